@@ -1,0 +1,40 @@
+package jobs
+
+import (
+	"sync"
+	"sync/atomic"
+)
+
+// job is one call of Pool.Run.
+type job struct {
+	steps   int64
+	step    func(int)
+	next    atomic.Int64 // the first step that nobody has taken
+	helpers atomic.Int32 // workers inside work, not counting the caller
+
+	mu      sync.Mutex
+	failed  int64 // the lowest step that panicked
+	failure any   // what it panicked with
+}
+
+// work takes steps until none is left or one panics.
+func (j *job) work() {
+	var i int64
+	defer func() {
+		if r := recover(); r != nil {
+			j.fail(i, r)
+		}
+	}()
+	for i = j.next.Add(1) - 1; i < j.steps; i = j.next.Add(1) - 1 {
+		j.step(int(i))
+	}
+}
+
+func (j *job) fail(step int64, value any) {
+	j.next.Store(j.steps)
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.failure == nil || step < j.failed {
+		j.failed, j.failure = step, value
+	}
+}

@@ -1,0 +1,29 @@
+package jobs
+
+import "time"
+
+// worthSharing is the least time for which a loop gains from a second thread.
+const worthSharing = 40 * time.Microsecond
+
+// Loop is a loop that runs again and again, such as once a tick. It remembers
+// how long its steps took, and keeps cheap work on one thread. The zero value
+// is ready; one goroutine may use it at a time.
+type Loop struct {
+	cheap bool
+}
+
+// Run is [Pool.Run], but stays on the caller's goroutine if the last run was
+// too quick to gain from more.
+func (l *Loop) Run(p *Pool, n int, step func(i int)) {
+	if n < 2 || p.Workers() < 2 {
+		p.Run(n, step)
+		return
+	}
+	limit := worthSharing / 2 // a shared run is quicker than the work in it
+	if l.cheap {
+		p, limit = nil, worthSharing
+	}
+	start := time.Now()
+	p.Run(n, step)
+	l.cheap = time.Since(start) < limit
+}
