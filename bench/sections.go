@@ -1,0 +1,5 @@
+package main
+
+func sections() []section {
+	return []section{}
+}

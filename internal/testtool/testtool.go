@@ -1,0 +1,60 @@
+// Package testtool finds the programs and files that some tests need.
+package testtool
+
+import (
+	"bufio"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// Need returns the path of a program. Without it the test is skipped, or fails
+// if SHOAL_REQUIRE_TOOLS is 1.
+func Need(t testing.TB, program string) string {
+	t.Helper()
+	path, err := exec.LookPath(program)
+	if err == nil {
+		return path
+	}
+	if os.Getenv("SHOAL_REQUIRE_TOOLS") == "1" {
+		t.Fatalf("%s is not installed, and SHOAL_REQUIRE_TOOLS=1", program)
+	}
+	t.Skipf("%s is not installed", program)
+	return ""
+}
+
+// Samples returns a path in the folder of other people's sample files that
+// SHOAL_SAMPLES names. Without that folder the test is skipped.
+func Samples(t testing.TB, path ...string) string {
+	t.Helper()
+	dir := os.Getenv("SHOAL_SAMPLES")
+	if dir == "" {
+		t.Skip("SHOAL_SAMPLES does not name a folder of sample files")
+	}
+	return filepath.Join(dir, filepath.Join(path...))
+}
+
+// Display starts an Xvfb server that lasts as long as the test, and returns the
+// value for DISPLAY. The size is written as "1280x720".
+func Display(t testing.TB, size string) string {
+	t.Helper()
+	cmd := exec.Command(Need(t, "Xvfb"), "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", size+"x24")
+	out, err := cmd.StdoutPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		_ = cmd.Process.Signal(os.Interrupt)
+		_ = cmd.Wait()
+	})
+	number, err := bufio.NewReader(out).ReadString('\n')
+	if err != nil {
+		t.Fatalf("Xvfb did not start: %v", err)
+	}
+	return ":" + strings.TrimSpace(number)
+}
