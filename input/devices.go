@@ -1,0 +1,317 @@
+package input
+
+import (
+	"slices"
+
+	"github.com/shoal/shoal/geom"
+)
+
+// MaxPads is the most gamepads in use at once. Further ones are ignored.
+const MaxPads = 8
+
+const (
+	pressPoint = 0.5  // the travel at which a control counts as down
+	dragRadius = 40   // pixels that a finger moves for a full push of the drag stick
+	maxPending = 4096 // events kept when no frame comes to collect them
+)
+
+// Devices is the state of the keyboard, mouse, touch screen and gamepads.
+//
+// A window, or a test, feeds it between frames through the Set methods, Type and
+// Scroll. Setting a state that already holds does nothing, so a feeder may
+// simply report everything on every frame. Per-frame systems read it; a tick
+// must not. It is not safe for concurrent use. The zero value is ready: focused,
+// with nothing held.
+type Devices struct {
+	desk    [controlCount]float32 // keyboard, mouse and touch
+	pads    [MaxPads]pad
+	fingers []Finger
+
+	pointer geom.Vec2
+	pointed bool // the pointer has been somewhere
+	blurred bool
+
+	pending, events []Event
+}
+
+type pad struct {
+	id        int
+	name      string
+	connected bool
+	values    [controlCount]float32
+}
+
+// Finger is one contact with the touch screen, in logical screen pixels.
+type Finger struct {
+	ID        int
+	Start, At geom.Vec2
+	first     bool
+}
+
+// PadState is everything that a gamepad reports, in the W3C standard layout.
+type PadState struct {
+	ID   int // the system's number for the pad; any that is unique while it is plugged in
+	Name string
+	// Buttons run from 0 to 1. Buttons[i] is the control PadSouth+i, which is
+	// also the order of the standard layout.
+	Buttons     [PadHome - PadSouth + 1]float32
+	Left, Right geom.Vec2 // the sticks, from -1 to 1, y down, with no dead zone
+}
+
+// SetButton reports a key or a mouse button as down or up. Other controls are
+// ignored. A press and a release between two frames are both kept.
+func (d *Devices) SetButton(c Control, down bool) {
+	if c < KeyA || c > MouseForward {
+		return
+	}
+	d.set(0, c, travel(down))
+}
+
+// Type reports a typed character, after the layout and any input method.
+func (d *Devices) Type(r rune) { d.emit(Event{Kind: Text, Rune: r}) }
+
+// SetPointer reports the mouse's place in logical screen pixels. Call it before
+// reporting the buttons of the same frame, and not while a finger is in charge.
+func (d *Devices) SetPointer(at geom.Vec2) {
+	if finite(at) {
+		d.pointer, d.pointed = at, true
+	}
+}
+
+// Scroll reports a turn of the wheel in notches. Positive y is towards the user,
+// as when scrolling down a page.
+func (d *Devices) Scroll(by geom.Vec2) {
+	if by == (geom.Vec2{}) || !finite(by) {
+		return
+	}
+	way := WheelLeft
+	parts := split(by)
+	for i, part := range parts {
+		if part > parts[way-WheelLeft] {
+			way = WheelLeft + Control(i)
+		}
+	}
+	d.emit(Event{Kind: Scroll, Control: way, Amount: by})
+}
+
+// SetFingers reports every finger that is on the screen, by ID and At. The first
+// to come down moves the pointer.
+func (d *Devices) SetFingers(now []Finger) {
+	d.fingers = slices.DeleteFunc(d.fingers, func(f Finger) bool { return fingerIndex(now, f.ID) < 0 })
+	d.applyFingers()
+	for _, f := range now {
+		if !finite(f.At) {
+			continue
+		}
+		if i := fingerIndex(d.fingers, f.ID); i >= 0 {
+			d.fingers[i].At = f.At
+			continue
+		}
+		d.fingers = append(d.fingers, Finger{ID: f.ID, Start: f.At, At: f.At, first: d.firstFinger() == nil})
+	}
+	d.applyFingers()
+}
+
+func fingerIndex(fingers []Finger, id int) int {
+	return slices.IndexFunc(fingers, func(f Finger) bool { return f.ID == id })
+}
+
+func (d *Devices) firstFinger() *Finger {
+	for i := range d.fingers {
+		if d.fingers[i].first {
+			return &d.fingers[i]
+		}
+	}
+	return nil
+}
+
+func (d *Devices) applyFingers() {
+	first, others := d.firstFinger(), len(d.fingers)
+	var drag geom.Vec2
+	if first != nil {
+		d.SetPointer(first.At)
+		drag = first.At.Sub(first.Start).Scale(1.0 / dragRadius).Limit(1)
+		others--
+	}
+	d.set(0, Touch, travel(first != nil))
+	d.set(0, SecondTouch, travel(others > 0))
+	d.setStick(0, DragLeft, drag)
+}
+
+// SetPads reports every gamepad that is plugged in. A new pad takes the lowest
+// free slot, and the others keep theirs; one that is gone releases what it held.
+func (d *Devices) SetPads(now []PadState) {
+	for slot := range d.pads {
+		p := &d.pads[slot]
+		if p.connected && !slices.ContainsFunc(now, func(s PadState) bool { return s.ID == p.id }) {
+			d.setPad(slot, &PadState{})
+			p.connected = false
+			d.emit(Event{Kind: PadDisconnect, Pad: slot})
+		}
+	}
+	for i := range now {
+		if slot := d.slotFor(&now[i]); slot >= 0 {
+			d.setPad(slot, &now[i])
+		}
+	}
+}
+
+func (d *Devices) slotFor(s *PadState) int {
+	free := -1
+	for slot := MaxPads - 1; slot >= 0; slot-- {
+		if p := &d.pads[slot]; !p.connected {
+			free = slot
+		} else if p.id == s.ID {
+			return slot
+		}
+	}
+	if free >= 0 {
+		d.pads[free] = pad{id: s.ID, name: s.Name, connected: true}
+		d.emit(Event{Kind: PadConnect, Pad: free})
+	}
+	return free
+}
+
+func (d *Devices) setPad(slot int, s *PadState) {
+	for i, v := range s.Buttons {
+		d.set(slot, PadSouth+Control(i), v)
+	}
+	d.setStick(slot, LeftStickLeft, s.Left)
+	d.setStick(slot, RightStickLeft, s.Right)
+}
+
+// SetFocus reports whether the window has the keyboard. Losing it releases
+// everything, and nothing can be pressed until it is back.
+func (d *Devices) SetFocus(focused bool) {
+	if focused != d.blurred {
+		return
+	}
+	d.blurred = !focused
+	if focused {
+		d.emit(Event{Kind: FocusGain})
+		return
+	}
+	for c := KeyA; c < PadSouth; c++ {
+		d.set(0, c, 0)
+	}
+	for slot := range d.pads {
+		d.setPad(slot, &PadState{})
+	}
+	d.emit(Event{Kind: FocusLoss})
+}
+
+func (d *Devices) setStick(slot int, left Control, v geom.Vec2) {
+	for i, part := range split(v) {
+		d.set(slot, left+Control(i), part)
+	}
+}
+
+func (d *Devices) set(slot int, c Control, v float32) {
+	if d.blurred || !(v > 0) {
+		v = 0
+	}
+	cell := d.cell(slot, c)
+	was, is := *cell >= pressPoint, v >= pressPoint
+	*cell = min(v, 1)
+	switch {
+	case is && !was:
+		d.emit(Event{Kind: Press, Control: c, Pad: slot})
+	case was && !is:
+		d.emit(Event{Kind: Release, Control: c, Pad: slot})
+	}
+}
+
+func (d *Devices) cell(slot int, c Control) *float32 {
+	if c.IsPad() {
+		return &d.pads[slot].values[c]
+	}
+	return &d.desk[c]
+}
+
+func (d *Devices) emit(e Event) {
+	if len(d.pending) < maxPending {
+		e.At, e.Mods = d.pointer, d.Modifiers()
+		d.pending = append(d.pending, e)
+	}
+}
+
+// beginFrame makes what was fed since the last frame the current events.
+func (d *Devices) beginFrame() { d.events, d.pending = d.pending, d.events[:0] }
+
+// Events returns this frame's events, oldest first. The slice is good until the
+// next frame.
+func (d *Devices) Events() []Event { return d.events }
+
+// Take offers each of this frame's events that is not yet taken to claim, oldest
+// first. A press that it claims fires no action, however long it is held. Call it
+// in the Poll phase, after the system "input.poll" and before "input.actions".
+func (d *Devices) Take(claim func(Event) bool) {
+	for i := range d.events {
+		if e := &d.events[i]; !e.Taken {
+			e.Taken = claim(*e)
+		}
+	}
+}
+
+// Down reports whether c is held; for a gamepad's control, on any pad.
+func (d *Devices) Down(c Control) bool {
+	if int(c) >= controlCount {
+		return false
+	}
+	for slot := range d.pads {
+		if *d.cell(slot, c) >= pressPoint {
+			return true
+		}
+	}
+	return false
+}
+
+// Pressed reports whether c went down in this frame, and nothing took the press.
+func (d *Devices) Pressed(c Control) bool {
+	return slices.ContainsFunc(d.events, func(e Event) bool { return e.Kind == Press && e.Control == c && !e.Taken })
+}
+
+// Modifiers returns the modifier keys that are held.
+func (d *Devices) Modifiers() Modifiers {
+	var m Modifiers
+	for c := KeyShiftLeft; c <= KeyMetaRight; c++ {
+		if d.desk[c] > 0 {
+			m |= Shift << ((c - KeyShiftLeft) / 2)
+		}
+	}
+	return m
+}
+
+// Pointer returns the place of the mouse or first finger in logical screen
+// pixels. It is not ok until one of them has been reported.
+func (d *Devices) Pointer() (at geom.Vec2, ok bool) { return d.pointer, d.pointed }
+
+// Fingers returns the fingers on the screen, oldest first. The slice is good
+// until the next frame.
+func (d *Devices) Fingers() []Finger { return d.fingers }
+
+// Pad returns the name of the gamepad in a slot from 0 to MaxPads-1, and whether
+// there is one.
+func (d *Devices) Pad(slot int) (name string, connected bool) {
+	if slot < 0 || slot >= MaxPads || !d.pads[slot].connected {
+		return "", false
+	}
+	return d.pads[slot].name, true
+}
+
+// Focused reports whether the window has the keyboard.
+func (d *Devices) Focused() bool { return !d.blurred }
+
+// split returns how far v goes left, right, up and down.
+func split(v geom.Vec2) [4]float32 {
+	return [4]float32{max(-v.X, 0), max(v.X, 0), max(-v.Y, 0), max(v.Y, 0)}
+}
+
+func travel(down bool) float32 {
+	if down {
+		return 1
+	}
+	return 0
+}
+
+func finite(v geom.Vec2) bool { return v.X-v.X == 0 && v.Y-v.Y == 0 }
