@@ -1,0 +1,81 @@
+package geom
+
+// Vec3 is a point or a direction in space. As seen from a camera, x points
+// right, y down and z ahead.
+type Vec3 struct{ X, Y, Z float32 }
+
+// Add returns v + u.
+func (v Vec3) Add(u Vec3) Vec3 { return Vec3{v.X + u.X, v.Y + u.Y, v.Z + u.Z} }
+
+// Sub returns v - u.
+func (v Vec3) Sub(u Vec3) Vec3 { return Vec3{v.X - u.X, v.Y - u.Y, v.Z - u.Z} }
+
+// Scale returns v times s.
+func (v Vec3) Scale(s float32) Vec3 {
+	return Vec3{float32(v.X * s), float32(v.Y * s), float32(v.Z * s)}
+}
+
+// Dot returns the dot product of v and u.
+func (v Vec3) Dot(u Vec3) float32 { return float32(v.X*u.X) + float32(v.Y*u.Y) + float32(v.Z*u.Z) }
+
+// Cross returns the cross product of v and u: x crossed with y is z.
+func (v Vec3) Cross(u Vec3) Vec3 {
+	return Vec3{
+		float32(v.Y*u.Z) - float32(v.Z*u.Y),
+		float32(v.Z*u.X) - float32(v.X*u.Z),
+		float32(v.X*u.Y) - float32(v.Y*u.X),
+	}
+}
+
+// Len returns the length of v.
+func (v Vec3) Len() float32 { return Sqrt(v.Dot(v)) }
+
+// Unit returns v scaled to length 1, or the zero vector if v has no length.
+func (v Vec3) Unit() Vec3 {
+	n := v.Len()
+	if n == 0 {
+		return Vec3{}
+	}
+	return Vec3{v.X / n, v.Y / n, v.Z / n}
+}
+
+func (v Vec3) finite() bool { return finite(v.X) && finite(v.Y) && finite(v.Z) }
+
+// wide3 is a Vec3 in float64, in which products of a few finite float32 values
+// neither overflow nor lose much to cancellation.
+type wide3 struct{ x, y, z float64 }
+
+func (v Vec3) wide() wide3 { return wide3{float64(v.X), float64(v.Y), float64(v.Z)} }
+
+func (v wide3) narrow() Vec3 { return Vec3{float32(v.x), float32(v.y), float32(v.z)} }
+
+func (v wide3) add(u wide3) wide3 { return wide3{v.x + u.x, v.y + u.y, v.z + u.z} }
+
+func (v wide3) sub(u wide3) wide3 { return wide3{v.x - u.x, v.y - u.y, v.z - u.z} }
+
+func (v wide3) scale(s float64) wide3 {
+	return wide3{float64(v.x * s), float64(v.y * s), float64(v.z * s)}
+}
+
+func (v wide3) dot(u wide3) float64 { return float64(v.x*u.x) + float64(v.y*u.y) + float64(v.z*u.z) }
+
+func (v wide3) cross(u wide3) wide3 {
+	return wide3{
+		float64(v.y*u.z) - float64(v.z*u.y),
+		float64(v.z*u.x) - float64(v.x*u.z),
+		float64(v.x*u.y) - float64(v.y*u.x),
+	}
+}
+
+// nearestOnEdge returns the point from a to b that is nearest to p.
+func nearestOnEdge(a, b, p wide3) wide3 {
+	edge := b.sub(a)
+	along, whole := p.sub(a).dot(edge), edge.dot(edge)
+	switch {
+	case along <= 0:
+		return a
+	case along >= whole:
+		return b
+	}
+	return a.add(edge.scale(along / whole))
+}
