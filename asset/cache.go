@@ -1,0 +1,231 @@
+package asset
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/shoal/shoal/internal/suggest"
+)
+
+// Loader makes a value from a file. When any file that it opened through fsys
+// changes, a watching store calls it again.
+type Loader[T any] func(fsys fs.FS, name string) (T, error)
+
+// Cache is the part of a [Store] that holds values of type T.
+type Cache[T any] struct {
+	store     *Store
+	load      Loader[T]
+	entries   map[ID]*entry[T]
+	onRelease []func(T)
+}
+
+type entry[T any] struct {
+	value T
+	state
+}
+
+// state is what the store knows about a value of any type.
+type state struct {
+	err   error    // why there is no value
+	files []string // all that the loader tried to open
+	made  bool     // it came from Put
+	used  bool     // since the last sweep
+}
+
+// CacheOf returns the store's one cache of type T. The first call for a type
+// decides its loader.
+func CacheOf[T any](s *Store, load Loader[T]) *Cache[T] {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	t := reflect.TypeFor[T]()
+	if c, ok := s.byType[t]; ok {
+		return c.(*Cache[T])
+	}
+	c := &Cache[T]{store: s, load: load, entries: map[ID]*entry[T]{}}
+	s.byType[t] = c
+	s.caches = append(s.caches, c)
+	return c
+}
+
+// Load is [Cache.Get] by name.
+func (c *Cache[T]) Load(name string) (T, error) { return c.Get(c.store.ID(name)) }
+
+// Get returns the value of an id, and loads it on first use. After that it does
+// not allocate. A failure is kept too, until the file changes or the id is
+// released, so it is cheap to ask on every frame for a file that is missing.
+func (c *Cache[T]) Get(id ID) (T, error) {
+	s := c.store
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	e := c.entries[id]
+	if e == nil {
+		fresh := c.read(id)
+		if e = c.entries[id]; e == nil { // else another goroutine was first
+			e = fresh
+			c.entries[id] = e
+		}
+	}
+	e.used = true
+	return e.value, e.err
+}
+
+// read runs the loader. It is called with the lock held, and lets go meanwhile.
+func (c *Cache[T]) read(id ID) *entry[T] {
+	s, e := c.store, &entry[T]{}
+	name, aliased := s.aliases[id]
+	if !aliased {
+		name = s.name(id)
+	}
+	if name == "" {
+		e.err = Errorf("asset "+id.String(), 0, "%w", notFound{" (get the id from Store.ID to see its name here)"})
+		return e
+	}
+	files := &recorder{FS: s.fsys, watcher: s.watcher}
+	func() {
+		s.mu.Unlock()
+		defer s.mu.Lock()
+		e.value, e.err = c.load(files, name)
+	}()
+	e.files = files.stop()
+	if !aliased && Ext(name) == "" && errors.Is(e.err, fs.ErrNotExist) {
+		e.err = c.unknownName(name, e.err)
+	}
+	return e
+}
+
+// unknownName explains a missing name that looks like an alias, not like a file.
+func (c *Cache[T]) unknownName(name string, err error) error {
+	var known []string
+	for id := range c.store.aliases {
+		known = append(known, c.store.names[id])
+	}
+	for id, e := range c.entries {
+		if e.made {
+			known = append(known, c.store.names[id])
+		}
+	}
+	if len(known) == 0 {
+		return err
+	}
+	return &Error{File: name, Err: notFound{suggest.Hint(name, known)}}
+}
+
+// Put stores a value made in memory under a name, in place of any other, and
+// returns its id. [Store.Sweep] and [Store.Reload] leave such a value alone.
+func (c *Cache[T]) Put(name string, value T) ID {
+	id := c.store.ID(name)
+	c.store.mu.Lock()
+	old := c.entries[id]
+	c.entries[id] = &entry[T]{value: value, state: state{made: true}}
+	c.store.mu.Unlock()
+	c.retire(old)
+	return id
+}
+
+// OnRelease adds a function that is called with each value that leaves the
+// cache, released or replaced, on the goroutine that caused it.
+func (c *Cache[T]) OnRelease(hook func(T)) {
+	c.store.mu.Lock()
+	defer c.store.mu.Unlock()
+	c.onRelease = append(c.onRelease, hook)
+}
+
+// retire announces that an entry, which may be nil, has left the cache.
+func (c *Cache[T]) retire(old *entry[T]) {
+	c.store.version.Add(1)
+	if old == nil || old.err != nil {
+		return
+	}
+	c.store.mu.Lock()
+	hooks := c.onRelease
+	c.store.mu.Unlock()
+	for _, hook := range hooks {
+		hook(old.value)
+	}
+}
+
+func (c *Cache[T]) each(visit func(*state)) {
+	for _, e := range c.entries {
+		visit(&e.state)
+	}
+}
+
+func (c *Cache[T]) release(which func(ID, *state) bool) int {
+	var gone []*entry[T]
+	c.store.mu.Lock()
+	maps.DeleteFunc(c.entries, func(id ID, e *entry[T]) bool {
+		drop := which(id, &e.state)
+		if drop {
+			gone = append(gone, e)
+		}
+		return drop
+	})
+	c.store.mu.Unlock()
+	for _, e := range gone {
+		c.retire(e)
+	}
+	return len(gone)
+}
+
+func (c *Cache[T]) reload(stale func(ID, *state) bool) []Change {
+	var changes []Change
+	var gone []*entry[T]
+	s := c.store
+	s.mu.Lock()
+	for _, id := range slices.Sorted(maps.Keys(c.entries)) {
+		old := c.entries[id]
+		if old == nil || old.made || !stale(id, &old.state) {
+			continue
+		}
+		fresh := c.read(id)
+		if c.entries[id] != old { // released or replaced meanwhile
+			continue
+		}
+		changes = append(changes, Change{ID: id, Name: s.names[id], Err: fresh.err})
+		if fresh.err != nil && old.err == nil {
+			old.files = slices.Compact(slices.Sorted(slices.Values(append(old.files, fresh.files...))))
+			continue
+		}
+		fresh.used = old.used
+		c.entries[id] = fresh
+		gone = append(gone, old)
+	}
+	s.mu.Unlock()
+	for _, e := range gone {
+		c.retire(e)
+	}
+	return changes
+}
+
+// recorder is a file system that notes what a loader opens.
+type recorder struct {
+	fs.FS
+	watcher *watcher // may be nil
+
+	mu      sync.Mutex
+	opened  []string
+	stopped bool // a value may keep its file system, to stream from
+}
+
+func (r *recorder) Open(name string) (fs.File, error) {
+	r.mu.Lock()
+	if !r.stopped {
+		r.opened = append(r.opened, name)
+		r.watcher.add(name) // before reading, so that no save is missed
+	}
+	r.mu.Unlock()
+	return r.FS.Open(name)
+}
+
+func (r *recorder) ReadDir(name string) ([]fs.DirEntry, error) { return fs.ReadDir(r.FS, name) }
+
+func (r *recorder) stop() []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.stopped = true
+	return r.opened
+}

@@ -1,0 +1,159 @@
+package asset
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/shoal/shoal/internal/suggest"
+)
+
+// MaxFileSize is the size in bytes of the largest file that [ReadFile] reads.
+const MaxFileSize = 1 << 30
+
+// Dir is a folder on disk, as a file system that a [Store] can watch.
+//
+// Unlike [os.DirFS] it also opens absolute names and those that begin with
+// "..", because editors write them into maps and sheets. So it does not confine
+// a game to the folder; for that, use the file system of an [os.Root].
+type Dir string
+
+// Open opens a file by its exact name.
+func (d Dir) Open(name string) (fs.File, error) {
+	f, err := os.Open(d.path(name))
+	if err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+func (d Dir) path(name string) string {
+	if isAbsolute(name) {
+		return filepath.FromSlash(name)
+	}
+	return filepath.Join(string(d), filepath.FromSlash(name))
+}
+
+// OpenZip opens a zip archive on disk as a file system. The caller closes it.
+func OpenZip(file string) (*zip.ReadCloser, error) {
+	archive, err := zip.OpenReader(file)
+	if errors.Is(err, zip.ErrFormat) {
+		return nil, Errorf(file, 0, "not a zip archive, or one that is cut short")
+	}
+	if err != nil {
+		return nil, fileError(file, err)
+	}
+	return archive, nil
+}
+
+// Open opens a file under any spelling of its name. Its error is an [*Error],
+// which matches [fs.ErrNotExist] if the file is missing.
+func Open(fsys fs.FS, name string) (fs.File, error) {
+	name = Clean(name)
+	if f, err := fsys.Open(name); err == nil {
+		return f, nil
+	} else if errors.Is(err, fs.ErrPermission) {
+		return nil, fileError(name, err)
+	}
+	stored, err := respell(fsys, name)
+	if err != nil {
+		return nil, fileError(name, err)
+	}
+	f, err := fsys.Open(stored)
+	if err != nil {
+		return nil, fileError(name, err)
+	}
+	return f, nil
+}
+
+// respell searches the folders along a name for the spelling that fsys has.
+func respell(fsys fs.FS, name string) (string, error) {
+	dir, base := path.Dir(name), path.Base(name)
+	if dir == name || base == ".." {
+		return "", notFound{" (it lies outside the game's files)"}
+	}
+	entries, err := fs.ReadDir(fsys, dir)
+	if err != nil {
+		if dir, err = respell(fsys, dir); err != nil {
+			return "", err
+		}
+		entries, _ = fs.ReadDir(fsys, dir) // a plain file has no entries
+	}
+	names, wanted := make([]string, len(entries)), canonical(base)
+	for i, entry := range entries {
+		names[i] = entry.Name()
+		if canonical(names[i]) == wanted {
+			return path.Join(dir, names[i]), nil
+		}
+	}
+	if hint := suggest.Hint(base, names); strings.Contains(hint, "did you mean") {
+		return "", notFound{hint}
+	}
+	return "", notFound{}
+}
+
+// fileError names the file once, as the game does rather than as the system does.
+func fileError(name string, err error) error {
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inner.Err
+	}
+	return &Error{File: name, Err: err}
+}
+
+// ReadFile reads a whole file, which it finds as [Open] does. It is a [Loader].
+func ReadFile(fsys fs.FS, name string) ([]byte, error) {
+	f, err := Open(fsys, name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	name = Clean(name)
+	info, err := f.Stat()
+	switch {
+	case err != nil:
+		return nil, fileError(name, err)
+	case info.IsDir():
+		return nil, Errorf(name, 0, "is a folder, not a file")
+	case info.Size() < 0 || info.Size() > MaxFileSize:
+		return nil, Errorf(name, 0, "is larger than the limit of %d MiB", MaxFileSize>>20)
+	}
+	var data bytes.Buffer
+	data.Grow(int(info.Size()) + bytes.MinRead)
+	if _, err := data.ReadFrom(io.LimitReader(f, MaxFileSize)); err != nil {
+		return nil, fileError(name, err)
+	}
+	return data.Bytes(), nil
+}
+
+// ReadText reads a text file and passes it through [CleanText]. It is a [Loader].
+func ReadText(fsys fs.FS, name string) ([]byte, error) {
+	data, err := ReadFile(fsys, name)
+	return CleanText(data), err
+}
+
+// CleanText returns text with no byte order mark and with "\n" ending each
+// line. UTF-16 that has a mark becomes UTF-8. Lines keep their numbers. The
+// argument is not changed, and the result may share its memory.
+func CleanText(text []byte) []byte {
+	if bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")) {
+		if utf8, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(text); err == nil {
+			text = utf8
+		}
+	}
+	for mark := []byte("\xef\xbb\xbf"); bytes.HasPrefix(text, mark); {
+		text = text[len(mark):]
+	}
+	if bytes.IndexByte(text, '\r') < 0 {
+		return text
+	}
+	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+}

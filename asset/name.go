@@ -1,0 +1,64 @@
+package asset
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// ID stands for the name of an asset. It is the same in every process and on
+// every system, so it can be saved, hashed and sent. Zero is no asset.
+type ID uint64
+
+// IDOf returns the id of a name, and zero for the empty name.
+//
+// A store finds the file behind any such id by itself. Prefer [Store.ID] where
+// a store is at hand: if the file is missing, the error can then say its name.
+func IDOf(name string) ID {
+	if name == "" {
+		return 0
+	}
+	// FNV-1a. Saved games hold its results, so it can never change.
+	h := uint64(14695981039346656037)
+	for _, b := range []byte(canonical(name)) {
+		h = (h ^ uint64(b)) * 1099511628211
+	}
+	return ID(max(h, 1))
+}
+
+// String returns the id in hexadecimal. [Store.Name] gives its name.
+func (id ID) String() string { return fmt.Sprintf("#%016x", uint64(id)) }
+
+// Clean returns a name with forward slashes and no needless parts.
+func Clean(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
+
+// Resolve returns the name of the file that the file called from refers to as
+// ref: relative to the folder of from, unless ref is absolute. The result may
+// begin with "..", which only a [Dir] can open.
+func Resolve(from, ref string) string {
+	ref = Clean(ref)
+	if isAbsolute(ref) {
+		return ref
+	}
+	return path.Join(path.Dir(Clean(from)), ref)
+}
+
+// Ext returns the extension of a name in lower case, with its dot.
+func Ext(name string) string { return strings.ToLower(path.Ext(Clean(name))) }
+
+// isAbsolute reports whether a clean name starts at a root or a Windows drive.
+func isAbsolute(name string) bool {
+	return path.IsAbs(name) || len(name) > 2 && name[1:3] == ":/"
+}
+
+// canonical returns the one spelling that all spellings of a name share.
+func canonical(name string) string {
+	name = norm.NFC.String(Clean(name))
+	ext := path.Ext(name)
+	if lower := strings.ToLower(ext); lower != ext {
+		return name[:len(name)-len(ext)] + lower
+	}
+	return name
+}

@@ -1,0 +1,64 @@
+package asset
+
+// Scope holds assets for a part of a game, such as a scene, and releases them
+// when that part ends.
+type Scope struct {
+	store *Store
+	held  map[ID]bool // guarded by store.mu
+}
+
+// NewScope returns a scope that holds nothing yet.
+func (s *Store) NewScope() *Scope { return &Scope{store: s, held: map[ID]bool{}} }
+
+// Hold keeps the values of the ids, whether loaded now or later, from being
+// swept or released by another scope.
+func (sc *Scope) Hold(ids ...ID) {
+	sc.store.mu.Lock()
+	defer sc.store.mu.Unlock()
+	for _, id := range ids {
+		if !sc.held[id] {
+			sc.held[id] = true
+			sc.store.holds[id]++
+		}
+	}
+}
+
+// Close releases what the scope holds and no other does, and leaves it empty.
+func (sc *Scope) Close() {
+	s := sc.store
+	s.mu.Lock()
+	held := sc.held
+	sc.held = map[ID]bool{}
+	for id := range held {
+		if s.holds[id]--; s.holds[id] == 0 {
+			delete(s.holds, id)
+		}
+	}
+	s.mu.Unlock()
+	s.release(func(id ID, _ *state) bool { return held[id] && s.holds[id] == 0 })
+}
+
+// Release drops the values of an id, held or not. The id stays good: a file is
+// loaded again on its next use.
+func (s *Store) Release(id ID) {
+	s.release(func(other ID, _ *state) bool { return other == id })
+}
+
+// Sweep releases each loaded value that no scope holds and that nobody has asked
+// for since the sweep before, and returns how many there were.
+func (s *Store) Sweep() int {
+	return s.release(func(id ID, e *state) bool {
+		idle := !e.used
+		e.used = false
+		return idle && !e.made && s.holds[id] == 0
+	})
+}
+
+// release drops the entries that which picks. It calls which with the lock held.
+func (s *Store) release(which func(ID, *state) bool) int {
+	n := 0
+	for _, c := range s.allCaches() {
+		n += c.release(which)
+	}
+	return n
+}

@@ -1,0 +1,153 @@
+package asset
+
+import (
+	"io/fs"
+	"reflect"
+	"strings"
+	"sync"
+	"sync/atomic"
+)
+
+// Store keeps the assets of one file system. It and its caches are safe for use
+// by several goroutines.
+//
+// A store is outside the simulation: it holds nothing that could not be loaded
+// or put there again.
+type Store struct {
+	fsys    fs.FS
+	version atomic.Uint64
+
+	mu      sync.Mutex // never held while a loader or a hook runs
+	names   map[ID]string
+	aliases map[ID]string // the file that an alias stands for
+	indexed bool          // names has every file of fsys
+	caches  []anyCache    // in order of creation
+	byType  map[reflect.Type]anyCache
+	holds   map[ID]int
+	watcher *watcher
+}
+
+// anyCache is a [Cache] of any type.
+type anyCache interface {
+	release(which func(ID, *state) bool) int
+	reload(stale func(ID, *state) bool) []Change
+	each(visit func(*state))
+}
+
+// NewStore returns an empty store over fsys. With nil it has no files, and holds
+// only what [Cache.Put] gives it.
+func NewStore(fsys fs.FS) *Store {
+	if fsys == nil {
+		fsys = noFiles{}
+	}
+	return &Store{
+		fsys:    fsys,
+		names:   map[ID]string{},
+		aliases: map[ID]string{},
+		byType:  map[reflect.Type]anyCache{},
+		holds:   map[ID]int{},
+	}
+}
+
+type noFiles struct{}
+
+func (noFiles) Open(string) (fs.File, error) { return nil, fs.ErrNotExist }
+
+// FS returns the store's file system.
+func (s *Store) FS() fs.FS { return s.fsys }
+
+// ID returns [IDOf] a name and remembers the name. It does not read the file.
+func (s *Store) ID(name string) ID {
+	id := IDOf(name)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if _, known := s.names[id]; !known && id != 0 {
+		s.names[id] = Clean(name)
+	}
+	return id
+}
+
+// Alias lets a short name, such as "tank", stand for a file, and returns the id
+// of the short name. What was loaded under that id from another file is released.
+func (s *Store) Alias(alias, file string) ID {
+	id, file := s.ID(alias), Clean(file)
+	s.mu.Lock()
+	changed := s.aliases[id] != file
+	s.aliases[id] = file
+	s.mu.Unlock()
+	if changed {
+		s.Release(id)
+	}
+	return id
+}
+
+// Name returns the name behind an id: one that the store was told, or that of
+// one of its files. It returns "" if there is none.
+func (s *Store) Name(id ID) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.name(id)
+}
+
+func (s *Store) name(id ID) string {
+	if _, known := s.names[id]; !known && !s.indexed && id != 0 {
+		s.index()
+	}
+	return s.names[id]
+}
+
+// index learns the names of the files, so that an id from a save or from the
+// network finds its file. It is bounded, since a game may be run from any folder.
+func (s *Store) index() {
+	s.indexed = true
+	left := 200_000
+	_ = fs.WalkDir(s.fsys, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch left--; {
+		case left < 0:
+			return fs.SkipAll
+		case err != nil, name != "." && entry.IsDir() && strings.HasPrefix(entry.Name(), "."):
+			return fs.SkipDir
+		case !entry.IsDir() && s.names[IDOf(name)] == "":
+			s.names[IDOf(name)] = name
+		}
+		return nil
+	})
+}
+
+// Version returns a number that grows whenever a value is put, reloaded or
+// released. While it stays the same, so does every result of [Cache.Get].
+func (s *Store) Version() uint64 { return s.version.Load() }
+
+// Len returns the number of values in the store.
+func (s *Store) Len() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	n := 0
+	for _, c := range s.caches {
+		c.each(func(e *state) {
+			if e.err == nil {
+				n++
+			}
+		})
+	}
+	return n
+}
+
+// Close stops watching files and releases every value.
+func (s *Store) Close() error {
+	s.mu.Lock()
+	w := s.watcher
+	s.watcher = nil
+	s.mu.Unlock()
+	s.release(func(ID, *state) bool { return true })
+	if w == nil {
+		return nil
+	}
+	return w.close()
+}
+
+func (s *Store) allCaches() []anyCache {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.caches
+}
