@@ -1,5 +1,11 @@
 package main
 
+import (
+	"github.com/shoal/shoal/bench/internal/space"
+)
+
 func sections() []section {
-	return []section{}
+	return []section{
+		{"Space", space.Rows()},
+	}
 }

@@ -24,16 +24,16 @@ type Scene struct {
 	tick int
 }
 
-// swing is how many ticks the squares go one way before they all turn back, so
+// Swing is how many ticks the squares go one way before they all turn back, so
 // that a scene keeps its shape however long it is measured.
-const swing = 64
+const Swing = 64
 
 // Step moves every square by one tick.
 func (s *Scene) Step() {
 	for i, v := range s.Velocities {
 		s.Boxes[i] = s.Boxes[i].Move(v)
 	}
-	if s.tick++; s.tick%swing == swing/2 {
+	if s.tick++; s.tick%Swing == Swing/2 {
 		for i, v := range s.Velocities {
 			s.Velocities[i] = v.Scale(-1)
 		}

@@ -1,0 +1,99 @@
+// Package peer compiles and runs a small C++ program that times another
+// library, so that it can take turns with Shoal in one run.
+//
+// The program reads its scene from standard input. Then, for each further byte,
+// it does the work once and prints a line: the nanoseconds that it took, and a
+// count by which the two sides can be checked against each other.
+package peer
+
+import (
+	"bufio"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/shoal/shoal/bench/internal/harness"
+)
+
+// Program is a running peer. After its first failure its methods do nothing,
+// and Close returns the error.
+type Program struct {
+	dir string
+	cmd *exec.Cmd
+	in  io.WriteCloser
+	out *bufio.Reader
+	err error
+}
+
+// Box2D compiles source against Box2D and starts it. Without g++ or the
+// library's headers, the error is a [harness.SkipError].
+func Box2D(source string) (*Program, error) {
+	if compile("#include <box2d/box2d.h>", "-E") != nil {
+		return nil, harness.Skip("needs g++ and libbox2d-dev")
+	}
+	dir, err := os.MkdirTemp("", "shoal-peer")
+	if err != nil {
+		return nil, err
+	}
+	p := &Program{dir: dir}
+	if err := p.start(source); err != nil {
+		return nil, errors.Join(err, os.RemoveAll(dir))
+	}
+	return p, nil
+}
+
+func compile(source string, args ...string) error {
+	cmd := exec.Command("g++", append([]string{"-x", "c++", "-"}, args...)...)
+	var complaints strings.Builder
+	cmd.Stdin, cmd.Stderr = strings.NewReader(source), &complaints
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("g++: %w\n%s", err, &complaints)
+	}
+	return nil
+}
+
+func (p *Program) start(source string) error {
+	program := filepath.Join(p.dir, "peer")
+	if err := compile(source, "-O3", "-march=native", "-DNDEBUG", "-o", program, "-lbox2d"); err != nil {
+		return err
+	}
+	p.cmd = exec.Command(program)
+	p.cmd.Stderr = os.Stderr
+	in, err := p.cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	out, err := p.cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	p.in, p.out = in, bufio.NewReader(out)
+	return p.cmd.Start()
+}
+
+// Send writes values of fixed size, or slices of them, as they lie in memory.
+func (p *Program) Send(values ...any) {
+	for _, v := range values {
+		if p.err == nil {
+			p.err = binary.Write(p.in, binary.NativeEndian, v)
+		}
+	}
+}
+
+// Turn has the program do its work once.
+func (p *Program) Turn() (nanoseconds float64, count int) {
+	if p.Send(byte(0)); p.err == nil {
+		_, p.err = fmt.Fscanln(p.out, &nanoseconds, &count)
+	}
+	return nanoseconds, count
+}
+
+// Close ends the program, and removes its files.
+func (p *Program) Close() error {
+	return errors.Join(p.err, p.in.Close(), p.cmd.Wait(), os.RemoveAll(p.dir))
+}

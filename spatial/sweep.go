@@ -1,0 +1,229 @@
+package spatial
+
+import (
+	"math"
+	"slices"
+
+	"github.com/shoal/shoal/geom"
+)
+
+// sweeper finds the pairs in one strip. It counting-sorts the boxes into slots
+// by where they begin on one axis. Each box is then tested, on all four edges,
+// against those that follow it up to the end of the slot in which it ends.
+type sweeper struct {
+	entries []sweepEntry
+	ends    []int32 // by slot: where it ends in the sorted order
+	cuts    []float32
+	sorted  sweepColumns
+	pairs   []Pair
+}
+
+type sweepEntry struct {
+	box         geom.Rect
+	member      uint32
+	first, last int32 // the slots in which it begins and ends
+}
+
+// sweepColumns holds a strip's boxes in sorted order, and after them
+// sweepLanes boxes that overlap nothing.
+type sweepColumns struct {
+	minX, minY, maxX, maxY []float32
+	members                []uint32
+	ends                   []int32 // box i overlaps none from ends[i] on; not padded
+}
+
+// sweepLanes is how many boxes the vector kernel tests at once.
+const sweepLanes = 8
+
+// A slotting puts the entries into slots.
+type slotting struct{ down, ranked bool }
+
+// Tests a box that are few enough to try no other even slotting, and no ranked
+// one, which costs a sort and two searches a box.
+const (
+	fewTests       = 24
+	tolerableTests = 160
+)
+
+// arrange fills w.sorted with the members. Even slots across the strip nearly
+// always do; the other slottings keep columns, far-flung clusters and heaps of
+// flat boxes from costing a test for every pair.
+func (w *sweeper) arrange(boxes []geom.Rect, members []uint32, across extent) {
+	n := len(members)
+	w.entries = resized(w.entries, n)
+	w.ends = resized(w.ends, min(n, 1<<24))
+	r, entries := across.divide(len(w.ends)), w.entries
+	for i, member := range members {
+		e := &entries[i]
+		e.box, e.member = boxes[member&^guest], member
+	}
+	for i := range entries {
+		e := &entries[i]
+		e.first, e.last = r.slot(e.box.Min.X), r.slot(e.box.Max.X)
+	}
+	if w.tally() > fewTests {
+		w.slotBest()
+	}
+	w.place()
+}
+
+// slotBest leaves the entries in the first slotting that is good enough, or
+// failing that in the best.
+func (w *sweeper) slotBest() {
+	var best, current slotting
+	fewest := int64(math.MaxInt64)
+	for _, s := range [...]slotting{{down: true}, {}, {ranked: true}, {down: true, ranked: true}} {
+		if fewest <= fewTests || s.ranked && fewest <= tolerableTests {
+			break
+		}
+		current = s
+		if tests := w.slot(s); tests < fewest {
+			best, fewest = s, tests
+		}
+	}
+	if best != current {
+		w.slot(best)
+	}
+}
+
+// slot applies a slotting, and returns what tally does.
+func (w *sweeper) slot(s slotting) int64 {
+	if s.ranked {
+		w.slotRanked(s)
+	} else {
+		w.slotEvenly(s)
+	}
+	return w.tally()
+}
+
+func (s slotting) edges(e *sweepEntry) (lo, hi float32) {
+	if s.down {
+		return e.box.Min.Y, e.box.Max.Y
+	}
+	return e.box.Min.X, e.box.Max.X
+}
+
+func (w *sweeper) slotEvenly(s slotting) {
+	all := extent{math.MaxFloat32, -math.MaxFloat32}
+	for i := range w.entries {
+		lo, _ := s.edges(&w.entries[i])
+		if lo < all.lo {
+			all.lo = lo
+		}
+		if lo > all.hi {
+			all.hi = lo
+		}
+	}
+	r := all.divide(len(w.ends))
+	for i := range w.entries {
+		e := &w.entries[i]
+		lo, hi := s.edges(e)
+		e.first, e.last = r.slot(lo), r.slot(hi)
+	}
+}
+
+// slotRanked starts a slot at about every sixteenth box.
+func (w *sweeper) slotRanked(s slotting) {
+	w.cuts = resized(w.cuts, len(w.ends)/16)
+	var r geom.Rand
+	for i := range w.cuts {
+		w.cuts[i], _ = s.edges(&w.entries[r.IntN(len(w.entries))])
+	}
+	slices.Sort(w.cuts)
+	for i := range w.entries {
+		e := &w.entries[i]
+		lo, hi := s.edges(e)
+		e.first, e.last = cutsUpTo(w.cuts, lo), cutsBelow(w.cuts, hi)
+	}
+}
+
+// tally finds where each slot ends, and estimates the mean number of tests a box.
+func (w *sweeper) tally() int64 {
+	ends, entries := w.ends, w.entries
+	clear(ends)
+	for i := range entries {
+		ends[entries[i].first]++
+	}
+	var sum int32
+	for slot, n := range ends {
+		sum += n
+		ends[slot] = sum
+	}
+	var tests int64
+	for i := range entries {
+		e := &entries[i]
+		if e.last < e.first {
+			continue
+		}
+		start := int32(0)
+		if e.first > 0 {
+			start = ends[e.first-1]
+		}
+		tests += int64(ends[e.last] - start)
+	}
+	return tests / int64(len(entries))
+}
+
+// place sorts the entries into w.sorted.
+func (w *sweeper) place() {
+	entries, ends, c := w.entries, w.ends, &w.sorted
+	c.resize(len(entries))
+	for i := range entries {
+		entries[i].last = ends[entries[i].last]
+	}
+	n := len(c.ends)
+	minX, minY, maxX, maxY, members, reach := c.minX[:n], c.minY[:n], c.maxX[:n], c.maxY[:n], c.members[:n], c.ends
+	for i := range entries {
+		e := &entries[i]
+		at := ends[e.first] - 1
+		ends[e.first] = at
+		minX[at], minY[at], maxX[at], maxY[at] = e.box.Min.X, e.box.Min.Y, e.box.Max.X, e.box.Max.Y
+		members[at], reach[at] = e.member, e.last
+	}
+}
+
+func (c *sweepColumns) resize(n int) {
+	padded := n + sweepLanes
+	c.minX, c.minY = resized(c.minX, padded), resized(c.minY, padded)
+	c.maxX, c.maxY = resized(c.maxX, padded), resized(c.maxY, padded)
+	c.members, c.ends = resized(c.members, padded), resized(c.ends, n)
+	for i := n; i < padded; i++ {
+		c.minX[i] = float32(math.Inf(1))
+	}
+}
+
+// sweep appends the pairs of w.sorted to w.pairs.
+func (w *sweeper) sweep(avx2 bool) {
+	if avx2 {
+		w.pairs = w.sorted.appendPairsAVX2(w.pairs)
+	} else {
+		w.pairs = w.sorted.appendPairs(w.pairs)
+	}
+}
+
+// appendPairs is the portable kernel.
+func (c *sweepColumns) appendPairs(dst []Pair) []Pair {
+	n := len(c.ends)
+	minX, minY, maxX, maxY, members := c.minX[:n], c.minY[:n], c.maxX[:n], c.maxY[:n], c.members[:n]
+	for i, end := range c.ends {
+		left, top, right, bottom := minX[i], minY[i], maxX[i], maxY[i]
+		for j := i + 1; j < int(end); j++ {
+			// Either test alone is a coin toss, but both seldom pass.
+			if oneIf(top < maxY[j])&oneIf(minY[j] < bottom) == 0 {
+				continue
+			}
+			if left < maxX[j] && minX[j] < right && members[i]&members[j]&guest == 0 {
+				a, b := members[i]&^guest, members[j]&^guest
+				dst = append(dst, Pair{min(a, b), max(a, b)})
+			}
+		}
+	}
+	return dst
+}
+
+func oneIf(condition bool) uint8 {
+	if condition {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package spatial
+
+func (c *sweepColumns) appendPairsAVX2(dst []Pair) []Pair { return c.appendPairs(dst) }
