@@ -1,0 +1,225 @@
+package draw
+
+import (
+	"image"
+	"iter"
+	"slices"
+
+	"github.com/shoal/shoal/geom"
+)
+
+// List is a picture: things to draw, back to front. Its zero value is empty and
+// ready. A list that is [List.Reset] and refilled each frame stops allocating
+// once it has grown. One goroutine may change it at a time.
+type List struct {
+	quads     []Quad
+	triangles []Triangle
+	runs      []run
+	changed   bool // whether current has been set; if not, it is the initial state
+	current   state
+	stack     []state
+
+	points []geom.Vec2 // scratch for shapes
+}
+
+// state is where things are drawn.
+type state struct {
+	target    *Image
+	transform Transform
+	clip      image.Rectangle
+}
+
+// run is a stretch of the list with one state and one kind of content.
+type run struct {
+	state
+	kind     kind
+	from, to int
+	color    Color
+}
+
+type kind uint8
+
+const (
+	quadRun kind = iota
+	triangleRun
+	clearRun
+)
+
+// farthest bounds the clip of a list that has set none.
+const farthest = 1 << 24
+
+func (l *List) state() *state {
+	if !l.changed {
+		l.changed = true
+		l.current = state{transform: Identity(), clip: image.Rect(-farthest, -farthest, farthest, farthest)}
+	}
+	return &l.current
+}
+
+// Reset empties the list, and drops its transform, clip and target.
+func (l *List) Reset() {
+	l.quads, l.triangles, l.runs, l.stack = l.quads[:0], l.triangles[:0], l.runs[:0], l.stack[:0]
+	l.changed = false
+}
+
+// Push saves the transform, clip and target for [List.Pop].
+func (l *List) Push() { l.stack = append(l.stack, *l.state()) }
+
+// Pop restores what the matching [List.Push] saved. It panics if there is none.
+func (l *List) Pop() {
+	last := len(l.stack) - 1
+	if last < 0 {
+		panic("draw: List.Pop without a matching Push")
+	}
+	l.current, l.stack = l.stack[last], l.stack[:last]
+}
+
+// Transform applies t to all that follows, before the transform in force.
+func (l *List) Transform(t Transform) {
+	s := l.state()
+	s.transform = t.Then(s.transform)
+}
+
+// Clip hides what follows outside r, as well as outside the clip in force. A
+// clip is always upright on its target: under a rotation it is r's bounding box.
+func (l *List) Clip(r geom.Rect) {
+	s := l.state()
+	if !(r.Min.X < r.Max.X && r.Min.Y < r.Max.Y) {
+		s.clip = image.Rectangle{}
+		return
+	}
+	s.clip = s.clip.Intersect(covered(s.transform.ApplyRect(r)))
+}
+
+// covered returns the pixels whose centres are in r.
+func covered(r geom.Rect) image.Rectangle {
+	edge := func(x float32) int { return -int(geom.Int32(geom.Floor(0.5 - geom.Clamp(x, -farthest, farthest)))) }
+	return image.Rect(edge(r.Min.X), edge(r.Min.Y), edge(r.Max.X), edge(r.Max.Y))
+}
+
+func rectOf(r image.Rectangle) geom.Rect {
+	return geom.Rect{
+		Min: geom.Vec2{X: float32(r.Min.X), Y: float32(r.Min.Y)},
+		Max: geom.Vec2{X: float32(r.Max.X), Y: float32(r.Max.Y)},
+	}
+}
+
+// Target sends what follows to img, in img's own pixels, with no transform or
+// clip. Call [List.Push] first, and [List.Pop] to come back. An image drawn on
+// itself is left out. Target panics unless img was made by [NewTarget].
+func (l *List) Target(img *Image) {
+	if img == nil || !img.target {
+		panic("draw: List.Target needs an image made by NewTarget")
+	}
+	*l.state() = state{target: img, transform: Identity(), clip: img.pixels.Rect}
+}
+
+// Visible returns a box, in the coordinates in force, outside which nothing
+// shows. Use it to cull.
+func (l *List) Visible() geom.Rect {
+	s := l.state()
+	return s.transform.Invert().ApplyRect(rectOf(s.clip))
+}
+
+// Pixel returns the side of one pixel of the target, in the coordinates in
+// force: the width of a hairline.
+func (l *List) Pixel() float32 {
+	t := l.state().transform
+	return 1 / geom.Sqrt(geom.Abs(t.X.Cross(t.Y)))
+}
+
+// Clear sets every pixel within the clip to c, without blending.
+func (l *List) Clear(c Color) {
+	l.runs = append(l.runs, run{state: *l.state(), kind: clearRun, color: c})
+}
+
+// Image draws all of img at its own size, with its top left corner at pos.
+func (l *List) Image(img *Image, pos geom.Vec2) {
+	l.Quad(QuadOf(img, geom.Rect{}, geom.RectAt(pos, img.Size())))
+}
+
+// Quad draws q.
+func (l *List) Quad(q Quad) { l.Quads(1)[0] = q }
+
+// Quads draws n quads, and returns them for the caller to fill in, perhaps from
+// several goroutines. They hold stale values: set every field of each. The
+// slice is good until the next call on the list.
+func (l *List) Quads(n int) []Quad {
+	from := len(l.quads)
+	l.quads = slices.Grow(l.quads, n)[:from+n]
+	l.extend(quadRun, from, from+n)
+	return l.quads[from : from+n : from+n]
+}
+
+// Triangle draws t.
+func (l *List) Triangle(t Triangle) {
+	l.triangles = append(l.triangles, t)
+	l.extend(triangleRun, len(l.triangles)-1, len(l.triangles))
+}
+
+func (l *List) extend(k kind, from, to int) {
+	s := l.state()
+	if n := len(l.runs); n > 0 && l.runs[n-1].kind == k && l.runs[n-1].state == *s {
+		l.runs[n-1].to = to
+	} else if from < to {
+		l.runs = append(l.runs, run{state: *s, kind: k, from: from, to: to})
+	}
+}
+
+// Append draws a copy of another list, under the transform and clip in force.
+// What other draws on targets is copied as it is.
+func (l *List) Append(other *List) {
+	for b := range other.Batches() {
+		l.Push()
+		if b.Target != nil {
+			l.Target(b.Target)
+		}
+		l.Clip(rectOf(b.Clip))
+		l.Transform(b.Transform)
+		if b.Clear {
+			l.Clear(b.Color)
+		}
+		copy(l.Quads(len(b.Quads)), b.Quads)
+		for _, t := range b.Triangles {
+			l.Triangle(t)
+		}
+		l.Pop()
+	}
+}
+
+// Batch is a stretch of a list, as a renderer reads it. It holds a clear, or
+// quads, or triangles.
+type Batch struct {
+	Target    *Image          // nil for the renderer's output
+	Clip      image.Rectangle // in the target's pixels; it may reach beyond them
+	Transform Transform       // from positions to the target's pixels
+	Clear     bool
+	Color     Color // of a clear
+	Quads     []Quad
+	Triangles []Triangle
+}
+
+// Batches yields the list in order, without what is wholly clipped. The slices
+// are the list's own, and good until it changes.
+func (l *List) Batches() iter.Seq[Batch] {
+	return func(yield func(Batch) bool) {
+		for i := range l.runs {
+			if r := &l.runs[i]; !r.clip.Empty() && !yield(l.batch(r)) {
+				return
+			}
+		}
+	}
+}
+
+func (l *List) batch(r *run) Batch {
+	b := Batch{Target: r.target, Clip: r.clip, Transform: r.transform}
+	switch r.kind {
+	case quadRun:
+		b.Quads = l.quads[r.from:r.to]
+	case triangleRun:
+		b.Triangles = l.triangles[r.from:r.to]
+	case clearRun:
+		b.Clear, b.Color = true, r.color
+	}
+	return b
+}

@@ -1,0 +1,138 @@
+package draw
+
+import (
+	"image"
+	"slices"
+
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/jobs"
+)
+
+// bandRows is the height of the strips that workers paint. A strip of a wide
+// screen fits in a core's own cache.
+const bandRows = 64
+
+// measureStep is how many shapes a worker measures at a time.
+const measureStep = 4096
+
+// Software paints lists on the CPU. It gives the same pixels on every machine
+// and with any number of workers. Its zero value paints on one thread. One
+// goroutine may use it at a time; it allocates nothing once it has grown.
+type Software struct {
+	// Pool shares out the work, if it is not nil.
+	Pool *jobs.Pool
+
+	// A pass is the batches that follow each other on one target. Its shapes are
+	// measured, and then each band paints, in order, those that reach it.
+	dst     *image.RGBA
+	pass    []part
+	extents []extent
+
+	measureStep, paintStep func(int)
+}
+
+// part is a piece of a batch, and where the extents of its shapes start.
+type part struct {
+	Batch
+	first int
+}
+
+// extent is the bands from one up to, but not including, another.
+type extent struct{ from, to int32 }
+
+// Render paints the list over what dst holds. The list's pixel (0, 0) is the
+// top left corner of dst.
+func (s *Software) Render(dst *image.RGBA, l *List) {
+	if s.paintStep == nil {
+		s.measureStep, s.paintStep = s.measure, s.paint
+	}
+	var target *Image
+	for b := range l.Batches() {
+		if b.Target != target {
+			s.flush()
+			target = b.Target
+		}
+		s.dst = dst
+		if target != nil {
+			s.dst = target.Pixels()
+		}
+		if b.Clip = b.Clip.Intersect(image.Rectangle{Max: s.dst.Rect.Size()}); !b.Clip.Empty() {
+			s.add(b)
+		}
+	}
+	s.flush()
+	s.dst = nil
+}
+
+func (s *Software) add(b Batch) {
+	for len(b.Quads) > measureStep {
+		head := b
+		head.Quads, b.Quads = b.Quads[:measureStep], b.Quads[measureStep:]
+		s.add(head)
+	}
+	s.pass = append(s.pass, part{b, len(s.extents)})
+	n := len(b.Quads) + len(b.Triangles)
+	s.extents = slices.Grow(s.extents, n)[:len(s.extents)+n]
+}
+
+func (s *Software) flush() {
+	if len(s.pass) == 0 {
+		return
+	}
+	s.Pool.Run(len(s.pass), s.measureStep)
+	s.Pool.Run((s.dst.Rect.Dy()+bandRows-1)/bandRows, s.paintStep)
+	clear(s.pass)
+	s.pass, s.extents = s.pass[:0], s.extents[:0]
+}
+
+// measure finds the bands that each shape of one part reaches.
+func (s *Software) measure(index int) {
+	p := &s.pass[index]
+	extents, clip := s.extents[p.first:], rectOf(p.Clip)
+	var points [4]geom.Vec2
+	for i := range p.Quads {
+		p.Quads[i].corners(&p.Transform, &points)
+		extents[i] = extentOf(&points, &clip)
+	}
+	for i := range p.Triangles {
+		p.Triangles[i].corners(&p.Transform, &points)
+		extents[i] = extentOf(&points, &clip)
+	}
+}
+
+func extentOf(p *[4]geom.Vec2, clip *geom.Rect) extent {
+	if sum := p[0].X + p[0].Y + p[1].X + p[1].Y + p[2].X + p[2].Y + p[3].X + p[3].Y; sum-sum != 0 {
+		return extent{} // NaN or infinite
+	}
+	left, right := span4(p[0].X, p[1].X, p[2].X, p[3].X, clip.Min.X, clip.Max.X)
+	top, bottom := span4(p[0].Y, p[1].Y, p[2].Y, p[3].Y, clip.Min.Y, clip.Max.Y)
+	if left >= right || top >= bottom {
+		return extent{}
+	}
+	return extent{int32(top) / bandRows, int32(bottom)/bandRows + 1}
+}
+
+// paint draws one band of the pass.
+func (s *Software) paint(band int) {
+	rows := image.Rect(0, band*bandRows, farthest, (band+1)*bandRows)
+	r := raster{pix: s.dst.Pix, stride: s.dst.Stride}
+	for i := range s.pass {
+		p := &s.pass[i]
+		if r.clip = p.Clip.Intersect(rows); r.clip.Empty() {
+			continue
+		}
+		if p.Clear {
+			r.clear(p.Color)
+		}
+		r.target = p.Target
+		for j, e := range s.extents[p.first:][:len(p.Quads)+len(p.Triangles)] {
+			switch {
+			case uint32(int32(band)-e.from) >= uint32(e.to-e.from):
+			case p.Quads != nil:
+				r.quad(&p.Quads[j], &p.Transform)
+			default:
+				r.triangle(&p.Triangles[j], &p.Transform)
+			}
+		}
+	}
+}
