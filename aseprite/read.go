@@ -1,0 +1,220 @@
+package aseprite
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"image"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/internal/sniff"
+	"github.com/shoal/shoal/internal/suggest"
+)
+
+// MaxFrames is the most frames that a sheet may have, as in Aseprite itself.
+const MaxFrames = 65535
+
+// Read reads a sheet, and finds but does not decode its image. It is an
+// [asset.Loader], and its errors are of type [*asset.Error].
+//
+// If the image that the sheet names is missing, a file of that name in the
+// sheet's folder is used, or else the PNG named like the sheet, with a warning.
+func Read(fsys fs.FS, name string) (*Sheet, error) {
+	text, err := asset.ReadFile(fsys, name)
+	if err != nil {
+		return nil, err
+	}
+	d := document{asset.Clean(name), asset.CleanText(text)}
+	if start := bytes.TrimSpace(d.text); len(start) == 0 || start[0] != '{' {
+		return nil, asset.Errorf(d.name, 0, "is %s, not a sprite sheet in JSON (in Aseprite: File > Export Sprite Sheet)", sniff.Kind(text))
+	}
+	root, err := d.root()
+	if err != nil {
+		return nil, err
+	}
+	sheet, meta := &Sheet{}, root.member("meta")
+	if sheet.Frames, err = d.frames(root.member("frames"), meta.member("size")); err != nil {
+		return nil, err
+	}
+	if sheet.Tags, err = d.tags(meta.member("frameTags"), len(sheet.Frames)); err != nil {
+		return nil, err
+	}
+	if sheet.Slices, err = d.slices(meta.member("slices")); err != nil {
+		return nil, err
+	}
+	if err := d.findImage(fsys, meta.member("image"), sheet); err != nil {
+		return nil, err
+	}
+	return sheet, nil
+}
+
+// box is a rectangle, a size or a point in a sheet.
+type box struct{ X, Y, W, H int32 }
+
+func (b box) corner() image.Point { return image.Pt(int(b.X), int(b.Y)) }
+func (b box) size() image.Point   { return image.Pt(int(b.W), int(b.H)) }
+func (b box) rect() image.Rectangle {
+	return image.Rectangle{Min: b.corner(), Max: b.corner().Add(b.size())}
+}
+
+func (d document) frames(list, size value) ([]Frame, error) {
+	limit := box{W: asset.MaxImageSide, H: asset.MaxImageSide}
+	if err := decode(d, size, &limit); err != nil {
+		return nil, err
+	}
+	items := list.children()
+	switch {
+	case len(items) == 0:
+		return nil, d.errorf(list, `not a sprite sheet: it has no "frames"`)
+	case len(items) > MaxFrames:
+		return nil, d.errorf(list, "the sheet has %d frames; the limit is %d", len(items), MaxFrames)
+	}
+	if list.raw[0] == '{' {
+		sortNumbered(items)
+	}
+	frames := make([]Frame, len(items))
+	for i, item := range items {
+		var err error
+		if frames[i], err = d.frame(item, limit); err != nil {
+			return nil, err
+		}
+	}
+	return frames, nil
+}
+
+// sortNumbered orders frames whose keys differ only in a number by that number.
+// Formatters that sort keys would otherwise put frame 10 before frame 2.
+func sortNumbered(items []value) {
+	last := regexp.MustCompile(`^(.*?)(\d{1,9})(\D*)$`)
+	first, number := last.FindStringSubmatch(items[0].key), map[string]int{}
+	for _, item := range items {
+		m := last.FindStringSubmatch(item.key)
+		if m == nil || m[1] != first[1] || m[3] != first[3] {
+			return
+		}
+		number[item.key], _ = strconv.Atoi(m[2])
+	}
+	slices.SortStableFunc(items, func(a, b value) int { return number[a.key] - number[b.key] })
+}
+
+func (d document) frame(v value, limit box) (Frame, error) {
+	f := struct {
+		Filename         string  `json:"filename"`
+		Frame            *box    `json:"frame"`
+		Rotated          bool    `json:"rotated"`
+		SpriteSourceSize box     `json:"spriteSourceSize"`
+		SourceSize       box     `json:"sourceSize"`
+		Duration         float64 `json:"duration"`
+	}{Filename: v.key, Duration: 100}
+	if err := decode(d, v, &f); err != nil {
+		return Frame{}, err
+	}
+	switch b := f.Frame; {
+	case b == nil:
+		return Frame{}, d.errorf(v, `frame %q has no "frame" rectangle`, f.Filename)
+	case f.Rotated:
+		return Frame{}, d.errorf(v, "frame %q is rotated: export the sheet without rotation", f.Filename)
+	case b.W < 0 || b.H < 0 || b.X < 0 || b.Y < 0 || b.rect().Max.X > int(limit.W) || b.rect().Max.Y > int(limit.H):
+		return Frame{}, d.errorf(v, "frame %q, %d x %d at %d,%d, is not within the image of %d x %d",
+			f.Filename, b.W, b.H, b.X, b.Y, limit.W, limit.H)
+	case f.Duration < 1 || f.Duration > 86_400_000:
+		return Frame{}, d.errorf(v, "frame %q lasts %v ms: it must last from 1 ms to a day", f.Filename, f.Duration)
+	}
+	offset := f.SpriteSourceSize.corner()
+	return Frame{
+		Name:     f.Filename,
+		Rect:     f.Frame.rect(),
+		Offset:   offset,
+		Size:     cmp.Or(f.SourceSize.size(), offset.Add(f.Frame.size())),
+		Duration: time.Duration(f.Duration * float64(time.Millisecond)),
+	}, nil
+}
+
+func (d document) tags(list value, frames int) ([]Tag, error) {
+	directions := []string{"forward", "reverse", "pingpong", "pingpong_reverse"}
+	var tags []Tag
+	for _, v := range list.children() {
+		t := struct {
+			Name      string      `json:"name"`
+			From      int32       `json:"from"`
+			To        int32       `json:"to"`
+			Direction string      `json:"direction"`
+			Repeat    json.Number `json:"repeat"` // Aseprite writes it as a string
+			Data      string      `json:"data"`
+		}{Direction: "forward", Repeat: "0"}
+		if err := decode(d, v, &t); err != nil {
+			return nil, err
+		}
+		direction := slices.Index(directions, t.Direction)
+		repeat, err := strconv.ParseUint(t.Repeat.String(), 10, 16)
+		switch {
+		case direction < 0:
+			return nil, d.errorf(v, "tag %q has the unknown direction %q%s", t.Name, t.Direction, suggest.Hint(t.Direction, directions))
+		case err != nil:
+			return nil, d.errorf(v, "tag %q repeats %s times: it must be from 0 to 65535", t.Name, t.Repeat)
+		case t.From < 0 || t.From > t.To || int(t.To) >= frames:
+			return nil, d.errorf(v, "tag %q runs from frame %d to %d, but the sheet has frames 0 to %d", t.Name, t.From, t.To, frames-1)
+		}
+		tags = append(tags, Tag{t.Name, int(t.From), int(t.To), Direction(direction), int(repeat), t.Data})
+	}
+	return tags, nil
+}
+
+func (d document) slices(list value) ([]Slice, error) {
+	var all []Slice
+	for _, v := range list.children() {
+		var s struct {
+			Name, Data string
+			Keys       []struct {
+				Frame                 int32
+				Bounds, Center, Pivot box
+			}
+		}
+		if err := decode(d, v, &s); err != nil {
+			return nil, err
+		}
+		slice := Slice{Name: s.Name, Data: s.Data}
+		for _, k := range s.Keys {
+			slice.Keys = append(slice.Keys, SliceKey{int(k.Frame), k.Bounds.rect(), k.Center.rect(), k.Pivot.corner()})
+		}
+		slices.SortStableFunc(slice.Keys, func(a, b SliceKey) int { return a.Frame - b.Frame })
+		all = append(all, slice)
+	}
+	return all, nil
+}
+
+// findImage sets the image of the sheet to the first candidate that exists.
+func (d document) findImage(fsys fs.FS, v value, sheet *Sheet) error {
+	var named string
+	if err := decode(d, v, &named); err != nil {
+		return err
+	}
+	candidates := []string{strings.TrimSuffix(d.name, path.Ext(d.name)) + ".png"}
+	if named != "" {
+		beside := asset.Resolve(d.name, path.Base(asset.Clean(named)))
+		candidates = slices.Compact([]string{asset.Resolve(d.name, named), beside, candidates[0]})
+	}
+	for i, candidate := range candidates {
+		f, err := asset.Open(fsys, candidate)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
+			return d.errorf(v, "%w", err)
+		}
+		sheet.Image = candidate
+		if i > 0 {
+			sheet.Warnings = append(sheet.Warnings, d.errorf(v, "image %q not found; using %s", named, candidate))
+		}
+		return f.Close()
+	}
+	return d.errorf(v, "the sheet's image was not found (looked for %s)", strings.Join(candidates, ", "))
+}
