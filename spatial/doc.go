@@ -4,6 +4,8 @@
 // Choose by the job:
 //
 //   - every overlapping pair of a crowd of boxes, once a tick: [Broadphase]
+//   - the points near a place, in a crowd that all moves: [Grid]
+//   - separation, alignment and cohesion for a whole crowd: [Flock]
 //   - 2D items that come, go and move one by one: [Quadtree]
 //   - 2D boxes and segments that mostly stand still, rays and swept boxes: [BVH]
 //   - 3D boxes that come, go and move: [Octree]

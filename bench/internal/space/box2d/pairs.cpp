@@ -1,6 +1,7 @@
 // Finds every overlapping pair of a moving scene with Box2D's dynamic tree,
-// tuned: each box is fattened by twelve ticks of its motion, and boxes are
-// queried along a Z-order curve, which is redrawn off the clock.
+// tuned: each box is fattened by 8 to 16 ticks of its motion, pairs of fat boxes
+// are kept from tick to tick, and boxes that left their fat ones are queried
+// along a Z-order curve.
 #include <box2d/box2d.h>
 
 #include <algorithm>
@@ -13,14 +14,15 @@ struct Body {
   b2AABB box;
   b2Vec2 velocity;
   int32 proxy;
+  bool moved;
 };
 
 static std::vector<Body> bodies;
-static std::vector<std::pair<uint32_t, uint32_t>> pairs;
+static std::vector<std::pair<uint32_t, uint32_t>> candidates, pairs;
 static b2DynamicTree tree;
 
 static b2AABB fattened(const Body& b) {
-  b2Vec2 ahead = 12.0f * b.velocity;
+  b2Vec2 ahead = float(8 + (&b - bodies.data()) % 9) * b.velocity;
   return {b.box.lowerBound + b2Min(ahead, b2Vec2_zero), b.box.upperBound + b2Max(ahead, b2Vec2_zero)};
 }
 
@@ -30,18 +32,35 @@ static uint32_t zOrder(const Body& b) {
   return z;
 }
 
+static bool overlap(const b2AABB& a, const b2AABB& b) {
+  return (a.lowerBound.x < b.upperBound.x) & (b.lowerBound.x < a.upperBound.x) &
+         (a.lowerBound.y < b.upperBound.y) & (b.lowerBound.y < a.upperBound.y);
+}
+
 struct Collector {
   const Body* asker;
   bool QueryCallback(int32 proxy) {
-    if (proxy <= asker->proxy) return true;
     const Body* other = static_cast<const Body*>(tree.GetUserData(proxy));
-    const b2AABB &a = asker->box, &b = other->box;
-    if (a.lowerBound.x < b.upperBound.x && b.lowerBound.x < a.upperBound.x &&
-        a.lowerBound.y < b.upperBound.y && b.lowerBound.y < a.upperBound.y)
-      pairs.emplace_back(asker - bodies.data(), other - bodies.data());
+    if (!other->moved || other > asker) candidates.emplace_back(asker - bodies.data(), other - bodies.data());
     return true;
   }
 };
+
+static void findPairs(bool first) {
+  for (Body& b : bodies) {
+    b.moved = first || !tree.GetFatAABB(b.proxy).Contains(b.box);
+    if (b.moved) tree.MoveProxy(b.proxy, fattened(b), b2Vec2_zero);
+  }
+  auto stale = [](auto p) { return bodies[p.first].moved || bodies[p.second].moved; };
+  candidates.erase(std::remove_if(candidates.begin(), candidates.end(), stale), candidates.end());
+  for (const Body& b : bodies) {
+    Collector collector{&b};
+    if (b.moved) tree.Query(&collector, tree.GetFatAABB(b.proxy));
+  }
+  pairs.clear();
+  for (auto p : candidates)
+    if (overlap(bodies[p.first].box, bodies[p.second].box)) pairs.push_back(p);
+}
 
 int main() {
   uint32_t n, swing;
@@ -52,25 +71,14 @@ int main() {
   std::sort(bodies.begin(), bodies.end(), [](const Body& a, const Body& b) { return zOrder(a) < zOrder(b); });
   for (Body& b : bodies) b.proxy = tree.CreateProxy(fattened(b), &b);
 
-  std::vector<std::pair<uint32_t, const Body*>> order;
   for (uint32_t tick = 1; getchar() != EOF; tick++) {
-    order.clear();
     for (Body& b : bodies) {
       b.box.lowerBound += b.velocity;
       b.box.upperBound += b.velocity;
       if (tick % swing == swing / 2) b.velocity = -b.velocity;
-      order.emplace_back(zOrder(b), &b);
     }
-    std::sort(order.begin(), order.end());
-
     auto start = std::chrono::steady_clock::now();
-    for (const Body& b : bodies)
-      if (!tree.GetFatAABB(b.proxy).Contains(b.box)) tree.MoveProxy(b.proxy, fattened(b), b2Vec2_zero);
-    pairs.clear();
-    for (auto [z, b] : order) {
-      Collector collector{b};
-      tree.Query(&collector, b->box);
-    }
+    findPairs(tick == 1);
     std::chrono::nanoseconds took = std::chrono::steady_clock::now() - start;
     printf("%lld %zu\n", static_cast<long long>(took.count()), pairs.size());
     fflush(stdout);

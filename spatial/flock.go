@@ -1,0 +1,167 @@
+package spatial
+
+import (
+	"fmt"
+
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/cpu"
+	"github.com/shoal/shoal/jobs"
+)
+
+// Boid is a member of a flock, herd or crowd.
+type Boid struct {
+	Position, Velocity geom.Vec2
+	// Group says whom it follows. It keeps its distance from everybody.
+	Group uint32
+}
+
+// Neighborhood sums up the other boids that one boid sees.
+type Neighborhood struct {
+	// Count is how many it sees, and Mates how many of those are in its group.
+	Count, Mates int32
+	// Offsets is the sum of the vectors from it to those mates. Divided by
+	// Mates, it leads to their centre: the rule of cohesion.
+	Offsets geom.Vec2
+	// Velocities is the sum of those mates' velocities: the rule of alignment.
+	Velocities geom.Vec2
+	// Push points away from those it sees within Flock.Space: the rule of
+	// separation. One at the distance d·Space adds a length of about 1/d - d.
+	// That peaks at 16, and is 0 for one on the very same spot.
+	Push geom.Vec2
+}
+
+// Flock gives every member of a crowd the sums from which separation, alignment
+// and cohesion are made. It misses no neighbour, so its time grows with their
+// number. It keeps scratch memory, and one goroutine may use it at a time.
+type Flock struct {
+	// Sight is the distance below which a boid sees another.
+	Sight float32
+	// Space is the distance below which boids push each other away.
+	Space float32
+	// Bounds should hold most of the boids, as for [Grid.Build].
+	Bounds geom.Rect
+	// Pool shares out the work on large flocks. It may be nil.
+	Pool *jobs.Pool
+
+	survey *flockSurvey
+}
+
+// AppendNeighborhoods appends what each of the boids sees, in their order. A
+// boid with a NaN in its position sees none, and is seen by none.
+//
+// The sums have the same bits on every CPU and for any number of workers. Once
+// dst and the scratch memory have grown to fit, a call does not allocate. It
+// panics unless Sight and Space are above 0, and Bounds is finite and not inverted.
+func (f *Flock) AppendNeighborhoods(dst []Neighborhood, boids []Boid) []Neighborhood {
+	if !(f.Sight > 0 && f.Space > 0) {
+		panic(fmt.Sprintf("spatial: a Flock needs a Sight and a Space above 0, not %v and %v", f.Sight, f.Space))
+	}
+	if f.survey == nil {
+		f.survey = newFlockSurvey(cpu.AVX2())
+	}
+	s, start := f.survey, len(dst)
+	dst = resized(dst, start+len(boids))
+	s.boids, s.out = boids, dst[start:]
+	s.senses = flockSenses{f.Sight, f.Sight * f.Sight, f.Space, 1 / f.Space / f.Space}
+	s.shares = shareCount(f.Pool, len(boids)/boidsPerShare)
+	s.cells.reset(len(boids), f.Bounds, f.Sight)
+	s.sorted = resized(s.sorted, len(boids))
+	f.Pool.Run(s.shares, s.locate)
+	s.cells.sort()
+	f.Pool.Run(s.shares, s.gather)
+	f.Pool.Run(s.shares, s.look)
+	s.boids, s.out = nil, nil
+	return dst
+}
+
+// boidsPerShare is the least work that repays a hand-over to another thread.
+const boidsPerShare = 1024
+
+// flockSurvey sorts the boids by cell, and adds up each one's neighbours in that
+// order. Looking at more cells than it must changes no sum, which leaves the
+// two kernels and the shares free to divide the work as suits them.
+type flockSurvey struct {
+	boids, sorted []Boid
+	out           []Neighborhood
+	cells         cellSort
+	senses        flockSenses
+	shares        int
+	avx2          bool
+
+	locate, gather, look func(share int) // bound once, so that a call does not allocate
+}
+
+type flockSenses struct{ sight, sightSq, space, perSpaceSq float32 }
+
+// flockSoftening keeps the push between very near boids finite.
+const flockSoftening = 1.0 / 1024
+
+func newFlockSurvey(avx2 bool) *flockSurvey {
+	s := &flockSurvey{avx2: avx2}
+	s.locate, s.gather, s.look = s.locateShare, s.gatherShare, s.lookShare
+	return s
+}
+
+func (s *flockSurvey) locateShare(share int) {
+	from, to := shareOf(len(s.boids), share, s.shares)
+	keys, boids := s.cells.keys[from:to], s.boids[from:to]
+	for i := range boids {
+		keys[i] = s.cells.cellOf(boids[i].Position)
+	}
+}
+
+func (s *flockSurvey) gatherShare(share int) {
+	from, to := shareOf(len(s.boids), share, s.shares)
+	sorted, boids := s.sorted[from:to], s.boids
+	for place, i := range s.cells.order[from:to] {
+		sorted[place] = boids[i]
+	}
+}
+
+func (s *flockSurvey) lookShare(share int) {
+	from, to := shareOf(len(s.boids), share, s.shares)
+	for firstNaN := int(s.cells.starts[s.cells.cells]); to > max(from, firstNaN); to-- {
+		s.out[s.cells.order[to-1]] = Neighborhood{}
+	}
+	if s.avx2 {
+		s.lookAVX2(from, to)
+	} else {
+		s.lookOneByOne(from, to)
+	}
+}
+
+// lookOneByOne is the portable kernel, for the boids at the given sorted places.
+func (s *flockSurvey) lookOneByOne(from, to int) {
+	for place := from; place < to; place++ {
+		var n Neighborhood
+		at := s.sorted[place].Position
+		b := s.cells.reach(geom.Rect{Min: at, Max: at}.Grow(s.senses.sight))
+		for cell := b.first; cell <= b.last; cell += s.cells.columns {
+			run := s.cells.row(b, cell)
+			s.senses.add(&n, &s.sorted[place], s.sorted[run.Start:run.End])
+		}
+		n.Push = n.Push.Scale(-1 / s.senses.space)
+		s.out[s.cells.order[place]] = n
+	}
+}
+
+// add adds the others that me sees to n, with Push yet to be scaled.
+func (s flockSenses) add(n *Neighborhood, me *Boid, others []Boid) {
+	for i := range others {
+		other := &others[i]
+		d := other.Position.Sub(me.Position)
+		distSq := d.Dot(d)
+		if !(distSq < s.sightSq) || other == me {
+			continue
+		}
+		n.Count++
+		if weight := 1/(float32(distSq*s.perSpaceSq)+flockSoftening) - 1; weight > 0 {
+			n.Push = n.Push.Add(d.Scale(weight))
+		}
+		if other.Group == me.Group {
+			n.Mates++
+			n.Offsets = n.Offsets.Add(d)
+			n.Velocities = n.Velocities.Add(other.Velocity)
+		}
+	}
+}

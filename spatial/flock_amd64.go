@@ -1,0 +1,56 @@
+package spatial
+
+import "github.com/shoal/shoal/geom"
+
+// flockLanes is eight boids of one row of cells, and their sums so far. Each
+// lane adds its neighbours one at a time, as the portable kernel does.
+type flockLanes struct {
+	x, y                 [8]float32
+	group                [8]uint32
+	count, mates         [8]int32
+	offsetX, offsetY     [8]float32
+	velocityX, velocityY [8]float32
+	pushX, pushY         [8]float32
+}
+
+// lookAVX2 gives what lookOneByOne does.
+func (s *flockSurvey) lookAVX2(from, to int) {
+	for from < to {
+		row := s.cells.down.slot(s.sorted[from].Position.Y)
+		rowEnd := min(int(s.cells.starts[(row+1)*s.cells.columns]), to)
+		for ; from < rowEnd; from += 8 {
+			s.lookTogether(from, min(from+8, rowEnd))
+		}
+		from = rowEnd
+	}
+}
+
+func (s *flockSurvey) lookTogether(from, to int) {
+	var l flockLanes
+	boids := s.sorted[from:to]
+	box := geom.Rect{Min: boids[0].Position, Max: boids[0].Position}
+	for i := range boids {
+		at := boids[i].Position
+		l.x[i], l.y[i], l.group[i] = at.X, at.Y, boids[i].Group
+		box = box.Union(geom.Rect{Min: at, Max: at})
+	}
+	b := s.cells.reach(box.Grow(s.senses.sight))
+	for cell := b.first; cell <= b.last; cell += s.cells.columns {
+		run := s.cells.row(b, cell)
+		flockAVX2(&l, &s.senses, s.sorted[run.Start:run.End], int32(run.Start-from))
+	}
+	scale := -1 / s.senses.space
+	for i, index := range s.cells.order[from:to] {
+		n := &s.out[index]
+		n.Count, n.Mates = l.count[i], l.mates[i]
+		n.Offsets = geom.Vec2{X: l.offsetX[i], Y: l.offsetY[i]}
+		n.Velocities = geom.Vec2{X: l.velocityX[i], Y: l.velocityY[i]}
+		n.Push = geom.Vec2{X: l.pushX[i], Y: l.pushY[i]}.Scale(scale)
+	}
+}
+
+// flockAVX2 does flockSenses.add for every lane. Boid i of others is the one in
+// lane first+i, if there is such a lane. It touches only what its arguments hold.
+//
+//go:noescape
+func flockAVX2(l *flockLanes, senses *flockSenses, others []Boid, first int32)
