@@ -1,0 +1,12 @@
+// Package render turns the world into a [draw.List], once a frame.
+//
+//   - Install it with [Plugin]. A [Display] holds the logical resolution and the
+//     window's settings, which a game may change in play.
+//   - Show an entity with a [Sprite]; its picture comes from [Images].
+//   - Look at the world through a [Camera], or several.
+//   - Draw anything else, or add a [Pass], through the [Canvas].
+//   - Take a picture without a window: [Screenshot].
+//
+// Entities are drawn between their last two ticks, so motion is smooth at any
+// frame rate. Drawing never changes the world or its hash.
+package render
