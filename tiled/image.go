@@ -1,0 +1,94 @@
+package tiled
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/gif"
+
+	"golang.org/x/image/bmp"
+
+	"github.com/shoal/shoal/asset"
+)
+
+type imageKey struct {
+	path  string
+	clear color.NRGBA
+}
+
+// image reads the picture that e names or holds. It returns nil if there is none.
+func (r *reader) image(e *element) *Image {
+	if e == nil || r.err != nil {
+		return nil
+	}
+	source := e.str("source", "")
+	key := imageKey{clear: r.color(e, "trans", color.NRGBA{})}
+	if source == "" {
+		return r.embeddedImage(e, key)
+	}
+	key.path = asset.Resolve(e.file, source)
+	if r.images[key] == nil {
+		if _, data, ok := r.read(e, "image", source); ok {
+			r.images[key] = r.decode(e, fmt.Sprintf("image %q", source), key, data)
+		}
+	}
+	return r.images[key]
+}
+
+func (r *reader) embeddedImage(e *element, key imageKey) *Image {
+	held := e.child("data")
+	if held == nil {
+		return nil
+	}
+	data, err := decodeBase64(held.text)
+	if err != nil {
+		r.fail(held, "an embedded image has bad base64 data")
+		return nil
+	}
+	return r.decode(e, "an embedded image", key, data)
+}
+
+func (r *reader) decode(e *element, what string, key imageKey, data []byte) *Image {
+	pixels, err := decodeImage(data)
+	if err != nil {
+		r.fail(e, "%s: %w", what, cause(err))
+		return nil
+	}
+	if key.clear.A != 0 || pixels.Bounds().Min != (image.Point{}) {
+		pixels = keyed(pixels, key.clear)
+	}
+	return &Image{Path: key.path, Pixels: pixels}
+}
+
+// decodeImage adds BMP and GIF to what package asset reads: sheets with a
+// colour key often are.
+func decodeImage(data []byte) (image.Image, error) {
+	measure, decode := bmp.DecodeConfig, bmp.Decode
+	if bytes.HasPrefix(data, []byte("GIF8")) {
+		measure, decode = gif.DecodeConfig, gif.Decode
+	} else if !bytes.HasPrefix(data, []byte("BM")) {
+		return asset.DecodeImage("", data)
+	}
+	c, err := measure(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	if max(c.Width, c.Height) > asset.MaxImageSide || c.Width*c.Height > asset.MaxImagePixels {
+		return nil, fmt.Errorf("%d x %d pixels is past the limit of %d", c.Width, c.Height, asset.MaxImagePixels)
+	}
+	return decode(bytes.NewReader(data))
+}
+
+// keyed returns a copy of src in which the colour key is transparent.
+func keyed(src image.Image, key color.NRGBA) image.Image {
+	dst := image.NewNRGBA(image.Rectangle{Max: src.Bounds().Max})
+	draw.Draw(dst, src.Bounds(), src, src.Bounds().Min, draw.Src)
+	for pix := dst.Pix; len(pix) > 0; pix = pix[4:] {
+		if [4]byte(pix) == [4]byte{key.R, key.G, key.B, key.A} {
+			clear(pix[:4])
+		}
+	}
+	return dst
+}
