@@ -57,7 +57,12 @@ func Read(fsys fs.FS, name string) (*Sheet, error) {
 }
 
 // box is a rectangle, a size or a point in a sheet.
-type box struct{ X, Y, W, H int32 }
+type box struct {
+	X int32 `json:"x"`
+	Y int32 `json:"y"`
+	W int32 `json:"w"`
+	H int32 `json:"h"`
+}
 
 func (b box) corner() image.Point { return image.Pt(int(b.X), int(b.Y)) }
 func (b box) size() image.Point   { return image.Pt(int(b.W), int(b.H)) }

@@ -121,6 +121,10 @@ func (l *List) Visible() geom.Rect {
 	return s.transform.Invert().ApplyRect(rectOf(s.clip))
 }
 
+// Current returns the transform in force, which takes positions to the pixels of
+// the target.
+func (l *List) Current() Transform { return l.state().transform }
+
 // Pixel returns the side of one pixel of the target, in the coordinates in
 // force: the width of a hairline.
 func (l *List) Pixel() float32 {

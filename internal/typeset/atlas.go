@@ -1,0 +1,95 @@
+package typeset
+
+import (
+	"image"
+	"maps"
+
+	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/geom"
+)
+
+// The limits of a [Cut], in pixels. Larger text is stretched.
+const (
+	MaxSize    = 256
+	MaxOutline = 12
+)
+
+const (
+	pageSide = 512
+	maxPages = 16
+)
+
+// Cut says how to rasterize a glyph. Lengths are pixels.
+type Cut struct {
+	Face    *Face
+	ID      uint32
+	Size    float32 // of the em
+	Shift   float32 // of the pen, to the right of a pixel's corner
+	Outline float32 // by which the glyph is fattened
+}
+
+// Stamp is the picture of a glyph, white on transparent.
+type Stamp struct {
+	Image  *draw.Image // nil if the glyph has no ink
+	Src    geom.Rect
+	Offset geom.Vec2 // from the pen to the corner of Src
+}
+
+// Atlas keeps stamps in rows on a bounded number of pages. When all are full it
+// forgets the oldest page but never paints over it, so a list that was drawn
+// earlier stays right. Its zero value is ready.
+type Atlas struct {
+	stamps map[Cut]Stamp
+	pages  []*draw.Image // the last is being filled
+	rows   []image.Rectangle
+	top    int // of the space below the rows
+	raster raster
+}
+
+// Stamp returns the picture for a cut.
+func (a *Atlas) Stamp(c Cut) Stamp {
+	s, ok := a.stamps[c]
+	if ok {
+		return s
+	}
+	if a.stamps == nil || len(a.stamps) > 1<<16 { // stamps with no ink fill no page
+		a.stamps = map[Cut]Stamp{}
+	}
+	if ink := a.raster.paint(c); ink != nil {
+		size := ink.Rect.Size()
+		at := a.place(size)
+		s = Stamp{a.pages[len(a.pages)-1], geom.RectAt(vec(at), vec(size)), vec(ink.Rect.Min)}
+		s.Image.Write(at, ink)
+	}
+	a.stamps[c] = s
+	return s
+}
+
+func vec(p image.Point) geom.Vec2 { return geom.Vec2{X: float32(p.X), Y: float32(p.Y)} }
+
+// place finds room on the last page, which may be a new one.
+func (a *Atlas) place(size image.Point) image.Point {
+	height := (size.Y + 3) &^ 3
+	for i := range a.rows { // each is the free end of a row
+		if row := &a.rows[i]; row.Dx() >= size.X && row.Dy() >= height && row.Dy() <= height+height/2 {
+			at := row.Min
+			row.Min.X += size.X
+			return at
+		}
+	}
+	if len(a.pages) == 0 || a.top+height > pageSide {
+		a.turnPage()
+	}
+	at := image.Pt(0, a.top)
+	a.top += height
+	a.rows = append(a.rows, image.Rect(size.X, at.Y, pageSide, a.top))
+	return at
+}
+
+func (a *Atlas) turnPage() {
+	if len(a.pages) == maxPages {
+		maps.DeleteFunc(a.stamps, func(_ Cut, s Stamp) bool { return s.Image == a.pages[0] })
+		a.pages = append(a.pages[:0], a.pages[1:]...)
+	}
+	a.pages, a.rows, a.top = append(a.pages, draw.NewImage(pageSide, pageSide)), a.rows[:0], 0
+}

@@ -1,0 +1,178 @@
+package typeset
+
+import (
+	"slices"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/go-text/typesetting/bidi"
+	"github.com/go-text/typesetting/harfbuzz"
+	"github.com/go-text/typesetting/language"
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	firstMark   = 0x300 // no character below this combines with another
+	firstRTL    = 0x590 // nor below this runs from right to left
+	spacesInTab = 4
+)
+
+// paragraph is a text with no line ends, being set. Its slices are reused.
+type paragraph struct {
+	runes  []rune
+	chars  []char  // one for each rune
+	glyphs []Glyph // in reading order
+	owners []int32 // for each glyph, the first rune of its cluster
+	bidi   bidi.Paragraph
+	normal []byte
+}
+
+// char is what decides the run that a rune is shaped in, and where it came from.
+type char struct {
+	run
+	index     int32 // in bytes of the whole text
+	tab       bool
+	breakable bool // a line may start here
+}
+
+type run struct {
+	script language.Script
+	face   uint8
+	level  uint8 // of the bidirectional algorithm: odd is right to left
+}
+
+// shape fills p from text, which starts at the given byte of the whole.
+func (p *paragraph) shape(family *Family, text []byte, start int) {
+	p.decode(text, start)
+	p.classify(family)
+	p.glyphs, p.owners = p.glyphs[:0], p.owners[:0]
+	for from, to := 0, 0; from < len(p.runes); from = to {
+		for to < len(p.runes) && p.chars[to].run == p.chars[from].run {
+			to++
+		}
+		face := family.Faces[p.chars[from].face]
+		simple := face.plain && slices.Max(p.runes[from:to]) < firstMark && p.chars[from].level == 0
+		if face.font == nil || simple || !p.shapeByRules(face, from, to) {
+			p.shapeByTable(face, from, to)
+		}
+	}
+}
+
+// decode composes the text, so that decomposed Korean is whole syllables even in
+// a font that cannot join them, and drops control characters.
+func (p *paragraph) decode(text []byte, start int) {
+	p.runes, p.chars = p.runes[:0], p.chars[:0]
+	composed := norm.NFC.QuickSpan(text) == len(text)
+	for at := 0; at < len(text); {
+		_, size := utf8.DecodeRune(text[at:])
+		piece := text[at : at+size]
+		if !composed {
+			size = max(size, norm.NFC.NextBoundary(text[at:], true))
+			p.normal = norm.NFC.Append(p.normal[:0], text[at:at+size]...)
+			piece = p.normal
+		}
+		for _, r := range string(piece) {
+			c := char{index: int32(start + at), tab: r == '\t'}
+			if c.tab {
+				r = ' '
+			}
+			if !unicode.IsControl(r) && r != '\ufeff' && r != '\u00ad' {
+				p.runes, p.chars = append(p.runes, r), append(p.chars, c)
+			}
+		}
+		at += size
+	}
+}
+
+// classify gives each rune its face, script and direction.
+func (p *paragraph) classify(family *Family) {
+	script, mayTurn := language.Latin, false
+	if i := slices.IndexFunc(p.runes, func(r rune) bool { return language.LookupScript(r).Strong() }); i >= 0 {
+		script = language.LookupScript(p.runes[i])
+	}
+	for i, r := range p.runes {
+		if s := language.LookupScript(r); s.Strong() {
+			script = s
+		}
+		c := &p.chars[i]
+		c.script, c.face = script, family.pick(r)
+		if i > 0 && attaches(r) {
+			before := p.chars[i-1].face
+			if _, ok := family.Faces[before].glyph(r); ok || invisible(r) {
+				c.face = before
+			}
+		}
+		mayTurn = mayTurn || r >= firstRTL && (r < 0x3000 || r > 0xd7ff)
+	}
+	if !mayTurn {
+		return
+	}
+	runs := p.bidi.Segment(p.runes, bidi.Neutral)
+	for i := range runs.NumRuns() {
+		r := runs.Run(i)
+		for j := r.Start; j < r.End; j++ {
+			p.chars[j].level = uint8(r.Level)
+		}
+	}
+}
+
+func attaches(r rune) bool { return r >= firstMark && unicode.In(r, unicode.M, unicode.Cf) }
+
+func invisible(r rune) bool {
+	return r >= firstMark && unicode.In(r, unicode.Cf, unicode.Variation_Selector)
+}
+
+// shapeByTable gives each rune its own glyph.
+func (p *paragraph) shapeByTable(face *Face, from, to int) {
+	for i := from; i < to; i++ {
+		r := p.runes[i]
+		if invisible(r) {
+			continue
+		}
+		id, _ := face.glyph(r)
+		g := Glyph{ID: id, Advance: face.advance(id)}
+		if i > 0 && attaches(r) && g.Advance > 0 {
+			g.DX, g.Advance = -g.Advance, 0
+		}
+		p.add(g, i)
+	}
+}
+
+// shapeByRules applies the font's kerning, ligatures and joining. It reports
+// false if the font's rules are damaged.
+func (p *paragraph) shapeByRules(face *Face, from, to int) (ok bool) {
+	b := face.buffer
+	defer func() {
+		if recover() != nil {
+			face.buffer = harfbuzz.NewBuffer()
+		}
+	}()
+	b.Clear()
+	b.AddRunes(p.runes, from, to-from)
+	b.Props = harfbuzz.SegmentProperties{Direction: harfbuzz.LeftToRight, Script: p.chars[from].script}
+	if p.chars[from].level%2 == 1 {
+		b.Props.Direction = harfbuzz.RightToLeft
+	}
+	b.Shape(face.shaper, nil)
+	if b.Props.Direction == harfbuzz.RightToLeft {
+		b.Reverse()
+	}
+	for i, pos := range b.Pos[:len(b.Info)] {
+		p.add(Glyph{
+			ID:      uint32(b.Info[i].Glyph),
+			Advance: float32(pos.XAdvance) * face.unit,
+			DX:      float32(pos.XOffset) * face.unit,
+			DY:      -float32(pos.YOffset) * face.unit,
+		}, b.Info[i].Cluster)
+	}
+	return true
+}
+
+func (p *paragraph) add(g Glyph, owner int) {
+	c := p.chars[owner]
+	g.Index, g.Face, g.level = c.index, c.face, c.level
+	if c.tab {
+		g.Advance *= spacesInTab
+	}
+	p.glyphs, p.owners = append(p.glyphs, g), append(p.owners, int32(owner))
+}

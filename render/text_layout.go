@@ -1,0 +1,104 @@
+package render
+
+import (
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/typeset"
+)
+
+// Align places the lines of a text within its box.
+type Align uint8
+
+// The alignments.
+const (
+	AlignLeft Align = iota
+	AlignCenter
+	AlignRight
+)
+
+// TextStyle says how a text looks. Its zero value is white, of size 16, in the
+// default font. Lengths are in the coordinates that the text is drawn in.
+//
+// A text fills a box, as wide as Width or else as its widest line.
+type TextStyle struct {
+	Font  asset.ID
+	Size  float32    // of the em; zero means 16
+	Color draw.Color // zero means white
+	// Width is where lines wrap: between words, or within one that does not fit.
+	// With zero they end only at "\n".
+	Width float32
+	Align Align
+	// Anchor is the point of the box that is put at the text's position, in
+	// fractions of its size: zero is the top left, {0.5, 0.5} the middle.
+	Anchor geom.Vec2
+	// LineSpacing multiplies the font's distance between lines; zero means 1.
+	LineSpacing float32
+	// Outline is the width of a border round the letters. It stops growing at
+	// 12 pixels of the screen.
+	Outline      float32
+	OutlineColor draw.Color // zero means black
+}
+
+// textBlock is a text that is laid out in a style.
+type textBlock struct {
+	typeset.Layout
+	family *typeset.Family
+	align  Align
+	size   float32
+	step   float32   // from one line to the next
+	box    geom.Rect // relative to the text's position
+}
+
+func (f *Fonts) lay(text []byte, style *TextStyle) textBlock {
+	b := textBlock{family: f.family(style.Font), align: style.Align, size: positiveOr(style.Size, 16)}
+	width := positiveOr(style.Width, 0)
+	b.Layout = f.setter.Set(b.family, text, positiveOr(width/b.size, 0))
+	height := b.family.Height() * b.size
+	b.step = height * positiveOr(style.LineSpacing, 1)
+	size := geom.Vec2{X: positiveOr(width, b.Width*b.size), Y: height + b.step*float32(len(b.Lines)-1)}
+	b.box = geom.RectAt(geom.Vec2{}.Sub(size.Mul(style.Anchor)), size)
+	return b
+}
+
+func (f *Fonts) layString(text string, style *TextStyle) textBlock {
+	f.text = append(f.text[:0], text...)
+	return f.lay(f.text, style)
+}
+
+// positiveOr returns x, or fallback if x is zero, negative or NaN.
+func positiveOr(x, fallback float32) float32 {
+	if x > 0 {
+		return x
+	}
+	return fallback
+}
+
+// corner returns the top left corner of a line, relative to the text's position.
+func (b *textBlock) corner(row int) geom.Vec2 {
+	spare := b.box.Size().X - b.Lines[row].Width*b.size
+	return b.box.Min.Add(geom.Vec2{X: spare * float32(min(b.align, AlignRight)) / 2, Y: b.step * float32(row)})
+}
+
+// Measure returns the width of a text's widest line, and the height of all its
+// lines. An empty text is one line high.
+func (f *Fonts) Measure(text string, style TextStyle) geom.Vec2 {
+	b := f.layString(text, &style)
+	return geom.Vec2{X: b.Width * b.size, Y: b.box.Size().Y}
+}
+
+// Caret returns the top of a caret that stands before the byte text[index], or
+// at the end for len(text). It is relative to the text's position.
+func (f *Fonts) Caret(text string, index int, style TextStyle) geom.Vec2 {
+	b := f.layString(text, &style)
+	row, x := b.Layout.Caret(max(index, 0))
+	return b.corner(row).Add(geom.Vec2{X: x * b.size})
+}
+
+// IndexAt returns the byte of a text whose [Fonts.Caret] is nearest to a point,
+// which is relative to the text's position.
+func (f *Fonts) IndexAt(text string, point geom.Vec2, style TextStyle) int {
+	b := f.layString(text, &style)
+	row := min(max(int(geom.Int32((point.Y-b.box.Min.Y)/b.step)), 0), len(b.Lines)-1)
+	return b.Layout.IndexAt(row, (point.X-b.corner(row).X)/b.size)
+}
