@@ -1,5 +1,7 @@
 package geom
 
+import "math"
+
 // Segment is the straight line from A to B, both included. One with a NaN or an
 // infinity in it meets nothing.
 type Segment struct{ A, B Vec2 }
@@ -14,8 +16,12 @@ func (s Segment) Nearest(p Vec2) Vec2 {
 	return Vec2{float32(q.x), float32(q.y)}
 }
 
-// DistSq returns the square of the distance from p to s.
+// DistSq returns the square of the distance from p to s, or infinity if s is not
+// finite.
 func (s Segment) DistSq(p Vec2) float32 {
+	if !s.finite() {
+		return float32(math.Inf(1))
+	}
 	d := s.Nearest(p).Sub(p)
 	return max(d.Dot(d), s.Bounds().DistSq(p))
 }

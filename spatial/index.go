@@ -81,3 +81,12 @@ func (test HitTest[T]) refine(item T, entry, limit float32) (float32, bool) {
 	}
 	return dist, ok && dist <= limit
 }
+
+// Node3 is a node of a 3D tree, for drawing.
+type Node3 struct {
+	Box geom.Box
+	// Depth is 0 for the root.
+	Depth int
+	// Items counts the items in the node itself, not those below it.
+	Items int
+}
