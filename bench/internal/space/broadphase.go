@@ -31,7 +31,7 @@ func Rows() []harness.Row {
 	for _, s := range awkward {
 		rows = append(rows, oneThread(s))
 	}
-	return rows
+	return append(rows, quadtree())
 }
 
 // pairFinder moves a scene off the clock, and finds its pairs on it.
