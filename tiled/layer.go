@@ -42,6 +42,10 @@ func (r *reader) layers(owner *element, parent *Layer) {
 func (r *reader) layer(e *element, kind LayerKind, parent *Layer) *Layer {
 	s := plainStyle()
 	tint := r.color(e, "tintcolor", s.Tint)
+	if text := e.str("tintcolor", ""); text != "" && text[0] != '#' {
+		r.warn(e.at("tintcolor"), "the tint %s lacks its #, and is ignored, as in the editor", quote(text))
+		tint = s.Tint
+	}
 	if parent != nil {
 		s = parent.Style
 	}

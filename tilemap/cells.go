@@ -1,0 +1,134 @@
+package tilemap
+
+import (
+	"image"
+	"math"
+
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/tiled"
+)
+
+// tileLayer draws the cells whose tiles may reach into the view, in the editor's order.
+func (p *painter) tileLayer() {
+	g := &p.Source.Grid
+	p.chunkAt = image.Pt(math.MaxInt32, 0)
+	// corners holds the top left corners of those cells.
+	corners := geom.Rect{Min: p.view.Min.Sub(p.reach.Max), Max: p.view.Max.Sub(p.reach.Min)}
+	switch g.Orientation {
+	case tiled.Orthogonal:
+		p.orthogonal(cellsUnder(g, corners, 0).Intersect(p.area))
+	case tiled.Isometric:
+		p.isometric(corners)
+	default:
+		p.staggered(cellsUnder(g, corners, 1).Intersect(p.area))
+	}
+}
+
+// cellsUnder returns the cells from one corner of a box to the other, and a margin.
+func cellsUnder(g *tiled.Grid, box geom.Rect, margin int) image.Rectangle {
+	x0, y0 := g.CellAt(box.Min)
+	x1, y1 := g.CellAt(box.Max)
+	return image.Rectangle{Min: image.Pt(x0-margin, y0-margin), Max: image.Pt(x1+1+margin, y1+1+margin)}
+}
+
+func (p *painter) orthogonal(cells image.Rectangle) {
+	g := &p.Source.Grid
+	for row := range cells.Dy() {
+		y := cells.Min.Y + row
+		if g.Upward {
+			y = cells.Max.Y - 1 - row
+		}
+		// The last cell of an empty chunk is where the row goes on from.
+		if g.Leftward {
+			for x := cells.Max.X - 1; x >= cells.Min.X; x-- {
+				if !p.cell(x, y) {
+					x &^= tiled.ChunkSize - 1
+				}
+			}
+			continue
+		}
+		for x := cells.Min.X; x < cells.Max.X; x++ {
+			if !p.cell(x, y) {
+				x |= tiled.ChunkSize - 1
+			}
+		}
+	}
+}
+
+// isometric goes down the screen's rows, in each of which x+y is constant, and
+// along each from the left, by x-y.
+func (p *painter) isometric(corners geom.Rect) {
+	g, lo, hi := &p.Source.Grid, p.area.Min, p.area.Max.Sub(image.Pt(1, 1))
+	corners = corners.Move(g.Cell(0, 0).Min.Scale(-1))
+	w, h := float32(g.Width)/2, float32(g.Height)/2
+	left, right := floorDiv(corners.Min.X, w), floorDiv(corners.Max.X, w)
+	top, bottom := max(floorDiv(corners.Min.Y, h), lo.X+lo.Y), min(floorDiv(corners.Max.Y, h), hi.X+hi.Y)
+	for sum := top; sum <= bottom; sum++ {
+		last := min((sum+right)>>1, hi.X, sum-lo.Y)
+		for x := max((sum+left)>>1, lo.X, sum-hi.Y); x <= last; x++ {
+			p.cell(x, sum-x)
+		}
+	}
+}
+
+func (p *painter) staggered(cells image.Rectangle) {
+	g := &p.Source.Grid
+	for y := cells.Min.Y; y < cells.Max.Y; y++ {
+		if !g.StaggerX {
+			for x := cells.Min.X; x < cells.Max.X; x++ {
+				p.cell(x, y)
+			}
+			continue
+		}
+		// The shifted columns are lower, and so in front of the others.
+		for _, lower := range [...]bool{false, true} {
+			for x := cells.Min.X; x < cells.Max.X; x++ {
+				if g.Shifted(x) == lower {
+					p.cell(x, y)
+				}
+			}
+		}
+	}
+}
+
+// cell draws one cell. It returns false if the cell's whole chunk is empty.
+func (p *painter) cell(x, y int) bool {
+	at, index := tiled.ChunkOf(x, y)
+	if at != p.chunkAt {
+		p.chunk, p.chunkAt = p.edits.chunk(p.layer, at, &p.scratch), at
+	}
+	if p.chunk == nil {
+		return false
+	}
+	gid := p.chunk[index]
+	if t := p.tile(gid); t != nil {
+		where := p.cellPatch(t, gid, x, y)
+		if where.overlaps(p.view) {
+			p.quad(t, where, p.layer.tint)
+		}
+	}
+	return true
+}
+
+// cellPatch returns where the tile of a cell lies, and so its shapes too.
+func (m *Map) cellPatch(t *tile, gid tiled.GID, x, y int) patch {
+	where := t.upright
+	if gid.Flags() != 0 {
+		where = m.flip(where, gid)
+	}
+	g := &m.Source.Grid
+	corner := g.Cell(x, y).Min
+	if g.Orientation == tiled.Isometric {
+		// Cells of an odd size meet at half pixels; as in the editor, tiles keep to whole ones.
+		corner = geom.Vec2{X: geom.Floor(corner.X + float32(g.Width&1)), Y: geom.Floor(corner.Y + 0.5)}
+	}
+	where.pos = where.pos.Add(corner)
+	return where
+}
+
+// overlaps reports whether the box around p overlaps box.
+func (p patch) overlaps(box geom.Rect) bool {
+	apart := p.pos.Add(p.pos).Add(p.right).Add(p.down).Sub(box.Min).Sub(box.Max)
+	return geom.Abs(apart.X) < geom.Abs(p.right.X)+geom.Abs(p.down.X)+box.Max.X-box.Min.X &&
+		geom.Abs(apart.Y) < geom.Abs(p.right.Y)+geom.Abs(p.down.Y)+box.Max.Y-box.Min.Y
+}

@@ -1,0 +1,2 @@
+// Package tilemap draws Tiled maps, and puts them in a world.
+package tilemap

@@ -1,0 +1,152 @@
+package tilemap
+
+import (
+	"image"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/tiled"
+)
+
+// DrawOptions say how a map is drawn outside a world. The zero value draws it
+// as the editor does at rest, without shapes.
+type DrawOptions struct {
+	// Time is how far the tiles' animations have run.
+	Time time.Duration
+	// Scroll is how far the middle of the view is from the map's parallax origin.
+	Scroll geom.Vec2
+	// Hide names layers and groups to leave out, in any letter case.
+	Hide []string
+	// Shapes outlines the objects that are not tiles.
+	Shapes bool
+}
+
+// Draw adds what is visible of the map to a list, in the map's own pixels.
+func (m *Map) Draw(list *draw.List, o DrawOptions) {
+	p := painter{Map: m, time: o.Time, shapes: o.Shapes, area: m.Source.Area}
+	for i := range m.layers {
+		if l := &m.layers[i]; l.Visible && !hidden(l.Layer, o.Hide) {
+			p.paint(list, list.Visible(), l, l.shift(o.Scroll))
+		}
+	}
+}
+
+func hidden(l *tiled.Layer, names []string) bool {
+	return l != nil && (slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, l.Name) }) || hidden(l.Parent, names))
+}
+
+// shift returns how far a layer is moved by its offset and its parallax.
+func (l *layer) shift(scroll geom.Vec2) geom.Vec2 {
+	return l.Offset.Add(scroll.Sub(scroll.Mul(l.Parallax)))
+}
+
+// painter turns layers into quads.
+type painter struct {
+	*Map
+	edits  edits
+	area   image.Rectangle
+	time   time.Duration
+	shapes bool
+	filter draw.Filter
+
+	// The layer being painted, what moves it, and the part of it that shows.
+	list  *draw.List
+	layer *layer
+	shift geom.Vec2
+	view  geom.Rect
+
+	// chunk is the one at chunkAt; it may be scratch.
+	chunk   *tiled.Chunk
+	chunkAt image.Point
+	scratch tiled.Chunk
+	outline []geom.Vec2
+}
+
+func (p *painter) paint(list *draw.List, view geom.Rect, l *layer, shift geom.Vec2) {
+	p.upload.Do(p.makeImages)
+	p.list, p.layer, p.shift, p.view = list, l, shift, view.Move(shift.Scale(-1))
+	switch l.Kind {
+	case tiled.TileLayer:
+		p.tileLayer()
+	case tiled.ObjectLayer:
+		p.objectLayer()
+	case tiled.ImageLayer:
+		p.imageLayer()
+	}
+}
+
+// quad draws a tile over a patch of the layer.
+func (p *painter) quad(t *tile, at patch, tint draw.Color) {
+	if t = p.shown(t, p.time); t == nil || t.image == nil {
+		return
+	}
+	p.list.Quad(draw.Quad{Image: t.image, Src: t.src, Pos: at.pos.Add(p.shift), Right: at.right, Down: at.down,
+		Tint: tint, Blend: p.layer.blend, Filter: p.filter})
+}
+
+func (p *painter) objectLayer() {
+	for _, o := range p.layer.objects {
+		if t := p.tile(o.GID); t != nil && o.bounds.Overlaps(p.view) {
+			p.quad(t, p.objectPatch(o.Object, t), p.layer.tint.Fade(o.Opacity))
+		} else if t == nil && p.shapes && o.bounds.Grow(pointRadius).Overlaps(p.view) {
+			p.shape(o.Object)
+		}
+	}
+}
+
+// pointRadius is that of the dot which stands for an object with no extent.
+const pointRadius = 4
+
+func (p *painter) shape(o *tiled.Object) {
+	p.outline = p.appendOutline(p.outline[:0], o)
+	for i := range p.outline {
+		p.outline[i] = p.outline[i].Add(p.shift)
+	}
+	color := draw.ColorOf(p.layer.Color).Fade(p.layer.Opacity * o.Opacity)
+	switch box := boundsOf(p.outline); {
+	case box.Min == box.Max:
+		p.list.Circle(box.Min, pointRadius, draw.Fill(color))
+	case o.Shape == tiled.Polyline:
+		p.list.Path(p.outline, draw.Stroke(color, 2))
+	default:
+		p.list.Polygon(p.outline, draw.Fill(color.Fade(0.2)))
+		p.list.Polygon(p.outline, draw.Stroke(color, 2))
+	}
+}
+
+// maxRepeats bounds the copies of a repeated image along one axis.
+const maxRepeats = 1 << 11
+
+func (p *painter) imageLayer() {
+	l := p.layer
+	if l.image == nil {
+		return
+	}
+	size := l.image.Size()
+	copies := func(repeat bool, lo, hi, side float32) (first, last int) {
+		if !repeat {
+			return 0, 0
+		}
+		first = floorDiv(lo, side)
+		return first, min(floorDiv(hi, side), first+maxRepeats)
+	}
+	x0, x1 := copies(l.RepeatX, p.view.Min.X, p.view.Max.X, size.X)
+	y0, y1 := copies(l.RepeatY, p.view.Min.Y, p.view.Max.Y, size.Y)
+	for y := y0; y <= y1; y++ {
+		for x := x0; x <= x1; x++ {
+			if box := geom.RectAt(vecOf(image.Pt(x, y)).Mul(size), size); box.Overlaps(p.view) {
+				q := draw.QuadOf(l.image, l.image.Bounds(), box.Move(p.shift))
+				q.Tint, q.Blend, q.Filter = l.tint, l.blend, p.filter
+				p.list.Quad(q)
+			}
+		}
+	}
+}
+
+// floorDiv returns a/b rounded down, and held where sums of it cannot overflow.
+func floorDiv(a, b float32) int {
+	return int(geom.Int32(geom.Clamp(geom.Floor(a/b), -1<<28, 1<<28)))
+}

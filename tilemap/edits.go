@@ -1,0 +1,99 @@
+package tilemap
+
+import (
+	"cmp"
+	"image"
+	"slices"
+
+	"github.com/shoal/shoal/tiled"
+)
+
+// edits are the cells in which a map in play differs from its file. Only they
+// are hashed and snapshotted, so the size of the map costs nothing.
+//
+// They are in order of Key, with no empty chunk. A cell that is given its first
+// tile back is dropped, so equal maps have equal edits.
+type edits []chunkEdits
+
+// chunkEdits are the edits of one chunk of one layer, in order of Index.
+type chunkEdits struct {
+	Key   chunkKey
+	Cells []cellEdit
+}
+
+type chunkKey struct{ Y, X, Layer int32 }
+
+type cellEdit struct {
+	Index uint32
+	Tile  tiled.GID
+}
+
+func keyOf(layer int, at image.Point) chunkKey {
+	return chunkKey{int32(at.Y), int32(at.X), int32(layer)}
+}
+
+func (k chunkKey) at() image.Point { return image.Pt(int(k.X), int(k.Y)) }
+
+func (k chunkKey) compare(other chunkKey) int {
+	return cmp.Or(cmp.Compare(k.Y, other.Y), cmp.Compare(k.X, other.X), cmp.Compare(k.Layer, other.Layer))
+}
+
+func (es edits) find(key chunkKey) (int, bool) {
+	return slices.BinarySearchFunc(es, key, func(c chunkEdits, key chunkKey) int { return c.Key.compare(key) })
+}
+
+func (c *chunkEdits) find(index int) (int, bool) {
+	return slices.BinarySearchFunc(c.Cells, index, func(e cellEdit, index int) int { return int(e.Index) - index })
+}
+
+// tileAt returns the tile of a cell as it is now.
+func (es edits) tileAt(l *layer, x, y int) tiled.GID {
+	at, index := tiled.ChunkOf(x, y)
+	if i, ok := es.find(keyOf(l.index, at)); ok {
+		if j, ok := es[i].find(index); ok {
+			return es[i].Cells[j].Tile
+		}
+	}
+	return l.Cells.At(x, y)
+}
+
+// with returns the edits after a cell has been given a tile other than its present one.
+func (es edits) with(l *layer, x, y int, gid tiled.GID) edits {
+	at, index := tiled.ChunkOf(x, y)
+	key := keyOf(l.index, at)
+	i, ok := es.find(key)
+	if !ok {
+		es = slices.Insert(es, i, chunkEdits{Key: key})
+	}
+	c := &es[i]
+	switch j, ok := c.find(index); {
+	case !ok:
+		c.Cells = slices.Insert(c.Cells, j, cellEdit{uint32(index), gid})
+	case gid != l.Cells.At(x, y):
+		c.Cells[j].Tile = gid
+	case len(c.Cells) > 1:
+		c.Cells = slices.Delete(c.Cells, j, j+1)
+	default:
+		es = slices.Delete(es, i, i+1)
+	}
+	return es
+}
+
+// chunk returns a chunk of a layer as it is now, or nil if it is empty. An
+// edited one is built in scratch.
+func (es edits) chunk(l *layer, at image.Point, scratch *tiled.Chunk) *tiled.Chunk {
+	source := l.Cells.Chunk(at)
+	i, ok := es.find(keyOf(l.index, at))
+	if !ok {
+		return source
+	}
+	if source != nil {
+		*scratch = *source
+	} else {
+		clear(scratch[:])
+	}
+	for _, e := range es[i].Cells {
+		scratch[e.Index%uint32(len(scratch))] = e.Tile
+	}
+	return scratch
+}
