@@ -1,0 +1,89 @@
+package trees
+
+import (
+	"math"
+
+	"github.com/shoal/shoal/bench/internal/scenes"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/spatial"
+)
+
+func broadphase(n int) subject {
+	scene := scenes.Uniform(n)
+	var index spatial.Broadphase
+	var pairs []spatial.Pair
+	follow := func() { pairs = index.AppendPairs(pairs[:0], scene.Boxes) }
+	return subject{build: func() { index, pairs = spatial.Broadphase{}, nil; follow() }, step: scene.Step, follow: follow}
+}
+
+func grid(n int) subject {
+	scene, points := scenes.Uniform(n), make([]geom.Vec2, n)
+	rays := randomRays(scene.World, queryCount)
+	step := func() {
+		scene.Step()
+		for i, box := range scene.Boxes {
+			points[i] = box.Center()
+		}
+	}
+	step()
+	var index spatial.Grid
+	var found []uint32
+	follow := func() { index.Build(points, scene.World, reach) }
+	return subject{
+		build: func() { index = spatial.Grid{}; follow() }, step: step, follow: follow,
+		queries: []query{{"region", func(i int) { found = index.AppendNear(found[:0], rays[i].Origin, reach) }}},
+	}
+}
+
+func quadtree(n int) subject {
+	scene := scenes.Uniform(n)
+	var index *spatial.Quadtree[int32]
+	return subject{
+		build: func() {
+			index = spatial.NewQuadtree[int32](spatial.QuadtreeOptions{Bounds: scene.World})
+			for i, box := range scene.Boxes {
+				index.Add(box, int32(i))
+			}
+		},
+		step: scene.Step,
+		follow: func() {
+			for id, box := range scene.Boxes {
+				index.Move(id, box)
+			}
+		},
+		queries: flatQueries(scene.World, func() spatial.Index[int32] { return index }),
+	}
+}
+
+func bvh(n int) subject {
+	scene := scenes.Uniform(n)
+	var index spatial.BVH[int32]
+	return subject{
+		build: func() {
+			index = spatial.BVH[int32]{}
+			for i, box := range scene.Boxes {
+				index.Add(box, int32(i))
+			}
+			index.Update()
+		},
+		step: scene.Step,
+		follow: func() {
+			for id, box := range scene.Boxes {
+				index.Move(id, box)
+			}
+			index.Update()
+		},
+		queries: flatQueries(scene.World, func() spatial.Index[int32] { return &index }),
+	}
+}
+
+func flatQueries(world geom.Rect, index func() spatial.Index[int32]) []query {
+	rays := randomRays(world, queryCount)
+	var found []int32
+	var hits []spatial.Hit[int32]
+	return []query{
+		{"region", func(i int) { found = index().AppendInCircle(found[:0], rays[i].Origin, reach) }},
+		{"ray", func(i int) { index().Raycast(rays[i], rayLength, nil) }},
+		{"nearest", func(i int) { hits = index().AppendNearest(hits[:0], rays[i].Origin, 1, math.MaxFloat32, nil) }},
+	}
+}

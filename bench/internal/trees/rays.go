@@ -1,0 +1,84 @@
+// Package trees measures rays on the BVH, and compares the spatial indexes.
+package trees
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/shoal/shoal/bench/internal/harness"
+	"github.com/shoal/shoal/bench/internal/peer"
+	"github.com/shoal/shoal/bench/internal/scenes"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/spatial"
+)
+
+const rayLength = 100
+
+//go:embed box2d/rays.cpp
+var box2DRays string
+
+// RayRows returns the rows for a closest hit in the still uniform scene.
+func RayRows() []harness.Row {
+	return []harness.Row{{
+		Name: "BVH, closest hit of a ray, against Box2D 2.4.1's tree", Unit: "x as fast",
+		Target: harness.AtLeast(14), Measure: raysAgainstBox2D,
+	}}
+}
+
+func raysAgainstBox2D() (harness.Result, error) {
+	box2D, err := peer.Box2D(box2DRays)
+	if err != nil {
+		return harness.Result{}, err
+	}
+	scene := scenes.Uniform(scenes.Size)
+	rays := randomRays(scene.World, 5000)
+	// Both sides get their boxes and rays in spatial order, which suits Box2D best.
+	slices.SortFunc(scene.Boxes, func(a, b geom.Rect) int { return cmp.Compare(zOrder(a.Min), zOrder(b.Min)) })
+	slices.SortFunc(rays, func(a, b geom.Ray) int { return cmp.Compare(zOrder(a.Origin), zOrder(b.Origin)) })
+	box2D.Send(uint32(len(scene.Boxes)), scene.Boxes, uint32(len(rays)), rays, float32(rayLength))
+	var tree spatial.BVH[int32]
+	for i, box := range scene.Boxes {
+		tree.Add(box, int32(i))
+	}
+	tree.Update()
+
+	var ours, theirs int
+	result := harness.Paired(func() (ns float64) {
+		ns, theirs = box2D.Turn()
+		return ns / float64(len(rays))
+	}, harness.Timed(len(rays), func() {
+		ours = 0
+		for _, ray := range rays {
+			if _, ok := tree.Raycast(ray, rayLength, nil); ok {
+				ours++
+			}
+		}
+	}))
+	if err := box2D.Close(); err != nil {
+		return result, err
+	}
+	if ours != theirs {
+		return result, fmt.Errorf("%d rays hit in the peer, and %d in Shoal", theirs, ours)
+	}
+	result.Note += fmt.Sprintf("; %d of %d rays hit", ours, len(rays))
+	return result, nil
+}
+
+func randomRays(world geom.Rect, n int) []geom.Ray {
+	r, rays := geom.NewRand(2), make([]geom.Ray, n)
+	for i := range rays {
+		rays[i] = geom.Ray{Origin: r.In(world), Dir: geom.Heading(r.Range(0, 2*math.Pi))}
+	}
+	return rays
+}
+
+func zOrder(p geom.Vec2) (z int32) {
+	x, y := geom.Int32(p.X)+1024, geom.Int32(p.Y)+1024
+	for bit := range 15 {
+		z |= (x>>bit&1)<<(2*bit) | (y>>bit&1)<<(2*bit+1)
+	}
+	return z
+}
