@@ -25,8 +25,8 @@ type Sheet struct {
 
 // LoadCSV reads a grid of tile numbers as an orthogonal map with one layer,
 // called "tiles". Commas, semicolons, tabs or spaces separate the numbers.
-// Blank lines, and separators at the end of a line, are ignored. Its errors are
-// as those of [Load].
+// Blank lines, lines that begin with "# ", and separators at the end of a line
+// are ignored. Its errors are as those of [Load].
 func LoadCSV(fsys fs.FS, name string, sheet Sheet) (*Map, error) {
 	r := newReader(fsys, name)
 	text, err := asset.ReadText(fsys, name)
@@ -82,7 +82,7 @@ func (r *reader) rows(text []byte, first int) {
 	for line := range strings.Lines(string(text)) {
 		f.place.line++
 		line = strings.TrimRight(line, ",;| \t\n\u00a0\"\x1a")
-		if line = strings.TrimLeft(line, " \u00a0"); line == "" || line == "sep=" || line[0] == '#' {
+		if line = strings.TrimLeft(line, " \u00a0"); line == "" || line == "sep=" || strings.HasPrefix(line, "# ") {
 			continue
 		}
 		if f.row(line, first); r.err != nil {

@@ -57,6 +57,7 @@ func TestAFaultInAGridIsNamedWithItsLine(t *testing.T) {
 		"1,2\n\n1\n":   `g:3: this row has 1 tiles, but the first has 2`,
 		"1,,2":         `g:1: column 2 has "" where a tile number belongs; an empty cell is -1`,
 		"1;2\n1;2,5":   `g:2: column 2 has "2,5" where a tile number belongs; an empty cell is -1`,
+		"#REF!,1\n1,1": `g:1: column 1 has "#REF!" where a tile number belongs; an empty cell is -1`,
 		"1,8":          `g:1: column 2 has tile 8, which is not among the 8 of the tileset`,
 		"\n,,\n# no\n": `g:1: the file has no tile numbers`,
 	} {

@@ -208,6 +208,8 @@ func ownMaps() map[string]string {
 			maps[name+" objects"] = mapOf(grid, tall+objectsOf(""))
 		}
 	}
+	// At an odd width, where Tiled puts every other row depends on the part that it repaints.
+	maps["isometric odd size"] = mapOf(`orientation="isometric" tilewidth="22" tileheight="13"`, tall+layerOf("", 0))
 	return maps
 }
 
