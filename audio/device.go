@@ -1,0 +1,72 @@
+//go:build !headless
+
+package audio
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/ebitengine/oto/v3"
+)
+
+// How far ahead of the speakers the system's buffer and ours each run.
+const (
+	systemLatency = 30 * time.Millisecond
+	playerLatency = 40 * time.Millisecond
+)
+
+// systemDevice is a variable because a process can open the device only once,
+// however many games it runs.
+var systemDevice = sync.OnceValues(func() (*oto.Context, error) {
+	context, ready, err := oto.NewContext(&oto.NewContextOptions{
+		SampleRate: deviceRate, ChannelCount: 2, Format: oto.FormatFloat32LE, BufferSize: systemLatency,
+	})
+	if err != nil {
+		return nil, err
+	}
+	<-ready
+	return context, context.Err()
+})
+
+// device plays one mixer on the system's device.
+type device struct {
+	context *oto.Context
+	player  *oto.Player
+}
+
+// openDevice may block for long: a browser waits for a click or a key.
+func openDevice(m *Mixer) (*device, error) {
+	context, err := systemDevice()
+	if err != nil {
+		return nil, err
+	}
+	player := context.NewPlayer(&mixReader{mixer: m})
+	player.SetBufferSize(int(deviceRate*playerLatency/time.Second) * bytesPerFrame)
+	player.Play()
+	return &device{context, player}, nil
+}
+
+func (d *device) err() error { return d.context.Err() }
+
+func (d *device) close() { d.player.PauseAndStopReading() }
+
+const bytesPerFrame = 8
+
+// mixReader gives a mixer's output as bytes.
+type mixReader struct {
+	mixer   *Mixer
+	samples []float32
+}
+
+func (r *mixReader) Read(p []byte) (int, error) {
+	n := len(p) / bytesPerFrame * 2
+	r.samples = slices.Grow(r.samples[:0], n)[:n]
+	r.mixer.Render(r.samples)
+	for i, x := range r.samples {
+		binary.LittleEndian.PutUint32(p[4*i:], math.Float32bits(x))
+	}
+	return 4 * n, nil
+}

@@ -1,0 +1,92 @@
+package audio
+
+import (
+	"fmt"
+	"io/fs"
+
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/internal/codec"
+)
+
+// A sound of more frames than this, about 11 s, is decoded while it plays.
+const longestDecoded = 1 << 19
+
+// Sound is a recording. It never changes, and any number of voices may play it.
+//
+// A short sound is decoded when it is read. A long one is streamed: it stays in
+// memory as it was in its file, and each voice decodes it as it plays.
+type Sound struct {
+	name   string
+	rate   int
+	length int           // in frames
+	frames []codec.Frame // if it is decoded
+	file   *codec.File   // if it is streamed
+}
+
+// Read reads a mono or stereo WAV, Ogg Vorbis or MP3 file, told apart by content.
+// It is an [asset.Loader], and its errors are of type [*asset.Error].
+func Read(fsys fs.FS, name string) (*Sound, error) {
+	data, err := asset.ReadFile(fsys, name)
+	if err != nil {
+		return nil, err
+	}
+	s := &Sound{name: asset.Clean(name)}
+	if err := s.decode(data); err != nil {
+		return nil, &asset.Error{File: s.name, Err: err}
+	}
+	return s, nil
+}
+
+func (s *Sound) decode(data []byte) error {
+	file, err := codec.Parse(data)
+	if err != nil {
+		return err
+	}
+	stream, err := file.Open()
+	if err != nil {
+		return err
+	}
+	s.rate, s.length = file.Rate, file.Frames
+	if file.Frames > longestDecoded {
+		s.file = file
+		_, err = stream.Read(make([]codec.Frame, 4096))
+		return err
+	}
+	s.frames = make([]codec.Frame, file.Frames)
+	s.length, err = stream.Read(s.frames)
+	s.frames = s.frames[:s.length]
+	return err
+}
+
+// NewSound returns a mono sound with a copy of the samples, which run from -1 to
+// 1 at the given rate a second. It panics unless the rate is from 1,000 to 384,000.
+func NewSound(rate int, samples []float32) *Sound {
+	checkRate("NewSound", rate)
+	s := &Sound{rate: rate, length: len(samples), frames: make([]codec.Frame, len(samples))}
+	for i, x := range samples {
+		x = within(x, -1, 1)
+		s.frames[i] = codec.Frame{x, x}
+	}
+	return s
+}
+
+func checkRate(caller string, rate int) {
+	if rate < 1000 || rate > 384_000 {
+		panic(fmt.Sprintf("audio: %s: the rate is %d; it must be from 1000 to 384000", caller, rate))
+	}
+}
+
+// Seconds returns how long the sound lasts.
+func (s *Sound) Seconds() float32 { return float32(float64(s.length) / float64(s.rate)) }
+
+// Sounds returns the sounds of a store. Load them ahead of time to find faults
+// early and to spare the frame that first plays them.
+func Sounds(store *asset.Store) *asset.Cache[*Sound] { return asset.CacheOf(store, Read) }
+
+// within holds x between lo and hi, and takes NaN for zero.
+func within(x, lo, hi float32) float32 {
+	if x != x {
+		x = 0
+	}
+	return min(max(x, lo), hi)
+}

@@ -1,0 +1,117 @@
+// Package codec decodes WAV, Ogg Vorbis and MP3 files, a piece at a time.
+package codec
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/shoal/shoal/internal/sniff"
+)
+
+// Frame is one sample for the left ear and one for the right. Full scale is ±1.
+type Frame [2]float32
+
+// File is a sound file whose structure has been checked.
+type File struct {
+	Rate   int // frames a second
+	Frames int
+	kind   string
+	open   func() (decoder, error)
+}
+
+// A decoder fills the start of dst, and returns how many frames it wrote.
+type decoder func(dst []Frame) (int, error)
+
+var errCutShort = errors.New("is cut short")
+
+// Parse checks a file, told by its content, and keeps data to decode it from.
+func Parse(data []byte) (f *File, err error) {
+	f = &File{}
+	defer f.explain(&err)
+	switch {
+	case len(data) >= 12 && string(data[:4]) == "RIFF" && string(data[8:12]) == "WAVE":
+		f.kind = "WAV"
+		err = f.parseWAV(data)
+	case bytes.HasPrefix(data, []byte("OggS")) && !bytes.Contains(data[:min(64, len(data))], []byte("OpusHead")):
+		f.kind = "Ogg"
+		err = f.parseOgg(data)
+	case bytes.HasPrefix(data, []byte("ID3")) || len(data) >= 2 && data[0] == 0xff && data[1]&0xe6 == 0xe2:
+		f.kind = "MP3"
+		err = f.parseMP3(data)
+	default:
+		return f, fmt.Errorf("is %s, not a WAV, Ogg Vorbis or MP3 sound", sniff.Kind(data))
+	}
+	if err == nil && (f.Rate < 1000 || f.Rate > 384_000) {
+		err = fmt.Errorf("has %d samples a second; it must have from 1000 to 384000", f.Rate)
+	}
+	return f, err
+}
+
+// explain, when deferred, makes a sentence of a predicate such as errCutShort,
+// and of a panic: the decoding libraries index by what a file says.
+func (f *File) explain(err *error) {
+	if r := recover(); r != nil {
+		*err = fmt.Errorf("is damaged: %v", r)
+	}
+	if *err != nil && f.kind != "" {
+		*err = fmt.Errorf("the %s sound %w", f.kind, *err)
+	}
+}
+
+func damaged(err error) error {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return errCutShort
+	}
+	return fmt.Errorf("is damaged: %w", err)
+}
+
+func checkChannels(n int) error {
+	if n != 1 && n != 2 {
+		return fmt.Errorf("has %d channels; it must be mono or stereo", n)
+	}
+	return nil
+}
+
+// Stream reads a file from its start. Streams of one file are independent.
+type Stream struct {
+	file   *File
+	decode decoder
+	left   int
+}
+
+// Open starts a stream.
+func (f *File) Open() (s *Stream, err error) {
+	defer f.explain(&err)
+	decode, err := f.open()
+	if err != nil {
+		return nil, damaged(err)
+	}
+	return &Stream{f, decode, f.Frames}, nil
+}
+
+// Read fills dst, and returns fewer frames only at the end or with an error.
+func (s *Stream) Read(dst []Frame) (n int, err error) {
+	defer s.file.explain(&err)
+	dst = dst[:min(len(dst), s.left)]
+	for n < len(dst) {
+		got, err := s.decode(dst[n:])
+		n, s.left = n+got, s.left-got
+		if errors.Is(err, io.EOF) {
+			s.left = 0
+			break
+		} else if err != nil {
+			return n, damaged(err)
+		}
+	}
+	return n, nil
+}
+
+// tame keeps a float from a file from poisoning the mix with NaN or infinity.
+func tame(x float32) float32 {
+	if x != x {
+		return 0
+	}
+	return min(max(x, -8), 8)
+}
