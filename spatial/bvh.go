@@ -139,7 +139,10 @@ func (b *BVH[T]) Raycast(ray geom.Ray, limit float32, test HitTest[T]) (Hit[T], 
 // rejects it.
 func (b *BVH[T]) Sweep(box geom.Rect, dir geom.Vec2, limit float32, test HitTest[T]) (Hit[T], bool) {
 	var p wideProbe
-	p.sweep(wideRect(box), geom.Vec3{X: dir.X, Y: dir.Y}, limit)
+	p.sweep(box, dir, limit)
+	if test == nil && len(b.segments) == 0 {
+		return b.first(&p, nil)
+	}
 	return b.first(&p, func(id int32, entry float32) (float32, bool) {
 		return b.meet(id, entry, box, dir, p.limit, test)
 	})
@@ -150,7 +153,7 @@ func (b *BVH[T]) Sweep(box geom.Rect, dir geom.Vec2, limit float32, test HitTest
 func (b *BVH[T]) AnyHit(ray geom.Ray, limit float32, test HitTest[T]) bool {
 	var p wideProbe
 	start := geom.Rect{Min: ray.Origin, Max: ray.Origin}
-	p.sweep(wideRect(start), geom.Vec3{X: ray.Dir.X, Y: ray.Dir.Y}, limit)
+	p.sweep(start, ray.Dir, limit)
 	return b.tree.some(&p, func(id int32, entry float32) (float32, bool) {
 		return b.meet(id, entry, start, ray.Dir, p.limit, test)
 	})
@@ -160,7 +163,7 @@ func (b *BVH[T]) AnyHit(ray geom.Ray, limit float32, test HitTest[T]) bool {
 // dir, in the order of the tree. With a box of no size, these are a ray's hits.
 func (b *BVH[T]) AppendSwept(dst []Hit[T], box geom.Rect, dir geom.Vec2, limit float32) []Hit[T] {
 	var p wideProbe
-	p.sweep(wideRect(box), geom.Vec3{X: dir.X, Y: dir.Y}, limit)
+	p.sweep(box, dir, limit)
 	b.tree.all(&p, func(id int32, entry float32) {
 		if dist, ok := b.meet(id, entry, box, dir, p.limit, nil); ok {
 			dst = append(dst, Hit[T]{b.items[id], dist})

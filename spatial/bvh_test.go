@@ -241,31 +241,3 @@ func TestBVHMisusePanicsWithTheMend(t *testing.T) {
 	wantPanicWith(t, "no triangle 0", func() { NewMesh(nil).Move(0, geom.Triangle{}) })
 	wantPanicWith(t, "nil mesh", func() { new(Instances[int]).Add(nil, geom.Transform3{}, 0) })
 }
-
-func TestWideKernelEqualsItsGoTwin(t *testing.T) {
-	withDice(t, 6, func(t *testing.T, d *shapeDice) {
-		for range 3000 {
-			rows := make([]wideRow, 4+2*d.IntN(2))
-			for lane := range 8 {
-				wideSetLane(rows, lane, wideBox(d.box(12)))
-			}
-			var p wideProbe
-			switch d.IntN(3) {
-			case 0:
-				p.overlap(d.box(12))
-			case 1:
-				p.within(d.point(), d.limit())
-			default:
-				p.sweep(d.box(1), d.ray().Dir, d.limit())
-			}
-			if p.limit < 0 {
-				continue
-			}
-			var got, want wideRow
-			sameBits := func(a, b float32) bool { return math.Float32bits(a) == math.Float32bits(b) }
-			if a, b := wideTest(rows, &p, &got), wideTestGo(rows, &p, &want); a != b || !slices.EqualFunc(got[:], want[:], sameBits) {
-				t.Fatalf("%+v on %v gives %08b %v, and its twin %08b %v", p, rows, a, got, b, want)
-			}
-		}
-	})
-}

@@ -21,14 +21,12 @@ import (
 type octTree struct {
 	options  OctreeOptions
 	nodes    []octNode
-	families []octRows // the loose boxes of nodes 8f+1 to 8f+8
+	families []wideRows // the loose boxes of nodes 8f+1 to 8f+8
 	pages    []octPage
 	homes    []octHome // by id
 
 	freeFamilies, freePages []int32
 }
-
-type octRows [6]wideRow
 
 type octNode struct {
 	loose        geom.Box
@@ -41,7 +39,7 @@ type octNode struct {
 }
 
 type octPage struct {
-	rows octRows
+	rows wideRows
 	ids  [8]int32
 	next int32
 }
@@ -150,7 +148,7 @@ func (t *octTree) newFamily(parent int32) (first int32) {
 	if last := len(t.freeFamilies) - 1; last >= 0 {
 		family, t.freeFamilies = t.freeFamilies[last], t.freeFamilies[:last]
 	} else {
-		t.families, t.nodes = append(t.families, octRows{}), append(t.nodes, make([]octNode, 8)...)
+		t.families, t.nodes = append(t.families, wideRows{}), append(t.nodes, make([]octNode, 8)...)
 	}
 	p := &t.nodes[parent]
 	p.children = 8*family + 1

@@ -81,23 +81,22 @@ func (o *Octree[T]) AppendInFrustum(dst []T, view geom.Frustum) []T {
 
 func (o *Octree[T]) appendSeen(dst []T, n *octNode, view *geom.Frustum, planes viewPlanes) []T {
 	t := &o.tree
+	var crossed viewCrossings
 	for at, used := n.head, (n.count-1)&7+1; at != octNone; at, used = t.pages[at].next, 8 {
-		page := &t.pages[at]
-		for lane, id := range page.ids[:used] {
-			if planes != 0 {
-				box := wideLane(page.rows[:], lane)
-				if _, visible := planes.clip(view, &box); !visible || box.Min.X > box.Max.X {
-					continue
-				}
-			}
-			dst = append(dst, o.items[id])
+		page, mask := &t.pages[at], uint32(1)<<used-1
+		if planes != 0 {
+			mask = viewTest(&page.rows, view, planes, &crossed)
+		}
+		for ; mask != 0; mask &= mask - 1 {
+			dst = append(dst, o.items[page.ids[bits.TrailingZeros32(mask)&7]])
 		}
 	}
-	for i := int32(0); i < 8 && n.children != 0; i++ {
-		child := &t.nodes[n.children+i]
-		if crossed, visible := planes.clip(view, &child.loose); visible {
-			dst = o.appendSeen(dst, child, view, crossed)
-		}
+	if n.children == 0 {
+		return dst
+	}
+	for mask := viewTest(&t.families[n.children>>3], view, planes, &crossed); mask != 0; mask &= mask - 1 {
+		lane := bits.TrailingZeros32(mask) & 7
+		dst = o.appendSeen(dst, &t.nodes[int(n.children)+lane], view, crossed[lane])
 	}
 	return dst
 }

@@ -8,15 +8,28 @@ import (
 
 // viewPlanes has a bit for each plane of a frustum that still has to be tested.
 // What lies in a box that is wholly inside a plane needs no test against it.
-type viewPlanes uint8
+type viewPlanes uint32
 
 const viewAllPlanes viewPlanes = 1<<len(geom.Frustum{}) - 1
 
-// clip is geom.Frustum.Sees for a box that is not empty, with the same roundings.
-// It also returns the planes that cross the box.
+// viewCrossings is the planes that cross the box in each lane.
+type viewCrossings [8]viewPlanes
+
+// viewTestGo is geom.Frustum.Sees for eight boxes, with the same roundings. It
+// returns a bit for each that is seen, and notes which planes cross those.
+func viewTestGo(rows *wideRows, view *geom.Frustum, planes viewPlanes, crossed *viewCrossings) (mask uint32) {
+	for lane := range 8 {
+		if box, visible := wideLane(rows[:], lane), false; box.Min.X <= box.Max.X {
+			crossed[lane], visible = planes.clip(view, &box)
+			mask |= wideBit(visible) << lane
+		}
+	}
+	return mask
+}
+
 func (planes viewPlanes) clip(view *geom.Frustum, box *geom.Box) (crossed viewPlanes, visible bool) {
 	for rest := planes; rest != 0; rest &= rest - 1 {
-		i := bits.TrailingZeros8(uint8(rest))
+		i := bits.TrailingZeros32(uint32(rest))
 		pl := &view[i]
 		loX, hiX := viewReach(pl.Normal.X, box.Min.X, box.Max.X)
 		loY, hiY := viewReach(pl.Normal.Y, box.Min.Y, box.Max.Y)

@@ -30,6 +30,8 @@ type wideTree struct {
 	slots []int32    // by id: node*8 + lane. Ids added since the last build have none.
 	root  geom.Box
 	stale bool
+	// levels counts the nodes on the longest path down.
+	levels int
 
 	builtCost, builtTop float64 // what decay compares with
 	refs                []wideRef
@@ -37,6 +39,9 @@ type wideTree struct {
 
 // wideRow is one number for each lane of a node.
 type wideRow [8]float32
+
+// wideRows is eight 3D boxes.
+type wideRows [6]wideRow
 
 // wideNode is the part of a node that no query reads.
 type wideNode struct {

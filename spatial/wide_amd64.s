@@ -8,6 +8,25 @@
 	SUBQ $2, CX              \
 	JGT  loop
 
+// SWEEP_AXIS narrows the spans from Y0 to Y1 by axis i. With the operands in this
+// order, VMAXPS and VMINPS ignore a NaN in the new value.
+#define SWEEP_AXIS(i) \
+	MOVL         (i*wideAxis__size+wideAxis_near)(DI), AX  \
+	SHLL         $5, AX                                    \
+	VMOVUPS      (i*64)(SI)(AX*1), Y2                      \
+	XORL         $32, AX                                   \
+	VMOVUPS      (i*64)(SI)(AX*1), Y3                      \
+	VBROADCASTSS (i*wideAxis__size+wideAxis_from)(DI), Y4  \
+	VBROADCASTSS (i*wideAxis__size+wideAxis_to)(DI), Y5    \
+	VBROADCASTSS (i*wideAxis__size+wideAxis_enter)(DI), Y6 \
+	VBROADCASTSS (i*wideAxis__size+wideAxis_leave)(DI), Y7 \
+	VSUBPS       Y4, Y2, Y2                                \
+	VSUBPS       Y5, Y3, Y3                                \
+	VMULPS       Y6, Y2, Y2                                \
+	VMULPS       Y7, Y3, Y3                                \
+	VMAXPS       Y0, Y2, Y0                                \
+	VMINPS       Y1, Y3, Y1
+
 // func wideTestAVX2(rows []wideRow, p *wideProbe, keys *wideRow) uint32
 TEXT ·wideTestAVX2(SB), NOSPLIT, $0-44
 	MOVQ         rows_base+0(FP), SI
@@ -21,21 +40,7 @@ TEXT ·wideTestAVX2(SB), NOSPLIT, $0-44
 	JLT          overlap
 
 sweep:
-	MOVL         wideAxis_near(DI), AX
-	SHLL         $5, AX
-	VMOVUPS      (SI)(AX*1), Y2
-	XORL         $32, AX
-	VMOVUPS      (SI)(AX*1), Y3
-	VBROADCASTSS wideAxis_from(DI), Y4
-	VBROADCASTSS wideAxis_to(DI), Y5
-	VBROADCASTSS wideAxis_enter(DI), Y6
-	VBROADCASTSS wideAxis_leave(DI), Y7
-	VSUBPS       Y4, Y2, Y2
-	VSUBPS       Y5, Y3, Y3
-	VMULPS       Y6, Y2, Y2
-	VMULPS       Y7, Y3, Y3
-	VMAXPS       Y0, Y2, Y0                // in this order, a NaN leaves Y0 alone
-	VMINPS       Y1, Y3, Y1
+	SWEEP_AXIS(0)
 	NEXT_AXIS(sweep)
 
 compare:
@@ -73,3 +78,129 @@ overlapAxis:
 	VANDPS       Y3, Y1, Y1
 	NEXT_AXIS(overlapAxis)
 	JMP          done
+
+// PREFETCH_KID fetches the rows of the child in lane AX, or node 1's for an item.
+#define PREFETCH_KID \
+	MOVLQSX    (R13)(AX*4), AX \
+	IMULQ      R10, AX         \
+	TESTQ      AX, AX          \
+	CMOVQLT    R10, AX         \
+	PREFETCHT0 (R8)(AX*1)      \
+	PREFETCHT0 64(R8)(AX*1)
+
+// func wideNextAVX2(t *wideTree, p *wideProbe, c *wideCursor) (kid int32, key float32)
+TEXT ·wideNextAVX2(SB), NOSPLIT, $0-32
+	MOVQ         t+0(FP), AX
+	MOVQ         p+8(FP), DI
+	MOVQ         c+16(FP), DX
+	MOVQ         wideTree_rows(AX), R8
+	MOVQ         wideTree_kids(AX), R9
+	MOVQ         wideTree_axes(AX), R10
+	SHLQ         $6, R10                     // the bytes in a node's rows
+	MOVQ         wideCursor_height(DX), R11
+	VBROADCASTSS wideProbe_limit(DI), Y8
+	VPCMPEQD     Y9, Y9, Y9
+	VPXOR        Y11, Y11, Y11
+	MOVQ         $0x0706050403020100, AX
+	VMOVQ        AX, X10
+	VPMOVZXBD    X10, Y10                    // the number of each lane
+	TESTQ        R11, R11
+	JGE          pop
+	XORL         R11, R11
+	XORL         BX, BX
+
+node:
+	MOVQ       BX, SI
+	IMULQ      R10, SI
+	ADDQ       R8, SI
+	SHLQ       $5, BX
+	LEAQ       (R9)(BX*1), R13               // the node's kids
+	PREFETCHT0 (R13)
+	VXORPS     Y0, Y0, Y0
+	VMOVAPS    Y8, Y1
+	SWEEP_AXIS(0)
+	SWEEP_AXIS(1)
+	CMPQ       R10, $128
+	JEQ        tested
+	SWEEP_AXIS(2)
+
+tested:
+	VCMPPS    $2, Y1, Y0, Y1
+	VPCMPEQD  Y11, Y0, Y3
+	VMOVMSKPS Y1, CX
+	VMOVMSKPS Y3, AX
+	TESTL     CX, CX
+	JEQ       pop
+
+	// No key is below that of a lane in which the sweep starts. Most of the way
+	// down there is one, and taking it at once shortens the wait for the next node.
+	ANDL   CX, AX
+	JEQ    ahead
+	VPANDN Y9, Y1, Y1
+	VPOR   Y1, Y0, Y0
+	VXORPS X2, X2, X2
+	JMP    take
+
+ahead:
+	BSFL CX, AX
+	PREFETCH_KID
+	BSRL CX, AX
+	PREFETCH_KID
+
+choose:
+	// Keys are never negative, so they sort as integers. A lane that failed, or is
+	// taken, becomes all ones: the greatest integer, and a NaN.
+	VPANDN       Y9, Y1, Y1
+	VPOR         Y1, Y0, Y0
+	VPERM2I128   $1, Y0, Y0, Y2
+	VPMINUD      Y0, Y2, Y2
+	VPSHUFD      $0x4e, Y2, Y3
+	VPMINUD      Y3, Y2, Y2
+	VPSHUFD      $0xb1, Y2, Y3
+	VPMINUD      Y3, Y2, Y2
+	VPCMPEQD     Y0, Y2, Y3
+	VMOVMSKPS    Y3, AX
+
+take:
+	BSFL         AX, AX
+	MOVLQSX      (R13)(AX*4), BX
+
+	// Write the other lanes to the stack, and keep them only if there are any.
+	VMOVD        AX, X3
+	VPBROADCASTD X3, Y3
+	VPCMPEQD     Y10, Y3, Y3
+	VPOR         Y3, Y0, Y0
+	MOVQ         R11, AX
+	SHLQ         $5, AX
+	VMOVDQU      Y0, wideCursor_keys(DX)(AX*1)
+	MOVQ         R13, AX
+	SUBQ         R9, AX
+	MOVQ         AX, wideCursor_kids(DX)(R11*8)
+	LEAL         -1(CX), AX
+	ANDL         CX, AX
+	NEGL         AX
+	ADCQ         $0, R11
+	TESTL        BX, BX
+	JGT          node
+
+found:
+	MOVQ   R11, wideCursor_height(DX)
+	MOVL   BX, kid+24(FP)
+	VMOVSS X2, key+28(FP)
+	VZEROUPPER
+	RET
+
+pop:
+	XORL      BX, BX
+	DECQ      R11
+	JLT       found
+	MOVQ      R11, AX
+	SHLQ      $5, AX
+	VMOVUPS   wideCursor_keys(DX)(AX*1), Y0
+	VCMPPS    $2, Y8, Y0, Y1
+	VMOVMSKPS Y1, CX
+	TESTL     CX, CX
+	JEQ       pop
+	MOVQ      wideCursor_kids(DX)(R11*8), R13
+	ADDQ      R9, R13
+	JMP       choose

@@ -11,11 +11,12 @@ import (
 type wideRef struct {
 	extent wideExtent
 	id     int32
+	bin    int32 // during a split
 }
 
 // wideExtent is a finite box as its min corner and its negated max corner, so
-// that a union is the least of each number.
-type wideExtent [6]float32
+// that a union is the least of each number. Each corner is padded with a zero.
+type wideExtent [8]float32
 
 // widePart is a run of refs that will fill one lane.
 type widePart struct {
@@ -38,12 +39,12 @@ func (t *wideTree) build() {
 	t.rows, t.kids, t.nodes, t.dirty = t.rows[:0], t.kids[:0], t.nodes[:0], t.dirty[:0]
 	t.slots = slices.Grow(t.slots[:0], len(t.boxes))[:len(t.boxes)]
 	t.refs = slices.Grow(t.refs[:0], len(t.boxes))
-	t.stale = false
+	t.stale, t.levels = false, 0
 	if len(t.boxes) == 0 {
 		return
 	}
 	for id, box := range t.boxes {
-		t.refs = append(t.refs, wideRef{newWideExtent(box), int32(id)})
+		t.refs = append(t.refs, wideRef{extent: newWideExtent(box), id: int32(id)})
 	}
 	t.buildNode(t.refs, 0, 0)
 	t.refit()
@@ -52,9 +53,9 @@ func (t *wideTree) build() {
 
 func newWideExtent(box geom.Box) wideExtent {
 	if box.Min.X > math.MaxFloat32 {
-		return wideExtent{wideFar, wideFar, wideFar, -wideFar, -wideFar, -wideFar}
+		return wideExtent{wideFar, wideFar, wideFar, 0, -wideFar, -wideFar, -wideFar}
 	}
-	e := wideExtent{box.Min.X, box.Min.Y, box.Min.Z, -box.Max.X, -box.Max.Y, -box.Max.Z}
+	e := wideExtent{box.Min.X, box.Min.Y, box.Min.Z, 0, -box.Max.X, -box.Max.Y, -box.Max.Z}
 	for i, x := range e {
 		e[i] = geom.Clamp(x, -wideFar, wideFar)
 	}
@@ -63,6 +64,7 @@ func newWideExtent(box geom.Box) wideExtent {
 
 func (t *wideTree) buildNode(refs []wideRef, slot int32, depth int) int32 {
 	node := t.newNode(slot)
+	t.levels = max(t.levels, depth+1)
 	var buffer [8]widePart
 	next := node << 3
 	for _, part := range t.divide(buffer[:0], refs, depth) {
@@ -137,18 +139,14 @@ type wideRuler struct {
 	start, scale float32
 }
 
-func (r wideRuler) bin(e *wideExtent) int32 {
-	return int32(float32(e[r.axis]-e[r.axis+3]-r.start) * r.scale)
-}
-
 // split cuts refs in two where the surface-area heuristic is least, across the
 // axis along which their centres spread furthest.
 func (t *wideTree) split(refs []wideRef, depth int) (a, b widePart) {
-	var centers wideExtent
+	centers := wideNothing()
 	wideCenters(refs, &centers)
 	ruler, spread := wideRuler{}, float32(0)
 	for axis := range t.axes {
-		if s := -centers[axis+3] - centers[axis]; s > spread {
+		if s := -centers[axis+4] - centers[axis]; s > spread {
 			ruler, spread = wideRuler{axis: axis, start: centers[axis]}, s
 		}
 	}
@@ -160,14 +158,14 @@ func (t *wideTree) split(refs []wideRef, depth int) (a, b widePart) {
 	ruler.scale = float32(used) * 0.9999 / spread
 	var bins [wideBins]wideBin
 	for i := range used {
-		bins[i].extent = wideExtent{wideFar, wideFar, wideFar, wideFar, wideFar, wideFar}
+		bins[i].extent = wideNothing()
 	}
 	wideFill(&bins, refs, &ruler)
 	cut, sizeA, sizeB := t.cheapestCut(bins[:used])
 	n := 0
 	for i := range refs {
 		// Swapping always, and stepping only sometimes, leaves no branch to mispredict.
-		step := int(uint32(ruler.bin(&refs[i].extent)-cut) >> 31)
+		step := int(uint32(refs[i].bin-cut) >> 31)
 		refs[i], refs[n] = refs[n], refs[i]
 		n += step
 	}
@@ -197,10 +195,10 @@ func (t *wideTree) cheapestCut(bins []wideBin) (cut int32, sizeA, sizeB float64)
 // price returns the size of a bin, and that times the nodes its items would fill.
 func (t *wideTree) price(b *wideBin) (size, cost float64) {
 	e := &b.extent
-	x, y := float64(-e[3]-e[0]), float64(-e[4]-e[1])
+	x, y := float64(-e[4]-e[0]), float64(-e[5]-e[1])
 	size = x + y
 	if t.axes == 3 {
-		size = float64(x*y) + float64(size*float64(-e[5]-e[2]))
+		size = float64(x*y) + float64(size*float64(-e[6]-e[2]))
 	}
 	return size, float64(size * float64((b.count+7)>>3))
 }
@@ -212,26 +210,28 @@ func (b *wideBin) add(c *wideBin) {
 
 func (e *wideExtent) include(f *wideExtent) {
 	e[0], e[1], e[2] = min(e[0], f[0]), min(e[1], f[1]), min(e[2], f[2])
-	e[3], e[4], e[5] = min(e[3], f[3]), min(e[4], f[4]), min(e[5], f[5])
+	e[4], e[5], e[6] = min(e[4], f[4]), min(e[5], f[5]), min(e[6], f[6])
 }
 
-// wideCenters finds the extent of the doubled centres of refs.
-func wideCenters(refs []wideRef, centers *wideExtent) {
+// wideNothing returns the extent that adds nothing to a union.
+func wideNothing() wideExtent {
 	const far = 2 * wideFar
-	*centers = wideExtent{far, far, far, far, far, far}
+	return wideExtent{far, far, far, 0, far, far, far, 0}
+}
+
+// wideCentersGo widens centers to hold the doubled centre of each ref.
+func wideCentersGo(refs []wideRef, centers *wideExtent) {
 	for i := range refs {
 		e := &refs[i].extent
-		x, y, z := e[0]-e[3], e[1]-e[4], e[2]-e[5]
-		centers.include(&wideExtent{x, y, z, -x, -y, -z})
+		centers.include(&wideExtent{e[0] - e[4], e[1] - e[5], e[2] - e[6], 0, e[4] - e[0], e[5] - e[1], e[6] - e[2]})
 	}
 }
 
-// wideFill adds each ref to its bin.
-func wideFill(bins *[wideBins]wideBin, refs []wideRef, ruler *wideRuler) {
+// wideFillGo adds each ref to its bin.
+func wideFillGo(bins *[wideBins]wideBin, refs []wideRef, ruler *wideRuler) {
 	for i := range refs {
-		e := &refs[i].extent
-		b := &bins[ruler.bin(e)]
-		b.extent.include(e)
-		b.count++
+		r := &refs[i]
+		r.bin = int32((r.extent[ruler.axis] - r.extent[ruler.axis+4] - ruler.start) * ruler.scale)
+		bins[r.bin].add(&wideBin{r.extent, 1})
 	}
 }

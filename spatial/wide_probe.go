@@ -12,7 +12,7 @@ import (
 // are monotone: a box passes, with a key no higher, whenever a box inside it does.
 type wideProbe struct {
 	axis  [3]wideAxis
-	limit float32 // below 0, nothing passes; a search may lower it as it goes
+	limit float32 // nothing passes unless it is 0 or more; a search may lower it as it goes
 	kind  wideKind
 }
 
@@ -58,26 +58,30 @@ func (p *wideProbe) within(center geom.Vec3, radius float32) {
 }
 
 // sweep makes p pass the boxes that box touches as it moves up to limit times dir.
-func (p *wideProbe) sweep(box geom.Box, dir geom.Vec3, limit float32) {
-	p.kind, p.limit = wideSweep, -1
-	if limit >= 0 && wideFinite(box.Min) && wideFinite(box.Max) && wideFinite(dir) {
-		p.limit = min(limit, math.MaxFloat32)
-	}
-	p.axis[0].sweep(box.Min.X, box.Max.X, dir.X)
-	p.axis[1].sweep(box.Min.Y, box.Max.Y, dir.Y)
-	p.axis[2].sweep(box.Min.Z, box.Max.Z, dir.Z)
+func (p *wideProbe) sweep(box geom.Rect, dir geom.Vec2, limit float32) {
+	p.aim(limit, p.axis[0].sweep(box.Min.X, box.Max.X, dir.X)+p.axis[1].sweep(box.Min.Y, box.Max.Y, dir.Y))
 }
 
-// cast is sweep for a ray.
+// cast makes p pass the boxes that ray touches within limit.
 func (p *wideProbe) cast(ray geom.Ray3, limit float32) {
-	p.sweep(geom.Box{Min: ray.Origin, Max: ray.Origin}, ray.Dir, limit)
+	at, dir := ray.Origin, ray.Dir
+	p.aim(limit, p.axis[0].sweep(at.X, at.X, dir.X)+p.axis[1].sweep(at.Y, at.Y, dir.Y)+p.axis[2].sweep(at.Z, at.Z, dir.Z))
 }
 
-func (a *wideAxis) sweep(lo, hi, speed float32) {
+func (p *wideProbe) aim(limit, fault float32) {
+	p.kind, p.limit = wideSweep, limit+fault
+	if p.limit > math.MaxFloat32 {
+		p.limit = math.MaxFloat32
+	}
+}
+
+// sweep returns 0, or NaN if one of its arguments is not finite.
+func (a *wideAxis) sweep(lo, hi, speed float32) (fault float32) {
 	ends, near := [2]float32{lo, hi}, math.Float32bits(speed)>>31
 	a.from, a.to, a.near = ends[near^1], ends[near], near
 	a.enter = 1 / speed
 	a.leave = a.enter * (1 + 0x1p-21)
+	return float32(lo*0) + float32(hi*0) + float32(speed*0)
 }
 
 // wideTestGo tests the boxes of a node, and returns a bit for each that passes.

@@ -37,7 +37,7 @@ func (t *wideTree) walk(node int32, p *wideProbe, visit wideVisit) {
 // what lies beyond p.limit as visit lowers it.
 func (t *wideTree) ordered(p *wideProbe, visit wideVisit) {
 	if t.ready() && p.limit >= 0 {
-		t.walkOrdered(0, p, visit)
+		t.descend(p, visit)
 	}
 }
 
@@ -70,9 +70,14 @@ func (r *wideRow) lowest(mask uint32) int {
 }
 
 // first returns the item with the least exact key, and of those the least id.
+// A nil exact leaves the keys as they are.
 func (t *wideTree) first(p *wideProbe, exact wideExact) (id int32, key float32, ok bool) {
 	t.ordered(p, func(next int32, k float32) {
-		if k, hit := exact(next, k); hit && (k < p.limit || k == p.limit && (!ok || next < id)) {
+		hit := true
+		if exact != nil {
+			k, hit = exact(next, k)
+		}
+		if hit && (k < p.limit || k == p.limit && (!ok || next < id)) {
 			id, key, ok, p.limit = next, k, true, k
 		}
 	})
@@ -138,22 +143,13 @@ func (t *wideTree) seen(view *geom.Frustum, visit func(id int32, whole bool)) {
 }
 
 func (t *wideTree) walkSeen(node int32, view *geom.Frustum, planes viewPlanes, visit func(int32, bool)) {
-	rows := t.nodeRows(node)
-	for lane, kid := range &t.kids[node] {
-		if rows[0][lane] > rows[1][lane] {
-			continue
-		}
-		crossed := planes
-		if planes != 0 {
-			box, visible := wideLane(rows, lane), false
-			if crossed, visible = planes.clip(view, &box); !visible {
-				continue
-			}
-		}
-		if kid > 0 {
-			t.walkSeen(kid, view, crossed, visit)
+	var crossed viewCrossings
+	for mask := viewTest((*wideRows)(t.nodeRows(node)), view, planes, &crossed); mask != 0; mask &= mask - 1 {
+		lane := bits.TrailingZeros32(mask) & 7
+		if kid := t.kids[node][lane]; kid > 0 {
+			t.walkSeen(kid, view, crossed[lane], visit)
 		} else {
-			visit(^kid, crossed == 0)
+			visit(^kid, crossed[lane] == 0)
 		}
 	}
 }

@@ -22,22 +22,31 @@ var box2DRays string
 
 // RayRows returns the rows for a closest hit in the still uniform scene.
 func RayRows() []harness.Row {
-	return []harness.Row{{
-		Name: "BVH, closest hit of a ray, against Box2D 2.4.1's tree", Unit: "x as fast",
-		Target: harness.AtLeast(14), Measure: raysAgainstBox2D,
-	}}
+	const name = "closest hit on the BVH, against Box2D 2.4.1's tree"
+	return []harness.Row{
+		{
+			Name: name, Unit: "x as fast", Target: harness.AtLeast(14),
+			Measure: func() (harness.Result, error) { return raysAgainstBox2D(false) },
+		},
+		{
+			Name: name + ", the boxes inserted in spatial order", Unit: "x as fast",
+			Measure: func() (harness.Result, error) { return raysAgainstBox2D(true) },
+		},
+	}
 }
 
-func raysAgainstBox2D() (harness.Result, error) {
+// raysAgainstBox2D casts its rays in spatial order, which suits Box2D best.
+func raysAgainstBox2D(sortBoxes bool) (harness.Result, error) {
 	box2D, err := peer.Box2D(box2DRays)
 	if err != nil {
 		return harness.Result{}, err
 	}
 	scene := scenes.Uniform(scenes.Size)
-	rays := randomRays(scene.World, 5000)
-	// Both sides get their boxes and rays in spatial order, which suits Box2D best.
-	slices.SortFunc(scene.Boxes, func(a, b geom.Rect) int { return cmp.Compare(zOrder(a.Min), zOrder(b.Min)) })
+	rays := randomRays(scene.World, 10_000)
 	slices.SortFunc(rays, func(a, b geom.Ray) int { return cmp.Compare(zOrder(a.Origin), zOrder(b.Origin)) })
+	if sortBoxes {
+		slices.SortFunc(scene.Boxes, func(a, b geom.Rect) int { return cmp.Compare(zOrder(a.Min), zOrder(b.Min)) })
+	}
 	box2D.Send(uint32(len(scene.Boxes)), scene.Boxes, uint32(len(rays)), rays, float32(rayLength))
 	var tree spatial.BVH[int32]
 	for i, box := range scene.Boxes {
