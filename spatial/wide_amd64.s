@@ -79,12 +79,13 @@ overlapAxis:
 	NEXT_AXIS(overlapAxis)
 	JMP          done
 
-// PREFETCH_KID fetches the rows of the child in lane AX, or node 1's for an item.
+// PREFETCH_KID fetches the child in lane AX, or, for an item, somewhere near the root.
 #define PREFETCH_KID \
 	MOVLQSX    (R13)(AX*4), AX \
-	IMULQ      R10, AX         \
-	TESTQ      AX, AX          \
-	CMOVQLT    R10, AX         \
+	SHLQ       $5, AX          \
+	CMOVQCS    R12, AX         \
+	PREFETCHT0 (R9)(AX*1)      \
+	IMULQ      R12, AX         \
 	PREFETCHT0 (R8)(AX*1)      \
 	PREFETCHT0 64(R8)(AX*1)
 
@@ -96,6 +97,7 @@ TEXT ·wideNextAVX2(SB), NOSPLIT, $0-32
 	MOVQ         wideTree_rows(AX), R8
 	MOVQ         wideTree_kids(AX), R9
 	MOVQ         wideTree_axes(AX), R10
+	LEAQ         (R10)(R10*1), R12           // the rows in a node
 	SHLQ         $6, R10                     // the bytes in a node's rows
 	MOVQ         wideCursor_height(DX), R11
 	VBROADCASTSS wideProbe_limit(DI), Y8
@@ -127,25 +129,28 @@ node:
 tested:
 	VCMPPS    $2, Y1, Y0, Y1
 	VPCMPEQD  Y11, Y0, Y3
-	VMOVMSKPS Y1, CX
-	VMOVMSKPS Y3, AX
+	VMOVMSKPS Y1, CX                         // the lanes that pass
+	VMOVMSKPS Y3, BX
 	TESTL     CX, CX
 	JEQ       pop
+	ANDL      CX, BX                         // those in which the sweep starts
+	MOVL      CX, SI
+	XORL      BX, SI                         // those ahead of it
+	CMOVLEQ   CX, SI
+	BSFL      SI, AX
+	PREFETCH_KID
+	BSRL      SI, AX
+	PREFETCH_KID
 
 	// No key is below that of a lane in which the sweep starts. Most of the way
 	// down there is one, and taking it at once shortens the wait for the next node.
-	ANDL   CX, AX
-	JEQ    ahead
+	TESTL  BX, BX
+	JEQ    choose
+	MOVL   BX, AX
 	VPANDN Y9, Y1, Y1
 	VPOR   Y1, Y0, Y0
 	VXORPS X2, X2, X2
 	JMP    take
-
-ahead:
-	BSFL CX, AX
-	PREFETCH_KID
-	BSRL CX, AX
-	PREFETCH_KID
 
 choose:
 	// Keys are never negative, so they sort as integers. A lane that failed, or is

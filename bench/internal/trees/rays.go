@@ -42,7 +42,7 @@ func raysAgainstBox2D(sortBoxes bool) (harness.Result, error) {
 		return harness.Result{}, err
 	}
 	scene := scenes.Uniform(scenes.Size)
-	rays := randomRays(scene.World, 10_000)
+	rays := randomRays(scene.World, 20_000)
 	slices.SortFunc(rays, func(a, b geom.Ray) int { return cmp.Compare(zOrder(a.Origin), zOrder(b.Origin)) })
 	if sortBoxes {
 		slices.SortFunc(scene.Boxes, func(a, b geom.Rect) int { return cmp.Compare(zOrder(a.Min), zOrder(b.Min)) })
