@@ -1,0 +1,158 @@
+package ecs
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+	"strings"
+
+	"github.com/shoal/shoal/internal/layout"
+)
+
+// archetype holds the entities that have exactly one set of chunked components.
+//
+// Its rows are dense: every chunk before tail is full, and those after it are
+// empty and kept for reuse. Removing a row moves the very last into its place.
+// Only the first chunk is ever smaller than the world's chunkRows; it doubles.
+type archetype struct {
+	tail       *chunk
+	chunks     []*chunk
+	components []*component // in name order
+	sized      []*component // those that have values, one for each array of a chunk
+	edges      map[*component]*edge
+	signature  layout.Digest
+	world      *World
+}
+
+// edge is the way from one archetype to another.
+type edge struct {
+	from, to *archetype
+	slots    []int // for each array of from, its index in to, or -1
+	added    int   // the index in to of an array that from lacks, or -1
+}
+
+// archetypeOf returns the archetype of a set of components, and may sort them.
+func (w *World) archetypeOf(components []*component) *archetype {
+	slices.SortFunc(components, compareNames)
+	var ids []byte
+	for _, c := range components {
+		ids = binary.AppendUvarint(ids, uint64(c.id))
+	}
+	if a := w.bySignature[string(ids)]; a != nil {
+		return a
+	}
+	a := &archetype{components: slices.Clone(components), world: w}
+	for _, c := range components {
+		a.signature.AddString(c.name)
+		if c.Size > 0 {
+			a.sized = append(a.sized, c)
+		}
+	}
+	a.tail = a.addChunk(0)
+	w.bySignature[string(ids)] = a
+
+	// The order is by content, not by age, so that a world iterates alike however
+	// it came by its entities: played, restored or loaded.
+	at, _ := slices.BinarySearchFunc(w.archetypes, a, func(a, b *archetype) int {
+		return cmp.Or(len(a.components)-len(b.components), slices.CompareFunc(a.components, b.components, compareNames))
+	})
+	w.archetypes = slices.Insert(w.archetypes, at, a)
+	return a
+}
+
+func compareNames(a, b *component) int { return strings.Compare(a.name, b.name) }
+
+func (a *archetype) has(c *component) bool { return slices.Contains(a.components, c) }
+
+// live returns the chunks that hold rows.
+func (a *archetype) live() []*chunk {
+	if a.tail.rows == 0 {
+		return nil
+	}
+	return a.chunks[:a.tail.index+1]
+}
+
+func (a *archetype) len() int { return a.tail.index*a.world.chunkRows + a.tail.rows }
+
+// toggle returns the edge that adds c, or removes it if a has it.
+func (a *archetype) toggle(c *component) *edge {
+	e := a.edges[c]
+	if e == nil {
+		if a.has(c) {
+			e = a.edgeTo(nil, []*component{c})
+		} else {
+			e = a.edgeTo([]*component{c}, nil)
+		}
+		if a.edges == nil {
+			a.edges = map[*component]*edge{}
+		}
+		a.edges[c] = e
+	}
+	return e
+}
+
+// edgeTo returns the way to the archetype with more or fewer components.
+func (a *archetype) edgeTo(add, remove []*component) *edge {
+	components := slices.DeleteFunc(slices.Clone(a.components), func(c *component) bool {
+		return slices.Contains(remove, c) || slices.Contains(add, c)
+	})
+	e := &edge{from: a, to: a.world.archetypeOf(append(components, add...))}
+	for _, c := range a.sized {
+		e.slots = append(e.slots, slices.Index(e.to.sized, c))
+	}
+	e.added = slices.IndexFunc(e.to.sized, func(c *component) bool { return !a.has(c) })
+	return e
+}
+
+// room returns the chunk that the next row goes in, with room for one at least.
+// If it must grow, it grows for want more.
+func (a *archetype) room(want int) *chunk {
+	if k := a.tail; k.rows < len(k.entities) {
+		return k
+	}
+	return a.grow(want)
+}
+
+func (a *archetype) grow(want int) *chunk {
+	switch k, most := a.tail, a.world.chunkRows; {
+	case k.rows < most:
+		k.resize(min(max(2*k.rows, k.rows+want, 4), most))
+	case k.index+1 < len(a.chunks):
+		a.tail = a.chunks[k.index+1]
+	default:
+		a.tail = a.addChunk(most)
+	}
+	return a.tail
+}
+
+func (a *archetype) addChunk(rows int) *chunk {
+	k := a.world.newChunk()
+	k.archetype, k.index, k.arrays = a, len(a.chunks), make([]array, len(a.sized))
+	a.chunks = append(a.chunks, k)
+	k.resize(rows)
+	return k
+}
+
+// empty drops every row, and leaves the records to the caller.
+func (a *archetype) empty() {
+	for _, k := range a.live() {
+		for i := range k.arrays {
+			k.arrays[i].Release(k.arrays[i].base, k.rows)
+		}
+		k.rows = 0
+	}
+	a.tail = a.chunks[0]
+}
+
+func (a *archetype) shrink() {
+	keep := a.tail.index + 1
+	for _, k := range a.chunks[keep:] {
+		k.resize(0)
+		k.archetype, k.arrays = nil, nil
+		a.world.spareChunks = append(a.world.spareChunks, k)
+	}
+	a.chunks = slices.Clone(a.chunks[:keep])
+	if k := a.tail; k.index == 0 && k.rows < len(k.entities) {
+		k.resize(k.rows)
+	}
+}

@@ -1,0 +1,206 @@
+package ecs
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/shoal/shoal/internal/layout"
+)
+
+// component is one component type of one world.
+//
+// Both kinds of storage are looked up alike: an entity's record gives a place,
+// the place's chunk picks a column, and its row a value. For chunks, records is
+// the world's table. A pool has its own, and its columns are pages of one array.
+type component struct {
+	records []record
+	columns []column // by chunk number; nil or missing where the component is not
+
+	*layout.Type
+	name   string
+	id     int
+	pool   *pool // nil if stored in chunks
+	hidden bool  // it is this package's own bookkeeping
+	edge   *edge // the last one taken that adds it
+	unedge *edge // the last one taken that removes it
+
+	added, removed []func(Entity, unsafe.Pointer)
+	waiting        []uint32 // by entity index, how many queued commands change it
+	waitingBatches int
+	digest         layout.Digest // scratch for Hash
+	hashed         bool
+}
+
+type column struct {
+	base    unsafe.Pointer
+	version uint32
+	dirty   bool // handed out for writing since version last rose
+}
+
+// ComponentOption configures [Register] and [Define].
+type ComponentOption interface{ configure(*componentConfig) }
+
+type componentConfig struct {
+	name    string
+	storage Storage
+}
+
+// Storage is where the values of a component live. It is a [ComponentOption].
+type Storage uint8
+
+const (
+	// Chunked components sit in archetype chunks, the default. They iterate
+	// fastest, but adding or removing one moves all the others of its entity.
+	Chunked Storage = iota
+	// Sparse components sit in a packed pool of their own. Adding or removing one
+	// moves nothing else, but only a node query can hold or filter on it.
+	Sparse
+)
+
+func (s Storage) configure(c *componentConfig) { c.storage = s }
+
+// Named is a [ComponentOption] that sets a component's stable name.
+//
+// The default is the name of the Go type without its package, or what its method
+// StableName() string returns if it has one. Resources and events are named in
+// those two ways too.
+type Named string
+
+func (n Named) configure(c *componentConfig) { c.name = string(n) }
+
+// Register chooses the options of component T. Without options it is not needed:
+// any use registers a component. It panics if T is already in use with other
+// options, or if another component has its name.
+func Register[T any](s Scope, options ...ComponentOption) {
+	enter(s).world.register(reflect.TypeFor[T](), options...)
+}
+
+func componentOf[T any](w *World) *component { return w.component(reflect.TypeFor[T]()) }
+
+func (w *World) component(typ reflect.Type) *component {
+	if c := w.byType[typ]; c != nil {
+		return c
+	}
+	return w.register(typ)
+}
+
+func (w *World) register(typ reflect.Type, options ...ComponentOption) *component {
+	c := w.byType[typ]
+	var config componentConfig
+	if c != nil {
+		config = c.config()
+	} else {
+		config.name = stableName(typ)
+	}
+	for _, o := range options {
+		o.configure(&config)
+	}
+	switch {
+	case c != nil && config != c.config():
+		panic(fmt.Sprintf("ecs: component %s is already in use with other options: call Register before its first use", c.name))
+	case c != nil:
+		return c
+	case typ == reflect.TypeFor[Entity]():
+		panic("ecs: Entity is not a component: put it in a field of one")
+	case config.name == "" || typ.Kind() == reflect.Pointer || typ.Kind() == reflect.Interface:
+		panic(fmt.Sprintf("ecs: %v cannot be a component: declare a named type for it, such as a struct", typ))
+	}
+	if other := w.componentNamed(config.name); other != nil {
+		panic(fmt.Sprintf("ecs: components %v and %v are both named %q: give one another name with ecs.Register and ecs.Named",
+			other.Go, typ, config.name))
+	}
+	return w.addComponent(typ, config)
+}
+
+func (w *World) addComponent(typ reflect.Type, config componentConfig) *component {
+	c := &component{Type: w.types.Of(typ), name: config.name, id: len(w.components)}
+	switch typ {
+	case reflect.TypeFor[family]():
+		w.families, c.hidden = c, true
+	case reflect.TypeFor[labelled]():
+		w.labelled, c.hidden = c, true
+	case reflect.TypeFor[identified]():
+		w.identified, c.hidden = c, true
+	}
+	if config.storage == Sparse {
+		c.pool = new(pool)
+		w.pools, w.watchful = insertByName(w.pools, c), true
+	} else {
+		c.records = w.records
+	}
+	w.components, w.byType[typ] = insertByName(w.components, c), c
+	return c
+}
+
+func (w *World) componentNamed(name string) *component {
+	if i, ok := findByName(w.components, name); ok {
+		return w.components[i]
+	}
+	return nil
+}
+
+func (c *component) key() string { return c.name }
+
+func (c *component) config() componentConfig {
+	if c.pool != nil {
+		return componentConfig{c.name, Sparse}
+	}
+	return componentConfig{c.name, Chunked}
+}
+
+// columnAt returns the component's column in a chunk, or nil.
+func (c *component) columnAt(number uint32) *column {
+	if uint(number) < uint(len(c.columns)) && c.columns[number].base != nil {
+		return &c.columns[number]
+	}
+	return nil
+}
+
+// find returns the address of e's value, or nil. With write, it counts as a change.
+func (c *component) find(e Entity, write bool) unsafe.Pointer {
+	if uint(e.index) >= uint(len(c.records)) {
+		return nil
+	}
+	r := c.records[e.index]
+	col := c.columnAt(r.place >> rowBits)
+	if r.generation != e.generation || col == nil {
+		return nil
+	}
+	if write {
+		col.touch()
+	}
+	return unsafe.Add(col.base, uintptr(r.place&rowMask)*c.Size)
+}
+
+// touch marks a column as changed. Parallel tasks may do so together: they all
+// store the same byte, and nobody reads it until they are done.
+//
+//go:norace
+func (col *column) touch() { col.dirty = true }
+
+// stableName returns "" for a type that has no name of its own.
+func stableName(typ reflect.Type) string {
+	if named, ok := reflect.New(typ).Interface().(interface{ StableName() string }); ok {
+		return named.StableName()
+	}
+	if typ.PkgPath() == "" {
+		return ""
+	}
+	return layout.Name(typ)
+}
+
+// keyed is what the world keeps in name order, so that neither iteration nor
+// hashes depend on the order of registration.
+type keyed interface{ key() string }
+
+func findByName[T keyed](list []T, name string) (int, bool) {
+	return slices.BinarySearchFunc(list, name, func(item T, name string) int { return strings.Compare(item.key(), name) })
+}
+
+func insertByName[T keyed](list []T, item T) []T {
+	i, _ := findByName(list, item.key())
+	return slices.Insert(list, i, item)
+}

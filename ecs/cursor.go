@@ -1,0 +1,138 @@
+package ecs
+
+// cursor is a place in the iteration of a query. It lives on the stack of the
+// loop, so that loops over one query can nest.
+type cursor struct {
+	archetypes []*archetype // not yet begun
+	chunks     []*chunk     // of this archetype, not yet begun
+	chunk      *chunk       // nil while a pool leads
+	entities   []Entity     // of the chunk or pool, not yet visited
+	pool       *pool        // leads the iteration, if not yet begun
+	all        bool         // take chunks whether or not they have changed
+}
+
+// begin starts a loop, and holds structural changes until its scope is released.
+func (q *selection) begin(cur *cursor) {
+	q.scope.hold()
+	cur.all = q.watched == nil || q.poolsChanged()
+	q.start(cur)
+}
+
+// start lets the smallest pool that is needed lead, or else the chunks.
+func (q *selection) start(cur *cursor) {
+	if len(q.needPool) == 0 || q.watched != nil {
+		cur.archetypes = q.archetypes()
+		return
+	}
+	for _, c := range q.needPool {
+		if cur.pool == nil || len(c.pool.entities) < len(cur.pool.entities) {
+			cur.pool = c.pool
+		}
+	}
+}
+
+// advance moves to the next chunk or pool that has entities to try.
+func (q *selection) advance(cur *cursor) bool {
+	if cur.pool != nil {
+		cur.entities, cur.pool = cur.pool.entities, nil
+		return len(cur.entities) > 0
+	}
+	for {
+		for len(cur.chunks) == 0 {
+			if len(cur.archetypes) == 0 {
+				return false
+			}
+			cur.chunks, cur.archetypes = cur.archetypes[0].live(), cur.archetypes[1:]
+		}
+		cur.chunk, cur.chunks = cur.chunks[0], cur.chunks[1:]
+		if cur.all || q.isNews(int(cur.chunk.number), q.chunkVersion(cur.chunk)) {
+			cur.entities = cur.chunk.entities[:cur.chunk.rows]
+			return true
+		}
+	}
+}
+
+// visit is advance for a loop that hands out values: it marks the chunk's
+// written columns as changed for other queries, and the chunk as seen by this.
+func (q *selection) visit(cur *cursor) bool {
+	if !q.advance(cur) {
+		if q.watched != nil {
+			q.see(0, q.poolVersion())
+		}
+		return false
+	}
+	if k := cur.chunk; k != nil {
+		for i := range q.fields {
+			if f := &q.fields[i]; f.write && f.pool == nil {
+				if col := f.columnAt(k.number); col != nil {
+					col.touch()
+				}
+			}
+		}
+		if q.watched != nil {
+			q.see(int(k.number), q.chunkVersion(k))
+		}
+	}
+	return true
+}
+
+// passes reports whether one of the cursor's entities matches.
+func (q *selection) passes(cur *cursor, e Entity) bool {
+	return (cur.chunk != nil || q.admitsChunk(q.scope.world.records[e.index].place>>rowBits)) && q.admits(e)
+}
+
+func (q *selection) poolsChanged() bool { return q.isNews(0, q.poolVersion()) }
+
+// Versions only rise, so their sum changes when any of them does. It starts at 1
+// to differ from a chunk that was never seen.
+
+func (q *selection) chunkVersion(k *chunk) uint64 {
+	sum := 1 + uint64(k.version)
+	for _, c := range q.watched {
+		if c.pool == nil {
+			sum += q.columnVersion(&c.columns[k.number])
+		}
+	}
+	return sum
+}
+
+func (q *selection) poolVersion() uint64 {
+	var sum uint64
+	for _, c := range q.watched {
+		if c.pool != nil {
+			sum += 1 + uint64(c.pool.version)
+			for i := range c.columns {
+				sum += q.columnVersion(&c.columns[i])
+			}
+		}
+	}
+	return sum
+}
+
+// columnVersion folds in the dirty mark. Systems that only read the column may
+// do so at once, hence the lock.
+func (q *selection) columnVersion(col *column) uint64 {
+	mu := &q.scope.world.changes
+	mu.Lock()
+	defer mu.Unlock()
+	if col.dirty {
+		col.dirty = false
+		col.version++
+	}
+	return uint64(col.version)
+}
+
+func (q *selection) isNews(number int, version uint64) bool {
+	if number >= len(q.seen) {
+		return version != 0
+	}
+	return q.seen[number] != version
+}
+
+func (q *selection) see(number int, version uint64) {
+	if q.scope.parallel {
+		panic("ecs: a query with a Changed filter was run in the body of a parallel query: run it before")
+	}
+	q.seen = grown(q.seen, number+1)
+	q.seen[number] = version
+}

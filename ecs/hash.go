@@ -1,0 +1,105 @@
+package ecs
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/shoal/shoal/internal/layout"
+)
+
+// HashPart is the hash of one part of a world.
+type HashPart struct {
+	// Kind is "entities", "component", "resource", "events" or "random".
+	Kind string
+	// Name is the stable name of the type, or for "random" that of the system.
+	Name string
+	Sum  uint64
+}
+
+// Hash returns a number that changes with anything that can affect a later tick:
+// entities and their order, every field of every component and resource, unread
+// events, random state and the ids to come. It ignores padding, addresses, the
+// bits of a NaN, fields tagged `ecs:"-"` and what was given to [Provide], and is
+// the same on amd64, arm64 and wasm. It is not cryptographic.
+//
+// It panics inside a query or a system.
+func (w *World) Hash() uint64 {
+	w.mustRest("Hash")
+	w.parts = w.AppendHashParts(w.parts[:0])
+	var d layout.Digest
+	for _, p := range w.parts {
+		d.AddString(p.Kind)
+		d.AddString(p.Name)
+		d.Add(p.Sum)
+	}
+	return uint64(d)
+}
+
+// AppendHashParts appends what [World.Hash] is made of, for finding where two
+// worlds differ. Parts that are empty, or still zero, are left out. It may be
+// called inside [World.Guard], between systems.
+func (w *World) AppendHashParts(parts []HashPart) []HashPart {
+	defer w.hasher.Reset()
+	parts = append(parts, HashPart{"entities", "", uint64(w.hashEntities())})
+	for _, c := range w.components {
+		if c.hashed {
+			parts = append(parts, HashPart{"component", c.name, uint64(c.digest)})
+		}
+		c.digest, c.hashed = 0, false
+	}
+	for _, r := range w.resources {
+		if r.state == nil {
+			continue
+		}
+		var d layout.Digest
+		if w.hasher.Hash(&d, r.state, r.value, 1); d != r.zero {
+			parts = append(parts, HashPart{"resource", r.name, uint64(d)})
+		}
+	}
+	for _, ch := range w.channels {
+		if d, present := ch.hash(w); present {
+			parts = append(parts, HashPart{"events", ch.key(), uint64(d)})
+		}
+	}
+	for _, s := range w.streams {
+		if next := s.rand; next != w.streamStart(s.name) {
+			parts = append(parts, HashPart{"random", s.name, next.Uint64()})
+		}
+	}
+	return parts
+}
+
+// hashEntities hashes which entities exist, where and with what. On the way it
+// hashes their values into the digests of their components.
+func (w *World) hashEntities() (d layout.Digest) {
+	entityType := w.types.Of(reflect.TypeFor[Entity]())
+	add := func(entities []Entity) {
+		d.Add(uint64(len(entities)))
+		w.hasher.Hash(&d, entityType, unsafe.Pointer(unsafe.SliceData(entities)), len(entities))
+	}
+	d.Add(w.seed)
+	d.Add(uint64(w.ids.issued))
+	add(w.ids.free)
+	for _, a := range w.archetypes {
+		for _, k := range a.live() {
+			d.Add(uint64(a.signature))
+			add(k.entities[:k.rows])
+			for i, c := range a.sized {
+				w.hashValues(c, k.arrays[i].base, k.rows)
+			}
+		}
+	}
+	for _, c := range w.pools {
+		if p := c.pool; len(p.entities) > 0 {
+			d.AddString(c.name)
+			add(p.entities)
+			w.hashValues(c, p.values.base, len(p.entities))
+		}
+	}
+	return d
+}
+
+func (w *World) hashValues(c *component, values unsafe.Pointer, n int) {
+	w.hasher.Hash(&c.digest, c.Type, values, n)
+	c.hashed = c.Size > 0
+}

@@ -1,0 +1,42 @@
+package ecs
+
+import "unsafe"
+
+// OnAdd calls hook whenever an entity gains a T, spawns included, once the value
+// is in place. Overwriting a T does not call it.
+//
+// Hooks of every kind run on one thread, in the order that they were added, as
+// the change is applied. They use handles made from the world; the structural
+// changes that they make are applied straight after the one that called them.
+// [World.Restore] calls no hooks.
+func OnAdd[T any](w *World, hook func(e Entity, value *T)) {
+	c := componentOf[T](enter(w).world)
+	c.added = append(c.added, func(e Entity, p unsafe.Pointer) { hook(e, (*T)(p)) })
+	w.hasAddHooks = true
+}
+
+// OnRemove calls hook just before an entity loses its T, despawns included. The
+// entity is still whole. See [OnAdd] for what a hook may do.
+func OnRemove[T any](w *World, hook func(e Entity, value *T)) {
+	c := componentOf[T](enter(w).world)
+	c.removed = append(c.removed, func(e Entity, p unsafe.Pointer) { hook(e, (*T)(p)) })
+	w.watchful = true
+}
+
+// OnDespawn calls hook just before any entity is despawned, and before its
+// [OnRemove] hooks. The entity is still whole, and so are its parent, children
+// and labels. See [OnAdd] for what a hook may do.
+func OnDespawn(w *World, hook func(e Entity)) {
+	enter(w)
+	w.despawnHooks = append(w.despawnHooks, hook)
+	w.watchful = true
+}
+
+// notify calls hooks with e's value, if it has one.
+func (c *component) notify(hooks []func(Entity, unsafe.Pointer), e Entity) {
+	for _, hook := range hooks {
+		if p := c.find(e, true); p != nil {
+			hook(e, p)
+		}
+	}
+}

@@ -1,0 +1,204 @@
+package ecs
+
+import (
+	"reflect"
+	"slices"
+)
+
+// Names, tags and groups are one relation between entities and strings, with
+// different limits. An entity's side is a pooled component; the strings' side is
+// an index. Each link records its slot in the index, so that the index can be
+// rebuilt in the same order, and a link removed at once.
+
+type label struct {
+	kind labelKind
+	text string
+}
+
+type labelKind uint8
+
+const (
+	nameLabel labelKind = iota
+	tagLabel
+	groupLabel
+)
+
+type labelled struct{ links []labelLink }
+
+// StableName keeps the name clear of a game's own.
+func (labelled) StableName() string { return "ecs.labels" }
+
+type labelLink struct {
+	label
+	slot int32
+}
+
+type labelChange struct {
+	label
+	remove bool
+}
+
+// Labels gives entities strings to be found by, of three kinds:
+//
+//   - a name: an entity has at most one, and several may share it;
+//   - tags: an entity may have several, and each has one owner;
+//   - groups: any number of entities in any number of groups.
+//
+// Changing one is a structural change, so any system may read them. A despawned
+// entity loses all its labels.
+type Labels struct {
+	scope   *scope
+	changes *order[labelChange]
+}
+
+// LabelsOf returns the scope's handle on names, tags and groups.
+func LabelsOf(s Scope) *Labels {
+	return handle(s, func(s *scope) *Labels {
+		s.world.register(reflect.TypeFor[labelled](), Sparse)
+		return &Labels{s, newOrder(s.world.relabel)}
+	})
+}
+
+// SetName names e. The empty string takes its name away.
+func (l *Labels) SetName(e Entity, name string) { l.change(e, nameLabel, name, name == "") }
+
+// Name returns the name of e, or the empty string.
+func (l *Labels) Name(e Entity) string {
+	for _, link := range l.scope.world.links(e) {
+		if link.kind == nameLabel {
+			return link.text
+		}
+	}
+	return ""
+}
+
+// AppendNamed appends the entities that have the name, in a reproducible order.
+func (l *Labels) AppendNamed(dst []Entity, name string) []Entity {
+	return append(dst, l.scope.world.labels[label{nameLabel, name}]...)
+}
+
+// Tag makes e the owner of a tag, and takes it from its last owner.
+func (l *Labels) Tag(e Entity, tag string) { l.change(e, tagLabel, tag, false) }
+
+// Untag takes a tag from e, if it owns it.
+func (l *Labels) Untag(e Entity, tag string) { l.change(e, tagLabel, tag, true) }
+
+// Tagged returns the owner of a tag, or the zero Entity.
+func (l *Labels) Tagged(tag string) Entity {
+	if owners := l.scope.world.labels[label{tagLabel, tag}]; len(owners) > 0 {
+		return owners[0]
+	}
+	return Entity{}
+}
+
+// AppendTags appends the tags of e, oldest first.
+func (l *Labels) AppendTags(dst []string, e Entity) []string { return l.appendTexts(dst, e, tagLabel) }
+
+// Join puts e in a group.
+func (l *Labels) Join(e Entity, group string) { l.change(e, groupLabel, group, false) }
+
+// Leave takes e out of a group, if it is in it.
+func (l *Labels) Leave(e Entity, group string) { l.change(e, groupLabel, group, true) }
+
+// InGroup reports whether e is in a group.
+func (l *Labels) InGroup(e Entity, group string) bool {
+	return l.scope.world.linkIndex(e, label{groupLabel, group}) >= 0
+}
+
+// AppendMembers appends the entities of a group, in a reproducible order.
+func (l *Labels) AppendMembers(dst []Entity, group string) []Entity {
+	return append(dst, l.scope.world.labels[label{groupLabel, group}]...)
+}
+
+// AppendGroups appends the groups of e, oldest first.
+func (l *Labels) AppendGroups(dst []string, e Entity) []string {
+	return l.appendTexts(dst, e, groupLabel)
+}
+
+func (l *Labels) change(e Entity, kind labelKind, text string, remove bool) {
+	l.scope.mustBeSerial("a method of Labels that changes them", "Task.Later")
+	l.changes.submit(l.scope, e, labelChange{label{kind, text}, remove})
+}
+
+func (l *Labels) appendTexts(dst []string, e Entity, kind labelKind) []string {
+	for _, link := range l.scope.world.links(e) {
+		if link.kind == kind {
+			dst = append(dst, link.text)
+		}
+	}
+	return dst
+}
+
+func (w *World) links(e Entity) []labelLink {
+	if l := own[labelled](w.labelled, e); l != nil {
+		return l.links
+	}
+	return nil
+}
+
+func (w *World) linkIndex(e Entity, l label) int {
+	return slices.IndexFunc(w.links(e), func(link labelLink) bool { return link.label == l })
+}
+
+func (w *World) relabel(e Entity, change *labelChange) {
+	if at := w.linkIndex(e, change.label); at >= 0 || !w.Alive(e) {
+		if change.remove {
+			w.dropLink(e, at)
+		}
+		return
+	}
+	if change.kind == nameLabel {
+		w.dropLink(e, slices.IndexFunc(w.links(e), func(link labelLink) bool { return link.kind == nameLabel }))
+	}
+	if change.remove {
+		return
+	}
+	if owners := w.labels[change.label]; change.kind == tagLabel && len(owners) > 0 {
+		w.dropLink(owners[0], w.linkIndex(owners[0], change.label))
+	}
+	l, members := ensure[labelled](w.labelled, e), w.labels[change.label]
+	l.links = append(l.links, labelLink{change.label, int32(len(members))})
+	w.labels[change.label] = append(members, e)
+}
+
+// dropLink removes the link of e at an index, unless that is negative.
+func (w *World) dropLink(e Entity, at int) {
+	if at < 0 {
+		return
+	}
+	l := own[labelled](w.labelled, e)
+	link := l.links[at]
+	members := w.labels[link.label]
+	if last := len(members) - 1; last == 0 {
+		delete(w.labels, link.label)
+	} else {
+		moved := members[last]
+		w.links(moved)[w.linkIndex(moved, link.label)].slot = link.slot
+		members[link.slot] = moved
+		w.labels[link.label] = members[:last]
+	}
+	if l.links = slices.Delete(l.links, at, at+1); len(l.links) == 0 {
+		w.labelled.poolRemove(e)
+	}
+}
+
+func (w *World) forgetLabels(e Entity) {
+	for n := len(w.links(e)); n > 0; n-- {
+		w.dropLink(e, n-1)
+	}
+}
+
+func (w *World) indexLabels() {
+	clear(w.labels)
+	if w.labelled == nil {
+		return
+	}
+	for _, e := range w.labelled.pool.entities {
+		for _, link := range w.links(e) {
+			members := w.labels[link.label]
+			members = append(members, make([]Entity, max(int(link.slot)+1-len(members), 0))...)
+			members[link.slot] = e
+			w.labels[link.label] = members
+		}
+	}
+}

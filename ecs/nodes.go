@@ -1,0 +1,138 @@
+package ecs
+
+import (
+	"iter"
+	"reflect"
+	"unsafe"
+)
+
+// Nodes visits entities one at a time, with components from chunks and pools
+// alike.
+//
+// N is a struct with a pointer to each component wanted, and an Entity if that
+// is wanted too. Its tags are those of a [Query]; an optional component that is
+// absent is nil. A node points at the entity's own values, so all nodes of one
+// entity share them.
+type Nodes[N any] struct{ selection }
+
+// NodesOf returns a node query, and declares its reads and writes. It panics if N
+// is not as [Nodes] says.
+func NodesOf[N any](s Scope, filters ...Filter) *Nodes[N] {
+	q := new(Nodes[N])
+	q.parse(s, reflect.TypeFor[N](), reflect.Pointer, filters)
+	return q
+}
+
+// nodeBatch is how many nodes are made at a time. Making them apart from the
+// caller's loop leaves that loop its registers, however many fields there are.
+const nodeBatch = 128
+
+// All yields the node of each entity that matches. Its pointers last until the
+// next structural change; those made in the loop wait for its end. The order is
+// that of [Query.Chunks], or of the smallest pool if the node needs any.
+func (q *Nodes[N]) All() iter.Seq[N] {
+	return func(yield func(N) bool) {
+		var cur cursor
+		var batch struct {
+			nodes [nodeBatch]N
+			_     [4]uintptr // room for spread to overshoot
+		}
+		q.begin(&cur)
+	loop:
+		for {
+			n := q.fill(&cur, unsafe.Pointer(&batch), unsafe.Sizeof(batch.nodes[0]))
+			if n == 0 {
+				break
+			}
+			for _, node := range batch.nodes[:n] {
+				if !yield(node) {
+					break loop
+				}
+			}
+		}
+		q.scope.release()
+	}
+}
+
+// Get returns the node of e, and whether e matches. It ignores [Changed].
+func (q *Nodes[N]) Get(e Entity) (node N, ok bool) {
+	if ok = q.scope.world.Alive(e) && q.passes(&cursor{}, e); ok {
+		q.gather(unsafe.Pointer(&node), e)
+	}
+	return node, ok
+}
+
+// Single returns the node of the only entity that matches. It reports false if
+// there is none, or more than one. It ignores [Changed].
+func (q *Nodes[N]) Single() (node N, ok bool) {
+	if q.count() == 1 {
+		q.eachEntity(func(e Entity) { node, ok = q.Get(e) })
+	}
+	return node, ok
+}
+
+// Count returns how many entities match, whether or not they have [Changed].
+func (q *Nodes[N]) Count() int { return q.count() }
+
+// DespawnAll despawns every entity that matches when the change is applied.
+func (q *Nodes[N]) DespawnAll() { q.submitDespawnAll() }
+
+// fill writes the next nodes, of the given size, to batch, and returns how many.
+func (q *selection) fill(cur *cursor, batch unsafe.Pointer, size uintptr) (n int) {
+	for n == 0 {
+		if len(cur.entities) == 0 && !q.visit(cur) {
+			return 0
+		}
+		entities := cur.entities[:min(len(cur.entities), nodeBatch)]
+		if !q.usesPools {
+			n = len(entities)
+			q.fillRows(batch, size, cur.chunk, cur.chunk.rows-len(cur.entities), entities)
+		} else {
+			for _, e := range entities {
+				if q.passes(cur, e) {
+					q.gather(unsafe.Add(batch, uintptr(n)*size), e)
+					n++
+				}
+			}
+		}
+		cur.entities = cur.entities[len(entities):]
+	}
+	return n
+}
+
+// gather writes the node of any one entity that matches.
+func (q *selection) gather(node unsafe.Pointer, e Entity) {
+	if q.entity >= 0 {
+		*(*Entity)(unsafe.Add(node, q.entity)) = e
+	}
+	for i := range q.fields {
+		f := &q.fields[i]
+		*(*unsafe.Pointer)(unsafe.Add(node, f.offset)) = f.find(e, f.write)
+	}
+}
+
+// fillRowsGo writes the nodes of consecutive rows of a chunk, a field at a time.
+func (q *selection) fillRowsGo(batch unsafe.Pointer, size uintptr, k *chunk, row int, entities []Entity) {
+	if q.entity >= 0 {
+		for i, e := range entities {
+			*(*Entity)(unsafe.Add(batch, uintptr(q.entity)+uintptr(i)*size)) = e
+		}
+	}
+	for i := range q.fields {
+		f := &q.fields[i]
+		address, step := f.run(k, row)
+		for i := range uintptr(len(entities)) {
+			*(*uintptr)(unsafe.Add(batch, f.offset+i*size)) = address + i*step
+		}
+	}
+}
+
+// run returns the address of a row's value and the step to the next: zeros if the
+// chunk lacks the component. Such numbers may be stored as pointers, with no
+// barrier, because the chunk keeps the values alive, and Go never moves them.
+func (f *field) run(k *chunk, row int) (address, step uintptr) {
+	if col := f.columnAt(k.number); col != nil {
+		return uintptr(col.base) + uintptr(row)*f.Size, f.Size
+	}
+	return 0, 0
+}

@@ -1,0 +1,68 @@
+package ecs
+
+import (
+	"iter"
+	"reflect"
+	"unsafe"
+
+	"github.com/shoal/shoal/internal/layout"
+)
+
+// Query visits entities a chunk at a time, which is the fastest way.
+//
+// C is a struct with a slice of each component wanted, and a []Entity if that is
+// wanted too. The tag `ecs:"read"` declares a slice as only read, and with
+// `ecs:"optional"` it is nil in chunks that lack the component. The two combine
+// with a comma.
+type Query[C any] struct {
+	selection
+	sharing *sharing[C]
+}
+
+// QueryOf returns a chunk query, and declares its reads and writes. It panics if
+// C is not as [Query] says, or if it holds or filters on a [Sparse] component.
+func QueryOf[C any](s Scope, filters ...Filter) *Query[C] {
+	q := new(Query[C])
+	q.parse(s, reflect.TypeFor[C](), reflect.Slice, filters)
+	return q
+}
+
+// Chunks yields each chunk that matches. Its slices have one length, above zero,
+// and last until the next structural change; those made in the loop wait for its
+// end. The order depends only on what the world holds: archetypes with fewer
+// components come first, then by the components' names.
+func (q *Query[C]) Chunks() iter.Seq[C] {
+	return func(yield func(C) bool) {
+		var cur cursor
+		var c C
+		for q.begin(&cur); q.visit(&cur); {
+			q.bind(unsafe.Pointer(&c), cur.chunk)
+			if !yield(c) {
+				break
+			}
+		}
+		q.scope.release()
+	}
+}
+
+// Count returns how many entities match, whether or not they have [Changed].
+func (q *Query[C]) Count() int { return q.count() }
+
+// DespawnAll despawns every entity that matches when the change is applied.
+func (q *Query[C]) DespawnAll() { q.submitDespawnAll() }
+
+// bind points the slices of the query's struct at a chunk. parse has checked that
+// each field at these offsets is a slice of the column's type.
+func (q *selection) bind(c unsafe.Pointer, k *chunk) {
+	if q.entity >= 0 {
+		*(*[]Entity)(unsafe.Add(c, q.entity)) = k.entities[:k.rows:k.rows]
+	}
+	for i := range q.fields {
+		f := &q.fields[i]
+		var s layout.Slice
+		if col := f.columnAt(k.number); col != nil {
+			s = layout.Slice{Data: col.base, Len: k.rows, Cap: k.rows}
+		}
+		*(*layout.Slice)(unsafe.Add(c, f.offset)) = s
+	}
+}

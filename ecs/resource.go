@@ -1,0 +1,118 @@
+package ecs
+
+import (
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/layout"
+)
+
+// resource is the world's one value of a type. It never moves. One that is zero
+// counts as absent, so that merely asking for it does not change the hash.
+type resource struct {
+	typ   reflect.Type
+	name  string
+	value unsafe.Pointer
+	state *layout.Type // nil if it is outside the simulation
+	zero  layout.Digest
+}
+
+func (r *resource) key() string { return r.name }
+
+// ResourceOf returns the world's one T, and declares a write of it. It starts as
+// the zero value, is hashed and snapshotted like a component, and stays at one
+// address for the life of the world.
+func ResourceOf[T any](s Scope) *T { return resourceOf[T](s, true) }
+
+// ReadResource is [ResourceOf], declared as a read: do not write through it.
+func ReadResource[T any](s Scope) *T { return resourceOf[T](s, false) }
+
+func resourceOf[T any](from Scope, write bool) *T {
+	s := enter(from)
+	r := s.world.resource(reflect.TypeFor[T]())
+	s.declare(r, r.name, write)
+	return (*T)(r.value)
+}
+
+// Provide makes value the world's T, as a resource outside the simulation: a
+// device, a draw list, a cache. It is neither hashed nor snapshotted, so nothing
+// in it may change the result of a tick. Provide panics if T was already asked
+// for or provided.
+func Provide[T any](w *World, value *T) {
+	enter(w)
+	typ := reflect.TypeFor[T]()
+	if w.findResource(typ) != nil {
+		panic(fmt.Sprintf("ecs: resource %v is already in use: call Provide once, before anything asks for it", typ))
+	}
+	if value == nil {
+		panic(fmt.Sprintf("ecs: Provide was given a nil *%v: give it a value", typ))
+	}
+	w.resources = insertByName(w.resources, &resource{typ: typ, name: typ.String(), value: unsafe.Pointer(value)})
+}
+
+// HasResource reports whether a T has been provided or asked for. It declares
+// nothing.
+func HasResource[T any](s Scope) bool {
+	return enter(s).world.findResource(reflect.TypeFor[T]()) != nil
+}
+
+func (w *World) findResource(typ reflect.Type) *resource {
+	for _, r := range w.resources {
+		if r.typ == typ {
+			return r
+		}
+	}
+	return nil
+}
+
+func (w *World) resource(typ reflect.Type) *resource {
+	if r := w.findResource(typ); r != nil {
+		return r
+	}
+	r := &resource{typ: typ, name: stableName(typ), state: w.types.Of(typ)}
+	if r.name == "" {
+		panic(fmt.Sprintf("ecs: %v cannot be a resource: declare a named type for it, such as a struct", typ))
+	}
+	if i, ok := findByName(w.resources, r.name); ok {
+		panic(fmt.Sprintf("ecs: resources %v and %v are both named %q: give one a method StableName() string",
+			w.resources[i].typ, typ, r.name))
+	}
+	r.value = r.state.Alloc(1)
+	w.hasher.Hash(&r.zero, r.state, r.value, 1)
+	w.resources = insertByName(w.resources, r)
+	return r
+}
+
+// stream is the random numbers of one scope. One that has not been drawn from
+// counts as absent.
+type stream struct {
+	name string
+	rand geom.Rand
+}
+
+func (s *stream) key() string { return s.name }
+
+// RandOf returns the scope's own random numbers, which depend on the world's seed
+// and the system's name. So systems never wait for each other's numbers, and a
+// new system does not disturb the rest. Their state is part of the world. In the
+// body of a parallel query, use [Task.Rand].
+func RandOf(s Scope) *geom.Rand { return &enter(s).stream.rand }
+
+// streamStart returns the first state of the stream of a name.
+func (w *World) streamStart(name string) geom.Rand {
+	var key layout.Digest
+	key.AddString(name)
+	seed := geom.NewRand(w.seed)
+	return seed.Fork(uint64(key))
+}
+
+func (w *World) stream(name string) *stream {
+	if i, ok := findByName(w.streams, name); ok {
+		return w.streams[i]
+	}
+	s := &stream{name, w.streamStart(name)}
+	w.streams = insertByName(w.streams, s)
+	return s
+}

@@ -1,0 +1,149 @@
+package ecs
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/shoal/shoal/jobs"
+)
+
+// Scope is what the constructors of this package take: a [*World], or a system's
+// set-up. A handle made from a world changes it at once, except during a query
+// or a hook. A handle made from a set-up is declared as that system's access,
+// and its structural changes wait for the next sync point.
+type Scope interface {
+	// Alive reports whether e has been spawned and not despawned.
+	Alive(e Entity) bool
+	// Despawn removes e and all its descendants. It does nothing if e is dead.
+	Despawn(e Entity)
+	// Jobs returns the world's workers.
+	Jobs() *jobs.Pool
+
+	scope() *scope
+}
+
+// scope is the state behind a Scope.
+type scope struct {
+	// busy is 0 when structural changes can be made on the spot. It counts the
+	// world's open queries, flushes and guards; a system's never reaches 0.
+	busy     int
+	parallel bool // the body of a parallel query is running
+	world    *World
+	name     string // of the system; empty for the world
+
+	commands
+	despawns *order[struct{}]
+	handles  map[reflect.Type]any // stores, readers and bundles, by their own type
+
+	uses     []use
+	sealed   bool
+	observer bool
+	stream   *stream
+	closers  []func()
+}
+
+// use is one thing that a system asked for.
+type use struct {
+	what  any // a *component, a *resource, a channel or the *idSource
+	name  string
+	write bool
+}
+
+func (s *scope) open(w *World, name string) {
+	s.world, s.name, s.handles = w, name, map[reflect.Type]any{}
+	s.despawns = newOrder(func(e Entity, _ *struct{}) { w.despawn(e) })
+}
+
+// enter returns the scope of a constructor's argument, if it may still be asked
+// for things.
+func enter(from Scope) *scope {
+	s := from.scope()
+	switch {
+	case s.sealed:
+		panic(fmt.Sprintf("ecs: system %q asked for access while it ran: ask in its set-up, and keep the handle", s.name))
+	case s.parallel:
+		panic("ecs: a handle was made in the body of a parallel query: make it before the query")
+	}
+	s.mustOwn()
+	return s
+}
+
+// handle returns the scope's one handle of type H, made on first use.
+func handle[H any](from Scope, build func(*scope) *H) *H {
+	s := enter(from)
+	h, ok := s.handles[reflect.TypeFor[H]()].(*H)
+	if !ok {
+		h = build(s)
+		s.handles[reflect.TypeFor[H]()] = h
+	}
+	return h
+}
+
+// declare records a system's access.
+func (s *scope) declare(what any, name string, write bool) {
+	if s.name == "" {
+		return
+	}
+	if i := slices.IndexFunc(s.uses, func(u use) bool { return u.what == what }); i >= 0 {
+		s.uses[i].write = s.uses[i].write || write
+		return
+	}
+	s.uses = append(s.uses, use{what, name, write})
+}
+
+// declareSpawns makes systems that spawn take turns, which fixes their ids.
+func (s *scope) declareSpawns() { s.declare(&s.world.ids, "new entities", true) }
+
+// mustOwn panics if the world's own handles are used while systems run.
+func (s *scope) mustOwn() {
+	if s.name == "" && s.world.guarded {
+		panic("ecs: a system used the world, or a handle made from it, without declaring it: " +
+			"make the handle from the system's set-up, or ask the set-up for the whole world")
+	}
+}
+
+// mustBeSerial panics unless the caller is alone in its scope.
+func (s *scope) mustBeSerial(call, instead string) {
+	if s.parallel {
+		panic("ecs: " + call + " was called in the body of a parallel query: use " + instead)
+	}
+	s.mustOwn()
+}
+
+// hold makes structural changes wait until the matching release.
+func (s *scope) hold() {
+	s.mustOwn()
+	if !s.parallel {
+		s.busy++
+	}
+}
+
+func (s *scope) release() {
+	if !s.parallel {
+		s.busy--
+		s.settle()
+	}
+}
+
+// settle applies the waiting changes, if nothing holds them.
+func (s *scope) settle() {
+	if s.busy == 0 && len(s.list) > 0 {
+		s.world.flush(s)
+	}
+}
+
+// newID returns the entity for a spawn that may have to wait.
+func (s *scope) newID() Entity {
+	w := s.world
+	if !w.guarded {
+		return w.newID()
+	}
+	w.ids.reserved++
+	return w.ids.peek(w.ids.reserved - 1)
+}
+
+func (s *scope) despawn(e Entity) {
+	s.mustBeSerial("Despawn", "Task.Despawn")
+	s.despawns.submit(s, e, struct{}{})
+}

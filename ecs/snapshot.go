@@ -1,0 +1,229 @@
+package ecs
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/shoal/shoal/internal/layout"
+)
+
+// Snapshot is a copy of all that [World.Hash] covers. The zero value is ready for
+// [World.Snapshot]. Reusing one reuses its memory: if no component or resource
+// holds a pointer, slice or map, neither taking nor restoring it allocates.
+//
+// The copy is deep. What two pointers or maps share stays shared, but slices of
+// one array, or a pointer into another value, come apart. Strings, funcs, channels
+// and fields tagged `ecs:"-"` are copied as Go's = would.
+type Snapshot struct {
+	world     *World
+	numbering int
+	seed      uint64
+	living    int
+	records   []record
+	free      []Entity
+	tables    []savedTable
+	resources []savedValues
+	channels  []savedChannel
+	streams   []stream
+}
+
+// savedTable is the rows of an archetype or a pool.
+type savedTable struct {
+	archetype *archetype
+	pooled    *component
+	entities  []Entity
+	arrays    []savedValues
+}
+
+type savedValues struct {
+	*layout.Type
+	base     unsafe.Pointer
+	len, cap int
+}
+
+// reset makes room for n values of type t, and leaves them unset.
+func (v *savedValues) reset(t *layout.Type, n int) {
+	if v.Type != t || n > v.cap {
+		v.Type, v.cap = t, n+n/8
+		v.base = t.Alloc(v.cap)
+	} else {
+		t.Release(v.base, v.len)
+	}
+	v.len = n
+}
+
+// extended lengthens list by one, keeping what an earlier use left there.
+func extended[T any](list *[]T) *T {
+	n := len(*list)
+	if n == cap(*list) {
+		*list = append(*list, *new(T))
+	}
+	*list = (*list)[:n+1]
+	return &(*list)[n]
+}
+
+// Snapshot copies the world into s. It panics inside a query or a system.
+func (w *World) Snapshot(s *Snapshot) {
+	w.mustRest("Snapshot")
+	defer w.cloner.Reset()
+	s.world, s.numbering, s.seed, s.living = w, w.numbering, w.seed, w.living
+	s.records = append(s.records[:0], w.records[:w.ids.issued]...)
+	s.free = append(s.free[:0], w.ids.free...)
+	s.tables, s.resources, s.channels, s.streams = s.tables[:0], s.resources[:0], s.channels[:0], s.streams[:0]
+	for _, a := range w.archetypes {
+		if a.len() > 0 {
+			extended(&s.tables).saveArchetype(a)
+		}
+	}
+	for _, c := range w.pools {
+		if len(c.pool.entities) > 0 {
+			extended(&s.tables).savePool(w, c)
+		}
+	}
+	for _, r := range w.resources {
+		if r.state != nil {
+			v := extended(&s.resources)
+			v.reset(r.state, 1)
+			w.cloner.Clone(r.state, v.base, r.value, 1)
+		}
+	}
+	for _, ch := range w.channels {
+		saved := extended(&s.channels)
+		*saved = ch.save(w, *saved)
+	}
+	for _, stream := range w.streams {
+		s.streams = append(s.streams, *stream)
+	}
+}
+
+func (t *savedTable) saveArchetype(a *archetype) {
+	t.archetype, t.pooled, t.entities, t.arrays = a, nil, t.entities[:0], t.arrays[:0]
+	for _, c := range a.sized {
+		extended(&t.arrays).reset(c.Type, a.len())
+	}
+	for _, k := range a.live() {
+		for i, v := range t.arrays {
+			a.world.cloner.Clone(v.Type, v.At(v.base, len(t.entities)), k.arrays[i].base, k.rows)
+		}
+		t.entities = append(t.entities, k.entities[:k.rows]...)
+	}
+}
+
+func (t *savedTable) savePool(w *World, c *component) {
+	t.archetype, t.pooled, t.entities, t.arrays = nil, c, append(t.entities[:0], c.pool.entities...), t.arrays[:0]
+	v := extended(&t.arrays)
+	v.reset(c.Type, len(t.entities))
+	w.cloner.Clone(c.Type, v.base, c.pool.values.base, len(t.entities))
+}
+
+// Restore makes the world what it was when s was taken, and leaves s as it is.
+// Handles, queries and pointers to resources stay good. No hook is called, and
+// receivers that belong to per-frame systems lose what they had not read.
+//
+// The snapshot may be of another world, if the two agree on the name and storage
+// of the components that they share. If they do not, if s is empty, or inside a
+// query or a system, Restore panics and changes nothing.
+func (w *World) Restore(s *Snapshot) {
+	w.mustRest("Restore")
+	if s.world == nil {
+		panic("ecs: Restore was given an empty Snapshot: fill it with World.Snapshot first")
+	}
+	if s.world != w {
+		w.adopt(s)
+	}
+	defer w.cloner.Reset()
+	w.restoreEntities(s)
+	for _, r := range w.resources {
+		if r.state != nil {
+			r.state.Zero(r.value, 1)
+		}
+	}
+	for _, v := range s.resources {
+		r := w.resource(v.Go)
+		w.cloner.Clone(r.state, r.value, v.base, 1)
+	}
+	for _, ch := range w.channels {
+		ch.empty()
+	}
+	for _, saved := range s.channels {
+		saved.restore(w)
+	}
+	w.seed = s.seed
+	for _, stream := range w.streams {
+		stream.rand = w.streamStart(stream.name)
+	}
+	for _, saved := range s.streams {
+		w.stream(saved.name).rand = saved.rand
+	}
+	w.indexLabels()
+	w.indexUUIDs()
+}
+
+// adopt registers the types of another world's snapshot.
+func (w *World) adopt(s *Snapshot) {
+	for _, c := range s.world.components {
+		w.register(c.Go, Named(c.name), c.config().storage)
+	}
+	for _, v := range s.resources {
+		if w.resource(v.Go).state == nil {
+			panic(fmt.Sprintf("ecs: resource %v is in the snapshot, but was given to Provide here: set both worlds up alike", v.Go))
+		}
+	}
+}
+
+func (w *World) restoreEntities(s *Snapshot) {
+	for _, a := range w.archetypes {
+		a.empty()
+	}
+	for _, c := range w.pools {
+		c.emptyPool()
+	}
+	if len(s.records) > len(w.records) {
+		w.growRecords(len(s.records))
+	}
+	// The saved records hold chunk numbers, which are good while chunks keep them.
+	kept := 0
+	renumbered := s.world != w || s.numbering != w.numbering
+	if !renumbered {
+		kept = copy(w.records, s.records)
+	}
+	clear(w.records[kept:max(kept, w.ids.issued)])
+	w.ids.issued, w.ids.free, w.living = len(s.records), append(w.ids.free[:0], s.free...), s.living
+	for i := range s.tables {
+		if t := &s.tables[i]; t.pooled != nil {
+			t.restorePool(w)
+		} else {
+			t.restoreArchetype(w, renumbered)
+		}
+	}
+}
+
+func (t *savedTable) restoreArchetype(w *World, renumbered bool) {
+	a := t.archetype
+	if a.world != w {
+		var components []*component
+		for _, c := range a.components {
+			components = append(components, w.byType[c.Go])
+		}
+		a = w.archetypeOf(components)
+	}
+	for from := 0; from < len(t.entities); {
+		k, row, count := a.extend(len(t.entities) - from)
+		copy(k.entities[row:row+count], t.entities[from:])
+		for i, v := range t.arrays {
+			w.cloner.Clone(k.arrays[i].Type, k.arrays[i].row(row), v.At(v.base, from), count)
+		}
+		if renumbered {
+			k.claim(w.records, row, count)
+		}
+		from += count
+	}
+}
+
+func (t *savedTable) restorePool(w *World) {
+	c := w.byType[t.pooled.Go]
+	for _, e := range t.entities {
+		c.poolAdd(e)
+	}
+	w.cloner.Clone(c.Type, c.pool.values.base, t.arrays[0].base, len(t.entities))
+}

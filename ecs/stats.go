@@ -1,0 +1,47 @@
+package ecs
+
+import "unsafe"
+
+// TableStats describes the storage of one archetype or pool.
+type TableStats struct {
+	// Components has the names of an archetype's components, or that of a pool's.
+	Components []string
+	Storage    Storage
+	Entities   int
+	// Capacity is how many entities fit in the memory that is held.
+	Capacity int
+	// Chunks counts empty ones too. A pool has none.
+	Chunks int
+	// Bytes is the memory of the arrays, without what their values lead to.
+	Bytes int
+}
+
+// Stats describes each archetype, in the order that queries visit them, and then
+// each pool.
+func (w *World) Stats() []TableStats {
+	var tables []TableStats
+	for _, a := range w.archetypes {
+		t := TableStats{Entities: a.len()}
+		for _, k := range a.chunks {
+			t.Capacity += len(k.entities)
+			t.Chunks += min(len(k.entities), 1)
+		}
+		tables = append(tables, t.of(a.components...))
+	}
+	for _, c := range w.pools {
+		if !c.hidden {
+			tables = append(tables, TableStats{Storage: Sparse, Entities: len(c.pool.entities), Capacity: cap(c.pool.entities)}.of(c))
+		}
+	}
+	return tables
+}
+
+func (t TableStats) of(components ...*component) TableStats {
+	row := unsafe.Sizeof(Entity{})
+	for _, c := range components {
+		t.Components = append(t.Components, c.name)
+		row += c.Size
+	}
+	t.Bytes = t.Capacity * int(row)
+	return t
+}

@@ -1,0 +1,144 @@
+package ecs
+
+import (
+	"fmt"
+	"reflect"
+	"sync"
+
+	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/jobs"
+)
+
+// World holds entities, their components, resources and queued events. Worlds
+// share nothing. One goroutine may use a world at a time; [Query.Parallel] and
+// the scheduler of package app are the ways to use more.
+type World struct {
+	root    scope
+	records []record // by entity index; longer than ids.issued
+	ids     idSource
+	living  int
+
+	chunks      []*chunk // by number
+	spareChunks []*chunk // given back by Shrink
+	numbering   int      // counts the times that chunks lost their numbers
+	archetypes  []*archetype
+	bySignature map[string]*archetype
+
+	components   []*component // in name order
+	byType       map[reflect.Type]*component
+	pools        []*component
+	despawnHooks []func(Entity)
+	watchful     bool // a despawn has hooks to run or pools to clear
+	hasAddHooks  bool
+	doomed       []Entity // scratch for despawn
+
+	resources []*resource // in name order
+	channels  []channel   // in name order
+	streams   []*stream   // in name order
+	prefabs   map[string]*prefab
+
+	families, labelled, identified *component         // nil until used
+	labels                         map[label][]Entity // an index of labelled
+	uuids                          map[UUID]Entity    // an index of identified
+
+	chunkRows int
+	seed      uint64
+	jobs      *jobs.Pool
+	guarded   bool       // systems are running side by side
+	changes   sync.Mutex // for queries that fold dirty marks into versions
+	types     layout.Registry
+	hasher    layout.Hasher
+	cloner    layout.Cloner
+	parts     []HashPart // scratch for Hash
+}
+
+// WorldOption configures [NewWorld].
+type WorldOption struct{ apply func(*World) }
+
+// ChunkRows sets how many entities a chunk holds at most: from 1 to 4,096, the
+// default. Smaller chunks iterate more slowly, but track changes and share out
+// work more finely. Worlds hash alike only if they agree on it.
+func ChunkRows(n int) WorldOption {
+	if n < 1 || n > maxRows {
+		panic(fmt.Sprintf("ecs: ChunkRows(%d) is out of range: choose from 1 to %d", n, maxRows))
+	}
+	return WorldOption{func(w *World) { w.chunkRows = n }}
+}
+
+// Seed sets the seed of the world's random numbers and UUIDs. The default is 0.
+func Seed(seed uint64) WorldOption { return WorldOption{func(w *World) { w.seed = seed }} }
+
+// Jobs gives [Query.Parallel] its workers. Without it, chunks run in turn.
+func Jobs(pool *jobs.Pool) WorldOption { return WorldOption{func(w *World) { w.jobs = pool }} }
+
+// NewWorld returns an empty world.
+func NewWorld(options ...WorldOption) *World {
+	w := &World{
+		chunks:      []*chunk{nil},
+		bySignature: map[string]*archetype{},
+		byType:      map[reflect.Type]*component{},
+		prefabs:     map[string]*prefab{},
+		labels:      map[label][]Entity{},
+		uuids:       map[UUID]Entity{},
+		chunkRows:   maxRows,
+	}
+	w.root.open(w, "")
+	for _, o := range options {
+		o.apply(w)
+	}
+	w.root.stream = w.stream("")
+	return w
+}
+
+func (w *World) scope() *scope { return &w.root }
+
+// Jobs returns the world's workers. It may be nil, which is a pool of one.
+func (w *World) Jobs() *jobs.Pool { return w.jobs }
+
+// Len returns the number of living entities.
+func (w *World) Len() int { return w.living }
+
+// Alive reports whether e has been spawned and not despawned.
+func (w *World) Alive(e Entity) bool {
+	return uint(e.index) < uint(len(w.records)) && w.records[e.index].generation == e.generation && e.generation != 0
+}
+
+// Despawn removes e and all its descendants. It does nothing if e is dead.
+func (w *World) Despawn(e Entity) {
+	if w.root.busy != 0 || w.watchful {
+		w.root.despawn(e)
+	} else if w.Alive(e) {
+		w.discard(e)
+	}
+}
+
+// Recover ends the queries that a panic left open, and applies the changes that
+// were waiting for them. Only code that recovers from a panic in the body of a
+// query needs it; package app calls it for systems.
+func (w *World) Recover() {
+	w.root.busy = 0
+	w.flush(&w.root)
+}
+
+// Shrink gives back the memory that chunks and pools keep for entities to come.
+// Nothing else ever does. It panics inside a query or a system.
+func (w *World) Shrink() {
+	w.mustRest("Shrink")
+	for _, a := range w.archetypes {
+		a.shrink()
+	}
+	for _, c := range w.pools {
+		c.resizePool(len(c.pool.entities))
+	}
+	w.ids.free = append([]Entity(nil), w.ids.free...)
+	w.root.commands, w.doomed = commands{}, nil
+	w.numbering++
+}
+
+// mustRest panics unless nothing is iterating or running beside the caller.
+func (w *World) mustRest(call string) {
+	if w.root.busy != 0 {
+		panic("ecs: World." + call + " was called inside a query, hook or system: " +
+			"call it between them, or from a system that asked for the whole world")
+	}
+}
