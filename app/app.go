@@ -1,0 +1,125 @@
+package app
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/event"
+	"github.com/shoal/shoal/jobs"
+)
+
+// Config configures [New]. Its zero value works.
+type Config struct {
+	// Seed is the seed of the world's random numbers.
+	Seed uint64
+	// Workers is how many threads run systems and chunks. Zero means one for each
+	// CPU. It never changes a result.
+	Workers int
+	// TickRate is the number of ticks in a second. Zero means 60.
+	TickRate int
+	// MaxCatchUp is the most ticks that one frame runs at normal speed. Time beyond
+	// that is dropped, so a game that cannot keep up slows down. Zero means 4.
+	MaxCatchUp int
+	// ChunkRows is the world's [ecs.ChunkRows]. Zero means the default.
+	ChunkRows int
+	// Audit makes it an error for a system to change a component or resource that
+	// it did not ask to write. It hashes the world after every system, so it is
+	// for tests and debugging.
+	Audit bool
+}
+
+// App is a world, its systems and its clocks. One goroutine drives it. Its methods
+// are for that goroutine, between ticks or from a system that asked for
+// [Setup.App]; only [App.Quit] may be called from anywhere.
+type App struct {
+	config Config
+	world  *ecs.World
+	bus    event.Bus
+	epoch  time.Time // the origin of system times
+
+	systems []*system // in the order added
+	sets    map[string][]Option
+	plans   [phaseCount]plan
+	stale   bool // the plans lack a change
+	guarded bool // systems may be running side by side
+	running bool
+
+	clock   *Clock
+	frame   FrameClock
+	control Control
+	owed    float64 // time not yet ticked, in nanoseconds times the tick rate
+	quit    atomic.Bool
+	closers []func()
+}
+
+// Plugin adds a feature to an app: its systems, resources and hooks.
+type Plugin func(*App) error
+
+// New returns an app with an empty world and no systems. Close it when done. It
+// panics if a number in the config is negative.
+func New(config Config) *App {
+	if min(config.Workers, config.TickRate, config.MaxCatchUp, config.ChunkRows) < 0 {
+		panic(fmt.Sprintf("app: %+v has a negative number: use zero for the default", config))
+	}
+	config.TickRate, config.MaxCatchUp = cmp.Or(config.TickRate, 60), cmp.Or(config.MaxCatchUp, 4)
+	options := []ecs.WorldOption{ecs.Seed(config.Seed), ecs.Jobs(jobs.NewPool(config.Workers))}
+	if config.ChunkRows > 0 {
+		options = append(options, ecs.ChunkRows(config.ChunkRows))
+	}
+	a := &App{
+		config:  config,
+		world:   ecs.NewWorld(options...),
+		epoch:   time.Now(),
+		sets:    map[string][]Option{},
+		frame:   FrameClock{Alpha: 1},
+		control: Control{Speed: 1},
+	}
+	a.clock = ecs.ResourceOf[Clock](a.world)
+	a.clock.Step = 1 / float32(config.TickRate)
+	ecs.Provide(a.world, &a.frame)
+	ecs.Provide(a.world, &a.control)
+	ecs.Provide(a.world, &a.bus)
+	return a
+}
+
+// World returns the app's world.
+func (a *App) World() *ecs.World { return a.world }
+
+// Bus returns the app's bus, whose listeners are called at once. It is outside the
+// simulation. A system that publishes asks for it as the resource [event.Bus].
+func (a *App) Bus() *event.Bus { return &a.bus }
+
+// Control returns the resource that pauses the game and sets its speed.
+func (a *App) Control() *Control { return &a.control }
+
+// Use applies plugins in order, and stops at the first that fails.
+func (a *App) Use(plugins ...Plugin) error {
+	for _, p := range plugins {
+		if err := p(a); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Quit asks the app to stop. The tick under way ends, and no other begins.
+func (a *App) Quit() { a.quit.Store(true) }
+
+// Done reports whether Quit has been called.
+func (a *App) Done() bool { return a.quit.Load() }
+
+// OnClose adds a function for Close to call. The last added is called first.
+func (a *App) OnClose(release func()) { a.closers = append(a.closers, release) }
+
+// Close releases the workers, and whatever plugins hold. The world stays readable.
+func (a *App) Close() {
+	for _, release := range slices.Backward(a.closers) {
+		release()
+	}
+	a.closers = nil
+	a.world.Jobs().Close()
+}

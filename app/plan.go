@@ -1,0 +1,199 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/graph"
+	"github.com/shoal/shoal/internal/suggest"
+)
+
+// plan is how one phase runs.
+type plan struct {
+	blocks []*block
+	edges  [][2]*system // those that were declared
+}
+
+// block is the systems between two sync points: one that runs alone, or several.
+type block struct {
+	systems []*system // in the one order whose result every run has
+	waves   []*wave
+	run     func() // runs them, inside the world's guard
+}
+
+// wave is systems that may run together, once the waves before it are done.
+type wave struct {
+	systems []*system
+	step    func(int)
+}
+
+// prepare sets up new systems, plans the phases again, and runs Startup.
+func (a *App) prepare() error {
+	for a.stale {
+		if err := a.replan(); err != nil {
+			return err
+		}
+		err := a.runPlan(a.plans[Startup])
+		a.plans[Startup] = plan{}
+		if err != nil {
+			a.stale = true
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *App) replan() error {
+	for i := 0; i < len(a.systems); i++ { // a set-up may add more
+		if s := a.systems[i]; !s.ready && !s.retired {
+			if err := a.setUp(s); err != nil {
+				return err
+			}
+		}
+	}
+	for phase := range Phase(phaseCount) {
+		p, err := a.plan(phase)
+		if err != nil {
+			return err
+		}
+		a.plans[phase] = p
+	}
+	for _, s := range a.systems {
+		s.planned = true
+	}
+	a.stale = false
+	return nil
+}
+
+func (a *App) setUp(s *system) error {
+	own := s.rules
+	for i := 0; i < len(s.sets); i++ { // a set may be in another
+		if slices.Index(s.sets, s.sets[i]) == i {
+			for _, o := range a.sets[s.sets[i]] {
+				o.apply(&s.rules)
+			}
+		}
+	}
+	if s.phase.simulates() {
+		s.access = ecs.NewAccess(a.world, s.name)
+	} else {
+		s.access = ecs.NewObserver(a.world, s.name)
+	}
+	setup := &Setup{s.access, a, s}
+	s.protect(func() {
+		for _, condition := range s.conditions {
+			s.gates = append(s.gates, condition(setup))
+		}
+		if s.run = s.setup(setup); s.run == nil {
+			setup.Fail(errors.New("its set-up returned no function to run"))
+		}
+	})
+	s.access.Seal()
+	if name, ok := s.access.WritesState(); ok && (s.phase == Sample || s.phase == Draw) {
+		setup.Fail(fmt.Errorf("it asks to write %s, but phase %v only reads the simulation: "+
+			`use ReaderOf, ReadResource or the tag ecs:"read", or a resource from Provide`, name, s.phase))
+	}
+	if s.failure != nil {
+		s.access.Close()
+		s.rules, s.gates = own, nil
+		return takeFailure([]*system{s})
+	}
+	s.reads, s.writes = s.access.Uses()
+	s.ready = true
+	return nil
+}
+
+func (a *App) plan(phase Phase) (plan, error) {
+	var p plan
+	var g graph.Graph[*system]
+	for _, s := range a.systems {
+		if s.phase != phase {
+			continue
+		}
+		g.Add(s)
+		for i, name := range slices.Concat(s.after, s.before) {
+			edges, err := a.edges(s, name, i < len(s.after))
+			if err != nil {
+				return p, err
+			}
+			p.edges = append(p.edges, edges...)
+		}
+	}
+	for _, e := range p.edges {
+		g.Order(e[0], e[1])
+	}
+	order, err := g.Sort()
+	if err != nil {
+		return p, fmt.Errorf("systems of phase %v: %w", phase, err)
+	}
+	for len(order) > 0 {
+		n := slices.IndexFunc(order, func(s *system) bool { return s.alone && !s.retired })
+		if n < 0 {
+			n = len(order)
+		}
+		if b := a.newBlock(order[:max(n, 1)], p.edges); len(b.systems) > 0 {
+			p.blocks = append(p.blocks, b)
+		}
+		order = order[max(n, 1):]
+	}
+	return p, nil
+}
+
+// edges returns those within its phase that put s after, or before, a name.
+func (a *App) edges(s *system, name string, after bool) (edges [][2]*system, err error) {
+	relation := "before"
+	if after {
+		relation = "after"
+	}
+	if !a.knows(name) {
+		return nil, fmt.Errorf("system %q runs %s %q, which does not exist%s", s, relation, name, suggest.Hint(name, a.names()))
+	}
+	for _, other := range a.named(name) {
+		first, then := s, other
+		if after {
+			first, then = other, s
+		}
+		switch {
+		case other == s && name != s.name: // a member ordered against the rest of its set
+		case first.phase == then.phase:
+			edges = append(edges, [2]*system{first, then})
+		case first.phase > then.phase && !s.retired && !other.retired:
+			return nil, fmt.Errorf("system %q of phase %v cannot run %s %q of phase %v", s, s.phase, relation, other, other.phase)
+		}
+	}
+	return edges, nil
+}
+
+// newBlock puts each system in the wave after the last one that it must follow.
+func (a *App) newBlock(order []*system, edges [][2]*system) *block {
+	b := new(block)
+	earliest := map[*system]int{}
+	for _, s := range order {
+		next := earliest[s] // the first wave for what follows s
+		if !s.retired {
+			for _, before := range b.systems {
+				if before.access.Conflicts(s.access) {
+					earliest[s] = max(earliest[s], earliest[before]+1)
+				}
+			}
+			if earliest[s] == len(b.waves) {
+				w := new(wave)
+				w.step = func(i int) { a.runSystem(w.systems[i], a.now()) }
+				b.waves = append(b.waves, w)
+			}
+			w := b.waves[earliest[s]]
+			b.systems, w.systems, next = append(b.systems, s), append(w.systems, s), earliest[s]+1
+		}
+		for _, e := range edges {
+			if e[0] == s {
+				earliest[e[1]] = max(earliest[e[1]], next)
+			}
+		}
+	}
+	b.run = func() { a.runShared(b) }
+	return b
+}
+
+func (s *system) String() string { return s.name }

@@ -1,0 +1,147 @@
+package app
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/shoal/shoal/ecs"
+)
+
+// worthSharing is the least time that running a wave in parallel must save.
+const worthSharing = 40 * time.Microsecond
+
+func (a *App) run(phases ...Phase) error {
+	for _, phase := range phases {
+		if err := a.prepare(); err != nil {
+			return err
+		}
+		if err := a.runPlan(a.plans[phase]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *App) runPlan(p plan) error {
+	for _, b := range p.blocks {
+		if first := b.systems[0]; first.alone {
+			a.runSystem(first, a.now())
+		} else {
+			a.guarded = true
+			a.world.Guard(b.run)
+			a.guarded = false
+		}
+		for _, s := range b.systems {
+			if s.failure != nil {
+				s.protect(a.world.Recover)
+			}
+		}
+		for _, s := range b.systems {
+			s.protect(s.access.Sync)
+			if s.retired {
+				s.retire()
+			}
+		}
+		if err := takeFailure(b.systems); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// runShared runs a block in waves if that would have paid last time, and else in
+// its order on this thread. The result is the same.
+func (a *App) runShared(b *block) {
+	pool := a.world.Jobs()
+	if a.config.Audit || pool.Workers() < 2 || !slices.ContainsFunc(b.waves, (*wave).pays) {
+		a.runInTurn(b.systems)
+		return
+	}
+	for _, w := range b.waves {
+		if w.pays() {
+			pool.Run(len(w.systems), w.step)
+		} else {
+			a.runInTurn(w.systems)
+		}
+		if slices.ContainsFunc(w.systems, (*system).failed) {
+			return
+		}
+	}
+}
+
+// pays reports whether enough of the wave could run beside its slowest system.
+func (w *wave) pays() bool {
+	var total, slowest time.Duration
+	for _, s := range w.systems {
+		total, slowest = total+s.took, max(slowest, s.took)
+	}
+	return total-slowest > worthSharing
+}
+
+func (a *App) runInTurn(systems []*system) {
+	now := a.now()
+	for _, s := range systems {
+		if a.config.Audit {
+			a.audit(s)
+		} else {
+			now = a.runSystem(s, now)
+		}
+		if s.failed() {
+			return
+		}
+	}
+}
+
+// runSystem returns the time at which the system ended.
+func (a *App) runSystem(s *system, start time.Duration) time.Duration {
+	if s.disabled || s.retired {
+		s.took = 0
+		return start
+	}
+	s.protect(func() {
+		for _, holds := range s.gates {
+			if !holds() {
+				return
+			}
+		}
+		s.run()
+	})
+	if s.phase == Startup {
+		s.retired = true
+	}
+	end := a.now()
+	s.took = end - start
+	return end
+}
+
+// audit runs a system, and fails it if it changed what it did not ask to write.
+func (a *App) audit(s *system) {
+	before := a.world.AppendHashParts(nil)
+	a.runSystem(s, a.now())
+	after := a.world.AppendHashParts(nil)
+	for _, p := range slices.Concat(before, after) {
+		if undeclared(p, s) && slices.Contains(before, p) != slices.Contains(after, p) && s.failure == nil {
+			s.failure = &SystemError{System: s.name, Err: fmt.Errorf("it changed %s %s without asking to write it: "+
+				`use StoreOf or ResourceOf in its set-up, or drop the tag ecs:"read"`, p.Kind, p.Name)}
+		}
+	}
+}
+
+func undeclared(p ecs.HashPart, s *system) bool {
+	return (p.Kind == "component" || p.Kind == "resource") && !slices.Contains(s.writes, p.Name)
+}
+
+func (s *system) failed() bool { return s.failure != nil }
+
+// takeFailure clears the failures of systems, and returns the first.
+func takeFailure(systems []*system) error {
+	var first error
+	for _, s := range systems {
+		if s.failure != nil && first == nil {
+			first = s.failure
+		}
+		s.failure = nil
+	}
+	return first
+}

@@ -1,0 +1,207 @@
+package app
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/suggest"
+)
+
+// System is the set-up of a system: it asks s for what it needs, and returns the
+// function to run. It is called once, when the app next runs, so it may use what
+// a later plugin provides.
+type System func(s *Setup) (run func())
+
+// Setup is the [ecs.Scope] of one system. Whatever is made from it is the system's
+// declared access. It stays good while the system runs, to despawn and to fail.
+type Setup struct {
+	ecs.Scope
+	app    *App
+	system *system
+}
+
+// World declares that the system needs the whole world, and returns it. The system
+// then runs alone, between two sync points, and the world's own handles work in it
+// as they do outside any system. Call it in the set-up.
+func (s *Setup) World() *ecs.World { return s.App().world }
+
+// App is [Setup.World] for a system that also adds, removes or lists systems.
+func (s *Setup) App() *App {
+	if s.system.ready && !s.system.alone {
+		panic(fmt.Sprintf("app: system %q asked for the whole world while it ran: ask in its set-up", s.system.name))
+	}
+	s.system.alone = true
+	return s.app
+}
+
+// Quit is [App.Quit].
+func (s *Setup) Quit() { s.app.Quit() }
+
+// Fail ends the tick or frame with an error, once the system returns. Of several
+// calls the first counts, and nil is ignored. It is not for the body of a parallel
+// query.
+func (s *Setup) Fail(err error) {
+	if err != nil && s.system.failure == nil {
+		s.system.failure = &SystemError{System: s.system.name, Err: err}
+	}
+}
+
+type system struct {
+	name  string
+	phase Phase
+	setup System
+	rules
+
+	access *ecs.Access
+	run    func()
+	gates  []func() bool
+	reads  []string
+	writes []string
+
+	ready    bool // set up
+	planned  bool // its order has been found sound
+	alone    bool
+	disabled bool
+	retired  bool // removed, or started; it stays to keep the order of others
+	took     time.Duration
+	failure  *SystemError
+}
+
+// Option orders a system or a set, or says when it runs.
+type Option struct{ apply func(*rules) }
+
+type rules struct {
+	after, before, sets []string
+	conditions          []func(*Setup) func() bool
+}
+
+// After puts a system after the systems or sets with these names. They must exist,
+// in its phase or an earlier one.
+func After(names ...string) Option {
+	return Option{func(r *rules) { r.after = append(r.after, names...) }}
+}
+
+// Before puts a system before the systems or sets with these names. They must
+// exist, in its phase or a later one.
+func Before(names ...string) Option {
+	return Option{func(r *rules) { r.before = append(r.before, names...) }}
+}
+
+// In puts a system in sets, which can be ordered, disabled and removed as one.
+func In(sets ...string) Option {
+	return Option{func(r *rules) { r.sets = append(r.sets, sets...) }}
+}
+
+// If runs a system only when a condition holds. The condition is set up like a
+// system, and its access is added to the system's.
+func If(condition func(s *Setup) (holds func() bool)) Option {
+	return Option{func(r *rules) { r.conditions = append(r.conditions, condition) }}
+}
+
+// Add adds a system under a name such as "game.steer". Added while the app runs, it
+// joins when the next phase begins. Add panics if the name is empty or in use.
+//
+// Which systems exist and are enabled is not part of the world. If that must be
+// saved or rewound, keep it in a resource, and use [If].
+func (a *App) Add(phase Phase, name string, setup System, options ...Option) {
+	a.mustOwn("Add")
+	if name == "" || setup == nil || phase >= phaseCount {
+		panic(fmt.Sprintf("app: Add(%v, %q) needs a phase, a name and a set-up function", phase, name))
+	}
+	s := &system{name: name, phase: phase, setup: setup}
+	for _, o := range options {
+		o.apply(&s.rules)
+	}
+	switch i := slices.IndexFunc(a.systems, func(s *system) bool { return s.name == name }); {
+	case i < 0:
+		a.systems = append(a.systems, s)
+	case a.systems[i].retired:
+		a.systems[i] = s
+	default:
+		panic(fmt.Sprintf("app: two systems are named %q: rename one, or Remove the first", name))
+	}
+	a.stale = true
+}
+
+// Configure gives options to every system of a set, and makes the set known even
+// if it is empty. It panics if one of them has already been set up.
+func (a *App) Configure(set string, options ...Option) {
+	a.mustOwn("Configure")
+	if slices.ContainsFunc(a.named(set), func(s *system) bool { return s.ready && !s.retired }) {
+		panic(fmt.Sprintf("app: set %q is already running: Configure it before its systems first run", set))
+	}
+	a.sets[set] = append(a.sets[set], options...)
+	a.stale = true
+}
+
+// Has reports whether a system or a set of that name is there. A plugin can use it
+// to apply itself only once.
+func (a *App) Has(name string) bool {
+	return slices.ContainsFunc(a.named(name), func(s *system) bool { return s.setup != nil })
+}
+
+// Remove removes a system, or those of a set, at once. Systems that were ordered
+// against it keep their order. It fails if the name is unknown.
+func (a *App) Remove(name string) error {
+	return a.change("Remove", name, func(s *system) {
+		if s.setup, a.stale = nil, true; !s.planned {
+			s.rules = rules{sets: s.sets}
+		}
+		s.retire()
+	})
+}
+
+// SetEnabled says whether a system, or those of a set, run. It fails if the name is
+// unknown.
+func (a *App) SetEnabled(name string, enabled bool) error {
+	return a.change("SetEnabled", name, func(s *system) { s.disabled = !enabled })
+}
+
+func (a *App) change(call, name string, change func(*system)) error {
+	a.mustOwn(call)
+	if !a.knows(name) {
+		return fmt.Errorf("no system or set is named %q%s", name, suggest.Hint(name, a.names()))
+	}
+	for _, s := range a.named(name) {
+		change(s)
+	}
+	return nil
+}
+
+func (s *system) retire() {
+	if s.access != nil {
+		s.access.Close()
+	}
+	s.retired, s.run, s.gates, s.conditions = true, nil, nil, nil
+}
+
+func (a *App) mustOwn(call string) {
+	if a.guarded {
+		panic("app: a system called App." + call + " without declaring it: take the app from Setup.App")
+	}
+}
+
+// named returns the system of a name, and the systems in the set of that name.
+func (a *App) named(name string) (systems []*system) {
+	for _, s := range a.systems {
+		if s.name == name || slices.Contains(s.sets, name) {
+			systems = append(systems, s)
+		}
+	}
+	return systems
+}
+
+func (a *App) knows(name string) bool {
+	_, configured := a.sets[name]
+	return configured || a.named(name) != nil
+}
+
+func (a *App) names() (names []string) {
+	for _, s := range a.systems {
+		names = append(append(names, s.name), s.sets...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
