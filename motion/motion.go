@@ -1,0 +1,69 @@
+// Package motion says where entities are, moves them, and carries children along
+// with their parents.
+//
+// Use [Plugin], and give an entity a [Position] and a [Velocity].
+package motion
+
+import (
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+)
+
+// Position is where an entity is in the world.
+type Position geom.Vec2
+
+// Velocity is added to the [Position], in units a second.
+type Velocity geom.Vec2
+
+// Rotation is how far an entity is turned, clockwise, in radians. An entity
+// without one is not turned.
+type Rotation struct{ Angle float32 }
+
+// Scale stretches an entity along its own axes. An entity without one has (1, 1).
+type Scale geom.Vec2
+
+// Manual marks an entity whose [Velocity] another system applies, as collisions do.
+type Manual struct{}
+
+// Teleported is the event to send after making an entity jump, so that it is not
+// drawn sliding there. It is passed on to the children that follow it.
+type Teleported struct{ Entity ecs.Entity }
+
+// The names of the plugin's systems, to order others against.
+const (
+	// Move applies velocities, in phase [app.Physics].
+	Move = "motion.move"
+	// Inherit places children that have a [Local], in phase [app.PostTick].
+	Inherit = "motion.inherit"
+)
+
+// Plugin adds the systems [Move] and [Inherit]. Using it again does nothing.
+func Plugin(a *app.App) error {
+	if !a.Has(Move) {
+		a.Add(app.Physics, Move, move)
+		a.Add(app.PostTick, Inherit, inherit)
+	}
+	return nil
+}
+
+type movers struct {
+	Pos []Position
+	Vel []Velocity `ecs:"read"`
+}
+
+func move(s *app.Setup) func() {
+	clock := ecs.ReadResource[app.Clock](s)
+	q := ecs.QueryOf[movers](s, ecs.Without[Manual]())
+	body := func(c movers, _ *ecs.Task) { advance(c.Pos, c.Vel, clock.Step) }
+	return func() { q.Parallel(body) }
+}
+
+// advanceGo is the twin of the vector kernel, and gives the same bits.
+func advanceGo(pos []Position, vel []Velocity, step float32) {
+	vel = vel[:len(pos)]
+	for i := range pos {
+		pos[i].X += float32(vel[i].X * step)
+		pos[i].Y += float32(vel[i].Y * step)
+	}
+}
