@@ -86,7 +86,7 @@ func (a *App) Frame(delta time.Duration) error {
 				return err
 			}
 		}
-		return a.endFrame(Frame, Draw)
+		return a.endFrame(Frame, Draw, Compose)
 	})
 }
 
@@ -107,12 +107,12 @@ func (a *App) Play() error {
 	})
 }
 
-// Draw runs the phase [Draw] alone, with an alpha of 1: it shows the last tick as
-// it is.
+// Draw runs only the phases [Draw] and [Compose], with an alpha of 1: it shows
+// the last tick as it is.
 func (a *App) Draw() error {
 	return a.drive(func() error {
 		a.frame.Alpha = 1
-		return a.run(Draw)
+		return a.run(Draw, Compose)
 	})
 }
 

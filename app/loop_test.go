@@ -43,7 +43,7 @@ func TestFramesShorterThanAMillisecondLoseNoTime(t *testing.T) {
 func TestPhasesRunInOrderWithRealDeltaAndAlpha(t *testing.T) {
 	a := newApp(t, app.Config{TickRate: 100, Workers: 1})
 	var log []string
-	for phase := app.Draw; phase <= app.Draw; phase-- {
+	for phase := app.Compose; phase <= app.Compose; phase-- {
 		a.Add(phase, phase.String(), plain(func() { log = append(log, phase.String()) }))
 	}
 	check := func(err error, want string) {
@@ -54,15 +54,15 @@ func TestPhasesRunInOrderWithRealDeltaAndAlpha(t *testing.T) {
 		log = nil
 	}
 	const tick = "PreTick Tick Physics PostTick"
-	check(a.Frame(25*time.Millisecond), "Startup Poll "+tick+" Sample "+tick+" Frame Draw")
+	check(a.Frame(25*time.Millisecond), "Startup Poll "+tick+" Sample "+tick+" Frame Draw Compose")
 	want := app.FrameClock{Frame: 1, Delta: 25 * time.Millisecond, Ticks: 2, Alpha: 0.5}
 	if got := *ecs.ReadResource[app.FrameClock](a.World()); got != want {
 		t.Errorf("%+v, want %+v", got, want)
 	}
-	check(a.Frame(time.Millisecond), "Poll Frame Draw")
+	check(a.Frame(time.Millisecond), "Poll Frame Draw Compose")
 	check(a.Step(1), tick)
 	check(a.Play(), "Poll "+tick+" Frame")
-	check(a.Draw(), "Draw")
+	check(a.Draw(), "Draw Compose")
 }
 
 func TestPauseStepAndSpeed(t *testing.T) {

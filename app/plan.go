@@ -91,7 +91,7 @@ func (a *App) setUp(s *system) error {
 		}
 	})
 	s.access.Seal()
-	if name, ok := s.access.WritesState(); ok && (s.phase == Sample || s.phase == Draw) {
+	if name, ok := s.access.WritesState(); ok && s.phase.draws() {
 		setup.Fail(fmt.Errorf("it asks to write %s, but phase %v only reads the simulation: "+
 			`use ReaderOf, ReadResource or the tag ecs:"read", or a resource from Provide`, name, s.phase))
 	}

@@ -41,6 +41,22 @@ func (e Entity) String() string {
 	return fmt.Sprintf("%dv%d", e.index, e.generation)
 }
 
+// MarshalText gives the form of [Entity.String], so that an entity can be in JSON.
+func (e Entity) MarshalText() ([]byte, error) { return []byte(e.String()), nil }
+
+// UnmarshalText undoes [Entity.MarshalText].
+func (e *Entity) UnmarshalText(text []byte) error {
+	var read Entity
+	if string(text) != "none" {
+		_, err := fmt.Sscanf(string(text), "%dv%d", &read.index, &read.generation)
+		if err != nil || read.generation == 0 || read.String() != string(text) {
+			return fmt.Errorf("%q is not an entity, such as 12v3 or none", text)
+		}
+	}
+	*e = read
+	return nil
+}
+
 // A place is a chunk's number and a row, packed into 32 bits. Chunk 0 is never
 // used, so place 0 is nowhere.
 const (
