@@ -272,10 +272,12 @@ func (d *Devices) Pressed(c Control) bool {
 }
 
 // Modifiers returns the modifier keys that are held.
-func (d *Devices) Modifiers() Modifiers {
+func (d *Devices) Modifiers() Modifiers { return modifiers(&d.desk) }
+
+func modifiers(values *[controlCount]float32) Modifiers {
 	var m Modifiers
 	for c := KeyShiftLeft; c <= KeyMetaRight; c++ {
-		if d.desk[c] > 0 {
+		if values[c] > 0 {
 			m |= Shift << ((c - KeyShiftLeft) / 2)
 		}
 	}

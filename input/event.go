@@ -15,6 +15,7 @@ const (
 	PadDisconnect                      // Pad was unplugged, after a Release of all that it held
 	FocusGain                          // the window gained the keyboard
 	FocusLoss                          // the window lost it, after a Release of all that was held
+	Scripted                           // an input file set Action to Amount for Player
 )
 
 // Event is one raw happening on a device. Events are for per-frame systems: a
@@ -28,4 +29,6 @@ type Event struct {
 	Rune    rune
 	At      geom.Vec2 // the pointer at the time, in logical screen pixels
 	Amount  geom.Vec2 // notches; positive y is towards the user, as when scrolling down a page
+	Action  string
+	Player  int
 }

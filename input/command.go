@@ -1,0 +1,132 @@
+package input
+
+import (
+	"encoding"
+	"encoding/json"
+	"fmt"
+	"iter"
+	"reflect"
+
+	"github.com/shoal/shoal/ecs"
+)
+
+// maxOutbox bounds the commands that wait while the game is paused.
+const maxOutbox = 4096
+
+type addressed struct {
+	Command
+	player int
+}
+
+// Sender sends commands of type T from a per-frame system to the next tick. It is
+// how a menu or a tool changes the world.
+type Sender[T any] struct {
+	m      *Map
+	name   string
+	player int
+}
+
+// SenderOf returns a sender for the first player, and declares a write of [Map].
+//
+// A command travels as JSON, so that it is the same in play, in a recording and
+// over the network. It is known by its type's package and name. SenderOf panics if
+// T has no name, or holds something that JSON would lose: an unexported field, an
+// interface, a function or a channel.
+func SenderOf[T any](s ecs.Scope) Sender[T] {
+	mustBeInstalled(s)
+	return Sender[T]{m: ecs.ResourceOf[Map](s), name: commandName[T]()}
+}
+
+// For returns a sender for another local player, counted from 0.
+func (s Sender[T]) For(player int) Sender[T] {
+	s.player = player
+	return s
+}
+
+// Send queues a command. It fails if the command holds a number that is not
+// finite, the player is not there, or thousands already wait in a paused game.
+// Pass the error to [app.Setup.Fail] if it cannot be expected.
+func (s Sender[T]) Send(command T) error {
+	data, err := json.Marshal(&command)
+	switch {
+	case err != nil:
+		return fmt.Errorf("command %s: %w", s.name, err)
+	case s.player < 0 || s.player >= len(s.m.seats):
+		return fmt.Errorf("command %s: there is no local player %d", s.name, s.player)
+	case len(s.m.outbox) >= maxOutbox:
+		return fmt.Errorf("command %s: %d commands already wait for a tick", s.name, maxOutbox)
+	}
+	s.m.outbox = append(s.m.outbox, addressed{Command{s.name, string(data)}, s.player})
+	return nil
+}
+
+// Commands reads a tick's commands of type T.
+type Commands[T any] struct {
+	state *State
+	name  string
+}
+
+// CommandsOf returns a reader for a tick system, and declares a read of [State].
+// It panics as [SenderOf] does.
+func CommandsOf[T any](s ecs.Scope) Commands[T] {
+	return Commands[T]{ecs.ReadResource[State](s), commandName[T]()}
+}
+
+// All yields the running tick's commands with their players: by player, then in
+// the order of sending. Any number of systems may read them. One that does not
+// decode, as may come from the network, is skipped.
+func (c Commands[T]) All() iter.Seq2[int, T] {
+	return func(yield func(int, T) bool) {
+		for player, p := range c.state.Now.Players {
+			for _, raw := range p.Commands {
+				if raw.Type != c.name {
+					continue
+				}
+				if command, ok := decode[T](raw); ok && !yield(player, command) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func decode[T any](raw Command) (command T, ok bool) {
+	ok = json.Unmarshal([]byte(raw.JSON), &command) == nil
+	return command, ok
+}
+
+func commandName[T any]() string {
+	typ := reflect.TypeFor[T]()
+	if typ.PkgPath() == "" {
+		panic(fmt.Sprintf("input: %v cannot be a command: declare a named type for it, such as a struct", typ))
+	}
+	if lost := unsendable(typ, typ.String(), map[reflect.Type]bool{}); lost != "" {
+		panic("input: command field " + lost + " cannot be sent: use exported fields of plain types")
+	}
+	return typ.String()
+}
+
+// unsendable returns the path of a part of typ that would not survive JSON, or "".
+func unsendable(typ reflect.Type, path string, seen map[reflect.Type]bool) string {
+	p := reflect.PointerTo(typ)
+	if seen[typ] || p.Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) || p.Implements(reflect.TypeFor[json.Unmarshaler]()) {
+		return ""
+	}
+	seen[typ] = true
+	switch typ.Kind() {
+	case reflect.Interface, reflect.Func, reflect.Chan, reflect.UnsafePointer, reflect.Complex64, reflect.Complex128:
+		return path
+	case reflect.Array, reflect.Slice, reflect.Pointer, reflect.Map:
+		return unsendable(typ.Elem(), path, seen)
+	case reflect.Struct:
+		for f := range typ.Fields() {
+			if !f.IsExported() && f.Name != "_" {
+				return path + "." + f.Name
+			}
+			if lost := unsendable(f.Type, path+"."+f.Name, seen); lost != "" {
+				return lost
+			}
+		}
+	}
+	return ""
+}

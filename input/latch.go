@@ -1,0 +1,93 @@
+package input
+
+import (
+	"slices"
+
+	"github.com/shoal/shoal/geom"
+)
+
+// maxEdges bounds the presses and releases of one action that wait for ticks.
+const maxEdges = 16
+
+// latch carries one player's action from frames to ticks. Frames and ticks come
+// at different rates, so each press and release waits in a queue, and a tick
+// takes one: a tap between two ticks is down for the first and up for the second.
+type latch struct {
+	value    geom.Vec2 // as of now
+	sum      geom.Vec2 // scratch, while routes are added up
+	scripted geom.Vec2 // from an input file, for per-frame readers
+	edges    []edge
+	impulse  geom.Vec2 // wheel turns that no tick has seen
+
+	frameImpulse      geom.Vec2
+	pressed, released bool // in this frame
+}
+
+type edge struct {
+	value   geom.Vec2
+	changed uint8 // bit 0 if x crossed the press point, bit 1 if y did
+	pointed bool  // the pointer caused it,
+	at      geom.Vec2
+}
+
+func (l *latch) beginFrame() { l.frameImpulse, l.pressed, l.released = geom.Vec2{}, false, false }
+
+func (l *latch) push(impulse geom.Vec2) {
+	l.impulse, l.frameImpulse = l.impulse.Add(impulse), l.frameImpulse.Add(impulse)
+}
+
+func (l *latch) set(v geom.Vec2, cause Event) {
+	old := l.value
+	l.value = v
+	l.pressed = l.pressed || isDown(v) && !isDown(old)
+	l.released = l.released || isDown(old) && !isDown(v)
+
+	e := edge{value: v, pointed: cause.Control.IsPointer(), at: cause.At}
+	if side(v.X) != side(old.X) {
+		e.changed |= 1
+	}
+	if side(v.Y) != side(old.Y) {
+		e.changed |= 2
+	}
+	last := len(l.edges) - 1
+	switch {
+	case e.changed == 0:
+	case last >= 0 && l.edges[last].changed&e.changed == 0:
+		// Two keys of a diagonal need not take a tick each.
+		e.changed |= l.edges[last].changed
+		l.edges[last] = e
+	case len(l.edges) == maxEdges:
+		l.edges = append(slices.Delete(l.edges, 0, 2), e)
+	default:
+		l.edges = append(l.edges, e)
+	}
+}
+
+// take returns what the next tick sees.
+func (l *latch) take() edge {
+	var e edge
+	if len(l.edges) > 0 {
+		e = l.edges[0]
+		l.edges = slices.Delete(l.edges, 0, 1)
+	}
+	if len(l.edges) == 0 {
+		e.value = l.value
+	}
+	e.value, l.impulse = e.value.Add(l.impulse), geom.Vec2{}
+	return e
+}
+
+// forget drops what waits, so that the next tick sees only what is held.
+func (l *latch) forget() { l.edges, l.impulse = l.edges[:0], geom.Vec2{} }
+
+func side(x float32) int {
+	switch {
+	case x >= pressPoint:
+		return 1
+	case x <= -pressPoint:
+		return -1
+	}
+	return 0
+}
+
+func isDown(v geom.Vec2) bool { return side(v.X) != 0 || side(v.Y) != 0 }

@@ -1,0 +1,170 @@
+package input
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Bindings returns a slot's list as [Map.Rebind] reads it. A player with no list
+// of their own gets the shared one.
+func (m *Map) Bindings(s Slot) string {
+	list, _ := m.listFor(s)
+	return formatBindings(list)
+}
+
+func (m *Map) listFor(s Slot) (list []binding, own bool) {
+	if list, own = m.bound[s]; !own {
+		s.P = 0
+		list = m.bound[s]
+	}
+	return list, own
+}
+
+// Rebind replaces a slot's list, such as "Space MouseLeft" or "WASD LeftStick".
+// An empty list unbinds the action. After an error nothing has changed.
+func (m *Map) Rebind(s Slot, list string) error {
+	bindings, err := m.parseSlot(s, list)
+	if err != nil {
+		return err
+	}
+	m.bound[s], m.stale = bindings, true
+	return nil
+}
+
+func (m *Map) parseSlot(s Slot, list string) ([]binding, error) {
+	if s.P < 0 || s.P > MaxPlayers {
+		return nil, fmt.Errorf("there is no player p%d: they run from p1 to p%d", s.P, MaxPlayers)
+	}
+	if err := m.checkContext(s.Context); err != nil {
+		return nil, err
+	}
+	a, err := m.find(s.Action)
+	if err != nil {
+		return nil, err
+	}
+	return parseBindings(list, a)
+}
+
+// Reset puts back the bindings that the game declared.
+func (m *Map) Reset() { m.bound, m.stale = maps.Clone(m.defaults), true }
+
+// Load reads a file of bindings, as [Map.Save] writes it. A line is
+// "[pN] ACTION BINDING...", and "[NAME]" starts the lines of a context. Slots
+// that it leaves out stay as they are. An error gives the file's name and the
+// line, and after one nothing has changed.
+func (m *Map) Load(name string, data []byte) error {
+	lists, err := m.parseFile(name, data, "")
+	if err != nil {
+		return err
+	}
+	maps.Copy(m.bound, lists)
+	m.stale = true
+	return nil
+}
+
+func (m *Map) parseFile(name string, data []byte, context string) (map[Slot][]binding, error) {
+	lists := map[Slot][]binding{}
+	return lists, eachLine(name, data, func(words []string) error {
+		if line := strings.Join(words, ""); line[0] == '[' && line[len(line)-1] == ']' {
+			context = line[1 : len(line)-1]
+			return m.checkContext(context)
+		}
+		p, words, err := cutPlayer(words)
+		if err != nil {
+			return err
+		}
+		if len(words) == 0 {
+			return errors.New("the action is missing: a line is [pN] ACTION BINDING")
+		}
+		s := Slot{Action: words[0], Context: context, P: p}
+		list, err := m.parseSlot(s, strings.Join(words[1:], " "))
+		lists[s] = append(lists[s], list...)
+		return err
+	})
+}
+
+// Save returns all bindings as a text file for [Map.Load].
+func (m *Map) Save() []byte {
+	var out []byte
+	for _, context := range append([]string{""}, m.contexts...) {
+		if context != "" {
+			out = fmt.Appendf(out, "\n[%s]\n", context)
+		}
+		for p := range MaxPlayers + 1 {
+			for _, a := range m.actions {
+				list, ok := m.bound[Slot{Action: a.name, Context: context, P: p}]
+				if !ok {
+					continue
+				}
+				if p > 0 {
+					out = fmt.Appendf(out, "p%d ", p)
+				}
+				out = fmt.Appendln(out, strings.TrimSpace(a.name+" "+formatBindings(list)))
+			}
+		}
+	}
+	return out
+}
+
+// capture is a rebinding that waits for presses.
+type capture struct {
+	slot   Slot
+	action *action // nil when idle
+	got    binding
+	parts  int
+}
+
+// Capture rebinds a slot to what the player presses next: one control for a
+// button; for an axis a push of a stick, or left, right, up and down in turn.
+// The new binding replaces those of its kind, gamepad or not, and keeps the
+// others. Escape cancels. None of these presses reaches the game or a menu.
+func (m *Map) Capture(s Slot) error {
+	if _, err := m.parseSlot(s, ""); err != nil {
+		return err
+	}
+	m.capture = capture{slot: s, action: m.lookup(s.Action)}
+	return nil
+}
+
+// Capturing returns the slot that [Map.Capture] is waiting to fill, and what for:
+// "button", "left", "right", "up" or "down". Both are zero when it is not waiting.
+func (m *Map) Capturing() (s Slot, wants string) {
+	switch c := &m.capture; {
+	case c.action == nil:
+		return Slot{}, ""
+	case c.action.axis:
+		return c.slot, [...]string{"left", "right", "up", "down"}[c.parts]
+	default:
+		return c.slot, "button"
+	}
+}
+
+// offer gives an event to the capture, and reports whether it took it.
+func (m *Map) offer(e Event) bool {
+	c := &m.capture
+	switch {
+	case c.action == nil || e.Kind != Press && e.Kind != Scroll:
+		return false
+	case e.Control == KeyEscape || e.Control == Touch:
+		*c = capture{} // a finger cancels too, since its screen has no Escape
+		return true
+	case slices.Contains(c.got.controls[:], e.Control):
+		return true
+	case c.action.axis && c.parts == 0 && e.Control >= LeftStickLeft:
+		left := e.Control - (e.Control-LeftStickLeft)%4
+		c.got.controls, c.parts = [4]Control{left, left + 1, left + 2, left + 3}, 4
+	default:
+		c.got.controls[c.parts] = e.Control
+		c.parts++
+	}
+	if !c.action.axis || c.parts == 4 {
+		old, _ := m.listFor(c.slot)
+		kept := slices.DeleteFunc(slices.Clone(old), func(b binding) bool { return b.controls[0].IsPad() == e.Control.IsPad() })
+		m.bound[c.slot], m.stale = append(kept, c.got), true
+		*c = capture{}
+	}
+	return true
+}
