@@ -124,6 +124,11 @@ func checkBVHRegions(t *testing.T, d *shapeDice, b *BVH[int], model bruteList[fl
 func checkBVHSweeps(t *testing.T, d *shapeDice, b *BVH[int], model bruteList[flatShape], found hitTally) {
 	ray3, limit, test := d.ray(), d.limit(), d.hitTest()
 	ray := geom.Ray{Origin: flatVec(ray3.Origin), Dir: flatVec(ray3.Dir)}
+	if live := model.live(); len(live) > 0 && d.IntN(2) == 0 {
+		// Whether a ray aimed at a corner hits is decided by rounding.
+		box := model[live[d.IntN(len(live))]].box
+		ray.Dir = geom.Vec2{X: box.Min.X, Y: box.Max.Y}.Sub(ray.Origin).Unit()
+	}
 	want := model.hits(limit, test, func(s flatShape) (float32, bool) {
 		if s.segment != nil {
 			return ray.HitSegment(*s.segment, limit)

@@ -55,6 +55,7 @@ func CompareRows() []harness.Row {
 }
 
 func (s subject) measure(n int) harness.Result {
+	runtime.GC() // pooled memory takes two collections to go
 	before := harness.Heap()
 	note := "build " + harness.Duration(median(1, harness.Timed(n, s.build))) + " an item"
 	note += fmt.Sprintf("; %.0f B an item", (harness.Heap()-before)/float64(n))
