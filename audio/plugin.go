@@ -1,7 +1,6 @@
 package audio
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/shoal/shoal/app"
@@ -99,7 +98,8 @@ func Plugin(options Options) app.Plugin {
 				if options.Output != Buffer {
 					out.pass(clock.Delta.Seconds())
 				}
-				s.Fail(cmp.Or(p.followLoops(), p.playEvents()))
+				s.Fail(p.followLoops())
+				s.Fail(p.playEvents())
 			}
 		})
 		return nil
