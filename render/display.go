@@ -5,6 +5,7 @@ import (
 	"image"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/geom"
@@ -27,7 +28,7 @@ type Display struct {
 	Background draw.Color
 
 	Mode Mode
-	// Monitor is an index into [Canvas.Monitors]. Zero is the primary monitor.
+	// Monitor is an index into [Output.Monitors]. Zero is the primary monitor.
 	Monitor int
 	// NoVSync shows each frame as soon as it is whole.
 	NoVSync bool
@@ -103,6 +104,18 @@ func setByName[T ~uint8](value *T, name, names string) error {
 	}
 	*value = T(i)
 	return nil
+}
+
+// Output is what a window reports. It is a resource outside the simulation.
+type Output struct {
+	// Size is that of the window, in real pixels. While it is zero, frames are
+	// drawn at the logical resolution.
+	Size     image.Point
+	Monitors []Monitor
+	// DrawCalls and PaintTime are what the last frame cost the window: the calls
+	// on the GPU, and the time on the CPU to turn the draw list into them.
+	DrawCalls int
+	PaintTime time.Duration
 }
 
 // Monitor describes a monitor. Its size is in device-independent pixels, each of

@@ -1,0 +1,146 @@
+package render
+
+import (
+	"slices"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/motion"
+)
+
+// Camera is a component that shows the world on the screen. While no camera
+// does, the world's coordinates are the screen's.
+//
+// A camera moves at the end of each tick, so saves and replays hold it, and it
+// is drawn between ticks like what it follows. To cut to another place, move it
+// and send motion.Teleported for its entity.
+type Camera struct {
+	// Center is the point of the world in the middle of the viewport.
+	Center geom.Vec2
+	// Zoom is the logical pixels for one unit of the world. Zero means 1.
+	Zoom float32
+	// Angle turns the camera clockwise, and so the world the other way.
+	Angle float32
+
+	// Follow is an entity that Center moves to, plus Offset. The camera starts on
+	// its first one, cuts when that is teleported, and stays put if it dies.
+	Follow ecs.Entity
+	Offset geom.Vec2
+	// Lag is the seconds in which the camera closes 63% of the gap. With zero it
+	// keeps up exactly.
+	Lag float32
+	// DeadZone is the size of a box about Center, in which the followed entity
+	// moves without moving the camera.
+	DeadZone geom.Vec2
+	// Started is set once the camera has reached an entity. Clear it to cut to
+	// Follow.
+	Started bool
+
+	// Bounds is the part of the world that the view stays in. On an axis where the
+	// view is the larger, Bounds is centred. Zero is no limit.
+	Bounds geom.Rect
+	// Shake is how far the picture trembles, in logical pixels. It halves every
+	// tenth of a second, so add to it when something hits.
+	Shake float32
+
+	// Viewport is the part of the screen to fill, from (0, 0) to (1, 1). Zero is
+	// all of it.
+	Viewport geom.Rect
+	// Target is the id in [Images] of a [draw.NewTarget] to draw on, in place of
+	// the screen.
+	Target asset.ID
+	// Background is painted over the viewport first. Zero is nothing.
+	Background draw.Color
+	// FromLayer and ToLayer show only the layers from one up to, but not
+	// including, the other. If they are equal, all layers show.
+	FromLayer, ToLayer int16
+	// Order puts cameras with a higher one on top. Ties go by entity index.
+	Order  int16
+	Hidden bool
+}
+
+const (
+	shakeHalfLife = 0.1  // seconds
+	leastShake    = 0.05 // pixels
+)
+
+func (c *Camera) zoom() float32 {
+	if c.Zoom > 0 {
+		return c.Zoom
+	}
+	return 1
+}
+
+// viewport returns the camera's part of a screen of the given size.
+func (c *Camera) viewport(screen geom.Vec2) geom.Rect {
+	if c.Viewport == (geom.Rect{}) {
+		return geom.Rect{Max: screen}
+	}
+	return geom.Rect{Min: c.Viewport.Min.Mul(screen), Max: c.Viewport.Max.Mul(screen)}
+}
+
+// clamp moves Center so that a viewport of the given size stays in Bounds.
+func (c *Camera) clamp(viewport geom.Vec2) {
+	if c.Bounds == (geom.Rect{}) {
+		return
+	}
+	seen := geom.RectAround(geom.Vec2{}, viewport.Scale(1/c.zoom()))
+	reach := draw.Rotate(c.Angle).ApplyRect(seen).Max
+	hold := func(x, lo, hi float32) float32 {
+		if lo > hi {
+			return (lo + hi) / 2
+		}
+		return geom.Clamp(x, lo, hi)
+	}
+	c.Center.X = hold(c.Center.X, c.Bounds.Min.X+reach.X, c.Bounds.Max.X-reach.X)
+	c.Center.Y = hold(c.Center.Y, c.Bounds.Min.Y+reach.Y, c.Bounds.Max.Y-reach.Y)
+}
+
+// follow moves the camera one tick towards goal.
+func (c *Camera) follow(goal geom.Vec2, seconds float32) {
+	gap := goal.Sub(geom.RectAround(c.Center, c.DeadZone).Clamp(goal))
+	if c.Lag > 0 {
+		gap = gap.Scale(1 - geom.Exp(-seconds/c.Lag))
+	}
+	c.Center = c.Center.Add(gap)
+}
+
+type movingCamera struct {
+	Entity ecs.Entity
+	Camera *Camera
+}
+
+// moveCameras makes the tick's system. It knows only the resolution that the
+// game was made for, because a tick may not read the window.
+func moveCameras(resolution geom.Vec2) func(*app.Setup) func() {
+	return func(s *app.Setup) func() {
+		cameras, positions := ecs.NodesOf[movingCamera](s), ecs.ReaderOf[motion.Position](s)
+		jumps, cuts := ecs.ReceiverOf[motion.Teleported](s), ecs.SenderOf[motion.Teleported](s)
+		clock := ecs.ReadResource[app.Clock](s)
+		return func() {
+			jumped := jumps.Read()
+			for n := range cameras.All() {
+				c := n.Camera
+				if at := positions.Get(c.Follow); at != nil && finite(geom.Vec2(*at)) {
+					goal := geom.Vec2(*at).Add(c.Offset)
+					if !c.Started || slices.Contains(jumped, motion.Teleported{Entity: c.Follow}) {
+						c.Center, c.Started = goal, true
+						cuts.Send(motion.Teleported{Entity: n.Entity})
+					}
+					c.follow(goal, clock.Step)
+					if c.Target == 0 {
+						c.clamp(c.viewport(resolution).Size())
+					}
+				}
+				if c.Shake *= geom.Pow(0.5, clock.Step/shakeHalfLife); !(c.Shake > leastShake) {
+					c.Shake = 0
+				}
+			}
+		}
+	}
+}
+
+func finite(v geom.Vec2) bool { return v.Sub(v) == geom.Vec2{} }

@@ -1,0 +1,123 @@
+package render
+
+import (
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/motion"
+)
+
+// Canvas collects what a frame shows. It is a resource outside the simulation,
+// for per-frame systems only: one in phase app.Draw asks each frame for what it
+// wants drawn, and the system "render.compose" then builds the list.
+type Canvas struct {
+	display *Display
+	output  *Output
+	store   *asset.Store
+	version uint64 // of the store
+	images  *asset.Cache[*draw.Image]
+
+	positions *ecs.Reader[motion.Position]
+	angles    *ecs.Reader[motion.Rotation]
+	scales    *ecs.Reader[motion.Scale]
+	past      past
+	still     bool // a screenshot is being drawn
+
+	world, screen []layered
+	sorted        []sortedQuad
+	passes        passes
+
+	layout  layout
+	views   []View
+	stage   *stage
+	list    draw.List
+	grid    *draw.Image // the logical screen of a Pixelated display
+	sprites int
+	err     error
+}
+
+// CanvasOf returns the world's canvas, and declares a write of it. It panics if
+// [Plugin] has not been used.
+func CanvasOf(s ecs.Scope) *Canvas {
+	if !ecs.HasResource[Canvas](s) {
+		panic("render: the world has no canvas: use render.Plugin first")
+	}
+	return ecs.ResourceOf[Canvas](s)
+}
+
+// Painter draws on a list that has a view's transform and clip in force. Both are
+// restored afterwards. Make a painter once, in a system's set-up, so that frames
+// do not allocate; it may use that system's queries.
+type Painter func(l *draw.List, v *View)
+
+type layered struct {
+	layer int16
+	paint Painter
+}
+
+type sortedQuad struct {
+	quad  draw.Quad
+	y     float32
+	layer int16
+}
+
+// World has p called in this frame, once for each view, to draw in the world's
+// coordinates. It draws under the sprites of its layer, and over the layer's
+// earlier painters.
+func (c *Canvas) World(layer int16, p Painter) { c.world = append(c.world, layered{layer, p}) }
+
+// Screen is [Canvas.World] in logical pixels of the screen. All that is fixed to
+// the screen lies over the whole world, whatever its layer.
+func (c *Canvas) Screen(layer int16, p Painter) { c.screen = append(c.screen, layered{layer, p}) }
+
+// Sorted draws a quad in the world in this frame, as if it were a sprite with
+// YSort at the given y. Ties go after sprites, in the order of the calls.
+func (c *Canvas) Sorted(layer int16, y float32, q draw.Quad) {
+	c.sorted = append(c.sorted, sortedQuad{q, y, layer})
+}
+
+// Size returns the size of the logical screen. It differs from the [Display]'s
+// only with [Expand].
+func (c *Canvas) Size() geom.Vec2 { return c.display.layout(c.outputSize()).size }
+
+// FromOutput returns the point of the logical screen at a pixel of the window.
+func (c *Canvas) FromOutput(pixel geom.Vec2) geom.Vec2 {
+	return c.display.layout(c.outputSize()).transform().Invert().Apply(pixel)
+}
+
+// Behind returns how far this frame is drawn behind the last tick, as a share of
+// a tick from 0 to 1.
+func (c *Canvas) Behind() float32 { return c.past.back }
+
+// Position returns where e is drawn in this frame, between its last two ticks.
+// It is for phase app.Draw, and is zero for an entity with no motion.Position.
+func (c *Canvas) Position(e ecs.Entity) geom.Vec2 {
+	if now := c.positions.Get(e); now != nil {
+		return c.past.position(e, *now)
+	}
+	return geom.Vec2{}
+}
+
+// Transform is [Canvas.Position] with e's rotation and scale. It takes the
+// entity's own coordinates to the world's.
+func (c *Canvas) Transform(e ecs.Entity) draw.Transform {
+	t := draw.Identity()
+	if now := c.angles.Get(e); now != nil {
+		t = draw.Rotate(c.past.angle(e, *now))
+	}
+	if now := c.scales.Get(e); now != nil {
+		scale := c.past.scale(e, *now)
+		t.X, t.Y = t.X.Scale(scale.X), t.Y.Scale(scale.Y)
+	}
+	t.Origin = c.Position(e)
+	return t
+}
+
+// List returns the last frame, in pixels of the [Output]. It is good until the
+// next one.
+func (c *Canvas) List() *draw.List { return &c.list }
+
+// Sprites returns how many sprites and sorted quads the last frame drew after
+// culling, summed over its views.
+func (c *Canvas) Sprites() int { return c.sprites }

@@ -1,0 +1,104 @@
+package render
+
+import (
+	"image"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/motion"
+)
+
+// The names of the plugin's systems, to order others against.
+const (
+	// MoveCameras follows, clamps and calms cameras, in phase [app.PostTick].
+	MoveCameras = "render.cameras"
+	// FindViews opens phase [app.Draw]. After it, the [Canvas] gives the views and
+	// positions of the frame being drawn.
+	FindViews = "render.views"
+)
+
+// Plugin adds drawing to an app, and motion.Plugin with it. It provides the
+// resources [Display], [Output] and [Canvas], and an asset.Store with no files if
+// there is none yet. Using it again does nothing.
+func Plugin(display Display) app.Plugin {
+	return func(a *app.App) error {
+		if a.Has(MoveCameras) {
+			return nil
+		}
+		if err := motion.Plugin(a); err != nil {
+			return err
+		}
+		provide(a.World(), display)
+		a.Add(app.PostTick, MoveCameras, moveCameras(vecOf(display.logical())), app.After(motion.Inherit))
+		a.Add(app.Sample, "render.sample", sample)
+		a.Add(app.Draw, FindViews, views)
+		a.Add(app.Startup, "render.start", func(s *app.Setup) func() {
+			s.App()
+			return func() { a.Add(app.Draw, "render.compose", compose) }
+		})
+		return nil
+	}
+}
+
+func provide(w *ecs.World, display Display) {
+	if !ecs.HasResource[asset.Store](w) {
+		ecs.Provide(w, asset.NewStore(nil))
+	}
+	size := display.logical()
+	display.Width, display.Height = size.X, size.Y
+	c := &Canvas{
+		display: &display, output: new(Output), store: ecs.ResourceOf[asset.Store](w),
+		positions: ecs.ReaderOf[motion.Position](w), angles: ecs.ReaderOf[motion.Rotation](w), scales: ecs.ReaderOf[motion.Scale](w),
+	}
+	c.images = Images(c.store)
+	c.addBuiltInPasses()
+	ecs.Register[Sprite](w)
+	ecs.Register[Camera](w)
+	ecs.Provide(w, c.display)
+	ecs.Provide(w, c.output)
+	ecs.Provide(w, c)
+}
+
+// views makes the system that opens phase Draw: it fixes the moment and the views
+// that the frame shows.
+func views(s *app.Setup) func() {
+	c, cameras := CanvasOf(s), ecs.NodesOf[seenCamera](s)
+	clock, frame := ecs.ReadResource[app.Clock](s), ecs.ReadResource[app.FrameClock](s)
+	ecs.ReadResource[Display](s)
+	return func() {
+		c.past.aim(clock.Tick, frame.Alpha)
+		c.layout = c.display.layout(c.outputSize())
+		s.Fail(c.findViews(cameras, (float64(clock.Tick)-float64(c.past.back))*float64(clock.Step)))
+	}
+}
+
+// compose makes the system that builds the list. It runs alone, because painters
+// use what other systems have declared.
+func compose(s *app.Setup) func() {
+	c := CanvasOf(s)
+	c.stage = newStage(s, c)
+	s.World()
+	return func() {
+		defer func() { c.world, c.screen, c.sorted = c.world[:0], c.screen[:0], c.sorted[:0] }()
+		c.list.Reset()
+		s.Fail(c.compose())
+	}
+}
+
+// Screenshot draws the last tick, uninterpolated and at the logical resolution,
+// with the software renderer. It needs no window. Call it between frames, and not
+// from a system.
+func Screenshot(a *app.App) (*image.RGBA, error) {
+	c := CanvasOf(a.World())
+	c.still = true
+	defer func() { c.still = false }()
+	if err := a.Draw(); err != nil {
+		return nil, err
+	}
+	out := image.NewRGBA(image.Rectangle{Max: c.outputSize()})
+	renderer := draw.Software{Pool: a.World().Jobs()}
+	renderer.Render(out, &c.list)
+	return out, nil
+}

@@ -1,0 +1,129 @@
+//go:build !headless
+
+package window
+
+import (
+	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/inpututil"
+
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/render"
+)
+
+// feeder tells input.Devices, once a frame, what Ebitengine has seen.
+type feeder struct {
+	devices *input.Devices
+	canvas  *render.Canvas
+	keys    []key
+	held    [input.MouseForward + 1]bool
+
+	cursor  geom.Vec2 // in the window's pixels
+	typed   []rune
+	touches []ebiten.TouchID
+	fingers []input.Finger
+	padIDs  []ebiten.GamepadID
+	pads    []input.PadState
+}
+
+type key struct {
+	key     ebiten.Key
+	control input.Control
+}
+
+func newFeeder(devices *input.Devices, canvas *render.Canvas) *feeder {
+	f := &feeder{devices: devices, canvas: canvas}
+	for k := range ebiten.KeyMax + 1 {
+		// These four stand for either of two keys, which are reported by themselves.
+		either := k == ebiten.KeyAlt || k == ebiten.KeyControl || k == ebiten.KeyShift || k == ebiten.KeyMeta
+		if control, err := input.ParseControl(k.String()); err == nil && !either {
+			f.keys = append(f.keys, key{k, control})
+		}
+	}
+	return f
+}
+
+func (f *feeder) feed() {
+	f.devices.SetFocus(ebiten.IsFocused())
+	f.feedMouse()
+	for _, k := range f.keys {
+		f.button(k.control, inpututil.IsKeyJustPressed(k.key), inpututil.IsKeyJustReleased(k.key), ebiten.IsKeyPressed(k.key))
+	}
+	f.typed = ebiten.AppendInputChars(f.typed[:0])
+	for _, r := range f.typed {
+		f.devices.Type(r)
+	}
+	f.feedTouches()
+	f.feedPads()
+}
+
+// button reports a button. If it went both down and up within one frame, both
+// edges are reported, in the order that its earlier state implies.
+func (f *feeder) button(c input.Control, pressed, released, down bool) {
+	if pressed && released {
+		f.devices.SetButton(c, !f.held[c])
+		down = f.held[c]
+	} else if released {
+		down = false
+	}
+	f.devices.SetButton(c, down)
+	f.held[c] = down
+}
+
+func (f *feeder) feedMouse() {
+	if at := vec(ebiten.CursorPositionF()); at != f.cursor && len(f.fingers) == 0 {
+		f.cursor = at
+		f.devices.SetPointer(f.canvas.FromOutput(at))
+	}
+	for b, control := range [...]input.Control{
+		ebiten.MouseButtonLeft:   input.MouseLeft,
+		ebiten.MouseButtonMiddle: input.MouseMiddle,
+		ebiten.MouseButtonRight:  input.MouseRight,
+		ebiten.MouseButton3:      input.MouseBack,
+		ebiten.MouseButton4:      input.MouseForward,
+	} {
+		b := ebiten.MouseButton(b)
+		f.button(control, inpututil.IsMouseButtonJustPressed(b), inpututil.IsMouseButtonJustReleased(b), ebiten.IsMouseButtonPressed(b))
+	}
+	f.devices.Scroll(vec(ebiten.Wheel()).Scale(-1))
+}
+
+func (f *feeder) feedTouches() {
+	f.touches, f.fingers = ebiten.AppendTouchIDs(f.touches[:0]), f.fingers[:0]
+	for _, id := range f.touches {
+		f.fingers = append(f.fingers, input.Finger{ID: int(id), At: f.canvas.FromOutput(vec(ebiten.TouchPositionF(id)))})
+	}
+	f.devices.SetFingers(f.fingers)
+}
+
+func (f *feeder) feedPads() {
+	f.padIDs, f.pads = ebiten.AppendGamepadIDs(f.padIDs[:0]), f.pads[:0]
+	for _, id := range f.padIDs {
+		f.pads = append(f.pads, readPad(id))
+	}
+	f.devices.SetPads(f.pads)
+}
+
+// readPad reads a gamepad. One whose layout is unknown is taken to number its
+// buttons in the standard order, and to have a stick on its first two axes.
+func readPad(id ebiten.GamepadID) input.PadState {
+	pad := input.PadState{ID: int(id), Name: ebiten.GamepadName(id)}
+	if !ebiten.IsStandardGamepadLayoutAvailable(id) {
+		for b := range pad.Buttons {
+			if ebiten.IsGamepadButtonPressed(id, ebiten.GamepadButton(b)) {
+				pad.Buttons[b] = 1
+			}
+		}
+		pad.Left = vec(ebiten.GamepadAxisValue(id, 0), ebiten.GamepadAxisValue(id, 1))
+		return pad
+	}
+	for b := range pad.Buttons {
+		pad.Buttons[b] = float32(ebiten.StandardGamepadButtonValue(id, ebiten.StandardGamepadButton(b)))
+	}
+	axis := func(a ebiten.StandardGamepadAxis) float64 { return ebiten.StandardGamepadAxisValue(id, a) }
+	pad.Left = vec(axis(ebiten.StandardGamepadAxisLeftStickHorizontal), axis(ebiten.StandardGamepadAxisLeftStickVertical))
+	pad.Right = vec(axis(ebiten.StandardGamepadAxisRightStickHorizontal), axis(ebiten.StandardGamepadAxisRightStickVertical))
+	return pad
+}
+
+func vec(x, y float64) geom.Vec2 { return geom.Vec2{X: float32(x), Y: float32(y)} }
