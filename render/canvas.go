@@ -10,7 +10,7 @@ import (
 
 // Canvas collects what a frame shows. It is a resource outside the simulation,
 // for per-frame systems only: one in phase app.Draw asks each frame for what it
-// wants drawn, and the system "render.compose" then builds the list.
+// wants drawn, and phase app.Compose then builds the list.
 type Canvas struct {
 	display *Display
 	output  *Output

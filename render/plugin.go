@@ -7,6 +7,8 @@ import (
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/motion"
 )
 
@@ -19,25 +21,23 @@ const (
 	FindViews = "render.views"
 )
 
-// Plugin adds drawing to an app, and motion.Plugin with it. It provides the
-// resources [Display], [Output] and [Canvas], and an asset.Store with no files if
-// there is none yet. Using it again does nothing.
+// Plugin adds drawing to an app, with motion.Plugin and input.Plugin, whose
+// pointer it places in the world. It provides the resources [Display], [Output]
+// and [Canvas], and an asset.Store with no files if there is none yet. Using it
+// again does nothing.
 func Plugin(display Display) app.Plugin {
 	return func(a *app.App) error {
 		if a.Has(MoveCameras) {
 			return nil
 		}
-		if err := motion.Plugin(a); err != nil {
+		if err := a.Use(motion.Plugin, input.Plugin); err != nil {
 			return err
 		}
 		provide(a.World(), display)
 		a.Add(app.PostTick, MoveCameras, moveCameras(vecOf(display.logical())), app.After(motion.Inherit))
 		a.Add(app.Sample, "render.sample", sample)
 		a.Add(app.Draw, FindViews, views)
-		a.Add(app.Startup, "render.start", func(s *app.Setup) func() {
-			s.App()
-			return func() { a.Add(app.Draw, "render.compose", compose) }
-		})
+		a.Add(app.Compose, "render.compose", compose)
 		return nil
 	}
 }
@@ -59,6 +59,7 @@ func provide(w *ecs.World, display Display) {
 	ecs.Provide(w, c.display)
 	ecs.Provide(w, c.output)
 	ecs.Provide(w, c)
+	ecs.ResourceOf[input.Map](w).SetView(func(_ int, screen geom.Vec2) geom.Vec2 { return c.ToWorld(screen) })
 }
 
 // views makes the system that opens phase Draw: it fixes the moment and the views

@@ -21,8 +21,7 @@ import (
 )
 
 // Run opens a window, and runs frames of the game in it until the game quits or
-// fails, or the window is closed. The game must use render.Plugin, and gets
-// input if it uses input.Plugin.
+// fails, or the window is closed. The game must use render.Plugin.
 //
 // Call Run from the main goroutine, and once in a process.
 func Run(a *app.App, options Options) error {
@@ -35,9 +34,7 @@ func Run(a *app.App, options Options) error {
 		canvas: render.CanvasOf(w), display: ecs.ResourceOf[render.Display](w), output: ecs.ResourceOf[render.Output](w),
 		software: software{renderer: draw.Software{Pool: w.Jobs()}},
 	}
-	if ecs.HasResource[input.Devices](w) {
-		g.feeder = newFeeder(ecs.ResourceOf[input.Devices](w), g.canvas)
-	}
+	g.feeder = newFeeder(ecs.ResourceOf[input.Devices](w), g.canvas)
 	if err := g.settings.open(g.display, g.output); err != nil {
 		return err
 	}
@@ -105,9 +102,7 @@ func (g *game) Update() error {
 	if err := g.settings.follow(g.display, g.output, now); err != nil {
 		return err
 	}
-	if g.feeder != nil {
-		g.feeder.feed()
-	}
+	g.feeder.feed()
 	if err := g.app.Frame(dt); err != nil {
 		return err
 	}
