@@ -24,8 +24,7 @@ type Property struct {
 	Members Properties
 }
 
-// Properties are the custom properties of something, in order of name, or the
-// items of a list in their own order.
+// Properties are the custom properties of something, or the items of a list.
 //
 // The typed getters return the fallback if the property is absent or its value
 // is of another sort. They read text too, as old maps have only strings.

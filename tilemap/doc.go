@@ -1,2 +1,14 @@
-// Package tilemap draws Tiled maps, and puts them in a world.
+// Package tilemap puts Tiled maps in a world: it draws them, makes their
+// colliders, and turns their objects into entities. Package tiled reads the files.
+//
+//   - To play on a map: [Plugin], then [Spawn]. [Options] say what each class of
+//     object becomes.
+//   - To read and change tiles in a system: [LevelsOf], [ReadLevels] and [Level].
+//   - To use a map without a world: [Load], [Map.Draw], [Map.Picture], [Map.Solid].
+//
+// Five custom properties, set in the editor, have a meaning here. The bools
+// "solid" and "oneway" make a tile, an object or a whole layer collide; a tile
+// with collision shapes does so unless "solid" is false. The int "layer" gives a
+// layer its place among sprites, and the bool "ysort" sorts its tiles with them.
+// The bool "smooth" on a map filters its tiles when they are scaled.
 package tilemap

@@ -8,6 +8,7 @@ import (
 
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/tiled"
 )
 
@@ -20,13 +21,16 @@ type DrawOptions struct {
 	Scroll geom.Vec2
 	// Hide names layers and groups to leave out, in any letter case.
 	Hide []string
-	// Shapes outlines the objects that are not tiles.
+	// Shapes also draws the objects that are not tiles: outlines and text.
 	Shapes bool
 }
 
 // Draw adds what is visible of the map to a list, in the map's own pixels.
 func (m *Map) Draw(list *draw.List, o DrawOptions) {
-	p := painter{Map: m, time: o.Time, shapes: o.Shapes, area: m.Source.Area}
+	p := painter{Map: m, time: o.Time, shapes: o.Shapes, area: m.Source.Area, filter: m.filter}
+	if o.Shapes {
+		p.fonts = render.NewFonts(nil)
+	}
 	for i := range m.layers {
 		if l := &m.layers[i]; l.Visible && !hidden(l.Layer, o.Hide) {
 			p.paint(list, list.Visible(), l, l.shift(o.Scroll))
@@ -51,6 +55,12 @@ type painter struct {
 	time   time.Duration
 	shapes bool
 	filter draw.Filter
+	// fonts is nil to leave out text.
+	fonts *render.Fonts
+	// inWorld leaves out the objects that are entities.
+	inWorld bool
+	// sorter, if not nil, takes the quads in place of the list.
+	sorter *render.Canvas
 
 	// The layer being painted, what moves it, and the part of it that shows.
 	list  *draw.List
@@ -83,18 +93,57 @@ func (p *painter) quad(t *tile, at patch, tint draw.Color) {
 	if t = p.shown(t, p.time); t == nil || t.image == nil {
 		return
 	}
-	p.list.Quad(draw.Quad{Image: t.image, Src: t.src, Pos: at.pos.Add(p.shift), Right: at.right, Down: at.down,
-		Tint: tint, Blend: p.layer.blend, Filter: p.filter})
+	q := draw.Quad{Image: t.image, Src: t.src, Pos: at.pos.Add(p.shift), Right: at.right, Down: at.down,
+		Tint: tint, Blend: p.layer.blend, Filter: p.filter}
+	if p.sorter != nil {
+		p.sorter.Sorted(p.layer.renderLayer, q.Bounds().Max.Y, q)
+	} else {
+		p.list.Quad(q)
+	}
 }
 
 func (p *painter) objectLayer() {
 	for _, o := range p.layer.objects {
-		if t := p.tile(o.GID); t != nil && o.bounds.Overlaps(p.view) {
+		if !o.bounds.Grow(pointRadius).Overlaps(p.view) || p.inWorld && p.layer.spawns(o.Object) {
+			continue
+		}
+		switch t := p.tile(o.GID); {
+		case t != nil:
 			p.quad(t, p.objectPatch(o.Object, t), p.layer.tint.Fade(o.Opacity))
-		} else if t == nil && p.shapes && o.bounds.Grow(pointRadius).Overlaps(p.view) {
+		case o.Text != nil && p.fonts != nil && p.sorter == nil:
+			p.text(o.Object)
+		case p.shapes:
 			p.shape(o.Object)
 		}
 	}
+}
+
+// text draws a text object in the built-in font.
+func (p *painter) text(o *tiled.Object) {
+	t := o.Text
+	style := render.TextStyle{Size: float32(t.Size), Color: draw.RGBA(t.Color.R, t.Color.G, t.Color.B, t.Color.A).Fade(p.layer.Opacity * o.Opacity)}
+	switch t.AlignX {
+	case "center":
+		style.Align, style.Anchor.X = render.AlignCenter, 0.5
+	case "right":
+		style.Align, style.Anchor.X = render.AlignRight, 1
+	}
+	switch t.AlignY {
+	case "center":
+		style.Anchor.Y = 0.5
+	case "bottom":
+		style.Anchor.Y = 1
+	}
+	if t.Wrap {
+		style.Width = o.Size.X
+	}
+	if t.Bold {
+		style.Font = render.BoldFont
+	}
+	p.list.Push()
+	p.list.Transform(draw.Rotate(o.Rotation).Then(draw.Translate(p.Source.Grid.Project(o.Position).Add(p.shift))))
+	p.fonts.Draw(p.list, t.Value, o.Size.Mul(style.Anchor), style)
+	p.list.Pop()
 }
 
 // pointRadius is that of the dot which stands for an object with no extent.

@@ -2,12 +2,14 @@ package tilemap
 
 import (
 	"io/fs"
+	"math"
 	"slices"
 	"sync"
 
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/spatial"
 	"github.com/shoal/shoal/tiled"
 )
 
@@ -20,11 +22,20 @@ type Map struct {
 	Warnings []error
 
 	layers []layer
+	// solidLayers are the tile layers that may collide.
+	solidLayers []*layer
 	// near holds the tiles with a low GID by that number, and far the rest.
 	near []*tile
 	far  map[tiled.GID]*tile
 	// reach is the box, from a cell's top left corner, that holds any tile in that cell.
 	reach geom.Rect
+	// shapeReach is the same for the tiles' collision shapes, and zero without any.
+	shapeReach geom.Rect
+	filter     draw.Filter
+	// The colliders of objects that stay scenery are indexed when first probed.
+	indexOnce    sync.Once
+	sceneryIndex spatial.BVH[int32]
+	sceneryParts []part
 	// upload makes the images to draw with, which a server never needs.
 	upload sync.Once
 }
@@ -38,9 +49,30 @@ func Load(fsys fs.FS, name string) (*Map, error) {
 	return New(source), nil
 }
 
-// New prepares a map that was read or built some other way, such as by [tiled.LoadCSV].
+// LoadCSV reads a grid of tile numbers, as [tiled.LoadCSV] does. The tiles with
+// the given numbers are solid, beside those that a tileset says are.
+func LoadCSV(fsys fs.FS, name string, sheet tiled.Sheet, solid ...int) (*Map, error) {
+	source, err := tiled.LoadCSV(fsys, name, sheet)
+	if err != nil {
+		return nil, err
+	}
+	for _, number := range solid {
+		t := source.Tilesets[0].Tile(number - sheet.First)
+		if t == nil {
+			return nil, asset.Errorf(source.Path, 0, "the solid tile %d is not in %s", number, sheet.Path)
+		}
+		t.Properties = append(tiled.Properties{{Name: solidProperty, Kind: "bool", Value: "true"}}, t.Properties...)
+	}
+	return New(source), nil
+}
+
+// New prepares a map that was read or built some other way. The source must not
+// change afterwards.
 func New(source *tiled.Map) *Map {
 	m := &Map{Source: source, Warnings: slices.Clone(source.Warnings), far: map[tiled.GID]*tile{}}
+	if source.Properties.Bool(smoothProperty, false) {
+		m.filter = draw.Smooth
+	}
 	m.addTiles()
 	m.addLayers()
 	return m
@@ -49,6 +81,13 @@ func New(source *tiled.Map) *Map {
 // Bounds returns the box around the map's cells, in pixels.
 func (m *Map) Bounds() geom.Rect { return m.Source.Grid.Bounds(m.Source.Area) }
 
+// The properties that say how a map is drawn.
+const (
+	smoothProperty = "smooth"
+	layerProperty  = "layer"
+	ySortProperty  = "ysort"
+)
+
 // layer is a layer of the source, with what drawing it needs.
 type layer struct {
 	*tiled.Layer
@@ -56,6 +95,10 @@ type layer struct {
 	tint  draw.Color
 	blend draw.Blend
 	image *draw.Image
+	// renderLayer is where the layer goes among sprites.
+	renderLayer int16
+	ySort       bool
+	solidity    solidity
 	// objects are the visible ones, back to front.
 	objects []object
 }
@@ -68,6 +111,7 @@ type object struct {
 
 func (m *Map) addLayers() {
 	m.layers = make([]layer, len(m.Source.Layers))
+	next := -1 - len(m.layers)
 	for i, source := range m.Source.Layers {
 		l := &m.layers[i]
 		*l = layer{Layer: source, index: i, tint: draw.RGBA(source.Tint.R, source.Tint.G, source.Tint.B, source.Tint.A).Fade(source.Opacity)}
@@ -78,14 +122,23 @@ func (m *Map) addLayers() {
 		case "multiply":
 			l.blend = draw.Multiply
 		default:
-			m.warn(0, "layer %q has the unsupported blend mode %q, and is drawn normally", l.Name, source.Blend)
+			m.warn("layer %q has the unsupported blend mode %q, and is drawn normally", l.Name, source.Blend)
+		}
+		// Layers count up to just below the sprites' 0, or on from one that names its own.
+		if source.Kind != tiled.GroupLayer {
+			next++
+		}
+		next = max(min(source.Properties.Int(layerProperty, next), math.MaxInt16), math.MinInt16+1)
+		l.renderLayer, l.ySort, l.solidity = int16(next), source.Properties.Bool(ySortProperty, false), layerSolidity(source)
+		if source.Kind == tiled.TileLayer && !l.solidity.never {
+			m.solidLayers = append(m.solidLayers, l)
 		}
 		m.addObjects(l)
 	}
 }
 
-func (m *Map) warn(line int, format string, args ...any) {
-	m.Warnings = append(m.Warnings, asset.Errorf(m.Source.Path, line, format, args...))
+func (m *Map) warn(format string, args ...any) {
+	m.Warnings = append(m.Warnings, asset.Errorf(m.Source.Path, 0, format, args...))
 }
 
 func (m *Map) makeImages() {

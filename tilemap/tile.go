@@ -18,7 +18,9 @@ type tile struct {
 	// upright is where the tile lies, unflipped, from its cell's top left corner.
 	upright patch
 	// period is the length of its animation in milliseconds, or 0.
-	period int64
+	period   int64
+	solidity solidity
+	parts    []part
 }
 
 // patch is a parallelogram that a tile is stretched over: the tile's top left
@@ -83,13 +85,26 @@ func (m *Map) newTile(source *tiled.Tile) tile {
 		size = cell
 	}
 	t.upright = t.fit(geom.RectAt(geom.Vec2{Y: cell.Y - size.Y}, size))
+	t.solidity, t.parts = solidityOf(source.Properties), tileParts(source)
 	for _, frame := range source.Frames {
 		t.period += int64(frame.Milliseconds)
 	}
 	for _, turn := range [...]tiled.GID{0, tiled.FlipDiagonal, tiled.Turn120} {
 		m.reach = m.reach.Union(m.flip(t.upright, turn).bounds())
 	}
+	m.reachShapes(&t)
 	return t
+}
+
+// reachShapes widens shapeReach to hold the shapes of t, however it is flipped.
+func (m *Map) reachShapes(t *tile) {
+	var points []geom.Vec2
+	for _, part := range t.parts {
+		for flags := range tiled.GID(16) {
+			points = t.appendPlaced(points[:0], part.points, m.flip(t.upright, flags*tiled.Turn120))
+			m.shapeReach = m.shapeReach.Union(boundsOf(points))
+		}
+	}
 }
 
 // tile returns the tile that gid names, or nil.

@@ -1,0 +1,181 @@
+package tilemap
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/tiled"
+)
+
+// Options say how a map enters a world.
+type Options struct {
+	// At is where the map's pixel (0, 0) goes.
+	At geom.Vec2
+	// Classes say what more the objects of a class become. They are called in
+	// the order of the file, once all the map's entities exist.
+	Classes map[string]func(Object) error
+}
+
+// Object is an object of a map that has become an entity.
+type Object struct {
+	// Object is as it was read: its name, class, properties and so on.
+	*tiled.Object
+	Entity ecs.Entity
+	// Bounds is the box around the object, and Outline its corners, in the
+	// world. A polyline's are a path to patrol.
+	Bounds  geom.Rect
+	Outline []geom.Vec2
+	// Layer is the render layer on which the object's own layer is drawn.
+	Layer int16
+
+	byID map[int]ecs.Entity
+}
+
+// Ref returns the entity of the object that a property refers to, or the zero
+// Entity if there is none.
+func (o Object) Ref(property string) ecs.Entity { return o.byID[o.Properties.Int(property, 0)] }
+
+// Spawn puts a map of [Maps] in the world, and bakes its colliders. Call it
+// while the game is set up, or from an exclusive system, outside any query. If
+// it fails, nothing of the map is left in the world.
+//
+// Each object that has a class becomes a child of the map's entity: a copy of
+// the prefab that is named as the class, if there is one. It gets a
+// motion.Position at its centre, a motion.Rotation if it is turned, a
+// [TileSprite] if it is a tile, its name, and a group named as the class. Objects
+// without a class, and those of layers with parallax, stay scenery.
+func Spawn(w *ecs.World, name string, options Options) (Level, error) {
+	store, levels := storeOf(w), LevelsOf(w)
+	id := store.ID(name)
+	m, err := levels.maps.Get(id)
+	if err != nil {
+		return Level{}, err
+	}
+	root := ecs.BundleOf[struct{ Instance Instance }](w).Spawn(struct{ Instance Instance }{Instance{Filter: m.filter, source: id, origin: options.At}})
+	if !w.Alive(root) {
+		panic("tilemap: Spawn inside a query or a hook: call it after the loop")
+	}
+	newTerrainKeeper(w).update(root)
+	for _, o := range newSpawner(w, m, id, root, options.At).spawnAll() {
+		if class := options.Classes[o.Class]; class != nil {
+			if err := class(o); err != nil {
+				w.Despawn(root)
+				return Level{}, asset.Errorf(o.File, o.Line, "%s: %w", describe(o.Object), err)
+			}
+		}
+	}
+	level, _ := levels.Get(root)
+	return level, nil
+}
+
+func describe(o *tiled.Object) string {
+	if o.Name != "" {
+		return fmt.Sprintf("%s %q", o.Class, o.Name)
+	}
+	return fmt.Sprintf("%s %d", o.Class, o.ID)
+}
+
+// spawns reports whether an object of the layer becomes an entity.
+func (l *layer) spawns(o *tiled.Object) bool {
+	return o.Class != "" && l.Parallax == geom.Vec2{X: 1, Y: 1}
+}
+
+type placed struct{ Position motion.Position }
+
+// spawner turns the objects of one map into entities.
+type spawner struct {
+	*Map
+	id     asset.ID
+	root   ecs.Entity
+	origin geom.Vec2
+
+	prefabNames []string
+	prefabs     *ecs.Prefabs
+	placed      *ecs.Bundle[placed]
+	rotations   *ecs.Store[motion.Rotation]
+	sprites     *ecs.Store[TileSprite]
+	tree        *ecs.Tree
+	labels      *ecs.Labels
+}
+
+func newSpawner(w *ecs.World, m *Map, id asset.ID, root ecs.Entity, origin geom.Vec2) *spawner {
+	prefabs := ecs.PrefabsOf(w)
+	return &spawner{
+		Map: m, id: id, root: root, origin: origin, prefabNames: prefabs.Names(), prefabs: prefabs,
+		placed: ecs.BundleOf[placed](w), rotations: ecs.StoreOf[motion.Rotation](w), sprites: ecs.StoreOf[TileSprite](w),
+		tree: ecs.TreeOf(w), labels: ecs.LabelsOf(w),
+	}
+}
+
+func (s *spawner) spawnAll() (objects []Object) {
+	byID := map[int]ecs.Entity{}
+	for i := range s.layers {
+		l := &s.layers[i]
+		for _, source := range l.Objects {
+			if !l.spawns(source) {
+				continue
+			}
+			o := s.spawn(l, source)
+			if o.byID = byID; o.ID != 0 {
+				byID[o.ID] = o.Entity
+			}
+			objects = append(objects, o)
+		}
+	}
+	return objects
+}
+
+func (s *spawner) spawn(l *layer, source *tiled.Object) Object {
+	shift := s.origin.Add(l.Offset)
+	o := Object{Object: source, Outline: s.appendOutline(nil, source), Layer: l.renderLayer}
+	for i := range o.Outline {
+		o.Outline[i] = o.Outline[i].Add(shift)
+	}
+	o.Bounds = boundsOf(o.Outline)
+	at := placed{motion.Position(o.Bounds.Center())}
+	if slices.Contains(s.prefabNames, o.Class) {
+		o.Entity, _ = s.prefabs.Spawn(o.Class) // fails only for an unknown name
+		s.placed.Insert(o.Entity, at)
+	} else {
+		o.Entity = s.placed.Spawn(at)
+	}
+	if o.Rotation != 0 {
+		s.rotations.Set(o.Entity, motion.Rotation{Angle: o.Rotation})
+	}
+	if o.GID != 0 {
+		s.sprites.Set(o.Entity, TileSprite{Map: s.id, GID: o.GID, Size: o.Size, Tint: l.tint.Fade(o.Opacity),
+			Layer: l.renderLayer, Blend: l.blend, Filter: s.filter, YSort: l.TopDown, Hidden: !l.Visible || !o.Visible})
+	}
+	s.tree.Attach(o.Entity, s.root)
+	s.labels.Join(o.Entity, o.Class)
+	if o.Name != "" {
+		s.labels.SetName(o.Entity, o.Name)
+	}
+	return o
+}
+
+// TileSprite shows a tile of a map, animated if the tile is, centred on an
+// entity's motion.Position and turned and stretched like a render.Sprite. An
+// entity that has a render.Sprite too shows only that.
+type TileSprite struct {
+	// Map is an id in [Maps].
+	Map asset.ID
+	// GID is the tile, with its flips.
+	GID tiled.GID
+	// Size is what the tile is stretched to. Zero is its own size.
+	Size geom.Vec2
+	// Tint multiplies the tile. Zero is no tint.
+	Tint   draw.Color
+	Layer  int16
+	Blend  draw.Blend
+	Filter draw.Filter
+	// YSort sorts the tile by its lower edge, among the y-sorted sprites of its
+	// layer. Without it the tile goes behind those, in order of entity index.
+	YSort  bool
+	Hidden bool
+}
