@@ -54,6 +54,15 @@ type Painter func(l *draw.List, v *View)
 type layered struct {
 	layer int16
 	paint Painter
+	over  bool // it lies over the sprites of its layer
+}
+
+// depth orders painters: those under a layer's sprites, then those over them.
+func (p layered) depth() int {
+	if p.over {
+		return 2*int(p.layer) + 1
+	}
+	return 2 * int(p.layer)
 }
 
 type sortedQuad struct {
@@ -65,11 +74,11 @@ type sortedQuad struct {
 // World has p called in this frame, once for each view, to draw in the world's
 // coordinates. It draws under the sprites of its layer, and over the layer's
 // earlier painters.
-func (c *Canvas) World(layer int16, p Painter) { c.world = append(c.world, layered{layer, p}) }
+func (c *Canvas) World(layer int16, p Painter) { c.world = append(c.world, layered{layer, p, false}) }
 
 // Screen is [Canvas.World] in logical pixels of the screen. All that is fixed to
 // the screen lies over the whole world, whatever its layer.
-func (c *Canvas) Screen(layer int16, p Painter) { c.screen = append(c.screen, layered{layer, p}) }
+func (c *Canvas) Screen(layer int16, p Painter) { c.screen = append(c.screen, layered{layer, p, false}) }
 
 // Sorted draws a quad in the world in this frame, as if it were a sprite with
 // YSort at the given y. Ties go after sprites, in the order of the calls.

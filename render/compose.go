@@ -23,7 +23,7 @@ func (c *Canvas) compose() error {
 	if err != nil {
 		return err
 	}
-	byLayer := func(a, b layered) int { return cmp.Compare(a.layer, b.layer) }
+	byLayer := func(a, b layered) int { return cmp.Compare(a.depth(), b.depth()) }
 	slices.SortStableFunc(c.world, byLayer)
 	slices.SortStableFunc(c.screen, byLayer)
 
@@ -128,7 +128,7 @@ func (c *Canvas) drawLayers(l *draw.List, v *View, places []place, painters []la
 		if !v.shows(p.layer) {
 			continue
 		}
-		under := sort.Search(len(places), func(i int) bool { return places[i].layer >= p.layer })
+		under := sort.Search(len(places), func(i int) bool { return 2*int(places[i].layer) >= p.depth() })
 		c.stage.emit(l, places[:under])
 		places = places[under:]
 		l.Push()

@@ -3,6 +3,8 @@
 //   - Install it with [Plugin]. A [Display] holds the logical resolution and the
 //     window's settings, which a game may change in play.
 //   - Show an entity with a [Sprite]; its picture comes from [Images].
+//   - Play an [Animation] on it, give off particles with an [Emitter] or a [Burst],
+//     and write with a [Text] or with [Fonts].
 //   - Look at the world through a [Camera], or several.
 //   - Draw anything else, or add a [Pass], through the [Canvas].
 //   - Take a picture without a window: [Screenshot].

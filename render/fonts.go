@@ -45,19 +45,19 @@ type Fonts struct {
 // NewFonts returns fonts that read their files from a store. With nil there are
 // only the built-in fonts.
 func NewFonts(store *asset.Store) *Fonts {
-	f := new(Fonts)
-	f.open(store)
-	return f
-}
-
-func (f *Fonts) open(store *asset.Store) {
 	if store == nil {
 		store = asset.NewStore(nil)
 	}
-	f.store, f.files = store, asset.CacheOf(store, typeset.Read)
-	f.fallbacks, f.warned = map[asset.ID][]asset.ID{}, map[asset.ID]bool{}
-	f.faces, f.families = map[asset.ID]*typeset.Face{}, map[asset.ID]*typeset.Family{}
+	f := &Fonts{
+		store:     store,
+		files:     asset.CacheOf(store, typeset.Read),
+		fallbacks: map[asset.ID][]asset.ID{},
+		warned:    map[asset.ID]bool{},
+		faces:     map[asset.ID]*typeset.Face{},
+		families:  map[asset.ID]*typeset.Family{},
+	}
 	f.files.OnRelease(func(*typeset.Font) { f.released.Store(true) })
+	return f
 }
 
 // Load reads a TTF or OTF font now, and returns its id for a [TextStyle].

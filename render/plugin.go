@@ -35,8 +35,12 @@ func Plugin(display Display) app.Plugin {
 		}
 		provide(a.World(), display)
 		a.Add(app.PostTick, MoveCameras, moveCameras(vecOf(display.logical())), app.After(motion.Inherit))
+		a.Add(app.PostTick, Animate, animate)
+		a.Add(app.PostTick, Emit, emit, app.After(motion.Inherit))
 		a.Add(app.Sample, "render.sample", sample)
 		a.Add(app.Draw, FindViews, views)
+		a.Add(app.Draw, "render.particles", drawParticles)
+		a.Add(app.Draw, "render.texts", drawTexts)
 		a.Add(app.Compose, "render.compose", compose)
 		return nil
 	}
@@ -56,6 +60,11 @@ func provide(w *ecs.World, display Display) {
 	c.addBuiltInPasses()
 	ecs.Register[Sprite](w)
 	ecs.Register[Camera](w)
+	ecs.Register[Animation](w)
+	ecs.Register[Emitter](w)
+	ecs.Register[Text](w)
+	ecs.Provide(w, NewFonts(c.store))
+	ecs.Provide(w, new(Particles))
 	ecs.Provide(w, c.display)
 	ecs.Provide(w, c.output)
 	ecs.Provide(w, c)

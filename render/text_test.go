@@ -20,9 +20,12 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"pgregory.net/rapid"
 
+	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/render"
 )
 
@@ -322,5 +325,31 @@ func TestEndlessGlyphsStayInABoundedAtlas(t *testing.T) {
 	fonts.Draw(&l, "early", geom.Vec2{}, render.TextStyle{})
 	if !bytes.Equal(paintList(&early).Pix, want.Pix) || !bytes.Equal(paintList(&l).Pix, want.Pix) {
 		t.Error("a text changed when its page was dropped")
+	}
+}
+
+type caption struct {
+	At   motion.Position
+	Text render.Text
+}
+
+func TestATextFollowsItsEntityOverTheSpritesOfItsLayer(t *testing.T) {
+	s := newShow(t, nil, app.Config{}, 400, 120)
+	style := render.TextStyle{Size: 20, Color: 0xffff00ff}
+	e := ecs.BundleOf[caption](s.World()).Spawn(caption{motion.Position{X: 30, Y: 20}, render.Text{Value: "Hi 물", Style: style, Offset: geom.Vec2{X: 5}}})
+	s.spawn(actor{Sprite: render.Sprite{Src: geom.Rect{Max: geom.Vec2{X: 999, Y: 999}}, Tint: 0x204060ff}})
+	for _, scale := range []float32{1, 2} {
+		ecs.StoreOf[motion.Scale](s.World()).Set(e, motion.Scale{X: scale, Y: scale})
+		var l draw.List
+		l.Clear(0x204060ff)
+		style.Size = 20 * scale
+		render.NewFonts(nil).Draw(&l, "Hi 물", geom.Vec2{X: 30 + 5*scale, Y: 20}, style)
+		if !bytes.Equal(s.after(1).Pix, paintList(&l).Pix) {
+			t.Errorf("scale %v: the pictures differ", scale)
+		}
+	}
+	ecs.StoreOf[render.Text](s.World()).Get(e).Style.Font = s.store.ID("gone.ttf")
+	if err := s.Draw(); err == nil || !strings.Contains(err.Error(), "gone.ttf: file not found") {
+		t.Error(err)
 	}
 }
