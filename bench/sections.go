@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/shoal/shoal/bench/internal/maps"
 	"github.com/shoal/shoal/bench/internal/space"
 	"github.com/shoal/shoal/bench/internal/trees"
 )
@@ -10,5 +11,6 @@ func sections() []section {
 		{"Space", space.Rows()},
 		{"Rays", trees.RayRows()},
 		{"Indexes", trees.CompareRows()},
+		{"Maps", maps.Rows()},
 	}
 }

@@ -1,7 +1,6 @@
 package tilemap
 
 import (
-	"cmp"
 	"image"
 	"slices"
 
@@ -32,14 +31,24 @@ func keyOf(layer int, at image.Point) chunkKey {
 	return chunkKey{int32(at.Y), int32(at.X), int32(layer)}
 }
 
-func (k chunkKey) at() image.Point { return image.Pt(int(k.X), int(k.Y)) }
-
-func (k chunkKey) compare(other chunkKey) int {
-	return cmp.Or(cmp.Compare(k.Y, other.Y), cmp.Compare(k.X, other.X), cmp.Compare(k.Layer, other.Layer))
+func (k *chunkKey) less(other chunkKey) bool {
+	if k.Y != other.Y {
+		return k.Y < other.Y
+	}
+	return k.X < other.X || k.X == other.X && k.Layer < other.Layer
 }
 
+// find is slices.BinarySearchFunc written out, as drawing calls it for each row of each chunk.
 func (es edits) find(key chunkKey) (int, bool) {
-	return slices.BinarySearchFunc(es, key, func(c chunkEdits, key chunkKey) int { return c.Key.compare(key) })
+	lo, hi := 0, len(es)
+	for lo < hi {
+		if mid := int(uint(lo+hi) >> 1); es[mid].Key.less(key) {
+			lo = mid + 1
+		} else {
+			hi = mid
+		}
+	}
+	return lo, lo < len(es) && es[lo].Key == key
 }
 
 func (c *chunkEdits) find(index int) (int, bool) {
