@@ -2,11 +2,9 @@ package app
 
 import (
 	"fmt"
-	"path"
-	"reflect"
-	"runtime"
 	"runtime/debug"
-	"strings"
+
+	"github.com/shoal/shoal/internal/blame"
 )
 
 // SystemError reports a system that panicked, or called [Setup.Fail].
@@ -41,25 +39,7 @@ func (s *system) protect(run func()) {
 		if !ok {
 			err = fmt.Errorf("%v", r)
 		}
-		s.failure = &SystemError{System: s.name, Err: err, Stack: string(debug.Stack()), where: culprit()}
+		s.failure = &SystemError{System: s.name, Err: err, Stack: string(debug.Stack()), where: blame.Place()}
 	}()
 	run()
-}
-
-// culprit returns the place of the innermost caller that is not Go's runtime or
-// the machinery that runs systems.
-func culprit() string {
-	module := path.Dir(reflect.TypeFor[App]().PkgPath())
-	callers := make([]uintptr, 64)
-	frames := runtime.CallersFrames(callers[:runtime.Callers(1, callers)])
-	for more := true; more; {
-		var f runtime.Frame
-		f, more = frames.Next()
-		switch pkg, _, _ := strings.Cut(strings.TrimPrefix(f.Function, module), "."); pkg {
-		case "runtime", "/app", "/ecs", "/jobs":
-		default:
-			return fmt.Sprintf(" at %s:%d", path.Base(f.File), f.Line)
-		}
-	}
-	return ""
 }

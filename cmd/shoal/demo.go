@@ -1,0 +1,70 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shoal/shoal"
+	"github.com/shoal/shoal/demos"
+	"github.com/shoal/shoal/internal/launch"
+	"github.com/shoal/shoal/internal/suggest"
+)
+
+// mostCount keeps a slip of the finger from taking all the machine's memory.
+const mostCount = 20_000_000
+
+type demo struct {
+	name, about string
+	count       int // the default of --count
+	takesMap    bool
+	game        func(demos.Options) shoal.Game
+}
+
+// allDemos lists the demos. The first is the default.
+func allDemos() []demo {
+	return []demo{}
+}
+
+func demoCommand() *cobra.Command {
+	all := allDemos()
+	cmd := &cobra.Command{
+		Use:   "demo [NAME]",
+		Short: "Run a demo",
+		Long:  "Run a demo. With no display, it saves a picture instead. The demos, of which the first is the default:\n",
+		Example: "  shoal demo fish\n" +
+			"  shoal demo fish --count 20000 --map levels/lake.tmx\n" +
+			"  shoal demo fish --headless --ticks 600 --json --screenshot fish.png",
+		Args: cobra.MaximumNArgs(1),
+	}
+	for _, d := range all {
+		cmd.ValidArgs = append(cmd.ValidArgs, d.name)
+		cmd.Long += fmt.Sprintf("\n  %-8s %s", d.name, d.about)
+	}
+	var options demos.Options
+	flags := launch.AddFlags(cmd)
+	cmd.Flags().Var(launch.Whole(&options.Count, mostCount), "count", "make the crowd `N` strong (default: the demo's own)")
+	cmd.Flags().StringVar(&options.Map, "map", "", "play over the orthogonal Tiled map in `FILE`")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		chosen := 0
+		if len(args) > 0 {
+			if chosen = slices.Index(cmd.ValidArgs, args[0]); chosen < 0 {
+				return launch.Usagef("there is no demo %q%s", args[0], suggest.Hint(args[0], cmd.ValidArgs))
+			}
+		}
+		d := all[chosen]
+		switch mapped := cmd.Flags().Changed("map"); {
+		case mapped && !d.takesMap:
+			return launch.Usagef("the demo %s takes no --map", d.name)
+		case mapped && options.Map == "":
+			return launch.Usagef("--map needs the name of a file")
+		}
+		if !cmd.Flags().Changed("count") {
+			options.Count = d.count
+		}
+		flags.Preview = "shoal-" + d.name + ".png"
+		return flags.Run(launch.Game(d.game(options)))
+	}
+	return cmd
+}

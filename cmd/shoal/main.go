@@ -1,0 +1,16 @@
+// Command shoal runs Shoal's demos, and draws Tiled maps. Run it with --help.
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shoal/shoal/internal/launch"
+)
+
+func main() {
+	root := &cobra.Command{Use: "shoal", Short: "Shoal is a data-oriented 2D game engine"}
+	root.AddCommand(demoCommand())
+	os.Exit(launch.Execute(root))
+}

@@ -1,0 +1,70 @@
+// Package launch runs a game from a command line: the run flags, the choice of a
+// window or none, the report, and the exit status.
+package launch
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shoal/shoal/app"
+)
+
+// The exit statuses.
+const (
+	done       = 0
+	fault      = 1
+	wrongUsage = 2
+)
+
+// Command returns a command that runs one game.
+func Command(name string, game Game) *cobra.Command {
+	cmd := &cobra.Command{Use: name, Short: game.Title, Args: cobra.NoArgs}
+	flags := AddFlags(cmd)
+	cmd.RunE = func(*cobra.Command, []string) error { return flags.Run(game) }
+	return cmd
+}
+
+type usageError struct{ error }
+
+// Usagef returns an error that a command reports as wrong usage.
+func Usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// Execute runs a command, prints its error on one line, and returns the exit status.
+func Execute(root *cobra.Command) int {
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetFlagErrorFunc(explainFlagError)
+	ran := false
+	watch(root, &ran)
+	cmd, err := root.ExecuteC()
+	if err == nil {
+		return done
+	}
+	message := strings.Join(strings.Fields(err.Error()), " ")
+	if _, misused := errors.AsType[usageError](err); misused || !ran {
+		fmt.Fprintf(root.ErrOrStderr(), "%s: %s; see '%s --help'\n", root.Name(), message, cmd.CommandPath())
+		return wrongUsage
+	}
+	fmt.Fprintf(root.ErrOrStderr(), "%s: %s\n", root.Name(), message)
+	if failure, ok := errors.AsType[*app.SystemError](err); ok && os.Getenv("SHOAL_TRACE") == "1" {
+		fmt.Fprint(root.ErrOrStderr(), failure.Stack)
+	}
+	return fault
+}
+
+// watch sets ran when any command starts to run. Errors before that are Cobra's,
+// about the command line.
+func watch(cmd *cobra.Command, ran *bool) {
+	if run := cmd.RunE; run != nil {
+		cmd.RunE = func(cmd *cobra.Command, args []string) error {
+			*ran = true
+			return run(cmd, args)
+		}
+	}
+	for _, sub := range cmd.Commands() {
+		watch(sub, ran)
+	}
+}

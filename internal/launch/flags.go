@@ -1,0 +1,130 @@
+package launch
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/shoal/shoal/internal/suggest"
+	"github.com/shoal/shoal/render"
+)
+
+const mostWorkers = 1024
+
+// Flags are the run flags of one command.
+type Flags struct {
+	// Preview is the PNG file to write when there is no display. If it is empty,
+	// having no display is an error.
+	Preview string
+
+	cmd               *cobra.Command
+	headless, json    bool
+	ticks, seed       uint64
+	workers, monitor  int
+	screenshot, input string
+	mode              render.Mode
+	renderer          render.Renderer
+	vsync             bool
+}
+
+// AddFlags gives a command the run flags.
+func AddFlags(cmd *cobra.Command) *Flags {
+	f := &Flags{cmd: cmd}
+	set := cmd.Flags()
+	set.BoolVar(&f.headless, "headless", false, "run with no window or sound, as fast as possible")
+	set.Var(Whole(&f.ticks, 1<<63), "ticks", "stop after `N` ticks (default: when the game quits or is interrupted)")
+	set.Var(Whole(&f.seed, 1<<64-1), "seed", "seed the random numbers with `N` (default: 1 when headless, else from the clock)")
+	set.Var(Whole(&f.workers, mostWorkers), "workers", "use `N` threads (default: one for each CPU)")
+	set.BoolVar(&f.json, "json", false, "end by printing the ticks, entities, hash and times as JSON")
+	set.StringVar(&f.screenshot, "screenshot", "", "save the last tick as `FILE.png`")
+	set.StringVar(&f.input, "input", "", "play the actions in `FILE`, whose lines are: TICK [pN] ACTION VALUE [VALUE]")
+	set.Var(choice{&f.mode}, "window", "the `kind` of window: windowed, borderless or fullscreen")
+	set.Var(Whole(&f.monitor, 1<<16), "monitor", "open on monitor `N`; 0 is the primary")
+	set.BoolVar(&f.vsync, "vsync", true, "wait for the monitor between frames")
+	set.Var(choice{&f.renderer}, "renderer", "the `kind` of renderer: gpu or software")
+	return f
+}
+
+func (f *Flags) given(name string) bool { return f.cmd.Flags().Changed(name) }
+
+// override applies the flags that were given over the game's own choices.
+func (f *Flags) override(d *render.Display) {
+	if f.given("window") {
+		d.Mode = f.mode
+	}
+	if f.given("monitor") {
+		d.Monitor = f.monitor
+	}
+	if f.given("vsync") {
+		d.NoVSync = !f.vsync
+	}
+	if f.given("renderer") {
+		d.Renderer = f.renderer
+	}
+}
+
+// checkScreenshot finds out before a long run that its picture cannot be saved.
+func (f *Flags) checkScreenshot() error {
+	if !f.given("screenshot") {
+		return nil
+	}
+	if info, err := os.Stat(f.screenshot); f.screenshot == "" || err == nil && info.IsDir() {
+		return Usagef("--screenshot %q needs the name of a file", f.screenshot)
+	}
+	if info, err := os.Stat(filepath.Dir(f.screenshot)); err != nil || !info.IsDir() {
+		return fmt.Errorf("--screenshot %s: there is no folder %s", f.screenshot, filepath.Dir(f.screenshot))
+	}
+	return nil
+}
+
+// Whole returns a flag's value that takes a whole number from 0 to most.
+func Whole[T int | uint64](value *T, most T) pflag.Value { return whole[T]{value, most} }
+
+type whole[T int | uint64] struct {
+	value *T
+	most  T
+}
+
+func (w whole[T]) Type() string   { return "number" }
+func (w whole[T]) String() string { return fmt.Sprint(*w.value) }
+
+func (w whole[T]) Set(text string) error {
+	n, err := strconv.ParseUint(text, 10, 64)
+	switch {
+	case errors.Is(err, strconv.ErrRange) || err == nil && n > uint64(w.most):
+		return fmt.Errorf("the most is %d", w.most)
+	case err != nil:
+		return errors.New("it needs a whole number, 0 or more")
+	}
+	*w.value = T(n)
+	return nil
+}
+
+// choice makes a flag.Value a pflag.Value.
+type choice struct {
+	value interface{ Set(string) error }
+}
+
+func (c choice) Type() string          { return "kind" }
+func (c choice) String() string        { return "" }
+func (c choice) Set(text string) error { return c.value.Set(text) }
+
+// explainFlagError adds the nearest flag to the error about an unknown one.
+func explainFlagError(cmd *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return err
+	}
+	var names []string
+	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
+	name := unknown.GetSpecifiedShortnames()
+	if name == "" {
+		name = unknown.GetSpecifiedName()
+	}
+	return fmt.Errorf("%w%s", err, suggest.Hint("--"+name, names))
+}

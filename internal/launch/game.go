@@ -1,0 +1,63 @@
+package launch
+
+import (
+	"fmt"
+	"io/fs"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/audio"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/blame"
+	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/render"
+)
+
+// Game has the fields of shoal.Game, which converts to it.
+type Game struct {
+	Title         string
+	Width, Height int
+	TickRate      int
+	Files         fs.FS
+	Setup         app.Plugin
+}
+
+// New returns the game as an app with the default plugins.
+func (game Game) New(config app.Config, sound audio.Output) (_ *app.App, err error) {
+	if config.TickRate == 0 {
+		config.TickRate = game.TickRate
+	}
+	if game.Files == nil {
+		game.Files = asset.Dir(".")
+	}
+	a := app.New(config)
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("the game's set-up panicked%s: %v", blame.Place(), r)
+		}
+		if err != nil {
+			a.Close()
+		}
+	}()
+	store := asset.NewStore(game.Files)
+	ecs.Provide(a.World(), store)
+	a.OnClose(func() { _ = store.Close() }) // it only stops watching
+	plugins := game.defaultPlugins(sound)
+	if game.Setup != nil {
+		plugins = append(plugins, game.Setup)
+	}
+	if err := a.Use(plugins...); err != nil {
+		return nil, err
+	}
+	return a, nil
+}
+
+func (game Game) defaultPlugins(sound audio.Output) []app.Plugin {
+	return []app.Plugin{
+		input.Plugin,
+		motion.Plugin,
+		render.Plugin(render.Display{Title: game.Title, Width: game.Width, Height: game.Height}),
+		audio.Plugin(audio.Options{Output: sound}),
+	}
+}

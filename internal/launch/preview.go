@@ -1,0 +1,73 @@
+package launch
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"image/png"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/render"
+)
+
+const previewTicks = 300
+
+// preview shows a game where there is no display: it draws each tick on the
+// software renderer, and saves the last.
+func (r *run) preview() error {
+	if !r.given("ticks") {
+		r.stopAfter(previewTicks)
+	}
+	picture, err := render.Screenshot(r.app)
+	if err != nil {
+		return err
+	}
+	list := render.CanvasOf(r.app.World()).List()
+	renderer := draw.Software{Pool: r.app.World().Jobs()}
+	var frames histogram
+	err = r.playUnseen(func() error {
+		start := time.Now()
+		if err := r.app.Draw(); err != nil {
+			return err
+		}
+		renderer.Render(picture, list)
+		frames.add(time.Since(start))
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	file := r.screenshot // which finish writes
+	if file == "" {
+		if file, err = savePreview(r.Preview, picture); err != nil {
+			return err
+		}
+	}
+	fmt.Fprintf(r.cmd.OutOrStdout(), "picture: %s\n%v\ndrawing: %v\n", file, r.report(), frames.percentiles())
+	return nil
+}
+
+// savePreview writes to the working folder, or failing that to a temporary one.
+func savePreview(name string, picture image.Image) (file string, err error) {
+	if SavePNG(name, picture) == nil {
+		return filepath.Abs(name)
+	}
+	dir, err := os.MkdirTemp("", "shoal")
+	if err != nil {
+		return "", err
+	}
+	file = filepath.Join(dir, name)
+	return file, SavePNG(file, picture)
+}
+
+// SavePNG writes a picture to a file.
+func SavePNG(file string, picture image.Image) error {
+	var data bytes.Buffer
+	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&data, picture); err != nil {
+		return fmt.Errorf("%s: %w", file, err)
+	}
+	return os.WriteFile(file, data.Bytes(), 0o666)
+}

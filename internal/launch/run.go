@@ -1,0 +1,174 @@
+package launch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/audio"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/event"
+	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/render"
+	"github.com/shoal/shoal/window"
+)
+
+// mostIdleFrames is how long a game with no window may stay paused.
+const mostIdleFrames = 10_000
+
+// run is one run of a game.
+type run struct {
+	*Flags
+	app   *app.App
+	seed  uint64
+	meter meter
+}
+
+// Run builds a game and runs it as the flags say.
+func (f *Flags) Run(game Game) error {
+	if err := f.checkScreenshot(); err != nil {
+		return err
+	}
+	if f.headless {
+		return f.run(game, 1, audio.Nowhere, (*run).playHeadless)
+	}
+	err := f.run(game, uint64(time.Now().UnixMicro())%1e9, audio.Device, (*run).playInWindow)
+	switch {
+	case !errors.Is(err, window.ErrNoDisplay):
+		return err
+	case f.Preview == "":
+		return fmt.Errorf("%w; to run without one, use --headless", err)
+	}
+	fmt.Fprintf(f.cmd.ErrOrStderr(), "%v, so this is a preview on the software renderer\n", err)
+	return f.run(game, 1, audio.Nowhere, (*run).preview)
+}
+
+func (f *Flags) run(game Game, seed uint64, sound audio.Output, play func(*run) error) error {
+	if f.given("seed") {
+		seed = f.seed
+	}
+	a, err := game.New(app.Config{Seed: seed, Workers: f.workers}, sound)
+	if err != nil {
+		return err
+	}
+	defer a.Close()
+	r := &run{Flags: f, app: a, seed: seed}
+	if err := r.prepare(); err != nil {
+		return err
+	}
+	// After one interrupt the tick ends and the report is made. A second one kills.
+	interrupted, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(interrupted, func() { stop(); a.Quit() })
+	if err := play(r); err != nil {
+		return err
+	}
+	return r.finish()
+}
+
+func (r *run) prepare() error {
+	if r.given("input") {
+		data, err := asset.ReadFile(asset.Dir("."), r.input)
+		if err != nil {
+			return err
+		}
+		if err := r.app.Use(input.Play(r.input, data)); err != nil {
+			return err
+		}
+	}
+	event.Subscribe(r.app.Bus(), func(t app.Ticked) { r.meter.tick(t.Took) })
+	if r.given("ticks") {
+		r.stopAfter(r.ticks)
+	}
+	return nil
+}
+
+func (r *run) stopAfter(ticks uint64) {
+	if ticks == 0 {
+		r.app.Quit()
+	}
+	event.Subscribe(r.app.Bus(), func(app.Ticked) {
+		if r.meter.times.count >= ticks {
+			r.app.Quit()
+		}
+	})
+}
+
+func (r *run) playHeadless() error { return r.playUnseen(func() error { return nil }) }
+
+// playUnseen runs ticks with no wait between them, and calls after for each.
+func (r *run) playUnseen(after func() error) error {
+	if err := r.app.Start(); err != nil {
+		return err
+	}
+	r.meter.start()
+	for idle := 0; !r.app.Done(); idle++ {
+		before := r.meter.times.count
+		if err := r.app.Play(); err != nil {
+			return err
+		}
+		if r.meter.times.count > before {
+			idle = 0
+		} else if idle > mostIdleFrames {
+			return fmt.Errorf("the game paused after tick %d, and with no window nothing resumes it", before)
+		}
+		if err := after(); err != nil {
+			return err
+		}
+	}
+	r.meter.stop()
+	return nil
+}
+
+func (r *run) playInWindow() error {
+	w := r.app.World()
+	r.override(ecs.ResourceOf[render.Display](w))
+	store := ecs.ResourceOf[asset.Store](w)
+	if err := store.Watch(); err != nil {
+		slog.Warn("assets will not reload when they are saved", "cause", err)
+	}
+	r.app.Add(app.Poll, "shoal.reload", reloadAssets)
+	r.meter.start()
+	defer r.meter.stop()
+	return window.Run(r.app, window.Options{})
+}
+
+func reloadAssets(s *app.Setup) func() {
+	store := ecs.ResourceOf[asset.Store](s)
+	return func() {
+		for _, change := range store.Reload() {
+			if change.Err != nil {
+				slog.Warn("kept the old asset", "cause", change.Err)
+			} else {
+				slog.Info("reloaded", "asset", change.Name)
+			}
+		}
+	}
+}
+
+func (r *run) finish() error {
+	report := r.report()
+	if r.screenshot != "" {
+		picture, err := render.Screenshot(r.app)
+		if err != nil {
+			return err
+		}
+		if err := SavePNG(r.screenshot, picture); err != nil {
+			return err
+		}
+	}
+	switch {
+	case r.json:
+		return report.writeJSON(r.cmd.OutOrStdout())
+	case r.headless:
+		fmt.Fprintln(r.cmd.ErrOrStderr(), report)
+	}
+	return nil
+}
