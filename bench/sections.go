@@ -1,13 +1,20 @@
 package main
 
 import (
+	"github.com/shoal/shoal/bench/internal/entities"
 	"github.com/shoal/shoal/bench/internal/maps"
 	"github.com/shoal/shoal/bench/internal/space"
+	"github.com/shoal/shoal/bench/internal/ticks"
 	"github.com/shoal/shoal/bench/internal/trees"
 )
 
 func sections() []section {
 	return []section{
+		{"ECS at 16,384 entities", entities.Rows()},
+		{"ECS at 1,048,576 entities", entities.LargeRows()},
+		{"Layout", entities.LayoutRows()},
+		{"Memory and snapshots", entities.MemoryRows()},
+		{"Ticks", ticks.Rows()},
 		{"Space", space.Rows()},
 		{"Rays", trees.RayRows()},
 		{"Indexes", trees.CompareRows()},
