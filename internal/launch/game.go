@@ -12,6 +12,7 @@ import (
 	"github.com/shoal/shoal/internal/blame"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/render"
+	"github.com/shoal/shoal/tilemap"
 )
 
 // Game has the fields of shoal.Game, which converts to it.
@@ -59,5 +60,6 @@ func (game Game) defaultPlugins(sound audio.Output) []app.Plugin {
 		motion.Plugin,
 		render.Plugin(render.Display{Title: game.Title, Width: game.Width, Height: game.Height}),
 		audio.Plugin(audio.Options{Output: sound}),
+		tilemap.Plugin,
 	}
 }

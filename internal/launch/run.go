@@ -39,7 +39,7 @@ func (f *Flags) Run(game Game) error {
 	if f.headless {
 		return f.run(game, 1, audio.Nowhere, (*run).playHeadless)
 	}
-	err := f.run(game, uint64(time.Now().UnixMicro())%1e9, audio.Device, (*run).playInWindow)
+	err := f.run(game, uint64(time.Now().UnixMicro())%1e9, audio.Speakers, (*run).playInWindow)
 	switch {
 	case !errors.Is(err, window.ErrNoDisplay):
 		return err
