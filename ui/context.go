@@ -1,0 +1,225 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/input"
+)
+
+// Context is a set of windows, and what must be remembered about them between
+// frames: place, scroll, focus and the text being typed. The values that widgets
+// show belong to the caller.
+//
+// Call its methods from systems in the Frame phase. It is not safe for
+// concurrent use.
+type Context struct {
+	// Theme may be changed at any time; a window keeps the one it began with.
+	Theme Theme
+	// Scale is the size of one of the theme's units, in logical pixels. Zero
+	// means 1.
+	Scale float32
+
+	bindings *input.Map
+	screen   geom.Vec2 // in theme units, as are all positions below
+	frame    uint64
+	clock    float64 // seconds
+
+	windows []*window // back to front; those of the last frame, then any new ones
+	known   map[id]*window
+	keys    *window // where the keyboard and gamepads go, if anywhere
+	clicked *window // the last window clicked, which Tab enters
+
+	queue  queue
+	now    frameInput
+	active id // the widget that the pointer is pressing
+	drag   drag
+	edit   editor
+	memory map[id]*memory
+
+	win      *window // being built
+	scope    id
+	disabled bool
+	seen     map[id]struct{} // the ids given out in this frame
+
+	painter painter
+}
+
+// id identifies a widget from frame to frame. Zero is none.
+type id uint64
+
+// memory is what a widget keeps between frames.
+type memory struct {
+	frame   uint64
+	toggled bool    // a tree is not as it began
+	scroll  float64 // a list's first row
+	row     int     // the selection that a list last showed
+	number  float64 // what text was made from
+	text    string
+}
+
+// forgetAfter is the number of frames for which an unseen widget or window is
+// remembered, which keeps memory flat when labels change.
+const forgetAfter = 3600
+
+// New returns a context of its own, for [Overlay]. A game's menus need none:
+// they use [ContextOf].
+func New(theme Theme) *Context {
+	return &Context{
+		Theme:  theme,
+		known:  map[id]*window{},
+		memory: map[id]*memory{},
+		seen:   map[id]struct{}{},
+	}
+}
+
+func (c *Context) scale() float32 {
+	if c.Scale > 0 {
+		return c.Scale
+	}
+	return 1
+}
+
+// Screen returns the size of the screen in the theme's units.
+func (c *Context) Screen() geom.Vec2 { return c.screen }
+
+// begin starts a frame that follows the last by dt seconds.
+func (c *Context) begin(screen geom.Vec2, dt float64) {
+	c.frame++
+	c.clock += min(dt, 0.1)
+	c.screen = screen.Scale(1 / c.scale())
+	clear(c.seen)
+	c.readSignals()
+}
+
+// end closes the frame: windows that were not asked for go away.
+func (c *Context) end() {
+	c.windows = slices.DeleteFunc(c.windows, func(w *window) bool { return w.frame != c.frame })
+	if c.now.released {
+		c.active = 0
+	}
+	if c.edit.frame != c.frame {
+		c.edit.id = 0
+	}
+	if _, shown := c.seen[c.edit.wanted]; !shown {
+		c.edit.wanted = 0
+	}
+	if c.clicked != nil && c.clicked.frame != c.frame {
+		c.clicked = nil
+	}
+	if c.keys != nil && c.keys.frame != c.frame {
+		c.keys = nil
+	}
+	if menu := c.topMenu(); menu != nil && (c.keys == nil || c.keys.options.Menu) {
+		c.keys = menu
+	}
+	if c.frame%256 == 0 {
+		c.forget()
+	}
+}
+
+func (c *Context) forget() {
+	for key, m := range c.memory {
+		if c.frame-m.frame > forgetAfter {
+			delete(c.memory, key)
+		}
+	}
+	for key, w := range c.known {
+		if c.frame-w.frame > forgetAfter && !w.moved {
+			delete(c.known, key)
+		}
+	}
+}
+
+func (c *Context) topMenu() *window {
+	for _, w := range slices.Backward(c.windows) {
+		if w.options.Menu {
+			return w
+		}
+	}
+	return nil
+}
+
+// identify splits a label into the text to show and the widget's id. What
+// follows "##" is not shown, and alone makes the id. Equal labels in one scope
+// are told apart by their order.
+func (c *Context) identify(label string) (string, id) {
+	text, key, keyed := strings.Cut(label, "##")
+	if !keyed {
+		key = text
+	}
+	for n := id(xxh3.HashStringSeed(key, uint64(c.scope))); ; n++ {
+		if _, taken := c.seen[n]; !taken && n != 0 {
+			c.seen[n] = struct{}{}
+			return text, n
+		}
+	}
+}
+
+// Scope keeps the widgets of body apart from others with the same labels. Use it
+// for each of a changing set of things, so that focus and typing stay with the
+// thing rather than with its place.
+func (c *Context) Scope(key uint64, body func()) {
+	outer := c.scope
+	mixed := geom.NewRand(uint64(outer) ^ key)
+	c.scope = id(mixed.Uint64())
+	body()
+	c.scope = outer
+}
+
+// Disabled shows the widgets of body dimmed and deaf, if off is true.
+func (c *Context) Disabled(off bool, body func()) {
+	outer := c.disabled
+	c.disabled = outer || off
+	body()
+	c.disabled = outer
+}
+
+func (c *Context) remember(widget id) *memory {
+	m := c.memory[widget]
+	if m == nil {
+		m = new(memory)
+		c.memory[widget] = m
+	}
+	m.frame = c.frame
+	return m
+}
+
+// Covers reports whether a window lay under a point, in logical pixels, in the
+// last frame. A menu covers the whole screen.
+func (c *Context) Covers(at geom.Vec2) bool {
+	return c.topMenu() != nil || c.windowAt(at.Scale(1/c.scale())) != nil
+}
+
+// windowAt returns the window that the pointer would work at a point.
+func (c *Context) windowAt(at geom.Vec2) *window {
+	for _, w := range slices.Backward(c.windows) {
+		if w.covers(at) {
+			return w
+		}
+		if w.options.Menu {
+			break
+		}
+	}
+	return nil
+}
+
+// Find returns where the first widget with a label was in the last frame, in
+// logical pixels, so that a test or a tutorial can point at it. The label is
+// given as it was to the widget, or as the part before or after "##". A widget
+// that is scrolled out of sight is not found.
+func (c *Context) Find(label string) (geom.Rect, bool) {
+	for _, w := range slices.Backward(c.windows) {
+		for _, it := range w.items {
+			text, key, keyed := strings.Cut(it.label, "##")
+			r := it.rect.Move(w.origin())
+			if w.frame == c.frame && (label == it.label || label == text || keyed && label == key) && w.body().Contains(r.Center()) {
+				return geom.Rect{Min: r.Min.Scale(c.scale()), Max: r.Max.Scale(c.scale())}, true
+			}
+		}
+	}
+	return geom.Rect{}, false
+}

@@ -1,0 +1,62 @@
+package ui_test
+
+import (
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/ui"
+)
+
+// gallery shows every widget, in both themes.
+type gallery struct {
+	name    string
+	lights  bool
+	volume  float32
+	depth   float64
+	crew    int
+	tab     int
+	boat    int
+	catches [48]float32
+}
+
+func (g *gallery) show(u *ui.Context) {
+	if g.name == "" {
+		*g = gallery{name: "Marlin 청새치", lights: true, volume: 0.65, depth: 42.5, crew: 4, boat: 1}
+		for i := range g.catches {
+			g.catches[i] = 12 + 6*geom.Sin(float32(i)/4) + 3*geom.Sin(float32(i)*1.3)
+		}
+	}
+	u.Theme = ui.Dark()
+	u.Window("Dark", ui.WindowOptions{Offset: geom.Vec2{X: 20, Y: 20}}, func() {
+		u.Heading("Heading")
+		u.Label("A label wraps to the width of its cell.")
+		u.Row(0, 0)
+		u.Button("Button")
+		u.Disabled(true, func() { u.Button("Disabled") })
+		u.Checkbox("Checkbox", &g.lights)
+		u.Slider("Slider", &g.volume, 0, 1)
+		u.TextField("Text field", &g.name)
+		u.Number("Number", &g.depth, 0.1)
+		u.Integer("Integer", &g.crew)
+		u.Tabs("Tabs", &g.tab, "One", "Two", "Three")
+	})
+	u.Theme = ui.Dark().Compact()
+	u.Window("Dark, compact", ui.WindowOptions{Offset: geom.Vec2{X: 380, Y: 20}, Width: 270}, func() { g.data(u) })
+	u.Theme = ui.Light().Compact()
+	u.Window("Light, compact", ui.WindowOptions{Offset: geom.Vec2{X: 670, Y: 20}, Width: 270}, func() { g.data(u) })
+}
+
+func (g *gallery) data(u *ui.Context) {
+	u.List("Boats", 5, 100, &g.boat, func(i int) (string, string) {
+		return [...]string{"Sloop", "Trawler", "Ketch", "Dinghy"}[i%4], [...]string{"in port", "at sea", "lost"}[i%3]
+	})
+	u.Tree("Tree", true, func() {
+		u.Value("Value", "12 knots")
+		u.Checkbox("Checkbox", &g.lights)
+		u.Tree("Branch", false, func() {})
+	})
+	u.Separator()
+	u.Plot("Plot", g.catches[:], 0, 0)
+	u.Meter("Meter", "65%", g.volume)
+	u.Slider("Slider", &g.volume, 0, 1)
+	u.Note("A note is a dim label.")
+	u.Warning("A warning stands out.")
+}

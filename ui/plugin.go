@@ -1,0 +1,103 @@
+package ui
+
+import (
+	"math"
+	"slices"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/render"
+)
+
+// Layer is the screen layer on which windows are drawn.
+const Layer = math.MaxInt16 - 16
+
+// TakeInput is the name of the system, in the Poll phase, that claims the events
+// which are meant for windows.
+const TakeInput = "ui.take"
+
+// stack is an app's contexts, the game's own first.
+type stack struct{ contexts []*Context }
+
+// Plugin provides the game's [Context], in the [Dark] theme, and declares the
+// actions that work menus. It needs render.Plugin to have been used. Using it
+// again does nothing. It never touches the simulation.
+func Plugin(a *app.App) error {
+	if a.Has(TakeInput) {
+		return nil
+	}
+	err := a.Use(
+		input.Axis(MoveAction, "Arrows WASD DPad LeftStick", input.PerFrame()),
+		input.Button(AcceptAction, "Enter NumpadEnter Space PadSouth", input.PerFrame()),
+		input.Button(BackAction, "Escape PadEast", input.PerFrame()),
+	)
+	if err != nil {
+		return err
+	}
+	c := New(Dark())
+	ecs.Provide(a.World(), c)
+	ecs.Provide(a.World(), new(stack))
+	a.Add(app.Poll, TakeInput, takeInput, app.After("input.poll"), app.Before("input.actions"))
+	a.Add(app.Draw, "ui.draw", drawWindows)
+	return Overlay(c)(a)
+}
+
+// Overlay puts a context from [New] over the game's, for a tool that needs its own
+// scale and must work over a modal menu. Later overlays lie on top. A system that
+// fills one also calls [ContextOf], to declare its access.
+func Overlay(c *Context) app.Plugin {
+	return func(a *app.App) error {
+		if err := Plugin(a); err != nil {
+			return err
+		}
+		w := a.World()
+		c.bindings, c.painter.fonts = ecs.ResourceOf[input.Map](w), render.FontsOf(w)
+		all := ecs.ResourceOf[stack](w)
+		all.contexts = append(all.contexts, c)
+		return nil
+	}
+}
+
+// ContextOf returns the game's context, and declares a write of it and of what it
+// uses. It panics if [Plugin] has not been used.
+func ContextOf(s ecs.Scope) *Context {
+	if !ecs.HasResource[Context](s) {
+		panic("ui: the world has no context: use ui.Plugin first")
+	}
+	ecs.ResourceOf[input.Map](s)
+	render.FontsOf(s)
+	return ecs.ResourceOf[Context](s)
+}
+
+// takeInput also turns the page from one frame to the next, so that the systems
+// which fill a context need no order.
+func takeInput(s *app.Setup) func() {
+	ContextOf(s)
+	all, devices := ecs.ReadResource[stack](s), ecs.ResourceOf[input.Devices](s)
+	canvas, clock := render.CanvasOf(s), ecs.ReadResource[app.FrameClock](s)
+	return func() {
+		hidden := false
+		for _, c := range slices.Backward(all.contexts) {
+			c.end()
+			c.take(devices, hidden)
+			c.begin(canvas.Size(), clock.Delta.Seconds())
+			hidden = hidden || c.now.over != nil
+		}
+	}
+}
+
+func drawWindows(s *app.Setup) func() {
+	all, canvas := ecs.ReadResource[stack](s), render.CanvasOf(s)
+	paint := func(l *draw.List, _ *render.View) {
+		for _, c := range all.contexts {
+			c.paint(l)
+		}
+	}
+	return func() {
+		if slices.ContainsFunc(all.contexts, func(c *Context) bool { return len(c.windows) > 0 }) {
+			canvas.Screen(Layer, paint)
+		}
+	}
+}

@@ -1,0 +1,54 @@
+package ui
+
+import (
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/render"
+)
+
+// Theme is how windows look. Start from [Dark] or [Light] and change what you
+// like. Lengths are in logical pixels times [Context.Scale].
+type Theme struct {
+	Font, HeadingFont asset.ID // as in render.TextStyle
+	TextSize          float32
+	RowHeight         float32 // of a button or a field
+	Width             float32 // of a window that asks for none
+	Padding           float32 // inside a window's edge
+	Gap               float32 // between widgets
+	Radius            float32 // of corners; zero for square ones
+
+	Window, Border, Shadow draw.Color
+	Shade                  draw.Color // over the screen behind a menu
+	Widget                 draw.Color // a button's face
+	Field                  draw.Color // behind typed text, lists and plots
+	Text, Dim              draw.Color
+	Accent, OnAccent       draw.Color // focus and choice, and text on that
+	Danger                 draw.Color
+}
+
+// Dark returns the default theme, which is sized for menus at 960 by 540.
+func Dark() Theme {
+	return Theme{
+		HeadingFont: render.BoldFont,
+		TextSize:    17, RowHeight: 36, Width: 340, Padding: 18, Gap: 7, Radius: 7,
+
+		Window: 0x141a26f7, Border: 0x2c374dff, Shadow: 0x00000080, Shade: 0x05081266,
+		Widget: 0x28334aff, Field: 0x0b0f18ff, Text: 0xe8eef8ff, Dim: 0x8e9cb5ff,
+		Accent: 0x45cfc0ff, OnAccent: 0x062420ff, Danger: 0xff7a7aff,
+	}
+}
+
+// Light returns [Dark] in the colours of paper.
+func Light() Theme {
+	t := Dark()
+	t.Window, t.Border, t.Shadow, t.Shade = 0xf6f3ecff, 0xd3cdbfff, 0x00000055, 0x20180c44
+	t.Widget, t.Field, t.Text, t.Dim = 0xe2dccdff, 0xffffffff, 0x26231dff, 0x6f6858ff
+	t.Accent, t.OnAccent, t.Danger = 0xc8501eff, 0xffffffff, 0xb3182dff
+	return t
+}
+
+// Compact returns t with the small, dense sizes of a tool.
+func (t Theme) Compact() Theme {
+	t.TextSize, t.RowHeight, t.Width, t.Padding, t.Gap, t.Radius = 13, 23, 300, 10, 4, 5
+	return t
+}
