@@ -45,7 +45,7 @@ func (r *reader) tileset(e *element, s *Tileset) {
 	s.KeepAspect = r.choice(e, "fillmode", "stretch", "preserve-aspect-fit") == 1
 	s.Anchor = r.anchor(e)
 	if offset := e.child("tileoffset"); offset != nil {
-		s.Offset = r.vec(offset, "x", "y", geom.Vec2{})
+		s.Offset = geom.Vec2{X: float32(r.ranged(offset, "x", 0, -MaxTileSize, MaxTileSize)), Y: float32(r.ranged(offset, "y", 0, -MaxTileSize, MaxTileSize))}
 	}
 	if grid := e.child("grid"); grid != nil && grid.str("orientation", "") == "isometric" {
 		s.Isometric = true

@@ -24,6 +24,8 @@ type Map struct {
 	layers []layer
 	// solidLayers are the tile layers that may collide.
 	solidLayers []*layer
+	// solidTiles says that some tile collides of itself.
+	solidTiles bool
 	// near holds the tiles with a low GID by that number, and far the rest.
 	near []*tile
 	far  map[tiled.GID]*tile
@@ -130,7 +132,7 @@ func (m *Map) addLayers() {
 		}
 		next = max(min(source.Properties.Int(layerProperty, next), math.MaxInt16), math.MinInt16+1)
 		l.renderLayer, l.ySort, l.solidity = int16(next), source.Properties.Bool(ySortProperty, false), layerSolidity(source)
-		if source.Kind == tiled.TileLayer && !l.solidity.never {
+		if source.Kind == tiled.TileLayer && !l.solidity.never && (l.solidity.solid || m.solidTiles) {
 			m.solidLayers = append(m.solidLayers, l)
 		}
 		m.addObjects(l)

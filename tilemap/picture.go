@@ -66,7 +66,7 @@ func rasterizerBounds(g *tiled.Grid, area image.Rectangle) geom.Rect {
 	case g.Orientation == tiled.Isometric:
 		// For an infinite map this is not where the leftmost cell is.
 		rows := area.Min.X + area.Min.Y
-		corner := geom.Vec2{X: float32(rows) * float32(g.Width) / 2, Y: box.Min.Y}
+		corner := geom.Vec2{X: float32(float32(rows) * float32(g.Width) / 2), Y: box.Min.Y}
 		return geom.RectAt(corner, box.Size())
 	case g.Orientation == tiled.Hexagonal && g.StaggerX:
 		box.Max.X -= float32(g.Side & 1)

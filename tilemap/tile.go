@@ -93,8 +93,12 @@ func (m *Map) newTile(source *tiled.Tile) tile {
 		m.reach = m.reach.Union(m.flip(t.upright, turn).bounds())
 	}
 	m.reachShapes(&t)
+	m.solidTiles = m.solidTiles || t.solidity.solid || len(t.parts) > 0
 	return t
 }
+
+// maxShapeReach bounds the cells that a probe visits, in pixels beyond the tiles' pictures.
+const maxShapeReach = 1024
 
 // reachShapes widens shapeReach to hold the shapes of t, however it is flipped.
 func (m *Map) reachShapes(t *tile) {
@@ -102,7 +106,8 @@ func (m *Map) reachShapes(t *tile) {
 	for _, part := range t.parts {
 		for flags := range tiled.GID(16) {
 			points = t.appendPlaced(points[:0], part.points, m.flip(t.upright, flags*tiled.Turn120))
-			m.shapeReach = m.shapeReach.Union(boundsOf(points))
+			box, limit := boundsOf(points), m.reach.Grow(maxShapeReach)
+			m.shapeReach = m.shapeReach.Union(geom.Rect{Min: limit.Clamp(box.Min), Max: limit.Clamp(box.Max)})
 		}
 	}
 }

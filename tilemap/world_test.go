@@ -305,3 +305,24 @@ func TestATileMayBePartOfAnImage(t *testing.T) {
 	img := must(m.Picture(tilemap.DrawOptions{}))
 	equal(t, "pixels", []color.RGBA{img.RGBAAt(8, 1), img.RGBAAt(8, 2), img.RGBAAt(11, 5), img.RGBAAt(12, 5), img.RGBAAt(15, 6)}, []color.RGBA{{}, red, red, green, {}})
 }
+
+func FuzzAnyMapThatLoadsCanBePlayed(f *testing.F) {
+	for _, text := range ownMaps() {
+		f.Add(text)
+	}
+	f.Add(level(2, 2, "1,3,5,4", `<objectgroup>`+solid+`<object width="5" height="9" rotation="20"><capsule/></object>
+	<object><polygon points="0,0 9,0 3,3 0,9"/></object><object><polyline points="0,0 1,1"/></object><object type="a" gid="3"/></objectgroup>`))
+	f.Fuzz(func(t *testing.T, text string) {
+		g := newGame(t, "m", text)
+		lv, err := tilemap.Spawn(g.w, "m", tilemap.Options{})
+		if err != nil {
+			return
+		}
+		lv.SolidAt(vec(3, 3))
+		g.check(g.Frame(time.Second / 30))
+		var list draw.List
+		list.Clip(geom.Rect{Max: vec(32, 32)})
+		lv.Map.Draw(&list, tilemap.DrawOptions{Shapes: true})
+		new(draw.Software).Render(image.NewRGBA(image.Rect(0, 0, 32, 32)), &list)
+	})
+}
