@@ -4,6 +4,7 @@ import (
 	"github.com/shoal/shoal/bench/internal/entities"
 	"github.com/shoal/shoal/bench/internal/maps"
 	"github.com/shoal/shoal/bench/internal/space"
+	"github.com/shoal/shoal/bench/internal/sprites"
 	"github.com/shoal/shoal/bench/internal/ticks"
 	"github.com/shoal/shoal/bench/internal/trees"
 )
@@ -19,5 +20,6 @@ func sections() []section {
 		{"Rays", trees.RayRows()},
 		{"Indexes", trees.CompareRows()},
 		{"Maps", maps.Rows()},
+		{"Sprites", sprites.Rows()},
 	}
 }
