@@ -19,7 +19,8 @@ type List struct {
 	current   state
 	stack     []state
 
-	points []geom.Vec2 // scratch for shapes
+	before struct{ quads, triangles int } // the lengths at the last Reset
+	points []geom.Vec2                    // scratch for shapes
 }
 
 // state is where things are drawn.
@@ -35,12 +36,14 @@ type run struct {
 	kind     kind
 	from, to int
 	color    Color
+	borrowed []Quad
 }
 
 type kind uint8
 
 const (
 	quadRun kind = iota
+	borrowedRun
 	triangleRun
 	clearRun
 )
@@ -58,6 +61,11 @@ func (l *List) state() *state {
 
 // Reset empties the list, and drops its transform, clip and target.
 func (l *List) Reset() {
+	// Entries left over from a longer frame would keep their images alive.
+	clear(l.quads[len(l.quads):max(len(l.quads), l.before.quads)])
+	clear(l.triangles[len(l.triangles):max(len(l.triangles), l.before.triangles)])
+	clear(l.runs)
+	l.before.quads, l.before.triangles = len(l.quads), len(l.triangles)
 	l.quads, l.triangles, l.runs, l.stack = l.quads[:0], l.triangles[:0], l.runs[:0], l.stack[:0]
 	l.changed = false
 }
@@ -155,6 +163,12 @@ func (l *List) Quads(n int) []Quad {
 	return l.quads[from : from+n : from+n]
 }
 
+// Borrow draws quads without copying them. They must stay as they are until the
+// list has been rendered.
+func (l *List) Borrow(quads []Quad) {
+	l.runs = append(l.runs, run{state: *l.state(), kind: borrowedRun, borrowed: quads})
+}
+
 // Triangle draws t.
 func (l *List) Triangle(t Triangle) {
 	l.triangles = append(l.triangles, t)
@@ -220,6 +234,8 @@ func (l *List) batch(r *run) Batch {
 	switch r.kind {
 	case quadRun:
 		b.Quads = l.quads[r.from:r.to]
+	case borrowedRun:
+		b.Quads = r.borrowed
 	case triangleRun:
 		b.Triangles = l.triangles[r.from:r.to]
 	case clearRun:

@@ -78,7 +78,9 @@ func (c *Canvas) World(layer int16, p Painter) { c.world = append(c.world, layer
 
 // Screen is [Canvas.World] in logical pixels of the screen. All that is fixed to
 // the screen lies over the whole world, whatever its layer.
-func (c *Canvas) Screen(layer int16, p Painter) { c.screen = append(c.screen, layered{layer, p, false}) }
+func (c *Canvas) Screen(layer int16, p Painter) {
+	c.screen = append(c.screen, layered{layer, p, false})
+}
 
 // Sorted draws a quad in the world in this frame, as if it were a sprite with
 // YSort at the given y. Ties go after sprites, in the order of the calls.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"image"
 	"slices"
-	"sort"
 
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/geom"
@@ -29,11 +28,12 @@ func (c *Canvas) compose() error {
 
 	if version := c.store.Version(); version != c.version {
 		c.version = version
-		clear(c.stage.quads[:cap(c.stage.quads)]) // or stale quads would keep released images alive
+		clear(c.stage.arena[:cap(c.stage.arena)]) // or stale quads would keep released images alive
 	}
 
 	l := &c.list
-	c.sprites, c.err, c.stage.onScreen = 0, nil, true
+	c.sprites, c.err = 0, nil
+	c.stage.arena, c.stage.onScreen = c.stage.arena[:0], true
 	if c.layout.area.Size() != vecOf(c.outputSize()) {
 		l.Clear(draw.Black)
 	}
@@ -90,11 +90,10 @@ func (c *Canvas) addBuiltInPasses() {
 	c.AddPass(Pass{Name: ScreenPass, After: []string{WorldPass}, Draw: func(l *draw.List) {
 		screen = plainView(c.layout.size)
 		screen.screen = true
-		var places []place
-		if c.stage.onScreen {
-			places = c.staged(&screen, nil)
+		if c.stage.order.keys = c.stage.order.keys[:0]; c.stage.onScreen {
+			c.stageView(&screen, nil)
 		}
-		c.drawLayers(l, &screen, places, c.screen)
+		c.drawLayers(l, &screen, c.screen)
 	}})
 }
 
@@ -113,34 +112,29 @@ func (c *Canvas) drawWorld(l *draw.List, v *View, earlier []View) {
 		l.Rect(v.Viewport, draw.Fill(v.background))
 	}
 	l.Transform(v.Transform)
-	c.drawLayers(l, v, c.staged(v, c.sorted), c.world)
+	c.stageView(v, c.sorted)
+	c.drawLayers(l, v, c.world)
 }
 
-func (c *Canvas) staged(v *View, extra []sortedQuad) []place {
-	places, err := c.stage.run(v, extra)
-	c.sprites, c.err = c.sprites+len(places), cmp.Or(c.err, err)
-	return places
+// stageView puts in order what a view sees.
+func (c *Canvas) stageView(v *View, extra []sortedQuad) {
+	c.err = cmp.Or(c.err, c.stage.run(v, extra))
+	c.sprites += len(c.stage.order.keys)
 }
 
 // drawLayers interleaves the staged quads with the painters.
-func (c *Canvas) drawLayers(l *draw.List, v *View, places []place, painters []layered) {
+func (c *Canvas) drawLayers(l *draw.List, v *View, painters []layered) {
+	drawn := 0
 	for _, p := range painters {
 		if !v.shows(p.layer) {
 			continue
 		}
-		under := sort.Search(len(places), func(i int) bool { return 2*int(places[i].layer) >= p.depth() })
-		c.stage.emit(l, places[:under])
-		places = places[under:]
+		under := c.stage.order.below((p.depth() + 1) >> 1)
+		c.stage.emit(l, drawn, under)
+		drawn = under
 		l.Push()
 		p.paint(l, v)
 		l.Pop()
 	}
-	c.stage.emit(l, places)
-}
-
-func (st *stage) emit(l *draw.List, places []place) {
-	out := l.Quads(len(places))
-	for i, p := range places {
-		out[i] = st.quads[p.quad-1]
-	}
+	c.stage.emit(l, drawn, len(c.stage.order.keys))
 }

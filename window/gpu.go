@@ -9,23 +9,24 @@ import (
 	"github.com/shoal/shoal/geom"
 )
 
-// bufferQuads is how many quads are handed to Ebitengine at a time. It copies
+// bufferShapes is how many shapes are handed to Ebitengine at a time. It copies
 // them twice, which is quick while they are in the core's own cache, and joins
 // calls that have the same state into one draw call.
-const bufferQuads = 512
+const bufferShapes = 512
 
 // gpu paints draw lists with Ebitengine. Every shape is four vertices; a
 // triangle repeats its last.
 type gpu struct {
 	textures *textures
 	shaders  shaders
+	white    source // of every page
 
-	dst      *ebiten.Image // the target, cut to the clip
-	state    state
-	vertices [4 * bufferQuads]ebiten.Vertex
-	filled   int
-	indices  []uint32
-	options  ebiten.DrawTrianglesShaderOptions
+	dst          *ebiten.Image // the target, cut to the clip
+	state        state
+	shapes       [bufferShapes][4]vertex
+	filled, room int
+	indices      []uint32
+	options      ebiten.DrawTrianglesShaderOptions
 
 	fresh bool // the next flush starts a draw call
 	calls int
@@ -71,8 +72,8 @@ func (m mode) blend() ebiten.Blend {
 }
 
 func newGPU() *gpu {
-	g := &gpu{textures: newTextures(), shaders: shaders{}}
-	for i := uint32(0); i < 4*bufferQuads; i += 4 {
+	g := &gpu{textures: newTextures(), shaders: shaders{}, white: source{limits: [4]float32{0.5, 0.5, 0.5, 0.5}}}
+	for i := uint32(0); i < 4*bufferShapes; i += 4 {
 		g.indices = append(g.indices, i, i+1, i+2, i, i+2, i+3)
 	}
 	return g
@@ -80,7 +81,8 @@ func newGPU() *gpu {
 
 // render paints the list on screen, and returns how many draw calls that takes.
 func (g *gpu) render(screen *ebiten.Image, l *draw.List) int {
-	g.calls, g.dst, g.state = 0, nil, state{surface: g.textures.pages[0]}
+	g.calls = 0
+	g.change(state{surface: g.textures.pages[0]})
 	var target *ebiten.Image
 	for b := range l.Batches() {
 		whole := screen
@@ -135,115 +137,113 @@ func (g *gpu) flush() {
 
 func (g *gpu) submit(shader *ebiten.Shader, texture *ebiten.Image, uniforms map[string]any) {
 	g.options.Images[0], g.options.Uniforms = texture, uniforms
-	g.dst.DrawTrianglesShader32(g.vertices[:4*g.filled], g.indices[:6*g.filled], shader, &g.options)
+	g.dst.DrawTrianglesShader32(verticesOf(g.shapes[:g.filled]), g.indices[:6*g.filled], shader, &g.options)
 	if g.fresh {
 		g.calls, g.fresh = g.calls+1, false
 	}
 }
 
 // next returns the vertices of one more shape with the given state.
-func (g *gpu) next(s state) *[4]ebiten.Vertex {
-	if s != g.state || g.filled == bufferQuads || s.surface.pieces != nil {
+func (g *gpu) next(s state) *[4]vertex {
+	if s != g.state || g.filled >= g.room {
 		g.change(s)
 	}
 	g.filled++
-	return (*[4]ebiten.Vertex)(g.vertices[4*g.filled-4:])
+	return &g.shapes[g.filled-1]
 }
 
 // change starts a new buffer. Each shape of an image in pieces gets its own, or
 // one piece of a shape could cover another piece of a later one.
 func (g *gpu) change(s state) {
 	g.flush()
-	if s != g.state {
-		g.state, g.fresh = s, true
+	g.fresh = g.fresh || s != g.state
+	if g.state, g.room = s, bufferShapes; s.surface.pieces != nil {
+		g.room = 1
 	}
 }
 
-// plain returns a state for an untextured shape that is as near as can be to the
-// one in force, and the white texel that it reads.
-func (g *gpu) plain(m mode) (state, source) {
-	s := state{g.state.surface, g.state.filter, m}
-	if s.surface.packer == nil {
-		s.surface = g.textures.pages[0]
+// plain returns the surface for an untextured shape: the page in force, if any.
+func (g *gpu) plain() *surface {
+	if g.state.surface.packer == nil {
+		return g.textures.pages[0]
 	}
-	white := geom.Rect{Min: geom.Vec2{X: 0.5, Y: 0.5}, Max: geom.Vec2{X: 0.5, Y: 0.5}}
-	return s, source{area: white, limits: white}
+	return g.state.surface
 }
 
-// tint is a premultiplied colour, from 0 to 1.
-type tint struct{ r, g, b, a float32 }
-
-func tintOf(c draw.Color, blend draw.Blend) tint {
+func setTint(out *[4]float32, c draw.Color, blend draw.Blend) {
 	r, g, b, a := c.Channels()
 	k := float32(a) * (1.0 / (255 * 255))
 	if blend == draw.Add {
 		a = 0
 	}
-	return tint{float32(r) * k, float32(g) * k, float32(b) * k, float32(a) * (1.0 / 255)}
-}
-
-func setVertex(v *ebiten.Vertex, pos geom.Vec2, srcX, srcY float32, t tint, limits *geom.Rect) {
-	v.DstX, v.DstY, v.SrcX, v.SrcY = pos.X, pos.Y, srcX, srcY
-	v.ColorR, v.ColorG, v.ColorB, v.ColorA = t.r, t.g, t.b, t.a
-	v.Custom0, v.Custom1, v.Custom2, v.Custom3 = limits.Min.X, limits.Min.Y, limits.Max.X, limits.Max.Y
+	out[0], out[1], out[2], out[3] = float32(r)*k, float32(g)*k, float32(b)*k, float32(a)*(1.0/255)
 }
 
 func finite(a, b, c geom.Vec2) bool {
-	sum := a.X + a.Y + b.X + b.Y + c.X + c.Y
+	sum := a.X + a.Y + (b.X + b.Y) + (c.X + c.Y)
 	return sum-sum == 0
 }
 
 func (g *gpu) clear(c draw.Color) {
-	s, src := g.plain(replace)
-	area := g.dst.Bounds()
-	from, to := vecOf(area.Min), vecOf(area.Max)
-	out := g.next(s)
+	from, to := vecOf(g.dst.Bounds().Min), vecOf(g.dst.Bounds().Max)
+	out := g.next(state{g.plain(), g.state.filter, replace})
 	for i, pos := range [...]geom.Vec2{from, {X: to.X, Y: from.Y}, to, {X: from.X, Y: to.Y}} {
-		setVertex(&out[i], pos, src.area.Min.X, src.area.Min.Y, tintOf(c, draw.Alpha), &src.limits)
+		out[i] = vertex{pos: pos, limits: g.white.limits}
+		setTint(&out[i].tint, c, draw.Alpha)
 	}
 }
 
 func (g *gpu) quads(b *draw.Batch) {
 	var (
-		img   *draw.Image
-		r     *resident
-		white source
+		tint  [4]float32
+		color draw.Color // and the blend that tint was made from
+		blend draw.Blend
 	)
-	t := b.Transform
 	for i := range b.Quads {
 		q := &b.Quads[i]
-		s, src := state{nil, q.Filter, modeOf(q.Blend)}, &white
+		s, src := state{nil, q.Filter, modeOf(q.Blend)}, &g.white
 		if q.Image == nil {
-			s, white = g.plain(s.mode)
+			s.surface, s.filter = g.plain(), g.state.filter
 		} else {
-			if q.Image != img {
-				img, r = q.Image, g.textures.use(q.Image)
-			}
+			r := g.textures.use(q.Image)
 			if q.Src != r.src {
 				r.locate(q.Src)
 			}
-			if s.surface, src = r.surface, &r.source; src.empty || img == b.Target {
+			if s.surface, src = r.surface, &r.source; src.empty || q.Image == b.Target {
 				continue
 			}
 		}
 		if !finite(q.Pos, q.Right, q.Down) {
 			continue
 		}
-		// Corners are found before the transform, so that neighbouring tiles get the same bits.
-		out, color, right := g.next(s), tintOf(q.Tint, q.Blend), q.Pos.Add(q.Right)
-		setVertex(&out[0], t.Apply(q.Pos), src.area.Min.X, src.area.Min.Y, color, &src.limits)
-		setVertex(&out[1], t.Apply(right), src.area.Max.X, src.area.Min.Y, color, &src.limits)
-		setVertex(&out[2], t.Apply(right.Add(q.Down)), src.area.Max.X, src.area.Max.Y, color, &src.limits)
-		setVertex(&out[3], t.Apply(q.Pos.Add(q.Down)), src.area.Min.X, src.area.Max.Y, color, &src.limits)
+		if q.Tint != color || q.Blend != blend {
+			color, blend = q.Tint, q.Blend
+			setTint(&tint, color, blend)
+		}
+		setQuad(g.next(s), q, &b.Transform, src, &tint)
+	}
+}
+
+// setQuad finds each corner before the transform, so that neighbouring tiles get
+// the same bits.
+func setQuad(out *[4]vertex, q *draw.Quad, transform *draw.Transform, src *source, tint *[4]float32) {
+	t, right, area := *transform, q.Pos.Add(q.Right), src.area
+	out[0].pos, out[0].src = t.Apply(q.Pos), area.Min
+	out[1].pos, out[1].src = t.Apply(right), geom.Vec2{X: area.Max.X, Y: area.Min.Y}
+	out[2].pos, out[2].src = t.Apply(right.Add(q.Down)), area.Max
+	out[3].pos, out[3].src = t.Apply(q.Pos.Add(q.Down)), geom.Vec2{X: area.Min.X, Y: area.Max.Y}
+	for i := range out {
+		out[i].tint = *tint
+		out[i].limits = src.limits
 	}
 }
 
 func (g *gpu) triangle(b *draw.Batch, tri *draw.Triangle) {
-	s, src := g.plain(modeOf(tri.Blend))
+	s, src := state{g.plain(), g.state.filter, modeOf(tri.Blend)}, &g.white
 	if tri.Image != nil {
 		r := g.textures.use(tri.Image)
 		r.locate(geom.Rect{})
-		if s.surface, s.filter, src = r.surface, tri.Filter, r.source; src.empty || tri.Image == b.Target {
+		if s.surface, s.filter, src = r.surface, tri.Filter, &r.source; src.empty || tri.Image == b.Target {
 			return
 		}
 	}
@@ -252,8 +252,8 @@ func (g *gpu) triangle(b *draw.Batch, tri *draw.Triangle) {
 	}
 	out := g.next(s)
 	for i, c := range &tri.Corners {
-		at := c.Src.Add(src.area.Min)
-		setVertex(&out[i], b.Transform.Apply(c.Pos), at.X, at.Y, tintOf(c.Tint, tri.Blend), &src.limits)
+		out[i] = vertex{pos: b.Transform.Apply(c.Pos), src: c.Src.Add(src.area.Min), limits: src.limits}
+		setTint(&out[i].tint, c.Tint, tri.Blend)
 	}
 	out[3] = out[2]
 }

@@ -49,7 +49,7 @@ type resident struct {
 // source is a source rectangle on a surface.
 type source struct {
 	area   geom.Rect
-	limits geom.Rect // the centres of its first and last texels
+	limits [4]float32
 	empty  bool
 }
 
@@ -60,7 +60,7 @@ func (r *resident) locate(src geom.Rect) {
 		src.Max = vecOf(r.size)
 	}
 	texels := texel.Within(src, r.size).Add(r.at)
-	limits := geom.Rect{Min: vecOf(texels.Min), Max: vecOf(texels.Max)}.Grow(-0.5)
+	limits := [4]float32{float32(texels.Min.X) + 0.5, float32(texels.Min.Y) + 0.5, float32(texels.Max.X) - 0.5, float32(texels.Max.Y) - 0.5}
 	r.source = source{src.Move(vecOf(r.at)), limits, texels.Empty()}
 }
 
@@ -74,7 +74,16 @@ type textures struct {
 	// An idle target has no copy in memory, so it stays until nothing refers to it.
 	idle    map[weak.Pointer[draw.Image]]*resident
 	scratch []byte
+	// recent is a quicker way than the map to the images drawn in this frame.
+	recent [1 << recentBits]recent
 }
+
+type recent struct {
+	image    *draw.Image
+	resident *resident
+}
+
+const recentBits = 10
 
 func newTextures() *textures {
 	t := &textures{residents: map[*draw.Image]*resident{}, idle: map[weak.Pointer[draw.Image]]*resident{}}
@@ -90,9 +99,18 @@ func sizeOf(img *draw.Image) image.Point { return image.Pt(int(img.Size().X), in
 
 // use returns the copy of img, which it makes or brings up to date.
 func (t *textures) use(img *draw.Image) *resident {
+	known := &t.recent[hashOf(img)>>(64-recentBits)]
+	if known.image != img {
+		t.refresh(img, known)
+	}
+	return known.resident
+}
+
+func (t *textures) refresh(img *draw.Image, known *recent) {
 	r := t.residents[img]
 	if r != nil && r.drawn == t.frame {
-		return r
+		*known = recent{img, r}
+		return
 	}
 	if r == nil && img.IsTarget() {
 		key := weak.Make(img)
@@ -111,7 +129,7 @@ func (t *textures) use(img *draw.Image) *resident {
 		t.upload(r, img, img.ChangedSince(r.revision))
 	}
 	r.revision, r.drawn, t.residents[img] = img.Revision(), t.frame, r
-	return r
+	*known = recent{img, r}
 }
 
 func (t *textures) allocate(size image.Point, target bool) *resident {
@@ -240,5 +258,6 @@ func (t *textures) endFrame() {
 	if cap(t.scratch) > 1<<22 {
 		t.scratch = nil
 	}
+	clear(t.recent[:])
 	t.frame++
 }

@@ -1,0 +1,19 @@
+package render
+
+import (
+	"math"
+	"testing"
+)
+
+func TestHeadingIsAsGoodAsSinglePrecision(t *testing.T) {
+	var worst float64
+	for i := -40000; i <= 40000; i++ {
+		angle := float32(i) / 1000
+		sin, cos := math.Sincos(float64(angle))
+		got := heading(angle)
+		worst = max(worst, math.Abs(float64(got.X)-cos), math.Abs(float64(got.Y)-sin))
+	}
+	if worst > 3e-7 {
+		t.Errorf("it is off by up to %g", worst)
+	}
+}
