@@ -11,6 +11,6 @@ import (
 
 func main() {
 	root := &cobra.Command{Use: "shoal", Short: "Shoal is a data-oriented 2D game engine"}
-	root.AddCommand(demoCommand())
+	root.AddCommand(demoCommand(), mapCommand())
 	os.Exit(launch.Execute(root))
 }
