@@ -182,3 +182,22 @@ func (b *BVH[T]) meet(id int32, entry float32, box geom.Rect, dir geom.Vec2, lim
 	}
 	return test.refine(b.items[id], entry, limit)
 }
+
+// AppendOutlines appends the box of each node that overlaps view, parents first,
+// for drawing.
+func (b *BVH[T]) AppendOutlines(dst []geom.Rect, view geom.Rect) []geom.Rect {
+	return b.appendOutlines(dst, 0, wideFlatten(b.tree.bounds()), view)
+}
+
+func (b *BVH[T]) appendOutlines(dst []geom.Rect, node int32, box, view geom.Rect) []geom.Rect {
+	if !box.Overlaps(view) {
+		return dst
+	}
+	dst = append(dst, box)
+	for lane, kid := range &b.tree.kids[node] {
+		if kid > 0 {
+			dst = b.appendOutlines(dst, kid, wideFlatten(wideLane(b.tree.nodeRows(node), lane)), view)
+		}
+	}
+	return dst
+}

@@ -19,9 +19,9 @@ type viewCrossings [8]viewPlanes
 // returns a bit for each that is seen, and notes which planes cross those.
 func viewTestGo(rows *wideRows, view *geom.Frustum, planes viewPlanes, crossed *viewCrossings) (mask uint32) {
 	for lane := range 8 {
-		if box, visible := wideLane(rows[:], lane), false; box.Min.X <= box.Max.X {
-			crossed[lane], visible = planes.clip(view, &box)
-			mask |= wideBit(visible) << lane
+		if box := wideLane(rows[:], lane); box.Min.X <= box.Max.X {
+			cut, visible := planes.clip(view, &box)
+			crossed[lane], mask = cut, mask|wideBit(visible)<<lane
 		}
 	}
 	return mask

@@ -20,6 +20,8 @@ func wideTest(rows []wideRow, p *wideProbe, keys *wideRow) uint32 {
 func wideTestAVX2(rows []wideRow, p *wideProbe, keys *wideRow) uint32
 
 // wideCursor is a sweep's place in a tree: a stack of nodes with lanes still to take.
+//
+//nolint:unused // the assembly uses its fields
 type wideCursor struct {
 	keys   [wideCursorLevels]wideRow
 	kids   [wideCursorLevels]int // byte offsets into wideTree.kids
