@@ -8,6 +8,7 @@ import (
 
 	"github.com/shoal/shoal"
 	"github.com/shoal/shoal/demos"
+	"github.com/shoal/shoal/demos/octree"
 	"github.com/shoal/shoal/internal/launch"
 	"github.com/shoal/shoal/internal/suggest"
 )
@@ -24,7 +25,9 @@ type demo struct {
 
 // allDemos lists the demos. The first is the default.
 func allDemos() []demo {
-	return []demo{}
+	return []demo{
+		{name: "octree", about: "a galaxy of boxes in 3D, culled by frustum and picked by ray", count: octree.DefaultCount, game: octree.Game},
+	}
 }
 
 func demoCommand() *cobra.Command {
