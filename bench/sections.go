@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/shoal/shoal/bench/internal/entities"
 	"github.com/shoal/shoal/bench/internal/maps"
+	"github.com/shoal/shoal/bench/internal/media"
 	"github.com/shoal/shoal/bench/internal/space"
 	"github.com/shoal/shoal/bench/internal/sprites"
 	"github.com/shoal/shoal/bench/internal/ticks"
@@ -21,5 +22,6 @@ func sections() []section {
 		{"Indexes", trees.CompareRows()},
 		{"Maps", maps.Rows()},
 		{"Sprites", sprites.Rows()},
+		{"Media", media.Rows()},
 	}
 }

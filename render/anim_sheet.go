@@ -12,7 +12,6 @@ import (
 	"github.com/shoal/shoal/aseprite"
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/geom"
-	"github.com/shoal/shoal/internal/suggest"
 )
 
 // Sheet is the frames of one image, and the named clips that play them. It comes
@@ -100,18 +99,17 @@ func (s *Sheet) Clips() []string {
 	return names
 }
 
-// clip returns the first clip of a name, or nil.
+// clip returns the first clip of a name, or nil. A nil sheet has none.
 func (s *Sheet) clip(name string) *clip {
+	if s == nil {
+		return nil
+	}
 	for i := range s.clips {
 		if s.clips[i].name == name {
 			return &s.clips[i]
 		}
 	}
 	return nil
-}
-
-func (s *Sheet) noClip(sheet, name string) error {
-	return asset.Errorf(sheet, 0, "the sheet has no clip %q%s", name, suggest.Hint(name, s.Clips()))
 }
 
 // Grid describes an image whose frames all have one size. They are numbered from

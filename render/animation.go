@@ -3,11 +3,13 @@ package render
 import (
 	"cmp"
 	"math"
+	"sync/atomic"
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/suggest"
 )
 
 // Animate is the name of the system that plays animations, in phase [app.PostTick].
@@ -95,55 +97,81 @@ type animated struct {
 	Sprites    []Sprite `ecs:"optional"`
 }
 
+// animator is the system [Animate].
+type animator struct {
+	store    *asset.Store
+	sheets   *asset.Cache[*Sheet]
+	clock    *app.Clock
+	finished *ecs.Sender[AnimationFinished]
+	faulty   atomic.Bool // some sheet or clip is missing
+}
+
 func animate(s *app.Setup) func() {
-	store := ecs.ReadResource[asset.Store](s)
-	sheets, clock := Sheets(store), ecs.ReadResource[app.Clock](s)
-	q, finished := ecs.QueryOf[animated](s), ecs.SenderOf[AnimationFinished](s)
+	store, q := ecs.ReadResource[asset.Store](s), ecs.QueryOf[animated](s)
+	an := &animator{store: store, sheets: Sheets(store), clock: ecs.ReadResource[app.Clock](s), finished: ecs.SenderOf[AnimationFinished](s)}
+	body := an.play
 	return func() {
-		step := 1 / math.Round(1/float64(clock.Step)) // without the rounding of a float32
-		var known sheetMemo
-		for chunk := range q.Chunks() {
-			for i := range chunk.Animations {
-				a := &chunk.Animations[i]
-				if a.Sheet == 0 {
-					continue
-				}
-				sheet, err := known.get(sheets, a.Sheet)
-				if err != nil {
-					s.Fail(err)
-					continue
-				}
-				c := sheet.clip(a.Clip)
-				if c == nil {
-					s.Fail(sheet.noClip(store.Name(a.Sheet), a.Clip))
-					return
-				}
-				if a.advance(c, step) {
-					finished.Send(AnimationFinished{chunk.Entities[i], a.Clip})
-				}
-				if chunk.Sprites != nil {
-					sprite, frame := &chunk.Sprites[i], &sheet.frames[a.Frame]
-					sprite.Image, sprite.Src, sprite.Origin = sheet.image, frame.src, a.Origin.Add(frame.center)
-				}
-			}
+		if q.Parallel(body); an.faulty.Swap(false) {
+			s.Fail(an.firstFault(q))
 		}
 	}
 }
 
-// sheetMemo spares the store's lock for the sheets already seen in this tick.
+func (an *animator) play(chunk animated, t *ecs.Task) {
+	step := 1 / math.Round(1/float64(an.clock.Step)) // without the rounding of a float32
+	var known sheetMemo
+	for i := range chunk.Animations {
+		a := &chunk.Animations[i]
+		if a.Sheet == 0 {
+			continue
+		}
+		sheet := known.get(an.sheets, a.Sheet)
+		c := sheet.clip(a.Clip)
+		if c == nil {
+			an.faulty.Store(true)
+			continue
+		}
+		if a.advance(c, step) {
+			an.finished.SendIn(t, AnimationFinished{chunk.Entities[i], a.Clip})
+		}
+		if chunk.Sprites != nil {
+			sprite, frame := &chunk.Sprites[i], &sheet.frames[a.Frame]
+			sprite.Image, sprite.Src, sprite.Origin = sheet.image, frame.src, a.Origin.Add(frame.center)
+		}
+	}
+}
+
+// firstFault looks again on one thread, so that the error is the same in every run.
+func (an *animator) firstFault(q *ecs.Query[animated]) error {
+	for chunk := range q.Chunks() {
+		for _, a := range chunk.Animations {
+			if a.Sheet == 0 {
+				continue
+			}
+			sheet, err := an.sheets.Get(a.Sheet)
+			if err != nil {
+				return err
+			}
+			if sheet.clip(a.Clip) == nil {
+				return asset.Errorf(an.store.Name(a.Sheet), 0, "the sheet has no clip %q%s", a.Clip, suggest.Hint(a.Clip, sheet.Clips()))
+			}
+		}
+	}
+	return nil
+}
+
+// sheetMemo spares the store's lock for the sheets already seen in a chunk.
 type sheetMemo [64]struct {
 	id    asset.ID
 	sheet *Sheet
 }
 
-func (m *sheetMemo) get(sheets *asset.Cache[*Sheet], id asset.ID) (*Sheet, error) {
+// get returns nil for a sheet that cannot be loaded.
+func (m *sheetMemo) get(sheets *asset.Cache[*Sheet], id asset.ID) *Sheet {
 	slot := &m[id%asset.ID(len(m))]
 	if slot.id != id {
-		sheet, err := sheets.Get(id)
-		if err != nil {
-			return nil, err
-		}
-		slot.id, slot.sheet = id, sheet
+		slot.id = id
+		slot.sheet, _ = sheets.Get(id)
 	}
-	return slot.sheet, nil
+	return slot.sheet
 }

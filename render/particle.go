@@ -72,27 +72,29 @@ func (p *puff) paint(l *draw.List, img *draw.Image, age float32, visible geom.Re
 		shape = cmp.Or(p.Src.Size(), img.Size())
 	}
 	shape = shape.Scale(cmp.Or(p.Size, shape.X) / shape.X)
-	if !p.bounds(age+p.lag, shape).Overlaps(visible) {
+	// Ages differ by less than a tick, so a straight line serves between these two.
+	youngest, oldest := p.travel(age), p.travel(age+p.lag)
+	if age >= p.Life || !p.bounds(oldest, shape).Overlaps(visible) {
 		return
 	}
 	chance := geom.NewRand(p.seed)
 	for i := range p.count {
 		a, b := dice(chance.Uint64()), dice(chance.Uint64())
 		earlier := float32(p.count-1-i) / float32(p.count)
-		t := age + earlier*p.lag
-		worn := t / (p.Life * (1 - p.Variety*a.share(0)))
+		t := age + float32(earlier*p.lag)
+		worn := t / p.varied(p.Life, a.share(0))
 		if t < 0 || worn >= 1 {
 			continue
 		}
-		coast, fall := p.travel(t)
-		start := p.at.Add(p.trail.Scale(earlier)).Add(p.Area.Mul(geom.Vec2{X: a.share(1) - 0.5, Y: a.share(2) - 0.5}))
-		velocity := geom.Heading(p.Angle + p.Spread*(a.share(3)-0.5)).Scale(p.Speed * (1 - p.Variety*b.share(0)))
-		center := start.Add(velocity.Scale(coast)).Add(p.Gravity.Scale(fall))
+		gone := youngest.Lerp(oldest, earlier)
+		start := p.at.Add(p.trail.Scale(earlier)).Add(p.Area.Mul(geom.Vec2{X: a.centered(1), Y: a.centered(2)}))
+		velocity := geom.Heading(p.Angle + float32(p.Spread*a.centered(3))).Scale(p.varied(p.Speed, b.share(0)))
+		center := start.Add(velocity.Scale(gone.X)).Add(p.Gravity.Scale(gone.Y))
 
-		size := shape.Scale((1 - p.Variety*b.share(1)) * max(0, 1+p.Growth*worn))
+		size := shape.Scale(p.varied(max(0, 1+float32(p.Growth*worn)), b.share(1)))
 		along := geom.Vec2{X: 1}
 		if p.Spin != 0 {
-			along = geom.Heading(2*math.Pi*b.share(2) + p.Spin*(2*b.share(3)-1)*t)
+			along = geom.Heading(float32(2*math.Pi*b.share(2)) + float32(2*p.Spin*b.centered(3)*t))
 		}
 		quad.Right, quad.Down = along.Scale(size.X), geom.Vec2{X: -along.Y, Y: along.X}.Scale(size.Y)
 		quad.Pos, quad.Tint = center.Sub(quad.Right.Add(quad.Down).Scale(0.5)), p.Color.Lerp(p.EndColor, worn)
@@ -100,25 +102,31 @@ func (p *puff) paint(l *draw.List, img *draw.Image, age float32, visible geom.Re
 	}
 }
 
-// travel returns how far a particle of age t has gone for each unit of its first
-// speed, and for each unit of gravity.
-func (p *puff) travel(t float32) (coast, fall float32) {
-	if x := p.Drag * t; x < 0.05 { // the exact form would lose its digits
-		return t * (1 - x*(0.5-x/6)), t * t * (0.5 - x*(1.0/6-x/24))
+func (p *puff) varied(most, share float32) float32 { return most * (1 - float32(p.Variety*share)) }
+
+// travel returns how far a particle of age t has gone: X for each unit of its
+// first speed, and Y for each unit of gravity.
+func (p *puff) travel(t float32) geom.Vec2 {
+	if p.Drag < 1e-5 { // the form below would lose its digits
+		return geom.Vec2{X: t, Y: t * t / 2}
 	}
-	coast = (1 - geom.Exp(-p.Drag*t)) / p.Drag
-	return coast, (t - coast) / p.Drag
+	drag := float64(p.Drag)
+	coast := (1 - geom.Exp(-drag*float64(t))) / drag
+	return geom.Vec2{X: float32(coast), Y: float32((float64(t) - coast) / drag)}
 }
 
-// bounds returns a box that holds every particle up to the age t.
-func (p *puff) bounds(t float32, shape geom.Vec2) geom.Rect {
-	coast, fall := p.travel(t)
-	reach := geom.Abs(p.Speed)*coast + p.Gravity.Len()*fall + p.trail.Len() + p.Area.Len()/2 + shape.Len()*max(1, 1+p.Growth)/2
-	return geom.Rect{Min: p.at, Max: p.at}.Grow(reach)
+// bounds returns a box that holds every particle that has gone no further than given.
+func (p *puff) bounds(gone, shape geom.Vec2) geom.Rect {
+	flight := gone.Dot(geom.Vec2{X: geom.Abs(p.Speed), Y: p.Gravity.Len()})
+	radius := shape.Scale(max(1, 1+p.Growth) / 2).Len()
+	return geom.Rect{Min: p.at, Max: p.at}.Grow(flight + p.trail.Len() + p.Area.Scale(0.5).Len() + radius)
 }
 
 // dice is four random numbers of 16 bits.
 type dice uint64
 
 // share returns one of them, from 0 up to 1.
-func (d dice) share(i int) float32 { return float32(uint16(d>>(16*i))) / (1 << 16) }
+func (d dice) share(i int) float32 { return float32(float32(uint16(d>>(16*i))) / (1 << 16)) }
+
+// centered returns one of them, from -0.5 up to 0.5.
+func (d dice) centered(i int) float32 { return d.share(i) - 0.5 }

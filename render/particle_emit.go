@@ -113,8 +113,9 @@ func emit(s *app.Setup) func() {
 // the time, so no remainder need be kept; the entity shifts it, so that slow
 // emitters do not all fire together.
 func (c *emitting) due(i int, clock *app.Clock) int32 {
-	perTick := float64(min(positiveOr(c.Emitters[i].Rate, 0), 1e9)) * float64(clock.Step)
-	before := float64(perTick*float64(clock.Tick)) + float64(c.Entities[i].Index()*159%256)/256
+	rate := min(positiveOr(c.Emitters[i].Rate, 0), 1e9)
+	perTick := float64(rate * clock.Step)
+	before := float64(perTick*float64(clock.Tick)) + float64(float32(c.Entities[i].Index()*159%256)/256)
 	return geom.Int32(geom.Floor(before+perTick) - geom.Floor(before))
 }
 
@@ -143,7 +144,7 @@ func drawParticles(s *app.Setup) func() {
 	shelves := overSprites[shownPuff]{paint: func(l *draw.List, puffs []shownPuff) {
 		visible := l.Visible()
 		for _, p := range puffs {
-			p.paint(l, p.image, (float32(clock.Tick-p.tick-1)-canvas.Behind())*clock.Step, visible)
+			p.paint(l, p.image, float32((float32(clock.Tick-p.tick-1)-canvas.Behind())*clock.Step), visible)
 		}
 	}}
 	return func() {

@@ -353,3 +353,24 @@ func TestATextFollowsItsEntityOverTheSpritesOfItsLayer(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func FuzzDamagedFont(f *testing.F) {
+	f.Add(uint32(24), []byte{0x7f, 0xff, 0xff, 0xff}) // the length of the first table
+	f.Add(uint32(9000), []byte("damage"))
+	f.Fuzz(func(t *testing.T, at uint32, damage []byte) {
+		data := bytes.Clone(goitalic.TTF)
+		copy(data[int(at)%len(data):], damage)
+		fonts := render.NewFonts(asset.NewStore(fstest.MapFS{"a.ttf": {Data: data}}))
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		id, err := fonts.Load("a.ttf")
+		if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 64<<20 {
+			t.Fatalf("loading took %d MiB", (after.TotalAlloc-before.TotalAlloc)>>20)
+		}
+		if err == nil {
+			paintText(fonts, "Quick é\u0301 fish", render.TextStyle{Font: id, Width: 50})
+		} else if !strings.HasPrefix(err.Error(), "a.ttf: ") {
+			t.Fatal(err)
+		}
+	})
+}

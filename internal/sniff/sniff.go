@@ -31,7 +31,7 @@ func Kind(data []byte) string {
 		{4, "ftyp", "an MP4 file"},
 		{0, "\x00\x01\x00\x00", "a TrueType font"},
 		{0, "OTTO", "an OpenType font"},
-		{0, "wOF2", "a WOFF2 font"},
+		{0, "wOF", "a WOFF font"},
 		{0, "PK\x03\x04", "a zip archive"},
 		{0, "\x1f\x8b", "a gzip archive"},
 		{0, "version https://git-lfs", "a Git LFS pointer (run git lfs pull)"},

@@ -3,6 +3,7 @@ package typeset
 import (
 	"image"
 	"maps"
+	"math"
 
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/geom"
@@ -28,6 +29,16 @@ type Cut struct {
 	Outline float32 // by which the glyph is fattened
 }
 
+// cutKey is a cut with no floats, which a map hashes several times faster.
+type cutKey struct {
+	face *Face
+	bits [4]uint32
+}
+
+func (c Cut) key() cutKey {
+	return cutKey{c.Face, [4]uint32{c.ID, math.Float32bits(c.Size), math.Float32bits(c.Shift), math.Float32bits(c.Outline)}}
+}
+
 // Stamp is the picture of a glyph, white on transparent.
 type Stamp struct {
 	Image  *draw.Image // nil if the glyph has no ink
@@ -39,7 +50,7 @@ type Stamp struct {
 // forgets the oldest page but never paints over it, so a list that was drawn
 // earlier stays right. Its zero value is ready.
 type Atlas struct {
-	stamps map[Cut]Stamp
+	stamps map[cutKey]Stamp
 	pages  []*draw.Image // the last is being filled
 	rows   []image.Rectangle
 	top    int // of the space below the rows
@@ -48,12 +59,12 @@ type Atlas struct {
 
 // Stamp returns the picture for a cut.
 func (a *Atlas) Stamp(c Cut) Stamp {
-	s, ok := a.stamps[c]
+	s, ok := a.stamps[c.key()]
 	if ok {
 		return s
 	}
 	if a.stamps == nil || len(a.stamps) > 1<<16 { // stamps with no ink fill no page
-		a.stamps = map[Cut]Stamp{}
+		a.stamps = map[cutKey]Stamp{}
 	}
 	if ink := a.raster.paint(c); ink != nil {
 		size := ink.Rect.Size()
@@ -61,7 +72,7 @@ func (a *Atlas) Stamp(c Cut) Stamp {
 		s = Stamp{a.pages[len(a.pages)-1], geom.RectAt(vec(at), vec(size)), vec(ink.Rect.Min)}
 		s.Image.Write(at, ink)
 	}
-	a.stamps[c] = s
+	a.stamps[c.key()] = s
 	return s
 }
 
@@ -88,7 +99,7 @@ func (a *Atlas) place(size image.Point) image.Point {
 
 func (a *Atlas) turnPage() {
 	if len(a.pages) == maxPages {
-		maps.DeleteFunc(a.stamps, func(_ Cut, s Stamp) bool { return s.Image == a.pages[0] })
+		maps.DeleteFunc(a.stamps, func(_ cutKey, s Stamp) bool { return s.Image == a.pages[0] })
 		a.pages = append(a.pages[:0], a.pages[1:]...)
 	}
 	a.pages, a.rows, a.top = append(a.pages, draw.NewImage(pageSide, pageSide)), a.rows[:0], 0

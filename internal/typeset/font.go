@@ -8,6 +8,7 @@ package typeset
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"image"
@@ -33,7 +34,7 @@ func Read(fsys fs.FS, name string) (*Font, error) {
 		return nil, err
 	}
 	switch string(data[:min(4, len(data))]) {
-	case "\x00\x01\x00\x00", "true", "OTTO", "ttcf", "wOFF":
+	case "\x00\x01\x00\x00", "true", "OTTO", "ttcf":
 	default:
 		return nil, asset.Errorf(name, 0, "is %s, not a TTF or OTF font", sniff.Kind(data))
 	}
@@ -51,16 +52,12 @@ func Parse(data []byte) (f *Font, err error) {
 			f, err = nil, fmt.Errorf("%v", r)
 		}
 	}()
+	if err := checkTables(data); err != nil {
+		return nil, err
+	}
 	loaders, err := opentype.NewLoaders(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
-	}
-	// The parser passes over a table that it cannot read, even that of the outlines.
-	var table []byte
-	for _, tag := range loaders[0].Tables() {
-		if table, err = loaders[0].RawTableTo(tag, table); err != nil {
-			return nil, fmt.Errorf("table %s: %w", tag, err)
-		}
 	}
 	tables, err := font.NewFont(loaders[0])
 	if err != nil {
@@ -70,6 +67,26 @@ func Parse(data []byte) (f *Font, err error) {
 		return nil, errors.New("it has no size")
 	}
 	return &Font{tables}, nil
+}
+
+// checkTables makes sure that each table lies within the file. The parser would
+// allocate whatever length is claimed, and pass over a table that it cannot read.
+func checkTables(data []byte) error {
+	const header, record = 12, 16
+	be, index := binary.BigEndian, data
+	if len(data) >= 16 && string(data[:4]) == "ttcf" {
+		index = data[min(int64(be.Uint32(data[12:])), int64(len(data))):]
+	}
+	if len(index) < header || len(index) < header+record*int(be.Uint16(index[4:])) {
+		return errors.New("its list of tables is incomplete")
+	}
+	for i := range int(be.Uint16(index[4:])) {
+		table := index[header+record*i:]
+		if int64(be.Uint32(table[8:]))+int64(be.Uint32(table[12:])) > int64(len(data)) {
+			return fmt.Errorf("its table %q ends past the end of the file", table[:4])
+		}
+	}
+	return nil
 }
 
 // Face is a font in use by one goroutine.
