@@ -155,6 +155,19 @@ func TestFits(t *testing.T) {
 	}
 }
 
+func TestOverlaysUseEveryPixelOfAPixelatedDisplay(t *testing.T) {
+	s := newScene(t, render.Display{Width: 2, Height: 1, Pixelated: true, Background: pureBlue})
+	s.eachFrame(func() {
+		s.Over(func(l *draw.List, _ *render.View) { l.Rect(xywh(0, 0, 0.5, 0.5), draw.Fill(pureRed)) })
+	})
+	ecs.ResourceOf[render.Output](s.w).Size = image.Pt(4, 2)
+	s.frame(0)
+	img := image.NewRGBA(image.Rect(0, 0, 4, 2))
+	if new(draw.Software).Render(img, s.List()); spell(img) != "rbbb bbbb" {
+		t.Error(spell(img))
+	}
+}
+
 func TestSettingsAreReadByName(t *testing.T) {
 	var d render.Display
 	if d.Mode.Set("fullscreen") != nil || d.Fit.Set("integer") != nil || d.Renderer.Set("software") != nil ||

@@ -25,11 +25,13 @@ type Canvas struct {
 	still     bool // a screenshot is being drawn
 
 	world, screen []layered
+	overlays      []Painter
 	sorted        []sortedQuad
 	passes        passes
 
 	layout  layout
 	views   []View
+	flat    View // of the screen
 	stage   *stage
 	list    draw.List
 	grid    *draw.Image // the logical screen of a Pixelated display
@@ -81,6 +83,11 @@ func (c *Canvas) World(layer int16, p Painter) { c.world = append(c.world, layer
 func (c *Canvas) Screen(layer int16, p Painter) {
 	c.screen = append(c.screen, layered{layer, p, false})
 }
+
+// Over has p called at the end of this frame, after every pass, to draw in logical
+// pixels of the screen. It uses all the window's pixels, even on a Pixelated
+// display, which suits debugging panels.
+func (c *Canvas) Over(p Painter) { c.overlays = append(c.overlays, p) }
 
 // Sorted draws a quad in the world in this frame, as if it were a sprite with
 // YSort at the given y. Ties go after sprites, in the order of the calls.

@@ -32,6 +32,8 @@ func (c *Canvas) compose() error {
 	}
 
 	l := &c.list
+	c.flat = plainView(c.layout.size)
+	c.flat.screen = true
 	c.sprites, c.err = 0, nil
 	c.stage.arena, c.stage.onScreen = c.stage.arena[:0], true
 	if c.layout.area.Size() != vecOf(c.outputSize()) {
@@ -39,6 +41,16 @@ func (c *Canvas) compose() error {
 	}
 	l.Clip(c.layout.area)
 	l.Transform(c.layout.transform())
+	c.runPasses(l, passes)
+	for _, paint := range c.overlays {
+		l.Push()
+		paint(l, &c.flat)
+		l.Pop()
+	}
+	return c.err
+}
+
+func (c *Canvas) runPasses(l *draw.List, passes []Pass) {
 	l.Push()
 	grid := c.pixelGrid()
 	if grid != nil {
@@ -54,7 +66,6 @@ func (c *Canvas) compose() error {
 	if grid != nil {
 		l.Image(grid, geom.Vec2{})
 	}
-	return c.err
 }
 
 // pixelGrid returns the target that a Pixelated display is drawn on first, or nil
@@ -84,16 +95,13 @@ func (c *Canvas) addBuiltInPasses() {
 			}
 		}
 	}
-	var screen View
 	c.AddPass(Pass{Name: TargetsPass, Draw: views(true)})
 	c.AddPass(Pass{Name: WorldPass, After: []string{TargetsPass}, Draw: views(false)})
 	c.AddPass(Pass{Name: ScreenPass, After: []string{WorldPass}, Draw: func(l *draw.List) {
-		screen = plainView(c.layout.size)
-		screen.screen = true
 		if c.stage.order.keys = c.stage.order.keys[:0]; c.stage.onScreen {
-			c.stageView(&screen, nil)
+			c.stageView(&c.flat, nil)
 		}
-		c.drawLayers(l, &screen, c.screen)
+		c.drawLayers(l, &c.flat, c.screen)
 	}})
 }
 

@@ -91,7 +91,9 @@ func compose(s *app.Setup) func() {
 	c.stage = newStage(s, c)
 	s.World()
 	return func() {
-		defer func() { c.world, c.screen, c.sorted = c.world[:0], c.screen[:0], c.sorted[:0] }()
+		defer func() {
+			c.world, c.screen, c.overlays, c.sorted = c.world[:0], c.screen[:0], c.overlays[:0], c.sorted[:0]
+		}()
 		c.list.Reset()
 		s.Fail(c.compose())
 	}

@@ -63,7 +63,7 @@ func (b *block) pose(p *past, c *sprites, from, to int) {
 // heading is [geom.Heading] to within 3e-7 for angles of a few turns, with no
 // branch and in single precision.
 func heading(angle float32) geom.Vec2 {
-	const round = 3 << 22 // adding it leaves a whole number in the low bits
+	const round = 3 << 22   // adding it leaves a whole number in the low bits
 	const coarse = 3.140625 // π, in so few bits that its multiples are exact
 	rounded := float32(angle*(1/math.Pi)) + round
 	halves := rounded - round

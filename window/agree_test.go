@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"image/png"
 	"math"
 	"os"
 	"os/exec"
@@ -17,8 +16,12 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/gallery"
 	"github.com/shoal/shoal/internal/testtool"
+	"github.com/shoal/shoal/internal/testtool/picture"
+	"github.com/shoal/shoal/render"
 )
 
 // Ebitengine runs once in a process, on its main thread. So each test starts the
@@ -95,37 +98,45 @@ func paintBoth(g *gpu, l *draw.List, size image.Point) (onGPU, inSoftware *image
 	return onGPU, inSoftware
 }
 
-// agreement returns the share of pixels whose channels are all within 2%.
-func agreement(a, b *image.RGBA) float64 {
-	near := 0
-	for i := 0; i < len(a.Pix); i += 4 {
-		var worst uint8
-		for c := i; c < i+4; c++ {
-			worst = max(worst, max(a.Pix[c], b.Pix[c])-min(a.Pix[c], b.Pix[c]))
-		}
-		if worst <= 5 {
-			near++
-		}
-	}
-	return float64(near) / float64(len(a.Pix)/4)
-}
-
 // checkAgree fails unless the renderers agree on the list. It leaves both
 // pictures in the folder SHOAL_PICTURES, if that is set.
 func checkAgree(t *testing.T, g *gpu, l *draw.List, size image.Point, least float64) {
 	t.Helper()
 	a, b := paintBoth(g, l, size)
-	got := agreement(a, b)
+	got := picture.Agreement(a, b)
 	if t.Logf("%.3f%% of pixels agree, in %d draw calls", 100*got, g.calls); got < least {
 		t.Errorf("want %g%%", 100*least)
 	}
-	for renderer, img := range map[string]*image.RGBA{"gpu": a, "software": b} {
-		if dir := os.Getenv("SHOAL_PICTURES"); dir != "" {
-			f, err := os.Create(filepath.Join(dir, filepath.Base(t.Name())+"-"+renderer+".png"))
-			if err != nil || png.Encode(f, img) != nil || f.Close() != nil {
-				t.Errorf("cannot write a picture in %s", dir)
-			}
+	if dir := os.Getenv("SHOAL_PICTURES"); dir != "" {
+		picture.Save(t, filepath.Join(dir, filepath.Base(t.Name())+"-gpu.png"), a)
+		picture.Save(t, filepath.Join(dir, filepath.Base(t.Name())+"-software.png"), b)
+	}
+}
+
+// Each scene is drawn at its own resolution, and in a window of an awkward size
+// with and without a pixel grid.
+func TestRenderersAgreeOnEachFeature(t *testing.T) {
+	if !onGPU(t) {
+		return
+	}
+	var g *gpu
+	duringFrame(func() { g = newGPU() })
+	for _, scene := range gallery.Scenes() {
+		a, err := scene.New()
+		if err != nil {
+			t.Fatal(err)
 		}
+		for i, size := range []image.Point{{gallery.Width, gallery.Height}, {901, 350}, {800, 250}} {
+			t.Run(fmt.Sprint(scene.Name, "-", size.X), func(t *testing.T) {
+				ecs.ResourceOf[render.Output](a.World()).Size = size
+				ecs.ResourceOf[render.Display](a.World()).Pixelated = i == 2
+				if err := a.Draw(); err != nil {
+					t.Fatal(err)
+				}
+				checkAgree(t, g, render.CanvasOf(a.World()).List(), size, 0.99)
+			})
+		}
+		a.Close()
 	}
 }
 

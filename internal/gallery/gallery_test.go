@@ -1,0 +1,36 @@
+package gallery
+
+import (
+	"flag"
+	"image"
+	"path/filepath"
+	"testing"
+
+	"github.com/shoal/shoal/internal/testtool/picture"
+	"github.com/shoal/shoal/render"
+)
+
+var update = flag.Bool("update", false, "write the pictures in docs/images")
+
+func TestThePicturesInTheDocsAreCurrent(t *testing.T) {
+	for _, scene := range Scenes() {
+		t.Run(scene.Name, func(t *testing.T) {
+			a, err := scene.New()
+			defer a.Close()
+			var got *image.RGBA
+			if err == nil {
+				got, err = render.Screenshot(a)
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+			path := filepath.Join("..", "..", "docs", "images", scene.Name+".png")
+			if *update {
+				picture.Save(t, path, got)
+			}
+			if share := picture.Agreement(got, picture.Load(t, path)); share < 0.9999 {
+				t.Errorf("%.2f%% of %s is out of date: run go test ./internal/gallery -update", 100-100*share, path)
+			}
+		})
+	}
+}
