@@ -11,7 +11,7 @@ import (
 	"github.com/shoal/shoal/render"
 )
 
-// Layer is the screen layer on which windows are drawn.
+// Layer is the screen layer on which the game's windows are drawn.
 const Layer = math.MaxInt16 - 16
 
 // TakeInput is the name of the system, in the Poll phase, that claims the events
@@ -45,8 +45,9 @@ func Plugin(a *app.App) error {
 }
 
 // Overlay puts a context from [New] over the game's, for a tool that needs its own
-// scale and must work over a modal menu. Later overlays lie on top. A system that
-// fills one also calls [ContextOf], to declare its access.
+// scale and must work over a modal menu. It is drawn at the window's resolution
+// even if the game is pixelated. Later overlays lie on top. A system that fills
+// one also calls [ContextOf], to declare its access.
 func Overlay(c *Context) app.Plugin {
 	return func(a *app.App) error {
 		if err := Plugin(a); err != nil {
@@ -90,14 +91,20 @@ func takeInput(s *app.Setup) func() {
 
 func drawWindows(s *app.Setup) func() {
 	all, canvas := ecs.ReadResource[stack](s), render.CanvasOf(s)
-	paint := func(l *draw.List, _ *render.View) {
-		for _, c := range all.contexts {
+	game, overlays := all.contexts[0], func(l *draw.List, _ *render.View) {
+		for _, c := range all.contexts[1:] {
 			c.paint(l)
 		}
 	}
+	own := func(l *draw.List, _ *render.View) { game.paint(l) }
 	return func() {
-		if slices.ContainsFunc(all.contexts, func(c *Context) bool { return len(c.windows) > 0 }) {
-			canvas.Screen(Layer, paint)
+		if game.hasWindows() {
+			canvas.Screen(Layer, own)
+		}
+		if slices.ContainsFunc(all.contexts[1:], (*Context).hasWindows) {
+			canvas.Over(overlays)
 		}
 	}
 }
+
+func (c *Context) hasWindows() bool { return len(c.windows) > 0 }

@@ -9,10 +9,12 @@ import (
 	"github.com/shoal/shoal/audio"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/inspector"
 	"github.com/shoal/shoal/internal/blame"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/tilemap"
+	"github.com/shoal/shoal/ui"
 )
 
 // Game has the fields of shoal.Game, which converts to it.
@@ -61,5 +63,7 @@ func (game Game) defaultPlugins(sound audio.Output) []app.Plugin {
 		render.Plugin(render.Display{Title: game.Title, Width: game.Width, Height: game.Height}),
 		audio.Plugin(audio.Options{Output: sound}),
 		tilemap.Plugin,
+		ui.Plugin,
+		inspector.Plugin,
 	}
 }

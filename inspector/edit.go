@@ -1,0 +1,154 @@
+package inspector
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/motion"
+)
+
+// edit is the one command that the inspector sends. Recordings hold it by these
+// names, so they must not change.
+type edit struct {
+	Do     verb
+	Entity ecs.Entity `json:",omitzero"`
+	Name   string     `json:",omitzero"` // of a component, or a prefab
+	Path   string     `json:",omitzero"` // field names and indexes, each after a dot
+	Value  string     `json:",omitzero"`
+	At     geom.Vec2  `json:",omitzero"`
+}
+
+type verb string
+
+const (
+	setField verb = "set"
+	spawn    verb = "spawn"
+	clone    verb = "clone"
+	despawn  verb = "despawn"
+)
+
+// apply makes the system that carries out a tick's edits. It needs the whole world,
+// since an edit may name any component.
+func apply(s *app.Setup) func() {
+	w, edits, in := s.World(), input.CommandsOf[edit](s), ecs.ResourceOf[Inspector](s)
+	return func() {
+		for _, e := range edits.All() {
+			made, err := e.apply(w)
+			in.Selected, in.lastError = cmp.Or(made, in.Selected), ""
+			if err != nil {
+				in.lastError = err.Error()
+				slog.Warn("the inspector's edit was not applied", "error", err)
+			}
+		}
+	}
+}
+
+// apply returns the entity that the edit made, if any.
+func (e edit) apply(w *ecs.World) (made ecs.Entity, err error) {
+	if e.Do != spawn && !w.Alive(e.Entity) {
+		return made, fmt.Errorf("entity %v is gone", e.Entity)
+	}
+	switch e.Do {
+	case setField:
+		err = e.set(w)
+	case spawn:
+		made, err = ecs.PrefabsOf(w).Spawn(e.Name)
+		if at := ecs.StoreOf[motion.Position](w).Get(made); at != nil {
+			*at = motion.Position(e.At)
+		}
+	case clone:
+		made = ecs.PrefabsOf(w).Clone(e.Entity)
+	case despawn:
+		w.Despawn(e.Entity)
+	default:
+		err = fmt.Errorf("unknown edit %q", e.Do)
+	}
+	return made, err
+}
+
+func (e edit) set(w *ecs.World) error {
+	store, err := ecs.DynamicOf(w, e.Name)
+	if err != nil {
+		return err
+	}
+	field := follow(store.Get(e.Entity), e.Path)
+	if !field.CanSet() {
+		return fmt.Errorf("entity %v has no %s%s", e.Entity, e.Name, e.Path)
+	}
+	if err := parseInto(field, e.Value); err != nil {
+		return fmt.Errorf("%s%s: %w", e.Name, e.Path, err)
+	}
+	if store.Info().Type == reflect.TypeFor[motion.Position]() {
+		ecs.SenderOf[motion.Teleported](w).Send(motion.Teleported{Entity: e.Entity})
+	}
+	return nil
+}
+
+// follow returns the part of v at a path, or the zero Value. Unlike an ecs.Field it
+// goes through slices and pointers, but not into what the hash leaves out.
+func follow(v reflect.Value, path string) reflect.Value {
+	for _, name := range strings.Split(path, ".")[1:] {
+		switch v = reflect.Indirect(v); v.Kind() {
+		case reflect.Struct:
+			f, ok := v.Type().FieldByName(name)
+			if !ok || len(f.Index) > 1 || isTransient(f) {
+				return reflect.Value{}
+			}
+			v = v.Field(f.Index[0])
+		case reflect.Array, reflect.Slice:
+			i, err := strconv.Atoi(name)
+			if err != nil || i < 0 || i >= v.Len() {
+				return reflect.Value{}
+			}
+			v = v.Index(i)
+		default:
+			return reflect.Value{}
+		}
+	}
+	return reflect.Indirect(v)
+}
+
+func isTransient(f reflect.StructField) bool { return f.Tag.Get("ecs") == "-" }
+
+// parseInto sets a bool, a number or a string from text, or leaves it as it is.
+func parseInto(dst reflect.Value, text string) error {
+	number := strings.TrimSpace(text)
+	switch {
+	case dst.Kind() == reflect.String:
+		dst.SetString(text)
+		return nil
+	case dst.Kind() == reflect.Bool:
+		if v, err := strconv.ParseBool(number); err == nil {
+			dst.SetBool(v)
+			return nil
+		}
+	case dst.CanInt():
+		if v, err := strconv.ParseInt(number, 10, dst.Type().Bits()); err == nil {
+			dst.SetInt(v)
+			return nil
+		}
+	case dst.CanUint():
+		if v, err := strconv.ParseUint(number, 10, dst.Type().Bits()); err == nil {
+			dst.SetUint(v)
+			return nil
+		}
+	case dst.CanFloat():
+		if v, err := strconv.ParseFloat(number, dst.Type().Bits()); err == nil && !math.IsNaN(v) && !math.IsInf(v, 0) {
+			dst.SetFloat(v)
+			return nil
+		}
+	default:
+		return errors.New("only numbers, strings and bools can be set")
+	}
+	return fmt.Errorf("type %v cannot hold %s", dst.Kind(), text)
+}

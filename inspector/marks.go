@@ -1,0 +1,94 @@
+package inspector
+
+import (
+	"math"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/render"
+	"github.com/shoal/shoal/ui"
+)
+
+const (
+	markLayer = math.MaxInt16
+
+	markColor  draw.Color = 0xffd84dff
+	hoverColor draw.Color = 0xffffffb0
+	haloColor  draw.Color = 0x000000a0
+)
+
+// drawMarks makes the system that shows the selection, the entity under the
+// pointer, and the place to spawn at.
+func drawMarks(s *app.Setup) func() {
+	in, l := ecs.ReadResource[Inspector](s), newLocator(s)
+	painter := func(screen bool) render.Painter {
+		return func(list *draw.List, _ *render.View) {
+			m := marker{locator: l, list: list, unit: list.Pixel(), screen: screen}
+			if in.hovered != in.Selected {
+				m.entity(in.hovered, hoverColor, false)
+			}
+			m.entity(in.Selected, markColor, true)
+			if in.placing && !screen {
+				m.crosshair(in.spot, in.ui.Theme.Accent)
+			}
+		}
+	}
+	inWorld, onScreen := painter(false), painter(true)
+	return func() {
+		l.lastImage = 0
+		l.canvas.World(markLayer, inWorld)
+		l.canvas.Screen(ui.Layer-1, onScreen)
+	}
+}
+
+type marker struct {
+	*locator
+	list   *draw.List
+	unit   float32 // one pixel
+	screen bool
+}
+
+// stroke draws a line with a dark edge, so that it shows on any picture.
+func (m marker) stroke(color draw.Color, points ...geom.Vec2) {
+	m.list.Path(points, draw.Stroke(haloColor, 4*m.unit))
+	m.list.Path(points, draw.Stroke(color, 2*m.unit))
+}
+
+// entity puts corner brackets round e, and perhaps an arrow for its velocity.
+func (m marker) entity(e ecs.Entity, color draw.Color, arrow bool) {
+	s := m.sprites.Get(e)
+	if m.positions.Get(e) == nil || m.screen != (s != nil && s.Screen) {
+		return
+	}
+	at := m.canvas.Position(e)
+	box := geom.RectAround(at, geom.Vec2{X: 16, Y: 16}.Scale(m.unit))
+	if s != nil {
+		box = box.Union(m.transform(e, s).ApplyRect(m.box(s)))
+	}
+	box = box.Grow(5 * m.unit)
+	const reach = 0.5 // seconds of travel that the arrow shows
+	if v := m.velocities.Get(e); arrow && v != nil {
+		m.arrow(at, geom.Vec2(*v).Scale(reach).Limit(300*m.unit), color)
+	}
+	for _, way := range [...]geom.Vec2{{X: -1, Y: -1}, {X: 1, Y: -1}, {X: 1, Y: 1}, {X: -1, Y: 1}} {
+		corner, arm := box.Center().Add(box.Size().Mul(way).Scale(0.5)), way.Scale(-8*m.unit)
+		m.stroke(color, corner.Add(geom.Vec2{X: arm.X}), corner, corner.Add(geom.Vec2{Y: arm.Y}))
+	}
+}
+
+func (m marker) arrow(from, by geom.Vec2, color draw.Color) {
+	if !(by.Len() > 8*m.unit) {
+		return
+	}
+	tip, barb := from.Add(by), by.Unit().Scale(-7*m.unit)
+	m.stroke(color, from, tip)
+	m.stroke(color, tip.Add(barb.Rotate(0.5)), tip, tip.Add(barb.Rotate(-0.5)))
+}
+
+func (m marker) crosshair(at geom.Vec2, color draw.Color) {
+	for _, way := range [...]geom.Vec2{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}} {
+		m.stroke(color, at.Add(way.Scale(5*m.unit)), at.Add(way.Scale(16*m.unit)))
+	}
+}

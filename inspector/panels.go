@@ -1,0 +1,181 @@
+package inspector
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/event"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/render"
+	"github.com/shoal/shoal/ui"
+)
+
+const (
+	margin = 10
+	// refreshEvery is how often figures and searches are renewed: often enough to
+	// follow, and seldom enough to read.
+	refreshEvery = 250 * time.Millisecond
+)
+
+// panels is the state of the windows. Its system has the whole world, and only reads it.
+type panels struct {
+	*Inspector
+	app     *app.App
+	world   *ecs.World
+	canvas  *render.Canvas
+	control *app.Control
+	clock   *app.Clock
+	frame   *app.FrameClock
+	labels  *ecs.Labels
+
+	shown       bool // in the last frame
+	paused      bool // by these panels, which undo it as they close
+	speedBefore float64
+	unsubscribe func()
+	sinceFresh  time.Duration
+	fresh       bool // figures are renewed in this frame
+
+	tab      int
+	outbox   outbox
+	entities entityList
+	fields   map[string]*ecs.Field // whole components, by name
+	steps    map[string]float64    // of dragged numbers, by field
+	prefab   int
+	tables   []ecs.TableStats
+	times    times
+	drawn    drawn
+}
+
+func showPanels(s *app.Setup) func() {
+	a := s.App()
+	w := a.World()
+	p := &panels{
+		Inspector: ecs.ResourceOf[Inspector](s), app: a, world: w, canvas: render.CanvasOf(s), control: a.Control(),
+		clock: ecs.ReadResource[app.Clock](s), frame: ecs.ReadResource[app.FrameClock](s),
+		outbox: outbox{sender: input.SenderOf[edit](s)},
+	}
+	devices, bindings := ecs.ReadResource[input.Devices](s), ecs.ReadResource[input.Map](s)
+	return func() {
+		// Going by events keeps the key working under any of the game's contexts.
+		for _, e := range devices.Events() {
+			if v, ok := bindings.Fires(e, Name); ok && e.Kind != input.Release && !e.Taken && v.X > 0 {
+				p.Open = !p.Open
+			}
+		}
+		if !p.Open && !p.shown {
+			return
+		}
+		if p.Open {
+			p.show()
+		}
+		if !p.Open || !p.control.Paused || p.control.Steps > 0 {
+			s.Fail(p.outbox.flush())
+		}
+		if !p.Open && p.shown {
+			p.leave()
+		}
+	}
+}
+
+func (p *panels) enter() {
+	p.shown, p.sinceFresh, p.fields = true, refreshEvery, map[string]*ecs.Field{}
+	p.steps = map[string]float64{}
+	p.labels, p.times = ecs.LabelsOf(p.world), times{slowestFirst: true}
+	p.unsubscribe = event.Subscribe(p.app.Bus(), func(t app.Ticked) { p.times.ticks.add(t.Took) })
+	p.outbox.ticked()
+}
+
+// leave lets the game go on as it was, since nothing is left to say why it is not.
+func (p *panels) leave() {
+	p.unsubscribe()
+	p.control.Paused = p.control.Paused && !p.paused
+	if p.speedBefore != 0 {
+		p.control.Speed = p.speedBefore
+	}
+	p.shown, p.paused, p.speedBefore = false, false, 0
+	p.entities.runs, p.entities.found = nil, nil
+}
+
+func (p *panels) show() {
+	if !p.shown {
+		p.enter()
+	}
+	if p.frame.Ticks > 0 {
+		p.outbox.ticked()
+	}
+	if p.sinceFresh += p.frame.Delta; p.sinceFresh >= refreshEvery {
+		p.sinceFresh = 0
+	}
+	p.fresh = p.sinceFresh == 0
+	p.times.sample(p.app, p.frame.Delta, p.fresh)
+	p.ui.Scale = p.scale()
+	p.ui.Window("Inspector", ui.WindowOptions{Offset: geom.Vec2{X: margin, Y: margin}, Width: 330, Open: &p.Open}, p.showMain)
+	p.showSelected()
+}
+
+// scale sizes the panels by the window's real pixels, whatever the game's resolution.
+func (p *panels) scale() float32 {
+	const plainHeight = 800 // pixels, up to which a unit is one of them
+	pixel := p.canvas.FromOutput(geom.Vec2{Y: 1}).Y - p.canvas.FromOutput(geom.Vec2{}).Y
+	return pixel * max(geom.Floor(4*p.canvas.Size().Y/pixel/plainHeight)/4, 1)
+}
+
+func (p *panels) showMain() {
+	p.showTransport()
+	tabs := [...]func(){p.showEntities, p.showSpawn, p.showStorage, p.showSystems, p.showDrawing}
+	if p.ui.Tabs("", &p.tab, "Entities", "Spawn", "Storage", "Systems", "Drawing") {
+		p.fresh = true
+	}
+	p.placing = false
+	tabs[p.tab]()
+	if p.lastError != "" {
+		p.ui.Warning(p.lastError)
+	}
+}
+
+func (p *panels) showTransport() {
+	u, c := p.ui, p.control
+	u.Row(74, 54, 0)
+	label := "Pause##pause"
+	if c.Paused {
+		label = "Resume##pause"
+	}
+	if u.Button(label) {
+		c.Paused = !c.Paused
+		p.paused = c.Paused
+	}
+	if u.Button("Step") {
+		p.paused = p.paused || !c.Paused
+		c.Paused, c.Steps = true, c.Steps+1
+	}
+	if speed := float32(c.Speed); u.Slider("##speed", &speed, 0.05, 2) {
+		if p.speedBefore == 0 {
+			p.speedBefore = c.Speed
+		}
+		c.Speed = float64(geom.Floor(speed*20+0.5)) / 20
+	}
+	u.Value(fmt.Sprintf("Tick %s  ·  %s entities", grouped(p.clock.Tick), grouped(p.world.Len())), p.times.rate)
+	if n := len(p.outbox.waiting); n > 0 && c.Paused {
+		u.Note(counted(n, "edit") + " will apply on the next step.")
+	}
+}
+
+// grouped writes a count with commas between thousands.
+func grouped[N int | uint64](n N) string {
+	digits := strconv.FormatUint(uint64(n), 10)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return grouped(n) + " " + noun
+}

@@ -1,0 +1,161 @@
+package inspector
+
+import (
+	"math"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/render"
+	"github.com/shoal/shoal/ui"
+)
+
+// pickReach is how far from an entity's position a click still picks it, in the
+// panels' units.
+const pickReach = 14
+
+// locator works out where entities are shown.
+type locator struct {
+	canvas     *render.Canvas
+	images     *asset.Cache[*draw.Image]
+	all        *ecs.Query[placed]
+	positions  *ecs.Reader[motion.Position]
+	velocities *ecs.Reader[motion.Velocity]
+	sprites    *ecs.Reader[render.Sprite]
+
+	lastImage asset.ID
+	lastSize  geom.Vec2
+}
+
+type placed struct {
+	Entities []ecs.Entity
+	Pos      []motion.Position `ecs:"read"`
+	Sprite   []render.Sprite   `ecs:"read,optional"`
+	Scale    []motion.Scale    `ecs:"read,optional"`
+}
+
+func newLocator(s *app.Setup) *locator {
+	ecs.ReaderOf[motion.Rotation](s) // the canvas reads it for us
+	return &locator{
+		canvas: render.CanvasOf(s), images: render.Images(ecs.ResourceOf[asset.Store](s)), all: ecs.QueryOf[placed](s),
+		positions: ecs.ReaderOf[motion.Position](s), velocities: ecs.ReaderOf[motion.Velocity](s), sprites: ecs.ReaderOf[render.Sprite](s),
+	}
+}
+
+// box returns a sprite's rectangle in its own coordinates.
+func (l *locator) box(s *render.Sprite) geom.Rect {
+	size := s.Src.Size()
+	if s.Src == (geom.Rect{}) && s.Image != 0 {
+		if s.Image != l.lastImage {
+			l.lastImage, l.lastSize = s.Image, geom.Vec2{}
+			if img, err := l.images.Get(s.Image); err == nil { // drawing reports the error
+				l.lastSize = img.Size()
+			}
+		}
+		size = l.lastSize
+	}
+	return geom.RectAround(s.Origin.Scale(-1), size)
+}
+
+// transform takes a sprite's own coordinates to where it is drawn.
+func (l *locator) transform(e ecs.Entity, s *render.Sprite) draw.Transform {
+	t := l.canvas.Transform(e)
+	if v := l.velocities.Get(e); s.FaceVelocity && v != nil {
+		angle := geom.Vec2(*v).Angle()
+		t.X, t.Y = t.X.Rotate(angle), t.Y.Rotate(angle)
+	}
+	if s.FlipX {
+		t.X = t.X.Scale(-1)
+	}
+	if s.FlipY {
+		t.Y = t.Y.Scale(-1)
+	}
+	return t
+}
+
+// candidate is an entity near the pointer. One that shows there beats one that is
+// only near, a higher layer beats a lower, and then the nearer wins.
+type candidate struct {
+	entity ecs.Entity
+	height int
+	gap    float32
+}
+
+func (c candidate) beats(o candidate) bool {
+	return o.entity == ecs.Entity{} || c.height > o.height || c.height == o.height && c.gap < o.gap
+}
+
+// at returns the entity that a click on the logical screen means.
+func (l *locator) at(screen geom.Vec2, reach float32) ecs.Entity {
+	const onlyNear, overWorld = math.MinInt16 - 1, 1 << 16
+	world := l.canvas.ToWorld(screen)
+	worldReach := l.canvas.ToWorld(screen.Add(geom.Vec2{X: reach})).Sub(world).Len()
+	var best candidate
+	for c := range l.all.Chunks() {
+		for i, e := range c.Entities {
+			point, near, lift := world, worldReach, 0
+			if c.Sprite != nil && c.Sprite[i].Screen {
+				point, near, lift = screen, reach, overWorld
+			}
+			d := geom.Vec2(c.Pos[i]).Sub(point)
+			found := candidate{entity: e, height: onlyNear, gap: d.Dot(d)}
+			if c.Sprite != nil && l.shows(&c, i, point, found.gap, near) {
+				found.height = int(c.Sprite[i].Layer) + lift
+			} else if !(found.gap < near*near) {
+				continue
+			}
+			if found.beats(best) {
+				best = found
+			}
+		}
+	}
+	return best.entity
+}
+
+// shows reports whether the sprite in a row covers a point, whose squared distance
+// from its position is gap. The slack allows for drawing between ticks.
+func (l *locator) shows(c *placed, row int, point geom.Vec2, gap, slack float32) bool {
+	s := &c.Sprite[row]
+	box := l.box(s)
+	radius := box.Max.X - box.Min.X + box.Max.Y - box.Min.Y + geom.Abs(s.Origin.X) + geom.Abs(s.Origin.Y)
+	if c.Scale != nil {
+		radius *= max(geom.Abs(c.Scale[row].X), geom.Abs(c.Scale[row].Y))
+	}
+	if radius += slack; s.Hidden || !(gap < radius*radius) {
+		return false
+	}
+	t := l.transform(c.Entities[row], s)
+	return t.X.Cross(t.Y) != 0 && box.Contains(t.Invert().Apply(point))
+}
+
+// pick makes the system that takes clicks on the game. It runs before the frame's
+// ticks, while the world is still as the player saw it.
+func pick(s *app.Setup) func() {
+	in, devices, game, l := ecs.ResourceOf[Inspector](s), ecs.ResourceOf[input.Devices](s), ui.ContextOf(s), newLocator(s)
+	reach := func() float32 { return pickReach * in.ui.Scale }
+	click := func(e input.Event) bool {
+		switch {
+		case e.Kind != input.Press || e.Control != input.MouseLeft && e.Control != input.Touch:
+			return false
+		case in.placing:
+			at := l.canvas.ToWorld(e.At)
+			in.spot = geom.Vec2{X: geom.Floor(at.X + 0.5), Y: geom.Floor(at.Y + 0.5)}
+		default:
+			in.Selected = l.at(e.At, reach())
+		}
+		return true
+	}
+	return func() {
+		if in.hovered, l.lastImage = (ecs.Entity{}), 0; !in.picking {
+			return
+		}
+		devices.Take(click)
+		if at, ok := devices.Pointer(); ok && !in.placing && !in.ui.Covers(at) && !game.Covers(at) {
+			in.hovered = l.at(at, reach())
+		}
+	}
+}
