@@ -3,6 +3,7 @@
 package window
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"image/color"
@@ -59,6 +60,15 @@ func TestMain(m *testing.M) {
 			status = 1
 		}
 		os.Exit(status)
+	case "game":
+		err := playGame()
+		if errors.Is(err, ErrNoDisplay) {
+			fmt.Fprint(os.Stderr, "ErrNoDisplay: ")
+		}
+		if err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			os.Exit(1)
+		}
 	default:
 		os.Exit(m.Run())
 	}
