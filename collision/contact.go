@@ -1,0 +1,88 @@
+package collision
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+)
+
+// Contact is two entities that overlap, or of which one stopped the other in this
+// tick. Shapes that merely lie side by side make none. Two entities have one
+// contact at most: on a [Terrain], that of the deepest piece.
+type Contact struct {
+	A, B ecs.Entity
+	// LayerA and LayerB are their layers, which stay known after a despawn.
+	LayerA, LayerB Layers
+	// Normal is a unit vector that points out of B, towards A.
+	Normal geom.Vec2
+	// Depth is how far A must go along Normal to leave B. It is 0 after a stop.
+	Depth float32
+}
+
+// Began is the event for a contact that the last tick did not have. The events of
+// a tick are in the order of [Contacts].
+type Began struct{ Contact }
+
+// Stayed is the event for a contact that the last tick had too.
+type Stayed struct{ Contact }
+
+// Ended is the event for a contact that is over, as it last was. Each [Began] is
+// followed by one, also after a despawn: so A or B may be dead.
+type Ended struct{ Contact }
+
+// Of returns c turned so that A is e, and whether e is one of the two.
+func (c Contact) Of(e ecs.Entity) (Contact, bool) {
+	if c.B == e {
+		return c.turned(), true
+	}
+	return c, c.A == e
+}
+
+// Between returns c turned so that A is on one of the layers a and B on one of the
+// layers b, and whether that can be done.
+func (c Contact) Between(a, b Layers) (Contact, bool) {
+	if c.LayerA&a != 0 && c.LayerB&b != 0 {
+		return c, true
+	}
+	return c.turned(), c.LayerB&a != 0 && c.LayerA&b != 0
+}
+
+func (c Contact) turned() Contact {
+	return Contact{c.B, c.A, c.LayerB, c.LayerA, geom.Vec2{}.Sub(c.Normal), c.Depth}
+}
+
+func pairKey(a, b ecs.Entity) uint64 { return uint64(a.Index())<<32 | uint64(b.Index()) }
+
+// Contacts is the resource that holds the contacts of the last [Detect]. Get it
+// with [ecs.ReadResource].
+type Contacts struct {
+	// All is sorted by the [ecs.Entity.Index] of A, which is the lower of the two,
+	// and then by that of B.
+	All []Contact
+}
+
+// Find returns the contact of two entities, turned so that A is a.
+func (cs *Contacts) Find(a, b ecs.Entity) (Contact, bool) {
+	i, ok := slices.BinarySearchFunc(cs.All, min(pairKey(a, b), pairKey(b, a)), func(c Contact, key uint64) int {
+		return cmp.Compare(pairKey(c.A, c.B), key)
+	})
+	if ok {
+		if c, ok := cs.All[i].Of(a); ok && c.B == b {
+			return c, true
+		}
+	}
+	return Contact{}, false
+}
+
+// AppendOf appends the contacts of e, each turned so that A is e. It reads them
+// all: for many entities, loop over All once.
+func (cs *Contacts) AppendOf(dst []Contact, e ecs.Entity) []Contact {
+	for i := range cs.All {
+		if c, ok := cs.All[i].Of(e); ok {
+			dst = append(dst, c)
+		}
+	}
+	return dst
+}
