@@ -7,10 +7,13 @@ import (
 	"image/color"
 	"image/png"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/aseprite"
@@ -259,5 +262,27 @@ func TestTheSampleSheetsAnimate(t *testing.T) {
 				s.check(s.Step(half))
 			}
 		}
+	}
+}
+
+func TestASheetThatIsSavedAgainPlaysItsNewFrames(t *testing.T) {
+	dir, files := t.TempDir(), sheetFiles()
+	if err := os.CopyFS(dir, files); err != nil {
+		t.Fatal(err)
+	}
+	s := newShow(t, asset.Dir(dir), app.Config{TickRate: 10}, 16, 16)
+	if err := s.store.Watch(); err != nil {
+		t.Skip(err)
+	}
+	defer s.store.Close()
+	e := s.spawn(actor{Animation: render.Animation{Sheet: asset.IDOf("art/a.json"), Clip: "walk"}})
+	got := s.frames(e, 4)
+	shorter := bytes.Replace(files["art/a.json"].Data, []byte(`"to": 2`), []byte(`"to": 0`), 1)
+	s.check(os.WriteFile(filepath.Join(dir, "art", "a.json"), shorter, 0o644))
+	for start := time.Now(); s.store.Reload() == nil && time.Since(start) < 10*time.Second; {
+		time.Sleep(5 * time.Millisecond)
+	}
+	if got += " " + s.frames(e, 4); got != "0112 0000" {
+		t.Error(got)
 	}
 }

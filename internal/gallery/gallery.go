@@ -35,6 +35,10 @@ func Scenes() []Scene {
 		{"cameras", 40, cameras},
 		{"targets", 1, targets},
 		{"passes", 0, passes},
+		{"text", 0, text},
+		{"wrapping", 0, wrapping},
+		{"animation", 1, animation},
+		{"particles", 120, particles},
 	}
 }
 
