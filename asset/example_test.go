@@ -52,11 +52,11 @@ func ExampleScope() {
 
 	level := store.NewScope()
 	level.Hold(store.ID("talk/cave.txt"))
-	dialogues.Load("talk/cave.txt")
-	fmt.Println(store.Len())
+	_, err := dialogues.Load("talk/cave.txt")
+	fmt.Println(store.Len(), err)
 	level.Close() // the level is over
 	fmt.Println(store.Len())
 	// Output:
-	// 1
+	// 1 <nil>
 	// 0
 }

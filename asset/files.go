@@ -10,7 +10,9 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
+	"golang.org/x/text/encoding/korean"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/shoal/shoal/internal/suggest"
@@ -43,6 +45,7 @@ func (d Dir) path(name string) string {
 }
 
 // OpenZip opens a zip archive on disk as a file system. The caller closes it.
+// A name in it that is not UTF-8 is read as Korean Windows writes it.
 func OpenZip(file string) (*zip.ReadCloser, error) {
 	archive, err := zip.OpenReader(file)
 	if errors.Is(err, zip.ErrFormat) {
@@ -50,6 +53,12 @@ func OpenZip(file string) (*zip.ReadCloser, error) {
 	}
 	if err != nil {
 		return nil, fileError(file, err)
+	}
+	for _, f := range archive.File {
+		if !utf8.ValidString(f.Name) { // one such name would hide its whole folder
+			f.Name, _ = korean.EUCKR.NewDecoder().String(f.Name) // it replaces what it cannot decode
+		}
+		f.Name = strings.ReplaceAll(f.Name, `\`, "/") // else folders list the wrong names
 	}
 	return archive, nil
 }
@@ -144,8 +153,8 @@ func ReadText(fsys fs.FS, name string) ([]byte, error) {
 // argument is not changed, and the result may share its memory.
 func CleanText(text []byte) []byte {
 	if bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")) {
-		if utf8, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(text); err == nil {
-			text = utf8
+		if decoded, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(text); err == nil {
+			text = decoded
 		}
 	}
 	for mark := []byte("\xef\xbb\xbf"); bytes.HasPrefix(text, mark); {

@@ -77,6 +77,27 @@ func TestEverySpellingOfANameIsOneFile(t *testing.T) {
 	}
 }
 
+func TestAZipFromKoreanWindows(t *testing.T) {
+	var packed bytes.Buffer
+	zw := zip.NewWriter(&packed)
+	w, err := zw.CreateHeader(&zip.FileHeader{Name: "art\\\xc1\xf6\xb5\xb5.TXT", NonUTF8: true})
+	check(t, err)
+	_, err = w.Write([]byte("here"))
+	check(t, errors.Join(err, zw.Close()))
+	file := filepath.Join(t.TempDir(), "game.zip")
+	write(t, file, packed.String())
+	archive, err := asset.OpenZip(file)
+	check(t, err)
+	defer archive.Close()
+	if data, err := asset.ReadFile(archive, "art/"+composed+".txt"); string(data) != "here" {
+		t.Errorf("%q, %v", data, err)
+	}
+	write(t, file+"2", packed.String()[:30])
+	if _, err := asset.OpenZip(file + "2"); err == nil || !strings.Contains(err.Error(), "game.zip2: not a zip archive") {
+		t.Error(err)
+	}
+}
+
 func TestIDsNeverChange(t *testing.T) {
 	// The published FNV-1a value of "foobar".
 	if got := asset.IDOf("./foobar"); got != 0x85944171f73967e8 || asset.IDOf("") != 0 {

@@ -37,7 +37,7 @@ func TestAnIDFindsItsFileInAFreshStore(t *testing.T) {
 		if _, err := notes.Get(id + 1); !errors.Is(err, fs.ErrNotExist) {
 			t.Errorf("%s: %v", kind, err)
 		}
-		if n := testing.AllocsPerRun(10, func() { notes.Get(id); notes.Get(id + 1) }); n != 0 {
+		if n := testing.AllocsPerRun(10, func() { _, _ = notes.Get(id); _, _ = notes.Get(id + 1) }); n != 0 {
 			t.Errorf("%s: %v allocations", kind, n)
 		}
 	}
@@ -72,10 +72,12 @@ func TestUnusedAssetsAreReleased(t *testing.T) {
 	second.Hold(store.ID("b"))
 	notes.Put("made", "M")
 	for _, name := range []string{"a", "b", "c", "d"} {
-		notes.Load(name)
+		_, err := notes.Load(name)
+		check(t, err)
 	}
 	store.Sweep()
-	notes.Load("d")
+	_, err := notes.Load("d")
+	check(t, err)
 	store.Sweep()
 	expect("C")
 	first.Close()

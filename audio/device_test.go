@@ -3,7 +3,6 @@
 package audio_test
 
 import (
-	"encoding/binary"
 	"fmt"
 	"os"
 	"os/exec"
@@ -73,9 +72,7 @@ func TestTheMixReachesTheDevice(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	samples := make([]float32, len(raw)/4)
-	binary.Decode(raw, binary.LittleEndian, samples)
-	left, right := split(samples)
+	left, right := split(floats(raw))
 	silent := func(x float64) bool { return x == 0 } // gaps where the mixer was outrun
 	left, right = slices.DeleteFunc(left, silent), slices.DeleteFunc(right, silent)
 	if len(right) < rate/10 {

@@ -112,8 +112,8 @@ func TestSoundNeverChangesTheWorld(t *testing.T) {
 	var hashes [3]uint64
 	for i, output := range []audio.Output{audio.Buffer, audio.Nowhere, audio.Nowhere} {
 		g := newGame(t, output)
-		if i == 2 {
-			g.Remove(audio.System)
+		if err := g.SetEnabled(audio.System, i < 2); err != nil {
+			t.Fatal(err)
 		}
 		ecs.BundleOf[musician](g.World()).Spawn(musician{audio.Loop{Sound: g.low}})
 		for range 10 {

@@ -1,6 +1,7 @@
 package audio_test
 
 import (
+	"encoding/binary"
 	"math"
 	"os"
 	"os/exec"
@@ -63,6 +64,15 @@ func split(samples []float32) (left, right signal) {
 		left, right = append(left, float64(samples[i])), append(right, float64(samples[i+1]))
 	}
 	return left, right
+}
+
+// floats decodes raw samples.
+func floats(raw []byte) []float32 {
+	samples := make([]float32, len(raw)/4)
+	for i := range samples {
+		samples[i] = math.Float32frombits(binary.LittleEndian.Uint32(raw[4*i:]))
+	}
+	return samples
 }
 
 func listen(m *audio.Mixer, seconds float64) (left, right signal) {

@@ -65,8 +65,7 @@ func TestMP3DecodesAsSoxDoes(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			want := make([]float32, len(raw)/4)
-			binary.Decode(raw, binary.LittleEndian, want)
+			want := floats(raw)
 			m, got := audio.NewMixer(audio.MixerOptions{Rate: hertz}), make([]float32, len(want))
 			m.Play(mustDecode(t, data), audio.Params{})
 			m.Render(got)

@@ -96,7 +96,7 @@ func sheetFiles() fstest.MapFS {
 		img.Set(10+i%3, 1+i/3, c)
 	}
 	var picture bytes.Buffer
-	png.Encode(&picture, img)
+	_ = png.Encode(&picture, img) // a buffer does not fail
 	return fstest.MapFS{"art/a.png": {Data: picture.Bytes()}, "art/a.json": {Data: []byte(`{"frames": [
 		{"frame": {"x": 0, "y": 0, "w": 8, "h": 8}, "duration": 100},
 		{"frame": {"x": 10, "y": 1, "w": 3, "h": 2}, "duration": 200,
@@ -230,7 +230,7 @@ func TestAnimationsGoOnTheSameAfterARestore(t *testing.T) {
 	if want := run(s); !slices.Equal(run(fresh), want) {
 		t.Error("the hashes differ")
 	}
-	if n := testing.AllocsPerRun(20, func() { s.Step(1) }); n != 0 {
+	if n := testing.AllocsPerRun(20, func() { s.check(s.Step(1)) }); n != 0 {
 		t.Errorf("a tick allocates %v times", n)
 	}
 }

@@ -91,7 +91,7 @@ func (f *Fonts) Measure(text string, style TextStyle) geom.Vec2 {
 // at the end for len(text). It is relative to the text's position.
 func (f *Fonts) Caret(text string, index int, style TextStyle) geom.Vec2 {
 	b := f.layString(text, &style)
-	row, x := b.Layout.Caret(max(index, 0))
+	row, x := b.Caret(max(index, 0))
 	return b.corner(row).Add(geom.Vec2{X: x * b.size})
 }
 
@@ -100,5 +100,5 @@ func (f *Fonts) Caret(text string, index int, style TextStyle) geom.Vec2 {
 func (f *Fonts) IndexAt(text string, point geom.Vec2, style TextStyle) int {
 	b := f.layString(text, &style)
 	row := min(max(int(geom.Int32((point.Y-b.box.Min.Y)/b.step)), 0), len(b.Lines)-1)
-	return b.Layout.IndexAt(row, (point.X-b.corner(row).X)/b.size)
+	return b.IndexAt(row, (point.X-b.corner(row).X)/b.size)
 }

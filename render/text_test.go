@@ -294,7 +294,7 @@ func TestALabelThatChangesForAnHourKeepsMemoryFlat(t *testing.T) {
 			l.Reset()
 			score++
 			text = strconv.AppendInt(append(text[:0], "Score: "...), score, 10)
-			fonts.DrawBytes(&l, text, geom.Vec2{}, render.TextStyle{})
+			fonts.DrawBytes(&l, text, geom.Vec2{}, render.TextStyle{Width: 70})
 			fonts.Draw(&l, "물고기 and a steady line", geom.Vec2{}, render.TextStyle{Width: 80, Outline: 1})
 		}
 	}
