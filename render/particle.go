@@ -59,9 +59,17 @@ type puff struct {
 	Particle            // with its defaults filled in
 	at, trail geom.Vec2 // the source, and the way back to where it was a tick before
 	tick      uint64    // at whose end the last was born
+	held      uint64    // the ticks since then for which it has stood still
+	depth     int       // that of [Particles] at its birth
 	seed      uint64
 	count     int32
 	lag       float32 // seconds from the birth of the first to that of the last
+}
+
+// age returns for how many ticks the puff has moved, once the given number have ended.
+func (p *puff) age(ticks uint64) float32 {
+	lived := ticks - p.tick - 1
+	return float32(lived - min(p.held, lived)) // a rewind may have undone some of the hold
 }
 
 // paint draws the particles that are alive when the last of them is age old.

@@ -18,7 +18,7 @@ const Emit = "render.emit"
 // MaxParticles is the most particles that are alive at once. More do not start.
 const MaxParticles = 1 << 18
 
-// maxPuffs bounds the memory of particles, at about 5 MB.
+// maxPuffs bounds the memory of particles, at about 6 MB.
 const maxPuffs = 1 << 15
 
 // Emitter gives off particles at an entity's motion.Position, in a direction that
@@ -42,8 +42,9 @@ type Burst struct {
 // the game and are the same in every run, but they are outside the simulation: they
 // are not saved or hashed, and after a restore only those that had been born remain.
 type Particles struct {
-	puffs []puff // oldest first
+	puffs []puff // oldest first, and so by depth
 	count int
+	depth int
 	next  uint64 // the tick that is expected
 }
 
@@ -59,15 +60,30 @@ func ParticlesOf(s ecs.Scope) *Particles {
 // Clear removes every particle, as at a change of scene.
 func (ps *Particles) Clear() { ps.puffs, ps.count = ps.puffs[:0], 0 }
 
-// begin forgets the particles that are dead by a tick, or are not born before it.
+// SetDepth says how many scenes are stacked up. Particles that were born at a lower
+// depth stand still, as under a pause menu; those of a higher one are removed.
+func (ps *Particles) SetDepth(depth int) {
+	if depth < ps.depth {
+		ps.remove(func(p puff) bool { return p.depth > depth })
+	}
+	ps.depth = depth
+}
+
+func (ps *Particles) remove(which func(puff) bool) {
+	ps.count, ps.puffs = 0, slices.DeleteFunc(ps.puffs, which)
+	for i := range ps.puffs {
+		ps.count += int(ps.puffs[i].count)
+	}
+}
+
+// begin opens a tick. It forgets the particles that are dead or are not born before
+// it, and holds back those that stand still.
 func (ps *Particles) begin(clock *app.Clock) {
 	if clock.Tick%8 == 0 || clock.Tick != ps.next {
-		ps.count, ps.puffs = 0, slices.DeleteFunc(ps.puffs, func(p puff) bool {
-			return p.tick >= clock.Tick || float32(clock.Tick-p.tick-1)*clock.Step >= p.Life
-		})
-		for i := range ps.puffs {
-			ps.count += int(ps.puffs[i].count)
-		}
+		ps.remove(func(p puff) bool { return p.tick >= clock.Tick || p.age(clock.Tick)*clock.Step >= p.Life })
+	}
+	for i := 0; i < len(ps.puffs) && ps.puffs[i].depth < ps.depth; i++ {
+		ps.puffs[i].held++
 	}
 	ps.next = clock.Tick + 1
 }
@@ -77,7 +93,7 @@ func (ps *Particles) add(p puff) {
 		return
 	}
 	p.Life, p.Drag, p.Variety = positiveOr(p.Life, 1), positiveOr(p.Drag, 0), min(positiveOr(p.Variety, 0), 1)
-	p.Color = cmp.Or(p.Color, draw.White)
+	p.depth, p.Color = ps.depth, cmp.Or(p.Color, draw.White)
 	p.EndColor = cmp.Or(p.EndColor, p.Color&^0xff)
 	ps.puffs, ps.count = append(ps.puffs, p), ps.count+int(p.count)
 }
@@ -144,7 +160,11 @@ func drawParticles(s *app.Setup) func() {
 	shelves := overSprites[shownPuff]{paint: func(l *draw.List, puffs []shownPuff) {
 		visible := l.Visible()
 		for _, p := range puffs {
-			p.paint(l, p.image, float32((float32(clock.Tick-p.tick-1)-canvas.Behind())*clock.Step), visible)
+			age := p.age(clock.Tick)
+			if p.depth == particles.depth {
+				age -= canvas.Behind()
+			}
+			p.paint(l, p.image, float32(age*clock.Step), visible)
 		}
 	}}
 	return func() {

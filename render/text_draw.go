@@ -39,7 +39,7 @@ func (f *Fonts) paint(l *draw.List, b *textBlock, at geom.Vec2, style *TextStyle
 		return box
 	}
 	if outline > 0 {
-		p.outline = min(geom.Floor(outline/p.texel*4+0.5)/4, typeset.MaxOutline)
+		p.outline = min(geom.Floor(float32(outline/p.texel*4)+0.5)/4, typeset.MaxOutline)
 		p.write(b, at, visible, cmp.Or(style.OutlineColor, draw.Black))
 	}
 	p.outline = 0
@@ -84,7 +84,7 @@ func newGlyphPen(l *draw.List, atlas *typeset.Atlas, size float32) (glyphPen, bo
 func (p *glyphPen) write(b *textBlock, at geom.Vec2, visible geom.Rect, tint draw.Color) {
 	for row, line := range b.Lines {
 		start := at.Add(b.corner(row))
-		if start.Y += b.family.Ascent() * b.size; start.Y < visible.Min.Y || start.Y > visible.Max.Y {
+		if start.Y += float32(b.family.Ascent() * b.size); start.Y < visible.Min.Y || start.Y > visible.Max.Y {
 			continue
 		}
 		if p.exact {
@@ -111,7 +111,7 @@ func (p *glyphPen) stamp(face *typeset.Face, id uint32, start, offset geom.Vec2,
 		if face.Font() == nil {
 			shifts = 1 // a bitmap is sharpest on whole pixels
 		}
-		x := geom.Floor(offset.X/p.texel*shifts+0.5) / shifts
+		x := float32(geom.Floor(float32(offset.X/p.texel*shifts)+0.5) / shifts)
 		cut.Shift, filter = x-geom.Floor(x), draw.Nearest
 		offset = geom.Vec2{X: geom.Floor(x), Y: geom.Floor(offset.Y/p.texel + 0.5)}.Scale(p.texel)
 	}

@@ -54,9 +54,9 @@ func (f *Fonts) lay(text []byte, style *TextStyle) textBlock {
 	b := textBlock{family: f.family(style.Font), align: style.Align, size: positiveOr(style.Size, 16)}
 	width := positiveOr(style.Width, 0)
 	b.Layout = f.setter.Set(b.family, text, positiveOr(width/b.size, 0))
-	height := b.family.Height() * b.size
+	height := float32(b.family.Height() * b.size)
 	b.step = height * positiveOr(style.LineSpacing, 1)
-	size := geom.Vec2{X: positiveOr(width, b.Width*b.size), Y: height + b.step*float32(len(b.Lines)-1)}
+	size := geom.Vec2{X: positiveOr(width, b.Width*b.size), Y: height + float32(b.step*float32(len(b.Lines)-1))}
 	b.box = geom.RectAt(geom.Vec2{}.Sub(size.Mul(style.Anchor)), size)
 	return b
 }
@@ -76,8 +76,8 @@ func positiveOr(x, fallback float32) float32 {
 
 // corner returns the top left corner of a line, relative to the text's position.
 func (b *textBlock) corner(row int) geom.Vec2 {
-	spare := b.box.Size().X - b.Lines[row].Width*b.size
-	return b.box.Min.Add(geom.Vec2{X: spare * float32(min(b.align, AlignRight)) / 2, Y: b.step * float32(row)})
+	spare := b.box.Size().X - float32(b.Lines[row].Width*b.size)
+	return b.box.Min.Add(geom.Vec2{X: float32(min(b.align, AlignRight)) / 2, Y: float32(row)}.Mul(geom.Vec2{X: spare, Y: b.step}))
 }
 
 // Measure returns the width of a text's widest line, and the height of all its
@@ -92,7 +92,7 @@ func (f *Fonts) Measure(text string, style TextStyle) geom.Vec2 {
 func (f *Fonts) Caret(text string, index int, style TextStyle) geom.Vec2 {
 	b := f.layString(text, &style)
 	row, x := b.Caret(max(index, 0))
-	return b.corner(row).Add(geom.Vec2{X: x * b.size})
+	return b.corner(row).Add(geom.Vec2{X: x}.Scale(b.size))
 }
 
 // IndexAt returns the byte of a text whose [Fonts.Caret] is nearest to a point,
