@@ -29,6 +29,26 @@ type feeder struct {
 type key struct {
 	key     ebiten.Key
 	control input.Control
+	role    role
+}
+
+type role uint8
+
+const (
+	ordinary role = iota
+	modifier
+	closing // it ends the editing of a text
+)
+
+func roleOf(k ebiten.Key) role {
+	switch k {
+	case ebiten.KeyShiftLeft, ebiten.KeyShiftRight, ebiten.KeyControlLeft, ebiten.KeyControlRight,
+		ebiten.KeyAltLeft, ebiten.KeyAltRight, ebiten.KeyMetaLeft, ebiten.KeyMetaRight:
+		return modifier
+	case ebiten.KeyEnter, ebiten.KeyNumpadEnter, ebiten.KeyTab, ebiten.KeyEscape:
+		return closing
+	}
+	return ordinary
 }
 
 func newFeeder(devices *input.Devices, canvas *render.Canvas) *feeder {
@@ -37,24 +57,41 @@ func newFeeder(devices *input.Devices, canvas *render.Canvas) *feeder {
 		// These four stand for either of two keys, which are reported by themselves.
 		either := k == ebiten.KeyAlt || k == ebiten.KeyControl || k == ebiten.KeyShift || k == ebiten.KeyMeta
 		if control, err := input.ParseControl(k.String()); err == nil && !either {
-			f.keys = append(f.keys, key{k, control})
+			f.keys = append(f.keys, key{k, control, roleOf(k)})
 		}
 	}
 	return f
 }
 
+// feed reports one frame. Ebitengine does not keep the order of events within it,
+// so they are given the likeliest: modifiers go down first and up last, and text
+// comes before the key that ends it.
 func (f *feeder) feed() {
 	f.devices.SetFocus(ebiten.IsFocused())
-	f.feedMouse()
 	for _, k := range f.keys {
-		f.button(k.control, inpututil.IsKeyJustPressed(k.key), inpututil.IsKeyJustReleased(k.key), ebiten.IsKeyPressed(k.key))
+		if k.role == modifier && ebiten.IsKeyPressed(k.key) {
+			f.button(k.control, false, false, true)
+		}
 	}
+	f.feedMouse()
+	f.feedKeys(ordinary)
 	f.typed = ebiten.AppendInputChars(f.typed[:0])
 	for _, r := range f.typed {
 		f.devices.Type(r)
 	}
+	f.feedKeys(closing)
+	f.feedKeys(modifier)
 	f.feedTouches()
 	f.feedPads()
+}
+
+func (f *feeder) feedKeys(of role) {
+	for _, k := range f.keys {
+		if k.role == of {
+			pressed := inpututil.IsKeyJustPressed(k.key) && of != modifier
+			f.button(k.control, pressed, inpututil.IsKeyJustReleased(k.key), ebiten.IsKeyPressed(k.key))
+		}
+	}
 }
 
 // button reports a button. If it went both down and up within one frame, both

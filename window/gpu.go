@@ -7,6 +7,7 @@ import (
 
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/cpu"
 )
 
 // bufferShapes is how many shapes are handed to Ebitengine at a time. It copies
@@ -19,7 +20,7 @@ const bufferShapes = 512
 type gpu struct {
 	textures *textures
 	shaders  shaders
-	white    source // of every page
+	vector   bool // whether the kernel may run
 
 	dst          *ebiten.Image // the target, cut to the clip
 	state        state
@@ -72,7 +73,7 @@ func (m mode) blend() ebiten.Blend {
 }
 
 func newGPU() *gpu {
-	g := &gpu{textures: newTextures(), shaders: shaders{}, white: source{limits: [4]float32{0.5, 0.5, 0.5, 0.5}}}
+	g := &gpu{textures: newTextures(), shaders: shaders{}, vector: cpu.AVX2()}
 	for i := uint32(0); i < 4*bufferShapes; i += 4 {
 		g.indices = append(g.indices, i, i+1, i+2, i, i+2, i+3)
 	}
@@ -82,7 +83,6 @@ func newGPU() *gpu {
 // render paints the list on screen, and returns how many draw calls that takes.
 func (g *gpu) render(screen *ebiten.Image, l *draw.List) int {
 	g.calls = 0
-	g.change(state{surface: g.textures.pages[0]})
 	var target *ebiten.Image
 	for b := range l.Batches() {
 		whole := screen
@@ -94,6 +94,7 @@ func (g *gpu) render(screen *ebiten.Image, l *draw.List) int {
 		}
 		if clip := b.Clip.Intersect(whole.Bounds()); whole != target || clip != g.dst.Bounds() {
 			g.cut()
+			g.change(state{surface: g.textures.pages[0]}) // the old one may read the new target
 			target, g.dst = whole, whole.RecyclableSubImage(clip)
 		}
 		if b.Clear {
@@ -170,13 +171,13 @@ func (g *gpu) plain() *surface {
 	return g.state.surface
 }
 
-func setTint(out *[4]float32, c draw.Color, blend draw.Blend) {
+func tintOf(c draw.Color, blend draw.Blend) [4]float32 {
 	r, g, b, a := c.Channels()
 	k := float32(a) * (1.0 / (255 * 255))
 	if blend == draw.Add {
 		a = 0
 	}
-	out[0], out[1], out[2], out[3] = float32(r)*k, float32(g)*k, float32(b)*k, float32(a)*(1.0/255)
+	return [4]float32{float32(r) * k, float32(g) * k, float32(b) * k, float32(a) * (1.0 / 255)}
 }
 
 func finite(a, b, c geom.Vec2) bool {
@@ -188,62 +189,15 @@ func (g *gpu) clear(c draw.Color) {
 	from, to := vecOf(g.dst.Bounds().Min), vecOf(g.dst.Bounds().Max)
 	out := g.next(state{g.plain(), g.state.filter, replace})
 	for i, pos := range [...]geom.Vec2{from, {X: to.X, Y: from.Y}, to, {X: from.X, Y: to.Y}} {
-		out[i] = vertex{pos: pos, limits: g.white.limits}
-		setTint(&out[i].tint, c, draw.Alpha)
-	}
-}
-
-func (g *gpu) quads(b *draw.Batch) {
-	var (
-		tint  [4]float32
-		color draw.Color // and the blend that tint was made from
-		blend draw.Blend
-	)
-	for i := range b.Quads {
-		q := &b.Quads[i]
-		s, src := state{nil, q.Filter, modeOf(q.Blend)}, &g.white
-		if q.Image == nil {
-			s.surface, s.filter = g.plain(), g.state.filter
-		} else {
-			r := g.textures.use(q.Image)
-			if q.Src != r.src {
-				r.locate(q.Src)
-			}
-			if s.surface, src = r.surface, &r.source; src.empty || q.Image == b.Target {
-				continue
-			}
-		}
-		if !finite(q.Pos, q.Right, q.Down) {
-			continue
-		}
-		if q.Tint != color || q.Blend != blend {
-			color, blend = q.Tint, q.Blend
-			setTint(&tint, color, blend)
-		}
-		setQuad(g.next(s), q, &b.Transform, src, &tint)
-	}
-}
-
-// setQuad finds each corner before the transform, so that neighbouring tiles get
-// the same bits.
-func setQuad(out *[4]vertex, q *draw.Quad, transform *draw.Transform, src *source, tint *[4]float32) {
-	t, right, area := *transform, q.Pos.Add(q.Right), src.area
-	out[0].pos, out[0].src = t.Apply(q.Pos), area.Min
-	out[1].pos, out[1].src = t.Apply(right), geom.Vec2{X: area.Max.X, Y: area.Min.Y}
-	out[2].pos, out[2].src = t.Apply(right.Add(q.Down)), area.Max
-	out[3].pos, out[3].src = t.Apply(q.Pos.Add(q.Down)), geom.Vec2{X: area.Min.X, Y: area.Max.Y}
-	for i := range out {
-		out[i].tint = *tint
-		out[i].limits = src.limits
+		out[i] = vertex{pos: pos, tint: tintOf(c, draw.Alpha), limits: white().limits}
 	}
 }
 
 func (g *gpu) triangle(b *draw.Batch, tri *draw.Triangle) {
-	s, src := state{g.plain(), g.state.filter, modeOf(tri.Blend)}, &g.white
+	s, src := state{g.plain(), g.state.filter, modeOf(tri.Blend)}, white()
 	if tri.Image != nil {
 		r := g.textures.use(tri.Image)
-		r.locate(geom.Rect{})
-		if s.surface, s.filter, src = r.surface, tri.Filter, &r.source; src.empty || tri.Image == b.Target {
+		if s.surface, s.filter, src = r.surface, tri.Filter, r.locate(geom.Rect{}); src.empty || tri.Image == b.Target {
 			return
 		}
 	}
@@ -252,8 +206,7 @@ func (g *gpu) triangle(b *draw.Batch, tri *draw.Triangle) {
 	}
 	out := g.next(s)
 	for i, c := range &tri.Corners {
-		out[i] = vertex{pos: b.Transform.Apply(c.Pos), src: c.Src.Add(src.area.Min), limits: src.limits}
-		setTint(&out[i].tint, c.Tint, tri.Blend)
+		out[i] = vertex{b.Transform.Apply(c.Pos), c.Src.Add(src.area.Min), tintOf(c.Tint, tri.Blend), src.limits}
 	}
 	out[3] = out[2]
 }

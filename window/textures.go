@@ -41,9 +41,6 @@ type resident struct {
 	at, size image.Point
 	revision uint64
 	drawn    uint64 // the last frame that used it
-
-	src    geom.Rect // the source rectangle last asked for
-	source source    // and where that is
 }
 
 // source is a source rectangle on a surface.
@@ -53,15 +50,17 @@ type source struct {
 	empty  bool
 }
 
-// locate makes r.source that of the part src of the image.
-func (r *resident) locate(src geom.Rect) {
-	r.src = src
+// white returns the texel of any page that untextured shapes read.
+func white() source { return source{limits: [4]float32{0.5, 0.5, 0.5, 0.5}} }
+
+// locate returns where the part src of the image is.
+func (r *resident) locate(src geom.Rect) source {
 	if src == (geom.Rect{}) {
 		src.Max = vecOf(r.size)
 	}
 	texels := texel.Within(src, r.size).Add(r.at)
-	limits := [4]float32{float32(texels.Min.X) + 0.5, float32(texels.Min.Y) + 0.5, float32(texels.Max.X) - 0.5, float32(texels.Max.Y) - 0.5}
-	r.source = source{src.Move(vecOf(r.at)), limits, texels.Empty()}
+	first, end := vecOf(texels.Min), vecOf(texels.Max)
+	return source{src.Move(vecOf(r.at)), [4]float32{first.X + 0.5, first.Y + 0.5, end.X - 0.5, end.Y - 0.5}, texels.Empty()}
 }
 
 func vecOf(p image.Point) geom.Vec2 { return geom.Vec2{X: float32(p.X), Y: float32(p.Y)} }
@@ -74,16 +73,23 @@ type textures struct {
 	// An idle target has no copy in memory, so it stays until nothing refers to it.
 	idle    map[weak.Pointer[draw.Image]]*resident
 	scratch []byte
-	// recent is a quicker way than the map to the images drawn in this frame.
-	recent [1 << recentBits]recent
+	recent  recents
 }
+
+// recents is a quicker way than the map to the images drawn in this frame. The
+// hash of an image picks its one entry.
+type recents [1 << recentBits]recent
+
+const recentBits = 10
 
 type recent struct {
 	image    *draw.Image
 	resident *resident
+	// The rest repeats the resident, as the kernel wants it.
+	surface *surface
+	at      [2]geom.Vec2
+	whole   geom.Rect
 }
-
-const recentBits = 10
 
 func newTextures() *textures {
 	t := &textures{residents: map[*draw.Image]*resident{}, idle: map[weak.Pointer[draw.Image]]*resident{}}
@@ -101,16 +107,16 @@ func sizeOf(img *draw.Image) image.Point { return image.Pt(int(img.Size().X), in
 func (t *textures) use(img *draw.Image) *resident {
 	known := &t.recent[hashOf(img)>>(64-recentBits)]
 	if known.image != img {
-		t.refresh(img, known)
+		r := t.refresh(img)
+		*known = recent{img, r, r.surface, [2]geom.Vec2{vecOf(r.at), vecOf(r.at)}, img.Bounds()}
 	}
 	return known.resident
 }
 
-func (t *textures) refresh(img *draw.Image, known *recent) {
+func (t *textures) refresh(img *draw.Image) *resident {
 	r := t.residents[img]
 	if r != nil && r.drawn == t.frame {
-		*known = recent{img, r}
-		return
+		return r
 	}
 	if r == nil && img.IsTarget() {
 		key := weak.Make(img)
@@ -129,7 +135,7 @@ func (t *textures) refresh(img *draw.Image, known *recent) {
 		t.upload(r, img, img.ChangedSince(r.revision))
 	}
 	r.revision, r.drawn, t.residents[img] = img.Revision(), t.frame, r
-	*known = recent{img, r}
+	return r
 }
 
 func (t *textures) allocate(size image.Point, target bool) *resident {
@@ -143,7 +149,6 @@ func (t *textures) allocate(size image.Point, target bool) *resident {
 	default:
 		r.surface, r.at = t.pack(size)
 	}
-	r.locate(geom.Rect{})
 	return r
 }
 

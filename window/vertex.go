@@ -30,5 +30,7 @@ func verticesOf(shapes [][4]vertex) []ebiten.Vertex {
 	return unsafe.Slice((*ebiten.Vertex)(unsafe.Pointer(unsafe.SliceData(shapes))), 4*len(shapes))
 }
 
+const hashFactor = 0x61c8864680b583eb
+
 // hashOf spreads images by their addresses. The number is never a pointer again.
-func hashOf(img *draw.Image) uint64 { return uint64(uintptr(unsafe.Pointer(img))) * 0x9e3779b97f4a7c15 }
+func hashOf(img *draw.Image) uint64 { return uint64(uintptr(unsafe.Pointer(img))) * hashFactor }

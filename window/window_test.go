@@ -154,12 +154,15 @@ func TestDevicesReachTheGame(t *testing.T) {
 	expect(press(input.MouseRight), release(input.MouseRight))
 	p.run("xdotool", "click", "5")
 	expect(input.Event{Kind: input.Scroll, Control: input.WheelDown, Amount: xy(0, 1)})
-	p.run("xdotool", "key", "--delay", "0", "q")
-	p.eventually("q is typed", func() bool {
-		events := p.report().Events
-		return len(events) == seen+3 && slices.ContainsFunc(events, func(e input.Event) bool { return e.Rune == 'q' })
-	})
-	seen += 3
+	p.run("xdotool", "key", "--delay", "0", "Q", "Return")
+	var typed []input.Event
+	p.eventually("Q and Enter are typed", func() bool { typed = p.report().Events[seen:]; return len(typed) == 7 })
+	seen += len(typed)
+	text := slices.IndexFunc(typed, func(e input.Event) bool { return e.Rune == 'Q' })
+	enter := slices.IndexFunc(typed, func(e input.Event) bool { return e.Control == input.KeyEnter })
+	if typed[1].Control != input.KeyQ || typed[1].Mods == 0 || text < 0 || text > enter {
+		t.Errorf("want Shift, then Q and its text, then Enter; got %+v", typed)
+	}
 
 	p.run("xdotool", "keydown", "Left")
 	expect(press(input.KeyLeft))

@@ -1,0 +1,49 @@
+//go:build !headless
+
+package window
+
+import (
+	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/geom"
+)
+
+// quads draws the quads of a batch. The kernel takes as many as it can in a row;
+// one that it stops at goes the long way, which readies it for the next.
+func (g *gpu) quads(b *draw.Batch) {
+	for rest := b.Quads; len(rest) > 0; rest = rest[1:] {
+		if g.vector {
+			n := fillQuads(g.shapes[g.filled:g.room], rest, &g.textures.recent, &b.Transform, g.state)
+			if g.filled, rest = g.filled+n, rest[n:]; len(rest) == 0 {
+				return
+			}
+		}
+		g.quad(b, &rest[0])
+	}
+}
+
+func (g *gpu) quad(b *draw.Batch, q *draw.Quad) {
+	s, src := state{g.plain(), g.state.filter, modeOf(q.Blend)}, white()
+	if q.Image != nil {
+		r := g.textures.use(q.Image)
+		if s.surface, s.filter, src = r.surface, q.Filter, r.locate(q.Src); src.empty || q.Image == b.Target {
+			return
+		}
+	}
+	if finite(q.Pos, q.Right, q.Down) {
+		setQuad(g.next(s), q, b.Transform, &src)
+	}
+}
+
+// setQuad is the twin of the kernel, and gives the same bits. It finds each corner
+// before the transform, so that neighbouring tiles agree on it.
+func setQuad(out *[4]vertex, q *draw.Quad, t draw.Transform, src *source) {
+	right, area, tint := q.Pos.Add(q.Right), src.area, tintOf(q.Tint, q.Blend)
+	out[0].pos, out[0].src = t.Apply(q.Pos), area.Min
+	out[1].pos, out[1].src = t.Apply(right), geom.Vec2{X: area.Max.X, Y: area.Min.Y}
+	out[2].pos, out[2].src = t.Apply(right.Add(q.Down)), area.Max
+	out[3].pos, out[3].src = t.Apply(q.Pos.Add(q.Down)), geom.Vec2{X: area.Min.X, Y: area.Max.Y}
+	for i := range out {
+		out[i].tint = tint
+		out[i].limits = src.limits
+	}
+}
