@@ -24,6 +24,9 @@ type Neighborhood struct {
 	Offsets geom.Vec2
 	// Velocities is the sum of those mates' velocities: the rule of alignment.
 	Velocities geom.Vec2
+	// Strangers is the sum of the vectors to those that are not its mates.
+	// Steering against it keeps groups apart.
+	Strangers geom.Vec2
 	// Push points away from those it sees within Flock.Space: the rule of
 	// separation. One at the distance d·Space adds a length of about 1/d - d.
 	// That peaks at 16, and is 0 for one on the very same spot.
@@ -162,6 +165,8 @@ func (s flockSenses) add(n *Neighborhood, me *Boid, others []Boid) {
 			n.Mates++
 			n.Offsets = n.Offsets.Add(d)
 			n.Velocities = n.Velocities.Add(other.Velocity)
+		} else {
+			n.Strangers = n.Strangers.Add(d)
 		}
 	}
 }

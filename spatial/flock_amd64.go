@@ -10,6 +10,7 @@ type flockLanes struct {
 	count, mates         [8]int32
 	offsetX, offsetY     [8]float32
 	velocityX, velocityY [8]float32
+	strangerX, strangerY [8]float32
 	pushX, pushY         [8]float32
 }
 
@@ -45,6 +46,7 @@ func (s *flockSurvey) lookTogether(from, to int) {
 		n.Count, n.Mates = l.count[i], l.mates[i]
 		n.Offsets = geom.Vec2{X: l.offsetX[i], Y: l.offsetY[i]}
 		n.Velocities = geom.Vec2{X: l.velocityX[i], Y: l.velocityY[i]}
+		n.Strangers = geom.Vec2{X: l.strangerX[i], Y: l.strangerY[i]}
 		n.Push = geom.Vec2{X: l.pushX[i], Y: l.pushY[i]}.Scale(scale)
 	}
 }

@@ -17,10 +17,10 @@ GLOBL softening<>(SB), RODATA|NOPTR, $4
 
 // func flockAVX2(l *flockLanes, senses *flockSenses, others []Boid, first int32)
 //
-// Y8 to Y15 are the sums. A lane that does not see a boid adds +0, which changes
+// Y5, Y6 and Y8 to Y15 are the sums. A lane that does not see a boid adds +0, which changes
 // no bit of a sum that began as +0. Y7 is 0 in the lane that is the boid itself.
-// The stack holds five constants.
-TEXT ·flockAVX2(SB), NOSPLIT, $160-44
+// The stack holds six constants.
+TEXT ·flockAVX2(SB), NOSPLIT, $192-44
 	MOVQ  others_len+24(FP), CX
 	TESTQ CX, CX
 	JZ    none
@@ -39,11 +39,14 @@ TEXT ·flockAVX2(SB), NOSPLIT, $160-44
 	VMOVUPS      Y0, 96(SP)
 	VPCMPEQD     Y0, Y0, Y0
 	VMOVUPS      Y0, 128(SP)
-	VXORPS       Y6, Y6, Y6
+	VXORPS       Y0, Y0, Y0
+	VMOVUPS      Y0, 160(SP)
 	VMOVD        AX, X7
 	VPBROADCASTD X7, Y7
 	VPSUBD       lanes<>(SB), Y7, Y7
 
+	VMOVUPS flockLanes_strangerX(DI), Y5
+	VMOVUPS flockLanes_strangerY(DI), Y6
 	VMOVDQU flockLanes_count(DI), Y8
 	VMOVDQU flockLanes_mates(DI), Y9
 	VMOVUPS flockLanes_offsetX(DI), Y10
@@ -62,7 +65,7 @@ other:
 	VMULPS       Y1, Y1, Y3
 	VADDPS       Y3, Y2, Y2                // the squared distance
 	VCMPPS       LESS, 0(SP), Y2, Y3
-	VPCMPEQD     Y6, Y7, Y4
+	VPCMPEQD     160(SP), Y7, Y4
 	VPSUBD       128(SP), Y7, Y7
 	VANDNPS      Y3, Y4, Y3                // the lanes that see it
 	VPSUBD       Y3, Y8, Y8
@@ -74,31 +77,37 @@ other:
 	VMOVUPS 96(SP), Y4
 	VDIVPS  Y2, Y4, Y2
 	VSUBPS  Y4, Y2, Y2
-	VMAXPS  Y6, Y2, Y2 // the weight, or 0 if that is NaN
+	VMAXPS  160(SP), Y2, Y2 // the weight, or 0 if that is NaN
 	VMULPS  Y2, Y0, Y4
-	VMULPS  Y2, Y1, Y5
+	VMULPS  Y2, Y1, Y2
 	VADDPS  Y4, Y14, Y14
-	VADDPS  Y5, Y15, Y15
+	VADDPS  Y2, Y15, Y15
 
 	VPBROADCASTD Boid_Group(SI), Y2
 	VPCMPEQD     flockLanes_group(DI), Y2, Y2
 	VPAND        Y2, Y3, Y3                   // the lanes whose mate it is
 	VPSUBD       Y3, Y9, Y9
+	VANDNPS      Y0, Y3, Y2
+	VANDNPS      Y1, Y3, Y4
+	VADDPS       Y2, Y5, Y5
+	VADDPS       Y4, Y6, Y6
 	VBROADCASTSS Boid_Velocity(SI), Y4
-	VBROADCASTSS (Boid_Velocity+4)(SI), Y5
+	VBROADCASTSS (Boid_Velocity+4)(SI), Y2
 	VANDPS       Y3, Y0, Y0
 	VANDPS       Y3, Y1, Y1
 	VANDPS       Y3, Y4, Y4
-	VANDPS       Y3, Y5, Y5
+	VANDPS       Y3, Y2, Y2
 	VADDPS       Y0, Y10, Y10
 	VADDPS       Y1, Y11, Y11
 	VADDPS       Y4, Y12, Y12
-	VADDPS       Y5, Y13, Y13
+	VADDPS       Y2, Y13, Y13
 
 	ADDQ $Boid__size, SI
 	DECQ CX
 	JNZ  other
 
+	VMOVUPS Y5, flockLanes_strangerX(DI)
+	VMOVUPS Y6, flockLanes_strangerY(DI)
 	VMOVDQU Y8, flockLanes_count(DI)
 	VMOVDQU Y9, flockLanes_mates(DI)
 	VMOVUPS Y10, flockLanes_offsetX(DI)

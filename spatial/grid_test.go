@@ -106,6 +106,7 @@ func TestFlockEqualsBruteForce(t *testing.T) {
 			for i := range boids {
 				want := neighborhoodByBruteForce(f, boids, i)
 				off := got[i].Offsets.Sub(want.Offsets).Len() + got[i].Velocities.Sub(want.Velocities).Len() + got[i].Push.Sub(want.Push).Len()
+				off += got[i].Strangers.Sub(want.Strangers).Len()
 				if got[i].Count != want.Count || got[i].Mates != want.Mates || !(off < 0.01) {
 					t.Fatalf("%s: boid %d of %d sees %+v, want %+v", layout, i, n, got[i], want)
 				}
@@ -127,14 +128,16 @@ func neighborhoodByBruteForce(f *Flock, boids []Boid, me int) (n Neighborhood) {
 		if other.Group == boids[me].Group {
 			n.Mates++
 			n.Offsets, n.Velocities = n.Offsets.Add(to), n.Velocities.Add(other.Velocity)
+		} else {
+			n.Strangers = n.Strangers.Add(to)
 		}
 	}
 	return n
 }
 
-func neighborhoodBits(n Neighborhood) (bits [8]uint32) {
-	bits[6], bits[7] = uint32(n.Count), uint32(n.Mates)
-	for i, v := range []geom.Vec2{n.Offsets, n.Velocities, n.Push} {
+func neighborhoodBits(n Neighborhood) (bits [10]uint32) {
+	bits[8], bits[9] = uint32(n.Count), uint32(n.Mates)
+	for i, v := range []geom.Vec2{n.Offsets, n.Velocities, n.Strangers, n.Push} {
 		bits[2*i], bits[2*i+1] = math.Float32bits(v.X), math.Float32bits(v.Y)
 	}
 	return bits
