@@ -2,6 +2,7 @@ package main
 
 import (
 	"github.com/shoal/shoal/bench/internal/entities"
+	"github.com/shoal/shoal/bench/internal/fish"
 	"github.com/shoal/shoal/bench/internal/maps"
 	"github.com/shoal/shoal/bench/internal/media"
 	"github.com/shoal/shoal/bench/internal/space"
@@ -18,6 +19,7 @@ func sections() []section {
 		{"Memory and snapshots", entities.MemoryRows()},
 		{"Ticks", ticks.Rows()},
 		{"Space", space.Rows()},
+		{"Fish", fish.Rows()},
 		{"Rays", trees.RayRows()},
 		{"Indexes", trees.CompareRows()},
 		{"Maps", maps.Rows()},

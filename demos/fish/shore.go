@@ -1,0 +1,137 @@
+package fish
+
+import (
+	"math"
+
+	"github.com/shoal/shoal/geom"
+)
+
+// shore knows, for every place, how far the nearest rock or edge of the map is
+// and which way leads from it. It is a grid with one cell of rock all round.
+type shore struct {
+	origin        geom.Vec2
+	cell, perCell float32
+	columns, rows int
+	soundings     []sounding
+	water         int // how many cells are not rock
+	deepest       int // the cell that is furthest from any
+}
+
+type sounding struct {
+	clearance float32 // negative inside a rock
+	away      geom.Vec2
+}
+
+// shoreCells is about how many cells the grid has, whatever the size of the map.
+const shoreCells = 150_000
+
+// newShore surveys a map. One that is solid all over counts as open water.
+func newShore(bounds geom.Rect, solid func(geom.Vec2) bool) *shore {
+	size := bounds.Size()
+	cell := geom.Sqrt(size.X * size.Y / shoreCells)
+	cell = min(cell, size.X, size.Y)
+	s := &shore{
+		origin: bounds.Grow(cell).Min, cell: cell, perCell: 1 / cell,
+		columns: int(size.X/cell) + 2, rows: int(size.Y/cell) + 2,
+	}
+	rock := make([]bool, s.columns*s.rows)
+	for i := range rock {
+		x, y := i%s.columns, i/s.columns
+		rock[i] = x == 0 || y == 0 || x == s.columns-1 || y == s.rows-1 || solid(s.box(i).Center())
+		if !rock[i] {
+			s.water++
+		}
+	}
+	if s.water == 0 {
+		return newShore(bounds, func(geom.Vec2) bool { return false })
+	}
+	toRock, toWater := s.distances(rock, true), s.distances(rock, false)
+	s.soundings = make([]sounding, len(rock))
+	for i := range s.soundings {
+		s.soundings[i].clearance = (toRock[i] - toWater[i]) * cell
+		if toRock[i] > toRock[s.deepest] {
+			s.deepest = i
+		}
+	}
+	for i := range s.soundings {
+		s.soundings[i].away = s.slope(i%s.columns, i/s.columns)
+	}
+	return s
+}
+
+// distances returns how many cells each cell is from the nearest whose rock is
+// as given. One pass carries distances down and right, and one back.
+func (s *shore) distances(rock []bool, to bool) []float32 {
+	d := make([]float32, len(rock))
+	for i := range d {
+		if rock[i] != to {
+			d[i] = shoreCells
+		}
+	}
+	relax := func(i, way int) {
+		x, y := i%s.columns, i/s.columns
+		straight := min(d[s.index(x-way, y)], d[s.index(x, y-way)])
+		slanting := min(d[s.index(x-1, y-way)], d[s.index(x+1, y-way)])
+		d[i] = min(d[i], straight+1, slanting+math.Sqrt2)
+	}
+	for i := range d {
+		relax(i, 1)
+	}
+	for i := range d {
+		relax(len(d)-1-i, -1)
+	}
+	return d
+}
+
+// slope returns the way in which the clearance grows around a cell.
+func (s *shore) slope(x, y int) geom.Vec2 {
+	var sum geom.Vec2
+	for i := range 9 {
+		dx, dy := i%3-1, i/3-1
+		sum = sum.Add(geom.Vec2{X: float32(dx), Y: float32(dy)}.Scale(s.soundings[s.index(x+dx, y+dy)].clearance))
+	}
+	return sum.Unit()
+}
+
+func (s *shore) index(x, y int) int {
+	return max(0, min(y, s.rows-1))*s.columns + max(0, min(x, s.columns-1))
+}
+
+func (s *shore) box(i int) geom.Rect {
+	corner := geom.Vec2{X: float32(i % s.columns), Y: float32(i / s.columns)}.Scale(s.cell)
+	return geom.RectAt(s.origin.Add(corner), geom.Vec2{X: s.cell, Y: s.cell})
+}
+
+func (s *shore) at(p geom.Vec2) *sounding {
+	p = p.Sub(s.origin).Scale(s.perCell)
+	return &s.soundings[s.index(int(geom.Int32(p.X)), int(geom.Int32(p.Y)))]
+}
+
+// afloat returns a place in the water near p, with the given room around it if
+// there is that much nearby.
+func (s *shore) afloat(p geom.Vec2, room float32) geom.Vec2 {
+	for range 16 {
+		rock := s.at(p)
+		if rock.clearance > room {
+			return p
+		}
+		p = p.Add(rock.away.Scale(max((room-rock.clearance)/2, s.cell)))
+	}
+	if s.at(p).clearance > 0 {
+		return p
+	}
+	return s.box(s.deepest).Center()
+}
+
+func (s *shore) waterArea() float32 { return float32(s.water) * s.cell * s.cell }
+
+// slide returns the velocity that is left to a body with the given radius at p.
+// Against a rock it slips sideways, and from within one it is eased out.
+func (s *shore) slide(p, velocity geom.Vec2, radius float32) geom.Vec2 {
+	rock := s.at(p)
+	depth := radius + s.cell - rock.clearance
+	if depth < 0 {
+		return velocity
+	}
+	return velocity.Add(rock.away.Scale(max(float32(3*depth)-velocity.Dot(rock.away), 0)))
+}
