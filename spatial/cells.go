@@ -10,10 +10,11 @@ import (
 // Run is the places from Start up to, but not including, End in a grid's order.
 type Run struct{ Start, End int }
 
-// cellSort orders points by the square cell that they lie in: row by row, left
+// cellSort orders points by the cell that they lie in: row by row, left
 // to right, and by index within a cell. So the cells of one row that a box
 // reaches are one run. Points with a NaN come last, in a cell of their own.
 type cellSort struct {
+	bounds       geom.Rect
 	across, down ruler
 	columns      int32
 	cells        int32    // not counting the one for NaN
@@ -23,22 +24,22 @@ type cellSort struct {
 }
 
 // reset lays out cells for n points. The caller then fills keys, and sorts.
-func (s *cellSort) reset(n int, bounds geom.Rect, side float32) {
+func (s *cellSort) reset(n int, bounds geom.Rect, cell geom.Vec2) {
 	size := bounds.Size()
 	if !(size.X >= 0 && size.Y >= 0 && size.X <= math.MaxFloat32 && size.Y <= math.MaxFloat32) {
 		panic(fmt.Sprintf("spatial: the bounds of a grid or flock are %v: give a finite box whose Min is its top left corner", bounds))
 	}
 	var columns, rows int32
 	// Cells that far outnumber the points cost more to clear than they save.
-	for most := min(4*int64(n)+16, 1<<24); ; side *= 2 {
-		columns, rows = max(geom.Int32(size.X/side), 1), max(geom.Int32(size.Y/side), 1)
+	for most := min(4*int64(n)+16, 1<<24); ; cell = cell.Scale(2) {
+		columns, rows = max(geom.Int32(size.X/cell.X), 1), max(geom.Int32(size.Y/cell.Y), 1)
 		if int64(columns)*int64(rows) <= most {
 			break
 		}
 	}
 	s.across = extent{bounds.Min.X, bounds.Max.X}.divide(int(columns))
 	s.down = extent{bounds.Min.Y, bounds.Max.Y}.divide(int(rows))
-	s.columns, s.cells = columns, columns*rows
+	s.bounds, s.columns, s.cells = bounds, columns, columns*rows
 	s.keys, s.order = resized(s.keys, n), resized(s.order, n)
 }
 

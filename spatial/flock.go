@@ -2,6 +2,7 @@ package spatial
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/internal/cpu"
@@ -67,7 +68,8 @@ func (f *Flock) AppendNeighborhoods(dst []Neighborhood, boids []Boid) []Neighbor
 	s.boids, s.out = boids, dst[start:]
 	s.senses = flockSenses{f.Sight, f.Sight * f.Sight, f.Space, 1 / f.Space / f.Space}
 	s.shares = shareCount(f.Pool, len(boids)/boidsPerShare)
-	s.cells.reset(len(boids), f.Bounds, f.Sight)
+	// Narrow cells cost no more runs, and trim each closer to what a boid sees.
+	s.cells.reset(len(boids), f.Bounds, geom.Vec2{X: max(f.Sight/2, math.SmallestNonzeroFloat32), Y: f.Sight})
 	s.sorted = resized(s.sorted, len(boids))
 	f.Pool.Run(s.shares, s.locate)
 	s.cells.sort()

@@ -30,7 +30,7 @@ func (g *Grid) Build(points []geom.Vec2, bounds geom.Rect, cell float32) {
 	if !(cell > 0) {
 		panic(fmt.Sprintf("spatial: Grid.Build needs a cell above 0, not %v", cell))
 	}
-	g.cells.reset(len(points), bounds, cell)
+	g.cells.reset(len(points), bounds, geom.Vec2{X: cell, Y: cell})
 	for i, p := range points {
 		g.cells.keys[i] = g.cells.cellOf(p)
 	}

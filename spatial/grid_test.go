@@ -181,3 +181,25 @@ func TestGridAndFlockDoNotAllocateWhenWarm(t *testing.T) {
 		t.Errorf("%v allocations, for %d points and %d runs", allocations, len(near), len(runs))
 	}
 }
+
+func TestOutlinesAreTheCellsInView(t *testing.T) {
+	bounds, view := squareAt(10, 10, 40), squareAt(15, 15, 12)
+	points := []geom.Vec2{{X: 11, Y: 12}, {X: 25, Y: 12}, {X: 45, Y: 45}}
+	var g Grid
+	g.Build(points, bounds, 10)
+	if got, want := g.AppendOutlines(nil, view), []geom.Rect{squareAt(10, 10, 10), squareAt(20, 10, 10)}; !slices.Equal(got, want) {
+		t.Errorf("grid: got %v, want %v", got, want)
+	}
+	f := Flock{Sight: 20, Space: 1, Bounds: bounds}
+	f.AppendNeighborhoods(f.AppendNeighborhoods(nil, nil), []Boid{{Position: points[0]}, {Position: points[2]}})
+	if got := f.AppendOutlines(nil, view); len(got) != 1 || !got[0].Contains(points[0]) {
+		t.Errorf("flock: got %v", got)
+	}
+	tree := NewQuadtree[int](QuadtreeOptions{Bounds: bounds, Capacity: 2})
+	for i, p := range points {
+		tree.Add(geom.Rect{Min: p, Max: p}, i)
+	}
+	if got, want := tree.AppendOutlines(nil, view), []geom.Rect{squareAt(10, 10, 20)}; !slices.Equal(got, want) {
+		t.Errorf("quadtree: got %v, want %v", got, want)
+	}
+}
