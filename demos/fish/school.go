@@ -48,7 +48,7 @@ const (
 	// schoolLinks is how many links of the trail the school covers.
 	schoolLinks = trailMarks - 3
 	// roomPerFish is the area that a fish takes in its school.
-	roomPerFish = 290
+	roomPerFish = 350
 	// pilotSight is how far from itself a pilot minds other schools.
 	pilotSight = 420
 )

@@ -13,8 +13,8 @@ import (
 
 // How far a fish senses things.
 const (
-	sight     = 38
-	space     = 25 // it keeps this far from others
+	sight     = 40
+	space     = 29 // it keeps this far from others
 	rockSense = 70
 	lookAhead = 0.4 // seconds, for rocks
 	fearRange = 150
@@ -22,12 +22,12 @@ const (
 
 // How strongly each urge accelerates it.
 const (
-	separation = 100
+	separation = 85
 	alignment  = 3.5
-	cohesion   = 3
+	cohesion   = 2
 	shyness    = 0.3 // of other schools
 	loyalty    = 1.9 // to its berth
-	whim       = 260
+	whim       = 340
 	calmest    = 420 // the most that those come to together
 	caution    = 620
 	fear       = 1050

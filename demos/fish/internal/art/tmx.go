@@ -27,7 +27,7 @@ func (w *mapWriter) line(format string, args ...any) { fmt.Fprintf(w, format+"\n
 func (l *lagoon) tmx() []byte {
 	var w mapWriter
 	w.line(`<?xml version="1.0" encoding="UTF-8"?>`)
-	w.line(`<map version="1.8" orientation="orthogonal" renderorder="right-down" width="%d" height="%d" tilewidth="%d" tileheight="%[3]d" backgroundcolor="#061f47" nextlayerid="6" nextobjectid="%d">`,
+	w.line(`<map version="1.8" orientation="orthogonal" renderorder="right-down" width="%d" height="%d" tilewidth="%d" tileheight="%[3]d" nextlayerid="6" nextobjectid="%d">`,
 		columns, rows, tileSide, 2+len(l.rocks)+len(l.corals)+len(l.weeds))
 	w.line(` <properties><property name="smooth" type="bool" value="true"/></properties>`)
 	w.tileset("bed", firstBed, seaWidth/bedScale, seaHeight/bedScale, 1, 1, nil)
