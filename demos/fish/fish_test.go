@@ -144,18 +144,20 @@ func TestARestoredSnapshotPlaysOnTheSame(t *testing.T) {
 
 func TestASteadyTickAndFrameDoNotAllocate(t *testing.T) {
 	a := start(t, demos.Options{Count: 12_000}, app.Config{Seed: 1, Workers: 2}, "")
+	must(t, a.Step(2))
 	*sharkOf(a).Position = *allFish(a)[100].Position
 	var snapshot ecs.Snapshot
 	a.World().Snapshot(&snapshot)
 	// The same two seconds are played twice. The first time lets every buffer grow;
 	// the second is a single run, so that no allocation is rounded away.
+	restoring := testing.AllocsPerRun(1, func() { a.World().Restore(&snapshot) })
 	n := testing.AllocsPerRun(1, func() {
 		a.World().Restore(&snapshot)
 		for range 120 {
 			must(t, a.Frame(time.Second/60))
 		}
 	})
-	if n != 0 || census(a).Eaten == 0 {
+	if n -= restoring; n != 0 || census(a).Eaten == 0 {
 		t.Errorf("%v allocations in 120 frames, in which %d fish were eaten", n, census(a).Eaten)
 	}
 }

@@ -89,7 +89,7 @@ func foundSchools(w *waters, count int, r *geom.Rand) (all []school, sizes []int
 	// Steps of these two irrational sizes spread the homes evenly from the middle.
 	stride, spot := geom.Vec2{X: 0.7548777, Y: 0.5698403}, geom.Vec2{X: 0.5, Y: 0.5}
 	mix := [...]int32{1, 0, 2, 4, 0, 5, 1, 3, 0, 2, 4} // of kinds; silver is the commonest
-	inner := w.bounds.Grow(-300 * w.scale)
+	inner := w.bounds.Grow(float32(-300 * w.scale))
 	for count > 0 || len(all) == 0 {
 		members := min(260+int(2000*r.Float32()*r.Float32()*r.Range(0.4, 1)), count)
 		home := w.shore.afloat(inner.Min.Add(spot.Mul(inner.Size())), 220*w.scale)

@@ -70,7 +70,7 @@ func (g *game) drawShadows(s *app.Setup) func() {
 		}
 		q := draw.Quad{Image: g.art.sheet, Tint: shadowColor.Fade(0.24 * g.closeness(v)), Filter: draw.Smooth}
 		fall, ago := shadowWay(30*g.scale), canvas.Behind()*clock.Step
-		near := v.Bounds.Grow(frameWidth * g.scale).Move(fall.Scale(-1))
+		near := v.Bounds.Grow(float32(frameWidth * g.scale)).Move(fall.Scale(-1))
 		for c := range fish.Chunks() {
 			for i, at := range c.Position {
 				if !near.Contains(geom.Vec2(at)) {

@@ -135,7 +135,7 @@ func (s *school) roam(others geom.Vec2, w *waters, dt float32, r *geom.Rand) {
 	way := geom.Heading(s.Heading)
 	home := s.Home.Sub(s.Pilot)
 	longing := geom.Clamp(home.Len()/(float32(s.Length/3)+float32(250*w.scale))-1, 0, 1)
-	turn := geom.Lerp(s.Turn, geom.Atan2(way.Cross(home), way.Dot(home))*mill, longing)
+	turn := geom.Lerp(s.Turn, float32(geom.Atan2(way.Cross(home), way.Dot(home))*mill), longing)
 	turn = geom.Clamp(turn-float32(way.Cross(others)*mill*0.7), -mill, mill)
 	if dodge := s.dodge(way, w); dodge != 0 {
 		turn = dodge

@@ -13,8 +13,11 @@ type shore struct {
 	cell, perCell float32
 	columns, rows int
 	soundings     []sounding
-	water         int // how many cells are not rock
-	deepest       int // the cell that is furthest from any
+	// rough is the clearance in whole cells. Most fish need no more, and it is
+	// small enough to stay in the cache.
+	rough   []uint8
+	water   int // how many cells are not rock
+	deepest int // the cell that is furthest from any
 }
 
 type sounding struct {
@@ -46,9 +49,10 @@ func newShore(bounds geom.Rect, solid func(geom.Vec2) bool) *shore {
 		return newShore(bounds, func(geom.Vec2) bool { return false })
 	}
 	toRock, toWater := s.distances(rock, true), s.distances(rock, false)
-	s.soundings = make([]sounding, len(rock))
+	s.soundings, s.rough = make([]sounding, len(rock)), make([]uint8, len(rock))
 	for i := range s.soundings {
 		s.soundings[i].clearance = (toRock[i] - toWater[i]) * cell
+		s.rough[i] = uint8(min(toRock[i], math.MaxUint8))
 		if toRock[i] > toRock[s.deepest] {
 			s.deepest = i
 		}
@@ -102,9 +106,16 @@ func (s *shore) box(i int) geom.Rect {
 	return geom.RectAt(s.origin.Add(corner), geom.Vec2{X: s.cell, Y: s.cell})
 }
 
-func (s *shore) at(p geom.Vec2) *sounding {
+func (s *shore) cellAt(p geom.Vec2) int {
 	p = p.Sub(s.origin).Scale(s.perCell)
-	return &s.soundings[s.index(int(geom.Int32(p.X)), int(geom.Int32(p.Y)))]
+	return s.index(int(geom.Int32(p.X)), int(geom.Int32(p.Y)))
+}
+
+func (s *shore) at(p geom.Vec2) *sounding { return &s.soundings[s.cellAt(p)] }
+
+// near reports whether a rock may lie within a distance of p.
+func (s *shore) near(p geom.Vec2, distance float32) bool {
+	return float32(s.rough[s.cellAt(p)])*s.cell < distance
 }
 
 // afloat returns a place in the water near p, with the given room around it if

@@ -50,13 +50,12 @@ type swimmers struct {
 // swimming holds the scratch memory of one tick.
 type swimming struct {
 	*waters
-	schools    *schools
-	clock      *app.Clock
-	threat     threat
-	boids      []spatial.Boid
-	seen       []spatial.Neighborhood
-	clearances []float32
-	counts     []int64 // of neighbours, by chunk
+	schools *schools
+	clock   *app.Clock
+	threat  threat
+	boids   []spatial.Boid
+	seen    []spatial.Neighborhood
+	counts  []int64 // of neighbours, by chunk
 }
 
 // swim sums up every fish's neighbours, and then steers them all.
@@ -72,7 +71,6 @@ func (g *game) swim(s *app.Setup) func() {
 		}
 		count := fish.Count()
 		sw.boids = slices.Grow(sw.boids[:0], count)[:count]
-		sw.clearances = slices.Grow(sw.clearances[:0], count)[:count]
 		sw.counts = sw.counts[:0]
 		for range fish.Chunks() {
 			sw.counts = append(sw.counts, 0)
@@ -99,11 +97,6 @@ func (sw *swimming) gather(c swimmers, t *ecs.Task) {
 func (sw *swimming) steer(c swimmers, t *ecs.Task) {
 	seen, r := sw.seen[t.Offset():][:len(c.Position)], t.Rand()
 	scale, dt := sw.scale, sw.clock.Step
-	// The shore is looked up in a loop of its own, so that the cache misses overlap.
-	clearances := sw.clearances[t.Offset():][:len(seen)]
-	for i, at := range c.Position {
-		clearances[i] = sw.shore.at(geom.Vec2(at)).clearance
-	}
 	var neighbors int64
 	for i := range seen {
 		at, v := geom.Vec2(c.Position[i]), geom.Vec2(c.Velocity[i])
@@ -120,7 +113,7 @@ func (sw *swimming) steer(c swimmers, t *ecs.Task) {
 				c.Health[i].Points = 0
 			}
 		}
-		c.Velocity[i] = motion.Velocity(sw.accelerate(at, v, urge, clearances[i], dt))
+		c.Velocity[i] = motion.Velocity(sw.accelerate(at, v, urge, dt))
 	}
 	sw.counts[t.Index()] = neighbors
 }
@@ -143,9 +136,9 @@ func wander(r *geom.Rand) geom.Vec2 {
 }
 
 // accelerate returns a fish's next velocity, which keeps it off the rocks.
-func (w *waters) accelerate(at, v, urge geom.Vec2, clearance, dt float32) geom.Vec2 {
+func (w *waters) accelerate(at, v, urge geom.Vec2, dt float32) geom.Vec2 {
 	sense := float32(rockSense*w.scale) + w.shore.cell
-	nearRock := clearance < sense+float32(lookAhead*fastest*w.scale)
+	nearRock := w.shore.near(at, sense+float32(lookAhead*fastest*w.scale))
 	if nearRock {
 		if rock := w.shore.at(at.Add(v.Scale(lookAhead))); rock.clearance < sense {
 			alarm := min(1-rock.clearance/sense, 1.2)
