@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/shoal/shoal/internal/layout"
 )
@@ -15,10 +16,14 @@ import (
 // empty and kept for reuse. Removing a row moves the very last into its place.
 // Only the first chunk is ever smaller than the world's chunkRows; it doubles.
 type archetype struct {
-	tail       *chunk
-	chunks     []*chunk
-	components []*component // in name order
-	sized      []*component // those that have values, one for each array of a chunk
+	tail        *chunk
+	chunks      []*chunk
+	components  []*component // in name order
+	sized       []*component // one for each array of a chunk, by class (see appendClass)
+	end16, end8 int          // where the classes 16 and 8 end in sized
+	// quickAbove is 0 if those are all, and else above any row. So one comparison
+	// says that the last row can be moved with no call, and that its chunk stays.
+	quickAbove int
 	edges      map[*component]*edge
 	signature  layout.Digest
 	world      *World
@@ -26,9 +31,10 @@ type archetype struct {
 
 // edge is the way from one archetype to another.
 type edge struct {
-	from, to *archetype
-	slots    []int // for each array of from, its index in to, or -1
-	added    int   // the index in to of an array that from lacks, or -1
+	from, to  *archetype
+	slots     []int // for each array of from, its index in to, or -1
+	added     int   // the index in to of an array that from lacks, or -1
+	addedSize uintptr
 }
 
 // archetypeOf returns the archetype of a set of components, and may sort them.
@@ -44,9 +50,14 @@ func (w *World) archetypeOf(components []*component) *archetype {
 	a := &archetype{components: slices.Clone(components), world: w}
 	for _, c := range components {
 		a.signature.AddString(c.name)
-		if c.Size > 0 {
-			a.sized = append(a.sized, c)
-		}
+	}
+	a.sized = appendClass(nil, components, 16)
+	a.end16 = len(a.sized)
+	a.sized = appendClass(a.sized, components, 8)
+	a.end8 = len(a.sized)
+	a.sized = appendClass(a.sized, components, 0)
+	if len(a.sized) > a.end8 {
+		a.quickAbove = maxRows
 	}
 	a.tail = a.addChunk(0)
 	w.bySignature[string(ids)] = a
@@ -58,6 +69,21 @@ func (w *World) archetypeOf(components []*component) *archetype {
 	})
 	w.archetypes = slices.Insert(w.archetypes, at, a)
 	return a
+}
+
+// appendClass appends the components of 16, or 8, bytes and no pointers; or for 0,
+// all the rest that have a size.
+func appendClass(dst, components []*component, class uintptr) []*component {
+	for _, c := range components {
+		is := c.Size
+		if c.HasPointers() || is != 16 && is != 8 {
+			is = 0
+		}
+		if is == class && c.Size > 0 {
+			dst = append(dst, c)
+		}
+	}
+	return dst
 }
 
 func compareNames(a, b *component) int { return strings.Compare(a.name, b.name) }
@@ -101,6 +127,9 @@ func (a *archetype) edgeTo(add, remove []*component) *edge {
 		e.slots = append(e.slots, slices.Index(e.to.sized, c))
 	}
 	e.added = slices.IndexFunc(e.to.sized, func(c *component) bool { return !a.has(c) })
+	if e.added >= 0 {
+		e.addedSize = e.to.sized[e.added].Size
+	}
 	return e
 }
 
@@ -127,7 +156,7 @@ func (a *archetype) grow(want int) *chunk {
 
 func (a *archetype) addChunk(rows int) *chunk {
 	k := a.world.newChunk()
-	k.archetype, k.index, k.arrays = a, len(a.chunks), make([]array, len(a.sized))
+	k.archetype, k.index, k.arrays = a, len(a.chunks), make([]unsafe.Pointer, len(a.sized))
 	a.chunks = append(a.chunks, k)
 	k.resize(rows)
 	return k
@@ -136,8 +165,8 @@ func (a *archetype) addChunk(rows int) *chunk {
 // empty drops every row, and leaves the records to the caller.
 func (a *archetype) empty() {
 	for _, k := range a.live() {
-		for i := range k.arrays {
-			k.arrays[i].Release(k.arrays[i].base, k.rows)
+		for slot, c := range a.sized {
+			c.Release(k.arrays[slot], k.rows)
 		}
 		k.rows = 0
 	}

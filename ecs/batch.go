@@ -1,7 +1,6 @@
 package ecs
 
 import (
-	"math"
 	"slices"
 	"unsafe"
 )
@@ -18,7 +17,7 @@ func (b *Bundle[B]) SpawnN(n int, value B) {
 	for n > 0 {
 		k, row, count := b.addRows(n)
 		for i, offset := range b.offsets {
-			k.arrays[i].Fill(k.arrays[i].row(row), unsafe.Add(unsafe.Pointer(&value), offset), count)
+			b.archetype.sized[i].Fill(k.value(i, row), unsafe.Add(unsafe.Pointer(&value), offset), count)
 		}
 		n -= count
 	}
@@ -38,22 +37,22 @@ func (b *Bundle[B]) SpawnEach(values []B, ids []Entity) {
 	for len(values) > 0 {
 		k, row, count := b.addRows(len(values))
 		for i, offset := range b.offsets {
-			k.arrays[i].collect(row, unsafe.Add(unsafe.Pointer(&values[0]), offset), unsafe.Sizeof(values[0]), count)
+			b.archetype.sized[i].collect(k.value(i, row), unsafe.Add(unsafe.Pointer(&values[0]), offset), unsafe.Sizeof(values[0]), count)
 		}
 		values, ids = values[count:], ids[copy(ids, k.entities[row:row+count]):]
 	}
 }
 
-// collect fills n rows from values that lie stride bytes apart.
-func (a *array) collect(row int, src unsafe.Pointer, stride uintptr, n int) {
-	switch a.flat {
-	case 16:
-		collectAs[[4]uint32](a.row(row), src, stride, n)
-	case 8:
-		collectAs[[2]uint32](a.row(row), src, stride, n)
+// collect fills n values at dst from ones that lie stride bytes apart.
+func (c *component) collect(dst, src unsafe.Pointer, stride uintptr, n int) {
+	switch flat := !c.HasPointers(); {
+	case flat && c.Size == 16:
+		collectAs[[16]byte](dst, src, stride, n)
+	case flat && c.Size == 8:
+		collectAs[[8]byte](dst, src, stride, n)
 	default:
 		for i := range n {
-			a.Copy(a.row(row+i), unsafe.Add(src, uintptr(i)*stride), 1)
+			c.Assign(c.At(dst, i), unsafe.Add(src, uintptr(i)*stride))
 		}
 	}
 }
@@ -67,24 +66,33 @@ func collectAs[T any](dst, src unsafe.Pointer, stride uintptr, n int) {
 
 // addRows puts up to n new entities in one chunk, and leaves their values unset.
 func (r *recipe) addRows(n int) (k *chunk, row, count int) {
-	w := r.scope.world
+	w := r.world
 	k, row, count = r.archetype.extend(n)
-	entities := k.entities[row : row+count]
-	free, next := w.ids.free, uint32(w.ids.issued)
-	w.takeIDs(count)
-	w.living += count
-	records, place := w.records, k.place(row)
+	free, next := w.ids.free, w.ids.issued
 	reused := min(count, len(free))
-	free = free[len(free)-reused:]
-	for i := range entities[:reused] {
-		e := free[len(free)-1-i]
-		entities[i], records[e.index] = e, record{e.generation, place + uint32(i)}
-	}
-	for i := reused; i < count; i++ {
-		entities[i], records[next] = Entity{next, 1}, record{1, place + uint32(i)}
-		next++
-	}
+	w.takeIDs(count)
+	reuseIDs(k.entities[row:row+reused], free, w.records, k.first+uint64(row))
+	issueIDs(k.entities[row+reused:row+count], entityAt(uint32(next), 1), w.records[next:], k.first+uint64(row+reused))
 	return k, row, count
+}
+
+// reuseIDs fills consecutive places from the end of the free list.
+func reuseIDs(entities, free []Entity, records []record, place uint64) {
+	last := len(free) - 1
+	for i := range entities {
+		e := *item(free, last-i)
+		entities[i] = e
+		*item(records, e.Index()) = recordOf(e, place+uint64(i))
+	}
+}
+
+// issueIDs fills consecutive places with entities from e on, whose records are given.
+func issueIDs(entities []Entity, e Entity, records []record, place uint64) {
+	records = records[:len(entities)]
+	for i := range entities {
+		entities[i] = Entity{e.bits + uint64(i)}
+		records[i] = recordOf(e, place+2*uint64(i))
+	}
 }
 
 // extend adds up to n rows to one chunk, and leaves them unset.
@@ -92,15 +100,15 @@ func (a *archetype) extend(n int) (k *chunk, row, count int) {
 	k = a.room(n)
 	row, count = k.rows, min(n, len(k.entities)-k.rows)
 	k.rows += count
-	k.version++
+	k.dirty = true
 	return k, row, count
 }
 
 // claim points the records of count rows at them.
 func (k *chunk) claim(records []record, row, count int) {
-	place := k.place(row)
+	place := k.first + uint64(row)
 	for i, e := range k.entities[row : row+count] {
-		records[e.index] = record{e.generation, place + uint32(i)}
+		*item(records, e.Index()) = recordOf(e, place+uint64(i))
 	}
 }
 
@@ -117,29 +125,33 @@ func (q *selection) entities() []Entity {
 
 func (q *selection) despawnAll() {
 	w := q.scope.world
-	if w.watchful {
+	if w.hasEndHooks || q.usesPools || slices.ContainsFunc(w.pools, func(c *component) bool { return len(c.members) > 0 }) {
 		for _, e := range q.entities() {
 			w.despawn(e)
 		}
 		return
 	}
 	for _, a := range q.archetypes() {
-		w.living -= a.len()
-		n := len(w.ids.free)
-		free := slices.Grow(w.ids.free, a.len())[:n+a.len()]
-		records := w.records
+		w.ids.free = slices.Grow(w.ids.free, a.len())
 		for _, k := range a.live() {
-			for _, e := range k.entities[:k.rows] {
-				records[e.index] = record{}
-				free[n] = Entity{e.index, e.generation + 1}
-				if e.generation != math.MaxUint32 { // as in recycle
-					n++
-				}
-			}
+			w.ids.free = recycleAll(w.ids.free, k.entities[:k.rows], w.records)
 		}
-		w.ids.free = free[:n]
 		a.empty()
 	}
+}
+
+// recycleAll is idSource.recycle for many, which also clears their records. The
+// free list must have room for them.
+func recycleAll(free, entities []Entity, records []record) []Entity {
+	n := len(free)
+	for _, e := range entities {
+		*item(records, e.Index()) = 0
+		if e.bits < lastGeneration<<32 {
+			*item(free, n) = e.successor()
+			n++
+		}
+	}
+	return free[:n]
 }
 
 // batch is a change to all of a selection.
@@ -182,7 +194,7 @@ func (s *Store[T]) submitBatch(call string, b batch[T]) {
 
 func (q *selection) setAll(c *component, value unsafe.Pointer) {
 	w := q.scope.world
-	if q.usesPools || c.pool != nil || c.added != nil {
+	if q.usesPools || c.pooled || c.added != nil {
 		for _, e := range q.entities() {
 			w.set(c, e, value)
 		}
@@ -196,14 +208,14 @@ func (q *selection) setAll(c *component, value unsafe.Pointer) {
 			continue
 		}
 		for _, k := range a.live() {
-			c.columns[k.number].touch()
-			c.Fill(c.columns[k.number].base, value, k.rows)
+			c.columns[k.number()].touch()
+			c.Fill(c.columns[k.number()].base, value, k.rows)
 		}
 	}
 }
 
 func (q *selection) removeAll(c *component) {
-	if q.usesPools || c.pool != nil || c.removed != nil {
+	if q.usesPools || c.pooled || c.removed != nil {
 		for _, e := range q.entities() {
 			q.scope.world.remove(c, e)
 		}
@@ -229,11 +241,11 @@ func (a *archetype) moveAll(c *component, value unsafe.Pointer) {
 			dst.claim(a.world.records, row, count)
 			for i, slot := range way.slots {
 				if slot >= 0 {
-					src.arrays[i].Copy(dst.arrays[slot].row(row), src.arrays[i].row(from), count)
+					a.sized[i].Copy(dst.value(slot, row), src.value(i, from), count)
 				}
 			}
 			if way.added >= 0 {
-				c.Fill(dst.arrays[way.added].row(row), value, count)
+				c.Fill(dst.value(way.added, row), value, count)
 			}
 			from += count
 		}

@@ -20,6 +20,7 @@ type Bundle[B any] struct {
 // recipe is what is known of a bundle's type.
 type recipe struct {
 	scope     *scope
+	world     *World
 	archetype *archetype
 	offsets   []uintptr // of the value for each array of the archetype
 	pooled    bool      // some part is in a pool
@@ -54,11 +55,11 @@ func BundleOf[B any](s Scope) *Bundle[B] {
 }
 
 func newRecipe(s *scope, typ reflect.Type) recipe {
-	r := recipe{scope: s, inserting: map[*archetype]*edge{}, removing: map[*archetype]*edge{}}
+	r := recipe{scope: s, world: s.world, inserting: map[*archetype]*edge{}, removing: map[*archetype]*edge{}}
 	r.addParts(typ, 0, layout.Name(typ))
 	var chunked []*component
 	for _, p := range r.parts {
-		if p.pool != nil {
+		if p.pooled {
 			r.pooled = true
 		} else {
 			chunked = append(chunked, p.component)
@@ -87,11 +88,11 @@ func (r *recipe) addParts(typ reflect.Type, offset uintptr, path string) {
 			continue
 		case tag != "":
 			panic(fmt.Sprintf(`ecs: %s has the tag %q: the only tag in a bundle is "bundle"`, path, tag))
-		case f.Type.PkgPath() == "" && r.scope.world.byType[f.Type] == nil, f.Type == reflect.TypeFor[Entity]():
+		case f.Type.PkgPath() == "" && r.world.byType[f.Type] == nil, f.Type == reflect.TypeFor[Entity]():
 			panic(fmt.Sprintf("ecs: %s is %v, but each field of a bundle must be a component: "+
 				"use a named type, and wrap a lone component as struct{ C Component }", path, f.Type))
 		}
-		c := r.scope.world.component(f.Type)
+		c := r.world.component(f.Type)
 		if i := r.index(c); i >= 0 {
 			panic(fmt.Sprintf("ecs: %s and %s are both %s: an entity has one of each component, so drop one or give it its own type",
 				r.parts[i].path, path, c.name))
@@ -101,26 +102,52 @@ func (r *recipe) addParts(typ reflect.Type, offset uintptr, path string) {
 }
 
 // plain reports whether a spawn is only a matter of filling a row.
-func (r *recipe) plain() bool { return r.scope.busy == 0 && !r.pooled && !r.scope.world.hasAddHooks }
+func (r *recipe) plain() bool { return r.scope.busy == 0 && !r.pooled && !r.world.hasAddHooks }
 
 // Spawn makes an entity with the given components. It is a structural change: if
 // that has to wait, the entity returned is final, but not yet alive.
-func (b *Bundle[B]) Spawn(value B) Entity {
+func (b *Bundle[B]) Spawn(value B) (e Entity) {
+	inline(func() {
+		w, a := b.world, b.archetype
+		k, n := a.tail, len(w.ids.free)-1
+		if b.plain() && k.rows < len(k.entities) && (n >= 0 || w.ids.issued < len(w.records)) {
+			if n >= 0 {
+				e = w.ids.free[n]
+				w.ids.free = w.ids.free[:n]
+			} else {
+				e = entityAt(uint32(w.ids.issued), 1)
+				w.ids.issued++
+			}
+			row := k.push(w.records, e)
+
+			// value has just been stored a field at a time, and a load that is wider than
+			// those stores would wait for them. So it is copied in halves.
+			arrays, offsets, slot := k.arrays, b.offsets, 0
+			for at := 16 * row; slot < a.end16; slot++ {
+				dst, src := (*[2][8]byte)(cell(arrays, slot, at)), (*[2][8]byte)(unsafe.Add(unsafe.Pointer(&value), *item(offsets, slot)))
+				dst[0] = src[0]
+				dst[1] = src[1]
+			}
+			for ; slot < a.end8; slot++ {
+				dst, src := (*[2][4]byte)(cell(arrays, slot, 8*row)), (*[2][4]byte)(unsafe.Add(unsafe.Pointer(&value), *item(offsets, slot)))
+				dst[0] = src[0]
+				dst[1] = src[1]
+			}
+			if slot < len(offsets) {
+				b.finishRow(slot, unsafe.Pointer(&value))
+			}
+			return
+		}
+		e = b.spawnWithCare(value)
+	})
+	return e
+}
+
+func (b *Bundle[B]) spawnWithCare(value B) Entity {
 	s := b.scope
-	if !b.plain() {
-		s.mustBeSerial("Bundle.Spawn", "Bundle.SpawnIn")
-		e := s.newID()
-		b.spawns.submit(s, e, value)
-		return e
-	}
-	w := s.world
-	var e Entity
-	if n := len(w.ids.free) - 1; n >= 0 {
-		e, w.ids.free = w.ids.free[n], w.ids.free[:n]
-	} else {
-		e = w.newID()
-	}
-	b.fillRow(e, unsafe.Pointer(&value))
+	s.mustBeSerial("Bundle.Spawn", "Bundle.SpawnIn")
+	e := s.newID()
+	b.spawns.submit(s, e, value)
 	return e
 }
 
@@ -150,7 +177,7 @@ func (b *Bundle[B]) Remove(e Entity) {
 
 func (r *recipe) beginWait(call string, e Entity) bool {
 	r.scope.mustBeSerial(call, "Task.Later")
-	if r.scope.world.isStale(e) {
+	if r.world.isStale(e) {
 		return false
 	}
 	for _, p := range r.parts {
@@ -159,25 +186,23 @@ func (r *recipe) beginWait(call string, e Entity) bool {
 	return true
 }
 
-// fillRow puts a new entity in a chunk, with its chunked components.
-func (r *recipe) fillRow(e Entity, value unsafe.Pointer) {
-	w := r.scope.world
-	k := r.archetype.room(1)
-	row := k.push(w, e)
-	w.living++
-	arrays := k.arrays[:len(r.offsets)]
-	for i, offset := range r.offsets {
-		a := &arrays[i]
-		if dst, src := a.row(row), unsafe.Add(value, offset); !a.copyFlat(dst, src) {
-			a.Copy(dst, src, 1)
-		}
+// finishRow fills the archetype's last row, from a slot on.
+func (r *recipe) finishRow(slot int, value unsafe.Pointer) {
+	k := r.archetype.tail
+	for ; slot < len(r.offsets); slot++ {
+		c := r.archetype.sized[slot]
+		c.Assign(c.At(k.arrays[slot], k.rows-1), unsafe.Add(value, r.offsets[slot]))
 	}
 }
 
 func (r *recipe) spawn(e Entity, value unsafe.Pointer) {
-	r.fillRow(e, value)
+	r.archetype.room(1).push(r.world.records, e)
+	r.finishRow(0, value)
+	if !r.pooled && !r.world.hasAddHooks {
+		return
+	}
 	for _, p := range r.parts {
-		if p.pool != nil {
+		if p.pooled {
 			p.Copy(p.poolAdd(e), unsafe.Add(value, p.offset), 1)
 		}
 	}
@@ -187,11 +212,11 @@ func (r *recipe) spawn(e Entity, value unsafe.Pointer) {
 }
 
 func (r *recipe) insert(e Entity, value unsafe.Pointer) {
-	w := r.scope.world
+	w := r.world
 	var buffer [16]*component
 	gained := buffer[:0]
 	for _, p := range r.parts {
-		if p.endWait(e); p.added != nil && p.find(e, false) == nil {
+		if p.endWait(e); p.added != nil && !p.holds(e) {
 			gained = append(gained, p.component)
 		}
 	}
@@ -216,12 +241,12 @@ func (r *recipe) remove(e Entity) {
 		p.endWait(e)
 		p.notify(p.removed, e)
 	}
-	if !r.scope.world.Alive(e) {
+	if !r.world.Alive(e) {
 		return
 	}
 	r.follow(r.removing, e, nil, r.archetype.components)
 	for _, p := range r.parts {
-		if p.pool != nil {
+		if p.pooled {
 			p.poolRemove(e)
 		}
 	}
@@ -229,7 +254,7 @@ func (r *recipe) remove(e Entity) {
 
 // follow moves e to the archetype with more or fewer components.
 func (r *recipe) follow(edges map[*archetype]*edge, e Entity, add, remove []*component) {
-	w := r.scope.world
+	w := r.world
 	k, row := w.locate(e)
 	way := edges[k.archetype]
 	if way == nil {
@@ -237,6 +262,6 @@ func (r *recipe) follow(edges map[*archetype]*edge, e Entity, add, remove []*com
 		edges[k.archetype] = way
 	}
 	if way.to != way.from {
-		w.move(e, k, row, way)
+		w.move(e, k, k.first+uint64(row), way)
 	}
 }

@@ -7,41 +7,27 @@ import "unsafe"
 
 // attach adds c to a living entity that lacks it, and leaves the value unset.
 func (w *World) attach(c *component, e Entity) unsafe.Pointer {
-	if c.pool != nil {
+	if c.pooled {
 		return c.poolAdd(e)
 	}
 	k, row := w.locate(e)
-	way := c.edge
-	if way == nil || way.from != k.archetype {
-		way = k.archetype.toggle(c)
-		c.edge = way
+	if c.edge == nil || c.edge.from != k.archetype {
+		c.edge = k.archetype.toggle(c)
 	}
-	k, row = w.move(e, k, row, way)
-	if way.added < 0 {
-		return c.columns[k.number].base
-	}
-	return k.arrays[way.added].row(row)
+	return w.move(e, k, k.first+uint64(row), c.edge)
 }
 
 // detach removes c from e, if e is alive and has it.
 func (w *World) detach(c *component, e Entity) {
-	if c.pool != nil {
+	if c.pooled {
 		c.poolRemove(e)
-		return
-	}
-	if !w.Alive(e) {
-		return
-	}
-	k, row := w.locate(e)
-	way := c.unedge
-	if way == nil || way.from != k.archetype {
-		if c.columnAt(k.number) == nil {
-			return
+	} else if c.holds(e) {
+		k, row := w.locate(e)
+		if c.unedge == nil || c.unedge.from != k.archetype {
+			c.unedge = k.archetype.toggle(c)
 		}
-		way = k.archetype.toggle(c)
-		c.unedge = way
+		w.move(e, k, k.first+uint64(row), c.unedge)
 	}
-	w.move(e, k, row, way)
 }
 
 // set adds or overwrites a value, if e is alive.
@@ -59,10 +45,23 @@ func (w *World) remove(c *component, e Entity) {
 	w.detach(c, e)
 }
 
+// despawnWithCare is Despawn for a world that is busy, or has hooks or pools.
+func (w *World) despawnWithCare(e Entity) {
+	if w.root.busy != 0 || w.hasEndHooks {
+		w.root.despawn(e)
+	} else {
+		w.despawn(e)
+	}
+}
+
 // despawn removes e and its descendants. All their hooks run first, parents
 // before children, so that each hook sees the whole family.
 func (w *World) despawn(e Entity) {
 	if !w.Alive(e) {
+		return
+	}
+	if !w.hasEndHooks && w.family(e) == nil {
+		w.erase(e)
 		return
 	}
 	w.doomed = w.appendFamily(w.doomed[:0], e)
@@ -80,32 +79,42 @@ func (w *World) despawn(e Entity) {
 	}
 	w.unlink(e)
 	for _, e := range w.doomed {
-		w.forgetLabels(e)
-		w.forgetUUID(e)
-		for _, c := range w.pools {
+		w.erase(e)
+	}
+}
+
+// erase takes one entity out of every store.
+func (w *World) erase(e Entity) {
+	for _, c := range w.pools {
+		switch {
+		case len(c.members) == 0:
+		case c == w.labelled:
+			w.forgetLabels(e)
+		case c == w.identified:
+			w.forgetUUID(e)
+		default:
 			c.poolRemove(e)
 		}
-		w.discard(e)
 	}
+	w.discard(e)
 }
 
 // isWaiting reports whether a queued command will change e's value.
 func (c *component) isWaiting(e Entity) bool {
-	return c.waitingBatches > 0 || uint(e.index) < uint(len(c.waiting)) && c.waiting[e.index] > 0
+	return c.waitingBatches > 0 || uint(e.Index()) < uint(len(c.waiting)) && c.waiting[e.Index()] > 0
 }
 
 func (c *component) beginWait(e Entity) {
-	c.waiting = grown(c.waiting, int(e.index)+1)
-	c.waiting[e.index]++
+	c.waiting = grown(c.waiting, int(e.Index())+1)
+	c.waiting[e.Index()]++
 }
 
-func (c *component) endWait(e Entity) { c.waiting[e.index]-- }
+func (c *component) endWait(e Entity) { c.waiting[e.Index()]-- }
 
 // isStale reports whether e is dead for certain, rather than yet to be spawned.
 func (w *World) isStale(e Entity) bool {
-	if uint(e.index) >= uint(len(w.records)) {
-		return e.generation != 1
+	if int(e.Index()) >= len(w.records) {
+		return e.generation() != 1
 	}
-	current := w.records[e.index].generation
-	return e.generation == 0 || current != 0 && current != e.generation
+	return e == (Entity{}) || w.records[e.Index()] != 0 && !w.Alive(e)
 }

@@ -12,17 +12,20 @@ import (
 
 // component is one component type of one world.
 //
-// Both kinds of storage are looked up alike: an entity's record gives a place,
-// the place's chunk picks a column, and its row a value. For chunks, records is
-// the world's table. A pool has its own, and its columns are pages of one array.
+// An entity's record gives its place. For a component in chunks, records is the
+// world's table; the place's chunk picks a column, and its row a value. A pool has
+// its own table, and the place picks a value. Each kind leaves the other's fields
+// empty, so a look-up tries both and never asks which kind it has.
 type component struct {
 	records []record
 	columns []column // by chunk number; nil or missing where the component is not
+	members []Entity // of a pool: the entity of each value
+	values  column   // of a pool, with the capacity of members
 
 	*layout.Type
 	name   string
 	id     int
-	pool   *pool // nil if stored in chunks
+	pooled bool
 	hidden bool  // it is this package's own bookkeeping
 	edge   *edge // the last one taken that adds it
 	unedge *edge // the last one taken that removes it
@@ -36,8 +39,14 @@ type component struct {
 
 type column struct {
 	base    unsafe.Pointer
+	changes // it has been handed out for writing
+}
+
+// changes counts changes lazily: a writer only sets dirty, and a query that wants
+// to know folds that into version.
+type changes struct {
 	version uint32
-	dirty   bool // handed out for writing since version last rose
+	dirty   bool
 }
 
 // ComponentOption configures [Register] and [Define].
@@ -126,8 +135,7 @@ func (w *World) addComponent(typ reflect.Type, config componentConfig) *componen
 		w.identified, c.hidden = c, true
 	}
 	if config.storage == Sparse {
-		c.pool = new(pool)
-		w.pools, w.watchful = insertByName(w.pools, c), true
+		c.pooled, w.careful, w.pools = true, true, insertByName(w.pools, c)
 	} else {
 		c.records = w.records
 	}
@@ -145,34 +153,51 @@ func (w *World) componentNamed(name string) *component {
 func (c *component) key() string { return c.name }
 
 func (c *component) config() componentConfig {
-	if c.pool != nil {
+	if c.pooled {
 		return componentConfig{c.name, Sparse}
 	}
 	return componentConfig{c.name, Chunked}
 }
 
 // columnAt returns the component's column in a chunk, or nil.
-func (c *component) columnAt(number uint32) *column {
-	if uint(number) < uint(len(c.columns)) && c.columns[number].base != nil {
+func (c *component) columnAt(number uint64) *column {
+	if number < uint64(len(c.columns)) && c.columns[number].base != nil {
 		return &c.columns[number]
 	}
 	return nil
 }
 
 // find returns the address of e's value, or nil. With write, it counts as a change.
-func (c *component) find(e Entity, write bool) unsafe.Pointer {
-	if uint(e.index) >= uint(len(c.records)) {
+func (c *component) find(e Entity, write bool) unsafe.Pointer { return c.lookUp(e, c.Size, write) }
+
+// lookUp is find, for a caller that knows the size as a constant.
+func (c *component) lookUp(e Entity, size uintptr, write bool) unsafe.Pointer {
+	return inlinePointer(func() unsafe.Pointer {
+		if records, i := c.records, uint(uint32(e.bits)); i < uint(len(records)) {
+			place := uint64(records[i]) - e.bits
+			if place-1 < uint64(len(c.members)) {
+				if write {
+					c.values.touch()
+				}
+				return unsafe.Add(c.values.base, uintptr(place-1)*size)
+			}
+			if columns := c.columns; place>>rowBits < uint64(len(columns)) {
+				if col := &columns[place>>rowBits]; col.base != nil {
+					p := unsafe.Add(col.base, uintptr(place&rowMask)*size)
+					if write {
+						col.touch()
+					}
+					return p
+				}
+			}
+		}
 		return nil
-	}
-	r := c.records[e.index]
-	col := c.columnAt(r.place >> rowBits)
-	if r.generation != e.generation || col == nil {
-		return nil
-	}
-	if write {
-		col.touch()
-	}
-	return unsafe.Add(col.base, uintptr(r.place&rowMask)*c.Size)
+	})
+}
+
+func (c *component) holds(e Entity) bool {
+	place := placeIn(c.records, e)
+	return place-1 < uint64(len(c.members)) || c.columnAt(place>>rowBits) != nil
 }
 
 // touch marks a column as changed. Parallel tasks may do so together: they all

@@ -7,7 +7,8 @@ type cursor struct {
 	chunks     []*chunk     // of this archetype, not yet begun
 	chunk      *chunk       // nil while a pool leads
 	entities   []Entity     // of the chunk or pool, not yet visited
-	pool       *pool        // leads the iteration, if not yet begun
+	pool       *component   // leads the iteration, if not nil
+	begun      bool         // the pool has been taken
 	all        bool         // take chunks whether or not they have changed
 }
 
@@ -25,8 +26,8 @@ func (q *selection) start(cur *cursor) {
 		return
 	}
 	for _, c := range q.needPool {
-		if cur.pool == nil || len(c.pool.entities) < len(cur.pool.entities) {
-			cur.pool = c.pool
+		if cur.pool == nil || len(c.members) < len(cur.pool.members) {
+			cur.pool = c
 		}
 	}
 }
@@ -34,7 +35,10 @@ func (q *selection) start(cur *cursor) {
 // advance moves to the next chunk or pool that has entities to try.
 func (q *selection) advance(cur *cursor) bool {
 	if cur.pool != nil {
-		cur.entities, cur.pool = cur.pool.entities, nil
+		if cur.begun {
+			return false
+		}
+		cur.entities, cur.begun = cur.pool.members, true
 		return len(cur.entities) > 0
 	}
 	for {
@@ -45,7 +49,7 @@ func (q *selection) advance(cur *cursor) bool {
 			cur.chunks, cur.archetypes = cur.archetypes[0].live(), cur.archetypes[1:]
 		}
 		cur.chunk, cur.chunks = cur.chunks[0], cur.chunks[1:]
-		if cur.all || q.isNews(int(cur.chunk.number), q.chunkVersion(cur.chunk)) {
+		if cur.all || q.isNews(int(cur.chunk.number()), q.chunkVersion(cur.chunk)) {
 			cur.entities = cur.chunk.entities[:cur.chunk.rows]
 			return true
 		}
@@ -63,22 +67,24 @@ func (q *selection) visit(cur *cursor) bool {
 	}
 	if k := cur.chunk; k != nil {
 		for i := range q.fields {
-			if f := &q.fields[i]; f.write && f.pool == nil {
-				if col := f.columnAt(k.number); col != nil {
+			if f := &q.fields[i]; f.write && !f.pooled {
+				if col := f.columnAt(k.number()); col != nil {
 					col.touch()
 				}
 			}
 		}
 		if q.watched != nil {
-			q.see(int(k.number), q.chunkVersion(k))
+			q.see(int(k.number()), q.chunkVersion(k))
 		}
 	}
 	return true
 }
 
-// passes reports whether one of the cursor's entities matches.
-func (q *selection) passes(cur *cursor, e Entity) bool {
-	return (cur.chunk != nil || q.admitsChunk(q.scope.world.records[e.index].place>>rowBits)) && q.admits(e)
+// take moves past the cursor's next entities, and returns those that match.
+func (q *selection) take(cur *cursor, buffer *[nodeBatch]Entity) []Entity {
+	n := copy(buffer[:], cur.entities)
+	cur.entities = cur.entities[n:]
+	return q.sift(buffer[:n], cur.pool, cur.pool != nil)
 }
 
 func (q *selection) poolsChanged() bool { return q.isNews(0, q.poolVersion()) }
@@ -87,10 +93,10 @@ func (q *selection) poolsChanged() bool { return q.isNews(0, q.poolVersion()) }
 // to differ from a chunk that was never seen.
 
 func (q *selection) chunkVersion(k *chunk) uint64 {
-	sum := 1 + uint64(k.version)
+	sum := 1 + q.version(&k.changes)
 	for _, c := range q.watched {
-		if c.pool == nil {
-			sum += q.columnVersion(&c.columns[k.number])
+		if !c.pooled {
+			sum += q.version(&c.columns[k.number()].changes)
 		}
 	}
 	return sum
@@ -99,27 +105,24 @@ func (q *selection) chunkVersion(k *chunk) uint64 {
 func (q *selection) poolVersion() uint64 {
 	var sum uint64
 	for _, c := range q.watched {
-		if c.pool != nil {
-			sum += 1 + uint64(c.pool.version)
-			for i := range c.columns {
-				sum += q.columnVersion(&c.columns[i])
-			}
+		if c.pooled {
+			sum += 1 + q.version(&c.values.changes)
 		}
 	}
 	return sum
 }
 
-// columnVersion folds in the dirty mark. Systems that only read the column may
+// version folds in the dirty mark. Systems that only read may
 // do so at once, hence the lock.
-func (q *selection) columnVersion(col *column) uint64 {
+func (q *selection) version(c *changes) uint64 {
 	mu := &q.scope.world.changes
 	mu.Lock()
 	defer mu.Unlock()
-	if col.dirty {
-		col.dirty = false
-		col.version++
+	if c.dirty {
+		c.dirty = false
+		c.version++
 	}
-	return uint64(col.version)
+	return uint64(c.version)
 }
 
 func (q *selection) isNews(number int, version uint64) bool {

@@ -49,7 +49,7 @@ func (w *World) appendComponents(dst []*component, e Entity) []*component {
 	k, _ := w.locate(e)
 	dst = append(dst, k.archetype.components...)
 	for _, c := range w.pools {
-		if !c.hidden && c.find(e, false) != nil {
+		if !c.hidden && c.holds(e) {
 			dst = append(dst, c)
 		}
 	}

@@ -86,7 +86,7 @@ func (q *selection) parse(from Scope, typ reflect.Type, kind reflect.Kind, filte
 	}
 	for _, f := range filters {
 		c := q.scope.world.component(f.typ)
-		if c.pool != nil && kind == reflect.Slice {
+		if c.pooled && kind == reflect.Slice {
 			panic(fmt.Sprintf("ecs: %s filters on %s, but %[2]s is in a packed pool: use a node", name, c.name))
 		}
 		q.require(c, f.kind != without)
@@ -120,7 +120,7 @@ func (q *selection) addField(path string, f reflect.StructField, kind reflect.Ki
 		panic(fmt.Sprintf("ecs: %s is %s, but %s: change the field, or use %s", path, written, shape, other))
 	}
 	c := q.scope.world.component(f.Type.Elem())
-	if c.pool != nil && kind == reflect.Slice {
+	if c.pooled && kind == reflect.Slice {
 		panic(fmt.Sprintf("ecs: %s is %s, but %s is in a packed pool: use a node", path, written, c.name))
 	}
 	if slices.ContainsFunc(q.fields, func(f field) bool { return f.component == c }) {
@@ -139,7 +139,7 @@ func (q *selection) addField(path string, f reflect.StructField, kind reflect.Ki
 	}
 	q.fields = append(q.fields, added)
 	q.scope.declare(c, c.name, added.write)
-	q.usesPools = q.usesPools || c.pool != nil
+	q.usesPools = q.usesPools || c.pooled
 	if !added.optional {
 		q.require(c, true)
 	}
@@ -148,15 +148,15 @@ func (q *selection) addField(path string, f reflect.StructField, kind reflect.Ki
 func (q *selection) require(c *component, present bool) {
 	list := &q.ban
 	switch {
-	case c.pool != nil && present:
+	case c.pooled && present:
 		list = &q.needPool
-	case c.pool != nil:
+	case c.pooled:
 		list = &q.banPool
 	case present:
 		list = &q.need
 	}
 	*list = append(*list, c)
-	q.usesPools = q.usesPools || c.pool != nil
+	q.usesPools = q.usesPools || c.pooled
 }
 
 // archetypes returns those that match, in the world's order. Parallel tasks may
@@ -184,34 +184,29 @@ func (q *selection) rematch() {
 	q.known.Store(int64(len(all)))
 }
 
-// admits reports whether an entity passes the filters on pooled components.
-func (q *selection) admits(e Entity) bool {
-	for _, c := range q.needPool {
-		if c.find(e, false) == nil {
-			return false
-		}
+// sift keeps the entities that pass the filters on pools, and with anyChunk those
+// on chunks too. The pool that they came from need not be asked.
+func (q *selection) sift(entities []Entity, from *component, anyChunk bool) []Entity {
+	if anyChunk {
+		entities = sift(sift(entities, q.need, nil, true), q.ban, nil, false)
 	}
-	for _, c := range q.banPool {
-		if c.find(e, false) != nil {
-			return false
-		}
-	}
-	return true
+	return sift(sift(entities, q.needPool, from, true), q.banPool, nil, false)
 }
 
-// admitsChunk reports whether a chunk that holds rows passes the other filters.
-func (q *selection) admitsChunk(number uint32) bool {
-	for _, c := range q.need {
-		if c.columnAt(number) == nil {
-			return false
+func sift(entities []Entity, components []*component, skip *component, present bool) []Entity {
+	for _, c := range components {
+		if c == skip {
+			continue
 		}
-	}
-	for _, c := range q.ban {
-		if c.columnAt(number) != nil {
-			return false
+		n := 0
+		for _, e := range entities {
+			if entities[n] = e; c.holds(e) == present {
+				n++
+			}
 		}
+		entities = entities[:n]
 	}
-	return true
+	return entities
 }
 
 // count returns how many entities match, whether or not they have changed.
@@ -229,9 +224,10 @@ func (q *selection) count() (n int) {
 // eachEntity visits what matches, whether or not it has changed.
 func (q *selection) eachEntity(visit func(Entity)) {
 	cur := cursor{all: true}
+	var buffer [nodeBatch]Entity
 	for q.start(&cur); q.advance(&cur); {
-		for _, e := range cur.entities {
-			if q.passes(&cur, e) {
+		for len(cur.entities) > 0 {
+			for _, e := range q.take(&cur, &buffer) {
 				visit(e)
 			}
 		}

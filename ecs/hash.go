@@ -85,15 +85,15 @@ func (w *World) hashEntities() (d layout.Digest) {
 			d.Add(uint64(a.signature))
 			add(k.entities[:k.rows])
 			for i, c := range a.sized {
-				w.hashValues(c, k.arrays[i].base, k.rows)
+				w.hashValues(c, k.arrays[i], k.rows)
 			}
 		}
 	}
 	for _, c := range w.pools {
-		if p := c.pool; len(p.entities) > 0 {
+		if len(c.members) > 0 {
 			d.AddString(c.name)
-			add(p.entities)
-			w.hashValues(c, p.values.base, len(p.entities))
+			add(c.members)
+			w.hashValues(c, c.values.base, len(c.members))
 		}
 	}
 	return d

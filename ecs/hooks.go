@@ -20,7 +20,7 @@ func OnAdd[T any](w *World, hook func(e Entity, value *T)) {
 func OnRemove[T any](w *World, hook func(e Entity, value *T)) {
 	c := componentOf[T](enter(w).world)
 	c.removed = append(c.removed, func(e Entity, p unsafe.Pointer) { hook(e, (*T)(p)) })
-	w.watchful = true
+	w.hasEndHooks, w.careful = true, true
 }
 
 // OnDespawn calls hook just before any entity is despawned, and before its
@@ -29,7 +29,7 @@ func OnRemove[T any](w *World, hook func(e Entity, value *T)) {
 func OnDespawn(w *World, hook func(e Entity)) {
 	enter(w)
 	w.despawnHooks = append(w.despawnHooks, hook)
-	w.watchful = true
+	w.hasEndHooks, w.careful = true, true
 }
 
 // notify calls hooks with e's value, if it has one.

@@ -193,7 +193,7 @@ func (w *World) indexLabels() {
 	if w.labelled == nil {
 		return
 	}
-	for _, e := range w.labelled.pool.entities {
+	for _, e := range w.labelled.members {
 		for _, link := range w.links(e) {
 			members := w.labels[link.label]
 			members = append(members, make([]Entity, max(int(link.slot)+1-len(members), 0))...)

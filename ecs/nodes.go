@@ -56,8 +56,9 @@ func (q *Nodes[N]) All() iter.Seq[N] {
 
 // Get returns the node of e, and whether e matches. It ignores [Changed].
 func (q *Nodes[N]) Get(e Entity) (node N, ok bool) {
-	if ok = q.scope.world.Alive(e) && q.passes(&cursor{}, e); ok {
-		q.gather(unsafe.Pointer(&node), e)
+	one := [...]Entity{e}
+	if ok = q.scope.world.Alive(e) && len(q.sift(one[:], nil, true)) == 1; ok {
+		q.gather(unsafe.Pointer(&node), 0, one[:])
 	}
 	return node, ok
 }
@@ -78,46 +79,80 @@ func (q *Nodes[N]) Count() int { return q.count() }
 func (q *Nodes[N]) DespawnAll() { q.submitDespawnAll() }
 
 // fill writes the next nodes, of the given size, to batch, and returns how many.
-func (q *selection) fill(cur *cursor, batch unsafe.Pointer, size uintptr) (n int) {
-	for n == 0 {
-		if len(cur.entities) == 0 && !q.visit(cur) {
-			return 0
-		}
-		entities := cur.entities[:min(len(cur.entities), nodeBatch)]
-		if !q.usesPools {
-			n = len(entities)
-			q.fillRows(batch, size, cur.chunk, cur.chunk.rows-len(cur.entities), entities)
-		} else {
-			for _, e := range entities {
-				if q.passes(cur, e) {
-					q.gather(unsafe.Add(batch, uintptr(n)*size), e)
-					n++
-				}
-			}
-		}
-		cur.entities = cur.entities[len(entities):]
+func (q *selection) fill(cur *cursor, batch unsafe.Pointer, size uintptr) int {
+	if q.usesPools {
+		return q.fillAny(cur, batch, size)
 	}
+	if len(cur.entities) == 0 && !q.visit(cur) {
+		return 0
+	}
+	n := min(len(cur.entities), nodeBatch)
+	q.fillRows(batch, size, cur.chunk, cur.chunk.rows-len(cur.entities), cur.entities[:n])
+	cur.entities = cur.entities[n:]
 	return n
 }
 
-// gather writes the node of any one entity that matches.
-func (q *selection) gather(node unsafe.Pointer, e Entity) {
-	if q.entity >= 0 {
-		*(*Entity)(unsafe.Add(node, q.entity)) = e
+// fillAny is fill for a query that must look up each entity.
+func (q *selection) fillAny(cur *cursor, batch unsafe.Pointer, size uintptr) int {
+	var buffer [nodeBatch]Entity
+	for len(cur.entities) > 0 || q.visit(cur) {
+		if entities := q.take(cur, &buffer); len(entities) > 0 {
+			q.gather(batch, size, entities)
+			return len(entities)
+		}
 	}
+	return 0
+}
+
+// gather writes the nodes of any entities that match, a field at a time.
+func (q *selection) gather(batch unsafe.Pointer, size uintptr, entities []Entity) {
+	q.fillEntities(batch, size, entities)
 	for i := range q.fields {
 		f := &q.fields[i]
-		*(*unsafe.Pointer)(unsafe.Add(node, f.offset)) = f.find(e, f.write)
+		f.findAll(unsafe.Add(batch, f.offset), size, entities, f.write)
 	}
 }
 
-// fillRowsGo writes the nodes of consecutive rows of a chunk, a field at a time.
-func (q *selection) fillRowsGo(batch unsafe.Pointer, size uintptr, k *chunk, row int, entities []Entity) {
+// findAll is find for many, whose results lie stride bytes apart. It stores them as
+// numbers: see field.run.
+func (c *component) findAll(dst unsafe.Pointer, stride uintptr, entities []Entity, write bool) {
+	records, size := c.records, c.Size
+	if c.pooled {
+		if write {
+			c.values.touch()
+		}
+		for i, e := range entities {
+			var address uintptr
+			if at := placeIn(records, e) - 1; at < uint64(len(c.members)) {
+				address = uintptr(c.values.base) + uintptr(at)*size
+			}
+			*(*uintptr)(unsafe.Add(dst, uintptr(i)*stride)) = address
+		}
+		return
+	}
+	for i, e := range entities {
+		var address uintptr
+		place := placeIn(records, e)
+		if col := c.columnAt(place >> rowBits); col != nil {
+			if address = uintptr(col.base) + uintptr(place&rowMask)*size; write {
+				col.touch()
+			}
+		}
+		*(*uintptr)(unsafe.Add(dst, uintptr(i)*stride)) = address
+	}
+}
+
+func (q *selection) fillEntities(batch unsafe.Pointer, size uintptr, entities []Entity) {
 	if q.entity >= 0 {
 		for i, e := range entities {
 			*(*Entity)(unsafe.Add(batch, uintptr(q.entity)+uintptr(i)*size)) = e
 		}
 	}
+}
+
+// fillRowsGo writes the nodes of consecutive rows of a chunk, a field at a time.
+func (q *selection) fillRowsGo(batch unsafe.Pointer, size uintptr, k *chunk, row int, entities []Entity) {
+	q.fillEntities(batch, size, entities)
 	for i := range q.fields {
 		f := &q.fields[i]
 		address, step := f.run(k, row)
@@ -131,7 +166,7 @@ func (q *selection) fillRowsGo(batch unsafe.Pointer, size uintptr, k *chunk, row
 // chunk lacks the component. Such numbers may be stored as pointers, with no
 // barrier, because the chunk keeps the values alive, and Go never moves them.
 func (f *field) run(k *chunk, row int) (address, step uintptr) {
-	if col := f.columnAt(k.number); col != nil {
+	if col := f.columnAt(k.number()); col != nil {
 		return uintptr(col.base) + uintptr(row)*f.Size, f.Size
 	}
 	return 0, 0

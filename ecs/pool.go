@@ -2,77 +2,68 @@ package ecs
 
 import "unsafe"
 
-// pool is a sparse set: the values of one component, packed in one array with no
-// gaps, and the entity that each belongs to. The component's records lead from
-// an entity to its value. Value i has place maxRows+i, so that the array reads as
-// chunks numbered from 1. Unused values hold no pointers.
-type pool struct {
-	entities []Entity // its capacity is that of values
-	values   array
-	version  uint32 // rises when values come, go or move
-}
+// A pool is a sparse set: the values of one component, packed in one array with no
+// gaps, and the entity that each belongs to. The component's records lead from an
+// entity to its value, and every member has one. Unused values hold no pointers.
 
 // resizePool gives the pool a new array, of no fewer values than it holds.
 func (c *component) resizePool(n int) {
-	p := c.pool
-	values := newArray(c.Type, n)
-	c.Copy(values.base, p.values.base, len(p.entities))
-	p.values, p.entities = values, append(make([]Entity, 0, n), p.entities...)
-	c.columns = grown(c.columns, 2+n/maxRows)
-	for page := range c.columns[1:] {
-		col := &c.columns[1+page]
-		if col.base = nil; page*maxRows < n {
-			col.base = values.row(page * maxRows)
-		}
-	}
+	values := c.Alloc(n)
+	c.Copy(values, c.values.base, len(c.members))
+	c.values.base, c.members = values, append(make([]Entity, 0, n), c.members...)
 }
 
 // poolAdd gives a value to a living entity that has none, and leaves it unset.
 func (c *component) poolAdd(e Entity) unsafe.Pointer {
-	p := c.pool
-	n := len(p.entities)
-	if n == cap(p.entities) {
-		c.resizePool(max(2*n, 8))
+	if len(c.members) == cap(c.members) {
+		c.resizePool(max(2*len(c.members), 8))
 	}
-	if int(e.index) >= len(c.records) {
-		c.records = grown(c.records, int(e.index)+1)
+	if int(e.Index()) >= len(c.records) {
+		c.records = grown(c.records, int(e.Index())+1)
 	}
-	p.entities = p.entities[:n+1]
-	p.entities[n] = e
-	p.version++
-	c.records[e.index] = record{e.generation, uint32(maxRows + n)}
-	return p.values.row(n)
+	return c.At(c.values.base, c.enrol(e))
 }
 
-// poolRemove drops e's value, if it has one, and moves the last into its place.
+// hasRoomFor reports whether enrol may be called with e.
+func (c *component) hasRoomFor(e Entity) bool {
+	return len(c.members) < cap(c.members) && int(e.Index()) < len(c.records)
+}
+
+// enrol makes e the last member, and returns its index.
+func (c *component) enrol(e Entity) int {
+	n := len(c.members)
+	c.members = c.members[:n+1]
+	c.members[n] = e
+	c.values.dirty = true
+	*item(c.records, e.Index()) = recordOf(e, uint64(n+1))
+	return n
+}
+
+// dismiss removes the member e, whose index is at, by moving the last one there. It
+// returns the last index, whose value the caller must move and release.
+func (c *component) dismiss(e Entity, at uint64) int {
+	last := len(c.members) - 1
+	moved := c.members[last]
+	c.members[at] = moved
+	c.members = c.members[:last]
+	c.values.dirty = true
+	c.records[uint32(moved.bits)] = record(moved.bits + at + 1)
+	c.records[uint32(e.bits)] = 0
+	return last
+}
+
+// poolRemove drops e's value, if it has one.
 func (c *component) poolRemove(e Entity) {
-	if uint(e.index) >= uint(len(c.records)) {
-		return
-	}
-	r := c.records[e.index]
-	if r.generation != e.generation || r.place == 0 {
-		return
-	}
-	p := c.pool
-	at, last := int(r.place-maxRows), len(p.entities)-1
-	moved := p.entities[last]
-	p.entities[at] = moved
-	p.entities = p.entities[:last]
-	p.version++
-	c.records[moved.index].place = r.place
-	c.records[e.index] = record{}
-	if dst, src := p.values.row(at), p.values.row(last); !p.values.copyFlat(dst, src) && c.Size > 0 {
-		c.Copy(dst, src, 1)
-		c.Release(src, 1)
+	if at := placeIn(c.records, e) - 1; at < uint64(len(c.members)) {
+		last := c.At(c.values.base, c.dismiss(e, at))
+		c.Take(c.At(c.values.base, int(at)), last)
 	}
 }
 
 func (c *component) emptyPool() {
-	p := c.pool
-	for _, e := range p.entities {
-		c.records[e.index] = record{}
+	for _, e := range c.members {
+		c.records[e.Index()] = 0
 	}
-	c.Release(p.values.base, len(p.entities))
-	p.entities = p.entities[:0]
-	p.version++
+	c.Release(c.values.base, len(c.members))
+	c.members, c.values.dirty = c.members[:0], true
 }

@@ -134,10 +134,9 @@ func (w *World) instantiate(p *prefab, root Entity) {
 	}
 	for i, m := range p.members {
 		e := made[i]
-		m.archetype.room(1).push(w, e)
-		w.living++
+		m.archetype.room(1).push(w.records, e)
 		for _, v := range m.values {
-			if v.pool != nil {
+			if v.pooled {
 				v.poolAdd(e)
 			}
 			value := v.find(e, true)

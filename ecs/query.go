@@ -60,7 +60,7 @@ func (q *selection) bind(c unsafe.Pointer, k *chunk) {
 	for i := range q.fields {
 		f := &q.fields[i]
 		var s layout.Slice
-		if col := f.columnAt(k.number); col != nil {
+		if col := f.columnAt(k.number()); col != nil {
 			s = layout.Slice{Data: col.base, Len: k.rows, Cap: k.rows}
 		}
 		*(*layout.Slice)(unsafe.Add(c, f.offset)) = s

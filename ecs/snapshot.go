@@ -18,7 +18,6 @@ type Snapshot struct {
 	world     *World
 	numbering int
 	seed      uint64
-	living    int
 	records   []record
 	free      []Entity
 	tables    []savedTable
@@ -66,7 +65,7 @@ func extended[T any](list *[]T) *T {
 func (w *World) Snapshot(s *Snapshot) {
 	w.mustRest("Snapshot")
 	defer w.cloner.Reset()
-	s.world, s.numbering, s.seed, s.living = w, w.numbering, w.seed, w.living
+	s.world, s.numbering, s.seed = w, w.numbering, w.seed
 	s.records = append(s.records[:0], w.records[:w.ids.issued]...)
 	s.free = append(s.free[:0], w.ids.free...)
 	s.tables, s.resources, s.channels, s.streams = s.tables[:0], s.resources[:0], s.channels[:0], s.streams[:0]
@@ -76,7 +75,7 @@ func (w *World) Snapshot(s *Snapshot) {
 		}
 	}
 	for _, c := range w.pools {
-		if len(c.pool.entities) > 0 {
+		if len(c.members) > 0 {
 			extended(&s.tables).savePool(w, c)
 		}
 	}
@@ -103,17 +102,17 @@ func (t *savedTable) saveArchetype(a *archetype) {
 	}
 	for _, k := range a.live() {
 		for i, v := range t.arrays {
-			a.world.cloner.Clone(v.Type, v.At(v.base, len(t.entities)), k.arrays[i].base, k.rows)
+			a.world.cloner.Clone(v.Type, v.At(v.base, len(t.entities)), k.arrays[i], k.rows)
 		}
 		t.entities = append(t.entities, k.entities[:k.rows]...)
 	}
 }
 
 func (t *savedTable) savePool(w *World, c *component) {
-	t.archetype, t.pooled, t.entities, t.arrays = nil, c, append(t.entities[:0], c.pool.entities...), t.arrays[:0]
+	t.archetype, t.pooled, t.entities, t.arrays = nil, c, append(t.entities[:0], c.members...), t.arrays[:0]
 	v := extended(&t.arrays)
 	v.reset(c.Type, len(t.entities))
-	w.cloner.Clone(c.Type, v.base, c.pool.values.base, len(t.entities))
+	w.cloner.Clone(c.Type, v.base, c.values.base, len(t.entities))
 }
 
 // Restore makes the world what it was when s was taken, and leaves s as it is.
@@ -188,7 +187,7 @@ func (w *World) restoreEntities(s *Snapshot) {
 		kept = copy(w.records, s.records)
 	}
 	clear(w.records[kept:max(kept, w.ids.issued)])
-	w.ids.issued, w.ids.free, w.living = len(s.records), append(w.ids.free[:0], s.free...), s.living
+	w.ids.issued, w.ids.free = len(s.records), append(w.ids.free[:0], s.free...)
 	for i := range s.tables {
 		if t := &s.tables[i]; t.pooled != nil {
 			t.restorePool(w)
@@ -211,7 +210,7 @@ func (t *savedTable) restoreArchetype(w *World, renumbered bool) {
 		k, row, count := a.extend(len(t.entities) - from)
 		copy(k.entities[row:row+count], t.entities[from:])
 		for i, v := range t.arrays {
-			w.cloner.Clone(k.arrays[i].Type, k.arrays[i].row(row), v.At(v.base, from), count)
+			w.cloner.Clone(a.sized[i].Type, k.value(i, row), v.At(v.base, from), count)
 		}
 		if renumbered {
 			k.claim(w.records, row, count)
@@ -225,5 +224,5 @@ func (t *savedTable) restorePool(w *World) {
 	for _, e := range t.entities {
 		c.poolAdd(e)
 	}
-	w.cloner.Clone(c.Type, c.pool.values.base, t.arrays[0].base, len(t.entities))
+	w.cloner.Clone(c.Type, c.values.base, t.arrays[0].base, len(t.entities))
 }

@@ -30,7 +30,7 @@ func (w *World) Stats() []TableStats {
 	}
 	for _, c := range w.pools {
 		if !c.hidden {
-			tables = append(tables, TableStats{Storage: Sparse, Entities: len(c.pool.entities), Capacity: cap(c.pool.entities)}.of(c))
+			tables = append(tables, TableStats{Storage: Sparse, Entities: len(c.members), Capacity: cap(c.members)}.of(c))
 		}
 	}
 	return tables

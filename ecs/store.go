@@ -7,6 +7,7 @@ import "unsafe"
 type Store[T any] struct {
 	c     *component
 	scope *scope
+	world *World
 
 	sets, mergedSets       *order[T]
 	removes, mergedRemoves *order[struct{}]
@@ -18,7 +19,7 @@ func StoreOf[T any](s Scope) *Store[T] {
 	return handle(s, func(s *scope) *Store[T] {
 		w, c := s.world, componentOf[T](s.world)
 		s.declare(c, c.name, true)
-		store := &Store[T]{c: c, scope: s}
+		store := &Store[T]{c: c, scope: s, world: w}
 		store.sets = newOrder(func(e Entity, value *T) {
 			c.endWait(e)
 			w.set(c, e, unsafe.Pointer(value))
@@ -35,30 +36,35 @@ func StoreOf[T any](s Scope) *Store[T] {
 
 // Get returns e's T, or nil if it has none or is dead. It counts as a change for
 // [Changed]; a [Reader] does not.
-//
-//go:norace
-func (s *Store[T]) Get(e Entity) (value *T) {
-	// This is component.find, written to fit the compiler's budget for inlining.
-	if uint(e.index) < uint(len(s.c.records)) {
-		r := s.c.records[e.index]
-		if r.generation == e.generation && uint(r.place>>rowBits) < uint(len(s.c.columns)) {
-			if col := &s.c.columns[r.place>>rowBits]; col.base != nil {
-				col.dirty = true
-				return (*T)(unsafe.Add(col.base, uintptr(r.place&rowMask)*unsafe.Sizeof(*value)))
-			}
-		}
-	}
-	return
-}
+func (s *Store[T]) Get(e Entity) *T { return (*T)(s.c.lookUp(e, unsafe.Sizeof(*new(T)), true)) }
 
 // Has reports whether e is alive and has a T.
-func (s *Store[T]) Has(e Entity) bool { return s.c.find(e, false) != nil }
+func (s *Store[T]) Has(e Entity) bool { return s.c.holds(e) }
 
 // Set gives e the value, and does nothing if e is dead. Adding a T is a
 // structural change. Overwriting one is immediate, unless a change to it is
 // already waiting: then it waits behind that.
 func (s *Store[T]) Set(e Entity, value T) {
-	c, w := s.c, s.scope.world
+	inline(func() {
+		if c, w := s.c, s.world; s.scope.busy == 0 && c.added == nil {
+			if place := placeIn(w.records, e); place-1 < nowhere-1 {
+				if c.hasRoomFor(e) && c.records[e.Index()] == 0 {
+					*(*T)(unsafe.Add(c.values.base, uintptr(c.enrol(e))*unsafe.Sizeof(value))) = value
+					return
+				}
+				if k, way := *item(w.chunks, place>>rowBits), c.edge; way != nil && way.from == k.archetype {
+					*(*T)(w.move(e, k, place, way)) = value
+					return
+				}
+			}
+		}
+		s.set(e, value)
+	})
+}
+
+// set is Set for all but the usual adds.
+func (s *Store[T]) set(e Entity, value T) {
+	c, w := s.c, s.world
 	switch p := s.Get(e); {
 	case p != nil && !c.isWaiting(e):
 		*p = value
@@ -77,7 +83,30 @@ func (s *Store[T]) Set(e Entity, value T) {
 
 // Remove takes away e's T, if it has one. It is a structural change.
 func (s *Store[T]) Remove(e Entity) {
-	c, w := s.c, s.scope.world
+	inline(func() {
+		if c := s.c; s.scope.busy == 0 && c.removed == nil {
+			place := placeIn(c.records, e)
+			if place-1 < uint64(len(c.members)) {
+				var zero T
+				last := (*T)(unsafe.Add(c.values.base, uintptr(c.dismiss(e, place-1))*unsafe.Sizeof(zero)))
+				*(*T)(unsafe.Add(c.values.base, uintptr(place-1)*unsafe.Sizeof(zero))) = *last
+				*last = zero
+				return
+			}
+			if w, way := s.world, c.unedge; way != nil && place-1 < nowhere-1 {
+				if k := *item(w.chunks, place>>rowBits); way.from == k.archetype {
+					w.move(e, k, place, way)
+					return
+				}
+			}
+		}
+		s.remove(e)
+	})
+}
+
+// remove is Remove for all but the usual cases.
+func (s *Store[T]) remove(e Entity) {
+	c, w := s.c, s.world
 	if s.scope.busy == 0 && c.removed == nil {
 		w.detach(c, e)
 		return
@@ -109,17 +138,7 @@ func ReaderOf[T any](s Scope) *Reader[T] {
 
 // Get returns e's T, or nil if it has none or is dead. Do not write through the
 // pointer, which is good until the next structural change.
-func (s *Reader[T]) Get(e Entity) (value *T) {
-	if uint(e.index) < uint(len(s.c.records)) {
-		r := s.c.records[e.index]
-		if r.generation == e.generation && uint(r.place>>rowBits) < uint(len(s.c.columns)) {
-			if base := s.c.columns[r.place>>rowBits].base; base != nil {
-				return (*T)(unsafe.Add(base, uintptr(r.place&rowMask)*unsafe.Sizeof(*value)))
-			}
-		}
-	}
-	return
-}
+func (s *Reader[T]) Get(e Entity) *T { return (*T)(s.c.lookUp(e, unsafe.Sizeof(*new(T)), false)) }
 
 // Has reports whether e is alive and has a T.
-func (s *Reader[T]) Has(e Entity) bool { return s.c.find(e, false) != nil }
+func (s *Reader[T]) Has(e Entity) bool { return s.c.holds(e) }

@@ -95,7 +95,7 @@ func (w *World) forgetUUID(e Entity) {
 func (w *World) indexUUIDs() {
 	clear(w.uuids)
 	if w.identified != nil {
-		for _, e := range w.identified.pool.entities {
+		for _, e := range w.identified.members {
 			w.uuids[own[identified](w.identified, e).id] = e
 		}
 	}

@@ -16,7 +16,6 @@ type World struct {
 	root    scope
 	records []record // by entity index; longer than ids.issued
 	ids     idSource
-	living  int
 
 	chunks      []*chunk // by number
 	spareChunks []*chunk // given back by Shrink
@@ -28,7 +27,8 @@ type World struct {
 	byType       map[reflect.Type]*component
 	pools        []*component
 	despawnHooks []func(Entity)
-	watchful     bool // a despawn has hooks to run or pools to clear
+	hasEndHooks  bool // a despawn may have hooks to run
+	careful      bool // or pools to clear
 	hasAddHooks  bool
 	doomed       []Entity // scratch for despawn
 
@@ -74,7 +74,7 @@ func Jobs(pool *jobs.Pool) WorldOption { return WorldOption{func(w *World) { w.j
 // NewWorld returns an empty world.
 func NewWorld(options ...WorldOption) *World {
 	w := &World{
-		chunks:      []*chunk{nil},
+		chunks:      []*chunk{nullChunk()},
 		bySignature: map[string]*archetype{},
 		byType:      map[reflect.Type]*component{},
 		prefabs:     map[string]*prefab{},
@@ -95,21 +95,24 @@ func (w *World) scope() *scope { return &w.root }
 // Jobs returns the world's workers. It may be nil, which is a pool of one.
 func (w *World) Jobs() *jobs.Pool { return w.jobs }
 
-// Len returns the number of living entities.
-func (w *World) Len() int { return w.living }
+// Len returns the number of living entities. It takes a step for each archetype.
+func (w *World) Len() (n int) {
+	for _, a := range w.archetypes {
+		n += a.len()
+	}
+	return n
+}
 
 // Alive reports whether e has been spawned and not despawned.
-func (w *World) Alive(e Entity) bool {
-	return uint(e.index) < uint(len(w.records)) && w.records[e.index].generation == e.generation && e.generation != 0
-}
+func (w *World) Alive(e Entity) bool { return placeIn(w.records, e)-1 < nowhere-1 }
 
 // Despawn removes e and all its descendants. It does nothing if e is dead.
 func (w *World) Despawn(e Entity) {
-	if w.root.busy != 0 || w.watchful {
-		w.root.despawn(e)
-	} else if w.Alive(e) {
-		w.discard(e)
-	}
+	inline(func() {
+		if w.root.busy != 0 || w.careful || !w.discardQuickly(e) {
+			w.despawnWithCare(e)
+		}
+	})
 }
 
 // Recover ends the queries that a panic left open, and applies the changes that
@@ -128,7 +131,7 @@ func (w *World) Shrink() {
 		a.shrink()
 	}
 	for _, c := range w.pools {
-		c.resizePool(len(c.pool.entities))
+		c.resizePool(len(c.members))
 	}
 	w.ids.free = append([]Entity(nil), w.ids.free...)
 	w.root.commands, w.doomed = commands{}, nil

@@ -49,6 +49,26 @@ func (t *Type) Copy(dst, src unsafe.Pointer, n int) {
 	}
 }
 
+// Assign is Copy for one value, and quicker for a small one.
+func (t *Type) Assign(dst, src unsafe.Pointer) {
+	switch flat := t.pointers == nil; {
+	case flat && t.Size == 4:
+		*(*[4]byte)(dst) = *(*[4]byte)(src)
+	case flat && t.Size == 8:
+		*(*[8]byte)(dst) = *(*[8]byte)(src)
+	case flat && t.Size == 16:
+		*(*[16]byte)(dst) = *(*[16]byte)(src)
+	default:
+		t.Copy(dst, src, 1)
+	}
+}
+
+// Take assigns one value, and then releases its source, which may be dst itself.
+func (t *Type) Take(dst, src unsafe.Pointer) {
+	t.Assign(dst, src)
+	t.Release(src, 1)
+}
+
 // Fill assigns the value at src to n values at dst.
 func (t *Type) Fill(dst, src unsafe.Pointer, n int) {
 	if n == 0 || t.Size == 0 {

@@ -13,6 +13,7 @@ func spawning(n int, spawn func(*ecs.Bundle[mover])) harness.Sample {
 	return harness.Prepared(n, all.DespawnAll, func() { spawn(bundle) })
 }
 
+//go:noinline
 func spawn(n int) harness.Sample {
 	return spawning(n, func(b *ecs.Bundle[mover]) {
 		for i := range n {
@@ -37,6 +38,7 @@ func despawning(n int, despawn func(*ecs.World, *ecs.Query[movers], []ecs.Entity
 	return harness.Prepared(n, func() { bundle.SpawnEach(values, ids) }, func() { despawn(w, all, ids) })
 }
 
+//go:noinline
 func despawn(n int) harness.Sample {
 	return despawning(n, func(w *ecs.World, _ *ecs.Query[movers], ids []ecs.Entity) {
 		for _, e := range ids {
@@ -51,6 +53,7 @@ func despawnAll(n int) harness.Sample {
 
 // addRemove gives a velocity to each entity, which has a position and some more
 // components, and then takes it from each.
+//go:noinline
 func addRemove(storage ecs.Storage, extras int) func(int) harness.Sample {
 	return func(n int) harness.Sample {
 		w := ecs.NewWorld()

@@ -90,6 +90,7 @@ func wideWorld(n, extras int) (*ecs.World, []ecs.Entity) {
 // The node loops are written in a closure and in a plain function, because the
 // compiler treats the two differently.
 
+//go:noinline
 func nodeLoop2(storage ecs.Storage) func(int) harness.Sample {
 	return func(n int) harness.Sample {
 		w := ecs.NewWorld()

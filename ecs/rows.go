@@ -1,0 +1,153 @@
+package ecs
+
+import "unsafe"
+
+// Removing and moving one row. These run for every structural change, so they skip
+// the bounds checks that the invariants of chunks and records imply, and have a
+// loop of their own for each of the two commonest sizes of component.
+
+// cell returns the address at an offset in one of a chunk's arrays.
+func cell(arrays []unsafe.Pointer, slot, offset int) unsafe.Pointer {
+	return unsafe.Add(*(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(arrays)), uintptr(slot)*unsafe.Sizeof(arrays[0]))), offset)
+}
+
+// locate returns the chunk and row of a living entity.
+func (w *World) locate(e Entity) (*chunk, int) {
+	place := w.records[e.Index()].place(e)
+	return w.chunks[place>>rowBits], int(place & rowMask)
+}
+
+// push gives e the next row of a chunk that has room, and leaves its values unset.
+func (k *chunk) push(records []record, e Entity) int {
+	row := k.rows
+	k.rows = row + 1
+	k.dirty = true
+	*item(k.entities, row) = e
+	*item(records, uint32(e.bits)) = record(e.bits + k.first + uint64(row))
+	return row
+}
+
+// refill puts an entity at a place in k, in place of the one that was there.
+func (k *chunk) refill(records []record, place uint64, moved Entity) {
+	k.dirty = true
+	*item(k.entities, place&rowMask) = moved
+	*item(records, uint32(moved.bits)) = record(moved.bits + place)
+}
+
+// pop drops the last row, and returns it and its entity. The caller must move and
+// release its values, and then call retreat.
+func (k *chunk) pop() (int, Entity) {
+	k.rows--
+	k.dirty = true
+	return k.rows, *item(k.entities, k.rows)
+}
+
+// retreat keeps tail on a chunk that holds rows.
+func (a *archetype) retreat() {
+	if k := a.tail; k.rows == 0 && k.index > 0 {
+		a.tail = a.chunks[k.index-1]
+	}
+}
+
+// discard removes a living entity from its chunk, and frees its id.
+func (w *World) discard(e Entity) {
+	if w.discardQuickly(e) {
+		return
+	}
+	k, row := w.locate(e)
+	a := k.archetype
+	last, moved := a.tail.pop()
+	k.refill(w.records, k.first+uint64(row), moved)
+	w.records[e.Index()] = 0
+	for slot, c := range a.sized {
+		c.Take(k.value(slot, row), a.tail.value(slot, last))
+	}
+	a.retreat()
+	w.ids.recycle(e)
+}
+
+// discardQuickly is discard for the usual case, which needs no call. It takes any
+// handle, and reports whether it was that case.
+func (w *World) discardQuickly(e Entity) bool {
+	records, i := w.records, uint(uint32(e.bits))
+	if i < uint(len(records)) {
+		place := uint64(records[i]) - e.bits
+		if place>>rowBits < uint64(len(w.chunks)) {
+			k := w.chunks[place>>rowBits]
+			a := k.archetype
+			tail, n := a.tail, len(w.ids.free)
+			if last := tail.rows - 1; last > a.quickAbove && n < cap(w.ids.free) && e.bits < lastGeneration<<32 {
+				w.ids.free = w.ids.free[:n+1]
+				*item(w.ids.free, n) = e.successor()
+				tail.rows, tail.dirty = last, true
+				k.refill(records, place, *item(tail.entities, last))
+				records[i] = 0
+				to, from, row, slot := k.arrays, tail.arrays, int(place&rowMask), a.end16
+				if slot > 0 {
+					hole, filler := 16*row, 16*last
+					*(*[16]byte)(cell(to, 0, hole)) = *(*[16]byte)(cell(from, 0, filler))
+					for slot--; slot > 0; slot-- {
+						*(*[16]byte)(cell(to, slot, hole)) = *(*[16]byte)(cell(from, slot, filler))
+					}
+				}
+				for slot := a.end16; slot < len(to); slot++ {
+					*(*[8]byte)(cell(to, slot, 8*row)) = *(*[8]byte)(cell(from, slot, 8*last))
+				}
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// move takes the living entity at a place in k along an edge, and returns the
+// address of a value that is new to it, if any. All such values are left unset.
+func (w *World) move(e Entity, k *chunk, place uint64, way *edge) unsafe.Pointer {
+	dst := way.to.tail
+	if dst.rows == len(dst.entities) {
+		way.to.grow(1)
+		return w.move(e, k, place, way)
+	}
+	a := way.from
+	tail, row := a.tail, int(place&rowMask)
+	last, moved := tail.pop()
+	k.refill(w.records, place, moved)
+	at := dst.push(w.records, e)
+	slot := 0
+	for ; slot < a.end16; slot++ {
+		hole := (*[16]byte)(cell(k.arrays, slot, 16*row))
+		if to := *item(way.slots, slot); to >= 0 {
+			*(*[16]byte)(cell(dst.arrays, to, 16*at)) = *hole
+		}
+		*hole = *(*[16]byte)(cell(tail.arrays, slot, 16*last))
+	}
+	for ; slot < a.end8; slot++ {
+		hole := (*[8]byte)(cell(k.arrays, slot, 8*row))
+		if to := *item(way.slots, slot); to >= 0 {
+			*(*[8]byte)(cell(dst.arrays, to, 8*at)) = *hole
+		}
+		*hole = *(*[8]byte)(cell(tail.arrays, slot, 8*last))
+	}
+	added := unsafe.Pointer(dst) // any address will do for a value of no size
+	if way.added >= 0 {
+		added = cell(dst.arrays, way.added, at*int(way.addedSize))
+	}
+	if slot == len(way.slots) && last > 0 {
+		return added
+	}
+	return way.finishMove(k, row, last, added)
+}
+
+// finishMove does the rarer parts, and returns added.
+func (way *edge) finishMove(k *chunk, row, last int, added unsafe.Pointer) unsafe.Pointer {
+	a, dst := way.from, way.to.tail
+	for slot := a.end8; slot < len(a.sized); slot++ {
+		c, hole := a.sized[slot], k.value(slot, row)
+		if to := way.slots[slot]; to >= 0 {
+			c.Assign(dst.value(to, dst.rows-1), hole)
+		}
+		c.Take(hole, a.tail.value(slot, last))
+	}
+	a.retreat()
+	return added
+}
