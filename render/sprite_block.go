@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -19,7 +20,12 @@ type block struct {
 	at     [blockRows]geom.Vec2
 	axes   [blockRows]axes
 	images imageMemo
+	made   [blockRows]madeQuad
 }
+
+// madeQuad says which row the kernel made a quad from, and where in the memo its
+// image is.
+type madeQuad struct{ row, slot uint16 }
 
 // axes are where the x and y axes of an image point in the world.
 type axes struct{ x, y geom.Vec2 }
@@ -85,59 +91,55 @@ func turnedTo(way, velocity geom.Vec2) geom.Vec2 {
 	return geom.Vec2{X: float32(v.X*way.X) - float32(v.Y*way.Y), Y: float32(v.X*way.Y) + float32(v.Y*way.X)}
 }
 
-// stage makes the quads of the posed rows that the view sees.
+// stage makes the quads of the posed rows that the view sees. The kernel takes as
+// many rows as it can; one whose image it does not know goes the long way.
 func (b *block) stage(st *stage, entities []ecs.Entity, sprites []Sprite) {
-	v, first, next := st.view, b.quad, b.quad
-	for i := range sprites {
-		s := &sprites[i]
-		if s.Hidden || s.Screen != v.screen || !v.shows(s.Layer) {
-			b.onScreen = b.onScreen || s.Screen
-			continue
-		}
-		img := b.images.find(s.Image)
-		if img.id != s.Image {
-			if img, b.err = b.images.load(st.images, s.Image); b.err != nil {
-				b.err = fmt.Errorf("sprite of entity %v: %w", entities[i], b.err)
-				break
+	for row := 0; row < len(sprites) && b.err == nil; row++ {
+		if st.vector {
+			if row = b.stageRows(st, entities, sprites, row); row == len(sprites) {
+				return
 			}
 		}
-		size, at, x, y := img.size, b.at[uint8(i)], b.axes[uint8(i)].x, b.axes[uint8(i)].y
-		if s.Src != (geom.Rect{}) {
-			size = s.Src.Size()
-		}
-		if s.FlipX {
-			x = geom.Vec2{X: -x.X, Y: -x.Y}
-		}
-		if s.FlipY {
-			y = geom.Vec2{X: -y.X, Y: -y.Y}
-		}
-		q, corner := &st.quads[next], size.Scale(0.5).Add(s.Origin)
-		q.Pos, q.Right, q.Down = at.Sub(x.Scale(corner.X)).Sub(y.Scale(corner.Y)), x.Scale(size.X), y.Scale(size.Y)
-		if !holds(&v.Bounds, q.Pos) && !sees(&v.Bounds, q) {
-			continue
-		}
-		q.Image, q.Src, q.Tint, q.Blend, q.Filter = img.image, s.Src, s.Tint, s.Blend, s.Filter
-		if s.Tint == 0 {
-			q.Tint = draw.White
-		}
-		r := rank{layer: s.Layer}
-		if s.YSort {
-			r.depth = depthOf(at.Y)
-		}
-		st.order.ranks[next] = r
-		next++
-		st.byEntity[entities[i].Index()] = uint32(next)
+		b.stageRow(st, entities[row], &sprites[row], b.at[row], b.axes[row])
 	}
-	all := b.spread
-	for _, r := range st.order.ranks[first:next] {
-		all = all.with(r)
-	}
-	b.quad, b.spread = next, all
 }
 
-// holds reports whether p is within bounds, and on no edge.
-func holds(bounds *geom.Rect, p geom.Vec2) bool {
-	return p.X > bounds.Min.X && p.X < bounds.Max.X && p.Y > bounds.Min.Y && p.Y < bounds.Max.Y
+// stageRow is the twin of the kernel, and gives the same bits.
+func (b *block) stageRow(st *stage, e ecs.Entity, s *Sprite, at geom.Vec2, turned axes) {
+	b.onScreen = b.onScreen || s.Screen
+	if v := st.view; s.Hidden || s.Screen != v.screen || !v.shows(s.Layer) {
+		return
+	}
+	img := b.images.find(s.Image)
+	if img.id != s.Image {
+		if err := img.load(st.images, s.Image); err != nil {
+			b.err = fmt.Errorf("sprite of entity %v: %w", e, err)
+			return
+		}
+	}
+	size, x, y := img.size, turned.x, turned.y
+	if s.Src != (geom.Rect{}) {
+		size = s.Src.Size()
+	}
+	if s.FlipX {
+		x = x.Scale(-1)
+	}
+	if s.FlipY {
+		y = y.Scale(-1)
+	}
+	q, corner := &st.quads[b.quad], size.Scale(0.5).Add(s.Origin)
+	q.Pos, q.Right, q.Down = at.Sub(x.Scale(corner.X)).Sub(y.Scale(corner.Y)), x.Scale(size.X), y.Scale(size.Y)
+	if !sees(&st.view.Bounds, q) {
+		return
+	}
+	q.Image, q.Src, q.Tint, q.Blend, q.Filter = img.image, s.Src, cmp.Or(s.Tint, draw.White), s.Blend, s.Filter
+	r := rank{layer: s.Layer}
+	if s.YSort {
+		r.depth = depthOf(at.Y)
+	}
+	st.order.ranks[b.quad], b.spread = r, b.spread.with(r)
+	b.quad++
+	st.byEntity[e.Index()] = uint32(b.quad)
 }
 
 // sees reports whether the box round q overlaps bounds. A NaN is never seen.
@@ -151,7 +153,9 @@ func sees(bounds *geom.Rect, q *draw.Quad) bool {
 
 // imageMemo spares a worker the store's lock. An id is already a hash, and picks
 // its one entry.
-type imageMemo [1024]knownImage
+type imageMemo [memoSize]knownImage
+
+const memoSize = 1024
 
 type knownImage struct {
 	id    asset.ID
@@ -160,15 +164,14 @@ type knownImage struct {
 }
 
 // find returns the entry that holds id, if any does.
-func (m *imageMemo) find(id asset.ID) *knownImage { return &m[id%asset.ID(len(m))] }
+func (m *imageMemo) find(id asset.ID) *knownImage { return &m[id%memoSize] }
 
-func (m *imageMemo) load(images *asset.Cache[*draw.Image], id asset.ID) (k *knownImage, err error) {
-	k = m.find(id)
+func (k *knownImage) load(images *asset.Cache[*draw.Image], id asset.ID) (err error) {
 	if *k = (knownImage{id: id}); id == 0 {
-		return k, nil
+		return nil
 	}
 	if k.image, err = images.Get(id); err == nil {
 		k.size = k.image.Size()
 	}
-	return k, err
+	return err
 }

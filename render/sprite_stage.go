@@ -8,6 +8,7 @@ import (
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/cpu"
 	"github.com/shoal/shoal/jobs"
 	"github.com/shoal/shoal/motion"
 )
@@ -22,6 +23,7 @@ type stage struct {
 	pool   *jobs.Pool
 	past   *past
 	images *asset.Cache[*draw.Image]
+	vector bool // whether the kernel may run
 
 	view     *View
 	shares   []share
@@ -56,7 +58,7 @@ type share struct {
 const shareRows = 8192
 
 func newStage(s *app.Setup, c *Canvas) *stage {
-	st := &stage{query: ecs.QueryOf[sprites](s), pool: s.Jobs(), past: &c.past, images: c.images}
+	st := &stage{query: ecs.QueryOf[sprites](s), pool: s.Jobs(), past: &c.past, images: c.images, vector: cpu.AVX2()}
 	st.work = st.stageShare
 	return st
 }
