@@ -13,7 +13,7 @@ import (
 // bufferShapes is how many shapes are handed to Ebitengine at a time. It copies
 // them twice, which is quick while they are in the core's own cache, and joins
 // calls that have the same state into one draw call.
-const bufferShapes = 512
+const bufferShapes = 1024
 
 // gpu paints draw lists with Ebitengine. Every shape is four vertices; a
 // triangle repeats its last.
@@ -137,7 +137,7 @@ func (g *gpu) flush() {
 }
 
 func (g *gpu) submit(shader *ebiten.Shader, texture *ebiten.Image, uniforms map[string]any) {
-	g.options.Images[0], g.options.Uniforms = texture, uniforms
+	g.options.Images[1], g.options.Uniforms = texture, uniforms
 	g.dst.DrawTrianglesShader32(verticesOf(g.shapes[:g.filled]), g.indices[:6*g.filled], shader, &g.options)
 	if g.fresh {
 		g.calls, g.fresh = g.calls+1, false

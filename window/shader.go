@@ -18,6 +18,9 @@ import (
 // An image larger than a texture is cut into pieces with a border of one texel.
 // A shape is drawn once for each, and a piece paints only the pixels that fall
 // within its border.
+//
+// The texture is image 1, with no image 0: that spares Ebitengine shifting the
+// source position of every vertex, twice, by an origin that is always zero.
 const shaderSource = `//kage:unit pixels
 
 package main
@@ -25,6 +28,8 @@ package main
 const smooth, pieced, bias = %t, %t, %g
 
 var Corner vec2
+
+func at(p vec2) vec4 { return imageSrc1UnsafeAtFromSrc0Pos(p) }
 
 func Fragment(dst vec4, src vec2, tint vec4, limits vec4) vec4 {
 	if !smooth {
@@ -35,19 +40,19 @@ func Fragment(dst vec4, src vec2, tint vec4, limits vec4) vec4 {
 	if pieced {
 		p -= Corner
 		last -= Corner
-		end := imageSrc0Size() - 1
+		end := imageSrc1Size() - 1
 		if p.x < 1 || p.y < 1 || p.x >= end.x || p.y >= end.y {
 			return vec4(0)
 		}
 	}
 	if !smooth {
-		return imageSrc0UnsafeAt(p) * tint
+		return at(p) * tint
 	}
 	a := max(floor(p-0.5)+0.5, vec2(0.5))
 	b := min(a+1, last)
 	weight := p - a
-	upper := mix(imageSrc0UnsafeAt(a), imageSrc0UnsafeAt(vec2(b.x, a.y)), weight.x)
-	lower := mix(imageSrc0UnsafeAt(vec2(a.x, b.y)), imageSrc0UnsafeAt(b), weight.x)
+	upper := mix(at(a), at(vec2(b.x, a.y)), weight.x)
+	lower := mix(at(vec2(a.x, b.y)), at(b), weight.x)
 	return mix(upper, lower, weight.y) * tint
 }
 `
