@@ -111,10 +111,11 @@ func (c *Canvas) Behind() float32 { return c.past.back }
 // Position returns where e is drawn in this frame, between its last two ticks.
 // It is for phase app.Draw, and is zero for an entity with no motion.Position.
 func (c *Canvas) Position(e ecs.Entity) geom.Vec2 {
+	var at [1]geom.Vec2
 	if now := c.positions.Get(e); now != nil {
-		return c.past.position(e, *now)
+		c.past.positionsOf(at[:], []ecs.Entity{e}, []motion.Position{*now})
 	}
-	return geom.Vec2{}
+	return at[0]
 }
 
 // Transform is [Canvas.Position] with e's rotation and scale. It takes the
@@ -122,7 +123,9 @@ func (c *Canvas) Position(e ecs.Entity) geom.Vec2 {
 func (c *Canvas) Transform(e ecs.Entity) draw.Transform {
 	t := draw.Identity()
 	if now := c.angles.Get(e); now != nil {
-		t = draw.Rotate(c.past.angle(e, *now))
+		var angle [1]float32
+		c.past.anglesOf(angle[:], []ecs.Entity{e}, []motion.Rotation{*now})
+		t = draw.Rotate(angle[0])
 	}
 	if now := c.scales.Get(e); now != nil {
 		scale := c.past.scale(e, *now)

@@ -62,16 +62,22 @@ func (o *order) sort(s spread) {
 			return cmp.Or(cmp.Compare(o.ranks[a].layer, o.ranks[b].layer), cmp.Compare(o.ranks[a].depth, o.ranks[b].depth))
 		})
 	default:
-		for i, quad := range o.keys {
-			r := o.ranks[quad]
-			squeezed := uint64(uint16(r.layer-s.low))<<(depthBits&63) | uint64(max(r.depth, s.shallow)-s.shallow)
-			o.keys[i] |= squeezed << (quadBits & 63)
-		}
+		o.squeeze(s, quadBits, depthBits)
 		passes := (rankBits + digitBits - 1) / digitBits
 		width := (rankBits + passes - 1) / passes
 		for pass := range passes {
 			o.byDigit(quadBits+pass*width, 1<<width-1)
 		}
+	}
+}
+
+// squeeze puts each quad's rank into its key.
+func (o *order) squeeze(s spread, quadBits, depthBits uint) {
+	keys, ranks := o.keys, o.ranks
+	perDepth, perLayer := uint64(1)<<quadBits, uint64(1)<<(quadBits+depthBits)
+	for i, quad := range keys {
+		r := ranks[quad]
+		keys[i] = quad + uint64(max(r.depth, s.shallow)-s.shallow)*perDepth + uint64(uint16(r.layer-s.low))*perLayer
 	}
 }
 

@@ -13,9 +13,9 @@ import (
 // interpolation costs a game no component and leaves its hash alone. Whatever has
 // no past, because it is new or was teleported, is drawn where it is now.
 type past struct {
-	positions history[geom.Vec2]
-	angles    history[float32]
-	scales    history[geom.Vec2]
+	positions history[motion.Position]
+	angles    history[motion.Rotation]
+	scales    history[motion.Scale]
 	cameras   []pastCamera
 
 	tick  uint64                           // the clock when they were copied
@@ -29,32 +29,44 @@ type pastCamera struct {
 	Camera
 }
 
-// history is one value for each entity index.
-type history[T any] struct{ entries []entry[T] }
+// history is one value for each entity index. An entry counts only if its mark is
+// that of its entity in the current round, so a new round needs no clearing.
+type history[T any] struct {
+	entries []entry[T]
+	round   uint64 // below 2³², so that it leaves an entity's generation alone
+}
 
 type entry[T any] struct {
-	entity ecs.Entity
-	value  T
+	mark  uint64
+	value T
 }
 
-// of returns e's entry, or nil.
-func (h *history[T]) of(e ecs.Entity) *entry[T] {
-	if i := e.Index(); uint(i) < uint(len(h.entries)) && h.entries[i].entity == e {
-		return &h.entries[i]
+func (h *history[T]) restart() { h.round = uint64(uint32(h.round + 1)) }
+
+// of returns e's value, if it has one.
+func (h history[T]) of(e ecs.Entity) (value T, ok bool) {
+	if i := e.Index(); uint(i) < uint(len(h.entries)) && h.entries[i].mark == e.Bits()^h.round {
+		return h.entries[i].value, true
 	}
-	return nil
+	return value, false
 }
 
-func (h *history[T]) set(e ecs.Entity, value T) {
-	for uint(e.Index()) >= uint(len(h.entries)) {
-		h.entries = append(h.entries, entry[T]{})
+// keep sets the values of some entities.
+func (h *history[T]) keep(entities []ecs.Entity, values []T) {
+	entries, round, entities := h.entries, h.round, entities[:len(values)]
+	for i, value := range values {
+		e := entities[i]
+		for uint(e.Index()) >= uint(len(entries)) {
+			entries = append(entries, entry[T]{})
+		}
+		entries[e.Index()] = entry[T]{e.Bits() ^ round, value}
 	}
-	h.entries[e.Index()] = entry[T]{e, value}
+	h.entries = entries
 }
 
 func (h *history[T]) forget(e ecs.Entity) {
-	if was := h.of(e); was != nil {
-		was.entity = ecs.Entity{}
+	if _, ok := h.of(e); ok {
+		h.entries[e.Index()].mark = 0
 	}
 }
 
@@ -73,19 +85,13 @@ func sample(s *app.Setup) func() {
 	return func() {
 		p.jumps.Read()
 		p.tick, p.cameras = clock.Tick, p.cameras[:0]
-		clear(p.positions.entries)
-		clear(p.angles.entries)
-		clear(p.scales.entries)
+		p.positions.restart()
+		p.angles.restart()
+		p.scales.restart()
 		for c := range things.Chunks() {
-			for i, pos := range c.Pos {
-				p.positions.set(c.Entities[i], geom.Vec2(pos))
-			}
-			for i, rot := range c.Rot {
-				p.angles.set(c.Entities[i], rot.Angle)
-			}
-			for i, scale := range c.Scale {
-				p.scales.set(c.Entities[i], geom.Vec2(scale))
-			}
+			p.positions.keep(c.Entities, c.Pos)
+			p.angles.keep(c.Entities, c.Rot)
+			p.scales.keep(c.Entities, c.Scale)
 		}
 		for n := range cameras.All() {
 			p.cameras = append(p.cameras, pastCamera{n.Entity, *n.Camera})
@@ -115,24 +121,37 @@ func (p *past) forget(e ecs.Entity) {
 	}
 }
 
-func (p *past) position(e ecs.Entity, now motion.Position) geom.Vec2 {
-	if was := p.positions.of(e); was != nil && p.back != 0 {
-		return geom.Vec2(now).Lerp(was.value, p.back)
+// positionsOf fills out with where some entities are drawn.
+func (p *past) positionsOf(out []geom.Vec2, entities []ecs.Entity, now []motion.Position) {
+	h, back, out, entities := p.positions, p.back, out[:len(now)], entities[:len(now)]
+	if back == 0 {
+		h.entries = nil
 	}
-	return geom.Vec2(now)
+	for i, at := range now {
+		if was, ok := h.of(entities[i]); ok {
+			at = motion.Position{X: at.X + float32((was.X-at.X)*back), Y: at.Y + float32((was.Y-at.Y)*back)}
+		}
+		out[i] = geom.Vec2(at)
+	}
 }
 
-func (p *past) angle(e ecs.Entity, now motion.Rotation) float32 {
-	if was := p.angles.of(e); was != nil && p.back != 0 {
-		return turn(now.Angle, was.value, p.back)
+func (p *past) anglesOf(out []float32, entities []ecs.Entity, now []motion.Rotation) {
+	h, back, out, entities := p.angles, p.back, out[:len(now)], entities[:len(now)]
+	if back == 0 {
+		h.entries = nil
 	}
-	return now.Angle
+	for i, rot := range now {
+		if was, ok := h.of(entities[i]); ok {
+			rot.Angle = turn(rot.Angle, was.Angle, back)
+		}
+		out[i] = rot.Angle
+	}
 }
 
 // scale does not pass through zero: a change of sign is a flip, not a squeeze.
 func (p *past) scale(e ecs.Entity, now motion.Scale) geom.Vec2 {
-	if was := p.scales.of(e); was != nil && p.back != 0 && was.value.X*now.X >= 0 && was.value.Y*now.Y >= 0 {
-		return geom.Vec2(now).Lerp(was.value, p.back)
+	if was, ok := p.scales.of(e); ok && p.back != 0 && was.X*now.X >= 0 && was.Y*now.Y >= 0 {
+		return geom.Vec2(now).Lerp(geom.Vec2(was), p.back)
 	}
 	return geom.Vec2(now)
 }
@@ -149,10 +168,11 @@ func (p *past) camera(e ecs.Entity, now Camera) Camera {
 
 // turn goes a fraction t of the short way round from one angle to another.
 func turn(from, to, t float32) float32 {
-	const whole = 2 * math.Pi
 	gap := to - from
-	if geom.Abs(gap) > math.Pi {
-		gap -= float32(whole * geom.Floor(gap/whole+0.5))
-	}
-	return from + float32(gap*t)
+	turns := float32(gap*(0.5/math.Pi)) + rounder - rounder
+	return from + float32((gap-float32(turns*(2*math.Pi)))*t)
 }
+
+// rounder, added to a float32 of a usual size, leaves the nearest whole number in
+// its low bits.
+const rounder = 3 << 22

@@ -32,6 +32,8 @@ TEXT ·stageAVX2(SB), NOSPLIT, $0-16
 	VBROADCASTSS half<>(SB), X10
 	VMOVUPS      48(R13), X11                   // every sign
 	VXORPS       X12, X12, X12
+	VPCMPEQD     X13, X13, X13
+	VXORPS       X14, X14, X14
 
 next:
 	PREFETCHT0 (const_blockRows*Sprite__size)(SI)
@@ -112,10 +114,9 @@ sized:
 	MOVL       AX, quadLayout_Tint(DI)
 	MOVWLZX    Sprite_Blend(SI), AX      // and Filter
 	MOVW       AX, quadLayout_Blend(DI)
-	MOVW       DX, (block_made+madeQuad_slot)(R8)(R11*4)
-	MOVW       CX, (block_made+madeQuad_row)(R8)(R11*4)
-	MOVWLZX    Sprite_Layer(SI), AX
-	MOVW       AX, rank_layer(R10)(R11*8)
+	MOVW       DX, block_slots(R8)(R11*2)
+	MOVWLSX    Sprite_Layer(SI), DX
+	MOVW       DX, rank_layer(R10)(R11*8)
 
 	// As the function depthOf. A sprite that is seen has a finite y.
 	VADDPS  X12, X7, X7
@@ -127,8 +128,25 @@ sized:
 	MOVBLZX Sprite_YSort(SI), BX
 	IMULL   BX, AX
 	MOVL    AX, rank_depth(R10)(R11*8)
-	ADDQ    $quadLayout__size, DI
-	INCQ    R11
+
+	// X13 gathers the least, and X14 the greatest, of the depth, the layer and the
+	// depth less 1, all unsigned.
+	ADDL    $0x8000, DX
+	VMOVD   AX, X0
+	VPINSRD $1, DX, X0, X0
+	DECL    AX
+	VPINSRD $2, AX, X0, X0
+	VPMINUD X0, X13, X13
+	VPMAXUD X0, X14, X14
+
+	ADDQ $quadLayout__size, DI
+	INCQ R11
+	MOVQ kernelRun_entities(R9), AX
+	MOVL (AX)(CX*8), AX                        // an entity starts with its index
+	MOVQ kernelRun_byEntity(R9), BX
+	MOVL (block_share+share_quad)(R8), DX
+	ADDL R11, DX
+	MOVL DX, (BX)(AX*4)
 
 skip:
 	ADDQ $Sprite__size, SI
@@ -140,4 +158,7 @@ done:
 	ORB  R12, (block_share+share_onScreen)(R8)
 	MOVQ CX, kernelRun_row(R9)
 	MOVQ R11, kernelRun_made(R9)
+
+	VMOVUPS X13, kernelRun_least(R9)
+	VMOVUPS X14, kernelRun_greatest(R9)
 	RET

@@ -9,6 +9,7 @@ import (
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/motion"
 )
 
 const blockRows = 256
@@ -18,14 +19,11 @@ const blockRows = 256
 type block struct {
 	share
 	at     [blockRows]geom.Vec2
+	angles [blockRows]float32
 	axes   [blockRows]axes
 	images imageMemo
-	made   [blockRows]madeQuad
+	slots  [blockRows]uint16 // in images, of the quads that the kernel has just made
 }
-
-// madeQuad says which row the kernel made a quad from, and where in the memo its
-// image is.
-type madeQuad struct{ row, slot uint16 }
 
 // axes are where the x and y axes of an image point in the world.
 type axes struct{ x, y geom.Vec2 }
@@ -36,27 +34,17 @@ func facing(way geom.Vec2) axes { return axes{way, geom.Vec2{X: -way.Y, Y: way.X
 // stretched.
 func (b *block) pose(p *past, c *sprites, from, to int) {
 	entities, out := c.Entities[from:to], b.axes[:to-from]
-	for i, pos := range c.Pos[from:to] {
-		b.at[uint8(i)] = p.position(entities[i], pos)
-	}
+	p.positionsOf(b.at[:], entities, c.Pos[from:to])
 	if c.Rot != nil {
-		for i, rot := range c.Rot[from:to] {
-			out[i].x.X = p.angle(entities[i], rot)
-		}
-		for i := range out {
-			out[i] = facing(heading(out[i].x.X))
-		}
+		p.anglesOf(b.angles[:], entities, c.Rot[from:to])
+		turnAxes(out, b.angles[:len(out)])
 	} else {
 		for i := range out {
 			out[i] = axes{geom.Vec2{X: 1}, geom.Vec2{Y: 1}}
 		}
 	}
 	if c.Vel != nil {
-		for i := range out {
-			if c.Sprite[from+i].FaceVelocity {
-				out[i] = facing(turnedTo(out[i].x, geom.Vec2(c.Vel[from+i])))
-			}
-		}
+		faceVelocities(out, c.Sprite[from:to], c.Vel[from:to])
 	}
 	if c.Scale != nil {
 		for i, now := range c.Scale[from:to] {
@@ -66,19 +54,30 @@ func (b *block) pose(p *past, c *sprites, from, to int) {
 	}
 }
 
-// heading is [geom.Heading] to within 3e-7 for angles of a few turns, with no
-// branch and in single precision.
-func heading(angle float32) geom.Vec2 {
-	const round = 3 << 22   // adding it leaves a whole number in the low bits
+// turnAxes sets each pair of axes to an angle. It is [geom.Heading] to within 3e-7
+// for angles of a few turns, with no branch and in single precision.
+func turnAxes(out []axes, angles []float32) {
 	const coarse = 3.140625 // π, in so few bits that its multiples are exact
-	rounded := float32(angle*(1/math.Pi)) + round
-	halves := rounded - round
-	x := angle - float32(halves*coarse) - float32(halves*(math.Pi-coarse))
-	xx := x * x
-	sin := float32(x * (1 + float32(xx*(-0.16666657+float32(xx*(0.0083330173+float32(xx*(-0.00019806615+float32(xx*2.6000547e-6)))))))))
-	cos := 1 + float32(xx*(-0.49999932+float32(xx*(0.041663989+float32(xx*(-0.0013855927+float32(xx*2.3194387e-5)))))))
-	odd := math.Float32bits(rounded) << 31
-	return geom.Vec2{X: math.Float32frombits(math.Float32bits(cos) ^ odd), Y: math.Float32frombits(math.Float32bits(sin) ^ odd)}
+	for i, angle := range angles[:len(out)] {
+		rounded := float32(angle*(1/math.Pi)) + rounder
+		halves := rounded - rounder
+		x := angle - float32(halves*coarse) - float32(halves*(math.Pi-coarse))
+		xx := x * x
+		sin := float32(xx*(-0.00019806615+float32(xx*2.6000547e-6))) + 0.0083330173
+		sin = float32(xx*(float32(xx*sin)-0.16666657)) + 1
+		cos := float32(xx*(-0.0013855927+float32(xx*2.3194387e-5))) + 0.041663989
+		cos = float32(xx*(float32(xx*cos)-0.49999932)) + 1
+		sign := math.Float32frombits(math.Float32bits(rounded)<<31 | math.Float32bits(1))
+		out[i] = facing(geom.Vec2{X: cos * sign, Y: sin * x * sign})
+	}
+}
+
+func faceVelocities(out []axes, sprites []Sprite, velocities []motion.Velocity) {
+	for i := range sprites {
+		if sprites[i].FaceVelocity {
+			out[i] = facing(turnedTo(out[i].x, geom.Vec2(velocities[i])))
+		}
+	}
 }
 
 // turnedTo returns way, turned by the angle of velocity.
