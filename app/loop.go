@@ -37,6 +37,9 @@ type Control struct {
 	Speed float64
 	// Steps is how many ticks to run although paused, one a frame.
 	Steps int
+	// Hold keeps [App.Frame] from starting another tick, as while a scene loads. It
+	// is apart from Paused, which is the player's. [App.Play] ignores it.
+	Hold bool
 }
 
 // Ticked is published on the app's bus after each tick, with the world at rest.
@@ -76,7 +79,7 @@ func (a *App) Frame(delta time.Duration) error {
 		if err := a.run(Poll); err != nil {
 			return err
 		}
-		for due := a.ticksDue(); due > 0 && !a.Done(); due-- {
+		for due := a.ticksDue(); due > 0 && !a.Done() && !a.control.Hold; due-- {
 			if due == 1 {
 				if err := a.run(Sample); err != nil {
 					return err
@@ -85,6 +88,9 @@ func (a *App) Frame(delta time.Duration) error {
 			if err := a.tick(); err != nil {
 				return err
 			}
+		}
+		if a.control.Hold {
+			a.frame.Alpha = 1
 		}
 		return a.endFrame(Frame, Draw, Compose)
 	})
@@ -133,6 +139,9 @@ func (a *App) drive(run func() error) error {
 func (a *App) ticksDue() int {
 	const tick = float64(time.Second)
 	c := &a.control
+	if c.Hold {
+		return 0
+	}
 	if c.Paused {
 		if a.frame.Alpha = 1; c.step() {
 			return 1

@@ -74,6 +74,7 @@ func TestPauseStepAndSpeed(t *testing.T) {
 		{app.Control{Speed: 1}, 10},
 		{app.Control{Speed: 1, Paused: true}, 0},
 		{app.Control{Speed: 1, Paused: true, Steps: 2}, 2},
+		{app.Control{Speed: 1, Hold: true}, 0},
 		{app.Control{Speed: 0.5}, 5},
 		{app.Control{Speed: 8}, 80},
 		{app.Control{Speed: math.NaN()}, 0},

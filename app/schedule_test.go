@@ -457,3 +457,47 @@ func TestASteadyFrameDoesNotAllocate(t *testing.T) {
 		t.Errorf("%v allocations in 20 frames", n)
 	}
 }
+
+func TestFrozenEntitiesAreHiddenFromTicksOnly(t *testing.T) {
+	a := newApp(t, app.Config{})
+	embers := ecs.BundleOf[Ember](a.World())
+	embers.SpawnN(2, Ember{})
+	ecs.StoreOf[ecs.Frozen](a.World()).Set(embers.Spawn(Ember{}), ecs.Frozen{})
+	var counts []int
+	count := func(phase app.Phase, filters ...ecs.Filter) {
+		a.Add(phase, phase.String(), func(s *app.Setup) func() {
+			q := ecs.QueryOf[heats](s, filters...)
+			return func() { counts = append(counts, q.Count()) }
+		})
+	}
+	count(app.PreTick)
+	count(app.Tick, ecs.With[ecs.Frozen]())
+	count(app.Frame)
+	if must(t, a.Play()); !slices.Equal(counts, []int{2, 1, 3}) {
+		t.Errorf("counts %v", counts)
+	}
+}
+
+func TestAGatedSystemCanSkipTheEventsThatItMisses(t *testing.T) {
+	a := newApp(t, app.Config{})
+	sparks, read := ecs.SenderOf[Spark](a.World()), 0
+	a.Add(app.Tick, "late", func(s *app.Setup) func() {
+		r := ecs.ReceiverOf[Spark](s)
+		return func() { read += len(r.Read()) }
+	}, app.If(func(s *app.Setup) func() bool {
+		clock := ecs.ReadResource[app.Clock](s)
+		return func() bool {
+			if clock.Tick < 3 {
+				s.SkipEvents()
+			}
+			return clock.Tick >= 3
+		}
+	}))
+	for range 5 {
+		sparks.Send(Spark{})
+		must(t, a.Step(1))
+	}
+	if read != 2 {
+		t.Errorf("read %d events, want 2", read)
+	}
+}

@@ -36,6 +36,10 @@ func (s *Setup) App() *App {
 	return s.app
 }
 
+// SkipEvents marks all that waits for the system's receivers as read. Otherwise a
+// system that [If] holds back reads, when it next runs, all that it has missed.
+func (s *Setup) SkipEvents() { s.system.access.SkipEvents() }
+
 // Quit is [App.Quit].
 func (s *Setup) Quit() { s.app.Quit() }
 

@@ -100,6 +100,13 @@ func (a *Access) Sync() {
 	}
 }
 
+// SkipEvents marks all that waits for the system's receivers as read.
+func (a *Access) SkipEvents() {
+	for _, skip := range a.state.skippers {
+		skip()
+	}
+}
+
 // Close releases the events that wait for the system, which must not run again.
 func (a *Access) Close() {
 	for _, release := range a.state.closers {

@@ -55,6 +55,7 @@ func ReceiverOf[T any](s Scope) *Receiver[T] {
 		if !s.observer {
 			ch.receivers = insertByName(ch.receivers, r)
 		}
+		s.skippers = append(s.skippers, func() { r.Read() })
 		s.closers = append(s.closers, func() {
 			r.reader.Close()
 			ch.receivers = slices.DeleteFunc(ch.receivers, func(o *Receiver[T]) bool { return o == r })

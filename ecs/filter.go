@@ -40,6 +40,15 @@ func Without[T any]() Filter { return Filter{without, reflect.TypeFor[T]()} }
 // it to skip work that would give the same result, not to decide what happens.
 func Changed[T any]() Filter { return Filter{changed, reflect.TypeFor[T]()} }
 
+// Frozen is a component that hides its entity from the queries of the simulation's
+// systems, as a pause menu needs. A query that names Frozen, in a field or a filter,
+// decides for itself. Per-frame systems, the world's own handles and stores are not
+// affected.
+type Frozen struct{}
+
+// StableName keeps the name clear of a game's own.
+func (Frozen) StableName() string { return "ecs.Frozen" }
+
 // Selection is a [*Query] or [*Nodes], as the subject of a batch change. Batches
 // ignore [Changed] except that it needs its component.
 type Selection interface{ selected() *selection }
@@ -93,6 +102,13 @@ func (q *selection) parse(from Scope, typ reflect.Type, kind reflect.Kind, filte
 		if f.kind == changed {
 			q.watched = append(q.watched, c)
 			q.scope.declare(c, c.name, false)
+		}
+	}
+	if s := q.scope; s.name != "" && !s.observer {
+		frozen := componentOf[Frozen](s.world)
+		if !slices.ContainsFunc(q.fields, func(f field) bool { return f.component == frozen }) &&
+			!slices.ContainsFunc(filters, func(f Filter) bool { return f.typ == frozen.Go }) {
+			q.require(frozen, false)
 		}
 	}
 	for _, c := range slices.Concat(q.ban, q.banPool) {

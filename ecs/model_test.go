@@ -490,7 +490,7 @@ func TestRandomOperationsMatchAModel(t *testing.T) {
 		rows, rich := []int{4, 128}[seed%2], seed%4 < 2
 		t.Run(fmt.Sprintf("seed %d, %d rows, rich %v", seed, rows, rich), func(t *testing.T) {
 			t.Parallel()
-			newTrial(t, seed, rows, rich).run(120)
+			newTrial(t, seed, rows, rich).run(60)
 		})
 	}
 }

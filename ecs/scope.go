@@ -41,6 +41,7 @@ type scope struct {
 	observer bool
 	stream   *stream
 	closers  []func()
+	skippers []func() // one for each receiver
 }
 
 // use is one thing that a system asked for.
