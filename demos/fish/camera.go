@@ -15,19 +15,19 @@ type lens struct {
 	Overview bool
 }
 
-// widestZoom shows the whole map, and closestZoom a few dozen fish.
+// widestZoom shows the whole map, and closestZoom little more than the shark.
 func (w *waters) widestZoom() float32 {
 	size := w.bounds.Size()
 	return min(screenWidth/size.X, screenHeight/size.Y)
 }
 
-func (w *waters) closestZoom() float32 { return max(2/w.scale, w.widestZoom()) }
+func (w *waters) closestZoom() float32 { return max(1.6/w.scale, w.widestZoom()) }
 
 // firstZoom suits the size of the fish, unless they are so small that the map
 // would be lost from view. The map fills the screen.
 func (w *waters) firstZoom() float32 {
 	size := w.bounds.Size()
-	return max(min(0.66/w.scale, 3), screenWidth/size.X, screenHeight/size.Y)
+	return max(min(0.62/w.scale, 3), screenWidth/size.X, screenHeight/size.Y)
 }
 
 type sharkCamera struct {
@@ -58,7 +58,8 @@ func (g *game) aimCamera(s *app.Setup) func() {
 				goal = g.widestZoom()
 			}
 			n.Camera.Zoom *= geom.Pow(goal/n.Camera.Zoom, min(6*clock.Step, 1))
-			n.Camera.Follow, n.Camera.Offset = n.Entity, geom.Vec2(*n.Velocity).Scale(0.5)
+			lead := 0.15 + float32(0.22/max(n.Camera.Zoom*g.scale, 0.6)) // seconds
+			n.Camera.Follow, n.Camera.Offset = n.Entity, geom.Vec2(*n.Velocity).Scale(lead)
 		}
 	}
 }

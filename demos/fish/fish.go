@@ -23,7 +23,9 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/inspector"
 	"github.com/shoal/shoal/render"
+	"github.com/shoal/shoal/spatial"
 	"github.com/shoal/shoal/tiled"
 	"github.com/shoal/shoal/tilemap"
 )
@@ -73,6 +75,7 @@ func setUp(a *app.App, o demos.Options) error {
 	}
 	err := a.Use(
 		tilemap.Plugin,
+		inspector.Outlines("Neighbour grid", gridOutlines),
 		input.Button("dash", "Space PadSouth SecondTouch"),
 		input.Axis("zoom", "Q/E Minus/Equal LeftShoulder/RightShoulder Wheel"),
 		input.Button("overview", "M PadNorth"),
@@ -89,6 +92,7 @@ func setUp(a *app.App, o demos.Options) error {
 		return err
 	}
 	ecs.ResourceOf[render.Display](a.World()).Background = 0x061f47ff
+	ecs.Provide(a.World(), new(spatial.Flock)) // scratch memory, so no part of the world's state
 	g := &game{newWaters(level, o.Count), art, o.Count}
 
 	a.Add(app.Startup, "fish.stock", g.stock)
@@ -137,7 +141,7 @@ type waters struct {
 
 const (
 	// waterPerFish is the least area of sea that each fish is given.
-	waterPerFish = 820
+	waterPerFish = 1100
 	// leastSpan is the narrowest sea in which the shark has room to turn.
 	leastSpan = 1600
 )

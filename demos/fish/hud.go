@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	help       = "Arrows or WASD  swim      Space  dash      Q, E or wheel  zoom      M  whole sea"
+	help       = "Arrows or WASD  swim      Space  dash      Q, E or wheel  zoom      M  whole sea      F1  inspect"
 	hudHeight  = 34
 	hudPadding = 16
 )

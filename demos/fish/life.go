@@ -91,7 +91,7 @@ func foundSchools(w *waters, count int, r *geom.Rand) (all []school, sizes []int
 	mix := [...]int32{1, 0, 2, 4, 0, 5, 1, 3, 0, 2, 4} // of kinds; silver is the commonest
 	inner := w.bounds.Grow(float32(-300 * w.scale))
 	for count > 0 || len(all) == 0 {
-		members := min(260+int(2000*r.Float32()*r.Float32()*r.Range(0.4, 1)), count)
+		members := min(240+int(1600*r.Float32()*r.Float32()*r.Range(0.4, 1)), count)
 		home := w.shore.afloat(inner.Min.Add(spot.Mul(inner.Size())), 220*w.scale)
 		s := newSchool(members, home, w.scale, r)
 		s.Kind = mix[len(all)%len(mix)]

@@ -48,7 +48,7 @@ const (
 	// schoolLinks is how many links of the trail the school covers.
 	schoolLinks = trailMarks - 3
 	// roomPerFish is the area that a fish takes in its school.
-	roomPerFish = 350
+	roomPerFish = 330
 	// pilotSight is how far from itself a pilot minds other schools.
 	pilotSight = 420
 )
@@ -136,7 +136,7 @@ func (s *school) roam(others geom.Vec2, w *waters, dt float32, r *geom.Rand) {
 	home := s.Home.Sub(s.Pilot)
 	longing := geom.Clamp(home.Len()/(float32(s.Length/3)+float32(250*w.scale))-1, 0, 1)
 	turn := geom.Lerp(s.Turn, float32(geom.Atan2(way.Cross(home), way.Dot(home))*mill), longing)
-	turn = geom.Clamp(turn-float32(way.Cross(others)*mill*0.7), -mill, mill)
+	turn = geom.Clamp(turn-float32(way.Cross(others)*mill*1.2), -mill, mill)
 	if dodge := s.dodge(way, w); dodge != 0 {
 		turn = dodge
 	}

@@ -25,7 +25,7 @@ const (
 	separation = 85
 	alignment  = 3.5
 	cohesion   = 2
-	shyness    = 0.3 // of other schools
+	shyness    = 0.45 // of other schools
 	loyalty    = 1.9 // to its berth
 	whim       = 340
 	calmest    = 420 // the most that those come to together
@@ -61,7 +61,8 @@ type swimming struct {
 // swim sums up every fish's neighbours, and then steers them all.
 func (g *game) swim(s *app.Setup) func() {
 	fish, sharks, census := ecs.QueryOf[swimmers](s), ecs.NodesOf[seenShark](s), ecs.ResourceOf[Census](s)
-	flock := spatial.Flock{Sight: sight * g.scale, Space: space * g.scale, Bounds: g.bounds, Pool: s.Jobs()}
+	flock := ecs.ResourceOf[spatial.Flock](s)
+	*flock = spatial.Flock{Sight: sight * g.scale, Space: space * g.scale, Bounds: g.bounds, Pool: s.Jobs()}
 	sw := &swimming{waters: g.waters, schools: ecs.ReadResource[schools](s), clock: ecs.ReadResource[app.Clock](s)}
 	gather, steer := sw.gather, sw.steer
 	return func() {
@@ -84,6 +85,11 @@ func (g *game) swim(s *app.Setup) func() {
 		}
 		census.Neighbors = float32(total) / float32(max(count, 1))
 	}
+}
+
+// gridOutlines shows the inspector the cells in which neighbours are sought.
+func gridOutlines(s *app.Setup) func(dst []geom.Rect, view geom.Rect) []geom.Rect {
+	return ecs.ReadResource[spatial.Flock](s).AppendOutlines
 }
 
 func (sw *swimming) gather(c swimmers, t *ecs.Task) {

@@ -7,7 +7,7 @@ import (
 
 const (
 	tileSide            = 128
-	columns, rows       = 96, 54
+	columns, rows       = 112, 63
 	seaWidth, seaHeight = columns * tileSide, rows * tileSide
 	// bedScale is how many times the picture of the bed is enlarged.
 	bedScale = 16
@@ -28,13 +28,13 @@ func newLagoon() *lagoon {
 	// Two reefs frame the middle, where the game starts.
 	l.addReef(d, seaWidth/2-930, seaHeight/2+230, 0.75, 6)
 	l.addReef(d, seaWidth/2+760, seaHeight/2-500, -0.1, 4)
-	for range 400 {
+	for range 700 {
 		x, y := d.in(900, seaWidth-900), d.in(800, seaHeight-800)
 		if l.toRock(x, y) > 1050 && math.Hypot(x-seaWidth/2, y-seaHeight/2) > 1500 && banks(x, y) > -0.12 {
 			l.addReef(d, x, y, d.angle(), 1+d.IntN(9))
 		}
 	}
-	for range 22_000 {
+	for range 28_000 {
 		x, y := d.in(0, seaWidth), d.in(0, seaHeight)
 		if gap := l.toRock(x, y); gap > 0 && d.Float64() < 0.55*l.meadow(x, y)+0.55*ease(170, 40, gap) {
 			l.weeds = append(l.weeds, prop{d.IntN(5) / 4, x, y, d.in(85, 165)})
@@ -46,6 +46,9 @@ func newLagoon() *lagoon {
 func (l *lagoon) addReef(d *dice, x, y, heading float64, boulders int) {
 	bend, first := d.in(-0.25, 0.25), len(l.rocks)
 	for i := range boulders {
+		if min(x, seaWidth-x, y, seaHeight-y) < 750 {
+			break // leave a way round
+		}
 		size := d.in(250, 370) * (1 + 0.45*math.Sin(math.Pi*(float64(i)+0.5)/float64(boulders)))
 		l.rocks = append(l.rocks, prop{d.IntN(rockKinds), x, y, size})
 		for range 2 {
