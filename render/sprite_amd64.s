@@ -52,8 +52,13 @@ next:
 	ANDL   $(const_memoSize-1), DX
 	IMUL3Q $knownImage__size, DX, BX
 	CMPQ   AX, (block_images+knownImage_id)(R8)(BX*1)
+	JEQ    known
+	XORL   $1, DX
+	IMUL3Q $knownImage__size, DX, BX
+	CMPQ   AX, (block_images+knownImage_id)(R8)(BX*1)
 	JNE    done
 
+known:
 	// X1 is the size.
 	VMOVQ    (block_images+knownImage_size)(R8)(BX*1), X1
 	VMOVUPS  Sprite_Src(SI), X0

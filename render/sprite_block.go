@@ -18,11 +18,12 @@ const blockRows = 256
 // after another, which keeps each loop's values in registers.
 type block struct {
 	share
-	at     [blockRows]geom.Vec2
-	angles [blockRows]float32
-	axes   [blockRows]axes
-	images imageMemo
-	slots  [blockRows]uint16 // in images, of the quads that the kernel has just made
+	at      [blockRows]geom.Vec2
+	angles  [blockRows]float32
+	axes    [blockRows]axes
+	upright bool // all the axes are
+	images  imageMemo
+	slots   [blockRows]uint16 // in images, of the quads that the kernel has just made
 }
 
 // axes are where the x and y axes of an image point in the world.
@@ -38,14 +39,13 @@ func (b *block) pose(p *past, c *sprites, from, to int) {
 	if c.Rot != nil {
 		p.anglesOf(b.angles[:], entities, c.Rot[from:to])
 		turnAxes(out, b.angles[:len(out)])
-	} else {
-		for i := range out {
-			out[i] = axes{geom.Vec2{X: 1}, geom.Vec2{Y: 1}}
+	} else if !b.upright {
+		for i := range b.axes {
+			b.axes[i] = axes{geom.Vec2{X: 1}, geom.Vec2{Y: 1}}
 		}
 	}
-	if c.Vel != nil {
-		faceVelocities(out, c.Sprite[from:to], c.Vel[from:to])
-	}
+	faced := c.Vel != nil && faceVelocities(out, c.Sprite[from:to], c.Vel[from:to])
+	b.upright = c.Rot == nil && c.Scale == nil && !faced
 	if c.Scale != nil {
 		for i, now := range c.Scale[from:to] {
 			scale := p.scale(entities[i], now)
@@ -72,12 +72,13 @@ func turnAxes(out []axes, angles []float32) {
 	}
 }
 
-func faceVelocities(out []axes, sprites []Sprite, velocities []motion.Velocity) {
+func faceVelocities(out []axes, sprites []Sprite, velocities []motion.Velocity) (faced bool) {
 	for i := range sprites {
 		if sprites[i].FaceVelocity {
-			out[i] = facing(turnedTo(out[i].x, geom.Vec2(velocities[i])))
+			out[i], faced = facing(turnedTo(out[i].x, geom.Vec2(velocities[i]))), true
 		}
 	}
+	return faced
 }
 
 // turnedTo returns way, turned by the angle of velocity.
@@ -151,7 +152,7 @@ func sees(bounds *geom.Rect, q *draw.Quad) bool {
 }
 
 // imageMemo spares a worker the store's lock. An id is already a hash, and picks
-// its one entry.
+// a pair of entries.
 type imageMemo [memoSize]knownImage
 
 const memoSize = 1024
@@ -162,8 +163,14 @@ type knownImage struct {
 	size  geom.Vec2
 }
 
-// find returns the entry that holds id, if any does.
-func (m *imageMemo) find(id asset.ID) *knownImage { return &m[id%memoSize] }
+// find returns the entry that holds id, or else one that may.
+func (m *imageMemo) find(id asset.ID) *knownImage {
+	first, second := &m[id%memoSize], &m[id%memoSize^1]
+	if first.id == id || first.id == 0 && second.id != id {
+		return first
+	}
+	return second
+}
 
 func (k *knownImage) load(images *asset.Cache[*draw.Image], id asset.ID) (err error) {
 	if *k = (knownImage{id: id}); id == 0 {

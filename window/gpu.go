@@ -23,6 +23,7 @@ type gpu struct {
 	vector   bool // whether the kernel may run
 
 	dst          *ebiten.Image // the target, cut to the clip
+	clipped      bool          // dst is only a part of the target
 	state        state
 	shapes       [bufferShapes][4]vertex
 	filled, room int
@@ -95,7 +96,9 @@ func (g *gpu) render(screen *ebiten.Image, l *draw.List) int {
 		if clip := b.Clip.Intersect(whole.Bounds()); whole != target || clip != g.dst.Bounds() {
 			g.cut()
 			g.change(state{surface: g.textures.pages[0]}) // the old one may read the new target
-			target, g.dst = whole, whole.RecyclableSubImage(clip)
+			if target, g.dst = whole, whole; clip != whole.Bounds() {
+				g.dst, g.clipped = whole.RecyclableSubImage(clip), true
+			}
 		}
 		if b.Clear {
 			g.clear(b.Color)
@@ -113,10 +116,10 @@ func (g *gpu) render(screen *ebiten.Image, l *draw.List) int {
 // cut ends the drawing on g.dst.
 func (g *gpu) cut() {
 	g.flush()
-	if g.dst != nil {
+	if g.clipped {
 		g.dst.Recycle()
 	}
-	g.dst, g.fresh = nil, true
+	g.dst, g.clipped, g.fresh = nil, false, true
 }
 
 func (g *gpu) flush() {
