@@ -162,28 +162,22 @@ func (b *Bundle[B]) SpawnIn(t *Task, value B) Entity {
 // Insert gives e all the components, in one move, and overwrites those that it
 // has. It is a structural change, and does nothing if e is dead.
 func (b *Bundle[B]) Insert(e Entity, value B) {
-	if b.beginWait("Bundle.Insert", e) {
-		b.inserts.submit(b.scope, e, value)
-	}
+	b.beginWait("Bundle.Insert", e)
+	b.inserts.submit(b.scope, e, value)
 }
 
 // Remove takes away those of the components that e has, in one move. It is a
 // structural change.
 func (b *Bundle[B]) Remove(e Entity) {
-	if b.beginWait("Bundle.Remove", e) {
-		b.removes.submit(b.scope, e, struct{}{})
-	}
+	b.beginWait("Bundle.Remove", e)
+	b.removes.submit(b.scope, e, struct{}{})
 }
 
-func (r *recipe) beginWait(call string, e Entity) bool {
+func (r *recipe) beginWait(call string, e Entity) {
 	r.scope.mustBeSerial(call, "Task.Later")
-	if r.world.isStale(e) {
-		return false
-	}
 	for _, p := range r.parts {
-		p.beginWait(e)
+		p.beginWait(r.world, e)
 	}
-	return true
 }
 
 // finishRow fills the archetype's last row, from a slot on.

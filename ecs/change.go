@@ -104,17 +104,17 @@ func (c *component) isWaiting(e Entity) bool {
 	return c.waitingBatches > 0 || uint(e.Index()) < uint(len(c.waiting)) && c.waiting[e.Index()] > 0
 }
 
-func (c *component) beginWait(e Entity) {
-	c.waiting = grown(c.waiting, int(e.Index())+1)
-	c.waiting[e.Index()]++
+// beginWait counts a queued change to e's value. Only a living entity has a value
+// that could be overwritten meanwhile, so only it is counted.
+func (c *component) beginWait(w *World, e Entity) {
+	if w.Alive(e) {
+		c.waiting = grown(c.waiting, int(e.Index())+1)
+		c.waiting[e.Index()]++
+	}
 }
 
-func (c *component) endWait(e Entity) { c.waiting[e.Index()]-- }
-
-// isStale reports whether e is dead for certain, rather than yet to be spawned.
-func (w *World) isStale(e Entity) bool {
-	if int(e.Index()) >= len(w.records) {
-		return e.generation() != 1
+func (c *component) endWait(e Entity) {
+	if i := uint(e.Index()); i < uint(len(c.waiting)) && c.waiting[i] > 0 {
+		c.waiting[i]--
 	}
-	return e == (Entity{}) || w.records[e.Index()] != 0 && !w.Alive(e)
 }

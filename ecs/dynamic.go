@@ -164,8 +164,6 @@ func (d *Dynamic) Remove(e Entity) { d.change("Dynamic.Remove", e, reflect.Value
 
 func (d *Dynamic) change(call string, e Entity, value reflect.Value) {
 	d.scope.mustBeSerial(call, "Task.Later")
-	if !d.scope.world.isStale(e) {
-		d.c.beginWait(e)
-		d.changes.submit(d.scope, e, value)
-	}
+	d.c.beginWait(d.scope.world, e)
+	d.changes.submit(d.scope, e, value)
 }

@@ -68,6 +68,9 @@ func ReceiverOf[T any](s Scope) *Receiver[T] {
 // share them, and they last until the tick or frame ends.
 func (r *Receiver[T]) Read() []T { return r.reader.Read() }
 
+// Peek returns what Read would, and leaves it unread.
+func (r *Receiver[T]) Peek() []T { return r.reader.Peek() }
+
 // Missed returns how many events r has lost by falling more than [event.Backlog]
 // behind, as a tick's receiver can while the game is paused.
 func (r *Receiver[T]) Missed() int { return r.reader.Missed() }

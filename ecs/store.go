@@ -70,10 +70,8 @@ func (s *Store[T]) set(e Entity, value T) {
 		*p = value
 	case s.scope.busy != 0 || c.added != nil:
 		s.scope.mustBeSerial("Store.Set", "Store.SetIn")
-		if !w.isStale(e) {
-			c.beginWait(e)
-			s.sets.submit(s.scope, e, value)
-		}
+		c.beginWait(w, e)
+		s.sets.submit(s.scope, e, value)
 	case p != nil:
 		*p = value
 	case w.Alive(e):
@@ -112,10 +110,8 @@ func (s *Store[T]) remove(e Entity) {
 		return
 	}
 	s.scope.mustBeSerial("Store.Remove", "Store.RemoveIn")
-	if !w.isStale(e) {
-		c.beginWait(e)
-		s.removes.submit(s.scope, e, struct{}{})
-	}
+	c.beginWait(w, e)
+	s.removes.submit(s.scope, e, struct{}{})
 }
 
 // SetIn is Set for the body of a parallel query. It is made when the query ends.
