@@ -44,16 +44,17 @@ type bigFish struct {
 
 // releaseShark puts the shark in the middle of the sea. It carries the camera.
 func (g *game) releaseShark(s *app.Setup) func() {
-	sharks, r := ecs.BundleOf[bigFish](s), ecs.RandOf(s)
+	sharks, labels, r := ecs.BundleOf[bigFish](s), ecs.LabelsOf(s), ecs.RandOf(s)
 	return func() {
 		at := g.shore.afloat(g.bounds.Center(), 200*g.scale)
-		sharks.Spawn(bigFish{
+		shark := sharks.Spawn(bigFish{
 			Shark:    Shark{speed: glideSpeed, idle: patience},
 			Position: motion.Position(at),
 			Rotation: motion.Rotation{Angle: r.Range(-math.Pi, math.Pi)},
 			Camera:   render.Camera{Center: at, Zoom: g.firstZoom(), Lag: 0.35, Bounds: g.bounds},
 			Lens:     lens{Zoom: g.firstZoom()},
 		})
+		labels.SetName(shark, "shark")
 	}
 }
 

@@ -26,7 +26,7 @@ const (
 	alignment  = 3.5
 	cohesion   = 2
 	shyness    = 0.45 // of other schools
-	loyalty    = 1.9 // to its berth
+	loyalty    = 1.9  // to its berth
 	whim       = 340
 	calmest    = 420 // the most that those come to together
 	caution    = 620
