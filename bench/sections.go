@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/shoal/shoal/bench/internal/agents"
 	"github.com/shoal/shoal/bench/internal/entities"
 	"github.com/shoal/shoal/bench/internal/fish"
 	"github.com/shoal/shoal/bench/internal/maps"
@@ -22,6 +23,7 @@ func sections() []section {
 		{"Fish", fish.Rows()},
 		{"Rays", trees.RayRows()},
 		{"Indexes", trees.CompareRows()},
+		{"Agents", agents.Rows()},
 		{"Maps", maps.Rows()},
 		{"Sprites", sprites.Rows()},
 		{"Media", media.Rows()},

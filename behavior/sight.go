@@ -1,0 +1,163 @@
+package behavior
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/spatial"
+)
+
+// Findable is the component that lets a [Sight] find an entity, at its
+// motion.Position.
+type Findable struct {
+	// As is its kind, such as "player". With the empty name it is hidden.
+	As string
+}
+
+// Sight is the component that finds, on every tick, the nearest other entity that
+// is [Findable] as a kind. Walls do not block it.
+type Sight struct {
+	// For is the kind to look for.
+	For string
+	// Radius is how far it sees. Zero is no limit.
+	Radius float32
+
+	// Seen is what it found, or the zero Entity. At and Distance are where that
+	// was, and stay as they are once it is lost. The plugin sets all three.
+	Seen     ecs.Entity
+	At       geom.Vec2
+	Distance float32
+}
+
+// SightPlugin adds the system [Look], which fills in each [Sight]. Using it again
+// does nothing.
+func SightPlugin(a *app.App) error {
+	if !a.Has(Look) {
+		ecs.Register[Findable](a.World())
+		ecs.Register[Sight](a.World())
+		declareSets(a)
+		a.Add(app.Tick, Look, look, app.In(looking))
+	}
+	return nil
+}
+
+type findables struct {
+	Entities  []ecs.Entity
+	At        []motion.Position `ecs:"read"`
+	Findables []Findable        `ecs:"read"`
+}
+
+type watchers struct {
+	Entities []ecs.Entity
+	At       []motion.Position `ecs:"read"`
+	Sights   []Sight
+}
+
+// kinds has an index for each kind that was findable on the last tick.
+type kinds map[string]*index
+
+func look(s *app.Setup) func() {
+	all, found, watching := kinds{}, ecs.QueryOf[findables](s), ecs.QueryOf[watchers](s)
+	body := all.look
+	return func() {
+		all.gather(found)
+		watching.Parallel(body)
+	}
+}
+
+func (all kinds) gather(q *ecs.Query[findables]) {
+	for _, ix := range all {
+		ix.entities, ix.points = ix.entities[:0], ix.points[:0]
+	}
+	var ix *index
+	for c := range q.Chunks() {
+		for i, f := range c.Findables {
+			if f.As == "" {
+				continue
+			}
+			if ix == nil || ix.kind != f.As {
+				if ix = all[f.As]; ix == nil {
+					ix = &index{kind: f.As}
+					all[f.As] = ix
+				}
+			}
+			ix.entities, ix.points = append(ix.entities, c.Entities[i]), append(ix.points, geom.Vec2(c.At[i]))
+		}
+	}
+	for kind, ix := range all { // each by itself, so their order does not matter
+		if len(ix.points) == 0 {
+			delete(all, kind)
+		} else {
+			ix.update()
+		}
+	}
+}
+
+func (all kinds) look(c watchers, _ *ecs.Task) {
+	var ix *index
+	var room [1]spatial.Hit[int32]
+	for i := range c.Sights {
+		sight := &c.Sights[i]
+		if sight.Seen = (ecs.Entity{}); ix == nil || ix.kind != sight.For {
+			if ix = all[sight.For]; ix == nil {
+				continue
+			}
+		}
+		other := func(item int32) bool { return ix.entities[item] != c.Entities[i] }
+		for _, hit := range ix.tree.AppendNearest(room[:0], geom.Vec2(c.At[i]), 1, cmp.Or(sight.Radius, math.MaxFloat32), other) {
+			sight.Seen, sight.At, sight.Distance = ix.entities[hit.Item], ix.points[hit.Item], hit.Dist
+		}
+	}
+}
+
+// index is a quadtree of one kind. It is only a cache: the tree breaks ties by id,
+// and an entity's id is always its place in this tick's query.
+type index struct {
+	kind     string
+	entities []ecs.Entity
+	points   []geom.Vec2
+	tree     *spatial.Quadtree[int32]
+	bounds   geom.Rect
+}
+
+func (ix *index) update() {
+	ix.fit()
+	for id := ix.tree.Len() - 1; id >= len(ix.points); id-- {
+		ix.tree.Remove(id) // the highest first, so that they come back in order
+	}
+	for id, p := range ix.points {
+		if box := (geom.Rect{Min: p, Max: p}); id < ix.tree.Len() {
+			ix.tree.Move(id, box)
+		} else {
+			ix.tree.Add(box, int32(id))
+		}
+	}
+}
+
+// fit starts a new tree if there is none, or many points have left its bounds.
+func (ix *index) fit() {
+	const far = 1e7 // beyond this, points are left to the tree's border
+	world, outside := geom.Rect{}.Grow(far), 0
+	for _, p := range ix.points {
+		if !ix.bounds.Contains(p) && world.Contains(p) {
+			outside++
+		}
+	}
+	if ix.tree != nil && outside <= 16+len(ix.points)/8 {
+		return
+	}
+	around := geom.Rect{Min: world.Max, Max: world.Min}
+	for _, p := range ix.points {
+		if world.Contains(p) {
+			around = around.Union(geom.Rect{Min: p, Max: p})
+		}
+	}
+	size := around.Size()
+	side := max(size.X, size.Y, 64) * 1.5
+	ix.bounds = geom.RectAround(around.Center(), geom.Vec2{X: side, Y: side})
+	ix.tree = spatial.NewQuadtree[int32](spatial.QuadtreeOptions{Bounds: ix.bounds, MaxDepth: 20})
+}

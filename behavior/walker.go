@@ -1,0 +1,212 @@
+package behavior
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/ticks"
+	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/nav"
+	"github.com/shoal/shoal/tiled"
+	"github.com/shoal/shoal/tilemap"
+)
+
+// Navigable marks the entity of a tile map as the one that walkers find their way
+// on. The plugin gives it a [nav.Grid], with a wall for each cell that is solid.
+// Change that grid as you like; remove it to have it made again, as after a tile
+// has changed.
+type Navigable struct{}
+
+// Walker is the component that steers an entity's motion.Velocity towards a goal.
+// If an entity has a [nav.Grid], it goes round the walls of the first one.
+type Walker struct {
+	// Speed is in units a second. Zero means 100.
+	Speed float32
+	// Acceleration is the most that its velocity changes in a second. With zero it
+	// starts, turns and stops at once.
+	Acceleration float32
+	// Radius is how far it keeps its centre from walls, where there is room.
+	Radius float32
+	// Flies makes it ignore the grid.
+	Flies bool
+	// Home is where [Wander] and [GoHome] lead. If it is zero, the plugin sets it to
+	// where the entity is.
+	Home geom.Vec2
+
+	// Goal is where it heads while Going, and may change on every tick. The plugin
+	// clears Going when it is there, or as near as it can get.
+	Goal  geom.Vec2
+	Going bool
+	// Blocked says that it last stopped short, with no way to the goal.
+	Blocked bool
+
+	led  uint8 // above 0 while a leaf steers it, and counts down when that stops
+	plan plan
+}
+
+// plan is the first legs of a route.
+type plan struct {
+	legs        [6]geom.Vec2
+	next, count uint8
+	deadEnd     bool      // the last leg is as near the goal as can be
+	goal        geom.Vec2 // that it was made for
+	rest        float32   // the time until a goal that moves may be planned for again
+}
+
+const (
+	replanEvery = 0.25   // seconds
+	searchLimit = 40_000 // cells
+)
+
+// WalkerPlugin adds the system [Walk], which steers each [Walker], and
+// motion.Plugin. Using it again does nothing.
+func WalkerPlugin(a *app.App) error {
+	if !a.Has(Walk) {
+		ecs.Register[Walker](a.World())
+		ecs.Register[Navigable](a.World())
+		ecs.Register[nav.Grid](a.World())
+		declareSets(a)
+		a.Add(app.PreTick, "behavior.survey", survey)
+		a.Add(app.Tick, Walk, walk, app.After(thinking))
+	}
+	return motion.Plugin(a)
+}
+
+// survey makes the system that gives each Navigable map its grid.
+func survey(s *app.Setup) func() {
+	if !ecs.HasResource[asset.Store](s) {
+		return func() {} // there can be no maps
+	}
+	levels, grids := tilemap.ReadLevels(s), ecs.StoreOf[nav.Grid](s)
+	bare := ecs.NodesOf[struct{ Entity ecs.Entity }](s, ecs.With[Navigable](), ecs.Without[nav.Grid]())
+	return func() {
+		for n := range bare.All() {
+			level, ok := levels.Get(n.Entity)
+			if !ok {
+				s.Fail(fmt.Errorf("entity %v is Navigable, but is no tile map", n.Entity))
+				continue
+			}
+			grid, err := gridOf(level)
+			s.Fail(err)
+			grids.Set(n.Entity, grid)
+		}
+	}
+}
+
+func gridOf(level tilemap.Level) (nav.Grid, error) {
+	cell := level.Cell(0, 0).Size()
+	if level.Map.Source.Grid.Orientation != tiled.Orthogonal {
+		cell = cell.Scale(0.5) // its cells are not boxes, so follow them more finely
+	}
+	return nav.NewGrid(level.Bounds(), cell, func(p geom.Vec2) bool { return level.Solid(level.CellAt(p)) || level.SolidAt(p) })
+}
+
+type walkers struct {
+	At      []motion.Position `ecs:"read"`
+	Vel     []motion.Velocity
+	Walkers []Walker
+}
+
+// pilot is the system [Walk].
+type pilot struct {
+	grid   *nav.Grid // nil if there is none
+	finder nav.Finder
+	route  []geom.Vec2
+	step   float32
+}
+
+func walk(s *app.Setup) func() {
+	p := &pilot{finder: nav.Finder{Limit: searchLimit}, step: ecs.ReadResource[app.Clock](s).Step}
+	q := ecs.QueryOf[walkers](s)
+	grids := ecs.QueryOf[struct {
+		Grids []nav.Grid `ecs:"read"`
+	}](s)
+	return func() {
+		p.grid = nil
+		for c := range grids.Chunks() {
+			p.grid = &c.Grids[0]
+			break
+		}
+		for c := range q.Chunks() {
+			for i := range c.Walkers {
+				c.Vel[i] = motion.Velocity(p.steer(&c.Walkers[i], geom.Vec2(c.At[i]), geom.Vec2(c.Vel[i])))
+			}
+		}
+	}
+}
+
+// steer returns a walker's new velocity.
+func (p *pilot) steer(w *Walker, at, velocity geom.Vec2) geom.Vec2 {
+	w.Home = cmp.Or(w.Home, at)
+	if w.led > 0 {
+		w.led--
+		w.Going = w.Going && w.led > 0
+	}
+	var wanted geom.Vec2
+	if w.Going {
+		wanted = p.head(w, at)
+	}
+	if !w.Going {
+		w.plan = plan{}
+	}
+	if w.Acceleration <= 0 {
+		return wanted
+	}
+	return velocity.Add(wanted.Sub(velocity).Limit(float32(w.Acceleration * p.step)))
+}
+
+// head returns the velocity that a walker would like, and notes when it has arrived.
+func (p *pilot) head(w *Walker, at geom.Vec2) geom.Vec2 {
+	speed := cmp.Or(w.Speed, 100)
+	stride := float32(speed * p.step)
+	target, last := w.Goal, true
+	if w.Blocked = false; p.grid != nil && !w.Flies {
+		target, last = p.nextLeg(w, at, stride)
+	}
+	way := target.Sub(at)
+	distance := way.Len()
+	if last && !(distance > stride/8) {
+		w.Going, w.Blocked = false, target != w.Goal
+		return geom.Vec2{}
+	}
+	if last && w.Acceleration > 0 {
+		speed = min(speed, geom.Sqrt(w.Acceleration*distance)) // leaves room to brake
+	}
+	return way.Unit().Scale(min(speed, distance/p.step))
+}
+
+// nextLeg returns the point to head for, and whether the walk ends there.
+func (p *pilot) nextLeg(w *Walker, at geom.Vec2, stride float32) (target geom.Vec2, last bool) {
+	plan := &w.plan
+	ticks.Down(&plan.rest, p.step)
+	moved := p.grid.CellAt(plan.goal) != p.grid.CellAt(w.Goal)
+	if plan.count > 0 && plan.next+1 < plan.count && plan.legs[plan.next].Sub(at).Len() <= stride {
+		plan.next++
+	}
+	target = plan.legs[plan.next]
+	final := plan.next+1 == plan.count
+	spent := final && target != plan.goal && (moved || !plan.deadEnd) && target.Sub(at).Len() <= stride
+	if plan.count == 0 || spent || plan.rest == 0 && (moved || !p.grid.Clear(at, target, 0)) {
+		p.replan(w, at)
+		target, final, moved = plan.legs[0], plan.count == 1, false
+	}
+	if final && target == plan.goal {
+		return w.Goal, true
+	}
+	return target, final && plan.deadEnd && !moved
+}
+
+func (p *pilot) replan(w *Walker, at geom.Vec2) {
+	var found bool
+	p.route, found = p.finder.AppendRoute(p.route[:0], p.grid, at, w.Goal, w.Radius)
+	if len(p.route) == 0 { // it is off the grid, where there are no walls
+		p.route, found = append(p.route, w.Goal), true
+	}
+	w.plan = plan{goal: w.Goal, rest: replanEvery}
+	w.plan.count = uint8(copy(w.plan.legs[:], p.route))
+	w.plan.deadEnd = !found && int(w.plan.count) == len(p.route)
+}
