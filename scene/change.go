@@ -1,0 +1,193 @@
+package scene
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/render"
+)
+
+// changer is the system [Change].
+type changer struct {
+	Director
+	world     *ecs.World
+	entities  *entities
+	loading   *Loading
+	input     *input.State
+	commands  input.Commands[Request]
+	entered   *ecs.Sender[Entered]
+	left      *ecs.Sender[Left]
+	particles *render.Particles // nil if nothing is drawn
+}
+
+func change(s *app.Setup) func() {
+	w := s.World()
+	c := &changer{
+		Director: DirectorOf(s), world: w, entities: newEntities(w), loading: ecs.ResourceOf[Loading](s),
+		input: ecs.ResourceOf[input.State](s), commands: input.CommandsOf[Request](s),
+		entered: ecs.SenderOf[Entered](s), left: ecs.SenderOf[Left](s),
+	}
+	if ecs.HasResource[render.Particles](s) {
+		c.particles = render.ParticlesOf(s)
+	}
+	return func() { s.Fail(c.tick()) }
+}
+
+func (c *changer) tick() error {
+	c.blockInput()
+	err := c.advance()
+	for player, r := range c.commands.All() {
+		if player == 0 && err == nil {
+			err = c.Request(r)
+		}
+	}
+	return err
+}
+
+// blockInput hides the input during a fade. Afterwards it shows the tick before as
+// it really was, so that a button held throughout is not pressed a second time.
+func (c *changer) blockInput() {
+	s, in := c.state, c.input
+	if s.stage == steady {
+		for i := range min(len(s.held), len(in.Before.Players)) {
+			copy(in.Before.Players[i].Actions, s.held[i])
+		}
+		s.held = nil
+		return
+	}
+	s.held = slices.Grow(s.held[:0], len(in.Now.Players))[:len(in.Now.Players)]
+	for i := range in.Now.Players {
+		p := &in.Now.Players[i]
+		s.held[i] = append(s.held[i][:0], p.Actions...)
+		clear(p.Actions)
+		p.Commands = p.Commands[:0]
+	}
+}
+
+// advance moves the fade on, and carries out the requests that are due. Those that
+// Enter and Exit make wait for the next tick, so scenes cannot chain for ever in one.
+func (c *changer) advance() error {
+	s := c.state
+	due := len(s.due())
+	switch {
+	case s.stage == fadingOut && s.faded < s.fade:
+		s.faded++
+	case s.stage == fadingIn:
+		if s.faded--; s.faded == 0 {
+			s.stage, s.fade = steady, 0
+		}
+	}
+	for ; due > 0 && len(s.due()) > 0; due-- {
+		if err := c.carryOutFirst(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// carryOutFirst leaves the request waiting if it could not open its scenes.
+func (c *changer) carryOutFirst() error {
+	s, r := c.state, c.state.waiting[0]
+	var tags []string
+	if r.opens() {
+		var err error
+		if tags, err = c.loading.await(r.Scene); err != nil {
+			return err
+		}
+	}
+	before, done := *s, false
+	defer func() { // also if Enter panics
+		if !done {
+			s.waiting, s.stage, s.fade, s.faded = before.waiting, before.stage, before.fade, before.faded
+		}
+	}()
+	s.waiting = slices.Clone(s.waiting[1:])
+	dark := r.restacks() && s.stage == fadingOut
+	if dark {
+		s.stage = steady // so that Enter may ask for the next change
+	}
+	c.entities.adopt(s.Current())
+	exitErr := c.closeFor(r)
+	if err := c.open(tags, r.Op == Push); err != nil {
+		return errors.Join(exitErr, err)
+	}
+	if done = true; dark && s.stage == steady {
+		s.stage = fadingIn
+	}
+	return exitErr
+}
+
+// closeFor closes the scenes that a request removes, the newest first.
+func (c *changer) closeFor(r Request) (err error) {
+	s, top := c.state, c.state.depth()
+	for i, o := range slices.Backward(s.Open) {
+		if r.Op == Switch || r.Op == Pop && top > 0 && o.Depth == top || r.Op == Remove && o.Scene == r.Scene {
+			if exit := c.catalog.scenes[o.Scene].Exit; exit != nil {
+				if cause := exit(c.world); cause != nil && err == nil {
+					err = fmt.Errorf("leaving scene %q: %w", o.Scene, cause)
+				}
+			}
+			c.discard(i)
+			c.left.Send(Left{o.Scene})
+		}
+	}
+	if r.Op == Switch {
+		c.loading.store.Sweep()
+		if c.particles != nil {
+			c.particles.Clear()
+		}
+	}
+	return err
+}
+
+// discard takes a scene off the stack, with its entities.
+func (c *changer) discard(i int) {
+	s := c.state
+	tag, depth := s.Open[i].Scene, s.depth()
+	c.entities.adopt(tag)
+	c.entities.free(tag)
+	if s.Open = slices.Delete(s.Open, i, i+1); s.depth() < depth {
+		c.entities.thaw(s.depth())
+	}
+}
+
+// open enters those of the scenes that are not open, or none of them.
+func (c *changer) open(tags []string, onTop bool) error {
+	s := c.state
+	tags = slices.DeleteFunc(tags, func(tag string) bool { return s.index(tag) >= 0 })
+	if len(tags) == 0 {
+		return nil
+	}
+	first, depth := len(s.Open), s.depth()
+	if onTop && first > 0 {
+		depth++
+		c.entities.freeze(depth)
+	}
+	for _, g := range c.catalog.gates {
+		g.skipEventsIfClosed(s)
+	}
+	done := false
+	defer func() {
+		for !done && len(s.Open) > first {
+			c.discard(len(s.Open) - 1)
+		}
+	}()
+	for _, tag := range tags {
+		s.Open = append(s.Open, Open{tag, depth})
+		if enter := c.catalog.scenes[tag].Enter; enter != nil {
+			if err := enter(c.world); err != nil {
+				return fmt.Errorf("entering scene %q: %w", tag, err)
+			}
+		}
+		c.entities.adopt(tag)
+	}
+	done = true
+	for _, tag := range tags {
+		c.entered.Send(Entered{tag})
+	}
+	return nil
+}

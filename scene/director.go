@@ -1,0 +1,129 @@
+package scene
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/suggest"
+	"github.com/shoal/shoal/internal/ticks"
+)
+
+// Op is a way to change the scenes.
+type Op string
+
+// The ways, each described at the [Director]'s method of its name.
+const (
+	Switch Op = "switch"
+	Push   Op = "push"
+	Pop    Op = "pop"
+	Add    Op = "add"
+	Remove Op = "remove"
+)
+
+// DefaultFade is the seconds that a [Switch] takes to fade out, and again to fade in.
+const DefaultFade = 0.3
+
+// Cut is the Fade of a [Request] that has none.
+const Cut = -1
+
+// Request asks for a change. It is also a command: a menu sends one with
+// input.SenderOf, and those of the first player are carried out.
+type Request struct {
+	Op Op
+	// Scene is a whole tag. Pop needs none.
+	Scene string
+	// Fade is the seconds to fade out, and again to fade in, or [Cut]. Zero means
+	// [DefaultFade] for a Switch away from a scene, and otherwise none. Add and
+	// Remove never fade.
+	Fade float32
+}
+
+// Director changes the scenes. A change is made at the start of the next tick, or
+// when the fade has gone dark. The world runs on during a fade, but sees every
+// action at rest and no command.
+//
+// While one Switch, Push or Pop is under way, its fade included, further ones are
+// ignored, so a system may ask on every tick; but a scene's Enter may ask for the
+// next. Each method fails only for a tag that is not defined, and the error lists
+// those that are.
+type Director struct {
+	state   *State
+	catalog *catalog
+	clock   *app.Clock
+}
+
+// DirectorOf returns a director for a tick system, or for the game's set-up, and
+// declares a write of [State]. It panics if [Plugin] has not been used.
+func DirectorOf(s ecs.Scope) Director {
+	return Director{ecs.ResourceOf[State](s), catalogOf(s), ecs.ReadResource[app.Clock](s)}
+}
+
+func catalogOf(s ecs.Scope) *catalog {
+	if !ecs.HasResource[catalog](s) {
+		panic("scene: the app has no scenes: use scene.Define or scene.Plugin first")
+	}
+	return ecs.ReadResource[catalog](s)
+}
+
+// Switch closes every scene, and opens one. To the scene that is open, it is a restart.
+func (d Director) Switch(tag string) error { return d.Request(Request{Op: Switch, Scene: tag}) }
+
+// Push opens a scene on top of the others, unless it is open. They are still drawn,
+// but are frozen: their systems wait, and every entity so far gets [ecs.Frozen].
+func (d Director) Push(tag string) error { return d.Request(Request{Op: Push, Scene: tag}) }
+
+// Pop closes the scenes at the top of the stack, and lets those below go on. With
+// none below it does nothing.
+func (d Director) Pop() error { return d.Request(Request{Op: Pop}) }
+
+// Add opens a scene beside those at the top of the stack, unless it is open.
+func (d Director) Add(tag string) error { return d.Request(Request{Op: Add, Scene: tag}) }
+
+// Remove closes one scene, if it is open.
+func (d Director) Remove(tag string) error { return d.Request(Request{Op: Remove, Scene: tag}) }
+
+// Request is any of the other methods, with a choice of fade. It also fails for an
+// unknown Op.
+func (d Director) Request(r Request) error {
+	if err := d.check(r); err != nil {
+		return err
+	}
+	s := d.state
+	if r.Op == Add || r.Op == Remove {
+		// Of several about one scene the last counts, so the list stays short.
+		s.waiting = append(slices.DeleteFunc(s.waiting, func(o Request) bool { return !o.restacks() && o.Scene == r.Scene }), r)
+		return nil
+	}
+	if s.stage != steady || slices.ContainsFunc(s.waiting, Request.restacks) ||
+		r.Op == Push && s.index(r.Scene) >= 0 || r.Op == Pop && s.depth() == 0 {
+		return nil
+	}
+	if r.Fade == 0 && r.Op == Switch && len(s.Open) > 0 {
+		r.Fade = DefaultFade
+	}
+	s.waiting = append(s.waiting, r)
+	if fade := ticks.In(r.Fade, d.clock.Step); fade > 0 {
+		if len(s.Open) == 0 || s.faded > 0 {
+			s.faded = fade // there is nothing to fade out
+		}
+		s.stage, s.fade = fadingOut, fade
+	}
+	return nil
+}
+
+func (d Director) check(r Request) error {
+	switch r.Op {
+	case Pop:
+		return nil
+	case Switch, Push, Add, Remove:
+		var room [8]string
+		_, err := d.catalog.appendCompany(room[:0], r.Scene)
+		return err
+	}
+	return fmt.Errorf("%q is no way to change scenes%s", r.Op, suggest.Hint(string(r.Op), []string{"switch", "push", "pop", "add", "remove"}))
+}
+
+func (r Request) restacks() bool { return r.Op != Add && r.Op != Remove }
+func (r Request) opens() bool    { return r.Op != Pop && r.Op != Remove }
