@@ -184,8 +184,10 @@ func (p *pilot) nextLeg(w *Walker, at geom.Vec2, stride float32) (target geom.Ve
 	plan := &w.plan
 	ticks.Down(&plan.rest, p.step)
 	moved := p.grid.CellAt(plan.goal) != p.grid.CellAt(w.Goal)
-	if plan.count > 0 && plan.next+1 < plan.count && plan.legs[plan.next].Sub(at).Len() <= stride {
-		plan.next++
+	if next := plan.next + 1; next < plan.count {
+		if left := plan.legs[plan.next].Sub(at).Len(); left <= stride/8 || left <= stride && p.grid.Clear(at, plan.legs[next], 0) {
+			plan.next = next
+		}
 	}
 	target = plan.legs[plan.next]
 	final := plan.next+1 == plan.count

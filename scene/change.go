@@ -40,6 +40,9 @@ func change(s *app.Setup) func() {
 func (c *changer) tick() error {
 	c.blockInput()
 	err := c.advance()
+	if c.particles != nil {
+		c.particles.SetDepth(c.state.depth())
+	}
 	for player, r := range c.commands.All() {
 		if player == 0 && err == nil {
 			err = c.Request(r)

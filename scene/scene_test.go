@@ -143,16 +143,16 @@ func TestLeavingASceneFreesItsEntitiesButNotThoseThatPersist(t *testing.T) {
 
 func TestScenesSideBySideComeAndGoAlone(t *testing.T) {
 	r := newRig(t, simple("hud", "chat"), scene.Define("level", scene.Scene{With: []string{"hud", "level"}}), scene.Start("level"))
-	r.run(1, r.Add("chat"), r.Add("hud"))
+	r.run(1, r.Director.Add("chat"), r.Director.Add("hud"))
 	r.expect("hud", "chat")
 	w := r.World()
 	spawn(w, "bullet")
 	line, word := spawn(w, "line"), spawn(w, "word")
 	ecs.StoreOf[scene.Owner](w).Set(line, scene.Owner{Scene: "chat"})
 	ecs.TreeOf(w).Attach(word, line)
-	r.run(1, r.Remove("chat"))
+	r.run(1, r.Director.Remove("chat"))
 	r.expect("hud", "bullet")
-	r.run(1, r.Remove("level"))
+	r.run(1, r.Director.Remove("level"))
 	if r.expect("hud"); r.state.Current() != "hud" {
 		t.Errorf("the current scene is %q", r.state.Current())
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/shoal/shoal/internal/blame"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/render"
+	"github.com/shoal/shoal/scene"
 	"github.com/shoal/shoal/tilemap"
 	"github.com/shoal/shoal/ui"
 )
@@ -62,6 +63,7 @@ func (game Game) defaultPlugins(sound audio.Output) []app.Plugin {
 		motion.Plugin,
 		render.Plugin(render.Display{Title: game.Title, Width: game.Width, Height: game.Height}),
 		audio.Plugin(audio.Options{Output: sound}),
+		scene.Plugin, // before the plugins that index what a scene spawns
 		tilemap.Plugin,
 		ui.Plugin,
 		inspector.Plugin,
