@@ -16,6 +16,7 @@ func sections() []section {
 	return []section{
 		{"ECS at 16,384 entities", entities.Rows()},
 		{"ECS at 1,048,576 entities", entities.LargeRows()},
+		{"Beside EnTT", entities.PeerRows()},
 		{"Layout", entities.LayoutRows()},
 		{"Memory and snapshots", entities.MemoryRows()},
 		{"Ticks", ticks.Rows()},

@@ -53,6 +53,7 @@ func despawnAll(n int) harness.Sample {
 
 // addRemove gives a velocity to each entity, which has a position and some more
 // components, and then takes it from each.
+//
 //go:noinline
 func addRemove(storage ecs.Storage, extras int) func(int) harness.Sample {
 	return func(n int) harness.Sample {

@@ -23,7 +23,6 @@ import (
 // Program is a running peer. After its first failure its methods do nothing,
 // and Close returns the error.
 type Program struct {
-	dir string
 	cmd *exec.Cmd
 	in  io.WriteCloser
 	out *bufio.Reader
@@ -36,15 +35,26 @@ func Box2D(source string) (*Program, error) {
 	if compile("#include <box2d/box2d.h>", "-E") != nil {
 		return nil, harness.Skip("needs g++ and libbox2d-dev")
 	}
+	return start(source, "-lbox2d")
+}
+
+// EnTT is [Box2D] for the EnTT library, whose headers g++ must find: set
+// CPLUS_INCLUDE_PATH if they are in a conda environment.
+func EnTT(source string) (*Program, error) {
+	if compile("#include <entt/entity/registry.hpp>", "-std=c++20", "-E") != nil {
+		return nil, harness.Skip("needs g++ and EnTT's headers")
+	}
+	return start(source, "-std=c++20")
+}
+
+func start(source, flag string) (*Program, error) {
 	dir, err := os.MkdirTemp("", "shoal-peer")
 	if err != nil {
 		return nil, err
 	}
-	p := &Program{dir: dir}
-	if err := p.start(source); err != nil {
-		return nil, errors.Join(err, os.RemoveAll(dir))
-	}
-	return p, nil
+	defer os.RemoveAll(dir) // a running program does not need its file
+	p := new(Program)
+	return p, p.start(filepath.Join(dir, "peer"), source, flag)
 }
 
 func compile(source string, args ...string) error {
@@ -57,9 +67,8 @@ func compile(source string, args ...string) error {
 	return nil
 }
 
-func (p *Program) start(source string) error {
-	program := filepath.Join(p.dir, "peer")
-	if err := compile(source, "-O3", "-march=native", "-DNDEBUG", "-o", program, "-lbox2d"); err != nil {
+func (p *Program) start(program, source, flag string) error {
+	if err := compile(source, "-O3", "-march=native", "-DNDEBUG", "-o", program, flag); err != nil {
 		return err
 	}
 	p.cmd = exec.Command(program)
@@ -93,7 +102,7 @@ func (p *Program) Turn() (nanoseconds float64, count int) {
 	return nanoseconds, count
 }
 
-// Close ends the program, and removes its files.
+// Close ends the program.
 func (p *Program) Close() error {
-	return errors.Join(p.err, p.in.Close(), p.cmd.Wait(), os.RemoveAll(p.dir))
+	return errors.Join(p.err, p.in.Close(), p.cmd.Wait())
 }
