@@ -25,12 +25,21 @@ type Contact struct {
 // a tick are in the order of [Contacts].
 type Began struct{ Contact }
 
-// Stayed is the event for a contact that the last tick had too.
+// Stayed is the event for a contact that the last tick had too. While either entity
+// is [ecs.Frozen], its contacts are kept as they are, and have no events.
 type Stayed struct{ Contact }
 
 // Ended is the event for a contact that is over, as it last was. Each [Began] is
 // followed by one, also after a despawn: so A or B may be dead.
 type Ended struct{ Contact }
+
+// Struck is the event for a [Swept], which is A, that has met something new. It is
+// sent by [Move], and those of one Swept are in the order of impact.
+type Struck struct {
+	Contact
+	// At is the position of A at that moment.
+	At geom.Vec2
+}
 
 // Of returns c turned so that A is e, and whether e is one of the two.
 func (c Contact) Of(e ecs.Entity) (Contact, bool) {

@@ -62,8 +62,8 @@ type Solid struct {
 // Swept is the component for a bullet. Its collider is tested along the whole way
 // that its [motion.Velocity] takes it, against where the others are at the end of
 // the tick. It makes contact with the sensors on its way, and stops at the first
-// other collider, and with that one alone. Two Swept never meet, and a [Body] or a
-// [Crowd] on the same entity is ignored.
+// other collider, and with that one alone; see [Struck]. Two Swept never meet, and a
+// [Body] or a [Crowd] on the same entity is ignored.
 type Swept struct {
 	// Owner is never hit.
 	Owner ecs.Entity

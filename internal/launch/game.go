@@ -7,6 +7,7 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/audio"
+	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/inspector"
@@ -61,6 +62,7 @@ func (game Game) defaultPlugins(sound audio.Output) []app.Plugin {
 	return []app.Plugin{
 		input.Plugin,
 		motion.Plugin,
+		collision.Plugin,
 		render.Plugin(render.Display{Title: game.Title, Width: game.Width, Height: game.Height}),
 		audio.Plugin(audio.Options{Output: sound}),
 		scene.Plugin, // before the plugins that index what a scene spawns

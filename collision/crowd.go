@@ -1,0 +1,191 @@
+package collision
+
+import (
+	"math"
+	"slices"
+
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/spatial"
+)
+
+// crowds works out a nudge for each member of a crowd, from where all of them are
+// at the start of the move. Two things go into it. Members that overlap push each
+// other apart. And a member that overlaps one in its way holds back its own step:
+// that keeps pressure from building up, which no soft push could withstand.
+type crowds struct {
+	query  *ecs.Query[crowded]
+	packs  []*pack // those past the length are spare
+	nudges []geom.Vec2
+	parts  parts[*pack]
+	tick   uint64
+}
+
+type crowded struct {
+	Entities []ecs.Entity
+	Crowd    []Crowd           `ecs:"read"`
+	Position []motion.Position `ecs:"read"`
+	Velocity []motion.Velocity `ecs:"read"`
+	Collider []Collider        `ecs:"read"`
+	Scale    []motion.Scale    `ecs:"read,optional"`
+}
+
+// pack is the members of one group that are of about one size.
+type pack struct {
+	group, size uint8
+	centers     []geom.Vec2
+	members     []member
+	sorted      []member // in the order of the grid
+	bounds      geom.Rect
+	radius      float32 // the largest
+	grid        spatial.Grid
+}
+
+type member struct {
+	radius, mass float32
+	step         geom.Vec2
+	index        uint32 // of its entity
+}
+
+const (
+	// mostNeighbors is how many of each pack a member looks at. Where there are
+	// more, it takes an even sample, and another in the next tick.
+	mostNeighbors = 32
+	// stiffness is the share of an overlap that a tick undoes. More would overshoot
+	// where a member is pushed from all sides.
+	stiffness = 0.5
+	// patience is the overlap, as a share of the two radii, at which a member stops
+	// walking into one of its own mass.
+	patience = 0.15
+)
+
+func (cs *crowds) gather(step float32) {
+	cs.packs = cs.packs[:0]
+	for c := range cs.query.Chunks() {
+		cs.read(&c, step)
+	}
+	for _, p := range cs.packs {
+		buildGrid(&p.grid, p.centers, p.bounds, 2*p.radius)
+		p.sorted = slices.Grow(p.sorted[:0], len(p.members))[:len(p.members)]
+		for place, i := range p.grid.Order() {
+			p.sorted[place] = p.members[i]
+		}
+		cs.parts.add(p, len(p.members))
+	}
+}
+
+func (cs *crowds) read(c *crowded, step float32) {
+	var p *pack
+	for i, e := range c.Entities {
+		for len(cs.nudges) <= int(e.Index()) {
+			cs.nudges = append(cs.nudges, geom.Vec2{})
+		}
+		offset, half, radius := c.Collider[i].measure(scaleAt(c.Scale, i))
+		at := geom.Vec2(c.Position[i]).Add(offset)
+		m := member{radius + float32((half.X+half.Y)*0.5), c.Crowd[i].Mass, geom.Vec2(c.Velocity[i]).Scale(step), e.Index()}
+		if !(m.radius > 1e-15 && m.radius < 1e15) || !wide(at).finite() {
+			cs.nudges[m.index] = geom.Vec2{}
+			continue
+		}
+		if !(m.mass > 0) {
+			m.mass = 1
+		} else if m.mass > 1e15 {
+			m.mass = 1e15
+		}
+		if group, size := c.Crowd[i].Group, uint8(math.Float32bits(m.radius)>>23); p == nil || p.group != group || p.size != size {
+			p = cs.packOf(group, size)
+		}
+		p.centers, p.members = append(p.centers, at), append(p.members, m)
+		if m.radius > p.radius {
+			p.radius = m.radius
+		}
+		if spot := (geom.Rect{Min: at, Max: at}); !holds(p.bounds, spot) {
+			p.bounds = p.bounds.Union(spot)
+		}
+	}
+}
+
+func (cs *crowds) packOf(group, size uint8) *pack {
+	for _, p := range cs.packs {
+		if p.group == group && p.size == size {
+			return p
+		}
+	}
+	p := extend(&cs.packs)
+	p.group, p.size, p.centers, p.members, p.bounds, p.radius = group, size, p.centers[:0], p.members[:0], nowhere, 0
+	return p
+}
+
+// pressure is what a member feels from its neighbours.
+type pressure struct {
+	push    geom.Vec2
+	weight  float32 // the sum of its shares of the overlaps
+	blocked float32 // times the length of its step
+}
+
+func (cs *crowds) separate(w *scratch, p *pack, from, to int) {
+	for i := from; i < to; i++ {
+		at, m := p.grid.Points()[i], &p.sorted[i]
+		var sum pressure
+		for _, other := range cs.packs {
+			if other.group == p.group {
+				w.runs = other.grid.AppendRuns(w.runs[:0], geom.Rect{Min: at, Max: at}.Grow(m.radius+other.radius))
+				other.press(&sum, w.runs, at, m, uint32(cs.tick)+m.index)
+			}
+		}
+		nudge := sum.push.Scale(stiffness * 3 / max(sum.weight, 3))
+		if sum.blocked > 0 {
+			nudge = nudge.Sub(m.step.Scale(min(sum.blocked*(2/patience)/m.step.Len(), 1)))
+		}
+		cs.nudges[m.index] = nudge
+	}
+}
+
+// press adds what m feels from the members of p in some runs.
+func (p *pack) press(sum *pressure, runs []spatial.Run, at geom.Vec2, m *member, turn uint32) {
+	total := 0
+	for _, run := range runs {
+		total += run.End - run.Start
+	}
+	stride, next := 1, 0
+	if total > mostNeighbors {
+		stride = (total + mostNeighbors - 1) / mostNeighbors
+		next = int(turn % uint32(stride))
+	}
+	centers := p.grid.Points()
+	for _, run := range runs {
+		for next += run.Start; next < run.End; next += stride {
+			other, d := &p.sorted[next], at.Sub(centers[next])
+			touch, distSq := m.radius+other.radius, d.Dot(d)
+			if distSq >= touch*touch || other == m {
+				continue
+			}
+			dist := geom.Sqrt(distSq)
+			away := d.Scale(1 / dist)
+			if dist < 1e-18 {
+				away = apart(m.index, other.index)
+			}
+			share := other.mass / (m.mass + other.mass)
+			push := away.Scale((touch - dist) * share)
+			sum.push, sum.weight = sum.push.Add(push), sum.weight+share
+			if against := push.Dot(m.step); against < 0 {
+				sum.blocked -= against / touch
+			}
+		}
+		next -= run.End
+	}
+}
+
+// apart returns the way that a leaves b if they are on one spot. b goes the opposite way.
+func apart(a, b uint32) geom.Vec2 {
+	r := geom.NewRand(uint64(min(a, b))<<32 | uint64(max(a, b)))
+	dir := geom.Heading(r.Range(0, 2*math.Pi))
+	if a < b {
+		return dir.Scale(-1)
+	}
+	return dir
+}
+
+// nudge returns that of an entity that was in the query.
+func (cs *crowds) nudge(e ecs.Entity) geom.Vec2 { return cs.nudges[e.Index()] }

@@ -1,0 +1,179 @@
+package collision
+
+import (
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/spatial"
+)
+
+// detector is the system Detect. Moving colliders that can meet their own kind go
+// through the broad phase. Those that cannot, as a crowd, would swamp it with pairs
+// of no interest: their bins are searched instead, or do the searching.
+type detector struct {
+	space    *Space
+	crew     *crew
+	contacts *Contacts
+	began    *ecs.Sender[Began]
+	stayed   *ecs.Sender[Stayed]
+	ended    *ecs.Sender[Ended]
+
+	frozen   *ecs.Reader[ecs.Frozen]
+	sleepers *ecs.Query[struct{ Entities []ecs.Entity }]
+
+	bins     []*bin
+	broad    spatial.Broadphase
+	boxes    []geom.Rect
+	owners   []*item // of the boxes
+	pairs    []spatial.Pair
+	pairing  parts[struct{}]
+	searches parts[search]
+	sorter   sorter
+}
+
+// search is each item of one bin against another bin, or if that is nil, the stills.
+type search struct{ each, in *bin }
+
+func (p *plugin) detect(s *app.Setup) func() {
+	w := s.World()
+	d := &detector{
+		space: p.space, crew: p.crew, contacts: ecs.ResourceOf[Contacts](w), broad: spatial.Broadphase{Pool: w.Jobs()},
+		began: ecs.SenderOf[Began](s), stayed: ecs.SenderOf[Stayed](s), ended: ecs.SenderOf[Ended](s),
+		frozen: ecs.ReaderOf[ecs.Frozen](w), sleepers: ecs.QueryOf[struct{ Entities []ecs.Entity }](w, ecs.With[ecs.Frozen]()),
+	}
+	d.pairing.init(p.crew, d.testPairs)
+	d.searches.init(p.crew, d.search)
+	return d.run
+}
+
+func (d *detector) run() {
+	d.space.Refresh()
+	for _, w := range d.crew.scratches {
+		w.dropDead(d.space.world)
+	}
+	d.bins = append(append(d.bins[:0], d.space.solids.bins...), d.space.others.bins...)
+	d.boxes, d.owners = d.boxes[:0], d.owners[:0]
+	for i, b := range d.bins {
+		d.plan(b, d.bins[:i])
+	}
+	if len(d.boxes) > 1 {
+		d.pairs = d.broad.AppendPairs(d.pairs[:0], d.boxes)
+		d.pairing.add(struct{}{}, len(d.pairs))
+		d.pairing.run()
+	}
+	d.searches.run()
+	anyFrozen := d.sleepers.Count() > 0
+	if anyFrozen {
+		d.keepFrozen(d.crew.scratches[0])
+	}
+	now := d.sorter.collect(d.crew.scratches)
+	d.report(d.contacts.All, now, anyFrozen)
+	d.contacts.All = append(d.contacts.All[:0], now...)
+}
+
+// dropDead forgets the contacts whose entities have been despawned since they were found.
+func (w *scratch) dropDead(world *ecs.World) {
+	kept := w.found[:0]
+	for _, c := range w.found {
+		if world.Alive(c.A) && world.Alive(c.B) {
+			kept = append(kept, c)
+		}
+	}
+	w.found = kept
+}
+
+func (d *detector) isFrozen(c Contact) bool { return d.frozen.Has(c.A) || d.frozen.Has(c.B) }
+
+func (d *detector) keepFrozen(w *scratch) {
+	for _, c := range d.contacts.All {
+		if d.isFrozen(c) {
+			w.found = append(w.found, c)
+		}
+	}
+	w.dropDead(d.space.world)
+}
+
+// plan sees that b is tested against itself, the stills and some other bins.
+func (d *detector) plan(b *bin, others []*bin) {
+	if stills := &d.space.stills; stills.walls.len()+stills.sensors.len() > 0 {
+		d.searches.add(search{each: b}, len(b.items))
+	}
+	if !b.aloof {
+		d.boxes = append(d.boxes, b.boxes...)
+		for i := range b.items {
+			d.owners = append(d.owners, &b.items[i])
+		}
+	}
+	for _, o := range others {
+		if (b.aloof || o.aloof) && (!b.crowd || !o.crowd) && b.suits(&sieve{layer: o.layer, mask: o.mask}) {
+			s := search{b, o}
+			if len(o.items) < len(b.items) {
+				s = search{o, b}
+			}
+			d.searches.add(s, len(s.each.items))
+		}
+	}
+}
+
+func (d *detector) testPairs(w *scratch, _ struct{}, from, to int) {
+	for _, pair := range d.pairs[from:to] {
+		if a, b := d.owners[pair.A], d.owners[pair.B]; a.layer&b.mask != 0 && a.mask&b.layer != 0 {
+			w.test(a, b)
+		}
+	}
+}
+
+func (d *detector) search(w *scratch, s search, from, to int) {
+	stills := &d.space.stills
+	for i := from; i < to; i++ {
+		it, box := &s.each.items[i], s.each.boxes[i]
+		want := it.sieve(0)
+		w.items = w.items[:0]
+		switch {
+		case s.in != nil:
+			s.in.gather(w, box, &want)
+		case it.is(isBody):
+			stills.gatherFrom(&stills.sensors, w, box, &want)
+		default:
+			stills.gather(w, box, &want)
+		}
+		for j := range w.items {
+			w.test(it, &w.items[j])
+		}
+	}
+}
+
+// test notes a contact if a, which moves, overlaps b. Whether a body meets what
+// stops it is for its move to say: here, rounding would decide.
+func (w *scratch) test(a, b *item) {
+	if a.is(isBody) && b.stopsBodies() || b.is(isBody) && a.stopsBodies() {
+		return
+	}
+	if b.hull == nil && b.entity.Index() < a.entity.Index() {
+		a, b = b, a
+	}
+	f := a.figure()
+	if normal, depth := f.overlap(&b.shape); depth > 0 {
+		w.note(a, b, normal, depth)
+	}
+}
+
+// report sends the events that lead from one sorted list of contacts to the next.
+func (d *detector) report(before, now []Contact, anyFrozen bool) {
+	for _, c := range now {
+		key, stayed := pairKey(c.A, c.B), false
+		for ; len(before) > 0 && pairKey(before[0].A, before[0].B) <= key; before = before[1:] {
+			if stayed = before[0].A == c.A && before[0].B == c.B; !stayed {
+				d.ended.Send(Ended{before[0]})
+			}
+		}
+		if !stayed {
+			d.began.Send(Began{c})
+		} else if !anyFrozen || !d.isFrozen(c) {
+			d.stayed.Send(Stayed{c})
+		}
+	}
+	for _, c := range before {
+		d.ended.Send(Ended{c})
+	}
+}
