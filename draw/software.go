@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/cpu"
 	"github.com/shoal/shoal/jobs"
 )
 
@@ -115,7 +116,7 @@ func extentOf(p *[4]geom.Vec2, clip *geom.Rect) extent {
 // paint draws one band of the pass.
 func (s *Software) paint(band int) {
 	rows := image.Rect(0, band*bandRows, farthest, (band+1)*bandRows)
-	r := raster{pix: s.dst.Pix, stride: s.dst.Stride}
+	r := raster{pix: s.dst.Pix, stride: s.dst.Stride, brush: brush{vector: cpu.AVX2()}}
 	for i := range s.pass {
 		p := &s.pass[i]
 		if r.clip = p.Clip.Intersect(rows); r.clip.Empty() {

@@ -96,6 +96,7 @@ type brush struct {
 	blend          Blend
 	tint           pixel
 	du, dv         fixed // the step in the source for one pixel to the right
+	vector         bool  // whether the kernel may run
 }
 
 // load makes the brush read the part src of img, and reports whether that holds
@@ -107,18 +108,25 @@ func (b *brush) load(img *Image, src geom.Rect, filter Filter) bool {
 	return b.pix != nil && !area.Empty()
 }
 
-const nearestBias = fixed(texel.Bias * fixedOne)
+// What is added to a source position, to find the nearest texel, or the first of
+// the four round it and their weights, rounded.
+const (
+	nearestBias = fixed(texel.Bias * fixedOne)
+	smoothBias  = fixed(fixedOne/512 - fixedOne/2)
+)
+
+// whole returns the whole part of f, in the 24 bits that the kernel has for it.
+func (f fixed) whole() int { return int(int32(f>>24) >> 8) }
 
 func (b *brush) nearest(u, v fixed) pixel {
-	x := min(max(int((u+nearestBias)>>32), b.x0), b.x1)
-	y := min(max(int((v+nearestBias)>>32), b.y0), b.y1)
+	x := min(max((u+nearestBias).whole(), b.x0), b.x1)
+	y := min(max((v+nearestBias).whole(), b.y0), b.y1)
 	return load(b.pix[y*b.stride+4*x:])
 }
 
 func (b *brush) smooth(u, v fixed) pixel {
-	const toCorner = fixedOne/2 - fixedOne/512 // and round the weights
-	u, v = u-toCorner, v-toCorner
-	x, y := int(u>>32), int(v>>32)
+	u, v = u+smoothBias, v+smoothBias
+	x, y := u.whole(), v.whole()
 	left, right := 4*min(max(x, b.x0), b.x1), 4*min(max(x+1, b.x0), b.x1)
 	upper, lower := b.stride*min(max(y, b.y0), b.y1), b.stride*min(max(y+1, b.y0), b.y1)
 	p, q, r, s := load(b.pix[upper+left:]), load(b.pix[upper+right:]), load(b.pix[lower+left:]), load(b.pix[lower+right:])
@@ -133,8 +141,9 @@ func (b *brush) sample(u, v fixed) pixel {
 	return b.nearest(u, v)
 }
 
-// span paints a row of pixels, of which the first shows the source at (u, v).
-func (b *brush) span(row []byte, u, v fixed) {
+// spanGo paints a row of pixels, of which the first shows the source at (u, v). It
+// is the twin of the kernel, and gives the same bits.
+func (b *brush) spanGo(row []byte, u, v fixed) {
 	if b.filter == Nearest && b.blend == Alpha && b.tint == opaqueWhite {
 		b.copySpan(row, u, v)
 		return
@@ -160,7 +169,7 @@ func (b *brush) span(row []byte, u, v fixed) {
 	}
 }
 
-// copySpan is span for tiles and plain sprites.
+// copySpan is spanGo for tiles and plain sprites.
 func (b *brush) copySpan(row []byte, u, v fixed) {
 	for ; len(row) >= 4; row, u, v = row[4:], u+b.du, v+b.dv {
 		if p := b.nearest(u, v); p >= 0xff<<24 {
@@ -171,7 +180,7 @@ func (b *brush) copySpan(row []byte, u, v fixed) {
 	}
 }
 
-// shadedSpan is span with a tint that changes along the row.
+// shadedSpan is spanGo with a tint that changes along the row.
 func (b *brush) shadedSpan(row []byte, textured bool, u, v fixed, tint, step [4]fixed) {
 	for ; len(row) >= 4; row, u, v = row[4:], u+b.du, v+b.dv {
 		var p pixel

@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package draw
+
+func (b *brush) span(row []byte, u, v fixed) { b.spanGo(row, u, v) }
