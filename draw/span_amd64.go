@@ -5,7 +5,7 @@ import "math"
 func (b *brush) span(row []byte, u, v fixed) {
 	const worthwhile = 3 // pixels
 	switch {
-	case !b.vector || len(row) < 4*worthwhile || len(b.pix) > math.MaxInt32:
+	case !b.vector || len(row) < 4*worthwhile || !b.suitsKernel():
 		b.spanGo(row, u, v)
 	case b.filter == Smooth:
 		spanAVX2(b, &row[0], len(row)/4, u+smoothBias, v+smoothBias)
@@ -14,9 +14,15 @@ func (b *brush) span(row []byte, u, v fixed) {
 	}
 }
 
+// suitsKernel reports whether offsets and positions fit in 32 bits, and the image
+// has a texel before the brush's last one, both across and down.
+func (b *brush) suitsKernel() bool {
+	return len(b.pix) <= math.MaxInt32 && min(b.x1, b.y1) > 0 && max(b.x1, b.y1) < 1<<23
+}
+
 // spanAVX2 paints n pixels, eight at a time, and masks the last few so that it
 // touches no others. It reads only texels within the brush's limits, which
-// brush.load has found to be in the image, at offsets that fit in 32 bits.
+// brush.load has found to be in the image, and those just before its last.
 //
 //go:noescape
 func spanAVX2(b *brush, row *byte, n int, u, v fixed)

@@ -23,10 +23,13 @@ GLOBL counting<>(SB), RODATA|NOPTR, $8
 #define STEP_U 224(SP)
 #define STEP_V 256(SP)
 #define BY257 288(SP)
+#define INNER_RIGHT 320(SP)
+#define INNER_BOTTOM 352(SP)
 #define HALF Y14
 #define BYTES Y15
 
-#define KEEP(field, place) VPBROADCASTD field(BX), Y0; VMOVDQU Y0, place
+// LIMIT puts a field of the brush in Y0, and keeps it with 8 bits of fraction.
+#define LIMIT(field, place) VPBROADCASTD field(BX), Y0; VPSLLD $8, Y0, Y1; VMOVDQU Y1, place
 
 // START sets first to the positions of pixels 0, 1, 4 and 5, and second to those
 // of 2, 3, 6 and 7, from a position in AX and a step in DX.
@@ -54,12 +57,28 @@ GLOBL counting<>(SB), RODATA|NOPTR, $8
 
 #define CLAMP(r, lo, hi) VPMAXSD lo, r, r; VPMINSD hi, r, r
 
-// FETCH reads the texels at the sums of two offsets. It spoils Y8 and Y9.
-#define FETCH(column, line, out) \
-	VPADDD     column, line, Y8; \
-	VPCMPEQD   Y9, Y9, Y9;       \
-	VPXOR      out, out, out;    \
-	VPGATHERDD Y9, (SI)(Y8*1), out
+// OFFSETS turns columns and lines into offsets in bytes, in x.
+#define OFFSETS(x, y) VPSLLD $2, x, x; VPMULLD STRIDE, y, y; VPADDD y, x, x
+
+// PAIR reads two texels side by side into part of upper, and the two below them
+// into that part of lower. Plain loads beat the gather instructions.
+#define PAIR(offset, part, upper, lower) \
+	VPBROADCASTQ (SI)(offset*1), Y8;      \
+	VPBROADCASTQ (R8)(offset*1), Y9;      \
+	VPBLENDD     $part, Y8, upper, upper; \
+	VPBLENDD     $part, Y9, lower, lower
+
+// PAIRS does that for four pixels, whose offsets are the halves of two registers.
+#define PAIRS(first, second, upper, lower) \
+	MOVL         first, AX;         \
+	SHRQ         $32, first;        \
+	MOVL         second, DX;        \
+	SHRQ         $32, second;       \
+	VPBROADCASTQ (SI)(AX*1), upper; \
+	VPBROADCASTQ (R8)(AX*1), lower; \
+	PAIR(first, 0x0c, upper, lower); \
+	PAIR(DX, 0x30, upper, lower);   \
+	PAIR(second, 0xc0, upper, lower)
 
 // SPLIT leaves red and blue in rb, and moves green and alpha to ga.
 #define SPLIT(rb, ga) VPSRLW $8, rb, ga; VPAND BYTES, rb, rb
@@ -73,14 +92,20 @@ GLOBL counting<>(SB), RODATA|NOPTR, $8
 	VPADDW  b, a, a;      \
 	VPSRLW  $8, a, a
 
-// WEIGHT turns positions into their fractions, in both halves of each pixel.
-#define WEIGHT(r) VPAND BYTES, r, r; VPSHUFLW $0xa0, r, r; VPSHUFHW $0xa0, r, r
+// WEIGHT holds the whole part of a position to a limit, and leaves the rest in
+// both halves of each pixel of r.
+#define WEIGHT(r, whole, limit) \
+	VPMINSD  limit, whole, whole; \
+	VPSLLD   $8, whole, Y8;       \
+	VPSUBD   Y8, r, r;            \
+	VPSLLD   $16, r, Y8;          \
+	VPOR     Y8, r, r
 
 // TIMES sets r to r·k/255, rounded.
 #define TIMES(r, k) VPMULLW k, r, r; VPADDW HALF, r, r; VPMULHUW BY257, r, r
 
 // func spanAVX2(b *brush, row *byte, n int, u, v fixed)
-TEXT ·spanAVX2(SB), NOSPLIT, $320-40
+TEXT ·spanAVX2(SB), NOSPLIT, $384-40
 	MOVQ         b+0(FP), BX
 	MOVQ         row+8(FP), DI
 	MOVQ         n+16(FP), CX
@@ -89,11 +114,19 @@ TEXT ·spanAVX2(SB), NOSPLIT, $320-40
 	VPBROADCASTD words<>+4(SB), HALF
 	VPBROADCASTD words<>+8(SB), Y0
 	VMOVDQU      Y0, BY257
-	KEEP(brush_x0, LEFT)
-	KEEP(brush_x1, RIGHT)
-	KEEP(brush_y0, TOP)
-	KEEP(brush_y1, BOTTOM)
-	KEEP(brush_stride, STRIDE)
+	LIMIT(brush_x0, LEFT)
+	LIMIT(brush_y0, TOP)
+	VPCMPEQD     Y3, Y3, Y3
+	LIMIT(brush_x1, RIGHT)
+	VPADDD       Y3, Y0, Y0
+	VMOVDQU      Y0, INNER_RIGHT
+	LIMIT(brush_y1, BOTTOM)
+	VPADDD       Y3, Y0, Y0
+	VMOVDQU      Y0, INNER_BOTTOM
+	VPBROADCASTD brush_stride(BX), Y0
+	VMOVDQU      Y0, STRIDE
+	MOVQ         brush_stride(BX), R8
+	ADDQ         SI, R8
 	VPBROADCASTD brush_tint(BX), Y0
 	CMPB         brush_blend(BX), $const_Add
 	JNE          tinted
@@ -114,38 +147,37 @@ tinted:
 eight:
 	NEXT(Y10, Y11, STEP_U, Y6)
 	NEXT(Y12, Y13, STEP_V, Y7)
-	VPSRAD $8, Y6, Y2
-	VPSRAD $8, Y7, Y4
+	CLAMP(Y6, LEFT, RIGHT)
+	CLAMP(Y7, TOP, BOTTOM)
+	VPSRLD $8, Y6, Y2
+	VPSRLD $8, Y7, Y4
 	CMPB   brush_filter(BX), $const_Smooth
 	JEQ    smooth
 
-	CLAMP(Y2, LEFT, RIGHT)
-	CLAMP(Y4, TOP, BOTTOM)
-	VPSLLD  $2, Y2, Y2
-	VPMULLD STRIDE, Y4, Y4
-	FETCH(Y2, Y4, Y0)
+	OFFSETS(Y2, Y4)
+	VPCMPEQD   Y9, Y9, Y9
+	VPXOR      Y0, Y0, Y0
+	VPGATHERDD Y9, (SI)(Y2*1), Y0
 	SPLIT(Y0, Y1)
-	JMP     sampled
+	JMP        sampled
 
 smooth:
-	// Y2 and Y3 are the offsets of two columns, and Y4 and Y5 of two lines.
-	VPCMPEQD Y9, Y9, Y9
-	VPSUBD   Y9, Y2, Y3
-	VPSUBD   Y9, Y4, Y5
-	CLAMP(Y2, LEFT, RIGHT)
-	CLAMP(Y3, LEFT, RIGHT)
-	CLAMP(Y4, TOP, BOTTOM)
-	CLAMP(Y5, TOP, BOTTOM)
-	VPSLLD   $2, Y2, Y2
-	VPSLLD   $2, Y3, Y3
-	VPMULLD  STRIDE, Y4, Y4
-	VPMULLD  STRIDE, Y5, Y5
-	FETCH(Y2, Y4, Y0)
-	FETCH(Y3, Y4, Y1)
-	FETCH(Y2, Y5, Y4)
-	FETCH(Y3, Y5, Y2)
-	WEIGHT(Y6)
-	WEIGHT(Y7)
+	// On the last texel, the square that is read starts one before it, and has a
+	// weight of 256. So its two columns are always neighbours, and so are its lines.
+	WEIGHT(Y6, Y2, INNER_RIGHT)
+	WEIGHT(Y7, Y4, INNER_BOTTOM)
+	OFFSETS(Y2, Y4)
+	VEXTRACTI128 $1, Y2, X4
+	VMOVQ   X2, R9
+	VMOVQ   X4, R10
+	VPEXTRQ $1, X2, R11
+	VPEXTRQ $1, X4, R12
+	PAIRS(R9, R10, Y3, Y5)
+	PAIRS(R11, R12, Y1, Y2)
+	VSHUFPS $0x88, Y1, Y3, Y0
+	VSHUFPS $0xdd, Y1, Y3, Y1
+	VSHUFPS $0x88, Y2, Y5, Y4
+	VSHUFPS $0xdd, Y2, Y5, Y2
 	SPLIT(Y0, Y8)
 	SPLIT(Y1, Y9)
 	MIX(Y0, Y1, Y6)

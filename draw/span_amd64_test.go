@@ -29,7 +29,7 @@ func TestSpanKernelGivesTheBitsOfItsTwin(t *testing.T) {
 		if rand.IntN(2) == 0 {
 			b.tint = premultiply(Color(rand.Uint64()))
 		}
-		b.load(img, geom.Rect{Min: rand.In(img.Bounds()), Max: img.Size()}, Filter(rand.IntN(2)))
+		b.load(img, geom.Rect{Min: rand.In(img.Bounds()), Max: rand.In(img.Bounds())}, Filter(rand.IntN(2)))
 		got := make([]byte, 4*48)
 		scramble(got)
 		want, end, u, v := bytes.Clone(got), 4+4*rand.IntN(40), near()+6*fixedOne, near()+4*fixedOne
