@@ -54,6 +54,8 @@ type App struct {
 	owed    float64 // time not yet ticked, in nanoseconds times the tick rate
 	quit    atomic.Bool
 	closers []func()
+
+	verifier Verifier
 }
 
 // Plugin adds a feature to an app: its systems, resources and hooks.
@@ -83,6 +85,7 @@ func New(config Config) *App {
 	ecs.Provide(a.world, &a.frame)
 	ecs.Provide(a.world, &a.control)
 	ecs.Provide(a.world, &a.bus)
+	ecs.Provide(a.world, &a.verifier)
 	return a
 }
 

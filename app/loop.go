@@ -168,8 +168,9 @@ func (c *Control) step() bool {
 }
 
 func (a *App) tick() error {
+	event.Publish(&a.bus, Ticking{})
 	start := a.now()
-	if err := a.run(PreTick, Tick, Physics, PostTick); err != nil {
+	if err := a.simulate(); err != nil {
 		return err
 	}
 	a.clock.Tick++

@@ -26,7 +26,9 @@ func (a *App) run(phases ...Phase) error {
 func (a *App) runPlan(p plan) error {
 	for _, b := range p.blocks {
 		if first := b.systems[0]; first.alone {
-			a.runSystem(first, a.now())
+			if !a.standIn(first) {
+				a.runSystem(first, a.now())
+			}
 		} else {
 			a.guarded = true
 			a.world.Guard(b.run)
@@ -39,6 +41,7 @@ func (a *App) runPlan(p plan) error {
 		}
 		for _, s := range b.systems {
 			s.protect(s.access.Sync)
+			a.check(s)
 			if s.retired {
 				s.retire()
 			}
@@ -54,7 +57,7 @@ func (a *App) runPlan(p plan) error {
 // its order on this thread. The result is the same.
 func (a *App) runShared(b *block) {
 	pool := a.world.Jobs()
-	if a.config.Audit || pool.Workers() < 2 || !slices.ContainsFunc(b.waves, (*wave).pays) {
+	if a.config.Audit || a.verifier.pass > 0 || pool.Workers() < 2 || !slices.ContainsFunc(b.waves, (*wave).pays) {
 		a.runInTurn(b.systems)
 		return
 	}
@@ -87,7 +90,7 @@ func (a *App) runInTurn(systems []*system) {
 		} else {
 			now = a.runSystem(s, now)
 		}
-		if s.failed() {
+		if a.check(s); s.failed() {
 			return
 		}
 	}

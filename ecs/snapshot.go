@@ -24,6 +24,7 @@ type Snapshot struct {
 	resources []savedValues
 	channels  []savedChannel
 	streams   []stream
+	deep      int // bytes that the values lead to
 }
 
 // savedTable is the rows of an archetype or a pool.
@@ -93,6 +94,7 @@ func (w *World) Snapshot(s *Snapshot) {
 	for _, stream := range w.streams {
 		s.streams = append(s.streams, *stream)
 	}
+	s.deep = w.cloner.Bytes()
 }
 
 func (t *savedTable) saveArchetype(a *archetype) {

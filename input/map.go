@@ -37,6 +37,7 @@ type Map struct {
 	script  *script
 	supply  func(tick uint64, in *Tick)
 	outbox  []addressed
+	latest  Tick
 }
 
 type action struct {
@@ -212,6 +213,10 @@ func (m *Map) SetView(toWorld func(player int, screen geom.Vec2) geom.Vec2) { m.
 // where a recording or the network comes in. It must not keep in, but may
 // [Tick.CopyFrom] it. A nil f ends the arrangement.
 func (m *Map) Supply(f func(tick uint64, in *Tick)) { m.supply = f }
+
+// Latest returns the input that the latest tick began with, whatever has happened
+// to [State] since. Do not change it. It is good until the next tick.
+func (m *Map) Latest() *Tick { return &m.latest }
 
 // Fires reports whether an event presses or releases an action in the base
 // context, for any player, and the direction that it stands for: (1, 0) for a

@@ -58,7 +58,16 @@ func makeActions(s *app.Setup) func() {
 func makeTick(s *app.Setup) func() {
 	m, d := ecs.ResourceOf[Map](s), ecs.ReadResource[Devices](s)
 	state, clock := ecs.ResourceOf[State](s), ecs.ReadResource[app.Clock](s)
-	return func() { m.advance(state, clock.Tick, d) }
+	verifier := ecs.ReadResource[app.Verifier](s)
+	return func() {
+		state.Before.CopyFrom(&state.Now)
+		if verifier.Again() { // the devices have been read
+			state.Now.CopyFrom(&m.latest)
+			return
+		}
+		m.advance(state, clock.Tick, d)
+		m.latest.CopyFrom(&state.Now)
+	}
 }
 
 func withMap(use func(*Map) error) app.Plugin {

@@ -65,9 +65,8 @@ func (s *State) Pointer(player int) geom.Vec2 {
 	return s.Now.Players[player].Pointer
 }
 
-// advance moves the state on to a tick.
+// advance makes the input of a tick.
 func (m *Map) advance(s *State, tick uint64, d *Devices) {
-	s.Before.CopyFrom(&s.Now)
 	if m.script != nil {
 		m.script.seek(tick)
 	}

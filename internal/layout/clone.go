@@ -15,10 +15,19 @@ type identity struct {
 // Cloner makes deep copies. Between calls of Reset, a thing that two pointers or
 // maps share is copied once, and circles are kept. Strings, funcs and channels
 // are not copied. The zero value is ready.
-type Cloner struct{ copies map[identity]unsafe.Pointer }
+type Cloner struct {
+	copies map[identity]unsafe.Pointer
+	bytes  uintptr
+}
 
 // Reset forgets what has been copied.
-func (c *Cloner) Reset() { clear(c.copies) }
+func (c *Cloner) Reset() {
+	clear(c.copies)
+	c.bytes = 0
+}
+
+// Bytes returns about how much memory the copies made since Reset take.
+func (c *Cloner) Bytes() int { return int(c.bytes) }
 
 // Clone assigns deep copies of the n values at src to dst.
 func (c *Cloner) Clone(t *Type, dst, src unsafe.Pointer, n int) {
@@ -65,6 +74,7 @@ func (c *Cloner) array(t *Type, src unsafe.Pointer, n int, remember bool) unsafe
 		}
 	}
 	dst := t.Alloc(n)
+	c.bytes += uintptr(n) * t.Size
 	if remember {
 		c.remember(id, dst)
 	}
@@ -89,6 +99,7 @@ func (c *Cloner) detachMap(types *Registry, m reflect.Value) {
 func (c *Cloner) value(types *Registry, v reflect.Value) reflect.Value {
 	t := types.Of(v.Type())
 	p := boxed(v)
+	c.bytes += 2 * t.Size // a map is about half empty
 	c.Detach(t, p, 1)
 	return t.Value(p)
 }
