@@ -55,7 +55,7 @@ type pairSearch struct {
 	shares  []pairShare
 	avx2    bool
 
-	count, list, sweep func(share int) // bound once, so that a call does not allocate
+	prepare, count, list, sweep func(share int) // bound once, so that a call does not allocate
 }
 
 // guest marks a member of a strip whose top edge is in an earlier strip.
@@ -76,7 +76,7 @@ const boxesPerShare = 2048
 
 func newPairSearch(avx2 bool) *pairSearch {
 	s := &pairSearch{avx2: avx2}
-	s.count, s.list, s.sweep = s.countShare, s.listShare, s.sweepShare
+	s.prepare, s.count, s.list, s.sweep = s.prepareShare, s.countShare, s.listShare, s.sweepShare
 	return s
 }
 
@@ -84,7 +84,7 @@ func (s *pairSearch) appendPairs(dst []Pair, boxes []geom.Rect, pool *jobs.Pool)
 	s.boxes = boxes
 	s.reach = resized(s.reach, len(boxes))
 	s.shares = resized(s.shares, shareCount(pool, len(boxes)/boxesPerShare))
-	s.plan.choose(boxes)
+	pool.Run(min(len(s.shares), 2), s.prepare)
 	for {
 		pool.Run(len(s.shares), s.count)
 		if total := s.placeStrips(); total <= 3*len(boxes) {
@@ -100,6 +100,14 @@ func (s *pairSearch) appendPairs(dst []Pair, boxes []geom.Rect, pool *jobs.Pool)
 		dst = append(dst, s.shares[i].sweeper.pairs...)
 	}
 	return dst
+}
+
+// prepareShare draws up the plan. The other share is empty: it has a sleeping
+// worker wake meanwhile, which takes about as long.
+func (s *pairSearch) prepareShare(share int) {
+	if share == 0 {
+		s.plan.choose(s.boxes)
+	}
 }
 
 // countShare finds the strips that each box of a share reaches.

@@ -12,7 +12,7 @@ func shareCount(pool *jobs.Pool, most int) int {
 	if pool.Workers() == 1 {
 		return 1
 	}
-	return max(1, min(4*pool.Workers(), most))
+	return max(1, min(8*pool.Workers(), most))
 }
 
 // shareOf returns the bounds of one of several equal shares of n things.

@@ -60,7 +60,12 @@ func twoWorkers(s namedScene) harness.Row {
 		one, two := pairFinder{scene: s.build(scenes.Size)}, pairFinder{scene: s.build(scenes.Size)}
 		two.broad.Pool = jobs.NewPool(2)
 		defer two.broad.Pool.Close()
-		result := harness.Paired(one.sample(), two.sample())
+		alone, ceiling := one.sample(), newCeiling(two.broad.Pool)
+		result := harness.Paired(func() float64 {
+			ceiling.take()
+			return alone()
+		}, two.sample())
+		result.Note += fmt.Sprintf("; work that shares nothing gained %.2fx", harness.Median(ceiling.gains))
 		if !slices.Equal(one.pairs, two.pairs) {
 			return result, errors.New("two workers gave other pairs than one")
 		}
@@ -68,6 +73,24 @@ func twoWorkers(s namedScene) harness.Row {
 	}
 	return harness.Row{Name: "broad phase, " + s.name + ", 2 workers", Unit: "x one thread", Target: harness.AtLeast(1.4), Measure: measure}
 }
+
+// ceiling measures what a second worker can gain at best. On a virtual machine
+// that swings from minute to minute, and can be nothing.
+type ceiling struct {
+	alone, shared harness.Sample
+	gains         []float64
+}
+
+func newCeiling(pool *jobs.Pool) *ceiling {
+	const steps = 16
+	var finders [steps]pairFinder
+	scene := scenes.Uniform(scenes.Size / steps)
+	step := func(i int) { finders[i].pairs = finders[i].broad.AppendPairs(finders[i].pairs[:0], scene.Boxes) }
+	on := func(p *jobs.Pool) harness.Sample { return harness.Timed(1, func() { p.Run(steps, step) }) }
+	return &ceiling{alone: on(nil), shared: on(pool)}
+}
+
+func (c *ceiling) take() { c.gains = append(c.gains, c.alone()/c.shared()) }
 
 //go:embed box2d/pairs.cpp
 var box2DPairs string
