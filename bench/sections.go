@@ -6,6 +6,7 @@ import (
 	"github.com/shoal/shoal/bench/internal/fish"
 	"github.com/shoal/shoal/bench/internal/maps"
 	"github.com/shoal/shoal/bench/internal/media"
+	"github.com/shoal/shoal/bench/internal/panels"
 	"github.com/shoal/shoal/bench/internal/space"
 	"github.com/shoal/shoal/bench/internal/sprites"
 	"github.com/shoal/shoal/bench/internal/ticks"
@@ -28,5 +29,6 @@ func sections() []section {
 		{"Maps", maps.Rows()},
 		{"Sprites", sprites.Rows()},
 		{"Media", media.Rows()},
+		{"Inspector", panels.Rows()},
 	}
 }

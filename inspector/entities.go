@@ -144,7 +144,7 @@ func (p *panels) describe(e ecs.Entity) (what, id string) {
 	}
 	words := p.appendLabels(nil, e)
 	if len(words) == 0 {
-		for _, c := range p.components(e) {
+		for _, c := range p.components(e, gameFirst) {
 			words = append(words, c.Name)
 		}
 	}

@@ -48,6 +48,8 @@ func (p *panels) showValue(f field, v reflect.Value) {
 		for i := range v.NumField() {
 			p.showScalar(f.child(v.Type().Field(i).Name, ""), v.Field(i))
 		}
+	case isWrapper(v.Type()):
+		p.showValue(f.child(v.Type().Field(0).Name, f.label), v.Field(0))
 	case kind == reflect.Struct:
 		p.ui.Tree(f.label+f.key(), f.Path == "" && v.NumField() <= longStruct, func() { p.showStruct(f, v) })
 	case kind == reflect.Array || kind == reflect.Slice:
@@ -88,7 +90,7 @@ func (p *panels) showKnown(f field, v reflect.Value) bool {
 		e, _ := reflect.TypeAssert[ecs.Entity](v)
 		p.showLink(f.label, e)
 	case reflect.TypeFor[draw.Color]():
-		p.showColor(f, p.pending(f, v))
+		p.ui.Scope(f.Entity.Bits(), func() { p.showColor(f, p.pending(f, v)) })
 	case reflect.TypeFor[asset.ID]():
 		name := "none"
 		if id := asset.ID(v.Uint()); id != 0 {
@@ -150,7 +152,13 @@ func (p *panels) showNamedScalar(f field, v reflect.Value) {
 	p.ui.Note(fmt.Sprint(named)) // which survives a String method that panics
 }
 
+// showScalar keeps each entity's widgets apart, so that what is typed for one never
+// lands in another.
 func (p *panels) showScalar(f field, v reflect.Value) {
+	p.ui.Scope(f.Entity.Bits(), func() { p.editScalar(f, v) })
+}
+
+func (p *panels) editScalar(f field, v reflect.Value) {
 	const exact = 1 << 53
 	u := p.ui
 	switch v = p.pending(f, v); {
@@ -263,4 +271,14 @@ func isVector(t reflect.Type) bool {
 		}
 	}
 	return true
+}
+
+// isWrapper reports whether a type is a struct of one number, bool or string that
+// can be edited.
+func isWrapper(t reflect.Type) bool {
+	if t.Kind() != reflect.Struct || t.NumField() != 1 {
+		return false
+	}
+	f := t.Field(0)
+	return f.IsExported() && !isTransient(f) && isScalar(reflect.Zero(f.Type))
 }

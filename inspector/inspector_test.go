@@ -112,6 +112,18 @@ func TestEditWhilePausedWaitsForTheStep(t *testing.T) {
 	want(t, "the edit that was waiting", ecs.ReaderOf[motion.Position](r.w).Get(r.ferry).X, -9)
 }
 
+func TestTypingStaysWithItsEntityWhenAnotherIsPicked(t *testing.T) {
+	r := newRig(t)
+	r.press(input.KeyF1)
+	r.clickAt(640, 360)
+	r.click("Velocity.X")
+	r.Type('3')
+	r.clickAt(740, 520)
+	velocities := ecs.ReaderOf[motion.Velocity](r.w)
+	want(t, "the pick", r.in.Selected, r.tug)
+	want(t, "the speeds", [2]float32{velocities.Get(r.ferry).X, velocities.Get(r.tug).X}, [2]float32{3, 0})
+}
+
 func TestLookingNeverChangesTheHash(t *testing.T) {
 	r, without := newRig(t), newRig(t, func(a *app.App) error { return a.Remove(inspector.Name) })
 	still := func(_ uint64, in *input.Tick) { in.Players[0].Pointer = geom.Vec2{} } // the mouse is input too

@@ -40,6 +40,7 @@ type panels struct {
 	fresh       bool // figures are renewed in this frame
 
 	tab      int
+	subject  ecs.Entity // of the right-hand window
 	outbox   outbox
 	entities entityList
 	fields   map[string]*ecs.Field // whole components, by name
@@ -132,6 +133,9 @@ func (p *panels) showMain() {
 	}
 	p.placing = false
 	tabs[p.tab]()
+	if n := len(p.outbox.waiting); n > 0 && p.control.Paused {
+		p.ui.Note(counted(n, "edit") + " will apply on the next step.")
+	}
 	if p.lastError != "" {
 		p.ui.Warning(p.lastError)
 	}
@@ -159,9 +163,6 @@ func (p *panels) showTransport() {
 		c.Speed = float64(geom.Floor(speed*20+0.5)) / 20
 	}
 	u.Value(fmt.Sprintf("Tick %s  ·  %s entities", grouped(p.clock.Tick), grouped(p.world.Len())), p.times.rate)
-	if n := len(p.outbox.waiting); n > 0 && c.Paused {
-		u.Note(counted(n, "edit") + " will apply on the next step.")
-	}
 }
 
 // grouped writes a count with commas between thousands.

@@ -2,6 +2,7 @@ package inspector
 
 import (
 	"math"
+	"time"
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
@@ -149,13 +150,20 @@ func pick(s *app.Setup) func() {
 		}
 		return true
 	}
+	// Finding what is under the pointer visits every entity, so it is not done in
+	// every frame.
+	const hoverEvery = 50 * time.Millisecond
+	clock, sinceHover := ecs.ReadResource[app.FrameClock](s), hoverEvery
 	return func() {
-		if in.hovered, l.lastImage = (ecs.Entity{}), 0; !in.picking {
-			return
+		if l.lastImage = 0; in.picking {
+			devices.Take(click)
 		}
-		devices.Take(click)
-		if at, ok := devices.Pointer(); ok && !in.placing && !in.ui.Covers(at) && !game.Covers(at) {
-			in.hovered = l.at(at, reach())
+		at, pointed := devices.Pointer()
+		switch sinceHover += clock.Delta; {
+		case !pointed || !in.picking || in.placing || in.ui.Covers(at) || game.Covers(at):
+			in.hovered = ecs.Entity{}
+		case sinceHover >= hoverEvery:
+			in.hovered, sinceHover = l.at(at, reach()), 0
 		}
 	}
 }

@@ -13,8 +13,13 @@ import (
 	"github.com/shoal/shoal/ui"
 )
 
+// showSelected waits for any typing to end before it follows the selection, since
+// the click that ends it may also pick another entity.
 func (p *panels) showSelected() {
-	e := p.Selected
+	if !p.ui.Typing() {
+		p.subject = p.Selected
+	}
+	e := p.subject
 	open := e != ecs.Entity{} && p.Open
 	if !open {
 		return
@@ -50,7 +55,7 @@ func (p *panels) showEntity(e ecs.Entity) {
 	}
 	p.showFamily(e)
 	var tags []string
-	for _, c := range p.components(e) {
+	for _, c := range p.components(e, shortFirst) {
 		if c.Type.Size() == 0 {
 			tags = append(tags, c.Name)
 			continue
@@ -79,19 +84,29 @@ func (p *panels) showFamily(e ecs.Entity) {
 	})
 }
 
-// components returns those of e with the motion first, and the engine's long
-// lists of looks last.
-func (p *panels) components(e ecs.Entity) []ecs.ComponentInfo {
-	rank := func(c ecs.ComponentInfo) int {
-		switch c.Type.PkgPath() {
-		case reflect.TypeFor[motion.Position]().PkgPath():
-			return 0
-		case reflect.TypeFor[render.Sprite]().PkgPath():
-			return 2
-		}
-		return 1
-	}
+// components returns those of e in the order of a rank, and then of their names.
+func (p *panels) components(e ecs.Entity, rank func(reflect.Type) int) []ecs.ComponentInfo {
 	all := p.world.Components(e)
-	slices.SortStableFunc(all, func(a, b ecs.ComponentInfo) int { return rank(a) - rank(b) })
+	slices.SortStableFunc(all, func(a, b ecs.ComponentInfo) int { return rank(a.Type) - rank(b.Type) })
 	return all
+}
+
+// gameFirst ranks a game's own components, which say most about an entity, before
+// those that nearly everything has.
+func gameFirst(t reflect.Type) int {
+	switch t.PkgPath() {
+	case reflect.TypeFor[render.Sprite]().PkgPath():
+		return 2
+	case reflect.TypeFor[motion.Position]().PkgPath():
+		return 3
+	}
+	return 1
+}
+
+// shortFirst ranks the components that fit on one row before those with headings.
+func shortFirst(t reflect.Type) int {
+	if t.Kind() != reflect.Struct || isVector(t) || isWrapper(t) {
+		return 0
+	}
+	return gameFirst(t)
 }

@@ -31,6 +31,7 @@ type Context struct {
 	windows []*window // back to front; those of the last frame, then any new ones
 	known   map[id]*window
 	keys    *window // where the keyboard and gamepads go, if anywhere
+	lent    bool    // keys is set only to carry Tab from field to field
 	clicked *window // the last window clicked, which Tab enters
 
 	queue  queue

@@ -26,6 +26,9 @@ type editor struct {
 	touched        float64 // when the caret last moved, from which it blinks
 }
 
+// Typing reports whether a field is being typed into.
+func (c *Context) Typing() bool { return c.edit.busy() }
+
 // busy reports whether keystrokes have a field to go to.
 func (e *editor) busy() bool { return e.id != 0 || e.wanted != 0 }
 
@@ -68,8 +71,11 @@ func (c *Context) runEdit(it item, r response, valid func(string) bool) ending {
 		end = c.typeKeys(valid)
 	}
 	c.drawEdit(it.rect, inner, valid(e.text))
-	if end != unfinished {
-		e.id = 0
+	if end == unfinished {
+		return end
+	}
+	if e.id = 0; c.lent && now.tab == 0 {
+		c.keys, c.lent = nil, false
 	}
 	return end
 }
@@ -84,6 +90,7 @@ func (c *Context) typeKeys(valid func(string) bool) ending {
 				return committed
 			}
 		case input.KeyTab:
+			c.lent = c.lent || c.keys == nil
 			c.keys, c.now.tab = c.win, either(s.mods&input.Shift != 0, -1, 1)
 			return committed
 		case input.KeyEscape:

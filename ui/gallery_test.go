@@ -1,9 +1,29 @@
 package ui_test
 
 import (
+	"flag"
+	"testing"
+
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/testtool/picture"
+	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/ui"
 )
+
+var update = flag.Bool("update", false, "write the picture in docs/images")
+
+func TestThePictureInTheDocsIsCurrent(t *testing.T) {
+	const path = "../docs/images/ui.png"
+	r := newRig(t, new(gallery).show)
+	r.click("Text field")
+	got, err := render.Screenshot(r.app)
+	if r.must(err); *update {
+		picture.Save(t, path, got)
+	}
+	if share := picture.Agreement(got, picture.Load(t, path)); share < 0.999 {
+		t.Errorf("%.2f%% of %s is out of date: run go test ./ui -update", 100-100*share, path)
+	}
+}
 
 // gallery shows every widget, in both themes.
 type gallery struct {
@@ -25,7 +45,7 @@ func (g *gallery) show(u *ui.Context) {
 		}
 	}
 	u.Theme = ui.Dark()
-	u.Window("Dark", ui.WindowOptions{Offset: geom.Vec2{X: 20, Y: 20}}, func() {
+	u.Window("Dark", ui.WindowOptions{Offset: geom.Vec2{X: 20, Y: 50}}, func() {
 		u.Heading("Heading")
 		u.Label("A label wraps to the width of its cell.")
 		u.Row(0, 0)
@@ -39,9 +59,9 @@ func (g *gallery) show(u *ui.Context) {
 		u.Tabs("Tabs", &g.tab, "One", "Two", "Three")
 	})
 	u.Theme = ui.Dark().Compact()
-	u.Window("Dark, compact", ui.WindowOptions{Offset: geom.Vec2{X: 380, Y: 20}, Width: 270}, func() { g.data(u) })
+	u.Window("Dark, compact", ui.WindowOptions{Offset: geom.Vec2{X: 380, Y: 50}, Width: 270}, func() { g.data(u) })
 	u.Theme = ui.Light().Compact()
-	u.Window("Light, compact", ui.WindowOptions{Offset: geom.Vec2{X: 670, Y: 20}, Width: 270}, func() { g.data(u) })
+	u.Window("Light, compact", ui.WindowOptions{Offset: geom.Vec2{X: 670, Y: 50}, Width: 270}, func() { g.data(u) })
 }
 
 func (g *gallery) data(u *ui.Context) {

@@ -89,6 +89,8 @@ func (c *Context) take(d *input.Devices, hidden bool) {
 
 func (c *Context) claim(e input.Event) bool {
 	switch {
+	case e.Control >= input.DragLeft && e.Control <= input.DragDown:
+		return false // a drag belongs to whoever took its touch
 	case e.Control.IsPointer():
 		return c.claimPointer(e)
 	case (c.edit.busy() || c.queue.entered) && (e.Kind == input.Text || e.Kind == input.Press && e.Control.IsKey()):
@@ -234,7 +236,7 @@ func (c *Context) readOne() {
 			now.tab = -1
 		}
 		if c.keys == nil {
-			c.keys = c.clicked
+			c.keys, c.lent = c.clicked, false
 		}
 	case accept:
 		now.accept = true

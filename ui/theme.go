@@ -32,7 +32,7 @@ func Dark() Theme {
 		HeadingFont: render.BoldFont,
 		TextSize:    17, RowHeight: 36, Width: 340, Padding: 18, Gap: 7, Radius: 7,
 
-		Window: 0x141a26f7, Border: 0x2c374dff, Shadow: 0x00000080, Shade: 0x05081266,
+		Window: 0x141a26ff, Border: 0x2c374dff, Shadow: 0x00000080, Shade: 0x05081266,
 		Widget: 0x28334aff, Field: 0x0b0f18ff, Text: 0xe8eef8ff, Dim: 0x8e9cb5ff,
 		Accent: 0x45cfc0ff, OnAccent: 0x062420ff, Danger: 0xff7a7aff,
 	}

@@ -95,6 +95,22 @@ func TestTextFieldEndings(t *testing.T) {
 	want(t, "finished edits", finished, 3)
 }
 
+func TestKeysGoBackToTheGameAfterTabbingThroughFields(t *testing.T) {
+	var x, y float64
+	r := inWindow(t, func(u *ui.Context) {
+		u.Number("x", &x, 1)
+		u.Number("y", &y, 1)
+	})
+	r.click("x")
+	r.write("1")
+	r.tap(input.KeyTab)
+	r.write("2")
+	r.press(input.KeyEnter)
+	r.press(input.KeyRight)
+	want(t, "the numbers", [2]float64{x, y}, [2]float64{1, 2})
+	want(t, "ticks with an action", r.leaks, 1)
+}
+
 func TestNumbers(t *testing.T) {
 	x, n := 1.0, 7
 	r := inWindow(t, func(u *ui.Context) {
