@@ -46,7 +46,7 @@ func makeActions(s *app.Setup) func() {
 	return func() {
 		s.Fail(m.reroute(stack.Layers))
 		m.follow(d)
-		if control.Paused && control.Steps == 0 || control.Speed <= 0 {
+		if control.Paused && control.Steps == 0 || control.Hold || control.Speed <= 0 {
 			m.forget()
 		}
 		for _, e := range d.events {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/shoal/shoal"
 	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
@@ -219,6 +220,36 @@ func TestOutlinesAreDrawnOnlyWhileTicked(t *testing.T) {
 	}
 	r.press(input.KeyF1)
 	want(t, "the edge after closing", r.pixel(540, 280), color.RGBA{A: 255})
+}
+
+func TestColliderOutlineAgreesWithTheTestUnderOffsetAndScale(t *testing.T) {
+	type post struct {
+		At    motion.Position
+		Scale motion.Scale
+		Shape collision.Collider
+	}
+	r := newRig(t, collision.Plugin)
+	shape := collision.Box(10, 10)
+	shape.Offset.X = 20
+	ecs.BundleOf[post](r.w).Spawn(post{motion.Position{Y: -100}, motion.Scale{X: 2, Y: 3}, shape})
+	r.press(input.KeyF1)
+	r.click("Drawing", "Colliders")
+	img, err := render.Screenshot(r.app)
+	r.must(err)
+	space, canvas, drawn := collision.SpaceOf(r.w), render.CanvasOf(r.w), 0
+	for y := 100; y < 220; y++ {
+		for x := 660; x < 780; x++ {
+			hits := space.AppendAt(nil, canvas.ToWorld(geom.Vec2{X: float32(x) + 0.5, Y: float32(y) + 0.5}), collision.Filter{})
+			lit := img.RGBAAt(x, y) != color.RGBA{A: 255}
+			if lit != (len(hits) > 0) {
+				t.Fatalf("pixel %d, %d: drawn is %v, but it hits %v", x, y, lit, hits)
+			}
+			if lit {
+				drawn++
+			}
+		}
+	}
+	want(t, "pixels drawn", drawn, 40*60)
 }
 
 func (r *rig) pixel(x, y int) color.RGBA {

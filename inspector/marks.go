@@ -14,9 +14,10 @@ import (
 const (
 	markLayer = math.MaxInt16
 
-	markColor  draw.Color = 0xffd84dff
+	markColor  draw.Color = 0xffffffff
 	hoverColor draw.Color = 0xffffffb0
 	haloColor  draw.Color = 0x000000a0
+	shadeColor draw.Color = 0x060a12b0
 )
 
 // drawMarks makes the system that shows the selection, the entity under the
@@ -27,9 +28,9 @@ func drawMarks(s *app.Setup) func() {
 		return func(list *draw.List, _ *render.View) {
 			m := marker{locator: l, list: list, unit: list.Pixel(), screen: screen}
 			if in.hovered != in.Selected {
-				m.entity(in.hovered, hoverColor, false)
+				m.entity(in.hovered, hoverColor, 0)
 			}
-			m.entity(in.Selected, markColor, true)
+			m.entity(in.Selected, markColor, in.ui.Theme.Accent)
 			if in.placing && !screen {
 				m.crosshair(in.spot, in.ui.Theme.Accent)
 			}
@@ -56,8 +57,9 @@ func (m marker) stroke(color draw.Color, points ...geom.Vec2) {
 	m.list.Path(points, draw.Stroke(color, 2*m.unit))
 }
 
-// entity puts corner brackets round e, and perhaps an arrow for its velocity.
-func (m marker) entity(e ecs.Entity, color draw.Color, arrow bool) {
+// entity puts corner brackets round e. With an accent it adds a ring, which shows in
+// a crowd of any colour, and an arrow for the velocity.
+func (m marker) entity(e ecs.Entity, color, accent draw.Color) {
 	s := m.sprites.Get(e)
 	if m.positions.Get(e) == nil || m.screen != (s != nil && s.Screen) {
 		return
@@ -68,8 +70,12 @@ func (m marker) entity(e ecs.Entity, color draw.Color, arrow bool) {
 		box = box.Union(m.transform(e, s).ApplyRect(m.box(s)))
 	}
 	box = box.Grow(5 * m.unit)
+	if radius := box.Size().Len() / 2; accent != 0 && radius < 60*m.unit {
+		m.list.Circle(box.Center(), radius+14*m.unit, draw.Stroke(shadeColor, 12*m.unit))
+		m.list.Circle(box.Center(), radius+9.5*m.unit, draw.Stroke(accent, 3*m.unit))
+	}
 	const reach = 0.5 // seconds of travel that the arrow shows
-	if v := m.velocities.Get(e); arrow && v != nil {
+	if v := m.velocities.Get(e); accent != 0 && v != nil {
 		m.arrow(at, geom.Vec2(*v).Scale(reach).Limit(300*m.unit), color)
 	}
 	for _, way := range [...]geom.Vec2{{X: -1, Y: -1}, {X: 1, Y: -1}, {X: 1, Y: 1}, {X: -1, Y: 1}} {

@@ -45,7 +45,7 @@ func addOutline(name string, setup func(*app.Setup, *outline, draw.Color) render
 			return err
 		}
 		in, o := ecs.ResourceOf[Inspector](a.World()), &outline{name: name}
-		colors := [...]draw.Color{0x7dff9be0, 0xff9be870, 0x8fd8ff70, 0xffc07d70}
+		colors := [...]draw.Color{0x8fd8ffb0, 0xff9be8b0, 0xffffff90, 0xffe27db0}
 		color := colors[len(in.outlines)%len(colors)]
 		in.outlines = append(in.outlines, o)
 		a.Add(app.Draw, "inspector.outlines."+name, func(s *app.Setup) func() {

@@ -46,7 +46,7 @@ func Plugin(a *app.App) error {
 	a.Add(app.PreTick, "inspector.apply", apply, app.In(Name), app.After("input.tick"))
 	a.Add(app.Frame, "inspector.panels", showPanels, app.In(Name))
 	a.Add(app.Draw, "inspector.marks", drawMarks, app.In(Name), app.If(isOpen))
-	return nil
+	return a.Use(addOutline("Colliders", paintColliders), Outlines("Collision index", collisionIndex))
 }
 
 func isOpen(s *app.Setup) func() bool {

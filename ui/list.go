@@ -18,7 +18,7 @@ func (c *Context) List(label string, visible, n int, selected *int, row func(i i
 	under := v.rowAt(c.now.pointer.Y - w.origin().Y)
 	changed := c.selectRow(v, r, under, selected)
 	if *selected != v.row-1 && *selected >= 0 {
-		v.scroll = min(max(v.scroll, float64(*selected+1-visible)), float64(*selected))
+		v.reveal(*selected)
 	}
 	v.row = *selected + 1
 	v.scroll = geom.Clamp(v.scroll, 0, float64(max(n-visible, 0)))
@@ -58,6 +58,15 @@ func (v listView) track() geom.Rect {
 func (v listView) line(i int) geom.Rect {
 	top := v.box.Min.Y + float32(float64(i)-v.scroll)*v.height
 	return geom.Rect{Min: geom.Vec2{X: v.box.Min.X, Y: top}, Max: geom.Vec2{X: v.track().Min.X, Y: top + v.height}}
+}
+
+// reveal scrolls to a row: just enough if it is near, and else to the middle.
+func (v listView) reveal(row int) {
+	least := min(max(v.scroll, float64(row+1-v.visible)), float64(row))
+	if geom.Abs(least-v.scroll) > 2 {
+		least = float64(row - v.visible/2)
+	}
+	v.scroll = least
 }
 
 func (v listView) rowAt(y float32) int {
