@@ -50,7 +50,7 @@ func (p *panels) showEntities() {
 	u.TextField("##search", &l.search)
 	p.listEntities()
 	rows, row := l.locate(p.Selected)
-	if u.List("##entities", p.roomForRows(260), rows, &row, func(i int) (string, string) { return p.describe(l.at(i)) }) {
+	if u.List("##entities", min(max(p.world.Len(), 4), p.roomForRows(260)), rows, &row, func(i int) (string, string) { return p.describe(l.at(i)) }) {
 		p.Selected = l.at(row)
 	}
 	if l.sought != "" {

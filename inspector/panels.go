@@ -1,8 +1,8 @@
 package inspector
 
 import (
-	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/shoal/shoal/app"
@@ -162,7 +162,7 @@ func (p *panels) showTransport() {
 		}
 		c.Speed = float64(geom.Floor(speed*20+0.5)) / 20
 	}
-	u.Value(fmt.Sprintf("Tick %s  ·  %s entities", grouped(p.clock.Tick), grouped(p.world.Len())), p.times.rate)
+	u.Value("Tick "+grouped(p.clock.Tick)+"  ·  "+counted(p.world.Len(), "entity"), p.times.rate)
 }
 
 // grouped writes a count with commas between thousands.
@@ -175,7 +175,9 @@ func grouped[N int | uint64](n N) string {
 }
 
 func counted(n int, noun string) string {
-	if n != 1 {
+	if stem, cut := strings.CutSuffix(noun, "y"); n != 1 && cut {
+		noun = stem + "ies"
+	} else if n != 1 {
 		noun += "s"
 	}
 	return grouped(n) + " " + noun

@@ -2,6 +2,7 @@ package inspector
 
 import (
 	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
@@ -43,7 +44,11 @@ func Plugin(a *app.App) error {
 		return err
 	}
 	a.Add(app.Poll, "inspector.pick", pick, app.In(Name), app.If(isOpen), app.After(ui.TakeInput), app.Before("input.actions"))
-	a.Add(app.PreTick, "inspector.apply", apply, app.In(Name), app.After("input.tick"))
+	early := []app.Option{app.In(Name), app.After("input.tick")}
+	if a.Has(collision.Index) {
+		early = append(early, app.Before(collision.Index))
+	}
+	a.Add(app.PreTick, "inspector.apply", apply, early...)
 	a.Add(app.Frame, "inspector.panels", showPanels, app.In(Name))
 	a.Add(app.Draw, "inspector.marks", drawMarks, app.In(Name), app.If(isOpen))
 	return a.Use(addOutline("Colliders", paintColliders), Outlines("Collision index", collisionIndex))

@@ -212,13 +212,15 @@ func (p *player) enter(label, text string) report {
 	return p.settle()
 }
 
-func (p *player) shoot(name string) {
+// shoot saves the top left of the window, up to a size.
+func (p *player) shoot(name, size string) {
 	p.Helper()
 	if *shots == "" {
 		return
 	}
 	p.settle()
-	if out, err := p.command("import", "-silent", "-window", p.window, filepath.Join(*shots, name+".png")).CombinedOutput(); err != nil {
+	path := filepath.Join(*shots, name+".jpg")
+	if out, err := p.command("import", "-silent", "-window", p.window, "-crop", size+"+0+0", "-quality", "90", path).CombinedOutput(); err != nil {
 		p.Fatalf("import: %v: %s", err, out)
 	}
 }
@@ -229,7 +231,7 @@ func TestDrivenInAWindowOverAHundredThousandFish(t *testing.T) {
 	p.until("F1 opens it", func(r report) bool { return r.Open })
 	p.settle()
 	p.click("Systems")
-	p.shoot("inspector-systems")
+	p.shoot("inspector-systems", "800x600")
 	p.click("Entities")
 	paused := p.click("Pause")
 	if later := p.settle(); !later.Paused || later.Tick != paused.Tick {
@@ -244,7 +246,7 @@ func TestDrivenInAWindowOverAHundredThousandFish(t *testing.T) {
 	p.enter("Velocity.X", fmt.Sprint(back))
 	waiting := p.enter("Velocity.Y", "-70")
 	want(t, "the velocity before the step", waiting.Velocity, picked.Velocity)
-	p.shoot("inspector")
+	p.shoot("inspector", "1280x720")
 	stepped := p.click("Step")
 	want(t, "the tick after a step", stepped.Tick, paused.Tick+1)
 	// The fish also steers in that tick, by a little.
@@ -261,12 +263,11 @@ func TestDrivenInAWindowOverAHundredThousandFish(t *testing.T) {
 	if spawned.Selected == picked.Selected || spawned.Position.Sub(spot).Len() > 5 {
 		t.Errorf("spawning at %v gave %+v", spot, spawned)
 	}
-	p.shoot("inspector-spawn")
+	p.shoot("inspector-spawn", "1280x380")
 	p.click("Storage")
-	p.shoot("inspector-storage")
 	p.click("Drawing")
 	p.click("Neighbour grid")
-	p.shoot("inspector-drawing")
+	p.shoot("inspector-drawing", "900x440")
 
 	p.xdotool("key", "F1")
 	end := p.until("closing resumes the game", func(r report) bool { return !r.Open && r.Tick > spawned.Tick })
