@@ -92,6 +92,11 @@ func TestSmallPictures(t *testing.T) {
 			l.Transform(draw.Translate(vec(2, 1)))
 			l.Append(&other)
 		}},
+		"borrowed, between others": {".... .gg. .br.", func(l *draw.List) {
+			l.Rect(box(1, 1, 2, 2), draw.Fill(red))
+			l.Borrow([]draw.Quad{whole})
+			l.Rect(box(1, 1, 1, 1), draw.Fill(green))
+		}},
 		"not finite": {".... .... ....", func(l *draw.List) {
 			l.Image(img, vec(nan, 0))
 			l.Quad(draw.QuadOf(img, box(nan, 0, 1, 1), box(0, 0, 4, 3)))

@@ -18,7 +18,8 @@ import (
 // is drawn between ticks like what it follows. To cut to another place, move it
 // and send motion.Teleported for its entity.
 type Camera struct {
-	// Center is the point of the world in the middle of the viewport.
+	// Center is the point of the world in the middle of the viewport, as far as
+	// Bounds allows.
 	Center geom.Vec2
 	// Zoom is the logical pixels for one unit of the world. Zero means 1.
 	Zoom float32
@@ -40,7 +41,8 @@ type Camera struct {
 	Started bool
 
 	// Bounds is the part of the world that the view stays in. On an axis where the
-	// view is the larger, Bounds is centred. Zero is no limit.
+	// view is the larger, Bounds is centred. Zero is no limit. It moves the
+	// [View], and leaves Center as it is.
 	Bounds geom.Rect
 	// Shake is how far the picture trembles, in logical pixels. It halves every
 	// tenth of a second, so add to it when something hits.
@@ -113,31 +115,26 @@ type movingCamera struct {
 	Camera *Camera
 }
 
-// moveCameras makes the tick's system. It knows only the resolution that the
-// game was made for, because a tick may not read the window.
-func moveCameras(resolution geom.Vec2) func(*app.Setup) func() {
-	return func(s *app.Setup) func() {
-		cameras, positions := ecs.NodesOf[movingCamera](s), ecs.ReaderOf[motion.Position](s)
-		jumps, cuts := ecs.ReceiverOf[motion.Teleported](s), ecs.SenderOf[motion.Teleported](s)
-		clock := ecs.ReadResource[app.Clock](s)
-		return func() {
-			jumped := jumps.Read()
-			for n := range cameras.All() {
-				c := n.Camera
-				if at := positions.Get(c.Follow); at != nil && finite(geom.Vec2(*at)) {
-					goal := geom.Vec2(*at).Add(c.Offset)
-					if !c.Started || slices.Contains(jumped, motion.Teleported{Entity: c.Follow}) {
-						c.Center, c.Started = goal, true
-						cuts.Send(motion.Teleported{Entity: n.Entity})
-					}
-					c.follow(goal, clock.Step)
-					if c.Target == 0 {
-						c.clamp(c.viewport(resolution).Size())
-					}
+// moveCameras is the tick's system. It leaves Bounds to the frame, because a tick
+// may not know the size of the screen.
+func moveCameras(s *app.Setup) func() {
+	cameras, positions := ecs.NodesOf[movingCamera](s), ecs.ReaderOf[motion.Position](s)
+	jumps, cuts := ecs.ReceiverOf[motion.Teleported](s), ecs.SenderOf[motion.Teleported](s)
+	clock := ecs.ReadResource[app.Clock](s)
+	return func() {
+		jumped := jumps.Read()
+		for n := range cameras.All() {
+			c := n.Camera
+			if at := positions.Get(c.Follow); at != nil && finite(geom.Vec2(*at)) {
+				goal := geom.Vec2(*at).Add(c.Offset)
+				if !c.Started || slices.Contains(jumped, motion.Teleported{Entity: c.Follow}) {
+					c.Center, c.Started = goal, true
+					cuts.Send(motion.Teleported{Entity: n.Entity})
 				}
-				if c.Shake *= geom.Pow(0.5, clock.Step/shakeHalfLife); !(c.Shake > leastShake) {
-					c.Shake = 0
-				}
+				c.follow(goal, clock.Step)
+			}
+			if c.Shake *= geom.Pow(0.5, clock.Step/shakeHalfLife); !(c.Shake > leastShake) {
+				c.Shake = 0
 			}
 		}
 	}

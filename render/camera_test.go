@@ -37,6 +37,17 @@ func TestCameraReachesEveryEdgeOrCentresASmallMap(t *testing.T) {
 	}
 }
 
+func TestCameraReachesTheEdgeAfterTheResolutionChanges(t *testing.T) {
+	s := newScene(t, render.Display{})
+	s.camera(render.Camera{Follow: s.sprite(xy(0, 0), render.Sprite{}), Bounds: xywh(0, 0, 2000, 2000)})
+	s.frame(oneTick)
+	display := ecs.ResourceOf[render.Display](s.w)
+	display.Width, display.Height = 100, 60
+	if s.frame(oneTick); s.MainView().Bounds != xywh(0, 0, 100, 60) {
+		t.Errorf("it sees %v", s.MainView().Bounds)
+	}
+}
+
 func TestCameraFollowsWithLagAndCutsOnTeleport(t *testing.T) {
 	s := newScene(t, render.Display{})
 	hero := s.sprite(xy(1000, 0), render.Sprite{})

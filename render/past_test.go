@@ -61,6 +61,17 @@ func TestAMoverDrawnAt240HzIsSmoothAndDoesNotStreak(t *testing.T) {
 	run("spawned in the same slot", 104, 104, 104, 104, 104, 105)
 }
 
+func TestAnEntityThatGetsItsPositionBackDoesNotStreak(t *testing.T) {
+	s := newScene(t, render.Display{})
+	e := s.sprite(xy(10, 10), render.Sprite{Src: xywh(0, 0, 2, 2)})
+	s.frame(oneTick * 3 / 2)
+	ecs.StoreOf[motion.Position](s.w).Remove(e)
+	s.nextTick("drop", func() { give(s, e, motion.Position{X: 300, Y: 10}) })
+	if s.frame(oneTick); s.drawnAt() != xy(300, 10) {
+		t.Errorf("it is drawn at %v", s.drawnAt())
+	}
+}
+
 func TestAnglesTurnTheShortWayAndAFlipIsNoSqueeze(t *testing.T) {
 	s := newScene(t, render.Display{})
 	e := s.sprite(xy(9, 9), render.Sprite{Src: xywh(0, 0, 1, 1)})

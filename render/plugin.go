@@ -14,7 +14,7 @@ import (
 
 // The names of the plugin's systems, to order others against.
 const (
-	// MoveCameras follows, clamps and calms cameras, in phase [app.PostTick].
+	// MoveCameras makes cameras follow, and calms their shaking, in phase [app.PostTick].
 	MoveCameras = "render.cameras"
 	// FindViews opens phase [app.Draw]. After it, the [Canvas] gives the views and
 	// positions of the frame being drawn.
@@ -34,7 +34,7 @@ func Plugin(display Display) app.Plugin {
 			return err
 		}
 		provide(a.World(), display)
-		a.Add(app.PostTick, MoveCameras, moveCameras(vecOf(display.logical())), app.After(motion.Inherit))
+		a.Add(app.PostTick, MoveCameras, moveCameras, app.After(motion.Inherit))
 		a.Add(app.PostTick, Animate, animate)
 		a.Add(app.PostTick, Emit, emit, app.After(motion.Inherit))
 		a.Add(app.Sample, "render.sample", sample)

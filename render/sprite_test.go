@@ -99,6 +99,22 @@ func TestOrderAndCullingMatchAPlainSort(t *testing.T) {
 	}
 }
 
+// Long stretches of sprites are lent to the list, so a later view must not stage
+// its own over them.
+func TestEachViewKeepsItsOwnCrowd(t *testing.T) {
+	s := newScene(t, render.Display{Width: 3, Height: 1})
+	for i, tint := range []draw.Color{pureRed, pureGreen, pureBlue} {
+		at := xy(100*float32(i), 0)
+		s.camera(render.Camera{Center: at, Viewport: xywh(float32(i)/3, 0, 1.0/3, 1)})
+		for range 1000 {
+			s.sprite(at, render.Sprite{Src: xywh(0, 0, 4, 4), Tint: tint})
+		}
+	}
+	for range 3 {
+		s.shows("rgb")
+	}
+}
+
 func TestSpritesWithEqualLayerAndYNeverFlicker(t *testing.T) {
 	for _, ySort := range []bool{false, true} {
 		s := newScene(t, render.Display{Width: 1, Height: 1})

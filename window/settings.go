@@ -10,6 +10,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/render"
 )
 
@@ -25,14 +26,14 @@ type settings struct {
 const checkEvery = 250 * time.Millisecond
 
 // open prepares a window that does not exist yet.
-func (s *settings) open(d *render.Display, out *render.Output) error {
+func (s *settings) open(d *render.Display, out *render.Output, logical geom.Vec2) error {
 	if s.listMonitors(out); len(s.monitors) == 0 {
 		return noDisplay()
 	}
 	if err := s.setMonitor(d.Monitor, out); err != nil {
 		return err
 	}
-	size := firstSize(image.Pt(d.Width, d.Height), out.Monitors[d.Monitor])
+	size := firstSize(image.Pt(int(logical.X), int(logical.Y)), out.Monitors[d.Monitor])
 	ebiten.SetWindowSize(size.X, size.Y)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
 	s.applied.Monitor = d.Monitor

@@ -3,7 +3,6 @@
 package window
 
 import (
-	"errors"
 	"fmt"
 	"image"
 	"math"
@@ -35,7 +34,7 @@ func Run(a *app.App, options Options) error {
 		software: software{renderer: draw.Software{Pool: w.Jobs()}},
 	}
 	g.feeder = newFeeder(ecs.ResourceOf[input.Devices](w), g.canvas)
-	if err := g.settings.open(g.display, g.output); err != nil {
+	if err := g.settings.open(g.display, g.output, g.canvas.Size()); err != nil {
 		return err
 	}
 	ebiten.SetTPS(ebiten.SyncWithFPS)
@@ -50,14 +49,14 @@ func Run(a *app.App, options Options) error {
 
 // noDisplay says why no monitor was found.
 func noDisplay() error {
-	cause := errors.New("no monitor was found")
-	if name, set := os.LookupEnv("DISPLAY"); runtime.GOOS != "windows" && runtime.GOOS != "darwin" {
-		cause = errors.New("DISPLAY is not set")
-		if set && name != "" {
-			cause = fmt.Errorf("cannot open the X display %q", name)
-		}
+	switch name := os.Getenv("DISPLAY"); {
+	case runtime.GOOS == "windows" || runtime.GOOS == "darwin":
+		return fmt.Errorf("%w: no monitor was found", ErrNoDisplay)
+	case name == "":
+		return fmt.Errorf("%w: DISPLAY is not set", ErrNoDisplay)
+	default:
+		return fmt.Errorf("%w: cannot open the X display %q", ErrNoDisplay, name)
 	}
-	return fmt.Errorf("%w: %w", ErrNoDisplay, cause)
 }
 
 // game is what Ebitengine runs. It calls Update and then Draw, once a frame.
