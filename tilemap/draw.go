@@ -121,7 +121,7 @@ func (p *painter) objectLayer() {
 // text draws a text object in the built-in font.
 func (p *painter) text(o *tiled.Object) {
 	t := o.Text
-	style := render.TextStyle{Size: float32(t.Size), Color: draw.RGBA(t.Color.R, t.Color.G, t.Color.B, t.Color.A).Fade(p.layer.Opacity * o.Opacity)}
+	style := render.TextStyle{Size: float32(t.Size), Color: colorOf(t.Color).Fade(p.layer.Opacity * o.Opacity)}
 	switch t.AlignX {
 	case "center":
 		style.Align, style.Anchor.X = render.AlignCenter, 0.5
@@ -154,7 +154,7 @@ func (p *painter) shape(o *tiled.Object) {
 	for i := range p.outline {
 		p.outline[i] = p.outline[i].Add(p.shift)
 	}
-	color := draw.ColorOf(p.layer.Color).Fade(p.layer.Opacity * o.Opacity)
+	color := colorOf(p.layer.Color).Fade(p.layer.Opacity * o.Opacity)
 	switch box := boundsOf(p.outline); {
 	case box.Min == box.Max:
 		p.list.Circle(box.Min, pointRadius, draw.Fill(color))

@@ -22,6 +22,7 @@ type Instance struct {
 
 	source asset.ID
 	origin geom.Vec2
+	ticks  uint64
 	edits  edits
 	// grown is the box around the cells that were ever changed.
 	grown   [2]cellPoint

@@ -1,6 +1,7 @@
 package tilemap
 
 import (
+	"image/color"
 	"io/fs"
 	"math"
 	"slices"
@@ -116,7 +117,7 @@ func (m *Map) addLayers() {
 	next := -1 - len(m.layers)
 	for i, source := range m.Source.Layers {
 		l := &m.layers[i]
-		*l = layer{Layer: source, index: i, tint: draw.RGBA(source.Tint.R, source.Tint.G, source.Tint.B, source.Tint.A).Fade(source.Opacity)}
+		*l = layer{Layer: source, index: i, tint: colorOf(source.Tint).Fade(source.Opacity)}
 		switch source.Blend {
 		case "", "normal":
 		case "add":
@@ -138,6 +139,8 @@ func (m *Map) addLayers() {
 		m.addObjects(l)
 	}
 }
+
+func colorOf(c color.NRGBA) draw.Color { return draw.RGBA(c.R, c.G, c.B, c.A) }
 
 func (m *Map) warn(format string, args ...any) {
 	m.Warnings = append(m.Warnings, asset.Errorf(m.Source.Path, 0, format, args...))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
@@ -16,20 +17,33 @@ import (
 const drawSystem = "tilemap.draw"
 
 // Plugin draws the maps of a world, and keeps their colliders in step with
-// their tiles. Use it after render.Plugin; without that, nothing is drawn. Using
-// it again does nothing.
+// their tiles. It brings collision.Plugin. Use it after render.Plugin; without
+// that, nothing is drawn. Using it again does nothing.
 func Plugin(a *app.App) error {
 	if a.Has(drawSystem) {
 		return nil
 	}
 	ecs.Register[Instance](a.World())
 	ecs.Register[TileSprite](a.World())
+	if err := a.Use(collision.Plugin); err != nil {
+		return err
+	}
+	// Once for what a load or the last tick's end has changed, and once for this tick's rules.
+	a.Add(app.PreTick, "tilemap.refresh", bakeStale, app.If(anyStale), app.Before(collision.Index))
+	a.Add(app.Physics, "tilemap.bake", bakeStale, app.If(anyStale), app.Before(collision.Move))
+	a.Add(app.PostTick, "tilemap.animate", animate)
 	a.Add(app.Draw, drawSystem, drawMaps)
 	return nil
 }
 
-type shownMap struct {
-	Instance *Instance `ecs:"read"`
+// animate counts each map's own ticks, so that its tiles stand still while it is frozen.
+func animate(s *app.Setup) func() {
+	instances := ecs.NodesOf[struct{ Instance *Instance }](s)
+	return func() {
+		for n := range instances.All() {
+			n.Instance.ticks++
+		}
+	}
 }
 
 type shownTile struct {
@@ -39,9 +53,12 @@ type shownTile struct {
 
 // drawer hands the canvas a painter for each layer, and the quads that are sorted.
 type drawer struct {
-	setup  *app.Setup
-	canvas *render.Canvas
-	maps   *asset.Cache[*Map]
+	setup     *app.Setup
+	canvas    *render.Canvas
+	maps      *asset.Cache[*Map]
+	clock     *app.Clock
+	tree      *ecs.Tree
+	instances *ecs.Reader[Instance]
 	// jobs are kept from frame to frame, and the first used of them are this frame's.
 	jobs    []*layerJob
 	used    int
@@ -64,11 +81,10 @@ func drawMaps(s *app.Setup) func() {
 	}
 	d := &drawer{setup: s, canvas: render.CanvasOf(s), maps: Maps(storeOf(s))}
 	d.painter = painter{inWorld: true, fonts: render.NewFonts(nil)}
-	maps, tiles := ecs.NodesOf[shownMap](s), ecs.NodesOf[shownTile](s, ecs.Without[render.Sprite]())
-	clock := ecs.ReadResource[app.Clock](s)
+	maps, tiles := ecs.NodesOf[instanceNode](s), ecs.NodesOf[shownTile](s, ecs.Without[render.Sprite]())
+	d.clock, d.tree, d.instances = ecs.ReadResource[app.Clock](s), ecs.TreeOf(s), ecs.ReaderOf[Instance](s)
 	return func() {
 		d.used = 0
-		d.painter.time = time.Duration(float64(clock.Tick) * float64(clock.Step) * float64(time.Second))
 		d.seen = d.canvas.MainView().Bounds
 		for _, v := range d.canvas.Views() {
 			d.seen = d.seen.Union(v.Bounds)
@@ -111,7 +127,7 @@ func (d *drawer) job(m *Map, in *Instance, l *layer) render.Painter {
 		job := new(layerJob)
 		job.paint = func(list *draw.List, v *render.View) {
 			if job.layer == nil {
-				list.Rect(v.Bounds, draw.Fill(draw.ColorOf(&job.m.Source.Background)))
+				list.Rect(v.Bounds, draw.Fill(colorOf(job.m.Source.Background)))
 			} else {
 				d.paint(list, v.Bounds, v.Center, job.m, job.instance, job.layer)
 			}
@@ -128,10 +144,20 @@ func (d *drawer) job(m *Map, in *Instance, l *layer) render.Painter {
 func (d *drawer) paint(list *draw.List, seen geom.Rect, center geom.Vec2, m *Map, in *Instance, l *layer) {
 	p := &d.painter
 	p.Map, p.edits, p.area, p.filter, p.sorter = m, in.edits, in.area(m), in.Filter, nil
+	p.time = d.time(in)
 	if list == nil {
 		p.sorter = d.canvas
 	}
 	p.paint(list, seen, l, in.origin.Add(l.shift(center.Sub(in.origin).Sub(m.Source.ParallaxOrigin))))
+}
+
+// time returns how long the animations of a map have run, or with nil those of the world.
+func (d *drawer) time(in *Instance) time.Duration {
+	ticks := d.clock.Tick
+	if in != nil {
+		ticks = in.ticks
+	}
+	return time.Duration(float64(ticks) * float64(d.clock.Step) * float64(time.Second))
 }
 
 func (d *drawer) tiles(tiles *ecs.Nodes[shownTile]) {
@@ -150,7 +176,7 @@ func (d *drawer) tiles(tiles *ecs.Nodes[shownTile]) {
 			id = n.Sprite.Map
 			m.upload.Do(m.makeImages)
 		}
-		q := m.spriteQuad(n.Sprite, d.painter.time).Transformed(d.canvas.Transform(n.Entity))
+		q := m.spriteQuad(n.Sprite, d.time(d.instances.Get(d.tree.Parent(n.Entity)))).Transformed(d.canvas.Transform(n.Entity))
 		if box := q.Bounds(); q.Image != nil && box.Overlaps(d.seen) {
 			y := box.Max.Y
 			if !n.Sprite.YSort {

@@ -112,7 +112,7 @@ func (m *Map) indexScenery() {
 	b.scenery(m)
 	m.sceneryParts = b.others
 	for _, box := range b.boxes {
-		m.sceneryParts = append(m.sceneryParts, part{points: []geom.Vec2{box.Min, {X: box.Max.X, Y: box.Min.Y}, box.Max, {X: box.Min.X, Y: box.Max.Y}}})
+		m.sceneryParts = append(m.sceneryParts, part{points: cornersOf(box)})
 	}
 	for i, p := range m.sceneryParts {
 		if !p.oneWay {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
@@ -16,6 +17,8 @@ import (
 type Options struct {
 	// At is where the map's pixel (0, 0) goes.
 	At geom.Vec2
+	// Layer and Mask are those of the map's colliders, as in a collision.Collider.
+	Layer, Mask collision.Layers
 	// Classes say what more the objects of a class become. They are called in
 	// the order of the file, once all the map's entities exist.
 	Classes map[string]func(Object) error
@@ -32,8 +35,12 @@ type Object struct {
 	Outline []geom.Vec2
 	// Layer is the render layer on which the object's own layer is drawn.
 	Layer int16
+	// Collider is the box or circle around the object, or around its tile's
+	// collision shapes, ready to be given to Entity: perhaps as a sensor.
+	Collider collision.Collider
 
-	byID map[int]ecs.Entity
+	byID   map[int]ecs.Entity
+	pieces []collision.Piece
 }
 
 // Ref returns the entity of the object that a property refers to, or the zero
@@ -47,8 +54,10 @@ func (o Object) Ref(property string) ecs.Entity { return o.byID[o.Properties.Int
 // Each object that has a class becomes a child of the map's entity: a copy of
 // the prefab that is named as the class, if there is one. It gets a
 // motion.Position at its centre, a motion.Rotation if it is turned, a
-// [TileSprite] if it is a tile, its name, and a group named as the class. Objects
-// without a class, and those of layers with parallax, stay scenery.
+// [TileSprite] if it is a tile, its name, and a group named as the class. One
+// that is solid, or whose tile has shapes, gets those as colliders, unless its
+// prefab or [Options.Classes] gave it one. Objects without a class, and those of
+// layers with parallax, stay scenery.
 func Spawn(w *ecs.World, name string, options Options) (Level, error) {
 	store, levels := storeOf(w), LevelsOf(w)
 	id := store.ID(name)
@@ -56,21 +65,31 @@ func Spawn(w *ecs.World, name string, options Options) (Level, error) {
 	if err != nil {
 		return Level{}, err
 	}
-	root := ecs.BundleOf[struct{ Instance Instance }](w).Spawn(struct{ Instance Instance }{Instance{Filter: m.filter, source: id, origin: options.At}})
+	type bundle struct{ Instance Instance }
+	root := ecs.BundleOf[bundle](w).Spawn(bundle{Instance{Filter: m.filter, source: id, origin: options.At, terrain: terrain{layer: options.Layer, mask: options.Mask}}})
 	if !w.Alive(root) {
 		panic("tilemap: Spawn inside a query or a hook: call it after the loop")
 	}
-	newTerrainKeeper(w).update(root)
-	for _, o := range newSpawner(w, m, id, root, options.At).spawnAll() {
+	if err = newKeeper(w).update(root); err == nil {
+		err = newSpawner(w, m, id, root, options.At).populate(options)
+	}
+	if err != nil {
+		w.Despawn(root)
+		return Level{}, err
+	}
+	return Level{Entity: root, Map: m, levels: levels, origin: options.At}, nil
+}
+
+func (s *spawner) populate(options Options) error {
+	for _, o := range s.spawnAll() {
 		if class := options.Classes[o.Class]; class != nil {
 			if err := class(o); err != nil {
-				w.Despawn(root)
-				return Level{}, asset.Errorf(o.File, o.Line, "%s: %w", describe(o.Object), err)
+				return asset.Errorf(o.File, o.Line, "%s: %w", describe(o.Object), err)
 			}
 		}
+		s.solidify(&o, options.Layer, options.Mask)
 	}
-	level, _ := levels.Get(root)
-	return level, nil
+	return nil
 }
 
 func describe(o *tiled.Object) string {
@@ -101,6 +120,10 @@ type spawner struct {
 	sprites     *ecs.Store[TileSprite]
 	tree        *ecs.Tree
 	labels      *ecs.Labels
+	world       *ecs.World
+	colliders   *ecs.Store[collision.Collider]
+	polygons    *ecs.Bundle[polygonBundle]
+	baker       baker
 }
 
 func newSpawner(w *ecs.World, m *Map, id asset.ID, root ecs.Entity, origin geom.Vec2) *spawner {
@@ -108,7 +131,8 @@ func newSpawner(w *ecs.World, m *Map, id asset.ID, root ecs.Entity, origin geom.
 	return &spawner{
 		Map: m, id: id, root: root, origin: origin, prefabNames: prefabs.Names(), prefabs: prefabs,
 		placed: ecs.BundleOf[placed](w), rotations: ecs.StoreOf[motion.Rotation](w), sprites: ecs.StoreOf[TileSprite](w),
-		tree: ecs.TreeOf(w), labels: ecs.LabelsOf(w),
+		tree: ecs.TreeOf(w), labels: ecs.LabelsOf(w), world: w,
+		colliders: ecs.StoreOf[collision.Collider](w), polygons: ecs.BundleOf[polygonBundle](w),
 	}
 }
 
@@ -137,6 +161,7 @@ func (s *spawner) spawn(l *layer, source *tiled.Object) Object {
 		o.Outline[i] = o.Outline[i].Add(shift)
 	}
 	o.Bounds = boundsOf(o.Outline)
+	s.fit(&o, l)
 	at := placed{motion.Position(o.Bounds.Center())}
 	if slices.Contains(s.prefabNames, o.Class) {
 		o.Entity, _ = s.prefabs.Spawn(o.Class) // fails only for an unknown name

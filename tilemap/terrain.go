@@ -1,16 +1,165 @@
 package tilemap
 
 import (
+	"cmp"
 	"image"
+	"slices"
 
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
 )
 
-type terrain struct{}
+// terrain is the part of an Instance that tracks its colliders. Each region that
+// has ever had one is a child entity with a collision.Terrain.
+type terrain struct {
+	// regions and dirty are sorted by compareCells.
+	regions []region
+	dirty   []cellPoint
+	// scenery has the colliders of the objects that are not entities.
+	scenery     ecs.Entity
+	layer, mask collision.Layers
+	// bakedFrom differs from the store's map after a load or a reload. Baking the
+	// same tiles again changes nothing that is hashed.
+	bakedFrom *Map `ecs:"-"`
+}
 
-func (t *terrain) touch(image.Point) {}
+type region struct {
+	at     cellPoint
+	entity ecs.Entity
+}
 
-type terrainKeeper struct{}
+func compareCells(a, b cellPoint) int { return cmp.Or(cmp.Compare(a.Y, b.Y), cmp.Compare(a.X, b.X)) }
 
-func newTerrainKeeper(ecs.Scope) *terrainKeeper { return nil }
-func (*terrainKeeper) update(ecs.Entity)        {}
+// touch marks a region to be baked again.
+func (t *terrain) touch(at image.Point) {
+	if i, ok := slices.BinarySearchFunc(t.dirty, cellPointOf(at), compareCells); !ok {
+		t.dirty = slices.Insert(t.dirty, i, cellPointOf(at))
+	}
+}
+
+// touchAll marks each region that has, or may need, a collider.
+func (t *terrain) touchAll(m *Map, es edits) {
+	for _, r := range t.regions {
+		t.dirty = append(t.dirty, r.at)
+	}
+	for _, c := range es {
+		t.dirty = append(t.dirty, cellPointOf(regionOf(image.Pt(int(c.Key.X), int(c.Key.Y)))))
+	}
+	for _, l := range m.solidLayers {
+		for _, chunk := range l.Cells.Chunks() {
+			t.dirty = append(t.dirty, cellPointOf(regionOf(chunk)))
+		}
+	}
+	slices.SortFunc(t.dirty, compareCells)
+	t.dirty = slices.Clone(slices.Compact(t.dirty))
+}
+
+type instanceNode struct {
+	Entity   ecs.Entity
+	Instance *Instance `ecs:"read"`
+}
+
+// anyStale is the condition that some map's colliders are not those of its tiles.
+func anyStale(s *app.Setup) func() bool {
+	instances, maps := ecs.NodesOf[instanceNode](s), Maps(storeOf(s))
+	return func() bool {
+		for n := range instances.All() {
+			if m, _ := maps.Get(n.Instance.source); m == nil || m != n.Instance.terrain.bakedFrom || len(n.Instance.terrain.dirty) > 0 {
+				return true
+			}
+		}
+		return false
+	}
+}
+
+// bakeStale runs alone, so that a new region's entity exists when it ends.
+func bakeStale(s *app.Setup) func() {
+	w := s.World()
+	k, instances := newKeeper(w), ecs.NodesOf[instanceNode](w)
+	return func() {
+		for n := range instances.All() {
+			s.Fail(k.update(n.Entity))
+		}
+	}
+}
+
+type terrainBundle struct{ Terrain collision.Terrain }
+
+// keeper bakes the colliders of maps.
+type keeper struct {
+	levels   *Levels
+	terrains *ecs.Store[collision.Terrain]
+	bundle   *ecs.Bundle[terrainBundle]
+	tree     *ecs.Tree
+	baker    baker
+	pieces   []collision.Piece
+}
+
+func newKeeper(w *ecs.World) *keeper {
+	return &keeper{levels: LevelsOf(w), terrains: ecs.StoreOf[collision.Terrain](w), bundle: ecs.BundleOf[terrainBundle](w), tree: ecs.TreeOf(w)}
+}
+
+// update bakes what is stale of the map on root.
+func (k *keeper) update(root ecs.Entity) error {
+	// A copy, since a spawn may move the component.
+	in := *k.levels.reader.Get(root)
+	m, err := k.levels.maps.Get(in.source)
+	if err != nil {
+		return err
+	}
+	t := &in.terrain
+	if t.bakedFrom != m {
+		t.touchAll(m, in.edits)
+		k.baker.scenery(m)
+		t.scenery = k.keep(root, &in, t.scenery)
+	}
+	for _, at := range t.dirty {
+		k.baker.reset(m)
+		k.baker.region(in.edits, at.point())
+		i, known := slices.BinarySearchFunc(t.regions, at, func(r region, at cellPoint) int { return compareCells(r.at, at) })
+		if known {
+			t.regions[i].entity = k.keep(root, &in, t.regions[i].entity)
+		} else if e := k.keep(root, &in, ecs.Entity{}); e != (ecs.Entity{}) {
+			t.regions = slices.Insert(t.regions, i, region{at, e})
+		}
+	}
+	t.dirty, t.bakedFrom, k.baker.Map = t.dirty[:0], m, nil
+	k.levels.store.Get(root).terrain = *t
+	return nil
+}
+
+// keep gives the baker's shapes to e, or to a new entity if e is none and there are any.
+func (k *keeper) keep(root ecs.Entity, in *Instance, e ecs.Entity) ecs.Entity {
+	k.pieces = k.baker.appendPieces(k.pieces[:0], in.origin)
+	held := k.terrains.Get(e)
+	if held == nil && len(k.pieces) == 0 {
+		return e
+	}
+	mesh := collision.Bake(k.pieces)
+	if held != nil {
+		held.Mesh, held.Key = mesh, mesh.Key()
+		return e
+	}
+	e = k.bundle.Spawn(terrainBundle{collision.Terrain{Mesh: mesh, Key: mesh.Key(), Layer: in.terrain.layer, Mask: in.terrain.mask}})
+	k.tree.Attach(e, root)
+	return e
+}
+
+// appendPieces appends the baker's shapes, which it moves by shift: call it once.
+func (b *baker) appendPieces(dst []collision.Piece, shift geom.Vec2) []collision.Piece {
+	for _, box := range b.boxes {
+		dst = append(dst, collision.Piece{Box: box.Move(shift)})
+	}
+	for _, box := range b.ledges {
+		dst = append(dst, collision.Piece{Box: box.Move(shift), OneWay: true})
+	}
+	for _, p := range b.others {
+		for i := range p.points {
+			p.points[i] = p.points[i].Add(shift)
+		}
+		dst = append(dst, collision.Piece{Corners: p.points, OneWay: p.oneWay})
+	}
+	return dst
+}

@@ -169,11 +169,11 @@ func TestTilesLargerThanTheGridAreCulledByWhatTheyDraw(t *testing.T) {
 }
 
 func TestAFrameCostsOnlyWhatShowsAndAllocatesNothing(t *testing.T) {
-	g, lv := play(t, level(500, 500, filled(250000, "4"), `<objectgroup><object gid="1" x="804" y="804"/><object gid="2" type="coin" x="808" y="808"/>
-		<object gid="1" x="4" y="4"/><object gid="2" type="coin"/></objectgroup>`))
+	g, lv := play(t, strings.Replace(level(500, 500, filled(250000, "4"), `<objectgroup><object gid="1" x="804" y="804"/><object gid="2" type="coin" x="808" y="808"/>
+		<object gid="1" x="4" y="4"/><object gid="2" type="coin"/></objectgroup>`), "<map", `<map backgroundcolor="#102030"`, 1))
 	g.look(render.Camera{Center: vec(800, 800)})
 	g.check(lv.SetTile("tiles", 100, 100, 0))
-	equal(t, "quads", g.quads(), 8*6-1+2)
+	equal(t, "quads: the background, the cells and two objects", g.quads(), 1+(8*6-1)+2)
 	frame := func() { g.check(g.Frame(time.Second / 60)) }
 	for range 5 {
 		frame()
