@@ -413,6 +413,10 @@ func (t *trial) addQueries() {
 		Bag    *Bag `ecs:"read,optional"`
 	}
 	chunks, wides := ecs.QueryOf[chunk](t.w, ecs.Without[Odd]()), ecs.NodesOf[wide](t.w)
+	pairs := ecs.NodesOf[struct {
+		Pos *Position
+		Bag *Bag `ecs:"optional"`
+	}](t.w)
 	mixed := ecs.NodesOf[node[Position]](t.w, ecs.With[Stunned](), ecs.Without[Marked](), ecs.Without[Odd]())
 	doomed := ecs.QueryOf[struct{}](t.w, ecs.With[Position](), ecs.Without[Odd]())
 	t.ops = append(t.ops, func() {
@@ -445,6 +449,16 @@ func (t *trial) addQueries() {
 			}
 		}
 		t.same("wide nodes", got, has[Position])
+		rows := 0
+		for n := range pairs.All() {
+			if e := got[rows]; n.Pos != pos.Get(e) || n.Bag != bags.Get(e) {
+				t.Fatalf("the node of %v is not its own", e)
+			}
+			rows++
+		}
+		if rows != len(got) {
+			t.Fatalf("%d nodes of two fields, want %d", rows, len(got))
+		}
 		got = nil
 		for n := range mixed.All() {
 			got = append(got, n.Entity)

@@ -23,6 +23,13 @@ func (q *selection) fillRows(batch unsafe.Pointer, size uintptr, k *chunk, row i
 		q.fillRowsGo(batch, size, k, row, entities)
 		return
 	}
+	if n := len(entities); size == 16 && q.entity < 0 && n%2 == 0 { // two nodes fill the lanes
+		a, stepA := q.fields[0].run(k, row)
+		b, stepB := q.fields[1].run(k, row)
+		words := lanes{first: [...]uintptr{a, b, a + stepA, b + stepB}, step: [...]uintptr{2 * stepA, 2 * stepB, 2 * stepA, 2 * stepB}}
+		spread(batch, 2*size, &words, &entities[0], n/2)
+		return
+	}
 	i := len(q.fields) - 1
 	for offset := int(size+31)&^31 - 32; offset >= 0; offset -= 32 {
 		var words lanes

@@ -27,11 +27,11 @@ func steer(s *app.Setup) func() { // a system asks for what it needs, and return
 	}
 }
 
-func main() {
-	shoal.Main(shoal.Game{Title: "First", Setup: func(a *app.App) error {
-		square := render.Sprite{Src: geom.Rect{Max: geom.Vec2{X: 40, Y: 40}}, Tint: 0xffb030ff}
-		ecs.BundleOf[player](a.World()).Spawn(player{At: motion.Position{X: 480, Y: 270}, Look: square})
-		a.Add(app.Tick, "steer", steer)
-		return nil
-	}})
+func setup(a *app.App) error {
+	square := render.Sprite{Src: geom.Rect{Max: geom.Vec2{X: 40, Y: 40}}, Tint: 0xffb030ff}
+	ecs.BundleOf[player](a.World()).Spawn(player{At: motion.Position{X: 480, Y: 270}, Look: square})
+	a.Add(app.Tick, "steer", steer)
+	return nil
 }
+
+func main() { shoal.Main(shoal.Game{Title: "First", Setup: setup}) }

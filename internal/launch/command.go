@@ -30,6 +30,12 @@ func Command(name string, game Game) *cobra.Command {
 
 type usageError struct{ error }
 
+// tracedError is an error in a script, which says where it is by itself.
+type tracedError interface {
+	error
+	Traceback() string
+}
+
 // Usagef returns an error that a command reports as wrong usage.
 func Usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
@@ -47,6 +53,10 @@ func Execute(root *cobra.Command) int {
 	if _, misused := errors.AsType[usageError](err); misused || !ran {
 		fmt.Fprintf(root.ErrOrStderr(), "%s: %s; see '%s --help'\n", root.Name(), message, cmd.CommandPath())
 		return wrongUsage
+	}
+	if script, ok := errors.AsType[tracedError](err); ok {
+		fmt.Fprintf(root.ErrOrStderr(), "%s: %v\n%s", root.Name(), script, script.Traceback())
+		return fault
 	}
 	fmt.Fprintf(root.ErrOrStderr(), "%s: %s\n", root.Name(), message)
 	if failure, ok := errors.AsType[*app.SystemError](err); ok && os.Getenv("SHOAL_TRACE") == "1" {

@@ -1,0 +1,205 @@
+package main
+
+import (
+	"encoding/json"
+	"image/png"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/shoal/shoal/internal/testtool"
+)
+
+// TestMain lets the test binary stand in for the command.
+func TestMain(m *testing.M) {
+	if os.Getenv("SHOAL_TEST_AS_COMMAND") == "1" {
+		main()
+	}
+	os.Exit(m.Run())
+}
+
+// process is one run of the command, in a folder of its own and with no display.
+type process struct {
+	*exec.Cmd
+	t              *testing.T
+	stdout, stderr strings.Builder
+}
+
+func newProcess(t *testing.T, args string, env ...string) *process {
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := &process{Cmd: exec.CommandContext(t.Context(), self, strings.Fields(args)...), t: t}
+	p.Env = append(append(os.Environ(), "SHOAL_TEST_AS_COMMAND=1", "DISPLAY="), env...)
+	p.Dir, p.Stdout, p.Stderr = t.TempDir(), &p.stdout, &p.stderr
+	return p
+}
+
+func (p *process) write(name, text string) *process {
+	if err := os.WriteFile(filepath.Join(p.Dir, name), []byte(text), 0o644); err != nil {
+		p.t.Fatal(err)
+	}
+	return p
+}
+
+type jsonReport struct {
+	Ticks, Entities int
+	Hash            string
+	TickMS          struct{ P50, P99 float64 } `json:"tick_ms"`
+	Allocs          *float64                   `json:"allocs_per_tick"`
+}
+
+// report waits for success, and reads the last line of the output.
+func (p *process) report() (r jsonReport) {
+	p.t.Helper()
+	wait := p.Run
+	if p.Process != nil {
+		wait = p.Wait
+	}
+	if err := wait(); err != nil {
+		p.t.Fatalf("%v: %v\n%s", p.Args[1:], err, &p.stderr)
+	}
+	lines := strings.Split(strings.TrimSpace(p.stdout.String()), "\n")
+	if err := json.Unmarshal([]byte(lines[len(lines)-1]), &r); err != nil || r.Hash == "" || r.Allocs == nil {
+		p.t.Fatalf("%v printed %q: %v", p.Args[1:], &p.stdout, err)
+	}
+	return r
+}
+
+func (p *process) wantPicture(file string) {
+	p.t.Helper()
+	f, err := os.Open(file)
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	defer f.Close()
+	picture, err := png.Decode(f)
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	if size := picture.Bounds().Size(); size.X != 1280 || size.Y != 720 || picture.At(100, 100) == picture.At(640, 360) {
+		p.t.Errorf("%s is blank, or of size %v", file, size)
+	}
+}
+
+func TestTheHashDependsOnTheSeedAndInputButNotOnWorkersOrAVX2(t *testing.T) {
+	t.Parallel()
+	const run = "demo fish --headless --json --ticks 30 --count 9000 "
+	want := newProcess(t, run+"--workers 1").report()
+	if want.Ticks != 30 || want.Entities < 9000 || want.TickMS.P50 <= 0 || want.TickMS.P99 < want.TickMS.P50 {
+		t.Errorf("report %+v", want)
+	}
+	for _, workers := range []string{"1", "2", "8"} {
+		for _, cpu := range []string{"GODEBUG=", "GODEBUG=cpu.avx2=off"} {
+			if got := newProcess(t, run+"--seed 1 --workers "+workers, cpu).report(); got.Hash != want.Hash {
+				t.Errorf("%s workers, %s: hash %s, want %s", workers, cpu, got.Hash, want.Hash)
+			}
+		}
+	}
+	if newProcess(t, run+"--seed 2").report().Hash == want.Hash {
+		t.Error("another seed gives the same hash")
+	}
+	if newProcess(t, run+"--input left.txt").write("left.txt", "3 move -1 0\n").report().Hash == want.Hash {
+		t.Error("input changes nothing")
+	}
+	p := newProcess(t, run+"--screenshot last.png")
+	if p.report().Hash != want.Hash {
+		t.Error("a screenshot changes the hash")
+	}
+	p.wantPicture(filepath.Join(p.Dir, "last.png"))
+}
+
+func TestWithNoDisplayADemoSavesAPreview(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only X11 can be taken away")
+	}
+	t.Parallel()
+	p := newProcess(t, "demo fish --count 500 --json")
+	got := p.report()
+	file := regexp.MustCompile(`picture: (.*)\n.*p50 [\d.]+ ms`).FindStringSubmatch(p.stdout.String())
+	if got.Ticks != 300 || file == nil || !strings.Contains(p.stderr.String(), "no display") {
+		t.Fatalf("it printed %q and %q", &p.stdout, &p.stderr)
+	}
+	p.wantPicture(file[1])
+	if headless := newProcess(t, "demo fish --count 500 --json --headless --ticks 300").report(); headless.Hash != got.Hash {
+		t.Errorf("hash %s, but headless %s", got.Hash, headless.Hash)
+	}
+}
+
+func TestMistakesGetOneLineThatNamesThem(t *testing.T) {
+	t.Parallel()
+	const run = "demo fish --headless --ticks 1 --count 10 "
+	for args, want := range map[string]struct {
+		status int
+		text   string
+	}{
+		"dmeo":                         {2, `unknown command "dmeo"`},
+		"demo fsh":                     {2, `no demo "fsh" (did you mean "fish"?)`},
+		"demo fish chips":              {2, "accepts at most 1 arg"},
+		"demo octree --map a.tmx":      {2, "takes no --map"},
+		"map a.tmx":                    {2, `"out" not set`},
+		run + "--tick 5":               {2, `unknown flag: --tick (did you mean "--ticks"?)`},
+		run + "--ticks -5":             {2, `"-5" for "--ticks" flag: it needs a whole number`},
+		run + "--count many":           {2, `"many" for "--count"`},
+		run + "--count 99999999999":    {2, "the most is 20000000"},
+		run + "--window tiny":          {2, "windowed, borderless, fullscreen"},
+		run + "--seed":                 {2, "--seed"},
+		run + "--map none.tmx":         {1, "none.tmx: file not found"},
+		run + "--map cut.tmx":          {1, "cut.tmx:2: "},
+		run + "--input none.txt":       {1, "none.txt: file not found"},
+		run + "--input bad.txt":        {1, `bad.txt:2: `},
+		run + "--screenshot no/it.png": {1, "there is no folder no"},
+	} {
+		p := newProcess(t, args).write("cut.tmx", "<map width=\"1\">\n<layer").write("bad.txt", "1 move 1 0\n2 mvoe 1 0\n")
+		_ = p.Run()
+		if said := p.stderr.String(); p.ProcessState.ExitCode() != want.status || !strings.Contains(said, want.text) ||
+			strings.Count(said, "\n") != 1 || p.stdout.Len() > 0 {
+			t.Errorf("%s: status %d, and it said %q; want %d and %q", args, p.ProcessState.ExitCode(), said, want.status, want.text)
+		}
+	}
+}
+
+func TestTheFishAreSteeredInARealWindowAndAnInterruptEndsTheRun(t *testing.T) {
+	t.Parallel()
+	display, xdotool := "DISPLAY="+testtool.Display(t, "1280x720"), testtool.Need(t, "xdotool")
+	send := func(args ...string) error {
+		cmd := exec.Command(xdotool, args...)
+		cmd.Env = append(os.Environ(), display)
+		return cmd.Run()
+	}
+	const run = "demo fish --count 300 --seed 1 --json "
+	play := func(keys bool) (window, headless jsonReport) {
+		p := newProcess(t, run, display)
+		if err := p.Start(); err != nil {
+			t.Fatal(err)
+		}
+		for start := time.Now(); send("search", "--onlyvisible", "--class", "shoal", "windowfocus") != nil; time.Sleep(100 * time.Millisecond) {
+			if time.Since(start) > time.Minute {
+				t.Fatal("no window opened")
+			}
+		}
+		if keys {
+			_ = send("keydown", "Left")
+			defer func() { _ = send("keyup", "Left") }()
+		}
+		time.Sleep(3 * time.Second)
+		if err := p.Process.Signal(os.Interrupt); err != nil {
+			t.Fatal(err)
+		}
+		window = p.report()
+		return window, newProcess(t, run+"--headless --ticks "+strconv.Itoa(window.Ticks)).report()
+	}
+	if window, headless := play(false); window.Hash != headless.Hash {
+		t.Errorf("left alone, the window gives %+v, but headless %+v", window, headless)
+	}
+	if window, headless := play(true); window.Hash == headless.Hash {
+		t.Errorf("the key changed nothing in %d ticks", window.Ticks)
+	}
+}

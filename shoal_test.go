@@ -1,0 +1,37 @@
+package shoal_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/shoal/shoal"
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+)
+
+func TestTheZeroGameRunsAtTheGamesTickRate(t *testing.T) {
+	a, err := shoal.New(shoal.Game{TickRate: 4}, app.Config{Audit: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer a.Close()
+	if err := errors.Join(a.Play(), a.Draw()); err != nil {
+		t.Fatal(err)
+	}
+	if got := *ecs.ReadResource[app.Clock](a.World()); got != (app.Clock{Tick: 1, Step: 0.25}) {
+		t.Errorf("clock %+v", got)
+	}
+}
+
+func TestAMistakeInTheSetUpIsAnErrorWithItsLine(t *testing.T) {
+	closed := false
+	_, err := shoal.New(shoal.Game{Setup: func(a *app.App) error {
+		a.OnClose(func() { closed = true })
+		ecs.BundleOf[int](a.World())
+		return nil
+	}}, app.Config{})
+	if err == nil || !strings.Contains(err.Error(), "at shoal_test.go:") || !strings.Contains(err.Error(), "bundle int is not a struct") || !closed {
+		t.Errorf("error %v; closed %v", err, closed)
+	}
+}
