@@ -49,6 +49,14 @@ func (p *process) write(name, text string) *process {
 	return p
 }
 
+func (p *process) read(name string) string {
+	data, err := os.ReadFile(filepath.Join(p.Dir, name))
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	return string(data)
+}
+
 type jsonReport struct {
 	Ticks, Entities int
 	Hash            string
@@ -144,7 +152,7 @@ func TestMistakesGetOneLineThatNamesThem(t *testing.T) {
 		"demo fsh":                     {2, `no demo "fsh" (did you mean "fish"?)`},
 		"demo fish chips":              {2, "accepts at most 1 arg"},
 		"demo octree --map a.tmx":      {2, "takes no --map"},
-		"map a.tmx":                    {2, `"out" not set`},
+		"map a.tmx":                    {2, "needs --out"},
 		run + "--tick 5":               {2, `unknown flag: --tick (did you mean "--ticks"?)`},
 		run + "--ticks -5":             {2, `"-5" for "--ticks" flag: it needs a whole number`},
 		run + "--count many":           {2, `"many" for "--count"`},
@@ -174,8 +182,9 @@ func TestTheFishAreSteeredInARealWindowAndAnInterruptEndsTheRun(t *testing.T) {
 		cmd.Env = append(os.Environ(), display)
 		return cmd.Run()
 	}
-	const run = "demo fish --count 300 --seed 1 --json "
-	play := func(keys bool) (window, headless jsonReport) {
+	const run = "demo fish --count 300 --seed 1 --json --screenshot last.png "
+	// Hashes would differ by the pointer, which this game does not use.
+	looksAsHeadless := func(keys bool) bool {
 		p := newProcess(t, run, display)
 		if err := p.Start(); err != nil {
 			t.Fatal(err)
@@ -193,13 +202,14 @@ func TestTheFishAreSteeredInARealWindowAndAnInterruptEndsTheRun(t *testing.T) {
 		if err := p.Process.Signal(os.Interrupt); err != nil {
 			t.Fatal(err)
 		}
-		window = p.report()
-		return window, newProcess(t, run+"--headless --ticks "+strconv.Itoa(window.Ticks)).report()
+		headless := newProcess(t, run+"--headless --ticks "+strconv.Itoa(p.report().Ticks))
+		headless.report()
+		return p.read("last.png") == headless.read("last.png")
 	}
-	if window, headless := play(false); window.Hash != headless.Hash {
-		t.Errorf("left alone, the window gives %+v, but headless %+v", window, headless)
+	if !looksAsHeadless(false) {
+		t.Error("left alone, the game in a window ends otherwise than headless")
 	}
-	if window, headless := play(true); window.Hash == headless.Hash {
-		t.Errorf("the key changed nothing in %d ticks", window.Ticks)
+	if looksAsHeadless(true) {
+		t.Error("the key changed nothing")
 	}
 }
