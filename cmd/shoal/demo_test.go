@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"image/png"
 	"os"
@@ -8,8 +9,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
-	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -67,11 +68,7 @@ type jsonReport struct {
 // report waits for success, and reads the last line of the output.
 func (p *process) report() (r jsonReport) {
 	p.t.Helper()
-	wait := p.Run
-	if p.Process != nil {
-		wait = p.Wait
-	}
-	if err := wait(); err != nil {
+	if err := p.Run(); err != nil {
 		p.t.Fatalf("%v: %v\n%s", p.Args[1:], err, &p.stderr)
 	}
 	lines := strings.Split(strings.TrimSpace(p.stdout.String()), "\n")
@@ -174,42 +171,48 @@ func TestMistakesGetOneLineThatNamesThem(t *testing.T) {
 	}
 }
 
-func TestTheFishAreSteeredInARealWindowAndAnInterruptEndsTheRun(t *testing.T) {
-	t.Parallel()
-	display, xdotool := "DISPLAY="+testtool.Display(t, "1280x720"), testtool.Need(t, "xdotool")
-	send := func(args ...string) error {
-		cmd := exec.Command(xdotool, args...)
-		cmd.Env = append(os.Environ(), display)
-		return cmd.Run()
+func TestAnInterruptEndsTheRunWithItsReport(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a process cannot be sent an interrupt")
 	}
-	const run = "demo fish --count 300 --seed 1 --json --screenshot last.png "
-	// Hashes would differ by the pointer, which this game does not use.
-	looksAsHeadless := func(keys bool) bool {
-		p := newProcess(t, run, display)
+	t.Parallel()
+	// A signal that comes while the game is being set up kills it, so wait longer then.
+	for wait := 500 * time.Millisecond; wait < time.Minute; wait *= 2 {
+		p := newProcess(t, "demo octree --headless --count 10 --json")
 		if err := p.Start(); err != nil {
 			t.Fatal(err)
 		}
-		for start := time.Now(); send("search", "--onlyvisible", "--class", "shoal", "windowfocus") != nil; time.Sleep(100 * time.Millisecond) {
-			if time.Since(start) > time.Minute {
-				t.Fatal("no window opened")
+		time.Sleep(wait)
+		if p.Process.Signal(os.Interrupt) == nil && p.Wait() == nil && strings.Contains(p.stdout.String(), `"hash"`) {
+			return
+		}
+	}
+	t.Error("no interrupted run printed its report")
+}
+
+func TestTheFishAreSteeredInARealWindow(t *testing.T) {
+	t.Parallel()
+	display, xdotool := "DISPLAY="+testtool.Display(t, "1280x720"), testtool.Need(t, "xdotool")
+	// Pictures are compared, since hashes would differ by the pointer.
+	const run = "demo fish --count 300 --seed 1 --ticks 90 --json --screenshot last.png "
+	headless := newProcess(t, run+"--headless")
+	headless.report()
+	for _, key := range []string{"keyup", "keydown"} {
+		p := newProcess(t, run, display)
+		over, stop := context.WithCancel(t.Context())
+		var presser sync.WaitGroup
+		presser.Go(func() {
+			for ; over.Err() == nil; time.Sleep(200 * time.Millisecond) {
+				cmd := exec.CommandContext(over, xdotool, "search", "--onlyvisible", "--class", "shoal", "windowfocus", key, "--window", "0", "Left")
+				cmd.Env = append(os.Environ(), display)
+				_ = cmd.Run() // it fails until the window is there
 			}
+		})
+		p.report()
+		stop()
+		presser.Wait()
+		if same := p.read("last.png") == headless.read("last.png"); same != (key == "keyup") {
+			t.Errorf("with %s, the last tick looks as it does headless: %v", key, same)
 		}
-		if keys {
-			_ = send("keydown", "Left")
-			defer func() { _ = send("keyup", "Left") }()
-		}
-		time.Sleep(3 * time.Second)
-		if err := p.Process.Signal(os.Interrupt); err != nil {
-			t.Fatal(err)
-		}
-		headless := newProcess(t, run+"--headless --ticks "+strconv.Itoa(p.report().Ticks))
-		headless.report()
-		return p.read("last.png") == headless.read("last.png")
-	}
-	if !looksAsHeadless(false) {
-		t.Error("left alone, the game in a window ends otherwise than headless")
-	}
-	if looksAsHeadless(true) {
-		t.Error("the key changed nothing")
 	}
 }
