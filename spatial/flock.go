@@ -136,39 +136,49 @@ func (s *flockSurvey) lookShare(share int) {
 }
 
 // lookOneByOne is the portable kernel, for the boids at the given sorted places.
+// Whether a boid is in sight is a coin toss, so it first lists those that are,
+// without a branch, and then adds them up.
 func (s *flockSurvey) lookOneByOne(from, to int) {
+	var list [256]int32
 	for place := from; place < to; place++ {
 		var n Neighborhood
-		at := s.sorted[place].Position
+		me, listed := &s.sorted[place], uint8(0)
+		at, sightSq := me.Position, s.senses.sightSq
 		b := s.cells.reach(geom.Rect{Min: at, Max: at}.Grow(s.senses.sight))
 		for cell := b.first; cell <= b.last; cell += s.cells.columns {
 			run := s.cells.row(b, cell)
-			s.senses.add(&n, &s.sorted[place], s.sorted[run.Start:run.End])
+			others := s.sorted[:run.End]
+			for i := run.Start; i < len(others); i++ {
+				d := others[i].Position.Sub(at)
+				list[listed] = int32(i)
+				if listed += oneIf(d.Dot(d) < sightSq) & oneIf(i != place); listed == math.MaxUint8 {
+					s.add(&n, me, list[:listed])
+					listed = 0
+				}
+			}
 		}
+		s.add(&n, me, list[:listed])
 		n.Push = n.Push.Scale(-1 / s.senses.space)
 		s.out[s.cells.order[place]] = n
 	}
 }
 
-// add adds the others that me sees to n, with Push yet to be scaled.
-func (s flockSenses) add(n *Neighborhood, me *Boid, others []Boid) {
-	for i := range others {
-		other := &others[i]
+// add adds the boids at the given places to n, with Push yet to be scaled.
+func (s *flockSurvey) add(n *Neighborhood, me *Boid, places []int32) {
+	sorted, perSpaceSq := s.sorted, s.senses.perSpaceSq
+	mates, offsets, velocities, push := n.Mates, n.Offsets, n.Velocities, n.Push
+	for _, place := range places {
+		other := &sorted[place]
 		d := other.Position.Sub(me.Position)
-		distSq := d.Dot(d)
-		if !(distSq < s.sightSq) || other == me {
-			continue
-		}
-		n.Count++
-		if weight := 1/(float32(distSq*s.perSpaceSq)+flockSoftening) - 1; weight > 0 {
-			n.Push = n.Push.Add(d.Scale(weight))
-		}
+		weight := 1/(float32(d.Dot(d)*perSpaceSq)+flockSoftening) - 1
+		weight = math.Float32frombits(math.Float32bits(weight) & -uint32(oneIf(weight > 0)))
+		push = push.Add(d.Scale(weight))
 		if other.Group == me.Group {
-			n.Mates++
-			n.Offsets = n.Offsets.Add(d)
-			n.Velocities = n.Velocities.Add(other.Velocity)
+			mates, offsets, velocities = mates+1, offsets.Add(d), velocities.Add(other.Velocity)
 		} else {
 			n.Strangers = n.Strangers.Add(d)
 		}
 	}
+	n.Count += int32(len(places))
+	n.Mates, n.Offsets, n.Velocities, n.Push = mates, offsets, velocities, push
 }

@@ -51,7 +51,7 @@ func (s *flockSurvey) lookTogether(from, to int) {
 	}
 }
 
-// flockAVX2 does flockSenses.add for every lane. Boid i of others is the one in
+// flockAVX2 adds the others that each lane sees. Boid i of others is the one in
 // lane first+i, if there is such a lane. It touches only what its arguments hold.
 //
 //go:noescape
