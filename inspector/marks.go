@@ -65,14 +65,14 @@ func (m marker) entity(e ecs.Entity, color, accent draw.Color) {
 		return
 	}
 	at := m.canvas.Position(e)
-	box := geom.RectAround(at, geom.Vec2{X: 16, Y: 16}.Scale(m.unit))
+	box := geom.Rect{Min: at, Max: at}.Grow(float32(8 * m.unit))
 	if s != nil {
 		box = box.Union(m.transform(e, s).ApplyRect(m.box(s)))
 	}
-	box = box.Grow(5 * m.unit)
-	if radius := box.Size().Len() / 2; accent != 0 && radius < 60*m.unit {
-		m.list.Circle(box.Center(), radius+14*m.unit, draw.Stroke(shadeColor, 12*m.unit))
-		m.list.Circle(box.Center(), radius+9.5*m.unit, draw.Stroke(accent, 3*m.unit))
+	box = box.Grow(float32(5 * m.unit))
+	if radius := float32(box.Size().Len() / 2); accent != 0 && radius < 60*m.unit {
+		m.list.Circle(box.Center(), radius+float32(14*m.unit), draw.Stroke(shadeColor, 12*m.unit))
+		m.list.Circle(box.Center(), radius+float32(9.5*m.unit), draw.Stroke(accent, 3*m.unit))
 	}
 	const reach = 0.5 // seconds of travel that the arrow shows
 	if v := m.velocities.Get(e); accent != 0 && v != nil {

@@ -160,7 +160,7 @@ func (p *panels) showTransport() {
 		if p.speedBefore == 0 {
 			p.speedBefore = c.Speed
 		}
-		c.Speed = float64(geom.Floor(speed*20+0.5)) / 20
+		c.Speed = float64(geom.Floor(float32(speed*20)+0.5)) / 20
 	}
 	u.Value("Tick "+grouped(p.clock.Tick)+"  ·  "+counted(p.world.Len(), "entity"), p.times.rate)
 }
