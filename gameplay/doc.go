@@ -1,0 +1,53 @@
+// Package gameplay has the parts that most games are made of, each a plain component
+// with a small plugin of its own. [Plugin] uses them all.
+//
+//   - Harm and heal: [Health], [Team], [Damage], [Heal], [Hazard], [Respawn], [HealthBar].
+//   - Shoot: [Weapon], [Projectile].
+//   - Clean up: [Lifetime], [Bounded].
+//   - Wait and animate: [Timer], [Tween].
+//   - Let a player steer: [TopDown], [Platformer], [Facing].
+//   - Move things to and fro: [Patrol], [Pacer].
+//
+// A player or an enemy is only a sum of these. Each zero value works, times are
+// seconds, rounded to whole ticks, and all state is in the components. Using a
+// plugin again does nothing.
+package gameplay
+
+import (
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+)
+
+// The names of the systems that a game may need to order its own against.
+const (
+	// Control is the set of those that steer entities, in phase [app.Tick].
+	Control = "gameplay.control"
+	// Fire fires each [Weapon], at the start of phase [app.Physics].
+	Fire = "gameplay.fire"
+	// Harm applies each [Damage] and [Heal], in phase [app.PostTick].
+	Harm = "gameplay.harm"
+)
+
+// Plugin uses every plugin of this package.
+func Plugin(a *app.App) error {
+	return a.Use(TimerPlugin, TopDownPlugin, PlatformerPlugin, PatrolPlugin, FacingPlugin, TweenPlugin,
+		HealthPlugin, HealthBarPlugin, HazardPlugin, WeaponPlugin, LifetimePlugin, BoundsPlugin)
+}
+
+// add adds a system, unless it is there, and makes its component known by name.
+func add[C any](a *app.App, phase app.Phase, name string, system app.System, options ...app.Option) {
+	if !a.Has(name) {
+		ecs.Register[C](a.World())
+		a.Add(phase, name, system, options...)
+	}
+}
+
+// orDefault returns the usual value in place of 0, and 0 in place of a negative one.
+func orDefault(value, usual float32) float32 {
+	if value == 0 {
+		return usual
+	}
+	return max(value, 0)
+}
+
+func stepOf(s *app.Setup) float32 { return ecs.ReadResource[app.Clock](s).Step }

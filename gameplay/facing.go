@@ -1,0 +1,114 @@
+package gameplay
+
+import (
+	"cmp"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/render"
+)
+
+// Facing is the component that keeps the way that an entity looks: where it last
+// moved, or at a player's pointer. It shows that by turning the entity, by mirroring
+// it, or by a clip for each direction. A [Weapon] fires that way.
+type Facing struct {
+	// Direction has a length of 1. It may be set, and starts to the right.
+	Direction geom.Vec2
+	// Pointer makes it face the pointer of a Player, rather than its motion.
+	Pointer bool
+	Player  int
+	// Sideways allows only left and right, as in a platformer.
+	Sideways bool
+	// TurnRate is the most that it turns, in radians a second. Zero is no limit.
+	TurnRate float32
+
+	// Rotate sets the entity's motion.Rotation, for a picture that points right.
+	Rotate bool
+	// Flip mirrors its render.Sprite while it faces left.
+	Flip bool
+	// Up, Down, Left and Right are clips for its render.Animation. An empty one
+	// changes nothing. On a diagonal it keeps the side that it had.
+	Up, Down, Left, Right string
+
+	upright bool // the side is up or down
+}
+
+// FacingPlugin adds the system of [Facing], after the set [Control], and input.Plugin.
+func FacingPlugin(a *app.App) error {
+	if !a.Has(Control) {
+		a.Configure(Control)
+	}
+	add[Facing](a, app.Tick, "gameplay.facing", face, app.After(Control))
+	return input.Plugin(a)
+}
+
+type facer struct {
+	Entity    ecs.Entity
+	Facing    *Facing
+	Position  *motion.Position  `ecs:"read"`
+	Velocity  *motion.Velocity  `ecs:"read,optional"`
+	Health    *Health           `ecs:"read,optional"`
+	Sprite    *render.Sprite    `ecs:"optional"`
+	Animation *render.Animation `ecs:"optional"`
+}
+
+func face(s *app.Setup) func() {
+	all, rotations := ecs.NodesOf[facer](s), ecs.StoreOf[motion.Rotation](s)
+	in, step := ecs.ReadResource[input.State](s), stepOf(s)
+	return func() {
+		for n := range all.All() {
+			if n.Health.isDead() {
+				continue
+			}
+			f := n.Facing
+			var way geom.Vec2
+			if keep(&way, (*geom.Vec2)(n.Velocity)); f.Pointer {
+				way = in.Pointer(f.Player).Sub(geom.Vec2(*n.Position))
+			}
+			if f.turn(way, step); f.Rotate {
+				rotations.Set(n.Entity, motion.Rotation{Angle: f.Direction.Angle()})
+			}
+			n.show()
+		}
+	}
+}
+
+func (f *Facing) turn(way geom.Vec2, step float32) {
+	const still = 0.01
+	if f.Direction = cmp.Or(f.Direction, geom.Vec2{X: 1}); f.Sideways {
+		way.Y = 0
+	}
+	if !(way.Len() > still) {
+		return
+	}
+	angle, most := geom.Atan2(f.Direction.Cross(way), f.Direction.Dot(way)), float32(f.TurnRate*step)
+	if most > 0 && geom.Abs(angle) > most && !f.Sideways {
+		way = f.Direction.Rotate(geom.Clamp(angle, -most, most))
+	}
+	f.Direction = way.Unit()
+}
+
+func (n facer) show() {
+	const loyalty = 1.15 // how much the other axis must lead by
+	f := n.Facing
+	x, y := geom.Abs(f.Direction.X), geom.Abs(f.Direction.Y)
+	f.upright = y > x*loyalty || f.upright && x <= y*loyalty
+	if f.Flip && n.Sprite != nil && x > 0.01 {
+		n.Sprite.FlipX = f.Direction.X < 0
+	}
+	clip := f.Right
+	switch {
+	case f.upright && f.Direction.Y < 0:
+		clip = f.Up
+	case f.upright:
+		clip = f.Down
+	case f.Direction.X < 0:
+		clip = f.Left
+	}
+	if clip != "" && n.Animation != nil {
+		n.Animation.Clip = clip
+	}
+}

@@ -1,0 +1,68 @@
+package gameplay
+
+import (
+	"cmp"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/collision"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/ticks"
+)
+
+// Hazard is the component that harms whatever has [Health] and is in contact with
+// the entity's collider, as spikes or a monster do. It spares its own [Team], and
+// does nothing while it is dead.
+type Hazard struct {
+	// Damage is what a touch takes. Zero means 1.
+	Damage float32
+	// Interval is how long it rests after a touch. With zero it harms on every tick,
+	// so give its victims a Grace.
+	Interval float32
+	// Lethal kills outright, as in [Damage].
+	Lethal bool
+	// Wait is the time until it can harm again.
+	Wait float32
+}
+
+// HazardPlugin adds the system of [Hazard], [HealthPlugin] and collision.Plugin.
+func HazardPlugin(a *app.App) error {
+	add[Hazard](a, app.PostTick, "gameplay.hazards", hazards, app.After(collision.Detect), app.Before(Harm))
+	return a.Use(collision.Plugin, HealthPlugin)
+}
+
+type hazardous struct {
+	Hazard *Hazard
+	Health *Health `ecs:"read,optional"`
+}
+
+func hazards(s *app.Setup) func() {
+	all, health, sides := ecs.NodesOf[hazardous](s), ecs.ReaderOf[Health](s), sidesOf(s)
+	contacts, damage, step := ecs.ReadResource[collision.Contacts](s), ecs.SenderOf[Damage](s), stepOf(s)
+	var used []*Hazard
+	touch := func(source, target ecs.Entity) {
+		n, ok := all.Get(source)
+		if !ok || n.Hazard.Wait > 0 || n.Health.isDead() {
+			return
+		}
+		if h := health.Get(target); h != nil && !h.Dead && !sides.spares(sides.teamOf(source), target) {
+			damage.Send(Damage{Target: target, Source: source, Amount: cmp.Or(n.Hazard.Damage, 1), Lethal: n.Hazard.Lethal})
+			used = append(used, n.Hazard)
+		}
+	}
+	return func() {
+		if all.Count() == 0 {
+			return
+		}
+		for n := range all.All() {
+			ticks.Down(&n.Hazard.Wait, step)
+		}
+		for _, c := range contacts.All {
+			touch(c.A, c.B)
+			touch(c.B, c.A)
+		}
+		for _, h := range used { // only now, so that one touch harms all in reach
+			h.Wait = h.Interval
+		}
+		used = used[:0]
+	}
+}

@@ -1,0 +1,245 @@
+package gameplay
+
+import (
+	"cmp"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/ticks"
+	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/render"
+)
+
+// Health is the component of whatever can be harmed. When it runs out, [Died] is
+// sent. The entity stays for one more tick, so that every system can still look at
+// it, and is then despawned; but see Linger and [Respawn].
+type Health struct {
+	// Max is the most that it can have. Zero means Current, or else 1.
+	Max float32
+	// Current is what is left. If it starts at 0, the plugin fills it up.
+	Current float32
+	// Grace is how long it is invulnerable after each hit.
+	Grace float32
+	// Invulnerable is the time left in which it takes no damage.
+	Invulnerable float32
+	// Blinks flashes its render.Sprite while it is invulnerable.
+	Blinks bool
+	// Linger is how long it stays once dead, as for an animation. A negative time is
+	// for ever.
+	Linger float32
+	// Dead is for reading. The dead are not harmed, healed or steered, and do not
+	// fire. Raising Current brings one back.
+	Dead bool
+
+	started, hidden bool
+	deadFor         int32 // ticks
+}
+
+// Share returns what is left, from 0 to 1.
+func (h *Health) Share() float32 {
+	now := *h
+	now.start()
+	return geom.Clamp(now.Current/now.Max, 0, 1)
+}
+
+func (h *Health) start() {
+	h.Max = cmp.Or(h.Max, h.Current, 1)
+	if !h.started {
+		h.started, h.Current = true, cmp.Or(h.Current, h.Max)
+	}
+}
+
+// isDead also serves for an entity with no health.
+func (h *Health) isDead() bool { return h != nil && h.Dead }
+
+// Team is the component that says whose side an entity is on. Those of one team do
+// not harm each other, unless [FriendlyFire] is on. The empty name is no team.
+type Team struct{ Name string }
+
+// FriendlyFire is the resource that lets the members of a team harm each other.
+type FriendlyFire struct{ On bool }
+
+// Damage is the event to send to harm an entity.
+type Damage struct {
+	Target ecs.Entity
+	// Source is who is to blame, if anyone. It may be dead.
+	Source ecs.Entity
+	// Team is the side that it comes from. The empty name means that of Source.
+	Team   string
+	Amount float32
+	// Lethal takes all that is left, whatever the teams and invulnerability.
+	Lethal bool
+}
+
+// Heal is the event to send to give health back, up to the maximum.
+type Heal struct {
+	Target ecs.Entity
+	Amount float32
+}
+
+// Damaged is the event for a [Damage] that had effect. Amount is what it took.
+type Damaged struct {
+	Entity, Source ecs.Entity
+	Amount         float32
+}
+
+// Healed is the event for a [Heal] that had effect. Amount is what it gave.
+type Healed struct {
+	Entity ecs.Entity
+	Amount float32
+}
+
+// Died is the event for an entity whose health has run out.
+type Died struct {
+	Entity, Killer ecs.Entity
+	// Team and At are those of the entity.
+	Team string
+	At   geom.Vec2
+	// Final says that it will not respawn.
+	Final bool
+}
+
+// HealthPlugin adds the system [Harm], and that of [Respawn].
+func HealthPlugin(a *app.App) error {
+	ecs.Register[Team](a.World())
+	add[Respawn](a, app.PreTick, "gameplay.respawn", respawn)
+	add[Health](a, app.PostTick, Harm, harm)
+	return nil
+}
+
+// sides says who may harm whom.
+type sides struct {
+	teams    *ecs.Reader[Team]
+	friendly *FriendlyFire
+}
+
+func sidesOf(s ecs.Scope) sides {
+	return sides{ecs.ReaderOf[Team](s), ecs.ReadResource[FriendlyFire](s)}
+}
+
+func (s sides) teamOf(e ecs.Entity) string {
+	if t := s.teams.Get(e); t != nil {
+		return t.Name
+	}
+	return ""
+}
+
+func (s sides) spares(team string, target ecs.Entity) bool {
+	return team != "" && !s.friendly.On && s.teamOf(target) == team
+}
+
+type mortals struct {
+	Entities []ecs.Entity
+	Health   []Health
+	Respawn  []Respawn       `ecs:"read,optional"`
+	Sprites  []render.Sprite `ecs:"optional"`
+}
+
+// harmer is the system [Harm].
+type harmer struct {
+	sides
+	scope     ecs.Scope
+	step      float32
+	health    *ecs.Store[Health]
+	respawns  *ecs.Reader[Respawn]
+	positions *ecs.Reader[motion.Position]
+	damaged   *ecs.Sender[Damaged]
+	healed    *ecs.Sender[Healed]
+	died      *ecs.Sender[Died]
+}
+
+func harm(s *app.Setup) func() {
+	h := &harmer{
+		sidesOf(s), s, stepOf(s), ecs.StoreOf[Health](s), ecs.ReaderOf[Respawn](s), ecs.ReaderOf[motion.Position](s),
+		ecs.SenderOf[Damaged](s), ecs.SenderOf[Healed](s), ecs.SenderOf[Died](s),
+	}
+	all, heals, damage := ecs.QueryOf[mortals](s), ecs.ReceiverOf[Heal](s), ecs.ReceiverOf[Damage](s)
+	return func() {
+		for c := range all.Chunks() {
+			for i := range c.Health {
+				h.age(&c, i)
+			}
+		}
+		for _, event := range heals.Read() {
+			h.heal(event)
+		}
+		for _, event := range damage.Read() {
+			h.damage(event)
+		}
+	}
+}
+
+// age moves one entity's health on by a tick.
+func (h *harmer) age(c *mortals, i int) {
+	const blink = 0.07 // seconds
+	health := &c.Health[i]
+	health.start()
+	health.Current = min(health.Current, health.Max)
+	ticks.Down(&health.Invulnerable, h.step)
+	hide := health.Blinks && geom.Int32(health.Invulnerable/blink)%2 == 1
+	if c.Sprites != nil && hide != health.hidden {
+		c.Sprites[i].Hidden, health.hidden = hide, hide
+	}
+	switch {
+	case health.Current > 0:
+		health.Dead, health.deadFor = false, 0
+	case !health.Dead:
+		h.kill(c.Entities[i], health, ecs.Entity{})
+	default:
+		health.deadFor = min(health.deadFor+1, 1<<30)
+		stays := health.Linger < 0 || c.Respawn != nil && c.Respawn[i].again()
+		if !stays && health.deadFor >= ticks.In(health.Linger, h.step) {
+			h.scope.Despawn(c.Entities[i])
+		}
+	}
+}
+
+// living returns the health of an entity, or nil if it has none or is dead.
+func (h *harmer) living(e ecs.Entity) *Health {
+	health := h.health.Get(e)
+	if health == nil || health.Dead {
+		return nil
+	}
+	health.start()
+	return health
+}
+
+func (h *harmer) heal(event Heal) {
+	if health := h.living(event.Target); health != nil && event.Amount > 0 && health.Current < health.Max {
+		before := health.Current
+		health.Current = min(before+event.Amount, health.Max)
+		h.healed.Send(Healed{event.Target, health.Current - before})
+	}
+}
+
+func (h *harmer) damage(d Damage) {
+	health := h.living(d.Target)
+	if health == nil {
+		return
+	}
+	if d.Lethal {
+		d.Amount = health.Current
+	} else if !(d.Amount > 0) || health.Invulnerable > 0 || h.spares(cmp.Or(d.Team, h.teamOf(d.Source)), d.Target) {
+		return
+	}
+	taken := min(d.Amount, health.Current)
+	health.Current -= taken
+	health.Invulnerable = health.Grace
+	h.damaged.Send(Damaged{d.Target, d.Source, taken})
+	if !(health.Current > 0) {
+		h.kill(d.Target, health, d.Source)
+	}
+}
+
+func (h *harmer) kill(e ecs.Entity, health *Health, killer ecs.Entity) {
+	health.Current, health.Invulnerable, health.Dead = 0, 0, true
+	event := Died{Entity: e, Killer: killer, Team: h.teamOf(e), Final: true}
+	if at := h.positions.Get(e); at != nil {
+		event.At = geom.Vec2(*at)
+	}
+	if r := h.respawns.Get(e); r != nil {
+		event.Final = !r.again()
+	}
+	h.died.Send(event)
+}

@@ -1,0 +1,221 @@
+package gameplay
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/collision"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/ticks"
+	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/render"
+)
+
+// Platformer is the component that lets a player run and jump. The entity needs a
+// collision.Collider; the plugin gives it a collision.Body, and sets the gravity of
+// that. The defaults suit tiles of 16.
+//
+// Letting go of the button cuts a jump short, and a fall is quicker than a rise.
+// Down and jump together drop through a one-way platform. For a spring or a stomp,
+// set the velocity's Y.
+type Platformer struct {
+	// Speed is that of a run, in units a second. Zero means 130.
+	Speed float32
+	// StartTime and StopTime are as in [TopDown], on the ground. Zero means 0.1 and
+	// 0.06. In the air both are half as long again.
+	StartTime, StopTime float32
+	// JumpHeight is that of a full jump, and JumpTime how long it rises. Zero means 56
+	// and 0.36.
+	JumpHeight, JumpTime float32
+	// MaxFall is the highest speed of a fall. Zero means one and a half times that
+	// at which a jump starts.
+	MaxFall float32
+	// Coyote is how long after leaving the ground it can still jump, and Buffer how
+	// long before landing a press still counts. Zero means 0.1 and 0.12, and a
+	// negative time is none.
+	Coyote, Buffer float32
+	// AirJumps is how many more jumps it has before it lands.
+	AirJumps int
+
+	// Move and Jump are its actions. The empty names mean "move" and "jump".
+	Move, Jump string
+	Player     int
+	// Disabled makes it act as if nothing were pressed.
+	Disabled bool
+
+	// Pose is "idle", "run", "jump" or "fall". It is for reading.
+	Pose string
+	// Animate plays the clip of that name on its render.Animation, unless it is
+	// Disabled or dead.
+	Animate bool
+
+	coyote, buffer int32 // ticks left, this one included
+	airJumps       int32 // used
+	rising         bool  // in a jump that can be cut short
+	dropping       bool  // it tried to drop on the last tick
+	fallSpeed      float32
+}
+
+// Jumped is the event for a [Platformer] that has jumped.
+type Jumped struct {
+	Entity ecs.Entity
+	// InAir says that it was one of the AirJumps.
+	InAir bool
+}
+
+// Landed is the event for a [Platformer] that has come down, at a Speed.
+type Landed struct {
+	Entity ecs.Entity
+	Speed  float32
+}
+
+// PlatformerPlugin adds the system of [Platformer], collision.Plugin and input.Plugin.
+// Unless there is an action "jump", it declares one on Space, a gamepad's south
+// button and a second finger.
+func PlatformerPlugin(a *app.App) error {
+	add[Platformer](a, app.Tick, "gameplay.platformer", steerPlatformers, app.In(Control))
+	if err := a.Use(collision.Plugin, input.Plugin); err != nil || slices.Contains(ecs.ResourceOf[input.Map](a.World()).Actions(), "jump") {
+		return err
+	}
+	return a.Use(input.Button("jump", "Space PadSouth SecondTouch"))
+}
+
+type jumper struct {
+	Entity     ecs.Entity
+	Platformer *Platformer
+	Body       *collision.Body   `ecs:"optional"`
+	Velocity   *motion.Velocity  `ecs:"optional"`
+	Health     *Health           `ecs:"read,optional"`
+	Animation  *render.Animation `ecs:"optional"`
+}
+
+// pad is what a player is doing.
+type pad struct {
+	move          geom.Vec2
+	held, pressed bool
+}
+
+type platforming struct {
+	step    float32
+	actions *actions
+	jumped  *ecs.Sender[Jumped]
+	landed  *ecs.Sender[Landed]
+}
+
+func steerPlatformers(s *app.Setup) func() {
+	all, bodies, velocities := ecs.NodesOf[jumper](s), ecs.StoreOf[collision.Body](s), ecs.StoreOf[motion.Velocity](s)
+	p := &platforming{stepOf(s), actionsOf(s), ecs.SenderOf[Jumped](s), ecs.SenderOf[Landed](s)}
+	var body collision.Body
+	var velocity motion.Velocity
+	return func() {
+		for n := range all.All() {
+			body, velocity = collision.Body{}, motion.Velocity{}
+			keep(&body, n.Body)
+			keep(&velocity, n.Velocity)
+			n.Body, n.Velocity = &body, &velocity // the entity may not have them yet
+			p.steer(n)
+			bodies.Set(n.Entity, body)
+			velocities.Set(n.Entity, velocity)
+		}
+	}
+}
+
+func (p *platforming) steer(n jumper) {
+	c := n.Platformer
+	controlled := !c.Disabled && !n.Health.isDead()
+	var in pad
+	if controlled {
+		in.move = p.actions.axis(c.Player, cmp.Or(c.Move, "move"))
+		in.held, in.pressed = p.actions.button(c.Player, cmp.Or(c.Jump, "jump"))
+	}
+	if n.Body.Grounded && c.fallSpeed > 0 {
+		p.landed.Send(Landed{n.Entity, max(c.fallSpeed, n.Body.Impact)})
+	}
+	p.run(n, in.move)
+	p.jump(n, in)
+	n.pull(in.held)
+	grounded := n.Body.Grounded && n.Velocity.Y >= 0
+	if c.fallSpeed = 0; !grounded {
+		c.fallSpeed = max(n.Velocity.Y, 1)
+	}
+	if c.Pose = pose(grounded, geom.Vec2(*n.Velocity)); c.Animate && controlled && n.Animation != nil {
+		n.Animation.Clip = c.Pose
+	}
+}
+
+func (p *platforming) run(n jumper, move geom.Vec2) {
+	c := n.Platformer
+	r := ramp{cmp.Or(c.Speed, 130), orDefault(c.StartTime, 0.1), orDefault(c.StopTime, 0.06)}
+	if !n.Body.Grounded {
+		r.start, r.stop = r.start*1.5, r.stop*1.5
+	}
+	// Holding up or down as well must not slow a run.
+	if x := geom.Abs(move.X); x > 0 {
+		move.X *= move.Len() / max(x, geom.Abs(move.Y))
+	}
+	n.Velocity.X = r.steer(geom.Vec2{X: n.Velocity.X}, geom.Vec2{X: move.X}, p.step).X
+}
+
+func (p *platforming) jump(n jumper, in pad) {
+	c, body := n.Platformer, n.Body
+	c.coyote, c.buffer = max(c.coyote-1, 0), max(c.buffer-1, 0)
+	if body.Grounded {
+		c.coyote, c.airJumps = 1+ticks.In(orDefault(c.Coyote, 0.1), p.step), 0
+	}
+	if in.pressed {
+		c.buffer = 1 + ticks.In(orDefault(c.Buffer, 0.12), p.step)
+	}
+	if c.dropping && body.Grounded {
+		c.buffer = 1 // the floor is solid, so it is a jump after all
+	} else if c.dropping {
+		c.coyote, c.buffer = 0, 0
+	}
+	c.dropping = in.pressed && body.Grounded && in.move.Y > 0.5 && in.move.Y > geom.Abs(in.move.X)
+	inAir := c.coyote == 0 && in.pressed && int(c.airJumps) < c.AirJumps
+	switch {
+	case c.dropping:
+		body.Drop = true
+	case inAir || c.coyote > 0 && c.buffer > 0:
+		if inAir {
+			c.airJumps++
+		}
+		speed, _ := c.arc()
+		n.Velocity.Y = min(n.Velocity.Y, -speed)
+		c.coyote, c.buffer, c.rising = 0, 0, true
+		p.jumped.Send(Jumped{n.Entity, inAir})
+	}
+}
+
+// arc returns the speed at which a jump starts, and the gravity as it rises.
+func (c *Platformer) arc() (speed, gravity float32) {
+	height, time := cmp.Or(max(c.JumpHeight, 0), 56), cmp.Or(max(c.JumpTime, 0), 0.36)
+	return 2 * height / time, 2 * height / time / time
+}
+
+// pull chooses this tick's gravity.
+func (n jumper) pull(held bool) {
+	const falling, letGo = 1.5, 3.5
+	c := n.Platformer
+	speed, gravity := c.arc()
+	if n.Velocity.Y >= 0 {
+		c.rising, gravity = false, gravity*falling
+	} else if c.rising && !held {
+		gravity *= letGo
+	}
+	n.Body.Gravity, n.Body.MaxFall = gravity, cmp.Or(c.MaxFall, speed*1.5)
+}
+
+func pose(grounded bool, velocity geom.Vec2) string {
+	switch {
+	case velocity.Y < 0:
+		return "jump"
+	case !grounded:
+		return "fall"
+	case velocity.X != 0:
+		return "run"
+	}
+	return "idle"
+}

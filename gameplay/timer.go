@@ -1,0 +1,56 @@
+package gameplay
+
+import (
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/ticks"
+)
+
+// Timer is the component that sends [TimerFired] after a time, once or over and
+// over. For several timers, give each an entity.
+type Timer struct {
+	// Name is passed on to the event.
+	Name string
+	// After is the time that is left. At 0 the timer has stopped, unless it repeats.
+	After float32
+	// Every, unless zero, is the time between repeats.
+	Every  float32
+	Paused bool
+	// Despawn despawns the entity as the timer fires.
+	Despawn bool
+}
+
+// TimerFired is the event for a [Timer] whose time is up. It is sent in phase
+// [app.PreTick], so the game's rules read it on the same tick.
+type TimerFired struct {
+	Entity ecs.Entity
+	Name   string
+}
+
+// TimerPlugin adds the system of [Timer].
+func TimerPlugin(a *app.App) error {
+	add[Timer](a, app.PreTick, "gameplay.timers", countDown)
+	return nil
+}
+
+func countDown(s *app.Setup) func() {
+	all := ecs.NodesOf[struct {
+		Entity ecs.Entity
+		Timer  *Timer
+	}](s)
+	fired, step := ecs.SenderOf[TimerFired](s), stepOf(s)
+	return func() {
+		for n := range all.All() {
+			t := n.Timer
+			if !(t.After > 0) {
+				t.After = t.Every
+			}
+			if !t.Paused && ticks.Down(&t.After, step) {
+				fired.Send(TimerFired{n.Entity, t.Name})
+				if t.After = t.Every; t.Despawn {
+					s.Despawn(n.Entity)
+				}
+			}
+		}
+	}
+}

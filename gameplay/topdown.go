@@ -1,0 +1,94 @@
+package gameplay
+
+import (
+	"cmp"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/render"
+)
+
+// TopDown is the component that lets a player steer an entity's motion.Velocity in
+// any direction. Up is up on the screen, however the camera is turned: that which
+// follows the entity, or else the first. A diagonal is no faster, and a stick gives
+// every speed up to the full one. Add a collision.Body to slide along walls.
+type TopDown struct {
+	// Speed is in units a second. Zero means 160.
+	Speed float32
+	// StartTime and StopTime are how long it takes to reach full speed, and to stop
+	// from it. Zero means 0.1 and 0.08, and a negative time is at once.
+	StartTime, StopTime float32
+	// Move is the axis that steers it. The empty name means "move".
+	Move   string
+	Player int
+	// Disabled makes it act as if nothing were pressed.
+	Disabled bool
+}
+
+// TopDownPlugin adds the system of [TopDown], motion.Plugin and input.Plugin.
+func TopDownPlugin(a *app.App) error {
+	add[TopDown](a, app.Tick, "gameplay.topdown", steerTopDown, app.In(Control))
+	return a.Use(motion.Plugin, input.Plugin)
+}
+
+type steered struct {
+	Entity   ecs.Entity
+	TopDown  *TopDown         `ecs:"read"`
+	Velocity *motion.Velocity `ecs:"optional"`
+	Health   *Health          `ecs:"read,optional"`
+}
+
+type camera struct {
+	Camera *render.Camera `ecs:"read"`
+}
+
+func steerTopDown(s *app.Setup) func() {
+	all, cameras, velocities := ecs.NodesOf[steered](s), ecs.NodesOf[camera](s), ecs.StoreOf[motion.Velocity](s)
+	actions, step := actionsOf(s), stepOf(s)
+	return func() {
+		for n := range all.All() {
+			c := n.TopDown
+			var wish, velocity geom.Vec2
+			if !c.Disabled && !n.Health.isDead() {
+				wish = actions.axis(c.Player, cmp.Or(c.Move, "move")).Rotate(viewAngle(cameras, n.Entity))
+			}
+			keep(&velocity, (*geom.Vec2)(n.Velocity))
+			velocity = ramp{cmp.Or(c.Speed, 160), orDefault(c.StartTime, 0.1), orDefault(c.StopTime, 0.08)}.steer(velocity, wish, step)
+			velocities.Set(n.Entity, motion.Velocity(velocity))
+		}
+	}
+}
+
+// viewAngle returns how far the camera that shows an entity is turned.
+func viewAngle(cameras *ecs.Nodes[camera], e ecs.Entity) (angle float32) {
+	found := false
+	for n := range cameras.All() {
+		switch c := n.Camera; {
+		case c.Hidden || c.Target != 0:
+		case c.Follow == e:
+			return c.Angle
+		case !found:
+			angle, found = c.Angle, true
+		}
+	}
+	return angle
+}
+
+// ramp is a top speed, and the times taken to reach it and to stop from it.
+type ramp struct{ speed, start, stop float32 }
+
+// steer moves a velocity on by a tick, towards a wish no longer than 1. Whatever part
+// of it is not wished for is braked away meanwhile, so a turn does not drift and a
+// reversal is quicker than a start.
+func (r ramp) steer(velocity, wish geom.Vec2, step float32) geom.Vec2 {
+	change := func(time float32) float32 { return r.speed * step / max(time, step/1e6) }
+	way := wish.Unit()
+	useful := way.Scale(geom.Clamp(velocity.Dot(way), 0, float32(wish.Len()*r.speed)))
+	waste := velocity.Sub(useful)
+	waste = waste.Sub(waste.Limit(change(r.stop)))
+	useful = useful.Add(wish.Scale(r.speed).Sub(useful).Limit(change(r.start)))
+	return useful.Add(waste).Limit(max(velocity.Len(), r.speed))
+}

@@ -1,0 +1,192 @@
+package gameplay
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/suggest"
+	"github.com/shoal/shoal/internal/ticks"
+)
+
+// Tween is the component that changes a field of any component over time, from the
+// value that it has as the tween starts. To start again, set a new Tween. For several
+// at once, give each an entity and a Target.
+type Tween struct {
+	// Field is a component and a path into it: "Position", "Rotation.Angle" or
+	// "Sprite.Tint". It holds a float, a pair of X and Y, or a draw.Color. With the
+	// empty name the tween does nothing.
+	Field string
+	// Target is the entity whose field it is. Zero means the tween's own. If it dies,
+	// the tween finishes.
+	Target ecs.Entity
+
+	// To, ToPoint or ToColor is the last value, whichever suits the field. A colour of
+	// zero means white, as in a sprite's tint.
+	To      float32
+	ToPoint geom.Vec2
+	ToColor draw.Color
+	// Relative adds To or ToPoint to the first value.
+	Relative bool
+
+	// Seconds is how long it takes, after a Delay.
+	Seconds, Delay float32
+	Ease           Ease
+	// Return makes it go back to the first value, in as long again.
+	Return bool
+	// Loop makes it start again for ever, from the first value.
+	Loop bool
+	// Despawn despawns the tween's entity when it finishes.
+	Despawn bool
+	// Name is passed on to [TweenFinished].
+	Name string
+	// Finished is for reading.
+	Finished bool
+
+	started   bool
+	played    int32 // ticks
+	from      geom.Vec2
+	fromColor draw.Color
+}
+
+// TweenFinished is the event for a [Tween] that has ended.
+type TweenFinished struct {
+	Entity ecs.Entity
+	Name   string
+}
+
+// TweenPlugin adds the system of [Tween], in phase [app.Tick].
+func TweenPlugin(a *app.App) error {
+	add[Tween](a, app.Tick, "gameplay.tweens", tween)
+	return nil
+}
+
+// tweened is a field that tweens have named.
+type tweened struct {
+	name      string // of the component
+	component *ecs.Dynamic
+	field     *ecs.Field
+	write     func(t *Tween, field reflect.Value, progress float32)
+}
+
+// tweener has the whole world, since a tween may name any component.
+type tweener struct {
+	world  *ecs.World
+	step   float32
+	fields map[string]*tweened
+}
+
+func tween(s *app.Setup) func() {
+	tw, finished := &tweener{s.World(), stepOf(s), map[string]*tweened{}}, ecs.SenderOf[TweenFinished](s)
+	all := ecs.NodesOf[struct {
+		Entity ecs.Entity
+		Tween  *Tween
+	}](s)
+	return func() {
+		for n := range all.All() {
+			t := n.Tween
+			if t.Field == "" || t.Finished {
+				continue
+			}
+			if err := tw.advance(t, cmp.Or(t.Target, n.Entity)); err != nil {
+				s.Fail(fmt.Errorf("the tween of entity %v: %w", n.Entity, err))
+			}
+			if t.Finished {
+				if finished.Send(TweenFinished{n.Entity, t.Name}); t.Despawn {
+					s.Despawn(n.Entity)
+				}
+			}
+		}
+	}
+}
+
+func (tw *tweener) advance(t *Tween, target ecs.Entity) error {
+	f, err := tw.find(t.Field)
+	switch {
+	case err != nil:
+		return err
+	case !tw.world.Alive(target):
+		t.Finished = true
+		return nil
+	case t.Delay > 0:
+		ticks.Down(&t.Delay, tw.step)
+		return nil
+	case !f.component.Get(target).IsValid(): // which also counts as a change of it
+		return fmt.Errorf("entity %v has no %s", target, f.name)
+	}
+	length := min(max(ticks.In(t.Seconds, tw.step), 1), 1<<29)
+	t.played++
+	progress, ok := t.Ease.At(float32(min(t.played, 2*length-t.played)) / float32(length))
+	if !ok {
+		return fmt.Errorf("no ease is named %q%s", t.Ease, suggest.Hint(string(t.Ease), easeNames()))
+	}
+	f.write(t, f.field.Get(target), progress)
+	if t.started = true; t.played >= 2*length || t.played >= length && !t.Return {
+		t.played, t.Finished = 0, !t.Loop
+	}
+	return nil
+}
+
+func (tw *tweener) find(path string) (*tweened, error) {
+	f := tw.fields[path]
+	if f != nil {
+		return f, nil
+	}
+	name, rest, _ := strings.Cut(path, ".")
+	component, err := ecs.DynamicOf(tw.world, name)
+	if err != nil {
+		return nil, err
+	}
+	f = &tweened{name: name, component: component}
+	if f.field, err = component.Field(rest); err != nil {
+		return nil, err
+	}
+	switch typ := f.field.Type(); {
+	case typ.Kind() == reflect.Float32 || typ.Kind() == reflect.Float64:
+		f.write = (*Tween).writeNumber
+	case typ == reflect.TypeFor[draw.Color]():
+		f.write = (*Tween).writeColor
+	case typ.ConvertibleTo(reflect.TypeFor[geom.Vec2]()):
+		f.write = (*Tween).writePoint
+	default:
+		return nil, fmt.Errorf("%s is of type %v, and only a float, a point or a colour can be tweened", path, typ)
+	}
+	tw.fields[path] = f
+	return f, nil
+}
+
+func (t *Tween) writeNumber(field reflect.Value, progress float32) {
+	t.write(field, &t.from.X, t.To, progress)
+}
+
+func (t *Tween) writePoint(field reflect.Value, progress float32) {
+	t.write(field.Field(0), &t.from.X, t.ToPoint.X, progress)
+	t.write(field.Field(1), &t.from.Y, t.ToPoint.Y, progress)
+}
+
+func (t *Tween) write(field reflect.Value, from *float32, to, progress float32) {
+	if !t.started {
+		*from = float32(field.Float())
+	}
+	if t.Relative {
+		to += *from
+	}
+	field.SetFloat(float64(float32(*from*(1-progress)) + float32(to*progress))) // exact at both ends
+}
+
+func (t *Tween) writeColor(field reflect.Value, progress float32) {
+	if !t.started {
+		t.fromColor = cmp.Or(draw.Color(field.Uint()), draw.White)
+	}
+	var mixed uint64
+	for shift := 0; shift < 32; shift += 8 {
+		from, to := uint8(t.fromColor>>shift), uint8(cmp.Or(t.ToColor, draw.White)>>shift)
+		mixed |= uint64(geom.Int32(geom.Clamp(geom.Lerp(float32(from), float32(to), progress)+0.5, 0, 255))) << shift
+	}
+	field.SetUint(cmp.Or(mixed, 0x100)) // zero would be white
+}
