@@ -2,6 +2,7 @@ package main
 
 import (
 	"github.com/shoal/shoal/bench/internal/agents"
+	"github.com/shoal/shoal/bench/internal/contacts"
 	"github.com/shoal/shoal/bench/internal/entities"
 	"github.com/shoal/shoal/bench/internal/fish"
 	"github.com/shoal/shoal/bench/internal/maps"
@@ -23,6 +24,7 @@ func sections() []section {
 		{"Ticks", ticks.Rows()},
 		{"Space", space.Rows()},
 		{"Fish", fish.Rows()},
+		{"Collision", contacts.Rows()},
 		{"Rays", trees.RayRows()},
 		{"Indexes", trees.CompareRows()},
 		{"Agents", agents.Rows()},

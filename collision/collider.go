@@ -83,6 +83,9 @@ var unscaled = geom.Vec2{X: 1, Y: 1}
 
 // measure returns the offset of c and half its size or its radius, once scaled.
 func (c *Collider) measure(scale geom.Vec2) (offset, half geom.Vec2, radius float32) {
+	if scale == unscaled && c.Radius > 0 {
+		return c.Offset, half, c.Radius
+	}
 	offset = c.Offset.Mul(scale)
 	if c.Radius > 0 {
 		return offset, half, float32(c.Radius * max(geom.Abs(scale.X), geom.Abs(scale.Y)))
@@ -91,9 +94,13 @@ func (c *Collider) measure(scale geom.Vec2) (offset, half geom.Vec2, radius floa
 	return offset, geom.Vec2{X: geom.Abs(half.X), Y: geom.Abs(half.Y)}.Scale(0.5), 0
 }
 
-// place returns the shape of c on an entity.
-func (c *Collider) place(at, scale geom.Vec2) shape {
-	offset, half, radius := c.measure(scale)
+// place returns the shape of c on an entity. Contacts, queries and outlines all get
+// their shapes from here.
+func (c *Collider) place(at, scale geom.Vec2) (core geom.Rect, radius float32) {
+	offset, half, radius := c.Offset, c.Size.Scale(0.5), c.Radius
+	if scale != unscaled || !(half.X >= 0 && half.Y >= 0 && radius == 0) {
+		offset, half, radius = c.measure(scale)
+	}
 	at = at.Add(offset)
-	return shape{core: geom.Rect{Min: at.Sub(half), Max: at.Add(half)}, radius: radius}
+	return geom.Rect{Min: at.Sub(half), Max: at.Add(half)}, radius
 }

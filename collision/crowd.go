@@ -88,6 +88,9 @@ func (cs *crowds) read(c *crowded, step float32) {
 			cs.nudges[m.index] = geom.Vec2{}
 			continue
 		}
+		if !wide(m.step).finite() {
+			m.step = geom.Vec2{}
+		}
 		if !(m.mass > 0) {
 			m.mass = 1
 		} else if m.mass > 1e15 {
@@ -125,13 +128,15 @@ type pressure struct {
 }
 
 func (cs *crowds) separate(w *scratch, p *pack, from, to int) {
+	var room [mostNeighbors + 1]int32
 	for i := from; i < to; i++ {
 		at, m := p.grid.Points()[i], &p.sorted[i]
 		var sum pressure
 		for _, other := range cs.packs {
 			if other.group == p.group {
-				w.runs = other.grid.AppendRuns(w.runs[:0], geom.Rect{Min: at, Max: at}.Grow(m.radius+other.radius))
-				other.press(&sum, w.runs, at, m, uint32(cs.tick)+m.index)
+				reach := m.radius + other.radius
+				w.runs = other.grid.AppendRuns(w.runs[:0], geom.Rect{Min: at, Max: at}.Grow(reach))
+				other.press(&sum, other.sample(&room, w.runs, at, reach, uint32(cs.tick)+m.index), at, m)
 			}
 		}
 		nudge := sum.push.Scale(stiffness * 3 / max(sum.weight, 3))
@@ -142,8 +147,8 @@ func (cs *crowds) separate(w *scratch, p *pack, from, to int) {
 	}
 }
 
-// press adds what m feels from the members of p in some runs.
-func (p *pack) press(sum *pressure, runs []spatial.Run, at geom.Vec2, m *member, turn uint32) {
+// sample returns the places of some members in the runs that are within reach of a spot.
+func (p *pack) sample(room *[mostNeighbors + 1]int32, runs []spatial.Run, at geom.Vec2, reach float32, turn uint32) []int32 {
 	total := 0
 	for _, run := range runs {
 		total += run.End - run.Start
@@ -153,38 +158,48 @@ func (p *pack) press(sum *pressure, runs []spatial.Run, at geom.Vec2, m *member,
 		stride = (total + mostNeighbors - 1) / mostNeighbors
 		next = int(turn % uint32(stride))
 	}
-	centers := p.grid.Points()
+	centers, n, limit := p.grid.Points(), 0, math.Float32bits(reach*reach)
 	for _, run := range runs {
 		for next += run.Start; next < run.End; next += stride {
-			other, d := &p.sorted[next], at.Sub(centers[next])
-			touch, distSq := m.radius+other.radius, d.Dot(d)
-			if distSq >= touch*touch || other == m {
-				continue
-			}
-			dist := geom.Sqrt(distSq)
-			away := d.Scale(1 / dist)
-			if dist < 1e-18 {
-				away = apart(m.index, other.index)
-			}
-			share := other.mass / (m.mass + other.mass)
-			push := away.Scale((touch - dist) * share)
-			sum.push, sum.weight = sum.push.Add(push), sum.weight+share
-			if against := push.Dot(m.step); against < 0 {
-				sum.blocked -= against / touch
-			}
+			d := at.Sub(centers[next])
+			room[n] = int32(next)
+			n += int((math.Float32bits(d.Dot(d)) - limit) >> 31) // 1 if it is less, without a branch
 		}
 		next -= run.End
 	}
+	return room[:n]
 }
 
-// apart returns the way that a leaves b if they are on one spot. b goes the opposite way.
-func apart(a, b uint32) geom.Vec2 {
-	r := geom.NewRand(uint64(min(a, b))<<32 | uint64(max(a, b)))
-	dir := geom.Heading(r.Range(0, 2*math.Pi))
-	if a < b {
-		return dir.Scale(-1)
+// press adds what m feels from some members of p.
+func (p *pack) press(sum *pressure, places []int32, at geom.Vec2, m *member) {
+	centers, total := p.grid.Points(), *sum
+	for _, i := range places {
+		other, d := &p.sorted[i], at.Sub(centers[i])
+		touch, dist := m.radius+other.radius, d.Len()
+		if dist >= touch {
+			continue
+		}
+		length := dist
+		if dist < 1e-9 {
+			if other == m {
+				continue
+			}
+			d, length = apart(m.index, other.index), 1
+		}
+		share := other.mass / (m.mass + other.mass)
+		push := d.Scale((touch - dist) * share / length)
+		total.push, total.weight = total.push.Add(push), total.weight+share
+		against := math.Float32bits(push.Dot(m.step) / touch)
+		total.blocked -= math.Float32frombits(against & -(against >> 31)) // if it is below zero
 	}
-	return dir
+	*sum = total
+}
+
+// apart returns a way, about 1 long, for a to leave b if they are on one spot. b goes
+// the opposite way.
+func apart(a, b uint32) geom.Vec2 {
+	mixed, sign := (a+b)*0x9e3779b1^(a^b)*0x85ebca6b, int32(a-b)>>31|1
+	return geom.Vec2{X: float32((int32(mixed)>>16 | 1) * sign), Y: float32((int32(int16(mixed>>5)) | 1) * sign)}.Scale(0x1p-15)
 }
 
 // nudge returns that of an entity that was in the query.

@@ -24,7 +24,7 @@ type detector struct {
 	bins     []*bin
 	broad    spatial.Broadphase
 	boxes    []geom.Rect
-	owners   []*item // of the boxes
+	social   []*bin // whose boxes those are
 	pairs    []spatial.Pair
 	pairing  parts[struct{}]
 	searches parts[search]
@@ -32,7 +32,10 @@ type detector struct {
 }
 
 // search is each item of one bin against another bin, or if that is nil, the stills.
-type search struct{ each, in *bin }
+type search struct {
+	each, in *bin
+	order    []uint32 // in which to take the items; nil for their own
+}
 
 func (p *plugin) detect(s *app.Setup) func() {
 	w := s.World()
@@ -51,16 +54,12 @@ func (d *detector) run() {
 	for _, w := range d.crew.scratches {
 		w.dropDead(d.space.world)
 	}
-	d.bins = append(append(d.bins[:0], d.space.solids.bins...), d.space.others.bins...)
-	d.boxes, d.owners = d.boxes[:0], d.owners[:0]
+	d.bins = append(append(append(d.bins[:0], d.space.solids.bins...), d.space.children.bins...), d.space.others.bins...)
+	d.social = d.social[:0]
 	for i, b := range d.bins {
 		d.plan(b, d.bins[:i])
 	}
-	if len(d.boxes) > 1 {
-		d.pairs = d.broad.AppendPairs(d.pairs[:0], d.boxes)
-		d.pairing.add(struct{}{}, len(d.pairs))
-		d.pairing.run()
-	}
+	d.findPairs()
 	d.searches.run()
 	anyFrozen := d.sleepers.Count() > 0
 	if anyFrozen {
@@ -95,37 +94,78 @@ func (d *detector) keepFrozen(w *scratch) {
 
 // plan sees that b is tested against itself, the stills and some other bins.
 func (d *detector) plan(b *bin, others []*bin) {
-	if stills := &d.space.stills; stills.walls.len()+stills.sensors.len() > 0 {
-		d.searches.add(search{each: b}, len(b.items))
+	if stills := d.space.stills.walls.len() + d.space.stills.sensors.len(); stills > 0 {
+		s := search{each: b}
+		if stills > 8192 && len(b.items) > 2048 {
+			b.build() // a tree too large for the caches is best searched from place to place
+			s.order = b.grid.Order()
+		}
+		d.searches.add(s, len(b.items))
 	}
 	if !b.aloof {
-		d.boxes = append(d.boxes, b.boxes...)
-		for i := range b.items {
-			d.owners = append(d.owners, &b.items[i])
-		}
+		d.social = append(d.social, b)
 	}
 	for _, o := range others {
 		if (b.aloof || o.aloof) && (!b.crowd || !o.crowd) && b.suits(&sieve{layer: o.layer, mask: o.mask}) {
-			s := search{b, o}
+			s := search{each: b, in: o}
 			if len(o.items) < len(b.items) {
-				s = search{o, b}
+				s = search{each: o, in: b}
 			}
 			d.searches.add(s, len(s.each.items))
 		}
 	}
 }
 
-func (d *detector) testPairs(w *scratch, _ struct{}, from, to int) {
-	for _, pair := range d.pairs[from:to] {
-		if a, b := d.owners[pair.A], d.owners[pair.B]; a.layer&b.mask != 0 && a.mask&b.layer != 0 {
-			w.test(a, b)
+func (d *detector) findPairs() {
+	if len(d.social) == 0 {
+		return
+	}
+	boxes := d.social[0].boxes
+	if len(d.social) > 1 {
+		d.boxes = d.boxes[:0]
+		for _, b := range d.social {
+			d.boxes = append(d.boxes, b.boxes...)
 		}
+		boxes = d.boxes
+	}
+	d.pairs = d.broad.AppendPairs(d.pairs[:0], boxes)
+	d.pairing.add(struct{}{}, len(d.pairs))
+	d.pairing.run()
+}
+
+// owner returns the item of one of the broad phase's boxes.
+func (d *detector) owner(box uint32) *item {
+	bins := d.social
+	for ; int(box) >= len(bins[0].items); bins = bins[1:] {
+		box -= uint32(len(bins[0].items))
+	}
+	return &bins[0].items[box]
+}
+
+// testPairs sifts all its pairs by layer first. That loop has no branch that is hard
+// to predict, so its many reads from far apart in memory overlap.
+func (d *detector) testPairs(w *scratch, _ struct{}, from, to int) {
+	var kept [partSize][2]*item
+	n := 0
+	for _, pair := range d.pairs[from:to] {
+		a, b := d.owner(pair.A), d.owner(pair.B)
+		kept[n] = [2]*item{a, b}
+		if min(a.layer&b.mask, a.mask&b.layer) != 0 {
+			n++
+		}
+	}
+	for _, pair := range kept[:n] {
+		w.test(pair[0], pair[1])
 	}
 }
 
 func (d *detector) search(w *scratch, s search, from, to int) {
 	stills := &d.space.stills
-	for i := from; i < to; i++ {
+	for turn := from; turn < to; turn++ {
+		i := turn
+		if s.order != nil {
+			i = int(s.order[turn])
+		}
 		it, box := &s.each.items[i], s.each.boxes[i]
 		want := it.sieve(0)
 		w.items = w.items[:0]

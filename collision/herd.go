@@ -92,35 +92,46 @@ func (h *herd) refresh() {
 			h.read(&c)
 		}
 	}
+	// A bin may have been made for a collider that is nowhere.
+	for i := len(h.bins) - 1; i >= 0; i-- {
+		if last := len(h.bins) - 1; len(h.bins[i].items) == 0 {
+			h.bins[i], h.bins[last] = h.bins[last], h.bins[i]
+			h.bins = h.bins[:last]
+		}
+	}
 }
 
+// read adds a chunk. It is item.fill, written out so that each item is stored once.
 func (h *herd) read(c *moving) {
-	traits := traitIf(c.Solid != nil, isSolid) | traitIf(c.Body != nil, isBody) | traitIf(c.Crowd != nil, isCrowd)
-	var it item
+	kind := traitIf(c.Solid != nil, isSolid) | traitIf(c.Body != nil, isBody) | traitIf(c.Crowd != nil, isCrowd)
 	var b *bin
 	for i, e := range c.Entities {
-		it.fill(e, &c.Collider[i], geom.Vec2(c.Position[i]), scaleAt(c.Scale, i), traits)
-		box := it.bounds()
-		if !finite(box) {
-			continue
-		}
-		if c.Solid != nil {
-			h.setMoved(&it, c.Solid[i].Moved)
-		}
+		collider := &c.Collider[i]
+		core, radius := collider.place(geom.Vec2(c.Position[i]), scaleAt(c.Scale, i))
+		box := core.Grow(radius)
 		extent := box.Max.X - box.Min.X
 		if height := box.Max.Y - box.Min.Y; height > extent {
 			extent = height
 		}
-		key := binKey{it.layer, uint8(math.Float32bits(extent) >> 24), c.Crowd != nil, c.Crowd != nil || it.layer&it.mask == 0}
-		if b == nil || b.binKey != key {
-			b = h.binOf(key)
+		layer, mask := collider.Layer.or(Default), collider.Mask.or(All)
+		size, aloof := uint8(math.Float32bits(extent)>>24), c.Crowd != nil || layer&mask == 0
+		if b == nil || b.layer != layer || b.size != size || b.aloof != aloof {
+			b = h.binOf(binKey{layer, size, c.Crowd != nil, aloof})
 		}
-		b.items, b.boxes, b.mask = append(b.items, it), append(b.boxes, box), b.mask|it.mask
+		if !holds(b.bounds, box) {
+			if !finite(box) {
+				continue
+			}
+			b.bounds = b.bounds.Union(box)
+		}
 		if extent > b.extent {
 			b.extent = extent
 		}
-		if !holds(b.bounds, box) {
-			b.bounds = b.bounds.Union(box)
+		b.items, b.boxes, b.mask = append(b.items, item{}), append(b.boxes, box), b.mask|mask
+		it := &b.items[len(b.items)-1]
+		it.core, it.radius, it.entity, it.layer, it.mask, it.traits = core, radius, e, layer, mask, kind|collider.traits()
+		if c.Solid != nil {
+			h.setMoved(it, c.Solid[i].Moved)
 		}
 	}
 }
@@ -136,8 +147,8 @@ func (h *herd) setMoved(it *item, moved geom.Vec2) {
 }
 
 // shift moves an item, once at most between refreshes.
-func (h *herd) shift(b *bin, i int, to shape, moved geom.Vec2) {
-	b.items[i].shape, b.boxes[i] = to, to.bounds()
+func (h *herd) shift(b *bin, i int, to geom.Rect, moved geom.Vec2) {
+	b.items[i].core, b.boxes[i] = to, to.Grow(b.items[i].radius)
 	h.setMoved(&b.items[i], moved)
 	b.bounds, b.drift = b.bounds.Union(b.boxes[i]), h.mostMoved
 }
@@ -151,6 +162,11 @@ func (h *herd) binOf(key binKey) *bin {
 	if len(h.bins) >= manyBins && key.layer != All {
 		key.layer, key.aloof = All, key.crowd
 		return h.binOf(key)
+	}
+	// The bin that had this key last time has room of the right size.
+	spare := h.bins[len(h.bins):cap(h.bins)]
+	if i := slices.IndexFunc(spare, func(b *bin) bool { return b != nil && b.binKey == key }); i > 0 {
+		spare[0], spare[i] = spare[i], spare[0]
 	}
 	b := extend(&h.bins)
 	b.binKey, b.items, b.boxes = key, b.items[:0], b.boxes[:0]

@@ -37,13 +37,15 @@ func traitIf(holds bool, t traits) traits {
 	return 0
 }
 
-// fill makes it the collider of an entity. Contacts, moves, queries and outlines
-// all get their shapes from here.
+// fill makes it the collider of an entity.
 func (it *item) fill(e ecs.Entity, c *Collider, at, scale geom.Vec2, t traits) {
-	it.shape, it.entity, it.layer, it.mask = c.place(at, scale), e, c.Layer.or(Default), c.Mask.or(All)
+	it.core, it.radius = c.place(at, scale)
+	it.hull, it.entity, it.layer, it.mask = nil, e, c.Layer.or(Default), c.Mask.or(All)
 	it.moved, it.piece = geom.Vec2{}, 0
-	it.traits = t | traitIf(c.Sensor, isSensor) | traitIf(c.OneWay, isOneWay)
+	it.traits = t | c.traits()
 }
+
+func (c *Collider) traits() traits { return traitIf(c.Sensor, isSensor) | traitIf(c.OneWay, isOneWay) }
 
 func (it *item) is(t traits) bool { return it.traits&t != 0 }
 
@@ -80,6 +82,14 @@ type scratch struct {
 	bullet        bullet
 	struck        []Struck
 	found         []Contact // on their way to Detect
+}
+
+func newScratch() *scratch {
+	const room = 32
+	return &scratch{
+		items: make([]item, 0, room), pushers: make([]item, 0, room), slots: make([]int32, 0, room), pieces: make([]int32, 0, room),
+		runs: make([]spatial.Run, 0, room), found: make([]Contact, 0, partSize),
+	}
 }
 
 // note records a contact, with the normal pointing from b to a.

@@ -158,7 +158,8 @@ func (m *moves) moveCrates() {
 		*c.Body, *c.Position, *c.Velocity = body, motion.Position(at), motion.Velocity(velocity)
 		*c.Solid = Solid{Moved: at.Sub(from), At: at, Placed: true}
 		c.bin.items[c.place].traits &^= willRide
-		m.space.solids.shift(c.bin, c.place, c.Collider.place(at, scale), c.Solid.Moved)
+		core, _ := c.Collider.place(at, scale)
+		m.space.solids.shift(c.bin, c.place, core, c.Solid.Moved)
 	}
 	clear(m.crates)
 }

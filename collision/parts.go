@@ -43,7 +43,7 @@ func (p *parts[T]) run() {
 		return
 	}
 	for len(p.crew.scratches) < len(p.list) {
-		extend(&p.crew.scratches)
+		p.crew.scratches = append(p.crew.scratches, newScratch())
 	}
 	defer p.forget()
 	p.loop.Run(p.crew.pool, len(p.list), p.step)

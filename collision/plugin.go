@@ -35,7 +35,7 @@ func Plugin(a *app.App) error {
 	if err := a.Use(motion.Plugin); err != nil {
 		return err
 	}
-	p := &plugin{newSpace(a.World()), &crew{a.World().Jobs(), []*scratch{{}}}}
+	p := &plugin{newSpace(a.World()), &crew{a.World().Jobs(), []*scratch{newScratch()}}}
 	ecs.Provide(a.World(), p.space)
 	a.Add(app.PreTick, Index, p.index)
 	a.Add(app.Physics, "collision.adopt", adopt, app.Before(motion.Move))

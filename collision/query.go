@@ -2,7 +2,6 @@ package collision
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/shoal/shoal/ecs"
@@ -39,19 +38,30 @@ type Hit struct {
 // AppendAt appends the entities whose colliders hold a point, edges included. Like
 // the other queries of an area, it gives each once, by rising [ecs.Entity.Index].
 func (s *Space) AppendAt(dst []ecs.Entity, point geom.Vec2, filter Filter) []ecs.Entity {
-	return s.appendIn(dst, figure{at: wide(point)}, -math.SmallestNonzeroFloat64, filter)
+	f := figure{at: wide(point)}
+	return s.appendIn(dst, f.bounds(), filter, func(it *item) bool {
+		_, depth := f.overlap(&it.shape)
+		return depth >= 0
+	})
 }
 
 // AppendInRect appends the entities whose colliders overlap box. Touching is not
 // overlapping.
 func (s *Space) AppendInRect(dst []ecs.Entity, box geom.Rect, filter Filter) []ecs.Entity {
-	// An endless box is cut down to one whose centre can be worked out.
-	box = geom.Rect{Min: s.extent().Clamp(box.Min), Max: s.extent().Clamp(box.Max)}
-	if !finite(box) {
+	if !(box.Min.X <= box.Max.X && box.Min.Y <= box.Max.Y) {
 		return dst
 	}
-	area := shape{core: box}
-	return s.appendIn(dst, area.figure(), 0, filter)
+	return s.appendIn(dst, box, filter, func(it *item) bool {
+		if it.radius == 0 && it.hull == nil {
+			return true
+		}
+		// An endless box is cut down to one that has a centre.
+		near := it.bounds().Grow(1 + it.radius + it.core.Size().Len())
+		area := shape{core: geom.Rect{Min: near.Clamp(box.Min), Max: near.Clamp(box.Max)}}
+		f := area.figure()
+		_, depth := f.overlap(&it.shape)
+		return depth > 0
+	})
 }
 
 // AppendInCircle appends the entities whose colliders come nearer than radius to
@@ -60,10 +70,14 @@ func (s *Space) AppendInCircle(dst []ecs.Entity, center geom.Vec2, radius float3
 	if !(radius > 0) {
 		return dst
 	}
-	return s.appendIn(dst, figure{at: wide(center), radius: float64(radius)}, 0, filter)
+	f := figure{at: wide(center), radius: float64(radius)}
+	return s.appendIn(dst, f.bounds(), filter, func(it *item) bool {
+		_, depth := f.overlap(&it.shape)
+		return depth > 0
+	})
 }
 
-// extent returns a box that holds every collider, with room to spare.
+// extent returns a box that holds every collider.
 func (s *Space) extent() geom.Rect {
 	box := s.stills.walls.bounds.Union(s.stills.sensors.bounds)
 	for _, h := range s.herds() {
@@ -71,15 +85,15 @@ func (s *Space) extent() geom.Rect {
 			box = box.Union(b.bounds)
 		}
 	}
-	return box.Grow(min(1+box.Size().X+box.Size().Y, 1e37))
+	return box
 }
 
-func (s *Space) appendIn(dst []ecs.Entity, f figure, deeperThan float64, filter Filter) []ecs.Entity {
+func (s *Space) appendIn(dst []ecs.Entity, bounds geom.Rect, filter Filter, counts func(*item) bool) []ecs.Entity {
 	w, want, first := s.borrow(), filter.sieve(), len(dst)
 	defer s.scratches.Put(w)
-	s.gather(w, f.bounds(), &want)
+	s.gather(w, bounds, &want)
 	for i := range w.items {
-		if _, depth := f.overlap(&w.items[i].shape); depth > deeperThan {
+		if counts(&w.items[i]) {
 			dst = append(dst, w.items[i].entity)
 		}
 	}
@@ -186,7 +200,7 @@ func (s *Space) first(p probe, ray geom.Ray, limit float32, filter Filter) (Hit,
 	w := s.borrow()
 	defer s.scratches.Put(w)
 	t := tracer{space: s, w: w, probe: p, dir: wide(ray.Dir), limit: float64(limit), want: filter.sieve()}
-	t.run(&s.solids, &s.others, &s.sweeps)
+	t.run(&s.solids, &s.children, &s.others, &s.sweeps)
 	if len(w.strikes) == 0 {
 		return Hit{}, false
 	}

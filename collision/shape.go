@@ -17,8 +17,9 @@ type shape struct {
 
 // hull is a convex polygon, clockwise on the screen, or a segment.
 type hull struct {
+	edges   []edge  // edge i leads from corner i to the next
+	room    [4]edge // for the usual few, so that they are near in memory
 	corners []geom.Vec2
-	edges   []edge // edge i leads from corner i to the next
 }
 
 type edge struct {
@@ -64,11 +65,12 @@ func hullOf(points []geom.Vec2) shape {
 	corners := appendChain(make([]geom.Vec2, 0, len(sorted)+1), sorted)
 	slices.Reverse(sorted)
 	corners = appendChain(corners, sorted)
-	s.hull = &hull{corners, make([]edge, len(corners))}
+	s.hull = &hull{corners: corners}
+	s.hull.edges = s.hull.room[:0]
 	for i, p := range corners {
 		d := wide(corners[(i+1)%len(corners)]).sub(wide(p))
 		length := d.len()
-		s.hull.edges[i] = edge{wide(p), vec{d.y / length, -d.x / length}, length}
+		s.hull.edges = append(s.hull.edges, edge{wide(p), vec{d.y / length, -d.x / length}, length})
 	}
 	return s
 }

@@ -14,10 +14,11 @@ import (
 // cache, but what it answers depends only on the world. Its queries may run on
 // several goroutines at once.
 type Space struct {
-	world                  *ecs.World
-	stills                 stills
-	solids, others, sweeps herd
-	scratches              sync.Pool
+	world  *ecs.World
+	stills stills
+	// Each herd changes at its own point in a tick, and is read again only then.
+	solids, children, others, sweeps herd
+	scratches                        sync.Pool
 }
 
 // SpaceOf returns the world's space, and declares a read of it. It panics unless
@@ -31,13 +32,14 @@ func SpaceOf(s ecs.Scope) *Space {
 
 func newSpace(w *ecs.World) *Space {
 	s := &Space{world: w}
-	s.scratches.New = func() any { return new(scratch) }
+	s.scratches.New = func() any { return newScratch() }
 	s.stills.init(w)
 	s.sweeps.include(w, []ecs.Filter{ecs.With[Swept]()})
 	s.solids.include(w, []ecs.Filter{ecs.With[Solid](), ecs.Without[Swept]()}, ecs.Changed[Solid]())
-	rest := []ecs.Filter{ecs.Without[Swept](), ecs.Without[Solid]()}
+	s.children.include(w, []ecs.Filter{ecs.With[motion.Local](), ecs.Without[Swept](), ecs.Without[Solid]()})
+	rest := []ecs.Filter{ecs.Without[Swept](), ecs.Without[Solid](), ecs.Without[motion.Local]()}
 	for _, sign := range [][2]ecs.Filter{
-		{ecs.With[motion.Velocity](), ecs.Without[motion.Velocity]()}, {ecs.With[motion.Local](), ecs.Without[motion.Local]()},
+		{ecs.With[motion.Velocity](), ecs.Without[motion.Velocity]()},
 		{ecs.With[Body](), ecs.Without[Body]()}, {ecs.With[Crowd](), ecs.Without[Crowd]()},
 	} {
 		s.others.include(w, append(rest, sign[0]))
@@ -56,7 +58,7 @@ func (s *Space) Refresh() {
 	}
 }
 
-func (s *Space) herds() [3]*herd { return [3]*herd{&s.solids, &s.others, &s.sweeps} }
+func (s *Space) herds() [4]*herd { return [4]*herd{&s.solids, &s.children, &s.others, &s.sweeps} }
 
 func (s *Space) borrow() *scratch { return s.scratches.Get().(*scratch) }
 

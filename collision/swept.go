@@ -35,6 +35,7 @@ func (b *bullet) isStoppedBy(it *item) bool {
 }
 
 func (m *moves) moveSweeps() {
+	m.space.children.refresh()
 	m.space.others.refresh()
 	for c := range m.sweeps.Chunks() {
 		m.flying.add(c, len(c.Entities))
@@ -67,7 +68,7 @@ func (m *moves) shoot(w *scratch, c *sweeps, i int) {
 			space: m.space, w: w, probe: newProbe(c.Collider[i].figure(at, scaleAt(c.Scale, i))),
 			dir: d, limit: 1, want: b.self.sieve(0), bullet: b,
 		}
-		t.run(&m.space.solids, &m.space.others)
+		t.run(&m.space.solids, &m.space.children, &m.space.others)
 		d = d.scale(b.fly(w, wide(at), d))
 		c.Swept[i] = b.Swept
 	}
