@@ -115,6 +115,10 @@ func (a *App) Quit() { a.quit.Store(true) }
 // Done reports whether Quit has been called.
 func (a *App) Done() bool { return a.quit.Load() }
 
+// Running reports whether the caller is inside one of the app's systems or
+// listeners, from where the app cannot be run.
+func (a *App) Running() bool { return a.running }
+
 // OnClose adds a function for Close to call. The last added is called first.
 func (a *App) OnClose(release func()) { a.closers = append(a.closers, release) }
 

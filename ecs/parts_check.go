@@ -1,0 +1,234 @@
+package ecs
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/shoal/shoal/internal/parts"
+)
+
+// The checks that stand between a file and the invariants on which this package's
+// pointer arithmetic rests.
+
+const (
+	// mostRetired bounds the indexes that are neither alive nor free. Each takes
+	// four billion despawns to come by.
+	mostRetired = 1 << 12
+	mostShapes  = 1 << 16
+	mostStreams = 1 << 16
+)
+
+// shape is a set of chunked components: its parent's, and one more.
+type shape struct {
+	parent, child *shape // the child is the latest made
+	last          *component
+	entities      int
+	archetype     *archetype
+}
+
+func (s *shape) components() (list []*component) {
+	for ; s.parent != nil; s = s.parent {
+		list = append(list, s.last)
+	}
+	return list
+}
+
+// checkParts returns the shape of each entity, if p is sound.
+func (w *World) checkParts(p *parts.World) ([]*shape, error) {
+	if err := checkIDs(p); err != nil {
+		return nil, err
+	}
+	if len(p.Streams) > mostStreams {
+		return nil, fmt.Errorf("it has %d streams of random numbers, and the most is %d", len(p.Streams), mostStreams)
+	}
+	for kind, lists := range p.Lists {
+		seen := map[string]bool{}
+		for _, list := range lists {
+			err := w.checkList(parts.Kind(kind), list, p)
+			if seen[list.Name] {
+				err = errors.New("it is there twice")
+			}
+			if err != nil {
+				return nil, fmt.Errorf("%v %s: %w", parts.Kind(kind), list.Name, err)
+			}
+			seen[list.Name] = true
+		}
+	}
+	return w.shapesOf(p)
+}
+
+func checkIDs(p *parts.World) error {
+	listed := uint64(len(p.Entities) + len(p.Free))
+	if p.Issued < listed || p.Issued > listed+mostRetired || p.Issued >= 1<<31 {
+		return fmt.Errorf("it says that %d ids were issued, and lists %d", p.Issued, listed)
+	}
+	taken := make([]bool, p.Issued)
+	for _, list := range [...][]uint64{p.Entities, p.Free} {
+		for _, bits := range list {
+			switch e := EntityFromBits(bits); {
+			case e == Entity{} || uint64(e.Index()) >= p.Issued:
+				return fmt.Errorf("entity %v was never issued", Entity{bits})
+			case taken[e.Index()]:
+				return fmt.Errorf("entity %v shares its index with another", e)
+			default:
+				taken[e.Index()] = true
+			}
+		}
+	}
+	return nil
+}
+
+func (w *World) checkList(kind parts.Kind, list parts.List, p *parts.World) error {
+	var typ reflect.Type
+	count := list.Values.Len()
+	switch kind {
+	case parts.Component:
+		if c := w.componentNamed(list.Name); c != nil {
+			typ, count = c.Go, len(list.Rows)
+		}
+	case parts.Resource:
+		if i, ok := findByName(w.resources, list.Name); ok && w.resources[i].state != nil {
+			typ, count = w.resources[i].typ, 1
+		}
+	case parts.Events:
+		if i, ok := findByName(w.channels, list.Name); ok {
+			typ = w.channels[i].(portable).list().Values.Type().Elem()
+		}
+	}
+	switch {
+	case typ == nil || list.Values.Type() != reflect.SliceOf(typ):
+		return errors.New("the world does not know it")
+	case list.Values.Len() != count:
+		return fmt.Errorf("it has %d values, not %d", list.Values.Len(), count)
+	case kind != parts.Component || count == 0:
+		return nil
+	}
+	owners, taken := make([]Entity, count), make([]bool, len(p.Entities))
+	for i, row := range list.Rows {
+		if int(row) >= len(taken) || taken[row] {
+			return fmt.Errorf("row %d is no entity's, or has two values", row)
+		}
+		owners[i], taken[row] = Entity{p.Entities[row]}, true
+	}
+	switch values := list.Values.Interface().(type) {
+	case []family:
+		return checkFamilies(owners, values)
+	case []labelled:
+		return checkLabels(owners, values)
+	case []identified:
+		return checkUUIDs(owners, values)
+	}
+	return nil
+}
+
+func (w *World) shapesOf(p *parts.World) ([]*shape, error) {
+	shapes, made := slices.Repeat([]*shape{new(shape)}, len(p.Entities)), 0
+	tooMany := errors.New("its entities have more sets of components than a world can hold")
+	for _, list := range p.Lists[parts.Component] {
+		c := w.componentNamed(list.Name)
+		if c.pooled {
+			continue
+		}
+		for _, row := range list.Rows {
+			s := shapes[row]
+			if s.child == nil || s.child.last != c {
+				if s.child, made = (&shape{parent: s, last: c}), made+1; made > 16*mostShapes {
+					return nil, tooMany
+				}
+			}
+			shapes[row] = s.child
+		}
+	}
+	kinds, chunks := 0, len(w.chunks)
+	for _, s := range shapes {
+		if s.entities == 0 {
+			kinds++
+		}
+		if s.entities%w.chunkRows == 0 {
+			chunks++
+		}
+		s.entities++
+	}
+	if kinds > mostShapes || chunks > maxChunks {
+		return nil, tooMany
+	}
+	return shapes, nil
+}
+
+// checkFamilies walks down from the roots, and must meet every member once.
+func checkFamilies(owners []Entity, values []family) error {
+	var none Entity
+	var met []int // indexes into both slices
+	unmet := make(map[Entity]int, len(owners))
+	for i, e := range owners {
+		switch f := &values[i]; {
+		case f.parent != none:
+			unmet[e] = i
+		case f.first == none || f.previous != none || f.next != none:
+			return fmt.Errorf("%v has no parent, and yet has siblings or no child", e)
+		default:
+			met = append(met, i)
+		}
+	}
+	for n := 0; n < len(met); n++ {
+		parent, above, previous := owners[met[n]], values[met[n]], none
+		for child := above.first; child != none; {
+			i, ok := unmet[child]
+			if !ok || values[i].parent != parent || values[i].previous != previous {
+				return fmt.Errorf("%v and its child %v disagree", parent, child)
+			}
+			delete(unmet, child)
+			met, previous, child = append(met, i), child, values[i].next
+		}
+		if above.last != previous {
+			return fmt.Errorf("the children of %v do not end at its last", parent)
+		}
+	}
+	if len(unmet) > 0 {
+		return errors.New("some parents form a circle, or lack a child that names them")
+	}
+	return nil
+}
+
+func checkLabels(owners []Entity, values []labelled) error {
+	type holders struct {
+		slots  []int32
+		latest Entity
+	}
+	all := map[label]holders{}
+	for i, e := range owners {
+		names := 0
+		for _, link := range values[i].links {
+			if link.kind == nameLabel {
+				names++
+			}
+			h := all[link.label]
+			if link.kind > groupLabel || names > 1 || h.latest == e || link.kind == tagLabel && len(h.slots) > 0 {
+				return fmt.Errorf("%v cannot have the label %q", e, link.text)
+			}
+			all[link.label] = holders{append(h.slots, link.slot), e}
+		}
+	}
+	for _, h := range all {
+		slices.Sort(h.slots)
+		for i, slot := range h.slots {
+			if int(slot) != i {
+				return errors.New("the holders of a label are not numbered in turn")
+			}
+		}
+	}
+	return nil
+}
+
+func checkUUIDs(owners []Entity, values []identified) error {
+	taken := map[UUID]bool{{}: true}
+	for i, v := range values {
+		if taken[v.id] {
+			return fmt.Errorf("%v has the UUID %v, which is zero or another's", owners[i], v.id)
+		}
+		taken[v.id] = true
+	}
+	return nil
+}

@@ -1,0 +1,188 @@
+package savefile
+
+import (
+	"errors"
+	"math"
+
+	"github.com/shoal/shoal/internal/parts"
+	"github.com/shoal/shoal/internal/wire"
+)
+
+// What reading is charged, in bytes, besides the size of the values.
+const (
+	entityCost = 48
+	rowCost    = 16
+	objectCost = 160
+	listCost   = 192
+)
+
+// ErrTooLarge is the error for a world that would take more memory than is allowed.
+var ErrTooLarge = errors.New("it would take more memory than Saves.MaxBytes allows")
+
+// Body is a world in a file's terms: its values are still bytes.
+type Body struct {
+	world   parts.World // without its lists
+	shapes  []*shape
+	objects [][]byte
+	lists   [parts.Kinds][]*list
+}
+
+type list struct {
+	parts.Place
+	shape *shape
+	count int
+	data  []byte
+}
+
+// reader also keeps count of the memory that is about to be taken.
+type reader struct {
+	wire.Reader
+	budget int64
+}
+
+// charge reports whether n things of a size may be made.
+func (r *reader) charge(n int, size int64) bool {
+	if size > 0 && int64(n) > r.budget/size {
+		r.Fail(ErrTooLarge)
+	} else {
+		r.budget -= int64(n) * size
+	}
+	return r.Err == nil
+}
+
+// count is Count, for things that take size bytes of memory each.
+func (r *reader) count(least int, size int64) int {
+	if n := r.Count(least); r.charge(n, size) {
+		return n
+	}
+	return 0
+}
+
+func (b *Body) write() (w wire.Writer) {
+	w.Fixed64(b.world.Seed)
+	w.Uint(b.world.Issued)
+	writeEntities(&w, b.world.Entities)
+	writeEntities(&w, b.world.Free)
+	w.Len(len(b.world.Streams))
+	for _, s := range b.world.Streams {
+		w.Text(s.System)
+		w.Fixed64(s.State)
+	}
+	writeShapes(&w, b.shapes)
+	w.Len(len(b.objects))
+	for _, o := range b.objects {
+		w.Bytes(o)
+	}
+	for kind, lists := range b.lists {
+		w.Len(len(lists))
+		for _, l := range lists {
+			l.write(&w, parts.Kind(kind))
+		}
+	}
+	return w
+}
+
+func readBody(data []byte, limit int64) (*Body, error) {
+	r, b := &reader{wire.Reader{Data: data}, limit}, new(Body)
+	b.world = parts.World{Seed: r.Fixed64(), Issued: r.Uint(), Entities: readEntities(r), Free: readEntities(r)}
+	for range r.count(9, 64) {
+		b.world.Streams = append(b.world.Streams, parts.Stream{System: r.Text(), State: r.Fixed64()})
+	}
+	b.shapes = readShapes(r)
+	b.objects = make([][]byte, r.count(1, 24))
+	for i := range b.objects {
+		b.objects[i] = r.Bytes()
+	}
+	for kind := range parts.Kind(parts.Kinds) {
+		for n := r.count(3, listCost); n > 0 && r.Err == nil; n-- {
+			b.lists[kind] = append(b.lists[kind], b.readList(r, kind))
+		}
+	}
+	return b, r.End()
+}
+
+func writeEntities(w *wire.Writer, entities []uint64) {
+	w.Len(len(entities))
+	var previous uint32
+	for _, e := range entities {
+		w.Int(int64(uint32(e)) - int64(previous))
+		w.Uint(e >> 32)
+		previous = uint32(e)
+	}
+}
+
+func readEntities(r *reader) []uint64 {
+	entities := make([]uint64, r.count(2, entityCost))
+	var index int64
+	for i := range entities {
+		index += r.Int()
+		generation := r.Uint()
+		r.Check(uint64(index) <= math.MaxUint32 && generation <= math.MaxUint32)
+		entities[i] = generation<<32 | uint64(index)
+	}
+	return entities
+}
+
+func (l *list) write(w *wire.Writer, kind parts.Kind) {
+	w.Text(l.Name)
+	w.Len(l.shape.index)
+	switch kind {
+	case parts.Component:
+		w.Len(l.count)
+		for rows := l.Rows; len(rows) > 0; {
+			n := 1
+			for n < len(rows) && rows[n] == rows[n-1]+1 {
+				n++
+			}
+			w.Uint(uint64(rows[0]))
+			w.Len(n)
+			rows = rows[n:]
+		}
+	case parts.Events:
+		w.Len(l.count)
+		w.Len(l.Batch)
+		w.Len(len(l.Unread))
+		for _, u := range l.Unread {
+			w.Text(u.System)
+			w.Len(u.Count)
+		}
+	}
+	w.Bytes(l.data)
+}
+
+func (b *Body) readList(r *reader, kind parts.Kind) *list {
+	l := &list{Place: parts.Place{Name: r.Text()}, count: 1}
+	index := r.Below(len(b.shapes))
+	if r.Err != nil {
+		return l
+	}
+	switch l.shape = b.shapes[index]; kind {
+	case parts.Component:
+		l.count = r.Below(len(b.world.Entities) + 1)
+		l.Rows = readRows(r, l.count, len(b.world.Entities))
+	case parts.Events:
+		l.count = r.count(l.shape.least, rowCost)
+		l.Batch = r.Below(l.count + 1)
+		for range r.count(2, 64) {
+			l.Unread = append(l.Unread, parts.Unread{System: r.Text(), Count: r.Below(l.count + 1)})
+		}
+	}
+	l.data = r.Bytes()
+	r.Check(l.count*l.shape.least <= len(l.data))
+	return l
+}
+
+func readRows(r *reader, count, entities int) []uint32 {
+	if !r.charge(count, rowCost) {
+		return nil
+	}
+	rows := make([]uint32, 0, count)
+	for len(rows) < count && r.Err == nil {
+		first := r.Below(entities)
+		n := r.Below(min(count-len(rows), entities-first) + 1)
+		for i := range n {
+			rows = append(rows, uint32(first+i))
+		}
+	}
+	return rows
+}

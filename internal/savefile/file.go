@@ -1,0 +1,163 @@
+// Package savefile reads and writes the format that docs/saves.md specifies.
+//
+// Writing goes from the parts of a world, to a [Body], to a file. Reading goes the
+// other way, and a migration changes the Body in between.
+package savefile
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math/bits"
+	"reflect"
+	"slices"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/internal/parts"
+	"github.com/shoal/shoal/internal/wire"
+)
+
+const (
+	headerBlock = 'H'
+	bodyBlock   = 'B'
+	window      = 8 << 20
+)
+
+// Header is the part of a file that can be read without the rest.
+type Header struct {
+	Game    string `json:"game"`
+	Version int    `json:"version"`
+	Tick    uint64 `json:"tick"`
+	Size    int64  `json:"size"` // of the body, before compression
+}
+
+// Codec holds what reading and writing take from the game.
+type Codec struct {
+	// Types may be held by interfaces, besides the plain ones.
+	Types []reflect.Type
+	// Limit bounds the bytes of each stage of reading. It is less than 4 GiB.
+	Limit int64
+}
+
+func (c Codec) boxable() map[string]reflect.Type {
+	types := map[string]reflect.Type{}
+	for _, v := range []any{
+		false, "", 0, int8(0), int16(0), int32(0), int64(0), uint(0), uint8(0), uint16(0), uint32(0), uint64(0), float32(0), 0.0,
+		ecs.Entity{}, geom.Vec2{}, []any{}, map[string]any{}, map[any]any{},
+	} {
+		types[layout.Name(reflect.TypeOf(v))] = reflect.TypeOf(v)
+	}
+	for _, typ := range c.Types {
+		types[layout.Name(typ)] = typ
+	}
+	return types
+}
+
+// Write returns the file of a world. It refuses one that would be too large to read.
+func (c Codec) Write(h Header, world *parts.World) ([]byte, error) {
+	b := &Body{world: *world}
+	e := newEncoder(b, c.boxable())
+	for kind, lists := range world.Lists {
+		for _, from := range lists {
+			l := &list{Place: from.Place}
+			if err := e.list(l, from.Values); err != nil {
+				return nil, fmt.Errorf("%v %s: %w", parts.Kind(kind), l.Name, err)
+			}
+			b.lists[kind] = append(b.lists[kind], l)
+		}
+	}
+	body := b.write()
+	cost := e.cost + entityCost*int64(len(world.Entities)+len(world.Free)) + 1024*int64(len(b.shapes))
+	if h.Size = int64(len(body)); max(h.Size, cost) > c.Limit {
+		return nil, ErrTooLarge
+	}
+	return Seal(h, body)
+}
+
+// Seal returns the file of a header and the bytes of a body.
+func Seal(h Header, body []byte) ([]byte, error) {
+	header, err := json.Marshal(h)
+	if err != nil {
+		return nil, err
+	}
+	z, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
+		zstd.WithWindowSize(1<<min(max(bits.Len(uint(len(body))), 10), 20)), zstd.WithEncoderCRC(false), zstd.WithLowerEncoderMem(true))
+	if err != nil {
+		return nil, err
+	}
+	file := wire.AppendBlock(wire.Save.Begin(), headerBlock, header)
+	return wire.AppendBlock(file, bodyBlock, z.EncodeAll(body, nil)), nil
+}
+
+// Open checks a file's checksums, and returns its header and its packed body.
+func Open(data []byte) (h Header, packed []byte, err error) {
+	blocks, err := wire.Save.Open(data)
+	if err != nil {
+		return h, nil, err
+	}
+	kind, header, err := blocks.Next()
+	if err != nil {
+		return h, nil, err
+	}
+	if kind != headerBlock || json.Unmarshal(header, &h) != nil || h.Size < 0 || h.Version < 0 {
+		return h, nil, wire.ErrMalformed
+	}
+	if kind, packed, err = blocks.Next(); err == nil && (kind != bodyBlock || !blocks.Done()) {
+		err = wire.ErrMalformed
+	}
+	return h, packed, err
+}
+
+// Unpack returns the bytes of a body. It takes memory only as they turn up.
+func (c Codec) Unpack(h Header, packed []byte) ([]byte, error) {
+	if h.Size > c.Limit {
+		return nil, ErrTooLarge
+	}
+	z, err := zstd.NewReader(bytes.NewReader(packed), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(window), zstd.WithDecoderLowmem(true))
+	if err != nil {
+		return nil, err
+	}
+	defer z.Close()
+	body, err := io.ReadAll(io.LimitReader(z, h.Size+1))
+	if err != nil || int64(len(body)) != h.Size {
+		return nil, wire.ErrMalformed
+	}
+	return body, nil
+}
+
+// Read unpacks a body, and finds its lists.
+func (c Codec) Read(h Header, packed []byte) (*Body, error) {
+	body, err := c.Unpack(h, packed)
+	if err != nil {
+		return nil, err
+	}
+	return readBody(body, c.Limit)
+}
+
+// Decode gives a body's values the types that their names have in known. It
+// leaves out the lists that have none, and names them.
+func (c Codec) Decode(b *Body, known *parts.World) (_ *parts.World, dropped []string, err error) {
+	world, d := b.world, newDecoder(b, c.boxable(), c.Limit)
+	for kind := range parts.Kind(parts.Kinds) {
+		for _, l := range b.lists[kind] {
+			i := slices.IndexFunc(known.Lists[kind], func(k parts.List) bool { return k.Name == l.Name })
+			if i < 0 {
+				if kind != parts.Resource || len(bytes.Trim(l.data, "\x00")) > 0 { // a zero resource is no loss
+					dropped = append(dropped, kind.String()+" "+l.Name)
+				}
+				continue
+			}
+			values, err := d.list(l, known.Lists[kind][i].Values.Type().Elem())
+			if err != nil {
+				return nil, nil, fmt.Errorf("%v %s: %w", kind, l.Name, err)
+			}
+			world.Lists[kind] = append(world.Lists[kind], parts.List{Place: l.Place, Values: values})
+		}
+	}
+	return &world, dropped, nil
+}

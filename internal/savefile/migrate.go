@@ -1,0 +1,93 @@
+package savefile
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/shoal/shoal/internal/parts"
+)
+
+func (b *Body) named(name string) (found []*list) {
+	for _, lists := range b.lists {
+		for _, l := range lists {
+			if l.Name == name {
+				found = append(found, l)
+			}
+		}
+	}
+	return found
+}
+
+// Rename renames lists and systems.
+func (b *Body) Rename(from, to string) {
+	rename := func(name *string) {
+		if *name == from {
+			*name = to
+		}
+	}
+	for _, l := range b.named(from) {
+		l.Name = to
+	}
+	for i := range b.world.Streams {
+		rename(&b.world.Streams[i].System)
+	}
+	for _, l := range b.lists[parts.Events] {
+		for i := range l.Unread {
+			rename(&l.Unread[i].System)
+		}
+	}
+}
+
+// RenameField renames a field of the lists, and of the structs, that have a name.
+func (b *Body) RenameField(owner, from, to string) {
+	shapes := slices.DeleteFunc(slices.Clone(b.shapes), func(s *shape) bool { return s.name != owner })
+	for _, l := range b.named(owner) {
+		shapes = append(shapes, l.shape)
+	}
+	for _, s := range shapes {
+		for i, f := range s.fields {
+			if f.name == from {
+				s.fields[i].name = to
+			}
+		}
+	}
+}
+
+// Copy adds a copy of the lists of one name under another.
+func (b *Body) Copy(from, to string) {
+	for kind, lists := range b.lists {
+		for _, l := range lists {
+			if l.Name == from {
+				twin := *l
+				twin.Name = to
+				b.lists[kind] = append(b.lists[kind], &twin)
+			}
+		}
+	}
+}
+
+// Drop removes the lists of a name.
+func (b *Body) Drop(name string) {
+	for kind, lists := range b.lists {
+		b.lists[kind] = slices.DeleteFunc(lists, func(l *list) bool { return l.Name == name })
+	}
+}
+
+// Convert reads the lists of a name as slices of typ, and replaces them with the
+// slices, of equal length, that change returns.
+func (c Codec) Convert(b *Body, name string, typ reflect.Type, change func(reflect.Value) reflect.Value) error {
+	for _, l := range b.named(name) {
+		values, err := newDecoder(b, c.boxable(), c.Limit).list(l, typ)
+		if err == nil {
+			err = newEncoder(b, c.boxable()).list(l, change(values))
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	for _, s := range b.shapes {
+		s.measure(0)
+	}
+	return nil
+}

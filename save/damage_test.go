@@ -1,0 +1,177 @@
+package save_test
+
+import (
+	"bytes"
+	"encoding/binary"
+	"io"
+	"log/slog"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"testing"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/savefile"
+	"github.com/shoal/shoal/internal/wire"
+	"github.com/shoal/shoal/save"
+)
+
+func sample(t testing.TB) (file, body []byte) {
+	a, saves := busy(t, 3)
+	must(t, a.Step(25))
+	file = encoded(t, saves)
+	h, packed, err := savefile.Open(file)
+	must(t, err)
+	body, err = savefile.Codec{Limit: 1 << 20}.Unpack(h, packed)
+	must(t, err)
+	return file, body
+}
+
+// sealed gives any body good checksums, so that the checks behind them are reached.
+func sealed(t testing.TB, body []byte, size int) []byte {
+	file, err := savefile.Seal(savefile.Header{Game: "Test", Size: int64(size)}, body)
+	must(t, err)
+	return file
+}
+
+func TestABadFileIsRefusedAndTheWorldStays(t *testing.T) {
+	good, _ := sample(t)
+	a, saves := busy(t, 4)
+	must(t, a.Step(9))
+	before := a.World().Hash()
+	for n := 1; n < len(good); n++ {
+		wantError(t, saves.Decode(good[:n]), "cut short")
+	}
+	for i := range good {
+		bad := slices.Clone(good)
+		if bad[i] ^= 1 << (i % 8); saves.Decode(bad) == nil {
+			t.Fatalf("a flipped bit in byte %d went unnoticed", i)
+		}
+	}
+	newer := slices.Clone(good)
+	newer[8] = 2
+	_, other := bare(t, 1)
+	other.Game = "Chess"
+	_, later := bare(t, 1)
+	later.Version = 5
+	for words, data := range map[string][]byte{
+		"an empty file":                  nil,
+		"a text file, not a Shoal save":  []byte("hello, is this a save?"),
+		"a Shoal recording":              wire.Recording.Begin(),
+		"copied as text":                 bytes.ReplaceAll(good, []byte("\r\n"), []byte("\n")),
+		"format version 2":               newer,
+		`of "Chess", and this game is "`: encoded(t, other),
+		"version 5 of the game":          encoded(t, later),
+		"damaged":                        append(slices.Clone(good), 1),
+	} {
+		wantError(t, saves.Decode(data), words)
+	}
+	if a.World().Hash() != before {
+		t.Error("the world changed")
+	}
+}
+
+func TestBlocksOfLaterReleasesArePassedOver(t *testing.T) {
+	good, _ := sample(t)
+	start := wire.Save.Begin()
+	_, saves := busy(t, 4)
+	must(t, saves.Decode(append(wire.AppendBlock(start, 'p', []byte("a picture")), good[len(start):]...)))
+}
+
+func TestDeclaredSizesAreCheckedBeforeMemoryIsTaken(t *testing.T) {
+	_, body := sample(t)
+	huge := binary.AppendUvarint(nil, 1<<30)
+	files := [][]byte{sealed(t, body, 1<<29), sealed(t, body, 1<<40)}
+	for i := 0; i < len(body); i += 3 { // a billion, in place of every kind of number
+		bad := slices.Concat(body[:i], huge, body[i+1:])
+		files = append(files, sealed(t, bad, len(bad)))
+	}
+	_, saves := busy(t, 4)
+	quiet(t)
+	for i, file := range files {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		err := saves.Decode(file)
+		runtime.ReadMemStats(&after)
+		if taken := after.TotalAlloc - before.TotalAlloc; taken > 4<<20 || i < 2 && err == nil {
+			t.Fatalf("file %d took %d bytes, and gave %v", i, taken, err)
+		}
+	}
+}
+
+func TestWhatIsSavedUnderALimitLoadsUnderIt(t *testing.T) {
+	a, saves := busy(t, 5)
+	must(t, a.Step(400))
+	saves.MaxBytes = 1 << 10
+	data, err := saves.Encode()
+	wantError(t, err, "MaxBytes")
+	for ; err != nil; data, err = saves.Encode() {
+		saves.MaxBytes += saves.MaxBytes / 8
+	}
+	must(t, saves.Decode(data))
+	saves.MaxBytes /= 16
+	wantError(t, saves.Decode(data), "MaxBytes")
+}
+
+func quiet(t testing.TB) {
+	old := slog.Default()
+	slog.SetDefault(slog.New(slog.DiscardHandler))
+	t.Cleanup(func() { slog.SetDefault(old) })
+}
+
+// tryBody loads any body. If that fails the world must be as it was, and if not it
+// must bear being hashed, dumped, saved again and emptied.
+func tryBody(t *testing.T, a *app.App, saves *save.Saves, body []byte) (loaded bool) {
+	w := a.World()
+	before := w.Hash()
+	if err := saves.Decode(sealed(t, body, len(body))); err != nil {
+		if w.Hash() != before {
+			t.Fatalf("%v, and the world changed", err)
+		}
+		return false
+	}
+	must(t, save.Dump(io.Discard, w))
+	entities := w.Len()
+	must(t, saves.Decode(encoded(t, saves)))
+	if w.Len() != entities {
+		t.Fatalf("%d entities became %d", entities, w.Len())
+	}
+	for _, bits := range w.Disassemble().Entities {
+		w.Despawn(ecs.EntityFromBits(bits))
+	}
+	if e := ecs.BundleOf[thing](w).Spawn(thing{}); w.Len() != 1 || !w.Alive(e) {
+		t.Fatalf("%d entities are left", w.Len())
+	}
+	return true
+}
+
+func TestAChangedBodyLoadsSoundlyOrNotAtAll(t *testing.T) {
+	_, body := sample(t)
+	a, saves := busy(t, 4)
+	must(t, a.Start())
+	quiet(t)
+	r, loaded := rand.New(rand.NewPCG(1, 2)), 0
+	for i := range body {
+		bad := slices.Clone(body)
+		if bad[i] += byte(r.IntN(3)*2 - 1); tryBody(t, a, saves, bad) {
+			loaded++
+		}
+	}
+	if loaded == 0 || loaded == len(body) {
+		t.Errorf("%d of %d loaded", loaded, len(body))
+	}
+}
+
+func FuzzDecode(f *testing.F) {
+	file, body := sample(f)
+	f.Add(file)
+	f.Add(body)
+	quiet(f)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		a, saves := busy(t, 4)
+		saves.MaxBytes = 16 << 20
+		_ = saves.Decode(data)
+		tryBody(t, a, saves, data)
+	})
+}

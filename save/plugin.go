@@ -1,0 +1,89 @@
+package save
+
+import (
+	"log/slog"
+	"slices"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/event"
+	"github.com/shoal/shoal/input"
+)
+
+// Outcome answers [Saves.SaveLater] or [Saves.LoadLater]. It reaches the next tick
+// as a command, to be read with [input.CommandsOf], so that a recording holds it.
+// It is also published on the app's bus.
+type Outcome struct {
+	Slot string
+	// Load is false for a save.
+	Load bool
+	// Error is empty if all went well.
+	Error string
+}
+
+// Plugin provides the resource [Saves] for the game of a name, and uses
+// input.Plugin. It is one of the default plugins, where the name is the game's
+// title. Using it again does nothing.
+func Plugin(game string) app.Plugin {
+	return func(a *app.App) error {
+		if a.Has(serveSystem) {
+			return nil
+		}
+		if err := input.Plugin(a); err != nil {
+			return err
+		}
+		w := a.World()
+		s := &Saves{Game: game, app: a, verifier: ecs.ReadResource[app.Verifier](w)}
+		ecs.Provide(w, s)
+		event.Subscribe(a.Bus(), func(app.Ticked) { s.serve() })
+		a.Add(app.Poll, serveSystem, func(setup *app.Setup) func() {
+			setup.World()
+			return s.serve
+		})
+		a.OnClose(func() { // a menu may save and quit in one frame
+			s.requests = slices.DeleteFunc(s.requests, func(o Outcome) bool { return o.Load })
+			s.serve()
+		})
+		return nil
+	}
+}
+
+const serveSystem = "save.serve"
+
+// SaveLater is [Saves.Save] for any system. It takes place when the tick ends or,
+// from a per-frame system, before the next tick. A failure is also logged.
+func (s *Saves) SaveLater(slot string) { s.request(Outcome{Slot: slot}) }
+
+// LoadLater is [Saves.Load] for any system, as SaveLater is.
+func (s *Saves) LoadLater(slot string) { s.request(Outcome{Slot: slot, Load: true}) }
+
+func (s *Saves) request(o Outcome) {
+	if s.app == nil {
+		panic("save: the plugin is missing: use save.Plugin")
+	}
+	if !s.verifier.Again() {
+		s.requests = append(s.requests, o)
+	}
+}
+
+func (s *Saves) serve() {
+	requests := s.requests
+	s.requests = nil
+	if _, muted := s.Storage.(nowhere); muted {
+		return
+	}
+	for _, o := range requests {
+		act := s.Save
+		if o.Load {
+			act = s.Load
+		}
+		if err := act(o.Slot); err != nil {
+			o.Error = err.Error()
+			slog.Warn(o.Error)
+		}
+		if err := input.SenderOf[Outcome](s.app.World()).Send(o); err != nil {
+			slog.Warn(err.Error())
+		}
+		event.Publish(s.app.Bus(), o)
+	}
+}
