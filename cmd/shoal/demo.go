@@ -69,6 +69,7 @@ func demoCommand() *cobra.Command {
 			options.Count = d.count
 		}
 		flags.Preview = "shoal-" + d.name + ".png"
+		flags.Options = demoOptions(d.name, options)
 		return flags.Run(launch.Game(d.game(options)))
 	}
 	return cmd

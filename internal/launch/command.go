@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/replay"
 )
 
 // The exit statuses.
@@ -25,6 +26,8 @@ func Command(name string, game Game) *cobra.Command {
 	cmd := &cobra.Command{Use: name, Short: game.Title, Args: cobra.NoArgs}
 	flags := AddFlags(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error { return flags.Run(game) }
+	cmd.CompletionOptions.DisableDefaultCmd = true
+	cmd.AddCommand(ReplayCommand("replay FILE", 1, func(replay.Header, []string) (Game, error) { return game, nil }))
 	return cmd
 }
 

@@ -21,6 +21,7 @@ type Flags struct {
 	// Preview is the PNG file to write when there is no display. If it is empty,
 	// having no display is an error.
 	Preview string
+	timeFlags
 
 	cmd               *cobra.Command
 	headless, json    bool
@@ -47,6 +48,7 @@ func AddFlags(cmd *cobra.Command) *Flags {
 	set.Var(Whole(&f.monitor, 1<<16), "monitor", "open on monitor `N`; 0 is the primary")
 	set.BoolVar(&f.vsync, "vsync", true, "wait for the monitor between frames")
 	set.Var(choice{&f.renderer}, "renderer", "the `kind` of renderer: gpu or software")
+	f.timeFlags.add(set)
 	return f
 }
 

@@ -14,6 +14,8 @@ import (
 	"github.com/shoal/shoal/internal/blame"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/render"
+	"github.com/shoal/shoal/replay"
+	"github.com/shoal/shoal/save"
 	"github.com/shoal/shoal/scene"
 	"github.com/shoal/shoal/tilemap"
 	"github.com/shoal/shoal/ui"
@@ -69,5 +71,9 @@ func (game Game) defaultPlugins(sound audio.Output) []app.Plugin {
 		audio.Plugin(audio.Options{Output: sound}),
 		scene.Plugin, // before the plugins that index what a scene spawns
 		tilemap.Plugin,
+		save.Plugin(game.Title),
+		replay.Plugin,
+		ui.Plugin,
+		inspector.Plugin,
 	}
 }

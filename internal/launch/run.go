@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,7 +34,7 @@ type run struct {
 
 // Run builds a game and runs it as the flags say.
 func (f *Flags) Run(game Game) error {
-	if err := f.checkScreenshot(); err != nil {
+	if err := cmp.Or(f.checkScreenshot(), f.checkRecord()); err != nil {
 		return err
 	}
 	if f.headless {
@@ -53,6 +54,8 @@ func (f *Flags) Run(game Game) error {
 func (f *Flags) run(game Game, seed uint64, sound audio.Output, play func(*run) error) error {
 	if f.given("seed") {
 		seed = f.seed
+	} else if f.playing != nil {
+		seed = f.playing.Seed
 	}
 	a, err := game.New(app.Config{Seed: seed, Workers: f.workers}, sound)
 	if err != nil {
@@ -67,10 +70,10 @@ func (f *Flags) run(game Game, seed uint64, sound audio.Output, play func(*run) 
 	interrupted, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(interrupted, func() { stop(); a.Quit() })
-	if err := play(r); err != nil {
+	if err := r.observe(play); err != nil {
 		return err
 	}
-	return r.finish()
+	return cmp.Or(r.finish(), r.playing.err())
 }
 
 func (r *run) prepare() error {
@@ -141,13 +144,14 @@ func (r *run) playInWindow() error {
 }
 
 func reloadAssets(s *app.Setup) func() {
-	store := ecs.ResourceOf[asset.Store](s)
+	store, bus := ecs.ResourceOf[asset.Store](s), ecs.ResourceOf[event.Bus](s)
 	return func() {
 		for _, change := range store.Reload() {
 			if change.Err != nil {
 				slog.Warn("kept the old asset", "cause", change.Err)
 			} else {
 				slog.Info("reloaded", "asset", change.Name)
+				event.Publish(bus, app.Edited{Why: "reloaded " + change.Name})
 			}
 		}
 	}

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shoal/shoal/demos"
+	"github.com/shoal/shoal/internal/launch"
+	"github.com/shoal/shoal/replay"
+)
+
+// demoOptions returns what a recording of a demo keeps, to start it again.
+func demoOptions(name string, o demos.Options) map[string]string {
+	return map[string]string{"demo": name, "count": strconv.Itoa(o.Count), "map": o.Map}
+}
+
+func replayCommand() *cobra.Command {
+	var otherMap string
+	cmd := launch.ReplayCommand("replay FILE [DIR]", 2, func(h replay.Header, args []string) (launch.Game, error) {
+		switch isDemo := h.Options["demo"] != ""; {
+		case len(args) > 0:
+			return gameIn(args[0])
+		case isDemo:
+			return recordedDemo(h.Options, otherMap)
+		}
+		return launch.Game{}, fmt.Errorf("it is a recording of %.80q, which is not a demo: "+
+			"name a Lua game's folder after the file, or run a Go game's own program with: replay FILE", h.Game)
+	})
+	cmd.Long += " A Lua game needs its folder, DIR; a demo does not."
+	cmd.Example = "  shoal demo fish --record bug.replay\n  shoal replay bug.replay\n  shoal replay bug.replay mygame --headless --json"
+	cmd.Flags().StringVar(&otherMap, "map", "", "find the map that a demo was recorded with in `FILE`, if it has moved")
+	return cmd
+}
+
+func gameIn(dir string) (launch.Game, error) {
+	return launch.Game{}, fmt.Errorf("%s: this program runs only its demos", dir)
+}
+
+func recordedDemo(options map[string]string, otherMap string) (launch.Game, error) {
+	all := allDemos()
+	i := slices.IndexFunc(all, func(d demo) bool { return d.name == options["demo"] })
+	if i < 0 {
+		return launch.Game{}, fmt.Errorf("it is a recording of the demo %.80q, which this program does not have", options["demo"])
+	}
+	count, err := strconv.Atoi(options["count"])
+	if err != nil || count < 0 || count > mostCount {
+		return launch.Game{}, fmt.Errorf("its --count, %.80q, is not a number from 0 to %d", options["count"], mostCount)
+	}
+	o := demos.Options{Count: count, Map: options["map"]}
+	if otherMap != "" {
+		o.Map = otherMap
+	}
+	return launch.Game(all[i].game(o)), nil
+}

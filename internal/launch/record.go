@@ -1,0 +1,142 @@
+package launch
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/replay"
+	"github.com/shoal/shoal/save"
+	"github.com/shoal/shoal/window"
+)
+
+// timeFlags are the run flags that record and verify.
+type timeFlags struct {
+	// Options goes into a recording: what its command needs to set the game up again.
+	Options map[string]string
+
+	record    string
+	hashEvery int
+	verify    bool
+	playing   *playing // set by the command "replay"
+}
+
+func (f *timeFlags) add(set *pflag.FlagSet) {
+	set.StringVar(&f.record, "record", "", "record the game to `FILE`, for the command replay")
+	set.Var(Whole(&f.hashEvery, math.MaxInt32), "hash-every", "put a checkpoint in the recording every `N` ticks (default 60)")
+	set.BoolVar(&f.verify, "verify", false, "run each tick twice, and name the first system whose result differs")
+}
+
+func (f *Flags) checkRecord() error {
+	if f.given("hash-every") && f.hashEvery == 0 {
+		return Usagef("--hash-every needs a number of ticks, 1 or more")
+	}
+	if !f.given("record") {
+		if f.given("hash-every") {
+			f.note("--hash-every does nothing without --record: checkpoints are made while recording")
+		}
+		return nil
+	}
+	out, err := os.Stat(f.record)
+	if f.record == "" || err == nil && out.IsDir() {
+		return Usagef("--record %q needs the name of a file", f.record)
+	}
+	for _, name := range []string{f.input, f.playing.file()} {
+		if in, err := os.Stat(name); err == nil && os.SameFile(in, out) {
+			return Usagef("--record %s would overwrite the file that is being played", f.record)
+		}
+	}
+	return nil
+}
+
+func (f *Flags) note(format string, args ...any) {
+	fmt.Fprintf(f.cmd.ErrOrStderr(), format+"\n", args...)
+}
+
+// observe plays the game, under whatever records, replays or verifies it.
+func (r *run) observe(play func(*run) error) error {
+	verifier := ecs.ResourceOf[app.Verifier](r.app.World())
+	verifier.On = verifier.On || r.verify
+	if err := r.startPlaying(); err != nil {
+		return err
+	}
+	if !r.given("record") {
+		return r.verified(verifier, play(r))
+	}
+	file, recorder, err := r.startRecording()
+	if err != nil {
+		return err
+	}
+	err = r.verified(verifier, play(r))
+	file.unwanted = errors.Is(err, window.ErrNoDisplay)
+	if failed := cmp.Or(recorder.Close(), file.Close()); failed != nil {
+		return cmp.Or(err, fmt.Errorf("--record: %w", failed))
+	}
+	return err
+}
+
+// verified passes on the error of a run, and says what the verifier found.
+func (r *run) verified(v *app.Verifier, err error) error {
+	switch unchecked := v.Unchecked(); {
+	case !r.verify:
+	case len(unchecked) > 0:
+		r.note("verify: unchecked, since they cannot run twice: %s", strings.Join(unchecked, "; "))
+	case err == nil:
+		r.note("verify: each of %d ticks gave the same result twice", r.meter.times.count)
+	}
+	return err
+}
+
+func (r *run) startRecording() (*recordFile, *replay.Recorder, error) {
+	if err := r.app.Start(); err != nil {
+		return nil, nil, err
+	}
+	_, err := os.Stat(r.record)
+	file := &recordFile{isNew: err != nil}
+	if file.File, err = os.OpenFile(r.record, os.O_WRONLY|os.O_CREATE, 0o666); err != nil {
+		return nil, nil, fmt.Errorf("--record: %w", err)
+	}
+	saves := ecs.ResourceOf[save.Saves](r.app.World())
+	recorder, err := replay.Record(r.app, file, replay.Options{
+		Header:    replay.Header{Game: saves.Game, Version: saves.Version, Seed: r.seed, Options: r.Options},
+		HashEvery: r.hashEvery, Worlds: saves,
+	})
+	if err != nil {
+		_ = file.Close() // nothing was written
+	}
+	return file, recorder, err
+}
+
+// recordFile keeps what it held until the first write, so that a game that never
+// starts does not cost an earlier recording.
+type recordFile struct {
+	*os.File
+	isNew, begun bool
+	unwanted     bool // set only before the first tick, when nothing writes yet
+}
+
+func (f *recordFile) Write(data []byte) (int, error) {
+	if !f.begun && f.unwanted {
+		return len(data), nil
+	}
+	if !f.begun {
+		f.begun = true
+		_ = f.Truncate(0) // which pipes refuse
+	}
+	return f.File.Write(data)
+}
+
+func (f *recordFile) Close() error {
+	err := f.File.Close()
+	if f.isNew && !f.begun {
+		return os.Remove(f.Name())
+	}
+	return err
+}

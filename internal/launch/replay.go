@@ -1,0 +1,130 @@
+package launch
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/event"
+	"github.com/shoal/shoal/replay"
+	"github.com/shoal/shoal/save"
+)
+
+const largestRecording = 2 << 30
+
+// playing is the recording that a run plays.
+type playing struct {
+	*replay.Recording
+	name   string
+	player *replay.Player
+}
+
+func (p *playing) file() string {
+	if p == nil {
+		return ""
+	}
+	return p.name
+}
+
+// ReplayCommand returns the command that plays a recording. Its first argument is
+// the file; find gets the rest, and returns the game that the recording is of.
+func ReplayCommand(use string, mostArgs int, find func(h replay.Header, args []string) (Game, error)) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   use,
+		Short: "Play a recording, and fail where the game differs from it",
+		Long: "Play a file made with --record, in a window or headless. The exit status is 1 if\n" +
+			"the game differs from it at a checkpoint.",
+		Args: cobra.RangeArgs(1, mostArgs),
+	}
+	f := AddFlags(cmd)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		if f.given("input") {
+			return Usagef("a recording holds its own input: drop --input")
+		}
+		r, err := readRecording(args[0])
+		if err != nil {
+			return fmt.Errorf("%s: %w", args[0], err)
+		}
+		if f.given("seed") && f.seed != r.Seed {
+			return Usagef("%s was recorded with the seed %d: drop --seed", args[0], r.Seed)
+		}
+		game, err := find(r.Header, args[1:])
+		if err != nil {
+			return fmt.Errorf("%s: %w", args[0], err)
+		}
+		f.Options, f.playing = r.Options, &playing{Recording: r, name: args[0]}
+		return f.Run(game)
+	}
+	return cmd
+}
+
+func readRecording(name string) (*replay.Recording, error) {
+	info, err := os.Stat(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, errors.New("there is no such file")
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is a folder or a device, not a recording")
+	case info.Size() > largestRecording:
+		return nil, fmt.Errorf("it is larger than a recording may be, which is %d GiB", largestRecording>>30)
+	}
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return replay.Read(data)
+}
+
+func (r *run) startPlaying() (err error) {
+	p := r.playing
+	if p == nil {
+		return nil
+	}
+	if err := r.app.Start(); err != nil {
+		return err
+	}
+	saves := ecs.ResourceOf[save.Saves](r.app.World())
+	if p.Game != saves.Game {
+		return fmt.Errorf("%s: it is a recording of %.80q, and this game is %q", p.name, p.Game, saves.Game)
+	}
+	saves.Storage = save.Nowhere() // the player's own saves must be neither read nor replaced
+	r.warnOf(p, saves.Version)
+	if r.headless { // a menu that resumed the game is not in the recording
+		r.app.Control().Steps = 1
+		event.Subscribe(r.app.Bus(), func(app.Ticked) { r.app.Control().Steps = 1 })
+	}
+	if p.player, err = replay.Play(r.app, p.Recording, saves); err != nil {
+		return fmt.Errorf("%s: %w", p.name, err)
+	}
+	return nil
+}
+
+func (f *Flags) warnOf(p *playing, version int) {
+	if p.Simulation != replay.Simulation {
+		f.note("%s was recorded under simulation version %d, and this is %d: its hashes may differ", p.name, p.Simulation, replay.Simulation)
+	}
+	if p.Version != version {
+		f.note("%s was recorded by version %d of the game, and this is %d: its hashes may differ", p.name, p.Version, version)
+	}
+	if e := p.Edited; e != nil {
+		f.note("%s is marked as edited after %d ticks (%.200q): from there on its hashes may differ", p.name, e.After, e.Why)
+	}
+	if p.Cut {
+		f.note("%s is cut short, as by a crash: playing the %d ticks that it holds", p.name, p.Ticks)
+	}
+}
+
+// err returns what went wrong in playing, if a recording was played.
+func (p *playing) err() error {
+	if p == nil || p.player.Err() == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", p.name, p.player.Err())
+}

@@ -1,0 +1,16 @@
+// Package replay records games, plays them back, and rewinds them.
+//
+// A recording holds a game's seed and the input of each tick, with hashes of the
+// world at checkpoints. Since a tick depends on nothing else, that is enough to
+// play it again exactly, on any CPU, and to notice where it comes out otherwise.
+//
+//   - Make one with [Record], or the run flag --record.
+//   - Play it with [Read] and [Play], or the command "replay".
+//   - Go back in a running game: [Timeline], which the inspector shows.
+//
+// The format is specified in docs/replays.md.
+package replay
+
+// Simulation numbers the engine's arithmetic and hashing. It rises with each
+// release in which the same game and input may give another hash.
+const Simulation = 1

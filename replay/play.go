@@ -1,0 +1,149 @@
+package replay
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/event"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/input"
+)
+
+// Desync is the error for the first checkpoint at which the world is not as it was
+// recorded.
+type Desync struct {
+	// After is how many of the recording's ticks had been played, and Agreed how many
+	// at the checkpoint before.
+	After, Agreed uint64
+	// Parts names what differs, as in "component Health".
+	Parts []string
+}
+
+func (d *Desync) Error() string {
+	text := fmt.Sprintf("the game differs from the recording at the checkpoint after %d ticks, in %s", d.After, strings.Join(d.Parts, ", "))
+	switch {
+	case d.After == 0:
+		return text + "; so it was set up otherwise, by other code, files or options"
+	case d.After == d.Agreed:
+		return text + "; that is straight after a load or a rewind"
+	case d.After == d.Agreed+1:
+		return fmt.Sprintf("%s; tick %d made the difference", text, d.Agreed)
+	}
+	return fmt.Sprintf("%s; they agreed after %d, and recording with --hash-every 1 finds the tick", text, d.Agreed)
+}
+
+// Player feeds a recording to an app.
+type Player struct {
+	recording *Recording
+	app       *app.App
+	worlds    Worlds
+	timeline  *Timeline
+	origin    uint64 // the timeline's count of ticks at the start
+	actions   []int  // for each of the game's, its index in the recording, or -1; nil if they are the same
+
+	cursor  cursor
+	parts   []ecs.HashPart
+	scratch []geom.Vec2
+	agreed  uint64
+	err     error
+}
+
+// Play starts an app, and has the recording supply its input from then on. The app
+// must be new, of the recording's game, and made with its seed. It quits at the
+// recording's end, or at a [Desync]; one of another [Simulation] plays on to the end
+// all the same. Worlds may be nil if the recording holds no load or rewind.
+func Play(a *app.App, r *Recording, worlds Worlds) (*Player, error) {
+	if err := cmp.Or(input.Plugin(a), Plugin(a), a.Start()); err != nil {
+		return nil, err
+	}
+	w := a.World()
+	if rate := tickRate(w); rate != r.TickRate {
+		return nil, fmt.Errorf("it was recorded at %d ticks a second, and the game runs at %d", r.TickRate, rate)
+	}
+	timeline, bindings := ecs.ResourceOf[Timeline](w), ecs.ResourceOf[input.Map](w)
+	p := &Player{recording: r, app: a, worlds: worlds, timeline: timeline, origin: timeline.now, cursor: r.start()}
+	if actions := bindings.TickActions(); !slices.Equal(actions, r.Actions) {
+		p.actions = make([]int, len(actions))
+		for i, name := range actions {
+			p.actions[i] = slices.Index(r.Actions, name)
+		}
+	}
+	bindings.Supply(p.supply)
+	event.Subscribe(a.Bus(), func(app.Ticked) { p.settle() })
+	p.settle()
+	return p, nil
+}
+
+// Err returns the [*Desync], or other fault, that playing has met so far.
+func (p *Player) Err() error { return p.err }
+
+func (p *Player) supply(_ uint64, in *input.Tick) {
+	c := &p.cursor
+	if played := p.timeline.now - p.origin; played != c.ticks { // it was rewound
+		for *c = p.recording.start(); c.peek() != 0 && (c.ticks < played || c.peek() != tickRecord); {
+			c.next(played - c.ticks)
+		}
+		p.agreed = min(p.agreed, played)
+	}
+	if c.peek() == tickRecord {
+		c.next(1)
+	}
+	if in.CopyFrom(&c.input); p.actions == nil {
+		return
+	}
+	for i := range in.Players {
+		player := &in.Players[i]
+		p.scratch = resize(append(p.scratch[:0], player.Actions...), len(p.recording.Actions))
+		player.Actions = resize(player.Actions[:0], len(p.actions))
+		for to, from := range p.actions {
+			if from >= 0 {
+				player.Actions[to] = p.scratch[from]
+			}
+		}
+	}
+}
+
+// settle acts on the records before the next tick.
+func (p *Player) settle() {
+	for c := &p.cursor; c.peek() != tickRecord; {
+		kind := c.peek()
+		if kind != 0 {
+			c.next(0)
+		}
+		if kind == 0 || kind == checkpointRecord && !p.compare() || kind == worldRecord && !p.restore() {
+			p.app.Quit()
+			return
+		}
+	}
+}
+
+// compare reports whether to go on.
+func (p *Player) compare() bool {
+	if p.err != nil {
+		return true
+	}
+	p.parts = p.app.World().AppendHashParts(p.parts[:0])
+	if differing := ecs.Differences(p.cursor.parts, p.parts); differing != nil {
+		p.err = &Desync{After: p.cursor.ticks, Agreed: p.agreed, Parts: differing}
+		return p.recording.Simulation != Simulation
+	}
+	p.agreed = p.cursor.ticks
+	return true
+}
+
+// restore reports whether to go on.
+func (p *Player) restore() bool {
+	err := errors.New("replay.Play was given no Worlds")
+	if p.worlds != nil {
+		err = p.worlds.Decode(p.cursor.data)
+	}
+	if err != nil {
+		p.err = cmp.Or(p.err, fmt.Errorf("the world that it holds after %d ticks cannot be loaded: %w", p.cursor.ticks, err))
+	}
+	return err == nil
+}

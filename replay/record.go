@@ -1,0 +1,233 @@
+package replay
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/event"
+	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/wire"
+)
+
+// flushEvery bounds what a crash loses.
+const flushEvery = 250 * time.Millisecond
+
+// Worlds turns the whole world into bytes and back, as *save.Saves does. With it, a
+// recording goes on through a load or a rewind.
+type Worlds interface {
+	Encode() ([]byte, error)
+	Decode([]byte) error
+}
+
+// Options configures [Record].
+type Options struct {
+	Header
+	// HashEvery is the number of ticks between checkpoints. Zero means 60.
+	HashEvery int
+	// Worlds may be nil. A load or a rewind then marks the recording as edited.
+	Worlds Worlds
+}
+
+// Recorder writes a recording of an app.
+type Recorder struct {
+	options Options
+	world   *ecs.World
+	input   *input.Map
+	cancels []func()
+
+	ticks    int
+	ticking  bool // a tick has begun and not ended
+	restored bool // since the last record
+	edited   bool
+	checked  bool           // nothing has been recorded since the last checkpoint
+	parts    []ecs.HashPart // of that checkpoint
+	scratch  []ecs.HashPart
+
+	mu      sync.Mutex // for records, which the flusher takes from
+	records encoder
+
+	stop    chan struct{}
+	flushed chan error
+}
+
+// Record starts an app, and records it to out until [Recorder.Close]. It writes
+// from another goroutine, four times a second once there has been a tick, and
+// calls the method Sync if out has one.
+func Record(a *app.App, out io.Writer, options Options) (*Recorder, error) {
+	if options.HashEvery < 0 {
+		panic(fmt.Sprintf("replay: HashEvery is %d: use zero for the default", options.HashEvery))
+	}
+	if err := cmp.Or(input.Plugin(a), a.Start()); err != nil {
+		return nil, err
+	}
+	w := a.World()
+	r := &Recorder{options: options, world: w, input: ecs.ResourceOf[input.Map](w), stop: make(chan struct{}), flushed: make(chan error)}
+	r.options.HashEvery, r.records.names = cmp.Or(options.HashEvery, 60), map[partName]int{}
+	h := options.Header
+	h.Simulation, h.TickRate, h.Actions = Simulation, tickRate(w), r.input.TickActions()
+	if len(h.Actions) > mostActions {
+		return nil, fmt.Errorf("the game has %d actions, and a recording holds up to %d", len(h.Actions), mostActions)
+	}
+	header, err := json.Marshal(h)
+	if err != nil {
+		return nil, err
+	}
+	r.restored = ecs.ReadResource[app.Clock](w).Tick > 0
+	r.checkpoint()
+	r.cancels = []func(){
+		event.Subscribe(a.Bus(), r.beforeTick),
+		event.Subscribe(a.Bus(), r.afterTick),
+		event.Subscribe(a.Bus(), func(app.Restored) { r.restored = true }),
+		event.Subscribe(a.Bus(), func(e app.Edited) { r.markEdited(e.Why) }),
+	}
+	go r.flush(out, wire.AppendBlock(wire.Recording.Begin(), headerBlock, header))
+	return r, nil
+}
+
+func tickRate(w *ecs.World) int {
+	return int(math.Round(1 / float64(ecs.ReadResource[app.Clock](w).Step)))
+}
+
+func (r *Recorder) write(add func(*encoder)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	add(&r.records)
+}
+
+func (r *Recorder) markEdited(why string) {
+	if !r.edited {
+		r.edited = true
+		r.write(func(e *encoder) { e.begin(editRecord).Text(why) })
+	}
+}
+
+func (r *Recorder) beforeTick(app.Ticking) {
+	if r.ticking {
+		r.addTick()
+		r.markEdited("the game went on after a tick had failed")
+	}
+	if r.restored {
+		r.checkpoint()
+	} else if r.checked && !r.edited {
+		r.lookForEdits()
+	}
+	r.ticking = true
+}
+
+// lookForEdits notices a per-frame system that has changed the world since the checkpoint.
+func (r *Recorder) lookForEdits() {
+	r.scratch = r.world.AppendHashParts(r.scratch[:0])
+	isEvents := func(name string) bool { return strings.HasPrefix(name, "events ") } // which frames trim
+	if changed := slices.DeleteFunc(ecs.Differences(r.parts, r.scratch), isEvents); len(changed) > 0 {
+		r.markEdited("changed between ticks: " + strings.Join(changed, ", "))
+	}
+}
+
+func (r *Recorder) afterTick(app.Ticked) {
+	if r.addTick(); r.ticks%r.options.HashEvery == 0 {
+		r.checkpoint()
+	}
+}
+
+func (r *Recorder) addTick() {
+	r.ticking, r.checked = false, false
+	r.write(func(e *encoder) {
+		e.tick(r.input.Latest())
+		r.ticks++
+	})
+}
+
+func (r *Recorder) checkpoint() {
+	if r.restored {
+		r.restored = false
+		if err := r.addWorld(); err != nil {
+			r.markEdited("the world was loaded or rewound, and " + err.Error())
+		}
+	}
+	r.parts, r.checked = r.world.AppendHashParts(r.parts[:0]), true
+	r.write(func(e *encoder) { e.checkpoint(r.parts) })
+}
+
+func (r *Recorder) addWorld() error {
+	if r.options.Worlds == nil {
+		return errors.New("there was no way to store it")
+	}
+	data, err := r.options.Worlds.Encode()
+	if err != nil {
+		return fmt.Errorf("could not be stored: %w", err)
+	}
+	r.write(func(e *encoder) { e.begin(worldRecord).Bytes(data) })
+	return nil
+}
+
+// flush runs beside the game, so that a slow disk never holds up a tick, and a
+// game that hangs has still written what came before.
+func (r *Recorder) flush(out io.Writer, pending []byte) {
+	ticker := time.NewTicker(flushEvery)
+	defer ticker.Stop()
+	var err error
+	for last := false; !last; {
+		select {
+		case <-ticker.C:
+		case <-r.stop:
+			last = true
+		}
+		fresh := false
+		r.write(func(e *encoder) {
+			e.endRepeats()
+			if fresh = len(e.out) > 0 && (last || r.ticks > 0); fresh {
+				pending, e.out = wire.AppendBlock(pending, recordsBlock, e.out), e.out[:0]
+			}
+		})
+		if !fresh {
+			continue
+		}
+		if err == nil {
+			if err = writeThrough(out, pending); err != nil && !last {
+				slog.Warn("the recording has stopped", "cause", err)
+			}
+		}
+		pending = pending[:0]
+	}
+	r.flushed <- err
+}
+
+func writeThrough(out io.Writer, data []byte) error {
+	_, err := out.Write(data)
+	if file, ok := out.(interface{ Sync() error }); ok {
+		_ = file.Sync() // which pipes refuse
+	}
+	return err
+}
+
+// Close ends the recording, between ticks, and returns the first error in writing
+// it. If the last tick failed, that tick is kept, so that playing fails alike.
+// Closing again does nothing.
+func (r *Recorder) Close() error {
+	if r.cancels == nil {
+		return nil
+	}
+	for _, cancel := range r.cancels {
+		cancel()
+	}
+	r.cancels = nil
+	if r.ticking {
+		r.addTick()
+	} else if r.restored || !r.checked {
+		r.checkpoint()
+	}
+	r.write(func(e *encoder) { e.begin(endRecord) })
+	close(r.stop)
+	return <-r.flushed
+}

@@ -1,0 +1,162 @@
+package replay
+
+import (
+	"slices"
+	"time"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/event"
+)
+
+// Timeline is the resource, outside the simulation, that keeps snapshots of the
+// recent past and goes back to them. It takes one before every tick if they fit in
+// MaxBytes, and else spaces them out. After going back, the later ones are kept
+// until the next tick runs.
+//
+// Use it between ticks, or from a per-frame system that asked for the whole world.
+type Timeline struct {
+	// On has snapshots taken. Turned off, it frees them at the next tick.
+	On bool
+	// Length is how much of the game's time is kept. It starts at 20 seconds.
+	Length time.Duration
+	// MaxBytes bounds the memory of all the snapshots. It starts at 256 MiB.
+	MaxBytes int
+
+	app     *app.App
+	moments []moment // oldest first
+	bytes   int      // of all moments
+	size    int      // of the latest snapshot, kept or not
+	now     uint64   // how many ticks have led to the world as it is
+	due     uint64   // when the next snapshot is
+	at      int      // the moment that the world was put back to, or -1
+}
+
+type moment struct {
+	*ecs.Snapshot
+	when  uint64
+	bytes int
+}
+
+// Plugin provides the resource [Timeline], turned off. Using it again does nothing.
+func Plugin(a *app.App) error {
+	if ecs.HasResource[Timeline](a.World()) {
+		return nil
+	}
+	t := &Timeline{Length: 20 * time.Second, MaxBytes: 256 << 20, app: a, at: -1}
+	ecs.Provide(a.World(), t)
+	event.Subscribe(a.Bus(), t.beforeTick)
+	event.Subscribe(a.Bus(), func(app.Ticked) { t.now++ })
+	return nil
+}
+
+func (t *Timeline) beforeTick(app.Ticking) {
+	if t.at >= 0 {
+		t.drop(t.at+1, len(t.moments))
+		t.at, t.due = -1, t.now+t.spacing()
+	}
+	switch {
+	case !t.On:
+		t.moments, t.bytes, t.size, t.due = nil, 0, 0, 0
+	case t.now >= t.due:
+		t.keep()
+	}
+}
+
+func (t *Timeline) length() uint64 {
+	return uint64(max(t.Length.Seconds(), 0) * float64(tickRate(t.app.World())))
+}
+
+// spacing returns the fewest ticks between snapshots at which Length fits.
+func (t *Timeline) spacing() uint64 {
+	gaps := uint64(max(t.MaxBytes/max(t.size, 1)-1, 1))
+	return max((t.length()+gaps-1)/gaps, 1)
+}
+
+// keep takes a snapshot, into the memory of one that has to go.
+func (t *Timeline) keep() {
+	var s *ecs.Snapshot
+	for length := t.length(); len(t.moments) > 0 && (t.bytes+t.size > t.MaxBytes || t.now-t.moments[0].when > length); {
+		s = t.moments[0].Snapshot
+		t.drop(0, 1)
+	}
+	if s == nil {
+		s = new(ecs.Snapshot)
+	}
+	t.app.World().Snapshot(s)
+	t.size = s.Bytes()
+	t.moments, t.bytes, t.due = append(t.moments, moment{s, t.now, t.size}), t.bytes+t.size, t.now+t.spacing()
+	for len(t.moments) > 0 && t.bytes > t.MaxBytes {
+		t.drop(0, 1)
+	}
+}
+
+func (t *Timeline) drop(from, to int) {
+	for _, m := range t.moments[from:to] {
+		t.bytes -= m.bytes
+	}
+	t.moments = slices.Delete(t.moments, from, to)
+}
+
+// Len returns the number of snapshots.
+func (t *Timeline) Len() int { return len(t.moments) }
+
+// Bytes returns the memory that they take, as [ecs.Snapshot.Bytes] counts it.
+func (t *Timeline) Bytes() int { return t.bytes }
+
+func (t *Timeline) latest() uint64 {
+	if t.at < 0 {
+		return t.now
+	}
+	return t.moments[len(t.moments)-1].when
+}
+
+// Position returns how many ticks the world is behind the latest that has run, and
+// the most that it could be.
+func (t *Timeline) Position() (back, most int) {
+	if len(t.moments) == 0 {
+		return 0, 0
+	}
+	return int(t.latest() - t.now), int(t.latest() - t.moments[0].when)
+}
+
+// Seek restores the snapshot nearest to a number of ticks behind the latest, and
+// publishes [app.Restored]. Zero comes back to the present. It does not pause.
+func (t *Timeline) Seek(back int) {
+	if !t.leavePresent() {
+		return
+	}
+	nearest, least := 0, 0
+	for i, m := range t.moments {
+		off := int(t.latest()-m.when) - max(back, 0)
+		if off = max(off, -off); i == 0 || off <= least {
+			nearest, least = i, off
+		}
+	}
+	t.restore(nearest)
+}
+
+// Skip is Seek by a number of snapshots from here: -1 is the one before.
+func (t *Timeline) Skip(n int) {
+	if t.leavePresent() {
+		t.restore(t.at + min(max(n, -t.at), len(t.moments)-1-t.at))
+	}
+}
+
+// leavePresent keeps the present, to come back to. It reports whether there is
+// anywhere to go.
+func (t *Timeline) leavePresent() bool {
+	if t.at < 0 && len(t.moments) > 0 {
+		t.keep()
+		t.at = len(t.moments) - 1
+	}
+	return t.at >= 0
+}
+
+func (t *Timeline) restore(i int) {
+	if i != t.at {
+		t.at, t.now = i, t.moments[i].when
+		t.app.World().Restore(t.moments[i].Snapshot)
+		event.Publish(t.app.Bus(), app.Restored{})
+	}
+}
