@@ -11,6 +11,7 @@ import (
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/render"
+	"github.com/shoal/shoal/replay"
 	"github.com/shoal/shoal/ui"
 )
 
@@ -21,7 +22,7 @@ const (
 	refreshEvery = 250 * time.Millisecond
 )
 
-// panels is the state of the windows. Its system has the whole world, and only reads it.
+// panels is the state of the windows. Its system has the whole world, and only reads or rewinds it.
 type panels struct {
 	*Inspector
 	app     *app.App
@@ -49,6 +50,7 @@ type panels struct {
 	tables   []ecs.TableStats
 	times    times
 	drawn    drawn
+	rewind   rewind
 }
 
 func showPanels(s *app.Setup) func() {
@@ -57,7 +59,7 @@ func showPanels(s *app.Setup) func() {
 	p := &panels{
 		Inspector: ecs.ResourceOf[Inspector](s), app: a, world: w, canvas: render.CanvasOf(s), control: a.Control(),
 		clock: ecs.ReadResource[app.Clock](s), frame: ecs.ReadResource[app.FrameClock](s),
-		outbox: outbox{sender: input.SenderOf[edit](s)},
+		outbox: outbox{sender: input.SenderOf[edit](s)}, rewind: rewind{Timeline: ecs.ResourceOf[replay.Timeline](s)},
 	}
 	devices, bindings := ecs.ReadResource[input.Devices](s), ecs.ReadResource[input.Map](s)
 	return func() {
@@ -88,11 +90,13 @@ func (p *panels) enter() {
 	p.labels, p.times = ecs.LabelsOf(p.world), times{slowestFirst: true}
 	p.unsubscribe = event.Subscribe(p.app.Bus(), func(t app.Ticked) { p.times.ticks.add(t.Took) })
 	p.outbox.ticked()
+	p.rewind.enter()
 }
 
 // leave lets the game go on as it was, since nothing is left to say why it is not.
 func (p *panels) leave() {
 	p.unsubscribe()
+	p.rewind.leave()
 	p.control.Paused = p.control.Paused && !p.paused
 	if p.speedBefore != 0 {
 		p.control.Speed = p.speedBefore
@@ -116,6 +120,7 @@ func (p *panels) show() {
 	p.ui.Scale = p.scale()
 	p.ui.Window("Inspector", ui.WindowOptions{Offset: geom.Vec2{X: margin, Y: margin}, Width: 330, Open: &p.Open}, p.showMain)
 	p.showSelected()
+	p.showTimeline()
 }
 
 // scale sizes the panels by the window's real pixels, whatever the game's resolution.

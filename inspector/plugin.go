@@ -6,6 +6,7 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/replay"
 	"github.com/shoal/shoal/ui"
 )
 
@@ -32,15 +33,15 @@ type Inspector struct {
 // add tools of its own.
 func (in *Inspector) UI() *ui.Context { return in.ui }
 
-// Plugin adds the inspector, and ui.Plugin with it. It needs render.Plugin to have
-// been used. Using it again does nothing.
+// Plugin adds the inspector, and ui.Plugin and replay.Plugin with it. It needs
+// render.Plugin to have been used. Using it again does nothing.
 func Plugin(a *app.App) error {
 	if ecs.HasResource[Inspector](a.World()) {
 		return nil
 	}
 	in := &Inspector{ui: ui.New(ui.Dark().Compact()), picking: true}
 	ecs.Provide(a.World(), in)
-	if err := a.Use(ui.Overlay(in.ui), input.Button(Name, "F1", input.PerFrame())); err != nil {
+	if err := a.Use(ui.Overlay(in.ui), replay.Plugin, input.Button(Name, "F1", input.PerFrame())); err != nil {
 		return err
 	}
 	a.Add(app.Poll, "inspector.pick", pick, app.In(Name), app.If(isOpen), app.After(ui.TakeInput), app.Before("input.actions"))

@@ -73,7 +73,5 @@ func (game Game) defaultPlugins(sound audio.Output) []app.Plugin {
 		tilemap.Plugin,
 		save.Plugin(game.Title),
 		replay.Plugin,
-		ui.Plugin,
-		inspector.Plugin,
 	}
 }
