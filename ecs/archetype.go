@@ -23,10 +23,11 @@ type archetype struct {
 	end16, end8 int          // where the classes 16 and 8 end in sized
 	// quickAbove is 0 if those are all, and else above any row. So one comparison
 	// says that the last row can be moved with no call, and that its chunk stays.
-	quickAbove int
-	edges      map[*component]*edge
-	signature  layout.Digest
-	world      *World
+	quickAbove  int
+	hasAddHooks bool
+	edges       map[*component]*edge
+	signature   layout.Digest
+	world       *World
 }
 
 // edge is the way from one archetype to another.
@@ -50,6 +51,7 @@ func (w *World) archetypeOf(components []*component) *archetype {
 	a := &archetype{components: slices.Clone(components), world: w}
 	for _, c := range components {
 		a.signature.AddString(c.name)
+		a.hasAddHooks = a.hasAddHooks || c.added != nil
 	}
 	a.sized = appendClass(nil, components, 16)
 	a.end16 = len(a.sized)

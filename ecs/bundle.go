@@ -102,7 +102,7 @@ func (r *recipe) addParts(typ reflect.Type, offset uintptr, path string) {
 }
 
 // plain reports whether a spawn is only a matter of filling a row.
-func (r *recipe) plain() bool { return r.scope.busy == 0 && !r.pooled && !r.world.hasAddHooks }
+func (r *recipe) plain() bool { return r.scope.busy == 0 && !r.pooled && !r.archetype.hasAddHooks }
 
 // Spawn makes an entity with the given components. It is a structural change: if
 // that has to wait, the entity returned is final, but not yet alive.
@@ -192,7 +192,7 @@ func (r *recipe) finishRow(slot int, value unsafe.Pointer) {
 func (r *recipe) spawn(e Entity, value unsafe.Pointer) {
 	r.archetype.room(1).push(r.world.records, e)
 	r.finishRow(0, value)
-	if !r.pooled && !r.world.hasAddHooks {
+	if !r.pooled && !r.archetype.hasAddHooks {
 		return
 	}
 	for _, p := range r.parts {

@@ -12,7 +12,9 @@ import "unsafe"
 func OnAdd[T any](w *World, hook func(e Entity, value *T)) {
 	c := componentOf[T](enter(w).world)
 	c.added = append(c.added, func(e Entity, p unsafe.Pointer) { hook(e, (*T)(p)) })
-	w.hasAddHooks = true
+	for _, a := range w.archetypes {
+		a.hasAddHooks = a.hasAddHooks || a.has(c)
+	}
 }
 
 // OnRemove calls hook just before an entity loses its T, despawns included. The

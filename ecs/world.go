@@ -27,9 +27,8 @@ type World struct {
 	byType       map[reflect.Type]*component
 	pools        []*component
 	despawnHooks []func(Entity)
-	hasEndHooks  bool // a despawn may have hooks to run
-	careful      bool // or pools to clear
-	hasAddHooks  bool
+	hasEndHooks  bool     // a despawn may have hooks to run
+	careful      bool     // or pools to clear
 	doomed       []Entity // scratch for despawn
 
 	resources []*resource // in name order

@@ -13,7 +13,6 @@ func spawning(n int, spawn func(*ecs.Bundle[mover])) harness.Sample {
 	return harness.Prepared(n, all.DespawnAll, func() { spawn(bundle) })
 }
 
-//go:noinline
 func spawn(n int) harness.Sample {
 	return spawning(n, func(b *ecs.Bundle[mover]) {
 		for i := range n {
@@ -38,7 +37,6 @@ func despawning(n int, despawn func(*ecs.World, *ecs.Query[movers], []ecs.Entity
 	return harness.Prepared(n, func() { bundle.SpawnEach(values, ids) }, func() { despawn(w, all, ids) })
 }
 
-//go:noinline
 func despawn(n int) harness.Sample {
 	return despawning(n, func(w *ecs.World, _ *ecs.Query[movers], ids []ecs.Entity) {
 		for _, e := range ids {
@@ -49,6 +47,23 @@ func despawn(n int) harness.Sample {
 
 func despawnAll(n int) harness.Sample {
 	return despawning(n, func(_ *ecs.World, all *ecs.Query[movers], _ []ecs.Entity) { all.DespawnAll() })
+}
+
+// churnInSystem replaces every entity through a system's queue of changes.
+func churnInSystem(n int) harness.Sample {
+	w := ecs.NewWorld()
+	ids, system := populate(w, n, mover{}), ecs.NewAccess(w, "churn")
+	bundle := ecs.BundleOf[mover](system)
+	run := func() {
+		for i, e := range ids {
+			system.Despawn(e)
+			ids[i] = bundle.Spawn(mover{position{float64(i), 1}, velocity{1, 1}})
+		}
+	}
+	return harness.Timed(n, func() {
+		w.Guard(run)
+		system.Sync()
+	})
 }
 
 // addRemove gives a velocity to each entity, which has a position and some more

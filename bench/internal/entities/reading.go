@@ -36,6 +36,8 @@ func scatter(w *ecs.World, ids []ecs.Entity, archetypes int) {
 }
 
 // chunkLoop has n movers in some archetypes, and as many other entities in others.
+//
+//go:noinline
 func chunkLoop(archetypes, others int) func(int) harness.Sample {
 	return func(n int) harness.Sample {
 		w := ecs.NewWorld()
@@ -88,7 +90,8 @@ func wideWorld(n, extras int) (*ecs.World, []ecs.Entity) {
 }
 
 // The node loops are written in a closure and in a plain function, because the
-// compiler treats the two differently.
+// compiler treats the two differently. A function that returns a closure is kept
+// from being inlined, as docs/ecs.md advises, since nothing in the copy would be.
 
 //go:noinline
 func nodeLoop2(storage ecs.Storage) func(int) harness.Sample {

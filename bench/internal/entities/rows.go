@@ -35,6 +35,7 @@ func works() []work {
 		{"Reader.Get, shuffled, in a pool", readerGet(ecs.Sparse), lookup, 2, 0},
 		{"spawn, two components", spawn, appends, 3, 4},
 		{"despawn", despawn, appends, 2.8, 5},
+		{"spawn and despawn from a system", churnInSystem, appends, 0, 0},
 		{"add then remove", addRemove(ecs.Chunked, 0), appends, 11, 6},
 		{"add then remove, on 11 components", addRemove(ecs.Chunked, 10), appends, 45, 0},
 		{"add then remove, in a pool", addRemove(ecs.Sparse, 0), appends, 3.5, 6},
