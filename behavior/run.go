@@ -129,17 +129,15 @@ func (r *runner) selector(s *step) Status {
 	return Failure
 }
 
-// parallel keeps a slot for each child: 0 until it ends, and then 1 + its status.
+// parallel keeps a slot for each child: 0 before it has run, and then 1 + its status.
 func (r *runner) parallel(s *step) Status {
 	var counts [3]int32
 	for i, child := range s.children {
-		status, ended := Running, r.slot(s.first+int32(i))
-		if *ended != 0 {
-			status = Status(*ended - 1)
-		} else if status = r.run(child); status != Running {
-			*ended = 1 + int32(status)
+		last := r.slot(s.first + int32(i))
+		if *last == 0 || Status(*last-1) == Running {
+			*last = 1 + int32(r.run(child))
 		}
-		counts[status]++
+		counts[*last-1]++
 	}
 	switch {
 	case counts[Success] >= s.count:

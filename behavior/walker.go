@@ -150,7 +150,8 @@ func (p *pilot) steer(w *Walker, at, velocity geom.Vec2) geom.Vec2 {
 	if w.Going {
 		wanted = p.head(w, at)
 	}
-	if !w.Going {
+	// A dead end is remembered for a while, or asking again would search on every tick.
+	if ticks.Down(&w.plan.rest, p.step); !w.Going && (!w.Blocked || w.plan.rest == 0) {
 		w.plan = plan{}
 	}
 	if w.Acceleration <= 0 {
@@ -182,7 +183,6 @@ func (p *pilot) head(w *Walker, at geom.Vec2) geom.Vec2 {
 // nextLeg returns the point to head for, and whether the walk ends there.
 func (p *pilot) nextLeg(w *Walker, at geom.Vec2, stride float32) (target geom.Vec2, last bool) {
 	plan := &w.plan
-	ticks.Down(&plan.rest, p.step)
 	moved := p.grid.CellAt(plan.goal) != p.grid.CellAt(w.Goal)
 	if next := plan.next + 1; next < plan.count {
 		if left := plan.legs[plan.next].Sub(at).Len(); left <= stride/8 || left <= stride && p.grid.Clear(at, plan.legs[next], 0) {

@@ -162,6 +162,20 @@ func TestAWalkerTurnsBackWhenADoorShuts(t *testing.T) {
 	}
 }
 
+func TestAChaserThatIsShutOutComesOnceTheDoorOpens(t *testing.T) {
+	a := simtest.New(t, app.Config{Workers: 1}, withMaze, behavior.Define("hunt", behavior.Chase(4)))
+	hunter := spawn(a, creature{At: motion.Position(cell(10, 5)), Agent: behavior.Agent{Tree: "hunt"}, Sight: behavior.Sight{For: "prey"}})
+	spawn(a, creature{At: motion.Position(cell(13, 7)), Findable: behavior.Findable{As: "prey"}})
+	if simtest.Must(t, a.Step(100)); !hunter().Walker.Blocked || *hunter().Vel != (motion.Velocity{}) {
+		t.Fatalf("it has %+v", *hunter().Walker)
+	}
+	level, _ := ecs.NodesOf[struct{ Grid *nav.Grid }](a.World()).Single()
+	level.Grid.SetCost(nav.Cell{X: 11, Y: 7}, 1)
+	if simtest.Must(t, a.Step(120)); hunter().Sight.Distance > 4 {
+		t.Errorf("it is at %v", *hunter().At)
+	}
+}
+
 func TestAGuardChasesAndThenGoesHome(t *testing.T) {
 	a := simtest.New(t, app.Config{Workers: 1}, withMaze,
 		behavior.Define("guard", behavior.Selector(behavior.Chase(10), behavior.GoHome())), behavior.Define("idle", behavior.Wait(9)))

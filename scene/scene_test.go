@@ -182,6 +182,26 @@ func TestAStackedSceneFreezesThoseBelowAndMovesItself(t *testing.T) {
 	}
 }
 
+func TestAPauseKeepsTheOrderOfEntities(t *testing.T) {
+	r := newRig(t, simple("level", "pause"), scene.Start("level"))
+	var things []ecs.Entity
+	for range 20 {
+		things = append(things, spawn(r.World(), ""))
+	}
+	r.World().Despawn(things[3])
+	order := func() (all []ecs.Entity) {
+		for n := range ecs.NodesOf[struct{ Entity ecs.Entity }](r.World()).All() {
+			all = append(all, n.Entity)
+		}
+		return all
+	}
+	before := order()
+	r.run(1, r.Push("pause"))
+	if r.run(1, r.Pop()); !slices.Equal(order(), before) {
+		t.Errorf("%v became %v", before, order())
+	}
+}
+
 func TestSwitchingFromAMenuThawsWhatPersists(t *testing.T) {
 	r := newRig(t, simple("level", "pause", "title"), scene.Start("level"))
 	ecs.StoreOf[scene.Persistent](r.World()).Set(spawn(r.World(), "hero"), scene.Persistent{})

@@ -50,18 +50,28 @@ func (b bot) only(filters ...ecs.Filter) (geom.Vec2, bool) {
 	return geom.Vec2{}, false
 }
 
-func (b bot) takeOver() {
-	actions := ecs.ResourceOf[input.Map](b.w)
+func playBot(s *app.Setup) func() {
+	b, actions := bot{s.World()}, ecs.ResourceOf[input.Map](s)
+	var move, aim, jump geom.Vec2
 	index := func(name string) int { return slices.Index(actions.TickActions(), name) }
 	actions.Supply(func(_ uint64, in *input.Tick) {
 		p := &in.Players[0]
-		if at, ok := b.only(ecs.With[gameplay.TopDown]()); ok {
-			p.Actions[index("move")], p.Pointer = b.fight(at)
-			p.Actions[index("fire")].X = 1
-		} else if at, ok := b.only(ecs.With[gameplay.Platformer]()); ok {
-			p.Actions[index("move")].X, p.Actions[index("jump")].X = b.climb(at)
-		}
+		p.Actions[index("move")], p.Actions[index("jump")], p.Actions[index("fire")].X, p.Pointer = move, jump, 1, aim
 	})
+	return func() {
+		move, aim, jump = geom.Vec2{}, geom.Vec2{}, geom.Vec2{}
+		if at, ok := b.only(ecs.With[gameplay.TopDown]()); ok {
+			move, aim = b.fight(at)
+		} else if at, ok := b.only(ecs.With[gameplay.Platformer]()); ok {
+			move.X, jump.X = b.climb(at)
+		}
+	}
+}
+
+func withBot(t *testing.T) *app.App {
+	a := newGame(t)
+	a.Add(app.Poll, "bot", playBot)
+	return a
 }
 
 // fight walks until the nearest guard is in plain sight, and aims at it.
@@ -91,9 +101,13 @@ func (b bot) climb(at geom.Vec2) (move, jump float32) {
 		if n.Velocity.Y < 0 {
 			jump = 1
 		}
+		if at.X > 280 && n.Velocity.X > 1 {
+			return 1, jump
+		}
 		return n.Velocity.X / 130, jump
 	}
-	from, run, ready := at.X, float32(1), true
+	var from float32
+	run, ready := float32(1), true
 	switch feet := at.Y + 7; {
 	case ecs.ReaderOf[gameplay.Patrol](b.w).Has(n.Body.Floor):
 		from, ready = lift.X+5, lift.X > 305
@@ -111,23 +125,20 @@ func (b bot) climb(at geom.Vec2) (move, jump float32) {
 	if geom.Abs(from-at.X) > 8 || !ready {
 		return geom.Clamp((from-at.X)/16, -1, 1), 0
 	}
-	if geom.Abs(n.Velocity.X-130*run) < 1 {
+	if run == 1 || geom.Abs(n.Velocity.X-130*run) < 1 {
 		jump = 1
 	}
 	return run, jump
 }
 
 func TestTheGameCanBeWonAndGoesOnAlikeFromEachSnapshot(t *testing.T) {
-	a, other := newGame(t), newGame(t)
-	bot{a.World()}.takeOver()
-	bot{other.World()}.takeOver()
+	a, other := withBot(t), withBot(t)
 	tick := 0
 	var snapshot ecs.Snapshot
 	scenes := play(t, a, func() {
 		if tick++; tick%50 == 10 {
 			a.World().Snapshot(&snapshot)
-			other = newGame(t)
-			bot{other.World()}.takeOver()
+			other = withBot(t)
 			other.World().Restore(&snapshot)
 		} else if simtest.Must(t, other.Play()); other.World().Hash() != a.World().Hash() {
 			t.Fatalf("the restored game differs on tick %d", tick)
