@@ -2,6 +2,7 @@ package draw_test
 
 import (
 	"bytes"
+	"hash/crc32"
 	"image"
 	"image/color"
 	"math"
@@ -105,7 +106,7 @@ func TestQuadsMatchAPlainModel(t *testing.T) {
 	}
 }
 
-func TestWorkersDoNotChangeThePictureAndNothingIsAllocated(t *testing.T) {
+func TestThePictureIsTheSameEverywhereAndAllocatesNothing(t *testing.T) {
 	rand := geom.NewRand(2)
 	img := noise(&rand, 8, 8)
 	var l draw.List
@@ -128,6 +129,10 @@ func TestWorkersDoNotChangeThePictureAndNothingIsAllocated(t *testing.T) {
 	s.Render(got, &l)
 	if !bytes.Equal(got.Pix, want.Pix) {
 		t.Error("8 workers painted another picture than 1")
+	}
+	// The picture is right by the other tests; this holds every CPU to the same bits.
+	if sum := crc32.ChecksumIEEE(got.Pix); sum != 0x49da9b83 {
+		t.Errorf("the picture's checksum is %#x", sum)
 	}
 	s.Pool = nil
 	if allocs := testing.AllocsPerRun(5, func() { fill(); s.Render(got, &l) }); allocs != 0 {

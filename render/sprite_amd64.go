@@ -11,6 +11,8 @@ import (
 // quadLayout gives assembly the offsets of a quad's fields.
 type quadLayout draw.Quad
 
+var _ quadLayout
+
 // kernelRun is one call of the kernel: what it is given, and how far it got.
 type kernelRun struct {
 	sprites  []Sprite

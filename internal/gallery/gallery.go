@@ -15,7 +15,10 @@ import (
 )
 
 // The logical resolution of every scene.
-const Width, Height = 640, 200
+const (
+	Width  = 640
+	Height = 200
+)
 
 // Scene is one picture, docs/images/NAME.png.
 type Scene struct {
@@ -49,7 +52,11 @@ func (s Scene) New() (*app.App, error) {
 	if err == nil {
 		err = a.Step(s.Ticks)
 	}
-	return a, err
+	if err != nil {
+		a.Close()
+		return nil, err
+	}
+	return a, nil
 }
 
 func xy(x, y float32) geom.Vec2        { return geom.Vec2{X: x, Y: y} }

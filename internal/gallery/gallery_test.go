@@ -2,7 +2,6 @@ package gallery
 
 import (
 	"flag"
-	"image"
 	"path/filepath"
 	"testing"
 
@@ -16,11 +15,11 @@ func TestThePicturesInTheDocsAreCurrent(t *testing.T) {
 	for _, scene := range Scenes() {
 		t.Run(scene.Name, func(t *testing.T) {
 			a, err := scene.New()
-			defer a.Close()
-			var got *image.RGBA
-			if err == nil {
-				got, err = render.Screenshot(a)
+			if err != nil {
+				t.Fatal(err)
 			}
+			defer a.Close()
+			got, err := render.Screenshot(a)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -15,10 +15,11 @@ import (
 
 // The scene.
 const (
-	Sprites       = 100_000
-	Images        = 50
-	Side          = 4 // of an image; small, to spare a GPU that is emulated
-	Width, Height = 1280, 720
+	Sprites = 100_000
+	Images  = 50
+	Side    = 4 // of an image; small, to spare a GPU that is emulated
+	Width   = 1280
+	Height  = 720
 )
 
 // Mover is one sprite. It is slow, and starts so far inside the window that it
