@@ -1,0 +1,173 @@
+package bind
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// Annotations writes a file for the Lua language server, LuaLS.
+type Annotations struct {
+	c       *Codec
+	out     strings.Builder
+	modules map[string]bool
+	classes map[string]reflect.Type // those that have been named
+	waiting []string                // those yet to be written
+}
+
+// Annotate starts a file with the entities and components that c knows.
+func (c *Codec) Annotate() *Annotations {
+	a := &Annotations{c: c, modules: map[string]bool{}, classes: map[string]reflect.Type{}}
+	a.Printf("---@meta\n-- Shoal's API, for the Lua language server. This file is generated, and is never run.\n\n")
+	var entity, spec, names strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(c.members)) {
+		if p := c.members[name].Property; p != nil {
+			fmt.Fprintf(&entity, "---@field %s %s # %s\n", name, p.Type, p.Doc)
+			if p.Set != nil {
+				fmt.Fprintf(&spec, "---@field %s? %s\n", name, p.Type)
+			}
+		}
+	}
+	for _, name := range c.ComponentNames() {
+		component, _ := c.Component(name)
+		class := a.class(name, component.shape.typ)
+		fmt.Fprintf(&entity, "---@field %s %s\n", name, class)
+		fmt.Fprintf(&spec, "---@field %s? %s|boolean|number|string\n", name, class)
+		fmt.Fprintf(&names, "---| %q\n", name)
+	}
+	a.Printf("---A thing in the world. Each of its components is a field, which is nil if it has none.\n")
+	a.Printf("---@class shoal.Entity\n%s---@field [string] any\nlocal Entity = {}\n\n", entity.String())
+	a.Printf("---What to make an entity of.\n---@class shoal.Spec\n---@field prefab? string\n---@field children? shoal.Spec[]\n%s---@field [string] any\n\n", spec.String())
+	a.Printf("---@alias shoal.ComponentName string\n%s\n", names.String())
+	return a
+}
+
+// Printf adds text.
+func (a *Annotations) Printf(format string, args ...any) { fmt.Fprintf(&a.out, format, args...) }
+
+// Value describes a global that is not a function.
+func (a *Annotations) Value(path, luaType, doc string) {
+	a.declareModules(path)
+	a.Printf("%s---@type %s\n%s = nil\n\n", comment(doc), luaType, path)
+}
+
+// Func describes a function that [Codec.Install] has taken. Extra has more lines.
+func (a *Annotations) Func(f Func, extra string) {
+	fn, _ := parse(f)
+	a.declareModules(fn.name)
+	a.Printf("%s", comment(f.Doc))
+	var names, required []string
+	for i, p := range fn.params {
+		if fn.method && i == 0 {
+			continue
+		}
+		if p.name == "..." && p.typ != nil {
+			p.typ = p.typ.Elem()
+		}
+		if p.hint == "" {
+			p.hint = a.Type(p.typ)
+		}
+		mark := ""
+		if p.optional {
+			mark = "?"
+		}
+		a.Printf("---@param %s%s %s\n", p.name, mark, p.hint)
+		if names = append(names, p.name); i != fn.skippable() {
+			required = append(required, p.name+mark+": "+p.hint)
+		}
+	}
+	if results := cmp.Or(fn.results, a.results(fn)); results != "" {
+		a.Printf("---@return %s\n", results)
+	}
+	if fn.skippable() >= 0 {
+		a.Printf("---@overload fun(%s)\n", strings.Join(required, ", "))
+	}
+	a.Printf("%sfunction %s(%s) end\n\n", extra, fn.name, strings.Join(names, ", "))
+}
+
+func (a *Annotations) results(fn *function) string {
+	var types []string
+	for t := range fn.value.Type().Outs() {
+		if fn.bare == nil && t != reflect.TypeFor[error]() {
+			types = append(types, a.Type(t))
+		}
+	}
+	return strings.Join(types, ", ")
+}
+
+func comment(doc string) string {
+	if doc == "" {
+		return ""
+	}
+	return "---" + strings.ReplaceAll(doc, "\n", "\n---") + "\n"
+}
+
+func (a *Annotations) declareModules(path string) {
+	for i, c := range path {
+		if c == '.' && !a.modules[path[:i]] {
+			a.modules[path[:i]] = true
+			a.Printf("%s = {}\n\n", path[:i])
+		}
+	}
+}
+
+// Type returns the LuaLS type of a Go one, and sees to its class if it needs one.
+func (a *Annotations) Type(t reflect.Type) string {
+	if how := a.c.custom[t]; how != nil {
+		return how.lua
+	}
+	switch zero := reflect.Zero(t); {
+	case zero.CanInt() || zero.CanUint():
+		return "integer"
+	case zero.CanFloat():
+		return "number"
+	case t.Kind() == reflect.Bool:
+		return "boolean"
+	case t.Kind() == reflect.String:
+		return "string"
+	case t.Implements(valueType):
+		return luaValueName(t)
+	case t.Kind() == reflect.Pointer:
+		return a.Type(t.Elem()) + "|nil"
+	case t.Kind() == reflect.Slice || t.Kind() == reflect.Array:
+		return "(" + a.Type(t.Elem()) + ")[]"
+	case t.Kind() == reflect.Map:
+		return "table<" + a.Type(t.Key()) + ", " + a.Type(t.Elem()) + ">"
+	case t.Kind() == reflect.Struct && t.Name() != "":
+		return a.class(strings.ToUpper(t.Name()[:1])+t.Name()[1:], t)
+	}
+	return "any"
+}
+
+func (a *Annotations) class(name string, t reflect.Type) string {
+	for name = "shoal." + name; a.classes[name] != t; name += "_" {
+		if a.classes[name] == nil {
+			a.classes[name], a.waiting = t, append(a.waiting, name)
+			break
+		}
+	}
+	return name
+}
+
+// String ends the file with the classes that it has named, and returns it.
+func (a *Annotations) String() string {
+	for ; len(a.waiting) > 0; a.waiting = a.waiting[1:] {
+		name := a.waiting[0]
+		a.Printf("---@class %s\n", name)
+		if t := a.classes[name]; t.Kind() != reflect.Struct {
+			a.Printf("---@field value %s\n", a.Type(t))
+		} else {
+			for _, f := range a.c.shapeOf(t).fields {
+				if f.hint == "" {
+					f.hint = a.Type(f.typ)
+				}
+				a.Printf("---@field %s? %s\n", f.name, f.hint)
+			}
+		}
+		a.Printf("\n")
+	}
+	return a.out.String()
+}

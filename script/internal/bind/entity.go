@@ -1,0 +1,238 @@
+package bind
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"unicode"
+	"unicode/utf8"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/suggest"
+	"github.com/shoal/shoal/script/internal/lua51"
+)
+
+// handle is an entity in Lua. A living entity has one handle, so it can be a key.
+type handle struct {
+	lua.LUserData
+	entity ecs.Entity
+	views  []*view // of the components that a script has reached
+}
+
+// Living is an entity that must be alive, as an argument of a [Func].
+type Living struct{ ecs.Entity }
+
+// member is a method or a property of entities.
+type member struct {
+	method lua.LValue
+	*Property
+}
+
+// Property is a field of every entity that is not a component.
+type Property struct {
+	Name, Type, Doc string
+	Get             func(e ecs.Entity) lua.LValue
+	// Set is nil if the property is only read.
+	Set func(l *lua.LState, e ecs.Entity, v lua.LValue) error
+}
+
+// AddProperty gives entities a property.
+func (c *Codec) AddProperty(p Property) { c.members[p.Name] = member{Property: &p} }
+
+func (c *Codec) openEntities() {
+	self := func(l *lua.LState, n int) *handle { return l.Get(n).(*lua.LUserData).Value.(*handle) }
+	c.entityMeta = c.metatable(
+		func(l *lua.LState) int { return lua51.Return(l, c.index(l, self(l, 1), l.Get(2).String())) },
+		func(l *lua.LState) int { Check(l, c.Assign(l, self(l, 1).entity, l.Get(2).String(), l.Get(3))); return 0 },
+		func(l *lua.LState) int { return lua51.Return(l, lua.LBool(self(l, 1).entity == self(l, 2).entity)) },
+		func(l *lua.LState) int { return lua51.Return(l, lua.LString("entity "+self(l, 1).entity.String())) },
+	)
+	Convert(c, "shoal.Entity", func(_ *lua.LState, v lua.LValue, dst *ecs.Entity) error {
+		var ok bool
+		if *dst, ok = EntityOf(v); !ok && v != lua.LNil {
+			return Wanted("entity", v)
+		}
+		return nil
+	}, c.Entity)
+	Convert(c, "shoal.Entity", func(_ *lua.LState, v lua.LValue, dst *Living) error {
+		var ok bool
+		if dst.Entity, ok = EntityOf(v); !ok {
+			return Wanted("entity", v)
+		}
+		return c.mustLive(dst.Entity)
+	}, nil)
+}
+
+func (c *Codec) mustLive(e ecs.Entity) error {
+	if !c.World.Alive(e) {
+		return fmt.Errorf("entity %v is dead: ask e:alive() first", e)
+	}
+	return nil
+}
+
+// EntityOf returns the entity that a value is, if it is one.
+func EntityOf(v lua.LValue) (ecs.Entity, bool) {
+	if data, ok := v.(*lua.LUserData); ok {
+		if h, ok := data.Value.(*handle); ok {
+			return h.entity, true
+		}
+	}
+	return ecs.Entity{}, false
+}
+
+// Entity returns an entity's handle, and nil for the zero Entity.
+func (c *Codec) Entity(e ecs.Entity) lua.LValue {
+	if e == (ecs.Entity{}) {
+		return lua.LNil
+	}
+	return &c.handleOf(e).LUserData
+}
+
+func (c *Codec) handleOf(e ecs.Entity) *handle {
+	i := int(e.Index())
+	if i < len(c.handles) && c.handles[i] != nil && c.handles[i].entity == e {
+		return c.handles[i]
+	}
+	h := &handle{entity: e}
+	h.Value, h.Metatable = h, c.entityMeta
+	if c.World.Alive(e) {
+		if i >= len(c.handles) {
+			c.handles = append(c.handles, make([]*handle, i+1-len(c.handles))...)
+		}
+		c.handles[i] = h
+	}
+	return h
+}
+
+// IsComponentName reports whether a name begins with a capital, as those of
+// components do and those of an entity's other fields do not.
+func IsComponentName(name string) bool {
+	first, _ := utf8.DecodeRuneInString(name)
+	return unicode.IsUpper(first)
+}
+
+func (c *Codec) index(l *lua.LState, h *handle, name string) lua.LValue {
+	if m, ok := c.members[name]; ok {
+		if m.method != nil {
+			return m.method
+		}
+		Check(l, c.mustLive(h.entity))
+		return m.Get(h.entity)
+	}
+	component, err := c.Component(name)
+	Check(l, err)
+	if v := c.viewOf(h, component); v != nil {
+		return &v.LUserData
+	}
+	Check(l, c.mustLive(h.entity))
+	return lua.LNil
+}
+
+// Assign does what e[name] = v does in a script.
+func (c *Codec) Assign(l *lua.LState, e ecs.Entity, name string, v lua.LValue) error {
+	if c.Mode != Ticking {
+		c.Allow(l, Ticking, "setting "+name)
+	}
+	if err := c.mustLive(e); err != nil {
+		return err
+	}
+	defer func() { c.Moves++ }()
+	if m, ok := c.members[name]; ok {
+		if m.Property == nil || m.Set == nil {
+			return fmt.Errorf("an entity's %s cannot be set", name)
+		}
+		return Within(name, m.Set(l, e, v))
+	}
+	component, err := c.Component(name)
+	if err != nil {
+		return err
+	}
+	if lua.LVIsFalse(v) {
+		component.Store.Remove(e)
+		return nil
+	}
+	value := component.Store.Get(e)
+	if !value.IsValid() {
+		value = component.Defaults
+	}
+	value = component.clone(value)
+	if v != lua.LTrue {
+		if err := c.FromLua(l, v, value); err != nil {
+			return Within(name, err)
+		}
+	}
+	c.VM.Charge(20)
+	component.Store.Set(e, value)
+	return nil
+}
+
+// Component is a type of component under the name that scripts use.
+type Component struct {
+	Name  string
+	Store *ecs.Dynamic
+	// Defaults is what a new one starts as.
+	Defaults reflect.Value
+
+	shape *shape
+}
+
+// Declare makes a name stand for a component of the world that a script defined.
+func (c *Codec) Declare(name string, store *ecs.Dynamic) *Component {
+	typ := store.Info().Type
+	component := &Component{Name: name, Store: store, Defaults: reflect.New(typ).Elem()}
+	if typ.Kind() == reflect.Struct {
+		component.shape = c.shapeOf(typ)
+	} else {
+		component.shape = &shape{typ, []field{{name: "value", typ: typ}}}
+	}
+	c.components[name] = component
+	return component
+}
+
+// Component finds a component by name. Its error gives the nearest one.
+func (c *Codec) Component(name string) (*Component, error) {
+	if component := c.components[name]; component != nil {
+		return component, nil
+	}
+	if store, err := ecs.DynamicOf(c.World, name); err == nil {
+		return c.Declare(name, store), nil
+	}
+	names := c.ComponentNames()
+	if IsComponentName(name) {
+		return nil, fmt.Errorf("there is no component %q%s", name, suggest.Hint(name, names))
+	}
+	names = slices.AppendSeq(names, maps.Keys(c.members))
+	return nil, fmt.Errorf("an entity has no field %q, and keeps its own in e.state%s", name, suggest.Hint(name, names))
+}
+
+// ComponentNames returns the sorted names of the components that scripts may use.
+func (c *Codec) ComponentNames() []string {
+	var names []string
+	for _, info := range c.World.ComponentTypes() {
+		if IsComponentName(info.Name) && !slices.ContainsFunc([]rune(info.Name), unicode.IsPunct) {
+			names = append(names, info.Name)
+		}
+	}
+	return names
+}
+
+// clone copies a value of the component, with tables of its own if it is the default.
+func (component *Component) clone(value reflect.Value) reflect.Value {
+	fresh := reflect.New(value.Type()).Elem()
+	fresh.Set(value)
+	if value.UnsafeAddr() == component.Defaults.UnsafeAddr() {
+		for _, f := range component.shape.fields {
+			if f.typ == reflect.TypeFor[*Table]() && f.index != nil {
+				table := fresh.FieldByIndex(f.index).Addr().Interface().(**Table)
+				*table = (*table).Clone()
+			}
+		}
+	}
+	return fresh
+}
+
+// New returns a value of the component with its defaults.
+func (component *Component) New() reflect.Value { return component.clone(component.Defaults) }

@@ -1,0 +1,245 @@
+package bind
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+	"reflect"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/shoal/shoal/script/internal/lua51"
+)
+
+// mostDepth bounds how far tables nest, which also stops one that holds itself.
+const mostDepth = 64
+
+var errTooDeep = errors.New("the table holds itself, or is nested too deeply")
+
+// pathError is a fault somewhere inside a table.
+type pathError struct {
+	path string
+	err  error
+}
+
+func (e *pathError) Error() string { return e.path + ": " + e.err.Error() }
+
+// Within says that err, if there is one, is about the part of a value with a name.
+func Within(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if inner, ok := errors.AsType[*pathError](err); ok {
+		if errors.Is(inner.err, errTooDeep) {
+			return &pathError{name, inner.err}
+		}
+		if !strings.HasPrefix(inner.path, "[") {
+			name += "."
+		}
+		return &pathError{name + inner.path, inner.err}
+	}
+	return &pathError{name, err}
+}
+
+// Wanted is the error for a value of the wrong type.
+func Wanted(what string, got lua.LValue) error {
+	return fmt.Errorf("%s expected, got %s", what, describe(got))
+}
+
+func describe(v lua.LValue) string {
+	if _, ok := EntityOf(v); ok {
+		return "entity"
+	}
+	return lua51.TypeOf(v)
+}
+
+// Pairs yields the entries of a table, in the order of Lua's pairs.
+func Pairs(l *lua.LState, t lua51.Table) iter.Seq2[lua.LValue, lua.LValue] {
+	return func(yield func(key, value lua.LValue) bool) {
+		for key, value := t.Next(l, lua.LNil); key != lua.LNil && yield(key, value); {
+			key, value = t.Next(l, key)
+		}
+	}
+}
+
+// Read is [Codec.FromLua] for a type that is known.
+func Read[T any](c *Codec, l *lua.LState, v lua.LValue, dst *T) error {
+	return c.FromLua(l, v, reflect.ValueOf(dst).Elem())
+}
+
+// FromLua sets dst to a Lua value. A table sets those fields of a struct that it
+// gives, by name or in order, and leaves the rest.
+func (c *Codec) FromLua(l *lua.LState, v lua.LValue, dst reflect.Value) error {
+	return c.fromLua(l, v, dst, 0)
+}
+
+func (c *Codec) fromLua(l *lua.LState, v lua.LValue, dst reflect.Value, depth int) error {
+	if how := c.custom[dst.Type()]; how != nil {
+		return how.from(l, v, dst)
+	}
+	c.VM.Charge(2)
+	switch kind := dst.Kind(); {
+	case depth > mostDepth:
+		return errTooDeep
+	case dst.CanInt() || dst.CanUint() || dst.CanFloat():
+		return setNumber(v, dst)
+	case kind == reflect.Bool:
+		if v.Type() != lua.LTBool && v != lua.LNil {
+			return Wanted("boolean", v)
+		}
+		dst.SetBool(v == lua.LTrue)
+	case kind == reflect.String:
+		if !lua.LVCanConvToString(v) {
+			return Wanted("string", v)
+		}
+		dst.SetString(c.VM.ToString(l, v))
+	case dst.Type().Implements(valueType):
+		if !reflect.TypeOf(v).AssignableTo(dst.Type()) {
+			return Wanted(luaValueName(dst.Type()), v)
+		}
+		dst.Set(reflect.ValueOf(v))
+	case kind == reflect.Pointer && v == lua.LNil:
+		dst.SetZero()
+	case kind == reflect.Pointer:
+		dst.Set(reflect.New(dst.Type().Elem()))
+		return c.fromLua(l, v, dst.Elem(), depth+1)
+	case kind == reflect.Struct:
+		return c.setStruct(l, v, dst, depth)
+	case kind == reflect.Slice || kind == reflect.Array:
+		return c.setList(l, v, dst, depth)
+	case kind == reflect.Map:
+		return c.setMap(l, v, dst, depth)
+	default:
+		return fmt.Errorf("a script cannot make a %v", dst.Type())
+	}
+	return nil
+}
+
+func luaValueName(t reflect.Type) string {
+	switch t {
+	case reflect.TypeFor[*lua.LFunction]():
+		return "function"
+	case reflect.TypeFor[*lua.LTable]():
+		return "table"
+	}
+	return "any"
+}
+
+func setNumber(v lua.LValue, dst reflect.Value) error {
+	n, ok := v.(lua.LNumber)
+	x := float64(n)
+	switch {
+	case !ok:
+		return Wanted("number", v)
+	case dst.CanFloat():
+		dst.SetFloat(x)
+	case x != math.Floor(x):
+		return fmt.Errorf("a whole number expected, got %s", lua51.FormatNumber(x))
+	case dst.CanInt() && math.Abs(x) < 1<<63 && !dst.OverflowInt(int64(x)):
+		dst.SetInt(int64(x))
+	case dst.CanUint() && x >= 0 && x < 1<<64 && !dst.OverflowUint(uint64(x)):
+		dst.SetUint(uint64(x))
+	default:
+		return fmt.Errorf("%s does not fit in a %v", lua51.FormatNumber(x), dst.Kind())
+	}
+	return nil
+}
+
+// SetStruct is [Codec.FromLua] for a struct, whatever [Convert] has said of its type.
+func (c *Codec) SetStruct(l *lua.LState, v lua.LValue, dst reflect.Value) error {
+	return c.setStruct(l, v, dst, 0)
+}
+
+func (c *Codec) setStruct(l *lua.LState, v lua.LValue, dst reflect.Value, depth int) error {
+	s := c.shapeOf(dst.Type())
+	set := func(f *field, v lua.LValue) error {
+		return Within(f.name, c.fromLua(l, v, dst.FieldByIndex(f.index), depth+1))
+	}
+	t, ok := lua51.AsTable(v)
+	switch {
+	case ok:
+	case len(s.fields) == 1:
+		return set(&s.fields[0], v)
+	case v.Type() == lua.LTNumber && s.isVector():
+		return errors.Join(set(&s.fields[0], v), set(&s.fields[1], v))
+	default:
+		return Wanted("table", v)
+	}
+	for key, value := range Pairs(l, t) {
+		f, err := s.fieldAt(key)
+		if err == nil {
+			err = set(f, value)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *shape) isVector() bool {
+	return len(s.fields) == 2 && s.fields[0].name == "x" && s.fields[1].name == "y"
+}
+
+// fieldAt finds a field by its name, or by its place from 1.
+func (s *shape) fieldAt(key lua.LValue) (*field, error) {
+	switch key := key.(type) {
+	case lua.LString:
+		if f := s.find(string(key)); f != nil {
+			return f, nil
+		}
+		return nil, s.unknown(string(key))
+	case lua.LNumber:
+		if key >= 1 && key <= lua.LNumber(len(s.fields)) {
+			return &s.fields[int(key)-1], nil
+		}
+		return nil, fmt.Errorf("there is no field number %v, as there are %d", key, len(s.fields))
+	}
+	return nil, Wanted("the name of a field", key)
+}
+
+// setList takes a lone string or number as a list of one.
+func (c *Codec) setList(l *lua.LState, v lua.LValue, dst reflect.Value, depth int) error {
+	t, ok := lua51.AsTable(v)
+	if !ok {
+		list := c.VM.NewTable(1, 0)
+		list.RawSetInt(1, v)
+		t, _ = lua51.AsTable(list)
+	}
+	n := t.Len()
+	if first, _ := t.Next(l, lua.LNil); n == 0 && first != lua.LNil {
+		return errors.New("a list expected, got a table of named fields")
+	}
+	if dst.SetZero(); dst.Kind() == reflect.Slice && n > 0 {
+		dst.Set(reflect.MakeSlice(dst.Type(), n, n))
+	} else if n > dst.Len() {
+		return fmt.Errorf("the list has %d items, and the most is %d", n, dst.Len())
+	}
+	for i := range n {
+		if err := c.fromLua(l, t.Get(l, lua.LNumber(i+1)), dst.Index(i), depth+1); err != nil {
+			return Within(fmt.Sprintf("[%d]", i+1), err)
+		}
+	}
+	return nil
+}
+
+func (c *Codec) setMap(l *lua.LState, v lua.LValue, dst reflect.Value, depth int) error {
+	t, ok := lua51.AsTable(v)
+	if !ok {
+		return Wanted("table", v)
+	}
+	dst.Set(reflect.MakeMap(dst.Type()))
+	for k, v := range Pairs(l, t) {
+		key, value := reflect.New(dst.Type().Key()).Elem(), reflect.New(dst.Type().Elem()).Elem()
+		if err := c.fromLua(l, k, key, depth+1); err != nil {
+			return Within("a key", err)
+		}
+		if err := c.fromLua(l, v, value, depth+1); err != nil {
+			return Within(c.VM.ToString(l, k), err)
+		}
+		dst.SetMapIndex(key, value)
+	}
+	return nil
+}

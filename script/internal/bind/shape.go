@@ -1,0 +1,87 @@
+package bind
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"unicode"
+
+	"github.com/shoal/shoal/internal/suggest"
+)
+
+// shape is a Go struct as Lua sees it: its exported fields, with those of embedded
+// structs among them.
+type shape struct {
+	typ    reflect.Type
+	fields []field
+}
+
+type field struct {
+	name   string
+	typ    reflect.Type
+	index  []int
+	offset uintptr
+	// kind is Invalid for a type with a custom conversion to Lua.
+	kind reflect.Kind
+	// hint is the tag "lua": a type of LuaLS, where reflection cannot tell.
+	hint string
+}
+
+func (c *Codec) shapeOf(t reflect.Type) *shape {
+	s := c.shapes[t]
+	if s == nil {
+		s = &shape{typ: t}
+		c.addFields(s, t, nil, 0)
+		c.shapes[t] = s
+	}
+	return s
+}
+
+func (c *Codec) addFields(s *shape, t reflect.Type, path []int, offset uintptr) {
+	for f := range t.Fields() {
+		index, kind := append(path[:len(path):len(path)], f.Index[0]), f.Type.Kind()
+		if how := c.custom[f.Type]; how != nil && how.to != nil {
+			kind = reflect.Invalid
+		}
+		switch name, named := f.Tag.Lookup("name"); {
+		case f.Anonymous && kind == reflect.Struct:
+			c.addFields(s, f.Type, index, offset+f.Offset)
+		case !f.IsExported() || f.Tag.Get("ecs") == "-" || kind == reflect.Func || kind == reflect.Chan:
+		default:
+			if !named {
+				name = SnakeCase(f.Name)
+			}
+			s.fields = append(s.fields, field{name, f.Type, index, offset + f.Offset, kind, f.Tag.Get("lua")})
+		}
+	}
+}
+
+func (s *shape) find(name string) *field {
+	for i := range s.fields {
+		if s.fields[i].name == name {
+			return &s.fields[i]
+		}
+	}
+	return nil
+}
+
+func (s *shape) unknown(name string) error {
+	names := make([]string, len(s.fields))
+	for i, f := range s.fields {
+		names[i] = f.name
+	}
+	return fmt.Errorf("there is no field %q%s", name, suggest.Hint(name, names))
+}
+
+// SnakeCase turns a Go name into a Lua one: FlipX into flip_x, and GID into gid.
+func SnakeCase(name string) string {
+	var out strings.Builder
+	runes := []rune(strings.ReplaceAll(name, "VSync", "Vsync"))
+	for i, r := range runes {
+		if i > 0 && unicode.IsUpper(r) && (!unicode.IsUpper(runes[i-1]) || i+1 < len(runes) && unicode.IsLower(runes[i+1])) {
+			out.WriteByte('_')
+		}
+		out.WriteRune(unicode.ToLower(r))
+	}
+	return out.String()
+}

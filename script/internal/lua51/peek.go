@@ -1,0 +1,50 @@
+package lua51
+
+import (
+	"reflect"
+	"unsafe"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// This file reaches the few things that gopher-lua does not export. It is safe
+// while the mirrors below match the version in go.mod, which a test checks field by
+// field.
+
+// frame mirrors lua.callFrame.
+type frame struct {
+	Idx                                                    int
+	Fn                                                     *lua.LFunction
+	Parent                                                 *frame
+	Pc, Base, LocalBase, ReturnBase, NArgs, NRet, TailCall int
+}
+
+// tableHead mirrors the start of lua.LTable.
+type tableHead struct {
+	Metatable lua.LValue
+	array     []lua.LValue
+}
+
+var frameOffset = func() uintptr {
+	field, _ := reflect.TypeFor[lua.LState]().FieldByName("currentFrame")
+	return field.Offset
+}()
+
+// topFrame returns the innermost call of a thread, or nil.
+func topFrame(l *lua.LState) *frame { return *(**frame)(unsafe.Add(unsafe.Pointer(l), frameOffset)) }
+
+func arrayOf(t *lua.LTable) *[]lua.LValue { return &(*tableHead)(unsafe.Pointer(t)).array }
+
+// Number returns x as a value. Go would allocate for each, so they are cut from a
+// block instead. An interface is a type and a pointer, and nothing writes to a
+// number of the block once it has been handed out.
+func (vm *VM) Number(x float64) lua.LValue {
+	if len(vm.numbers) == 0 {
+		vm.numbers = make([]lua.LNumber, 64)
+	}
+	p := &vm.numbers[0]
+	*p, vm.numbers = lua.LNumber(x), vm.numbers[1:]
+	var v lua.LValue = lua.LNumber(0)
+	(*[2]unsafe.Pointer)(unsafe.Pointer(&v))[1] = unsafe.Pointer(p)
+	return v
+}
