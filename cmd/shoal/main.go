@@ -11,6 +11,6 @@ import (
 
 func main() {
 	root := &cobra.Command{Use: "shoal", Short: "Shoal is a data-oriented 2D game engine"}
-	root.AddCommand(demoCommand(), mapCommand(), replayCommand())
+	root.AddCommand(demoCommand(), newCommand(), runCommand(), checkCommand(), mapCommand(), replayCommand())
 	os.Exit(launch.Execute(root))
 }

@@ -115,6 +115,9 @@ var valueType = reflect.TypeFor[lua.LValue]()
 // ToLua returns a copy of a Go value. Structs, lists and maps become tables.
 func (c *Codec) ToLua(v reflect.Value) lua.LValue { return c.toLua(v, 0) }
 
+// Show is [Codec.ToLua] for a type that is known.
+func Show[T any](c *Codec, value T) lua.LValue { return c.ToLua(reflect.ValueOf(&value).Elem()) }
+
 func (c *Codec) toLua(v reflect.Value, depth int) lua.LValue {
 	if how := c.custom[v.Type()]; how != nil && how.to != nil {
 		return how.to(v)

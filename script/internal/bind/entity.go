@@ -5,6 +5,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -46,7 +47,10 @@ func (c *Codec) openEntities() {
 	self := func(l *lua.LState, n int) *handle { return l.Get(n).(*lua.LUserData).Value.(*handle) }
 	c.entityMeta = c.metatable(
 		func(l *lua.LState) int { return lua51.Return(l, c.index(l, self(l, 1), l.Get(2).String())) },
-		func(l *lua.LState) int { Check(l, c.Assign(l, self(l, 1).entity, l.Get(2).String(), l.Get(3))); return 0 },
+		func(l *lua.LState) int {
+			Check(l, c.assign(l, self(l, 1).entity, l.Get(2).String(), l.Get(3), false))
+			return 0
+		},
 		func(l *lua.LState) int { return lua51.Return(l, lua.LBool(self(l, 1).entity == self(l, 2).entity)) },
 		func(l *lua.LState) int { return lua51.Return(l, lua.LString("entity "+self(l, 1).entity.String())) },
 	)
@@ -91,6 +95,9 @@ func (c *Codec) Entity(e ecs.Entity) lua.LValue {
 	return &c.handleOf(e).LUserData
 }
 
+// Nobody returns a handle on no entity, for where nil would not say "entity".
+func (c *Codec) Nobody() lua.LValue { return &c.handleOf(ecs.Entity{}).LUserData }
+
 func (c *Codec) handleOf(e ecs.Entity) *handle {
 	i := int(e.Index())
 	if i < len(c.handles) && c.handles[i] != nil && c.handles[i].entity == e {
@@ -131,8 +138,13 @@ func (c *Codec) index(l *lua.LState, h *handle, name string) lua.LValue {
 	return lua.LNil
 }
 
-// Assign does what e[name] = v does in a script.
-func (c *Codec) Assign(l *lua.LState, e ecs.Entity, name string, v lua.LValue) error {
+// Merge does what e[name] = v does in a script, except that a component which e has
+// keeps the fields that v leaves out.
+func (c *Codec) Merge(l *lua.LState, e ecs.Entity, name string, v lua.LValue) error {
+	return c.assign(l, e, name, v, true)
+}
+
+func (c *Codec) assign(l *lua.LState, e ecs.Entity, name string, v lua.LValue, merge bool) error {
 	if c.Mode != Ticking {
 		c.Allow(l, Ticking, "setting "+name)
 	}
@@ -155,7 +167,7 @@ func (c *Codec) Assign(l *lua.LState, e ecs.Entity, name string, v lua.LValue) e
 		return nil
 	}
 	value := component.Store.Get(e)
-	if !value.IsValid() {
+	if !merge || !value.IsValid() {
 		value = component.Defaults
 	}
 	value = component.clone(value)
@@ -210,13 +222,14 @@ func (c *Codec) Component(name string) (*Component, error) {
 
 // ComponentNames returns the sorted names of the components that scripts may use.
 func (c *Codec) ComponentNames() []string {
-	var names []string
+	names := slices.Collect(maps.Keys(c.components))
 	for _, info := range c.World.ComponentTypes() {
-		if IsComponentName(info.Name) && !slices.ContainsFunc([]rune(info.Name), unicode.IsPunct) {
+		if IsComponentName(info.Name) && !strings.ContainsAny(info.Name, ".#") {
 			names = append(names, info.Name)
 		}
 	}
-	return names
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // clone copies a value of the component, with tables of its own if it is the default.

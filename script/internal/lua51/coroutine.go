@@ -149,18 +149,26 @@ func Yield(l *lua.LState) int {
 }
 
 // Task is a coroutine that Go resumes.
-type Task struct{ t *thread }
+type Task struct {
+	t    *thread
+	args []lua.LValue
+}
 
-// NewTask returns a task that will run a function.
-func (vm *VM) NewTask(body *lua.LFunction) Task { return Task{vm.newCoroutine(body)} }
+// NewTask returns a task that will call a function with arguments.
+func (vm *VM) NewTask(body *lua.LFunction, args ...lua.LValue) Task {
+	return Task{vm.newCoroutine(body), args}
+}
 
 // Running reports whether l is the task's own thread, or a protected call on it.
 func (k Task) Running(l *lua.LState) bool { return k.t != nil && threadOf(l).innermost() == k.t }
 
 // Resume runs the task until it yields or ends, and reports whether it has ended.
 // It raises the task's error on l.
-func (k Task) Resume(l *lua.LState, args ...lua.LValue) (done bool) {
-	vm, top := k.t.vm, l.GetTop()
+func (k Task) Resume(l *lua.LState) (done bool) {
+	vm, top, args := k.t.vm, l.GetTop(), k.args
+	if k.t.started {
+		args = nil
+	}
 	Return(l, vm.Function(vm.resume), k.t.state)
 	l.Call(1+Return(l, args...), 2)
 	if l.Get(-2) == lua.LFalse {

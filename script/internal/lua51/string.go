@@ -21,7 +21,9 @@ func (vm *VM) openString() {
 		entry{"match", func(l *lua.LState) int { return vm.find(l, false) }},
 		entry{"rep", repeat},
 		entry{"reverse", reverse},
-		entry{"sub", func(l *lua.LState) int { return Return(l, lua.LString(cut(stringArg(l, 1), intArg(l, 2), optInt(l, 3, -1)))) }},
+		entry{"sub", func(l *lua.LState) int {
+			return Return(l, lua.LString(cut(stringArg(l, 1), intArg(l, 2), optInt(l, 3, -1))))
+		}},
 		entry{"upper", recase('a', 'A')},
 	)
 	meta := vm.NewTable(0, 1)

@@ -1,0 +1,180 @@
+package main
+
+import (
+	"cmp"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shoal/shoal"
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/internal/launch"
+	"github.com/shoal/shoal/script"
+)
+
+const engineModule = "github.com/shoal/shoal"
+
+var (
+	//go:embed starter/lua/main.lua
+	luaStarter string
+	//go:embed starter/go/main.go
+	goStarter string
+)
+
+const annotationsFile = ".luals/shoal.lua"
+
+const languageServerSettings = `{
+  "runtime.version": "Lua 5.1",
+  "runtime.builtin": { "io": "disable", "os": "disable" },
+  "workspace.library": [".luals"]
+}
+`
+
+func newCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "new DIR",
+		Short:   "Make a small working game",
+		Long:    "Make a small working game in a folder. It never overwrites a file.",
+		Example: "  shoal new mygame && shoal run mygame\n  shoal new mygame --go --engine ~/src/shoal",
+		Args:    oneFolder,
+	}
+	inGo := cmd.Flags().Bool("go", false, "write it in Go rather than Lua")
+	engine := cmd.Flags().String("engine", "", "with --go, use the engine's source in `DIR` rather than a released version")
+	annotate := cmd.Flags().Bool("annotations", false, "only write "+annotationsFile+" afresh, for a game that exists")
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		dir, files, next := args[0], map[string]string(nil), "shoal run "+shellWord(args[0])
+		switch {
+		case *annotate && *inGo, cmd.Flags().Changed("engine") && !*inGo:
+			return launch.Usagef("--engine needs --go, and --annotations is only for Lua")
+		case *annotate:
+			return refreshAnnotations(dir)
+		case *inGo:
+			if next = "cd " + shellWord(dir) + " && go run ."; *engine == "" {
+				next = "cd " + shellWord(dir) + " && go mod tidy && go run ."
+			}
+			files, err = goFiles(dir, *engine)
+		default:
+			files, err = luaFiles()
+		}
+		if err == nil {
+			err = writeNew(dir, files)
+		}
+		if err == nil {
+			fmt.Fprintf(cmd.OutOrStdout(), "made a game in %s; to play it: %s\n", dir, next)
+		}
+		return err
+	}
+	return cmd
+}
+
+func shellWord(path string) string {
+	if strings.ContainsAny(path, " \t&;()'") {
+		return `"` + path + `"`
+	}
+	return path
+}
+
+func luaFiles() (map[string]string, error) {
+	a, err := shoal.New(shoal.Game{}, app.Config{Workers: 1})
+	if err != nil {
+		return nil, err
+	}
+	defer a.Close()
+	annotations, err := script.Annotations(a, script.Options{})
+	return map[string]string{"main.lua": luaStarter, ".luarc.json": languageServerSettings, annotationsFile: annotations}, err
+}
+
+func refreshAnnotations(dir string) error {
+	dir, err := gameFolder(dir)
+	if err != nil {
+		return err
+	}
+	files, err := luaFiles()
+	if err != nil {
+		return err
+	}
+	return writeFile(filepath.Join(dir, annotationsFile), files[annotationsFile])
+}
+
+// goFiles returns a module that requires the engine: its source in a folder, or else
+// the release that this command is.
+func goFiles(dir, engine string) (map[string]string, error) {
+	full, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	name := strings.Trim(regexp.MustCompile(`[^a-z0-9]+`).ReplaceAllString(strings.ToLower(filepath.Base(full)), "-"), "-")
+	header := "module example.com/" + cmp.Or(name, "game") + "\n"
+	files := map[string]string{"main.go": goStarter}
+	if engine == "" {
+		version, ok := releasedVersion()
+		if !ok {
+			return nil, launch.Usagef("this build of shoal is no released version, so give the folder of its source with --engine")
+		}
+		files["go.mod"] = fmt.Sprintf("%s\ngo 1.26.0\n\nrequire %s %s\n", header, engineModule, version)
+		return files, nil
+	}
+	if engine, err = filepath.Abs(engine); err != nil {
+		return nil, err
+	}
+	// With the engine's own requirements and sums, the game builds as it is.
+	module, _ := os.ReadFile(filepath.Join(engine, "go.mod"))
+	rest, ok := strings.CutPrefix(string(asset.CleanText(module)), "module "+engineModule+"\n")
+	sums, err := os.ReadFile(filepath.Join(engine, "go.sum"))
+	if !ok || err != nil {
+		return nil, fmt.Errorf("--engine %s: this is not the source of Shoal, with its go.mod and go.sum", engine)
+	}
+	files["go.mod"] = fmt.Sprintf("%s%s\nrequire %s v0.0.0\n\nreplace %[3]s => %q\n", header, rest, engineModule, filepath.ToSlash(engine))
+	files["go.sum"] = string(sums)
+	return files, nil
+}
+
+// releasedVersion returns the version that this command was installed at. One built
+// from a checkout has no sum, and nobody else can be expected to find it.
+func releasedVersion() (string, bool) {
+	info, ok := debug.ReadBuildInfo()
+	if !ok || info.Main.Path != engineModule || info.Main.Sum == "" {
+		return "", false
+	}
+	return info.Main.Version, true
+}
+
+// writeNew writes files into a folder, unless any of them is there already.
+func writeNew(dir string, files map[string]string) error {
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is a file: give a folder", dir)
+	}
+	names := slices.Sorted(maps.Keys(files))
+	for _, name := range slices.Backward(names) {
+		switch _, err := os.Lstat(filepath.Join(dir, name)); {
+		case err == nil:
+			return fmt.Errorf("%s is there already, so nothing was written", filepath.Join(dir, name))
+		case !errors.Is(err, fs.ErrNotExist):
+			return err
+		}
+	}
+	for _, name := range names {
+		if err := writeFile(filepath.Join(dir, name), files[name]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeFile(path, text string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(text), 0o666)
+}

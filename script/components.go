@@ -1,0 +1,123 @@
+package script
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/script/internal/bind"
+	"github.com/shoal/shoal/script/internal/lua51"
+)
+
+func (p *program) componentAPI() []bind.Func {
+	return []bind.Func{
+		def("shoal.component(name, defaults?, options?)", bind.Loading,
+			"Defines a component, whose name begins with a capital. Each field has the type of its default:\n"+
+				"a number, a string, a boolean or a table; shoal.nobody makes a field for an entity.", p.defineComponent),
+	}
+}
+
+type componentOptions struct{ Sparse bool }
+
+var componentName = regexp.MustCompile(`^[A-Z]\w*$`)
+
+func (p *program) defineComponent(l *lua.LState, name string, defaults *lua.LTable, options componentOptions) error {
+	if !componentName.MatchString(name) {
+		return fmt.Errorf("%q will not do: a component's name is one word that begins with a capital", name)
+	}
+	if slices.ContainsFunc(p.defined, func(c *bind.Component) bool { return c.Name == name }) {
+		return fmt.Errorf("component %s is defined twice", name)
+	}
+	if p.versions[name] == nil && slices.Contains(p.ComponentNames(), name) {
+		return fmt.Errorf("there is already a component %s, written in Go: use that, or choose another name", name)
+	}
+	defaults = cmp.Or(defaults, p.VM.NewTable(0, 0))
+	fields, err := p.fieldsOf(l, defaults)
+	if err != nil {
+		return bind.Within(name, err)
+	}
+	storage := ecs.Chunked
+	if options.Sparse {
+		storage = ecs.Sparse
+	}
+	store, err := p.version(name, fields, storage)
+	if err != nil {
+		return err
+	}
+	component := p.Declare(name, store)
+	p.defined = append(p.defined, component)
+	return bind.Within(name, p.FromLua(l, defaults, component.Defaults))
+}
+
+// fieldsOf returns the fields for a table of defaults, in order of name.
+func (p *program) fieldsOf(l *lua.LState, defaults *lua.LTable) ([]ecs.FieldSpec, error) {
+	var fields []ecs.FieldSpec
+	t, _ := lua51.AsTable(defaults)
+	for key, v := range bind.Pairs(l, t) {
+		if key.Type() != lua.LTString {
+			return nil, errors.New("each field needs a name and a default, as in {speed = 0}")
+		}
+		typ := map[string]reflect.Type{
+			"number": reflect.TypeFor[float64](), "string": reflect.TypeFor[string](),
+			"boolean": reflect.TypeFor[bool](), "table": reflect.TypeFor[*bind.Table](),
+		}[lua51.TypeOf(v)]
+		if _, ok := bind.EntityOf(v); ok {
+			typ = reflect.TypeFor[ecs.Entity]()
+		}
+		if typ == nil {
+			return nil, bind.Within(key.String(), bind.Wanted("a number, a string, a boolean, a table or shoal.nobody", v))
+		}
+		fields = append(fields, ecs.FieldSpec{Name: key.String(), Type: typ})
+	}
+	slices.SortFunc(fields, func(a, b ecs.FieldSpec) int { return strings.Compare(a.Name, b.Name) })
+	return fields, nil
+}
+
+// version returns the store of a component with these fields. A world never forgets
+// a type, so when a reload changes the fields, the new type is "Name#2", and so on.
+func (h *host) version(name string, fields []ecs.FieldSpec, storage ecs.Storage) (*ecs.Dynamic, error) {
+	for _, old := range h.versions[name] {
+		if ecs.Define(h.world, old.Info().Name, fields, storage) == nil {
+			return old, nil
+		}
+	}
+	stable := name
+	if n := len(h.versions[name]); n > 0 {
+		stable = fmt.Sprintf("%s#%d", name, n+1)
+	}
+	if err := ecs.Define(h.world, stable, fields, storage); err != nil {
+		return nil, err
+	}
+	store, err := ecs.DynamicOf(h.world, stable)
+	h.versions[name] = append(h.versions[name], store)
+	return store, err
+}
+
+// migrate gives each entity that has another version of a component this program's,
+// with the fields that the two share.
+func (p *program) migrate() {
+	for _, component := range p.defined {
+		for _, old := range p.versions[component.Name] {
+			if old == component.Store {
+				continue
+			}
+			for _, row := range appendRows(nil, ecs.NodesOf[entityRow](p.world, old.Info().With())) {
+				value := component.New()
+				for f, from := range old.Get(row.Entity).Fields() {
+					if to := value.FieldByName(f.Name); to.CanSet() && to.Type() == f.Type {
+						to.Set(from)
+					}
+				}
+				old.Remove(row.Entity)
+				component.Store.Set(row.Entity, value)
+			}
+		}
+	}
+}

@@ -1,0 +1,126 @@
+package script
+
+import (
+	"cmp"
+	"errors"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/render"
+	"github.com/shoal/shoal/script/internal/bind"
+)
+
+// drawing is what one system has asked to draw in this frame. It is painted later,
+// once for each view, when no script may run.
+type drawing struct {
+	canvas  *render.Canvas
+	fonts   *render.Fonts
+	screen  bool
+	marks   []func(*draw.List)
+	painter render.Painter
+}
+
+func newDrawing(s *app.Setup, screen bool) *drawing {
+	d := &drawing{canvas: render.CanvasOf(s), fonts: render.FontsOf(s), screen: screen}
+	d.painter = func(l *draw.List, _ *render.View) {
+		for _, mark := range d.marks {
+			mark(l)
+		}
+	}
+	return d
+}
+
+func (d *drawing) begin(layer int16) {
+	clear(d.marks)
+	if d.marks = d.marks[:0]; d.screen {
+		d.canvas.Screen(layer, d.painter)
+	} else {
+		d.canvas.World(layer, d.painter)
+	}
+}
+
+func (p *program) mark(paint func(*draw.List)) {
+	p.VM.Charge(100)
+	p.drawing.marks = append(p.drawing.marks, paint)
+}
+
+// paintOf draws in white if no colour is given.
+func paintOf(color *draw.Color, width float32) draw.Paint {
+	if color == nil {
+		return draw.Stroke(draw.White, width)
+	}
+	return draw.Stroke(*color, width)
+}
+
+type imageOptions struct {
+	Src          geom.Rect
+	Scale        geom.Vec2
+	Angle        float32
+	Tint         draw.Color
+	Blend        draw.Blend
+	Filter       draw.Filter
+	FlipX, FlipY bool
+}
+
+func (p *program) drawAPI() []bind.Func {
+	return []bind.Func{
+		def("shoal.draw.rect(x, y, width, height, color?, outline?)", bind.Drawing, "Fills a box, or with the width of an outline draws that.",
+			func(x, y, width, height float32, color *draw.Color, outline float32) {
+				p.mark(func(l *draw.List) { l.Rect(rect(x, y, width, height), paintOf(color, outline)) })
+			}),
+		def("shoal.draw.circle(x, y, radius, color?, outline?)", bind.Drawing, "Fills a circle, or draws its outline.",
+			func(x, y, radius float32, color *draw.Color, outline float32) {
+				p.mark(func(l *draw.List) { l.Circle(vec(x, y), radius, paintOf(color, outline)) })
+			}),
+		def("shoal.draw.line(x1, y1, x2, y2, color?, width?)", bind.Drawing, "Draws a line.",
+			func(x1, y1, x2, y2 float32, color *draw.Color, width float32) {
+				p.mark(func(l *draw.List) { l.Line(vec(x1, y1), vec(x2, y2), paintOf(color, width)) })
+			}),
+		def("shoal.draw.polygon(corners, color?, outline?)", bind.Drawing, "Fills the shape with corners {x1, y1, x2, y2, ...}, or draws its outline.", p.drawPolygon),
+		def("shoal.draw.text(text, x, y, style?)", bind.Drawing, "Writes a text, with its top left at a point unless the style has an anchor.",
+			func(text string, x, y float32, style render.TextStyle) {
+				fonts := p.drawing.fonts
+				p.mark(func(l *draw.List) { fonts.Draw(l, text, vec(x, y), style) })
+			}),
+		def("shoal.draw.measure(text, style?)", outside, "Returns the width and height of a text.",
+			func(text string, style render.TextStyle) (x, y float32) {
+				return xy(render.FontsOf(p.world).Measure(text, style))
+			}),
+		def("shoal.draw.image(image, x, y, options?)", bind.Drawing, "Draws an image, or a part of it, centred on a point as a Sprite is.", p.drawImage),
+	}
+}
+
+func (p *program) drawPolygon(_ *lua.LState, corners []float32, color *draw.Color, outline float32) error {
+	if len(corners)%2 != 0 {
+		return errors.New("the last corner has an x but no y")
+	}
+	points := make([]geom.Vec2, len(corners)/2)
+	for i := range points {
+		points[i] = vec(corners[2*i], corners[2*i+1])
+	}
+	p.mark(func(l *draw.List) { l.Polygon(points, paintOf(color, outline)) })
+	return nil
+}
+
+func (p *program) drawImage(id asset.ID, x, y float32, o imageOptions) error {
+	image, err := render.Images(p.files.store).Get(id)
+	if err != nil {
+		return err
+	}
+	src := cmp.Or(o.Src, image.Bounds())
+	quad := draw.QuadOf(image, src, geom.RectAround(geom.Vec2{}, src.Size().Mul(cmp.Or(o.Scale, vec(1, 1)))))
+	quad.Tint, quad.Blend, quad.Filter = cmp.Or(o.Tint, draw.White), o.Blend, o.Filter
+	if o.FlipX {
+		quad = quad.FlipX()
+	}
+	if o.FlipY {
+		quad = quad.FlipY()
+	}
+	quad = quad.Transformed(draw.Rotate(o.Angle).Then(draw.Translate(vec(x, y))))
+	p.mark(func(l *draw.List) { l.Quad(quad) })
+	return nil
+}

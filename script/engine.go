@@ -1,0 +1,129 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strconv"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/audio"
+	"github.com/shoal/shoal/behavior"
+	"github.com/shoal/shoal/collision"
+	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/render"
+	"github.com/shoal/shoal/scene"
+	"github.com/shoal/shoal/script/internal/bind"
+	"github.com/shoal/shoal/script/internal/lua51"
+	"github.com/shoal/shoal/tilemap"
+	"github.com/shoal/shoal/ui"
+)
+
+// enginePlugins are those that the API stands on. Using one again does nothing.
+func enginePlugins() []app.Plugin {
+	return []app.Plugin{audio.Plugin(audio.Options{}), collision.Plugin, tilemap.Plugin, ui.Plugin, scene.Plugin, behavior.Plugin}
+}
+
+// engineBindings lists the engine's components and events.
+func engineBindings() []Binding {
+	return []Binding{
+		Component[ecs.Frozen](),
+
+		Component[motion.Position](), Component[motion.Velocity](), Component[motion.Rotation](),
+		Component[motion.Scale](), Component[motion.Local](), Component[motion.Manual](),
+		Event[motion.Teleported](),
+
+		Component[render.Sprite](), Component[render.Text](), Component[render.Animation](),
+		Component[render.Emitter](), Component[render.Camera](),
+		Event[render.AnimationFinished](), Event[render.Burst](),
+
+		Component[audio.Loop](), Event[audio.Play](),
+		Component[tilemap.Instance](), Component[tilemap.TileSprite](),
+
+		Component[collision.Collider](), Component[collision.Polygon](), Component[collision.Body](),
+		Component[collision.Solid](), Component[collision.Swept](), Component[collision.Crowd](),
+		Event[collision.Struck](), Event[collision.Began](), Event[collision.Stayed](), Event[collision.Ended](),
+
+		Component[scene.Persistent](), Component[scene.Owner](), Event[scene.Left](), Event[scene.Entered](),
+
+		Component[behavior.Agent](), Component[behavior.Sight](), Component[behavior.Findable](),
+		Component[behavior.Walker](), Component[behavior.Navigable](),
+	}
+}
+
+// convertEngineTypes says how those of the engine's types look in Lua that are not
+// plain numbers, strings and tables.
+func (p *program) convertEngineTypes() {
+	bind.Enum[draw.Blend](p.Codec, "alpha", "add", "multiply")
+	bind.Enum[draw.Filter](p.Codec, "nearest", "smooth")
+	bind.Enum[render.Align](p.Codec, "left", "center", "right")
+	bind.Enum[render.Fit](p.Codec, "letterbox", "stretch", "integer", "expand")
+	bind.Enum[render.Mode](p.Codec, "windowed", "borderless", "fullscreen")
+	bind.Enum[render.Renderer](p.Codec, "gpu", "software")
+	bind.Enum[audio.Bus](p.Codec, "effects", "music", "interface")
+	bind.Enum[behavior.Status](p.Codec, "failure", "success", "running")
+	bind.Convert(p.Codec, "string|string[]|integer", p.readLayers, p.showLayers)
+	bind.Convert(p.Codec, "string|table", p.readNode, nil)
+	bind.Enum[phase](p.Codec, "tick", "pre_tick", "physics", "post_tick", "frame", "draw", "hud")
+	bind.Convert(p.Codec, "string", p.readAsset, p.showAsset)
+	bind.Convert(p.Codec, "shoal.Entity", p.readLevel, nil)
+	bind.Convert(p.Codec, "string|number[]", p.readColor, func(c draw.Color) lua.LValue {
+		return lua.LString(fmt.Sprintf("#%08x", uint32(c)))
+	})
+	bind.Convert(p.Codec, "{min: shoal.Vec2, max: shoal.Vec2}|number[]", p.readRect, nil)
+}
+
+// readColor takes "#rgb", "#rrggbb", "#rrggbbaa", or three or four numbers from 0 to 1.
+func (p *program) readColor(l *lua.LState, v lua.LValue, dst *draw.Color) error {
+	if t, ok := lua51.AsTable(v); ok {
+		channels := struct{ R, G, B, A float32 }{A: 1}
+		if t.Len() == 1 || t.Len() == 2 {
+			return errors.New("a colour is three or four numbers")
+		}
+		err := bind.Read(p.Codec, l, v, &channels)
+		level := func(x float32) uint8 { return uint8(geom.Int32(float32(geom.Clamp(x, 0, 1)*255) + 0.5)) }
+		*dst = draw.RGBA(level(channels.R), level(channels.G), level(channels.B), level(channels.A))
+		return err
+	}
+	if *dst = 0; v == lua.LNil {
+		return nil
+	}
+	digits, ok := strings.CutPrefix(v.String(), "#")
+	if len(digits) == 3 {
+		digits = string([]byte{digits[0], digits[0], digits[1], digits[1], digits[2], digits[2]})
+	}
+	if len(digits) == 6 {
+		digits += "ff"
+	}
+	n, err := strconv.ParseUint(digits, 16, 32)
+	if !ok || err != nil || len(digits) != 8 {
+		return fmt.Errorf(`%q is not a colour, such as "#ff8000" or {1, 0.5, 0}`, p.VM.ToString(l, v))
+	}
+	*dst = draw.Color(n)
+	return nil
+}
+
+// readRect takes {x, y, width, height}, by place or by name, or {min = ..., max = ...}.
+func (p *program) readRect(l *lua.LState, v lua.LValue, dst *geom.Rect) error {
+	if t, ok := lua51.AsTable(v); ok && (t.Get(l, lua.LString("min")) != lua.LNil || t.Get(l, lua.LString("max")) != lua.LNil) {
+		return p.SetStruct(l, v, reflect.ValueOf(dst).Elem())
+	}
+	box := struct{ X, Y, Width, Height float32 }{dst.Min.X, dst.Min.Y, dst.Size().X, dst.Size().Y}
+	err := bind.Read(p.Codec, l, v, &box)
+	*dst = rect(box.X, box.Y, box.Width, box.Height)
+	return err
+}
+
+func vec(x, y float32) geom.Vec2 { return geom.Vec2{X: x, Y: y} }
+
+func rect(x, y, width, height float32) geom.Rect { return geom.RectAt(vec(x, y), vec(width, height)) }
+
+func xy(v geom.Vec2) (x, y float32) { return v.X, v.Y }
+
+func xywh(r geom.Rect) (x, y, width, height float32) { return r.Min.X, r.Min.Y, r.Size().X, r.Size().Y }

@@ -1,0 +1,99 @@
+package script
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/internal/suggest"
+)
+
+// files reads through the asset store, which then watches what was read.
+type files struct {
+	store   *asset.Store
+	sources *asset.Cache[source]
+	held    *asset.Scope
+	// read has each script of the last load as it was then, or nil for a missing one.
+	read map[string]source
+	// missing has the assets that were asked for in vain, and are watched for.
+	missing map[string]bool
+}
+
+type source []byte
+
+func newFiles(store *asset.Store) *files {
+	return &files{
+		store: store, held: store.NewScope(), read: map[string]source{}, missing: map[string]bool{},
+		sources: asset.CacheOf(store, func(fsys fs.FS, name string) (source, error) { return asset.ReadFile(fsys, name) }),
+	}
+}
+
+func (f *files) source(name string) ([]byte, error) {
+	f.held.Hold(asset.IDOf(name))
+	text, err := f.sources.Load(name)
+	if f.read[name] = text; errors.Is(err, fs.ErrNotExist) {
+		return nil, notFound{fmt.Sprintf("there is no file %q%s", name, suggest.Hint(name, f.names(".lua")))}
+	}
+	return text, err
+}
+
+type notFound struct{ message string }
+
+func (e notFound) Error() string { return e.message }
+func (notFound) Unwrap() error   { return fs.ErrNotExist }
+
+func (f *files) changed() bool {
+	for name, old := range f.read {
+		if now, _ := f.sources.Load(name); !bytes.Equal(now, old) {
+			return true
+		}
+	}
+	return false
+}
+
+// exists reports whether a name is that of a file, or one that the store was given.
+func (f *files) exists(name string) bool {
+	if file, err := asset.Open(f.store.FS(), name); err == nil {
+		return file.Close() == nil
+	}
+	if !f.missing[name] && f.store.Name(asset.IDOf(name)) != "" {
+		return true
+	}
+	f.missing[name] = true
+	_, _ = f.sources.Load(name) // so that the store watches for it
+	return false
+}
+
+// mostNames bounds the search of a folder that is not a game's alone.
+const mostNames = 20_000
+
+// names returns the files with an extension, or with "" all, outside hidden folders.
+func (f *files) names(ext string) []string {
+	var names []string
+	seen := 0
+	_ = fs.WalkDir(f.store.FS(), ".", func(name string, entry fs.DirEntry, err error) error { // it skips what it cannot read
+		switch seen++; {
+		case err != nil || name == ".":
+		case seen > mostNames:
+			return fs.SkipAll
+		case strings.HasPrefix(entry.Name(), ".") && entry.IsDir():
+			return fs.SkipDir
+		case !strings.HasPrefix(entry.Name(), ".") && !entry.IsDir() && (ext == "" || asset.Ext(name) == ext):
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names
+}
+
+// line returns a line of a script with its number, or "".
+func (f *files) line(name string, n int) string {
+	lines := strings.Split(string(asset.CleanText(f.read[name])), "\n")
+	if n < 1 || n > len(lines) {
+		return ""
+	}
+	return fmt.Sprintf("%d | %.200s", n, strings.TrimSpace(lines[n-1]))
+}

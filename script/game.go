@@ -1,0 +1,93 @@
+package script
+
+import (
+	"fmt"
+	"reflect"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/suggest"
+	"github.com/shoal/shoal/render"
+	"github.com/shoal/shoal/script/internal/bind"
+)
+
+// outside is when a script runs outside the simulation, and may use the screen.
+const outside = bind.Framing | bind.Drawing
+
+func def[F any](signature string, when bind.Mode, doc string, fn F) bind.Func {
+	return bind.Func{Signature: signature, When: when, Doc: doc, Go: fn}
+}
+
+func (p *program) gameAPI() []bind.Func {
+	return []bind.Func{
+		def("shoal.window(display: shoal.Display)", bind.Loading, "Sets the title, the logical resolution and the rest of shoal.display.", p.window),
+		def("shoal.quit()", bind.Always, "Ends the game, once the tick under way is over.", p.app.Quit),
+		def("shoal.tick()", bind.Always, "Returns how many ticks have ended.", func() uint64 { return p.clock.Tick }),
+		def("shoal.time()", bind.Always, "Returns the seconds of the ticks that have ended.",
+			func() float64 { return float64(p.clock.Tick) * p.step() }),
+		def("shoal.resource(name): any", bind.Always, "Returns a resource that the Go side of the game has exposed.", p.resource),
+	}
+}
+
+// value is a global that is not a function.
+type value struct {
+	path, luaType, doc string
+	value              lua.LValue
+}
+
+func (p *program) values() []value {
+	display := reflect.ValueOf(ecs.ResourceOf[render.Display](p.world))
+	return append(p.uiValues(),
+		value{"shoal.state", "table", "The game's own table in the world: saved, rewound, and kept by a reload.", p.ViewFixedTable(&p.memory.State)},
+		value{"shoal.nobody", "shoal.Entity", "The default of a component's field that holds an entity.", p.Nobody()},
+		value{"shoal.display", "shoal.Display", "How the game is shown. A frame system may change it; a tick must not read it.",
+			p.ViewResource("shoal.display", display, outside)},
+		value{"shoal.control", "shoal.Control", "Pauses ticks or sets their speed, from a frame system.",
+			p.ViewResource("shoal.control", reflect.ValueOf(p.app.Control()), outside)},
+	)
+}
+
+// step returns the length of a tick, without the error of its float32.
+func (h *host) step() float64 { return 1 / float64(int(1/h.clock.Step+0.5)) }
+
+func (p *program) window(l *lua.LState, settings *lua.LTable) error {
+	const mostPixels = 16384
+	display := ecs.ResourceOf[render.Display](p.world)
+	wanted := *display
+	if err := bind.Read(p.Codec, l, settings, &wanted); err != nil {
+		return err
+	}
+	if min(wanted.Width, wanted.Height) < 1 || max(wanted.Width, wanted.Height) > mostPixels {
+		return fmt.Errorf("the size is %d by %d, but each must be from 1 to %d", wanted.Width, wanted.Height, mostPixels)
+	}
+	if p.started { // a reload leaves what the player or a flag chose
+		wanted.Mode, wanted.Monitor, wanted.NoVSync, wanted.Renderer = display.Mode, display.Monitor, display.NoVSync, display.Renderer
+	}
+	p.plugins = append(p.plugins, func(*app.App) error { *display = wanted; return nil })
+	return nil
+}
+
+func (p *program) resource(name string) (lua.LValue, error) {
+	var names []string
+	for _, b := range p.bindings {
+		if b.resource == nil {
+			continue
+		}
+		if names = append(names, b.resource.name); b.resource.name != name {
+			continue
+		}
+		pointer := b.resource.pointer(p.world)
+		if pointer.Elem().Kind() != reflect.Struct {
+			return nil, fmt.Errorf("resource %s is not a struct", name)
+		}
+		return p.ViewResource(name, pointer, bind.Ticking), nil
+	}
+	return nil, unknown("resource", name, names)
+}
+
+// unknown is the error for a name that is not among the known ones.
+func unknown(what, name string, known []string) error {
+	return fmt.Errorf("there is no %s %q%s", what, name, suggest.Hint(name, known))
+}

@@ -1,0 +1,187 @@
+package script
+
+import (
+	"errors"
+	"log/slog"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/collision"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/render"
+	"github.com/shoal/shoal/scene"
+	"github.com/shoal/shoal/script/internal/bind"
+)
+
+// host is what outlasts a reload: the app, and the handles on its world. Every
+// system of the plugin holds the whole world, so they all share these.
+type host struct {
+	app      *app.App
+	world    *ecs.World
+	options  Options
+	bindings []Binding
+	files    *files
+
+	// program is the code that runs. It is nil only if the first load failed.
+	program *program
+	// fault stops every script until a load succeeds. rejected is why the last load failed.
+	fault, rejected *Error
+	wasPaused       bool // before the fault
+	// owed is set-up, such as the start of the game, that a fault has put off.
+	owed []func(*program, *lua.LState)
+
+	clock      *app.Clock
+	sceneState *scene.State
+	memory     *memory
+	mark       *bool
+	started    bool
+
+	labels   *ecs.Labels
+	tree     *ecs.Tree
+	prefabs  *ecs.Prefabs
+	blanks   *ecs.Bundle[struct{}]
+	scripted *ecs.Store[scripted]
+	states   *ecs.Store[ownState]
+	newborns *ecs.Store[newborn]
+	timers   *ecs.Store[timer]
+	orders   input.Commands[command]
+
+	// The random numbers of ticks, of the top level at each load, and of frames.
+	tickRand            *geom.Rand
+	loadRand, frameRand geom.Rand
+
+	systems  []systemDeclaration       // those that are in the app
+	versions map[string][]*ecs.Dynamic // of each component that scripts have defined
+}
+
+func newHost(a *app.App, options Options) (*host, error) {
+	w := a.World()
+	if !ecs.HasResource[asset.Store](w) || !ecs.HasResource[render.Canvas](w) {
+		return nil, errors.New("script: the default plugins are missing: make the app with shoal.New or shoal.Main")
+	}
+	if err := a.Use(enginePlugins()...); err != nil {
+		return nil, err
+	}
+	ecs.Register[newborn](w, ecs.Sparse)
+	h := &host{
+		app: a, world: w, options: options.withDefaults(), bindings: slices.Concat(engineBindings(), options.Expose),
+		files: newFiles(ecs.ResourceOf[asset.Store](w)),
+		clock: ecs.ReadResource[app.Clock](w), memory: ecs.ResourceOf[memory](w), sceneState: ecs.ReadResource[scene.State](w),
+		labels: ecs.LabelsOf(w), tree: ecs.TreeOf(w), prefabs: ecs.PrefabsOf(w), blanks: ecs.BundleOf[struct{}](w),
+		scripted: ecs.StoreOf[scripted](w), states: ecs.StoreOf[ownState](w),
+		newborns: ecs.StoreOf[newborn](w), timers: ecs.StoreOf[timer](w), orders: input.CommandsOf[command](w),
+		versions: map[string][]*ecs.Dynamic{},
+	}
+	seed := *ecs.RandOf(w)
+	h.loadRand, h.frameRand = seed.Fork(1), seed.Fork(2)
+	for _, b := range h.bindings {
+		if b.component != nil {
+			b.component(w)
+		}
+	}
+	h.remark()
+	return h, nil
+}
+
+func (h *host) install() error {
+	h.app.Add(app.Startup, "script.start", h.startSystem)
+	h.app.Add(app.Poll, "script.reload", h.reloadSystem)
+	h.app.Add(app.Tick, Update, h.updateSystem)
+	h.app.Add(app.PostTick, Events, h.eventsSystem, app.After(collision.Detect))
+	h.app.Add(app.Draw, "script.fault", h.faultSystem)
+	p, err := h.load()
+	if err == nil {
+		err = h.adopt(p)
+	}
+	if err == nil {
+		return nil
+	}
+	if !h.options.WaitForFix {
+		return asError(err)
+	}
+	h.halt(asError(err))
+	return nil
+}
+
+// startSystem finishes the first load, now that every system has named its components.
+func (h *host) startSystem(s *app.Setup) func() {
+	s.World()
+	h.tickRand = ecs.RandOf(s)
+	return func() {
+		h.started = true
+		if h.fault == nil {
+			s.Fail(h.absorb(h.program.prepare()))
+		}
+		s.Fail(h.setUp(func(p *program, l *lua.LState) { p.callHandlers(l, startEvent) }))
+	}
+}
+
+// run runs the scripts in a mode, unless a fault has stopped them. It returns their
+// error if there is no window to show it in.
+func (h *host) run(mode bind.Mode, body func(p *program, l *lua.LState)) error {
+	if h.fault != nil {
+		return nil
+	}
+	if len(h.memory.Mark) == 0 || &h.memory.Mark[0] != h.mark {
+		h.remark()
+		if err := h.program.afterRestore(); err != nil {
+			return h.absorb(err)
+		}
+	}
+	return h.absorb(h.program.do(mode, body))
+}
+
+// setUp is run for what happens only once. After a fault, it is undone and owed.
+func (h *host) setUp(body func(p *program, l *lua.LState)) error {
+	if h.fault == nil {
+		if !h.showsFaults() {
+			return h.run(bind.Ticking, body)
+		}
+		var before ecs.Snapshot
+		h.world.Snapshot(&before)
+		if err := h.run(bind.Ticking, body); h.fault == nil {
+			return err
+		}
+		h.world.Restore(&before)
+	}
+	h.owed = append(h.owed, body)
+	return nil
+}
+
+func (h *host) remark() {
+	h.memory.Mark = make([]bool, 1)
+	h.mark = &h.memory.Mark[0]
+}
+
+func (h *host) showsFaults() bool {
+	return h.options.WaitForFix || ecs.ReadResource[render.Output](h.world).Size.X > 0
+}
+
+func (h *host) absorb(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case !h.showsFaults():
+		return asError(err)
+	}
+	h.halt(asError(err))
+	return nil
+}
+
+func (h *host) halt(fault *Error) {
+	control := h.app.Control()
+	if h.fault == nil {
+		h.wasPaused = control.Paused
+	}
+	h.fault, control.Paused = fault, true
+	logFault("the game is paused until a script is saved", fault)
+}
+
+func logFault(what string, fault *Error) {
+	slog.Error(what + ": " + fault.Error() + "\n" + fault.Traceback())
+}

@@ -1,0 +1,141 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/shoal/shoal/collision"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/script/internal/bind"
+	"github.com/shoal/shoal/tiled"
+	"github.com/shoal/shoal/tilemap"
+)
+
+type mapOptions struct {
+	At          geom.Vec2
+	Layer, Mask collision.Layers
+	Classes     map[string]*lua.LFunction `lua:"table<string, fun(e: shoal.Entity, object: shoal.MapObject)>"`
+}
+
+// mapObject is an object of a map, as the function for its class gets it.
+type mapObject struct {
+	Name, Class         string
+	X, Y, Width, Height float32 // of its box, in the world
+	Points              []geom.Vec2
+	Layer               int16
+	Properties          *lua.LTable
+}
+
+func (p *program) mapAPI() []bind.Func {
+	return []bind.Func{
+		def("shoal.map.spawn(map, options?)", bind.Ticking,
+			"Puts a map in the world, and returns its entity. An object with a class becomes a child: a copy of the prefab\n"+
+				"of that name, with its properties in its state. Then the function for its class is called, if there is one.", p.spawnMap),
+		def("shoal.map.bounds(map)", bind.Always, "Returns the x, y, width and height of a map.",
+			func(m level) (x, y, width, height float32) { return xywh(m.Bounds()) }),
+		def("shoal.map.cell_at(map, x, y)", bind.Always, "Returns the column and row that hold a point. They count from 0, as in the editor.",
+			func(m level, x, y float32) (int, int) { return m.CellAt(vec(x, y)) }),
+		def("shoal.map.cell(map, column, row)", bind.Always, "Returns the x, y, width and height of a cell.",
+			func(m level, column, row int) (x, y, width, height float32) { return xywh(m.Cell(column, row)) }),
+		def("shoal.map.solid_at(map, x, y)", bind.Always, "Reports whether a point is inside the map's colliders.",
+			func(m level, x, y float32) bool { return m.SolidAt(vec(x, y)) }),
+		def("shoal.map.tile(map, layer, column, row)", bind.Always, "Returns the number of the tile in a cell of a layer, or 0.",
+			func(m level, layer string, column, row int) tiled.GID { return m.Tile(layer, column, row) }),
+		def("shoal.map.set_tile(map, layer, column, row, tile)", bind.Ticking, "Puts a tile in a cell, or with 0 empties it.",
+			func(m level, layer string, column, row int, tile tiled.GID) error {
+				return m.SetTile(layer, column, row, tile)
+			}),
+		def("shoal.map.properties(map)", bind.Always, "Returns the custom properties of a map.",
+			func(m level) *lua.LTable { return p.properties(m.Map.Source.Properties, nil) }),
+	}
+}
+
+// level is a map's entity, as an argument.
+type level struct{ tilemap.Level }
+
+func (p *program) readLevel(l *lua.LState, v lua.LValue, dst *level) error {
+	var e bind.Living
+	if err := bind.Read(p.Codec, l, v, &e); err != nil {
+		return err
+	}
+	var ok bool
+	if dst.Level, ok = tilemap.LevelsOf(p.world).Get(e.Entity); !ok {
+		return fmt.Errorf("entity %v is not a map", e.Entity)
+	}
+	return nil
+}
+
+func (p *program) spawnMap(l *lua.LState, name string, o mapOptions) (ecs.Entity, error) {
+	if _, err := p.assetID(name); err != nil {
+		return ecs.Entity{}, err
+	}
+	var objects []tilemap.Object
+	options := tilemap.Options{At: o.At, Layer: o.Layer, Mask: o.Mask, Classes: map[string]func(tilemap.Object) error{}}
+	for _, class := range slices.AppendSeq(p.prefabs.Names(), maps.Keys(o.Classes)) {
+		options.Classes[class] = func(object tilemap.Object) error {
+			objects = append(objects, object)
+			return nil
+		}
+	}
+	spawned, err := tilemap.Spawn(p.world, name, options)
+	if err != nil {
+		return ecs.Entity{}, err
+	}
+	p.VM.Charge(spawnCost * (100 + len(objects)))
+	for _, object := range objects {
+		if p.world.Alive(object.Entity) {
+			err = errors.Join(err, p.finishObject(l, object, o.Classes[object.Class]))
+		}
+	}
+	p.awaken(l, spawned.Entity)
+	return spawned.Entity, err
+}
+
+func (p *program) finishObject(l *lua.LState, object tilemap.Object, finish *lua.LFunction) error {
+	properties := p.properties(object.Properties, object.Ref)
+	if len(object.Properties) > 0 {
+		if err := p.addState(l, object.Entity, properties); err != nil {
+			return err
+		}
+	}
+	if finish != nil {
+		x, y, width, height := xywh(object.Bounds)
+		p.invoke(l, finish, p.Entity(object.Entity),
+			bind.Show(p.Codec, mapObject{object.Name, object.Class, x, y, width, height, object.Outline, object.Layer, properties}))
+	}
+	return nil
+}
+
+// properties makes a table of a map's properties. Ref finds the entity of one that
+// refers to an object; without it, that is the object's id.
+func (p *program) properties(list tiled.Properties, ref func(name string) ecs.Entity) *lua.LTable {
+	t := p.VM.NewTable(0, len(list))
+	for i, property := range list {
+		var v lua.LValue = lua.LString(property.Value)
+		switch kind := property.Kind; {
+		case kind == "object" && ref != nil:
+			v = p.Entity(ref(property.Name))
+		case kind == "int" || kind == "float" || kind == "object":
+			x, _ := strconv.ParseFloat(property.Value, 64) // the reader has checked it
+			v = lua.LNumber(x)
+		case kind == "bool":
+			v = lua.LBool(property.Value == "true")
+		case kind == "color" && len(property.Value) == len("#aarrggbb"):
+			v = lua.LString("#" + property.Value[3:] + property.Value[1:3])
+		case kind == "class" || kind == "list":
+			v = p.properties(property.Members, nil)
+		}
+		if property.Name == "" {
+			t.RawSetInt(i+1, v)
+		} else {
+			t.RawSetString(property.Name, v)
+		}
+	}
+	return t
+}

@@ -1,0 +1,130 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/script/internal/bind"
+	"github.com/shoal/shoal/script/internal/lua51"
+)
+
+type entityRow struct{ Entity ecs.Entity }
+
+// query is a list of component names, made ready.
+type query struct {
+	wanted []*bind.Component
+	nodes  *ecs.Nodes[entityRow]
+}
+
+func (p *program) queryAPI() []bind.Func {
+	return []bind.Func{
+		def("shoal.each(...: shoal.ComponentName): fun(): shoal.Entity, ...", bind.Always,
+			"Loops over the entities that have all the components, giving the entity and each of them.\n"+
+				`"!Name" keeps those without one. The loop may spawn and despawn; new entities are not visited.`, p.each),
+		def("shoal.count(...: shoal.ComponentName)", bind.Always, "Returns how many entities shoal.each would visit.", p.count),
+		def("shoal.find(name): shoal.Entity?", bind.Always, "Returns the entity with a tag, or else the first with that name.", p.find),
+		def("shoal.group(name)", bind.Always, "Returns the entities of a group.",
+			func(name string) []ecs.Entity { return p.labels.AppendMembers(nil, name) }),
+	}
+}
+
+// query returns the query for a list of names. In a tick it skips what is frozen,
+// unless it names that component.
+func (p *program) query(names []string) (*query, error) {
+	if len(names) == 0 {
+		return nil, errors.New("name at least one component")
+	}
+	if p.Mode == bind.Ticking && !slices.Contains(names, "Frozen") && !slices.Contains(names, "!Frozen") {
+		names = append(names, "!Frozen")
+	}
+	key := strings.Join(names, " ")
+	if q := p.queries[key]; q != nil {
+		return q, nil
+	}
+	q := new(query)
+	var filters []ecs.Filter
+	for _, name := range names {
+		name, without := strings.CutPrefix(name, "!")
+		component, err := p.Component(name)
+		switch {
+		case err != nil:
+			return nil, err
+		case without && slices.Contains(names, name):
+			return nil, fmt.Errorf("no entity both has and lacks %s", name)
+		case without:
+			filters = append(filters, component.Store.Info().Without())
+		default:
+			filters, q.wanted = append(filters, component.Store.Info().With()), append(q.wanted, component)
+		}
+	}
+	q.nodes = ecs.NodesOf[entityRow](p.world, filters...)
+	p.queries[key] = q
+	return q, nil
+}
+
+func appendRows(dst []entityRow, nodes *ecs.Nodes[entityRow]) []entityRow {
+	for row := range nodes.All() {
+		dst = append(dst, entityRow{row.Entity})
+	}
+	return dst
+}
+
+// rows lists the entities that match now, so that the world may change under a loop
+// over them. The caller may put the list in p.spare when it is done.
+func (p *program) rows(nodes *ecs.Nodes[entityRow]) []entityRow {
+	var list []entityRow
+	if last := len(p.spare) - 1; last >= 0 {
+		list, p.spare = p.spare[last][:0], p.spare[:last]
+	}
+	list = appendRows(list, nodes)
+	p.VM.Charge(len(list) / 8)
+	return list
+}
+
+func (p *program) visit(nodes *ecs.Nodes[entityRow], visit func(ecs.Entity)) {
+	rows := p.rows(nodes)
+	for _, row := range rows {
+		visit(row.Entity)
+	}
+	p.spare = append(p.spare, rows)
+}
+
+func (p *program) each(names ...string) (*lua.LFunction, error) {
+	q, err := p.query(names)
+	if err != nil {
+		return nil, err
+	}
+	rows, next := p.rows(q.nodes), 0
+	return p.VM.Function(func(l *lua.LState) int {
+		for next < len(rows) {
+			e := rows[next].Entity
+			if next++; (len(q.wanted) > 0 || p.world.Alive(e)) && p.PushRow(l, e, q.wanted) {
+				return 1 + len(q.wanted)
+			}
+		}
+		if rows != nil {
+			p.spare, rows = append(p.spare, rows), nil
+		}
+		return lua51.Return(l, lua.LNil)
+	}), nil
+}
+
+func (p *program) count(names ...string) (int, error) {
+	q, err := p.query(names)
+	if err != nil {
+		return 0, err
+	}
+	return q.nodes.Count(), nil
+}
+
+func (p *program) find(name string) ecs.Entity {
+	if e := p.labels.Tagged(name); e != (ecs.Entity{}) {
+		return e
+	}
+	return append(p.labels.AppendNamed(nil, name), ecs.Entity{})[0]
+}

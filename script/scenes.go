@@ -1,0 +1,176 @@
+package script
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/audio"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/render"
+	"github.com/shoal/shoal/scene"
+	"github.com/shoal/shoal/script/internal/bind"
+	"github.com/shoal/shoal/tilemap"
+)
+
+type sceneSpec struct {
+	Assets      []string
+	With        []string `lua:"string|string[]"`
+	Enter, Exit *lua.LFunction
+}
+
+func (p *program) sceneAPI() []bind.Func {
+	const changing = bind.Ticking | bind.Framing
+	const fade = " A fade is seconds, each way; 0 cuts."
+	state := ecs.ReadResource[scene.State](p.world)
+	change := func(op scene.Op) func(string, *float32) error {
+		return func(tag string, fade *float32) error { return p.request(op, tag, fade) }
+	}
+	return []bind.Func{
+		def("shoal.scene.define(tag, scene)", bind.Loading,
+			"Declares a scene under a tag such as \"level.forest\". What its enter spawns, and whatever is spawned while it\n"+
+				"is current, goes when it is left, unless that is Persistent.", p.defineScene),
+		def("shoal.scene.switch(tag, fade?)", changing, "Closes every scene and opens one. From a frame system, each change is sent as a command."+fade, change(scene.Switch)),
+		def("shoal.scene.push(tag, fade?)", changing, "Opens a scene on top of the others, which freeze."+fade, change(scene.Push)),
+		def("shoal.scene.pop(fade?)", changing, "Closes the scenes on top, and lets those below go on."+fade,
+			func(fade *float32) error { return p.request(scene.Pop, "", fade) }),
+		def("shoal.scene.add(tag)", changing, "Opens a scene beside those on top.", func(tag string) error { return p.request(scene.Add, tag, nil) }),
+		def("shoal.scene.remove(tag)", changing, "Closes one scene.", func(tag string) error { return p.request(scene.Remove, tag, nil) }),
+		def("shoal.scene.current()", bind.Always, `Returns the tag of the scene last switched to or pushed, or "".`, state.Current),
+		def("shoal.scene.active(tag)", bind.Always, `Reports whether a scene is on top. "level" matches "level.forest".`, state.Active),
+		def("shoal.scene.is_open(tag)", bind.Always, "Reports whether a scene is open, frozen or not.", state.IsOpen),
+		def("shoal.scene.changing()", bind.Always, "Reports whether a change is under way.", state.Changing),
+	}
+}
+
+func (p *program) defineScene(l *lua.LState, tag string, spec sceneSpec) error {
+	if _, taken := p.scenes[tag]; taken || tag == "" {
+		return fmt.Errorf("the tag %q is empty or taken", tag)
+	}
+	p.scenes[tag] = spec
+	p.checkScenes(l, spec.With)
+	p.later(l, func() error {
+		for _, name := range spec.Assets {
+			if _, err := p.assetID(name); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	// The hooks may be owed until another program runs, so they look themselves up.
+	h := p.host
+	hook := func(pick func(sceneSpec) *lua.LFunction) func(*ecs.World) error {
+		return func(*ecs.World) error {
+			return h.setUp(func(p *program, l *lua.LState) {
+				if fn := pick(p.scenes[tag]); fn != nil {
+					p.invoke(l, fn)
+				}
+			})
+		}
+	}
+	p.plugins = append(p.plugins, func(a *app.App) error {
+		return scene.Define(tag, scene.Scene{
+			Assets: p.sceneFiles(spec.Assets), With: spec.With,
+			Enter: hook(func(s sceneSpec) *lua.LFunction { return s.Enter }),
+			Exit:  hook(func(s sceneSpec) *lua.LFunction { return s.Exit }),
+		})(a)
+	})
+	return nil
+}
+
+// sceneFiles tells the kinds of asset apart by the extensions of their files.
+func (p *program) sceneFiles(names []string) (files []scene.Assets) {
+	for _, name := range names {
+		file := p.fileOf(name)
+		if p.declared[name].made {
+			name, file = file, p.fileOf(file)
+		}
+		switch p.kindOf(file) {
+		case imageFile:
+			files = append(files, scene.Files(render.Images, name))
+		case soundFile:
+			files = append(files, scene.Files(audio.Sounds, name))
+		case mapFile:
+			files = append(files, scene.Files(tilemap.Maps, name))
+		case sheetFile:
+			files = append(files, scene.Files(render.Sheets, name))
+		}
+	}
+	return files
+}
+
+type fileKind uint8
+
+const (
+	otherFile fileKind = iota
+	imageFile
+	soundFile
+	mapFile
+	sheetFile
+	fontFile
+)
+
+func (h *host) kindOf(file string) fileKind {
+	switch asset.Ext(file) {
+	case ".png", ".jpg", ".jpeg":
+		return imageFile
+	case ".wav", ".ogg", ".mp3":
+		return soundFile
+	case ".ttf", ".otf":
+		return fontFile
+	case ".tmx", ".tmj":
+		return mapFile
+	case ".json":
+		switch text, _ := asset.ReadText(h.files.store.FS(), file); {
+		case strings.Contains(string(text), `"tilesets"`):
+			return mapFile
+		case strings.Contains(string(text), `"frames"`):
+			return sheetFile
+		}
+	}
+	return otherFile
+}
+
+func (p *program) request(op scene.Op, tag string, fade *float32) error {
+	request := scene.Request{Op: op, Scene: tag}
+	if fade != nil {
+		if request.Fade = *fade; *fade <= 0 {
+			request.Fade = scene.Cut
+		}
+	}
+	if p.Mode == bind.Ticking {
+		return scene.DirectorOf(p.world).Request(request)
+	}
+	if _, ok := p.scenes[tag]; !ok && op != scene.Pop && len(p.scenes) > 0 {
+		return unknown("scene", tag, slices.Collect(maps.Keys(p.scenes)))
+	}
+	return input.SenderOf[scene.Request](p.world).Send(request)
+}
+
+// checkScenes sees that each tag matches a scene. If the scripts define none, the
+// scenes are taken to be Go's.
+func (p *program) checkScenes(l *lua.LState, tags []string) {
+	for _, tag := range tags {
+		p.later(l, func() error {
+			known := slices.Collect(maps.Keys(p.scenes))
+			if len(known) == 0 || slices.ContainsFunc(known, func(k string) bool { return k == tag || strings.HasPrefix(k, tag+".") }) {
+				return nil
+			}
+			return unknown("scene", tag, known)
+		})
+	}
+}
+
+// inScenes reports whether what belongs to some scenes, or to none, runs now.
+func (p *program) inScenes(tags []string, evenFrozen bool) bool {
+	if evenFrozen {
+		return len(tags) == 0 || slices.ContainsFunc(tags, p.sceneState.IsOpen)
+	}
+	return len(tags) == 0 || slices.ContainsFunc(tags, p.sceneState.Active)
+}

@@ -1,0 +1,184 @@
+// Package script runs games, or parts of them, written in Lua 5.1.
+//
+// [Plugin] runs main.lua from the game's files. Its top level declares components,
+// prefabs, systems and the rest through the global table shoal; docs/lua.md is the
+// manual of that side. A Go game adds to what scripts can reach with [Options].
+//
+// All that a script must remember is in the world, so it is hashed, saved and
+// rewound with it, and outlasts a reload of the code. Scripts are trusted code:
+// this is not a sandbox.
+//
+// For tools there are [Annotations] and [Check].
+package script
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"reflect"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/script/internal/bind"
+	"github.com/shoal/shoal/script/internal/lua51"
+)
+
+// The names of the plugin's systems, to order others against. Each system that a
+// script declares has the name that the script gave it.
+const (
+	// Update is first among the scripts' systems in phase [app.Tick]. It handles
+	// commands and timers, and runs coroutines and the scripts of entities.
+	Update = "script.update"
+	// Events hands the tick's events to scripts, in phase [app.PostTick].
+	Events = "script.events"
+)
+
+// Options configure [Plugin]. The zero value runs main.lua.
+type Options struct {
+	// Main is the file to run first. Empty means "main.lua".
+	Main string
+	// Output is where print writes. Nil means standard output.
+	Output io.Writer
+	// Budget is how many instructions one run of a system may take before it is
+	// stopped as endless. Zero means 50 million: a second or two.
+	Budget int
+	// Expose is what the game adds to the engine's API.
+	Expose []Binding
+	// WaitForFix treats an error in the first load as one in play: it is shown in the
+	// window until a file is saved. Without it, the plugin fails.
+	WaitForFix bool
+}
+
+// Plugin loads the scripts from the app's [asset.Store], and adds their systems. Use
+// it once, after the default plugins.
+//
+// A script's error fails the tick or frame with an [*Error], unless there is a
+// window: then the game pauses and shows it. When the store reloads a script, all
+// are run again over the same world; if that fails, the old code stays.
+func Plugin(options Options) app.Plugin {
+	return func(a *app.App) error {
+		if a.Has(Update) {
+			return errors.New("script: the plugin is already in use: load further files with require")
+		}
+		h, err := newHost(a, options)
+		if err != nil {
+			return err
+		}
+		return h.install()
+	}
+}
+
+func (o Options) withDefaults() Options {
+	o.Main, o.Budget = cmp.Or(o.Main, "main.lua"), cmp.Or(o.Budget, 50_000_000)
+	if o.Output == nil {
+		o.Output = os.Stdout
+	}
+	return o
+}
+
+// Error is a fault in a script. It prints as "file:line: message".
+type Error struct {
+	File    string
+	Line    int // 0 if it has none
+	Message string
+
+	calls string
+}
+
+func (e *Error) Error() string {
+	return (&lua51.Error{File: e.File, Line: e.Line, Message: e.Message}).Error()
+}
+
+// Traceback returns the calls of Lua that led to the fault, as lines of text. It is
+// empty for a syntax error.
+func (e *Error) Traceback() string {
+	if e.calls == "" {
+		return ""
+	}
+	return "stack traceback:\n" + e.calls
+}
+
+func asError(err error) *Error {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e
+	}
+	if e, ok := errors.AsType[*lua51.Error](err); ok {
+		return &Error{e.File, e.Line, e.Message, e.Traceback}
+	}
+	if e, ok := errors.AsType[*asset.Error](err); ok {
+		return &Error{File: e.File, Line: e.Line, Message: e.Err.Error()}
+	}
+	return &Error{Message: err.Error()}
+}
+
+// Binding is something of Go's that scripts can use. Make one with [Function],
+// [Component], [Resource] or [Event].
+type Binding struct {
+	function  *bind.Func
+	component func(*ecs.World)
+	resource  *goResource
+	event     *goEvent
+}
+
+// Function exposes any Go function, under a signature such as
+// "game.heal(target, amount?)" that names its parameters. The doc is for editors.
+//
+// Arguments and results are converted as the fields of components are, and an
+// optional argument that is left out is its zero value. A last result of type error
+// is raised in the script. Only ticks may call it, and they hold the whole world, so
+// it may use handles that were made from that.
+func Function[F any](signature, doc string, fn F) Binding {
+	return Binding{function: &bind.Func{Signature: signature, When: bind.Ticking, Doc: doc, Go: fn}}
+}
+
+// Component makes T known to the world at once. Scripts reach every component by its
+// name, so this is needed only for one that no system or entity uses yet, and to
+// list it in [Annotations].
+func Component[T any]() Binding {
+	return Binding{component: func(w *ecs.World) { ecs.ReaderOf[T](w) }}
+}
+
+// Resource lets scripts reach the world's T, a struct, as shoal.resource(name). Its
+// name is that of the type, or what a method StableName returns.
+func Resource[T any]() Binding {
+	return Binding{resource: &goResource{stableName[T](), func(w *ecs.World) reflect.Value {
+		return reflect.ValueOf(ecs.ResourceOf[T](w))
+	}}}
+}
+
+// Event lets scripts hear events of type T with shoal.on, and send them with
+// shoal.emit. It is named as a [Resource] is.
+func Event[T any]() Binding {
+	return Binding{event: &goEvent{
+		name: stableName[T](), typ: reflect.TypeFor[T](),
+		send: func(w *ecs.World, event reflect.Value) { ecs.SenderOf[T](w).Send(event.Interface().(T)) },
+		listen: func(s ecs.Scope) func() reflect.Value {
+			receiver, unread := ecs.ReceiverOf[T](s), new([]T)
+			return func() reflect.Value {
+				*unread = receiver.Read()
+				return reflect.ValueOf(unread).Elem()
+			}
+		},
+	}}
+}
+
+type goResource struct {
+	name    string
+	pointer func(*ecs.World) reflect.Value
+}
+
+type goEvent struct {
+	name   string
+	typ    reflect.Type
+	send   func(*ecs.World, reflect.Value)
+	listen func(ecs.Scope) (read func() reflect.Value)
+}
+
+func stableName[T any]() string {
+	if named, ok := any(new(T)).(interface{ StableName() string }); ok {
+		return named.StableName()
+	}
+	return reflect.TypeFor[T]().Name()
+}

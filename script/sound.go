@@ -1,0 +1,52 @@
+package script
+
+import (
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/audio"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/script/internal/bind"
+)
+
+type soundOptions struct {
+	Volume     *float32
+	Pan, Pitch float32
+	Bus        audio.Bus
+}
+
+func (p *program) soundAPI() []bind.Func {
+	mixer := func() *audio.Mixer { return audio.MixerOf(p.world) }
+	return []bind.Func{
+		def("shoal.sound.play(sound, options?)", bind.Ticking|bind.Framing, "Plays a sound once. For music, give an entity a SoundLoop.", p.play),
+		def("shoal.sound.volume(bus?)", outside, "Returns the volume of a bus, or of everything.", func(bus *audio.Bus) float32 {
+			if bus == nil {
+				return mixer().MasterVolume()
+			}
+			return mixer().BusVolume(*bus)
+		}),
+		def("shoal.sound.set_volume(volume, bus?)", outside, "Sets the volume of a bus, or of everything: 1 is as recorded.", func(volume float32, bus *audio.Bus) {
+			const fade = 0.05
+			if bus == nil {
+				mixer().SetMasterVolume(volume, fade)
+			} else {
+				mixer().SetBusVolume(*bus, volume, fade)
+			}
+		}),
+	}
+}
+
+// play goes through the world from a tick, and straight to the mixer from a frame.
+func (p *program) play(id asset.ID, o soundOptions) error {
+	sound, err := audio.Sounds(p.files.store).Get(id)
+	volume := float32(1)
+	if o.Volume != nil {
+		volume = *o.Volume
+	}
+	switch {
+	case err != nil || volume <= 0:
+	case p.Mode == bind.Ticking:
+		ecs.SenderOf[audio.Play](p.world).Send(audio.Play{Sound: id, Volume: volume, Pan: o.Pan, Pitch: o.Pitch, Bus: o.Bus})
+	default:
+		audio.MixerOf(p.world).Play(sound, audio.Params{Volume: volume, Pan: o.Pan, Pitch: o.Pitch, Bus: o.Bus})
+	}
+	return err
+}

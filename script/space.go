@@ -1,0 +1,145 @@
+package script
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/shoal/shoal/collision"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/script/internal/bind"
+)
+
+const mostLayers = 32
+
+func (p *program) spaceAPI() []bind.Func {
+	space, contacts := collision.SpaceOf(p.world), ecs.ReadResource[collision.Contacts](p.world)
+	return []bind.Func{
+		def("shoal.layers(...)", bind.Loading,
+			`Names the collision layers, beside "default". A layer or a mask is then names such as "player enemy", or "all".`, p.declareLayers),
+		def("shoal.space.at(x, y, filter?)", bind.Always, "Returns the entities whose colliders hold a point.",
+			func(x, y float32, f collision.Filter) []ecs.Entity { return space.AppendAt(nil, vec(x, y), f) }),
+		def("shoal.space.in_rect(x, y, width, height, filter?)", bind.Always, "Returns the entities whose colliders overlap a box.",
+			func(x, y, width, height float32, f collision.Filter) []ecs.Entity {
+				return space.AppendInRect(nil, rect(x, y, width, height), f)
+			}),
+		def("shoal.space.in_circle(x, y, radius, filter?)", bind.Always, "Returns the entities whose colliders come within a radius.",
+			func(x, y, radius float32, f collision.Filter) []ecs.Entity {
+				return space.AppendInCircle(nil, vec(x, y), radius, f)
+			}),
+		def("shoal.space.nearest(x, y, radius?, filter?)", bind.Always, "Returns the nearest collider, if one is within the radius.",
+			func(x, y, radius float32, f collision.Filter) *collision.Hit {
+				return found(space.Nearest(vec(x, y), cmp.Or(radius, float32(math.Inf(1))), f))
+			}),
+		def("shoal.space.raycast(x1, y1, x2, y2, filter?)", bind.Always, "Returns the first collider on the way from one point to another, if any.",
+			func(x1, y1, x2, y2 float32, f collision.Filter) *collision.Hit {
+				ray, length := rayBetween(vec(x1, y1), vec(x2, y2))
+				return found(space.Raycast(ray, length, f))
+			}),
+		def("shoal.space.cast(collider, x1, y1, x2, y2, filter?)", bind.Always, "Is shoal.space.raycast for the shape of a Collider.",
+			func(c collision.Collider, x1, y1, x2, y2 float32, f collision.Filter) *collision.Hit {
+				ray, length := rayBetween(vec(x1, y1), vec(x2, y2))
+				return found(space.Cast(c, ray, length, f))
+			}),
+		def("shoal.space.refresh()", bind.Ticking, "Lets the space see what has been spawned or moved in this tick.", space.Refresh),
+		def("Entity:contacts()", bind.Always, "Returns its contacts of the last tick. It is a in each, and b is the other.",
+			func(e ecs.Entity) []collision.Contact { return contacts.AppendOf(nil, e) }),
+		def("Entity:touches(other)", bind.Always, "Reports whether it had a contact with another in the last tick.", func(e, other ecs.Entity) bool {
+			_, ok := contacts.Find(e, other)
+			return ok
+		}),
+	}
+}
+
+func found[T any](value T, ok bool) *T {
+	if !ok {
+		return nil
+	}
+	return &value
+}
+
+func rayBetween(from, to geom.Vec2) (ray geom.Ray, length float32) {
+	way := to.Sub(from)
+	return geom.Ray{Origin: from, Dir: way.Unit()}, way.Len()
+}
+
+func (p *program) declareLayers(names ...string) error {
+	for _, name := range names {
+		switch {
+		case name == "all" || len(strings.Fields(name)) != 1 || slices.Contains(p.layers, name):
+			return fmt.Errorf("the name %q is taken, or is not one word", name)
+		case len(p.layers) == mostLayers:
+			return fmt.Errorf("there can be %d layers at most", mostLayers)
+		}
+		p.layers = append(p.layers, name)
+	}
+	return nil
+}
+
+// readLayers takes names, in a string or a list, or the bits as a number.
+func (p *program) readLayers(l *lua.LState, v lua.LValue, dst *collision.Layers) error {
+	if v.Type() == lua.LTNumber {
+		return bind.Read(p.Codec, l, v, (*uint32)(dst))
+	}
+	var list []string
+	if err := bind.Read(p.Codec, l, v, &list); err != nil {
+		return err
+	}
+	*dst = 0
+	for name := range strings.FieldsSeq(strings.Join(list, " ")) {
+		switch i := slices.Index(p.layers, name); {
+		case name == "all":
+			*dst = collision.All
+		case i >= 0:
+			*dst |= 1 << i
+		default:
+			return fmt.Errorf("%w; shoal.layers declares them", unknown("layer", name, p.layers))
+		}
+	}
+	return nil
+}
+
+func (p *program) showLayers(layers collision.Layers) lua.LValue {
+	if layers == collision.All {
+		return lua.LString("all")
+	}
+	if uint64(layers)>>len(p.layers) != 0 {
+		return lua.LNumber(layers)
+	}
+	var names []string
+	for i, name := range p.layers {
+		if layers&(1<<i) != 0 {
+			names = append(names, name)
+		}
+	}
+	return lua.LString(strings.Join(names, " "))
+}
+
+// contactEvent is any event that embeds a [collision.Contact].
+type contactEvent interface {
+	Of(ecs.Entity) (collision.Contact, bool)
+}
+
+// tellBoth hands a contact to the scripts of its two entities, turned so that each
+// is a, with the other as b and as other.
+func (p *program) tellBoth(l *lua.LState, name string, event reflect.Value) {
+	contact := event.FieldByName("Contact").Interface().(collision.Contact)
+	for _, e := range []ecs.Entity{contact.A, contact.B} {
+		if p.scripts[p.scriptName(e)][name] == nil {
+			continue
+		}
+		mine, _ := contact.Of(e)
+		turned := reflect.New(event.Type()).Elem()
+		turned.Set(event)
+		turned.FieldByName("Contact").Set(reflect.ValueOf(mine))
+		t := p.ToLua(turned).(*lua.LTable)
+		t.RawSetString("other", p.Entity(mine.B))
+		p.tell(l, e, name, t)
+	}
+}

@@ -1,0 +1,62 @@
+package script
+
+import (
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/script/internal/bind"
+)
+
+// This file has all that scripts keep in the world. It is plain data, and names
+// code by strings, so it means the same after a reload and in another process.
+
+// memory is the resource behind shoal.state.
+type memory struct {
+	State bind.Table
+	// Mail is the scripts' own events that have yet to be handled.
+	Mail []message
+	// Mark has one element. A restore copies it to another address, which is how
+	// the host notices one.
+	Mark []bool
+}
+
+func (memory) StableName() string { return "ScriptMemory" }
+
+// message is an event of a script's, for all or for one entity.
+type message struct {
+	Name string
+	To   ecs.Entity
+	Data *bind.Table
+}
+
+// command is what shoal.send puts in a tick's input.
+type command struct {
+	Name string
+	Data *bind.Table `json:",omitzero"`
+}
+
+// scripted is the component that names an entity's script.
+type scripted struct{ Name string }
+
+func (scripted) StableName() string { return "Script" }
+
+// ownState is the component behind e.state.
+type ownState struct{ Table *bind.Table }
+
+func (ownState) StableName() string { return "ScriptState" }
+
+// newborn marks an entity that has yet to get its labels and start its script. A
+// prefab has no labels, so its copies carry them in this.
+type newborn struct {
+	Name, Tag string
+	Groups    []string
+}
+
+func (newborn) StableName() string { return "script.newborn" }
+
+// timer is the component of an entity that sends a message later. As an entity, it
+// pauses and ends with its scene or its parent.
+type timer struct {
+	Left, Every int // ticks; Every is 0 for one that fires once
+	Message     message
+}
+
+func (timer) StableName() string { return "script.timer" }

@@ -1,0 +1,173 @@
+package script
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/script/internal/bind"
+)
+
+// phase is when a script's system runs.
+type phase uint8
+
+const (
+	tickPhase phase = iota
+	preTickPhase
+	physicsPhase
+	postTickPhase
+	framePhase
+	drawPhase // in the world's coordinates
+	hudPhase  // in the screen's
+)
+
+func (ph phase) app() app.Phase {
+	return [...]app.Phase{app.Tick, app.PreTick, app.Physics, app.PostTick, app.Frame, app.Draw, app.Draw}[ph]
+}
+
+type systemOptions struct {
+	Phase         phase
+	After, Before []string `lua:"string|string[]"`
+	Scene         []string `lua:"string|string[]"`
+	Layer         int16
+}
+
+type systemDeclaration struct {
+	place
+	name          string
+	phase         phase
+	after, before []string
+	scenes        []string
+	layer         int16
+	run           *lua.LFunction
+}
+
+// sameRules reports whether the app need not hear of a change from d to e.
+func (d systemDeclaration) sameRules(e systemDeclaration) bool {
+	return d.name == e.name && d.phase == e.phase && slices.Equal(d.after, e.after) && slices.Equal(d.before, e.before)
+}
+
+func (d systemDeclaration) options() []app.Option {
+	return []app.Option{app.After(d.after...), app.Before(d.before...)}
+}
+
+func (p *program) systemAPI() []bind.Func {
+	return []bind.Func{
+		def("shoal.system(name, options?, run: fun(dt: number))", bind.Loading,
+			"Adds a function to run on each tick, or in another phase. Systems run as they were declared, unless\n"+
+				"after and before name others, of Lua or of Go. With a scene, it runs only there.", p.declareSystem),
+	}
+}
+
+func named(name string) func(systemDeclaration) bool {
+	return func(d systemDeclaration) bool { return d.name == name }
+}
+
+// isGoSystem reports whether a name is that of a system or a set that no script declared.
+func (h *host) isGoSystem(name string) bool {
+	return h.app.Has(name) && !slices.ContainsFunc(h.systems, named(name))
+}
+
+func (p *program) declareSystem(l *lua.LState, name string, o systemOptions, run *lua.LFunction) error {
+	if name == "" || p.isGoSystem(name) || slices.ContainsFunc(p.systems, named(name)) {
+		return fmt.Errorf("the name %q is empty or taken", name)
+	}
+	p.checkScenes(l, o.Scene)
+	p.systems = append(p.systems, systemDeclaration{placeOf(l), name, o.Phase, o.After, o.Before, o.Scene, o.Layer, run})
+	return nil
+}
+
+// checkOrder finds the faults in the order of the systems on an app that is thrown
+// away, so that they have a line and cannot stop a game that is being reloaded.
+func (p *program) checkOrder() error {
+	trial := app.New(app.Config{Workers: 1})
+	defer trial.Close()
+	idle := func(*app.Setup) func() { return func() {} }
+	for _, s := range p.app.AppendSystems(nil) {
+		if p.isGoSystem(s.Name) {
+			trial.Add(s.Phase, s.Name, idle)
+		}
+	}
+	var last place
+	for _, d := range p.systems {
+		for _, name := range slices.Concat(d.after, d.before) {
+			if last = d.place; !trial.Has(name) && p.isGoSystem(name) {
+				trial.Configure(name)
+			}
+		}
+		trial.Add(d.phase.app(), d.name, idle, d.options()...)
+	}
+	err := trial.Start()
+	if err == nil {
+		return nil
+	}
+	return p.culprit(err, last).blame(err)
+}
+
+// scriptSystem runs the system that is at an index in whichever program is current.
+func (h *host) scriptSystem(index int, ph phase) app.System {
+	return func(s *app.Setup) func() {
+		s.World()
+		frame := ecs.ReadResource[app.FrameClock](s)
+		mode, picture := bind.Ticking, (*drawing)(nil)
+		if ph == framePhase {
+			mode = bind.Framing
+		} else if ph > framePhase {
+			mode, picture = bind.Drawing, newDrawing(s, ph == hudPhase)
+		}
+		body := func(p *program, l *lua.LState) {
+			d, dt := &p.systems[index], h.step()
+			if mode != bind.Ticking {
+				dt = frame.Delta.Seconds()
+			}
+			if !p.inScenes(d.scenes, mode == bind.Drawing) {
+				return
+			}
+			if p.drawing = picture; picture != nil {
+				picture.begin(d.layer)
+			}
+			p.invoke(l, d.run, p.VM.Number(dt))
+		}
+		return func() { s.Fail(h.run(mode, body)) }
+	}
+}
+
+// updateSystem is [Update].
+func (h *host) updateSystem(s *app.Setup) func() {
+	w := s.World()
+	awake := ecs.Without[ecs.Frozen]()
+	newborns := ecs.NodesOf[entityRow](w, ecs.With[newborn]())
+	timers, scripts := ecs.NodesOf[entityRow](w, ecs.With[timer](), awake), ecs.NodesOf[entityRow](w, ecs.With[scripted](), awake)
+	body := func(p *program, l *lua.LState) {
+		p.awakenAll(l, newborns)
+		p.runCommands(l)
+		p.visit(timers, p.advanceTimer)
+		p.deliverMail(l)
+		p.runTasks(l)
+		dt := p.VM.Number(h.step())
+		p.visit(scripts, func(e ecs.Entity) { p.tell(l, e, "tick", dt) })
+	}
+	return func() {
+		owed := h.owed
+		h.owed = nil
+		for _, setUp := range owed {
+			s.Fail(h.setUp(setUp))
+		}
+		s.Fail(h.run(bind.Ticking, body))
+	}
+}
+
+// culprit returns the place of the first system with an order that an error names.
+func (p *program) culprit(err error, otherwise place) place {
+	for _, d := range p.systems {
+		if len(d.after)+len(d.before) > 0 && strings.Contains(err.Error(), strconv.Quote(d.name)) {
+			return d.place
+		}
+	}
+	return otherwise
+}

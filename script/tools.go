@@ -1,0 +1,169 @@
+package script
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/audio"
+	"github.com/shoal/shoal/render"
+	"github.com/shoal/shoal/script/internal/lua51"
+	"github.com/shoal/shoal/tilemap"
+	"github.com/shoal/shoal/ui"
+)
+
+// Annotations returns the whole API, with what the options expose, as a file for
+// the Lua language server. It is made from the same definitions as the functions
+// themselves. Give it an app with the default plugins, and do not run that app.
+func Annotations(a *app.App, options Options) (string, error) {
+	h, err := newHost(a, options)
+	if err != nil {
+		return "", err
+	}
+	p, err := h.newProgram()
+	if err != nil {
+		return "", err
+	}
+	out := p.Annotate()
+	// These are named only in signatures.
+	for _, t := range []any{render.Display{}, app.Control{}, ui.Theme{}, gridSheet{}, textMap{}, mapObject{}} {
+		out.Type(reflect.TypeOf(t))
+	}
+	var events strings.Builder
+	for _, b := range h.bindings {
+		if b.event != nil {
+			events.WriteString(`---@overload fun(event: "` + b.event.name + `", handler: fun(event: ` + out.Type(b.event.typ) + "))\n")
+		}
+	}
+	for _, f := range p.functions() {
+		if strings.HasPrefix(f.Signature, "shoal.on(") {
+			out.Func(f, events.String())
+		} else {
+			out.Func(f, "")
+		}
+	}
+	for _, v := range p.values() {
+		out.Value(v.path, v.luaType, v.doc)
+	}
+	return out.String(), nil
+}
+
+// Check returns every fault that can be found in a game's files without playing it,
+// by file and line: syntax errors, faults in what the top level declares, strings
+// that name a missing file, and maps, sheets, pictures, fonts and sounds that cannot
+// be read. Give it an app with the default plugins, and do not run that app.
+func Check(a *app.App, options Options) []*Error {
+	options.Output = io.Discard
+	h, err := newHost(a, options)
+	if err != nil {
+		return []*Error{asError(err)}
+	}
+	p, err := h.load()
+	if p == nil {
+		return []*Error{asError(err)}
+	}
+	found := []error{err}
+	if err == nil {
+		for _, c := range p.checks {
+			found = append(found, c.blame(c.run()))
+		}
+		found = slices.Concat(found, p.makePrefabs(), []error{h.adopt(p)})
+	}
+	for _, file := range h.files.names("") {
+		found = append(found, p.checkFile(file)...)
+	}
+	return tidy(found)
+}
+
+// tidy sorts faults, and keeps one of those that are the same.
+func tidy(found []error) (faults []*Error) {
+	for _, err := range found {
+		if err != nil {
+			faults = append(faults, asError(err))
+		}
+	}
+	slices.SortStableFunc(faults, func(a, b *Error) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
+	// A missing file is found by its string, and again by the declaration round that.
+	missing := map[string]bool{}
+	for _, f := range faults {
+		if strings.HasPrefix(f.Message, "there is no file") {
+			missing[f.File+strings.Split(f.Message, `"`)[1]] = true
+		}
+	}
+	faults = slices.DeleteFunc(faults, func(f *Error) bool {
+		_, rest, _ := strings.Cut(f.Message, `: there is no `)
+		parts := strings.Split(rest, `"`)
+		return len(parts) > 1 && missing[f.File+parts[1]]
+	})
+	return slices.CompactFunc(faults, func(a, b *Error) bool { return a.Error() == b.Error() })
+}
+
+func (p *program) checkFile(file string) []error {
+	store := p.files.store
+	var err error
+	switch p.kindOf(file) {
+	case imageFile:
+		_, err = asset.ReadImage(store.FS(), file)
+	case soundFile:
+		_, err = audio.Read(store.FS(), file)
+	case sheetFile:
+		_, err = render.Sheets(store).Load(file)
+	case fontFile:
+		_, err = render.NewFonts(store).Load(file)
+	case mapFile:
+		_, err = tilemap.Load(store.FS(), file)
+	case otherFile:
+		if asset.Ext(file) == ".lua" {
+			return p.checkScript(file)
+		}
+	}
+	if _, placed := errors.AsType[*asset.Error](err); err != nil && !placed {
+		err = &Error{File: file, Message: err.Error()}
+	}
+	return []error{err}
+}
+
+// checkScript compiles a script, and looks for the files that its strings name.
+func (p *program) checkScript(file string) []error {
+	text, err := asset.ReadFile(p.files.store.FS(), file)
+	if err == nil {
+		_, err = p.VM.Load(file, text)
+	}
+	found := []error{err}
+	for s := range lua51.Strings(text) {
+		name := s.Text
+		if s.Required {
+			name = p.moduleFile(name)
+		} else if ext := asset.Ext(name); p.kindOf(name) == otherFile && ext != ".json" || name == ext || strings.ContainsAny(name, "%\n") {
+			continue
+		}
+		if _, declared := p.declared[name]; name != "" && !declared && !p.files.exists(name) {
+			found = append(found, place{file, s.Line}.blame(unknown("file", name, slices.AppendSeq(p.files.names(asset.Ext(name)), maps.Keys(p.declared)))))
+		}
+	}
+	return found
+}
+
+// moduleFile returns the file that require would miss, or "" if it has the module.
+func (p *program) moduleFile(module string) string {
+	path := strings.ReplaceAll(module, ".", "/")
+	if packages, ok := p.VM.Globals.RawGetString("package").(*lua.LTable); ok {
+		for _, table := range []string{"loaded", "preload"} {
+			if t, ok := packages.RawGetString(table).(*lua.LTable); ok && t.RawGetString(module) != lua.LNil {
+				return ""
+			}
+		}
+	}
+	if p.files.exists(path + "/init.lua") {
+		return ""
+	}
+	return path + ".lua"
+}
