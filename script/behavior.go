@@ -81,9 +81,12 @@ func (p *program) defineTree(l *lua.LState, name string, root behavior.Node) {
 func (p *program) tryTree(name string, root behavior.Node) error {
 	trial := app.New(app.Config{Workers: 1})
 	defer trial.Close()
+	idle := func(*app.Setup) func(*behavior.Call) behavior.Status {
+		return func(*behavior.Call) behavior.Status { return behavior.Failure }
+	}
 	plugins := []app.Plugin{behavior.Plugin, behavior.Define(name, root)}
 	for _, leaf := range slices.Sorted(maps.Keys(p.leaves)) {
-		plugins = append(plugins, behavior.Action(leaf, func(*app.Setup) func(*behavior.Call) behavior.Status { return nil }))
+		plugins = append(plugins, behavior.Action(leaf, idle))
 	}
 	if err := trial.Use(plugins...); err != nil || len(p.options.Expose) > 0 {
 		return err

@@ -27,7 +27,7 @@ import (
 
 // enginePlugins are those that the API stands on. Using one again does nothing.
 func enginePlugins() []app.Plugin {
-	return []app.Plugin{audio.Plugin(audio.Options{}), collision.Plugin, tilemap.Plugin, ui.Plugin, scene.Plugin, behavior.Plugin}
+	return []app.Plugin{audio.Plugin(audio.Options{}), collision.Plugin, tilemap.Plugin, ui.Plugin, scene.Plugin}
 }
 
 // engineBindings lists the engine's components and events.
@@ -51,9 +51,6 @@ func engineBindings() []Binding {
 		Event[collision.Struck](), Event[collision.Began](), Event[collision.Stayed](), Event[collision.Ended](),
 
 		Component[scene.Persistent](), Component[scene.Owner](), Event[scene.Left](), Event[scene.Entered](),
-
-		Component[behavior.Agent](), Component[behavior.Sight](), Component[behavior.Findable](),
-		Component[behavior.Walker](), Component[behavior.Navigable](),
 	}
 }
 
@@ -70,6 +67,8 @@ func (p *program) convertEngineTypes() {
 	bind.Enum[behavior.Status](p.Codec, "failure", "success", "running")
 	bind.Convert(p.Codec, "string|string[]|integer", p.readLayers, p.showLayers)
 	bind.Convert(p.Codec, "string|table", p.readNode, nil)
+	bind.Convert(p.Codec, "shoal.Tween", p.readTween, nil)
+	bind.Convert(p.Codec, "shoal.Vec2[]", p.readPolygon, nil)
 	bind.Enum[phase](p.Codec, "tick", "pre_tick", "physics", "post_tick", "frame", "draw", "hud")
 	bind.Convert(p.Codec, "string", p.readAsset, p.showAsset)
 	bind.Convert(p.Codec, "shoal.Entity", p.readLevel, nil)

@@ -3,7 +3,6 @@ package script
 import (
 	"errors"
 	"log/slog"
-	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -64,12 +63,16 @@ func newHost(a *app.App, options Options) (*host, error) {
 	if !ecs.HasResource[asset.Store](w) || !ecs.HasResource[render.Canvas](w) {
 		return nil, errors.New("script: the default plugins are missing: make the app with shoal.New or shoal.Main")
 	}
-	if err := a.Use(enginePlugins()...); err != nil {
+	plugins, bindings := enginePlugins(), engineBindings()
+	if !options.NoKit {
+		plugins, bindings = append(plugins, kitPlugins()...), append(bindings, kitBindings()...)
+	}
+	if err := a.Use(plugins...); err != nil {
 		return nil, err
 	}
 	ecs.Register[newborn](w, ecs.Sparse)
 	h := &host{
-		app: a, world: w, options: options.withDefaults(), bindings: slices.Concat(engineBindings(), options.Expose),
+		app: a, world: w, options: options.withDefaults(), bindings: append(bindings, options.Expose...),
 		files: newFiles(ecs.ResourceOf[asset.Store](w)),
 		clock: ecs.ReadResource[app.Clock](w), memory: ecs.ResourceOf[memory](w), sceneState: ecs.ReadResource[scene.State](w),
 		labels: ecs.LabelsOf(w), tree: ecs.TreeOf(w), prefabs: ecs.PrefabsOf(w), blanks: ecs.BundleOf[struct{}](w),

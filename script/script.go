@@ -46,6 +46,9 @@ type Options struct {
 	Budget int
 	// Expose is what the game adds to the engine's API.
 	Expose []Binding
+	// NoKit leaves out the plugins of packages gameplay and behavior, for a game whose
+	// own types have the names of theirs, such as Health.
+	NoKit bool
 	// WaitForFix treats an error in the first load as one in play: it is shown in the
 	// window until a file is saved. Without it, the plugin fails.
 	WaitForFix bool

@@ -14,6 +14,7 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/script/internal/bind"
+	"github.com/shoal/shoal/script/internal/lua51"
 )
 
 const mostLayers = 32
@@ -103,6 +104,16 @@ func (p *program) readLayers(l *lua.LState, v lua.LValue, dst *collision.Layers)
 		}
 	}
 	return nil
+}
+
+// readPolygon takes a list of corners, or the fields of the component.
+func (p *program) readPolygon(l *lua.LState, v lua.LValue, dst *collision.Polygon) error {
+	t, ok := lua51.AsTable(v)
+	if !ok || t.Len() == 0 {
+		return p.SetStruct(l, v, reflect.ValueOf(dst).Elem())
+	}
+	dst.Count = t.Len()
+	return bind.Read(p.Codec, l, v, &dst.Corners)
 }
 
 func (p *program) showLayers(layers collision.Layers) lua.LValue {

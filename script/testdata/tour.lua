@@ -26,7 +26,7 @@ shoal.prefab("hero", {
   children = { { name = "label", Position = {}, Local = { offset = { 0, -12 } }, Text = { value = "you" } } },
 })
 shoal.prefab("coin", { Collider = { radius = 4, sensor = true, layer = "pickup", mask = "hero" } })
-shoal.prefab("guard", { Agent = "guard", Velocity = {}, Walker = { speed = 60 }, Sight = { ["for"] = "hero" } })
+shoal.prefab("guard", { Agent = "guard", Velocity = {}, Walker = { speed = 60 }, Sight = { for_ = "hero" } })
 
 shoal.script("hero", {
   start = function(self)

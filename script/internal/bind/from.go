@@ -70,7 +70,8 @@ func Read[T any](c *Codec, l *lua.LState, v lua.LValue, dst *T) error {
 }
 
 // FromLua sets dst to a Lua value. A table sets those fields of a struct that it
-// gives, by name or in order, and leaves the rest.
+// gives, by name or in order, and leaves the rest. Any other value sets the first
+// field, or both of a vector.
 func (c *Codec) FromLua(l *lua.LState, v lua.LValue, dst reflect.Value) error {
 	return c.fromLua(l, v, dst, 0)
 }
@@ -160,10 +161,10 @@ func (c *Codec) setStruct(l *lua.LState, v lua.LValue, dst reflect.Value, depth 
 	t, ok := lua51.AsTable(v)
 	switch {
 	case ok:
-	case len(s.fields) == 1:
-		return set(&s.fields[0], v)
 	case v.Type() == lua.LTNumber && s.isVector():
 		return errors.Join(set(&s.fields[0], v), set(&s.fields[1], v))
+	case len(s.fields) > 0 && v != lua.LNil:
+		return set(&s.fields[0], v)
 	default:
 		return Wanted("table", v)
 	}

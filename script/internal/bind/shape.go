@@ -3,6 +3,7 @@ package bind
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -73,7 +74,8 @@ func (s *shape) unknown(name string) error {
 	return fmt.Errorf("there is no field %q%s", name, suggest.Hint(name, names))
 }
 
-// SnakeCase turns a Go name into a Lua one: FlipX into flip_x, and GID into gid.
+// SnakeCase turns a Go name into a Lua one: FlipX into flip_x, GID into gid, and For,
+// which would be a keyword, into for_.
 func SnakeCase(name string) string {
 	var out strings.Builder
 	runes := []rune(strings.ReplaceAll(name, "VSync", "Vsync"))
@@ -83,5 +85,29 @@ func SnakeCase(name string) string {
 		}
 		out.WriteRune(unicode.ToLower(r))
 	}
+	if slices.Contains(strings.Fields(keywords), out.String()) {
+		out.WriteByte('_')
+	}
 	return out.String()
+}
+
+const keywords = "and break do else elseif end false for function goto if in local nil not or repeat return then true until while"
+
+// GoPath returns the names that Go has for a component and a path into it, with dots.
+func (c *Codec) GoPath(component *Component, path []string) (string, error) {
+	names, s := component.Store.Info().Name, component.shape
+	for _, name := range path {
+		f := s.find(name)
+		if f == nil {
+			f = s.find(SnakeCase(name))
+		}
+		if f == nil || f.index == nil {
+			return "", Within(component.Name, s.unknown(name))
+		}
+		names += "." + s.typ.FieldByIndex(f.index).Name
+		if s = new(shape); f.typ.Kind() == reflect.Struct {
+			s = c.shapeOf(f.typ)
+		}
+	}
+	return names, nil
 }
