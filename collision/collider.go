@@ -60,7 +60,8 @@ func (c Collider) On(layer, mask Layers) Collider {
 
 // Polygon is the component that replaces the box or circle of a [Collider] with a
 // convex polygon or a segment, as for a slope. Such a collider always counts as
-// still. The shape is the convex hull of the corners, so their order is free.
+// still, and a [Body], [Solid], [Swept] or [Crowd] beside it is ignored. The shape is
+// the convex hull of the corners, so their order is free.
 type Polygon struct {
 	// Corners are from the collider's centre, and are scaled with it.
 	Corners [8]geom.Vec2

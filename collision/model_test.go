@@ -121,7 +121,7 @@ func (s *stage) things(meshes map[*collision.Mesh][]collision.Piece) (things []t
 		Terrain  *collision.Terrain  `ecs:"read,optional"`
 		Crowd    *collision.Crowd    `ecs:"read,optional"`
 	}](s.w).All() {
-		t, scale := thing{entity: n.Entity, still: n.Polygon != nil || n.Velocity == nil && n.Crowd == nil, crowd: n.Crowd != nil}, xy(1, 1)
+		t, scale := thing{entity: n.Entity, still: n.Polygon != nil || n.Velocity == nil && n.Crowd == nil, crowd: n.Crowd != nil && n.Polygon == nil}, xy(1, 1)
 		if n.Scale != nil {
 			scale = geom.Vec2(*n.Scale)
 		}

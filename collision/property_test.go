@@ -117,9 +117,10 @@ func TestContactsAndEventsMatchTheModel(t *testing.T) {
 		j := newJumble(newStage(t), seed, 130)
 		var snapshot ecs.Snapshot
 		for tick := range 12 {
-			if tick == 3 {
+			switch tick {
+			case 3:
 				j.w.Snapshot(&snapshot)
-			} else if tick == 8 {
+			case 8:
 				j.w.Restore(&snapshot)
 			}
 			for range j.IntN(3) * j.IntN(12) {
