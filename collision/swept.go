@@ -80,7 +80,9 @@ func (b *bullet) fly(w *scratch, from, d vec) float64 {
 	first := len(w.found)
 	for i := range w.strikes {
 		k := &w.strikes[i]
-		if slices.ContainsFunc(w.found[first:], func(c Contact) bool { return c.A == k.entity || c.B == k.entity }) {
+		// An item that was found twice is next to itself, but a terrain's pieces need not be.
+		isRepeat := func(c Contact) bool { return c.A == k.entity || c.B == k.entity }
+		if i > 0 && k.entity == w.strikes[i-1].entity || k.piece > 0 && slices.ContainsFunc(w.found[first:], isRepeat) {
 			continue
 		}
 		depth := 0.0

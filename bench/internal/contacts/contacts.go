@@ -15,6 +15,7 @@ func Rows() []harness.Row {
 		row("100,000 moving boxes against 10,000", "small tick", harness.AtMost(13), drift(100_000, 1), drift(10_000, 1)),
 		row("1,000 movers, with 100,000 still colliders out of their way", "tick with none", harness.Target{}, beside(100_000), beside(0)),
 		row("the same against 1,000 still colliders", "tick with those", harness.AtMost(1.25), beside(100_000), beside(1000)),
+		row("those 100,000, with one added and one despawned each tick", "quiet tick", harness.Target{}, churning, beside(100_000)),
 		row("10,000 movers among 100,000 still colliders", "sort", harness.Target{}, among(10_000, 100_000), nil),
 		row("10,000 bodies running and jumping on a terrain of 100,000 pieces", "sort", harness.Target{}, runners(10_000, 100_000), nil),
 		row("a crowd of 20,000, loose", "sort", harness.Target{}, crowd(loose), nil),

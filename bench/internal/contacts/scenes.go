@@ -19,6 +19,7 @@ type scene struct {
 	movers   *ecs.Query[movers]
 	rand     geom.Rand
 	steer    func(c movers, i int)
+	meddle   func() // may be nil
 	err      error
 }
 
@@ -49,6 +50,9 @@ func newScene(workers int) *scene {
 }
 
 func (s *scene) prepare() {
+	if s.meddle != nil {
+		s.meddle()
+	}
 	for c := range s.movers.Chunks() {
 		for i := range c.Position {
 			s.steer(c, i)
@@ -124,6 +128,21 @@ func beside(stills int) builder {
 		}
 		return s.warm(3)
 	}
+}
+
+func churning() *scene {
+	s := beside(100_000)()
+	var live []ecs.Entity
+	for c := range ecs.QueryOf[struct{ Entities []ecs.Entity }](s.world, ecs.Without[motion.Velocity]()).Chunks() {
+		live = append(live, c.Entities...)
+	}
+	stills, area := ecs.BundleOf[still](s.world), square(25_000).Move(geom.Vec2{X: 200})
+	s.meddle = func() {
+		i := s.rand.IntN(len(live))
+		s.world.Despawn(live[i])
+		live[i] = stills.Spawn(still{motion.Position(s.rand.In(area)), collision.Box(1, 1)})
+	}
+	return s.warm(300)
 }
 
 func among(movers, stills int) builder {
