@@ -32,10 +32,7 @@ type detector struct {
 }
 
 // search is each item of one bin against another bin, or if that is nil, the stills.
-type search struct {
-	each, in *bin
-	order    []uint32 // in which to take the items; nil for their own
-}
+type search struct{ each, in *bin }
 
 func (p *plugin) detect(s *app.Setup) func() {
 	w := s.World()
@@ -94,13 +91,8 @@ func (d *detector) keepFrozen(w *scratch) {
 
 // plan sees that b is tested against itself, the stills and some other bins.
 func (d *detector) plan(b *bin, others []*bin) {
-	if stills := d.space.stills.walls.len() + d.space.stills.sensors.len(); stills > 0 {
-		s := search{each: b}
-		if stills > 8192 && len(b.items) > 2048 {
-			b.build() // a tree too large for the caches is best searched from place to place
-			s.order = b.grid.Order()
-		}
-		d.searches.add(s, len(b.items))
+	if stills := &d.space.stills; stills.walls.len()+stills.sensors.len() > 0 {
+		d.searches.add(search{each: b}, len(b.items))
 	}
 	if !b.aloof {
 		d.social = append(d.social, b)
@@ -161,11 +153,7 @@ func (d *detector) testPairs(w *scratch, _ struct{}, from, to int) {
 
 func (d *detector) search(w *scratch, s search, from, to int) {
 	stills := &d.space.stills
-	for turn := from; turn < to; turn++ {
-		i := turn
-		if s.order != nil {
-			i = int(s.order[turn])
-		}
+	for i := from; i < to; i++ {
 		it, box := &s.each.items[i], s.each.boxes[i]
 		want := it.sieve(0)
 		w.items = w.items[:0]

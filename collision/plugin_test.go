@@ -181,7 +181,7 @@ func TestNodesCoverTheStillColliders(t *testing.T) {
 	}
 }
 
-// There are enough of both kinds here for the movers to be taken in the order of a grid.
+// There are enough here for several jobs, and for several passes of the sort.
 func TestEachOfManyMoversFindsItsOwnStillCollider(t *testing.T) {
 	s, want := newStage(t), []collision.Contact(nil)
 	for i := range 9000 {
