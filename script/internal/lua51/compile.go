@@ -21,7 +21,7 @@ func (vm *VM) Load(name string, source []byte) (*lua.LFunction, error) {
 	if err != nil {
 		return nil, err
 	}
-	proto, err := lua.Compile(rewriteBlock(chunk), name)
+	proto, err := lua.Compile(new(rewriter).block(chunk), name)
 	if err != nil {
 		if failure, ok := errors.AsType[*lua.CompileError](err); ok {
 			return nil, &Error{File: name, Line: failure.Line, Message: failure.Message}

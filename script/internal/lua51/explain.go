@@ -2,6 +2,7 @@ package lua51
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -108,12 +109,20 @@ func variable(fn *lua.LFunction, pc, register int) (kind, name string) {
 }
 
 func localAt(proto *lua.FunctionProto, pc, register int) string {
+	var names []string
 	for _, local := range proto.DbgLocals {
-		if local.StartPc <= pc && pc <= local.EndPc {
-			if register--; register < 0 {
-				return local.Name
-			}
+		if local.StartPc > pc {
+			break
 		}
+		if count, ok := strings.CutPrefix(local.Name, endOfScope); ok {
+			n, _ := strconv.Atoi(count)
+			names = names[:max(0, len(names)-n)]
+		} else {
+			names = append(names, local.Name)
+		}
+	}
+	if register < len(names) {
+		return names[register]
 	}
 	return ""
 }

@@ -13,11 +13,24 @@ func (vm *VM) openOperators() {
 	for _, e := range []entry{
 		{"..", vm.concat},
 		{"#", vm.length},
+		{"{}", fillList},
 		{"^", vm.arithmetic("__pow", geom.Pow[float64])},
 		{"%", vm.arithmetic("__mod", func(a, b float64) float64 { return a - float64(math.Floor(a/b)*b) })},
 	} {
 		vm.operators[lua.LString(operatorConstant(e.name))] = vm.Function(e.fn)
 	}
+}
+
+// fillList takes a table, and a list of the groups of items to put in it.
+func fillList(l *lua.LState) int {
+	t, n := l.ToTable(1), 0
+	for _, group := range *arrayOf(l.ToTable(2)) {
+		for _, item := range *arrayOf(group.(*lua.LTable)) {
+			n++
+			t.RawSetInt(n, item)
+		}
+	}
+	return Return(l, t)
 }
 
 // metamethod calls the handler that either operand has for an event, if one has.

@@ -57,6 +57,9 @@ func (p plain) Len() int {
 		n--
 	}
 	*array = (*array)[:n]
+	if n > 8 && (*array)[n/2] == lua.LNil { // it is padding, up to a key that Lua would hash
+		return sort.Search(n/2, func(i int) bool { return (*array)[i] == lua.LNil })
+	}
 	if n < mostArrayKey-1 {
 		return n
 	}
