@@ -91,9 +91,8 @@ func (d Director) Request(r Request) error {
 		return err
 	}
 	s := d.state
-	if r.Op == Add || r.Op == Remove {
-		// Of several about one scene the last counts, so the list stays short.
-		s.waiting = append(slices.DeleteFunc(s.waiting, func(o Request) bool { return !o.restacks() && o.Scene == r.Scene }), r)
+	if !r.restacks() {
+		s.queueBeside(r)
 		return nil
 	}
 	if s.stage != steady || slices.ContainsFunc(s.waiting, Request.restacks) ||
@@ -111,6 +110,17 @@ func (d Director) Request(r Request) error {
 		s.stage, s.fade = fadingOut, fade
 	}
 	return nil
+}
+
+// queueBeside queues an Add or a Remove. Of several about one scene the last counts.
+func (s *State) queueBeside(r Request) {
+	same := func(o Request) bool { return !o.restacks() && o.Scene == r.Scene }
+	// One that changes nothing now is kept only if it comes with a change that may
+	// undo that; later in a fade, it is a repeat from the scene that is leaving.
+	idle := (r.Op == Add) == (s.index(r.Scene) >= 0) && !slices.ContainsFunc(s.waiting, same)
+	if !idle || len(s.waiting) > 0 && s.faded == 0 {
+		s.waiting = append(slices.DeleteFunc(s.waiting, same), r)
+	}
 }
 
 func (d Director) check(r Request) error {

@@ -158,6 +158,17 @@ func TestScenesSideBySideComeAndGoAlone(t *testing.T) {
 	}
 }
 
+func TestAnAddOnEveryTickDoesNotOutliveItsScene(t *testing.T) {
+	r := newRig(t, simple("level", "hud", "title"), scene.Start("level"),
+		onEach("nag", func(_ *app.Setup, d scene.Director) func() error { return func() error { return d.Add("hud") } }, scene.While("level")))
+	simtest.Steady(t, r.App, 5)
+	r.run(wholeFade, r.Switch("title"), r.Director.Add("hud"))
+	r.expect("title", "hud")
+	r.run(wholeFade, r.Switch("level"))
+	r.run(wholeFade, r.Switch("title"))
+	r.expect("title")
+}
+
 func TestAStackedSceneFreezesThoseBelowAndMovesItself(t *testing.T) {
 	runs := map[string]int{}
 	count := func(name string, option app.Option) app.Plugin {

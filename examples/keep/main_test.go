@@ -15,6 +15,7 @@ import (
 	"github.com/shoal/shoal/internal/testtool/simtest"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/nav"
+	"github.com/shoal/shoal/save"
 	"github.com/shoal/shoal/scene"
 )
 
@@ -40,7 +41,7 @@ func play(t *testing.T, a *app.App, each func()) (scenes []string) {
 
 type placed struct{ At *motion.Position }
 
-// bot decides from the world alone, so it plays alike after a restore.
+// bot decides from the world alone, so it plays alike after a load.
 type bot struct{ w *ecs.World }
 
 func (b bot) only(filters ...ecs.Filter) (geom.Vec2, bool) {
@@ -131,17 +132,17 @@ func (b bot) climb(at geom.Vec2) (move, jump float32) {
 	return run, jump
 }
 
-func TestTheGameCanBeWonAndGoesOnAlikeFromEachSnapshot(t *testing.T) {
+func TestTheGameCanBeWonAndGoesOnAlikeFromEachSave(t *testing.T) {
 	a, other := withBot(t), withBot(t)
 	tick := 0
-	var snapshot ecs.Snapshot
 	scenes := play(t, a, func() {
-		if tick++; tick%50 == 10 {
-			a.World().Snapshot(&snapshot)
+		if tick++; tick%25 == 10 { // each fade is longer than this
+			data, err := ecs.ResourceOf[save.Saves](a.World()).Encode()
+			simtest.Must(t, err)
 			other = withBot(t)
-			other.World().Restore(&snapshot)
+			simtest.Must(t, ecs.ResourceOf[save.Saves](other.World()).Decode(data))
 		} else if simtest.Must(t, other.Play()); other.World().Hash() != a.World().Hash() {
-			t.Fatalf("the restored game differs on tick %d", tick)
+			t.Fatalf("the loaded game differs on tick %d", tick)
 		}
 	})
 	if want := []string{"menu.title", "level.yard", "level.tower", "menu.won"}; !slices.Equal(scenes, want) {
@@ -152,5 +153,24 @@ func TestTheGameCanBeWonAndGoesOnAlikeFromEachSnapshot(t *testing.T) {
 func TestStandingIdleLoses(t *testing.T) {
 	if scenes := play(t, newGame(t), func() {}); !slices.Equal(scenes, []string{"menu.title", "level.yard", "menu.lost"}) {
 		t.Error(scenes)
+	}
+}
+
+func TestASaveMadeInThePauseMenuResumes(t *testing.T) {
+	a, other := newGame(t), newGame(t)
+	simtest.Must(t, a.Step(1))
+	for _, request := range []scene.Request{{Op: scene.Switch, Scene: "level.yard"}, {Op: scene.Push, Scene: "menu.pause"}} {
+		simtest.Must(t, scene.DirectorOf(a.World()).Request(request))
+		simtest.Must(t, a.Step(100))
+	}
+	data, err := ecs.ResourceOf[save.Saves](a.World()).Encode()
+	simtest.Must(t, err)
+	simtest.Must(t, ecs.ResourceOf[save.Saves](other.World()).Decode(data))
+	for _, game := range []*app.App{a, other} {
+		simtest.Must(t, scene.DirectorOf(game.World()).Pop())
+		simtest.Must(t, game.Step(200))
+	}
+	if a.World().Hash() != other.World().Hash() || !ecs.ReadResource[scene.State](other.World()).Active("level.yard") {
+		t.Error("the loaded game went another way")
 	}
 }
