@@ -51,7 +51,7 @@ func (p *panels) showScrubber() {
 	later := u.Button(">##later")
 	switch {
 	case held:
-		t.Seek(int(geom.Floor((1-min(max(at.X, 0), 1))*float32(t.grip) + 0.5)))
+		t.Seek(int(geom.Floor((1-at.X)*float32(t.grip) + 0.5)))
 	case earlier:
 		t.Skip(-1)
 	case later:

@@ -19,7 +19,9 @@ func TestTimelineScrubsBackThenStepsAndResumes(t *testing.T) {
 		r.frames(1)
 		hashes[r.tick()] = r.w.Hash()
 	}
-	bar, _ := r.in.UI().Find("Past")
+	left, _ := r.in.UI().Find("earlier")
+	right, _ := r.in.UI().Find("later")
+	bar := left.Union(right)
 	r.clickAt(bar.Center().X, bar.Center().Y)
 	middle := r.tick()
 	if middle < 55 || middle > 70 || !r.app.Control().Paused {
