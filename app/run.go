@@ -26,9 +26,7 @@ func (a *App) run(phases ...Phase) error {
 func (a *App) runPlan(p plan) error {
 	for _, b := range p.blocks {
 		if first := b.systems[0]; first.alone {
-			if !a.standIn(first) {
-				a.runSystem(first, a.now())
-			}
+			a.runAlone(first)
 		} else {
 			a.guarded = true
 			a.world.Guard(b.run)

@@ -35,6 +35,8 @@ type Verifier struct {
 	results   []result // of the first pass
 	next      int      // in results
 	parts     []ecs.HashPart
+	alone     *system                   // the one under way, if it has the whole world
+	abandoned bool                      // this tick has no second pass
 	differed  bool                      // in this tick
 	excused   map[*system]*ecs.Snapshot // the world after each that runs only once
 	unchecked []string
@@ -58,17 +60,17 @@ func (v *Verifier) list(what string) {
 	}
 }
 
-// Unchecked tells the [Verifier] that this run of the system rests on something
-// that no snapshot holds, which what names. In this tick the system runs once,
-// and the others are still checked. It panics unless the system asked for the
-// whole world.
-func (s *Setup) Unchecked(what string) {
-	if !s.system.alone {
-		panic(fmt.Sprintf("app: system %q called Unchecked without the whole world: call Setup.World in its set-up", s.system.name))
+// Skip says that the system under way rests on something that no snapshot holds,
+// which what names. In this tick it runs only once. If it asked for the whole
+// world, the others are still checked; if not, none is.
+func (v *Verifier) Skip(what string) {
+	if v.pass != 1 {
+		return
 	}
-	if v := &s.app.verifier; v.pass == 1 {
-		v.list(what)
-		v.excused[s.system] = new(ecs.Snapshot)
+	if v.list(what); v.alone == nil {
+		v.abandoned = true
+	} else if v.excused[v.alone] == nil {
+		v.excused[v.alone] = new(ecs.Snapshot)
 	}
 }
 
@@ -81,7 +83,7 @@ func (a *App) simulate() error {
 	if err := a.prepare(); err != nil {
 		return err
 	}
-	defer func() { v.pass, v.differed = 0, false }()
+	defer func() { v.pass, v.differed, v.abandoned = 0, false, false }()
 	a.world.Snapshot(&v.start)
 	v.pass, v.results, v.next, v.excused = 1, v.results[:0], 0, map[*system]*ecs.Snapshot{}
 	before := a.roster()
@@ -90,6 +92,9 @@ func (a *App) simulate() error {
 	}
 	if !slices.Equal(before, a.roster()) {
 		v.list("ticks in which systems were added, removed or switched")
+		return nil
+	}
+	if v.abandoned {
 		return nil
 	}
 	a.world.Restore(&v.start)
@@ -102,14 +107,17 @@ func (a *App) roster() []*system {
 	return slices.DeleteFunc(slices.Clone(a.systems), func(s *system) bool { return s.disabled || s.retired && s.setup == nil })
 }
 
-// standIn takes the place of the second run of a system that may run only once.
-func (a *App) standIn(s *system) bool {
-	after := a.verifier.excused[s]
-	if !a.verifier.Again() || after == nil {
-		return false
+// runAlone runs a system that has the whole world or, if it may not run again,
+// takes the result of its first run.
+func (a *App) runAlone(s *system) {
+	v := &a.verifier
+	if v.Again() && v.excused[s] != nil {
+		a.world.Restore(v.excused[s])
+		return
 	}
-	a.world.Restore(after)
-	return true
+	v.alone = s
+	a.runSystem(s, a.now())
+	v.alone = nil
 }
 
 // check notes the world as s has left it or, the second time, compares it. It is

@@ -63,8 +63,9 @@ func TestVerifierNamesTheFirstSystemThatDiffers(t *testing.T) {
 func TestVerifierRunsAnUncheckedSystemOnce(t *testing.T) {
 	coroutine := func(s *app.Setup) func() {
 		p, calls := ecs.ResourceOf[purse](s.World()), 0
+		verifier := ecs.ReadResource[app.Verifier](s)
 		return func() {
-			s.Unchecked("intro.lua")
+			verifier.Skip("intro.lua")
 			calls++
 			p.Coins += calls
 		}
@@ -85,5 +86,16 @@ func TestVerifierRunsAnUncheckedSystemOnce(t *testing.T) {
 	})
 	if err := verified.Step(1); err == nil || !strings.Contains(err.Error(), `"late"`) {
 		t.Errorf("a system after the unchecked one: got %v", err)
+	}
+}
+
+func TestVerifierSkipsTheTickOfASystemThatSharesTheWorld(t *testing.T) {
+	calls := 0
+	a := banking(t, true, func(s *app.Setup) func() {
+		verifier := ecs.ReadResource[app.Verifier](s)
+		return func() { calls++; verifier.Skip("a counter") }
+	})
+	if err := a.Step(5); err != nil || calls != 5 {
+		t.Errorf("%d calls, %v", calls, err)
 	}
 }

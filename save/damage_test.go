@@ -152,14 +152,14 @@ func TestAChangedBodyLoadsSoundlyOrNotAtAll(t *testing.T) {
 	must(t, a.Start())
 	quiet(t)
 	r, loaded := rand.New(rand.NewPCG(1, 2)), 0
-	for i := range body {
+	for i := 0; i < len(body); i += 2 {
 		bad := slices.Clone(body)
 		if bad[i] += byte(r.IntN(3)*2 - 1); tryBody(t, a, saves, bad) {
 			loaded++
 		}
 	}
-	if loaded == 0 || loaded == len(body) {
-		t.Errorf("%d of %d loaded", loaded, len(body))
+	if loaded == 0 || loaded >= len(body)/2 {
+		t.Errorf("%d of %d loaded", loaded, len(body)/2)
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/render"
+	"github.com/shoal/shoal/save"
 	"github.com/shoal/shoal/scene"
 	"github.com/shoal/shoal/script/internal/bind"
 	"github.com/shoal/shoal/script/internal/lua51"
@@ -27,7 +28,7 @@ import (
 
 // enginePlugins are those that the API stands on. Using one again does nothing.
 func enginePlugins() []app.Plugin {
-	return []app.Plugin{audio.Plugin(audio.Options{}), collision.Plugin, tilemap.Plugin, ui.Plugin, scene.Plugin}
+	return []app.Plugin{audio.Plugin(audio.Options{}), collision.Plugin, tilemap.Plugin, ui.Plugin, scene.Plugin, save.Plugin("")}
 }
 
 // engineBindings lists the engine's components and events.

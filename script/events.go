@@ -110,7 +110,7 @@ func (p *program) isHeard(name string) bool {
 
 func (p *program) checkSendable(name string) error {
 	switch {
-	case name == startEvent || name == reloadedEvent || name == restoredEvent || name == "tick":
+	case name == startEvent || name == reloadedEvent || name == restoredEvent || name == savedEvent || name == loadedEvent || name == "tick":
 		return fmt.Errorf("only the engine sends %q", name)
 	case p.goEvent(name) != nil:
 		return fmt.Errorf("a timer cannot send %s, an event of Go's: send one of your own, and emit it from there", name)

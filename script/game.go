@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 
@@ -65,7 +66,13 @@ func (p *program) window(l *lua.LState, settings *lua.LTable) error {
 	if p.started { // a reload leaves what the player or a flag chose
 		wanted.Mode, wanted.Monitor, wanted.NoVSync, wanted.Renderer = display.Mode, display.Monitor, display.NoVSync, display.Renderer
 	}
-	p.plugins = append(p.plugins, func(*app.App) error { *display = wanted; return nil })
+	p.plugins = append(p.plugins, func(*app.App) error {
+		if !p.started && wanted.Title != display.Title && cmp.Or(p.saves.Game, display.Title) == display.Title {
+			p.saves.Game = wanted.Title // the game's saves go by its title, unless Go has named them
+		}
+		*display = wanted
+		return nil
+	})
 	return nil
 }
 

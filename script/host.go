@@ -10,9 +10,11 @@ import (
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/event"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/render"
+	"github.com/shoal/shoal/save"
 	"github.com/shoal/shoal/scene"
 	"github.com/shoal/shoal/script/internal/bind"
 )
@@ -39,6 +41,11 @@ type host struct {
 	memory     *memory
 	mark       *bool
 	started    bool
+
+	saves      *save.Saves
+	verifier   *app.Verifier
+	restored   bool  // by a load or a rewind, which the scripts have yet to hear of
+	unreported error // of a migration, which no system was there to fail with
 
 	labels   *ecs.Labels
 	tree     *ecs.Tree
@@ -80,6 +87,9 @@ func newHost(a *app.App, options Options) (*host, error) {
 		newborns: ecs.StoreOf[newborn](w), timers: ecs.StoreOf[timer](w), orders: input.CommandsOf[command](w),
 		versions: map[string][]*ecs.Dynamic{},
 	}
+	h.saves, h.verifier = ecs.ResourceOf[save.Saves](w), ecs.ReadResource[app.Verifier](w)
+	h.options.Output = printOnce{h.options.Output, h.verifier}
+	event.Subscribe(a.Bus(), func(app.Restored) { h.restored = true })
 	seed := *ecs.RandOf(w)
 	h.loadRand, h.frameRand = seed.Fork(1), seed.Fork(2)
 	for _, b := range h.bindings {
@@ -130,11 +140,8 @@ func (h *host) run(mode bind.Mode, body func(p *program, l *lua.LState)) error {
 	if h.fault != nil {
 		return nil
 	}
-	if len(h.memory.Mark) == 0 || &h.memory.Mark[0] != h.mark {
-		h.remark()
-		if err := h.program.afterRestore(); err != nil {
-			return h.absorb(err)
-		}
+	if err := h.noticeRestore(); err != nil {
+		return h.absorb(err)
 	}
 	return h.absorb(h.program.do(mode, body))
 }

@@ -26,6 +26,7 @@ type program struct {
 	commands   map[string]*lua.LFunction
 	scripts    map[string]map[string]*lua.LFunction
 	blueprints []*blueprint
+	migrations []migration
 	defined    []*bind.Component
 	assets     map[string]asset.ID // the names that are known to be good
 	declared   map[string]assetDeclaration
@@ -68,6 +69,7 @@ func (p *program) api() []bind.Func {
 		p.behaviorAPI(),
 		p.drawAPI(),
 		p.uiAPI(),
+		p.saveAPI(),
 	)
 }
 
@@ -79,7 +81,7 @@ func (h *host) newProgram() (*program, error) {
 		assets: map[string]asset.ID{}, declared: map[string]assetDeclaration{}, queries: map[string]*query{},
 		scenes: map[string]sceneSpec{}, leaves: map[string]leaf{}, layers: []string{"default"},
 	}
-	vm := lua51.New(lua51.Config{Output: h.options.Output, Read: h.files.source, Rand: p.currentRand, Budget: h.options.Budget})
+	vm := lua51.New(lua51.Config{Output: h.options.Output, Read: h.files.source, Rand: p.currentRand, Budget: h.options.Budget, Resumed: h.usesCoroutine})
 	p.Codec = bind.NewCodec(vm, h.world)
 	p.convertEngineTypes()
 	frozen, err := ecs.DynamicOf(h.world, ecs.Frozen{}.StableName())

@@ -10,6 +10,8 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/save"
 	"github.com/shoal/shoal/script/internal/bind"
 )
 
@@ -140,12 +142,13 @@ func (h *host) scriptSystem(index int, ph phase) app.System {
 // updateSystem is [Update].
 func (h *host) updateSystem(s *app.Setup) func() {
 	w := s.World()
-	awake := ecs.Without[ecs.Frozen]()
+	awake, outcomes := ecs.Without[ecs.Frozen](), input.CommandsOf[save.Outcome](w)
 	newborns := ecs.NodesOf[entityRow](w, ecs.With[newborn]())
 	timers, scripts := ecs.NodesOf[entityRow](w, ecs.With[timer](), awake), ecs.NodesOf[entityRow](w, ecs.With[scripted](), awake)
 	body := func(p *program, l *lua.LState) {
 		p.awakenAll(l, newborns)
 		p.runCommands(l)
+		p.tellOutcomes(l, outcomes)
 		p.visit(timers, p.advanceTimer)
 		p.deliverMail(l)
 		p.runTasks(l)
@@ -153,8 +156,9 @@ func (h *host) updateSystem(s *app.Setup) func() {
 		p.visit(scripts, func(e ecs.Entity) { p.tell(l, e, "tick", dt) })
 	}
 	return func() {
+		s.Fail(h.unreported)
 		owed := h.owed
-		h.owed = nil
+		h.owed, h.unreported = nil, nil
 		for _, setUp := range owed {
 			s.Fail(h.setUp(setUp))
 		}

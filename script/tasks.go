@@ -14,6 +14,7 @@ import (
 // task is a coroutine that waits in ticks. It is outside the world.
 type task struct {
 	lua51.Task
+	body  *lua.LFunction
 	owner ecs.Entity // if any
 	wait  int        // ticks
 	since uint64     // the tick in which it last ran
@@ -36,7 +37,7 @@ func (p *program) taskAPI() []bind.Func {
 
 // startTask runs a task up to its first wait, or after a restore leaves that to the next tick.
 func (p *program) startTask(l *lua.LState, owner ecs.Entity, body *lua.LFunction, args []lua.LValue) {
-	t := &task{Task: p.VM.NewTask(body, args...), owner: owner, since: ^uint64(0)}
+	t := &task{Task: p.VM.NewTask(body, args...), body: body, owner: owner, since: ^uint64(0)}
 	if p.tasks = append(p.tasks, t); p.Mode == bind.Ticking {
 		p.resume(l, t)
 	}
@@ -65,11 +66,12 @@ func (p *program) wait(l *lua.LState) int {
 }
 
 func (p *program) runTasks(l *lua.LState) {
-	if len(p.tasks) == 0 {
+	if len(p.tasks) == 0 || p.verifier.Again() { // then they began later in this tick
 		return
 	}
 	frozen := ecs.ReaderOf[ecs.Frozen](p.world)
 	for _, t := range p.tasks {
+		p.usesCoroutine(t.body)
 		t.done = t.done || t.owner != ecs.Entity{} && !p.world.Alive(t.owner)
 		if t.done || t.since == p.clock.Tick || frozen.Has(t.owner) {
 			continue

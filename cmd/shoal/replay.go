@@ -10,6 +10,7 @@ import (
 	"github.com/shoal/shoal/demos"
 	"github.com/shoal/shoal/internal/launch"
 	"github.com/shoal/shoal/replay"
+	"github.com/shoal/shoal/script"
 )
 
 // demoOptions returns what a recording of a demo keeps, to start it again.
@@ -22,7 +23,9 @@ func replayCommand() *cobra.Command {
 	cmd := launch.ReplayCommand("replay FILE [DIR]", 2, func(h replay.Header, args []string) (launch.Game, error) {
 		switch isDemo := h.Options["demo"] != ""; {
 		case len(args) > 0:
-			return gameIn(args[0])
+			game, err := luaGame(args[0], script.Options{})
+			game.Title = h.Game // of a game that sets none: its folder may have been renamed
+			return launch.Game(game), err
 		case isDemo:
 			return recordedDemo(h.Options, otherMap)
 		}
@@ -33,10 +36,6 @@ func replayCommand() *cobra.Command {
 	cmd.Example = "  shoal demo fish --record bug.replay\n  shoal replay bug.replay\n  shoal replay bug.replay mygame --headless --json"
 	cmd.Flags().StringVar(&otherMap, "map", "", "find the map that a demo was recorded with in `FILE`, if it has moved")
 	return cmd
-}
-
-func gameIn(dir string) (launch.Game, error) {
-	return launch.Game{}, fmt.Errorf("%s: this program runs only its demos", dir)
 }
 
 func recordedDemo(options map[string]string, otherMap string) (launch.Game, error) {

@@ -216,3 +216,38 @@ func TestMistakesWithRecordingsGetOneLine(t *testing.T) {
 		}
 	}
 }
+
+func TestALuaGameReplaysFromItsFolderAndNoOther(t *testing.T) {
+	t.Parallel()
+	const main = `shoal.component("Tally", {n = 0})
+		local e, calls = nil, 0 -- which a replay from the start reproduces
+		shoal.on("start", function() e = shoal.spawn{Tally = {}} end)
+		shoal.system("count", function()
+			calls = calls + 1
+			e.Tally.n = e.Tally.n + math.random(9)
+			if calls == 20 then shoal.save("a") elseif calls == 30 then shoal.load("a") end
+		end)
+	`
+	home := t.TempDir()
+	made := newProcess(t, "run . --headless --json --ticks 50 --record r --hash-every 1", "XDG_DATA_HOME="+home, "HOME="+home, "AppData="+home)
+	want := made.write("main.lua", main).report()
+	again := func(main string) *process {
+		return newProcess(t, "replay r . --headless --json", made.Env...).write("r", made.read("r")).write("main.lua", main)
+	}
+	must(t, os.RemoveAll(home))
+	if got := again(main).report(); got.Hash != want.Hash {
+		t.Errorf("hash %s, want %s", got.Hash, want.Hash)
+	}
+	if _, err := os.Stat(home); err == nil {
+		t.Error("the replay wrote a save")
+	}
+	for change, text := range map[string]string{
+		`shoal.system("bug", function() if calls == 42 then e.Tally.n = 0 end end)`: "after 42 ticks, in component Tally; tick 41 made",
+		`shoal.window{title = "Chess"}`:                                             `this game is "Chess"`,
+	} {
+		p := again(main + change)
+		if _ = p.Run(); p.ProcessState.ExitCode() != 1 || !strings.Contains(p.stderr.String(), text) {
+			t.Errorf("%s: status %d, and it said %s", change, p.ProcessState.ExitCode(), &p.stderr)
+		}
+	}
+}

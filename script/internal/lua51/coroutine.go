@@ -102,6 +102,9 @@ func (vm *VM) resume(l *lua.LState) int {
 	if t.started && t.wanted != lua.MultRet {
 		l.SetTop(1 + t.wanted) // gopher-lua would leave the registers of missing values stale
 	}
+	if body, ok := t.body.(*lua.LFunction); ok && vm.config.Resumed != nil {
+		vm.config.Resumed(body)
+	}
 	vm.enter(t)
 	t.started = true
 	n := vm.rawResume(l)

@@ -118,7 +118,9 @@ func (a *author) list(item func() string) string {
 	return strings.Join(items, ", ")
 }
 
-func (a *author) values() string { return a.list(func() string { return a.expression(a.rand.IntN(4)) }) }
+func (a *author) values() string {
+	return a.list(func() string { return a.expression(a.rand.IntN(4)) })
+}
 
 func (a *author) block(depth int, inLoop bool, declared ...string) string {
 	outer := a.locals

@@ -46,6 +46,8 @@ type Config struct {
 	Rand func() *geom.Rand
 	// Budget is how many instructions one outermost [VM.Do] may run.
 	Budget int
+	// Resumed, if set, is told the function of each coroutine that is resumed.
+	Resumed func(body *lua.LFunction)
 }
 
 // VM is one Lua universe, for one goroutine at a time.

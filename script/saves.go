@@ -1,0 +1,149 @@
+package script
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/save"
+	"github.com/shoal/shoal/script/internal/bind"
+)
+
+// The events that answer shoal.save and shoal.load.
+const (
+	savedEvent  = "saved"
+	loadedEvent = "loaded"
+)
+
+type migrationOptions struct {
+	Components map[string]string
+	Fields     map[string]map[string]string
+}
+
+// migration brings saves up to a version.
+type migration struct {
+	migrationOptions
+	version int
+	finish  *lua.LFunction // or nil
+}
+
+func (p *program) saveAPI() []bind.Func {
+	return []bind.Func{
+		def("shoal.save(slot)", bind.Ticking|bind.Framing,
+			"Saves the world in a slot, once the tick is over. The event \"saved\" follows, with slot and, if it failed, error.", p.saves.SaveLater),
+		def("shoal.load(slot)", bind.Ticking|bind.Framing,
+			"Replaces the world with a save, once the tick is over. The event \"loaded\" follows, with slot and, if it failed, error.", p.saves.LoadLater),
+		def("shoal.saves()", outside, "Returns the slots that hold a save, sorted.", p.saves.Slots),
+		def("shoal.delete_save(slot)", bind.Framing, "Empties a slot.", p.saves.Delete),
+		def("shoal.dump()", bind.Ticking|bind.Framing, "Returns the world as readable JSON.", func() (string, error) {
+			var text strings.Builder
+			err := save.Dump(&text, p.world)
+			return text.String(), err
+		}),
+		def("shoal.migration(version, renames: {components?: table, fields?: table}, finish?: function)", bind.Loading,
+			"Brings older saves up to a version, from 1. components is {Old = \"New\"}, and fields is {New = {old = \"new\"}}.\n"+
+				"finish is called once the save is in the world, and may change it.", p.declareMigration),
+	}
+}
+
+func (p *program) declareMigration(version int, o migrationOptions, finish *lua.LFunction) error {
+	if n := len(p.migrations); version < 1 || n > 0 && version <= p.migrations[n-1].version {
+		return errors.New("versions count from 1, and are declared in rising order")
+	}
+	p.migrations = append(p.migrations, migration{o, version, finish})
+	p.plugins = append(p.plugins, func(*app.App) error {
+		p.saves.Version, p.saves.Migrate = version, p.migrateSave
+		return nil
+	})
+	return nil
+}
+
+func (h *host) migrateSave(old *save.Old) error {
+	for _, m := range h.program.migrations {
+		if m.version <= old.Version {
+			continue
+		}
+		renameAll(m.Components, old.Rename)
+		for _, owner := range slices.Sorted(maps.Keys(m.Fields)) {
+			renameAll(m.Fields[owner], func(from, to string) { old.RenameField(owner, from, to) })
+		}
+		if m.finish != nil {
+			old.Then(func(*ecs.World) {
+				h.restored = true
+				err := h.run(bind.Ticking, func(p *program, l *lua.LState) { p.invoke(l, m.finish) })
+				h.unreported = cmp.Or(h.unreported, err)
+			})
+		}
+	}
+	return nil
+}
+
+// renameAll renames all at once, so that two names may be swapped.
+func renameAll(names map[string]string, rename func(from, to string)) {
+	const between = "\x00"
+	for from, to := range names {
+		rename(from, between+to)
+	}
+	for _, to := range names {
+		rename(between+to, to)
+	}
+}
+
+// tellOutcomes sends the events that answer saves and loads.
+func (p *program) tellOutcomes(l *lua.LState, outcomes input.Commands[save.Outcome]) {
+	for _, o := range outcomes.All() {
+		name, data := savedEvent, p.CopyTable(nil)
+		if o.Load {
+			name = loadedEvent
+		}
+		if data.RawSetString("slot", lua.LString(o.Slot)); o.Error != "" {
+			data.RawSetString("error", lua.LString(o.Error))
+		}
+		p.callHandlers(l, name, data)
+	}
+}
+
+// noticeRestore acts on a restore of the world, if there has been one. Those that
+// the verifier makes within a tick are hidden from the scripts.
+func (h *host) noticeRestore() error {
+	if len(h.memory.Mark) > 0 && &h.memory.Mark[0] == h.mark {
+		h.restored = false
+		return nil
+	}
+	h.remark()
+	if h.verifier.On && !h.restored {
+		h.program.Restores++
+		return nil
+	}
+	h.restored = false
+	return h.program.afterRestore()
+}
+
+// usesCoroutine tells the verifier that the system under way cannot run twice.
+func (h *host) usesCoroutine(body *lua.LFunction) {
+	if h.verifier.On && body.Proto != nil {
+		h.verifier.Skip(fmt.Sprintf("the coroutine at %s:%d", body.Proto.SourceName, body.Proto.LineDefined))
+	}
+}
+
+// printOnce drops what is printed in the verifier's second run of a tick.
+type printOnce struct {
+	io.Writer
+	verifier *app.Verifier
+}
+
+func (p printOnce) Write(text []byte) (int, error) {
+	if p.verifier.Again() {
+		return len(text), nil
+	}
+	return p.Writer.Write(text)
+}
