@@ -117,7 +117,7 @@ func (p *program) read() (nanoseconds float64) {
 	return nanoseconds
 }
 
-// frame is a [harness.Sample] of one frame.
+// frame has the program draw one frame, and returns the nanoseconds that it took.
 func (p *program) frame() float64 {
 	if p.lab.err != nil {
 		return 0

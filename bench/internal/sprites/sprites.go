@@ -32,10 +32,24 @@ func against(other func(*lab) *program, flags ...string) func() (harness.Result,
 	return func() (result harness.Result, err error) {
 		l := openLab()
 		if theirs, ours := other(l), l.build("engine", flags...); l.err == nil {
-			result = harness.Paired(ours.frame, theirs.frame)
+			result = paired(ours, theirs)
 		}
 		return result, l.close()
 	}
+}
+
+// paired is [harness.Paired] with more pairs, as single frames vary by a quarter,
+// and with no warming turn: the emulated GPU empties the caches anyway.
+func paired(ours, theirs *program) harness.Result {
+	const unrecorded, pairs = 4, 41 // the first frames load images and grow buffers
+	var ratios, works, floors []float64
+	for i := range unrecorded + pairs {
+		if work, floor := ours.frame(), theirs.frame(); i >= unrecorded {
+			ratios, works, floors = append(ratios, work/floor), append(works, work), append(floors, floor)
+		}
+	}
+	note := harness.Duration(harness.Median(works)) + " against " + harness.Duration(harness.Median(floors))
+	return harness.Result{Value: harness.Median(ratios), Note: note}
 }
 
 func drawCalls() (harness.Result, error) {
