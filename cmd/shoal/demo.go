@@ -8,6 +8,7 @@ import (
 
 	"github.com/shoal/shoal"
 	"github.com/shoal/shoal/demos"
+	"github.com/shoal/shoal/demos/chopper"
 	"github.com/shoal/shoal/demos/fish"
 	"github.com/shoal/shoal/demos/octree"
 	"github.com/shoal/shoal/internal/launch"
@@ -27,6 +28,7 @@ type demo struct {
 // allDemos lists the demos. The first is the default.
 func allDemos() []demo {
 	return []demo{
+		{name: "chopper", about: "a finished game in Lua: clear the islands by helicopter", game: chopper.Game},
 		{name: "fish", about: "schools of fish flee the shark that you steer", count: 100_000, takesMap: true, game: fish.Game},
 		{name: "octree", about: "a galaxy of boxes in 3D, culled by frustum and picked by ray", count: octree.DefaultCount, game: octree.Game},
 	}

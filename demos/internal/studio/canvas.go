@@ -117,7 +117,9 @@ func (c *Canvas) Shadowed(offset, blur int, strength float64) *Canvas {
 }
 
 // PNG returns the picture as a file.
-func (c *Canvas) PNG() []byte {
+func (c *Canvas) PNG() []byte { return encode(c.image()) }
+
+func (c *Canvas) image() *image.NRGBA {
 	img := image.NewNRGBA(image.Rect(0, 0, c.W, c.H))
 	level := func(v float64) uint8 { return uint8(math.Round(Clamp(v)*255/c.Step) * c.Step) }
 	for i, p := range c.Pix {
@@ -125,6 +127,10 @@ func (c *Canvas) PNG() []byte {
 			img.SetNRGBA(i%c.W, i/c.W, color.NRGBA{level(p.R / p.A), level(p.G / p.A), level(p.B / p.A), level(p.A)})
 		}
 	}
+	return img
+}
+
+func encode(img image.Image) []byte {
 	var file bytes.Buffer
 	if err := (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&file, img); err != nil {
 		panic("studio: " + err.Error()) // only for a canvas with no pixels

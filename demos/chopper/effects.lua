@@ -1,0 +1,73 @@
+-- What is only seen and heard: shadows, sparks, explosions and floating words.
+
+local effects = {}
+
+shoal.component("Flying")
+
+shoal.system("shadows", { phase = "draw", layer = 4 }, function()
+  for e, sprite in shoal.each("Sprite", "Flying") do
+    local x, y = e:drawn_at()
+    shoal.draw.image(sprite.image, x + 30, y + 46, { src = sprite.src, scale = 0.8, tint = "#00102850", filter = "smooth" })
+  end
+end)
+
+-- Sends particles out in all directions.
+local function burst(at, count, particle)
+  particle.spread, particle.layer, particle.filter = 2 * math.pi, 7, "smooth"
+  shoal.emit("Burst", { at = at, count = count, particle = particle })
+end
+
+-- Plays a sound as the camera hears it.
+function effects.sound(name, at, volume)
+  local ear = shoal.find("camera").Camera.center
+  local dx, dy = at.x - ear.x, at.y - ear.y
+  shoal.sound.play("sound/" .. name .. ".wav", {
+    volume = volume * (1 - math.sqrt(dx * dx + dy * dy) / 1400),
+    pan = dx / 1400,
+    pitch = 0.9 + 0.2 * math.random(),
+  })
+end
+
+function effects.shake(pixels)
+  local camera = shoal.find("camera").Camera
+  camera.shake = math.max(camera.shake, pixels)
+end
+
+function effects.explode(at)
+  burst(at, 16, { image = "art/smoke.png", size = 70, growth = 0.9, speed = 170, drag = 2.5, life = 1.8, variety = 0.6, spin = 1, color = "#3a3340d0" })
+  burst(at, 18, { image = "art/smoke.png", size = 66, growth = 0.3, speed = 260, drag = 4.5, life = 0.8, variety = 0.7, spin = 3, color = "#ffc83c", end_color = "#e0200800" })
+  burst(at, 1, { image = "art/glow.png", size = 280, life = 0.5, color = "#ffc070", blend = "add" })
+  burst(at, 1, { image = "art/ring.png", size = 50, growth = 6, life = 0.45, color = "#fff4d8b0" })
+  burst(at, 36, { image = "art/glow.png", size = 16, speed = 560, drag = 3, life = 0.9, variety = 0.8, color = "#ffe9a0", blend = "add" })
+  effects.sound("boom", at, 0.9)
+  effects.shake(12)
+end
+
+function effects.say(words, at, color)
+  shoal.spawn {
+    Position = at,
+    Velocity = { 0, -45 },
+    Text = { value = words, layer = 7, style = { font = "bold", size = 24, color = color, outline = 3, outline_color = "#10203a", anchor = 0.5 } },
+    Lifetime = 1.2,
+  }
+end
+
+-- Returns an Emitter of smoke that drifts on the wind.
+function effects.smoke(rate, color)
+  return { rate = rate, particle = {
+    image = "art/smoke.png", size = 20, growth = 2, life = 1.3, variety = 0.5, spin = 1,
+    speed = 40, angle = -0.7, spread = 0.8, color = color, layer = 5, filter = "smooth",
+  } }
+end
+
+shoal.on("Fired", function(shot)
+  local name = shot.shot.state.sound
+  effects.sound(name, shot.at, name == "gun" and 0.25 or 0.6)
+  burst(shot.at, 1, { image = "art/glow.png", size = 54, life = 0.1, color = "#ffd880", blend = "add" })
+end)
+
+shoal.on("Impact", function(hit)
+  burst(hit.at, 7, { image = "art/glow.png", size = 15, speed = 280, drag = 4, life = 0.35, variety = 0.6, color = "#fff0b0", blend = "add" })
+end)
+
+return effects

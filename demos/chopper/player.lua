@@ -1,0 +1,93 @@
+-- The player's helicopter. Components do the flying and firing; the script picks a target.
+
+local effects = require "effects"
+
+local LOCK_RANGE = 340
+
+shoal.prefab("bullet", {
+  Sprite = { image = "art/tracer.png", layer = 7, face_velocity = true, filter = "smooth" },
+  Collider = { radius = 5, layer = "shot", mask = "enemy" },
+  state = { sound = "gun" },
+})
+
+shoal.prefab("rocket", {
+  prefab = "bullet",
+  Sprite = { image = "art/rocket.png" },
+  Collider = { radius = 14 },
+  Emitter = effects.smoke(70, "#ffffffb0"),
+  state = { sound = "rocket" },
+})
+
+-- What the title screen shows, too.
+shoal.prefab("helicopter", {
+  Position = {},
+  Velocity = {},
+  Sprite = { layer = 6, filter = "smooth" },
+  Animation = { sheet = "chopper", clip = "up" },
+  Facing = { direction = { 0, -1 }, up = "up", down = "down", left = "left", right = "right" },
+  Flying = {},
+})
+
+shoal.prefab("player", {
+  prefab = "helicopter",
+  tag = "player",
+  script = "player",
+  TopDown = { speed = 270, start_time = 0.35, stop_time = 0.5 },
+  Bounded = { keep = true, margin = -60 },
+  Collider = { radius = 22, layer = "player", mask = "shot crate" },
+  Team = "player",
+  Findable = "player",
+  Health = { max = 100, grace = 0.1 },
+  HealthBar = { size = { 56, 6 }, offset = { 0, -72 }, hide_full = true },
+  Weapon = { prefab = "bullet", action = "fire", interval = 0.11, speed = 900, muzzle = 42, jitter = 0.05, damage = 2, life = 0.5 },
+  Emitter = effects.smoke(0, "#30303890"),
+  SoundLoop = { sound = "sound/rotor.wav", fade = 0.3 },
+  children = { {
+    tag = "launcher",
+    Position = {},
+    Local = {},
+    Weapon = { prefab = "rocket", action = "rocket", interval = 2.5, speed = 680, muzzle = 30, damage = 20, life = 0.8 },
+  } },
+})
+
+shoal.script("player", {
+  tick = function(self)
+    -- Both weapons aim at the nearest enemy, or else straight ahead.
+    local nearest = shoal.space.nearest(self.Position.x, self.Position.y, LOCK_RANGE, { mask = "enemy" })
+    local target = nearest and nearest.entity
+    self.Weapon.target = target
+    shoal.find("launcher"):set { Weapon = { target = target or shoal.nobody, direction = self.Facing.direction } }
+
+    local speed = math.sqrt(self.Velocity.x ^ 2 + self.Velocity.y ^ 2)
+    self.SoundLoop.volume, self.SoundLoop.pitch = 0.3, 1 + speed / 1200
+    self.Emitter.rate = self.Health.current < 35 and 25 or 0
+  end,
+
+  Damaged = function(self)
+    effects.sound("hit", self.Position, 0.7)
+    effects.shake(7)
+  end,
+
+  Died = function(_, death)
+    effects.explode(death.at)
+    shoal.after(1.5, "shot_down")
+  end,
+})
+
+shoal.prefab("crate", {
+  script = "crate",
+  Position = {},
+  Scale = 1,
+  Sprite = { image = "art/crate.png", layer = 6, filter = "smooth" },
+  Tween = { field = "Scale", to_point = 1.2, seconds = 0.5, ease = "smooth", return_ = true, loop = true },
+  Collider = { radius = 34, layer = "crate", mask = "player", sensor = true },
+})
+
+shoal.script("crate", {
+  Began = function(self, contact)
+    contact.other:emit("Heal", { amount = 30 })
+    effects.say("Repaired", self.Position, "#7dffb8")
+    effects.sound("repair", self.Position, 0.7)
+    self:despawn()
+  end,
+})
