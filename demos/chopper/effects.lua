@@ -60,8 +60,11 @@ function effects.smoke(rate, color)
   } }
 end
 
+local REPORTS = { bullet = "gun", pellet = "gun", shell = "cannon", rocket = "rocket" }
+
 shoal.on("Fired", function(shot)
-  local name = shot.shot.state.sound
+  if not shot.entity:alive() then return end
+  local name = REPORTS[shot.entity.Weapon.prefab]
   effects.sound(name, shot.at, name == "gun" and 0.25 or 0.6)
   burst(shot.at, 1, { image = "art/glow.png", size = 54, life = 0.1, color = "#ffd880", blend = "add" })
 end)

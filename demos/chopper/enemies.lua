@@ -8,9 +8,8 @@ shoal.component("Vehicle", { speed = 50 }) -- a level is won when none is left
 shoal.prefab("shell", {
   Sprite = { image = "art/shell.png", layer = 7, filter = "smooth" },
   Collider = { radius = 8, layer = "shot", mask = "player" },
-  state = { sound = "cannon" },
 })
-shoal.prefab("pellet", { prefab = "shell", Scale = 0.65, state = { sound = "gun" } })
+shoal.prefab("pellet", { prefab = "shell", Scale = 0.65 })
 
 shoal.prefab("enemy", {
   Position = {},

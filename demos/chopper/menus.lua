@@ -5,7 +5,7 @@ local levels = require "levels"
 
 local ui = shoal.ui
 ui.style.scale = 1.33
-ui.style.theme = { accent = "#ffc21f", on_accent = "#10203a", window = "#0c2038f0", widget = "#1c3a5c", shade = "#06122440" }
+ui.style.theme = { accent = "#ffc21f", on_accent = "#10203a", window = "#0c2038f0", widget = "#1c3a5c" }
 
 local function title(words, y, size, color)
   shoal.spawn {
@@ -26,7 +26,8 @@ shoal.scene.define("title", {
 })
 
 shoal.system("title menu", { phase = "frame", scene = "title" }, function()
-  ui.window("Chopper", { menu = true, bare = true, anchor = { 0, 0 }, offset = { 148, 260 }, width = 200 }, function()
+  ui.style.theme.shade = "#00000000"
+  ui.window("Chopper", { menu = true, bare = true, anchor = { 0.19, 0.6 }, width = 210 }, function()
     if ui.button("Start") then shoal.scene.switch("level.bay", 0.5) end
     if ui.button("Quit") then shoal.quit() end
   end)
@@ -41,6 +42,7 @@ local function overlay(tag, heading, body)
     end,
   })
   shoal.system(tag .. " menu", { phase = "frame", scene = tag }, function()
+    ui.style.theme.shade = "#06122470"
     ui.menu(heading, function()
       ui.value("Score", shoal.state.score)
       body()

@@ -7,7 +7,6 @@ local LOCK_RANGE = 340
 shoal.prefab("bullet", {
   Sprite = { image = "art/tracer.png", layer = 7, face_velocity = true, filter = "smooth" },
   Collider = { radius = 5, layer = "shot", mask = "enemy" },
-  state = { sound = "gun" },
 })
 
 shoal.prefab("rocket", {
@@ -15,7 +14,6 @@ shoal.prefab("rocket", {
   Sprite = { image = "art/rocket.png" },
   Collider = { radius = 14 },
   Emitter = effects.smoke(70, "#ffffffb0"),
-  state = { sound = "rocket" },
 })
 
 -- What the title screen shows, too.
