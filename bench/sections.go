@@ -8,6 +8,7 @@ import (
 	"github.com/shoal/shoal/bench/internal/maps"
 	"github.com/shoal/shoal/bench/internal/media"
 	"github.com/shoal/shoal/bench/internal/panels"
+	"github.com/shoal/shoal/bench/internal/scripts"
 	"github.com/shoal/shoal/bench/internal/space"
 	"github.com/shoal/shoal/bench/internal/sprites"
 	"github.com/shoal/shoal/bench/internal/ticks"
@@ -31,6 +32,7 @@ func sections() []section {
 		{"Maps", maps.Rows()},
 		{"Sprites", sprites.Rows()},
 		{"Media", media.Rows()},
+		{"Scripts", scripts.Rows()},
 		{"Inspector", panels.Rows()},
 	}
 }

@@ -19,6 +19,7 @@ import (
 // handle is an entity in Lua. A living entity has one handle, so it can be a key.
 type handle struct {
 	lua.LUserData
+	c      *Codec
 	entity ecs.Entity
 	views  []*view // of the components that a script has reached
 }
@@ -46,11 +47,8 @@ func (c *Codec) AddProperty(p Property) { c.members[p.Name] = member{Property: &
 func (c *Codec) openEntities() {
 	self := func(l *lua.LState, n int) *handle { return l.Get(n).(*lua.LUserData).Value.(*handle) }
 	c.entityMeta = c.metatable(
-		func(l *lua.LState) int { return lua51.Return(l, c.index(l, self(l, 1), l.Get(2).String())) },
-		func(l *lua.LState) int {
-			Check(l, c.assign(l, self(l, 1).entity, l.Get(2).String(), l.Get(3), false))
-			return 0
-		},
+		func(l *lua.LState) int { return lua51.Return(l, self(l, 1).Get(l, l.Get(2))) },
+		func(l *lua.LState) int { self(l, 1).Set(l, l.Get(2), l.Get(3)); return 0 },
 		func(l *lua.LState) int { return lua51.Return(l, lua.LBool(self(l, 1).entity == self(l, 2).entity)) },
 		func(l *lua.LState) int { return lua51.Return(l, lua.LString("entity "+self(l, 1).entity.String())) },
 	)
@@ -103,7 +101,7 @@ func (c *Codec) handleOf(e ecs.Entity) *handle {
 	if i < len(c.handles) && c.handles[i] != nil && c.handles[i].entity == e {
 		return c.handles[i]
 	}
-	h := &handle{entity: e}
+	h := &handle{c: c, entity: e}
 	h.Value, h.Metatable = h, c.entityMeta
 	if c.World.Alive(e) {
 		if i >= len(c.handles) {
@@ -121,7 +119,17 @@ func IsComponentName(name string) bool {
 	return unicode.IsUpper(first)
 }
 
-func (c *Codec) index(l *lua.LState, h *handle, name string) lua.LValue {
+func (h *handle) Set(l *lua.LState, key, value lua.LValue) {
+	Check(l, h.c.assign(l, h.entity, key.String(), value, false))
+}
+
+func (h *handle) Get(l *lua.LState, key lua.LValue) lua.LValue {
+	c, name := h.c, key.String()
+	for _, v := range h.views {
+		if v.component.Name == name && v.find() {
+			return &v.LUserData
+		}
+	}
 	if m, ok := c.members[name]; ok {
 		if m.method != nil {
 			return m.method

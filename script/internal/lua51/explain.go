@@ -34,12 +34,7 @@ func (f *frame) name() (kind, name string) {
 
 // explain turns a message of the interpreter into the one that Lua gives.
 func explain(l *lua.LState, f *frame, message string) string {
-	operand := func(r int) lua.LValue {
-		if r&constantBit != 0 {
-			return f.Fn.Proto.Constants[r&^constantBit]
-		}
-		return l.Get(r + 1)
-	}
+	operand := func(r int) lua.LValue { return registersOf(l).operand(f, r) }
 	blame := func(verb string, r int) string { return attempt(verb, f, r, operand(r)) }
 	in := f.instruction()
 	switch has := func(prefix string) bool { return strings.HasPrefix(message, prefix) }; {

@@ -1,7 +1,6 @@
 package lua51
 
 import (
-	"reflect"
 	"unsafe"
 
 	lua "github.com/yuin/gopher-lua"
@@ -25,13 +24,42 @@ type tableHead struct {
 	array     []lua.LValue
 }
 
-var frameOffset = func() uintptr {
-	field, _ := reflect.TypeFor[lua.LState]().FieldByName("currentFrame")
-	return field.Offset
-}()
+// registers mirrors the start of lua.registry.
+type registers struct {
+	array []lua.LValue
+	top   int
+}
+
+// stateHead mirrors the start of lua.LState.
+type stateHead struct {
+	G            *lua.Global
+	Parent       *lua.LState
+	Env          *lua.LTable
+	Panic        func(*lua.LState)
+	Dead         bool
+	Options      lua.Options
+	stop         int32
+	reg          *registers
+	stack        interface{ Sp() int }
+	alloc        unsafe.Pointer
+	currentFrame *frame
+	wrapped      bool
+	uvcache      *lua.Upvalue
+	hasErrorFunc bool
+	mainLoop     func(*lua.LState, *frame)
+}
+
+// jumpTable has the code of each instruction, which returns 1 to leave the loop.
+//
+//go:linkname jumpTable github.com/yuin/gopher-lua.jumpTable
+var jumpTable [lua.OP_NOP + 1]func(l *lua.LState, instruction uint32, base *frame) int
+
+func headOf(l *lua.LState) *stateHead { return (*stateHead)(unsafe.Pointer(l)) }
 
 // topFrame returns the innermost call of a thread, or nil.
-func topFrame(l *lua.LState) *frame { return *(**frame)(unsafe.Add(unsafe.Pointer(l), frameOffset)) }
+func topFrame(l *lua.LState) *frame { return headOf(l).currentFrame }
+
+func registersOf(l *lua.LState) *registers { return headOf(l).reg }
 
 func arrayOf(t *lua.LTable) *[]lua.LValue { return &(*tableHead)(unsafe.Pointer(t)).array }
 

@@ -11,8 +11,7 @@ import (
 // Table is a table without its metamethods. A userdata whose value is a Table
 // works with pairs, ipairs, next, unpack and the table library.
 type Table interface {
-	Get(l *lua.LState, key lua.LValue) lua.LValue
-	Set(l *lua.LState, key, value lua.LValue)
+	Object
 	// Next returns the entry after a key, or the first after nil, or two nils.
 	Next(l *lua.LState, key lua.LValue) (lua.LValue, lua.LValue)
 	Len() int

@@ -7,13 +7,13 @@
 //   - What it compiles or computes wrongly is rewritten in the syntax tree (rewrite.go).
 //   - An error spoils the thread that it is raised on, so each protected call has a
 //     thread of its own (this file).
+//   - It has no hooks, so the loop that counts instructions is ours (loop.go).
 //   - Its messages are reworded, with the names of variables (errors.go).
 //   - Its libraries are not opened. Those here have no clock, files or addresses.
 package lua51
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"sync"
@@ -60,7 +60,7 @@ type VM struct {
 	running   *thread
 	idle      []*thread
 	left      int // of the budget
-	spent     chan struct{}
+	stockLoop func(*lua.LState, *frame)
 	operators map[lua.LValue]lua.LValue
 	serials   serials
 	numbers   []lua.LNumber
@@ -70,8 +70,7 @@ type VM struct {
 	rawResume     lua.LGFunction
 }
 
-// thread is what is kept beside each LState. It is also that state's context:
-// gopher-lua asks for Done before every instruction, which is how they are counted.
+// thread is what is kept beside each LState. It is that state's context, to be found by.
 type thread struct {
 	context.Context
 	vm     *VM
@@ -84,15 +83,6 @@ type thread struct {
 	wanted             int    // how many values the yield that it waits in must return
 	trace              string // of the error that ended the coroutine
 }
-
-func (t *thread) Done() <-chan struct{} {
-	if t.vm.left--; t.vm.left < 0 {
-		return t.vm.spent
-	}
-	return nil
-}
-
-func (t *thread) Err() error { return errors.New(t.vm.overBudget()) }
 
 func (vm *VM) overBudget() string {
 	return fmt.Sprintf("stopped after %d instructions: is this loop endless?", vm.config.Budget)
@@ -108,8 +98,7 @@ func New(config Config) *VM {
 		RegistrySize: 128, RegistryGrowStep: 2048, RegistryMaxSize: mostValues,
 	})
 	root.G.MainThread, root.G.CurrentThread = root, root
-	vm := &VM{Globals: root.G.Global, config: config, root: root, spent: make(chan struct{})}
-	close(vm.spent)
+	vm := &VM{Globals: root.G.Global, config: config, root: root, stockLoop: headOf(root).mainLoop}
 	vm.openOperators()
 	vm.openBase()
 	vm.openLoading()
@@ -166,7 +155,7 @@ func (vm *VM) giveBack(t *thread) {
 func (vm *VM) adopt(l *lua.LState) *thread {
 	t := &thread{Context: context.Background(), vm: vm, state: l}
 	l.SetContext(t)
-	l.Panic = reword
+	l.Panic, headOf(l).mainLoop = reword, vm.interpret
 	return t
 }
 
