@@ -47,6 +47,7 @@ type App struct {
 	stale   bool // the plans lack a change
 	guarded bool // systems may be running side by side
 	running bool
+	only    string // the set that Rerun is running
 
 	clock   *Clock
 	frame   FrameClock

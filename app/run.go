@@ -96,7 +96,7 @@ func (a *App) runInTurn(systems []*system) {
 
 // runSystem returns the time at which the system ended.
 func (a *App) runSystem(s *system, start time.Duration) time.Duration {
-	if s.disabled || s.retired {
+	if s.disabled || s.retired || a.sitsOut(s) {
 		s.took = 0
 		return start
 	}

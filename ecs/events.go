@@ -23,14 +23,20 @@ func SenderOf[T any](s Scope) *Sender[T] {
 	return handle(s, func(s *scope) *Sender[T] {
 		ch := channelOf[T](s.world)
 		s.declare(ch, ch.name+" events", true)
-		return &Sender[T]{s, &ch.queue, newOrder(func(_ Entity, event *T) { ch.queue.Send(*event) })}
+		return &Sender[T]{s, &ch.queue, newOrder(func(_ Entity, event *T) {
+			if !s.world.muted {
+				ch.queue.Send(*event)
+			}
+		})}
 	})
 }
 
 // Send queues an event. Systems that run later can read it in the same tick.
 func (s *Sender[T]) Send(event T) {
 	s.scope.mustBeSerial("Sender.Send", "Sender.SendIn")
-	s.queue.Send(event)
+	if !s.scope.world.muted {
+		s.queue.Send(event)
+	}
 }
 
 // SendIn is Send for the body of a parallel query.
@@ -74,6 +80,14 @@ func (r *Receiver[T]) Peek() []T { return r.reader.Peek() }
 // Missed returns how many events r has lost by falling more than [event.Backlog]
 // behind, as a tick's receiver can while the game is paused.
 func (r *Receiver[T]) Missed() int { return r.reader.Missed() }
+
+// Mute calls run, and drops every event that is sent meanwhile. It is for running
+// systems a second time, when their sounds and effects have already happened.
+func (w *World) Mute(run func()) {
+	defer func(was bool) { w.muted = was }(w.muted)
+	w.muted = true
+	run()
+}
 
 // TrimEvents forgets the events that every receiver has read. Package app calls
 // it after each tick and frame. It panics inside a query or a system.

@@ -44,6 +44,7 @@ type World struct {
 	seed      uint64
 	jobs      *jobs.Pool
 	guarded   bool       // systems are running side by side
+	muted     bool       // events are dropped
 	changes   sync.Mutex // for queries that fold dirty marks into versions
 	types     layout.Registry
 	hasher    layout.Hasher

@@ -1,0 +1,19 @@
+package app
+
+import "slices"
+
+// Rerun runs the phases of one tick for the systems of one set alone, and drops
+// the events that they send. The clock stands still, and the bus hears nothing. It
+// is how a client predicts again after a correction. Call it between ticks, as from
+// a listener of [Ticking], and never from a system.
+func (a *App) Rerun(set string) (err error) {
+	a.mustOwn("Rerun")
+	a.only = set
+	defer func() { a.only = "" }()
+	a.world.Mute(func() { err = a.run(PreTick, Tick, Physics, PostTick) })
+	return err
+}
+
+func (a *App) sitsOut(s *system) bool {
+	return a.only != "" && s.phase != Startup && !slices.Contains(s.sets, a.only)
+}
