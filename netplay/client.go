@@ -1,0 +1,273 @@
+package netplay
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/netplay/internal/wire"
+)
+
+const (
+	redialTime  = 500 * time.Millisecond
+	mostOutbox  = 4096
+	reasonRunes = 1000
+)
+
+// ClientOptions configure [Join]. The zero value works.
+type ClientOptions struct {
+	// Name is what other players see.
+	Name string
+	// Token is the server's, if it has one.
+	Token string
+	// Key is a secret by which the server knows the player again. Keep it to get the
+	// same seat in another run. If it is empty, one is made for this run.
+	Key string
+	// Patience is how long to try to reach the server: at first, and after losing it.
+	// Zero means 5 seconds at first, and then [Rules.Linger].
+	Patience time.Duration
+	// Link slows the connection.
+	Link Link
+	// Log hears how the connection does. Nil is silent.
+	Log *slog.Logger
+}
+
+// Join makes an app a client, whose first local player plays on a server. It calls
+// dial for a connection, and again whenever that is lost. Use it after the game's
+// own plugins, and before the app runs.
+//
+// A tick fails if the server refuses the client, or cannot be reached in time. When
+// the server stops, the app quits with the last state.
+func Join(dial func() Conn, options ClientOptions) app.Plugin {
+	return withMatch(func(m *match) error {
+		if err := m.mustBeFresh(); err != nil {
+			return err
+		}
+		options.Log, options.Key = cmp.Or(options.Log, slog.New(slog.DiscardHandler)), cmp.Or(options.Key, rand.Text())
+		c := &client{match: m, ClientOptions: options, dial: dial}
+		c.mirror, c.predictor = newMirror(m), newPredictor(m.world)
+		m.client, m.session = c, Session{Role: Client, Player: -1}
+		m.app.OnClose(c.hangUp)
+		return nil
+	})
+}
+
+type client struct {
+	*match
+	ClientOptions
+	*mirror
+	predictor
+
+	dial   func() Conn
+	conn   Conn
+	now    int  // counts ticks
+	heard  int  // when the server last spoke, or was dialled
+	lostAt int  // when the last good connection ended
+	over   bool // the server has stopped
+
+	unacked int             // updates
+	last    input.Player    // as it was sent
+	outbox  []input.Command // with the server's entities
+	input   input.Player    // of this tick
+	credit  int             // bytes of commands that it may send
+	out     []byte
+}
+
+// farewell is a server's bye.
+type farewell struct {
+	how    byte
+	reason string
+}
+
+func (f farewell) Error() string { return f.reason }
+
+func (c *client) hangUp() {
+	if c.conn != nil {
+		c.conn.Close()
+	}
+	c.conn, c.session.Connected = nil, false
+}
+
+func (c *client) write(message []byte) {
+	c.session.Sent += uint64(len(message))
+	_ = c.conn.Send(message) // the next read meets the fault too
+}
+
+func (c *client) receive() {
+	if c.now++; c.now == 1 {
+		ecs.NodesOf[watched[Replicated]](c.world).DespawnAll()
+	}
+	if c.over || c.failure != nil {
+		return
+	}
+	if c.conn == nil && (c.now == 1 || c.now-c.heard >= c.ticks(redialTime)) {
+		h := c.hello()
+		h.Token, h.Key, h.Name, h.Player = c.Token, c.Key, c.Name, c.session.Player
+		c.conn, c.heard = c.Link.Wrap(c.dial()), c.now
+		c.write(h.encode())
+	}
+	c.unsmooth()
+	updates := c.updates
+	if err := c.readAll(); err != nil {
+		c.lose(err)
+	}
+	if c.updates != updates && c.failure == nil {
+		if c.failure = c.repair(); c.failure == nil {
+			c.failure = c.reconcile()
+		}
+	}
+}
+
+func (c *client) readAll() error {
+	for c.conn != nil {
+		data, err := c.conn.Receive()
+		if err != nil {
+			return err
+		} else if data == nil {
+			if c.now-c.heard > c.ticks(silenceTime) {
+				return fmt.Errorf("it has been silent for %v", silenceTime)
+			} else if c.session.Connected && c.history.n > 2*c.ticks(silenceTime) {
+				return errNotReading
+			}
+			break
+		}
+		c.heard, c.session.Received = c.now, c.session.Received+uint64(len(data))
+		if err := c.read(&wire.Reader{Data: data}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *client) read(r *wire.Reader) error {
+	switch what := r.Byte(); {
+	case what == byeMessage:
+		return farewell{r.Byte(), plain(string(r.Data), reasonRunes)}
+	case what == welcomeMessage && !c.session.Connected:
+		player, interval := r.UpTo(mostPlayers-1), r.UpTo(60)
+		if r.End() == nil {
+			c.welcome(player, interval)
+		}
+	case what == updateMessage && c.session.Connected:
+		partial, ticks, used := r.Byte() != 0, r.UpTo(1<<30), r.UpTo(c.history.n-1)
+		c.history.drop(used)
+		c.unacked++
+		c.session.Delay = time.Duration(c.history.n) * time.Second / time.Duration(c.rate)
+		return c.apply(r, ticks, partial)
+	default:
+		r.Fail()
+	}
+	return r.Err
+}
+
+func (c *client) welcome(player, interval int) {
+	c.Log.Info("joined", "player", player)
+	c.session.Player, c.session.Connected = player, true
+	c.unacked, c.last, c.history.n = 0, input.Player{}, 0
+	c.history.push(&c.last)
+	c.reset(interval)
+}
+
+func (c *client) lose(cause error) {
+	if c.session.Connected {
+		c.lostAt = c.now
+	}
+	patience := cmp.Or(c.Patience, c.rules.Linger)
+	if c.session.Player < 0 {
+		patience = cmp.Or(c.Patience, handshakeTime)
+	}
+	switch f, told := errors.AsType[farewell](cause); {
+	case told && f.how == stopped:
+		c.Log.Info(f.reason)
+		c.over = true
+	case told && f.how == refused || errors.Is(cause, errTurnedAway):
+		c.failure = fmt.Errorf("the server refused to let this client in: %w", cause)
+	case errors.Is(cause, wire.ErrMalformed):
+		c.failure = fmt.Errorf("the server cannot be understood: %w", cause)
+	case c.now-c.lostAt >= c.ticks(patience):
+		c.failure = fmt.Errorf("cannot reach the server: %w", cause)
+	case c.session.Connected:
+		c.Log.Warn("lost the server, and will try again", "cause", cause.Error())
+	}
+	c.hangUp()
+	c.heard = c.now
+}
+
+// supply sends the first local player's input, and gives it the server's number.
+func (c *client) supply(in *input.Tick) {
+	mine := &c.input
+	copyInput(mine, &in.Players[0])
+	for i, v := range mine.Actions {
+		mine.Actions[i] = tame(v)
+	}
+	mine.Pointer = finite(mine.Pointer)
+	for _, command := range mine.Commands {
+		c.enqueue(command)
+	}
+	if c.session.Connected {
+		c.sendInput(mine)
+		c.history.push(mine)
+	} else {
+		clear(mine.Actions)
+	}
+	c.seatInput(in, mine)
+}
+
+func (c *client) seatInput(in *input.Tick, mine *input.Player) {
+	if seatPlayers(in, 0, c.session.Player+1); c.session.Player >= 0 {
+		copyInput(&in.Players[c.session.Player], mine)
+	}
+}
+
+func (c *client) commandIndex(name string) int {
+	return slices.IndexFunc(c.commands, func(k *commandKind) bool { return k.name == name })
+}
+
+func (c *client) enqueue(command input.Command) {
+	index := c.commandIndex(command.Type)
+	if index < 0 {
+		return
+	}
+	text, ok := c.commands[index].rewrite(command.JSON, c.toServer)
+	if !ok || len(text) > mostCommandBytes || len(c.outbox) == mostOutbox {
+		c.Log.Warn("a command was not sent", "command", command.Type, "bytes", len(text),
+			"most bytes", mostCommandBytes, "waiting", len(c.outbox))
+		return
+	}
+	c.outbox = append(c.outbox, input.Command{Type: command.Type, JSON: text})
+}
+
+func (c *client) sendInput(mine *input.Player) {
+	c.out = c.appendInput(appendInt(append(c.out[:0], inputMessage), c.unacked), &c.last, mine)
+	copyInput(&c.last, mine)
+	n := 0
+	// It keeps to half its allowance, and commands beyond that wait.
+	for c.credit = min(c.credit+bytesPerTick/2, burstBytes/8); n < min(len(c.outbox), mostCommands) && c.credit > 0; n++ {
+		c.credit -= len(c.outbox[n].JSON)
+	}
+	c.out = appendInt(c.out, n)
+	for _, command := range c.outbox[:n] {
+		c.out = wire.AppendText(appendInt(c.out, c.commandIndex(command.Type)), command.JSON)
+	}
+	c.outbox, c.unacked = slices.Delete(c.outbox, 0, n), 0
+	c.write(c.out)
+}
+
+// settle ends the game on the server's last state, once that has stopped.
+func (c *client) settle() {
+	if c.over {
+		for _, r := range c.replicas {
+			if r != nil {
+				_ = c.store(r, r.has) // each has been stored before
+			}
+		}
+		c.app.Quit()
+	}
+}

@@ -1,0 +1,15 @@
+// Package netplay lets one game run alone, as a server, or as a client of one. The
+// server runs the rules. A client sends its player's input, and is sent the state
+// near that player.
+//
+//   - Install it with [Plugin]. Then the flags --serve and --join work.
+//   - Say where a system runs: [OnServer], [OnClient], [Predicted].
+//   - Give players something to steer: [Joined], [Left], [Owner], [Avatar], [Roster].
+//   - Share state: [Replicated], [Component], [Resource], [OnChange].
+//   - Tell clients what happened with a [Message], and let them ask with a [Command].
+//   - See how the connection does: [Session].
+//   - Connect by hand, as in a test: [Serve], [Join], [Loopback], [Link], [WebSocket], [Dial].
+//
+// An app is still driven by one goroutine. The network is read just before each
+// tick and written just after it, and never waits.
+package netplay

@@ -1,0 +1,120 @@
+package netplay
+
+import (
+	"time"
+
+	"github.com/shoal/shoal/geom"
+)
+
+// Link makes a connection behave as a worse one would. As on TCP, nothing is lost
+// or overtaken: a late message holds up those behind it. The zero value changes
+// nothing.
+type Link struct {
+	// Lag is added to a round trip, half each way.
+	Lag time.Duration
+	// Jitter is the most that chance adds to the way of one message.
+	Jitter time.Duration
+	// Stall is how long one direction stops, about once in StallEvery.
+	Stall, StallEvery time.Duration
+	// Seed decides the chances.
+	Seed uint64
+	// Now is the clock. Nil means the real one; a test can count ticks.
+	Now func() time.Duration
+}
+
+// Wrap returns conn as it is over the link. Messages move when its methods are
+// called, and Close sends those that wait at once.
+func (l Link) Wrap(conn Conn) Conn {
+	if l.Lag <= 0 && l.Jitter <= 0 && l.Stall <= 0 {
+		return conn
+	}
+	if start := time.Now(); l.Now == nil {
+		l.Now = func() time.Duration { return time.Since(start) }
+	}
+	seed := geom.NewRand(l.Seed)
+	return &slowConn{conn: conn, out: lane{Link: l, rand: seed.Fork(0)}, in: lane{Link: l, rand: seed.Fork(1)}}
+}
+
+// lane is one direction of a link.
+type lane struct {
+	Link
+	rand      geom.Rand
+	parcels   []parcel
+	bytes     int
+	nextStall time.Duration
+}
+
+type parcel struct {
+	due     time.Duration
+	message []byte
+	err     error // in place of a message
+}
+
+func (l *lane) upTo(most time.Duration) time.Duration {
+	return time.Duration(l.rand.Float64() * float64(max(most, 0)))
+}
+
+func (l *lane) put(message []byte, err error) {
+	now := l.Now()
+	due := now + l.Lag/2 + l.upTo(l.Jitter)
+	if l.StallEvery > 0 && now >= l.nextStall {
+		if l.nextStall > 0 {
+			due += l.Stall
+		}
+		l.nextStall = now + l.StallEvery/2 + l.upTo(l.StallEvery) + 1
+	}
+	l.parcels, l.bytes = append(l.parcels, parcel{due, message, err}), l.bytes+len(message)+mailOverhead
+}
+
+// take returns the first parcel, if it is due. An error stays.
+func (l *lane) take() (p parcel) {
+	if len(l.parcels) > 0 && l.parcels[0].due <= l.Now() {
+		if p = l.parcels[0]; p.err == nil {
+			l.parcels, l.bytes = l.parcels[1:], l.bytes-len(p.message)-mailOverhead
+		}
+	}
+	return p
+}
+
+type slowConn struct {
+	conn    Conn
+	in, out lane
+	ended   bool
+	sendErr error
+}
+
+func (c *slowConn) Send(message []byte) error {
+	if c.out.bytes > mostMailBytes {
+		return errNotReading
+	}
+	c.out.put(clone(message), nil)
+	c.flush()
+	return c.sendErr
+}
+
+func (c *slowConn) flush() {
+	for p := c.out.take(); p.message != nil; p = c.out.take() {
+		c.sendErr = c.conn.Send(p.message)
+	}
+}
+
+func (c *slowConn) Receive() ([]byte, error) {
+	for c.flush(); !c.ended && c.in.bytes <= mostMailBytes; {
+		message, err := c.conn.Receive()
+		if message == nil && err == nil {
+			break
+		}
+		c.in.put(message, err)
+		c.ended = err != nil
+	}
+	p := c.in.take()
+	return p.message, p.err
+}
+
+func (c *slowConn) Close() {
+	for _, p := range c.out.parcels {
+		c.sendErr = c.conn.Send(p.message)
+	}
+	c.out.parcels = nil
+	c.conn.Close()
+}

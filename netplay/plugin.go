@@ -1,0 +1,257 @@
+package netplay
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/collision"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/event"
+	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/motion"
+)
+
+// Rules are a game's settings for play over a network. The zero value works.
+type Rules struct {
+	// Game names the game and its version. A client that has another is refused.
+	Game string
+	// Players is the most that play at once, up to 1,024. Zero means 8.
+	Players int
+	// Radius is how far a client sees from its [Avatar]. Zero is no limit.
+	Radius float32
+	// Interval is the number of ticks from one update to the next. Zero means 3.
+	Interval int
+	// Budget is the size in bytes at which an update is full, up to 256 KiB. What is
+	// left waits its turn. Zero means 8 KiB.
+	Budget int
+	// Linger is how long a player's place is kept after a lost connection. Zero
+	// means a minute.
+	Linger time.Duration
+}
+
+// Role is the part that a process takes in a match.
+type Role uint8
+
+// The roles.
+const (
+	Alone     Role = iota // runs the rules and plays, with no network
+	Host                  // runs the rules for others, and plays too
+	Dedicated             // runs the rules for others
+	Client                // plays on another's server
+)
+
+func (r Role) String() string { return [...]string{"alone", "host", "dedicated", "client"}[r] }
+
+// Session is the resource, outside the simulation, that describes this process's
+// part in the match. It is for reading.
+type Session struct {
+	Role Role
+	// Player is who plays here, counted from 0. It is -1 on a dedicated server, and
+	// on a client until it has been let in.
+	Player int
+	// Connected is false while a client joins or rejoins.
+	Connected bool
+	// Again is true while the [Predicted] systems repeat a tick.
+	Again bool
+	// Delay is the time from a client's input to the server's state that has it.
+	Delay time.Duration
+	// Corrections counts the times that an avatar was not where it was predicted.
+	Corrections uint64
+	// Clients is how many are connected to this server.
+	Clients int
+	// Refused counts the connections that a server did not let in, and Dropped those
+	// that it ended for a fault, such as a malformed message.
+	Refused, Dropped uint64
+	// Sent and Received count bytes, without the transport's own.
+	Sent, Received uint64
+}
+
+// Replicated is the component that makes the server send an entity to clients, with
+// those of its components that are declared by [Component]. A client despawns those
+// that it made itself while setting up.
+type Replicated struct {
+	// Everywhere sends it however far away it is, as for one with no position.
+	Everywhere bool
+}
+
+// Owner is the component that says whose an entity is. Its owner always sees it,
+// and alone sees its [OwnerOnly] components.
+type Owner struct{ Player int }
+
+// Avatar is the component for an entity that its [Owner] steers. That player's client
+// sees what is near it, gets it unquantized, and predicts it. Other clients do not
+// get the component, so a [Predicted] system that asks for it moves every avatar on
+// the server, and only the player's own on a client.
+type Avatar struct{}
+
+// The names of the plugin's systems, to order others against.
+const (
+	// Admit keeps the [Roster] and sends [Joined] and [Left], in phase [app.PreTick].
+	Admit = "netplay.admit"
+	// Smooth places what a client interpolates, at the end of phase [app.Physics].
+	Smooth = "netplay.smooth"
+
+	predictedSet = "netplay.predicted"
+)
+
+// match is what the parts of the package share. It is a resource outside the simulation.
+type match struct {
+	app     *app.App
+	world   *ecs.World
+	rules   Rules
+	session Session
+	schema
+	rate   int // ticks a second
+	roster *Roster
+
+	server  *server
+	client  *client
+	failure error // met between ticks, for the next to report
+}
+
+// Plugin makes a game one that can be played over a network. Until [Serve] or
+// [Join] is used it plays alone, and its local players join in the first tick.
+// Using it again replaces the rules.
+//
+// It declares these components: [motion.Position], [motion.Rotation] and
+// [motion.Scale], interpolated and quantized; [motion.Velocity], quantized;
+// [collision.Collider], [collision.Solid] and [Owner]; and for the owner alone,
+// [collision.Body] and [Avatar]. It takes over [input.Map.Supply].
+func Plugin(rules Rules) app.Plugin {
+	return func(a *app.App) error {
+		if err := rules.check(); err != nil {
+			return err
+		}
+		if !ecs.HasResource[match](a.World()) {
+			if err := install(a); err != nil {
+				return err
+			}
+		}
+		ecs.ResourceOf[match](a.World()).rules = rules.withDefaults()
+		return nil
+	}
+}
+
+func (r Rules) check() error {
+	if r.Players < 0 || r.Players > mostPlayers || r.Budget < 0 || r.Budget > mostBudget ||
+		r.Interval < 0 || r.Interval > 60 || r.Linger < 0 || !(r.Radius >= 0 && r.Radius <= math.MaxFloat32/2) {
+		return fmt.Errorf("netplay: the rules %+v are out of range: none may be negative, and the most are %d players, "+
+			"a budget of %d and an interval of 60", r, mostPlayers, mostBudget)
+	}
+	return nil
+}
+
+func (r Rules) withDefaults() Rules {
+	r.Players, r.Interval = cmp.Or(r.Players, 8), cmp.Or(r.Interval, 3)
+	r.Budget, r.Linger = cmp.Or(r.Budget, 8<<10), cmp.Or(r.Linger, time.Minute)
+	return r
+}
+
+func install(a *app.App) error {
+	if err := a.Use(input.Plugin, collision.Plugin); err != nil {
+		return err
+	}
+	w := a.World()
+	m := &match{app: a, world: w, session: Session{Connected: true}, roster: ecs.ResourceOf[Roster](w)}
+	m.rate = int(math.Round(1 / float64(ecs.ReadResource[app.Clock](w).Step)))
+	ecs.Provide(w, m)
+	ecs.Provide(w, &m.session)
+	ecs.Register[Replicated](w)
+	ecs.ResourceOf[input.Map](w).Supply(m.supply)
+	a.Add(app.PreTick, Admit, m.admit, app.After("input.tick"))
+	a.Add(app.Physics, "netplay.advance", advance, app.After(motion.Move), app.Before(collision.Move), Predicted(),
+		only(func(s *Session) bool { return s.Again }))
+	a.Add(app.Physics, Smooth, m.smooth, app.After(collision.Move))
+	event.Subscribe(a.Bus(), func(app.Ticking) { m.beforeTick() })
+	event.Subscribe(a.Bus(), func(app.Ticked) { m.afterTick() })
+	return a.Use(
+		Component[motion.Position](Interpolated(), Quantized(1.0/16)),
+		Component[motion.Rotation](Interpolated(), Quantized(1.0/256)),
+		Component[motion.Scale](Interpolated(), Quantized(1.0/256)),
+		Component[motion.Velocity](Quantized(1.0/4)),
+		Component[collision.Collider](), Component[collision.Solid](), Component[Owner](),
+		Component[collision.Body](OwnerOnly()), Component[Avatar](OwnerOnly()),
+		Resource[Roster](),
+	)
+}
+
+// withMatch makes a plugin that needs [Plugin] to have been used.
+func withMatch(use func(*match) error) app.Plugin {
+	return func(a *app.App) error {
+		if !ecs.HasResource[match](a.World()) {
+			return errors.New("this game is not made for a network: it must first use netplay.Plugin, or in Lua call shoal.network")
+		}
+		return use(ecs.ResourceOf[match](a.World()))
+	}
+}
+
+func (m *match) beforeTick() {
+	m.seal(ecs.ResourceOf[input.Map](m.world))
+	switch {
+	case m.server != nil:
+		m.server.receive()
+	case m.client != nil:
+		m.client.receive()
+	}
+}
+
+func (m *match) supply(_ uint64, in *input.Tick) {
+	switch {
+	case m.server != nil:
+		m.server.supply(in)
+	case m.client != nil:
+		m.client.supply(in)
+	default:
+		for player := range in.Players {
+			m.announce(in, player, Seat{Name: defaultName(player), Taken: true})
+		}
+	}
+}
+
+func (m *match) afterTick() {
+	switch {
+	case m.server != nil:
+		m.server.send()
+	case m.client != nil:
+		m.client.settle()
+	}
+}
+
+// ticks returns the number of ticks in a time.
+func (m *match) ticks(d time.Duration) int { return int(d.Seconds() * float64(m.rate)) }
+
+// OnServer runs a system only where the rules run: not on a client. A system with
+// no such option runs everywhere.
+func OnServer() app.Option { return only(func(s *Session) bool { return s.Role != Client }) }
+
+// OnClient runs a system only where someone plays: not on a dedicated server.
+func OnClient() app.Option { return only(func(s *Session) bool { return s.Role != Dedicated }) }
+
+// Predicted marks a tick system that steers each [Avatar]. It runs everywhere. When
+// a client hears from the server, it takes the server's avatars, and runs these
+// systems again for each input that the server had yet to see, moving the avatars
+// as packages motion and collision would. Events sent meanwhile are dropped.
+//
+// Such a system should change only the declared components of avatars, and go only
+// by those, the input and what stands still.
+func Predicted() app.Option { return app.In(predictedSet) }
+
+func only(holds func(*Session) bool) app.Option {
+	return app.If(func(s *app.Setup) func() bool {
+		if !ecs.HasResource[Session](s) {
+			panic("netplay: a system is marked for a side, but the game does not use netplay.Plugin")
+		}
+		session := ecs.ReadResource[Session](s)
+		return func() bool {
+			if holds(session) {
+				return true
+			}
+			s.SkipEvents()
+			return false
+		}
+	})
+}

@@ -1,0 +1,116 @@
+package netplay
+
+import (
+	"encoding/json"
+	"reflect"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/input"
+)
+
+// Roster is the replicated resource that lists the players. It is for reading.
+type Roster struct {
+	// Seats is indexed by player.
+	Seats []Seat
+}
+
+// Seat is one player's place in a match.
+type Seat struct {
+	// Name is plain text of up to 24 characters, with no control characters.
+	Name string
+	// Taken says that the seat has a player, and Away that the connection is lost.
+	Taken, Away bool
+}
+
+// Joined is the event, where the rules run, for a player who has come in.
+type Joined struct {
+	Player int
+	Name   string
+	// Back says that the player was only away, and so has been set up before.
+	Back bool
+}
+
+// Left is the event, where the rules run, for a player whose connection is lost. It
+// comes again with ForGood when [Rules.Linger] has passed. Then the player's number
+// is free for another, and the entities with that [Owner] are despawned.
+type Left struct {
+	Player  int
+	ForGood bool
+}
+
+// seating is the command that changes a seat. Comings and goings are part of a
+// tick's input, so a server's recording plays back with no network.
+type seating Seat
+
+func defaultName(player int) string { return "Player " + strconv.Itoa(player+1) }
+
+// announce adds the command for a seat to a tick's input, unless the roster has it so.
+func (m *match) announce(in *input.Tick, player int, seat Seat) {
+	if m.roster.seat(player) != seat {
+		data, _ := json.Marshal(seat) // strings and booleans cannot fail
+		p := &in.Players[player]
+		p.Commands = append(p.Commands, input.Command{Type: reflect.TypeFor[seating]().String(), JSON: string(data)})
+	}
+}
+
+func (r *Roster) seat(player int) Seat {
+	if player < len(r.Seats) {
+		return r.Seats[player]
+	}
+	return Seat{}
+}
+
+type owned struct {
+	Entity ecs.Entity
+	Owner  *Owner `ecs:"read"`
+}
+
+func (m *match) admit(s *app.Setup) func() {
+	roster, changes := ecs.ResourceOf[Roster](s), input.CommandsOf[seating](s)
+	joins, leaves := ecs.SenderOf[Joined](s), ecs.SenderOf[Left](s)
+	belongings := ecs.NodesOf[owned](s)
+	change := func(player int, now seating) bool {
+		was := roster.seat(player)
+		roster.Seats = grown(roster.Seats, player+1)
+		if roster.Seats[player] = Seat(now); now.Taken && !now.Away {
+			joins.Send(Joined{player, now.Name, was.Taken})
+			return true
+		}
+		leaves.Send(Left{player, !now.Taken})
+		for n := range belongings.All() {
+			if !now.Taken && n.Owner.Player == player {
+				s.Despawn(n.Entity)
+			}
+		}
+		return true
+	}
+	all := changes.All()
+	return func() {
+		s.Fail(m.failure)
+		all(change)
+	}
+}
+
+// plain returns up to most characters of a text, as valid UTF-8, and without those
+// that steer a terminal or the direction of writing.
+func plain(text string, most int) string {
+	return strings.Map(func(r rune) rune {
+		if most == 0 || unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
+			return -1
+		}
+		most--
+		return r
+	}, strings.ToValidUTF8(text, ""))
+}
+
+// grown returns s with zeros added, if it is shorter than n.
+func grown[T any](s []T, n int) []T {
+	if n <= len(s) {
+		return s
+	}
+	return append(s, make([]T, n-len(s))...)
+}

@@ -1,0 +1,145 @@
+package netplay
+
+import (
+	"math"
+	"slices"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/netplay/internal/wire"
+)
+
+const (
+	mostSlack   = 20 // ticks of delay that jitter may add
+	mostSamples = 64
+)
+
+// playhead is the moment of the server's time that a client shows. It stays behind
+// the newest update by enough that the next has usually come before it is needed.
+// Times are in the server's ticks.
+type playhead struct {
+	interval         float64
+	newest, previous float64 // the times of the last two updates
+	partial, unsure  bool    // the newest, and the previous, left something out
+	waited           float64 // since the newest came
+	slack            float64 // how late updates have lately been
+	at               float64
+}
+
+func (p *playhead) arrive(ticks int, partial bool) {
+	if p.newest > 0 {
+		p.slack = min(max(p.slack, p.waited-p.interval), mostSlack)
+	}
+	p.previous, p.newest, p.waited = p.newest, p.newest+float64(ticks), 0
+	p.unsure, p.partial = p.partial, partial
+}
+
+// move advances by a tick, a little more or less to close in on where it should be.
+func (p *playhead) move() {
+	gap := p.newest + p.waited - 2*p.interval - p.slack - (p.at + 1)
+	if gap < 2*mostSlack {
+		gap = max(-0.1, min(gap/32, 0.1))
+	}
+	p.at, p.waited, p.slack = min(p.at+1+gap, p.newest), p.waited+1, max(p.slack-1.0/128, 0)
+}
+
+// track is the recent values of one interpolated component.
+type track struct {
+	kind    *kind
+	samples []sample  // oldest first; never empty
+	floats  []float64 // those of each sample in turn
+	shown   []float64
+	angles  bool
+}
+
+type sample struct {
+	at   float64
+	jump bool // it is not to be glided to
+}
+
+func (r *replica) trackOf(k *kind) *track {
+	for i := range r.tracks {
+		if r.tracks[i].kind == k {
+			return &r.tracks[i]
+		}
+	}
+	return nil
+}
+
+func (r *replica) forget(k *kind) {
+	r.tracks = slices.DeleteFunc(r.tracks, func(t track) bool { return t.kind == k })
+}
+
+// note adds the value that has just come to its track.
+func (p *playhead) note(r *replica, k *kind, cells []wire.Cell, jump bool) {
+	t := r.trackOf(k)
+	if t == nil {
+		floats := k.layout.AppendFloats(nil, cells, k.step)
+		r.tracks = append(r.tracks, track{k, []sample{{at: p.newest}}, floats, slices.Clone(floats), k.name == "component Rotation"})
+		return
+	}
+	if t.samples[len(t.samples)-1].at < p.previous && !p.unsure { // it was at rest until then
+		t.samples, t.floats = append(t.samples, sample{at: p.previous}), append(t.floats, t.floats[len(t.floats)-len(t.shown):]...)
+	}
+	t.samples, t.floats = append(t.samples, sample{p.newest, jump}), k.layout.AppendFloats(t.floats, cells, k.step)
+	for len(t.samples) > mostSamples {
+		t.dropOldest()
+	}
+}
+
+func (t *track) dropOldest() {
+	t.samples, t.floats = slices.Delete(t.samples, 0, 1), slices.Delete(t.floats, 0, len(t.shown))
+}
+
+// seek works out what to show at a moment, and reports whether that is past a jump.
+func (t *track) seek(at float64) (jumped bool) {
+	for len(t.samples) > 1 && t.samples[1].at <= at {
+		jumped = jumped || t.samples[1].jump
+		t.dropOldest()
+	}
+	copy(t.shown, t.floats)
+	if len(t.samples) == 1 || t.samples[1].jump || at <= t.samples[0].at {
+		return jumped
+	}
+	share := (at - t.samples[0].at) / (t.samples[1].at - t.samples[0].at)
+	for i, from := range t.shown {
+		change := t.floats[len(t.shown)+i] - from
+		if t.angles {
+			change = math.Remainder(change, 2*math.Pi)
+		}
+		t.shown[i] = from + float64(change*share)
+	}
+	return jumped
+}
+
+func (m *match) smooth(s *app.Setup) func() {
+	c := m.client
+	if c == nil {
+		return func() {}
+	}
+	s.World()
+	return func() {
+		c.move()
+		for _, r := range c.replicas {
+			if r != nil {
+				c.show(r)
+			}
+		}
+		c.ease()
+	}
+}
+
+func (mi *mirror) show(r *replica) {
+	jumped := false
+	for i := range r.tracks {
+		t := &r.tracks[i]
+		jumped = t.seek(mi.at) || jumped
+		// What stands still is not written, or its collider would be baked again.
+		if v := t.kind.read(r.local); v.Exists() && !t.kind.layout.HasFloats(v, t.shown) {
+			t.kind.layout.StoreFloats(t.kind.write(r.local), t.shown)
+		}
+	}
+	if jumped {
+		mi.jumps.Send(motion.Teleported{Entity: r.local})
+	}
+}

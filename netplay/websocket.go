@@ -1,0 +1,205 @@
+package netplay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/coder/websocket"
+)
+
+// closeTime is how long a closed connection has to send what is left.
+const closeTime = 2 * time.Second
+
+// WebSocket is a [Listener] whose connections come through an HTTP server, of which
+// it is a handler. Its zero value works.
+type WebSocket struct {
+	// Origins are the sites whose pages may connect, as "games.example.org:8080" or
+	// "*.example.org", with the patterns of [path.Match]. Pages from the server's own
+	// host always may, on any port, and so may programs that are not browsers.
+	Origins []string
+
+	mu      sync.Mutex
+	waiting []Conn
+	closed  bool
+	open    sync.WaitGroup
+}
+
+// ServeHTTP takes a connection, and returns when that has ended.
+func (ws *WebSocket) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if !ws.allows(r) {
+		http.Error(w, "pages from this origin may not join", http.StatusForbidden)
+		return
+	}
+	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // the origin is checked above
+	if err != nil {
+		return // Accept has answered
+	}
+	s := newSocket()
+	if !ws.offer(s) {
+		_ = conn.CloseNow()
+		return
+	}
+	defer ws.open.Done()
+	s.run(conn, mostClientBytes)
+}
+
+func (ws *WebSocket) allows(r *http.Request) bool {
+	if r.Header.Get("Origin") == "" {
+		return true
+	}
+	origin, err := url.Parse(strings.ToLower(r.Header.Get("Origin")))
+	if err != nil || origin.Host == "" {
+		return false
+	}
+	theirs, own := origin.Hostname(), (&url.URL{Host: strings.ToLower(r.Host)}).Hostname()
+	return theirs == own || isLoopback(theirs) && isLoopback(own) || slices.ContainsFunc(ws.Origins, func(pattern string) bool {
+		matches, _ := path.Match(strings.ToLower(pattern), origin.Host) // a bad pattern matches nothing
+		return matches
+	})
+}
+
+func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
+
+func (ws *WebSocket) offer(conn Conn) bool {
+	ws.mu.Lock()
+	defer ws.mu.Unlock()
+	if ws.closed || len(ws.waiting) >= mostWaiting {
+		return false
+	}
+	ws.waiting = append(ws.waiting, conn)
+	ws.open.Add(1)
+	return true
+}
+
+// Accept is [Listener.Accept].
+func (ws *WebSocket) Accept() (conn Conn) {
+	ws.mu.Lock()
+	defer ws.mu.Unlock()
+	if len(ws.waiting) > 0 {
+		conn = ws.waiting[0]
+		ws.waiting = slices.Delete(ws.waiting, 0, 1)
+	}
+	return conn
+}
+
+// Close is [Listener.Close]. It returns when every connection has ended, which those
+// that were closed do within two seconds.
+func (ws *WebSocket) Close() {
+	ws.mu.Lock()
+	for _, conn := range ws.waiting {
+		conn.Close()
+	}
+	ws.waiting, ws.closed = nil, true
+	ws.mu.Unlock()
+	ws.open.Wait()
+}
+
+// Dial starts to connect to a ws:// or wss:// address, natively or from a browser.
+// A failure comes out of [Conn.Receive]. Only the system's certificates are trusted.
+func Dial(address string) Conn {
+	s := newSocket()
+	go func() {
+		ctx, cancel := context.WithTimeout(s.ctx, handshakeTime)
+		defer cancel()
+		conn, response, err := websocket.Dial(ctx, address, nil) //nolint:bodyclose // the library closes it
+		if err == nil {
+			s.run(conn, mostServerBytes)
+			return
+		}
+		if cause, ok := errors.AsType[*url.Error](err); ok {
+			err = cause.Err
+		} else if response != nil && response.StatusCode/100 == 4 {
+			err = fmt.Errorf("%w with %s", errTurnedAway, response.Status)
+		}
+		s.end(err)
+	}()
+	return s
+}
+
+// socket is a WebSocket behind two mailboxes, with a goroutine for each.
+type socket struct {
+	in, out mailbox
+	wake    chan struct{}
+	ctx     context.Context // cancelling it cuts the connection
+	cut     context.CancelFunc
+}
+
+func newSocket() *socket {
+	s := &socket{wake: make(chan struct{}, 1)}
+	s.ctx, s.cut = context.WithCancel(context.Background())
+	return s
+}
+
+func (s *socket) Send(message []byte) error {
+	defer s.nudge()
+	return s.out.put(clone(message))
+}
+
+func (s *socket) Receive() ([]byte, error) { return s.in.take() }
+
+func (s *socket) Close() {
+	s.end(ErrClosed)
+	time.AfterFunc(closeTime, s.cut)
+}
+
+func (s *socket) end(err error) {
+	s.in.end(err)
+	s.out.end(err)
+	s.nudge()
+}
+
+func (s *socket) nudge() {
+	select {
+	case s.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (s *socket) run(conn *websocket.Conn, limit int64) {
+	conn.SetReadLimit(limit)
+	var writing sync.WaitGroup
+	writing.Go(func() { s.write(conn) })
+	for {
+		_, message, err := conn.Read(s.ctx)
+		if errors.Is(err, websocket.ErrMessageTooBig) {
+			s.end(fmt.Errorf("a message is over the limit of %d bytes", limit))
+			break
+		} else if err != nil {
+			s.end(ErrClosed)
+			break
+		}
+		if message == nil {
+			message = []byte{}
+		}
+		if err := s.in.put(message); errors.Is(err, errNotReading) {
+			s.end(err)
+			break
+		}
+	}
+	s.cut()
+	_ = conn.CloseNow() // it may be closed already
+	writing.Wait()
+}
+
+func (s *socket) write(conn *websocket.Conn) {
+	for {
+		switch message, err := s.out.take(); {
+		case err != nil:
+			_ = conn.Close(websocket.StatusNormalClosure, "") // there is nobody left to tell
+			return
+		case message == nil:
+			<-s.wake
+		case conn.Write(s.ctx, websocket.MessageBinary, message) != nil:
+			return // the reader meets the fault too, after what has come
+		}
+	}
+}
