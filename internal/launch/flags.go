@@ -30,6 +30,7 @@ type Flags struct {
 	screenshot, input string
 	mode              render.Mode
 	renderer          render.Renderer
+	network           networkFlags
 	vsync             bool
 }
 
@@ -49,6 +50,7 @@ func AddFlags(cmd *cobra.Command) *Flags {
 	set.BoolVar(&f.vsync, "vsync", true, "wait for the monitor between frames")
 	set.Var(choice{&f.renderer}, "renderer", "the `kind` of renderer: gpu or software")
 	f.timeFlags.add(set)
+	f.network.add(set)
 	return f
 }
 

@@ -19,6 +19,8 @@ type report struct {
 	AllocsPerTick float64     `json:"allocs_per_tick"`
 	Seed          uint64      `json:"seed"`
 	Workers       int         `json:"workers"`
+
+	Network *networkReport `json:"network,omitempty"`
 }
 
 func (r *run) report() report {
@@ -26,7 +28,7 @@ func (r *run) report() report {
 	return report{
 		Ticks: r.meter.times.count, Entities: w.Len(), Hash: fmt.Sprintf("%016x", w.Hash()),
 		TickMS: r.meter.times.percentiles(), AllocsPerTick: r.meter.allocsPerTick,
-		Seed: r.seed, Workers: w.Jobs().Workers(),
+		Seed: r.seed, Workers: w.Jobs().Workers(), Network: r.networkReport(),
 	}
 }
 

@@ -34,7 +34,7 @@ type run struct {
 
 // Run builds a game and runs it as the flags say.
 func (f *Flags) Run(game Game) error {
-	if err := cmp.Or(f.checkScreenshot(), f.checkRecord()); err != nil {
+	if err := cmp.Or(f.checkScreenshot(), f.checkRecord(), f.checkNetwork()); err != nil {
 		return err
 	}
 	if f.headless {
@@ -44,7 +44,7 @@ func (f *Flags) Run(game Game) error {
 	switch {
 	case !errors.Is(err, window.ErrNoDisplay):
 		return err
-	case f.Preview == "":
+	case f.Preview == "" || f.networked():
 		return fmt.Errorf("%w; to run without one, use --headless", err)
 	}
 	fmt.Fprintf(f.cmd.ErrOrStderr(), "%v, so this is a preview on the software renderer\n", err)
@@ -90,7 +90,7 @@ func (r *run) prepare() error {
 	if r.given("ticks") {
 		r.stopAfter(r.ticks)
 	}
-	return nil
+	return r.connect()
 }
 
 func (r *run) stopAfter(ticks uint64) {
@@ -104,7 +104,7 @@ func (r *run) stopAfter(ticks uint64) {
 	})
 }
 
-func (r *run) playHeadless() error { return r.playUnseen(func() error { return nil }) }
+func (r *run) playHeadless() error { return r.playUnseen(r.pace()) }
 
 // playUnseen runs ticks with no wait between them, and calls after for each.
 func (r *run) playUnseen(after func() error) error {

@@ -1,0 +1,149 @@
+package launch
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/url"
+	"os"
+	"path"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/netplay"
+)
+
+// mostBehind is how far a networked run with no window catches up after a delay.
+const mostBehind = 250 * time.Millisecond
+
+// networkFlags are the run flags for play over a network.
+type networkFlags struct {
+	serve, join, token, name string
+	cert, key                string
+	origins                  []string
+	link                     netplay.Link
+}
+
+func (n *networkFlags) add(set *pflag.FlagSet) {
+	set.StringVar(&n.serve, "serve", "", "be the server at `HOST:PORT`; with no host, only on this machine")
+	set.StringVar(&n.join, "join", pageSetting("join"), "play on the server at `ws://HOST:PORT`, or wss://")
+	set.StringVar(&n.token, "token", pageSetting("token"), "the secret `T` that a client needs to join (default: $SHOAL_TOKEN)")
+	set.StringVar(&n.name, "name", pageSetting("name"), "the `NAME` that other players see")
+	set.StringVar(&n.cert, "tls-cert", "", "serve over TLS, with the certificate in `FILE`")
+	set.StringVar(&n.key, "tls-key", "", "the private key of that certificate, in `FILE`")
+	set.StringSliceVar(&n.origins, "origin", nil, "also let pages from `HOST[:PORT]` join; it repeats, and * matches anything")
+	set.DurationVar(&n.link.Lag, "lag", 0, "add the time `D`, such as 150ms, to each round trip")
+	set.DurationVar(&n.link.Jitter, "jitter", 0, "delay each message by up to `D` more, at random")
+}
+
+func (f *Flags) networked() bool { return f.given("serve") || f.given("join") || f.network.join != "" }
+
+func (f *Flags) checkNetwork() error {
+	n, serves := &f.network, f.given("serve")
+	for _, name := range []string{"token", "name", "lag", "jitter"} {
+		if f.given(name) && !f.networked() {
+			return Usagef("--%s needs --serve or --join", name)
+		}
+	}
+	for _, pattern := range n.origins {
+		if _, err := path.Match(pattern, ""); err != nil || strings.Contains(pattern, "/") {
+			return Usagef("--origin %q needs a host and any port, as in games.example.org:8080", pattern)
+		}
+	}
+	switch {
+	case !serves && (f.given("tls-cert") || f.given("tls-key") || f.given("origin")):
+		return Usagef("--tls-cert, --tls-key and --origin need --serve")
+	case !f.networked():
+		return nil
+	case serves && f.given("join"):
+		return Usagef("use --serve or --join, not both")
+	case f.playing != nil || !serves && (f.given("record") || f.given("verify")):
+		return Usagef("a replay needs no network, and only the server can --record or --verify a match")
+	case f.given("tls-cert") != f.given("tls-key"):
+		return Usagef("--tls-cert and --tls-key go together")
+	case min(n.link.Lag, n.link.Jitter) < 0 || max(n.link.Lag, n.link.Jitter) > 2*time.Second:
+		return Usagef("--lag and --jitter need a time from 0 to 2s")
+	case f.given("token") && n.token == "":
+		return Usagef("--token is empty: leave it out for a match that anyone may join")
+	case serves:
+		return n.checkAddress()
+	}
+	if u, err := url.Parse(n.join); err != nil || u.Scheme != "ws" && u.Scheme != "wss" || u.Hostname() == "" {
+		return Usagef("--join %q needs an address such as ws://127.0.0.1:7777", n.join)
+	}
+	return nil
+}
+
+// checkAddress also makes an address with no host one of the loopback.
+func (n *networkFlags) checkAddress() error {
+	host, port, err := net.SplitHostPort(n.serve)
+	if err != nil {
+		host, port = "", n.serve
+	}
+	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
+		return Usagef("--serve %q needs an address such as 127.0.0.1:7777", n.serve)
+	}
+	n.serve = net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port)
+	return nil
+}
+
+// connect makes the run a server or a client, if the flags ask for one.
+func (r *run) connect() error {
+	if !r.networked() {
+		return nil
+	}
+	n := r.network
+	n.token, n.link.Seed = cmp.Or(n.token, os.Getenv("SHOAL_TOKEN")), r.seed
+	if r.given("serve") {
+		return r.serve(n, slog.New(slog.NewJSONHandler(r.cmd.ErrOrStderr(), nil)))
+	}
+	// Each server gets a key of its own, so that none can use it on another.
+	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", playerSecret(), n.join, n.name))
+	return r.app.Use(netplay.Join(func() netplay.Conn { return netplay.Dial(n.join) }, netplay.ClientOptions{
+		Name: n.name, Token: n.token, Key: hex.EncodeToString(key[:]), Link: n.link,
+		Log: slog.New(slog.NewTextHandler(r.cmd.ErrOrStderr(), nil)),
+	}))
+}
+
+// pace returns what a run with no window calls after each tick. On a network, that
+// waits until the next is due.
+func (r *run) pace() func() error {
+	if !r.networked() {
+		return func() error { return nil }
+	}
+	step := time.Duration(float64(ecs.ReadResource[app.Clock](r.app.World()).Step) * float64(time.Second))
+	due := time.Now()
+	return func() error {
+		if due = due.Add(step); time.Since(due) > mostBehind {
+			due = time.Now()
+		}
+		time.Sleep(time.Until(due))
+		return nil
+	}
+}
+
+// networkReport is the part of the report about the network.
+type networkReport struct {
+	Role        string `json:"role"`
+	Player      int    `json:"player"`
+	Hash        string `json:"replicated_hash"`
+	Corrections uint64 `json:"corrections"`
+	Sent        uint64 `json:"bytes_sent"`
+	Received    uint64 `json:"bytes_received"`
+}
+
+func (r *run) networkReport() *networkReport {
+	if !r.networked() {
+		return nil
+	}
+	s := ecs.ReadResource[netplay.Session](r.app.World())
+	return &networkReport{s.Role.String(), s.Player, fmt.Sprintf("%016x", netplay.Hash(r.app.World())), s.Corrections, s.Sent, s.Received}
+}

@@ -1,0 +1,36 @@
+package launch
+
+import (
+	"crypto/rand"
+	"log/slog"
+	"net/url"
+	"strings"
+	"syscall/js"
+)
+
+// pageSetting returns a value from the page's address: after its "?", or after its
+// "#", which the browser does not send to the web server.
+func pageSetting(name string) string {
+	location := js.Global().Get("location")
+	if !location.Truthy() {
+		return ""
+	}
+	query := strings.TrimPrefix(location.Get("search").String(), "?") + "&" + strings.TrimPrefix(location.Get("hash").String(), "#")
+	values, _ := url.ParseQuery(query) // it keeps the pairs that it can read
+	return values.Get(name)
+}
+
+// playerSecret returns a secret that lasts across reloads of the page, if it may.
+func playerSecret() (secret string) {
+	const item = "shoal-player"
+	secret = rand.Text()
+	defer func() { _ = recover() }() // a browser may forbid storage
+	storage := js.Global().Get("localStorage")
+	if kept := storage.Call("getItem", item); kept.Truthy() {
+		return kept.String()
+	}
+	storage.Call("setItem", item, secret)
+	return secret
+}
+
+func (*run) serve(networkFlags, *slog.Logger) error { return Usagef("a browser cannot --serve") }
