@@ -96,6 +96,7 @@ func (a *App) setUp(s *system) error {
 			`use ReaderOf, ReadResource or the tag ecs:"read", or a resource from Provide`, name, s.phase))
 	}
 	if s.failure != nil {
+		s.protect(a.world.Recover)
 		s.access.Close()
 		s.rules, s.gates = own, nil
 		return takeFailure([]*system{s})

@@ -133,7 +133,7 @@ func (q *selection) isNews(number int, version uint64) bool {
 }
 
 func (q *selection) see(number int, version uint64) {
-	if q.scope.parallel {
+	if q.scope.inParallel() {
 		panic("ecs: a query with a Changed filter was run in the body of a parallel query: run it before")
 	}
 	q.seen = grown(q.seen, number+1)

@@ -169,14 +169,16 @@ func (c *crew) addTask(k *chunk) {
 
 func (c *crew) run(step func(int)) {
 	s, tasks := c.scope, c.tasks[:c.count]
-	c.extra, s.parallel = 0, true
+	c.extra = 0
+	s.setParallel(true)
 	defer func() {
 		if s.parallel { // the body panicked
-			s.parallel, c.tasks = false, nil
+			s.setParallel(false)
+			c.tasks = nil
 		}
 	}()
 	c.loop.Run(s.world.jobs, len(tasks), step)
-	s.parallel = false
+	s.setParallel(false)
 
 	c.reserveIDs()
 	drew := false

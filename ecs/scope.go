@@ -63,7 +63,7 @@ func enter(from Scope) *scope {
 	switch {
 	case s.sealed:
 		panic(fmt.Sprintf("ecs: system %q asked for access while it ran: ask in its set-up, and keep the handle", s.name))
-	case s.parallel:
+	case s.inParallel():
 		panic("ecs: a handle was made in the body of a parallel query: make it before the query")
 	}
 	s.mustOwn()
@@ -106,24 +106,38 @@ func (s *scope) mustOwn() {
 
 // mustBeSerial panics unless the caller is alone in its scope.
 func (s *scope) mustBeSerial(call, instead string) {
-	if s.parallel {
+	if s.inParallel() {
 		panic("ecs: " + call + " was called in the body of a parallel query: use " + instead)
 	}
 	s.mustOwn()
 }
 
-// hold makes structural changes wait until the matching release.
+// inParallel reports whether the caller is the body of a parallel query. Outside a
+// guard, one system may mix its own handles with the world's, so any such query
+// marks the world too.
+func (s *scope) inParallel() bool { return s.parallel || s.world.root.parallel }
+
+// hold makes the world's structural changes wait until the matching release,
+// whatever the scope of the loop. A system's always wait, and a guard or a parallel
+// query has held the world already.
 func (s *scope) hold() {
 	s.mustOwn()
-	if !s.parallel {
-		s.busy++
+	if w := s.world; !w.guarded && !w.root.parallel {
+		w.root.busy++
 	}
 }
 
 func (s *scope) release() {
-	if !s.parallel {
-		s.busy--
-		s.settle()
+	if w := s.world; !w.guarded && !w.root.parallel {
+		w.root.busy--
+		w.root.settle()
+	}
+}
+
+// setParallel marks the start or the end of the body of a parallel query.
+func (s *scope) setParallel(on bool) {
+	if s.parallel = on; !s.world.guarded {
+		s.world.root.parallel = on
 	}
 }
 

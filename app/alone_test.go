@@ -1,0 +1,66 @@
+package app_test
+
+import (
+	"testing"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+)
+
+// A system that has the whole world may mix the world's handles with its own.
+
+func TestTheWorldsChangesWaitForTheLoopOfASystemThatHasIt(t *testing.T) {
+	a := newApp(t, app.Config{ChunkRows: 4})
+	ecs.BundleOf[Ember](a.World()).SpawnN(10, Ember{})
+	visits, left := map[ecs.Entity]int{}, -1
+	a.Add(app.Tick, "douse", func(s *app.Setup) func() {
+		w, q := s.World(), ecs.QueryOf[heats](s)
+		return func() {
+			for c := range q.Chunks() {
+				for _, e := range c.Entities {
+					visits[e]++
+					w.Despawn(e)
+				}
+			}
+			left = w.Len()
+		}
+	})
+	if must(t, a.Step(1)); len(visits) != 10 || left != 0 {
+		t.Errorf("visited %v, and %d were left after the loop", visits, left)
+	}
+}
+
+func TestAParallelBodyIsGuardedAgainstHandlesOfEitherKind(t *testing.T) {
+	for _, worldsQuery := range []bool{false, true} {
+		a := newApp(t, app.Config{Workers: 1})
+		ecs.BundleOf[Ember](a.World()).Spawn(Ember{})
+		a.Add(app.Tick, "douse", func(s *app.Setup) func() {
+			var loop, change ecs.Scope = s, s.World()
+			if worldsQuery {
+				loop, change = change, loop
+			}
+			q := ecs.QueryOf[heats](loop)
+			return func() { q.Parallel(func(c heats, _ *ecs.Task) { change.Despawn(c.Entities[0]) }) }
+		})
+		wantError(t, a.Step(1), `"douse"`, "use Task.Despawn")
+		if w := a.World(); !w.Alive(ecs.BundleOf[Ember](w).Spawn(Ember{})) || w.Len() != 2 {
+			t.Errorf("%d entities after the failure, want 2", w.Len())
+		}
+	}
+}
+
+func TestASetUpThatPanicsInALoopLeavesTheWorldAtRest(t *testing.T) {
+	a := newApp(t, app.Config{})
+	embers := ecs.BundleOf[Ember](a.World())
+	embers.Spawn(Ember{})
+	a.Add(app.Tick, "survey", func(s *app.Setup) func() {
+		for range ecs.QueryOf[heats](s.World()).Chunks() {
+			panic("too hot")
+		}
+		return nil
+	})
+	wantError(t, a.Start(), `"survey"`, "too hot")
+	if !a.World().Alive(embers.Spawn(Ember{})) {
+		t.Error("changes still wait for the loop")
+	}
+}
