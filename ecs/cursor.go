@@ -10,12 +10,16 @@ type cursor struct {
 	pool       *component   // leads the iteration, if not nil
 	begun      bool         // the pool has been taken
 	all        bool         // take chunks whether or not they have changed
+	pools      uint64       // the version of the watched pools, with the loop's own writes
 }
 
 // begin starts a loop, and holds structural changes until its scope is released.
 func (q *selection) begin(cur *cursor) {
 	q.scope.hold()
-	cur.all = q.watched == nil || q.poolsChanged()
+	if cur.all = q.watched == nil; !cur.all {
+		cur.pools = q.poolVersion()
+		cur.all = q.isNews(0, cur.pools)
+	}
 	q.start(cur)
 }
 
@@ -61,7 +65,7 @@ func (q *selection) advance(cur *cursor) bool {
 func (q *selection) visit(cur *cursor) bool {
 	if !q.advance(cur) {
 		if q.watched != nil {
-			q.see(0, q.poolVersion())
+			q.see(0, cur.pools)
 		}
 		return false
 	}
@@ -86,8 +90,6 @@ func (q *selection) take(cur *cursor, buffer *[nodeBatch]Entity) []Entity {
 	cur.entities = cur.entities[n:]
 	return q.sift(buffer[:n], cur.pool, cur.pool != nil)
 }
-
-func (q *selection) poolsChanged() bool { return q.isNews(0, q.poolVersion()) }
 
 // Versions only rise, so their sum changes when any of them does. It starts at 1
 // to differ from a chunk that was never seen.

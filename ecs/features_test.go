@@ -64,6 +64,38 @@ func TestAPoolChangesAsOneChunk(t *testing.T) {
 	}
 }
 
+func TestChangedSeesAnEntityThatComesToMatch(t *testing.T) {
+	inBothStores(t, func(t *testing.T, storage ecs.Storage) {
+		w := ecs.NewWorld()
+		ecs.Register[Stunned](w, storage)
+		e, stun := spawnMovers(w, 1)[0], ecs.StoreOf[Stunned](w)
+		with := ecs.NodesOf[node[Velocity]](w, ecs.Changed[Position](), ecs.With[Stunned]())
+		without := ecs.NodesOf[node[Velocity]](w, ecs.Changed[Position](), ecs.Without[Stunned]())
+		var got []int
+		for _, change := range []func(){func() {}, func() { stun.Set(e, Stunned{}) }, func() { stun.Remove(e) }, func() {}} {
+			change()
+			got = append(got, len(slices.Collect(with.All())), len(slices.Collect(without.All())))
+		}
+		if want := []int{0, 1, 1, 0, 0, 1, 0, 0}; !slices.Equal(got, want) {
+			t.Errorf("nodes %v, want %v", got, want)
+		}
+	})
+}
+
+func TestChangedSeesWhatAStoreWroteDuringItsLoop(t *testing.T) {
+	inBothStores(t, func(t *testing.T, storage ecs.Storage) {
+		w := ecs.NewWorld()
+		ecs.Register[Position](w, storage)
+		ids, watcher := spawnMovers(w, 2), ecs.NodesOf[node[Position]](w, ecs.Changed[Position]())
+		for range watcher.All() {
+			ecs.StoreOf[Position](w).Get(ids[0]).X++
+		}
+		if next, last := len(slices.Collect(watcher.All())), len(slices.Collect(watcher.All())); next != 2 || last != 0 {
+			t.Errorf("%d nodes and then %d, want 2 and 0", next, last)
+		}
+	})
+}
+
 func TestSetOverwritesAtOnceUnlessAChangeWaits(t *testing.T) {
 	w := ecs.NewWorld()
 	ids, pos := spawnMovers(w, 2), ecs.StoreOf[Position](w)

@@ -34,7 +34,8 @@ func Without[T any]() Filter { return Filter{without, reflect.TypeFor[T]()} }
 // Changed keeps the entities that have a T, in chunks that may have changed since
 // this query last visited them: someone else was handed their T for writing, or
 // rows came, went or moved. A pool counts as one chunk. With several such filters,
-// any one is enough. It declares a read of T.
+// any one is enough. It declares a read of T. Each [Sparse] component that the query
+// needs or excludes is watched and declared in the same way.
 //
 // It errs towards yes, and after [World.Restore] everything has changed. So use
 // it to skip work that would give the same result, not to decide what happens.
@@ -100,8 +101,7 @@ func (q *selection) parse(from Scope, typ reflect.Type, kind reflect.Kind, filte
 		}
 		q.require(c, f.kind != without)
 		if f.kind == changed {
-			q.watched = append(q.watched, c)
-			q.scope.declare(c, c.name, false)
+			q.watch(c)
 		}
 	}
 	if s := q.scope; s.name != "" && !s.observer {
@@ -116,7 +116,19 @@ func (q *selection) parse(from Scope, typ reflect.Type, kind reflect.Kind, filte
 			panic(fmt.Sprintf("ecs: %s both needs %s and is Without it, so nothing can match: drop one", name, c.name))
 		}
 	}
+	if q.watched != nil { // joining or leaving a pool makes an entity match, and moves no row
+		for _, c := range slices.Concat(q.needPool, q.banPool) {
+			q.watch(c)
+		}
+	}
 	q.despawns = newOrder(func(Entity, *struct{}) { q.despawnAll() })
+}
+
+func (q *selection) watch(c *component) {
+	if !slices.Contains(q.watched, c) {
+		q.watched = append(q.watched, c)
+		q.scope.declare(c, c.name, false)
+	}
 }
 
 func (q *selection) addField(path string, f reflect.StructField, kind reflect.Kind) {

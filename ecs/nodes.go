@@ -97,7 +97,13 @@ func (q *selection) fillAny(cur *cursor, batch unsafe.Pointer, size uintptr) int
 	var buffer [nodeBatch]Entity
 	for len(cur.entities) > 0 || q.visit(cur) {
 		if entities := q.take(cur, &buffer); len(entities) > 0 {
-			q.gather(batch, size, entities)
+			if q.watched == nil {
+				q.gather(batch, size, entities)
+			} else { // its own writes are no news to it, but those of the loop's body are
+				before := q.poolVersion()
+				q.gather(batch, size, entities)
+				cur.pools += q.poolVersion() - before
+			}
 			return len(entities)
 		}
 	}
