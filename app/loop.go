@@ -88,8 +88,11 @@ func (a *App) Frame(delta time.Duration) error {
 			if err := a.tick(); err != nil {
 				return err
 			}
+			if a.control.Paused {
+				break
+			}
 		}
-		if a.control.Hold {
+		if a.control.Hold || a.control.Paused {
 			a.frame.Alpha = 1
 		}
 		return a.endFrame(Frame, Draw, Compose)

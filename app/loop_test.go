@@ -160,3 +160,15 @@ func TestPerFrameSystemsLeaveTheHashAlone(t *testing.T) {
 		t.Error("the hashes differ")
 	}
 }
+
+func TestATickThatPausesIsTheLastOfItsFrame(t *testing.T) {
+	a := newApp(t, app.Config{})
+	a.Add(app.Tick, "break", func(s *app.Setup) func() {
+		control := ecs.ResourceOf[app.Control](s)
+		return func() { control.Paused = true }
+	})
+	frames(t, a, 1, 60*time.Millisecond)
+	if alpha := ecs.ReadResource[app.FrameClock](a.World()).Alpha; ticks(a) != 1 || alpha != 1 {
+		t.Errorf("%d ticks and an alpha of %v, want 1 and 1", ticks(a), alpha)
+	}
+}
