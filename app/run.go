@@ -38,6 +38,10 @@ func (a *App) runPlan(p plan) error {
 			}
 		}
 		for _, s := range b.systems {
+			if s.phase.draws() && s.access.Pending() && !s.failed() {
+				s.failure = &SystemError{System: s.name, Err: fmt.Errorf("it despawned, linked or labelled an entity, "+
+					"but phase %v only reads the simulation: do that in a phase of the tick", s.phase)}
+			}
 			s.protect(s.access.Sync)
 			a.check(s)
 			if s.retired {

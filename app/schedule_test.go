@@ -398,6 +398,13 @@ func TestDrawingCannotAskToWriteTheSimulation(t *testing.T) {
 	wantError(t, d.Start(), `"paint"`, "asks to write Names", "ReadResource")
 }
 
+func TestDrawingCannotDespawn(t *testing.T) {
+	a := newApp(t, app.Config{})
+	e := ecs.BundleOf[Ember](a.World()).Spawn(Ember{})
+	a.Add(app.Draw, "cull", func(s *app.Setup) func() { return func() { s.Despawn(e) } })
+	wantError(t, a.Draw(), `"cull"`, "phase Draw only reads", "phase of the tick")
+}
+
 func TestTheScheduleAsDOT(t *testing.T) {
 	d := newDiary(t)
 	d.add(app.Tick, "a")

@@ -91,6 +91,9 @@ func (a *Access) WritesState() (name string, ok bool) {
 	return "", false
 }
 
+// Pending reports whether the system has structural changes that wait for Sync.
+func (a *Access) Pending() bool { return len(a.state.list) > 0 }
+
 // Sync applies the system's structural changes, in the order that it made them.
 // It panics inside a query or [World.Guard].
 func (a *Access) Sync() {
