@@ -6,9 +6,9 @@ import "unsafe"
 // is in place. Overwriting a T does not call it.
 //
 // Hooks of every kind run on one thread, in the order that they were added, as
-// the change is applied. They use handles made from the world; the structural
-// changes that they make are applied straight after the one that called them.
-// [World.Restore] calls no hooks.
+// the change is applied. They use handles made from the world. The structural
+// changes that they make wait behind those already made through such handles, and
+// come before the next of any system. [World.Restore] calls no hooks.
 func OnAdd[T any](w *World, hook func(e Entity, value *T)) {
 	c := componentOf[T](enter(w).world)
 	c.added = append(c.added, func(e Entity, p unsafe.Pointer) { hook(e, (*T)(p)) })

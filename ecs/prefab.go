@@ -75,7 +75,8 @@ func (w *World) capture(root Entity) *prefab {
 // Prefabs spawns copies of prefabs and of living entities.
 //
 // A copy is deep, and has copies of the original's descendants. An Entity field
-// that led to a member of the family leads to that member's copy. The root has no
+// that led to a member of the family leads to that member's copy, also in a struct,
+// array or slice, but not behind a pointer, map or interface. The root has no
 // parent, and nothing has labels or a UUID.
 type Prefabs struct {
 	scope  *scope
