@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"runtime/debug"
 
+	"github.com/shoal/shoal/event"
 	"github.com/shoal/shoal/internal/blame"
 )
 
-// SystemError reports a system that panicked, or called [Setup.Fail].
+// SystemError reports a system that panicked, or called [Setup.Fail], or a listener
+// of [Ticking] or [Ticked] that panicked.
 type SystemError struct {
 	System string
 	// Err is what the system failed or panicked with.
@@ -42,4 +44,13 @@ func (s *system) protect(run func()) {
 		s.failure = &SystemError{System: s.name, Err: err, Stack: string(debug.Stack()), where: blame.Place()}
 	}()
 	run()
+}
+
+// announce publishes an event, and reports a listener's panic as that of a system.
+func announce[T any](bus *event.Bus, name string, news T) error {
+	listeners := system{name: name}
+	if listeners.protect(func() { event.Publish(bus, news) }); listeners.failed() {
+		return listeners.failure
+	}
+	return nil
 }

@@ -3,8 +3,6 @@ package app
 import (
 	"math"
 	"time"
-
-	"github.com/shoal/shoal/event"
 )
 
 // Clock is the resource that tells the time to a tick.
@@ -171,7 +169,9 @@ func (c *Control) step() bool {
 }
 
 func (a *App) tick() error {
-	event.Publish(&a.bus, Ticking{})
+	if err := announce(&a.bus, "listener of app.Ticking", Ticking{}); err != nil {
+		return err
+	}
 	start := a.now()
 	if err := a.simulate(); err != nil {
 		return err
@@ -179,8 +179,7 @@ func (a *App) tick() error {
 	a.clock.Tick++
 	a.frame.Ticks++
 	a.world.TrimEvents()
-	event.Publish(&a.bus, Ticked{a.clock.Tick, a.now() - start})
-	return nil
+	return announce(&a.bus, "listener of app.Ticked", Ticked{a.clock.Tick, a.now() - start})
 }
 
 func (a *App) endFrame(phases ...Phase) error {

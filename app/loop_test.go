@@ -172,3 +172,14 @@ func TestATickThatPausesIsTheLastOfItsFrame(t *testing.T) {
 		t.Errorf("%d ticks and an alpha of %v, want 1 and 1", ticks(a), alpha)
 	}
 }
+
+func TestAPanicInAListenerOfTicksIsAnErrorWithItsLine(t *testing.T) {
+	a := newApp(t, app.Config{})
+	stop := event.Subscribe(a.Bus(), func(app.Ticking) { panic("not ready") })
+	wantError(t, a.Step(1), "listener of app.Ticking", "panicked at", "not ready")
+	stop()
+	event.Subscribe(a.Bus(), func(app.Ticked) { panic("no score") })
+	if wantError(t, a.Step(2), "listener of app.Ticked", "panicked at", "no score"); ticks(a) != 1 {
+		t.Errorf("%d ticks, want 1", ticks(a))
+	}
+}
