@@ -35,3 +35,9 @@ func TestAMistakeInTheSetUpIsAnErrorWithItsLine(t *testing.T) {
 		t.Errorf("error %v; closed %v", err, closed)
 	}
 }
+
+func TestANegativeTickRateIsAnError(t *testing.T) {
+	if _, err := shoal.New(shoal.Game{TickRate: -1}, app.Config{}); err == nil || !strings.Contains(err.Error(), "TickRate is -1") {
+		t.Errorf("error %v", err)
+	}
+}

@@ -32,6 +32,9 @@ type Game struct {
 
 // New returns the game as an app with the default plugins.
 func (game Game) New(config app.Config, sound audio.Output) (_ *app.App, err error) {
+	if game.TickRate < 0 {
+		return nil, fmt.Errorf("the game's TickRate is %d: it needs a number of ticks a second, or 0 for 60", game.TickRate)
+	}
 	if config.TickRate == 0 {
 		config.TickRate = game.TickRate
 	}
