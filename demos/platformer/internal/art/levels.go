@@ -1,0 +1,103 @@
+package main
+
+// The fox jumps 3 tiles up or 4 across, and 8 up from a mushroom.
+
+func hills() *level {
+	v := newLevel("The Evening Hills", 11)
+	v.flat(1)
+	v.step(-5).flat(11).put("hero", 3).sign(6, 0, "Arrows or A and D to run")
+	v.slope(4, 1).trail()
+	v.flat(4)
+	v.slope(2, -2)
+	v.flat(5).sign(2, 0, "Space to jump. Hold it to go higher")
+	v.step(2).flat(5).coins(1, 0, 3, 0)
+	v.step(-2).flat(10).sign(1, 0, "Land on beetles").put("beetle", 7).coins(4, 2, 5, 1)
+	v.step(1).flat(3)
+	v.gap(3).coins(-1, 1, 5, 1.6)
+	v.flat(11).deck(2, 2, 3).deck(6, 4, 4).coins(2, 2, 3, 0).coins(6, 4, 4, 0).put("beetle", 8)
+	v.slope(2, -1)
+	v.flat(4).put("lantern", 1)
+	v.gap(9).mover("lift", 1, 0, 6, 0).coins(2, 1.5, 5, 1).mover("wasp", 3, 5, 4, 0)
+	v.flat(3)
+	v.slope(2, 2).trail()
+	v.flat(7).put("beetle", 4).deck(2, 3, 4).coins(2, 3, 4, 0)
+	v.slope(4, -1)
+	v.flat(9).put("thorns", 3, 4).coins(1.5, 1.2, 5, 1.6)
+	v.flat(6).put("mushroom", 3).coins(3, 4, 1, 0).coins(3, 5, 1, 0).coins(3, 6, 1, 0)
+	v.step(5).flat(7).put("lantern", 2).add(5, 0.4, object{kind: "heart"})
+	v.gap(13).deck(2, 0, 3).deck(8, -1, 3).coins(2, 0, 3, 0).coins(8, -1, 3, 0).mover("wasp", 6, 3, 0, -4)
+	v.step(-2).flat(4)
+	v.slope(6, -1).trail()
+	v.flat(17).twins(2, 0, 6, 9).deck(5, 9, 10).coins(8, 9, 3, 0).coins(8, 10, 7, 0).put("beetle", 9, 13)
+	v.sign(12, 9, "Down and Space to drop through planks")
+	v.step(1).flat(4).put("lantern", 1)
+	v.gap(3).coins(0, 1.6, 3, 0.7)
+	v.flat(3)
+	v.gap(5).mover("lift", 2, 0, 0, 4).coins(1, 5, 3, 0)
+	v.step(4).flat(8).put("beetle", 5).coins(2, 2, 4, 0)
+	v.slope(3, -2).trail()
+	v.flat(7).put("thorns", 3).mover("wasp", 1, 4, 5, 0)
+	v.gap(10).mover("lift", 1, 0, 7, 0).coins(2, 1, 6, 1.5)
+	v.flat(4)
+	v.slope(4, 1).trail()
+	v.flat(9).exit(5, "level.cliffs")
+	v.step(6).flat(2)
+	return v
+}
+
+func cliffs() *level {
+	v := newLevel("The Moonlit Cliffs", 11)
+	v.flat(1)
+	v.step(-5).flat(10).put("hero", 3).sign(6, 0, "The lighthouse is not far now")
+	v.slope(2, 2).trail()
+	v.flat(4)
+	v.gap(3).coins(-1, 1, 5, 1.6)
+	v.flat(7).put("beetle", 4)
+	v.gap(14).deck(2, 1, 3).deck(7, 3, 2).deck(11, 1, 2).coins(2, 1, 3, 0).coins(7, 3, 2, 0).mover("wasp", 5, 6, 5, 0)
+	v.flat(3)
+	v.slope(4, -1).trail()
+	v.flat(14).put("lantern", 1).put("thorns", 5, 6, 10, 11).coins(4, 1.4, 4, 1.4).coins(9, 1.4, 4, 1.4)
+	v.gap(18).mover("lift", 1, 0, 5, 0).deck(9, 1, 2).mover("lift", 13, 1, 3, 2).coins(2, 1.5, 4, 0).coins(9, 1, 2, 0).coins(13, 4, 4, 0)
+	v.step(3).flat(9).put("beetle", 4, 7).deck(3, 3, 3).add(4, 3.4, object{kind: "heart"})
+	v.slope(3, -2).trail()
+	v.flat(7).put("lantern", 1).put("mushroom", 5).coins(5, 5, 1, 0).coins(5, 6, 1, 0).coins(5, 7, 1, 0)
+	v.step(6).flat(5).coins(1, 0, 3, 0)
+	v.gap(3).mover("wasp", 1, 5, 0, -5)
+	v.step(-1).flat(3)
+	v.gap(3).coins(0, 1.5, 3, 0.7)
+	v.step(-1).flat(3)
+	v.gap(3).mover("wasp", 1, -1, 0, 5)
+	v.step(-1).flat(4)
+	v.slope(6, -1).trail()
+	v.flat(17).put("lantern", 0).twins(3, 0, 7, 9).deck(6, 9, 9).coins(9, 9, 6, 0).coins(9, 10, 6, 0).put("beetle", 8, 11, 14)
+	v.gap(12).mover("lift", 1, 0, 9, 0).mover("wasp", 6, 4, 0, -3).coins(2, 1, 8, 1.5)
+	v.flat(4).put("lantern", 2)
+	v.slope(4, 1)
+	v.flat(8).put("thorns", 3, 4).coins(2, 1.4, 4, 1.4)
+	v.gap(5).mover("lift", 2, 0, 0, 3).coins(1, 4, 3, 0)
+	v.step(3).flat(6).put("beetle", 3)
+	v.gap(12).deck(2, 0, 2).deck(7, -1, 3).coins(2, 0, 2, 0).coins(7, -1, 3, 0).mover("wasp", 3, 4, 6, 0)
+	v.step(-2).flat(3)
+	v.slope(4, -1).trail()
+	v.flat(13).prop("lighthouse", 7).exit(7, "won")
+	v.step(6).flat(2)
+	return v
+}
+
+func title() *level {
+	v := newLevel("", 15)
+	v.flat(8).prop("cherry", 2).put("hero", 6)
+	v.slope(4, -1)
+	v.flat(7)
+	v.slope(2, 2)
+	v.flat(6).prop("oak", 4).put("mushroom", 1)
+	return v
+}
+
+func finale() *level {
+	v := newLevel("", 17)
+	v.flat(17).prop("fir", 1).prop("cherry", 4).put("hero", 7)
+	v.slope(2, 1)
+	v.flat(8).prop("lighthouse", 3).add(3, 7.5, object{kind: "beacon"})
+	return v
+}

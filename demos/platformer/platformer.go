@@ -1,0 +1,22 @@
+// Package platformer is Ember, a game in which a fox runs and jumps its way to a
+// lighthouse. The game is the Lua in this folder, which shoal run also plays; this
+// file only builds it into the shoal command.
+package platformer
+
+import (
+	"embed"
+
+	"github.com/shoal/shoal"
+	"github.com/shoal/shoal/demos"
+	"github.com/shoal/shoal/script"
+)
+
+//go:generate go run ./internal/art .
+
+//go:embed *.lua art maps sounds
+var files embed.FS
+
+// Game returns the game. It has no options.
+func Game(demos.Options) shoal.Game {
+	return shoal.Game{Files: files, Setup: script.Plugin(script.Options{})}
+}
