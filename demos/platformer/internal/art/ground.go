@@ -111,7 +111,7 @@ func (t theme) sea(row, frame int) *canvas {
 
 // gloom darkens the bottom of the map.
 func (t theme) gloom() *canvas {
-	c := studio.Shade(span/4, 170, 1, func(_, y float64) ink { return hex(t.soil[2]).Lit(0.55).Fade(0.7 * studio.Ease(0, 200, y)) })
+	c := studio.Shade(span/4, 170, 1, func(_, y float64) ink { return hex(0x101a50).Fade(0.5 * studio.Ease(0, 200, y)) })
 	c.Step = 1
 	return c
 }

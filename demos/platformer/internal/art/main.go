@@ -56,7 +56,7 @@ func evening() theme {
 		haze: 0xffdcb4, cloud: 0xfff0e0, peak: 0x7f78bc, peakLit: 0xc4a0cc, far: 0x6f9cb4, near: 0x3c7f8a,
 		grass: [3]uint32{0xcdee62, 0x76c043, 0x3d8a45}, soil: [3]uint32{0x96624c, 0x744642, 0x4c2f3b},
 		leaves: [3]uint32{0xbfe060, 0x5aa84c, 0x2b6e52}, bloom: [3]uint32{0xffd9d0, 0xf590a8, 0xb0558c},
-		water: [3]uint32{0xe8fbff, 0x52bcd8, 0x2a68a8}, motes: "#c0fff0b0",
+		water: [3]uint32{0xffffff, 0x5cdcf0, 0x3890d8}, motes: "#c0fff0b0",
 	}
 }
 
