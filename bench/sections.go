@@ -8,6 +8,7 @@ import (
 	"github.com/shoal/shoal/bench/internal/maps"
 	"github.com/shoal/shoal/bench/internal/media"
 	"github.com/shoal/shoal/bench/internal/panels"
+	"github.com/shoal/shoal/bench/internal/saves"
 	"github.com/shoal/shoal/bench/internal/scripts"
 	"github.com/shoal/shoal/bench/internal/space"
 	"github.com/shoal/shoal/bench/internal/sprites"
@@ -34,5 +35,6 @@ func sections() []section {
 		{"Media", media.Rows()},
 		{"Scripts", scripts.Rows()},
 		{"Inspector", panels.Rows()},
+		{"Saves", saves.Rows()},
 	}
 }

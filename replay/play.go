@@ -82,9 +82,12 @@ func Play(a *app.App, r *Recording, worlds Worlds) (*Player, error) {
 // Err returns the [*Desync], or other fault, that playing has met so far.
 func (p *Player) Err() error { return p.err }
 
+// Played returns how many of the recording's ticks lie behind.
+func (p *Player) Played() uint64 { return p.timeline.now - p.origin }
+
 func (p *Player) supply(_ uint64, in *input.Tick) {
 	c := &p.cursor
-	if played := p.timeline.now - p.origin; played != c.ticks { // it was rewound
+	if played := p.Played(); played != c.ticks { // it was rewound
 		for *c = p.recording.start(); c.peek() != 0 && (c.ticks < played || c.peek() != tickRecord); {
 			c.next(played - c.ticks)
 		}

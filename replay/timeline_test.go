@@ -84,3 +84,13 @@ func TestAReplayFollowsARewind(t *testing.T) {
 		t.Errorf("%v; hash %x, want %x", player.Err(), g.hash(), played.hash())
 	}
 }
+
+func TestARecordedTickAllocatesNothing(t *testing.T) {
+	g := newGarden(t)
+	g.record(1, func() {
+		must(t, g.Step(5000)) // so that the buffer has grown
+		if allocs := testing.AllocsPerRun(1000, func() { _ = g.Step(1) }); allocs > 0 {
+			t.Errorf("%v allocations a tick", allocs)
+		}
+	})
+}

@@ -75,7 +75,9 @@ func (r *run) observe(play func(*run) error) error {
 		return err
 	}
 	err = r.verified(verifier, play(r))
-	file.unwanted = errors.Is(err, window.ErrNoDisplay)
+	if errors.Is(err, window.ErrNoDisplay) {
+		file.unwanted = true
+	}
 	if failed := cmp.Or(recorder.Close(), file.Close()); failed != nil {
 		return cmp.Or(err, fmt.Errorf("--record: %w", failed))
 	}

@@ -121,10 +121,14 @@ func (f *Flags) warnOf(p *playing, version int) {
 	}
 }
 
-// err returns what went wrong in playing, if a recording was played.
-func (p *playing) err() error {
-	if p == nil || p.player.Err() == nil {
-		return nil
+// playedWrongly returns what went wrong with the recording, if one was played.
+func (r *run) playedWrongly(interrupted bool) error {
+	switch p := r.playing; {
+	case p == nil:
+	case p.player.Err() != nil:
+		return fmt.Errorf("%s: %w", p.name, p.player.Err())
+	case p.player.Played() < p.Ticks && r.headless && !interrupted && !r.given("ticks"):
+		return fmt.Errorf("%s: the game quit after %d ticks, and the recording goes on to %d", p.name, p.player.Played(), p.Ticks)
 	}
-	return fmt.Errorf("%s: %w", p.name, p.player.Err())
+	return nil
 }

@@ -73,7 +73,7 @@ func (f *Flags) run(game Game, seed uint64, sound audio.Output, play func(*run) 
 	if err := r.observe(play); err != nil {
 		return err
 	}
-	return cmp.Or(r.finish(), r.playing.err())
+	return cmp.Or(r.finish(), r.playedWrongly(interrupted.Err() != nil))
 }
 
 func (r *run) prepare() error {

@@ -1,0 +1,64 @@
+// Package saves measures saving, loading and recording, on the fish demo.
+package saves
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+
+	"github.com/shoal/shoal"
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/bench/internal/harness"
+	"github.com/shoal/shoal/demos"
+	"github.com/shoal/shoal/demos/fish"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/replay"
+	"github.com/shoal/shoal/save"
+)
+
+const crowd = 100_000
+
+// Rows returns the rows of this section.
+func Rows() []harness.Row {
+	return []harness.Row{
+		{Name: "encode a save of 100,000 fish", Unit: "sort", Measure: withSave(func(s *save.Saves, _ []byte) error {
+			_, err := s.Encode()
+			return err
+		})},
+		{Name: "load it", Unit: "sort", Measure: withSave((*save.Saves).Decode)},
+		{Name: "a recording of a minute with no input", Unit: "kB", Measure: recordingSize},
+	}
+}
+
+func withSave(work func(*save.Saves, []byte) error) func() (harness.Result, error) {
+	return func() (r harness.Result, err error) {
+		a, err := shoal.New(fish.Game(demos.Options{Count: crowd}), app.Config{Seed: 1})
+		if err != nil {
+			return r, err
+		}
+		defer a.Close()
+		if err := a.Step(10); err != nil {
+			return r, err
+		}
+		saves := ecs.ResourceOf[save.Saves](a.World())
+		data, err := saves.Encode()
+		r = harness.Paired(harness.Timed(1, func() { err = cmp.Or(err, work(saves, data)) }), harness.Sort())
+		r.Note += fmt.Sprintf("; %d bytes a fish", len(data)/crowd)
+		return r, err
+	}
+}
+
+func recordingSize() (r harness.Result, err error) {
+	a, err := shoal.New(fish.Game(demos.Options{Count: 100}), app.Config{Seed: 1})
+	if err != nil {
+		return r, err
+	}
+	defer a.Close()
+	var file bytes.Buffer
+	recorder, err := replay.Record(a, &file, replay.Options{})
+	if err != nil {
+		return r, err
+	}
+	err = cmp.Or(a.Step(3600), recorder.Close())
+	return harness.Result{Value: float64(file.Len()) / 1000, Note: "a checkpoint each second"}, err
+}
