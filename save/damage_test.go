@@ -3,6 +3,7 @@ package save_test
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"io"
 	"log/slog"
 	"math/rand/v2"
@@ -29,10 +30,11 @@ func sample(t testing.TB) (file, body []byte) {
 }
 
 // sealed gives any body good checksums, so that the checks behind them are reached.
-func sealed(t testing.TB, body []byte, size int) []byte {
-	file, err := savefile.Seal(savefile.Header{Game: "Test", Size: int64(size)}, body)
-	must(t, err)
-	return file
+// It is a Zstandard frame of one raw block, which is quick to make.
+func sealed(body []byte, size int) []byte {
+	block := binary.LittleEndian.AppendUint32(nil, uint32(len(body))<<3|1)[:3]
+	file := wire.AppendBlock(wire.Save.Begin(), 'H', fmt.Appendf(nil, `{"game": "Test", "size": %d}`, size))
+	return wire.AppendBlock(file, 'B', slices.Concat([]byte("\x28\xb5\x2f\xfd\x00\x38"), block, body))
 }
 
 func TestABadFileIsRefusedAndTheWorldStays(t *testing.T) {
@@ -82,10 +84,10 @@ func TestBlocksOfLaterReleasesArePassedOver(t *testing.T) {
 func TestDeclaredSizesAreCheckedBeforeMemoryIsTaken(t *testing.T) {
 	_, body := sample(t)
 	huge := binary.AppendUvarint(nil, 1<<30)
-	files := [][]byte{sealed(t, body, 1<<29), sealed(t, body, 1<<40)}
+	files := [][]byte{sealed(body, 1<<29), sealed(body, 1<<40)}
 	for i := 0; i < len(body); i += 3 { // a billion, in place of every kind of number
 		bad := slices.Concat(body[:i], huge, body[i+1:])
-		files = append(files, sealed(t, bad, len(bad)))
+		files = append(files, sealed(bad, len(bad)))
 	}
 	_, saves := busy(t, 4)
 	quiet(t)
@@ -125,7 +127,7 @@ func quiet(t testing.TB) {
 func tryBody(t *testing.T, a *app.App, saves *save.Saves, body []byte) (loaded bool) {
 	w := a.World()
 	before := w.Hash()
-	if err := saves.Decode(sealed(t, body, len(body))); err != nil {
+	if err := saves.Decode(sealed(body, len(body))); err != nil {
 		if w.Hash() != before {
 			t.Fatalf("%v, and the world changed", err)
 		}

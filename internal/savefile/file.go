@@ -76,11 +76,11 @@ func (c Codec) Write(h Header, world *parts.World) ([]byte, error) {
 	if h.Size = int64(len(body)); max(h.Size, cost) > c.Limit {
 		return nil, ErrTooLarge
 	}
-	return Seal(h, body)
+	return seal(h, body)
 }
 
-// Seal returns the file of a header and the bytes of a body.
-func Seal(h Header, body []byte) ([]byte, error) {
+// seal returns the file of a header and the bytes of a body.
+func seal(h Header, body []byte) ([]byte, error) {
 	header, err := json.Marshal(h)
 	if err != nil {
 		return nil, err
