@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/draw"
@@ -94,7 +92,7 @@ func (p *program) drawAPI() []bind.Func {
 	}
 }
 
-func (p *program) drawPolygon(_ *lua.LState, corners []float32, color *draw.Color, outline float32) error {
+func (p *program) drawPolygon(corners []float32, color *draw.Color, outline float32) error {
 	if len(corners)%2 != 0 {
 		return errors.New("the last corner has an x but no y")
 	}

@@ -163,7 +163,7 @@ func (p *program) addState(l *lua.LState, e ecs.Entity, v lua.LValue) error {
 	return nil
 }
 
-func (p *program) declareScript(l *lua.LState, name string, handlers map[string]*lua.LFunction) error {
+func (p *program) declareScript(name string, handlers map[string]*lua.LFunction) error {
 	if p.scripts[name] != nil {
 		return errors.New("script " + name + " is defined twice")
 	}

@@ -128,7 +128,10 @@ func (h *host) startSystem(s *app.Setup) func() {
 	return func() {
 		h.started = true
 		if h.fault == nil {
-			s.Fail(h.absorb(h.program.prepare()))
+			if err := h.absorb(h.program.prepare()); err != nil {
+				s.Fail(err)
+				return
+			}
 		}
 		s.Fail(h.setUp(func(p *program, l *lua.LState) { p.callHandlers(l, startEvent) }))
 	}

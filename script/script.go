@@ -55,7 +55,7 @@ type Options struct {
 }
 
 // Plugin loads the scripts from the app's [asset.Store], and adds their systems. Use
-// it once, after the default plugins.
+// it once, after the default plugins and any system that a script is ordered against.
 //
 // A script's error fails the tick or frame with an [*Error], unless there is a
 // window: then the game pauses and shows it. When the store reloads a script, all

@@ -143,7 +143,7 @@ func setNumber(v lua.LValue, dst reflect.Value) error {
 	case dst.CanUint() && x >= 0 && x < 1<<64 && !dst.OverflowUint(uint64(x)):
 		dst.SetUint(uint64(x))
 	default:
-		return fmt.Errorf("%s does not fit in a %v", lua51.FormatNumber(x), dst.Kind())
+		return fmt.Errorf("%s is out of range for %v", lua51.FormatNumber(x), dst.Kind())
 	}
 	return nil
 }

@@ -175,7 +175,16 @@ func (c *Codec) call(l *lua.LState, fn *function) int {
 	if err != nil {
 		lua51.Raise(l, "%s: %v", fn.name, err)
 	}
-	defer func() { c.Moves++ }()
+	defer func() {
+		c.Moves++
+		switch r := recover().(type) {
+		case nil:
+		case *lua.ApiError:
+			panic(r)
+		default:
+			lua51.Raise(l, "%s: %v", fn.name, r)
+		}
+	}()
 	results := fn.value.Call(args)
 	if last := len(results) - 1; fn.failable {
 		if err, _ := results[last].Interface().(error); err != nil {
