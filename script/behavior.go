@@ -71,7 +71,7 @@ func (p *program) readBranch(l *lua.LState, v lua.LValue, dst *behavior.Node, de
 }
 
 func (p *program) defineTree(l *lua.LState, name string, root behavior.Node) {
-	p.later(l, func() error { return p.tryTree(name, root) })
+	p.rehearsals = append(p.rehearsals, check{placeOf(l), func() error { return p.tryTree(name, root) }})
 	p.plugins = append(p.plugins, placeOf(l).plugin(behavior.Define(name, root)))
 }
 

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"log/slog"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/shoal/shoal/event"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/rescue"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/save"
 	"github.com/shoal/shoal/scene"
@@ -107,7 +109,11 @@ func (h *host) install() error {
 	h.app.Add(app.Tick, Update, h.updateSystem)
 	h.app.Add(app.PostTick, Events, h.eventsSystem, app.After(collision.Detect))
 	h.app.Add(app.Draw, "script.fault", h.faultSystem)
+	event.Subscribe(h.app.Bus(), h.takeFailure)
 	p, err := h.load()
+	if err == nil {
+		err = cmp.Or(p.rehearse()...)
+	}
 	if err == nil {
 		err = h.adopt(p)
 	}
@@ -184,6 +190,15 @@ func (h *host) absorb(err error) error {
 	}
 	h.halt(asError(err))
 	return nil
+}
+
+// takeFailure pauses for an error of one of Go's systems, whose cause may well be a
+// name in a script. If frames still fail after that, the game has to end.
+func (h *host) takeFailure(f *rescue.Failure) {
+	if failure, ok := errors.AsType[*app.SystemError](f.Err); ok && failure.Stack == "" && h.fault == nil && h.options.WaitForFix {
+		h.halt(asError(f.Err))
+		f.Taken = true
+	}
 }
 
 func (h *host) halt(fault *Error) {

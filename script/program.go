@@ -37,6 +37,8 @@ type program struct {
 	plugins []app.Plugin
 	// checks wait until every file has run and every component is known.
 	checks []check
+	// rehearsals need only the former.
+	rehearsals []check
 
 	rand     geom.Rand // of the top level
 	tasks    []*task
@@ -136,10 +138,17 @@ func (h *host) load() (*program, error) {
 	} else if err != nil {
 		return p, err
 	}
-	if err := p.do(bind.Loading, func(_ *program, l *lua.LState) { lua51.Call(l, main) }); err != nil {
-		return p, err
+	return p, p.do(bind.Loading, func(_ *program, l *lua.LState) { lua51.Call(l, main) })
+}
+
+// rehearse tries on apps that are thrown away what could stop the real one from
+// starting. Each of its errors may be nil.
+func (p *program) rehearse() []error {
+	faults := []error{p.checkOrder()}
+	for _, c := range p.rehearsals {
+		faults = append(faults, c.blame(c.run()))
 	}
-	return p, p.checkOrder()
+	return faults
 }
 
 func (p *program) do(mode bind.Mode, body func(p *program, l *lua.LState)) error {

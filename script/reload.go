@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"log/slog"
 	"slices"
 	"strings"
@@ -20,10 +21,13 @@ func (h *host) reloadSystem(s *app.Setup) func() {
 	s.App()
 	seen := h.files.store.Version()
 	return func() {
+		if h.fault != nil {
+			h.app.Control().Paused = true // whatever a debugging panel has asked for
+		}
 		if h.files.store.Version() == seen {
 			return
 		}
-		if h.fault != nil || h.files.changed() {
+		if h.fault != nil || h.rejected != nil || h.files.changed() {
 			s.Fail(h.reload())
 		}
 		seen = h.files.store.Version()
@@ -33,6 +37,9 @@ func (h *host) reloadSystem(s *app.Setup) func() {
 // reload runs the scripts in a new VM, and only if that goes well drops the old one.
 func (h *host) reload() error {
 	p, err := h.load()
+	if err == nil {
+		err = cmp.Or(p.rehearse()...)
+	}
 	if err == nil {
 		err = p.prepare()
 	}

@@ -49,8 +49,9 @@ type Options struct {
 	// NoKit leaves out the plugins of packages gameplay and behavior, for a game whose
 	// own types have the names of theirs, such as Health.
 	NoKit bool
-	// WaitForFix treats an error in the first load as one in play: it is shown in the
-	// window until a file is saved. Without it, the plugin fails.
+	// WaitForFix is for a game that is being written. An error in the first load, or
+	// in one of Go's systems, is then treated as a script's error in play: it is shown
+	// in the window until a file is saved.
 	WaitForFix bool
 }
 

@@ -75,7 +75,7 @@ func Check(a *app.App, options Options) []*Error {
 		for _, c := range p.checks {
 			found = append(found, c.blame(c.run()))
 		}
-		found = slices.Concat(found, p.makePrefabs(), []error{h.adopt(p)})
+		found = slices.Concat(found, p.rehearse(), p.makePrefabs())
 	}
 	for _, file := range h.files.names("") {
 		found = append(found, p.checkFile(file)...)

@@ -16,6 +16,7 @@ import (
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/rescue"
 	"github.com/shoal/shoal/render"
 )
 
@@ -103,6 +104,9 @@ func (g *game) Update() error {
 	}
 	g.feeder.feed()
 	if err := g.app.Frame(dt); err != nil {
+		if rescue.Offer(g.app.Bus(), err) {
+			return nil
+		}
 		return err
 	}
 	if g.app.Done() || g.done != nil && g.done() {

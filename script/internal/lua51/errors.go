@@ -34,7 +34,7 @@ var placed = regexp.MustCompile(`(?s)^([^\n]+?):(\d+): (.*)$`)
 
 // report describes the failure that ended a thread.
 func (vm *VM) report(t *thread, failure *lua.ApiError) *Error {
-	e := &Error{Traceback: failure.StackTrace + traceback(t, 0)}
+	e := &Error{Traceback: traceback(failure.StackTrace, t, 0)}
 	e.File, e.Line = Place(t.state)
 	var ok bool
 	if e.Message, ok = toString(failure.Object); !ok {
@@ -72,7 +72,7 @@ func Rethrow(l *lua.LState, err error) {
 // throw raises a value. Inner is the traceback of the coroutine that it comes from.
 func throw(l *lua.LState, value lua.LValue, inner string) {
 	if t := threadOf(l); t.coroutine {
-		t.trace = inner + traceback(t, 0)
+		t.trace = traceback(inner, t, 0)
 	}
 	panic(&lua.ApiError{Type: lua.ApiErrorRun, Object: value, StackTrace: inner})
 }
@@ -171,19 +171,20 @@ func Where(l *lua.LState) string {
 // tracedCalls is how many calls a traceback shows at each end of a long stack.
 const tracedCalls = 10
 
-func traceback(t *thread, skip int) string {
+// traceback describes the calls of a thread, less some, after the lines of inner.
+func traceback(inner string, t *thread, skip int) string {
 	frames := slices.Collect(calls(t))
 	frames = frames[min(max(skip, 0), len(frames)):]
-	var out strings.Builder
+	lines := slices.Collect(strings.Lines(inner))
 	for i, f := range frames {
-		switch {
-		case i < tracedCalls || i >= len(frames)-tracedCalls:
-			out.WriteString("\t" + f.describe() + "\n")
-		case i == tracedCalls:
-			out.WriteString("\t...\n")
+		if i < tracedCalls || i >= len(frames)-tracedCalls-1 {
+			lines = append(lines, "\t"+f.describe()+"\n")
 		}
 	}
-	return out.String()
+	if len(lines) > 2*tracedCalls {
+		lines = slices.Replace(lines, tracedCalls, len(lines)-tracedCalls, "\t...\n")
+	}
+	return strings.Join(lines, "")
 }
 
 func (f *frame) describe() string {
