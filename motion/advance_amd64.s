@@ -14,6 +14,11 @@ TEXT ·advanceAVX2(SB), NOSPLIT, $0-28
 	VBROADCASTSS step+24(FP), Y7
 
 loop:
+	// A page ahead, where the CPU's own prefetching stops. These cannot fault.
+	PREFETCHT0 4096(SI)
+	PREFETCHT0 4160(SI)
+	PREFETCHT0 4096(DI)
+	PREFETCHT0 4160(DI)
 	FOUR(0, Y0)
 	FOUR(32, Y1)
 	FOUR(64, Y2)
