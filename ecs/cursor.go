@@ -3,6 +3,7 @@ package ecs
 // cursor is a place in the iteration of a query. It lives on the stack of the
 // loop, so that loops over one query can nest.
 type cursor struct {
+	lanes      lanes        // for making nodes
 	archetypes []*archetype // not yet begun
 	chunks     []*chunk     // of this archetype, not yet begun
 	chunk      *chunk       // nil while a pool leads

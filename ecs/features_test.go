@@ -299,3 +299,46 @@ func TestSteadyWorkDoesNotAllocate(t *testing.T) {
 		}
 	}
 }
+
+// nodesMatchLookUps checks a loop, which makes nodes in batches, against Get.
+func nodesMatchLookUps[N comparable](t *testing.T, w *ecs.World) {
+	t.Helper()
+	nodes := ecs.NodesOf[N](w, ecs.With[Position]())
+	var want []N
+	for _, e := range order(w) {
+		n, _ := nodes.Get(e)
+		want = append(want, n)
+	}
+	if got := slices.Collect(nodes.All()); !slices.Equal(got, want) || len(got) == 0 {
+		t.Errorf("%T: the loop gives other nodes than Get", *new(N))
+	}
+}
+
+func TestNodesOfEverySizeCrossBatchesAndChunks(t *testing.T) {
+	w := ecs.NewWorld(ecs.ChunkRows(513))
+	for i, e := range spawnMovers(w, 1900) {
+		if i%3 == 0 {
+			ecs.StoreOf[Odd](w).Set(e, Odd{})
+		}
+	}
+	type pair struct {
+		Odd *Odd `ecs:"optional"`
+		Vel *Velocity
+	}
+	nodesMatchLookUps[struct{}](t, w)
+	nodesMatchLookUps[struct{ E ecs.Entity }](t, w)
+	nodesMatchLookUps[pair](t, w)
+	nodesMatchLookUps[node[Velocity]](t, w)
+	nodesMatchLookUps[struct {
+		Pos *Position
+		E   ecs.Entity
+		Odd *Odd `ecs:"optional"`
+	}](t, w)
+	nodesMatchLookUps[struct {
+		Pos *Position
+		Vel *Velocity
+		Odd *Odd `ecs:"optional"`
+		Bag *Bag `ecs:"optional"`
+		E   ecs.Entity
+	}](t, w)
+}

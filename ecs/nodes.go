@@ -87,7 +87,7 @@ func (q *selection) fill(cur *cursor, batch unsafe.Pointer, size uintptr) int {
 		return 0
 	}
 	n := min(len(cur.entities), nodeBatch)
-	q.fillRows(batch, size, cur.chunk, cur.chunk.rows-len(cur.entities), cur.entities[:n])
+	q.fillRows(batch, size, &cur.lanes, cur.chunk, cur.chunk.rows-len(cur.entities), cur.entities[:n])
 	cur.entities = cur.entities[n:]
 	return n
 }

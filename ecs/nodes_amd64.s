@@ -3,8 +3,7 @@
 // NODE writes one node from the running addresses in acc, which step by Y1.
 #define NODE(entity, acc, dst) \
 	VPBROADCASTQ entity(SI), Y3; \
-	VPAND        Y2, Y3, Y3; \
-	VPOR         acc, Y3, Y3; \
+	VBLENDVPD    Y2, Y3, acc, Y3; \
 	VMOVDQU      Y3, dst; \
 	VPADDQ       Y1, acc, acc
 
@@ -51,5 +50,6 @@ one:
 	JNE  one
 
 done:
+	VMOVDQU Y0, (AX)
 	VZEROUPPER
 	RET

@@ -4,6 +4,8 @@ package ecs
 
 import "unsafe"
 
-func (q *selection) fillRows(batch unsafe.Pointer, size uintptr, k *chunk, row int, entities []Entity) {
+type lanes struct{}
+
+func (q *selection) fillRows(batch unsafe.Pointer, size uintptr, _ *lanes, k *chunk, row int, entities []Entity) {
 	q.fillRowsGo(batch, size, k, row, entities)
 }
