@@ -16,6 +16,7 @@ import (
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/replay"
 	"github.com/shoal/shoal/save"
+	"github.com/shoal/shoal/scene"
 	"github.com/shoal/shoal/ui"
 )
 
@@ -56,7 +57,10 @@ func (d demo) build(t *testing.T, seed uint64) *app.App {
 // fumbling returns an input file that picks the first item of a menu, if there is
 // one, and then works every action but "pause" at random for 600 ticks.
 func (d demo) fumbling(t *testing.T) string {
-	text := fmt.Sprintf("5 %s 1\n7 %[1]s 0\n", ui.AcceptAction)
+	var text string
+	for _, tick := range []int{5, 45, 85} { // a fade may swallow the first
+		text += fmt.Sprintf("%d %s 1\n%d %[2]s 0\n", tick, ui.AcceptAction, tick+2)
+	}
 	r, actions := rand.New(rand.NewPCG(1, 1)), ecs.ResourceOf[input.Map](d.build(t, 1).World()).TickActions()
 	for tick := 10; tick < 600; tick += 1 + r.IntN(8) {
 		switch action := actions[r.IntN(len(actions))]; action {
@@ -109,7 +113,12 @@ func TestADemoSavedInMidPlayGoesOnInANewProcess(t *testing.T) {
 			must(t, saves.Load("middle"))
 			must(t, game.Draw())
 		} else {
-			game.playTo(250)
+			scenes := ecs.ReadResource[scene.State](game.World())
+			game.playTo(4)
+			first := scenes.Current()
+			if game.playTo(250); first != "" && scenes.Current() == first {
+				t.Errorf("the game has not left the scene %q, so this is not mid-play", first)
+			}
 			must(t, saves.Save("middle"))
 		}
 		hashes := fmt.Sprintln(game.World().AppendHashParts(nil)) + fmt.Sprintln(game.playTo(500))
