@@ -64,3 +64,24 @@ func TestASetUpThatPanicsInALoopLeavesTheWorldAtRest(t *testing.T) {
 		t.Error("changes still wait for the loop")
 	}
 }
+
+func TestAHookThatPanicsLosesNoOtherChange(t *testing.T) {
+	a := newApp(t, app.Config{})
+	w := a.World()
+	all := ecs.QueryOf[heats](w)
+	ecs.OnAdd(w, func(_ ecs.Entity, heat *Heat) {
+		for range all.Chunks() {
+			if heat.V == 1 {
+				panic("too hot")
+			}
+		}
+	})
+	a.Add(app.Startup, "light", func(s *app.Setup) func() {
+		embers := ecs.BundleOf[Ember](s)
+		return func() { embers.SpawnEach([]Ember{{}, {Heat: Heat{1}}, {}}, nil) }
+	})
+	if wantError(t, a.Start(), `"light"`, "too hot"); w.Len() != 3 {
+		t.Fatalf("%d entities, want 3", w.Len())
+	}
+	must(t, a.Step(1))
+}

@@ -38,11 +38,7 @@ func (a *App) runPlan(p plan) error {
 			}
 		}
 		for _, s := range b.systems {
-			if s.phase.draws() && s.access.Pending() && !s.failed() {
-				s.failure = &SystemError{System: s.name, Err: fmt.Errorf("it despawned, linked or labelled an entity, "+
-					"but phase %v only reads the simulation: do that in a phase of the tick", s.phase)}
-			}
-			s.protect(s.access.Sync)
+			a.sync(s)
 			a.check(s)
 			if s.retired {
 				s.retire()
@@ -53,6 +49,19 @@ func (a *App) runPlan(p plan) error {
 		}
 	}
 	return nil
+}
+
+// sync applies all of a system's structural changes, even if some of them panic.
+func (a *App) sync(s *system) {
+	if s.phase.draws() && s.access.Pending() && !s.failed() {
+		s.failure = &SystemError{System: s.name, Err: fmt.Errorf("it despawned, linked or labelled an entity, "+
+			"but phase %v only reads the simulation: do that in a phase of the tick", s.phase)}
+	}
+	for s.access.Pending() {
+		if s.protect(s.access.Sync); s.access.Pending() {
+			s.protect(a.world.Recover)
+		}
+	}
 }
 
 // runShared runs a block in waves if that would have paid last time, and else in
