@@ -45,7 +45,7 @@ func demoCommand() *cobra.Command {
 		Example: "  shoal demo fish\n" +
 			"  shoal demo fish --count 20000 --map levels/lake.tmx\n" +
 			"  shoal demo fish --headless --ticks 600 --json --screenshot fish.png",
-		Args: cobra.MaximumNArgs(1),
+		Args: launch.Arguments(0, 1),
 	}
 	for _, d := range all {
 		cmd.ValidArgs = append(cmd.ValidArgs, d.name)

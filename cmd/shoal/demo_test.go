@@ -147,7 +147,8 @@ func TestMistakesGetOneLineThatNamesThem(t *testing.T) {
 	}{
 		"dmeo":                         {2, `unknown command "dmeo"`},
 		"demo fsh":                     {2, `no demo "fsh" (did you mean "fish"?)`},
-		"demo fish chips":              {2, "accepts at most 1 arg"},
+		"demo fish chips":              {2, `"chips" is one argument too many: use shoal demo [NAME]`},
+		"map":                          {2, "an argument is missing: use shoal map FILE --out FILE.png"},
 		"demo octree --map a.tmx":      {2, "takes no --map"},
 		"map a.tmx":                    {2, "needs --out"},
 		run + "--tick 5":               {2, `unknown flag: --tick (did you mean "--ticks"?)`},

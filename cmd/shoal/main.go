@@ -1,4 +1,5 @@
-// Command shoal runs Shoal's demos, and draws Tiled maps. Run it with --help.
+// Command shoal starts, checks and runs games, and plays demos and recordings. It
+// also draws Tiled maps. Run it with --help.
 package main
 
 import (

@@ -26,7 +26,7 @@ func mapCommand() *cobra.Command {
 		Short: "Draw a Tiled map, or a CSV grid of tile numbers, as a PNG",
 		Example: "  shoal map levels/cave.tmx --out cave.png --hide-layer fog\n" +
 			"  shoal map jungle.csv --tileset jungle.png --tile-size 32 --out jungle.png",
-		Args: cobra.ExactArgs(1),
+		Args: launch.Arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if out == "" {
 				return launch.Usagef("map needs --out FILE.png")

@@ -81,3 +81,17 @@ func watch(cmd *cobra.Command, ran *bool) {
 		watch(sub, ran)
 	}
 }
+
+// Arguments checks how many arguments a command has, and says what it takes.
+func Arguments(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		usage := strings.TrimSuffix(cmd.UseLine(), " [flags]")
+		switch {
+		case len(args) < least:
+			return fmt.Errorf("an argument is missing: use %s", usage)
+		case len(args) > most:
+			return fmt.Errorf("%q is one argument too many: use %s", args[most], usage)
+		}
+		return nil
+	}
+}

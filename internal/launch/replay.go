@@ -39,7 +39,7 @@ func ReplayCommand(use string, mostArgs int, find func(h replay.Header, args []s
 		Short: "Play a recording, and fail where the game differs from it",
 		Long: "Play a file made with --record, in a window or headless. The exit status is 1 if\n" +
 			"the game differs from it at a checkpoint.",
-		Args: cobra.RangeArgs(1, mostArgs),
+		Args: Arguments(1, mostArgs),
 	}
 	f := AddFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
