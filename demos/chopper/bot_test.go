@@ -64,13 +64,13 @@ func (b *bot) decide() {
 	case b.peaceful:
 	case len(crates) > 0 && b.health(player[0]) < 75 && toNearest(crates).Len() < 700:
 		way = toNearest(crates)
-	case way.Len() < 300:
+	case way.Len() < 270:
 		way = geom.Vec2{X: way.Y, Y: -way.X}
 	}
 	b.hold("move", way.Unit())
 
 	var trigger geom.Vec2
-	if !b.peaceful && toNearest(b.group("tank", "truck", "hunter")).Len() < 360 {
+	if !b.peaceful && toNearest(b.group("tank", "truck", "hunter")).Len() < 330 {
 		trigger.X = 1
 	}
 	b.hold("fire", trigger)

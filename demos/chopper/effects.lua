@@ -34,18 +34,19 @@ function effects.shake(pixels)
 end
 
 function effects.explode(at)
-  burst(at, 16, { image = "art/smoke.png", size = 70, growth = 0.9, speed = 170, drag = 2.5, life = 1.8, variety = 0.6, spin = 1, color = "#3a3340d0" })
-  burst(at, 18, { image = "art/smoke.png", size = 66, growth = 0.3, speed = 260, drag = 4.5, life = 0.8, variety = 0.7, spin = 3, color = "#ffc83c", end_color = "#e0200800" })
-  burst(at, 1, { image = "art/glow.png", size = 280, life = 0.5, color = "#ffc070", blend = "add" })
-  burst(at, 1, { image = "art/ring.png", size = 50, growth = 6, life = 0.45, color = "#fff4d8b0" })
-  burst(at, 36, { image = "art/glow.png", size = 16, speed = 560, drag = 3, life = 0.9, variety = 0.8, color = "#ffe9a0", blend = "add" })
+  burst(at, 1, { image = "art/glow.png", size = 280, life = 0.4, color = "#ffa040c0", blend = "add" })
+  burst(at, 1, { image = "art/ring.png", size = 50, growth = 7, life = 0.4, color = "#fff4d890" })
+  burst(at, 18, { image = "art/smoke.png", size = 80, growth = 0.9, speed = 330, drag = 4, life = 1.8, variety = 0.5, spin = 1, color = "#3a3340e0" })
+  burst(at, 20, { image = "art/smoke.png", size = 80, growth = 0.2, speed = 320, drag = 5.5, life = 1, variety = 0.6, spin = 3, color = "#ff8a1c", end_color = "#d0180800" })
+  burst(at, 9, { image = "art/smoke.png", size = 62, speed = 170, drag = 5, life = 0.7, variety = 0.6, spin = 3, color = "#fff4a0", end_color = "#ffa01000" })
+  burst(at, 36, { image = "art/glow.png", size = 16, speed = 640, drag = 3, life = 0.9, variety = 0.7, color = "#ffe9a0", blend = "add" })
   effects.sound("boom", at, 0.9)
   effects.shake(12)
 end
 
 function effects.say(words, at, color)
   shoal.spawn {
-    Position = at,
+    Position = { at.x, at.y - 70 },
     Velocity = { 0, -45 },
     Text = { value = words, layer = 7, style = { font = "bold", size = 24, color = color, outline = 3, outline_color = "#10203a", anchor = 0.5 } },
     Lifetime = 1.2,
@@ -55,10 +56,19 @@ end
 -- Returns an Emitter of smoke that drifts on the wind.
 function effects.smoke(rate, color)
   return { rate = rate, particle = {
-    image = "art/smoke.png", size = 20, growth = 2, life = 1.3, variety = 0.5, spin = 1,
+    image = "art/smoke.png", size = 30, growth = 2.2, life = 1.8, variety = 0.5, spin = 1,
     speed = 40, angle = -0.7, spread = 0.8, color = color, layer = 5, filter = "smooth",
   } }
 end
+
+shoal.prefab("flames", {
+  Position = {},
+  Local = {},
+  Emitter = { rate = 30, particle = {
+    image = "art/glow.png", size = 34, growth = -0.6, life = 0.6, variety = 0.6, area = 24, gravity = { 40, -90 },
+    color = "#ffa030c0", end_color = "#ff200000", blend = "add", layer = 6, filter = "smooth",
+  } },
+})
 
 local REPORTS = { bullet = "gun", pellet = "gun", shell = "cannon", rocket = "rocket" }
 

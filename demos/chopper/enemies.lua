@@ -15,7 +15,7 @@ shoal.prefab("enemy", {
   Position = {},
   Velocity = {},
   Team = "enemy",
-  HealthBar = { size = { 48, 6 }, offset = { 0, -48 } },
+  HealthBar = { size = { 52, 8 }, offset = { 0, -48 } },
   Collider = { radius = 28, layer = "enemy", mask = "shot scenery" },
 })
 
@@ -40,7 +40,7 @@ shoal.prefab("vehicle", {
 local function turret(image, weapon)
   weapon.auto, weapon.seeks, weapon.life = true, "player", 2
   return {
-    script = "turret", Position = {}, Rotation = 0, Local = {},
+    name = "turret", script = "turret", Position = {}, Rotation = 0, Local = {},
     Sprite = { image = image, layer = 2, filter = "smooth" }, Weapon = weapon,
   }
 end
@@ -64,8 +64,7 @@ shoal.prefab("truck", {
 })
 
 shoal.script("vehicle", {
-  tick = function(self)
-    if self.Pacer then return end
+  start = function(self)
     local speed = self.Vehicle.speed -- "south" is a property of its object in the map
     self.Pacer = { velocity = self.state.south and { 0, speed } or { speed, 0 } }
   end,
@@ -76,8 +75,9 @@ shoal.script("vehicle", {
     shoal.spawn {
       Position = death.at,
       Rotation = self.Rotation,
-      Sprite = { image = self.Sprite.image, tint = "#50484c", filter = "smooth" },
-      Emitter = effects.smoke(7, "#38343c90"),
+      Sprite = { image = self.Sprite.image, tint = "#587078", filter = "smooth" },
+      Emitter = effects.smoke(9, "#302c38b0"),
+      children = { "flames" },
     }
     if self:is("truck") then shoal.spawn("crate", { Position = death.at }) end
   end,

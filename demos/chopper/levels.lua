@@ -2,7 +2,7 @@
 
 local levels = {
   ["level.bay"] = { title = "Palm Bay", map = "maps/bay.tmx", chart = "art/bay-chart.png", next = "level.strait" },
-  ["level.strait"] = { title = "Ember Strait", map = "maps/strait.tmx", chart = "art/strait-chart.png", sky = "#f0a890" },
+  ["level.strait"] = { title = "Moon Strait", map = "maps/strait.tmx", chart = "art/strait-chart.png", night = true },
 }
 
 -- Spawns a level's map, with a camera that follows a prefab from the map's base.
@@ -13,9 +13,9 @@ function levels.open(level, prefab)
   } })
   local bounds = { shoal.map.bounds(map) }
   shoal.spawn { tag = "camera", Camera = { follow = hero, lag = 0.2, bounds = bounds } }
-  shoal.spawn { SoundLoop = { sound = "sound/music.wav", bus = "music", volume = 0.5, fade = 1 } }
-  if level.sky then
-    shoal.spawn { Position = { bounds[3] / 2, bounds[4] / 2 }, Sprite = { src = bounds, tint = level.sky, blend = "multiply", layer = 5 } }
+  shoal.spawn { name = "music", SoundLoop = { sound = "sound/music.wav", bus = "music", volume = 0.5, fade = 1 } }
+  if level.night then
+    shoal.spawn { Position = { bounds[3] / 2, bounds[4] / 2 }, Sprite = { src = bounds, tint = "#7486cc", blend = "multiply", layer = 5 } }
   end
   return hero
 end
@@ -47,6 +47,16 @@ for _, tag in ipairs { "level.bay", "level.strait" } do
   })
 end
 
+shoal.system("headlights", { phase = "draw", scene = "level", layer = 6 }, function()
+  if not levels[shoal.state.level].night then return end
+  for e, facing in shoal.each("Facing") do
+    local x, y = e:drawn_at()
+    local way = facing.direction
+    shoal.draw.image("art/beam.png", x + 140 * way.x, y + 140 * way.y,
+      { angle = math.atan2(way.y, way.x), scale = 3, tint = "#ffe8a090", blend = "add", filter = "smooth" })
+  end
+end)
+
 shoal.system("rules", { scene = "level" }, function()
   local player = shoal.find("player")
   if shoal.input.pressed("pause") then shoal.scene.push("pause") end
@@ -60,8 +70,8 @@ shoal.system("rules", { scene = "level" }, function()
 end)
 
 shoal.on("cleared", function()
-  local next = levels[shoal.state.level].next
-  if next then shoal.scene.switch(next, 0.8) else shoal.scene.push("won") end
+  local level = levels[shoal.state.level]
+  if level.next then shoal.scene.switch(level.next, 0.8) else shoal.scene.push("won") end
 end)
 
 shoal.on("shot_down", function()

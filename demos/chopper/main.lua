@@ -8,7 +8,7 @@ shoal.input.button("rocket", "ShiftLeft X MouseRight PadEast LeftTrigger")
 shoal.input.button("pause", "Escape P PadStart")
 
 -- Collision layers. Layers of drawing are numbers: 0 wrecks, 1 vehicles, 2 their guns,
--- 3 trees, 4 shadows and clouds, 5 the sky's tint, 6 whatever flies, 7 fire and smoke.
+-- 3 trees, 4 shadows and clouds, 5 night, 6 whatever flies, 7 fire and smoke.
 shoal.layers("scenery", "player", "enemy", "shot", "crate")
 
 local headings = {

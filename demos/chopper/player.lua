@@ -2,7 +2,7 @@
 
 local effects = require "effects"
 
-local LOCK_RANGE = 340
+local LOCK_RANGE = 300
 
 shoal.prefab("bullet", {
   Sprite = { image = "art/tracer.png", layer = 7, face_velocity = true, filter = "smooth" },
@@ -11,9 +11,19 @@ shoal.prefab("bullet", {
 
 shoal.prefab("rocket", {
   prefab = "bullet",
+  script = "rocket",
   Sprite = { image = "art/rocket.png" },
-  Collider = { radius = 14 },
-  Emitter = effects.smoke(70, "#ffffffb0"),
+  Emitter = { rate = 110, particle = { image = "art/smoke.png", size = 16, growth = 2, life = 0.7, spin = 2, color = "#ffffffb0", layer = 6, filter = "smooth" } },
+})
+
+shoal.script("rocket", {
+  tick = function(self)
+    local at = self.Position
+    local nearest = shoal.space.nearest(at.x, at.y, 220, { mask = "enemy" })
+    if not nearest then return end
+    local bearing = math.atan2(nearest.entity.Position.y - at.y, nearest.entity.Position.x - at.x)
+    self.Velocity = { 0.85 * self.Velocity.x + 100 * math.cos(bearing), 0.85 * self.Velocity.y + 100 * math.sin(bearing) }
+  end,
 })
 
 -- What the title screen shows, too.
@@ -22,8 +32,14 @@ shoal.prefab("helicopter", {
   Velocity = {},
   Sprite = { layer = 6, filter = "smooth" },
   Animation = { sheet = "chopper", clip = "up" },
-  Facing = { direction = { 0, -1 }, up = "up", down = "down", left = "left", right = "right" },
+  Facing = { direction = { 0, -1 }, turn_rate = 12, up = "up", down = "down", left = "left", right = "right" },
   Flying = {},
+  children = { {
+    name = "downwash",
+    Position = {},
+    Local = { offset = { 30, 46 } },
+    Emitter = { rate = 5, particle = { image = "art/ring.png", size = 50, growth = 2.4, life = 0.8, color = "#ffffff38", filter = "smooth" } },
+  } },
 })
 
 shoal.prefab("player", {
@@ -36,10 +52,10 @@ shoal.prefab("player", {
   Team = "player",
   Findable = "player",
   Health = { max = 100, grace = 0.1 },
-  HealthBar = { size = { 56, 6 }, offset = { 0, -72 }, hide_full = true },
+  HealthBar = { size = { 60, 8 }, offset = { 0, -72 }, hide_full = true },
   Weapon = { prefab = "bullet", action = "fire", interval = 0.11, speed = 900, muzzle = 42, jitter = 0.05, damage = 2, life = 0.5 },
   Emitter = effects.smoke(0, "#30303890"),
-  SoundLoop = { sound = "sound/rotor.wav", fade = 0.3 },
+  SoundLoop = { sound = "sound/rotor.wav", volume = 0.3, fade = 0.3 },
   children = { {
     tag = "launcher",
     Position = {},

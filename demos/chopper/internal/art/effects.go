@@ -49,6 +49,13 @@ func scorch() *studio.Canvas {
 	})
 }
 
+// beam is a cone of light that points right.
+func beam() *studio.Canvas {
+	return studio.Shade(80, 64, 1, func(x, y float64) studio.Ink {
+		return light(studio.Ease(1, 0.5, math.Abs(y-32)/(3+0.36*x)) * studio.Ease(80, 0, math.Hypot(x, y-32)) * studio.Ease(0, 5, x))
+	})
+}
+
 func tracer() *studio.Canvas {
 	streak := studio.Rod(4, 8, 0, 36, 8, 2.2)
 	return studio.Shade(44, 16, 2, func(x, y float64) studio.Ink {

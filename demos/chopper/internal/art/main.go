@@ -15,7 +15,7 @@ func files() map[string][]byte {
 		"art/crate": crate().picture(56, pose{heading: 0.4, tilt: 0.45, zoom: 0.1}).Shadowed(3, 1, 0.5),
 		"art/glow":  glow(), "art/smoke": smoke(), "art/ring": ring(), "art/scorch": scorch(),
 		"art/tracer": tracer(), "art/shell": shell(), "art/rocket": fromAbove(rocket(), 40), "art/lock": lock(),
-		"art/radar": radar(), "art/sweep": sweep(), "art/panel": panel(),
+		"art/radar": radar(), "art/sweep": sweep(), "art/panel": panel(), "art/beam": beam(),
 		"maps/props": propSheet(), "maps/tracks": trackSheet(), "maps/waves": waves(), "maps/pad": helipad(), "maps/cloud": cloud(),
 	}
 	grounds := terrains()

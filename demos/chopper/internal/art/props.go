@@ -152,8 +152,8 @@ func helipad() *studio.Canvas {
 	c.Paint(studio.Box(m, m, 134, 134, 18), func(x, y float64) studio.Ink {
 		return studio.Hex(0x56626e).Lit(1 + 0.05*studio.Pattern(2).Rough(x/30, y/30, 3))
 	})
-	c.Fill(studio.Disc(m, m, 54).Edge(5), studio.Hex(yellow))
-	c.Fill(studio.Box(m-17, m, 9, 54, 1).Plus(studio.Box(m+17, m, 9, 54, 1)).Plus(studio.Box(m, m, 34, 9, 1)), studio.Hex(white))
+	c.Fill(studio.Disc(m, m, 54).Edge(4), studio.Hex(0xc4c6c0))
+	c.Fill(studio.Box(m-17, m, 9, 54, 1).Plus(studio.Box(m+17, m, 9, 54, 1)).Plus(studio.Box(m, m, 34, 9, 1)), studio.Hex(0x8894a0))
 	for i := range 4 {
 		c.Dab(m-54+108*float64(i%2), m-54+108*float64(i/2), 4, studio.Hex(0x7dffb8))
 	}

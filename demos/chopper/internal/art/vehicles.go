@@ -85,10 +85,10 @@ func blades(r, quarters float64) studio.Ink {
 		return studio.Ink{}
 	case r < 0.07:
 		return studio.Hex(steel)
-	case behind*r < 0.045:
-		return paint.Fade(0.85)
+	case behind*r < 0.032:
+		return paint.Fade(0.6)
 	}
-	return paint.Fade(0.3 * math.Exp(-5*behind)).Over(studio.Hex(white).Fade(0.05 + 0.1*studio.Ease(0.85, 1, r)))
+	return paint.Fade(0.2 * math.Exp(-5*behind)).Over(studio.Hex(white).Fade(0.05 + 0.1*studio.Ease(0.85, 1, r)))
 }
 
 func camouflage() livery {
