@@ -20,7 +20,8 @@ func TestAWAVPlaysAtItsPitch(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		mixer, second, cycles := audio.NewMixer(audio.MixerOptions{}), make([]float32, 2*audio.SampleRate), 0
+		mixer := audio.NewMixer(audio.MixerOptions{})
+		second, cycles := make([]float32, 2*mixer.Rate()), 0
 		mixer.Play(sound, audio.Params{})
 		mixer.Render(second)
 		for i := 2; i < len(second); i += 2 {
