@@ -258,3 +258,14 @@ func TestMemoryIsFlatWhenLabelsKeepChanging(t *testing.T) {
 		t.Errorf("the heap grew from %d to %d bytes", first, second)
 	}
 }
+
+func TestAWindowFarDownTheScreenKeepsItsHeight(t *testing.T) {
+	r := newRig(t, func(u *ui.Context) {
+		u.Window("Low", ui.WindowOptions{Offset: geom.Vec2{Y: 260}}, func() {
+			for i := range 4 {
+				u.Button(strconv.Itoa(i))
+			}
+		})
+	})
+	want(t, "the last button's size", r.find("3").Size(), r.find("0").Size())
+}

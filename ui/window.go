@@ -202,7 +202,8 @@ func (c *Context) place(w *window) {
 	if !w.folded {
 		size.Y += w.content + 2*w.theme.Padding
 	}
-	room := c.screen.Y - 2*geom.Abs(o.Offset.Y)
+	const margin = 24 // the most that is kept free on the far side
+	room := c.screen.Y - geom.Abs(o.Offset.Y) - min(geom.Abs(o.Offset.Y), margin)
 	if o.MaxHeight > 0 {
 		room = min(room, o.MaxHeight)
 	}
