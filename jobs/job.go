@@ -23,6 +23,8 @@ func (j *job) work() {
 	defer func() {
 		if r := recover(); r != nil {
 			j.fail(i, r)
+		} else if i < j.steps {
+			j.fail(i, "jobs: a step ended its goroutine, as testing.T.Fatal does: return from it instead")
 		}
 	}()
 	for i = j.next.Add(1) - 1; i < j.steps; i = j.next.Add(1) - 1 {

@@ -127,9 +127,20 @@ func (p *Pool) withdraw(j *job) {
 
 func (p *Pool) serve() {
 	for j := p.await(); j != nil; j = p.await() {
-		j.work()
-		j.helpers.Add(-1)
+		p.help(j)
 	}
+}
+
+// help works on a job, and replaces this worker if a step ends its goroutine.
+func (p *Pool) help(j *job) {
+	returned := false
+	defer func() {
+		if j.helpers.Add(-1); !returned {
+			go p.serve()
+		}
+	}()
+	j.work()
+	returned = true
 }
 
 // await joins a job that has steps left. It returns nil once the pool is closed.

@@ -1,6 +1,7 @@
 package jobs_test
 
 import (
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -72,5 +73,30 @@ func TestRunDoesNotAllocateAndOutlivesClose(t *testing.T) {
 	p.Run(10, step)
 	if total.Load() != 1010 {
 		t.Errorf("%d steps ran, want 1010", total.Load())
+	}
+}
+
+func TestAStepThatEndsItsGoroutineDoesNotHangTheCaller(t *testing.T) {
+	p := jobs.NewPool(2)
+	defer p.Close()
+	for range 10 {
+		var meeting sync.WaitGroup
+		meeting.Add(2)
+		ended := make(chan any)
+		var exits atomic.Bool
+		go func() {
+			defer func() { ended <- recover() }()
+			p.Run(2, func(i int) {
+				meeting.Done()
+				if meeting.Wait(); i == 1 {
+					exits.Store(true)
+					runtime.Goexit()
+				}
+			})
+			ended <- "Run returned as if all had gone well"
+		}()
+		if r := <-ended; r == "Run returned as if all had gone well" || !exits.Load() {
+			t.Fatal(r)
+		}
 	}
 }
