@@ -100,7 +100,7 @@ func (p *program) defineLeaf(name string, code leaf) error {
 		return fmt.Errorf("leaf %q is defined twice", name)
 	}
 	p.leaves[name] = code
-	p.plugins = append(p.plugins, behavior.Action(name, p.host.leafSetup(name)))
+	p.plugins = append(p.plugins, behavior.Action(name, p.leafSetup(name)))
 	return nil
 }
 

@@ -74,9 +74,9 @@ const mostNames = 20_000
 func (f *files) names(ext string) []string {
 	var names []string
 	seen := 0
-	_ = fs.WalkDir(f.store.FS(), ".", func(name string, entry fs.DirEntry, err error) error { // it skips what it cannot read
+	_ = fs.WalkDir(f.store.FS(), ".", func(name string, entry fs.DirEntry, _ error) error { // it skips what it cannot read
 		switch seen++; {
-		case err != nil || name == ".":
+		case entry == nil || name == ".":
 		case seen > mostNames:
 			return fs.SkipAll
 		case strings.HasPrefix(entry.Name(), ".") && entry.IsDir():

@@ -147,7 +147,7 @@ func (h *host) startSystem(s *app.Setup) func() {
 // error if there is no window to show it in.
 func (h *host) run(mode bind.Mode, body func(p *program, l *lua.LState)) error {
 	if h.fault != nil {
-		return nil
+		return nil //nolint:nilerr // the fault is on show
 	}
 	if err := h.noticeRestore(); err != nil {
 		return h.absorb(err)

@@ -53,7 +53,8 @@ func newCommand() *cobra.Command {
 	engine := cmd.Flags().String("engine", "", "with --go, use the engine's source in `DIR` rather than a released version")
 	annotate := cmd.Flags().Bool("annotations", false, "only write "+annotationsFile+" afresh, for a game that exists")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		dir, files, next := args[0], map[string]string(nil), "shoal run "+shellWord(args[0])
+		var files map[string]string
+		dir, next := args[0], "shoal run "+shellWord(args[0])
 		switch {
 		case *annotate && *inGo, cmd.Flags().Changed("engine") && !*inGo:
 			return launch.Usagef("--engine needs --go, and --annotations is only for Lua")

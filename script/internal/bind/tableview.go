@@ -89,8 +89,11 @@ func (c *Codec) put(l *lua.LState, t *Table, key, value lua.LValue, depth int) e
 	if err != nil {
 		return Within(c.VM.ToString(l, key), err)
 	}
-	c.VM.Charge(4 + len(t.Fields)/256)
+	before := len(t.Fields)
 	t.Set(k, held)
+	if c.VM.Charge(10); len(t.Fields) != before {
+		c.VM.Charge(before / 32) // for moving the others
+	}
 	return nil
 }
 

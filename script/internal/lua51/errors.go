@@ -40,7 +40,8 @@ func (vm *VM) report(t *thread, failure *lua.ApiError) *Error {
 	if e.Message, ok = toString(failure.Object); !ok {
 		e.Message = fmt.Sprintf("(error object is a %s value)", TypeOf(failure.Object))
 		if t.state.GetMetaField(failure.Object, "__tostring") != lua.LNil {
-			vm.protect(vm.borrow(), func(l *lua.LState) { e.Message = vm.ToString(l, failure.Object) })
+			// If that fails too, the message stays as it is.
+			_ = vm.protect(vm.borrow(), func(l *lua.LState) { e.Message = vm.ToString(l, failure.Object) })
 		}
 	}
 	if m := placed.FindStringSubmatch(e.Message); m != nil {

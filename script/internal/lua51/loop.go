@@ -10,6 +10,12 @@ type Object interface {
 	Set(l *lua.LState, key, value lua.LValue)
 }
 
+// What allocates costs the budget more, which bounds an endless loop's memory too.
+const (
+	tableCost = 50
+	smallCost = 20 // a string or a closure
+)
+
 // interpret takes the place of gopher-lua's main loop, and runs the same code for each
 // instruction. It also counts them, and takes the short way to an [Object].
 func (vm *VM) interpret(l *lua.LState, base *frame) {
@@ -31,6 +37,14 @@ func (vm *VM) interpret(l *lua.LState, base *frame) {
 				stack.array[to], stack.top = value, max(stack.top, to+1)
 				continue
 			}
+		case lua.OP_NEWTABLE:
+			// Left to itself, an empty table makes room for 32 fields when it gets one.
+			table, to := l.CreateTable(in.b(), max(in.c(), 1)), f.LocalBase+in.a()
+			stack.array[to], stack.top = table, max(stack.top, to+1)
+			vm.left -= tableCost
+			continue
+		case lua.OP_CLOSURE:
+			vm.left -= smallCost
 		case lua.OP_SETTABLEKS:
 			if o := objectIn(stack.array[f.LocalBase+in.a()]); o != nil {
 				o.Set(l, stack.operand(f, in.b()), stack.operand(f, in.c()))

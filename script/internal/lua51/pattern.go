@@ -162,11 +162,12 @@ func (m *matcher) balanced(s int, brackets string) int {
 		return noMatch
 	}
 	for depth, i := 1, s+1; i < len(m.text); i++ {
-		if m.text[i] == brackets[1] {
+		switch m.text[i] {
+		case brackets[1]:
 			if depth--; depth == 0 {
 				return i + 1
 			}
-		} else if m.text[i] == brackets[0] {
+		case brackets[0]:
 			depth++
 		}
 	}
@@ -232,7 +233,8 @@ func (m *matcher) has(s int, class string) bool {
 
 func inSet(c byte, set string) bool {
 	set, negated := strings.CutPrefix(set[1:len(set)-1], "^")
-	for found := false; set != ""; {
+	for set != "" {
+		var found bool
 		switch {
 		case set[0] == '%' && len(set) > 1:
 			found, set = inClass(c, set[1]), set[2:]

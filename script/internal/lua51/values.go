@@ -91,6 +91,7 @@ func (vm *VM) ToString(l *lua.LState, v lua.LValue) string {
 	default:
 		return v.String()
 	}
+	vm.Charge(2 * tableCost)
 	return fmt.Sprintf("%s: 0x%08x", TypeOf(v), vm.serials.of(key))
 }
 
@@ -143,6 +144,6 @@ func (t *text) add(s string) {
 func (t *text) value() lua.LValue { return charged(t.l, t.String()) }
 
 func charged(l *lua.LState, s string) lua.LValue {
-	threadOf(l).vm.Charge(len(s) / bytesPerInstruction)
+	threadOf(l).vm.Charge(smallCost + len(s)/bytesPerInstruction)
 	return lua.LString(s)
 }
