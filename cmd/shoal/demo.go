@@ -11,6 +11,7 @@ import (
 	"github.com/shoal/shoal/demos/chopper"
 	"github.com/shoal/shoal/demos/fish"
 	"github.com/shoal/shoal/demos/octree"
+	"github.com/shoal/shoal/demos/parcel"
 	"github.com/shoal/shoal/demos/platformer"
 	"github.com/shoal/shoal/internal/launch"
 	"github.com/shoal/shoal/internal/suggest"
@@ -33,6 +34,7 @@ func allDemos() []demo {
 		{name: "fish", about: "schools of fish flee the shark that you steer", count: 100_000, takesMap: true, game: fish.Game},
 		{name: "platformer", about: "a fox runs and jumps its way to a lighthouse, all in Lua", game: platformer.Game},
 		{name: "octree", about: "a galaxy of boxes in 3D, culled by frustum and picked by ray", count: octree.DefaultCount, game: octree.Game},
+		{name: "parcel", about: "one to eight couriers, alone or over a network; --count deliveries win", count: parcel.DefaultCount, game: parcel.Game},
 	}
 }
 
