@@ -102,7 +102,7 @@ func (c *client) write(message []byte) {
 
 func (c *client) receive() {
 	if c.now++; c.now == 1 {
-		ecs.NodesOf[watched[Replicated]](c.world).DespawnAll()
+		ecs.NodesOf[handle](c.world, ecs.With[Replicated]()).DespawnAll()
 	}
 	if c.over || c.failure != nil {
 		return

@@ -21,7 +21,7 @@ const (
 type predictor struct {
 	// history is the last input that the server has used, and all since.
 	history   inputs
-	avatars   *ecs.Nodes[watched[Avatar]]
+	avatars   *ecs.Nodes[handle]
 	positions *ecs.Store[motion.Position]
 	state     *input.State
 	clock     *app.Clock
@@ -40,7 +40,7 @@ type guess struct {
 
 func newPredictor(w *ecs.World) predictor {
 	return predictor{
-		avatars: ecs.NodesOf[watched[Avatar]](w), positions: ecs.StoreOf[motion.Position](w),
+		avatars: ecs.NodesOf[handle](w, ecs.With[Avatar]()), positions: ecs.StoreOf[motion.Position](w),
 		state: ecs.ResourceOf[input.State](w), clock: ecs.ResourceOf[app.Clock](w), space: collision.SpaceOf(w),
 	}
 }

@@ -34,6 +34,9 @@ type Joined struct {
 	Back bool
 }
 
+// StableName keeps the name clear of a game's own.
+func (Joined) StableName() string { return "PlayerJoined" }
+
 // Left is the event, where the rules run, for a player whose connection is lost. It
 // comes again with ForGood when [Rules.Linger] has passed. Then the player's number
 // is free for another, and the entities with that [Owner] are despawned.
@@ -41,6 +44,9 @@ type Left struct {
 	Player  int
 	ForGood bool
 }
+
+// StableName keeps the name clear of a game's own.
+func (Left) StableName() string { return "PlayerLeft" }
 
 // seating is the command that changes a seat. Comings and goings are part of a
 // tick's input, so a server's recording plays back with no network.

@@ -23,63 +23,86 @@ import (
 // server. The function must not change the world, or keep the pointer.
 func OnChange[T any](changed func(e ecs.Entity, value *T)) app.Plugin {
 	return withMatch(func(m *match) error {
-		w := &watcher[T]{changed: changed, seen: map[ecs.Entity][]wire.Cell{}}
-		var look func()
 		for _, k := range m.kinds {
 			if k.store != nil && k.store.Info().Type == reflect.TypeFor[T]() {
-				w.layout, w.nodes, look = k.layout, ecs.NodesOf[watched[T]](m.world), w.lookAtAll
+				reader := ecs.ReaderOf[T](m.world)
+				m.watch(k, func(e ecs.Entity) { changed(e, reader.Get(e)) })
+				return nil
 			} else if k.name == "resource "+nameOf[T]() {
 				value := ecs.ReadResource[T](m.world)
-				w.layout, look = k.layout, func() { w.look(ecs.Entity{}, value) }
+				m.watch(k, func(e ecs.Entity) { changed(e, value) })
+				return nil
 			}
 		}
-		if look == nil {
-			return fmt.Errorf("%v is not replicated: declare it with netplay.Component or netplay.Resource before OnChange", reflect.TypeFor[T]())
+		return notReplicated(nameOf[T]())
+	})
+}
+
+// OnChangeNamed is [OnChange] for a component that is known by its stable name.
+func OnChangeNamed(name string, changed func(e ecs.Entity)) app.Plugin {
+	return withMatch(func(m *match) error {
+		i := slices.IndexFunc(m.kinds, func(k *kind) bool { return k.name == "component "+name })
+		if i < 0 {
+			return notReplicated(name)
 		}
-		event.Subscribe(m.app.Bus(), func(app.Ticked) {
-			if m.session.Role != Dedicated {
-				look()
-			}
-		})
+		m.watch(m.kinds[i], changed)
 		return nil
 	})
 }
 
-type watched[T any] struct {
-	Entity ecs.Entity
-	Value  *T `ecs:"read"`
+func notReplicated(name string) error {
+	return fmt.Errorf("%s is not replicated: declare it before asking to hear of its changes", name)
 }
 
-type watcher[T any] struct {
-	layout  *wire.Layout
-	nodes   *ecs.Nodes[watched[T]]
-	changed func(ecs.Entity, *T)
+type handle struct{ Entity ecs.Entity }
+
+// watcher compares the values of a kind with what they were a tick ago.
+type watcher struct {
+	*kind
+	changed func(ecs.Entity)
 	seen    map[ecs.Entity][]wire.Cell
 	order   []ecs.Entity // the keys of seen, oldest first
 }
 
-func (w *watcher[T]) look(e ecs.Entity, value *T) {
+func (m *match) watch(k *kind, changed func(ecs.Entity)) {
+	w := &watcher{kind: k, changed: changed, seen: map[ecs.Entity][]wire.Cell{}}
+	var holders *ecs.Nodes[handle]
+	if k.store != nil {
+		holders = ecs.NodesOf[handle](m.world, k.store.Info().With())
+	}
+	event.Subscribe(m.app.Bus(), func(app.Ticked) {
+		switch {
+		case m.session.Role == Dedicated:
+		case holders == nil:
+			w.look(ecs.Entity{})
+		default:
+			w.lookAt(holders)
+		}
+	})
+}
+
+func (w *watcher) look(e ecs.Entity) {
 	cells, known := w.seen[e]
 	if !known {
 		cells = make([]wire.Cell, w.layout.Len())
 		w.seen[e], w.order = cells, append(w.order, e)
 	}
-	if w.layout.Load(cells, wire.At(value), nil) || !known {
-		w.changed(e, value)
+	if w.layout.Load(cells, w.read(e), nil) || !known {
+		w.changed(e)
 	}
 }
 
-func (w *watcher[T]) lookAtAll() {
+func (w *watcher) lookAt(holders *ecs.Nodes[handle]) {
 	w.order = slices.DeleteFunc(w.order, func(e ecs.Entity) bool {
-		_, stays := w.nodes.Get(e)
-		if !stays {
+		gone := !w.read(e).Exists()
+		if gone {
 			delete(w.seen, e)
-			w.changed(e, nil)
+			w.changed(e)
 		}
-		return !stays
+		return gone
 	})
-	for n := range w.nodes.All() {
-		w.look(n.Entity, n.Value)
+	for n := range holders.All() {
+		w.look(n.Entity)
 	}
 }
 
@@ -112,7 +135,7 @@ func Hash(w *ecs.World) (sum uint64) {
 		}
 		return xxh3.Hash(data)
 	}
-	for n := range ecs.NodesOf[watched[Replicated]](w).All() {
+	for n := range ecs.NodesOf[handle](w, ecs.With[Replicated]()).All() {
 		sum += hash(n.Entity)
 	}
 	return sum + hash(ecs.Entity{})

@@ -271,6 +271,9 @@ func (p *program) send(name string, data *bind.Table) error {
 	if p.commands[name] == nil {
 		return unknown("command", name, slices.Collect(maps.Keys(p.commands)))
 	}
+	if p.network != nil {
+		return input.SenderOf[request](p.world).Send(request{name, flatten(nil, data)})
+	}
 	return input.SenderOf[command](p.world).Send(command{name, data})
 }
 

@@ -44,6 +44,8 @@ type host struct {
 	mark       *bool
 	started    bool
 
+	network *network // nil until a script asks for one
+
 	saves      *save.Saves
 	verifier   *app.Verifier
 	restored   bool  // by a load or a rewind, which the scripts have yet to hear of

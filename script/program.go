@@ -27,6 +27,7 @@ type program struct {
 	scripts    map[string]map[string]*lua.LFunction
 	blueprints []*blueprint
 	migrations []migration
+	watchers   []watcher
 	defined    []*bind.Component
 	assets     map[string]asset.ID // the names that are known to be good
 	declared   map[string]assetDeclaration
@@ -72,6 +73,7 @@ func (p *program) api() []bind.Func {
 		p.drawAPI(),
 		p.uiAPI(),
 		p.saveAPI(),
+		p.networkAPI(),
 	)
 }
 

@@ -79,7 +79,7 @@ func (h *host) adopt(p *program) error {
 			}
 		}
 		for i, d := range p.systems {
-			h.app.Add(d.phase.app(), d.name, h.scriptSystem(i, d.phase), d.options()...)
+			h.app.Add(d.phase.app(), d.name, h.scriptSystem(i, d.phase), append(d.options(), d.side.option())...)
 		}
 	}
 	h.program, h.systems = p, p.systems

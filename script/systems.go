@@ -37,6 +37,7 @@ type systemOptions struct {
 	After, Before []string `lua:"string|string[]"`
 	Scene         []string `lua:"string|string[]"`
 	Layer         int16
+	Side          side
 }
 
 type systemDeclaration struct {
@@ -47,11 +48,12 @@ type systemDeclaration struct {
 	scenes        []string
 	layer         int16
 	run           *lua.LFunction
+	side          side
 }
 
 // sameRules reports whether the app need not hear of a change from d to e.
 func (d systemDeclaration) sameRules(e systemDeclaration) bool {
-	return d.name == e.name && d.phase == e.phase && slices.Equal(d.after, e.after) && slices.Equal(d.before, e.before)
+	return d.name == e.name && d.phase == e.phase && d.side == e.side && slices.Equal(d.after, e.after) && slices.Equal(d.before, e.before)
 }
 
 func (d systemDeclaration) options() []app.Option {
@@ -79,8 +81,11 @@ func (p *program) declareSystem(l *lua.LState, name string, o systemOptions, run
 	if name == "" || p.isGoSystem(name) || slices.ContainsFunc(p.systems, named(name)) {
 		return fmt.Errorf("the name %q is empty or taken", name)
 	}
+	if o.Side != bothSides && p.network == nil {
+		return errNoNetwork
+	}
 	p.checkScenes(l, o.Scene)
-	p.systems = append(p.systems, systemDeclaration{placeOf(l), name, o.Phase, o.After, o.Before, o.Scene, o.Layer, run})
+	p.systems = append(p.systems, systemDeclaration{placeOf(l), name, o.Phase, o.After, o.Before, o.Scene, o.Layer, run, o.Side})
 	return nil
 }
 
@@ -133,7 +138,9 @@ func (h *host) scriptSystem(index int, ph phase) app.System {
 			if p.drawing = picture; picture != nil {
 				picture.begin(d.layer)
 			}
+			mail := len(p.memory.Mail)
 			p.invoke(l, d.run, p.VM.Number(dt))
+			p.holdBack(mail)
 		}
 		return func() { s.Fail(h.run(mode, body)) }
 	}
