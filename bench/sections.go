@@ -7,6 +7,7 @@ import (
 	"github.com/shoal/shoal/bench/internal/fish"
 	"github.com/shoal/shoal/bench/internal/maps"
 	"github.com/shoal/shoal/bench/internal/media"
+	"github.com/shoal/shoal/bench/internal/network"
 	"github.com/shoal/shoal/bench/internal/panels"
 	"github.com/shoal/shoal/bench/internal/saves"
 	"github.com/shoal/shoal/bench/internal/scripts"
@@ -36,5 +37,6 @@ func sections() []section {
 		{"Scripts", scripts.Rows()},
 		{"Inspector", panels.Rows()},
 		{"Saves", saves.Rows()},
+		{"Network", network.Rows()},
 	}
 }
