@@ -34,7 +34,7 @@ func allDemos() []demo {
 		{name: "fish", about: "schools of fish flee the shark that you steer", count: 100_000, takesMap: true, game: fish.Game},
 		{name: "platformer", about: "a fox runs and jumps its way to a lighthouse, all in Lua", game: platformer.Game},
 		{name: "octree", about: "a galaxy of boxes in 3D, culled by frustum and picked by ray", count: octree.DefaultCount, game: octree.Game},
-		{name: "parcel", about: "one to eight couriers, alone or over a network; --count deliveries win", count: parcel.DefaultCount, game: parcel.Game},
+		{name: "parcel", about: "one to eight couriers, alone or over a network; --count is the deliveries for each", count: parcel.DefaultCount, game: parcel.Game},
 	}
 }
 

@@ -41,12 +41,15 @@ type cast struct {
 	roster  *netplay.Roster
 	session *netplay.Session
 	clock   *app.Clock
+	// lead is how many seconds ahead a client draws the cars: where they will be when
+	// the server judges the step that the player takes now.
+	lead float32
 }
 
 func drawCast(s *app.Setup) func() {
 	c := &cast{
 		pen{fonts: render.FontsOf(s)}, render.CanvasOf(s), ecs.NodesOf[figure](s), ecs.NodesOf[shownParcel](s),
-		ecs.ReadResource[netplay.Roster](s), ecs.ReadResource[netplay.Session](s), ecs.ReadResource[app.Clock](s),
+		ecs.ReadResource[netplay.Roster](s), ecs.ReadResource[netplay.Session](s), ecs.ReadResource[app.Clock](s), 0,
 	}
 	paint := c.paint
 	return func() { c.canvas.World(1, paint) }
@@ -59,11 +62,14 @@ func (c *cast) wave(rate float32) float32 {
 
 func (c *cast) paint(l *draw.List, _ *render.View) {
 	c.List = l
+	if c.session.Role == netplay.Client {
+		c.lead += (min(float32(c.session.Delay.Seconds())+0.08, 0.35) - c.lead) / 50
+	}
 	c.stack(0)
 	for f := range c.figures.All() {
 		switch place := c.canvas.Position(f.Entity); {
 		case f.Car != nil:
-			c.car(place, f)
+			c.car(place.Add(geom.Vec2(*f.Velocity).Scale(c.lead)), f)
 		case f.Goose != nil:
 			c.goose(place, f)
 		case f.Courier != nil && f.Owner != nil && f.Owner.Player < len(c.roster.Seats):

@@ -29,10 +29,11 @@ type board struct {
 }
 
 type popup struct {
-	text  string
-	at    geom.Vec2
-	color draw.Color
-	born  uint64
+	text   string
+	at     geom.Vec2
+	color  draw.Color
+	born   uint64
+	points int
 }
 
 func hud(a *app.App) error {
@@ -65,7 +66,11 @@ func (b *board) listen(s *app.Setup) func() {
 	return func() {
 		b.popups = slices.DeleteFunc(b.popups, func(p popup) bool { return clock.Tick-p.born > popupTicks })
 		for _, d := range deliveries.Read() {
-			p := popup{fmt.Sprintf("+%d", d.Points), d.At, gold, clock.Tick}
+			if i := slices.IndexFunc(b.popups, func(p popup) bool { return p.at == d.At }); i >= 0 {
+				d.Points += b.popups[i].points // one door has one popup
+				b.popups = slices.Delete(b.popups, i, i+1)
+			}
+			p := popup{fmt.Sprintf("+%d", d.Points), d.At, gold, clock.Tick, d.Points}
 			if d.Late {
 				p.text, p.color = p.text+" late", alarm
 			} else if d.Combo > 1 {

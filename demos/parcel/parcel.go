@@ -16,10 +16,10 @@ import (
 	"github.com/shoal/shoal/netplay"
 )
 
-// DefaultCount is how many deliveries win a round.
-const DefaultCount = 20
+// DefaultCount is how many deliveries for each player win a round.
+const DefaultCount = 15
 
-// Game returns the game. The options' count is how many deliveries win a round.
+// Game returns the game. The options' count is how many deliveries for each player win.
 func Game(options demos.Options) shoal.Game {
 	setUp := func(a *app.App) error {
 		err := a.Use(

@@ -20,6 +20,8 @@ import (
 
 var update = flag.Bool("update", false, "write the picture in the docs")
 
+const quota = 3
+
 type game struct {
 	*app.App
 	t        *testing.T
@@ -27,10 +29,11 @@ type game struct {
 	session  *netplay.Session
 	couriers *ecs.Nodes[employee]
 	parcels  *ecs.Nodes[item]
+	avatars  *ecs.Nodes[figure]
 }
 
 func newGame(t *testing.T, plugins ...app.Plugin) game {
-	a, err := shoal.New(Game(demos.Options{}), app.Config{Seed: 1, Workers: 1})
+	a, err := shoal.New(Game(demos.Options{Count: quota}), app.Config{Seed: 1, Workers: 1})
 	if err == nil {
 		t.Cleanup(a.Close)
 		err = a.Use(plugins...)
@@ -39,7 +42,10 @@ func newGame(t *testing.T, plugins ...app.Plugin) game {
 		t.Fatal(err)
 	}
 	w := a.World()
-	return game{a, t, ecs.ResourceOf[round](w), ecs.ReadResource[netplay.Session](w), ecs.NodesOf[employee](w), ecs.NodesOf[item](w)}
+	return game{
+		a, t, ecs.ResourceOf[round](w), ecs.ReadResource[netplay.Session](w),
+		ecs.NodesOf[employee](w), ecs.NodesOf[item](w), ecs.NodesOf[figure](w, ecs.With[netplay.Avatar]()),
+	}
 }
 
 func (g game) play(ticks int) {
@@ -74,7 +80,7 @@ func (g game) hand(place geom.Vec2, p parcel) {
 func (g game) work() {
 	var me ecs.Entity
 	var place geom.Vec2
-	for f := range ecs.NodesOf[figure](g.World(), ecs.With[netplay.Avatar]()).All() {
+	for f := range g.avatars.All() {
 		me, place = f.Entity, geom.Vec2(*ecs.ReaderOf[motion.Position](g.World()).Get(f.Entity))
 	}
 	target := pad((g.session.Player + g.round.Delivered) % padCount)
@@ -187,7 +193,7 @@ func TestEightWinARoundOverBadLinksAndEndAlike(t *testing.T) {
 		}
 	}
 	for pictured := false; !server.round.Over; step() {
-		if server.play(1); *update && !pictured && clients[0].round.Delivered >= 9 {
+		if server.play(1); *update && !pictured && clients[0].round.Delivered >= 14 {
 			pictured = true
 			for range 12 {
 				server.play(1)
@@ -208,7 +214,7 @@ func TestEightWinARoundOverBadLinksAndEndAlike(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if server.round.Delivered < DefaultCount {
+	if server.round.Delivered < 8*quota {
 		t.Errorf("the round was lost: %+v", *server.round)
 	}
 }

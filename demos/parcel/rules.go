@@ -25,7 +25,7 @@ type round struct {
 	Over                  bool
 	Score, Best           int
 	Delivered, Goal, Made int
-	Ticks                 int `net:"-"`
+	Ticks, Quota          int `net:"-"`
 }
 
 type kind uint8
@@ -162,9 +162,12 @@ func (r *referee) keepTime() {
 	if now.Ticks++; now.Ticks%second == 0 {
 		now.Seconds--
 	}
+	if !now.Over {
+		now.Goal = now.Quota * r.couriers.Count()
+	}
 	switch {
 	case now.Over && now.Seconds == 0:
-		*now = round{Seconds: roundSeconds, Goal: now.Goal, Best: now.Best}
+		*now = round{Seconds: roundSeconds, Quota: now.Quota, Goal: now.Goal, Best: now.Best}
 		for c := range r.couriers.All() {
 			c.Courier.Score = 0
 			r.respawn(c)

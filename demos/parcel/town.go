@@ -76,8 +76,8 @@ type (
 
 // buildTown runs everywhere. The walls are each process's own, so that a client can
 // predict against them. The cars and geese are replaced by the server's.
-func buildTown(w *ecs.World, goal int) {
-	*ecs.ResourceOf[round](w) = round{Goal: goal, Seconds: roundSeconds}
+func buildTown(w *ecs.World, quota int) {
+	*ecs.ResourceOf[round](w) = round{Quota: quota, Goal: quota, Seconds: roundSeconds}
 	type wall struct {
 		Position motion.Position
 		Collider collision.Collider
