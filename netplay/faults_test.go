@@ -106,6 +106,7 @@ func TestATokenIsNeededIfThereIsOne(t *testing.T) {
 }
 
 func TestATickCounterNearItsLimitAndAnIdleHourChangeNothing(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, Rules{})
 	c := r.join(ClientOptions{Link: Link{Lag: 50 * time.Millisecond}})
 	ecs.ResourceOf[app.Clock](r.server.w).Tick, ecs.ResourceOf[app.Clock](c.w).Tick = math.MaxUint64-100, math.MaxUint32-100
@@ -227,9 +228,11 @@ func TestAClientQuitsWithTheLastStateOrGivesUp(t *testing.T) {
 	c := r.join(ClientOptions{Link: Link{Lag: 150 * time.Millisecond}})
 	c.hold(input.KeyLeft)
 	r.run(50)
+	c.asleep = true // until the server waits for it
+	r.run(200)
 	ecs.BundleOf[thing](r.server.w).SpawnN(50, thing{})
 	r.server.Close()
-	r.server.asleep = true
+	r.server.asleep, c.asleep = true, false
 	r.run(30)
 	if r.mustAgree(); !c.Done() {
 		t.Error("the client goes on")

@@ -70,7 +70,7 @@ func TestOwnerOnlyStateReachesItsOwnerAlone(t *testing.T) {
 // The worlds are compared value by value, with no use of Hash or of the codec.
 func TestRandomChangesConvergeOverABadLinkAndATightBudget(t *testing.T) {
 	for seed := range uint64(6) {
-		r, rand := newRig(t, Rules{Budget: 100 << seed}), geom.NewRand(seed)
+		r, rand := newRig(t, Rules{Budget: 10 << (2 * seed)}), geom.NewRand(seed)
 		link := Link{Lag: 150 * time.Millisecond, Jitter: 80 * time.Millisecond, Stall: 700 * time.Millisecond, StallEvery: 2 * time.Second, Seed: seed}
 		cargos, all := ecs.StoreOf[cargo](r.server.w), []ecs.Entity{r.spawn(0, 0)}
 		for tick := range 600 {
@@ -101,7 +101,7 @@ func TestRandomChangesConvergeOverABadLinkAndATightBudget(t *testing.T) {
 		for _, c := range r.clients {
 			c.hold()
 		}
-		r.run(600)
+		r.run(900)
 		r.mustAgree()
 		for _, c := range r.clients {
 			for _, e := range slices.DeleteFunc(all, func(e ecs.Entity) bool { return !r.server.w.Alive(e) }) {

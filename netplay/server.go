@@ -246,18 +246,19 @@ func (s *server) supply(in *input.Tick) {
 func (s *server) send() {
 	s.scenery.listen()
 	if s.now%s.rules.Interval == 0 {
-		s.update()
+		s.update(mostUnacked)
 	}
 }
 
-// update sends each client what has changed, and reports whether any has more to come.
-func (s *server) update() (more bool) {
+// update sends what has changed to each client that is not a window of updates behind,
+// and reports whether any has more to come.
+func (s *server) update(window int) (more bool) {
 	if s.session.Clients == 0 {
 		return false
 	}
 	s.scenery.survey()
 	for player := range s.seats {
-		if p := s.seats[player].peer; p != nil && p.sent-p.acked < mostUnacked {
+		if p := s.seats[player].peer; p != nil && p.sent-p.acked < window {
 			if err := p.update(); err != nil {
 				s.lose(player, err)
 			} else {
@@ -270,7 +271,7 @@ func (s *server) update() (more bool) {
 
 func (s *server) stop() {
 	for more := true; more; {
-		more = s.update()
+		more = s.update(8 * mostUnacked) // a slow client gets the last state too
 	}
 	for _, seat := range s.seats {
 		if seat.peer != nil {

@@ -114,7 +114,8 @@ func (p *peer) update() error {
 	p.partial = false
 	for range p.ghosts {
 		p.cursor = (p.cursor + 1) % len(p.ghosts)
-		if p.sync(p.cursor); len(s.out) >= room {
+		before := len(s.out)
+		if p.sync(p.cursor); len(s.out) >= room && len(s.out) > before {
 			p.partial, s.out[1] = true, 1
 			break
 		}

@@ -104,6 +104,7 @@ func (g game) work() {
 
 func TestADeliveryIsScoredByKindComboAndLateness(t *testing.T) {
 	g, total := newGame(t), 0
+	g.round.Quota = 99
 	g.play(1)
 	for _, c := range []struct {
 		parcel        parcel

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 	"time"
 
@@ -134,7 +135,7 @@ func (r *run) playInWindow() error {
 	w := r.app.World()
 	r.override(ecs.ResourceOf[render.Display](w))
 	store := ecs.ResourceOf[asset.Store](w)
-	if err := store.Watch(); err != nil {
+	if err := store.Watch(); err != nil && runtime.GOOS != "js" {
 		slog.Warn("assets will not reload when they are saved", "cause", err)
 	}
 	r.app.Add(app.Poll, "shoal.reload", reloadAssets)
