@@ -8,6 +8,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/script/internal/bind"
 	"github.com/shoal/shoal/script/internal/lua51"
@@ -29,6 +30,7 @@ func (p *program) entityAPI() []bind.Func {
 			func(e bind.Living) ecs.Entity { return p.prefabs.Clone(e.Entity) }),
 		def("Entity:children()", bind.Always, "Returns its children, oldest first.", p.children),
 		def("Entity:teleport(x, y)", bind.Ticking, "Sets its Position, without its being drawn on the way there.", p.teleport),
+		def("Entity:towards(other)", bind.Always, "Returns the x and y of the direction to another's Position, of length 1, and the distance.", p.towards),
 		def("Entity:join(group)", bind.Ticking, "Puts it in a group.", func(e bind.Living, group string) { p.labels.Join(e.Entity, group) }),
 		def("Entity:leave(group)", bind.Ticking, "Takes it out of a group.", func(e bind.Living, group string) { p.labels.Leave(e.Entity, group) }),
 		def("Entity:is(group)", bind.Always, "Reports whether it is alive and in a group. A prefab's copies are in the group of its name.", p.labels.InGroup),
@@ -133,6 +135,16 @@ func (p *program) children(e bind.Living) []ecs.Entity {
 func (p *program) teleport(e bind.Living, x, y float32) {
 	ecs.StoreOf[motion.Position](p.world).Set(e.Entity, motion.Position{X: x, Y: y})
 	ecs.SenderOf[motion.Teleported](p.world).Send(motion.Teleported{Entity: e.Entity})
+}
+
+func (p *program) towards(e, other bind.Living) (x, y, distance float32, err error) {
+	places := ecs.ReaderOf[motion.Position](p.world)
+	from, to := places.Get(e.Entity), places.Get(other.Entity)
+	if from == nil || to == nil {
+		return 0, 0, 0, errors.New("both entities need a Position")
+	}
+	ray, distance := rayBetween(geom.Vec2(*from), geom.Vec2(*to))
+	return ray.Dir.X, ray.Dir.Y, distance, nil
 }
 
 // state makes the table on first use, but only a tick may.

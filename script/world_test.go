@@ -34,6 +34,11 @@ func TestComponentsOfGoAreSetAndReadByName(t *testing.T) {
 	}
 }
 
+func TestTheWayToAnotherEntity(t *testing.T) {
+	start(t, onStart(`local e = shoal.spawn{Position = {1, 2}} print(e:towards(shoal.spawn{Position = {1, -6}})) print(e:towards(e))`)).
+		play(1).printed("0 -1 8", "0 0 0")
+}
+
 func TestAViewFollowsItsComponentAsRowsMove(t *testing.T) {
 	start(t, onStart(`
 		local first, second = shoal.spawn{Position = {1, 0}}, shoal.spawn{Position = {2, 0}}
