@@ -58,7 +58,7 @@ func (w *World) registerOwn() {
 
 // stateOf returns the one word that a Rand is. It does not compile if that changes size.
 func stateOf(r *geom.Rand) *uint64 {
-	var _ [8]byte = [unsafe.Sizeof(*r)]byte{}
+	_ = [8]byte([unsafe.Sizeof(*r)]byte{})
 	return (*uint64)(unsafe.Pointer(r))
 }
 

@@ -26,12 +26,12 @@ type Desync struct {
 
 func (d *Desync) Error() string {
 	text := fmt.Sprintf("the game differs from the recording at the checkpoint after %d ticks, in %s", d.After, strings.Join(d.Parts, ", "))
-	switch {
-	case d.After == 0:
+	switch d.After {
+	case 0:
 		return text + "; so it was set up otherwise, by other code, files or options"
-	case d.After == d.Agreed:
+	case d.Agreed:
 		return text + "; that is straight after a load or a rewind"
-	case d.After == d.Agreed+1:
+	case d.Agreed + 1:
 		return fmt.Sprintf("%s; tick %d made the difference", text, d.Agreed)
 	}
 	return fmt.Sprintf("%s; they agreed after %d, and recording with --hash-every 1 finds the tick", text, d.Agreed)

@@ -33,15 +33,15 @@ func Dump(out io.Writer, w *ecs.World) error {
 		}
 	}
 	d.lines("  ", resources)
-	d.WriteString(",\n  \"events\": ")
+	d.put(",\n  \"events\": ")
 	d.lines("  ", events)
-	d.WriteString(",\n  \"entities\": [")
+	d.put(",\n  \"entities\": [")
 	for i, members := range entitiesOf(w, world) {
 		d.separate(i, ",")
-		d.WriteString("\n    ")
+		d.put("\n    ")
 		d.lines("    ", members)
 	}
-	d.WriteString("\n  ]\n}\n")
+	d.put("\n  ]\n}\n")
 	return d.Flush()
 }
 
@@ -87,34 +87,36 @@ type visit struct {
 	typ reflect.Type
 }
 
+func (d dumper) put(text string) { _, _ = d.WriteString(text) }
+
 func (d dumper) separate(i int, separator string) {
 	if i > 0 {
-		d.WriteString(separator)
+		d.put(separator)
 	}
 }
 
 func (d dumper) text(s string) {
 	quoted, _ := json.Marshal(s) // which cannot fail for a string
-	d.Write(quoted)
+	d.put(string(quoted))
 }
 
 func (d dumper) lines(indent string, members []member) {
 	if len(members) == 0 {
-		d.WriteString("{}")
+		d.put("{}")
 		return
 	}
 	d.object("{\n  "+indent, ",\n  "+indent, "\n"+indent+"}", members)
 }
 
 func (d dumper) object(start, separator, end string, members []member) {
-	d.WriteString(start)
+	d.put(start)
 	for i, m := range members {
 		d.separate(i, separator)
 		d.text(m.name)
-		d.WriteString(": ")
+		d.put(": ")
 		d.value(m.value)
 	}
-	d.WriteString(end)
+	d.put(end)
 }
 
 func (d dumper) value(v reflect.Value) {
@@ -124,13 +126,13 @@ func (d dumper) value(v reflect.Value) {
 	}
 	switch kind := v.Kind(); {
 	case kind == reflect.Bool:
-		d.WriteString(strconv.FormatBool(v.Bool()))
+		d.put(strconv.FormatBool(v.Bool()))
 	case v.CanInt():
-		d.WriteString(strconv.FormatInt(v.Int(), 10))
+		d.put(strconv.FormatInt(v.Int(), 10))
 	case v.CanUint():
-		d.WriteString(strconv.FormatUint(v.Uint(), 10))
+		d.put(strconv.FormatUint(v.Uint(), 10))
 	case v.CanFloat() && !math.IsNaN(v.Float()) && !math.IsInf(v.Float(), 0):
-		d.WriteString(strconv.FormatFloat(v.Float(), 'g', -1, v.Type().Bits()))
+		d.put(strconv.FormatFloat(v.Float(), 'g', -1, v.Type().Bits()))
 	case kind == reflect.String:
 		d.text(v.String())
 	case v.CanFloat() || v.CanComplex():
@@ -140,7 +142,7 @@ func (d dumper) value(v reflect.Value) {
 	case kind == reflect.Array:
 		d.array(v)
 	case v.IsNil():
-		d.WriteString("null")
+		d.put("null")
 	case kind == reflect.Interface:
 		d.value(v.Elem())
 	case kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map:
@@ -175,12 +177,12 @@ func fieldsOf(v reflect.Value) (members []member) {
 }
 
 func (d dumper) array(v reflect.Value) {
-	d.WriteByte('[')
+	d.put("[")
 	for i := range v.Len() {
 		d.separate(i, ", ")
 		d.value(v.Index(i))
 	}
-	d.WriteByte(']')
+	d.put("]")
 }
 
 func (d dumper) follow(v reflect.Value) {

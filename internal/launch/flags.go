@@ -49,7 +49,7 @@ func AddFlags(cmd *cobra.Command) *Flags {
 	set.Var(Whole(&f.monitor, 1<<16), "monitor", "open on monitor `N`; 0 is the primary")
 	set.BoolVar(&f.vsync, "vsync", true, "wait for the monitor between frames")
 	set.Var(choice{&f.renderer}, "renderer", "the `kind` of renderer: gpu or software")
-	f.timeFlags.add(set)
+	f.addTimeFlags(set)
 	f.network.add(set)
 	return f
 }

@@ -28,7 +28,7 @@ type timeFlags struct {
 	playing   *playing // set by the command "replay"
 }
 
-func (f *timeFlags) add(set *pflag.FlagSet) {
+func (f *timeFlags) addTimeFlags(set *pflag.FlagSet) {
 	set.StringVar(&f.record, "record", "", "record the game to `FILE`, for the command replay")
 	set.Var(Whole(&f.hashEvery, math.MaxInt32), "hash-every", "put a checkpoint in the recording every `N` ticks (default 60)")
 	set.BoolVar(&f.verify, "verify", false, "run each tick twice, and name the first system whose result differs")
