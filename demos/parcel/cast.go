@@ -57,13 +57,13 @@ func drawCast(s *app.Setup) func() {
 
 // wave swings between -1 and 1, so many times a second.
 func (c *cast) wave(rate float32) float32 {
-	return geom.Sin(float32(c.clock.Tick%second) * rate * 2 * math.Pi / second)
+	return geom.Sin(float32(c.clock.Tick%second) * rate / (second / (2 * math.Pi)))
 }
 
 func (c *cast) paint(l *draw.List, _ *render.View) {
 	c.List = l
 	if c.session.Role == netplay.Client {
-		c.lead += (min(float32(c.session.Delay.Seconds())+0.08, 0.35) - c.lead) / 50
+		c.lead += (min(float32(c.session.Delay.Milliseconds()+80)/1000, 0.35) - c.lead) / 50
 	}
 	c.stack(0)
 	for f := range c.figures.All() {
@@ -101,8 +101,8 @@ func (c *cast) car(place geom.Vec2, f figure) {
 
 func (c *cast) goose(place geom.Vec2, f figure) {
 	c.disc(place.Add(at(2, 4)), 12, shade)
-	c.place(place, f.Rotation.Angle+c.wave(3)/8)
-	if span := 22 + 5*c.wave(6); f.Goose.Angry {
+	c.place(place, f.Rotation.Angle+float32(c.wave(3)/8))
+	if span := 22 + float32(5*c.wave(6)); f.Goose.Angry {
 		c.shape(0xe4e4ecff, at(6, 0), at(-8, -span), at(-6, 0), at(-8, span))
 	}
 	c.shape(0xe4e4ecff, at(-18, 0), at(-6, -7), at(-6, 7))
@@ -133,8 +133,8 @@ func (c *cast) courier(place geom.Vec2, f figure) {
 	stride := c.wave(4) * min(geom.Vec2(*f.Velocity).Len()/20, 9)
 	c.place(place, f.Rotation.Angle)
 	for _, side := range [...]float32{-1, 1} {
-		c.rounded(box(at(3+stride*side, 6*side), 13, 7), 3, ink)
-		c.disc(at(3-stride*side/2, 14*side), 4, 0xf0c49aff)
+		c.rounded(box(at(3+float32(stride*side), float32(6*side)), 13, 7), 3, ink)
+		c.disc(at(3-float32(stride*side/2), 14*side), 4, 0xf0c49aff)
 	}
 	c.rounded(box(at(-1, 0), 18, 30), 8, ink)
 	c.rounded(box(at(-1, 0), 15, 27), 7, darker(color, 0.15))
@@ -159,11 +159,11 @@ func (c *cast) stack(level int) {
 		place := c.canvas.Position(p.Entity)
 		if level == 0 {
 			c.rounded(box(place.Add(at(3, 4)), 28, 22), 4, shade)
-			place.Y -= float32(p.Parcel.Flight*(flightTicks-p.Parcel.Flight)) / 8
+			place.Y -= float32(p.Parcel.Flight * (flightTicks - p.Parcel.Flight) / 8)
 		} else if carrier, ok := c.figures.Get(p.Parcel.Carrier); ok {
 			place = c.canvas.Position(carrier.Entity).Sub(at(0, float32(6+21*level)))
 			if h := houseOf(p.Parcel.House); carrier.Owner != nil && carrier.Owner.Player == c.session.Player {
-				c.Circle(h.mat, 33+3*c.wave(2), draw.Stroke(cream, 3))
+				c.Circle(h.mat, 33+float32(3*c.wave(2)), draw.Stroke(cream, 3))
 			}
 		}
 		c.parcel(place, p.Parcel)

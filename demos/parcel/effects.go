@@ -45,7 +45,7 @@ func effects(s *app.Setup) func() {
 		for _, d := range deliveries.Read() {
 			confetti.Color = houseOf(d.House).color
 			bursts.Send(render.Burst{Particle: confetti, At: d.At, Count: 40})
-			plays.Send(audio.Play{Sound: asset.IDOf(chime), Pitch: 1 + float32(d.Combo)/16})
+			plays.Send(audio.Play{Sound: asset.IDOf(chime), Pitch: float32(16+d.Combo) / 16})
 		}
 		for _, b := range bumps.Read() {
 			confetti.Color = cream

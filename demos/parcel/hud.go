@@ -57,7 +57,7 @@ func (b *board) courierChanged(e ecs.Entity, c *courier) {
 	case c.Combo == 0:
 		b.tallies[e] = fmt.Sprint(c.Score)
 	default:
-		b.tallies[e] = fmt.Sprintf("%d ×%g", c.Score, 1+float32(c.Combo)/4)
+		b.tallies[e] = fmt.Sprintf("%d ×%g", c.Score, float32(4+c.Combo)/4)
 	}
 }
 
@@ -91,7 +91,7 @@ func (b *board) show(s *app.Setup) func() {
 func (b *board) paint(l *draw.List, _ *render.View) {
 	b.List = l
 	for _, p := range b.popups {
-		b.write(p.text, p.at.Sub(at(0, 24+float32(b.time.Tick-p.born)/2)), outlined(24, p.color))
+		b.write(p.text, p.at.Sub(at(0, float32(24+(b.time.Tick-p.born)/2))), outlined(24, p.color))
 	}
 	b.slab(geom.Rect{Max: at(width, barHeight+4)}, shade)
 	b.slab(geom.Rect{Max: at(width, barHeight)}, ink)

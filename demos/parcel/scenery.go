@@ -180,7 +180,7 @@ func (p *pen) house(h house) {
 	p.shape(h.color, r.Min, left, at(r.Min.X, r.Max.Y))
 	p.shape(darker(h.color, 0.3), at(r.Max.X, r.Min.Y), r.Max, right)
 	for row := 1; row <= 3; row++ {
-		span, y := float32(60+18*row), float32(row*21)/2
+		span, y := float32(60+18*row), float32(row*21/2)
 		p.slab(box(middle.Add(at(0, y)), span, 1), shade)
 		p.slab(box(middle.Sub(at(0, y)), span, 1), shade)
 	}
