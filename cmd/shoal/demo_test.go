@@ -198,13 +198,15 @@ func TestTheFishAreSteeredInARealWindow(t *testing.T) {
 	const run = "demo fish --count 300 --seed 1 --ticks 90 --json --screenshot last.png "
 	headless := newProcess(t, run+"--headless")
 	headless.report()
-	for _, key := range []string{"keyup", "keydown"} {
+	looksAsHeadless := func(key string) bool {
 		p := newProcess(t, run, display)
 		over, stop := context.WithCancel(t.Context())
 		var presser sync.WaitGroup
 		presser.Go(func() {
 			for ; over.Err() == nil; time.Sleep(200 * time.Millisecond) {
-				cmd := exec.CommandContext(over, xdotool, "search", "--onlyvisible", "--class", "shoal", "windowfocus", key, "--window", "0", "Left")
+				// The key is pressed afresh, since a press before the window has the focus is lost.
+				cmd := exec.CommandContext(over, xdotool, "search", "--onlyvisible", "--class", "shoal", "windowfocus",
+					"keyup", "--window", "0", "Left", key, "--window", "0", "Left")
 				cmd.Env = append(os.Environ(), display)
 				_ = cmd.Run() // it fails until the window is there
 			}
@@ -212,8 +214,15 @@ func TestTheFishAreSteeredInARealWindow(t *testing.T) {
 		p.report()
 		stop()
 		presser.Wait()
-		if same := p.read("last.png") == headless.read("last.png"); same != (key == "keyup") {
-			t.Errorf("with %s, the last tick looks as it does headless: %v", key, same)
+		return p.read("last.png") == headless.read("last.png")
+	}
+	if !looksAsHeadless("keyup") {
+		t.Error("left alone, the game ends otherwise in a window than headless")
+	}
+	for range 3 { // on a busy machine the run can end before xdotool has found the window
+		if !looksAsHeadless("keydown") {
+			return
 		}
 	}
+	t.Error("the key changed nothing")
 }

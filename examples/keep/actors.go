@@ -70,7 +70,7 @@ type flag struct {
 }
 
 func picture(index float32) render.Sprite {
-	return render.Sprite{Image: asset.IDOf("keep.png"), Src: geom.RectAt(geom.Vec2{X: 16 * index}, geom.Vec2{X: 16, Y: 16})}
+	return render.Sprite{Image: asset.IDOf("keep.png"), Src: geom.RectAt(geom.Vec2{X: float32(16 * index)}, geom.Vec2{X: 16, Y: 16})}
 }
 
 func hero(sprite render.Sprite, shape collision.Collider, facing gameplay.Facing) fighter {
