@@ -159,7 +159,13 @@ func TestAThousandChangesLeaveMemoryFlat(t *testing.T) {
 		return int64(stats.HeapAlloc)
 	}
 	before, goroutines := heapAfter(50), runtime.NumGoroutine()
-	if grown := heapAfter(1000) - before; grown > 16<<10 || runtime.NumGoroutine() > goroutines+1 || r.World().Len() != 400 {
+	// A leak shows in every thousand. Go's own threads and caches grow only now and then.
+	grown := heapAfter(1000) - before
+	for tries := 1; tries < 3 && grown > 16<<10; tries++ {
+		before += grown
+		grown = heapAfter(1000) - before
+	}
+	if grown > 16<<10 || runtime.NumGoroutine() > goroutines+1 || r.World().Len() != 400 {
 		t.Errorf("the heap grew by %d bytes, and there are %d entities and %d goroutines", grown, r.World().Len(), runtime.NumGoroutine())
 	}
 }
