@@ -78,11 +78,16 @@ func (r *recipe) addRows(n int) (k *chunk, row, count int) {
 
 // reuseIDs fills consecutive places from the end of the free list.
 func reuseIDs(entities, free []Entity, records []record, place uint64) {
-	last := len(free) - 1
-	for i := range entities {
-		e := *item(free, last-i)
-		entities[i] = e
-		*item(records, e.Index()) = recordOf(e, place+uint64(i))
+	last, i := len(free)-1, 0
+	for ; i < len(entities)-1; i += 2 { // two a turn, since the loop costs as much as its work
+		a, b := *item(free, last-i), *item(free, last-i-1)
+		entities[i], entities[i+1] = a, b
+		*item(records, a.Index()) = recordOf(a, place+uint64(i))
+		*item(records, b.Index()) = recordOf(b, place+uint64(i)+1)
+	}
+	if i < len(entities) {
+		entities[i] = free[last-i]
+		records[entities[i].Index()] = recordOf(entities[i], place+uint64(i))
 	}
 }
 
@@ -107,8 +112,14 @@ func (a *archetype) extend(n int) (k *chunk, row, count int) {
 // claim points the records of count rows at them.
 func (k *chunk) claim(records []record, row, count int) {
 	place := k.first + uint64(row)
-	for i, e := range k.entities[row : row+count] {
-		*item(records, e.Index()) = recordOf(e, place+uint64(i))
+	entities, i := k.entities[row:row+count], 0
+	for ; i < len(entities)-1; i += 2 { // as in reuseIDs
+		a, b := entities[i], entities[i+1]
+		*item(records, a.Index()) = recordOf(a, place+uint64(i))
+		*item(records, b.Index()) = recordOf(b, place+uint64(i)+1)
+	}
+	if i < len(entities) {
+		records[entities[i].Index()] = recordOf(entities[i], place+uint64(i))
 	}
 }
 

@@ -50,7 +50,7 @@ func (w *World) newChunk() *chunk {
 // resize gives the chunk new arrays, of no fewer rows than it holds.
 func (k *chunk) resize(rows int) {
 	memory := newSlab(k, rows)
-	entities := unsafe.Slice((*Entity)(memory.cut(uintptr(rows)*unsafe.Sizeof(Entity{}))), rows)
+	entities := make([]Entity, rows)
 	copy(entities, k.entities[:k.rows])
 	k.entities = entities
 	for _, c := range k.archetype.components {
@@ -71,7 +71,7 @@ func (k *chunk) resize(rows int) {
 	}
 }
 
-// slab is the one allocation that holds a chunk's arrays that have no pointers.
+// slab is the one allocation that holds a chunk's values that have no pointers.
 //
 // Arrays of 4,096 rows would all start at the same offset in a page, so that one
 // entity's values would all compete for one set of the cache. A gap after each
@@ -88,7 +88,7 @@ func newSlab(k *chunk, rows int) slab {
 	if rows >= 256 {
 		s.align, s.gap, skip = line, 3*line, int(k.number()*7%16)*line
 	}
-	words := skip + s.words(uintptr(rows)*unsafe.Sizeof(Entity{}))
+	words := skip
 	for _, c := range k.archetype.sized {
 		if !c.HasPointers() {
 			words += s.words(uintptr(rows) * c.Size)
