@@ -85,3 +85,39 @@ func TestAHookThatPanicsLosesNoOtherChange(t *testing.T) {
 	}
 	must(t, a.Step(1))
 }
+
+func TestSnapshotAndRestoreApplyTheSpawnsThatWait(t *testing.T) {
+	a := newApp(t, app.Config{})
+	var before, during ecs.Snapshot
+	var kept, dropped, next ecs.Entity
+	a.Add(app.Tick, "meddle", func(s *app.Setup) func() {
+		w, embers := s.World(), ecs.BundleOf[Ember](s)
+		return func() {
+			w.Snapshot(&before)
+			kept = embers.Spawn(Ember{})
+			w.Snapshot(&during)
+			dropped = embers.Spawn(Ember{})
+			w.Restore(&before)
+			next = embers.Spawn(Ember{})
+		}
+	})
+	must(t, a.Step(1))
+	if w := a.World(); next != kept || !w.Alive(next) || w.Alive(dropped) || w.Len() != 1 {
+		t.Errorf("after the restore %v was spawned, want %v alone; the world has %d", next, kept, w.Len())
+	}
+	if a.World().Restore(&during); !a.World().Alive(kept) {
+		t.Errorf("the snapshot lacks %v, whose id it had given out", kept)
+	}
+}
+
+func TestWhatASetUpSpawnsIsThereOnceTheAppHasStarted(t *testing.T) {
+	a := newApp(t, app.Config{})
+	var e ecs.Entity
+	a.Add(app.PostTick, "kindle", func(s *app.Setup) func() {
+		e = ecs.BundleOf[Ember](s).Spawn(Ember{})
+		return func() {}
+	})
+	if must(t, a.Start()); !a.World().Alive(e) {
+		t.Errorf("%v still waits", e)
+	}
+}

@@ -14,5 +14,5 @@
 //
 // The structural changes of systems are applied, in the order of the systems, at
 // the end of each [Phase], and before and after a system that asked for the whole
-// world with [Setup.World].
+// world with [Setup.World]. Those of a set-up are applied as it ends.
 package app

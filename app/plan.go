@@ -77,11 +77,11 @@ func (a *App) setUp(s *system) error {
 		}
 	}
 	if s.phase.simulates() {
-		s.access = ecs.NewAccess(a.world, s.name)
+		s.access = a.stage.NewAccess(s.name)
 	} else {
-		s.access = ecs.NewObserver(a.world, s.name)
+		s.access = a.stage.NewObserver(s.name)
 	}
-	setup := &Setup{s.access, a, s}
+	setup := &Setup{s.access.(ecs.Scope), a, s}
 	s.protect(func() {
 		for _, condition := range s.conditions {
 			s.gates = append(s.gates, condition(setup))
@@ -94,6 +94,9 @@ func (a *App) setUp(s *system) error {
 	if name, ok := s.access.WritesState(); ok && s.phase.draws() {
 		setup.Fail(fmt.Errorf("it asks to write %s, but phase %v only reads the simulation: "+
 			`use ReaderOf, ReadResource or the tag ecs:"read", or a resource from Provide`, name, s.phase))
+	}
+	if s.failure == nil {
+		a.sync(s)
 	}
 	if s.failure != nil {
 		s.protect(a.world.Recover)

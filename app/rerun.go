@@ -10,7 +10,7 @@ func (a *App) Rerun(set string) (err error) {
 	a.mustOwn("Rerun")
 	a.only = set
 	defer func() { a.only = "" }()
-	a.world.Mute(func() { err = a.run(PreTick, Tick, Physics, PostTick) })
+	a.stage.Mute(func() { err = a.run(PreTick, Tick, Physics, PostTick) })
 	return err
 }
 

@@ -6,10 +6,8 @@ import (
 	"time"
 
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/cpu"
 )
-
-// worthSharing is the least time that running a wave in parallel must save.
-const worthSharing = 40 * time.Microsecond
 
 func (a *App) run(phases ...Phase) error {
 	for _, phase := range phases {
@@ -29,7 +27,7 @@ func (a *App) runPlan(p plan) error {
 			a.runAlone(first)
 		} else {
 			a.guarded = true
-			a.world.Guard(b.run)
+			a.stage.Guard(b.run)
 			a.guarded = false
 		}
 		for _, s := range b.systems {
@@ -90,7 +88,7 @@ func (w *wave) pays() bool {
 	for _, s := range w.systems {
 		total, slowest = total+s.took, max(slowest, s.took)
 	}
-	return total-slowest > worthSharing
+	return total-slowest > cpu.WorthSharing
 }
 
 func (a *App) runInTurn(systems []*system) {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/backstage"
 	"github.com/shoal/shoal/internal/suggest"
 )
 
@@ -58,7 +59,7 @@ type system struct {
 	setup System
 	rules
 
-	access *ecs.Access
+	access backstage.Access
 	run    func()
 	gates  []func() bool
 	reads  []string

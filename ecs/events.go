@@ -81,14 +81,6 @@ func (r *Receiver[T]) Peek() []T { return r.reader.Peek() }
 // behind, as a tick's receiver can while the game is paused.
 func (r *Receiver[T]) Missed() int { return r.reader.Missed() }
 
-// Mute calls run, and drops every event that is sent meanwhile. It is for running
-// systems a second time, when their sounds and effects have already happened.
-func (w *World) Mute(run func()) {
-	defer func(was bool) { w.muted = was }(w.muted)
-	w.muted = true
-	run()
-}
-
 // TrimEvents forgets the events that every receiver has read. Package app calls
 // it after each tick and frame. It panics inside a query or a system.
 func (w *World) TrimEvents() {

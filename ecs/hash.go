@@ -36,8 +36,7 @@ func (w *World) Hash() uint64 {
 }
 
 // AppendHashParts appends what [World.Hash] is made of, for finding where two
-// worlds differ. Parts that are empty, or still zero, are left out. It may be
-// called inside [World.Guard], between systems.
+// worlds differ. Parts that are empty, or still zero, are left out.
 func (w *World) AppendHashParts(parts []HashPart) []HashPart {
 	defer w.hasher.Reset()
 	parts = append(parts, HashPart{"entities", "", uint64(w.hashEntities())})

@@ -9,11 +9,8 @@ import (
 	"github.com/shoal/shoal/internal/parts"
 )
 
-// Disassemble is how package save reads a world; a game has no use for it. It
-// lists every type that the world knows, with shallow copies of its values. It
-// panics inside a query or a system.
-func (w *World) Disassemble() *parts.World {
-	w.mustRest("Disassemble")
+func (w stage) Disassemble() *parts.World {
+	w.settleSystems("Snapshot")
 	w.registerOwn()
 	p := &parts.World{Seed: w.seed, Issued: uint64(w.ids.issued), Entities: make([]uint64, 0, w.Len())}
 	for _, e := range w.ids.free {
@@ -120,17 +117,14 @@ func (ch *typedChannel[T]) fill(list parts.List) {
 	}
 }
 
-// Assemble is how package save replaces a world's state; a game has no use for
-// it. It acts as [World.Restore] does, and takes over what the values lead to. If
-// the parts do not make a sound world, it says why and changes nothing.
-func (w *World) Assemble(p *parts.World) error {
-	w.mustRest("Assemble")
+func (w stage) Assemble(p *parts.World) error {
+	w.settleSystems("Restore")
 	w.registerOwn()
 	shapes, err := w.checkParts(p)
 	if err != nil {
 		return err
 	}
-	w.Restore(&Snapshot{world: w, numbering: w.numbering, seed: p.Seed})
+	w.Restore(&Snapshot{world: w.World, numbering: w.numbering, seed: p.Seed})
 	w.assembleEntities(p, shapes)
 	for _, list := range p.Lists[parts.Component] {
 		c, values := w.componentNamed(list.Name), list.Values.UnsafePointer()

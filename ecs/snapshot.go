@@ -62,9 +62,10 @@ func extended[T any](list *[]T) *T {
 	return &(*list)[n]
 }
 
-// Snapshot copies the world into s. It panics inside a query or a system.
+// Snapshot copies the world into s. Like Restore, it is a sync point, and it panics
+// inside a query, or a system that did not ask for the whole world.
 func (w *World) Snapshot(s *Snapshot) {
-	w.mustRest("Snapshot")
+	w.settleSystems("Snapshot")
 	defer w.cloner.Reset()
 	s.world, s.numbering, s.seed = w, w.numbering, w.seed
 	s.records = append(s.records[:0], w.records[:w.ids.issued]...)
@@ -122,10 +123,10 @@ func (t *savedTable) savePool(w *World, c *component) {
 // receivers that belong to per-frame systems lose what they had not read.
 //
 // The snapshot may be of another world, if the two agree on the name and storage
-// of the components that they share. If they do not, if s is empty, or inside a
-// query or a system, Restore panics and changes nothing.
+// of the components that they share. If they do not, or if s is empty, Restore
+// panics and restores nothing.
 func (w *World) Restore(s *Snapshot) {
-	w.mustRest("Restore")
+	w.settleSystems("Restore")
 	if s.world == nil {
 		panic("ecs: Restore was given an empty Snapshot: fill it with World.Snapshot first")
 	}

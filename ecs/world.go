@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"sync"
 
+	"github.com/shoal/shoal/internal/backstage"
 	"github.com/shoal/shoal/internal/layout"
 	"github.com/shoal/shoal/jobs"
 )
@@ -14,6 +15,7 @@ import (
 // the scheduler of package app are the ways to use more.
 type World struct {
 	root    scope
+	systems []*access
 	records []record // by entity index; longer than ids.issued
 	ids     idSource
 
@@ -87,6 +89,7 @@ func NewWorld(options ...WorldOption) *World {
 		o.apply(w)
 	}
 	w.root.stream = w.stream("")
+	Provide(w, &backstage.World{Stage: stage{w}, Workshop: stage{w}})
 	return w
 }
 

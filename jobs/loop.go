@@ -1,9 +1,10 @@
 package jobs
 
-import "time"
+import (
+	"time"
 
-// worthSharing is the least time for which a loop gains from a second thread.
-const worthSharing = 40 * time.Microsecond
+	"github.com/shoal/shoal/internal/cpu"
+)
 
 // Loop is a loop that runs again and again, such as once a tick. It remembers
 // how long its steps took, and keeps cheap work on one thread. The zero value
@@ -19,9 +20,9 @@ func (l *Loop) Run(p *Pool, n int, step func(i int)) {
 		p.Run(n, step)
 		return
 	}
-	limit := worthSharing / 2 // a shared run is quicker than the work in it
+	limit := cpu.WorthSharing / 2 // a shared run is quicker than the work in it
 	if l.cheap {
-		p, limit = nil, worthSharing
+		p, limit = nil, cpu.WorthSharing
 	}
 	start := time.Now()
 	p.Run(n, step)

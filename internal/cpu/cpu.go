@@ -1,4 +1,4 @@
-// Package cpu says which kernels this machine can run.
+// Package cpu says which kernels this machine can run, and when to use a second core.
 package cpu
 
 import "golang.org/x/sys/cpu"

@@ -1,6 +1,7 @@
 package entities
 
 import (
+	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/bench/internal/harness"
 	"github.com/shoal/shoal/ecs"
 )
@@ -51,18 +52,21 @@ func despawnAll(n int) harness.Sample {
 
 // churnInSystem replaces every entity through a system's queue of changes.
 func churnInSystem(n int) harness.Sample {
-	w := ecs.NewWorld()
-	ids, system := populate(w, n, mover{}), ecs.NewAccess(w, "churn")
-	bundle := ecs.BundleOf[mover](system)
-	run := func() {
-		for i, e := range ids {
-			system.Despawn(e)
-			ids[i] = bundle.Spawn(mover{position{float64(i), 1}, velocity{1, 1}})
+	a := app.New(app.Config{Workers: 1})
+	ids := populate(a.World(), n, mover{})
+	a.Add(app.Tick, "churn", func(s *app.Setup) func() {
+		bundle := ecs.BundleOf[mover](s)
+		return func() {
+			for i, e := range ids {
+				s.Despawn(e)
+				ids[i] = bundle.Spawn(mover{position{float64(i), 1}, velocity{1, 1}})
+			}
 		}
-	}
+	})
 	return harness.Timed(n, func() {
-		w.Guard(run)
-		system.Sync()
+		if err := a.Step(1); err != nil {
+			panic(err)
+		}
 	})
 }
 
