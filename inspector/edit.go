@@ -28,6 +28,8 @@ type edit struct {
 	At     geom.Vec2  `json:",omitzero"`
 }
 
+func (edit) StableName() string { return "inspector.edit" }
+
 type verb string
 
 const (

@@ -25,6 +25,8 @@ type (
 	seed   struct{ Plant Plant }
 )
 
+func (Gift) StableName() string { return "Gift" }
+
 type garden struct {
 	*app.App
 	t     testing.TB
@@ -102,7 +104,7 @@ func (g garden) fiddle(seed uint64, frames int) {
 // record returns the file of what play does.
 func (g garden) record(every int, play func()) []byte {
 	var file bytes.Buffer
-	recorder, err := replay.Record(g.App, &file, replay.Options{Header: replay.Header{Game: "Garden", Seed: 7}, HashEvery: every, Worlds: g.saves})
+	recorder, err := replay.Record(g.App, &file, replay.RecordOptions{Header: replay.Header{Game: "Garden", Seed: 7}, HashEvery: every, Worlds: g.saves})
 	must(g.t, err)
 	play()
 	must(g.t, errors.Join(recorder.Close(), recorder.Close()))
@@ -118,7 +120,7 @@ func read(t testing.TB, file []byte) *replay.Recording {
 
 // replay plays a recording to its end.
 func (g garden) replay(r *replay.Recording) error {
-	player, err := replay.Play(g.App, r, g.saves)
+	player, err := replay.Play(g.App, r, replay.PlayOptions{Worlds: g.saves})
 	if err != nil {
 		return err
 	}

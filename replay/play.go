@@ -37,11 +37,20 @@ func (d *Desync) Error() string {
 	return fmt.Sprintf("%s; they agreed after %d, and recording with --hash-every 1 finds the tick", text, d.Agreed)
 }
 
+// PlayOptions configures [Play].
+type PlayOptions struct {
+	// Worlds may be nil if the recording holds no load or rewind.
+	Worlds Worlds
+	// KeepGoing plays on after a [Desync], as is done anyway where one is to be
+	// expected: under another [Simulation], and after an [Edit].
+	KeepGoing bool
+}
+
 // Player feeds a recording to an app.
 type Player struct {
 	recording *Recording
 	app       *app.App
-	worlds    Worlds
+	options   PlayOptions
 	timeline  *Timeline
 	origin    uint64 // the timeline's count of ticks at the start
 	actions   []int  // for each of the game's, its index in the recording, or -1; nil if they are the same
@@ -55,9 +64,8 @@ type Player struct {
 
 // Play starts an app, and has the recording supply its input from then on. The app
 // must be new, of the recording's game, and made with its seed. It quits at the
-// recording's end, or at a [Desync]; one of another [Simulation] plays on to the end
-// all the same. Worlds may be nil if the recording holds no load or rewind.
-func Play(a *app.App, r *Recording, worlds Worlds) (*Player, error) {
+// recording's end, or at a [Desync].
+func Play(a *app.App, r *Recording, options PlayOptions) (*Player, error) {
 	if err := cmp.Or(input.Plugin(a), Plugin(a), a.Start()); err != nil {
 		return nil, err
 	}
@@ -66,7 +74,7 @@ func Play(a *app.App, r *Recording, worlds Worlds) (*Player, error) {
 		return nil, fmt.Errorf("it was recorded at %d ticks a second, and the game runs at %d", r.TickRate, rate)
 	}
 	timeline, bindings := ecs.ResourceOf[Timeline](w), ecs.ResourceOf[input.Map](w)
-	p := &Player{recording: r, app: a, worlds: worlds, timeline: timeline, origin: timeline.now, cursor: r.start()}
+	p := &Player{recording: r, app: a, options: options, timeline: timeline, origin: timeline.now, cursor: r.start()}
 	if actions := bindings.TickActions(); !slices.Equal(actions, r.Actions) {
 		p.actions = make([]int, len(actions))
 		for i, name := range actions {
@@ -133,7 +141,8 @@ func (p *Player) compare() bool {
 	p.parts = p.app.World().AppendHashParts(p.parts[:0])
 	if differing := ecs.Differences(p.cursor.parts, p.parts); differing != nil {
 		p.err = &Desync{After: p.cursor.ticks, Agreed: p.agreed, Parts: differing}
-		return p.recording.Simulation != Simulation
+		r := p.recording
+		return p.options.KeepGoing || r.Simulation != Simulation || r.Edited != nil && r.Edited.After <= p.cursor.ticks
 	}
 	p.agreed = p.cursor.ticks
 	return true
@@ -142,8 +151,8 @@ func (p *Player) compare() bool {
 // restore reports whether to go on.
 func (p *Player) restore() bool {
 	err := errors.New("replay.Play was given no Worlds")
-	if p.worlds != nil {
-		err = p.worlds.Decode(p.cursor.data)
+	if p.options.Worlds != nil {
+		err = p.options.Worlds.Decode(p.cursor.data)
 	}
 	if err != nil {
 		p.err = cmp.Or(p.err, fmt.Errorf("the world that it holds after %d ticks cannot be loaded: %w", p.cursor.ticks, err))

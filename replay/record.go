@@ -30,8 +30,8 @@ type Worlds interface {
 	Decode([]byte) error
 }
 
-// Options configures [Record].
-type Options struct {
+// RecordOptions configures [Record].
+type RecordOptions struct {
 	Header
 	// HashEvery is the number of ticks between checkpoints. Zero means 60.
 	HashEvery int
@@ -41,7 +41,7 @@ type Options struct {
 
 // Recorder writes a recording of an app.
 type Recorder struct {
-	options Options
+	options RecordOptions
 	world   *ecs.World
 	input   *input.Map
 	cancels []func()
@@ -64,7 +64,7 @@ type Recorder struct {
 // Record starts an app, and records it to out until [Recorder.Close]. It writes
 // from another goroutine, four times a second once there has been a tick, and
 // calls the method Sync if out has one.
-func Record(a *app.App, out io.Writer, options Options) (*Recorder, error) {
+func Record(a *app.App, out io.Writer, options RecordOptions) (*Recorder, error) {
 	if options.HashEvery < 0 {
 		panic(fmt.Sprintf("replay: HashEvery is %d: use zero for the default", options.HashEvery))
 	}

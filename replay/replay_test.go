@@ -15,6 +15,7 @@ import (
 	"github.com/shoal/shoal/event"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/testtool"
 	"github.com/shoal/shoal/internal/wire"
 	"github.com/shoal/shoal/replay"
 	"github.com/shoal/shoal/save"
@@ -63,11 +64,8 @@ func TestARecordingMayBeginInMidPlay(t *testing.T) {
 	wantSameEnd(t, g, g.record(0, func() { g.fiddle(2, 50) }))
 }
 
-// testdata/v1.replay is what eventful recorded. It is never written again: every
-// release must play these very bytes.
 func TestTheVersion1FixturePlays(t *testing.T) {
-	file, err := os.ReadFile("testdata/v1.replay")
-	must(t, err)
+	file := testtool.Archived(t, "testdata/v1.replay", func() []byte { return eventful(newGarden(t)) })
 	r, g := read(t, file), newGarden(t)
 	if err := g.replay(r); err != nil && replay.Simulation == r.Simulation {
 		t.Errorf("%v; if that is meant, raise replay.Simulation", err)
@@ -110,6 +108,16 @@ func TestADesyncNamesItsCheckpointAndTypes(t *testing.T) {
 	}
 }
 
+func TestBlocksAndMembersOfLaterReleasesArePassedOver(t *testing.T) {
+	file := wire.AppendBlock(wire.Recording.Begin(), 'H', []byte(`{"tick_rate": 60, "camera": {"zoom": 2}}`))
+	for _, records := range []string{"\x02\x07", "\x02\x02\x06"} { // 7 ticks; 2 more, and the end
+		file = wire.AppendBlock(wire.AppendBlock(file, 'R', []byte(records)), 'v', []byte("a voice"))
+	}
+	if r := read(t, file); r.Ticks != 9 || r.Cut {
+		t.Errorf("%d ticks, cut %v", r.Ticks, r.Cut)
+	}
+}
+
 func TestActionsAreMatchedByName(t *testing.T) {
 	g := newGarden(t)
 	r := read(t, g.record(0, func() { g.fiddle(1, 200) }))
@@ -130,10 +138,15 @@ func TestEditsMarkTheRecording(t *testing.T) {
 		r := read(t, g.record(10, func() {
 			must(t, g.Step(20))
 			edit(g)
+			ecs.ResourceOf[Purse](g.World()).Coins++
 			must(t, g.Step(20))
 		}))
 		if r.Edited == nil || *r.Edited != (replay.Edit{After: 20, Why: why}) {
 			t.Errorf("edited %+v, want %q", r.Edited, why)
+		}
+		again := newGarden(t)
+		if wantError(t, again.replay(r), "after 30 ticks, in resource Purse"); again.tick() != 40 {
+			t.Errorf("playing stopped at tick %d", again.tick())
 		}
 	}
 }
@@ -178,7 +191,7 @@ func (d *disk) Write(data []byte) (int, error) {
 
 func TestARecordingThatWasNeverClosedPlaysToItsLastTick(t *testing.T) {
 	g, out := newGarden(t), new(disk)
-	recorder, err := replay.Record(g.App, out, replay.Options{})
+	recorder, err := replay.Record(g.App, out, replay.RecordOptions{})
 	must(t, err)
 	g.fiddle(1, 100)
 	var r *replay.Recording

@@ -73,7 +73,7 @@ func TestAReplayFollowsARewind(t *testing.T) {
 	played := newGarden(t)
 	r, g := read(t, eventful(played)), newGarden(t)
 	g.timeline().On = true
-	player, err := replay.Play(g.App, r, g.saves)
+	player, err := replay.Play(g.App, r, replay.PlayOptions{Worlds: g.saves})
 	must(t, err)
 	for !g.Done() { // two steps forward and one back, over every kind of record
 		if must(t, g.Step(9)); !g.Done() {

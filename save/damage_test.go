@@ -78,7 +78,16 @@ func TestBlocksOfLaterReleasesArePassedOver(t *testing.T) {
 	good, _ := sample(t)
 	start := wire.Save.Begin()
 	_, saves := busy(t, 4)
-	must(t, saves.Decode(append(wire.AppendBlock(start, 'p', []byte("a picture")), good[len(start):]...)))
+	header := len(start) + 13 + int(binary.LittleEndian.Uint32(good[len(start)+1:]))
+	for _, at := range []int{len(start), header, len(good)} {
+		with := func(kind byte) []byte {
+			return append(wire.AppendBlock(slices.Clone(good[:at]), kind, []byte("a picture")), good[at:]...)
+		}
+		must(t, saves.Decode(with('p')))
+		wantError(t, saves.Decode(with('P')), "damaged")
+	}
+	later := bytes.Replace(good[len(start)+9:header-4], []byte("{"), []byte(`{"played": {"hours": 3},`), 1)
+	must(t, saves.Decode(append(wire.AppendBlock(start, 'H', later), good[header:]...)))
 }
 
 func TestDeclaredSizesAreCheckedBeforeMemoryIsTaken(t *testing.T) {
@@ -116,9 +125,11 @@ func TestWhatIsSavedUnderALimitLoadsUnderIt(t *testing.T) {
 	wantError(t, saves.Decode(data), "MaxBytes")
 }
 
-func quiet(t testing.TB) {
+func quiet(t testing.TB) { logTo(t, io.Discard) }
+
+func logTo(t testing.TB, out io.Writer) {
 	old := slog.Default()
-	slog.SetDefault(slog.New(slog.DiscardHandler))
+	slog.SetDefault(slog.New(slog.NewTextHandler(out, nil)))
 	t.Cleanup(func() { slog.SetDefault(old) })
 }
 

@@ -20,8 +20,8 @@ type Old struct {
 	err   error
 }
 
-// Rename renames a type. It also renames a system, which so keeps its random
-// numbers and unread events.
+// Rename renames a type, one of [Saves.Types] too. It also renames a system, which
+// so keeps its random numbers and unread events.
 func (o *Old) Rename(from, to string) { o.body.Rename(from, to) }
 
 // RenameField renames a field. The owner may also be a struct type inside others.

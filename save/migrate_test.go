@@ -3,6 +3,7 @@ package save_test
 import (
 	"errors"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/shoal/shoal/app"
@@ -153,5 +154,57 @@ func TestALoadKeepsTheGamesTickRate(t *testing.T) {
 	must(t, ecs.ResourceOf[save.Saves](a.World()).Decode(encoded(t, saves)))
 	if step := ecs.ReadResource[app.Clock](a.World()).Step; step != 1.0/32 {
 		t.Errorf("step %v", step)
+	}
+}
+
+func TestWhatALoadLeavesOutIsLogged(t *testing.T) {
+	type before struct{ Level, Mana int }
+	data, e := saveOf(t, "Hero", before{1, 2})
+	for want, migrate := range map[string]func(*save.Old) error{
+		`"[component Place before.Mana]"`: nil,
+		`"[component Place]"`:             func(*save.Old) error { return nil },
+	} {
+		var log strings.Builder
+		logTo(t, &log)
+		_, err := loadAs[boxOf[int]](t, data, e, migrate)
+		if err != nil || !strings.Contains(log.String(), want) {
+			t.Errorf("%v; the log lacks %s: %s", err, want, &log)
+		}
+	}
+}
+
+func TestAComponentThatANewProcessWouldLoseIsNamedOnSaving(t *testing.T) {
+	var log strings.Builder
+	logTo(t, &log)
+	a, saves := bare(t, 1)
+	e := ecs.BundleOf[thing](a.World()).Spawn(thing{})
+	must(t, a.Step(1))
+	ecs.StoreOf[Boss](a.World()).Set(e, Boss{})
+	ecs.StoreOf[Stunned](a.World()) // which nobody has
+	encoded(t, saves)
+	encoded(t, saves)
+	if said := log.String(); strings.Count(said, "\n") != 1 || !strings.Contains(said, "component=Boss") {
+		t.Errorf("the log says: %s", said)
+	}
+}
+
+func TestAScriptsReloadedComponentLoadsUnderItsPlainName(t *testing.T) {
+	data, e := saveOf(t, "Hero#2", boxOf[int]{7})
+	if got, err := loadAs[boxOf[int]](t, data, e, nil); err != nil || got == nil || got.Level != 7 {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestATypeInAnInterfaceMayBeRenamed(t *testing.T) {
+	type treasure struct{ Gold int }
+	a, saves := bare(t, 1)
+	saves.Types, ecs.ResourceOf[Bag](a.World()).Extra = []reflect.Type{reflect.TypeFor[loot]()}, loot{9}
+	data := encoded(t, saves)
+	saves.Types, saves.Version = []reflect.Type{reflect.TypeFor[treasure]()}, 1
+	wantError(t, saves.Decode(data), `"loot"`)
+	saves.Migrate = func(old *save.Old) error { old.Rename("loot", "treasure"); return nil }
+	must(t, saves.Decode(data))
+	if got := ecs.ResourceOf[Bag](a.World()).Extra; got != (treasure{9}) {
+		t.Errorf("got %#v", got)
 	}
 }

@@ -21,6 +21,9 @@ type Outcome struct {
 	Error string
 }
 
+// StableName is what recordings know the command by.
+func (Outcome) StableName() string { return "save.Outcome" }
+
 // Plugin provides the resource [Saves] for the game of a name, and uses
 // input.Plugin. It is one of the default plugins, where the name is the game's
 // title. Using it again does nothing.
@@ -35,6 +38,8 @@ func Plugin(game string) app.Plugin {
 		w := a.World()
 		s := &Saves{Game: game, app: a, verifier: ecs.ReadResource[app.Verifier](w)}
 		ecs.Provide(w, s)
+		event.Subscribe(a.Bus(), func(app.Ticking) { s.noteEarly() })
+		event.Subscribe(a.Bus(), func(app.Edited) { s.early = nil })
 		event.Subscribe(a.Bus(), func(app.Ticked) { s.serve() })
 		a.Add(app.Poll, serveSystem, func(setup *app.Setup) func() {
 			setup.World()

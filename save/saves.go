@@ -41,6 +41,9 @@ type Saves struct {
 	app      *app.App
 	verifier *app.Verifier
 	requests []Outcome
+	// early has the components that a new process knows: those of the set-up. It is
+	// nil until the first tick, and from a reload until the next.
+	early map[string]bool
 }
 
 func (s *Saves) codec() savefile.Codec {
@@ -63,7 +66,32 @@ func (s *Saves) Encode() ([]byte, error) {
 			return l.Values.Len() == 0 || s.isTransient(l)
 		})
 	}
+	s.warnOfLate(world.Lists[parts.Component])
 	return s.codec().Write(savefile.Header{Game: s.Game, Version: s.Version, Tick: ecs.ReadResource[app.Clock](w).Tick}, world)
+}
+
+func (s *Saves) noteEarly() {
+	if s.early == nil {
+		s.early = map[string]bool{}
+		for _, c := range s.app.World().ComponentTypes() {
+			s.early[c.Name] = true
+		}
+	}
+}
+
+// warnOfLate tells, once for each, of components that would load in this process
+// and so pass every trial, and be lost in the next.
+func (s *Saves) warnOfLate(saved []parts.List) {
+	if s.early == nil {
+		return
+	}
+	for _, c := range s.app.World().ComponentTypes() {
+		if !s.early[c.Name] && slices.ContainsFunc(saved, func(l parts.List) bool { return l.Name == c.Name }) {
+			s.early[c.Name] = true
+			slog.Warn("a new process will leave this component out of the save, since it was first used in mid-play: "+
+				"name it while setting up, with ecs.Register", "component", c.Name)
+		}
+	}
 }
 
 // Decode replaces the world with a save, and publishes [app.Restored]. What the
@@ -93,8 +121,11 @@ func (s *Saves) Decode(data []byte) error {
 		return fmt.Errorf("it does not make a sound world: %w", err)
 	}
 	clock.Step = step
-	if len(dropped) > 0 {
-		slog.Warn("left out of the loaded save, since the game does not know them", "types", dropped)
+	if old.Version < s.Version && s.Migrate != nil {
+		dropped.Fields = nil // as each half of a split component does
+	}
+	if lost := append(dropped.Types, dropped.Fields...); len(lost) > 0 {
+		slog.Warn("left out of the loaded save, since the game does not know them", "names", lost)
 	}
 	for _, finish := range old.then {
 		finish(w)

@@ -89,7 +89,8 @@ func withSlot(verb, slot string, act func() error) error {
 	return nil
 }
 
-// fileName returns name, or the nearest to it that any system takes for a file.
+// fileName returns name, or the nearest to it that any system takes for a file. It
+// decides where a player's saves are, so its results can never change.
 func fileName(name string) string {
 	const longest = 64
 	var good []rune

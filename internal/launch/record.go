@@ -106,7 +106,7 @@ func (r *run) startRecording() (*recordFile, *replay.Recorder, error) {
 		return nil, nil, fmt.Errorf("--record: %w", err)
 	}
 	saves := ecs.ResourceOf[save.Saves](r.app.World())
-	recorder, err := replay.Record(r.app, file, replay.Options{
+	recorder, err := replay.Record(r.app, file, replay.RecordOptions{
 		Header:    replay.Header{Game: saves.Game, Version: saves.Version, Seed: r.seed, Options: r.Options},
 		HashEvery: r.hashEvery, Worlds: saves,
 	})

@@ -100,7 +100,7 @@ func (r *run) startPlaying() (err error) {
 		r.app.Control().Steps = 1
 		event.Subscribe(r.app.Bus(), func(app.Ticked) { r.app.Control().Steps = 1 })
 	}
-	if p.player, err = replay.Play(r.app, p.Recording, saves); err != nil {
+	if p.player, err = replay.Play(r.app, p.Recording, replay.PlayOptions{Worlds: saves, KeepGoing: p.Version != saves.Version}); err != nil {
 		return fmt.Errorf("%s: %w", p.name, err)
 	}
 	return nil

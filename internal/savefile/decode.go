@@ -1,6 +1,7 @@
 package savefile
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"reflect"
@@ -24,7 +25,12 @@ type decoder struct {
 	queue   []filling
 	depth   int
 	placed  bool // the error names its field
+
+	owner     string   // the name of the list being read
+	unmatched []string // the first few fields that were passed over
 }
+
+const mostUnmatched = 64
 
 type madeKey struct {
 	number int
@@ -49,6 +55,7 @@ func newDecoder(b *Body, boxable map[string]reflect.Type, limit int64) *decoder 
 // list returns the values of l as a slice of typ.
 func (d *decoder) list(l *list, typ reflect.Type) (values reflect.Value, err error) {
 	to := d.of(typ)
+	d.owner = l.Name
 	if d.Data = l.data; !d.charge(l.count, int64(to.size)) {
 		return values, d.Err
 	}
@@ -161,6 +168,11 @@ func (d *decoder) match(from, to *shape) []*field {
 			}
 		}
 		d.matches[[2]*shape{from, to}] = matched
+		for i, f := range matched {
+			if f == nil && len(d.unmatched) < mostUnmatched {
+				d.unmatched = append(d.unmatched, cmp.Or(from.name, d.owner)+"."+from.fields[i].name)
+			}
+		}
 	}
 	return matched
 }
@@ -202,7 +214,7 @@ func (d *decoder) unbox(read func(held *shape, name []byte)) {
 
 func (d *decoder) boxed(dst reflect.Value) {
 	d.unbox(func(held *shape, name []byte) {
-		typ := d.boxable[string(name)]
+		typ := d.boxable[held.boxedAs(string(name))]
 		if typ == nil || !typ.AssignableTo(dst.Type()) {
 			d.Fail(fmt.Errorf("it holds a %.80q, which is not in Saves.Types or does not fit there", name))
 		} else if d.charge(1, int64(typ.Size())) {

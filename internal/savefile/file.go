@@ -12,6 +12,7 @@ import (
 	"math/bits"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -107,10 +108,14 @@ func Open(data []byte) (h Header, packed []byte, err error) {
 	if kind != headerBlock || json.Unmarshal(header, &h) != nil || h.Size < 0 || h.Version < 0 {
 		return h, nil, wire.ErrMalformed
 	}
-	if kind, packed, err = blocks.Next(); err == nil && (kind != bodyBlock || !blocks.Done()) {
-		err = wire.ErrMalformed
+	if kind, packed, err = blocks.Next(); err != nil {
+		return h, nil, err
 	}
-	return h, packed, err
+	// Next passes over the blocks that later releases may add, and must find no other.
+	if _, _, err = blocks.Next(); kind != bodyBlock || err == nil || !blocks.Done() {
+		return h, nil, wire.ErrMalformed
+	}
+	return h, packed, nil
 }
 
 // Unpack returns the bytes of a body. It takes memory only as they turn up.
@@ -139,25 +144,49 @@ func (c Codec) Read(h Header, packed []byte) (*Body, error) {
 	return readBody(body, c.Limit)
 }
 
-// Decode gives a body's values the types that their names have in known. It
-// leaves out the lists that have none, and names them.
-func (c Codec) Decode(b *Body, known *parts.World) (_ *parts.World, dropped []string, err error) {
+// Dropped names what a body holds and a world has no place for.
+type Dropped struct {
+	Types  []string // as "component Health"
+	Fields []string // as "Health.Max"
+}
+
+// Decode gives a body's values the types that their names have in known.
+func (c Codec) Decode(b *Body, known *parts.World) (_ *parts.World, dropped Dropped, err error) {
 	world, d := b.world, newDecoder(b, c.boxable(), c.Limit)
 	for kind := range parts.Kind(parts.Kinds) {
 		for _, l := range b.lists[kind] {
-			i := slices.IndexFunc(known.Lists[kind], func(k parts.List) bool { return k.Name == l.Name })
-			if i < 0 {
+			home, ok := b.homeOf(l, known.Lists[kind])
+			if !ok {
 				if kind != parts.Resource || len(bytes.Trim(l.data, "\x00")) > 0 { // a zero resource is no loss
-					dropped = append(dropped, kind.String()+" "+l.Name)
+					dropped.Types = append(dropped.Types, kind.String()+" "+l.Name)
 				}
 				continue
 			}
-			values, err := d.list(l, known.Lists[kind][i].Values.Type().Elem())
+			values, err := d.list(l, home.Values.Type().Elem())
 			if err != nil {
-				return nil, nil, fmt.Errorf("%v %s: %w", kind, l.Name, err)
+				return nil, Dropped{}, fmt.Errorf("%v %s: %w", kind, l.Name, err)
 			}
-			world.Lists[kind] = append(world.Lists[kind], parts.List{Place: l.Place, Values: values})
+			filled := parts.List{Place: l.Place, Values: values}
+			filled.Name = home.Name
+			world.Lists[kind] = append(world.Lists[kind], filled)
 		}
 	}
+	dropped.Fields = d.unmatched
 	return &world, dropped, nil
+}
+
+// homeOf finds the known list that l fills. A script's component whose fields were
+// changed by a reload is "Name#2" until the process ends, and "Name" in the next.
+func (b *Body) homeOf(l *list, known []parts.List) (parts.List, bool) {
+	find := func(name string) int {
+		return slices.IndexFunc(known, func(k parts.List) bool { return k.Name == name })
+	}
+	i := find(l.Name)
+	if plain, _, reloaded := strings.Cut(l.Name, "#"); i < 0 && reloaded && find(plain) >= 0 && b.named(plain) == nil {
+		i = find(plain)
+	}
+	if i < 0 {
+		return parts.List{}, false
+	}
+	return known[i], true
 }

@@ -19,7 +19,7 @@ func (b *Body) named(name string) (found []*list) {
 	return found
 }
 
-// Rename renames lists and systems.
+// Rename renames lists, systems, and the types that interfaces hold.
 func (b *Body) Rename(from, to string) {
 	rename := func(name *string) {
 		if *name == from {
@@ -37,6 +37,19 @@ func (b *Body) Rename(from, to string) {
 			rename(&l.Unread[i].System)
 		}
 	}
+	for _, s := range b.shapes {
+		s.renames = append(s.renames, [2]string{from, to})
+	}
+}
+
+// boxedAs returns what has become of the name that an interface gave a value of this shape.
+func (s *shape) boxedAs(name string) string {
+	for _, r := range s.renames {
+		if name == r[0] {
+			name = r[1]
+		}
+	}
+	return name
 }
 
 // RenameField renames a field of the lists, and of the structs, that have a name.

@@ -57,6 +57,8 @@ type shape struct {
 	index     int // in the file's table
 	least     int // the fewest bytes that a value takes
 	depth     int // 0 until measured
+	// renames are those made since the shape joined its body, each from and to.
+	renames [][2]string
 
 	// These are set if it was made from a Go type.
 	typ  reflect.Type

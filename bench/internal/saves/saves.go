@@ -55,7 +55,7 @@ func recordingSize() (r harness.Result, err error) {
 	}
 	defer a.Close()
 	var file bytes.Buffer
-	recorder, err := replay.Record(a, &file, replay.Options{})
+	recorder, err := replay.Record(a, &file, replay.RecordOptions{})
 	if err != nil {
 		return r, err
 	}
