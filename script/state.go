@@ -18,7 +18,7 @@ type memory struct {
 	Mark []bool
 }
 
-func (memory) StableName() string { return "ScriptMemory" }
+func (memory) StableName() string { return "script.memory" }
 
 // message is an event of a script's, for all or for one entity.
 type message struct {
@@ -33,15 +33,17 @@ type command struct {
 	Data *bind.Table `json:",omitzero"`
 }
 
+func (command) StableName() string { return "script.command" }
+
 // scripted is the component that names an entity's script.
 type scripted struct{ Name string }
 
-func (scripted) StableName() string { return "Script" }
+func (scripted) StableName() string { return "script.name" }
 
 // ownState is the component behind e.state.
 type ownState struct{ Table *bind.Table }
 
-func (ownState) StableName() string { return "ScriptState" }
+func (ownState) StableName() string { return "script.state" }
 
 // newborn marks an entity that has yet to get its labels and start its script. A
 // prefab has no labels, so its copies carry them in this.

@@ -149,13 +149,13 @@ func TestAPushedSceneFreezesScriptsTimersAndCoroutines(t *testing.T) {
 		shoal.script("s", {tick = function(self) self.state.n = (self.state.n or 0) + 1 end, ring = function(self) print("ring", self.state.n) end})
 		shoal.scene.define("pause", {})
 		shoal.scene.define("level", {enter = function()
-			local e = shoal.spawn{script = "s"}
+			local e = shoal.spawn{script = "s", Position = {}}
 			e:after(10 / 60, "ring")
 			e:run(function(self) shoal.wait(10) print("woke", self.state.n, shoal.tick()) end)
 		end})
 		shoal.system("pause", function()
 			if shoal.tick() == 3 then shoal.scene.push("pause") elseif shoal.tick() == 23 then shoal.scene.pop() end
-			if shoal.tick() == 9 then print("awake", shoal.count("Script"), "frozen", shoal.count("Script", "Frozen")) end
+			if shoal.tick() == 9 then print("awake", shoal.count("Position"), "frozen", shoal.count("Position", "Frozen")) end
 		end)`+onStart(`shoal.scene.switch("level")`)).play(40).printed("awake 0 frozen 1", "ring 9", "woke 10 30")
 }
 
