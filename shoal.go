@@ -9,9 +9,13 @@
 package shoal
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"runtime/debug"
+	"strings"
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/audio"
@@ -20,13 +24,17 @@ import (
 
 // Game describes a game. Its zero value is an empty window.
 type Game struct {
+	// Title names the window, and the folder of the game's saves. For [Main], empty
+	// means the last part of the main package's import path.
 	Title string
 	// Width and Height are the logical resolution. Zero means 960 by 540. The rest
 	// of how the game is shown is in the resource [render.Display].
 	Width, Height int
 	// TickRate is the number of ticks in a second. Zero means 60.
 	TickRate int
-	// Files holds the game's assets. Nil means the working folder.
+	// Files holds the game's assets. Nil means the working folder. In a game that
+	// "shoal build" has shipped, nil and an [asset.Dir] within the game's folder mean
+	// the copy of that folder inside the program.
 	Files fs.FS
 	// Setup adds the game's systems and its first entities, after the default
 	// plugins. It may be called more than once, each time with a new app.
@@ -43,5 +51,14 @@ func New(game Game, config app.Config) (*app.App, error) {
 // It does not return. The exit status is 0 when done, 1 if the game or its files
 // are at fault, and 2 for wrong usage. Call it from the main function.
 func Main(game Game) {
-	os.Exit(launch.Execute(launch.Command(filepath.Base(os.Args[0]), launch.Game(game))))
+	game.Title = cmp.Or(game.Title, programName())
+	os.Exit(launch.Main(launch.Game(game)))
+}
+
+// programName returns a name that outlasts a renaming of the executable, if there is one.
+func programName() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Path != "" && info.Path != "command-line-arguments" {
+		return path.Base(info.Path)
+	}
+	return strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
 }

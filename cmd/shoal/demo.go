@@ -49,19 +49,21 @@ func demoCommand() *cobra.Command {
 			"  shoal demo fish --headless --ticks 600 --json --screenshot fish.png",
 		Args: launch.Arguments(0, 1),
 	}
+	var names []string
 	for _, d := range all {
-		cmd.ValidArgs = append(cmd.ValidArgs, d.name)
-		cmd.Long += fmt.Sprintf("\n  %-8s %s", d.name, d.about)
+		names, cmd.ValidArgs = append(names, d.name), append(cmd.ValidArgs, cobra.CompletionWithDesc(d.name, d.about))
+		cmd.Long += fmt.Sprintf("\n  %-10s  %s", d.name, d.about)
 	}
 	var options demos.Options
 	flags := launch.AddFlags(cmd)
 	cmd.Flags().Var(launch.Whole(&options.Count, mostCount), "count", "make the crowd `N` strong (default: the demo's own)")
 	cmd.Flags().StringVar(&options.Map, "map", "", "play over the orthogonal Tiled map in `FILE`")
+	launch.CompleteFiles(cmd, "map", mapExtensions()...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		chosen := 0
 		if len(args) > 0 {
-			if chosen = slices.Index(cmd.ValidArgs, args[0]); chosen < 0 {
-				return launch.Usagef("there is no demo %q%s", args[0], suggest.Hint(args[0], cmd.ValidArgs))
+			if chosen = slices.Index(names, args[0]); chosen < 0 {
+				return launch.Usagef("there is no demo %q%s", args[0], suggest.Hint(args[0], names))
 			}
 		}
 		d := all[chosen]

@@ -1,17 +1,74 @@
-// Command shoal starts, checks and runs games, and plays demos and recordings. It
-// also draws Tiled maps. Run it with --help.
+// Command shoal starts, checks, runs and ships games, and plays demos and
+// recordings. It also draws Tiled maps. Run it with --help.
 package main
 
 import (
+	"errors"
+	"fmt"
 	"os"
+	"runtime"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
+	"github.com/shoal/shoal/internal/bundle"
 	"github.com/shoal/shoal/internal/launch"
+	"github.com/shoal/shoal/script"
 )
 
 func main() {
-	root := &cobra.Command{Use: "shoal", Short: "Shoal is a data-oriented 2D game engine"}
-	root.AddCommand(demoCommand(), newCommand(), runCommand(), checkCommand(), mapCommand(), replayCommand())
-	os.Exit(launch.Execute(root))
+	// A copy of this program that "shoal build" has given a game is that game.
+	switch files, err := bundle.Own(); {
+	case err == nil:
+		os.Exit(launch.Main(launch.Game{Title: files.Title(), Files: files, Setup: script.Plugin(script.Options{})}))
+	case !errors.Is(err, bundle.ErrNone):
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	os.Exit(launch.Execute(rootCommand()))
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use: "shoal", Short: "Shoal is a data-oriented 2D game engine", Version: version(), Args: launch.NoArguments,
+		Example: launch.Examples("shoal demo fish", "shoal new mygame && shoal run mygame", "shoal build mygame --target web --out site"),
+	}
+	root.Flags().Bool("version", false, "print the version, and exit") // Cobra's own would take -v
+	notices := launch.AddLicensesFlag(root)
+	root.RunE = func(*cobra.Command, []string) error {
+		if notices() {
+			return nil
+		}
+		return root.Help()
+	}
+	root.AddCommand(demoCommand(), newCommand(), runCommand(), checkCommand(), buildCommand(), mapCommand(), replayCommand())
+	addCompletion(root)
+	return root
+}
+
+func version() string {
+	module := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		module = info.Main.Version
+	}
+	return fmt.Sprintf("%s %s %s/%s", module, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+}
+
+// addCompletion adds Cobra's command, with examples, and has it fail without a shell.
+func addCompletion(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.Short, completion.Args = "Print a script that completes shoal's commands in a shell", launch.NoArguments
+	completion.RunE = func(*cobra.Command, []string) error {
+		return launch.Usagef("name a shell: bash, zsh, fish or powershell")
+	}
+	examples := map[string]string{
+		"bash": "source <(shoal completion bash)", "zsh": "source <(shoal completion zsh)", "fish": "shoal completion fish | source",
+		"powershell": "shoal completion powershell | Out-String | Invoke-Expression",
+	}
+	var all []string
+	for _, shell := range completion.Commands() {
+		shell.Example, all = launch.Examples(examples[shell.Name()]), append(all, examples[shell.Name()])
+	}
+	completion.Example = launch.Examples(all...)
 }

@@ -46,15 +46,19 @@ func mapCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&out, "out", "", "the PNG `file` to write")
+	flags.StringVar(&out, "out", "", "write the picture to `FILE.png`")
 	flags.StringArrayVar(&options.Hide, "hide-layer", nil, "leave out the layer or group of this `name`; may be repeated")
 	flags.BoolVar(&options.Shapes, "shapes", false, "also draw the objects that are not tiles")
 	flags.DurationVar(&options.Time, "time", 0, "how far tile animations have run, such as 250ms")
-	flags.StringVar(&sheet.Path, "tileset", "", "read FILE as a CSV grid over this tileset or image `file`")
+	flags.StringVar(&sheet.Path, "tileset", "", "read a CSV grid, whose tiles are in the tileset or image in `FILE`")
 	flags.Var(tileSizeFlag{&sheet}, "tile-size", "the size of a grid's tiles in pixels, such as 16 or 16x24")
 	flags.IntVar(&sheet.First, "first-tile", 0, "the `number` of the first tile in a grid; lower numbers are empty")
+	launch.CompleteFiles(cmd, "out", "png")
+	cmd.ValidArgsFunction = cobra.FixedCompletions(append(mapExtensions(), "csv"), cobra.ShellCompDirectiveFilterFileExt)
 	return cmd
 }
+
+func mapExtensions() []string { return []string{"tmx", "tmj", "json", "xml"} }
 
 func loadMap(file string, sheet tiled.Sheet) (*tilemap.Map, error) {
 	if sheet.Path == "" {

@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -18,12 +17,10 @@ import (
 
 	"github.com/shoal/shoal"
 	"github.com/shoal/shoal/app"
-	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/internal/launch"
+	"github.com/shoal/shoal/internal/ship"
 	"github.com/shoal/shoal/script"
 )
-
-const engineModule = "github.com/shoal/shoal"
 
 var (
 	//go:embed starter/lua/main.lua
@@ -47,11 +44,12 @@ func newCommand() *cobra.Command {
 		Short:   "Make a small working game",
 		Long:    "Make a small working game in a folder. It never overwrites a file.",
 		Example: "  shoal new mygame && shoal run mygame\n  shoal new mygame --go --engine ~/src/shoal",
-		Args:    oneFolder,
+		Args:    oneFolder, ValidArgsFunction: folderArgument,
 	}
 	inGo := cmd.Flags().Bool("go", false, "write it in Go rather than Lua")
 	engine := cmd.Flags().String("engine", "", "with --go, use the engine's source in `DIR` rather than a released version")
 	annotate := cmd.Flags().Bool("annotations", false, "only write "+annotationsFile+" afresh, for a game that exists")
+	launch.CompleteFolders(cmd, "engine")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		var files map[string]string
 		dir, next := args[0], "shoal run "+shellWord(args[0])
@@ -119,36 +117,21 @@ func goFiles(dir, engine string) (map[string]string, error) {
 	header := "module example.com/" + cmp.Or(name, "game") + "\n"
 	files := map[string]string{"main.go": goStarter}
 	if engine == "" {
-		version, ok := releasedVersion()
+		version, ok := ship.Release()
 		if !ok {
-			return nil, launch.Usagef("this build of shoal is no released version, so give the folder of its source with --engine")
+			return nil, launch.Usagef("%w", ship.ErrNoEngine)
 		}
-		files["go.mod"] = fmt.Sprintf("%s\ngo 1.26.0\n\nrequire %s %s\n", header, engineModule, version)
+		files["go.mod"] = fmt.Sprintf("%s\ngo 1.26.0\n\nrequire %s %s\n", header, ship.Module, version)
 		return files, nil
 	}
-	if engine, err = filepath.Abs(engine); err != nil {
+	source, err := ship.ReadSource(engine)
+	if err != nil {
 		return nil, err
 	}
 	// With the engine's own requirements and sums, the game builds as it is.
-	module, _ := os.ReadFile(filepath.Join(engine, "go.mod"))
-	rest, ok := strings.CutPrefix(string(asset.CleanText(module)), "module "+engineModule+"\n")
-	sums, err := os.ReadFile(filepath.Join(engine, "go.sum"))
-	if !ok || err != nil {
-		return nil, fmt.Errorf("--engine %s: this is not the source of Shoal, with its go.mod and go.sum", engine)
-	}
-	files["go.mod"] = fmt.Sprintf("%s%s\nrequire %s v0.0.0\n\nreplace %[3]s => %q\n", header, rest, engineModule, filepath.ToSlash(engine))
-	files["go.sum"] = string(sums)
+	files["go.mod"] = fmt.Sprintf("%s%s\nrequire %s v0.0.0\n\nreplace %[3]s => %q\n", header, source.Requirements, ship.Module, filepath.ToSlash(source.Dir))
+	files["go.sum"] = source.Sums
 	return files, nil
-}
-
-// releasedVersion returns the version that this command was installed at. One built
-// from a checkout has no sum, and nobody else can be expected to find it.
-func releasedVersion() (string, bool) {
-	info, ok := debug.ReadBuildInfo()
-	if !ok || info.Main.Path != engineModule || info.Main.Sum == "" {
-		return "", false
-	}
-	return info.Main.Version, true
 }
 
 // writeNew writes files into a folder, unless any of them is there already.

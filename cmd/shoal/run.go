@@ -6,14 +6,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/shoal/shoal"
-	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/internal/launch"
+	"github.com/shoal/shoal/internal/ship"
 	"github.com/shoal/shoal/script"
 )
 
@@ -24,7 +23,7 @@ func runCommand() *cobra.Command {
 		Long: "Run the Lua game in a folder, starting with its main.lua. In a window, a file that is saved\n" +
 			"takes effect at once, and an error pauses the game until then.",
 		Example: "  shoal run mygame\n  shoal run mygame --headless --ticks 600 --input moves.txt --json",
-		Args:    oneFolder,
+		Args:    oneFolder, ValidArgsFunction: folderArgument,
 	}
 	flags := launch.AddFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -46,20 +45,37 @@ func oneFolder(_ *cobra.Command, args []string) error {
 	return nil
 }
 
+// folderArgument has a shell offer folders for a command's one argument.
+func folderArgument(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	return nil, cobra.ShellCompDirectiveFilterDirs
+}
+
 // luaGame returns the game in a folder. The path of its main.lua will do too.
 func luaGame(dir string, options script.Options) (shoal.Game, error) {
 	dir, err := gameFolder(dir)
 	if err != nil {
 		return shoal.Game{}, err
 	}
-	main, err := asset.Open(asset.Dir(dir), "main.lua")
-	if errors.Is(err, fs.ErrNotExist) {
-		return shoal.Game{}, fmt.Errorf("%s has no main.lua: 'shoal new' makes a game", dir)
+	if err := needMain(dir); err != nil && ship.IsGoGame(dir) {
+		return shoal.Game{}, fmt.Errorf("%s is a Go game, which is a program of its own: use 'go run .' there", dir)
 	} else if err != nil {
 		return shoal.Game{}, err
 	}
 	full, err := filepath.Abs(dir)
-	return shoal.Game{Title: filepath.Base(full), Files: asset.Dir(dir), Setup: script.Plugin(options)}, errors.Join(err, main.Close())
+	return shoal.Game{Title: filepath.Base(full), Files: asset.Dir(dir), Setup: script.Plugin(options)}, err
+}
+
+func needMain(dir string) error {
+	main, err := asset.Open(asset.Dir(dir), "main.lua")
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s has no main.lua: 'shoal new' makes a game", dir)
+	} else if err != nil {
+		return err
+	}
+	return main.Close()
 }
 
 func gameFolder(dir string) (string, error) {
@@ -74,47 +90,4 @@ func gameFolder(dir string) (string, error) {
 		return filepath.Dir(dir), nil
 	}
 	return "", fmt.Errorf("%s is a file: give the folder that holds main.lua", dir)
-}
-
-func checkCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "check DIR",
-		Short: "List the faults in a game's files",
-		Long: "List the syntax errors, bad declarations, bad maps and missing files of a game, all at once, each\n" +
-			"as file:line: message. It runs the top level of main.lua, but does not play.",
-		Args: oneFolder,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			dir, err := gameFolder(args[0])
-			if err != nil {
-				return err
-			}
-			a, err := shoal.New(shoal.Game{Files: asset.Dir(dir)}, app.Config{Workers: 1})
-			if err != nil {
-				return err
-			}
-			defer a.Close()
-			faults := script.Check(a, script.Options{})
-			if isGoGame(dir) {
-				faults = slices.DeleteFunc(faults, func(f *script.Error) bool { return f.File == "main.lua" })
-			}
-			for _, fault := range faults {
-				fmt.Fprintln(cmd.OutOrStdout(), fault)
-			}
-			switch len(faults) {
-			case 0:
-				fmt.Fprintf(cmd.ErrOrStderr(), "found no fault in %s\n", dir)
-				return nil
-			case 1:
-				return fmt.Errorf("found 1 fault in %s", dir)
-			}
-			return fmt.Errorf("found %d faults in %s", len(faults), dir)
-		},
-	}
-}
-
-// isGoGame reports whether a folder has a Go module and needs no main.lua.
-func isGoGame(dir string) bool {
-	_, module := os.Stat(filepath.Join(dir, "go.mod"))
-	_, main := os.Stat(filepath.Join(dir, "main.lua"))
-	return module == nil && main != nil
 }

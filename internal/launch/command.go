@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -21,14 +22,39 @@ const (
 	wrongUsage = 2
 )
 
-// Command returns a command that runs one game.
-func Command(name string, game Game) *cobra.Command {
-	cmd := &cobra.Command{Use: name, Short: game.Title, Args: cobra.NoArgs}
-	flags := AddFlags(cmd)
-	cmd.RunE = func(*cobra.Command, []string) error { return flags.Run(game) }
+// Main runs the program as one game, and returns the exit status.
+func Main(game Game) int {
+	cobra.MousetrapHelpText = "" // or else a double click on Windows would not start the game
+	name := filepath.Base(os.Args[0])
+	cmd := &cobra.Command{
+		Use: "game", Short: game.Title, Args: NoArguments,
+		Annotations: map[string]string{cobra.CommandDisplayNameAnnotation: name}, // which may have spaces
+		Example:     Examples(name+" --window fullscreen", name+" --record bug.replay", name+" --headless --ticks 600 --json"),
+	}
+	flags, notices := AddFlags(cmd), AddLicensesFlag(cmd)
+	cmd.RunE = func(*cobra.Command, []string) error {
+		if notices() {
+			return nil
+		}
+		return flags.Run(game)
+	}
+	again := ReplayCommand("replay FILE", 1, func(replay.Header, []string) (Game, error) { return game, nil })
+	again.Example = Examples(name+" replay bug.replay", name+" replay bug.replay --headless --json")
+	cmd.AddCommand(again)
 	cmd.CompletionOptions.DisableDefaultCmd = true
-	cmd.AddCommand(ReplayCommand("replay FILE", 1, func(replay.Header, []string) (Game, error) { return game, nil }))
-	return cmd
+	return Execute(cmd)
+}
+
+// AddLicensesFlag gives a command --licenses. The result prints them if the flag was
+// given, and reports whether it was.
+func AddLicensesFlag(cmd *cobra.Command) (printed func() bool) {
+	wanted := cmd.Flags().Bool("licenses", false, "print the licences of the fonts and libraries in this program, and exit")
+	return func() bool {
+		if *wanted {
+			fmt.Fprint(cmd.OutOrStdout(), Licenses())
+		}
+		return *wanted
+	}
 }
 
 type usageError struct{ error }
@@ -46,6 +72,7 @@ func Usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 func Execute(root *cobra.Command) int {
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(explainFlagError)
+	addHelp(root)
 	ran := false
 	watch(root, &ran)
 	cmd, err := root.ExecuteC()
@@ -54,14 +81,14 @@ func Execute(root *cobra.Command) int {
 	}
 	message := strings.Join(strings.Fields(err.Error()), " ")
 	if _, misused := errors.AsType[usageError](err); misused || !ran {
-		fmt.Fprintf(root.ErrOrStderr(), "%s: %s; see '%s --help'\n", root.Name(), message, cmd.CommandPath())
+		fmt.Fprintf(root.ErrOrStderr(), "%s: %s; see '%s --help'\n", root.DisplayName(), message, cmd.CommandPath())
 		return wrongUsage
 	}
 	if script, ok := errors.AsType[tracedError](err); ok {
-		fmt.Fprintf(root.ErrOrStderr(), "%s: %v\n%s", root.Name(), script, script.Traceback())
+		fmt.Fprintf(root.ErrOrStderr(), "%s: %v\n%s", root.DisplayName(), script, script.Traceback())
 		return fault
 	}
-	fmt.Fprintf(root.ErrOrStderr(), "%s: %s\n", root.Name(), message)
+	fmt.Fprintf(root.ErrOrStderr(), "%s: %s\n", root.DisplayName(), message)
 	if failure, ok := errors.AsType[*app.SystemError](err); ok && os.Getenv("SHOAL_TRACE") == "1" {
 		fmt.Fprint(root.ErrOrStderr(), failure.Stack)
 	}

@@ -51,6 +51,9 @@ func AddFlags(cmd *cobra.Command) *Flags {
 	set.Var(choice{&f.renderer}, "renderer", "the `kind` of renderer: gpu or software")
 	f.addTimeFlags(set)
 	f.network.add(set)
+	CompleteWords(cmd, "window", "windowed", "borderless", "fullscreen")
+	CompleteWords(cmd, "renderer", "gpu", "software")
+	CompleteFiles(cmd, "screenshot", "png")
 	return f
 }
 

@@ -38,10 +38,12 @@ func (game Game) New(config app.Config, sound audio.Output) (_ *app.App, err err
 	if config.TickRate == 0 {
 		config.TickRate = game.TickRate
 	}
-	if game.Files == nil {
-		game.Files = asset.Dir(".")
+	files, closeFiles, err := game.openFiles()
+	if err != nil {
+		return nil, err
 	}
 	a := app.New(config)
+	a.OnClose(closeFiles)
 	defer func() {
 		if r := recover(); r != nil {
 			err = fmt.Errorf("the game's set-up panicked%s: %v", blame.Place(), r)
@@ -50,7 +52,7 @@ func (game Game) New(config app.Config, sound audio.Output) (_ *app.App, err err
 			a.Close()
 		}
 	}()
-	store := asset.NewStore(game.Files)
+	store := asset.NewStore(files)
 	ecs.Provide(a.World(), store)
 	a.OnClose(func() { _ = store.Close() }) // it only stops watching
 	plugins := game.defaultPlugins(sound)

@@ -134,6 +134,7 @@ func (r *run) playUnseen(after func() error) error {
 func (r *run) playInWindow() error {
 	w := r.app.World()
 	r.override(ecs.ResourceOf[render.Display](w))
+	namePage(ecs.ReadResource[render.Display](w).Title)
 	store := ecs.ResourceOf[asset.Store](w)
 	if err := store.Watch(); err != nil && runtime.GOOS != "js" {
 		slog.Warn("assets will not reload when they are saved", "cause", err)

@@ -1,0 +1,124 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/signal"
+	"runtime"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/internal/launch"
+	"github.com/shoal/shoal/internal/ship"
+	"github.com/shoal/shoal/internal/suggest"
+)
+
+func targets() []string { return []string{"linux", "windows", "darwin", ship.Web} }
+
+// arches lists the CPUs of a target. The first is the default.
+func arches(target string) []string {
+	all := []string{"amd64", "arm64"}
+	switch target {
+	case ship.Web:
+		return []string{"wasm"}
+	case runtime.GOOS:
+		return append([]string{runtime.GOARCH}, slices.DeleteFunc(all, func(arch string) bool { return arch == runtime.GOARCH })...)
+	case "darwin":
+		slices.Reverse(all)
+	}
+	return all
+}
+
+func buildCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "build DIR --target linux|windows|darwin|web --out PATH",
+		Short: "Ship a game as one executable, or as a folder for the web",
+		Long: "Check the Lua or Go game in a folder, and build it into one executable, or into a folder that any\n" +
+			"static web server can serve. It replaces an earlier build, and nothing else. A Lua game for this\n" +
+			"machine's platform needs nothing more; every other build needs Go.",
+		Example: launch.Examples(
+			"shoal build mygame --target linux --out dist/mygame",
+			"shoal build mygame --target windows --out dist/mygame.exe",
+			"shoal build mygame --target web --out dist/site",
+			"shoal build mygame --target linux --arch arm64 --headless --out dist/server",
+		),
+		Args: oneFolder, ValidArgsFunction: folderArgument,
+	}
+	var order ship.Order
+	flags := cmd.Flags()
+	flags.StringVar(&order.Target, "target", "", "the `system` to build for: linux, windows, darwin or web")
+	flags.StringVar(&order.Arch, "arch", "", "the `CPU`: amd64 or arm64 (default: this machine's for its own system, arm64 for darwin, else amd64)")
+	flags.StringVar(&order.Out, "out", "", "the `PATH` of the executable, or of the folder for the web")
+	flags.StringVar(&order.Engine, "engine", "", "compile with the engine's source in `DIR` rather than a released version")
+	flags.BoolVar(&order.Headless, "headless", false, "build a server: a static program with no window or sound")
+	checked := flags.Bool("check", true, "stop at a fault that 'shoal check' finds")
+	launch.CompleteWords(cmd, "target", targets()...)
+	launch.CompleteWords(cmd, "arch", "amd64", "arm64")
+	launch.CompleteFolders(cmd, "engine")
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if err := settle(&order, args[0]); err != nil {
+			return err
+		}
+		order.Progress, order.Check = cmd.ErrOrStderr(), func(fs.FS) error { return nil }
+		if *checked {
+			order.Check = func(packed fs.FS) error { return checkPacked(cmd, order.Dir, packed) }
+		}
+		interrupted, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		if err = ship.Build(interrupted, order); errors.Is(err, ship.ErrNoEngine) {
+			return launch.Usagef("%w", err)
+		}
+		return err
+	}
+	return cmd
+}
+
+// settle checks what the command line has ordered, and fills in the rest.
+func settle(o *ship.Order, dir string) (err error) {
+	if o.Arch == "" {
+		o.Arch = arches(o.Target)[0]
+	}
+	switch {
+	case o.Target == "":
+		return launch.Usagef("build needs --target linux, windows, darwin or web")
+	case !slices.Contains(targets(), o.Target):
+		return launch.Usagef("there is no target %q: use linux, windows, darwin (which is macOS) or web", o.Target)
+	case !slices.Contains(arches(o.Target), o.Arch):
+		return launch.Usagef("there is no --arch %q for %s%s", o.Arch, o.Target, suggest.Hint("", arches(o.Target)))
+	case o.Out == "":
+		return launch.Usagef("build needs --out, with the path to write")
+	case o.Target == ship.Web && o.Headless:
+		return launch.Usagef("--headless builds a server, which a browser cannot be")
+	case o.Target != ship.Web && os.IsPathSeparator(o.Out[len(o.Out)-1]):
+		return launch.Usagef("--out %s is a folder: name the executable to write", o.Out)
+	}
+	if o.Engine != "" {
+		if _, err := ship.ReadSource(o.Engine); err != nil {
+			return err
+		}
+	}
+	if o.Dir, err = gameFolder(dir); err != nil || ship.IsGoGame(o.Dir) {
+		return err
+	}
+	return needMain(o.Dir)
+}
+
+// checkPacked checks the files that a build takes. They may have faults that the
+// folder has not, since a game that is being written can reach files outside it.
+func checkPacked(cmd *cobra.Command, dir string, packed fs.FS) error {
+	fmt.Fprintf(cmd.ErrOrStderr(), "checking %s\n", dir)
+	faults, err := findFaults(dir, packed)
+	if err != nil || len(faults) == 0 {
+		return err
+	}
+	err = fmt.Errorf("%w, so nothing was built", listFaults(cmd.ErrOrStderr(), dir, faults))
+	if inFolder, _ := findFaults(dir, asset.Dir(dir)); len(inFolder) < len(faults) {
+		return fmt.Errorf("%w; a build takes no file that is hidden, or outside the game's folder", err)
+	}
+	return err
+}

@@ -1,0 +1,5 @@
+//go:build !js
+
+package launch
+
+func namePage(string) {}

@@ -1,0 +1,45 @@
+package launch
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"path"
+	"path/filepath"
+
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/internal/bundle"
+	"github.com/shoal/shoal/internal/licenses"
+)
+
+// openFiles returns the game's files. In a shipped game, the packed folder takes the
+// place of the working folder.
+func (game Game) openFiles() (_ fs.FS, closeThem func(), _ error) {
+	dir, onDisk := game.Files.(asset.Dir)
+	if game.Files != nil && !onDisk {
+		return game.Files, func() {}, nil
+	}
+	dir = cmp.Or(dir, ".")
+	packed, err := bundle.Own()
+	if errors.Is(err, bundle.ErrNone) {
+		return dir, func() {}, nil
+	} else if err != nil {
+		return nil, nil, err
+	}
+	name := path.Clean(filepath.ToSlash(string(dir)))
+	if info, err := fs.Stat(packed, name); err != nil || !info.IsDir() {
+		return dir, packed.Close, nil //nolint:nilerr // a folder that was not packed is the player's own
+	}
+	files, err := fs.Sub(packed, name)
+	return files, packed.Close, err
+}
+
+// Licenses returns the notices of all that the running program contains.
+func Licenses() string {
+	packed, err := bundle.Own()
+	if err != nil {
+		return licenses.Engine()
+	}
+	defer packed.Close()
+	return packed.Licenses()
+}

@@ -1,0 +1,82 @@
+package ship
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/shoal/shoal/internal/bundle"
+)
+
+// checkOut finds out before a long build that its result has no place.
+func (o Order) checkOut() error {
+	info, err := os.Stat(o.Out)
+	switch _, noLink := os.Lstat(o.Out); {
+	case errors.Is(noLink, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return fmt.Errorf("--out: %w", err)
+	case o.Target == Web:
+		return o.checkSite(info)
+	case info.IsDir():
+		return fmt.Errorf("--out %s is a folder: name the executable to write, such as %s", o.Out, filepath.Join(o.Out, "game"+o.extension()))
+	case !info.Mode().IsRegular() || !holdsGame(o.Out):
+		return fmt.Errorf("--out %s is a file that shoal did not build, so it is left alone: remove it, or name another", o.Out)
+	}
+	return nil
+}
+
+func (o Order) extension() string {
+	if o.Target == "windows" {
+		return ".exe"
+	}
+	return ""
+}
+
+func holdsGame(file string) bool {
+	b, err := bundle.Open(file)
+	if err == nil {
+		b.Close()
+	}
+	return err == nil
+}
+
+func (o Order) writeExecutable(p program, packed []byte) error {
+	game, err := bundle.Attach(p.code, packed)
+	if err != nil {
+		return err
+	}
+	if err := o.checkOut(); err != nil { // a build is long enough for that to change
+		return err
+	}
+	if err := replace(o.Out, game, 0o777); err != nil {
+		return err
+	}
+	o.say("built %s for %s: %s", o.Out, o.platform(), size(len(game)))
+	if !strings.HasSuffix(strings.ToLower(o.Out), o.extension()) {
+		o.say("warning: Windows runs it only under a name that ends in .exe")
+	}
+	return nil
+}
+
+// replace writes a file whole or not at all, even one that is being run.
+func replace(file string, data []byte, mode fs.FileMode) error {
+	dir := filepath.Dir(file)
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return fmt.Errorf("--out: %w", err)
+	}
+	draft := filepath.Join(dir, ".shoal-"+rand.Text())
+	err := os.WriteFile(draft, data, mode)
+	if err == nil {
+		err = os.Rename(draft, file)
+	}
+	if err != nil {
+		_ = os.Remove(draft) // if it is there
+		return fmt.Errorf("cannot write %s: %w", file, errors.Unwrap(err))
+	}
+	return nil
+}

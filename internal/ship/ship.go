@@ -1,0 +1,127 @@
+// Package ship turns a game's folder into one executable, or into a folder for a web
+// server.
+//
+// Each is a program and a bundle of the game's files. A Go game is its own program.
+// That of a Lua game is a copy of the running command where that will do, and
+// otherwise package player.
+package ship
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/shoal/shoal/internal/bundle"
+	"github.com/shoal/shoal/internal/licenses"
+)
+
+// Web is the target that is not a GOOS.
+const Web = "web"
+
+// Order says what to build.
+type Order struct {
+	Dir, Out     string
+	Target, Arch string
+	// Headless leaves out the window and the sound device.
+	Headless bool
+	// Engine is the folder of Shoal's source, or empty.
+	Engine string
+	// Check is given the files that the game will have, before anything is written.
+	Check func(fs.FS) error
+	// Progress gets a line for each step, and what the go command says.
+	Progress io.Writer
+}
+
+// program is what a bundle is joined to.
+type program struct {
+	code     []byte
+	licenses string
+	embedded []string // the game's files that it holds already
+	glue     []byte   // for the web, the wasm_exec.js of the Go that made it
+}
+
+// Build carries out an order. It replaces an earlier build, and nothing else.
+func Build(ctx context.Context, o Order) error {
+	dir, err := filepath.Abs(o.Dir)
+	if err != nil {
+		return err
+	}
+	if err := o.checkOut(); err != nil {
+		return err
+	}
+	files, err := o.gather()
+	if err != nil {
+		return err
+	}
+	if err := o.Check(files); err != nil {
+		return err
+	}
+	p, err := o.program(ctx)
+	if err != nil {
+		return err
+	}
+	for _, name := range p.embedded {
+		delete(files, name)
+	}
+	contents := bundle.Contents{Title: filepath.Base(dir), Licenses: p.licenses, Files: files, Names: slices.Sorted(maps.Keys(files))}
+	packed, err := bundle.Pack(contents)
+	if err != nil {
+		return err
+	}
+	o.say("packed %s into %s", count(len(contents.Names), "file"), size(len(packed)))
+	if err := ctx.Err(); err != nil {
+		return context.Cause(ctx)
+	}
+	if o.Target == Web {
+		return o.writeSite(contents.Title, p, packed)
+	}
+	return o.writeExecutable(p, packed)
+}
+
+func (o Order) program(ctx context.Context) (program, error) {
+	switch {
+	case IsGoGame(o.Dir):
+		return o.compileGame(ctx)
+	case o.Target != runtime.GOOS || o.Arch != runtime.GOARCH || o.Headless != isHeadless():
+		return o.compilePlayer(ctx)
+	}
+	o.say("copying this program, which plays Lua games")
+	self, err := os.Executable()
+	if err != nil {
+		return program{}, err
+	}
+	code, err := os.ReadFile(self)
+	return program{code: code, licenses: licenses.Engine()}, err
+}
+
+// isHeadless reports whether the running program was built with the tag.
+func isHeadless() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.ContainsFunc(info.Settings, func(s debug.BuildSetting) bool {
+		return s.Key == "-tags" && slices.Contains(strings.Split(s.Value, ","), "headless")
+	})
+}
+
+func (o Order) say(format string, args ...any) { fmt.Fprintf(o.Progress, format+"\n", args...) }
+
+func count(n int, thing string) string {
+	if n == 1 {
+		return "1 " + thing
+	}
+	return fmt.Sprintf("%d %ss", n, thing)
+}
+
+func size(bytes int) string {
+	if bytes < 1e6 {
+		return fmt.Sprintf("%d kB", (bytes+999)/1000)
+	}
+	return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
+}

@@ -1,0 +1,111 @@
+package ship
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	_ "embed"
+	"errors"
+	"fmt"
+	"html"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/shoal/shoal/internal/bundle"
+)
+
+// The files of a web build.
+const (
+	pageFile     = "index.html"
+	loaderFile   = "game.js"
+	programFile  = "game.wasm"
+	squeezedFile = programFile + ".gz"
+	bundleFile   = "game.zip"
+	licenseFile  = "licenses.txt"
+)
+
+//go:embed loader.js
+var loader string
+
+// page is all that a page needs, since the loader makes the rest. So a page that has
+// been edited can be kept.
+func page(title string) []byte {
+	return fmt.Appendf(nil, `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>%s</title>
+<link rel="icon" href="data:,">
+<link rel="license" href="licenses.txt">
+<body style="margin: 0; background: #000; color: #dde4f0; font: 16px system-ui, sans-serif">
+<noscript>This game needs JavaScript.</noscript>
+<script src="game.js" data-flags="" onerror="document.body.append('The game could not be loaded: game.js is missing.')"></script>
+</html>
+`, html.EscapeString(title))
+}
+
+// isSite reports whether a folder is a web build.
+func isSite(dir string) bool { return holdsGame(filepath.Join(dir, bundleFile)) }
+
+func (o Order) checkSite(out fs.FileInfo) error {
+	if !out.IsDir() {
+		return fmt.Errorf("--out %s is a file, and a web build is a folder", o.Out)
+	}
+	if game, err := os.Stat(o.Dir); err == nil && os.SameFile(game, out) {
+		return fmt.Errorf("--out %s is the game's own folder: name a new one", o.Out)
+	}
+	entries, err := os.ReadDir(o.Out)
+	if err != nil || isSite(o.Out) {
+		return err
+	}
+	if i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") }); i >= 0 {
+		return fmt.Errorf("--out %s holds %s, which shoal did not build, so it is left alone: name a new or empty folder", o.Out, entries[i].Name())
+	}
+	return nil
+}
+
+// pageIsEdited reports whether there is a page, and not as the last build left it.
+func (o Order) pageIsEdited() bool {
+	last, err := bundle.Open(filepath.Join(o.Out, bundleFile))
+	if err != nil {
+		return false
+	}
+	defer last.Close()
+	text, err := os.ReadFile(filepath.Join(o.Out, pageFile))
+	return !errors.Is(err, fs.ErrNotExist) && !bytes.Equal(text, page(last.Title()))
+}
+
+func (o Order) writeSite(title string, p program, packed []byte) error {
+	o.say("compressing the program")
+	var squeezed bytes.Buffer
+	squeezer := gzip.NewWriter(&squeezed)
+	_, err := squeezer.Write(p.code)
+	if err := errors.Join(err, squeezer.Close(), o.checkOut()); err != nil {
+		return err
+	}
+	// The hashes keep a browser's cache from mixing two builds.
+	script := fmt.Appendf(nil, "%s\n%s\nloadGame({ size: %d, squeezedSize: %d, hash: \"%.8x\" }, { size: %d, hash: \"%.8x\" });\n",
+		p.glue, loader, len(p.code), squeezed.Len(), sha256.Sum256(p.code), len(packed), sha256.Sum256(packed))
+	type file struct {
+		name string
+		data []byte
+	}
+	files := []file{ // the bundle is first, since it marks the folder as a build
+		{bundleFile, packed}, {programFile, p.code}, {squeezedFile, squeezed.Bytes()}, {licenseFile, []byte(p.licenses)}, {loaderFile, script},
+	}
+	if o.pageIsEdited() {
+		o.say("kept %s, which has been edited", pageFile)
+	} else {
+		files = append(files, file{pageFile, page(title)})
+	}
+	for _, f := range files {
+		if err := replace(filepath.Join(o.Out, f.name), f.data, 0o666); err != nil {
+			return err
+		}
+	}
+	o.say("built %s for the web: a player downloads %s; serve the folder with any static server", o.Out, size(squeezed.Len()+len(packed)+len(script)))
+	return nil
+}
