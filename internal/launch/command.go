@@ -25,7 +25,11 @@ const (
 // Main runs the program as one game, and returns the exit status.
 func Main(game Game) int {
 	cobra.MousetrapHelpText = "" // or else a double click on Windows would not start the game
-	name := filepath.Base(os.Args[0])
+	return Execute(Command(filepath.Base(os.Args[0]), game))
+}
+
+// Command returns a command that runs one game.
+func Command(name string, game Game) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "game", Short: game.Title, Args: NoArguments,
 		Annotations: map[string]string{cobra.CommandDisplayNameAnnotation: name}, // which may have spaces
@@ -42,7 +46,7 @@ func Main(game Game) int {
 	again.Example = Examples(name+" replay bug.replay", name+" replay bug.replay --headless --json")
 	cmd.AddCommand(again)
 	cmd.CompletionOptions.DisableDefaultCmd = true
-	return Execute(cmd)
+	return cmd
 }
 
 // AddLicensesFlag gives a command --licenses. The result prints them if the flag was

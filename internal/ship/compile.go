@@ -45,9 +45,9 @@ func (o Order) newCompiler(ctx context.Context, what string) (*compiler, error) 
 
 // compilePlayer makes the program of a Lua game.
 func (o Order) compilePlayer(ctx context.Context) (program, error) {
-	what := fmt.Sprintf("a build for %s, unlike one for this machine,", o.platform())
-	if o.Headless != isHeadless() {
-		what = fmt.Sprintf("a build with --headless=%v", o.Headless)
+	what := "a build for " + o.platform()
+	if o.Headless {
+		what += " with --headless"
 	}
 	c, err := o.newCompiler(ctx, what)
 	if err != nil {
