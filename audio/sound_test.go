@@ -54,8 +54,9 @@ func TestEveryFormatHasItsLevelPitchAndSides(t *testing.T) {
 // Plucked strings have the sharp attacks that make an encoder use short blocks
 // and borrow bits from earlier packets.
 func TestMP3DecodesAsSoxDoes(t *testing.T) {
-	for _, hertz := range []int{11025, 12000, 16000, 22050, 24000, 32000, 44100} {
-		for _, format := range []string{"-c 1 -C 32", "-c 2 -C 64"} {
+	for _, hertz := range []int{11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000} {
+		// The decoder gives 16 bits. At the top bit rate a packet may have no room to be mended.
+		for format, most := range map[string]float64{"-c 1 -C 32": -70, "-c 2 -C 64": -70, "-c 2 -C 320": -55} {
 			file := filepath.Join(t.TempDir(), "a.mp3")
 			data := sox(t, fmt.Sprint(format, " -r ", hertz), "a.mp3", "synth 0.2 pluck C5 pluck G4 vol 0.5 pad 0.05 repeat 3")
 			if err := os.WriteFile(file, data, 0o644); err != nil {
@@ -73,8 +74,8 @@ func TestMP3DecodesAsSoxDoes(t *testing.T) {
 			for i := range want {
 				sound, noise = sound+float64(want[i]*want[i]), noise+math.Pow(float64(got[i]-want[i]), 2)
 			}
-			if !(noise < sound/500) { // at 24 kHz the two libraries differ by -30 dB
-				t.Errorf("%d Hz, %s: the difference is %.0f dB", hertz, format, 10*math.Log10(noise/sound))
+			if decibels := 10 * math.Log10(noise/sound); !(decibels < most) {
+				t.Errorf("%d Hz, %s: the difference is %.0f dB", hertz, format, decibels)
 			}
 		}
 	}

@@ -28,10 +28,10 @@ func (f *File) parseMP3(data []byte) error {
 	if tag.bytes >= 4 {
 		data = data[:tag.bytes] // what follows is tags of other kinds
 	}
-	if h := lowHeader(binary.BigEndian.Uint32(data)); h.valid() && h.rate() == 8000 {
+	if h := header(binary.BigEndian.Uint32(data)); h.valid() && h.rate() == 8000 {
 		return errors.New("is at 8 kHz, which is not supported: save it at 11.025 kHz or more")
-	} else if h.valid() && h.rate() != 16000 && h.rate() != 24000 {
-		data, f.Rate = repack(data), h.rate()
+	} else if h.valid() {
+		data, f.Rate = repack(splitPackets(data, h.rate())), h.rate()
 	}
 	whole, err := mp3.NewDecoder(bytes.NewReader(data))
 	if err != nil {
