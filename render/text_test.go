@@ -150,13 +150,14 @@ func TestTextWraps(t *testing.T) {
 
 func TestAnyTextStaysWithinItsWidth(t *testing.T) {
 	fonts := render.NewFonts(nil)
+	if size := fonts.Measure("W\u200d😀\u200d😀\u200d😀", render.TextStyle{Size: 10, Width: 15}); size.X > 15 {
+		t.Errorf("joined emoji that the font draws apart have the size %v", size)
+	}
 	letters := rapid.SampledFrom([]string{"a", "W", " ", "\n", "-", "한", "ᄒ", "ᅡ", "e\u0301", "א", "م", "1", "\xff", "\u200d", "😀", "\r"})
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(letters).Draw(t, "text"), "")
 		style := render.TextStyle{Size: 10, Width: rapid.Float32Range(15, 200).Draw(t, "width")}
-		// A joiner can bind an emoji into one cluster, which no line may split.
-		joined := strings.Contains(text, "\u200d") && strings.Contains(text, "😀")
-		if size := fonts.Measure(text, style); size.X > style.Width+0.1 && !joined || size.Y < 10 {
+		if size := fonts.Measure(text, style); size.X > style.Width+0.1 || size.Y < 10 {
 			t.Fatalf("size %v", size)
 		}
 		point := geom.Vec2{X: rapid.Float32Range(-9, 209).Draw(t, "x"), Y: rapid.Float32Range(-9, 99).Draw(t, "y")}

@@ -148,6 +148,9 @@ func (p *paragraph) shapeByRules(face *Face, from, to int) (ok bool) {
 		}
 	}()
 	b.Clear()
+	// A joined row of emoji is one cluster only if the font makes one glyph of it. As
+	// several, it must be able to wrap.
+	b.ClusterLevel = harfbuzz.MonotoneCharacters
 	b.AddRunes(p.runes, from, to-from)
 	b.Props = harfbuzz.SegmentProperties{Direction: harfbuzz.LeftToRight, Script: p.chars[from].script}
 	if p.chars[from].level%2 == 1 {
@@ -158,12 +161,16 @@ func (p *paragraph) shapeByRules(face *Face, from, to int) (ok bool) {
 		b.Reverse()
 	}
 	for i, pos := range b.Pos[:len(b.Info)] {
+		owner := b.Info[i].Cluster
+		for owner > from && attaches(p.runes[owner]) {
+			owner--
+		}
 		p.add(Glyph{
 			ID:      uint32(b.Info[i].Glyph),
 			Advance: float32(pos.XAdvance) * face.unit,
 			DX:      float32(pos.XOffset) * face.unit,
 			DY:      -float32(pos.YOffset) * face.unit,
-		}, b.Info[i].Cluster)
+		}, owner)
 	}
 	return true
 }
