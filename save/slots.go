@@ -1,6 +1,7 @@
 package save
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -8,8 +9,9 @@ import (
 	"unicode"
 )
 
-// Storage keeps the bytes of saves under the names of their slots. [Saves] passes
-// it only names that are good as those of files on every system.
+// Storage keeps the bytes of saves under the names of their slots. It is given only
+// names that are good as those of files on every system. Those with a dot hold other
+// data of the game's.
 type Storage interface {
 	// Read fails with [fs.ErrNotExist] if the slot is empty.
 	Read(slot string) ([]byte, error)
@@ -55,12 +57,19 @@ func (s *Saves) Save(slot string) error {
 func (s *Saves) Load(slot string) error {
 	return withSlot("load", slot, func() error {
 		data, err := s.storage().Read(slot)
-		if err != nil {
+		if errors.Is(err, fs.ErrNotExist) {
+			return emptySlot{}
+		} else if err != nil {
 			return err
 		}
 		return s.Decode(data)
 	})
 }
+
+type emptySlot struct{}
+
+func (emptySlot) Error() string { return "the slot is empty" }
+func (emptySlot) Unwrap() error { return fs.ErrNotExist }
 
 // Delete empties a slot. It may be called from a per-frame system.
 func (s *Saves) Delete(slot string) error {

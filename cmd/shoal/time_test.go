@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"github.com/shoal/shoal/demos"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/wire"
 	"github.com/shoal/shoal/replay"
 	"github.com/shoal/shoal/save"
 	"github.com/shoal/shoal/scene"
@@ -183,6 +185,36 @@ func TestARecordingOfAMapThatHasChangedFailsAtOnce(t *testing.T) {
 	_ = p.Run()
 	if said := p.stderr.String(); p.ProcessState.ExitCode() != 1 || !strings.Contains(said, "after 0 ticks") || !strings.Contains(said, "component Position") {
 		t.Errorf("status %d, and it said %s", p.ProcessState.ExitCode(), said)
+	}
+}
+
+func TestARecordingOfAnotherSimulationOrVersionPlaysToItsEnd(t *testing.T) {
+	t.Parallel()
+	const main = `shoal.system("last", function() if shoal.tick() == 99 then print("the end") end end) `
+	made := newProcess(t, "run . --headless --json --ticks 100 --record r").write("main.lua", main)
+	made.report()
+	blocks, err := wire.Recording.Open([]byte(made.read("r")))
+	must(t, err)
+	later := wire.Recording.Begin()
+	for !blocks.Done() {
+		kind, payload, err := blocks.Next()
+		must(t, err)
+		later = wire.AppendBlock(later, kind, bytes.Replace(payload, []byte(`"simulation":`), []byte(`"simulation":9`), 1))
+	}
+	const change = `shoal.on("start", function() shoal.state.new = 1 end) `
+	for _, c := range []struct {
+		file, main, says string
+		status           int
+	}{
+		{string(later), main, "under simulation version 9", 0},
+		{string(later), main + change, "under simulation version 9", 1},
+		{made.read("r"), main + change + "shoal.migration(1, {})", "by version 0 of the game", 1},
+	} {
+		p := newProcess(t, "replay r . --headless").write("r", c.file).write("main.lua", c.main)
+		_ = p.Run()
+		if said := p.stderr.String(); p.ProcessState.ExitCode() != c.status || !strings.Contains(said, c.says) || p.stdout.String() != "the end\n" {
+			t.Errorf("%s: status %d; it printed %q and said %s", c.main, p.ProcessState.ExitCode(), &p.stdout, said)
+		}
 	}
 }
 
