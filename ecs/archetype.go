@@ -21,7 +21,7 @@ type archetype struct {
 	components  []*component // in name order
 	sized       []*component // one for each array of a chunk, by class (see appendClass)
 	end16, end8 int          // where the classes 16 and 8 end in sized
-	// quickAbove is 0 if those are all, and else above any row. So one comparison
+	// quickAbove is 1 if those are all, and else maxRows. So one comparison
 	// says that the last row can be moved with no call, and that its chunk stays.
 	quickAbove  int
 	hasAddHooks bool
@@ -58,7 +58,7 @@ func (w *World) archetypeOf(components []*component) *archetype {
 	a.sized = appendClass(a.sized, components, 8)
 	a.end8 = len(a.sized)
 	a.sized = appendClass(a.sized, components, 0)
-	if len(a.sized) > a.end8 {
+	if a.quickAbove = 1; len(a.sized) > a.end8 {
 		a.quickAbove = maxRows
 	}
 	a.tail = a.addChunk(0)
@@ -158,6 +158,7 @@ func (a *archetype) grow(want int) *chunk {
 
 func (a *archetype) addChunk(rows int) *chunk {
 	k := a.world.newChunk()
+	a.world.layout++
 	k.archetype, k.index, k.arrays = a, len(a.chunks), make([]unsafe.Pointer, len(a.sized))
 	a.chunks = append(a.chunks, k)
 	k.resize(rows)

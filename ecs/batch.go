@@ -43,27 +43,6 @@ func (b *Bundle[B]) SpawnEach(values []B, ids []Entity) {
 	}
 }
 
-// collect fills n values at dst from ones that lie stride bytes apart.
-func (c *component) collect(dst, src unsafe.Pointer, stride uintptr, n int) {
-	switch flat := !c.HasPointers(); {
-	case flat && c.Size == 16:
-		collectAs[[16]byte](dst, src, stride, n)
-	case flat && c.Size == 8:
-		collectAs[[8]byte](dst, src, stride, n)
-	default:
-		for i := range n {
-			c.Assign(c.At(dst, i), unsafe.Add(src, uintptr(i)*stride))
-		}
-	}
-}
-
-func collectAs[T any](dst, src unsafe.Pointer, stride uintptr, n int) {
-	values := unsafe.Slice((*T)(dst), n)
-	for i := range values {
-		values[i] = *(*T)(unsafe.Add(src, uintptr(i)*stride))
-	}
-}
-
 // addRows puts up to n new entities in one chunk, and leaves their values unset.
 func (r *recipe) addRows(n int) (k *chunk, row, count int) {
 	w := r.world
@@ -74,21 +53,6 @@ func (r *recipe) addRows(n int) (k *chunk, row, count int) {
 	reuseIDs(k.entities[row:row+reused], free, w.records, k.first+uint64(row))
 	issueIDs(k.entities[row+reused:row+count], entityAt(uint32(next), 1), w.records[next:], k.first+uint64(row+reused))
 	return k, row, count
-}
-
-// reuseIDs fills consecutive places from the end of the free list.
-func reuseIDs(entities, free []Entity, records []record, place uint64) {
-	last, i := len(free)-1, 0
-	for ; i < len(entities)-1; i += 2 { // two a turn, since the loop costs as much as its work
-		a, b := *item(free, last-i), *item(free, last-i-1)
-		entities[i], entities[i+1] = a, b
-		*item(records, a.Index()) = recordOf(a, place+uint64(i))
-		*item(records, b.Index()) = recordOf(b, place+uint64(i)+1)
-	}
-	if i < len(entities) {
-		entities[i] = free[last-i]
-		records[entities[i].Index()] = recordOf(entities[i], place+uint64(i))
-	}
 }
 
 // issueIDs fills consecutive places with entities from e on, whose records are given.

@@ -96,7 +96,7 @@ func (w *World) erase(e Entity) {
 			c.poolRemove(e)
 		}
 	}
-	w.discard(e)
+	w.discard(e, 0)
 }
 
 // isWaiting reports whether a queued command will change e's value.

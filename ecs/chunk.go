@@ -2,6 +2,7 @@ package ecs
 
 import (
 	"fmt"
+	"slices"
 	"unsafe"
 )
 
@@ -17,6 +18,28 @@ type chunk struct {
 	first     uint64 // the place of row 0
 	changes          // of which rows there are, and where
 	index     int    // in the archetype
+
+	wide, narrow band // the arrays of the classes 16 and 8
+}
+
+// band is a run of arrays that lie evenly in a slab, so that one addition leads from
+// a row's value in one to that in the next. Where an archetype has several chunks,
+// they have one size, and so one stride.
+type band struct {
+	base   unsafe.Pointer // the first array
+	span   uintptr        // the stride, times the number of arrays
+	stride uintptr
+}
+
+func bandOf(arrays []unsafe.Pointer) band {
+	if len(arrays) == 0 {
+		return band{}
+	}
+	stride := uintptr(1)
+	if len(arrays) > 1 {
+		stride = uintptr(arrays[1]) - uintptr(arrays[0])
+	}
+	return band{arrays[0], stride * uintptr(len(arrays)), stride}
 }
 
 func (k *chunk) number() uint64 { return k.first >> rowBits }
@@ -28,7 +51,7 @@ func (k *chunk) value(slot, row int) unsafe.Pointer {
 
 // nullChunk returns chunk 0, where no entity is. It is empty, and so is its archetype.
 func nullChunk() *chunk {
-	k := &chunk{archetype: new(archetype)}
+	k := &chunk{archetype: &archetype{quickAbove: maxRows}}
 	k.archetype.tail = k
 	return k
 }
@@ -53,22 +76,31 @@ func (k *chunk) resize(rows int) {
 	entities := make([]Entity, rows)
 	copy(entities, k.entities[:k.rows])
 	k.entities = entities
-	for _, c := range k.archetype.components {
+	a := k.archetype
+	for slot, c := range a.sized {
 		var array unsafe.Pointer
 		switch {
 		case rows == 0:
-		case c.HasPointers() || c.Size == 0:
+		case c.HasPointers():
 			array = c.Alloc(rows)
 		default:
 			array = memory.cut(uintptr(rows) * c.Size)
 		}
+		c.Copy(array, k.arrays[slot], k.rows)
+		k.arrays[slot] = array
+	}
+	for _, c := range a.components {
 		c.columns = grown(c.columns, int(k.number())+1)
-		c.Copy(array, c.columns[k.number()].base, k.rows)
-		c.columns[k.number()].base = array
+		switch col, slot := &c.columns[k.number()], slices.Index(a.sized, c); {
+		case slot >= 0:
+			col.base = k.arrays[slot]
+		case rows > 0:
+			col.base = c.Alloc(rows)
+		default:
+			col.base = nil
+		}
 	}
-	for slot, c := range k.archetype.sized {
-		k.arrays[slot] = c.columns[k.number()].base
-	}
+	k.wide, k.narrow = bandOf(k.arrays[:a.end16]), bandOf(k.arrays[a.end16:a.end8])
 }
 
 // slab is the one allocation that holds a chunk's values that have no pointers.

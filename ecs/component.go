@@ -135,7 +135,7 @@ func (w *World) addComponent(typ reflect.Type, config componentConfig) *componen
 		w.identified, c.hidden = c, true
 	}
 	if config.storage == Sparse {
-		c.pooled, w.careful, w.pools = true, true, insertByName(w.pools, c)
+		c.pooled, w.careful, w.pools = true, 1, insertByName(w.pools, c)
 	} else {
 		c.records = w.records
 	}
@@ -175,11 +175,11 @@ func (c *component) lookUp(e Entity, size uintptr, write bool) unsafe.Pointer {
 	return inlinePointer(func() unsafe.Pointer {
 		if records, i := c.records, uint(uint32(e.bits)); i < uint(len(records)) {
 			place := uint64(records[i]) - e.bits
-			if place-1 < uint64(len(c.members)) {
+			if place < uint64(len(c.members)) {
 				if write {
 					c.values.touch()
 				}
-				return unsafe.Add(c.values.base, uintptr(place-1)*size)
+				return unsafe.Add(c.values.base, uintptr(place)*size)
 			}
 			if columns := c.columns; place>>rowBits < uint64(len(columns)) {
 				if col := &columns[place>>rowBits]; col.base != nil {
@@ -197,7 +197,7 @@ func (c *component) lookUp(e Entity, size uintptr, write bool) unsafe.Pointer {
 
 func (c *component) holds(e Entity) bool {
 	place := placeIn(c.records, e)
-	return place-1 < uint64(len(c.members)) || c.columnAt(place>>rowBits) != nil
+	return place < uint64(len(c.members)) || c.columnAt(place>>rowBits) != nil
 }
 
 // touch marks a column as changed. Parallel tasks may do so together: they all

@@ -3,15 +3,15 @@ package ecs
 // cursor is a place in the iteration of a query. It lives on the stack of the
 // loop, so that loops over one query can nest.
 type cursor struct {
-	lanes      lanes        // for making nodes
-	archetypes []*archetype // not yet begun
-	chunks     []*chunk     // of this archetype, not yet begun
-	chunk      *chunk       // nil while a pool leads
-	entities   []Entity     // of the chunk or pool, not yet visited
-	pool       *component   // leads the iteration, if not nil
-	begun      bool         // the pool has been taken
-	all        bool         // take chunks whether or not they have changed
-	pools      uint64       // the version of the watched pools, with the loop's own writes
+	lanes    lanes      // for making nodes
+	stops    []stop     // not yet begun
+	number   uint64     // of the chunk
+	chunk    *chunk     // nil while a pool leads
+	entities []Entity   // of the chunk or pool, not yet visited
+	pool     *component // leads the iteration, if not nil
+	begun    bool       // the pool has been taken
+	all      bool       // take chunks whether or not they have changed
+	pools    uint64     // the version of the watched pools, with the loop's own writes
 }
 
 // begin starts a loop, and holds structural changes until its scope is released.
@@ -27,7 +27,7 @@ func (q *selection) begin(cur *cursor) {
 // start lets the smallest pool that is needed lead, or else the chunks.
 func (q *selection) start(cur *cursor) {
 	if len(q.needPool) == 0 || q.watched != nil {
-		cur.archetypes = q.archetypes()
+		cur.stops = q.route()
 		return
 	}
 	for _, c := range q.needPool {
@@ -46,19 +46,19 @@ func (q *selection) advance(cur *cursor) bool {
 		cur.entities, cur.begun = cur.pool.members, true
 		return len(cur.entities) > 0
 	}
-	for {
-		for len(cur.chunks) == 0 {
-			if len(cur.archetypes) == 0 {
-				return false
-			}
-			cur.chunks, cur.archetypes = cur.archetypes[0].live(), cur.archetypes[1:]
+	for len(cur.stops) > 0 {
+		s := &cur.stops[0]
+		if s.chunk.rows == 0 {
+			cur.stops = cur.stops[s.rest:]
+			continue
 		}
-		cur.chunk, cur.chunks = cur.chunks[0], cur.chunks[1:]
-		if cur.all || q.isNews(int(cur.chunk.number()), q.chunkVersion(cur.chunk)) {
-			cur.entities = cur.chunk.entities[:cur.chunk.rows]
+		cur.chunk, cur.number, cur.stops = s.chunk, uint64(s.number), cur.stops[1:]
+		if cur.all || q.isNews(int(s.number), q.chunkVersion(s.chunk)) {
+			cur.entities = s.chunk.entities[:s.chunk.rows]
 			return true
 		}
 	}
+	return false
 }
 
 // visit is advance for a loop that hands out values: it marks the chunk's
@@ -73,7 +73,7 @@ func (q *selection) visit(cur *cursor) bool {
 	if k := cur.chunk; k != nil {
 		for i := range q.fields {
 			if f := &q.fields[i]; f.write && !f.pooled {
-				if col := f.columnAt(k.number()); col != nil {
+				if col := f.columnAt(cur.number); col != nil {
 					col.touch()
 				}
 			}

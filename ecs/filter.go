@@ -5,8 +5,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/shoal/shoal/internal/layout"
 )
@@ -66,9 +64,7 @@ type selection struct {
 	watched           []*component
 	seen              []uint64 // by chunk number, its versions at the last visit; those of pools at 0
 
-	mu      sync.Mutex
-	known   atomic.Int64 // how many archetypes the world had when matched was made
-	matched []*archetype
+	matches
 
 	despawns *order[struct{}]
 }
@@ -185,31 +181,6 @@ func (q *selection) require(c *component, present bool) {
 	}
 	*list = append(*list, c)
 	q.usesPools = q.usesPools || c.pooled
-}
-
-// archetypes returns those that match, in the world's order. Parallel tasks may
-// call it together.
-func (q *selection) archetypes() []*archetype {
-	if q.known.Load() != int64(len(q.scope.world.archetypes)) {
-		q.rematch()
-	}
-	return q.matched
-}
-
-func (q *selection) rematch() {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	all := q.scope.world.archetypes
-	if q.known.Load() == int64(len(all)) {
-		return
-	}
-	q.matched = nil // an outer loop may still be walking the old list
-	for _, a := range all {
-		if !slices.ContainsFunc(q.ban, a.has) && !slices.ContainsFunc(q.need, func(c *component) bool { return !a.has(c) }) {
-			q.matched = append(q.matched, a)
-		}
-	}
-	q.known.Store(int64(len(all)))
 }
 
 // sift keeps the entities that pass the filters on pools, and with anyChunk those

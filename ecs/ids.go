@@ -6,7 +6,7 @@ import (
 )
 
 // A place says where an entity's values are: in chunks, a chunk's number and a
-// row; in a pool, an index plus one. It is below nowhere, and chunk 0 is never used.
+// row; in a pool, an index. It is below nowhere, and chunk 0 is never used.
 const (
 	rowBits   = 12
 	maxRows   = 1 << rowBits
@@ -17,13 +17,15 @@ const (
 	lastGeneration = math.MaxUint32 - 1
 )
 
-// record holds the bits of the entity that has one index, plus its place. It is
-// zero if there is none.
+// record holds the bits of the entity that has one index, plus its place. If there
+// is none it is zero, or in a pool, vacant.
 //
 // Taking away the bits of a handle leaves the place if the handle is that entity's.
-// If not, it leaves at least nowhere, or 0 for no entity. So the bounds check on
+// If not, it leaves at least nowhere, or a place in chunk 0. So the bounds check on
 // the place checks the generation too.
 type record uint64
+
+const vacant = ^record(0)
 
 func recordOf(e Entity, place uint64) record { return record(e.bits + place) }
 
@@ -34,7 +36,7 @@ func placeIn(records []record, e Entity) uint64 {
 	if i := uint(uint32(e.bits)); i < uint(len(records)) {
 		return records[i].place(e)
 	}
-	return 0
+	return nowhere
 }
 
 // item is &list[i] with no bounds check, for the few paths where that counts. Each

@@ -129,7 +129,7 @@ func (c *component) findAll(dst unsafe.Pointer, stride uintptr, entities []Entit
 		}
 		for i, e := range entities {
 			var address uintptr
-			if at := placeIn(records, e) - 1; at < uint64(len(c.members)) {
+			if at := placeIn(records, e); at < uint64(len(c.members)) {
 				address = uintptr(c.values.base) + uintptr(at)*size
 			}
 			*(*uintptr)(unsafe.Add(dst, uintptr(i)*stride)) = address

@@ -18,8 +18,11 @@ func (c *component) poolAdd(e Entity) unsafe.Pointer {
 	if len(c.members) == cap(c.members) {
 		c.resizePool(max(2*len(c.members), 8))
 	}
-	if int(e.Index()) >= len(c.records) {
+	if had := len(c.records); int(e.Index()) >= had {
 		c.records = grown(c.records, int(e.Index())+1)
+		for i := had; i < len(c.records); i++ {
+			c.records[i] = vacant
+		}
 	}
 	return c.At(c.values.base, c.enrol(e))
 }
@@ -35,7 +38,7 @@ func (c *component) enrol(e Entity) int {
 	c.members = c.members[:n+1]
 	c.members[n] = e
 	c.values.dirty = true
-	*item(c.records, e.Index()) = recordOf(e, uint64(n+1))
+	*item(c.records, e.Index()) = recordOf(e, uint64(n))
 	return n
 }
 
@@ -47,14 +50,14 @@ func (c *component) dismiss(e Entity, at uint64) int {
 	c.members[at] = moved
 	c.members = c.members[:last]
 	c.values.dirty = true
-	c.records[uint32(moved.bits)] = record(moved.bits + at + 1)
-	c.records[uint32(e.bits)] = 0
+	c.records[uint32(moved.bits)] = record(moved.bits + at)
+	c.records[uint32(e.bits)] = vacant
 	return last
 }
 
 // poolRemove drops e's value, if it has one.
 func (c *component) poolRemove(e Entity) {
-	if at := placeIn(c.records, e) - 1; at < uint64(len(c.members)) {
+	if at := placeIn(c.records, e); at < uint64(len(c.members)) {
 		last := c.At(c.values.base, c.dismiss(e, at))
 		c.Take(c.At(c.values.base, int(at)), last)
 	}
@@ -62,7 +65,7 @@ func (c *component) poolRemove(e Entity) {
 
 func (c *component) emptyPool() {
 	for _, e := range c.members {
-		c.records[e.Index()] = 0
+		c.records[e.Index()] = vacant
 	}
 	c.Release(c.values.base, len(c.members))
 	c.members, c.values.dirty = c.members[:0], true

@@ -35,11 +35,7 @@ func (q *Query[C]) Chunks() iter.Seq[C] {
 	return func(yield func(C) bool) {
 		var cur cursor
 		var c C
-		for q.begin(&cur); q.visit(&cur); {
-			q.bind(unsafe.Pointer(&c), cur.chunk)
-			if !yield(c) {
-				break
-			}
+		for q.begin(&cur); q.next(&cur, unsafe.Pointer(&c)) && yield(c); {
 		}
 		q.scope.release()
 	}
@@ -50,6 +46,39 @@ func (q *Query[C]) Count() int { return q.count() }
 
 // DespawnAll despawns every entity that matches when the change is applied.
 func (q *Query[C]) DespawnAll() { q.submitDespawnAll() }
+
+// next is visit and then bind, in one pass where no change is watched.
+func (q *selection) next(cur *cursor, c unsafe.Pointer) bool {
+	if q.watched != nil || len(cur.stops) == 0 || cur.stops[0].chunk.rows == 0 {
+		if !q.visit(cur) {
+			return false
+		}
+		q.bind(c, cur.chunk)
+		return true
+	}
+	s := cur.stops[0]
+	cur.stops = cur.stops[1:]
+	rows := s.chunk.rows
+	if q.entity >= 0 {
+		*(*[]Entity)(unsafe.Add(c, q.entity)) = s.chunk.entities[:rows:rows]
+	}
+	for i := range q.fields {
+		f := &q.fields[i]
+		var array stackSlice
+		if col := f.columnAt(uint64(s.number)); col != nil {
+			if array = (stackSlice{uintptr(col.base), rows, rows}); f.write {
+				col.touch()
+			}
+		}
+		*(*stackSlice)(unsafe.Add(c, f.offset)) = array
+	}
+	return true
+}
+
+type stackSlice struct {
+	data     uintptr
+	len, cap int
+}
 
 // bind points the slices of the query's struct at a chunk. parse has checked that
 // each field at these offsets is a slice of the column's type.

@@ -37,9 +37,9 @@ func (k *chunk) refill(records []record, place uint64, moved Entity) {
 // pop drops the last row, and returns it and its entity. The caller must move and
 // release its values, and then call retreat.
 func (k *chunk) pop() (int, Entity) {
-	k.rows--
-	k.dirty = true
-	return k.rows, *item(k.entities, k.rows)
+	last := k.rows - 1
+	k.rows, k.dirty = last, true
+	return last, *item(k.entities, last)
 }
 
 // retreat keeps tail on a chunk that holds rows.
@@ -49,55 +49,73 @@ func (a *archetype) retreat() {
 	}
 }
 
-// discard removes a living entity from its chunk, and frees its id.
-func (w *World) discard(e Entity) {
-	if w.discardQuickly(e) {
+// discard takes an entity out of its chunk, and frees its id. It takes any handle.
+// Unless care is 0 there is more to do, and it leaves all to despawnWithCare.
+//
+// This is the usual case, which needs no call. Its tail is a guess that is then
+// checked, so that the stores need not wait for a chain of four loads.
+func (w *World) discard(e Entity, care int) {
+	inline(func() {
+		if records, i := w.records, uint(uint32(e.bits)); care == 0 && i < uint(len(records)) {
+			if place := uint64(records[i]) - e.bits; place>>rowBits < uint64(len(w.chunks)) {
+				k, tail, n := w.chunks[place>>rowBits], w.shrinking, len(w.ids.free)
+				if a := k.archetype; tail == a.tail && tail.rows > a.quickAbove && n < cap(w.ids.free) && e.bits < lastGeneration<<32 {
+					w.ids.free = w.ids.free[:n+1]
+					*item(w.ids.free, n) = e.successor()
+					last, moved := tail.pop()
+					k.refill(records, place, moved)
+					records[i] = 0
+					row := uintptr(place & rowMask)
+					if at := k.narrow.span; at != 0 {
+						hole, filler := unsafe.Add(k.narrow.base, 8*row), unsafe.Add(tail.narrow.base, 8*last)
+						*(*[8]byte)(hole) = *(*[8]byte)(filler)
+						for at -= k.narrow.stride; at != 0; at -= k.narrow.stride {
+							*(*[8]byte)(unsafe.Add(hole, at)) = *(*[8]byte)(unsafe.Add(filler, at))
+						}
+					}
+					if at := k.wide.span; at != 0 {
+						hole, filler := unsafe.Add(k.wide.base, 16*row), unsafe.Add(tail.wide.base, 16*last)
+						*(*[16]byte)(hole) = *(*[16]byte)(filler)
+						for at -= k.wide.stride; at != 0; at -= k.wide.stride {
+							*(*[16]byte)(unsafe.Add(hole, at)) = *(*[16]byte)(unsafe.Add(filler, at))
+						}
+					}
+					return
+				}
+			}
+		}
+		w.discardAny(e, care)
+	})
+}
+
+// discardAny is discard for every case.
+func (w *World) discardAny(e Entity, care int) {
+	if care != 0 {
+		w.despawnWithCare(e)
+		return
+	}
+	if !w.Alive(e) {
 		return
 	}
 	k, row := w.locate(e)
 	a := k.archetype
+	w.shrinking = a.tail
 	last, moved := a.tail.pop()
 	k.refill(w.records, k.first+uint64(row), moved)
 	w.records[e.Index()] = 0
 	for slot, c := range a.sized {
-		c.Take(k.value(slot, row), a.tail.value(slot, last))
+		hole, filler := cell(k.arrays, slot, row*int(c.Size)), cell(a.tail.arrays, slot, last*int(c.Size))
+		switch {
+		case slot < a.end16:
+			*(*[16]byte)(hole) = *(*[16]byte)(filler)
+		case slot < a.end8:
+			*(*[8]byte)(hole) = *(*[8]byte)(filler)
+		default:
+			c.Take(hole, filler)
+		}
 	}
 	a.retreat()
 	w.ids.recycle(e)
-}
-
-// discardQuickly is discard for the usual case, which needs no call. It takes any
-// handle, and reports whether it was that case.
-func (w *World) discardQuickly(e Entity) bool {
-	records, i := w.records, uint(uint32(e.bits))
-	if i < uint(len(records)) {
-		place := uint64(records[i]) - e.bits
-		if place>>rowBits < uint64(len(w.chunks)) {
-			k := w.chunks[place>>rowBits]
-			a := k.archetype
-			tail, n := a.tail, len(w.ids.free)
-			if last := tail.rows - 1; last > a.quickAbove && n < cap(w.ids.free) && e.bits < lastGeneration<<32 {
-				w.ids.free = w.ids.free[:n+1]
-				*item(w.ids.free, n) = e.successor()
-				tail.rows, tail.dirty = last, true
-				k.refill(records, place, *item(tail.entities, last))
-				records[i] = 0
-				to, from, row, slot := k.arrays, tail.arrays, int(place&rowMask), a.end16
-				if slot > 0 {
-					hole, filler := 16*row, 16*last
-					*(*[16]byte)(cell(to, 0, hole)) = *(*[16]byte)(cell(from, 0, filler))
-					for slot--; slot > 0; slot-- {
-						*(*[16]byte)(cell(to, slot, hole)) = *(*[16]byte)(cell(from, slot, filler))
-					}
-				}
-				for slot := a.end16; slot < len(to); slot++ {
-					*(*[8]byte)(cell(to, slot, 8*row)) = *(*[8]byte)(cell(from, slot, 8*last))
-				}
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // move takes the living entity at a place in k along an edge, and returns the

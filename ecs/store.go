@@ -48,7 +48,7 @@ func (s *Store[T]) Set(e Entity, value T) {
 	inline(func() {
 		if c, w := s.c, s.world; s.scope.busy == 0 && c.added == nil {
 			if place := placeIn(w.records, e); place-1 < nowhere-1 {
-				if c.hasRoomFor(e) && c.records[e.Index()] == 0 {
+				if c.hasRoomFor(e) && c.records[e.Index()] == vacant {
 					*(*T)(unsafe.Add(c.values.base, uintptr(c.enrol(e))*unsafe.Sizeof(value))) = value
 					return
 				}
@@ -84,10 +84,10 @@ func (s *Store[T]) Remove(e Entity) {
 	inline(func() {
 		if c := s.c; s.scope.busy == 0 && c.removed == nil {
 			place := placeIn(c.records, e)
-			if place-1 < uint64(len(c.members)) {
+			if place < uint64(len(c.members)) {
 				var zero T
-				last := (*T)(unsafe.Add(c.values.base, uintptr(c.dismiss(e, place-1))*unsafe.Sizeof(zero)))
-				*(*T)(unsafe.Add(c.values.base, uintptr(place-1)*unsafe.Sizeof(zero))) = *last
+				last := (*T)(unsafe.Add(c.values.base, uintptr(c.dismiss(e, place))*unsafe.Sizeof(zero)))
+				*(*T)(unsafe.Add(c.values.base, uintptr(place)*unsafe.Sizeof(zero))) = *last
 				*last = zero
 				return
 			}
@@ -121,14 +121,14 @@ func (s *Store[T]) SetIn(t *Task, e Entity, value T) { queueIn(t, s.scope, s.mer
 func (s *Store[T]) RemoveIn(t *Task, e Entity) { queueIn(t, s.scope, s.mergedRemoves, e, struct{}{}) }
 
 // Reader looks up component T on single entities, beside other readers.
-type Reader[T any] struct{ c *component }
+type Reader[T any] struct{ c component }
 
 // ReaderOf returns the reader of component T, and declares a read of it.
 func ReaderOf[T any](s Scope) *Reader[T] {
 	return handle(s, func(s *scope) *Reader[T] {
 		c := componentOf[T](s.world)
 		s.declare(c, c.name, false)
-		return &Reader[T]{c}
+		return (*Reader[T])(unsafe.Pointer(c)) // being the component spares each look-up a load
 	})
 }
 

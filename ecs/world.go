@@ -22,6 +22,8 @@ type World struct {
 	chunks      []*chunk // by number
 	spareChunks []*chunk // given back by Shrink
 	numbering   int      // counts the times that chunks lost their numbers
+	layout      uint64   // counts the times that an archetype gained or lost chunks
+	shrinking   *chunk   // the tail that last lost a row
 	archetypes  []*archetype
 	bySignature map[string]*archetype
 
@@ -30,7 +32,7 @@ type World struct {
 	pools        []*component
 	despawnHooks []func(Entity)
 	hasEndHooks  bool     // a despawn may have hooks to run
-	careful      bool     // or pools to clear
+	careful      int      // 1 if so, or if it may have pools to clear
 	doomed       []Entity // scratch for despawn
 
 	resources []*resource // in name order
@@ -110,13 +112,7 @@ func (w *World) Len() (n int) {
 func (w *World) Alive(e Entity) bool { return placeIn(w.records, e)-1 < nowhere-1 }
 
 // Despawn removes e and all its descendants. It does nothing if e is dead.
-func (w *World) Despawn(e Entity) {
-	inline(func() {
-		if w.root.busy != 0 || w.careful || !w.discardQuickly(e) {
-			w.despawnWithCare(e)
-		}
-	})
-}
+func (w *World) Despawn(e Entity) { w.discard(e, w.root.busy|w.careful) }
 
 // Recover ends the queries that a panic left open, and applies the changes that
 // were waiting for them. Only code that recovers from a panic in the body of a
@@ -139,6 +135,7 @@ func (w *World) Shrink() {
 	w.ids.free = append([]Entity(nil), w.ids.free...)
 	w.root.commands, w.doomed = commands{}, nil
 	w.numbering++
+	w.layout++
 }
 
 // mustRest panics unless nothing is iterating or running beside the caller.

@@ -1,0 +1,73 @@
+#include "textflag.h"
+
+// COLLECT copies four values from SI, which it moves on, to an offset from DI.
+#define COLLECT(offset) \
+	VMOVDQU     (SI), X0; \
+	VMOVDQU     (SI)(DX*2), X1; \
+	VINSERTI128 $1, (SI)(DX*1), Y0, Y0; \
+	VINSERTI128 $1, (SI)(BX*1), Y1, Y1; \
+	VMOVDQU     Y0, offset(DI); \
+	VMOVDQU     Y1, (offset+32)(DI); \
+	LEAQ        (SI)(DX*4), SI
+
+// func collect16(dst, src unsafe.Pointer, stride uintptr, n int)
+TEXT ·collect16(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), DI
+	MOVQ src+8(FP), SI
+	MOVQ stride+16(FP), DX
+	MOVQ n+24(FP), CX
+	LEAQ (DX)(DX*2), BX
+
+eight:
+	COLLECT(0)
+	COLLECT(64)
+	ADDQ $128, DI
+	SUBQ $8, CX
+	JNE  eight
+	VZEROUPPER
+	RET
+
+// REUSE takes the four entities that end at from(SI), backwards, and gives them the
+// places in Y2, which it moves on.
+#define REUSE(from, to) \
+	VPERMQ       $0x1b, (from-24)(SI), Y0; \
+	MOVL         from(SI), R8; \
+	MOVL         (from-8)(SI), R9; \
+	MOVL         (from-16)(SI), R10; \
+	MOVL         (from-24)(SI), R11; \
+	VMOVDQU      Y0, to(DI); \
+	VPADDQ       Y2, Y0, Y0; \
+	VPADDQ       Y3, Y2, Y2; \
+	VEXTRACTI128 $1, Y0, X1; \
+	VMOVQ        X0, (BX)(R8*8); \
+	VMOVHPS      X0, (BX)(R9*8); \
+	VMOVQ        X1, (BX)(R10*8); \
+	VMOVHPS      X1, (BX)(R11*8)
+
+DATA steps<>+0(SB)/8, $0
+DATA steps<>+8(SB)/8, $1
+DATA steps<>+16(SB)/8, $2
+DATA steps<>+24(SB)/8, $3
+DATA steps<>+32(SB)/8, $4
+GLOBL steps<>(SB), RODATA|NOPTR, $40
+
+// func reuse(entities, lastFree *Entity, records *record, place uint64, n int)
+TEXT ·reuse(SB), NOSPLIT, $0-40
+	MOVQ         entities+0(FP), DI
+	MOVQ         lastFree+8(FP), SI
+	MOVQ         records+16(FP), BX
+	MOVQ         place+24(FP), X2
+	MOVQ         n+32(FP), CX
+	VPBROADCASTQ X2, Y2
+	VPADDQ       steps<>(SB), Y2, Y2
+	VPBROADCASTQ steps<>+32(SB), Y3
+
+eight:
+	REUSE(0, 0)
+	REUSE(-32, 32)
+	SUBQ $64, SI
+	ADDQ $64, DI
+	SUBQ $8, CX
+	JNE  eight
+	VZEROUPPER
+	RET
