@@ -103,6 +103,25 @@ func (a *App) Bus() *event.Bus { return &a.bus }
 // Control returns the resource that pauses the game and sets its speed.
 func (a *App) Control() *Control { return &a.control }
 
+// TickRate returns the number of ticks in a second.
+func (a *App) TickRate() int { return a.config.TickRate }
+
+// SetTickRate replaces [Config.TickRate], for a plugin that learns the rate from a
+// game's files. It fails if the rate is below 1, or would change once a system has
+// been set up: systems may keep [Clock.Step].
+func (a *App) SetTickRate(rate int) error {
+	switch {
+	case rate < 1:
+		return fmt.Errorf("a tick rate of %d is too low: it needs 1 or more ticks a second", rate)
+	case rate == a.config.TickRate:
+		return nil
+	case slices.ContainsFunc(a.systems, func(s *system) bool { return s.access != nil }):
+		return fmt.Errorf("the tick rate cannot change from %d to %d once the game has started", a.config.TickRate, rate)
+	}
+	a.config.TickRate, a.clock.Step = rate, 1/float32(rate)
+	return nil
+}
+
 // Use applies plugins in order, and stops at the first that fails.
 func (a *App) Use(plugins ...Plugin) error {
 	for _, p := range plugins {

@@ -183,3 +183,19 @@ func TestAPanicInAListenerOfTicksIsAnErrorWithItsLine(t *testing.T) {
 		t.Errorf("%d ticks, want 1", ticks(a))
 	}
 }
+
+func TestTheTickRateCanBeSetUntilTheAppStarts(t *testing.T) {
+	a := newApp(t, app.Config{})
+	a.Add(app.Tick, "idle", func(*app.Setup) func() { return func() {} })
+	if a.SetTickRate(0) == nil {
+		t.Error("a rate of 0 was taken")
+	}
+	must(t, a.SetTickRate(20))
+	must(t, a.Frame(100*time.Millisecond))
+	if clock := ecs.ReadResource[app.Clock](a.World()); *clock != (app.Clock{Tick: 2, Step: 0.05}) {
+		t.Errorf("a tenth of a second at 20 ticks gave %+v", *clock)
+	}
+	if must(t, a.SetTickRate(20)); a.SetTickRate(30) == nil || a.TickRate() != 20 {
+		t.Errorf("the rate of a running app became %d", a.TickRate())
+	}
+}

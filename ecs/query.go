@@ -75,6 +75,8 @@ func (q *selection) next(cur *cursor, c unsafe.Pointer) bool {
 	return true
 }
 
+// stackSlice is a slice that is stored with no write barrier. That is safe for the
+// reason that field.run gives.
 type stackSlice struct {
 	data     uintptr
 	len, cap int

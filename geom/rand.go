@@ -1,6 +1,9 @@
 package geom
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // Rand is a seeded stream of random numbers, the same on every CPU. It is a
 // plain value: a copy continues with the same numbers, and one kept in a
@@ -46,6 +49,9 @@ func (r *Rand) Range(lo, hi float32) float32 { return Lerp(lo, hi, r.Float32()) 
 func (r *Rand) In(box Rect) Vec2 {
 	return Vec2{r.Range(box.Min.X, box.Max.X), r.Range(box.Min.Y, box.Max.Y)}
 }
+
+// Direction returns a unit vector. All angles are equally likely.
+func (r *Rand) Direction() Vec2 { return Heading(r.Range(0, 2*math.Pi)) }
 
 // The generator is SplitMix64: a counter stepped by 2^64/φ, then scrambled.
 const golden = 0x9e3779b97f4a7c15

@@ -3,6 +3,9 @@ package geom
 // Vec2 is a point or a direction in the plane.
 type Vec2 struct{ X, Y float32 }
 
+// XY returns Vec2{X: x, Y: y}.
+func XY(x, y float32) Vec2 { return Vec2{x, y} }
+
 // Heading returns the unit vector at the given angle from the x axis.
 func Heading(angle float32) Vec2 {
 	sin, cos := SinCos(angle)
@@ -30,6 +33,9 @@ func (v Vec2) Cross(u Vec2) float32 { return float32(v.X*u.Y) - float32(v.Y*u.X)
 
 // Len returns the length of v.
 func (v Vec2) Len() float32 { return Sqrt(v.Dot(v)) }
+
+// Dist returns the distance from v to u.
+func (v Vec2) Dist(u Vec2) float32 { return v.Sub(u).Len() }
 
 // Unit returns v scaled to length 1, or the zero vector if v has no length.
 func (v Vec2) Unit() Vec2 {

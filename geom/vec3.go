@@ -30,6 +30,9 @@ func (v Vec3) Cross(u Vec3) Vec3 {
 // Len returns the length of v.
 func (v Vec3) Len() float32 { return Sqrt(v.Dot(v)) }
 
+// Dist returns the distance from v to u.
+func (v Vec3) Dist(u Vec3) float32 { return v.Sub(u).Len() }
+
 // Unit returns v scaled to length 1, or the zero vector if v has no length.
 func (v Vec3) Unit() Vec3 {
 	n := v.Len()

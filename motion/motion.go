@@ -1,7 +1,10 @@
 // Package motion says where entities are, moves them, and carries children along
 // with their parents.
 //
-// Use [Plugin], and give an entity a [Position] and a [Velocity].
+// Use [Plugin], and give an entity a [Position] and a [Velocity]. Each is a type of its
+// own so that it can be a component. For arithmetic, convert, which costs nothing:
+//
+//	*n.Vel = motion.Velocity(goal.Sub(geom.Vec2(*n.At)).Limit(speed))
 package motion
 
 import (
