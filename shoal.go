@@ -10,6 +10,7 @@ package shoal
 
 import (
 	"cmp"
+	"flag"
 	"io/fs"
 	"os"
 	"path"
@@ -39,6 +40,10 @@ type Game struct {
 	// Setup adds the game's systems and its first entities, after the default
 	// plugins. It may be called more than once, each time with a new app.
 	Setup app.Plugin
+	// Flags are the game's own, or nil. [Main] takes them beside the run flags, written
+	// with two dashes, and sets them before Setup. One hides the run flag of its name.
+	// A recording keeps those that were given, and playing it sets them again.
+	Flags *flag.FlagSet
 }
 
 // New returns the game as an app with the default plugins, ready to step, and

@@ -1,21 +1,29 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/shoal/shoal"
+	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/internal/launch"
 	"github.com/shoal/shoal/internal/ship"
 	"github.com/shoal/shoal/internal/suggest"
+	"github.com/shoal/shoal/render"
+	"github.com/shoal/shoal/script"
 )
 
 func targets() []string { return []string{"linux", "windows", "darwin", ship.Web} }
@@ -102,10 +110,28 @@ func settle(o *ship.Order, dir string) (err error) {
 			return err
 		}
 	}
-	if o.Dir, err = gameFolder(dir); err != nil || ship.IsGoGame(o.Dir) {
+	if o.Dir, err = gameFolder(dir); err != nil {
 		return err
 	}
-	return needMain(o.Dir)
+	o.Title, err = titleOf(o.Dir)
+	return err
+}
+
+// titleOf returns the title that a Lua game gives itself, or else its folder's name.
+func titleOf(dir string) (string, error) {
+	if ship.IsGoGame(dir) {
+		full, err := filepath.Abs(dir)
+		return filepath.Base(full), err
+	}
+	game, err := luaGame(dir, script.Options{Output: io.Discard})
+	if err != nil {
+		return "", err
+	}
+	if a, err := shoal.New(game, app.Config{Workers: 1}); err == nil { // its faults are for the check to list
+		defer a.Close()
+		return cmp.Or(ecs.ReadResource[render.Display](a.World()).Title, game.Title), nil
+	}
+	return game.Title, nil
 }
 
 // checkPacked checks the files that a build takes. They may have faults that the

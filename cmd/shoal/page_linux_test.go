@@ -65,6 +65,15 @@ type answer struct {
 
 func (b *tab) call(method string, params object) answer {
 	b.t.Helper()
+	result, refusal := b.try(method, params)
+	if refusal != nil {
+		b.t.Fatalf("%s: %v", method, refusal)
+	}
+	return result
+}
+
+func (b *tab) try(method string, params object) (result answer, refusal any) {
+	b.t.Helper()
 	b.calls++
 	request := object{"id": b.calls, "method": method, "params": params}
 	if b.session != "" {
@@ -84,18 +93,22 @@ func (b *tab) call(method string, params object) answer {
 			Error  any
 		}
 		must(b.t, json.Unmarshal(data[:len(data)-1], &reply))
-		if reply.Error != nil {
-			b.t.Fatalf("%s: %v", method, reply.Error)
-		} else if reply.ID == b.calls {
-			return reply.Result
+		if reply.ID == b.calls {
+			return reply.Result, reply.Error
 		}
 	}
 }
 
-func (b *tab) open(url string) { b.call("Page.navigate", object{"url": url}) }
+func (b *tab) open(url string) {
+	b.evaluate("window.old = true")
+	b.call("Page.navigate", object{"url": url})
+	b.awaitTrue(`!window.old && document.readyState !== "loading"`)
+}
 
+// evaluate gives nil between two pages.
 func (b *tab) evaluate(script string) any {
-	return b.call("Runtime.evaluate", object{"expression": script}).Result.Value
+	got, _ := b.try("Runtime.evaluate", object{"expression": script})
+	return got.Result.Value
 }
 
 func (b *tab) key(event, name string) {

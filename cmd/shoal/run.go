@@ -59,23 +59,17 @@ func luaGame(dir string, options script.Options) (shoal.Game, error) {
 	if err != nil {
 		return shoal.Game{}, err
 	}
-	if err := needMain(dir); err != nil && ship.IsGoGame(dir) {
+	main, err := asset.Open(asset.Dir(dir), "main.lua")
+	switch missing := errors.Is(err, fs.ErrNotExist); {
+	case missing && ship.IsGoGame(dir):
 		return shoal.Game{}, fmt.Errorf("%s is a Go game, which is a program of its own: use 'go run .' there", dir)
-	} else if err != nil {
+	case missing:
+		return shoal.Game{}, fmt.Errorf("%s has no main.lua: 'shoal new' makes a game", dir)
+	case err != nil:
 		return shoal.Game{}, err
 	}
 	full, err := filepath.Abs(dir)
-	return shoal.Game{Title: filepath.Base(full), Files: asset.Dir(dir), Setup: script.Plugin(options)}, err
-}
-
-func needMain(dir string) error {
-	main, err := asset.Open(asset.Dir(dir), "main.lua")
-	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%s has no main.lua: 'shoal new' makes a game", dir)
-	} else if err != nil {
-		return err
-	}
-	return main.Close()
+	return shoal.Game{Title: filepath.Base(full), Files: asset.Dir(dir), Setup: script.Plugin(options)}, errors.Join(err, main.Close())
 }
 
 func gameFolder(dir string) (string, error) {

@@ -24,7 +24,7 @@ shoal.on("start", function()
 end)
 shoal.on("saved", function(event) shoal.find("it").Sprite.tint = event.error or tints.saved end)
 local looked = false
-shoal.system("resume", { phase = "hud" }, function()
+shoal.system("resume", { phase = "frame" }, function()
   if not looked and #shoal.saves() > 0 then shoal.load("edge") end
   looked = true
 end)
@@ -92,10 +92,11 @@ func TestAWebBuildLoadsAndIsPlayedInABrowser(t *testing.T) {
 	})
 	b.open(page)
 	b.awaitTrue(`{ const bar = document.querySelector("progress"); bar?.value > 0.2 && bar.value < 0.9 }`)
+	b.awaitText("Square <Dance>")
 	b.look("loading")
 	close(goOn)
 	b.awaitColour("started", 320, green)
-	b.awaitTrue(`document.title === "Square <Dance>" && !document.querySelector("progress")`)
+	b.awaitTrue(`!document.querySelector("progress")`)
 	b.key("keyDown", "ArrowRight")
 	b.awaitColour("moved", 630, yellow)
 	b.key("keyUp", "ArrowRight")

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/replay"
@@ -35,14 +36,16 @@ func Command(name string, game Game) *cobra.Command {
 		Annotations: map[string]string{cobra.CommandDisplayNameAnnotation: name}, // which may have spaces
 		Example:     Examples(name+" --window fullscreen", name+" --record bug.replay", name+" --headless --ticks 600 --json"),
 	}
+	own := addOwnFlags(cmd, game.Flags)
 	flags, notices := AddFlags(cmd), AddLicensesFlag(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {
 		if notices() {
 			return nil
 		}
+		flags.Options = own.recorded()
 		return flags.Run(game)
 	}
-	again := ReplayCommand("replay FILE", 1, func(replay.Header, []string) (Game, error) { return game, nil })
+	again := ReplayCommand("replay FILE", 1, func(h replay.Header, _ []string) (Game, error) { return game, own.restore(h.Options) })
 	again.Example = Examples(name+" replay bug.replay", name+" replay bug.replay --headless --json")
 	cmd.AddCommand(again)
 	cmd.CompletionOptions.DisableDefaultCmd = true
@@ -52,7 +55,9 @@ func Command(name string, game Game) *cobra.Command {
 // AddLicensesFlag gives a command --licenses. The result prints them if the flag was
 // given, and reports whether it was.
 func AddLicensesFlag(cmd *cobra.Command) (printed func() bool) {
-	wanted := cmd.Flags().Bool("licenses", false, "print the licences of the fonts and libraries in this program, and exit")
+	set := pflag.NewFlagSet("", pflag.ContinueOnError)
+	wanted := set.Bool("licenses", false, "print the licences of the fonts and libraries in this program, and exit")
+	cmd.Flags().AddFlagSet(set) // unless the game has its own
 	return func() bool {
 		if *wanted {
 			fmt.Fprint(cmd.OutOrStdout(), Licenses())

@@ -24,6 +24,8 @@ type Flags struct {
 	timeFlags
 
 	cmd               *cobra.Command
+	set               *pflag.FlagSet // all the run flags, those that the command hides too
+	profile           string
 	headless, json    bool
 	ticks, seed       uint64
 	workers, monitor  int
@@ -34,10 +36,10 @@ type Flags struct {
 	vsync             bool
 }
 
-// AddFlags gives a command the run flags.
+// AddFlags gives a command the run flags, but for those whose names it has already.
 func AddFlags(cmd *cobra.Command) *Flags {
-	f := &Flags{cmd: cmd}
-	set := cmd.Flags()
+	set := pflag.NewFlagSet("run", pflag.ContinueOnError)
+	f := &Flags{cmd: cmd, set: set}
 	set.BoolVar(&f.headless, "headless", false, "run with no window or sound, as fast as possible")
 	set.Var(Whole(&f.ticks, 1<<63), "ticks", "stop after `N` ticks (default: when the game quits or is interrupted)")
 	set.Var(Whole(&f.seed, 1<<64-1), "seed", "seed the random numbers with `N` (default: 1 when headless, else from the clock)")
@@ -49,15 +51,17 @@ func AddFlags(cmd *cobra.Command) *Flags {
 	set.Var(Whole(&f.monitor, 1<<16), "monitor", "open on monitor `N`; 0 is the primary")
 	set.BoolVar(&f.vsync, "vsync", true, "wait for the monitor between frames")
 	set.Var(choice{&f.renderer}, "renderer", "the `kind` of renderer: gpu or software")
+	set.StringVar(&f.profile, "cpuprofile", "", "write a profile of the run to `FILE`, for go tool pprof")
 	f.addTimeFlags(set)
 	f.network.add(set)
+	cmd.Flags().AddFlagSet(set)
 	CompleteWords(cmd, "window", "windowed", "borderless", "fullscreen")
 	CompleteWords(cmd, "renderer", "gpu", "software")
 	CompleteFiles(cmd, "screenshot", "png")
 	return f
 }
 
-func (f *Flags) given(name string) bool { return f.cmd.Flags().Changed(name) }
+func (f *Flags) given(name string) bool { return f.set.Changed(name) }
 
 // override applies the flags that were given over the game's own choices.
 func (f *Flags) override(d *render.Display) {
@@ -75,16 +79,16 @@ func (f *Flags) override(d *render.Display) {
 	}
 }
 
-// checkScreenshot finds out before a long run that its picture cannot be saved.
-func (f *Flags) checkScreenshot() error {
-	if !f.given("screenshot") {
+// checkOutput finds out before a long run that the file of a flag cannot be saved.
+func (f *Flags) checkOutput(flag, file string) error {
+	if !f.given(flag) {
 		return nil
 	}
-	if info, err := os.Stat(f.screenshot); f.screenshot == "" || err == nil && info.IsDir() {
-		return Usagef("--screenshot %q needs the name of a file", f.screenshot)
+	if info, err := os.Stat(file); file == "" || err == nil && info.IsDir() {
+		return Usagef("--%s %q needs the name of a file", flag, file)
 	}
-	if info, err := os.Stat(filepath.Dir(f.screenshot)); err != nil || !info.IsDir() {
-		return fmt.Errorf("--screenshot %s: there is no folder %s", f.screenshot, filepath.Dir(f.screenshot))
+	if info, err := os.Stat(filepath.Dir(file)); err != nil || !info.IsDir() {
+		return fmt.Errorf("--%s %s: there is no folder %s", flag, file, filepath.Dir(file))
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"flag"
 	"fmt"
 	"io/fs"
 
@@ -28,6 +29,7 @@ type Game struct {
 	TickRate      int
 	Files         fs.FS
 	Setup         app.Plugin
+	Flags         *flag.FlagSet
 }
 
 // New returns the game as an app with the default plugins.

@@ -35,7 +35,7 @@ type run struct {
 
 // Run builds a game and runs it as the flags say.
 func (f *Flags) Run(game Game) error {
-	if err := cmp.Or(f.checkScreenshot(), f.checkRecord(), f.checkNetwork()); err != nil {
+	if err := cmp.Or(f.checkOutput("screenshot", f.screenshot), f.checkOutput("cpuprofile", f.profile), f.checkRecord(), f.checkNetwork()); err != nil {
 		return err
 	}
 	if f.headless {
@@ -71,7 +71,7 @@ func (f *Flags) run(game Game, seed uint64, sound audio.Output, play func(*run) 
 	interrupted, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(interrupted, func() { stop(); a.Quit() })
-	if err := r.observe(play); err != nil {
+	if err := r.observe(profiled(play)); err != nil {
 		return err
 	}
 	return cmp.Or(r.finish(), r.playedWrongly(interrupted.Err() != nil))

@@ -13,7 +13,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -30,6 +29,8 @@ const Web = "web"
 type Order struct {
 	Dir, Out     string
 	Target, Arch string
+	// Title is shown while a page loads, and is that of a Lua game which sets none.
+	Title string
 	// Headless leaves out the window and the sound device.
 	Headless bool
 	// Engine is the folder of Shoal's source, or empty.
@@ -50,10 +51,6 @@ type program struct {
 
 // Build carries out an order. It replaces an earlier build, and nothing else.
 func Build(ctx context.Context, o Order) error {
-	dir, err := filepath.Abs(o.Dir)
-	if err != nil {
-		return err
-	}
 	if err := o.checkOut(); err != nil {
 		return err
 	}
@@ -71,7 +68,7 @@ func Build(ctx context.Context, o Order) error {
 	for _, name := range p.embedded {
 		delete(files, name)
 	}
-	contents := bundle.Contents{Title: filepath.Base(dir), Licenses: p.licenses, Files: files, Names: slices.Sorted(maps.Keys(files))}
+	contents := bundle.Contents{Title: o.Title, Licenses: p.licenses, Files: files, Names: slices.Sorted(maps.Keys(files))}
 	packed, err := bundle.Pack(contents)
 	if err != nil {
 		return err
@@ -81,7 +78,7 @@ func Build(ctx context.Context, o Order) error {
 		return context.Cause(ctx)
 	}
 	if o.Target == Web {
-		return o.writeSite(contents.Title, p, packed)
+		return o.writeSite(p, packed)
 	}
 	return o.writeExecutable(p, packed)
 }

@@ -78,7 +78,7 @@ func (o Order) pageIsEdited() bool {
 	return !errors.Is(err, fs.ErrNotExist) && !bytes.Equal(text, page(last.Title()))
 }
 
-func (o Order) writeSite(title string, p program, packed []byte) error {
+func (o Order) writeSite(p program, packed []byte) error {
 	o.say("compressing the program")
 	var squeezed bytes.Buffer
 	squeezer := gzip.NewWriter(&squeezed)
@@ -99,7 +99,7 @@ func (o Order) writeSite(title string, p program, packed []byte) error {
 	if o.pageIsEdited() {
 		o.say("kept %s, which has been edited", pageFile)
 	} else {
-		files = append(files, file{pageFile, page(title)})
+		files = append(files, file{pageFile, page(o.Title)})
 	}
 	for _, f := range files {
 		if err := replace(filepath.Join(o.Out, f.name), f.data, 0o666); err != nil {
