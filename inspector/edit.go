@@ -15,6 +15,7 @@ import (
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/netplay"
 )
 
 // edit is the one command that the inspector sends. Recordings hold it by these
@@ -60,6 +61,9 @@ func (e edit) apply(w *ecs.World) (made ecs.Entity, err error) {
 	if e.Do != spawn && !w.Alive(e.Entity) {
 		return made, fmt.Errorf("entity %v is gone", e.Entity)
 	}
+	if isServers(w, e.Entity) {
+		return made, fmt.Errorf("entity %v is the server's: edit it there", e.Entity)
+	}
 	switch e.Do {
 	case setField:
 		err = e.set(w)
@@ -76,6 +80,12 @@ func (e edit) apply(w *ecs.World) (made ecs.Entity, err error) {
 		err = fmt.Errorf("unknown edit %q", e.Do)
 	}
 	return made, err
+}
+
+// isServers reports whether an entity is a network client's copy.
+func isServers(w *ecs.World, e ecs.Entity) bool {
+	return ecs.HasResource[netplay.Session](w) && ecs.ReadResource[netplay.Session](w).Role == netplay.Client &&
+		ecs.ReaderOf[netplay.Replicated](w).Has(e)
 }
 
 func (e edit) set(w *ecs.World) error {

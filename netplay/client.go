@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/shoal/shoal/app"
-	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/netplay/internal/wire"
 )
@@ -21,8 +20,8 @@ const (
 	reasonRunes = 1000
 )
 
-// ClientOptions configure [Join]. The zero value works.
-type ClientOptions struct {
+// JoinOptions configure [Join]. The zero value works.
+type JoinOptions struct {
 	// Name is what other players see.
 	Name string
 	// Token is the server's, if it has one.
@@ -31,7 +30,7 @@ type ClientOptions struct {
 	// same seat in another run. If it is empty, one is made for this run.
 	Key string
 	// Patience is how long to try to reach the server: at first, and after losing it.
-	// Zero means 5 seconds at first, and then [Rules.Linger].
+	// Zero means 5 seconds at first, and then [Options.Linger].
 	Patience time.Duration
 	// Link slows the connection.
 	Link Link
@@ -45,15 +44,16 @@ type ClientOptions struct {
 //
 // A tick fails if the server refuses the client, or cannot be reached in time. When
 // the server stops, the app quits with the last state.
-func Join(dial func() Conn, options ClientOptions) app.Plugin {
+func Join(dial func() Conn, options JoinOptions) app.Plugin {
 	return withMatch(func(m *match) error {
 		if err := m.mustBeFresh(); err != nil {
 			return err
 		}
 		options.Log, options.Key = cmp.Or(options.Log, slog.New(slog.DiscardHandler)), cmp.Or(options.Key, rand.Text())
-		c := &client{match: m, ClientOptions: options, dial: dial}
+		c := &client{match: m, JoinOptions: options, dial: dial}
 		c.mirror, c.predictor = newMirror(m), newPredictor(m.world)
 		m.client, m.session = c, Session{Role: Client, Player: -1}
+		m.app.Add(app.Frame, keepAliveSystem, keepAlive(options.Log, c.idle))
 		m.app.OnClose(c.hangUp)
 		return nil
 	})
@@ -61,16 +61,17 @@ func Join(dial func() Conn, options ClientOptions) app.Plugin {
 
 type client struct {
 	*match
-	ClientOptions
+	JoinOptions
 	*mirror
 	predictor
 
-	dial   func() Conn
-	conn   Conn
-	now    int  // counts ticks
-	heard  int  // when the server last spoke, or was dialled
-	lostAt int  // when the last good connection ended
-	over   bool // the server has stopped
+	dial     func() Conn
+	conn     Conn
+	now      int  // counts ticks
+	heard    int  // when the server last spoke, or was dialled
+	lostAt   int  // when the last good connection ended
+	over     bool // the server has stopped
+	restored bool // the world has been loaded or rewound
 
 	unacked int             // updates
 	last    input.Player    // as it was sent
@@ -92,7 +93,7 @@ func (c *client) hangUp() {
 	if c.conn != nil {
 		c.conn.Close()
 	}
-	c.conn, c.session.Connected = nil, false
+	c.conn, c.session.Connected, c.session.Paused = nil, false, false
 }
 
 func (c *client) write(message []byte) {
@@ -102,7 +103,7 @@ func (c *client) write(message []byte) {
 
 func (c *client) receive() {
 	if c.now++; c.now == 1 {
-		ecs.NodesOf[handle](c.world, ecs.With[Replicated]()).DespawnAll()
+		c.dropStrays()
 	}
 	if c.over || c.failure != nil {
 		return
@@ -110,19 +111,43 @@ func (c *client) receive() {
 	if c.conn == nil && (c.now == 1 || c.now-c.heard >= c.ticks(redialTime)) {
 		h := c.hello()
 		h.Token, h.Key, h.Name, h.Player = c.Token, c.Key, c.Name, c.session.Player
-		c.conn, c.heard = c.Link.Wrap(c.dial()), c.now
+		c.conn, c.heard = c.Link.wrap(c.dial()), c.now
 		c.write(h.encode())
 	}
-	c.unsmooth()
-	updates := c.updates
-	if err := c.readAll(); err != nil {
-		c.lose(err)
-	}
-	if c.updates != updates && c.failure == nil {
-		if c.failure = c.repair(); c.failure == nil {
-			c.failure = c.reconcile()
+	c.failure = c.catchUp()
+}
+
+// catchUp brings the world in line with what the server has sent.
+func (c *client) catchUp() error {
+	updates, disturbed := c.updates, c.restored
+	if c.restored {
+		c.restored, c.guesses = false, nil
+		if err := c.resync(); err != nil {
+			return err
 		}
 	}
+	c.unsmooth()
+	if err := c.readAll(); err != nil {
+		if c.lose(err); c.failure != nil {
+			return c.failure
+		}
+	}
+	if c.scenes != nil {
+		c.scenes.astray = c.scenes.astray || disturbed && c.scenes.known
+		arrived, err := c.scenes.follow()
+		if arrived { // a stacked scene has frozen what the server's did not
+			disturbed, err = true, c.resync()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if c.updates == updates && !disturbed {
+		return nil
+	} else if err := c.repair(); err != nil {
+		return err
+	}
+	return c.reconcile()
 }
 
 func (c *client) readAll() error {
@@ -151,35 +176,38 @@ func (c *client) read(r *wire.Reader) error {
 	case what == byeMessage:
 		return farewell{r.Byte(), plain(string(r.Data), reasonRunes)}
 	case what == welcomeMessage && !c.session.Connected:
-		player, interval := r.UpTo(mostPlayers-1), r.UpTo(60)
+		player, interval, known := r.UpTo(mostPlayers-1), r.UpTo(60), r.UpTo(1)
 		if r.End() == nil {
-			c.welcome(player, interval)
+			c.welcome(player, interval, known == 1)
 		}
+	case what == pauseMessage && c.session.Connected:
+		c.session.Paused = true
+		return r.End()
 	case what == updateMessage && c.session.Connected:
-		partial, ticks, used := r.Byte() != 0, r.UpTo(1<<30), r.UpTo(c.history.n-1)
+		flags, ticks, used := r.Byte(), r.UpTo(1<<30), r.UpTo(c.history.n-1)
 		c.history.drop(used)
-		c.unacked++
+		c.unacked, c.session.Paused = c.unacked+1, false
 		c.session.Delay = time.Duration(c.history.n) * time.Second / time.Duration(c.rate)
-		return c.apply(r, ticks, partial)
+		return c.apply(r, ticks, flags)
 	default:
 		r.Fail()
 	}
 	return r.Err
 }
 
-func (c *client) welcome(player, interval int) {
+func (c *client) welcome(player, interval int, known bool) {
 	c.Log.Info("joined", "player", player)
 	c.session.Player, c.session.Connected = player, true
 	c.unacked, c.last, c.history.n = 0, input.Player{}, 0
 	c.history.push(&c.last)
-	c.reset(interval)
+	c.reset(interval, known)
 }
 
 func (c *client) lose(cause error) {
 	if c.session.Connected {
 		c.lostAt = c.now
 	}
-	patience := cmp.Or(c.Patience, c.rules.Linger)
+	patience := cmp.Or(c.Patience, c.options.Linger)
 	if c.session.Player < 0 {
 		patience = cmp.Or(c.Patience, handshakeTime)
 	}
@@ -211,7 +239,10 @@ func (c *client) supply(in *input.Tick) {
 	for _, command := range mine.Commands {
 		c.enqueue(command)
 	}
-	if c.session.Connected {
+	if c.stage.Darkness > 0 { // the server's rules see no action during a fade
+		clear(mine.Actions)
+	}
+	if c.isPlaying() {
 		c.sendInput(mine)
 		c.history.push(mine)
 	} else {
@@ -219,6 +250,8 @@ func (c *client) supply(in *input.Tick) {
 	}
 	c.seatInput(in, mine)
 }
+
+func (c *client) isPlaying() bool { return c.session.Connected && !c.session.Paused }
 
 func (c *client) seatInput(in *input.Tick, mine *input.Player) {
 	if seatPlayers(in, 0, c.session.Player+1); c.session.Player >= 0 {
@@ -260,9 +293,9 @@ func (c *client) sendInput(mine *input.Player) {
 	c.write(c.out)
 }
 
-// settle ends the game on the server's last state, once that has stopped.
+// settle follows a tick. Once the server has stopped, it ends the game on its last state.
 func (c *client) settle() {
-	if c.over {
+	if c.dropStrays(); c.over {
 		for _, r := range c.replicas {
 			if r != nil {
 				_ = c.store(r, r.has) // each has been stored before

@@ -2,7 +2,6 @@ package netplay
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"math"
 	"reflect"
@@ -11,54 +10,63 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/netbind"
 	"github.com/shoal/shoal/netplay/internal/wire"
 )
 
-// Option says how a component or a resource is replicated.
-type Option func(*options)
+// StateOption says how a component or a resource is replicated.
+type StateOption struct{ apply func(*netbind.Encoding) }
 
-type options struct {
-	ownerOnly, interpolated bool
-	step                    float64
-}
-
-// OwnerOnly sends a component only to the entity's [Owner].
-func OwnerOnly() Option { return func(o *options) { o.ownerOnly = true } }
+// OwnerOnly sends a component only to the entity's [Owner], and of a [PerPlayer]
+// resource sends each client only its player's value.
+func OwnerOnly() StateOption { return StateOption{func(e *netbind.Encoding) { e.OwnerOnly = true }} }
 
 // Quantized rounds each float, other than in a slice, to a multiple of step, so that
 // a change takes fewer bytes and one below the step takes none.
-func Quantized(step float64) Option { return func(o *options) { o.step = step } }
+func Quantized(step float64) StateOption {
+	return StateOption{func(e *netbind.Encoding) { e.Step = step }}
+}
 
 // Interpolated makes a client glide each float from one update's value to the next,
 // a little in the past. Sending [motion.Teleported] makes an entity's values jump.
-func Interpolated() Option { return func(o *options) { o.interpolated = true } }
+func Interpolated() StateOption {
+	return StateOption{func(e *netbind.Encoding) { e.Interpolated = true }}
+}
+
+func encodingOf(options []StateOption) (e netbind.Encoding) {
+	for _, o := range options {
+		if o.apply != nil {
+			o.apply(&e)
+		}
+	}
+	return e
+}
+
+// home is where the values of a kind live. The first two are also their slots.
+type home int
+
+const (
+	inWorld home = iota
+	withPlayer
+	onEntity
+)
+
+func homeOf(slot int) home { return min(home(slot), onEntity) }
 
 // kind is a replicated component or resource.
 type kind struct {
 	name string
-	options
+	typ  reflect.Type // as the world knows it
+	home home
+	netbind.Encoding
 	layout      *wire.Layout
-	store       *ecs.Dynamic // nil for a resource
 	read, write func(ecs.Entity) wire.Value
 	scratch     []wire.Cell
-}
 
-// messageKind is an event that the server passes on.
-type messageKind struct {
-	name        string
-	layout      *wire.Layout
-	zero, cells []wire.Cell
-	// listen returns a function that hands over the events since its last call.
-	listen  func(s ecs.Scope, each func(v wire.Value, to int)) func()
-	deliver func(refs wire.Mapper) error // sends cells as an event
-}
-
-// commandKind is a command that a client may send.
-type commandKind struct {
-	name, signature string
-	// rewrite returns a command with its entities mapped and its strings made
-	// plain, unless it does not decode.
-	rewrite func(text string, refs wire.Mapper) (string, bool)
+	store   *ecs.Dynamic                // of a component
+	apply   func(ecs.Entity)            // of a relation: it follows a write
+	shares  func(ecs.Scope) shared      // of a PerPlayer
+	readFor func(player int) wire.Value // of one that is owner-only
 }
 
 // schema is all that has been declared. Once sealed, each list is in order of name,
@@ -70,8 +78,9 @@ type schema struct {
 	actions  []string
 	order    []int // for each of actions, its index in a tick's input
 
-	sealed          bool
-	avatar, private uint64 // sets of kinds
+	sealed bool // by the first tick of a server or a client
+	// These are sets of kinds. Those that are linking name entities.
+	avatar, private, linking, ties uint64
 }
 
 // Component declares that the T of each [Replicated] entity is sent to clients.
@@ -79,51 +88,61 @@ type schema struct {
 //
 // T may hold numbers, booleans, strings, entities, structs, arrays and slices. A
 // field tagged `net:"-"` is left out. On a client, a field that names an entity
-// names the client's copy, or no entity while that is out of sight. Up to 64
-// components and resources can be declared, all before the first tick.
-func Component[T any](options ...Option) app.Plugin {
+// names the client's copy, or no entity while that is out of sight. With the plugin's
+// own, 64 components and resources can be declared, all before a match begins.
+func Component[T any](options ...StateOption) app.Plugin {
 	return withMatch(func(m *match) error {
-		reader, store := ecs.ReaderOf[T](m.world), ecs.StoreOf[T](m.world)
-		infos := m.world.ComponentTypes()
-		info := infos[slices.IndexFunc(infos, func(c ecs.ComponentInfo) bool { return c.Type == reflect.TypeFor[T]() })]
-		dynamic, err := ecs.DynamicOf(m.world, info.Name)
+		k, err := componentKind[T](m.world)
 		if err != nil {
 			return err
 		}
-		return m.declare(info.Type, options, &kind{
-			name: "component " + info.Name, store: dynamic,
-			read:  func(e ecs.Entity) wire.Value { return wire.At(reader.Get(e)) },
-			write: func(e ecs.Entity) wire.Value { return wire.At(store.Get(e)) },
-		})
+		k.Encoding = encodingOf(options)
+		return m.declare(k, k.typ)
 	})
 }
 
-// ComponentNamed is [Component] for one that is known by its stable name.
-func ComponentNamed(name string, options ...Option) app.Plugin {
-	return withMatch(func(m *match) error {
-		store, err := ecs.DynamicOf(m.world, name)
-		if err != nil {
-			return err
-		}
-		whole, err := store.Field("")
-		if err != nil {
-			return err
-		}
-		return m.declare(store.Info().Type, options, &kind{
-			name: "component " + name, store: store,
-			read:  func(e ecs.Entity) wire.Value { return wire.ValueOf(whole.Get(e)) },
-			write: func(e ecs.Entity) wire.Value { return wire.ValueOf(store.Get(e)) },
-		})
-	})
+func componentKind[T any](w *ecs.World) (*kind, error) {
+	reader, store, infos := ecs.ReaderOf[T](w), ecs.StoreOf[T](w), w.ComponentTypes()
+	info := infos[slices.IndexFunc(infos, func(c ecs.ComponentInfo) bool { return c.Type == reflect.TypeFor[T]() })]
+	dynamic, err := ecs.DynamicOf(w, info.Name)
+	return &kind{
+		name: "component " + info.Name, typ: info.Type, home: onEntity, store: dynamic,
+		read:  func(e ecs.Entity) wire.Value { return wire.At(reader.Get(e)) },
+		write: func(e ecs.Entity) wire.Value { return wire.At(store.Get(e)) },
+	}, err
 }
 
-// Resource is [Component] for a resource, which every client gets. It cannot be
-// [OwnerOnly]: keep what is one player's on an entity that has an [Owner].
-func Resource[T any](options ...Option) app.Plugin {
+// declareDynamic is [Component] for one that a script knows by its store.
+func (m *match) declareDynamic(store *ecs.Dynamic, encoding netbind.Encoding) error {
+	whole, err := store.Field("")
+	if err != nil {
+		return err
+	}
+	info := store.Info()
+	return m.declare(&kind{
+		name: "component " + info.Name, typ: info.Type, home: onEntity, store: store, Encoding: encoding,
+		read:  func(e ecs.Entity) wire.Value { return wire.ValueOf(whole.Get(e)) },
+		write: func(e ecs.Entity) wire.Value { return wire.ValueOf(store.Get(e)) },
+	}, info.Type)
+}
+
+// Resource is [Component] for a resource. Every client gets it, unless it is a
+// [PerPlayer] and [OwnerOnly].
+func Resource[T any](options ...StateOption) app.Plugin {
 	return withMatch(func(m *match) error {
-		value := wire.At(ecs.ResourceOf[T](m.world))
-		get := func(ecs.Entity) wire.Value { return value }
-		return m.declare(reflect.TypeFor[T](), options, &kind{name: "resource " + nameOf[T](), read: get, write: get})
+		value := ecs.ResourceOf[T](m.world)
+		get := func(ecs.Entity) wire.Value { return wire.At(value) }
+		k := &kind{name: "resource " + nameOf[T](), typ: reflect.TypeFor[T](), home: inWorld, Encoding: encodingOf(options), read: get, write: get}
+		all, divided := any(value).(shared)
+		switch {
+		case divided && m.admitting && m.indexOf(k.name) < 0:
+			return tooLate(k.name)
+		case divided:
+			return m.declare(k, divide[T](m, k, all))
+		case k.OwnerOnly:
+			return fmt.Errorf("%s has no owner: for one that each player has, use netplay.PerPlayer[%s]", k.name, k.typ.Name())
+		}
+		return m.declare(k, k.typ)
 	})
 }
 
@@ -134,20 +153,19 @@ func nameOf[T any]() string {
 	return reflect.TypeFor[T]().Name()
 }
 
-func (s *schema) declare(typ reflect.Type, options []Option, k *kind) (err error) {
-	for _, apply := range options {
-		apply(&k.options)
-	}
-	k.layout, err = wire.Of(typ)
+func (s *schema) indexOf(name string) int {
+	return slices.IndexFunc(s.kinds, func(k *kind) bool { return k.name == name })
+}
+
+// declare adds a kind whose values are sent as a type.
+func (s *schema) declare(k *kind, sent reflect.Type) (err error) {
+	k.layout, err = wire.Of(sent)
 	k.scratch = make([]wire.Cell, k.layout.Len())
-	i := slices.IndexFunc(s.kinds, func(old *kind) bool { return old.name == k.name })
-	switch {
+	switch i := s.indexOf(k.name); {
 	case err != nil:
 		return fmt.Errorf("%s cannot be replicated: %w", k.name, err)
-	case k.step < 0 || math.IsNaN(k.step) || math.IsInf(k.step, 0):
-		return fmt.Errorf("%s cannot be quantized by %v: use a step above 0", k.name, k.step)
-	case k.store == nil && k.ownerOnly:
-		return fmt.Errorf("%s has no owner: make it a component of an entity that has one", k.name)
+	case k.Step < 0 || math.IsNaN(k.Step) || math.IsInf(k.Step, 0):
+		return fmt.Errorf("%s cannot be quantized by %v: use a step above 0", k.name, k.Step)
 	case s.sealed && i >= 0 && s.kinds[i].signature() == k.signature():
 	case s.sealed:
 		return tooLate(k.name)
@@ -162,92 +180,10 @@ func (s *schema) declare(typ reflect.Type, options []Option, k *kind) (err error
 }
 
 func tooLate(name string) error {
-	return fmt.Errorf("%s cannot be declared for the network once the game has begun", name)
+	return fmt.Errorf("%s cannot be declared for the network once the match has begun: start the game again", name)
 }
 
-func (k *kind) signature() string { return fmt.Sprint(k.layout.Signature, k.options) }
-
-// Message declares that each event T on the server is also sent on every client:
-// once, in order, and after the resources and the entities that it names are as they
-// were then, or newer. T may hold what a [Component] may. If it has a method
-// Recipient() int that gives a player, no other client gets it; -1 means all.
-// A client does not get what was sent while it was away.
-func Message[T any]() app.Plugin {
-	return withMatch(func(m *match) error {
-		name := "message " + nameOf[T]()
-		layout, err := wire.Of(reflect.TypeFor[T]())
-		switch {
-		case err != nil:
-			return fmt.Errorf("%s cannot be sent: %w", name, err)
-		case slices.ContainsFunc(m.messages, func(k *messageKind) bool { return k.name == name }):
-			return nil
-		case m.sealed:
-			return tooLate(name)
-		}
-		k := &messageKind{name: name, layout: layout, listen: listen[T]}
-		k.zero, k.cells = make([]wire.Cell, layout.Len()), make([]wire.Cell, layout.Len())
-		sender := ecs.SenderOf[T](m.world)
-		k.deliver = func(refs wire.Mapper) error {
-			var message T
-			err := layout.Store(wire.At(&message), k.cells, 0, refs)
-			if err == nil {
-				sender.Send(message)
-			}
-			return err
-		}
-		m.messages = append(m.messages, k)
-		return nil
-	})
-}
-
-func listen[T any](s ecs.Scope, each func(wire.Value, int)) func() {
-	receiver := ecs.ReceiverOf[T](s)
-	return func() {
-		events := receiver.Read()
-		for i := range events {
-			to := -1
-			if addressed, ok := any(&events[i]).(interface{ Recipient() int }); ok {
-				to = addressed.Recipient()
-			}
-			each(wire.At(&events[i]), to)
-		}
-	}
-}
-
-// Command declares that a client may send commands of type T, with [input.SenderOf].
-// They reach [input.CommandsOf] on the server as that client's player's, once and
-// in order. Any other command stays on the client.
-//
-// If T is a type that a [Component] could be, the entities in it become the
-// server's, and control characters are taken out of its string fields. The rest is
-// for the rules to check: a client may send any value.
-func Command[T any]() app.Plugin {
-	return withMatch(func(m *match) error {
-		k := &commandKind{name: reflect.TypeFor[T]().String()}
-		if slices.ContainsFunc(m.commands, func(old *commandKind) bool { return old.name == k.name }) {
-			return nil
-		} else if m.sealed {
-			return tooLate("command " + k.name)
-		}
-		layout, err := wire.Of(reflect.TypeFor[T]())
-		if err != nil {
-			layout = new(wire.Layout) // it has maps or pointers, and passes as it is
-		}
-		k.signature = layout.Signature
-		k.rewrite = func(text string, refs wire.Mapper) (string, bool) {
-			var command T
-			if json.Unmarshal([]byte(text), &command) != nil || layout.Rewrite(wire.At(&command), refs, plainCommand) != nil {
-				return "", false
-			}
-			data, err := json.Marshal(&command)
-			return string(data), err == nil
-		}
-		m.commands = append(m.commands, k)
-		return nil
-	})
-}
-
-func plainCommand(text string) string { return plain(text, mostCommandBytes) }
+func (k *kind) signature() string { return fmt.Sprint(k.layout.Signature, k.Encoding) }
 
 func (s *schema) seal(bindings *input.Map) {
 	if s.sealed {
@@ -263,11 +199,18 @@ func (s *schema) seal(bindings *input.Map) {
 		s.order = append(s.order, slices.Index(declared, name))
 	}
 	for i, k := range s.kinds {
-		if k.name == "component Avatar" {
-			s.avatar = 1 << i
+		bit := uint64(1) << i
+		switch k.typ {
+		case reflect.TypeFor[Avatar]():
+			s.avatar = bit
+		case reflect.TypeFor[ties]():
+			s.ties = bit
 		}
-		if k.ownerOnly {
-			s.private |= 1 << i
+		if k.OwnerOnly {
+			s.private |= bit
+		}
+		if k.layout.HasRefs {
+			s.linking |= bit
 		}
 	}
 }
@@ -277,5 +220,5 @@ func (s *schema) stepFor(k *kind, has uint64) float64 {
 	if has&s.avatar != 0 {
 		return 0
 	}
-	return k.step
+	return k.Step
 }

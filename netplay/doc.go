@@ -5,10 +5,12 @@
 //   - Install it with [Plugin]. Then the flags --serve and --join work.
 //   - Say where a system runs: [OnServer], [OnClient], [Predicted].
 //   - Give players something to steer: [Joined], [Left], [Owner], [Avatar], [Roster].
-//   - Share state: [Replicated], [Component], [Resource], [OnChange].
+//   - Share state: [Replicated], [Component], [Resource], [PerPlayer], [OnChange].
 //   - Tell clients what happened with a [Message], and let them ask with a [Command].
 //   - See how the connection does: [Session].
 //   - Connect by hand, as in a test: [Serve], [Join], [Loopback], [Link], [WebSocket], [Dial].
+//
+// Clients follow the server's scenes, and wait while it is paused.
 //
 // An app is still driven by one goroutine. The network is read just before each
 // tick and written just after it, and never waits.

@@ -45,7 +45,7 @@ func run(s *app.Setup) func() {
 func setUp(a *app.App) error {
 	a.Add(app.Tick, "welcome", welcome, netplay.OnServer())
 	a.Add(app.Tick, "run", run, netplay.Predicted())
-	return a.Use(netplay.Plugin(netplay.Rules{Game: "runners 1", Radius: 800}))
+	return a.Use(netplay.Plugin(netplay.Options{Game: "runners 1", Radius: 800}))
 }
 
 type Say struct{ Text string }        // a command, from a client
@@ -66,6 +66,22 @@ func chat(a *app.App) error {
 	return a.Use(netplay.Command[Say](), netplay.Message[Said]())
 }
 
+type Hand struct{ Cards []string }
+
+func deal(s *app.Setup) func() {
+	joins, hands := ecs.ReceiverOf[netplay.Joined](s), ecs.ResourceOf[netplay.PerPlayer[Hand]](s)
+	return func() {
+		for _, j := range joins.Read() {
+			hands.Get(j.Player).Cards = []string{"ace"}
+		}
+	}
+}
+
+func cards(a *app.App) error {
+	a.Add(app.Tick, "deal", deal, netplay.OnServer())
+	return a.Use(netplay.Resource[netplay.PerPlayer[Hand]](netplay.OwnerOnly()))
+}
+
 func Example() {
 	must := func(err error) {
 		if err != nil {
@@ -77,8 +93,8 @@ func Example() {
 	defer client.Close()
 
 	var hub netplay.Loopback
-	must(server.Use(setUp, chat, netplay.Serve(&hub, netplay.ServerOptions{Dedicated: true})))
-	must(client.Use(setUp, chat, netplay.Join(hub.Dial, netplay.ClientOptions{Name: "Wren"})))
+	must(server.Use(setUp, chat, cards, netplay.Serve(&hub, netplay.ServeOptions{Dedicated: true})))
+	must(client.Use(setUp, chat, cards, netplay.Join(hub.Dial, netplay.JoinOptions{Name: "Wren"})))
 
 	heard := ecs.ReceiverOf[Said](client.World())
 	must(input.SenderOf[Say](client.World()).Send(Say{"hello"}))
@@ -87,5 +103,8 @@ func Example() {
 		must(client.Step(1))
 	}
 	fmt.Println(heard.Read(), client.World().Len(), netplay.Hash(client.World()) == netplay.Hash(server.World()))
-	// Output: [{Wren hello}] 1 true
+	fmt.Println(ecs.ReadResource[netplay.PerPlayer[Hand]](client.World()).Get(0).Cards)
+	// Output:
+	// [{Wren hello}] 1 true
+	// [ace]
 }

@@ -17,12 +17,12 @@ import (
 )
 
 func TestJoiningAWorldOf50000ArrivesInBoundedPiecesAndStallsNobody(t *testing.T) {
-	r := newRig(t, Rules{Budget: 16 << 10})
+	r := newRig(t, Options{Budget: 16 << 10})
 	ecs.BundleOf[thing](r.server.w).SpawnN(50_000, thing{})
-	early := r.join(ClientOptions{})
+	early := r.join(JoinOptions{})
 	r.run(150)
 	r.mustAgree()
-	late, pieces := r.join(ClientOptions{}), 0
+	late, pieces := r.join(JoinOptions{}), 0
 	for points := 1; late.w.Len() < r.server.w.Len() && points < 200; points++ {
 		ecs.ResourceOf[score](r.server.w).Points = points
 		before := late.Received
@@ -37,8 +37,8 @@ func TestJoiningAWorldOf50000ArrivesInBoundedPiecesAndStallsNobody(t *testing.T)
 }
 
 func TestAnEntityThatLivesBetweenSendsOrWhileAwayLeavesNoGhost(t *testing.T) {
-	r := newRig(t, Rules{})
-	c, old := r.join(ClientOptions{}), r.spawn(0, 0)
+	r := newRig(t, Options{})
+	c, old := r.join(JoinOptions{}), r.spawn(0, 0)
 	heard := collect[news](c)
 	r.run(12)
 	brief := r.spawn(1, 1)
@@ -62,9 +62,9 @@ func TestAnEntityThatLivesBetweenSendsOrWhileAwayLeavesNoGhost(t *testing.T) {
 
 func TestDeclarationsInAnotherOrderWork(t *testing.T) {
 	r := &rig{t: t}
-	r.server = newNode(t, yard(Rules{}), input.Axis("a", "IJKL"), input.Button("b", "B"), Serve(&r.hub, ServerOptions{Dedicated: true}))
-	c := r.join(ClientOptions{}, Plugin(Rules{}), input.Button("b", "B"), input.Axis("a", "IJKL"),
-		Command[poke](), Component[purse](OwnerOnly()), Component[cargo](), Resource[score](), yard(Rules{}))
+	r.server = newNode(t, yard(Options{}), input.Axis("a", "IJKL"), input.Button("b", "B"), Serve(&r.hub, ServeOptions{Dedicated: true}))
+	c := r.join(JoinOptions{}, Plugin(Options{}), input.Button("b", "B"), input.Axis("a", "IJKL"),
+		Command[poke](), Component[purse](OwnerOnly()), Component[cargo](), Resource[score](), yard(Options{}))
 	ecs.StoreOf[cargo](r.server.w).Set(r.spawn(1, 2), cargo{Label: "tea"})
 	ecs.ResourceOf[input.Devices](c.w).SetButton(input.KeyB, true)
 	r.run(20)
@@ -75,18 +75,18 @@ func TestDeclarationsInAnotherOrderWork(t *testing.T) {
 
 func TestTheHandshakeSaysWhatDiffers(t *testing.T) {
 	for want, plugins := range map[string][]app.Plugin{
-		`the server runs "", and the client "v2"`:     {yard(Rules{Game: "v2"})},
-		"the client lacks component cargo":            {Plugin(Rules{})},
-		"the server lacks action jump":                {yard(Rules{}), input.Button("jump", "Space")},
-		"component purse has other fields or options": {yard(Rules{}), Component[purse]()},
+		`the server runs "", and the client "v2"`:     {yard(Options{Game: "v2"})},
+		"the client lacks component cargo":            {Plugin(Options{})},
+		"the server lacks action jump":                {yard(Options{}), input.Button("jump", "Space")},
+		"component purse has other fields or options": {yard(Options{}), Component[purse]()},
 	} {
-		r := newRig(t, Rules{})
-		r.join(ClientOptions{}, plugins...)
+		r := newRig(t, Options{})
+		r.join(JoinOptions{}, plugins...)
 		if err := r.try(5); err == nil || !strings.Contains(err.Error(), want) || r.server.Refused != 1 {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	r := newRig(t, Rules{})
+	r := newRig(t, Options{})
 	conn := r.hub.Dial()
 	_ = conn.Send(hello{Protocol: 99}.encode())
 	if r.run(1); !strings.Contains(lastWords(conn), "speaks protocol 1, and the client 99") {
@@ -97,8 +97,8 @@ func TestTheHandshakeSaysWhatDiffers(t *testing.T) {
 func TestATokenIsNeededIfThereIsOne(t *testing.T) {
 	for token, want := range map[string]bool{"": false, "sesam": false, "sesame": true} {
 		r := &rig{t: t}
-		r.server = newNode(t, yard(Rules{}), Serve(&r.hub, ServerOptions{Token: "sesame"}))
-		c := r.join(ClientOptions{Token: token})
+		r.server = newNode(t, yard(Options{}), Serve(&r.hub, ServeOptions{Token: "sesame"}))
+		c := r.join(JoinOptions{Token: token})
 		if err := r.try(5); c.Connected != want || !want && !strings.Contains(err.Error(), "token is wrong") {
 			t.Errorf("token %q: %v", token, err)
 		}
@@ -107,8 +107,8 @@ func TestATokenIsNeededIfThereIsOne(t *testing.T) {
 
 func TestATickCounterNearItsLimitAndAnIdleHourChangeNothing(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, Rules{})
-	c := r.join(ClientOptions{Link: Link{Lag: 50 * time.Millisecond}})
+	r := newRig(t, Options{})
+	c := r.join(JoinOptions{Link: Link{Lag: 50 * time.Millisecond}})
 	ecs.ResourceOf[app.Clock](r.server.w).Tick, ecs.ResourceOf[app.Clock](c.w).Tick = math.MaxUint64-100, math.MaxUint32-100
 	r.run(60)
 	delay := c.Delay
@@ -150,18 +150,18 @@ func lastWords(conn Conn) (reason string) {
 }
 
 func TestAClientThatStopsReadingIsDroppedAndCostsLittle(t *testing.T) {
-	r := newRig(t, Rules{})
+	r := newRig(t, Options{})
 	for i := range 200 {
 		ecs.StoreOf[motion.Velocity](r.server.w).Set(r.spawn(float32(i), 0), motion.Velocity{X: 50})
 	}
-	good, deaf := r.join(ClientOptions{}), r.stranger()
+	good, deaf := r.join(JoinOptions{}), r.stranger()
 	var held int
 	for range 620 {
 		_ = deaf.Send(restingInput())
 		r.run(1)
-		held = max(held, deaf.(pipe).in.bytes)
+		held = max(held, deaf.(pipe).in.held())
 	}
-	if reason := lastWords(deaf); !strings.Contains(reason, "stopped reading") || held > mostUnacked*2000 || !good.Connected || r.server.Clients != 1 {
+	if reason := lastWords(deaf); !strings.Contains(reason, "stopped reading") || held > firstWindow*2000 || !good.Connected || r.server.Clients != 1 {
 		t.Errorf("%q, with %d bytes held and %d clients left", reason, held, r.server.Clients)
 	}
 }
@@ -187,8 +187,8 @@ func TestABadMessageDropsThatClientAlone(t *testing.T) {
 		"flood":              {restingInput(), burstMessages + 1, "too fast"},
 		"silence":            {nil, 0, "silent"},
 	} {
-		r := newRig(t, Rules{})
-		good, bad := r.join(ClientOptions{}), r.stranger()
+		r := newRig(t, Options{})
+		good, bad := r.join(JoinOptions{}), r.stranger()
 		for range c.times {
 			_ = bad.Send(c.message)
 		}
@@ -201,7 +201,7 @@ func TestABadMessageDropsThatClientAlone(t *testing.T) {
 }
 
 func TestAnActionIsNoLongerThanOne(t *testing.T) {
-	r := newRig(t, Rules{})
+	r := newRig(t, Options{})
 	conn := r.stranger()
 	for range cushion {
 		_ = conn.Send(append(wire.AppendFloat(wire.AppendFloat([]byte{inputMessage, 0, 1}, -3e38), 0), 0))
@@ -212,7 +212,7 @@ func TestAnActionIsNoLongerThanOne(t *testing.T) {
 }
 
 func TestAHelloMustComeInTimeAndFewMayWait(t *testing.T) {
-	r := newRig(t, Rules{})
+	r := newRig(t, Options{})
 	var conns []Conn
 	for range mostWaiting + 1 {
 		conns = append(conns, r.hub.Dial())
@@ -224,8 +224,8 @@ func TestAHelloMustComeInTimeAndFewMayWait(t *testing.T) {
 }
 
 func TestAClientQuitsWithTheLastStateOrGivesUp(t *testing.T) {
-	r := newRig(t, Rules{Budget: 100})
-	c := r.join(ClientOptions{Link: Link{Lag: 150 * time.Millisecond}})
+	r := newRig(t, Options{Budget: 100})
+	c := r.join(JoinOptions{Link: Link{Lag: 150 * time.Millisecond}})
 	c.hold(input.KeyLeft)
 	r.run(50)
 	c.asleep = true // until the server waits for it
@@ -237,7 +237,7 @@ func TestAClientQuitsWithTheLastStateOrGivesUp(t *testing.T) {
 	if r.mustAgree(); !c.Done() {
 		t.Error("the client goes on")
 	}
-	r.join(ClientOptions{})
+	r.join(JoinOptions{})
 	if err := r.try(400); err == nil || !strings.Contains(err.Error(), "cannot reach the server") {
 		t.Error(err)
 	}
@@ -252,7 +252,7 @@ type tape struct {
 func (t tape) Receive() ([]byte, error) {
 	data, err := t.Conn.Receive()
 	if data != nil {
-		*t.heard = append(*t.heard, data)
+		*t.heard = append(*t.heard, bytes.Clone(data))
 	}
 	return data, err
 }
@@ -262,8 +262,8 @@ func FuzzServer(f *testing.F) {
 	f.Add(wire.AppendText([]byte{inputMessage, 1, 1, 0, 0, 128, 63, 0, 0, 0, 0, 1, 0}, `{"Target":"1v1","Text":"x"}`), true)
 	f.Add(hello{Protocol: protocolVersion, TickRate: 60, Schema: map[string]string{"a": "b"}}.encode(), false)
 	f.Fuzz(func(t *testing.T, data []byte, greeted bool) {
-		r := newRig(t, Rules{})
-		good, conn := r.join(ClientOptions{}), r.hub.Dial()
+		r := newRig(t, Options{})
+		good, conn := r.join(JoinOptions{}), r.hub.Dial()
 		if greeted {
 			conn = r.stranger()
 		}
@@ -278,11 +278,11 @@ func FuzzServer(f *testing.F) {
 
 func FuzzClient(f *testing.F) {
 	var heard [][]byte
-	r := newRig(f, Rules{})
+	r := newRig(f, Options{})
 	e := r.spawn(3, 4)
 	ecs.StoreOf[cargo](r.server.w).Set(e, cargo{Label: "tea", Target: e, Stops: []stop{{e, 1}}})
 	ecs.StoreOf[motion.Velocity](r.server.w).Set(e, motion.Velocity{X: 60})
-	r.clients = append(r.clients, newNode(f, yard(Rules{}), Join(func() Conn { return tape{r.hub.Dial(), &heard} }, ClientOptions{})))
+	r.clients = append(r.clients, newNode(f, yard(Options{}), Join(func() Conn { return tape{r.hub.Dial(), &heard} }, JoinOptions{})))
 	r.run(4)
 	ecs.SenderOf[news](r.server.w).Send(news{About: e, To: -1})
 	r.run(4)
@@ -290,7 +290,7 @@ func FuzzClient(f *testing.F) {
 	f.Fuzz(func(t *testing.T, first, second []byte) {
 		var hub Loopback
 		var before, after runtime.MemStats
-		c := newNode(t, yard(Rules{}), Join(hub.Dial, ClientOptions{}))
+		c := newNode(t, yard(Options{}), Join(hub.Dial, JoinOptions{}))
 		err := c.Step(1)
 		server := hub.Accept()
 		runtime.ReadMemStats(&before)

@@ -22,9 +22,9 @@ type Link struct {
 	Now func() time.Duration
 }
 
-// Wrap returns conn as it is over the link. Messages move when its methods are
+// wrap returns conn as it is over the link. Messages move when its methods are
 // called, and Close sends those that wait at once.
-func (l Link) Wrap(conn Conn) Conn {
+func (l Link) wrap(conn Conn) Conn {
 	if l.Lag <= 0 && l.Jitter <= 0 && l.Stall <= 0 {
 		return conn
 	}
@@ -43,6 +43,8 @@ type lane struct {
 	bytes     int
 	nextStall time.Duration
 }
+
+const parcelBytes = 64 // without its message
 
 type parcel struct {
 	due     time.Duration
@@ -63,14 +65,17 @@ func (l *lane) put(message []byte, err error) {
 		}
 		l.nextStall = now + l.StallEvery/2 + l.upTo(l.StallEvery) + 1
 	}
-	l.parcels, l.bytes = append(l.parcels, parcel{due, message, err}), l.bytes+len(message)+mailOverhead
+	if err == nil {
+		message = append([]byte{}, message...) // never nil, which would be no message
+	}
+	l.parcels, l.bytes = append(l.parcels, parcel{due, message, err}), l.bytes+len(message)+parcelBytes
 }
 
 // take returns the first parcel, if it is due. An error stays.
 func (l *lane) take() (p parcel) {
 	if len(l.parcels) > 0 && l.parcels[0].due <= l.Now() {
 		if p = l.parcels[0]; p.err == nil {
-			l.parcels, l.bytes = l.parcels[1:], l.bytes-len(p.message)-mailOverhead
+			l.parcels, l.bytes = l.parcels[1:], l.bytes-len(p.message)-parcelBytes
 		}
 	}
 	return p
@@ -87,9 +92,16 @@ func (c *slowConn) Send(message []byte) error {
 	if c.out.bytes > mostMailBytes {
 		return errNotReading
 	}
-	c.out.put(clone(message), nil)
+	c.out.put(message, nil)
 	c.flush()
 	return c.sendErr
+}
+
+// nudge lets what is due go, if a connection is over a link.
+func nudge(conn Conn) {
+	if slow, ok := conn.(*slowConn); ok {
+		slow.flush()
+	}
 }
 
 func (c *slowConn) flush() {

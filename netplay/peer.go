@@ -14,7 +14,7 @@ import (
 // come unevenly.
 const (
 	cushion     = 3  // how many to gather before the first is used
-	longestWait = 30 // more than this are skipped at once
+	longestWait = 30 // more than this are skipped at once, and the last holds no longer
 	trimEvery   = 120
 )
 
@@ -32,9 +32,11 @@ type peer struct {
 	flowing           bool // the queue has not run dry since it was filled
 	shortest, watched int  // the queue's least length over so many ticks
 	used              int  // inputs since the last update
+	paused            bool // it has said that no more will come
+	dry               int  // ticks since the last was used
 
-	sent, acked int // updates
-	ackedAt     int
+	window  window
+	ackedAt int
 	view
 }
 
@@ -42,7 +44,7 @@ func newPeer(s *server, conn Conn) *peer {
 	return &peer{
 		server: s, conn: conn, heard: s.now, messageAllowance: burstMessages, byteAllowance: burstBytes,
 		newest: input.Player{Actions: make([]geom.Vec2, len(s.order))}, current: input.Player{Actions: make([]geom.Vec2, len(s.order))},
-		shortest: math.MaxInt, view: view{ghosts: make([]ghost, 1), sentAt: s.now},
+		shortest: math.MaxInt, window: window{size: firstWindow, fastest: math.MaxInt32}, view: view{ghosts: make([]ghost, onEntity), sentAt: s.now},
 	}
 }
 
@@ -89,14 +91,18 @@ func (p *peer) checkHealth() error {
 }
 
 func (p *peer) read(r *wire.Reader) error {
-	if r.Byte() != inputMessage {
+	if what := r.Byte(); what == pauseMessage {
+		p.ackedAt, p.paused = p.now, true
+		return r.End()
+	} else if what != inputMessage {
 		r.Fail()
 	}
-	if acks := r.UpTo(p.sent - p.acked); acks > 0 {
-		p.acked, p.ackedAt = p.acked+acks, p.now
+	if acks := r.UpTo(len(p.window.unacked)); acks > 0 {
+		p.ackedAt = p.now
+		p.window.acknowledge(acks, p.now, p.options.Interval, p.ticks(mostBacklog))
 	}
 	p.readInput(r, &p.newest)
-	p.newest.Commands = p.newest.Commands[:0]
+	p.newest.Commands, p.paused = p.newest.Commands[:0], false
 	for range r.UpTo(mostCommands) {
 		index, text := r.UpTo(len(p.commands)-1), r.Text()
 		if r.Err != nil || len(text) > mostCommandBytes {
@@ -115,11 +121,13 @@ func (p *peer) read(r *wire.Reader) error {
 }
 
 // nextInput returns the client's input for this tick. If none has come, the last
-// one's actions hold.
+// one's actions hold for a while.
 func (p *peer) nextInput() *input.Player {
 	p.current.Commands = p.current.Commands[:0]
 	if p.flowing = p.queue.n >= cushion || p.flowing && p.queue.n > 0; !p.flowing {
-		p.shortest = 0
+		if p.shortest, p.dry = 0, p.dry+1; p.paused || p.dry > longestWait {
+			clear(p.current.Actions)
+		}
 		return &p.current
 	}
 	n := 1 + p.surplus()
@@ -134,7 +142,7 @@ func (p *peer) nextInput() *input.Player {
 	}
 	p.current.Actions, p.current.Pointer = append(p.current.Actions[:0], next.Actions...), next.Pointer
 	p.queue.drop(n)
-	p.used += n
+	p.used, p.dry = p.used+n, 0
 	return &p.current
 }
 

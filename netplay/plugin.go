@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"log/slog"
 	"math"
 	"time"
 
@@ -12,11 +13,12 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/event"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/netbind"
 	"github.com/shoal/shoal/motion"
 )
 
-// Rules are a game's settings for play over a network. The zero value works.
-type Rules struct {
+// Options are a game's settings for play over a network. The zero value works.
+type Options struct {
 	// Game names the game and its version. A client that has another is refused.
 	Game string
 	// Players is the most that play at once, up to 1,024. Zero means 8.
@@ -55,6 +57,8 @@ type Session struct {
 	Player int
 	// Connected is false while a client joins or rejoins.
 	Connected bool
+	// Paused is true on a client while the server is paused, or loads a scene.
+	Paused bool
 	// Again is true while the [Predicted] systems repeat a tick.
 	Again bool
 	// Delay is the time from a client's input to the server's state that has it.
@@ -70,9 +74,9 @@ type Session struct {
 	Sent, Received uint64
 }
 
-// Replicated is the component that makes the server send an entity to clients, with
-// those of its components that are declared by [Component]. A client despawns those
-// that it made itself while setting up.
+// Replicated is the component that makes the server send an entity to clients: those
+// of its components that are declared by [Component], its parent, and its labels. One
+// that a client spawns itself, as a level does, is despawned when the tick ends.
 type Replicated struct {
 	// Everywhere sends it however far away it is, as for one with no position.
 	Everywhere bool
@@ -102,11 +106,16 @@ const (
 type match struct {
 	app     *app.App
 	world   *ecs.World
-	rules   Rules
+	options Options
 	session Session
 	schema
 	rate   int // ticks a second
 	roster *Roster
+	stage  stage
+
+	admitting bool // the system Admit has been set up
+	begun     bool // there has been a tick
+	warned    bool // of an action that came too late
 
 	server  *server
 	client  *client
@@ -115,15 +124,15 @@ type match struct {
 
 // Plugin makes a game one that can be played over a network. Until [Serve] or
 // [Join] is used it plays alone, and its local players join in the first tick.
-// Using it again replaces the rules.
+// Using it again replaces the options, but Game and Interval are fixed during a match.
 //
-// It declares these components: [motion.Position], [motion.Rotation] and
-// [motion.Scale], interpolated and quantized; [motion.Velocity], quantized;
-// [collision.Collider], [collision.Solid] and [Owner]; and for the owner alone,
-// [collision.Body] and [Avatar]. It takes over [input.Map.Supply].
-func Plugin(rules Rules) app.Plugin {
+// It declares these components: [motion.Position], [motion.Rotation], [motion.Scale]
+// and [motion.Local], interpolated and quantized; [motion.Velocity], quantized;
+// [collision.Collider], [collision.Solid], [ecs.Frozen] and [Owner]; and for the owner
+// alone, [collision.Body] and [Avatar]. It takes over [input.Map.Supply].
+func Plugin(options Options) app.Plugin {
 	return func(a *app.App) error {
-		if err := rules.check(); err != nil {
+		if err := options.check(); err != nil {
 			return err
 		}
 		if !ecs.HasResource[match](a.World()) {
@@ -131,24 +140,28 @@ func Plugin(rules Rules) app.Plugin {
 				return err
 			}
 		}
-		ecs.ResourceOf[match](a.World()).rules = rules.withDefaults()
+		m, options := ecs.ResourceOf[match](a.World()), options.withDefaults()
+		if m.sealed && (options.Game != m.options.Game || options.Interval != m.options.Interval) {
+			return errors.New("the game's name and its interval cannot change once the match has begun: start the game again")
+		}
+		m.options = options
 		return nil
 	}
 }
 
-func (r Rules) check() error {
-	if r.Players < 0 || r.Players > mostPlayers || r.Budget < 0 || r.Budget > mostBudget ||
-		r.Interval < 0 || r.Interval > 60 || r.Linger < 0 || !(r.Radius >= 0 && r.Radius <= math.MaxFloat32/2) {
-		return fmt.Errorf("netplay: the rules %+v are out of range: none may be negative, and the most are %d players, "+
-			"a budget of %d and an interval of 60", r, mostPlayers, mostBudget)
+func (o Options) check() error {
+	if o.Players < 0 || o.Players > mostPlayers || o.Budget < 0 || o.Budget > mostBudget ||
+		o.Interval < 0 || o.Interval > 60 || o.Linger < 0 || !(o.Radius >= 0 && o.Radius <= math.MaxFloat32/2) {
+		return fmt.Errorf("the network's options %+v are out of range: none may be negative, and the most are %d players, "+
+			"a budget of %d and an interval of 60", o, mostPlayers, mostBudget)
 	}
 	return nil
 }
 
-func (r Rules) withDefaults() Rules {
-	r.Players, r.Interval = cmp.Or(r.Players, 8), cmp.Or(r.Interval, 3)
-	r.Budget, r.Linger = cmp.Or(r.Budget, 8<<10), cmp.Or(r.Linger, time.Minute)
-	return r
+func (o Options) withDefaults() Options {
+	o.Players, o.Interval = cmp.Or(o.Players, 8), cmp.Or(o.Interval, 3)
+	o.Budget, o.Linger = cmp.Or(o.Budget, 8<<10), cmp.Or(o.Linger, time.Minute)
+	return o
 }
 
 func install(a *app.App) error {
@@ -160,6 +173,7 @@ func install(a *app.App) error {
 	m.rate = int(math.Round(1 / float64(ecs.ReadResource[app.Clock](w).Step)))
 	ecs.Provide(w, m)
 	ecs.Provide(w, &m.session)
+	ecs.Provide(w, &netbind.Hooks{Component: m.declareDynamic, OnChange: m.watchDynamic})
 	ecs.Register[Replicated](w)
 	ecs.ResourceOf[input.Map](w).Supply(m.supply)
 	a.Add(app.PreTick, Admit, m.admit, app.After("input.tick"))
@@ -168,14 +182,16 @@ func install(a *app.App) error {
 	a.Add(app.Physics, Smooth, m.smooth, app.After(collision.Move))
 	event.Subscribe(a.Bus(), func(app.Ticking) { m.beforeTick() })
 	event.Subscribe(a.Bus(), func(app.Ticked) { m.afterTick() })
+	event.Subscribe(a.Bus(), func(app.Restored) { m.afterRestore() })
 	return a.Use(
 		Component[motion.Position](Interpolated(), Quantized(1.0/16)),
 		Component[motion.Rotation](Interpolated(), Quantized(1.0/256)),
 		Component[motion.Scale](Interpolated(), Quantized(1.0/256)),
+		Component[motion.Local](Interpolated(), Quantized(1.0/256)),
 		Component[motion.Velocity](Quantized(1.0/4)),
-		Component[collision.Collider](), Component[collision.Solid](), Component[Owner](),
+		Component[collision.Collider](), Component[collision.Solid](), Component[ecs.Frozen](), Component[Owner](),
 		Component[collision.Body](OwnerOnly()), Component[Avatar](OwnerOnly()),
-		Resource[Roster](),
+		Resource[Roster](), withMatch(declareRelations), withMatch(declareStage),
 	)
 }
 
@@ -183,14 +199,16 @@ func install(a *app.App) error {
 func withMatch(use func(*match) error) app.Plugin {
 	return func(a *app.App) error {
 		if !ecs.HasResource[match](a.World()) {
-			return errors.New("this game is not made for a network: it must first use netplay.Plugin, or in Lua call shoal.network")
+			return errors.New("this game is not made for a network: it must first use netplay.Plugin, or in Lua call shoal.net.enable")
 		}
 		return use(ecs.ResourceOf[match](a.World()))
 	}
 }
 
 func (m *match) beforeTick() {
-	m.seal(ecs.ResourceOf[input.Map](m.world))
+	if m.begun = true; m.session.Role != Alone {
+		m.seal(ecs.ResourceOf[input.Map](m.world))
+	}
 	switch {
 	case m.server != nil:
 		m.server.receive()
@@ -200,15 +218,17 @@ func (m *match) beforeTick() {
 }
 
 func (m *match) supply(_ uint64, in *input.Tick) {
+	if m.sealed && !m.warned && len(in.Players) > 0 && len(in.Players[0].Actions) > len(m.actions) {
+		slog.Warn("an action that is declared once the match has begun is not sent: start the game again")
+		m.warned = true
+	}
 	switch {
 	case m.server != nil:
 		m.server.supply(in)
 	case m.client != nil:
 		m.client.supply(in)
 	default:
-		for player := range in.Players {
-			m.announce(in, player, Seat{Name: defaultName(player), Taken: true})
-		}
+		m.seatLocals(in)
 	}
 }
 
@@ -218,6 +238,16 @@ func (m *match) afterTick() {
 		m.server.send()
 	case m.client != nil:
 		m.client.settle()
+	}
+}
+
+func (m *match) afterRestore() {
+	switch {
+	case m.server != nil && m.server.scenery != nil:
+		m.server.keepSeats()
+		m.server.scenery.jumpAll()
+	case m.client != nil:
+		m.client.restored = true // until the next tick, a rewind can be looked at
 	}
 }
 

@@ -108,7 +108,8 @@ func (p *predictor) unsmooth() {
 }
 
 // ease notes where each avatar is, and shows it short of there after a correction.
-func (p *predictor) ease() {
+// With no server to confirm a move, it stays where it was.
+func (p *predictor) ease(stay bool) {
 	for n := range p.avatars.All() {
 		at := p.positions.Get(n.Entity)
 		if at == nil {
@@ -117,6 +118,8 @@ func (p *predictor) ease() {
 		i := slices.IndexFunc(p.guesses, func(g guess) bool { return g.entity == n.Entity })
 		if i < 0 {
 			i, p.guesses = len(p.guesses), append(p.guesses, guess{entity: n.Entity})
+		} else if stay {
+			*at = motion.Position(p.guesses[i].at)
 		}
 		g := &p.guesses[i]
 		if g.at, g.off = geom.Vec2(*at), g.off.Scale(easeShare); g.off.Len() < 1.0/64 {

@@ -13,8 +13,8 @@ import (
 // The client is held, bit for bit, to a game that plays the same keys alone.
 func TestOwnMovementShowsOnTheNextTickWithNoCorrectionAgainstWallsToo(t *testing.T) {
 	for _, lag := range []time.Duration{150 * time.Millisecond, 300 * time.Millisecond} {
-		r := newRig(t, Rules{})
-		c, alone := r.join(ClientOptions{Link: Link{Lag: lag}}), newNode(t, yard(Rules{}))
+		r := newRig(t, Options{})
+		c, alone := r.join(JoinOptions{Link: Link{Lag: lag}}), newNode(t, yard(Options{}))
 		r.clients = append(r.clients, alone)
 		r.run(60)
 		steps, pressed := collect[footstep](c), 0
@@ -42,8 +42,8 @@ func TestOwnMovementShowsOnTheNextTickWithNoCorrectionAgainstWallsToo(t *testing
 }
 
 func TestASmallCorrectionIsEasedAndALargeOneSnaps(t *testing.T) {
-	r := newRig(t, Rules{})
-	c := r.join(ClientOptions{Link: Link{Lag: 150 * time.Millisecond}})
+	r := newRig(t, Options{})
+	c := r.join(JoinOptions{Link: Link{Lag: 150 * time.Millisecond}})
 	r.run(60)
 	for _, push := range []struct{ by, longest float32 }{{20, 4.01}, {500, 500}} {
 		r.server.heroOf(0).Position.X -= push.by
@@ -63,8 +63,8 @@ func TestASmallCorrectionIsEasedAndALargeOneSnaps(t *testing.T) {
 }
 
 func TestOthersGlideThroughJitterAndJumpWhenTeleported(t *testing.T) {
-	r := newRig(t, Rules{})
-	c, e := r.join(ClientOptions{Link: Link{Lag: 150 * time.Millisecond, Jitter: 60 * time.Millisecond}}), r.spawn(0, 0)
+	r := newRig(t, Options{})
+	c, e := r.join(JoinOptions{Link: Link{Lag: 150 * time.Millisecond, Jitter: 60 * time.Millisecond}}), r.spawn(0, 0)
 	jumps := collect[motion.Teleported](c)
 	ecs.StoreOf[motion.Velocity](r.server.w).Set(e, motion.Velocity{X: 120})
 	r.run(200)
@@ -86,8 +86,8 @@ func TestOthersGlideThroughJitterAndJumpWhenTeleported(t *testing.T) {
 }
 
 func TestARotationTakesTheShortWayRound(t *testing.T) {
-	r := newRig(t, Rules{})
-	c, e := r.join(ClientOptions{}), r.spawn(0, 0)
+	r := newRig(t, Options{})
+	c, e := r.join(JoinOptions{}), r.spawn(0, 0)
 	for _, angle := range []float32{3, -3} {
 		ecs.StoreOf[motion.Rotation](r.server.w).Set(e, motion.Rotation{Angle: angle})
 		for range 30 {
@@ -100,8 +100,8 @@ func TestARotationTakesTheShortWayRound(t *testing.T) {
 }
 
 func TestAfterAStallTheBacklogIsSkippedButNoTapIsLost(t *testing.T) {
-	r := newRig(t, Rules{})
-	c := r.join(ClientOptions{})
+	r := newRig(t, Options{})
+	c := r.join(JoinOptions{})
 	r.run(30)
 	r.server.asleep = true
 	r.run(40)

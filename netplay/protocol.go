@@ -28,6 +28,13 @@ const (
 	byeMessage
 	inputMessage
 	updateMessage
+	pauseMessage
+)
+
+// The bits of the second byte of an update.
+const (
+	partialFlag = 1 << iota // the budget ran out
+	lapFlag                 // the last slot has had its turn
 )
 
 // The second byte of a bye.
@@ -60,7 +67,6 @@ const (
 	mostClientBytes  = 16 << 10
 	mostServerBytes  = 1 << 20
 	mostWaiting      = 64 // connections that have yet to say hello
-	mostUnacked      = 32 // updates
 	mostQueuedBytes  = 1 << 20
 
 	// A client's allowance grows by this much each tick, up to the burst.
@@ -84,7 +90,7 @@ type hello struct {
 }
 
 func (m *match) hello() hello {
-	h := hello{Protocol: protocolVersion, Game: m.rules.Game, TickRate: m.rate, Schema: map[string]string{}}
+	h := hello{Protocol: protocolVersion, Game: m.options.Game, TickRate: m.rate, Schema: map[string]string{}}
 	add := func(name, signature string) { h.Schema[name] = strconv.FormatUint(xxh3.HashString(signature), 36) }
 	for _, k := range m.kinds {
 		add(k.name, k.signature())

@@ -17,8 +17,8 @@ import (
 )
 
 func TestValuesAndReferencesMapAcross(t *testing.T) {
-	r := newRig(t, Rules{Radius: 200})
-	c := r.join(ClientOptions{})
+	r := newRig(t, Options{Radius: 200})
+	c := r.join(JoinOptions{})
 	ecs.BundleOf[thing](c.w).SpawnN(5, thing{}) // a client's own go, and shift its ids
 	near, far := r.spawn(10.03, 20), r.spawn(900, 0)
 	ecs.StoreOf[cargo](r.server.w).Set(near, cargo{"tea", far, []stop{{near, -3}, {far, 7}}, map[int]int{1: 1}})
@@ -53,8 +53,8 @@ func TestValuesAndReferencesMapAcross(t *testing.T) {
 }
 
 func TestOwnerOnlyStateReachesItsOwnerAlone(t *testing.T) {
-	r := newRig(t, Rules{})
-	a, b := r.join(ClientOptions{}), r.join(ClientOptions{})
+	r := newRig(t, Options{})
+	a, b := r.join(JoinOptions{}), r.join(JoinOptions{})
 	r.run(10)
 	e := r.server.heroOf(0).Entity
 	for _, turn := range [][2]*node{{a, b}, {b, a}} {
@@ -70,12 +70,12 @@ func TestOwnerOnlyStateReachesItsOwnerAlone(t *testing.T) {
 // The worlds are compared value by value, with no use of Hash or of the codec.
 func TestRandomChangesConvergeOverABadLinkAndATightBudget(t *testing.T) {
 	for seed := range uint64(6) {
-		r, rand := newRig(t, Rules{Budget: 10 << (2 * seed)}), geom.NewRand(seed)
+		r, rand := newRig(t, Options{Budget: 10 << (2 * seed)}), geom.NewRand(seed)
 		link := Link{Lag: 150 * time.Millisecond, Jitter: 80 * time.Millisecond, Stall: 700 * time.Millisecond, StallEvery: 2 * time.Second, Seed: seed}
 		cargos, all := ecs.StoreOf[cargo](r.server.w), []ecs.Entity{r.spawn(0, 0)}
 		for tick := range 600 {
 			if tick%200 == 0 {
-				r.join(ClientOptions{Link: link})
+				r.join(JoinOptions{Link: link})
 			}
 			e := all[rand.IntN(len(all))]
 			switch c := r.clients[rand.IntN(len(r.clients))]; rand.IntN(8) {
@@ -117,8 +117,8 @@ func TestRandomChangesConvergeOverABadLinkAndATightBudget(t *testing.T) {
 
 func TestAnEntityAtRestCostsNothingAndASteadyTickAllocatesNothing(t *testing.T) {
 	cost := func(resting, moving int) (uint64, *rig) {
-		r := newRig(t, Rules{Radius: 5000})
-		c := r.join(ClientOptions{})
+		r := newRig(t, Options{Radius: 5000})
+		c := r.join(JoinOptions{})
 		for i := range resting + moving {
 			if e := r.spawn(float32(i), 9); i < moving {
 				ecs.StoreOf[motion.Velocity](r.server.w).Set(e, motion.Velocity{X: 100, Y: -100})
@@ -135,22 +135,17 @@ func TestAnEntityAtRestCostsNothingAndASteadyTickAllocatesNothing(t *testing.T) 
 	if resting != idle || moving-idle > 8*300 || moving-idle < 300 {
 		t.Errorf("an update takes %d bytes, %d with 300 at rest and %d with 300 moving", idle, resting, moving)
 	}
-	r.server.match().server.seats[0].peer.conn = sink{}
-	if n := testing.AllocsPerRun(10, func() { _ = r.server.Step(3) }); n != 0 || r.server.Clients != 1 {
-		t.Errorf("three ticks of the server allocate %v times", n)
+	r.server.w.Despawn(r.server.heroOf(0).Entity)
+	r.run(6)
+	if n := testing.AllocsPerRun(20, func() { _ = r.try(3) }); n != 0 || r.server.Clients != 1 {
+		t.Errorf("three ticks of the server and a client allocate %v times", n)
 	}
 }
 
-type sink struct{}
-
-func (sink) Send([]byte) error        { return nil }
-func (sink) Receive() ([]byte, error) { return nil, nil }
-func (sink) Close()                   {}
-
 func TestMessagesComeOnceInOrderAndAfterTheirState(t *testing.T) {
-	r := newRig(t, Rules{Budget: 200})
+	r := newRig(t, Options{Budget: 200})
 	link := Link{Lag: 100 * time.Millisecond, Jitter: 100 * time.Millisecond}
-	a, b := r.join(ClientOptions{Link: link}), r.join(ClientOptions{Link: link})
+	a, b := r.join(JoinOptions{Link: link}), r.join(JoinOptions{Link: link})
 	heard := map[*node][]int{}
 	for _, c := range r.clients {
 		receiver := ecs.ReceiverOf[news](c.w)
@@ -181,9 +176,9 @@ func TestMessagesComeOnceInOrderAndAfterTheirState(t *testing.T) {
 
 func TestAClientSendsOnlyItsOwnDeclaredCommandsAndTextStaysText(t *testing.T) {
 	type cheat struct{ Points int }
-	r := newRig(t, Rules{})
-	r.join(ClientOptions{})
-	c, e := r.join(ClientOptions{Name: " \x1b[2J<b>Zoë\n\u202e" + strings.Repeat("x", 50)}), r.spawn(1, 1)
+	r := newRig(t, Options{})
+	r.join(JoinOptions{})
+	c, e := r.join(JoinOptions{Name: " \x1b[2J<b>Zoë\n\u202e" + strings.Repeat("x", 50)}), r.spawn(1, 1)
 	ecs.BundleOf[struct{ P motion.Position }](c.w).SpawnN(5, struct{ P motion.Position }{})
 	var got []input.Command
 	var from []int
@@ -218,8 +213,8 @@ func TestOnChangeWorksOnAClientAndAlone(t *testing.T) {
 		return a.Use(OnChange(func(_ ecs.Entity, s *score) { log = append(log, fmt.Sprint("score ", *s)) }),
 			OnChange(func(_ ecs.Entity, p *purse) { log = append(log, fmt.Sprint("purse ", p)) }))
 	}
-	networked, alone := newRig(t, Rules{}), &rig{t: t, server: newNode(t, yard(Rules{}), watch)}
-	networked.join(ClientOptions{}, yard(Rules{}), watch)
+	networked, alone := newRig(t, Options{}), &rig{t: t, server: newNode(t, yard(Options{}), watch)}
+	networked.join(JoinOptions{}, yard(Options{}), watch)
 	for _, r := range []*rig{networked, alone} {
 		log = nil
 		r.run(10)
@@ -236,10 +231,10 @@ func TestOnChangeWorksOnAClientAndAlone(t *testing.T) {
 }
 
 func TestAPlayerComesBackToTheSameSeatUntilItIsFreed(t *testing.T) {
-	r := newRig(t, Rules{Players: 2, Linger: 2 * time.Second})
+	r := newRig(t, Options{Players: 2, Linger: 2 * time.Second})
 	joins, leaves := collect[Joined](r.server), collect[Left](r.server)
-	r.join(ClientOptions{Name: "Ann"})
-	first := r.join(ClientOptions{Name: "Bo", Key: "k"})
+	r.join(JoinOptions{Name: "Ann"})
+	first := r.join(JoinOptions{Name: "Bo", Key: "k"})
 	r.run(10)
 	e := r.server.heroOf(1).Entity
 	first.conn.Close() // the link breaks
@@ -247,12 +242,12 @@ func TestAPlayerComesBackToTheSameSeatUntilItIsFreed(t *testing.T) {
 	first.Close() // the process ends
 	first.asleep = true
 	r.run(10)
-	stranger := r.join(ClientOptions{Name: "Bo", Key: "other"})
+	stranger := r.join(JoinOptions{Name: "Bo", Key: "other"})
 	if err := r.try(10); err == nil || !strings.Contains(err.Error(), "the match is full") {
 		t.Fatalf("a stranger got %v", err)
 	}
 	stranger.asleep = true
-	second := r.join(ClientOptions{Key: "k"})
+	second := r.join(JoinOptions{Key: "k"})
 	r.run(30)
 	if r.mustAgree(); second.Player != 1 || r.server.heroOf(1).Entity != e {
 		t.Fatalf("came back as player %d", second.Player)
@@ -279,9 +274,9 @@ func TestSystemsRunOnTheirSideAndAHostPlaysToo(t *testing.T) {
 		return nil
 	}
 	r := &rig{t: t}
-	r.server = newNode(t, yard(Rules{}), sides, Serve(&r.hub, ServerOptions{Name: "Host"}))
-	c := r.join(ClientOptions{}, yard(Rules{}), sides)
-	r.clients = append(r.clients, newNode(t, yard(Rules{}), sides, Serve(new(Loopback), ServerOptions{Dedicated: true})))
+	r.server = newNode(t, yard(Options{}), sides, Serve(&r.hub, ServeOptions{Name: "Host"}))
+	c := r.join(JoinOptions{}, yard(Options{}), sides)
+	r.clients = append(r.clients, newNode(t, yard(Options{}), sides, Serve(new(Loopback), ServeOptions{Dedicated: true})))
 	r.server.hold(input.KeyLeft)
 	r.run(40)
 	if got := fmt.Sprint(ran); got != "map[client on client:true client on host:true server on dedicated:true server on host:true]" {
@@ -293,17 +288,17 @@ func TestSystemsRunOnTheirSideAndAHostPlaysToo(t *testing.T) {
 }
 
 func TestAServersInputPlaysBackWithNoNetwork(t *testing.T) {
-	r := newRig(t, Rules{})
+	r := newRig(t, Options{})
 	var recorded []input.Tick
 	event.Subscribe(r.server.Bus(), func(app.Ticked) {
 		recorded = append(recorded, input.Tick{})
 		recorded[len(recorded)-1].CopyFrom(ecs.ReadResource[input.Map](r.server.w).Latest())
 	})
 	for _, key := range []input.Control{input.KeyRight, input.KeyDown} {
-		r.join(ClientOptions{Link: Link{Jitter: 90 * time.Millisecond}}).hold(key)
+		r.join(JoinOptions{Link: Link{Jitter: 90 * time.Millisecond}}).hold(key)
 		r.run(50)
 	}
-	again := newNode(t, yard(Rules{}))
+	again := newNode(t, yard(Options{}))
 	ecs.ResourceOf[input.Map](again.w).Supply(func(tick uint64, in *input.Tick) { in.CopyFrom(&recorded[tick]) })
 	ecs.ResourceOf[app.Verifier](again.w).On = true // each tick twice, from a snapshot
 	if err := again.Step(100); err != nil || again.w.Hash() != r.server.w.Hash() {
@@ -316,10 +311,10 @@ func TestBadDeclarationsAreExplained(t *testing.T) {
 	type nested struct{ Next []nested }
 	for want, plugin := range map[string]app.Plugin{
 		"field In.P is a ptr": Component[pointing](), "holds itself": Message[nested](), "has no owner": Resource[score](OwnerOnly()),
-		"quantized by -1": Component[purse](Quantized(-1)), `"Positoin"`: ComponentNamed("Positoin"),
-		"out of range": Plugin(Rules{Players: -1}), "is not replicated": OnChange(func(ecs.Entity, *stop) {}),
+		"quantized by -1": Component[purse](Quantized(-1)),
+		"out of range":    Plugin(Options{Players: -1}), "is not replicated": OnChange(func(ecs.Entity, *stop) {}),
 	} {
-		if err := newNode(t, Plugin(Rules{})).Use(plugin); err == nil || !strings.Contains(err.Error(), want) {
+		if err := newNode(t, Plugin(Options{})).Use(plugin); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

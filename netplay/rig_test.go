@@ -1,6 +1,7 @@
 package netplay
 
 import (
+	"cmp"
 	"testing"
 	"time"
 
@@ -41,6 +42,10 @@ type (
 		Replicated
 		Position motion.Position
 	}
+	wall struct {
+		Position motion.Position
+		Collider collision.Collider
+	}
 	hero struct {
 		Replicated
 		Owner
@@ -61,15 +66,11 @@ type (
 
 func (n news) Recipient() int { return n.To }
 
-func yard(rules Rules) app.Plugin {
+func yard(options Options) app.Plugin {
 	return func(a *app.App) error {
-		err := a.Use(Plugin(rules), Resource[score](), Component[cargo](), Component[purse](OwnerOnly()), Message[news](), Command[poke]())
+		err := a.Use(Plugin(options), Resource[score](), Component[cargo](), Component[purse](OwnerOnly()), Message[news](), Command[poke]())
 		if err != nil {
 			return err
-		}
-		type wall struct {
-			Position motion.Position
-			Collider collision.Collider
 		}
 		walls := ecs.BundleOf[wall](a.World())
 		walls.Spawn(wall{motion.Position{X: 100}, collision.Box(20, 400)})
@@ -109,8 +110,10 @@ func walk(s *app.Setup) func() {
 // rig is a server and its clients, which tick in turn on a clock of their own.
 type rig struct {
 	t       testing.TB
-	rules   Rules
+	options Options
+	more    []app.Plugin // of the game
 	hub     Loopback
+	through func(Conn) Conn // what clients dial through, if anything
 	ticks   int
 	server  *node
 	clients []*node
@@ -134,21 +137,37 @@ func newNode(t testing.TB, plugins ...app.Plugin) *node {
 	return &node{App: a, Session: ecs.ReadResource[Session](a.World()), w: a.World()}
 }
 
-func newRig(t testing.TB, rules Rules) *rig {
-	r := &rig{t: t, rules: rules}
-	r.server = newNode(t, yard(rules), Serve(&r.hub, ServerOptions{Dedicated: true}))
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func newRig(t testing.TB, options Options, more ...app.Plugin) *rig {
+	r := &rig{t: t, options: options, more: more}
+	r.server = newNode(t, append(r.game(), Serve(&r.hub, ServeOptions{Dedicated: true}))...)
 	return r
 }
 
+func (r *rig) game() []app.Plugin { return append([]app.Plugin{yard(r.options)}, r.more...) }
+
 func (r *rig) now() time.Duration { return time.Duration(r.ticks) * time.Second / 60 }
 
-func (r *rig) join(options ClientOptions, plugins ...app.Plugin) *node {
+func (r *rig) join(options JoinOptions, plugins ...app.Plugin) *node {
 	if len(plugins) == 0 {
-		plugins = append(plugins, yard(r.rules))
+		plugins = r.game()
 	}
 	options.Link.Now = r.now
 	var n *node
-	n = newNode(r.t, append(plugins, Join(func() Conn { n.conn = r.hub.Dial(); return n.conn }, options))...)
+	through := r.through
+	dial := func() Conn {
+		if n.conn = r.hub.Dial(); through != nil {
+			return through(n.conn)
+		}
+		return n.conn
+	}
+	n = newNode(r.t, append(plugins, Join(dial, options))...)
 	r.clients = append(r.clients, n)
 	return n
 }
@@ -156,12 +175,12 @@ func (r *rig) join(options ClientOptions, plugins ...app.Plugin) *node {
 func (r *rig) try(ticks int) error {
 	for range ticks {
 		r.ticks++
-		for _, n := range append([]*node{r.server}, r.clients...) {
-			if !n.asleep {
-				if err := n.Play(); err != nil {
-					return err
-				}
-			}
+		err := r.server.play()
+		for _, n := range r.clients {
+			err = cmp.Or(err, n.play())
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
@@ -185,6 +204,18 @@ func (r *rig) mustAgree() {
 			r.t.Fatalf("client %d, with %d entities, differs from the server, with %d", i, c.w.Len(), r.server.w.Len())
 		}
 	}
+}
+
+func (n *node) play() error {
+	if n.asleep {
+		return nil
+	}
+	return n.Play()
+}
+
+func (n *node) quit() {
+	n.Close()
+	n.asleep = true
 }
 
 func (n *node) hold(keys ...input.Control) {

@@ -38,7 +38,7 @@ type Joined struct {
 func (Joined) StableName() string { return "PlayerJoined" }
 
 // Left is the event, where the rules run, for a player whose connection is lost. It
-// comes again with ForGood when [Rules.Linger] has passed. Then the player's number
+// comes again with ForGood when [Options.Linger] has passed. Then the player's number
 // is free for another, and the entities with that [Owner] are despawned.
 type Left struct {
 	Player  int
@@ -63,6 +63,21 @@ func (m *match) announce(in *input.Tick, player int, seat Seat) {
 	}
 }
 
+// seatLocals is the input of a game with no network. Any other players come from a
+// save, and are away.
+func (m *match) seatLocals(in *input.Tick) {
+	locals := len(in.Players)
+	for player := range locals {
+		m.announce(in, player, Seat{Name: defaultName(player), Taken: true})
+	}
+	for player, seat := range m.roster.Seats {
+		if player >= locals && seat.Taken && !seat.Away {
+			seatPlayers(in, len(in.Players), player+1)
+			m.announce(in, player, Seat{Name: seat.Name, Taken: true, Away: true})
+		}
+	}
+}
+
 func (r *Roster) seat(player int) Seat {
 	if player < len(r.Seats) {
 		return r.Seats[player]
@@ -82,8 +97,11 @@ func (m *match) admit(s *app.Setup) func() {
 	change := func(player int, now seating) bool {
 		was := roster.seat(player)
 		roster.Seats = grown(roster.Seats, player+1)
-		if roster.Seats[player] = Seat(now); now.Taken && !now.Away {
+		roster.Seats[player] = Seat(now)
+		if now.Taken && (!now.Away || !was.Taken) { // one may come and go during a fade, which hides commands
 			joins.Send(Joined{player, now.Name, was.Taken})
+		}
+		if now.Taken && !now.Away {
 			return true
 		}
 		leaves.Send(Left{player, !now.Taken})
@@ -94,10 +112,21 @@ func (m *match) admit(s *app.Setup) func() {
 		}
 		return true
 	}
+	var divided []shared
+	for _, k := range m.kinds {
+		if k.shares != nil {
+			divided = append(divided, k.shares(s))
+		}
+	}
+	m.admitting = true
 	all := changes.All()
 	return func() {
 		s.Fail(m.failure)
-		all(change)
+		if all(change); m.client == nil {
+			for _, resource := range divided {
+				resource.fit(roster.Seats)
+			}
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/backstage"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/netplay/internal/wire"
 	"github.com/shoal/shoal/spatial"
@@ -17,7 +18,7 @@ type scenery struct {
 	things    *ecs.Query[things]
 	owners    *ecs.Reader[Owner]
 	teleports *ecs.Receiver[motion.Teleported]
-	mailboxes []func()
+	mailboxes []func() // each takes in one kind of event
 
 	round      int          // counts surveys
 	everywhere []ecs.Entity // what all clients see
@@ -86,11 +87,12 @@ type letter struct {
 }
 
 func newScenery(s *server) *scenery {
-	observer := ecs.NewObserver(s.world, "netplay.server")
+	observer := ecs.ReadResource[backstage.World](s.world).NewObserver("netplay.server").(ecs.Scope)
 	sc := &scenery{
 		server: s, things: ecs.QueryOf[things](s.world), owners: ecs.ReaderOf[Owner](s.world),
 		teleports: ecs.ReceiverOf[motion.Teleported](observer),
 	}
+	sc.mailboxes = append(sc.mailboxes, watchScenes(s.match, observer))
 	for index, k := range s.messages {
 		sc.mailboxes = append(sc.mailboxes, k.listen(observer, func(v wire.Value, to int) { sc.post(index, v, to) }))
 	}
@@ -106,6 +108,13 @@ func (s *scenery) listen() {
 	}
 	for _, empty := range s.mailboxes {
 		empty()
+	}
+}
+
+// jumpAll keeps clients from gliding to a world that has been loaded or rewound.
+func (s *scenery) jumpAll() {
+	for i := range s.records {
+		s.records[i].jumped, s.records[i].changed = s.round+1, s.round+1
 	}
 }
 
@@ -135,7 +144,7 @@ func (s *scenery) survey() {
 	}
 	for c := range s.things.Chunks() {
 		for i, e := range c.Entities {
-			if c.Position == nil || c.Replicated[i].Everywhere || s.rules.Radius == 0 {
+			if c.Position == nil || c.Replicated[i].Everywhere || s.options.Radius == 0 {
 				s.everywhere = append(s.everywhere, e)
 			} else {
 				s.placed, s.points = append(s.placed, e), append(s.points, geom.Vec2(c.Position[i]))
@@ -144,7 +153,7 @@ func (s *scenery) survey() {
 		s.handOut(c)
 	}
 	if len(s.points) > 0 {
-		s.grid.Build(s.points, boundsOf(s.points), max(s.rules.Radius/2, math.SmallestNonzeroFloat32))
+		s.grid.Build(s.points, boundsOf(s.points), max(s.options.Radius/2, math.SmallestNonzeroFloat32))
 	}
 }
 
@@ -177,10 +186,14 @@ func boundsOf(points []geom.Vec2) (box geom.Rect) {
 	return box
 }
 
-// record returns the values of a replicated entity, or of the resources for none.
-func (s *scenery) record(e ecs.Entity) *record {
+// record returns the values of a replicated entity, or of the resources.
+func (p *peer) record(home home, e ecs.Entity) *record {
+	s := p.scenery
 	r := &s.resources
-	if e != (ecs.Entity{}) {
+	switch home {
+	case withPlayer:
+		r = &p.shares
+	case onEntity:
 		s.records = grown(s.records, int(e.Index())+1)
 		r = &s.records[e.Index()]
 	}
@@ -190,7 +203,15 @@ func (s *scenery) record(e ecs.Entity) *record {
 	var found [mostKinds]wire.Value
 	var has uint64
 	for i, k := range s.kinds {
-		if found[i] = k.valueOf(e); found[i].Exists() {
+		switch {
+		case k.home != home:
+			continue
+		case home == withPlayer:
+			found[i] = k.readFor(p.player)
+		default:
+			found[i] = k.read(e)
+		}
+		if found[i].Exists() {
 			has |= 1 << i
 		}
 	}
@@ -206,8 +227,10 @@ func (s *scenery) record(e ecs.Entity) *record {
 		}
 		cells = cells[layout.Len():]
 	}
-	if r.owner = -1; s.owners.Has(e) {
-		r.owner = s.owners.Get(e).Player
+	if r.owner = -1; home == withPlayer {
+		r.owner = p.player
+	} else if owner := s.owners.Get(e); owner != nil {
+		r.owner = owner.Player
 	}
 	return r
 }

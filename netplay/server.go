@@ -16,8 +16,8 @@ import (
 	"github.com/shoal/shoal/input"
 )
 
-// ServerOptions configure [Serve]. The zero value works.
-type ServerOptions struct {
+// ServeOptions configure [Serve]. The zero value works.
+type ServeOptions struct {
 	// Dedicated leaves out this machine's own players, who otherwise come first.
 	Dedicated bool
 	// Name is that of the first of those.
@@ -33,13 +33,14 @@ type ServerOptions struct {
 // Serve makes an app the server for the clients that a listener brings. Use it after
 // the game's own plugins, and before the app runs. Closing the app sends the last
 // state, tells the clients, and closes the listener.
-func Serve(listener Listener, options ServerOptions) app.Plugin {
+func Serve(listener Listener, options ServeOptions) app.Plugin {
 	return withMatch(func(m *match) error {
 		if err := m.mustBeFresh(); err != nil {
 			return err
 		}
 		options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
-		m.server = &server{match: m, ServerOptions: options, listener: listener}
+		m.server = &server{match: m, ServeOptions: options, listener: listener}
+		m.app.Add(app.Frame, keepAliveSystem, keepAlive(options.Log, m.server.idle))
 		if m.session.Role = Host; options.Dedicated {
 			m.session.Role, m.session.Player = Dedicated, -1
 		}
@@ -49,7 +50,7 @@ func Serve(listener Listener, options ServerOptions) app.Plugin {
 }
 
 func (m *match) mustBeFresh() error {
-	if m.sealed || m.session.Role != Alone {
+	if m.begun || m.session.Role != Alone {
 		return errors.New("netplay: use one of Serve and Join, once, before the first tick")
 	}
 	return nil
@@ -57,7 +58,7 @@ func (m *match) mustBeFresh() error {
 
 type server struct {
 	*match
-	ServerOptions
+	ServeOptions
 	listener Listener
 	own      hello
 	scenery  *scenery // nil until the first tick
@@ -71,6 +72,7 @@ type server struct {
 type seat struct {
 	Seat
 	key   string
+	saved bool  // it comes from a save, and is for whoever has its name
 	peer  *peer // nil for a local player, or one who is away
 	since int   // when it was left
 }
@@ -85,6 +87,17 @@ func (s *server) start() {
 	}
 	if s.locals > 0 {
 		s.seats[0].Name = cleanName(s.Name, 0)
+	}
+	s.keepSeats()
+}
+
+// keepSeats holds the places of those who are in the world but not in the match, as
+// after a load, so that they can come back to what is theirs.
+func (s *server) keepSeats() {
+	for player, theirs := range s.roster.Seats {
+		if s.seats = grown(s.seats, player+1); theirs.Taken && !s.seats[player].Taken {
+			s.seats[player] = seat{Seat: Seat{Name: theirs.Name, Taken: true, Away: true}, saved: true, since: s.now}
+		}
 	}
 }
 
@@ -104,15 +117,18 @@ func (s *server) receive() {
 			}
 		}
 	}
-	s.accept()
-	s.waiting = slices.DeleteFunc(s.waiting, s.greet)
-	// A seat is freed last, so that the roster shows it free before another takes it.
+	s.letIn()
 	for player := range s.seats {
-		if seat := &s.seats[player]; seat.Away && s.now-seat.since > s.ticks(s.rules.Linger) {
-			s.Log.Info("seat freed", "player", player, "name", seat.Name)
-			seat.Seat, seat.key = Seat{}, ""
+		if old := s.seats[player]; old.Away && s.now-old.since > s.ticks(s.options.Linger) {
+			s.Log.Info("seat freed", "player", player, "name", old.Name)
+			s.seats[player] = seat{}
 		}
 	}
+}
+
+func (s *server) letIn() {
+	s.accept()
+	s.waiting = slices.DeleteFunc(s.waiting, s.greet)
 }
 
 func (s *server) accept() {
@@ -124,7 +140,7 @@ func (s *server) accept() {
 		link := s.Link
 		link.Seed += s.accepted
 		s.accepted++
-		if p := newPeer(s, link.Wrap(conn)); len(s.waiting) < mostWaiting {
+		if p := newPeer(s, link.wrap(conn)); len(s.waiting) < mostWaiting {
 			s.waiting = append(s.waiting, p)
 		} else {
 			s.refuse(p, dropped, "too many are joining at once")
@@ -187,8 +203,18 @@ func (s *server) findSeat(h hello) int {
 	if i := slices.IndexFunc(s.seats, func(seat seat) bool { return seat.Away && theirs(seat) }); i >= 0 {
 		return i
 	}
-	if i := slices.IndexFunc(s.seats, func(seat seat) bool { return !seat.Taken }); i >= 0 || len(s.seats) >= s.rules.Players {
-		return i
+	for i, seat := range s.seats {
+		if seat.saved && seat.Name == cleanName(h.Name, i) {
+			return i
+		}
+	}
+	for i, seat := range s.seats { // the rules hear that a seat is free before it is taken again
+		if !seat.Taken && !s.roster.seat(i).Taken {
+			return i
+		}
+	}
+	if len(s.seats) >= s.options.Players {
+		return -1
 	}
 	s.seats = append(s.seats, seat{})
 	return len(s.seats) - 1
@@ -200,7 +226,10 @@ func (s *server) seat(p *peer, h hello) {
 		return
 	}
 	seat := &s.seats[p.player]
-	back := seat.Taken
+	back, knows := seat.Taken, 0
+	if back && !seat.saved {
+		knows = 1
+	}
 	if seat.peer != nil {
 		seat.peer.close(refused, "this player has joined from elsewhere")
 		s.session.Clients--
@@ -208,11 +237,11 @@ func (s *server) seat(p *peer, h hello) {
 	if !back {
 		seat.Name = cleanName(h.Name, p.player)
 	}
-	seat.Taken, seat.Away, seat.key, seat.peer = true, false, h.Key, p
+	seat.Taken, seat.Away, seat.saved, seat.key, seat.peer = true, false, false, h.Key, p
 	p.heard, p.ackedAt = s.now, s.now
 	s.session.Clients++
 	s.Log.Info("player joined", "player", p.player, "name", seat.Name, "back", back)
-	_ = p.write(appendInt(appendInt([]byte{welcomeMessage}, p.player), s.rules.Interval)) // the next read meets the fault too
+	_ = p.write(appendInt(appendInt(appendInt([]byte{welcomeMessage}, p.player), s.options.Interval), knows)) // the next read meets the fault too
 }
 
 // lose ends a player's connection, and keeps the seat.
@@ -245,20 +274,20 @@ func (s *server) supply(in *input.Tick) {
 
 func (s *server) send() {
 	s.scenery.listen()
-	if s.now%s.rules.Interval == 0 {
-		s.update(mostUnacked)
+	if s.now%s.options.Interval == 0 {
+		s.update(false)
 	}
 }
 
-// update sends what has changed to each client that is not a window of updates behind,
-// and reports whether any has more to come.
-func (s *server) update(window int) (more bool) {
+// update sends what has changed to each client whose window is open, and reports
+// whether any has more to come. The last updates go to a slow client too.
+func (s *server) update(last bool) (more bool) {
 	if s.session.Clients == 0 {
 		return false
 	}
 	s.scenery.survey()
 	for player := range s.seats {
-		if p := s.seats[player].peer; p != nil && p.sent-p.acked < window {
+		if p := s.seats[player].peer; p != nil && (p.window.isOpen() || last && len(p.window.unacked) < 2*mostWindow) {
 			if err := p.update(); err != nil {
 				s.lose(player, err)
 			} else {
@@ -271,7 +300,7 @@ func (s *server) update(window int) (more bool) {
 
 func (s *server) stop() {
 	for more := true; more; {
-		more = s.update(8 * mostUnacked) // a slow client gets the last state too
+		more = s.update(true)
 	}
 	for _, seat := range s.seats {
 		if seat.peer != nil {

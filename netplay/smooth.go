@@ -2,6 +2,7 @@ package netplay
 
 import (
 	"math"
+	"reflect"
 	"slices"
 
 	"github.com/shoal/shoal/app"
@@ -49,7 +50,7 @@ type track struct {
 	samples []sample  // oldest first; never empty
 	floats  []float64 // those of each sample in turn
 	shown   []float64
-	angles  bool
+	angles  uint64 // which of the floats go round
 }
 
 type sample struct {
@@ -74,17 +75,27 @@ func (r *replica) forget(k *kind) {
 func (p *playhead) note(r *replica, k *kind, cells []wire.Cell, jump bool) {
 	t := r.trackOf(k)
 	if t == nil {
-		floats := k.layout.AppendFloats(nil, cells, k.step)
-		r.tracks = append(r.tracks, track{k, []sample{{at: p.newest}}, floats, slices.Clone(floats), k.name == "component Rotation"})
+		floats := k.layout.AppendFloats(nil, cells, k.Step)
+		r.tracks = append(r.tracks, track{k, []sample{{at: p.newest}}, floats, slices.Clone(floats), anglesOf(k)})
 		return
 	}
 	if t.samples[len(t.samples)-1].at < p.previous && !p.unsure { // it was at rest until then
 		t.samples, t.floats = append(t.samples, sample{at: p.previous}), append(t.floats, t.floats[len(t.floats)-len(t.shown):]...)
 	}
-	t.samples, t.floats = append(t.samples, sample{p.newest, jump}), k.layout.AppendFloats(t.floats, cells, k.step)
+	t.samples, t.floats = append(t.samples, sample{p.newest, jump}), k.layout.AppendFloats(t.floats, cells, k.Step)
 	for len(t.samples) > mostSamples {
 		t.dropOldest()
 	}
+}
+
+func anglesOf(k *kind) uint64 {
+	switch k.typ {
+	case reflect.TypeFor[motion.Rotation]():
+		return 1
+	case reflect.TypeFor[motion.Local]():
+		return 1 << 2 // after the two of its offset
+	}
+	return 0
 }
 
 func (t *track) dropOldest() {
@@ -104,7 +115,7 @@ func (t *track) seek(at float64) (jumped bool) {
 	share := (at - t.samples[0].at) / (t.samples[1].at - t.samples[0].at)
 	for i, from := range t.shown {
 		change := t.floats[len(t.shown)+i] - from
-		if t.angles {
+		if t.angles>>i&1 != 0 {
 			change = math.Remainder(change, 2*math.Pi)
 		}
 		t.shown[i] = from + float64(change*share)
@@ -119,13 +130,15 @@ func (m *match) smooth(s *app.Setup) func() {
 	}
 	s.World()
 	return func() {
-		c.move()
+		if !c.session.Paused {
+			c.move()
+		}
 		for _, r := range c.replicas {
 			if r != nil {
 				c.show(r)
 			}
 		}
-		c.ease()
+		c.ease(!c.isPlaying())
 	}
 }
 

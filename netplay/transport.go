@@ -1,20 +1,21 @@
 package netplay
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
 	"sync"
 )
 
-// Conn carries messages both ways: whole, once each, and in order. No method waits.
-// One goroutine uses it.
+// Conn carries messages both ways: whole, once each, and in order. One goroutine uses
+// it. No method waits, which is why Close has no error to give.
 type Conn interface {
-	// Send queues a copy of a message. It fails if the connection has ended, or too
-	// much is waiting.
+	// Send queues a message, and does not keep the slice. It fails if the connection
+	// has ended, or too much is waiting.
 	Send(message []byte) error
-	// Receive returns the next message, or nil if none has come. After the last it
-	// gives the error that ended the connection.
+	// Receive returns the next message, or nil if none has come. The slice is good
+	// until the next call. After the last it gives the error that ended the connection.
 	Receive() ([]byte, error)
 	// Close ends the connection once what was sent has gone.
 	Close()
@@ -38,40 +39,51 @@ var (
 	errTurnedAway = errors.New("it turned the connection away")
 )
 
-// mailbox is a bounded queue of messages between goroutines.
+// mailbox is a bounded queue of messages from one goroutine to another. They lie end
+// to end, each after its length, in two buffers: one fills while the other is read.
 type mailbox struct {
-	mu       sync.Mutex
-	messages [][]byte
-	bytes    int
-	err      error
+	mu               sync.Mutex
+	filling, reading []byte
+	at               int // in reading
+	err              error
 }
 
-// mostMailBytes bounds a mailbox. Each message counts as at least mailOverhead.
-const mostMailBytes, mailOverhead = 4 << 20, 64
+const (
+	mostMailBytes = 4 << 20
+	mostSpare     = 64 << 10 // a larger buffer is not kept after a burst
+	lengthBytes   = 4
+)
 
-// put keeps the message. A mailbox that overflows is ended.
+func (m *mailbox) held() int { return len(m.filling) + len(m.reading) - m.at }
+
+// put copies a message in. A mailbox that overflows is ended.
 func (m *mailbox) put(message []byte) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.err == nil && m.bytes > mostMailBytes {
-		m.messages, m.err = nil, errNotReading
+	if m.err == nil && m.held() > mostMailBytes {
+		m.filling, m.reading, m.at, m.err = nil, nil, 0, errNotReading
 	}
 	if m.err == nil {
-		m.messages, m.bytes = append(m.messages, message), m.bytes+len(message)+mailOverhead
+		m.filling = append(binary.LittleEndian.AppendUint32(m.filling, uint32(len(message))), message...)
 	}
 	return m.err
 }
 
+// take is [Conn.Receive].
 func (m *mailbox) take() ([]byte, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if len(m.messages) == 0 {
-		return nil, m.err
+	if m.at == len(m.reading) {
+		if len(m.filling) == 0 {
+			return nil, m.err
+		} else if cap(m.reading) > mostSpare {
+			m.reading = nil
+		}
+		m.filling, m.reading, m.at = m.reading[:0], m.filling, 0
 	}
-	message := m.messages[0]
-	m.messages[0] = nil
-	m.messages, m.bytes = m.messages[1:], m.bytes-len(message)-mailOverhead
-	return message, nil
+	start := m.at + lengthBytes
+	m.at = start + int(binary.LittleEndian.Uint32(m.reading[m.at:]))
+	return m.reading[start:m.at:m.at], nil
 }
 
 // end takes no more messages. Of several errors the first counts.
@@ -83,32 +95,26 @@ func (m *mailbox) end(err error) {
 	}
 }
 
-// clone never returns nil, which would be no message.
-func clone(message []byte) []byte { return append([]byte{}, message...) }
-
-// Loopback connects apps in one process, with no socket. Its zero value works, and
-// it is safe for concurrent use.
-type Loopback struct {
+// lobby holds a listener's connections until they are accepted.
+type lobby struct {
 	mu      sync.Mutex
 	waiting []Conn
 	closed  bool
 }
 
-// Dial returns a client's end of a new connection.
-func (l *Loopback) Dial() Conn {
+// offer reports whether there was room. If so it has called taken, before any close.
+func (l *lobby) offer(conn Conn, most int, taken func()) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	up, down := new(mailbox), new(mailbox)
-	if l.closed {
-		pipe{up, down}.Close()
-	} else {
-		l.waiting = append(l.waiting, pipe{up, down})
+	if l.closed || len(l.waiting) >= most {
+		return false
 	}
-	return pipe{down, up}
+	l.waiting = append(l.waiting, conn)
+	taken()
+	return true
 }
 
-// Accept is [Listener.Accept].
-func (l *Loopback) Accept() (conn Conn) {
+func (l *lobby) accept() (conn Conn) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if len(l.waiting) > 0 {
@@ -118,8 +124,7 @@ func (l *Loopback) Accept() (conn Conn) {
 	return conn
 }
 
-// Close is [Listener.Close].
-func (l *Loopback) Close() {
+func (l *lobby) close() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, conn := range l.waiting {
@@ -128,8 +133,27 @@ func (l *Loopback) Close() {
 	l.waiting, l.closed = nil, true
 }
 
+// Loopback is a [Listener] that connects apps in one process, with no socket. Its
+// zero value works, and it is safe for concurrent use.
+type Loopback struct{ lobby lobby }
+
+// Dial returns a client's end of a new connection.
+func (l *Loopback) Dial() Conn {
+	up, down := new(mailbox), new(mailbox)
+	if far := (pipe{up, down}); !l.lobby.offer(far, mostPlayers, func() {}) {
+		far.Close()
+	}
+	return pipe{down, up}
+}
+
+// Accept is [Listener.Accept].
+func (l *Loopback) Accept() Conn { return l.lobby.accept() }
+
+// Close is [Listener.Close].
+func (l *Loopback) Close() { l.lobby.close() }
+
 type pipe struct{ in, out *mailbox }
 
-func (p pipe) Send(message []byte) error { return p.out.put(clone(message)) }
+func (p pipe) Send(message []byte) error { return p.out.put(message) }
 func (p pipe) Receive() ([]byte, error)  { return p.in.take() }
 func (p pipe) Close()                    { p.in.end(ErrClosed); p.out.end(ErrClosed) }

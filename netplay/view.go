@@ -17,14 +17,15 @@ const leeway = 1.1
 
 // view is what the server knows that one client has.
 //
-// Each entity in sight has a slot, whose number stands for it in updates. Slot 0
-// holds the resources. An update goes round the slots from where the last one
+// Each entity in sight has a slot, whose number stands for it in updates. The first two
+// hold the resources, and those that are the player's own. An update goes round the slots from where the last one
 // stopped, so under a tight budget each gets its turn.
 type view struct {
 	ghosts []ghost // by slot
 	slots  []int32 // by entity index; stale unless the ghost agrees
 	free   []int32
 	cursor int
+	shares record // of the resources that are the player's own
 
 	owned, avatars []ecs.Entity
 	eyes           []geom.Vec2
@@ -81,8 +82,8 @@ func (v *view) see(e ecs.Entity, round int) {
 
 // look marks what is in sight.
 func (p *peer) look() {
-	s, radius := p.scenery, p.rules.Radius
-	p.ghosts[0].seen = s.round
+	s, radius := p.scenery, p.options.Radius
+	p.ghosts[inWorld].seen, p.ghosts[withPlayer].seen = s.round, s.round
 	for _, list := range [...][]ecs.Entity{p.owned, s.everywhere} {
 		for _, e := range list {
 			p.see(e, s.round)
@@ -106,17 +107,20 @@ func (p *peer) update() error {
 	s := p.scenery
 	p.look()
 	s.out = appendInt(appendInt(append(s.out[:0], updateMessage, 0), p.now-p.sentAt), p.used)
-	p.sync(0)
+	p.sync(int(inWorld))
+	p.sync(int(withPlayer))
 	for _, e := range p.avatars {
 		p.sync(p.slotOf(e))
 	}
 	letters, room := p.chooseLetters()
 	p.partial = false
 	for range p.ghosts {
-		p.cursor = (p.cursor + 1) % len(p.ghosts)
+		if p.cursor = (p.cursor + 1) % len(p.ghosts); p.cursor == 0 {
+			s.out[1] |= lapFlag
+		}
 		before := len(s.out)
 		if p.sync(p.cursor); len(s.out) >= room && len(s.out) > before {
-			p.partial, s.out[1] = true, 1
+			p.partial, s.out[1] = true, s.out[1]|partialFlag
 			break
 		}
 	}
@@ -125,7 +129,7 @@ func (p *peer) update() error {
 		s.out, p.queued = append(s.out, l.data...), p.queued-len(l.data)
 	}
 	p.letters = slices.Delete(p.letters, 0, letters)
-	p.sent, p.sentAt, p.used = p.sent+1, p.now, 0
+	p.window.unacked, p.sentAt, p.used = append(p.window.unacked, p.now), p.now, 0
 	if len(s.out) > mostServerBytes {
 		return fmt.Errorf("an update of %d bytes is over the limit of %d: a value or a message is too large", len(s.out), mostServerBytes)
 	}
@@ -136,13 +140,13 @@ func (p *peer) update() error {
 // the room that they leave. It brings the entities that they name up to date.
 func (p *peer) chooseLetters() (n, room int) {
 	size := 0
-	for ; n < len(p.letters) && (n == 0 || len(p.scenery.out)+size < p.rules.Budget/2); n++ {
+	for ; n < len(p.letters) && (n == 0 || len(p.scenery.out)+size < p.options.Budget/2); n++ {
 		size += len(p.letters[n].data)
 		for _, e := range p.letters[n].names {
 			p.sync(p.slotOf(e))
 		}
 	}
-	return n, p.rules.Budget - size
+	return n, p.options.Budget - size
 }
 
 // sync adds to the update whatever a slot needs, which is often nothing.
@@ -157,7 +161,7 @@ func (p *peer) sync(slot int) {
 		}
 		return
 	}
-	r := s.record(g.entity)
+	r := p.record(homeOf(slot), g.entity)
 	if g.synced >= r.changed {
 		return
 	}

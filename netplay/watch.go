@@ -11,43 +11,41 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/event"
-	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/netplay/internal/wire"
 )
 
 // OnChange calls a function after each tick in which a T has come, changed or gone,
 // as to refresh a HUD. T must already be declared with [Component] or [Resource].
-// The entity is zero for a resource, and the value is nil when it has gone.
+// The entity is zero for a resource, and the value is nil when it has gone. Of a
+// [PerPlayer] that is [OwnerOnly], only the value of the [Session]'s player counts.
 //
 // It works alike on a client, a host and alone, and does nothing on a dedicated
 // server. The function must not change the world, or keep the pointer.
 func OnChange[T any](changed func(e ecs.Entity, value *T)) app.Plugin {
 	return withMatch(func(m *match) error {
-		for _, k := range m.kinds {
-			if k.store != nil && k.store.Info().Type == reflect.TypeFor[T]() {
-				reader := ecs.ReaderOf[T](m.world)
-				m.watch(k, func(e ecs.Entity) { changed(e, reader.Get(e)) })
-				return nil
-			} else if k.name == "resource "+nameOf[T]() {
-				value := ecs.ReadResource[T](m.world)
-				m.watch(k, func(e ecs.Entity) { changed(e, value) })
-				return nil
-			}
+		i := slices.IndexFunc(m.kinds, func(k *kind) bool { return k.typ == reflect.TypeFor[T]() })
+		if i < 0 {
+			return notReplicated(nameOf[T]())
+		} else if k := m.kinds[i]; k.home == onEntity {
+			reader := ecs.ReaderOf[T](m.world)
+			m.watch(k, func(e ecs.Entity) { changed(e, reader.Get(e)) })
+		} else {
+			value := ecs.ReadResource[T](m.world)
+			m.watch(k, func(e ecs.Entity) { changed(e, value) })
 		}
-		return notReplicated(nameOf[T]())
+		return nil
 	})
 }
 
-// OnChangeNamed is [OnChange] for a component that is known by its stable name.
-func OnChangeNamed(name string, changed func(e ecs.Entity)) app.Plugin {
-	return withMatch(func(m *match) error {
-		i := slices.IndexFunc(m.kinds, func(k *kind) bool { return k.name == "component "+name })
-		if i < 0 {
-			return notReplicated(name)
-		}
-		m.watch(m.kinds[i], changed)
-		return nil
-	})
+// watchDynamic is [OnChange] for a component that a script knows by its store.
+func (m *match) watchDynamic(store *ecs.Dynamic, changed func(ecs.Entity)) error {
+	i := m.indexOf("component " + store.Info().Name)
+	if i < 0 {
+		return notReplicated(store.Info().Name)
+	}
+	m.watch(m.kinds[i], changed)
+	return nil
 }
 
 func notReplicated(name string) error {
@@ -73,10 +71,10 @@ func (m *match) watch(k *kind, changed func(ecs.Entity)) {
 	event.Subscribe(m.app.Bus(), func(app.Ticked) {
 		switch {
 		case m.session.Role == Dedicated:
-		case holders == nil:
-			w.look(ecs.Entity{})
-		default:
+		case holders != nil:
 			w.lookAt(holders)
+		case k.read(ecs.Entity{}).Exists():
+			w.look(ecs.Entity{})
 		}
 	})
 }
@@ -114,8 +112,7 @@ func Hash(w *ecs.World) (sum uint64) {
 		return 0
 	}
 	m := ecs.ResourceOf[match](w)
-	m.seal(ecs.ResourceOf[input.Map](w))
-	replicated := ecs.ReaderOf[Replicated](w)
+	replicated, locals, tree := ecs.ReaderOf[Replicated](w), ecs.ReaderOf[motion.Local](w), ecs.TreeOf(w)
 	onServer := func(e ecs.Entity) ecs.Entity {
 		if !replicated.Has(e) {
 			return ecs.Entity{}
@@ -124,27 +121,29 @@ func Hash(w *ecs.World) (sum uint64) {
 		}
 		return e
 	}
-	hash := func(e ecs.Entity) uint64 {
-		data := binary.AppendUvarint(nil, onServer(e).Bits())
+	add := func(e ecs.Entity, home home) {
+		follows := locals.Has(e) && replicated.Has(tree.Parent(e))
 		for _, k := range m.kinds {
-			if v := k.valueOf(e); v.Exists() && !k.ownerOnly {
+			if k.home != home || k.OwnerOnly || follows && isInherited(k) {
+				continue
+			} else if v := k.read(e); v.Exists() {
 				k.layout.Load(k.scratch, v, onServer)
-				k.layout.Quantize(k.scratch, k.scratch, k.step)
-				data = k.layout.AppendDelta(append(data, k.name...), make([]wire.Cell, len(k.scratch)), k.scratch)
+				k.layout.Quantize(k.scratch, k.scratch, k.Step)
+				data := append(binary.AppendUvarint(nil, onServer(e).Bits()), k.name...)
+				sum += xxh3.Hash(k.layout.AppendDelta(data, make([]wire.Cell, len(k.scratch)), k.scratch))
 			}
 		}
-		return xxh3.Hash(data)
+		sum += xxh3.Hash(binary.AppendUvarint(nil, onServer(e).Bits()))
 	}
 	for n := range ecs.NodesOf[handle](w, ecs.With[Replicated]()).All() {
-		sum += hash(n.Entity)
+		add(n.Entity, onEntity)
 	}
-	return sum + hash(ecs.Entity{})
+	add(ecs.Entity{}, inWorld)
+	return sum
 }
 
-// valueOf returns the value of an entity. Resources belong to the zero entity.
-func (k *kind) valueOf(e ecs.Entity) wire.Value {
-	if (k.store == nil) != (e == ecs.Entity{}) {
-		return wire.Value{}
-	}
-	return k.read(e)
+// isInherited reports whether each end works a kind out for a child that has a
+// [motion.Local]: a client from the parent's rounded values.
+func isInherited(k *kind) bool {
+	return k.typ == reflect.TypeFor[motion.Position]() || k.typ == reflect.TypeFor[motion.Rotation]() || k.typ == reflect.TypeFor[motion.Scale]()
 }

@@ -1,6 +1,7 @@
 package netplay
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -27,10 +28,8 @@ type WebSocket struct {
 	// host always may, on any port, and so may programs that are not browsers.
 	Origins []string
 
-	mu      sync.Mutex
-	waiting []Conn
-	closed  bool
-	open    sync.WaitGroup
+	lobby lobby
+	open  sync.WaitGroup
 }
 
 // ServeHTTP takes a connection, and returns when that has ended.
@@ -44,7 +43,7 @@ func (ws *WebSocket) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return // Accept has answered
 	}
 	s := newSocket()
-	if !ws.offer(s) {
+	if !ws.lobby.offer(s, mostWaiting, func() { ws.open.Add(1) }) {
 		_ = conn.CloseNow()
 		return
 	}
@@ -69,37 +68,13 @@ func (ws *WebSocket) allows(r *http.Request) bool {
 
 func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
-func (ws *WebSocket) offer(conn Conn) bool {
-	ws.mu.Lock()
-	defer ws.mu.Unlock()
-	if ws.closed || len(ws.waiting) >= mostWaiting {
-		return false
-	}
-	ws.waiting = append(ws.waiting, conn)
-	ws.open.Add(1)
-	return true
-}
-
 // Accept is [Listener.Accept].
-func (ws *WebSocket) Accept() (conn Conn) {
-	ws.mu.Lock()
-	defer ws.mu.Unlock()
-	if len(ws.waiting) > 0 {
-		conn = ws.waiting[0]
-		ws.waiting = slices.Delete(ws.waiting, 0, 1)
-	}
-	return conn
-}
+func (ws *WebSocket) Accept() Conn { return ws.lobby.accept() }
 
 // Close is [Listener.Close]. It returns when every connection has ended, which those
 // that were closed do within two seconds.
 func (ws *WebSocket) Close() {
-	ws.mu.Lock()
-	for _, conn := range ws.waiting {
-		conn.Close()
-	}
-	ws.waiting, ws.closed = nil, true
-	ws.mu.Unlock()
+	ws.lobby.close()
 	ws.open.Wait()
 }
 
@@ -141,7 +116,7 @@ func newSocket() *socket {
 
 func (s *socket) Send(message []byte) error {
 	defer s.nudge()
-	return s.out.put(clone(message))
+	return s.out.put(message)
 }
 
 func (s *socket) Receive() ([]byte, error) { return s.in.take() }
@@ -166,10 +141,15 @@ func (s *socket) nudge() {
 
 func (s *socket) run(conn *websocket.Conn, limit int64) {
 	conn.SetReadLimit(limit)
+	// The library allocates for each call whose context can end, so this ends them all.
+	context.AfterFunc(s.ctx, func() { _ = conn.CloseNow() })
 	var writing sync.WaitGroup
 	writing.Go(func() { s.write(conn) })
-	for {
-		_, message, err := conn.Read(s.ctx)
+	for message := new(bytes.Buffer); ; message.Reset() {
+		_, reader, err := conn.Reader(context.Background())
+		if err == nil {
+			_, err = message.ReadFrom(reader)
+		}
 		if errors.Is(err, websocket.ErrMessageTooBig) {
 			s.end(fmt.Errorf("a message is over the limit of %d bytes", limit))
 			break
@@ -177,16 +157,12 @@ func (s *socket) run(conn *websocket.Conn, limit int64) {
 			s.end(ErrClosed)
 			break
 		}
-		if message == nil {
-			message = []byte{}
-		}
-		if err := s.in.put(message); errors.Is(err, errNotReading) {
+		if err := s.in.put(message.Bytes()); errors.Is(err, errNotReading) {
 			s.end(err)
 			break
 		}
 	}
 	s.cut()
-	_ = conn.CloseNow() // it may be closed already
 	writing.Wait()
 }
 
@@ -198,7 +174,7 @@ func (s *socket) write(conn *websocket.Conn) {
 			return
 		case message == nil:
 			<-s.wake
-		case conn.Write(s.ctx, websocket.MessageBinary, message) != nil:
+		case conn.Write(context.Background(), websocket.MessageBinary, message) != nil:
 			return // the reader meets the fault too, after what has come
 		}
 	}

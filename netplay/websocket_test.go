@@ -16,7 +16,7 @@ import (
 func newSocketRig(t *testing.T, ws *WebSocket) (*rig, string) {
 	web := httptest.NewServer(ws)
 	t.Cleanup(web.Close)
-	return &rig{t: t, server: newNode(t, yard(Rules{}), Serve(ws, ServerOptions{Dedicated: true}))}, "ws" + strings.TrimPrefix(web.URL, "http")
+	return &rig{t: t, server: newNode(t, yard(Options{}), Serve(ws, ServeOptions{Dedicated: true}))}, "ws" + strings.TrimPrefix(web.URL, "http")
 }
 
 // until runs ticks, slowly enough for real sockets, until something holds.
@@ -33,7 +33,7 @@ func TestOverWebSocketAnOversizedMessageDropsOneAndAStopTellsTheRest(t *testing.
 	r, address := newSocketRig(t, new(WebSocket))
 	var last Conn
 	for i := range 2 {
-		r.clients = append(r.clients, newNode(t, yard(Rules{}), Join(func() Conn { last = Dial(address); return last }, ClientOptions{})))
+		r.clients = append(r.clients, newNode(t, yard(Options{}), Join(func() Conn { last = Dial(address); return last }, JoinOptions{})))
 		r.until("a join", func() bool { return r.clients[i].Connected })
 	}
 	ecs.StoreOf[motion.Velocity](r.server.w).Set(r.spawn(0, 0), motion.Velocity{X: 33})
@@ -89,7 +89,7 @@ func TestALinkKeepsOrderAndRepeatsWithItsSeed(t *testing.T) {
 	delays := func(seed uint64) (all [250]time.Duration) {
 		var hub Loopback
 		var now time.Duration
-		near := Link{Lag: 100, Jitter: 20, Stall: 300, StallEvery: 500, Seed: seed, Now: func() time.Duration { return now }}.Wrap(hub.Dial())
+		near := Link{Lag: 100, Jitter: 20, Stall: 300, StallEvery: 500, Seed: seed, Now: func() time.Duration { return now }}.wrap(hub.Dial())
 		far := hub.Accept()
 		for next := 0; next < len(all); now++ {
 			if _, _ = near.Receive(); now%10 == 0 {

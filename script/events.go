@@ -272,7 +272,7 @@ func (p *program) send(name string, data *bind.Table) error {
 		return unknown("command", name, slices.Collect(maps.Keys(p.commands)))
 	}
 	if p.network != nil {
-		return input.SenderOf[request](p.world).Send(request{name, flatten(nil, data)})
+		return input.SenderOf[request](p.world).Send(request{name, data.AppendParts(nil)})
 	}
 	return input.SenderOf[command](p.world).Send(command{name, data})
 }

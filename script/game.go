@@ -40,7 +40,7 @@ type value struct {
 
 func (p *program) values() []value {
 	display := reflect.ValueOf(ecs.ResourceOf[render.Display](p.world))
-	return append(p.uiValues(),
+	return append(append(p.uiValues(), p.networkValues()...),
 		value{"shoal.state", "table", "The game's own table in the world: saved, rewound, and kept by a reload.", p.ViewFixedTable(&p.memory.State)},
 		value{"shoal.nobody", "shoal.Entity", "The default of a component's field that holds an entity.", p.Nobody()},
 		value{"shoal.display", "shoal.Display", "How the game is shown. A frame system may change it; a tick must not read it.",

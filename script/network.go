@@ -12,11 +12,12 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/netbind"
 	"github.com/shoal/shoal/netplay"
 	"github.com/shoal/shoal/script/internal/bind"
 )
 
-var errNoNetwork = errors.New("call shoal.network first, at the top level")
+var errNoNetwork = errors.New("call shoal.net.enable first, at the top level")
 
 // side is where a script's system runs.
 type side uint8
@@ -32,85 +33,83 @@ func (s side) option() app.Option {
 	return [...]app.Option{bothSides: app.In(), serverSide: netplay.OnServer(), clientSide: netplay.OnClient(), predictedSide: netplay.Predicted()}[s]
 }
 
-// network is what the host keeps for a game that has called shoal.network.
+// network is what the host keeps for a game that has called shoal.net.enable.
 type network struct {
 	session *netplay.Session
-	watched []string // the components whose changes are collected
+	watched []string // that whose changes are collected
 	changes []change // since the last frame
-}
-
-type change struct {
-	component string
-	entity    ecs.Entity
-}
-
-type watcher struct {
-	component string
-	run       *lua.LFunction
 }
 
 // request is what shoal.send puts in a tick's input, in a game with a network.
 type request struct {
 	Name  string
-	Parts []part
+	Parts []netbind.Part
 }
 
-// notice is the message behind shoal.tell.
+func (request) StableName() string { return "script.request" }
+
+// notice is the message behind shoal.net.tell.
 type notice struct {
-	Name  string
-	To    int
-	Parts []part
+	Name string
+	To   int
+	Data *bind.Table
 }
 
-func (notice) StableName() string { return "ScriptNotice" }
+func (notice) StableName() string { return "script.notice" }
 
 // Recipient is for package netplay.
 func (n notice) Recipient() int { return n.To }
 
-type (
-	networkRules struct {
-		Game                      string
-		Players, Interval, Budget int
-		Radius                    float32
-		Linger                    float64
-	}
-	replicateOptions struct {
-		OwnerOnly, Interpolated bool
-		Step                    float64
-	}
-	shareOptions struct {
-		Player             int
-		Avatar, Everywhere bool
-	}
-)
+type networkOptions struct {
+	Game                      string
+	Players, Interval, Budget int
+	Radius                    float32
+	Linger                    float64
+}
+
+// seatInfo is an entry of shoal.net.players.
+type seatInfo struct {
+	Player int
+	Name   string
+	Away   bool
+}
+
+// playing is whenever the game has begun.
+const playing = bind.Ticking | outside
 
 func (p *program) networkAPI() []bind.Func {
-	const playing = bind.Ticking | outside
-	return []bind.Func{
-		def("shoal.network(rules?)", bind.Loading,
+	return append(p.replicationAPI(),
+		def("shoal.net.enable(options?)", bind.Loading,
 			"Makes the game one for --serve and --join. Where the rules run, the events \"joined\" {player, name, back}\n"+
-				"and \"left\" {player, for_good} then come, and commands are handled only there.", p.useNetwork),
-		def("shoal.replicate(component, options?)", bind.Loading,
-			"Sends a component of each shared entity to clients. It may have no table field. A step rounds its numbers.", p.replicate),
-		def("shoal.on_change(component, handler: fun(e: shoal.Entity))", bind.Loading,
-			"Calls a function in the frame after a replicated component has come, changed or gone.", p.onChange),
-		def("Entity:share(options?)", bind.Ticking,
-			"Sends this entity to the clients near it, or everywhere. It may be a player's, and the avatar that the player steers.", p.share),
-		def("Entity:player(): integer?", playing, "Returns the player whose entity this is, if it is anyone's.", p.ownerOf),
-		def("shoal.tell(event, data?, player?)", bind.Ticking, "Sends an event from the server to every player's machine, or to one's.", p.tellPlayers),
-		def("shoal.player(): integer?", playing, "Returns who plays on this machine: nil on a dedicated server, and while joining.",
+				"and \"left\" {player, for_good} then come, and commands are handled only there.", p.enableNetwork),
+		def("shoal.net.tell(event, data?, player?)", bind.Ticking, "Sends an event from the server to every player's machine, or to one's.", p.tellPlayers),
+		def("shoal.net.player(): integer?", playing, "Returns who plays on this machine: nil on a dedicated server, and while joining.",
 			func() lua.LValue { return playerValue(p.netSession().Player) }),
-		def("shoal.player_name(player): string?", playing, "Returns a player's name, or nil if the seat is empty.", p.playerName),
-		def("shoal.is_server()", playing, "Reports whether the rules run here: on a server, or alone.",
+		def("shoal.net.players()", playing, "Returns the seats that are taken, in order.", p.seats),
+		def("shoal.net.player_name(player): string?", playing, "Returns a player's name, or nil if the seat is empty.", p.playerName),
+		def("shoal.net.is_server()", playing, "Reports whether the rules run here: on a server, or alone.",
 			func() bool { return p.netSession().Role != netplay.Client }),
-	}
+		def("shoal.net.status()", outside,
+			"Returns \"playing\", or on a client \"joining\" or \"paused\"; and the seconds from an input to the server's answer.", p.netStatus),
+	)
 }
 
 func (h *host) netSession() netplay.Session {
 	if h.network == nil {
-		return netplay.Session{}
+		return netplay.Session{Connected: true}
 	}
 	return *h.network.session
+}
+
+func (h *host) netStatus() (status string, delay float64) {
+	switch s := h.netSession(); {
+	case !s.Connected:
+		return "joining", 0
+	case s.Paused:
+		return "paused", s.Delay.Seconds()
+	default:
+		return "playing", s.Delay.Seconds()
+	}
 }
 
 func playerValue(player int) lua.LValue {
@@ -120,14 +119,15 @@ func playerValue(player int) lua.LValue {
 	return lua.LNumber(player + 1)
 }
 
-func (p *program) useNetwork(r networkRules) error {
+func (p *program) enableNetwork(r networkOptions) error {
 	if p.started && p.network == nil {
 		return errors.New("a reload cannot add a network: start the game again")
 	}
-	err := p.app.Use(netplay.Plugin(netplay.Rules{
+	err := p.app.Use(netplay.Plugin(netplay.Options{
 		Game: r.Game, Players: r.Players, Radius: r.Radius, Interval: r.Interval, Budget: r.Budget,
 		Linger: time.Duration(geom.Int32(r.Linger*1000)) * time.Millisecond,
-	}), netplay.Command[request](), netplay.Message[notice]())
+	}), netplay.Command[request](), netplay.Message[notice](),
+		netplay.Resource[matchState](), netplay.Resource[playerStates](netplay.OwnerOnly()))
 	if err == nil && p.network == nil {
 		p.network = &network{session: ecs.ReadResource[netplay.Session](p.world)}
 		p.app.Add(app.Tick, "script.network", p.networkSystem, app.Before(Update))
@@ -136,74 +136,21 @@ func (p *program) useNetwork(r networkRules) error {
 	return err
 }
 
-func (p *program) replicate(component string, o replicateOptions) error {
-	if p.network == nil {
-		return errNoNetwork
-	} else if len(p.versions[component]) > 1 {
-		return errors.New("a reload cannot change the fields of a replicated component: start the game again")
-	}
-	options := []netplay.Option{netplay.Quantized(o.Step)}
-	if o.OwnerOnly {
-		options = append(options, netplay.OwnerOnly())
-	}
-	if o.Interpolated {
-		options = append(options, netplay.Interpolated())
-	}
-	return netplay.ComponentNamed(component, options...)(p.app)
-}
-
-func (p *program) onChange(component string, run *lua.LFunction) error {
-	n := p.network
-	if n == nil {
-		return errNoNetwork
-	}
-	if !slices.Contains(n.watched, component) {
-		note := func(e ecs.Entity) { n.changes = append(n.changes, change{component, e}) }
-		if err := netplay.OnChangeNamed(component, note)(p.app); err != nil {
-			return err
-		}
-		n.watched = append(n.watched, component)
-	}
-	p.watchers = append(p.watchers, watcher{component, run})
-	return nil
-}
-
-func (p *program) share(e bind.Living, o shareOptions) error {
-	switch {
-	case p.network == nil:
-		return errNoNetwork
-	case o.Player < 0 || o.Avatar && o.Player == 0:
-		return errors.New("it needs a player, counted from 1")
-	}
-	ecs.StoreOf[netplay.Replicated](p.world).Set(e.Entity, netplay.Replicated{Everywhere: o.Everywhere})
-	if owners := ecs.StoreOf[netplay.Owner](p.world); o.Player > 0 {
-		owners.Set(e.Entity, netplay.Owner{Player: o.Player - 1})
-	} else {
-		owners.Remove(e.Entity)
-	}
-	if avatars := ecs.StoreOf[netplay.Avatar](p.world); o.Avatar {
-		avatars.Set(e.Entity, netplay.Avatar{})
-	} else {
-		avatars.Remove(e.Entity)
-	}
-	p.Moves++
-	return nil
-}
-
-func (p *program) ownerOf(e bind.Living) lua.LValue {
+func (p *program) seats() (taken []seatInfo) {
 	if p.network != nil {
-		if owner := ecs.ReaderOf[netplay.Owner](p.world).Get(e.Entity); owner != nil {
-			return playerValue(owner.Player)
+		for i, seat := range ecs.ReadResource[netplay.Roster](p.world).Seats {
+			if seat.Taken {
+				taken = append(taken, seatInfo{i + 1, seat.Name, seat.Away})
+			}
 		}
 	}
-	return lua.LNil
+	return taken
 }
 
 func (p *program) playerName(player int) lua.LValue {
-	if p.network != nil {
-		if seats := ecs.ReadResource[netplay.Roster](p.world).Seats; player >= 1 && player <= len(seats) && seats[player-1].Taken {
-			return lua.LString(seats[player-1].Name)
-		}
+	seats := p.seats()
+	if i := slices.IndexFunc(seats, func(s seatInfo) bool { return s.Player == player }); i >= 0 {
+		return lua.LString(seats[i].Name)
 	}
 	return lua.LNil
 }
@@ -217,7 +164,7 @@ func (p *program) tellPlayers(name string, data *bind.Table, player int) error {
 	}
 	err := p.checkSendable(name)
 	if err == nil {
-		ecs.SenderOf[notice](p.world).Send(notice{name, max(player, 0) - 1, flatten(nil, data)})
+		ecs.SenderOf[notice](p.world).Send(notice{name, max(player, 0) - 1, data})
 	}
 	return err
 }
@@ -249,8 +196,7 @@ func (h *host) networkSystem(s *app.Setup) func() {
 		}
 		for _, n := range notices.Read() {
 			if session.Role != netplay.Dedicated && (n.To < 0 || isLocal(n.To)) {
-				data, _ := unflatten(n.Parts)
-				p.callHandlers(l, n.Name, p.CopyTable(data))
+				p.callHandlers(l, n.Name, p.CopyTable(n.Data))
 			}
 		}
 	}
@@ -270,30 +216,12 @@ func (h *host) grant(r request, player int, local bool) error {
 	if run == nil {
 		return nil
 	}
-	data, _ := unflatten(r.Parts)
+	data := new(bind.Table)
+	data.SetParts(r.Parts)
 	err := h.program.do(bind.Ticking, func(p *program, l *lua.LState) { p.invoke(l, run, p.CopyTable(data), playerValue(player)) })
 	if err != nil && !local {
 		slog.Warn("a player's command failed", "player", player+1, "command", r.Name, "cause", asError(err).Error())
 		return nil
 	}
 	return h.absorb(err)
-}
-
-func (h *host) changesSystem(s *app.Setup) func() {
-	s.World()
-	body := func(p *program, l *lua.LState) {
-		for _, c := range h.network.changes {
-			for _, w := range p.watchers {
-				if w.component == c.component {
-					p.invoke(l, w.run, p.Entity(c.entity))
-				}
-			}
-		}
-	}
-	return func() {
-		if len(h.network.changes) > 0 {
-			s.Fail(h.run(bind.Framing, body))
-			h.network.changes = h.network.changes[:0]
-		}
-	}
 }

@@ -25,7 +25,7 @@ func Game(options demos.Options) shoal.Game {
 		err := a.Use(
 			input.Button("dash", "Space PadSouth SecondTouch"),
 			input.Button("toss", "E Enter PadWest"),
-			netplay.Plugin(netplay.Rules{Game: "parcel 1", Players: 8}),
+			netplay.Plugin(netplay.Options{Game: "parcel 1", Players: 8}),
 			netplay.Resource[round](),
 			netplay.Component[courier](),
 			netplay.Component[legs](netplay.OwnerOnly()),

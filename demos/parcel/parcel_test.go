@@ -177,9 +177,9 @@ func TestTheClockEndsARoundAndAnotherBegins(t *testing.T) {
 func TestEightWinARoundOverBadLinksAndEndAlike(t *testing.T) {
 	var hub netplay.Loopback
 	var now time.Duration
-	server, clients := newGame(t, netplay.Serve(&hub, netplay.ServerOptions{Dedicated: true})), []game(nil)
+	server, clients := newGame(t, netplay.Serve(&hub, netplay.ServeOptions{Dedicated: true})), []game(nil)
 	for i, name := range []string{"Otter", "Wren", "Fox", "Newt", "Moth", "Hare", "Lynx", "Toad"} {
-		clients = append(clients, newGame(t, netplay.Join(hub.Dial, netplay.ClientOptions{Name: name, Link: netplay.Link{
+		clients = append(clients, newGame(t, netplay.Join(hub.Dial, netplay.JoinOptions{Name: name, Link: netplay.Link{
 			Lag: 150 * time.Millisecond, Jitter: 40 * time.Millisecond, Stall: 400 * time.Millisecond, StallEvery: 10 * time.Second,
 			Seed: uint64(i), Now: func() time.Duration { return now },
 		}})))

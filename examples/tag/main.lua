@@ -1,19 +1,18 @@
 -- Race for the coin, alone or with --serve and --join. Space cheers.
-shoal.network{ game = "tag 1" }
+shoal.net.enable{ game = "tag 1" }
 shoal.component("Score", { coins = 0 })
-shoal.replicate("Score")
-shoal.replicate("Sprite")
+shoal.net.replicate("Score")
+shoal.net.replicate("Sprite")
 shoal.input.button("cheer", "Space", { per_frame = true })
 
 shoal.on("start", function()
-  shoal.state.coin = shoal.spawn{ Position = { 300, 200 }, Sprite = { src = { 0, 0, 12, 12 }, tint = "#fd5" } }
-  shoal.state.coin:share()
+  shoal.spawn{ tag = "coin", Position = { 300, 200 }, Sprite = { src = { 0, 0, 12, 12 }, tint = "#fd5" } }:replicate()
 end)
 
 shoal.on("joined", function(who)
   if who.back then return end
   local runner = shoal.spawn{ Position = { 200, 200 }, Velocity = {}, Score = {}, Sprite = { src = { 0, 0, 24, 24 } } }
-  runner:share{ player = who.player, avatar = true }
+  runner:replicate{ player = who.player, avatar = true }
 end)
 
 shoal.system("run", { side = "predicted" }, function()
@@ -24,23 +23,30 @@ shoal.system("run", { side = "predicted" }, function()
 end)
 
 shoal.system("collect", { side = "server" }, function()
-  local coin = shoal.state.coin.Position
-  for _, at, score in shoal.each("Position", "Score") do
-    if math.abs(at.x - coin.x) < 18 and math.abs(at.y - coin.y) < 18 then
+  local coin = shoal.find("coin")
+  for runner, at, score in shoal.each("Position", "Score") do
+    if math.abs(at.x - coin.Position.x) < 18 and math.abs(at.y - coin.Position.y) < 18 then
       score.coins = score.coins + 1
-      coin.x, coin.y = math.random(40, 920), math.random(40, 500)
+      shoal.net.state.last = shoal.net.player_name(runner:player())
+      coin:teleport(math.random(40, 920), math.random(40, 500))
     end
   end
 end)
 
-shoal.on_change("Score", function(runner)
-  if runner:alive() then print(shoal.player_name(runner:player()), runner.Score.coins) end
+shoal.system("names", { phase = "draw" }, function()
+  for runner, at, score in shoal.each("Position", "Score") do
+    shoal.draw.text(shoal.net.player_name(runner:player()) .. " " .. score.coins, at.x - 12, at.y + 14)
+  end
+end)
+
+shoal.net.on_change("state", function()
+  if shoal.net.state.last then print(shoal.net.state.last, "has the coin") end
 end)
 
 shoal.system("cheering", { phase = "frame" }, function()
   if shoal.input.pressed("cheer") then shoal.send("cheer", { words = "hurrah" }) end
 end)
 shoal.command("cheer", function(data, player)
-  shoal.tell("cheered", { by = player, words = data.words:sub(1, 20) })
+  shoal.net.tell("cheered", { by = player, words = data.words:sub(1, 20) })
 end)
-shoal.on("cheered", function(cheer) print(shoal.player_name(cheer.by), cheer.words) end)
+shoal.on("cheered", function(cheer) print(shoal.net.player_name(cheer.by), cheer.words) end)

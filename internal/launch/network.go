@@ -107,7 +107,7 @@ func (r *run) connect() error {
 	}
 	// Each server gets a key of its own, so that none can use it on another.
 	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", playerSecret(), n.join, n.name))
-	return r.app.Use(netplay.Join(func() netplay.Conn { return netplay.Dial(n.join) }, netplay.ClientOptions{
+	return r.app.Use(netplay.Join(func() netplay.Conn { return netplay.Dial(n.join) }, netplay.JoinOptions{
 		Name: n.name, Token: n.token, Key: hex.EncodeToString(key[:]), Link: n.link,
 		Log: slog.New(slog.NewTextHandler(r.cmd.ErrOrStderr(), nil)),
 	}))

@@ -70,7 +70,7 @@ func (n networkFlags) listen() (_ net.Listener, scheme string, _ error) {
 // serve opens the one port that has the match, its health and its metrics.
 func (r *run) serve(n networkFlags, log *slog.Logger) error {
 	sockets := &netplay.WebSocket{Origins: n.origins}
-	err := r.app.Use(netplay.Serve(sockets, netplay.ServerOptions{Dedicated: r.headless, Name: n.name, Token: n.token, Link: n.link, Log: log}))
+	err := r.app.Use(netplay.Serve(sockets, netplay.ServeOptions{Dedicated: r.headless, Name: n.name, Token: n.token, Link: n.link, Log: log}))
 	if err != nil {
 		return err
 	}

@@ -40,7 +40,7 @@ type mover struct {
 }
 
 // game has movers that bounce in a square, and an avatar for each player.
-func game(rules netplay.Rules) app.Plugin {
+func game(rules netplay.Options) app.Plugin {
 	return func(a *app.App) error {
 		err := a.Use(netplay.Plugin(rules))
 		a.Add(app.PreTick, "welcome", welcome, netplay.OnServer(), app.After(netplay.Admit))
@@ -109,10 +109,10 @@ type match struct {
 	err     error
 }
 
-func newMatch(rules netplay.Rules, bots, movers int, speed float32) *match {
+func newMatch(rules netplay.Options, bots, movers int, speed float32) *match {
 	sockets := new(netplay.WebSocket)
 	m := &match{web: httptest.NewServer(sockets), server: app.New(app.Config{Workers: 1}), rand: geom.NewRand(1)}
-	m.err = m.server.Use(game(rules), netplay.Serve(sockets, netplay.ServerOptions{Dedicated: true}))
+	m.err = m.server.Use(game(rules), netplay.Serve(sockets, netplay.ServeOptions{Dedicated: true}))
 	m.session = ecs.ReadResource[netplay.Session](m.server.World())
 	for range movers {
 		at, velocity := m.rand.In(geom.Rect{Max: geom.Vec2{X: side, Y: side}}), geom.Heading(m.rand.Range(0, 6.28)).Scale(speed)
@@ -121,7 +121,7 @@ func newMatch(rules netplay.Rules, bots, movers int, speed float32) *match {
 	dial := func() netplay.Conn { return netplay.Dial("ws" + strings.TrimPrefix(m.web.URL, "http")) }
 	for range bots {
 		bot := app.New(app.Config{Workers: 1})
-		m.err, m.bots = errors.Join(m.err, bot.Use(game(rules), netplay.Join(dial, netplay.ClientOptions{Patience: patience}))), append(m.bots, bot)
+		m.err, m.bots = errors.Join(m.err, bot.Use(game(rules), netplay.Join(dial, netplay.JoinOptions{Patience: patience}))), append(m.bots, bot)
 	}
 	for start, rounds := time.Now(), 0; m.err == nil && rounds < 20; m.round() {
 		if m.session.Clients == bots {
@@ -163,7 +163,7 @@ func (m *match) round() (longest float64) {
 func bytesEach(speed float32) func() (harness.Result, error) {
 	const movers, rounds = 300, 40
 	anUpdate := func(movers int) (float64, error) {
-		m := newMatch(netplay.Rules{Interval: interval}, 1, movers, speed)
+		m := newMatch(netplay.Options{Interval: interval}, 1, movers, speed)
 		defer m.close()
 		before := m.session.Sent
 		for range rounds {
@@ -181,7 +181,7 @@ func bytesEach(speed float32) func() (harness.Result, error) {
 
 func serverTick() (harness.Result, error) {
 	const bots = 64
-	m := newMatch(netplay.Rules{Players: bots, Radius: radius, Interval: interval}, bots, 10_000, 120)
+	m := newMatch(netplay.Options{Players: bots, Radius: radius, Interval: interval}, bots, 10_000, 120)
 	defer m.close()
 	before, rounds, seen := m.session.Sent, 0, 0
 	result := harness.Paired(func() float64 { rounds++; return m.round() }, harness.Sort())

@@ -11,11 +11,13 @@ import (
 	"reflect"
 
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/netbind"
 )
 
 const (
 	mostCells = 4096
-	mostDepth = 8 // of slices in slices
+	mostDepth = 8       // of slices in slices
+	mostText  = 1 << 20 // bytes that edits may build up
 )
 
 // Cell is one field: a number's bits, or the bytes of a string or a slice.
@@ -41,14 +43,6 @@ type leaf struct {
 	list   *list // of a slice
 }
 
-// list is how a slice is sent: its length, then each element as a delta from zero.
-type list struct {
-	typ        reflect.Type
-	elem       *Layout
-	zero, cell []Cell
-	bytes      []byte
-}
-
 // Of returns the layout of a type. Fields tagged `net:"-"` or `ecs:"-"` are left out.
 func Of(typ reflect.Type) (*Layout, error) {
 	l := new(Layout)
@@ -65,6 +59,12 @@ func (l *Layout) add(typ reflect.Type, path string, offset uintptr, depth int) e
 		return fmt.Errorf("it has more than %d fields, or holds itself", mostCells)
 	case typ == reflect.TypeFor[ecs.Entity]():
 		l.HasRefs = true
+	case isTree(typ):
+		err := l.add(reflect.TypeFor[[]netbind.Part](), path, offset, depth)
+		if err == nil {
+			l.leaves[len(l.leaves)-1].list.tree = &tree{typ: typ}
+		}
+		return err
 	case kind == reflect.Struct:
 		return l.addFields(typ, path, offset, depth)
 	case kind == reflect.Array:
@@ -147,7 +147,7 @@ func (l *Layout) AppendFloats(dst []float64, cells []Cell, step float64) []float
 }
 
 // AppendDelta appends what turns old into now: for each eight cells a byte that
-// says which differ, and then those, with numbers as differences.
+// says which differ, and then those, with numbers as differences and texts as edits.
 func (l *Layout) AppendDelta(dst []byte, old, now []Cell) []byte {
 	mask := 0
 	for i := range l.leaves {
@@ -158,7 +158,7 @@ func (l *Layout) AppendDelta(dst []byte, old, now []Cell) []byte {
 			continue
 		}
 		if dst[mask] |= 1 << (i % 8); l.leaves[i].isText() {
-			dst = AppendText(dst, now[i].S)
+			dst = appendEdit(dst, old[i].S, now[i].S)
 		} else {
 			dst = binary.AppendVarint(dst, int64(now[i].N-old[i].N))
 		}
@@ -176,10 +176,41 @@ func (l *Layout) ReadDelta(r *Reader, cells []Cell) {
 		switch {
 		case mask>>(i%8)&1 == 0:
 		case l.leaves[i].isText():
-			cells[i].S = r.Text()
+			cells[i].S = readEdit(r, cells[i].S)
 		default:
 			zigzag := r.Uint()
 			cells[i].N += zigzag>>1 ^ -(zigzag & 1)
 		}
 	}
+}
+
+// appendEdit appends how many bytes stay at the start and at the end of old, unless
+// that is empty, and then what goes between them.
+func appendEdit(dst []byte, old, now string) []byte {
+	head, tail := 0, 0
+	if most := min(len(old), len(now)); len(now) <= mostText {
+		for head < most && old[head] == now[head] {
+			head++
+		}
+		for head+tail < most && old[len(old)-1-tail] == now[len(now)-1-tail] {
+			tail++
+		}
+	}
+	if old != "" {
+		dst = binary.AppendUvarint(binary.AppendUvarint(dst, uint64(head)), uint64(tail))
+	}
+	return AppendText(dst, now[head:len(now)-tail])
+}
+
+func readEdit(r *Reader, old string) string {
+	if old == "" {
+		return r.Text()
+	}
+	head := r.UpTo(len(old))
+	tail := r.UpTo(len(old) - head)
+	now := old[:head] + r.Text() + old[len(old)-tail:]
+	if len(now) > mostText {
+		r.Fail()
+	}
+	return now
 }

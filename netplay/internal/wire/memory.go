@@ -1,12 +1,11 @@
 package wire
 
-// This file reads and writes values in place. It is safe because a Value is only
-// made from a pointer to the layout's own type, each leaf's offset and size come
+// This file and list.go read and write values in place. It is safe because a Value
+// is only made from a pointer to the layout's own type, each leaf's offset and size come
 // from that type by reflection, and memory that holds pointers is written as the
 // string or slice that it is.
 
 import (
-	"encoding/binary"
 	"reflect"
 	"unsafe"
 
@@ -79,23 +78,6 @@ func (f *leaf) number(p unsafe.Pointer) (n uint64) {
 	return n
 }
 
-// load returns the bytes of a slice: old itself, if they are the same.
-func (s *list) load(p unsafe.Pointer, old string, refs Mapper) string {
-	slice := reflect.NewAt(s.typ, p).Elem()
-	if slice.Len() == 0 {
-		return ""
-	}
-	s.bytes = binary.AppendUvarint(s.bytes[:0], uint64(slice.Len()))
-	for i := range slice.Len() {
-		s.elem.Load(s.cell, ValueOf(slice.Index(i)), refs)
-		s.bytes = s.elem.AppendDelta(s.bytes, s.zero, s.cell)
-	}
-	if string(s.bytes) == old {
-		return old
-	}
-	return string(s.bytes)
-}
-
 // Store writes cells that were quantized by step into a value. It fails if the
 // bytes of a slice are malformed.
 func (l *Layout) Store(v Value, cells []Cell, step float64, refs Mapper) error {
@@ -142,24 +124,6 @@ func (f *leaf) setFloat(p unsafe.Pointer, x float64) {
 	}
 }
 
-func (s *list) store(p unsafe.Pointer, data string, refs Mapper) error {
-	slice := reflect.NewAt(s.typ, p).Elem()
-	if slice.SetZero(); data == "" {
-		return nil
-	}
-	r := Reader{Data: []byte(data)}
-	n := r.UpTo(len(data) / ((s.elem.Len() + 7) / 8)) // each has its masks, at least
-	slice.Set(reflect.MakeSlice(s.typ, n, n))
-	for i := range n {
-		clear(s.cell)
-		s.elem.ReadDelta(&r, s.cell)
-		if err := s.elem.Store(ValueOf(slice.Index(i)), s.cell, 0, refs); err != nil {
-			return err
-		}
-	}
-	return r.End()
-}
-
 // HasFloats reports whether a value holds these floats, in the order of [Layout.AppendFloats].
 func (l *Layout) HasFloats(v Value, floats []float64) bool {
 	for i := range l.leaves {
@@ -183,15 +147,21 @@ func (l *Layout) StoreFloats(v Value, floats []float64) {
 	}
 }
 
-// Rewrite maps the entities of a value, and passes its strings through a function,
-// other than those in slices.
-func (l *Layout) Rewrite(v Value, refs Mapper, text func(string) string) error {
-	cells := make([]Cell, l.Len())
-	l.Load(cells, v, refs)
+// Rewrite maps the entities of a value, and passes its strings through a function.
+// It leaves trees as they are.
+func (l *Layout) Rewrite(v Value, refs Mapper, text func(string) string) {
 	for i := range l.leaves {
-		if l.leaves[i].kind == reflect.String {
-			cells[i].S = text(cells[i].S)
+		f := &l.leaves[i]
+		switch p := unsafe.Add(v.p, f.offset); {
+		case f.kind == reflect.String:
+			*(*string)(p) = text(*(*string)(p))
+		case f.kind == reflect.Struct:
+			*(*ecs.Entity)(p) = refs.of(*(*ecs.Entity)(p))
+		case f.kind == reflect.Slice && f.list.tree == nil:
+			slice := reflect.NewAt(f.list.typ, p).Elem()
+			for j := range slice.Len() {
+				f.list.elem.Rewrite(ValueOf(slice.Index(j)), refs, text)
+			}
 		}
 	}
-	return l.Store(v, cells, 0, nil)
 }

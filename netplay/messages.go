@@ -1,0 +1,114 @@
+package netplay
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/netplay/internal/wire"
+)
+
+// messageKind is an event that the server passes on.
+type messageKind struct {
+	name        string
+	layout      *wire.Layout
+	zero, cells []wire.Cell
+	// listen returns a function that hands over the events since its last call.
+	listen  func(s ecs.Scope, each func(v wire.Value, to int)) func()
+	deliver func(refs wire.Mapper) error // sends cells as an event
+}
+
+// commandKind is a command that a client may send.
+type commandKind struct {
+	name, signature string
+	// rewrite returns a command with its entities mapped and its strings made
+	// plain, unless it does not decode.
+	rewrite func(text string, refs wire.Mapper) (string, bool)
+}
+
+// Message declares that each event T on the server is also sent on every client:
+// once, in order, and after the resources and the entities that it names are as they
+// were then, or newer. T may hold what a [Component] may. If it has a method
+// Recipient() int that gives a player, no other client gets it; -1 means all.
+// A client does not get what was sent while it was away. The server's own systems read
+// every T, so on a host they check the recipient themselves.
+func Message[T any]() app.Plugin {
+	return withMatch(func(m *match) error {
+		name := "message " + nameOf[T]()
+		layout, err := wire.Of(reflect.TypeFor[T]())
+		switch {
+		case err != nil:
+			return fmt.Errorf("%s cannot be sent: %w", name, err)
+		case slices.ContainsFunc(m.messages, func(k *messageKind) bool { return k.name == name }):
+			return nil
+		case m.sealed:
+			return tooLate(name)
+		}
+		k := &messageKind{name: name, layout: layout, listen: listen[T]}
+		k.zero, k.cells = make([]wire.Cell, layout.Len()), make([]wire.Cell, layout.Len())
+		sender := ecs.SenderOf[T](m.world)
+		k.deliver = func(refs wire.Mapper) error {
+			var message T
+			err := layout.Store(wire.At(&message), k.cells, 0, refs)
+			if err == nil {
+				sender.Send(message)
+			}
+			return err
+		}
+		m.messages = append(m.messages, k)
+		return nil
+	})
+}
+
+func listen[T any](s ecs.Scope, each func(wire.Value, int)) func() {
+	receiver := ecs.ReceiverOf[T](s)
+	return func() {
+		events := receiver.Read()
+		for i := range events {
+			to := -1
+			if addressed, ok := any(&events[i]).(interface{ Recipient() int }); ok {
+				to = addressed.Recipient()
+			}
+			each(wire.At(&events[i]), to)
+		}
+	}
+}
+
+// Command declares that a client may send commands of type T, with [input.SenderOf].
+// They reach [input.CommandsOf] on the server as that client's player's, once and
+// in order. Any other command stays on the client.
+//
+// If T is a type that a [Component] could be, the entities in it become the
+// server's, and control characters are taken out of its strings. The rest is
+// for the rules to check: a client may send any value.
+func Command[T any]() app.Plugin {
+	return withMatch(func(m *match) error {
+		k := &commandKind{name: reflect.TypeFor[T]().String()}
+		if slices.ContainsFunc(m.commands, func(old *commandKind) bool { return old.name == k.name }) {
+			return nil
+		} else if m.sealed {
+			return tooLate("command " + k.name)
+		}
+		layout, err := wire.Of(reflect.TypeFor[T]())
+		if err != nil {
+			layout = new(wire.Layout) // it has maps or pointers, and passes as it is
+		}
+		k.signature = layout.Signature
+		k.rewrite = func(text string, refs wire.Mapper) (string, bool) {
+			var command T
+			if json.Unmarshal([]byte(text), &command) != nil {
+				return "", false
+			}
+			layout.Rewrite(wire.At(&command), refs, plainCommand)
+			data, err := json.Marshal(&command)
+			return string(data), err == nil
+		}
+		m.commands = append(m.commands, k)
+		return nil
+	})
+}
+
+func plainCommand(text string) string { return plain(text, mostCommandBytes) }

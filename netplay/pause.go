@@ -1,0 +1,61 @@
+package netplay
+
+import (
+	"log/slog"
+	"time"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+)
+
+const keepAliveSystem = "netplay.pause"
+
+// pauseEvery is how often an end that is not ticking says that it is still there.
+const pauseEvery = time.Second
+
+// keepAlive makes the per-frame system that speaks for an app whose ticks have stopped.
+// It also holds the speed at 1, since the other end goes by its own clock.
+func keepAlive(log *slog.Logger, idle func(speak bool)) app.System {
+	return func(s *app.Setup) func() {
+		control, frame := ecs.ResourceOf[app.Control](s), ecs.ReadResource[app.FrameClock](s)
+		ecs.ResourceOf[Session](s)
+		var wait time.Duration
+		warned := false
+		return func() {
+			if control.Speed != 1 && !warned {
+				log.Warn("the speed cannot change in a match", "speed", control.Speed)
+				warned = true
+			}
+			control.Speed = 1
+			if frame.Ticks > 0 || !control.Paused && !control.Hold {
+				wait = 0
+				return
+			}
+			speak := wait <= 0
+			if wait -= frame.Delta; speak {
+				wait = pauseEvery
+			}
+			idle(speak)
+		}
+	}
+}
+
+// idle also seats those who come meanwhile, so that they wait with the rest.
+func (s *server) idle(speak bool) {
+	if s.scenery != nil {
+		s.letIn()
+	}
+	for _, seat := range s.seats {
+		if p := seat.peer; p != nil {
+			if nudge(p.conn); speak {
+				_ = p.write([]byte{pauseMessage}) // the next read meets the fault too
+			}
+		}
+	}
+}
+
+func (c *client) idle(speak bool) {
+	if nudge(c.conn); speak && c.session.Connected {
+		c.write([]byte{pauseMessage})
+	}
+}

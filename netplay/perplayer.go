@@ -1,0 +1,74 @@
+package netplay
+
+import (
+	"reflect"
+
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/netplay/internal/wire"
+)
+
+// PerPlayer is a resource that holds a T for each player, such as a hand of cards.
+// Declare it with [Resource], and with [OwnerOnly] each client gets only its own.
+//
+// A player's T is zero when [Joined] is first sent, and lasts until the seat is freed.
+type PerPlayer[T any] struct{ shares []share[T] }
+
+type share[T any] struct {
+	present bool
+	value   T
+}
+
+// StableName names the resource after T.
+func (PerPlayer[T]) StableName() string { return "netplay.PerPlayer[" + nameOf[T]() + "]" }
+
+// Get returns a player's T, which is good until the next tick. It is nil for an empty
+// seat, and on a client for what has not been sent there.
+func (p *PerPlayer[T]) Get(player int) *T {
+	if player < 0 || player >= len(p.shares) || !p.shares[player].present {
+		return nil
+	}
+	return &p.shares[player].value
+}
+
+// shared is a [PerPlayer] of any type.
+type shared interface {
+	shareType() reflect.Type
+	shareOf(player int) wire.Value
+	keepOnly(player int) wire.Value
+	fit(seats []Seat)
+}
+
+func (*PerPlayer[T]) shareType() reflect.Type         { return reflect.TypeFor[T]() }
+func (p *PerPlayer[T]) shareOf(player int) wire.Value { return wire.At(p.Get(player)) }
+
+// keepOnly returns a client's own share, which may have moved to another seat.
+func (p *PerPlayer[T]) keepOnly(player int) wire.Value {
+	if p.Get(player) == nil {
+		p.shares = make([]share[T], player+1)
+		p.shares[player].present = true
+	}
+	return p.shareOf(player)
+}
+
+// fit gives a share to each seat that is taken, and to no other.
+func (p *PerPlayer[T]) fit(seats []Seat) {
+	p.shares = grown(p.shares, len(seats))
+	for player, seat := range seats {
+		if p.shares[player].present != seat.Taken {
+			p.shares[player] = share[T]{present: seat.Taken}
+		}
+	}
+}
+
+// divide completes the kind of a resource that is a [PerPlayer], and returns the type
+// that is sent.
+func divide[T any](m *match, k *kind, all shared) reflect.Type {
+	k.shares = func(s ecs.Scope) shared { return any(ecs.ResourceOf[T](s)).(shared) }
+	if !k.OwnerOnly {
+		return k.typ
+	}
+	k.home, k.readFor = withPlayer, all.shareOf
+	k.read = func(ecs.Entity) wire.Value { return all.shareOf(m.session.Player) }
+	k.write = func(ecs.Entity) wire.Value { return all.keepOnly(m.session.Player) }
+	return all.shareType()
+}

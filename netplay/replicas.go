@@ -1,0 +1,258 @@
+package netplay
+
+import (
+	"reflect"
+
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/netplay/internal/wire"
+	"github.com/shoal/shoal/scene"
+)
+
+// mirror keeps a client's world like the server's. This file has its entities, and
+// mirror.go reads the updates.
+type mirror struct {
+	m        *match
+	replicas []*replica // by slot
+	kept     []*replica // from an earlier connection
+	byRemote map[ecs.Entity]*replica
+	byLocal  map[ecs.Entity]*replica
+	refs     wire.Mapper
+	scenes   *follower // or nil
+
+	spawner        *ecs.Bundle[blank]
+	copies, strays *ecs.Nodes[handle]
+	tree           *ecs.Tree
+	jumps          *ecs.Sender[motion.Teleported]
+
+	updates int
+	touched []*replica
+	relink  bool // what names an entity is to be stored again
+	playhead
+}
+
+// replica is one of the server's entities, with the values that it last sent.
+type replica struct {
+	remote, local ecs.Entity // both zero for resources
+	values
+	dirty  uint64 // the kinds that the world has yet to get
+	tracks []track
+	stale  bool // this connection has yet to send it
+}
+
+// copied marks a client's copy of one of the server's entities.
+type copied struct{}
+
+func (copied) StableName() string { return "netplay.copy" }
+
+type blank struct {
+	Replicated
+	Copy copied
+}
+
+func newMirror(m *match) *mirror {
+	w := m.world
+	mi := &mirror{
+		m: m, byRemote: map[ecs.Entity]*replica{}, byLocal: map[ecs.Entity]*replica{}, scenes: newFollower(m),
+		spawner: ecs.BundleOf[blank](w), tree: ecs.TreeOf(w), jumps: ecs.SenderOf[motion.Teleported](w),
+		copies: ecs.NodesOf[handle](w, ecs.With[copied]()),
+		strays: ecs.NodesOf[handle](w, ecs.With[Replicated](), ecs.Without[copied]()),
+	}
+	mi.refs = func(e ecs.Entity) ecs.Entity {
+		if r := mi.byRemote[e]; r != nil {
+			return r.local
+		}
+		return ecs.Entity{}
+	}
+	return mi
+}
+
+func (mi *mirror) toServer(e ecs.Entity) ecs.Entity {
+	if r := mi.byLocal[e]; r != nil {
+		return r.remote
+	}
+	return ecs.Entity{}
+}
+
+func (mi *mirror) isCopy(e ecs.Entity) bool {
+	_, ok := mi.copies.Get(e)
+	return ok
+}
+
+// reset begins a connection. In the same match, the entities stay until the server
+// has had the chance to send them again, so what the client has built on them lasts.
+func (mi *mirror) reset(interval int, sameMatch bool) {
+	for _, r := range mi.replicas {
+		if r != nil && r.remote != (ecs.Entity{}) {
+			r.stale, mi.kept = true, append(mi.kept, r)
+		}
+	}
+	if clear(mi.replicas); !sameMatch {
+		mi.sweep()
+	}
+	mi.playhead = playhead{interval: float64(interval)}
+}
+
+// sweep despawns what an earlier connection sent, and this one has not.
+func (mi *mirror) sweep() {
+	for _, r := range mi.kept {
+		if r.stale {
+			mi.despawn(r)
+		}
+	}
+	mi.kept = nil
+}
+
+// spawn returns a replica with no values, for one of the server's entities.
+func (mi *mirror) spawn(remote ecs.Entity) *replica {
+	r := mi.byRemote[remote]
+	if r == nil || !r.stale {
+		r = &replica{remote: remote}
+		mi.embody(r)
+		return r
+	}
+	clear(r.cells)
+	r.stale, r.dirty, r.tracks = false, r.has, nil
+	mi.jumps.Send(motion.Teleported{Entity: r.local})
+	return r
+}
+
+func (mi *mirror) embody(r *replica) {
+	r.local, mi.relink = mi.spawner.Spawn(blank{}), true
+	mi.byRemote[r.remote], mi.byLocal[r.local] = r, r
+	if mi.scenes != nil {
+		mi.scenes.members.Set(r.local, scene.Owner{}) // the server says when it goes
+	}
+}
+
+// despawn leaves the entity's replicated children, which may still be in sight.
+func (mi *mirror) despawn(r *replica) {
+	if mi.byRemote[r.remote] == r {
+		delete(mi.byRemote, r.remote)
+	}
+	delete(mi.byLocal, r.local)
+	if mi.isCopy(r.local) {
+		for child := range mi.tree.Children(r.local) {
+			if mi.isCopy(child) {
+				mi.tree.Detach(child)
+			}
+		}
+		mi.m.world.Despawn(r.local)
+	}
+	r.stale, r.has, mi.relink = false, 0, true
+}
+
+// dropStrays despawns the replicated entities that the client has made itself.
+func (mi *mirror) dropStrays() {
+	if mi.strays.Count() > 0 {
+		mi.strays.DespawnAll()
+	}
+}
+
+// repair brings back the entities that the client itself has despawned. It finds them
+// all first, since after a rewind a new entity may get the handle of a lost one.
+func (mi *mirror) repair() error {
+	for _, r := range mi.replicas {
+		if r != nil && r.remote != (ecs.Entity{}) && !mi.isCopy(r.local) {
+			delete(mi.byLocal, r.local)
+			r.dirty, mi.touched = r.has, append(mi.touched, r)
+		}
+	}
+	for _, r := range mi.touched {
+		mi.embody(r)
+	}
+	return mi.flush()
+}
+
+// resync puts back all that the server has sent, whatever has become of the world.
+func (mi *mirror) resync() error {
+	mi.sweep()
+	for n := range mi.copies.All() {
+		if mi.byLocal[n.Entity] == nil {
+			mi.m.world.Despawn(n.Entity)
+		}
+	}
+	if err := mi.repair(); err != nil {
+		return err
+	}
+	for _, r := range mi.replicas {
+		if r != nil {
+			for i, k := range mi.m.kinds {
+				if r.has>>i&1 == 0 {
+					mi.remove(r, k)
+				}
+			}
+			r.dirty, mi.touched = r.has, append(mi.touched, r)
+		}
+	}
+	mi.relink = true
+	return mi.flush()
+}
+
+// flush stores what is dirty in the replicas that have been touched. That waits for
+// the end of an update, so that any entity can name any other.
+func (mi *mirror) flush() (err error) {
+	for _, r := range mi.touched {
+		if err == nil {
+			err = mi.store(r, r.dirty)
+		}
+	}
+	if mi.relink {
+		for _, r := range mi.replicas {
+			if err == nil && r != nil && r.has&mi.m.linking != 0 {
+				err = mi.store(r, mi.m.linking)
+			}
+		}
+	}
+	mi.touched, mi.relink = mi.touched[:0], false
+	return err
+}
+
+// store writes some of a replica's values into the world. What is interpolated stays
+// where it is being shown, until the server has stopped.
+func (mi *mirror) store(r *replica, kinds uint64) error {
+	cells := r.cells
+	r.dirty = 0
+	for i := range bitsOf(r.has) {
+		k := mi.m.kinds[i]
+		if kinds>>i&1 != 0 {
+			if err := mi.storeOne(r, k, cells); err != nil {
+				return err
+			}
+		}
+		cells = cells[k.layout.Len():]
+	}
+	return nil
+}
+
+func (mi *mirror) storeOne(r *replica, k *kind, cells []wire.Cell) error {
+	step := mi.m.stepFor(k, r.has)
+	v := k.write(r.local)
+	var fresh reflect.Value
+	if !v.Exists() { // it is filled first, for the hooks to see
+		fresh = reflect.New(k.typ).Elem()
+		v = wire.ValueOf(fresh)
+	}
+	err := k.layout.Store(v, cells, step, mi.refs)
+	if t := r.trackOf(k); fresh.IsValid() {
+		k.store.Set(r.local, fresh)
+	} else if t != nil && !mi.m.client.over {
+		k.layout.StoreFloats(v, t.shown)
+	}
+	if k.apply != nil {
+		k.apply(r.local)
+	}
+	return err
+}
+
+// remove takes a component from a replica's entity, if it has it.
+func (mi *mirror) remove(r *replica, k *kind) {
+	if k.home != onEntity || !k.read(r.local).Exists() {
+		return
+	}
+	if k.apply != nil {
+		clear(k.scratch)
+		_ = mi.storeOne(r, k, k.scratch) // zeros are well formed
+	}
+	k.store.Remove(r.local)
+}

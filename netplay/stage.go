@@ -1,0 +1,133 @@
+package netplay
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/netplay/internal/wire"
+	"github.com/shoal/shoal/render"
+	"github.com/shoal/shoal/scene"
+)
+
+// stage is the server's scenes. It is sent like a resource.
+type stage struct {
+	Open     []scene.Open
+	Switches int // counts the openings of the first, so that a restart shows
+	Darkness float32
+}
+
+func declareStage(m *match) error {
+	get := func(ecs.Entity) wire.Value { return wire.At(&m.stage) }
+	k := &kind{name: "resource netplay.scenes", home: inWorld, typ: reflect.TypeFor[stage](), read: get, write: get}
+	k.Step = 1.0 / 64
+	return m.declare(k, k.typ)
+}
+
+// watchScenes returns what a server calls after each tick to keep the stage up to date.
+func watchScenes(m *match, observer ecs.Scope) func() {
+	if !m.app.Has(scene.Change) {
+		return func() {}
+	}
+	state, entered := ecs.ReadResource[scene.State](m.world), ecs.ReceiverOf[scene.Entered](observer)
+	return func() {
+		for _, e := range entered.Read() {
+			if len(state.Open) > 0 && e.Scene == state.Open[0].Scene {
+				m.stage.Switches++
+			}
+		}
+		m.stage.Open, m.stage.Darkness = append(m.stage.Open[:0], state.Open...), state.Darkness()
+	}
+}
+
+// follower makes a client's scenes like the server's whenever those change, by one
+// request a tick. In between, the client may open its own, such as a menu.
+type follower struct {
+	want     *stage
+	state    *scene.State
+	director scene.Director
+	members  *ecs.Store[scene.Owner]
+
+	goal     stage // what it last set out for
+	known    bool  // there has been a goal
+	astray   bool  // it has yet to get there
+	restart  bool
+	darkness float32 // as shown
+}
+
+// newFollower returns nil for a game without scenes.
+func newFollower(m *match) *follower {
+	if !m.app.Has(scene.Change) {
+		return nil
+	}
+	w := m.world
+	f := &follower{want: &m.stage, state: ecs.ReadResource[scene.State](w), director: scene.DirectorOf(w), members: ecs.StoreOf[scene.Owner](w)}
+	if ecs.HasResource[render.Canvas](w) {
+		m.app.Add(app.Draw, "netplay.fade", f.drawFade)
+	}
+	return f
+}
+
+// follow asks for the next change. It reports whether the last has just been made.
+func (f *follower) follow() (arrived bool, err error) {
+	f.darkness = geom.Lerp(f.darkness, f.want.Darkness, 0.5)
+	if f.want.Switches != f.goal.Switches || !slices.Equal(f.want.Open, f.goal.Open) {
+		f.restart = f.restart || f.known && f.want.Switches != f.goal.Switches
+		f.goal.Open, f.goal.Switches = append(f.goal.Open[:0], f.want.Open...), f.want.Switches
+		f.known, f.astray = true, true
+	}
+	if !f.astray || f.state.Changing() {
+		return false, nil
+	}
+	request := f.next()
+	if f.restart, f.astray = false, request.Op != ""; !f.astray {
+		return true, nil
+	}
+	request.Fade = scene.Cut
+	if err := f.director.Request(request); err != nil {
+		return false, fmt.Errorf("cannot follow the server to its scene: %w", err)
+	}
+	return false, nil
+}
+
+// next returns the request that comes nearer to the goal, or none.
+func (f *follower) next() scene.Request {
+	have, want := f.state.Open, f.goal.Open
+	has := func(list []scene.Open, tag string) bool {
+		return slices.ContainsFunc(list, func(o scene.Open) bool { return o.Scene == tag })
+	}
+	if len(want) > 0 && (f.restart || !has(have, want[0].Scene)) {
+		return scene.Request{Op: scene.Switch, Scene: want[0].Scene}
+	}
+	for _, o := range slices.Backward(have) {
+		if !has(want, o.Scene) {
+			return scene.Request{Op: scene.Remove, Scene: o.Scene}
+		}
+	}
+	n := len(have)
+	switch {
+	case !slices.EqualFunc(have, want[:min(n, len(want))], func(a, b scene.Open) bool { return a.Scene == b.Scene }):
+		return scene.Request{Op: scene.Remove, Scene: have[n-1].Scene}
+	case n == len(want):
+		return scene.Request{}
+	case want[n].Depth > want[n-1].Depth:
+		return scene.Request{Op: scene.Push, Scene: want[n].Scene}
+	}
+	return scene.Request{Op: scene.Add, Scene: want[n].Scene}
+}
+
+func (f *follower) drawFade(s *app.Setup) func() {
+	canvas := render.CanvasOf(s)
+	paint := func(l *draw.List, _ *render.View) {
+		l.Rect(geom.Rect{Max: canvas.Size()}, draw.Fill(draw.Black.Fade(min(f.darkness, 1))))
+	}
+	return func() {
+		if f.darkness > 1.0/256 {
+			canvas.Screen(scene.Layer, paint)
+		}
+	}
+}

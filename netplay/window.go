@@ -1,0 +1,40 @@
+package netplay
+
+import (
+	"slices"
+	"time"
+)
+
+const (
+	firstWindow, leastWindow, mostWindow = 8, 2, 128
+	// mostBacklog is how much longer than at its best a round trip may take.
+	mostBacklog = 250 * time.Millisecond
+)
+
+// window decides how many updates may be on their way to a client: enough to cover
+// the round trip, and fewer while they queue somewhere. What is not sent meanwhile
+// folds into the next delta, so a slow or stalled client gets less, not older, state.
+type window struct {
+	unacked []int // when each was sent, oldest first
+	size    int
+	fastest int // round trip
+}
+
+func (w *window) isOpen() bool { return len(w.unacked) < w.size }
+
+// acknowledge takes in that the oldest n have come. Times are in ticks.
+func (w *window) acknowledge(n, now, interval, backlog int) {
+	for _, sent := range w.unacked[:n] {
+		w.fastest = min(w.fastest, now-sent)
+		switch queued := now - sent - w.fastest; {
+		case queued <= backlog/2:
+			w.size = max(min(w.size+1, (w.fastest+backlog)/interval+1, mostWindow), leastWindow)
+		case queued <= backlog:
+		case w.size > leastWindow:
+			w.size--
+		default: // next to nothing is queued, so the way itself has grown longer
+			w.fastest++
+		}
+	}
+	w.unacked = slices.Delete(w.unacked, 0, n)
+}

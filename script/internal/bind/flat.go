@@ -1,0 +1,82 @@
+package bind
+
+import (
+	"math"
+
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/netbind"
+)
+
+// A table goes over the network laid flat. Keys and values take turns. A nested
+// table's own follow it, and a nil key ends a table.
+
+// mostSentDepth is how deep the tables that come from the network may nest.
+const mostSentDepth = 100
+
+// AppendParts lays the table flat. Nil is an empty one.
+func (t *Table) AppendParts(dst []netbind.Part) []netbind.Part {
+	if t != nil {
+		for i, v := range t.List {
+			dst = appendEntry(dst, Value{Kind: Number, Number: float64(i + 1)}, v)
+		}
+		for _, e := range t.Fields {
+			dst = appendEntry(dst, e.Key, e.Value)
+		}
+	}
+	return append(dst, netbind.Part{})
+}
+
+func appendEntry(dst []netbind.Part, key, value Value) []netbind.Part {
+	if value.Kind == Nil {
+		return dst
+	}
+	for _, v := range [...]Value{key, value} {
+		dst = append(dst, netbind.Part{Kind: uint8(v.Kind), Number: v.Number, Text: v.Text, Entity: v.Entity})
+	}
+	if value.Kind == Nested {
+		dst = value.Table.AppendParts(dst)
+	}
+	return dst
+}
+
+// SetParts replaces what the table holds. It leaves out an entry whose key or value is
+// no entity, or is otherwise unsound.
+func (t *Table) SetParts(parts []netbind.Part) { t.fill(parts, 0) }
+
+// fill returns the parts that follow the table. The nested tables that stay keep their
+// addresses, so a script's variable goes on showing them.
+func (t *Table) fill(parts []netbind.Part, depth int) []netbind.Part {
+	old := *t
+	if *t = (Table{}); depth > mostSentDepth {
+		return nil
+	}
+	for len(parts) > 1 && Kind(parts[0].Kind) != Nil {
+		key, v := valueOfPart(parts[0]), valueOfPart(parts[1])
+		if parts = parts[2:]; v.Kind == Nested {
+			if v.Table = old.Get(key).Table; v.Table == nil {
+				v.Table = new(Table)
+			}
+			parts = v.Table.fill(parts, depth+1)
+		}
+		if key.Kind != Nil && key.Kind != Nested && !math.IsNaN(key.Number) {
+			t.Set(key, v)
+		}
+	}
+	return parts[min(1, len(parts)):]
+}
+
+func valueOfPart(p netbind.Part) Value {
+	switch kind := Kind(p.Kind); {
+	case kind == Number:
+		return Value{Kind: kind, Number: p.Number}
+	case kind == Boolean && p.Number != 0:
+		return Value{Kind: kind, Number: 1}
+	case kind == Text:
+		return Value{Kind: kind, Text: p.Text}
+	case kind == Entity && p.Entity != ecs.Entity{}:
+		return Value{Kind: kind, Entity: p.Entity}
+	case kind == Boolean || kind == Nested:
+		return Value{Kind: kind}
+	}
+	return Value{}
+}
