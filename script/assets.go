@@ -2,6 +2,7 @@ package script
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -30,6 +31,7 @@ type gridSheet struct {
 }
 
 type gridClip struct {
+	bind.InOrder
 	From, To int
 	FPS      float32
 	PingPong bool
@@ -57,6 +59,9 @@ func (p *program) declareAssets(l *lua.LState, names *lua.LTable) error {
 }
 
 func (p *program) declareAsset(l *lua.LState, name string, v lua.LValue) error {
+	if _, taken := p.declared[name]; taken {
+		return errors.New("the name is declared twice")
+	}
 	d := assetDeclaration{place: placeOf(l), made: true}
 	var build func() error
 	switch t, _ := v.(*lua.LTable); {

@@ -16,14 +16,14 @@ func (p *program) cameraAPI() []bind.Func {
 			func() (x, y, width, height float32) { return xywh(canvas().MainView().Bounds) }),
 		def("shoal.screen.to_world(x, y)", outside, "Returns the point of the world that is shown at a point of the screen.",
 			func(x, y float32) (float32, float32) { return xy(canvas().ToWorld(vec(x, y))) }),
-		def("shoal.screen.from_world(x, y)", outside, "Returns where on the screen the main camera shows a point of the world.",
+		def("shoal.screen.to_screen(x, y)", outside, "Returns where on the screen the main camera shows a point of the world.",
 			func(x, y float32) (float32, float32) {
 				view := canvas().MainView()
 				return xy(view.ToScreen(vec(x, y)))
 			}),
 		def("Entity:drawn_at()", bind.Drawing, "Returns the x and y at which it is drawn in this frame, between its last two ticks.",
 			func(e bind.Living) (x, y float32) { return xy(canvas().Position(e.Entity)) }),
-		def("Entity:replay()", bind.Ticking, "Plays its Animation again from the beginning.", func(e bind.Living) {
+		def("Entity:restart_animation()", bind.Ticking, "Plays its Animation again from the beginning.", func(e bind.Living) {
 			if animation := ecs.StoreOf[render.Animation](p.world).Get(e.Entity); animation != nil {
 				animation.Restart()
 			}

@@ -2,7 +2,6 @@ package script
 
 import (
 	"cmp"
-	"errors"
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
@@ -78,30 +77,21 @@ func (p *program) drawAPI() []bind.Func {
 			func(x1, y1, x2, y2 float32, color *draw.Color, width float32) {
 				p.mark(func(l *draw.List) { l.Line(vec(x1, y1), vec(x2, y2), paintOf(color, width)) })
 			}),
-		def("shoal.draw.polygon(corners, color?, outline?)", bind.Drawing, "Fills the shape with corners {x1, y1, x2, y2, ...}, or draws its outline.", p.drawPolygon),
-		def("shoal.draw.text(text, x, y, style?)", bind.Drawing, "Writes a text, with its top left at a point unless the style has an anchor.",
+		def("shoal.draw.polygon(corners, color?, outline?)", bind.Drawing, "Fills the shape with corners {{x, y}, {x, y}, ...}, or draws its outline.",
+			func(corners []geom.Vec2, color *draw.Color, outline float32) {
+				p.mark(func(l *draw.List) { l.Polygon(corners, paintOf(color, outline)) })
+			}),
+		def("shoal.draw.text(text: string|number, x, y, style?)", bind.Drawing, "Writes a text, with its top left at a point unless the style has an anchor.",
 			func(text string, x, y float32, style render.TextStyle) {
 				fonts := p.drawing.fonts
 				p.mark(func(l *draw.List) { fonts.Draw(l, text, vec(x, y), style) })
 			}),
-		def("shoal.draw.measure(text, style?)", outside, "Returns the width and height of a text.",
+		def("shoal.draw.measure(text: string|number, style?)", outside, "Returns the width and height of a text.",
 			func(text string, style render.TextStyle) (x, y float32) {
 				return xy(render.FontsOf(p.world).Measure(text, style))
 			}),
 		def("shoal.draw.image(image, x, y, options?)", bind.Drawing, "Draws an image, or a part of it, centred on a point as a Sprite is.", p.drawImage),
 	}
-}
-
-func (p *program) drawPolygon(corners []float32, color *draw.Color, outline float32) error {
-	if len(corners)%2 != 0 {
-		return errors.New("the last corner has an x but no y")
-	}
-	points := make([]geom.Vec2, len(corners)/2)
-	for i := range points {
-		points[i] = vec(corners[2*i], corners[2*i+1])
-	}
-	p.mark(func(l *draw.List) { l.Polygon(points, paintOf(color, outline)) })
-	return nil
 }
 
 func (p *program) drawImage(id asset.ID, x, y float32, o imageOptions) error {

@@ -15,6 +15,7 @@ import (
 	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/gameplay"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/render"
@@ -78,12 +79,23 @@ func (p *program) convertEngineTypes() {
 		return lua.LString(fmt.Sprintf("#%08x", uint32(c)))
 	})
 	bind.Convert(p.Codec, "{min: shoal.Vec2, max: shoal.Vec2}|number[]", p.readRect, nil)
+	bind.Convert(p.Codec, "integer", p.readSeat, nil)
+
+	bind.CountFromOne[render.Animation](p.Codec, "frame")
+	bind.CountFromOne[gameplay.Patrol](p.Codec, "next")
+	bind.CountFromOne[gameplay.TopDown](p.Codec, "player")
+	bind.CountFromOne[gameplay.Platformer](p.Codec, "player")
+	bind.CountFromOne[gameplay.Facing](p.Codec, "player")
+	bind.CountFromOne[gameplay.Weapon](p.Codec, "player")
 }
 
 // readColor takes "#rgb", "#rrggbb", "#rrggbbaa", or three or four numbers from 0 to 1.
 func (p *program) readColor(l *lua.LState, v lua.LValue, dst *draw.Color) error {
 	if t, ok := lua51.AsTable(v); ok {
-		channels := struct{ R, G, B, A float32 }{A: 1}
+		channels := struct {
+			bind.InOrder
+			R, G, B, A float32
+		}{A: 1}
 		if t.Len() == 1 || t.Len() == 2 {
 			return errors.New("a colour is three or four numbers")
 		}
@@ -115,7 +127,11 @@ func (p *program) readRect(l *lua.LState, v lua.LValue, dst *geom.Rect) error {
 	if t, ok := lua51.AsTable(v); ok && (t.Get(l, lua.LString("min")) != lua.LNil || t.Get(l, lua.LString("max")) != lua.LNil) {
 		return p.SetStruct(l, v, reflect.ValueOf(dst).Elem())
 	}
-	box := struct{ X, Y, Width, Height float32 }{dst.Min.X, dst.Min.Y, dst.Size().X, dst.Size().Y}
+	var box struct {
+		bind.InOrder
+		X, Y, Width, Height float32
+	}
+	box.X, box.Y, box.Width, box.Height = xywh(*dst)
 	err := bind.Read(p.Codec, l, v, &box)
 	*dst = rect(box.X, box.Y, box.Width, box.Height)
 	return err

@@ -20,7 +20,7 @@ func (p *program) entityAPI() []bind.Func {
 			"Names a kind of entity, for shoal.spawn, for weapons, and for the objects of that class in a map.", p.declarePrefab),
 		def("shoal.spawn(what: string|shoal.Spec, more?: shoal.Spec)", bind.Ticking,
 			"Makes an entity at once from a prefab or a table, and then sets what is in more.", p.spawn),
-		def("shoal.script(name, handlers: table<string, fun(self: shoal.Entity, value: any)>)", bind.Loading,
+		def("shoal.script(name, handlers: shoal.Script)", bind.Loading,
 			"Defines what entities with this script do: start(self), tick(self, dt), and (self, event) under the\n"+
 				"name of any event that is about them.", p.declareScript),
 		def("Entity:alive()", bind.Always, "Reports whether it has not been despawned.", p.world.Alive),
@@ -175,7 +175,7 @@ func (p *program) addState(l *lua.LState, e ecs.Entity, v lua.LValue) error {
 	return nil
 }
 
-func (p *program) declareScript(name string, handlers map[string]*lua.LFunction) error {
+func (p *program) declareScript(l *lua.LState, name string, handlers map[string]*lua.LFunction) error {
 	if p.scripts[name] != nil {
 		return errors.New("script " + name + " is defined twice")
 	}
@@ -183,6 +183,7 @@ func (p *program) declareScript(name string, handlers map[string]*lua.LFunction)
 		if err := p.checkEventName(event); err != nil {
 			return err
 		}
+		p.listeners = append(p.listeners, listener{placeOf(l), event})
 	}
 	p.scripts[name] = handlers
 	return nil

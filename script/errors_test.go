@@ -31,6 +31,10 @@ func inPhase(phase, code string) string {
 	return `shoal.system("s", {phase = "` + phase + `"}, function() ` + code + ` end) ` + onStart(`shoal.spawn{tag = "e", Position = {}}`)
 }
 
+func textMap(legend string) string {
+	return `shoal.assets{m = {image = "tiles.png", width = 16, height = 16, rows = {"o"}, legend = {` + legend + `}}} `
+}
+
 func TestEachMistakeGetsItsLineAndItsCure(t *testing.T) {
 	for main, want := range map[string]string{
 		// Names.
@@ -55,7 +59,27 @@ func TestEachMistakeGetsItsLineAndItsCure(t *testing.T) {
 		`require "mian"`:                                                      `(did you mean "main.lua"?)`,
 		`shoal.scene.define("a", {})` + onStart(`shoal.scene.switch "b"`):     `"b"`,
 
+		onStart(`shoal.each("position")`):                                               `there is no component "position" (did you mean "Position"?)`,
+		`shoal.assets{a = "tiles.png"} shoal.assets{a = "tiles.png"}`:                   `a: the name is declared twice`,
+		textMap(`o = 1`) + onStart(`shoal.map.tile(shoal.map.spawn "m", "tile", 0, 0)`): `there is no tile layer "tile" (did you mean "tiles"?)`,
+		inPhase("frame", `shoal.storage.read("../x")`):                                  `"../x" will not do`,
+
 		// Values.
+		`shoal.set_tick_rate(0)`:                                                          `shoal.set_tick_rate: `,
+		textMap(`o = 1, x = {tile = 1, solid = true}`):                                    `"o" and "x" are both tile 1, so both or neither must be solid`,
+		textMap(`o = {solid = true}`):                                                     `"o" is solid, so it needs a tile`,
+		onStart(`shoal.spawn{Tween = {field = "Position", to = {1, 2}}}`):                 `the goal of Position is to_point, not to`,
+		onStart(`shoal.spawn{Tween = {field = "Scale", to = 2}}`):                         `the goal of Scale is to_point, not to`,
+		onStart(`shoal.spawn{Tween = {field = "Sprite.tint", to_point = 1}}`):             `the goal of Sprite.tint is to_color, not to_point`,
+		onStart(`shoal.spawn{Health = {3, 2}}`):                                           `Health: item 2 needs the name of a field`,
+		`shoal.component("A", {z = 1, a = 2})` + onStart(`shoal.spawn{A = {5}}`):          `A: item 1 needs the name of a field`,
+		onStart(`shoal.spawn{TopDown = {player = 0}}`):                                    `TopDown.player: it counts from 1, so it cannot be 0`,
+		onStart(`shoal.input.down("move", 0)`):                                            `players count from 1`,
+		onStart(`shoal.storage.write("a", {shoal.spawn{}})`):                              `an entity cannot be kept outside the world`,
+		onStart(`shoal.storage.read("a")`):                                                `is outside the simulation`,
+		onStart(`shoal.state = 5`):                                                        `shoal.state: table expected, got number`,
+		`shoal.state = {}`:                                                                `needs a running game`,
+		`shoal.nobody = nil`:                                                              `shoal.nobody cannot be set`,
 		onStart(`shoal.spawn{Position = {"a"}}`):                                          `Position.x: number expected, got string`,
 		onStart(`shoal.spawn{Sprite = {layer = 1e6}}`):                                    `Sprite.layer: 1000000 is out of range for int16`,
 		onStart(`shoal.spawn{Sprite = {layer = 0.5}}`):                                    `a whole number expected, got 0.5`,
@@ -110,6 +134,13 @@ stack traceback:
 `
 	if got := fault.Error() + "\n" + fault.Traceback(); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestATracebackNamesAFunctionThatIsGivenAClosure(t *testing.T) {
+	fault := failure(t, script.Options{}, `local levels = {}`+inPhase("frame", `shoal.ui.menu("m", function() error(#levels) end)`))
+	if !strings.Contains(fault.Traceback(), "[Go]: in function 'menu'") {
+		t.Error(fault.Traceback())
 	}
 }
 

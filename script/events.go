@@ -24,6 +24,17 @@ const (
 	restoredEvent = "restored"
 )
 
+// engineEvent is an event in lower case that only the engine sends.
+type engineEvent struct {
+	name string
+	data reflect.Type // nil if it has none
+}
+
+func engineEvents() []engineEvent {
+	answer := reflect.TypeFor[saveOutcome]()
+	return []engineEvent{{startEvent, nil}, {reloadedEvent, nil}, {restoredEvent, nil}, {savedEvent, answer}, {loadedEvent, answer}}
+}
+
 type handler struct {
 	scenes []string
 	run    *lua.LFunction
@@ -110,7 +121,7 @@ func (p *program) isHeard(name string) bool {
 
 func (p *program) checkSendable(name string) error {
 	switch {
-	case name == startEvent || name == reloadedEvent || name == restoredEvent || name == savedEvent || name == loadedEvent || name == "tick":
+	case name == "tick" || slices.ContainsFunc(engineEvents(), func(e engineEvent) bool { return e.name == name }):
 		return fmt.Errorf("only the engine sends %q", name)
 	case p.goEvent(name) != nil:
 		return fmt.Errorf("a timer cannot send %s, an event of Go's: send one of your own, and emit it from there", name)
@@ -128,6 +139,7 @@ func (p *program) on(l *lua.LState, name string, o handlerOptions, run *lua.LFun
 		return err
 	}
 	p.checkScenes(l, o.Scene)
+	p.listeners = append(p.listeners, listener{placeOf(l), name})
 	p.handlers[name] = append(p.handlers[name], handler{o.Scene, run})
 	return nil
 }
@@ -193,9 +205,9 @@ func (p *program) deliverMail(l *lua.LState) {
 	p.memory.Mail = nil
 }
 
-// eventsSystem is [Events]. It reads every event that scripts could hear, so what
+// deliverSystem is [Deliver]. It reads every event that scripts could hear, so what
 // waits in the world does not depend on which they do.
-func (h *host) eventsSystem(s *app.Setup) func() {
+func (h *host) deliverSystem(s *app.Setup) func() {
 	newborns := ecs.NodesOf[entityRow](s.World(), ecs.With[newborn]())
 	var names []string
 	var readers []func() reflect.Value

@@ -45,6 +45,12 @@ type notFound struct{ message string }
 func (e notFound) Error() string { return e.message }
 func (notFound) Unwrap() error   { return fs.ErrNotExist }
 
+// editable reports whether the files are in a folder, and not built into a program.
+func (f *files) editable() bool {
+	_, ok := f.store.FS().(asset.Dir)
+	return ok
+}
+
 func (f *files) changed() bool {
 	for name, old := range f.read {
 		if now, _ := f.sources.Load(name); !bytes.Equal(now, old) {

@@ -24,6 +24,7 @@ func def[F any](signature string, when bind.Mode, doc string, fn F) bind.Func {
 func (p *program) gameAPI() []bind.Func {
 	return []bind.Func{
 		def("shoal.window(display: shoal.Display)", bind.Loading, "Sets the title, the logical resolution and the rest of shoal.display.", p.window),
+		def("shoal.set_tick_rate(rate)", bind.Loading, "Sets how many ticks there are in a second, in place of 60. A reload cannot change it.", p.app.SetTickRate),
 		def("shoal.quit()", bind.Always, "Ends the game, once the tick under way is over.", p.app.Quit),
 		def("shoal.tick()", bind.Always, "Returns how many ticks have ended.", func() uint64 { return p.clock.Tick }),
 		def("shoal.time()", bind.Always, "Returns the seconds of the ticks that have ended.",
@@ -45,13 +46,13 @@ func (p *program) values() []value {
 		value{"shoal.nobody", "shoal.Entity", "The default of a component's field that holds an entity.", p.Nobody()},
 		value{"shoal.display", "shoal.Display", "How the game is shown. A frame system may change it; a tick must not read it.",
 			p.ViewResource("shoal.display", display, outside)},
-		value{"shoal.control", "shoal.Control", "Pauses ticks or sets their speed, from a frame system.",
-			p.ViewResource("shoal.control", reflect.ValueOf(p.app.Control()), outside)},
+		value{"shoal.pace", "shoal.Pace", "Pauses ticks or sets their speed, from a frame system.",
+			p.ViewResource("shoal.pace", reflect.ValueOf(p.app.Control()), outside)},
 	)
 }
 
 // step returns the length of a tick, without the error of its float32.
-func (h *host) step() float64 { return 1 / float64(int(1/h.clock.Step+0.5)) }
+func (h *host) step() float64 { return 1 / float64(h.app.TickRate()) }
 
 func (p *program) window(l *lua.LState, settings *lua.LTable) error {
 	const mostPixels = 16384

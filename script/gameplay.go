@@ -1,6 +1,7 @@
 package script
 
 import (
+	"fmt"
 	"reflect"
 	"strings"
 
@@ -8,7 +9,9 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/behavior"
+	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/gameplay"
+	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/script/internal/bind"
 )
 
@@ -38,13 +41,38 @@ func kitBindings() []Binding {
 // readTween lets a script name the field as it would reach it: "Sprite.tint".
 func (p *program) readTween(l *lua.LState, v lua.LValue, dst *gameplay.Tween) error {
 	before := dst.Field
-	if err := p.SetStruct(l, v, reflect.ValueOf(dst).Elem()); err != nil || dst.Field == before {
+	err := p.SetStruct(l, v, reflect.ValueOf(dst).Elem())
+	if dst.Field == before {
 		return err
 	}
-	path := strings.Split(dst.Field, ".")
-	component, err := p.Component(path[0])
-	if err == nil {
-		dst.Field, err = p.GoPath(component, path[1:])
+	field := dst.Field
+	path := strings.Split(field, ".")
+	component, fault := p.Component(path[0])
+	var typ reflect.Type
+	if fault == nil {
+		dst.Field, typ, fault = p.GoPath(component, path[1:])
 	}
-	return bind.Within("field", err)
+	if fault != nil {
+		return bind.Within("field", fault)
+	}
+	// A goal under the wrong name would be ignored, and the tween would go to zero.
+	if spec, ok := v.(*lua.LTable); ok && spec.RawGetString(goalOf(typ)) == lua.LNil {
+		for _, goal := range []string{"to", "to_point", "to_color"} {
+			if spec.RawGetString(goal) != lua.LNil {
+				return fmt.Errorf("the goal of %s is %s, not %s", field, goalOf(typ), goal)
+			}
+		}
+	}
+	return err
+}
+
+// goalOf returns the field of a tween that says where a value of a type is to go.
+func goalOf(typ reflect.Type) string {
+	switch {
+	case typ == reflect.TypeFor[draw.Color]():
+		return "to_color"
+	case typ.ConvertibleTo(reflect.TypeFor[geom.Vec2]()):
+		return "to_point"
+	}
+	return "to"
 }

@@ -47,6 +47,7 @@ type host struct {
 	network *network // nil until a script asks for one
 
 	saves      *save.Saves
+	stored     map[string]stored // by slot
 	verifier   *app.Verifier
 	restored   bool  // by a load or a rewind, which the scripts have yet to hear of
 	unreported error // of a migration, which no system was there to fail with
@@ -89,7 +90,7 @@ func newHost(a *app.App, options Options) (*host, error) {
 		labels: ecs.LabelsOf(w), tree: ecs.TreeOf(w), prefabs: ecs.PrefabsOf(w), blanks: ecs.BundleOf[struct{}](w),
 		scripted: ecs.StoreOf[scripted](w), states: ecs.StoreOf[ownState](w),
 		newborns: ecs.StoreOf[newborn](w), timers: ecs.StoreOf[timer](w), orders: input.CommandsOf[command](w),
-		versions: map[string][]*ecs.Dynamic{},
+		versions: map[string][]*ecs.Dynamic{}, stored: map[string]stored{},
 	}
 	h.saves, h.verifier = ecs.ResourceOf[save.Saves](w), ecs.ReadResource[app.Verifier](w)
 	h.options.Output = printOnce{h.options.Output, h.verifier}
@@ -109,7 +110,7 @@ func (h *host) install() error {
 	h.app.Add(app.Startup, "script.start", h.startSystem)
 	h.app.Add(app.Poll, "script.reload", h.reloadSystem)
 	h.app.Add(app.Tick, Update, h.updateSystem)
-	h.app.Add(app.PostTick, Events, h.eventsSystem, app.After(collision.Detect))
+	h.app.Add(app.PostTick, Deliver, h.deliverSystem, app.After(collision.Detect))
 	h.app.Add(app.Draw, "script.fault", h.faultSystem)
 	event.Subscribe(h.app.Bus(), h.takeFailure)
 	p, err := h.load()
@@ -209,7 +210,11 @@ func (h *host) halt(fault *Error) {
 		h.wasPaused = control.Paused
 	}
 	h.fault, control.Paused = fault, true
-	logFault("the game is paused until a script is saved", fault)
+	if h.files.editable() {
+		logFault("the game is paused until a script is saved", fault)
+	} else {
+		logFault("the game has stopped", fault)
+	}
 }
 
 func logFault(what string, fault *Error) {

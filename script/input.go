@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	lua "github.com/yuin/gopher-lua"
+
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
@@ -49,30 +51,57 @@ func (p *program) inputAPI() []bind.Func {
 			}),
 		def("shoal.input.context(name, bindings)", bind.Loading, `Declares other bindings for shoal.input.push, as lines of "ACTION BINDING...".`,
 			func(name, bindings string) error { return input.Context(name, bindings)(p.app) }),
-		def("shoal.input.players(count)", bind.Loading|bind.Framing, "Sets how many people play on this machine.", p.setPlayers),
+		def("shoal.input.set_players(count)", bind.Loading|bind.Framing, "Sets how many people play on this machine.", p.setPlayers),
 		def("shoal.input.down(action, player?)", playing, "Reports whether an action is held. Players count from 1.", ask(p, action.Down)),
 		def("shoal.input.pressed(action, player?)", playing, "Reports whether an action went down in this tick, or this frame.", ask(p, action.Pressed)),
 		def("shoal.input.released(action, player?)", playing, "Reports whether an action came up in this tick, or this frame.", ask(p, action.Released)),
 		def("shoal.input.value(action, player?)", playing, "Returns how far a button is pressed, from 0 to 1.", ask(p, action.Value)),
 		def("shoal.input.axis(action, player?)", playing, "Returns the x and y of a direction. Up is negative y.",
-			func(name string, player int) (x, y float32, err error) {
+			func(name string, player seat) (x, y float32, err error) {
 				v, err := ask(p, action.Axis)(name, player)
 				return v.X, v.Y, err
 			}),
 		def("shoal.input.pointer(player?)", playing, "Returns the x and y in the world of the mouse or the finger.",
-			func(player int) (x, y float32) {
-				return xy(ecs.ReadResource[input.State](p.world).Pointer(max(player, 1) - 1))
+			func(player seat) (x, y float32) {
+				return xy(ecs.ReadResource[input.State](p.world).Pointer(int(player)))
 			}),
 		def("shoal.input.push(context)", bind.Ticking, "Puts a context's bindings over the others.",
 			func(name string) { ecs.ResourceOf[input.Stack](p.world).Push(input.Layer{Context: name}) }),
 		def("shoal.input.remove(context)", bind.Ticking, "Undoes shoal.input.push.",
 			func(name string) { ecs.ResourceOf[input.Stack](p.world).Remove(input.Layer{Context: name}) }),
+		def("shoal.input.save()", outside, "Returns every binding as text, for shoal.storage.",
+			func() string { return string(ecs.ReadResource[input.Map](p.world).Save()) }),
+		def("shoal.input.load(text): string?", bind.Framing,
+			"Takes the bindings from shoal.input.save. If the text has a fault, it changes nothing and returns what that is.", p.loadBindings),
+		def("shoal.input.reset()", bind.Framing, "Goes back to the bindings that the game declared.",
+			func() { ecs.ResourceOf[input.Map](p.world).Reset() }),
 	}
 }
 
-func ask[T any](p *program, question func(action) T) func(name string, player int) (T, error) {
-	return func(name string, player int) (answer T, err error) {
-		a, err := p.action(name, max(player, 1)-1)
+// seat is a player as an argument. It counts from 0 here, and from 1 in Lua.
+type seat int
+
+func (p *program) readSeat(l *lua.LState, v lua.LValue, dst *seat) error {
+	if err := bind.Read(p.Codec, l, v, (*int)(dst)); err != nil {
+		return err
+	}
+	if *dst--; *dst < 0 {
+		return fmt.Errorf("players count from 1, so there is no player %d", *dst+1)
+	}
+	return nil
+}
+
+// loadBindings raises no error, as a player's file may be older than the game.
+func (p *program) loadBindings(text string) lua.LValue {
+	if err := ecs.ResourceOf[input.Map](p.world).Load("bindings", []byte(text)); err != nil {
+		return lua.LString(err.Error())
+	}
+	return lua.LNil
+}
+
+func ask[T any](p *program, question func(action) T) func(name string, player seat) (T, error) {
+	return func(name string, player seat) (answer T, err error) {
+		a, err := p.action(name, int(player))
 		if err != nil {
 			return answer, err
 		}

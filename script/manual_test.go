@@ -1,8 +1,11 @@
 package script_test
 
 import (
+	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,17 +18,42 @@ import (
 // silence is a WAV file of two samples.
 const silence = "RIFF\x28\x00\x00\x00WAVEfmt \x10\x00\x00\x00\x01\x00\x01\x00\x44\xac\x00\x00\x88\x58\x01\x00\x02\x00\x10\x00data\x04\x00\x00\x00\x00\x00\x00\x00"
 
-func TestEachProgramInTheManualRuns(t *testing.T) {
-	page, err := os.ReadFile("../docs/lua.md")
+func readFile(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
+	return string(data)
+}
+
+func luaBlocks(t *testing.T, page string) (blocks []string) {
+	t.Helper()
+	for _, m := range regexp.MustCompile("(?s)```lua\n(.*?)```").FindAllStringSubmatch(readFile(t, page), -1) {
+		blocks = append(blocks, m[1])
+	}
+	return blocks
+}
+
+// Each block of Lua on any page is a whole program. The tutorial's are parts of the
+// games in examples/tutorial, whose own test sees to them.
+func TestEachProgramInTheManualRuns(t *testing.T) {
+	var pages []string
+	for _, pattern := range []string{"../*.md", "../docs/*.md", "../demos/*/*.md", "../examples/*/*.md"} {
+		found, _ := filepath.Glob(pattern)
+		pages = append(pages, found...)
+	}
 	picture, printed := string(whiteImage(64, 16)), ""
-	for _, block := range regexp.MustCompile("(?s)```lua\n(.*?)```").FindAllStringSubmatch(string(page), -1) {
-		g := start(t, block[1], "ship.png", picture, "crate.png", picture, "hero.png", picture, "coin.png", picture, "chime.wav", silence)
-		_, err := render.Screenshot(g.play(200).App)
-		g.must(err)
-		printed += g.out.String()
+	for _, page := range slices.DeleteFunc(pages, func(page string) bool { return filepath.Base(page) == "tutorial.md" }) {
+		for i, block := range luaBlocks(t, page) {
+			t.Run(fmt.Sprint(filepath.Base(page), " ", i+1), func(t *testing.T) {
+				g := start(t, block, "ship.png", picture, "crate.png", picture, "hero.png", picture, "coin.png", picture, "chime.wav", silence)
+				_, err := render.Screenshot(g.savingTo(t.TempDir()).play(200).App)
+				if g.must(err); filepath.Base(page) == "lua.md" {
+					printed += g.out.String()
+				}
+			})
+		}
 	}
 	if want := "boom at\t0\nred\tlost one\n"; printed != want {
 		t.Errorf("they printed %q, want %q", printed, want)
@@ -42,49 +70,14 @@ func plainApp(t *testing.T, game shoal.Game) *app.App {
 	return a
 }
 
-func TestAnnotationsDescribeAllThatAScriptFinds(t *testing.T) {
-	text, err := script.Annotations(plainApp(t, shoal.Game{}), script.Options{Expose: []script.Binding{
-		script.Component[Fuel](), script.Function("game.ask(who, times?)", "Asks.", func(string, int) (bool, error) { return true, nil }),
-	}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	wanted := []string{
-		"---Asks.\n---@param who string\n---@param times? integer\n---@return boolean\nfunction game.ask(who, times) end\n",
-		"---@class shoal.Fuel\n---@field litres? number\n", "---@field Sprite shoal.Sprite\n", "function Entity:despawn() end",
-	}
-	g := start(t, `local function list(path, t)
-		for name, v in pairs(t) do
-			if type(v) == "function" then print("function " .. path .. name .. "(") elseif not pcall(setmetatable, v, getmetatable(v)) then
-				print(path .. name .. " = nil") else list(path .. name .. ".", v) end
-		end
-	end
-	list("shoal.", shoal)
-	assert(loadfile("api.lua"))`, "api.lua", text)
-	if wanted = append(wanted, strings.Split(strings.TrimSpace(g.out.String()), "\n")...); len(wanted) < 100 {
-		t.Errorf("the script found only %d names", len(wanted))
-	}
-	for _, line := range regexp.MustCompile(`(?m)^---@.*`).FindAllString(text, -1) {
-		line, _, _ = strings.Cut(line, " # ")
-		for _, class := range regexp.MustCompile(`shoal\.[A-Z]\w*`).FindAllString(line, -1) {
-			if !strings.Contains(text, "---@alias "+class+" ") {
-				wanted = append(wanted, "---@class "+class+"\n")
-			}
-		}
-	}
-	for _, want := range wanted {
-		if !strings.Contains(text, want) {
-			t.Errorf("the annotations lack %q", want)
-		}
-	}
-}
-
 func TestCheckReportsEveryFaultAtOnce(t *testing.T) {
 	files := folder(`shoal.prefab("a", { Sprit = {} })
 shoal.prefab("b", { Sprite = "tile.png" })
 shoal.system("s", { scene = "levle" }, function() require "helpr" end)
 shoal.scene.define("level", {})
-local fine = { "tiles.png", "level" .. 1 .. ".tmx", "art/" .. "x.png", ("%d.png"):format(1) }`,
+local fine = { "tiles.png", "level" .. 1 .. ".tmx", "art/" .. "x.png", ("%d.png"):format(1) }
+shoal.on("strat", print) shoal.on("stars", print) shoal.on("anything", print)
+shoal.script("s", { began = print, died = print, update = function(e) e:emit("died") e:emit("stars") end })`,
 		"helper.lua", "local x = = 1\nreturn 'boom.wav'",
 		"more/unfinished.lua", "if true then\n",
 		"cave.tmx", `<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">`+"\n"+`<tileset firstgid="1" source="rock.tsx"/></map>`,
@@ -96,6 +89,8 @@ local fine = { "tiles.png", "level" .. 1 .. ".tmx", "art/" .. "x.png", ("%d.png"
 		`main.lua:1: prefab "a": there is no component "Sprit" (did you mean "Sprite"?)`,
 		`main.lua:2: there is no file "tile.png" (did you mean "tiles.png"?)`,
 		`main.lua:3: there is no scene "levle"`, `main.lua:3: there is no file "helpr.lua" (did you mean "helper.lua"?)`,
+		`main.lua:6: nothing sends the event "strat" (did you mean "start"?)`,
+		`main.lua:7: nothing sends the event "began" (did you mean "Began"?)`, `main.lua:7: nothing sends the event "update" (did you mean "tick"?)`,
 		"more/unfinished.lua:1: syntax error near '<eof>'",
 	}
 	if len(faults) != len(wanted) {

@@ -45,8 +45,8 @@ func (p *program) mapAPI() []bind.Func {
 			func(m level, column, row int) (x, y, width, height float32) { return xywh(m.Cell(column, row)) }),
 		def("shoal.map.solid_at(map, x, y)", bind.Always, "Reports whether a point is inside the map's colliders.",
 			func(m level, x, y float32) bool { return m.SolidAt(vec(x, y)) }),
-		def("shoal.map.tile(map, layer, column, row)", bind.Always, "Returns the number of the tile in a cell of a layer, or 0.",
-			func(m level, layer string, column, row int) tiled.GID { return m.Tile(layer, column, row) }),
+		def("shoal.map.tile(map, layer, column, row)", bind.Always, "Returns the number of the tile in a cell of a layer, or 0.\n"+
+			`A map that is written as text has the one layer "tiles".`, tileAt),
 		def("shoal.map.set_tile(map, layer, column, row, tile)", bind.Ticking, "Puts a tile in a cell, or with 0 empties it.",
 			func(m level, layer string, column, row int, tile tiled.GID) error {
 				return m.SetTile(layer, column, row, tile)
@@ -69,6 +69,20 @@ func (p *program) readLevel(l *lua.LState, v lua.LValue, dst *level) error {
 		return fmt.Errorf("entity %v is not a map", e.Entity)
 	}
 	return nil
+}
+
+func tileAt(m level, layer string, column, row int) (tiled.GID, error) {
+	var names []string
+	for _, l := range m.Map.Source.Layers {
+		if l.Kind != tiled.TileLayer {
+			continue
+		}
+		if l.Name == layer {
+			return m.Tile(layer, column, row), nil
+		}
+		names = append(names, l.Name)
+	}
+	return 0, unknown("tile layer", layer, names)
 }
 
 func (p *program) spawnMap(l *lua.LState, name string, o mapOptions) (ecs.Entity, error) {

@@ -23,6 +23,7 @@ type program struct {
 
 	systems    []systemDeclaration
 	handlers   map[string][]handler
+	listeners  []listener
 	commands   map[string]*lua.LFunction
 	scripts    map[string]map[string]*lua.LFunction
 	blueprints []*blueprint
@@ -73,6 +74,7 @@ func (p *program) api() []bind.Func {
 		p.drawAPI(),
 		p.uiAPI(),
 		p.saveAPI(),
+		p.storageAPI(),
 		p.networkAPI(),
 	)
 }

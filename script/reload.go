@@ -104,6 +104,8 @@ func (h *host) paintFault(l *draw.List, fonts *render.Fonts, screen geom.Vec2) {
 	}
 	if h.fault == nil {
 		advice = "Not reloaded: the old code is still running."
+	} else if !h.files.editable() {
+		advice = "The game has stopped because of a fault in it."
 	}
 	size := min(screen.X/56, screen.Y/30)
 	style := render.TextStyle{Font: render.MonoFont, Size: size, Width: screen.X - float32(2*size)}

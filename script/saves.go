@@ -24,6 +24,12 @@ const (
 	loadedEvent = "loaded"
 )
 
+// saveOutcome is what they hold.
+type saveOutcome struct {
+	Slot  string
+	Error *string
+}
+
 type migrationOptions struct {
 	Components map[string]string
 	Fields     map[string]map[string]string
@@ -43,7 +49,7 @@ func (p *program) saveAPI() []bind.Func {
 		def("shoal.load(slot)", bind.Ticking|bind.Framing,
 			"Replaces the world with a save, once the tick is over. The event \"loaded\" follows, with slot and, if it failed, error.", p.saves.LoadLater),
 		def("shoal.saves()", outside, "Returns the slots that hold a save, sorted.", p.saves.Slots),
-		def("shoal.delete_save(slot)", bind.Framing, "Empties a slot.", p.saves.Delete),
+		def("shoal.remove_save(slot)", bind.Framing, "Empties a slot.", p.saves.Delete),
 		def("shoal.dump()", bind.Ticking|bind.Framing, "Returns the world as readable JSON.", func() (string, error) {
 			var text strings.Builder
 			err := save.Dump(&text, p.world)
@@ -101,14 +107,11 @@ func renameAll(names map[string]string, rename func(from, to string)) {
 // tellOutcomes sends the events that answer saves and loads.
 func (p *program) tellOutcomes(l *lua.LState, outcomes input.Commands[save.Outcome]) {
 	for _, o := range outcomes.All() {
-		name, data := savedEvent, p.CopyTable(nil)
+		name := savedEvent
 		if o.Load {
 			name = loadedEvent
 		}
-		if data.RawSetString("slot", lua.LString(o.Slot)); o.Error != "" {
-			data.RawSetString("error", lua.LString(o.Error))
-		}
-		p.callHandlers(l, name, data)
+		p.callHandlers(l, name, bind.Show(p.Codec, saveOutcome{o.Slot, found(o.Error, o.Error != "")}))
 	}
 }
 

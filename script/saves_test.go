@@ -38,7 +38,7 @@ func TestLuaSavesAndLoads(t *testing.T) {
 			shoal.system("menu", {phase = "frame"}, function()
 				frames = frames + 1
 				if frames == 4 then shoal.load("none") shoal.load(shoal.saves()[1]) end
-				if frames == 6 then shoal.delete_save("quick") print(#shoal.saves(), shoal.dump():match('"Tick": %d+')) end
+				if frames == 6 then shoal.remove_save("quick") print(#shoal.saves(), shoal.dump():match('"Tick": %d+')) end
 			end)
 			shoal.on("restored", function() print("restored") end)
 			shoal.on("saved", function(e) print("saved", e.slot, e.error) end)

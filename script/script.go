@@ -31,8 +31,8 @@ const (
 	// Update is first among the scripts' systems in phase [app.Tick]. It handles
 	// commands and timers, and runs coroutines and the scripts of entities.
 	Update = "script.update"
-	// Events hands the tick's events to scripts, in phase [app.PostTick].
-	Events = "script.events"
+	// Deliver hands the tick's events to scripts, in phase [app.PostTick].
+	Deliver = "script.deliver"
 )
 
 // Options configure [Plugin]. The zero value runs main.lua.

@@ -49,13 +49,24 @@ func (p *program) spaceAPI() []bind.Func {
 				return found(space.Cast(c, ray, length, f))
 			}),
 		def("shoal.space.refresh()", bind.Ticking, "Lets the space see what has been spawned or moved in this tick.", space.Refresh),
-		def("Entity:contacts()", bind.Always, "Returns its contacts of the last tick. It is a in each, and b is the other.",
-			func(e ecs.Entity) []collision.Contact { return contacts.AppendOf(nil, e) }),
+		def("Entity:contacts()", bind.Always, "Returns its contacts of the last tick. It is a in each.",
+			func(e ecs.Entity) (list []ownContact) {
+				for _, c := range contacts.AppendOf(nil, e) {
+					list = append(list, ownContact{c, c.B})
+				}
+				return list
+			}),
 		def("Entity:touches(other)", bind.Always, "Reports whether it had a contact with another in the last tick.", func(e, other ecs.Entity) bool {
 			_, ok := contacts.Find(e, other)
 			return ok
 		}),
 	}
+}
+
+// ownContact is a contact as one of its entities sees it.
+type ownContact struct {
+	collision.Contact
+	Other ecs.Entity
 }
 
 func found[T any](value T, ok bool) *T {

@@ -4,12 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"testing/fstest"
+	"unicode/utf8"
 
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/script/internal/bind"
 	"github.com/shoal/shoal/tiled"
 	"github.com/shoal/shoal/tilemap"
 )
@@ -26,6 +29,7 @@ type textMap struct {
 
 // mapSymbol is a tile, an object of a class, or one on the other.
 type mapSymbol struct {
+	bind.InOrder
 	Tile  int
 	Solid bool
 	Class string
@@ -36,7 +40,7 @@ func (p *program) addTextMap(name string, level textMap) error {
 	if err != nil {
 		return err
 	}
-	file := name + ".csv"
+	file := name
 	sheet := tiled.Sheet{Path: p.fileOf(level.Image), TileWidth: level.Width, TileHeight: level.Height, Margin: level.Margin, Spacing: level.Spacing, First: 1}
 	tiles, err := tilemap.LoadCSV(withFile{p.files.store.FS(), fstest.MapFS{file: {Data: grid}}}, file, sheet, solid...)
 	if err != nil {
@@ -58,8 +62,11 @@ func (m textMap) read() (grid []byte, objects []*tiled.Object, solid []int, err 
 		rows = append(rows, []rune(row))
 		columns = max(columns, len(rows[len(rows)-1]))
 	}
-	if columns == 0 || m.Width < 1 || m.Height < 1 {
-		return nil, nil, nil, errors.New("a map needs rows, and the width and height of a tile")
+	if columns == 0 || m.Image == "" || m.Width < 1 || m.Height < 1 {
+		return nil, nil, nil, errors.New("a map needs rows, an image, and the width and height of a tile")
+	}
+	if err := m.checkLegend(); err != nil {
+		return nil, nil, nil, err
 	}
 	size := vec(float32(m.Width), float32(m.Height))
 	for y, row := range rows {
@@ -80,6 +87,24 @@ func (m textMap) read() (grid []byte, objects []*tiled.Object, solid []int, err 
 		grid = append(grid, '\n')
 	}
 	return grid, objects, solid, nil
+}
+
+// checkLegend sees that the characters of one tile agree, as it is tiles that are solid.
+func (m textMap) checkLegend() error {
+	first := map[int]string{}
+	for _, c := range slices.Sorted(maps.Keys(m.Legend)) {
+		symbol := m.Legend[c]
+		switch other, seen := first[symbol.Tile]; {
+		case utf8.RuneCountInString(c) != 1:
+			return fmt.Errorf("%q is in the legend, but is not one character", c)
+		case symbol.Solid && symbol.Tile == 0:
+			return fmt.Errorf("%q is solid, so it needs a tile", c)
+		case seen && m.Legend[other].Solid != symbol.Solid:
+			return fmt.Errorf("%q and %q are both tile %d, so both or neither must be solid", other, c, symbol.Tile)
+		}
+		first[symbol.Tile] = c
+	}
+	return nil
 }
 
 // withFile is a file system with some more files in front of it.

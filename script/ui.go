@@ -20,7 +20,7 @@ type windowOptions struct {
 }
 
 func (p *program) uiValues() []value {
-	settings := p.ViewResource("shoal.ui.style", reflect.ValueOf(ui.ContextOf(p.world)), bind.Always)
+	settings := p.ViewResource("shoal.ui.style", reflect.ValueOf(ui.ContextOf(p.world)), bind.Loading|outside)
 	return []value{{"shoal.ui.style", "{theme: shoal.Theme, scale: number}", "How windows look, and how large.", settings}}
 }
 
@@ -45,14 +45,14 @@ func (p *program) uiAPI() []bind.Func {
 			func(l *lua.LState, off bool, body *lua.LFunction) {
 				p.fill(l, body, func(fill func()) { c.Disabled(off, fill) })
 			}),
-		def("shoal.ui.label(text)", bind.Framing, "Shows text.", c.Label),
-		def("shoal.ui.heading(text)", bind.Framing, "Shows large text.", c.Heading),
-		def("shoal.ui.note(text)", bind.Framing, "Shows dim text.", c.Note),
-		def("shoal.ui.warning(text)", bind.Framing, "Shows text in the colour of danger.", c.Warning),
-		def("shoal.ui.value(label, value)", bind.Framing, "Shows a label at the left and a value at the right.", c.Value),
-		def("shoal.ui.meter(label, value, fraction)", bind.Framing, "Shows a bar filled to a fraction from 0 to 1.", c.Meter),
+		def("shoal.ui.label(text: string|number)", bind.Framing, "Shows text.", c.Label),
+		def("shoal.ui.heading(text: string|number)", bind.Framing, "Shows large text.", c.Heading),
+		def("shoal.ui.note(text: string|number)", bind.Framing, "Shows dim text.", c.Note),
+		def("shoal.ui.warning(text: string|number)", bind.Framing, "Shows text in the colour of danger.", c.Warning),
+		def("shoal.ui.value(label, value: string|number)", bind.Framing, "Shows a label at the left and a value at the right.", c.Value),
+		def("shoal.ui.meter(label, value: string|number, fraction)", bind.Framing, "Shows a bar filled to a fraction from 0 to 1.", c.Meter),
 		def("shoal.ui.plot(label, values, low?, high?)", bind.Framing, "Shows numbers as a line.", c.Plot),
-		def("shoal.ui.button(label)", bind.Framing, "Reports whether it was chosen in this frame.", c.Button),
+		def("shoal.ui.button(label: string|number)", bind.Framing, "Reports whether it was chosen in this frame.", c.Button),
 		def("shoal.ui.back()", bind.Framing, "Reports whether the player asked to leave this window.", c.Back),
 		def("shoal.ui.checkbox(label, on)", bind.Framing, "Returns the value, and whether it changed.", edit(c.Checkbox)),
 		def("shoal.ui.text_field(label, text)", bind.Framing, "Returns the text, and whether the player has just finished changing it.", edit(c.TextField)),

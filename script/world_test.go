@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/gameplay"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/motion"
@@ -116,6 +117,50 @@ func TestTheWorldsTablesBehaveAsLuasDo(t *testing.T) {
 		print(steps)`)).play(1).printed("3000")
 }
 
+func TestTheTableLibraryKeepsTheViewsOfWhatItMoves(t *testing.T) {
+	start(t, onStart(`
+		local function play(list)
+			local held = list[2]
+			local function bump() held.v = held.v + 10 end
+			table.remove(list, 1) bump()
+			table.insert(list, 1, {v = 50}) bump()
+			table.sort(list, function(a, b) return a.v < b.v end) bump()
+			print(list[1].v, list[2].v, list[3].v, #list)
+		end
+		shoal.state.list = {{v = 1}, {v = 2}, {v = 3}}
+		play{{v = 1}, {v = 2}, {v = 3}}
+		play(shoal.state.list)
+		assert(not pcall(table.insert, shoal.state.list, 1, print))
+		table.insert(shoal.state.list, 1, shoal.state.list[3])
+		shoal.state.list[1].v = 0
+		print(#shoal.state.list, shoal.state.list[4].v)`)).play(1).printed("3 32 50 3", "3 32 50 3", "4 50")
+}
+
+func TestAssigningToStateFillsTheWorldsTable(t *testing.T) {
+	assigned := start(t, onStart(`local held = shoal.state
+		held.old, held.bag = 1, {2}
+		shoal.state = {bag = shoal.state.bag}
+		shoal.state = shoal.state
+		shoal.state.n = 3
+		print(held.old, held.bag[1], held.n)`)).play(1)
+	assigned.printed("nil 2 3")
+	if set := start(t, onStart(`shoal.state.bag, shoal.state.n = {2}, 3`)).play(1); set.World().Hash() != assigned.World().Hash() {
+		t.Error("the world does not have what was assigned")
+	}
+}
+
+func TestIndexesOfGoCountFromOne(t *testing.T) {
+	g := start(t, onStart(`local e = shoal.spawn{tag = "e", TopDown = {player = 2}, Weapon = {}, Animation = {}}
+		e.Facing = {}
+		e.Facing.player = e.TopDown.player + 1
+		print(e.Weapon.player, e.Animation.frame, shoal.spawn{TopDown = e.TopDown}.TopDown.player)`)).play(1)
+	g.printed("1 1 2")
+	e := ecs.LabelsOf(g.World()).Tagged("e")
+	if a, b := ecs.ReaderOf[gameplay.TopDown](g.World()).Get(e).Player, ecs.ReaderOf[gameplay.Facing](g.World()).Get(e).Player; a != 1 || b != 2 {
+		t.Errorf("in Go the players are %d and %d", a, b)
+	}
+}
+
 func TestEqualTablesHashAlikeWhateverTheirOrder(t *testing.T) {
 	hash := func(code string) uint64 { return start(t, onStart(code)).play(1).World().Hash() }
 	one, same := hash(`shoal.state.t = {a = 1, b = 2, "x", "y"}`), hash(`shoal.state.t = {} local t = shoal.state.t t[2] = "y" t.b = 2 t[1] = "x" t.a = 1`)
@@ -142,6 +187,14 @@ func TestTimersFireOnTheirTickAndEndWithTheirEntity(t *testing.T) {
 		local e = shoal.spawn{}
 		e:every(2 / 60, "ring", {who = "e"})
 		e:after(5 / 60, "stop")`)).play(10).printed("1 e", "2 once", "3 e")
+}
+
+func TestTheTickRateSetsTheLengthOfATick(t *testing.T) {
+	g := start(t, `shoal.set_tick_rate(20)
+		shoal.on("ring", function() print(shoal.tick(), shoal.time(), shoal.find("e").Position.x) end)
+		shoal.system("s", function(dt) assert(dt == 0.05) end)`+
+		onStart(`shoal.spawn{tag = "e", Position = {}, Velocity = {20, 0}} shoal.after(1, "ring")`))
+	g.play(25).printed("19 0.95 19")
 }
 
 func TestAPushedSceneFreezesScriptsTimersAndCoroutines(t *testing.T) {

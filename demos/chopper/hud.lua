@@ -13,7 +13,7 @@ shoal.scene.define("hud", {
       Position = RADAR,
       Rotation = 0,
       Sprite = { image = "art/sweep.png", screen = true, filter = "smooth" },
-      Tween = { field = "Rotation.Angle", to = 2 * math.pi, seconds = 2.5, loop = true },
+      Tween = { field = "Rotation.angle", to = 2 * math.pi, seconds = 2.5, loop = true },
     }
   end,
 })

@@ -107,7 +107,7 @@ local function bounce(self, contact)
   if contact.other.Velocity.y <= 0 then return end
   contact.other.Velocity.y = -1300
   self.Animation.clip = "spring"
-  self:replay()
+  self:restart_animation()
   effects.sound("spring")
 end
 shoal.script("mushroom", { Began = bounce, Stayed = bounce })

@@ -1,4 +1,4 @@
-// Package scripts measures what the engine's bindings cost a Lua system.
+// Package scripts measures what the engine's bindings cost a Lua system, and a whole game.
 package scripts
 
 import (
@@ -64,6 +64,7 @@ func Rows() []harness.Row {
 				return measure(fmt.Sprintf(spawn, count, `script = "mover"`) + asScript)
 			},
 		},
+		{Name: "100 ticks of the chopper demo, in a fight", Unit: "sort", Measure: measureChopper},
 	}
 }
 

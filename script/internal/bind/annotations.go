@@ -15,12 +15,13 @@ type Annotations struct {
 	out     strings.Builder
 	modules map[string]bool
 	classes map[string]reflect.Type // those that have been named
+	names   map[reflect.Type]string // the reverse
 	waiting []string                // those yet to be written
 }
 
 // Annotate starts a file with the entities and components that c knows.
 func (c *Codec) Annotate() *Annotations {
-	a := &Annotations{c: c, modules: map[string]bool{}, classes: map[string]reflect.Type{}}
+	a := &Annotations{c: c, modules: map[string]bool{}, classes: map[string]reflect.Type{}, names: map[reflect.Type]string{}}
 	a.Printf("---@meta\n-- Shoal's API, for the Lua language server. This file is generated, and is never run.\n\n")
 	var entity, spec, names strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(c.members)) {
@@ -33,16 +34,51 @@ func (c *Codec) Annotate() *Annotations {
 	}
 	for _, name := range c.ComponentNames() {
 		component, _ := c.Component(name)
-		class := a.class(name, component.shape.typ)
-		fmt.Fprintf(&entity, "---@field %s %s\n", name, class)
-		fmt.Fprintf(&spec, "---@field %s? %s|boolean|number|string\n", name, class)
+		a.Class(name, component.shape.typ)
 		fmt.Fprintf(&names, "---| %q\n", name)
+	}
+	for _, name := range c.ComponentNames() {
+		component, _ := c.Component(name)
+		forms := a.forms(component)
+		fmt.Fprintf(&spec, "---@field %s? %s|boolean\n", name, forms)
+		if !component.shape.isVector() { // which may be given wherever a point is wanted
+			forms += "|boolean"
+		}
+		fmt.Fprintf(&entity, "---@field %s %s\n", name, forms)
 	}
 	a.Printf("---A thing in the world. Each of its components is a field, which is nil if it has none.\n")
 	a.Printf("---@class shoal.Entity\n%s---@field [string] any\nlocal Entity = {}\n\n", entity.String())
-	a.Printf("---What to make an entity of.\n---@class shoal.Spec\n---@field prefab? string\n---@field children? shoal.Spec[]\n%s---@field [string] any\n\n", spec.String())
+	a.Printf("---What to make an entity of.\n---@class shoal.Spec\n---@field prefab? string\n---@field children? (string|shoal.Spec)[]\n%s---@field [string] any\n\n", spec.String())
 	a.Printf("---@alias shoal.ComponentName string\n%s\n", names.String())
 	return a
+}
+
+// forms returns the types that a component may be given as, beside true and false.
+func (a *Annotations) forms(component *Component) string {
+	s := component.shape
+	forms := a.names[s.typ]
+	switch how := a.c.custom[s.typ]; {
+	case how != nil && how.lua != forms:
+		forms += "|" + how.lua
+	case s.isVector():
+		forms = "shoal.Vec2|number"
+	case s.places > 0:
+		if first := a.scalarForm(s.fields[0].typ); first != "" {
+			forms += "|" + first
+		}
+	}
+	return strings.TrimSuffix(forms, "|boolean")
+}
+
+// scalarForm returns the type that is not a table and can be given for a t, or "".
+func (a *Annotations) scalarForm(t reflect.Type) string {
+	for a.c.custom[t] == nil && t.Kind() == reflect.Struct && a.c.shapeOf(t).places > 0 {
+		t = a.c.shapeOf(t).fields[0].typ
+	}
+	if form := a.Type(t); !strings.ContainsAny(form, "{(<") && (t.Kind() != reflect.Struct || form == "shoal.Entity") {
+		return form
+	}
+	return ""
 }
 
 // Printf adds text.
@@ -58,7 +94,7 @@ func (a *Annotations) Value(path, luaType, doc string) {
 func (a *Annotations) Func(f Func, extra string) {
 	fn, _ := parse(f)
 	a.declareModules(fn.name)
-	a.Printf("%s", comment(f.Doc))
+	a.Printf("%s---\n---From: %v.\n", comment(f.Doc), f.When)
 	var names, required []string
 	for i, p := range fn.params {
 		if fn.method && i == 0 {
@@ -72,7 +108,7 @@ func (a *Annotations) Func(f Func, extra string) {
 		}
 		mark := ""
 		if p.optional {
-			mark = "?"
+			mark, p.hint = "?", strings.TrimSuffix(p.hint, "|nil")
 		}
 		a.Printf("---@param %s%s %s\n", p.name, mark, p.hint)
 		if names = append(names, p.name); i != fn.skippable() {
@@ -109,7 +145,7 @@ func (a *Annotations) declareModules(path string) {
 	for i, c := range path {
 		if c == '.' && !a.modules[path[:i]] {
 			a.modules[path[:i]] = true
-			a.Printf("%s = {}\n\n", path[:i])
+			a.Printf("---@class %s\n%[1]s = {}\n\n", path[:i])
 		}
 	}
 }
@@ -133,36 +169,49 @@ func (a *Annotations) Type(t reflect.Type) string {
 	case t.Kind() == reflect.Pointer:
 		return a.Type(t.Elem()) + "|nil"
 	case t.Kind() == reflect.Slice || t.Kind() == reflect.Array:
+		if item := a.Type(t.Elem()); !strings.Contains(item, "|") {
+			return item + "[]"
+		}
 		return "(" + a.Type(t.Elem()) + ")[]"
 	case t.Kind() == reflect.Map:
 		return "table<" + a.Type(t.Key()) + ", " + a.Type(t.Elem()) + ">"
 	case t.Kind() == reflect.Struct && t.Name() != "":
-		return a.class(strings.ToUpper(t.Name()[:1])+t.Name()[1:], t)
+		class := a.Class(strings.ToUpper(t.Name()[:1])+t.Name()[1:], t)
+		if a.c.shapeOf(t).places > 1 {
+			return class + "|" + a.scalarForm(t)
+		}
+		return class
 	}
 	return "any"
 }
 
-func (a *Annotations) class(name string, t reflect.Type) string {
-	for name = "shoal." + name; a.classes[name] != t; name += "_" {
-		if a.classes[name] == nil {
-			a.classes[name], a.waiting = t, append(a.waiting, name)
-			break
+// Class returns the class of a type. If it has none yet, it gets one of this name.
+func (a *Annotations) Class(name string, t reflect.Type) string {
+	if a.names[t] == "" {
+		for name = "shoal." + name; a.classes[name] != nil; {
+			name += "_"
 		}
+		a.classes[name], a.names[t], a.waiting = t, name, append(a.waiting, name)
 	}
-	return name
+	return a.names[t]
 }
 
 // String ends the file with the classes that it has named, and returns it.
 func (a *Annotations) String() string {
 	for ; len(a.waiting) > 0; a.waiting = a.waiting[1:] {
 		name := a.waiting[0]
+		if t := a.classes[name]; t.Kind() == reflect.Struct {
+			if s := a.c.shapeOf(t); s.places > 0 {
+				a.Printf("---Needs no name: %s.\n", strings.Join(s.names()[:s.places], ", "))
+			}
+		}
 		a.Printf("---@class %s\n", name)
 		if t := a.classes[name]; t.Kind() != reflect.Struct {
 			a.Printf("---@field value %s\n", a.Type(t))
 		} else {
 			for _, f := range a.c.shapeOf(t).fields {
 				if f.hint == "" {
-					f.hint = a.Type(f.typ)
+					f.hint = strings.TrimSuffix(a.Type(f.typ), "|nil")
 				}
 				a.Printf("---@field %s? %s\n", f.name, f.hint)
 			}

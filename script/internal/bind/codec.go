@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -37,6 +38,7 @@ type Codec struct {
 	components map[string]*Component
 	handles    []*handle // by the entity's index
 	members    map[string]member
+	fixed      map[*lua.LTable]*lua.LTable // the values of each module that cannot be replaced
 
 	entityMeta, viewMeta, tableMeta *lua.LTable
 }
@@ -46,7 +48,7 @@ func NewCodec(vm *lua51.VM, w *ecs.World) *Codec {
 	c := &Codec{
 		VM: vm, World: w, Moves: 1,
 		shapes: map[reflect.Type]*shape{}, custom: map[reflect.Type]*custom{},
-		components: map[string]*Component{}, members: map[string]member{},
+		components: map[string]*Component{}, members: map[string]member{}, fixed: map[*lua.LTable]*lua.LTable{},
 	}
 	c.openEntities()
 	c.openViews()
@@ -145,8 +147,8 @@ func (c *Codec) toLua(v reflect.Value, depth int) lua.LValue {
 	case kind == reflect.Struct:
 		fields := c.shapeOf(v.Type()).fields
 		t := c.VM.NewTable(0, len(fields))
-		for _, f := range fields {
-			t.RawSetString(f.name, c.toLua(v.FieldByIndex(f.index), depth+1))
+		for i, f := range fields {
+			t.RawSetString(f.name, c.showField(&fields[i], v.FieldByIndex(f.index), depth+1))
 		}
 		return t
 	case kind == reflect.Slice || kind == reflect.Array:
@@ -160,6 +162,14 @@ func (c *Codec) toLua(v reflect.Value, depth int) lua.LValue {
 		return c.mapToLua(v, depth)
 	}
 	return lua.LNil
+}
+
+func (c *Codec) showField(f *field, v reflect.Value, depth int) lua.LValue {
+	value := c.toLua(v, depth)
+	if n, ok := value.(lua.LNumber); ok && f.ordinal {
+		return c.VM.Number(float64(n + 1))
+	}
+	return value
 }
 
 // mapToLua sorts the keys, as their order becomes that of pairs.
@@ -196,6 +206,20 @@ const (
 	Always = Loading | Ticking | Framing | Drawing | Restoring
 )
 
+// String names the times as the manual does.
+func (m Mode) String() string {
+	if m == Always {
+		return "any time"
+	}
+	var times []string
+	for i, name := range []string{"the top level", "a tick", "a frame system", "a draw or hud system", `"restored"`} {
+		if m&(1<<i) != 0 {
+			times = append(times, name)
+		}
+	}
+	return strings.Join(times, ", ")
+}
+
 func (m Mode) advice() string {
 	switch m {
 	case Loading:
@@ -204,7 +228,7 @@ func (m Mode) advice() string {
 		return `belongs in a system of phase "frame"`
 	case Drawing:
 		return `belongs in a system of phase "draw" or "hud"`
-	case Framing | Drawing:
+	case Framing | Drawing, Loading | Framing | Drawing:
 		return `is outside the simulation: it belongs in a system of phase "frame", "draw" or "hud"`
 	}
 	return ""
@@ -217,6 +241,8 @@ func (c *Codec) Allow(l *lua.LState, when Mode, what string) {
 	}
 	why := "changes the world, which only a tick may do: ask for it with shoal.send"
 	switch c.Mode {
+	case Ticking:
+		why = "belongs in " + when.String()
 	case Loading:
 		why = `needs a running game, but the top level of a file only declares one: move it into shoal.on("start", function() ... end)`
 	case Restoring:

@@ -137,7 +137,7 @@ func (h *handle) Get(l *lua.LState, key lua.LValue) lua.LValue {
 		Check(l, c.mustLive(h.entity))
 		return m.Get(h.entity)
 	}
-	component, err := c.Component(name)
+	component, err := c.componentOfEntity(name)
 	Check(l, err)
 	if v := c.viewOf(h, component); v != nil {
 		return &v.LUserData
@@ -166,7 +166,7 @@ func (c *Codec) assign(l *lua.LState, e ecs.Entity, name string, v lua.LValue, m
 		}
 		return Within(name, m.Set(l, e, v))
 	}
-	component, err := c.Component(name)
+	component, err := c.componentOfEntity(name)
 	if err != nil {
 		return err
 	}
@@ -205,8 +205,11 @@ func (c *Codec) Declare(name string, store *ecs.Dynamic) *Component {
 	component := &Component{Name: name, Store: store, Defaults: reflect.New(typ).Elem()}
 	if typ.Kind() == reflect.Struct {
 		component.shape = c.shapeOf(typ)
+		if s := component.shape; typ.Name() == "" && len(s.fields) > 1 && !s.isVector() {
+			s.places = 0 // a script declared it with a table, whose fields have no order
+		}
 	} else {
-		component.shape = &shape{typ, []field{{name: "value", typ: typ}}}
+		component.shape = &shape{typ, []field{{name: "value", typ: typ}}, 1}
 	}
 	c.components[name] = component
 	return component
@@ -217,14 +220,19 @@ func (c *Codec) Component(name string) (*Component, error) {
 	if component := c.components[name]; component != nil {
 		return component, nil
 	}
-	if store, err := ecs.DynamicOf(c.World, name); err == nil {
+	if store, err := ecs.DynamicOf(c.World, name); err == nil && !strings.HasPrefix(name, "script.") {
 		return c.Declare(name, store), nil
 	}
-	names := c.ComponentNames()
-	if IsComponentName(name) {
-		return nil, fmt.Errorf("there is no component %q%s", name, suggest.Hint(name, names))
+	return nil, fmt.Errorf("there is no component %q%s", name, suggest.Hint(name, c.ComponentNames()))
+}
+
+// componentOfEntity is Component for a name that could have been one of a member.
+func (c *Codec) componentOfEntity(name string) (*Component, error) {
+	component, err := c.Component(name)
+	if err == nil || IsComponentName(name) {
+		return component, err
 	}
-	names = slices.AppendSeq(names, maps.Keys(c.members))
+	names := slices.AppendSeq(c.ComponentNames(), maps.Keys(c.members))
 	return nil, fmt.Errorf("an entity has no field %q, and keeps its own in e.state%s", name, suggest.Hint(name, names))
 }
 

@@ -10,6 +10,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/shoal/shoal/internal/suggest"
 	"github.com/shoal/shoal/script/internal/lua51"
 )
 
@@ -70,8 +71,8 @@ func Read[T any](c *Codec, l *lua.LState, v lua.LValue, dst *T) error {
 }
 
 // FromLua sets dst to a Lua value. A table sets those fields of a struct that it
-// gives, by name or in order, and leaves the rest. Any other value sets the first
-// field, or both of a vector.
+// gives, and leaves the rest. Any other value sets the first field, or both of a
+// vector. See [InOrder] for the fields that need no name.
 func (c *Codec) FromLua(l *lua.LState, v lua.LValue, dst reflect.Value) error {
 	return c.fromLua(l, v, dst, 0)
 }
@@ -156,14 +157,14 @@ func (c *Codec) SetStruct(l *lua.LState, v lua.LValue, dst reflect.Value) error 
 func (c *Codec) setStruct(l *lua.LState, v lua.LValue, dst reflect.Value, depth int) error {
 	s := c.shapeOf(dst.Type())
 	set := func(f *field, v lua.LValue) error {
-		return Within(f.name, c.fromLua(l, v, dst.FieldByIndex(f.index), depth+1))
+		return c.setField(l, f, v, dst.FieldByIndex(f.index), depth+1)
 	}
 	t, ok := lua51.AsTable(v)
 	switch {
 	case ok:
 	case v.Type() == lua.LTNumber && s.isVector():
 		return errors.Join(set(&s.fields[0], v), set(&s.fields[1], v))
-	case len(s.fields) > 0 && v != lua.LNil:
+	case s.places > 0 && v != lua.LNil:
 		return set(&s.fields[0], v)
 	default:
 		return Wanted("table", v)
@@ -180,8 +181,14 @@ func (c *Codec) setStruct(l *lua.LState, v lua.LValue, dst reflect.Value, depth 
 	return nil
 }
 
-func (s *shape) isVector() bool {
-	return len(s.fields) == 2 && s.fields[0].name == "x" && s.fields[1].name == "y"
+func (c *Codec) setField(l *lua.LState, f *field, v lua.LValue, dst reflect.Value, depth int) error {
+	if n, ok := v.(lua.LNumber); ok && f.ordinal {
+		if n < 1 {
+			return Within(f.name, fmt.Errorf("it counts from 1, so it cannot be %v", n))
+		}
+		v = n - 1
+	}
+	return Within(f.name, c.fromLua(l, v, dst, depth))
 }
 
 // fieldAt finds a field by its name, or by its place from 1.
@@ -193,10 +200,10 @@ func (s *shape) fieldAt(key lua.LValue) (*field, error) {
 		}
 		return nil, s.unknown(string(key))
 	case lua.LNumber:
-		if key >= 1 && key <= lua.LNumber(len(s.fields)) {
+		if key >= 1 && key <= lua.LNumber(s.places) {
 			return &s.fields[int(key)-1], nil
 		}
-		return nil, fmt.Errorf("there is no field number %v, as there are %d", key, len(s.fields))
+		return nil, fmt.Errorf("item %v needs the name of a field%s", key, suggest.Hint("", s.names()))
 	}
 	return nil, Wanted("the name of a field", key)
 }

@@ -10,7 +10,6 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/shoal/shoal/internal/suggest"
 	"github.com/shoal/shoal/script/internal/lua51"
 )
 
@@ -131,39 +130,6 @@ func (c *Codec) Install(f Func) error {
 		return nil
 	}
 	return c.Publish(fn.name, call)
-}
-
-// Publish sets a global such as "shoal.input.down", and makes the tables on the way.
-// Reading a name that such a table lacks is an error, with the nearest one.
-func (c *Codec) Publish(path string, value lua.LValue) error {
-	names, t := strings.Split(path, "."), c.VM.Globals
-	for i, name := range names[:len(names)-1] {
-		if t.RawGetString(name) == lua.LNil {
-			t.RawSetString(name, c.module(strings.Join(names[:i+1], ".")))
-		}
-		var ok bool
-		if t, ok = t.RawGetString(name).(*lua.LTable); !ok {
-			return fmt.Errorf("%s cannot be made, as %s is not a table", path, name)
-		}
-	}
-	if last := names[len(names)-1]; t.RawGetString(last) == lua.LNil {
-		t.RawSetString(last, value)
-		return nil
-	}
-	return fmt.Errorf("the name %s is taken", path)
-}
-
-func (c *Codec) module(path string) *lua.LTable {
-	module, meta := c.VM.NewTable(0, 8), c.VM.NewTable(0, 1)
-	meta.RawSetString("__index", c.VM.Function(func(l *lua.LState) int {
-		var names []string
-		module.ForEach(func(key, _ lua.LValue) { names = append(names, key.String()) })
-		name := c.VM.ToString(l, l.Get(2))
-		lua51.Raise(l, "there is no %s.%s%s", path, name, suggest.Hint(name, names))
-		return 0
-	}))
-	module.Metatable = meta
-	return module
 }
 
 // callCost is what a call through reflection costs the budget.

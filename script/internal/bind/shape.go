@@ -15,7 +15,14 @@ import (
 type shape struct {
 	typ    reflect.Type
 	fields []field
+	// places is how many fields, from the first, a table may give without their names.
+	places int
 }
+
+// InOrder is embedded in a struct whose fields a table may all give without their
+// names. So may those of a vector. Of any other only the first may be, so that it can
+// gain fields; and of one whose name ends in Options, none.
+type InOrder struct{}
 
 type field struct {
 	name   string
@@ -26,6 +33,14 @@ type field struct {
 	kind reflect.Kind
 	// hint is the tag "lua": a type of LuaLS, where reflection cannot tell.
 	hint string
+	// ordinal marks an index, which counts from 0 in Go and from 1 in Lua.
+	ordinal bool
+}
+
+// CountFromOne says that a field of T, by its name in Lua, is an index.
+func CountFromOne[T any](c *Codec, name string) {
+	f := c.shapeOf(reflect.TypeFor[T]()).find(name)
+	f.ordinal, f.kind = true, reflect.Invalid
 }
 
 func (c *Codec) shapeOf(t reflect.Type) *shape {
@@ -33,6 +48,11 @@ func (c *Codec) shapeOf(t reflect.Type) *shape {
 	if s == nil {
 		s = &shape{typ: t}
 		c.addFields(s, t, nil, 0)
+		if _, inOrder := t.FieldByName("InOrder"); inOrder || s.isVector() {
+			s.places = len(s.fields)
+		} else if !strings.HasSuffix(t.Name(), "Options") {
+			s.places = min(1, len(s.fields))
+		}
 		c.shapes[t] = s
 	}
 	return s
@@ -52,9 +72,13 @@ func (c *Codec) addFields(s *shape, t reflect.Type, path []int, offset uintptr) 
 			if !named {
 				name = SnakeCase(f.Name)
 			}
-			s.fields = append(s.fields, field{name, f.Type, index, offset + f.Offset, kind, f.Tag.Get("lua")})
+			s.fields = append(s.fields, field{name, f.Type, index, offset + f.Offset, kind, f.Tag.Get("lua"), false})
 		}
 	}
+}
+
+func (s *shape) isVector() bool {
+	return len(s.fields) == 2 && s.fields[0].name == "x" && s.fields[1].name == "y"
 }
 
 func (s *shape) find(name string) *field {
@@ -66,12 +90,16 @@ func (s *shape) find(name string) *field {
 	return nil
 }
 
-func (s *shape) unknown(name string) error {
+func (s *shape) names() []string {
 	names := make([]string, len(s.fields))
 	for i, f := range s.fields {
 		names[i] = f.name
 	}
-	return fmt.Errorf("there is no field %q%s", name, suggest.Hint(name, names))
+	return names
+}
+
+func (s *shape) unknown(name string) error {
+	return fmt.Errorf("there is no field %q%s", name, suggest.Hint(name, s.names()))
 }
 
 // SnakeCase turns a Go name into a Lua one: FlipX into flip_x, GID into gid, and For,
@@ -93,8 +121,9 @@ func SnakeCase(name string) string {
 
 const keywords = "and break do else elseif end false for function goto if in local nil not or repeat return then true until while"
 
-// GoPath returns the names that Go has for a component and a path into it, with dots.
-func (c *Codec) GoPath(component *Component, path []string) (string, error) {
+// GoPath returns the names that Go has for a component and a path into it, with dots,
+// and the type that the path leads to.
+func (c *Codec) GoPath(component *Component, path []string) (string, reflect.Type, error) {
 	names, s := component.Store.Info().Name, component.shape
 	for _, name := range path {
 		f := s.find(name)
@@ -102,12 +131,12 @@ func (c *Codec) GoPath(component *Component, path []string) (string, error) {
 			f = s.find(SnakeCase(name))
 		}
 		if f == nil || f.index == nil {
-			return "", Within(component.Name, s.unknown(name))
+			return "", nil, Within(component.Name, s.unknown(name))
 		}
 		names += "." + s.typ.FieldByIndex(f.index).Name
-		if s = new(shape); f.typ.Kind() == reflect.Struct {
+		if s = (&shape{typ: f.typ}); f.typ.Kind() == reflect.Struct {
 			s = c.shapeOf(f.typ)
 		}
 	}
-	return names, nil
+	return names, s.typ, nil
 }

@@ -80,6 +80,29 @@ func (v *tableView) Set(l *lua.LState, key, value lua.LValue) {
 	Check(l, v.c.put(l, v.current(l), key, value, 0))
 }
 
+// fill makes the table a copy of another.
+func (v *tableView) fill(l *lua.LState, source lua51.Table) {
+	v.c.Allow(l, Ticking, "setting the world's state")
+	fresh := new(Table)
+	for key, value := range Pairs(l, source) {
+		Check(l, v.c.put(l, fresh, key, value, 0))
+	}
+	*v.current(l) = *fresh
+}
+
+// Move is Set for what the table library has just read from this table. A nested
+// table is not copied, so the views of it stay good.
+func (v *tableView) Move(l *lua.LState, key, value lua.LValue) {
+	if data, ok := value.(*lua.LUserData); ok && v.c.Mode == Ticking {
+		if inner, ok := data.Value.(*tableView); ok {
+			k, _ := scalarOf(key)
+			v.current(l).Set(k, Value{Kind: Nested, Table: inner.table})
+			return
+		}
+	}
+	v.Set(l, key, value)
+}
+
 func (c *Codec) put(l *lua.LState, t *Table, key, value lua.LValue, depth int) error {
 	k, ok := scalarOf(key)
 	if !ok || k.Kind == Nil || k.Number != k.Number {

@@ -138,7 +138,7 @@ func (v *view) Get(l *lua.LState, key lua.LValue) lua.LValue {
 	if f.typ == reflect.TypeFor[ecs.Entity]() {
 		return v.c.Entity((*ecs.Entity)(p).OrNone(v.c.World))
 	}
-	return v.c.ToLua(reflect.NewAt(f.typ, p).Elem())
+	return v.c.showField(f, reflect.NewAt(f.typ, p).Elem(), 0)
 }
 
 func (v *view) Set(l *lua.LState, key, value lua.LValue) {
@@ -158,8 +158,15 @@ func (v *view) Set(l *lua.LState, key, value lua.LValue) {
 	default:
 		place, changed := reflect.NewAt(f.typ, p).Elem(), reflect.New(f.typ).Elem()
 		changed.Set(place)
-		Check(l, Within(v.name, Within(f.name, v.c.FromLua(l, value, changed))))
+		Check(l, Within(v.name, v.c.setField(l, f, value, changed, 0)))
 		place.Set(changed)
+	}
+}
+
+// fill sets the fields that a table gives.
+func (v *view) fill(l *lua.LState, source lua51.Table) {
+	for key, value := range Pairs(l, source) {
+		v.Set(l, key, value)
 	}
 }
 

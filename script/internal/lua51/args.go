@@ -44,13 +44,6 @@ func numberArg(l *lua.LState, n int) float64 {
 // intArg clamps, as the conversion of a number out of range differs between CPUs.
 func intArg(l *lua.LState, n int) int { return int(geom.Int32(numberArg(l, n))) }
 
-func optInt(l *lua.LState, n, fallback int) int {
-	if l.Get(n) == lua.LNil {
-		return fallback
-	}
-	return intArg(l, n)
-}
-
 func stringArg(l *lua.LState, n int) string {
 	s, ok := toString(l.Get(n))
 	if !ok {
@@ -59,11 +52,12 @@ func stringArg(l *lua.LState, n int) string {
 	return s
 }
 
-func optString(l *lua.LState, n int, fallback string) string {
+// optional returns an argument as read gives it, or the fallback if it is nil.
+func optional[T any](read func(*lua.LState, int) T, l *lua.LState, n int, fallback T) T {
 	if l.Get(n) == lua.LNil {
 		return fallback
 	}
-	return stringArg(l, n)
+	return read(l, n)
 }
 
 func tableArg(l *lua.LState, n int) Table {

@@ -57,13 +57,13 @@ func (vm *VM) print(l *lua.LState) int {
 
 func assert(l *lua.LState) int {
 	if lua.LVIsFalse(anyArg(l, 1)) {
-		raiseAt(l, "%s", optString(l, 2, "assertion failed!"))
+		raiseAt(l, "%s", optional(stringArg, l, 2, "assertion failed!"))
 	}
 	return l.GetTop()
 }
 
 func raiseValue(l *lua.LState) int {
-	value, n := l.Get(1), optInt(l, 2, 1)
+	value, n := l.Get(1), optional(intArg, l, 2, 1)
 	if s, ok := toString(value); ok && n > 0 {
 		value = lua.LString(level(l, n).where() + s)
 	}
@@ -158,7 +158,7 @@ const mostResults = 7997
 
 func (vm *VM) unpack(l *lua.LState) int {
 	t := tableArg(l, 1)
-	from, to := optInt(l, 2, 1), optInt(l, 3, t.Len())
+	from, to := optional(intArg, l, 2, 1), optional(intArg, l, 3, t.Len())
 	if to-from >= mostResults {
 		raiseAt(l, "too many results to unpack")
 	}
@@ -181,7 +181,7 @@ func setmetatable(l *lua.LState) int {
 }
 
 func tonumber(l *lua.LState) int {
-	base := optInt(l, 2, 10)
+	base := optional(intArg, l, 2, 10)
 	if base == 10 {
 		if x, ok := toNumber(anyArg(l, 1)); ok {
 			return Return(l, lua.LNumber(x))
@@ -208,7 +208,7 @@ func functionArg(l *lua.LState) *lua.LFunction {
 	if fn, ok := l.Get(1).(*lua.LFunction); ok {
 		return fn
 	}
-	n := optInt(l, 1, 1)
+	n := optional(intArg, l, 1, 1)
 	f := level(l, n)
 	if n < 0 || f == nil {
 		badArgument(l, 1, "invalid level")

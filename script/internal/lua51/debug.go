@@ -35,7 +35,7 @@ func tracebackText(l *lua.LState) int {
 	}
 	lines := t.trace
 	if !t.state.Dead {
-		lines = traceback("", t, optInt(l, first+1, skip))
+		lines = traceback("", t, optional(intArg, l, first+1, skip))
 	}
 	return Return(l, lua.LString(strings.TrimSuffix(message+"stack traceback:\n"+lines, "\n")))
 }

@@ -122,18 +122,23 @@ func localAt(proto *lua.FunctionProto, pc, register int) string {
 	return ""
 }
 
-func lastWrite(proto *lua.FunctionProto, pc, register int) (int, instruction) {
-	for pc--; pc >= 0; pc-- {
+// lastWrite returns the last instruction before end that sets a register.
+func lastWrite(proto *lua.FunctionProto, end, register int) (found int, write instruction) {
+	found = -1
+	for pc := 0; pc < end; pc++ {
 		switch in := instruction(proto.Code[pc]); in.op() {
 		case lua.OP_SETGLOBAL, lua.OP_SETUPVAL, lua.OP_SETTABLE, lua.OP_SETTABLEKS, lua.OP_JMP,
 			lua.OP_EQ, lua.OP_LT, lua.OP_LE, lua.OP_SETLIST, lua.OP_CLOSE, lua.OP_NOP:
 		default:
 			if in.a() == register {
-				return pc, in
+				found, write = pc, in
+			}
+			if in.op() == lua.OP_CLOSURE { // the words that follow only list its upvalues
+				pc += int(proto.FunctionPrototypes[in.bx()].NumUpvalues)
 			}
 		}
 	}
-	return -1, 0
+	return found, write
 }
 
 func keyName(proto *lua.FunctionProto, operand int) string {

@@ -27,7 +27,9 @@ func (vm *VM) openLoading() {
 		entry{"dofile", vm.dofile},
 		entry{"load", vm.loadPieces},
 		entry{"loadfile", func(l *lua.LState) int { return loaded(l)(vm.LoadFile(stringArg(l, 1))) }},
-		entry{"loadstring", func(l *lua.LState) int { return vm.loadText(l, stringArg(l, 1), optString(l, 2, stringArg(l, 1))) }},
+		entry{"loadstring", func(l *lua.LState) int {
+			return vm.loadText(l, stringArg(l, 1), optional(stringArg, l, 2, stringArg(l, 1)))
+		}},
 		entry{"module", p.module},
 		entry{"require", p.require},
 	)
@@ -73,7 +75,7 @@ func (vm *VM) loadPieces(l *lua.LState) int {
 	for {
 		piece, _ := toString(Call(l, reader))
 		if piece == "" {
-			return vm.loadText(l, source.String(), optString(l, 2, "=(load)"))
+			return vm.loadText(l, source.String(), optional(stringArg, l, 2, "=(load)"))
 		}
 		source.add(piece)
 	}

@@ -22,7 +22,7 @@ func (vm *VM) openString() {
 		entry{"rep", repeat},
 		entry{"reverse", reverse},
 		entry{"sub", func(l *lua.LState) int {
-			return Return(l, lua.LString(cut(stringArg(l, 1), intArg(l, 2), optInt(l, 3, -1))))
+			return Return(l, lua.LString(cut(stringArg(l, 1), intArg(l, 2), optional(intArg, l, 3, -1))))
 		}},
 		entry{"upper", recase('a', 'A')},
 	)
@@ -48,8 +48,8 @@ func cut(s string, first, last int) string {
 }
 
 func stringBytes(l *lua.LState) int {
-	first := optInt(l, 2, 1)
-	s := cut(stringArg(l, 1), first, optInt(l, 3, first))
+	first := optional(intArg, l, 2, 1)
+	s := cut(stringArg(l, 1), first, optional(intArg, l, 3, first))
 	if len(s) > mostResults {
 		raiseAt(l, "string slice too long")
 	}
@@ -100,7 +100,7 @@ func reverse(l *lua.LState) int {
 
 func (vm *VM) find(l *lua.LState, positions bool) int {
 	s, pattern := stringArg(l, 1), stringArg(l, 2)
-	start := min(max(fromStart(s, optInt(l, 3, 1))-1, 0), len(s))
+	start := min(max(fromStart(s, optional(intArg, l, 3, 1))-1, 0), len(s))
 	if positions && (lua.LVAsBool(l.Get(4)) || !strings.ContainsAny(pattern, "^$*+?.([%-")) {
 		i := strings.Index(s[start:], pattern)
 		if i < 0 {
@@ -140,7 +140,7 @@ func (vm *VM) gmatch(l *lua.LState) int {
 func (vm *VM) gsub(l *lua.LState) int {
 	s, with := stringArg(l, 1), l.Get(3)
 	pattern, anchored := strings.CutPrefix(stringArg(l, 2), "^")
-	most := optInt(l, 4, len(s)+1)
+	most := optional(intArg, l, 4, len(s)+1)
 	if !lua.LVCanConvToString(with) && TypeOf(with) != "table" && with.Type() != lua.LTFunction {
 		badArgument(l, 3, "string/function/table expected")
 	}

@@ -76,6 +76,20 @@ func (vm *VM) setItem(l *lua.LState, t Table, i int, v lua.LValue) {
 	t.Set(l, vm.Number(float64(i)), v)
 }
 
+// mover is a [Table] that copies what it is set to, and can move an item without that.
+// An item that has been moved is in two places until its old one is set.
+type mover interface {
+	Move(l *lua.LState, key, item lua.LValue)
+}
+
+func (vm *VM) moveItem(l *lua.LState, t Table, i int, item lua.LValue) {
+	if m, ok := t.(mover); ok {
+		m.Move(l, vm.Number(float64(i)), item)
+	} else {
+		vm.setItem(l, t, i, item)
+	}
+}
+
 func (vm *VM) openTable() {
 	vm.library("table",
 		entry{"concat", vm.tableConcat},
@@ -90,8 +104,8 @@ func (vm *VM) openTable() {
 }
 
 func (vm *VM) tableConcat(l *lua.LState) int {
-	t, separator, out := tableArg(l, 1), optString(l, 2, ""), text{l: l}
-	for i, last := optInt(l, 3, 1), optInt(l, 4, t.Len()); i <= last; i++ {
+	t, separator, out := tableArg(l, 1), optional(stringArg, l, 2, ""), text{l: l}
+	for i, last := optional(intArg, l, 3, 1), optional(intArg, l, 4, t.Len()); i <= last; i++ {
 		v := vm.item(l, t, i)
 		s, ok := toString(v)
 		if !ok {
@@ -116,25 +130,38 @@ func (vm *VM) insert(l *lua.LState) int {
 	default:
 		raiseAt(l, "wrong number of arguments to 'insert'")
 	}
-	for i := end; i > place && vm.left >= 0; i-- {
-		vm.Charge(1)
-		vm.setItem(l, t, i, vm.item(l, t, i-1))
+	item := l.Get(-1)
+	if _, copies := t.(mover); copies && place >= 1 && place < end {
+		vm.setItem(l, t, end, item) // if it cannot be copied, nothing has moved yet
+		item = vm.item(l, t, end)
+		vm.shift(l, t, end, place)
+		vm.moveItem(l, t, place, item)
+		return 0
 	}
-	vm.setItem(l, t, place, l.Get(-1))
+	vm.shift(l, t, end, place)
+	vm.setItem(l, t, place, item)
 	return 0
+}
+
+// shift moves the items from place on up by one, as far as end.
+func (vm *VM) shift(l *lua.LState, t Table, end, place int) {
+	for i := end; i > place && (i > 0 || vm.left >= 0); i-- {
+		vm.Charge(1)
+		vm.moveItem(l, t, i, vm.item(l, t, i-1))
+	}
 }
 
 func (vm *VM) remove(l *lua.LState) int {
 	t := tableArg(l, 1)
 	last := t.Len()
-	place := optInt(l, 2, last)
+	place := optional(intArg, l, 2, last)
 	if place < 1 || place > last {
 		return 0
 	}
 	removed := vm.item(l, t, place)
 	vm.Charge(last - place)
 	for i := place; i < last; i++ {
-		vm.setItem(l, t, i, vm.item(l, t, i+1))
+		vm.moveItem(l, t, i, vm.item(l, t, i+1))
 	}
 	vm.setItem(l, t, last, lua.LNil)
 	return Return(l, removed)
@@ -190,7 +217,7 @@ func (vm *VM) sort(l *lua.LState) int {
 	vm.Charge(len(items) * bits.Len(uint(len(items))))
 	mergeSort(items, make([]lua.LValue, len(items)/2), less)
 	for i, v := range items {
-		vm.setItem(l, t, i+1, v)
+		vm.moveItem(l, t, i+1, v)
 	}
 	return 0
 }

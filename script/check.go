@@ -3,9 +3,9 @@ package script
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -14,51 +14,15 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/audio"
+	"github.com/shoal/shoal/internal/suggest"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/script/internal/lua51"
 	"github.com/shoal/shoal/tilemap"
-	"github.com/shoal/shoal/ui"
 )
-
-// Annotations returns the whole API, with what the options expose, as a file for
-// the Lua language server. It is made from the same definitions as the functions
-// themselves. Give it an app with the default plugins, and do not run that app.
-func Annotations(a *app.App, options Options) (string, error) {
-	h, err := newHost(a, options)
-	if err != nil {
-		return "", err
-	}
-	p, err := h.newProgram()
-	if err != nil {
-		return "", err
-	}
-	out := p.Annotate()
-	// These are named only in signatures.
-	for _, t := range []any{render.Display{}, app.Control{}, ui.Theme{}, gridSheet{}, textMap{}, mapObject{}} {
-		out.Type(reflect.TypeOf(t))
-	}
-	var events strings.Builder
-	for _, b := range h.bindings {
-		if b.event != nil {
-			events.WriteString(`---@overload fun(event: "` + b.event.name + `", handler: fun(event: ` + out.Type(b.event.typ) + "))\n")
-		}
-	}
-	for _, f := range p.functions() {
-		if strings.HasPrefix(f.Signature, "shoal.on(") {
-			out.Func(f, events.String())
-		} else {
-			out.Func(f, "")
-		}
-	}
-	for _, v := range p.values() {
-		out.Value(v.path, v.luaType, v.doc)
-	}
-	return out.String(), nil
-}
 
 // Check returns every fault that can be found in a game's files without playing it,
 // by file and line: syntax errors, faults in what the top level declares, strings
-// that name a missing file, and maps, sheets, pictures, fonts and sounds that cannot
+// that name a missing file, misspelt handlers, and maps, sheets, pictures, fonts and sounds that cannot
 // be read. Give it an app with the default plugins, and do not run that app.
 func Check(a *app.App, options Options) []*Error {
 	options.Output = io.Discard
@@ -80,6 +44,7 @@ func Check(a *app.App, options Options) []*Error {
 	for _, file := range h.files.names("") {
 		found = append(found, p.checkFile(file)...)
 	}
+	found = append(found, p.checkHandlers()...)
 	return tidy(found)
 }
 
@@ -147,6 +112,43 @@ func (p *program) checkScript(file string) []error {
 		}
 		if _, declared := p.declared[name]; name != "" && !declared && !p.files.exists(name) {
 			found = append(found, place{file, s.Line}.blame(unknown("file", name, slices.AppendSeq(p.files.names(asset.Ext(name)), maps.Keys(p.declared)))))
+		}
+	}
+	return found
+}
+
+// listener is the name of an event, where a handler for it is declared.
+type listener struct {
+	place
+	event string
+}
+
+// checkHandlers finds the handlers that were meant for an event of the engine's: the name
+// is close to that event's, and no other string of any script could send it.
+func (p *program) checkHandlers() (found []error) {
+	mentions := map[string]int{}
+	for _, file := range p.files.names(".lua") {
+		text, _ := asset.ReadFile(p.files.store.FS(), file) // checkScript reports that
+		for s := range lua51.Strings(text) {
+			mentions[s.Text]++
+		}
+	}
+	known := []string{"tick"}
+	for _, e := range engineEvents() {
+		known = append(known, e.name)
+	}
+	for _, b := range p.bindings {
+		if b.event != nil {
+			known = append(known, b.event.name)
+		}
+	}
+	for _, l := range p.listeners {
+		hint := suggest.Hint(l.event, known)
+		if l.event == "update" { // as other engines call it
+			hint = ` (did you mean "tick"?)`
+		}
+		if mentions[l.event] <= len(p.handlers[l.event]) && !slices.Contains(known, l.event) && strings.Contains(hint, "did you mean") {
+			found = append(found, l.blame(fmt.Errorf("nothing sends the event %q%s", l.event, hint)))
 		}
 	}
 	return found

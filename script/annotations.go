@@ -1,0 +1,82 @@
+package script
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/render"
+	"github.com/shoal/shoal/script/internal/bind"
+	"github.com/shoal/shoal/ui"
+)
+
+// Annotations returns the whole API, with what the options expose, as a file for
+// the Lua language server. It is made from the same definitions as the functions
+// themselves. Give it an app with the default plugins, and do not run that app.
+func Annotations(a *app.App, options Options) (string, error) {
+	h, err := newHost(a, options)
+	if err != nil {
+		return "", err
+	}
+	p, err := h.newProgram()
+	if err != nil {
+		return "", err
+	}
+	out := p.Annotate()
+	// These are named only in signatures.
+	out.Class("Pace", reflect.TypeOf(a.Control()).Elem())
+	for _, t := range []any{render.Display{}, ui.Theme{}, gridSheet{}, textMap{}, mapObject{}} {
+		out.Type(reflect.TypeOf(t))
+	}
+	overloads := map[string]string{"shoal.on": p.annotateEvents(out), "shoal.resource": p.annotateResources(out)}
+	for _, f := range p.functions() {
+		name, _, _ := strings.Cut(f.Signature, "(")
+		out.Func(f, overloads[name])
+	}
+	for _, v := range p.values() {
+		out.Value(v.path, v.luaType, v.doc)
+	}
+	return out.String(), nil
+}
+
+// annotateEvents writes what a script's handlers may be, and returns the overloads of shoal.on.
+func (p *program) annotateEvents(out *bind.Annotations) string {
+	var overloads strings.Builder
+	for _, e := range engineEvents() {
+		data := ""
+		if e.data != nil {
+			data = "event: " + out.Type(e.data)
+		}
+		fmt.Fprintf(&overloads, "---@overload fun(event: %q, handler: fun(%s))\n", e.name, data)
+	}
+	out.Printf("---What the entities of a script do. Beside these, it may handle the game's own events.\n---@class shoal.Script\n")
+	out.Printf("---@field start? fun(self: shoal.Entity)\n---@field tick? fun(self: shoal.Entity, dt: number)\n")
+	for _, b := range p.bindings {
+		if b.event == nil {
+			continue
+		}
+		name, typ := b.event.name, b.event.typ
+		class := out.Class(name, typ)
+		fmt.Fprintf(&overloads, "---@overload fun(event: %q, handler: fun(event: %s))\n", name, class)
+		if typ.Implements(reflect.TypeFor[contactEvent]()) {
+			class += "|{other: shoal.Entity}"
+		}
+		if subjectOf(reflect.New(typ).Elem()) != nil || typ.Implements(reflect.TypeFor[contactEvent]()) {
+			out.Printf("---@field %s? fun(self: shoal.Entity, event: %s)\n", name, class)
+		}
+	}
+	out.Printf("---@field [string] fun(self: shoal.Entity, event: any)\n\n")
+	return overloads.String()
+}
+
+// annotateResources returns the overloads of shoal.resource.
+func (p *program) annotateResources(out *bind.Annotations) string {
+	var overloads strings.Builder
+	for _, b := range p.bindings {
+		if r := b.resource; r != nil {
+			fmt.Fprintf(&overloads, "---@overload fun(name: %q): %s\n", r.name, out.Class(r.name, r.pointer(p.world).Type().Elem()))
+		}
+	}
+	return overloads.String()
+}
