@@ -75,6 +75,8 @@ func demoCommand() *cobra.Command {
 		}
 		if !cmd.Flags().Changed("count") {
 			options.Count = d.count
+		} else if d.count == 0 {
+			fmt.Fprintf(cmd.ErrOrStderr(), "the demo %s has no crowd, so --count does nothing\n", d.name)
 		}
 		flags.Preview = "shoal-" + d.name + ".png"
 		flags.Options = demoOptions(d.name, options)

@@ -71,6 +71,7 @@ func TestALuaGamesFaultsEndAHeadlessRun(t *testing.T) {
 	if ticks := p.then("run main.lua --headless --json").report().Ticks; ticks != 3 {
 		t.Errorf("the game quit after %d ticks", ticks)
 	}
+	p.then("main.lua").wantExit(2, "", `shoal: unknown command "main.lua" (to play that game: shoal run main.lua)`)
 	p.then("run nowhere").wantExit(1, "", "shoal: there is no folder nowhere")
 	p.then("run").wantExit(2, "", "shoal: give the game's folder")
 	newProcess(t, "run .").wantExit(1, "", "shoal: . has no main.lua")

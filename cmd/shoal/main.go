@@ -30,7 +30,7 @@ func main() {
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use: "shoal", Short: "Shoal is a data-oriented 2D game engine", Version: version(), Args: launch.NoArguments,
+		Use: "shoal", Short: "Shoal is a data-oriented 2D game engine", Version: version(), Args: noGame,
 		Example: launch.Examples("shoal demo fish", "shoal new mygame && shoal run mygame", "shoal build mygame --target web --out site"),
 	}
 	root.Flags().Bool("version", false, "print the version, and exit") // Cobra's own would take -v
@@ -44,6 +44,16 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(demoCommand(), newCommand(), runCommand(), checkCommand(), buildCommand(), mapCommand(), replayCommand())
 	addCompletion(root)
 	return root
+}
+
+// noGame points somebody who has named a game, and no command, to "run".
+func noGame(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		if _, err := luaGame(args[0], script.Options{}); err == nil {
+			return fmt.Errorf("unknown command %q (to play that game: shoal run %s)", args[0], shellWord(args[0]))
+		}
+	}
+	return launch.NoArguments(cmd, args)
 }
 
 func version() string {

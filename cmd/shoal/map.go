@@ -31,6 +31,9 @@ func mapCommand() *cobra.Command {
 			if out == "" {
 				return launch.Usagef("map needs --out FILE.png")
 			}
+			if err := launch.CheckPNG("out", out); err != nil {
+				return err
+			}
 			m, err := loadMap(args[0], sheet)
 			if err != nil {
 				return err

@@ -90,7 +90,7 @@ func Execute(root *cobra.Command) int {
 	}
 	message := strings.Join(strings.Fields(err.Error()), " ")
 	if _, misused := errors.AsType[usageError](err); misused || !ran {
-		fmt.Fprintf(root.ErrOrStderr(), "%s: %s; see '%s --help'\n", root.DisplayName(), message, cmd.CommandPath())
+		fmt.Fprintf(root.ErrOrStderr(), "%s: %s%s; see '%s --help'\n", root.DisplayName(), message, explainStrayValue(cmd), cmd.CommandPath())
 		return wrongUsage
 	}
 	if script, ok := errors.AsType[tracedError](err); ok {

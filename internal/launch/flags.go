@@ -3,14 +3,11 @@ package launch
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strconv"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/shoal/shoal/internal/suggest"
 	"github.com/shoal/shoal/render"
 )
 
@@ -79,20 +76,6 @@ func (f *Flags) override(d *render.Display) {
 	}
 }
 
-// checkOutput finds out before a long run that the file of a flag cannot be saved.
-func (f *Flags) checkOutput(flag, file string) error {
-	if !f.given(flag) {
-		return nil
-	}
-	if info, err := os.Stat(file); file == "" || err == nil && info.IsDir() {
-		return Usagef("--%s %q needs the name of a file", flag, file)
-	}
-	if info, err := os.Stat(filepath.Dir(file)); err != nil || !info.IsDir() {
-		return fmt.Errorf("--%s %s: there is no folder %s", flag, file, filepath.Dir(file))
-	}
-	return nil
-}
-
 // Whole returns a flag's value that takes a whole number from 0 to most.
 func Whole[T int | uint64](value *T, most T) pflag.Value { return whole[T]{value, most} }
 
@@ -124,18 +107,3 @@ type choice struct {
 func (c choice) Type() string          { return "kind" }
 func (c choice) String() string        { return "" }
 func (c choice) Set(text string) error { return c.value.Set(text) }
-
-// explainFlagError adds the nearest flag to the error about an unknown one.
-func explainFlagError(cmd *cobra.Command, err error) error {
-	unknown, ok := errors.AsType[*pflag.NotExistError](err)
-	if !ok {
-		return err
-	}
-	var names []string
-	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
-	name := unknown.GetSpecifiedShortnames()
-	if name == "" {
-		name = unknown.GetSpecifiedName()
-	}
-	return fmt.Errorf("%w%s", err, suggest.Hint("--"+name, names))
-}

@@ -1,7 +1,10 @@
 package launch
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -46,6 +49,35 @@ func NoArguments(cmd *cobra.Command, args []string) error {
 		return fmt.Errorf("unknown command %q (did you mean --%[1]s?)", args[0])
 	}
 	return fmt.Errorf("unknown command %q%s", args[0], suggest.Hint(args[0], known))
+}
+
+// explainFlagError adds the nearest flag to the error about an unknown one.
+func explainFlagError(cmd *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return err
+	}
+	letters := unknown.GetSpecifiedShortnames()
+	for _, name := range []string{letters, "h" + letters} { // -h is a flag, so it may have been taken off
+		if name, _, _ = strings.Cut(name, "="); cmd.Flags().Lookup(name) != nil {
+			return fmt.Errorf("unknown flag: -%s (did you mean \"--%[1]s\"?)", name)
+		}
+	}
+	var names []string
+	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
+	hint := suggest.Hint(cmp.Or(letters, unknown.GetSpecifiedName()), names)
+	if !strings.Contains(hint, "did you mean") {
+		return err
+	}
+	return fmt.Errorf("%w%s", err, strings.Replace(hint, `"`, `"--`, 1))
+}
+
+// explainStrayValue returns the tail of a usage error that "--vsync false" has caused.
+func explainStrayValue(cmd *cobra.Command) string {
+	if args := cmd.Flags().Args(); slices.Contains(args, "true") || slices.Contains(args, "false") {
+		return " (true or false is joined to its flag, as in --vsync=false)"
+	}
+	return ""
 }
 
 // CompleteWords has a shell offer words as a flag's value.

@@ -35,7 +35,7 @@ type run struct {
 
 // Run builds a game and runs it as the flags say.
 func (f *Flags) Run(game Game) error {
-	if err := cmp.Or(f.checkOutput("screenshot", f.screenshot), f.checkOutput("cpuprofile", f.profile), f.checkRecord(), f.checkNetwork()); err != nil {
+	if err := cmp.Or(f.checkOutputs(), f.checkRecord(), f.checkNetwork()); err != nil {
 		return err
 	}
 	if f.headless {
@@ -46,7 +46,7 @@ func (f *Flags) Run(game Game) error {
 	case !errors.Is(err, window.ErrNoDisplay):
 		return err
 	case f.Preview == "" || f.networked():
-		return fmt.Errorf("%w; to run without one, use --headless", err)
+		return fmt.Errorf("%w; to run without one, use --headless --ticks N", err)
 	}
 	fmt.Fprintf(f.cmd.ErrOrStderr(), "%v, so this is a preview on the software renderer\n", err)
 	return f.run(game, 1, audio.Nowhere, (*run).preview)
