@@ -49,14 +49,12 @@ type Body struct {
 // Solid is the component that makes a moving collider stop, push and carry each
 // [Body], as a lift or a door does. Move it by its velocity or by its position, and
 // send [motion.Teleported] if it jumps. On a Body, it makes a crate.
-//
-// The plugin sets its fields.
 type Solid struct {
-	// Moved is how far it went in the last tick.
+	// Moved is how far it went in the last tick. It is for reading.
 	Moved geom.Vec2
-	// At is where it was then, if Placed.
-	At     geom.Vec2
-	Placed bool
+
+	at     geom.Vec2 // where it was then, if placed
+	placed bool
 }
 
 // Swept is the component for a bullet. Its collider is tested along the whole way

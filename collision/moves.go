@@ -114,7 +114,7 @@ func (m *moves) run() {
 func (m *moves) trackSolids() {
 	for _, t := range m.teleports.Read() {
 		if s := m.solid.Get(t.Entity); s != nil {
-			s.Placed = false
+			s.placed = false
 		}
 		if b := m.body.Get(t.Entity); b != nil {
 			b.Grounded = false
@@ -122,9 +122,9 @@ func (m *moves) trackSolids() {
 	}
 	for c := range m.solids.Chunks() {
 		for i, at := range c.Position {
-			now := Solid{At: geom.Vec2(at), Placed: true}
-			if c.Solid[i].Placed {
-				now.Moved = now.At.Sub(c.Solid[i].At)
+			now := Solid{at: geom.Vec2(at), placed: true}
+			if c.Solid[i].placed {
+				now.Moved = now.at.Sub(c.Solid[i].at)
 			}
 			c.Solid[i] = now
 		}
@@ -156,7 +156,7 @@ func (m *moves) moveCrates() {
 		sl.begin(e, c.Collider, from, scale)
 		body, at, velocity := sl.move(*c.Body, from, geom.Vec2(*c.Velocity), nudge, m.clock.Step)
 		*c.Body, *c.Position, *c.Velocity = body, motion.Position(at), motion.Velocity(velocity)
-		*c.Solid = Solid{Moved: at.Sub(from), At: at, Placed: true}
+		*c.Solid = Solid{Moved: at.Sub(from), at: at, placed: true}
 		c.bin.items[c.place].traits &^= willRide
 		core, _ := c.Collider.place(at, scale)
 		m.space.solids.shift(c.bin, c.place, core, c.Solid.Moved)

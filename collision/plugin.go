@@ -53,7 +53,7 @@ func (p *plugin) index(s *app.Setup) func() {
 // adopted marks an entity whose motion.Manual the plugin gave it, and will take back.
 type adopted struct{}
 
-func (adopted) StableName() string { return "CollisionAdopted" }
+func (adopted) StableName() string { return "collision.adopted" }
 
 // adopt keeps motion.Move off the entities that Move moves.
 func adopt(s *app.Setup) func() {

@@ -14,8 +14,8 @@ import (
 // BarLayer is the layer, of the world or the screen, on which each [HealthBar] is drawn.
 const BarLayer = 1000
 
-// HealthBar is the component that shows an entity's [Health] as a bar, in the colour
-// that [BarColor] gives. One in the world is not shown while the entity is dead.
+// HealthBar is the component that shows an entity's [Health] as a bar, which turns
+// from green through yellow to red. One in the world is not shown while the entity is dead.
 type HealthBar struct {
 	// Size is that of the whole bar. Zero means 24 by 4.
 	Size geom.Vec2
@@ -28,9 +28,9 @@ type HealthBar struct {
 	HideFull bool
 }
 
-// BarColor returns the colour for a share of health: green at 1, yellow at a half,
+// barColor returns the colour for a share of health: green at 1, yellow at a half,
 // and red from a fifth down.
-func BarColor(share float32) draw.Color {
+func barColor(share float32) draw.Color {
 	const red, yellow, green draw.Color = 0xe5383bff, 0xf7c531ff, 0x4cd964ff
 	if share < 0.5 {
 		return red.Lerp(yellow, geom.Clamp((share-0.2)/0.3, 0, 1))
@@ -82,7 +82,7 @@ func (p *barPainter) paint(l *draw.List, v *render.View, screen bool) {
 		if box := geom.RectAround(p.center(n, size), size); box.Overlaps(v.Bounds) {
 			inside := box.Grow(-min(size.Y/4, 2))
 			l.Rect(box, draw.Fill(0x101418d0))
-			l.Rect(geom.RectAt(inside.Min, inside.Size().Mul(geom.Vec2{X: share, Y: 1})), draw.Fill(BarColor(share)))
+			l.Rect(geom.RectAt(inside.Min, inside.Size().Mul(geom.Vec2{X: share, Y: 1})), draw.Fill(barColor(share)))
 		}
 	}
 }

@@ -260,3 +260,14 @@ func TestAHealthBarShowsWhatIsLeftInItsColour(t *testing.T) {
 	}
 	r.want("widths", []int{widths[0x4cd964ff], widths[0xf7c531ff], widths[0xe5383bff]}, []int{40 + 22, 20, 4})
 }
+
+func TestAChildsWeaponAimsAsItsOwnerUnlessItHasAWayOfItsOwn(t *testing.T) {
+	r := newRig(t)
+	knight := r.spawn(gameplay.Team{Name: "red"}, gameplay.Facing{Direction: vec(0, -1)})
+	ecs.TreeOf(r.World()).Attach(r.spawn(gameplay.Weapon{Trigger: true}), knight)
+	ecs.TreeOf(r.World()).Attach(r.spawn(gameplay.Weapon{Trigger: true}, motion.Rotation{Angle: math.Pi}), knight)
+	fired := heard[gameplay.Fired](r)
+	r.run(1)
+	shots := fired()
+	r.near("the two ways", shots[0].Direction.Add(shots[1].Direction), vec(-1, -1), 1e-5)
+}

@@ -65,14 +65,14 @@ func BoundsPlugin(a *app.App) error {
 
 type confined struct {
 	Entity   ecs.Entity
-	Bounded  *Bounded `ecs:"read"`
-	Position *motion.Position
-	Velocity *motion.Velocity `ecs:"optional"`
+	Bounded  *Bounded         `ecs:"read"`
+	Position *motion.Position `ecs:"read"` // asking to write it would make collision index every mover again
 	Health   *Health          `ecs:"read,optional"`
 }
 
 func confine(s *app.Setup) func() {
 	all, damage, maps := ecs.NodesOf[confined](s), ecs.SenderOf[Damage](s), mapBounds(s)
+	positions, velocities := ecs.StoreOf[motion.Position](s), ecs.StoreOf[motion.Velocity](s)
 	return func() {
 		usual := maps()
 		for n := range all.All() {
@@ -84,7 +84,7 @@ func confine(s *app.Setup) func() {
 			switch {
 			case area == geom.Rect{} || inside == at:
 			case n.Bounded.Keep:
-				n.stopAt(inside)
+				stopAt(inside, positions.Get(n.Entity), velocities.Get(n.Entity))
 			case n.Health == nil:
 				s.Despawn(n.Entity)
 			case !n.Health.Dead:
@@ -95,16 +95,16 @@ func confine(s *app.Setup) func() {
 }
 
 // stopAt puts an entity back at the edge, and takes away its speed outwards.
-func (n confined) stopAt(edge geom.Vec2) {
-	if v := n.Velocity; v != nil {
-		if v.X*(n.Position.X-edge.X) > 0 {
+func stopAt(edge geom.Vec2, at *motion.Position, v *motion.Velocity) {
+	if v != nil {
+		if v.X*(at.X-edge.X) > 0 {
 			v.X = 0
 		}
-		if v.Y*(n.Position.Y-edge.Y) > 0 {
+		if v.Y*(at.Y-edge.Y) > 0 {
 			v.Y = 0
 		}
 	}
-	*n.Position = motion.Position(edge)
+	*at = motion.Position(edge)
 }
 
 // mapBounds returns the function that gives the box around the maps, or zero.

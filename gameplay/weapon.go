@@ -16,10 +16,11 @@ import (
 
 // Weapon is the component that fires a [Projectile] from an entity's motion.Position.
 // Shots belong to the entity, or to its nearest ancestor with a [Team] or [Health];
-// so a second weapon goes on a child.
+// so a second weapon goes on a child, with a motion.Position and a motion.Local.
 //
-// It aims at its Target, or the one that it Seeks; or else along its Direction, the
-// entity's [Facing], motion.Rotation or motion.Velocity, or to the right.
+// It aims at its Target, or the one that it Seeks; or else along its Direction, or the
+// entity's [Facing], motion.Rotation or motion.Velocity. Lacking all of those it aims
+// as its owner would, or to the right.
 type Weapon struct {
 	// Prefab is what it fires. The empty name is a small yellow square. A shot is
 	// given the Position, Velocity, Projectile, [Lifetime] and [Bounded] that it lacks.
@@ -38,8 +39,8 @@ type Weapon struct {
 	Wait float32
 
 	Target ecs.Entity
-	// Seeks is a team, at whose nearest living member it aims. It looks at them all,
-	// so against a crowd set Target from a behavior.Sight.
+	// Seeks is a team, at whose nearest living member it aims. It looks at them all
+	// for each shot, so where many weapons fire at a crowd, set Target from a behavior.Sight.
 	Seeks string
 	// Range is the furthest that it fires at a target. Zero is no limit. With a
 	// Target or Seeks, it holds its fire while there is none in range.
@@ -78,9 +79,25 @@ type armed struct {
 	Entity   ecs.Entity
 	Weapon   *Weapon
 	Position *motion.Position `ecs:"read"`
+}
+
+// bearing is what may say which way an entity looks.
+type bearing struct {
 	Facing   *Facing          `ecs:"read,optional"`
 	Rotation *motion.Rotation `ecs:"read,optional"`
 	Velocity *motion.Velocity `ecs:"read,optional"`
+}
+
+func (b bearing) way() (way geom.Vec2, ok bool) {
+	switch {
+	case b.Facing != nil:
+		return b.Facing.Direction, true
+	case b.Rotation != nil:
+		return geom.Heading(b.Rotation.Angle), true
+	case b.Velocity != nil:
+		return geom.Vec2(*b.Velocity), true
+	}
+	return way, false
 }
 
 type members struct {
@@ -126,6 +143,7 @@ type gunner struct {
 
 	tree       *ecs.Tree
 	members    *ecs.Query[members]
+	bearings   *ecs.Nodes[bearing]
 	health     *ecs.Reader[Health]
 	positions  *ecs.Reader[motion.Position]
 	velocities *ecs.Reader[motion.Velocity]
@@ -140,7 +158,7 @@ func fire(s *app.Setup) func() {
 	w, all := s.World(), ecs.NodesOf[armed](s)
 	g := &gunner{
 		sides: sidesOf(s), step: stepOf(s), actions: actionsOf(s), chance: ecs.RandOf(s), fired: ecs.SenderOf[Fired](s),
-		tree: ecs.TreeOf(s), members: ecs.QueryOf[members](s), health: ecs.ReaderOf[Health](s),
+		tree: ecs.TreeOf(s), members: ecs.QueryOf[members](s), bearings: ecs.NodesOf[bearing](s), health: ecs.ReaderOf[Health](s),
 		positions: ecs.ReaderOf[motion.Position](s), velocities: ecs.ReaderOf[motion.Velocity](s),
 		prefabs: ecs.PrefabsOf(w), plain: ecs.BundleOf[plainShot](w), shots: ecs.BundleOf[shot](w), parts: ecs.NodesOf[shotNode](w),
 	}
@@ -167,7 +185,7 @@ func (g *gunner) consider(n armed) {
 		return
 	}
 	owner := g.ownerOf(n.Entity)
-	if aim, ok := g.aim(n); ok && !g.health.Get(owner).isDead() {
+	if aim, ok := g.aim(n, owner); ok && !g.health.Get(owner).isDead() {
 		w.Wait = cmp.Or(w.Interval, 0.25)
 		g.volleys = append(g.volleys, volley{*w, n.Entity, owner, geom.Vec2(*n.Position), cmp.Or(aim.Unit(), geom.Vec2{X: 1})})
 	}
@@ -183,7 +201,7 @@ func (g *gunner) ownerOf(weapon ecs.Entity) ecs.Entity {
 }
 
 // aim returns the way to fire, and false if there is no target in range.
-func (g *gunner) aim(n armed) (way geom.Vec2, ok bool) {
+func (g *gunner) aim(n armed, owner ecs.Entity) (way geom.Vec2, ok bool) {
 	w, from := n.Weapon, geom.Vec2(*n.Position)
 	reach := cmp.Or(w.Range, math.MaxFloat32)
 	if at := g.positions.Get(w.Target); at != nil && !g.health.Get(w.Target).isDead() {
@@ -196,13 +214,12 @@ func (g *gunner) aim(n armed) (way geom.Vec2, ok bool) {
 	case w.Target != ecs.Entity{}:
 		return way, false
 	case w.Direction != geom.Vec2{}:
-		way = w.Direction
-	case n.Facing != nil:
-		way = n.Facing.Direction
-	case n.Rotation != nil:
-		way = geom.Heading(n.Rotation.Angle)
-	case n.Velocity != nil:
-		way = geom.Vec2(*n.Velocity)
+		return w.Direction, true
+	}
+	own, _ := g.bearings.Get(n.Entity)
+	if way, ok = own.way(); !ok {
+		owners, _ := g.bearings.Get(owner)
+		way, _ = owners.way()
 	}
 	return way, true
 }

@@ -8,6 +8,7 @@ import (
 	"reflect"
 
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/command"
 )
 
 // maxOutbox bounds the commands that wait while the game is paused.
@@ -29,9 +30,9 @@ type Sender[T any] struct {
 // SenderOf returns a sender for the first player, and declares a write of [Map].
 //
 // A command travels as JSON, so that it is the same in play, in a recording and
-// over the network. It is known by its type's package and name. SenderOf panics if
-// T has no name, or holds something that JSON would lose: an unexported field, an
-// interface, a function or a channel.
+// over the network. It is known by its type's package and name, unless T has a
+// method StableName() string. SenderOf panics if T has no name, or holds something
+// that JSON would lose: an unexported field, an interface, a function or a channel.
 func SenderOf[T any](s ecs.Scope) Sender[T] {
 	mustBeInstalled(s)
 	return Sender[T]{m: ecs.ResourceOf[Map](s), name: commandName[T]()}
@@ -46,8 +47,8 @@ func (s Sender[T]) For(player int) Sender[T] {
 // Send queues a command. It fails if the command holds a number that is not
 // finite, the player is not there, or thousands already wait in a paused game.
 // Pass the error to [app.Setup.Fail] if it cannot be expected.
-func (s Sender[T]) Send(command T) error {
-	data, err := json.Marshal(&command)
+func (s Sender[T]) Send(value T) error {
+	data, err := json.Marshal(&value)
 	switch {
 	case err != nil:
 		return fmt.Errorf("command %s: %w", s.name, err)
@@ -82,7 +83,7 @@ func (c Commands[T]) All() iter.Seq2[int, T] {
 				if raw.Type != c.name {
 					continue
 				}
-				if command, ok := decode[T](raw); ok && !yield(player, command) {
+				if value, ok := decode[T](raw); ok && !yield(player, value) {
 					return
 				}
 			}
@@ -90,9 +91,9 @@ func (c Commands[T]) All() iter.Seq2[int, T] {
 	}
 }
 
-func decode[T any](raw Command) (command T, ok bool) {
-	ok = json.Unmarshal([]byte(raw.JSON), &command) == nil
-	return command, ok
+func decode[T any](raw Command) (value T, ok bool) {
+	ok = json.Unmarshal([]byte(raw.JSON), &value) == nil
+	return value, ok
 }
 
 func commandName[T any]() string {
@@ -103,7 +104,7 @@ func commandName[T any]() string {
 	if lost := unsendable(typ, typ.String(), map[reflect.Type]bool{}); lost != "" {
 		panic("input: command field " + lost + " cannot be sent: use exported fields of plain types")
 	}
-	return typ.String()
+	return command.Name(typ)
 }
 
 // unsendable returns the path of a part of typ that would not survive JSON, or "".

@@ -157,3 +157,27 @@ func TestSteadyFrameAllocatesNothing(t *testing.T) {
 		t.Errorf("%v allocations a frame", n)
 	}
 }
+
+type order struct{ Item string }
+
+func (order) StableName() string { return "shop.order" }
+
+type movedOrder struct{ Item string }
+
+func (*movedOrder) StableName() string { return "shop.order" }
+
+func TestCommandGoesByItsStableName(t *testing.T) {
+	r := newRig(t)
+	r.must(input.SenderOf[order](r.app.World()).Send(order{"rope"}))
+	r.frame(1)
+	if got, want := r.ticks[0].Players[0].Commands, []input.Command{{Type: "shop.order", JSON: `{"Item":"rope"}`}}; !slices.Equal(got, want) {
+		t.Errorf("the tick holds %v", got)
+	}
+	var read []movedOrder
+	for _, o := range input.CommandsOf[movedOrder](r.app.World()).All() {
+		read = append(read, o)
+	}
+	if !slices.Equal(read, []movedOrder{{"rope"}}) {
+		t.Errorf("another type of that name reads %v", read)
+	}
+}

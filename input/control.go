@@ -10,8 +10,8 @@ import (
 
 // Control is one thing on a device that has a value from 0 to 1: a key, a
 // button, a trigger, or one direction of a stick or the wheel. The zero value is
-// no control. Store controls by name: their numbers may change.
-type Control uint8
+// no control. The numbers say nothing of the device: ask [Control.IsKey] and its kin.
+type Control uint16
 
 var allControlNames = sync.OnceValue(func() []string { return strings.Fields(controlNames) })
 
@@ -48,7 +48,7 @@ func findControl(name string) Control {
 // String returns the name that [ParseControl] reads.
 func (c Control) String() string {
 	if int(c) >= controlCount {
-		return fmt.Sprintf("Control(%d)", uint8(c))
+		return fmt.Sprintf("Control(%d)", uint16(c))
 	}
 	return allControlNames()[c]
 }

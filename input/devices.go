@@ -244,7 +244,7 @@ func (d *Devices) Events() []Event { return d.events }
 
 // Take offers each of this frame's events that is not yet taken to claim, oldest
 // first. A press that it claims fires no action, however long it is held. Call it
-// in the Poll phase, after the system "input.poll" and before "input.actions".
+// in the Poll phase, after the system [ReadDevices] and before [MapActions].
 func (d *Devices) Take(claim func(Event) bool) {
 	for i := range d.events {
 		if e := &d.events[i]; !e.Taken {

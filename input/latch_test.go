@@ -8,6 +8,7 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/backstage"
 )
 
 func TestTapInAFrameWithNoTickOrTwoIsSeenByExactlyOneTick(t *testing.T) {
@@ -154,7 +155,7 @@ func TestTouchIsAButtonAPointerAndAStick(t *testing.T) {
 
 func TestClickCountsWhereItWasMadeInTheWorld(t *testing.T) {
 	r := newRig(t)
-	r.m.SetView(func(_ int, screen geom.Vec2) geom.Vec2 { return screen.Scale(2) })
+	ecs.ResourceOf[backstage.Lens](r.app.World()).ToWorld = func(screen geom.Vec2) geom.Vec2 { return screen.Scale(2) }
 	r.SetPointer(geom.Vec2{X: 10})
 	r.tap(input.MouseLeft)
 	r.SetPointer(geom.Vec2{X: 99})
@@ -169,7 +170,7 @@ func TestTakenPressFiresNothingUntilPressedAgain(t *testing.T) {
 	r.app.Add(app.Poll, "taker", func(s *app.Setup) func() {
 		d := ecs.ResourceOf[input.Devices](s)
 		return func() { d.Take(func(input.Event) bool { return taking }) }
-	}, app.After("input.poll"), app.Before("input.actions"))
+	}, app.After(input.ReadDevices), app.Before(input.MapActions))
 	r.SetButton(input.KeySpace, true)
 	r.SetFingers([]input.Finger{{}})
 	r.frame(1)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/backstage"
 	"github.com/shoal/shoal/internal/suggest"
 )
 
@@ -33,11 +34,11 @@ type Map struct {
 	stack     []Layer // as last routed
 	capture   capture
 
-	toWorld func(player int, screen geom.Vec2) geom.Vec2
-	script  *script
-	supply  func(tick uint64, in *Tick)
-	outbox  []addressed
-	latest  Tick
+	lens   backstage.Lens
+	script *script
+	supply func(tick uint64, in *Tick)
+	outbox []addressed
+	latest Tick
 }
 
 type action struct {
@@ -58,16 +59,16 @@ type Slot struct {
 	P int
 }
 
-// Option adjusts an action as it is declared.
-type Option func(*action)
+// Option adjusts an action as it is declared. The zero value changes nothing.
+type Option struct{ apply func(*action) }
 
 // DeadZone sets how far a stick or trigger moves, from 0 to below 1, before it
 // counts. The default is 0.2. The travel beyond it is stretched to start from 0.
-func DeadZone(travel float32) Option { return func(a *action) { a.deadZone = travel } }
+func DeadZone(travel float32) Option { return Option{func(a *action) { a.deadZone = travel }} }
 
 // PerFrame keeps an action out of the ticks, and so out of hashes, recordings
 // and the network. It suits the camera and menus. Read it with [FrameActionOf].
-func PerFrame() Option { return func(a *action) { a.perFrame = true } }
+func PerFrame() Option { return Option{func(a *action) { a.perFrame = true }} }
 
 func newMap() *Map {
 	m := &Map{bound: map[Slot][]binding{}, defaults: map[Slot][]binding{}}
@@ -86,7 +87,9 @@ func (m *Map) define(name string, axis bool, list string, options []Option) erro
 		a = *old
 	}
 	for _, option := range options {
-		option(&a)
+		if option.apply != nil {
+			option.apply(&a)
+		}
 	}
 	switch {
 	case !(a.deadZone >= 0 && a.deadZone < 1):
@@ -203,10 +206,6 @@ func (m *Map) holder(slot int) int {
 	}
 	return slot
 }
-
-// SetView sets how the pointer's place on the screen becomes a player's pointer
-// in the world. The renderer does this; without one the two are the same.
-func (m *Map) SetView(toWorld func(player int, screen geom.Vec2) geom.Vec2) { m.toWorld = toWorld }
 
 // Supply has the last word on each tick's input. Just before a tick runs, f gets
 // the input that this machine made, and may read, change or replace it: this is

@@ -165,6 +165,9 @@ const (
 	RightStickDown
 )
 
+// The numbers are part of the API. A new control of any device goes here, after all
+// the others, and the method that tells its kind learns of it.
+
 const controlCount = int(RightStickDown) + 1
 
 // controlNames holds the name of each control, in the order of the constants.

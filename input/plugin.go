@@ -10,22 +10,31 @@ import (
 	"github.com/shoal/shoal/event"
 )
 
+// The names of the plugin's systems, to order others against.
+const (
+	// ReadDevices gathers the frame's events, in phase [app.Poll].
+	ReadDevices = "input.poll"
+	// MapActions turns those that nothing took into actions, and publishes each raw
+	// [Event] on the app's bus, later in that phase.
+	MapActions = "input.actions"
+	// BeginTick puts the tick's input in [State], in phase [app.PreTick].
+	BeginTick = "input.tick"
+)
+
 // Plugin provides the resources [Devices], [Map], [State] and [Stack], and
 // declares the axis "move" on WASD, the arrows, a gamepad and a finger's drag.
 // Using it again does nothing, and the other plugins of this package use it.
-//
-// Its systems are "input.poll" and "input.actions" in the Poll phase, and
-// "input.tick" in PreTick. The second publishes each raw [Event] on the app's bus.
 func Plugin(a *app.App) error {
 	if ecs.HasResource[Map](a.World()) {
 		return nil
 	}
 	m := newMap()
 	ecs.Provide(a.World(), m)
+	ecs.Provide(a.World(), &m.lens)
 	ecs.Provide(a.World(), new(Devices))
-	a.Add(app.Poll, "input.poll", poll)
-	a.Add(app.Poll, "input.actions", makeActions, app.After("input.poll"))
-	a.Add(app.PreTick, "input.tick", makeTick)
+	a.Add(app.Poll, ReadDevices, poll)
+	a.Add(app.Poll, MapActions, makeActions, app.After(ReadDevices))
+	a.Add(app.PreTick, BeginTick, makeTick)
 	return m.define("move", true, "WASD Arrows LeftStick DPad Drag", nil)
 }
 

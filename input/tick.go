@@ -24,7 +24,7 @@ type Player struct {
 // Command is a typed command in the form in which it is stored and sent. Games
 // use [SenderOf] and [CommandsOf].
 type Command struct {
-	Type string // the Go type, as package.Name
+	Type string // its name, as [SenderOf] describes
 	JSON string
 }
 
@@ -116,8 +116,8 @@ func (m *Map) fromDevices(p *Player, player int, d *Devices) {
 	if !pointed || player != m.keyboard {
 		return
 	}
-	if p.Pointer = at; m.toWorld != nil {
-		p.Pointer = m.toWorld(player, at)
+	if p.Pointer = at; m.lens.ToWorld != nil {
+		p.Pointer = m.lens.ToWorld(at)
 	}
 }
 

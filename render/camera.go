@@ -36,9 +36,8 @@ type Camera struct {
 	// DeadZone is the size of a box about Center, in which the followed entity
 	// moves without moving the camera.
 	DeadZone geom.Vec2
-	// Started is set once the camera has reached an entity. Clear it to cut to
-	// Follow.
-	Started bool
+	// Cut takes it to Follow at once, whatever the Lag. The plugin clears it.
+	Cut bool
 
 	// Bounds is the part of the world that the view stays in. On an axis where the
 	// view is the larger, Bounds is centred. Zero is no limit. It moves the
@@ -62,6 +61,8 @@ type Camera struct {
 	// Order puts cameras with a higher one on top. Ties go by entity index.
 	Order  int16
 	Hidden bool
+
+	started bool // it has reached an entity
 }
 
 const (
@@ -127,8 +128,8 @@ func moveCameras(s *app.Setup) func() {
 			c := n.Camera
 			if at := positions.Get(c.Follow); at != nil && finite(geom.Vec2(*at)) {
 				goal := geom.Vec2(*at).Add(c.Offset)
-				if !c.Started || slices.Contains(jumped, motion.Teleported{Entity: c.Follow}) {
-					c.Center, c.Started = goal, true
+				if !c.started || c.Cut || slices.Contains(jumped, motion.Teleported{Entity: c.Follow}) {
+					c.Center, c.started, c.Cut = goal, true, false
 					cuts.Send(motion.Teleported{Entity: n.Entity})
 				}
 				c.follow(goal, clock.Step)

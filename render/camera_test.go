@@ -189,3 +189,14 @@ func TestSettingsAreReadByName(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestCameraCutsOnceWhenAsked(t *testing.T) {
+	s := newScene(t, render.Display{})
+	s.camera(render.Camera{Follow: s.sprite(xy(0, 0), render.Sprite{}), Lag: 10})
+	s.frame(oneTick)
+	n, _ := ecs.NodesOf[struct{ Camera *render.Camera }](s.w).Single()
+	n.Camera.Follow, n.Camera.Cut = s.sprite(xy(900, 0), render.Sprite{}), true
+	if s.frame(oneTick); s.MainView().Center != xy(900, 0) || n.Camera.Cut {
+		t.Errorf("it shows %v, and Cut is %v", s.MainView().Center, n.Camera.Cut)
+	}
+}

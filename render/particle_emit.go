@@ -60,9 +60,8 @@ func ParticlesOf(s ecs.Scope) *Particles {
 // Clear removes every particle, as at a change of scene.
 func (ps *Particles) Clear() { ps.puffs, ps.count = ps.puffs[:0], 0 }
 
-// SetDepth says how many scenes are stacked up. Particles that were born at a lower
-// depth stand still, as under a pause menu; those of a higher one are removed.
-func (ps *Particles) SetDepth(depth int) {
+// setDepth is [backstage.Stacking.SetDepth].
+func (ps *Particles) setDepth(depth int) {
 	if depth < ps.depth {
 		ps.remove(func(p puff) bool { return p.depth > depth })
 	}

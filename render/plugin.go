@@ -7,8 +7,8 @@ import (
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/backstage"
 	"github.com/shoal/shoal/motion"
 )
 
@@ -64,11 +64,13 @@ func provide(w *ecs.World, display Display) {
 	ecs.Register[Emitter](w)
 	ecs.Register[Text](w)
 	ecs.Provide(w, NewFonts(c.store))
-	ecs.Provide(w, new(Particles))
+	particles := new(Particles)
+	ecs.Provide(w, particles)
+	ecs.Provide(w, &backstage.Stacking{SetDepth: particles.setDepth})
 	ecs.Provide(w, c.display)
 	ecs.Provide(w, c.output)
 	ecs.Provide(w, c)
-	ecs.ResourceOf[input.Map](w).SetView(func(_ int, screen geom.Vec2) geom.Vec2 { return c.ToWorld(screen) })
+	ecs.ResourceOf[backstage.Lens](w).ToWorld = c.ToWorld
 }
 
 // views makes the system that opens phase Draw: it fixes the moment and the views

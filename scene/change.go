@@ -8,6 +8,8 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/backstage"
+	"github.com/shoal/shoal/internal/command"
 	"github.com/shoal/shoal/render"
 )
 
@@ -22,6 +24,7 @@ type changer struct {
 	entered   *ecs.Sender[Entered]
 	left      *ecs.Sender[Left]
 	particles *render.Particles // nil if nothing is drawn
+	stacking  *backstage.Stacking
 }
 
 func change(s *app.Setup) func() {
@@ -32,7 +35,7 @@ func change(s *app.Setup) func() {
 		entered: ecs.SenderOf[Entered](s), left: ecs.SenderOf[Left](s),
 	}
 	if ecs.HasResource[render.Particles](s) {
-		c.particles = render.ParticlesOf(s)
+		c.particles, c.stacking = render.ParticlesOf(s), ecs.ReadResource[backstage.Stacking](s)
 	}
 	return func() { s.Fail(c.tick()) }
 }
@@ -41,7 +44,7 @@ func (c *changer) tick() error {
 	c.blockInput()
 	err := c.advance()
 	if c.particles != nil {
-		c.particles.SetDepth(c.state.depth())
+		c.stacking.SetDepth(c.state.depth())
 	}
 	for player, r := range c.commands.All() {
 		if player == 0 && err == nil {
@@ -67,7 +70,7 @@ func (c *changer) blockInput() {
 		p := &in.Now.Players[i]
 		s.held[i] = append(s.held[i][:0], p.Actions...)
 		clear(p.Actions)
-		p.Commands = p.Commands[:0]
+		p.Commands = slices.DeleteFunc(p.Commands, func(sent input.Command) bool { return !command.IsNotice(sent.Type) })
 	}
 }
 

@@ -40,9 +40,12 @@ type Request struct {
 	Fade float32
 }
 
+// StableName names the command in recordings and on the network.
+func (Request) StableName() string { return "scene.Request" }
+
 // Director changes the scenes. A change is made at the start of the next tick, or
 // when the fade has gone dark. The world runs on during a fade, but sees every
-// action at rest and no command.
+// action at rest and no command of the game's; a save.Outcome still arrives.
 //
 // While one Switch, Push or Pop is under way, its fade included, further ones are
 // ignored, so a system may ask on every tick; but a scene's Enter may ask for the

@@ -123,7 +123,7 @@ func Plugin(a *app.App) error {
 	ecs.Register[covered](w, ecs.Sparse)
 
 	a.Add(app.Poll, "scene.load", pollLoading)
-	a.Add(app.PreTick, Change, change, app.After("input.tick"))
+	a.Add(app.PreTick, Change, change, app.After(input.BeginTick))
 	event.Subscribe(a.Bus(), func(app.Ticked) { l.follow() })
 	a.OnClose(l.close)
 	if ecs.HasResource[render.Canvas](w) {

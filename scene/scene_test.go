@@ -13,6 +13,7 @@ import (
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/internal/testtool/simtest"
 	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/save"
 	"github.com/shoal/shoal/scene"
 )
 
@@ -409,4 +410,24 @@ func TestASteadyTickDoesNotAllocate(t *testing.T) {
 		onEscape("a", scene.Request{}), onEscape("c", scene.Request{}),
 		onEach("nag", func(_ *app.Setup, d scene.Director) func() error { return func() error { return d.Push("b") } }))
 	simtest.Steady(t, r.App, 5)
+}
+
+func TestSaveOutcomeArrivesDuringAFade(t *testing.T) {
+	r := newRig(t, simple("a", "b"), save.Plugin("fade"), scene.Start("a"))
+	saves := ecs.ResourceOf[save.Saves](r.World())
+	saves.Storage = save.Folder(t.TempDir())
+	var outcomes []save.Outcome
+	r.App.Add(app.Tick, "listen", func(s *app.Setup) func() {
+		commands := input.CommandsOf[save.Outcome](s)
+		return func() {
+			for _, o := range commands.All() {
+				outcomes = append(outcomes, o)
+			}
+		}
+	})
+	r.run(2, r.Switch("b"))
+	saves.SaveLater("auto")
+	if r.run(3); r.state.Darkness() == 0 || !slices.Equal(outcomes, []save.Outcome{{Slot: "auto"}}) {
+		t.Errorf("at a darkness of %v the outcomes are %v", r.state.Darkness(), outcomes)
+	}
 }

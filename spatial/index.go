@@ -9,6 +9,8 @@ import "github.com/shoal/shoal/geom"
 // Unless a method says otherwise, the order of its results follows the shape of
 // the tree: the same calls give the same order, but a tree that reached the same
 // contents by other calls may give another.
+//
+// Only this package implements it, so that it can gain methods.
 type Index[T any] interface {
 	// Len returns the number of items.
 	Len() int
@@ -31,6 +33,8 @@ type Index[T any] interface {
 	// [geom.Ray.HitRect] and then by test, which may be nil. Of items met at the
 	// same distance, it returns the one with the lower id.
 	Raycast(ray geom.Ray, limit float32, test HitTest[T]) (Hit[T], bool)
+
+	sealed()
 }
 
 // Index3 is what every 3D tree can be asked. What [Index] says of answers and
@@ -53,6 +57,8 @@ type Index3[T any] interface {
 	// [geom.Ray3.HitBox] and then by test, which may be nil. Of items met at the
 	// same distance, it returns the one with the lower id.
 	Raycast(ray geom.Ray3, limit float32, test HitTest[T]) (Hit[T], bool)
+
+	sealed()
 }
 
 // Hit is an item and how far away it is.
@@ -90,3 +96,10 @@ type Node3 struct {
 	// Items counts the items in the node itself, not those below it.
 	Items int
 }
+
+func (*BVH[T]) sealed()       {}
+func (*Quadtree[T]) sealed()  {}
+func (*BVH3[T]) sealed()      {}
+func (*Octree[T]) sealed()    {}
+func (*Mesh) sealed()         {}
+func (*Instances[T]) sealed() {}

@@ -8,7 +8,7 @@
 //
 //   - Windows: [Context.Menu], [Context.Window].
 //   - Text: [Context.Label], [Context.Heading], [Context.Value].
-//   - Choices: [Context.Button], [Context.Checkbox], [Context.Tabs], [Context.List].
+//   - Choices: [Context.Button], [Context.Card], [Context.Checkbox], [Context.Tabs], [Context.List].
 //   - Values: [Context.Slider], [Context.Number], [Context.TextField], [Context.Binding].
 //   - Data: [Context.Tree], [Context.Plot], [Context.Meter], [Context.Custom].
 //   - Layout and looks: [Context.Row], [Theme].

@@ -2,8 +2,11 @@ package ui_test
 
 import (
 	"flag"
+	"image"
+	"image/color"
 	"testing"
 
+	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/internal/testtool/picture"
 	"github.com/shoal/shoal/render"
@@ -35,22 +38,27 @@ type gallery struct {
 	tab     int
 	boat    int
 	catches [48]float32
+	flag    *draw.Image
 }
 
 func (g *gallery) show(u *ui.Context) {
 	if g.name == "" {
 		*g = gallery{name: "Marlin 청새치", lights: true, volume: 0.65, depth: 42.5, crew: 4, boat: 1}
+		flag := image.NewPaletted(image.Rect(0, 0, 2, 2), color.Palette{draw.Color(0xe5383bff), draw.White})
+		flag.Pix = []uint8{0, 1, 1, 0}
+		g.flag = draw.ImageOf(flag)
 		for i := range g.catches {
 			g.catches[i] = 12 + 6*geom.Sin(float32(i)/4) + 3*geom.Sin(float32(i)*1.3)
 		}
 	}
 	u.Theme = ui.Dark()
-	u.Window("Dark", ui.WindowOptions{Offset: geom.Vec2{X: 20, Y: 50}}, func() {
+	u.Window("Dark", ui.WindowOptions{Offset: geom.Vec2{X: 20, Y: 16}}, func() {
 		u.Heading("Heading")
 		u.Label("A label wraps to the width of its cell.")
 		u.Row(0, 0)
 		u.Button("Button")
 		u.Disabled(true, func() { u.Button("Disabled") })
+		u.Card("Card", ui.CardOptions{Image: g.flag, Value: "40 gold", Note: "It has a picture and a note."})
 		u.Checkbox("Checkbox", &g.lights)
 		u.Slider("Slider", &g.volume, 0, 1)
 		u.TextField("Text field", &g.name)
@@ -59,9 +67,9 @@ func (g *gallery) show(u *ui.Context) {
 		u.Tabs("Tabs", &g.tab, "One", "Two", "Three")
 	})
 	u.Theme = ui.Dark().Compact()
-	u.Window("Dark, compact", ui.WindowOptions{Offset: geom.Vec2{X: 380, Y: 50}, Width: 270}, func() { g.data(u) })
+	u.Window("Dark, compact", ui.WindowOptions{Offset: geom.Vec2{X: 380, Y: 16}, Width: 270}, func() { g.data(u) })
 	u.Theme = ui.Light().Compact()
-	u.Window("Light, compact", ui.WindowOptions{Offset: geom.Vec2{X: 670, Y: 50}, Width: 270}, func() { g.data(u) })
+	u.Window("Light, compact", ui.WindowOptions{Offset: geom.Vec2{X: 670, Y: 16}, Width: 270}, func() { g.data(u) })
 }
 
 func (g *gallery) data(u *ui.Context) {

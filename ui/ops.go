@@ -19,6 +19,8 @@ type op struct {
 	width  float32 // of an outline; zero to fill
 	text   string
 	points []geom.Vec2
+	image  *draw.Image
+	src    geom.Rect
 	paint  func(*draw.List, geom.Rect)
 }
 
@@ -28,6 +30,7 @@ const (
 	boxOp opKind = iota
 	shadowOp
 	iconOp
+	imageOp
 	textOp // one line, cut off at the end of its box
 	paragraphOp
 	curveOp

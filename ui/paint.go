@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/shoal/shoal/draw"
@@ -72,6 +73,8 @@ func (p *painter) paintOne(o *op) {
 		size := geom.Vec2{X: 1, Y: 1}.Scale(float32(side) * p.pixel)
 		at := p.snap(o.rect.Center().Sub(size.Scale(0.5)))
 		p.quad(p.mask(mask{shape: o.shape, side: side}), geom.Rect{}, geom.RectAt(at, size), o.color)
+	case imageOp:
+		p.picture(o)
 	case textOp:
 		p.line(o)
 	case paragraphOp:
@@ -100,6 +103,15 @@ func (p *painter) snap(v geom.Vec2) geom.Vec2 {
 func (p *painter) quad(img *draw.Image, src, dst geom.Rect, tint draw.Color) {
 	q := draw.Quad{Image: img, Src: src, Pos: dst.Min, Right: geom.Vec2{X: dst.Size().X}, Down: geom.Vec2{Y: dst.Size().Y}}
 	q.Tint = tint
+	p.list.Quad(q)
+}
+
+// picture draws an image as large as fits: crisp if that doubles it, as with pixel art.
+func (p *painter) picture(o *op) {
+	src := cmp.Or(o.src, o.image.Bounds())
+	scale := min(o.rect.Size().X/src.Size().X, o.rect.Size().Y/src.Size().Y)
+	q := draw.QuadOf(o.image, src, geom.RectAround(o.rect.Center(), src.Size().Scale(scale)))
+	q.Tint, q.Filter = o.color, either(scale < 2*p.pixel, draw.Smooth, draw.Nearest)
 	p.list.Quad(q)
 }
 

@@ -39,7 +39,7 @@ func Plugin(a *app.App) error {
 	c := New(Dark())
 	ecs.Provide(a.World(), c)
 	ecs.Provide(a.World(), new(stack))
-	a.Add(app.Poll, TakeInput, takeInput, app.After("input.poll"), app.Before("input.actions"))
+	a.Add(app.Poll, TakeInput, takeInput, app.After(input.ReadDevices), app.Before(input.MapActions))
 	a.Add(app.Draw, "ui.draw", drawWindows)
 	return Overlay(c)(a)
 }

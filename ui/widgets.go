@@ -61,6 +61,14 @@ func (c *Context) Button(label string) bool {
 }
 
 func (c *Context) button(it item, text string) bool {
+	t := &c.win.theme
+	r, ink := c.face(it)
+	c.text(inset(it.rect, t.Gap), text, t.TextSize, middle, ink)
+	return r.chosen
+}
+
+// face works and draws a blank button, and returns the colour for what goes on it.
+func (c *Context) face(it item) (r response, ink draw.Color) {
 	t, r := &c.win.theme, c.interact(it)
 	fill, ink := t.surface(r), t.Text
 	if r.lit && c.win.options.Menu || r.held {
@@ -68,8 +76,7 @@ func (c *Context) button(it item, text string) bool {
 	}
 	c.box(it.rect, t.Radius, fill)
 	c.ring(it.rect, r)
-	c.text(inset(it.rect, t.Gap), text, t.TextSize, middle, ink)
-	return r.chosen
+	return r, ink
 }
 
 func (t *Theme) surface(r response) draw.Color {

@@ -95,8 +95,9 @@ func (c *Context) window(method string) *window {
 	return c.win
 }
 
-// Menu shows a modal window in the middle of the screen, with the focus on its
-// first widget. It is [Context.Window] with the Menu option.
+// Menu shows a modal window in the middle of the screen. The focus starts on its
+// first widget, or where it was if the menu was shown lately. It is
+// [Context.Window] with the Menu option.
 func (c *Context) Menu(title string, body func()) {
 	c.Window(title, WindowOptions{Anchor: geom.Vec2{X: 0.5, Y: 0.5}, Menu: true}, body)
 }
