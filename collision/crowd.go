@@ -20,6 +20,7 @@ type crowds struct {
 	nudges []geom.Vec2
 	parts  parts[*pack]
 	tick   uint64
+	wide   bool // the AVX2 kernel may run
 }
 
 type crowded struct {
@@ -40,6 +41,7 @@ type pack struct {
 	bounds      geom.Rect
 	radius      float32 // the largest
 	grid        spatial.Grid
+	rows        []spatial.Run // of the grid
 }
 
 type member struct {
@@ -49,9 +51,10 @@ type member struct {
 }
 
 const (
-	// mostNeighbors is how many of each pack a member looks at. Where there are
-	// more, it takes an even sample, and another in the next tick.
-	mostNeighbors = 32
+	// squadSize members share a search. If that finds no more than mostOfSquad of a
+	// pack, each feels them all. Otherwise each searches for itself and looks at an
+	// even sample of mostNeighbors, and at another in the next tick.
+	squadSize, mostOfSquad, mostNeighbors = 8, 128, 32
 	// stiffness is the share of an overlap that a tick undoes. More would overshoot
 	// where a member is pushed from all sides.
 	stiffness = 0.5
@@ -71,6 +74,7 @@ func (cs *crowds) gather(step float32) {
 		for place, i := range p.grid.Order() {
 			p.sorted[place] = p.members[i]
 		}
+		p.rows = p.grid.AppendRuns(p.rows[:0], p.bounds)
 		cs.parts.add(p, len(p.members))
 	}
 }
@@ -127,35 +131,78 @@ type pressure struct {
 	blocked float32 // times the length of its step
 }
 
+// squad is a few members that are side by side in a pack's grid, and so have much
+// the same neighbours.
+type squad struct {
+	centers []geom.Vec2
+	members []member
+	felt    [squadSize]pressure
+}
+
 func (cs *crowds) separate(w *scratch, p *pack, from, to int) {
-	var room [mostNeighbors + 1]int32
-	for i := from; i < to; i++ {
-		at, m := p.grid.Points()[i], &p.sorted[i]
-		var sum pressure
-		for _, other := range cs.packs {
-			if other.group == p.group {
-				reach := m.radius + other.radius
-				w.runs = other.grid.AppendRuns(w.runs[:0], geom.Rect{Min: at, Max: at}.Grow(reach))
-				other.press(&sum, other.sample(&room, w.runs, at, reach, uint32(cs.tick)+m.index), at, m)
+	for _, row := range p.rows {
+		for i, end := max(row.Start, from), min(row.End, to); i < end; i += squadSize {
+			last := min(i+squadSize, end)
+			s := squad{centers: p.grid.Points()[i:last], members: p.sorted[i:last]}
+			cs.feel(w, &s, p)
+			for j := range s.members {
+				cs.nudges[s.members[j].index] = s.felt[j].nudge(s.members[j].step)
 			}
 		}
-		nudge := sum.push.Scale(stiffness * 3 / max(sum.weight, 3))
-		if sum.blocked > 0 {
-			nudge = nudge.Sub(m.step.Scale(min(sum.blocked*(2/patience)/m.step.Len(), 1)))
-		}
-		cs.nudges[m.index] = nudge
 	}
 }
 
-// sample returns the places of some members in the runs that are within reach of a spot.
-func (p *pack) sample(room *[mostNeighbors + 1]int32, runs []spatial.Run, at geom.Vec2, reach float32, turn uint32) []int32 {
-	total := 0
+// feel adds up what presses on each member of a squad of p.
+func (cs *crowds) feel(w *scratch, s *squad, p *pack) {
+	box := geom.Rect{Min: s.centers[0], Max: s.centers[0]}
+	for _, at := range s.centers[1:] {
+		box = box.Union(geom.Rect{Min: at, Max: at})
+	}
+	for _, other := range cs.packs {
+		near := box.Grow(p.radius + other.radius)
+		if other.group != p.group || !near.Overlaps(other.bounds.Grow(other.radius)) {
+			continue
+		}
+		w.runs = other.grid.AppendRuns(w.runs[:0], near)
+		most := mostNeighbors
+		if total := countRuns(w.runs); total <= mostOfSquad {
+			if total == 0 || cs.wide && s.pressAVX2(other, w.runs) {
+				continue
+			}
+			most = mostOfSquad
+		}
+		var room [mostOfSquad + 1]int32
+		for j, at := range s.centers {
+			m := &s.members[j]
+			reach := m.radius + other.radius
+			w.runs = other.grid.AppendRuns(w.runs[:0], geom.Rect{Min: at, Max: at}.Grow(reach))
+			other.press(&s.felt[j], other.sample(room[:], w.runs, most, at, reach, uint32(cs.tick)+m.index), at, m)
+		}
+	}
+}
+
+// nudge returns what the pressure adds to a member's step.
+func (sum *pressure) nudge(step geom.Vec2) geom.Vec2 {
+	nudge := sum.push.Scale(stiffness * 3 / max(sum.weight, 3))
+	if sum.blocked > 0 {
+		nudge = nudge.Sub(step.Scale(min(sum.blocked*(2/patience)/step.Len(), 1)))
+	}
+	return nudge
+}
+
+func countRuns(runs []spatial.Run) (total int) {
 	for _, run := range runs {
 		total += run.End - run.Start
 	}
+	return total
+}
+
+// sample looks at no more than so many members in the runs, and returns the places
+// of those that are within reach of a spot.
+func (p *pack) sample(room []int32, runs []spatial.Run, most int, at geom.Vec2, reach float32, turn uint32) []int32 {
 	stride, next := 1, 0
-	if total > mostNeighbors {
-		stride = (total + mostNeighbors - 1) / mostNeighbors
+	if total := countRuns(runs); total > most {
+		stride = (total + most - 1) / most
 		next = int(turn % uint32(stride))
 	}
 	centers, n, limit := p.grid.Points(), 0, math.Float32bits(reach*reach)

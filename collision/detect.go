@@ -91,7 +91,8 @@ func (d *detector) keepFrozen(w *scratch) {
 
 // plan sees that b is tested against itself, the stills and some other bins.
 func (d *detector) plan(b *bin, others []*bin) {
-	if stills := &d.space.stills; stills.walls.len()+stills.sensors.len() > 0 {
+	want, walls, sensors := sieve{layer: b.layer, mask: b.mask}, &d.space.stills.walls, &d.space.stills.sensors
+	if walls.len() > 0 && walls.suits(&want) && b.loose || sensors.len() > 0 && sensors.suits(&want) {
 		d.searches.add(search{each: b}, len(b.items))
 	}
 	if !b.aloof {

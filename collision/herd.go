@@ -46,6 +46,7 @@ type bin struct {
 	items  []item
 	boxes  []geom.Rect // of the items
 	mask   Layers      // of all the items
+	loose  bool        // some item is no Body, so walls may overlap it
 	bounds geom.Rect
 	extent float32 // the longest side of a box
 	drift  float32 // how far an item may be from its place in the grid
@@ -117,6 +118,7 @@ func (h *herd) read(c *moving) {
 		size, aloof := uint8(math.Float32bits(extent)>>24), c.Crowd != nil || layer&mask == 0
 		if b == nil || b.layer != layer || b.size != size || b.aloof != aloof {
 			b = h.binOf(binKey{layer, size, c.Crowd != nil, aloof})
+			b.loose = b.loose || c.Body == nil
 		}
 		if !holds(b.bounds, box) {
 			if !finite(box) {
@@ -170,7 +172,7 @@ func (h *herd) binOf(key binKey) *bin {
 	}
 	b := extend(&h.bins)
 	b.binKey, b.items, b.boxes = key, b.items[:0], b.boxes[:0]
-	b.mask, b.bounds, b.extent, b.drift = 0, nowhere, 0, 0
+	b.mask, b.loose, b.bounds, b.extent, b.drift = 0, false, nowhere, 0, 0
 	b.built.Store(false)
 	return b
 }

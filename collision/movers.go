@@ -46,6 +46,12 @@ type Body struct {
 	Impact float32
 }
 
+// forget clears what b met in its last move.
+func (b *Body) forget() {
+	b.Grounded, b.Ceiling, b.WallLeft, b.WallRight, b.Crushed = false, false, false, false, false
+	b.Floor, b.FloorNormal, b.Impact = ecs.Entity{}, geom.Vec2{}, 0
+}
+
 // Solid is the component that makes a moving collider stop, push and carry each
 // [Body], as a lift or a door does. Move it by its velocity or by its position, and
 // send [motion.Teleported] if it jumps. On a Body, it makes a crate.

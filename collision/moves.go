@@ -7,6 +7,7 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/cpu"
 	"github.com/shoal/shoal/motion"
 )
 
@@ -78,7 +79,7 @@ func (p *plugin) move(s *app.Setup) func() {
 			ecs.QueryOf[walkers](w, awake, plain, unswept, ecs.With[Crowd](), ecs.Without[Body]()),
 		},
 	}
-	m.crowds.query = ecs.QueryOf[crowded](w, awake, plain, unswept)
+	m.crowds.query, m.crowds.wide = ecs.QueryOf[crowded](w, awake, plain, unswept), cpu.AVX2()
 	m.crowds.parts.init(p.crew, m.crowds.separate)
 	m.walking.init(p.crew, m.walk)
 	m.flying.init(p.crew, m.shootAll)
@@ -178,6 +179,10 @@ func (m *moves) walk(w *scratch, c walkers, from, to int) {
 		}
 		if c.Body == nil {
 			c.Position[i] = motion.Position(at.Add(velocity.Scale(m.clock.Step).Add(nudge)))
+			continue
+		}
+		if to, ok := m.space.coast(&c.Body[i], collider, at, scaleAt(c.Scale, i), velocity, nudge, m.clock.Step); ok {
+			c.Position[i] = motion.Position(to)
 			continue
 		}
 		sl.begin(c.Entities[i], collider, at, scaleAt(c.Scale, i))

@@ -73,8 +73,7 @@ func (m *slider) begin(e ecs.Entity, c *Collider, at, scale geom.Vec2) {
 func (m *slider) move(b Body, at, velocity, nudge geom.Vec2, seconds float32) (Body, geom.Vec2, geom.Vec2) {
 	step, start := float64(seconds), m.at
 	m.body, m.velocity, m.down = b, wide(velocity), math.Copysign(1, float64(b.Gravity))
-	m.body.Grounded, m.body.Ceiling, m.body.WallLeft, m.body.WallRight, m.body.Crushed = false, false, false, false, false
-	m.body.Floor, m.body.FloorNormal, m.body.Impact = ecs.Entity{}, geom.Vec2{}, 0
+	m.body.forget()
 	d := m.velocity.scale(step).add(wide(nudge))
 	if !m.finite() || !d.finite() || !(vec{float64(b.Gravity), float64(b.Step)}).finite() {
 		m.body.Drop = false

@@ -43,6 +43,8 @@ type forest struct {
 	baked, recent spatial.BVH[int32]
 	changed       bool
 	bounds        geom.Rect // holds every slot
+	layer, mask   Layers    // of every slot, and perhaps of some that have gone
+	chart         chart
 }
 
 type (
@@ -193,7 +195,7 @@ func (s *stills) put(next *still) {
 		if old.tree != nil && old.entity == next.entity && old.traits == next.traits && finite(next.bounds()) {
 			old.item, old.mesh, old.outline = next.item, next.mesh, next.outline
 			old.tree.Move(old.id, old.bounds())
-			s.forestOf(&old.item).grow(old.bounds())
+			s.forestOf(&old.item).grow(old)
 			return
 		}
 		s.remove(slot)
@@ -212,11 +214,23 @@ func (s *stills) put(next *still) {
 	if added := &s.slots[slot]; finite(added.bounds()) {
 		f := s.forestOf(&added.item)
 		added.tree, added.id = &f.recent, f.recent.Add(added.bounds(), slot)
-		f.grow(added.bounds())
+		f.grow(added)
 	}
 }
 
-func (f *forest) grow(box geom.Rect) { f.bounds, f.changed = f.bounds.Union(box), true }
+func (f *forest) grow(it *still) {
+	f.bounds, f.layer, f.mask, f.changed = f.bounds.Union(it.bounds()), f.layer|it.layer, f.mask|it.mask, true
+	f.chart.add(it)
+}
+
+func (f *forest) suits(want *sieve) bool { return f.layer&want.mask != 0 && f.mask&want.layer != 0 }
+
+// mayHold reports false only if a search of the trees would find nothing.
+func (f *forest) mayHold(box geom.Rect, want *sieve) bool {
+	return f.suits(want) && f.bounds.Overlaps(box) && f.chart.touches(box)
+}
+
+func (f *forest) has(it *still) bool { return it.tree == &f.baked || it.tree == &f.recent }
 
 func (f *forest) len() int { return f.baked.Len() + f.recent.Len() }
 
@@ -256,10 +270,13 @@ func (s *stills) update(f *forest) {
 		f.baked.Reset()
 		f.recent.Reset()
 		for slot := range s.slots {
-			if it := &s.slots[slot]; it.tree == &f.baked || it.tree == &f.recent {
+			if it := &s.slots[slot]; f.has(it) {
 				it.tree, it.id = &f.baked, f.baked.Add(it.bounds(), int32(slot))
 			}
 		}
+	}
+	if f.chart.isStale(len(s.slots)) {
+		f.chart.redraw(s.slots, f)
 	}
 	f.baked.Update()
 	f.recent.Update()
@@ -286,7 +303,7 @@ func (s *stills) gather(w *scratch, box geom.Rect, want *sieve) {
 }
 
 func (s *stills) gatherFrom(f *forest, w *scratch, box geom.Rect, want *sieve) {
-	if !f.bounds.Overlaps(box) {
+	if !f.mayHold(box, want) {
 		return
 	}
 	w.slots = w.slots[:0]

@@ -33,6 +33,7 @@ type clip struct {
 	key    uint64    // stands for the name in an Animation
 	frames []int32   // indexes in the sheet
 	ends   []float64 // of each, from the start of the cycle
+	pace   float64   // frames a second, on average
 	finite bool      // it stops even without Animation.Once
 	stop   float64   // when it does
 	last   int32     // and on which frame
@@ -79,6 +80,7 @@ func (s *Sheet) addClip(tag aseprite.Tag, seconds func(frame int) float64) {
 		c.frames, c.ends = append(c.frames, int32(frame)), append(c.ends, cycle)
 	}
 	n := len(c.frames)
+	c.pace = float64(n) / cycle
 	shown := cmp.Or(tag.Repeat, 1) * n
 	if tag.Direction == aseprite.PingPong || tag.Direction == aseprite.PingPongReverse {
 		shown = 1 + cmp.Or(tag.Repeat, 2)*(tag.To-tag.From)

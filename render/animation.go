@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"math"
 	"sync/atomic"
 
@@ -67,7 +66,10 @@ func (a *Animation) advance(c *clip, step float64) bool {
 	case a.playing != key:
 		a.playing, a.Time, a.Finished = key, 0, false
 	case !a.Paused && a.Speed >= 0:
-		a.Time += float64(step * float64(cmp.Or(a.Speed, 1)))
+		if a.Speed != 0 {
+			step = float64(step * float64(a.Speed))
+		}
+		a.Time += step
 	}
 	if !(a.Time >= 0 && a.Time < 1e12) {
 		a.Time = 0
@@ -83,12 +85,21 @@ func (a *Animation) advance(c *clip, step float64) bool {
 			a.Time = max(at-timeSlack, 0)
 		}
 	}
-	i := 0
+	a.Frame = c.frameAt(at)
+	return false
+}
+
+// frameAt returns the frame that shows at a time within the cycle. Its first guess is
+// right if the frames are of one length, so a crowd out of step costs no missed branch.
+func (c *clip) frameAt(at float64) int32 {
+	i := min(int(at*c.pace), len(c.ends)-1)
+	for i > 0 && c.ends[i-1] > at {
+		i--
+	}
 	for c.ends[i] <= at {
 		i++
 	}
-	a.Frame = c.frames[i]
-	return false
+	return c.frames[i]
 }
 
 type animated struct {
