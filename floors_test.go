@@ -69,7 +69,7 @@ func TestPackagesReachOnlyLowerFloors(t *testing.T) {
 		}
 		for _, dep := range deps {
 			other, ours := folder(dep)
-			games := floorOf(name) == floorOf("bench") && other == "demos" // benchmarks time the demos
+			games := floorOf(name) == floorOf("bench") && (other == "demos" || other == "examples") // benchmarks time the games
 			if ours && other != name && other != "internal" && !games && floorOf(other) >= floorOf(name) {
 				t.Errorf("%s reaches %s, which is not on a lower floor", path, dep)
 			}

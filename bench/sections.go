@@ -5,6 +5,7 @@ import (
 	"github.com/shoal/shoal/bench/internal/contacts"
 	"github.com/shoal/shoal/bench/internal/entities"
 	"github.com/shoal/shoal/bench/internal/fish"
+	"github.com/shoal/shoal/bench/internal/horde"
 	"github.com/shoal/shoal/bench/internal/maps"
 	"github.com/shoal/shoal/bench/internal/media"
 	"github.com/shoal/shoal/bench/internal/network"
@@ -27,6 +28,7 @@ func sections() []section {
 		{"Ticks", ticks.Rows()},
 		{"Space", space.Rows()},
 		{"Fish", fish.Rows()},
+		{"Survivors", horde.Rows()},
 		{"Collision", contacts.Rows()},
 		{"Rays", trees.RayRows()},
 		{"Indexes", trees.CompareRows()},

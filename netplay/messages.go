@@ -8,6 +8,7 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/command"
 	"github.com/shoal/shoal/netplay/internal/wire"
 )
 
@@ -86,7 +87,7 @@ func listen[T any](s ecs.Scope, each func(wire.Value, int)) func() {
 // for the rules to check: a client may send any value.
 func Command[T any]() app.Plugin {
 	return withMatch(func(m *match) error {
-		k := &commandKind{name: reflect.TypeFor[T]().String()}
+		k := &commandKind{name: command.Name(reflect.TypeFor[T]())}
 		if slices.ContainsFunc(m.commands, func(old *commandKind) bool { return old.name == k.name }) {
 			return nil
 		} else if m.sealed {

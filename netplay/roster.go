@@ -10,6 +10,7 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/command"
 )
 
 // Roster is the replicated resource that lists the players. It is for reading.
@@ -59,7 +60,7 @@ func (m *match) announce(in *input.Tick, player int, seat Seat) {
 	if m.roster.seat(player) != seat {
 		data, _ := json.Marshal(seat) // strings and booleans cannot fail
 		p := &in.Players[player]
-		p.Commands = append(p.Commands, input.Command{Type: reflect.TypeFor[seating]().String(), JSON: string(data)})
+		p.Commands = append(p.Commands, input.Command{Type: command.Name(reflect.TypeFor[seating]()), JSON: string(data)})
 	}
 }
 

@@ -1,0 +1,124 @@
+package game
+
+import (
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/collision"
+	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/gameplay"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/render"
+)
+
+// Monster is the component of one of the horde.
+type Monster struct {
+	Speed float32
+	Reel  float32 // seconds left of being thrown back
+}
+
+type monster struct {
+	Monster   Monster
+	At        motion.Position
+	Velocity  motion.Velocity
+	Sprite    render.Sprite
+	Animation render.Animation
+	Shape     collision.Collider
+	Body      collision.Body
+	Crowd     collision.Crowd
+	Team      gameplay.Team
+	Health    gameplay.Health
+	Hazard    gameplay.Hazard
+}
+
+type breed struct {
+	sheet                       string
+	radius, speed, health, bite float32
+}
+
+// anyBreed picks a breed. The hardier ones grow commoner as the night goes on.
+func anyBreed(chance *geom.Rand, seconds float32) breed {
+	switch luck := chance.Range(0, 1000) / (1 + seconds/100); {
+	case luck < 1:
+		return breed{"ogre", 22, 50, 60, 15}
+	case luck < 60:
+		return breed{"ghost", 10, 62, 6, 6}
+	case luck < 170:
+		return breed{"bat", 8, 90, 1, 3}
+	case luck < 260:
+		return breed{"shroom", 9, 44, 4, 5}
+	}
+	return breed{"slime", 8, 52, 2, 4}
+}
+
+// horde spawns monsters.
+type horde struct {
+	monsters *ecs.Bundle[monster]
+	chance   *geom.Rand
+}
+
+func hordeOf(s ecs.Scope) horde { return horde{ecs.BundleOf[monster](s), ecs.RandOf(s)} }
+
+func (h horde) spawn(at geom.Vec2, seconds float32) {
+	b := anyBreed(h.chance, seconds)
+	h.monsters.Spawn(monster{
+		Monster:   Monster{Speed: b.speed * h.chance.Range(0.85, 1.15)},
+		At:        motion.Position(at),
+		Sprite:    render.Sprite{Layer: actorLevel, YSort: true, Filter: draw.Smooth},
+		Animation: render.Animation{Sheet: asset.IDOf(b.sheet), Time: h.chance.Float64(), Origin: geom.XY(0, b.radius/3)},
+		Shape:     collision.Circle(b.radius).On(monsterLayer, stoneLayer|heroLayer|weaponLayer),
+		Crowd:     collision.Crowd{Mass: b.radius * b.radius / 64},
+		Team:      gameplay.Team{Name: hordeTeam},
+		Health:    gameplay.Health{Max: b.health * (1 + seconds/45)},
+		Hazard:    gameplay.Hazard{Damage: b.bite},
+	})
+}
+
+// muster replaces the fallen, out of sight.
+func muster(s *app.Setup) func() {
+	run, horde := ecs.ReadResource[Run](s), hordeOf(s)
+	about := ecs.QueryOf[struct{}](s, ecs.With[Monster]())
+	return func() {
+		for range run.Horde - about.Count() {
+			horde.spawn(run.HeroAt.Add(horde.chance.Direction().Scale(horde.chance.Range(1400, 2400))), run.Seconds)
+		}
+	}
+}
+
+// flinch throws back the monsters that were hurt.
+func flinch(s *app.Setup) func() {
+	hurts, monsters := ecs.ReceiverOf[gameplay.Damaged](s), ecs.StoreOf[Monster](s)
+	return func() {
+		for _, hurt := range hurts.Read() {
+			if m := monsters.Get(hurt.Entity); m != nil {
+				m.Reel = 0.2
+			}
+		}
+	}
+}
+
+type chasers struct {
+	Monster  []Monster
+	At       []motion.Position `ecs:"read"`
+	Velocity []motion.Velocity
+	Sprite   []render.Sprite
+}
+
+// chase heads every monster for the hero. Keeping them apart is left to collision.Crowd.
+func chase(s *app.Setup) func() {
+	run, clock, all := ecs.ReadResource[Run](s), ecs.ReadResource[app.Clock](s), ecs.QueryOf[chasers](s)
+	steer := func(c chasers, _ *ecs.Task) {
+		for i := range c.Monster {
+			m, sprite := &c.Monster[i], &c.Sprite[i]
+			way, speed := run.HeroAt.Sub(geom.Vec2(c.At[i])).Unit(), m.Speed
+			sprite.FlipX, sprite.Tint = way.X < 0, draw.White
+			if m.Reel > 0 {
+				m.Reel -= clock.Step
+				speed, sprite.Tint = -3*speed, 0xff7060ff
+			}
+			c.Velocity[i] = motion.Velocity(way.Scale(speed))
+		}
+	}
+	return func() { all.Parallel(steer) }
+}

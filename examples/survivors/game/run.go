@@ -1,0 +1,100 @@
+package game
+
+import (
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/audio"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/gameplay"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/save"
+	"github.com/shoal/shoal/scene"
+)
+
+const (
+	night    = 300 // seconds until dawn
+	saveSlot = "run"
+)
+
+// Run is the resource that holds how a run is going. Like the rest of the world it is
+// saved with no code of the game's.
+type Run struct {
+	Horde         int  // how many monsters are about
+	Bot           bool // the bot is playing
+	Hero          ecs.Entity
+	HeroAt        geom.Vec2
+	Seconds       float32
+	Kills         int
+	Level, Embers int
+	Ranks         Ranks
+	Offer         [3]Gift // on the menu of a new level
+	Trouble       string  // why the last save or load failed
+}
+
+// needed returns the embers that the next level takes.
+func (r *Run) needed() int { return 2 + r.Level*(4+2*r.Level) }
+
+// Begin is the command that starts a run.
+type Begin struct{ Bot bool }
+
+func begin(s *app.Setup) func() {
+	commands, run, scenes := input.CommandsOf[Begin](s), ecs.ResourceOf[Run](s), scene.DirectorOf(s)
+	return func() {
+		for _, c := range commands.All() {
+			run.Bot = c.Bot
+			s.Fail(scenes.Switch(runScene))
+		}
+	}
+}
+
+func enterRun(w *ecs.World) error {
+	run := ecs.ResourceOf[Run](w)
+	*run = Run{Horde: run.Horde, Bot: run.Bot, Level: 1, Ranks: Ranks{Sparks: 1, Bell: 1}}
+	run.Hero = spawnHero(w, run.Bot)
+	raiseStones(w)
+	playMusic(w)
+
+	// Few are near at first, and ever more behind them.
+	horde := hordeOf(w)
+	for range run.Horde {
+		depth := geom.Pow(horde.chance.Float32(), 0.36)
+		horde.spawn(horde.chance.Direction().Scale(geom.Lerp(260, 4400, depth)), 0)
+	}
+	return nil
+}
+
+// referee keeps the time, and stops the run for a menu.
+func referee(s *app.Setup) func() {
+	run, scenes, clock := ecs.ResourceOf[Run](s), scene.DirectorOf(s), ecs.ReadResource[app.Clock](s)
+	pause, health := input.ActionOf(s, "pause"), ecs.ReaderOf[gameplay.Health](s)
+	state, chance, sounds := ecs.ReadResource[scene.State](s), ecs.RandOf(s), ecs.SenderOf[audio.Play](s)
+	return func() {
+		run.Seconds += clock.Step
+		switch {
+		case state.Changing(): // a request would be ignored
+		case health.Get(run.Hero).Dead || run.Seconds >= night:
+			s.Fail(scenes.Push(endScene))
+		case run.Embers >= run.needed():
+			run.Embers -= run.needed()
+			run.Level, run.Offer = run.Level+1, run.Ranks.offer(chance)
+			sounds.Send(audio.Play{Sound: asset.IDOf("fanfare")})
+			s.Fail(scenes.Push(giftScene))
+		case pause.Pressed():
+			s.Fail(scenes.Push(pauseScene))
+		}
+	}
+}
+
+// leaveOnceSaved goes to the title when the run is safely saved, and not before.
+func leaveOnceSaved(s *app.Setup) func() {
+	outcomes, run, scenes := input.CommandsOf[save.Outcome](s), ecs.ResourceOf[Run](s), scene.DirectorOf(s)
+	return func() {
+		for _, o := range outcomes.All() {
+			run.Trouble = o.Error
+			if !o.Load && o.Error == "" {
+				s.Fail(scenes.Switch(titleScene))
+			}
+		}
+	}
+}
