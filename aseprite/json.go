@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/internal/tidy"
 )
 
 // document is the text of a sheet.
@@ -25,7 +26,7 @@ type value struct {
 }
 
 func (d document) errorf(v value, format string, args ...any) error {
-	return asset.Errorf(d.name, asset.LineAt(d.text, v.offset), format, args...)
+	return asset.Errorf(d.name, tidy.LineAt(d.text, v.offset), format, args...)
 }
 
 // root checks the syntax of the whole document and returns it as a value.

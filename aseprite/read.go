@@ -15,8 +15,10 @@ import (
 	"time"
 
 	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/internal/imagefile"
 	"github.com/shoal/shoal/internal/sniff"
 	"github.com/shoal/shoal/internal/suggest"
+	"github.com/shoal/shoal/internal/tidy"
 )
 
 // MaxFrames is the most frames that a sheet may have, as in Aseprite itself.
@@ -32,7 +34,7 @@ func Read(fsys fs.FS, name string) (*Sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := document{asset.Clean(name), asset.CleanText(text)}
+	d := document{tidy.Name(name), tidy.Text(text)}
 	if start := bytes.TrimSpace(d.text); len(start) == 0 || start[0] != '{' {
 		return nil, asset.Errorf(d.name, 0, "is %s, not a sprite sheet in JSON (in Aseprite: File > Export Sprite Sheet)", sniff.Kind(text))
 	}
@@ -71,7 +73,7 @@ func (b box) rect() image.Rectangle {
 }
 
 func (d document) frames(list, size value) ([]Frame, error) {
-	limit := box{W: asset.MaxImageSide, H: asset.MaxImageSide}
+	limit := box{W: imagefile.MaxSide, H: imagefile.MaxSide}
 	if err := decode(d, size, &limit); err != nil {
 		return nil, err
 	}
@@ -204,7 +206,7 @@ func (d document) findImage(fsys fs.FS, v value, sheet *Sheet) error {
 	}
 	candidates := []string{strings.TrimSuffix(d.name, path.Ext(d.name)) + ".png"}
 	if named != "" {
-		beside := asset.Resolve(d.name, path.Base(asset.Clean(named)))
+		beside := asset.Resolve(d.name, path.Base(tidy.Name(named)))
 		candidates = slices.Compact([]string{asset.Resolve(d.name, named), beside, candidates[0]})
 	}
 	for i, candidate := range candidates {

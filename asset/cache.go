@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/shoal/shoal/internal/suggest"
+	"github.com/shoal/shoal/internal/tidy"
 )
 
 // Loader makes a value from a file. When any file that it opened through fsys
@@ -91,7 +92,7 @@ func (c *Cache[T]) read(id ID) *entry[T] {
 		e.value, e.err = c.load(files, name)
 	}()
 	e.files = files.stop()
-	if !aliased && Ext(name) == "" && errors.Is(e.err, fs.ErrNotExist) {
+	if !aliased && tidy.Ext(name) == "" && errors.Is(e.err, fs.ErrNotExist) {
 		e.err = c.unknownName(name, e.err)
 	}
 	return e

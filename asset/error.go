@@ -1,7 +1,6 @@
 package asset
 
 import (
-	"bytes"
 	"fmt"
 	"io/fs"
 )
@@ -27,12 +26,6 @@ func (e *Error) Error() string {
 
 // Unwrap returns the cause.
 func (e *Error) Unwrap() error { return e.Err }
-
-// LineAt returns the line, counted from 1, that holds a byte offset of text.
-func LineAt(text []byte, offset int64) int {
-	offset = max(0, min(offset, int64(len(text))))
-	return 1 + bytes.Count(text[:offset], []byte{'\n'})
-}
 
 // notFound is an [fs.ErrNotExist] that may suggest another name.
 type notFound struct{ hint string }

@@ -13,13 +13,12 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/korean"
-	"golang.org/x/text/encoding/unicode"
 
 	"github.com/shoal/shoal/internal/suggest"
+	"github.com/shoal/shoal/internal/tidy"
 )
 
-// MaxFileSize is the size in bytes of the largest file that [ReadFile] reads.
-const MaxFileSize = 1 << 30
+const maxFileSize = 1 << 30
 
 // Dir is a folder on disk, as a file system that a [Store] can watch.
 //
@@ -66,7 +65,7 @@ func OpenZip(file string) (*zip.ReadCloser, error) {
 // Open opens a file under any spelling of its name. Its error is an [*Error],
 // which matches [fs.ErrNotExist] if the file is missing.
 func Open(fsys fs.FS, name string) (fs.File, error) {
-	name = Clean(name)
+	name = tidy.Name(name)
 	if f, err := fsys.Open(name); err == nil {
 		return f, nil
 	} else if errors.Is(err, fs.ErrPermission) {
@@ -117,52 +116,34 @@ func fileError(name string, err error) error {
 	return &Error{File: name, Err: err}
 }
 
-// ReadFile reads a whole file, which it finds as [Open] does. It is a [Loader].
+// ReadFile reads a whole file of up to 1 GiB, which it finds as [Open] does. It is a [Loader].
 func ReadFile(fsys fs.FS, name string) ([]byte, error) {
 	f, err := Open(fsys, name)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	name = Clean(name)
+	name = tidy.Name(name)
 	info, err := f.Stat()
 	switch {
 	case err != nil:
 		return nil, fileError(name, err)
 	case info.IsDir():
 		return nil, Errorf(name, 0, "is a folder, not a file")
-	case info.Size() < 0 || info.Size() > MaxFileSize:
-		return nil, Errorf(name, 0, "is larger than the limit of %d MiB", MaxFileSize>>20)
+	case info.Size() < 0 || info.Size() > maxFileSize:
+		return nil, Errorf(name, 0, "is larger than the limit of %d MiB", maxFileSize>>20)
 	}
 	var data bytes.Buffer
 	data.Grow(int(info.Size()) + bytes.MinRead)
-	if _, err := data.ReadFrom(io.LimitReader(f, MaxFileSize)); err != nil {
+	if _, err := data.ReadFrom(io.LimitReader(f, maxFileSize)); err != nil {
 		return nil, fileError(name, err)
 	}
 	return data.Bytes(), nil
 }
 
-// ReadText reads a text file and passes it through [CleanText]. It is a [Loader].
+// ReadText reads a text file as UTF-8 with no byte order mark, and with "\n" ending each
+// line. UTF-16 that has a mark is converted. Lines keep their numbers. It is a [Loader].
 func ReadText(fsys fs.FS, name string) ([]byte, error) {
 	data, err := ReadFile(fsys, name)
-	return CleanText(data), err
-}
-
-// CleanText returns text with no byte order mark and with "\n" ending each
-// line. UTF-16 that has a mark becomes UTF-8. Lines keep their numbers. The
-// argument is not changed, and the result may share its memory.
-func CleanText(text []byte) []byte {
-	if bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")) {
-		if decoded, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(text); err == nil {
-			text = decoded
-		}
-	}
-	for mark := []byte("\xef\xbb\xbf"); bytes.HasPrefix(text, mark); {
-		text = text[len(mark):]
-	}
-	if bytes.IndexByte(text, '\r') < 0 {
-		return text
-	}
-	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	return tidy.Text(data), err
 }

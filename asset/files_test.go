@@ -19,6 +19,7 @@ import (
 	"testing/fstest"
 
 	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/internal/tidy"
 )
 
 const (
@@ -158,11 +159,11 @@ func TestCleanText(t *testing.T) {
 		"a\né\n", "\xef\xbb\xbfa\r\né\r\n", "a\ré\r",
 		"\xff\xfea\x00\r\x00\n\x00\xe9\x00\n\x00", "\xfe\xff\x00a\x00\n\x00\xe9\x00\n",
 	} {
-		if got := asset.CleanText([]byte(text)); string(got) != "a\né\n" {
+		if got := tidy.Text([]byte(text)); string(got) != "a\né\n" {
 			t.Errorf("%q gives %q", text, got)
 		}
 	}
-	if got := asset.Errorf("a.txt", asset.LineAt([]byte("a\nb\nc"), 2), "bad").Error(); got != "a.txt:2: bad" {
+	if got := asset.Errorf("a.txt", tidy.LineAt([]byte("a\nb\nc"), 2), "bad").Error(); got != "a.txt:2: bad" {
 		t.Error(got)
 	}
 }
@@ -180,17 +181,17 @@ func pictures(t testing.TB) (asPNG, asJPEG, asGIF []byte) {
 func TestImagesAreToldByContentAndEveryTruncationIsNamed(t *testing.T) {
 	p, j, g := pictures(t)
 	for _, data := range [][]byte{p, j} {
-		img, err := asset.DecodeImage("a.png", data)
+		img, err := asset.ReadImage(fstest.MapFS{"a.png": {Data: data}}, "a.png")
 		if err != nil || img.Bounds().Dx() != 24 {
 			t.Fatal(err)
 		}
 		for n := range len(data) {
-			if _, err := asset.DecodeImage("a.png", data[:n]); err == nil || !strings.HasPrefix(err.Error(), "a.png: ") {
+			if _, err := asset.ReadImage(fstest.MapFS{"a.png": {Data: data[:n]}}, "a.png"); err == nil || !strings.HasPrefix(err.Error(), "a.png: ") {
 				t.Fatalf("%d of %d bytes: %v", n, len(data), err)
 			}
 		}
 	}
-	if _, err := asset.DecodeImage("a.png", g); err == nil || err.Error() != "a.png: is a GIF image, not a PNG or JPEG image" {
+	if _, err := asset.ReadImage(fstest.MapFS{"a.png": {Data: g}}, "a.png"); err == nil || err.Error() != "a.png: is a GIF image, not a PNG or JPEG image" {
 		t.Error(err)
 	}
 }
@@ -203,7 +204,7 @@ func TestAHugeImageIsRefusedBeforeItIsDecoded(t *testing.T) {
 		binary.BigEndian.PutUint32(data[29:], crc32.ChecksumIEEE(data[12:29]))
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		_, err := asset.DecodeImage("big.png", data)
+		_, err := asset.ReadImage(fstest.MapFS{"big.png": {Data: data}}, "big.png")
 		runtime.ReadMemStats(&after)
 		if err == nil || !strings.Contains(err.Error(), "the limit is") || after.TotalAlloc-before.TotalAlloc > 1<<20 {
 			t.Errorf("%v: %v after %d bytes", size, err, after.TotalAlloc-before.TotalAlloc)

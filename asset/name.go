@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/shoal/shoal/internal/tidy"
 )
 
 // ID stands for the name of an asset. It is the same in every process and on
@@ -31,22 +33,16 @@ func IDOf(name string) ID {
 // String returns the id in hexadecimal. [Store.Name] gives its name.
 func (id ID) String() string { return fmt.Sprintf("#%016x", uint64(id)) }
 
-// Clean returns a name with forward slashes and no needless parts.
-func Clean(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
-
 // Resolve returns the name of the file that the file called from refers to as
 // ref: relative to the folder of from, unless ref is absolute. The result may
 // begin with "..", which only a [Dir] can open.
 func Resolve(from, ref string) string {
-	ref = Clean(ref)
+	ref = tidy.Name(ref)
 	if isAbsolute(ref) {
 		return ref
 	}
-	return path.Join(path.Dir(Clean(from)), ref)
+	return path.Join(path.Dir(tidy.Name(from)), ref)
 }
-
-// Ext returns the extension of a name in lower case, with its dot.
-func Ext(name string) string { return strings.ToLower(path.Ext(Clean(name))) }
 
 // isAbsolute reports whether a clean name starts at a root or a Windows drive.
 func isAbsolute(name string) bool {
@@ -55,7 +51,7 @@ func isAbsolute(name string) bool {
 
 // canonical returns the one spelling that all spellings of a name share.
 func canonical(name string) string {
-	name = norm.NFC.String(Clean(name))
+	name = norm.NFC.String(tidy.Name(name))
 	ext := path.Ext(name)
 	if lower := strings.ToLower(ext); lower != ext {
 		return name[:len(name)-len(ext)] + lower

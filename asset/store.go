@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/shoal/shoal/internal/tidy"
 )
 
 // Store keeps the assets of one file system. It and its caches are safe for use
@@ -62,7 +64,7 @@ func (s *Store) ID(name string) ID {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if _, known := s.names[id]; !known && id != 0 {
-		s.names[id] = Clean(name)
+		s.names[id] = tidy.Name(name)
 	}
 	return id
 }
@@ -70,7 +72,7 @@ func (s *Store) ID(name string) ID {
 // Alias lets a short name, such as "tank", stand for a file, and returns the id
 // of the short name. What was loaded under that id from another file is released.
 func (s *Store) Alias(alias, file string) ID {
-	id, file := s.ID(alias), Clean(file)
+	id, file := s.ID(alias), tidy.Name(file)
 	s.mu.Lock()
 	changed := s.aliases[id] != file
 	s.aliases[id] = file

@@ -6,6 +6,7 @@ import (
 
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/internal/codec"
+	"github.com/shoal/shoal/internal/tidy"
 )
 
 // A sound of more frames than this, about 11 s, is decoded while it plays.
@@ -30,7 +31,7 @@ func Read(fsys fs.FS, name string) (*Sound, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Sound{name: asset.Clean(name)}
+	s := &Sound{name: tidy.Name(name)}
 	if err := s.decode(data); err != nil {
 		return nil, &asset.Error{File: s.name, Err: err}
 	}

@@ -142,7 +142,7 @@ func (p *Player) compare() bool {
 	if differing := ecs.Differences(p.cursor.parts, p.parts); differing != nil {
 		p.err = &Desync{After: p.cursor.ticks, Agreed: p.agreed, Parts: differing}
 		r := p.recording
-		return p.options.KeepGoing || r.Simulation != Simulation || r.Edited != nil && r.Edited.After <= p.cursor.ticks
+		return p.options.KeepGoing || r.Simulation != Simulation() || r.Edited != nil && r.Edited.After <= p.cursor.ticks
 	}
 	p.agreed = p.cursor.ticks
 	return true

@@ -75,7 +75,7 @@ func Record(a *app.App, out io.Writer, options RecordOptions) (*Recorder, error)
 	r := &Recorder{options: options, world: w, input: ecs.ResourceOf[input.Map](w), stop: make(chan struct{}), flushed: make(chan error)}
 	r.options.HashEvery, r.records.names = cmp.Or(options.HashEvery, 60), map[partName]int{}
 	h := options.Header
-	h.Simulation, h.TickRate, h.Actions = Simulation, tickRate(w), r.input.TickActions()
+	h.Simulation, h.TickRate, h.Actions = Simulation(), tickRate(w), r.input.TickActions()
 	if len(h.Actions) > mostActions {
 		return nil, fmt.Errorf("the game has %d actions, and a recording holds up to %d", len(h.Actions), mostActions)
 	}

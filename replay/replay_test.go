@@ -67,7 +67,7 @@ func TestARecordingMayBeginInMidPlay(t *testing.T) {
 func TestTheVersion1FixturePlays(t *testing.T) {
 	file := testtool.Archived(t, "testdata/v1.replay", func() []byte { return eventful(newGarden(t)) })
 	r, g := read(t, file), newGarden(t)
-	if err := g.replay(r); err != nil && replay.Simulation == r.Simulation {
+	if err := g.replay(r); err != nil && replay.Simulation() == r.Simulation {
 		t.Errorf("%v; if that is meant, raise replay.Simulation", err)
 	}
 	w := g.World()
@@ -97,7 +97,7 @@ func TestADesyncNamesItsCheckpointAndTypes(t *testing.T) {
 	for every, want := range map[int]replay.Desync{0: {After: 120, Agreed: 60}, 1: {After: 71, Agreed: 70}} {
 		g := newGarden(t)
 		r := read(t, g.record(every, func() { g.fiddle(1, 200) }))
-		for simulation, end := range map[int]uint64{replay.Simulation: want.After, replay.Simulation + 1: r.Ticks} {
+		for simulation, end := range map[int]uint64{replay.Simulation(): want.After, replay.Simulation() + 1: r.Ticks} {
 			other := drifting(t)
 			r.Simulation = simulation
 			got, ok := errors.AsType[*replay.Desync](other.replay(r))

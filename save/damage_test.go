@@ -13,6 +13,7 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/backstage"
 	"github.com/shoal/shoal/internal/savefile"
 	"github.com/shoal/shoal/internal/wire"
 	"github.com/shoal/shoal/save"
@@ -150,7 +151,7 @@ func tryBody(t *testing.T, a *app.App, saves *save.Saves, body []byte) (loaded b
 	if w.Len() != entities {
 		t.Fatalf("%d entities became %d", entities, w.Len())
 	}
-	for _, bits := range w.Disassemble().Entities {
+	for _, bits := range ecs.ReadResource[backstage.World](w).Disassemble().Entities {
 		w.Despawn(ecs.EntityFromBits(bits))
 	}
 	if e := ecs.BundleOf[thing](w).Spawn(thing{}); w.Len() != 1 || !w.Alive(e) {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/backstage"
 	"github.com/shoal/shoal/internal/parts"
 	"github.com/shoal/shoal/internal/savefile"
 )
@@ -21,7 +22,7 @@ import (
 // circle of pointers, becomes a string. It panics inside a query or a system that
 // did not ask for the whole world.
 func Dump(out io.Writer, w *ecs.World) error {
-	world, d := w.Disassemble(), dumper{bufio.NewWriter(out), map[visit]bool{}}
+	world, d := ecs.ReadResource[backstage.World](w).Disassemble(), dumper{bufio.NewWriter(out), map[visit]bool{}}
 	fmt.Fprintf(d, "{\n  \"seed\": %d,\n  \"resources\": ", world.Seed)
 	var resources, events []member
 	for _, l := range world.Lists[parts.Resource] {

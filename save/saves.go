@@ -11,6 +11,7 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/event"
+	"github.com/shoal/shoal/internal/backstage"
 	"github.com/shoal/shoal/internal/parts"
 	"github.com/shoal/shoal/internal/savefile"
 )
@@ -60,7 +61,7 @@ func (s *Saves) Encode() ([]byte, error) {
 		return nil, err
 	}
 	w := s.app.World()
-	world := w.Disassemble()
+	world := ecs.ReadResource[backstage.World](w).Disassemble()
 	for kind, lists := range world.Lists {
 		world.Lists[kind] = slices.DeleteFunc(lists, func(l parts.List) bool {
 			return l.Values.Len() == 0 || s.isTransient(l)
@@ -105,7 +106,7 @@ func (s *Saves) Decode(data []byte) error {
 		return err
 	}
 	w := s.app.World()
-	running := w.Disassemble()
+	running := ecs.ReadResource[backstage.World](w).Disassemble()
 	world, dropped, err := s.codec().Decode(old.body, running)
 	if err != nil {
 		return err
@@ -117,7 +118,7 @@ func (s *Saves) Decode(data []byte) error {
 	}
 	clock := ecs.ResourceOf[app.Clock](w)
 	step := clock.Step // which follows from the tick rate of today's game
-	if err := w.Assemble(world); err != nil {
+	if err := ecs.ReadResource[backstage.World](w).Assemble(world); err != nil {
 		return fmt.Errorf("it does not make a sound world: %w", err)
 	}
 	clock.Step = step

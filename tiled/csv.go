@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/internal/chunked"
+	"github.com/shoal/shoal/internal/tidy"
 )
 
 // Sheet says what the numbers of a plain grid stand for.
@@ -50,10 +52,10 @@ func (r *reader) sheet(s Sheet) {
 		r.fail(top, "tileset %w", err)
 		return
 	}
-	path := asset.Clean(s.Path)
+	path := tidy.Name(s.Path)
 	e := &element{name: "tileset", file: path}
 	set := &Tileset{First: 1, Name: path}
-	if text := asset.CleanText(data); bytes.IndexAny(bytes.TrimSpace(text), "<{") == 0 {
+	if text := tidy.Text(data); bytes.IndexAny(bytes.TrimSpace(text), "<{") == 0 {
 		if e = r.parse(path, "tileset", text); e == nil {
 			return
 		}
@@ -66,8 +68,8 @@ func (r *reader) sheet(s Sheet) {
 	if size == (image.Point{}) {
 		size = image.Pt(r.int(e, "tilewidth", 0), r.int(e, "tileheight", 0))
 	}
-	if min(size.X, size.Y) < 1 || min(s.Margin, s.Spacing) < 0 || max(size.X, size.Y, s.Margin, s.Spacing) > MaxTileSize {
-		r.fail(top, "the tile size must be from 1 to %d pixels, and margin and spacing from 0", MaxTileSize)
+	if min(size.X, size.Y) < 1 || min(s.Margin, s.Spacing) < 0 || max(size.X, size.Y, s.Margin, s.Spacing) > maxTileSize {
+		r.fail(top, "the tile size must be from 1 to %d pixels, and margin and spacing from 0", maxTileSize)
 	}
 	if set.Path == "" && r.err == nil {
 		r.cut(top, set, size, s.Margin, s.Spacing)
@@ -103,8 +105,8 @@ func (f *filler) row(line string, first int) {
 	switch size := f.area.Max; {
 	case len(fields) != size.X:
 		f.fail(&f.place, "this row has %d tiles, but the first has %d", len(fields), size.X)
-	case max(size.X, size.Y) > MaxCoordinate || size.X*size.Y > MaxCells:
-		f.fail(&f.place, "the grid is past the limit of %d tiles (16384 x 16384)", MaxCells)
+	case max(size.X, size.Y) > chunked.MaxCoordinate || size.X*size.Y > maxCells:
+		f.fail(&f.place, "the grid is past the limit of %d tiles (16384 x 16384)", maxCells)
 	}
 	for i := 0; i < len(fields) && f.err == nil; i++ {
 		field := strings.Trim(fields[i], " \t\u00a0\"")
@@ -115,7 +117,7 @@ func (f *filler) row(line string, first int) {
 		}
 		// Tiled's export writes a flipped tile with its flags, as a signed number.
 		var gid GID
-		if id := int(GID(v).Plain()) - first; (v >= 0 || v < -MaxTiles) && id >= 0 {
+		if id := int(GID(v).Plain()) - first; (v >= 0 || v < -maxTiles) && id >= 0 {
 			if gid = GID(id+1) | GID(v).Flags(); f.m.Tilesets[0].Tile(id) == nil {
 				f.fail(&f.place, "column %d has tile %d, which is not among the %d of the tileset", i+1, id+first, len(f.m.Tilesets[0].Tiles))
 			}

@@ -12,6 +12,8 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/shoal/shoal/internal/chunked"
 )
 
 // filler puts a stream of tiles into an area of a layer, row by row. Data is
@@ -25,7 +27,7 @@ type filler struct {
 	x, y  int
 	count int
 	// chunk is the chunk at chunkAt, and valid the tile that was last checked.
-	chunk   *Chunk
+	chunk   *chunked.Chunk[GID]
 	chunkAt image.Point
 	valid   GID
 }
@@ -54,12 +56,12 @@ func (f *filler) store(gid GID) bool {
 		return false
 	}
 	f.valid = gid
-	at, i := ChunkOf(f.x, f.y)
+	at, i := chunked.Locate(f.x, f.y)
 	if f.chunk == nil || at != f.chunkAt {
-		before := len(f.layer.Cells.chunks)
-		f.chunk, f.chunkAt = f.layer.Cells.grow(at), at
-		if f.chunks += len(f.layer.Cells.chunks) - before; f.chunks > MaxCells/len(f.chunk) {
-			f.fail(&f.place, "the layers together are past the limit of %d tiles", MaxCells)
+		before := f.layer.Cells.grid().Len()
+		f.chunk, f.chunkAt = f.layer.Cells.grid().Grow(at), at
+		if f.chunks += f.layer.Cells.grid().Len() - before; f.chunks > maxCells/len(f.chunk) {
+			f.fail(&f.place, "the layers together are past the limit of %d tiles", maxCells)
 			return false
 		}
 	}

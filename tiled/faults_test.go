@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/internal/chunked"
 	"github.com/shoal/shoal/tiled"
 )
 
@@ -137,8 +138,9 @@ func FuzzLoad(f *testing.F) {
 				return
 			}
 			for _, l := range m.Layers {
-				for _, at := range l.Cells.Chunks() {
-					for _, gid := range l.Cells.Chunk(at) {
+				cells := (*chunked.Grid[tiled.GID])(&l.Cells)
+				for _, at := range cells.Chunks() {
+					for _, gid := range cells.Chunk(at) {
 						if gid != 0 && m.Tile(gid) == nil {
 							t.Fatalf("tile %d does not exist", gid)
 						}

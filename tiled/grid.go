@@ -4,6 +4,7 @@ import (
 	"image"
 
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/chunked"
 )
 
 // Orientation is the way that a map's cells are laid out.
@@ -114,7 +115,7 @@ func (g *Grid) staggeredAt(p geom.Vec2) (x, y int) {
 	for i := range 4 {
 		cx, cy := x0-i&1, y0-i>>1
 		outline := g.AppendOutline(corners[:0], cx, cy)
-		depth := float32(MaxTileSize)
+		depth := float32(maxTileSize)
 		for j, a := range outline {
 			depth = min(depth, outline[(j+1)%len(outline)].Sub(a).Cross(p.Sub(a)))
 		}
@@ -127,7 +128,7 @@ func (g *Grid) staggeredAt(p geom.Vec2) (x, y int) {
 
 // floor rounds down, to well past any cell and well short of an overflow.
 func floor(v float32) int {
-	return int(geom.Int32(geom.Clamp(geom.Floor(v), -4*MaxCoordinate, 4*MaxCoordinate)))
+	return int(geom.Int32(geom.Clamp(geom.Floor(v), -4*chunked.MaxCoordinate, 4*chunked.MaxCoordinate)))
 }
 
 // Bounds returns the box around an area of cells.

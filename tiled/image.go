@@ -11,6 +11,7 @@ import (
 	"golang.org/x/image/bmp"
 
 	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/internal/imagefile"
 )
 
 type imageKey struct {
@@ -69,14 +70,14 @@ func decodeImage(data []byte) (image.Image, error) {
 	if bytes.HasPrefix(data, []byte("GIF8")) {
 		measure, decode = gif.DecodeConfig, gif.Decode
 	} else if !bytes.HasPrefix(data, []byte("BM")) {
-		return asset.DecodeImage("", data)
+		return imagefile.Decode(data)
 	}
 	c, err := measure(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
 	}
-	if max(c.Width, c.Height) > asset.MaxImageSide || c.Width*c.Height > asset.MaxImagePixels {
-		return nil, fmt.Errorf("%d x %d pixels is past the limit of %d", c.Width, c.Height, asset.MaxImagePixels)
+	if max(c.Width, c.Height) > imagefile.MaxSide || c.Width*c.Height > imagefile.MaxPixels {
+		return nil, fmt.Errorf("%d x %d pixels is past the limit of %d", c.Width, c.Height, imagefile.MaxPixels)
 	}
 	return decode(bytes.NewReader(data))
 }

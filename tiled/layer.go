@@ -5,6 +5,7 @@ import (
 	"image/color"
 
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/chunked"
 )
 
 func plainStyle() Style {
@@ -91,16 +92,16 @@ func (r *reader) tileLayer(e *element, l *Layer) {
 func (r *reader) area(e *element, size image.Point) image.Rectangle {
 	var at image.Point
 	if e.name != "map" {
-		at = image.Pt(r.ranged(e, "x", 0, -MaxCoordinate, MaxCoordinate), r.ranged(e, "y", 0, -MaxCoordinate, MaxCoordinate))
+		at = image.Pt(r.ranged(e, "x", 0, -chunked.MaxCoordinate, chunked.MaxCoordinate), r.ranged(e, "y", 0, -chunked.MaxCoordinate, chunked.MaxCoordinate))
 	}
-	size = image.Pt(r.ranged(e, "width", size.X, 0, MaxCoordinate), r.ranged(e, "height", size.Y, 0, MaxCoordinate))
-	if int64(size.X)*int64(size.Y) > MaxCells {
-		r.fail(e.at("width"), "%s of %d x %d tiles is past the limit of %d tiles (16384 x 16384)", e.name, size.X, size.Y, MaxCells)
+	size = image.Pt(r.ranged(e, "width", size.X, 0, chunked.MaxCoordinate), r.ranged(e, "height", size.Y, 0, chunked.MaxCoordinate))
+	if int64(size.X)*int64(size.Y) > maxCells {
+		r.fail(e.at("width"), "%s of %d x %d tiles is past the limit of %d tiles (16384 x 16384)", e.name, size.X, size.Y, maxCells)
 		return image.Rectangle{}
 	}
 	area := image.Rectangle{at, at.Add(size)}
-	if max(area.Max.X, area.Max.Y) > MaxCoordinate {
-		r.fail(e, "%s reaches past the limit of %d tiles from the origin", e.name, MaxCoordinate)
+	if max(area.Max.X, area.Max.Y) > chunked.MaxCoordinate {
+		r.fail(e, "%s reaches past the limit of %d tiles from the origin", e.name, chunked.MaxCoordinate)
 	}
 	return area
 }

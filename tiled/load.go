@@ -11,7 +11,9 @@ import (
 
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/chunked"
 	"github.com/shoal/shoal/internal/sniff"
+	"github.com/shoal/shoal/internal/tidy"
 )
 
 // Load reads a map with its tilesets, templates and images. Each may be XML or
@@ -47,7 +49,7 @@ type reader struct {
 }
 
 func newReader(fsys fs.FS, name string) *reader {
-	return &reader{fsys: fsys, m: &Map{Path: asset.Clean(name)}, images: map[imageKey]*Image{}, templates: map[templateKey]Object{}}
+	return &reader{fsys: fsys, m: &Map{Path: tidy.Name(name)}, images: map[imageKey]*Image{}, templates: map[templateKey]Object{}}
 }
 
 func (r *reader) result() (*Map, error) {
@@ -86,7 +88,7 @@ func (r *reader) open(from *element, what, name string) *element {
 	if !ok {
 		return nil
 	}
-	return r.parse(path, what, asset.CleanText(data))
+	return r.parse(path, what, tidy.Text(data))
 }
 
 // parse reads a file in either form, and checks that it is what is wanted.
@@ -124,8 +126,8 @@ func (r *reader) readMap(e *element) {
 	m.Background = r.color(e, "backgroundcolor", color.NRGBA{})
 	m.ParallaxOrigin = r.vec(e, "parallaxoriginx", "parallaxoriginy", geom.Vec2{})
 	if !m.Infinite {
-		r.ranged(e, "width", 0, 1, MaxCoordinate)
-		r.ranged(e, "height", 0, 1, MaxCoordinate)
+		r.ranged(e, "width", 0, 1, chunked.MaxCoordinate)
+		r.ranged(e, "height", 0, 1, chunked.MaxCoordinate)
 		m.Area = r.area(e, image.Point{})
 	}
 	m.Grid = r.grid(e)
@@ -136,7 +138,7 @@ func (r *reader) readMap(e *element) {
 	r.layers(e, nil)
 	if m.Infinite {
 		for _, l := range m.Layers {
-			m.Area = m.Area.Union(l.Cells.area())
+			m.Area = m.Area.Union(l.Cells.grid().Area())
 		}
 	}
 }
@@ -144,19 +146,19 @@ func (r *reader) readMap(e *element) {
 func (r *reader) grid(e *element) Grid {
 	g := Grid{
 		Orientation: Orientation(r.choice(e, "orientation", "orthogonal", "isometric", "staggered", "hexagonal")),
-		Width:       r.ranged(e, "tilewidth", 0, 1, MaxTileSize),
-		Height:      r.ranged(e, "tileheight", 0, 1, MaxTileSize),
+		Width:       r.ranged(e, "tilewidth", 0, 1, maxTileSize),
+		Height:      r.ranged(e, "tileheight", 0, 1, maxTileSize),
 	}
 	switch g.Orientation {
 	case Orthogonal:
 		order := r.choice(e, "renderorder", "right-down", "left-down", "right-up", "left-up")
 		g.Leftward, g.Upward = order&1 != 0, order&2 != 0
 	case Isometric:
-		g.OriginX = int(min(int64(r.ranged(e, "height", 0, 0, MaxCoordinate))*int64(g.Width)/2, 1<<30))
+		g.OriginX = int(min(int64(r.ranged(e, "height", 0, 0, chunked.MaxCoordinate))*int64(g.Width)/2, 1<<30))
 	case Staggered, Hexagonal:
 		g.StaggerX, g.StaggerEven = r.choice(e, "staggeraxis", "y", "x") == 1, r.choice(e, "staggerindex", "odd", "even") == 1
 		if g.Orientation == Hexagonal {
-			g.Side = r.ranged(e, "hexsidelength", 0, 0, MaxTileSize)
+			g.Side = r.ranged(e, "hexsidelength", 0, 0, maxTileSize)
 		}
 	}
 	return g

@@ -3,21 +3,20 @@ package tiled
 import (
 	"image"
 	"image/color"
+	"time"
 
 	"github.com/shoal/shoal/geom"
 )
 
 // The limits past which a map is refused.
 const (
-	// MaxCells is the most cells that a layer may declare, and that all the
+	// maxCells is the most cells that a layer may declare, and that all the
 	// layers of a map may hold together: 16,384 x 16,384.
-	MaxCells = 1 << 28
-	// MaxCoordinate is the largest distance of a cell from the origin, in cells.
-	MaxCoordinate = 1 << 20
-	// MaxTiles is the most tiles that the tilesets of a map may hold together.
-	MaxTiles = 1 << 20
-	// MaxTileSize is the longest side of a cell or of a tile, in pixels.
-	MaxTileSize = 1 << 14
+	maxCells = 1 << 28
+	// maxTiles is the most tiles that the tilesets of a map may hold together.
+	maxTiles = 1 << 20
+	// maxTileSize is the longest side of a cell or of a tile, in pixels.
+	maxTileSize = 1 << 14
 )
 
 // Map is a map with everything that it names.
@@ -182,8 +181,8 @@ func (t *Tile) GID() GID { return t.Tileset.First + GID(t.ID) }
 
 // Frame is one step of a tile's animation.
 type Frame struct {
-	Tile         *Tile
-	Milliseconds int
+	Tile     *Tile
+	Duration time.Duration
 }
 
 // Shape says what an object is.

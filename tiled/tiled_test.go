@@ -18,12 +18,14 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/image/bmp"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/chunked"
 	"github.com/shoal/shoal/tiled"
 )
 
@@ -151,7 +153,7 @@ func TestAnInfiniteMapPlacesChunksAtNegativeCoordinates(t *testing.T) {
 		m := load(t, "m", text)
 		c := &m.Layers[0].Cells
 		equal(t, "cells", []tiled.GID{c.At(-17, -1), c.At(-16, -1), c.At(-17, 0), c.At(-16, 0), c.At(900000, 5), c.At(0, 0)}, []tiled.GID{1, 2, 3, 4, 5, 0})
-		equal(t, "chunks", c.Chunks(), []image.Point{{-2, -1}, {-1, -1}, {-2, 0}, {-1, 0}, {56250, 0}})
+		equal(t, "chunks", (*chunked.Grid[tiled.GID])(c).Chunks(), []image.Point{{-2, -1}, {-1, -1}, {-2, 0}, {-1, 0}, {56250, 0}})
 		equal(t, "area", m.Area, image.Rect(-32, -16, 900016, 16))
 	}
 }
@@ -180,7 +182,7 @@ func TestACollectionHasGapsPartsOfImagesAnimationsAndShapes(t *testing.T) {
 	<objectgroup><object x="1" y="2"><polygon points="0,0 4,0 4,-2.5"/></object></objectgroup></tile></tileset>`))
 	equal(t, "part", m.Tile(73).Source, image.Rect(4, 2, 9, 8))
 	equal(t, "gap", m.Tile(4), nil)
-	equal(t, "frames", m.Tile(5).Frames, []tiled.Frame{{Tile: m.Tile(73), Milliseconds: 40}})
+	equal(t, "frames", m.Tile(5).Frames, []tiled.Frame{{Tile: m.Tile(73), Duration: 40 * time.Millisecond}})
 	equal(t, "points", m.Tile(5).Shapes[0].Points[2], geom.Vec2{X: 4, Y: -2.5})
 	equal(t, "decoded once", m.Tile(5).Image == m.Tile(73).Image, true)
 }

@@ -3,8 +3,10 @@ package tiled
 import (
 	"image"
 	"slices"
+	"time"
 
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/chunked"
 )
 
 const maxGID = int(^flagBits)
@@ -45,15 +47,15 @@ func (r *reader) tileset(e *element, s *Tileset) {
 	s.KeepAspect = r.choice(e, "fillmode", "stretch", "preserve-aspect-fit") == 1
 	s.Anchor = r.anchor(e)
 	if offset := e.child("tileoffset"); offset != nil {
-		s.Offset = geom.Vec2{X: float32(r.ranged(offset, "x", 0, -MaxTileSize, MaxTileSize)), Y: float32(r.ranged(offset, "y", 0, -MaxTileSize, MaxTileSize))}
+		s.Offset = geom.Vec2{X: float32(r.ranged(offset, "x", 0, -maxTileSize, maxTileSize)), Y: float32(r.ranged(offset, "y", 0, -maxTileSize, maxTileSize))}
 	}
 	if grid := e.child("grid"); grid != nil && grid.str("orientation", "") == "isometric" {
 		s.Isometric = true
-		s.GridSize = image.Pt(r.ranged(grid, "width", 0, 1, MaxTileSize), r.ranged(grid, "height", 0, 1, MaxTileSize))
+		s.GridSize = image.Pt(r.ranged(grid, "width", 0, 1, maxTileSize), r.ranged(grid, "height", 0, 1, maxTileSize))
 	}
 	if s.Image = r.image(e.child("image")); s.Image != nil {
-		size := image.Pt(r.ranged(e, "tilewidth", 0, 1, MaxTileSize), r.ranged(e, "tileheight", 0, 1, MaxTileSize))
-		r.cut(e, s, size, r.ranged(e, "margin", 0, 0, MaxTileSize), r.ranged(e, "spacing", 0, 0, MaxTileSize))
+		size := image.Pt(r.ranged(e, "tilewidth", 0, 1, maxTileSize), r.ranged(e, "tileheight", 0, 1, maxTileSize))
+		r.cut(e, s, size, r.ranged(e, "margin", 0, 0, maxTileSize), r.ranged(e, "spacing", 0, 0, maxTileSize))
 		if count := r.int(e, "tilecount", len(s.Tiles)); count != len(s.Tiles) {
 			r.warn(e.at("tilecount"), "tileset %q declares %d tiles, but its image holds %d", s.Name, count, len(s.Tiles))
 		}
@@ -96,8 +98,8 @@ func (r *reader) cut(e *element, s *Tileset, size image.Point, margin, spacing i
 }
 
 func (r *reader) countTiles(e *element, n int) bool {
-	if r.tiles += n; r.tiles > MaxTiles {
-		r.fail(e, "the tilesets together are past the limit of %d tiles", MaxTiles)
+	if r.tiles += n; r.tiles > maxTiles {
+		r.fail(e, "the tilesets together are past the limit of %d tiles", maxTiles)
 	}
 	return r.err == nil
 }
@@ -126,7 +128,7 @@ func (r *reader) tile(e *element, t *Tile) {
 	if picture := r.image(e.child("image")); picture != nil {
 		whole := picture.Pixels.Bounds()
 		at := image.Pt(r.ranged(e, "x", 0, 0, whole.Dx()), r.ranged(e, "y", 0, 0, whole.Dy()))
-		size := image.Pt(r.ranged(e, "width", whole.Dx(), 0, MaxCoordinate), r.ranged(e, "height", whole.Dy(), 0, MaxCoordinate))
+		size := image.Pt(r.ranged(e, "width", whole.Dx(), 0, chunked.MaxCoordinate), r.ranged(e, "height", whole.Dy(), 0, chunked.MaxCoordinate))
 		t.Image, t.Source = picture, image.Rectangle{at, at.Add(size)}.Intersect(whole)
 	}
 	for group := range e.all("objectgroup") {
@@ -139,7 +141,7 @@ func (r *reader) tile(e *element, t *Tile) {
 	for animation := range e.all("animation") {
 		for f := range animation.all("frame") {
 			id := r.int(f, "tileid", 0)
-			frame := Frame{Tile: t.Tileset.Tile(id), Milliseconds: r.ranged(f, "duration", 0, 0, 1<<30)}
+			frame := Frame{Tile: t.Tileset.Tile(id), Duration: time.Duration(r.ranged(f, "duration", 0, 0, 1<<30)) * time.Millisecond}
 			if frame.Tile == nil {
 				r.fail(f, "the animation of tile %d shows tile %d, which is not in tileset %q", t.ID, id, t.Tileset.Name)
 				return

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/chunked"
 	"github.com/shoal/shoal/tiled"
 )
 
@@ -14,7 +15,7 @@ import (
 const (
 	regionShift  = 2
 	regionChunks = 1 << regionShift
-	regionSize   = regionChunks * tiled.ChunkSize
+	regionSize   = regionChunks * chunked.Side
 )
 
 func regionOf(chunk image.Point) image.Point {
@@ -32,7 +33,7 @@ type baker struct {
 
 	masks   []mask
 	runs    []geom.Rect
-	scratch tiled.Chunk
+	scratch tileChunk
 }
 
 // mask marks the wholly solid cells of the layers that are alike.
@@ -83,7 +84,7 @@ func (b *baker) region(es edits, region image.Point) {
 		for i := range regionChunks * regionChunks {
 			at := region.Mul(regionChunks).Add(image.Pt(i%regionChunks, i/regionChunks))
 			if chunk := es.chunk(l, at, &b.scratch); chunk != nil {
-				b.chunk(l, chunk, at.Mul(tiled.ChunkSize))
+				b.chunk(l, chunk, at.Mul(chunked.Side))
 			}
 		}
 	}
@@ -93,14 +94,14 @@ func (b *baker) region(es edits, region image.Point) {
 	b.merge()
 }
 
-func (b *baker) chunk(l *layer, chunk *tiled.Chunk, corner image.Point) {
+func (b *baker) chunk(l *layer, chunk *tileChunk, corner image.Point) {
 	var marks *mask
 	for i, gid := range chunk {
 		t := b.tile(gid)
 		if t == nil {
 			continue
 		}
-		x, y := corner.X+i%tiled.ChunkSize, corner.Y+i/tiled.ChunkSize
+		x, y := corner.X+i%chunked.Side, corner.Y+i/chunked.Side
 		switch s := t.solidity.in(l.solidity); {
 		case s.never:
 		case len(t.parts) > 0:

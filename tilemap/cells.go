@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/chunked"
 	"github.com/shoal/shoal/tiled"
 )
 
@@ -42,14 +43,14 @@ func (p *painter) orthogonal(cells image.Rectangle) {
 		if g.Leftward {
 			for x := cells.Max.X - 1; x >= cells.Min.X; x-- {
 				if !p.cell(x, y) {
-					x &^= tiled.ChunkSize - 1
+					x &^= chunked.Side - 1
 				}
 			}
 			continue
 		}
 		for x := cells.Min.X; x < cells.Max.X; x++ {
 			if !p.cell(x, y) {
-				x |= tiled.ChunkSize - 1
+				x |= chunked.Side - 1
 			}
 		}
 	}
@@ -63,7 +64,9 @@ func (p *painter) isometric(corners geom.Rect) {
 	w, h := float32(g.Width)/2, float32(g.Height)/2
 	left, right := floorDiv(corners.Min.X, w), floorDiv(corners.Max.X, w)
 	top, bottom := max(floorDiv(corners.Min.Y, h), lo.X+lo.Y), min(floorDiv(corners.Max.Y, h), hi.X+hi.Y)
+	shift := p.shift
 	for sum := top; sum <= bottom; sum++ {
+		p.shift = shift.Add(p.slip[sum&1])
 		last := min((sum+right)>>1, hi.X, sum-lo.Y)
 		for x := max((sum+left)>>1, lo.X, sum-hi.Y); x <= last; x++ {
 			p.cell(x, sum-x)
@@ -93,7 +96,7 @@ func (p *painter) staggered(cells image.Rectangle) {
 
 // cell draws one cell. It returns false if the cell's whole chunk is empty.
 func (p *painter) cell(x, y int) bool {
-	at, index := tiled.ChunkOf(x, y)
+	at, index := chunked.Locate(x, y)
 	if at != p.chunkAt {
 		p.chunk, p.chunkAt = p.edits.chunk(p.layer, at, &p.scratch), at
 	}
@@ -116,14 +119,19 @@ func (m *Map) cellPatch(t *tile, gid tiled.GID, x, y int) patch {
 	if gid.Flags() != 0 {
 		where = m.flip(where, gid)
 	}
+	where.pos = where.pos.Add(m.tileCorner(x, y))
+	return where
+}
+
+// tileCorner returns the top left corner of a cell, on a whole pixel: isometric cells
+// of an odd size meet at half ones.
+func (m *Map) tileCorner(x, y int) geom.Vec2 {
 	g := &m.Source.Grid
 	corner := g.Cell(x, y).Min
 	if g.Orientation == tiled.Isometric {
-		// Cells of an odd size meet at half pixels; as in the editor, tiles keep to whole ones.
-		corner = geom.Vec2{X: geom.Floor(corner.X + float32(g.Width&1)), Y: geom.Floor(corner.Y + 0.5)}
+		return geom.Vec2{X: geom.Floor(corner.X + float32(g.Width&1)), Y: geom.Floor(corner.Y + 0.5)}
 	}
-	where.pos = where.pos.Add(corner)
-	return where
+	return corner
 }
 
 // overlaps reports whether the box around p overlaps box.

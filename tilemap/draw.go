@@ -26,14 +26,20 @@ type DrawOptions struct {
 }
 
 // Draw adds what is visible of the map to a list, in the map's own pixels.
-func (m *Map) Draw(list *draw.List, o DrawOptions) {
+func (m *Map) Draw(list *draw.List, o DrawOptions) { m.draw(list, o, nil) }
+
+func (m *Map) draw(list *draw.List, o DrawOptions, slips []slip) {
 	p := painter{Map: m, time: o.Time, shapes: o.Shapes, area: m.Source.Area, filter: m.filter}
 	if o.Shapes {
 		p.fonts = render.NewFonts(nil)
 	}
 	for i := range m.layers {
 		if l := &m.layers[i]; l.Visible && !hidden(l.Layer, o.Hide) {
-			p.paint(list, list.Visible(), l, l.shift(o.Scroll))
+			view := list.Visible()
+			if slips != nil {
+				p.slip, view = slips[i], view.Grow(2)
+			}
+			p.paint(list, view, l, l.shift(o.Scroll))
 		}
 	}
 }
@@ -66,12 +72,13 @@ type painter struct {
 	list  *draw.List
 	layer *layer
 	shift geom.Vec2
+	slip  slip
 	view  geom.Rect
 
 	// chunk is the one at chunkAt; it may be scratch.
-	chunk   *tiled.Chunk
+	chunk   *tileChunk
 	chunkAt image.Point
-	scratch tiled.Chunk
+	scratch tileChunk
 	outline []geom.Vec2
 }
 

@@ -4,6 +4,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/shoal/shoal/internal/chunked"
 	"github.com/shoal/shoal/tiled"
 )
 
@@ -57,7 +58,7 @@ func (c *chunkEdits) find(index int) (int, bool) {
 
 // tileAt returns the tile of a cell as it is now.
 func (es edits) tileAt(l *layer, x, y int) tiled.GID {
-	at, index := tiled.ChunkOf(x, y)
+	at, index := chunked.Locate(x, y)
 	if i, ok := es.find(keyOf(l.index, at)); ok {
 		if j, ok := es[i].find(index); ok {
 			return es[i].Cells[j].Tile
@@ -68,7 +69,7 @@ func (es edits) tileAt(l *layer, x, y int) tiled.GID {
 
 // with returns the edits after a cell has been given a tile other than its present one.
 func (es edits) with(l *layer, x, y int, gid tiled.GID) edits {
-	at, index := tiled.ChunkOf(x, y)
+	at, index := chunked.Locate(x, y)
 	key := keyOf(l.index, at)
 	i, ok := es.find(key)
 	if !ok {
@@ -90,8 +91,8 @@ func (es edits) with(l *layer, x, y int, gid tiled.GID) edits {
 
 // chunk returns a chunk of a layer as it is now, or nil if it is empty. An
 // edited one is built in scratch.
-func (es edits) chunk(l *layer, at image.Point, scratch *tiled.Chunk) *tiled.Chunk {
-	source := l.Cells.Chunk(at)
+func (es edits) chunk(l *layer, at image.Point, scratch *tileChunk) *tileChunk {
+	source := l.cells().Chunk(at)
 	i, ok := es.find(keyOf(l.index, at))
 	if !ok {
 		return source

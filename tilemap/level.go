@@ -8,6 +8,7 @@ import (
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/chunked"
 	"github.com/shoal/shoal/internal/suggest"
 	"github.com/shoal/shoal/tiled"
 )
@@ -134,7 +135,7 @@ func (l Level) SetTile(layer string, x, y int, gid tiled.GID) error {
 	found, in, source := l.Map.tileLayer(layer), l.levels.store.Get(l.Entity), l.Map.Source
 	inside := source.Area
 	if source.Infinite {
-		inside = image.Rect(-tiled.MaxCoordinate, -tiled.MaxCoordinate, tiled.MaxCoordinate, tiled.MaxCoordinate)
+		inside = image.Rect(-chunked.MaxCoordinate, -chunked.MaxCoordinate, chunked.MaxCoordinate, chunked.MaxCoordinate)
 	}
 	switch {
 	case in == nil:
@@ -163,7 +164,7 @@ func (in *Instance) set(m *Map, l *layer, cell image.Point, gid tiled.GID) {
 		in.grown = [2]cellPoint{cellPointOf(area.Min), cellPointOf(area.Max)}
 	}
 	if m.collides(l, old) || m.collides(l, gid) {
-		chunk, _ := tiled.ChunkOf(cell.X, cell.Y)
+		chunk, _ := chunked.Locate(cell.X, cell.Y)
 		in.terrain.touch(regionOf(chunk))
 	}
 }

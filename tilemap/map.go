@@ -10,6 +10,7 @@ import (
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/chunked"
 	"github.com/shoal/shoal/spatial"
 	"github.com/shoal/shoal/tiled"
 )
@@ -105,6 +106,10 @@ type layer struct {
 	// objects are the visible ones, back to front.
 	objects []object
 }
+
+type tileChunk = chunked.Chunk[tiled.GID]
+
+func (l *layer) cells() *chunked.Grid[tiled.GID] { return (*chunked.Grid[tiled.GID])(&l.Cells) }
 
 // object is an object of a layer, with the box around it in pixels.
 type object struct {

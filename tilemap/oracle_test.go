@@ -58,10 +58,13 @@ func agreement(a, b *image.RGBA) float64 {
 }
 
 // matchOracle holds a map, and its JSON twin if asked, to tmxrasterizer.
-func matchOracle(t *testing.T, file string, twin bool) {
+func matchOracle(t *testing.T, file string, twin bool) { matchOracleOf(t, file, file, twin) }
+
+// matchOracleOf is matchOracle, but has Tiled draw another map that should look the same.
+func matchOracleOf(t *testing.T, file, same string, twin bool) {
 	m := must(tilemap.Load(asset.Dir("."), file))
 	least, dir := 0.99, t.TempDir()
-	args := []string{"--no-smoothing", file, filepath.Join(dir, "want.png")}
+	args := []string{"--no-smoothing", same, filepath.Join(dir, "want.png")}
 	if strings.Contains(string(must(os.ReadFile(file))), "template=") {
 		// tmxrasterizer 1.8 reads no templates, so the editor writes them out for it.
 		args[1] = filepath.Join(dir, "detached.tmx")
@@ -175,6 +178,7 @@ func objectsOf(attrs string) string {
 func ownMaps() map[string]string {
 	chunks := `<layer width="7" height="6"><data encoding="csv"><chunk x="-32" y="-16" width="16" height="16">` + randomCells(1, 256, flips&^tiled.FlipDiagonal) +
 		`</chunk><chunk x="-3" y="17" width="5" height="3">` + randomCells(2, 15, 0) + `</chunk></data></layer>`
+	unflippedChunks := `<layer width="7" height="6"><data encoding="csv"><chunk x="-16" y="16" width="16" height="16">` + randomCells(1, 256, 0) + `</chunk></data></layer>`
 	maps := map[string]string{
 		"collection": mapOf("", collection+layerOf("", flips)),
 		"groups": mapOf("", tall+layerOf("", 0)+`<group offsetx="-9" offsety="4" opacity="0.8" tintcolor="#ffc080"><group offsetx="3" offsety="30">`+
@@ -199,17 +203,27 @@ func ownMaps() map[string]string {
 			}
 		}
 	}
-	maps["hexagonal odd side"] = mapOf(`orientation="hexagonal" staggeraxis="y" staggerindex="odd" hexsidelength="5"`, tall+layerOf("", 0))
+	maps["hexagonal odd side"] = mapOf(`orientation="hexagonal" staggeraxis="y" staggerindex="odd" hexsidelength="5"`, tall+layerOf("", flips))
 	for name, grid := range grids {
 		maps[name] = mapOf(grid, tall+layerOf("", flips|tiled.Turn120))
 		maps[name+" infinite"] = mapOf(grid+` infinite="1"`, tall+chunks)
-		maps[name+" odd size"] = mapOf(grid+` tilewidth="21" tileheight="13"`, tall+layerOf("", 0))
+		maps[name+" odd size"] = mapOf(grid+` tilewidth="21" tileheight="13"`, tall+layerOf("", flips))
 		if !strings.Contains(name, "even") {
 			maps[name+" objects"] = mapOf(grid, tall+objectsOf(""))
 		}
 	}
-	// At an odd width, where Tiled puts every other row depends on the part that it repaints.
-	maps["isometric odd size"] = mapOf(`orientation="isometric" tilewidth="22" tileheight="13"`, tall+layerOf("", 0))
+	// Where Tiled puts the rows of these depends on the size of all that the layer uses.
+	maps["isometric odd size"] = mapOf(`orientation="isometric" tilewidth="21" tileheight="12"`, tall+layerOf("", flips))
+	unshrunk := strings.Replace(collection, `frame tileid="1"`, `frame tileid="3"`, 1) // which texels a shrunk tile shows depends on half a pixel
+	for _, size := range []string{`"21" tileheight="13"`, `"22" tileheight="13"`, `"17" tileheight="10"`, `"35" tileheight="19"`} {
+		for name, body := range map[string]string{
+			"tall": tall + layerOf("", 0), "collection": unshrunk + layerOf("", 0), "infinite": tall + unflippedChunks,
+			"small": `<tileset firstgid="1" name="s" tilewidth="16" tileheight="10"><image source="noise.png"/></tileset>` + layerOf("", 0),
+		} {
+			attrs := fmt.Sprintf(`orientation="isometric" tilewidth=%s infinite="%d"`, size, strings.Count(name, "infinite"))
+			maps["isometric "+size[1:3]+" "+name] = mapOf(attrs, body)
+		}
+	}
 	return maps
 }
 
@@ -230,6 +244,61 @@ func TestOurOwnMapsLookAsTiledDrawsThem(t *testing.T) {
 			matchOracle(t, file, !strings.Contains(name, " ") || name == "isometric infinite")
 		})
 	}
+}
+
+// On an exact half pixel Tiled loses or repeats an edge of a flipped tile. So it is
+// given tiles that were flipped beforehand.
+func TestFlippedTilesOnHalfPixelsLookAsTiledDrawsThem(t *testing.T) {
+	dir, picture := t.TempDir(), noise(18, 15)
+	write := func(name string, data []byte) string {
+		if err := os.WriteFile(filepath.Join(dir, name), data, 0o644); err != nil {
+			t.Fatal(err)
+		}
+		return filepath.Join(dir, name)
+	}
+	set := `<tileset firstgid="1" name="f" tilewidth="18" tileheight="18">`
+	var flagged, plain []string
+	for i := range 42 {
+		flags := tiled.GID(i%8) * tiled.FlipDiagonal
+		flagged, plain = append(flagged, fmt.Sprint(1|flags)), append(plain, fmt.Sprint(1+i%8))
+		if i < 8 {
+			write(fmt.Sprint(i, ".png"), encode(flipped(picture, flags)))
+			set += fmt.Sprintf(`<tile id="%d"><image source="%[1]d.png"/></tile>`, i)
+		}
+	}
+	for name, c := range map[string]struct{ grid, layer string }{
+		"offset":    {"", `offsetx="4.5" offsety="-1.5"`},
+		"isometric": {`orientation="isometric" tilewidth="21" tileheight="13"`, ""},
+	} {
+		file := func(kind string, cells []string) string {
+			layer := `</tileset><layer width="7" height="6" ` + c.layer + `><data encoding="csv">` + strings.Join(cells, ",") + `</data></layer>`
+			return write(name+kind+".tmx", []byte(mapOf(c.grid, set+layer)))
+		}
+		matchOracleOf(t, file("-flagged", flagged), file("-plain", plain), false)
+	}
+}
+
+func flipped(src *image.NRGBA, flags tiled.GID) *image.NRGBA {
+	size := src.Rect.Max
+	if flags&tiled.FlipDiagonal != 0 {
+		size.X, size.Y = size.Y, size.X
+	}
+	dst := image.NewNRGBA(image.Rectangle{Max: size})
+	for i := range size.X * size.Y {
+		x, y := i%size.X, i/size.X
+		u, v := x, y
+		if flags&tiled.FlipX != 0 {
+			u = size.X - 1 - x
+		}
+		if flags&tiled.FlipY != 0 {
+			v = size.Y - 1 - y
+		}
+		if flags&tiled.FlipDiagonal != 0 {
+			u, v = v, u
+		}
+		dst.Set(x, y, src.At(u, v))
+	}
+	return dst
 }
 
 func encode(img image.Image) []byte {

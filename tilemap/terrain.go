@@ -48,7 +48,7 @@ func (t *terrain) touchAll(m *Map, es edits) {
 		t.dirty = append(t.dirty, cellPointOf(regionOf(image.Pt(int(c.Key.X), int(c.Key.Y)))))
 	}
 	for _, l := range m.solidLayers {
-		for _, chunk := range l.Cells.Chunks() {
+		for _, chunk := range l.cells().Chunks() {
 			t.dirty = append(t.dirty, cellPointOf(regionOf(chunk)))
 		}
 	}

@@ -56,7 +56,7 @@ func boundsOf(points []geom.Vec2) (box geom.Rect) {
 func vecOf(p image.Point) geom.Vec2 { return geom.Vec2{X: float32(p.X), Y: float32(p.Y)} }
 
 // nearTiles is how many tile numbers may be looked up in a slice.
-const nearTiles = 2 * tiled.MaxTiles
+const nearTiles = 1 << 21
 
 func (m *Map) addTiles() {
 	m.reach = geom.Rect{Max: m.Source.Grid.Cell(0, 0).Size()}
@@ -87,7 +87,7 @@ func (m *Map) newTile(source *tiled.Tile) tile {
 	t.upright = t.fit(geom.RectAt(geom.Vec2{Y: cell.Y - size.Y}, size))
 	t.solidity, t.parts = solidityOf(source.Properties), tileParts(source)
 	for _, frame := range source.Frames {
-		t.period += int64(frame.Milliseconds)
+		t.period += frame.Duration.Milliseconds()
 	}
 	for _, turn := range [...]tiled.GID{0, tiled.FlipDiagonal, tiled.Turn120} {
 		m.reach = m.reach.Union(m.flip(t.upright, turn).bounds())
@@ -167,7 +167,7 @@ func (m *Map) shown(t *tile, at time.Duration) *tile {
 	}
 	left := max(at.Milliseconds(), 0) % t.period
 	for _, frame := range t.Frames {
-		if left -= int64(frame.Milliseconds); left < 0 {
+		if left -= frame.Duration.Milliseconds(); left < 0 {
 			return m.tile(frame.Tile.GID())
 		}
 	}

@@ -34,6 +34,12 @@ func replayCommand() *cobra.Command {
 	})
 	cmd.Long += " A Lua game needs its folder, DIR; a demo does not."
 	cmd.Example = "  shoal demo fish --record bug.replay\n  shoal replay bug.replay\n  shoal replay bug.replay mygame --headless --json"
+	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		if len(args) == 0 {
+			return nil, cobra.ShellCompDirectiveDefault
+		}
+		return folderArgument(cmd, args[1:], prefix)
+	}
 	cmd.Flags().StringVar(&otherMap, "map", "", "find the map that a demo was recorded with in `FILE`, if it has moved")
 	return cmd
 }

@@ -107,8 +107,8 @@ func (r *run) startPlaying() (err error) {
 }
 
 func (f *Flags) warnOf(p *playing, version int) {
-	if p.Simulation != replay.Simulation {
-		f.note("%s was recorded under simulation version %d, and this is %d: its hashes may differ", p.name, p.Simulation, replay.Simulation)
+	if p.Simulation != replay.Simulation() {
+		f.note("%s was recorded under simulation version %d, and this is %d: its hashes may differ", p.name, p.Simulation, replay.Simulation())
 	}
 	if p.Version != version {
 		f.note("%s was recorded by version %d of the game, and this is %d: its hashes may differ", p.name, p.Version, version)

@@ -1,0 +1,41 @@
+// Package tidy evens out the names and the text of a game's files, for the engine's readers.
+package tidy
+
+import (
+	"bytes"
+	"path"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+// Name returns a name with forward slashes and no needless parts.
+func Name(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
+
+// Ext returns the extension of a name in lower case, with its dot.
+func Ext(name string) string { return strings.ToLower(path.Ext(Name(name))) }
+
+// Text returns text with no byte order mark and with "\n" ending each
+// line. UTF-16 that has a mark becomes UTF-8. Lines keep their numbers. The
+// argument is not changed, and the result may share its memory.
+func Text(text []byte) []byte {
+	if bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")) {
+		if decoded, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(text); err == nil {
+			text = decoded
+		}
+	}
+	for mark := []byte("\xef\xbb\xbf"); bytes.HasPrefix(text, mark); {
+		text = text[len(mark):]
+	}
+	if bytes.IndexByte(text, '\r') < 0 {
+		return text
+	}
+	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+}
+
+// LineAt returns the line, counted from 1, that holds a byte offset of text.
+func LineAt(text []byte, offset int64) int {
+	offset = max(0, min(offset, int64(len(text))))
+	return 1 + bytes.Count(text[:offset], []byte{'\n'})
+}
