@@ -3,6 +3,7 @@ package ecs
 import (
 	"cmp"
 	"encoding/binary"
+	"math/bits"
 	"slices"
 	"strings"
 	"unsafe"
@@ -61,7 +62,7 @@ func (w *World) archetypeOf(components []*component) *archetype {
 	if a.quickAbove = 1; len(a.sized) > a.end8 {
 		a.quickAbove = maxRows
 	}
-	a.tail = a.addChunk(0)
+	a.tail = a.addChunks(0)
 	w.bySignature[string(ids)] = a
 
 	// The order is by content, not by age, so that a world iterates alike however
@@ -151,18 +152,23 @@ func (a *archetype) grow(want int) *chunk {
 	case k.index+1 < len(a.chunks):
 		a.tail = a.chunks[k.index+1]
 	default:
-		a.tail = a.addChunk(most)
+		a.tail = a.addChunks(most)
 	}
 	return a.tail
 }
 
-func (a *archetype) addChunk(rows int) *chunk {
-	k := a.world.newChunk()
+// addChunks adds one chunk, or to a large archetype up to 8, which is never more than
+// a quarter of what it has. It returns the first.
+func (a *archetype) addChunks(rows int) *chunk {
+	had := len(a.chunks)
+	for range 1 << min(bits.Len(uint(had/8)), 3) {
+		k := a.world.newChunk()
+		k.archetype, k.index, k.arrays = a, len(a.chunks), make([]unsafe.Pointer, len(a.sized))
+		a.chunks = append(a.chunks, k)
+	}
 	a.world.layout++
-	k.archetype, k.index, k.arrays = a, len(a.chunks), make([]unsafe.Pointer, len(a.sized))
-	a.chunks = append(a.chunks, k)
-	k.resize(rows)
-	return k
+	allot(a.chunks[had:], rows)
+	return a.chunks[had]
 }
 
 // empty drops every row, and leaves the records to the caller.
@@ -178,6 +184,9 @@ func (a *archetype) empty() {
 
 func (a *archetype) shrink() {
 	keep := a.tail.index + 1
+	if keep < len(a.chunks) && a.chunks[keep].eldest < keep { // those that stay would hold the memory of those that go
+		allot(a.chunks[a.chunks[keep].eldest:keep], a.world.chunkRows)
+	}
 	for _, k := range a.chunks[keep:] {
 		k.resize(0)
 		k.archetype, k.arrays = nil, nil

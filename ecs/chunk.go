@@ -18,28 +18,25 @@ type chunk struct {
 	first     uint64 // the place of row 0
 	changes          // of which rows there are, and where
 	index     int    // in the archetype
+	eldest    int    // the index of the first chunk that shares its allocations
 
 	wide, narrow band // the arrays of the classes 16 and 8
 }
 
-// band is a run of arrays that lie evenly in a slab, so that one addition leads from
-// a row's value in one to that in the next. Where an archetype has several chunks,
-// they have one size, and so one stride.
+// band is the arrays of one class, which lie evenly in a slab: one addition leads from
+// a row's value in one to that in the next.
 type band struct {
 	base   unsafe.Pointer // the first array
-	span   uintptr        // the stride, times the number of arrays
 	stride uintptr
+	count  int
 }
 
-func bandOf(arrays []unsafe.Pointer) band {
-	if len(arrays) == 0 {
-		return band{}
+func bandOf(arrays []unsafe.Pointer) (b band) {
+	if len(arrays) > 0 {
+		b.base, b.count = arrays[0], len(arrays)
+		b.stride = uintptr(arrays[min(1, len(arrays)-1)]) - uintptr(b.base)
 	}
-	stride := uintptr(1)
-	if len(arrays) > 1 {
-		stride = uintptr(arrays[1]) - uintptr(arrays[0])
-	}
-	return band{arrays[0], stride * uintptr(len(arrays)), stride}
+	return b
 }
 
 func (k *chunk) number() uint64 { return k.first >> rowBits }
@@ -71,36 +68,50 @@ func (w *World) newChunk() *chunk {
 }
 
 // resize gives the chunk new arrays, of no fewer rows than it holds.
-func (k *chunk) resize(rows int) {
-	memory := newSlab(k, rows)
-	entities := make([]Entity, rows)
-	copy(entities, k.entities[:k.rows])
-	k.entities = entities
-	a := k.archetype
+func (k *chunk) resize(rows int) { allot([]*chunk{k}, rows) }
+
+// allot is resize for consecutive chunks of one archetype. Each array of one goes on
+// in the next, so that the CPU's prefetcher need not start again at every chunk.
+func allot(chunks []*chunk, rows int) {
+	a, all := chunks[0].archetype, rows*len(chunks)
+	memory, entities := newSlab(chunks[0], all), make([]Entity, all)
 	for slot, c := range a.sized {
 		var array unsafe.Pointer
 		switch {
 		case rows == 0:
 		case c.HasPointers():
-			array = c.Alloc(rows)
+			array = c.Alloc(all)
 		default:
-			array = memory.cut(uintptr(rows) * c.Size)
+			array = memory.cut(uintptr(all) * c.Size)
 		}
-		c.Copy(array, k.arrays[slot], k.rows)
-		k.arrays[slot] = array
+		for i, k := range chunks {
+			part := c.At(array, i*rows)
+			c.Copy(part, k.arrays[slot], k.rows)
+			k.arrays[slot] = part
+		}
 	}
-	for _, c := range a.components {
+	for i, k := range chunks {
+		own := entities[i*rows : (i+1)*rows : (i+1)*rows]
+		copy(own, k.entities[:k.rows])
+		k.entities, k.eldest = own, chunks[0].index
+		k.wide, k.narrow = bandOf(k.arrays[:a.end16]), bandOf(k.arrays[a.end16:a.end8])
+		k.publish()
+	}
+}
+
+// publish tells each component where its array in the chunk is.
+func (k *chunk) publish() {
+	for _, c := range k.archetype.components {
 		c.columns = grown(c.columns, int(k.number())+1)
-		switch col, slot := &c.columns[k.number()], slices.Index(a.sized, c); {
+		switch col, slot := &c.columns[k.number()], slices.Index(k.archetype.sized, c); {
 		case slot >= 0:
 			col.base = k.arrays[slot]
-		case rows > 0:
-			col.base = c.Alloc(rows)
+		case len(k.entities) > 0:
+			col.base = c.Alloc(1) // of no size, but not nil
 		default:
 			col.base = nil
 		}
 	}
-	k.wide, k.narrow = bandOf(k.arrays[:a.end16]), bandOf(k.arrays[a.end16:a.end8])
 }
 
 // slab is the one allocation that holds a chunk's values that have no pointers.

@@ -66,18 +66,18 @@ func (w *World) discard(e Entity, care int) {
 					k.refill(records, place, moved)
 					records[i] = 0
 					row := uintptr(place & rowMask)
-					if at := k.narrow.span; at != 0 {
+					if n := tail.narrow.count; n > 0 {
 						hole, filler := unsafe.Add(k.narrow.base, 8*row), unsafe.Add(tail.narrow.base, 8*last)
-						*(*[8]byte)(hole) = *(*[8]byte)(filler)
-						for at -= k.narrow.stride; at != 0; at -= k.narrow.stride {
-							*(*[8]byte)(unsafe.Add(hole, at)) = *(*[8]byte)(unsafe.Add(filler, at))
+						for *(*[8]byte)(hole) = *(*[8]byte)(filler); n > 1; n-- {
+							hole, filler = unsafe.Add(hole, k.narrow.stride), unsafe.Add(filler, tail.narrow.stride)
+							*(*[8]byte)(hole) = *(*[8]byte)(filler)
 						}
 					}
-					if at := k.wide.span; at != 0 {
+					if n := tail.wide.count; n > 0 {
 						hole, filler := unsafe.Add(k.wide.base, 16*row), unsafe.Add(tail.wide.base, 16*last)
-						*(*[16]byte)(hole) = *(*[16]byte)(filler)
-						for at -= k.wide.stride; at != 0; at -= k.wide.stride {
-							*(*[16]byte)(unsafe.Add(hole, at)) = *(*[16]byte)(unsafe.Add(filler, at))
+						for *(*[16]byte)(hole) = *(*[16]byte)(filler); n > 1; n-- {
+							hole, filler = unsafe.Add(hole, k.wide.stride), unsafe.Add(filler, tail.wide.stride)
+							*(*[16]byte)(hole) = *(*[16]byte)(filler)
 						}
 					}
 					return
