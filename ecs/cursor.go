@@ -3,9 +3,9 @@ package ecs
 // cursor is a place in the iteration of a query. It lives on the stack of the
 // loop, so that loops over one query can nest.
 type cursor struct {
-	lanes    lanes      // for making nodes
-	stops    []stop     // not yet begun
-	number   uint64     // of the chunk
+	lanes    lanes // for making nodes
+	stops    []stop
+	at       int        // the next stop
 	chunk    *chunk     // nil while a pool leads
 	entities []Entity   // of the chunk or pool, not yet visited
 	pool     *component // leads the iteration, if not nil
@@ -46,13 +46,13 @@ func (q *selection) advance(cur *cursor) bool {
 		cur.entities, cur.begun = cur.pool.members, true
 		return len(cur.entities) > 0
 	}
-	for len(cur.stops) > 0 {
-		s := &cur.stops[0]
+	for cur.at < len(cur.stops) {
+		s := &cur.stops[cur.at]
 		if s.chunk.rows == 0 {
-			cur.stops = cur.stops[s.rest:]
+			cur.at += int(s.rest)
 			continue
 		}
-		cur.chunk, cur.number, cur.stops = s.chunk, uint64(s.number), cur.stops[1:]
+		cur.chunk, cur.at = s.chunk, cur.at+1
 		if cur.all || q.isNews(int(s.number), q.chunkVersion(s.chunk)) {
 			cur.entities = s.chunk.entities[:s.chunk.rows]
 			return true
@@ -73,7 +73,7 @@ func (q *selection) visit(cur *cursor) bool {
 	if k := cur.chunk; k != nil {
 		for i := range q.fields {
 			if f := &q.fields[i]; f.write && !f.pooled {
-				if col := f.columnAt(cur.number); col != nil {
+				if col := f.columnAt(k.number()); col != nil {
 					col.touch()
 				}
 			}

@@ -35,7 +35,10 @@ func (q *Query[C]) Chunks() iter.Seq[C] {
 	return func(yield func(C) bool) {
 		var cur cursor
 		var c C
-		for q.begin(&cur); q.next(&cur, unsafe.Pointer(&c)) && yield(c); {
+		for q.begin(&cur); q.next(&cur, unsafe.Pointer(&c)) || q.visitAndBind(&cur, unsafe.Pointer(&c)); {
+			if !yield(c) {
+				break
+			}
 		}
 		q.scope.release()
 	}
@@ -47,39 +50,44 @@ func (q *Query[C]) Count() int { return q.count() }
 // DespawnAll despawns every entity that matches when the change is applied.
 func (q *Query[C]) DespawnAll() { q.submitDespawnAll() }
 
-// next is visit and then bind, in one pass where no change is watched.
+// next is visitAndBind for the usual case, in one pass and with no call: the next
+// stop has rows, and no change is watched. It reports whether it was that case.
 func (q *selection) next(cur *cursor, c unsafe.Pointer) bool {
-	if q.watched != nil || len(cur.stops) == 0 || cur.stops[0].chunk.rows == 0 {
-		if !q.visit(cur) {
-			return false
-		}
-		q.bind(c, cur.chunk)
-		return true
+	at := uint(cur.at)
+	if at >= uint(len(cur.stops)) || q.watched != nil {
+		return false
 	}
-	s := cur.stops[0]
-	cur.stops = cur.stops[1:]
-	rows := s.chunk.rows
+	k, number := cur.stops[at].chunk, uint(cur.stops[at].number)
+	rows := k.rows
+	if rows == 0 {
+		return false
+	}
+	cur.at++
+
+	// Addresses are stored as numbers: see field.run.
 	if q.entity >= 0 {
-		*(*[]Entity)(unsafe.Add(c, q.entity)) = s.chunk.entities[:rows:rows]
+		*(*[3]uintptr)(unsafe.Add(c, q.entity)) = [...]uintptr{uintptr(unsafe.Pointer(unsafe.SliceData(k.entities))), uintptr(rows), uintptr(rows)}
 	}
-	for i := range q.fields {
-		f := &q.fields[i]
-		var array stackSlice
-		if col := f.columnAt(uint64(s.number)); col != nil {
-			if array = (stackSlice{uintptr(col.base), rows, rows}); f.write {
-				col.touch()
+	for _, f := range q.fields {
+		slice, columns := (*[3]uintptr)(unsafe.Add(c, f.offset)), f.columns
+		if number < uint(len(columns)) && columns[number].base != nil {
+			slice[0], slice[1], slice[2] = uintptr(columns[number].base), uintptr(rows), uintptr(rows)
+			if f.write {
+				columns[number].touch()
 			}
+		} else {
+			*slice = [3]uintptr{}
 		}
-		*(*stackSlice)(unsafe.Add(c, f.offset)) = array
 	}
 	return true
 }
 
-// stackSlice is a slice that is stored with no write barrier. That is safe for the
-// reason that field.run gives.
-type stackSlice struct {
-	data     uintptr
-	len, cap int
+func (q *selection) visitAndBind(cur *cursor, c unsafe.Pointer) bool {
+	ok := q.visit(cur)
+	if ok {
+		q.bind(c, cur.chunk)
+	}
+	return ok
 }
 
 // bind points the slices of the query's struct at a chunk. parse has checked that

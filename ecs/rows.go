@@ -56,7 +56,11 @@ func (a *archetype) retreat() {
 // checked, so that the stores need not wait for a chain of four loads.
 func (w *World) discard(e Entity, care int) {
 	inline(func() {
-		if records, i := w.records, uint(uint32(e.bits)); care == 0 && i < uint(len(records)) {
+		if care != 0 {
+			w.despawnWithCare(e)
+			return
+		}
+		if records, i := w.records, uint(uint32(e.bits)); i < uint(len(records)) {
 			if place := uint64(records[i]) - e.bits; place>>rowBits < uint64(len(w.chunks)) {
 				k, tail, n := w.chunks[place>>rowBits], w.shrinking, len(w.ids.free)
 				if a := k.archetype; tail == a.tail && tail.rows > a.quickAbove && n < cap(w.ids.free) && e.bits < lastGeneration<<32 {
@@ -84,16 +88,12 @@ func (w *World) discard(e Entity, care int) {
 				}
 			}
 		}
-		w.discardAny(e, care)
+		w.discardAny(e)
 	})
 }
 
 // discardAny is discard for every case.
-func (w *World) discardAny(e Entity, care int) {
-	if care != 0 {
-		w.despawnWithCare(e)
-		return
-	}
+func (w *World) discardAny(e Entity) {
 	if !w.Alive(e) {
 		return
 	}
