@@ -3,11 +3,14 @@ package ecs_test
 import (
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"reflect"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"weak"
 
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
@@ -341,4 +344,52 @@ func TestNodesOfEverySizeCrossBatchesAndChunks(t *testing.T) {
 		Bag *Bag `ecs:"optional"`
 		E   ecs.Entity
 	}](t, w)
+}
+
+func TestShrinkGivesBackPartOfARunOfChunks(t *testing.T) {
+	const rows, kept = 64, 33*64 + 5 // the chunks from 32 to 39 are allocated together
+	w := ecs.NewWorld(ecs.ChunkRows(rows))
+	ids, positions := spawnMovers(w, 40*rows), ecs.ReaderOf[Position](w)
+	run := weak.Make(positions.Get(ids[39*rows]))
+	for _, e := range slices.Backward(ids[kept:]) {
+		w.Despawn(e)
+	}
+	hash := w.Hash()
+	if runtime.GC(); run.Value() == nil {
+		t.Fatal("the memory went before Shrink")
+	}
+	w.Shrink()
+	if runtime.GC(); run.Value() != nil || w.Hash() != hash || w.Stats()[0].Chunks != 34 {
+		t.Errorf("still held: %v; same hash: %v; %+v", run.Value() != nil, w.Hash() == hash, w.Stats()[0])
+	}
+}
+
+// The kernels take eight rows at a time, and Go the rest.
+func TestABatchSpawnOfAnySizeIsTheSameAsSingleSpawns(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	batched, single := ecs.NewWorld(ecs.ChunkRows(100)), ecs.NewWorld(ecs.ChunkRows(100))
+	var alive []ecs.Entity
+	for n := range 150 {
+		values, ids := make([]Mover, n), make([]ecs.Entity, n)
+		for i := range values {
+			values[i] = Mover{Position{X: r.Float64(), Y: r.Float64()}, Velocity{X: 1}}
+		}
+		ecs.BundleOf[Mover](batched).SpawnEach(values, ids)
+		for i, value := range values {
+			e := ecs.BundleOf[Mover](single).Spawn(value)
+			if got := ecs.ReaderOf[Position](batched).Get(e); e != ids[i] || got == nil || *got != value.Pos {
+				t.Fatalf("entity %d of %d is %v with %v, want %v with %v", i, n, ids[i], got, e, value.Pos)
+			}
+		}
+		alive = append(alive, ids...)
+		r.Shuffle(len(alive), reflect.Swapper(alive))
+		for range r.IntN(len(alive) + 1) {
+			batched.Despawn(alive[0])
+			single.Despawn(alive[0])
+			alive = alive[1:]
+		}
+		if batched.Hash() != single.Hash() {
+			t.Fatalf("the worlds differ after a batch of %d", n)
+		}
+	}
 }
