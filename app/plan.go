@@ -69,8 +69,11 @@ func (a *App) replan() error {
 
 func (a *App) setUp(s *system) error {
 	own := s.rules
+	for _, o := range a.sets[s.name] {
+		o.apply(&s.rules)
+	}
 	for i := 0; i < len(s.sets); i++ { // a set may be in another
-		if slices.Index(s.sets, s.sets[i]) == i {
+		if slices.Index(s.sets, s.sets[i]) == i && s.sets[i] != s.name {
 			for _, o := range a.sets[s.sets[i]] {
 				o.apply(&s.rules)
 			}

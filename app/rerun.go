@@ -6,12 +6,15 @@ import "slices"
 // the events that they send. The clock stands still, and the bus hears nothing. It
 // is how a client predicts again after a correction. Call it between ticks, as from
 // a listener of [Ticking], and never from a system.
-func (a *App) Rerun(set string) (err error) {
+func (a *App) Rerun(set string) error {
 	a.mustOwn("Rerun")
 	a.only = set
-	defer func() { a.only = "" }()
-	a.stage.Mute(func() { err = a.run(PreTick, Tick, Physics, PostTick) })
-	return err
+	a.stage.Mute(true)
+	defer func() {
+		a.only = ""
+		a.stage.Mute(false)
+	}()
+	return a.run(PreTick, Tick, Physics, PostTick)
 }
 
 func (a *App) sitsOut(s *system) bool {

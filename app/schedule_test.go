@@ -508,3 +508,15 @@ func TestAGatedSystemCanSkipTheEventsThatItMisses(t *testing.T) {
 		t.Errorf("read %d events, want 2", read)
 	}
 }
+
+func TestASystemCanBeConfiguredByItsOwnName(t *testing.T) {
+	a, ran := newApp(t, app.Config{}), ""
+	for _, name := range []string{"a", "b", "c"} {
+		a.Add(app.Tick, name, func(*app.Setup) func() { return func() { ran += name } })
+	}
+	a.Configure("a", app.After("c"))
+	a.Configure("b", app.If(func(*app.Setup) func() bool { return func() bool { return false } }))
+	if must(t, a.Step(1)); ran != "ca" {
+		t.Errorf("ran %q, want ca", ran)
+	}
+}

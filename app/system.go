@@ -130,14 +130,14 @@ func (a *App) Add(phase Phase, name string, setup System, options ...Option) {
 	a.stale = true
 }
 
-// Configure gives options to every system of a set, and makes the set known even
-// if it is empty. It panics if one of them has already been set up.
-func (a *App) Configure(set string, options ...Option) {
+// Configure gives options to the system of a name, or to those of a set, which it
+// makes known even if it is empty. It panics if one of them has already been set up.
+func (a *App) Configure(name string, options ...Option) {
 	a.mustOwn("Configure")
-	if slices.ContainsFunc(a.named(set), func(s *system) bool { return s.ready && !s.retired }) {
-		panic(fmt.Sprintf("app: set %q is already running: Configure it before its systems first run", set))
+	if slices.ContainsFunc(a.named(name), func(s *system) bool { return s.ready && !s.retired }) {
+		panic(fmt.Sprintf("app: %q is already running: Configure it before its systems first run", name))
 	}
-	a.sets[set] = append(a.sets[set], options...)
+	a.sets[name] = append(a.sets[name], options...)
 	a.stale = true
 }
 

@@ -114,11 +114,7 @@ func (w stage) Guard(run func()) {
 	run()
 }
 
-func (w stage) Mute(run func()) {
-	defer func(was bool) { w.muted = was }(w.muted)
-	w.muted = true
-	run()
-}
+func (w stage) Mute(on bool) { w.muted = on }
 
 // settleSystems makes a call that copies or replaces the whole state a sync point.
 // A spawn that waits has taken its id already, so it must not be left out of a

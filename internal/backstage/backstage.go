@@ -26,9 +26,9 @@ type Stage interface {
 	// and the world's own handles panic if asked to iterate, send or change its
 	// structure, since no system has declared them.
 	Guard(run func())
-	// Mute calls run, and drops every event that is sent meanwhile. It is for running
-	// systems a second time, when their sounds and effects have already happened.
-	Mute(run func())
+	// Mute says whether to drop every event that is sent. It is for running systems a
+	// second time, when their sounds and effects have already happened.
+	Mute(on bool)
 }
 
 // Workshop reads and replaces a world's whole state. Its methods panic where
