@@ -47,7 +47,7 @@ func (p *program) assetAPI() []bind.Func {
 
 func (p *program) declareAssets(l *lua.LState, names *lua.LTable) error {
 	t, _ := lua51.AsTable(names)
-	for key, v := range bind.Pairs(l, t) {
+	for key, v := range lua51.Pairs(l, t) {
 		if key.Type() != lua.LTString {
 			return bind.Wanted("a name", key)
 		}
@@ -148,5 +148,8 @@ func (p *program) showAsset(id asset.ID) lua.LValue {
 	case id <= asset.ID(len(fonts)):
 		return lua.LString(fonts[id-1])
 	}
-	return lua.LString(cmp.Or(p.files.store.Name(id), id.String()))
+	if name := p.files.store.Name(id); name != "" {
+		return lua.LString(name)
+	}
+	return lua.LString(id.String())
 }

@@ -113,7 +113,7 @@ func (h *host) leafSetup(name string) func(*app.Setup) func(*behavior.Call) beha
 				if !ok || !h.world.Alive(call.Entity) {
 					return
 				}
-				result := lua51.Call(l, code.run, p.Entity(call.Entity), lua.LNumber(call.Value), lua.LNumber(call.Time))
+				result := lua51.Call(l, code.run, p.Entity(call.Entity), p.VM.Number(float64(call.Value)), p.VM.Number(float64(call.Time)))
 				if code.isAction && result == lua.LString("running") {
 					status = behavior.Running
 				} else if lua.LVAsBool(result) || code.isAction && result == lua.LNil {

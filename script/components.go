@@ -60,7 +60,7 @@ func (p *program) defineComponent(l *lua.LState, name string, defaults *lua.LTab
 func (p *program) fieldsOf(l *lua.LState, defaults *lua.LTable) ([]ecs.FieldSpec, error) {
 	var fields []ecs.FieldSpec
 	t, _ := lua51.AsTable(defaults)
-	for key, v := range bind.Pairs(l, t) {
+	for key, v := range lua51.Pairs(l, t) {
 		if key.Type() != lua.LTString {
 			return nil, errors.New("each field needs a name and a default, as in {speed = 0}")
 		}

@@ -108,17 +108,17 @@ func (p *program) readColor(l *lua.LState, v lua.LValue, dst *draw.Color) error 
 		return nil
 	}
 	digits, ok := strings.CutPrefix(v.String(), "#")
-	if len(digits) == 3 {
-		digits = string([]byte{digits[0], digits[0], digits[1], digits[1], digits[2], digits[2]})
-	}
-	if len(digits) == 6 {
-		digits += "ff"
-	}
 	n, err := strconv.ParseUint(digits, 16, 32)
-	if !ok || err != nil || len(digits) != 8 {
+	switch ok = ok && err == nil; {
+	case ok && len(digits) == 3:
+		*dst = draw.RGBA(uint8(n>>8)*0x11, uint8(n>>4&0xf)*0x11, uint8(n&0xf)*0x11, 0xff)
+	case ok && len(digits) == 6:
+		*dst = draw.Color(n<<8 | 0xff)
+	case ok && len(digits) == 8:
+		*dst = draw.Color(n)
+	default:
 		return fmt.Errorf(`%q is not a colour, such as "#ff8000" or {1, 0.5, 0}`, p.VM.ToString(l, v))
 	}
-	*dst = draw.Color(n)
 	return nil
 }
 

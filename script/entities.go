@@ -212,7 +212,8 @@ func (p *program) setScript(e ecs.Entity, name string) error {
 // tell calls a handler of an entity's script, if it has one.
 func (p *program) tell(l *lua.LState, e ecs.Entity, handler string, args ...lua.LValue) {
 	if fn := p.scripts[p.scriptName(e)][handler]; fn != nil {
-		p.invoke(l, fn, append([]lua.LValue{p.Entity(e)}, args...)...)
+		var all [2]lua.LValue
+		p.invoke(l, fn, append(append(all[:0], p.Entity(e)), args...)...)
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/netplay"
 	"github.com/shoal/shoal/script/internal/bind"
 )
 
@@ -26,13 +27,21 @@ const (
 
 // engineEvent is an event in lower case that only the engine sends.
 type engineEvent struct {
-	name string
-	data reflect.Type // nil if it has none
+	name    string
+	data    reflect.Type // nil if it has none
+	network bool         // a game without one may use the name for an event of its own
 }
 
 func engineEvents() []engineEvent {
-	answer := reflect.TypeFor[saveOutcome]()
-	return []engineEvent{{startEvent, nil}, {reloadedEvent, nil}, {restoredEvent, nil}, {savedEvent, answer}, {loadedEvent, answer}}
+	return []engineEvent{
+		{name: startEvent},
+		{name: reloadedEvent},
+		{name: restoredEvent},
+		{name: savedEvent, data: reflect.TypeFor[saveOutcome]()},
+		{name: loadedEvent, data: reflect.TypeFor[saveOutcome]()},
+		{name: "joined", data: reflect.TypeFor[netplay.Joined](), network: true},
+		{name: "left", data: reflect.TypeFor[netplay.Left](), network: true},
+	}
 }
 
 type handler struct {
@@ -120,8 +129,9 @@ func (p *program) isHeard(name string) bool {
 }
 
 func (p *program) checkSendable(name string) error {
+	reserves := func(e engineEvent) bool { return e.name == name && (!e.network || p.network != nil) }
 	switch {
-	case name == "tick" || slices.ContainsFunc(engineEvents(), func(e engineEvent) bool { return e.name == name }):
+	case name == "tick" || slices.ContainsFunc(engineEvents(), reserves):
 		return fmt.Errorf("only the engine sends %q", name)
 	case p.goEvent(name) != nil:
 		return fmt.Errorf("a timer cannot send %s, an event of Go's: send one of your own, and emit it from there", name)

@@ -39,12 +39,19 @@ func (p *program) query(names []string) (*query, error) {
 	if len(names) == 0 {
 		return nil, errors.New("name at least one component")
 	}
-	if p.Mode == bind.Ticking && !slices.Contains(names, "Frozen") && !slices.Contains(names, "!Frozen") {
-		names = append(names, "!Frozen")
+	awake := p.Mode == bind.Ticking && !slices.Contains(names, "Frozen") && !slices.Contains(names, "!Frozen")
+	key := make([]byte, 0, 128)
+	for _, name := range names {
+		key = append(append(key, name...), 0)
 	}
-	key := strings.Join(names, " ")
-	if q := p.queries[key]; q != nil {
+	if awake {
+		key = append(key, "!Frozen\x00"...)
+	}
+	if q := p.queries[string(key)]; q != nil {
 		return q, nil
+	}
+	if awake {
+		names = append(names, "!Frozen")
 	}
 	q := new(query)
 	var filters []ecs.Filter
@@ -63,7 +70,7 @@ func (p *program) query(names []string) (*query, error) {
 		}
 	}
 	q.nodes = ecs.NodesOf[entityRow](p.world, filters...)
-	p.queries[key] = q
+	p.queries[string(key)] = q
 	return q, nil
 }
 

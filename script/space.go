@@ -99,12 +99,16 @@ func (p *program) readLayers(l *lua.LState, v lua.LValue, dst *collision.Layers)
 	if v.Type() == lua.LTNumber {
 		return bind.Read(p.Codec, l, v, (*uint32)(dst))
 	}
-	var list []string
-	if err := bind.Read(p.Codec, l, v, &list); err != nil {
-		return err
+	names, ok := v.(lua.LString)
+	if !ok {
+		var list []string
+		if err := bind.Read(p.Codec, l, v, &list); err != nil {
+			return err
+		}
+		names = lua.LString(strings.Join(list, " "))
 	}
 	*dst = 0
-	for name := range strings.FieldsSeq(strings.Join(list, " ")) {
+	for name := range strings.FieldsSeq(string(names)) {
 		switch i := slices.Index(p.layers, name); {
 		case name == "all":
 			*dst = collision.All

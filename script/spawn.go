@@ -135,7 +135,7 @@ func (p *program) copyPrefab(l *lua.LState, name string, depth int) (ecs.Entity,
 // apply sets each field of a table on an entity, in the table's order.
 func (p *program) apply(l *lua.LState, e ecs.Entity, spec *lua.LTable, depth int) error {
 	t, _ := lua51.AsTable(spec)
-	for key, v := range bind.Pairs(l, t) {
+	for key, v := range lua51.Pairs(l, t) {
 		var err error
 		switch name := key.String(); {
 		case key.Type() != lua.LTString:

@@ -111,14 +111,14 @@ func (a *Annotations) Func(f Func, extra string) {
 			mark, p.hint = "?", strings.TrimSuffix(p.hint, "|nil")
 		}
 		a.Printf("---@param %s%s %s\n", p.name, mark, p.hint)
-		if names = append(names, p.name); i != fn.skippable() {
+		if names = append(names, p.name); i != fn.skippable {
 			required = append(required, p.name+mark+": "+p.hint)
 		}
 	}
 	if results := cmp.Or(fn.results, a.results(fn)); results != "" {
 		a.Printf("---@return %s\n", results)
 	}
-	if fn.skippable() >= 0 {
+	if fn.skippable >= 0 {
 		a.Printf("---@overload fun(%s)\n", strings.Join(required, ", "))
 	}
 	a.Printf("%sfunction %s(%s) end\n\n", extra, fn.name, strings.Join(names, ", "))

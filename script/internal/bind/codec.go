@@ -146,9 +146,9 @@ func (c *Codec) toLua(v reflect.Value, depth int) lua.LValue {
 		return c.toLua(v.Elem(), depth+1)
 	case kind == reflect.Struct:
 		fields := c.shapeOf(v.Type()).fields
-		t := c.VM.NewTable(0, len(fields))
+		t := c.VM.NewRecord(len(fields))
 		for i, f := range fields {
-			t.RawSetString(f.name, c.showField(&fields[i], v.FieldByIndex(f.index), depth+1))
+			lua51.SetField(t, f.key, c.showField(&fields[i], v.FieldByIndex(f.index), depth+1))
 		}
 		return t
 	case kind == reflect.Slice || kind == reflect.Array:

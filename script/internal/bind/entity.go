@@ -209,7 +209,7 @@ func (c *Codec) Declare(name string, store *ecs.Dynamic) *Component {
 			s.places = 0 // a script declared it with a table, whose fields have no order
 		}
 	} else {
-		component.shape = &shape{typ, []field{{name: "value", typ: typ}}, 1}
+		component.shape = &shape{typ, []field{{name: "value", key: lua.LString("value"), how: c.custom[typ], typ: typ}}, 1}
 	}
 	c.components[name] = component
 	return component

@@ -3,7 +3,6 @@ package bind
 import (
 	"errors"
 	"fmt"
-	"iter"
 	"math"
 	"reflect"
 	"strings"
@@ -56,15 +55,6 @@ func describe(v lua.LValue) string {
 	return lua51.TypeOf(v)
 }
 
-// Pairs yields the entries of a table, in the order of Lua's pairs.
-func Pairs(l *lua.LState, t lua51.Table) iter.Seq2[lua.LValue, lua.LValue] {
-	return func(yield func(key, value lua.LValue) bool) {
-		for key, value := t.Next(l, lua.LNil); key != lua.LNil && yield(key, value); {
-			key, value = t.Next(l, key)
-		}
-	}
-}
-
 // Read is [Codec.FromLua] for a type that is known.
 func Read[T any](c *Codec, l *lua.LState, v lua.LValue, dst *T) error {
 	return c.FromLua(l, v, reflect.ValueOf(dst).Elem())
@@ -78,7 +68,12 @@ func (c *Codec) FromLua(l *lua.LState, v lua.LValue, dst reflect.Value) error {
 }
 
 func (c *Codec) fromLua(l *lua.LState, v lua.LValue, dst reflect.Value, depth int) error {
-	if how := c.custom[dst.Type()]; how != nil {
+	return c.convert(l, c.custom[dst.Type()], v, dst, depth)
+}
+
+// convert is fromLua for a caller that has looked up the type's custom conversion.
+func (c *Codec) convert(l *lua.LState, how *custom, v lua.LValue, dst reflect.Value, depth int) error {
+	if how != nil {
 		return how.from(l, v, dst)
 	}
 	c.VM.Charge(2)
@@ -93,10 +88,14 @@ func (c *Codec) fromLua(l *lua.LState, v lua.LValue, dst reflect.Value, depth in
 		}
 		dst.SetBool(v == lua.LTrue)
 	case kind == reflect.String:
-		if !lua.LVCanConvToString(v) {
+		switch v := v.(type) {
+		case lua.LString:
+			dst.SetString(string(v))
+		case lua.LNumber:
+			dst.SetString(lua51.FormatNumber(float64(v)))
+		default:
 			return Wanted("string", v)
 		}
-		dst.SetString(c.VM.ToString(l, v))
 	case dst.Type().Implements(valueType):
 		if !reflect.TypeOf(v).AssignableTo(dst.Type()) {
 			return Wanted(luaValueName(dst.Type()), v)
@@ -169,7 +168,7 @@ func (c *Codec) setStruct(l *lua.LState, v lua.LValue, dst reflect.Value, depth 
 	default:
 		return Wanted("table", v)
 	}
-	for key, value := range Pairs(l, t) {
+	for key, value := range lua51.Pairs(l, t) {
 		f, err := s.fieldAt(key)
 		if err == nil {
 			err = set(f, value)
@@ -188,7 +187,7 @@ func (c *Codec) setField(l *lua.LState, f *field, v lua.LValue, dst reflect.Valu
 		}
 		v = n - 1
 	}
-	return Within(f.name, c.fromLua(l, v, dst, depth))
+	return Within(f.name, c.convert(l, f.how, v, dst, depth))
 }
 
 // fieldAt finds a field by its name, or by its place from 1.
@@ -239,7 +238,7 @@ func (c *Codec) setMap(l *lua.LState, v lua.LValue, dst reflect.Value, depth int
 		return Wanted("table", v)
 	}
 	dst.Set(reflect.MakeMap(dst.Type()))
-	for k, v := range Pairs(l, t) {
+	for k, v := range lua51.Pairs(l, t) {
 		key, value := reflect.New(dst.Type().Key()).Elem(), reflect.New(dst.Type().Elem()).Elem()
 		if err := c.fromLua(l, k, key, depth+1); err != nil {
 			return Within("a key", err)

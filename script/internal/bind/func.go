@@ -33,6 +33,10 @@ type parameter struct {
 	name, hint string
 	optional   bool
 	typ        reflect.Type // nil in a function that takes the bare stack
+	// slot holds the argument on its way in. Reflection copies it as the call begins,
+	// and no script runs before that, so one serves every call.
+	slot reflect.Value
+	how  *custom
 }
 
 // function is a Func, taken apart.
@@ -44,6 +48,8 @@ type function struct {
 	bare          lua.LGFunction
 	takesState    bool
 	failable      bool
+	skippable     int             // see findSkippable
+	args          []reflect.Value // reused, as a parameter's slot is
 }
 
 var namePattern = regexp.MustCompile(`^[A-Za-z_]\w*([.:][A-Za-z_]\w*)*$`)
@@ -61,6 +67,7 @@ func parse(f Func) (*function, error) {
 		fn.params = []parameter{{name: "self"}}
 	}
 	fn.parseParameters(rest)
+	fn.skippable = fn.findSkippable()
 	if bare, ok := f.Go.(func(*lua.LState) int); ok {
 		fn.bare = bare
 		return fn, nil
@@ -101,9 +108,9 @@ func (fn *function) parseParameters(text string) {
 	}
 }
 
-// skippable returns the optional parameter that comes before a required one, or -1.
+// findSkippable returns the optional parameter that comes before a required one, or -1.
 // A call with too few arguments has left that one out.
-func (fn *function) skippable() int {
+func (fn *function) findSkippable() int {
 	for i := 0; i+1 < len(fn.params); i++ {
 		if next := fn.params[i+1]; fn.params[i].optional && !next.optional && next.name != "..." {
 			return i
@@ -117,6 +124,11 @@ func (c *Codec) Install(f Func) error {
 	fn, err := parse(f)
 	if err != nil {
 		return err
+	}
+	for i := range fn.params {
+		if p := &fn.params[i]; p.typ != nil {
+			p.slot, p.how = reflect.New(p.typ).Elem(), c.custom[p.typ]
+		}
 	}
 	call := c.VM.Function(func(l *lua.LState) int {
 		c.Allow(l, f.When, fn.name)
@@ -151,7 +163,12 @@ func (c *Codec) call(l *lua.LState, fn *function) int {
 			lua51.Raise(l, "%s: %v", fn.name, r)
 		}
 	}()
-	results := fn.value.Call(args)
+	var results []reflect.Value
+	if fn.value.Type().IsVariadic() {
+		results = fn.value.CallSlice(args)
+	} else {
+		results = fn.value.Call(args)
+	}
 	if last := len(results) - 1; fn.failable {
 		if err, _ := results[last].Interface().(error); err != nil {
 			lua51.Raise(l, "%s: %v", fn.name, err)
@@ -165,39 +182,53 @@ func (c *Codec) call(l *lua.LState, fn *function) int {
 }
 
 func (c *Codec) arguments(l *lua.LState, fn *function) ([]reflect.Value, error) {
-	args := make([]reflect.Value, 0, len(fn.params)+1)
+	args := fn.args[:0]
 	if fn.takesState {
 		args = append(args, reflect.ValueOf(l))
 	}
 	if _, ok := EntityOf(l.Get(1)); fn.method && !ok {
 		return nil, errors.New("it is a method: call it with a colon")
 	}
-	if i := fn.skippable(); i >= 0 && l.GetTop() == i+1 {
+	if i := fn.skippable; i >= 0 && l.GetTop() == i+1 {
 		l.Insert(lua.LNil, i+1)
 	}
 	variadic := fn.value.Type().IsVariadic()
 	if !variadic && l.GetTop() > len(fn.params) && l.Get(len(fn.params)+1) != lua.LNil {
 		return nil, errors.New("too many arguments")
 	}
-	for i, p := range fn.params {
-		last := i + 1
-		if variadic && last == len(fn.params) {
-			last, p.typ = l.GetTop(), p.typ.Elem()
+	for i := range fn.params {
+		p := &fn.params[i]
+		p.slot.SetZero()
+		var err error
+		switch v := l.Get(i + 1); {
+		case variadic && i == len(fn.params)-1:
+			err = c.rest(l, i+1, p.slot)
+		case v != lua.LNil || !p.optional || p.typ == valueType:
+			err = c.convert(l, p.how, v, p.slot, 0)
 		}
-		for n := i + 1; n <= last; n++ {
-			arg := reflect.New(p.typ).Elem()
-			if v := l.Get(n); v != lua.LNil || !p.optional || p.typ == valueType {
-				if err := c.FromLua(l, v, arg); err != nil {
-					return nil, p.blame(err)
-				}
-			}
-			args = append(args, arg)
+		if err != nil {
+			return nil, p.blame(err)
 		}
+		args = append(args, p.slot)
 	}
+	fn.args = args
 	return args, nil
 }
 
-func (p parameter) blame(err error) error {
+// rest sets a slice to the arguments from the first on.
+func (c *Codec) rest(l *lua.LState, first int, list reflect.Value) error {
+	n := max(0, l.GetTop()-first+1)
+	list.Grow(n)
+	list.SetLen(n)
+	for i := range n {
+		if err := c.FromLua(l, l.Get(first+i), list.Index(i)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *parameter) blame(err error) error {
 	if p.name == "self" || p.name == "..." {
 		return err
 	}

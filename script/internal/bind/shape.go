@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	lua "github.com/yuin/gopher-lua"
+
 	"github.com/shoal/shoal/internal/suggest"
 )
 
@@ -26,6 +28,8 @@ type InOrder struct{}
 
 type field struct {
 	name   string
+	key    lua.LValue // the name
+	how    *custom    // of its type, or nil
 	typ    reflect.Type
 	index  []int
 	offset uintptr
@@ -72,7 +76,10 @@ func (c *Codec) addFields(s *shape, t reflect.Type, path []int, offset uintptr) 
 			if !named {
 				name = SnakeCase(f.Name)
 			}
-			s.fields = append(s.fields, field{name, f.Type, index, offset + f.Offset, kind, f.Tag.Get("lua"), false})
+			s.fields = append(s.fields, field{
+				name: name, key: lua.LString(name), how: c.custom[f.Type],
+				typ: f.Type, index: index, offset: offset + f.Offset, kind: kind, hint: f.Tag.Get("lua"),
+			})
 		}
 	}
 }

@@ -84,7 +84,7 @@ func (v *tableView) Set(l *lua.LState, key, value lua.LValue) {
 func (v *tableView) fill(l *lua.LState, source lua51.Table) {
 	v.c.Allow(l, Ticking, "setting the world's state")
 	fresh := new(Table)
-	for key, value := range Pairs(l, source) {
+	for key, value := range lua51.Pairs(l, source) {
 		Check(l, v.c.put(l, fresh, key, value, 0))
 	}
 	*v.current(l) = *fresh
@@ -152,7 +152,7 @@ func (c *Codec) valueOf(l *lua.LState, v lua.LValue, depth int) (Value, error) {
 		return Value{}, errTooDeep
 	}
 	t := new(Table)
-	for key, value := range Pairs(l, source) {
+	for key, value := range lua51.Pairs(l, source) {
 		if err := c.put(l, t, key, value, depth+1); err != nil {
 			return Value{}, err
 		}

@@ -165,7 +165,7 @@ func (v *view) Set(l *lua.LState, key, value lua.LValue) {
 
 // fill sets the fields that a table gives.
 func (v *view) fill(l *lua.LState, source lua51.Table) {
-	for key, value := range Pairs(l, source) {
+	for key, value := range lua51.Pairs(l, source) {
 		v.Set(l, key, value)
 	}
 }
@@ -174,10 +174,10 @@ func (v *view) fill(l *lua.LState, source lua51.Table) {
 func (v *view) Next(l *lua.LState, key lua.LValue) (lua.LValue, lua.LValue) {
 	reached := key == lua.LNil
 	for _, f := range v.shape.fields {
-		if name := lua.LString(f.name); !reached {
-			reached = key == name
-		} else if value := v.Get(l, name); value != lua.LNil {
-			return name, value
+		if !reached {
+			reached = key == f.key
+		} else if value := v.Get(l, f.key); value != lua.LNil {
+			return f.key, value
 		}
 	}
 	return lua.LNil, lua.LNil
@@ -185,7 +185,7 @@ func (v *view) Next(l *lua.LState, key lua.LValue) (lua.LValue, lua.LValue) {
 
 func (v *view) text(l *lua.LState) string {
 	var fields []string
-	for key, value := range Pairs(l, v) {
+	for key, value := range lua51.Pairs(l, v) {
 		fields = append(fields, fmt.Sprintf("%s = %s", key, v.c.VM.ToString(l, value)))
 	}
 	return "{" + strings.Join(fields, ", ") + "}"

@@ -24,8 +24,8 @@ func (vm *VM) openOperators() {
 // fillList takes a table, and a list of the groups of items to put in it.
 func fillList(l *lua.LState) int {
 	t, n := l.ToTable(1), 0
-	for _, group := range *arrayOf(l.ToTable(2)) {
-		for _, item := range *arrayOf(group.(*lua.LTable)) {
+	for _, group := range insideOf(l.ToTable(2)).array {
+		for _, item := range insideOf(group.(*lua.LTable)).array {
 			n++
 			t.RawSetInt(n, item)
 		}

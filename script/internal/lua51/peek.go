@@ -18,10 +18,15 @@ type frame struct {
 	Pc, Base, LocalBase, ReturnBase, NArgs, NRet, TailCall int
 }
 
-// tableHead mirrors the start of lua.LTable.
-type tableHead struct {
+// inside mirrors lua.LTable. Keys has each key that dict or strdict has ever had, in
+// order, and k2i has its place there.
+type inside struct {
 	Metatable lua.LValue
 	array     []lua.LValue
+	dict      map[lua.LValue]lua.LValue
+	strdict   map[string]lua.LValue
+	keys      []lua.LValue
+	k2i       map[lua.LValue]int
 }
 
 // registers mirrors the start of lua.registry.
@@ -61,7 +66,7 @@ func topFrame(l *lua.LState) *frame { return headOf(l).currentFrame }
 
 func registersOf(l *lua.LState) *registers { return headOf(l).reg }
 
-func arrayOf(t *lua.LTable) *[]lua.LValue { return &(*tableHead)(unsafe.Pointer(t)).array }
+func insideOf(t *lua.LTable) *inside { return (*inside)(unsafe.Pointer(t)) }
 
 // Number returns x as a value. Go would allocate for each, so they are cut from a
 // block instead. An interface is a type and a pointer, and nothing writes to a

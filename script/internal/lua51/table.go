@@ -39,7 +39,7 @@ func (p plain) Set(l *lua.LState, key, value lua.LValue)     { l.RawSet(p.t, key
 func (p plain) Next(_ *lua.LState, key lua.LValue) (lua.LValue, lua.LValue) {
 	// Len may have cut the array short of the key.
 	if n, ok := key.(lua.LNumber); ok && n < mostArrayKey && float64(n) == math.Floor(float64(n)) {
-		if size := len(*arrayOf(p.t)); float64(n) > float64(size) {
+		if size := len(insideOf(p.t).array); float64(n) > float64(size) {
 			if key = lua.LNumber(size); size == 0 {
 				key = lua.LNil
 			}
@@ -50,7 +50,7 @@ func (p plain) Next(_ *lua.LState, key lua.LValue) (lua.LValue, lua.LValue) {
 
 // Len drops the nils at the end of the array, which gopher-lua would walk each time.
 func (p plain) Len() int {
-	array := arrayOf(p.t)
+	array := &insideOf(p.t).array
 	n := len(*array)
 	for n > 0 && (*array)[n-1] == lua.LNil {
 		n--

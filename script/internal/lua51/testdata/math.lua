@@ -25,3 +25,10 @@ for _ = 1, 500 do
   seen[n] = true
 end
 print(seen[-2], seen[-1], seen[0], seen[1], seen[2], seen[3], math.random(1), math.random(5, 5))
+
+-- A string that spells a number is one, and is never octal.
+local ten, nine = "010", "09"
+print(ten + 0, 1 - nine, ten * nine, ten / " 0x10 ", -ten, ten % 7, ten ^ 2)
+for i = "1", ten, "4" do print(i) end
+print(pcall(function() for _ = "x", 2 do end end))
+print(pcall(function() return ten + "x" end))
