@@ -122,7 +122,7 @@ func TestABuildThatCannotGoOnSaysWhyAndWritesNothing(t *testing.T) {
 	t.Parallel()
 	files := map[string]string{
 		"good/main.lua": "", "bad/main.lua": "\nx = = 1", "far/main.lua": "local tune = '../tune.json'", "tune.json": "{}",
-		"empty/notes.txt": "", "ingo/main.go": "package main", "mine": "precious", "site/index.html": "precious",
+		"empty/notes.txt": "", "ingo/main.go": "package main", "library/go.mod": "", "mine": "precious", "site/index.html": "precious",
 	}
 	p := newProcess(t, "").lay(files)
 	for args, want := range map[string]struct {
@@ -144,6 +144,7 @@ func TestABuildThatCannotGoOnSaysWhyAndWritesNothing(t *testing.T) {
 		"good --out mine" + forHere:               {1, "a file that shoal did not build"},
 		"good --out site" + forHere:               {1, "is a folder"},
 		"ingo --out out" + forHere:                {1, "written in Go needs Go"},
+		"library --out out" + forHere:             {1, "no main package"},
 		"none --out out" + forHere:                {1, "there is no folder none"},
 		"empty --out out --check=false" + forHere: {1, "has no main.lua"},
 		"bad --out out" + forHere:                 {1, "main.lua:2: syntax error"},

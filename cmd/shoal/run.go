@@ -63,6 +63,8 @@ func luaGame(dir string, options script.Options) (shoal.Game, error) {
 	switch missing := errors.Is(err, fs.ErrNotExist); {
 	case missing && ship.IsGoGame(dir):
 		return shoal.Game{}, fmt.Errorf("%s is a Go game, which is a program of its own: use 'go run .' there", dir)
+	case missing && hasGoModule(dir):
+		return shoal.Game{}, fmt.Errorf("%s has no main.lua and no main package: give the folder that holds one", dir)
 	case missing:
 		return shoal.Game{}, fmt.Errorf("%s has no main.lua: 'shoal new' makes a game", dir)
 	case err != nil:
@@ -70,6 +72,11 @@ func luaGame(dir string, options script.Options) (shoal.Game, error) {
 	}
 	full, err := filepath.Abs(dir)
 	return shoal.Game{Title: filepath.Base(full), Files: asset.Dir(dir), Setup: script.Plugin(options)}, errors.Join(err, main.Close())
+}
+
+func hasGoModule(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, "go.mod"))
+	return err == nil
 }
 
 func gameFolder(dir string) (string, error) {

@@ -17,6 +17,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"time"
 )
 
 const (
@@ -95,10 +96,9 @@ type Contents struct {
 // Pack returns a bundle's bytes, which depend on nothing but the contents.
 func Pack(c Contents) ([]byte, error) {
 	var data bytes.Buffer
-	archive := zip.NewWriter(&data)
+	archive, firstDay := zip.NewWriter(&data), time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)
 	add := func(name string, text []byte) error {
-		const firstDay = 1<<5 | 1 // 1 January 1980, in the form of MS-DOS
-		w, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, ModifiedDate: firstDay})
+		w, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: firstDay})
 		if err == nil {
 			_, err = w.Write(text)
 		}

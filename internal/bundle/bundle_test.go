@@ -98,14 +98,19 @@ func TestAnExecutableForMacOSStaysWholeAndSigned(t *testing.T) {
 	}
 }
 
-func TestAGameForWindowsCanBeSignedAfterwards(t *testing.T) {
-	dir, game := t.TempDir(), must(Attach(emptyProgram(t, "windows", "amd64"), packed(3)))
-	must(0, os.WriteFile(filepath.Join(dir, "game.exe"), game, 0o644))
+func TestAProgramForWindowsMayBeSignedBeforeOrAfter(t *testing.T) {
+	dir, program := t.TempDir(), emptyProgram(t, "windows", "amd64")
 	run(t, dir, nil, "openssl", strings.Fields("req -x509 -newkey rsa:2048 -nodes -subj /CN=test -keyout key.pem -out cert.pem")...)
-	run(t, dir, nil, "osslsigncode", strings.Fields("sign -certs cert.pem -key key.pem -in game.exe -out signed.exe")...)
-	signed := must(os.ReadFile(filepath.Join(dir, "signed.exe")))
-	if len(signed) <= len(game) {
-		t.Fatal("nothing was added")
+	signed := func(program []byte) []byte {
+		in, out := filepath.Join(dir, "in.exe"), filepath.Join(t.TempDir(), "out.exe")
+		must(0, os.WriteFile(in, program, 0o644))
+		run(t, dir, nil, "osslsigncode", "sign", "-certs", "cert.pem", "-key", "key.pem", "-in", in, "-out", out)
+		data := must(os.ReadFile(out))
+		if len(data) <= len(program) {
+			t.Fatal("nothing was added")
+		}
+		return data
 	}
-	wantGame(t, signed)
+	wantGame(t, signed(must(Attach(program, packed(3)))))
+	wantGame(t, must(Attach(signed(program), packed(3))))
 }

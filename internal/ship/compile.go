@@ -40,6 +40,7 @@ func (o Order) newCompiler(ctx context.Context, what string) (*compiler, error) 
 	}
 	var err error
 	c.scratch, err = os.MkdirTemp("", "shoal-build")
+	c.env = append(c.env, "GOTMPDIR="+c.scratch) // so that an interrupted build leaves nothing
 	return c, err
 }
 

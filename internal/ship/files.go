@@ -3,8 +3,7 @@ package ship
 import (
 	"bytes"
 	"fmt"
-	"go/parser"
-	"go/token"
+	"go/build"
 	"io/fs"
 	"os"
 	"path"
@@ -25,23 +24,8 @@ const (
 // IsGoGame reports whether a folder holds a Go program. A generator that a build tag
 // sets aside is none.
 func IsGoGame(dir string) bool {
-	entries, _ := os.ReadDir(dir) // a folder that cannot be read holds none
-	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
-		name := entry.Name()
-		if filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || strings.ContainsAny(name[:1], "._") {
-			return false
-		}
-		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, name), nil, parser.PackageClauseOnly|parser.ParseComments)
-		if err != nil || file.Name.Name != "main" {
-			return false
-		}
-		for _, group := range file.Comments {
-			if group.List[0].Text == "//go:build ignore" {
-				return false
-			}
-		}
-		return true
-	})
+	p, _ := build.ImportDir(dir, 0) // its faults are for the compiler to report
+	return p.IsCommand()
 }
 
 // gatherer reads the files to ship. It follows links.
@@ -66,7 +50,7 @@ func (g *gatherer) visit(name string, above []fs.FileInfo) error {
 		}
 		return err
 	}
-	why := ""
+	var why string
 	switch {
 	case !utf8.ValidString(name) || strings.Contains(name, `\`):
 		return fmt.Errorf("%q needs a name in UTF-8, with no backslash", full)
