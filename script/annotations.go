@@ -1,6 +1,7 @@
 package script
 
 import (
+	_ "embed"
 	"fmt"
 	"reflect"
 	"strings"
@@ -15,6 +16,26 @@ import (
 // the Lua language server. It is made from the same definitions as the functions
 // themselves. Give it an app with the default plugins, and do not run that app.
 func Annotations(a *app.App, options Options) (string, error) {
+	known := map[string]string{}
+	for line := range strings.Lines(comments) {
+		key, text, _ := strings.Cut(strings.TrimSpace(line), " ")
+		known[key] = text
+	}
+	return annotate(a, options, func(t reflect.Type, field string) string { return known[commentKey(t, field)] })
+}
+
+// comments has a line for each of the engine's types and fields that a script can see: its
+// key, and its comment in the source. A test writes it, with -update.
+//
+//go:embed comments.txt
+var comments string
+
+func commentKey(t reflect.Type, field string) string {
+	path := strings.TrimPrefix(t.PkgPath(), strings.TrimSuffix(reflect.TypeFor[Options]().PkgPath(), "script"))
+	return strings.TrimSuffix(path+"."+t.Name()+"."+field, ".")
+}
+
+func annotate(a *app.App, options Options, comment bind.Commenter) (string, error) {
 	h, err := newHost(a, options)
 	if err != nil {
 		return "", err
@@ -23,7 +44,7 @@ func Annotations(a *app.App, options Options) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	out := p.Annotate()
+	out := p.Annotate(comment)
 	// These are named only in signatures.
 	out.Class("Pace", reflect.TypeOf(a.Control()).Elem())
 	for _, t := range []any{render.Display{}, ui.Theme{}, gridSheet{}, textMap{}, mapObject{}} {

@@ -24,7 +24,10 @@ func (p *program) componentAPI() []bind.Func {
 	}
 }
 
-type componentOptions struct{ Sparse bool }
+type componentOptions struct {
+	// It makes adding and removing the component quicker, and loops over it slower.
+	Sparse bool
+}
 
 var componentName = regexp.MustCompile(`^[A-Z]\w*$`)
 

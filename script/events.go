@@ -50,6 +50,7 @@ type handler struct {
 }
 
 type handlerOptions struct {
+	// It is called only while one of these is on top.
 	Scene []string `lua:"string|string[]"`
 }
 

@@ -22,7 +22,9 @@ type action interface {
 }
 
 type actionOptions struct {
+	// It keeps the action out of ticks and recordings, as for a key that opens a panel.
 	PerFrame bool
+	// The travel of a stick that counts as none. The default is 0.2.
 	DeadZone *float32
 }
 

@@ -18,9 +18,12 @@ import (
 )
 
 type mapOptions struct {
-	At          geom.Vec2
+	// Where the map's top left corner goes.
+	At geom.Vec2
+	// The collision layers of its solid tiles.
 	Layer, Mask collision.Layers
-	Classes     map[string]*lua.LFunction `lua:"table<string, fun(e: shoal.Entity, object: shoal.MapObject)>"`
+	// A function for each object of a class.
+	Classes map[string]*lua.LFunction `lua:"table<string, fun(e: shoal.Entity, object: shoal.MapObject)>"`
 }
 
 // mapObject is an object of a map, as the function for its class gets it.

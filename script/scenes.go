@@ -20,9 +20,14 @@ import (
 )
 
 type sceneSpec struct {
-	Assets      []string
-	With        []string `lua:"string|string[]"`
-	Enter, Exit *lua.LFunction
+	// They are loaded before it opens, and released when it closes.
+	Assets []string
+	// Scenes that open beside it, such as a HUD.
+	With []string `lua:"string|string[]"`
+	// It spawns the scene's entities.
+	Enter *lua.LFunction
+	// It is called as the scene closes, while its entities are still there.
+	Exit *lua.LFunction
 }
 
 func (p *program) sceneAPI() []bind.Func {

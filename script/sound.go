@@ -8,9 +8,10 @@ import (
 )
 
 type soundOptions struct {
-	Volume     *float32
-	Pan, Pitch float32
-	Bus        audio.Bus
+	Volume *float32 // The default, 1, is as recorded.
+	Pan    float32  // From -1 at the left to 1 at the right.
+	Pitch  float32  // The speed: 2 is an octave up.
+	Bus    audio.Bus
 }
 
 func (p *program) soundAPI() []bind.Func {

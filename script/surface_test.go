@@ -1,7 +1,6 @@
 package script_test
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -15,13 +14,11 @@ import (
 	"github.com/shoal/shoal/script"
 )
 
-var update = flag.Bool("update", false, "add the API's new names to "+surfaceFile)
-
 const (
 	surfaceFile = "testdata/surface.txt"
 	surfaceHead = `# All that a script can name, which every release keeps. Each line is a name, " = " and what it is.
 # A type shows the fields that a table may give without their names.
-# To add the new names:  go test ./script -run Surface -update
+# To add the new names:  go test ./script -update
 # That never changes a line. Edit one by hand only so that every old script still runs, as for a new optional argument.
 `
 )
@@ -35,7 +32,7 @@ func TestTheRecordedSurfaceIsKept(t *testing.T) {
 	now.addGlobals(t)
 	now.addWords(t)
 	text, err := os.ReadFile(surfaceFile)
-	if err != nil && !*update {
+	if err != nil && !*script.Updating {
 		t.Fatal(err)
 	}
 	for line := range strings.Lines(string(text)) {
@@ -53,13 +50,13 @@ func TestTheRecordedSurfaceIsKept(t *testing.T) {
 	out := surfaceHead
 	for _, name := range slices.Sorted(maps.Keys(now)) {
 		if _, ok := recorded[name]; !ok {
-			if recorded[name] = now[name]; !*update {
-				t.Errorf("%s is new; to promise it, run: go test ./script -run Surface -update", name)
+			if recorded[name] = now[name]; !*script.Updating {
+				t.Errorf("%s is new; to promise it, run: go test ./script -update", name)
 			}
 		}
 		out += name + " = " + recorded[name] + "\n"
 	}
-	if *update && !t.Failed() {
+	if *script.Updating && !t.Failed() {
 		if err := os.WriteFile(surfaceFile, []byte(out), 0o644); err != nil {
 			t.Fatal(err)
 		}

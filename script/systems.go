@@ -33,11 +33,15 @@ func (ph phase) app() app.Phase {
 }
 
 type systemOptions struct {
-	Phase         phase
+	Phase phase
+	// Names of systems, of Lua or of Go.
 	After, Before []string `lua:"string|string[]"`
-	Scene         []string `lua:"string|string[]"`
-	Layer         int16
-	Side          side
+	// It runs only while one of these is on top, or if it draws, while one is open.
+	Scene []string `lua:"string|string[]"`
+	// Where a draw or hud system draws, among the layers of sprites.
+	Layer int16
+	// Where it runs in a game with a network.
+	Side side
 }
 
 type systemDeclaration struct {

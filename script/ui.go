@@ -6,17 +6,34 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/script/internal/bind"
 	"github.com/shoal/shoal/ui"
 )
 
 type windowOptions struct {
-	Anchor, Offset   geom.Vec2
+	// The window's place, in fractions of the screen: {1, 0} is the top right corner.
+	Anchor           geom.Vec2
+	Offset           geom.Vec2
 	Width, MaxHeight float32
-	Menu, Bare       bool
+	// It makes the window modal, and gives it the focus.
+	Menu bool
+	// It leaves out the frame, as for a HUD.
+	Bare bool
+}
+
+type cardOptions struct {
+	Image asset.ID
+	// The part of the image to show. The default is all of it.
+	Src geom.Rect
+	// It is shown at the right of the label, such as a price.
+	Value string `lua:"string|number"`
+	// It is shown under the label.
+	Note string
 }
 
 func (p *program) uiValues() []value {
@@ -53,6 +70,14 @@ func (p *program) uiAPI() []bind.Func {
 		def("shoal.ui.meter(label, value: string|number, fraction)", bind.Framing, "Shows a bar filled to a fraction from 0 to 1.", c.Meter),
 		def("shoal.ui.plot(label, values, low?, high?)", bind.Framing, "Shows numbers as a line.", c.Plot),
 		def("shoal.ui.button(label: string|number)", bind.Framing, "Reports whether it was chosen in this frame.", c.Button),
+		def("shoal.ui.card(label, options?)", bind.Framing, "Is a tall button with a picture and a note, as for the wares of a shop.",
+			func(label string, o cardOptions) (chosen bool, err error) {
+				options := ui.CardOptions{Src: o.Src, Value: o.Value, Note: o.Note}
+				if o.Image != 0 {
+					options.Image, err = render.Images(p.files.store).Get(o.Image)
+				}
+				return err == nil && c.Card(label, options), err
+			}),
 		def("shoal.ui.back()", bind.Framing, "Reports whether the player asked to leave this window.", c.Back),
 		def("shoal.ui.checkbox(label, on)", bind.Framing, "Returns the value, and whether it changed.", edit(c.Checkbox)),
 		def("shoal.ui.text_field(label, text)", bind.Framing, "Returns the text, and whether the player has just finished changing it.", edit(c.TextField)),

@@ -12,6 +12,7 @@ import (
 // Annotations writes a file for the Lua language server, LuaLS.
 type Annotations struct {
 	c       *Codec
+	comment Commenter
 	out     strings.Builder
 	modules map[string]bool
 	classes map[string]reflect.Type // those that have been named
@@ -19,9 +20,12 @@ type Annotations struct {
 	waiting []string                // those yet to be written
 }
 
+// Commenter returns one line about a field of a struct, or for "" about the struct itself.
+type Commenter func(t reflect.Type, field string) string
+
 // Annotate starts a file with the entities and components that c knows.
-func (c *Codec) Annotate() *Annotations {
-	a := &Annotations{c: c, modules: map[string]bool{}, classes: map[string]reflect.Type{}, names: map[reflect.Type]string{}}
+func (c *Codec) Annotate(comment Commenter) *Annotations {
+	a := &Annotations{c: c, comment: comment, modules: map[string]bool{}, classes: map[string]reflect.Type{}, names: map[reflect.Type]string{}}
 	a.Printf("---@meta\n-- Shoal's API, for the Lua language server. This file is generated, and is never run.\n\n")
 	var entity, spec, names strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(c.members)) {
@@ -87,14 +91,14 @@ func (a *Annotations) Printf(format string, args ...any) { fmt.Fprintf(&a.out, f
 // Value describes a global that is not a function.
 func (a *Annotations) Value(path, luaType, doc string) {
 	a.declareModules(path)
-	a.Printf("%s---@type %s\n%s = nil\n\n", comment(doc), luaType, path)
+	a.Printf("%s---@type %s\n%s = nil\n\n", docLines(doc), luaType, path)
 }
 
 // Func describes a function that [Codec.Install] has taken. Extra has more lines.
 func (a *Annotations) Func(f Func, extra string) {
 	fn, _ := parse(f)
 	a.declareModules(fn.name)
-	a.Printf("%s---\n---From: %v.\n", comment(f.Doc), f.When)
+	a.Printf("%s---\n---From: %v.\n", docLines(f.Doc), f.When)
 	var names, required []string
 	for i, p := range fn.params {
 		if fn.method && i == 0 {
@@ -134,7 +138,7 @@ func (a *Annotations) results(fn *function) string {
 	return strings.Join(types, ", ")
 }
 
-func comment(doc string) string {
+func docLines(doc string) string {
 	if doc == "" {
 		return ""
 	}
@@ -199,24 +203,35 @@ func (a *Annotations) Class(name string, t reflect.Type) string {
 // String ends the file with the classes that it has named, and returns it.
 func (a *Annotations) String() string {
 	for ; len(a.waiting) > 0; a.waiting = a.waiting[1:] {
-		name := a.waiting[0]
-		if t := a.classes[name]; t.Kind() == reflect.Struct {
-			if s := a.c.shapeOf(t); s.places > 0 {
-				a.Printf("---Needs no name: %s.\n", strings.Join(s.names()[:s.places], ", "))
-			}
-		}
-		a.Printf("---@class %s\n", name)
-		if t := a.classes[name]; t.Kind() != reflect.Struct {
-			a.Printf("---@field value %s\n", a.Type(t))
+		if name := a.waiting[0]; a.classes[name].Kind() == reflect.Struct {
+			a.writeClass(name, a.c.shapeOf(a.classes[name]))
 		} else {
-			for _, f := range a.c.shapeOf(t).fields {
-				if f.hint == "" {
-					f.hint = strings.TrimSuffix(a.Type(f.typ), "|nil")
-				}
-				a.Printf("---@field %s? %s\n", f.name, f.hint)
-			}
+			a.Printf("---@class %s\n---@field value %s\n\n", name, a.Type(a.classes[name]))
 		}
-		a.Printf("\n")
 	}
 	return a.out.String()
+}
+
+func (a *Annotations) writeClass(name string, s *shape) {
+	a.Printf("%s", docLines(a.comment(s.typ, "")))
+	if s.places > 0 {
+		a.Printf("---Needs no name: %s.\n", strings.Join(s.names()[:s.places], ", "))
+	}
+	a.Printf("---@class %s\n", name)
+	for _, f := range s.fields {
+		if f.hint == "" {
+			f.hint = strings.TrimSuffix(a.Type(f.typ), "|nil")
+		}
+		owner := s.typ
+		if outer := f.index[:len(f.index)-1]; len(outer) > 0 {
+			owner = owner.FieldByIndex(outer).Type
+		}
+		if f.ordinal {
+			f.hint += " # It counts from 1."
+		} else if text := a.comment(owner, s.typ.FieldByIndex(f.index).Name); text != "" {
+			f.hint += " # " + text
+		}
+		a.Printf("---@field %s? %s\n", f.name, f.hint)
+	}
+	a.Printf("\n")
 }

@@ -17,7 +17,7 @@ func TestMirrorsMatchGopherLua(t *testing.T) {
 	}
 	for mirror, original := range map[reflect.Type]reflect.Type{
 		reflect.TypeFor[stateHead](): reflect.TypeFor[lua.LState](),
-		reflect.TypeFor[inside](): reflect.TypeFor[lua.LTable](),
+		reflect.TypeFor[inside]():    reflect.TypeFor[lua.LTable](),
 		reflect.TypeFor[frame]():     inState("currentFrame"),
 		reflect.TypeFor[registers](): inState("reg"),
 	} {

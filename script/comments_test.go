@@ -1,0 +1,94 @@
+package script
+
+import (
+	"flag"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"maps"
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/shoal/shoal"
+	"github.com/shoal/shoal/app"
+)
+
+// Updating is for the tests outside the package too.
+var Updating = flag.Bool("update", false, "write comments.txt afresh, and add the API's new names to testdata/surface.txt")
+
+func TestTheCommentsAreThoseOfTheSource(t *testing.T) {
+	a, err := shoal.New(shoal.Game{}, app.Config{Workers: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer a.Close()
+	source, used := map[string]map[string]string{}, map[string]bool{}
+	_, err = annotate(a, Options{}, func(typ reflect.Type, field string) string {
+		dir := ".." + strings.TrimPrefix(typ.PkgPath(), reflect.TypeFor[shoal.Game]().PkgPath())
+		if source[dir] == nil {
+			source[dir] = commentsIn(t, dir)
+		}
+		if text := source[dir][typ.Name()+"."+field]; text != "" {
+			used[commentKey(typ, field)+" "+text+"\n"] = true
+		}
+		return ""
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := strings.Join(slices.Sorted(maps.Keys(used)), "")
+	if *Updating {
+		if err := os.WriteFile("comments.txt", []byte(want), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	} else if strings.ReplaceAll(comments, "\r\n", "\n") != want {
+		t.Error("comments.txt is out of date; run: go test ./script -update")
+	}
+}
+
+// commentsIn returns the first paragraph on each field of a package's structs, under
+// "Type.Field", and that on each exported struct, under "Type.".
+func commentsIn(t *testing.T, dir string) map[string]string {
+	found := map[string]string{}
+	link := regexp.MustCompile(`\[\*?(?:[a-z]+\.)?([A-Z][\w.]*)\]`)
+	add := func(key string, groups ...*ast.CommentGroup) {
+		for _, group := range groups {
+			if text, _, _ := strings.Cut(group.Text(), "\n\n"); text != "" {
+				found[key] = link.ReplaceAllString(strings.Join(strings.Fields(text), " "), "$1")
+			}
+		}
+	}
+	paths, _ := filepath.Glob(dir + "/*.go")
+	for _, path := range paths {
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var decl *ast.GenDecl
+		var name string
+		ast.Inspect(file, func(node ast.Node) bool {
+			switch node := node.(type) {
+			case *ast.FuncDecl:
+				return false
+			case *ast.GenDecl:
+				decl = node
+			case *ast.TypeSpec:
+				if name = node.Name.Name + "."; node.Name.IsExported() {
+					add(name, decl.Doc, node.Doc)
+				}
+			case *ast.Field:
+				for _, field := range node.Names {
+					add(name+field.Name, node.Comment, node.Doc)
+				}
+				return false
+			}
+			return true
+		})
+	}
+	return found
+}
