@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"testing"
 
@@ -219,6 +220,10 @@ func TestASteadyTickDoesNotAllocate(t *testing.T) {
 	s.frames(200)
 	s.World().Snapshot(&start)
 	kills := s.run.Kills
+
+	// A collection, or a move to another processor, would empty the engine's sync.Pools.
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 
 	// The same ticks run twice, since buffers grow when the fight is at its thickest.
 	var before, after runtime.MemStats

@@ -70,7 +70,7 @@ func (h horde) spawn(at geom.Vec2, seconds float32) {
 		Shape:     collision.Circle(b.radius).On(monsterLayer, stoneLayer|heroLayer|weaponLayer),
 		Crowd:     collision.Crowd{Mass: b.radius * b.radius / 64},
 		Team:      gameplay.Team{Name: hordeTeam},
-		Health:    gameplay.Health{Max: b.health * (1 + seconds/45)},
+		Health:    gameplay.Health{Max: b.health * (1 + seconds/15)},
 		Hazard:    gameplay.Hazard{Damage: b.bite},
 	})
 }

@@ -36,12 +36,12 @@ type pickup struct {
 }
 
 func anyLoot(chance *geom.Rand, kills int) (Loot, bool) {
-	switch luck := chance.IntN(3000 + kills/4); { // the first kills are the richest
+	switch luck := chance.IntN(3000 + kills/16); { // the first kills are the richest
 	case luck < 1:
 		return Sunstone, true
 	case luck < 3:
 		return Lodestone, true
-	case luck < 9:
+	case luck < 6:
 		return Heart, true
 	default:
 		return Ember, luck < 1000

@@ -33,7 +33,7 @@ type Run struct {
 }
 
 // needed returns the embers that the next level takes.
-func (r *Run) needed() int { return 2 + r.Level*(4+2*r.Level) }
+func (r *Run) needed() int { return r.Level * (6 + 4*r.Level) }
 
 // Begin is the command that starts a run.
 type Begin struct{ Bot bool }
