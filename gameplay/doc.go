@@ -22,6 +22,9 @@ import (
 const (
 	// Control is the set of those that steer entities, in phase [app.Tick].
 	Control = "gameplay.control"
+	// Players is the set of those among them that go by a player's input: the systems of
+	// [TopDown] and [Platformer]. A game over a network configures it as predicted.
+	Players = "gameplay.players"
 	// Fire fires each [Weapon], at the start of phase [app.Physics].
 	Fire = "gameplay.fire"
 	// Harm applies each [Damage] and [Heal], in phase [app.PostTick].

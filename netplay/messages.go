@@ -99,12 +99,12 @@ func Command[T any]() app.Plugin {
 		}
 		k.signature = layout.Signature
 		k.rewrite = func(text string, refs wire.Mapper) (string, bool) {
-			var command T
-			if json.Unmarshal([]byte(text), &command) != nil {
+			var value T
+			if json.Unmarshal([]byte(text), &value) != nil {
 				return "", false
 			}
-			layout.Rewrite(wire.At(&command), refs, plainCommand)
-			data, err := json.Marshal(&command)
+			layout.Rewrite(wire.At(&value), refs, plainCommand)
+			data, err := json.Marshal(&value)
 			return string(data), err == nil
 		}
 		m.commands = append(m.commands, k)

@@ -2,7 +2,6 @@ package netplay
 
 import (
 	"encoding/json"
-	"reflect"
 	"strconv"
 	"strings"
 	"unicode"
@@ -10,7 +9,6 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/input"
-	"github.com/shoal/shoal/internal/command"
 )
 
 // Roster is the replicated resource that lists the players. It is for reading.
@@ -53,6 +51,8 @@ func (Left) StableName() string { return "PlayerLeft" }
 // tick's input, so a server's recording plays back with no network.
 type seating Seat
 
+func (seating) StableName() string { return "netplay.seating" }
+
 func defaultName(player int) string { return "Player " + strconv.Itoa(player+1) }
 
 // announce adds the command for a seat to a tick's input, unless the roster has it so.
@@ -60,7 +60,7 @@ func (m *match) announce(in *input.Tick, player int, seat Seat) {
 	if m.roster.seat(player) != seat {
 		data, _ := json.Marshal(seat) // strings and booleans cannot fail
 		p := &in.Players[player]
-		p.Commands = append(p.Commands, input.Command{Type: command.Name(reflect.TypeFor[seating]()), JSON: string(data)})
+		p.Commands = append(p.Commands, input.Command{Type: seating{}.StableName(), JSON: string(data)})
 	}
 }
 

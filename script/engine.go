@@ -87,6 +87,7 @@ func (p *program) convertEngineTypes() {
 	bind.CountFromOne[gameplay.Platformer](p.Codec, "player")
 	bind.CountFromOne[gameplay.Facing](p.Codec, "player")
 	bind.CountFromOne[gameplay.Weapon](p.Codec, "player")
+	p.countNetworkPlayersFromOne()
 }
 
 // readColor takes "#rgb", "#rrggbb", "#rrggbbaa", or three or four numbers from 0 to 1.

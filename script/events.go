@@ -39,8 +39,8 @@ func engineEvents() []engineEvent {
 		{name: restoredEvent},
 		{name: savedEvent, data: reflect.TypeFor[saveOutcome]()},
 		{name: loadedEvent, data: reflect.TypeFor[saveOutcome]()},
-		{name: "joined", data: reflect.TypeFor[netplay.Joined](), network: true},
-		{name: "left", data: reflect.TypeFor[netplay.Left](), network: true},
+		{name: joinedEvent, data: reflect.TypeFor[netplay.Joined](), network: true},
+		{name: leftEvent, data: reflect.TypeFor[netplay.Left](), network: true},
 	}
 }
 

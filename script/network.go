@@ -10,6 +10,7 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/gameplay"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/internal/netbind"
@@ -18,6 +19,9 @@ import (
 )
 
 var errNoNetwork = errors.New("call shoal.net.enable first, at the top level")
+
+// The events for those who come and go.
+const joinedEvent, leftEvent = "joined", "left"
 
 // side is where a script's system runs.
 type side uint8
@@ -94,6 +98,13 @@ func (p *program) networkAPI() []bind.Func {
 	)
 }
 
+func (p *program) countNetworkPlayersFromOne() {
+	bind.CountFromOne[netplay.Joined](p.Codec, "player")
+	bind.CountFromOne[netplay.Left](p.Codec, "player")
+	bind.CountFromOne[netplay.Owner](p.Codec, "player")
+	bind.CountFromOne[seatInfo](p.Codec, "player")
+}
+
 func (h *host) netSession() netplay.Session {
 	if h.network == nil {
 		return netplay.Session{Connected: true}
@@ -132,39 +143,46 @@ func (p *program) enableNetwork(r networkOptions) error {
 		p.network = &network{session: ecs.ReadResource[netplay.Session](p.world)}
 		p.app.Add(app.Tick, "script.network", p.networkSystem, app.Before(Update))
 		p.app.Add(app.Frame, "script.changes", p.changesSystem)
+		if !p.options.NoKit {
+			p.app.Configure(gameplay.Players, netplay.Predicted())
+			err = p.app.Use(netplay.Component[gameplay.TopDown](netplay.OwnerOnly()), netplay.Component[gameplay.Platformer](netplay.OwnerOnly()))
+		}
 	}
 	return err
 }
 
 func (p *program) seats() (taken []seatInfo) {
 	if p.network != nil {
-		for i, seat := range ecs.ReadResource[netplay.Roster](p.world).Seats {
-			if seat.Taken {
-				taken = append(taken, seatInfo{i + 1, seat.Name, seat.Away})
+		for i, s := range ecs.ReadResource[netplay.Roster](p.world).Seats {
+			if s.Taken {
+				taken = append(taken, seatInfo{i, s.Name, s.Away})
 			}
 		}
 	}
 	return taken
 }
 
-func (p *program) playerName(player int) lua.LValue {
+func (p *program) playerName(player seat) lua.LValue {
 	seats := p.seats()
-	if i := slices.IndexFunc(seats, func(s seatInfo) bool { return s.Player == player }); i >= 0 {
+	if i := slices.IndexFunc(seats, func(s seatInfo) bool { return s.Player == int(player) }); i >= 0 {
 		return lua.LString(seats[i].Name)
 	}
 	return lua.LNil
 }
 
-func (p *program) tellPlayers(name string, data *bind.Table, player int) error {
+func (p *program) tellPlayers(name string, data *bind.Table, player *seat) error {
 	switch {
 	case p.network == nil:
 		return errNoNetwork
 	case p.network.session.Role == netplay.Client:
 		return errors.New("only the server can tell: a client asks with shoal.send")
 	}
-	err := p.checkSendable(name)
+	err, to := p.checkSendable(name), -1
+	if player != nil {
+		to = int(*player)
+	}
 	if err == nil {
-		ecs.SenderOf[notice](p.world).Send(notice{name, max(player, 0) - 1, data})
+		ecs.SenderOf[notice](p.world).Send(notice{name, to, data})
 	}
 	return err
 }
@@ -187,12 +205,10 @@ func (h *host) networkSystem(s *app.Setup) func() {
 	}
 	news := func(p *program, l *lua.LState) {
 		for _, j := range joins.Read() {
-			j.Player++
-			p.callHandlers(l, "joined", bind.Show(p.Codec, j))
+			p.callHandlers(l, joinedEvent, bind.Show(p.Codec, j))
 		}
 		for _, left := range leaves.Read() {
-			left.Player++
-			p.callHandlers(l, "left", bind.Show(p.Codec, left))
+			p.callHandlers(l, leftEvent, bind.Show(p.Codec, left))
 		}
 		for _, n := range notices.Read() {
 			if session.Role != netplay.Dedicated && (n.To < 0 || isLocal(n.To)) {

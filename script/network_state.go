@@ -46,7 +46,7 @@ type (
 		Step                    float64
 	}
 	ownerOptions struct {
-		Player             int
+		Player             *seat
 		Avatar, Everywhere bool
 	}
 )
@@ -92,15 +92,15 @@ func (p *program) replicateEntity(e bind.Living, o ownerOptions) error {
 	switch {
 	case p.network == nil:
 		return errNoNetwork
-	case o.Player < 0 || o.Avatar && o.Player == 0:
-		return errors.New("it needs a player, counted from 1")
+	case o.Avatar && o.Player == nil:
+		return errors.New("an avatar needs a player")
 	}
 	replicated := ecs.StoreOf[netplay.Replicated](p.world)
 	for _, member := range slices.DeleteFunc(p.tree.AppendFamily(nil, e.Entity), p.timers.Has) {
 		replicated.Set(member, netplay.Replicated{Everywhere: o.Everywhere})
 	}
-	if owners := ecs.StoreOf[netplay.Owner](p.world); o.Player > 0 {
-		owners.Set(e.Entity, netplay.Owner{Player: o.Player - 1})
+	if owners := ecs.StoreOf[netplay.Owner](p.world); o.Player != nil {
+		owners.Set(e.Entity, netplay.Owner{Player: int(*o.Player)})
 	} else {
 		owners.Remove(e.Entity)
 	}
@@ -123,15 +123,15 @@ func (p *program) ownerOf(e bind.Living) lua.LValue {
 }
 
 // stateOf makes the table on first use, but only a tick may.
-func (p *program) stateOf(player *int) (lua.LValue, error) {
+func (p *program) stateOf(player *seat) (lua.LValue, error) {
 	if p.network == nil {
 		return nil, errNoNetwork
 	}
-	seat := p.network.session.Player
+	who := p.network.session.Player
 	if player != nil {
-		seat = *player - 1
+		who = int(*player)
 	}
-	switch own := ecs.ResourceOf[playerStates](p.world).Get(seat); {
+	switch own := ecs.ResourceOf[playerStates](p.world).Get(who); {
 	case own == nil:
 		return lua.LNil, nil
 	case own.Table == nil && p.Mode != bind.Ticking:

@@ -202,3 +202,38 @@ func TestAReloadInAMatchChangesRulesButNotWhatIsSent(t *testing.T) {
 	alone.play(2)
 	alone.save("main.lua", source("n = 0, m = 0", "3", `shoal.net.replicate("Sprite")`)).play(2).printed("1", "3")
 }
+
+func TestTheBuiltInControllersArePredicted(t *testing.T) {
+	server, ann, bo, run := match(t, `
+		shoal.net.enable()
+		shoal.on("start", function() shoal.spawn{Position = {0, 20}, Collider = {size = {4000, 16}}} end)
+		shoal.on("joined", function(who)
+			local hero = shoal.spawn{Position = {}, Velocity = {}, Body = {}, Collider = {size = {8, 8}}}
+			hero[who.player == 1 and "TopDown" or "Platformer"] = {player = who.player}
+			hero:replicate{player = who.player, avatar = true}
+		end)
+		shoal.system("report", {side = "server"}, function()
+			for hero, at, owner in shoal.each("Position", "Owner") do
+				if shoal.tick() == 259 then print(owner.player, hero:player(), at.x > 100) end
+				if at.y < -30 and not shoal.state.leapt then shoal.state.leapt = true print("leapt", owner.player) end
+			end
+		end)`)
+	run(60)
+	var before [2]uint64
+	for i, client := range []game{ann, bo} {
+		before[i] = ecs.ReadResource[netplay.Session](client.World()).Corrections // it fell while its first input was on the way
+	}
+	for leg := range 8 {
+		for _, client := range []game{ann, bo} {
+			client.key(input.KeyRight, leg%3 < 2)
+			client.key(input.KeySpace, leg%2 == 1)
+		}
+		run(25)
+	}
+	server.printed("leapt 2", "2 2 true", "1 1 true")
+	for i, client := range []game{ann, bo} {
+		if n := ecs.ReadResource[netplay.Session](client.World()).Corrections - before[i]; n != 0 {
+			t.Errorf("player %d had %d corrections", i+1, n)
+		}
+	}
+}

@@ -24,6 +24,7 @@ type (
 		Car      *car             `ecs:"read,optional"`
 		Goose    *goose           `ecs:"read,optional"`
 		Courier  *courier         `ecs:"read,optional"`
+		Legs     *legs            `ecs:"read,optional"`
 		Owner    *netplay.Owner   `ecs:"read,optional"`
 	}
 	shownParcel struct {
@@ -128,7 +129,7 @@ func (c *cast) courier(place geom.Vec2, f figure) {
 		c.disc(place, 22+c.wave(3), cream.Fade(0.4))
 	}
 	if f.Owner.Player == c.session.Player {
-		c.Circle(place, 20, draw.Stroke(cream, 2.5))
+		c.halo(place, f.Legs)
 	}
 	stride := c.wave(4) * min(geom.Vec2(*f.Velocity).Len()/20, 9)
 	c.place(place, f.Rotation.Angle)
@@ -149,6 +150,30 @@ func (c *cast) courier(place geom.Vec2, f figure) {
 	c.write(seat.Name, place.Add(at(0, 31)), outlined(13, lighter(color, 0.5)))
 }
 
+// halo marks the player's own courier. It is broken until the next dash is ready.
+func (c *cast) halo(place geom.Vec2, l *legs) {
+	const beads = 16
+	if l == nil || l.Rest == 0 {
+		c.Circle(place, 21, draw.Stroke(ink.Fade(0.5), 5))
+		c.Circle(place, 21, draw.Stroke(cream, 2.5))
+		return
+	}
+	for i := range beads * (restTicks - l.Rest) / restTicks {
+		c.disc(place.Add(geom.Heading(float32(i-beads/4)*2*math.Pi/beads).Scale(21)), 2, cream)
+	}
+}
+
+// guide marks the door that one of the player's parcels is for, and points the way.
+func (c *cast) guide(from geom.Vec2, h house) {
+	radius := 35 + float32(3*c.wave(2))
+	c.Circle(h.mat, radius, draw.Stroke(darker(h.color, 0.4), 7))
+	c.Circle(h.mat, radius, draw.Stroke(cream, 3.5))
+	c.place(from, h.mat.Sub(from).Angle())
+	c.shape(ink, at(28, -10), at(46, 0), at(28, 10))
+	c.shape(lighter(h.color, 0.2), at(30, -6.5), at(42, 0), at(30, 6.5))
+	c.Pop()
+}
+
 // stack draws the parcels at one height. Those that are carried go by their carrier,
 // and so keep up with one that is predicted.
 func (c *cast) stack(level int) {
@@ -162,8 +187,8 @@ func (c *cast) stack(level int) {
 			place.Y -= float32(p.Parcel.Flight * (flightTicks - p.Parcel.Flight) / 8)
 		} else if carrier, ok := c.figures.Get(p.Parcel.Carrier); ok {
 			place = c.canvas.Position(carrier.Entity).Sub(at(0, float32(6+21*level)))
-			if h := houseOf(p.Parcel.House); carrier.Owner != nil && carrier.Owner.Player == c.session.Player {
-				c.Circle(h.mat, 33+float32(3*c.wave(2)), draw.Stroke(cream, 3))
+			if carrier.Owner != nil && carrier.Owner.Player == c.session.Player {
+				c.guide(c.canvas.Position(carrier.Entity), houseOf(p.Parcel.House))
 			}
 		}
 		c.parcel(place, p.Parcel)

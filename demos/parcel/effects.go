@@ -11,14 +11,16 @@ import (
 	"github.com/shoal/shoal/render"
 )
 
-const chime, thud, blip = "parcel/chime", "parcel/thud", "parcel/blip"
+const chime, thud, blip, fanfare, lament = "parcel/chime", "parcel/thud", "parcel/blip", "parcel/fanfare", "parcel/lament"
 
-// sounds makes the game's three sounds.
+// sounds makes the game's sounds.
 func sounds(a *app.App) error {
 	cache := audio.Sounds(ecs.ResourceOf[asset.Store](a.World()))
 	cache.Put(chime, notes(0.11, 784, 988, 1319))
 	cache.Put(thud, notes(0.07, 147, 110, 73))
 	cache.Put(blip, notes(0.05, 523, 698))
+	cache.Put(fanfare, notes(0.14, 523, 659, 784, 1047, 784, 1047))
+	cache.Put(lament, notes(0.24, 392, 349, 311, 262))
 	return nil
 }
 
@@ -39,7 +41,7 @@ func notes(seconds float64, pitches ...float64) *audio.Sound {
 func effects(s *app.Setup) func() {
 	deliveries, bumps, lifts := ecs.ReceiverOf[delivered](s), ecs.ReceiverOf[bumped](s), ecs.ReceiverOf[lifted](s)
 	bursts, plays := ecs.SenderOf[render.Burst](s), ecs.SenderOf[audio.Play](s)
-	session := ecs.ReadResource[netplay.Session](s)
+	ends, session := ecs.ReceiverOf[ended](s), ecs.ReadResource[netplay.Session](s)
 	confetti := render.Particle{Life: 0.9, Speed: 230, Spread: 2 * math.Pi, Drag: 3, Spin: 9, Variety: 0.6, Size: 9, Layer: 2}
 	return func() {
 		for _, d := range deliveries.Read() {
@@ -51,6 +53,17 @@ func effects(s *app.Setup) func() {
 			confetti.Color = cream
 			bursts.Send(render.Burst{Particle: confetti, At: b.At, Count: 16})
 			plays.Send(audio.Play{Sound: asset.IDOf(thud)})
+		}
+		for _, e := range ends.Read() {
+			if !e.Won {
+				plays.Send(audio.Play{Sound: asset.IDOf(lament)})
+				continue
+			}
+			plays.Send(audio.Play{Sound: asset.IDOf(fanfare)})
+			for i := range houseCount {
+				confetti.Color = houseOf(i + 3).color
+				bursts.Send(render.Burst{Particle: confetti, At: houseOf(i).roof.Center(), Count: 60})
+			}
 		}
 		for _, l := range lifts.Read() {
 			if l.Player == session.Player { // a host hears every message

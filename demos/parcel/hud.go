@@ -19,14 +19,20 @@ type board struct {
 	pen
 	round                       round
 	clock, score, count, result string
-	tallies                     map[ecs.Entity]string
+	briefing, ping              string
+	pingedAt                    uint64
+	tallies                     map[ecs.Entity]tally
+	standings                   []standing
 	popups                      []popup
 
 	figures *ecs.Nodes[figure]
 	roster  *netplay.Roster
 	session *netplay.Session
 	time    *app.Clock
+	control *app.Control
 }
+
+type tally struct{ score, combo string }
 
 type popup struct {
 	text   string
@@ -37,8 +43,9 @@ type popup struct {
 }
 
 func hud(a *app.App) error {
-	b := &board{tallies: map[ecs.Entity]string{}}
+	b := &board{tallies: map[ecs.Entity]tally{}}
 	a.Add(app.Frame, "parcel.popups", b.listen)
+	a.Add(app.Frame, "parcel.pause", pause)
 	a.Add(app.Draw, "parcel.hud", b.show)
 	return a.Use(netplay.OnChange(b.roundChanged), netplay.OnChange(b.courierChanged))
 }
@@ -47,6 +54,7 @@ func (b *board) roundChanged(_ ecs.Entity, r *round) {
 	b.round = *r
 	b.clock = fmt.Sprintf("%d:%02d", r.Seconds/60, r.Seconds%60)
 	b.score, b.count = fmt.Sprint(r.Score), fmt.Sprintf("%d/%d", r.Delivered, r.Goal)
+	b.briefing = fmt.Sprintf("Take each parcel to its letter. Deliver %d to win!", r.Goal)
 	b.result = fmt.Sprintf("%d points, and the best is %d. The next round is in %d.", r.Score, r.Best, r.Seconds)
 }
 
@@ -55,9 +63,9 @@ func (b *board) courierChanged(e ecs.Entity, c *courier) {
 	case c == nil:
 		delete(b.tallies, e)
 	case c.Combo == 0:
-		b.tallies[e] = fmt.Sprint(c.Score)
+		b.tallies[e] = tally{score: fmt.Sprint(c.Score)}
 	default:
-		b.tallies[e] = fmt.Sprintf("%d ×%g", c.Score, float32(4+c.Combo)/4)
+		b.tallies[e] = tally{fmt.Sprint(c.Score), fmt.Sprintf("×%g", float32(4+c.Combo)/4)}
 	}
 }
 
@@ -84,6 +92,7 @@ func (b *board) listen(s *app.Setup) func() {
 func (b *board) show(s *app.Setup) func() {
 	b.fonts, b.figures, b.time = render.FontsOf(s), ecs.NodesOf[figure](s, ecs.With[courier]()), ecs.ReadResource[app.Clock](s)
 	b.roster, b.session = ecs.ReadResource[netplay.Roster](s), ecs.ReadResource[netplay.Session](s)
+	b.control = ecs.ReadResource[app.Control](s)
 	canvas, paint := render.CanvasOf(s), b.paint
 	return func() { canvas.Screen(0, paint) }
 }
@@ -107,16 +116,10 @@ func (b *board) paint(l *draw.List, _ *render.View) {
 			b.card(f)
 		}
 	}
-	switch {
-	case !b.session.Connected:
-		b.banner("Connecting…", "Looking for the server.")
-	case b.round.Over && b.round.Delivered >= b.round.Goal:
-		b.banner("All delivered!", b.result)
-	case b.round.Over:
-		b.banner("Time is up", b.result)
-	default:
-		b.legend()
-	}
+	b.invitation()
+	b.delay()
+	b.legend()
+	b.notice()
 }
 
 func (b *board) gauge(x float32, label, value string, c draw.Color) {
@@ -128,7 +131,7 @@ func (b *board) card(f figure) {
 	seat, color := b.roster.Seats[f.Owner.Player], uniform(f.Owner.Player)
 	r := geom.RectAt(at(float32(312+121*f.Owner.Player), 6), at(116, 44))
 	if seat.Away {
-		color = color.Lerp(ink, 0.6)
+		color = color.Lerp(tarmac, 0.7)
 	}
 	if f.Owner.Player == b.session.Player {
 		b.rounded(box(r.Center(), 119, 47), 8, color)
@@ -138,7 +141,9 @@ func (b *board) card(f figure) {
 	b.Clip(geom.RectAt(r.Min, at(74, 44)))
 	b.write(seat.Name, r.Min.Add(at(8, 4)), render.TextStyle{Font: render.BoldFont, Size: 13, Color: color})
 	b.Pop()
-	b.write(b.tallies[f.Entity], r.Min.Add(at(8, 20)), render.TextStyle{Font: render.BoldFont, Size: 17, Color: cream})
+	t := b.tallies[f.Entity]
+	b.write(t.score, r.Min.Add(at(8, 20)), render.TextStyle{Font: render.BoldFont, Size: 17, Color: cream})
+	b.write(t.combo, r.Min.Add(at(110, 23)), render.TextStyle{Font: render.BoldFont, Size: 14, Color: gold, Anchor: at(1, 0)})
 	for i := range fullHearts {
 		heart, c := r.Min.Add(at(float32(81+12*i), 11)), alarm
 		if i >= f.Courier.Hearts {
@@ -151,7 +156,7 @@ func (b *board) card(f figure) {
 }
 
 func (b *board) legend() {
-	const keys = "Take each parcel to its letter   ·   WASD run   ·   Space dash   ·   E throw"
+	const keys = "WASD or arrows run   ·   Space dashes   ·   E throws   ·   Escape pauses"
 	b.slab(geom.Rect{Min: at(0, height-24), Max: at(width, height)}, ink.Fade(0.88))
 	b.write(keys, at(280, height-12), bold(13, cream))
 	for k, text := range [kindCount]string{"letter 10", "crate 30, heavy", "vase 25, breaks", "express 40, hurry"} {
@@ -161,10 +166,4 @@ func (b *board) legend() {
 		b.write(text, at(24, 0), render.TextStyle{Font: render.BoldFont, Size: 18, Color: cream, Anchor: at(0, 0.5)})
 		b.Pop()
 	}
-}
-
-func (b *board) banner(title, detail string) {
-	b.rounded(box(at(width/2, 380), 620, 150), 18, ink.Fade(0.92))
-	b.write(title, at(width/2, 355), bold(46, gold))
-	b.write(detail, at(width/2, 415), bold(19, cream))
 }

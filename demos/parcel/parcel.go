@@ -3,7 +3,7 @@
 // their colours, through traffic and geese.
 //
 // The rules run on the server. Only walking is predicted, and a client works out
-// all that it shows from the replicated state and three kinds of message.
+// all that it shows from the replicated state and a few kinds of message.
 package parcel
 
 import (
@@ -25,6 +25,8 @@ func Game(options demos.Options) shoal.Game {
 		err := a.Use(
 			input.Button("dash", "Space PadSouth SecondTouch"),
 			input.Button("toss", "E Enter PadWest"),
+			input.Button("pause", "Escape P PadStart", input.PerFrame()),
+			input.Button("quit", "Q", input.PerFrame()),
 			netplay.Plugin(netplay.Options{Game: "parcel 1", Players: 8}),
 			netplay.Resource[round](),
 			netplay.Component[courier](),
@@ -35,6 +37,7 @@ func Game(options demos.Options) shoal.Game {
 			netplay.Message[delivered](),
 			netplay.Message[bumped](),
 			netplay.Message[lifted](),
+			netplay.Message[ended](),
 		)
 		if err != nil {
 			return err

@@ -174,6 +174,30 @@ func TestTheClockEndsARoundAndAnotherBegins(t *testing.T) {
 	}
 }
 
+func TestTheGoalCountsThosePresentAndTheHostsPauseStopsTheClock(t *testing.T) {
+	var hub netplay.Loopback
+	host := newGame(t, netplay.Serve(&hub, netplay.ServeOptions{}))
+	guest := newGame(t, netplay.Join(hub.Dial, netplay.JoinOptions{}))
+	both := func(ticks int) {
+		for range ticks {
+			host.play(1)
+			guest.play(1)
+		}
+	}
+	both(10)
+	host.key(input.KeyEscape, true)
+	if both(2 * second); !guest.session.Paused || guest.round.Seconds != roundSeconds || guest.round.Goal != 2*quota {
+		t.Errorf("in the pause: %+v", *guest.round)
+	}
+	guest.Close()
+	host.key(input.KeyEscape, false)
+	host.play(1)
+	host.key(input.KeyP, true)
+	if host.play(second); host.round.Seconds != roundSeconds-1 || host.round.Goal != quota {
+		t.Errorf("without the guest: %+v", *host.round)
+	}
+}
+
 func TestEightWinARoundOverBadLinksAndEndAlike(t *testing.T) {
 	var hub netplay.Loopback
 	var now time.Duration

@@ -67,6 +67,7 @@ type (
 	}
 	bumped struct{ At geom.Vec2 }
 	lifted struct{ Player int }
+	ended  struct{ Won bool }
 )
 
 // Recipient keeps the message from the other players.
@@ -127,6 +128,7 @@ type referee struct {
 	deliveries *ecs.Sender[delivered]
 	bumps      *ecs.Sender[bumped]
 	lifts      *ecs.Sender[lifted]
+	ends       *ecs.Sender[ended]
 	jumps      *ecs.Sender[motion.Teleported]
 }
 
@@ -134,16 +136,22 @@ func judge(s *app.Setup) func() {
 	r := &referee{
 		s, ecs.ResourceOf[round](s), ecs.ReadResource[netplay.Roster](s), ecs.RandOf(s), input.ActionOf(s, "toss"),
 		ecs.NodesOf[employee](s), ecs.NodesOf[item](s), ecs.NodesOf[hazard](s), ecs.BundleOf[newItem](s),
-		ecs.SenderOf[delivered](s), ecs.SenderOf[bumped](s), ecs.SenderOf[lifted](s), ecs.SenderOf[motion.Teleported](s),
+		ecs.SenderOf[delivered](s), ecs.SenderOf[bumped](s), ecs.SenderOf[lifted](s), ecs.SenderOf[ended](s), ecs.SenderOf[motion.Teleported](s),
 	}
 	return r.run
 }
 
 func (r *referee) run() {
-	if r.couriers.Count() == 0 {
+	present := 0
+	for c := range r.couriers.All() {
+		if !r.roster.Seats[c.Owner.Player].Away {
+			present++
+		}
+	}
+	if present == 0 { // the round waits for them
 		return
 	}
-	if r.keepTime(); r.round.Over {
+	if r.keepTime(present); r.round.Over {
 		return
 	}
 	for c := range r.couriers.All() {
@@ -157,13 +165,13 @@ func (r *referee) run() {
 	}
 }
 
-func (r *referee) keepTime() {
+func (r *referee) keepTime(players int) {
 	now := r.round
 	if now.Ticks++; now.Ticks%second == 0 {
 		now.Seconds--
 	}
 	if !now.Over {
-		now.Goal = now.Quota * r.couriers.Count()
+		now.Goal = now.Quota * players
 	}
 	switch {
 	case now.Over && now.Seconds == 0:
@@ -176,6 +184,7 @@ func (r *referee) keepTime() {
 		now.Score += 5 * now.Seconds // for time to spare
 		now.Over, now.Seconds, now.Ticks, now.Best = true, breakSeconds, 0, max(now.Best, now.Score)
 		r.parcels.DespawnAll()
+		r.ends.Send(ended{now.Delivered >= now.Goal})
 	case !now.Over && now.Ticks%(second/3) == 1:
 		r.restock()
 	}
