@@ -14,6 +14,7 @@ import (
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/netplay/internal/wire"
+	"github.com/shoal/shoal/scene"
 )
 
 func TestJoiningAWorldOf50000ArrivesInBoundedPiecesAndStallsNobody(t *testing.T) {
@@ -260,6 +261,7 @@ func (t tape) Receive() ([]byte, error) {
 func FuzzServer(f *testing.F) {
 	f.Add(restingInput(), true)
 	f.Add(wire.AppendText([]byte{inputMessage, 1, 1, 0, 0, 128, 63, 0, 0, 0, 0, 1, 0}, `{"Target":"1v1","Text":"x"}`), true)
+	f.Add([]byte{pauseMessage}, true)
 	f.Add(hello{Protocol: protocolVersion, TickRate: 60, Schema: map[string]string{"a": "b"}}.encode(), false)
 	f.Fuzz(func(t *testing.T, data []byte, greeted bool) {
 		r := newRig(t, Options{})
@@ -278,19 +280,30 @@ func FuzzServer(f *testing.F) {
 
 func FuzzClient(f *testing.F) {
 	var heard [][]byte
-	r := newRig(f, Options{})
-	e := r.spawn(3, 4)
+	more := func(a *app.App) error {
+		return a.Use(Resource[PerPlayer[hand]](OwnerOnly()), levels(map[*ecs.World]string{}))
+	}
+	r := newRig(f, Options{}, more)
+	r.through = func(conn Conn) Conn { return tape{conn, &heard} }
+	e, child := r.spawn(3, 4), r.spawn(5, 6)
 	ecs.StoreOf[cargo](r.server.w).Set(e, cargo{Label: "tea", Target: e, Stops: []stop{{e, 1}}})
 	ecs.StoreOf[motion.Velocity](r.server.w).Set(e, motion.Velocity{X: 60})
-	r.clients = append(r.clients, newNode(f, yard(Options{}), Join(func() Conn { return tape{r.hub.Dial(), &heard} }, JoinOptions{})))
+	ecs.TreeOf(r.server.w).Attach(child, e)
+	ecs.LabelsOf(r.server.w).Tag(child, "it")
+	r.join(JoinOptions{})
 	r.run(4)
 	ecs.SenderOf[news](r.server.w).Send(news{About: e, To: -1})
+	ecs.LabelsOf(r.server.w).Join(e, "goods")
+	handOf(r.server, 0).Cards, get[cargo](r.server, e).Label = []string{"ace"}, "team"
+	r.server.w.Despawn(child)
+	must(f, scene.DirectorOf(r.server.w).Add("hud"))
 	r.run(4)
 	f.Add(heard[1], heard[2])
+	f.Add(heard[1], []byte{pauseMessage})
 	f.Fuzz(func(t *testing.T, first, second []byte) {
 		var hub Loopback
 		var before, after runtime.MemStats
-		c := newNode(t, yard(Options{}), Join(hub.Dial, JoinOptions{}))
+		c := newNode(t, yard(Options{}), more, Join(hub.Dial, JoinOptions{}))
 		err := c.Step(1)
 		server := hub.Accept()
 		runtime.ReadMemStats(&before)

@@ -135,8 +135,6 @@ func TestAnEntityAtRestCostsNothingAndASteadyTickAllocatesNothing(t *testing.T) 
 	if resting != idle || moving-idle > 8*300 || moving-idle < 300 {
 		t.Errorf("an update takes %d bytes, %d with 300 at rest and %d with 300 moving", idle, resting, moving)
 	}
-	r.server.w.Despawn(r.server.heroOf(0).Entity)
-	r.run(6)
 	if n := testing.AllocsPerRun(20, func() { _ = r.try(3) }); n != 0 || r.server.Clients != 1 {
 		t.Errorf("three ticks of the server and a client allocate %v times", n)
 	}

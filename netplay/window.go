@@ -18,6 +18,7 @@ type window struct {
 	unacked []int // when each was sent, oldest first
 	size    int
 	fastest int // round trip
+	lateAt  int // when the last late one was acknowledged
 }
 
 func (w *window) isOpen() bool { return len(w.unacked) < w.size }
@@ -29,9 +30,9 @@ func (w *window) acknowledge(n, now, interval, backlog int) {
 		switch queued := now - sent - w.fastest; {
 		case queued <= backlog/2:
 			w.size = max(min(w.size+1, (w.fastest+backlog)/interval+1, mostWindow), leastWindow)
-		case queued <= backlog:
+		case queued <= backlog || w.lateAt == now: // a stall, after which all come at once, counts once
 		case w.size > leastWindow:
-			w.size--
+			w.size, w.lateAt = w.size-1, now
 		default: // next to nothing is queued, so the way itself has grown longer
 			w.fastest++
 		}

@@ -27,8 +27,9 @@ const (
 // Rows returns the benchmarks of package netplay.
 func Rows() []harness.Row {
 	return []harness.Row{
-		{Name: "an entity at rest", Unit: "B an update", Target: harness.AtMost(0), Measure: bytesEach(0)},
-		{Name: "an entity that moves", Unit: "B an update", Target: harness.AtMost(8), Measure: bytesEach(120)},
+		{Name: "an entity at rest", Unit: "B an update", Target: harness.AtMost(0), Measure: bytesEach(0, false)},
+		{Name: "an entity that moves", Unit: "B an update", Target: harness.AtMost(8), Measure: bytesEach(120, false)},
+		{Name: "an entity that moves, steers and turns on every tick", Unit: "B an update", Measure: bytesEach(120, true)},
 		{Name: "server tick that updates 64 clients, 10,000 movers", Unit: "sort", Target: harness.AtMost(1.7), Measure: serverTick},
 	}
 }
@@ -46,6 +47,7 @@ func game(rules netplay.Options) app.Plugin {
 		a.Add(app.PreTick, "welcome", welcome, netplay.OnServer(), app.After(netplay.Admit))
 		a.Add(app.Tick, "steer", steer, netplay.Predicted())
 		a.Add(app.Tick, "bounce", bounce, netplay.OnServer())
+		a.Add(app.Tick, "circle", circle, netplay.OnServer())
 		return err
 	}
 }
@@ -94,6 +96,23 @@ func bounce(s *app.Setup) func() {
 		for c := range query.Chunks() {
 			for i, at := range c.Position {
 				c.Velocity[i] = motion.Velocity{X: inward(at.X, c.Velocity[i].X), Y: inward(at.Y, c.Velocity[i].Y)}
+			}
+		}
+	}
+}
+
+// circle turns the movers that have a rotation, and their velocities with it.
+func circle(s *app.Setup) func() {
+	type turners struct {
+		Velocity []motion.Velocity
+		Rotation []motion.Rotation
+	}
+	query := ecs.QueryOf[turners](s)
+	return func() {
+		for c := range query.Chunks() {
+			for i, v := range c.Velocity {
+				turned := geom.Vec2(v).Rotate(2.0 / 60)
+				c.Velocity[i], c.Rotation[i].Angle = motion.Velocity(turned), turned.Angle()
 			}
 		}
 	}
@@ -160,11 +179,15 @@ func (m *match) round() (longest float64) {
 	return longest
 }
 
-func bytesEach(speed float32) func() (harness.Result, error) {
+func bytesEach(speed float32, turning bool) func() (harness.Result, error) {
 	const movers, rounds = 300, 40
 	anUpdate := func(movers int) (float64, error) {
 		m := newMatch(netplay.Options{Interval: interval}, 1, movers, speed)
 		defer m.close()
+		if w := m.server.World(); turning {
+			ecs.StoreOf[motion.Rotation](w).SetAll(ecs.QueryOf[struct{ Velocity []motion.Velocity }](w, ecs.Without[netplay.Avatar]()), motion.Rotation{})
+			m.round()
+		}
 		before := m.session.Sent
 		for range rounds {
 			m.round()

@@ -3,6 +3,7 @@ package wire
 import (
 	"math"
 	"reflect"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -58,5 +59,40 @@ func TestQuantizingRoundsAndStaysFinite(t *testing.T) {
 		if err := layout.Store(At(&got), cells, 0.25, nil); err != nil || got != want {
 			t.Errorf("%v became %v, want %v", value, got, want)
 		}
+	}
+}
+
+func FuzzDeltas(f *testing.F) {
+	layout, _ := Of(reflect.TypeFor[everything]())
+	seed, cells := everything{Text: "tea"}, make([]Cell, layout.Len())
+	seed.Rows = slices.Grow(seed.Rows, 2)[:2]
+	seed.Rows[1].Marks = []int32{-1, 7}
+	layout.Load(cells, At(&seed), nil)
+	f.Add(layout.AppendDelta(nil, make([]Cell, len(cells)), cells), []byte{0, 1, 1, 1, 1, 'x'})
+	f.Fuzz(func(t *testing.T, first, second []byte) {
+		var got, again everything
+		cells, sent := make([]Cell, layout.Len()), make([]Cell, layout.Len())
+		layout.ReadDelta(&Reader{Data: first}, cells)
+		layout.ReadDelta(&Reader{Data: second}, cells)
+		if layout.Store(At(&got), cells, 0, nil) != nil {
+			return
+		}
+		// Whatever was accepted is a value that can be sent on.
+		layout.Load(sent, At(&got), nil)
+		err := layout.Store(At(&again), sent, 0, nil)
+		if changed := layout.Load(sent, At(&again), nil); err != nil || changed {
+			t.Fatalf("%+v came back as %+v: %v", got, again, err)
+		}
+	})
+}
+
+func TestASmallChangeToALongSliceTakesFewBytes(t *testing.T) {
+	layout, _ := Of(reflect.TypeFor[[]int32]())
+	value, old, now := slices.Repeat([]int32{5}, 1000), make([]Cell, 1), make([]Cell, 1)
+	layout.Load(old, At(&value), nil)
+	value[600]++
+	layout.Load(now, At(&value), nil)
+	if n := len(layout.AppendDelta(nil, old, now)); n > 8 {
+		t.Errorf("it takes %d bytes", n)
 	}
 }
