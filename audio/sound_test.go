@@ -160,6 +160,7 @@ func FuzzRead(f *testing.F) {
 	for _, name := range []string{"a.wav", "a.ogg", "a.mp3"} {
 		f.Add(sox(f, "-r 16000 -c 1", name, "synth 0.01 sine 440 vol 0.5"))
 	}
+	f.Add(sox(f, "-r 44100 -c 2 -C 32", "a.mp3", "synth 0.02 pluck C5 pluck G4 pad 0.02"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		sound, err := decode(data)
 		if err != nil {

@@ -44,8 +44,8 @@ func Plugin(a *app.App) error {
 	if err := a.Use(ui.Overlay(in.ui), replay.Plugin, input.Button(Name, "F1", input.PerFrame())); err != nil {
 		return err
 	}
-	a.Add(app.Poll, "inspector.pick", pick, app.In(Name), app.If(isOpen), app.After(ui.TakeInput), app.Before("input.actions"))
-	early := []app.Option{app.In(Name), app.After("input.tick")}
+	a.Add(app.Poll, "inspector.pick", pick, app.In(Name), app.If(isOpen), app.After(ui.TakeInput), app.Before(input.MapActions))
+	early := []app.Option{app.In(Name), app.After(input.BeginTick)}
 	if a.Has(collision.Index) {
 		early = append(early, app.Before(collision.Index))
 	}

@@ -1,0 +1,285 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/shoal/shoal"
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/backstage"
+	"github.com/shoal/shoal/internal/parts"
+	"github.com/shoal/shoal/internal/savefile"
+	"github.com/shoal/shoal/internal/testtool"
+	"github.com/shoal/shoal/replay"
+	"github.com/shoal/shoal/save"
+	"github.com/shoal/shoal/script"
+)
+
+// The archive stands for the files that users keep; its README says how it grows.
+const archive = "testdata/archive"
+
+// archived returns the files of every simulation that match a pattern.
+func archived(t *testing.T, pattern string) []string {
+	paths, err := filepath.Glob(filepath.Join(archive, "[0-9]*", pattern))
+	if must(t, err); len(paths) == 0 {
+		t.Fatalf("the archive has no %s", pattern)
+	}
+	return paths
+}
+
+func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+
+func contents(t *testing.T, path string) []byte {
+	data, err := os.ReadFile(path)
+	must(t, err)
+	return data
+}
+
+func archivedGames(t *testing.T) (names []string) {
+	entries, err := os.ReadDir(filepath.Join(archive, "games"))
+	must(t, err)
+	for _, e := range entries {
+		names = append(names, e.Name())
+	}
+	return names
+}
+
+// archivedGame returns a process with one of the archive's games as its folder "game".
+func archivedGame(t *testing.T, name, args string) *process {
+	home := t.TempDir()
+	p := newProcess(t, args, "XDG_DATA_HOME="+home, "HOME="+home, "AppData="+home)
+	must(t, os.CopyFS(filepath.Join(p.Dir, "game"), os.DirFS(filepath.Join(archive, "games", name))))
+	return p
+}
+
+func startArchivedGame(t *testing.T, name string) (*app.App, *save.Saves) {
+	game := shoal.Game{Files: asset.Dir(filepath.Join(archive, "games", name)), Setup: script.Plugin(script.Options{Output: new(bytes.Buffer)})}
+	a, err := shoal.New(game, app.Config{})
+	must(t, err)
+	t.Cleanup(a.Close)
+	must(t, a.Start())
+	saves := ecs.ResourceOf[save.Saves](a.World())
+	saves.Storage = save.Nowhere()
+	return a, saves
+}
+
+func dumpOf(t *testing.T, a *app.App) []byte {
+	var dump bytes.Buffer
+	must(t, save.Dump(&dump, a.World()))
+	return dump.Bytes()
+}
+
+// This test comes first, since with SHOAL_RECORD=1 it makes what the others read.
+func TestTheArchiveHasTheFilesOfThisSimulation(t *testing.T) {
+	keep := func(name string, create func() []byte) []byte {
+		return testtool.Archived(t, filepath.Join(archive, strconv.Itoa(replay.Simulation()), name), create)
+	}
+	for _, d := range allDemos() {
+		keep(d.name+".replay", func() []byte {
+			p := newProcess(t, d.arguments(100)+"--headless --ticks 360 --input keys --record out").write("keys", d.fumbling(t))
+			p.report()
+			return []byte(p.read("out"))
+		})
+	}
+	for _, name := range archivedGames(t) {
+		p := archivedGame(t, name, "run game --headless --ticks 400 --input game/keys.txt --record out")
+		run := func() {
+			if p.Process == nil && p.Run() != nil {
+				t.Fatalf("%s: %s", name, &p.stderr)
+			}
+		}
+		keep(name+".replay", func() []byte { run(); return []byte(p.read("out")) })
+		keep(name+".txt", func() []byte { run(); return []byte(p.stdout.String()) })
+		saved := keep(name+".save", func() []byte { run(); return onlySave(t, p) })
+		keep(name+".json", func() []byte {
+			a, saves := startArchivedGame(t, name)
+			must(t, saves.Decode(saved))
+			return dumpOf(t, a)
+		})
+	}
+}
+
+// onlySave returns the save that a process of archivedGame has made.
+func onlySave(t *testing.T, p *process) (data []byte) {
+	_, home, _ := strings.Cut(p.Env[len(p.Env)-1], "=")
+	must(t, filepath.WalkDir(home, func(path string, _ os.DirEntry, err error) error {
+		if filepath.Ext(path) == ".save" {
+			data = contents(t, path)
+		}
+		return err
+	}))
+	return data
+}
+
+func TestTheArchivesRecordingsPlay(t *testing.T) {
+	t.Parallel()
+	for _, path := range archived(t, "*.replay") {
+		file := contents(t, path)
+		r, err := replay.Read(file)
+		must(t, err)
+		p := newProcess(t, "replay file --headless --json")
+		if r.Options["demo"] == "" {
+			p = archivedGame(t, stem(path), "replay file game --headless --json")
+		}
+		err = p.write("file", string(file)).Run()
+		switch said := p.stderr.String(); {
+		case r.Simulation == replay.Simulation() && (err != nil || said != ""):
+			t.Errorf("%s: %sIf the simulation was meant to change, raise replay.Simulation, and see %s/README.md", path, said, archive)
+		case r.Simulation != replay.Simulation() && (!strings.Contains(said, "its hashes may differ") || err != nil && !strings.Contains(said, "at the checkpoint")):
+			t.Errorf("%s: %v, and it said %s", path, err, said)
+		case r.Options["demo"] == "":
+			want := bytes.ReplaceAll(contents(t, strings.TrimSuffix(path, ".replay")+".txt"), []byte("\r"), nil)
+			if got, _, _ := strings.Cut(p.stdout.String(), `{"ticks"`); got != string(want) {
+				t.Errorf("%s printed\n%swant\n%s", path, got, want)
+			}
+		}
+	}
+}
+
+func TestTheArchivesSavesOpenWhole(t *testing.T) {
+	var log bytes.Buffer
+	defer slog.SetDefault(slog.Default())
+	slog.SetDefault(slog.New(slog.NewTextHandler(&log, nil)))
+	for _, path := range archived(t, "*.save") {
+		a, saves := startArchivedGame(t, stem(path))
+		must(t, saves.Decode(contents(t, path)))
+		then, now := parseJSON(t, contents(t, strings.TrimSuffix(path, ".save")+".json")), parseJSON(t, dumpOf(t, a))
+		if where := lacks(now, then); where != "" {
+			t.Errorf("%s: the world is not as it was saved, at %s", path, where)
+		}
+		for range 120 {
+			must(t, a.Play())
+		}
+		if must(t, a.Draw()); log.Len() > 0 {
+			t.Fatalf("%s: %s", path, &log)
+		}
+	}
+}
+
+func parseJSON(t *testing.T, data []byte) (value any) {
+	d := json.NewDecoder(bytes.NewReader(data))
+	d.UseNumber()
+	must(t, d.Decode(&value))
+	return value
+}
+
+// lacks names a part of want that got does not have. An object may have gained members.
+func lacks(got, want any) string {
+	switch want := want.(type) {
+	case map[string]any:
+		got, _ := got.(map[string]any)
+		for name, member := range want {
+			if where := lacks(got[name], member); where != "" {
+				return "." + name + where
+			}
+		}
+		return ""
+	case []any:
+		if got, _ := got.([]any); len(got) == len(want) {
+			for i := range want {
+				if where := lacks(got[i], want[i]); where != "" {
+					return fmt.Sprintf("[%d]%s", i, where)
+				}
+			}
+			return ""
+		}
+	default:
+		if got == want {
+			return ""
+		}
+	}
+	return fmt.Sprintf(": got %v, want %v", got, want)
+}
+
+func TestEachComponentOfTheEngineIsInAnArchivedSave(t *testing.T) {
+	saved := map[string]bool{}
+	for _, path := range archived(t, "*.save") {
+		a, saves := startArchivedGame(t, stem(path))
+		must(t, saves.Decode(contents(t, path)))
+		for _, l := range partsOf(a).Lists[parts.Component] {
+			saved[l.Name] = saved[l.Name] || l.Values.Len() > 0
+		}
+	}
+	excused := []string{
+		"ecs.uuid",                       // which a script cannot give; save/testdata/v1.save has some
+		"script.newborn",                 // with which no tick ends
+		"netplay.labels", "netplay.ties", // which only clients have
+	}
+	for name, ok := range saved {
+		if !ok && !slices.Contains(excused, name) {
+			t.Errorf("no save has a %s: add a game that does to %s/games", name, archive)
+		}
+	}
+}
+
+func partsOf(a *app.App) *parts.World {
+	return ecs.ReadResource[backstage.World](a.World()).Disassemble()
+}
+
+// A save may hold what no archived one does, such as an unread event or a field of
+// an empty slice's elements. So the names are kept too.
+func TestEachNameThatASaveMayHoldIsStillKnown(t *testing.T) {
+	var now []string
+	for _, name := range archivedGames(t) {
+		a, _ := startArchivedGame(t, name)
+		for kind, lists := range partsOf(a).Lists {
+			for _, l := range lists {
+				now = appendNames(now, fmt.Sprint(parts.Kind(kind), " ", l.Name), l.Values.Type().Elem(), nil)
+			}
+		}
+	}
+	path := filepath.Join(archive, "names.txt")
+	kept := strings.FieldsFunc(string(testtool.Archived(t, path, func() []byte { return nil })), func(r rune) bool { return r == '\n' || r == '\r' })
+	for _, name := range kept {
+		if !slices.Contains(now, name) {
+			t.Errorf("saves hold %q, which the engine no longer has", name)
+		}
+	}
+	all := slices.Compact(slices.Sorted(slices.Values(append(now, kept...))))
+	if added := len(all) - len(kept); added > 0 && testtool.Recording() {
+		must(t, os.WriteFile(path, []byte(strings.Join(all, "\n")+"\n"), 0o666))
+	} else if added > 0 {
+		t.Errorf("%s lacks %d new names: run this test with SHOAL_RECORD=1", path, added)
+	}
+}
+
+// appendNames appends a line for each plain value that a type holds, and one for a
+// type that holds none.
+func appendNames(dst []string, path string, typ reflect.Type, inside []reflect.Type) []string {
+	switch kind := typ.Kind(); {
+	case typ == reflect.TypeFor[ecs.Entity]():
+		return append(dst, path+" entity")
+	case slices.Contains(inside, typ):
+		return append(dst, path+" again")
+	case kind >= reflect.Int && kind <= reflect.Float64:
+		return append(dst, path+" number")
+	case kind == reflect.Map:
+		return appendNames(appendNames(dst, path+"{key}", typ.Key(), inside), path+"{}", typ.Elem(), inside)
+	case kind == reflect.Array || kind == reflect.Slice || kind == reflect.Pointer:
+		mark := map[reflect.Kind]string{reflect.Array: "[n]", reflect.Slice: "[]", reflect.Pointer: "*"}[kind]
+		return appendNames(dst, path+mark, typ.Elem(), inside)
+	case kind != reflect.Struct:
+		return append(dst, path+" "+kind.String())
+	}
+	before := len(dst)
+	for f := range typ.Fields() {
+		if name := savefile.FieldName(f); name != "" {
+			dst = appendNames(dst, path+"."+name, f.Type, append(inside, typ))
+		}
+	}
+	if len(dst) == before {
+		return append(dst, path)
+	}
+	return dst
+}
