@@ -55,6 +55,8 @@ const (
 	// pack, each feels them all. Otherwise each searches for itself and looks at an
 	// even sample of mostNeighbors, and at another in the next tick.
 	squadSize, mostOfSquad, mostNeighbors = 8, 128, 32
+	// heap is so many neighbours that all push much alike, and half a sample will do.
+	heap = 1024
 	// stiffness is the share of an overlap that a tick undoes. More would overshoot
 	// where a member is pushed from all sides.
 	stiffness = 0.5
@@ -202,6 +204,9 @@ func countRuns(runs []spatial.Run) (total int) {
 func (p *pack) sample(room []int32, runs []spatial.Run, most int, at geom.Vec2, reach float32, turn uint32) []int32 {
 	stride, next := 1, 0
 	if total := countRuns(runs); total > most {
+		if total > heap {
+			most /= 2
+		}
 		stride = (total + most - 1) / most
 		next = int(turn % uint32(stride))
 	}
