@@ -1,6 +1,7 @@
 package netplay
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -38,7 +39,8 @@ func (ws *WebSocket) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "pages from this origin may not join", http.StatusForbidden)
 		return
 	}
-	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // the origin is checked above
+	h := &hijacker{ResponseWriter: w}
+	conn, err := websocket.Accept(h, r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // the origin is checked above
 	if err != nil {
 		return // Accept has answered
 	}
@@ -48,7 +50,20 @@ func (ws *WebSocket) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer ws.open.Done()
+	context.AfterFunc(s.ctx, func() { _ = h.raw.SetDeadline(time.Now()) }) // it may be closed already
 	s.run(conn, mostClientBytes)
+}
+
+// hijacker keeps the connection under a WebSocket, since the library cannot be
+// hurried once it has begun to close.
+type hijacker struct {
+	http.ResponseWriter
+	raw net.Conn
+}
+
+func (h *hijacker) Hijack() (_ net.Conn, buffers *bufio.ReadWriter, err error) {
+	h.raw, buffers, err = http.NewResponseController(h.ResponseWriter).Hijack()
+	return h.raw, buffers, err
 }
 
 func (ws *WebSocket) allows(r *http.Request) bool {

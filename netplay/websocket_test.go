@@ -114,3 +114,22 @@ func TestALinkKeepsOrderAndRepeatsWithItsSeed(t *testing.T) {
 		t.Errorf("%d stalls in %v", stalls, first)
 	}
 }
+
+// The library would wait five seconds for the other end to answer.
+func TestAStopDoesNotWaitForASocketThatIsNotRead(t *testing.T) {
+	t.Parallel()
+	ws := new(WebSocket)
+	_, address := newSocketRig(t, ws)
+	deaf, _, err := websocket.Dial(t.Context(), address, nil) //nolint:bodyclose // the library closes it
+	must(t, err)
+	defer deaf.CloseNow() //nolint:errcheck // the test is over
+	conn := ws.Accept()
+	for ; conn == nil; conn = ws.Accept() {
+		time.Sleep(time.Millisecond)
+	}
+	start := time.Now()
+	conn.Close()
+	if ws.Close(); time.Since(start) >= 5*time.Second {
+		t.Errorf("it took %v", time.Since(start))
+	}
+}
