@@ -21,7 +21,9 @@ import (
 func takenNames(t *testing.T) (names []string) {
 	a, err := shoal.New(shoal.Game{
 		Files: fstest.MapFS{"main.lua": {}},
-		Setup: func(a *app.App) error { return a.Use(netplay.Plugin(netplay.Options{}), script.Plugin(script.Options{})) },
+		Setup: func(a *app.App) error {
+			return a.Use(netplay.Plugin(netplay.Options{}), script.Plugin(script.Options{}))
+		},
 	}, app.Config{})
 	if err != nil {
 		t.Fatal(err)

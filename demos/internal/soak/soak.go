@@ -1,11 +1,12 @@
-// Package soak has the long test of a demo with levels. It runs only when asked:
+// Package soak has the long tests of the demos. They run only when asked:
 //
-//	go test ./demos/chopper ./demos/platformer -run Soak -v -soak 216000
+//	go test ./demos ./demos/chopper ./demos/platformer -run Soak -v -timeout 0 -soak 216000
 package soak
 
 import (
 	"flag"
 	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/shoal/shoal/app"
@@ -13,23 +14,20 @@ import (
 	"github.com/shoal/shoal/scene"
 )
 
+const mostGrowth = 256 << 10
+
 // Flag declares -soak, for a test file.
 func Flag() *int { return flag.Int("soak", 0, "play for this many `ticks`, and watch the heap") }
 
 // Run has play run each tick, and draws every tenth. It fails unless the game is played
 // to its end again and again, and the heap stays as it was after the second time.
 func Run(t *testing.T, a *app.App, ticks int, play func()) {
-	const mostGrowth = 256 << 10
 	scenes, inLevel := ecs.ReadResource[scene.State](a.World()), 0
 	var heaps []int64 // at the end of each game
 	for tick := range ticks {
 		before := scenes.Current()
 		play()
-		if tick%10 == 0 {
-			if err := a.Draw(); err != nil {
-				t.Fatal(err)
-			}
-		}
+		drawSome(t, a, tick)
 		if now := scenes.Current(); scenes.Active("level") {
 			inLevel++
 		} else if now != before && (now == "won" || now == "lost") {
@@ -42,6 +40,34 @@ func Run(t *testing.T, a *app.App, ticks int, play func()) {
 	}
 	if growth := min(heaps[len(heaps)-1], heaps[len(heaps)-2]) - heaps[1]; growth > mostGrowth {
 		t.Errorf("the heap grew by %d KiB", growth>>10)
+	}
+}
+
+// Endless is Run for a game with no end. It weighs the heap after each tenth of the
+// ticks, and fails if the last two are above the whole first half.
+func Endless(t *testing.T, a *app.App, ticks int, play func(tick int)) {
+	var heaps []int64
+	for tick := range ticks {
+		play(tick)
+		drawSome(t, a, tick)
+		if (tick+1)*10/ticks > len(heaps) {
+			heaps = append(heaps, liveBytes())
+			t.Logf("tick %d: %d entities and %d KiB live", tick+1, a.World().Len(), heaps[len(heaps)-1]>>10)
+		}
+	}
+	if len(heaps) < 10 {
+		t.Fatal("a soak needs 10 ticks or more")
+	}
+	if growth := slices.Min(heaps[8:]) - slices.Max(heaps[:5]); growth > mostGrowth {
+		t.Errorf("the heap grew by %d KiB", growth>>10)
+	}
+}
+
+func drawSome(t *testing.T, a *app.App, tick int) {
+	if tick%10 == 0 {
+		if err := a.Draw(); err != nil {
+			t.Fatal(err)
+		}
 	}
 }
 
