@@ -88,6 +88,7 @@ func (p *program) drawAPI() []bind.Func {
 			}),
 		def("shoal.draw.measure(text: string|number, style?)", outside, "Returns the width and height of a text.",
 			func(text string, style render.TextStyle) (x, y float32) {
+				p.VM.Charge(layoutCost)
 				return xy(render.FontsOf(p.world).Measure(text, style))
 			}),
 		def("shoal.draw.image(image, x, y, options?)", bind.Drawing, "Draws an image, or a part of it, centred on a point as a Sprite is.", p.drawImage),

@@ -27,7 +27,10 @@ func (p *program) entityAPI() []bind.Func {
 		def("Entity:despawn()", bind.Ticking, "Removes it and its children at once. If it is dead, nothing happens.", p.world.Despawn),
 		def("Entity:set(spec: shoal.Spec)", bind.Ticking, "Sets several components at once. Those that it has keep the fields that are left out.", p.set),
 		def("Entity:clone()", bind.Ticking, "Returns a copy of it and its children, without their names, tags and groups.",
-			func(e bind.Living) ecs.Entity { return p.prefabs.Clone(e.Entity) }),
+			func(e bind.Living) ecs.Entity {
+				p.VM.Charge(spawnCost)
+				return p.prefabs.Clone(e.Entity)
+			}),
 		def("Entity:children()", bind.Always, "Returns its children, oldest first.", p.children),
 		def("Entity:teleport(x, y)", bind.Ticking, "Sets its Position, without its being drawn on the way there.", p.teleport),
 		def("Entity:towards(other)", bind.Always, "Returns the x and y of the direction to another's Position, of length 1, and the distance.", p.towards),

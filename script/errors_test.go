@@ -159,6 +159,20 @@ func TestWhatNeverEndsIsStopped(t *testing.T) {
 	}
 }
 
+func TestAnEndlessLoopOfSlowCallsIsStoppedSooner(t *testing.T) {
+	for call, most := range map[string]int{
+		`shoal.storage.write("a", {math.random()})`: 2, `shoal.save("a")`: 2, `shoal.saves()`: 2, `shoal.dump()`: 2,
+		`shoal.storage.read("a")`: 200, `shoal.draw.measure("a")`: 200, `shoal.ui.label("a")`: 200,
+	} {
+		main := inPhase("frame", `shoal.ui.menu("m", function() while true do print() `+call+` end end)`)
+		g, err := load(t, shoal.Game{Files: folder(main)}, app.Config{Workers: 1}, script.Options{Budget: 200_000})
+		g.must(err)
+		if err := g.savingTo(t.TempDir()).Play(); err == nil || !strings.Contains(err.Error(), "endless") || g.out.Len() > most {
+			t.Errorf("%s gave %v after %d calls", call, err, g.out.Len())
+		}
+	}
+}
+
 func TestAGoFunctionFailsAsAScriptsError(t *testing.T) {
 	options := script.Options{Expose: []script.Binding{
 		script.Function("refuse()", "", func() error { return errors.New("no") }),

@@ -21,6 +21,20 @@ func def[F any](signature string, when bind.Mode, doc string, fn F) bind.Func {
 	return bind.Func{Signature: signature, When: when, Doc: doc, Go: fn}
 }
 
+// What slow work takes from the budget, so that an endless loop of it also ends in seconds.
+const (
+	layoutCost = 1000    // of a text or a widget
+	fileCost   = 100_000 // of reaching the disk
+)
+
+// costing gives functions a cost.
+func costing(cost int, functions []bind.Func) []bind.Func {
+	for i := range functions {
+		functions[i].Cost = cost
+	}
+	return functions
+}
+
 func (p *program) gameAPI() []bind.Func {
 	return []bind.Func{
 		def("shoal.window(display: shoal.Display)", bind.Loading, "Sets the title, the logical resolution and the rest of shoal.display.", p.window),

@@ -72,8 +72,8 @@ func (p *program) api() []bind.Func {
 		p.sceneAPI(),
 		p.behaviorAPI(),
 		p.drawAPI(),
-		p.uiAPI(),
-		p.saveAPI(),
+		costing(layoutCost, p.uiAPI()),
+		costing(fileCost, p.saveAPI()),
 		p.storageAPI(),
 		p.networkAPI(),
 	)

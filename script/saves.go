@@ -53,6 +53,7 @@ func (p *program) saveAPI() []bind.Func {
 		def("shoal.dump()", bind.Ticking|bind.Framing, "Returns the world as readable JSON.", func() (string, error) {
 			var text strings.Builder
 			err := save.Dump(&text, p.world)
+			p.VM.Charge(text.Len())
 			return text.String(), err
 		}),
 		def("shoal.migration(version, renames: {components?: table, fields?: table}, finish?: function)", bind.Loading,

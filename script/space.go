@@ -48,7 +48,10 @@ func (p *program) spaceAPI() []bind.Func {
 				ray, length := rayBetween(vec(x1, y1), vec(x2, y2))
 				return found(space.Cast(c, ray, length, f))
 			}),
-		def("shoal.space.refresh()", bind.Ticking, "Lets the space see what has been spawned or moved in this tick.", space.Refresh),
+		def("shoal.space.refresh()", bind.Ticking, "Lets the space see what has been spawned or moved in this tick.", func() {
+			p.VM.Charge(200 + p.world.Len())
+			space.Refresh()
+		}),
 		def("Entity:contacts()", bind.Always, "Returns its contacts of the last tick. It is a in each.",
 			func(e ecs.Entity) (list []ownContact) {
 				for _, c := range contacts.AppendOf(nil, e) {

@@ -61,7 +61,7 @@ func (p *program) readStored(name string) (*lua.LTable, error) {
 		}
 		p.stored[slot] = kept
 	}
-	if kept.table == nil {
+	if p.VM.Charge(layoutCost + len(kept.text)); kept.table == nil {
 		return nil, nil //nolint:nilnil // Lua's nil
 	}
 	return p.CopyTable(kept.table), nil
@@ -81,6 +81,7 @@ func (p *program) fetch(slot string) (stored, error) {
 }
 
 func (p *program) writeStored(name string, data *bind.Table) error {
+	p.VM.Charge(fileCost)
 	slot, err := storedSlot(name)
 	kept := stored{table: data}
 	if err == nil && data != nil {

@@ -24,6 +24,8 @@ type Func struct {
 	// When is when a script may call it.
 	When Mode
 	Doc  string
+	// Cost is what a call takes from the budget, beyond what any call does.
+	Cost int
 	// Go is any Go function. It may take the *lua.LState first, and return an error
 	// last. A func(*lua.LState) int is called as it is, and must give all its types.
 	Go any
@@ -132,7 +134,7 @@ func (c *Codec) Install(f Func) error {
 	}
 	call := c.VM.Function(func(l *lua.LState) int {
 		c.Allow(l, f.When, fn.name)
-		if fn.bare != nil {
+		if c.VM.Charge(f.Cost); fn.bare != nil {
 			return fn.bare(l)
 		}
 		return c.call(l, fn)
