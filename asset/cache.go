@@ -116,7 +116,8 @@ func (c *Cache[T]) unknownName(name string, err error) error {
 }
 
 // Put stores a value made in memory under a name, in place of any other, and
-// returns its id. [Store.Sweep] and [Store.Reload] leave such a value alone.
+// returns its id. Of all that releases or reloads, only [Store.Release] and
+// [Store.Close] touch such a value.
 func (c *Cache[T]) Put(name string, value T) ID {
 	id := c.store.ID(name)
 	c.store.mu.Lock()

@@ -23,7 +23,8 @@ func (sc *Scope) Hold(ids ...ID) {
 	}
 }
 
-// Close releases what the scope holds and no other does, and leaves it empty.
+// Close releases what the scope holds and no other does, and leaves it empty. A value
+// from [Cache.Put] stays, since nothing could load it again.
 func (sc *Scope) Close() {
 	s := sc.store
 	s.mu.Lock()
@@ -35,7 +36,7 @@ func (sc *Scope) Close() {
 		}
 	}
 	s.mu.Unlock()
-	s.release(func(id ID, _ *state) bool { return held[id] && s.holds[id] == 0 })
+	s.release(func(id ID, e *state) bool { return held[id] && s.holds[id] == 0 && !e.made })
 }
 
 // Release drops the values of an id, held or not. The id stays good: a file is

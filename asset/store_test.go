@@ -188,3 +188,14 @@ func TestHotReloadFollowsReferencesAndNewFolders(t *testing.T) {
 	w.write("sets/new/b.txt", "three")
 	w.await("maps/a.txt", "three")
 }
+
+func TestAScopeLeavesWhatCouldNotBeLoadedAgain(t *testing.T) {
+	store := asset.NewStore(nil)
+	texts, level := asset.CacheOf(store, asset.ReadText), store.NewScope()
+	id := texts.Put("made", []byte("by hand"))
+	level.Hold(id)
+	level.Close()
+	if text, err := texts.Get(id); string(text) != "by hand" {
+		t.Errorf("got %q, %v", text, err)
+	}
+}
