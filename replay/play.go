@@ -42,7 +42,7 @@ type PlayOptions struct {
 	// Worlds may be nil if the recording holds no load or rewind.
 	Worlds Worlds
 	// KeepGoing plays on after a [Desync], as is done anyway where one is to be
-	// expected: under another [Simulation], and after an [Edit].
+	// expected: under another [Simulation], and in a recording with an [Edit].
 	KeepGoing bool
 }
 
@@ -142,7 +142,7 @@ func (p *Player) compare() bool {
 	if differing := ecs.Differences(p.cursor.parts, p.parts); differing != nil {
 		p.err = &Desync{After: p.cursor.ticks, Agreed: p.agreed, Parts: differing}
 		r := p.recording
-		return p.options.KeepGoing || r.Simulation != Simulation() || r.Edited != nil && r.Edited.After <= p.cursor.ticks
+		return p.options.KeepGoing || r.Simulation != Simulation() || r.Edited != nil
 	}
 	p.agreed = p.cursor.ticks
 	return true

@@ -8,6 +8,7 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/event"
 	"github.com/shoal/shoal/save"
 )
 
@@ -182,6 +183,10 @@ func TestAComponentThatANewProcessWouldLoseIsNamedOnSaving(t *testing.T) {
 	ecs.StoreOf[Boss](a.World()).Set(e, Boss{})
 	ecs.StoreOf[Stunned](a.World()) // which nobody has
 	encoded(t, saves)
+	encoded(t, saves)
+	event.Publish(a.Bus(), app.Edited{Why: "reloaded main.lua"})
+	must(t, a.Step(1))
+	ecs.StoreOf[Stunned](a.World()).Set(e, Stunned{})
 	encoded(t, saves)
 	if said := log.String(); strings.Count(said, "\n") != 1 || !strings.Contains(said, "component=Boss") {
 		t.Errorf("the log says: %s", said)

@@ -39,7 +39,7 @@ func Plugin(game string) app.Plugin {
 		s := &Saves{Game: game, app: a, verifier: ecs.ReadResource[app.Verifier](w)}
 		ecs.Provide(w, s)
 		event.Subscribe(a.Bus(), func(app.Ticking) { s.noteEarly() })
-		event.Subscribe(a.Bus(), func(app.Edited) { s.early = nil })
+		event.Subscribe(a.Bus(), func(app.Edited) { s.reloaded = true })
 		event.Subscribe(a.Bus(), func(app.Ticked) { s.serve() })
 		a.Add(app.Poll, serveSystem, func(setup *app.Setup) func() {
 			setup.World()

@@ -43,8 +43,9 @@ type Saves struct {
 	verifier *app.Verifier
 	requests []Outcome
 	// early has the components that a new process knows: those of the set-up. It is
-	// nil until the first tick, and from a reload until the next.
-	early map[string]bool
+	// nil until the first tick. A reload may add to them unseen, and so ends the check.
+	early    map[string]bool
+	reloaded bool
 }
 
 func (s *Saves) codec() savefile.Codec {
@@ -83,7 +84,7 @@ func (s *Saves) noteEarly() {
 // warnOfLate tells, once for each, of components that would load in this process
 // and so pass every trial, and be lost in the next.
 func (s *Saves) warnOfLate(saved []parts.List) {
-	if s.early == nil {
+	if s.early == nil || s.reloaded {
 		return
 	}
 	for _, c := range s.app.World().ComponentTypes() {
