@@ -36,7 +36,7 @@ func drawHUD(s *app.Setup) func() {
 	paint := func(l *draw.List, _ *render.View) {
 		size := canvas.Size()
 		l.Rect(geom.Rect{Max: geom.XY(size.X, 14)}, draw.Fill(art.Ink))
-		l.Rect(geom.RectAt(geom.XY(0, 2), geom.XY(size.X*min(float32(run.Embers)/float32(run.needed()), 1), 10)), draw.Fill(art.Gold))
+		l.Rect(geom.Rect{Min: geom.XY(0, 2), Max: geom.XY(size.X*run.progress(), 12)}, draw.Fill(art.Gold))
 		count(l, "Level ", run.Level, geom.XY(16, 22), label(24, 0, art.Gold))
 		count(l, "Slain ", run.Kills, geom.XY(size.X-16, 22), label(24, 1, art.Cream))
 		count(l, "Horde ", run.Horde, geom.XY(size.X-16, 52), label(16, 1, art.Cream))

@@ -119,7 +119,7 @@ func collect(s *app.Setup) func() {
 			case Sunstone:
 				blaster.blast("bell", run.HeroAt, 650, run.Ranks.harm(50))
 			}
-			sounds.Send(audio.Play{Sound: asset.IDOf("chime"), Volume: 0.2, Pitch: 1 + min(float32(run.Embers)/float32(run.needed()), 1)})
+			sounds.Send(audio.Play{Sound: asset.IDOf("chime"), Volume: 0.2, Pitch: 1 + run.progress()})
 			s.Despawn(c.B)
 		}
 	}

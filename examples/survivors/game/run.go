@@ -35,6 +35,9 @@ type Run struct {
 // needed returns the embers that the next level takes.
 func (r *Run) needed() int { return r.Level * (6 + 4*r.Level) }
 
+// progress returns how near that is, from 0 to 1.
+func (r *Run) progress() float32 { return min(float32(r.Embers)/float32(r.needed()), 1) }
+
 // Begin is the command that starts a run.
 type Begin struct{ Bot bool }
 
