@@ -70,7 +70,6 @@ type client struct {
 	now      int  // counts ticks
 	heard    int  // when the server last spoke, or was dialled
 	lostAt   int  // when the last good connection ended
-	over     bool // the server has stopped
 	restored bool // the world has been loaded or rewound
 
 	unacked int             // updates
@@ -105,7 +104,7 @@ func (c *client) receive() {
 	if c.now++; c.now == 1 {
 		c.dropStrays()
 	}
-	if c.over || c.failure != nil {
+	if c.session.Stopped || c.failure != nil {
 		return
 	}
 	if c.conn == nil && (c.now == 1 || c.now-c.heard >= c.ticks(redialTime)) {
@@ -187,7 +186,7 @@ func (c *client) read(r *wire.Reader) error {
 		flags, ticks, used := r.Byte(), r.UpTo(1<<30), r.UpTo(c.history.n-1)
 		c.history.drop(used)
 		c.unacked, c.session.Paused = c.unacked+1, false
-		c.session.Delay = time.Duration(c.history.n) * time.Second / time.Duration(c.rate)
+		c.session.Delay = time.Duration(c.history.n) * time.Second / time.Duration(c.app.TickRate())
 		return c.apply(r, ticks, flags)
 	default:
 		r.Fail()
@@ -214,7 +213,7 @@ func (c *client) lose(cause error) {
 	switch f, told := errors.AsType[farewell](cause); {
 	case told && f.how == stopped:
 		c.Log.Info(f.reason)
-		c.over = true
+		c.session.Stopped = true
 	case told && f.how == refused || errors.Is(cause, errTurnedAway):
 		c.failure = fmt.Errorf("the server refused to let this client in: %w", cause)
 	case errors.Is(cause, wire.ErrMalformed):
@@ -248,15 +247,17 @@ func (c *client) supply(in *input.Tick) {
 	} else {
 		clear(mine.Actions)
 	}
-	c.seatInput(in, mine)
+	if c.seatInput(in, mine); c.scenes != nil && c.session.Player > 0 {
+		c.scenes.claimRequests(mine, &in.Players[0])
+	}
 }
 
 func (c *client) isPlaying() bool { return c.session.Connected && !c.session.Paused }
 
 func (c *client) seatInput(in *input.Tick, mine *input.Player) {
-	if seatPlayers(in, 0, c.session.Player+1); c.session.Player >= 0 {
-		copyInput(&in.Players[c.session.Player], mine)
-	}
+	seat := max(c.session.Player, 0)
+	seatPlayers(in, 0, seat+1)
+	copyInput(&in.Players[seat], mine)
 }
 
 func (c *client) commandIndex(name string) int {
@@ -295,7 +296,7 @@ func (c *client) sendInput(mine *input.Player) {
 
 // settle follows a tick. Once the server has stopped, it ends the game on its last state.
 func (c *client) settle() {
-	if c.dropStrays(); c.over {
+	if c.dropStrays(); c.session.Stopped {
 		for _, r := range c.replicas {
 			if r != nil {
 				_ = c.store(r, r.has) // each has been stored before

@@ -235,7 +235,7 @@ func TestAClientQuitsWithTheLastStateOrGivesUp(t *testing.T) {
 	r.server.Close()
 	r.server.asleep, c.asleep = true, false
 	r.run(30)
-	if r.mustAgree(); !c.Done() {
+	if r.mustAgree(); !c.Done() || !c.Stopped {
 		t.Error("the client goes on")
 	}
 	r.join(JoinOptions{})

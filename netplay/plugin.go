@@ -59,6 +59,8 @@ type Session struct {
 	Connected bool
 	// Paused is true on a client while the server is paused, or loads a scene.
 	Paused bool
+	// Stopped is true on a client once the server has stopped. That tick is its last.
+	Stopped bool
 	// Again is true while the [Predicted] systems repeat a tick.
 	Again bool
 	// Delay is the time from a client's input to the server's state that has it.
@@ -109,7 +111,6 @@ type match struct {
 	options Options
 	session Session
 	schema
-	rate   int // ticks a second
 	roster *Roster
 	stage  stage
 
@@ -170,7 +171,6 @@ func install(a *app.App) error {
 	}
 	w := a.World()
 	m := &match{app: a, world: w, session: Session{Connected: true}, roster: ecs.ResourceOf[Roster](w)}
-	m.rate = int(math.Round(1 / float64(ecs.ReadResource[app.Clock](w).Step)))
 	ecs.Provide(w, m)
 	ecs.Provide(w, &m.session)
 	ecs.Provide(w, &netbind.Hooks{Component: m.declareDynamic, OnChange: m.watchDynamic})
@@ -252,7 +252,7 @@ func (m *match) afterRestore() {
 }
 
 // ticks returns the number of ticks in a time.
-func (m *match) ticks(d time.Duration) int { return int(d.Seconds() * float64(m.rate)) }
+func (m *match) ticks(d time.Duration) int { return int(d.Seconds() * float64(m.app.TickRate())) }
 
 // OnServer runs a system only where the rules run: not on a client. A system with
 // no such option runs everywhere.

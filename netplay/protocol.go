@@ -90,7 +90,7 @@ type hello struct {
 }
 
 func (m *match) hello() hello {
-	h := hello{Protocol: protocolVersion, Game: m.options.Game, TickRate: m.rate, Schema: map[string]string{}}
+	h := hello{Protocol: protocolVersion, Game: m.options.Game, TickRate: m.app.TickRate(), Schema: map[string]string{}}
 	add := func(name, signature string) { h.Schema[name] = strconv.FormatUint(xxh3.HashString(signature), 36) }
 	for _, k := range m.kinds {
 		add(k.name, k.signature())

@@ -236,7 +236,7 @@ func (mi *mirror) storeOne(r *replica, k *kind, cells []wire.Cell) error {
 	err := k.layout.Store(v, cells, step, mi.refs)
 	if t := r.trackOf(k); fresh.IsValid() {
 		k.store.Set(r.local, fresh)
-	} else if t != nil && !mi.m.client.over {
+	} else if t != nil && !mi.m.session.Stopped {
 		k.layout.StoreFloats(v, t.shown)
 	}
 	if k.apply != nil {

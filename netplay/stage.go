@@ -9,6 +9,8 @@ import (
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/command"
 	"github.com/shoal/shoal/netplay/internal/wire"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/scene"
@@ -118,6 +120,16 @@ func (f *follower) next() scene.Request {
 		return scene.Request{Op: scene.Push, Scene: want[n].Scene}
 	}
 	return scene.Request{Op: scene.Add, Scene: want[n].Scene}
+}
+
+// claimRequests hands the scene requests of this machine's menus to the first player,
+// since only that one's are carried out.
+func (f *follower) claimRequests(mine, first *input.Player) {
+	for _, c := range mine.Commands {
+		if c.Type == command.Name(reflect.TypeFor[scene.Request]()) {
+			first.Commands = append(first.Commands, c)
+		}
+	}
 }
 
 func (f *follower) drawFade(s *app.Setup) func() {

@@ -94,7 +94,7 @@ func (p *program) networkAPI() []bind.Func {
 		def("shoal.net.is_server()", playing, "Reports whether the rules run here: on a server, or alone.",
 			func() bool { return p.netSession().Role != netplay.Client }),
 		def("shoal.net.status()", outside,
-			"Returns \"playing\", or on a client \"joining\" or \"paused\"; and the seconds from an input to the server's answer.", p.netStatus),
+			"Returns \"playing\", or on a client \"joining\", \"paused\" or \"stopped\"; and the seconds from an input to the server's answer.", p.netStatus),
 	)
 }
 
@@ -114,6 +114,8 @@ func (h *host) netSession() netplay.Session {
 
 func (h *host) netStatus() (status string, delay float64) {
 	switch s := h.netSession(); {
+	case s.Stopped:
+		return "stopped", 0
 	case !s.Connected:
 		return "joining", 0
 	case s.Paused:

@@ -11,6 +11,7 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/netplay"
+	"github.com/shoal/shoal/save"
 	"github.com/shoal/shoal/script"
 )
 
@@ -144,17 +145,27 @@ func TestTablesAreReplicatedToAllOrToOnePlayer(t *testing.T) {
 	if netplay.Hash(ann.World()) != netplay.Hash(server.World()) {
 		t.Error("the hashes differ")
 	}
+	saves := ecs.ResourceOf[save.Saves](server.World())
+	data, err := saves.Encode()
+	server.must(err)
+	server.must(saves.Decode(data))
+	run(30)
+	bo.printed() // both tables came back as they were
 }
 
 func TestClientsFollowTheScenesOfALuaGame(t *testing.T) {
-	server, ann, _, run := match(t, `
+	server, ann, bo, run := match(t, `
 		shoal.net.enable()
-		for _, tag in ipairs{"lobby", "cave"} do
+		shoal.system("menu", {phase = "frame"}, function()
+			if shoal.tick() == 80 and shoal.net.player() == 2 then shoal.scene.push("menu") end
+		end)
+		for _, tag in ipairs{"lobby", "cave", "menu"} do
 			shoal.scene.define(tag, {enter = function() shoal.spawn{name = tag}:replicate() print(tag) end})
 		end
 		shoal.on("start", function() shoal.scene.switch("lobby") end)
 		shoal.on("joined", function(who) if who.player == 2 then shoal.scene.switch("cave") end end)`)
 	run(90)
+	bo.printed("lobby", "cave", "menu")
 	if ann.printed("lobby", "cave"); netplay.Hash(ann.World()) != netplay.Hash(server.World()) || ann.World().Len() != 1 {
 		t.Errorf("the client differs, with %d entities", ann.World().Len())
 	}

@@ -30,6 +30,8 @@ func pause(s *app.Setup) func() {
 // notice shows whatever the player most needs to know.
 func (b *board) notice() {
 	switch {
+	case b.session.Stopped:
+		b.banner("Closed for the day", "The server has stopped.", 0)
 	case b.control.Paused && b.session.Role == netplay.Client:
 		b.banner("Resting", "The others play on.   Escape joins in   ·   Q quits", 0)
 	case b.control.Paused:
