@@ -147,7 +147,7 @@ func (c *cast) courier(place geom.Vec2, f figure) {
 	for star := 0; star < 3 && f.Courier.Hearts == 0; star++ {
 		c.disc(place.Add(geom.Heading(float32(c.clock.Tick%second+uint64(20*star))*math.Pi/30).Scale(17)), 3.5, gold)
 	}
-	c.write(seat.Name, place.Add(at(0, 31)), outlined(13, lighter(color, 0.5)))
+	c.write(seat.Name, at(geom.Clamp(place.X, 36, width-36), place.Y+31), outlined(13, lighter(color, 0.5)))
 }
 
 // halo marks the player's own courier. It is broken until the next dash is ready.
