@@ -82,7 +82,8 @@ type Swept struct {
 // Crowd is the component that keeps an entity out of others that have it: members
 // push each other softly apart, and wait behind those in their way. Each counts as
 // a circle, and the cost for each is bounded however many press together. Members
-// make no contacts with each other. Add a [Body] to keep one out of walls too.
+// make no contacts with each other, so a player whom they should touch must not be
+// one. Add a [Body] to keep a member out of walls too.
 type Crowd struct {
 	// Mass shares out a push: the lighter gives way more. Zero means 1.
 	Mass float32

@@ -11,6 +11,7 @@ import (
 	"github.com/shoal/shoal"
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/examples/survivors/game"
 	"github.com/shoal/shoal/gameplay"
@@ -47,10 +48,15 @@ func botPlays(t *testing.T, workers int) *session {
 	s := play(t, game.Options{Horde: 1500, Bot: true}, app.Config{Seed: 1, Workers: workers}, t.TempDir())
 	s.frames(1)
 	s.run.Ranks = game.Ranks{game.Sparks: 3, game.Bell: 9, game.Wisps: 2, game.Crescents: 4, game.Storm: 3, game.Magnet: 9}
-	for m := range ecs.NodesOf[struct{ At *motion.Position }](s.World(), ecs.With[game.Monster]()).All() {
-		*m.At = motion.Position(geom.Vec2(*m.At).Scale(0.2))
-	}
+	s.gather(0.2)
 	return s
+}
+
+// gather brings the horde in to a share of its distance.
+func (s *session) gather(share float32) {
+	for m := range ecs.NodesOf[struct{ At *motion.Position }](s.World(), ecs.With[game.Monster]()).All() {
+		*m.At = motion.Position(geom.Vec2(*m.At).Scale(share))
+	}
 }
 
 func (s *session) frames(n int) {
@@ -163,6 +169,18 @@ func TestARunThatCannotBeSavedIsNotLeft(t *testing.T) {
 	}
 }
 
+func TestTheHordeKillsAHeroWhoStandsStill(t *testing.T) {
+	s := play(t, game.Options{Horde: 1500}, app.Config{Seed: 1}, t.TempDir())
+	s.reach("title")
+	s.click("New run")
+	s.reach("run")
+	s.run.Level = 1000 // so that no menu opens
+	s.gather(0.1)
+	if s.reach("end"); !ecs.ReaderOf[gameplay.Health](s.World()).Get(s.run.Hero).Dead {
+		t.Errorf("the run ended at %+v", *s.run)
+	}
+}
+
 func TestDeathOrDawnEndsTheRunAndTheBotBeginsAgain(t *testing.T) {
 	s := play(t, game.Options{Horde: 200, Bot: true}, app.Config{}, t.TempDir())
 	s.reach("run")
@@ -219,16 +237,18 @@ func TestASteadyTickDoesNotAllocate(t *testing.T) {
 	var start ecs.Snapshot
 	s.frames(200)
 	s.World().Snapshot(&start)
-	kills := s.run.Kills
+	kills, contacts := s.run.Kills, ecs.ResourceOf[collision.Contacts](s.World())
 
 	// A collection, or a move to another processor, would empty the engine's sync.Pools.
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 
-	// The same ticks run twice, since buffers grow when the fight is at its thickest.
+	// The same ticks run again until the buffers, some of which depend on the history
+	// of a tree, have grown. What a tick itself allocated would show on every pass.
 	var before, after runtime.MemStats
-	for range 2 {
+	for pass := 0; pass == 0 || pass < 8 && after.Mallocs > before.Mallocs; pass++ {
 		s.World().Restore(&start)
+		contacts.All = slices.Grow(contacts.All, 10_000) // a restore takes back the room that it had grown
 		simtest.Must(t, s.Step(1))
 		runtime.ReadMemStats(&before)
 		simtest.Must(t, s.Step(200))

@@ -13,6 +13,7 @@ import (
 	"github.com/shoal/shoal/render"
 )
 
+// The hero is no member of the crowd, since members make no contacts and so cannot bite.
 type hero struct {
 	At        motion.Position
 	Velocity  motion.Velocity
@@ -20,7 +21,6 @@ type hero struct {
 	Animation render.Animation
 	Shape     collision.Collider
 	Body      collision.Body
-	Crowd     collision.Crowd
 	Bounded   gameplay.Bounded
 	Control   gameplay.TopDown
 	Facing    gameplay.Facing
@@ -36,7 +36,6 @@ func spawnHero(w *ecs.World, bot bool) ecs.Entity {
 		Sprite:    render.Sprite{Layer: glowLevel + 1, Filter: draw.Smooth}, // never lost in the crowd
 		Animation: render.Animation{Sheet: asset.IDOf("hero"), Origin: geom.XY(0, 12)},
 		Shape:     collision.Circle(13).On(heroLayer, stoneLayer|monsterLayer|lootLayer),
-		Crowd:     collision.Crowd{Mass: 30},
 		Bounded:   gameplay.Bounded{Area: geom.RectAround(geom.Vec2{}, geom.XY(moorSide, moorSide)), Keep: true},
 		Facing:    gameplay.Facing{Flip: true},
 		Team:      gameplay.Team{Name: lightTeam},

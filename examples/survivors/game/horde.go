@@ -12,6 +12,9 @@ import (
 	"github.com/shoal/shoal/render"
 )
 
+// recoil is the speed at which a monster that was hurt is thrown back.
+const recoil = 70
+
 // Monster is the component of one of the horde.
 type Monster struct {
 	Speed float32
@@ -63,7 +66,7 @@ func hordeOf(s ecs.Scope) horde { return horde{ecs.BundleOf[monster](s), ecs.Ran
 func (h horde) spawn(at geom.Vec2, seconds float32) {
 	b := anyBreed(h.chance, seconds)
 	h.monsters.Spawn(monster{
-		Monster:   Monster{Speed: b.speed * h.chance.Range(0.85, 1.15)},
+		Monster:   Monster{Speed: b.speed * h.chance.Range(0.85, 1.15) * (1 + seconds/200)},
 		At:        motion.Position(at),
 		Sprite:    render.Sprite{Layer: actorLevel, YSort: true, Filter: draw.Smooth},
 		Animation: render.Animation{Sheet: asset.IDOf(b.sheet), Time: h.chance.Float64(), Origin: geom.XY(0, b.radius/3)},
@@ -115,7 +118,7 @@ func chase(s *app.Setup) func() {
 			sprite.FlipX, sprite.Tint = way.X < 0, draw.White
 			if m.Reel > 0 {
 				m.Reel -= clock.Step
-				speed, sprite.Tint = -3*speed, 0xff7060ff
+				speed, sprite.Tint = -recoil, 0xff7060ff
 			}
 			c.Velocity[i] = motion.Velocity(way.Scale(speed))
 		}
