@@ -28,7 +28,7 @@ func steer(s *app.Setup) func() { // a system asks for what it needs, and return
 }
 
 func setup(a *app.App) error {
-	square := render.Sprite{Src: geom.Rect{Max: geom.Vec2{X: 40, Y: 40}}, Tint: 0xffb030ff}
+	square := render.Sprite{Src: geom.Rect{Max: geom.XY(40, 40)}, Tint: 0xffb030ff}
 	ecs.BundleOf[player](a.World()).Spawn(player{At: motion.Position{X: 480, Y: 270}, Look: square})
 	a.Add(app.Tick, "steer", steer)
 	return nil
