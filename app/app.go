@@ -53,7 +53,7 @@ type App struct {
 
 	clock   *Clock
 	frame   FrameClock
-	control Control
+	pace    Pace
 	owed    float64 // time not yet ticked, in nanoseconds times the tick rate
 	quit    atomic.Bool
 	closers []func()
@@ -76,18 +76,18 @@ func New(config Config) *App {
 		options = append(options, ecs.ChunkRows(config.ChunkRows))
 	}
 	a := &App{
-		config:  config,
-		world:   ecs.NewWorld(options...),
-		epoch:   time.Now(),
-		sets:    map[string][]Option{},
-		frame:   FrameClock{Alpha: 1},
-		control: Control{Speed: 1},
+		config: config,
+		world:  ecs.NewWorld(options...),
+		epoch:  time.Now(),
+		sets:   map[string][]Option{},
+		frame:  FrameClock{Alpha: 1},
+		pace:   Pace{Speed: 1},
 	}
 	a.stage = ecs.ReadResource[backstage.World](a.world).Stage
 	a.clock = ecs.ResourceOf[Clock](a.world)
 	a.clock.Step = 1 / float32(config.TickRate)
 	ecs.Provide(a.world, &a.frame)
-	ecs.Provide(a.world, &a.control)
+	ecs.Provide(a.world, &a.pace)
 	ecs.Provide(a.world, &a.bus)
 	ecs.Provide(a.world, &a.verifier)
 	return a
@@ -100,8 +100,8 @@ func (a *App) World() *ecs.World { return a.world }
 // simulation. A system that publishes asks for it as the resource [event.Bus].
 func (a *App) Bus() *event.Bus { return &a.bus }
 
-// Control returns the resource that pauses the game and sets its speed.
-func (a *App) Control() *Control { return &a.control }
+// Pace returns the resource that pauses the game and sets its speed.
+func (a *App) Pace() *Pace { return &a.pace }
 
 // TickRate returns the number of ticks in a second.
 func (a *App) TickRate() int { return a.config.TickRate }

@@ -26,9 +26,9 @@ type FrameClock struct {
 	Alpha float32
 }
 
-// Control is the resource that decides how many ticks a frame runs. It is outside
+// Pace is the resource that decides how many ticks a frame runs. It is outside
 // the simulation.
-type Control struct {
+type Pace struct {
 	// Paused stops ticks. Frames go on.
 	Paused bool
 	// Speed scales time: at 0.5, ticks come half as often. It starts at 1.
@@ -57,7 +57,7 @@ type Ticked struct {
 func (a *App) Start() error { return a.drive(func() error { return nil }) }
 
 // Step runs n ticks, or until [App.Quit], and no per-frame system. It ignores
-// [Control].
+// [Pace].
 func (a *App) Step(n int) error {
 	return a.drive(func() error {
 		for ; n > 0 && !a.Done(); n-- {
@@ -77,7 +77,7 @@ func (a *App) Frame(delta time.Duration) error {
 		if err := a.run(Poll); err != nil {
 			return err
 		}
-		for due := a.ticksDue(); due > 0 && !a.Done() && !a.control.Hold; due-- {
+		for due := a.ticksDue(); due > 0 && !a.Done() && !a.pace.Hold; due-- {
 			if due == 1 {
 				if err := a.run(Sample); err != nil {
 					return err
@@ -86,11 +86,11 @@ func (a *App) Frame(delta time.Duration) error {
 			if err := a.tick(); err != nil {
 				return err
 			}
-			if a.control.Paused {
+			if a.pace.Paused {
 				break
 			}
 		}
-		if a.control.Hold || a.control.Paused {
+		if a.pace.Hold || a.pace.Paused {
 			a.frame.Alpha = 1
 		}
 		return a.endFrame(Frame, Draw, Compose)
@@ -105,7 +105,7 @@ func (a *App) Play() error {
 		if err := a.run(Poll); err != nil {
 			return err
 		}
-		if !a.Done() && (!a.control.Paused || a.control.step()) {
+		if !a.Done() && (!a.pace.Paused || a.pace.step()) {
 			if err := a.tick(); err != nil {
 				return err
 			}
@@ -139,7 +139,7 @@ func (a *App) drive(run func() error) error {
 // these units a tick is a whole number, so no time is lost to rounding.
 func (a *App) ticksDue() int {
 	const tick = float64(time.Second)
-	c := &a.control
+	c := &a.pace
 	if c.Hold {
 		return 0
 	}
@@ -160,7 +160,7 @@ func (a *App) ticksDue() int {
 	return int(min(due, math.Ceil(float64(a.config.MaxCatchUp)*max(speed, 1))))
 }
 
-func (c *Control) step() bool {
+func (c *Pace) step() bool {
 	if c.Steps <= 0 {
 		return false
 	}

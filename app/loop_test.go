@@ -68,22 +68,22 @@ func TestPhasesRunInOrderWithRealDeltaAndAlpha(t *testing.T) {
 func TestPauseStepAndSpeed(t *testing.T) {
 	a := newApp(t, app.Config{TickRate: 100})
 	for _, c := range []struct {
-		control app.Control
-		ticks   uint64
+		pace  app.Pace
+		ticks uint64
 	}{
-		{app.Control{Speed: 1}, 10},
-		{app.Control{Speed: 1, Paused: true}, 0},
-		{app.Control{Speed: 1, Paused: true, Steps: 2}, 2},
-		{app.Control{Speed: 1, Hold: true}, 0},
-		{app.Control{Speed: 0.5}, 5},
-		{app.Control{Speed: 8}, 80},
-		{app.Control{Speed: math.NaN()}, 0},
-		{app.Control{Speed: 1}, 10},
+		{app.Pace{Speed: 1}, 10},
+		{app.Pace{Speed: 1, Paused: true}, 0},
+		{app.Pace{Speed: 1, Paused: true, Steps: 2}, 2},
+		{app.Pace{Speed: 1, Hold: true}, 0},
+		{app.Pace{Speed: 0.5}, 5},
+		{app.Pace{Speed: 8}, 80},
+		{app.Pace{Speed: math.NaN()}, 0},
+		{app.Pace{Speed: 1}, 10},
 	} {
-		*a.Control() = c.control
+		*a.Pace() = c.pace
 		before := ticks(a)
 		if frames(t, a, 10, 10*time.Millisecond); ticks(a)-before != c.ticks {
-			t.Errorf("%+v: %d ticks, want %d", c.control, ticks(a)-before, c.ticks)
+			t.Errorf("%+v: %d ticks, want %d", c.pace, ticks(a)-before, c.ticks)
 		}
 	}
 }
@@ -123,9 +123,9 @@ func TestEventsSentEachFrameAreReadOnceEachAndStayBoundedInAPause(t *testing.T) 
 		})
 	}
 	pause := func(n int) {
-		a.Control().Paused = true
+		a.Pace().Paused = true
 		frames(t, a, n, 5*time.Millisecond)
-		a.Control().Paused = false
+		a.Pace().Paused = false
 		frames(t, a, 1, 50*time.Millisecond)
 	}
 	frames(t, a, 100, 5*time.Millisecond)
@@ -164,8 +164,8 @@ func TestPerFrameSystemsLeaveTheHashAlone(t *testing.T) {
 func TestATickThatPausesIsTheLastOfItsFrame(t *testing.T) {
 	a := newApp(t, app.Config{})
 	a.Add(app.Tick, "break", func(s *app.Setup) func() {
-		control := ecs.ResourceOf[app.Control](s)
-		return func() { control.Paused = true }
+		pace := ecs.ResourceOf[app.Pace](s)
+		return func() { pace.Paused = true }
 	})
 	frames(t, a, 1, 60*time.Millisecond)
 	if alpha := ecs.ReadResource[app.FrameClock](a.World()).Alpha; ticks(a) != 1 || alpha != 1 {

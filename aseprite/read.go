@@ -138,7 +138,7 @@ func (d document) frame(v value, limit box) (Frame, error) {
 	offset := f.SpriteSourceSize.corner()
 	return Frame{
 		Name:     f.Filename,
-		Rect:     f.Frame.rect(),
+		Src:      f.Frame.rect(),
 		Offset:   offset,
 		Size:     cmp.Or(f.SourceSize.size(), offset.Add(f.Frame.size())),
 		Duration: time.Duration(f.Duration * float64(time.Millisecond)),

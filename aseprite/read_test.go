@@ -41,8 +41,8 @@ func TestEveryFormGivesTheSameSheet(t *testing.T) {
 	want := &aseprite.Sheet{
 		Image: "my art/hero.png",
 		Frames: []aseprite.Frame{
-			{Name: "z", Rect: image.Rect(0, 0, 8, 8), Size: image.Pt(8, 8), Duration: 50 * time.Millisecond},
-			{Name: "a", Rect: image.Rect(8, 1, 11, 5), Size: image.Pt(8, 8), Offset: image.Pt(1, 2), Duration: 120 * time.Millisecond},
+			{Name: "z", Src: image.Rect(0, 0, 8, 8), Size: image.Pt(8, 8), Duration: 50 * time.Millisecond},
+			{Name: "a", Src: image.Rect(8, 1, 11, 5), Size: image.Pt(8, 8), Offset: image.Pt(1, 2), Duration: 120 * time.Millisecond},
 		},
 		Tags:   []aseprite.Tag{{Name: "걷기", To: 1, Direction: aseprite.PingPong, Repeat: 3, Data: "d"}},
 		Slices: []aseprite.Slice{{Name: "hit", Keys: []aseprite.SliceKey{{Bounds: image.Rect(1, 1, 3, 3), Pivot: image.Pt(1, 0)}}}},
@@ -72,7 +72,7 @@ func TestSortedKeysKeepTheirTimeline(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i, f := range sheet.Frames {
-		if f.Rect.Min.X != i {
+		if f.Src.Min.X != i {
 			t.Errorf("frame %d is %s", i, f.Name)
 		}
 	}

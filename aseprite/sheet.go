@@ -26,10 +26,10 @@ type Sheet struct {
 // Frame is one picture of a sheet. Lengths are pixels.
 type Frame struct {
 	Name string
-	// Rect is the part of the image to draw.
-	Rect image.Rectangle
+	// Src is the part of the image to draw.
+	Src image.Rectangle
 	// Size is the size of the frame before its empty border was trimmed, and
-	// Offset is where Rect lies within that size.
+	// Offset is where Src lies within that size.
 	Size, Offset image.Point
 	// Duration is at least a millisecond.
 	Duration time.Duration

@@ -19,11 +19,11 @@ const (
 	Interface
 )
 
-// Silent is a [Params.Volume] that cannot be heard, as zero there means 1.
+// Silent is a [PlayOptions.Volume] that cannot be heard, as zero there means 1.
 const Silent = -1
 
-// Params says how a sound is played. Its zero value plays it once, as recorded.
-type Params struct {
+// PlayOptions says how a sound is played. Its zero value plays it once, as recorded.
+type PlayOptions struct {
 	// Volume is at most 16. Zero means 1; see [Silent].
 	Volume float32
 	// Pan runs from -1, left, to 1, right. It turns the other side down.
@@ -112,7 +112,7 @@ func (m *Mixer) fade(r *ramp, volume, seconds float32) {
 // Play starts a sound. At a limit on voices it takes the place of the oldest that
 // does not loop. If there is none, or that has not been heard yet, or the sound
 // is nil, nothing starts and the result is zero.
-func (m *Mixer) Play(sound *Sound, p Params) Voice {
+func (m *Mixer) Play(sound *Sound, p PlayOptions) Voice {
 	if sound == nil {
 		return 0
 	}
@@ -204,10 +204,10 @@ func (m *Mixer) SetVolume(id Voice, volume, seconds float32) {
 	m.change(id, func(v *voice) { m.fade(&v.volume, volume, seconds) })
 }
 
-// SetPan changes the [Params.Pan] of a voice.
+// SetPan changes the [PlayOptions.Pan] of a voice.
 func (m *Mixer) SetPan(id Voice, pan float32) { m.change(id, func(v *voice) { v.pan = pan }) }
 
-// SetPitch changes the [Params.Pitch] of a voice.
+// SetPitch changes the [PlayOptions.Pitch] of a voice.
 func (m *Mixer) SetPitch(id Voice, pitch float32) {
 	m.change(id, func(v *voice) { v.pitch = cmp.Or(pitch, 1) })
 }

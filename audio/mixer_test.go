@@ -11,15 +11,15 @@ import (
 func TestVolumePanAndPitch(t *testing.T) {
 	sound := mustDecode(t, sox(t, "-r 44100 -b 16 -c 1", "a.wav", "synth 1 sine 440 vol 0.5"))
 	for _, c := range []struct {
-		params             audio.Params
+		params             audio.PlayOptions
 		left, right, pitch float64
 	}{
-		{audio.Params{Volume: 0.5}, 0.25, 0.25, 440},
-		{audio.Params{Pan: -1}, 0.5, 0, 440},
-		{audio.Params{Pan: 0.5}, 0.5 * math.Sqrt(0.5), 0.5, 440},
-		{audio.Params{Pitch: 2}, 0.5, 0.5, 880},
-		{audio.Params{Pitch: 0.75}, 0.5, 0.5, 330},
-		{audio.Params{Bus: audio.Music, Volume: 0.5}, 0.05, 0.05, 440},
+		{audio.PlayOptions{Volume: 0.5}, 0.25, 0.25, 440},
+		{audio.PlayOptions{Pan: -1}, 0.5, 0, 440},
+		{audio.PlayOptions{Pan: 0.5}, 0.5 * math.Sqrt(0.5), 0.5, 440},
+		{audio.PlayOptions{Pitch: 2}, 0.5, 0.5, 880},
+		{audio.PlayOptions{Pitch: 0.75}, 0.5, 0.5, 330},
+		{audio.PlayOptions{Bus: audio.Music, Volume: 0.5}, 0.05, 0.05, 440},
 	} {
 		m := audio.NewMixer(audio.MixerOptions{})
 		m.SetBusVolume(audio.Music, 0.2, 0)
@@ -33,7 +33,7 @@ func TestVolumePanAndPitch(t *testing.T) {
 
 func TestFadesAreStraightLines(t *testing.T) {
 	m := audio.NewMixer(audio.MixerOptions{})
-	voice := m.Play(tone(1000, 0.8), audio.Params{Loop: true, FadeIn: 1})
+	voice := m.Play(tone(1000, 0.8), audio.PlayOptions{Loop: true, FadeIn: 1})
 	expect := func(what string, quarter, threeQuarters float64) {
 		t.Helper()
 		left, _ := listen(m, 1)
@@ -55,7 +55,7 @@ func TestFadesAreStraightLines(t *testing.T) {
 
 func TestSuddenChangesDoNotClick(t *testing.T) {
 	m := audio.NewMixer(audio.MixerOptions{})
-	voice := m.Play(tone(100, 0.8), audio.Params{Loop: true})
+	voice := m.Play(tone(100, 0.8), audio.PlayOptions{Loop: true})
 	var all signal
 	for _, change := range []func(){
 		func() {},
@@ -77,8 +77,8 @@ func TestSuddenChangesDoNotClick(t *testing.T) {
 
 func TestAPausedBusHoldsItsPlace(t *testing.T) {
 	m := audio.NewMixer(audio.MixerOptions{})
-	effect := m.Play(tone(440, 0.5), audio.Params{Pan: -1})
-	m.Play(tone(440, 0.5), audio.Params{Pan: 1, Bus: audio.Music, Loop: true})
+	effect := m.Play(tone(440, 0.5), audio.PlayOptions{Pan: -1})
+	m.Play(tone(440, 0.5), audio.PlayOptions{Pan: 1, Bus: audio.Music, Loop: true})
 	listen(m, 0.5)
 	m.PauseBus(audio.Effects, true)
 	left, right := listen(m, 2)
@@ -94,10 +94,10 @@ func TestAPausedBusHoldsItsPlace(t *testing.T) {
 
 func TestVoicesAreCappedAndLoopsAreKept(t *testing.T) {
 	m := audio.NewMixer(audio.MixerOptions{Voices: 8, VoicesPerSound: 3})
-	music, shot := m.Play(tone(220, 0.1), audio.Params{Loop: true}), tone(440, 0.9)
-	first := m.Play(shot, audio.Params{})
+	music, shot := m.Play(tone(220, 0.1), audio.PlayOptions{Loop: true}), tone(440, 0.9)
+	first := m.Play(shot, audio.PlayOptions{})
 	for range 100 {
-		m.Play(shot, audio.Params{})
+		m.Play(shot, audio.PlayOptions{})
 	}
 	if m.Voices() != 4 || !m.Playing(first) {
 		t.Errorf("%d voices after a burst", m.Voices())
@@ -106,11 +106,11 @@ func TestVoicesAreCappedAndLoopsAreKept(t *testing.T) {
 	if slices.Max(left) > 1 || slices.Min(left) < -1 || left.during(0.1, 0.2).jolt(440) > 0.01 {
 		t.Error("the burst is clipped")
 	}
-	if m.Play(shot, audio.Params{}) == 0 || m.Playing(first) {
+	if m.Play(shot, audio.PlayOptions{}) == 0 || m.Playing(first) {
 		t.Error("a later shot did not replace the oldest")
 	}
 	for range 20 {
-		m.Play(tone(330, 0.1), audio.Params{})
+		m.Play(tone(330, 0.1), audio.PlayOptions{})
 		listen(m, 0.01)
 	}
 	if m.Voices() != 8 || !m.Playing(music) {
@@ -122,7 +122,7 @@ func TestTheMixDoesNotDependOnBufferSizes(t *testing.T) {
 	var results [2][]float32
 	for i, size := range []int{6000, 14} {
 		m := audio.NewMixer(audio.MixerOptions{})
-		m.Play(tone(440, 0.5), audio.Params{Pitch: 1.37, FadeIn: 0.01})
+		m.Play(tone(440, 0.5), audio.PlayOptions{Pitch: 1.37, FadeIn: 0.01})
 		results[i] = make([]float32, 6000)
 		for part := range slices.Chunk(results[i], size) {
 			m.Render(part)
@@ -138,7 +138,7 @@ func TestWildNumbersLeaveTheMixInRange(t *testing.T) {
 	m := audio.NewMixer(audio.MixerOptions{})
 	for _, x := range []float32{nan, inf, -inf, 1e30, -1, 1e-30} {
 		for _, sound := range []*audio.Sound{nil, audio.NewSound(8000, nil), audio.NewSound(384_000, []float32{x}), tone(440, 1)} {
-			m.SetVolume(m.Play(sound, audio.Params{Volume: x, Pan: x, Pitch: x, FadeIn: x, Loop: true}), x, x)
+			m.SetVolume(m.Play(sound, audio.PlayOptions{Volume: x, Pan: x, Pitch: x, FadeIn: x, Loop: true}), x, x)
 		}
 		if left, _ := listen(m, 0.01); !(slices.Max(left) <= 1 && slices.Min(left) >= -1) {
 			t.Errorf("out of range after %v", x)
@@ -149,7 +149,7 @@ func TestWildNumbersLeaveTheMixInRange(t *testing.T) {
 func TestPlayingAndMixingDoNotAllocate(t *testing.T) {
 	m, sound, buffer := audio.NewMixer(audio.MixerOptions{}), tone(440, 0.5), make([]float32, 1600)
 	frame := func() {
-		m.SetPan(m.Play(sound, audio.Params{}), 0.3)
+		m.SetPan(m.Play(sound, audio.PlayOptions{}), 0.3)
 		m.Render(buffer)
 	}
 	for range 20 {

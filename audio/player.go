@@ -49,7 +49,7 @@ func (p *player) playEvents() (first error) {
 		}
 		sound, err := p.sounds.Get(e.Sound)
 		if first = cmp.Or(first, err); err == nil && e.Volume >= 0 {
-			p.mixer.Play(sound, Params{Volume: e.Volume, Pan: e.Pan, Pitch: e.Pitch, Bus: e.Bus})
+			p.mixer.Play(sound, PlayOptions{Volume: e.Volume, Pan: e.Pan, Pitch: e.Pitch, Bus: e.Bus})
 		}
 	}
 	return first
@@ -84,7 +84,7 @@ func (p *player) follow(l playingLoop, want Loop, sound *Sound) playingLoop {
 		l.voice = 0
 	}
 	if l.voice == 0 && audible && (changed || l.Volume < 0 || p.frame%retryFrames == 0) {
-		l.voice = p.mixer.Play(sound, Params{want.Volume, want.Pan, want.Pitch, want.Fade, want.Bus, true})
+		l.voice = p.mixer.Play(sound, PlayOptions{want.Volume, want.Pan, want.Pitch, want.Fade, want.Bus, true})
 	} else if l.voice != 0 && l.Loop != want {
 		p.mixer.SetVolume(l.voice, cmp.Or(want.Volume, 1), 1.0/60)
 		p.mixer.SetPan(l.voice, want.Pan)

@@ -9,10 +9,10 @@ import (
 	"github.com/shoal/shoal/geom"
 )
 
-// System is the name of the plugin's system, in phase [app.Frame].
-const System = "audio.play"
+// Mix is the name of the plugin's system, in phase [app.Frame].
+const Mix = "audio.mix"
 
-// Play is the event that plays a sound once. Its fields are those of [Params].
+// Play is the event that plays a sound once. Its fields are those of [PlayOptions].
 type Play struct {
 	// Sound is an id in [Sounds].
 	Sound              asset.ID
@@ -25,7 +25,7 @@ func (Play) StableName() string { return "PlaySound" }
 
 // Loop plays a sound over and over for as long as an entity has it. Being a
 // component, it is saved and rewound, and a scene's music ends with the scene.
-// Volume, Pan and Pitch are those of [Params], and may change at any time.
+// Volume, Pan and Pitch are those of [PlayOptions], and may change at any time.
 type Loop struct {
 	// Sound is an id in [Sounds], or zero for none.
 	Sound              asset.ID
@@ -92,7 +92,7 @@ func Plugin(options Options) app.Plugin {
 		ecs.Provide(w, mixer)
 		ecs.Register[Loop](w)
 		a.OnClose(out.close)
-		a.Add(app.Frame, System, func(s *app.Setup) func() {
+		a.Add(app.Frame, Mix, func(s *app.Setup) func() {
 			p, clock := newPlayer(s), ecs.ReadResource[app.FrameClock](s)
 			return func() {
 				if options.Output != Buffer {

@@ -112,7 +112,7 @@ func TestSoundNeverChangesTheWorld(t *testing.T) {
 	var hashes [3]uint64
 	for i, output := range []audio.Output{audio.Buffer, audio.Nowhere, audio.Nowhere} {
 		g := newGame(t, output)
-		if err := g.SetEnabled(audio.System, i < 2); err != nil {
+		if err := g.SetEnabled(audio.Mix, i < 2); err != nil {
 			t.Fatal(err)
 		}
 		ecs.BundleOf[musician](g.World()).Spawn(musician{audio.Loop{Sound: g.low}})
@@ -129,7 +129,7 @@ func TestSoundNeverChangesTheWorld(t *testing.T) {
 
 func TestUnheardSoundsStillEnd(t *testing.T) {
 	g := newGame(t, audio.Nowhere)
-	voice := g.mixer.Play(tone(440, 1), audio.Params{})
+	voice := g.mixer.Play(tone(440, 1), audio.PlayOptions{})
 	g.frame(900 * time.Millisecond)
 	playing := g.mixer.Playing(voice)
 	if g.frame(200 * time.Millisecond); !playing || g.mixer.Playing(voice) {

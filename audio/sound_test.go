@@ -33,7 +33,7 @@ func TestEveryFormatHasItsLevelPitchAndSides(t *testing.T) {
 				}
 				sound := mustDecode(t, sox(t, c[1]+" -c "+channels, "a."+c[0], effects))
 				m := audio.NewMixer(audio.MixerOptions{})
-				voice := m.Play(sound, audio.Params{})
+				voice := m.Play(sound, audio.PlayOptions{})
 				left, right := listen(m, 0.8)
 				near(t, "the left level", left.during(0.1, 0.45).level(), 0.5, 0.03)
 				near(t, "the right level", right.during(0.1, 0.45).level(), 0.5, 0.03)
@@ -68,7 +68,7 @@ func TestMP3DecodesAsSoxDoes(t *testing.T) {
 			}
 			want := floats(raw)
 			m, got := audio.NewMixer(audio.MixerOptions{Rate: hertz}), make([]float32, len(want))
-			m.Play(mustDecode(t, data), audio.Params{})
+			m.Play(mustDecode(t, data), audio.PlayOptions{})
 			m.Render(got)
 			var sound, noise float64
 			for i := range want {
@@ -88,7 +88,7 @@ func TestWAVChunksOfOtherKindsAreSkipped(t *testing.T) {
 	binary.LittleEndian.PutUint32(piped[40:], 0xffffffff)
 	render := func(file []byte) signal {
 		m := audio.NewMixer(audio.MixerOptions{})
-		m.Play(mustDecode(t, file), audio.Params{})
+		m.Play(mustDecode(t, file), audio.PlayOptions{})
 		left, _ := listen(m, 0.2)
 		return left
 	}
@@ -140,7 +140,7 @@ func TestLongMusicStreamsAndLoopsWithNoGap(t *testing.T) {
 		runtime.GC()
 		runtime.ReadMemStats(&before)
 		m := audio.NewMixer(audio.MixerOptions{})
-		voice := m.Play(mustDecode(t, data), audio.Params{Loop: true})
+		voice := m.Play(mustDecode(t, data), audio.PlayOptions{Loop: true})
 		runtime.GC()
 		runtime.ReadMemStats(&after)
 		if held := int64(after.HeapAlloc - before.HeapAlloc); held > 1<<20 {
@@ -170,7 +170,7 @@ func FuzzRead(f *testing.F) {
 			return
 		}
 		m := audio.NewMixer(audio.MixerOptions{})
-		m.Play(sound, audio.Params{Loop: true})
+		m.Play(sound, audio.PlayOptions{Loop: true})
 		if left, _ := listen(m, 0.02); !(slices.Max(left) <= 1 && slices.Min(left) >= -1) {
 			t.Fatal("the mix is out of range")
 		}

@@ -55,7 +55,7 @@ func walkerOf(s *app.Setup, leaf string) func(*Call) *Walker {
 }
 
 func (s *Sight) sees(within float32) bool {
-	return s.Seen != ecs.Entity{} && (within == 0 || s.Distance <= within)
+	return s.Seen != ecs.Entity{} && (within == 0 || s.Dist <= within)
 }
 
 // lead keeps a walker going through this tick, but not the next.
@@ -75,7 +75,7 @@ func chase(s *app.Setup) func(*Call) Status {
 		switch prey := sight(c); {
 		case !prey.sees(0):
 			return Failure
-		case prey.Distance <= max(c.Value, 1):
+		case prey.Dist <= max(c.Value, 1):
 			return Success
 		default:
 			return walker(c).lead(prey.At)

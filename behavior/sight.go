@@ -26,11 +26,11 @@ type Sight struct {
 	// Radius is how far it sees. Zero is no limit.
 	Radius float32
 
-	// Seen is what it found, or the zero Entity. At and Distance are where that
+	// Seen is what it found, or the zero Entity. At and Dist are where that
 	// was, and stay as they are once it is lost. The plugin sets all three.
-	Seen     ecs.Entity
-	At       geom.Vec2
-	Distance float32
+	Seen ecs.Entity
+	At   geom.Vec2
+	Dist float32
 }
 
 // SightPlugin adds the system [Look], which fills in each [Sight]. Using it again
@@ -109,7 +109,7 @@ func (all kinds) look(c watchers, _ *ecs.Task) {
 		}
 		other := func(item int32) bool { return ix.entities[item] != c.Entities[i] }
 		for _, hit := range ix.tree.AppendNearest(room[:0], geom.Vec2(c.At[i]), 1, cmp.Or(sight.Radius, math.MaxFloat32), other) {
-			sight.Seen, sight.At, sight.Distance = ix.entities[hit.Item], ix.points[hit.Item], hit.Dist
+			sight.Seen, sight.At, sight.Dist = ix.entities[hit.Item], ix.points[hit.Item], hit.Dist
 		}
 	}
 }

@@ -74,7 +74,7 @@ func TestSightAgreesWithBruteForce(t *testing.T) {
 					want, least = other.Entity, way.Dot(way)
 				}
 			}
-			if n.Sight.Seen != want || a.World().Alive(want) && n.Sight.Distance != geom.Sqrt(least) {
+			if n.Sight.Seen != want || a.World().Alive(want) && n.Sight.Dist != geom.Sqrt(least) {
 				t.Fatalf("tick %d: at %v, %+v; want %v", tick, *n.At, *n.Sight, want)
 			}
 		}
@@ -105,7 +105,7 @@ func withMaze(a *app.App) error {
 	if err := a.Use(tilemap.Plugin, behavior.Plugin); err != nil {
 		return err
 	}
-	level, err := tilemap.Spawn(a.World(), "maze.tmx", tilemap.Options{})
+	level, err := tilemap.Spawn(a.World(), "maze.tmx", tilemap.SpawnOptions{})
 	ecs.StoreOf[behavior.Navigable](a.World()).Set(level.Entity, behavior.Navigable{})
 	return err
 }
@@ -171,7 +171,7 @@ func TestAChaserThatIsShutOutComesOnceTheDoorOpens(t *testing.T) {
 	}
 	level, _ := ecs.NodesOf[struct{ Grid *nav.Grid }](a.World()).Single()
 	level.Grid.SetCost(nav.Cell{X: 11, Y: 7}, 1)
-	if simtest.Must(t, a.Step(120)); hunter().Sight.Distance > 4 {
+	if simtest.Must(t, a.Step(120)); hunter().Sight.Dist > 4 {
 		t.Errorf("it is at %v", *hunter().At)
 	}
 }
@@ -183,8 +183,8 @@ func TestAGuardChasesAndThenGoesHome(t *testing.T) {
 	thief := spawn(a, creature{At: motion.Position(cell(6, 1)), Findable: behavior.Findable{As: "thief"},
 		Walker: behavior.Walker{Speed: 40, Goal: cell(14, 1), Going: true}})
 	simtest.Must(t, a.Step(450))
-	if n := guard(); n.Sight.Distance > 10 || n.Sight.Distance < 8 || n.Agent.Status != behavior.Success {
-		t.Errorf("the guard is %v from the thief", n.Sight.Distance)
+	if n := guard(); n.Sight.Dist > 10 || n.Sight.Dist < 8 || n.Agent.Status != behavior.Success {
+		t.Errorf("the guard is %v from the thief", n.Sight.Dist)
 	}
 	thief().Findable.As = ""
 	simtest.Must(t, a.Step(30))

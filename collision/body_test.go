@@ -51,7 +51,7 @@ func TestBodyWalksOverHillsAtAnEvenSpeedAndNeverLeavesTheGround(t *testing.T) {
 
 func TestBodyStandsStillOnASlope(t *testing.T) {
 	eachShape(t, func(s *stage, c collision.Collider) {
-		set(s, s.still(xy(1000, 0), collision.Collider{}), collision.PolygonOf(xy(-100, 70), xy(100, -70), xy(100, 70)))
+		set(s, s.still(xy(1000, 0), collision.Collider{}), collision.NewPolygon(xy(-100, 70), xy(100, -70), xy(100, 70)))
 		e := s.walker(xy(1003.3, -60), c)
 		s.step(60)
 		rest := s.at(e)

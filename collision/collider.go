@@ -69,12 +69,12 @@ type Polygon struct {
 	Count int
 }
 
-// PolygonOf returns the polygon with the given corners. It panics unless there are
+// NewPolygon returns the polygon with the given corners. It panics unless there are
 // from 2 to 8.
-func PolygonOf(corners ...geom.Vec2) Polygon {
+func NewPolygon(corners ...geom.Vec2) Polygon {
 	p := Polygon{Count: len(corners)}
 	if p.Count < 2 || p.Count > len(p.Corners) {
-		panic(fmt.Sprintf("collision: a Polygon has from 2 to 8 corners, not %d: for more, use Bake", p.Count))
+		panic(fmt.Sprintf("collision: a Polygon has from 2 to 8 corners, not %d: for more, use NewMesh", p.Count))
 	}
 	copy(p.Corners[:], corners)
 	return p

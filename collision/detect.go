@@ -37,7 +37,7 @@ type search struct{ each, in *bin }
 func (p *plugin) detect(s *app.Setup) func() {
 	w := s.World()
 	d := &detector{
-		space: p.space, crew: p.crew, contacts: ecs.ResourceOf[Contacts](w), broad: spatial.Broadphase{Pool: w.Jobs()},
+		space: p.space, crew: p.crew, contacts: ecs.ResourceOf[Contacts](w), broad: spatial.Broadphase{Jobs: w.Jobs()},
 		began: ecs.SenderOf[Began](s), stayed: ecs.SenderOf[Stayed](s), ended: ecs.SenderOf[Ended](s),
 		frozen: ecs.ReaderOf[ecs.Frozen](w), sleepers: ecs.QueryOf[struct{ Entities []ecs.Entity }](w, ecs.With[ecs.Frozen]()),
 	}

@@ -77,7 +77,7 @@ func ExampleBody() {
 	a, w := newApp()
 	defer a.Close()
 
-	mesh := collision.Bake([]collision.Piece{
+	mesh := collision.NewMesh([]collision.Piece{
 		{Box: geom.RectAt(geom.Vec2{X: -50}, geom.Vec2{X: 200, Y: 16})},
 		{Corners: []geom.Vec2{{X: 20}, {X: 52, Y: -16}, {X: 100, Y: -16}, {X: 100}}},
 		{Corners: []geom.Vec2{{X: 100}, {X: 100, Y: -200}}},

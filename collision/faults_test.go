@@ -204,7 +204,7 @@ func TestNaNAndEndlessFallsMeetNothing(t *testing.T) {
 			set(s, e(), collision.Solid{})
 		}
 		s.still(xy(0, bad), collision.Circle(9))
-		set(s, s.still(xy(0, 0), collision.Collider{}), collision.PolygonOf(xy(0, 0), xy(bad, 1), xy(5, 5)))
+		set(s, s.still(xy(0, 0), collision.Collider{}), collision.NewPolygon(xy(0, 0), xy(bad, 1), xy(5, 5)))
 		s.terrain(collision.Piece{Box: rect(0, 0, bad, 9)}, polygon(xy(0, 0), xy(bad, 1)))
 		if _, ok := s.space.Raycast(geom.Ray{Dir: xy(0, bad)}, inf, collision.Filter{}); ok {
 			t.Errorf("a ray along %v hit", bad)

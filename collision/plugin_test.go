@@ -108,7 +108,7 @@ func TestSteadyTickAllocatesNothing(t *testing.T) {
 		t.Skip("the race detector empties pools at random")
 	}
 	s := busyStage(t, app.Config{Workers: 2})
-	set(s, s.still(xy(0, 0), collision.Collider{}), collision.PolygonOf(xy(0, 0), xy(9, 9)))
+	set(s, s.still(xy(0, 0), collision.Collider{}), collision.NewPolygon(xy(0, 0), xy(9, 9)))
 	s.step(150)
 	everything := ecs.QueryOf[struct{ Position []motion.Position }](s.w)
 	entities, hits := make([]ecs.Entity, 0, 1000), make([]collision.Hit, 0, 9)
@@ -199,7 +199,7 @@ func TestEachOfManyMoversFindsItsOwnStillCollider(t *testing.T) {
 func TestMistakesPanicWithTheirMend(t *testing.T) {
 	for want, mistake := range map[string]func(){
 		"App.Use(collision.Plugin)": func() { collision.SpaceOf(ecs.NewWorld()) },
-		"use Bake":                  func() { collision.PolygonOf(make([]geom.Vec2, 9)...) },
+		"use NewMesh":               func() { collision.NewPolygon(make([]geom.Vec2, 9)...) },
 	} {
 		func() {
 			defer func() {

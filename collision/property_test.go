@@ -64,7 +64,7 @@ func (j *jumble) ground() collision.Terrain {
 	for range j.IntN(6) {
 		pieces = append(pieces, polygon(j.corners(j.spot(j.area))...), collision.Piece{Box: geom.RectAt(j.spot(j.area), j.spot(rect(1, 1, 9, 9)))})
 	}
-	mesh, c := collision.Bake(pieces), j.collider()
+	mesh, c := collision.NewMesh(pieces), j.collider()
 	j.meshes[mesh] = pieces
 	return collision.Terrain{Mesh: mesh, Key: mesh.Key(), Layer: c.Layer, Mask: c.Mask, Sensor: c.Sensor}
 }
@@ -75,7 +75,7 @@ func (j *jumble) spawn() {
 	case kind == 0:
 		e = set(j.stage, j.terrain(), j.ground())
 	case kind < 4:
-		e = set(j.stage, j.still(j.spot(j.area), j.collider()), collision.PolygonOf(j.corners(xy(0, 0))...))
+		e = set(j.stage, j.still(j.spot(j.area), j.collider()), collision.NewPolygon(j.corners(xy(0, 0))...))
 	case kind < 15:
 		e = j.still(j.spot(j.area), j.collider())
 	case kind < 19:
@@ -102,7 +102,7 @@ func (j *jumble) meddle() {
 		func() { set(s, e, j.collider()) },
 		func() { set(s, e, motion.Scale(j.offset(2).Add(xy(0.25, 0.25)))) },
 		func() { set(s, e, motion.Velocity(j.offset(100))) },
-		func() { set(s, e, collision.PolygonOf(j.corners(xy(0, 0))...)) },
+		func() { set(s, e, collision.NewPolygon(j.corners(xy(0, 0))...)) },
 		func() { ecs.StoreOf[motion.Scale](j.w).Remove(e) },
 		func() { ecs.StoreOf[motion.Velocity](j.w).Remove(e) },
 		func() { ecs.StoreOf[collision.Polygon](j.w).Remove(e) },

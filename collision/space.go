@@ -114,10 +114,10 @@ func (s *Space) AppendNodes(dst []geom.Rect, view geom.Rect) []geom.Rect {
 		if tree == nil {
 			continue
 		}
-		dst, w.slots = tree.AppendOutlines(dst, view), tree.AppendInRect(w.slots[:0], view)
+		dst, w.slots = tree.AppendNodes(dst, view), tree.AppendInRect(w.slots[:0], view)
 		for _, slot := range w.slots {
 			if mesh := s.stills.slots[slot].mesh; mesh != nil {
-				dst = mesh.tree.AppendOutlines(dst, view)
+				dst = mesh.tree.AppendNodes(dst, view)
 			}
 		}
 	}

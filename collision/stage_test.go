@@ -100,7 +100,7 @@ func (s *stage) walker(at geom.Vec2, c collision.Collider) ecs.Entity {
 
 func (s *stage) terrain(pieces ...collision.Piece) ecs.Entity {
 	type ground struct{ Terrain collision.Terrain }
-	mesh := collision.Bake(pieces)
+	mesh := collision.NewMesh(pieces)
 	return ecs.BundleOf[ground](s.w).Spawn(ground{collision.Terrain{Mesh: mesh, Key: mesh.Key()}})
 }
 

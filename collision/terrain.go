@@ -46,9 +46,9 @@ type piece struct {
 	oneWay bool
 }
 
-// Bake returns the mesh of a copy of pieces. It leaves out those with a NaN or an
+// NewMesh returns the mesh of a copy of pieces. It leaves out those with a NaN or an
 // infinity in them.
-func Bake(pieces []Piece) *Mesh {
+func NewMesh(pieces []Piece) *Mesh {
 	m := &Mesh{pieces: make([]piece, 0, len(pieces)), bounds: nowhere}
 	for _, p := range pieces {
 		s := shape{core: geom.Segment{A: p.Box.Min, B: p.Box.Max}.Bounds()}

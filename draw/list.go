@@ -26,7 +26,7 @@ type List struct {
 // state is where things are drawn.
 type state struct {
 	target    *Image
-	transform Transform
+	transform geom.Transform
 	clip      image.Rectangle
 }
 
@@ -54,7 +54,7 @@ const farthest = 1 << 24
 func (l *List) state() *state {
 	if !l.changed {
 		l.changed = true
-		l.current = state{transform: Identity(), clip: image.Rect(-farthest, -farthest, farthest, farthest)}
+		l.current = state{transform: geom.Identity(), clip: image.Rect(-farthest, -farthest, farthest, farthest)}
 	}
 	return &l.current
 }
@@ -83,7 +83,7 @@ func (l *List) Pop() {
 }
 
 // Transform applies t to all that follows, before the transform in force.
-func (l *List) Transform(t Transform) {
+func (l *List) Transform(t geom.Transform) {
 	s := l.state()
 	s.transform = t.Then(s.transform)
 }
@@ -96,7 +96,7 @@ func (l *List) Clip(r geom.Rect) {
 		s.clip = image.Rectangle{}
 		return
 	}
-	s.clip = s.clip.Intersect(covered(s.transform.ApplyRect(r)))
+	s.clip = s.clip.Intersect(covered(s.transform.Rect(r)))
 }
 
 // covered returns the pixels whose centres are in r.
@@ -119,19 +119,19 @@ func (l *List) Target(img *Image) {
 	if img == nil || !img.target {
 		panic("draw: List.Target needs an image made by NewTarget")
 	}
-	*l.state() = state{target: img, transform: Identity(), clip: img.pixels.Rect}
+	*l.state() = state{target: img, transform: geom.Identity(), clip: img.pixels.Rect}
 }
 
 // Visible returns a box, in the coordinates in force, outside which nothing
 // shows. Use it to cull.
 func (l *List) Visible() geom.Rect {
 	s := l.state()
-	return s.transform.Invert().ApplyRect(rectOf(s.clip))
+	return s.transform.Inverse().Rect(rectOf(s.clip))
 }
 
 // Current returns the transform in force, which takes positions to the pixels of
 // the target.
-func (l *List) Current() Transform { return l.state().transform }
+func (l *List) Current() geom.Transform { return l.state().transform }
 
 // Pixel returns the side of one pixel of the target, in the coordinates in
 // force: the width of a hairline.
@@ -210,7 +210,7 @@ func (l *List) Append(other *List) {
 type Batch struct {
 	Target    *Image          // nil for the renderer's output
 	Clip      image.Rectangle // in the target's pixels; it may reach beyond them
-	Transform Transform       // from positions to the target's pixels
+	Transform geom.Transform  // from positions to the target's pixels
 	Clear     bool
 	Color     Color // of a clear
 	Quads     []Quad

@@ -57,12 +57,12 @@ func TestSmallPictures(t *testing.T) {
 		"outline":          {"rrrr r..r rrrr", func(l *draw.List) { l.Rect(box(0, 0, 4, 3), draw.Stroke(red, 1)) }},
 		"vast":             {"rrrr rrrr rrrr", func(l *draw.List) { l.Rect(box(-1e30, -1e30, 2e30, 2e30), draw.Fill(red)) }},
 		"hairline": {".... rrr. ....", func(l *draw.List) {
-			l.Transform(draw.Scale(10, 10))
+			l.Transform(geom.Scaling(geom.XY(10, 10)))
 			l.Line(vec(0, 0.15), vec(0.3, 0.15), draw.Fill(red))
 		}},
 		"quarter turn": {"br.. .g.. ....", func(l *draw.List) {
-			l.Transform(draw.Translate(vec(2, 0)))
-			l.Transform(draw.Rotate(math.Pi / 2))
+			l.Transform(geom.Translation(vec(2, 0)))
+			l.Transform(geom.Rotation(math.Pi / 2))
 			l.Image(img, vec(0, 0))
 		}},
 		"nested clips": {"grr. .bb. .rr.", func(l *draw.List) {
@@ -89,7 +89,7 @@ func TestSmallPictures(t *testing.T) {
 			var other draw.List
 			other.Clip(box(0, 0, 1, 9))
 			other.Image(img, vec(0, 0))
-			l.Transform(draw.Translate(vec(2, 1)))
+			l.Transform(geom.Translation(vec(2, 1)))
 			l.Append(&other)
 		}},
 		"borrowed, between others": {".... .gg. .br.", func(l *draw.List) {
@@ -133,7 +133,7 @@ func TestTilesHaveNoSeamsAtFractionalZoomOrOffset(t *testing.T) {
 	for trial := range 60 {
 		var l draw.List
 		zoom := rand.Range(0.4, 3)
-		l.Transform(draw.Scale(zoom, zoom).Then(draw.Rotate(float32(trial % 3))).Then(draw.Translate(rand.In(box(30, 30, 4, 4)))))
+		l.Transform(geom.Scaling(geom.XY(zoom, zoom)).Then(geom.Rotation(float32(trial % 3))).Then(geom.Translation(rand.In(box(30, 30, 4, 4)))))
 		for i := range 20 * 20 {
 			q := draw.QuadOf(sheet, box(1, 1, 1, 1), box(float32(i%20-10)*16, float32(i/20-10)*16, 16, 16))
 			if q.Filter = draw.Filter(trial % 2); rand.IntN(2) == 0 {
@@ -189,7 +189,7 @@ func TestPolygonsCoverTheirInsideOnce(t *testing.T) {
 func TestCirclesAreRoundAtAnyZoom(t *testing.T) {
 	for _, zoom := range []float32{0.1, 1, 50} {
 		var l draw.List
-		l.Transform(draw.Scale(zoom, zoom))
+		l.Transform(geom.Scaling(geom.XY(zoom, zoom)))
 		l.Circle(vec(64/zoom, 64/zoom), 60/zoom, draw.Stroke(0xffffff80, 10/zoom))
 		got := paint(&l, 128, 128)
 		for i := range 128 * 128 {
@@ -239,7 +239,7 @@ func TestImageReportsItsChanges(t *testing.T) {
 func TestVisibleUndoesTheTransform(t *testing.T) {
 	var l draw.List
 	l.Clip(box(0, 0, 100, 50))
-	l.Transform(draw.Translate(vec(-10, -20)).Then(draw.Scale(2, 2)))
+	l.Transform(geom.Translation(vec(-10, -20)).Then(geom.Scaling(geom.XY(2, 2))))
 	if l.Visible() != box(10, 20, 50, 25) || l.Pixel() != 0.5 {
 		t.Error(l.Visible(), l.Pixel())
 	}

@@ -33,15 +33,15 @@ func (q Quad) FlipY() Quad {
 }
 
 // Transformed returns q with t applied to its corners.
-func (q Quad) Transformed(t Transform) Quad {
-	placed := Transform{X: q.Right, Y: q.Down, Origin: q.Pos}.Then(t)
+func (q Quad) Transformed(t geom.Transform) Quad {
+	placed := geom.Transform{X: q.Right, Y: q.Down, Origin: q.Pos}.Then(t)
 	q.Pos, q.Right, q.Down = placed.Origin, placed.X, placed.Y
 	return q
 }
 
 // Bounds returns the smallest box that holds q.
 func (q Quad) Bounds() geom.Rect {
-	return Transform{X: q.Right, Y: q.Down, Origin: q.Pos}.ApplyRect(geom.Rect{Max: geom.Vec2{X: 1, Y: 1}})
+	return geom.Transform{X: q.Right, Y: q.Down, Origin: q.Pos}.Rect(geom.Rect{Max: geom.Vec2{X: 1, Y: 1}})
 }
 
 // Vertex is a corner of a [Triangle].

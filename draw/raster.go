@@ -25,16 +25,16 @@ type raster struct {
 
 // corners returns q's corners on its target, in order round it. Each is found
 // before the transform, so that neighbouring tiles get the same bits.
-func (q *Quad) corners(t *Transform, out *[4]geom.Vec2) {
+func (q *Quad) corners(t *geom.Transform, out *[4]geom.Vec2) {
 	right := q.Pos.Add(q.Right)
-	out[0], out[1] = t.Apply(q.Pos), t.Apply(right)
-	out[2], out[3] = t.Apply(right.Add(q.Down)), t.Apply(q.Pos.Add(q.Down))
+	out[0], out[1] = t.Point(q.Pos), t.Point(right)
+	out[2], out[3] = t.Point(right.Add(q.Down)), t.Point(q.Pos.Add(q.Down))
 }
 
 // corners gives a triangle as a quad whose last two corners are one.
-func (tri *Triangle) corners(t *Transform, out *[4]geom.Vec2) {
+func (tri *Triangle) corners(t *geom.Transform, out *[4]geom.Vec2) {
 	for i := range tri.Corners {
-		out[i] = t.Apply(tri.Corners[i].Pos)
+		out[i] = t.Point(tri.Corners[i].Pos)
 	}
 	out[3] = out[2]
 }
@@ -143,7 +143,7 @@ func (r *raster) clear(c Color) {
 	}
 }
 
-func (r *raster) quad(q *Quad, t *Transform) {
+func (r *raster) quad(q *Quad, t *geom.Transform) {
 	var p [4]geom.Vec2
 	q.corners(t, &p)
 	if uint8(q.Tint) == 0 || !r.scan(&p) {
@@ -164,7 +164,7 @@ func (r *raster) quad(q *Quad, t *Transform) {
 	}
 }
 
-func (r *raster) triangle(tri *Triangle, t *Transform) {
+func (r *raster) triangle(tri *Triangle, t *geom.Transform) {
 	var p [4]geom.Vec2
 	tri.corners(t, &p)
 	if !r.scan(&p) {

@@ -20,8 +20,8 @@ const measureStep = 4096
 // and with any number of workers. Its zero value paints on one thread. One
 // goroutine may use it at a time; it allocates nothing once it has grown.
 type Software struct {
-	// Pool shares out the work, if it is not nil.
-	Pool *jobs.Pool
+	// Jobs shares out the work, if it is not nil.
+	Jobs *jobs.Pool
 
 	// A pass is the batches that follow each other on one target. Its shapes are
 	// measured, and then each band paints, in order, those that reach it.
@@ -80,8 +80,8 @@ func (s *Software) flush() {
 	if len(s.pass) == 0 {
 		return
 	}
-	s.Pool.Run(len(s.pass), s.measureStep)
-	s.Pool.Run((s.dst.Rect.Dy()+bandRows-1)/bandRows, s.paintStep)
+	s.Jobs.Run(len(s.pass), s.measureStep)
+	s.Jobs.Run((s.dst.Rect.Dy()+bandRows-1)/bandRows, s.paintStep)
 	clear(s.pass)
 	s.pass, s.extents = s.pass[:0], s.extents[:0]
 }

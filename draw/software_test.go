@@ -116,7 +116,7 @@ func TestThePictureIsTheSameEverywhereAndAllocatesNothing(t *testing.T) {
 		l.Clear(draw.Black)
 		quads := l.Quads(5000)
 		for i := range quads {
-			quads[i] = randomQuad(&rand, img).Transformed(draw.Scale(0.2, 0.2).Then(draw.Translate(rand.In(box(0, 0, 100, 300)))))
+			quads[i] = randomQuad(&rand, img).Transformed(geom.Scaling(geom.XY(0.2, 0.2)).Then(geom.Translation(rand.In(box(0, 0, 100, 300)))))
 		}
 		l.Circle(vec(50, 64), 30, draw.Stroke(0xff000080, 4))
 		l.Polygon([]geom.Vec2{{X: 1}, {X: 90, Y: 9}, {X: 20, Y: 20}, {Y: 200}}, draw.Fill(0x00ff0080))
@@ -125,7 +125,7 @@ func TestThePictureIsTheSameEverywhereAndAllocatesNothing(t *testing.T) {
 	want := paint(&l, 100, 300)
 	pool := jobs.NewPool(8)
 	defer pool.Close()
-	got, s := image.NewRGBA(want.Rect), draw.Software{Pool: pool}
+	got, s := image.NewRGBA(want.Rect), draw.Software{Jobs: pool}
 	s.Render(got, &l)
 	if !bytes.Equal(got.Pix, want.Pix) {
 		t.Error("8 workers painted another picture than 1")
@@ -134,7 +134,7 @@ func TestThePictureIsTheSameEverywhereAndAllocatesNothing(t *testing.T) {
 	if sum := crc32.ChecksumIEEE(got.Pix); sum != 0x49da9b83 {
 		t.Errorf("the picture's checksum is %#x", sum)
 	}
-	s.Pool = nil
+	s.Jobs = nil
 	if allocs := testing.AllocsPerRun(5, func() { fill(); s.Render(got, &l) }); allocs != 0 {
 		t.Errorf("a frame allocates %v times", allocs)
 	}

@@ -109,9 +109,9 @@ func TestAHeroWhoFallsOffTheMapRespawnsUntilItsLivesRunOut(t *testing.T) {
 func (r *rig) loadMap(columns, rows int) {
 	source := &tiled.Map{Grid: tiled.Grid{Width: 16, Height: 16}}
 	source.Area.Max.X, source.Area.Max.Y = columns, rows
-	tilemap.Maps(ecs.ResourceOf[asset.Store](r.World())).Put("map", tilemap.New(source))
+	tilemap.Maps(ecs.ResourceOf[asset.Store](r.World())).Put("map", tilemap.NewMap(source))
 	simtest.Must(r.t, r.Use(tilemap.Plugin))
-	_, err := tilemap.Spawn(r.World(), "map", tilemap.Options{})
+	_, err := tilemap.Spawn(r.World(), "map", tilemap.SpawnOptions{})
 	simtest.Must(r.t, err)
 }
 

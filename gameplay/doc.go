@@ -20,8 +20,8 @@ import (
 
 // The names of the systems that a game may need to order its own against.
 const (
-	// Control is the set of those that steer entities, in phase [app.Tick].
-	Control = "gameplay.control"
+	// Steer is the set of those that steer entities, in phase [app.Tick].
+	Steer = "gameplay.steer"
 	// Players is the set of those among them that go by a player's input: the systems of
 	// [TopDown] and [Platformer]. A game over a network configures it as predicted.
 	Players = "gameplay.players"

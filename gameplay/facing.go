@@ -36,12 +36,12 @@ type Facing struct {
 	upright bool // the side is up or down
 }
 
-// FacingPlugin adds the system of [Facing], after the set [Control], and input.Plugin.
+// FacingPlugin adds the system of [Facing], after the set [Steer], and input.Plugin.
 func FacingPlugin(a *app.App) error {
-	if !a.Has(Control) {
-		a.Configure(Control)
+	if !a.Has(Steer) {
+		a.Configure(Steer)
 	}
-	add[Facing](a, app.Tick, "gameplay.facing", face, app.After(Control))
+	add[Facing](a, app.Tick, "gameplay.facing", face, app.After(Steer))
 	return input.Plugin(a)
 }
 

@@ -46,8 +46,8 @@ type Pacer struct {
 
 // PatrolPlugin adds the systems of [Patrol] and [Pacer], and collision.Plugin.
 func PatrolPlugin(a *app.App) error {
-	add[Patrol](a, app.Tick, "gameplay.patrols", patrol, app.In(Control))
-	add[Pacer](a, app.Tick, "gameplay.pacers", pace, app.In(Control))
+	add[Patrol](a, app.Tick, "gameplay.patrols", patrol, app.In(Steer))
+	add[Pacer](a, app.Tick, "gameplay.pacers", pace, app.In(Steer))
 	return collision.Plugin(a)
 }
 

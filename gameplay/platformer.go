@@ -76,7 +76,7 @@ type Landed struct {
 // Unless there is an action "jump", it declares one on Space, a gamepad's south
 // button and a second finger.
 func PlatformerPlugin(a *app.App) error {
-	add[Platformer](a, app.Tick, "gameplay.platformer", steerPlatformers, app.In(Control, Players))
+	add[Platformer](a, app.Tick, "gameplay.platformer", steerPlatformers, app.In(Steer, Players))
 	if err := a.Use(collision.Plugin, input.Plugin); err != nil || slices.Contains(ecs.ResourceOf[input.Map](a.World()).Actions(), "jump") {
 		return err
 	}

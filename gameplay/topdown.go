@@ -30,7 +30,7 @@ type TopDown struct {
 
 // TopDownPlugin adds the system of [TopDown], motion.Plugin and input.Plugin.
 func TopDownPlugin(a *app.App) error {
-	add[TopDown](a, app.Tick, "gameplay.topdown", steerTopDown, app.In(Control, Players))
+	add[TopDown](a, app.Tick, "gameplay.topdown", steerTopDown, app.In(Steer, Players))
 	return a.Use(motion.Plugin, input.Plugin)
 }
 

@@ -131,7 +131,7 @@ func TestTransform3(t *testing.T) {
 	if got := geom.Scaling3(xyz(2, 3, 4)).Then(quarter).Then(geom.Translation3(xyz(10, 0, 0))).Point(xyz(1, 1, 1)); !near(got, xyz(7, 2, 4)) {
 		t.Errorf("scaled, turned and shifted, the point is %v", got)
 	}
-	if _, ok := geom.Scaling3(xyz(1, 0, 1)).Inverse(); ok {
+	if geom.Scaling3(xyz(1, 0, 1)).Inverse() != (geom.Transform3{}) {
 		t.Error("a flattening has an inverse")
 	}
 	r := geom.NewRand(1)
@@ -139,7 +139,7 @@ func TestTransform3(t *testing.T) {
 		place := geom.Scaling3(xyz(-2, 0.5, 3)).Then(geom.Rotation3(somewhere(&r, 1), r.Range(-7, 7))).Then(geom.Translation3(somewhere(&r, 50)))
 		tri := someTriangle(&r)
 		p := place.Point(tri.A)
-		if inverse, ok := place.Inverse(); !ok || !near(inverse.Point(p), tri.A) || place.Box(tri.Bounds()).DistSq(p) != 0 {
+		if inverse := place.Inverse(); !near(inverse.Point(p), tri.A) || place.Box(tri.Bounds()).DistSq(p) != 0 {
 			t.Fatalf("%v does not bring %v back, or puts it outside its box", place, tri.A)
 		}
 	}
@@ -150,7 +150,7 @@ func TestPerspectiveSeesWhatProjectsOntoTheScreen(t *testing.T) {
 	for range 20_000 {
 		eye, target, p := somewhere(&r, 10), somewhere(&r, 2), somewhere(&r, 10)
 		camera := geom.LookAt(eye, target, xyz(0, 1, 0))
-		toCamera, _ := camera.Inverse()
+		toCamera := camera.Inverse()
 		if at := toCamera.Point(target); geom.Abs(at.X)+geom.Abs(at.Y) > 1e-3 || at.Z <= 0 || camera.Y.Y < 0 {
 			t.Fatalf("%v does not look at %v, upright", camera, target)
 		}

@@ -64,18 +64,18 @@ func (t Transform3) Then(u Transform3) Transform3 {
 	return Transform3{u.Vector(t.X), u.Vector(t.Y), u.Vector(t.Z), u.Point(t.Origin)}
 }
 
-// Inverse returns the transform that undoes t. There is none if t flattens space
-// or is not finite.
-func (t Transform3) Inverse() (inverse Transform3, ok bool) {
+// Inverse returns the transform that undoes t, or the zero Transform3 if t flattens
+// space or is not finite.
+func (t Transform3) Inverse() Transform3 {
 	x, y, z, origin := t.X.wide(), t.Y.wide(), t.Z.wide(), t.Origin.wide()
 	scale := 1 / x.dot(y.cross(z))
 	a, b, c := y.cross(z).scale(scale), z.cross(x).scale(scale), x.cross(y).scale(scale)
-	inverse = Transform3{
+	inverse := Transform3{
 		wide3{a.x, b.x, c.x}.narrow(), wide3{a.y, b.y, c.y}.narrow(), wide3{a.z, b.z, c.z}.narrow(),
 		wide3{-a.dot(origin), -b.dot(origin), -c.dot(origin)}.narrow(),
 	}
 	if !inverse.X.finite() || !inverse.Y.finite() || !inverse.Z.finite() || !inverse.Origin.finite() {
-		return Transform3{}, false
+		return Transform3{}
 	}
-	return inverse, true
+	return inverse
 }

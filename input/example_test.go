@@ -86,16 +86,16 @@ func ExampleContext() {
 	// Output: jump false brake true
 }
 
-func ExampleMap_Load() {
+func ExampleMap_Decode() {
 	a := app.New(app.Config{})
 	defer a.Close()
 	if err := a.Use(input.Button("fire", "Space")); err != nil {
 		log.Fatal(err)
 	}
 	m := ecs.ResourceOf[input.Map](a.World())
-	fmt.Println(m.Load("keys.txt", []byte("move IJKL\nfire Entre")))
-	fmt.Println(m.Load("keys.txt", []byte("move IJKL\nfire Enter")))
-	fmt.Printf("%s", m.Save())
+	fmt.Println(m.Decode("keys.txt", []byte("move IJKL\nfire Entre")))
+	fmt.Println(m.Decode("keys.txt", []byte("move IJKL\nfire Enter")))
+	fmt.Printf("%s", m.Encode())
 	// Output:
 	// keys.txt:2: unknown key "Entre" (did you mean "Enter"?)
 	// <nil>

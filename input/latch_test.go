@@ -69,14 +69,14 @@ func TestFocusLostWhileAKeyIsHeldReleasesIt(t *testing.T) {
 
 func TestPressesWhilePausedDoNotPileUp(t *testing.T) {
 	r := newRig(t)
-	r.app.Control().Paused = true
+	r.app.Pace().Paused = true
 	for range 1000 {
 		r.tap(input.KeySpace)
 		r.frame(1)
 	}
 	r.SetButton(input.KeyD, true)
 	r.frame(1)
-	r.app.Control().Paused = false
+	r.app.Pace().Paused = false
 	r.expect(0, "move", 1, 0)
 	r.trace("fire", ".")
 }

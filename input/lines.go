@@ -8,12 +8,13 @@ import (
 	"unicode"
 
 	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/internal/tidy"
 )
 
 // eachLine calls read with the words of each line of a text file that has any,
 // and puts the file's name and the line's number before an error.
 func eachLine(name string, data []byte, read func(words []string) error) error {
-	for i, line := range strings.Split(string(asset.CleanText(data)), "\n") {
+	for i, line := range strings.Split(string(tidy.Text(data)), "\n") {
 		if err := readLine(line, read); err != nil {
 			return asset.Errorf(name, i+1, "%w", err)
 		}

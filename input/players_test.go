@@ -42,7 +42,7 @@ func TestGamepadComesAndGoesInPlay(t *testing.T) {
 func TestTwoPlayersShareAKeyboard(t *testing.T) {
 	r := newRig(t)
 	r.m.SetPlayers(2)
-	r.must(r.m.Load("keys", []byte("p1 move WASD\np2 move Arrows")))
+	r.must(r.m.Decode("keys", []byte("p1 move WASD\np2 move Arrows")))
 	r.SetButton(input.KeyLeft, true)
 	r.SetButton(input.KeySpace, true)
 	r.expect(0, "move", 0, 0)
@@ -111,24 +111,24 @@ func TestTwoContextsThatSwitchOnEscapeSwitchOnceAPress(t *testing.T) {
 func TestBindingsSurviveSaveAndLoad(t *testing.T) {
 	game := func() *rig { return newRig(t, input.Axis("lean", "q/e, shift+wheel"), input.Context("car", "fire H")) }
 	a, b := game(), game()
-	defaults := string(a.m.Save())
+	defaults := string(a.m.Encode())
 	a.must(a.m.Rebind(input.Slot{Action: "fire"}, ""))
 	a.must(a.m.Rebind(input.Slot{Action: "move", Context: "car", P: 2}, "J/L/I/K"))
 	const want = "move WASD Arrows LeftStick DPad Drag\nfire\nlean Q/E Shift+Wheel\n\n[car]\nfire H\np2 move IJKL\n"
-	b.must(b.m.Load("keys", a.m.Save()))
-	if got := string(b.m.Save()); got != want {
+	b.must(b.m.Decode("keys", a.m.Encode()))
+	if got := string(b.m.Encode()); got != want {
 		t.Errorf("saved\n%s", got)
 	}
 	b.SetButton(input.KeySpace, true)
 	b.expect(0, "fire", 0, 0)
-	if b.m.Reset(); string(b.m.Save()) != defaults {
-		t.Errorf("Reset gave\n%s", b.m.Save())
+	if b.m.Reset(); string(b.m.Encode()) != defaults {
+		t.Errorf("Reset gave\n%s", b.m.Encode())
 	}
 }
 
 func TestBadBindingGetsItsLineAndTheNearestName(t *testing.T) {
 	r := newRig(t, input.Context("car", ""))
-	before := string(r.m.Save())
+	before := string(r.m.Encode())
 	for line, want := range map[string]string{
 		"fier Space":    `keys.txt:3: unknown action "fier" (did you mean "fire"?)`,
 		"fire Spcae":    `keys.txt:3: unknown key "Spcae" (did you mean "Space"?)`,
@@ -141,9 +141,9 @@ func TestBadBindingGetsItsLineAndTheNearestName(t *testing.T) {
 		"p9 fire Space": "there is no player p9",
 		"p2":            "the action is missing",
 	} {
-		wantError(t, r.m.Load("keys.txt", []byte("fire F\r\n\r\n"+line)), want)
+		wantError(t, r.m.Decode("keys.txt", []byte("fire F\r\n\r\n"+line)), want)
 	}
-	if got := string(r.m.Save()); got != before {
+	if got := string(r.m.Encode()); got != before {
 		t.Errorf("a failed load changed the bindings to\n%s", got)
 	}
 	wantError(t, input.Button("p2", "A")(r.app), "a name is one word")

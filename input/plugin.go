@@ -51,11 +51,11 @@ func poll(s *app.Setup) func() {
 
 func makeActions(s *app.Setup) func() {
 	m, d, stack := ecs.ResourceOf[Map](s), ecs.ReadResource[Devices](s), ecs.ReadResource[Stack](s)
-	control, bus := ecs.ReadResource[app.Control](s), ecs.ResourceOf[event.Bus](s)
+	pace, bus := ecs.ReadResource[app.Pace](s), ecs.ResourceOf[event.Bus](s)
 	return func() {
 		s.Fail(m.reroute(stack.Layers))
 		m.follow(d)
-		if control.Paused && control.Steps == 0 || control.Hold || control.Speed <= 0 {
+		if pace.Paused && pace.Steps == 0 || pace.Hold || pace.Speed <= 0 {
 			m.forget()
 		}
 		for _, e := range d.events {
@@ -110,7 +110,7 @@ func declare(name string, axis bool, bindings string, options []Option) app.Plug
 }
 
 // Context declares a set of bindings for the [Stack]. They are lines as
-// [Map.Load] reads them, for actions that are already declared.
+// [Map.Decode] reads them, for actions that are already declared.
 func Context(name, bindings string) app.Plugin {
 	return withMap(func(m *Map) error {
 		if err := checkName(name); err != nil {

@@ -51,11 +51,11 @@ func (m *Map) parseSlot(s Slot, list string) ([]binding, error) {
 // Reset puts back the bindings that the game declared.
 func (m *Map) Reset() { m.bound, m.stale = maps.Clone(m.defaults), true }
 
-// Load reads a file of bindings, as [Map.Save] writes it. A line is
+// Decode reads a file of bindings, as [Map.Encode] writes it. A line is
 // "[pN] ACTION BINDING...", and "[NAME]" starts the lines of a context. Slots
 // that it leaves out stay as they are. An error gives the file's name and the
 // line, and after one nothing has changed.
-func (m *Map) Load(name string, data []byte) error {
+func (m *Map) Decode(name string, data []byte) error {
 	lists, err := m.parseFile(name, data, "")
 	if err != nil {
 		return err
@@ -86,8 +86,8 @@ func (m *Map) parseFile(name string, data []byte, context string) (map[Slot][]bi
 	})
 }
 
-// Save returns all bindings as a text file for [Map.Load].
-func (m *Map) Save() []byte {
+// Encode returns all bindings as a text file for [Map.Decode].
+func (m *Map) Encode() []byte {
 	var out []byte
 	for _, context := range append([]string{""}, m.contexts...) {
 		if context != "" {

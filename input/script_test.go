@@ -90,9 +90,9 @@ func FuzzFiles(f *testing.F) {
 	f.Add("p2 move Ctrl+A/D, Wheel\n[car]\nfire Space")
 	f.Fuzz(func(t *testing.T, text string) {
 		r := newRig(t, input.Context("car", ""))
-		if r.m.Load("f", []byte(text)) == nil {
-			saved := string(r.m.Save())
-			if err := r.m.Load("f", []byte(saved)); err != nil || string(r.m.Save()) != saved {
+		if r.m.Decode("f", []byte(text)) == nil {
+			saved := string(r.m.Encode())
+			if err := r.m.Decode("f", []byte(saved)); err != nil || string(r.m.Encode()) != saved {
 				t.Errorf("%q does not load as it was saved: %v", saved, err)
 			}
 		}

@@ -15,7 +15,7 @@ func ExampleOutlines() {
 	var walls spatial.BVH[int]
 	setup := func(a *app.App) error {
 		return a.Use(inspector.Outlines("Walls", func(*app.Setup) func([]geom.Rect, geom.Rect) []geom.Rect {
-			return walls.AppendOutlines
+			return walls.AppendNodes
 		}))
 	}
 	a, err := shoal.New(shoal.Game{Setup: setup}, app.Config{})

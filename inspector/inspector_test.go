@@ -109,7 +109,7 @@ func TestEditWhilePausedWaitsForTheStep(t *testing.T) {
 	r.enter("Position.X", "-9")
 	r.click("speed")
 	r.press(input.KeyF1)
-	want(t, "the control after closing", *r.app.Control(), app.Control{Speed: 1})
+	want(t, "the pace after closing", *r.app.Pace(), app.Pace{Speed: 1})
 	want(t, "the edit that was waiting", ecs.ReaderOf[motion.Position](r.w).Get(r.ferry).X, -9)
 }
 

@@ -67,7 +67,7 @@ func (m marker) entity(e ecs.Entity, color, accent draw.Color) {
 	at := m.canvas.Position(e)
 	box := geom.Rect{Min: at, Max: at}.Grow(float32(8 * m.unit))
 	if s != nil {
-		box = box.Union(m.transform(e, s).ApplyRect(m.box(s)))
+		box = box.Union(m.transform(e, s).Rect(m.box(s)))
 	}
 	box = box.Grow(float32(5 * m.unit))
 	if radius := float32(box.Size().Len() / 2); accent != 0 && radius < 60*m.unit {

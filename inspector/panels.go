@@ -25,13 +25,13 @@ const (
 // panels is the state of the windows. Its system has the whole world, and only reads or rewinds it.
 type panels struct {
 	*Inspector
-	app     *app.App
-	world   *ecs.World
-	canvas  *render.Canvas
-	control *app.Control
-	clock   *app.Clock
-	frame   *app.FrameClock
-	labels  *ecs.Labels
+	app    *app.App
+	world  *ecs.World
+	canvas *render.Canvas
+	pace   *app.Pace
+	clock  *app.Clock
+	frame  *app.FrameClock
+	labels *ecs.Labels
 
 	shown       bool // in the last frame
 	paused      bool // by these panels, which undo it as they close
@@ -57,7 +57,7 @@ func showPanels(s *app.Setup) func() {
 	a := s.App()
 	w := a.World()
 	p := &panels{
-		Inspector: ecs.ResourceOf[Inspector](s), app: a, world: w, canvas: render.CanvasOf(s), control: a.Control(),
+		Inspector: ecs.ResourceOf[Inspector](s), app: a, world: w, canvas: render.CanvasOf(s), pace: a.Pace(),
 		clock: ecs.ReadResource[app.Clock](s), frame: ecs.ReadResource[app.FrameClock](s),
 		outbox: outbox{sender: input.SenderOf[edit](s)}, rewind: rewind{Timeline: ecs.ResourceOf[replay.Timeline](s)},
 	}
@@ -75,7 +75,7 @@ func showPanels(s *app.Setup) func() {
 		if p.Open {
 			p.show()
 		}
-		if !p.Open || !p.control.Paused || p.control.Steps > 0 {
+		if !p.Open || !p.pace.Paused || p.pace.Steps > 0 {
 			s.Fail(p.outbox.flush())
 		}
 		if !p.Open && p.shown {
@@ -97,9 +97,9 @@ func (p *panels) enter() {
 func (p *panels) leave() {
 	p.unsubscribe()
 	p.rewind.leave()
-	p.control.Paused = p.control.Paused && !p.paused
+	p.pace.Paused = p.pace.Paused && !p.paused
 	if p.speedBefore != 0 {
-		p.control.Speed = p.speedBefore
+		p.pace.Speed = p.speedBefore
 	}
 	p.shown, p.paused, p.speedBefore = false, false, 0
 	p.entities.runs, p.entities.found = nil, nil
@@ -138,7 +138,7 @@ func (p *panels) showMain() {
 	}
 	p.placing = false
 	tabs[p.tab]()
-	if n := len(p.outbox.waiting); n > 0 && p.control.Paused {
+	if n := len(p.outbox.waiting); n > 0 && p.pace.Paused {
 		p.ui.Note(counted(n, "edit") + " will apply on the next step.")
 	}
 	if p.lastError != "" {
@@ -147,7 +147,7 @@ func (p *panels) showMain() {
 }
 
 func (p *panels) showTransport() {
-	u, c := p.ui, p.control
+	u, c := p.ui, p.pace
 	u.Row(74, 54, 0)
 	label := "Pause##pause"
 	if c.Paused {

@@ -63,7 +63,7 @@ func (l *locator) box(s *render.Sprite) geom.Rect {
 }
 
 // transform takes a sprite's own coordinates to where it is drawn.
-func (l *locator) transform(e ecs.Entity, s *render.Sprite) draw.Transform {
+func (l *locator) transform(e ecs.Entity, s *render.Sprite) geom.Transform {
 	t := l.canvas.Transform(e)
 	if v := l.velocities.Get(e); s.FaceVelocity && v != nil {
 		angle := geom.Vec2(*v).Angle()
@@ -130,7 +130,7 @@ func (l *locator) shows(c *placed, row int, point geom.Vec2, gap, slack float32)
 		return false
 	}
 	t := l.transform(c.Entities[row], s)
-	return t.X.Cross(t.Y) != 0 && box.Contains(t.Invert().Apply(point))
+	return t.X.Cross(t.Y) != 0 && box.Contains(t.Inverse().Point(point))
 }
 
 // pick makes the system that takes clicks on the game. It runs before the frame's

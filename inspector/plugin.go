@@ -39,7 +39,7 @@ func Plugin(a *app.App) error {
 	if ecs.HasResource[Inspector](a.World()) {
 		return nil
 	}
-	in := &Inspector{ui: ui.New(ui.Dark().Compact()), picking: true}
+	in := &Inspector{ui: ui.NewContext(ui.Dark().Compact()), picking: true}
 	ecs.Provide(a.World(), in)
 	if err := a.Use(ui.Overlay(in.ui), replay.Plugin, input.Button(Name, "F1", input.PerFrame())); err != nil {
 		return err

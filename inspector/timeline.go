@@ -61,8 +61,8 @@ func (p *panels) showScrubber() {
 		t.grip = most
 	}
 	if held || earlier || later {
-		p.paused = p.paused || !p.control.Paused
-		p.control.Paused, p.control.Steps = true, 0
+		p.paused = p.paused || !p.pace.Paused
+		p.pace.Paused, p.pace.Steps = true, 0
 	}
 	if back, _ := t.Position(); back != before {
 		p.sinceFresh = refreshEvery // the lists are of another moment

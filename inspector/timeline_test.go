@@ -24,8 +24,8 @@ func TestTimelineScrubsBackThenStepsAndResumes(t *testing.T) {
 	bar := left.Union(right)
 	r.clickAt(bar.Center().X, bar.Center().Y)
 	middle := r.tick()
-	if middle < 55 || middle > 70 || !r.app.Control().Paused {
-		t.Fatalf("a click half way along ticks 12 to 115 led to tick %d, paused %v", middle, r.app.Control().Paused)
+	if middle < 55 || middle > 70 || !r.app.Pace().Paused {
+		t.Fatalf("a click half way along ticks 12 to 115 led to tick %d, paused %v", middle, r.app.Pace().Paused)
 	}
 	want(t, "hash", r.w.Hash(), hashes[middle])
 	r.click("<##earlier", "<##earlier", ">##later")

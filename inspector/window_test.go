@@ -90,14 +90,14 @@ func playFish() error {
 			}
 		}
 	})
-	return window.Run(a, window.Options{})
+	return window.Run(a, window.RunOptions{})
 }
 
 func (r *report) fill(w *ecs.World, label string) {
 	in, canvas := ecs.ResourceOf[inspector.Inspector](w), render.CanvasOf(w)
 	r.Frame, r.Tick = ecs.ReadResource[app.FrameClock](w).Frame, ecs.ReadResource[app.Clock](w).Tick
 	r.Open, r.Selected = in.Open, in.Selected
-	r.Paused, r.Focused = ecs.ReadResource[app.Control](w).Paused, ecs.ReadResource[input.Devices](w).Focused()
+	r.Paused, r.Focused = ecs.ReadResource[app.Pace](w).Paused, ecs.ReadResource[input.Devices](w).Focused()
 	box, _ := in.UI().Find(label)
 	r.Widget = box.Center()
 	if at, v := ecs.ReaderOf[motion.Position](w).Get(in.Selected), ecs.ReaderOf[motion.Velocity](w).Get(in.Selected); at != nil && v != nil {

@@ -17,17 +17,17 @@ const pauseEvery = time.Second
 // It also holds the speed at 1, since the other end goes by its own clock.
 func keepAlive(log *slog.Logger, idle func(speak bool)) app.System {
 	return func(s *app.Setup) func() {
-		control, frame := ecs.ResourceOf[app.Control](s), ecs.ReadResource[app.FrameClock](s)
+		pace, frame := ecs.ResourceOf[app.Pace](s), ecs.ReadResource[app.FrameClock](s)
 		ecs.ResourceOf[Session](s)
 		var wait time.Duration
 		warned := false
 		return func() {
-			if control.Speed != 1 && !warned {
-				log.Warn("the speed cannot change in a match", "speed", control.Speed)
+			if pace.Speed != 1 && !warned {
+				log.Warn("the speed cannot change in a match", "speed", pace.Speed)
 				warned = true
 			}
-			control.Speed = 1
-			if frame.Ticks > 0 || !control.Paused && !control.Hold {
+			pace.Speed = 1
+			if frame.Ticks > 0 || !pace.Paused && !pace.Hold {
 				wait = 0
 				return
 			}

@@ -121,7 +121,7 @@ func (mi *mirror) embody(r *replica) {
 	r.local, mi.relink = mi.spawner.Spawn(blank{}), true
 	mi.byRemote[r.remote], mi.byLocal[r.local] = r, r
 	if mi.scenes != nil {
-		mi.scenes.members.Set(r.local, scene.Owner{}) // the server says when it goes
+		mi.scenes.members.Set(r.local, scene.Member{}) // the server says when it goes
 	}
 }
 

@@ -52,7 +52,7 @@ type follower struct {
 	want     *stage
 	state    *scene.State
 	director scene.Director
-	members  *ecs.Store[scene.Owner]
+	members  *ecs.Store[scene.Member]
 
 	goal     stage // what it last set out for
 	known    bool  // there has been a goal
@@ -67,7 +67,7 @@ func newFollower(m *match) *follower {
 		return nil
 	}
 	w := m.world
-	f := &follower{want: &m.stage, state: ecs.ReadResource[scene.State](w), director: scene.DirectorOf(w), members: ecs.StoreOf[scene.Owner](w)}
+	f := &follower{want: &m.stage, state: ecs.ReadResource[scene.State](w), director: scene.DirectorOf(w), members: ecs.StoreOf[scene.Member](w)}
 	if ecs.HasResource[render.Canvas](w) {
 		m.app.Add(app.Draw, "netplay.fade", f.drawFade)
 	}

@@ -109,23 +109,23 @@ func TestAPausedServerHoldsEveryoneAndAPausedClientKeepsItsSeat(t *testing.T) {
 	leaves := collect[Left](r.server)
 	c.hold(input.KeyLeft)
 	r.run(60)
-	r.server.Control().Paused = true
+	r.server.Pace().Paused = true
 	r.run(10)
 	late, at := r.join(JoinOptions{}), *c.heroOf(0).Position
 	if r.run(25 * 60); !c.Paused || !late.Paused || *c.heroOf(0).Position != at {
 		t.Fatalf("in a pause: %+v and %+v, and from %v to %v", *c.Session, *late.Session, at, *c.heroOf(0).Position)
 	}
-	r.server.Control().Paused, r.server.Control().Speed = false, 4
-	if r.run(60); c.Paused || c.heroOf(0).Position.X > at.X-100 || r.server.Control().Speed != 1 {
+	r.server.Pace().Paused, r.server.Pace().Speed = false, 4
+	if r.run(60); c.Paused || c.heroOf(0).Position.X > at.X-100 || r.server.Pace().Speed != 1 {
 		t.Fatalf("after a pause: %+v, at %v", *c.Session, *c.heroOf(0).Position)
 	}
-	c.Control().Paused, at = true, *c.heroOf(0).Position
+	c.Pace().Paused, at = true, *c.heroOf(0).Position
 	r.spawn(1, 1)
 	if r.run(25 * 60); r.server.heroOf(0).Position.X < at.X-20 {
 		t.Errorf("a paused player ran from %v to %v", at, *r.server.heroOf(0).Position)
 	}
 	c.hold()
-	c.Control().Paused = false
+	c.Pace().Paused = false
 	r.run(60)
 	if r.mustAgree(); len(*leaves) != 0 {
 		t.Errorf("the rules heard %v", *leaves)
@@ -144,7 +144,7 @@ func TestTheAvatarOfAClientThatFreezesStops(t *testing.T) {
 }
 
 func keeping(a *app.App) error {
-	return a.Use(save.Plugin("yard"), replay.Plugin, Resource[PerPlayer[hand]](OwnerOnly()))
+	return a.Use(save.Plugin, replay.Plugin, Resource[PerPlayer[hand]](OwnerOnly()))
 }
 
 func TestARewindOnTheServerReachesClientsAndOneOnAClientIsUndone(t *testing.T) {

@@ -93,7 +93,7 @@ func (p *peer) look() {
 		return
 	}
 	for _, eye := range p.eyes {
-		s.near = s.grid.AppendNear(s.near[:0], eye, radius*leeway)
+		s.near = s.grid.AppendInCircle(s.near[:0], eye, radius*leeway)
 		for _, i := range s.near {
 			if d := s.points[i].Sub(eye); d.Dot(d) < radius*radius || p.slotOf(s.placed[i]) != 0 {
 				p.see(s.placed[i], s.round)

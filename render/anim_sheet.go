@@ -57,9 +57,9 @@ func Sheets(store *asset.Store) *asset.Cache[*Sheet] {
 func sheetOf(file *aseprite.Sheet, image asset.ID) *Sheet {
 	s := &Sheet{image: image}
 	for _, f := range file.Frames {
-		frame := sheetFrame{src: geom.Rect{Min: pointVec(f.Rect.Min), Max: pointVec(f.Rect.Max)}}
-		frame.center = pointVec(f.Size.Sub(f.Rect.Size()).Sub(f.Offset.Mul(2))).Scale(0.5)
-		if f.Rect.Empty() { // to a sprite, the zero rectangle is the whole image
+		frame := sheetFrame{src: geom.Rect{Min: pointVec(f.Src.Min), Max: pointVec(f.Src.Max)}}
+		frame.center = pointVec(f.Size.Sub(f.Src.Size()).Sub(f.Offset.Mul(2))).Scale(0.5)
+		if f.Src.Empty() { // to a sprite, the zero rectangle is the whole image
 			frame.src = geom.RectAt(geom.Vec2{X: 1}, geom.Vec2{})
 		}
 		s.frames = append(s.frames, frame)

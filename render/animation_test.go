@@ -254,7 +254,7 @@ func TestTheSampleSheetsAnimate(t *testing.T) {
 				got := s.after(half)
 				for i := range size.X * size.Y {
 					p := image.Pt(i%size.X, i/size.X)
-					want := color.RGBAModel.Convert(picture.At(f.Rect.Min.X+p.X, f.Rect.Min.Y+p.Y)).(color.RGBA)
+					want := color.RGBAModel.Convert(picture.At(f.Src.Min.X+p.X, f.Src.Min.Y+p.Y)).(color.RGBA)
 					if want.A = 255; got.RGBAAt(p.X, p.Y) != want {
 						t.Fatalf("%s: %s: pixel %v is %v, want %v", tag.Name, f.Name, p, got.RGBAAt(p.X, p.Y), want)
 					}

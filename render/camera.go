@@ -91,7 +91,7 @@ func (c *Camera) clamp(viewport geom.Vec2) {
 		return
 	}
 	seen := geom.RectAround(geom.Vec2{}, viewport.Scale(1/c.zoom()))
-	reach := draw.Rotate(c.Angle).ApplyRect(seen).Max
+	reach := geom.Rotation(c.Angle).Rect(seen).Max
 	hold := func(x, lo, hi float32) float32 {
 		if lo > hi {
 			return (lo + hi) / 2

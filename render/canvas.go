@@ -101,7 +101,7 @@ func (c *Canvas) Size() geom.Vec2 { return c.display.layout(c.outputSize()).size
 
 // FromOutput returns the point of the logical screen at a pixel of the window.
 func (c *Canvas) FromOutput(pixel geom.Vec2) geom.Vec2 {
-	return c.display.layout(c.outputSize()).transform().Invert().Apply(pixel)
+	return c.display.layout(c.outputSize()).transform().Inverse().Point(pixel)
 }
 
 // Behind returns how far this frame is drawn behind the last tick, as a share of
@@ -120,12 +120,12 @@ func (c *Canvas) Position(e ecs.Entity) geom.Vec2 {
 
 // Transform is [Canvas.Position] with e's rotation and scale. It takes the
 // entity's own coordinates to the world's.
-func (c *Canvas) Transform(e ecs.Entity) draw.Transform {
-	t := draw.Identity()
+func (c *Canvas) Transform(e ecs.Entity) geom.Transform {
+	t := geom.Identity()
 	if now := c.angles.Get(e); now != nil {
 		var angle [1]float32
 		c.past.anglesOf(angle[:], []ecs.Entity{e}, []motion.Rotation{*now})
-		t = draw.Rotate(angle[0])
+		t = geom.Rotation(angle[0])
 	}
 	if now := c.scales.Get(e); now != nil {
 		scale := c.past.scale(e, *now)

@@ -157,9 +157,9 @@ func (d *Display) layout(output image.Point) layout {
 }
 
 // transform takes logical pixels to the output's.
-func (l layout) transform() draw.Transform {
+func (l layout) transform() geom.Transform {
 	shown := l.area.Size()
-	return draw.Scale(shown.X/l.size.X, shown.Y/l.size.Y).Then(draw.Translate(l.area.Min))
+	return geom.Scaling(geom.XY(shown.X/l.size.X, shown.Y/l.size.Y)).Then(geom.Translation(l.area.Min))
 }
 
 func vecOf(p image.Point) geom.Vec2 { return geom.Vec2{X: float32(p.X), Y: float32(p.Y)} }

@@ -112,7 +112,7 @@ func Screenshot(a *app.App) (*image.RGBA, error) {
 		return nil, err
 	}
 	out := image.NewRGBA(image.Rectangle{Max: c.outputSize()})
-	renderer := draw.Software{Pool: a.World().Jobs()}
+	renderer := draw.Software{Jobs: a.World().Jobs()}
 	renderer.Render(out, &c.list)
 	return out, nil
 }

@@ -69,7 +69,7 @@ func drawTexts(s *app.Setup) func() {
 	}
 }
 
-func (f *Fonts) drawPlaced(l *draw.List, t *Text, place draw.Transform) {
+func (f *Fonts) drawPlaced(l *draw.List, t *Text, place geom.Transform) {
 	if place.X == (geom.Vec2{X: 1}) && place.Y == (geom.Vec2{Y: 1}) { // all such texts share a batch
 		f.Draw(l, t.Value, place.Origin.Add(t.Offset), t.Style)
 		return

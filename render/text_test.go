@@ -240,7 +240,7 @@ func TestTextIsShaped(t *testing.T) {
 func TestZoomedTextIsAsSharpAsLargeText(t *testing.T) {
 	fonts := render.NewFonts(nil)
 	var l draw.List
-	l.Transform(draw.Scale(4, 4).Then(draw.Translate(geom.Vec2{X: 0.3, Y: -0.2})))
+	l.Transform(geom.Scaling(geom.XY(4, 4)).Then(geom.Translation(geom.Vec2{X: 0.3, Y: -0.2})))
 	fonts.Draw(&l, "Sharp", geom.Vec2{X: 2.5, Y: 2.5}, render.TextStyle{Size: 8, Outline: 0.5})
 	if !bytes.Equal(paintList(&l).Pix, paintText(fonts, "Sharp", render.TextStyle{Size: 32, Outline: 2}).Pix) {
 		t.Error("the pictures differ")

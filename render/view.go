@@ -24,7 +24,7 @@ type View struct {
 	// Viewport is in logical pixels of the screen, or in those of Target.
 	Viewport geom.Rect
 	// Transform takes the world to those pixels.
-	Transform draw.Transform
+	Transform geom.Transform
 	// Target is what the view is drawn on; nil for the screen.
 	Target *draw.Image
 
@@ -35,10 +35,10 @@ type View struct {
 }
 
 // ToScreen returns where a point of the world is shown, in logical pixels.
-func (v *View) ToScreen(world geom.Vec2) geom.Vec2 { return v.Transform.Apply(world) }
+func (v *View) ToScreen(world geom.Vec2) geom.Vec2 { return v.Transform.Point(world) }
 
 // ToWorld undoes [View.ToScreen].
-func (v *View) ToWorld(screen geom.Vec2) geom.Vec2 { return v.Transform.Invert().Apply(screen) }
+func (v *View) ToWorld(screen geom.Vec2) geom.Vec2 { return v.Transform.Inverse().Point(screen) }
 
 func (v *View) shows(layer int16) bool {
 	return v.fromLayer == v.toLayer || v.fromLayer <= layer && layer < v.toLayer
@@ -47,7 +47,7 @@ func (v *View) shows(layer int16) bool {
 // plainView returns a view in which the world's coordinates are the screen's.
 func plainView(size geom.Vec2) View {
 	whole := geom.Rect{Max: size}
-	return View{Center: whole.Center(), Zoom: 1, Bounds: whole, Viewport: whole, Transform: draw.Identity()}
+	return View{Center: whole.Center(), Zoom: 1, Bounds: whole, Viewport: whole, Transform: geom.Identity()}
 }
 
 // view returns what c sees on a surface of the given size, at a time in seconds.
@@ -56,10 +56,10 @@ func (c Camera) view(surface geom.Vec2, time float64) View {
 	c.clamp(viewport.Size())
 	zoom := c.zoom()
 	c.Center = c.Center.Add(tremble(time).Scale(c.Shake / zoom))
-	transform := draw.Translate(c.Center.Scale(-1)).Then(draw.Rotate(-c.Angle)).
-		Then(draw.Scale(zoom, zoom)).Then(draw.Translate(viewport.Center()))
+	transform := geom.Translation(c.Center.Scale(-1)).Then(geom.Rotation(-c.Angle)).
+		Then(geom.Scaling(geom.XY(zoom, zoom))).Then(geom.Translation(viewport.Center()))
 	return View{
-		Center: c.Center, Zoom: zoom, Bounds: transform.Invert().ApplyRect(viewport), Viewport: viewport, Transform: transform,
+		Center: c.Center, Zoom: zoom, Bounds: transform.Inverse().Rect(viewport), Viewport: viewport, Transform: transform,
 		background: c.Background, fromLayer: c.FromLayer, toLayer: c.ToLayer, order: c.Order,
 	}
 }

@@ -5,7 +5,7 @@
 // play it again exactly, on any CPU, and to notice where it comes out otherwise.
 //
 //   - Make one with [Record], or the run flag --record.
-//   - Play it with [Read] and [Play], or the command "replay".
+//   - Play it with [Decode] and [Play], or the command "replay".
 //   - Go back in a running game: [Timeline], which the inspector shows.
 //
 // The format is specified in docs/replays.md.

@@ -53,7 +53,8 @@ func wantError(t *testing.T, err error, words ...string) {
 func newGarden(t testing.TB, first ...app.Plugin) garden {
 	a := app.New(app.Config{Seed: 7, Workers: 1})
 	t.Cleanup(a.Close)
-	must(t, a.Use(append(first, input.Button("sow", "Space"), save.Plugin("Garden"), replay.Plugin)...))
+	must(t, a.Use(append(first, input.Button("sow", "Space"), save.Plugin, replay.Plugin)...))
+	ecs.ResourceOf[save.Saves](a.World()).Game = "Garden"
 	ecs.ResourceOf[input.Map](a.World()).SetPlayers(2)
 	a.Add(app.Tick, "walk", walk)
 	a.Add(app.Tick, "grow", func(s *app.Setup) func() {
@@ -113,7 +114,7 @@ func (g garden) record(every int, play func()) []byte {
 
 func read(t testing.TB, file []byte) *replay.Recording {
 	t.Helper()
-	r, err := replay.Read(file)
+	r, err := replay.Decode(file)
 	must(t, err)
 	return r
 }

@@ -28,8 +28,8 @@ type Edit struct {
 	Why   string
 }
 
-// Read checks the bytes of a recording from start to end.
-func Read(data []byte) (*Recording, error) {
+// Decode checks the bytes of a recording from start to end.
+func Decode(data []byte) (*Recording, error) {
 	blocks, err := wire.Recording.Open(data)
 	if err != nil {
 		return nil, err

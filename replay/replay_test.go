@@ -197,7 +197,7 @@ func TestARecordingThatWasNeverClosedPlaysToItsLastTick(t *testing.T) {
 	var r *replay.Recording
 	for deadline := time.Now().Add(time.Minute); r == nil || r.Ticks < g.tick(); time.Sleep(10 * time.Millisecond) {
 		out.Lock()
-		r, err = replay.Read(out.data)
+		r, err = replay.Decode(out.data)
 		out.full = err == nil && r.Ticks == g.tick()
 		out.Unlock()
 		if time.Now().After(deadline) {
@@ -222,7 +222,7 @@ func TestABadFileIsRefusedOrPlaysWhatIsWhole(t *testing.T) {
 	})
 	for n := 1; n < len(good); n++ {
 		for _, zeros := range []int{0, 4096} { // a kill, and a power cut
-			r, err := replay.Read(append(good[:n:n], make([]byte, zeros)...))
+			r, err := replay.Decode(append(good[:n:n], make([]byte, zeros)...))
 			switch {
 			case err == nil && (r.Cut || zeros > 0):
 				must(t, newGarden(t).replay(r))
@@ -232,7 +232,7 @@ func TestABadFileIsRefusedOrPlaysWhatIsWhole(t *testing.T) {
 		}
 		bad := slices.Clone(good)
 		bad[n] ^= 1 << (n % 8)
-		if _, err := replay.Read(bad); err == nil {
+		if _, err := replay.Decode(bad); err == nil {
 			t.Fatalf("a flipped bit in byte %d went unnoticed", n)
 		}
 	}
@@ -244,7 +244,7 @@ func TestABadFileIsRefusedOrPlaysWhatIsWhole(t *testing.T) {
 		"format version 9":                    slices.Concat(good[:8], []byte{9}, good[9:]),
 		"damaged":                             withRecords([]byte{1, 0xff, 0xff, 0xff, 0xff, 0x07}),
 	} {
-		_, err := replay.Read(data)
+		_, err := replay.Decode(data)
 		wantError(t, err, words)
 	}
 	r := read(t, good)
@@ -272,7 +272,7 @@ func FuzzRead(f *testing.F) {
 	f.Add([]byte{1, 1, 2, 2, 0, 0, 0x80, 0x3f, 0, 0, 0, 0, 0, 0, 2, 9, 4, 1, 'x', 6})
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for _, file := range [][]byte{data, withRecords(data)} {
-			r, err := replay.Read(file)
+			r, err := replay.Decode(file)
 			if err != nil || r.Ticks > 300 {
 				continue
 			}

@@ -151,7 +151,8 @@ func TestALoadKeepsTheGamesTickRate(t *testing.T) {
 	_, saves := bare(t, 1)
 	a := app.New(app.Config{TickRate: 32})
 	defer a.Close()
-	must(t, a.Use(save.Plugin("Test")))
+	must(t, a.Use(save.Plugin))
+	ecs.ResourceOf[save.Saves](a.World()).Game = "Test"
 	must(t, ecs.ResourceOf[save.Saves](a.World()).Decode(encoded(t, saves)))
 	if step := ecs.ReadResource[app.Clock](a.World()).Step; step != 1.0/32 {
 		t.Errorf("step %v", step)

@@ -24,33 +24,30 @@ type Outcome struct {
 // StableName is what recordings know the command by.
 func (Outcome) StableName() string { return "save.Outcome" }
 
-// Plugin provides the resource [Saves] for the game of a name, and uses
-// input.Plugin. It is one of the default plugins, where the name is the game's
-// title. Using it again does nothing.
-func Plugin(game string) app.Plugin {
-	return func(a *app.App) error {
-		if a.Has(serveSystem) {
-			return nil
-		}
-		if err := input.Plugin(a); err != nil {
-			return err
-		}
-		w := a.World()
-		s := &Saves{Game: game, app: a, verifier: ecs.ReadResource[app.Verifier](w)}
-		ecs.Provide(w, s)
-		event.Subscribe(a.Bus(), func(app.Ticking) { s.noteEarly() })
-		event.Subscribe(a.Bus(), func(app.Edited) { s.reloaded = true })
-		event.Subscribe(a.Bus(), func(app.Ticked) { s.serve() })
-		a.Add(app.Poll, serveSystem, func(setup *app.Setup) func() {
-			setup.World()
-			return s.serve
-		})
-		a.OnClose(func() { // a menu may save and quit in one frame
-			s.requests = slices.DeleteFunc(s.requests, func(o Outcome) bool { return o.Load })
-			s.serve()
-		})
+// Plugin provides the resource [Saves], and uses input.Plugin. It is one of the
+// default plugins, where [Saves.Game] is the game's title. Using it again does nothing.
+func Plugin(a *app.App) error {
+	if a.Has(serveSystem) {
 		return nil
 	}
+	if err := input.Plugin(a); err != nil {
+		return err
+	}
+	w := a.World()
+	s := &Saves{app: a, verifier: ecs.ReadResource[app.Verifier](w)}
+	ecs.Provide(w, s)
+	event.Subscribe(a.Bus(), func(app.Ticking) { s.noteEarly() })
+	event.Subscribe(a.Bus(), func(app.Edited) { s.reloaded = true })
+	event.Subscribe(a.Bus(), func(app.Ticked) { s.serve() })
+	a.Add(app.Poll, serveSystem, func(setup *app.Setup) func() {
+		setup.World()
+		return s.serve
+	})
+	a.OnClose(func() { // a menu may save and quit in one frame
+		s.requests = slices.DeleteFunc(s.requests, func(o Outcome) bool { return o.Load })
+		s.serve()
+	})
+	return nil
 }
 
 const serveSystem = "save.serve"

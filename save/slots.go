@@ -71,8 +71,8 @@ type emptySlot struct{}
 func (emptySlot) Error() string { return "the slot is empty" }
 func (emptySlot) Unwrap() error { return fs.ErrNotExist }
 
-// Delete empties a slot. It may be called from a per-frame system.
-func (s *Saves) Delete(slot string) error {
+// Remove empties a slot. It may be called from a per-frame system.
+func (s *Saves) Remove(slot string) error {
 	return withSlot("delete", slot, func() error { return s.storage().Remove(slot) })
 }
 

@@ -25,7 +25,7 @@ func testSlots(t *testing.T, a *app.App, saves *save.Saves) {
 	must(t, a.Step(5))
 	want := a.World().Hash()
 	must(t, errors.Join(saves.Save("one"), saves.Save("두 번째"), saves.Save("three"), a.Step(5), saves.Load("one")))
-	must(t, errors.Join(saves.Delete("three"), saves.Delete("three")))
+	must(t, errors.Join(saves.Remove("three"), saves.Remove("three")))
 	slots, err := saves.Slots()
 	if err != nil || !slices.Equal(slots, []string{"one", "두 번째"}) || a.World().Hash() != want {
 		t.Errorf("slots %q, %v; hash %x, want %x", slots, err, a.World().Hash(), want)
@@ -73,7 +73,7 @@ func TestATickAsksForSavesAndLoadsAndHearsOfThem(t *testing.T) {
 
 func TestAMenuSavesWhilePausedAndAsItQuits(t *testing.T) {
 	a, saves := bare(t, 1)
-	saves.Storage, a.Control().Paused = save.Folder(t.TempDir()), true
+	saves.Storage, a.Pace().Paused = save.Folder(t.TempDir()), true
 	saves.SaveLater("paused")
 	must(t, a.Frame(time.Millisecond))
 	if slots, _ := saves.Slots(); len(slots) != 1 {

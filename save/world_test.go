@@ -73,7 +73,8 @@ func wantError(t *testing.T, err error, words ...string) {
 func bare(t testing.TB, seed uint64) (*app.App, *save.Saves) {
 	a := app.New(app.Config{Seed: seed, Workers: 1, ChunkRows: 8})
 	t.Cleanup(a.Close)
-	must(t, a.Use(save.Plugin("Test")))
+	must(t, a.Use(save.Plugin))
+	ecs.ResourceOf[save.Saves](a.World()).Game = "Test"
 	return a, ecs.ResourceOf[save.Saves](a.World())
 }
 

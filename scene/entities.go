@@ -15,7 +15,7 @@ type bare struct{ Entity ecs.Entity }
 type entities struct {
 	world      *ecs.World
 	tree       *ecs.Tree
-	owners     *ecs.Store[Owner]
+	owners     *ecs.Store[Member]
 	persistent *ecs.Reader[Persistent]
 	frozen     *ecs.Store[ecs.Frozen]
 	covers     *ecs.Store[covered]
@@ -26,10 +26,10 @@ type entities struct {
 
 func newEntities(w *ecs.World) *entities {
 	return &entities{
-		world: w, tree: ecs.TreeOf(w), owners: ecs.StoreOf[Owner](w), persistent: ecs.ReaderOf[Persistent](w),
+		world: w, tree: ecs.TreeOf(w), owners: ecs.StoreOf[Member](w), persistent: ecs.ReaderOf[Persistent](w),
 		frozen: ecs.StoreOf[ecs.Frozen](w), covers: ecs.StoreOf[covered](w),
-		unowned: ecs.NodesOf[bare](w, ecs.Without[Owner]()),
-		owned:   ecs.NodesOf[bare](w, ecs.With[Owner]()),
+		unowned: ecs.NodesOf[bare](w, ecs.Without[Member]()),
+		owned:   ecs.NodesOf[bare](w, ecs.With[Member]()),
 		lasting: ecs.NodesOf[bare](w, ecs.With[Persistent]()),
 		awake:   ecs.NodesOf[bare](w, ecs.Without[ecs.Frozen]()),
 		every:   ecs.NodesOf[bare](w),
@@ -48,7 +48,7 @@ func (es *entities) all(q *ecs.Nodes[bare]) []ecs.Entity {
 // adopt gives each entity with no owner that of its nearest ancestor, or else a scene.
 func (es *entities) adopt(tag string) {
 	for _, e := range es.all(es.unowned) {
-		owner := Owner{tag}
+		owner := Member{tag}
 		for above := e; above != (ecs.Entity{}); above = es.tree.Parent(above) {
 			if o := es.owners.Get(above); o != nil {
 				owner = *o

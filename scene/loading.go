@@ -39,7 +39,7 @@ type Loading struct {
 	catalog *catalog
 	store   *asset.Store
 	state   *State
-	control *app.Control
+	pace    *app.Pace
 	loads   []*load // of the scenes that are open or asked for
 	wanted  []string
 	holding bool
@@ -69,7 +69,7 @@ type load struct {
 
 func pollLoading(s *app.Setup) func() {
 	ecs.ReadResource[State](s)
-	ecs.ResourceOf[app.Control](s)
+	ecs.ResourceOf[app.Pace](s)
 	return ecs.ResourceOf[Loading](s).follow
 }
 
@@ -91,7 +91,7 @@ func (l *Loading) follow() {
 	}
 	l.drop(func(load *load) bool { return !slices.Contains(l.wanted, load.tag) })
 	if hold != l.holding {
-		l.holding, l.control.Hold = hold, hold
+		l.holding, l.pace.Hold = hold, hold
 	}
 }
 

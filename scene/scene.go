@@ -13,7 +13,7 @@
 // # Who owns an entity
 //
 // A scene owns what its Enter spawns. What is spawned later belongs to the scene of
-// its parent, or else to [State.Current]; [Owner] says otherwise. What exists before
+// its parent, or else to [State.Current]; [Member] says otherwise. What exists before
 // the first scene belongs to none, and stays.
 package scene
 
@@ -50,12 +50,12 @@ type Scene struct {
 // parent goes, it is detached. Under a stacked scene it is frozen like any other.
 type Persistent struct{}
 
-// Owner is the component that names an entity's scene; the empty tag is none. The
+// Member is the component that names an entity's scene; the empty tag is none. The
 // plugin gives one to each entity that lacks it whenever the scenes change.
-type Owner struct{ Scene string }
+type Member struct{ Scene string }
 
 // StableName names the component in saves and scripts.
-func (Owner) StableName() string { return "SceneOwner" }
+func (Member) StableName() string { return "SceneMember" }
 
 // Entered is the event sent when a scene has opened.
 type Entered struct{ Scene string }
@@ -115,11 +115,11 @@ func Plugin(a *app.App) error {
 		ecs.Provide(w, asset.NewStore(nil))
 	}
 	c := &catalog{scenes: map[string]Scene{}}
-	l := &Loading{catalog: c, store: ecs.ResourceOf[asset.Store](w), state: ecs.ResourceOf[State](w), control: a.Control()}
+	l := &Loading{catalog: c, store: ecs.ResourceOf[asset.Store](w), state: ecs.ResourceOf[State](w), pace: a.Pace()}
 	ecs.Provide(w, c)
 	ecs.Provide(w, l)
 	ecs.Register[Persistent](w)
-	ecs.Register[Owner](w, ecs.Sparse)
+	ecs.Register[Member](w, ecs.Sparse)
 	ecs.Register[covered](w, ecs.Sparse)
 
 	a.Add(app.Poll, "scene.load", pollLoading)

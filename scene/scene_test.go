@@ -149,7 +149,7 @@ func TestScenesSideBySideComeAndGoAlone(t *testing.T) {
 	w := r.World()
 	spawn(w, "bullet")
 	line, word := spawn(w, "line"), spawn(w, "word")
-	ecs.StoreOf[scene.Owner](w).Set(line, scene.Owner{Scene: "chat"})
+	ecs.StoreOf[scene.Member](w).Set(line, scene.Member{Scene: "chat"})
 	ecs.TreeOf(w).Attach(word, line)
 	r.run(1, r.Director.Remove("chat"))
 	r.expect("hud", "bullet")
@@ -413,7 +413,7 @@ func TestASteadyTickDoesNotAllocate(t *testing.T) {
 }
 
 func TestSaveOutcomeArrivesDuringAFade(t *testing.T) {
-	r := newRig(t, simple("a", "b"), save.Plugin("fade"), scene.Start("a"))
+	r := newRig(t, simple("a", "b"), save.Plugin, scene.Start("a"))
 	saves := ecs.ResourceOf[save.Saves](r.World())
 	saves.Storage = save.Folder(t.TempDir())
 	var outcomes []save.Outcome

@@ -46,7 +46,7 @@ func annotate(a *app.App, options Options, comment bind.Commenter) (string, erro
 	}
 	out := p.Annotate(comment)
 	// These are named only in signatures.
-	out.Class("Pace", reflect.TypeOf(a.Control()).Elem())
+	out.Class("Pace", reflect.TypeOf(a.Pace()).Elem())
 	for _, t := range []any{render.Display{}, ui.Theme{}, gridSheet{}, textMap{}, mapObject{}} {
 		out.Type(reflect.TypeOf(t))
 	}

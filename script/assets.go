@@ -10,6 +10,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/internal/tidy"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/script/internal/bind"
 	"github.com/shoal/shoal/script/internal/lua51"
@@ -126,7 +127,7 @@ func (p *program) assetID(name string) (asset.ID, error) {
 		return asset.ID(i + 1), nil
 	}
 	if !p.files.exists(name) {
-		known := slices.DeleteFunc(p.files.names(""), func(name string) bool { return asset.Ext(name) == ".lua" })
+		known := slices.DeleteFunc(p.files.names(""), func(name string) bool { return tidy.Ext(name) == ".lua" })
 		return 0, unknown("asset", name, slices.AppendSeq(known, maps.Keys(p.declared)))
 	}
 	p.assets[name] = p.files.store.ID(name)

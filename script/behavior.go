@@ -131,6 +131,6 @@ func (p *program) route(m bind.Living, x1, y1, x2, y2, radius float32) ([]geom.V
 		return nil, false, errors.New("the map has no grid: give it Navigable, and ask from the next tick on")
 	}
 	p.VM.Charge(10_000)
-	points, reached := p.finder.AppendRoute(nil, grid, vec(x1, y1), vec(x2, y2), radius)
+	points, reached := p.finder.AppendRoute(nil, grid, geom.XY(x1, y1), geom.XY(x2, y2), radius)
 	return points, reached, nil
 }

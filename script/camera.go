@@ -2,6 +2,7 @@ package script
 
 import (
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/script/internal/bind"
 )
@@ -15,11 +16,11 @@ func (p *program) cameraAPI() []bind.Func {
 		def("shoal.screen.view()", outside, "Returns the x, y, width and height of the part of the world that the main camera shows.",
 			func() (x, y, width, height float32) { return xywh(canvas().MainView().Bounds) }),
 		def("shoal.screen.to_world(x, y)", outside, "Returns the point of the world that is shown at a point of the screen.",
-			func(x, y float32) (float32, float32) { return xy(canvas().ToWorld(vec(x, y))) }),
+			func(x, y float32) (float32, float32) { return xy(canvas().ToWorld(geom.XY(x, y))) }),
 		def("shoal.screen.to_screen(x, y)", outside, "Returns where on the screen the main camera shows a point of the world.",
 			func(x, y float32) (float32, float32) {
 				view := canvas().MainView()
-				return xy(view.ToScreen(vec(x, y)))
+				return xy(view.ToScreen(geom.XY(x, y)))
 			}),
 		def("Entity:drawn_at()", bind.Drawing, "Returns the x and y at which it is drawn in this frame, between its last two ticks.",
 			func(e bind.Living) (x, y float32) { return xy(canvas().Position(e.Entity)) }),

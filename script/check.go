@@ -15,6 +15,7 @@ import (
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/audio"
 	"github.com/shoal/shoal/internal/suggest"
+	"github.com/shoal/shoal/internal/tidy"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/script/internal/lua51"
 	"github.com/shoal/shoal/tilemap"
@@ -45,11 +46,11 @@ func Check(a *app.App, options Options) []*Error {
 		found = append(found, p.checkFile(file)...)
 	}
 	found = append(found, p.checkHandlers()...)
-	return tidy(found)
+	return sortFaults(found)
 }
 
-// tidy sorts faults, and keeps one of those that are the same.
-func tidy(found []error) (faults []*Error) {
+// sortFaults sorts faults, and keeps one of those that are the same.
+func sortFaults(found []error) (faults []*Error) {
 	for _, err := range found {
 		if err != nil {
 			faults = append(faults, asError(err))
@@ -84,9 +85,9 @@ func (p *program) checkFile(file string) []error {
 	case fontFile:
 		_, err = render.NewFonts(store).Load(file)
 	case mapFile:
-		_, err = tilemap.Load(store.FS(), file)
+		_, err = tilemap.Read(store.FS(), file)
 	case otherFile:
-		if asset.Ext(file) == ".lua" {
+		if tidy.Ext(file) == ".lua" {
 			return p.checkScript(file)
 		}
 	}
@@ -107,11 +108,11 @@ func (p *program) checkScript(file string) []error {
 		name := s.Text
 		if s.Required {
 			name = p.moduleFile(name)
-		} else if ext := asset.Ext(name); p.kindOf(name) == otherFile && ext != ".json" || name == ext || strings.ContainsAny(name, "%\n") {
+		} else if ext := tidy.Ext(name); p.kindOf(name) == otherFile && ext != ".json" || name == ext || strings.ContainsAny(name, "%\n") {
 			continue
 		}
 		if _, declared := p.declared[name]; name != "" && !declared && !p.files.exists(name) {
-			found = append(found, place{file, s.Line}.blame(unknown("file", name, slices.AppendSeq(p.files.names(asset.Ext(name)), maps.Keys(p.declared)))))
+			found = append(found, place{file, s.Line}.blame(unknown("file", name, slices.AppendSeq(p.files.names(tidy.Ext(name)), maps.Keys(p.declared)))))
 		}
 	}
 	return found

@@ -71,11 +71,11 @@ func (p *program) drawAPI() []bind.Func {
 			}),
 		def("shoal.draw.circle(x, y, radius, color?, outline?)", bind.Drawing, "Fills a circle, or draws its outline.",
 			func(x, y, radius float32, color *draw.Color, outline float32) {
-				p.mark(func(l *draw.List) { l.Circle(vec(x, y), radius, paintOf(color, outline)) })
+				p.mark(func(l *draw.List) { l.Circle(geom.XY(x, y), radius, paintOf(color, outline)) })
 			}),
 		def("shoal.draw.line(x1, y1, x2, y2, color?, width?)", bind.Drawing, "Draws a line.",
 			func(x1, y1, x2, y2 float32, color *draw.Color, width float32) {
-				p.mark(func(l *draw.List) { l.Line(vec(x1, y1), vec(x2, y2), paintOf(color, width)) })
+				p.mark(func(l *draw.List) { l.Line(geom.XY(x1, y1), geom.XY(x2, y2), paintOf(color, width)) })
 			}),
 		def("shoal.draw.polygon(corners, color?, outline?)", bind.Drawing, "Fills the shape with corners {{x, y}, {x, y}, ...}, or draws its outline.",
 			func(corners []geom.Vec2, color *draw.Color, outline float32) {
@@ -84,7 +84,7 @@ func (p *program) drawAPI() []bind.Func {
 		def("shoal.draw.text(text: string|number, x, y, style?)", bind.Drawing, "Writes a text, with its top left at a point unless the style has an anchor.",
 			func(text string, x, y float32, style render.TextStyle) {
 				fonts := p.drawing.fonts
-				p.mark(func(l *draw.List) { fonts.Draw(l, text, vec(x, y), style) })
+				p.mark(func(l *draw.List) { fonts.Draw(l, text, geom.XY(x, y), style) })
 			}),
 		def("shoal.draw.measure(text: string|number, style?)", outside, "Returns the width and height of a text.",
 			func(text string, style render.TextStyle) (x, y float32) {
@@ -101,7 +101,7 @@ func (p *program) drawImage(id asset.ID, x, y float32, o imageOptions) error {
 		return err
 	}
 	src := cmp.Or(o.Src, image.Bounds())
-	quad := draw.QuadOf(image, src, geom.RectAround(geom.Vec2{}, src.Size().Mul(cmp.Or(o.Scale, vec(1, 1)))))
+	quad := draw.QuadOf(image, src, geom.RectAround(geom.Vec2{}, src.Size().Mul(cmp.Or(o.Scale, geom.XY(1, 1)))))
 	quad.Tint, quad.Blend, quad.Filter = cmp.Or(o.Tint, draw.White), o.Blend, o.Filter
 	if o.FlipX {
 		quad = quad.FlipX()
@@ -109,7 +109,7 @@ func (p *program) drawImage(id asset.ID, x, y float32, o imageOptions) error {
 	if o.FlipY {
 		quad = quad.FlipY()
 	}
-	quad = quad.Transformed(draw.Rotate(o.Angle).Then(draw.Translate(vec(x, y))))
+	quad = quad.Transformed(geom.Rotation(o.Angle).Then(geom.Translation(geom.XY(x, y))))
 	p.mark(func(l *draw.List) { l.Quad(quad) })
 	return nil
 }

@@ -29,7 +29,7 @@ import (
 
 // enginePlugins are those that the API stands on. Using one again does nothing.
 func enginePlugins() []app.Plugin {
-	return []app.Plugin{audio.Plugin(audio.Options{}), collision.Plugin, tilemap.Plugin, ui.Plugin, scene.Plugin, save.Plugin("")}
+	return []app.Plugin{audio.Plugin(audio.Options{}), collision.Plugin, tilemap.Plugin, ui.Plugin, scene.Plugin, save.Plugin}
 }
 
 // engineBindings lists the engine's components and events.
@@ -52,7 +52,7 @@ func engineBindings() []Binding {
 		Component[collision.Solid](), Component[collision.Swept](), Component[collision.Crowd](),
 		Event[collision.Struck](), Event[collision.Began](), Event[collision.Stayed](), Event[collision.Ended](),
 
-		Component[scene.Persistent](), Component[scene.Owner](), Event[scene.Left](), Event[scene.Entered](),
+		Component[scene.Persistent](), Component[scene.Member](), Event[scene.Left](), Event[scene.Entered](),
 	}
 }
 
@@ -138,9 +138,9 @@ func (p *program) readRect(l *lua.LState, v lua.LValue, dst *geom.Rect) error {
 	return err
 }
 
-func vec(x, y float32) geom.Vec2 { return geom.Vec2{X: x, Y: y} }
-
-func rect(x, y, width, height float32) geom.Rect { return geom.RectAt(vec(x, y), vec(width, height)) }
+func rect(x, y, width, height float32) geom.Rect {
+	return geom.RectAt(geom.XY(x, y), geom.XY(width, height))
+}
 
 func xy(v geom.Vec2) (x, y float32) { return v.X, v.Y }
 

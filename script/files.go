@@ -9,6 +9,7 @@ import (
 
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/internal/suggest"
+	"github.com/shoal/shoal/internal/tidy"
 )
 
 // files reads through the asset store, which then watches what was read.
@@ -87,7 +88,7 @@ func (f *files) names(ext string) []string {
 			return fs.SkipAll
 		case strings.HasPrefix(entry.Name(), ".") && entry.IsDir():
 			return fs.SkipDir
-		case !strings.HasPrefix(entry.Name(), ".") && !entry.IsDir() && (ext == "" || asset.Ext(name) == ext):
+		case !strings.HasPrefix(entry.Name(), ".") && !entry.IsDir() && (ext == "" || tidy.Ext(name) == ext):
 			names = append(names, name)
 		}
 		return nil
@@ -97,7 +98,7 @@ func (f *files) names(ext string) []string {
 
 // line returns a line of a script with its number, or "".
 func (f *files) line(name string, n int) string {
-	lines := strings.Split(string(asset.CleanText(f.read[name])), "\n")
+	lines := strings.Split(string(tidy.Text(f.read[name])), "\n")
 	if n < 1 || n > len(lines) {
 		return ""
 	}

@@ -61,7 +61,7 @@ func (p *program) values() []value {
 		value{"shoal.display", "shoal.Display", "How the game is shown. A frame system may change it; a tick must not read it.",
 			p.ViewResource("shoal.display", display, outside)},
 		value{"shoal.pace", "shoal.Pace", "Pauses ticks or sets their speed, from a frame system.",
-			p.ViewResource("shoal.pace", reflect.ValueOf(p.app.Control()), outside)},
+			p.ViewResource("shoal.pace", reflect.ValueOf(p.app.Pace()), outside)},
 	)
 }
 

@@ -205,11 +205,11 @@ func (h *host) takeFailure(f *rescue.Failure) {
 }
 
 func (h *host) halt(fault *Error) {
-	control := h.app.Control()
+	pace := h.app.Pace()
 	if h.fault == nil {
-		h.wasPaused = control.Paused
+		h.wasPaused = pace.Paused
 	}
-	h.fault, control.Paused = fault, true
+	h.fault, pace.Paused = fault, true
 	if h.files.editable() {
 		logFault("the game is paused until a script is saved", fault)
 	} else {

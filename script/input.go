@@ -72,7 +72,7 @@ func (p *program) inputAPI() []bind.Func {
 		def("shoal.input.remove(context)", bind.Ticking, "Undoes shoal.input.push.",
 			func(name string) { ecs.ResourceOf[input.Stack](p.world).Remove(input.Layer{Context: name}) }),
 		def("shoal.input.save()", outside, "Returns every binding as text, for shoal.storage.",
-			func() string { return string(ecs.ReadResource[input.Map](p.world).Save()) }),
+			func() string { return string(ecs.ReadResource[input.Map](p.world).Encode()) }),
 		def("shoal.input.load(text): string?", bind.Framing,
 			"Takes the bindings from shoal.input.save. If the text has a fault, it changes nothing and returns what that is.", p.loadBindings),
 		def("shoal.input.reset()", bind.Framing, "Goes back to the bindings that the game declared.",
@@ -95,7 +95,7 @@ func (p *program) readSeat(l *lua.LState, v lua.LValue, dst *seat) error {
 
 // loadBindings raises no error, as a player's file may be older than the game.
 func (p *program) loadBindings(text string) lua.LValue {
-	if err := ecs.ResourceOf[input.Map](p.world).Load("bindings", []byte(text)); err != nil {
+	if err := ecs.ResourceOf[input.Map](p.world).Decode("bindings", []byte(text)); err != nil {
 		return lua.LString(err.Error())
 	}
 	return lua.LNil

@@ -43,11 +43,11 @@ func (p *program) mapAPI() []bind.Func {
 		def("shoal.map.bounds(map)", bind.Always, "Returns the x, y, width and height of a map.",
 			func(m level) (x, y, width, height float32) { return xywh(m.Bounds()) }),
 		def("shoal.map.cell_at(map, x, y)", bind.Always, "Returns the column and row that hold a point. They count from 0, as in the editor.",
-			func(m level, x, y float32) (int, int) { return m.CellAt(vec(x, y)) }),
+			func(m level, x, y float32) (int, int) { return m.CellAt(geom.XY(x, y)) }),
 		def("shoal.map.cell(map, column, row)", bind.Always, "Returns the x, y, width and height of a cell.",
 			func(m level, column, row int) (x, y, width, height float32) { return xywh(m.Cell(column, row)) }),
 		def("shoal.map.solid_at(map, x, y)", bind.Always, "Reports whether a point is inside the map's colliders.",
-			func(m level, x, y float32) bool { return m.SolidAt(vec(x, y)) }),
+			func(m level, x, y float32) bool { return m.SolidAt(geom.XY(x, y)) }),
 		def("shoal.map.tile(map, layer, column, row)", bind.Always, "Returns the number of the tile in a cell of a layer, or 0.\n"+
 			`A map that is written as text has the one layer "tiles".`, tileAt),
 		def("shoal.map.set_tile(map, layer, column, row, tile)", bind.Ticking, "Puts a tile in a cell, or with 0 empties it.",
@@ -93,7 +93,7 @@ func (p *program) spawnMap(l *lua.LState, name string, o mapOptions) (ecs.Entity
 		return ecs.Entity{}, err
 	}
 	var objects []tilemap.Object
-	options := tilemap.Options{At: o.At, Layer: o.Layer, Mask: o.Mask, Classes: map[string]func(tilemap.Object) error{}}
+	options := tilemap.SpawnOptions{At: o.At, Layer: o.Layer, Mask: o.Mask, Classes: map[string]func(tilemap.Object) error{}}
 	for _, class := range slices.AppendSeq(p.prefabs.Names(), maps.Keys(o.Classes)) {
 		options.Classes[class] = func(object tilemap.Object) error {
 			objects = append(objects, object)

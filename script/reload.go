@@ -22,7 +22,7 @@ func (h *host) reloadSystem(s *app.Setup) func() {
 	seen := h.files.store.Version()
 	return func() {
 		if h.fault != nil {
-			h.app.Control().Paused = true // whatever a debugging panel has asked for
+			h.app.Pace().Paused = true // whatever a debugging panel has asked for
 		}
 		if h.files.store.Version() == seen {
 			return
@@ -52,7 +52,7 @@ func (h *host) reload() error {
 		return nil
 	}
 	if h.fault != nil {
-		h.app.Control().Paused = h.wasPaused
+		h.app.Pace().Paused = h.wasPaused
 	}
 	h.fault, h.rejected = nil, nil
 	p.migrate()

@@ -49,7 +49,7 @@ func (p *program) saveAPI() []bind.Func {
 		def("shoal.load(slot)", bind.Ticking|bind.Framing,
 			"Replaces the world with a save, once the tick is over. The event \"loaded\" follows, with slot and, if it failed, error.", p.saves.LoadLater),
 		def("shoal.saves()", outside, "Returns the slots that hold a save, sorted.", p.saves.Slots),
-		def("shoal.remove_save(slot)", bind.Framing, "Empties a slot.", p.saves.Delete),
+		def("shoal.remove_save(slot)", bind.Framing, "Empties a slot.", p.saves.Remove),
 		def("shoal.dump()", bind.Ticking|bind.Framing, "Returns the world as readable JSON.", func() (string, error) {
 			var text strings.Builder
 			err := save.Dump(&text, p.world)

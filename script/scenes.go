@@ -13,6 +13,7 @@ import (
 	"github.com/shoal/shoal/audio"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/tidy"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/scene"
 	"github.com/shoal/shoal/script/internal/bind"
@@ -122,7 +123,7 @@ const (
 )
 
 func (h *host) kindOf(file string) fileKind {
-	switch asset.Ext(file) {
+	switch tidy.Ext(file) {
 	case ".png", ".jpg", ".jpeg":
 		return imageFile
 	case ".wav", ".ogg", ".mp3":

@@ -47,7 +47,7 @@ func (p *program) play(id asset.ID, o soundOptions) error {
 	case p.Mode == bind.Ticking:
 		ecs.SenderOf[audio.Play](p.world).Send(audio.Play{Sound: id, Volume: volume, Pan: o.Pan, Pitch: o.Pitch, Bus: o.Bus})
 	default:
-		audio.MixerOf(p.world).Play(sound, audio.Params{Volume: volume, Pan: o.Pan, Pitch: o.Pitch, Bus: o.Bus})
+		audio.MixerOf(p.world).Play(sound, audio.PlayOptions{Volume: volume, Pan: o.Pan, Pitch: o.Pitch, Bus: o.Bus})
 	}
 	return err
 }

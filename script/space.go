@@ -25,27 +25,27 @@ func (p *program) spaceAPI() []bind.Func {
 		def("shoal.layers(...)", bind.Loading,
 			`Names the collision layers, beside "default". A layer or a mask is then names such as "player enemy", or "all".`, p.declareLayers),
 		def("shoal.space.at(x, y, filter?)", bind.Always, "Returns the entities whose colliders hold a point.",
-			func(x, y float32, f collision.Filter) []ecs.Entity { return space.AppendAt(nil, vec(x, y), f) }),
+			func(x, y float32, f collision.Filter) []ecs.Entity { return space.AppendAt(nil, geom.XY(x, y), f) }),
 		def("shoal.space.in_rect(x, y, width, height, filter?)", bind.Always, "Returns the entities whose colliders overlap a box.",
 			func(x, y, width, height float32, f collision.Filter) []ecs.Entity {
 				return space.AppendInRect(nil, rect(x, y, width, height), f)
 			}),
 		def("shoal.space.in_circle(x, y, radius, filter?)", bind.Always, "Returns the entities whose colliders come within a radius.",
 			func(x, y, radius float32, f collision.Filter) []ecs.Entity {
-				return space.AppendInCircle(nil, vec(x, y), radius, f)
+				return space.AppendInCircle(nil, geom.XY(x, y), radius, f)
 			}),
 		def("shoal.space.nearest(x, y, radius?, filter?)", bind.Always, "Returns the nearest collider, if one is within the radius.",
 			func(x, y, radius float32, f collision.Filter) *collision.Hit {
-				return found(space.Nearest(vec(x, y), cmp.Or(radius, float32(math.Inf(1))), f))
+				return found(space.Nearest(geom.XY(x, y), cmp.Or(radius, float32(math.Inf(1))), f))
 			}),
 		def("shoal.space.raycast(x1, y1, x2, y2, filter?)", bind.Always, "Returns the first collider on the way from one point to another, if any.",
 			func(x1, y1, x2, y2 float32, f collision.Filter) *collision.Hit {
-				ray, length := rayBetween(vec(x1, y1), vec(x2, y2))
+				ray, length := rayBetween(geom.XY(x1, y1), geom.XY(x2, y2))
 				return found(space.Raycast(ray, length, f))
 			}),
 		def("shoal.space.cast(collider, x1, y1, x2, y2, filter?)", bind.Always, "Is shoal.space.raycast for the shape of a Collider.",
 			func(c collision.Collider, x1, y1, x2, y2 float32, f collision.Filter) *collision.Hit {
-				ray, length := rayBetween(vec(x1, y1), vec(x2, y2))
+				ray, length := rayBetween(geom.XY(x1, y1), geom.XY(x2, y2))
 				return found(space.Cast(c, ray, length, f))
 			}),
 		def("shoal.space.refresh()", bind.Ticking, "Lets the space see what has been spawned or moved in this tick.", func() {

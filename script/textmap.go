@@ -42,7 +42,7 @@ func (p *program) addTextMap(name string, level textMap) error {
 	}
 	file := name
 	sheet := tiled.Sheet{Path: p.fileOf(level.Image), TileWidth: level.Width, TileHeight: level.Height, Margin: level.Margin, Spacing: level.Spacing, First: 1}
-	tiles, err := tilemap.LoadCSV(withFile{p.files.store.FS(), fstest.MapFS{file: {Data: grid}}}, file, sheet, solid...)
+	tiles, err := tilemap.ReadCSV(withFile{p.files.store.FS(), fstest.MapFS{file: {Data: grid}}}, file, sheet, solid...)
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func (p *program) addTextMap(name string, level textMap) error {
 	source.Layers = append(slices.Clip(source.Layers), &tiled.Layer{
 		ID: 2, Name: "objects", Kind: tiled.ObjectLayer, Style: source.Layers[0].Style, Objects: objects,
 	})
-	tilemap.Maps(p.files.store).Put(name, tilemap.New(&source))
+	tilemap.Maps(p.files.store).Put(name, tilemap.NewMap(&source))
 	return nil
 }
 
@@ -68,7 +68,7 @@ func (m textMap) read() (grid []byte, objects []*tiled.Object, solid []int, err 
 	if err := m.checkLegend(); err != nil {
 		return nil, nil, nil, err
 	}
-	size := vec(float32(m.Width), float32(m.Height))
+	size := geom.XY(float32(m.Width), float32(m.Height))
 	for y, row := range rows {
 		for x, c := range append(row, slices.Repeat([]rune{' '}, columns-len(row))...) {
 			symbol, ok := m.Legend[string(c)]

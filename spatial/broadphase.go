@@ -16,9 +16,9 @@ type Pair struct{ A, B uint32 }
 // nor a cell size. The zero value is ready. It keeps its scratch memory between
 // calls, and one goroutine may use it at a time.
 type Broadphase struct {
-	// Pool shares out the work on large sets. If it is nil, the work stays on
+	// Jobs shares out the work on large sets. If it is nil, the work stays on
 	// the caller's goroutine.
-	Pool *jobs.Pool
+	Jobs *jobs.Pool
 
 	search *pairSearch
 }
@@ -38,7 +38,7 @@ func (b *Broadphase) AppendPairs(dst []Pair, boxes []geom.Rect) []Pair {
 	if b.search == nil {
 		b.search = newPairSearch(cpu.AVX2())
 	}
-	return b.search.appendPairs(dst, boxes, b.Pool)
+	return b.search.appendPairs(dst, boxes, b.Jobs)
 }
 
 // pairSearch cuts the plane into horizontal strips, lists each box in every

@@ -107,8 +107,8 @@ func TestBroadphaseEqualsBruteForce(t *testing.T) {
 
 func TestBroadphaseOrderIsTheSameOnAnyWorkersAndKernel(t *testing.T) {
 	for _, workers := range []int{1, 2, 8} {
-		b := Broadphase{Pool: jobs.NewPool(workers)}
-		defer b.Pool.Close()
+		b := Broadphase{Jobs: jobs.NewPool(workers)}
+		defer b.Jobs.Close()
 		for layout := range boxLayouts {
 			if layout == "mostly odd" {
 				continue // millions of pairs
@@ -133,8 +133,8 @@ func TestBroadphaseKeepsWhatDstHolds(t *testing.T) {
 
 func TestBroadphaseDoesNotAllocateWhenWarm(t *testing.T) {
 	for _, workers := range []int{1, 2} {
-		b := Broadphase{Pool: jobs.NewPool(workers)}
-		defer b.Pool.Close()
+		b := Broadphase{Jobs: jobs.NewPool(workers)}
+		defer b.Jobs.Close()
 		boxes := layOut("scattered", 20_000)
 		pairs := b.AppendPairs(nil, boxes)
 		if n := testing.AllocsPerRun(10, func() { pairs = b.AppendPairs(pairs[:0], boxes) }); n != 0 {

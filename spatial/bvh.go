@@ -183,9 +183,9 @@ func (b *BVH[T]) meet(id int32, entry float32, box geom.Rect, dir geom.Vec2, lim
 	return test.refine(b.items[id], entry, limit)
 }
 
-// AppendOutlines appends the box of each node that overlaps view, parents first,
+// AppendNodes appends the box of each node that overlaps view, parents first,
 // for drawing.
-func (b *BVH[T]) AppendOutlines(dst []geom.Rect, view geom.Rect) []geom.Rect {
+func (b *BVH[T]) AppendNodes(dst []geom.Rect, view geom.Rect) []geom.Rect {
 	return b.appendOutlines(dst, 0, wideFlatten(b.tree.bounds()), view)
 }
 

@@ -213,12 +213,12 @@ func TestBVHRayTestsFewItems(t *testing.T) {
 func TestBVHOutlinesAreItsNodesInView(t *testing.T) {
 	b, _ := scatterBVH(2000)
 	everywhere, view := geom.Rect{}.Grow(endless), geom.Rect{Max: geom.Vec2{X: 40, Y: 30}}
-	all := b.AppendOutlines(nil, everywhere)
-	if len(all) != len(b.tree.nodes) || len(new(BVH[int]).AppendOutlines(nil, everywhere)) != 0 {
+	all := b.AppendNodes(nil, everywhere)
+	if len(all) != len(b.tree.nodes) || len(new(BVH[int]).AppendNodes(nil, everywhere)) != 0 {
 		t.Errorf("%d nodes have %d outlines, or an empty tree has some", len(b.tree.nodes), len(all))
 	}
 	want := slices.DeleteFunc(all, func(r geom.Rect) bool { return !r.Overlaps(view) })
-	if got := b.AppendOutlines(nil, view); !slices.Equal(got, want) {
+	if got := b.AppendNodes(nil, view); !slices.Equal(got, want) {
 		t.Errorf("the outlines in view are %v, want %v", got, want)
 	}
 }

@@ -23,7 +23,7 @@ func ExampleGrid() {
 	points := []geom.Vec2{{X: 10, Y: 10}, {X: 90, Y: 90}, {X: 14, Y: 12}}
 	var grid spatial.Grid
 	grid.Build(points, geom.Rect{Max: geom.Vec2{X: 100, Y: 100}}, 8)
-	fmt.Println(grid.AppendNear(nil, geom.Vec2{X: 11, Y: 11}, 8))
+	fmt.Println(grid.AppendInCircle(nil, geom.Vec2{X: 11, Y: 11}, 8))
 	// Output: [0 2]
 }
 

@@ -44,8 +44,8 @@ type Flock struct {
 	Space float32
 	// Bounds should hold most of the boids, as for [Grid.Build].
 	Bounds geom.Rect
-	// Pool shares out the work on large flocks. It may be nil.
-	Pool *jobs.Pool
+	// Jobs shares out the work on large flocks. It may be nil.
+	Jobs *jobs.Pool
 
 	survey *flockSurvey
 }
@@ -67,14 +67,14 @@ func (f *Flock) AppendNeighborhoods(dst []Neighborhood, boids []Boid) []Neighbor
 	dst = resized(dst, start+len(boids))
 	s.boids, s.out = boids, dst[start:]
 	s.senses = flockSenses{f.Sight, f.Sight * f.Sight, f.Space, 1 / f.Space / f.Space}
-	s.shares = shareCount(f.Pool, len(boids)/boidsPerShare)
+	s.shares = shareCount(f.Jobs, len(boids)/boidsPerShare)
 	// Narrow cells cost no more runs, and trim each closer to what a boid sees.
 	s.cells.reset(len(boids), f.Bounds, geom.Vec2{X: max(f.Sight/2, math.SmallestNonzeroFloat32), Y: f.Sight})
 	s.sorted = resized(s.sorted, len(boids))
-	f.Pool.Run(s.shares, s.locate)
+	f.Jobs.Run(s.shares, s.locate)
 	s.cells.sort()
-	f.Pool.Run(s.shares, s.gather)
-	f.Pool.Run(s.shares, s.look)
+	f.Jobs.Run(s.shares, s.gather)
+	f.Jobs.Run(s.shares, s.look)
 	s.boids, s.out = nil, nil
 	return dst
 }

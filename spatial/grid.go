@@ -48,10 +48,10 @@ func (g *Grid) Order() []uint32 { return g.cells.order }
 // Points returns the points in the order of [Grid.Order], on the same terms.
 func (g *Grid) Points() []geom.Vec2 { return g.points }
 
-// AppendNear appends the index of each point whose squared distance from center
+// AppendInCircle appends the index of each point whose squared distance from center
 // is below radius squared, in the order of [Grid.Order]. A radius of 0 or less
 // finds nothing, and a point with a NaN is never found.
-func (g *Grid) AppendNear(dst []uint32, center geom.Vec2, radius float32) []uint32 {
+func (g *Grid) AppendInCircle(dst []uint32, center geom.Vec2, radius float32) []uint32 {
 	if len(g.points) == 0 || !(radius > 0) {
 		return dst
 	}

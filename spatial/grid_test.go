@@ -55,7 +55,7 @@ func checkGridQueries(t *testing.T, g *Grid, points []geom.Vec2, center geom.Vec
 			t.Fatalf("%v is in %d runs of %v", p, inRun[i], box)
 		}
 	}
-	got := g.AppendNear(nil, center, radius)
+	got := g.AppendInCircle(nil, center, radius)
 	if slices.Sort(got); !slices.Equal(got, want) {
 		t.Fatalf("within %v of %v: got %v, want %v", radius, center, got, want)
 	}
@@ -63,7 +63,7 @@ func checkGridQueries(t *testing.T, g *Grid, points []geom.Vec2, center geom.Vec
 
 func TestZeroGridIsEmpty(t *testing.T) {
 	var g Grid
-	if near, runs := g.AppendNear(nil, geom.Vec2{}, 5), g.AppendRuns(nil, squareAt(0, 0, 5)); near != nil || runs != nil {
+	if near, runs := g.AppendInCircle(nil, geom.Vec2{}, 5), g.AppendRuns(nil, squareAt(0, 0, 5)); near != nil || runs != nil {
 		t.Errorf("found %v and %v", near, runs)
 	}
 }
@@ -94,7 +94,7 @@ func boidsOf(layout string, n int) (boids []Boid) {
 }
 
 func testFlock(pool *jobs.Pool) *Flock {
-	return &Flock{Sight: 12, Space: 5, Bounds: squareAt(-140, -140, 280), Pool: pool}
+	return &Flock{Sight: 12, Space: 5, Bounds: squareAt(-140, -140, 280), Jobs: pool}
 }
 
 func TestFlockEqualsBruteForce(t *testing.T) {
@@ -157,7 +157,7 @@ func TestFlockBitsAreTheSameOnAnyWorkersAndKernel(t *testing.T) {
 					t.Fatalf("%s, %d workers: boid %d sees %+v, but %+v with the portable kernel", layout, workers, i, got, want[i])
 				}
 			}
-			f.Pool.Close()
+			f.Jobs.Close()
 		}
 	}
 }
@@ -170,11 +170,11 @@ func TestGridAndFlockDoNotAllocateWhenWarm(t *testing.T) {
 		seen []Neighborhood
 	)
 	f := testFlock(jobs.NewPool(2))
-	defer f.Pool.Close()
+	defer f.Jobs.Close()
 	points, boids := corners(layOut("scattered", 5000)), boidsOf("scattered", 5000)
 	allocations := testing.AllocsPerRun(5, func() {
 		g.Build(points, f.Bounds, 10)
-		near, runs = g.AppendNear(near[:0], geom.Vec2{}, 10), g.AppendRuns(runs[:0], squareAt(0, 0, 20))
+		near, runs = g.AppendInCircle(near[:0], geom.Vec2{}, 10), g.AppendRuns(runs[:0], squareAt(0, 0, 20))
 		seen = f.AppendNeighborhoods(seen[:0], boids)
 	})
 	if allocations != 0 || len(near) == 0 || len(runs) == 0 {
@@ -187,19 +187,19 @@ func TestOutlinesAreTheCellsInView(t *testing.T) {
 	points := []geom.Vec2{{X: 11, Y: 12}, {X: 25, Y: 12}, {X: 45, Y: 45}}
 	var g Grid
 	g.Build(points, bounds, 10)
-	if got, want := g.AppendOutlines(nil, view), []geom.Rect{squareAt(10, 10, 10), squareAt(20, 10, 10)}; !slices.Equal(got, want) {
+	if got, want := g.AppendNodes(nil, view), []geom.Rect{squareAt(10, 10, 10), squareAt(20, 10, 10)}; !slices.Equal(got, want) {
 		t.Errorf("grid: got %v, want %v", got, want)
 	}
 	f := Flock{Sight: 20, Space: 1, Bounds: bounds}
 	f.AppendNeighborhoods(f.AppendNeighborhoods(nil, nil), []Boid{{Position: points[0]}, {Position: points[2]}})
-	if got := f.AppendOutlines(nil, view); len(got) != 1 || !got[0].Contains(points[0]) {
+	if got := f.AppendNodes(nil, view); len(got) != 1 || !got[0].Contains(points[0]) {
 		t.Errorf("flock: got %v", got)
 	}
 	tree := NewQuadtree[int](QuadtreeOptions{Bounds: bounds, Capacity: 2})
 	for i, p := range points {
 		tree.Add(geom.Rect{Min: p, Max: p}, i)
 	}
-	if got, want := tree.AppendOutlines(nil, view), []geom.Rect{squareAt(10, 10, 20)}; !slices.Equal(got, want) {
+	if got, want := tree.AppendNodes(nil, view), []geom.Rect{squareAt(10, 10, 20)}; !slices.Equal(got, want) {
 		t.Errorf("quadtree: got %v, want %v", got, want)
 	}
 }

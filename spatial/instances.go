@@ -56,10 +56,10 @@ func (s *Instances[T]) Add(mesh *Mesh, place geom.Transform3, item T) (id int) {
 func (s *Instances[T]) Move(id int, place geom.Transform3) {
 	s.top.check(id)
 	c := &s.copies[id]
-	inverse, ok := place.Inverse()
+	inverse := place.Inverse()
 	c.place, c.inverse, c.local = place, inverse, c.mesh.Bounds()
 	bounds := wideVoid()
-	if ok {
+	if inverse != (geom.Transform3{}) {
 		bounds = place.Box(c.local)
 	}
 	s.top.Move(id, bounds)

@@ -62,7 +62,7 @@ type placedMesh struct {
 }
 
 func (p placedMesh) bounds() box3 {
-	if _, ok := p.place.Inverse(); !ok {
+	if p.place.Inverse() == (geom.Transform3{}) {
 		return wideVoid()
 	}
 	local := wideVoid()
@@ -75,7 +75,7 @@ func (p placedMesh) bounds() box3 {
 // pick tries every triangle.
 func (p placedMesh) pick(ray geom.Ray3, limit float32) (triangle int, dist float32, ok bool) {
 	entry, inside := ray.HitBox(p.bounds(), limit)
-	inverse, _ := p.place.Inverse()
+	inverse := p.place.Inverse()
 	ray = geom.Ray3{Origin: inverse.Point(ray.Origin), Dir: inverse.Vector(ray.Dir)}
 	for i := range p.mesh.Len() {
 		if at, hit := ray.HitTriangle(p.mesh.Triangle(i), limit); hit && (!ok || at < dist) {

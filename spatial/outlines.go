@@ -2,15 +2,15 @@ package spatial
 
 import "github.com/shoal/shoal/geom"
 
-// AppendOutlines appends the cells that hold points and overlap view, for
+// AppendNodes appends the cells that hold points and overlap view, for
 // drawing. Points outside the bounds count as in the cells of the border.
-func (g *Grid) AppendOutlines(dst []geom.Rect, view geom.Rect) []geom.Rect {
+func (g *Grid) AppendNodes(dst []geom.Rect, view geom.Rect) []geom.Rect {
 	return g.cells.appendOutlines(dst, view)
 }
 
-// AppendOutlines is [Grid.AppendOutlines] for the cells into which the last call
+// AppendNodes is [Grid.AppendNodes] for the cells into which the last call
 // of [Flock.AppendNeighborhoods] sorted the boids.
-func (f *Flock) AppendOutlines(dst []geom.Rect, view geom.Rect) []geom.Rect {
+func (f *Flock) AppendNodes(dst []geom.Rect, view geom.Rect) []geom.Rect {
 	if f.survey == nil {
 		return dst
 	}
@@ -38,8 +38,8 @@ func (s *cellSort) appendOutlines(dst []geom.Rect, view geom.Rect) []geom.Rect {
 	return dst
 }
 
-// AppendOutlines appends the squares of the leaves that overlap view, for drawing.
-func (t *Quadtree[T]) AppendOutlines(dst []geom.Rect, view geom.Rect) []geom.Rect {
+// AppendNodes appends the squares of the leaves that overlap view, for drawing.
+func (t *Quadtree[T]) AppendNodes(dst []geom.Rect, view geom.Rect) []geom.Rect {
 	return t.appendOutlines(dst, &t.nodes[quadRoot], view)
 }
 

@@ -25,11 +25,11 @@ type Sheet struct {
 	First int
 }
 
-// LoadCSV reads a grid of tile numbers as an orthogonal map with one layer,
+// ReadCSV reads a grid of tile numbers as an orthogonal map with one layer,
 // called "tiles". Commas, semicolons, tabs or spaces separate the numbers.
 // Blank lines, lines that begin with "# ", and separators at the end of a line
-// are ignored. Its errors are as those of [Load].
-func LoadCSV(fsys fs.FS, name string, sheet Sheet) (*Map, error) {
+// are ignored. Its errors are as those of [Read].
+func ReadCSV(fsys fs.FS, name string, sheet Sheet) (*Map, error) {
 	r := newReader(fsys, name)
 	text, err := asset.ReadText(fsys, name)
 	if err != nil {

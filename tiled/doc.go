@@ -1,8 +1,8 @@
 // Package tiled reads the maps of the Tiled editor, and plain grids of tile
 // numbers. It knows nothing of worlds or drawing: package tilemap does that.
 //
-// [Load] reads a TMX or JSON map with its tilesets, templates and images, and
-// [LoadCSV] reads a grid. Both give a [Map]. Its [Grid] says where each cell
+// [Read] reads a TMX or JSON map with its tilesets, templates and images, and
+// [ReadCSV] reads a grid. Both give a [Map]. Its [Grid] says where each cell
 // lies, its [Layer] values hold [Cells], objects or an image, and [Map.Tile]
 // turns the [GID] of a cell or an object into a [Tile].
 //

@@ -45,7 +45,7 @@ func TestAFaultIsNamedWithFileAndLine(t *testing.T) {
 		`b.tx:2: templates form a circle: a.tx -> b.tx -> a.tx`:       tmx(`<objectgroup><object template="a.tx"/></objectgroup>`),
 		`m:2: elements are nested more than 200 deep`:                 tmx(strings.Repeat("<group>", 5000)),
 	} {
-		_, err := tiled.Load(files("m", text, "bad.tsx", "<tileset>\n<image source=\"art/b.png\"/></tileset>", "cut.png", pngOf(8, 8)[:60],
+		_, err := tiled.Read(files("m", text, "bad.tsx", "<tileset>\n<image source=\"art/b.png\"/></tileset>", "cut.png", pngOf(8, 8)[:60],
 			"a.tx", `<template><object template="b.tx"/></template>`, "b.tx", "<template>\n<object template=\"a.tx\"/></template>"), "m")
 		if !strings.HasPrefix(fmt.Sprint(err), want) {
 			t.Errorf("got  %v\nwant %s", err, want)
@@ -62,7 +62,7 @@ func TestAFaultInAGridIsNamedWithItsLine(t *testing.T) {
 		"1,8":          `g:1: column 2 has tile 8, which is not among the 8 of the tileset`,
 		"\n,,\n# no\n": `g:1: the file has no tile numbers`,
 	} {
-		_, err := tiled.LoadCSV(files("g", text), "g", tiled.Sheet{Path: "a.png", TileWidth: 8, TileHeight: 8})
+		_, err := tiled.ReadCSV(files("g", text), "g", tiled.Sheet{Path: "a.png", TileWidth: 8, TileHeight: 8})
 		equal(t, text, fmt.Sprint(err), want)
 	}
 }
@@ -70,7 +70,7 @@ func TestAFaultInAGridIsNamedWithItsLine(t *testing.T) {
 func TestEveryTruncationIsAnErrorWithItsLine(t *testing.T) {
 	for form, text := range encodings() {
 		for n := 1; n < len(strings.TrimSpace(text)); n++ {
-			_, err := tiled.Load(files("m", text[:n]), "m")
+			_, err := tiled.Read(files("m", text[:n]), "m")
 			fault, ok := errors.AsType[*asset.Error](err)
 			if last := 1 + strings.Count(strings.TrimSpace(text[:n]), "\n"); !ok || fault.Line < last || !strings.Contains(err.Error(), "ends early") {
 				t.Fatalf("%s cut at %d, on line %d: %v", form, n, last, err)
@@ -84,7 +84,7 @@ func allocated(text string) (uint64, error) {
 	fsys := files("m", text)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	_, err := tiled.Load(fsys, "m")
+	_, err := tiled.Read(fsys, "m")
 	runtime.ReadMemStats(&after)
 	return after.TotalAlloc - before.TotalAlloc, err
 }
@@ -148,7 +148,7 @@ func FuzzLoad(f *testing.F) {
 				}
 			}
 		}
-		check(tiled.Load(fsys, "m"))
-		check(tiled.LoadCSV(fsys, "m", tiled.Sheet{Path: "a.png", TileWidth: 8, TileHeight: 8}))
+		check(tiled.Read(fsys, "m"))
+		check(tiled.ReadCSV(fsys, "m", tiled.Sheet{Path: "a.png", TileWidth: 8, TileHeight: 8}))
 	})
 }

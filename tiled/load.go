@@ -16,12 +16,12 @@ import (
 	"github.com/shoal/shoal/internal/tidy"
 )
 
-// Load reads a map with its tilesets, templates and images. Each may be XML or
+// Read reads a map with its tilesets, templates and images. Each may be XML or
 // JSON, whatever its extension, and each path is relative to the file that
 // names it. For a folder on disk use an [asset.Dir], which can follow "..".
 //
 // The error is an [*asset.Error], with the file and line of the first fault.
-func Load(fsys fs.FS, name string) (*Map, error) {
+func Read(fsys fs.FS, name string) (*Map, error) {
 	r := newReader(fsys, name)
 	data, err := asset.ReadText(fsys, name)
 	if err != nil {

@@ -167,8 +167,8 @@ type Tile struct {
 	Class   string
 	// Image is nil for a tile of a collection that has no picture.
 	Image *Image
-	// Source is the part of Image that the tile shows.
-	Source image.Rectangle
+	// Src is the part of Image that the tile shows.
+	Src image.Rectangle
 	// Frames are the tile's animation, if it has one.
 	Frames []Frame
 	// Shapes are its collision shapes, measured from its top left corner.

@@ -22,10 +22,10 @@ func (r *reader) object(e *element, inLayer bool) *Object {
 		o.Class = tile.Class
 	}
 	if o.Size.X == 0 {
-		o.Size.X = float32(tile.Source.Dx())
+		o.Size.X = float32(tile.Src.Dx())
 	}
 	if o.Size.Y == 0 {
-		o.Size.Y = float32(tile.Source.Dy())
+		o.Size.Y = float32(tile.Src.Dy())
 	}
 	o.Properties = o.Properties.over(tile.Properties)
 	return &o

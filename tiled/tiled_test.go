@@ -67,7 +67,7 @@ func tmj(body string) string {
 // load reads the first of the files.
 func load(t testing.TB, pairs ...string) *tiled.Map {
 	t.Helper()
-	m, err := tiled.Load(files(pairs...), pairs[0])
+	m, err := tiled.Read(files(pairs...), pairs[0])
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -165,14 +165,14 @@ func TestEachPathIsRelativeToTheFileThatNamesItWithEitherSlash(t *testing.T) {
 		"sets/내 것/b.tsj", `{"tilewidth":8,"tileheight":8,"image":"..\/..\\art/a.PNG"}`,
 		"art/a.png", pngOf(16, 8))
 	equal(t, "image", m.Tile(2).Image.Path, "art/a.png")
-	equal(t, "second tileset", m.Tile(10).Source, image.Rect(8, 0, 16, 8))
+	equal(t, "second tileset", m.Tile(10).Src, image.Rect(8, 0, 16, 8))
 	equal(t, "file property", m.Tilesets[0].Properties.String("f", ""), "sound/a.ogg")
 }
 
 func TestMarginAndSpacingGiveTheRightSourceRectangle(t *testing.T) {
 	m := load(t, "m", tmx(`<tileset firstgid="1" name="s" tilewidth="6" tileheight="5" margin="2" spacing="3" tilecount="9"><image source="a.png"/></tileset>`))
 	equal(t, "count", len(m.Tilesets[0].Tiles), 6)
-	equal(t, "source", m.Tile(6|tiled.FlipX).Source, image.Rect(20, 10, 26, 15))
+	equal(t, "source", m.Tile(6|tiled.FlipX).Src, image.Rect(20, 10, 26, 15))
 	equal(t, "warnings", fmt.Sprint(m.Warnings), `[m:2: tileset "s" declares 9 tiles, but its image holds 6]`)
 }
 
@@ -180,7 +180,7 @@ func TestACollectionHasGapsPartsOfImagesAnimationsAndShapes(t *testing.T) {
 	m := load(t, "m", tmx(`<tileset firstgid="3"><tile id="70" x="4" y="2" width="5" height="6"><image source="a.png"/></tile>
 	<tile id="2"><image source="a.png"/><animation><frame tileid="70" duration="40"/></animation>
 	<objectgroup><object x="1" y="2"><polygon points="0,0 4,0 4,-2.5"/></object></objectgroup></tile></tileset>`))
-	equal(t, "part", m.Tile(73).Source, image.Rect(4, 2, 9, 8))
+	equal(t, "part", m.Tile(73).Src, image.Rect(4, 2, 9, 8))
 	equal(t, "gap", m.Tile(4), nil)
 	equal(t, "frames", m.Tile(5).Frames, []tiled.Frame{{Tile: m.Tile(73), Duration: 40 * time.Millisecond}})
 	equal(t, "points", m.Tile(5).Shapes[0].Points[2], geom.Vec2{X: 4, Y: -2.5})
@@ -293,7 +293,7 @@ func TestEverySpellingOfAGridGivesTheSameCells(t *testing.T) {
 	} {
 		fsys := files("g.csv", text, "a.tsx", sheet)
 		for _, sheet := range []tiled.Sheet{{Path: "a.png", TileWidth: 8, TileHeight: 8}, {Path: "a.tsx"}} {
-			m, err := tiled.LoadCSV(fsys, "g.CSV", sheet)
+			m, err := tiled.ReadCSV(fsys, "g.CSV", sheet)
 			if err != nil {
 				t.Fatalf("%q: %v", text, err)
 			}
@@ -301,8 +301,8 @@ func TestEverySpellingOfAGridGivesTheSameCells(t *testing.T) {
 			equal(t, "size", m.Grid.Bounds(m.Area).Max, geom.Vec2{X: 24, Y: 16})
 		}
 	}
-	m, err := tiled.LoadCSV(files("g", "0,1,8"), "g", tiled.Sheet{Path: "a.tsx"})
+	m, err := tiled.ReadCSV(files("g", "0,1,8"), "g", tiled.Sheet{Path: "a.tsx"})
 	equal(t, "a missing tileset", fmt.Sprint(m, err), `<nil> g: tileset a.tsx: file not found`)
-	m, _ = tiled.LoadCSV(files("g", "0,1,8"), "g", tiled.Sheet{Path: "a.png", TileWidth: 8, TileHeight: 8, First: 1})
+	m, _ = tiled.ReadCSV(files("g", "0,1,8"), "g", tiled.Sheet{Path: "a.png", TileWidth: 8, TileHeight: 8, First: 1})
 	equal(t, "counted from 1", cellsOf(m, 0), []tiled.GID{0, 1, 8})
 }

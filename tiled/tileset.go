@@ -92,7 +92,7 @@ func (r *reader) cut(e *element, s *Tileset, size image.Point, margin, spacing i
 	s.Tiles = make([]*Tile, len(tiles))
 	for id := range tiles {
 		at := image.Pt(margin+id%columns*(size.X+spacing), margin+id/columns*(size.Y+spacing))
-		tiles[id] = Tile{ID: id, Tileset: s, Image: s.Image, Source: image.Rectangle{at, at.Add(size)}}
+		tiles[id] = Tile{ID: id, Tileset: s, Image: s.Image, Src: image.Rectangle{at, at.Add(size)}}
 		s.Tiles[id] = &tiles[id]
 	}
 }
@@ -129,7 +129,7 @@ func (r *reader) tile(e *element, t *Tile) {
 		whole := picture.Pixels.Bounds()
 		at := image.Pt(r.ranged(e, "x", 0, 0, whole.Dx()), r.ranged(e, "y", 0, 0, whole.Dy()))
 		size := image.Pt(r.ranged(e, "width", whole.Dx(), 0, chunked.MaxCoordinate), r.ranged(e, "height", whole.Dy(), 0, chunked.MaxCoordinate))
-		t.Image, t.Source = picture, image.Rectangle{at, at.Add(size)}.Intersect(whole)
+		t.Image, t.Src = picture, image.Rectangle{at, at.Add(size)}.Intersect(whole)
 	}
 	for group := range e.all("objectgroup") {
 		for o := range group.all("object") {

@@ -90,7 +90,7 @@ func TestCollidersAgreeWithProbesAsTilesChange(t *testing.T) {
 	for _, grid := range []string{"", `orientation="isometric"`, `orientation="staggered"`, `orientation="hexagonal" staggeraxis="x" hexsidelength="4"`} {
 		g := newGame(t, "m", `<map infinite="1" tilewidth="8" tileheight="8" `+grid+`>`+blocks+`<layer name="tiles" offsetx="3"><data encoding="csv">
 			<chunk x="-20" y="-20" width="40" height="40">`+strings.NewReplacer("5,", "0,").Replace(randomCells(1, 1599, 0)+",0")+`</chunk></data></layer>`+objects+`</map>`)
-		lv, random := must(tilemap.Spawn(g.w, "m", tilemap.Options{At: vec(7, 5)})), geom.NewRand(4)
+		lv, random := must(tilemap.Spawn(g.w, "m", tilemap.SpawnOptions{At: vec(7, 5)})), geom.NewRand(4)
 		hits := 0
 		for range 20 {
 			for range 100 {
@@ -229,7 +229,7 @@ func TestAChangeIsHashedAndItsSnapshotIsSmall(t *testing.T) {
 func TestCollidersFollowAMapThatIsReplaced(t *testing.T) {
 	g, lv := play(t, level(3, 1, "1,0,0", ""))
 	g.check(lv.SetTile("tiles", 2, 0, 1))
-	tilemap.Maps(ecs.ResourceOf[asset.Store](g.w)).Put("m.tmx", must(tilemap.Load(filesOf("m", level(3, 1, "0,1,0", "")), "m")))
+	tilemap.Maps(ecs.ResourceOf[asset.Store](g.w)).Put("m.tmx", must(tilemap.Read(filesOf("m", level(3, 1, "0,1,0", "")), "m")))
 	g.check(g.Step(1))
 	equal(t, "solid", []bool{g.collides(vec(4, 4)), g.collides(vec(12, 4)), g.collides(vec(20, 4))}, []bool{false, true, true})
 }

@@ -1,10 +1,10 @@
 // Package tilemap puts Tiled maps in a world: it draws them, makes their
 // colliders, and turns their objects into entities. Package tiled reads the files.
 //
-//   - To play on a map: [Plugin], then [Spawn]. [Options] say what each class of
+//   - To play on a map: [Plugin], then [Spawn]. [SpawnOptions] say what each class of
 //     object becomes.
 //   - To read and change tiles in a system: [LevelsOf], [ReadLevels] and [Level].
-//   - To use a map without a world: [Load], [Map.Draw], [Map.Picture], [Map.Solid].
+//   - To use a map without a world: [Read], [Map.Draw], [Map.Picture], [Map.Solid].
 //
 // Five custom properties, set in the editor, have a meaning here. The bools
 // "solid" and "oneway" make a tile, an object or a whole layer collide; a tile

@@ -148,7 +148,7 @@ func (p *painter) text(o *tiled.Object) {
 		style.Font = render.BoldFont
 	}
 	p.list.Push()
-	p.list.Transform(draw.Rotate(o.Rotation).Then(draw.Translate(p.Source.Grid.Project(o.Position).Add(p.shift))))
+	p.list.Transform(geom.Rotation(o.Rotation).Then(geom.Translation(p.Source.Grid.Project(o.Position).Add(p.shift))))
 	p.fonts.Draw(p.list, t.Value, o.Size.Mul(style.Anchor), style)
 	p.list.Pop()
 }

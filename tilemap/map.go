@@ -44,19 +44,19 @@ type Map struct {
 	upload sync.Once
 }
 
-// Load reads a Tiled map, as [tiled.Load] does. It is an [asset.Loader].
-func Load(fsys fs.FS, name string) (*Map, error) {
-	source, err := tiled.Load(fsys, name)
+// Read reads a Tiled map, as [tiled.Read] does. It is an [asset.Loader].
+func Read(fsys fs.FS, name string) (*Map, error) {
+	source, err := tiled.Read(fsys, name)
 	if err != nil {
 		return nil, err
 	}
-	return New(source), nil
+	return NewMap(source), nil
 }
 
-// LoadCSV reads a grid of tile numbers, as [tiled.LoadCSV] does. The tiles with
+// ReadCSV reads a grid of tile numbers, as [tiled.ReadCSV] does. The tiles with
 // the given numbers are solid, beside those that a tileset says are.
-func LoadCSV(fsys fs.FS, name string, sheet tiled.Sheet, solid ...int) (*Map, error) {
-	source, err := tiled.LoadCSV(fsys, name, sheet)
+func ReadCSV(fsys fs.FS, name string, sheet tiled.Sheet, solid ...int) (*Map, error) {
+	source, err := tiled.ReadCSV(fsys, name, sheet)
 	if err != nil {
 		return nil, err
 	}
@@ -67,12 +67,12 @@ func LoadCSV(fsys fs.FS, name string, sheet tiled.Sheet, solid ...int) (*Map, er
 		}
 		t.Properties = append(tiled.Properties{{Name: solidProperty, Kind: "bool", Value: "true"}}, t.Properties...)
 	}
-	return New(source), nil
+	return NewMap(source), nil
 }
 
-// New prepares a map that was read or built some other way. The source must not
+// NewMap prepares a map that was read or built some other way. The source must not
 // change afterwards.
-func New(source *tiled.Map) *Map {
+func NewMap(source *tiled.Map) *Map {
 	m := &Map{Source: source, Warnings: slices.Clone(source.Warnings), far: map[tiled.GID]*tile{}}
 	if source.Properties.Bool(smoothProperty, false) {
 		m.filter = draw.Smooth
@@ -161,7 +161,7 @@ func (m *Map) makeImages() {
 	}
 	for _, set := range m.Source.Tilesets {
 		for _, source := range set.Tiles {
-			if t := m.tile(source.GID()); t != nil && !t.Source.Empty() {
+			if t := m.tile(source.GID()); t != nil && !t.Src.Empty() {
 				t.image = imageOf(t.Image)
 			}
 		}

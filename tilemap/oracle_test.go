@@ -62,7 +62,7 @@ func matchOracle(t *testing.T, file string, twin bool) { matchOracleOf(t, file, 
 
 // matchOracleOf is matchOracle, but has Tiled draw another map that should look the same.
 func matchOracleOf(t *testing.T, file, same string, twin bool) {
-	m := must(tilemap.Load(asset.Dir("."), file))
+	m := must(tilemap.Read(asset.Dir("."), file))
 	least, dir := 0.99, t.TempDir()
 	args := []string{"--no-smoothing", same, filepath.Join(dir, "want.png")}
 	if strings.Contains(string(must(os.ReadFile(file))), "template=") {
@@ -86,7 +86,7 @@ func matchOracleOf(t *testing.T, file, same string, twin bool) {
 	maps := []*tilemap.Map{m}
 	if twin {
 		runTiled(t, "tiled", "--export-map", "json", file, filepath.Join(dir, "twin.tmj"))
-		maps = append(maps, must(tilemap.Load(asset.Dir(dir), "twin.tmj")))
+		maps = append(maps, must(tilemap.Read(asset.Dir(dir), "twin.tmj")))
 	}
 	for _, m := range maps {
 		got := must(m.Picture(tilemap.DrawOptions{Hide: hide}))

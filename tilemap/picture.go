@@ -33,8 +33,8 @@ func (m *Map) Picture(o DrawOptions) (*image.RGBA, error) {
 			block := image.Rect(x, y, x+side, y+side).Intersect(picture.Rect)
 			list.Reset()
 			list.Clip(geom.Rect{Max: vecOf(block.Size())})
-			list.Transform(draw.Translate(tieBreak))
-			list.Transform(draw.Translate(frame.Min.Add(vecOf(block.Min)).Scale(-1)))
+			list.Transform(geom.Translation(tieBreak))
+			list.Transform(geom.Translation(frame.Min.Add(vecOf(block.Min)).Scale(-1)))
 			m.draw(&list, o, slips)
 			software.Render(picture.SubImage(block).(*image.RGBA), &list)
 		}
@@ -109,7 +109,7 @@ func (m *Map) repaintCorner(l *layer) geom.Vec2 {
 	for set := range used {
 		offset = geom.Vec2{X: max(offset.X, set.Offset.X), Y: max(offset.Y, set.Offset.Y)}
 		for _, t := range set.Tiles {
-			side = max(side, t.Source.Dx(), t.Source.Dy())
+			side = max(side, t.Src.Dx(), t.Src.Dy())
 		}
 	}
 	return vecOf(image.Pt((area.Min.X-area.Max.Y)*g.Width/2+g.OriginX+g.Width-side, (area.Min.X+area.Min.Y)*g.Height/2)).Sub(offset)

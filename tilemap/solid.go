@@ -77,7 +77,7 @@ func tileParts(t *tiled.Tile) (parts []part) {
 	var drop float32
 	if set := t.Tileset; set.Isometric {
 		grid = tiled.Grid{Orientation: tiled.Isometric, Width: set.GridSize.X, Height: set.GridSize.Y, OriginX: set.GridSize.X / 2}
-		drop = float32(t.Source.Dy() - set.GridSize.Y)
+		drop = float32(t.Src.Dy() - set.GridSize.Y)
 	}
 	for _, shape := range t.Shapes {
 		if s := solidityOf(shape.Properties); !s.never {

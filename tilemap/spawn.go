@@ -13,8 +13,8 @@ import (
 	"github.com/shoal/shoal/tiled"
 )
 
-// Options say how a map enters a world.
-type Options struct {
+// SpawnOptions say how a map enters a world.
+type SpawnOptions struct {
 	// At is where the map's pixel (0, 0) goes.
 	At geom.Vec2
 	// Layer and Mask are those of the map's colliders, as in a collision.Collider.
@@ -56,9 +56,9 @@ func (o Object) Ref(property string) ecs.Entity { return o.byID[o.Properties.Int
 // motion.Position at its centre, a motion.Rotation if it is turned, a
 // [TileSprite] if it is a tile, its name, and a group named as the class. One
 // that is solid, or whose tile has shapes, gets those as colliders, unless its
-// prefab or [Options.Classes] gave it one. Objects without a class, and those of
+// prefab or [SpawnOptions.Classes] gave it one. Objects without a class, and those of
 // layers with parallax, stay scenery.
-func Spawn(w *ecs.World, name string, options Options) (Level, error) {
+func Spawn(w *ecs.World, name string, options SpawnOptions) (Level, error) {
 	store, levels := storeOf(w), LevelsOf(w)
 	id := store.ID(name)
 	m, err := levels.maps.Get(id)
@@ -80,7 +80,7 @@ func Spawn(w *ecs.World, name string, options Options) (Level, error) {
 	return Level{Entity: root, Map: m, levels: levels, origin: options.At}, nil
 }
 
-func (s *spawner) populate(options Options) error {
+func (s *spawner) populate(options SpawnOptions) error {
 	for _, o := range s.spawnAll() {
 		if class := options.Classes[o.Class]; class != nil {
 			if err := class(o); err != nil {

@@ -137,7 +137,7 @@ func (k *keeper) keep(root ecs.Entity, in *Instance, e ecs.Entity) ecs.Entity {
 	if held == nil && len(k.pieces) == 0 {
 		return e
 	}
-	mesh := collision.Bake(k.pieces)
+	mesh := collision.NewMesh(k.pieces)
 	if held != nil {
 		held.Mesh, held.Key = mesh, mesh.Key()
 		return e

@@ -79,9 +79,9 @@ func (m *Map) addTiles() {
 }
 
 func (m *Map) newTile(source *tiled.Tile) tile {
-	t := tile{Tile: source, src: geom.Rect{Min: vecOf(source.Source.Min), Max: vecOf(source.Source.Max)}}
+	t := tile{Tile: source, src: geom.Rect{Min: vecOf(source.Src.Min), Max: vecOf(source.Src.Max)}}
 	cell, size := m.Source.Grid.Cell(0, 0).Size(), t.src.Size()
-	if source.Tileset.FitGrid || source.Source.Empty() {
+	if source.Tileset.FitGrid || source.Src.Empty() {
 		size = cell
 	}
 	t.upright = t.fit(geom.RectAt(geom.Vec2{Y: cell.Y - size.Y}, size))

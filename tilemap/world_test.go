@@ -87,7 +87,7 @@ func newGame(t *testing.T, files ...string) game {
 
 func play(t *testing.T, text string, files ...string) (game, tilemap.Level) {
 	g := newGame(t, append(files, "m.tmx", text)...)
-	return g, must(tilemap.Spawn(g.w, "m.tmx", tilemap.Options{}))
+	return g, must(tilemap.Spawn(g.w, "m.tmx", tilemap.SpawnOptions{}))
 }
 
 func (g game) check(err error) {
@@ -139,12 +139,12 @@ func TestTilesHaveNoSeamAtAFractionalZoomOrOffset(t *testing.T) {
 
 func TestTilesLargerThanTheGridAreCulledByWhatTheyDraw(t *testing.T) {
 	for name, text := range ownMaps() {
-		m := must(tilemap.Load(filesOf("m", text), "m"))
+		m := must(tilemap.Read(filesOf("m", text), "m"))
 		// Each small window is culled by itself, and must show what one large list does.
 		whole := m.Bounds().Grow(64)
 		var all, window draw.List
 		all.Clip(whole.Grow(200).Move(vec(1000, 1000)))
-		all.Transform(draw.Translate(vec(1000, 1000)))
+		all.Transform(geom.Translation(vec(1000, 1000)))
 		m.Draw(&all, tilemap.DrawOptions{})
 		random := geom.NewRand(2)
 		for range 40 {
@@ -154,13 +154,13 @@ func TestTilesLargerThanTheGridAreCulledByWhatTheyDraw(t *testing.T) {
 				img := image.NewRGBA(image.Rect(0, 0, 9, 7))
 				window.Reset()
 				window.Clip(geom.Rect{Max: vec(9, 7)})
-				window.Transform(draw.Translate(at.Scale(-1)))
+				window.Transform(geom.Translation(at.Scale(-1)))
 				add()
 				new(draw.Software).Render(img, &window)
 				return img
 			}
 			got := paint(func() { m.Draw(&window, tilemap.DrawOptions{}) })
-			want := paint(func() { window.Transform(draw.Translate(vec(-1000, -1000))); window.Append(&all) })
+			want := paint(func() { window.Transform(geom.Translation(vec(-1000, -1000))); window.Append(&all) })
 			if agreement(got, want) < 0.95 {
 				t.Fatalf("%s: the window at %v differs", name, at)
 			}
@@ -184,7 +184,7 @@ func TestAFrameCostsOnlyWhatShowsAndAllocatesNothing(t *testing.T) {
 func TestParallaxIsMeasuredFromTheMapsOrigin(t *testing.T) {
 	g := newGame(t, "m.tmx", `<map width="1" height="1" tilewidth="8" tileheight="8" parallaxoriginx="20" backgroundcolor="#0000ff">`+blocks+
 		`<layer parallaxx="0.5" parallaxy="0"><data encoding="csv">1</data></layer></map>`)
-	must(tilemap.Spawn(g.w, "m.tmx", tilemap.Options{At: vec(100, 0)}))
+	must(tilemap.Spawn(g.w, "m.tmx", tilemap.SpawnOptions{At: vec(100, 0)}))
 	// The view's middle is 40 right of the origin, so the layer moves by 20, and its corner is 40 left of that middle.
 	g.look(render.Camera{Center: vec(160, 900), Zoom: 0.5})
 	screen := g.screen()
@@ -227,7 +227,7 @@ func TestObjectsBecomeEntitiesByClass(t *testing.T) {
 	ecs.DefinePrefab(g.w, "coin", struct{ Worth Worth }{5})
 	var lever tilemap.Object
 	classes := map[string]func(tilemap.Object) error{"switch": func(o tilemap.Object) error { lever = o; return nil }}
-	lv := must(tilemap.Spawn(g.w, "m.tmx", tilemap.Options{At: vec(0, 10), Classes: classes}))
+	lv := must(tilemap.Spawn(g.w, "m.tmx", tilemap.SpawnOptions{At: vec(0, 10), Classes: classes}))
 
 	labels, positions := ecs.LabelsOf(g.w), ecs.StoreOf[motion.Position](g.w)
 	coin := lever.Ref("opens")
@@ -243,7 +243,7 @@ func TestObjectsBecomeEntitiesByClass(t *testing.T) {
 	equal(t, "entities left", g.w.Len(), 0)
 
 	classes["switch"] = func(tilemap.Object) error { return errors.New("it opens nothing") }
-	_, err := tilemap.Spawn(g.w, "m.tmx", tilemap.Options{Classes: classes})
+	_, err := tilemap.Spawn(g.w, "m.tmx", tilemap.SpawnOptions{Classes: classes})
 	equal(t, "error", fmt.Sprint(err), `m.tmx:5: switch "lever": it opens nothing`)
 	equal(t, "entities left after an error", g.w.Len(), 0)
 }
@@ -286,21 +286,21 @@ func TestABadChangeIsNamedAndChangesNothing(t *testing.T) {
 	equal(t, "cell", fmt.Sprint(lv.SetTile("tiles", 2, 0, 2)), `m.tmx: the cell (2, 0) is outside the map, which covers (0,0)-(2,1)`)
 	equal(t, "tile", fmt.Sprint(lv.SetTile("tiles", 0, 0, 6)), `m.tmx: tile 6 is in no tileset`)
 	equal(t, "hash", g.w.Hash(), before)
-	_, err := tilemap.Spawn(g.w, "n.tmx", tilemap.Options{})
+	_, err := tilemap.Spawn(g.w, "n.tmx", tilemap.SpawnOptions{})
 	equal(t, "missing map", fmt.Sprint(err), `n.tmx: file not found (did you mean "m.tmx"?)`)
 }
 
 func TestAGridOfNumbersIsAMapToo(t *testing.T) {
 	g := newGame(t)
-	m := must(tilemap.LoadCSV(filesOf("g.csv", "0;1\n-1;1\n"), "g.csv", tiled.Sheet{Path: "blocks.png", TileWidth: 8, TileHeight: 8}, 1))
+	m := must(tilemap.ReadCSV(filesOf("g.csv", "0;1\n-1;1\n"), "g.csv", tiled.Sheet{Path: "blocks.png", TileWidth: 8, TileHeight: 8}, 1))
 	tilemap.Maps(ecs.ResourceOf[asset.Store](g.w)).Put("grid", m)
-	lv := must(tilemap.Spawn(g.w, "grid", tilemap.Options{}))
+	lv := must(tilemap.Spawn(g.w, "grid", tilemap.SpawnOptions{}))
 	equal(t, "solid", []bool{lv.Solid(0, 0), lv.Solid(1, 0), lv.Solid(0, 1)}, []bool{false, true, false})
 	equal(t, "pixel", g.screen().RGBAAt(3, 3), red)
 }
 
 func TestATileMayBePartOfAnImage(t *testing.T) {
-	m := must(tilemap.Load(filesOf("m", `<map width="2" height="1" tilewidth="8" tileheight="8"><tileset firstgid="1" tilerendersize="grid" fillmode="preserve-aspect-fit">
+	m := must(tilemap.Read(filesOf("m", `<map width="2" height="1" tilewidth="8" tileheight="8"><tileset firstgid="1" tilerendersize="grid" fillmode="preserve-aspect-fit">
 	<tile id="7" x="6" y="0" width="4" height="2"><image source="blocks.png"/></tile></tileset><layer><data encoding="csv">0,8</data></layer></map>`), "m"))
 	img := must(m.Picture(tilemap.DrawOptions{}))
 	equal(t, "pixels", []color.RGBA{img.RGBAAt(8, 1), img.RGBAAt(8, 2), img.RGBAAt(11, 5), img.RGBAAt(12, 5), img.RGBAAt(15, 6)}, []color.RGBA{{}, red, red, green, {}})
@@ -314,7 +314,7 @@ func FuzzAnyMapThatLoadsCanBePlayed(f *testing.F) {
 	<object><polygon points="0,0 9,0 3,3 0,9"/></object><object><polyline points="0,0 1,1"/></object><object type="a" gid="3"/></objectgroup>`))
 	f.Fuzz(func(t *testing.T, text string) {
 		g := newGame(t, "m", text)
-		lv, err := tilemap.Spawn(g.w, "m", tilemap.Options{})
+		lv, err := tilemap.Spawn(g.w, "m", tilemap.SpawnOptions{})
 		if err != nil {
 			return
 		}

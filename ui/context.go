@@ -66,9 +66,9 @@ type memory struct {
 // remembered, which keeps memory flat when labels change.
 const forgetAfter = 3600
 
-// New returns a context of its own, for [Overlay]. A game's menus need none:
+// NewContext returns a context of its own, for [Overlay]. A game's menus need none:
 // they use [ContextOf].
-func New(theme Theme) *Context {
+func NewContext(theme Theme) *Context {
 	return &Context{
 		Theme:  theme,
 		known:  map[id]*window{},

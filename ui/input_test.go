@@ -149,7 +149,7 @@ func TestToolWindowLeavesTheKeysToTheGameUntilTab(t *testing.T) {
 }
 
 func TestOverlayWorksOverAModalMenu(t *testing.T) {
-	tool, under, over := ui.New(ui.Dark()), 0, 0
+	tool, under, over := ui.NewContext(ui.Dark()), 0, 0
 	tool.Scale = 0.5
 	r := newRig(t, func(u *ui.Context) {
 		u.Menu("", func() {

@@ -20,7 +20,7 @@ type painter struct {
 	list     *draw.List
 	theme    *Theme
 	pixel    float32
-	to, from draw.Transform // the target's pixels
+	to, from geom.Transform // the target's pixels
 }
 
 // paint draws the windows on a list whose coordinates are logical pixels.
@@ -28,7 +28,7 @@ func (c *Context) paint(l *draw.List) {
 	p := &c.painter
 	p.list = l
 	l.Push()
-	l.Transform(draw.Scale(c.scale(), c.scale()))
+	l.Transform(geom.Scaling(geom.XY(c.scale(), c.scale())))
 	for _, w := range c.windows {
 		if w.frame != c.frame {
 			continue
@@ -37,7 +37,7 @@ func (c *Context) paint(l *draw.List) {
 		p.paint(w.chrome)
 		l.Push()
 		l.Clip(w.body().Grow(-1))
-		l.Transform(draw.Translate(w.origin()))
+		l.Transform(geom.Translation(w.origin()))
 		p.paint(w.ops)
 		l.Pop()
 	}
@@ -47,7 +47,7 @@ func (c *Context) paint(l *draw.List) {
 func (p *painter) paint(ops []op) {
 	l := p.list
 	p.to, p.pixel = l.Current(), l.Pixel()
-	p.from = p.to.Invert()
+	p.from = p.to.Inverse()
 	visible := l.Visible()
 	for i := range ops {
 		switch o := &ops[i]; {
@@ -96,8 +96,8 @@ func (p *painter) pixels(length float32) int {
 }
 
 func (p *painter) snap(v geom.Vec2) geom.Vec2 {
-	v = p.to.Apply(v)
-	return p.from.Apply(geom.Vec2{X: geom.Floor(v.X + 0.5), Y: geom.Floor(v.Y + 0.5)})
+	v = p.to.Point(v)
+	return p.from.Point(geom.Vec2{X: geom.Floor(v.X + 0.5), Y: geom.Floor(v.Y + 0.5)})
 }
 
 func (p *painter) quad(img *draw.Image, src, dst geom.Rect, tint draw.Color) {

@@ -36,7 +36,7 @@ func Plugin(a *app.App) error {
 	if err != nil {
 		return err
 	}
-	c := New(Dark())
+	c := NewContext(Dark())
 	ecs.Provide(a.World(), c)
 	ecs.Provide(a.World(), new(stack))
 	a.Add(app.Poll, TakeInput, takeInput, app.After(input.ReadDevices), app.Before(input.MapActions))
@@ -44,7 +44,7 @@ func Plugin(a *app.App) error {
 	return Overlay(c)(a)
 }
 
-// Overlay puts a context from [New] over the game's, for a tool that needs its own
+// Overlay puts a context from [NewContext] over the game's, for a tool that needs its own
 // scale and must work over a modal menu. It is drawn at the window's resolution
 // even if the game is pixelated. Later overlays lie on top. A system that fills
 // one also calls [ContextOf], to declare its access.

@@ -230,7 +230,7 @@ func TestWidgetOutsideAWindowNamesTheMend(t *testing.T) {
 			t.Errorf("got %s", got)
 		}
 	}()
-	ui.New(ui.Dark()).Button("Lost")
+	ui.NewContext(ui.Dark()).Button("Lost")
 }
 
 func TestSteadyFrameAllocatesNothing(t *testing.T) {

@@ -270,7 +270,7 @@ func TestTilesHaveNoSeamsOnTheGPU(t *testing.T) {
 	for trial := range 24 {
 		var l draw.List
 		zoom := rand.Range(0.4, 3)
-		l.Transform(draw.Scale(zoom, zoom).Then(draw.Rotate(float32(trial % 3))).Then(draw.Translate(rand.In(box(30, 30, 4, 4)))))
+		l.Transform(geom.Scaling(geom.XY(zoom, zoom)).Then(geom.Rotation(float32(trial % 3))).Then(geom.Translation(rand.In(box(30, 30, 4, 4)))))
 		for i := range 20 * 20 {
 			q := draw.QuadOf(img, box(1, 1, 1, 1), box(float32(i%20-10)*16, float32(i/20-10)*16, 16, 16))
 			q.Filter = draw.Filter(trial % 2)

@@ -72,7 +72,7 @@ func playGame() error {
 			}
 		}
 	})
-	return Run(a, Options{})
+	return Run(a, RunOptions{})
 }
 
 // desktop is a display with a window manager.

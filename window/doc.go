@@ -16,9 +16,9 @@ type constantError string
 
 func (e constantError) Error() string { return string(e) }
 
-// Options adjusts [Run]. The zero value runs until the game quits or its window
+// RunOptions adjusts [Run]. The zero value runs until the game quits or its window
 // is closed.
-type Options struct {
+type RunOptions struct {
 	// Done, if set, is called after each frame, and closes the window by
 	// returning true.
 	Done func() bool

@@ -209,7 +209,7 @@ func (g *gpu) triangle(b *draw.Batch, tri *draw.Triangle) {
 	}
 	out := g.next(s)
 	for i, c := range &tri.Corners {
-		out[i] = vertex{b.Transform.Apply(c.Pos), c.Src.Add(src.area.Min), tintOf(c.Tint, tri.Blend), src.limits}
+		out[i] = vertex{b.Transform.Point(c.Pos), c.Src.Add(src.area.Min), tintOf(c.Tint, tri.Blend), src.limits}
 	}
 	out[3] = out[2]
 }

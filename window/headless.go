@@ -9,6 +9,6 @@ import (
 )
 
 // Run returns [ErrNoDisplay], because this build has no window.
-func Run(*app.App, Options) error {
+func Run(*app.App, RunOptions) error {
 	return fmt.Errorf("%w: this program was built with the headless tag", ErrNoDisplay)
 }

@@ -36,12 +36,12 @@ func (g *gpu) quad(b *draw.Batch, q *draw.Quad) {
 
 // setQuad is the twin of the kernel, and gives the same bits. It finds each corner
 // before the transform, so that neighbouring tiles agree on it.
-func setQuad(out *[4]vertex, q *draw.Quad, t draw.Transform, src *source) {
+func setQuad(out *[4]vertex, q *draw.Quad, t geom.Transform, src *source) {
 	right, area, tint := q.Pos.Add(q.Right), src.area, tintOf(q.Tint, q.Blend)
-	out[0].pos, out[0].src = t.Apply(q.Pos), area.Min
-	out[1].pos, out[1].src = t.Apply(right), geom.Vec2{X: area.Max.X, Y: area.Min.Y}
-	out[2].pos, out[2].src = t.Apply(right.Add(q.Down)), area.Max
-	out[3].pos, out[3].src = t.Apply(q.Pos.Add(q.Down)), geom.Vec2{X: area.Min.X, Y: area.Max.Y}
+	out[0].pos, out[0].src = t.Point(q.Pos), area.Min
+	out[1].pos, out[1].src = t.Point(right), geom.Vec2{X: area.Max.X, Y: area.Min.Y}
+	out[2].pos, out[2].src = t.Point(right.Add(q.Down)), area.Max
+	out[3].pos, out[3].src = t.Point(q.Pos.Add(q.Down)), geom.Vec2{X: area.Min.X, Y: area.Max.Y}
 	for i := range out {
 		out[i].tint = tint
 		out[i].limits = src.limits

@@ -2,7 +2,10 @@
 
 package window
 
-import "github.com/shoal/shoal/draw"
+import (
+	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/geom"
+)
 
 // quadLayout gives assembly the offsets of a quad's fields.
 type quadLayout draw.Quad
@@ -10,7 +13,7 @@ type quadLayout draw.Quad
 // fillQuads does setQuad for the first quads, and returns how many. It stops at
 // one that needs another state, whose image is not recent, whose source is not
 // wholly within its image, or that is not finite. It needs AVX2.
-func fillQuads(out [][4]vertex, quads []draw.Quad, images *recents, t *draw.Transform, s state) int {
+func fillQuads(out [][4]vertex, quads []draw.Quad, images *recents, t *geom.Transform, s state) int {
 	n := min(len(out), len(quads))
 	if n == 0 || s.mode == replace {
 		return 0
@@ -27,4 +30,4 @@ func fillQuads(out [][4]vertex, quads []draw.Quad, images *recents, t *draw.Tran
 // they lie in memory, where Add counts as Alpha.
 //
 //go:noescape
-func fillQuadsAVX2(out *[4]vertex, quads *quadLayout, n int, images *recents, t *draw.Transform, page *surface, style uint16) int
+func fillQuadsAVX2(out *[4]vertex, quads *quadLayout, n int, images *recents, t *geom.Transform, page *surface, style uint16) int

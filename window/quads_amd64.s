@@ -21,7 +21,7 @@ DATA alphaScale<>+0(SB)/4, $0.00392156862745098 // 1/255
 DATA alphaScale<>+4(SB)/4, $0
 GLOBL alphaScale<>(SB), RODATA|NOPTR, $8
 
-// func fillQuadsAVX2(out *[4]vertex, quads *quadLayout, n int, images *recents, t *draw.Transform, page *surface, style uint16) int
+// func fillQuadsAVX2(out *[4]vertex, quads *quadLayout, n int, images *recents, t *geom.Transform, page *surface, style uint16) int
 TEXT ·fillQuadsAVX2(SB), NOSPLIT, $0-64
 	MOVQ         out+0(FP), DI
 	MOVQ         quads+8(FP), SI

@@ -46,7 +46,7 @@ func TestKernelGivesTheBitsOfItsTwinOrStops(t *testing.T) {
 		case 7:
 			s.surface, usual = new(surface), false
 		}
-		transform, src := draw.Transform{X: point(), Y: point(), Origin: point()}, r.locate(q.Src)
+		transform, src := geom.Transform{X: point(), Y: point(), Origin: point()}, r.locate(q.Src)
 		var got [3][4]vertex
 		var want [4]vertex
 		setQuad(&want, &q, transform, &src)

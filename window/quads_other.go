@@ -2,6 +2,9 @@
 
 package window
 
-import "github.com/shoal/shoal/draw"
+import (
+	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/geom"
+)
 
-func fillQuads([][4]vertex, []draw.Quad, *recents, *draw.Transform, state) int { return 0 }
+func fillQuads([][4]vertex, []draw.Quad, *recents, *geom.Transform, state) int { return 0 }

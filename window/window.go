@@ -24,7 +24,7 @@ import (
 // fails, or the window is closed. The game must use render.Plugin.
 //
 // Call Run from the main goroutine, and once in a process.
-func Run(a *app.App, options Options) error {
+func Run(a *app.App, options RunOptions) error {
 	if err := a.Start(); err != nil {
 		return err
 	}
@@ -32,7 +32,7 @@ func Run(a *app.App, options Options) error {
 	g := &game{
 		app: a, done: options.Done,
 		canvas: render.CanvasOf(w), display: ecs.ResourceOf[render.Display](w), output: ecs.ResourceOf[render.Output](w),
-		software: software{renderer: draw.Software{Pool: w.Jobs()}},
+		software: software{renderer: draw.Software{Jobs: w.Jobs()}},
 	}
 	g.feeder = newFeeder(ecs.ResourceOf[input.Devices](w), g.canvas)
 	if err := g.settings.open(g.display, g.output, g.canvas.Size()); err != nil {

@@ -126,7 +126,7 @@ func TestTheArchivesRecordingsPlay(t *testing.T) {
 	t.Parallel()
 	for _, path := range archived(t, "*.replay") {
 		file := contents(t, path)
-		r, err := replay.Read(file)
+		r, err := replay.Decode(file)
 		must(t, err)
 		p := newProcess(t, "replay file --headless --json")
 		if r.Options["demo"] == "" {

@@ -11,6 +11,7 @@ import (
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/internal/launch"
 	"github.com/shoal/shoal/internal/suggest"
+	"github.com/shoal/shoal/internal/tidy"
 	"github.com/shoal/shoal/tiled"
 	"github.com/shoal/shoal/tilemap"
 )
@@ -65,12 +66,12 @@ func mapExtensions() []string { return []string{"tmx", "tmj", "json", "xml"} }
 
 func loadMap(file string, sheet tiled.Sheet) (*tilemap.Map, error) {
 	if sheet.Path == "" {
-		if asset.Ext(file) == ".csv" {
+		if tidy.Ext(file) == ".csv" {
 			return nil, launch.Usagef("%s: a grid of tile numbers needs --tileset, and for an image --tile-size", file)
 		}
-		return tilemap.Load(asset.Dir("."), file)
+		return tilemap.Read(asset.Dir("."), file)
 	}
-	return tilemap.LoadCSV(asset.Dir("."), file, sheet)
+	return tilemap.ReadCSV(asset.Dir("."), file, sheet)
 }
 
 func unknownLayers(m *tiled.Map, names []string) (warnings []error) {

@@ -69,7 +69,7 @@ func TestARecordingOutlivesAKill(t *testing.T) {
 	must(t, p.Start())
 	for start := time.Now(); time.Since(start) < time.Minute; time.Sleep(20 * time.Millisecond) {
 		data, _ := os.ReadFile(filepath.Join(p.Dir, "game.replay"))
-		if _, err := replay.Read(data); err == nil {
+		if _, err := replay.Decode(data); err == nil {
 			break
 		}
 	}

@@ -113,9 +113,9 @@ func setUp(a *app.App, o demos.Options) error {
 // spawnMap puts a map from disk in the world, or with no file the demo's own.
 func spawnMap(w *ecs.World, file string) (tilemap.Level, error) {
 	if file == "" {
-		return tilemap.Spawn(w, ownMap, tilemap.Options{})
+		return tilemap.Spawn(w, ownMap, tilemap.SpawnOptions{})
 	}
-	m, err := tilemap.Load(asset.Dir("."), file)
+	m, err := tilemap.Read(asset.Dir("."), file)
 	if err != nil {
 		return tilemap.Level{}, err
 	}
@@ -127,7 +127,7 @@ func spawnMap(w *ecs.World, file string) (tilemap.Level, error) {
 	}
 	const name = "chosen.tmx" // not the file's, so that the hash does not depend on its path
 	tilemap.Maps(ecs.ResourceOf[asset.Store](w)).Put(name, m)
-	return tilemap.Spawn(w, name, tilemap.Options{})
+	return tilemap.Spawn(w, name, tilemap.SpawnOptions{})
 }
 
 // waters is what is worked out from the map at the start.

@@ -204,7 +204,7 @@ func TestThePrefabAddsAFish(t *testing.T) {
 
 func TestFishSchoolAndKeepOffTheRocks(t *testing.T) {
 	path := rockyPond(t)
-	m, err := tilemap.Load(asset.Dir("."), path)
+	m, err := tilemap.Read(asset.Dir("."), path)
 	must(t, err)
 	a := start(t, demos.Options{Count: 2500, Map: path}, app.Config{Seed: 3}, "")
 	for range 20 {

@@ -22,7 +22,7 @@ func (g *game) drawShark(s *app.Setup) func() {
 	paint := func(l *draw.List, offset geom.Vec2, tint draw.Color) {
 		for n := range sharks.All() {
 			l.Push()
-			l.Transform(draw.Scale(sharkSize*g.scale, sharkSize*g.scale).Then(canvas.Transform(n.Entity)).Then(draw.Translate(offset)))
+			l.Transform(geom.Scaling(geom.XY(sharkSize*g.scale, sharkSize*g.scale)).Then(canvas.Transform(n.Entity)).Then(geom.Translation(offset)))
 			n.Shark.draw(l, g.art.shark, tint)
 			l.Pop()
 		}

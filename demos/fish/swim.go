@@ -62,7 +62,7 @@ type swimming struct {
 func (g *game) swim(s *app.Setup) func() {
 	fish, sharks, census := ecs.QueryOf[swimmers](s), ecs.NodesOf[seenShark](s), ecs.ResourceOf[Census](s)
 	flock := ecs.ResourceOf[spatial.Flock](s)
-	*flock = spatial.Flock{Sight: sight * g.scale, Space: space * g.scale, Bounds: g.bounds, Pool: s.Jobs()}
+	*flock = spatial.Flock{Sight: sight * g.scale, Space: space * g.scale, Bounds: g.bounds, Jobs: s.Jobs()}
 	sw := &swimming{waters: g.waters, schools: ecs.ReadResource[schools](s), clock: ecs.ReadResource[app.Clock](s)}
 	gather, steer := sw.gather, sw.steer
 	return func() {
@@ -89,7 +89,7 @@ func (g *game) swim(s *app.Setup) func() {
 
 // gridOutlines shows the inspector the cells in which neighbours are sought.
 func gridOutlines(s *app.Setup) func(dst []geom.Rect, view geom.Rect) []geom.Rect {
-	return ecs.ReadResource[spatial.Flock](s).AppendOutlines
+	return ecs.ReadResource[spatial.Flock](s).AppendNodes
 }
 
 func (sw *swimming) gather(c swimmers, t *ecs.Task) {

@@ -68,7 +68,7 @@ func (v *viewer) lens(screen geom.Vec2, ago float32) lens {
 	eye := geom.Vec3{X: yaw.Y * pitch.X, Y: -pitch.Y, Z: -yaw.X * pitch.X}.Scale(v.Pose.Distance - float32(v.Step.Distance*ago))
 	half := geom.Heading(fieldOfView / 2)
 	l := lens{place: geom.LookAt(eye, geom.Vec3{}, geom.Vec3{Y: 1}), center: screen.Scale(0.5)}
-	l.inverse, _ = l.place.Inverse() // the pitch stops short of straight down, where there is none
+	l.inverse = l.place.Inverse() // the pitch stops short of straight down, where there is none
 	l.view = geom.Perspective(l.place, fieldOfView, screen.X/screen.Y, nearest, furthest)
 	l.focal = l.center.Y * half.X / half.Y
 	return l

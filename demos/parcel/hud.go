@@ -29,7 +29,7 @@ type board struct {
 	roster  *netplay.Roster
 	session *netplay.Session
 	time    *app.Clock
-	control *app.Control
+	pace    *app.Pace
 }
 
 type tally struct{ score, combo string }
@@ -92,7 +92,7 @@ func (b *board) listen(s *app.Setup) func() {
 func (b *board) show(s *app.Setup) func() {
 	b.fonts, b.figures, b.time = render.FontsOf(s), ecs.NodesOf[figure](s, ecs.With[courier]()), ecs.ReadResource[app.Clock](s)
 	b.roster, b.session = ecs.ReadResource[netplay.Roster](s), ecs.ReadResource[netplay.Session](s)
-	b.control = ecs.ReadResource[app.Control](s)
+	b.pace = ecs.ReadResource[app.Pace](s)
 	canvas, paint := render.CanvasOf(s), b.paint
 	return func() { canvas.Screen(0, paint) }
 }
@@ -161,7 +161,7 @@ func (b *board) legend() {
 	b.write(keys, at(280, height-12), bold(13, cream))
 	for k, text := range [kindCount]string{"letter 10", "crate 30, heavy", "vase 25, breaks", "express 40, hurry"} {
 		b.Push()
-		b.Transform(draw.Scale(0.7, 0.7).Then(draw.Translate(at([...]float32{690, 805, 960, 1120}[k], height-12))))
+		b.Transform(geom.Scaling(geom.XY(0.7, 0.7)).Then(geom.Translation(at([...]float32{690, 805, 960, 1120}[k], height-12))))
 		b.parcel(geom.Vec2{}, &parcel{Kind: kind(k), House: k})
 		b.write(text, at(24, 0), render.TextStyle{Font: render.BoldFont, Size: 18, Color: cream, Anchor: at(0, 0.5)})
 		b.Pop()

@@ -17,11 +17,11 @@ const briefingSeconds = 4
 
 // pause stops this machine's ticks. A host's stops the match, and a client's only its player.
 func pause(s *app.Setup) func() {
-	toggle, quit, control := input.FrameActionOf(s, "pause"), input.FrameActionOf(s, "quit"), ecs.ResourceOf[app.Control](s)
+	toggle, quit, pace := input.FrameActionOf(s, "pause"), input.FrameActionOf(s, "quit"), ecs.ResourceOf[app.Pace](s)
 	return func() {
 		if toggle.Pressed() {
-			control.Paused = !control.Paused
-		} else if quit.Pressed() && control.Paused {
+			pace.Paused = !pace.Paused
+		} else if quit.Pressed() && pace.Paused {
 			s.Quit()
 		}
 	}
@@ -32,9 +32,9 @@ func (b *board) notice() {
 	switch {
 	case b.session.Stopped:
 		b.banner("Closed for the day", "The server has stopped.", 0)
-	case b.control.Paused && b.session.Role == netplay.Client:
+	case b.pace.Paused && b.session.Role == netplay.Client:
 		b.banner("Resting", "The others play on.   Escape joins in   ·   Q quits", 0)
-	case b.control.Paused:
+	case b.pace.Paused:
 		b.banner("Paused", "Escape goes on   ·   Q quits", 0)
 	case !b.session.Connected && b.session.Player < 0:
 		b.banner("Connecting…", "Looking for the server.", 0)

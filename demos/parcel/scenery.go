@@ -70,7 +70,7 @@ func (p *pen) write(text string, center geom.Vec2, style render.TextStyle) {
 // place draws what follows about a point, turned, until Pop.
 func (p *pen) place(center geom.Vec2, angle float32) {
 	p.Push()
-	p.Transform(draw.Rotate(angle).Then(draw.Translate(center)))
+	p.Transform(geom.Rotation(angle).Then(geom.Translation(center)))
 }
 
 func drawTown(s *app.Setup) func() {

@@ -47,7 +47,7 @@ func level(file string) scene.Scene {
 	return scene.Scene{
 		Assets: []scene.Assets{scene.Files(tilemap.Maps, file), scene.Files(render.Images, "keep.png")},
 		Enter: func(w *ecs.World) error {
-			level, err := tilemap.Spawn(w, file, tilemap.Options{Classes: map[string]func(tilemap.Object) error{
+			level, err := tilemap.Spawn(w, file, tilemap.SpawnOptions{Classes: map[string]func(tilemap.Object) error{
 				"lift": func(o tilemap.Object) error {
 					ecs.StoreOf[gameplay.Patrol](w).Set(o.Entity, gameplay.Patrol{Path: o.Outline, Speed: 45, Rest: 0.5})
 					return nil

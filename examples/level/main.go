@@ -41,7 +41,7 @@ func setUp(a *app.App) error {
 		ecs.StoreOf[collision.Collider](w).Set(o.Entity, o.Collider)
 		return nil
 	}
-	level, err := tilemap.Spawn(w, "level.tmx", tilemap.Options{Classes: map[string]func(tilemap.Object) error{
+	level, err := tilemap.Spawn(w, "level.tmx", tilemap.SpawnOptions{Classes: map[string]func(tilemap.Object) error{
 		"hero": func(o tilemap.Object) error {
 			progress.Hero = o.Entity
 			body := collision.Body{Gravity: o.Properties.Float("gravity", 900)}

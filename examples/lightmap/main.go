@@ -40,7 +40,7 @@ func lighting(s *app.Setup) func() {
 		l.Push()
 		l.Target(lightMap)
 		l.Clear(night)
-		l.Transform(canvas.MainView().Transform.Then(draw.Scale(1.0/coarseness, 1.0/coarseness)))
+		l.Transform(canvas.MainView().Transform.Then(geom.Scaling(geom.XY(1.0/coarseness, 1.0/coarseness))))
 		for n := range lights.All() {
 			shine(l, canvas.Position(n.Entity), n.Light)
 		}

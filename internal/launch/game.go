@@ -78,7 +78,13 @@ func (game Game) defaultPlugins(sound audio.Output) []app.Plugin {
 		audio.Plugin(audio.Options{Output: sound}),
 		scene.Plugin, // before the plugins that index what a scene spawns
 		tilemap.Plugin,
-		save.Plugin(game.Title),
+		save.Plugin,
+		game.nameSaves,
 		replay.Plugin,
 	}
+}
+
+func (game Game) nameSaves(a *app.App) error {
+	ecs.ResourceOf[save.Saves](a.World()).Game = game.Title
+	return nil
 }

@@ -26,7 +26,7 @@ func (r *run) preview() error {
 		return err
 	}
 	list := render.CanvasOf(r.app.World()).List()
-	renderer := draw.Software{Pool: r.app.World().Jobs()}
+	renderer := draw.Software{Jobs: r.app.World().Jobs()}
 	var frames histogram
 	err = r.playUnseen(func() error {
 		start := time.Now()

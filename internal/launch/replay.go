@@ -79,7 +79,7 @@ func readRecording(name string) (*replay.Recording, error) {
 	if err != nil {
 		return nil, err
 	}
-	return replay.Read(data)
+	return replay.Decode(data)
 }
 
 func (r *run) startPlaying() (err error) {
@@ -97,8 +97,8 @@ func (r *run) startPlaying() (err error) {
 	saves.Storage = save.Nowhere() // the player's own saves must be neither read nor replaced
 	r.warnOf(p, saves.Version)
 	if r.headless { // a menu that resumed the game is not in the recording
-		r.app.Control().Steps = 1
-		event.Subscribe(r.app.Bus(), func(app.Ticked) { r.app.Control().Steps = 1 })
+		r.app.Pace().Steps = 1
+		event.Subscribe(r.app.Bus(), func(app.Ticked) { r.app.Pace().Steps = 1 })
 	}
 	if p.player, err = replay.Play(r.app, p.Recording, replay.PlayOptions{Worlds: saves, KeepGoing: p.Version != saves.Version}); err != nil {
 		return fmt.Errorf("%s: %w", p.name, err)

@@ -142,7 +142,7 @@ func (r *run) playInWindow() error {
 	r.app.Add(app.Poll, "shoal.reload", reloadAssets)
 	r.meter.start()
 	defer r.meter.stop()
-	return window.Run(r.app, window.Options{})
+	return window.Run(r.app, window.RunOptions{})
 }
 
 func reloadAssets(s *app.Setup) func() {

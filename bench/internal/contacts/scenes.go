@@ -169,7 +169,7 @@ func runners(bodies, pieces int) builder {
 				b := geom.Vec2{X: a.X + tile, Y: geom.Clamp(a.Y+float32(8*s.rand.IntN(3)-8), top-32, top+32)}
 				ground, a = append(ground, collision.Piece{Corners: []geom.Vec2{a, b, {X: b.X, Y: b.Y + tile}, {X: a.X, Y: a.Y + tile}}}), b
 			}
-			ecs.BundleOf[struct{ Terrain collision.Terrain }](s.world).Spawn(struct{ Terrain collision.Terrain }{collision.Terrain{Mesh: collision.Bake(ground)}})
+			ecs.BundleOf[struct{ Terrain collision.Terrain }](s.world).Spawn(struct{ Terrain collision.Terrain }{collision.Terrain{Mesh: collision.NewMesh(ground)}})
 			for range bodies / storeys {
 				e := s.addMover(geom.Vec2{X: s.rand.Range(tile, float32((tiles-1)*tile)), Y: top - 50}, geom.Vec2{}, collision.Box(12, 14).On(2, 1))
 				ecs.StoreOf[collision.Body](s.world).Set(e, collision.Body{Gravity: 900})

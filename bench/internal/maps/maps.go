@@ -90,7 +90,7 @@ func newGame(width, height, changes int) (*game, error) {
 	if err != nil {
 		return nil, err
 	}
-	if g.level, err = tilemap.Spawn(w, "map.tmx", tilemap.Options{}); err != nil {
+	if g.level, err = tilemap.Spawn(w, "map.tmx", tilemap.SpawnOptions{}); err != nil {
 		return nil, err
 	}
 	type eye struct{ Camera render.Camera }
@@ -152,7 +152,7 @@ func read() (result harness.Result, err error) {
 	data := packed(2048, 2048)
 	fsys := files(2048, 2048, data)
 	load := func() error {
-		_, err := tiled.Load(fsys, "map.tmx")
+		_, err := tiled.Read(fsys, "map.tmx")
 		return err
 	}
 	inflate := func() error {

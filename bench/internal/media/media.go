@@ -113,7 +113,7 @@ func voices() (harness.Result, error) {
 		samples[i] = chance.Range(-0.1, 0.1)
 	}
 	for range 32 {
-		mixer.Play(audio.NewSound(44_100, samples), audio.Params{Loop: true, Pan: chance.Range(-1, 1)})
+		mixer.Play(audio.NewSound(44_100, samples), audio.PlayOptions{Loop: true, Pan: chance.Range(-1, 1)})
 	}
 	out := make([]float32, 2*mixer.Rate())
 	return timed(func() error { mixer.Render(out); return nil })

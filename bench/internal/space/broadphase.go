@@ -58,9 +58,9 @@ func oneThread(s namedScene) harness.Row {
 func twoWorkers(s namedScene) harness.Row {
 	measure := func() (harness.Result, error) {
 		one, two := pairFinder{scene: s.build(scenes.Size)}, pairFinder{scene: s.build(scenes.Size)}
-		two.broad.Pool = jobs.NewPool(2)
-		defer two.broad.Pool.Close()
-		alone, ceiling := one.sample(), newCeiling(two.broad.Pool)
+		two.broad.Jobs = jobs.NewPool(2)
+		defer two.broad.Jobs.Close()
+		alone, ceiling := one.sample(), newCeiling(two.broad.Jobs)
 		result := harness.Paired(func() float64 {
 			ceiling.take()
 			return alone()

@@ -31,7 +31,7 @@ func grid(n int) subject {
 	follow := func() { index.Build(points, scene.World, reach) }
 	return subject{
 		build: func() { index = spatial.Grid{}; follow() }, step: step, follow: follow,
-		queries: []query{{"region", func(i int) { found = index.AppendNear(found[:0], rays[i].Origin, reach) }}},
+		queries: []query{{"region", func(i int) { found = index.AppendInCircle(found[:0], rays[i].Origin, reach) }}},
 	}
 }
 

@@ -22,7 +22,7 @@ func TestAWAVPlaysAtItsPitch(t *testing.T) {
 		}
 		mixer := audio.NewMixer(audio.MixerOptions{})
 		second, cycles := make([]float32, 2*mixer.Rate()), 0
-		mixer.Play(sound, audio.Params{})
+		mixer.Play(sound, audio.PlayOptions{})
 		mixer.Render(second)
 		for i := 2; i < len(second); i += 2 {
 			if second[i-2] > 0 && second[i] <= 0 {

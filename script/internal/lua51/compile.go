@@ -10,8 +10,8 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 	"github.com/yuin/gopher-lua/parse"
 
-	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/internal/sniff"
+	"github.com/shoal/shoal/internal/tidy"
 )
 
 // Load compiles a file's text to a function. A byte order mark, a first line that
@@ -33,7 +33,7 @@ func (vm *VM) Load(name string, source []byte) (*lua.LFunction, error) {
 }
 
 func parseText(name string, source []byte) ([]ast.Stmt, error) {
-	text := asset.CleanText(source)
+	text := tidy.Text(source)
 	if bytes.HasPrefix(text, []byte("#")) {
 		text = append([]byte("--"), text...)
 	}
@@ -53,7 +53,7 @@ func parseText(name string, source []byte) ([]ast.Stmt, error) {
 	line, near := failure.Pos.Line, failure.Token
 	what := strings.ToLower(failure.Message)
 	if line < 1 {
-		line, near = asset.LineAt(text, int64(len(bytes.TrimRight(text, "\n")))), "<eof>"
+		line, near = tidy.LineAt(text, int64(len(bytes.TrimRight(text, "\n")))), "<eof>"
 		if what == "syntax error" {
 			return nil, &Error{File: name, Line: line, Message: "syntax error near '<eof>': is an 'end' or a bracket missing?"}
 		}

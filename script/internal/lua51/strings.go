@@ -7,7 +7,7 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 	"github.com/yuin/gopher-lua/parse"
 
-	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/internal/tidy"
 )
 
 // Literal is a string in a program's text.
@@ -22,7 +22,7 @@ type Literal struct {
 // reads words only, so it goes on past a syntax error.
 func Strings(source []byte) iter.Seq[Literal] {
 	return func(yield func(Literal) bool) {
-		scanner := parse.NewScanner(bytes.NewReader(asset.CleanText(source)), "")
+		scanner := parse.NewScanner(bytes.NewReader(tidy.Text(source)), "")
 		var last [3]ast.Token // the latest first
 		for lexer := new(parse.Lexer); ; {
 			token, err := scanner.Scan(lexer)

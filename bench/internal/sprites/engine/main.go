@@ -84,7 +84,7 @@ func takeTurns(a *app.App) error {
 			start = time.Now()
 		}
 	})
-	return window.Run(a, window.Options{Done: func() bool {
+	return window.Run(a, window.RunOptions{Done: func() bool {
 		if took = time.Since(start); clock.Ticks != 1 && !a.Done() {
 			log.Fatalf("a frame ran %d ticks", clock.Ticks)
 		}
