@@ -48,6 +48,7 @@ func (s *server) idle(speak bool) {
 	for _, seat := range s.seats {
 		if p := seat.peer; p != nil {
 			if nudge(p.conn); speak {
+				p.window.halted = true
 				_ = p.write([]byte{pauseMessage}) // the next read meets the fault too
 			}
 		}

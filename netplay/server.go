@@ -287,7 +287,7 @@ func (s *server) update(last bool) (more bool) {
 	}
 	s.scenery.survey()
 	for player := range s.seats {
-		if p := s.seats[player].peer; p != nil && (p.window.isOpen() || last && len(p.window.unacked) < 2*mostWindow) {
+		if p := s.seats[player].peer; p != nil && p.window.isOpen(last) {
 			if err := p.update(); err != nil {
 				s.lose(player, err)
 			} else {

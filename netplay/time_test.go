@@ -212,3 +212,21 @@ func TestASavedMatchGoesOnInAnotherServerAndPlayersGetTheirSeatsByName(t *testin
 		t.Errorf("alone, the roster is %s", got)
 	}
 }
+
+func TestAClientThatWasBehindWhenTheServerPausedIsWokenWhenItGoesOn(t *testing.T) {
+	r := newRig(t, Options{})
+	c := r.join(JoinOptions{})
+	r.run(60)
+	c.asleep = true
+	r.run(60) // which fills its window
+	r.server.Pace().Paused = true
+	r.run(5)
+	c.asleep = false
+	if r.run(5); !c.Paused {
+		t.Fatal("it has not heard of the pause")
+	}
+	r.server.Pace().Paused = false
+	if late := r.lateness(c, 60); c.Paused || late > 10 {
+		t.Errorf("a second after the pause it is %d ticks behind: %+v", late, *c.Session)
+	}
+}

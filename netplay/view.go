@@ -129,7 +129,8 @@ func (p *peer) update() error {
 		s.out, p.queued = append(s.out, l.data...), p.queued-len(l.data)
 	}
 	p.letters = slices.Delete(p.letters, 0, letters)
-	p.window.unacked, p.sentAt, p.used = append(p.window.unacked, p.now), p.now, 0
+	p.window.send(p.now)
+	p.sentAt, p.used = p.now, 0
 	if len(s.out) > mostServerBytes {
 		return fmt.Errorf("an update of %d bytes is over the limit of %d: a value or a message is too large", len(s.out), mostServerBytes)
 	}

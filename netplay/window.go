@@ -19,9 +19,17 @@ type window struct {
 	size    int
 	fastest int // round trip
 	lateAt  int // when the last late one was acknowledged
+	// halted says that the client has been told of a pause, and so acknowledges nothing
+	// until it gets another update.
+	halted bool
 }
 
-func (w *window) isOpen() bool { return len(w.unacked) < w.size }
+// isOpen reports whether an update may go. An urgent one goes to a slow client too.
+func (w *window) isOpen(urgent bool) bool {
+	return len(w.unacked) < w.size || (urgent || w.halted) && len(w.unacked) < 2*mostWindow
+}
+
+func (w *window) send(now int) { w.unacked, w.halted = append(w.unacked, now), false }
 
 // acknowledge takes in that the oldest n have come. Times are in ticks.
 func (w *window) acknowledge(n, now, interval, backlog int) {
