@@ -60,8 +60,9 @@ func sortFaults(found []error) (faults []*Error) {
 	// A missing file is found by its string, and again by the declaration round that.
 	missing := map[string]bool{}
 	for _, f := range faults {
-		if strings.HasPrefix(f.Message, "there is no file") {
-			missing[f.File+strings.Split(f.Message, `"`)[1]] = true
+		if rest, ok := strings.CutPrefix(f.Message, `there is no file "`); ok {
+			name, _, _ := strings.Cut(rest, `"`)
+			missing[f.File+name] = true
 		}
 	}
 	faults = slices.DeleteFunc(faults, func(f *Error) bool {

@@ -70,6 +70,13 @@ func plainApp(t *testing.T, game shoal.Game) *app.App {
 	return a
 }
 
+func TestCheckReportsAScriptsOwnErrorThatReadsLikeAMissingFile(t *testing.T) {
+	faults := script.Check(plainApp(t, shoal.Game{Files: folder(`error("there is no file of levels")`)}), script.Options{})
+	if len(faults) != 1 || faults[0].Error() != "main.lua:1: there is no file of levels" {
+		t.Errorf("got %q", faults)
+	}
+}
+
 func TestCheckReportsEveryFaultAtOnce(t *testing.T) {
 	files := folder(`shoal.prefab("a", { Sprit = {} })
 shoal.prefab("b", { Sprite = "tile.png" })
