@@ -70,6 +70,7 @@ func (p *program) convertEngineTypes() {
 	bind.Convert(p.Codec, "string|string[]|integer", p.readLayers, p.showLayers)
 	bind.Convert(p.Codec, "string|table", p.readNode, nil)
 	bind.Convert(p.Codec, "shoal.Tween", p.readTween, nil)
+	bind.Convert(p.Codec, "string", p.readEase, nil)
 	bind.Convert(p.Codec, "shoal.Vec2[]", p.readPolygon, nil)
 	bind.Enum[side](p.Codec, "both", "server", "client", "predicted")
 	bind.Enum[phase](p.Codec, "tick", "pre_tick", "physics", "post_tick", "frame", "draw", "hud")

@@ -36,6 +36,7 @@ func textMap(legend string) string {
 }
 
 func TestEachMistakeGetsItsLineAndItsCure(t *testing.T) {
+	const menuContext = `shoal.input.context("menu", "move IJKL") `
 	for main, want := range map[string]string{
 		// Names.
 		onStart(`shoal.spawn{Postion = {}}`):                                  `there is no component "Postion" (did you mean "Position"?)`,
@@ -44,6 +45,9 @@ func TestEachMistakeGetsItsLineAndItsCure(t *testing.T) {
 		onStart(`shoal.spawn{Sprite = "tile.png"}`):                           `Sprite.image: there is no asset "tile.png" (did you mean "tiles.png"?)`,
 		onStart(`shoal.spawn{Sprite = {blend = "ad"}}`):                       `(did you mean "add"?)`,
 		onStart(`shoal.spawn{Tween = {field = "Sprite.tnt"}}`):                `(did you mean "tint"?)`,
+		onStart(`shoal.spawn{Tween = {ease = "smoth"}}`):                      `there is no ease "smoth" (did you mean "smooth"?)`,
+		onStart(`shoal.spawn{Tween = {}}.Tween.ease = "bonce"`):               `(did you mean "bounce"?)`,
+		menuContext + onStart(`shoal.input.push("mneu")`):                     `there is no context "mneu" (did you mean "menu"?)`,
 		onStart(`shoal.spawn{}.position = 1`):                                 `(did you mean "Position"?)`,
 		onStart(`shoal.spwan{}`):                                              `there is no shoal.spwan (did you mean "spawn"?)`,
 		onStart(`shoal.input.down("mvoe")`):                                   `(did you mean "move"?)`,

@@ -66,6 +66,18 @@ func (p *program) readTween(l *lua.LState, v lua.LValue, dst *gameplay.Tween) er
 	return err
 }
 
+func (p *program) readEase(l *lua.LState, v lua.LValue, dst *gameplay.Ease) error {
+	var name string
+	if err := bind.Read(p.Codec, l, v, &name); err != nil {
+		return err
+	}
+	if _, ok := gameplay.Ease(name).At(0); !ok {
+		return unknown("ease", name, []string{"linear", "in", "out", "smooth", "back", "elastic", "bounce"})
+	}
+	*dst = gameplay.Ease(name)
+	return nil
+}
+
 // goalOf returns the field of a tween that says where a value of a type is to go.
 func goalOf(typ reflect.Type) string {
 	switch {

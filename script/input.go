@@ -3,6 +3,7 @@ package script
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -67,8 +68,7 @@ func (p *program) inputAPI() []bind.Func {
 			func(player seat) (x, y float32) {
 				return xy(ecs.ReadResource[input.State](p.world).Pointer(int(player)))
 			}),
-		def("shoal.input.push(context)", bind.Ticking, "Puts a context's bindings over the others.",
-			func(name string) { ecs.ResourceOf[input.Stack](p.world).Push(input.Layer{Context: name}) }),
+		def("shoal.input.push(context)", bind.Ticking, "Puts a context's bindings over the others.", p.pushContext),
 		def("shoal.input.remove(context)", bind.Ticking, "Undoes shoal.input.push.",
 			func(name string) { ecs.ResourceOf[input.Stack](p.world).Remove(input.Layer{Context: name}) }),
 		def("shoal.input.save()", outside, "Returns every binding as text, for shoal.storage.",
@@ -90,6 +90,22 @@ func (p *program) readSeat(l *lua.LState, v lua.LValue, dst *seat) error {
 	if *dst--; *dst < 0 {
 		return fmt.Errorf("players count from 1, so there is no player %d", *dst+1)
 	}
+	return nil
+}
+
+// pushContext finds the contexts by their headings in the bindings, since Go may have declared some.
+func (p *program) pushContext(name string) error {
+	p.VM.Charge(layoutCost)
+	var known []string
+	for line := range strings.Lines(string(ecs.ReadResource[input.Map](p.world).Encode())) {
+		if heading, ok := strings.CutPrefix(line, "["); ok {
+			known = append(known, strings.TrimSuffix(heading, "]\n"))
+		}
+	}
+	if name != "" && !slices.Contains(known, name) {
+		return unknown("context", name, known)
+	}
+	ecs.ResourceOf[input.Stack](p.world).Push(input.Layer{Context: name})
 	return nil
 }
 
