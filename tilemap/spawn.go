@@ -48,8 +48,8 @@ type Object struct {
 func (o Object) Ref(property string) ecs.Entity { return o.byID[o.Properties.Int(property, 0)] }
 
 // Spawn puts a map of [Maps] in the world, and bakes its colliders. Call it
-// while the game is set up, or from an exclusive system, outside any query. If
-// it fails, nothing of the map is left in the world.
+// while the game is set up, or from a system that asked for the whole world,
+// outside any query. If it fails, nothing of the map is left in the world.
 //
 // Each object that has a class becomes a child of the map's entity: a copy of
 // the prefab that is named as the class, if there is one. It gets a
