@@ -46,6 +46,13 @@ func (w stage) Disassemble() *parts.World {
 	return p
 }
 
+func (w stage) ResourceNames() (names []string) {
+	for _, r := range w.resources {
+		names = append(names, r.name)
+	}
+	return names
+}
+
 // registerOwn makes this package's components known, which are otherwise so only once used.
 func (w *World) registerOwn() {
 	w.register(reflect.TypeFor[family](), Sparse)

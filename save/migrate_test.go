@@ -194,6 +194,26 @@ func TestAComponentThatANewProcessWouldLoseIsNamedOnSaving(t *testing.T) {
 	}
 }
 
+func TestAResourceThatANewProcessWouldLoseIsNamedOnSaving(t *testing.T) {
+	type early struct{ N int }
+	type late struct{ N int }
+	var log strings.Builder
+	logTo(t, &log)
+	a, saves := bare(t, 1)
+	ecs.ResourceOf[early](a.World()).N = 1
+	must(t, a.Step(1))
+	value := ecs.ResourceOf[late](a.World())
+	if encoded(t, saves); log.Len() > 0 {
+		t.Errorf("of a resource that is zero, the log says: %s", &log)
+	}
+	value.N = 1
+	encoded(t, saves)
+	encoded(t, saves)
+	if said := log.String(); strings.Count(said, "\n") != 1 || !strings.Contains(said, "resource=late") {
+		t.Errorf("the log says: %s", said)
+	}
+}
+
 func TestAScriptsReloadedComponentLoadsUnderItsPlainName(t *testing.T) {
 	data, e := saveOf(t, "Hero#2", boxOf[int]{7})
 	if got, err := loadAs[boxOf[int]](t, data, e, nil); err != nil || got == nil || got.Level != 7 {

@@ -42,9 +42,9 @@ type Saves struct {
 	app      *app.App
 	verifier *app.Verifier
 	requests []Outcome
-	// early has the components that a new process knows: those of the set-up. It is
+	// early has the types that a new process knows: those of the set-up. It is
 	// nil until the first tick. A reload may add to them unseen, and so ends the check.
-	early    map[string]bool
+	early    map[typeName]bool
 	reloaded bool
 }
 
@@ -68,30 +68,50 @@ func (s *Saves) Encode() ([]byte, error) {
 			return l.Values.Len() == 0 || s.isTransient(l)
 		})
 	}
-	s.warnOfLate(world.Lists[parts.Component])
+	s.warnOfLate(world)
 	return s.codec().Write(savefile.Header{Game: s.Game, Version: s.Version, Tick: ecs.ReadResource[app.Clock](w).Tick}, world)
+}
+
+type typeName struct {
+	kind parts.Kind
+	name string
+}
+
+// known returns the components and resources of the world, but for the engine's hidden ones.
+func (s *Saves) known() (names []typeName) {
+	w := s.app.World()
+	for _, c := range w.ComponentTypes() {
+		names = append(names, typeName{parts.Component, c.Name})
+	}
+	for _, name := range ecs.ReadResource[backstage.World](w).ResourceNames() {
+		names = append(names, typeName{parts.Resource, name})
+	}
+	return names
 }
 
 func (s *Saves) noteEarly() {
 	if s.early == nil {
-		s.early = map[string]bool{}
-		for _, c := range s.app.World().ComponentTypes() {
-			s.early[c.Name] = true
+		s.early = map[typeName]bool{}
+		for _, t := range s.known() {
+			s.early[t] = true
 		}
 	}
 }
 
-// warnOfLate tells, once for each, of components that would load in this process
-// and so pass every trial, and be lost in the next.
-func (s *Saves) warnOfLate(saved []parts.List) {
+// warnOfLate tells, once for each, of components and resources that would load in this
+// process and so pass every trial, and be lost in the next. A zero resource is no loss.
+func (s *Saves) warnOfLate(saved *parts.World) {
 	if s.early == nil || s.reloaded {
 		return
 	}
-	for _, c := range s.app.World().ComponentTypes() {
-		if !s.early[c.Name] && slices.ContainsFunc(saved, func(l parts.List) bool { return l.Name == c.Name }) {
-			s.early[c.Name] = true
-			slog.Warn("a new process will leave this component out of the save, since it was first used in mid-play: "+
-				"name it while setting up, with ecs.Register", "component", c.Name)
+	for _, t := range s.known() {
+		holds := func(l parts.List) bool {
+			return l.Name == t.name && (t.kind == parts.Component || !l.Values.Index(0).IsZero())
+		}
+		if !s.early[t] && slices.ContainsFunc(saved.Lists[t.kind], holds) {
+			s.early[t] = true
+			slog.Warn("a new process will leave this "+t.kind.String()+" out of the save, since it was first used in mid-play: "+
+				"name it while setting up, with ecs.Register or ecs.ResourceOf", t.kind.String(), t.name)
 		}
 	}
 }

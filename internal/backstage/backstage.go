@@ -36,6 +36,8 @@ type Stage interface {
 type Workshop interface {
 	// Disassemble lists every type that the world knows, with shallow copies of its values.
 	Disassemble() *parts.World
+	// ResourceNames lists the resources that the world knows. It never panics.
+	ResourceNames() []string
 	// Assemble acts as ecs.World.Restore does, and takes over what the values lead
 	// to. If the parts do not make a sound world, it says why and changes nothing.
 	Assemble(*parts.World) error
