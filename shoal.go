@@ -15,6 +15,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"runtime/debug"
 	"strings"
 
@@ -26,7 +27,7 @@ import (
 // Game describes a game. Its zero value is an empty window.
 type Game struct {
 	// Title names the window, and the folder of the game's saves. For [Main], empty
-	// means the last part of the main package's import path.
+	// means the last part of the main package's import path, less a major version.
 	Title string
 	// Width and Height are the logical resolution. Zero means 960 by 540. The rest
 	// of how the game is shown is in the resource [render.Display].
@@ -63,7 +64,7 @@ func Main(game Game) {
 // programName returns a name that outlasts a renaming of the executable, if there is one.
 func programName() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Path != "" && info.Path != "command-line-arguments" {
-		return path.Base(info.Path)
+		return path.Base(regexp.MustCompile(`/v\d+$`).ReplaceAllString(info.Path, "")) // as go build names it
 	}
 	return strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
 }

@@ -31,12 +31,12 @@ func targets() []string { return []string{"linux", "windows", "darwin", ship.Web
 // arches lists the CPUs of a target. The first is the default.
 func arches(target string) []string {
 	all := []string{"amd64", "arm64"}
-	switch target {
-	case ship.Web:
+	switch {
+	case target == ship.Web:
 		return []string{"wasm"}
-	case runtime.GOOS:
+	case target == runtime.GOOS:
 		return append([]string{runtime.GOARCH}, slices.DeleteFunc(all, func(arch string) bool { return arch == runtime.GOARCH })...)
-	case "darwin":
+	case target == "darwin":
 		slices.Reverse(all)
 	}
 	return all
