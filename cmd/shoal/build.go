@@ -30,13 +30,14 @@ func targets() []string { return []string{"linux", "windows", "darwin", ship.Web
 
 // arches lists the CPUs of a target. The first is the default.
 func arches(target string) []string {
-	all := []string{"amd64", "arm64"}
-	switch {
-	case target == ship.Web:
+	if target == ship.Web {
 		return []string{"wasm"}
-	case target == runtime.GOOS:
+	}
+	all := []string{"amd64", "arm64"}
+	if target == runtime.GOOS {
 		return append([]string{runtime.GOARCH}, slices.DeleteFunc(all, func(arch string) bool { return arch == runtime.GOARCH })...)
-	case target == "darwin":
+	}
+	if target == "darwin" {
 		slices.Reverse(all)
 	}
 	return all
