@@ -204,7 +204,11 @@ func (c *component) holds(e Entity) bool {
 // store the same byte, and nobody reads it until they are done.
 //
 //go:norace
-func (col *column) touch() { col.dirty = true }
+func (col *column) touch() {
+	if !col.dirty {
+		col.dirty = true
+	}
+}
 
 // stableName returns "" for a type that has no name of its own.
 func stableName(typ reflect.Type) string {
