@@ -4,6 +4,7 @@ package ticks
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/bench/internal/harness"
@@ -66,7 +67,14 @@ func motionRow(n int) func() (harness.Result, error) {
 				plainMotion(pos, vel, 1.0/60)
 			}
 		})
+		spare := slices.Clone(vel)
+		copying := harness.Timed(ticks*n, func() {
+			for range ticks {
+				copy(spare, vel)
+			}
+		})
 		result := harness.Paired(plain, g.sample(ticks, n))
+		result.Note += fmt.Sprintf("; only copying the velocities is %.2f times as fast", harness.Paired(plain, copying).Value)
 		return result, g.err
 	}
 }

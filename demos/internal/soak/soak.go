@@ -5,12 +5,14 @@ package soak
 
 import (
 	"flag"
+	"fmt"
 	"runtime"
 	"slices"
 	"testing"
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/scene"
 )
 
@@ -46,6 +48,7 @@ func Run(t *testing.T, a *app.App, ticks int, play func()) {
 // Endless is Run for a game with no end. It weighs the heap after each tenth of the
 // ticks, and fails if the last two are above the whole first half.
 func Endless(t *testing.T, a *app.App, ticks int, play func(tick int)) {
+	fillTextCache(a)
 	var heaps []int64
 	for tick := range ticks {
 		play(tick)
@@ -60,6 +63,17 @@ func Endless(t *testing.T, a *app.App, ticks int, play func(tick int)) {
 	}
 	if growth := slices.Min(heaps[8:]) - slices.Max(heaps[:5]); growth > mostGrowth {
 		t.Errorf("the heap grew by %d KiB", growth>>10)
+	}
+}
+
+// fillTextCache takes the cache of laid-out text to its limit. A label that changes
+// would do so only over many minutes, and meanwhile look like a leak.
+func fillTextCache(a *app.App) {
+	fonts := render.FontsOf(a.World())
+	for _, width := range []int{4, 16, 64} {
+		for i := range 10_000 {
+			fonts.Measure(fmt.Sprintf("%0*d", width, i), render.TextStyle{})
+		}
 	}
 }
 
