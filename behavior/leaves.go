@@ -3,7 +3,6 @@ package behavior
 import (
 	"cmp"
 	"fmt"
-	"math"
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
@@ -103,7 +102,7 @@ func wander(s *app.Setup) func(*Call) Status {
 	return func(c *Call) Status {
 		switch w := walker(c); {
 		case c.Time == 0:
-			offset := geom.Heading(chance.Range(0, 2*math.Pi)).Scale(c.Value * geom.Sqrt(chance.Float32()))
+			offset := chance.Direction().Scale(c.Value * geom.Sqrt(chance.Float32()))
 			return w.lead(cmp.Or(w.Home, geom.Vec2(*position(c))).Add(offset))
 		case w.Going:
 			return w.lead(w.Goal)

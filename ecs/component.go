@@ -200,8 +200,9 @@ func (c *component) holds(e Entity) bool {
 	return place < uint64(len(c.members)) || c.columnAt(place>>rowBits) != nil
 }
 
-// touch marks a column as changed. Parallel tasks may do so together: they all
-// store the same byte, and nobody reads it until they are done.
+// touch marks a column as changed. Parallel tasks may do so together: they can
+// only set the one byte, and nothing acts on it until they are done. Testing it first
+// is quicker, and keeps them from contending for its cache line.
 //
 //go:norace
 func (col *column) touch() {

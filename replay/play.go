@@ -70,7 +70,7 @@ func Play(a *app.App, r *Recording, options PlayOptions) (*Player, error) {
 		return nil, err
 	}
 	w := a.World()
-	if rate := tickRate(w); rate != r.TickRate {
+	if rate := a.TickRate(); rate != r.TickRate {
 		return nil, fmt.Errorf("it was recorded at %d ticks a second, and the game runs at %d", r.TickRate, rate)
 	}
 	timeline, bindings := ecs.ResourceOf[Timeline](w), ecs.ResourceOf[input.Map](w)

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -75,7 +74,7 @@ func Record(a *app.App, out io.Writer, options RecordOptions) (*Recorder, error)
 	r := &Recorder{options: options, world: w, input: ecs.ResourceOf[input.Map](w), stop: make(chan struct{}), flushed: make(chan error)}
 	r.options.HashEvery, r.records.names = cmp.Or(options.HashEvery, 60), map[partName]int{}
 	h := options.Header
-	h.Simulation, h.TickRate, h.Actions = Simulation(), tickRate(w), r.input.TickActions()
+	h.Simulation, h.TickRate, h.Actions = Simulation(), a.TickRate(), r.input.TickActions()
 	if len(h.Actions) > mostActions {
 		return nil, fmt.Errorf("the game has %d actions, and a recording holds up to %d", len(h.Actions), mostActions)
 	}
@@ -93,10 +92,6 @@ func Record(a *app.App, out io.Writer, options RecordOptions) (*Recorder, error)
 	}
 	go r.flush(out, wire.AppendBlock(wire.Recording.Begin(), headerBlock, header))
 	return r, nil
-}
-
-func tickRate(w *ecs.World) int {
-	return int(math.Round(1 / float64(ecs.ReadResource[app.Clock](w).Step)))
 }
 
 func (r *Recorder) write(add func(*encoder)) {

@@ -64,7 +64,7 @@ func (t *Timeline) beforeTick(app.Ticking) {
 }
 
 func (t *Timeline) length() uint64 {
-	return uint64(max(t.Length.Seconds(), 0) * float64(tickRate(t.app.World())))
+	return uint64(max(t.Length.Seconds(), 0) * float64(t.app.TickRate()))
 }
 
 // spacing returns the fewest ticks between snapshots at which Length fits.

@@ -3,8 +3,6 @@
 package scenes
 
 import (
-	"math"
-
 	"github.com/shoal/shoal/geom"
 )
 
@@ -59,7 +57,7 @@ func Clustered(n int) *Scene {
 			return r.In(world), r.Range(1, 2)
 		}
 		distance := geom.Sqrt(-2*geom.Log(1-r.Float32())) * world.Max.X / 20
-		offset := geom.Heading(r.Range(0, 2*math.Pi)).Scale(distance)
+		offset := r.Direction().Scale(distance)
 		return blobs[r.IntN(len(blobs))].Add(offset), r.Range(1, 2)
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/shoal/shoal/bench/internal/harness"
@@ -79,7 +78,7 @@ func raysAgainstBox2D(sortBoxes bool) (harness.Result, error) {
 func randomRays(world geom.Rect, n int) []geom.Ray {
 	r, rays := geom.NewRand(2), make([]geom.Ray, n)
 	for i := range rays {
-		rays[i] = geom.Ray{Origin: r.In(world), Dir: geom.Heading(r.Range(0, 2*math.Pi))}
+		rays[i] = geom.Ray{Origin: r.In(world), Dir: r.Direction()}
 	}
 	return rays
 }
