@@ -43,20 +43,20 @@ type App struct {
 	bus    event.Bus
 	epoch  time.Time // the origin of system times
 
-	systems []*system // in the order added
-	sets    map[string][]Option
+	systems []*system           // in the order added
+	sets    map[string][]Option // from Configure, by the name of a set or a system
 	plans   [phaseCount]plan
-	stale   bool // the plans lack a change
+	stale   bool // systems or sets have changed since the plans were made
 	guarded bool // systems may be running side by side
 	running bool
 	only    string // the set that Rerun is running
 
-	clock   *Clock
-	frame   FrameClock
-	pace    Pace
-	owed    float64 // time not yet ticked, in nanoseconds times the tick rate
-	quit    atomic.Bool
-	closers []func()
+	clock       *Clock
+	frame       FrameClock
+	pace        Pace
+	accumulator float64 // time not yet simulated, in nanoseconds times the tick rate
+	quit        atomic.Bool
+	closers     []func()
 
 	verifier Verifier
 }
@@ -70,7 +70,8 @@ func New(config Config) *App {
 	if min(config.Workers, config.TickRate, config.MaxCatchUp, config.ChunkRows) < 0 {
 		panic(fmt.Sprintf("app: %+v has a negative number: use zero for the default", config))
 	}
-	config.TickRate, config.MaxCatchUp = cmp.Or(config.TickRate, 60), cmp.Or(config.MaxCatchUp, 4)
+	config.TickRate = cmp.Or(config.TickRate, 60)
+	config.MaxCatchUp = cmp.Or(config.MaxCatchUp, 4)
 	options := []ecs.WorldOption{ecs.Seed(config.Seed), ecs.Jobs(jobs.NewPool(config.Workers))}
 	if config.ChunkRows > 0 {
 		options = append(options, ecs.ChunkRows(config.ChunkRows))
@@ -118,7 +119,8 @@ func (a *App) SetTickRate(rate int) error {
 	case slices.ContainsFunc(a.systems, func(s *system) bool { return s.access != nil }):
 		return fmt.Errorf("the tick rate cannot change from %d to %d once the game has started", a.config.TickRate, rate)
 	}
-	a.config.TickRate, a.clock.Step = rate, 1/float32(rate)
+	a.config.TickRate = rate
+	a.clock.Step = 1 / float32(rate)
 	return nil
 }
 

@@ -24,12 +24,12 @@ type SystemInfo struct {
 
 // AppendSystems appends the systems that are running, in their order.
 func (a *App) AppendSystems(dst []SystemInfo) []SystemInfo {
-	a.mustOwn("AppendSystems")
+	a.mustBeExclusive("AppendSystems")
 	for _, p := range a.plans {
 		for _, b := range p.blocks {
 			for _, s := range b.systems {
 				if !s.retired {
-					dst = append(dst, SystemInfo{s.name, s.phase, !s.disabled, s.alone, s.reads, s.writes, s.took})
+					dst = append(dst, SystemInfo{s.name, s.phase, !s.disabled, s.exclusive, s.reads, s.writes, s.took})
 				}
 			}
 		}
@@ -63,7 +63,7 @@ func (s *system) describe() string {
 	if s.disabled {
 		parts = append(parts, "disabled")
 	}
-	if s.alone {
+	if s.exclusive {
 		parts = append(parts, "runs alone")
 	}
 	if len(s.writes) > 0 {
@@ -89,18 +89,22 @@ func (a *App) DOT() string {
 	}
 	var g graph.Graph[string]
 	label := func(s *system) string { return s.name + "\n" + s.phase.String() }
-	above := make([][]bool, len(order)) // for each system, all that it follows
+
+	// Build the transitive reduction. ancestors[i][j] says that a path of arrows leads
+	// from system j to system i. Nearer systems are tried first, so an arrow is drawn
+	// only where there is no path yet.
+	ancestors := make([][]bool, len(order))
 	for i, s := range order {
 		g.Add(label(s))
-		above[i] = make([]bool, i)
+		ancestors[i] = make([]bool, i)
 		for j, first := range slices.Backward(order[:i]) {
-			follows := first.phase != s.phase || first.alone || s.alone ||
+			follows := first.phase != s.phase || first.exclusive || s.exclusive ||
 				first.access.Conflicts(s.access) || slices.Contains(declared, [2]*system{first, s})
-			if follows && !above[i][j] {
+			if follows && !ancestors[i][j] {
 				g.Order(label(first), label(s))
-				above[i][j] = true
-				for k, is := range above[j] {
-					above[i][k] = above[i][k] || is
+				ancestors[i][j] = true
+				for k, is := range ancestors[j] {
+					ancestors[i][k] = ancestors[i][k] || is
 				}
 			}
 		}

@@ -46,10 +46,11 @@ func (s *system) protect(run func()) {
 	run()
 }
 
-// announce publishes an event, and reports a listener's panic as that of a system.
-func announce[T any](bus *event.Bus, name string, news T) error {
+// publish publishes an event, and reports a listener's panic as that of a system.
+func publish[T any](bus *event.Bus, name string, notice T) error {
 	listeners := system{name: name}
-	if listeners.protect(func() { event.Publish(bus, news) }); listeners.failed() {
+	listeners.protect(func() { event.Publish(bus, notice) })
+	if listeners.failed() {
 		return listeners.failure
 	}
 	return nil

@@ -1,52 +1,6 @@
 package app
 
-import (
-	"math"
-	"time"
-)
-
-// Clock is the resource that tells the time to a tick.
-type Clock struct {
-	// Tick counts the ticks that have ended, so it is 0 during the first.
-	Tick uint64
-	// Step is the length of every tick, in seconds.
-	Step float32
-}
-
-// FrameClock is the resource that tells the time to per-frame systems.
-type FrameClock struct {
-	// Frame counts the frames that have ended.
-	Frame uint64
-	// Delta is the real time since the last frame, whatever the pause or speed.
-	Delta time.Duration
-	// Ticks is how many ticks this frame has run.
-	Ticks int
-	// Alpha says where to draw between the state before the last tick, at 0, and
-	// the state now, at 1.
-	Alpha float32
-}
-
-// Pace is the resource that decides how many ticks a frame runs. It is outside
-// the simulation.
-type Pace struct {
-	// Paused stops ticks. Frames go on.
-	Paused bool
-	// Speed scales time: at 0.5, ticks come half as often. It starts at 1.
-	Speed float64
-	// Steps is how many ticks to run although paused, one a frame.
-	Steps int
-	// Hold keeps [App.Frame] from starting another tick, as while a scene loads. It
-	// is apart from Paused, which is the player's. [App.Play] ignores it.
-	Hold bool
-}
-
-// Ticked is published on the app's bus after each tick, with the world at rest.
-type Ticked struct {
-	// Ticks is the new value of [Clock.Tick].
-	Ticks uint64
-	// Took is how long the tick took to run.
-	Took time.Duration
-}
+import "time"
 
 // Start sets up the systems and runs [Startup]. Each method that runs the app does
 // so first; call it yourself to get errors early, or before [ecs.World.Restore].
@@ -73,11 +27,13 @@ func (a *App) Step(n int) error {
 // per-frame phase.
 func (a *App) Frame(delta time.Duration) error {
 	return a.drive(func() error {
-		a.frame.Delta, a.frame.Ticks = max(delta, 0), 0
+		a.frame.Delta = max(delta, 0)
+		a.frame.Ticks = 0
 		if err := a.run(Poll); err != nil {
 			return err
 		}
 		for due := a.ticksDue(); due > 0 && !a.Done() && !a.pace.Hold; due-- {
+			// Drawing interpolates across the frame's last tick only.
 			if due == 1 {
 				if err := a.run(Sample); err != nil {
 					return err
@@ -86,7 +42,7 @@ func (a *App) Frame(delta time.Duration) error {
 			if err := a.tick(); err != nil {
 				return err
 			}
-			if a.pace.Paused {
+			if a.pace.Paused { // perhaps by that very tick
 				break
 			}
 		}
@@ -101,11 +57,13 @@ func (a *App) Frame(delta time.Duration) error {
 // paused, between [Poll] and [Frame]. Its delta is the length of a tick.
 func (a *App) Play() error {
 	return a.drive(func() error {
-		a.frame.Delta, a.frame.Ticks, a.frame.Alpha = time.Second/time.Duration(a.config.TickRate), 0, 1
+		a.frame.Delta = time.Second / time.Duration(a.config.TickRate)
+		a.frame.Ticks = 0
+		a.frame.Alpha = 1
 		if err := a.run(Poll); err != nil {
 			return err
 		}
-		if !a.Done() && (!a.pace.Paused || a.pace.step()) {
+		if !a.Done() && (!a.pace.Paused || a.pace.takeStep()) {
 			if err := a.tick(); err != nil {
 				return err
 			}
@@ -123,6 +81,8 @@ func (a *App) Draw() error {
 	})
 }
 
+// drive is the entry of every method that runs the app. It refuses re-entry, and
+// sets up new systems first.
 func (a *App) drive(run func() error) error {
 	if a.running {
 		panic("app: the app was run from inside one of its own systems or listeners: run it from one place")
@@ -135,41 +95,8 @@ func (a *App) drive(run func() error) error {
 	return run()
 }
 
-// ticksDue adds the frame's time to what is owed, and takes out whole ticks. In
-// these units a tick is a whole number, so no time is lost to rounding.
-func (a *App) ticksDue() int {
-	const tick = float64(time.Second)
-	c := &a.pace
-	if c.Hold {
-		return 0
-	}
-	if c.Paused {
-		if a.frame.Alpha = 1; c.step() {
-			return 1
-		}
-		return 0
-	}
-	speed := 0.0
-	if c.Speed > 0 {
-		speed = min(c.Speed, 1e6)
-	}
-	a.owed += float64(float64(a.frame.Delta) * float64(a.config.TickRate) * speed)
-	rest := math.Mod(a.owed, tick)
-	due := math.Round((a.owed - rest) / tick)
-	a.owed, a.frame.Alpha = rest, float32(rest/tick)
-	return int(min(due, math.Ceil(float64(a.config.MaxCatchUp)*max(speed, 1))))
-}
-
-func (c *Pace) step() bool {
-	if c.Steps <= 0 {
-		return false
-	}
-	c.Steps--
-	return true
-}
-
 func (a *App) tick() error {
-	if err := announce(&a.bus, "listener of app.Ticking", Ticking{}); err != nil {
+	if err := publish(&a.bus, "listener of app.Ticking", Ticking{}); err != nil {
 		return err
 	}
 	start := a.now()
@@ -179,7 +106,7 @@ func (a *App) tick() error {
 	a.clock.Tick++
 	a.frame.Ticks++
 	a.world.TrimEvents()
-	return announce(&a.bus, "listener of app.Ticked", Ticked{a.clock.Tick, a.now() - start})
+	return publish(&a.bus, "listener of app.Ticked", Ticked{a.clock.Tick, a.now() - start})
 }
 
 func (a *App) endFrame(phases ...Phase) error {

@@ -10,15 +10,18 @@ import (
 	"github.com/shoal/shoal/internal/suggest"
 )
 
-// plan is how one phase runs.
+// plan is how one phase runs. Its systems are sorted into one serial order, which is
+// cut into blocks at the sync points, and each block is layered into waves. Running
+// the waves in parallel gives the same result as running the serial order.
 type plan struct {
 	blocks []*block
-	edges  [][2]*system // those that were declared
+	edges  [][2]*system // declared with After and Before: {first, then}
 }
 
-// block is the systems between two sync points: one that runs alone, or several.
+// block is the systems between two sync points: one exclusive system, or any number
+// of others.
 type block struct {
-	systems []*system // in the one order whose result every run has
+	systems []*system // in serial order
 	waves   []*wave
 	run     func() // runs them, inside the world's guard
 }
@@ -26,7 +29,7 @@ type block struct {
 // wave is systems that may run together, once the waves before it are done.
 type wave struct {
 	systems []*system
-	step    func(int)
+	step    func(int) // runs systems[i]; made once, so that a tick allocates nothing
 }
 
 // prepare sets up new systems, plans the phases again, and runs Startup.
@@ -45,6 +48,7 @@ func (a *App) prepare() error {
 	return nil
 }
 
+// replan sets up the systems that are new, and makes every phase's plan.
 func (a *App) replan() error {
 	for i := 0; i < len(a.systems); i++ { // a set-up may add more
 		if s := a.systems[i]; !s.ready && !s.retired {
@@ -67,7 +71,10 @@ func (a *App) replan() error {
 	return nil
 }
 
+// setUp runs a system's set-up function. If that fails, the system is left as it was
+// added, and the next run tries again.
 func (a *App) setUp(s *system) error {
+	// Merge in the options that Configure gave to the system and to its sets.
 	own := s.rules
 	for _, o := range a.sets[s.name] {
 		o.apply(&s.rules)
@@ -79,6 +86,8 @@ func (a *App) setUp(s *system) error {
 			}
 		}
 	}
+
+	// Run the set-ups of the conditions and of the system, which record its access.
 	if s.phase.simulates() {
 		s.access = a.stage.NewAccess(s.name)
 	} else {
@@ -87,13 +96,16 @@ func (a *App) setUp(s *system) error {
 	setup := &Setup{s.access.(ecs.Scope), a, s}
 	s.protect(func() {
 		for _, condition := range s.conditions {
-			s.gates = append(s.gates, condition(setup))
+			s.predicates = append(s.predicates, condition(setup))
 		}
-		if s.run = s.setup(setup); s.run == nil {
+		s.run = s.setup(setup)
+		if s.run == nil {
 			setup.Fail(errors.New("its set-up returned no function to run"))
 		}
 	})
 	s.access.Seal()
+
+	// Check the access, and apply what the set-up spawned.
 	if name, ok := s.access.WritesState(); ok && s.phase.draws() {
 		setup.Fail(fmt.Errorf("it asks to write %s, but phase %v only reads the simulation: "+
 			`use ReaderOf, ReadResource or the tag ecs:"read", or a resource from Provide`, name, s.phase))
@@ -104,7 +116,8 @@ func (a *App) setUp(s *system) error {
 	if s.failure != nil {
 		s.protect(a.world.Recover)
 		s.access.Close()
-		s.rules, s.gates = own, nil
+		s.rules = own
+		s.predicates = nil
 		return takeFailure([]*system{s})
 	}
 	s.reads, s.writes = s.access.Uses()
@@ -112,7 +125,9 @@ func (a *App) setUp(s *system) error {
 	return nil
 }
 
+// plan orders the systems of a phase.
 func (a *App) plan(phase Phase) (plan, error) {
+	// Sort topologically by the declared edges.
 	var p plan
 	var g graph.Graph[*system]
 	for _, s := range a.systems {
@@ -135,20 +150,24 @@ func (a *App) plan(phase Phase) (plan, error) {
 	if err != nil {
 		return p, fmt.Errorf("systems of phase %v: %w", phase, err)
 	}
+
+	// Cut the order into blocks: each exclusive system, and each run between two.
 	for len(order) > 0 {
-		n := slices.IndexFunc(order, func(s *system) bool { return s.alone && !s.retired })
+		n := slices.IndexFunc(order, func(s *system) bool { return s.exclusive && !s.retired })
 		if n < 0 {
 			n = len(order)
 		}
-		if b := a.newBlock(order[:max(n, 1)], p.edges); len(b.systems) > 0 {
+		n = max(n, 1)
+		if b := a.newBlock(order[:n], p.edges); len(b.systems) > 0 {
 			p.blocks = append(p.blocks, b)
 		}
-		order = order[max(n, 1):]
+		order = order[n:]
 	}
 	return p, nil
 }
 
-// edges returns those within its phase that put s after, or before, a name.
+// edges returns the edges within s's phase that put it after, or before, the systems
+// of a name. Those in other phases need no edge, but must be on the right side.
 func (a *App) edges(s *system, name string, after bool) (edges [][2]*system, err error) {
 	relation := "before"
 	if after {
@@ -173,7 +192,9 @@ func (a *App) edges(s *system, name string, after bool) (edges [][2]*system, err
 	return edges, nil
 }
 
-// newBlock puts each system in the wave after the last one that it must follow.
+// newBlock puts each system in the wave after the last one that it must follow, by a
+// declared edge or by a conflict of access. A retired system is in no wave, but
+// passes on the order of its neighbours.
 func (a *App) newBlock(order []*system, edges [][2]*system) *block {
 	b := new(block)
 	earliest := map[*system]int{}
@@ -191,7 +212,9 @@ func (a *App) newBlock(order []*system, edges [][2]*system) *block {
 				b.waves = append(b.waves, w)
 			}
 			w := b.waves[earliest[s]]
-			b.systems, w.systems, next = append(b.systems, s), append(w.systems, s), earliest[s]+1
+			w.systems = append(w.systems, s)
+			b.systems = append(b.systems, s)
+			next = earliest[s] + 1
 		}
 		for _, e := range edges {
 			if e[0] == s {
@@ -199,7 +222,7 @@ func (a *App) newBlock(order []*system, edges [][2]*system) *block {
 			}
 		}
 	}
-	b.run = func() { a.runShared(b) }
+	b.run = func() { a.runBlock(b) }
 	return b
 }
 

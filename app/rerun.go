@@ -7,7 +7,7 @@ import "slices"
 // is how a client predicts again after a correction. Call it between ticks, as from
 // a listener of [Ticking], and never from a system.
 func (a *App) Rerun(set string) error {
-	a.mustOwn("Rerun")
+	a.mustBeExclusive("Rerun")
 	a.only = set
 	a.stage.Mute(true)
 	defer func() {
@@ -17,6 +17,6 @@ func (a *App) Rerun(set string) error {
 	return a.run(PreTick, Tick, Physics, PostTick)
 }
 
-func (a *App) sitsOut(s *system) bool {
+func (a *App) filteredOut(s *system) bool {
 	return a.only != "" && s.phase != Startup && !slices.Contains(s.sets, a.only)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/shoal/shoal/internal/cpu"
 )
 
+// run runs phases in order. Systems that one phase adds are set up before the next.
 func (a *App) run(phases ...Phase) error {
 	for _, phase := range phases {
 		if err := a.prepare(); err != nil {
@@ -21,20 +22,25 @@ func (a *App) run(phases ...Phase) error {
 	return nil
 }
 
+// runPlan runs a phase block by block, and stops after a block in which a system failed.
 func (a *App) runPlan(p plan) error {
 	for _, b := range p.blocks {
-		if first := b.systems[0]; first.alone {
-			a.runAlone(first)
+		if first := b.systems[0]; first.exclusive {
+			a.runExclusive(first)
 		} else {
 			a.guarded = true
 			a.stage.Guard(b.run)
 			a.guarded = false
 		}
+
+		// A panic may have left a query open, which would block structural changes.
 		for _, s := range b.systems {
 			if s.failure != nil {
 				s.protect(a.world.Recover)
 			}
 		}
+
+		// The sync point: apply structural changes in serial order.
 		for _, s := range b.systems {
 			a.sync(s)
 			a.check(s)
@@ -56,25 +62,26 @@ func (a *App) sync(s *system) {
 			"but phase %v only reads the simulation: do that in a phase of the tick", s.phase)}
 	}
 	for s.access.Pending() {
-		if s.protect(s.access.Sync); s.access.Pending() {
+		s.protect(s.access.Sync)
+		if s.access.Pending() { // a change panicked: go on with the rest
 			s.protect(a.world.Recover)
 		}
 	}
 }
 
-// runShared runs a block in waves if that would have paid last time, and else in
-// its order on this thread. The result is the same.
-func (a *App) runShared(b *block) {
+// runBlock runs a block in parallel waves if its last timings say that this is
+// faster, and else serially on this thread. The result is the same.
+func (a *App) runBlock(b *block) {
 	pool := a.world.Jobs()
-	if a.config.Audit || a.verifier.pass > 0 || pool.Workers() < 2 || !slices.ContainsFunc(b.waves, (*wave).pays) {
-		a.runInTurn(b.systems)
+	if a.config.Audit || a.verifier.pass > 0 || pool.Workers() < 2 || !slices.ContainsFunc(b.waves, (*wave).worthParallel) {
+		a.runSerially(b.systems)
 		return
 	}
 	for _, w := range b.waves {
-		if w.pays() {
+		if w.worthParallel() {
 			pool.Run(len(w.systems), w.step)
 		} else {
-			a.runInTurn(w.systems)
+			a.runSerially(w.systems)
 		}
 		if slices.ContainsFunc(w.systems, (*system).failed) {
 			return
@@ -82,16 +89,17 @@ func (a *App) runShared(b *block) {
 	}
 }
 
-// pays reports whether enough of the wave could run beside its slowest system.
-func (w *wave) pays() bool {
+// worthParallel reports whether enough of the wave could run beside its slowest system.
+func (w *wave) worthParallel() bool {
 	var total, slowest time.Duration
 	for _, s := range w.systems {
-		total, slowest = total+s.took, max(slowest, s.took)
+		total += s.took
+		slowest = max(slowest, s.took)
 	}
 	return total-slowest > cpu.WorthSharing
 }
 
-func (a *App) runInTurn(systems []*system) {
+func (a *App) runSerially(systems []*system) {
 	now := a.now()
 	for _, s := range systems {
 		if a.config.Audit {
@@ -99,7 +107,8 @@ func (a *App) runInTurn(systems []*system) {
 		} else {
 			now = a.runSystem(s, now)
 		}
-		if a.check(s); s.failed() {
+		a.check(s)
+		if s.failed() {
 			return
 		}
 	}
@@ -107,12 +116,12 @@ func (a *App) runInTurn(systems []*system) {
 
 // runSystem returns the time at which the system ended.
 func (a *App) runSystem(s *system, start time.Duration) time.Duration {
-	if s.disabled || s.retired || a.sitsOut(s) {
+	if s.disabled || s.retired || a.filteredOut(s) {
 		s.took = 0
 		return start
 	}
 	s.protect(func() {
-		for _, holds := range s.gates {
+		for _, holds := range s.predicates {
 			if !holds() {
 				return
 			}
@@ -133,7 +142,8 @@ func (a *App) audit(s *system) {
 	a.runSystem(s, a.now())
 	after := a.world.AppendHashParts(nil)
 	for _, p := range slices.Concat(before, after) {
-		if undeclared(p, s) && slices.Contains(before, p) != slices.Contains(after, p) && s.failure == nil {
+		changed := slices.Contains(before, p) != slices.Contains(after, p)
+		if changed && undeclared(p, s) && s.failure == nil {
 			s.failure = &SystemError{System: s.name, Err: fmt.Errorf("it changed %s %s without asking to write it: "+
 				`use StoreOf or ResourceOf in its set-up, or drop the tag ecs:"read"`, p.Kind, p.Name)}
 		}

@@ -30,10 +30,10 @@ func (s *Setup) World() *ecs.World { return s.App().world }
 
 // App is [Setup.World] for a system that also adds, removes or lists systems.
 func (s *Setup) App() *App {
-	if s.system.ready && !s.system.alone {
+	if s.system.ready && !s.system.exclusive {
 		panic(fmt.Sprintf("app: system %q asked for the whole world while it ran: ask in its set-up", s.system.name))
 	}
-	s.system.alone = true
+	s.system.exclusive = true
 	return s.app
 }
 
@@ -53,25 +53,26 @@ func (s *Setup) Fail(err error) {
 	}
 }
 
+// system is one added system. It is set up, then planned, and at last retired.
 type system struct {
 	name  string
 	phase Phase
 	setup System
 	rules
 
-	access backstage.Access
-	run    func()
-	gates  []func() bool
-	reads  []string
-	writes []string
+	access     backstage.Access
+	run        func()
+	predicates []func() bool // its conditions, once set up
+	reads      []string
+	writes     []string
 
-	ready    bool // set up
-	planned  bool // its order has been found sound
-	alone    bool
-	disabled bool
-	retired  bool // removed, or started; it stays to keep the order of others
-	took     time.Duration
-	failure  *SystemError
+	ready     bool // set up
+	planned   bool // its ordering rules have been checked
+	exclusive bool // it asked for the whole world, and runs alone
+	disabled  bool
+	retired   bool // removed, or a Startup system that has run; it stays to keep the order of others
+	took      time.Duration
+	failure   *SystemError
 }
 
 // Option orders a system or a set, or says when it runs.
@@ -111,7 +112,7 @@ func If(condition func(s *Setup) (holds func() bool)) Option {
 // Which systems exist and are enabled is not part of the world. If that must be
 // saved or rewound, keep it in a resource, and use [If].
 func (a *App) Add(phase Phase, name string, setup System, options ...Option) {
-	a.mustOwn("Add")
+	a.mustBeExclusive("Add")
 	if name == "" || setup == nil || phase >= phaseCount {
 		panic(fmt.Sprintf("app: Add(%v, %q) needs a phase, a name and a set-up function", phase, name))
 	}
@@ -133,7 +134,7 @@ func (a *App) Add(phase Phase, name string, setup System, options ...Option) {
 // Configure gives options to the system of a name, or to those of a set, which it
 // makes known even if it is empty. It panics if one of them has already been set up.
 func (a *App) Configure(name string, options ...Option) {
-	a.mustOwn("Configure")
+	a.mustBeExclusive("Configure")
 	if slices.ContainsFunc(a.named(name), func(s *system) bool { return s.ready && !s.retired }) {
 		panic(fmt.Sprintf("app: %q is already running: Configure it before its systems first run", name))
 	}
@@ -151,7 +152,9 @@ func (a *App) Has(name string) bool {
 // against it keep their order. It fails if the name is unknown.
 func (a *App) Remove(name string) error {
 	return a.change("Remove", name, func(s *system) {
-		if s.setup, a.stale = nil, true; !s.planned {
+		s.setup = nil
+		a.stale = true
+		if !s.planned { // its rules may be the fault that it is removed for
 			s.rules = rules{sets: s.sets}
 		}
 		s.retire()
@@ -165,7 +168,7 @@ func (a *App) SetEnabled(name string, enabled bool) error {
 }
 
 func (a *App) change(call, name string, change func(*system)) error {
-	a.mustOwn(call)
+	a.mustBeExclusive(call)
 	if !a.knows(name) {
 		return fmt.Errorf("no system or set is named %q%s", name, suggest.Hint(name, a.names()))
 	}
@@ -179,10 +182,14 @@ func (s *system) retire() {
 	if s.access != nil {
 		s.access.Close()
 	}
-	s.retired, s.run, s.gates, s.conditions = true, nil, nil, nil
+	s.retired = true
+	s.run = nil
+	s.predicates = nil
+	s.conditions = nil
 }
 
-func (a *App) mustOwn(call string) {
+// mustBeExclusive panics if the caller is a system that may be running beside others.
+func (a *App) mustBeExclusive(call string) {
 	if a.guarded {
 		panic("app: a system called App." + call + " without declaring it: take the app from Setup.App")
 	}
@@ -205,7 +212,8 @@ func (a *App) knows(name string) bool {
 
 func (a *App) names() (names []string) {
 	for _, s := range a.systems {
-		names = append(append(names, s.name), s.sets...)
+		names = append(names, s.name)
+		names = append(names, s.sets...)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)

@@ -8,21 +8,6 @@ import (
 	"github.com/shoal/shoal/ecs"
 )
 
-// Ticking is published on the app's bus before each tick, with the world at rest.
-type Ticking struct{}
-
-// Restored is published on the app's bus by whoever has replaced the world's
-// state, by a load or a rewind. What lives outside the world and follows from
-// its past, such as a coroutine, should then be dropped.
-type Restored struct{}
-
-// Edited is published on the app's bus by whoever changes the game in a way that
-// no tick's input accounts for, as a hot reload does. A recording notes it.
-type Edited struct {
-	// Why is a few words, such as "reloaded main.lua".
-	Why string
-}
-
 // Verifier is the resource, outside the simulation, that looks for systems which
 // are not deterministic. While it is on, each tick runs twice from one snapshot,
 // and the world is hashed after every system. The first whose two results differ
@@ -35,10 +20,10 @@ type Verifier struct {
 	results   []result // of the first pass
 	next      int      // in results
 	parts     []ecs.HashPart
-	alone     *system                   // the one under way, if it has the whole world
+	exclusive *system                   // the one under way, if it has the whole world
 	abandoned bool                      // this tick has no second pass
 	differed  bool                      // in this tick
-	excused   map[*system]*ecs.Snapshot // the world after each that runs only once
+	skipped   map[*system]*ecs.Snapshot // the world after each that runs only once
 	unchecked []string
 }
 
@@ -54,7 +39,7 @@ func (v *Verifier) Again() bool { return v.pass == 2 }
 // Unchecked returns what could not be run twice so far, sorted.
 func (v *Verifier) Unchecked() []string { return slices.Clone(v.unchecked) }
 
-func (v *Verifier) list(what string) {
+func (v *Verifier) noteUnchecked(what string) {
 	if i, listed := slices.BinarySearch(v.unchecked, what); !listed {
 		v.unchecked = slices.Insert(v.unchecked, i, what)
 	}
@@ -67,10 +52,11 @@ func (v *Verifier) Skip(what string) {
 	if v.pass != 1 {
 		return
 	}
-	if v.list(what); v.alone == nil {
+	v.noteUnchecked(what)
+	if v.exclusive == nil {
 		v.abandoned = true
-	} else if v.excused[v.alone] == nil {
-		v.excused[v.alone] = new(ecs.Snapshot)
+	} else if v.skipped[v.exclusive] == nil {
+		v.skipped[v.exclusive] = new(ecs.Snapshot)
 	}
 }
 
@@ -83,41 +69,52 @@ func (a *App) simulate() error {
 	if err := a.prepare(); err != nil {
 		return err
 	}
-	defer func() { v.pass, v.differed, v.abandoned = 0, false, false }()
+	defer func() {
+		v.pass = 0
+		v.differed = false
+		v.abandoned = false
+	}()
+
+	// The first pass notes the hashes after each system.
 	a.world.Snapshot(&v.start)
-	v.pass, v.results, v.next, v.excused = 1, v.results[:0], 0, map[*system]*ecs.Snapshot{}
-	before := a.roster()
+	v.pass = 1
+	v.results = v.results[:0]
+	v.next = 0
+	v.skipped = map[*system]*ecs.Snapshot{}
+	before := a.activeSystems()
 	if err := a.run(PreTick, Tick, Physics, PostTick); err != nil {
 		return err
 	}
-	if !slices.Equal(before, a.roster()) {
-		v.list("ticks in which systems were added, removed or switched")
+	if !slices.Equal(before, a.activeSystems()) {
+		v.noteUnchecked("ticks in which systems were added, removed or switched")
 		return nil
 	}
 	if v.abandoned {
 		return nil
 	}
+
+	// The second pass compares them.
 	a.world.Restore(&v.start)
 	v.pass = 2
 	return a.run(PreTick, Tick, Physics, PostTick)
 }
 
-// roster returns the systems that would run.
-func (a *App) roster() []*system {
+// activeSystems returns the systems that would run.
+func (a *App) activeSystems() []*system {
 	return slices.DeleteFunc(slices.Clone(a.systems), func(s *system) bool { return s.disabled || s.retired && s.setup == nil })
 }
 
-// runAlone runs a system that has the whole world or, if it may not run again,
+// runExclusive runs a system that has the whole world or, if it may not run again,
 // takes the result of its first run.
-func (a *App) runAlone(s *system) {
+func (a *App) runExclusive(s *system) {
 	v := &a.verifier
-	if v.Again() && v.excused[s] != nil {
-		a.world.Restore(v.excused[s])
+	if v.Again() && v.skipped[s] != nil {
+		a.world.Restore(v.skipped[s])
 		return
 	}
-	v.alone = s
+	v.exclusive = s
 	a.runSystem(s, a.now())
-	v.alone = nil
+	v.exclusive = nil
 }
 
 // check notes the world as s has left it or, the second time, compares it. It is
@@ -133,7 +130,7 @@ func (a *App) compare(s *system) {
 	if s.failed() || v.differed {
 		return
 	}
-	if after := v.excused[s]; after != nil {
+	if after := v.skipped[s]; after != nil {
 		if v.pass == 1 {
 			a.world.Snapshot(after)
 		}
@@ -145,10 +142,12 @@ func (a *App) compare(s *system) {
 		return
 	}
 	what := "which systems run"
-	if v.next++; v.next <= len(v.results) && v.results[v.next-1].system == s {
+	v.next++
+	if v.next <= len(v.results) && v.results[v.next-1].system == s {
 		what = strings.Join(ecs.Differences(v.results[v.next-1].parts, v.parts), ", ")
 	}
-	if v.differed = what != ""; v.differed {
+	if what != "" {
+		v.differed = true
 		s.failure = &SystemError{System: s.name, Err: fmt.Errorf("tick %d ran twice from one snapshot, and this is the first system "+
 			"whose result differs, in %s: look for state outside the world, map order, clocks and unseeded randomness", a.clock.Tick, what)}
 	}

@@ -81,10 +81,10 @@ func (a FrameAction) For(player int) FrameAction {
 }
 
 func (a FrameAction) latch() latch {
-	if a.player < 0 || a.player >= len(a.m.seats) {
+	if a.player < 0 || a.player >= len(a.m.players) {
 		return latch{}
 	}
-	return a.m.seats[a.player].latches[a.id]
+	return a.m.players[a.player].latches[a.id]
 }
 
 // Axis is [Action.Axis].

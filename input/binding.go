@@ -10,7 +10,7 @@ import (
 	"github.com/shoal/shoal/internal/suggest"
 )
 
-// binding is one way to work an action. A button uses controls[0]; an axis uses
+// binding is one way to trigger an action. A button uses controls[0]; an axis uses
 // them as left, right, up and down, the last two being optional.
 type binding struct {
 	mods     Modifiers
@@ -56,6 +56,7 @@ func parseBindings(list string, a *action) ([]binding, error) {
 	return out, nil
 }
 
+// parseBinding reads one word, such as "Ctrl+S", "WASD" or "Q/E".
 func parseBinding(word string) (binding, error) {
 	var b binding
 	chord := strings.Split(word, "+")
@@ -66,7 +67,10 @@ func parseBinding(word string) (binding, error) {
 		}
 		b.mods |= Shift << i
 	}
-	last, presets := chord[len(chord)-1], axisPresets()
+
+	// What follows the modifiers is a preset's name, or controls between slashes.
+	last := chord[len(chord)-1]
+	presets := axisPresets()
 	for name, controls := range presets {
 		if strings.EqualFold(name, last) {
 			b.controls = controls
@@ -78,7 +82,8 @@ func parseBinding(word string) (binding, error) {
 		return b, fmt.Errorf("%s has %d parts: an axis is left/right or left/right/up/down", word, len(parts))
 	}
 	for i, name := range parts {
-		if b.controls[i] = findControl(name); b.controls[i] == 0 {
+		b.controls[i] = findControl(name)
+		if b.controls[i] == 0 {
 			known := slices.AppendSeq(slices.Clone(allControlNames()[1:]), maps.Keys(presets))
 			return b, fmt.Errorf("unknown key %q%s", name, suggest.Hint(name, known))
 		}

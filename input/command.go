@@ -52,7 +52,7 @@ func (s Sender[T]) Send(value T) error {
 	switch {
 	case err != nil:
 		return fmt.Errorf("command %s: %w", s.name, err)
-	case s.player < 0 || s.player >= len(s.m.seats):
+	case s.player < 0 || s.player >= len(s.m.players):
 		return fmt.Errorf("command %s: there is no local player %d", s.name, s.player)
 	case len(s.m.outbox) >= maxOutbox:
 		return fmt.Errorf("command %s: %d commands already wait for a tick", s.name, maxOutbox)

@@ -23,15 +23,16 @@ const (
 // must not. It is not safe for concurrent use. The zero value is ready: focused,
 // with nothing held.
 type Devices struct {
-	desk    [controlCount]float32 // keyboard, mouse and touch
+	values  [controlCount]float32 // keyboard, mouse and touch
 	pads    [MaxPads]pad
 	fingers []Finger
 
-	pointer geom.Vec2
-	pointed bool // the pointer has been somewhere
-	blurred bool
+	pointer    geom.Vec2
+	hasPointer bool // the pointer has been reported
+	blurred    bool // the window lacks the focus
 
-	pending, events []Event
+	pending []Event // fed since this frame began
+	events  []Event // this frame's
 }
 
 type pad struct {
@@ -64,7 +65,7 @@ func (d *Devices) SetButton(c Control, down bool) {
 	if c < KeyA || c > MouseForward {
 		return
 	}
-	d.set(0, c, travel(down))
+	d.set(0, c, buttonValue(down))
 }
 
 // Type reports a typed character, after the layout and any input method.
@@ -74,7 +75,8 @@ func (d *Devices) Type(r rune) { d.emit(Event{Kind: Text, Rune: r}) }
 // reporting the buttons of the same frame, and not while a finger is in charge.
 func (d *Devices) SetPointer(at geom.Vec2) {
 	if finite(at) {
-		d.pointer, d.pointed = at, true
+		d.pointer = at
+		d.hasPointer = true
 	}
 }
 
@@ -97,6 +99,7 @@ func (d *Devices) Scroll(by geom.Vec2) {
 // SetFingers reports every finger that is on the screen, by ID and At. The first
 // to come down moves the pointer.
 func (d *Devices) SetFingers(now []Finger) {
+	// Apply the lifted fingers first, so that a lift and a new touch are two events.
 	d.fingers = slices.DeleteFunc(d.fingers, func(f Finger) bool { return fingerIndex(now, f.ID) < 0 })
 	d.applyFingers()
 	for _, f := range now {
@@ -126,15 +129,16 @@ func (d *Devices) firstFinger() *Finger {
 }
 
 func (d *Devices) applyFingers() {
-	first, others := d.firstFinger(), len(d.fingers)
+	first := d.firstFinger()
+	others := len(d.fingers)
 	var drag geom.Vec2
 	if first != nil {
 		d.SetPointer(first.At)
 		drag = first.At.Sub(first.Start).Scale(1.0 / dragRadius).Limit(1)
 		others--
 	}
-	d.set(0, Touch, travel(first != nil))
-	d.set(0, SecondTouch, travel(others > 0))
+	d.set(0, Touch, buttonValue(first != nil))
+	d.set(0, SecondTouch, buttonValue(others > 0))
 	d.setStick(0, DragLeft, drag)
 }
 
@@ -156,6 +160,7 @@ func (d *Devices) SetPads(now []PadState) {
 	}
 }
 
+// slotFor returns a pad's slot, connecting it if it is new, or -1 if all are taken.
 func (d *Devices) slotFor(s *PadState) int {
 	free := -1
 	for slot := MaxPads - 1; slot >= 0; slot-- {
@@ -206,12 +211,15 @@ func (d *Devices) setStick(slot int, left Control, v geom.Vec2) {
 	}
 }
 
+// set stores a control's value, clamped to 0 to 1 with NaN as 0, and emits an event if
+// it crossed the press point.
 func (d *Devices) set(slot int, c Control, v float32) {
 	if d.blurred || !(v > 0) {
 		v = 0
 	}
 	cell := d.cell(slot, c)
-	was, is := *cell >= pressPoint, v >= pressPoint
+	was := *cell >= pressPoint
+	is := v >= pressPoint
 	*cell = min(v, 1)
 	switch {
 	case is && !was:
@@ -225,12 +233,13 @@ func (d *Devices) cell(slot int, c Control) *float32 {
 	if c.IsPad() {
 		return &d.pads[slot].values[c]
 	}
-	return &d.desk[c]
+	return &d.values[c]
 }
 
 func (d *Devices) emit(e Event) {
 	if len(d.pending) < maxPending {
-		e.At, e.Mods = d.pointer, d.Modifiers()
+		e.At = d.pointer
+		e.Mods = d.Modifiers()
 		d.pending = append(d.pending, e)
 	}
 }
@@ -272,13 +281,13 @@ func (d *Devices) Pressed(c Control) bool {
 }
 
 // Modifiers returns the modifier keys that are held.
-func (d *Devices) Modifiers() Modifiers { return modifiers(&d.desk) }
+func (d *Devices) Modifiers() Modifiers { return modifiers(&d.values) }
 
 func modifiers(values *[controlCount]float32) Modifiers {
 	var m Modifiers
 	for c := KeyShiftLeft; c <= KeyMetaRight; c++ {
 		if values[c] > 0 {
-			m |= Shift << ((c - KeyShiftLeft) / 2)
+			m |= Shift << ((c - KeyShiftLeft) / 2) // the keys come in left and right pairs
 		}
 	}
 	return m
@@ -286,7 +295,7 @@ func modifiers(values *[controlCount]float32) Modifiers {
 
 // Pointer returns the place of the mouse or first finger in logical screen
 // pixels. It is not ok until one of them has been reported.
-func (d *Devices) Pointer() (at geom.Vec2, ok bool) { return d.pointer, d.pointed }
+func (d *Devices) Pointer() (at geom.Vec2, ok bool) { return d.pointer, d.hasPointer }
 
 // Fingers returns the fingers on the screen, oldest first. The slice is good
 // until the next frame.
@@ -309,11 +318,12 @@ func split(v geom.Vec2) [4]float32 {
 	return [4]float32{max(-v.X, 0), max(v.X, 0), max(-v.Y, 0), max(v.Y, 0)}
 }
 
-func travel(down bool) float32 {
+func buttonValue(down bool) float32 {
 	if down {
 		return 1
 	}
 	return 0
 }
 
+// finite relies on x-x being NaN for both infinities and for NaN.
 func finite(v geom.Vec2) bool { return v.X-v.X == 0 && v.Y-v.Y == 0 }

@@ -23,26 +23,33 @@ type latch struct {
 	pressed, released bool // in this frame
 }
 
+// edge is a press or a release that waits for a tick.
 type edge struct {
-	value   geom.Vec2
-	changed uint8 // bit 0 if x crossed the press point, bit 1 if y did
-	pointed bool  // the pointer caused it,
-	at      geom.Vec2
+	value     geom.Vec2
+	changed   uint8     // bit 0 if x crossed the press point, bit 1 if y did
+	byPointer bool      // the pointer caused it
+	at        geom.Vec2 // where the pointer was, on the screen
 }
 
-func (l *latch) beginFrame() { l.frameImpulse, l.pressed, l.released = geom.Vec2{}, false, false }
-
-func (l *latch) push(impulse geom.Vec2) {
-	l.impulse, l.frameImpulse = l.impulse.Add(impulse), l.frameImpulse.Add(impulse)
+func (l *latch) beginFrame() {
+	l.frameImpulse = geom.Vec2{}
+	l.pressed = false
+	l.released = false
 }
 
+func (l *latch) addImpulse(impulse geom.Vec2) {
+	l.impulse = l.impulse.Add(impulse)
+	l.frameImpulse = l.frameImpulse.Add(impulse)
+}
+
+// set gives the action a new value, and queues an edge if that crosses the press point.
 func (l *latch) set(v geom.Vec2, cause Event) {
 	old := l.value
 	l.value = v
 	l.pressed = l.pressed || isDown(v) && !isDown(old)
 	l.released = l.released || isDown(old) && !isDown(v)
 
-	e := edge{value: v, pointed: cause.Control.IsPointer(), at: cause.At}
+	e := edge{value: v, byPointer: cause.Control.IsPointer(), at: cause.At}
 	if side(v.X) != side(old.X) {
 		e.changed |= 1
 	}
@@ -57,6 +64,7 @@ func (l *latch) set(v geom.Vec2, cause Event) {
 		e.changed |= l.edges[last].changed
 		l.edges[last] = e
 	case len(l.edges) == maxEdges:
+		// Drop the oldest press together with its release.
 		l.edges = append(slices.Delete(l.edges, 0, 2), e)
 	default:
 		l.edges = append(l.edges, e)
@@ -73,13 +81,18 @@ func (l *latch) take() edge {
 	if len(l.edges) == 0 {
 		e.value = l.value
 	}
-	e.value, l.impulse = e.value.Add(l.impulse), geom.Vec2{}
+	e.value = e.value.Add(l.impulse)
+	l.impulse = geom.Vec2{}
 	return e
 }
 
-// forget drops what waits, so that the next tick sees only what is held.
-func (l *latch) forget() { l.edges, l.impulse = l.edges[:0], geom.Vec2{} }
+// dropEdges drops what waits, so that the next tick sees only what is held.
+func (l *latch) dropEdges() {
+	l.edges = l.edges[:0]
+	l.impulse = geom.Vec2{}
+}
 
+// side returns -1, 0 or 1: which press point x has passed, if any.
 func side(x float32) int {
 	switch {
 	case x >= pressPoint:

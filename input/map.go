@@ -15,7 +15,7 @@ const MaxPlayers = 8
 
 const defaultDeadZone = 0.2
 
-// Map holds the actions, their bindings and who sits at which device, and makes
+// Map holds the actions, their bindings and which player has which device, and makes
 // each tick's input from them. It lives outside the simulation: use it while
 // setting up and from per-frame systems, never from a tick. It is not safe for
 // concurrent use.
@@ -25,9 +25,9 @@ type Map struct {
 	contexts    []string // declared, apart from the base one
 	bound       map[Slot][]binding
 	defaults    map[Slot][]binding
-	stale       bool // the routes no longer follow from the above
+	stale       bool // the routes must be worked out again
 
-	seats     []seat
+	players   []localPlayer
 	keyboard  int          // the player at the keyboard, mouse and touch screen
 	padPlayer [MaxPads]int // the player who holds each pad, plus one; 0 to go by slot
 	levels    levels
@@ -35,7 +35,7 @@ type Map struct {
 	capture   capture
 
 	lens   backstage.Lens
-	script *script
+	file   *inputFile
 	supply func(tick uint64, in *Tick)
 	outbox []addressed
 	latest Tick
@@ -81,6 +81,8 @@ func (m *Map) define(name string, axis bool, list string, options []Option) erro
 	if err := checkName(name); err != nil {
 		return err
 	}
+
+	// Work on a copy, so that an error changes nothing.
 	a := action{name: name, axis: axis, deadZone: defaultDeadZone, id: len(m.actions), index: m.tickActions}
 	old := m.lookup(name)
 	if old != nil {
@@ -106,7 +108,9 @@ func (m *Map) define(name string, axis bool, list string, options []Option) erro
 	} else {
 		m.add(&a)
 	}
-	m.bound[Slot{Action: name}], m.defaults[Slot{Action: name}], m.stale = bindings, bindings, true
+	m.bound[Slot{Action: name}] = bindings
+	m.defaults[Slot{Action: name}] = bindings
+	m.stale = true
 	return nil
 }
 
@@ -115,8 +119,8 @@ func (m *Map) add(a *action) {
 	if !a.perFrame {
 		m.tickActions++
 	}
-	for i := range m.seats {
-		m.seats[i].latches = append(m.seats[i].latches, latch{})
+	for i := range m.players {
+		m.players[i].latches = append(m.players[i].latches, latch{})
 	}
 }
 
@@ -169,7 +173,7 @@ func (m *Map) TickActions() []string {
 }
 
 // Players returns the number of players on this machine.
-func (m *Map) Players() int { return len(m.seats) }
+func (m *Map) Players() int { return len(m.players) }
 
 // SetPlayers sets the number of players on this machine; it starts at 1. A lone
 // player holds every gamepad. Among several, the pad in slot i goes to player i
@@ -178,10 +182,11 @@ func (m *Map) SetPlayers(n int) {
 	if n < 1 || n > MaxPlayers {
 		panic(fmt.Sprintf("input: SetPlayers(%d): a machine has from 1 to %d players", n, MaxPlayers))
 	}
-	for len(m.seats) < n {
-		m.seats = append(m.seats, seat{latches: make([]latch, len(m.actions))})
+	for len(m.players) < n {
+		m.players = append(m.players, localPlayer{latches: make([]latch, len(m.actions))})
 	}
-	m.seats, m.stale = m.seats[:n], true
+	m.players = m.players[:n]
+	m.stale = true
 }
 
 // AssignPad gives the gamepad in a slot, now or later, to a player, counted from
@@ -195,13 +200,17 @@ func (m *Map) AssignPad(slot, player int) {
 
 // AssignKeyboard gives the keyboard, mouse and touch screen to a player, counted
 // from 0. Other players still get the keys in their own lists of bindings.
-func (m *Map) AssignKeyboard(player int) { m.keyboard, m.stale = player, true }
+func (m *Map) AssignKeyboard(player int) {
+	m.keyboard = player
+	m.stale = true
+}
 
-func (m *Map) holder(slot int) int {
+// padOwner returns the player who has the gamepad in a slot.
+func (m *Map) padOwner(slot int) int {
 	switch {
 	case m.padPlayer[slot] != 0:
 		return m.padPlayer[slot] - 1
-	case len(m.seats) == 1:
+	case len(m.players) == 1:
 		return 0
 	}
 	return slot
@@ -227,7 +236,7 @@ func (m *Map) Fires(e Event, action string) (direction geom.Vec2, ok bool) {
 	if e.Kind != Press && e.Kind != Release {
 		return geom.Vec2{}, false
 	}
-	for p := range len(m.seats) + 1 {
+	for p := range len(m.players) + 1 {
 		for _, b := range m.bound[Slot{Action: action, P: p}] {
 			i := slices.Index(b.controls[:], e.Control)
 			switch {

@@ -39,24 +39,29 @@ func Plugin(a *app.App) error {
 }
 
 func poll(s *app.Setup) func() {
-	m, d, clock := ecs.ResourceOf[Map](s), ecs.ResourceOf[Devices](s), ecs.ReadResource[app.Clock](s)
+	m := ecs.ResourceOf[Map](s)
+	d := ecs.ResourceOf[Devices](s)
+	clock := ecs.ReadResource[app.Clock](s)
 	return func() {
-		if m.script != nil {
-			m.script.tell(clock.Tick, d)
+		if m.file != nil {
+			m.file.emitDue(clock.Tick, d)
 		}
 		d.beginFrame()
-		d.Take(m.offer)
+		d.Take(m.captureEvent)
 	}
 }
 
 func makeActions(s *app.Setup) func() {
-	m, d, stack := ecs.ResourceOf[Map](s), ecs.ReadResource[Devices](s), ecs.ReadResource[Stack](s)
-	pace, bus := ecs.ReadResource[app.Pace](s), ecs.ResourceOf[event.Bus](s)
+	m := ecs.ResourceOf[Map](s)
+	d := ecs.ReadResource[Devices](s)
+	stack := ecs.ReadResource[Stack](s)
+	pace := ecs.ReadResource[app.Pace](s)
+	bus := ecs.ResourceOf[event.Bus](s)
 	return func() {
 		s.Fail(m.reroute(stack.Layers))
-		m.follow(d)
-		if pace.Paused && pace.Steps == 0 || pace.Hold || pace.Speed <= 0 {
-			m.forget()
+		m.applyFrame(d)
+		if pace.Paused && pace.Steps == 0 || pace.Hold || pace.Speed <= 0 { // no tick will come
+			m.dropEdges()
 		}
 		for _, e := range d.events {
 			event.Publish(bus, e)
@@ -65,8 +70,10 @@ func makeActions(s *app.Setup) func() {
 }
 
 func makeTick(s *app.Setup) func() {
-	m, d := ecs.ResourceOf[Map](s), ecs.ReadResource[Devices](s)
-	state, clock := ecs.ResourceOf[State](s), ecs.ReadResource[app.Clock](s)
+	m := ecs.ResourceOf[Map](s)
+	d := ecs.ReadResource[Devices](s)
+	state := ecs.ResourceOf[State](s)
+	clock := ecs.ReadResource[app.Clock](s)
 	verifier := ecs.ReadResource[app.Verifier](s)
 	return func() {
 		state.Before.CopyFrom(&state.Now)
@@ -120,7 +127,7 @@ func Context(name, bindings string) app.Plugin {
 		if !slices.Contains(m.contexts, name) {
 			m.contexts = append(m.contexts, name)
 		}
-		lists, err := m.parseFile("context "+name, []byte(bindings), name)
+		lists, err := m.parseBindingsFile("context "+name, []byte(bindings), name)
 		if err != nil {
 			m.contexts = before
 			return err
@@ -142,11 +149,11 @@ func Context(name, bindings string) app.Plugin {
 // the file's name and the line.
 func Play(name string, data []byte) app.Plugin {
 	return withMap(func(m *Map) error {
-		s, err := m.parseScript(name, data)
+		s, err := m.parseInputFile(name, data)
 		if err != nil {
 			return err
 		}
-		m.script = s
+		m.file = s
 		m.SetPlayers(max(m.Players(), s.players))
 		return nil
 	})

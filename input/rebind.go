@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 )
 
@@ -15,8 +14,10 @@ func (m *Map) Bindings(s Slot) string {
 	return formatBindings(list)
 }
 
+// listFor returns a slot's bindings, and whether they are the player's own.
 func (m *Map) listFor(s Slot) (list []binding, own bool) {
-	if list, own = m.bound[s]; !own {
+	list, own = m.bound[s]
+	if !own {
 		s.P = 0
 		list = m.bound[s]
 	}
@@ -30,7 +31,8 @@ func (m *Map) Rebind(s Slot, list string) error {
 	if err != nil {
 		return err
 	}
-	m.bound[s], m.stale = bindings, true
+	m.bound[s] = bindings
+	m.stale = true
 	return nil
 }
 
@@ -49,14 +51,17 @@ func (m *Map) parseSlot(s Slot, list string) ([]binding, error) {
 }
 
 // Reset puts back the bindings that the game declared.
-func (m *Map) Reset() { m.bound, m.stale = maps.Clone(m.defaults), true }
+func (m *Map) Reset() {
+	m.bound = maps.Clone(m.defaults)
+	m.stale = true
+}
 
 // Decode reads a file of bindings, as [Map.Encode] writes it. A line is
 // "[pN] ACTION BINDING...", and "[NAME]" starts the lines of a context. Slots
 // that it leaves out stay as they are. An error gives the file's name and the
 // line, and after one nothing has changed.
 func (m *Map) Decode(name string, data []byte) error {
-	lists, err := m.parseFile(name, data, "")
+	lists, err := m.parseBindingsFile(name, data, "")
 	if err != nil {
 		return err
 	}
@@ -65,7 +70,7 @@ func (m *Map) Decode(name string, data []byte) error {
 	return nil
 }
 
-func (m *Map) parseFile(name string, data []byte, context string) (map[Slot][]binding, error) {
+func (m *Map) parseBindingsFile(name string, data []byte, context string) (map[Slot][]binding, error) {
 	lists := map[Slot][]binding{}
 	return lists, eachLine(name, data, func(words []string) error {
 		if line := strings.Join(words, ""); line[0] == '[' && line[len(line)-1] == ']' {
@@ -107,64 +112,4 @@ func (m *Map) Encode() []byte {
 		}
 	}
 	return out
-}
-
-// capture is a rebinding that waits for presses.
-type capture struct {
-	slot   Slot
-	action *action // nil when idle
-	got    binding
-	parts  int
-}
-
-// Capture rebinds a slot to what the player presses next: one control for a
-// button; for an axis a push of a stick, or left, right, up and down in turn.
-// The new binding replaces those of its kind, gamepad or not, and keeps the
-// others. Escape cancels. None of these presses reaches the game or a menu.
-func (m *Map) Capture(s Slot) error {
-	if _, err := m.parseSlot(s, ""); err != nil {
-		return err
-	}
-	m.capture = capture{slot: s, action: m.lookup(s.Action)}
-	return nil
-}
-
-// Capturing returns the slot that [Map.Capture] is waiting to fill, and what for:
-// "button", "left", "right", "up" or "down". Both are zero when it is not waiting.
-func (m *Map) Capturing() (s Slot, wants string) {
-	switch c := &m.capture; {
-	case c.action == nil:
-		return Slot{}, ""
-	case c.action.axis:
-		return c.slot, [...]string{"left", "right", "up", "down"}[c.parts]
-	default:
-		return c.slot, "button"
-	}
-}
-
-// offer gives an event to the capture, and reports whether it took it.
-func (m *Map) offer(e Event) bool {
-	c := &m.capture
-	switch {
-	case c.action == nil || e.Kind != Press && e.Kind != Scroll:
-		return false
-	case e.Control == KeyEscape || e.Control == Touch:
-		*c = capture{} // a finger cancels too, since its screen has no Escape
-		return true
-	case slices.Contains(c.got.controls[:], e.Control):
-		return true
-	case c.action.axis && c.parts == 0 && e.Control >= LeftStickLeft:
-		left := e.Control - (e.Control-LeftStickLeft)%4
-		c.got.controls, c.parts = [4]Control{left, left + 1, left + 2, left + 3}, 4
-	default:
-		c.got.controls[c.parts] = e.Control
-		c.parts++
-	}
-	if !c.action.axis || c.parts == 4 {
-		old, _ := m.listFor(c.slot)
-		kept := slices.DeleteFunc(slices.Clone(old), func(b binding) bool { return b.controls[0].IsPad() == e.Control.IsPad() })
-		m.bound[c.slot], m.stale = append(kept, c.got), true
-		*c = capture{}
-	}
-	return true
 }

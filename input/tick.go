@@ -67,15 +67,17 @@ func (s *State) Pointer(player int) geom.Vec2 {
 
 // advance makes the input of a tick.
 func (m *Map) advance(s *State, tick uint64, d *Devices) {
-	if m.script != nil {
-		m.script.seek(tick)
+	if m.file != nil {
+		m.file.seek(tick)
 	}
-	s.Now.Players = resize(s.Now.Players, len(m.seats))
+	s.Now.Players = resize(s.Now.Players, len(m.players))
 	for player := range s.Now.Players {
 		p := &s.Now.Players[player]
-		p.Actions, p.Commands, p.Pointer = resize(p.Actions, m.tickActions), p.Commands[:0], geom.Vec2{}
-		if m.script != nil {
-			m.fromScript(p, player)
+		p.Actions = resize(p.Actions, m.tickActions)
+		p.Commands = p.Commands[:0]
+		p.Pointer = geom.Vec2{}
+		if m.file != nil {
+			m.fromFile(p, player)
 		} else {
 			m.fromDevices(p, player, d)
 		}
@@ -92,13 +94,13 @@ func (m *Map) advance(s *State, tick uint64, d *Devices) {
 	}
 }
 
-func (m *Map) fromScript(p *Player, player int) {
+func (m *Map) fromFile(p *Player, player int) {
 	for _, a := range m.actions {
 		if !a.perFrame {
-			p.Actions[a.index] = m.script.values[scriptKey{player, a}]
+			p.Actions[a.index] = m.file.values[fileKey{player, a}]
 		}
 	}
-	p.Pointer = m.script.values[scriptKey{player: player}]
+	p.Pointer = m.file.values[fileKey{player: player}]
 }
 
 func (m *Map) fromDevices(p *Player, player int, d *Devices) {
@@ -107,25 +109,26 @@ func (m *Map) fromDevices(p *Player, player int, d *Devices) {
 		if a.perFrame {
 			continue
 		}
-		e := m.seats[player].latches[a.id].take()
+		e := m.players[player].latches[a.id].take()
 		p.Actions[a.index] = e.value
-		if e.pointed && isDown(e.value) {
+		if e.byPointer && isDown(e.value) {
 			at = e.at // a click counts where it was made
 		}
 	}
 	if !pointed || player != m.keyboard {
 		return
 	}
-	if p.Pointer = at; m.lens.ToWorld != nil {
+	p.Pointer = at
+	if m.lens.ToWorld != nil {
 		p.Pointer = m.lens.ToWorld(at)
 	}
 }
 
-// forget drops the presses that wait for a tick.
-func (m *Map) forget() {
-	for player := range m.seats {
-		for i := range m.seats[player].latches {
-			m.seats[player].latches[i].forget()
+// dropEdges drops the presses that wait for a tick.
+func (m *Map) dropEdges() {
+	for player := range m.players {
+		for i := range m.players[player].latches {
+			m.players[player].latches[i].dropEdges()
 		}
 	}
 }

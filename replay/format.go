@@ -27,9 +27,9 @@ const (
 )
 
 const (
-	mostPlayers = 1024
-	mostActions = 1024
-	mostItems   = 1 << 16 // commands in a tick, or parts in a recording
+	maxPlayers = 1024
+	maxActions = 1024
+	maxItems   = 1 << 16 // commands in a tick, or parts in a recording
 )
 
 // Header says what a recording is of.
@@ -51,12 +51,13 @@ type Header struct {
 // partName is a hash part with no sum.
 type partName = ecs.HashPart
 
-// encoder writes records, each against those before it.
+// encoder writes records. A tick is stored as its differences from the one before, and
+// a run of equal ticks as a count. docs/replays.md specifies the bytes.
 type encoder struct {
 	out     wire.Writer
-	last    input.Tick // without its commands
-	repeats int        // of last, not yet written
-	names   map[partName]int
+	last    input.Tick       // without its commands
+	repeats int              // of last, not yet written
+	names   map[partName]int // the number of each name that a checkpoint has written
 }
 
 // begin starts a record.
@@ -99,6 +100,7 @@ func valueOf(p *input.Player, number int) *geom.Vec2 {
 	return &p.Actions[number-1]
 }
 
+// tick writes a tick's input, or counts it as a repeat.
 func (e *encoder) tick(t *input.Tick) {
 	if slices.EqualFunc(e.last.Players, t.Players, isRepeat) {
 		e.repeats++
@@ -111,6 +113,8 @@ func (e *encoder) tick(t *input.Tick) {
 		old, now := &e.last.Players[i], &t.Players[i]
 		w.Len(len(now.Actions))
 		old.Actions = resize(old.Actions, len(now.Actions))
+
+		// The values that changed, each under its number plus one; 0 ends the list.
 		for number := range len(now.Actions) + 1 {
 			if was, is := valueOf(old, number), valueOf(now, number); !sameBits(*was, *is) {
 				w.Len(number + 1)
@@ -120,6 +124,7 @@ func (e *encoder) tick(t *input.Tick) {
 			}
 		}
 		w.Len(0)
+
 		w.Len(len(now.Commands))
 		for _, c := range now.Commands {
 			w.Text(c.Type)
@@ -128,6 +133,7 @@ func (e *encoder) tick(t *input.Tick) {
 	}
 }
 
+// checkpoint writes hash parts. A name is spelled out only the first time.
 func (e *encoder) checkpoint(parts []ecs.HashPart) {
 	w := e.begin(checkpointRecord)
 	w.Len(len(parts))
@@ -145,8 +151,8 @@ func (e *encoder) checkpoint(parts []ecs.HashPart) {
 	}
 }
 
-// cursor reads records. A run of repeats comes as one tick at a time.
-type cursor struct {
+// decoder reads records. A run of repeats comes as one tick at a time.
+type decoder struct {
 	wire.Reader
 	ticks   uint64 // read so far
 	repeats int
@@ -159,7 +165,7 @@ type cursor struct {
 }
 
 // peek returns the kind of the next record, or 0 if there is none.
-func (c *cursor) peek() byte {
+func (c *decoder) peek() byte {
 	switch {
 	case c.repeats > 0 || len(c.Data) > 0 && c.Data[0] == repeatRecord:
 		return tickRecord
@@ -169,20 +175,21 @@ func (c *cursor) peek() byte {
 	return c.Data[0]
 }
 
-// next reads the next record or, of a run of repeats, up to most.
-func (c *cursor) next(most uint64) {
+// next reads the next record or, of a run of repeats, up to limit ticks.
+func (c *decoder) next(limit uint64) {
 	if c.repeats == 0 {
 		c.read()
 	}
-	if n := min(uint64(c.repeats), most); n > 0 {
-		c.repeats, c.ticks = c.repeats-int(n), c.ticks+n
+	if n := min(uint64(c.repeats), limit); n > 0 {
+		c.repeats -= int(n)
+		c.ticks += n
 		for i := range c.input.Players {
 			c.input.Players[i].Commands = nil
 		}
 	}
 }
 
-func (c *cursor) read() {
+func (c *decoder) read() {
 	switch c.Byte() {
 	case tickRecord:
 		c.readTick()
@@ -201,25 +208,28 @@ func (c *cursor) read() {
 	}
 }
 
-func (c *cursor) readTick() {
-	c.input.Players = resize(c.input.Players, c.Below(mostPlayers+1))
+func (c *decoder) readTick() {
+	c.input.Players = resize(c.input.Players, c.Below(maxPlayers+1))
 	commands := 0
 	for i := range c.input.Players {
 		p := &c.input.Players[i]
-		p.Actions = resize(p.Actions, c.Below(mostActions+1))
+		p.Actions = resize(p.Actions, c.Below(maxActions+1))
 		for n := c.Below(len(p.Actions) + 2); n > 0; n = c.Below(len(p.Actions) + 2) {
 			*valueOf(p, n-1) = geom.Vec2{X: c.Float32(), Y: c.Float32()}
 		}
 		p.Commands = p.Commands[:0]
-		for n := c.Count(2); n > 0 && c.Check(commands < mostItems); n-- {
-			p.Commands, commands = append(p.Commands, input.Command{Type: c.Text(), JSON: c.Text()}), commands+1
+		// A command takes at least 2 bytes: the lengths of its two texts.
+		for n := c.Count(2); n > 0 && c.Check(commands < maxItems); n-- {
+			p.Commands = append(p.Commands, input.Command{Type: c.Text(), JSON: c.Text()})
+			commands++
 		}
 	}
 }
 
-func (c *cursor) readCheckpoint() {
+func (c *decoder) readCheckpoint() {
 	c.parts = c.parts[:0]
-	for n := c.Count(9); n > 0 && c.Check(max(len(c.names), len(c.parts)) < mostItems); n-- {
+	// A part takes at least 9 bytes: its number and its sum.
+	for n := c.Count(9); n > 0 && c.Check(max(len(c.names), len(c.parts)) < maxItems); n-- {
 		number := c.Below(len(c.names) + 1)
 		if number == len(c.names) {
 			c.names = append(c.names, partName{Kind: c.Text(), Name: c.Text()})

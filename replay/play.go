@@ -55,11 +55,11 @@ type Player struct {
 	origin    uint64 // the timeline's count of ticks at the start
 	actions   []int  // for each of the game's, its index in the recording, or -1; nil if they are the same
 
-	cursor  cursor
-	parts   []ecs.HashPart
-	scratch []geom.Vec2
-	agreed  uint64
-	err     error
+	records   decoder
+	parts     []ecs.HashPart
+	scratch   []geom.Vec2
+	lastMatch uint64
+	err       error
 }
 
 // Play starts an app, and has the recording supply its input from then on. The app
@@ -73,8 +73,9 @@ func Play(a *app.App, r *Recording, options PlayOptions) (*Player, error) {
 	if rate := a.TickRate(); rate != r.TickRate {
 		return nil, fmt.Errorf("it was recorded at %d ticks a second, and the game runs at %d", r.TickRate, rate)
 	}
-	timeline, bindings := ecs.ResourceOf[Timeline](w), ecs.ResourceOf[input.Map](w)
-	p := &Player{recording: r, app: a, options: options, timeline: timeline, origin: timeline.now, cursor: r.start()}
+	timeline := ecs.ResourceOf[Timeline](w)
+	bindings := ecs.ResourceOf[input.Map](w)
+	p := &Player{recording: r, app: a, options: options, timeline: timeline, origin: timeline.now, records: r.newDecoder()}
 	if actions := bindings.TickActions(); !slices.Equal(actions, r.Actions) {
 		p.actions = make([]int, len(actions))
 		for i, name := range actions {
@@ -82,8 +83,8 @@ func Play(a *app.App, r *Recording, options PlayOptions) (*Player, error) {
 		}
 	}
 	bindings.Supply(p.supply)
-	event.Subscribe(a.Bus(), func(app.Ticked) { p.settle() })
-	p.settle()
+	event.Subscribe(a.Bus(), func(app.Ticked) { p.applyRecords() })
+	p.applyRecords()
 	return p, nil
 }
 
@@ -94,19 +95,24 @@ func (p *Player) Err() error { return p.err }
 func (p *Player) Played() uint64 { return p.timeline.now - p.origin }
 
 func (p *Player) supply(_ uint64, in *input.Tick) {
-	c := &p.cursor
-	if played := p.Played(); played != c.ticks { // it was rewound
-		for *c = p.recording.start(); c.peek() != 0 && (c.ticks < played || c.peek() != tickRecord); {
+	c := &p.records
+	if played := p.Played(); played != c.ticks {
+		// The game was rewound. Ticks are deltas, so read again from the start.
+		*c = p.recording.newDecoder()
+		for c.peek() != 0 && (c.ticks < played || c.peek() != tickRecord) {
 			c.next(played - c.ticks)
 		}
-		p.agreed = min(p.agreed, played)
+		p.lastMatch = min(p.lastMatch, played)
 	}
 	if c.peek() == tickRecord {
 		c.next(1)
 	}
-	if in.CopyFrom(&c.input); p.actions == nil {
+	in.CopyFrom(&c.input)
+	if p.actions == nil {
 		return
 	}
+
+	// The game's actions have changed since the recording: match them by name.
 	for i := range in.Players {
 		player := &in.Players[i]
 		p.scratch = resize(append(p.scratch[:0], player.Actions...), len(p.recording.Actions))
@@ -119,43 +125,52 @@ func (p *Player) supply(_ uint64, in *input.Tick) {
 	}
 }
 
-// settle acts on the records before the next tick.
-func (p *Player) settle() {
-	for c := &p.cursor; c.peek() != tickRecord; {
+// applyRecords acts on the records before the next tick.
+func (p *Player) applyRecords() {
+	for c := &p.records; c.peek() != tickRecord; {
 		kind := c.peek()
 		if kind != 0 {
 			c.next(0)
 		}
-		if kind == 0 || kind == checkpointRecord && !p.compare() || kind == worldRecord && !p.restore() {
+		goOn := true
+		switch kind {
+		case 0: // the end of the recording
+			goOn = false
+		case checkpointRecord:
+			goOn = p.compare()
+		case worldRecord:
+			goOn = p.restore()
+		}
+		if !goOn {
 			p.app.Quit()
 			return
 		}
 	}
 }
 
-// compare reports whether to go on.
+// compare checks the world against a checkpoint, and reports whether to go on.
 func (p *Player) compare() bool {
 	if p.err != nil {
 		return true
 	}
 	p.parts = p.app.World().AppendHashParts(p.parts[:0])
-	if differing := ecs.Differences(p.cursor.parts, p.parts); differing != nil {
-		p.err = &Desync{After: p.cursor.ticks, Agreed: p.agreed, Parts: differing}
+	if differing := ecs.Differences(p.records.parts, p.parts); differing != nil {
+		p.err = &Desync{After: p.records.ticks, Agreed: p.lastMatch, Parts: differing}
 		r := p.recording
 		return p.options.KeepGoing || r.Simulation != Simulation() || r.Edited != nil
 	}
-	p.agreed = p.cursor.ticks
+	p.lastMatch = p.records.ticks
 	return true
 }
 
-// restore reports whether to go on.
+// restore loads a recorded world, and reports whether to go on.
 func (p *Player) restore() bool {
 	err := errors.New("replay.Play was given no Worlds")
 	if p.options.Worlds != nil {
-		err = p.options.Worlds.Decode(p.cursor.data)
+		err = p.options.Worlds.Decode(p.records.data)
 	}
 	if err != nil {
-		p.err = cmp.Or(p.err, fmt.Errorf("the world that it holds after %d ticks cannot be loaded: %w", p.cursor.ticks, err))
+		p.err = cmp.Or(p.err, fmt.Errorf("the world that it holds after %d ticks cannot be loaded: %w", p.records.ticks, err))
 	}
 	return err == nil
 }

@@ -72,16 +72,22 @@ func Record(a *app.App, out io.Writer, options RecordOptions) (*Recorder, error)
 	}
 	w := a.World()
 	r := &Recorder{options: options, world: w, input: ecs.ResourceOf[input.Map](w), stop: make(chan struct{}), flushed: make(chan error)}
-	r.options.HashEvery, r.records.names = cmp.Or(options.HashEvery, 60), map[partName]int{}
+	r.options.HashEvery = cmp.Or(options.HashEvery, 60)
+	r.records.names = map[partName]int{}
+
 	h := options.Header
-	h.Simulation, h.TickRate, h.Actions = Simulation(), a.TickRate(), r.input.TickActions()
-	if len(h.Actions) > mostActions {
-		return nil, fmt.Errorf("the game has %d actions, and a recording holds up to %d", len(h.Actions), mostActions)
+	h.Simulation = Simulation()
+	h.TickRate = a.TickRate()
+	h.Actions = r.input.TickActions()
+	if len(h.Actions) > maxActions {
+		return nil, fmt.Errorf("the game has %d actions, and a recording holds up to %d", len(h.Actions), maxActions)
 	}
 	header, err := json.Marshal(h)
 	if err != nil {
 		return nil, err
 	}
+
+	// A game that is already under way cannot be rebuilt from its seed: store its world.
 	r.restored = ecs.ReadResource[app.Clock](w).Tick > 0
 	r.checkpoint()
 	r.cancels = []func(){
@@ -130,13 +136,15 @@ func (r *Recorder) lookForEdits() {
 }
 
 func (r *Recorder) afterTick(app.Ticked) {
-	if r.addTick(); r.ticks%r.options.HashEvery == 0 {
+	r.addTick()
+	if r.ticks%r.options.HashEvery == 0 {
 		r.checkpoint()
 	}
 }
 
 func (r *Recorder) addTick() {
-	r.ticking, r.checked = false, false
+	r.ticking = false
+	r.checked = false
 	r.write(func(e *encoder) {
 		e.tick(r.input.Latest())
 		r.ticks++
@@ -150,7 +158,8 @@ func (r *Recorder) checkpoint() {
 			r.markEdited("the world was loaded or rewound, and " + err.Error())
 		}
 	}
-	r.parts, r.checked = r.world.AppendHashParts(r.parts[:0]), true
+	r.parts = r.world.AppendHashParts(r.parts[:0])
+	r.checked = true
 	r.write(func(e *encoder) { e.checkpoint(r.parts) })
 }
 
@@ -178,18 +187,25 @@ func (r *Recorder) flush(out io.Writer, pending []byte) {
 		case <-r.stop:
 			last = true
 		}
+
+		// Under the lock, only move the new records into a block.
 		fresh := false
 		r.write(func(e *encoder) {
 			e.endRepeats()
-			if fresh = len(e.out) > 0 && (last || r.ticks > 0); fresh {
-				pending, e.out = wire.AppendBlock(pending, recordsBlock, e.out), e.out[:0]
+			fresh = len(e.out) > 0 && (last || r.ticks > 0)
+			if fresh {
+				pending = wire.AppendBlock(pending, recordsBlock, e.out)
+				e.out = e.out[:0]
 			}
 		})
 		if !fresh {
 			continue
 		}
+
+		// After an error, records are still taken and dropped, so memory stays bounded.
 		if err == nil {
-			if err = writeThrough(out, pending); err != nil && !last {
+			err = writeThrough(out, pending)
+			if err != nil && !last {
 				slog.Warn("the recording has stopped", "cause", err)
 			}
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/shoal/shoal/internal/wire"
 )
 
-// Recording is a file that has been read and found sound.
+// Recording is a file that has been read and checked.
 type Recording struct {
 	Header
 	// Ticks is how many it holds.
@@ -39,13 +39,14 @@ func Decode(data []byte) (*Recording, error) {
 		return nil, err
 	}
 	r := &Recording{Cut: true}
-	if kind != headerBlock || json.Unmarshal(payload, &r.Header) != nil || r.TickRate < 1 || len(r.Actions) > mostActions {
+	if kind != headerBlock || json.Unmarshal(payload, &r.Header) != nil || r.TickRate < 1 || len(r.Actions) > maxActions {
 		return nil, wire.ErrMalformed
 	}
 	for {
-		switch kind, payload, err = blocks.Next(); {
+		kind, payload, err = blocks.Next()
+		switch {
 		case errors.Is(err, wire.ErrCut):
-			return r.survey()
+			return r.scan()
 		case err != nil:
 			return nil, err
 		case kind != recordsBlock:
@@ -55,18 +56,21 @@ func Decode(data []byte) (*Recording, error) {
 	}
 }
 
-func (r *Recording) start() cursor { return cursor{Reader: wire.Reader{Data: r.records}} }
+func (r *Recording) newDecoder() decoder { return decoder{Reader: wire.Reader{Data: r.records}} }
 
-func (r *Recording) survey() (*Recording, error) {
-	c := r.start()
+// scan reads every record, to check them and to fill in Ticks, Cut and Edited.
+func (r *Recording) scan() (*Recording, error) {
+	c := r.newDecoder()
 	for len(c.Data) > 0 {
 		kind := c.peek()
 		c.next(math.MaxUint64)
-		if r.Cut = kind != endRecord; kind == editRecord && r.Edited == nil {
+		r.Cut = kind != endRecord
+		if kind == editRecord && r.Edited == nil {
 			r.Edited = &Edit{c.ticks, string(c.data)}
 		}
 	}
-	switch r.Ticks = c.ticks; {
+	r.Ticks = c.ticks
+	switch {
 	case c.Err != nil:
 		return nil, c.Err
 	case r.Cut && r.Ticks == 0:

@@ -24,15 +24,15 @@ type Timeline struct {
 	MaxBytes int
 
 	app     *app.App
-	moments []moment // oldest first
-	bytes   int      // of all moments
-	size    int      // of the latest snapshot, kept or not
-	now     uint64   // how many ticks have led to the world as it is
-	due     uint64   // when the next snapshot is
-	at      int      // the moment that the world was put back to, or -1
+	entries []entry // oldest first
+	bytes   int     // of all entries
+	size    int     // of the latest snapshot, kept or not
+	now     uint64  // how many ticks have led to the world as it is
+	due     uint64  // when the next snapshot is
+	at      int     // the entry that the world was rewound to, or -1 in the present
 }
 
-type moment struct {
+type entry struct {
 	*ecs.Snapshot
 	when  uint64
 	bytes int
@@ -51,18 +51,23 @@ func Plugin(a *app.App) error {
 }
 
 func (t *Timeline) beforeTick(app.Ticking) {
-	if t.at >= 0 {
-		t.drop(t.at+1, len(t.moments))
-		t.at, t.due = -1, t.now+t.spacing()
+	if t.at >= 0 { // play resumes in the past, so the old future is dropped
+		t.drop(t.at+1, len(t.entries))
+		t.at = -1
+		t.due = t.now + t.spacing()
 	}
 	switch {
 	case !t.On:
-		t.moments, t.bytes, t.size, t.due = nil, 0, 0, 0
+		t.entries = nil
+		t.bytes = 0
+		t.size = 0
+		t.due = 0
 	case t.now >= t.due:
-		t.keep()
+		t.snapshot()
 	}
 }
 
+// length returns Length in ticks.
 func (t *Timeline) length() uint64 {
 	return uint64(max(t.Length.Seconds(), 0) * float64(t.app.TickRate()))
 }
@@ -73,11 +78,12 @@ func (t *Timeline) spacing() uint64 {
 	return max((t.length()+gaps-1)/gaps, 1)
 }
 
-// keep takes a snapshot, into the memory of one that has to go.
-func (t *Timeline) keep() {
+// snapshot takes a snapshot, reusing the memory of one that is too old or does not fit.
+func (t *Timeline) snapshot() {
 	var s *ecs.Snapshot
-	for length := t.length(); len(t.moments) > 0 && (t.bytes+t.size > t.MaxBytes || t.now-t.moments[0].when > length); {
-		s = t.moments[0].Snapshot
+	length := t.length()
+	for len(t.entries) > 0 && (t.bytes+t.size > t.MaxBytes || t.now-t.entries[0].when > length) {
+		s = t.entries[0].Snapshot
 		t.drop(0, 1)
 	}
 	if s == nil {
@@ -85,21 +91,25 @@ func (t *Timeline) keep() {
 	}
 	t.app.World().Snapshot(s)
 	t.size = s.Bytes()
-	t.moments, t.bytes, t.due = append(t.moments, moment{s, t.now, t.size}), t.bytes+t.size, t.now+t.spacing()
-	for len(t.moments) > 0 && t.bytes > t.MaxBytes {
+	t.entries = append(t.entries, entry{s, t.now, t.size})
+	t.bytes += t.size
+	t.due = t.now + t.spacing()
+
+	// The world may have grown since the last snapshot.
+	for len(t.entries) > 0 && t.bytes > t.MaxBytes {
 		t.drop(0, 1)
 	}
 }
 
 func (t *Timeline) drop(from, to int) {
-	for _, m := range t.moments[from:to] {
+	for _, m := range t.entries[from:to] {
 		t.bytes -= m.bytes
 	}
-	t.moments = slices.Delete(t.moments, from, to)
+	t.entries = slices.Delete(t.entries, from, to)
 }
 
 // Len returns the number of snapshots.
-func (t *Timeline) Len() int { return len(t.moments) }
+func (t *Timeline) Len() int { return len(t.entries) }
 
 // Bytes returns the memory that they take, as [ecs.Snapshot.Bytes] counts it.
 func (t *Timeline) Bytes() int { return t.bytes }
@@ -108,16 +118,16 @@ func (t *Timeline) latest() uint64 {
 	if t.at < 0 {
 		return t.now
 	}
-	return t.moments[len(t.moments)-1].when
+	return t.entries[len(t.entries)-1].when
 }
 
 // Position returns how many ticks the world is behind the latest that has run, and
-// the most that it could be.
-func (t *Timeline) Position() (back, most int) {
-	if len(t.moments) == 0 {
+// the furthest that it could be.
+func (t *Timeline) Position() (back, maxBack int) {
+	if len(t.entries) == 0 {
 		return 0, 0
 	}
-	return int(t.latest() - t.now), int(t.latest() - t.moments[0].when)
+	return int(t.latest() - t.now), int(t.latest() - t.entries[0].when)
 }
 
 // Seek restores the snapshot nearest to a number of ticks behind the latest, and
@@ -126,11 +136,14 @@ func (t *Timeline) Seek(back int) {
 	if !t.leavePresent() {
 		return
 	}
-	nearest, least := 0, 0
-	for i, m := range t.moments {
+	nearest := 0
+	minOff := 0
+	for i, m := range t.entries {
 		off := int(t.latest()-m.when) - max(back, 0)
-		if off = max(off, -off); i == 0 || off <= least {
-			nearest, least = i, off
+		off = max(off, -off)
+		if i == 0 || off <= minOff {
+			nearest = i
+			minOff = off
 		}
 	}
 	t.restore(nearest)
@@ -139,24 +152,25 @@ func (t *Timeline) Seek(back int) {
 // Skip is Seek by a number of snapshots from here: -1 is the one before.
 func (t *Timeline) Skip(n int) {
 	if t.leavePresent() {
-		t.restore(t.at + min(max(n, -t.at), len(t.moments)-1-t.at))
+		t.restore(t.at + min(max(n, -t.at), len(t.entries)-1-t.at))
 	}
 }
 
 // leavePresent keeps the present, to come back to. It reports whether there is
 // anywhere to go.
 func (t *Timeline) leavePresent() bool {
-	if t.at < 0 && len(t.moments) > 0 {
-		t.keep()
-		t.at = len(t.moments) - 1
+	if t.at < 0 && len(t.entries) > 0 {
+		t.snapshot()
+		t.at = len(t.entries) - 1
 	}
 	return t.at >= 0
 }
 
 func (t *Timeline) restore(i int) {
 	if i != t.at {
-		t.at, t.now = i, t.moments[i].when
-		t.app.World().Restore(t.moments[i].Snapshot)
+		t.at = i
+		t.now = t.entries[i].when
+		t.app.World().Restore(t.entries[i].Snapshot)
 		event.Publish(t.app.Bus(), app.Restored{})
 	}
 }

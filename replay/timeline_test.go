@@ -25,9 +25,9 @@ func TestSeekingGivesTheWorldAsItWas(t *testing.T) {
 		for range 3 {
 			want := r.IntN(80)
 			timeline.Seek(want)
-			back, most := timeline.Position()
-			if back != min(want, most) || most > 60 || g.tick() != latest-uint64(back) || g.hash() != history[g.tick()] {
-				t.Fatalf("round %d: seeking %d behind %d gave tick %d, %d of %d back", round, want, latest, g.tick(), back, most)
+			back, limit := timeline.Position()
+			if back != min(want, limit) || limit > 60 || g.tick() != latest-uint64(back) || g.hash() != history[g.tick()] {
+				t.Fatalf("round %d: seeking %d behind %d gave tick %d, %d of %d back", round, want, latest, g.tick(), back, limit)
 			}
 		}
 	}
@@ -59,8 +59,8 @@ func TestTheTimelineKeepsWithinItsMemoryAndSpansItsLength(t *testing.T) {
 		}
 	}
 	taken := heap() - before
-	if _, most := timeline.Position(); most < 250 || timeline.Len() < 8 || taken > timeline.Bytes()*103/100 || taken < timeline.Bytes()*9/10 {
-		t.Errorf("%d snapshots span %d ticks, and take %d bytes, counted as %d", timeline.Len(), most, taken, timeline.Bytes())
+	if _, limit := timeline.Position(); limit < 250 || timeline.Len() < 8 || taken > timeline.Bytes()*103/100 || taken < timeline.Bytes()*9/10 {
+		t.Errorf("%d snapshots span %d ticks, and take %d bytes, counted as %d", timeline.Len(), limit, taken, timeline.Bytes())
 	}
 	timeline.MaxBytes = 1000
 	must(t, g.Step(100))

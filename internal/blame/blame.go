@@ -18,7 +18,8 @@ func Place() string {
 	for more := true; more; {
 		var f runtime.Frame
 		f, more = frames.Next()
-		switch pkg, _, _ := strings.Cut(strings.TrimPrefix(f.Function, module), "."); pkg {
+		pkg, _, _ := strings.Cut(strings.TrimPrefix(f.Function, module), ".")
+		switch pkg {
 		case "runtime", "/app", "/ecs", "/jobs":
 		default:
 			return fmt.Sprintf(" at %s:%d", path.Base(f.File), f.Line)

@@ -15,32 +15,32 @@ import (
 // pointerAction is the name by which an input file moves a player's pointer.
 const pointerAction = "pointer"
 
-// script is an input file. Its values are a function of the tick alone, so it
+// inputFile is an input file. Its values are a function of the tick alone, so it
 // follows a world that is restored to an earlier one.
-type script struct {
-	lines   []scriptLine // in order of tick, then of the file
+type inputFile struct {
+	lines   []fileLine // in order of tick, then of the file
 	players int
 
-	next   int // the first line that values does not yet hold
-	values map[scriptKey]geom.Vec2
-	told   int // the first line not yet reported as an event
+	next    int // the first line that values does not yet hold
+	values  map[fileKey]geom.Vec2
+	emitted int // the first line not yet reported as an event
 }
 
-type scriptKey struct {
+type fileKey struct {
 	player int
 	action *action // nil for the pointer
 }
 
-type scriptLine struct {
-	scriptKey
+type fileLine struct {
+	fileKey
 	tick  uint64
 	value geom.Vec2
 }
 
-func (m *Map) parseScript(name string, data []byte) (*script, error) {
-	s := &script{values: map[scriptKey]geom.Vec2{}}
+func (m *Map) parseInputFile(name string, data []byte) (*inputFile, error) {
+	s := &inputFile{values: map[fileKey]geom.Vec2{}}
 	err := eachLine(name, data, func(words []string) error {
-		line, err := m.parseScriptLine(words)
+		line, err := m.parseInputLine(words)
 		s.lines = append(s.lines, line)
 		s.players = max(s.players, line.player+1)
 		return err
@@ -48,13 +48,14 @@ func (m *Map) parseScript(name string, data []byte) (*script, error) {
 	if err != nil {
 		return nil, err
 	}
-	slices.SortStableFunc(s.lines, func(a, b scriptLine) int { return cmp.Compare(a.tick, b.tick) })
+	slices.SortStableFunc(s.lines, func(a, b fileLine) int { return cmp.Compare(a.tick, b.tick) })
 	return s, nil
 }
 
-func (m *Map) parseScriptLine(words []string) (line scriptLine, err error) {
+func (m *Map) parseInputLine(words []string) (line fileLine, err error) {
 	const form = "a line is TICK [pN] ACTION VALUE [VALUE], separated by spaces"
-	if line.tick, err = strconv.ParseUint(words[0], 10, 64); err != nil {
+	line.tick, err = strconv.ParseUint(words[0], 10, 64)
+	if err != nil {
 		return line, fmt.Errorf("%q is not a tick number: %s", words[0], form)
 	}
 	n, words, err := cutPlayer(words[1:])
@@ -65,9 +66,11 @@ func (m *Map) parseScriptLine(words []string) (line scriptLine, err error) {
 		return line, errors.New("the action is missing: " + form)
 	}
 	line.player = max(n-1, 0)
-	name, values := words[0], words[1:]
+	name := words[0]
+	values := words[1:]
 	if name != pointerAction {
-		if line.action, err = m.find(name, pointerAction); err != nil {
+		line.action, err = m.find(name, pointerAction)
+		if err != nil {
 			return line, err
 		}
 	}
@@ -81,7 +84,8 @@ func (m *Map) parseScriptLine(words []string) (line scriptLine, err error) {
 	case len(values) > 2:
 		return line, fmt.Errorf("%q is an axis and takes one or two values, not %d", name, len(values))
 	}
-	if line.value.X, err = parseValue(values[0]); err == nil && len(values) == 2 {
+	line.value.X, err = parseValue(values[0])
+	if err == nil && len(values) == 2 {
 		line.value.Y, err = parseValue(values[1])
 	}
 	return line, err
@@ -99,22 +103,23 @@ func parseValue(word string) (float32, error) {
 }
 
 // seek makes values hold what the file says at a tick.
-func (s *script) seek(tick uint64) {
+func (s *inputFile) seek(tick uint64) {
 	if s.next > 0 && s.lines[s.next-1].tick > tick {
 		s.next = 0
 		clear(s.values)
 	}
 	for ; s.next < len(s.lines) && s.lines[s.next].tick <= tick; s.next++ {
-		s.values[s.lines[s.next].scriptKey] = s.lines[s.next].value
+		s.values[s.lines[s.next].fileKey] = s.lines[s.next].value
 	}
 }
 
-// tell reports the lines that have come due as events, which is how they reach
+// emitDue reports the lines that have come due as events, which is how they reach
 // menus and other per-frame readers.
-func (s *script) tell(tick uint64, d *Devices) {
+func (s *inputFile) emitDue(tick uint64, d *Devices) {
 	s.seek(tick)
-	for s.told = min(s.told, s.next); s.told < s.next; s.told++ {
-		if line := s.lines[s.told]; line.action != nil {
+	s.emitted = min(s.emitted, s.next) // the world may have been rewound
+	for ; s.emitted < s.next; s.emitted++ {
+		if line := s.lines[s.emitted]; line.action != nil {
 			d.emit(Event{Kind: Scripted, Action: line.action.name, Player: line.player, Amount: line.value})
 		}
 	}
