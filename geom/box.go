@@ -2,7 +2,7 @@ package geom
 
 import "math"
 
-// Box is an axis-aligned box in space. It may be flat, a point, or endless.
+// Box is an axis-aligned box in space. It may be flat, a point, or infinite.
 type Box struct{ Min, Max Vec3 }
 
 // BoxAround returns the box with the given centre and size.
@@ -49,7 +49,7 @@ func (b Box) DistSq(p Vec3) float32 {
 	if b.Empty() {
 		return float32(math.Inf(1))
 	}
-	d := Vec3{gap(p.X, b.Min.X, b.Max.X), gap(p.Y, b.Min.Y, b.Max.Y), gap(p.Z, b.Min.Z, b.Max.Z)}
+	d := Vec3{axisDist(p.X, b.Min.X, b.Max.X), axisDist(p.Y, b.Min.Y, b.Max.Y), axisDist(p.Z, b.Min.Z, b.Max.Z)}
 	return d.Dot(d)
 }
 
@@ -65,7 +65,7 @@ func (r Ray3) HitBox(box Box, limit float32) (dist float32, ok bool) {
 	if box.Empty() {
 		return 0, false
 	}
-	return newSpan(limit).
+	return newInterval(limit).
 		clip(r.Origin.X, r.Origin.X, r.Dir.X, box.Min.X, box.Max.X).
 		clip(r.Origin.Y, r.Origin.Y, r.Dir.Y, box.Min.Y, box.Max.Y).
 		clip(r.Origin.Z, r.Origin.Z, r.Dir.Z, box.Min.Z, box.Max.Z).

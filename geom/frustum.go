@@ -19,13 +19,13 @@ type Frustum [6]Plane
 // is width over height.
 func Perspective(camera Transform3, fov, aspect, near, far float32) Frustum {
 	sin, cos := SinCos(fov / 2)
-	wide := float32(sin * aspect)
+	sinX := float32(sin * aspect)
 	plane := func(normal Vec3, offset float32) Plane {
 		n := camera.Vector(normal.Unit())
 		return Plane{n, offset - n.Dot(camera.Origin)}
 	}
 	return Frustum{
-		plane(Vec3{cos, 0, wide}, 0), plane(Vec3{-cos, 0, wide}, 0),
+		plane(Vec3{cos, 0, sinX}, 0), plane(Vec3{-cos, 0, sinX}, 0),
 		plane(Vec3{0, cos, sin}, 0), plane(Vec3{0, -cos, sin}, 0),
 		plane(Vec3{Z: 1}, -near), plane(Vec3{Z: -1}, far),
 	}
@@ -35,8 +35,9 @@ func Perspective(camera Transform3, fov, aspect, near, far float32) Frustum {
 // never misses a box in view, but may accept one just past an edge of f.
 func (f Frustum) Sees(box Box) bool {
 	for _, pl := range f {
+		// Test the corner that is furthest inside the plane. A NaN fails.
 		n := pl.Normal
-		top := peak(n.X, box.Min.X, box.Max.X) + peak(n.Y, box.Min.Y, box.Max.Y) + peak(n.Z, box.Min.Z, box.Max.Z)
+		top := support(n.X, box.Min.X, box.Max.X) + support(n.Y, box.Min.Y, box.Max.Y) + support(n.Z, box.Min.Z, box.Max.Z)
 		if !(top+pl.Offset >= 0) {
 			return false
 		}
@@ -54,8 +55,9 @@ func (f Frustum) SeesTriangle(t Triangle) bool {
 	return !t.Bounds().Empty()
 }
 
-// peak returns the greatest value of n·x for x from lo to hi.
-func peak(n, lo, hi float32) float32 {
+// support returns the greatest value of n·x for x from lo to hi. For an n of 0
+// it skips the product, which would be NaN if the range were infinite.
+func support(n, lo, hi float32) float32 {
 	switch {
 	case n > 0:
 		return float32(n * hi)

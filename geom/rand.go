@@ -14,16 +14,16 @@ import (
 type Rand struct{ state uint64 }
 
 // NewRand returns the stream of the given seed.
-func NewRand(seed uint64) Rand { return Rand{scramble(seed)} }
+func NewRand(seed uint64) Rand { return Rand{mix64(seed)} }
 
 // Fork returns an unrelated stream that depends on the state of r and on key.
 // It does not advance r.
-func (r *Rand) Fork(key uint64) Rand { return Rand{scramble(r.state ^ scramble(key+golden))} }
+func (r *Rand) Fork(key uint64) Rand { return Rand{mix64(r.state ^ mix64(key+goldenGamma))} }
 
 // Uint64 returns 64 random bits.
 func (r *Rand) Uint64() uint64 {
-	r.state += golden
-	return scramble(r.state)
+	r.state += goldenGamma
+	return mix64(r.state)
 }
 
 // IntN returns a number from 0 up to, but not including, n. It panics unless n
@@ -54,9 +54,9 @@ func (r *Rand) In(box Rect) Vec2 {
 func (r *Rand) Direction() Vec2 { return Heading(r.Range(0, 2*math.Pi)) }
 
 // The generator is SplitMix64: a counter stepped by 2^64/φ, then scrambled.
-const golden = 0x9e3779b97f4a7c15
+const goldenGamma = 0x9e3779b97f4a7c15
 
-func scramble(z uint64) uint64 {
+func mix64(z uint64) uint64 {
 	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
 	z = (z ^ z>>27) * 0x94d049bb133111eb
 	return z ^ z>>31

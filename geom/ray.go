@@ -20,7 +20,7 @@ func (r Ray) HitRect(box Rect, limit float32) (dist float32, ok bool) {
 // Sweep returns how many lengths of dir, from 0 to limit, r can move before it
 // touches box. It treats edges, rounding and NaN as [Ray.HitRect] does.
 func (r Rect) Sweep(dir Vec2, box Rect, limit float32) (dist float32, ok bool) {
-	s := newSpan(limit).
+	s := newInterval(limit).
 		clip(r.Min.X, r.Max.X, dir.X, box.Min.X, box.Max.X).
 		clip(r.Min.Y, r.Max.Y, dir.Y, box.Min.Y, box.Max.Y)
 	return s.result()
@@ -28,25 +28,28 @@ func (r Rect) Sweep(dir Vec2, box Rect, limit float32) (dist float32, ok bool) {
 
 // DistSq returns the square of the distance from p to r, which is 0 inside it.
 func (r Rect) DistSq(p Vec2) float32 {
-	d := Vec2{gap(p.X, r.Min.X, r.Max.X), gap(p.Y, r.Min.Y, r.Max.Y)}
+	d := Vec2{axisDist(p.X, r.Min.X, r.Max.X), axisDist(p.Y, r.Min.Y, r.Max.Y)}
 	return d.Dot(d)
 }
 
-// gap returns how far x lies outside lo to hi, or NaN if any of them is NaN.
-func gap(x, lo, hi float32) float32 { return max(lo-x, x-hi, 0) }
+// axisDist returns how far x lies outside lo to hi, or NaN if any of them is NaN.
+func axisDist(x, lo, hi float32) float32 { return max(lo-x, x-hi, 0) }
 
-// span is the stretch of a ray that is still inside every slab tested so far.
-type span struct{ enter, leave float32 }
+// interval is the state of a slab test: the stretch of a ray that is inside
+// every slab tested so far. It is empty if enter is above exit.
+type interval struct{ enter, exit float32 }
 
-// leaveSlack outweighs the three roundings in each end of a span.
-const leaveSlack = 1 + 0x1p-21
+// exitSlack lengthens an interval, so that rounding never turns a hit into a
+// miss. Each end is rounded three times (a difference, a reciprocal and a
+// product) and the slack itself once, by at most 2^-24 each: 7·2^-24 < 2^-21.
+const exitSlack = 1 + 0x1p-21
 
-func newSpan(limit float32) span { return span{0, min(limit, math.MaxFloat32)} }
+func newInterval(limit float32) interval { return interval{0, min(limit, math.MaxFloat32)} }
 
 // clip narrows s to where the interval from..to, moving at speed, touches lo..hi.
-func (s span) clip(from, to, speed, lo, hi float32) span {
+func (s interval) clip(from, to, speed, lo, hi float32) interval {
 	if !finite(from) || !finite(to) || !finite(speed) || lo != lo || hi != hi {
-		return span{0, -1}
+		return interval{0, -1}
 	}
 	inverse := 1 / speed
 	near, far := lo-to, hi-from
@@ -57,14 +60,14 @@ func (s span) clip(from, to, speed, lo, hi float32) span {
 	if t := near * inverse; t > s.enter {
 		s.enter = t
 	}
-	if t := far * float32(inverse*leaveSlack); t < s.leave {
-		s.leave = t
+	if t := far * float32(inverse*exitSlack); t < s.exit {
+		s.exit = t
 	}
 	return s
 }
 
-func (s span) result() (float32, bool) {
-	if s.enter <= s.leave {
+func (s interval) result() (float32, bool) {
+	if s.enter <= s.exit {
 		return s.enter, true
 	}
 	return 0, false

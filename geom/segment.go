@@ -11,8 +11,9 @@ func (s Segment) Bounds() Rect { return Rect{s.A, s.A}.Union(Rect{s.B, s.B}) }
 
 // Nearest returns the point of s that is nearest to p.
 func (s Segment) Nearest(p Vec2) Vec2 {
-	a := Vec3{s.A.X, s.A.Y, 0}.wide()
-	q := nearestOnEdge(a, Vec3{s.B.X, s.B.Y, 0}.wide(), Vec3{p.X, p.Y, 0}.wide())
+	a := Vec3{s.A.X, s.A.Y, 0}.f64()
+	b := Vec3{s.B.X, s.B.Y, 0}.f64()
+	q := nearestOnEdge(a, b, Vec3{p.X, p.Y, 0}.f64())
 	return Vec2{float32(q.x), float32(q.y)}
 }
 
@@ -22,6 +23,7 @@ func (s Segment) DistSq(p Vec2) float32 {
 	if !s.finite() {
 		return float32(math.Inf(1))
 	}
+	// Never reporting less than the bounds do lets a tree prune by them exactly.
 	d := s.Nearest(p).Sub(p)
 	return max(d.Dot(d), s.Bounds().DistSq(p))
 }
@@ -36,8 +38,8 @@ func (s Segment) Overlaps(box Rect) bool {
 	if s.A.X == s.B.X || s.A.Y == s.B.Y {
 		return true
 	}
-	// Cutting the box down changes no answer, and makes an endless one finite.
-	lo, hi := s.sides(Rect{bounds.Clamp(box.Min), bounds.Clamp(box.Max)})
+	// Cutting the box down changes no answer, and makes an infinite one finite.
+	lo, hi := s.project(Rect{bounds.Clamp(box.Min), bounds.Clamp(box.Max)})
 	return lo < 0 && hi > 0
 }
 
@@ -50,15 +52,16 @@ func (r Ray) HitSegment(s Segment, limit float32) (dist float32, ok bool) {
 // SweepSegment returns how many lengths of dir, from 0 to limit, r can move
 // before it touches s.
 func (r Rect) SweepSegment(dir Vec2, s Segment, limit float32) (dist float32, ok bool) {
+	// The first two separating axes are x and y.
 	bounds := s.Bounds()
-	within := newSpan(limit).
+	within := newInterval(limit).
 		clip(r.Min.X, r.Max.X, dir.X, bounds.Min.X, bounds.Max.X).
 		clip(r.Min.Y, r.Max.Y, dir.Y, bounds.Min.Y, bounds.Max.Y)
-	if within.enter > within.leave || !s.finite() {
+	if within.enter > within.exit || !s.finite() {
 		return 0, false
 	}
 	// The third and last axis that can separate the two is the segment's normal.
-	lo, hi := s.sides(r)
+	lo, hi := s.project(r)
 	speed := s.cross(float64(dir.X), float64(dir.Y))
 	if speed == 0 {
 		if lo > 0 || hi < 0 {
@@ -66,12 +69,12 @@ func (r Rect) SweepSegment(dir Vec2, s Segment, limit float32) (dist float32, ok
 		}
 		return within.result()
 	}
-	enter, leave := -hi/speed, -lo/speed
+	enter, exit := -hi/speed, -lo/speed
 	if speed < 0 {
-		enter, leave = leave, enter
+		enter, exit = exit, enter
 	}
 	within.enter = max(within.enter, float32(enter))
-	within.leave = min(within.leave, float32(leave*leaveSlack))
+	within.exit = min(within.exit, float32(exit*exitSlack))
 	return within.result()
 }
 
@@ -85,9 +88,9 @@ func (s Segment) cross(x, y float64) float64 {
 	return float64(dx*y) - float64(dy*x)
 }
 
-// sides returns the least and greatest offset of a corner of box from the line
+// project returns the least and greatest offset of a corner of box from the line
 // through s, times the length of s.
-func (s Segment) sides(box Rect) (lo, hi float64) {
+func (s Segment) project(box Rect) (lo, hi float64) {
 	left, right := float64(box.Min.X)-float64(s.A.X), float64(box.Max.X)-float64(s.A.X)
 	top, bottom := float64(box.Min.Y)-float64(s.A.Y), float64(box.Max.Y)-float64(s.A.Y)
 	if s.B.X < s.A.X {

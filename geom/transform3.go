@@ -18,10 +18,13 @@ func Scaling3(s Vec3) Transform3 {
 func Rotation3(axis Vec3, angle float32) Transform3 {
 	axis = axis.Unit()
 	sin, cos := SinCos(angle)
-	turn := func(v Vec3) Vec3 {
-		return v.Scale(cos).Add(axis.Cross(v).Scale(sin)).Add(axis.Scale(axis.Dot(v) * (1 - cos)))
+	// Rodrigues' rotation formula.
+	rotate := func(v Vec3) Vec3 {
+		across := axis.Cross(v).Scale(sin)
+		along := axis.Scale(axis.Dot(v) * (1 - cos))
+		return v.Scale(cos).Add(across).Add(along)
 	}
-	return Transform3{X: turn(Vec3{X: 1}), Y: turn(Vec3{Y: 1}), Z: turn(Vec3{Z: 1})}
+	return Transform3{X: rotate(Vec3{X: 1}), Y: rotate(Vec3{Y: 1}), Z: rotate(Vec3{Z: 1})}
 }
 
 // LookAt returns the place of a camera at eye whose z axis points at target, and
@@ -51,11 +54,13 @@ func (t Transform3) Box(b Box) Box {
 		return b
 	}
 	// The sums are those of Point, in its order, so rounding cannot leave the box.
-	reach := func(axis Vec3, lo, hi float32) Box {
+	extent := func(axis Vec3, lo, hi float32) Box {
 		p, q := axis.Scale(lo), axis.Scale(hi)
 		return Box{p, p}.Union(Box{q, q})
 	}
-	x, y, z := reach(t.X, b.Min.X, b.Max.X), reach(t.Y, b.Min.Y, b.Max.Y), reach(t.Z, b.Min.Z, b.Max.Z)
+	x := extent(t.X, b.Min.X, b.Max.X)
+	y := extent(t.Y, b.Min.Y, b.Max.Y)
+	z := extent(t.Z, b.Min.Z, b.Max.Z)
 	return Box{x.Min.Add(y.Min).Add(z.Min), x.Max.Add(y.Max).Add(z.Max)}.Move(t.Origin)
 }
 
@@ -67,12 +72,18 @@ func (t Transform3) Then(u Transform3) Transform3 {
 // Inverse returns the transform that undoes t, or the zero Transform3 if t flattens
 // space or is not finite.
 func (t Transform3) Inverse() Transform3 {
-	x, y, z, origin := t.X.wide(), t.Y.wide(), t.Z.wide(), t.Origin.wide()
+	x, y, z := t.X.f64(), t.Y.f64(), t.Z.f64()
+	origin := t.Origin.f64()
+
+	// The rows of the inverse are cross products over the determinant. If that is
+	// 0, they are not finite, which the last test catches.
 	scale := 1 / x.dot(y.cross(z))
-	a, b, c := y.cross(z).scale(scale), z.cross(x).scale(scale), x.cross(y).scale(scale)
+	a := y.cross(z).scale(scale)
+	b := z.cross(x).scale(scale)
+	c := x.cross(y).scale(scale)
 	inverse := Transform3{
-		wide3{a.x, b.x, c.x}.narrow(), wide3{a.y, b.y, c.y}.narrow(), wide3{a.z, b.z, c.z}.narrow(),
-		wide3{-a.dot(origin), -b.dot(origin), -c.dot(origin)}.narrow(),
+		vec3d{a.x, b.x, c.x}.f32(), vec3d{a.y, b.y, c.y}.f32(), vec3d{a.z, b.z, c.z}.f32(),
+		vec3d{-a.dot(origin), -b.dot(origin), -c.dot(origin)}.f32(),
 	}
 	if !inverse.X.finite() || !inverse.Y.finite() || !inverse.Z.finite() || !inverse.Origin.finite() {
 		return Transform3{}

@@ -38,10 +38,13 @@ func sinCos(x float64) (sin, cos float64) {
 		return x, 1
 	}
 	if !(math.Abs(x) < 1<<24) {
-		if x = math.Mod(x, 2*math.Pi); math.IsNaN(x) {
+		x = math.Mod(x, 2*math.Pi)
+		if math.IsNaN(x) {
 			return x, x
 		}
 	}
+
+	// Reduce the range (Cody and Waite): x is some quarter turns, plus r.
 	turns := math.Floor(float64(x*(2/math.Pi)) + 0.5)
 	r := x - float64(turns*quarterHigh) - float64(turns*quarterMid) - float64(turns*quarterLow)
 
@@ -51,6 +54,8 @@ func sinCos(x float64) (sin, cos float64) {
 		1.0/362880, -1.0/5040, 1.0/120, -1.0/6))
 	cos = 1 + float64(z*horner(z, 1.0/20922789888000, -1.0/87178291200, 1.0/479001600,
 		-1.0/3628800, 1.0/40320, -1.0/720, 1.0/24, -1.0/2))
+
+	// Turn the result back by those quarter turns.
 	switch int64(turns) & 3 {
 	case 1:
 		return cos, -sin
@@ -63,6 +68,7 @@ func sinCos(x float64) (sin, cos float64) {
 }
 
 func atan2(y, x float64) float64 {
+	// Find the angle in the first quadrant, and then mirror it by the signs.
 	ax, ay := math.Abs(x), math.Abs(y)
 	var angle float64
 	switch {
