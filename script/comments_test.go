@@ -18,8 +18,7 @@ import (
 	"github.com/shoal/shoal/app"
 )
 
-// Updating is for the tests outside the package too.
-var Updating = flag.Bool("update", false, "write comments.txt afresh, and add the API's new names to testdata/surface.txt")
+var update = flag.Bool("update", false, "write comments.txt afresh")
 
 func TestTheCommentsAreThoseOfTheSource(t *testing.T) {
 	a, err := shoal.New(shoal.Game{}, app.Config{Workers: 1})
@@ -42,7 +41,7 @@ func TestTheCommentsAreThoseOfTheSource(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := strings.Join(slices.Sorted(maps.Keys(used)), "")
-	if *Updating {
+	if *update {
 		if err := os.WriteFile("comments.txt", []byte(want), 0o644); err != nil {
 			t.Fatal(err)
 		}

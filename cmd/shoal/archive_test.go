@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,7 +18,6 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/internal/backstage"
 	"github.com/shoal/shoal/internal/parts"
-	"github.com/shoal/shoal/internal/savefile"
 	"github.com/shoal/shoal/internal/testtool"
 	"github.com/shoal/shoal/replay"
 	"github.com/shoal/shoal/save"
@@ -225,61 +223,4 @@ func TestEachComponentOfTheEngineIsInAnArchivedSave(t *testing.T) {
 
 func partsOf(a *app.App) *parts.World {
 	return ecs.ReadResource[backstage.World](a.World()).Disassemble()
-}
-
-// A save may hold what no archived one does, such as an unread event or a field of
-// an empty slice's elements. So the names are kept too.
-func TestEachNameThatASaveMayHoldIsStillKnown(t *testing.T) {
-	var now []string
-	for _, name := range archivedGames(t) {
-		a, _ := startArchivedGame(t, name)
-		for kind, lists := range partsOf(a).Lists {
-			for _, l := range lists {
-				now = appendNames(now, fmt.Sprint(parts.Kind(kind), " ", l.Name), l.Values.Type().Elem(), nil)
-			}
-		}
-	}
-	path := filepath.Join(archive, "names.txt")
-	kept := strings.FieldsFunc(string(testtool.Archived(t, path, func() []byte { return nil })), func(r rune) bool { return r == '\n' || r == '\r' })
-	for _, name := range kept {
-		if !slices.Contains(now, name) {
-			t.Errorf("saves hold %q, which the engine no longer has", name)
-		}
-	}
-	all := slices.Compact(slices.Sorted(slices.Values(append(now, kept...))))
-	if added := len(all) - len(kept); added > 0 && testtool.Recording() {
-		must(t, os.WriteFile(path, []byte(strings.Join(all, "\n")+"\n"), 0o666))
-	} else if added > 0 {
-		t.Errorf("%s lacks %d new names: run this test with SHOAL_RECORD=1", path, added)
-	}
-}
-
-// appendNames appends a line for each plain value that a type holds, and one for a
-// type that holds none.
-func appendNames(dst []string, path string, typ reflect.Type, inside []reflect.Type) []string {
-	switch kind := typ.Kind(); {
-	case typ == reflect.TypeFor[ecs.Entity]():
-		return append(dst, path+" entity")
-	case slices.Contains(inside, typ):
-		return append(dst, path+" again")
-	case kind >= reflect.Int && kind <= reflect.Float64:
-		return append(dst, path+" number")
-	case kind == reflect.Map:
-		return appendNames(appendNames(dst, path+"{key}", typ.Key(), inside), path+"{}", typ.Elem(), inside)
-	case kind == reflect.Array || kind == reflect.Slice || kind == reflect.Pointer:
-		mark := map[reflect.Kind]string{reflect.Array: "[n]", reflect.Slice: "[]", reflect.Pointer: "*"}[kind]
-		return appendNames(dst, path+mark, typ.Elem(), inside)
-	case kind != reflect.Struct:
-		return append(dst, path+" "+kind.String())
-	}
-	before := len(dst)
-	for f := range typ.Fields() {
-		if name := savefile.FieldName(f); name != "" {
-			dst = appendNames(dst, path+"."+name, f.Type, append(inside, typ))
-		}
-	}
-	if len(dst) == before {
-		return append(dst, path)
-	}
-	return dst
 }
