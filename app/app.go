@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"fmt"
+	"log/slog"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -20,6 +21,11 @@ type Config struct {
 	// Workers is how many threads run systems and chunks. Zero means one for each
 	// CPU. It never changes a result.
 	Workers int
+	// Pool, if it is not nil, is used in place of Workers. Any number of apps may
+	// share one, each driven by its own goroutine. [App.Close] leaves it open.
+	Pool *jobs.Pool
+	// Logger hears the app's warnings. Nil means [slog.Default].
+	Logger *slog.Logger
 	// TickRate is the number of ticks in a second. Zero means 60.
 	TickRate int
 	// MaxCatchUp is the most ticks that one frame runs at normal speed. Time beyond
@@ -35,7 +41,7 @@ type Config struct {
 
 // App is a world, its systems and its clocks. One goroutine drives it. Its methods
 // are for that goroutine, between ticks or from a system that asked for
-// [Setup.App]; only [App.Quit] may be called from anywhere.
+// [Setup.App]; only [App.Quit] and [App.Logger] may be called from anywhere.
 type App struct {
 	config Config
 	world  *ecs.World
@@ -51,12 +57,13 @@ type App struct {
 	running bool
 	only    string // the set that Rerun is running
 
-	clock       *Clock
-	frame       FrameClock
-	pace        Pace
-	accumulator float64 // time not yet simulated, in nanoseconds times the tick rate
-	quit        atomic.Bool
-	closers     []func()
+	clock           *Clock
+	frame           FrameClock
+	pace            Pace
+	accumulator     float64 // time not yet simulated, in nanoseconds times the tick rate
+	quit            atomic.Bool
+	closers         []func()
+	failureHandlers []func(error) bool
 
 	verifier Verifier
 }
@@ -72,7 +79,11 @@ func New(config Config) *App {
 	}
 	config.TickRate = cmp.Or(config.TickRate, 60)
 	config.MaxCatchUp = cmp.Or(config.MaxCatchUp, 4)
-	options := []ecs.WorldOption{ecs.Seed(config.Seed), ecs.Jobs(jobs.NewPool(config.Workers))}
+	pool := config.Pool
+	if pool == nil {
+		pool = jobs.NewPool(config.Workers)
+	}
+	options := []ecs.WorldOption{ecs.Seed(config.Seed), ecs.Jobs(pool)}
 	if config.ChunkRows > 0 {
 		options = append(options, ecs.ChunkRows(config.ChunkRows))
 	}
@@ -103,6 +114,10 @@ func (a *App) Bus() *event.Bus { return &a.bus }
 
 // Pace returns the resource that pauses the game and sets its speed.
 func (a *App) Pace() *Pace { return &a.pace }
+
+// Logger returns [Config.Logger], or else what [slog.Default] is now. Any goroutine
+// may call it. A system uses [Setup.Logger].
+func (a *App) Logger() *slog.Logger { return cmp.Or(a.config.Logger, slog.Default()) }
 
 // TickRate returns the number of ticks in a second.
 func (a *App) TickRate() int { return a.config.TickRate }
@@ -147,11 +162,14 @@ func (a *App) Running() bool { return a.running }
 // OnClose adds a function for Close to call. The last added is called first.
 func (a *App) OnClose(release func()) { a.closers = append(a.closers, release) }
 
-// Close releases the workers, and whatever plugins hold. The world stays readable.
+// Close releases whatever plugins hold, and the workers unless they came from
+// [Config.Pool]. The world stays readable.
 func (a *App) Close() {
 	for _, release := range slices.Backward(a.closers) {
 		release()
 	}
 	a.closers = nil
-	a.world.Jobs().Close()
+	if a.config.Pool == nil {
+		a.world.Jobs().Close()
+	}
 }

@@ -3,6 +3,7 @@ package app
 import (
 	"fmt"
 	"runtime/debug"
+	"slices"
 
 	"github.com/shoal/shoal/event"
 	"github.com/shoal/shoal/internal/blame"
@@ -29,6 +30,31 @@ func (e *SystemError) Error() string {
 
 // Unwrap returns Err.
 func (e *SystemError) Unwrap() error { return e.Err }
+
+// OrderError reports an order that cannot be met: a cycle, a name that does not exist,
+// or a system in a phase on the wrong side.
+type OrderError struct {
+	// Systems names those of the cycle, or else the one that declared the order.
+	Systems []string
+	Err     error
+}
+
+func (e *OrderError) Error() string { return e.Err.Error() }
+
+// Unwrap returns Err.
+func (e *OrderError) Unwrap() error { return e.Err }
+
+// OnFailure adds a handler for [App.HandleFailure]. It returns true if it takes care of
+// the error, as by pausing the game and showing it until a script is mended.
+func (a *App) OnFailure(handle func(err error) (handled bool)) {
+	a.failureHandlers = append(a.failureHandlers, handle)
+}
+
+// HandleFailure offers the error of a frame to the handlers, in the order that they were
+// added, and reports whether one took it. A window then stays open, and runs more frames.
+func (a *App) HandleFailure(err error) bool {
+	return slices.ContainsFunc(a.failureHandlers, func(handle func(error) bool) bool { return handle(err) })
+}
 
 // protect calls run, and makes a panic the system's failure.
 func (s *system) protect(run func()) {

@@ -5,9 +5,8 @@ import "time"
 // Start sets up the systems and runs [Startup]. Each method that runs the app does
 // so first; call it yourself to get errors early, or before [ecs.World.Restore].
 //
-// The error of any of these methods is a fault in the order of the systems, or a
-// [*SystemError]. After the latter, the rest of that tick or frame is skipped, and
-// the app may be run again.
+// The error of any of these methods is an [*OrderError] or a [*SystemError]. After
+// the latter, the rest of that tick or frame is skipped, and the app may be run again.
 func (a *App) Start() error { return a.drive(func() error { return nil }) }
 
 // Step runs n ticks, or until [App.Quit], and no per-frame system. It ignores

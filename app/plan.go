@@ -138,7 +138,7 @@ func (a *App) plan(phase Phase) (plan, error) {
 		for i, name := range slices.Concat(s.after, s.before) {
 			edges, err := a.edges(s, name, i < len(s.after))
 			if err != nil {
-				return p, err
+				return p, &OrderError{Systems: []string{s.name}, Err: err}
 			}
 			p.edges = append(p.edges, edges...)
 		}
@@ -148,7 +148,13 @@ func (a *App) plan(phase Phase) (plan, error) {
 	}
 	order, err := g.Sort()
 	if err != nil {
-		return p, fmt.Errorf("systems of phase %v: %w", phase, err)
+		fault := &OrderError{Err: fmt.Errorf("systems of phase %v: %w", phase, err)}
+		if cycle, ok := errors.AsType[*graph.CycleError[*system]](err); ok {
+			for _, s := range cycle.Path[1:] { // it ends where it starts
+				fault.Systems = append(fault.Systems, s.name)
+			}
+		}
+		return p, fault
 	}
 
 	// Cut the order into blocks: each exclusive system, and each run between two.

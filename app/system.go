@@ -2,6 +2,7 @@ package app
 
 import (
 	"fmt"
+	"log/slog"
 	"slices"
 	"time"
 
@@ -40,6 +41,9 @@ func (s *Setup) App() *App {
 // SkipEvents marks all that waits for the system's receivers as read. Otherwise a
 // system that [If] holds back reads, when it next runs, all that it has missed.
 func (s *Setup) SkipEvents() { s.system.access.SkipEvents() }
+
+// Logger returns the app's logger.
+func (s *Setup) Logger() *slog.Logger { return s.app.Logger() }
 
 // Quit is [App.Quit].
 func (s *Setup) Quit() { s.app.Quit() }
