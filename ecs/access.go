@@ -22,14 +22,15 @@ func (w stage) NewAccess(name string) backstage.Access {
 
 func (w stage) NewObserver(name string) backstage.Access {
 	a := w.newAccess(name)
-	a.state.observer, a.state.stream = true, &stream{name, w.streamStart(name)}
+	a.state.observer = true
+	a.state.stream = &stream{name, w.streamStart(name)}
 	return a
 }
 
 func (w *World) newAccess(name string) *access {
 	a := new(access)
 	a.state.open(enter(w).world, name)
-	a.state.busy = 1
+	a.state.deferDepth = 1
 	w.systems = append(w.systems, a)
 	return a
 }
@@ -83,7 +84,7 @@ func (a *access) Pending() bool { return len(a.state.list) > 0 }
 
 func (a *access) Sync() {
 	if s := &a.state; len(s.list) > 0 {
-		s.world.mustRest("Sync")
+		s.world.mustBeIdle("Sync")
 		s.world.flush(s)
 	}
 }
@@ -99,16 +100,17 @@ func (a *access) Close() {
 		release()
 	}
 	w := a.state.world
-	a.state.closers, w.systems = nil, slices.DeleteFunc(w.systems, func(b *access) bool { return b == a })
+	a.state.closers = nil
+	w.systems = slices.DeleteFunc(w.systems, func(b *access) bool { return b == a })
 }
 
 func (w stage) Guard(run func()) {
-	w.mustRest("Guard")
+	w.mustBeIdle("Guard")
 	w.guarded = true
-	w.root.busy++
+	w.root.deferDepth++
 	defer func() {
 		w.guarded = false
-		w.root.busy--
+		w.root.deferDepth--
 		w.commitIDs()
 	}()
 	run()
@@ -116,11 +118,11 @@ func (w stage) Guard(run func()) {
 
 func (w stage) Mute(on bool) { w.muted = on }
 
-// settleSystems makes a call that copies or replaces the whole state a sync point.
-// A spawn that waits has taken its id already, so it must not be left out of a
-// copy, or outlast the state that gave it.
-func (w *World) settleSystems(call string) {
-	w.mustRest(call)
+// syncSystems applies the queued changes of every system, before a call that copies or
+// replaces the whole state. A queued spawn has already taken its id, so it must neither
+// be left out of a copy nor outlive the state that issued the id.
+func (w *World) syncSystems(call string) {
+	w.mustBeIdle(call)
 	for i := 0; i < len(w.systems); i++ { // a hook may close one
 		w.systems[i].Sync()
 	}

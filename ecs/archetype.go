@@ -13,25 +13,31 @@ import (
 
 // archetype holds the entities that have exactly one set of chunked components.
 //
-// Its rows are dense: every chunk before tail is full, and those after it are
-// empty and kept for reuse. Removing a row moves the very last into its place.
-// Only the first chunk is ever smaller than the world's chunkRows; it doubles.
+// Invariants:
+//   - Rows are dense. Every chunk before tail is full, and those after it are empty
+//     and kept for reuse. Removing a row moves the archetype's last row into the hole.
+//   - tail holds at least one row, unless the archetype is empty.
+//   - Only the first chunk is ever smaller than the world's chunkRows; it doubles.
+//   - A chunk's arrays are sorted by size class: pointer-free values of 16 bytes, then
+//     of 8 bytes, then all others. The first two classes are copied with plain moves.
 type archetype struct {
 	tail        *chunk
 	chunks      []*chunk
 	components  []*component // in name order
-	sized       []*component // one for each array of a chunk, by class (see appendClass)
+	sized       []*component // one for each array of a chunk; components of size 0 have none
 	end16, end8 int          // where the classes 16 and 8 end in sized
-	// quickAbove is 1 if those are all, and else maxRows. So one comparison
-	// says that the last row can be moved with no call, and that its chunk stays.
-	quickAbove  int
-	hasAddHooks bool
-	edges       map[*component]*edge
-	signature   layout.Digest
-	world       *World
+
+	// fastRemoveAbove is 1 if every array is in one of those classes, and else maxRows.
+	// So tail.rows > fastRemoveAbove says both that the last row can be moved with no
+	// call, and that the tail will not become empty.
+	fastRemoveAbove int
+	hasAddHooks     bool
+	edges           map[*component]*edge
+	signature       layout.Digest
+	world           *World
 }
 
-// edge is the way from one archetype to another.
+// edge is a cached transition between two archetypes: where each array of a row goes.
 type edge struct {
 	from, to  *archetype
 	slots     []int // for each array of from, its index in to, or -1
@@ -49,18 +55,21 @@ func (w *World) archetypeOf(components []*component) *archetype {
 	if a := w.bySignature[string(ids)]; a != nil {
 		return a
 	}
+
+	// A new one: lay out its arrays by size class, and give it an empty first chunk.
 	a := &archetype{components: slices.Clone(components), world: w}
 	for _, c := range components {
 		a.signature.AddString(c.name)
 		a.hasAddHooks = a.hasAddHooks || c.added != nil
 	}
-	a.sized = appendClass(nil, components, 16)
+	a.sized = appendSizeClass(nil, components, 16)
 	a.end16 = len(a.sized)
-	a.sized = appendClass(a.sized, components, 8)
+	a.sized = appendSizeClass(a.sized, components, 8)
 	a.end8 = len(a.sized)
-	a.sized = appendClass(a.sized, components, 0)
-	if a.quickAbove = 1; len(a.sized) > a.end8 {
-		a.quickAbove = maxRows
+	a.sized = appendSizeClass(a.sized, components, 0)
+	a.fastRemoveAbove = 1
+	if len(a.sized) > a.end8 {
+		a.fastRemoveAbove = maxRows
 	}
 	a.tail = a.addChunks(0)
 	w.bySignature[string(ids)] = a
@@ -74,15 +83,15 @@ func (w *World) archetypeOf(components []*component) *archetype {
 	return a
 }
 
-// appendClass appends the components of 16, or 8, bytes and no pointers; or for 0,
-// all the rest that have a size.
-func appendClass(dst, components []*component, class uintptr) []*component {
+// appendSizeClass appends the pointer-free components whose size is class, which is 16
+// or 8. Class 0 is all other components that take room.
+func appendSizeClass(dst, components []*component, class uintptr) []*component {
 	for _, c := range components {
-		is := c.Size
-		if c.HasPointers() || is != 16 && is != 8 {
-			is = 0
+		own := c.Size
+		if c.HasPointers() || own != 16 && own != 8 {
+			own = 0
 		}
-		if is == class && c.Size > 0 {
+		if own == class && c.Size > 0 {
 			dst = append(dst, c)
 		}
 	}
@@ -93,8 +102,8 @@ func compareNames(a, b *component) int { return strings.Compare(a.name, b.name) 
 
 func (a *archetype) has(c *component) bool { return slices.Contains(a.components, c) }
 
-// live returns the chunks that hold rows.
-func (a *archetype) live() []*chunk {
+// usedChunks returns the chunks that hold rows.
+func (a *archetype) usedChunks() []*chunk {
 	if a.tail.rows == 0 {
 		return nil
 	}
@@ -103,8 +112,8 @@ func (a *archetype) live() []*chunk {
 
 func (a *archetype) len() int { return a.tail.index*a.world.chunkRows + a.tail.rows }
 
-// toggle returns the edge that adds c, or removes it if a has it.
-func (a *archetype) toggle(c *component) *edge {
+// toggleEdge returns the edge that adds c, or removes it if a has it.
+func (a *archetype) toggleEdge(c *component) *edge {
 	e := a.edges[c]
 	if e == nil {
 		if a.has(c) {
@@ -120,7 +129,7 @@ func (a *archetype) toggle(c *component) *edge {
 	return e
 }
 
-// edgeTo returns the way to the archetype with more or fewer components.
+// edgeTo returns the edge to the archetype with more or fewer components.
 func (a *archetype) edgeTo(add, remove []*component) *edge {
 	components := slices.DeleteFunc(slices.Clone(a.components), func(c *component) bool {
 		return slices.Contains(remove, c) || slices.Contains(add, c)
@@ -136,44 +145,49 @@ func (a *archetype) edgeTo(add, remove []*component) *edge {
 	return e
 }
 
-// room returns the chunk that the next row goes in, with room for one at least.
-// If it must grow, it grows for want more.
-func (a *archetype) room(want int) *chunk {
+// tailWithRoom returns the chunk that the next row goes in, with room for at least
+// one. If it must grow, it grows for want more.
+func (a *archetype) tailWithRoom(want int) *chunk {
 	if k := a.tail; k.rows < len(k.entities) {
 		return k
 	}
 	return a.grow(want)
 }
 
+// grow makes room after a full tail, and returns the new tail.
 func (a *archetype) grow(want int) *chunk {
-	switch k, most := a.tail, a.world.chunkRows; {
-	case k.rows < most:
-		k.resize(min(max(2*k.rows, k.rows+want, 4), most))
-	case k.index+1 < len(a.chunks):
+	k := a.tail
+	fullSize := a.world.chunkRows
+	switch {
+	case k.rows < fullSize: // the first chunk is still doubling
+		k.resize(min(max(2*k.rows, k.rows+want, 4), fullSize))
+	case k.index+1 < len(a.chunks): // an empty chunk was kept
 		a.tail = a.chunks[k.index+1]
 	default:
-		a.tail = a.addChunks(most)
+		a.tail = a.addChunks(fullSize)
 	}
 	return a.tail
 }
 
-// addChunks adds one chunk, or to a large archetype up to 8, which is never more than
-// a quarter of what it has. It returns the first.
+// addChunks adds empty chunks of a size, and returns the first. A large archetype gets
+// up to 8 in one allocation, but never more than a quarter of what it has.
 func (a *archetype) addChunks(rows int) *chunk {
 	had := len(a.chunks)
 	for range 1 << min(bits.Len(uint(had/8)), 3) {
 		k := a.world.newChunk()
-		k.archetype, k.index, k.arrays = a, len(a.chunks), make([]unsafe.Pointer, len(a.sized))
+		k.archetype = a
+		k.index = len(a.chunks)
+		k.arrays = make([]unsafe.Pointer, len(a.sized))
 		a.chunks = append(a.chunks, k)
 	}
-	a.world.layout++
-	allot(a.chunks[had:], rows)
+	a.world.layoutVersion++
+	allocateChunks(a.chunks[had:], rows)
 	return a.chunks[had]
 }
 
 // empty drops every row, and leaves the records to the caller.
 func (a *archetype) empty() {
-	for _, k := range a.live() {
+	for _, k := range a.usedChunks() {
 		for slot, c := range a.sized {
 			c.Release(k.arrays[slot], k.rows)
 		}
@@ -182,14 +196,20 @@ func (a *archetype) empty() {
 	a.tail = a.chunks[0]
 }
 
+// shrink frees the chunks after the tail, and the unused rows of a lone first chunk.
 func (a *archetype) shrink() {
 	keep := a.tail.index + 1
-	if keep < len(a.chunks) && a.chunks[keep].eldest < keep { // those that stay would hold the memory of those that go
-		allot(a.chunks[a.chunks[keep].eldest:keep], a.world.chunkRows)
+
+	// Chunks that stay may share a slab with chunks that go. Move them to their own.
+	if keep < len(a.chunks) && a.chunks[keep].firstInSlab < keep {
+		allocateChunks(a.chunks[a.chunks[keep].firstInSlab:keep], a.world.chunkRows)
 	}
+
+	// The world keeps the empty headers, to reuse their numbers.
 	for _, k := range a.chunks[keep:] {
 		k.resize(0)
-		k.archetype, k.arrays = nil, nil
+		k.archetype = nil
+		k.arrays = nil
 		a.world.spareChunks = append(a.world.spareChunks, k)
 	}
 	a.chunks = slices.Clone(a.chunks[:keep])

@@ -5,87 +5,8 @@ import (
 	"unsafe"
 )
 
-// SpawnN makes n entities, each with a shallow copy of value. It gives the same
-// world as n calls of Spawn, several times faster.
-func (b *Bundle[B]) SpawnN(n int, value B) {
-	if !b.plain() {
-		for range n {
-			b.Spawn(value)
-		}
-		return
-	}
-	for n > 0 {
-		k, row, count := b.addRows(n)
-		for i, offset := range b.offsets {
-			b.archetype.sized[i].Fill(k.value(i, row), unsafe.Add(unsafe.Pointer(&value), offset), count)
-		}
-		n -= count
-	}
-}
-
-// SpawnEach makes an entity from each value, as calls of Spawn would but faster.
-// It stores the entities in ids, as far as that reaches; it may be nil.
-func (b *Bundle[B]) SpawnEach(values []B, ids []Entity) {
-	if !b.plain() {
-		for i, value := range values {
-			if e := b.Spawn(value); i < len(ids) {
-				ids[i] = e
-			}
-		}
-		return
-	}
-	for len(values) > 0 {
-		k, row, count := b.addRows(len(values))
-		for i, offset := range b.offsets {
-			b.archetype.sized[i].collect(k.value(i, row), unsafe.Add(unsafe.Pointer(&values[0]), offset), unsafe.Sizeof(values[0]), count)
-		}
-		values, ids = values[count:], ids[copy(ids, k.entities[row:row+count]):]
-	}
-}
-
-// addRows puts up to n new entities in one chunk, and leaves their values unset.
-func (r *recipe) addRows(n int) (k *chunk, row, count int) {
-	w := r.world
-	k, row, count = r.archetype.extend(n)
-	free, next := w.ids.free, w.ids.issued
-	reused := min(count, len(free))
-	w.takeIDs(count)
-	reuseIDs(k.entities[row:row+reused], free, w.records, k.first+uint64(row))
-	issueIDs(k.entities[row+reused:row+count], entityAt(uint32(next), 1), w.records[next:], k.first+uint64(row+reused))
-	return k, row, count
-}
-
-// issueIDs fills consecutive places with entities from e on, whose records are given.
-func issueIDs(entities []Entity, e Entity, records []record, place uint64) {
-	records = records[:len(entities)]
-	for i := range entities {
-		entities[i] = Entity{e.bits + uint64(i)}
-		records[i] = recordOf(e, place+2*uint64(i))
-	}
-}
-
-// extend adds up to n rows to one chunk, and leaves them unset.
-func (a *archetype) extend(n int) (k *chunk, row, count int) {
-	k = a.room(n)
-	row, count = k.rows, min(n, len(k.entities)-k.rows)
-	k.rows += count
-	k.dirty = true
-	return k, row, count
-}
-
-// claim points the records of count rows at them.
-func (k *chunk) claim(records []record, row, count int) {
-	place := k.first + uint64(row)
-	entities, i := k.entities[row:row+count], 0
-	for ; i < len(entities)-1; i += 2 { // as in reuseIDs
-		a, b := entities[i], entities[i+1]
-		*item(records, a.Index()) = recordOf(a, place+uint64(i))
-		*item(records, b.Index()) = recordOf(b, place+uint64(i)+1)
-	}
-	if i < len(entities) {
-		records[entities[i].Index()] = recordOf(entities[i], place+uint64(i))
-	}
-}
+// Changes to all the entities of a query. Each works on whole chunks, unless a hook or
+// a pool makes it go one entity at a time.
 
 func (q *selection) submitDespawnAll() {
 	q.scope.mustBeSerial("DespawnAll", "Task.Later")
@@ -100,7 +21,7 @@ func (q *selection) entities() []Entity {
 
 func (q *selection) despawnAll() {
 	w := q.scope.world
-	if w.hasEndHooks || q.usesPools || slices.ContainsFunc(w.pools, func(c *component) bool { return len(c.members) > 0 }) {
+	if w.hasRemoveHooks || q.usesPools || slices.ContainsFunc(w.pools, func(c *component) bool { return len(c.members) > 0 }) {
 		for _, e := range q.entities() {
 			w.despawn(e)
 		}
@@ -108,7 +29,7 @@ func (q *selection) despawnAll() {
 	}
 	for _, a := range q.archetypes() {
 		w.ids.free = slices.Grow(w.ids.free, a.len())
-		for _, k := range a.live() {
+		for _, k := range a.usedChunks() {
 			w.ids.free = recycleAll(w.ids.free, k.entities[:k.rows], w.records)
 		}
 		a.empty()
@@ -116,13 +37,13 @@ func (q *selection) despawnAll() {
 }
 
 // recycleAll is idSource.recycle for many, which also clears their records. The
-// free list must have room for them.
+// free list must have the capacity for them all, since it is written unchecked.
 func recycleAll(free, entities []Entity, records []record) []Entity {
 	n := len(free)
 	for _, e := range entities {
-		*item(records, e.Index()) = 0
+		*uncheckedAt(records, e.Index()) = 0
 		if e.bits < lastGeneration<<32 {
-			*item(free, n) = e.successor()
+			*uncheckedAt(free, n) = e.nextGeneration()
 			n++
 		}
 	}
@@ -155,15 +76,16 @@ func (s *Store[T]) submitBatch(call string, b batch[T]) {
 		panic("ecs: " + call + " was given a query of another world: make both from one")
 	}
 	if s.batches == nil {
-		s.batches = newOrder(func(_ Entity, b *batch[T]) {
-			if c.waitingBatches--; b.remove {
+		s.batches = newCommandBuffer(func(_ Entity, b *batch[T]) {
+			c.pendingBatches--
+			if b.remove {
 				b.subject.removeAll(c)
 			} else {
 				b.subject.setAll(c, unsafe.Pointer(&b.value))
 			}
 		})
 	}
-	c.waitingBatches++
+	c.pendingBatches++
 	s.batches.submit(s.scope, Entity{}, b)
 }
 
@@ -182,7 +104,7 @@ func (q *selection) setAll(c *component, value unsafe.Pointer) {
 			a.moveAll(c, value)
 			continue
 		}
-		for _, k := range a.live() {
+		for _, k := range a.usedChunks() {
 			c.columns[k.number()].touch()
 			c.Fill(c.columns[k.number()].base, value, k.rows)
 		}
@@ -208,19 +130,20 @@ func (a *archetype) moveAll(c *component, value unsafe.Pointer) {
 	if a.len() == 0 {
 		return
 	}
-	way := a.toggle(c)
-	for _, src := range a.live() {
+	edge := a.toggleEdge(c)
+	for _, src := range a.usedChunks() {
+		// A source chunk may fill the end of one destination chunk and start the next.
 		for from := 0; from < src.rows; {
-			dst, row, count := way.to.extend(src.rows - from)
+			dst, row, count := edge.to.extend(src.rows - from)
 			copy(dst.entities[row:], src.entities[from:from+count])
-			dst.claim(a.world.records, row, count)
-			for i, slot := range way.slots {
+			dst.updateRecords(a.world.records, row, count)
+			for i, slot := range edge.slots {
 				if slot >= 0 {
 					a.sized[i].Copy(dst.value(slot, row), src.value(i, from), count)
 				}
 			}
-			if way.added >= 0 {
-				c.Fill(dst.value(way.added, row), value, count)
+			if edge.added >= 0 {
+				c.Fill(dst.value(edge.added, row), value, count)
 			}
 			from += count
 		}

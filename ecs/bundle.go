@@ -12,25 +12,25 @@ import (
 // Bundle spawns entities from a struct B, each field of which is a component.
 // The fields of a field tagged `ecs:"bundle"` are components too.
 type Bundle[B any] struct {
-	recipe
-	spawns, mergedSpawns, inserts *order[B]
-	removes                       *order[struct{}]
+	bundleLayout
+	spawns, mergedSpawns, inserts *commandBuffer[B]
+	removes                       *commandBuffer[struct{}]
 }
 
-// recipe is what is known of a bundle's type.
-type recipe struct {
-	scope     *scope
-	world     *World
-	archetype *archetype
-	offsets   []uintptr // of the value for each array of the archetype
-	pooled    bool      // some part is in a pool
-	parts     []part
-	inserting map[*archetype]*edge
-	removing  map[*archetype]*edge
+// bundleLayout maps the fields of a bundle's struct to the arrays of its archetype.
+type bundleLayout struct {
+	scope       *scope
+	world       *World
+	archetype   *archetype
+	offsets     []uintptr // in the struct, of the value for each array of the archetype
+	pooled      bool      // some field is a Sparse component
+	fields      []bundleField
+	insertEdges map[*archetype]*edge // by the archetype that an entity leaves
+	removeEdges map[*archetype]*edge
 }
 
-// part is one component of a bundle.
-type part struct {
+// bundleField is one component of a bundle.
+type bundleField struct {
 	*component
 	offset uintptr
 	path   string
@@ -41,24 +41,24 @@ type part struct {
 // different components.
 func BundleOf[B any](s Scope) *Bundle[B] {
 	return handle(s, func(s *scope) *Bundle[B] {
-		b := &Bundle[B]{recipe: newRecipe(s, reflect.TypeFor[B]())}
+		b := &Bundle[B]{bundleLayout: newBundleLayout(s, reflect.TypeFor[B]())}
 		s.declareSpawns()
-		for _, p := range b.parts {
+		for _, p := range b.fields {
 			s.declare(p.component, p.name, true)
 		}
-		b.spawns = newOrder(func(e Entity, value *B) { b.spawn(e, unsafe.Pointer(value)) })
-		b.mergedSpawns = newOrder(func(e Entity, value *B) { b.spawns.queue(&s.commands, e, *value) })
-		b.inserts = newOrder(func(e Entity, value *B) { b.insert(e, unsafe.Pointer(value)) })
-		b.removes = newOrder(func(e Entity, _ *struct{}) { b.remove(e) })
+		b.spawns = newCommandBuffer(func(e Entity, value *B) { b.spawn(e, unsafe.Pointer(value)) })
+		b.mergedSpawns = newCommandBuffer(func(e Entity, value *B) { b.spawns.queue(&s.commandList, e, *value) })
+		b.inserts = newCommandBuffer(func(e Entity, value *B) { b.insert(e, unsafe.Pointer(value)) })
+		b.removes = newCommandBuffer(func(e Entity, _ *struct{}) { b.remove(e) })
 		return b
 	})
 }
 
-func newRecipe(s *scope, typ reflect.Type) recipe {
-	r := recipe{scope: s, world: s.world, inserting: map[*archetype]*edge{}, removing: map[*archetype]*edge{}}
-	r.addParts(typ, 0, layout.Name(typ))
+func newBundleLayout(s *scope, typ reflect.Type) bundleLayout {
+	r := bundleLayout{scope: s, world: s.world, insertEdges: map[*archetype]*edge{}, removeEdges: map[*archetype]*edge{}}
+	r.addFields(typ, 0, layout.Name(typ))
 	var chunked []*component
-	for _, p := range r.parts {
+	for _, p := range r.fields {
 		if p.pooled {
 			r.pooled = true
 		} else {
@@ -67,16 +67,18 @@ func newRecipe(s *scope, typ reflect.Type) recipe {
 	}
 	r.archetype = s.world.archetypeOf(chunked)
 	for _, c := range r.archetype.sized {
-		r.offsets = append(r.offsets, r.parts[r.index(c)].offset)
+		r.offsets = append(r.offsets, r.fields[r.index(c)].offset)
 	}
 	return r
 }
 
-func (r *recipe) index(c *component) int {
-	return slices.IndexFunc(r.parts, func(p part) bool { return p.component == c })
+func (r *bundleLayout) index(c *component) int {
+	return slices.IndexFunc(r.fields, func(p bundleField) bool { return p.component == c })
 }
 
-func (r *recipe) addParts(typ reflect.Type, offset uintptr, path string) {
+// addFields registers the components of a struct that lies at an offset in the bundle,
+// and those of the bundles nested in it.
+func (r *bundleLayout) addFields(typ reflect.Type, offset uintptr, path string) {
 	if typ.Kind() != reflect.Struct {
 		panic(fmt.Sprintf("ecs: bundle %s is not a struct: use a struct with a field for each component", path))
 	}
@@ -84,7 +86,7 @@ func (r *recipe) addParts(typ reflect.Type, offset uintptr, path string) {
 		path := path + "." + f.Name
 		switch tag := f.Tag.Get("ecs"); {
 		case tag == "bundle":
-			r.addParts(f.Type, offset+f.Offset, path)
+			r.addFields(f.Type, offset+f.Offset, path)
 			continue
 		case tag != "":
 			panic(fmt.Sprintf(`ecs: %s has the tag %q: the only tag in a bundle is "bundle"`, path, tag))
@@ -95,22 +97,29 @@ func (r *recipe) addParts(typ reflect.Type, offset uintptr, path string) {
 		c := r.world.component(f.Type)
 		if i := r.index(c); i >= 0 {
 			panic(fmt.Sprintf("ecs: %s and %s are both %s: an entity has one of each component, so drop one or give it its own type",
-				r.parts[i].path, path, c.name))
+				r.fields[i].path, path, c.name))
 		}
-		r.parts = append(r.parts, part{c, offset + f.Offset, path})
+		r.fields = append(r.fields, bundleField{c, offset + f.Offset, path})
 	}
 }
 
-// plain reports whether a spawn is only a matter of filling a row.
-func (r *recipe) plain() bool { return r.scope.busy == 0 && !r.pooled && !r.archetype.hasAddHooks }
+// canSpawnDirectly reports whether a spawn only has to fill a row: nothing defers it,
+// and it has no pool to join and no hook to call.
+func (r *bundleLayout) canSpawnDirectly() bool {
+	return r.scope.deferDepth == 0 && !r.pooled && !r.archetype.hasAddHooks
+}
 
 // Spawn makes an entity with the given components. It is a structural change: if
 // that has to wait, the entity returned is final, but not yet alive.
 func (b *Bundle[B]) Spawn(value B) (e Entity) {
 	inline(func() {
-		w, a := b.world, b.archetype
-		k, n := a.tail, len(w.ids.free)-1
-		if b.plain() && k.rows < len(k.entities) && (n >= 0 || w.ids.issued < len(w.records)) {
+		w := b.world
+		a := b.archetype
+		k := a.tail
+		n := len(w.ids.free) - 1
+
+		// The fast path: the tail has room, and an id is at hand without growing the records.
+		if b.canSpawnDirectly() && k.rows < len(k.entities) && (n >= 0 || w.ids.issued < len(w.records)) {
 			if n >= 0 {
 				e = w.ids.free[n]
 				w.ids.free = w.ids.free[:n]
@@ -120,16 +129,20 @@ func (b *Bundle[B]) Spawn(value B) (e Entity) {
 			}
 			row := k.push(w.records, e)
 
-			// value has just been stored a field at a time, and a load that is wider than
-			// those stores would wait for them. So it is copied in halves.
-			arrays, offsets, slot := k.arrays, b.offsets, 0
+			// value has just been stored a field at a time, and a wider load would stall on
+			// those stores. So each component is copied in halves.
+			arrays := k.arrays
+			offsets := b.offsets
+			slot := 0
 			for at := 16 * row; slot < a.end16; slot++ {
-				dst, src := (*[2][8]byte)(cell(arrays, slot, at)), (*[2][8]byte)(unsafe.Add(unsafe.Pointer(&value), *item(offsets, slot)))
+				dst := (*[2][8]byte)(arrayAt(arrays, slot, at))
+				src := (*[2][8]byte)(unsafe.Add(unsafe.Pointer(&value), *uncheckedAt(offsets, slot)))
 				dst[0] = src[0]
 				dst[1] = src[1]
 			}
 			for ; slot < a.end8; slot++ {
-				dst, src := (*[2][4]byte)(cell(arrays, slot, 8*row)), (*[2][4]byte)(unsafe.Add(unsafe.Pointer(&value), *item(offsets, slot)))
+				dst := (*[2][4]byte)(arrayAt(arrays, slot, 8*row))
+				src := (*[2][4]byte)(unsafe.Add(unsafe.Pointer(&value), *uncheckedAt(offsets, slot)))
 				dst[0] = src[0]
 				dst[1] = src[1]
 			}
@@ -138,12 +151,12 @@ func (b *Bundle[B]) Spawn(value B) (e Entity) {
 			}
 			return
 		}
-		e = b.spawnWithCare(value)
+		e = b.spawnSlow(value)
 	})
 	return e
 }
 
-func (b *Bundle[B]) spawnWithCare(value B) Entity {
+func (b *Bundle[B]) spawnSlow(value B) Entity {
 	s := b.scope
 	s.mustBeSerial("Bundle.Spawn", "Bundle.SpawnIn")
 	e := s.newID()
@@ -162,26 +175,26 @@ func (b *Bundle[B]) SpawnIn(t *Task, value B) Entity {
 // Insert gives e all the components, in one move, and overwrites those that it
 // has. It is a structural change, and does nothing if e is dead.
 func (b *Bundle[B]) Insert(e Entity, value B) {
-	b.beginWait("Bundle.Insert", e)
+	b.addPending("Bundle.Insert", e)
 	b.inserts.submit(b.scope, e, value)
 }
 
 // Remove takes away those of the components that e has, in one move. It is a
 // structural change.
 func (b *Bundle[B]) Remove(e Entity) {
-	b.beginWait("Bundle.Remove", e)
+	b.addPending("Bundle.Remove", e)
 	b.removes.submit(b.scope, e, struct{}{})
 }
 
-func (r *recipe) beginWait(call string, e Entity) {
+func (r *bundleLayout) addPending(call string, e Entity) {
 	r.scope.mustBeSerial(call, "Task.Later")
-	for _, p := range r.parts {
-		p.beginWait(r.world, e)
+	for _, p := range r.fields {
+		p.addPending(r.world, e)
 	}
 }
 
 // finishRow fills the archetype's last row, from a slot on.
-func (r *recipe) finishRow(slot int, value unsafe.Pointer) {
+func (r *bundleLayout) finishRow(slot int, value unsafe.Pointer) {
 	k := r.archetype.tail
 	for ; slot < len(r.offsets); slot++ {
 		c := r.archetype.sized[slot]
@@ -189,36 +202,43 @@ func (r *recipe) finishRow(slot int, value unsafe.Pointer) {
 	}
 }
 
-func (r *recipe) spawn(e Entity, value unsafe.Pointer) {
-	r.archetype.room(1).push(r.world.records, e)
+// spawn applies a queued spawn: it fills the row, then the pools, and calls the hooks
+// once the entity is whole.
+func (r *bundleLayout) spawn(e Entity, value unsafe.Pointer) {
+	r.archetype.tailWithRoom(1).push(r.world.records, e)
 	r.finishRow(0, value)
 	if !r.pooled && !r.archetype.hasAddHooks {
 		return
 	}
-	for _, p := range r.parts {
+	for _, p := range r.fields {
 		if p.pooled {
 			p.Copy(p.poolAdd(e), unsafe.Add(value, p.offset), 1)
 		}
 	}
-	for _, p := range r.parts {
+	for _, p := range r.fields {
 		p.notify(p.added, e)
 	}
 }
 
-func (r *recipe) insert(e Entity, value unsafe.Pointer) {
+func (r *bundleLayout) insert(e Entity, value unsafe.Pointer) {
 	w := r.world
+
+	// Note which hooks to call, while it still shows what e lacks.
 	var buffer [16]*component
 	gained := buffer[:0]
-	for _, p := range r.parts {
-		if p.endWait(e); p.added != nil && !p.holds(e) {
+	for _, p := range r.fields {
+		p.removePending(e)
+		if p.added != nil && !p.holds(e) {
 			gained = append(gained, p.component)
 		}
 	}
 	if !w.Alive(e) {
 		return
 	}
-	r.follow(r.inserting, e, r.archetype.components, nil)
-	for _, p := range r.parts {
+
+	// One move adds all the chunked components. What is then still missing is pooled.
+	r.moveEntity(r.insertEdges, e, r.archetype.components, nil)
+	for _, p := range r.fields {
 		dst := p.find(e, true)
 		if dst == nil {
 			dst = p.poolAdd(e)
@@ -230,32 +250,32 @@ func (r *recipe) insert(e Entity, value unsafe.Pointer) {
 	}
 }
 
-func (r *recipe) remove(e Entity) {
-	for _, p := range r.parts {
-		p.endWait(e)
+func (r *bundleLayout) remove(e Entity) {
+	for _, p := range r.fields {
+		p.removePending(e)
 		p.notify(p.removed, e)
 	}
 	if !r.world.Alive(e) {
 		return
 	}
-	r.follow(r.removing, e, nil, r.archetype.components)
-	for _, p := range r.parts {
+	r.moveEntity(r.removeEdges, e, nil, r.archetype.components)
+	for _, p := range r.fields {
 		if p.pooled {
 			p.poolRemove(e)
 		}
 	}
 }
 
-// follow moves e to the archetype with more or fewer components.
-func (r *recipe) follow(edges map[*archetype]*edge, e Entity, add, remove []*component) {
+// moveEntity moves e to the archetype with more or fewer components.
+func (r *bundleLayout) moveEntity(edges map[*archetype]*edge, e Entity, add, remove []*component) {
 	w := r.world
 	k, row := w.locate(e)
-	way := edges[k.archetype]
-	if way == nil {
-		way = k.archetype.edgeTo(add, remove)
-		edges[k.archetype] = way
+	edge := edges[k.archetype]
+	if edge == nil {
+		edge = k.archetype.edgeTo(add, remove)
+		edges[k.archetype] = edge
 	}
-	if way.to != way.from {
-		w.move(e, k, k.first+uint64(row), way)
+	if edge.to != edge.from {
+		w.move(e, k, k.first+uint64(row), edge)
 	}
 }

@@ -11,10 +11,10 @@ func (w *World) attach(c *component, e Entity) unsafe.Pointer {
 		return c.poolAdd(e)
 	}
 	k, row := w.locate(e)
-	if c.edge == nil || c.edge.from != k.archetype {
-		c.edge = k.archetype.toggle(c)
+	if c.addEdge == nil || c.addEdge.from != k.archetype {
+		c.addEdge = k.archetype.toggleEdge(c)
 	}
-	return w.move(e, k, k.first+uint64(row), c.edge)
+	return w.move(e, k, k.first+uint64(row), c.addEdge)
 }
 
 // detach removes c from e, if e is alive and has it.
@@ -23,10 +23,10 @@ func (w *World) detach(c *component, e Entity) {
 		c.poolRemove(e)
 	} else if c.holds(e) {
 		k, row := w.locate(e)
-		if c.unedge == nil || c.unedge.from != k.archetype {
-			c.unedge = k.archetype.toggle(c)
+		if c.removeEdge == nil || c.removeEdge.from != k.archetype {
+			c.removeEdge = k.archetype.toggleEdge(c)
 		}
-		w.move(e, k, k.first+uint64(row), c.unedge)
+		w.move(e, k, k.first+uint64(row), c.removeEdge)
 	}
 }
 
@@ -45,9 +45,9 @@ func (w *World) remove(c *component, e Entity) {
 	w.detach(c, e)
 }
 
-// despawnWithCare is Despawn for a world that is busy, or has hooks or pools.
-func (w *World) despawnWithCare(e Entity) {
-	if w.root.busy != 0 || w.hasEndHooks {
+// despawnSlow is Despawn for a world that defers changes, or has hooks or pools.
+func (w *World) despawnSlow(e Entity) {
+	if w.root.deferDepth != 0 || w.hasRemoveHooks {
 		w.root.despawn(e)
 	} else {
 		w.despawn(e)
@@ -60,12 +60,14 @@ func (w *World) despawn(e Entity) {
 	if !w.Alive(e) {
 		return
 	}
-	if !w.hasEndHooks && w.family(e) == nil {
+	if !w.hasRemoveHooks && w.family(e) == nil {
 		w.erase(e)
 		return
 	}
-	w.doomed = w.appendFamily(w.doomed[:0], e)
-	for _, e := range w.doomed {
+
+	// First all the hooks. What they change is deferred, so the list stays valid.
+	w.despawning = w.appendFamily(w.despawning[:0], e)
+	for _, e := range w.despawning {
 		for _, hook := range w.despawnHooks {
 			hook(e)
 		}
@@ -77,8 +79,10 @@ func (w *World) despawn(e Entity) {
 			c.notify(c.removed, e)
 		}
 	}
+
+	// Then the removal. Only the root has a link that leads out of the family.
 	w.unlink(e)
-	for _, e := range w.doomed {
+	for _, e := range w.despawning {
 		w.erase(e)
 	}
 }
@@ -96,25 +100,25 @@ func (w *World) erase(e Entity) {
 			c.poolRemove(e)
 		}
 	}
-	w.discard(e, 0)
+	w.removeRow(e, 0)
 }
 
-// isWaiting reports whether a queued command will change e's value.
-func (c *component) isWaiting(e Entity) bool {
-	return c.waitingBatches > 0 || uint(e.Index()) < uint(len(c.waiting)) && c.waiting[e.Index()] > 0
+// hasPending reports whether a queued command will change e's value.
+func (c *component) hasPending(e Entity) bool {
+	return c.pendingBatches > 0 || uint(e.Index()) < uint(len(c.pending)) && c.pending[e.Index()] > 0
 }
 
-// beginWait counts a queued change to e's value. Only a living entity has a value
-// that could be overwritten meanwhile, so only it is counted.
-func (c *component) beginWait(w *World, e Entity) {
+// addPending counts a queued change to e's value, so that a later Set queues behind it
+// instead of overwriting at once. Only a living entity has a value, so only it counts.
+func (c *component) addPending(w *World, e Entity) {
 	if w.Alive(e) {
-		c.waiting = grown(c.waiting, int(e.Index())+1)
-		c.waiting[e.Index()]++
+		c.pending = growTo(c.pending, int(e.Index())+1)
+		c.pending[e.Index()]++
 	}
 }
 
-func (c *component) endWait(e Entity) {
-	if i := uint(e.Index()); i < uint(len(c.waiting)) && c.waiting[i] > 0 {
-		c.waiting[i]--
+func (c *component) removePending(e Entity) {
+	if i := uint(e.Index()); i < uint(len(c.pending)) && c.pending[i] > 0 {
+		c.pending[i]--
 	}
 }

@@ -11,34 +11,36 @@ import (
 // which is what makes the pointer arithmetic on them safe. Unused rows hold no
 // pointers.
 type chunk struct {
-	rows      int
-	entities  []Entity
-	arrays    []unsafe.Pointer // in the order of archetype.sized
-	archetype *archetype
-	first     uint64 // the place of row 0
-	changes          // of which rows there are, and where
-	index     int    // in the archetype
-	eldest    int    // the index of the first chunk that shares its allocations
+	rows          int
+	entities      []Entity
+	arrays        []unsafe.Pointer // in the order of archetype.sized
+	archetype     *archetype
+	first         uint64 // the location of row 0
+	changeCounter        // rows were added, removed or moved
+	index         int    // in the archetype
+	firstInSlab   int    // the index of the first chunk that shares its allocations
 
-	wide, narrow band // the arrays of the classes 16 and 8
+	group16, group8 columnGroup // the arrays of those size classes
 }
 
-// band is the arrays of one class, which lie evenly in a slab: one addition leads from
-// a row's value in one to that in the next.
-type band struct {
+// columnGroup is the arrays of one size class. They are evenly spaced in a slab, so one
+// addition leads from a row's value in one array to its value in the next.
+type columnGroup struct {
 	base   unsafe.Pointer // the first array
 	stride uintptr
 	count  int
 }
 
-func bandOf(arrays []unsafe.Pointer) (b band) {
+func columnGroupOf(arrays []unsafe.Pointer) (b columnGroup) {
 	if len(arrays) > 0 {
-		b.base, b.count = arrays[0], len(arrays)
+		b.base = arrays[0]
+		b.count = len(arrays)
 		b.stride = uintptr(arrays[min(1, len(arrays)-1)]) - uintptr(b.base)
 	}
 	return b
 }
 
+// number returns the chunk's index in World.chunks and in component.columns.
 func (k *chunk) number() uint64 { return k.first >> rowBits }
 
 // value returns the address of a row in one of the arrays.
@@ -48,7 +50,7 @@ func (k *chunk) value(slot, row int) unsafe.Pointer {
 
 // nullChunk returns chunk 0, where no entity is. It is empty, and so is its archetype.
 func nullChunk() *chunk {
-	k := &chunk{archetype: &archetype{quickAbove: maxRows}}
+	k := &chunk{archetype: &archetype{fastRemoveAbove: maxRows}}
 	k.archetype.tail = k
 	return k
 }
@@ -68,13 +70,18 @@ func (w *World) newChunk() *chunk {
 }
 
 // resize gives the chunk new arrays, of no fewer rows than it holds.
-func (k *chunk) resize(rows int) { allot([]*chunk{k}, rows) }
+func (k *chunk) resize(rows int) { allocateChunks([]*chunk{k}, rows) }
 
-// allot is resize for consecutive chunks of one archetype. Each array of one goes on
-// in the next, so that the CPU's prefetcher need not start again at every chunk.
-func allot(chunks []*chunk, rows int) {
-	a, all := chunks[0].archetype, rows*len(chunks)
-	memory, entities := newSlab(chunks[0], all), make([]Entity, all)
+// allocateChunks is resize for consecutive chunks of one archetype. Each array of one
+// chunk continues in the next, so the CPU's prefetcher need not restart at every chunk.
+func allocateChunks(chunks []*chunk, rows int) {
+	a := chunks[0].archetype
+	all := rows * len(chunks)
+	memory := newSlab(chunks[0], all)
+	entities := make([]Entity, all)
+
+	// One array for each component, divided among the chunks. Values with pointers need
+	// a typed allocation, for the garbage collector; the rest share the slab.
 	for slot, c := range a.sized {
 		var array unsafe.Pointer
 		switch {
@@ -82,7 +89,7 @@ func allot(chunks []*chunk, rows int) {
 		case c.HasPointers():
 			array = c.Alloc(all)
 		default:
-			array = memory.cut(uintptr(all) * c.Size)
+			array = memory.take(uintptr(all) * c.Size)
 		}
 		for i, k := range chunks {
 			part := c.At(array, i*rows)
@@ -90,20 +97,25 @@ func allot(chunks []*chunk, rows int) {
 			k.arrays[slot] = part
 		}
 	}
+
+	// Divide the entities likewise, and refresh all that caches an array's address.
 	for i, k := range chunks {
 		own := entities[i*rows : (i+1)*rows : (i+1)*rows]
 		copy(own, k.entities[:k.rows])
-		k.entities, k.eldest = own, chunks[0].index
-		k.wide, k.narrow = bandOf(k.arrays[:a.end16]), bandOf(k.arrays[a.end16:a.end8])
-		k.publish()
+		k.entities = own
+		k.firstInSlab = chunks[0].index
+		k.group16 = columnGroupOf(k.arrays[:a.end16])
+		k.group8 = columnGroupOf(k.arrays[a.end16:a.end8])
+		k.updateColumns()
 	}
 }
 
-// publish tells each component where its array in the chunk is.
-func (k *chunk) publish() {
+// updateColumns tells each component where its array in the chunk is.
+func (k *chunk) updateColumns() {
 	for _, c := range k.archetype.components {
-		c.columns = grown(c.columns, int(k.number())+1)
-		switch col, slot := &c.columns[k.number()], slices.Index(k.archetype.sized, c); {
+		c.columns = growTo(c.columns, int(k.number())+1)
+		col := &c.columns[k.number()]
+		switch slot := slices.Index(k.archetype.sized, c); {
 		case slot >= 0:
 			col.base = k.arrays[slot]
 		case len(k.entities) > 0:
@@ -112,39 +124,4 @@ func (k *chunk) publish() {
 			col.base = nil
 		}
 	}
-}
-
-// slab is the one allocation that holds a chunk's values that have no pointers.
-//
-// Arrays of 4,096 rows would all start at the same offset in a page, so that one
-// entity's values would all compete for one set of the cache. A gap after each
-// staggers them. Small chunks have no gaps.
-type slab struct {
-	free  []uint64
-	align int // of each array, in words
-	gap   int
-}
-
-func newSlab(k *chunk, rows int) slab {
-	const line = 8 // words
-	s, skip := slab{align: 1}, 0
-	if rows >= 256 {
-		s.align, s.gap, skip = line, 3*line, int(k.number()*7%16)*line
-	}
-	words := skip
-	for _, c := range k.archetype.sized {
-		if !c.HasPointers() {
-			words += s.words(uintptr(rows) * c.Size)
-		}
-	}
-	s.free = make([]uint64, words)[skip:]
-	return s
-}
-
-func (s *slab) words(bytes uintptr) int { return (int(bytes+7)/8+s.align-1)/s.align*s.align + s.gap }
-
-func (s *slab) cut(bytes uintptr) unsafe.Pointer {
-	p := unsafe.Pointer(unsafe.SliceData(s.free))
-	s.free = s.free[s.words(bytes):]
-	return p
 }

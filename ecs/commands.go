@@ -1,39 +1,43 @@
 package ecs
 
-// commands is a list of changes that wait. Their values wait apart, typed, in
-// the order that each command names, so that queueing does not allocate.
-type commands struct {
+// commandList is the deferred changes of one scope or task, oldest first. Their values
+// are kept apart, in typed command buffers, so that queueing does not allocate.
+type commandList struct {
 	list []command
 	done int // how many have been applied
 }
 
 type command struct {
-	order  interface{ apply(e Entity, value int) }
+	buffer interface{ apply(e Entity, value int) }
 	entity Entity
-	value  int
+	value  int // an index into the buffer's values
 }
 
-// order is one kind of change, and the values of those of its kind that wait.
-type order[V any] struct {
-	carryOut func(Entity, *V)
-	values   []V
+// commandBuffer is one kind of change, such as "set Health", and the values of the
+// queued commands of that kind. It belongs to one commandList, so its commands are
+// applied in order, and it empties with its last one.
+type commandBuffer[V any] struct {
+	execute func(Entity, *V)
+	values  []V
 }
 
-func newOrder[V any](carryOut func(Entity, *V)) *order[V] { return &order[V]{carryOut: carryOut} }
+func newCommandBuffer[V any](execute func(Entity, *V)) *commandBuffer[V] {
+	return &commandBuffer[V]{execute: execute}
+}
 
-func (o *order[V]) queue(c *commands, e Entity, value V) {
+func (o *commandBuffer[V]) queue(c *commandList, e Entity, value V) {
 	c.list = append(c.list, command{o, e, len(o.values)})
 	o.values = append(o.values, value)
 }
 
 // submit makes a change as soon as the scope allows.
-func (o *order[V]) submit(s *scope, e Entity, value V) {
-	o.queue(&s.commands, e, value)
-	s.settle()
+func (o *commandBuffer[V]) submit(s *scope, e Entity, value V) {
+	o.queue(&s.commandList, e, value)
+	s.flushIfIdle()
 }
 
-func (o *order[V]) apply(e Entity, value int) {
-	o.carryOut(e, &o.values[value])
+func (o *commandBuffer[V]) apply(e Entity, value int) {
+	o.execute(e, &o.values[value])
 	if value == len(o.values)-1 {
 		clear(o.values)
 		o.values = o.values[:0]
@@ -41,22 +45,23 @@ func (o *order[V]) apply(e Entity, value int) {
 }
 
 // step applies the next command, and reports whether there was one.
-func (c *commands) step() bool {
+func (c *commandList) step() bool {
 	if c.done == len(c.list) {
-		c.list, c.done = c.list[:0], 0
+		c.list = c.list[:0]
+		c.done = 0
 		return false
 	}
 	next := c.list[c.done]
 	c.done++
-	next.order.apply(next.entity, next.value)
+	next.buffer.apply(next.entity, next.value)
 	return true
 }
 
-// flush applies the commands of s. Hooks only ever run in here, with the world
-// held, so the changes that they make join its list, and are applied next.
+// flush applies the commands of s. Hooks only ever run in here, with changes deferred,
+// so what they change joins the world's own list, which is always drained first.
 func (w *World) flush(s *scope) {
-	w.root.busy++
-	defer func() { w.root.busy-- }()
+	w.root.deferDepth++
+	defer func() { w.root.deferDepth-- }()
 	for w.root.step() || s.step() {
 	}
 }

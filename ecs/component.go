@@ -3,8 +3,6 @@ package ecs
 import (
 	"fmt"
 	"reflect"
-	"slices"
-	"strings"
 	"unsafe"
 
 	"github.com/shoal/shoal/internal/layout"
@@ -12,10 +10,13 @@ import (
 
 // component is one component type of one world.
 //
-// An entity's record gives its place. For a component in chunks, records is the
-// world's table; the place's chunk picks a column, and its row a value. A pool has
-// its own table, and the place picks a value. Each kind leaves the other's fields
-// empty, so a look-up tries both and never asks which kind it has.
+// A look-up goes from an entity through records to a location (see record):
+//   - For a chunked component, records is the world's table. The location's chunk
+//     number picks one of columns, and its row a value.
+//   - A pool has its own records, and the location is an index into members and values.
+//
+// Each kind leaves the other's fields empty, so a look-up tries both and never
+// branches on the kind.
 type component struct {
 	records []record
 	columns []column // by chunk number; nil or missing where the component is not
@@ -23,28 +24,29 @@ type component struct {
 	values  column   // of a pool, with the capacity of members
 
 	*layout.Type
-	name   string
-	id     int
-	pooled bool
-	hidden bool  // it is this package's own bookkeeping
-	edge   *edge // the last one taken that adds it
-	unedge *edge // the last one taken that removes it
+	name       string
+	id         int
+	pooled     bool
+	internal   bool  // it is this package's own bookkeeping
+	addEdge    *edge // the last one taken that adds it
+	removeEdge *edge // the last one taken that removes it
 
 	added, removed []func(Entity, unsafe.Pointer)
-	waiting        []uint32 // by entity index, how many queued commands change it
-	waitingBatches int
+	pending        []uint32 // by entity index, how many queued commands change it
+	pendingBatches int
 	digest         layout.Digest // scratch for Hash
 	hashed         bool
 }
 
+// column is a component's array in one chunk, or in its pool.
 type column struct {
-	base    unsafe.Pointer
-	changes // it has been handed out for writing
+	base          unsafe.Pointer
+	changeCounter // it has been handed out for writing
 }
 
-// changes counts changes lazily: a writer only sets dirty, and a query that wants
+// changeCounter counts changes lazily: a writer only sets dirty, and a query that wants
 // to know folds that into version.
-type changes struct {
+type changeCounter struct {
 	version uint32
 	dirty   bool
 }
@@ -128,18 +130,24 @@ func (w *World) addComponent(typ reflect.Type, config componentConfig) *componen
 	c := &component{Type: w.types.Of(typ), name: config.name, id: len(w.components)}
 	switch typ {
 	case reflect.TypeFor[family]():
-		w.families, c.hidden = c, true
+		w.families = c
+		c.internal = true
 	case reflect.TypeFor[labelled]():
-		w.labelled, c.hidden = c, true
+		w.labelled = c
+		c.internal = true
 	case reflect.TypeFor[identified]():
-		w.identified, c.hidden = c, true
+		w.identified = c
+		c.internal = true
 	}
 	if config.storage == Sparse {
-		c.pooled, w.careful, w.pools = true, 1, insertByName(w.pools, c)
+		c.pooled = true
+		w.slowDespawn = 1
+		w.pools = insertByName(w.pools, c)
 	} else {
 		c.records = w.records
 	}
-	w.components, w.byType[typ] = insertByName(w.components, c), c
+	w.components = insertByName(w.components, c)
+	w.byType[typ] = c
 	return c
 }
 
@@ -170,20 +178,22 @@ func (c *component) columnAt(number uint64) *column {
 // find returns the address of e's value, or nil. With write, it counts as a change.
 func (c *component) find(e Entity, write bool) unsafe.Pointer { return c.lookUp(e, c.Size, write) }
 
-// lookUp is find, for a caller that knows the size as a constant.
+// lookUp is find, for a caller that knows the size as a constant. The arithmetic is safe
+// because only a living entity's location passes either bounds check.
 func (c *component) lookUp(e Entity, size uintptr, write bool) unsafe.Pointer {
 	return inlinePointer(func() unsafe.Pointer {
-		if records, i := c.records, uint(uint32(e.bits)); i < uint(len(records)) {
-			place := uint64(records[i]) - e.bits
-			if place < uint64(len(c.members)) {
+		records := c.records
+		if i := uint(uint32(e.bits)); i < uint(len(records)) {
+			location := uint64(records[i]) - e.bits
+			if location < uint64(len(c.members)) {
 				if write {
 					c.values.touch()
 				}
-				return unsafe.Add(c.values.base, uintptr(place)*size)
+				return unsafe.Add(c.values.base, uintptr(location)*size)
 			}
-			if columns := c.columns; place>>rowBits < uint64(len(columns)) {
-				if col := &columns[place>>rowBits]; col.base != nil {
-					p := unsafe.Add(col.base, uintptr(place&rowMask)*size)
+			if columns := c.columns; location>>rowBits < uint64(len(columns)) {
+				if col := &columns[location>>rowBits]; col.base != nil {
+					p := unsafe.Add(col.base, uintptr(location&rowMask)*size)
 					if write {
 						col.touch()
 					}
@@ -196,8 +206,8 @@ func (c *component) lookUp(e Entity, size uintptr, write bool) unsafe.Pointer {
 }
 
 func (c *component) holds(e Entity) bool {
-	place := placeIn(c.records, e)
-	return place < uint64(len(c.members)) || c.columnAt(place>>rowBits) != nil
+	location := locationIn(c.records, e)
+	return location < uint64(len(c.members)) || c.columnAt(location>>rowBits) != nil
 }
 
 // touch marks a column as changed. Parallel tasks may do so together: they can
@@ -209,28 +219,4 @@ func (col *column) touch() {
 	if !col.dirty {
 		col.dirty = true
 	}
-}
-
-// stableName returns "" for a type that has no name of its own.
-func stableName(typ reflect.Type) string {
-	if named, ok := reflect.New(typ).Interface().(interface{ StableName() string }); ok {
-		return named.StableName()
-	}
-	if typ.PkgPath() == "" {
-		return ""
-	}
-	return layout.Name(typ)
-}
-
-// keyed is what the world keeps in name order, so that neither iteration nor
-// hashes depend on the order of registration.
-type keyed interface{ key() string }
-
-func findByName[T keyed](list []T, name string) (int, bool) {
-	return slices.BinarySearchFunc(list, name, func(item T, name string) int { return strings.Compare(item.key(), name) })
-}
-
-func insertByName[T keyed](list []T, item T) []T {
-	i, _ := findByName(list, item.key())
-	return slices.Insert(list, i, item)
 }

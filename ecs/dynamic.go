@@ -27,7 +27,7 @@ func (c *component) info() ComponentInfo { return ComponentInfo{c.name, c.Go, c.
 
 func appendInfos(dst []ComponentInfo, components []*component) []ComponentInfo {
 	for _, c := range components {
-		if !c.hidden {
+		if !c.internal {
 			dst = append(dst, c.info())
 		}
 	}
@@ -49,7 +49,7 @@ func (w *World) appendComponents(dst []*component, e Entity) []*component {
 	k, _ := w.locate(e)
 	dst = append(dst, k.archetype.components...)
 	for _, c := range w.pools {
-		if !c.hidden && c.holds(e) {
+		if !c.internal && c.holds(e) {
 			dst = append(dst, c)
 		}
 	}
@@ -89,7 +89,8 @@ func Define(w *World, name string, fields []FieldSpec, storage Storage) error {
 		}
 		list = append(list, field)
 	}
-	typ, config := reflect.StructOf(list), componentConfig{name, storage}
+	typ := reflect.StructOf(list)
+	config := componentConfig{name, storage}
 	switch c := w.componentNamed(name); {
 	case name == "":
 		return errors.New("a component needs a name")
@@ -105,15 +106,16 @@ func Define(w *World, name string, fields []FieldSpec, storage Storage) error {
 type Dynamic struct {
 	c       *component
 	scope   *scope
-	changes *order[reflect.Value] // a pointer to the new value, or none to remove
+	changes *commandBuffer[reflect.Value] // a pointer to the new value, or none to remove
 }
 
 // DynamicOf returns the store of the component with a stable name, and declares a
 // write of it. It fails if the world knows none.
 func DynamicOf(from Scope, name string) (*Dynamic, error) {
 	s := enter(from)
-	w, c := s.world, s.world.componentNamed(name)
-	if c == nil || c.hidden {
+	w := s.world
+	c := s.world.componentNamed(name)
+	if c == nil || c.internal {
 		var names []string
 		for _, c := range w.ComponentTypes() {
 			names = append(names, c.Name)
@@ -121,13 +123,15 @@ func DynamicOf(from Scope, name string) (*Dynamic, error) {
 		return nil, fmt.Errorf("no component is named %q%s", name, suggest.Hint(name, names))
 	}
 	s.declare(c, c.name, true)
-	return &Dynamic{c, s, newOrder(func(e Entity, value *reflect.Value) {
-		if c.endWait(e); value.IsValid() {
+	changes := newCommandBuffer(func(e Entity, value *reflect.Value) {
+		c.removePending(e)
+		if value.IsValid() {
 			w.set(c, e, value.UnsafePointer())
 		} else {
 			w.remove(c, e)
 		}
-	})}, nil
+	})
+	return &Dynamic{c, s, changes}, nil
 }
 
 // Info describes the component.
@@ -152,7 +156,7 @@ func (d *Dynamic) Set(e Entity, value reflect.Value) {
 		}
 		held.Elem().Set(value)
 	}
-	if current := d.Get(e); current.IsValid() && !d.c.isWaiting(e) {
+	if current := d.Get(e); current.IsValid() && !d.c.hasPending(e) {
 		current.Set(held.Elem())
 		return
 	}
@@ -164,6 +168,6 @@ func (d *Dynamic) Remove(e Entity) { d.change("Dynamic.Remove", e, reflect.Value
 
 func (d *Dynamic) change(call string, e Entity, value reflect.Value) {
 	d.scope.mustBeSerial(call, "Task.Later")
-	d.c.beginWait(d.scope.world, e)
+	d.c.addPending(d.scope.world, e)
 	d.changes.submit(d.scope, e, value)
 }

@@ -53,7 +53,8 @@ func (e *Entity) UnmarshalText(text []byte) error {
 	if string(text) != "none" {
 		var index, generation uint32
 		_, err := fmt.Sscanf(string(text), "%dv%d", &index, &generation)
-		if read = EntityFromBits(entityAt(index, generation).bits); err != nil || read.String() != string(text) {
+		read = EntityFromBits(entityAt(index, generation).bits)
+		if err != nil || read.String() != string(text) {
 			return fmt.Errorf("%q is not an entity, such as 12v3 or none", text)
 		}
 	}

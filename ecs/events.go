@@ -14,7 +14,7 @@ import (
 type Sender[T any] struct {
 	scope  *scope
 	queue  *event.Queue[T]
-	merged *order[T]
+	merged *commandBuffer[T]
 }
 
 // SenderOf returns a sender of T, and declares a write of its queue. So systems
@@ -23,7 +23,7 @@ func SenderOf[T any](s Scope) *Sender[T] {
 	return handle(s, func(s *scope) *Sender[T] {
 		ch := channelOf[T](s.world)
 		s.declare(ch, ch.name+" events", true)
-		return &Sender[T]{s, &ch.queue, newOrder(func(_ Entity, event *T) {
+		return &Sender[T]{s, &ch.queue, newCommandBuffer(func(_ Entity, event *T) {
 			if !s.world.muted {
 				ch.queue.Send(*event)
 			}
@@ -84,7 +84,7 @@ func (r *Receiver[T]) Missed() int { return r.reader.Missed() }
 // TrimEvents forgets the events that every receiver has read. Package app calls
 // it after each tick and frame. It panics inside a query or a system.
 func (w *World) TrimEvents() {
-	w.mustRest("TrimEvents")
+	w.mustBeIdle("TrimEvents")
 	for _, ch := range w.channels {
 		ch.trim()
 	}
@@ -171,7 +171,8 @@ func (ch *typedChannel[T]) save(w *World, reuse savedChannel) savedChannel {
 		saved = new(savedEvents[T])
 	}
 	clear(saved.events)
-	saved.events, saved.batch = append(saved.events[:0], ch.pending()...), len(ch.queue.Batch())
+	saved.events = append(saved.events[:0], ch.pending()...)
+	saved.batch = len(ch.queue.Batch())
 	ch.detach(w, saved.events)
 	saved.unread = saved.unread[:0]
 	for _, r := range ch.receivers {
@@ -191,6 +192,7 @@ func (saved *savedEvents[T]) restore(w *World) {
 	ch.detach(w, ch.pending())
 }
 
+// detach replaces what the events point to with deep copies.
 func (ch *typedChannel[T]) detach(w *World, events []T) {
 	w.cloner.Detach(ch.Type, unsafe.Pointer(unsafe.SliceData(events)), len(events))
 }

@@ -9,25 +9,27 @@ import (
 // The kernels take a count that is a multiple of 8, and above zero.
 
 //go:noescape
-func collect16(dst, src unsafe.Pointer, stride uintptr, n int)
+func copyStrided16AVX2(dst, src unsafe.Pointer, stride uintptr, n int)
 
 //go:noescape
-func reuse(entities, lastFree *Entity, records *record, place uint64, n int)
+func reuseIDsAVX2(entities, lastFree *Entity, records *record, location uint64, n int)
 
-func collectWide(dst, src unsafe.Pointer, stride uintptr, n int) int {
-	if n &^= 7; n == 0 || !cpu.AVX2() {
+func copyStridedSIMD(dst, src unsafe.Pointer, stride uintptr, n int) int {
+	n &^= 7
+	if n == 0 || !cpu.AVX2() {
 		return 0
 	}
-	collect16(dst, src, stride, n)
+	copyStrided16AVX2(dst, src, stride, n)
 	return n
 }
 
-// reuseMany rests on each free entity having a record, and there being enough of them.
-func reuseMany(entities, free []Entity, records []record, place uint64) int {
+// reuseIDsSIMD checks no bounds: each free entity has a record, and the caller has
+// checked that there are enough of them.
+func reuseIDsSIMD(entities, free []Entity, records []record, location uint64) int {
 	n := len(entities) &^ 7
 	if n == 0 || !cpu.AVX2() {
 		return 0
 	}
-	reuse(&entities[0], &free[len(free)-1], &records[0], place, n)
+	reuseIDsAVX2(&entities[0], &free[len(free)-1], &records[0], location, n)
 	return n
 }

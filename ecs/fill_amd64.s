@@ -1,7 +1,7 @@
 #include "textflag.h"
 
-// COLLECT copies four values from SI, which it moves on, to an offset from DI.
-#define COLLECT(offset) \
+// COPY4 copies four values from SI, which it moves on, to an offset from DI.
+#define COPY4(offset) \
 	VMOVDQU     (SI), X0; \
 	VMOVDQU     (SI)(DX*2), X1; \
 	VINSERTI128 $1, (SI)(DX*1), Y0, Y0; \
@@ -10,8 +10,8 @@
 	VMOVDQU     Y1, (offset+32)(DI); \
 	LEAQ        (SI)(DX*4), SI
 
-// func collect16(dst, src unsafe.Pointer, stride uintptr, n int)
-TEXT ·collect16(SB), NOSPLIT, $0-32
+// func copyStrided16AVX2(dst, src unsafe.Pointer, stride uintptr, n int)
+TEXT ·copyStrided16AVX2(SB), NOSPLIT, $0-32
 	MOVQ dst+0(FP), DI
 	MOVQ src+8(FP), SI
 	MOVQ stride+16(FP), DX
@@ -19,8 +19,8 @@ TEXT ·collect16(SB), NOSPLIT, $0-32
 	LEAQ (DX)(DX*2), BX
 
 eight:
-	COLLECT(0)
-	COLLECT(64)
+	COPY4(0)
+	COPY4(64)
 	ADDQ $128, DI
 	SUBQ $8, CX
 	JNE  eight
@@ -28,7 +28,7 @@ eight:
 	RET
 
 // REUSE takes the four entities that end at from(SI), backwards, and gives them the
-// places in Y2, which it moves on.
+// locations in Y2, which it moves on.
 #define REUSE(from, to) \
 	VPERMQ       $0x1b, (from-24)(SI), Y0; \
 	MOVL         from(SI), R8; \
@@ -51,12 +51,12 @@ DATA steps<>+24(SB)/8, $3
 DATA steps<>+32(SB)/8, $4
 GLOBL steps<>(SB), RODATA|NOPTR, $40
 
-// func reuse(entities, lastFree *Entity, records *record, place uint64, n int)
-TEXT ·reuse(SB), NOSPLIT, $0-40
+// func reuseIDsAVX2(entities, lastFree *Entity, records *record, location uint64, n int)
+TEXT ·reuseIDsAVX2(SB), NOSPLIT, $0-40
 	MOVQ         entities+0(FP), DI
 	MOVQ         lastFree+8(FP), SI
 	MOVQ         records+16(FP), BX
-	MOVQ         place+24(FP), X2
+	MOVQ         location+24(FP), X2
 	MOVQ         n+32(FP), CX
 	VPBROADCASTQ X2, Y2
 	VPADDQ       steps<>(SB), Y2, Y2

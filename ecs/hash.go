@@ -2,6 +2,8 @@ package ecs
 
 import (
 	"reflect"
+	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/shoal/shoal/internal/layout"
@@ -24,7 +26,7 @@ type HashPart struct {
 //
 // It panics inside a query or a system.
 func (w *World) Hash() uint64 {
-	w.mustRest("Hash")
+	w.mustBeIdle("Hash")
 	w.parts = w.AppendHashParts(w.parts[:0])
 	var d layout.Digest
 	for _, p := range w.parts {
@@ -44,14 +46,16 @@ func (w *World) AppendHashParts(parts []HashPart) []HashPart {
 		if c.hashed {
 			parts = append(parts, HashPart{"component", c.name, uint64(c.digest)})
 		}
-		c.digest, c.hashed = 0, false
+		c.digest = 0
+		c.hashed = false
 	}
 	for _, r := range w.resources {
 		if r.state == nil {
 			continue
 		}
 		var d layout.Digest
-		if w.hasher.Hash(&d, r.state, r.value, 1); d != r.zero {
+		w.hasher.Hash(&d, r.state, r.value, 1)
+		if d != r.zero {
 			parts = append(parts, HashPart{"resource", r.name, uint64(d)})
 		}
 	}
@@ -80,7 +84,7 @@ func (w *World) hashEntities() (d layout.Digest) {
 	d.Add(uint64(w.ids.issued))
 	add(w.ids.free)
 	for _, a := range w.archetypes {
-		for _, k := range a.live() {
+		for _, k := range a.usedChunks() {
 			d.Add(uint64(a.signature))
 			add(k.entities[:k.rows])
 			for i, c := range a.sized {
@@ -101,4 +105,25 @@ func (w *World) hashEntities() (d layout.Digest) {
 func (w *World) hashValues(c *component, values unsafe.Pointer, n int) {
 	w.hasher.Hash(&c.digest, c.Type, values, n)
 	c.hashed = c.Size > 0
+}
+
+// Differences names the parts that differ between two results of
+// [World.AppendHashParts], as in "component Health", sorted.
+func Differences(a, b []HashPart) (names []string) {
+	if slices.Equal(a, b) {
+		return nil
+	}
+	sides := map[HashPart]int{}
+	for side, parts := range [...][]HashPart{a, b} {
+		for _, p := range parts {
+			sides[p] |= 1 << side
+		}
+	}
+	for p, in := range sides {
+		if in != 0b11 { // it is not on both sides
+			names = append(names, strings.TrimSpace(p.Kind+" "+p.Name))
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }

@@ -22,7 +22,8 @@ func OnAdd[T any](w *World, hook func(e Entity, value *T)) {
 func OnRemove[T any](w *World, hook func(e Entity, value *T)) {
 	c := componentOf[T](enter(w).world)
 	c.removed = append(c.removed, func(e Entity, p unsafe.Pointer) { hook(e, (*T)(p)) })
-	w.hasEndHooks, w.careful = true, 1
+	w.hasRemoveHooks = true
+	w.slowDespawn = 1
 }
 
 // OnDespawn calls hook just before any entity is despawned, and before its
@@ -31,7 +32,8 @@ func OnRemove[T any](w *World, hook func(e Entity, value *T)) {
 func OnDespawn(w *World, hook func(e Entity)) {
 	enter(w)
 	w.despawnHooks = append(w.despawnHooks, hook)
-	w.hasEndHooks, w.careful = true, 1
+	w.hasRemoveHooks = true
+	w.slowDespawn = 1
 }
 
 // notify calls hooks with e's value, if it has one.

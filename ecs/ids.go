@@ -5,59 +5,61 @@ import (
 	"unsafe"
 )
 
-// A place says where an entity's values are: in chunks, a chunk's number and a
-// row; in a pool, an index. It is below nowhere, and chunk 0 is never used.
+// A location says where an entity's values are. In chunks it is a chunk's number above
+// rowBits of row; in a pool it is an index. It is below noLocation. Chunk 0 is never used.
 const (
-	rowBits   = 12
-	maxRows   = 1 << rowBits
-	rowMask   = maxRows - 1
-	nowhere   = 1 << 32
-	maxChunks = nowhere >> rowBits
+	rowBits    = 12
+	maxRows    = 1 << rowBits
+	rowMask    = maxRows - 1
+	noLocation = 1 << 32
+	maxChunks  = noLocation >> rowBits
 
 	lastGeneration = math.MaxUint32 - 1
 )
 
-// record holds the bits of the entity that has one index, plus its place. If there
-// is none it is zero, or in a pool, vacant.
+// record is one slot of a table by entity index: the living entity's bits plus its
+// location. A slot with no entity holds 0, or in a pool's table, vacant.
 //
-// Taking away the bits of a handle leaves the place if the handle is that entity's.
-// If not, it leaves at least nowhere, or a place in chunk 0. So the bounds check on
-// the place checks the generation too.
+// Subtracting a handle's bits gives the location if the handle is that entity's. With
+// any other generation the upper half does not cancel, which gives at least noLocation.
+// So the bounds check on the location checks the generation too, for free.
 type record uint64
 
 const vacant = ^record(0)
 
-func recordOf(e Entity, place uint64) record { return record(e.bits + place) }
+func recordOf(e Entity, location uint64) record { return record(e.bits + location) }
 
-func (r record) place(e Entity) uint64 { return uint64(r) - e.bits }
+func (r record) location(e Entity) uint64 { return uint64(r) - e.bits }
 
-// placeIn looks up any handle. See record for what it gives for a wrong one.
-func placeIn(records []record, e Entity) uint64 {
+// locationIn looks up any handle. A dead one gives at least noLocation, and the zero
+// Entity may give 0.
+func locationIn(records []record, e Entity) uint64 {
 	if i := uint(uint32(e.bits)); i < uint(len(records)) {
-		return records[i].place(e)
+		return records[i].location(e)
 	}
-	return nowhere
+	return noLocation
 }
 
-// item is &list[i] with no bounds check, for the few paths where that counts. Each
+// uncheckedAt is &list[i] with no bounds check, for the few paths where that counts. Each
 // use rests on an invariant of the structure that it indexes.
-func item[T any, I int | uint32 | uint64](list []T, i I) *T {
+func uncheckedAt[T any, I int | uint32 | uint64](list []T, i I) *T {
 	return (*T)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(list)), uintptr(i)*unsafe.Sizeof(list[0])))
 }
 
 // idSource hands out entities: from the end of the free list, then new indexes.
 // Each index that has been handed out has a record.
 //
-// Code that runs beside other threads cannot change the list, so it reserves:
-// it counts how far along that sequence it has got, and commitIDs catches up.
+// Code that runs beside other threads may not change the list or grow the records. It
+// reserves instead: it counts how far along the sequence it has got, and commitIDs
+// takes those ids once the threads have joined.
 type idSource struct {
 	free     []Entity // each with the generation that it will have
 	issued   int      // how many indexes have ever been used
-	reserved int
+	reserved int      // how many ids of the sequence are promised, but not yet taken
 	skipped  []Entity // reserved, but not wanted after all
 }
 
-// peek returns the entity that is n places from being handed out.
+// peek returns the entity that comes n after the next to be handed out.
 func (ids *idSource) peek(n int) Entity {
 	if n < len(ids.free) {
 		return ids.free[len(ids.free)-1-n]
@@ -69,11 +71,11 @@ func (ids *idSource) peek(n int) Entity {
 // retired instead, so that no old handle ever comes back to life.
 func (ids *idSource) recycle(e Entity) {
 	if e.generation() != lastGeneration {
-		ids.free = append(ids.free, e.successor())
+		ids.free = append(ids.free, e.nextGeneration())
 	}
 }
 
-func (e Entity) successor() Entity { return Entity{e.bits + 1<<32} }
+func (e Entity) nextGeneration() Entity { return Entity{e.bits + 1<<32} }
 
 // newID takes an entity that has a record but is not yet anywhere.
 func (w *World) newID() Entity {
@@ -93,16 +95,18 @@ func (w *World) takeIDs(n int) {
 	}
 }
 
+// commitIDs takes the reserved ids, and frees those of them that were skipped.
 func (w *World) commitIDs() {
 	w.takeIDs(w.ids.reserved)
 	w.ids.free = append(w.ids.free, w.ids.skipped...)
-	w.ids.reserved, w.ids.skipped = 0, w.ids.skipped[:0]
+	w.ids.reserved = 0
+	w.ids.skipped = w.ids.skipped[:0]
 }
 
 // growRecords makes room for n indexes, and tells the components in chunks,
 // which each keep the slice at hand.
 func (w *World) growRecords(n int) {
-	w.records = grown(w.records, n)
+	w.records = growTo(w.records, n)
 	for _, c := range w.components {
 		if !c.pooled {
 			c.records = w.records
@@ -110,8 +114,8 @@ func (w *World) growRecords(n int) {
 	}
 }
 
-// grown returns table, lengthened with zeros to at least n.
-func grown[T any](table []T, n int) []T {
+// growTo returns table, lengthened with zeros to at least n.
+func growTo[T any](table []T, n int) []T {
 	if n <= len(table) {
 		return table
 	}

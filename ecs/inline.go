@@ -2,10 +2,11 @@ package ecs
 
 import "unsafe"
 
-// These get a fast path inlined into its caller, where that makes it up to twice as
-// fast, although it is over the compiler's budget: a function literal does not count
-// against the function around it, and one that is called once is inlined. One use
-// inside another is not. Were that to change, only speed would suffer.
+// These wrappers get a fast path inlined into its caller although it is over the
+// compiler's budget, which makes it up to twice as fast. They rely on two rules of the
+// compiler: the body of a function literal does not count against the function around
+// it, and a literal that is called once has a far larger budget. They do not nest: the
+// inner one stays a call. If those rules change, only speed suffers.
 
 func inline(f func()) { f() }
 

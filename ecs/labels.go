@@ -48,14 +48,14 @@ type labelChange struct {
 // entity loses all its labels.
 type Labels struct {
 	scope   *scope
-	changes *order[labelChange]
+	changes *commandBuffer[labelChange]
 }
 
 // LabelsOf returns the scope's handle on names, tags and groups.
 func LabelsOf(s Scope) *Labels {
 	return handle(s, func(s *scope) *Labels {
 		s.world.register(reflect.TypeFor[labelled](), Sparse)
-		return &Labels{s, newOrder(s.world.relabel)}
+		return &Labels{s, newCommandBuffer(s.world.relabel)}
 	})
 }
 
@@ -130,7 +130,7 @@ func (l *Labels) appendTexts(dst []string, e Entity, kind labelKind) []string {
 }
 
 func (w *World) links(e Entity) []labelLink {
-	if l := own[labelled](w.labelled, e); l != nil {
+	if l := internalValue[labelled](w.labelled, e); l != nil {
 		return l.links
 	}
 	return nil
@@ -141,22 +141,30 @@ func (w *World) linkIndex(e Entity, l label) int {
 }
 
 func (w *World) relabel(e Entity, change *labelChange) {
+	// If e has the label already, or is dead, only a removal can do anything.
 	if at := w.linkIndex(e, change.label); at >= 0 || !w.Alive(e) {
 		if change.remove {
 			w.dropLink(e, at)
 		}
 		return
 	}
+
+	// A new name replaces the old one.
 	if change.kind == nameLabel {
 		w.dropLink(e, slices.IndexFunc(w.links(e), func(link labelLink) bool { return link.kind == nameLabel }))
 	}
 	if change.remove {
 		return
 	}
+
+	// A tag leaves its last owner.
 	if owners := w.labels[change.label]; change.kind == tagLabel && len(owners) > 0 {
 		w.dropLink(owners[0], w.linkIndex(owners[0], change.label))
 	}
-	l, members := ensure[labelled](w.labelled, e), w.labels[change.label]
+
+	// Record the link on both sides.
+	l := ensureInternal[labelled](w.labelled, e)
+	members := w.labels[change.label]
 	l.links = append(l.links, labelLink{change.label, int32(len(members))})
 	w.labels[change.label] = append(members, e)
 }
@@ -166,8 +174,10 @@ func (w *World) dropLink(e Entity, at int) {
 	if at < 0 {
 		return
 	}
-	l := own[labelled](w.labelled, e)
+	l := internalValue[labelled](w.labelled, e)
 	link := l.links[at]
+
+	// Remove e from the label's members by moving the last one into its slot.
 	members := w.labels[link.label]
 	if last := len(members) - 1; last == 0 {
 		delete(w.labels, link.label)
@@ -177,7 +187,8 @@ func (w *World) dropLink(e Entity, at int) {
 		members[link.slot] = moved
 		w.labels[link.label] = members[:last]
 	}
-	if l.links = slices.Delete(l.links, at, at+1); len(l.links) == 0 {
+	l.links = slices.Delete(l.links, at, at+1)
+	if len(l.links) == 0 {
 		w.labelled.poolRemove(e)
 	}
 }
@@ -188,6 +199,7 @@ func (w *World) forgetLabels(e Entity) {
 	}
 }
 
+// indexLabels rebuilds the index from the entities' links, after a restore.
 func (w *World) indexLabels() {
 	clear(w.labels)
 	if w.labelled == nil {

@@ -6,59 +6,63 @@ import (
 	"sync/atomic"
 )
 
-// matches is where a query's entities may be. It is brought up to date on use, which
-// parallel tasks may do together. Its lists are replaced, never changed, since an
-// outer loop may still be walking them.
-type matches struct {
-	mu      sync.Mutex
-	layout  atomic.Uint64 // that of the world, when the lists were made
-	known   int           // how many archetypes it had
-	matched []*archetype
-	stops   []stop
+// matchCache is the archetypes and chunks that a query matches. It is brought up to
+// date on use, which parallel tasks may do together. Its lists are replaced, never
+// changed, since an outer loop may still be walking them.
+type matchCache struct {
+	mu             sync.Mutex
+	layoutVersion  atomic.Uint64 // that of the world, when the lists were made
+	archetypeCount int           // how many archetypes it had
+	matched        []*archetype
+	chunks         []matchedChunk
 }
 
-// stop is one chunk of a matching archetype. A flat list of them spares a loop the
+// matchedChunk is one chunk of a matching archetype. A flat list of them spares a loop the
 // chain of loads from each archetype to its arrays.
-type stop struct {
-	chunk  *chunk
-	number uint32
-	rest   uint32 // stops from this one to the next archetype's first; if it is empty, they all are
+type matchedChunk struct {
+	chunk           *chunk
+	number          uint32
+	toNextArchetype uint32 // the distance in the list to the next archetype's first chunk
 }
 
 // archetypes returns those that match, in the world's order.
 func (q *selection) archetypes() []*archetype {
-	q.route()
+	q.matchedChunks()
 	return q.matched
 }
 
-// route returns their chunks.
-func (q *selection) route() []stop {
-	if q.layout.Load() != q.scope.world.layout {
+// matchedChunks returns the chunks of those archetypes, empty ones included.
+func (q *selection) matchedChunks() []matchedChunk {
+	if q.layoutVersion.Load() != q.scope.world.layoutVersion {
 		q.rematch()
 	}
-	return q.stops
+	return q.chunks
 }
 
 func (q *selection) rematch() {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	w := q.scope.world
-	if q.layout.Load() == w.layout {
+	if q.layoutVersion.Load() == w.layoutVersion { // another task got here first
 		return
 	}
-	if q.known != len(w.archetypes) {
-		q.known, q.matched = len(w.archetypes), nil
+
+	// Archetypes are never removed, so their count says whether there are new ones.
+	if q.archetypeCount != len(w.archetypes) {
+		q.archetypeCount = len(w.archetypes)
+		q.matched = nil
 		for _, a := range w.archetypes {
-			if !slices.ContainsFunc(q.ban, a.has) && !slices.ContainsFunc(q.need, func(c *component) bool { return !a.has(c) }) {
+			lacks := func(c *component) bool { return !a.has(c) }
+			if !slices.ContainsFunc(q.excluded, a.has) && !slices.ContainsFunc(q.required, lacks) {
 				q.matched = append(q.matched, a)
 			}
 		}
 	}
-	q.stops = make([]stop, 0, len(q.stops)+1)
+	q.chunks = make([]matchedChunk, 0, len(q.chunks)+1)
 	for _, a := range q.matched {
 		for i, k := range a.chunks {
-			q.stops = append(q.stops, stop{k, uint32(k.number()), uint32(len(a.chunks) - i)})
+			q.chunks = append(q.chunks, matchedChunk{k, uint32(k.number()), uint32(len(a.chunks) - i)})
 		}
 	}
-	q.layout.Store(w.layout)
+	q.layoutVersion.Store(w.layoutVersion)
 }

@@ -35,7 +35,7 @@ func (q *Nodes[N]) All() iter.Seq[N] {
 		var cur cursor
 		var batch struct {
 			nodes [nodeBatch]N
-			_     [4]uintptr // room for spread to overshoot
+			_     [4]uintptr // room for writeNodesAVX2 to overshoot
 		}
 		q.begin(&cur)
 	loop:
@@ -50,14 +50,15 @@ func (q *Nodes[N]) All() iter.Seq[N] {
 				}
 			}
 		}
-		q.scope.release()
+		q.scope.endDefer()
 	}
 }
 
 // Get returns the node of e, and whether e matches. It ignores [Changed].
 func (q *Nodes[N]) Get(e Entity) (node N, ok bool) {
 	one := [...]Entity{e}
-	if ok = q.scope.world.Alive(e) && len(q.sift(one[:], nil, true)) == 1; ok {
+	ok = q.scope.world.Alive(e) && len(q.filter(one[:], nil, true)) == 1
+	if ok {
 		q.gather(unsafe.Pointer(&node), 0, one[:])
 	}
 	return node, ok
@@ -81,7 +82,7 @@ func (q *Nodes[N]) DespawnAll() { q.submitDespawnAll() }
 // fill writes the next nodes, of the given size, to batch, and returns how many.
 func (q *selection) fill(cur *cursor, batch unsafe.Pointer, size uintptr) int {
 	if q.usesPools {
-		return q.fillAny(cur, batch, size)
+		return q.fillByLookUp(cur, batch, size)
 	}
 	if len(cur.entities) == 0 && !q.visit(cur) {
 		return 0
@@ -92,14 +93,16 @@ func (q *selection) fill(cur *cursor, batch unsafe.Pointer, size uintptr) int {
 	return n
 }
 
-// fillAny is fill for a query that must look up each entity.
-func (q *selection) fillAny(cur *cursor, batch unsafe.Pointer, size uintptr) int {
+// fillByLookUp is fill for a query that must look up each entity.
+func (q *selection) fillByLookUp(cur *cursor, batch unsafe.Pointer, size uintptr) int {
 	var buffer [nodeBatch]Entity
 	for len(cur.entities) > 0 || q.visit(cur) {
 		if entities := q.take(cur, &buffer); len(entities) > 0 {
 			if q.watched == nil {
 				q.gather(batch, size, entities)
-			} else { // its own writes are no news to it, but those of the loop's body are
+			} else {
+				// Handing out its own pointers must not count as a change for this query,
+				// but what the loop's body writes through other handles must.
 				before := q.poolVersion()
 				q.gather(batch, size, entities)
 				cur.pools += q.poolVersion() - before
@@ -120,16 +123,17 @@ func (q *selection) gather(batch unsafe.Pointer, size uintptr, entities []Entity
 }
 
 // findAll is find for many, whose results lie stride bytes apart. It stores them as
-// numbers: see field.run.
+// numbers: see field.addressAt.
 func (c *component) findAll(dst unsafe.Pointer, stride uintptr, entities []Entity, write bool) {
-	records, size := c.records, c.Size
+	records := c.records
+	size := c.Size
 	if c.pooled {
 		if write {
 			c.values.touch()
 		}
 		for i, e := range entities {
 			var address uintptr
-			if at := placeIn(records, e); at < uint64(len(c.members)) {
+			if at := locationIn(records, e); at < uint64(len(c.members)) {
 				address = uintptr(c.values.base) + uintptr(at)*size
 			}
 			*(*uintptr)(unsafe.Add(dst, uintptr(i)*stride)) = address
@@ -138,9 +142,10 @@ func (c *component) findAll(dst unsafe.Pointer, stride uintptr, entities []Entit
 	}
 	for i, e := range entities {
 		var address uintptr
-		place := placeIn(records, e)
-		if col := c.columnAt(place >> rowBits); col != nil {
-			if address = uintptr(col.base) + uintptr(place&rowMask)*size; write {
+		location := locationIn(records, e)
+		if col := c.columnAt(location >> rowBits); col != nil {
+			address = uintptr(col.base) + uintptr(location&rowMask)*size
+			if write {
 				col.touch()
 			}
 		}
@@ -161,17 +166,17 @@ func (q *selection) fillRowsGo(batch unsafe.Pointer, size uintptr, k *chunk, row
 	q.fillEntities(batch, size, entities)
 	for i := range q.fields {
 		f := &q.fields[i]
-		address, step := f.run(k, row)
+		address, step := f.addressAt(k, row)
 		for i := range uintptr(len(entities)) {
 			*(*uintptr)(unsafe.Add(batch, f.offset+i*size)) = address + i*step
 		}
 	}
 }
 
-// run returns the address of a row's value and the step to the next: zeros if the
+// addressAt returns the address of a row's value and the step to the next: zeros if the
 // chunk lacks the component. Such numbers may be stored as pointers, with no
 // barrier, because the chunk keeps the values alive, and Go never moves them.
-func (f *field) run(k *chunk, row int) (address, step uintptr) {
+func (f *field) addressAt(k *chunk, row int) (address, step uintptr) {
 	if col := f.columnAt(k.number()); col != nil {
 		return uintptr(col.base) + uintptr(row)*f.Size, f.Size
 	}

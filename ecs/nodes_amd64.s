@@ -7,8 +7,8 @@
 	VMOVDQU      Y3, dst; \
 	VPADDQ       Y1, acc, acc
 
-// func spread(dst unsafe.Pointer, size uintptr, words *lanes, entities *Entity, n int)
-TEXT ·spread(SB), NOSPLIT, $0-40
+// func writeNodesAVX2(dst unsafe.Pointer, size uintptr, words *lanes, entities *Entity, n int)
+TEXT ·writeNodesAVX2(SB), NOSPLIT, $0-40
 	MOVQ    dst+0(FP), DI
 	MOVQ    size+8(FP), DX
 	MOVQ    words+16(FP), AX

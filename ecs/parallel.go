@@ -22,39 +22,40 @@ import (
 func (q *Query[C]) Parallel(body func(chunk C, t *Task)) {
 	s := q.scope
 	s.mustBeSerial("Query.Parallel", "Query.Chunks")
-	if q.sharing == nil {
-		q.sharing = newSharing(q)
+	if q.parallel == nil {
+		q.parallel = newParallelRun(q)
 	}
-	sh := q.sharing
+	p := q.parallel
 	var cur cursor
-	sh.count = 0
-	for q.begin(&cur); q.visit(&cur); {
-		sh.addTask(cur.chunk)
+	p.count = 0
+	q.begin(&cur)
+	for q.visit(&cur) {
+		p.addTask(cur.chunk)
 	}
-	sh.body = body
-	sh.run(sh.step)
-	sh.body = nil
-	s.release()
+	p.body = body
+	p.run(p.step)
+	p.body = nil
+	s.endDefer()
 }
 
 // Task is what the body of a parallel query has for one chunk. See too
 // [Bundle.SpawnIn], [Store.SetIn], [Store.RemoveIn] and [Sender.SendIn].
 type Task struct {
-	crew    *crew
-	chunk   *chunk
-	index   int
-	offset  int
-	spawned int
-	rand    geom.Rand
-	drew    bool
-	done    atomic.Bool
+	group    *taskGroup
+	chunk    *chunk
+	index    int
+	offset   int
+	spawned  int
+	rand     geom.Rand
+	usedRand bool
+	done     atomic.Bool
 
-	commands
-	orders []ownOrder
+	commandList
+	buffers []taskBuffer
 }
 
-// ownOrder is a task's own *order, of the kind of a handle's.
-type ownOrder struct{ kind, own any }
+// taskBuffer pairs a handle's *commandBuffer with the task's private one of that kind.
+type taskBuffer struct{ kind, own any }
 
 // Index returns the chunk's number in this run of the query, from 0.
 func (t *Task) Index() int { return t.index }
@@ -64,51 +65,55 @@ func (t *Task) Offset() int { return t.offset }
 
 // Rand returns random numbers of the chunk's own, new for each run.
 func (t *Task) Rand() *geom.Rand {
-	if !t.drew {
-		t.rand, t.drew = t.crew.rand.Fork(uint64(t.index)), true
+	if !t.usedRand {
+		t.rand = t.group.rand.Fork(uint64(t.index))
+		t.usedRand = true
 	}
 	return &t.rand
 }
 
 // Despawn is [Scope.Despawn] for the body of a parallel query.
-func (t *Task) Despawn(e Entity) { queueIn(t, t.crew.scope, t.crew.despawns, e, struct{}{}) }
+func (t *Task) Despawn(e Entity) { queueIn(t, t.group.scope, t.group.despawns, e, struct{}{}) }
 
 // Later calls do when the query ends, on its caller's goroutine, in order with
 // the task's other changes. There it may use any handle.
-func (t *Task) Later(do func()) { queueIn(t, t.crew.scope, t.crew.calls, Entity{}, do) }
+func (t *Task) Later(do func()) { queueIn(t, t.group.scope, t.group.calls, Entity{}, do) }
 
-func queueIn[V any](t *Task, s *scope, kind *order[V], e Entity, value V) {
-	if s != t.crew.scope || !s.parallel {
+// queueIn queues a command in the task's private list, so that tasks share no memory.
+func queueIn[V any](t *Task, s *scope, kind *commandBuffer[V], e Entity, value V) {
+	if s != t.group.scope || !s.parallel {
 		panic("ecs: a Task was used after its query, or with a handle of another scope: make the handle where the query was made")
 	}
-	for _, o := range t.orders {
+	for _, o := range t.buffers {
 		if o.kind == any(kind) {
-			o.own.(*order[V]).queue(&t.commands, e, value)
+			o.own.(*commandBuffer[V]).queue(&t.commandList, e, value)
 			return
 		}
 	}
-	own := newOrder(kind.carryOut)
-	t.orders = append(t.orders, ownOrder{kind, own})
-	own.queue(&t.commands, e, value)
+	own := newCommandBuffer(kind.execute)
+	t.buffers = append(t.buffers, taskBuffer{kind, own})
+	own.queue(&t.commandList, e, value)
 }
 
-// dealt is how many entities each task may spawn without waiting.
-const dealt = 32
+// idsPerTask is how many entities each task may spawn without waiting for another.
+const idsPerTask = 32
 
-// newID returns an entity that depends only on how many each task spawns.
+// newID returns an entity that depends only on how many each task spawns, and not on
+// which thread runs first.
 //
-// The first ids of the sequence are dealt round the tasks like cards. A task that
-// needs more than its hand waits for those before it to finish, and then takes
-// what follows. They are all running, since tasks start in order.
+// The first ids of the sequence are interleaved: the nth spawn of task i takes id number
+// n*count + i. A task that needs more than idsPerTask waits for the tasks before it to
+// finish, and then takes the ids that follow the interleaved ones. That cannot deadlock:
+// tasks start in order, so all that it waits for are already running.
 func (t *Task) newID() Entity {
-	c := t.crew
+	c := t.group
 	ids := &c.scope.world.ids
 	n := t.spawned
 	t.spawned++
-	if n < dealt {
+	if n < idsPerTask {
 		return ids.peek(ids.reserved + n*c.count + t.index)
 	}
-	if n == dealt {
+	if n == idsPerTask {
 		for _, earlier := range c.tasks[:t.index] {
 			for !earlier.done.Load() {
 				runtime.Gosched()
@@ -116,49 +121,51 @@ func (t *Task) newID() Entity {
 		}
 	}
 	c.extra++
-	return ids.peek(ids.reserved + dealt*c.count + c.extra - 1)
+	return ids.peek(ids.reserved + idsPerTask*c.count + c.extra - 1)
 }
 
-// crew runs the tasks of one query.
-type crew struct {
+// taskGroup runs the tasks of one query.
+type taskGroup struct {
 	scope    *scope
 	tasks    []*Task
 	count    int // of tasks in this run
-	extra    int // ids taken beyond those dealt
+	extra    int // ids taken beyond the interleaved ones
 	rand     *geom.Rand
 	loop     jobs.Loop
-	despawns *order[struct{}]
-	calls    *order[func()]
+	despawns *commandBuffer[struct{}]
+	calls    *commandBuffer[func()]
 }
 
-// sharing is a crew with the typed parts of its query.
-type sharing[C any] struct {
-	crew
+// parallelRun is a taskGroup with the typed parts of its query.
+type parallel[C any] struct {
+	taskGroup
 	body func(C, *Task)
 	step func(int)
 }
 
-func newSharing[C any](q *Query[C]) *sharing[C] {
+func newParallelRun[C any](q *Query[C]) *parallel[C] {
 	s := q.scope
-	sh := &sharing[C]{crew: crew{scope: s, rand: &s.stream.rand}}
-	sh.despawns = newOrder(func(e Entity, _ *struct{}) { s.despawn(e) })
-	sh.calls = newOrder(func(_ Entity, do *func()) { (*do)() })
-	sh.step = func(i int) {
-		t := sh.tasks[i]
+	p := &parallel[C]{taskGroup: taskGroup{scope: s, rand: &s.stream.rand}}
+	p.despawns = newCommandBuffer(func(e Entity, _ *struct{}) { s.despawn(e) })
+	p.calls = newCommandBuffer(func(_ Entity, do *func()) { (*do)() })
+	p.step = func(i int) {
+		t := p.tasks[i]
 		defer t.done.Store(true)
 		var c C
 		q.bind(unsafe.Pointer(&c), t.chunk)
-		sh.body(c, t)
+		p.body(c, t)
 	}
-	return sh
+	return p
 }
 
-func (c *crew) addTask(k *chunk) {
+func (c *taskGroup) addTask(k *chunk) {
 	if c.count == len(c.tasks) {
-		c.tasks = append(c.tasks, &Task{crew: c, index: c.count})
+		c.tasks = append(c.tasks, &Task{group: c, index: c.count})
 	}
 	t := c.tasks[c.count]
-	t.chunk, t.spawned, t.drew = k, 0, false
+	t.chunk = k
+	t.spawned = 0
+	t.usedRand = false
 	t.done.Store(false)
 	if c.count > 0 {
 		before := c.tasks[c.count-1]
@@ -167,8 +174,10 @@ func (c *crew) addTask(k *chunk) {
 	c.count++
 }
 
-func (c *crew) run(step func(int)) {
-	s, tasks := c.scope, c.tasks[:c.count]
+// run runs the tasks, and then merges what they did in chunk order.
+func (c *taskGroup) run(step func(int)) {
+	s := c.scope
+	tasks := c.tasks[:c.count]
 	c.extra = 0
 	s.setParallel(true)
 	defer func() {
@@ -181,13 +190,17 @@ func (c *crew) run(step func(int)) {
 	s.setParallel(false)
 
 	c.reserveIDs()
-	drew := false
+
+	// Tasks fork the scope's random numbers. Advance those, so the next run forks anew.
+	usedRand := false
 	for _, t := range tasks {
-		drew = drew || t.drew
+		usedRand = usedRand || t.usedRand
 	}
-	if drew {
+	if usedRand {
 		c.rand.Uint64()
 	}
+
+	// Replay each task's commands through the scope's own handles.
 	for _, t := range tasks {
 		for t.step() {
 		}
@@ -196,25 +209,30 @@ func (c *crew) run(step func(int)) {
 
 // reserveIDs moves the world past the ids that tasks took, and hands back those
 // between them that nobody wanted.
-func (c *crew) reserveIDs() {
-	w, used := c.scope.world, 0
+func (c *taskGroup) reserveIDs() {
+	// Find how far into the interleaved ids any task got.
+	w := c.scope.world
+	used := 0
 	for i, t := range c.tasks[:c.count] {
 		if t.spawned > 0 {
-			used = max(used, (min(t.spawned, dealt)-1)*c.count+i+1)
+			used = max(used, (min(t.spawned, idsPerTask)-1)*c.count+i+1)
 		}
 	}
 	if used == 0 {
 		return
 	}
 	if c.extra > 0 {
-		used = dealt * c.count
+		used = idsPerTask * c.count
 	}
+
+	// Free the gaps, last first, so that the free list hands them out in order.
 	for n := used - 1; n >= 0; n-- {
 		if n/c.count >= c.tasks[n%c.count].spawned {
 			w.ids.skipped = append(w.ids.skipped, w.ids.peek(w.ids.reserved+n))
 		}
 	}
-	if w.ids.reserved += used + c.extra; !w.guarded {
+	w.ids.reserved += used + c.extra
+	if !w.guarded {
 		w.commitIDs()
 	}
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func (w stage) Disassemble() *parts.World {
-	w.settleSystems("Snapshot")
+	w.syncSystems("Snapshot")
 	w.registerOwn()
 	p := &parts.World{Seed: w.seed, Issued: uint64(w.ids.issued), Entities: make([]uint64, 0, w.Len())}
 	for _, e := range w.ids.free {
@@ -18,7 +18,7 @@ func (w stage) Disassemble() *parts.World {
 	}
 	rowOf := make([]uint32, w.ids.issued)
 	for _, a := range w.archetypes {
-		for _, k := range a.live() {
+		for _, k := range a.usedChunks() {
 			for _, e := range k.entities[:k.rows] {
 				rowOf[e.Index()] = uint32(len(p.Entities))
 				p.Entities = append(p.Entities, e.bits)
@@ -75,11 +75,13 @@ func (w *World) listOf(c *component, rowOf []uint32) parts.List {
 		entities []Entity
 		values   unsafe.Pointer
 	}
-	runs, n := []run{{c.members, c.values.base}}, len(c.members)
+	runs := []run{{c.members, c.values.base}}
+	n := len(c.members)
 	for _, a := range w.archetypes {
 		if a.has(c) {
-			for _, k := range a.live() {
-				runs, n = append(runs, run{k.entities[:k.rows], c.columns[k.number()].base}), n+k.rows
+			for _, k := range a.usedChunks() {
+				runs = append(runs, run{k.entities[:k.rows], c.columns[k.number()].base})
+				n = n + k.rows
 			}
 		}
 	}
@@ -125,16 +127,19 @@ func (ch *typedChannel[T]) fill(list parts.List) {
 }
 
 func (w stage) Assemble(p *parts.World) error {
-	w.settleSystems("Restore")
+	w.syncSystems("Restore")
 	w.registerOwn()
-	shapes, err := w.checkParts(p)
+	sets, err := w.checkParts(p)
 	if err != nil {
 		return err
 	}
-	w.Restore(&Snapshot{world: w.World, numbering: w.numbering, seed: p.Seed})
-	w.assembleEntities(p, shapes)
+
+	// Nothing can fail from here on. Empty the world, place the entities, and fill in the values.
+	w.Restore(&Snapshot{world: w.World, chunkEpoch: w.chunkEpoch, seed: p.Seed})
+	w.assembleEntities(p, sets)
 	for _, list := range p.Lists[parts.Component] {
-		c, values := w.componentNamed(list.Name), list.Values.UnsafePointer()
+		c := w.componentNamed(list.Name)
+		values := list.Values.UnsafePointer()
 		for i, row := range list.Rows {
 			e := Entity{p.Entities[row]}
 			if c.pooled {
@@ -161,18 +166,18 @@ func (w stage) Assemble(p *parts.World) error {
 	return nil
 }
 
-func (w *World) assembleEntities(p *parts.World, shapes []*shape) {
+func (w *World) assembleEntities(p *parts.World, sets []*componentSet) {
 	w.ids.issued = int(p.Issued)
 	w.growRecords(w.ids.issued)
 	for _, bits := range p.Free {
 		w.ids.free = append(w.ids.free, Entity{bits})
 	}
-	for i, s := range shapes {
+	for i, s := range sets {
 		if s.archetype == nil {
 			s.archetype = w.archetypeOf(s.components())
 		}
 		k, row, _ := s.archetype.extend(1)
 		k.entities[row] = Entity{p.Entities[i]}
-		k.claim(w.records, row, 1)
+		k.updateRecords(w.records, row, 1)
 	}
 }

@@ -13,35 +13,36 @@ import (
 // pointer arithmetic rests.
 
 const (
-	// mostRetired bounds the indexes that are neither alive nor free. Each takes
+	// maxRetired bounds the indexes that are neither alive nor free. Each takes
 	// four billion despawns to come by.
-	mostRetired = 1 << 12
-	mostShapes  = 1 << 16
-	mostStreams = 1 << 16
+	maxRetired    = 1 << 12
+	maxArchetypes = 1 << 16
+	maxStreams    = 1 << 16
 )
 
-// shape is a set of chunked components: its parent's, and one more.
-type shape struct {
-	parent, child *shape // the child is the latest made
+// componentSet is a node in a trie of sets of chunked components: its parent's set, and
+// one more. It stands for an archetype until the input is known to be sound.
+type componentSet struct {
+	parent, child *componentSet // the child is the latest made
 	last          *component
 	entities      int
 	archetype     *archetype
 }
 
-func (s *shape) components() (list []*component) {
+func (s *componentSet) components() (list []*component) {
 	for ; s.parent != nil; s = s.parent {
 		list = append(list, s.last)
 	}
 	return list
 }
 
-// checkParts returns the shape of each entity, if p is sound.
-func (w *World) checkParts(p *parts.World) ([]*shape, error) {
+// checkParts returns the component set of each entity, if p is sound.
+func (w *World) checkParts(p *parts.World) ([]*componentSet, error) {
 	if err := checkIDs(p); err != nil {
 		return nil, err
 	}
-	if len(p.Streams) > mostStreams {
-		return nil, fmt.Errorf("it has %d streams of random numbers, and the most is %d", len(p.Streams), mostStreams)
+	if len(p.Streams) > maxStreams {
+		return nil, fmt.Errorf("it has %d streams of random numbers, and the most is %d", len(p.Streams), maxStreams)
 	}
 	for kind, lists := range p.Lists {
 		seen := map[string]bool{}
@@ -56,12 +57,12 @@ func (w *World) checkParts(p *parts.World) ([]*shape, error) {
 			seen[list.Name] = true
 		}
 	}
-	return w.shapesOf(p)
+	return w.componentSetsOf(p)
 }
 
 func checkIDs(p *parts.World) error {
 	listed := uint64(len(p.Entities) + len(p.Free))
-	if p.Issued < listed || p.Issued > listed+mostRetired || p.Issued >= 1<<31 {
+	if p.Issued < listed || p.Issued > listed+maxRetired || p.Issued >= 1<<31 {
 		return fmt.Errorf("it says that %d ids were issued, and lists %d", p.Issued, listed)
 	}
 	taken := make([]bool, p.Issued)
@@ -86,11 +87,13 @@ func (w *World) checkList(kind parts.Kind, list parts.List, p *parts.World) erro
 	switch kind {
 	case parts.Component:
 		if c := w.componentNamed(list.Name); c != nil {
-			typ, count = c.Go, len(list.Rows)
+			typ = c.Go
+			count = len(list.Rows)
 		}
 	case parts.Resource:
 		if i, ok := findByName(w.resources, list.Name); ok && w.resources[i].state != nil {
-			typ, count = w.resources[i].typ, 1
+			typ = w.resources[i].typ
+			count = 1
 		}
 	case parts.Events:
 		if i, ok := findByName(w.channels, list.Name); ok {
@@ -105,12 +108,16 @@ func (w *World) checkList(kind parts.Kind, list parts.List, p *parts.World) erro
 	case kind != parts.Component || count == 0:
 		return nil
 	}
-	owners, taken := make([]Entity, count), make([]bool, len(p.Entities))
+
+	// A component's rows must be distinct entities, and this package's own must agree.
+	owners := make([]Entity, count)
+	taken := make([]bool, len(p.Entities))
 	for i, row := range list.Rows {
 		if int(row) >= len(taken) || taken[row] {
 			return fmt.Errorf("row %d is no entity's, or has two values", row)
 		}
-		owners[i], taken[row] = Entity{p.Entities[row]}, true
+		owners[i] = Entity{p.Entities[row]}
+		taken[row] = true
 	}
 	switch values := list.Values.Interface().(type) {
 	case []family:
@@ -123,26 +130,34 @@ func (w *World) checkList(kind parts.Kind, list parts.List, p *parts.World) erro
 	return nil
 }
 
-func (w *World) shapesOf(p *parts.World) ([]*shape, error) {
-	shapes, made := slices.Repeat([]*shape{new(shape)}, len(p.Entities)), 0
+func (w *World) componentSetsOf(p *parts.World) ([]*componentSet, error) {
+	sets := slices.Repeat([]*componentSet{new(componentSet)}, len(p.Entities))
+	made := 0
 	tooMany := errors.New("its entities have more sets of components than a world can hold")
+
+	// Each component moves its entities one level down the trie.
 	for _, list := range p.Lists[parts.Component] {
 		c := w.componentNamed(list.Name)
 		if c.pooled {
 			continue
 		}
 		for _, row := range list.Rows {
-			s := shapes[row]
+			s := sets[row]
 			if s.child == nil || s.child.last != c {
-				if s.child, made = (&shape{parent: s, last: c}), made+1; made > 16*mostShapes {
+				s.child = &componentSet{parent: s, last: c}
+				made++
+				if made > 16*maxArchetypes {
 					return nil, tooMany
 				}
 			}
-			shapes[row] = s.child
+			sets[row] = s.child
 		}
 	}
-	kinds, chunks := 0, len(w.chunks)
-	for _, s := range shapes {
+
+	// Count the archetypes and chunks that those sets would need.
+	kinds := 0
+	chunks := len(w.chunks)
+	for _, s := range sets {
 		if s.entities == 0 {
 			kinds++
 		}
@@ -151,10 +166,10 @@ func (w *World) shapesOf(p *parts.World) ([]*shape, error) {
 		}
 		s.entities++
 	}
-	if kinds > mostShapes || chunks > maxChunks {
+	if kinds > maxArchetypes || chunks > maxChunks {
 		return nil, tooMany
 	}
-	return shapes, nil
+	return sets, nil
 }
 
 // checkFamilies walks down from the roots, and must meet every member once.
@@ -172,15 +187,21 @@ func checkFamilies(owners []Entity, values []family) error {
 			met = append(met, i)
 		}
 	}
+
+	// Breadth first from the roots, checking each list of children in both directions.
 	for n := 0; n < len(met); n++ {
-		parent, above, previous := owners[met[n]], values[met[n]], none
+		parent := owners[met[n]]
+		above := values[met[n]]
+		previous := none
 		for child := above.first; child != none; {
 			i, ok := unmet[child]
 			if !ok || values[i].parent != parent || values[i].previous != previous {
 				return fmt.Errorf("%v and its child %v disagree", parent, child)
 			}
 			delete(unmet, child)
-			met, previous, child = append(met, i), child, values[i].next
+			met = append(met, i)
+			previous = child
+			child = values[i].next
 		}
 		if above.last != previous {
 			return fmt.Errorf("the children of %v do not end at its last", parent)

@@ -10,7 +10,8 @@ import "unsafe"
 func (c *component) resizePool(n int) {
 	values := c.Alloc(n)
 	c.Copy(values, c.values.base, len(c.members))
-	c.values.base, c.members = values, append(make([]Entity, 0, n), c.members...)
+	c.values.base = values
+	c.members = append(make([]Entity, 0, n), c.members...)
 }
 
 // poolAdd gives a value to a living entity that has none, and leaves it unset.
@@ -19,32 +20,32 @@ func (c *component) poolAdd(e Entity) unsafe.Pointer {
 		c.resizePool(max(2*len(c.members), 8))
 	}
 	if had := len(c.records); int(e.Index()) >= had {
-		c.records = grown(c.records, int(e.Index())+1)
+		c.records = growTo(c.records, int(e.Index())+1)
 		for i := had; i < len(c.records); i++ {
 			c.records[i] = vacant
 		}
 	}
-	return c.At(c.values.base, c.enrol(e))
+	return c.At(c.values.base, c.appendMember(e))
 }
 
-// hasRoomFor reports whether enrol may be called with e.
+// hasRoomFor reports whether appendMember may be called with e.
 func (c *component) hasRoomFor(e Entity) bool {
 	return len(c.members) < cap(c.members) && int(e.Index()) < len(c.records)
 }
 
-// enrol makes e the last member, and returns its index.
-func (c *component) enrol(e Entity) int {
+// appendMember makes e the last member, and returns its index.
+func (c *component) appendMember(e Entity) int {
 	n := len(c.members)
 	c.members = c.members[:n+1]
 	c.members[n] = e
 	c.values.dirty = true
-	*item(c.records, e.Index()) = recordOf(e, uint64(n))
+	*uncheckedAt(c.records, e.Index()) = recordOf(e, uint64(n))
 	return n
 }
 
-// dismiss removes the member e, whose index is at, by moving the last one there. It
+// swapRemoveMember removes the member e, whose index is at, by moving the last one there. It
 // returns the last index, whose value the caller must move and release.
-func (c *component) dismiss(e Entity, at uint64) int {
+func (c *component) swapRemoveMember(e Entity, at uint64) int {
 	last := len(c.members) - 1
 	moved := c.members[last]
 	c.members[at] = moved
@@ -57,8 +58,8 @@ func (c *component) dismiss(e Entity, at uint64) int {
 
 // poolRemove drops e's value, if it has one.
 func (c *component) poolRemove(e Entity) {
-	if at := placeIn(c.records, e); at < uint64(len(c.members)) {
-		last := c.At(c.values.base, c.dismiss(e, at))
+	if at := locationIn(c.records, e); at < uint64(len(c.members)) {
+		last := c.At(c.values.base, c.swapRemoveMember(e, at))
 		c.Take(c.At(c.values.base, int(at)), last)
 	}
 }
@@ -68,5 +69,6 @@ func (c *component) emptyPool() {
 		c.records[e.Index()] = vacant
 	}
 	c.Release(c.values.base, len(c.members))
-	c.members, c.values.dirty = c.members[:0], true
+	c.members = c.members[:0]
+	c.values.dirty = true
 }

@@ -31,9 +31,9 @@ type prefabValue struct {
 // It replaces any prefab of that name. Prefabs are definitions, like components:
 // they are not hashed or snapshotted.
 func DefinePrefab[B any](w *World, name string, bundle B) {
-	r := newRecipe(enter(w), reflect.TypeFor[B]())
+	r := newBundleLayout(enter(w), reflect.TypeFor[B]())
 	root := prefabMember{parent: -1, archetype: r.archetype}
-	for _, p := range r.parts {
+	for _, p := range r.fields {
 		root.keep(w, p.component, unsafe.Add(unsafe.Pointer(&bundle), p.offset))
 	}
 	w.cloner.Reset()
@@ -80,8 +80,8 @@ func (w *World) capture(root Entity) *prefab {
 // parent, and nothing has labels or a UUID.
 type Prefabs struct {
 	scope  *scope
-	spawns *order[*prefab]
-	clones *order[Entity]
+	spawns *commandBuffer[*prefab]
+	clones *commandBuffer[Entity]
 }
 
 // PrefabsOf returns the scope's handle on prefabs, and declares that it spawns.
@@ -91,8 +91,8 @@ func PrefabsOf(s Scope) *Prefabs {
 		s.declareSpawns()
 		return &Prefabs{
 			scope:  s,
-			spawns: newOrder(func(e Entity, p **prefab) { w.instantiate(*p, e) }),
-			clones: newOrder(func(e Entity, original *Entity) {
+			spawns: newCommandBuffer(func(e Entity, p **prefab) { w.instantiate(*p, e) }),
+			clones: newCommandBuffer(func(e Entity, original *Entity) {
 				if w.Alive(*original) {
 					w.instantiate(w.capture(*original), e)
 				} else {
@@ -135,7 +135,7 @@ func (w *World) instantiate(p *prefab, root Entity) {
 	}
 	for i, m := range p.members {
 		e := made[i]
-		m.archetype.room(1).push(w.records, e)
+		m.archetype.tailWithRoom(1).push(w.records, e)
 		for _, v := range m.values {
 			if v.pooled {
 				v.poolAdd(e)

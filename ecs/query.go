@@ -16,7 +16,7 @@ import (
 // with a comma.
 type Query[C any] struct {
 	selection
-	sharing *sharing[C]
+	parallel *parallel[C]
 }
 
 // QueryOf returns a chunk query, and declares its reads and writes. It panics if
@@ -40,7 +40,7 @@ func (q *Query[C]) Chunks() iter.Seq[C] {
 				break
 			}
 		}
-		q.scope.release()
+		q.scope.endDefer()
 	}
 }
 
@@ -50,26 +50,28 @@ func (q *Query[C]) Count() int { return q.count() }
 // DespawnAll despawns every entity that matches when the change is applied.
 func (q *Query[C]) DespawnAll() { q.submitDespawnAll() }
 
-// next is visitAndBind for the usual case, in one pass and with no call: the next
-// stop has rows, and no change is watched. It reports whether it was that case.
+// next is the fast path of visitAndBind, in one pass and with no call: the next chunk
+// has rows, and no change is watched. It reports false if that is not so.
 func (q *selection) next(cur *cursor, c unsafe.Pointer) bool {
 	at := uint(cur.at)
-	if at >= uint(len(cur.stops)) || q.watched != nil {
+	if at >= uint(len(cur.chunks)) || q.watched != nil {
 		return false
 	}
-	k, number := cur.stops[at].chunk, uint(cur.stops[at].number)
+	k := cur.chunks[at].chunk
+	number := uint(cur.chunks[at].number)
 	rows := k.rows
 	if rows == 0 {
 		return false
 	}
 	cur.at++
 
-	// Addresses are stored as numbers: see field.run.
+	// Addresses are stored as numbers: see field.addressAt.
 	if q.entity >= 0 {
 		*(*[3]uintptr)(unsafe.Add(c, q.entity)) = [...]uintptr{uintptr(unsafe.Pointer(unsafe.SliceData(k.entities))), uintptr(rows), uintptr(rows)}
 	}
 	for _, f := range q.fields {
-		slice, columns := (*[3]uintptr)(unsafe.Add(c, f.offset)), f.columns
+		slice := (*[3]uintptr)(unsafe.Add(c, f.offset))
+		columns := f.columns
 		if number < uint(len(columns)) && columns[number].base != nil {
 			slice[0], slice[1], slice[2] = uintptr(columns[number].base), uintptr(rows), uintptr(rows)
 			if f.write {

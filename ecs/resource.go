@@ -5,7 +5,6 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/internal/layout"
 )
 
@@ -15,8 +14,8 @@ type resource struct {
 	typ   reflect.Type
 	name  string
 	value unsafe.Pointer
-	state *layout.Type // nil if it is outside the simulation
-	zero  layout.Digest
+	state *layout.Type  // nil if it is outside the simulation
+	zero  layout.Digest // the hash of the zero value
 }
 
 func (r *resource) key() string { return r.name }
@@ -83,36 +82,4 @@ func (w *World) resource(typ reflect.Type) *resource {
 	w.hasher.Hash(&r.zero, r.state, r.value, 1)
 	w.resources = insertByName(w.resources, r)
 	return r
-}
-
-// stream is the random numbers of one scope. One that has not been drawn from
-// counts as absent.
-type stream struct {
-	name string
-	rand geom.Rand
-}
-
-func (s *stream) key() string { return s.name }
-
-// RandOf returns the scope's own random numbers, which depend on the world's seed
-// and the system's name. So systems never wait for each other's numbers, and a
-// new system does not disturb the rest. Their state is part of the world. In the
-// body of a parallel query, use [Task.Rand].
-func RandOf(s Scope) *geom.Rand { return &enter(s).stream.rand }
-
-// streamStart returns the first state of the stream of a name.
-func (w *World) streamStart(name string) geom.Rand {
-	var key layout.Digest
-	key.AddString(name)
-	seed := geom.NewRand(w.seed)
-	return seed.Fork(uint64(key))
-}
-
-func (w *World) stream(name string) *stream {
-	if i, ok := findByName(w.streams, name); ok {
-		return w.streams[i]
-	}
-	s := &stream{name, w.streamStart(name)}
-	w.streams = insertByName(w.streams, s)
-	return s
 }

@@ -25,20 +25,20 @@ type Scope interface {
 
 // scope is the state behind a Scope.
 type scope struct {
-	// busy is 0 when structural changes can be made on the spot. It counts the
-	// world's open queries, flushes and guards; a system's never reaches 0.
-	busy     int
-	parallel bool // the body of a parallel query is running
-	world    *World
-	name     string // of the system; empty for the world
+	// deferDepth is 0 when structural changes can be made at once. For the world it
+	// counts open queries, flushes and guards; a system's never reaches 0.
+	deferDepth int
+	parallel   bool // the body of a parallel query is running
+	world      *World
+	name       string // of the system; empty for the world
 
-	commands
-	despawns *order[struct{}]
+	commandList
+	despawns *commandBuffer[struct{}]
 	handles  map[reflect.Type]any // stores, readers and bundles, by their own type
 
 	uses     []use
-	sealed   bool
-	observer bool
+	sealed   bool // the set-up has ended
+	observer bool // the system is outside the simulation
 	stream   *stream
 	closers  []func()
 	skippers []func() // one for each receiver
@@ -52,8 +52,10 @@ type use struct {
 }
 
 func (s *scope) open(w *World, name string) {
-	s.world, s.name, s.handles = w, name, map[reflect.Type]any{}
-	s.despawns = newOrder(func(e Entity, _ *struct{}) { w.despawn(e) })
+	s.world = w
+	s.name = name
+	s.handles = map[reflect.Type]any{}
+	s.despawns = newCommandBuffer(func(e Entity, _ *struct{}) { w.despawn(e) })
 }
 
 // enter returns the scope of a constructor's argument, if it may still be asked
@@ -117,33 +119,34 @@ func (s *scope) mustBeSerial(call, instead string) {
 // marks the world too.
 func (s *scope) inParallel() bool { return s.parallel || s.world.root.parallel }
 
-// hold makes the world's structural changes wait until the matching release,
-// whatever the scope of the loop. A system's always wait, and a guard or a parallel
-// query has held the world already.
-func (s *scope) hold() {
+// beginDefer defers the world's structural changes until the matching endDefer,
+// whatever the scope of the loop. A system's are always deferred. Under a guard or a
+// parallel query the world's are already, and other threads may be running.
+func (s *scope) beginDefer() {
 	s.mustOwn()
 	if w := s.world; !w.guarded && !w.root.parallel {
-		w.root.busy++
+		w.root.deferDepth++
 	}
 }
 
-func (s *scope) release() {
+func (s *scope) endDefer() {
 	if w := s.world; !w.guarded && !w.root.parallel {
-		w.root.busy--
-		w.root.settle()
+		w.root.deferDepth--
+		w.root.flushIfIdle()
 	}
 }
 
 // setParallel marks the start or the end of the body of a parallel query.
 func (s *scope) setParallel(on bool) {
-	if s.parallel = on; !s.world.guarded {
+	s.parallel = on
+	if !s.world.guarded {
 		s.world.root.parallel = on
 	}
 }
 
-// settle applies the waiting changes, if nothing holds them.
-func (s *scope) settle() {
-	if s.busy == 0 && len(s.list) > 0 {
+// flushIfIdle applies the queued changes, unless they are deferred.
+func (s *scope) flushIfIdle() {
+	if s.deferDepth == 0 && len(s.list) > 0 {
 		s.world.flush(s)
 	}
 }

@@ -15,16 +15,16 @@ import (
 // one array, or a pointer into another value, come apart. Strings, funcs, channels
 // and fields tagged `ecs:"-"` are copied as Go's = would.
 type Snapshot struct {
-	world     *World
-	numbering int
-	seed      uint64
-	records   []record
-	free      []Entity
-	tables    []savedTable
-	resources []savedValues
-	channels  []savedChannel
-	streams   []stream
-	deep      int // bytes that the values lead to
+	world      *World
+	chunkEpoch int
+	seed       uint64
+	records    []record
+	free       []Entity
+	tables     []savedTable
+	resources  []savedValues
+	channels   []savedChannel
+	streams    []stream
+	deep       int // bytes that the values lead to
 }
 
 // savedTable is the rows of an archetype or a pool.
@@ -44,7 +44,8 @@ type savedValues struct {
 // reset makes room for n values of type t, and leaves them unset.
 func (v *savedValues) reset(t *layout.Type, n int) {
 	if v.Type != t || n > v.cap {
-		v.Type, v.cap = t, n+n/8
+		v.Type = t
+		v.cap = n + n/8
 		v.base = t.Alloc(v.cap)
 	} else {
 		t.Release(v.base, v.len)
@@ -52,8 +53,8 @@ func (v *savedValues) reset(t *layout.Type, n int) {
 	v.len = n
 }
 
-// extended lengthens list by one, keeping what an earlier use left there.
-func extended[T any](list *[]T) *T {
+// extendByOne lengthens list by one, keeping what an earlier use left there.
+func extendByOne[T any](list *[]T) *T {
 	n := len(*list)
 	if n == cap(*list) {
 		*list = append(*list, *new(T))
@@ -65,31 +66,36 @@ func extended[T any](list *[]T) *T {
 // Snapshot copies the world into s. Like Restore, it is a sync point, and it panics
 // inside a query, or a system that did not ask for the whole world.
 func (w *World) Snapshot(s *Snapshot) {
-	w.settleSystems("Snapshot")
+	w.syncSystems("Snapshot")
 	defer w.cloner.Reset()
-	s.world, s.numbering, s.seed = w, w.numbering, w.seed
+	s.world = w
+	s.chunkEpoch = w.chunkEpoch
+	s.seed = w.seed
 	s.records = append(s.records[:0], w.records[:w.ids.issued]...)
 	s.free = append(s.free[:0], w.ids.free...)
-	s.tables, s.resources, s.channels, s.streams = s.tables[:0], s.resources[:0], s.channels[:0], s.streams[:0]
+	s.tables = s.tables[:0]
+	s.resources = s.resources[:0]
+	s.channels = s.channels[:0]
+	s.streams = s.streams[:0]
 	for _, a := range w.archetypes {
 		if a.len() > 0 {
-			extended(&s.tables).saveArchetype(a)
+			extendByOne(&s.tables).saveArchetype(a)
 		}
 	}
 	for _, c := range w.pools {
 		if len(c.members) > 0 {
-			extended(&s.tables).savePool(w, c)
+			extendByOne(&s.tables).savePool(w, c)
 		}
 	}
 	for _, r := range w.resources {
 		if r.state != nil {
-			v := extended(&s.resources)
+			v := extendByOne(&s.resources)
 			v.reset(r.state, 1)
 			w.cloner.Clone(r.state, v.base, r.value, 1)
 		}
 	}
 	for _, ch := range w.channels {
-		saved := extended(&s.channels)
+		saved := extendByOne(&s.channels)
 		*saved = ch.save(w, *saved)
 	}
 	for _, stream := range w.streams {
@@ -99,11 +105,14 @@ func (w *World) Snapshot(s *Snapshot) {
 }
 
 func (t *savedTable) saveArchetype(a *archetype) {
-	t.archetype, t.pooled, t.entities, t.arrays = a, nil, t.entities[:0], t.arrays[:0]
+	t.archetype = a
+	t.pooled = nil
+	t.entities = t.entities[:0]
+	t.arrays = t.arrays[:0]
 	for _, c := range a.sized {
-		extended(&t.arrays).reset(c.Type, a.len())
+		extendByOne(&t.arrays).reset(c.Type, a.len())
 	}
-	for _, k := range a.live() {
+	for _, k := range a.usedChunks() {
 		for i, v := range t.arrays {
 			a.world.cloner.Clone(v.Type, v.At(v.base, len(t.entities)), k.arrays[i], k.rows)
 		}
@@ -112,8 +121,11 @@ func (t *savedTable) saveArchetype(a *archetype) {
 }
 
 func (t *savedTable) savePool(w *World, c *component) {
-	t.archetype, t.pooled, t.entities, t.arrays = nil, c, append(t.entities[:0], c.members...), t.arrays[:0]
-	v := extended(&t.arrays)
+	t.archetype = nil
+	t.pooled = c
+	t.entities = append(t.entities[:0], c.members...)
+	t.arrays = t.arrays[:0]
+	v := extendByOne(&t.arrays)
 	v.reset(c.Type, len(t.entities))
 	w.cloner.Clone(c.Type, v.base, c.values.base, len(t.entities))
 }
@@ -126,7 +138,7 @@ func (t *savedTable) savePool(w *World, c *component) {
 // of the components that they share. If they do not, or if s is empty, Restore
 // panics and restores nothing.
 func (w *World) Restore(s *Snapshot) {
-	w.settleSystems("Restore")
+	w.syncSystems("Restore")
 	if s.world == nil {
 		panic("ecs: Restore was given an empty Snapshot: fill it with World.Snapshot first")
 	}
@@ -183,14 +195,17 @@ func (w *World) restoreEntities(s *Snapshot) {
 	if len(s.records) > len(w.records) {
 		w.growRecords(len(s.records))
 	}
-	// The saved records hold chunk numbers, which are good while chunks keep them.
+
+	// The saved records hold chunk numbers. They can be copied whole if those numbers
+	// still hold; otherwise each restored chunk writes its own.
 	kept := 0
-	renumbered := s.world != w || s.numbering != w.numbering
+	renumbered := s.world != w || s.chunkEpoch != w.chunkEpoch
 	if !renumbered {
 		kept = copy(w.records, s.records)
 	}
 	clear(w.records[kept:max(kept, w.ids.issued)])
-	w.ids.issued, w.ids.free = len(s.records), append(w.ids.free[:0], s.free...)
+	w.ids.issued = len(s.records)
+	w.ids.free = append(w.ids.free[:0], s.free...)
 	for i := range s.tables {
 		if t := &s.tables[i]; t.pooled != nil {
 			t.restorePool(w)
@@ -216,7 +231,7 @@ func (t *savedTable) restoreArchetype(w *World, renumbered bool) {
 			w.cloner.Clone(a.sized[i].Type, k.value(i, row), v.At(v.base, from), count)
 		}
 		if renumbered {
-			k.claim(w.records, row, count)
+			k.updateRecords(w.records, row, count)
 		}
 		from += count
 	}

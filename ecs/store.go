@@ -9,27 +9,28 @@ type Store[T any] struct {
 	scope *scope
 	world *World
 
-	sets, mergedSets       *order[T]
-	removes, mergedRemoves *order[struct{}]
-	batches                *order[batch[T]]
+	sets, mergedSets       *commandBuffer[T]
+	removes, mergedRemoves *commandBuffer[struct{}]
+	batches                *commandBuffer[batch[T]]
 }
 
 // StoreOf returns the store of component T, and declares a write of it.
 func StoreOf[T any](s Scope) *Store[T] {
 	return handle(s, func(s *scope) *Store[T] {
-		w, c := s.world, componentOf[T](s.world)
+		w := s.world
+		c := componentOf[T](s.world)
 		s.declare(c, c.name, true)
 		store := &Store[T]{c: c, scope: s, world: w}
-		store.sets = newOrder(func(e Entity, value *T) {
-			c.endWait(e)
+		store.sets = newCommandBuffer(func(e Entity, value *T) {
+			c.removePending(e)
 			w.set(c, e, unsafe.Pointer(value))
 		})
-		store.removes = newOrder(func(e Entity, _ *struct{}) {
-			c.endWait(e)
+		store.removes = newCommandBuffer(func(e Entity, _ *struct{}) {
+			c.removePending(e)
 			w.remove(c, e)
 		})
-		store.mergedSets = newOrder(func(e Entity, value *T) { store.Set(e, *value) })
-		store.mergedRemoves = newOrder(func(e Entity, _ *struct{}) { store.Remove(e) })
+		store.mergedSets = newCommandBuffer(func(e Entity, value *T) { store.Set(e, *value) })
+		store.mergedRemoves = newCommandBuffer(func(e Entity, _ *struct{}) { store.Remove(e) })
 		return store
 	})
 }
@@ -46,31 +47,36 @@ func (s *Store[T]) Has(e Entity) bool { return s.c.holds(e) }
 // already waiting: then it waits behind that.
 func (s *Store[T]) Set(e Entity, value T) {
 	inline(func() {
-		if c, w := s.c, s.world; s.scope.busy == 0 && c.added == nil {
-			if place := placeIn(w.records, e); place-1 < nowhere-1 {
+		c := s.c
+		w := s.world
+		if s.scope.deferDepth == 0 && c.added == nil {
+			if location := locationIn(w.records, e); location-1 < noLocation-1 { // e is alive
+				// The fast paths: a pool with room, or the same move as last time.
 				if c.hasRoomFor(e) && c.records[e.Index()] == vacant {
-					*(*T)(unsafe.Add(c.values.base, uintptr(c.enrol(e))*unsafe.Sizeof(value))) = value
+					*(*T)(unsafe.Add(c.values.base, uintptr(c.appendMember(e))*unsafe.Sizeof(value))) = value
 					return
 				}
-				if k, way := *item(w.chunks, place>>rowBits), c.edge; way != nil && way.from == k.archetype {
-					*(*T)(w.move(e, k, place, way)) = value
+				k := *uncheckedAt(w.chunks, location>>rowBits)
+				if edge := c.addEdge; edge != nil && edge.from == k.archetype {
+					*(*T)(w.move(e, k, location, edge)) = value
 					return
 				}
 			}
 		}
-		s.set(e, value)
+		s.setSlow(e, value)
 	})
 }
 
-// set is Set for all but the usual adds.
-func (s *Store[T]) set(e Entity, value T) {
-	c, w := s.c, s.world
+// setSlow is Set for all but the fast paths.
+func (s *Store[T]) setSlow(e Entity, value T) {
+	c := s.c
+	w := s.world
 	switch p := s.Get(e); {
-	case p != nil && !c.isWaiting(e):
+	case p != nil && !c.hasPending(e):
 		*p = value
-	case s.scope.busy != 0 || c.added != nil:
+	case s.scope.deferDepth != 0 || c.added != nil:
 		s.scope.mustBeSerial("Store.Set", "Store.SetIn")
-		c.beginWait(w, e)
+		c.addPending(w, e)
 		s.sets.submit(s.scope, e, value)
 	case p != nil:
 		*p = value
@@ -82,35 +88,38 @@ func (s *Store[T]) set(e Entity, value T) {
 // Remove takes away e's T, if it has one. It is a structural change.
 func (s *Store[T]) Remove(e Entity) {
 	inline(func() {
-		if c := s.c; s.scope.busy == 0 && c.removed == nil {
-			place := placeIn(c.records, e)
-			if place < uint64(len(c.members)) {
+		if c := s.c; s.scope.deferDepth == 0 && c.removed == nil {
+			// The fast paths: a pool, or the same move as last time.
+			location := locationIn(c.records, e)
+			if location < uint64(len(c.members)) {
 				var zero T
-				last := (*T)(unsafe.Add(c.values.base, uintptr(c.dismiss(e, place))*unsafe.Sizeof(zero)))
-				*(*T)(unsafe.Add(c.values.base, uintptr(place)*unsafe.Sizeof(zero))) = *last
+				last := (*T)(unsafe.Add(c.values.base, uintptr(c.swapRemoveMember(e, location))*unsafe.Sizeof(zero)))
+				*(*T)(unsafe.Add(c.values.base, uintptr(location)*unsafe.Sizeof(zero))) = *last
 				*last = zero
 				return
 			}
-			if w, way := s.world, c.unedge; way != nil && place-1 < nowhere-1 {
-				if k := *item(w.chunks, place>>rowBits); way.from == k.archetype {
-					w.move(e, k, place, way)
+			w := s.world
+			if edge := c.removeEdge; edge != nil && location-1 < noLocation-1 {
+				if k := *uncheckedAt(w.chunks, location>>rowBits); edge.from == k.archetype {
+					w.move(e, k, location, edge)
 					return
 				}
 			}
 		}
-		s.remove(e)
+		s.removeSlow(e)
 	})
 }
 
-// remove is Remove for all but the usual cases.
-func (s *Store[T]) remove(e Entity) {
-	c, w := s.c, s.world
-	if s.scope.busy == 0 && c.removed == nil {
+// removeSlow is Remove for all but the fast paths.
+func (s *Store[T]) removeSlow(e Entity) {
+	c := s.c
+	w := s.world
+	if s.scope.deferDepth == 0 && c.removed == nil {
 		w.detach(c, e)
 		return
 	}
 	s.scope.mustBeSerial("Store.Remove", "Store.RemoveIn")
-	c.beginWait(w, e)
+	c.addPending(w, e)
 	s.removes.submit(s.scope, e, struct{}{})
 }
 
@@ -128,7 +137,7 @@ func ReaderOf[T any](s Scope) *Reader[T] {
 	return handle(s, func(s *scope) *Reader[T] {
 		c := componentOf[T](s.world)
 		s.declare(c, c.name, false)
-		return (*Reader[T])(unsafe.Pointer(c)) // being the component spares each look-up a load
+		return (*Reader[T])(unsafe.Pointer(c)) // a Reader is only its component, so the cast is safe, and saves a load
 	})
 }
 

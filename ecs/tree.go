@@ -7,8 +7,8 @@ import (
 )
 
 // family links an entity to its parent, and to its children, which form a list.
-// It is a pooled component, so that archetypes do not split and snapshots get it
-// for nothing. An entity has one only while it has a parent or a child.
+// It is a pooled component, so that archetypes do not split and snapshots need
+// no code for it. An entity has one only while it has a parent or a child.
 type family struct{ parent, first, last, previous, next Entity }
 
 // StableName keeps the name clear of a game's own.
@@ -18,7 +18,7 @@ func (family) StableName() string { return "ecs.family" }
 // below it. Changing a link is a structural change, so any system may read them.
 type Tree struct {
 	scope *scope
-	links *order[Entity]
+	links *commandBuffer[Entity]
 }
 
 // TreeOf returns the scope's handle on parents and children.
@@ -26,12 +26,12 @@ func TreeOf(s Scope) *Tree {
 	return handle(s, func(s *scope) *Tree {
 		w := s.world
 		w.register(reflect.TypeFor[family](), Sparse)
-		return &Tree{s, newOrder(func(child Entity, parent *Entity) { w.link(child, *parent) })}
+		return &Tree{s, newCommandBuffer(func(child Entity, parent *Entity) { w.link(child, *parent) })}
 	})
 }
 
 // Attach makes child the last child of parent. It does nothing if either is dead
-// when the change is applied, and panics if it would make a circle.
+// when the change is applied, and panics if it would make a cycle.
 func (t *Tree) Attach(child, parent Entity) {
 	t.scope.mustBeSerial("Tree.Attach", "Task.Later")
 	if parent != (Entity{}) {
@@ -58,13 +58,13 @@ func (t *Tree) Parent(e Entity) Entity {
 func (t *Tree) Children(e Entity) iter.Seq[Entity] {
 	return func(yield func(Entity) bool) {
 		w := t.scope.world
-		t.scope.hold()
+		t.scope.beginDefer()
 		if f := w.family(e); f != nil {
 			for child := f.first; child != (Entity{}) && yield(child); {
 				child = w.family(child).next
 			}
 		}
-		t.scope.release()
+		t.scope.endDefer()
 	}
 }
 
@@ -77,19 +77,19 @@ func (t *Tree) AppendFamily(dst []Entity, e Entity) []Entity {
 	return t.scope.world.appendFamily(dst, e)
 }
 
-func (w *World) family(e Entity) *family { return own[family](w.families, e) }
+func (w *World) family(e Entity) *family { return internalValue[family](w.families, e) }
 
-// own returns e's value of a component of this package, which may not be in use.
-func own[T any](c *component, e Entity) *T {
+// internalValue returns e's value of a component of this package, which may not be in use.
+func internalValue[T any](c *component, e Entity) *T {
 	if c == nil {
 		return nil
 	}
 	return (*T)(c.find(e, false))
 }
 
-// ensure is own, but gives a living entity the zero value if it has none.
-func ensure[T any](c *component, e Entity) *T {
-	value := own[T](c, e)
+// ensureInternal is internalValue, but gives a living entity the zero value if it has none.
+func ensureInternal[T any](c *component, e Entity) *T {
+	value := internalValue[T](c, e)
 	if value == nil {
 		value = (*T)(c.poolAdd(e))
 		*value = *new(T)
@@ -97,6 +97,7 @@ func ensure[T any](c *component, e Entity) *T {
 	return value
 }
 
+// appendFamily appends e and its descendants, breadth first, with dst as the queue.
 func (w *World) appendFamily(dst []Entity, e Entity) []Entity {
 	dst = append(dst, e)
 	for i := len(dst) - 1; i < len(dst); i++ {
@@ -122,10 +123,11 @@ func (w *World) link(child, parent Entity) {
 		panic(fmt.Sprintf("ecs: attaching %v to %v would make a circle: detach %[2]v first", child, parent))
 	}
 	w.unlink(child)
-	ensure[family](w.families, child)
-	above := ensure[family](w.families, parent)
+	ensureInternal[family](w.families, child)
+	above := ensureInternal[family](w.families, parent)
 	f := w.family(child) // adding the parent's may have moved it
-	f.parent, f.previous = parent, above.last
+	f.parent = parent
+	f.previous = above.last
 	if above.last == (Entity{}) {
 		above.first = child
 	} else {
@@ -134,6 +136,7 @@ func (w *World) link(child, parent Entity) {
 	above.last = child
 }
 
+// isAtOrAbove reports whether a is b or an ancestor of it.
 func (w *World) isAtOrAbove(a, b Entity) bool {
 	if f := w.family(a); f == nil || f.first == (Entity{}) {
 		return a == b
@@ -161,7 +164,11 @@ func (w *World) unlink(child Entity) {
 	} else {
 		w.family(f.next).previous = f.previous
 	}
-	f.parent, f.previous, f.next = Entity{}, Entity{}, Entity{}
+	f.parent = Entity{}
+	f.previous = Entity{}
+	f.next = Entity{}
+
+	// An entity with no links left loses the component.
 	for _, e := range [...]Entity{child, parent} {
 		if *w.family(e) == (family{}) {
 			w.families.poolRemove(e)

@@ -35,14 +35,14 @@ func (identified) StableName() string { return "ecs.uuid" }
 // structural change, so any system may read them.
 type UUIDs struct {
 	scope   *scope
-	changes *order[UUID]
+	changes *commandBuffer[UUID]
 }
 
 // UUIDsOf returns the scope's handle on UUIDs.
 func UUIDsOf(s Scope) *UUIDs {
 	return handle(s, func(s *scope) *UUIDs {
 		s.world.register(reflect.TypeFor[identified](), Sparse)
-		return &UUIDs{s, newOrder(s.world.identify)}
+		return &UUIDs{s, newCommandBuffer(s.world.identify)}
 	})
 }
 
@@ -60,7 +60,7 @@ func (u *UUIDs) Set(e Entity, id UUID) {
 
 // Get returns the UUID of e, or the zero UUID.
 func (u *UUIDs) Get(e Entity) UUID {
-	if v := own[identified](u.scope.world.identified, e); v != nil {
+	if v := internalValue[identified](u.scope.world.identified, e); v != nil {
 		return v.id
 	}
 	return UUID{}
@@ -71,22 +71,23 @@ func (u *UUIDs) Find(id UUID) Entity { return u.scope.world.uuids[id] }
 
 func (w *World) identify(e Entity, wanted *UUID) {
 	id := *wanted
-	if !w.Alive(e) || id == (UUID{}) && own[identified](w.identified, e) != nil {
+	if !w.Alive(e) || id == (UUID{}) && internalValue[identified](w.identified, e) != nil {
 		return
 	}
 	if id == (UUID{}) {
+		// Random but for the version (4) and variant (binary 10) bits of RFC 9562.
 		r := &w.stream("ecs.uuid").rand
 		binary.BigEndian.PutUint64(id[:], r.Uint64()&^0xf000|0x4000)
 		binary.BigEndian.PutUint64(id[8:], r.Uint64()>>2|1<<63)
 	}
 	w.forgetUUID(e)
 	w.forgetUUID(w.uuids[id])
-	ensure[identified](w.identified, e).id = id
+	ensureInternal[identified](w.identified, e).id = id
 	w.uuids[id] = e
 }
 
 func (w *World) forgetUUID(e Entity) {
-	if v := own[identified](w.identified, e); v != nil {
+	if v := internalValue[identified](w.identified, e); v != nil {
 		delete(w.uuids, v.id)
 		w.identified.poolRemove(e)
 	}
@@ -96,7 +97,7 @@ func (w *World) indexUUIDs() {
 	clear(w.uuids)
 	if w.identified != nil {
 		for _, e := range w.identified.members {
-			w.uuids[own[identified](w.identified, e).id] = e
+			w.uuids[internalValue[identified](w.identified, e).id] = e
 		}
 	}
 }

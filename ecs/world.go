@@ -19,21 +19,21 @@ type World struct {
 	records []record // by entity index; longer than ids.issued
 	ids     idSource
 
-	chunks      []*chunk // by number
-	spareChunks []*chunk // given back by Shrink
-	numbering   int      // counts the times that chunks lost their numbers
-	layout      uint64   // counts the times that an archetype gained or lost chunks
-	shrinking   *chunk   // the tail that last lost a row
-	archetypes  []*archetype
-	bySignature map[string]*archetype
+	chunks        []*chunk // by number
+	spareChunks   []*chunk // given back by Shrink
+	chunkEpoch    int      // counts the times that chunks lost their numbers
+	layoutVersion uint64   // counts the times that an archetype gained or lost chunks
+	lastTail      *chunk   // the tail that last lost a row: see removeRow
+	archetypes    []*archetype
+	bySignature   map[string]*archetype
 
-	components   []*component // in name order
-	byType       map[reflect.Type]*component
-	pools        []*component
-	despawnHooks []func(Entity)
-	hasEndHooks  bool     // a despawn may have hooks to run
-	careful      int      // 1 if so, or if it may have pools to clear
-	doomed       []Entity // scratch for despawn
+	components     []*component // in name order
+	byType         map[reflect.Type]*component
+	pools          []*component
+	despawnHooks   []func(Entity)
+	hasRemoveHooks bool     // a despawn may have hooks to run
+	slowDespawn    int      // 1 if so, or if it may have pools to clear; an int, to be ORed with deferDepth
+	despawning     []Entity // scratch for despawn
 
 	resources []*resource // in name order
 	channels  []channel   // in name order
@@ -44,16 +44,16 @@ type World struct {
 	labels                         map[label][]Entity // an index of labelled
 	uuids                          map[UUID]Entity    // an index of identified
 
-	chunkRows int
-	seed      uint64
-	jobs      *jobs.Pool
-	guarded   bool       // systems are running side by side
-	muted     bool       // events are dropped
-	changes   sync.Mutex // for queries that fold dirty marks into versions
-	types     layout.Registry
-	hasher    layout.Hasher
-	cloner    layout.Cloner
-	parts     []HashPart // scratch for Hash
+	chunkRows  int
+	seed       uint64
+	jobs       *jobs.Pool
+	guarded    bool       // systems are running side by side
+	muted      bool       // events are dropped
+	versionsMu sync.Mutex // for queries that fold dirty marks into versions
+	types      layout.Registry
+	hasher     layout.Hasher
+	cloner     layout.Cloner
+	parts      []HashPart // scratch for Hash
 }
 
 // WorldOption configures [NewWorld].
@@ -109,23 +109,26 @@ func (w *World) Len() (n int) {
 }
 
 // Alive reports whether e has been spawned and not despawned.
-func (w *World) Alive(e Entity) bool { return placeIn(w.records, e)-1 < nowhere-1 }
+func (w *World) Alive(e Entity) bool {
+	// One comparison: location 0, which the zero Entity may give, wraps round.
+	return locationIn(w.records, e)-1 < noLocation-1
+}
 
 // Despawn removes e and all its descendants. It does nothing if e is dead.
-func (w *World) Despawn(e Entity) { w.discard(e, w.root.busy|w.careful) }
+func (w *World) Despawn(e Entity) { w.removeRow(e, w.root.deferDepth|w.slowDespawn) }
 
 // Recover ends the queries that a panic left open, and applies the changes that
 // were waiting for them. Only code that recovers from a panic in the body of a
 // query needs it; package app calls it for systems.
 func (w *World) Recover() {
-	w.root.busy = 0
+	w.root.deferDepth = 0
 	w.flush(&w.root)
 }
 
 // Shrink gives back the memory that chunks and pools keep for entities to come.
 // Nothing else ever does. It panics inside a query or a system.
 func (w *World) Shrink() {
-	w.mustRest("Shrink")
+	w.mustBeIdle("Shrink")
 	for _, a := range w.archetypes {
 		a.shrink()
 	}
@@ -133,14 +136,15 @@ func (w *World) Shrink() {
 		c.resizePool(len(c.members))
 	}
 	w.ids.free = append([]Entity(nil), w.ids.free...)
-	w.root.commands, w.doomed = commands{}, nil
-	w.numbering++
-	w.layout++
+	w.root.commandList = commandList{}
+	w.despawning = nil
+	w.chunkEpoch++
+	w.layoutVersion++
 }
 
-// mustRest panics unless nothing is iterating or running beside the caller.
-func (w *World) mustRest(call string) {
-	if w.root.busy != 0 {
+// mustBeIdle panics unless nothing is iterating or running beside the caller.
+func (w *World) mustBeIdle(call string) {
+	if w.root.deferDepth != 0 {
 		panic("ecs: World." + call + " was called inside a query, hook or system: " +
 			"call it between them, or from a system that asked for the whole world")
 	}

@@ -36,6 +36,7 @@ func (q *Queue[T]) Merge(writers []Writer[T]) {
 // Trim ends a batch; call it once a tick or frame. It forgets the events that
 // every reader has read, and those more than [Backlog] older than the batch.
 func (q *Queue[T]) Trim() {
+	// Keep what the slowest reader has yet to read, up to the backlog.
 	keep := 0
 	for _, r := range q.readers {
 		if over := r.Len() - q.fresh - Backlog; over > 0 && q.fresh > 0 {
@@ -62,7 +63,8 @@ func (q *Queue[T]) Batch() []T { return slices.Clip(q.events[len(q.events)-q.fre
 // read; see [Reader.Rewind].
 func (q *Queue[T]) Reset(events []T, batch int) {
 	clear(q.events)
-	q.events, q.fresh = append(q.events[:0], events...), min(max(batch, 0), len(events))
+	q.events = append(q.events[:0], events...)
+	q.fresh = min(max(batch, 0), len(events))
 	for _, r := range q.readers {
 		r.next = len(events)
 	}
@@ -82,7 +84,7 @@ type Writer[T any] struct{ events []T }
 // Send adds an event.
 func (w *Writer[T]) Send(event T) { w.events = append(w.events, event) }
 
-// Reader is one place in a [Queue].
+// Reader is one position in a [Queue].
 type Reader[T any] struct {
 	queue  *Queue[T]
 	next   int
@@ -112,5 +114,6 @@ func (r *Reader[T]) Rewind(n int) { r.next = max(len(r.queue.events)-max(n, 0), 
 // Close stops the queue from keeping events for r, which then reads nothing.
 func (r *Reader[T]) Close() {
 	r.queue.readers = slices.DeleteFunc(r.queue.readers, func(o *Reader[T]) bool { return o == r })
-	r.queue, r.next = new(Queue[T]), 0
+	r.queue = new(Queue[T])
+	r.next = 0
 }

@@ -14,7 +14,7 @@ import (
 // value is empty and ready. It is not safe for use by several goroutines.
 type Graph[K comparable] struct {
 	nodes []K
-	rank  map[K]int // a node's place in nodes
+	index map[K]int // a node's index in nodes
 	edges []edge[K]
 }
 
@@ -22,13 +22,13 @@ type edge[K comparable] struct{ first, then K }
 
 // Add adds a node, and reports whether it is new.
 func (g *Graph[K]) Add(node K) bool {
-	if _, ok := g.rank[node]; ok {
+	if _, ok := g.index[node]; ok {
 		return false
 	}
-	if g.rank == nil {
-		g.rank = map[K]int{}
+	if g.index == nil {
+		g.index = map[K]int{}
 	}
-	g.rank[node] = len(g.nodes)
+	g.index[node] = len(g.nodes)
 	g.nodes = append(g.nodes, node)
 	return true
 }
@@ -40,22 +40,25 @@ func (g *Graph[K]) Order(first, then K) { g.edges = append(g.edges, edge[K]{firs
 // algorithm: of the nodes that wait for nothing, the one added first goes next.
 // The error is a [*CycleError] or an [*UnknownError].
 func (g *Graph[K]) Sort() ([]K, error) {
-	next := make([][]int, len(g.nodes))
-	waits := make([]int, len(g.nodes))
+	// Turn the edges into adjacency lists over the nodes' indexes.
+	successors := make([][]int, len(g.nodes))
+	inDegree := make([]int, len(g.nodes))
 	for _, e := range g.edges {
-		first, ok := g.rank[e.first]
+		first, ok := g.index[e.first]
 		if !ok {
 			return nil, &UnknownError[K]{Node: e.first, Other: e.then}
 		}
-		then, ok := g.rank[e.then]
+		then, ok := g.index[e.then]
 		if !ok {
 			return nil, &UnknownError[K]{Node: e.then, Other: e.first}
 		}
-		next[first] = append(next[first], then)
-		waits[then]++
+		successors[first] = append(successors[first], then)
+		inDegree[then]++
 	}
+
+	// Repeatedly take the earliest node whose predecessors have all been taken.
 	var ready []int // sorted
-	for i, n := range waits {
+	for i, n := range inDegree {
 		if n == 0 {
 			ready = append(ready, i)
 		}
@@ -65,40 +68,46 @@ func (g *Graph[K]) Sort() ([]K, error) {
 		i := ready[0]
 		ready = ready[1:]
 		order = append(order, g.nodes[i])
-		for _, j := range next[i] {
-			if waits[j]--; waits[j] == 0 {
+		for _, j := range successors[i] {
+			inDegree[j]--
+			if inDegree[j] == 0 {
 				at, _ := slices.BinarySearch(ready, j)
 				ready = slices.Insert(ready, at, j)
 			}
 		}
 	}
 	if len(order) < len(g.nodes) {
-		return nil, &CycleError[K]{Path: g.cycle(next, waits)}
+		return nil, &CycleError[K]{Path: g.cycle(successors, inDegree)}
 	}
 	return order, nil
 }
 
-// cycle finds a circle among the nodes that still wait. Each of them waits for
-// another, so a walk backwards must come round.
-func (g *Graph[K]) cycle(next [][]int, waits []int) []K {
-	blocker := make([]int, len(waits))
-	for i := range slices.Backward(next) {
-		if waits[i] > 0 {
-			for _, j := range next[i] {
-				blocker[j] = i
+// cycle finds a cycle among the nodes that Sort could not take. Each of them has a
+// predecessor that is also left, so a walk backwards must come round.
+func (g *Graph[K]) cycle(successors [][]int, inDegree []int) []K {
+	// Give each such node its earliest such predecessor.
+	predecessor := make([]int, len(inDegree))
+	for i := range slices.Backward(successors) {
+		if inDegree[i] > 0 {
+			for _, j := range successors[i] {
+				predecessor[j] = i
 			}
 		}
 	}
-	at := slices.IndexFunc(waits, func(n int) bool { return n > 0 })
-	for range waits {
-		at = blocker[at]
+
+	// As many steps back as there are nodes must end on the cycle.
+	at := slices.IndexFunc(inDegree, func(n int) bool { return n > 0 })
+	for range inDegree {
+		at = predecessor[at]
 	}
+
+	// Start at the cycle's earliest node, so that the report is stable.
 	start := at
-	for i := blocker[at]; i != at; i = blocker[i] {
+	for i := predecessor[at]; i != at; i = predecessor[i] {
 		start = min(start, i)
 	}
 	path := []K{g.nodes[start]}
-	for i := blocker[start]; i != start; i = blocker[i] {
+	for i := predecessor[start]; i != start; i = predecessor[i] {
 		path = append(path, g.nodes[i])
 	}
 	path = append(path, g.nodes[start])

@@ -13,8 +13,8 @@ import (
 // slowSort takes, again and again, the first node that waits for nothing.
 func slowSort(n int, edges [][2]int) (order []int) {
 	for node := 0; node < n; node++ {
-		waits := slices.ContainsFunc(edges, func(e [2]int) bool { return e[1] == node && !slices.Contains(order, e[0]) })
-		if !waits && !slices.Contains(order, node) {
+		inDegree := slices.ContainsFunc(edges, func(e [2]int) bool { return e[1] == node && !slices.Contains(order, e[0]) })
+		if !inDegree && !slices.Contains(order, node) {
 			order, node = append(order, node), -1
 		}
 	}

@@ -7,10 +7,10 @@ import (
 
 // job is one call of Pool.Run.
 type job struct {
-	steps   int64
-	step    func(int)
-	next    atomic.Int64 // the first step that nobody has taken
-	helpers atomic.Int32 // workers inside work, not counting the caller
+	steps  int64
+	step   func(int)
+	next   atomic.Int64 // the first step that nobody has taken
+	joined atomic.Int32 // workers inside work, not counting the caller
 
 	mu      sync.Mutex
 	failed  int64 // the lowest step that panicked
@@ -23,7 +23,7 @@ func (j *job) work() {
 	defer func() {
 		if r := recover(); r != nil {
 			j.fail(i, r)
-		} else if i < j.steps {
+		} else if i < j.steps { // runtime.Goexit
 			j.fail(i, "jobs: a step ended its goroutine, as testing.T.Fatal does: return from it instead")
 		}
 	}()
@@ -32,11 +32,13 @@ func (j *job) work() {
 	}
 }
 
+// fail cancels the steps not yet taken, and keeps the failure of the lowest step.
 func (j *job) fail(step int64, value any) {
 	j.next.Store(j.steps)
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if j.failure == nil || step < j.failed {
-		j.failed, j.failure = step, value
+		j.failed = step
+		j.failure = value
 	}
 }

@@ -22,7 +22,8 @@ func (l *Loop) Run(p *Pool, n int, step func(i int)) {
 	}
 	limit := cpu.WorthSharing / 2 // a shared run is quicker than the work in it
 	if l.cheap {
-		p, limit = nil, cpu.WorthSharing
+		p = nil
+		limit = cpu.WorthSharing
 	}
 	start := time.Now()
 	p.Run(n, step)

@@ -14,9 +14,9 @@ import (
 	"time"
 )
 
-// linger is how long an idle worker polls before it sleeps. Waking a thread
+// spinTime is how long an idle worker polls before it sleeps. Waking a thread
 // costs about as much, and within a tick the next loop comes sooner.
-const linger = 100 * time.Microsecond
+const spinTime = 100 * time.Microsecond
 
 // Pool is a set of workers. A nil *Pool is valid, and runs everything on the
 // caller's goroutine. Its methods are safe for use by several goroutines.
@@ -76,14 +76,19 @@ func (p *Pool) Run(n int, step func(i int)) {
 		}
 		return
 	}
-	j := p.post(n, step)
+
+	// The caller works too. When no step is left, it waits for those under way.
+	j := p.publish(n, step)
 	j.work()
 	p.withdraw(j)
-	for j.helpers.Load() > 0 {
+	for j.joined.Load() > 0 {
 		runtime.Gosched()
 	}
+
+	// Recycle the job before passing on a panic.
 	failure := j.failure
-	j.step, j.failure = nil, nil
+	j.step = nil
+	j.failure = nil
 	p.mu.Lock()
 	p.spare = append(p.spare, j)
 	p.mu.Unlock()
@@ -92,21 +97,24 @@ func (p *Pool) Run(n int, step func(i int)) {
 	}
 }
 
-func (p *Pool) post(n int, step func(int)) *job {
+// publish offers a job to the workers, and starts them if this is the first.
+func (p *Pool) publish(n int, step func(int)) *job {
 	p.mu.Lock()
 	if !p.started {
 		p.started = true
 		for range p.workers - 1 {
-			go p.serve()
+			go p.runWorker()
 		}
 	}
 	var j *job
 	if last := len(p.spare) - 1; last >= 0 {
-		j, p.spare = p.spare[last], p.spare[:last]
+		j = p.spare[last]
+		p.spare = p.spare[:last]
 	} else {
 		j = new(job)
 	}
-	j.steps, j.step = int64(n), step
+	j.steps = int64(n)
+	j.step = step
 	j.next.Store(0)
 	p.open = append(p.open, j)
 	p.mu.Unlock()
@@ -125,44 +133,49 @@ func (p *Pool) withdraw(j *job) {
 	p.mu.Unlock()
 }
 
-func (p *Pool) serve() {
-	for j := p.await(); j != nil; j = p.await() {
-		p.help(j)
+func (p *Pool) runWorker() {
+	for j := p.awaitJob(); j != nil; j = p.awaitJob() {
+		p.workOn(j)
 	}
 }
 
-// help works on a job, and replaces this worker if a step ends its goroutine.
-func (p *Pool) help(j *job) {
+// workOn works on a job, and replaces this worker if a step ends its goroutine.
+func (p *Pool) workOn(j *job) {
 	returned := false
 	defer func() {
-		if j.helpers.Add(-1); !returned {
-			go p.serve()
+		j.joined.Add(-1)
+		if !returned {
+			go p.runWorker()
 		}
 	}()
 	j.work()
 	returned = true
 }
 
-// await joins a job that has steps left. It returns nil once the pool is closed.
-func (p *Pool) await() *job {
+// awaitJob joins a job that has steps left. It returns nil once the pool is closed.
+func (p *Pool) awaitJob() *job {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for patient := true; !p.closed; {
+	for spinning := true; !p.closed; {
 		seen := p.posted.Load()
 		for _, j := range p.open {
 			if j.next.Load() < j.steps {
-				j.helpers.Add(1)
+				j.joined.Add(1)
 				return j
 			}
 		}
-		if !patient {
+
+		// There is none. Spin for a while without the lock, and then sleep.
+		if !spinning {
 			p.wake.Wait()
-			patient = true
+			spinning = true
 			continue
 		}
 		p.mu.Unlock()
-		for start := time.Now(); patient && p.posted.Load() == seen; patient = time.Since(start) < linger {
+		start := time.Now()
+		for spinning && p.posted.Load() == seen {
 			runtime.Gosched()
+			spinning = time.Since(start) < spinTime
 		}
 		p.mu.Lock()
 	}

@@ -1,31 +1,6 @@
 package ecs
 
-import (
-	"slices"
-	"strings"
-	"unsafe"
-)
-
-// Differences names the parts that differ between two results of
-// [World.AppendHashParts], as in "component Health", sorted.
-func Differences(a, b []HashPart) (names []string) {
-	if slices.Equal(a, b) {
-		return nil
-	}
-	sides := map[HashPart]int{}
-	for side, parts := range [...][]HashPart{a, b} {
-		for _, p := range parts {
-			sides[p] |= 1 << side
-		}
-	}
-	for p, in := range sides {
-		if in != 3 {
-			names = append(names, strings.TrimSpace(p.Kind+" "+p.Name))
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
+import "unsafe"
 
 // Bytes returns about how much memory s holds, spare room included. Strings, which
 // it shares with the world, are not counted.

@@ -1,0 +1,33 @@
+package ecs
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/shoal/shoal/internal/layout"
+)
+
+// stableName returns "" for a type that has no name of its own.
+func stableName(typ reflect.Type) string {
+	if named, ok := reflect.New(typ).Interface().(interface{ StableName() string }); ok {
+		return named.StableName()
+	}
+	if typ.PkgPath() == "" {
+		return ""
+	}
+	return layout.Name(typ)
+}
+
+// keyed is what the world keeps in name order, so that neither iteration nor
+// hashes depend on the order of registration.
+type keyed interface{ key() string }
+
+func findByName[T keyed](list []T, name string) (int, bool) {
+	return slices.BinarySearchFunc(list, name, func(item T, name string) int { return strings.Compare(item.key(), name) })
+}
+
+func insertByName[T keyed](list []T, item T) []T {
+	i, _ := findByName(list, item.key())
+	return slices.Insert(list, i, item)
+}
