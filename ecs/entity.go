@@ -6,7 +6,7 @@ import "fmt"
 // no entity. Once an entity is despawned its handle stays dead for ever, so a
 // component may safely hold one.
 type Entity struct {
-	bits uint64 // the generation, from 1, above the index
+	bits uint64 `schema:"entity"` // the generation, from 1, above the index
 }
 
 func entityAt(index, generation uint32) Entity { return Entity{uint64(generation)<<32 | uint64(index)} }

@@ -137,15 +137,15 @@ type taskGroup struct {
 }
 
 // parallelRun is a taskGroup with the typed parts of its query.
-type parallel[C any] struct {
+type parallelRun[C any] struct {
 	taskGroup
 	body func(C, *Task)
 	step func(int)
 }
 
-func newParallelRun[C any](q *Query[C]) *parallel[C] {
+func newParallelRun[C any](q *Query[C]) *parallelRun[C] {
 	s := q.scope
-	p := &parallel[C]{taskGroup: taskGroup{scope: s, rand: &s.stream.rand}}
+	p := &parallelRun[C]{taskGroup: taskGroup{scope: s, rand: &s.stream.rand}}
 	p.despawns = newCommandBuffer(func(e Entity, _ *struct{}) { s.despawn(e) })
 	p.calls = newCommandBuffer(func(_ Entity, do *func()) { (*do)() })
 	p.step = func(i int) {

@@ -16,7 +16,7 @@ import (
 // with a comma.
 type Query[C any] struct {
 	selection
-	parallel *parallel[C]
+	parallel *parallelRun[C]
 }
 
 // QueryOf returns a chunk query, and declares its reads and writes. It panics if
