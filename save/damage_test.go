@@ -14,9 +14,9 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/internal/backstage"
-	"github.com/shoal/shoal/internal/savefile"
 	"github.com/shoal/shoal/internal/wire"
 	"github.com/shoal/shoal/save"
+	"github.com/shoal/shoal/save/internal/savefile"
 )
 
 func sample(t testing.TB) (file, body []byte) {

@@ -8,21 +8,21 @@ import (
 	"math"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/internal/backstage"
 	"github.com/shoal/shoal/internal/parts"
-	"github.com/shoal/shoal/internal/savefile"
+	"github.com/shoal/shoal/internal/schema"
 )
 
 // Dump writes a world as JSON, with a line for each component, for people and for
 // diff. It cannot be loaded. What JSON has no form for, such as NaN, a func or a
-// circle of pointers, becomes a string. It panics inside a query or a system that
+// cycle of pointers, becomes a string. It panics inside a query or a system that
 // did not ask for the whole world.
 func Dump(out io.Writer, w *ecs.World) error {
-	world, d := ecs.ReadResource[backstage.World](w).Disassemble(), dumper{bufio.NewWriter(out), map[visit]bool{}}
+	world := ecs.ReadResource[backstage.World](w).Disassemble()
+	d := dumper{bufio.NewWriter(out), map[visit]bool{}}
 	fmt.Fprintf(d, "{\n  \"seed\": %d,\n  \"resources\": ", world.Seed)
 	var resources, events []member
 	for _, l := range world.Lists[parts.Resource] {
@@ -125,40 +125,40 @@ func (d dumper) value(v reflect.Value) {
 		d.text(text)
 		return
 	}
-	switch kind := v.Kind(); {
-	case kind == reflect.Bool:
-		d.put(strconv.FormatBool(v.Bool()))
-	case v.CanInt():
-		d.put(strconv.FormatInt(v.Int(), 10))
-	case v.CanUint():
-		d.put(strconv.FormatUint(v.Uint(), 10))
-	case v.CanFloat() && !math.IsNaN(v.Float()) && !math.IsInf(v.Float(), 0):
-		d.put(strconv.FormatFloat(v.Float(), 'g', -1, v.Type().Bits()))
-	case kind == reflect.String:
+	switch t := schema.Of(v.Type()); {
+	case t.Kind == schema.String:
 		d.text(v.String())
-	case v.CanFloat() || v.CanComplex():
+	case v.CanComplex(), t.Kind.IsFloat() && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)):
 		d.text(fmt.Sprint(v))
-	case kind == reflect.Struct:
-		d.object("{", ", ", "}", fieldsOf(v))
-	case kind == reflect.Array:
+	case t.Kind.IsScalar():
+		d.put(schema.FormatScalar(v))
+	case t.Kind == schema.Struct:
+		var members []member
+		for i, f := range t.Fields {
+			if !f.Transient {
+				members = append(members, member{f.Name, v.Field(i)})
+			}
+		}
+		d.object("{", ", ", "}", members)
+	case t.Kind == schema.Array:
 		d.array(v)
 	case v.IsNil():
 		d.put("null")
-	case kind == reflect.Interface:
+	case t.Kind == schema.Interface:
 		d.value(v.Elem())
-	case kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map:
-		d.follow(v)
+	case t.Kind == schema.Opaque:
+		d.text("(" + v.Kind().String() + ")")
 	default:
-		d.text("(" + kind.String() + ")")
+		d.follow(v)
 	}
 }
 
 // identifier returns the usual form of an entity or a UUID, exported or not.
 func identifier(v reflect.Value) (text string, ok bool) {
-	switch v.Type() {
-	case reflect.TypeFor[ecs.Entity]():
+	switch {
+	case schema.Of(v.Type()).Kind == schema.Entity:
 		return ecs.EntityFromBits(v.Field(0).Uint()).String(), true
-	case reflect.TypeFor[ecs.UUID]():
+	case v.Type() == reflect.TypeFor[ecs.UUID]():
 		var id ecs.UUID
 		for i := range id {
 			id[i] = byte(v.Index(i).Uint())
@@ -166,15 +166,6 @@ func identifier(v reflect.Value) (text string, ok bool) {
 		return id.String(), true
 	}
 	return "", false
-}
-
-func fieldsOf(v reflect.Value) (members []member) {
-	for i := range v.NumField() {
-		if name := savefile.FieldName(v.Type().Field(i)); name != "" {
-			members = append(members, member{name, v.Field(i)})
-		}
-	}
-	return members
 }
 
 func (d dumper) array(v reflect.Value) {

@@ -7,14 +7,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
+
+	"github.com/shoal/shoal/internal/atomicfile"
 )
 
-const (
-	extension = ".save"
-	// unfinished begins the name of a file that is being written.
-	unfinished = ".unfinished-"
-)
+const extension = ".save"
 
 // Folder is a [Storage] that keeps each slot in the file SLOT.save of a folder,
 // which it makes when needed.
@@ -28,41 +25,7 @@ func (f Folder) Read(slot string) ([]byte, error) { return os.ReadFile(f.path(sl
 // Write implements [Storage]. The data reaches the disk under another name, and
 // only then takes the place of the old file.
 func (f Folder) Write(slot string, data []byte) error {
-	dir := cmp.Or(string(f), ".")
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	sweep(dir)
-	file, err := os.CreateTemp(dir, unfinished+"*")
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err = cmp.Or(err, file.Sync(), file.Close()); err == nil {
-		err = os.Rename(file.Name(), f.path(slot))
-	}
-	if err != nil {
-		_ = os.Remove(file.Name()) // failing that, a later sweep will
-		return err
-	}
-	if folder, err := os.Open(dir); err == nil {
-		_ = folder.Sync() // makes the new name last, on the systems that can
-		_ = folder.Close()
-	}
-	return nil
-}
-
-// sweep removes what killed processes left unfinished, once nobody can be writing it.
-func sweep(dir string) {
-	entries, _ := os.ReadDir(dir)
-	for _, e := range entries {
-		if !strings.HasPrefix(e.Name(), unfinished) {
-			continue
-		}
-		if info, err := e.Info(); err == nil && time.Since(info.ModTime()) > time.Hour {
-			_ = os.Remove(filepath.Join(dir, e.Name()))
-		}
-	}
+	return atomicfile.Write(f.path(slot), data, 0o600)
 }
 
 // Remove implements [Storage].

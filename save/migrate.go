@@ -4,7 +4,7 @@ import (
 	"reflect"
 
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/internal/savefile"
+	"github.com/shoal/shoal/save/internal/savefile"
 )
 
 // Old is a save from an earlier version of the game, on its way in. Its methods

@@ -13,7 +13,7 @@ import (
 	"github.com/shoal/shoal/event"
 	"github.com/shoal/shoal/internal/backstage"
 	"github.com/shoal/shoal/internal/parts"
-	"github.com/shoal/shoal/internal/savefile"
+	"github.com/shoal/shoal/save/internal/savefile"
 )
 
 // Saves is the resource, outside the simulation, that saves and loads the world of
@@ -180,7 +180,8 @@ func (s *Saves) open(data []byte) (*Old, error) {
 		return nil, fmt.Errorf("it was saved by version %d of the game, and this is version %d: update the game", h.Version, s.Version)
 	}
 	old := &Old{Version: h.Version, codec: s.codec()}
-	if old.body, err = old.codec.Read(h, packed); err != nil {
+	old.body, err = old.codec.Read(h, packed)
+	if err != nil {
 		return nil, err
 	}
 	if h.Version < s.Version && s.Migrate != nil {

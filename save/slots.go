@@ -107,7 +107,8 @@ func fileName(name string) string {
 		if !unicode.In(r, unicode.L, unicode.M, unicode.Nd) && r != ' ' && r != '_' {
 			r = '-'
 		}
-		if good = append(good, r); len(good) > longest || len(string(good)) > 3*longest {
+		good = append(good, r)
+		if len(good) > longest || len(string(good)) > 3*longest {
 			good = good[:len(good)-1]
 			break
 		}

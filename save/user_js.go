@@ -36,7 +36,8 @@ func (b browser) Read(slot string) (data []byte, err error) {
 		if item.IsNull() {
 			return fs.ErrNotExist
 		}
-		if data, err = base64.StdEncoding.DecodeString(item.String()); err != nil {
+		data, err = base64.StdEncoding.DecodeString(item.String())
+		if err != nil {
 			return fmt.Errorf("it is damaged: %w", err)
 		}
 		return nil

@@ -91,7 +91,8 @@ func (b *Blocks) Done() bool { return b.at == len(b.data) }
 // later releases to add, and earlier ones to pass over. At the end it gives [ErrCut].
 func (b *Blocks) Next() (kind byte, payload []byte, err error) {
 	for {
-		if kind, payload, err = b.next(); err != nil || kind < 'a' || kind > 'z' {
+		kind, payload, err = b.next()
+		if err != nil || kind < 'a' || kind > 'z' {
 			return kind, payload, err
 		}
 	}

@@ -22,14 +22,14 @@ var ErrTooLarge = errors.New("it would take more memory than Saves.MaxBytes allo
 // Body is a world in a file's terms: its values are still bytes.
 type Body struct {
 	world   parts.World // without its lists
-	shapes  []*shape
+	types   []*storedType
 	objects [][]byte
 	lists   [parts.Kinds][]*list
 }
 
 type list struct {
 	parts.Place
-	shape *shape
+	typ   *storedType
 	count int
 	data  []byte
 }
@@ -51,8 +51,8 @@ func (r *reader) charge(n int, size int64) bool {
 }
 
 // count is Count, for things that take size bytes of memory each.
-func (r *reader) count(least int, size int64) int {
-	if n := r.Count(least); r.charge(n, size) {
+func (r *reader) count(minBytes int, size int64) int {
+	if n := r.Count(minBytes); r.charge(n, size) {
 		return n
 	}
 	return 0
@@ -68,7 +68,7 @@ func (b *Body) write() (w wire.Writer) {
 		w.Text(s.System)
 		w.Fixed64(s.State)
 	}
-	writeShapes(&w, b.shapes)
+	writeTypes(&w, b.types)
 	w.Len(len(b.objects))
 	for _, o := range b.objects {
 		w.Bytes(o)
@@ -83,12 +83,13 @@ func (b *Body) write() (w wire.Writer) {
 }
 
 func readBody(data []byte, limit int64) (*Body, error) {
-	r, b := &reader{wire.Reader{Data: data}, limit}, new(Body)
+	r := &reader{wire.Reader{Data: data}, limit}
+	b := new(Body)
 	b.world = parts.World{Seed: r.Fixed64(), Issued: r.Uint(), Entities: readEntities(r), Free: readEntities(r)}
 	for range r.count(9, 64) {
 		b.world.Streams = append(b.world.Streams, parts.Stream{System: r.Text(), State: r.Fixed64()})
 	}
-	b.shapes = readShapes(r)
+	b.types = readTypes(r)
 	b.objects = make([][]byte, r.count(1, 24))
 	for i := range b.objects {
 		b.objects[i] = r.Bytes()
@@ -125,7 +126,7 @@ func readEntities(r *reader) []uint64 {
 
 func (l *list) write(w *wire.Writer, kind parts.Kind) {
 	w.Text(l.Name)
-	w.Len(l.shape.index)
+	w.Len(l.typ.index)
 	switch kind {
 	case parts.Component:
 		w.Len(l.count)
@@ -152,23 +153,24 @@ func (l *list) write(w *wire.Writer, kind parts.Kind) {
 
 func (b *Body) readList(r *reader, kind parts.Kind) *list {
 	l := &list{Place: parts.Place{Name: r.Text()}, count: 1}
-	index := r.Below(len(b.shapes))
+	index := r.Below(len(b.types))
 	if r.Err != nil {
 		return l
 	}
-	switch l.shape = b.shapes[index]; kind {
+	l.typ = b.types[index]
+	switch kind {
 	case parts.Component:
 		l.count = r.Below(len(b.world.Entities) + 1)
 		l.Rows = readRows(r, l.count, len(b.world.Entities))
 	case parts.Events:
-		l.count = r.count(l.shape.least, rowCost)
+		l.count = r.count(l.typ.minBytes, rowCost)
 		l.Batch = r.Below(l.count + 1)
 		for range r.count(2, 64) {
 			l.Unread = append(l.Unread, parts.Unread{System: r.Text(), Count: r.Below(l.count + 1)})
 		}
 	}
 	l.data = r.Bytes()
-	r.Check(l.count*l.shape.least <= len(l.data))
+	r.Check(l.count*l.typ.minBytes <= len(l.data))
 	return l
 }
 

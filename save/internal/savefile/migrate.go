@@ -37,13 +37,13 @@ func (b *Body) Rename(from, to string) {
 			rename(&l.Unread[i].System)
 		}
 	}
-	for _, s := range b.shapes {
+	for _, s := range b.types {
 		s.renames = append(s.renames, [2]string{from, to})
 	}
 }
 
-// boxedAs returns what has become of the name that an interface gave a value of this shape.
-func (s *shape) boxedAs(name string) string {
+// boxedAs returns what has become of the name that an interface gave a value of this type.
+func (s *storedType) boxedAs(name string) string {
 	for _, r := range s.renames {
 		if name == r[0] {
 			name = r[1]
@@ -54,11 +54,11 @@ func (s *shape) boxedAs(name string) string {
 
 // RenameField renames a field of the lists, and of the structs, that have a name.
 func (b *Body) RenameField(owner, from, to string) {
-	shapes := slices.DeleteFunc(slices.Clone(b.shapes), func(s *shape) bool { return s.name != owner })
+	types := slices.DeleteFunc(slices.Clone(b.types), func(s *storedType) bool { return s.name != owner })
 	for _, l := range b.named(owner) {
-		shapes = append(shapes, l.shape)
+		types = append(types, l.typ)
 	}
-	for _, s := range shapes {
+	for _, s := range types {
 		for i, f := range s.fields {
 			if f.name == from {
 				s.fields[i].name = to
@@ -99,7 +99,7 @@ func (c Codec) Convert(b *Body, name string, typ reflect.Type, change func(refle
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	for _, s := range b.shapes {
+	for _, s := range b.types {
 		s.measure(0)
 	}
 	return nil

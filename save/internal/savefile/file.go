@@ -18,8 +18,8 @@ import (
 
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
-	"github.com/shoal/shoal/internal/layout"
 	"github.com/shoal/shoal/internal/parts"
+	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/internal/wire"
 )
 
@@ -51,10 +51,10 @@ func (c Codec) boxable() map[string]reflect.Type {
 		false, "", 0, int8(0), int16(0), int32(0), int64(0), uint(0), uint8(0), uint16(0), uint32(0), uint64(0), float32(0), 0.0,
 		ecs.Entity{}, geom.Vec2{}, []any{}, map[string]any{}, map[any]any{},
 	} {
-		types[layout.Name(reflect.TypeOf(v))] = reflect.TypeOf(v)
+		types[schema.Of(reflect.TypeOf(v)).Name()] = reflect.TypeOf(v)
 	}
 	for _, typ := range c.Types {
-		types[layout.Name(typ)] = typ
+		types[schema.Of(typ).Name()] = typ
 	}
 	return types
 }
@@ -73,8 +73,9 @@ func (c Codec) Write(h Header, world *parts.World) ([]byte, error) {
 		}
 	}
 	body := b.write()
-	cost := e.cost + entityCost*int64(len(world.Entities)+len(world.Free)) + 1024*int64(len(b.shapes))
-	if h.Size = int64(len(body)); max(h.Size, cost) > c.Limit {
+	cost := e.cost + entityCost*int64(len(world.Entities)+len(world.Free)) + 1024*int64(len(b.types))
+	h.Size = int64(len(body))
+	if max(h.Size, cost) > c.Limit {
 		return nil, ErrTooLarge
 	}
 	return seal(h, body)
@@ -108,11 +109,13 @@ func Open(data []byte) (h Header, packed []byte, err error) {
 	if kind != headerBlock || json.Unmarshal(header, &h) != nil || h.Size < 0 || h.Version < 0 {
 		return h, nil, wire.ErrMalformed
 	}
-	if kind, packed, err = blocks.Next(); err != nil {
+	kind, packed, err = blocks.Next()
+	if err != nil {
 		return h, nil, err
 	}
 	// Next passes over the blocks that later releases may add, and must find no other.
-	if _, _, err = blocks.Next(); kind != bodyBlock || err == nil || !blocks.Done() {
+	_, _, err = blocks.Next()
+	if kind != bodyBlock || err == nil || !blocks.Done() {
 		return h, nil, wire.ErrMalformed
 	}
 	return h, packed, nil
@@ -152,7 +155,8 @@ type Dropped struct {
 
 // Decode gives a body's values the types that their names have in known.
 func (c Codec) Decode(b *Body, known *parts.World) (_ *parts.World, dropped Dropped, err error) {
-	world, d := b.world, newDecoder(b, c.boxable(), c.Limit)
+	world := b.world
+	d := newDecoder(b, c.boxable(), c.Limit)
 	for kind := range parts.Kind(parts.Kinds) {
 		for _, l := range b.lists[kind] {
 			home, ok := b.homeOf(l, known.Lists[kind])
