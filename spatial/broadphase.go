@@ -42,81 +42,97 @@ func (b *Broadphase) AppendPairs(dst []Pair, boxes []geom.Rect) []Pair {
 }
 
 // pairSearch cuts the plane into horizontal strips, lists each box in every
-// strip that it reaches, and sweeps the strips one by one. A box is at home in
-// the strip of its top edge, and a guest in those below. Two boxes that overlap
-// meet in the home strip of the lower one, and are both guests in any other
-// that they share: so a sweep reports no pair of guests.
+// strip that it reaches, and runs sweep and prune on each strip.
+//
+// A box's home is the strip of its top edge; in those below it is a ghost. Two
+// boxes that overlap meet in the home strip of the lower one, and are both ghosts
+// in any other that they have in common. So a sweep that skips pairs of ghosts
+// reports each pair once.
 type pairSearch struct {
 	boxes   []geom.Rect
 	plan    stripPlan
 	reach   []stripRange // by box
-	members []uint32     // box indexes with their guest bits: strip by strip, rising within each
+	members []uint32     // box indexes with their ghost bits: strip by strip, rising within each
 	starts  []int        // strip s is members[starts[s]:starts[s+1]]
-	shares  []pairShare
+	shards  []pairShard
 	avx2    bool
 
-	prepare, count, list, sweep func(share int) // bound once, so that a call does not allocate
+	prepare, count, list, sweep func(shard int) // bound once, so that a call does not allocate
 }
 
-// guest marks a member of a strip whose top edge is in an earlier strip.
-const guest = 1 << 31
+// ghost marks a member of a strip whose top edge is in an earlier strip.
+const ghost = 1 << 31
 
 // stripRange is the strips from first up to, but not including, end.
 type stripRange struct{ first, end uint16 }
 
-// pairShare is the state of one step of each parallel loop: a run of boxes
+// pairShard is the state of one step of each parallel loop: a run of boxes
 // while they are listed, and then a run of strips.
-type pairShare struct {
+type pairShard struct {
 	next    [maxStrips + 1]int // by strip: how many of its boxes, then where the next one goes
 	sweeper sweeper
 }
 
-// boxesPerShare is the least work that repays a hand-over to another thread.
-const boxesPerShare = 2048
+// boxesPerShard is the smallest job that is worth handing to another thread.
+const boxesPerShard = 2048
 
 func newPairSearch(avx2 bool) *pairSearch {
 	s := &pairSearch{avx2: avx2}
-	s.prepare, s.count, s.list, s.sweep = s.prepareShare, s.countShare, s.listShare, s.sweepShare
+	s.prepare = s.prepareShard
+	s.count = s.countShard
+	s.list = s.listShard
+	s.sweep = s.sweepShard
 	return s
 }
 
 func (s *pairSearch) appendPairs(dst []Pair, boxes []geom.Rect, pool *jobs.Pool) []Pair {
 	s.boxes = boxes
 	s.reach = resized(s.reach, len(boxes))
-	s.shares = resized(s.shares, shareCount(pool, len(boxes)/boxesPerShare))
-	pool.Run(min(len(s.shares), 2), s.prepare)
+	s.shards = resized(s.shards, shardCount(pool, len(boxes)/boxesPerShard))
+
+	// Choose the strips, and count their members. Halve the number of strips
+	// until the mean box is in at most three, which bounds the memory.
+	pool.Run(min(len(s.shards), 2), s.prepare)
 	for {
-		pool.Run(len(s.shares), s.count)
-		if total := s.placeStrips(); total <= 3*len(boxes) {
+		pool.Run(len(s.shards), s.count)
+		total := s.placeStrips()
+		if total <= 3*len(boxes) {
 			s.members = resized(s.members, total)
 			break
 		}
 		s.plan.coarsen() // many tall boxes escaped the plan's sample
 	}
-	pool.Run(len(s.shares), s.list)
-	pool.Run(len(s.shares), s.sweep)
+
+	// List the members of each strip, and sweep it.
+	pool.Run(len(s.shards), s.list)
+	pool.Run(len(s.shards), s.sweep)
 	s.boxes = nil
-	for i := range s.shares {
-		dst = append(dst, s.shares[i].sweeper.pairs...)
+
+	// Shards are runs of strips, so their number does not change this order.
+	for i := range s.shards {
+		dst = append(dst, s.shards[i].sweeper.pairs...)
 	}
 	return dst
 }
 
-// prepareShare draws up the plan. The other share is empty: it has a sleeping
-// worker wake meanwhile, which takes about as long.
-func (s *pairSearch) prepareShare(share int) {
-	if share == 0 {
+// prepareShard chooses the strips. The second shard does nothing: it only wakes
+// a sleeping worker, which takes about as long, in time for the next loop.
+func (s *pairSearch) prepareShard(shard int) {
+	if shard == 0 {
 		s.plan.choose(s.boxes)
 	}
 }
 
-// countShare finds the strips that each box of a share reaches.
-func (s *pairSearch) countShare(share int) {
-	from, to := shareOf(len(s.boxes), share, len(s.shares))
-	counts := s.shares[share].next[:s.plan.strips()+1]
+// countShard finds the strips that each box of a shard reaches, and counts the
+// shard's boxes in each strip.
+func (s *pairSearch) countShard(shard int) {
+	from, to := shardRange(len(s.boxes), shard, len(s.shards))
+	counts := s.shards[shard].next[:s.plan.strips()+1]
 	clear(counts)
 	reach := s.reach[from:to]
 	s.plan.locate(reach, s.boxes[from:to])
+
+	// Mark where each range begins and ends; a prefix sum then gives the counts.
 	for _, r := range reach {
 		counts[r.first]++
 		counts[r.end]--
@@ -126,44 +142,48 @@ func (s *pairSearch) countShare(share int) {
 	}
 }
 
-// placeStrips turns the shares' counts into places in members, and returns how
+// placeStrips turns the shards' counts into places in members, and returns how
 // many members there are.
 func (s *pairSearch) placeStrips() int {
 	s.starts = s.starts[:0]
 	total := 0
 	for strip := range s.plan.strips() {
 		s.starts = append(s.starts, total)
-		for i := range s.shares {
-			next := &s.shares[i].next[strip]
-			*next, total = total, total+*next
+		for i := range s.shards {
+			next := &s.shards[i].next[strip]
+			count := *next
+			*next = total
+			total += count
 		}
 	}
 	s.starts = append(s.starts, total)
 	return total
 }
 
-func (s *pairSearch) listShare(share int) {
-	from, to := shareOf(len(s.boxes), share, len(s.shares))
-	next, members := &s.shares[share].next, s.members
+// listShard writes each box of a shard into the strips that it reaches.
+func (s *pairSearch) listShard(shard int) {
+	from, to := shardRange(len(s.boxes), shard, len(s.shards))
+	next := &s.shards[shard].next
+	members := s.members
 	for i, r := range s.reach[from:to] {
 		member := uint32(from + i)
 		for strip := r.first; strip < r.end; strip++ {
 			members[next[strip]] = member
 			next[strip]++
-			member |= guest
+			member |= ghost
 		}
 	}
 }
 
-// sweepShare sweeps the strips that start in a share of members.
-func (s *pairSearch) sweepShare(share int) {
-	from, to := shareOf(len(s.members), share, len(s.shares))
-	w := &s.shares[share].sweeper
+// sweepShard sweeps the strips that start in a shard of members.
+func (s *pairSearch) sweepShard(shard int) {
+	from, to := shardRange(len(s.members), shard, len(s.shards))
+	w := &s.shards[shard].sweeper
 	w.pairs = w.pairs[:0]
 	first, _ := slices.BinarySearch(s.starts, from)
 	for strip := first; s.starts[strip] < to; strip++ {
 		if members := s.members[s.starts[strip]:s.starts[strip+1]]; len(members) > 1 {
-			w.arrange(s.boxes, members, s.plan.across)
+			w.arrange(s.boxes, members, s.plan.xRange)
 			w.sweep(s.avx2)
 		}
 	}

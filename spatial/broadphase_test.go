@@ -161,7 +161,7 @@ func TestBroadphaseWorkAndMemoryAreBoundedOnAwkwardScenes(t *testing.T) {
 		var w sweeper
 		for strip := range s.plan.strips() {
 			if members := s.members[s.starts[strip]:s.starts[strip+1]]; len(members) > 1 {
-				w.arrange(boxes, members, s.plan.across)
+				w.arrange(boxes, members, s.plan.xRange)
 				for i, end := range w.sorted.ends {
 					tests += max(int(end)-i, 0)
 				}

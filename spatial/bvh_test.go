@@ -14,9 +14,9 @@ type flatShape struct {
 	segment *geom.Segment
 }
 
-func (d *shapeDice) flatShape() flatShape {
+func (d *shapeGen) flatShape() flatShape {
 	if d.IntN(3) > 0 {
-		return flatShape{box: wideFlatten(d.box(3))}
+		return flatShape{box: boxToRect(d.box(3))}
 	}
 	tri := d.triangle()
 	return flatShape{segment: &geom.Segment{A: flatVec(tri.A), B: flatVec(tri.B)}}
@@ -44,8 +44,8 @@ func (s flatShape) sweep(box geom.Rect, dir geom.Vec2, limit float32) (float32, 
 }
 
 func TestBVHEqualsBruteForce(t *testing.T) {
-	found := hitTally{}
-	withDice(t, 24, func(t *testing.T, d *shapeDice) {
+	found := hitCounts{}
+	withShapes(t, 24, func(t *testing.T, d *shapeGen) {
 		var b BVH[int]
 		var model bruteList[flatShape]
 		var free []int
@@ -92,8 +92,8 @@ func TestBVHEqualsBruteForce(t *testing.T) {
 	found.enough(t)
 }
 
-func checkBVHRegions(t *testing.T, d *shapeDice, b *BVH[int], model bruteList[flatShape], found hitTally) {
-	box := wideFlatten(d.box(8))
+func checkBVHRegions(t *testing.T, d *shapeGen, b *BVH[int], model bruteList[flatShape], found hitCounts) {
+	box := boxToRect(d.box(8))
 	found.same(t, "rect", box, b.AppendInRect(nil, box), model.where(func(s flatShape) bool { return s.overlaps(box) }))
 
 	p, radius := flatVec(d.point()), d.limit()
@@ -121,7 +121,7 @@ func checkBVHRegions(t *testing.T, d *shapeDice, b *BVH[int], model bruteList[fl
 	found["nearest"] += len(want)
 }
 
-func checkBVHSweeps(t *testing.T, d *shapeDice, b *BVH[int], model bruteList[flatShape], found hitTally) {
+func checkBVHSweeps(t *testing.T, d *shapeGen, b *BVH[int], model bruteList[flatShape], found hitCounts) {
 	ray3, limit, test := d.ray(), d.limit(), d.hitTest()
 	ray := geom.Ray{Origin: flatVec(ray3.Origin), Dir: flatVec(ray3.Dir)}
 	if live := model.live(); len(live) > 0 && d.IntN(2) == 0 {
@@ -141,7 +141,7 @@ func checkBVHSweeps(t *testing.T, d *shapeDice, b *BVH[int], model bruteList[fla
 		t.Fatalf("AnyHit of %v within %v is not %v", ray, limit, ok)
 	}
 
-	box := wideFlatten(d.box(2))
+	box := boxToRect(d.box(2))
 	meet := func(s flatShape) (float32, bool) { return s.sweep(box, ray.Dir, limit) }
 	hit, ok = b.Sweep(box, ray.Dir, limit, test)
 	found.first(t, "sweep", []any{box, ray.Dir, limit}, hit, ok, model.hits(limit, test, meet))
@@ -200,19 +200,19 @@ func TestBVHRayTestsFewItems(t *testing.T) {
 	r, tested := geom.NewRand(2), 0
 	count := func(_ int, entry float32) (float32, bool) { tested++; return entry, true }
 	for range 1000 {
-		b.Raycast(geom.Ray{Origin: r.In(geom.Rect{Max: geom.Vec2{X: 500, Y: 500}}), Dir: geom.Heading(r.Range(0, 7))}, endless, count)
+		b.Raycast(geom.Ray{Origin: r.In(geom.Rect{Max: geom.Vec2{X: 500, Y: 500}}), Dir: geom.Heading(r.Range(0, 7))}, infinite, count)
 	}
 	if tested < 900 || tested > 1300 {
 		t.Errorf("1,000 rays tested %d items, want about one each", tested)
 	}
-	if lanes := 8 * len(b.tree.kids); lanes > 2*20_000 {
+	if lanes := 8 * len(b.tree.children); lanes > 2*20_000 {
 		t.Errorf("20,000 items take %d lanes", lanes)
 	}
 }
 
 func TestBVHOutlinesAreItsNodesInView(t *testing.T) {
 	b, _ := scatterBVH(2000)
-	everywhere, view := geom.Rect{}.Grow(endless), geom.Rect{Max: geom.Vec2{X: 40, Y: 30}}
+	everywhere, view := geom.Rect{}.Grow(infinite), geom.Rect{Max: geom.Vec2{X: 40, Y: 30}}
 	all := b.AppendNodes(nil, everywhere)
 	if len(all) != len(b.tree.nodes) || len(new(BVH[int]).AppendNodes(nil, everywhere)) != 0 {
 		t.Errorf("%d nodes have %d outlines, or an empty tree has some", len(b.tree.nodes), len(all))
@@ -235,7 +235,7 @@ func TestBVHSteadyUseAllocatesNothing(t *testing.T) {
 		b.Update()
 		b.Build()
 		items = b.AppendInCircle(b.AppendInRect(items[:0], box), p, 20)
-		hits = b.AppendSwept(b.AppendNearest(hits[:0], p, 100, endless, func(i int) bool { return i != odd }), box, ray.Dir, 50)
+		hits = b.AppendSwept(b.AppendNearest(hits[:0], p, 100, infinite, func(i int) bool { return i != odd }), box, ray.Dir, 50)
 		b.Raycast(ray, 100, test)
 		b.AnyHit(ray, 100, test)
 		b.Sweep(box, ray.Dir, 100, test)

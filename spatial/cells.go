@@ -14,13 +14,14 @@ type Run struct{ Start, End int }
 // to right, and by index within a cell. So the cells of one row that a box
 // reaches are one run. Points with a NaN come last, in a cell of their own.
 type cellSort struct {
-	bounds       geom.Rect
-	across, down ruler
-	columns      int32
-	cells        int32    // not counting the one for NaN
-	keys         []int32  // by point: its cell
-	starts       []uint32 // cell c is order[starts[c]:starts[c+1]]
-	order        []uint32
+	bounds  geom.Rect
+	xAxis   quantizer `name:"across"`
+	yAxis   quantizer `name:"down"`
+	columns int32
+	cells   int32    // not counting the one for NaN
+	keys    []int32  // by point: its cell
+	starts  []uint32 // cell c is order[starts[c]:starts[c+1]]
+	order   []uint32
 }
 
 // reset lays out cells for n points. The caller then fills keys, and sorts.
@@ -31,29 +32,42 @@ func (s *cellSort) reset(n int, bounds geom.Rect, cell geom.Vec2) {
 	}
 	var columns, rows int32
 	// Cells that far outnumber the points cost more to clear than they save.
-	for most := min(4*int64(n)+16, 1<<24); ; cell = cell.Scale(2) {
-		columns, rows = max(geom.Int32(size.X/cell.X), 1), max(geom.Int32(size.Y/cell.Y), 1)
-		if int64(columns)*int64(rows) <= most {
+	maxCells := min(4*int64(n)+16, maxSlots)
+	for {
+		columns = max(geom.Int32(size.X/cell.X), 1)
+		rows = max(geom.Int32(size.Y/cell.Y), 1)
+		if int64(columns)*int64(rows) <= maxCells {
 			break
 		}
+		cell = cell.Scale(2)
 	}
-	s.across = extent{bounds.Min.X, bounds.Max.X}.divide(int(columns))
-	s.down = extent{bounds.Min.Y, bounds.Max.Y}.divide(int(rows))
-	s.bounds, s.columns, s.cells = bounds, columns, columns*rows
-	s.keys, s.order = resized(s.keys, n), resized(s.order, n)
+	s.xAxis = interval{bounds.Min.X, bounds.Max.X}.divide(int(columns))
+	s.yAxis = interval{bounds.Min.Y, bounds.Max.Y}.divide(int(rows))
+	s.bounds = bounds
+	s.columns = columns
+	s.cells = columns * rows
+	s.keys = resized(s.keys, n)
+	s.order = resized(s.order, n)
 }
 
 func (s *cellSort) cellOf(p geom.Vec2) int32 {
 	if p != p { //nolint:staticcheck // only NaN differs from itself
 		return s.cells
 	}
-	return s.down.slot(p.Y)*s.columns + s.across.slot(p.X)
+	return s.yAxis.slot(p.Y)*s.columns + s.xAxis.slot(p.X)
 }
 
+// sort is a counting sort of the points by their keys.
 func (s *cellSort) sort() {
 	s.starts = resized(s.starts, int(s.cells)+3)
 	clear(s.starts)
-	counts, next, order := s.starts[2:], s.starts[1:], s.order
+
+	// One array serves three purposes. After the prefix sum, counts[c] is the end
+	// of cell c, so next[c] is its start. Placing the points advances next[c] to
+	// that end, which leaves the start in starts[c].
+	counts := s.starts[2:]
+	next := s.starts[1:]
+	order := s.order
 	for _, cell := range s.keys {
 		counts[cell]++
 	}
@@ -72,9 +86,10 @@ func (s *cellSort) sort() {
 // first up to, but not including, first+width, and its last row starts at last.
 type cellBlock struct{ first, last, width int32 }
 
-func (s *cellSort) reach(box geom.Rect) cellBlock {
-	left, right := s.across.slot(box.Min.X), s.across.slot(box.Max.X)
-	return cellBlock{s.down.slot(box.Min.Y)*s.columns + left, s.down.slot(box.Max.Y)*s.columns + left, max(right+1-left, 0)}
+func (s *cellSort) cellsIn(box geom.Rect) cellBlock {
+	left, right := s.xAxis.slot(box.Min.X), s.xAxis.slot(box.Max.X)
+	top, bottom := s.yAxis.slot(box.Min.Y), s.yAxis.slot(box.Max.Y)
+	return cellBlock{first: top*s.columns + left, last: bottom*s.columns + left, width: max(right+1-left, 0)}
 }
 
 // row returns the points of the row of b that starts at the given cell.

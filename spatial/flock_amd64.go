@@ -14,36 +14,44 @@ type flockLanes struct {
 	pushX, pushY         [8]float32
 }
 
-// lookAVX2 gives what lookOneByOne does.
-func (s *flockSurvey) lookAVX2(from, to int) {
+// sumAVX2 gives what sumGo does. It takes the boids in batches of eight
+// that lie in one row of cells, and so have most of their neighbours in common.
+func (s *neighborSearch) sumAVX2(from, to int) {
 	for from < to {
-		row := s.cells.down.slot(s.sorted[from].Position.Y)
+		row := s.cells.yAxis.slot(s.sorted[from].Position.Y)
 		rowEnd := min(int(s.cells.starts[(row+1)*s.cells.columns]), to)
 		for ; from < rowEnd; from += 8 {
-			s.lookTogether(from, min(from+8, rowEnd))
+			s.sumBatch(from, min(from+8, rowEnd))
 		}
 		from = rowEnd
 	}
 }
 
-func (s *flockSurvey) lookTogether(from, to int) {
+func (s *neighborSearch) sumBatch(from, to int) {
+	// Load the lanes, and find the box around the batch.
 	var l flockLanes
 	boids := s.sorted[from:to]
 	box := geom.Rect{Min: boids[0].Position, Max: boids[0].Position}
 	for i := range boids {
 		at := boids[i].Position
-		l.x[i], l.y[i], l.group[i] = at.X, at.Y, boids[i].Group
+		l.x[i], l.y[i] = at.X, at.Y
+		l.group[i] = boids[i].Group
 		box = box.Union(geom.Rect{Min: at, Max: at})
 	}
-	b := s.cells.reach(box.Grow(s.senses.sight))
+
+	// Offer every boid within sight of that box to all eight lanes.
+	b := s.cells.cellsIn(box.Grow(s.params.sight))
 	for cell := b.first; cell <= b.last; cell += s.cells.columns {
 		run := s.cells.row(b, cell)
-		flockAVX2(&l, &s.senses, s.sorted[run.Start:run.End], int32(run.Start-from))
+		flockAVX2(&l, &s.params, s.sorted[run.Start:run.End], int32(run.Start-from))
 	}
-	scale := -1 / s.senses.space
+
+	// Store the sums in the caller's order.
+	scale := -1 / s.params.space
 	for i, index := range s.cells.order[from:to] {
 		n := &s.out[index]
-		n.Count, n.Mates = l.count[i], l.mates[i]
+		n.Count = l.count[i]
+		n.Mates = l.mates[i]
 		n.Offsets = geom.Vec2{X: l.offsetX[i], Y: l.offsetY[i]}
 		n.Velocities = geom.Vec2{X: l.velocityX[i], Y: l.velocityY[i]}
 		n.Strangers = geom.Vec2{X: l.strangerX[i], Y: l.strangerY[i]}
@@ -55,4 +63,4 @@ func (s *flockSurvey) lookTogether(from, to int) {
 // lane first+i, if there is such a lane. It touches only what its arguments hold.
 //
 //go:noescape
-func flockAVX2(l *flockLanes, senses *flockSenses, others []Boid, first int32)
+func flockAVX2(l *flockLanes, params *flockParams, others []Boid, first int32)

@@ -15,7 +15,7 @@ GLOBL one<>(SB), RODATA|NOPTR, $4
 DATA softening<>(SB)/4, $0.0009765625
 GLOBL softening<>(SB), RODATA|NOPTR, $4
 
-// func flockAVX2(l *flockLanes, senses *flockSenses, others []Boid, first int32)
+// func flockAVX2(l *flockLanes, params *flockParams, others []Boid, first int32)
 //
 // Y5, Y6 and Y8 to Y15 are the sums. A lane that does not see a boid adds +0, which changes
 // no bit of a sum that began as +0. Y7 is 0 in the lane that is the boid itself.
@@ -25,13 +25,13 @@ TEXT ·flockAVX2(SB), NOSPLIT, $192-44
 	TESTQ CX, CX
 	JZ    none
 	MOVQ  l+0(FP), DI
-	MOVQ  senses+8(FP), DX
+	MOVQ  params+8(FP), DX
 	MOVQ  others_base+16(FP), SI
 	MOVL  first+40(FP), AX
 
-	VBROADCASTSS flockSenses_sightSq(DX), Y0
+	VBROADCASTSS flockParams_sightSq(DX), Y0
 	VMOVUPS      Y0, 0(SP)
-	VBROADCASTSS flockSenses_perSpaceSq(DX), Y0
+	VBROADCASTSS flockParams_invSpaceSq(DX), Y0
 	VMOVUPS      Y0, 32(SP)
 	VBROADCASTSS softening<>(SB), Y0
 	VMOVUPS      Y0, 64(SP)

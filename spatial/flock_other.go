@@ -2,4 +2,4 @@
 
 package spatial
 
-func (s *flockSurvey) lookAVX2(from, to int) { s.lookOneByOne(from, to) }
+func (s *neighborSearch) sumAVX2(from, to int) { s.sumGo(from, to) }

@@ -56,7 +56,7 @@ func (g *Grid) AppendInCircle(dst []uint32, center geom.Vec2, radius float32) []
 		return dst
 	}
 	limit := radius * radius
-	b := g.cells.reach(geom.Rect{Min: center, Max: center}.Grow(radius))
+	b := g.cells.cellsIn(geom.Rect{Min: center, Max: center}.Grow(radius))
 	for cell := b.first; cell <= b.last; cell += g.cells.columns {
 		run := g.cells.row(b, cell)
 		order := g.cells.order[run.Start:run.End]
@@ -76,7 +76,7 @@ func (g *Grid) AppendRuns(dst []Run, box geom.Rect) []Run {
 	if len(g.points) == 0 {
 		return dst
 	}
-	b := g.cells.reach(box)
+	b := g.cells.cellsIn(box)
 	for cell := b.first; cell <= b.last; cell += g.cells.columns {
 		if run := g.cells.row(b, cell); run.Start < run.End {
 			dst = append(dst, run)

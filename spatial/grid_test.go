@@ -147,7 +147,7 @@ func TestFlockBitsAreTheSameOnAnyWorkersAndKernel(t *testing.T) {
 	for _, layout := range []string{"scattered", "touching", "identical", "some odd", "mostly odd", "NaN"} {
 		boids := boidsOf(layout, 5000)
 		portable := testFlock(nil)
-		portable.survey = newFlockSurvey(false)
+		portable.search = newNeighborSearch(false)
 		want := portable.AppendNeighborhoods(nil, boids)
 		for _, workers := range []int{1, 2, 8} {
 			f := testFlock(jobs.NewPool(workers))

@@ -12,15 +12,16 @@ import "github.com/shoal/shoal/geom"
 // Rays go down to the triangles. Box, sphere and frustum queries stop at each
 // instance's [Instances.Bounds].
 type Instances[T any] struct {
-	top    BVH3[T]
-	copies []meshCopy // by id
+	top       BVH3[T]
+	instances []instance `name:"copies"` // by id
 }
 
-// meshCopy is one placed mesh.
-type meshCopy struct {
-	mesh           *Mesh
-	place, inverse geom.Transform3
-	local          geom.Box // the mesh's bounds when the copy was last placed
+// instance is one placed mesh.
+type instance struct {
+	mesh      *Mesh
+	transform geom.Transform3 `name:"place"`
+	inverse   geom.Transform3
+	local     geom.Box // the mesh's bounds when the copy was last placed
 }
 
 // TriangleHit is where a ray meets an instance.
@@ -44,10 +45,10 @@ func (s *Instances[T]) Add(mesh *Mesh, place geom.Transform3, item T) (id int) {
 		panic("spatial: Instances.Add was given a nil mesh: make one with NewMesh")
 	}
 	id = s.top.Add(geom.Box{}, item)
-	if id == len(s.copies) {
-		s.copies = append(s.copies, meshCopy{})
+	if id == len(s.instances) {
+		s.instances = append(s.instances, instance{})
 	}
-	s.copies[id].mesh = mesh
+	s.instances[id].mesh = mesh
 	s.Move(id, place)
 	return id
 }
@@ -55,12 +56,14 @@ func (s *Instances[T]) Add(mesh *Mesh, place geom.Transform3, item T) (id int) {
 // Move gives an instance a new place. It panics if no instance has that id.
 func (s *Instances[T]) Move(id int, place geom.Transform3) {
 	s.top.check(id)
-	c := &s.copies[id]
+	inst := &s.instances[id]
 	inverse := place.Inverse()
-	c.place, c.inverse, c.local = place, inverse, c.mesh.Bounds()
-	bounds := wideVoid()
+	inst.transform = place
+	inst.inverse = inverse
+	inst.local = inst.mesh.Bounds()
+	bounds := emptyBox()
 	if inverse != (geom.Transform3{}) {
-		bounds = place.Box(c.local)
+		bounds = place.Box(inst.local)
 	}
 	s.top.Move(id, bounds)
 }
@@ -68,7 +71,7 @@ func (s *Instances[T]) Move(id int, place geom.Transform3) {
 // Remove takes an instance out. It panics if no instance has that id.
 func (s *Instances[T]) Remove(id int) {
 	s.top.Remove(id)
-	s.copies[id] = meshCopy{}
+	s.instances[id] = instance{}
 }
 
 // Bounds returns the box around an instance: its mesh's bounds, placed by
@@ -80,9 +83,9 @@ func (s *Instances[T]) Bounds(id int) geom.Box {
 
 // Update is [BVH.Update] for the top level. It also takes in deformed meshes.
 func (s *Instances[T]) Update() (built bool) {
-	for id := range s.copies {
-		if c := &s.copies[id]; c.mesh != nil && c.mesh.Bounds() != c.local {
-			s.Move(id, c.place)
+	for id := range s.instances {
+		if inst := &s.instances[id]; inst.mesh != nil && inst.mesh.Bounds() != inst.local {
+			s.Move(id, inst.transform)
 		}
 	}
 	return s.top.Update()
@@ -117,13 +120,16 @@ func (s *Instances[T]) Raycast(ray geom.Ray3, limit float32, test HitTest[T]) (H
 // nil, is asked about instances, with the distance to the first triangle of each.
 // Of instances met at the same distance, Pick returns the one with the lower id.
 func (s *Instances[T]) Pick(ray geom.Ray3, limit float32, test HitTest[T]) (hit TriangleHit[T], ok bool) {
-	var p wideProbe
-	p.cast(ray, limit)
+	var q boxQuery
+	q.setRay(ray, limit)
 	var best int32
-	s.top.tree.ordered(&p, func(id int32, entry float32) {
-		next, met := s.meet(id, entry, ray, p.limit, test)
-		if met && (next.Dist < p.limit || !ok || id < best) {
-			hit, ok, best, p.limit = next, true, id, next.Dist
+	s.top.tree.visitOrdered(&q, func(id int32, entry float32) {
+		next, met := s.exactHit(id, entry, ray, q.limit, test)
+		if met && (next.Dist < q.limit || !ok || id < best) {
+			hit = next
+			ok = true
+			best = id
+			q.limit = next.Dist
 		}
 	})
 	return hit, ok
@@ -132,20 +138,23 @@ func (s *Instances[T]) Pick(ray geom.Ray3, limit float32, test HitTest[T]) (hit 
 // AnyHit reports whether Pick would find a triangle, but stops at the first
 // instance that it hits.
 func (s *Instances[T]) AnyHit(ray geom.Ray3, limit float32, test HitTest[T]) bool {
-	var p wideProbe
-	p.cast(ray, limit)
-	return s.top.tree.some(&p, func(id int32, entry float32) (float32, bool) {
-		if c := &s.copies[id]; test == nil {
-			return entry, c.mesh.AnyHit(c.localRay(ray), p.limit, nil)
+	var q boxQuery
+	q.setRay(ray, limit)
+	return s.top.tree.anyHit(&q, func(id int32, entry float32) (float32, bool) {
+		if test == nil {
+			inst := &s.instances[id]
+			return entry, inst.mesh.AnyHit(inst.localRay(ray), q.limit, nil)
 		}
-		hit, ok := s.meet(id, entry, ray, p.limit, test)
+		hit, ok := s.exactHit(id, entry, ray, q.limit, test)
 		return hit.Dist, ok
 	})
 }
 
-func (s *Instances[T]) meet(id int32, entry float32, ray geom.Ray3, limit float32, test HitTest[T]) (TriangleHit[T], bool) {
-	c, item := &s.copies[id], s.top.items[id]
-	hit, ok := c.mesh.Raycast(c.localRay(ray), limit, nil)
+// exactHit casts ray at the mesh of an instance whose bounds it enters at entry.
+func (s *Instances[T]) exactHit(id int32, entry float32, ray geom.Ray3, limit float32, test HitTest[T]) (TriangleHit[T], bool) {
+	inst := &s.instances[id]
+	item := s.top.items[id]
+	hit, ok := inst.mesh.Raycast(inst.localRay(ray), limit, nil)
 	if ok {
 		hit.Dist, ok = test.refine(item, max(hit.Dist, entry), limit)
 	}
@@ -154,6 +163,6 @@ func (s *Instances[T]) meet(id int32, entry float32, ray geom.Ray3, limit float3
 
 // localRay returns ray in the mesh's own space. Dir is not made a unit vector
 // again, so distances mean the same in both spaces.
-func (c *meshCopy) localRay(ray geom.Ray3) geom.Ray3 {
-	return geom.Ray3{Origin: c.inverse.Point(ray.Origin), Dir: c.inverse.Vector(ray.Dir)}
+func (inst *instance) localRay(ray geom.Ray3) geom.Ray3 {
+	return geom.Ray3{Origin: inst.inverse.Point(ray.Origin), Dir: inst.inverse.Vector(ray.Dir)}
 }

@@ -23,7 +23,10 @@ var _ Index3[int] = (*Mesh)(nil)
 
 // NewMesh builds a mesh over a copy of triangles.
 func NewMesh(triangles []geom.Triangle) *Mesh {
-	m := &Mesh{wideTree{axes: 3, boxes: make([]geom.Box, len(triangles))}, slices.Clone(triangles)}
+	m := &Mesh{
+		tree:      wideTree{axes: 3, boxes: make([]geom.Box, len(triangles))},
+		triangles: slices.Clone(triangles),
+	}
 	for i, t := range triangles {
 		m.tree.boxes[i] = t.Bounds()
 	}
@@ -71,9 +74,9 @@ func (m *Mesh) Bounds() geom.Box { return m.tree.bounds() }
 
 // AppendInBox appends the triangles that pass through box.
 func (m *Mesh) AppendInBox(dst []int, box geom.Box) []int {
-	var p wideProbe
-	p.overlap(wideBox(box))
-	m.tree.all(&p, func(id int32, _ float32) {
+	var q boxQuery
+	q.setOverlap(normalizeBox(box))
+	m.tree.visitAll(&q, func(id int32, _ float32) {
 		if m.triangles[id].Overlaps(box) {
 			dst = append(dst, int(id))
 		}
@@ -83,10 +86,10 @@ func (m *Mesh) AppendInBox(dst []int, box geom.Box) []int {
 
 // AppendInSphere appends the triangles nearer than radius to center.
 func (m *Mesh) AppendInSphere(dst []int, center geom.Vec3, radius float32) []int {
-	var p wideProbe
-	p.within(center, radius)
-	m.tree.all(&p, func(id int32, _ float32) {
-		if m.triangles[id].DistSq(center) <= p.limit {
+	var q boxQuery
+	q.setWithin(center, radius)
+	m.tree.visitAll(&q, func(id int32, _ float32) {
+		if m.triangles[id].DistSq(center) <= q.limit {
 			dst = append(dst, int(id))
 		}
 	})
@@ -95,7 +98,7 @@ func (m *Mesh) AppendInSphere(dst []int, center geom.Vec3, radius float32) []int
 
 // AppendInFrustum appends the triangles that view sees.
 func (m *Mesh) AppendInFrustum(dst []int, view geom.Frustum) []int {
-	m.tree.seen(&view, func(id int32, whole bool) {
+	m.tree.visitVisible(&view, func(id int32, whole bool) {
 		if whole || view.SeesTriangle(m.triangles[id]) {
 			dst = append(dst, int(id))
 		}
@@ -106,10 +109,10 @@ func (m *Mesh) AppendInFrustum(dst []int, view geom.Frustum) []int {
 // Raycast returns the first triangle that ray meets within limit, from either
 // side, by [geom.Ray3.HitTriangle] and then by test, which may be nil.
 func (m *Mesh) Raycast(ray geom.Ray3, limit float32, test HitTest[int]) (Hit[int], bool) {
-	var p wideProbe
-	p.cast(ray, limit)
-	id, dist, ok := m.tree.first(&p, func(id int32, _ float32) (float32, bool) {
-		return m.meet(id, ray, p.limit, test)
+	var q boxQuery
+	q.setRay(ray, limit)
+	id, dist, ok := m.tree.closestHit(&q, func(id int32, _ float32) (float32, bool) {
+		return m.exactHit(id, ray, q.limit, test)
 	})
 	return Hit[int]{int(id), dist}, ok
 }
@@ -117,14 +120,14 @@ func (m *Mesh) Raycast(ray geom.Ray3, limit float32, test HitTest[int]) (Hit[int
 // AnyHit reports whether Raycast would find a triangle, but stops at the first
 // that it comes across.
 func (m *Mesh) AnyHit(ray geom.Ray3, limit float32, test HitTest[int]) bool {
-	var p wideProbe
-	p.cast(ray, limit)
-	return m.tree.some(&p, func(id int32, _ float32) (float32, bool) {
-		return m.meet(id, ray, p.limit, test)
+	var q boxQuery
+	q.setRay(ray, limit)
+	return m.tree.anyHit(&q, func(id int32, _ float32) (float32, bool) {
+		return m.exactHit(id, ray, q.limit, test)
 	})
 }
 
-func (m *Mesh) meet(id int32, ray geom.Ray3, limit float32, test HitTest[int]) (float32, bool) {
+func (m *Mesh) exactHit(id int32, ray geom.Ray3, limit float32, test HitTest[int]) (float32, bool) {
 	dist, ok := ray.HitTriangle(m.triangles[id], limit)
 	if !ok {
 		return 0, false

@@ -8,7 +8,7 @@ import (
 	"github.com/shoal/shoal/geom"
 )
 
-func (d *shapeDice) mesh(n int) (*Mesh, bruteList[geom.Triangle]) {
+func (d *shapeGen) mesh(n int) (*Mesh, bruteList[geom.Triangle]) {
 	triangles, model := make([]geom.Triangle, n), make(bruteList[geom.Triangle], n)
 	for i := range triangles {
 		triangles[i] = d.triangle()
@@ -18,8 +18,8 @@ func (d *shapeDice) mesh(n int) (*Mesh, bruteList[geom.Triangle]) {
 }
 
 func TestMeshEqualsBruteForce(t *testing.T) {
-	found := hitTally{}
-	withDice(t, 18, func(t *testing.T, d *shapeDice) {
+	found := hitCounts{}
+	withShapes(t, 18, func(t *testing.T, d *shapeGen) {
 		m, model := d.mesh(1 + d.IntN(400))
 		for range 100 {
 			if err := m.tree.validate(); err != nil {
@@ -48,7 +48,7 @@ func TestMeshEqualsBruteForce(t *testing.T) {
 	found.enough(t)
 }
 
-func (d *shapeDice) place() geom.Transform3 {
+func (d *shapeGen) place() geom.Transform3 {
 	place := geom.Scaling3(d.vec(-2, 2).Scale(0.3).Add(vec3{X: 0.3, Y: 0.4, Z: 0.4}))
 	if d.IntN(2) == 0 {
 		place = place.Then(geom.Rotation3(d.point(), d.number(0, 7)))
@@ -63,9 +63,9 @@ type placedMesh struct {
 
 func (p placedMesh) bounds() box3 {
 	if p.place.Inverse() == (geom.Transform3{}) {
-		return wideVoid()
+		return emptyBox()
 	}
-	local := wideVoid()
+	local := emptyBox()
 	for i := range p.mesh.Len() {
 		local = local.Union(p.mesh.Triangle(i).Bounds())
 	}
@@ -86,8 +86,8 @@ func (p placedMesh) pick(ray geom.Ray3, limit float32) (triangle int, dist float
 }
 
 func TestInstancesEqualBruteForce(t *testing.T) {
-	found := hitTally{}
-	withDice(t, 12, func(t *testing.T, d *shapeDice) {
+	found := hitCounts{}
+	withShapes(t, 12, func(t *testing.T, d *shapeGen) {
 		var meshes []*Mesh
 		for _, n := range []int{0, 3, 40, 60} {
 			m, _ := d.mesh(n)
@@ -124,7 +124,7 @@ func TestInstancesEqualBruteForce(t *testing.T) {
 	found.enough(t)
 }
 
-func checkInstances(t *testing.T, d *shapeDice, s *Instances[int], model bruteList[placedMesh], found hitTally) {
+func checkInstances(t *testing.T, d *shapeGen, s *Instances[int], model bruteList[placedMesh], found hitCounts) {
 	boxes := make(bruteList[box3], len(model))
 	for _, id := range model.live() {
 		boxes[id] = new(model[id].bounds())
@@ -150,7 +150,7 @@ func checkInstances(t *testing.T, d *shapeDice, s *Instances[int], model bruteLi
 // The model above goes through Transform3.Inverse, as Instances does. This one
 // places the triangles instead.
 func TestPickAgreesWithTheTrianglesPlacedInTheWorld(t *testing.T) {
-	d := shapeDice{Rand: geom.NewRand(1)}
+	d := shapeGen{Rand: geom.NewRand(1)}
 	m, _ := d.mesh(50)
 	var s Instances[int]
 	var world []geom.Triangle
@@ -165,11 +165,11 @@ func TestPickAgreesWithTheTrianglesPlacedInTheWorld(t *testing.T) {
 	flat, hits := NewMesh(world), 0
 	for range 1000 {
 		ray := geom.Ray3{Origin: d.point(), Dir: vec3{X: d.Range(-2, 2), Y: d.Range(-2, 2), Z: d.Range(-2, 2)}}
-		want, hit := flat.Raycast(ray, endless, nil)
-		if got, ok := s.Pick(ray, endless, nil); ok != hit || got.Item*50+got.Triangle != want.Item || geom.Abs(got.Dist-want.Dist) > 0.01 {
+		want, hit := flat.Raycast(ray, infinite, nil)
+		if got, ok := s.Pick(ray, infinite, nil); ok != hit || got.Item*50+got.Triangle != want.Item || geom.Abs(got.Dist-want.Dist) > 0.01 {
 			t.Fatalf("%v picked %+v, want %+v", ray, got, want)
 		}
-		hits += int(wideBit(hit))
+		hits += int(bitIf(hit))
 	}
 	if hits < 100 {
 		t.Errorf("only %d rays hit", hits)
@@ -177,7 +177,7 @@ func TestPickAgreesWithTheTrianglesPlacedInTheWorld(t *testing.T) {
 }
 
 func TestMovingAnInstanceTouchesNoMeshAndAllocatesNothing(t *testing.T) {
-	d := shapeDice{Rand: geom.NewRand(1)}
+	d := shapeGen{Rand: geom.NewRand(1)}
 	m, _ := d.mesh(500)
 	rows := slices.Clone(m.tree.rows)
 	var s Instances[int]
@@ -190,8 +190,8 @@ func TestMovingAnInstanceTouchesNoMeshAndAllocatesNothing(t *testing.T) {
 			s.Move(id, d.place())
 		}
 		s.Update()
-		s.Pick(d.ray(), endless, nil)
-		s.AnyHit(d.ray(), endless, nil)
+		s.Pick(d.ray(), infinite, nil)
+		s.AnyHit(d.ray(), infinite, nil)
 		items = m.AppendInFrustum(m.AppendInSphere(m.AppendInBox(items[:0], s.Bounds(0)), vec3{}, 9), d.frustum())
 	})
 	// NewMesh lets go of the builder's memory, so a second build would show there.
@@ -203,14 +203,14 @@ func TestMovingAnInstanceTouchesNoMeshAndAllocatesNothing(t *testing.T) {
 func TestTreesServeSeveralReadersAtOnce(t *testing.T) {
 	b, _ := scatterBVH(1000)
 	o, _ := scatterOctree(1000)
-	m, _ := (&shapeDice{Rand: geom.NewRand(1)}).mesh(500)
+	m, _ := (&shapeGen{Rand: geom.NewRand(1)}).mesh(500)
 	var answers [4][]int
 	var readers sync.WaitGroup
 	for i := range answers {
 		readers.Go(func() {
-			for d := (shapeDice{Rand: geom.NewRand(2)}); len(answers[i]) < 5000; {
-				hit, _ := m.Raycast(d.ray(), endless, nil)
-				near := b.AppendNearest(nil, flatVec(d.point()), 3, endless, nil)
+			for d := (shapeGen{Rand: geom.NewRand(2)}); len(answers[i]) < 5000; {
+				hit, _ := m.Raycast(d.ray(), infinite, nil)
+				near := b.AppendNearest(nil, flatVec(d.point()), 3, infinite, nil)
 				answers[i] = o.AppendInSphere(append(answers[i], hit.Item, near[2].Item), d.point(), 15)
 			}
 		})

@@ -41,7 +41,9 @@ var _ Index3[int] = (*Octree[int])(nil)
 
 // NewOctree returns an empty octree. It panics if an option is out of range.
 func NewOctree[T any](o OctreeOptions) *Octree[T] {
-	o.Looseness, o.Capacity, o.MaxDepth = cmp.Or(o.Looseness, 1.5), cmp.Or(o.Capacity, 48), cmp.Or(o.MaxDepth, 10)
+	o.Looseness = cmp.Or(o.Looseness, 1.5)
+	o.Capacity = cmp.Or(o.Capacity, 48)
+	o.MaxDepth = cmp.Or(o.MaxDepth, 10)
 	o.MergeBelow = cmp.Or(o.MergeBelow, o.Capacity-o.Capacity/2)
 	if fault := o.fault(); fault != "" {
 		panic("spatial: OctreeOptions." + fault)
@@ -50,9 +52,11 @@ func NewOctree[T any](o OctreeOptions) *Octree[T] {
 	return &Octree[T]{tree: octTree{options: o, nodes: []octNode{root}}}
 }
 
+// fault describes the first option that is out of range, or returns "".
 func (o OctreeOptions) fault() string {
-	switch size := o.Bounds.Size(); {
-	case o.Bounds.Empty() || !wideFinite(size) || size == geom.Vec3{}:
+	size := o.Bounds.Size()
+	switch {
+	case o.Bounds.Empty() || !isFinite(size) || size == geom.Vec3{}:
 		return fmt.Sprintf("Bounds is %v: give a finite box around where the items will be", o.Bounds)
 	case !(o.Looseness >= 1 && o.Looseness <= 8):
 		return fmt.Sprintf("Looseness is %v: it must be from 1 to 8", o.Looseness)
@@ -81,12 +85,15 @@ func (o *Octree[T]) Add(box geom.Box, item T) (id int) {
 		panic("spatial: the zero Octree has no bounds: make one with NewOctree")
 	}
 	if last := len(o.free) - 1; last >= 0 {
-		id, o.free = int(o.free[last]), o.free[:last]
+		id = int(o.free[last])
+		o.free = o.free[:last]
 		o.items[id] = item
 	} else {
-		id, o.items, o.tree.homes = len(o.items), append(o.items, item), append(o.tree.homes, octHome{})
+		id = len(o.items)
+		o.items = append(o.items, item)
+		o.tree.locations = append(o.tree.locations, octLocation{})
 	}
-	box = wideBox(box)
+	box = normalizeBox(box)
 	o.tree.insert(o.tree.find(box), int32(id), box)
 	return id
 }
@@ -101,9 +108,11 @@ func (o *Octree[T]) Move(id int, box geom.Box) {
 // that id.
 func (o *Octree[T]) Remove(id int) {
 	o.check(id)
-	o.tree.shrink(o.tree.extract(int32(id)))
+	node := o.tree.extract(int32(id))
+	o.tree.mergeIfSparse(node)
 	var none T
-	o.items[id], o.free = none, append(o.free, int32(id))
+	o.items[id] = none
+	o.free = append(o.free, int32(id))
 }
 
 // Item returns the item that has the given id. It panics if there is none.
@@ -113,7 +122,7 @@ func (o *Octree[T]) Item(id int) T {
 }
 
 func (o *Octree[T]) check(id int) {
-	if uint(id) >= uint(len(o.tree.homes)) || o.tree.homes[id].node == octNone {
+	if uint(id) >= uint(len(o.tree.locations)) || o.tree.locations[id].node == octNone {
 		panicNoItem(id)
 	}
 }

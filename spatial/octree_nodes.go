@@ -8,9 +8,10 @@ import (
 
 // octTree is an Octree without its items, which it knows as ids with boxes.
 //
-// Node 0 is the root, and the rest come in families of eight. A node keeps its
-// boxes in a list of pages of eight, of which only the first may be partly used.
-// Families and pages lay out their boxes as a wideTree does, to be tested at once.
+// Node 0 is the root, and the rest come in blocks of eight siblings. A node keeps
+// its boxes in a linked list of pages of eight, of which only the first may be
+// partly used. Blocks and pages lay out their boxes as a wideTree does, so that
+// all eight are tested at once.
 //
 // Invariants:
 //   - a node's loose box holds its items, and its children's loose boxes; the
@@ -19,13 +20,14 @@ import (
 //   - a leaf above MaxDepth has at most Capacity items;
 //   - a split node has at least MergeBelow items in and below it.
 type octTree struct {
-	options  OctreeOptions
-	nodes    []octNode
-	families []wideRows // the loose boxes of nodes 8f+1 to 8f+8
-	pages    []octPage
-	homes    []octHome // by id
+	options   OctreeOptions
+	nodes     []octNode
+	blocks    []boxes8 `name:"families"` // block b has the loose boxes of nodes 8b+1 to 8b+8
+	pages     []octPage
+	locations []octLocation `name:"homes"` // by id
 
-	freeFamilies, freePages []int32
+	freeBlocks []int32 `name:"freeFamilies"`
+	freePages  []int32
 }
 
 type octNode struct {
@@ -38,14 +40,8 @@ type octNode struct {
 	cell         geom.Box
 }
 
-type octPage struct {
-	rows wideRows
-	ids  [8]int32
-	next int32
-}
-
-// octHome is where an item is: its node, and page*8 + lane.
-type octHome struct{ node, slot int32 }
+// octLocation is where an item is: its node, and page*8 + lane.
+type octLocation struct{ node, slot int32 }
 
 const octNone = -1
 
@@ -60,14 +56,16 @@ func (n *octNode) fits(box *geom.Box) bool {
 // middle is Center, but cannot overflow.
 func (n *octNode) middle() geom.Vec3 { return n.cell.Min.Add(n.cell.Size().Scale(0.5)) }
 
-// below returns the child of a node that box belongs in, or 0 if there is none.
-func (t *octTree) below(node int32, box *geom.Box) int32 {
+// childFor returns the child of a node that box belongs in, or 0 if there is none.
+func (t *octTree) childFor(node int32, box *geom.Box) int32 {
 	n := &t.nodes[node]
 	if n.children == 0 {
 		return 0
 	}
-	c, m := box.Center(), n.middle()
-	child := n.children + int32(wideBit(c.X >= m.X)|wideBit(c.Y >= m.Y)<<1|wideBit(c.Z >= m.Z)<<2)
+	c := box.Center()
+	m := n.middle()
+	octant := bitIf(c.X >= m.X) | bitIf(c.Y >= m.Y)<<1 | bitIf(c.Z >= m.Z)<<2
+	child := n.children + int32(octant)
 	if !t.nodes[child].fits(box) {
 		return 0
 	}
@@ -76,82 +74,92 @@ func (t *octTree) below(node int32, box *geom.Box) int32 {
 
 // find returns the deepest node that box belongs in.
 func (t *octTree) find(box geom.Box) (node int32) {
-	for child := t.below(0, &box); child != 0; child = t.below(node, &box) {
+	for child := t.childFor(0, &box); child != 0; child = t.childFor(node, &box) {
 		node = child
 	}
 	return node
 }
 
+// move gives an item a new box. While that fits the item's leaf, it stays there.
 func (t *octTree) move(id int32, box geom.Box) {
-	home := t.homes[id]
-	if n := &t.nodes[home.node]; n.children != 0 || !n.fits(&box) {
-		box = wideBox(box)
-		if node := t.find(box); node != home.node {
+	loc := t.locations[id]
+	if n := &t.nodes[loc.node]; n.children != 0 || !n.fits(&box) {
+		box = normalizeBox(box)
+		if node := t.find(box); node != loc.node {
 			// Merging comes last, so that it cannot take away the node just found.
 			t.extract(id)
 			t.insert(node, id, box)
-			t.shrink(home.node)
+			t.mergeIfSparse(loc.node)
 			return
 		}
 	}
-	wideSetLane(t.pages[home.slot>>3].rows[:], int(home.slot&7), box)
+	setLaneBox(t.pages[loc.slot>>3].rows[:], int(loc.slot&7), box)
 }
 
 func (t *octTree) insert(node, id int32, box geom.Box) {
 	t.push(node, id, box)
-	t.tally(node, 1)
-	t.grow(node)
+	t.addToTotals(node, 1)
+	t.splitIfFull(node)
 }
 
 // extract takes an item out, and returns the node that it was in.
 func (t *octTree) extract(id int32) (node int32) {
-	home := t.homes[id]
-	t.drop(home)
-	t.homes[id].node = octNone
-	t.tally(home.node, -1)
-	return home.node
+	loc := t.locations[id]
+	t.swapRemove(loc)
+	t.locations[id].node = octNone
+	t.addToTotals(loc.node, -1)
+	return loc.node
 }
 
-func (t *octTree) tally(node, change int32) {
+// addToTotals adds change to the total of a node, and of each node above it.
+func (t *octTree) addToTotals(node, change int32) {
 	for ; node != octNone; node = t.nodes[node].parent {
 		t.nodes[node].total += change
 	}
 }
 
-// grow splits a leaf that is too full, and then its children if they are.
-func (t *octTree) grow(node int32) {
+// splitIfFull splits a leaf that is too full, and then its children if they are.
+func (t *octTree) splitIfFull(node int32) {
 	n := t.nodes[node]
 	if n.children != 0 || int(n.count) <= t.options.Capacity || int(n.depth) >= t.options.MaxDepth {
 		return
 	}
-	first := t.newFamily(node)
-	// Going from the last item to the first, drop moves only those already seen.
-	for page, lane := n.head, (n.count-1)&7; page != octNone; lane = 7 {
+	first := t.newBlock(node)
+	// Going from the last item to the first, swapRemove moves only those already seen.
+	lane := (n.count - 1) & 7
+	for page := n.head; page != octNone; {
 		next := t.pages[page].next
 		for ; lane >= 0; lane-- {
-			id, box := t.pages[page].ids[lane], wideLane(t.pages[page].rows[:], int(lane))
-			if child := t.below(node, &box); child != 0 {
-				t.drop(t.homes[id])
+			id := t.pages[page].ids[lane]
+			box := laneBox(t.pages[page].rows[:], int(lane))
+			if child := t.childFor(node, &box); child != 0 {
+				t.swapRemove(t.locations[id])
 				t.push(child, id, box)
 				t.nodes[child].total++
 			}
 		}
 		page = next
+		lane = 7 // every page but the first is full
 	}
 	for i := range int32(8) {
-		t.grow(first + i)
+		t.splitIfFull(first + i)
 	}
 }
 
-func (t *octTree) newFamily(parent int32) (first int32) {
-	family := int32(len(t.families))
-	if last := len(t.freeFamilies) - 1; last >= 0 {
-		family, t.freeFamilies = t.freeFamilies[last], t.freeFamilies[:last]
+// newBlock gives a leaf eight empty children, and returns the first.
+func (t *octTree) newBlock(parent int32) (first int32) {
+	block := int32(len(t.blocks))
+	if last := len(t.freeBlocks) - 1; last >= 0 {
+		block = t.freeBlocks[last]
+		t.freeBlocks = t.freeBlocks[:last]
 	} else {
-		t.families, t.nodes = append(t.families, wideRows{}), append(t.nodes, make([]octNode, 8)...)
+		t.blocks = append(t.blocks, boxes8{})
+		t.nodes = append(t.nodes, make([]octNode, 8)...)
 	}
 	p := &t.nodes[parent]
-	p.children = 8*family + 1
+	p.children = 8*block + 1
+
+	// Bits 0, 1 and 2 of an octant choose the upper half of x, y and z.
 	ends := [3]geom.Vec3{p.cell.Min, p.middle(), p.cell.Max}
 	for i := range 8 {
 		x, y, z := i&1, i>>1&1, i>>2
@@ -159,98 +167,47 @@ func (t *octTree) newFamily(parent int32) (first int32) {
 			Min: geom.Vec3{X: ends[x].X, Y: ends[y].Y, Z: ends[z].Z},
 			Max: geom.Vec3{X: ends[x+1].X, Y: ends[y+1].Y, Z: ends[z+1].Z},
 		}
-		loose := octWithin(t.options.loosen(cell), p.loose)
+		loose := clampBox(t.options.loosen(cell), p.loose)
 		t.nodes[int(p.children)+i] = octNode{loose: loose, cell: cell, head: octNone, parent: parent, depth: p.depth + 1}
-		wideSetLane(t.families[family][:], i, loose)
+		setLaneBox(t.blocks[block][:], i, loose)
 	}
 	return p.children
 }
 
-// octWithin cuts off what rounding, or overflow, has put outside limit.
-func octWithin(box, limit geom.Box) geom.Box {
-	const most = math.MaxFloat32
+// clampBox cuts off what rounding, or overflow, has put outside limit.
+func clampBox(box, limit geom.Box) geom.Box {
+	const far = math.MaxFloat32
 	return geom.Box{
-		Min: geom.Vec3{X: max(box.Min.X, limit.Min.X, -most), Y: max(box.Min.Y, limit.Min.Y, -most), Z: max(box.Min.Z, limit.Min.Z, -most)},
-		Max: geom.Vec3{X: min(box.Max.X, limit.Max.X, most), Y: min(box.Max.Y, limit.Max.Y, most), Z: min(box.Max.Z, limit.Max.Z, most)},
+		Min: geom.Vec3{X: max(box.Min.X, limit.Min.X, -far), Y: max(box.Min.Y, limit.Min.Y, -far), Z: max(box.Min.Z, limit.Min.Z, -far)},
+		Max: geom.Vec3{X: min(box.Max.X, limit.Max.X, far), Y: min(box.Max.Y, limit.Max.Y, far), Z: min(box.Max.Z, limit.Max.Z, far)},
 	}
 }
 
-// shrink makes a leaf of the highest node, from this one up, that has too few items.
-func (t *octTree) shrink(node int32) {
+// mergeIfSparse makes a leaf of the highest node, from this one up, that has too
+// few items.
+func (t *octTree) mergeIfSparse(node int32) {
 	top := int32(octNone)
 	for ; node != octNone && int(t.nodes[node].total) < t.options.MergeBelow; node = t.nodes[node].parent {
 		top = node
 	}
 	if top != octNone {
-		t.gather(top, top)
+		t.collapse(top, top)
 	}
 }
 
-// gather moves the items below a node into another, and frees its descendants.
-func (t *octTree) gather(node, into int32) {
+// collapse moves the items below a node into another, and frees its descendants.
+func (t *octTree) collapse(node, into int32) {
 	first := t.nodes[node].children
 	if first == 0 {
 		return
 	}
 	for child := first; child < first+8; child++ {
-		t.gather(child, into)
+		t.collapse(child, into)
 		for t.nodes[child].count > 0 {
 			id, box := t.pop(child)
 			t.push(into, id, box)
 		}
 	}
 	t.nodes[node].children = 0
-	t.freeFamilies = append(t.freeFamilies, first>>3)
-}
-
-// push adds an item to the pages of a node.
-func (t *octTree) push(node, id int32, box geom.Box) {
-	n := &t.nodes[node]
-	lane := n.count & 7
-	if lane == 0 {
-		n.head = t.newPage(n.head)
-	}
-	n.count++
-	t.store(octHome{node, n.head<<3 | lane}, id, box)
-}
-
-func (t *octTree) store(home octHome, id int32, box geom.Box) {
-	page := &t.pages[home.slot>>3]
-	page.ids[home.slot&7], t.homes[id] = id, home
-	wideSetLane(page.rows[:], int(home.slot&7), box)
-}
-
-// newPage returns a page whose lanes are all void, as pop leaves them.
-func (t *octTree) newPage(next int32) int32 {
-	page := int32(len(t.pages))
-	if last := len(t.freePages) - 1; last >= 0 {
-		page, t.freePages = t.freePages[last], t.freePages[:last]
-	} else {
-		t.pages = append(t.pages, octPage{})
-		for lane := range 8 {
-			wideSetLane(t.pages[page].rows[:], lane, wideVoid())
-		}
-	}
-	t.pages[page].next = next
-	return page
-}
-
-// pop takes the last item from the pages of a node.
-func (t *octTree) pop(node int32) (id int32, box geom.Box) {
-	n := &t.nodes[node]
-	n.count--
-	page, lane := &t.pages[n.head], int(n.count&7)
-	id, box = page.ids[lane], wideLane(page.rows[:], lane)
-	wideSetLane(page.rows[:], lane, wideVoid())
-	if lane == 0 {
-		t.freePages, n.head = append(t.freePages, n.head), page.next
-	}
-	return id, box
-}
-
-// drop frees a lane by moving the node's last item into it.
-func (t *octTree) drop(home octHome) {
-	if id, box := t.pop(home.node); t.homes[id] != home {
-		t.store(home, id, box)
-	}
+	t.freeBlocks = append(t.freeBlocks, first>>3)
 }

@@ -8,49 +8,53 @@ import (
 
 // AppendInBox appends the items that overlap box. See [Index3].
 func (o *Octree[T]) AppendInBox(dst []T, box geom.Box) []T {
-	var p wideProbe
-	p.overlap(wideBox(box))
-	o.tree.search(&p, func(id int32, _ float32) { dst = append(dst, o.items[id]) })
+	var q boxQuery
+	q.setOverlap(normalizeBox(box))
+	o.tree.search(&q, func(id int32, _ float32) { dst = append(dst, o.items[id]) })
 	return dst
 }
 
 // AppendInSphere appends the items nearer than radius to center. See [Index3].
 func (o *Octree[T]) AppendInSphere(dst []T, center geom.Vec3, radius float32) []T {
-	var p wideProbe
-	p.within(center, radius)
-	o.tree.search(&p, func(id int32, _ float32) { dst = append(dst, o.items[id]) })
+	var q boxQuery
+	q.setWithin(center, radius)
+	o.tree.search(&q, func(id int32, _ float32) { dst = append(dst, o.items[id]) })
 	return dst
 }
 
 // Raycast returns the first item that ray meets within limit. See [Index3].
 func (o *Octree[T]) Raycast(ray geom.Ray3, limit float32, test HitTest[T]) (hit Hit[T], ok bool) {
-	var p wideProbe
-	p.cast(ray, limit)
+	var q boxQuery
+	q.setRay(ray, limit)
 	var best int32
-	o.tree.search(&p, func(id int32, entry float32) {
-		if entry > p.limit {
+	o.tree.search(&q, func(id int32, entry float32) {
+		if entry > q.limit {
 			return
 		}
-		if dist, met := test.refine(o.items[id], entry, p.limit); met && (dist < p.limit || !ok || id < best) {
-			hit, ok, best, p.limit = Hit[T]{o.items[id], dist}, true, id, dist
+		dist, met := test.refine(o.items[id], entry, q.limit)
+		if met && (dist < q.limit || !ok || id < best) {
+			hit = Hit[T]{o.items[id], dist}
+			ok = true
+			best = id
+			q.limit = dist
 		}
 	})
 	return hit, ok
 }
 
-func (t *octTree) search(p *wideProbe, visit wideVisit) {
-	if t.nodes != nil && p.limit >= 0 {
-		t.walk(&t.nodes[0], p, visit)
+func (t *octTree) search(q *boxQuery, visit visitFunc) {
+	if t.nodes != nil && q.limit >= 0 {
+		t.walk(&t.nodes[0], q, visit)
 	}
 }
 
-// walk visits the items that pass p. For a ray it takes children nearest first,
-// and leaves out those beyond p.limit as visit lowers it.
-func (t *octTree) walk(n *octNode, p *wideProbe, visit wideVisit) {
-	var keys wideRow
+// walk visits the items that pass q. For a ray it takes children nearest first,
+// and leaves out those beyond q.limit as visit lowers it.
+func (t *octTree) walk(n *octNode, q *boxQuery, visit visitFunc) {
+	var keys float8
 	for at := n.head; at != octNone; at = t.pages[at].next {
 		page := &t.pages[at]
-		for mask := wideTest(page.rows[:], p, &keys); mask != 0; mask &= mask - 1 {
+		for mask := testBoxes(page.rows[:], q, &keys); mask != 0; mask &= mask - 1 {
 			lane := bits.TrailingZeros32(mask) & 7
 			visit(page.ids[lane], keys[lane])
 		}
@@ -58,15 +62,16 @@ func (t *octTree) walk(n *octNode, p *wideProbe, visit wideVisit) {
 	if n.children == 0 {
 		return
 	}
-	for mask := wideTest(t.families[n.children>>3][:], p, &keys); mask != 0; {
+	for mask := testBoxes(t.blocks[n.children>>3][:], q, &keys); mask != 0; {
 		lane := bits.TrailingZeros32(mask) & 7
-		if p.kind == wideSweep {
-			if lane = keys.lowest(mask); keys[lane] > p.limit {
+		if q.kind == sweepQuery {
+			lane = keys.argMin(mask)
+			if keys[lane] > q.limit {
 				return
 			}
 		}
 		mask &^= 1 << lane
-		t.walk(&t.nodes[int(n.children)+lane], p, visit)
+		t.walk(&t.nodes[int(n.children)+lane], q, visit)
 	}
 }
 
@@ -76,16 +81,21 @@ func (o *Octree[T]) AppendInFrustum(dst []T, view geom.Frustum) []T {
 	if o.tree.nodes == nil {
 		return dst
 	}
-	return o.appendSeen(dst, &o.tree.nodes[0], &view, viewAllPlanes)
+	return o.appendVisible(dst, &o.tree.nodes[0], &view, allPlanes)
 }
 
-func (o *Octree[T]) appendSeen(dst []T, n *octNode, view *geom.Frustum, planes viewPlanes) []T {
+// appendVisible appends the items in and below n that are inside the given planes.
+// The node is known to be wholly inside the others.
+func (o *Octree[T]) appendVisible(dst []T, n *octNode, view *geom.Frustum, planes planeMask) []T {
 	t := &o.tree
-	var crossed viewCrossings
-	for at, used := n.head, (n.count-1)&7+1; at != octNone; at, used = t.pages[at].next, 8 {
-		page, mask := &t.pages[at], uint32(1)<<used-1
+	var crossed planeMask8
+	used := (n.count-1)&7 + 1
+	for at := n.head; at != octNone; at = t.pages[at].next {
+		page := &t.pages[at]
+		mask := uint32(1)<<used - 1
+		used = 8 // every page but the first is full
 		if planes != 0 {
-			mask = viewTest(&page.rows, view, planes, &crossed)
+			mask = cullBoxes(&page.rows, view, planes, &crossed)
 		}
 		for ; mask != 0; mask &= mask - 1 {
 			dst = append(dst, o.items[page.ids[bits.TrailingZeros32(mask)&7]])
@@ -94,9 +104,9 @@ func (o *Octree[T]) appendSeen(dst []T, n *octNode, view *geom.Frustum, planes v
 	if n.children == 0 {
 		return dst
 	}
-	for mask := viewTest(&t.families[n.children>>3], view, planes, &crossed); mask != 0; mask &= mask - 1 {
+	for mask := cullBoxes(&t.blocks[n.children>>3], view, planes, &crossed); mask != 0; mask &= mask - 1 {
 		lane := bits.TrailingZeros32(mask) & 7
-		dst = o.appendSeen(dst, &t.nodes[int(n.children)+lane], view, crossed[lane])
+		dst = o.appendVisible(dst, &t.nodes[int(n.children)+lane], view, crossed[lane])
 	}
 	return dst
 }

@@ -21,8 +21,8 @@ type boxTree interface {
 }
 
 func TestOctreeEqualsBruteForce(t *testing.T) {
-	found := hitTally{}
-	withDice(t, 30, func(t *testing.T, d *shapeDice) {
+	found := hitCounts{}
+	withShapes(t, 30, func(t *testing.T, d *shapeGen) {
 		capacity := []int{1, 2, 5, 9, 20}[d.IntN(5)]
 		o := NewOctree[int](OctreeOptions{
 			Bounds:    cubeAt(vec3{}, []float32{32, 32, 20, 33.3, 1000}[d.IntN(5)]),
@@ -38,8 +38,8 @@ func TestOctreeEqualsBruteForce(t *testing.T) {
 }
 
 func TestBVH3EqualsBruteForce(t *testing.T) {
-	found := hitTally{}
-	withDice(t, 12, func(t *testing.T, d *shapeDice) {
+	found := hitCounts{}
+	withShapes(t, 12, func(t *testing.T, d *shapeGen) {
 		var b BVH3[int]
 		exerciseBoxTree(t, d, &b, func() error { b.Update(); return b.tree.validate() }, found)
 	})
@@ -47,7 +47,7 @@ func TestBVH3EqualsBruteForce(t *testing.T) {
 }
 
 // exerciseBoxTree fills a tree, stirs it and empties it, checking all the way.
-func exerciseBoxTree(t *testing.T, d *shapeDice, tree boxTree, settle func() error, found hitTally) {
+func exerciseBoxTree(t *testing.T, d *shapeGen, tree boxTree, settle func() error, found hitCounts) {
 	var model bruteList[box3]
 	var free []int
 	for step := 0; step < 300 || tree.Len() > 0; step++ {
@@ -80,7 +80,7 @@ func exerciseBoxTree(t *testing.T, d *shapeDice, tree boxTree, settle func() err
 	}
 }
 
-func checkBoxRegions(t *testing.T, d *shapeDice, tree Index3[int], model bruteList[box3], found hitTally) {
+func checkBoxRegions(t *testing.T, d *shapeGen, tree Index3[int], model bruteList[box3], found hitCounts) {
 	box, p, radius, view := d.box(12), d.point(), d.limit(), d.frustum()
 	found.same(t, "box", box, tree.AppendInBox(nil, box), model.where(box.Overlaps))
 	found.same(t, "sphere", []any{p, radius}, tree.AppendInSphere(nil, p, radius),
@@ -108,7 +108,7 @@ func TestItemsAcrossASplitPlaneDoNotPileUpAtTheRoot(t *testing.T) {
 }
 
 func scatterOctree(n int) (*Octree[int], []box3) {
-	o, d := NewOctree[int](OctreeOptions{Bounds: cubeAt(vec3{}, 128)}), shapeDice{Rand: geom.NewRand(1)}
+	o, d := NewOctree[int](OctreeOptions{Bounds: cubeAt(vec3{}, 128)}), shapeGen{Rand: geom.NewRand(1)}
 	boxes := make([]box3, n)
 	for i := range boxes {
 		boxes[i] = cubeAt(d.vec(-60, 60), 1)
@@ -120,8 +120,8 @@ func scatterOctree(n int) (*Octree[int], []box3) {
 func TestNodeWhollyInViewIsTakenWithoutTestingItsItems(t *testing.T) {
 	o, _ := scatterOctree(2000)
 	// With the stored boxes blanked, an item that was tested would be left out.
-	for _, home := range o.tree.homes {
-		wideSetLane(o.tree.pages[home.slot>>3].rows[:], int(home.slot&7), wideVoid())
+	for _, loc := range o.tree.locations {
+		setLaneBox(o.tree.pages[loc.slot>>3].rows[:], int(loc.slot&7), emptyBox())
 	}
 	view := geom.Perspective(geom.LookAt(vec3{Z: -400}, vec3{}, vec3{Y: 1}), 1, 1, 1, 1000)
 	if n := len(o.AppendInFrustum(nil, view)); n != 2000 {
@@ -131,11 +131,11 @@ func TestNodeWhollyInViewIsTakenWithoutTestingItsItems(t *testing.T) {
 
 func TestShortMovesStayInTheirLeaf(t *testing.T) {
 	o, boxes := scatterOctree(2000)
-	before := slices.Clone(o.tree.homes)
+	before := slices.Clone(o.tree.locations)
 	for id, box := range boxes {
 		o.Move(id, box.Move(vec3{X: 2, Y: -2, Z: 2}))
 	}
-	if !slices.Equal(before, o.tree.homes) {
+	if !slices.Equal(before, o.tree.locations) {
 		t.Error("an item changed its place in the tree")
 	}
 }
@@ -152,7 +152,7 @@ func TestOctreeSteadyUseAllocatesNothing(t *testing.T) {
 		o.Remove(5)
 		o.Add(boxes[5], 5)
 		items = o.AppendInFrustum(o.AppendInSphere(o.AppendInBox(items[:0], boxes[9]), vec3{}, 30), view)
-		o.Raycast(geom.Ray3{Dir: vec3{X: 1}}, endless, func(item int, entry float32) (float32, bool) { return entry, item != turn })
+		o.Raycast(geom.Ray3{Dir: vec3{X: 1}}, infinite, func(item int, entry float32) (float32, bool) { return entry, item != turn })
 	}
 	for range 9 {
 		round()
@@ -166,7 +166,7 @@ func TestOctreeMisusePanicsWithTheMend(t *testing.T) {
 	unit := cubeAt(vec3{}, 1)
 	for words, options := range map[string]OctreeOptions{
 		"Bounds is {{0 0 0}":  {},
-		"Bounds is {{-Inf":    {Bounds: cubeAt(vec3{}, endless)},
+		"Bounds is {{-Inf":    {Bounds: cubeAt(vec3{}, infinite)},
 		"Looseness is 0.5":    {Bounds: unit, Looseness: 0.5},
 		"Looseness is NaN":    {Bounds: unit, Looseness: notANumber},
 		"Capacity is -1":      {Bounds: unit, Capacity: -1},

@@ -11,10 +11,10 @@ func (g *Grid) AppendNodes(dst []geom.Rect, view geom.Rect) []geom.Rect {
 // AppendNodes is [Grid.AppendNodes] for the cells into which the last call
 // of [Flock.AppendNeighborhoods] sorted the boids.
 func (f *Flock) AppendNodes(dst []geom.Rect, view geom.Rect) []geom.Rect {
-	if f.survey == nil {
+	if f.search == nil {
 		return dst
 	}
-	return f.survey.cells.appendOutlines(dst, view)
+	return f.search.cells.appendOutlines(dst, view)
 }
 
 func (s *cellSort) appendOutlines(dst []geom.Rect, view geom.Rect) []geom.Rect {
@@ -23,7 +23,7 @@ func (s *cellSort) appendOutlines(dst []geom.Rect, view geom.Rect) []geom.Rect {
 	}
 	size := s.bounds.Size()
 	size = geom.Vec2{X: size.X / float32(s.columns), Y: size.Y / float32(s.cells/s.columns)}
-	b := s.reach(view)
+	b := s.cellsIn(view)
 	for row := b.first; row <= b.last; row += s.columns {
 		for cell := row; cell < row+b.width; cell++ {
 			if s.starts[cell] == s.starts[cell+1] {

@@ -25,15 +25,15 @@ type QuadtreeOptions struct {
 // [NewQuadtree]. It answers the queries of [Index], and [Quadtree.AppendPairs].
 // An item's id is the int that [Quadtree.Add] returned.
 //
-// An item is filed by its centre, in the smallest square of the tree that is no
-// smaller than it, so one that lies across a dividing line sinks as deep as any
-// other. Each node keeps a hull around all the boxes in and under it, and
-// queries look at hulls alone.
+// It is a loose quadtree: an item is placed by its centre, in the smallest square
+// of the tree that is no smaller than it, so one that lies across a dividing line
+// sinks as deep as any other. Each node keeps the bounds of all the boxes in and
+// under it, and queries look at those alone.
 type Quadtree[T any] struct {
-	nodes     []quadNode // quadRoot, quadNowhere, and then siblings in fours
-	freeNodes []int32    // the first of each unused four
-	places    []quadPlace
-	items     []T
+	nodes     []quadNode     // quadRoot, quadNaN, and then siblings in fours
+	freeNodes []int32        // the first of each unused four
+	locations []quadLocation `name:"places"` // by id
+	items     []T            // by id
 	freeIDs   []int32
 
 	capacity int
@@ -41,18 +41,18 @@ type Quadtree[T any] struct {
 }
 
 const (
-	quadRoot    = 0
-	quadNowhere = 1 // holds the boxes with a NaN, which no query visits
-	quadNone    = -1
+	quadRoot = 0
+	quadNaN  = 1 // holds the boxes with a NaN, which no query visits
+	quadNone = -1
 )
 
 type quadNode struct {
-	hull     geom.Rect // may be larger than it need be
+	bounds   geom.Rect `name:"hull"` // around all boxes in and under it; not always tight
 	children int32     // the first of four, or 0 in a leaf
 	count    int32     // of the items in and under it
 	entries  []quadEntry
 
-	cell   geom.Rect // where its items' centres lie; endless at the tree's border
+	cell   geom.Rect // where its items' centres lie; infinite at the tree's border
 	center geom.Vec2
 	side   float32
 	parent int32
@@ -64,8 +64,8 @@ type quadEntry struct {
 	id  int32
 }
 
-// quadPlace says where an id's entry is. The node of a free id is quadNone.
-type quadPlace struct{ node, index int32 }
+// quadLocation says where an id's entry is. The node of a free id is quadNone.
+type quadLocation struct{ node, index int32 }
 
 // NewQuadtree returns an empty tree. It panics if an option is out of range, or
 // if Bounds is not a finite box with some width or height.
@@ -79,7 +79,7 @@ func NewQuadtree[T any](o QuadtreeOptions) *Quadtree[T] {
 		panic(fmt.Sprintf("spatial: QuadtreeOptions needs a Capacity of 0 or more and a MaxDepth from 0 to 24, not %d and %d", o.Capacity, o.MaxDepth))
 	}
 	root := quadNode{
-		hull:   quadEmptyHull(),
+		bounds: emptyRect(),
 		cell:   geom.Rect{}.Grow(float32(math.Inf(1))),
 		center: o.Bounds.Min.Add(geom.Vec2{X: side, Y: side}.Scale(0.5)),
 		side:   side,
@@ -93,7 +93,7 @@ func NewQuadtree[T any](o QuadtreeOptions) *Quadtree[T] {
 }
 
 // Len returns the number of items.
-func (t *Quadtree[T]) Len() int { return len(t.places) - len(t.freeIDs) }
+func (t *Quadtree[T]) Len() int { return len(t.locations) - len(t.freeIDs) }
 
 // Add adds an item, and returns its id. Ids count up from 0, and those of
 // removed items are used again.
@@ -101,67 +101,73 @@ func (t *Quadtree[T]) Add(box geom.Rect, item T) int {
 	if t.nodes == nil {
 		panic("spatial: the zero Quadtree has no bounds: make one with NewQuadtree")
 	}
-	id := int32(len(t.places))
+	id := int32(len(t.locations))
 	if last := len(t.freeIDs) - 1; last >= 0 {
-		id, t.freeIDs = t.freeIDs[last], t.freeIDs[:last]
+		id = t.freeIDs[last]
+		t.freeIDs = t.freeIDs[:last]
 		t.items[id] = item
 	} else {
-		t.places, t.items = append(t.places, quadPlace{}), append(t.items, item)
+		t.locations = append(t.locations, quadLocation{})
+		t.items = append(t.items, item)
 	}
-	t.file(quadEntry{box, id})
+	t.insert(quadEntry{box, id})
 	return int(id)
 }
 
 // Move gives an item another box. It is quickest when the item stays in its
 // leaf. It panics if the tree has no such id.
 func (t *Quadtree[T]) Move(id int, box geom.Rect) {
-	at := t.place(id)
-	if n := &t.nodes[at.node]; n.keeps(box) {
+	at := t.locate(id)
+	if n := &t.nodes[at.node]; n.owns(box) {
 		n.entries[at.index].box = box
-		for !quadHolds(n.hull, box) {
-			if n.hull = quadUnion(n.hull, box); n.parent != quadNone {
+		// Grow the bounds upwards, until a node already holds the box.
+		for !rectContains(n.bounds, box) {
+			n.bounds = rectUnion(n.bounds, box)
+			if n.parent != quadNone {
 				n = &t.nodes[n.parent]
 			}
 		}
 		return
 	}
-	t.unfile(at)
-	t.file(quadEntry{box, int32(id)})
+	t.extract(at)
+	t.insert(quadEntry{box, int32(id)})
 }
 
 // Remove takes an item out. It panics if the tree has no such id.
 func (t *Quadtree[T]) Remove(id int) {
-	t.unfile(t.place(id))
+	t.extract(t.locate(id))
 	var none T
-	t.places[id].node, t.items[id] = quadNone, none
+	t.locations[id].node = quadNone
+	t.items[id] = none
 	t.freeIDs = append(t.freeIDs, int32(id))
 }
 
 // Item returns the item that has the given id. It panics if there is none.
 func (t *Quadtree[T]) Item(id int) T {
-	t.place(id)
+	t.locate(id)
 	return t.items[id]
 }
 
-func (t *Quadtree[T]) place(id int) quadPlace {
-	if uint(id) >= uint(len(t.places)) || t.places[id].node == quadNone {
+// locate returns where an item is. It panics if the tree has no such id.
+func (t *Quadtree[T]) locate(id int) quadLocation {
+	if uint(id) >= uint(len(t.locations)) || t.locations[id].node == quadNone {
 		panic(fmt.Sprintf("spatial: the Quadtree has no item %d: it was removed, or never added", id))
 	}
-	return t.places[id]
+	return t.locations[id]
 }
 
-// file puts an entry where it belongs.
-func (t *Quadtree[T]) file(e quadEntry) {
-	if !comparableBox(e.box) {
-		t.nodes[quadNowhere].count++
-		t.attach(quadNowhere, e)
+// insert puts an entry where it belongs.
+func (t *Quadtree[T]) insert(e quadEntry) {
+	if !isNaNFree(e.box) {
+		t.nodes[quadNaN].count++
+		t.attach(quadNaN, e)
 		return
 	}
 	for node := int32(quadRoot); ; {
 		n := &t.nodes[node]
 		n.count++
-		n.hull = quadUnion(n.hull, e.box)
-		if n.children == 0 || !n.passesDown(e.box) {
+		n.bounds = rectUnion(n.bounds, e.box)
+		if n.children == 0 || !n.fitsChild(e.box) {
 			t.attach(node, e)
 			t.splitIfFull(node)
 			return
@@ -172,39 +178,44 @@ func (t *Quadtree[T]) file(e quadEntry) {
 
 func (t *Quadtree[T]) attach(node int32, e quadEntry) {
 	n := &t.nodes[node]
-	t.places[e.id] = quadPlace{node, int32(len(n.entries))}
+	t.locations[e.id] = quadLocation{node, int32(len(n.entries))}
 	n.entries = append(n.entries, e)
 }
 
-// unfile takes an entry out, and merges and tightens the nodes above it.
-func (t *Quadtree[T]) unfile(at quadPlace) {
+// extract takes an entry out, and merges and tightens the nodes above it.
+func (t *Quadtree[T]) extract(at quadLocation) {
 	n := &t.nodes[at.node]
+
+	// The node's last entry fills the gap.
 	last := len(n.entries) - 1
 	n.entries[at.index] = n.entries[last]
-	t.places[n.entries[last].id].index = at.index
+	t.locations[n.entries[last].id].index = at.index
 	n.entries = n.entries[:last]
+
 	for node := at.node; node != quadNone; node = n.parent {
 		n = &t.nodes[node]
-		if n.count--; n.children != 0 && int(n.count) <= t.capacity/2 {
+		n.count--
+		if n.children != 0 && int(n.count) <= t.capacity/2 {
 			t.merge(node)
 		}
-		// A crowded node keeps its hull, or emptying it would take quadratic time.
+		// A crowded node keeps its bounds, or emptying it would take quadratic time.
 		if len(n.entries) <= 2*t.capacity {
 			t.tighten(n)
 		}
 	}
 }
 
+// tighten shrinks the bounds of n to fit its entries and children.
 func (t *Quadtree[T]) tighten(n *quadNode) {
-	hull := quadEmptyHull()
+	bounds := emptyRect()
 	for i := range n.entries {
-		hull = quadUnion(hull, n.entries[i].box)
+		bounds = rectUnion(bounds, n.entries[i].box)
 	}
 	children := t.childrenOf(n)
 	for i := range children {
-		hull = quadUnion(hull, children[i].hull)
+		bounds = rectUnion(bounds, children[i].bounds)
 	}
-	n.hull = hull
+	n.bounds = bounds
 }
 
 func (t *Quadtree[T]) childrenOf(n *quadNode) []quadNode {
@@ -214,25 +225,28 @@ func (t *Quadtree[T]) childrenOf(n *quadNode) []quadNode {
 	return t.nodes[n.children : n.children+4]
 }
 
+// splitIfFull splits a leaf that is over capacity, and then its children if they are.
 func (t *Quadtree[T]) splitIfFull(node int32) {
 	if n := &t.nodes[node]; n.children != 0 || len(n.entries) <= t.capacity || n.depth == t.maxDepth {
 		return
 	}
-	children := t.takeFour()
-	n := &t.nodes[node]
+	children := t.newBlock()
+	n := &t.nodes[node] // only now, since t.nodes may have moved
 	n.children = children
 	for i := range int32(4) {
-		t.nodes[children+i].becomeQuarter(n, node, i)
+		t.nodes[children+i].initQuadrant(n, node, i)
 	}
+
+	// Hand down the entries that are small enough. The rest are packed in place.
 	entries := n.entries
 	n.entries = entries[:0]
 	for _, e := range entries {
 		to := node
-		if n.passesDown(e.box) {
+		if n.fitsChild(e.box) {
 			to = n.childFor(e.box)
 			child := &t.nodes[to]
 			child.count++
-			child.hull = quadUnion(child.hull, e.box)
+			child.bounds = rectUnion(child.bounds, e.box)
 		}
 		t.attach(to, e)
 	}
@@ -241,9 +255,12 @@ func (t *Quadtree[T]) splitIfFull(node int32) {
 	}
 }
 
-func (t *Quadtree[T]) takeFour() (first int32) {
+// newBlock returns the first of four unused nodes. New ones take the room for
+// their entries from one allocation.
+func (t *Quadtree[T]) newBlock() (first int32) {
 	if last := len(t.freeNodes) - 1; last >= 0 {
-		first, t.freeNodes = t.freeNodes[last], t.freeNodes[:last]
+		first = t.freeNodes[last]
+		t.freeNodes = t.freeNodes[:last]
 		return first
 	}
 	room := min(t.capacity, 64) + 1

@@ -20,12 +20,12 @@ func (t *Quadtree[T]) validate() error {
 	if reached+4*len(t.freeNodes) != len(t.nodes) {
 		return fmt.Errorf("of %d nodes, %d are in use and %d free", len(t.nodes), reached, 4*len(t.freeNodes))
 	}
-	for i, e := range t.nodes[quadNowhere].entries {
-		if comparableBox(e.box) || t.places[e.id] != (quadPlace{quadNowhere, int32(i)}) {
+	for i, e := range t.nodes[quadNaN].entries {
+		if isNaNFree(e.box) || t.locations[e.id] != (quadLocation{quadNaN, int32(i)}) {
 			return fmt.Errorf("%v is wrongly among the boxes with a NaN", e)
 		}
 	}
-	if held := int(t.nodes[quadRoot].count) + len(t.nodes[quadNowhere].entries); held != t.Len() {
+	if held := int(t.nodes[quadRoot].count) + len(t.nodes[quadNaN].entries); held != t.Len() {
 		return fmt.Errorf("it holds %d items of %d", held, t.Len())
 	}
 	return nil
@@ -35,16 +35,16 @@ func (t *Quadtree[T]) validateNode(node int32, reached *int) error {
 	n := &t.nodes[node]
 	for i, e := range n.entries {
 		home := int32(quadRoot)
-		for t.nodes[home].children != 0 && t.nodes[home].passesDown(e.box) {
+		for t.nodes[home].children != 0 && t.nodes[home].fitsChild(e.box) {
 			home = t.nodes[home].childFor(e.box)
 		}
-		if home != node || t.places[e.id] != (quadPlace{node, int32(i)}) || !quadHolds(n.hull, e.box) {
-			return fmt.Errorf("node %d, with hull %v, has %v, which belongs in %d and is listed at %v", node, n.hull, e, home, t.places[e.id])
+		if home != node || t.locations[e.id] != (quadLocation{node, int32(i)}) || !rectContains(n.bounds, e.box) {
+			return fmt.Errorf("node %d, with bounds %v, has %v, which belongs in %d and is listed at %v", node, n.bounds, e, home, t.locations[e.id])
 		}
 	}
 	count := len(n.entries)
 	for i, child := range t.childrenOf(n) {
-		if child.parent != node || child.depth != n.depth+1 || !quadHolds(n.hull, child.hull) {
+		if child.parent != node || child.depth != n.depth+1 || !rectContains(n.bounds, child.bounds) {
 			return fmt.Errorf("node %d does not hold its child %d", node, i)
 		}
 		if err := t.validateNode(n.children+int32(i), reached); err != nil {

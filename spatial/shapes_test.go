@@ -15,27 +15,27 @@ type (
 	box3 = geom.Box
 )
 
-var endless, notANumber = float32(math.Inf(1)), float32(math.NaN())
+var infinite, notANumber = float32(math.Inf(1)), float32(math.NaN())
 
-// shapeDice draws shapes within about 16 of the origin. Many numbers are whole, so
+// shapeGen draws shapes within about 16 of the origin. Many numbers are whole, so
 // that shapes often touch, coincide and lie on split planes, and a share are wild.
-type shapeDice struct {
+type shapeGen struct {
 	geom.Rand
 	wild float32
 }
 
-// withDice runs a property once for each of some seeds.
-func withDice(t *testing.T, seeds int, property func(t *testing.T, d *shapeDice)) {
+// withShapes runs a property once for each of some seeds.
+func withShapes(t *testing.T, seeds int, property func(t *testing.T, d *shapeGen)) {
 	for seed := range seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			property(t, &shapeDice{geom.NewRand(uint64(seed)), []float32{0, 0.004, 0.05}[seed%3]})
+			property(t, &shapeGen{geom.NewRand(uint64(seed)), []float32{0, 0.004, 0.05}[seed%3]})
 		})
 	}
 }
 
-func (d *shapeDice) number(lo, hi float32) float32 {
+func (d *shapeGen) number(lo, hi float32) float32 {
 	if d.Float32() < d.wild {
-		wild := []float32{notANumber, endless, math.MaxFloat32, 1e30, 1e9, 100, 1, 1e-20, 1e-44, 0}
+		wild := []float32{notANumber, infinite, math.MaxFloat32, 1e30, 1e9, 100, 1, 1e-20, 1e-44, 0}
 		return wild[d.IntN(len(wild))] * float32(1-2*d.IntN(2))
 	}
 	x := d.Range(lo, hi)
@@ -45,13 +45,13 @@ func (d *shapeDice) number(lo, hi float32) float32 {
 	return x
 }
 
-func (d *shapeDice) vec(lo, hi float32) vec3 {
+func (d *shapeGen) vec(lo, hi float32) vec3 {
 	return vec3{X: d.number(lo, hi), Y: d.number(lo, hi), Z: d.number(lo, hi)}
 }
 
-func (d *shapeDice) point() vec3 { return d.vec(-16, 16) }
+func (d *shapeGen) point() vec3 { return d.vec(-16, 16) }
 
-func (d *shapeDice) box(size float32) box3 {
+func (d *shapeGen) box(size float32) box3 {
 	if d.IntN(20) == 0 {
 		return box3{Min: d.vec(-16, 2), Max: d.vec(-2, 16)}
 	}
@@ -59,21 +59,21 @@ func (d *shapeDice) box(size float32) box3 {
 	return box3{Min: corner, Max: corner.Add(d.vec(0, size))}
 }
 
-func (d *shapeDice) ray() geom.Ray3 { return geom.Ray3{Origin: d.point(), Dir: d.vec(-1.6, 1.6)} }
+func (d *shapeGen) ray() geom.Ray3 { return geom.Ray3{Origin: d.point(), Dir: d.vec(-1.6, 1.6)} }
 
-func (d *shapeDice) limit() float32 {
+func (d *shapeGen) limit() float32 {
 	if d.IntN(3) == 0 {
-		return endless
+		return infinite
 	}
 	return d.number(0, 20)
 }
 
-func (d *shapeDice) triangle() geom.Triangle {
+func (d *shapeGen) triangle() geom.Triangle {
 	a := d.point()
 	return geom.Triangle{A: a, B: a.Add(d.vec(-6, 6)), C: a.Add(d.vec(-6, 6))}
 }
 
-func (d *shapeDice) frustum() geom.Frustum {
+func (d *shapeGen) frustum() geom.Frustum {
 	if d.IntN(2) == 0 {
 		camera := geom.LookAt(d.vec(-40, 40), d.point(), vec3{Y: 1})
 		return geom.Perspective(camera, d.number(0.6, 2), 1.5, d.number(0, 2), 3*d.limit())
@@ -86,7 +86,7 @@ func (d *shapeDice) frustum() geom.Frustum {
 }
 
 // hitTest returns no test, a filter, or a test that also moves hits about.
-func (d *shapeDice) hitTest() HitTest[int] {
+func (d *shapeGen) hitTest() HitTest[int] {
 	switch d.IntN(3) {
 	case 0:
 		return nil
@@ -94,7 +94,7 @@ func (d *shapeDice) hitTest() HitTest[int] {
 		return func(item int, entry float32) (float32, bool) { return entry, item%3 != 0 }
 	}
 	return func(item int, entry float32) (float32, bool) {
-		return entry + []float32{0, 1, -1, 2.5, notANumber, endless, 0}[item%7], item%5 != 0
+		return entry + []float32{0, 1, -1, 2.5, notANumber, infinite, 0}[item%7], item%5 != 0
 	}
 }
 
@@ -153,11 +153,11 @@ func byDistThenItem(a, b Hit[int]) int {
 	return a.Item - b.Item
 }
 
-// hitTally counts what each kind of query found, so that a property cannot pass
+// hitCounts counts what each kind of query found, so that a property cannot pass
 // by finding nothing.
-type hitTally map[string]int
+type hitCounts map[string]int
 
-func (c hitTally) same(t *testing.T, kind string, query any, got, want []int) {
+func (c hitCounts) same(t *testing.T, kind string, query any, got, want []int) {
 	t.Helper()
 	if slices.Sort(got); !slices.Equal(got, want) {
 		t.Fatalf("%s %v found %v, want %v", kind, query, got, want)
@@ -165,7 +165,7 @@ func (c hitTally) same(t *testing.T, kind string, query any, got, want []int) {
 	c[kind] += len(want)
 }
 
-func (c hitTally) first(t *testing.T, kind string, query any, got Hit[int], ok bool, want []Hit[int]) {
+func (c hitCounts) first(t *testing.T, kind string, query any, got Hit[int], ok bool, want []Hit[int]) {
 	t.Helper()
 	if ok != (len(want) > 0) || ok && got != want[0] || !ok && got != (Hit[int]{}) {
 		t.Fatalf("%s %v hit %v, %v, want the first of %v", kind, query, got, ok, want)
@@ -173,7 +173,7 @@ func (c hitTally) first(t *testing.T, kind string, query any, got Hit[int], ok b
 	c[kind] += min(len(want), 1)
 }
 
-func (c hitTally) enough(t *testing.T) {
+func (c hitCounts) enough(t *testing.T) {
 	for kind, n := range c {
 		if n < 200 && len(c) > 0 && !t.Failed() {
 			t.Errorf("%s queries found only %d items", kind, n)

@@ -7,9 +7,10 @@ import (
 	"github.com/shoal/shoal/geom"
 )
 
-// sweeper finds the pairs in one strip. It counting-sorts the boxes into slots
-// by where they begin on one axis. Each box is then tested, on all four edges,
-// against those that follow it up to the end of the slot in which it ends.
+// sweeper finds the pairs in one strip, by sweep and prune. It counting-sorts the
+// boxes into slots by where they begin on one axis. Each box is then tested, on
+// all four edges, against those that follow it up to the end of the slot in which
+// it ends. So the order within a slot does not matter, and no exact sort is needed.
 type sweeper struct {
 	entries []sweepEntry
 	ends    []int32 // by slot: where it ends in the sorted order
@@ -35,33 +36,38 @@ type sweepColumns struct {
 // sweepLanes is how many boxes the vector kernel tests at once.
 const sweepLanes = 8
 
-// A slotting puts the entries into slots.
-type slotting struct{ down, ranked bool }
+// slotting is a way to put the entries into slots: along x or y, and in slots of
+// equal width or at quantiles.
+type slotting struct{ alongY, quantiles bool }
 
-// Tests a box that are few enough to try no other even slotting, and no ranked
-// one, which costs a sort and two searches a box.
+// Thresholds on the mean number of tests for each box.
 const (
-	fewTests       = 24
-	tolerableTests = 160
+	fewTests       = 24  // at or below this, try no other slotting
+	tolerableTests = 160 // at or below this, try no quantiles, which cost a sort and two searches a box
 )
 
-// arrange fills w.sorted with the members. Even slots across the strip nearly
+// arrange fills w.sorted with the members. Equal slots along x nearly
 // always do; the other slottings keep columns, far-flung clusters and heaps of
 // flat boxes from costing a test for every pair.
-func (w *sweeper) arrange(boxes []geom.Rect, members []uint32, across extent) {
+func (w *sweeper) arrange(boxes []geom.Rect, members []uint32, xRange interval) {
 	n := len(members)
 	w.entries = resized(w.entries, n)
-	w.ends = resized(w.ends, min(n, 1<<24))
-	r, entries := across.divide(len(w.ends)), w.entries
+	w.ends = resized(w.ends, min(n, maxSlots))
+	r := xRange.divide(len(w.ends))
+	entries := w.entries
+
+	// The gather has a loop to itself, so that its cache misses overlap.
 	for i, member := range members {
 		e := &entries[i]
-		e.box, e.member = boxes[member&^guest], member
+		e.box = boxes[member&^ghost]
+		e.member = member
 	}
 	for i := range entries {
 		e := &entries[i]
 		e.first, e.last = r.slot(e.box.Min.X), r.slot(e.box.Max.X)
 	}
-	if w.tally() > fewTests {
+	tests := w.countSlots()
+	if tests > fewTests {
 		w.slotBest()
 	}
 	w.place()
@@ -72,13 +78,15 @@ func (w *sweeper) arrange(boxes []geom.Rect, members []uint32, across extent) {
 func (w *sweeper) slotBest() {
 	var best, current slotting
 	fewest := int64(math.MaxInt64)
-	for _, s := range [...]slotting{{down: true}, {}, {ranked: true}, {down: true, ranked: true}} {
-		if fewest <= fewTests || s.ranked && fewest <= tolerableTests {
+	for _, s := range [...]slotting{{alongY: true}, {}, {quantiles: true}, {alongY: true, quantiles: true}} {
+		if fewest <= fewTests || s.quantiles && fewest <= tolerableTests {
 			break
 		}
 		current = s
-		if tests := w.slot(s); tests < fewest {
-			best, fewest = s, tests
+		tests := w.slot(s)
+		if tests < fewest {
+			best = s
+			fewest = tests
 		}
 	}
 	if best != current {
@@ -86,25 +94,26 @@ func (w *sweeper) slotBest() {
 	}
 }
 
-// slot applies a slotting, and returns what tally does.
+// slot applies a slotting, and returns what countSlots does.
 func (w *sweeper) slot(s slotting) int64 {
-	if s.ranked {
-		w.slotRanked(s)
+	if s.quantiles {
+		w.slotByQuantiles(s)
 	} else {
 		w.slotEvenly(s)
 	}
-	return w.tally()
+	return w.countSlots()
 }
 
 func (s slotting) edges(e *sweepEntry) (lo, hi float32) {
-	if s.down {
+	if s.alongY {
 		return e.box.Min.Y, e.box.Max.Y
 	}
 	return e.box.Min.X, e.box.Max.X
 }
 
+// slotEvenly spreads equal slots over the range in which the entries begin.
 func (w *sweeper) slotEvenly(s slotting) {
-	all := extent{math.MaxFloat32, -math.MaxFloat32}
+	all := interval{math.MaxFloat32, -math.MaxFloat32}
 	for i := range w.entries {
 		lo, _ := s.edges(&w.entries[i])
 		if lo < all.lo {
@@ -122,8 +131,8 @@ func (w *sweeper) slotEvenly(s slotting) {
 	}
 }
 
-// slotRanked starts a slot at about every sixteenth box.
-func (w *sweeper) slotRanked(s slotting) {
+// slotByQuantiles starts a slot at about every sixteenth box.
+func (w *sweeper) slotByQuantiles(s slotting) {
 	w.cuts = resized(w.cuts, len(w.ends)/16)
 	var r geom.Rand
 	for i := range w.cuts {
@@ -137,9 +146,12 @@ func (w *sweeper) slotRanked(s slotting) {
 	}
 }
 
-// tally finds where each slot ends, and estimates the mean number of tests a box.
-func (w *sweeper) tally() int64 {
-	ends, entries := w.ends, w.entries
+// countSlots finds where each slot ends, and estimates the mean number of tests a box.
+func (w *sweeper) countSlots() int64 {
+	ends := w.ends
+	entries := w.entries
+
+	// A histogram and its prefix sum.
 	clear(ends)
 	for i := range entries {
 		ends[entries[i].first]++
@@ -149,6 +161,8 @@ func (w *sweeper) tally() int64 {
 		sum += n
 		ends[slot] = sum
 	}
+
+	// A box meets at most the entries of the slots that it spans.
 	var tests int64
 	for i := range entries {
 		e := &entries[i]
@@ -166,19 +180,28 @@ func (w *sweeper) tally() int64 {
 
 // place sorts the entries into w.sorted.
 func (w *sweeper) place() {
-	entries, ends, c := w.entries, w.ends, &w.sorted
+	entries := w.entries
+	ends := w.ends
+	c := &w.sorted
 	c.resize(len(entries))
+
+	// Turn each last slot into the end of the box's tests, while ends is intact.
 	for i := range entries {
 		entries[i].last = ends[entries[i].last]
 	}
+
+	// Fill each slot from its end. Columns of one length need one bounds check.
 	n := len(c.ends)
-	minX, minY, maxX, maxY, members, reach := c.minX[:n], c.minY[:n], c.maxX[:n], c.maxY[:n], c.members[:n], c.ends
+	minX, minY, maxX, maxY := c.minX[:n], c.minY[:n], c.maxX[:n], c.maxY[:n]
+	members := c.members[:n]
+	testEnds := c.ends
 	for i := range entries {
 		e := &entries[i]
 		at := ends[e.first] - 1
 		ends[e.first] = at
 		minX[at], minY[at], maxX[at], maxY[at] = e.box.Min.X, e.box.Min.Y, e.box.Max.X, e.box.Max.Y
-		members[at], reach[at] = e.member, e.last
+		members[at] = e.member
+		testEnds[at] = e.last
 	}
 }
 
@@ -186,7 +209,8 @@ func (c *sweepColumns) resize(n int) {
 	padded := n + sweepLanes
 	c.minX, c.minY = resized(c.minX, padded), resized(c.minY, padded)
 	c.maxX, c.maxY = resized(c.maxX, padded), resized(c.maxY, padded)
-	c.members, c.ends = resized(c.members, padded), resized(c.ends, n)
+	c.members = resized(c.members, padded)
+	c.ends = resized(c.ends, n)
 	for i := n; i < padded; i++ {
 		c.minX[i] = float32(math.Inf(1))
 	}
@@ -204,26 +228,20 @@ func (w *sweeper) sweep(avx2 bool) {
 // appendPairs is the portable kernel.
 func (c *sweepColumns) appendPairs(dst []Pair) []Pair {
 	n := len(c.ends)
-	minX, minY, maxX, maxY, members := c.minX[:n], c.minY[:n], c.maxX[:n], c.maxY[:n], c.members[:n]
+	minX, minY, maxX, maxY := c.minX[:n], c.minY[:n], c.maxX[:n], c.maxY[:n]
+	members := c.members[:n]
 	for i, end := range c.ends {
 		left, top, right, bottom := minX[i], minY[i], maxX[i], maxY[i]
 		for j := i + 1; j < int(end); j++ {
-			// Either test alone is a coin toss, but both seldom pass.
+			// Either test alone is unpredictable, but both seldom pass.
 			if oneIf(top < maxY[j])&oneIf(minY[j] < bottom) == 0 {
 				continue
 			}
-			if left < maxX[j] && minX[j] < right && members[i]&members[j]&guest == 0 {
-				a, b := members[i]&^guest, members[j]&^guest
+			if left < maxX[j] && minX[j] < right && members[i]&members[j]&ghost == 0 {
+				a, b := members[i]&^ghost, members[j]&^ghost
 				dst = append(dst, Pair{min(a, b), max(a, b)})
 			}
 		}
 	}
 	return dst
-}
-
-func oneIf(condition bool) uint8 {
-	if condition {
-		return 1
-	}
-	return 0
 }

@@ -5,7 +5,9 @@ import "slices"
 // appendPairsAVX2 gives what appendPairs does. It overwrites dst's spare capacity.
 func (c *sweepColumns) appendPairsAVX2(dst []Pair) []Pair {
 	for next := 0; next < len(c.ends); {
-		dst = slices.Grow(dst, max(int(c.ends[next])-next, 0)+len(dst)/4+2*sweepLanes)
+		// Make room for all tests of the next box, so that the kernel gets past it.
+		tests := max(int(c.ends[next])-next, 0)
+		dst = slices.Grow(dst, tests+len(dst)/4+2*sweepLanes)
 		var found int
 		next, found = sweepAVX2(c, next, dst[len(dst):cap(dst)], &setBits)
 		dst = dst[:len(dst)+found]

@@ -24,7 +24,7 @@ TEXT ·sweepAVX2(SB), NOSPLIT, $16-64
 	MOVQ CX, limit-16(SP)
 	MOVQ setBits+40(FP), SI
 	VPCMPEQD Y15, Y15, Y15
-	VPSRLD   $1, Y15, Y15      // every bit but guest
+	VPSRLD   $1, Y15, Y15      // every bit but ghost
 
 box:
 	CMPQ AX, boxes-8(SP)
@@ -58,7 +58,7 @@ eight:
 	VANDPS    Y7, Y6, Y6
 	VANDPS    Y9, Y8, Y8
 	VANDPS    Y8, Y6, Y6
-	VPAND     Y4, Y10, Y7      // the sign bit is set if both are guests
+	VPAND     Y4, Y10, Y7      // the sign bit is set if both are ghosts
 	VANDNPS   Y6, Y7, Y6
 	VMOVMSKPS Y6, DX
 

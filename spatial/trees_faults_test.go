@@ -17,7 +17,7 @@ func checkTreesOn(t *testing.T, boxes []box3, query box3, ray geom.Ray3) (hit Hi
 	for i, box := range boxes {
 		o.Add(box, i)
 		solid.Add(box, i)
-		flat.Add(wideFlatten(box), i)
+		flat.Add(boxToRect(box), i)
 		model = append(model, &box)
 	}
 	solid.Update()
@@ -27,17 +27,17 @@ func checkTreesOn(t *testing.T, boxes []box3, query box3, ray geom.Ray3) (hit Hi
 			t.Fatal(err)
 		}
 	}
-	if nodes, height := len(o.tree.nodes), max(solid.tree.height(), flat.tree.height()); nodes > 1+8*6*len(boxes) || height > wideDeep+4 {
+	if nodes, height := len(o.tree.nodes), max(solid.tree.height(), flat.tree.height()); nodes > 1+8*6*len(boxes) || height > maxSAHDepth+4 {
 		t.Errorf("the octree has %d nodes, and a BVH %d levels", nodes, height)
 	}
-	found, rect, ray2 := hitTally{}, wideFlatten(query), geom.Ray{Origin: flatVec(ray.Origin), Dir: flatVec(ray.Dir)}
-	found.same(t, "rect", rect, flat.AppendInRect(nil, rect), model.where(func(b box3) bool { return wideFlatten(b).Overlaps(rect) }))
-	hit, ok = flat.Raycast(ray2, endless, nil)
-	found.first(t, "ray", ray2, hit, ok, model.hits(endless, nil, func(b box3) (float32, bool) { return ray2.HitRect(wideFlatten(b), endless) }))
+	found, rect, ray2 := hitCounts{}, boxToRect(query), geom.Ray{Origin: flatVec(ray.Origin), Dir: flatVec(ray.Dir)}
+	found.same(t, "rect", rect, flat.AppendInRect(nil, rect), model.where(func(b box3) bool { return boxToRect(b).Overlaps(rect) }))
+	hit, ok = flat.Raycast(ray2, infinite, nil)
+	found.first(t, "ray", ray2, hit, ok, model.hits(infinite, nil, func(b box3) (float32, bool) { return ray2.HitRect(boxToRect(b), infinite) }))
 	for _, tree := range []Index3[int]{o, &solid} {
 		found.same(t, "box", query, tree.AppendInBox(nil, query), model.where(query.Overlaps))
-		hit, ok = tree.Raycast(ray, endless, nil)
-		found.first(t, "ray", ray, hit, ok, model.hits(endless, nil, func(b box3) (float32, bool) { return ray.HitBox(b, endless) }))
+		hit, ok = tree.Raycast(ray, infinite, nil)
+		found.first(t, "ray", ray, hit, ok, model.hits(infinite, nil, func(b box3) (float32, bool) { return ray.HitBox(b, infinite) }))
 	}
 	return hit, ok
 }
@@ -79,7 +79,7 @@ func TestTreesFindAFlatBoxOnTheRootsBorder(t *testing.T) {
 
 func TestTreesHitWithARayAlongAFace(t *testing.T) {
 	box := box3{Min: vec3{X: 4}, Max: vec3{X: 6, Y: 2, Z: 2}}
-	for _, zero := range []float32{0, -1 / endless} {
+	for _, zero := range []float32{0, -1 / infinite} {
 		if hit, _ := checkTreesOn(t, among(box), box, geom.Ray3{Dir: vec3{X: 1, Y: zero, Z: zero}}); hit != (Hit[int]{0, 4}) {
 			t.Errorf("the ray gives %v", hit)
 		}
@@ -94,7 +94,7 @@ func TestTreesFindAnItemOutsideTheRoot(t *testing.T) {
 }
 
 func TestInTreesNaNOverlapsNothing(t *testing.T) {
-	lost, all := cubeAt(vec3{X: notANumber, Y: 5}, 2), cubeAt(vec3{}, endless)
+	lost, all := cubeAt(vec3{X: notANumber, Y: 5}, 2), cubeAt(vec3{}, infinite)
 	if hit, ok := checkTreesOn(t, among(lost), all, geom.Ray3{Dir: vec3{Y: 1}}); ok {
 		t.Errorf("the ray hits %v", hit)
 	}
@@ -107,13 +107,13 @@ func TestTreesFollowABodyThatFallsForEverInBoundedMemory(t *testing.T) {
 	o, _ := scatterOctree(500)
 	b, _ := scatterBVH(500)
 	octNodes, builds := len(o.tree.nodes), 0
-	for y := float32(1); y < endless; {
+	for y := float32(1); y < infinite; {
 		y *= 1.1
 		box, query := cubeAt(vec3{X: 300, Y: y}, 1), cubeAt(vec3{X: 300, Y: y}, y/100)
 		o.Move(0, box)
-		b.Move(0, wideFlatten(box))
-		builds += int(wideBit(b.Update()))
-		if want := int(wideBit(query.Overlaps(box))); len(o.AppendInBox(nil, query)) < want || len(b.AppendInRect(nil, wideFlatten(query))) < want {
+		b.Move(0, boxToRect(box))
+		builds += int(bitIf(b.Update()))
+		if want := int(bitIf(query.Overlaps(box))); len(o.AppendInBox(nil, query)) < want || len(b.AppendInRect(nil, boxToRect(query))) < want {
 			t.Fatalf("the body is lost at %v", y)
 		}
 	}

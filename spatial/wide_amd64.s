@@ -1,25 +1,25 @@
 #include "textflag.h"
 #include "go_asm.h"
 
-// Each loop below takes one axis: two rows at SI, and a wideAxis at DI.
+// Each loop below takes one axis: two rows at SI, and a queryAxis at DI.
 #define NEXT_AXIS(loop) \
 	ADDQ $64, SI             \
-	ADDQ $wideAxis__size, DI \
+	ADDQ $queryAxis__size, DI \
 	SUBQ $2, CX              \
 	JGT  loop
 
 // SWEEP_AXIS narrows the spans from Y0 to Y1 by axis i. With the operands in this
 // order, VMAXPS and VMINPS ignore a NaN in the new value.
 #define SWEEP_AXIS(i) \
-	MOVL         (i*wideAxis__size+wideAxis_near)(DI), AX  \
+	MOVL         (i*queryAxis__size+queryAxis_near)(DI), AX  \
 	SHLL         $5, AX                                    \
 	VMOVUPS      (i*64)(SI)(AX*1), Y2                      \
 	XORL         $32, AX                                   \
 	VMOVUPS      (i*64)(SI)(AX*1), Y3                      \
-	VBROADCASTSS (i*wideAxis__size+wideAxis_from)(DI), Y4  \
-	VBROADCASTSS (i*wideAxis__size+wideAxis_to)(DI), Y5    \
-	VBROADCASTSS (i*wideAxis__size+wideAxis_enter)(DI), Y6 \
-	VBROADCASTSS (i*wideAxis__size+wideAxis_leave)(DI), Y7 \
+	VBROADCASTSS (i*queryAxis__size+queryAxis_from)(DI), Y4  \
+	VBROADCASTSS (i*queryAxis__size+queryAxis_to)(DI), Y5    \
+	VBROADCASTSS (i*queryAxis__size+queryAxis_enter)(DI), Y6 \
+	VBROADCASTSS (i*queryAxis__size+queryAxis_leave)(DI), Y7 \
 	VSUBPS       Y4, Y2, Y2                                \
 	VSUBPS       Y5, Y3, Y3                                \
 	VMULPS       Y6, Y2, Y2                                \
@@ -27,15 +27,15 @@
 	VMAXPS       Y0, Y2, Y0                                \
 	VMINPS       Y1, Y3, Y1
 
-// func wideTestAVX2(rows []wideRow, p *wideProbe, keys *wideRow) uint32
-TEXT ·wideTestAVX2(SB), NOSPLIT, $0-44
+// func testBoxesAVX2(rows []float8, q *boxQuery, keys *float8) uint32
+TEXT ·testBoxesAVX2(SB), NOSPLIT, $0-44
 	MOVQ         rows_base+0(FP), SI
 	MOVQ         rows_len+8(FP), CX
-	MOVQ         p+24(FP), DI
+	MOVQ         q+24(FP), DI
 	MOVQ         keys+32(FP), DX
 	VXORPS       Y0, Y0, Y0                // the keys
-	VBROADCASTSS wideProbe_limit(DI), Y1   // what each key must not exceed
-	CMPB         wideProbe_kind(DI), $const_wideDistance
+	VBROADCASTSS boxQuery_limit(DI), Y1   // what each key must not exceed
+	CMPB         boxQuery_kind(DI), $const_distanceQuery
 	JEQ          distance
 	JLT          overlap
 
@@ -54,7 +54,7 @@ done:
 	RET
 
 distance:
-	VBROADCASTSS wideAxis_from(DI), Y4
+	VBROADCASTSS queryAxis_from(DI), Y4
 	VMOVUPS      32(SI), Y3
 	VXORPS       Y5, Y5, Y5
 	VSUBPS       (SI), Y4, Y2
@@ -70,8 +70,8 @@ overlap:
 	VPCMPEQD Y1, Y1, Y1
 
 overlapAxis:
-	VBROADCASTSS wideAxis_from(DI), Y4
-	VBROADCASTSS wideAxis_to(DI), Y5
+	VBROADCASTSS queryAxis_from(DI), Y4
+	VBROADCASTSS queryAxis_to(DI), Y5
 	VCMPPS       $14, (SI), Y5, Y2         // to > min
 	VCMPPS       $1, 32(SI), Y4, Y3        // from < max
 	VANDPS       Y2, Y1, Y1
@@ -79,8 +79,8 @@ overlapAxis:
 	NEXT_AXIS(overlapAxis)
 	JMP          done
 
-// PREFETCH_KID fetches the child in lane AX, or, for an item, somewhere near the root.
-#define PREFETCH_KID \
+// PREFETCH_CHILD fetches the child in lane AX, or, for an item, somewhere near the root.
+#define PREFETCH_CHILD \
 	MOVLQSX    (R13)(AX*4), AX \
 	SHLQ       $5, AX          \
 	CMOVQCS    R12, AX         \
@@ -89,18 +89,18 @@ overlapAxis:
 	PREFETCHT0 (R8)(AX*1)      \
 	PREFETCHT0 64(R8)(AX*1)
 
-// func wideNextAVX2(t *wideTree, p *wideProbe, c *wideCursor) (kid int32, key float32)
-TEXT ·wideNextAVX2(SB), NOSPLIT, $0-32
+// func nextItemAVX2(t *wideTree, q *boxQuery, c *traversalStack) (child int32, key float32)
+TEXT ·nextItemAVX2(SB), NOSPLIT, $0-32
 	MOVQ         t+0(FP), AX
-	MOVQ         p+8(FP), DI
+	MOVQ         q+8(FP), DI
 	MOVQ         c+16(FP), DX
 	MOVQ         wideTree_rows(AX), R8
-	MOVQ         wideTree_kids(AX), R9
+	MOVQ         wideTree_children(AX), R9
 	MOVQ         wideTree_axes(AX), R10
 	LEAQ         (R10)(R10*1), R12           // the rows in a node
 	SHLQ         $6, R10                     // the bytes in a node's rows
-	MOVQ         wideCursor_height(DX), R11
-	VBROADCASTSS wideProbe_limit(DI), Y8
+	MOVQ         traversalStack_height(DX), R11
+	VBROADCASTSS boxQuery_limit(DI), Y8
 	VPCMPEQD     Y9, Y9, Y9
 	VPXOR        Y11, Y11, Y11
 	MOVQ         $0x0706050403020100, AX
@@ -116,7 +116,7 @@ node:
 	IMULQ      R10, SI
 	ADDQ       R8, SI
 	SHLQ       $5, BX
-	LEAQ       (R9)(BX*1), R13               // the node's kids
+	LEAQ       (R9)(BX*1), R13               // the node's children
 	PREFETCHT0 (R13)
 	VXORPS     Y0, Y0, Y0
 	VMOVAPS    Y8, Y1
@@ -138,9 +138,9 @@ tested:
 	XORL      BX, SI                         // those ahead of it
 	CMOVLEQ   CX, SI
 	BSFL      SI, AX
-	PREFETCH_KID
+	PREFETCH_CHILD
 	BSRL      SI, AX
-	PREFETCH_KID
+	PREFETCH_CHILD
 
 	// No key is below that of a lane in which the sweep starts. Most of the way
 	// down there is one, and taking it at once shortens the wait for the next node.
@@ -177,10 +177,10 @@ take:
 	VPOR         Y3, Y0, Y0
 	MOVQ         R11, AX
 	SHLQ         $5, AX
-	VMOVDQU      Y0, wideCursor_keys(DX)(AX*1)
+	VMOVDQU      Y0, traversalStack_keys(DX)(AX*1)
 	MOVQ         R13, AX
 	SUBQ         R9, AX
-	MOVQ         AX, wideCursor_kids(DX)(R11*8)
+	MOVQ         AX, traversalStack_children(DX)(R11*8)
 	LEAL         -1(CX), AX
 	ANDL         CX, AX
 	NEGL         AX
@@ -189,8 +189,8 @@ take:
 	JGT          node
 
 found:
-	MOVQ   R11, wideCursor_height(DX)
-	MOVL   BX, kid+24(FP)
+	MOVQ   R11, traversalStack_height(DX)
+	MOVL   BX, child+24(FP)
 	VMOVSS X2, key+28(FP)
 	VZEROUPPER
 	RET
@@ -201,11 +201,11 @@ pop:
 	JLT       found
 	MOVQ      R11, AX
 	SHLQ      $5, AX
-	VMOVUPS   wideCursor_keys(DX)(AX*1), Y0
+	VMOVUPS   traversalStack_keys(DX)(AX*1), Y0
 	VCMPPS    $2, Y8, Y0, Y1
 	VMOVMSKPS Y1, CX
 	TESTL     CX, CX
 	JEQ       pop
-	MOVQ      wideCursor_kids(DX)(R11*8), R13
+	MOVQ      traversalStack_children(DX)(R11*8), R13
 	ADDQ      R9, R13
 	JMP       choose

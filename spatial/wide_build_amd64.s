@@ -1,8 +1,8 @@
 #include "textflag.h"
 #include "go_asm.h"
 
-// func wideCentersAVX2(refs []wideRef, centers *wideExtent)
-TEXT ·wideCentersAVX2(SB), NOSPLIT, $0-32
+// func centroidBoundsAVX2(refs []buildRef, centers *buildBounds)
+TEXT ·centroidBoundsAVX2(SB), NOSPLIT, $0-32
 	MOVQ    refs_base+0(FP), SI
 	MOVQ    refs_len+8(FP), CX
 	MOVQ    centers+24(FP), DI
@@ -17,7 +17,7 @@ ref:
 	VSUBPS  X2, X3, X5
 	VMINPS  X4, X0, X0
 	VMINPS  X5, X1, X1
-	ADDQ    $wideRef__size, SI
+	ADDQ    $buildRef__size, SI
 
 more:
 	DECQ    CX
@@ -26,15 +26,15 @@ more:
 	VMOVUPS X1, 16(DI)
 	RET
 
-// func wideFillAVX2(bins *[wideBins]wideBin, refs []wideRef, ruler *wideRuler)
-TEXT ·wideFillAVX2(SB), NOSPLIT, $0-40
+// func fillBinsAVX2(bins *[sahBins]sahBin, refs []buildRef, mapping *binQuantizer)
+TEXT ·fillBinsAVX2(SB), NOSPLIT, $0-40
 	MOVQ   bins+0(FP), DI
 	MOVQ   refs_base+8(FP), SI
 	MOVQ   refs_len+16(FP), CX
-	MOVQ   ruler+32(FP), DX
-	MOVQ   wideRuler_axis(DX), BX
-	VMOVSS wideRuler_start(DX), X0
-	VMOVSS wideRuler_scale(DX), X1
+	MOVQ   mapping+32(FP), DX
+	MOVQ   binQuantizer_axis(DX), BX
+	VMOVSS binQuantizer_start(DX), X0
+	VMOVSS binQuantizer_scale(DX), X1
 	JMP    more
 
 ref:
@@ -43,14 +43,14 @@ ref:
 	VSUBSS     X0, X2, X2
 	VMULSS     X1, X2, X2
 	VCVTTSS2SI X2, AX
-	ANDL       $(const_wideBins-1), AX
-	MOVL       AX, wideRef_bin(SI)
-	IMULQ      $wideBin__size, AX
+	ANDL       $(const_sahBins-1), AX
+	MOVL       AX, buildRef_bin(SI)
+	IMULQ      $sahBin__size, AX
 	VMOVUPS    (SI), Y3
 	VMINPS     (DI)(AX*1), Y3, Y3
 	VMOVUPS    Y3, (DI)(AX*1)
-	INCL       wideBin_count(DI)(AX*1)
-	ADDQ       $wideRef__size, SI
+	INCL       sahBin_count(DI)(AX*1)
+	ADDQ       $buildRef__size, SI
 
 more:
 	DECQ CX

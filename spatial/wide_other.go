@@ -4,18 +4,18 @@ package spatial
 
 import "github.com/shoal/shoal/geom"
 
-// wideTest tests the boxes of a node, and returns a bit for each that passes.
-func wideTest(rows []wideRow, p *wideProbe, keys *wideRow) uint32 { return wideTestGo(rows, p, keys) }
+// testBoxes tests the boxes of a node, and returns a bit for each that passes.
+func testBoxes(rows []float8, q *boxQuery, keys *float8) uint32 { return testBoxesGo(rows, q, keys) }
 
 // descend is walkOrdered from the root.
-func (t *wideTree) descend(p *wideProbe, visit wideVisit) { t.walkOrdered(0, p, visit) }
+func (t *wideTree) descend(q *boxQuery, visit visitFunc) { t.walkOrdered(0, q, visit) }
 
-func viewTest(rows *wideRows, view *geom.Frustum, planes viewPlanes, crossed *viewCrossings) uint32 {
-	return viewTestGo(rows, view, planes, crossed)
+func cullBoxes(rows *boxes8, view *geom.Frustum, planes planeMask, crossed *planeMask8) uint32 {
+	return cullBoxesGo(rows, view, planes, crossed)
 }
 
-func wideCenters(refs []wideRef, centers *wideExtent) { wideCentersGo(refs, centers) }
+func centroidBounds(refs []buildRef, centers *buildBounds) { centroidBoundsGo(refs, centers) }
 
-func wideFill(bins *[wideBins]wideBin, refs []wideRef, ruler *wideRuler) {
-	wideFillGo(bins, refs, ruler)
+func fillBins(bins *[sahBins]sahBin, refs []buildRef, mapping *binQuantizer) {
+	fillBinsGo(bins, refs, mapping)
 }

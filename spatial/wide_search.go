@@ -6,123 +6,113 @@ import (
 	"github.com/shoal/shoal/geom"
 )
 
-// wideVisit is given each item whose box passes a probe, and its key.
-type wideVisit func(id int32, key float32)
+// visitFunc is given each item whose box passes a query, and its key.
+type visitFunc func(id int32, key float32)
 
-// wideExact turns the key of an item's box into the key of the item itself, which
+// exactFunc turns the key of an item's box into the key of the item itself, which
 // is no lower, or rejects the item.
-type wideExact func(id int32, key float32) (float32, bool)
+type exactFunc func(id int32, key float32) (float32, bool)
 
-// all visits every item that passes p.
-func (t *wideTree) all(p *wideProbe, visit wideVisit) {
-	if t.ready() && p.limit >= 0 {
-		t.walk(0, p, visit)
+// visitAll visits every item that passes q.
+func (t *wideTree) visitAll(q *boxQuery, visit visitFunc) {
+	if t.ready() && q.limit >= 0 {
+		t.walk(0, q, visit)
 	}
 }
 
-func (t *wideTree) walk(node int32, p *wideProbe, visit wideVisit) {
-	var keys wideRow
-	kids := &t.kids[node]
-	for mask := wideTest(t.nodeRows(node), p, &keys); mask != 0; mask &= mask - 1 {
+func (t *wideTree) walk(node int32, q *boxQuery, visit visitFunc) {
+	var keys float8
+	children := &t.children[node]
+	for mask := testBoxes(t.nodeRows(node), q, &keys); mask != 0; mask &= mask - 1 {
 		lane := bits.TrailingZeros32(mask) & 7
-		if kid := kids[lane]; kid > 0 {
-			t.walk(kid, p, visit)
+		if child := children[lane]; child > 0 {
+			t.walk(child, q, visit)
 		} else {
-			visit(^kid, keys[lane])
+			visit(^child, keys[lane])
 		}
 	}
 }
 
-// ordered is all, but takes the lanes of each node by rising key, and leaves out
-// what lies beyond p.limit as visit lowers it.
-func (t *wideTree) ordered(p *wideProbe, visit wideVisit) {
-	if t.ready() && p.limit >= 0 {
-		t.descend(p, visit)
+// visitOrdered is visitAll, but takes the lanes of each node by rising key, and
+// leaves out what lies beyond q.limit as visit lowers it.
+func (t *wideTree) visitOrdered(q *boxQuery, visit visitFunc) {
+	if t.ready() && q.limit >= 0 {
+		t.descend(q, visit)
 	}
 }
 
-func (t *wideTree) walkOrdered(node int32, p *wideProbe, visit wideVisit) {
-	var keys wideRow
-	kids := &t.kids[node]
-	for mask := wideTest(t.nodeRows(node), p, &keys); mask != 0; {
-		lane := keys.lowest(mask)
-		if keys[lane] > p.limit {
+func (t *wideTree) walkOrdered(node int32, q *boxQuery, visit visitFunc) {
+	var keys float8
+	children := &t.children[node]
+	for mask := testBoxes(t.nodeRows(node), q, &keys); mask != 0; {
+		lane := keys.argMin(mask)
+		if keys[lane] > q.limit {
 			return
 		}
 		mask &^= 1 << lane
-		if kid := kids[lane]; kid > 0 {
-			t.walkOrdered(kid, p, visit)
+		if child := children[lane]; child > 0 {
+			t.walkOrdered(child, q, visit)
 		} else {
-			visit(^kid, keys[lane])
+			visit(^child, keys[lane])
 		}
 	}
 }
 
-// lowest returns the lane of mask with the least key.
-func (r *wideRow) lowest(mask uint32) int {
-	best := bits.TrailingZeros32(mask) & 7
-	for mask &= mask - 1; mask != 0; mask &= mask - 1 {
-		if lane := bits.TrailingZeros32(mask) & 7; r[lane] < r[best&7] {
-			best = lane
-		}
-	}
-	return best & 7
-}
-
-// first returns the item with the least exact key, and of those the least id.
+// closestHit returns the item with the least exact key, and of those the least id.
 // A nil exact leaves the keys as they are.
-func (t *wideTree) first(p *wideProbe, exact wideExact) (id int32, key float32, ok bool) {
-	t.ordered(p, func(next int32, k float32) {
+func (t *wideTree) closestHit(q *boxQuery, exact exactFunc) (id int32, key float32, ok bool) {
+	t.visitOrdered(q, func(next int32, k float32) {
 		hit := true
 		if exact != nil {
 			k, hit = exact(next, k)
 		}
-		if hit && (k < p.limit || k == p.limit && (!ok || next < id)) {
-			id, key, ok, p.limit = next, k, true, k
+		if hit && (k < q.limit || k == q.limit && (!ok || next < id)) {
+			id = next
+			key = k
+			ok = true
+			q.limit = k
 		}
 	})
 	return id, key, ok
 }
 
-// some reports whether exact accepts any item, and stops at the first.
-func (t *wideTree) some(p *wideProbe, exact wideExact) (found bool) {
-	t.ordered(p, func(id int32, key float32) {
-		if key, hit := exact(id, key); hit && key <= p.limit {
-			found, p.limit = true, -1
+// anyHit reports whether exact accepts any item, and stops at the first.
+func (t *wideTree) anyHit(q *boxQuery, exact exactFunc) (found bool) {
+	t.visitOrdered(q, func(id int32, key float32) {
+		key, hit := exact(id, key)
+		if hit && key <= q.limit {
+			found = true
+			q.limit = -1 // nothing else passes, which ends the walk
 		}
 	})
 	return found
 }
 
-// wideRank is an item's place among the nearest.
-type wideRank struct {
-	key float32
-	id  int32
-}
-
-func (r wideRank) before(s wideRank) bool { return r.key < s.key || r.key == s.key && r.id < s.id }
-
 // nearest visits the k first items in order. It finds them in batches that fit
 // on the stack, so that it needs no memory of its own, whatever k is.
-func (t *wideTree) nearest(p *wideProbe, k int, exact wideExact, visit wideVisit) {
-	var batch [64]wideRank
-	for limit, last := p.limit, (wideRank{key: -1}); k > 0; k -= len(batch) {
-		want, n := min(k, len(batch)), 0
-		p.limit = limit
-		t.ordered(p, func(id int32, key float32) {
+func (t *wideTree) nearest(q *boxQuery, k int, exact exactFunc, visit visitFunc) {
+	var batch [64]rank
+	limit := q.limit
+	last := rank{key: -1} // of the batch before
+	for ; k > 0; k -= len(batch) {
+		want := min(k, len(batch))
+		n := 0
+		q.limit = limit
+		t.visitOrdered(q, func(id int32, key float32) {
 			key, ok := exact(id, key)
-			r := wideRank{key, id}
-			if !ok || !(key <= p.limit) || !last.before(r) || n == want && !r.before(batch[n-1]) {
+			r := rank{key, id}
+			if !ok || !(key <= q.limit) || !last.before(r) {
 				return
 			}
-			n = min(n+1, want)
-			i := n - 1
-			for ; i > 0 && r.before(batch[i-1]); i-- {
-				batch[i] = batch[i-1]
+			if n == want && !r.before(batch[n-1]) {
+				return
 			}
-			batch[i] = r
+
+			// A full batch loses its last item, and from then on bounds the search.
+			n = min(n+1, want)
+			insertRank(batch[:n-1], r)
 			if n == want {
-				p.limit = batch[n-1].key
+				q.limit = batch[n-1].key
 			}
 		})
 		for _, r := range batch[:n] {
@@ -135,21 +125,21 @@ func (t *wideTree) nearest(p *wideProbe, k int, exact wideExact, visit wideVisit
 	}
 }
 
-// seen visits the items whose boxes view sees, and says which are wholly inside.
-func (t *wideTree) seen(view *geom.Frustum, visit func(id int32, whole bool)) {
+// visitVisible visits the items whose boxes view sees, and says which are wholly inside.
+func (t *wideTree) visitVisible(view *geom.Frustum, visit func(id int32, whole bool)) {
 	if t.ready() {
-		t.walkSeen(0, view, viewAllPlanes, visit)
+		t.walkVisible(0, view, allPlanes, visit)
 	}
 }
 
-func (t *wideTree) walkSeen(node int32, view *geom.Frustum, planes viewPlanes, visit func(int32, bool)) {
-	var crossed viewCrossings
-	for mask := viewTest((*wideRows)(t.nodeRows(node)), view, planes, &crossed); mask != 0; mask &= mask - 1 {
+func (t *wideTree) walkVisible(node int32, view *geom.Frustum, planes planeMask, visit func(int32, bool)) {
+	var crossed planeMask8
+	for mask := cullBoxes((*boxes8)(t.nodeRows(node)), view, planes, &crossed); mask != 0; mask &= mask - 1 {
 		lane := bits.TrailingZeros32(mask) & 7
-		if kid := t.kids[node][lane]; kid > 0 {
-			t.walkSeen(kid, view, crossed[lane], visit)
+		if child := t.children[node][lane]; child > 0 {
+			t.walkVisible(child, view, crossed[lane], visit)
 		} else {
-			visit(^kid, crossed[lane] == 0)
+			visit(^child, crossed[lane] == 0)
 		}
 	}
 }
@@ -164,9 +154,10 @@ func (t *wideTree) appendNode(dst []Node3, node int32, info Node3) []Node3 {
 	}
 	at := len(dst)
 	dst = append(dst, info)
-	for lane, kid := range &t.kids[node] {
-		if box := wideLane(t.nodeRows(node), lane); kid > 0 {
-			dst = t.appendNode(dst, kid, Node3{Box: box, Depth: info.Depth + 1})
+	for lane, child := range &t.children[node] {
+		box := laneBox(t.nodeRows(node), lane)
+		if child > 0 {
+			dst = t.appendNode(dst, child, Node3{Box: box, Depth: info.Depth + 1})
 		} else if !box.Empty() {
 			dst[at].Items++
 		}

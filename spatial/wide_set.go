@@ -26,16 +26,20 @@ func (s *wideSet[T]) Item(id int) T {
 // Remove takes an item out. A later one may get its id. It panics if no item has
 // that id.
 func (s *wideSet[T]) Remove(id int) {
-	s.move(id, wideVoid())
+	s.move(id, emptyBox())
 	var none T
-	s.items[id], s.removed[id] = none, true
+	s.items[id] = none
+	s.removed[id] = true
 	s.free = append(s.free, int32(id))
 }
 
 // Reset removes all items and keeps the memory. Ids start from 0 again.
 func (s *wideSet[T]) Reset() {
 	clear(s.items)
-	s.items, s.removed, s.free, s.tree.boxes = s.items[:0], s.removed[:0], s.free[:0], s.tree.boxes[:0]
+	s.items = s.items[:0]
+	s.removed = s.removed[:0]
+	s.free = s.free[:0]
+	s.tree.boxes = s.tree.boxes[:0]
 	s.tree.build()
 }
 
@@ -58,10 +62,13 @@ func (s *wideSet[T]) Decay() float32 { return s.tree.decay() }
 func (s *wideSet[T]) add(axes int, box geom.Box, item T) int {
 	id := len(s.items)
 	if last := len(s.free) - 1; last >= 0 {
-		id, s.free = int(s.free[last]), s.free[:last]
-		s.items[id], s.removed[id] = item, false
+		id = int(s.free[last])
+		s.free = s.free[:last]
+		s.items[id] = item
+		s.removed[id] = false
 	} else {
-		s.items, s.removed = append(s.items, item), append(s.removed, false)
+		s.items = append(s.items, item)
+		s.removed = append(s.removed, false)
 	}
 	s.tree.axes = axes
 	s.tree.set(id, box)
@@ -83,9 +90,9 @@ func panicNoItem(id int) {
 	panic(fmt.Sprintf("spatial: no item has id %d: use an id that Add returned, of an item that is still there", id))
 }
 
-// first returns the nearest hit that exact accepts.
-func (s *wideSet[T]) first(p *wideProbe, exact wideExact) (Hit[T], bool) {
-	id, dist, ok := s.tree.first(p, exact)
+// closestHit returns the nearest hit that exact accepts.
+func (s *wideSet[T]) closestHit(q *boxQuery, exact exactFunc) (Hit[T], bool) {
+	id, dist, ok := s.tree.closestHit(q, exact)
 	if !ok {
 		return Hit[T]{}, false
 	}

@@ -13,46 +13,46 @@ func (t *wideTree) validate() error {
 		return errors.New("the tree is stale")
 	case len(t.slots) != len(t.boxes):
 		return fmt.Errorf("%d ids have %d lanes", len(t.boxes), len(t.slots))
-	case len(t.rows) != len(t.kids)*2*t.axes || len(t.nodes) != len(t.kids):
+	case len(t.rows) != len(t.children)*2*t.axes || len(t.nodes) != len(t.children):
 		return errors.New("the node tables differ in length")
 	}
-	items, nodes := 0, min(1, len(t.kids))
-	for node := range int32(len(t.kids)) {
-		union, cost := wideVoid(), 0.0
-		for lane, kid := range t.kids[node] {
-			box, slot := wideLane(t.nodeRows(node), lane), node<<3|int32(lane)
+	items, nodes := 0, min(1, len(t.children))
+	for node := range int32(len(t.children)) {
+		union, cost := emptyBox(), 0.0
+		for lane, child := range t.children[node] {
+			box, slot := laneBox(t.nodeRows(node), lane), node<<3|int32(lane)
 			union = union.Union(box)
 			switch {
-			case kid == 0 && t.differ(box, wideVoid()):
+			case child == 0 && t.differ(box, emptyBox()):
 				return fmt.Errorf("unused lane %d holds %v", slot, box)
-			case kid < 0 && (t.slots[^kid] != slot || t.differ(box, t.boxes[^kid])):
-				return fmt.Errorf("lane %d holds %v, but id %d has %v in lane %d", slot, box, ^kid, t.boxes[^kid], t.slots[^kid])
-			case kid > 0 && (kid <= node || t.nodes[kid].slot != slot):
-				return fmt.Errorf("node %d is wrongly linked to lane %d", kid, slot)
-			case kid < 0:
+			case child < 0 && (t.slots[^child] != slot || t.differ(box, t.boxes[^child])):
+				return fmt.Errorf("lane %d holds %v, but id %d has %v in lane %d", slot, box, ^child, t.boxes[^child], t.slots[^child])
+			case child > 0 && (child <= node || t.nodes[child].slot != slot):
+				return fmt.Errorf("node %d is wrongly linked to lane %d", child, slot)
+			case child < 0:
 				items++
-			case kid > 0:
+			case child > 0:
 				nodes++
-				cost += t.size(box) + t.nodes[kid].cost
+				cost += t.area(box) + t.nodes[child].cost
 			}
 		}
 		stored := t.root
 		if slot := t.nodes[node].slot; node > 0 {
-			stored = wideLane(t.nodeRows(slot>>3), int(slot&7))
+			stored = laneBox(t.nodeRows(slot>>3), int(slot&7))
 		}
 		if t.differ(stored, union) || cost != t.nodes[node].cost {
 			return fmt.Errorf("node %d has %v and cost %v, want %v and %v", node, stored, t.nodes[node].cost, union, cost)
 		}
 	}
-	if items != len(t.boxes) || nodes != len(t.kids) {
-		return fmt.Errorf("%d of %d items and %d of %d nodes are linked", items, len(t.boxes), nodes, len(t.kids))
+	if items != len(t.boxes) || nodes != len(t.children) {
+		return fmt.Errorf("%d of %d items and %d of %d nodes are linked", items, len(t.boxes), nodes, len(t.children))
 	}
 	return nil
 }
 
 func (t *wideTree) differ(a, b box3) bool {
 	if t.axes == 2 {
-		return wideFlatten(a) != wideFlatten(b)
+		return boxToRect(a) != boxToRect(b)
 	}
 	return a != b
 }
@@ -68,7 +68,7 @@ func (t *wideTree) height() int {
 
 // validate checks the invariants that octTree states, and that nothing leaks.
 func (t *octTree) validate() error {
-	families, pages := len(t.freeFamilies), len(t.freePages)
+	blocks, pages := len(t.freeBlocks), len(t.freePages)
 	for open := []int32{0}; len(open) > 0; open = open[1:] {
 		n := &t.nodes[open[0]]
 		if err := errors.Join(t.validateItems(open[0]), t.validateChildren(open[0])); err != nil {
@@ -76,19 +76,19 @@ func (t *octTree) validate() error {
 		}
 		pages += int(n.count+7) / 8
 		if n.children != 0 {
-			families++
+			blocks++
 			for i := range int32(8) {
 				open = append(open, n.children+i)
 			}
 		}
 	}
 	live := 0
-	for _, home := range t.homes {
-		live += int(wideBit(home.node != octNone))
+	for _, home := range t.locations {
+		live += int(bitIf(home.node != octNone))
 	}
-	if families != len(t.families) || pages != len(t.pages) || live != int(t.nodes[0].total) {
-		return fmt.Errorf("found %d of %d families, %d of %d pages and %d of %d items",
-			families, len(t.families), pages, len(t.pages), t.nodes[0].total, live)
+	if blocks != len(t.blocks) || pages != len(t.pages) || live != int(t.nodes[0].total) {
+		return fmt.Errorf("found %d of %d blocks, %d of %d pages and %d of %d items",
+			blocks, len(t.blocks), pages, len(t.pages), t.nodes[0].total, live)
 	}
 	return nil
 }
@@ -99,17 +99,17 @@ func (t *octTree) validateItems(node int32) error {
 	for at, used := n.head, (n.count-1)&7+1; at != octNone; at, used = t.pages[at].next, 8 {
 		seen += used
 		for lane, id := range t.pages[at].ids {
-			box := wideLane(t.pages[at].rows[:], lane)
+			box := laneBox(t.pages[at].rows[:], lane)
 			switch {
 			case lane >= int(used):
-				if box != wideVoid() {
+				if box != emptyBox() {
 					return fmt.Errorf("an unused lane holds %v", box)
 				}
-			case t.homes[id] != octHome{node, at<<3 | int32(lane)}:
+			case t.locations[id] != octLocation{node, at<<3 | int32(lane)}:
 				return fmt.Errorf("id %d has another home", id)
 			case node != 0 && (box.Empty() || n.loose.Union(box) != n.loose):
 				return fmt.Errorf("%v is not within %v", box, n.loose)
-			case t.below(node, &box) != 0:
+			case t.childFor(node, &box) != 0:
 				return fmt.Errorf("%v belongs in a child", box)
 			}
 		}
@@ -127,7 +127,7 @@ func (t *octTree) validateChildren(node int32) error {
 		c := &t.nodes[n.children+i]
 		total += c.total
 		if c.parent != node || c.depth != n.depth+1 || n.loose.Union(c.loose) != n.loose ||
-			wideLane(t.families[n.children>>3][:], int(i)) != c.loose {
+			laneBox(t.blocks[n.children>>3][:], int(i)) != c.loose {
 			return fmt.Errorf("child %d does not belong to it", i)
 		}
 	}

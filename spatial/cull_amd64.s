@@ -1,7 +1,7 @@
 #include "textflag.h"
 
-// REACH sets least and greatest as viewReach does, for axis i of the plane at AX.
-#define REACH(i, least, greatest) \
+// PROJECT sets least and greatest as projectRange does, for axis i of the plane at AX.
+#define PROJECT(i, least, greatest) \
 	VBROADCASTSS (i*4)(DI)(AX*1), Y4  \
 	VCMPPS       $4, Y14, Y4, Y5      \ // n != 0
 	VMULPS       (i*64)(SI), Y4, Y6   \
@@ -11,8 +11,8 @@
 	VBLENDVPS    Y4, Y7, Y6, least    \
 	VBLENDVPS    Y4, Y6, Y7, greatest
 
-// func viewTestAVX2(rows *wideRows, view *geom.Frustum, planes viewPlanes, crossed *viewCrossings) uint32
-TEXT ·viewTestAVX2(SB), NOSPLIT, $0-36
+// func cullBoxesAVX2(rows *boxes8, view *geom.Frustum, planes planeMask, crossed *planeMask8) uint32
+TEXT ·cullBoxesAVX2(SB), NOSPLIT, $0-36
 	MOVQ    rows+0(FP), SI
 	MOVQ    view+8(FP), DI
 	MOVL    planes+16(FP), CX
@@ -20,17 +20,17 @@ TEXT ·viewTestAVX2(SB), NOSPLIT, $0-36
 	VXORPS  Y14, Y14, Y14
 	VXORPS  Y11, Y11, Y11       // the planes that cross each lane
 	VMOVUPS (SI), Y10
-	VCMPPS  $2, 32(SI), Y10, Y10 // the lanes still seen: at first, all but the void
+	VCMPPS  $2, 32(SI), Y10, Y10 // the lanes still seen: at first, all but the empty
 
 plane:
 	BSFL         CX, AX
 	JEQ          done
 	SHLL         $4, AX
-	REACH(0, Y0, Y1)
-	REACH(1, Y2, Y3)
+	PROJECT(0, Y0, Y1)
+	PROJECT(1, Y2, Y3)
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
-	REACH(2, Y2, Y3)
+	PROJECT(2, Y2, Y3)
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
 	VBROADCASTSS 12(DI)(AX*1), Y4
