@@ -15,9 +15,9 @@ import (
 )
 
 const (
-	redialTime  = 500 * time.Millisecond
-	mostOutbox  = 4096
-	reasonRunes = 1000
+	redialTime     = 500 * time.Millisecond
+	maxOutbox      = 4096
+	maxReasonRunes = 1000
 )
 
 // JoinOptions configure [Join]. The zero value works.
@@ -46,7 +46,7 @@ type JoinOptions struct {
 // the server stops, the app quits with the last state.
 func Join(dial func() Conn, options JoinOptions) app.Plugin {
 	return withMatch(func(m *match) error {
-		if err := m.mustBeFresh(); err != nil {
+		if err := m.checkNotStarted(); err != nil {
 			return err
 		}
 		options.Log, options.Key = cmp.Or(options.Log, slog.New(slog.DiscardHandler)), cmp.Or(options.Key, rand.Text())
@@ -54,7 +54,7 @@ func Join(dial func() Conn, options JoinOptions) app.Plugin {
 		c.mirror, c.predictor = newMirror(m), newPredictor(m.world)
 		m.client, m.session = c, Session{Role: Client, Player: -1}
 		m.app.Add(app.Frame, keepAliveSystem, keepAlive(options.Log, c.idle))
-		m.app.OnClose(c.hangUp)
+		m.app.OnClose(c.disconnect)
 		return nil
 	})
 }
@@ -65,12 +65,12 @@ type client struct {
 	*mirror
 	predictor
 
-	dial     func() Conn
-	conn     Conn
-	now      int  // counts ticks
-	heard    int  // when the server last spoke, or was dialled
-	lostAt   int  // when the last good connection ended
-	restored bool // the world has been loaded or rewound
+	dial      func() Conn
+	conn      Conn
+	now       int  // counts ticks
+	lastHeard int  // when the server last spoke, or was dialled
+	lostAt    int  // when the last good connection ended
+	restored  bool // the world has been loaded or rewound
 
 	unacked int             // updates
 	last    input.Player    // as it was sent
@@ -80,15 +80,15 @@ type client struct {
 	out     []byte
 }
 
-// farewell is a server's bye.
-type farewell struct {
-	how    byte
+// byeError is a server's bye.
+type byeError struct {
+	code   byte
 	reason string
 }
 
-func (f farewell) Error() string { return f.reason }
+func (f byeError) Error() string { return f.reason }
 
-func (c *client) hangUp() {
+func (c *client) disconnect() {
 	if c.conn != nil {
 		c.conn.Close()
 	}
@@ -102,15 +102,15 @@ func (c *client) write(message []byte) {
 
 func (c *client) receive() {
 	if c.now++; c.now == 1 {
-		c.dropStrays()
+		c.despawnClientSpawned()
 	}
 	if c.session.Stopped || c.failure != nil {
 		return
 	}
-	if c.conn == nil && (c.now == 1 || c.now-c.heard >= c.ticks(redialTime)) {
+	if c.conn == nil && (c.now == 1 || c.now-c.lastHeard >= c.ticks(redialTime)) {
 		h := c.hello()
 		h.Token, h.Key, h.Name, h.Player = c.Token, c.Key, c.Name, c.session.Player
-		c.conn, c.heard = c.Link.wrap(c.dial()), c.now
+		c.conn, c.lastHeard = c.Link.wrap(c.dial()), c.now
 		c.write(h.encode())
 	}
 	c.failure = c.catchUp()
@@ -120,19 +120,19 @@ func (c *client) receive() {
 func (c *client) catchUp() error {
 	updates, disturbed := c.updates, c.restored
 	if c.restored {
-		c.restored, c.guesses = false, nil
+		c.restored, c.predictions = false, nil
 		if err := c.resync(); err != nil {
 			return err
 		}
 	}
-	c.unsmooth()
+	c.removeOffsets()
 	if err := c.readAll(); err != nil {
-		if c.lose(err); c.failure != nil {
+		if c.handleLoss(err); c.failure != nil {
 			return c.failure
 		}
 	}
 	if c.scenes != nil {
-		c.scenes.astray = c.scenes.astray || disturbed && c.scenes.known
+		c.scenes.behind = c.scenes.behind || disturbed && c.scenes.known
 		arrived, err := c.scenes.follow()
 		if arrived { // a stacked scene has frozen what the server's did not
 			disturbed, err = true, c.resync()
@@ -143,7 +143,7 @@ func (c *client) catchUp() error {
 	}
 	if c.updates == updates && !disturbed {
 		return nil
-	} else if err := c.repair(); err != nil {
+	} else if err := c.respawnMissing(); err != nil {
 		return err
 	}
 	return c.reconcile()
@@ -155,14 +155,14 @@ func (c *client) readAll() error {
 		if err != nil {
 			return err
 		} else if data == nil {
-			if c.now-c.heard > c.ticks(silenceTime) {
+			if c.now-c.lastHeard > c.ticks(silenceTime) {
 				return fmt.Errorf("it has been silent for %v", silenceTime)
 			} else if c.session.Connected && c.history.n > 2*c.ticks(silenceTime) {
 				return errNotReading
 			}
 			break
 		}
-		c.heard, c.session.Received = c.now, c.session.Received+uint64(len(data))
+		c.lastHeard, c.session.Received = c.now, c.session.Received+uint64(len(data))
 		if err := c.read(&wire.Reader{Data: data}); err != nil {
 			return err
 		}
@@ -173,9 +173,9 @@ func (c *client) readAll() error {
 func (c *client) read(r *wire.Reader) error {
 	switch what := r.Byte(); {
 	case what == byeMessage:
-		return farewell{r.Byte(), plain(string(r.Data), reasonRunes)}
+		return byeError{r.Byte(), sanitize(string(r.Data), maxReasonRunes)}
 	case what == welcomeMessage && !c.session.Connected:
-		player, interval, known := r.UpTo(mostPlayers-1), r.UpTo(60), r.UpTo(1)
+		player, interval, known := r.UpTo(maxPlayers-1), r.UpTo(60), r.UpTo(1)
 		if r.End() == nil {
 			c.welcome(player, interval, known == 1)
 		}
@@ -202,7 +202,7 @@ func (c *client) welcome(player, interval int, known bool) {
 	c.reset(interval, known)
 }
 
-func (c *client) lose(cause error) {
+func (c *client) handleLoss(cause error) {
 	if c.session.Connected {
 		c.lostAt = c.now
 	}
@@ -210,11 +210,11 @@ func (c *client) lose(cause error) {
 	if c.session.Player < 0 {
 		patience = cmp.Or(c.Patience, handshakeTime)
 	}
-	switch f, told := errors.AsType[farewell](cause); {
-	case told && f.how == stopped:
+	switch f, told := errors.AsType[byeError](cause); {
+	case told && f.code == stopped:
 		c.Log.Info(f.reason)
 		c.session.Stopped = true
-	case told && f.how == refused || errors.Is(cause, errTurnedAway):
+	case told && f.code == refused || errors.Is(cause, errRejected):
 		c.failure = fmt.Errorf("the server refused to let this client in: %w", cause)
 	case errors.Is(cause, wire.ErrMalformed):
 		c.failure = fmt.Errorf("the server cannot be understood: %w", cause)
@@ -223,8 +223,8 @@ func (c *client) lose(cause error) {
 	case c.session.Connected:
 		c.Log.Warn("lost the server, and will try again", "cause", cause.Error())
 	}
-	c.hangUp()
-	c.heard = c.now
+	c.disconnect()
+	c.lastHeard = c.now
 }
 
 // supply sends the first local player's input, and gives it the server's number.
@@ -232,13 +232,13 @@ func (c *client) supply(in *input.Tick) {
 	mine := &c.input
 	copyInput(mine, &in.Players[0])
 	for i, v := range mine.Actions {
-		mine.Actions[i] = tame(v)
+		mine.Actions[i] = clampAction(v)
 	}
-	mine.Pointer = finite(mine.Pointer)
+	mine.Pointer = finiteOrZero(mine.Pointer)
 	for _, command := range mine.Commands {
 		c.enqueue(command)
 	}
-	if c.stage.Darkness > 0 { // the server's rules see no action during a fade
+	if c.sceneStack.Darkness > 0 { // the server's rules see no action during a fade
 		clear(mine.Actions)
 	}
 	if c.isPlaying() {
@@ -248,7 +248,7 @@ func (c *client) supply(in *input.Tick) {
 		clear(mine.Actions)
 	}
 	if c.seatInput(in, mine); c.scenes != nil && c.session.Player > 0 {
-		c.scenes.claimRequests(mine, &in.Players[0])
+		c.scenes.forwardRequests(mine, &in.Players[0])
 	}
 }
 
@@ -256,7 +256,7 @@ func (c *client) isPlaying() bool { return c.session.Connected && !c.session.Pau
 
 func (c *client) seatInput(in *input.Tick, mine *input.Player) {
 	seat := max(c.session.Player, 0)
-	seatPlayers(in, 0, seat+1)
+	resizePlayers(in, 0, seat+1)
 	copyInput(&in.Players[seat], mine)
 }
 
@@ -270,9 +270,9 @@ func (c *client) enqueue(command input.Command) {
 		return
 	}
 	text, ok := c.commands[index].rewrite(command.JSON, c.toServer)
-	if !ok || len(text) > mostCommandBytes || len(c.outbox) == mostOutbox {
+	if !ok || len(text) > maxCommandBytes || len(c.outbox) == maxOutbox {
 		c.Log.Warn("a command was not sent", "command", command.Type, "bytes", len(text),
-			"most bytes", mostCommandBytes, "waiting", len(c.outbox))
+			"most bytes", maxCommandBytes, "waiting", len(c.outbox))
 		return
 	}
 	c.outbox = append(c.outbox, input.Command{Type: command.Type, JSON: text})
@@ -283,7 +283,7 @@ func (c *client) sendInput(mine *input.Player) {
 	copyInput(&c.last, mine)
 	n := 0
 	// It keeps to half its allowance, and commands beyond that wait.
-	for c.credit = min(c.credit+bytesPerTick/2, burstBytes/8); n < min(len(c.outbox), mostCommands) && c.credit > 0; n++ {
+	for c.credit = min(c.credit+bytesPerTick/2, burstBytes/8); n < min(len(c.outbox), maxCommands) && c.credit > 0; n++ {
 		c.credit -= len(c.outbox[n].JSON)
 	}
 	c.out = appendInt(c.out, n)
@@ -294,9 +294,9 @@ func (c *client) sendInput(mine *input.Player) {
 	c.write(c.out)
 }
 
-// settle follows a tick. Once the server has stopped, it ends the game on its last state.
-func (c *client) settle() {
-	if c.dropStrays(); c.session.Stopped {
+// afterTick follows a tick. Once the server has stopped, it ends the game on its last state.
+func (c *client) afterTick() {
+	if c.despawnClientSpawned(); c.session.Stopped {
 		for _, r := range c.replicas {
 			if r != nil {
 				_ = c.store(r, r.has) // each has been stored before

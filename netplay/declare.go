@@ -42,45 +42,45 @@ func encodingOf(options []StateOption) (e netbind.Encoding) {
 	return e
 }
 
-// home is where the values of a kind live. The first two are also their slots.
-type home int
+// storage is where the values of a kind live. The first two are also their slots.
+type storage int
 
 const (
-	inWorld home = iota
+	inWorld storage = iota
 	withPlayer
 	onEntity
 )
 
-func homeOf(slot int) home { return min(home(slot), onEntity) }
+func storageOf(slot int) storage { return min(storage(slot), onEntity) }
 
 // kind is a replicated component or resource.
 type kind struct {
-	name string
-	typ  reflect.Type // as the world knows it
-	home home
+	name    string
+	typ     reflect.Type // as the world knows it
+	storage storage
 	netbind.Encoding
 	layout      *wire.Layout
 	read, write func(ecs.Entity) wire.Value
 	scratch     []wire.Cell
 
-	store   *ecs.Dynamic                // of a component
-	apply   func(ecs.Entity)            // of a relation: it follows a write
-	shares  func(ecs.Scope) shared      // of a PerPlayer
-	readFor func(player int) wire.Value // of one that is owner-only
+	store     *ecs.Dynamic                      // of a component
+	apply     func(ecs.Entity)                  // of a relation: it follows a write
+	perPlayer func(ecs.Scope) perPlayerResource // of a PerPlayer
+	readFor   func(player int) wire.Value       // of one that is owner-only
 }
 
 // schema is all that has been declared. Once sealed, each list is in order of name,
 // and an index in it means the same at both ends.
 type schema struct {
-	kinds    []*kind
-	messages []*messageKind
-	commands []*commandKind
-	actions  []string
-	order    []int // for each of actions, its index in a tick's input
+	kinds       []*kind
+	messages    []*messageKind
+	commands    []*commandKind
+	actions     []string
+	actionIndex []int // for each of actions, its index in a tick's input
 
 	sealed bool // by the first tick of a server or a client
 	// These are sets of kinds. Those that are linking name entities.
-	avatar, private, linking, ties uint64
+	avatarBit, ownerOnlyKinds, refKinds, linksBit uint64
 }
 
 // Component declares that the T of each [Replicated] entity is sent to clients.
@@ -106,7 +106,7 @@ func componentKind[T any](w *ecs.World) (*kind, error) {
 	info := infos[slices.IndexFunc(infos, func(c ecs.ComponentInfo) bool { return c.Type == reflect.TypeFor[T]() })]
 	dynamic, err := ecs.DynamicOf(w, info.Name)
 	return &kind{
-		name: "component " + info.Name, typ: info.Type, home: onEntity, store: dynamic,
+		name: "component " + info.Name, typ: info.Type, storage: onEntity, store: dynamic,
 		read:  func(e ecs.Entity) wire.Value { return wire.At(reader.Get(e)) },
 		write: func(e ecs.Entity) wire.Value { return wire.At(store.Get(e)) },
 	}, err
@@ -120,7 +120,7 @@ func (m *match) declareDynamic(store *ecs.Dynamic, encoding netbind.Encoding) er
 	}
 	info := store.Info()
 	return m.declare(&kind{
-		name: "component " + info.Name, typ: info.Type, home: onEntity, store: store, Encoding: encoding,
+		name: "component " + info.Name, typ: info.Type, storage: onEntity, store: store, Encoding: encoding,
 		read:  func(e ecs.Entity) wire.Value { return wire.ValueOf(whole.Get(e)) },
 		write: func(e ecs.Entity) wire.Value { return wire.ValueOf(store.Get(e)) },
 	}, info.Type)
@@ -132,13 +132,13 @@ func Resource[T any](options ...StateOption) app.Plugin {
 	return withMatch(func(m *match) error {
 		value := ecs.ResourceOf[T](m.world)
 		get := func(ecs.Entity) wire.Value { return wire.At(value) }
-		k := &kind{name: "resource " + nameOf[T](), typ: reflect.TypeFor[T](), home: inWorld, Encoding: encodingOf(options), read: get, write: get}
-		all, divided := any(value).(shared)
+		k := &kind{name: "resource " + nameOf[T](), typ: reflect.TypeFor[T](), storage: inWorld, Encoding: encodingOf(options), read: get, write: get}
+		all, divided := any(value).(perPlayerResource)
 		switch {
 		case divided && m.admitting && m.indexOf(k.name) < 0:
 			return tooLate(k.name)
 		case divided:
-			return m.declare(k, divide[T](m, k, all))
+			return m.declare(k, bindPerPlayer[T](m, k, all))
 		case k.OwnerOnly:
 			return fmt.Errorf("%s has no owner: for one that each player has, use netplay.PerPlayer[%s]", k.name, k.typ.Name())
 		}
@@ -171,8 +171,8 @@ func (s *schema) declare(k *kind, sent reflect.Type) (err error) {
 		return tooLate(k.name)
 	case i >= 0:
 		s.kinds[i] = k
-	case len(s.kinds) == mostKinds:
-		return fmt.Errorf("%s is one too many: %d components and resources can be replicated", k.name, mostKinds)
+	case len(s.kinds) == maxKinds:
+		return fmt.Errorf("%s is one too many: %d components and resources can be replicated", k.name, maxKinds)
 	default:
 		s.kinds = append(s.kinds, k)
 	}
@@ -196,28 +196,28 @@ func (s *schema) seal(bindings *input.Map) {
 	declared := bindings.TickActions()
 	s.actions = slices.Sorted(slices.Values(declared))
 	for _, name := range s.actions {
-		s.order = append(s.order, slices.Index(declared, name))
+		s.actionIndex = append(s.actionIndex, slices.Index(declared, name))
 	}
 	for i, k := range s.kinds {
 		bit := uint64(1) << i
 		switch k.typ {
 		case reflect.TypeFor[Avatar]():
-			s.avatar = bit
-		case reflect.TypeFor[ties]():
-			s.ties = bit
+			s.avatarBit = bit
+		case reflect.TypeFor[links]():
+			s.linksBit = bit
 		}
 		if k.OwnerOnly {
-			s.private |= bit
+			s.ownerOnlyKinds |= bit
 		}
 		if k.layout.HasRefs {
-			s.linking |= bit
+			s.refKinds |= bit
 		}
 	}
 }
 
 // stepFor returns the step of a kind on an entity that is sent with a set of kinds.
 func (s *schema) stepFor(k *kind, has uint64) float64 {
-	if has&s.avatar != 0 {
+	if has&s.avatarBit != 0 {
 		return 0
 	}
 	return k.Step

@@ -40,7 +40,7 @@ func TestJoiningAWorldOf50000ArrivesInBoundedPiecesAndStallsNobody(t *testing.T)
 func TestAnEntityThatLivesBetweenSendsOrWhileAwayLeavesNoGhost(t *testing.T) {
 	r := newRig(t, Options{})
 	c, old := r.join(JoinOptions{}), r.spawn(0, 0)
-	heard := collect[news](c)
+	lastHeard := collect[news](c)
 	r.run(12)
 	brief := r.spawn(1, 1)
 	ecs.SenderOf[news](r.server.w).Send(news{About: brief, To: -1})
@@ -48,8 +48,8 @@ func TestAnEntityThatLivesBetweenSendsOrWhileAwayLeavesNoGhost(t *testing.T) {
 	r.server.w.Despawn(brief)
 	r.spawn(2, 2) // in the same slot
 	r.run(6)
-	if r.mustAgree(); len(*heard) != 1 || (*heard)[0].About != (ecs.Entity{}) {
-		t.Fatalf("heard %v", *heard)
+	if r.mustAgree(); len(*lastHeard) != 1 || (*lastHeard)[0].About != (ecs.Entity{}) {
+		t.Fatalf("heard %v", *lastHeard)
 	}
 	c.conn.Close()
 	r.run(5)
@@ -162,7 +162,7 @@ func TestAClientThatStopsReadingIsDroppedAndCostsLittle(t *testing.T) {
 		r.run(1)
 		held = max(held, deaf.(pipe).in.held())
 	}
-	if reason := lastWords(deaf); !strings.Contains(reason, "stopped reading") || held > firstWindow*2000 || !good.Connected || r.server.Clients != 1 {
+	if reason := lastWords(deaf); !strings.Contains(reason, "stopped reading") || held > initialWindow*2000 || !good.Connected || r.server.Clients != 1 {
 		t.Errorf("%q, with %d bytes held and %d clients left", reason, held, r.server.Clients)
 	}
 }
@@ -184,7 +184,7 @@ func TestABadMessageDropsThatClientAlone(t *testing.T) {
 		"not a number":       {append(nan, 0), 1, "malformed"},
 		"undeclared command": {command(1, "{}"), 1, "malformed"},
 		"bad command":        {command(0, `{"Text":1}`), 1, "malformed"},
-		"oversized":          {bytes.Repeat([]byte{inputMessage}, mostClientBytes+1), 1, "over the limit"},
+		"oversized":          {bytes.Repeat([]byte{inputMessage}, maxClientBytes+1), 1, "over the limit"},
 		"flood":              {restingInput(), burstMessages + 1, "too fast"},
 		"silence":            {nil, 0, "silent"},
 	} {
@@ -204,7 +204,7 @@ func TestABadMessageDropsThatClientAlone(t *testing.T) {
 func TestAnActionIsNoLongerThanOne(t *testing.T) {
 	r := newRig(t, Options{})
 	conn := r.stranger()
-	for range cushion {
+	for range jitterBufferTarget {
 		_ = conn.Send(append(wire.AppendFloat(wire.AppendFloat([]byte{inputMessage, 0, 1}, -3e38), 0), 0))
 	}
 	if r.run(2); input.ActionOf(r.server.w, "move").Axis() != (geom.Vec2{X: -1}) {
@@ -215,11 +215,11 @@ func TestAnActionIsNoLongerThanOne(t *testing.T) {
 func TestAHelloMustComeInTimeAndFewMayWait(t *testing.T) {
 	r := newRig(t, Options{})
 	var conns []Conn
-	for range mostWaiting + 1 {
+	for range maxWaiting + 1 {
 		conns = append(conns, r.hub.Dial())
 	}
 	r.run(305)
-	if first, last := lastWords(conns[0]), lastWords(conns[mostWaiting]); !strings.Contains(first, "no hello within 5s") || !strings.Contains(last, "too many") {
+	if first, last := lastWords(conns[0]), lastWords(conns[maxWaiting]); !strings.Contains(first, "no hello within 5s") || !strings.Contains(last, "too many") {
 		t.Errorf("%q and %q", first, last)
 	}
 }
@@ -247,13 +247,13 @@ func TestAClientQuitsWithTheLastStateOrGivesUp(t *testing.T) {
 // tape is a connection that keeps what comes in.
 type tape struct {
 	Conn
-	heard *[][]byte
+	lastHeard *[][]byte
 }
 
 func (t tape) Receive() ([]byte, error) {
 	data, err := t.Conn.Receive()
 	if data != nil {
-		*t.heard = append(*t.heard, bytes.Clone(data))
+		*t.lastHeard = append(*t.lastHeard, bytes.Clone(data))
 	}
 	return data, err
 }
@@ -269,7 +269,7 @@ func FuzzServer(f *testing.F) {
 		if greeted {
 			conn = r.stranger()
 		}
-		for range cushion {
+		for range jitterBufferTarget {
 			_ = conn.Send(data)
 		}
 		if r.run(6); !good.Connected {
@@ -279,12 +279,12 @@ func FuzzServer(f *testing.F) {
 }
 
 func FuzzClient(f *testing.F) {
-	var heard [][]byte
+	var lastHeard [][]byte
 	more := func(a *app.App) error {
 		return a.Use(Resource[PerPlayer[hand]](OwnerOnly()), levels(map[*ecs.World]string{}))
 	}
 	r := newRig(f, Options{}, more)
-	r.through = func(conn Conn) Conn { return tape{conn, &heard} }
+	r.through = func(conn Conn) Conn { return tape{conn, &lastHeard} }
 	e, child := r.spawn(3, 4), r.spawn(5, 6)
 	ecs.StoreOf[cargo](r.server.w).Set(e, cargo{Label: "tea", Target: e, Stops: []stop{{e, 1}}})
 	ecs.StoreOf[motion.Velocity](r.server.w).Set(e, motion.Velocity{X: 60})
@@ -298,8 +298,8 @@ func FuzzClient(f *testing.F) {
 	r.server.w.Despawn(child)
 	must(f, scene.DirectorOf(r.server.w).Add("hud"))
 	r.run(4)
-	f.Add(heard[1], heard[2])
-	f.Add(heard[1], []byte{pauseMessage})
+	f.Add(lastHeard[1], lastHeard[2])
+	f.Add(lastHeard[1], []byte{pauseMessage})
 	f.Fuzz(func(t *testing.T, first, second []byte) {
 		var hub Loopback
 		var before, after runtime.MemStats
@@ -307,7 +307,7 @@ func FuzzClient(f *testing.F) {
 		err := c.Step(1)
 		server := hub.Accept()
 		runtime.ReadMemStats(&before)
-		for _, message := range [][]byte{heard[0], first, second} {
+		for _, message := range [][]byte{lastHeard[0], first, second} {
 			if _ = server.Send(message); err == nil {
 				err = c.Step(4)
 			}

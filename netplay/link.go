@@ -32,64 +32,64 @@ func (l Link) wrap(conn Conn) Conn {
 		l.Now = func() time.Duration { return time.Since(start) }
 	}
 	seed := geom.NewRand(l.Seed)
-	return &slowConn{conn: conn, out: lane{Link: l, rand: seed.Fork(0)}, in: lane{Link: l, rand: seed.Fork(1)}}
+	return &linkConn{conn: conn, out: delayQueue{Link: l, rand: seed.Fork(0)}, in: delayQueue{Link: l, rand: seed.Fork(1)}}
 }
 
-// lane is one direction of a link.
-type lane struct {
+// delayQueue is one direction of a link.
+type delayQueue struct {
 	Link
 	rand      geom.Rand
-	parcels   []parcel
+	messages  []delayedMessage
 	bytes     int
 	nextStall time.Duration
 }
 
-const parcelBytes = 64 // without its message
+const delayedMessageBytes = 64 // without its message
 
-type parcel struct {
+type delayedMessage struct {
 	due     time.Duration
 	message []byte
 	err     error // in place of a message
 }
 
-func (l *lane) upTo(most time.Duration) time.Duration {
-	return time.Duration(l.rand.Float64() * float64(max(most, 0)))
+func (l *delayQueue) randomUpTo(limit time.Duration) time.Duration {
+	return time.Duration(l.rand.Float64() * float64(max(limit, 0)))
 }
 
-func (l *lane) put(message []byte, err error) {
+func (l *delayQueue) put(message []byte, err error) {
 	now := l.Now()
-	due := now + l.Lag/2 + l.upTo(l.Jitter)
+	due := now + l.Lag/2 + l.randomUpTo(l.Jitter)
 	if l.StallEvery > 0 && now >= l.nextStall {
 		if l.nextStall > 0 {
 			due += l.Stall
 		}
-		l.nextStall = now + l.StallEvery/2 + l.upTo(l.StallEvery) + 1
+		l.nextStall = now + l.StallEvery/2 + l.randomUpTo(l.StallEvery) + 1
 	}
 	if err == nil {
 		message = append([]byte{}, message...) // never nil, which would be no message
 	}
-	l.parcels, l.bytes = append(l.parcels, parcel{due, message, err}), l.bytes+len(message)+parcelBytes
+	l.messages, l.bytes = append(l.messages, delayedMessage{due, message, err}), l.bytes+len(message)+delayedMessageBytes
 }
 
 // take returns the first parcel, if it is due. An error stays.
-func (l *lane) take() (p parcel) {
-	if len(l.parcels) > 0 && l.parcels[0].due <= l.Now() {
-		if p = l.parcels[0]; p.err == nil {
-			l.parcels, l.bytes = l.parcels[1:], l.bytes-len(p.message)-parcelBytes
+func (l *delayQueue) take() (p delayedMessage) {
+	if len(l.messages) > 0 && l.messages[0].due <= l.Now() {
+		if p = l.messages[0]; p.err == nil {
+			l.messages, l.bytes = l.messages[1:], l.bytes-len(p.message)-delayedMessageBytes
 		}
 	}
 	return p
 }
 
-type slowConn struct {
+type linkConn struct {
 	conn    Conn
-	in, out lane
+	in, out delayQueue
 	ended   bool
 	sendErr error
 }
 
-func (c *slowConn) Send(message []byte) error {
-	if c.out.bytes > mostMailBytes {
+func (c *linkConn) Send(message []byte) error {
+	if c.out.bytes > maxMailboxBytes {
 		return errNotReading
 	}
 	c.out.put(message, nil)
@@ -97,21 +97,21 @@ func (c *slowConn) Send(message []byte) error {
 	return c.sendErr
 }
 
-// nudge lets what is due go, if a connection is over a link.
-func nudge(conn Conn) {
-	if slow, ok := conn.(*slowConn); ok {
+// flushLink lets what is due go, if a connection is over a link.
+func flushLink(conn Conn) {
+	if slow, ok := conn.(*linkConn); ok {
 		slow.flush()
 	}
 }
 
-func (c *slowConn) flush() {
+func (c *linkConn) flush() {
 	for p := c.out.take(); p.message != nil; p = c.out.take() {
 		c.sendErr = c.conn.Send(p.message)
 	}
 }
 
-func (c *slowConn) Receive() ([]byte, error) {
-	for c.flush(); !c.ended && c.in.bytes <= mostMailBytes; {
+func (c *linkConn) Receive() ([]byte, error) {
+	for c.flush(); !c.ended && c.in.bytes <= maxMailboxBytes; {
 		message, err := c.conn.Receive()
 		if message == nil && err == nil {
 			break
@@ -123,10 +123,10 @@ func (c *slowConn) Receive() ([]byte, error) {
 	return p.message, p.err
 }
 
-func (c *slowConn) Close() {
-	for _, p := range c.out.parcels {
+func (c *linkConn) Close() {
+	for _, p := range c.out.messages {
 		c.sendErr = c.conn.Send(p.message)
 	}
-	c.out.parcels = nil
+	c.out.messages = nil
 	c.conn.Close()
 }

@@ -103,7 +103,7 @@ func Command[T any]() app.Plugin {
 			if json.Unmarshal([]byte(text), &value) != nil {
 				return "", false
 			}
-			layout.Rewrite(wire.At(&value), refs, plainCommand)
+			layout.Rewrite(wire.At(&value), refs, sanitizeCommand)
 			data, err := json.Marshal(&value)
 			return string(data), err == nil
 		}
@@ -112,4 +112,4 @@ func Command[T any]() app.Plugin {
 	})
 }
 
-func plainCommand(text string) string { return plain(text, mostCommandBytes) }
+func sanitizeCommand(text string) string { return sanitize(text, maxCommandBytes) }

@@ -12,7 +12,7 @@ func (mi *mirror) apply(r *wire.Reader, ticks int, flags byte) error {
 	mi.updates++
 	mi.arrive(ticks, flags&partialFlag != 0)
 	for {
-		head := r.UpTo(mostSlots << opBits)
+		head := r.UpTo(maxSlots << opBits)
 		if head == 0 {
 			break
 		}
@@ -21,8 +21,8 @@ func (mi *mirror) apply(r *wire.Reader, ticks int, flags byte) error {
 	if r.Err != nil {
 		return r.Err
 	}
-	if flags&lapFlag != 0 {
-		mi.sweep()
+	if flags&wrappedFlag != 0 {
+		mi.despawnStale()
 	}
 	if err := mi.flush(); err != nil {
 		return err
@@ -48,9 +48,9 @@ func (mi *mirror) readMessages(r *wire.Reader) error {
 }
 
 func (mi *mirror) readEntry(r *wire.Reader, slot, op int) {
-	known, home := slot < len(mi.replicas) && mi.replicas[slot] != nil, homeOf(slot)
+	known, storage := slot < len(mi.replicas) && mi.replicas[slot] != nil, storageOf(slot)
 	switch {
-	case op > opDespawn || known == (op == opSpawn) || op == opDespawn && home != onEntity:
+	case op > opDespawn || known == (op == opSpawn) || op == opDespawn && storage != onEntity:
 		r.Fail()
 		return
 	case op == opDespawn:
@@ -59,11 +59,11 @@ func (mi *mirror) readEntry(r *wire.Reader, slot, op int) {
 		return
 	case op == opSpawn:
 		remote := ecs.EntityFromBits(r.Uint())
-		if (home == onEntity) == (remote == ecs.Entity{}) {
+		if (storage == onEntity) == (remote == ecs.Entity{}) {
 			r.Fail()
 			return
 		}
-		if mi.replicas = grown(mi.replicas, slot+1); home == onEntity {
+		if mi.replicas = grown(mi.replicas, slot+1); storage == onEntity {
 			mi.replicas[slot] = mi.spawn(remote)
 		} else {
 			mi.replicas[slot] = new(replica)
@@ -71,10 +71,10 @@ func (mi *mirror) readEntry(r *wire.Reader, slot, op int) {
 	}
 	rep := mi.replicas[slot]
 	if op >= opReshape {
-		mi.reshape(r, rep, home)
+		mi.reshape(r, rep, storage)
 	}
 	mi.readValues(r, rep, op)
-	mi.relink = mi.relink || rep.dirty&mi.m.ties != 0
+	mi.relink = mi.relink || rep.dirty&mi.m.linksBit != 0
 	mi.touched = append(mi.touched, rep)
 }
 
@@ -89,24 +89,24 @@ func (mi *mirror) readValues(r *wire.Reader, rep *replica, op int) {
 			k.layout.ReadDelta(r, cells)
 			rep.dirty |= 1 << i
 		}
-		if k.Interpolated && rep.has&mi.m.avatar == 0 && (changed&1 != 0 || op != opChange) {
-			mi.note(rep, k, cells, op == opJump)
+		if k.Interpolated && rep.has&mi.m.avatarBit == 0 && (changed&1 != 0 || op != opChange) {
+			mi.addSample(rep, k, cells, op == opJump)
 		}
 		changed, cells = changed>>1, cells[k.layout.Len():]
 	}
 }
 
-func (mi *mirror) reshape(r *wire.Reader, rep *replica, home home) {
+func (mi *mirror) reshape(r *wire.Reader, rep *replica, storage storage) {
 	has, kinds := r.Uint(), mi.m.kinds
 	for i := range bitsOf(has) {
-		if i >= len(kinds) || kinds[i].home != home {
+		if i >= len(kinds) || kinds[i].storage != storage {
 			r.Fail()
 			return
 		}
 	}
-	keep := mi.m.kept(rep.has, has)
+	keep := mi.m.keptKinds(rep.has, has)
 	for i := range bitsOf(rep.has &^ keep) {
-		if rep.forget(kinds[i]); has>>i&1 == 0 {
+		if rep.dropTrack(kinds[i]); has>>i&1 == 0 {
 			mi.remove(rep, kinds[i])
 		}
 	}

@@ -15,7 +15,7 @@ const pauseEvery = time.Second
 
 // keepAlive makes the per-frame system that speaks for an app whose ticks have stopped.
 // It also holds the speed at 1, since the other end goes by its own clock.
-func keepAlive(log *slog.Logger, idle func(speak bool)) app.System {
+func keepAlive(log *slog.Logger, idle func(notify bool)) app.System {
 	return func(s *app.Setup) func() {
 		pace, frame := ecs.ResourceOf[app.Pace](s), ecs.ReadResource[app.FrameClock](s)
 		ecs.ResourceOf[Session](s)
@@ -31,32 +31,32 @@ func keepAlive(log *slog.Logger, idle func(speak bool)) app.System {
 				wait = 0
 				return
 			}
-			speak := wait <= 0
-			if wait -= frame.Delta; speak {
+			notify := wait <= 0
+			if wait -= frame.Delta; notify {
 				wait = pauseEvery
 			}
-			idle(speak)
+			idle(notify)
 		}
 	}
 }
 
 // idle also seats those who come meanwhile, so that they wait with the rest.
-func (s *server) idle(speak bool) {
-	if s.scenery != nil {
-		s.letIn()
+func (s *server) idle(notify bool) {
+	if s.cache != nil {
+		s.admitClients()
 	}
 	for _, seat := range s.seats {
 		if p := seat.peer; p != nil {
-			if nudge(p.conn); speak {
-				p.window.halted = true
+			if flushLink(p.conn); notify {
+				p.window.toldOfPause = true
 				_ = p.write([]byte{pauseMessage}) // the next read meets the fault too
 			}
 		}
 	}
 }
 
-func (c *client) idle(speak bool) {
-	if nudge(c.conn); speak && c.session.Connected {
+func (c *client) idle(notify bool) {
+	if flushLink(c.conn); notify && c.session.Connected {
 		c.write([]byte{pauseMessage})
 	}
 }

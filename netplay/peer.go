@@ -13,27 +13,27 @@ import (
 // A client's inputs wait in a queue, so that one is there for each tick though they
 // come unevenly.
 const (
-	cushion     = 3  // how many to gather before the first is used
-	longestWait = 30 // more than this are skipped at once, and the last holds no longer
-	trimEvery   = 120
+	jitterBufferTarget = 3  // how many to gather before the first is used
+	maxInputDelay      = 30 // more than this are skipped at once, and the last holds no longer
+	trimEvery          = 120
 )
 
 // peer is the server's end of one connection.
 type peer struct {
 	*server
-	conn   Conn
-	player int
-	heard  int // when it last spoke
+	conn      Conn
+	player    int
+	lastHeard int // when it last spoke
 
 	messageAllowance, byteAllowance int
 
-	queue             inputs
-	newest, current   input.Player
-	flowing           bool // the queue has not run dry since it was filled
-	shortest, watched int  // the queue's least length over so many ticks
-	used              int  // inputs since the last update
-	paused            bool // it has said that no more will come
-	dry               int  // ticks since the last was used
+	queue                inputQueue
+	newest, current      input.Player
+	flowing              bool // the queue has not run dry since it was filled
+	minQueued, trimTicks int  // the queue's least length over so many ticks
+	used                 int  // inputs since the last update
+	paused               bool // it has said that no more will come
+	starvedTicks         int  // ticks since the last was used
 
 	window  window
 	ackedAt int
@@ -42,9 +42,9 @@ type peer struct {
 
 func newPeer(s *server, conn Conn) *peer {
 	return &peer{
-		server: s, conn: conn, heard: s.now, messageAllowance: burstMessages, byteAllowance: burstBytes,
-		newest: input.Player{Actions: make([]geom.Vec2, len(s.order))}, current: input.Player{Actions: make([]geom.Vec2, len(s.order))},
-		shortest: math.MaxInt, window: window{size: firstWindow, fastest: math.MaxInt32}, view: view{ghosts: make([]ghost, onEntity), sentAt: s.now},
+		server: s, conn: conn, lastHeard: s.now, messageAllowance: burstMessages, byteAllowance: burstBytes,
+		newest: input.Player{Actions: make([]geom.Vec2, len(s.actionIndex))}, current: input.Player{Actions: make([]geom.Vec2, len(s.actionIndex))},
+		minQueued: math.MaxInt, window: window{size: initialWindow, minRoundTrip: math.MaxInt32}, view: view{ghosts: make([]ghost, onEntity), sentAt: s.now},
 	}
 }
 
@@ -53,8 +53,8 @@ func (p *peer) write(message []byte) error {
 	return p.conn.Send(message)
 }
 
-func (p *peer) close(how byte, reason string) {
-	_ = p.write(bye(how, reason)) // it may be gone already
+func (p *peer) close(code byte, reason string) {
+	_ = p.write(bye(code, reason)) // it may be gone already
 	p.conn.Close()
 }
 
@@ -69,8 +69,8 @@ func (p *peer) receive() error {
 			return p.checkHealth()
 		}
 		p.session.Received += uint64(len(data))
-		p.heard, p.messageAllowance, p.byteAllowance = p.now, p.messageAllowance-1, p.byteAllowance-len(data)
-		if len(data) > mostClientBytes {
+		p.lastHeard, p.messageAllowance, p.byteAllowance = p.now, p.messageAllowance-1, p.byteAllowance-len(data)
+		if len(data) > maxClientBytes {
 			return errTooLarge
 		} else if p.messageAllowance < 0 || p.byteAllowance < 0 {
 			return errors.New("the client sends too fast")
@@ -82,9 +82,9 @@ func (p *peer) receive() error {
 
 func (p *peer) checkHealth() error {
 	switch limit := p.ticks(silenceTime); {
-	case p.now-p.heard > limit:
+	case p.now-p.lastHeard > limit:
 		return fmt.Errorf("the client has been silent for %v", silenceTime)
-	case p.now-p.ackedAt > limit || p.queued > mostQueuedBytes:
+	case p.now-p.ackedAt > limit || p.pendingBytes > maxQueuedBytes:
 		return errNotReading
 	}
 	return nil
@@ -99,13 +99,13 @@ func (p *peer) read(r *wire.Reader) error {
 	}
 	if acks := r.UpTo(len(p.window.unacked)); acks > 0 {
 		p.ackedAt = p.now
-		p.window.acknowledge(acks, p.now, p.options.Interval, p.ticks(mostBacklog))
+		p.window.acknowledge(acks, p.now, p.options.Interval, p.ticks(maxBacklog))
 	}
 	p.readInput(r, &p.newest)
 	p.newest.Commands, p.paused = p.newest.Commands[:0], false
-	for range r.UpTo(mostCommands) {
+	for range r.UpTo(maxCommands) {
 		index, text := r.UpTo(len(p.commands)-1), r.Text()
-		if r.Err != nil || len(text) > mostCommandBytes {
+		if r.Err != nil || len(text) > maxCommandBytes {
 			return wire.ErrMalformed
 		}
 		text, ok := p.commands[index].rewrite(text, nil)
@@ -124,8 +124,8 @@ func (p *peer) read(r *wire.Reader) error {
 // one's actions hold for a while.
 func (p *peer) nextInput() *input.Player {
 	p.current.Commands = p.current.Commands[:0]
-	if p.flowing = p.queue.n >= cushion || p.flowing && p.queue.n > 0; !p.flowing {
-		if p.shortest, p.dry = 0, p.dry+1; p.paused || p.dry > longestWait {
+	if p.flowing = p.queue.n >= jitterBufferTarget || p.flowing && p.queue.n > 0; !p.flowing {
+		if p.minQueued, p.starvedTicks = 0, p.starvedTicks+1; p.paused || p.starvedTicks > maxInputDelay {
 			clear(p.current.Actions)
 		}
 		return &p.current
@@ -142,22 +142,22 @@ func (p *peer) nextInput() *input.Player {
 	}
 	p.current.Actions, p.current.Pointer = append(p.current.Actions[:0], next.Actions...), next.Pointer
 	p.queue.drop(n)
-	p.used, p.dry = p.used+n, 0
+	p.used, p.starvedTicks = p.used+n, 0
 	return &p.current
 }
 
 // surplus returns how many inputs to skip, because they would only add delay.
 func (p *peer) surplus() (n int) {
-	p.shortest = min(p.shortest, p.queue.n)
-	p.watched++
+	p.minQueued = min(p.minQueued, p.queue.n)
+	p.trimTicks++
 	switch {
-	case p.queue.n > longestWait:
-		n = p.queue.n - cushion
-	case p.watched < trimEvery:
+	case p.queue.n > maxInputDelay:
+		n = p.queue.n - jitterBufferTarget
+	case p.trimTicks < trimEvery:
 		return 0
-	case p.shortest > 2*cushion:
-		n = p.shortest - cushion
+	case p.minQueued > 2*jitterBufferTarget:
+		n = p.minQueued - jitterBufferTarget
 	}
-	p.shortest, p.watched = math.MaxInt, 0
+	p.minQueued, p.trimTicks = math.MaxInt, 0
 	return n
 }

@@ -30,16 +30,16 @@ func (p *PerPlayer[T]) Get(player int) *T {
 	return &p.shares[player].value
 }
 
-// shared is a [PerPlayer] of any type.
-type shared interface {
-	shareType() reflect.Type
-	shareOf(player int) wire.Value
+// perPlayerResource is a [PerPlayer] of any type.
+type perPlayerResource interface {
+	valueType() reflect.Type
+	valueOf(player int) wire.Value
 	keepOnly(player int) wire.Value
 	fit(seats []Seat)
 }
 
-func (*PerPlayer[T]) shareType() reflect.Type         { return reflect.TypeFor[T]() }
-func (p *PerPlayer[T]) shareOf(player int) wire.Value { return wire.At(p.Get(player)) }
+func (*PerPlayer[T]) valueType() reflect.Type         { return reflect.TypeFor[T]() }
+func (p *PerPlayer[T]) valueOf(player int) wire.Value { return wire.At(p.Get(player)) }
 
 // keepOnly returns a client's own share, which may have moved to another seat.
 func (p *PerPlayer[T]) keepOnly(player int) wire.Value {
@@ -47,7 +47,7 @@ func (p *PerPlayer[T]) keepOnly(player int) wire.Value {
 		p.shares = make([]share[T], player+1)
 		p.shares[player].present = true
 	}
-	return p.shareOf(player)
+	return p.valueOf(player)
 }
 
 // fit gives a share to each seat that is taken, and to no other.
@@ -60,15 +60,15 @@ func (p *PerPlayer[T]) fit(seats []Seat) {
 	}
 }
 
-// divide completes the kind of a resource that is a [PerPlayer], and returns the type
+// bindPerPlayer completes the kind of a resource that is a [PerPlayer], and returns the type
 // that is sent.
-func divide[T any](m *match, k *kind, all shared) reflect.Type {
-	k.shares = func(s ecs.Scope) shared { return any(ecs.ResourceOf[T](s)).(shared) }
+func bindPerPlayer[T any](m *match, k *kind, all perPlayerResource) reflect.Type {
+	k.perPlayer = func(s ecs.Scope) perPlayerResource { return any(ecs.ResourceOf[T](s)).(perPlayerResource) }
 	if !k.OwnerOnly {
 		return k.typ
 	}
-	k.home, k.readFor = withPlayer, all.shareOf
-	k.read = func(ecs.Entity) wire.Value { return all.shareOf(m.session.Player) }
+	k.storage, k.readFor = withPlayer, all.valueOf
+	k.read = func(ecs.Entity) wire.Value { return all.valueOf(m.session.Player) }
 	k.write = func(ecs.Entity) wire.Value { return all.keepOnly(m.session.Player) }
-	return all.shareType()
+	return all.valueType()
 }

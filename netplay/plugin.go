@@ -111,8 +111,8 @@ type match struct {
 	options Options
 	session Session
 	schema
-	roster *Roster
-	stage  stage
+	roster     *Roster
+	sceneStack sceneStack
 
 	admitting bool // the system Admit has been set up
 	begun     bool // there has been a tick
@@ -151,10 +151,10 @@ func Plugin(options Options) app.Plugin {
 }
 
 func (o Options) check() error {
-	if o.Players < 0 || o.Players > mostPlayers || o.Budget < 0 || o.Budget > mostBudget ||
+	if o.Players < 0 || o.Players > maxPlayers || o.Budget < 0 || o.Budget > maxBudget ||
 		o.Interval < 0 || o.Interval > 60 || o.Linger < 0 || !(o.Radius >= 0 && o.Radius <= math.MaxFloat32/2) {
 		return fmt.Errorf("the network's options %+v are out of range: none may be negative, and the most are %d players, "+
-			"a budget of %d and an interval of 60", o, mostPlayers, mostBudget)
+			"a budget of %d and an interval of 60", o, maxPlayers, maxBudget)
 	}
 	return nil
 }
@@ -191,7 +191,7 @@ func install(a *app.App) error {
 		Component[motion.Velocity](Quantized(1.0/4)),
 		Component[collision.Collider](), Component[collision.Solid](), Component[ecs.Frozen](), Component[Owner](),
 		Component[collision.Body](OwnerOnly()), Component[Avatar](OwnerOnly()),
-		Resource[Roster](), withMatch(declareRelations), withMatch(declareStage),
+		Resource[Roster](), withMatch(declareRelations), withMatch(declareScenes),
 	)
 }
 
@@ -237,15 +237,15 @@ func (m *match) afterTick() {
 	case m.server != nil:
 		m.server.send()
 	case m.client != nil:
-		m.client.settle()
+		m.client.afterTick()
 	}
 }
 
 func (m *match) afterRestore() {
 	switch {
-	case m.server != nil && m.server.scenery != nil:
-		m.server.keepSeats()
-		m.server.scenery.jumpAll()
+	case m.server != nil && m.server.cache != nil:
+		m.server.reserveSavedSeats()
+		m.server.cache.jumpAll()
 	case m.client != nil:
 		m.client.restored = true // until the next tick, a rewind can be looked at
 	}

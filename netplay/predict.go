@@ -13,34 +13,34 @@ import (
 
 // A correction of up to snapBeyond units is eased out, by a share each tick.
 const (
-	snapBeyond = 64
-	easeShare  = 0.8
+	snapDistance = 64
+	offsetDecay  = 0.8
 )
 
 // predictor keeps a client's avatars ahead of the server.
 type predictor struct {
 	// history is the last input that the server has used, and all since.
-	history   inputs
-	avatars   *ecs.Nodes[handle]
-	positions *ecs.Store[motion.Position]
-	state     *input.State
-	clock     *app.Clock
-	space     *collision.Space
-	saved     input.State
-	own       []*replica
-	guesses   []guess
+	history     inputQueue
+	avatars     *ecs.Nodes[entityNode]
+	positions   *ecs.Store[motion.Position]
+	state       *input.State
+	clock       *app.Clock
+	space       *collision.Space
+	saved       input.State
+	own         []*replica
+	predictions []prediction
 }
 
-// guess is where an avatar was predicted to be at the end of a tick. In between
+// prediction is where an avatar was predicted to be at the end of a tick. In between
 // ticks it is shown off from there, by what is left of the corrections.
-type guess struct {
-	entity  ecs.Entity
-	at, off geom.Vec2
+type prediction struct {
+	entity     ecs.Entity
+	at, offset geom.Vec2
 }
 
 func newPredictor(w *ecs.World) predictor {
 	return predictor{
-		avatars: ecs.NodesOf[handle](w, ecs.With[Avatar]()), positions: ecs.StoreOf[motion.Position](w),
+		avatars: ecs.NodesOf[entityNode](w, ecs.With[Avatar]()), positions: ecs.StoreOf[motion.Position](w),
 		state: ecs.ResourceOf[input.State](w), clock: ecs.ResourceOf[app.Clock](w), space: collision.SpaceOf(w),
 	}
 }
@@ -62,12 +62,12 @@ func (c *client) reconcile() error {
 		return nil
 	}
 	err := c.replay()
-	for i := range c.guesses {
-		g := &c.guesses[i]
+	for i := range c.predictions {
+		g := &c.predictions[i]
 		if at := c.positions.Get(g.entity); at != nil && geom.Vec2(*at) != g.at {
 			c.session.Corrections++
-			if g.off = g.off.Add(g.at.Sub(geom.Vec2(*at))); !(g.off.Len() <= snapBeyond) {
-				g.off = geom.Vec2{}
+			if g.offset = g.offset.Add(g.at.Sub(geom.Vec2(*at))); !(g.offset.Len() <= snapDistance) {
+				g.offset = geom.Vec2{}
 				c.jumps.Send(motion.Teleported{Entity: g.entity})
 			}
 		}
@@ -91,15 +91,15 @@ func (c *client) replay() (err error) {
 	return err
 }
 
-// unsmooth takes the avatars from where they were shown to where they are.
-func (p *predictor) unsmooth() {
-	p.guesses = slices.DeleteFunc(p.guesses, func(g guess) bool {
+// removeOffsets takes the avatars from where they were shown to where they are.
+func (p *predictor) removeOffsets() {
+	p.predictions = slices.DeleteFunc(p.predictions, func(g prediction) bool {
 		_, ok := p.avatars.Get(g.entity)
 		return !ok || !p.positions.Has(g.entity)
 	})
-	for i := range p.guesses {
-		g := &p.guesses[i]
-		if at := p.positions.Get(g.entity); g.off == (geom.Vec2{}) {
+	for i := range p.predictions {
+		g := &p.predictions[i]
+		if at := p.positions.Get(g.entity); g.offset == (geom.Vec2{}) {
 			g.at = geom.Vec2(*at) // a system may have moved it since
 		} else {
 			*at = motion.Position(g.at)
@@ -107,29 +107,29 @@ func (p *predictor) unsmooth() {
 	}
 }
 
-// ease notes where each avatar is, and shows it short of there after a correction.
+// smoothCorrections notes where each avatar is, and shows it short of there after a correction.
 // With no server to confirm a move, it stays where it was.
-func (p *predictor) ease(stay bool) {
+func (p *predictor) smoothCorrections(stay bool) {
 	for n := range p.avatars.All() {
 		at := p.positions.Get(n.Entity)
 		if at == nil {
 			continue
 		}
-		i := slices.IndexFunc(p.guesses, func(g guess) bool { return g.entity == n.Entity })
+		i := slices.IndexFunc(p.predictions, func(g prediction) bool { return g.entity == n.Entity })
 		if i < 0 {
-			i, p.guesses = len(p.guesses), append(p.guesses, guess{entity: n.Entity})
+			i, p.predictions = len(p.predictions), append(p.predictions, prediction{entity: n.Entity})
 		} else if stay {
-			*at = motion.Position(p.guesses[i].at)
+			*at = motion.Position(p.predictions[i].at)
 		}
-		g := &p.guesses[i]
-		if g.at, g.off = geom.Vec2(*at), g.off.Scale(easeShare); g.off.Len() < 1.0/64 {
-			g.off = geom.Vec2{}
+		g := &p.predictions[i]
+		if g.at, g.offset = geom.Vec2(*at), g.offset.Scale(offsetDecay); g.offset.Len() < 1.0/64 {
+			g.offset = geom.Vec2{}
 		}
-		*at = motion.Position(g.at.Add(g.off))
+		*at = motion.Position(g.at.Add(g.offset))
 	}
 }
 
-type steered struct {
+type avatarBody struct {
 	Entity   ecs.Entity
 	Position *motion.Position
 	Velocity *motion.Velocity
@@ -142,7 +142,7 @@ type steered struct {
 // advance stands in for the systems of packages motion and collision when a tick is
 // repeated. It moves only the avatars, to the same bits.
 func advance(s *app.Setup) func() {
-	avatars, space := ecs.NodesOf[steered](s, ecs.With[Avatar]()), collision.SpaceOf(s)
+	avatars, space := ecs.NodesOf[avatarBody](s, ecs.With[Avatar]()), collision.SpaceOf(s)
 	clock := ecs.ReadResource[app.Clock](s)
 	return func() {
 		for n := range avatars.All() {

@@ -34,7 +34,7 @@ const (
 // The bits of the second byte of an update.
 const (
 	partialFlag = 1 << iota // the budget ran out
-	lapFlag                 // the last slot has had its turn
+	wrappedFlag             // the last slot has had its turn
 )
 
 // The second byte of a bye.
@@ -57,17 +57,17 @@ const (
 
 // The limits.
 const (
-	mostPlayers      = 1024
-	mostKinds        = 64
-	mostSlots        = 1 << 20
-	mostBudget       = 256 << 10
-	mostNameRunes    = 24
-	mostCommandBytes = 2 << 10
-	mostCommands     = 4 // in one input
-	mostClientBytes  = 16 << 10
-	mostServerBytes  = 1 << 20
-	mostWaiting      = 64 // connections that have yet to say hello
-	mostQueuedBytes  = 1 << 20
+	maxPlayers      = 1024
+	maxKinds        = 64
+	maxSlots        = 1 << 20
+	maxBudget       = 256 << 10
+	maxNameRunes    = 24
+	maxCommandBytes = 2 << 10
+	maxCommands     = 4 // in one input
+	maxClientBytes  = 16 << 10
+	maxServerBytes  = 1 << 20
+	maxWaiting      = 64 // connections that have yet to say hello
+	maxQueuedBytes  = 1 << 20
 
 	// A client's allowance grows by this much each tick, up to the burst.
 	messagesPerTick, burstMessages = 4, 2400
@@ -115,7 +115,7 @@ func (h hello) encode() []byte {
 // differences says how a client's game differs from the server's, or nothing.
 func (h hello) differences(client hello) string {
 	if h.Game != client.Game {
-		return fmt.Sprintf("the server runs %q, and the client %q", h.Game, plain(client.Game, 80))
+		return fmt.Sprintf("the server runs %q, and the client %q", h.Game, sanitize(client.Game, 80))
 	} else if h.TickRate != client.TickRate {
 		return fmt.Sprintf("the server runs %d ticks a second, and the client %d", h.TickRate, client.TickRate)
 	}
@@ -129,7 +129,7 @@ func (h hello) differences(client hello) string {
 	}
 	for _, name := range slices.Sorted(maps.Keys(client.Schema)) {
 		if _, ok := h.Schema[name]; !ok {
-			found = append(found, "the server lacks "+plain(name, 80))
+			found = append(found, "the server lacks "+sanitize(name, 80))
 		}
 	}
 	if len(found) > 8 {
@@ -138,18 +138,18 @@ func (h hello) differences(client hello) string {
 	return strings.Join(found, "; ")
 }
 
-func bye(how byte, reason string) []byte { return append([]byte{byeMessage, how}, reason...) }
+func bye(code byte, reason string) []byte { return append([]byte{byeMessage, code}, reason...) }
 
-// tame makes an action finite and no longer than 1. Both ends do so, and the second
+// clampAction makes an action finite and no longer than 1. Both ends do so, and the second
 // time changes nothing.
-func tame(v geom.Vec2) geom.Vec2 {
-	if v = finite(v); v.Dot(v) > 1.001 {
+func clampAction(v geom.Vec2) geom.Vec2 {
+	if v = finiteOrZero(v); v.Dot(v) > 1.001 {
 		return geom.Vec2{X: geom.Clamp(v.X, -1e6, 1e6), Y: geom.Clamp(v.Y, -1e6, 1e6)}.Unit()
 	}
 	return v
 }
 
-func finite(v geom.Vec2) geom.Vec2 {
+func finiteOrZero(v geom.Vec2) geom.Vec2 {
 	if sum := float64(v.X) + float64(v.Y); math.IsNaN(sum) || math.IsInf(sum, 0) {
 		return geom.Vec2{}
 	}
@@ -160,7 +160,7 @@ func finite(v geom.Vec2) geom.Vec2 {
 // says which differ from the last tick's, and then those.
 func (s *schema) appendInput(dst []byte, last, now *input.Player) []byte {
 	mask := 0
-	for i := range len(s.order) + 1 {
+	for i := range len(s.actionIndex) + 1 {
 		if i%8 == 0 {
 			mask, dst = len(dst), append(dst, 0)
 		}
@@ -175,7 +175,7 @@ func (s *schema) appendInput(dst []byte, last, now *input.Player) []byte {
 // readInput changes the last tick's actions and pointer into the next's.
 func (s *schema) readInput(r *wire.Reader, p *input.Player) {
 	var mask byte
-	for i := range len(s.order) + 1 {
+	for i := range len(s.actionIndex) + 1 {
 		if i%8 == 0 {
 			mask = r.Byte()
 		}
@@ -184,17 +184,17 @@ func (s *schema) readInput(r *wire.Reader, p *input.Player) {
 		}
 	}
 	for i, v := range p.Actions {
-		p.Actions[i] = tame(v)
+		p.Actions[i] = clampAction(v)
 	}
 }
 
 // value returns the action with an index on the wire. The pointer comes after them.
 func (s *schema) value(p *input.Player, i int) *geom.Vec2 {
-	if i == len(s.order) {
+	if i == len(s.actionIndex) {
 		return &p.Pointer
 	}
-	p.Actions = grown(p.Actions, len(s.order))
-	return &p.Actions[s.order[i]]
+	p.Actions = grown(p.Actions, len(s.actionIndex))
+	return &p.Actions[s.actionIndex[i]]
 }
 
 func appendInt(dst []byte, n int) []byte { return binary.AppendUvarint(dst, uint64(n)) }
@@ -204,28 +204,28 @@ func copyInput(to, from *input.Player) {
 	to.Pointer = from.Pointer
 }
 
-// seatPlayers gives a tick n players, all but the first keep of them at rest.
-func seatPlayers(in *input.Tick, keep, n int) {
+// resizePlayers gives a tick n players, all but the first keep of them at rest.
+func resizePlayers(in *input.Tick, keep, n int) {
 	in.Players = slices.Grow(in.Players[:keep], n-keep)[:n]
 	for i := keep; i < n; i++ {
 		copyInput(&in.Players[i], &input.Player{})
 	}
 }
 
-// inputs is a queue of ticks' input that reuses their memory.
-type inputs struct {
+// inputQueue is a queue of ticks' input that reuses their memory.
+type inputQueue struct {
 	all []input.Player // the queue, then spares
 	n   int
 }
 
-func (q *inputs) push(p *input.Player) {
+func (q *inputQueue) push(p *input.Player) {
 	q.all = grown(q.all, q.n+1)
 	copyInput(&q.all[q.n], p)
 	q.n++
 }
 
 // drop removes the oldest n.
-func (q *inputs) drop(n int) {
+func (q *inputQueue) drop(n int) {
 	for i := n; i < q.n; i++ {
 		q.all[i-n], q.all[i] = q.all[i], q.all[i-n]
 	}

@@ -12,8 +12,8 @@ import (
 // The server makes them up as it reads. Each also remembers what it last did to the
 // client's world, so that the client's own labels are left alone.
 
-// ties is what depends on other entities, and so is applied again when those change.
-type ties struct {
+// links is what depends on other entities, and so is applied again when those change.
+type links struct {
 	Parent ecs.Entity
 	Tags   []string
 
@@ -21,7 +21,7 @@ type ties struct {
 	tagged   []string   `net:"-"`
 }
 
-func (ties) StableName() string { return "netplay.ties" }
+func (links) StableName() string { return "netplay.ties" }
 
 type labels struct {
 	Name   string
@@ -41,7 +41,7 @@ type relations struct {
 
 func declareRelations(m *match) error {
 	r := &relations{m, ecs.TreeOf(m.world), ecs.LabelsOf(m.world)}
-	return cmp.Or(declareRelation(m, r.readTies, r.applyTies), declareRelation(m, r.readLabels, r.applyLabels))
+	return cmp.Or(declareRelation(m, r.readLinks, r.applyLinks), declareRelation(m, r.readLabels, r.applyLabels))
 }
 
 // declareRelation declares a T that read makes up, unless there is nothing to send.
@@ -68,7 +68,7 @@ func declareRelation[T any](m *match, read func(ecs.Entity, *T) bool, apply func
 	return m.declare(k, k.typ)
 }
 
-func (r *relations) readTies(e ecs.Entity, t *ties) bool {
+func (r *relations) readLinks(e ecs.Entity, t *links) bool {
 	t.Parent, t.Tags = r.tree.Parent(e), r.labels.AppendTags(t.Tags[:0], e)
 	return t.Parent != ecs.Entity{} || len(t.Tags) > 0
 }
@@ -78,9 +78,9 @@ func (r *relations) readLabels(e ecs.Entity, l *labels) bool {
 	return l.Name != "" || len(l.Groups) > 0
 }
 
-// applyTies puts off a parent that would make a circle: a link of that is out of date,
+// applyLinks puts off a parent that would make a circle: a link of that is out of date,
 // and the update that mends it has all ties applied again.
-func (r *relations) applyTies(e ecs.Entity, t *ties) {
+func (r *relations) applyLinks(e ecs.Entity, t *links) {
 	was := *t
 	t.attached, t.tagged = t.Parent, t.Tags
 	if now := r.tree.Parent(e); now != was.Parent && (now == was.attached || was.Parent != ecs.Entity{}) {

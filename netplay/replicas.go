@@ -12,18 +12,18 @@ import (
 // mirror keeps a client's world like the server's. This file has its entities, and
 // mirror.go reads the updates.
 type mirror struct {
-	m        *match
-	replicas []*replica // by slot
-	kept     []*replica // from an earlier connection
-	byRemote map[ecs.Entity]*replica
-	byLocal  map[ecs.Entity]*replica
-	refs     wire.Mapper
-	scenes   *follower // or nil
+	m           *match
+	replicas    []*replica // by slot
+	carriedOver []*replica // from an earlier connection
+	byRemote    map[ecs.Entity]*replica
+	byLocal     map[ecs.Entity]*replica
+	refs        wire.Mapper
+	scenes      *sceneFollower // or nil
 
-	spawner        *ecs.Bundle[blank]
-	copies, strays *ecs.Nodes[handle]
-	tree           *ecs.Tree
-	jumps          *ecs.Sender[motion.Teleported]
+	spawner               *ecs.Bundle[replicaBundle]
+	tagged, clientSpawned *ecs.Nodes[entityNode]
+	tree                  *ecs.Tree
+	jumps                 *ecs.Sender[motion.Teleported]
 
 	updates int
 	touched []*replica
@@ -40,23 +40,23 @@ type replica struct {
 	stale  bool // this connection has yet to send it
 }
 
-// copied marks a client's copy of one of the server's entities.
-type copied struct{}
+// replicaTag marks a client's copy of one of the server's entities.
+type replicaTag struct{}
 
-func (copied) StableName() string { return "netplay.copy" }
+func (replicaTag) StableName() string { return "netplay.copy" }
 
-type blank struct {
+type replicaBundle struct {
 	Replicated
-	Copy copied
+	Copy replicaTag
 }
 
 func newMirror(m *match) *mirror {
 	w := m.world
 	mi := &mirror{
-		m: m, byRemote: map[ecs.Entity]*replica{}, byLocal: map[ecs.Entity]*replica{}, scenes: newFollower(m),
-		spawner: ecs.BundleOf[blank](w), tree: ecs.TreeOf(w), jumps: ecs.SenderOf[motion.Teleported](w),
-		copies: ecs.NodesOf[handle](w, ecs.With[copied]()),
-		strays: ecs.NodesOf[handle](w, ecs.With[Replicated](), ecs.Without[copied]()),
+		m: m, byRemote: map[ecs.Entity]*replica{}, byLocal: map[ecs.Entity]*replica{}, scenes: newSceneFollower(m),
+		spawner: ecs.BundleOf[replicaBundle](w), tree: ecs.TreeOf(w), jumps: ecs.SenderOf[motion.Teleported](w),
+		tagged:        ecs.NodesOf[entityNode](w, ecs.With[replicaTag]()),
+		clientSpawned: ecs.NodesOf[entityNode](w, ecs.With[Replicated](), ecs.Without[replicaTag]()),
 	}
 	mi.refs = func(e ecs.Entity) ecs.Entity {
 		if r := mi.byRemote[e]; r != nil {
@@ -74,8 +74,8 @@ func (mi *mirror) toServer(e ecs.Entity) ecs.Entity {
 	return ecs.Entity{}
 }
 
-func (mi *mirror) isCopy(e ecs.Entity) bool {
-	_, ok := mi.copies.Get(e)
+func (mi *mirror) isReplica(e ecs.Entity) bool {
+	_, ok := mi.tagged.Get(e)
 	return ok
 }
 
@@ -84,23 +84,23 @@ func (mi *mirror) isCopy(e ecs.Entity) bool {
 func (mi *mirror) reset(interval int, sameMatch bool) {
 	for _, r := range mi.replicas {
 		if r != nil && r.remote != (ecs.Entity{}) {
-			r.stale, mi.kept = true, append(mi.kept, r)
+			r.stale, mi.carriedOver = true, append(mi.carriedOver, r)
 		}
 	}
 	if clear(mi.replicas); !sameMatch {
-		mi.sweep()
+		mi.despawnStale()
 	}
 	mi.playhead = playhead{interval: float64(interval)}
 }
 
-// sweep despawns what an earlier connection sent, and this one has not.
-func (mi *mirror) sweep() {
-	for _, r := range mi.kept {
+// despawnStale despawns what an earlier connection sent, and this one has not.
+func (mi *mirror) despawnStale() {
+	for _, r := range mi.carriedOver {
 		if r.stale {
 			mi.despawn(r)
 		}
 	}
-	mi.kept = nil
+	mi.carriedOver = nil
 }
 
 // spawn returns a replica with no values, for one of the server's entities.
@@ -108,7 +108,7 @@ func (mi *mirror) spawn(remote ecs.Entity) *replica {
 	r := mi.byRemote[remote]
 	if r == nil || !r.stale {
 		r = &replica{remote: remote}
-		mi.embody(r)
+		mi.spawnLocal(r)
 		return r
 	}
 	clear(r.cells)
@@ -117,8 +117,8 @@ func (mi *mirror) spawn(remote ecs.Entity) *replica {
 	return r
 }
 
-func (mi *mirror) embody(r *replica) {
-	r.local, mi.relink = mi.spawner.Spawn(blank{}), true
+func (mi *mirror) spawnLocal(r *replica) {
+	r.local, mi.relink = mi.spawner.Spawn(replicaBundle{}), true
 	mi.byRemote[r.remote], mi.byLocal[r.local] = r, r
 	if mi.scenes != nil {
 		mi.scenes.members.Set(r.local, scene.Member{}) // the server says when it goes
@@ -131,9 +131,9 @@ func (mi *mirror) despawn(r *replica) {
 		delete(mi.byRemote, r.remote)
 	}
 	delete(mi.byLocal, r.local)
-	if mi.isCopy(r.local) {
+	if mi.isReplica(r.local) {
 		for child := range mi.tree.Children(r.local) {
-			if mi.isCopy(child) {
+			if mi.isReplica(child) {
 				mi.tree.Detach(child)
 			}
 		}
@@ -142,37 +142,37 @@ func (mi *mirror) despawn(r *replica) {
 	r.stale, r.has, mi.relink = false, 0, true
 }
 
-// dropStrays despawns the replicated entities that the client has made itself.
-func (mi *mirror) dropStrays() {
-	if mi.strays.Count() > 0 {
-		mi.strays.DespawnAll()
+// despawnClientSpawned despawns the replicated entities that the client has made itself.
+func (mi *mirror) despawnClientSpawned() {
+	if mi.clientSpawned.Count() > 0 {
+		mi.clientSpawned.DespawnAll()
 	}
 }
 
-// repair brings back the entities that the client itself has despawned. It finds them
+// respawnMissing brings back the entities that the client itself has despawned. It finds them
 // all first, since after a rewind a new entity may get the handle of a lost one.
-func (mi *mirror) repair() error {
+func (mi *mirror) respawnMissing() error {
 	for _, r := range mi.replicas {
-		if r != nil && r.remote != (ecs.Entity{}) && !mi.isCopy(r.local) {
+		if r != nil && r.remote != (ecs.Entity{}) && !mi.isReplica(r.local) {
 			delete(mi.byLocal, r.local)
 			r.dirty, mi.touched = r.has, append(mi.touched, r)
 		}
 	}
 	for _, r := range mi.touched {
-		mi.embody(r)
+		mi.spawnLocal(r)
 	}
 	return mi.flush()
 }
 
 // resync puts back all that the server has sent, whatever has become of the world.
 func (mi *mirror) resync() error {
-	mi.sweep()
-	for n := range mi.copies.All() {
+	mi.despawnStale()
+	for n := range mi.tagged.All() {
 		if mi.byLocal[n.Entity] == nil {
 			mi.m.world.Despawn(n.Entity)
 		}
 	}
-	if err := mi.repair(); err != nil {
+	if err := mi.respawnMissing(); err != nil {
 		return err
 	}
 	for _, r := range mi.replicas {
@@ -199,8 +199,8 @@ func (mi *mirror) flush() (err error) {
 	}
 	if mi.relink {
 		for _, r := range mi.replicas {
-			if err == nil && r != nil && r.has&mi.m.linking != 0 {
-				err = mi.store(r, mi.m.linking)
+			if err == nil && r != nil && r.has&mi.m.refKinds != 0 {
+				err = mi.store(r, mi.m.refKinds)
 			}
 		}
 	}
@@ -247,7 +247,7 @@ func (mi *mirror) storeOne(r *replica, k *kind, cells []wire.Cell) error {
 
 // remove takes a component from a replica's entity, if it has it.
 func (mi *mirror) remove(r *replica, k *kind) {
-	if k.home != onEntity || !k.read(r.local).Exists() {
+	if k.storage != onEntity || !k.read(r.local).Exists() {
 		return
 	}
 	if k.apply != nil {

@@ -73,7 +73,7 @@ func (m *match) seatLocals(in *input.Tick) {
 	}
 	for player, seat := range m.roster.Seats {
 		if player >= locals && seat.Taken && !seat.Away {
-			seatPlayers(in, len(in.Players), player+1)
+			resizePlayers(in, len(in.Players), player+1)
 			m.announce(in, player, Seat{Name: seat.Name, Taken: true, Away: true})
 		}
 	}
@@ -94,7 +94,7 @@ type owned struct {
 func (m *match) admit(s *app.Setup) func() {
 	roster, changes := ecs.ResourceOf[Roster](s), input.CommandsOf[seating](s)
 	joins, leaves := ecs.SenderOf[Joined](s), ecs.SenderOf[Left](s)
-	belongings := ecs.NodesOf[owned](s)
+	owned := ecs.NodesOf[owned](s)
 	change := func(player int, now seating) bool {
 		was := roster.seat(player)
 		roster.Seats = grown(roster.Seats, player+1)
@@ -106,17 +106,17 @@ func (m *match) admit(s *app.Setup) func() {
 			return true
 		}
 		leaves.Send(Left{player, !now.Taken})
-		for n := range belongings.All() {
+		for n := range owned.All() {
 			if !now.Taken && n.Owner.Player == player {
 				s.Despawn(n.Entity)
 			}
 		}
 		return true
 	}
-	var divided []shared
+	var divided []perPlayerResource
 	for _, k := range m.kinds {
-		if k.shares != nil {
-			divided = append(divided, k.shares(s))
+		if k.perPlayer != nil {
+			divided = append(divided, k.perPlayer(s))
 		}
 	}
 	m.admitting = true
@@ -131,14 +131,14 @@ func (m *match) admit(s *app.Setup) func() {
 	}
 }
 
-// plain returns up to most characters of a text, as valid UTF-8, and without those
+// sanitize returns up to most characters of a text, as valid UTF-8, and without those
 // that steer a terminal or the direction of writing.
-func plain(text string, most int) string {
+func sanitize(text string, limit int) string {
 	return strings.Map(func(r rune) rune {
-		if most == 0 || unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
+		if limit == 0 || unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
 			return -1
 		}
-		most--
+		limit--
 		return r
 	}, strings.ToValidUTF8(text, ""))
 }

@@ -11,18 +11,18 @@ import (
 	"github.com/shoal/shoal/spatial"
 )
 
-// scenery is the server's world as all clients' updates need it: where the replicated
+// replicationCache is the server's world as all clients' updates need it: where the replicated
 // entities are, and the values of those that someone sees, each read once.
-type scenery struct {
+type replicationCache struct {
 	*server
-	things    *ecs.Query[things]
-	owners    *ecs.Reader[Owner]
-	teleports *ecs.Receiver[motion.Teleported]
-	mailboxes []func() // each takes in one kind of event
+	replicated *ecs.Query[replicatedChunk]
+	owners     *ecs.Reader[Owner]
+	teleports  *ecs.Receiver[motion.Teleported]
+	listeners  []func() // each takes in one kind of event
 
 	round      int          // counts surveys
 	everywhere []ecs.Entity // what all clients see
-	placed     []ecs.Entity // the others, in the order of points
+	positioned []ecs.Entity // the others, in the order of points
 	points     []geom.Vec2
 	grid       spatial.Grid
 
@@ -33,7 +33,7 @@ type scenery struct {
 	out, entry []byte
 }
 
-type things struct {
+type replicatedChunk struct {
 	Entities   []ecs.Entity
 	Replicated []Replicated      `ecs:"read"`
 	Position   []motion.Position `ecs:"read,optional"`
@@ -80,84 +80,84 @@ func (v *values) reshape(kinds []*kind, has, keep uint64) {
 	v.has, v.cells = has, cells
 }
 
-// letter is a message that waits for a client's next update.
-type letter struct {
-	data  []byte
-	names []ecs.Entity
+// queuedMessage is a message that waits for a client's next update.
+type queuedMessage struct {
+	data     []byte
+	entities []ecs.Entity
 }
 
-func newScenery(s *server) *scenery {
+func newReplicationCache(s *server) *replicationCache {
 	observer := ecs.ReadResource[backstage.World](s.world).NewObserver("netplay.server").(ecs.Scope)
-	sc := &scenery{
-		server: s, things: ecs.QueryOf[things](s.world), owners: ecs.ReaderOf[Owner](s.world),
+	sc := &replicationCache{
+		server: s, replicated: ecs.QueryOf[replicatedChunk](s.world), owners: ecs.ReaderOf[Owner](s.world),
 		teleports: ecs.ReceiverOf[motion.Teleported](observer),
 	}
-	sc.mailboxes = append(sc.mailboxes, watchScenes(s.match, observer))
+	sc.listeners = append(sc.listeners, watchScenes(s.match, observer))
 	for index, k := range s.messages {
-		sc.mailboxes = append(sc.mailboxes, k.listen(observer, func(v wire.Value, to int) { sc.post(index, v, to) }))
+		sc.listeners = append(sc.listeners, k.listen(observer, func(v wire.Value, to int) { sc.queueMessage(index, v, to) }))
 	}
 	return sc
 }
 
-// listen takes in the events of a tick.
-func (s *scenery) listen() {
+// readEvents takes in the events of a tick.
+func (s *replicationCache) readEvents() {
 	for _, t := range s.teleports.Read() {
 		if i := int(t.Entity.Index()); i < len(s.records) && s.records[i].entity == t.Entity {
 			s.records[i].jumped, s.records[i].changed = s.round+1, s.round+1
 		}
 	}
-	for _, empty := range s.mailboxes {
+	for _, empty := range s.listeners {
 		empty()
 	}
 }
 
 // jumpAll keeps clients from gliding to a world that has been loaded or rewound.
-func (s *scenery) jumpAll() {
+func (s *replicationCache) jumpAll() {
 	for i := range s.records {
 		s.records[i].jumped, s.records[i].changed = s.round+1, s.round+1
 	}
 }
 
-func (s *scenery) post(index int, v wire.Value, to int) {
-	var l letter
+func (s *replicationCache) queueMessage(index int, v wire.Value, to int) {
+	var l queuedMessage
 	k := s.messages[index]
 	k.layout.Load(k.cells, v, func(e ecs.Entity) ecs.Entity {
-		l.names = append(l.names, e)
+		l.entities = append(l.entities, e)
 		return e
 	})
 	l.data = k.layout.AppendDelta(appendInt(nil, index), k.zero, k.cells)
 	for player := range s.seats {
 		if p := s.seats[player].peer; p != nil && (to < 0 || to == player) {
-			p.letters, p.queued = append(p.letters, l), p.queued+len(l.data)
+			p.pending, p.pendingBytes = append(p.pending, l), p.pendingBytes+len(l.data)
 		}
 	}
 }
 
-// survey finds the replicated entities, and hands each client its own.
-func (s *scenery) survey() {
+// scan finds the replicated entities, and hands each client its own.
+func (s *replicationCache) scan() {
 	s.round++
-	s.everywhere, s.placed, s.points = s.everywhere[:0], s.placed[:0], s.points[:0]
+	s.everywhere, s.positioned, s.points = s.everywhere[:0], s.positioned[:0], s.points[:0]
 	for _, seat := range s.seats {
 		if p := seat.peer; p != nil {
-			p.owned, p.avatars, p.newEyes = p.owned[:0], p.avatars[:0], true
+			p.owned, p.avatars, p.centresStale = p.owned[:0], p.avatars[:0], true
 		}
 	}
-	for c := range s.things.Chunks() {
+	for c := range s.replicated.Chunks() {
 		for i, e := range c.Entities {
 			if c.Position == nil || c.Replicated[i].Everywhere || s.options.Radius == 0 {
 				s.everywhere = append(s.everywhere, e)
 			} else {
-				s.placed, s.points = append(s.placed, e), append(s.points, geom.Vec2(c.Position[i]))
+				s.positioned, s.points = append(s.positioned, e), append(s.points, geom.Vec2(c.Position[i]))
 			}
 		}
-		s.handOut(c)
+		s.assignOwned(c)
 	}
 	if len(s.points) > 0 {
 		s.grid.Build(s.points, boundsOf(s.points), max(s.options.Radius/2, math.SmallestNonzeroFloat32))
 	}
 }
 
-func (s *scenery) handOut(c things) {
+func (s *replicationCache) assignOwned(c replicatedChunk) {
 	for i, owner := range c.Owner {
 		if owner.Player < 0 || owner.Player >= len(s.seats) || s.seats[owner.Player].peer == nil {
 			continue
@@ -167,10 +167,10 @@ func (s *scenery) handOut(c things) {
 			continue
 		}
 		if p.avatars = append(p.avatars, c.Entities[i]); c.Position != nil {
-			if p.newEyes { // until then it goes on seeing from where its avatar last was
-				p.eyes, p.newEyes = p.eyes[:0], false
+			if p.centresStale { // until then it goes on seeing from where its avatar last was
+				p.centres, p.centresStale = p.centres[:0], false
 			}
-			p.eyes = append(p.eyes, geom.Vec2(c.Position[i]))
+			p.centres = append(p.centres, geom.Vec2(c.Position[i]))
 		}
 	}
 }
@@ -187,12 +187,12 @@ func boundsOf(points []geom.Vec2) (box geom.Rect) {
 }
 
 // record returns the values of a replicated entity, or of the resources.
-func (p *peer) record(home home, e ecs.Entity) *record {
-	s := p.scenery
+func (p *peer) record(storage storage, e ecs.Entity) *record {
+	s := p.cache
 	r := &s.resources
-	switch home {
+	switch storage {
 	case withPlayer:
-		r = &p.shares
+		r = &p.perPlayer
 	case onEntity:
 		s.records = grown(s.records, int(e.Index())+1)
 		r = &s.records[e.Index()]
@@ -200,13 +200,13 @@ func (p *peer) record(home home, e ecs.Entity) *record {
 	if r.round == s.round && r.entity == e {
 		return r
 	}
-	var found [mostKinds]wire.Value
+	var found [maxKinds]wire.Value
 	var has uint64
 	for i, k := range s.kinds {
 		switch {
-		case k.home != home:
+		case k.storage != storage:
 			continue
-		case home == withPlayer:
+		case storage == withPlayer:
 			found[i] = k.readFor(p.player)
 		default:
 			found[i] = k.read(e)
@@ -227,7 +227,7 @@ func (p *peer) record(home home, e ecs.Entity) *record {
 		}
 		cells = cells[layout.Len():]
 	}
-	if r.owner = -1; home == withPlayer {
+	if r.owner = -1; storage == withPlayer {
 		r.owner = p.player
 	} else if owner := s.owners.Get(e); owner != nil {
 		r.owner = owner.Player

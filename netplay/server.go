@@ -35,7 +35,7 @@ type ServeOptions struct {
 // state, tells the clients, and closes the listener.
 func Serve(listener Listener, options ServeOptions) app.Plugin {
 	return withMatch(func(m *match) error {
-		if err := m.mustBeFresh(); err != nil {
+		if err := m.checkNotStarted(); err != nil {
 			return err
 		}
 		options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
@@ -49,7 +49,7 @@ func Serve(listener Listener, options ServeOptions) app.Plugin {
 	})
 }
 
-func (m *match) mustBeFresh() error {
+func (m *match) checkNotStarted() error {
 	if m.begun || m.session.Role != Alone {
 		return errors.New("netplay: use one of Serve and Join, once, before the first tick")
 	}
@@ -61,7 +61,7 @@ type server struct {
 	ServeOptions
 	listener Listener
 	own      hello
-	scenery  *scenery // nil until the first tick
+	cache    *replicationCache // nil until the first tick
 	locals   int
 	seats    []seat // by player
 	waiting  []*peer
@@ -78,7 +78,7 @@ type seat struct {
 }
 
 func (s *server) start() {
-	s.own, s.scenery = s.hello(), newScenery(s)
+	s.own, s.cache = s.hello(), newReplicationCache(s)
 	if !s.Dedicated {
 		s.locals = ecs.ResourceOf[input.Map](s.world).Players()
 	}
@@ -88,12 +88,12 @@ func (s *server) start() {
 	if s.locals > 0 {
 		s.seats[0].Name = cleanName(s.Name, 0)
 	}
-	s.keepSeats()
+	s.reserveSavedSeats()
 }
 
-// keepSeats holds the places of those who are in the world but not in the match, as
+// reserveSavedSeats holds the places of those who are in the world but not in the match, as
 // after a load, so that they can come back to what is theirs.
-func (s *server) keepSeats() {
+func (s *server) reserveSavedSeats() {
 	for player, theirs := range s.roster.Seats {
 		if s.seats = grown(s.seats, player+1); theirs.Taken && !s.seats[player].Taken {
 			s.seats[player] = seat{Seat: Seat{Name: theirs.Name, Taken: true, Away: true}, saved: true, since: s.now}
@@ -102,22 +102,22 @@ func (s *server) keepSeats() {
 }
 
 func cleanName(name string, player int) string {
-	return cmp.Or(strings.TrimSpace(plain(name, mostNameRunes)), defaultName(player))
+	return cmp.Or(strings.TrimSpace(sanitize(name, maxNameRunes)), defaultName(player))
 }
 
 func (s *server) receive() {
-	if s.scenery == nil {
+	if s.cache == nil {
 		s.start()
 	}
 	s.now++
 	for player := range s.seats {
 		if p := s.seats[player].peer; p != nil {
 			if err := p.receive(); err != nil {
-				s.lose(player, err)
+				s.dropClient(player, err)
 			}
 		}
 	}
-	s.letIn()
+	s.admitClients()
 	for player := range s.seats {
 		if old := s.seats[player]; old.Away && s.now-old.since > s.ticks(s.options.Linger) {
 			s.Log.Info("seat freed", "player", player, "name", old.Name)
@@ -126,13 +126,13 @@ func (s *server) receive() {
 	}
 }
 
-func (s *server) letIn() {
+func (s *server) admitClients() {
 	s.accept()
-	s.waiting = slices.DeleteFunc(s.waiting, s.greet)
+	s.waiting = slices.DeleteFunc(s.waiting, s.handshake)
 }
 
 func (s *server) accept() {
-	for range mostWaiting {
+	for range maxWaiting {
 		conn := s.listener.Accept()
 		if conn == nil {
 			return
@@ -140,7 +140,7 @@ func (s *server) accept() {
 		link := s.Link
 		link.Seed += s.accepted
 		s.accepted++
-		if p := newPeer(s, link.wrap(conn)); len(s.waiting) < mostWaiting {
+		if p := newPeer(s, link.wrap(conn)); len(s.waiting) < maxWaiting {
 			s.waiting = append(s.waiting, p)
 		} else {
 			s.refuse(p, dropped, "too many are joining at once")
@@ -148,22 +148,22 @@ func (s *server) accept() {
 	}
 }
 
-// greet hears a new connection's hello, and reports whether its wait is over.
-func (s *server) greet(p *peer) bool {
+// handshake hears a new connection's hello, and reports whether its wait is over.
+func (s *server) handshake(p *peer) bool {
 	data, err := p.conn.Receive()
 	s.session.Received += uint64(len(data))
 	var h hello
 	switch {
 	case err != nil:
 		s.refuse(p, dropped, err.Error())
-	case data == nil && s.now-p.heard <= s.ticks(handshakeTime):
+	case data == nil && s.now-p.lastHeard <= s.ticks(handshakeTime):
 		return false
 	case data == nil:
 		s.refuse(p, dropped, fmt.Sprintf("there was no hello within %v", handshakeTime))
-	case len(data) == 0 || len(data) > mostClientBytes || data[0] != helloMessage || json.Unmarshal(data[1:], &h) != nil:
+	case len(data) == 0 || len(data) > maxClientBytes || data[0] != helloMessage || json.Unmarshal(data[1:], &h) != nil:
 		s.refuse(p, refused, "the first message is not a hello")
 	default:
-		if reason := s.objection(h); reason != "" {
+		if reason := s.refusalReason(h); reason != "" {
 			s.refuse(p, refused, reason)
 		} else {
 			s.seat(p, h)
@@ -172,7 +172,7 @@ func (s *server) greet(p *peer) bool {
 	return true
 }
 
-func (s *server) objection(h hello) string {
+func (s *server) refusalReason(h hello) string {
 	if h.Protocol != protocolVersion {
 		return fmt.Sprintf("the server speaks protocol %d, and the client %d", protocolVersion, h.Protocol)
 	} else if s.Token != "" && !sameSecret(h.Token, s.Token) {
@@ -186,10 +186,10 @@ func sameSecret(a, b string) bool {
 	return subtle.ConstantTimeCompare(x[:], y[:]) == 1
 }
 
-func (s *server) refuse(p *peer, how byte, reason string) {
+func (s *server) refuse(p *peer, code byte, reason string) {
 	s.session.Refused++
 	s.Log.Warn("refused a client", "cause", reason)
-	p.close(how, reason)
+	p.close(code, reason)
 }
 
 // findSeat returns the seat that a client had, or else a free one, or else -1. Only
@@ -238,14 +238,14 @@ func (s *server) seat(p *peer, h hello) {
 		seat.Name = cleanName(h.Name, p.player)
 	}
 	seat.Taken, seat.Away, seat.saved, seat.key, seat.peer = true, false, false, h.Key, p
-	p.heard, p.ackedAt = s.now, s.now
+	p.lastHeard, p.ackedAt = s.now, s.now
 	s.session.Clients++
 	s.Log.Info("player joined", "player", p.player, "name", seat.Name, "back", back)
 	_ = p.write(appendInt(appendInt(appendInt([]byte{welcomeMessage}, p.player), s.options.Interval), knows)) // the next read meets the fault too
 }
 
-// lose ends a player's connection, and keeps the seat.
-func (s *server) lose(player int, cause error) {
+// dropClient ends a player's connection, and keeps the seat.
+func (s *server) dropClient(player int, cause error) {
 	seat := &s.seats[player]
 	if errors.Is(cause, ErrClosed) {
 		s.Log.Info("player left", "player", player, "name", seat.Name)
@@ -259,7 +259,7 @@ func (s *server) lose(player int, cause error) {
 }
 
 func (s *server) supply(in *input.Tick) {
-	seatPlayers(in, min(s.locals, len(in.Players)), max(len(s.seats), len(s.roster.Seats)))
+	resizePlayers(in, min(s.locals, len(in.Players)), max(len(s.seats), len(s.roster.Seats)))
 	for player := range in.Players {
 		var seat seat
 		if player < len(s.seats) {
@@ -273,7 +273,7 @@ func (s *server) supply(in *input.Tick) {
 }
 
 func (s *server) send() {
-	s.scenery.listen()
+	s.cache.readEvents()
 	if s.now%s.options.Interval == 0 {
 		s.update(false)
 	}
@@ -285,13 +285,13 @@ func (s *server) update(last bool) (more bool) {
 	if s.session.Clients == 0 {
 		return false
 	}
-	s.scenery.survey()
+	s.cache.scan()
 	for player := range s.seats {
 		if p := s.seats[player].peer; p != nil && p.window.isOpen(last) {
 			if err := p.update(); err != nil {
-				s.lose(player, err)
+				s.dropClient(player, err)
 			} else {
-				more = more || p.partial || len(p.letters) > 0
+				more = more || p.partial || len(p.pending) > 0
 			}
 		}
 	}

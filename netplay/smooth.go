@@ -11,37 +11,37 @@ import (
 )
 
 const (
-	mostSlack   = 20 // ticks of delay that jitter may add
-	mostSamples = 64
+	maxJitterDelay = 20 // ticks of delay that jitter may add
+	maxSamples     = 64
 )
 
 // playhead is the moment of the server's time that a client shows. It stays behind
 // the newest update by enough that the next has usually come before it is needed.
 // Times are in the server's ticks.
 type playhead struct {
-	interval         float64
-	newest, previous float64 // the times of the last two updates
-	partial, unsure  bool    // the newest, and the previous, left something out
-	waited           float64 // since the newest came
-	slack            float64 // how late updates have lately been
-	at               float64
+	interval                 float64
+	newest, previous         float64 // the times of the last two updates
+	partial, previousPartial bool    // the newest, and the previous, left something out
+	waited                   float64 // since the newest came
+	jitterDelay              float64 // how late updates have lately been
+	at                       float64
 }
 
 func (p *playhead) arrive(ticks int, partial bool) {
 	if p.newest > 0 {
-		p.slack = min(max(p.slack, p.waited-p.interval), mostSlack)
+		p.jitterDelay = min(max(p.jitterDelay, p.waited-p.interval), maxJitterDelay)
 	}
 	p.previous, p.newest, p.waited = p.newest, p.newest+float64(ticks), 0
-	p.unsure, p.partial = p.partial, partial
+	p.previousPartial, p.partial = p.partial, partial
 }
 
-// move advances by a tick, a little more or less to close in on where it should be.
-func (p *playhead) move() {
-	gap := p.newest + p.waited - 2*p.interval - p.slack - (p.at + 1)
-	if gap < 2*mostSlack {
+// advance advances by a tick, a little more or less to close in on where it should be.
+func (p *playhead) advance() {
+	gap := p.newest + p.waited - 2*p.interval - p.jitterDelay - (p.at + 1)
+	if gap < 2*maxJitterDelay {
 		gap = max(-0.1, min(gap/32, 0.1))
 	}
-	p.at, p.waited, p.slack = min(p.at+1+gap, p.newest), p.waited+1, max(p.slack-1.0/128, 0)
+	p.at, p.waited, p.jitterDelay = min(p.at+1+gap, p.newest), p.waited+1, max(p.jitterDelay-1.0/128, 0)
 }
 
 // track is the recent values of one interpolated component.
@@ -67,23 +67,23 @@ func (r *replica) trackOf(k *kind) *track {
 	return nil
 }
 
-func (r *replica) forget(k *kind) {
+func (r *replica) dropTrack(k *kind) {
 	r.tracks = slices.DeleteFunc(r.tracks, func(t track) bool { return t.kind == k })
 }
 
-// note adds the value that has just come to its track.
-func (p *playhead) note(r *replica, k *kind, cells []wire.Cell, jump bool) {
+// addSample adds the value that has just come to its track.
+func (p *playhead) addSample(r *replica, k *kind, cells []wire.Cell, jump bool) {
 	t := r.trackOf(k)
 	if t == nil {
 		floats := k.layout.AppendFloats(nil, cells, k.Step)
 		r.tracks = append(r.tracks, track{k, []sample{{at: p.newest}}, floats, slices.Clone(floats), anglesOf(k)})
 		return
 	}
-	if t.samples[len(t.samples)-1].at < p.previous && !p.unsure { // it was at rest until then
+	if t.samples[len(t.samples)-1].at < p.previous && !p.previousPartial { // it was at rest until then
 		t.samples, t.floats = append(t.samples, sample{at: p.previous}), append(t.floats, t.floats[len(t.floats)-len(t.shown):]...)
 	}
 	t.samples, t.floats = append(t.samples, sample{p.newest, jump}), k.layout.AppendFloats(t.floats, cells, k.Step)
-	for len(t.samples) > mostSamples {
+	for len(t.samples) > maxSamples {
 		t.dropOldest()
 	}
 }
@@ -131,18 +131,18 @@ func (m *match) smooth(s *app.Setup) func() {
 	s.World()
 	return func() {
 		if !c.session.Paused {
-			c.move()
+			c.advance()
 		}
 		for _, r := range c.replicas {
 			if r != nil {
-				c.show(r)
+				c.interpolate(r)
 			}
 		}
-		c.ease(!c.isPlaying())
+		c.smoothCorrections(!c.isPlaying())
 	}
 }
 
-func (mi *mirror) show(r *replica) {
+func (mi *mirror) interpolate(r *replica) {
 	jumped := false
 	for i := range r.tracks {
 		t := &r.tracks[i]

@@ -16,16 +16,16 @@ import (
 	"github.com/shoal/shoal/scene"
 )
 
-// stage is the server's scenes. It is sent like a resource.
-type stage struct {
+// sceneStack is the server's scenes. It is sent like a resource.
+type sceneStack struct {
 	Open     []scene.Open
 	Switches int // counts the openings of the first, so that a restart shows
 	Darkness float32
 }
 
-func declareStage(m *match) error {
-	get := func(ecs.Entity) wire.Value { return wire.At(&m.stage) }
-	k := &kind{name: "resource netplay.scenes", home: inWorld, typ: reflect.TypeFor[stage](), read: get, write: get}
+func declareScenes(m *match) error {
+	get := func(ecs.Entity) wire.Value { return wire.At(&m.sceneStack) }
+	k := &kind{name: "resource netplay.scenes", storage: inWorld, typ: reflect.TypeFor[sceneStack](), read: get, write: get}
 	k.Step = 1.0 / 64
 	return m.declare(k, k.typ)
 }
@@ -39,35 +39,35 @@ func watchScenes(m *match, observer ecs.Scope) func() {
 	return func() {
 		for _, e := range entered.Read() {
 			if len(state.Open) > 0 && e.Scene == state.Open[0].Scene {
-				m.stage.Switches++
+				m.sceneStack.Switches++
 			}
 		}
-		m.stage.Open, m.stage.Darkness = append(m.stage.Open[:0], state.Open...), state.Darkness()
+		m.sceneStack.Open, m.sceneStack.Darkness = append(m.sceneStack.Open[:0], state.Open...), state.Darkness()
 	}
 }
 
-// follower makes a client's scenes like the server's whenever those change, by one
+// sceneFollower makes a client's scenes like the server's whenever those change, by one
 // request a tick. In between, the client may open its own, such as a menu.
-type follower struct {
-	want     *stage
+type sceneFollower struct {
+	want     *sceneStack
 	state    *scene.State
 	director scene.Director
 	members  *ecs.Store[scene.Member]
 
-	goal     stage // what it last set out for
-	known    bool  // there has been a goal
-	astray   bool  // it has yet to get there
+	goal     sceneStack // what it last set out for
+	known    bool       // there has been a goal
+	behind   bool       // it has yet to get there
 	restart  bool
 	darkness float32 // as shown
 }
 
-// newFollower returns nil for a game without scenes.
-func newFollower(m *match) *follower {
+// newSceneFollower returns nil for a game without scenes.
+func newSceneFollower(m *match) *sceneFollower {
 	if !m.app.Has(scene.Change) {
 		return nil
 	}
 	w := m.world
-	f := &follower{want: &m.stage, state: ecs.ReadResource[scene.State](w), director: scene.DirectorOf(w), members: ecs.StoreOf[scene.Member](w)}
+	f := &sceneFollower{want: &m.sceneStack, state: ecs.ReadResource[scene.State](w), director: scene.DirectorOf(w), members: ecs.StoreOf[scene.Member](w)}
 	if ecs.HasResource[render.Canvas](w) {
 		m.app.Add(app.Draw, "netplay.fade", f.drawFade)
 	}
@@ -75,18 +75,18 @@ func newFollower(m *match) *follower {
 }
 
 // follow asks for the next change. It reports whether the last has just been made.
-func (f *follower) follow() (arrived bool, err error) {
+func (f *sceneFollower) follow() (arrived bool, err error) {
 	f.darkness = geom.Lerp(f.darkness, f.want.Darkness, 0.5)
 	if f.want.Switches != f.goal.Switches || !slices.Equal(f.want.Open, f.goal.Open) {
 		f.restart = f.restart || f.known && f.want.Switches != f.goal.Switches
 		f.goal.Open, f.goal.Switches = append(f.goal.Open[:0], f.want.Open...), f.want.Switches
-		f.known, f.astray = true, true
+		f.known, f.behind = true, true
 	}
-	if !f.astray || f.state.Changing() {
+	if !f.behind || f.state.Changing() {
 		return false, nil
 	}
 	request := f.next()
-	if f.restart, f.astray = false, request.Op != ""; !f.astray {
+	if f.restart, f.behind = false, request.Op != ""; !f.behind {
 		return true, nil
 	}
 	request.Fade = scene.Cut
@@ -97,7 +97,7 @@ func (f *follower) follow() (arrived bool, err error) {
 }
 
 // next returns the request that comes nearer to the goal, or none.
-func (f *follower) next() scene.Request {
+func (f *sceneFollower) next() scene.Request {
 	have, want := f.state.Open, f.goal.Open
 	has := func(list []scene.Open, tag string) bool {
 		return slices.ContainsFunc(list, func(o scene.Open) bool { return o.Scene == tag })
@@ -122,9 +122,9 @@ func (f *follower) next() scene.Request {
 	return scene.Request{Op: scene.Add, Scene: want[n].Scene}
 }
 
-// claimRequests hands the scene requests of this machine's menus to the first player,
+// forwardRequests hands the scene requests of this machine's menus to the first player,
 // since only that one's are carried out.
-func (f *follower) claimRequests(mine, first *input.Player) {
+func (f *sceneFollower) forwardRequests(mine, first *input.Player) {
 	for _, c := range mine.Commands {
 		if c.Type == command.Name(reflect.TypeFor[scene.Request]()) {
 			first.Commands = append(first.Commands, c)
@@ -132,7 +132,7 @@ func (f *follower) claimRequests(mine, first *input.Player) {
 	}
 }
 
-func (f *follower) drawFade(s *app.Setup) func() {
+func (f *sceneFollower) drawFade(s *app.Setup) func() {
 	canvas := render.CanvasOf(s)
 	paint := func(l *draw.List, _ *render.View) {
 		l.Rect(geom.Rect{Max: canvas.Size()}, draw.Fill(draw.Black.Fade(min(f.darkness, 1))))

@@ -20,14 +20,14 @@ func (r *rig) crowd(n int) {
 }
 
 // lateness runs ticks, and returns the most ticks by which a client's state was old.
-func (r *rig) lateness(c *node, ticks int) (most int) {
+func (r *rig) lateness(c *node, ticks int) (limit int) {
 	clock := ecs.ResourceOf[score](r.server.w)
 	for range ticks {
 		clock.Points++
 		r.run(1)
-		most = max(most, clock.Points-ecs.ReadResource[score](c.w).Points)
+		limit = max(limit, clock.Points-ecs.ReadResource[score](c.w).Points)
 	}
-	return most
+	return limit
 }
 
 func TestAStalledClientIsSentAShortBacklogAndThenOneDelta(t *testing.T) {

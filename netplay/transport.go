@@ -35,8 +35,8 @@ var ErrClosed = errors.New("the connection is closed")
 
 var (
 	errNotReading = errors.New("the other end has stopped reading")
-	errTooLarge   = fmt.Errorf("a message is over the limit of %d bytes", mostClientBytes)
-	errTurnedAway = errors.New("it turned the connection away")
+	errTooLarge   = fmt.Errorf("a message is over the limit of %d bytes", maxClientBytes)
+	errRejected   = errors.New("it turned the connection away")
 )
 
 // mailbox is a bounded queue of messages from one goroutine to another. They lie end
@@ -49,9 +49,9 @@ type mailbox struct {
 }
 
 const (
-	mostMailBytes = 4 << 20
-	mostSpare     = 64 << 10 // a larger buffer is not kept after a burst
-	lengthBytes   = 4
+	maxMailboxBytes = 4 << 20
+	maxSpare        = 64 << 10 // a larger buffer is not kept after a burst
+	lengthBytes     = 4
 )
 
 func (m *mailbox) held() int { return len(m.filling) + len(m.reading) - m.at }
@@ -60,7 +60,7 @@ func (m *mailbox) held() int { return len(m.filling) + len(m.reading) - m.at }
 func (m *mailbox) put(message []byte) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.err == nil && m.held() > mostMailBytes {
+	if m.err == nil && m.held() > maxMailboxBytes {
 		m.filling, m.reading, m.at, m.err = nil, nil, 0, errNotReading
 	}
 	if m.err == nil {
@@ -76,7 +76,7 @@ func (m *mailbox) take() ([]byte, error) {
 	if m.at == len(m.reading) {
 		if len(m.filling) == 0 {
 			return nil, m.err
-		} else if cap(m.reading) > mostSpare {
+		} else if cap(m.reading) > maxSpare {
 			m.reading = nil
 		}
 		m.filling, m.reading, m.at = m.reading[:0], m.filling, 0
@@ -95,18 +95,18 @@ func (m *mailbox) end(err error) {
 	}
 }
 
-// lobby holds a listener's connections until they are accepted.
-type lobby struct {
+// acceptQueue holds a listener's connections until they are accepted.
+type acceptQueue struct {
 	mu      sync.Mutex
 	waiting []Conn
 	closed  bool
 }
 
 // offer reports whether there was room. If so it has called taken, before any close.
-func (l *lobby) offer(conn Conn, most int, taken func()) bool {
+func (l *acceptQueue) offer(conn Conn, limit int, taken func()) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.closed || len(l.waiting) >= most {
+	if l.closed || len(l.waiting) >= limit {
 		return false
 	}
 	l.waiting = append(l.waiting, conn)
@@ -114,7 +114,7 @@ func (l *lobby) offer(conn Conn, most int, taken func()) bool {
 	return true
 }
 
-func (l *lobby) accept() (conn Conn) {
+func (l *acceptQueue) accept() (conn Conn) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if len(l.waiting) > 0 {
@@ -124,7 +124,7 @@ func (l *lobby) accept() (conn Conn) {
 	return conn
 }
 
-func (l *lobby) close() {
+func (l *acceptQueue) close() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, conn := range l.waiting {
@@ -135,22 +135,22 @@ func (l *lobby) close() {
 
 // Loopback is a [Listener] that connects apps in one process, with no socket. Its
 // zero value works, and it is safe for concurrent use.
-type Loopback struct{ lobby lobby }
+type Loopback struct{ queue acceptQueue }
 
 // Dial returns a client's end of a new connection.
 func (l *Loopback) Dial() Conn {
 	up, down := new(mailbox), new(mailbox)
-	if far := (pipe{up, down}); !l.lobby.offer(far, mostPlayers, func() {}) {
+	if far := (pipe{up, down}); !l.queue.offer(far, maxPlayers, func() {}) {
 		far.Close()
 	}
 	return pipe{down, up}
 }
 
 // Accept is [Listener.Accept].
-func (l *Loopback) Accept() Conn { return l.lobby.accept() }
+func (l *Loopback) Accept() Conn { return l.queue.accept() }
 
 // Close is [Listener.Close].
-func (l *Loopback) Close() { l.lobby.close() }
+func (l *Loopback) Close() { l.queue.close() }
 
 type pipe struct{ in, out *mailbox }
 

@@ -11,9 +11,9 @@ import (
 	"github.com/shoal/shoal/geom"
 )
 
-// leeway is how far beyond the radius an entity stays in sight, so that one on the
+// hysteresis is how far beyond the radius an entity stays in sight, so that one on the
 // edge does not flicker.
-const leeway = 1.1
+const hysteresis = 1.1
 
 // view is what the server knows that one client has.
 //
@@ -21,18 +21,18 @@ const leeway = 1.1
 // hold the resources, and those that are the player's own. An update goes round the slots from where the last one
 // stopped, so under a tight budget each gets its turn.
 type view struct {
-	ghosts []ghost // by slot
-	slots  []int32 // by entity index; stale unless the ghost agrees
-	free   []int32
-	cursor int
-	shares record // of the resources that are the player's own
+	ghosts    []ghost // by slot
+	slots     []int32 // by entity index; stale unless the ghost agrees
+	free      []int32
+	cursor    int
+	perPlayer record // of the resources that are the player's own
 
 	owned, avatars []ecs.Entity
-	eyes           []geom.Vec2
-	newEyes        bool
+	centres        []geom.Vec2
+	centresStale   bool
 
-	letters []letter
-	queued  int // their bytes
+	pending      []queuedMessage
+	pendingBytes int // their bytes
 
 	sentAt  int
 	partial bool // the last update ran out of room
@@ -64,12 +64,12 @@ func (v *view) slotOf(e ecs.Entity) int {
 	return 0
 }
 
-func (v *view) see(e ecs.Entity, round int) {
+func (v *view) markVisible(e ecs.Entity, round int) {
 	slot := v.slotOf(e)
 	if slot == 0 {
 		if last := len(v.free) - 1; last >= 0 {
 			slot, v.free = int(v.free[last]), v.free[:last]
-		} else if slot = len(v.ghosts); slot < mostSlots {
+		} else if slot = len(v.ghosts); slot < maxSlots {
 			v.ghosts = append(v.ghosts, ghost{})
 		} else {
 			return
@@ -80,23 +80,23 @@ func (v *view) see(e ecs.Entity, round int) {
 	v.ghosts[slot].seen = round
 }
 
-// look marks what is in sight.
-func (p *peer) look() {
-	s, radius := p.scenery, p.options.Radius
+// updateInterest marks what is in sight.
+func (p *peer) updateInterest() {
+	s, radius := p.cache, p.options.Radius
 	p.ghosts[inWorld].seen, p.ghosts[withPlayer].seen = s.round, s.round
 	for _, list := range [...][]ecs.Entity{p.owned, s.everywhere} {
 		for _, e := range list {
-			p.see(e, s.round)
+			p.markVisible(e, s.round)
 		}
 	}
 	if len(s.points) == 0 {
 		return
 	}
-	for _, eye := range p.eyes {
-		s.near = s.grid.AppendInCircle(s.near[:0], eye, radius*leeway)
+	for _, centre := range p.centres {
+		s.near = s.grid.AppendInCircle(s.near[:0], centre, radius*hysteresis)
 		for _, i := range s.near {
-			if d := s.points[i].Sub(eye); d.Dot(d) < radius*radius || p.slotOf(s.placed[i]) != 0 {
-				p.see(s.placed[i], s.round)
+			if d := s.points[i].Sub(centre); d.Dot(d) < radius*radius || p.slotOf(s.positioned[i]) != 0 {
+				p.markVisible(s.positioned[i], s.round)
 			}
 		}
 	}
@@ -104,19 +104,19 @@ func (p *peer) look() {
 
 // update sends what has changed in the client's sight, and its messages.
 func (p *peer) update() error {
-	s := p.scenery
-	p.look()
+	s := p.cache
+	p.updateInterest()
 	s.out = appendInt(appendInt(append(s.out[:0], updateMessage, 0), p.now-p.sentAt), p.used)
 	p.sync(int(inWorld))
 	p.sync(int(withPlayer))
 	for _, e := range p.avatars {
 		p.sync(p.slotOf(e))
 	}
-	letters, room := p.chooseLetters()
+	letters, room := p.chooseMessages()
 	p.partial = false
 	for range p.ghosts {
 		if p.cursor = (p.cursor + 1) % len(p.ghosts); p.cursor == 0 {
-			s.out[1] |= lapFlag
+			s.out[1] |= wrappedFlag
 		}
 		before := len(s.out)
 		if p.sync(p.cursor); len(s.out) >= room && len(s.out) > before {
@@ -125,25 +125,25 @@ func (p *peer) update() error {
 		}
 	}
 	s.out = append(s.out, 0)
-	for _, l := range p.letters[:letters] {
-		s.out, p.queued = append(s.out, l.data...), p.queued-len(l.data)
+	for _, l := range p.pending[:letters] {
+		s.out, p.pendingBytes = append(s.out, l.data...), p.pendingBytes-len(l.data)
 	}
-	p.letters = slices.Delete(p.letters, 0, letters)
+	p.pending = slices.Delete(p.pending, 0, letters)
 	p.window.send(p.now)
 	p.sentAt, p.used = p.now, 0
-	if len(s.out) > mostServerBytes {
-		return fmt.Errorf("an update of %d bytes is over the limit of %d: a value or a message is too large", len(s.out), mostServerBytes)
+	if len(s.out) > maxServerBytes {
+		return fmt.Errorf("an update of %d bytes is over the limit of %d: a value or a message is too large", len(s.out), maxServerBytes)
 	}
 	return p.write(s.out)
 }
 
-// chooseLetters returns how many messages fit in half the budget, or else one, and
+// chooseMessages returns how many messages fit in half the budget, or else one, and
 // the room that they leave. It brings the entities that they name up to date.
-func (p *peer) chooseLetters() (n, room int) {
+func (p *peer) chooseMessages() (n, room int) {
 	size := 0
-	for ; n < len(p.letters) && (n == 0 || len(p.scenery.out)+size < p.options.Budget/2); n++ {
-		size += len(p.letters[n].data)
-		for _, e := range p.letters[n].names {
+	for ; n < len(p.pending) && (n == 0 || len(p.cache.out)+size < p.options.Budget/2); n++ {
+		size += len(p.pending[n].data)
+		for _, e := range p.pending[n].entities {
 			p.sync(p.slotOf(e))
 		}
 	}
@@ -152,7 +152,7 @@ func (p *peer) chooseLetters() (n, room int) {
 
 // sync adds to the update whatever a slot needs, which is often nothing.
 func (p *peer) sync(slot int) {
-	s, g := p.scenery, &p.ghosts[slot]
+	s, g := p.cache, &p.ghosts[slot]
 	if g.seen != s.round {
 		if g.synced != 0 {
 			s.out = appendEntry(s.out, slot, opDespawn)
@@ -162,13 +162,13 @@ func (p *peer) sync(slot int) {
 		}
 		return
 	}
-	r := p.record(homeOf(slot), g.entity)
+	r := p.record(storageOf(slot), g.entity)
 	if g.synced >= r.changed {
 		return
 	}
 	has, op := r.has, opChange
 	if r.owner != p.player {
-		has &^= p.private
+		has &^= p.ownerOnlyKinds
 	}
 	switch {
 	case g.synced == 0:
@@ -179,7 +179,7 @@ func (p *peer) sync(slot int) {
 		op = opJump
 	}
 	if g.synced = s.round; op >= opReshape {
-		g.reshape(p.kinds, has, p.kept(g.has, has))
+		g.reshape(p.kinds, has, p.keptKinds(g.has, has))
 	}
 	changed := p.diff(g, r)
 	if changed == 0 && op == opChange {
@@ -194,10 +194,10 @@ func (p *peer) sync(slot int) {
 	s.out = append(binary.AppendUvarint(s.out, changed), s.entry...)
 }
 
-// kept returns the kinds whose cells outlast a change of shape: none if the entity
+// keptKinds returns the kinds whose cells outlast a change of shape: none if the entity
 // becomes the client's avatar or stops being it, since its floats change their form.
-func (s *schema) kept(before, after uint64) uint64 {
-	if (before^after)&s.avatar != 0 {
+func (s *schema) keptKinds(before, after uint64) uint64 {
+	if (before^after)&s.avatarBit != 0 {
 		return 0
 	}
 	return before & after
@@ -208,7 +208,7 @@ func appendEntry(dst []byte, slot, op int) []byte { return appendInt(dst, (slot<
 // diff brings a ghost up to date, and leaves the deltas in the scenery's entry. Bit i
 // of the result says that the i-th of the ghost's kinds has one.
 func (p *peer) diff(g *ghost, r *record) (changed uint64) {
-	s, exact, old, bit := p.scenery, r.cells, g.cells, uint64(1)
+	s, exact, old, bit := p.cache, r.cells, g.cells, uint64(1)
 	s.entry = s.entry[:0]
 	for i := range bitsOf(r.has) {
 		k := p.kinds[i]

@@ -27,7 +27,7 @@ func OnChange[T any](changed func(e ecs.Entity, value *T)) app.Plugin {
 		i := slices.IndexFunc(m.kinds, func(k *kind) bool { return k.typ == reflect.TypeFor[T]() })
 		if i < 0 {
 			return notReplicated(nameOf[T]())
-		} else if k := m.kinds[i]; k.home == onEntity {
+		} else if k := m.kinds[i]; k.storage == onEntity {
 			reader := ecs.ReaderOf[T](m.world)
 			m.watch(k, func(e ecs.Entity) { changed(e, reader.Get(e)) })
 		} else {
@@ -52,7 +52,7 @@ func notReplicated(name string) error {
 	return fmt.Errorf("%s is not replicated: declare it before asking to hear of its changes", name)
 }
 
-type handle struct{ Entity ecs.Entity }
+type entityNode struct{ Entity ecs.Entity }
 
 // watcher compares the values of a kind with what they were a tick ago.
 type watcher struct {
@@ -64,22 +64,22 @@ type watcher struct {
 
 func (m *match) watch(k *kind, changed func(ecs.Entity)) {
 	w := &watcher{kind: k, changed: changed, seen: map[ecs.Entity][]wire.Cell{}}
-	var holders *ecs.Nodes[handle]
+	var holders *ecs.Nodes[entityNode]
 	if k.store != nil {
-		holders = ecs.NodesOf[handle](m.world, k.store.Info().With())
+		holders = ecs.NodesOf[entityNode](m.world, k.store.Info().With())
 	}
 	event.Subscribe(m.app.Bus(), func(app.Ticked) {
 		switch {
 		case m.session.Role == Dedicated:
 		case holders != nil:
-			w.lookAt(holders)
+			w.checkAll(holders)
 		case k.read(ecs.Entity{}).Exists():
-			w.look(ecs.Entity{})
+			w.check(ecs.Entity{})
 		}
 	})
 }
 
-func (w *watcher) look(e ecs.Entity) {
+func (w *watcher) check(e ecs.Entity) {
 	cells, known := w.seen[e]
 	if !known {
 		cells = make([]wire.Cell, w.layout.Len())
@@ -90,7 +90,7 @@ func (w *watcher) look(e ecs.Entity) {
 	}
 }
 
-func (w *watcher) lookAt(holders *ecs.Nodes[handle]) {
+func (w *watcher) checkAll(holders *ecs.Nodes[entityNode]) {
 	w.order = slices.DeleteFunc(w.order, func(e ecs.Entity) bool {
 		gone := !w.read(e).Exists()
 		if gone {
@@ -100,7 +100,7 @@ func (w *watcher) lookAt(holders *ecs.Nodes[handle]) {
 		return gone
 	})
 	for n := range holders.All() {
-		w.look(n.Entity)
+		w.check(n.Entity)
 	}
 }
 
@@ -121,10 +121,10 @@ func Hash(w *ecs.World) (sum uint64) {
 		}
 		return e
 	}
-	add := func(e ecs.Entity, home home) {
+	add := func(e ecs.Entity, storage storage) {
 		follows := locals.Has(e) && replicated.Has(tree.Parent(e))
 		for _, k := range m.kinds {
-			if k.home != home || k.OwnerOnly || follows && isInherited(k) {
+			if k.storage != storage || k.OwnerOnly || follows && isInherited(k) {
 				continue
 			} else if v := k.read(e); v.Exists() {
 				k.layout.Load(k.scratch, v, onServer)
@@ -135,7 +135,7 @@ func Hash(w *ecs.World) (sum uint64) {
 		}
 		sum += xxh3.Hash(binary.AppendUvarint(nil, onServer(e).Bits()))
 	}
-	for n := range ecs.NodesOf[handle](w, ecs.With[Replicated]()).All() {
+	for n := range ecs.NodesOf[entityNode](w, ecs.With[Replicated]()).All() {
 		add(n.Entity, onEntity)
 	}
 	add(ecs.Entity{}, inWorld)

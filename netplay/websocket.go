@@ -29,7 +29,7 @@ type WebSocket struct {
 	// host always may, on any port, and so may programs that are not browsers.
 	Origins []string
 
-	lobby lobby
+	queue acceptQueue
 	open  sync.WaitGroup
 }
 
@@ -45,13 +45,13 @@ func (ws *WebSocket) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return // Accept has answered
 	}
 	s := newSocket()
-	if !ws.lobby.offer(s, mostWaiting, func() { ws.open.Add(1) }) {
+	if !ws.queue.offer(s, maxWaiting, func() { ws.open.Add(1) }) {
 		_ = conn.CloseNow()
 		return
 	}
 	defer ws.open.Done()
 	context.AfterFunc(s.ctx, func() { _ = h.raw.SetDeadline(time.Now()) }) // it may be closed already
-	s.run(conn, mostClientBytes)
+	s.run(conn, maxClientBytes)
 }
 
 // hijacker keeps the connection under a WebSocket, since the library cannot be
@@ -84,12 +84,12 @@ func (ws *WebSocket) allows(r *http.Request) bool {
 func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
 // Accept is [Listener.Accept].
-func (ws *WebSocket) Accept() Conn { return ws.lobby.accept() }
+func (ws *WebSocket) Accept() Conn { return ws.queue.accept() }
 
 // Close is [Listener.Close]. It returns when every connection has ended, which those
 // that were closed do within two seconds.
 func (ws *WebSocket) Close() {
-	ws.lobby.close()
+	ws.queue.close()
 	ws.open.Wait()
 }
 
@@ -102,13 +102,13 @@ func Dial(address string) Conn {
 		defer cancel()
 		conn, response, err := websocket.Dial(ctx, address, nil) //nolint:bodyclose // the library closes it
 		if err == nil {
-			s.run(conn, mostServerBytes)
+			s.run(conn, maxServerBytes)
 			return
 		}
 		if cause, ok := errors.AsType[*url.Error](err); ok {
 			err = cause.Err
 		} else if response != nil && response.StatusCode/100 == 4 {
-			err = fmt.Errorf("%w with %s", errTurnedAway, response.Status)
+			err = fmt.Errorf("%w with %s", errRejected, response.Status)
 		}
 		s.end(err)
 	}()
@@ -120,17 +120,17 @@ type socket struct {
 	in, out mailbox
 	wake    chan struct{}
 	ctx     context.Context // cancelling it cuts the connection
-	cut     context.CancelFunc
+	abort   context.CancelFunc
 }
 
 func newSocket() *socket {
 	s := &socket{wake: make(chan struct{}, 1)}
-	s.ctx, s.cut = context.WithCancel(context.Background())
+	s.ctx, s.abort = context.WithCancel(context.Background())
 	return s
 }
 
 func (s *socket) Send(message []byte) error {
-	defer s.nudge()
+	defer s.wakeWriter()
 	return s.out.put(message)
 }
 
@@ -138,16 +138,16 @@ func (s *socket) Receive() ([]byte, error) { return s.in.take() }
 
 func (s *socket) Close() {
 	s.end(ErrClosed)
-	time.AfterFunc(closeTime, s.cut)
+	time.AfterFunc(closeTime, s.abort)
 }
 
 func (s *socket) end(err error) {
 	s.in.end(err)
 	s.out.end(err)
-	s.nudge()
+	s.wakeWriter()
 }
 
-func (s *socket) nudge() {
+func (s *socket) wakeWriter() {
 	select {
 	case s.wake <- struct{}{}:
 	default:
@@ -177,7 +177,7 @@ func (s *socket) run(conn *websocket.Conn, limit int64) {
 			break
 		}
 	}
-	s.cut()
+	s.abort()
 	writing.Wait()
 }
 

@@ -37,7 +37,7 @@ func TestOverWebSocketAnOversizedMessageDropsOneAndAStopTellsTheRest(t *testing.
 		r.until("a join", func() bool { return r.clients[i].Connected })
 	}
 	ecs.StoreOf[motion.Velocity](r.server.w).Set(r.spawn(0, 0), motion.Velocity{X: 33})
-	_ = last.Send(make([]byte, mostClientBytes+1))
+	_ = last.Send(make([]byte, maxClientBytes+1))
 	r.until("a drop", func() bool { return r.server.Dropped == 1 && !r.clients[1].Connected })
 	if !r.clients[0].Connected {
 		t.Fatal("the other client was dropped")

@@ -88,15 +88,15 @@ func (c *changer) advance() error {
 		}
 	}
 	for ; due > 0 && len(s.due()) > 0; due-- {
-		if err := c.carryOutFirst(); err != nil {
+		if err := c.applyFirst(); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// carryOutFirst leaves the request waiting if it could not open its scenes.
-func (c *changer) carryOutFirst() error {
+// applyFirst leaves the request waiting if it could not open its scenes.
+func (c *changer) applyFirst() error {
 	s, r := c.state, c.state.waiting[0]
 	var tags []string
 	if r.opens() {
@@ -155,7 +155,7 @@ func (c *changer) discard(i int) {
 	s := c.state
 	tag, depth := s.Open[i].Scene, s.depth()
 	c.entities.adopt(tag)
-	c.entities.free(tag)
+	c.entities.despawnScene(tag)
 	if s.Open = slices.Delete(s.Open, i, i+1); s.depth() < depth {
 		c.entities.thaw(s.depth())
 	}

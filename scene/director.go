@@ -95,7 +95,7 @@ func (d Director) Request(r Request) error {
 	}
 	s := d.state
 	if !r.restacks() {
-		s.queueBeside(r)
+		s.queueAddOrRemove(r)
 		return nil
 	}
 	if s.stage != steady || slices.ContainsFunc(s.waiting, Request.restacks) ||
@@ -115,8 +115,8 @@ func (d Director) Request(r Request) error {
 	return nil
 }
 
-// queueBeside queues an Add or a Remove. Of several about one scene the last counts.
-func (s *State) queueBeside(r Request) {
+// queueAddOrRemove queues an Add or a Remove. Of several about one scene the last counts.
+func (s *State) queueAddOrRemove(r Request) {
 	same := func(o Request) bool { return !o.restacks() && o.Scene == r.Scene }
 	// One that changes nothing now is kept only if it comes with a change that may
 	// undo that; later in a fade, it is a repeat from the scene that is leaving.
@@ -132,7 +132,7 @@ func (d Director) check(r Request) error {
 		return nil
 	case Switch, Push, Add, Remove:
 		var room [8]string
-		_, err := d.catalog.appendCompany(room[:0], r.Scene)
+		_, err := d.catalog.appendWithCompanions(room[:0], r.Scene)
 		return err
 	}
 	return fmt.Errorf("%q is no way to change scenes%s", r.Op, suggest.Hint(string(r.Op), []string{"switch", "push", "pop", "add", "remove"}))

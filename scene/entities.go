@@ -8,7 +8,7 @@ type covered struct{ Depth int32 }
 // StableName keeps the name clear of a game's own.
 func (covered) StableName() string { return "scene.covered" }
 
-type bare struct{ Entity ecs.Entity }
+type entityNode struct{ Entity ecs.Entity }
 
 // entities gives out, frees and freezes the world's entities. Owners are settled
 // only when scenes change, so spawning and ticking cost nothing more.
@@ -20,24 +20,24 @@ type entities struct {
 	frozen     *ecs.Store[ecs.Frozen]
 	covers     *ecs.Store[covered]
 
-	unowned, owned, lasting, awake, every *ecs.Nodes[bare]
-	list                                  []ecs.Entity
+	unowned, owned, persisting, unfrozen, every *ecs.Nodes[entityNode]
+	list                                        []ecs.Entity
 }
 
 func newEntities(w *ecs.World) *entities {
 	return &entities{
 		world: w, tree: ecs.TreeOf(w), owners: ecs.StoreOf[Member](w), persistent: ecs.ReaderOf[Persistent](w),
 		frozen: ecs.StoreOf[ecs.Frozen](w), covers: ecs.StoreOf[covered](w),
-		unowned: ecs.NodesOf[bare](w, ecs.Without[Member]()),
-		owned:   ecs.NodesOf[bare](w, ecs.With[Member]()),
-		lasting: ecs.NodesOf[bare](w, ecs.With[Persistent]()),
-		awake:   ecs.NodesOf[bare](w, ecs.Without[ecs.Frozen]()),
-		every:   ecs.NodesOf[bare](w),
+		unowned:    ecs.NodesOf[entityNode](w, ecs.Without[Member]()),
+		owned:      ecs.NodesOf[entityNode](w, ecs.With[Member]()),
+		persisting: ecs.NodesOf[entityNode](w, ecs.With[Persistent]()),
+		unfrozen:   ecs.NodesOf[entityNode](w, ecs.Without[ecs.Frozen]()),
+		every:      ecs.NodesOf[entityNode](w),
 	}
 }
 
-// all returns what matches now. The list is good until the next call.
-func (es *entities) all(q *ecs.Nodes[bare]) []ecs.Entity {
+// collect returns what matches now. The list is good until the next call.
+func (es *entities) collect(q *ecs.Nodes[entityNode]) []ecs.Entity {
 	es.list = es.list[:0]
 	for n := range q.All() {
 		es.list = append(es.list, n.Entity)
@@ -47,7 +47,7 @@ func (es *entities) all(q *ecs.Nodes[bare]) []ecs.Entity {
 
 // adopt gives each entity with no owner that of its nearest ancestor, or else a scene.
 func (es *entities) adopt(tag string) {
-	for _, e := range es.all(es.unowned) {
+	for _, e := range es.collect(es.unowned) {
 		owner := Member{tag}
 		for above := e; above != (ecs.Entity{}); above = es.tree.Parent(above) {
 			if o := es.owners.Get(above); o != nil {
@@ -69,8 +69,8 @@ func (es *entities) persists(e ecs.Entity) bool {
 	return false
 }
 
-// goes reports whether closing a scene despawns an entity.
-func (es *entities) goes(e ecs.Entity, tag string) bool {
+// closesWith reports whether closing a scene despawns an entity.
+func (es *entities) closesWith(e ecs.Entity, tag string) bool {
 	for ; e != (ecs.Entity{}) && !es.persists(e); e = es.tree.Parent(e) {
 		if o := es.owners.Get(e); o != nil && o.Scene == tag {
 			return true
@@ -79,15 +79,15 @@ func (es *entities) goes(e ecs.Entity, tag string) bool {
 	return false
 }
 
-// free despawns a scene's entities. Those that persist are left with no owner, for
+// despawnScene despawns a scene's entities. Those that persist are left with no owner, for
 // the next scene to adopt.
-func (es *entities) free(tag string) {
-	for _, e := range es.all(es.lasting) {
-		if es.goes(es.tree.Parent(e), tag) {
+func (es *entities) despawnScene(tag string) {
+	for _, e := range es.collect(es.persisting) {
+		if es.closesWith(es.tree.Parent(e), tag) {
 			es.tree.Detach(e)
 		}
 	}
-	for _, e := range es.all(es.owned) {
+	for _, e := range es.collect(es.owned) {
 		switch o := es.owners.Get(e); {
 		case o == nil || o.Scene != tag:
 		case es.persists(e):
@@ -101,7 +101,7 @@ func (es *entities) free(tag string) {
 // freeze covers every entity with a scene at a depth. Entities move to their frozen
 // archetypes, and later back, in order, so a pause does not shuffle them.
 func (es *entities) freeze(depth int) {
-	for _, e := range es.all(es.awake) {
+	for _, e := range es.collect(es.unfrozen) {
 		es.frozen.Set(e, ecs.Frozen{})
 		es.covers.Set(e, covered{int32(depth)})
 	}
@@ -109,7 +109,7 @@ func (es *entities) freeze(depth int) {
 
 // thaw frees the entities that were covered by scenes above a depth.
 func (es *entities) thaw(depth int) {
-	for _, e := range es.all(es.every) {
+	for _, e := range es.collect(es.every) {
 		if c := es.covers.Get(e); c != nil && int(c.Depth) > depth {
 			es.frozen.Remove(e)
 			es.covers.Remove(e)

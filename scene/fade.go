@@ -33,9 +33,9 @@ func drawFade(s *app.Setup) func() {
 	}
 }
 
-func drawProgress(l *draw.List, screen geom.Rect, share float32) {
+func drawProgress(l *draw.List, screen geom.Rect, fraction float32) {
 	size := geom.Vec2{X: screen.Max.X / 3, Y: max(screen.Max.Y/90, 2)}
 	bar := geom.RectAround(screen.Center(), size)
 	l.Rect(bar, draw.Fill(draw.RGB(60, 60, 60)))
-	l.Rect(geom.RectAt(bar.Min, size.Mul(geom.Vec2{X: share, Y: 1})), draw.Fill(draw.White))
+	l.Rect(geom.RectAt(bar.Min, size.Mul(geom.Vec2{X: fraction, Y: 1})), draw.Fill(draw.White))
 }

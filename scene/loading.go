@@ -70,11 +70,11 @@ type load struct {
 func pollLoading(s *app.Setup) func() {
 	ecs.ReadResource[State](s)
 	ecs.ResourceOf[app.Pace](s)
-	return ecs.ResourceOf[Loading](s).follow
+	return ecs.ResourceOf[Loading](s).sync
 }
 
-// follow makes the loads match the world, however that came to be as it is.
-func (l *Loading) follow() {
+// sync makes the loads match the world, however that came to be as it is.
+func (l *Loading) sync() {
 	l.wanted = l.wanted[:0]
 	for _, o := range l.state.Open {
 		l.wanted = append(l.wanted, o.Scene)
@@ -82,7 +82,7 @@ func (l *Loading) follow() {
 	open := len(l.wanted)
 	for _, r := range l.state.waiting {
 		if r.opens() {
-			l.wanted, _ = l.catalog.appendCompany(l.wanted, r.Scene) // the tick reports an unknown tag
+			l.wanted, _ = l.catalog.appendWithCompanions(l.wanted, r.Scene) // the tick reports an unknown tag
 		}
 	}
 	hold := false
@@ -97,7 +97,7 @@ func (l *Loading) follow() {
 
 // await blocks until a scene and its company are loaded, and returns their tags.
 func (l *Loading) await(tag string) ([]string, error) {
-	tags, err := l.catalog.appendCompany(nil, tag)
+	tags, err := l.catalog.appendWithCompanions(nil, tag)
 	if err != nil {
 		return nil, err
 	}

@@ -124,7 +124,7 @@ func Plugin(a *app.App) error {
 
 	a.Add(app.Poll, "scene.load", pollLoading)
 	a.Add(app.PreTick, Change, change, app.After(input.BeginTick))
-	event.Subscribe(a.Bus(), func(app.Ticked) { l.follow() })
+	event.Subscribe(a.Bus(), func(app.Ticked) { l.sync() })
 	a.OnClose(l.close)
 	if ecs.HasResource[render.Canvas](w) {
 		a.Add(app.Draw, drawSystem, drawFade)
@@ -150,8 +150,8 @@ func (c *catalog) unknown(tag string) error {
 	return fmt.Errorf("no scene is tagged %q%s; the scenes are %s", tag, hint, strings.Join(known, ", "))
 }
 
-// appendCompany appends a tag and those that open with it, unless they are there.
-func (c *catalog) appendCompany(tags []string, tag string) (_ []string, err error) {
+// appendWithCompanions appends a tag and those that open with it, unless they are there.
+func (c *catalog) appendWithCompanions(tags []string, tag string) (_ []string, err error) {
 	scene, known := c.scenes[tag]
 	if !known {
 		return tags, c.unknown(tag)
@@ -161,7 +161,7 @@ func (c *catalog) appendCompany(tags []string, tag string) (_ []string, err erro
 	}
 	tags = append(tags, tag)
 	for _, other := range scene.With {
-		if tags, err = c.appendCompany(tags, other); err != nil {
+		if tags, err = c.appendWithCompanions(tags, other); err != nil {
 			return tags, fmt.Errorf("scene %q opens with another: %w", tag, err)
 		}
 	}
