@@ -15,9 +15,9 @@ import (
 )
 
 const (
-	redialTime     = 500 * time.Millisecond
-	maxOutbox      = 4096
-	maxReasonRunes = 1000
+	redialTime     = 500 * time.Millisecond // between attempts to connect
+	maxOutbox      = 4096                   // commands that wait to be sent
+	maxReasonRunes = 1000                   // of a bye's reason
 )
 
 // JoinOptions configure [Join]. The zero value works.
@@ -49,16 +49,19 @@ func Join(dial func() Conn, options JoinOptions) app.Plugin {
 		if err := m.checkNotStarted(); err != nil {
 			return err
 		}
-		options.Log, options.Key = cmp.Or(options.Log, slog.New(slog.DiscardHandler)), cmp.Or(options.Key, rand.Text())
-		c := &client{match: m, JoinOptions: options, dial: dial}
-		c.mirror, c.predictor = newMirror(m), newPredictor(m.world)
-		m.client, m.session = c, Session{Role: Client, Player: -1}
+		options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
+		options.Key = cmp.Or(options.Key, rand.Text())
+		c := &client{match: m, JoinOptions: options, dial: dial, mirror: newMirror(m), predictor: newPredictor(m.world)}
+		m.client = c
+		m.session = Session{Role: Client, Player: -1}
 		m.app.Add(app.Frame, keepAliveSystem, keepAlive(options.Log, c.idle))
 		m.app.OnClose(c.disconnect)
 		return nil
 	})
 }
 
+// client is the state of an app that has joined a server. Before each tick it applies
+// the server's updates (receive), then sends the tick's input (supply).
 type client struct {
 	*match
 	JoinOptions
@@ -66,33 +69,35 @@ type client struct {
 	predictor
 
 	dial      func() Conn
-	conn      Conn
-	now       int  // counts ticks
-	lastHeard int  // when the server last spoke, or was dialled
-	lostAt    int  // when the last good connection ended
+	conn      Conn // nil between attempts to connect
+	now       int  // counts ticks, whatever the world's clock says
+	lastHeard int  // when the server last sent something, or was dialled
+	lostAt    int  // when the last established connection ended
 	restored  bool // the world has been loaded or rewound
 
-	unacked int             // updates
-	last    input.Player    // as it was sent
-	outbox  []input.Command // with the server's entities
-	input   input.Player    // of this tick
-	credit  int             // bytes of commands that it may send
-	out     []byte
+	unacked int             // updates received since the last input was sent
+	last    input.Player    // the last input sent, which the next is a delta against
+	outbox  []input.Command // commands yet to be sent, with the server's entities
+	input   input.Player    // this tick's input
+	credit  int             // bytes of commands that may still be sent
+	out     []byte          // the message being built
 }
 
-// byeError is a server's bye.
+// byeError is a bye message from the server.
 type byeError struct {
-	code   byte
+	code   byte // refused, dropped or stopped
 	reason string
 }
 
-func (f byeError) Error() string { return f.reason }
+func (e byeError) Error() string { return e.reason }
 
 func (c *client) disconnect() {
 	if c.conn != nil {
 		c.conn.Close()
 	}
-	c.conn, c.session.Connected, c.session.Paused = nil, false, false
+	c.conn = nil
+	c.session.Connected = false
+	c.session.Paused = false
 }
 
 func (c *client) write(message []byte) {
@@ -100,69 +105,92 @@ func (c *client) write(message []byte) {
 	_ = c.conn.Send(message) // the next read meets the fault too
 }
 
+// receive runs before each tick. It connects if need be, and applies what has arrived.
 func (c *client) receive() {
-	if c.now++; c.now == 1 {
+	c.now++
+	if c.now == 1 {
 		c.despawnClientSpawned()
 	}
 	if c.session.Stopped || c.failure != nil {
 		return
 	}
 	if c.conn == nil && (c.now == 1 || c.now-c.lastHeard >= c.ticks(redialTime)) {
-		h := c.hello()
-		h.Token, h.Key, h.Name, h.Player = c.Token, c.Key, c.Name, c.session.Player
-		c.conn, c.lastHeard = c.Link.wrap(c.dial()), c.now
-		c.write(h.encode())
+		c.connect()
 	}
 	c.failure = c.catchUp()
 }
 
+func (c *client) connect() {
+	h := c.hello()
+	h.Token = c.Token
+	h.Key = c.Key
+	h.Name = c.Name
+	h.Player = c.session.Player
+	c.conn = c.Link.wrap(c.dial())
+	c.lastHeard = c.now
+	c.write(h.encode())
+}
+
 // catchUp brings the world in line with what the server has sent.
 func (c *client) catchUp() error {
-	updates, disturbed := c.updates, c.restored
+	updatesBefore := c.updates
+
+	// A load or a rewind has replaced the replicas: put the server's state back.
+	resynced := c.restored
 	if c.restored {
-		c.restored, c.predictions = false, nil
+		c.restored = false
+		c.predictions = nil
 		if err := c.resync(); err != nil {
 			return err
 		}
 	}
+
+	// Apply the updates, with the avatars at their true positions.
 	c.removeOffsets()
 	if err := c.readAll(); err != nil {
-		if c.handleLoss(err); c.failure != nil {
+		c.handleLoss(err)
+		if c.failure != nil {
 			return c.failure
 		}
 	}
+
+	// Take one step towards the server's scenes.
 	if c.scenes != nil {
-		c.scenes.behind = c.scenes.behind || disturbed && c.scenes.known
+		if resynced && c.scenes.known {
+			c.scenes.behind = true
+		}
 		arrived, err := c.scenes.follow()
-		if arrived { // a stacked scene has frozen what the server's did not
-			disturbed, err = true, c.resync()
+		if arrived { // a pushed scene may have frozen entities that the server's did not
+			resynced = true
+			err = c.resync()
 		}
 		if err != nil {
 			return err
 		}
 	}
-	if c.updates == updates && !disturbed {
+
+	// If the server's state has been written, predict forward from it.
+	if c.updates == updatesBefore && !resynced {
 		return nil
-	} else if err := c.respawnMissing(); err != nil {
+	}
+	if err := c.respawnMissing(); err != nil {
 		return err
 	}
 	return c.reconcile()
 }
 
+// readAll handles each message that has arrived. An error ends the connection.
 func (c *client) readAll() error {
 	for c.conn != nil {
 		data, err := c.conn.Receive()
 		if err != nil {
 			return err
-		} else if data == nil {
-			if c.now-c.lastHeard > c.ticks(silenceTime) {
-				return fmt.Errorf("it has been silent for %v", silenceTime)
-			} else if c.session.Connected && c.history.n > 2*c.ticks(silenceTime) {
-				return errNotReading
-			}
-			break
 		}
-		c.lastHeard, c.session.Received = c.now, c.session.Received+uint64(len(data))
+		if data == nil {
+			return c.checkHealth()
+		}
+		c.lastHeard = c.now
+		c.session.Received += uint64(len(data))
 		if err := c.read(&wire.Reader{Data: data}); err != nil {
 			return err
 		}
@@ -170,22 +198,39 @@ func (c *client) readAll() error {
 	return nil
 }
 
+func (c *client) checkHealth() error {
+	switch limit := c.ticks(silenceTime); {
+	case c.now-c.lastHeard > limit:
+		return fmt.Errorf("it has been silent for %v", silenceTime)
+	case c.session.Connected && c.history.n > 2*limit:
+		return errNotReading
+	}
+	return nil
+}
+
 func (c *client) read(r *wire.Reader) error {
-	switch what := r.Byte(); {
-	case what == byeMessage:
-		return byeError{r.Byte(), sanitize(string(r.Data), maxReasonRunes)}
-	case what == welcomeMessage && !c.session.Connected:
-		player, interval, known := r.UpTo(maxPlayers-1), r.UpTo(60), r.UpTo(1)
+	messageType := r.Byte()
+	switch {
+	case messageType == byeMessage:
+		code := r.Byte()
+		return byeError{code, sanitize(string(r.Data), maxReasonRunes)}
+	case messageType == welcomeMessage && !c.session.Connected:
+		player := r.UpTo(maxPlayers - 1)
+		interval := r.UpTo(maxInterval)
+		knowsKey := r.UpTo(1) == 1
 		if r.End() == nil {
-			c.welcome(player, interval, known == 1)
+			c.welcome(player, interval, knowsKey)
 		}
-	case what == pauseMessage && c.session.Connected:
+	case messageType == pauseMessage && c.session.Connected:
 		c.session.Paused = true
 		return r.End()
-	case what == updateMessage && c.session.Connected:
-		flags, ticks, used := r.Byte(), r.UpTo(1<<30), r.UpTo(c.history.n-1)
-		c.history.drop(used)
-		c.unacked, c.session.Paused = c.unacked+1, false
+	case messageType == updateMessage && c.session.Connected:
+		flags := r.Byte()
+		ticks := r.UpTo(1 << 30)
+		inputsUsed := r.UpTo(c.history.n - 1)
+		c.history.drop(inputsUsed)
+		c.unacked++
+		c.session.Paused = false
 		c.session.Delay = time.Duration(c.history.n) * time.Second / time.Duration(c.app.TickRate())
 		return c.apply(r, ticks, flags)
 	default:
@@ -194,14 +239,19 @@ func (c *client) read(r *wire.Reader) error {
 	return r.Err
 }
 
-func (c *client) welcome(player, interval int, known bool) {
+// welcome starts a connection afresh. A server that knows the key is the same match.
+func (c *client) welcome(player, interval int, knowsKey bool) {
 	c.Log.Info("joined", "player", player)
-	c.session.Player, c.session.Connected = player, true
-	c.unacked, c.last, c.history.n = 0, input.Player{}, 0
+	c.session.Player = player
+	c.session.Connected = true
+	c.unacked = 0
+	c.last = input.Player{}
+	c.history.n = 0
 	c.history.push(&c.last)
-	c.reset(interval, known)
+	c.reset(interval, knowsKey)
 }
 
+// handleLoss ends the connection, and sets the failure unless dialling again may help.
 func (c *client) handleLoss(cause error) {
 	if c.session.Connected {
 		c.lostAt = c.now
@@ -210,11 +260,12 @@ func (c *client) handleLoss(cause error) {
 	if c.session.Player < 0 {
 		patience = cmp.Or(c.Patience, handshakeTime)
 	}
-	switch f, told := errors.AsType[byeError](cause); {
-	case told && f.code == stopped:
-		c.Log.Info(f.reason)
+	bye, isBye := errors.AsType[byeError](cause)
+	switch {
+	case isBye && bye.code == stopped:
+		c.Log.Info(bye.reason)
 		c.session.Stopped = true
-	case told && f.code == refused || errors.Is(cause, errRejected):
+	case isBye && bye.code == refused || errors.Is(cause, errRejected):
 		c.failure = fmt.Errorf("the server refused to let this client in: %w", cause)
 	case errors.Is(cause, wire.ErrMalformed):
 		c.failure = fmt.Errorf("the server cannot be understood: %w", cause)
@@ -227,8 +278,9 @@ func (c *client) handleLoss(cause error) {
 	c.lastHeard = c.now
 }
 
-// supply sends the first local player's input, and gives it the server's number.
+// supply sends the first local player's input, and moves it to the client's seat.
 func (c *client) supply(in *input.Tick) {
+	// Clamp the input as the server will, so that prediction sees the same values.
 	mine := &c.input
 	copyInput(mine, &in.Players[0])
 	for i, v := range mine.Actions {
@@ -241,19 +293,24 @@ func (c *client) supply(in *input.Tick) {
 	if c.sceneStack.Darkness > 0 { // the server's rules see no action during a fade
 		clear(mine.Actions)
 	}
+
+	// Input that the server will not use must not move the avatar either.
 	if c.isPlaying() {
 		c.sendInput(mine)
 		c.history.push(mine)
 	} else {
 		clear(mine.Actions)
 	}
-	if c.seatInput(in, mine); c.scenes != nil && c.session.Player > 0 {
+
+	c.seatInput(in, mine)
+	if c.scenes != nil && c.session.Player > 0 {
 		c.scenes.forwardRequests(mine, &in.Players[0])
 	}
 }
 
 func (c *client) isPlaying() bool { return c.session.Connected && !c.session.Paused }
 
+// seatInput makes a tick's input that of this client's seat, with all others at rest.
 func (c *client) seatInput(in *input.Tick, mine *input.Player) {
 	seat := max(c.session.Player, 0)
 	resizePlayers(in, 0, seat+1)
@@ -279,29 +336,37 @@ func (c *client) enqueue(command input.Command) {
 }
 
 func (c *client) sendInput(mine *input.Player) {
-	c.out = c.appendInput(appendInt(append(c.out[:0], inputMessage), c.unacked), &c.last, mine)
+	c.out = append(c.out[:0], inputMessage)
+	c.out = appendInt(c.out, c.unacked)
+	c.out = c.appendInput(c.out, &c.last, mine)
 	copyInput(&c.last, mine)
+	c.unacked = 0
+
+	// Commands use at most half of the rate that the server allows. The rest wait.
+	c.credit = min(c.credit+bytesPerTick/2, burstBytes/8)
 	n := 0
-	// It keeps to half its allowance, and commands beyond that wait.
-	for c.credit = min(c.credit+bytesPerTick/2, burstBytes/8); n < min(len(c.outbox), maxCommands) && c.credit > 0; n++ {
+	for ; n < min(len(c.outbox), maxCommands) && c.credit > 0; n++ {
 		c.credit -= len(c.outbox[n].JSON)
 	}
 	c.out = appendInt(c.out, n)
 	for _, command := range c.outbox[:n] {
-		c.out = wire.AppendText(appendInt(c.out, c.commandIndex(command.Type)), command.JSON)
+		c.out = appendInt(c.out, c.commandIndex(command.Type))
+		c.out = wire.AppendText(c.out, command.JSON)
 	}
-	c.outbox, c.unacked = slices.Delete(c.outbox, 0, n), 0
+	c.outbox = slices.Delete(c.outbox, 0, n)
 	c.write(c.out)
 }
 
-// afterTick follows a tick. Once the server has stopped, it ends the game on its last state.
+// afterTick quits once the server has stopped, with its last state in the world.
 func (c *client) afterTick() {
-	if c.despawnClientSpawned(); c.session.Stopped {
-		for _, r := range c.replicas {
-			if r != nil {
-				_ = c.store(r, r.has) // each has been stored before
-			}
-		}
-		c.app.Quit()
+	c.despawnClientSpawned()
+	if !c.session.Stopped {
+		return
 	}
+	for _, r := range c.replicas {
+		if r != nil {
+			_ = c.store(r, r.has) // these values have been stored before without error
+		}
+	}
+	c.app.Quit()
 }

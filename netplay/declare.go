@@ -42,31 +42,33 @@ func encodingOf(options []StateOption) (e netbind.Encoding) {
 	return e
 }
 
-// storage is where the values of a kind live. The first two are also their slots.
+// storage is where the values of a kind live. The first two are also the numbers of
+// the slots that carry them.
 type storage int
 
 const (
-	inWorld storage = iota
-	withPlayer
-	onEntity
+	inWorld    storage = iota // a resource
+	withPlayer                // an owner-only PerPlayer resource
+	onEntity                  // a component
 )
 
 func storageOf(slot int) storage { return min(storage(slot), onEntity) }
 
-// kind is a replicated component or resource.
+// kind is a replicated component or resource. A set of kinds is a uint64, with a bit
+// for each index in schema.kinds.
 type kind struct {
 	name    string
 	typ     reflect.Type // as the world knows it
 	storage storage
 	netbind.Encoding
 	layout      *wire.Layout
-	read, write func(ecs.Entity) wire.Value
+	read, write func(ecs.Entity) wire.Value // write also marks the value as changed
 	scratch     []wire.Cell
 
-	store     *ecs.Dynamic                      // of a component
-	apply     func(ecs.Entity)                  // of a relation: it follows a write
-	perPlayer func(ecs.Scope) perPlayerResource // of a PerPlayer
-	readFor   func(player int) wire.Value       // of one that is owner-only
+	store     *ecs.Dynamic                      // for a component
+	apply     func(ecs.Entity)                  // for a relation: called after each write
+	perPlayer func(ecs.Scope) perPlayerResource // for a PerPlayer
+	readFor   func(player int) wire.Value       // for an owner-only PerPlayer
 }
 
 // schema is all that has been declared. Once sealed, each list is in order of name,
@@ -79,8 +81,11 @@ type schema struct {
 	actionIndex []int // for each of actions, its index in a tick's input
 
 	sealed bool // by the first tick of a server or a client
-	// These are sets of kinds. Those that are linking name entities.
-	avatarBit, ownerOnlyKinds, refKinds, linksBit uint64
+
+	// These are sets of kinds, known once sealed.
+	avatarBit, linksBit uint64
+	ownerOnlyKinds      uint64
+	refKinds            uint64 // those that refer to entities
 }
 
 // Component declares that the T of each [Replicated] entity is sent to clients.
@@ -102,11 +107,12 @@ func Component[T any](options ...StateOption) app.Plugin {
 }
 
 func componentKind[T any](w *ecs.World) (*kind, error) {
-	reader, store, infos := ecs.ReaderOf[T](w), ecs.StoreOf[T](w), w.ComponentTypes()
-	info := infos[slices.IndexFunc(infos, func(c ecs.ComponentInfo) bool { return c.Type == reflect.TypeFor[T]() })]
-	dynamic, err := ecs.DynamicOf(w, info.Name)
+	reader, store := ecs.ReaderOf[T](w), ecs.StoreOf[T](w)
+	infos := w.ComponentTypes()
+	i := slices.IndexFunc(infos, func(c ecs.ComponentInfo) bool { return c.Type == reflect.TypeFor[T]() })
+	dynamic, err := ecs.DynamicOf(w, infos[i].Name)
 	return &kind{
-		name: "component " + info.Name, typ: info.Type, storage: onEntity, store: dynamic,
+		name: "component " + infos[i].Name, typ: infos[i].Type, storage: onEntity, store: dynamic,
 		read:  func(e ecs.Entity) wire.Value { return wire.At(reader.Get(e)) },
 		write: func(e ecs.Entity) wire.Value { return wire.At(store.Get(e)) },
 	}, err
@@ -132,13 +138,16 @@ func Resource[T any](options ...StateOption) app.Plugin {
 	return withMatch(func(m *match) error {
 		value := ecs.ResourceOf[T](m.world)
 		get := func(ecs.Entity) wire.Value { return wire.At(value) }
-		k := &kind{name: "resource " + nameOf[T](), typ: reflect.TypeFor[T](), storage: inWorld, Encoding: encodingOf(options), read: get, write: get}
-		all, divided := any(value).(perPlayerResource)
+		k := &kind{
+			name: "resource " + nameOf[T](), typ: reflect.TypeFor[T](), storage: inWorld,
+			Encoding: encodingOf(options), read: get, write: get,
+		}
+		perPlayer, isPerPlayer := any(value).(perPlayerResource)
 		switch {
-		case divided && m.admitting && m.indexOf(k.name) < 0:
+		case isPerPlayer && m.admitting && m.indexOf(k.name) < 0:
 			return tooLate(k.name)
-		case divided:
-			return m.declare(k, bindPerPlayer[T](m, k, all))
+		case isPerPlayer:
+			return m.declare(k, bindPerPlayer[T](m, k, perPlayer))
 		case k.OwnerOnly:
 			return fmt.Errorf("%s has no owner: for one that each player has, use netplay.PerPlayer[%s]", k.name, k.typ.Name())
 		}
@@ -185,6 +194,7 @@ func tooLate(name string) error {
 
 func (k *kind) signature() string { return fmt.Sprint(k.layout.Signature, k.Encoding) }
 
+// seal sorts the declarations by name, so that their order in the game does not matter.
 func (s *schema) seal(bindings *input.Map) {
 	if s.sealed {
 		return
@@ -198,6 +208,8 @@ func (s *schema) seal(bindings *input.Map) {
 	for _, name := range s.actions {
 		s.actionIndex = append(s.actionIndex, slices.Index(declared, name))
 	}
+
+	// The indexes are now final, so the sets can be made.
 	for i, k := range s.kinds {
 		bit := uint64(1) << i
 		switch k.typ {
@@ -215,7 +227,8 @@ func (s *schema) seal(bindings *input.Map) {
 	}
 }
 
-// stepFor returns the step of a kind on an entity that is sent with a set of kinds.
+// stepFor returns the quantization step of a kind, on an entity that is sent with a set
+// of kinds. A client's own avatar is sent exactly, since prediction starts from it.
 func (s *schema) stepFor(k *kind, has uint64) float64 {
 	if has&s.avatarBit != 0 {
 		return 0

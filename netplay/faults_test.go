@@ -40,7 +40,7 @@ func TestJoiningAWorldOf50000ArrivesInBoundedPiecesAndStallsNobody(t *testing.T)
 func TestAnEntityThatLivesBetweenSendsOrWhileAwayLeavesNoGhost(t *testing.T) {
 	r := newRig(t, Options{})
 	c, old := r.join(JoinOptions{}), r.spawn(0, 0)
-	lastHeard := collect[news](c)
+	heard := collect[news](c)
 	r.run(12)
 	brief := r.spawn(1, 1)
 	ecs.SenderOf[news](r.server.w).Send(news{About: brief, To: -1})
@@ -48,8 +48,8 @@ func TestAnEntityThatLivesBetweenSendsOrWhileAwayLeavesNoGhost(t *testing.T) {
 	r.server.w.Despawn(brief)
 	r.spawn(2, 2) // in the same slot
 	r.run(6)
-	if r.mustAgree(); len(*lastHeard) != 1 || (*lastHeard)[0].About != (ecs.Entity{}) {
-		t.Fatalf("heard %v", *lastHeard)
+	if r.mustAgree(); len(*heard) != 1 || (*heard)[0].About != (ecs.Entity{}) {
+		t.Fatalf("heard %v", *heard)
 	}
 	c.conn.Close()
 	r.run(5)
@@ -247,13 +247,13 @@ func TestAClientQuitsWithTheLastStateOrGivesUp(t *testing.T) {
 // tape is a connection that keeps what comes in.
 type tape struct {
 	Conn
-	lastHeard *[][]byte
+	heard *[][]byte
 }
 
 func (t tape) Receive() ([]byte, error) {
 	data, err := t.Conn.Receive()
 	if data != nil {
-		*t.lastHeard = append(*t.lastHeard, bytes.Clone(data))
+		*t.heard = append(*t.heard, bytes.Clone(data))
 	}
 	return data, err
 }
@@ -279,12 +279,12 @@ func FuzzServer(f *testing.F) {
 }
 
 func FuzzClient(f *testing.F) {
-	var lastHeard [][]byte
+	var heard [][]byte
 	more := func(a *app.App) error {
 		return a.Use(Resource[PerPlayer[hand]](OwnerOnly()), levels(map[*ecs.World]string{}))
 	}
 	r := newRig(f, Options{}, more)
-	r.through = func(conn Conn) Conn { return tape{conn, &lastHeard} }
+	r.through = func(conn Conn) Conn { return tape{conn, &heard} }
 	e, child := r.spawn(3, 4), r.spawn(5, 6)
 	ecs.StoreOf[cargo](r.server.w).Set(e, cargo{Label: "tea", Target: e, Stops: []stop{{e, 1}}})
 	ecs.StoreOf[motion.Velocity](r.server.w).Set(e, motion.Velocity{X: 60})
@@ -298,8 +298,8 @@ func FuzzClient(f *testing.F) {
 	r.server.w.Despawn(child)
 	must(f, scene.DirectorOf(r.server.w).Add("hud"))
 	r.run(4)
-	f.Add(lastHeard[1], lastHeard[2])
-	f.Add(lastHeard[1], []byte{pauseMessage})
+	f.Add(heard[1], heard[2])
+	f.Add(heard[1], []byte{pauseMessage})
 	f.Fuzz(func(t *testing.T, first, second []byte) {
 		var hub Loopback
 		var before, after runtime.MemStats
@@ -307,7 +307,7 @@ func FuzzClient(f *testing.F) {
 		err := c.Step(1)
 		server := hub.Accept()
 		runtime.ReadMemStats(&before)
-		for _, message := range [][]byte{lastHeard[0], first, second} {
+		for _, message := range [][]byte{heard[0], first, second} {
 			if _ = server.Send(message); err == nil {
 				err = c.Step(4)
 			}

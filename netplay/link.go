@@ -28,11 +28,16 @@ func (l Link) wrap(conn Conn) Conn {
 	if l.Lag <= 0 && l.Jitter <= 0 && l.Stall <= 0 {
 		return conn
 	}
-	if start := time.Now(); l.Now == nil {
+	if l.Now == nil {
+		start := time.Now()
 		l.Now = func() time.Duration { return time.Since(start) }
 	}
 	seed := geom.NewRand(l.Seed)
-	return &linkConn{conn: conn, out: delayQueue{Link: l, rand: seed.Fork(0)}, in: delayQueue{Link: l, rand: seed.Fork(1)}}
+	return &linkConn{
+		conn: conn,
+		out:  delayQueue{Link: l, rand: seed.Fork(0)},
+		in:   delayQueue{Link: l, rand: seed.Fork(1)},
+	}
 }
 
 // delayQueue is one direction of a link.
@@ -44,7 +49,7 @@ type delayQueue struct {
 	nextStall time.Duration
 }
 
-const delayedMessageBytes = 64 // without its message
+const delayedMessageBytes = 64 // the overhead of a delayedMessage
 
 type delayedMessage struct {
 	due     time.Duration
@@ -60,7 +65,7 @@ func (l *delayQueue) put(message []byte, err error) {
 	now := l.Now()
 	due := now + l.Lag/2 + l.randomUpTo(l.Jitter)
 	if l.StallEvery > 0 && now >= l.nextStall {
-		if l.nextStall > 0 {
+		if l.nextStall > 0 { // the first message only schedules the first stall
 			due += l.Stall
 		}
 		l.nextStall = now + l.StallEvery/2 + l.randomUpTo(l.StallEvery) + 1
@@ -68,23 +73,28 @@ func (l *delayQueue) put(message []byte, err error) {
 	if err == nil {
 		message = append([]byte{}, message...) // never nil, which would be no message
 	}
-	l.messages, l.bytes = append(l.messages, delayedMessage{due, message, err}), l.bytes+len(message)+delayedMessageBytes
+	l.messages = append(l.messages, delayedMessage{due, message, err})
+	l.bytes += len(message) + delayedMessageBytes
 }
 
-// take returns the first parcel, if it is due. An error stays.
-func (l *delayQueue) take() (p delayedMessage) {
-	if len(l.messages) > 0 && l.messages[0].due <= l.Now() {
-		if p = l.messages[0]; p.err == nil {
-			l.messages, l.bytes = l.messages[1:], l.bytes-len(p.message)-delayedMessageBytes
-		}
+// take returns the first message, if it is due. An error stays in the queue for good.
+func (l *delayQueue) take() delayedMessage {
+	if len(l.messages) == 0 || l.messages[0].due > l.Now() {
+		return delayedMessage{}
 	}
-	return p
+	first := l.messages[0]
+	if first.err == nil {
+		l.messages = l.messages[1:]
+		l.bytes -= len(first.message) + delayedMessageBytes
+	}
+	return first
 }
 
+// linkConn is a [Conn] behind a [Link].
 type linkConn struct {
 	conn    Conn
 	in, out delayQueue
-	ended   bool
+	ended   bool // the error that ended conn is in the queue
 	sendErr error
 }
 
@@ -97,10 +107,10 @@ func (c *linkConn) Send(message []byte) error {
 	return c.sendErr
 }
 
-// flushLink lets what is due go, if a connection is over a link.
+// flushLink sends the messages that are due, if a connection is behind a [Link].
 func flushLink(conn Conn) {
-	if slow, ok := conn.(*linkConn); ok {
-		slow.flush()
+	if linked, ok := conn.(*linkConn); ok {
+		linked.flush()
 	}
 }
 
@@ -111,7 +121,8 @@ func (c *linkConn) flush() {
 }
 
 func (c *linkConn) Receive() ([]byte, error) {
-	for c.flush(); !c.ended && c.in.bytes <= maxMailboxBytes; {
+	c.flush()
+	for !c.ended && c.in.bytes <= maxMailboxBytes {
 		message, err := c.conn.Receive()
 		if message == nil && err == nil {
 			break
@@ -119,8 +130,8 @@ func (c *linkConn) Receive() ([]byte, error) {
 		c.in.put(message, err)
 		c.ended = err != nil
 	}
-	p := c.in.take()
-	return p.message, p.err
+	first := c.in.take()
+	return first.message, first.err
 }
 
 func (c *linkConn) Close() {

@@ -25,8 +25,8 @@ type messageKind struct {
 // commandKind is a command that a client may send.
 type commandKind struct {
 	name, signature string
-	// rewrite returns a command with its entities mapped and its strings made
-	// plain, unless it does not decode.
+	// rewrite returns a command with its entities mapped and its strings
+	// sanitized, unless it does not decode.
 	rewrite func(text string, refs wire.Mapper) (string, bool)
 }
 
@@ -90,7 +90,8 @@ func Command[T any]() app.Plugin {
 		k := &commandKind{name: command.Name(reflect.TypeFor[T]())}
 		if slices.ContainsFunc(m.commands, func(old *commandKind) bool { return old.name == k.name }) {
 			return nil
-		} else if m.sealed {
+		}
+		if m.sealed {
 			return tooLate("command " + k.name)
 		}
 		layout, err := wire.Of(reflect.TypeFor[T]())

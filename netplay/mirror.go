@@ -1,115 +1,284 @@
 package netplay
 
 import (
-	"math/bits"
+	"reflect"
 
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/netplay/internal/wire"
+	"github.com/shoal/shoal/scene"
 )
 
-// apply reads the entries and the messages of an update.
-func (mi *mirror) apply(r *wire.Reader, ticks int, flags byte) error {
-	mi.updates++
-	mi.arrive(ticks, flags&partialFlag != 0)
-	for {
-		head := r.UpTo(maxSlots << opBits)
-		if head == 0 {
-			break
-		}
-		mi.readEntry(r, (head-1)>>opBits, (head-1)&(1<<opBits-1))
-	}
-	if r.Err != nil {
-		return r.Err
-	}
-	if flags&wrappedFlag != 0 {
-		mi.despawnStale()
-	}
-	if err := mi.flush(); err != nil {
-		return err
-	}
-	return mi.readMessages(r)
+// mirror keeps a client's world like the server's. It holds a replica of each slot, with
+// the values last sent. An update changes the replicas first (decode.go); flush then
+// writes what changed into the world. So the world can be rebuilt from the replicas,
+// whatever the client has done to it.
+type mirror struct {
+	m           *match
+	replicas    []*replica // by slot
+	carriedOver []*replica // from an earlier connection
+	byRemote    map[ecs.Entity]*replica
+	byLocal     map[ecs.Entity]*replica
+	refs        wire.Mapper    // from the server's entities to the client's
+	scenes      *sceneFollower // nil for a game without scenes
+
+	spawner       *ecs.Bundle[replicaBundle]
+	tagged        *ecs.Nodes[entityNode] // the entities with a replicaTag
+	clientSpawned *ecs.Nodes[entityNode] // those that are Replicated but have none
+	tree          *ecs.Tree
+	jumps         *ecs.Sender[motion.Teleported]
+
+	updates int        // counts those applied
+	touched []*replica // to be flushed
+	relink  bool       // every value that refers to an entity is to be stored again
+	playhead
 }
 
-func (mi *mirror) readMessages(r *wire.Reader) error {
-	for len(r.Data) > 0 {
-		index := r.UpTo(len(mi.m.messages) - 1)
-		if r.Err != nil {
-			break
+// replica is one of the server's entities, with the values that it last sent.
+type replica struct {
+	remote, local ecs.Entity // both zero for resources
+	values
+	dirty  uint64 // the kinds that the world has yet to get
+	tracks []track
+	stale  bool // this connection has yet to send it
+}
+
+// replicaTag marks a client's copy of one of the server's entities.
+type replicaTag struct{}
+
+func (replicaTag) StableName() string { return "netplay.copy" }
+
+type replicaBundle struct {
+	Replicated
+	Copy replicaTag
+}
+
+func newMirror(m *match) *mirror {
+	w := m.world
+	mi := &mirror{
+		m:             m,
+		byRemote:      map[ecs.Entity]*replica{},
+		byLocal:       map[ecs.Entity]*replica{},
+		scenes:        newSceneFollower(m),
+		spawner:       ecs.BundleOf[replicaBundle](w),
+		tree:          ecs.TreeOf(w),
+		jumps:         ecs.SenderOf[motion.Teleported](w),
+		tagged:        ecs.NodesOf[entityNode](w, ecs.With[replicaTag]()),
+		clientSpawned: ecs.NodesOf[entityNode](w, ecs.With[Replicated](), ecs.Without[replicaTag]()),
+	}
+	mi.refs = func(e ecs.Entity) ecs.Entity {
+		if r := mi.byRemote[e]; r != nil {
+			return r.local
 		}
-		k := mi.m.messages[index]
-		clear(k.cells)
-		if k.layout.ReadDelta(r, k.cells); r.Err == nil {
-			if err := k.deliver(mi.refs); err != nil {
-				return err
+		return ecs.Entity{}
+	}
+	return mi
+}
+
+func (mi *mirror) toServer(e ecs.Entity) ecs.Entity {
+	if r := mi.byLocal[e]; r != nil {
+		return r.remote
+	}
+	return ecs.Entity{}
+}
+
+func (mi *mirror) isReplica(e ecs.Entity) bool {
+	_, ok := mi.tagged.Get(e)
+	return ok
+}
+
+// reset begins a connection. In the same match, the entities stay until the server
+// has had the chance to send them again, so what the client has built on them lasts.
+func (mi *mirror) reset(interval int, sameMatch bool) {
+	for _, r := range mi.replicas {
+		if r != nil && r.remote != (ecs.Entity{}) {
+			r.stale = true
+			mi.carriedOver = append(mi.carriedOver, r)
+		}
+	}
+	clear(mi.replicas)
+	if !sameMatch {
+		mi.despawnStale()
+	}
+	mi.playhead = playhead{interval: float64(interval)}
+}
+
+// despawnStale despawns what an earlier connection sent, and this one has not.
+func (mi *mirror) despawnStale() {
+	for _, r := range mi.carriedOver {
+		if r.stale {
+			mi.despawn(r)
+		}
+	}
+	mi.carriedOver = nil
+}
+
+// spawn returns a replica with no values, for one of the server's entities.
+func (mi *mirror) spawn(remote ecs.Entity) *replica {
+	r := mi.byRemote[remote]
+	if r == nil || !r.stale {
+		r = &replica{remote: remote}
+		mi.spawnLocal(r)
+		return r
+	}
+	// It is carried over: keep the entity. The new connection's deltas start from zero.
+	clear(r.cells)
+	r.stale = false
+	r.dirty = r.has
+	r.tracks = nil
+	mi.jumps.Send(motion.Teleported{Entity: r.local})
+	return r
+}
+
+// spawnLocal makes the client's entity for a replica.
+func (mi *mirror) spawnLocal(r *replica) {
+	r.local = mi.spawner.Spawn(replicaBundle{})
+	mi.byRemote[r.remote] = r
+	mi.byLocal[r.local] = r
+	mi.relink = true
+	if mi.scenes != nil {
+		mi.scenes.members.Set(r.local, scene.Member{}) // no scene owns it: the server says when it goes
+	}
+}
+
+// despawn removes a replica's entity, but not its replicated children, which may still
+// be in sight.
+func (mi *mirror) despawn(r *replica) {
+	if mi.byRemote[r.remote] == r {
+		delete(mi.byRemote, r.remote)
+	}
+	delete(mi.byLocal, r.local)
+	if mi.isReplica(r.local) {
+		for child := range mi.tree.Children(r.local) {
+			if mi.isReplica(child) {
+				mi.tree.Detach(child)
+			}
+		}
+		mi.m.world.Despawn(r.local)
+	}
+	r.stale = false
+	r.has = 0
+	mi.relink = true
+}
+
+// despawnClientSpawned despawns the replicated entities that the client has made itself.
+func (mi *mirror) despawnClientSpawned() {
+	if mi.clientSpawned.Count() > 0 {
+		mi.clientSpawned.DespawnAll()
+	}
+}
+
+// respawnMissing brings back the entities that the client itself has despawned. It finds
+// them all first, since after a rewind a new entity may get the handle of a lost one.
+func (mi *mirror) respawnMissing() error {
+	for _, r := range mi.replicas {
+		if r != nil && r.remote != (ecs.Entity{}) && !mi.isReplica(r.local) {
+			delete(mi.byLocal, r.local)
+			r.dirty = r.has
+			mi.touched = append(mi.touched, r)
+		}
+	}
+	for _, r := range mi.touched {
+		mi.spawnLocal(r)
+	}
+	return mi.flush()
+}
+
+// resync puts back all that the server has sent, whatever has become of the world.
+func (mi *mirror) resync() error {
+	// First the set of entities: none too many, and none missing.
+	mi.despawnStale()
+	for n := range mi.tagged.All() {
+		if mi.byLocal[n.Entity] == nil {
+			mi.m.world.Despawn(n.Entity)
+		}
+	}
+	if err := mi.respawnMissing(); err != nil {
+		return err
+	}
+
+	// Then their components.
+	for _, r := range mi.replicas {
+		if r == nil {
+			continue
+		}
+		for i, k := range mi.m.kinds {
+			if r.has>>i&1 == 0 {
+				mi.remove(r, k)
+			}
+		}
+		r.dirty = r.has
+		mi.touched = append(mi.touched, r)
+	}
+	mi.relink = true
+	return mi.flush()
+}
+
+// flush stores what is dirty in the replicas that have been touched. That waits for
+// the end of an update, so that any entity can name any other.
+func (mi *mirror) flush() (err error) {
+	for _, r := range mi.touched {
+		if err == nil {
+			err = mi.store(r, r.dirty)
+		}
+	}
+	if mi.relink {
+		for _, r := range mi.replicas {
+			if err == nil && r != nil && r.has&mi.m.refKinds != 0 {
+				err = mi.store(r, mi.m.refKinds)
 			}
 		}
 	}
-	return r.Err
+	mi.touched = mi.touched[:0]
+	mi.relink = false
+	return err
 }
 
-func (mi *mirror) readEntry(r *wire.Reader, slot, op int) {
-	known, storage := slot < len(mi.replicas) && mi.replicas[slot] != nil, storageOf(slot)
-	switch {
-	case op > opDespawn || known == (op == opSpawn) || op == opDespawn && storage != onEntity:
-		r.Fail()
-		return
-	case op == opDespawn:
-		mi.despawn(mi.replicas[slot])
-		mi.replicas[slot] = nil
-		return
-	case op == opSpawn:
-		remote := ecs.EntityFromBits(r.Uint())
-		if (storage == onEntity) == (remote == ecs.Entity{}) {
-			r.Fail()
-			return
-		}
-		if mi.replicas = grown(mi.replicas, slot+1); storage == onEntity {
-			mi.replicas[slot] = mi.spawn(remote)
-		} else {
-			mi.replicas[slot] = new(replica)
-		}
-	}
-	rep := mi.replicas[slot]
-	if op >= opReshape {
-		mi.reshape(r, rep, storage)
-	}
-	mi.readValues(r, rep, op)
-	mi.relink = mi.relink || rep.dirty&mi.m.linksBit != 0
-	mi.touched = append(mi.touched, rep)
-}
-
-func (mi *mirror) readValues(r *wire.Reader, rep *replica, op int) {
-	changed, cells := r.Uint(), rep.cells
-	if bits.Len64(changed) > bits.OnesCount64(rep.has) {
-		r.Fail()
-	}
-	for i := range bitsOf(rep.has) {
+// store writes some of a replica's values into the world. What is interpolated stays
+// where it is being shown, until the server has stopped.
+func (mi *mirror) store(r *replica, kinds uint64) error {
+	cells := r.cells
+	r.dirty = 0
+	for i := range bitsOf(r.has) {
 		k := mi.m.kinds[i]
-		if changed&1 != 0 {
-			k.layout.ReadDelta(r, cells)
-			rep.dirty |= 1 << i
+		if kinds>>i&1 != 0 {
+			if err := mi.storeOne(r, k, cells); err != nil {
+				return err
+			}
 		}
-		if k.Interpolated && rep.has&mi.m.avatarBit == 0 && (changed&1 != 0 || op != opChange) {
-			mi.addSample(rep, k, cells, op == opJump)
-		}
-		changed, cells = changed>>1, cells[k.layout.Len():]
+		cells = cells[k.layout.Len():]
 	}
+	return nil
 }
 
-func (mi *mirror) reshape(r *wire.Reader, rep *replica, storage storage) {
-	has, kinds := r.Uint(), mi.m.kinds
-	for i := range bitsOf(has) {
-		if i >= len(kinds) || kinds[i].storage != storage {
-			r.Fail()
-			return
-		}
+func (mi *mirror) storeOne(r *replica, k *kind, cells []wire.Cell) error {
+	// A new component is filled in before it is added, so that hooks see its value.
+	v := k.write(r.local)
+	var added reflect.Value
+	if !v.Exists() {
+		added = reflect.New(k.typ).Elem()
+		v = wire.ValueOf(added)
 	}
-	keep := mi.m.keptKinds(rep.has, has)
-	for i := range bitsOf(rep.has &^ keep) {
-		if rep.dropTrack(kinds[i]); has>>i&1 == 0 {
-			mi.remove(rep, kinds[i])
-		}
+	err := k.layout.Store(v, cells, mi.m.stepFor(k, r.has), mi.refs)
+	if added.IsValid() {
+		k.store.Set(r.local, added)
+	} else if t := r.trackOf(k); t != nil && !mi.m.session.Stopped {
+		k.layout.StoreFloats(v, t.shown)
 	}
-	rep.dirty |= (rep.has | has) &^ keep
-	rep.reshape(kinds, has, keep)
+	if k.apply != nil {
+		k.apply(r.local)
+	}
+	return err
+}
+
+// remove takes a component from a replica's entity, if it has it.
+func (mi *mirror) remove(r *replica, k *kind) {
+	if k.storage != onEntity || !k.read(r.local).Exists() {
+		return
+	}
+	if k.apply != nil { // a relation is undone by applying its zero value
+		clear(k.scratch)
+		_ = mi.storeOne(r, k, k.scratch) // zeros are well formed
+	}
+	k.store.Remove(r.local)
 }

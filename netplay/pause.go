@@ -13,12 +13,13 @@ const keepAliveSystem = "netplay.pause"
 // pauseEvery is how often an end that is not ticking says that it is still there.
 const pauseEvery = time.Second
 
-// keepAlive makes the per-frame system that speaks for an app whose ticks have stopped.
-// It also holds the speed at 1, since the other end goes by its own clock.
+// keepAlive makes the per-frame system that keeps connections open while no tick runs.
+// It calls idle on each such frame, with notify set once every pauseEvery. It also
+// holds the speed at 1, since the other end goes by its own clock.
 func keepAlive(log *slog.Logger, idle func(notify bool)) app.System {
 	return func(s *app.Setup) func() {
 		pace, frame := ecs.ResourceOf[app.Pace](s), ecs.ReadResource[app.FrameClock](s)
-		ecs.ResourceOf[Session](s)
+		ecs.ResourceOf[Session](s) // declares the write that idle makes
 		var wait time.Duration
 		warned := false
 		return func() {
@@ -32,7 +33,8 @@ func keepAlive(log *slog.Logger, idle func(notify bool)) app.System {
 				return
 			}
 			notify := wait <= 0
-			if wait -= frame.Delta; notify {
+			wait -= frame.Delta
+			if notify {
 				wait = pauseEvery
 			}
 			idle(notify)
@@ -40,23 +42,27 @@ func keepAlive(log *slog.Logger, idle func(notify bool)) app.System {
 	}
 }
 
-// idle also seats those who come meanwhile, so that they wait with the rest.
+// idle also seats the clients that arrive during a pause, so that they wait with the rest.
 func (s *server) idle(notify bool) {
 	if s.cache != nil {
 		s.admitClients()
 	}
 	for _, seat := range s.seats {
-		if p := seat.peer; p != nil {
-			if flushLink(p.conn); notify {
-				p.window.toldOfPause = true
-				_ = p.write([]byte{pauseMessage}) // the next read meets the fault too
-			}
+		p := seat.peer
+		if p == nil {
+			continue
+		}
+		flushLink(p.conn)
+		if notify {
+			p.window.toldOfPause = true
+			_ = p.write([]byte{pauseMessage}) // the next read meets the fault too
 		}
 	}
 }
 
 func (c *client) idle(notify bool) {
-	if flushLink(c.conn); notify && c.session.Connected {
+	flushLink(c.conn)
+	if notify && c.session.Connected {
 		c.write([]byte{pauseMessage})
 	}
 }

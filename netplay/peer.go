@@ -10,30 +10,33 @@ import (
 	"github.com/shoal/shoal/netplay/internal/wire"
 )
 
-// A client's inputs wait in a queue, so that one is there for each tick though they
-// come unevenly.
+// A client's inputs wait in a jitter buffer, so that there is one for each tick though
+// they arrive unevenly. These are counts of inputs, and so of ticks.
 const (
-	jitterBufferTarget = 3  // how many to gather before the first is used
-	maxInputDelay      = 30 // more than this are skipped at once, and the last holds no longer
-	trimEvery          = 120
+	jitterBufferTarget = 3   // how many to gather before the first is used
+	maxInputDelay      = 30  // a longer queue is cut at once, and the last input holds no longer
+	trimEvery          = 120 // how often a queue that has stayed long is cut
 )
 
-// peer is the server's end of one connection.
+// peer is the server's end of one connection. Times are values of server.now.
 type peer struct {
 	*server
 	conn      Conn
 	player    int
-	lastHeard int // when it last spoke
+	lastHeard int
 
+	// Token buckets that limit the client's rate.
 	messageAllowance, byteAllowance int
 
-	queue                inputQueue
-	newest, current      input.Player
-	flowing              bool // the queue has not run dry since it was filled
-	minQueued, trimTicks int  // the queue's least length over so many ticks
-	used                 int  // inputs since the last update
-	paused               bool // it has said that no more will come
-	starvedTicks         int  // ticks since the last was used
+	queue        inputQueue   // the jitter buffer
+	newest       input.Player // the last input received, which the next is a delta against
+	current      input.Player // the input of this tick
+	flowing      bool         // the queue has not run empty since it reached its target
+	minQueued    int          // the queue's shortest length in the last trimTicks
+	trimTicks    int
+	used         int  // inputs used since the last update
+	paused       bool // the client has said that it sends no input for now
+	starvedTicks int  // since an input was last used
 
 	window  window
 	ackedAt int
@@ -42,9 +45,16 @@ type peer struct {
 
 func newPeer(s *server, conn Conn) *peer {
 	return &peer{
-		server: s, conn: conn, lastHeard: s.now, messageAllowance: burstMessages, byteAllowance: burstBytes,
-		newest: input.Player{Actions: make([]geom.Vec2, len(s.actionIndex))}, current: input.Player{Actions: make([]geom.Vec2, len(s.actionIndex))},
-		minQueued: math.MaxInt, window: window{size: initialWindow, minRoundTrip: math.MaxInt32}, view: view{ghosts: make([]ghost, onEntity), sentAt: s.now},
+		server:           s,
+		conn:             conn,
+		lastHeard:        s.now,
+		messageAllowance: burstMessages,
+		byteAllowance:    burstBytes,
+		newest:           input.Player{Actions: make([]geom.Vec2, len(s.actionIndex))},
+		current:          input.Player{Actions: make([]geom.Vec2, len(s.actionIndex))},
+		minQueued:        math.MaxInt,
+		window:           window{size: initialWindow, minRoundTrip: math.MaxInt32},
+		view:             view{ghosts: make([]ghost, onEntity), sentAt: s.now},
 	}
 }
 
@@ -58,6 +68,7 @@ func (p *peer) close(code byte, reason string) {
 	p.conn.Close()
 }
 
+// receive handles each message that has arrived. An error drops the client.
 func (p *peer) receive() error {
 	p.messageAllowance = min(p.messageAllowance+messagesPerTick, burstMessages)
 	p.byteAllowance = min(p.byteAllowance+bytesPerTick, burstBytes)
@@ -65,16 +76,21 @@ func (p *peer) receive() error {
 		data, err := p.conn.Receive()
 		if err != nil {
 			return err
-		} else if data == nil {
+		}
+		if data == nil {
 			return p.checkHealth()
 		}
 		p.session.Received += uint64(len(data))
-		p.lastHeard, p.messageAllowance, p.byteAllowance = p.now, p.messageAllowance-1, p.byteAllowance-len(data)
+		p.lastHeard = p.now
+		p.messageAllowance--
+		p.byteAllowance -= len(data)
 		if len(data) > maxClientBytes {
 			return errTooLarge
-		} else if p.messageAllowance < 0 || p.byteAllowance < 0 {
+		}
+		if p.messageAllowance < 0 || p.byteAllowance < 0 {
 			return errors.New("the client sends too fast")
-		} else if err := p.read(&wire.Reader{Data: data}); err != nil {
+		}
+		if err := p.read(&wire.Reader{Data: data}); err != nil {
 			return err
 		}
 	}
@@ -91,20 +107,28 @@ func (p *peer) checkHealth() error {
 }
 
 func (p *peer) read(r *wire.Reader) error {
-	if what := r.Byte(); what == pauseMessage {
-		p.ackedAt, p.paused = p.now, true
+	messageType := r.Byte()
+	if messageType == pauseMessage {
+		p.ackedAt = p.now // a paused client acknowledges nothing, and is not dropped for it
+		p.paused = true
 		return r.End()
-	} else if what != inputMessage {
+	}
+	if messageType != inputMessage {
 		r.Fail()
 	}
-	if acks := r.UpTo(len(p.window.unacked)); acks > 0 {
+	p.paused = false
+
+	// An input has acknowledgements, then the actions, then the commands.
+	acks := r.UpTo(len(p.window.unacked))
+	if acks > 0 {
 		p.ackedAt = p.now
 		p.window.acknowledge(acks, p.now, p.options.Interval, p.ticks(maxBacklog))
 	}
 	p.readInput(r, &p.newest)
-	p.newest.Commands, p.paused = p.newest.Commands[:0], false
+	p.newest.Commands = p.newest.Commands[:0]
 	for range r.UpTo(maxCommands) {
-		index, text := r.UpTo(len(p.commands)-1), r.Text()
+		index := r.UpTo(len(p.commands) - 1)
+		text := r.Text()
 		if r.Err != nil || len(text) > maxCommandBytes {
 			return wire.ErrMalformed
 		}
@@ -124,25 +148,35 @@ func (p *peer) read(r *wire.Reader) error {
 // one's actions hold for a while.
 func (p *peer) nextInput() *input.Player {
 	p.current.Commands = p.current.Commands[:0]
-	if p.flowing = p.queue.n >= jitterBufferTarget || p.flowing && p.queue.n > 0; !p.flowing {
-		if p.minQueued, p.starvedTicks = 0, p.starvedTicks+1; p.paused || p.starvedTicks > maxInputDelay {
+
+	// Once the buffer has run empty, it is not used until it has filled again.
+	p.flowing = p.queue.n >= jitterBufferTarget || p.flowing && p.queue.n > 0
+	if !p.flowing {
+		p.minQueued = 0
+		p.starvedTicks++
+		if p.paused || p.starvedTicks > maxInputDelay {
 			clear(p.current.Actions)
 		}
 		return &p.current
 	}
+
+	// Merge the inputs that are skipped into the one that is used, so that no command
+	// is lost, nor a button that was tapped within them.
 	n := 1 + p.surplus()
 	next := &p.queue.all[n-1]
 	for _, skipped := range p.queue.all[:n] {
 		p.current.Commands = append(p.current.Commands, skipped.Commands...)
 		for i, was := range p.current.Actions {
 			if was == (geom.Vec2{}) && next.Actions[i] == was {
-				next.Actions[i] = skipped.Actions[i] // a tap is not lost
+				next.Actions[i] = skipped.Actions[i]
 			}
 		}
 	}
-	p.current.Actions, p.current.Pointer = append(p.current.Actions[:0], next.Actions...), next.Pointer
+	p.current.Actions = append(p.current.Actions[:0], next.Actions...)
+	p.current.Pointer = next.Pointer
 	p.queue.drop(n)
-	p.used, p.starvedTicks = p.used+n, 0
+	p.used += n
+	p.starvedTicks = 0
 	return &p.current
 }
 
@@ -151,13 +185,14 @@ func (p *peer) surplus() (n int) {
 	p.minQueued = min(p.minQueued, p.queue.n)
 	p.trimTicks++
 	switch {
-	case p.queue.n > maxInputDelay:
+	case p.queue.n > maxInputDelay: // a burst, as after a stall
 		n = p.queue.n - jitterBufferTarget
 	case p.trimTicks < trimEvery:
 		return 0
-	case p.minQueued > 2*jitterBufferTarget:
+	case p.minQueued > 2*jitterBufferTarget: // jitter never drew on this many
 		n = p.minQueued - jitterBufferTarget
 	}
-	p.minQueued, p.trimTicks = math.MaxInt, 0
+	p.minQueued = math.MaxInt
+	p.trimTicks = 0
 	return n
 }

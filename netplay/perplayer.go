@@ -41,7 +41,7 @@ type perPlayerResource interface {
 func (*PerPlayer[T]) valueType() reflect.Type         { return reflect.TypeFor[T]() }
 func (p *PerPlayer[T]) valueOf(player int) wire.Value { return wire.At(p.Get(player)) }
 
-// keepOnly returns a client's own share, which may have moved to another seat.
+// keepOnly returns a client's own value, which may have moved to another seat.
 func (p *PerPlayer[T]) keepOnly(player int) wire.Value {
 	if p.Get(player) == nil {
 		p.shares = make([]share[T], player+1)
@@ -50,7 +50,7 @@ func (p *PerPlayer[T]) keepOnly(player int) wire.Value {
 	return p.valueOf(player)
 }
 
-// fit gives a share to each seat that is taken, and to no other.
+// fit gives a value to each seat that is taken, and to no other.
 func (p *PerPlayer[T]) fit(seats []Seat) {
 	p.shares = grown(p.shares, len(seats))
 	for player, seat := range seats {
@@ -60,15 +60,16 @@ func (p *PerPlayer[T]) fit(seats []Seat) {
 	}
 }
 
-// bindPerPlayer completes the kind of a resource that is a [PerPlayer], and returns the type
-// that is sent.
-func bindPerPlayer[T any](m *match, k *kind, all perPlayerResource) reflect.Type {
+// bindPerPlayer completes the kind of a resource that is a [PerPlayer], and returns the
+// type that is sent: the whole resource, or one player's value if it is owner-only.
+func bindPerPlayer[T any](m *match, k *kind, resource perPlayerResource) reflect.Type {
 	k.perPlayer = func(s ecs.Scope) perPlayerResource { return any(ecs.ResourceOf[T](s)).(perPlayerResource) }
 	if !k.OwnerOnly {
 		return k.typ
 	}
-	k.storage, k.readFor = withPlayer, all.valueOf
-	k.read = func(ecs.Entity) wire.Value { return all.valueOf(m.session.Player) }
-	k.write = func(ecs.Entity) wire.Value { return all.keepOnly(m.session.Player) }
-	return all.valueType()
+	k.storage = withPlayer
+	k.readFor = resource.valueOf
+	k.read = func(ecs.Entity) wire.Value { return resource.valueOf(m.session.Player) }
+	k.write = func(ecs.Entity) wire.Value { return resource.keepOnly(m.session.Player) }
+	return resource.valueType()
 }

@@ -35,47 +35,6 @@ type Options struct {
 	Linger time.Duration
 }
 
-// Role is the part that a process takes in a match.
-type Role uint8
-
-// The roles.
-const (
-	Alone     Role = iota // runs the rules and plays, with no network
-	Host                  // runs the rules for others, and plays too
-	Dedicated             // runs the rules for others
-	Client                // plays on another's server
-)
-
-func (r Role) String() string { return [...]string{"alone", "host", "dedicated", "client"}[r] }
-
-// Session is the resource, outside the simulation, that describes this process's
-// part in the match. It is for reading.
-type Session struct {
-	Role Role
-	// Player is who plays here, counted from 0. It is -1 on a dedicated server, and
-	// on a client until it has been let in.
-	Player int
-	// Connected is false while a client joins or rejoins.
-	Connected bool
-	// Paused is true on a client while the server is paused, or loads a scene.
-	Paused bool
-	// Stopped is true on a client once the server has stopped. That tick is its last.
-	Stopped bool
-	// Again is true while the [Predicted] systems repeat a tick.
-	Again bool
-	// Delay is the time from a client's input to the server's state that has it.
-	Delay time.Duration
-	// Corrections counts the times that an avatar was not where it was predicted.
-	Corrections uint64
-	// Clients is how many are connected to this server.
-	Clients int
-	// Refused counts the connections that a server did not let in, and Dropped those
-	// that it ended for a fault, such as a malformed message.
-	Refused, Dropped uint64
-	// Sent and Received count bytes, without the transport's own.
-	Sent, Received uint64
-}
-
 // Replicated is the component that makes the server send an entity to clients: those
 // of its components that are declared by [Component], its parent, and its labels. One
 // that a client spawns itself, as a level does, is despawned when the tick ends.
@@ -116,7 +75,7 @@ type match struct {
 
 	admitting bool // the system Admit has been set up
 	begun     bool // there has been a tick
-	warned    bool // of an action that came too late
+	warned    bool // of an action that was declared after the schema was sealed
 
 	server  *server
 	client  *client
@@ -141,7 +100,8 @@ func Plugin(options Options) app.Plugin {
 				return err
 			}
 		}
-		m, options := ecs.ResourceOf[match](a.World()), options.withDefaults()
+		m := ecs.ResourceOf[match](a.World())
+		options := options.withDefaults()
 		if m.sealed && (options.Game != m.options.Game || options.Interval != m.options.Interval) {
 			return errors.New("the game's name and its interval cannot change once the match has begun: start the game again")
 		}
@@ -151,17 +111,23 @@ func Plugin(options Options) app.Plugin {
 }
 
 func (o Options) check() error {
-	if o.Players < 0 || o.Players > maxPlayers || o.Budget < 0 || o.Budget > maxBudget ||
-		o.Interval < 0 || o.Interval > 60 || o.Linger < 0 || !(o.Radius >= 0 && o.Radius <= math.MaxFloat32/2) {
+	valid := o.Players >= 0 && o.Players <= maxPlayers &&
+		o.Budget >= 0 && o.Budget <= maxBudget &&
+		o.Interval >= 0 && o.Interval <= maxInterval &&
+		o.Radius >= 0 && o.Radius <= math.MaxFloat32/2 && // finite even with the hysteresis
+		o.Linger >= 0
+	if !valid {
 		return fmt.Errorf("the network's options %+v are out of range: none may be negative, and the most are %d players, "+
-			"a budget of %d and an interval of 60", o, maxPlayers, maxBudget)
+			"a budget of %d and an interval of %d", o, maxPlayers, maxBudget, maxInterval)
 	}
 	return nil
 }
 
 func (o Options) withDefaults() Options {
-	o.Players, o.Interval = cmp.Or(o.Players, 8), cmp.Or(o.Interval, 3)
-	o.Budget, o.Linger = cmp.Or(o.Budget, 8<<10), cmp.Or(o.Linger, time.Minute)
+	o.Players = cmp.Or(o.Players, 8)
+	o.Interval = cmp.Or(o.Interval, 3)
+	o.Budget = cmp.Or(o.Budget, 8<<10)
+	o.Linger = cmp.Or(o.Linger, time.Minute)
 	return o
 }
 
@@ -206,7 +172,8 @@ func withMatch(use func(*match) error) app.Plugin {
 }
 
 func (m *match) beforeTick() {
-	if m.begun = true; m.session.Role != Alone {
+	m.begun = true
+	if m.session.Role != Alone {
 		m.seal(ecs.ResourceOf[input.Map](m.world))
 	}
 	switch {
@@ -253,35 +220,3 @@ func (m *match) afterRestore() {
 
 // ticks returns the number of ticks in a time.
 func (m *match) ticks(d time.Duration) int { return int(d.Seconds() * float64(m.app.TickRate())) }
-
-// OnServer runs a system only where the rules run: not on a client. A system with
-// no such option runs everywhere.
-func OnServer() app.Option { return only(func(s *Session) bool { return s.Role != Client }) }
-
-// OnClient runs a system only where someone plays: not on a dedicated server.
-func OnClient() app.Option { return only(func(s *Session) bool { return s.Role != Dedicated }) }
-
-// Predicted marks a tick system that steers each [Avatar]. It runs everywhere. When
-// a client hears from the server, it takes the server's avatars, and runs these
-// systems again for each input that the server had yet to see, moving the avatars
-// as packages motion and collision would. Events sent meanwhile are dropped.
-//
-// Such a system should change only the declared components of avatars, and go only
-// by those, the input and what stands still.
-func Predicted() app.Option { return app.In(predictedSet) }
-
-func only(holds func(*Session) bool) app.Option {
-	return app.If(func(s *app.Setup) func() bool {
-		if !ecs.HasResource[Session](s) {
-			panic("netplay: a system is marked for a side, but the game does not use netplay.Plugin")
-		}
-		session := ecs.ReadResource[Session](s)
-		return func() bool {
-			if holds(session) {
-				return true
-			}
-			s.SkipEvents()
-			return false
-		}
-	})
-}

@@ -11,28 +11,28 @@ import (
 	"github.com/shoal/shoal/motion"
 )
 
-// A correction of up to snapBeyond units is eased out, by a share each tick.
+// A misprediction is hidden by an offset in where the avatar is shown, which decays.
 const (
-	snapDistance = 64
-	offsetDecay  = 0.8
+	snapDistance = 64       // units; a larger correction is shown as a jump
+	offsetDecay  = 0.8      // each tick, so nine tenths are gone in about ten
+	minOffset    = 1.0 / 64 // units; less than this cannot be seen, and counts as none
 )
 
 // predictor keeps a client's avatars ahead of the server.
 type predictor struct {
-	// history is the last input that the server has used, and all since.
-	history     inputQueue
+	history     inputQueue // the last input that the server has used, and all since
 	avatars     *ecs.Nodes[entityNode]
 	positions   *ecs.Store[motion.Position]
 	state       *input.State
 	clock       *app.Clock
 	space       *collision.Space
 	saved       input.State
-	own         []*replica
+	own         []*replica // the avatars' replicas
 	predictions []prediction
 }
 
-// prediction is where an avatar was predicted to be at the end of a tick. In between
-// ticks it is shown off from there, by what is left of the corrections.
+// prediction is where an avatar was predicted to be at the end of a tick. Between ticks
+// its Position is at + offset, where the offset is what is left of the corrections.
 type prediction struct {
 	entity     ecs.Entity
 	at, offset geom.Vec2
@@ -47,6 +47,7 @@ func newPredictor(w *ecs.World) predictor {
 
 // reconcile puts the avatars where the server had them, and plays the inputs since.
 func (c *client) reconcile() error {
+	// Take the server's state of each avatar.
 	c.own = c.own[:0]
 	for n := range c.avatars.All() {
 		if r := c.byLocal[n.Entity]; r != nil {
@@ -61,21 +62,28 @@ func (c *client) reconcile() error {
 	if len(c.own) == 0 {
 		return nil
 	}
-	err := c.replay()
+
+	err := c.resimulate()
+
+	// An avatar that ends up elsewhere than predicted goes on being shown where it was.
 	for i := range c.predictions {
-		g := &c.predictions[i]
-		if at := c.positions.Get(g.entity); at != nil && geom.Vec2(*at) != g.at {
-			c.session.Corrections++
-			if g.offset = g.offset.Add(g.at.Sub(geom.Vec2(*at))); !(g.offset.Len() <= snapDistance) {
-				g.offset = geom.Vec2{}
-				c.jumps.Send(motion.Teleported{Entity: g.entity})
-			}
+		p := &c.predictions[i]
+		at := c.positions.Get(p.entity)
+		if at == nil || geom.Vec2(*at) == p.at {
+			continue
+		}
+		c.session.Corrections++
+		p.offset = p.offset.Add(p.at.Sub(geom.Vec2(*at)))
+		if !(p.offset.Len() <= snapDistance) { // also if it is NaN
+			p.offset = geom.Vec2{}
+			c.jumps.Send(motion.Teleported{Entity: p.entity})
 		}
 	}
 	return err
 }
 
-func (c *client) replay() (err error) {
+// resimulate runs the predicted systems for each input that the server has yet to use.
+func (c *client) resimulate() (err error) {
 	c.saved, *c.state = *c.state, c.saved
 	now := c.clock.Tick
 	c.session.Again = true
@@ -87,45 +95,50 @@ func (c *client) replay() (err error) {
 		err = c.app.Rerun(predictedSet)
 	}
 	c.saved, *c.state = *c.state, c.saved
-	c.clock.Tick, c.session.Again = now, false
+	c.clock.Tick = now
+	c.session.Again = false
 	return err
 }
 
 // removeOffsets takes the avatars from where they were shown to where they are.
 func (p *predictor) removeOffsets() {
-	p.predictions = slices.DeleteFunc(p.predictions, func(g prediction) bool {
-		_, ok := p.avatars.Get(g.entity)
-		return !ok || !p.positions.Has(g.entity)
+	p.predictions = slices.DeleteFunc(p.predictions, func(last prediction) bool {
+		_, isAvatar := p.avatars.Get(last.entity)
+		return !isAvatar || !p.positions.Has(last.entity)
 	})
 	for i := range p.predictions {
-		g := &p.predictions[i]
-		if at := p.positions.Get(g.entity); g.offset == (geom.Vec2{}) {
-			g.at = geom.Vec2(*at) // a system may have moved it since
+		last := &p.predictions[i]
+		at := p.positions.Get(last.entity)
+		if last.offset == (geom.Vec2{}) {
+			last.at = geom.Vec2(*at) // a system may have moved it since
 		} else {
-			*at = motion.Position(g.at)
+			*at = motion.Position(last.at)
 		}
 	}
 }
 
-// smoothCorrections notes where each avatar is, and shows it short of there after a correction.
-// With no server to confirm a move, it stays where it was.
-func (p *predictor) smoothCorrections(stay bool) {
+// smoothCorrections records where each avatar is, and shows it at its offset from there.
+// With hold, when there is no server to confirm a move, it stays where it was.
+func (p *predictor) smoothCorrections(hold bool) {
 	for n := range p.avatars.All() {
 		at := p.positions.Get(n.Entity)
 		if at == nil {
 			continue
 		}
-		i := slices.IndexFunc(p.predictions, func(g prediction) bool { return g.entity == n.Entity })
+		i := slices.IndexFunc(p.predictions, func(last prediction) bool { return last.entity == n.Entity })
 		if i < 0 {
-			i, p.predictions = len(p.predictions), append(p.predictions, prediction{entity: n.Entity})
-		} else if stay {
+			i = len(p.predictions)
+			p.predictions = append(p.predictions, prediction{entity: n.Entity})
+		} else if hold {
 			*at = motion.Position(p.predictions[i].at)
 		}
-		g := &p.predictions[i]
-		if g.at, g.offset = geom.Vec2(*at), g.offset.Scale(offsetDecay); g.offset.Len() < 1.0/64 {
-			g.offset = geom.Vec2{}
+		now := &p.predictions[i]
+		now.at = geom.Vec2(*at)
+		now.offset = now.offset.Scale(offsetDecay)
+		if now.offset.Len() < minOffset {
+			now.offset = geom.Vec2{}
 		}
-		*at = motion.Position(g.at.Add(g.offset))
+		*at = motion.Position(now.at.Add(now.offset))
 	}
 }
 

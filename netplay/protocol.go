@@ -5,17 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/zeebo/xxh3"
-
-	"github.com/shoal/shoal/geom"
-	"github.com/shoal/shoal/input"
-	"github.com/shoal/shoal/netplay/internal/wire"
 )
 
 // protocolVersion rises with any change to what docs/multiplayer.md describes.
@@ -59,6 +54,7 @@ const (
 const (
 	maxPlayers      = 1024
 	maxKinds        = 64
+	maxInterval     = 60 // ticks
 	maxSlots        = 1 << 20
 	maxBudget       = 256 << 10
 	maxNameRunes    = 24
@@ -70,8 +66,10 @@ const (
 	maxQueuedBytes  = 1 << 20
 
 	// A client's allowance grows by this much each tick, up to the burst.
-	messagesPerTick, burstMessages = 4, 2400
-	bytesPerTick, burstBytes       = 1 << 10, 256 << 10
+	messagesPerTick = 4
+	burstMessages   = 2400
+	bytesPerTick    = 1 << 10
+	burstBytes      = 256 << 10
 
 	handshakeTime = 5 * time.Second
 	silenceTime   = 10 * time.Second
@@ -86,7 +84,7 @@ type hello struct {
 	Token    string            `json:"token"`
 	Key      string            `json:"key"`
 	Name     string            `json:"name"`
-	Player   int               `json:"player"` // that it was, or -1
+	Player   int               `json:"player"` // the client's last seat, or -1
 }
 
 func (m *match) hello() hello {
@@ -116,7 +114,8 @@ func (h hello) encode() []byte {
 func (h hello) differences(client hello) string {
 	if h.Game != client.Game {
 		return fmt.Sprintf("the server runs %q, and the client %q", h.Game, sanitize(client.Game, 80))
-	} else if h.TickRate != client.TickRate {
+	}
+	if h.TickRate != client.TickRate {
 		return fmt.Sprintf("the server runs %d ticks a second, and the client %d", h.TickRate, client.TickRate)
 	}
 	var found []string
@@ -138,96 +137,14 @@ func (h hello) differences(client hello) string {
 	return strings.Join(found, "; ")
 }
 
+func encodeWelcome(player, interval, knowsKey int) []byte {
+	message := []byte{welcomeMessage}
+	for _, n := range [...]int{player, interval, knowsKey} {
+		message = appendInt(message, n)
+	}
+	return message
+}
+
 func bye(code byte, reason string) []byte { return append([]byte{byeMessage, code}, reason...) }
 
-// clampAction makes an action finite and no longer than 1. Both ends do so, and the second
-// time changes nothing.
-func clampAction(v geom.Vec2) geom.Vec2 {
-	if v = finiteOrZero(v); v.Dot(v) > 1.001 {
-		return geom.Vec2{X: geom.Clamp(v.X, -1e6, 1e6), Y: geom.Clamp(v.Y, -1e6, 1e6)}.Unit()
-	}
-	return v
-}
-
-func finiteOrZero(v geom.Vec2) geom.Vec2 {
-	if sum := float64(v.X) + float64(v.Y); math.IsNaN(sum) || math.IsInf(sum, 0) {
-		return geom.Vec2{}
-	}
-	return v
-}
-
-// appendInput appends one tick's actions and pointer: for each eight, a byte that
-// says which differ from the last tick's, and then those.
-func (s *schema) appendInput(dst []byte, last, now *input.Player) []byte {
-	mask := 0
-	for i := range len(s.actionIndex) + 1 {
-		if i%8 == 0 {
-			mask, dst = len(dst), append(dst, 0)
-		}
-		if v := *s.value(now, i); v != *s.value(last, i) {
-			dst[mask] |= 1 << (i % 8)
-			dst = wire.AppendFloat(wire.AppendFloat(dst, v.X), v.Y)
-		}
-	}
-	return dst
-}
-
-// readInput changes the last tick's actions and pointer into the next's.
-func (s *schema) readInput(r *wire.Reader, p *input.Player) {
-	var mask byte
-	for i := range len(s.actionIndex) + 1 {
-		if i%8 == 0 {
-			mask = r.Byte()
-		}
-		if mask>>(i%8)&1 != 0 {
-			*s.value(p, i) = geom.Vec2{X: r.Float(), Y: r.Float()}
-		}
-	}
-	for i, v := range p.Actions {
-		p.Actions[i] = clampAction(v)
-	}
-}
-
-// value returns the action with an index on the wire. The pointer comes after them.
-func (s *schema) value(p *input.Player, i int) *geom.Vec2 {
-	if i == len(s.actionIndex) {
-		return &p.Pointer
-	}
-	p.Actions = grown(p.Actions, len(s.actionIndex))
-	return &p.Actions[s.actionIndex[i]]
-}
-
 func appendInt(dst []byte, n int) []byte { return binary.AppendUvarint(dst, uint64(n)) }
-
-func copyInput(to, from *input.Player) {
-	to.Actions, to.Commands = append(to.Actions[:0], from.Actions...), append(to.Commands[:0], from.Commands...)
-	to.Pointer = from.Pointer
-}
-
-// resizePlayers gives a tick n players, all but the first keep of them at rest.
-func resizePlayers(in *input.Tick, keep, n int) {
-	in.Players = slices.Grow(in.Players[:keep], n-keep)[:n]
-	for i := keep; i < n; i++ {
-		copyInput(&in.Players[i], &input.Player{})
-	}
-}
-
-// inputQueue is a queue of ticks' input that reuses their memory.
-type inputQueue struct {
-	all []input.Player // the queue, then spares
-	n   int
-}
-
-func (q *inputQueue) push(p *input.Player) {
-	q.all = grown(q.all, q.n+1)
-	copyInput(&q.all[q.n], p)
-	q.n++
-}
-
-// drop removes the oldest n.
-func (q *inputQueue) drop(n int) {
-	for i := n; i < q.n; i++ {
-		q.all[i-n], q.all[i] = q.all[i], q.all[i-n]
-	}
-	q.n -= n
-}

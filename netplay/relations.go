@@ -9,26 +9,28 @@ import (
 )
 
 // An entity's parent and labels travel as two components that only a client stores.
-// The server makes them up as it reads. Each also remembers what it last did to the
+// The server derives them as it reads. Each also remembers what it last did to the
 // client's world, so that the client's own labels are left alone.
 
-// links is what depends on other entities, and so is applied again when those change.
+// links is an entity's parent and tags. These depend on other entities, so they are
+// applied again when any entity comes, goes or changes its links.
 type links struct {
 	Parent ecs.Entity
 	Tags   []string
 
-	attached ecs.Entity `net:"-"`
-	tagged   []string   `net:"-"`
+	attached ecs.Entity `net:"-"` // the Parent that was last applied
+	tagged   []string   `net:"-"` // the Tags that were last applied
 }
 
 func (links) StableName() string { return "netplay.ties" }
 
+// labels is an entity's name and groups.
 type labels struct {
 	Name   string
 	Groups []string
 
-	named  string   `net:"-"`
-	joined []string `net:"-"`
+	named  string   `net:"-"` // the Name that was last applied
+	joined []string `net:"-"` // the Groups that were last applied
 }
 
 func (labels) StableName() string { return "netplay.labels" }
@@ -44,22 +46,26 @@ func declareRelations(m *match) error {
 	return cmp.Or(declareRelation(m, r.readLinks, r.applyLinks), declareRelation(m, r.readLabels, r.applyLabels))
 }
 
-// declareRelation declares a T that read makes up, unless there is nothing to send.
+// declareRelation declares a component T that the server derives with read, which
+// reports whether there is anything to send, and that a client acts on with apply.
 func declareRelation[T any](m *match, read func(ecs.Entity, *T) bool, apply func(ecs.Entity, *T)) error {
 	ecs.Register[T](m.world, ecs.Sparse)
 	k, err := componentKind[T](m.world)
 	if err != nil {
 		return err
 	}
-	stored, store, scratch := k.read, ecs.StoreOf[T](m.world), new(T)
+	readStored := k.read
+	derived := new(T)
 	k.read = func(e ecs.Entity) wire.Value {
 		if m.client != nil {
-			return stored(e)
-		} else if !read(e, scratch) {
+			return readStored(e)
+		}
+		if !read(e, derived) {
 			return wire.Value{}
 		}
-		return wire.At(scratch)
+		return wire.At(derived)
 	}
+	store := ecs.StoreOf[T](m.world)
 	k.apply = func(e ecs.Entity) {
 		if value := store.Get(e); value != nil {
 			apply(e, value)
@@ -68,27 +74,35 @@ func declareRelation[T any](m *match, read func(ecs.Entity, *T) bool, apply func
 	return m.declare(k, k.typ)
 }
 
-func (r *relations) readLinks(e ecs.Entity, t *links) bool {
-	t.Parent, t.Tags = r.tree.Parent(e), r.labels.AppendTags(t.Tags[:0], e)
-	return t.Parent != ecs.Entity{} || len(t.Tags) > 0
+func (r *relations) readLinks(e ecs.Entity, l *links) bool {
+	l.Parent = r.tree.Parent(e)
+	l.Tags = r.labels.AppendTags(l.Tags[:0], e)
+	return l.Parent != ecs.Entity{} || len(l.Tags) > 0
 }
 
 func (r *relations) readLabels(e ecs.Entity, l *labels) bool {
-	l.Name, l.Groups = r.labels.Name(e), r.labels.AppendGroups(l.Groups[:0], e)
+	l.Name = r.labels.Name(e)
+	l.Groups = r.labels.AppendGroups(l.Groups[:0], e)
 	return l.Name != "" || len(l.Groups) > 0
 }
 
-// applyLinks puts off a parent that would make a circle: a link of that is out of date,
-// and the update that mends it has all ties applied again.
-func (r *relations) applyLinks(e ecs.Entity, t *links) {
-	was := *t
-	t.attached, t.tagged = t.Parent, t.Tags
-	if now := r.tree.Parent(e); now != was.Parent && (now == was.attached || was.Parent != ecs.Entity{}) {
-		if r.tree.Detach(e); !r.isAtOrBelow(was.Parent, e) {
-			r.tree.Attach(e, was.Parent)
+// applyLinks gives a replica the server's parent and tags.
+func (r *relations) applyLinks(e ecs.Entity, stored *links) {
+	l := *stored // the changes below may move the component
+	stored.attached = l.Parent
+	stored.tagged = l.Tags
+
+	// A parent that the client chose itself stays, unless the server names one.
+	parent := r.tree.Parent(e)
+	if parent != l.Parent && (parent == l.attached || l.Parent != ecs.Entity{}) {
+		r.tree.Detach(e)
+		// A cycle means that another link is out of date. The update that mends that
+		// one applies all links again.
+		if !r.isAtOrBelow(l.Parent, e) {
+			r.tree.Attach(e, l.Parent)
 		}
 	}
-	relabel(e, was.tagged, was.Tags, r.labels.Untag, r.labels.Tag)
+	relabel(e, l.tagged, l.Tags, r.labels.Untag, r.labels.Tag)
 }
 
 func (r *relations) isAtOrBelow(e, top ecs.Entity) bool {
@@ -98,13 +112,14 @@ func (r *relations) isAtOrBelow(e, top ecs.Entity) bool {
 	return e == top
 }
 
-func (r *relations) applyLabels(e ecs.Entity, l *labels) {
-	was := *l
-	l.named, l.joined = l.Name, l.Groups
-	if was.Name != was.named {
-		r.labels.SetName(e, was.Name)
+func (r *relations) applyLabels(e ecs.Entity, stored *labels) {
+	l := *stored // the changes below may move the component
+	stored.named = l.Name
+	stored.joined = l.Groups
+	if l.Name != l.named {
+		r.labels.SetName(e, l.Name)
 	}
-	relabel(e, was.joined, was.Groups, r.labels.Leave, r.labels.Join)
+	relabel(e, l.joined, l.Groups, r.labels.Leave, r.labels.Join)
 }
 
 func relabel(e ecs.Entity, before, after []string, remove, add func(ecs.Entity, string)) {

@@ -144,12 +144,12 @@ func TestMessagesComeOnceInOrderAndAfterTheirState(t *testing.T) {
 	r := newRig(t, Options{Budget: 200})
 	link := Link{Lag: 100 * time.Millisecond, Jitter: 100 * time.Millisecond}
 	a, b := r.join(JoinOptions{Link: link}), r.join(JoinOptions{Link: link})
-	lastHeard := map[*node][]int{}
+	heard := map[*node][]int{}
 	for _, c := range r.clients {
 		receiver := ecs.ReceiverOf[news](c.w)
 		event.Subscribe(c.Bus(), func(app.Ticked) {
 			for _, n := range receiver.Read() {
-				if lastHeard[c] = append(lastHeard[c], n.N); ecs.ReadResource[score](c.w).Points < n.Points || get[motion.Position](c, n.About).X != float32(n.N) {
+				if heard[c] = append(heard[c], n.N); ecs.ReadResource[score](c.w).Points < n.Points || get[motion.Position](c, n.About).X != float32(n.N) {
 					t.Errorf("%+v came before its state", n)
 				}
 			}
@@ -167,8 +167,8 @@ func TestMessagesComeOnceInOrderAndAfterTheirState(t *testing.T) {
 		ecs.SenderOf[news](r.server.w).Send(n)
 		r.run(1)
 	}
-	if r.run(60); !slices.Equal(lastHeard[a], all) || !slices.Equal(lastHeard[b], even) {
-		t.Errorf("heard %v and %v", lastHeard[a], lastHeard[b])
+	if r.run(60); !slices.Equal(heard[a], all) || !slices.Equal(heard[b], even) {
+		t.Errorf("heard %v and %v", heard[a], heard[b])
 	}
 }
 

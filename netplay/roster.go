@@ -91,48 +91,52 @@ type owned struct {
 	Owner  *Owner `ecs:"read"`
 }
 
+// admit is the system [Admit].
 func (m *match) admit(s *app.Setup) func() {
 	roster, changes := ecs.ResourceOf[Roster](s), input.CommandsOf[seating](s)
 	joins, leaves := ecs.SenderOf[Joined](s), ecs.SenderOf[Left](s)
-	owned := ecs.NodesOf[owned](s)
+	ownedEntities := ecs.NodesOf[owned](s)
 	change := func(player int, now seating) bool {
 		was := roster.seat(player)
 		roster.Seats = grown(roster.Seats, player+1)
 		roster.Seats[player] = Seat(now)
-		if now.Taken && (!now.Away || !was.Taken) { // one may come and go during a fade, which hides commands
-			joins.Send(Joined{player, now.Name, was.Taken})
+		// A fade hides commands, so a player may come and go within one. Such a player
+		// both joins and leaves now.
+		if now.Taken && (!now.Away || !was.Taken) {
+			joins.Send(Joined{Player: player, Name: now.Name, Back: was.Taken})
 		}
 		if now.Taken && !now.Away {
 			return true
 		}
-		leaves.Send(Left{player, !now.Taken})
-		for n := range owned.All() {
+		leaves.Send(Left{Player: player, ForGood: !now.Taken})
+		for n := range ownedEntities.All() {
 			if !now.Taken && n.Owner.Player == player {
 				s.Despawn(n.Entity)
 			}
 		}
 		return true
 	}
-	var divided []perPlayerResource
+	var perPlayer []perPlayerResource
 	for _, k := range m.kinds {
 		if k.perPlayer != nil {
-			divided = append(divided, k.perPlayer(s))
+			perPlayer = append(perPlayer, k.perPlayer(s))
 		}
 	}
 	m.admitting = true
-	all := changes.All()
+	forEachChange := changes.All() // made once, so that a tick allocates nothing
 	return func() {
 		s.Fail(m.failure)
-		if all(change); m.client == nil {
-			for _, resource := range divided {
+		forEachChange(change)
+		if m.client == nil {
+			for _, resource := range perPlayer {
 				resource.fit(roster.Seats)
 			}
 		}
 	}
 }
 
-// sanitize returns up to most characters of a text, as valid UTF-8, and without those
-// that steer a terminal or the direction of writing.
+// sanitize returns up to limit characters of a text, as valid UTF-8, and without those
+// that control a terminal or the direction of writing.
 func sanitize(text string, limit int) string {
 	return strings.Map(func(r rune) rune {
 		if limit == 0 || unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {

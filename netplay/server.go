@@ -2,13 +2,8 @@ package netplay
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"crypto/subtle"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"log/slog"
-	"slices"
 	"strings"
 
 	"github.com/shoal/shoal/app"
@@ -41,8 +36,10 @@ func Serve(listener Listener, options ServeOptions) app.Plugin {
 		options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
 		m.server = &server{match: m, ServeOptions: options, listener: listener}
 		m.app.Add(app.Frame, keepAliveSystem, keepAlive(options.Log, m.server.idle))
-		if m.session.Role = Host; options.Dedicated {
-			m.session.Role, m.session.Player = Dedicated, -1
+		m.session.Role = Host
+		if options.Dedicated {
+			m.session.Role = Dedicated
+			m.session.Player = -1
 		}
 		m.app.OnClose(m.server.stop)
 		return nil
@@ -56,17 +53,20 @@ func (m *match) checkNotStarted() error {
 	return nil
 }
 
+// server is the state of an app that serves clients. Before each tick it reads their
+// input (receive), and after it sends updates (send). Its seats lead the [Roster], which
+// follows through commands in the next tick's input.
 type server struct {
 	*match
 	ServeOptions
 	listener Listener
-	own      hello
+	own      hello             // what a client's hello must agree with
 	cache    *replicationCache // nil until the first tick
-	locals   int
-	seats    []seat // by player
-	waiting  []*peer
-	now      int // counts ticks, whatever the world's clock says
-	accepted uint64
+	locals   int               // players on this machine, who have the first seats
+	seats    []seat            // by player
+	waiting  []*peer           // connections that have yet to say hello
+	now      int               // counts ticks, whatever the world's clock says
+	accepted uint64            // counts connections, to give each link its own seed
 }
 
 type seat struct {
@@ -74,11 +74,12 @@ type seat struct {
 	key   string
 	saved bool  // it comes from a save, and is for whoever has its name
 	peer  *peer // nil for a local player, or one who is away
-	since int   // when it was left
+	since int   // when its player went away
 }
 
 func (s *server) start() {
-	s.own, s.cache = s.hello(), newReplicationCache(s)
+	s.own = s.hello()
+	s.cache = newReplicationCache(s)
 	if !s.Dedicated {
 		s.locals = ecs.ResourceOf[input.Map](s.world).Players()
 	}
@@ -94,9 +95,10 @@ func (s *server) start() {
 // reserveSavedSeats holds the places of those who are in the world but not in the match, as
 // after a load, so that they can come back to what is theirs.
 func (s *server) reserveSavedSeats() {
-	for player, theirs := range s.roster.Seats {
-		if s.seats = grown(s.seats, player+1); theirs.Taken && !s.seats[player].Taken {
-			s.seats[player] = seat{Seat: Seat{Name: theirs.Name, Taken: true, Away: true}, saved: true, since: s.now}
+	for player, saved := range s.roster.Seats {
+		s.seats = grown(s.seats, player+1)
+		if saved.Taken && !s.seats[player].Taken {
+			s.seats[player] = seat{Seat: Seat{Name: saved.Name, Taken: true, Away: true}, saved: true, since: s.now}
 		}
 	}
 }
@@ -126,124 +128,6 @@ func (s *server) receive() {
 	}
 }
 
-func (s *server) admitClients() {
-	s.accept()
-	s.waiting = slices.DeleteFunc(s.waiting, s.handshake)
-}
-
-func (s *server) accept() {
-	for range maxWaiting {
-		conn := s.listener.Accept()
-		if conn == nil {
-			return
-		}
-		link := s.Link
-		link.Seed += s.accepted
-		s.accepted++
-		if p := newPeer(s, link.wrap(conn)); len(s.waiting) < maxWaiting {
-			s.waiting = append(s.waiting, p)
-		} else {
-			s.refuse(p, dropped, "too many are joining at once")
-		}
-	}
-}
-
-// handshake hears a new connection's hello, and reports whether its wait is over.
-func (s *server) handshake(p *peer) bool {
-	data, err := p.conn.Receive()
-	s.session.Received += uint64(len(data))
-	var h hello
-	switch {
-	case err != nil:
-		s.refuse(p, dropped, err.Error())
-	case data == nil && s.now-p.lastHeard <= s.ticks(handshakeTime):
-		return false
-	case data == nil:
-		s.refuse(p, dropped, fmt.Sprintf("there was no hello within %v", handshakeTime))
-	case len(data) == 0 || len(data) > maxClientBytes || data[0] != helloMessage || json.Unmarshal(data[1:], &h) != nil:
-		s.refuse(p, refused, "the first message is not a hello")
-	default:
-		if reason := s.refusalReason(h); reason != "" {
-			s.refuse(p, refused, reason)
-		} else {
-			s.seat(p, h)
-		}
-	}
-	return true
-}
-
-func (s *server) refusalReason(h hello) string {
-	if h.Protocol != protocolVersion {
-		return fmt.Sprintf("the server speaks protocol %d, and the client %d", protocolVersion, h.Protocol)
-	} else if s.Token != "" && !sameSecret(h.Token, s.Token) {
-		return "the token is wrong or missing"
-	}
-	return s.own.differences(h)
-}
-
-func sameSecret(a, b string) bool {
-	x, y := sha256.Sum256([]byte(a)), sha256.Sum256([]byte(b))
-	return subtle.ConstantTimeCompare(x[:], y[:]) == 1
-}
-
-func (s *server) refuse(p *peer, code byte, reason string) {
-	s.session.Refused++
-	s.Log.Warn("refused a client", "cause", reason)
-	p.close(code, reason)
-}
-
-// findSeat returns the seat that a client had, or else a free one, or else -1. Only
-// a client that names its seat may take it from a connection that seems alive, since
-// several on one machine may share a key.
-func (s *server) findSeat(h hello) int {
-	theirs := func(seat seat) bool { return h.Key != "" && sameSecret(seat.key, h.Key) }
-	if h.Player >= 0 && h.Player < len(s.seats) && theirs(s.seats[h.Player]) {
-		return h.Player
-	}
-	if i := slices.IndexFunc(s.seats, func(seat seat) bool { return seat.Away && theirs(seat) }); i >= 0 {
-		return i
-	}
-	for i, seat := range s.seats {
-		if seat.saved && seat.Name == cleanName(h.Name, i) {
-			return i
-		}
-	}
-	for i, seat := range s.seats { // the rules hear that a seat is free before it is taken again
-		if !seat.Taken && !s.roster.seat(i).Taken {
-			return i
-		}
-	}
-	if len(s.seats) >= s.options.Players {
-		return -1
-	}
-	s.seats = append(s.seats, seat{})
-	return len(s.seats) - 1
-}
-
-func (s *server) seat(p *peer, h hello) {
-	if p.player = s.findSeat(h); p.player < 0 {
-		s.refuse(p, refused, fmt.Sprintf("the match is full, with %d players", len(s.seats)))
-		return
-	}
-	seat := &s.seats[p.player]
-	back, knows := seat.Taken, 0
-	if back && !seat.saved {
-		knows = 1
-	}
-	if seat.peer != nil {
-		seat.peer.close(refused, "this player has joined from elsewhere")
-		s.session.Clients--
-	}
-	if !back {
-		seat.Name = cleanName(h.Name, p.player)
-	}
-	seat.Taken, seat.Away, seat.saved, seat.key, seat.peer = true, false, false, h.Key, p
-	p.lastHeard, p.ackedAt = s.now, s.now
-	s.session.Clients++
-	s.Log.Info("player joined", "player", p.player, "name", seat.Name, "back", back)
-	_ = p.write(appendInt(appendInt(appendInt([]byte{welcomeMessage}, p.player), s.options.Interval), knows)) // the next read meets the fault too
-}
-
 // dropClient ends a player's connection, and keeps the seat.
 func (s *server) dropClient(player int, cause error) {
 	seat := &s.seats[player]
@@ -254,7 +138,9 @@ func (s *server) dropClient(player int, cause error) {
 		s.Log.Warn("dropped a client", "player", player, "name", seat.Name, "cause", cause.Error())
 	}
 	seat.peer.close(dropped, cause.Error())
-	seat.peer, seat.Away, seat.since = nil, true, s.now
+	seat.peer = nil
+	seat.Away = true
+	seat.since = s.now
 	s.session.Clients--
 }
 

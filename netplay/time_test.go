@@ -20,14 +20,14 @@ func (r *rig) crowd(n int) {
 }
 
 // lateness runs ticks, and returns the most ticks by which a client's state was old.
-func (r *rig) lateness(c *node, ticks int) (limit int) {
+func (r *rig) lateness(c *node, ticks int) (worst int) {
 	clock := ecs.ResourceOf[score](r.server.w)
 	for range ticks {
 		clock.Points++
 		r.run(1)
-		limit = max(limit, clock.Points-ecs.ReadResource[score](c.w).Points)
+		worst = max(worst, clock.Points-ecs.ReadResource[score](c.w).Points)
 	}
-	return limit
+	return worst
 }
 
 func TestAStalledClientIsSentAShortBacklogAndThenOneDelta(t *testing.T) {

@@ -61,10 +61,13 @@ func (m *mailbox) put(message []byte) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.err == nil && m.held() > maxMailboxBytes {
-		m.filling, m.reading, m.at, m.err = nil, nil, 0, errNotReading
+		m.filling, m.reading = nil, nil
+		m.at = 0
+		m.err = errNotReading
 	}
 	if m.err == nil {
-		m.filling = append(binary.LittleEndian.AppendUint32(m.filling, uint32(len(message))), message...)
+		m.filling = binary.LittleEndian.AppendUint32(m.filling, uint32(len(message)))
+		m.filling = append(m.filling, message...)
 	}
 	return m.err
 }
@@ -73,13 +76,15 @@ func (m *mailbox) put(message []byte) error {
 func (m *mailbox) take() ([]byte, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.at == len(m.reading) {
+	if m.at == len(m.reading) { // all is read: swap the buffers
 		if len(m.filling) == 0 {
 			return nil, m.err
-		} else if cap(m.reading) > maxSpare {
+		}
+		if cap(m.reading) > maxSpare {
 			m.reading = nil
 		}
-		m.filling, m.reading, m.at = m.reading[:0], m.filling, 0
+		m.filling, m.reading = m.reading[:0], m.filling
+		m.at = 0
 	}
 	start := m.at + lengthBytes
 	m.at = start + int(binary.LittleEndian.Uint32(m.reading[m.at:]))
@@ -103,34 +108,35 @@ type acceptQueue struct {
 }
 
 // offer reports whether there was room. If so it has called taken, before any close.
-func (l *acceptQueue) offer(conn Conn, limit int, taken func()) bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.closed || len(l.waiting) >= limit {
+func (q *acceptQueue) offer(conn Conn, limit int, taken func()) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.closed || len(q.waiting) >= limit {
 		return false
 	}
-	l.waiting = append(l.waiting, conn)
+	q.waiting = append(q.waiting, conn)
 	taken()
 	return true
 }
 
-func (l *acceptQueue) accept() (conn Conn) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if len(l.waiting) > 0 {
-		conn = l.waiting[0]
-		l.waiting = slices.Delete(l.waiting, 0, 1)
+func (q *acceptQueue) accept() (conn Conn) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.waiting) > 0 {
+		conn = q.waiting[0]
+		q.waiting = slices.Delete(q.waiting, 0, 1)
 	}
 	return conn
 }
 
-func (l *acceptQueue) close() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for _, conn := range l.waiting {
+func (q *acceptQueue) close() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, conn := range q.waiting {
 		conn.Close()
 	}
-	l.waiting, l.closed = nil, true
+	q.waiting = nil
+	q.closed = true
 }
 
 // Loopback is a [Listener] that connects apps in one process, with no socket. Its
@@ -140,10 +146,11 @@ type Loopback struct{ queue acceptQueue }
 // Dial returns a client's end of a new connection.
 func (l *Loopback) Dial() Conn {
 	up, down := new(mailbox), new(mailbox)
-	if far := (pipe{up, down}); !l.queue.offer(far, maxPlayers, func() {}) {
+	far := pipe{in: up, out: down}
+	if !l.queue.offer(far, maxPlayers, func() {}) {
 		far.Close()
 	}
-	return pipe{down, up}
+	return pipe{in: down, out: up}
 }
 
 // Accept is [Listener.Accept].
@@ -152,8 +159,12 @@ func (l *Loopback) Accept() Conn { return l.queue.accept() }
 // Close is [Listener.Close].
 func (l *Loopback) Close() { l.queue.close() }
 
+// pipe is one end of a [Loopback] connection.
 type pipe struct{ in, out *mailbox }
 
 func (p pipe) Send(message []byte) error { return p.out.put(message) }
 func (p pipe) Receive() ([]byte, error)  { return p.in.take() }
-func (p pipe) Close()                    { p.in.end(ErrClosed); p.out.end(ErrClosed) }
+func (p pipe) Close() {
+	p.in.end(ErrClosed)
+	p.out.end(ErrClosed)
+}

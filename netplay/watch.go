@@ -1,17 +1,13 @@
 package netplay
 
 import (
-	"encoding/binary"
 	"fmt"
 	"reflect"
 	"slices"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/event"
-	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/netplay/internal/wire"
 )
 
@@ -27,7 +23,8 @@ func OnChange[T any](changed func(e ecs.Entity, value *T)) app.Plugin {
 		i := slices.IndexFunc(m.kinds, func(k *kind) bool { return k.typ == reflect.TypeFor[T]() })
 		if i < 0 {
 			return notReplicated(nameOf[T]())
-		} else if k := m.kinds[i]; k.storage == onEntity {
+		}
+		if k := m.kinds[i]; k.storage == onEntity {
 			reader := ecs.ReaderOf[T](m.world)
 			m.watch(k, func(e ecs.Entity) { changed(e, reader.Get(e)) })
 		} else {
@@ -83,7 +80,8 @@ func (w *watcher) check(e ecs.Entity) {
 	cells, known := w.seen[e]
 	if !known {
 		cells = make([]wire.Cell, w.layout.Len())
-		w.seen[e], w.order = cells, append(w.order, e)
+		w.seen[e] = cells
+		w.order = append(w.order, e)
 	}
 	if w.layout.Load(cells, w.read(e), nil) || !known {
 		w.changed(e)
@@ -102,48 +100,4 @@ func (w *watcher) checkAll(holders *ecs.Nodes[entityNode]) {
 	for n := range holders.All() {
 		w.check(n.Entity)
 	}
-}
-
-// Hash returns a hash of the world's replicated state, quantized, and without what
-// is [OwnerOnly]. A client that has caught up, and sees everything, has the server's.
-// Call it between ticks. It is 0 for a game that does not use [Plugin].
-func Hash(w *ecs.World) (sum uint64) {
-	if !ecs.HasResource[match](w) {
-		return 0
-	}
-	m := ecs.ResourceOf[match](w)
-	replicated, locals, tree := ecs.ReaderOf[Replicated](w), ecs.ReaderOf[motion.Local](w), ecs.TreeOf(w)
-	onServer := func(e ecs.Entity) ecs.Entity {
-		if !replicated.Has(e) {
-			return ecs.Entity{}
-		} else if m.client != nil {
-			return m.client.toServer(e)
-		}
-		return e
-	}
-	add := func(e ecs.Entity, storage storage) {
-		follows := locals.Has(e) && replicated.Has(tree.Parent(e))
-		for _, k := range m.kinds {
-			if k.storage != storage || k.OwnerOnly || follows && isInherited(k) {
-				continue
-			} else if v := k.read(e); v.Exists() {
-				k.layout.Load(k.scratch, v, onServer)
-				k.layout.Quantize(k.scratch, k.scratch, k.Step)
-				data := append(binary.AppendUvarint(nil, onServer(e).Bits()), k.name...)
-				sum += xxh3.Hash(k.layout.AppendDelta(data, make([]wire.Cell, len(k.scratch)), k.scratch))
-			}
-		}
-		sum += xxh3.Hash(binary.AppendUvarint(nil, onServer(e).Bits()))
-	}
-	for n := range ecs.NodesOf[entityNode](w, ecs.With[Replicated]()).All() {
-		add(n.Entity, onEntity)
-	}
-	add(ecs.Entity{}, inWorld)
-	return sum
-}
-
-// isInherited reports whether each end works a kind out for a child that has a
-// [motion.Local]: a client from the parent's rounded values.
-func isInherited(k *kind) bool {
-	return k.typ == reflect.TypeFor[motion.Position]() || k.typ == reflect.TypeFor[motion.Rotation]() || k.typ == reflect.TypeFor[motion.Scale]()
 }

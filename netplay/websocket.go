@@ -68,14 +68,18 @@ func (h *hijacker) Hijack() (_ net.Conn, buffers *bufio.ReadWriter, err error) {
 
 func (ws *WebSocket) allows(r *http.Request) bool {
 	if r.Header.Get("Origin") == "" {
-		return true
+		return true // not a browser
 	}
 	origin, err := url.Parse(strings.ToLower(r.Header.Get("Origin")))
 	if err != nil || origin.Host == "" {
 		return false
 	}
-	theirs, own := origin.Hostname(), (&url.URL{Host: strings.ToLower(r.Host)}).Hostname()
-	return theirs == own || isLoopback(theirs) && isLoopback(own) || slices.ContainsFunc(ws.Origins, func(pattern string) bool {
+	theirs := origin.Hostname()
+	own := (&url.URL{Host: strings.ToLower(r.Host)}).Hostname()
+	if theirs == own || isLoopback(theirs) && isLoopback(own) {
+		return true
+	}
+	return slices.ContainsFunc(ws.Origins, func(pattern string) bool {
 		matches, _ := path.Match(strings.ToLower(pattern), origin.Host) // a bad pattern matches nothing
 		return matches
 	})
@@ -154,42 +158,53 @@ func (s *socket) wakeWriter() {
 	}
 }
 
+// run reads messages of up to limit bytes until the connection ends, while another
+// goroutine writes.
 func (s *socket) run(conn *websocket.Conn, limit int64) {
 	conn.SetReadLimit(limit)
 	// The library allocates for each call whose context can end, so this ends them all.
 	context.AfterFunc(s.ctx, func() { _ = conn.CloseNow() })
 	var writing sync.WaitGroup
 	writing.Go(func() { s.write(conn) })
-	for message := new(bytes.Buffer); ; message.Reset() {
+	s.end(s.read(conn, limit))
+	s.abort()
+	writing.Wait()
+}
+
+// read fills the inbox, and returns the error that ended the connection.
+func (s *socket) read(conn *websocket.Conn, limit int64) error {
+	var message bytes.Buffer
+	for {
+		message.Reset()
 		_, reader, err := conn.Reader(context.Background())
 		if err == nil {
 			_, err = message.ReadFrom(reader)
 		}
 		if errors.Is(err, websocket.ErrMessageTooBig) {
-			s.end(fmt.Errorf("a message is over the limit of %d bytes", limit))
-			break
-		} else if err != nil {
-			s.end(ErrClosed)
-			break
+			return fmt.Errorf("a message is over the limit of %d bytes", limit)
+		}
+		if err != nil {
+			return ErrClosed
 		}
 		if err := s.in.put(message.Bytes()); errors.Is(err, errNotReading) {
-			s.end(err)
-			break
+			return err
 		}
 	}
-	s.abort()
-	writing.Wait()
 }
 
+// write empties the outbox, and sleeps while there is nothing in it.
 func (s *socket) write(conn *websocket.Conn) {
 	for {
-		switch message, err := s.out.take(); {
-		case err != nil:
+		message, err := s.out.take()
+		if err != nil {
 			_ = conn.Close(websocket.StatusNormalClosure, "") // there is nobody left to tell
 			return
-		case message == nil:
+		}
+		if message == nil {
 			<-s.wake
-		case conn.Write(context.Background(), websocket.MessageBinary, message) != nil:
+			continue
+		}
+		if err := conn.Write(context.Background(), websocket.MessageBinary, message); err != nil {
 			return // the reader meets the fault too, after what has come
 		}
 	}

@@ -25,9 +25,9 @@ func TestAResourceForEachPlayerReachesItsOwnerAloneOrAll(t *testing.T) {
 		return a.Use(Resource[PerPlayer[hand]](OwnerOnly()), Resource[PerPlayer[score]]())
 	}
 	r := newRig(t, Options{Linger: time.Second}, cards)
-	var lastHeard [][]byte
+	var heard [][]byte
 	ann := r.join(JoinOptions{})
-	r.through = func(conn Conn) Conn { return tape{conn, &lastHeard} }
+	r.through = func(conn Conn) Conn { return tape{conn, &heard} }
 	bo, changes := r.join(JoinOptions{}), ""
 	must(t, bo.Use(OnChange(func(_ ecs.Entity, p *PerPlayer[hand]) { changes += fmt.Sprint(*p.Get(bo.Player)) })))
 	r.run(10)
@@ -40,7 +40,7 @@ func TestAResourceForEachPlayerReachesItsOwnerAloneOrAll(t *testing.T) {
 		"&{[ace of spades]} <nil> <nil> &{[two of clubs]} &{3}{[]}{[two of clubs]}" {
 		t.Error(got)
 	}
-	if wire := string(slices.Concat(lastHeard...)); strings.Contains(wire, "spades") || !strings.Contains(wire, "clubs") {
+	if wire := string(slices.Concat(heard...)); strings.Contains(wire, "spades") || !strings.Contains(wire, "clubs") {
 		t.Errorf("one client was sent %q", wire)
 	}
 	ann.quit()

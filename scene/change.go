@@ -35,7 +35,8 @@ func change(s *app.Setup) func() {
 		entered: ecs.SenderOf[Entered](s), left: ecs.SenderOf[Left](s),
 	}
 	if ecs.HasResource[render.Particles](s) {
-		c.particles, c.stacking = render.ParticlesOf(s), ecs.ReadResource[backstage.Stacking](s)
+		c.particles = render.ParticlesOf(s)
+		c.stacking = ecs.ReadResource[backstage.Stacking](s)
 	}
 	return func() { s.Fail(c.tick()) }
 }
@@ -83,8 +84,10 @@ func (c *changer) advance() error {
 	case s.stage == fadingOut && s.faded < s.fade:
 		s.faded++
 	case s.stage == fadingIn:
-		if s.faded--; s.faded == 0 {
-			s.stage, s.fade = steady, 0
+		s.faded--
+		if s.faded == 0 {
+			s.stage = steady
+			s.fade = 0
 		}
 	}
 	for ; due > 0 && len(s.due()) > 0; due-- {
@@ -95,20 +98,30 @@ func (c *changer) advance() error {
 	return nil
 }
 
-// applyFirst leaves the request waiting if it could not open its scenes.
+// applyFirst carries out the oldest request. If its scenes cannot be opened, it stays in
+// the queue for the next tick to try again.
 func (c *changer) applyFirst() error {
-	s, r := c.state, c.state.waiting[0]
+	s := c.state
+	r := s.waiting[0]
+
+	// Load first, so that a missing file fails before anything has closed.
 	var tags []string
 	if r.opens() {
 		var err error
-		if tags, err = c.loading.await(r.Scene); err != nil {
+		tags, err = c.loading.await(r.Scene)
+		if err != nil {
 			return err
 		}
 	}
-	before, done := *s, false
-	defer func() { // also if Enter panics
+
+	// Take the request off the queue, and put it back if Enter fails or panics.
+	before := *s
+	done := false
+	defer func() {
 		if !done {
-			s.waiting, s.stage, s.fade, s.faded = before.waiting, before.stage, before.fade, before.faded
+			s.waiting = before.waiting
+			s.stage = before.stage
+			s.fade, s.faded = before.fade, before.faded
 		}
 	}()
 	s.waiting = slices.Clone(s.waiting[1:])
@@ -116,12 +129,15 @@ func (c *changer) applyFirst() error {
 	if dark {
 		s.stage = steady // so that Enter may ask for the next change
 	}
+
+	// What has been spawned since the last change belongs to the scene that was current.
 	c.entities.adopt(s.Current())
 	exitErr := c.closeFor(r)
 	if err := c.open(tags, r.Op == Push); err != nil {
 		return errors.Join(exitErr, err)
 	}
-	if done = true; dark && s.stage == steady {
+	done = true
+	if dark && s.stage == steady {
 		s.stage = fadingIn
 	}
 	return exitErr
@@ -129,17 +145,21 @@ func (c *changer) applyFirst() error {
 
 // closeFor closes the scenes that a request removes, the newest first.
 func (c *changer) closeFor(r Request) (err error) {
-	s, top := c.state, c.state.depth()
+	s := c.state
+	top := s.depth()
 	for i, o := range slices.Backward(s.Open) {
-		if r.Op == Switch || r.Op == Pop && top > 0 && o.Depth == top || r.Op == Remove && o.Scene == r.Scene {
-			if exit := c.catalog.scenes[o.Scene].Exit; exit != nil {
-				if cause := exit(c.world); cause != nil && err == nil {
-					err = fmt.Errorf("leaving scene %q: %w", o.Scene, cause)
-				}
-			}
-			c.discard(i)
-			c.left.Send(Left{o.Scene})
+		popped := r.Op == Pop && top > 0 && o.Depth == top
+		removed := r.Op == Remove && o.Scene == r.Scene
+		if r.Op != Switch && !popped && !removed {
+			continue
 		}
+		if exit := c.catalog.scenes[o.Scene].Exit; exit != nil {
+			if cause := exit(c.world); cause != nil && err == nil {
+				err = fmt.Errorf("leaving scene %q: %w", o.Scene, cause)
+			}
+		}
+		c.discard(i)
+		c.left.Send(Left{o.Scene})
 	}
 	if r.Op == Switch {
 		c.loading.store.Sweep()
@@ -153,31 +173,37 @@ func (c *changer) closeFor(r Request) (err error) {
 // discard takes a scene off the stack, with its entities.
 func (c *changer) discard(i int) {
 	s := c.state
-	tag, depth := s.Open[i].Scene, s.depth()
-	c.entities.adopt(tag)
+	tag := s.Open[i].Scene
+	depth := s.depth()
+	c.entities.adopt(tag) // what its Exit, or a failed Enter, has spawned
 	c.entities.despawnScene(tag)
-	if s.Open = slices.Delete(s.Open, i, i+1); s.depth() < depth {
+	s.Open = slices.Delete(s.Open, i, i+1)
+	if s.depth() < depth {
 		c.entities.thaw(s.depth())
 	}
 }
 
-// open enters those of the scenes that are not open, or none of them.
+// open enters those of the scenes that are not open yet: all of them, or on failure none.
 func (c *changer) open(tags []string, onTop bool) error {
 	s := c.state
 	tags = slices.DeleteFunc(tags, func(tag string) bool { return s.index(tag) >= 0 })
 	if len(tags) == 0 {
 		return nil
 	}
-	first, depth := len(s.Open), s.depth()
+	first := len(s.Open)
+	depth := s.depth()
 	if onTop && first > 0 {
 		depth++
 		c.entities.freeze(depth)
 	}
+
+	// The systems of a scene that opens must not read events from before.
 	for _, g := range c.catalog.gates {
 		g.skipEventsIfClosed(s)
 	}
+
 	done := false
-	defer func() {
+	defer func() { // also if Enter panics
 		for !done && len(s.Open) > first {
 			c.discard(len(s.Open) - 1)
 		}

@@ -98,8 +98,9 @@ func (d Director) Request(r Request) error {
 		s.queueAddOrRemove(r)
 		return nil
 	}
-	if s.stage != steady || slices.ContainsFunc(s.waiting, Request.restacks) ||
-		r.Op == Push && s.index(r.Scene) >= 0 || r.Op == Pop && s.depth() == 0 {
+	busy := s.stage != steady || slices.ContainsFunc(s.waiting, Request.restacks)
+	noEffect := r.Op == Push && s.index(r.Scene) >= 0 || r.Op == Pop && s.depth() == 0
+	if busy || noEffect {
 		return nil
 	}
 	if r.Fade == 0 && r.Op == Switch && len(s.Open) > 0 {
@@ -108,21 +109,24 @@ func (d Director) Request(r Request) error {
 	s.waiting = append(s.waiting, r)
 	if fade := ticks.In(r.Fade, d.clock.Step); fade > 0 {
 		if len(s.Open) == 0 || s.faded > 0 {
-			s.faded = fade // there is nothing to fade out
+			s.faded = fade // nothing is shown, or it is dark already: skip the fade out
 		}
-		s.stage, s.fade = fadingOut, fade
+		s.stage = fadingOut
+		s.fade = fade
 	}
 	return nil
 }
 
-// queueAddOrRemove queues an Add or a Remove. Of several about one scene the last counts.
+// queueAddOrRemove queues a request. Of several about one scene the last counts.
 func (s *State) queueAddOrRemove(r Request) {
-	same := func(o Request) bool { return !o.restacks() && o.Scene == r.Scene }
-	// One that changes nothing now is kept only if it comes with a change that may
-	// undo that; later in a fade, it is a repeat from the scene that is leaving.
-	idle := (r.Op == Add) == (s.index(r.Scene) >= 0) && !slices.ContainsFunc(s.waiting, same)
-	if !idle || len(s.waiting) > 0 && s.faded == 0 {
-		s.waiting = append(slices.DeleteFunc(s.waiting, same), r)
+	sameScene := func(o Request) bool { return !o.restacks() && o.Scene == r.Scene }
+	isOpen := s.index(r.Scene) >= 0
+	noEffect := (r.Op == Add) == isOpen && !slices.ContainsFunc(s.waiting, sameScene)
+	// A request with no effect now is kept only if it comes with a change that may give
+	// it one. Later in a fade, it is a repeat from the scene that is leaving.
+	withChange := len(s.waiting) > 0 && s.faded == 0
+	if !noEffect || withChange {
+		s.waiting = append(slices.DeleteFunc(s.waiting, sameScene), r)
 	}
 }
 
@@ -138,5 +142,8 @@ func (d Director) check(r Request) error {
 	return fmt.Errorf("%q is no way to change scenes%s", r.Op, suggest.Hint(string(r.Op), []string{"switch", "push", "pop", "add", "remove"}))
 }
 
+// restacks reports whether a request changes the stack, and so may fade.
 func (r Request) restacks() bool { return r.Op != Add && r.Op != Remove }
-func (r Request) opens() bool    { return r.Op != Pop && r.Op != Remove }
+
+// opens reports whether a request opens a scene.
+func (r Request) opens() bool { return r.Op != Pop && r.Op != Remove }

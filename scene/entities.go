@@ -10,8 +10,8 @@ func (covered) StableName() string { return "scene.covered" }
 
 type entityNode struct{ Entity ecs.Entity }
 
-// entities gives out, frees and freezes the world's entities. Owners are settled
-// only when scenes change, so spawning and ticking cost nothing more.
+// entities assigns the world's entities to scenes, and despawns and freezes them. Owners
+// are settled only when scenes change, so spawning and ticking cost nothing more.
 type entities struct {
 	world      *ecs.World
 	tree       *ecs.Tree
@@ -21,7 +21,8 @@ type entities struct {
 	covers     *ecs.Store[covered]
 
 	unowned, owned, persisting, unfrozen, every *ecs.Nodes[entityNode]
-	list                                        []ecs.Entity
+
+	list []ecs.Entity // the result of collect
 }
 
 func newEntities(w *ecs.World) *entities {
@@ -107,7 +108,7 @@ func (es *entities) freeze(depth int) {
 	}
 }
 
-// thaw frees the entities that were covered by scenes above a depth.
+// thaw unfreezes the entities that were covered by scenes above a depth.
 func (es *entities) thaw(depth int) {
 	for _, e := range es.collect(es.every) {
 		if c := es.covers.Get(e); c != nil && int(c.Depth) > depth {

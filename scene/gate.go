@@ -29,7 +29,8 @@ type gate struct {
 }
 
 func (c condition) setUp(s *app.Setup) func() bool {
-	state, catalog, g := ecs.ReadResource[State](s), catalogOf(s), gate{c.tags, s}
+	state, catalog := ecs.ReadResource[State](s), catalogOf(s)
+	g := gate{c.tags, s}
 	known := slices.Collect(maps.Keys(catalog.scenes))
 	for _, tag := range c.tags {
 		if !slices.ContainsFunc(known, func(scene string) bool { return matches(scene, tag) }) {

@@ -50,7 +50,8 @@ type Loading struct {
 func (l *Loading) Progress() (done, total int) {
 	for _, load := range l.loads {
 		if l.holding && l.state.index(load.tag) < 0 {
-			done, total = done+int(load.done.Load()), total+load.total
+			done += int(load.done.Load())
+			total += load.total
 		}
 	}
 	return done, total
@@ -73,7 +74,9 @@ func pollLoading(s *app.Setup) func() {
 	return ecs.ResourceOf[Loading](s).sync
 }
 
-// sync makes the loads match the world, however that came to be as it is.
+// sync starts and drops loads to match the open and requested scenes, and holds the
+// ticks while a change waits for one. It goes by [State] alone, so it is right after a
+// restore too.
 func (l *Loading) sync() {
 	l.wanted = l.wanted[:0]
 	for _, o := range l.state.Open {
@@ -85,17 +88,23 @@ func (l *Loading) sync() {
 			l.wanted, _ = l.catalog.appendWithCompanions(l.wanted, r.Scene) // the tick reports an unknown tag
 		}
 	}
+
+	// Start before dropping, so that files which two scenes share stay loaded.
 	hold := false
 	for i, tag := range l.wanted {
-		hold = !l.start(tag).ready() && i >= open && len(l.state.due()) > 0 || hold
+		load := l.start(tag)
+		if !load.ready() && i >= open && len(l.state.due()) > 0 {
+			hold = true
+		}
 	}
 	l.drop(func(load *load) bool { return !slices.Contains(l.wanted, load.tag) })
 	if hold != l.holding {
-		l.holding, l.pace.Hold = hold, hold
+		l.holding = hold
+		l.pace.Hold = hold
 	}
 }
 
-// await blocks until a scene and its company are loaded, and returns their tags.
+// await blocks until a scene and those that open with it are loaded, and returns their tags.
 func (l *Loading) await(tag string) ([]string, error) {
 	tags, err := l.catalog.appendWithCompanions(nil, tag)
 	if err != nil {
@@ -103,7 +112,8 @@ func (l *Loading) await(tag string) ([]string, error) {
 	}
 	for _, tag := range tags {
 		waited := l.start(tag)
-		if <-waited.finished; waited.err != nil {
+		<-waited.finished
+		if waited.err != nil {
 			l.drop(func(load *load) bool { return load == waited }) // so that a mended file is read again
 			return nil, fmt.Errorf("loading scene %q: %w", tag, waited.err)
 		}
@@ -125,7 +135,8 @@ func (l *Loading) start(tag string) *load {
 			fresh.total++
 		}
 	}
-	if l.loads = append(l.loads, fresh); fresh.total == 0 {
+	l.loads = append(l.loads, fresh)
+	if fresh.total == 0 {
 		close(fresh.finished)
 	} else {
 		go fresh.run(l.store, assets)
@@ -159,7 +170,8 @@ func (l *load) run(store *asset.Store, assets []Assets) {
 			if l.cancel.Load() {
 				return
 			}
-			if l.err = files.load(store, name); l.err != nil {
+			l.err = files.load(store, name)
+			if l.err != nil {
 				return
 			}
 			l.done.Add(1)

@@ -161,7 +161,8 @@ func (c *catalog) appendWithCompanions(tags []string, tag string) (_ []string, e
 	}
 	tags = append(tags, tag)
 	for _, other := range scene.With {
-		if tags, err = c.appendWithCompanions(tags, other); err != nil {
+		tags, err = c.appendWithCompanions(tags, other)
+		if err != nil {
 			return tags, fmt.Errorf("scene %q opens with another: %w", tag, err)
 		}
 	}

@@ -30,6 +30,7 @@ type Open struct {
 	Depth int
 }
 
+// stage is the part of a fade that is under way.
 type stage uint8
 
 const (
@@ -65,7 +66,7 @@ func (s *State) Changing() bool { return s.stage != steady || len(s.waiting) > 0
 // Darkness returns how far the picture has faded, from 0 to 1.
 func (s *State) Darkness() float32 { return s.darkness(0) }
 
-// darkness is Darkness a share of a tick ago.
+// darkness is Darkness a fraction of a tick ago.
 func (s *State) darkness(behind float32) float32 {
 	switch s.stage {
 	case fadingOut:

@@ -11,24 +11,29 @@ import (
 	"github.com/shoal/shoal/spatial"
 )
 
-// replicationCache is the server's world as all clients' updates need it: where the replicated
-// entities are, and the values of those that someone sees, each read once.
+// replicationCache is the server's world as all clients' updates need it: where the
+// replicated entities are, and the values of those that someone sees.
+//
+// Each batch of updates is a round, which starts with a scan of the entities. An
+// entity's values are read into its record at most once a round, when the first client
+// needs them. Comparing round numbers then tells whether a client is up to date.
 type replicationCache struct {
 	*server
 	replicated *ecs.Query[replicatedChunk]
 	owners     *ecs.Reader[Owner]
 	teleports  *ecs.Receiver[motion.Teleported]
-	listeners  []func() // each takes in one kind of event
+	listeners  []func() // each reads one type of event
 
-	round      int          // counts surveys
+	round      int
 	everywhere []ecs.Entity // what all clients see
 	positioned []ecs.Entity // the others, in the order of points
 	points     []geom.Vec2
-	grid       spatial.Grid
+	grid       spatial.Grid // over points
 
 	resources record
 	records   []record // by entity index
 
+	// Scratch space, for one client at a time.
 	near       []uint32
 	out, entry []byte
 }
@@ -41,49 +46,26 @@ type replicatedChunk struct {
 	Avatar     []Avatar          `ecs:"read,optional"`
 }
 
-// record is an entity's exact values.
+// record is the unquantized values of an entity, or of resources.
 type record struct {
 	entity  ecs.Entity
-	round   int // in which it was last read
-	changed int // and in which it was last found changed
+	round   int // the round in which it was last read
+	changed int // the round in which it was last found changed
 	jumped  int // the first round after it teleported
-	owner   int
+	owner   int // a player, or -1
 	values
 }
 
-// values is the cells of a set of kinds, one kind after another.
-type values struct {
-	has   uint64
-	cells []wire.Cell
+// markJump makes clients jump to the next values, in place of interpolating.
+func (r *record) markJump(round int) {
+	r.jumped = round
+	r.changed = round
 }
 
-// reshape changes the set of kinds. Those that it keeps keep their cells.
-func (v *values) reshape(kinds []*kind, has, keep uint64) {
-	size := 0
-	for i := range bitsOf(has) {
-		size += kinds[i].layout.Len()
-	}
-	from, cells := v.cells, make([]wire.Cell, size)
-	to := cells
-	for i := range bitsOf(v.has | has) {
-		n, bit := kinds[i].layout.Len(), uint64(1)<<i
-		if v.has&has&keep&bit != 0 {
-			copy(to, from[:n])
-		}
-		if v.has&bit != 0 {
-			from = from[n:]
-		}
-		if has&bit != 0 {
-			to = to[n:]
-		}
-	}
-	v.has, v.cells = has, cells
-}
-
-// queuedMessage is a message that waits for a client's next update.
+// queuedMessage is an encoded [Message] that waits for a client's next update.
 type queuedMessage struct {
 	data     []byte
-	entities []ecs.Entity
+	entities []ecs.Entity // those that it refers to
 }
 
 func newReplicationCache(s *server) *replicationCache {
@@ -103,43 +85,50 @@ func newReplicationCache(s *server) *replicationCache {
 func (s *replicationCache) readEvents() {
 	for _, t := range s.teleports.Read() {
 		if i := int(t.Entity.Index()); i < len(s.records) && s.records[i].entity == t.Entity {
-			s.records[i].jumped, s.records[i].changed = s.round+1, s.round+1
+			s.records[i].markJump(s.round + 1)
 		}
 	}
-	for _, empty := range s.listeners {
-		empty()
+	for _, read := range s.listeners {
+		read()
 	}
 }
 
-// jumpAll keeps clients from gliding to a world that has been loaded or rewound.
+// jumpAll keeps clients from interpolating to a world that has been loaded or rewound.
 func (s *replicationCache) jumpAll() {
 	for i := range s.records {
-		s.records[i].jumped, s.records[i].changed = s.round+1, s.round+1
+		s.records[i].markJump(s.round + 1)
 	}
 }
 
+// queueMessage encodes an event once, and queues it for one player, or for all if to < 0.
 func (s *replicationCache) queueMessage(index int, v wire.Value, to int) {
-	var l queuedMessage
+	var message queuedMessage
 	k := s.messages[index]
 	k.layout.Load(k.cells, v, func(e ecs.Entity) ecs.Entity {
-		l.entities = append(l.entities, e)
+		message.entities = append(message.entities, e)
 		return e
 	})
-	l.data = k.layout.AppendDelta(appendInt(nil, index), k.zero, k.cells)
+	message.data = k.layout.AppendDelta(appendInt(nil, index), k.zero, k.cells)
 	for player := range s.seats {
 		if p := s.seats[player].peer; p != nil && (to < 0 || to == player) {
-			p.pending, p.pendingBytes = append(p.pending, l), p.pendingBytes+len(l.data)
+			p.pending = append(p.pending, message)
+			p.pendingBytes += len(message.data)
 		}
 	}
 }
 
-// scan finds the replicated entities, and hands each client its own.
+// scan starts a round. It indexes the replicated entities, and tells each client's view
+// which it owns.
 func (s *replicationCache) scan() {
 	s.round++
-	s.everywhere, s.positioned, s.points = s.everywhere[:0], s.positioned[:0], s.points[:0]
+	s.everywhere = s.everywhere[:0]
+	s.positioned = s.positioned[:0]
+	s.points = s.points[:0]
 	for _, seat := range s.seats {
 		if p := seat.peer; p != nil {
-			p.owned, p.avatars, p.centresStale = p.owned[:0], p.avatars[:0], true
+			p.owned = p.owned[:0]
+			p.avatars = p.avatars[:0]
+			p.centresStale = true
 		}
 	}
 	for c := range s.replicated.Chunks() {
@@ -147,35 +136,44 @@ func (s *replicationCache) scan() {
 			if c.Position == nil || c.Replicated[i].Everywhere || s.options.Radius == 0 {
 				s.everywhere = append(s.everywhere, e)
 			} else {
-				s.positioned, s.points = append(s.positioned, e), append(s.points, geom.Vec2(c.Position[i]))
+				s.positioned = append(s.positioned, e)
+				s.points = append(s.points, geom.Vec2(c.Position[i]))
 			}
 		}
 		s.assignOwned(c)
 	}
 	if len(s.points) > 0 {
-		s.grid.Build(s.points, boundsOf(s.points), max(s.options.Radius/2, math.SmallestNonzeroFloat32))
+		cellSize := max(s.options.Radius/2, math.SmallestNonzeroFloat32)
+		s.grid.Build(s.points, boundsOf(s.points), cellSize)
 	}
 }
 
+// assignOwned adds a chunk's entities to the views of their owners.
 func (s *replicationCache) assignOwned(c replicatedChunk) {
 	for i, owner := range c.Owner {
 		if owner.Player < 0 || owner.Player >= len(s.seats) || s.seats[owner.Player].peer == nil {
 			continue
 		}
 		p := s.seats[owner.Player].peer
-		if p.owned = append(p.owned, c.Entities[i]); c.Avatar == nil {
+		p.owned = append(p.owned, c.Entities[i])
+		if c.Avatar == nil {
 			continue
 		}
-		if p.avatars = append(p.avatars, c.Entities[i]); c.Position != nil {
-			if p.centresStale { // until then it goes on seeing from where its avatar last was
-				p.centres, p.centresStale = p.centres[:0], false
-			}
-			p.centres = append(p.centres, geom.Vec2(c.Position[i]))
+		p.avatars = append(p.avatars, c.Entities[i])
+		if c.Position == nil {
+			continue
 		}
+		// The old centres go only now, so a client with no avatar sees from its last.
+		if p.centresStale {
+			p.centres = p.centres[:0]
+			p.centresStale = false
+		}
+		p.centres = append(p.centres, geom.Vec2(c.Position[i]))
 	}
 }
 
-// boundsOf returns a finite box that holds the points, other than the farthest.
+// boundsOf returns a box that holds the points, leaving out those that are not finite
+// or so far away that they would stretch the grid's cells.
 func boundsOf(points []geom.Vec2) (box geom.Rect) {
 	const far = 1e9
 	for _, p := range points {
@@ -186,7 +184,7 @@ func boundsOf(points []geom.Vec2) (box geom.Rect) {
 	return box
 }
 
-// record returns the values of a replicated entity, or of the resources.
+// record returns this round's values of a replicated entity, or of the resources.
 func (p *peer) record(storage storage, e ecs.Entity) *record {
 	s := p.cache
 	r := &s.resources
@@ -198,8 +196,11 @@ func (p *peer) record(storage storage, e ecs.Entity) *record {
 		r = &s.records[e.Index()]
 	}
 	if r.round == s.round && r.entity == e {
-		return r
+		return r // another client has needed it already
 	}
+	r.round = s.round
+
+	// Find which kinds it has.
 	var found [maxKinds]wire.Value
 	var has uint64
 	for i, k := range s.kinds {
@@ -215,10 +216,13 @@ func (p *peer) record(storage storage, e ecs.Entity) *record {
 			has |= 1 << i
 		}
 	}
-	if r.round = s.round; r.entity != e || r.has != has {
-		r.entity, r.changed = e, s.round
+	if r.entity != e || r.has != has {
+		r.entity = e
+		r.changed = s.round
 		r.reshape(s.kinds, has, 0)
 	}
+
+	// Copy their values, noting any change.
 	cells := r.cells
 	for i := range bitsOf(has) {
 		layout := s.kinds[i].layout
@@ -227,7 +231,9 @@ func (p *peer) record(storage storage, e ecs.Entity) *record {
 		}
 		cells = cells[layout.Len():]
 	}
-	if r.owner = -1; storage == withPlayer {
+
+	r.owner = -1
+	if storage == withPlayer {
 		r.owner = p.player
 	} else if owner := s.owners.Get(e); owner != nil {
 		r.owner = owner.Player

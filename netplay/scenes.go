@@ -16,10 +16,10 @@ import (
 	"github.com/shoal/shoal/scene"
 )
 
-// sceneStack is the server's scenes. It is sent like a resource.
+// sceneStack is the server's open scenes. It is sent like a resource.
 type sceneStack struct {
 	Open     []scene.Open
-	Switches int // counts the openings of the first, so that a restart shows
+	Switches int // counts the openings of the first scene, so that a restart shows
 	Darkness float32
 }
 
@@ -30,7 +30,7 @@ func declareScenes(m *match) error {
 	return m.declare(k, k.typ)
 }
 
-// watchScenes returns what a server calls after each tick to keep the stage up to date.
+// watchScenes returns what a server calls after each tick to keep the scene stack up to date.
 func watchScenes(m *match, observer ecs.Scope) func() {
 	if !m.app.Has(scene.Change) {
 		return func() {}
@@ -42,23 +42,24 @@ func watchScenes(m *match, observer ecs.Scope) func() {
 				m.sceneStack.Switches++
 			}
 		}
-		m.sceneStack.Open, m.sceneStack.Darkness = append(m.sceneStack.Open[:0], state.Open...), state.Darkness()
+		m.sceneStack.Open = append(m.sceneStack.Open[:0], state.Open...)
+		m.sceneStack.Darkness = state.Darkness()
 	}
 }
 
 // sceneFollower makes a client's scenes like the server's whenever those change, by one
 // request a tick. In between, the client may open its own, such as a menu.
 type sceneFollower struct {
-	want     *sceneStack
+	want     *sceneStack // as the server last sent it
 	state    *scene.State
 	director scene.Director
 	members  *ecs.Store[scene.Member]
 
-	goal     sceneStack // what it last set out for
+	goal     sceneStack // want, as it was when it last changed
 	known    bool       // there has been a goal
-	behind   bool       // it has yet to get there
-	restart  bool
-	darkness float32 // as shown
+	behind   bool       // the client's scenes have yet to reach the goal
+	restart  bool       // the server has entered its first scene again
+	darkness float32    // as shown
 }
 
 // newSceneFollower returns nil for a game without scenes.
@@ -77,19 +78,24 @@ func newSceneFollower(m *match) *sceneFollower {
 // follow asks for the next change. It reports whether the last has just been made.
 func (f *sceneFollower) follow() (arrived bool, err error) {
 	f.darkness = geom.Lerp(f.darkness, f.want.Darkness, 0.5)
-	if f.want.Switches != f.goal.Switches || !slices.Equal(f.want.Open, f.goal.Open) {
-		f.restart = f.restart || f.known && f.want.Switches != f.goal.Switches
-		f.goal.Open, f.goal.Switches = append(f.goal.Open[:0], f.want.Open...), f.want.Switches
-		f.known, f.behind = true, true
+	switched := f.want.Switches != f.goal.Switches
+	if switched || !slices.Equal(f.want.Open, f.goal.Open) {
+		f.restart = f.restart || f.known && switched
+		f.goal.Open = append(f.goal.Open[:0], f.want.Open...)
+		f.goal.Switches = f.want.Switches
+		f.known = true
+		f.behind = true
 	}
 	if !f.behind || f.state.Changing() {
 		return false, nil
 	}
 	request := f.next()
-	if f.restart, f.behind = false, request.Op != ""; !f.behind {
+	f.restart = false
+	f.behind = request.Op != ""
+	if !f.behind {
 		return true, nil
 	}
-	request.Fade = scene.Cut
+	request.Fade = scene.Cut // the server's fade is shown in its place
 	if err := f.director.Request(request); err != nil {
 		return false, fmt.Errorf("cannot follow the server to its scene: %w", err)
 	}
@@ -102,6 +108,8 @@ func (f *sceneFollower) next() scene.Request {
 	has := func(list []scene.Open, tag string) bool {
 		return slices.ContainsFunc(list, func(o scene.Open) bool { return o.Scene == tag })
 	}
+
+	// Get the bottom scene right, and close those that the server lacks.
 	if len(want) > 0 && (f.restart || !has(have, want[0].Scene)) {
 		return scene.Request{Op: scene.Switch, Scene: want[0].Scene}
 	}
@@ -110,9 +118,12 @@ func (f *sceneFollower) next() scene.Request {
 			return scene.Request{Op: scene.Remove, Scene: o.Scene}
 		}
 	}
+
+	// Close from the top until the rest are in the server's order. Then open the next.
 	n := len(have)
+	inOrder := slices.EqualFunc(have, want[:min(n, len(want))], func(a, b scene.Open) bool { return a.Scene == b.Scene })
 	switch {
-	case !slices.EqualFunc(have, want[:min(n, len(want))], func(a, b scene.Open) bool { return a.Scene == b.Scene }):
+	case !inOrder:
 		return scene.Request{Op: scene.Remove, Scene: have[n-1].Scene}
 	case n == len(want):
 		return scene.Request{}
