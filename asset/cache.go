@@ -6,7 +6,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"sync"
 
 	"github.com/shoal/shoal/internal/suggest"
 	"github.com/shoal/shoal/internal/tidy"
@@ -26,15 +25,15 @@ type Cache[T any] struct {
 
 type entry[T any] struct {
 	value T
-	state
+	entryState
 }
 
-// state is what the store knows about a value of any type.
-type state struct {
-	err   error    // why there is no value
-	files []string // all that the loader tried to open
-	made  bool     // it came from Put
-	used  bool     // since the last sweep
+// entryState is what the store knows about a value of any type.
+type entryState struct {
+	err      error    // why there is no value
+	files    []string // all that the loader tried to open
+	inMemory bool     // it came from Put
+	used     bool     // since the last sweep
 }
 
 // CacheOf returns the store's one cache of type T. The first call for a type
@@ -65,7 +64,8 @@ func (c *Cache[T]) Get(id ID) (T, error) {
 	e := c.entries[id]
 	if e == nil {
 		fresh := c.read(id)
-		if e = c.entries[id]; e == nil { // else another goroutine was first
+		e = c.entries[id]
+		if e == nil { // otherwise another goroutine loaded it meanwhile
 			e = fresh
 			c.entries[id] = e
 		}
@@ -74,9 +74,10 @@ func (c *Cache[T]) Get(id ID) (T, error) {
 	return e.value, e.err
 }
 
-// read runs the loader. It is called with the lock held, and lets go meanwhile.
+// read runs the loader. The caller holds the lock, which is released while the loader runs.
 func (c *Cache[T]) read(id ID) *entry[T] {
-	s, e := c.store, &entry[T]{}
+	s := c.store
+	e := &entry[T]{}
 	name, aliased := s.aliases[id]
 	if !aliased {
 		name = s.name(id)
@@ -105,7 +106,7 @@ func (c *Cache[T]) unknownName(name string, err error) error {
 		known = append(known, c.store.names[id])
 	}
 	for id, e := range c.entries {
-		if e.made {
+		if e.inMemory {
 			known = append(known, c.store.names[id])
 		}
 	}
@@ -122,7 +123,7 @@ func (c *Cache[T]) Put(name string, value T) ID {
 	id := c.store.ID(name)
 	c.store.mu.Lock()
 	old := c.entries[id]
-	c.entries[id] = &entry[T]{value: value, state: state{made: true}}
+	c.entries[id] = &entry[T]{value: value, entryState: entryState{inMemory: true}}
 	c.store.mu.Unlock()
 	c.retire(old)
 	return id
@@ -150,17 +151,18 @@ func (c *Cache[T]) retire(old *entry[T]) {
 	}
 }
 
-func (c *Cache[T]) each(visit func(*state)) {
+func (c *Cache[T]) each(visit func(*entryState)) {
 	for _, e := range c.entries {
-		visit(&e.state)
+		visit(&e.entryState)
 	}
 }
 
-func (c *Cache[T]) release(which func(ID, *state) bool) int {
+// release drops the entries that which picks, and returns how many. Hooks run without the lock.
+func (c *Cache[T]) release(which func(ID, *entryState) bool) int {
 	var gone []*entry[T]
 	c.store.mu.Lock()
 	maps.DeleteFunc(c.entries, func(id ID, e *entry[T]) bool {
-		drop := which(id, &e.state)
+		drop := which(id, &e.entryState)
 		if drop {
 			gone = append(gone, e)
 		}
@@ -173,14 +175,15 @@ func (c *Cache[T]) release(which func(ID, *state) bool) int {
 	return len(gone)
 }
 
-func (c *Cache[T]) reload(stale func(ID, *state) bool) []Change {
+// reload runs the loader again for each stale entry, in order of id.
+func (c *Cache[T]) reload(stale func(ID, *entryState) bool) []Change {
 	var changes []Change
 	var gone []*entry[T]
 	s := c.store
 	s.mu.Lock()
 	for _, id := range slices.Sorted(maps.Keys(c.entries)) {
 		old := c.entries[id]
-		if old == nil || old.made || !stale(id, &old.state) {
+		if old == nil || old.inMemory || !stale(id, &old.entryState) {
 			continue
 		}
 		fresh := c.read(id)
@@ -189,7 +192,10 @@ func (c *Cache[T]) reload(stale func(ID, *state) bool) []Change {
 		}
 		changes = append(changes, Change{ID: id, Name: s.names[id], Err: fresh.err})
 		if fresh.err != nil && old.err == nil {
-			old.files = slices.Compact(slices.Sorted(slices.Values(append(old.files, fresh.files...))))
+			// Keep the good value, and watch the files of both attempts: a save of any may mend it.
+			old.files = append(old.files, fresh.files...)
+			slices.Sort(old.files)
+			old.files = slices.Compact(old.files)
 			continue
 		}
 		fresh.used = old.used
@@ -201,33 +207,4 @@ func (c *Cache[T]) reload(stale func(ID, *state) bool) []Change {
 		c.retire(e)
 	}
 	return changes
-}
-
-// recorder is a file system that notes what a loader opens.
-type recorder struct {
-	fs.FS
-	watcher *watcher // may be nil
-
-	mu      sync.Mutex
-	opened  []string
-	stopped bool // a value may keep its file system, to stream from
-}
-
-func (r *recorder) Open(name string) (fs.File, error) {
-	r.mu.Lock()
-	if !r.stopped {
-		r.opened = append(r.opened, name)
-		r.watcher.add(name) // before reading, so that no save is missed
-	}
-	r.mu.Unlock()
-	return r.FS.Open(name)
-}
-
-func (r *recorder) ReadDir(name string) ([]fs.DirEntry, error) { return fs.ReadDir(r.FS, name) }
-
-func (r *recorder) stop() []string {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.stopped = true
-	return r.opened
 }

@@ -55,7 +55,8 @@ func OpenZip(file string) (*zip.ReadCloser, error) {
 	}
 	for _, f := range archive.File {
 		if !utf8.ValidString(f.Name) { // one such name would hide its whole folder
-			f.Name, _ = korean.EUCKR.NewDecoder().String(f.Name) // it replaces what it cannot decode
+			// The decoder replaces what it cannot decode, and so never fails.
+			f.Name, _ = korean.EUCKR.NewDecoder().String(f.Name)
 		}
 		f.Name = strings.ReplaceAll(f.Name, `\`, "/") // else folders list the wrong names
 	}
@@ -71,7 +72,7 @@ func Open(fsys fs.FS, name string) (fs.File, error) {
 	} else if errors.Is(err, fs.ErrPermission) {
 		return nil, fileError(name, err)
 	}
-	stored, err := respell(fsys, name)
+	stored, err := findSpelling(fsys, name)
 	if err != nil {
 		return nil, fileError(name, err)
 	}
@@ -82,33 +83,36 @@ func Open(fsys fs.FS, name string) (fs.File, error) {
 	return f, nil
 }
 
-// respell searches the folders along a name for the spelling that fsys has.
-func respell(fsys fs.FS, name string) (string, error) {
+// findSpelling searches the folders along a name for the spelling that fsys has.
+func findSpelling(fsys fs.FS, name string) (string, error) {
 	dir, base := path.Dir(name), path.Base(name)
 	if dir == name || base == ".." {
 		return "", notFound{" (it lies outside the game's files)"}
 	}
 	entries, err := fs.ReadDir(fsys, dir)
 	if err != nil {
-		if dir, err = respell(fsys, dir); err != nil {
+		// The folder may be spelled differently too.
+		dir, err = findSpelling(fsys, dir)
+		if err != nil {
 			return "", err
 		}
 		entries, _ = fs.ReadDir(fsys, dir) // a plain file has no entries
 	}
-	names, wanted := make([]string, len(entries)), canonical(base)
+	names := make([]string, len(entries))
+	wanted := canonical(base)
 	for i, entry := range entries {
 		names[i] = entry.Name()
 		if canonical(names[i]) == wanted {
 			return path.Join(dir, names[i]), nil
 		}
 	}
-	if hint := suggest.Hint(base, names); strings.Contains(hint, "did you mean") {
-		return "", notFound{hint}
+	if nearest := suggest.Nearest(base, names); nearest != "" {
+		return "", notFound{suggest.Hint(base, []string{nearest})}
 	}
 	return "", notFound{}
 }
 
-// fileError names the file once, as the game does rather than as the system does.
+// fileError names the file by the game's name for it, and drops the system's path from the cause.
 func fileError(name string, err error) error {
 	if inner, ok := errors.AsType[*fs.PathError](err); ok {
 		err = inner.Err

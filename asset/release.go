@@ -31,32 +31,33 @@ func (sc *Scope) Close() {
 	held := sc.held
 	sc.held = map[ID]bool{}
 	for id := range held {
-		if s.holds[id]--; s.holds[id] == 0 {
+		s.holds[id]--
+		if s.holds[id] == 0 {
 			delete(s.holds, id)
 		}
 	}
 	s.mu.Unlock()
-	s.release(func(id ID, e *state) bool { return held[id] && s.holds[id] == 0 && !e.made })
+	s.release(func(id ID, e *entryState) bool { return held[id] && s.holds[id] == 0 && !e.inMemory })
 }
 
 // Release drops the values of an id, held or not. The id stays good: a file is
 // loaded again on its next use.
 func (s *Store) Release(id ID) {
-	s.release(func(other ID, _ *state) bool { return other == id })
+	s.release(func(other ID, _ *entryState) bool { return other == id })
 }
 
 // Sweep releases each loaded value that no scope holds and that nobody has asked
 // for since the sweep before, and returns how many there were.
 func (s *Store) Sweep() int {
-	return s.release(func(id ID, e *state) bool {
+	return s.release(func(id ID, e *entryState) bool {
 		idle := !e.used
 		e.used = false
-		return idle && !e.made && s.holds[id] == 0
+		return idle && !e.inMemory && s.holds[id] == 0
 	})
 }
 
 // release drops the entries that which picks. It calls which with the lock held.
-func (s *Store) release(which func(ID, *state) bool) int {
+func (s *Store) release(which func(ID, *entryState) bool) int {
 	n := 0
 	for _, c := range s.allCaches() {
 		n += c.release(which)

@@ -31,9 +31,9 @@ type Store struct {
 
 // anyCache is a [Cache] of any type.
 type anyCache interface {
-	release(which func(ID, *state) bool) int
-	reload(stale func(ID, *state) bool) []Change
-	each(visit func(*state))
+	release(which func(ID, *entryState) bool) int
+	reload(stale func(ID, *entryState) bool) []Change
+	each(visit func(*entryState))
 }
 
 // NewStore returns an empty store over fsys. With nil it has no files, and holds
@@ -72,7 +72,8 @@ func (s *Store) ID(name string) ID {
 // Alias lets a short name, such as "tank", stand for a file, and returns the id
 // of the short name. What was loaded under that id from another file is released.
 func (s *Store) Alias(alias, file string) ID {
-	id, file := s.ID(alias), tidy.Name(file)
+	id := s.ID(alias)
+	file = tidy.Name(file)
 	s.mu.Lock()
 	changed := s.aliases[id] != file
 	s.aliases[id] = file
@@ -98,14 +99,18 @@ func (s *Store) name(id ID) string {
 	return s.names[id]
 }
 
+// maxIndexed bounds the files that index visits, since a game may be run from any folder.
+const maxIndexed = 200_000
+
 // index learns the names of the files, so that an id from a save or from the
-// network finds its file. It is bounded, since a game may be run from any folder.
+// network finds its file. It skips hidden folders.
 func (s *Store) index() {
 	s.indexed = true
-	left := 200_000
+	visited := 0
 	_ = fs.WalkDir(s.fsys, ".", func(name string, entry fs.DirEntry, err error) error {
-		switch left--; {
-		case left < 0:
+		visited++
+		switch {
+		case visited > maxIndexed:
 			return fs.SkipAll
 		case err != nil, name != "." && entry.IsDir() && strings.HasPrefix(entry.Name(), "."):
 			return fs.SkipDir
@@ -126,7 +131,7 @@ func (s *Store) Len() int {
 	defer s.mu.Unlock()
 	n := 0
 	for _, c := range s.caches {
-		c.each(func(e *state) {
+		c.each(func(e *entryState) {
 			if e.err == nil {
 				n++
 			}
@@ -141,7 +146,7 @@ func (s *Store) Close() error {
 	w := s.watcher
 	s.watcher = nil
 	s.mu.Unlock()
-	s.release(func(ID, *state) bool { return true })
+	s.release(func(ID, *entryState) bool { return true })
 	if w == nil {
 		return nil
 	}

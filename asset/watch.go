@@ -12,9 +12,9 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
-// settle is how long a file must be left alone before it is read again, since
+// debounce is how long a file must be left alone before it is read again, since
 // editors save in several steps.
-const settle = 50 * time.Millisecond
+const debounce = 50 * time.Millisecond
 
 // Change is one asset that [Store.Reload] loaded again.
 type Change struct {
@@ -39,7 +39,7 @@ func (s *Store) Watch() error {
 	}
 	s.watcher = w
 	for _, c := range s.caches {
-		c.each(func(e *state) { w.add(e.files...) })
+		c.each(func(e *entryState) { w.add(e.files...) })
 	}
 	return nil
 }
@@ -58,11 +58,11 @@ func (s *Store) Reload() []Change {
 	s.mu.Lock()
 	s.indexed = false
 	s.mu.Unlock()
-	stale := func(id ID, e *state) bool {
+	stale := func(id ID, e *entryState) bool {
 		if len(e.files) == 0 { // an id without a name, whose file may have come
 			return e.err != nil && s.name(id) != ""
 		}
-		return slices.ContainsFunc(e.files, func(file string) bool { return w.among(file, changed) })
+		return slices.ContainsFunc(e.files, func(file string) bool { return w.affected(file, changed) })
 	}
 	var changes []Change
 	for _, c := range s.allCaches() {
@@ -141,7 +141,8 @@ func (w *watcher) add(files ...string) {
 	}
 }
 
-// settled takes the changed paths that have come to rest. A nil watcher has none.
+// settled removes and returns the paths that last changed at least debounce ago. A nil
+// watcher has none.
 func (w *watcher) settled() []string {
 	if w == nil {
 		return nil
@@ -150,7 +151,7 @@ func (w *watcher) settled() []string {
 	defer w.mu.Unlock()
 	var paths []string
 	for p, at := range w.changed {
-		if time.Since(at) >= settle {
+		if time.Since(at) >= debounce {
 			paths = append(paths, p)
 			delete(w.changed, p)
 		}
@@ -158,8 +159,8 @@ func (w *watcher) settled() []string {
 	return paths
 }
 
-// among reports whether a file, or a folder above it, is one of the paths.
-func (w *watcher) among(file string, paths []string) bool {
+// affected reports whether a file, or a folder above it, is one of the paths.
+func (w *watcher) affected(file string, paths []string) bool {
 	full := canonical(w.root.path(file))
 	return slices.ContainsFunc(paths, func(p string) bool {
 		return full == p || strings.HasPrefix(full, p+"/")

@@ -12,7 +12,7 @@ import (
 	"github.com/ebitengine/oto/v3"
 )
 
-// How far ahead of the speakers the system's buffer and ours each run.
+// How much sound the system's buffer and the player's each hold.
 const (
 	systemLatency = 30 * time.Millisecond
 	playerLatency = 40 * time.Millisecond
@@ -53,9 +53,9 @@ func (d *device) err() error { return d.context.Err() }
 
 func (d *device) close() { d.player.PauseAndStopReading() }
 
-const bytesPerFrame = 8
+const bytesPerFrame = 8 // two float32 samples
 
-// mixReader gives a mixer's output as bytes.
+// mixReader adapts a mixer to the io.Reader that the device pulls from.
 type mixReader struct {
 	mixer   *Mixer
 	samples []float32

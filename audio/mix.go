@@ -7,64 +7,26 @@ import (
 	"github.com/shoal/shoal/internal/codec"
 )
 
-// blockFrames is how much is mixed at a time. Gains glide across a block, so no
-// change of volume, pan or pause makes a click.
+// blockFrames is how many frames are mixed at a time. Gains are interpolated across
+// a block, so no change of volume, pan or pause makes a click.
 const blockFrames = 128
 
-// taps is how many frames of a sound go into one frame of output.
+// taps is how many frames of a sound the resampler reads for one frame of output.
 const taps = 4
 
+// voice is the playback state of one sound.
 type voice struct {
 	source
 	id         Voice
 	bus        Bus
 	pan, pitch float32
 	volume     ramp
-	envelope   ramp // of the fade in and the fade out
-	started    bool
-	stopping   bool
+	envelope   ramp              // of the fade in and the fade out
+	started    bool              // its first block has been mixed
+	stopping   bool              // it ends when the envelope reaches zero
 	gain       codec.Frame       // at the end of the last block
 	position   float64           // in frames of the sound, over all loops
-	recent     [taps]codec.Frame // round position: one before it, and two after
-}
-
-// source reads a sound's frames in order, looping if asked to.
-type source struct {
-	sound  *Sound
-	loop   bool
-	rest   []codec.Frame
-	stream *codec.Stream
-}
-
-func (s *source) rewind() bool {
-	s.rest = s.sound.frames
-	if s.sound.file != nil {
-		var err error
-		if s.stream, err = s.sound.file.Open(); err != nil {
-			warnDamaged(s.sound, err)
-			return false
-		}
-	}
-	return s.sound.length > 0
-}
-
-// read fills dst, with silence after the end.
-func (s *source) read(dst []codec.Frame) {
-	for rewound := false; ; rewound = true {
-		n := copy(dst, s.rest)
-		s.rest = s.rest[n:]
-		if s.stream != nil {
-			var err error
-			if n, err = s.stream.Read(dst); err != nil {
-				warnDamaged(s.sound, err)
-				s.stream, s.loop = nil, false
-			}
-		}
-		if dst = dst[n:]; len(dst) == 0 || !s.loop || rewound && n == 0 || !s.rewind() {
-			clear(dst)
-			return
-		}
-	}
+	recent     [taps]codec.Frame // the frame before position, the one at it, and two after
 }
 
 // Render fills dst with the next stretch of the mix: left and right samples in
@@ -81,7 +43,8 @@ func (m *Mixer) Render(dst []float32) {
 		if len(m.unread) == 0 {
 			m.mixBlock()
 		}
-		dst[0], dst[1], m.unread = m.unread[0][0], m.unread[0][1], m.unread[1:]
+		dst[0], dst[1] = m.unread[0][0], m.unread[0][1]
+		m.unread = m.unread[1:]
 	}
 }
 
@@ -99,11 +62,12 @@ func (m *Mixer) mixBlock() {
 func (m *Mixer) advance(frames int64) {
 	m.now += frames
 	m.voices = slices.DeleteFunc(m.voices, func(v voice) bool {
-		return m.stopped(&v) || !v.loop && v.position >= float64(v.sound.length)
+		ranOut := !v.loop && v.position >= float64(v.sound.length)
+		return m.stopped(&v) || ranOut
 	})
 }
 
-// skip lets time pass with nothing mixed, for when nobody listens.
+// skip advances playback without mixing, for when there is no device.
 func (m *Mixer) skip(seconds float64) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -116,18 +80,20 @@ func (m *Mixer) skip(seconds float64) {
 	m.advance(int64(frames))
 }
 
-// step returns the frames of a voice's sound in one frame of output.
+// step returns the resampling ratio: frames of the voice's sound per frame of output.
 func (m *Mixer) step(v *voice) float64 {
-	return float64(within(v.pitch, 1.0/16, 16)) * float64(v.sound.rate) / float64(m.options.Rate)
+	return float64(clamp(v.pitch, 1.0/16, 16)) * float64(v.sound.rate) / float64(m.options.Rate)
 }
 
+// gain returns the left and right gain of a voice at a time on the mixer's clock.
 func (m *Mixer) gain(v *voice, at int64) codec.Frame {
 	b := &m.buses[v.bus]
 	if b.paused {
 		return codec.Frame{}
 	}
 	g := m.master.at(at) * b.volume.at(at) * v.volume.at(at) * v.envelope.at(at)
-	pan := float64(within(v.pan, -1, 1))
+	// Panning leaves the near side alone, and turns the far side down along a quarter sine.
+	pan := float64(clamp(v.pan, -1, 1))
 	far := g * float32(math.Sin((1-math.Abs(pan))*math.Pi/2))
 	if pan > 0 {
 		return codec.Frame{far, g}
@@ -135,16 +101,24 @@ func (m *Mixer) gain(v *voice, at int64) codec.Frame {
 	return codec.Frame{g, far}
 }
 
+// mixVoice resamples one block of a voice, and adds it to m.block.
 func (m *Mixer) mixVoice(v *voice) {
 	if !v.started {
-		v.started, v.gain = true, m.gain(v, m.now)
-		v.read(v.recent[1:])
+		v.started = true
+		v.gain = m.gain(v, m.now)
+		v.read(v.recent[1:]) // recent[0] is the silence before the sound
 	}
-	from, to := v.gain, m.gain(v, m.now+blockFrames)
-	if v.gain = to; m.buses[v.bus].paused && from == to {
-		return
+	from := v.gain
+	to := m.gain(v, m.now+blockFrames)
+	v.gain = to
+	if m.buses[v.bus].paused && from == to {
+		return // it has faded out, and holds its position
 	}
-	step, at := m.step(v), v.position-math.Floor(v.position)
+
+	// Fill the window with the source frames that this block spans: those kept from
+	// the last block, then new ones. Its last frames are kept for the next block.
+	step := m.step(v)
+	offset := v.position - math.Floor(v.position) // into the window
 	fresh := int(math.Floor(v.position+step*blockFrames) - math.Floor(v.position))
 	v.position += step * blockFrames
 	m.window = slices.Grow(m.window[:0], taps+fresh)[:taps+fresh]
@@ -152,29 +126,35 @@ func (m *Mixer) mixVoice(v *voice) {
 	v.read(m.window[taps:])
 	copy(v.recent[:], m.window[fresh:])
 
+	// Interpolate each output frame, with a gain that moves linearly across the block.
 	left, right := from[0], from[1]
-	dLeft, dRight := (to[0]-left)/blockFrames, (to[1]-right)/blockFrames
+	leftStep, rightStep := (to[0]-left)/blockFrames, (to[1]-right)/blockFrames
 	for i := range m.block {
-		whole := int(at)
-		w, t := m.window[whole:][:taps], float32(at-float64(whole))
-		// The weights of a Catmull-Rom curve through four frames.
-		a, b := t*(t*(1-0.5*t)-0.5), 1+t*t*(1.5*t-2.5)
-		c, d := t*(0.5+t*(2-1.5*t)), 0.5*t*t*(t-1)
+		whole := int(offset)
+		w := m.window[whole:][:taps]
+		t := float32(offset - float64(whole))
+		// The weights of a Catmull-Rom spline through four frames.
+		a := t * (t*(1-0.5*t) - 0.5)
+		b := 1 + t*t*(1.5*t-2.5)
+		c := t * (0.5 + t*(2-1.5*t))
+		d := 0.5 * t * t * (t - 1)
 		m.block[i][0] += left * (a*w[0][0] + b*w[1][0] + c*w[2][0] + d*w[3][0])
 		m.block[i][1] += right * (a*w[0][1] + b*w[1][1] + c*w[2][1] + d*w[3][1])
-		at, left, right = at+step, left+dLeft, right+dRight
+		offset += step
+		left += leftStep
+		right += rightStep
 	}
 }
 
-// limit turns the block down as far as its peaks need, and back up over about a
-// fifth of a second.
+// limit is a peak limiter. Its gain drops at once to what a peak needs, and recovers
+// exponentially, with a time constant of a fifth of a second.
 func (m *Mixer) limit() {
 	recovery := 5 / float32(m.options.Rate)
 	for i := range m.block {
 		f := &m.block[i]
 		m.limiter = min(m.limiter*(1+recovery), 1)
 		if peak := max(f[0], -f[0], f[1], -f[1]); peak*m.limiter > 1 {
-			m.limiter = 0.9999 / peak
+			m.limiter = 0.9999 / peak // just under 1, so that rounding cannot pass full scale
 		}
 		f[0], f[1] = f[0]*m.limiter, f[1]*m.limiter
 	}

@@ -2,7 +2,6 @@ package audio
 
 import (
 	"cmp"
-	"log/slog"
 	"sync"
 
 	"github.com/shoal/shoal/internal/codec"
@@ -48,7 +47,7 @@ type MixerOptions struct {
 type Voice uint64
 
 // Mixer adds voices into one stereo signal. It is safe for use by several
-// goroutines. What it is told depends on real time, so ticks must not ask it.
+// goroutines. What it reports depends on real time, so ticks must not query it.
 type Mixer struct {
 	options MixerOptions
 	onPlay  func() // set before the mixer is shared
@@ -56,13 +55,13 @@ type Mixer struct {
 	mu      sync.Mutex
 	now     int64   // frames mixed so far
 	voices  []voice // oldest first
-	last    Voice
+	lastID  Voice
 	master  ramp
 	buses   [256]bus
 	limiter float32 // the gain that keeps the sum within full scale
 	block   [blockFrames]codec.Frame
-	unread  []codec.Frame // the end of block
-	window  []codec.Frame // of the voice being mixed
+	unread  []codec.Frame // the part of block that Render has not yet returned
+	window  []codec.Frame // scratch: the source frames of the voice being mixed
 }
 
 type bus struct {
@@ -70,7 +69,7 @@ type bus struct {
 	paused bool
 }
 
-// ramp is a value that moves in a straight line between two moments.
+// ramp is a value that moves linearly between two times on the mixer's clock.
 type ramp struct {
 	from, to   float32
 	start, end int64
@@ -103,10 +102,10 @@ func NewMixer(options MixerOptions) *Mixer {
 // Rate returns the frames in a second of output.
 func (m *Mixer) Rate() int { return m.options.Rate }
 
-// fade sends a ramp from where it is now to a volume.
+// fade starts a ramp from its present value to a volume.
 func (m *Mixer) fade(r *ramp, volume, seconds float32) {
-	frames := int64(within(seconds, 0, 1e6) * float32(m.options.Rate))
-	*r = ramp{r.at(m.now), within(volume, 0, 16), m.now, m.now + frames}
+	frames := int64(clamp(seconds, 0, 1e6) * float32(m.options.Rate))
+	*r = ramp{from: r.at(m.now), to: clamp(volume, 0, 16), start: m.now, end: m.now + frames}
 }
 
 // Play starts a sound. At a limit on voices it takes the place of the oldest that
@@ -128,23 +127,26 @@ func (m *Mixer) Play(sound *Sound, p PlayOptions) Voice {
 	if !m.makeRoom(sound, p.Loop) {
 		return 0
 	}
-	m.last++
-	v.id = m.last
+	m.lastID++
+	v.id = m.lastID
 	m.fade(&v.volume, cmp.Or(p.Volume, 1), 0)
 	m.fade(&v.envelope, 1, p.FadeIn)
 	m.voices = append(m.voices, v)
 	return v.id
 }
 
-// makeRoom stops a voice if one more of the sound would pass a limit.
+// makeRoom steals a voice if one more of the sound would pass a limit, and reports
+// whether the sound may start.
 func (m *Mixer) makeRoom(sound *Sound, loop bool) bool {
+	// Count the voices, in all and of this sound, and find the oldest that may be stolen.
 	var playing, same int
 	var oldest, oldestSame, fading *voice
 	for i := range m.voices {
 		v := &m.voices[i]
 		if v.stopping {
 			if v.envelope.end > m.now {
-				playing, fading = playing+1, cmp.Or(fading, v)
+				playing++
+				fading = cmp.Or(fading, v)
 			}
 			continue
 		}
@@ -152,18 +154,25 @@ func (m *Mixer) makeRoom(sound *Sound, loop bool) bool {
 		if v.sound == sound {
 			same++
 		}
-		if !v.loop && (v.started || loop) { // a loop that is refused would be missed for long
-			if oldest = cmp.Or(oldest, v); v.sound == sound {
+		// Loops are never stolen. Only a new loop steals a voice that has not been
+		// heard yet, since a refused loop would be missed for much longer.
+		if !v.loop && (v.started || loop) {
+			oldest = cmp.Or(oldest, v)
+			if v.sound == sound {
 				oldestSame = cmp.Or(oldestSame, v)
 			}
 		}
 	}
-	victim := oldestSame
-	if same < m.options.VoicesPerSound {
-		if playing < m.options.Voices {
-			return len(m.voices) < 2*m.options.Voices // counting those that were cut off
-		}
+
+	var victim *voice
+	switch {
+	case same >= m.options.VoicesPerSound:
+		victim = oldestSame
+	case playing >= m.options.Voices:
 		victim = cmp.Or(fading, oldest)
+	default:
+		// Stopped voices stay in the list until the next block is mixed: bound them too.
+		return len(m.voices) < 2*m.options.Voices
 	}
 	if victim != nil {
 		m.stop(victim, 0)
@@ -176,7 +185,7 @@ func (m *Mixer) stop(v *voice, seconds float32) {
 	m.fade(&v.envelope, 0, seconds)
 }
 
-// change calls edit with the lock held if the voice is playing, and reports so.
+// change calls edit, with the lock held, if the voice is playing. It reports whether it did.
 func (m *Mixer) change(id Voice, edit func(*voice)) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -269,8 +278,4 @@ func (m *Mixer) StopBus(b Bus, seconds float32) {
 			m.stop(v, seconds)
 		}
 	}
-}
-
-func warnDamaged(sound *Sound, err error) {
-	slog.Warn("a sound stopped early", "file", sound.name, "error", err)
 }

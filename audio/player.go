@@ -10,26 +10,26 @@ import (
 // retryFrames is how long a loop that found no free voice waits to ask again.
 const retryFrames = 15
 
-// player makes the mixer follow the world, which it only reads.
+// player starts and stops the mixer's voices to match the world, which it only reads.
 type player struct {
 	mixer   *Mixer
 	sounds  *asset.Cache[*Sound]
 	events  *ecs.Receiver[Play]
-	loops   *ecs.Nodes[looping]
+	loops   *ecs.Nodes[loopNode]
 	playing map[ecs.Entity]playingLoop
 	frame   uint64
 }
 
-type looping struct {
+type loopNode struct {
 	Entity ecs.Entity
 	Loop   *Loop `ecs:"read"`
 }
 
 type playingLoop struct {
 	Loop         // as it was last seen
-	sound *Sound // another after a reload
-	voice Voice
-	seen  uint64 // in which frame
+	sound *Sound // changes when the file is reloaded
+	voice Voice  // zero while it is silent, or waits for a free voice
+	seen  uint64 // the last frame in which its entity had the component
 }
 
 func newPlayer(s ecs.Scope) *player {
@@ -37,24 +37,28 @@ func newPlayer(s ecs.Scope) *player {
 		mixer:   MixerOf(s),
 		sounds:  Sounds(ecs.ReadResource[asset.Store](s)),
 		events:  ecs.ReceiverOf[Play](s),
-		loops:   ecs.NodesOf[looping](s),
+		loops:   ecs.NodesOf[loopNode](s),
 		playing: map[ecs.Entity]playingLoop{},
 	}
 }
 
+// playEvents plays this frame's events, and returns the first error in loading their sounds.
 func (p *player) playEvents() (first error) {
 	for _, e := range p.events.Read() {
 		if e.Sound == 0 {
 			continue
 		}
 		sound, err := p.sounds.Get(e.Sound)
-		if first = cmp.Or(first, err); err == nil && e.Volume >= 0 {
+		first = cmp.Or(first, err)
+		if err == nil && e.Volume >= 0 {
 			p.mixer.Play(sound, PlayOptions{Volume: e.Volume, Pan: e.Pan, Pitch: e.Pitch, Bus: e.Bus})
 		}
 	}
 	return first
 }
 
+// followLoops updates the voice of each Loop, and fades out those whose component is gone.
+// It returns the first error in loading their sounds.
 func (p *player) followLoops() (first error) {
 	p.frame++
 	for n := range p.loops.All() {
@@ -62,7 +66,8 @@ func (p *player) followLoops() (first error) {
 			continue
 		}
 		sound, err := p.sounds.Get(n.Loop.Sound)
-		if first = cmp.Or(first, err); err == nil {
+		first = cmp.Or(first, err)
+		if err == nil {
 			p.playing[n.Entity] = p.follow(p.playing[n.Entity], *n.Loop, sound)
 		}
 	}
@@ -75,20 +80,24 @@ func (p *player) followLoops() (first error) {
 	return first
 }
 
-// follow brings a loop's voice into line with its component. A loop that cannot be
-// heard gives up its voice, so those in earshot get one.
+// follow updates a loop's voice to match its component. A silent loop gives up its
+// voice, so that audible ones can have it.
 func (p *player) follow(l playingLoop, want Loop, sound *Sound) playingLoop {
-	changed, audible := l.sound != sound || l.Bus != want.Bus, want.Volume >= 0
+	changed := l.sound != sound || l.Bus != want.Bus
+	audible := want.Volume >= 0
 	if changed || !audible {
 		p.mixer.Stop(l.voice, want.Fade)
 		l.voice = 0
 	}
-	if l.voice == 0 && audible && (changed || l.Volume < 0 || p.frame%retryFrames == 0) {
-		l.voice = p.mixer.Play(sound, PlayOptions{want.Volume, want.Pan, want.Pitch, want.Fade, want.Bus, true})
+	mayStart := changed || l.Volume < 0 || p.frame%retryFrames == 0
+	if l.voice == 0 && audible && mayStart {
+		l.voice = p.mixer.Play(sound, PlayOptions{
+			Volume: want.Volume, Pan: want.Pan, Pitch: want.Pitch, FadeIn: want.Fade, Bus: want.Bus, Loop: true,
+		})
 	} else if l.voice != 0 && l.Loop != want {
 		p.mixer.SetVolume(l.voice, cmp.Or(want.Volume, 1), 1.0/60)
 		p.mixer.SetPan(l.voice, want.Pan)
 		p.mixer.SetPitch(l.voice, want.Pitch)
 	}
-	return playingLoop{want, sound, l.voice, p.frame}
+	return playingLoop{Loop: want, sound: sound, voice: l.voice, seen: p.frame}
 }

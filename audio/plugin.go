@@ -43,7 +43,8 @@ func (Loop) StableName() string { return "SoundLoop" }
 // listener. The volume falls in a straight line, and is [Silent] from the
 // distance reach on. Ticks may call it.
 func Place(offset geom.Vec2, reach float32) (volume, pan float32) {
-	if volume = 1 - offset.Len()/reach; !(volume > 0 && volume <= 1) {
+	volume = 1 - offset.Len()/reach
+	if !(volume > 0 && volume <= 1) {
 		return Silent, 0
 	}
 	return volume, geom.Clamp(2*offset.X/reach, -1, 1)
@@ -81,7 +82,7 @@ func Plugin(options Options) app.Plugin {
 			return nil
 		}
 		mixer := NewMixer(options.Mixer)
-		out := &speaker{mixer: mixer, silent: options.Output != Speakers}
+		out := &speaker{mixer: mixer, disabled: options.Output != Speakers}
 		if options.Output == Speakers && mixer.Rate() != deviceRate {
 			return fmt.Errorf("audio: the speakers play at %d Hz, not %d: leave the mixer's rate zero", deviceRate, mixer.Rate())
 		}
@@ -93,10 +94,11 @@ func Plugin(options Options) app.Plugin {
 		ecs.Register[Loop](w)
 		a.OnClose(out.close)
 		a.Add(app.Frame, Mix, func(s *app.Setup) func() {
-			p, clock := newPlayer(s), ecs.ReadResource[app.FrameClock](s)
+			p := newPlayer(s)
+			clock := ecs.ReadResource[app.FrameClock](s)
 			return func() {
 				if options.Output != Buffer {
-					out.pass(clock.Delta.Seconds())
+					out.advance(clock.Delta.Seconds())
 				}
 				s.Fail(p.followLoops())
 				s.Fail(p.playEvents())

@@ -9,8 +9,8 @@ import (
 	"github.com/shoal/shoal/internal/tidy"
 )
 
-// A sound of more frames than this, about 11 s, is decoded while it plays.
-const longestDecoded = 1 << 19
+// maxDecodedFrames is about 11 s at 48 kHz. A longer sound is streamed.
+const maxDecodedFrames = 1 << 19
 
 // Sound is a recording. It never changes, and any number of voices may play it.
 //
@@ -47,8 +47,10 @@ func (s *Sound) decode(data []byte) error {
 	if err != nil {
 		return err
 	}
-	s.rate, s.length = file.Rate, file.Frames
-	if file.Frames > longestDecoded {
+	s.rate = file.Rate
+	s.length = file.Frames
+	if file.Frames > maxDecodedFrames {
+		// Decode a little now, so that bad audio data is found when the file is loaded.
 		s.file = file
 		_, err = stream.Read(make([]codec.Frame, 4096))
 		return err
@@ -65,7 +67,7 @@ func NewSound(rate int, samples []float32) *Sound {
 	checkRate("NewSound", rate)
 	s := &Sound{rate: rate, length: len(samples), frames: make([]codec.Frame, len(samples))}
 	for i, x := range samples {
-		x = within(x, -1, 1)
+		x = clamp(x, -1, 1)
 		s.frames[i] = codec.Frame{x, x}
 	}
 	return s
@@ -84,8 +86,8 @@ func (s *Sound) Seconds() float32 { return float32(float64(s.length) / float64(s
 // early and to spare the frame that first plays them.
 func Sounds(store *asset.Store) *asset.Cache[*Sound] { return asset.CacheOf(store, Read) }
 
-// within holds x between lo and hi, and takes NaN for zero.
-func within(x, lo, hi float32) float32 {
+// clamp limits x to the range from lo to hi, and treats NaN as zero.
+func clamp(x, lo, hi float32) float32 {
 	if x != x {
 		x = 0
 	}

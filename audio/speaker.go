@@ -7,68 +7,71 @@ import (
 
 const deviceRate = 48_000
 
-// patience is how many seconds sounds wait for the device to open. After that
-// they run out unheard, so that they do not all come at once when it does.
-const patience = 0.5
+// maxOpenWait is how many seconds sounds wait for the device to open. After that
+// they play on unheard, so that they do not all start at once when it does.
+const maxOpenWait = 0.5
 
-// speaker joins a mixer to the sound device when the first sound is played, and
-// stands in for the device while there is none.
+// speaker connects a mixer to the sound device when the first sound is played, and
+// keeps the mixer's clock running while there is no device.
 type speaker struct {
 	mixer *Mixer
 
-	mu     sync.Mutex
-	asked  bool // to open the device
-	silent bool // for good
-	waited float64
-	device *device
+	mu        sync.Mutex
+	requested bool    // the device is open, or being opened
+	disabled  bool    // there will never be a device
+	waited    float64 // seconds since the device was requested
+	device    *device
 }
 
 // open starts to open the device, unless that has been done. It does not wait.
 func (s *speaker) open() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.asked || s.silent {
+	if s.requested || s.disabled {
 		return
 	}
-	s.asked = true
+	s.requested = true
 	go func() {
 		device, err := openDevice(s.mixer)
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if s.device = device; err != nil || s.silent {
-			s.fallSilent(err)
+		s.device = device
+		if err != nil || s.disabled {
+			s.disable(err)
 		}
 	}()
 }
 
-// pass tells the speaker of real time. Without a device, it moves the mixer on.
-func (s *speaker) pass(seconds float64) {
+// advance is told of elapsed real time. Without a device, it advances the mixer by that.
+func (s *speaker) advance(seconds float64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
 	case s.device != nil:
 		if err := s.device.err(); err != nil {
-			s.fallSilent(err)
+			s.disable(err)
 		}
-	case s.asked && !s.silent && s.waited < patience:
+	case s.requested && !s.disabled && s.waited < maxOpenWait:
 		s.waited += seconds
 	default:
 		s.mixer.skip(seconds)
 	}
 }
 
-func (s *speaker) fallSilent(cause error) {
-	if cause != nil && !s.silent {
+// disable closes the device for good, and logs the cause, if there is one, once.
+func (s *speaker) disable(cause error) {
+	if cause != nil && !s.disabled {
 		slog.Warn("no sound device: the game goes on without sound", "error", cause)
 	}
 	if s.device != nil {
 		s.device.close()
 	}
-	s.silent, s.device = true, nil
+	s.disabled = true
+	s.device = nil
 }
 
 func (s *speaker) close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.fallSilent(nil)
+	s.disable(nil)
 }

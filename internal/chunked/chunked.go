@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// Side is that of a [Chunk], in cells. Saves hold edited tiles by chunk and index.
+	// Side is the side of a [Chunk], in cells. Saves hold edited tiles by chunk and index.
 	Side  = 1 << shift
 	shift = 4
 
@@ -26,7 +26,7 @@ func Locate(x, y int) (chunk image.Point, index int) {
 	return image.Pt(x>>shift, y>>shift), y&(Side-1)<<shift | x&(Side-1)
 }
 
-// Grid has the chunks that were ever grown. Its zero value is empty.
+// Grid is a sparse grid: it has only the chunks that [Grid.Grow] made. Its zero value is empty.
 type Grid[T ~uint32] struct {
 	chunks map[image.Point]*Chunk[T]
 }
@@ -60,7 +60,8 @@ func (g *Grid[T]) Grow(at image.Point) *Chunk[T] {
 // Area returns the smallest box around the chunks, in cells.
 func (g *Grid[T]) Area() (area image.Rectangle) {
 	for at := range g.chunks {
-		area = area.Union(image.Rectangle{Min: at.Mul(Side), Max: at.Add(image.Pt(1, 1)).Mul(Side)})
+		corner := at.Mul(Side)
+		area = area.Union(image.Rect(corner.X, corner.Y, corner.X+Side, corner.Y+Side))
 	}
 	return area
 }

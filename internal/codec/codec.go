@@ -49,8 +49,8 @@ func Parse(data []byte) (f *File, err error) {
 	return f, err
 }
 
-// explain, when deferred, makes a sentence of a predicate such as errCutShort,
-// and of a panic: the decoding libraries index by what a file says.
+// explain is deferred. It puts the subject before an error such as errCutShort, and
+// turns a panic into an error: the decoding libraries trust the indexes in a file.
 func (f *File) explain(err *error) {
 	if r := recover(); r != nil {
 		*err = fmt.Errorf("is damaged: %v", r)
@@ -78,7 +78,7 @@ func checkChannels(n int) error {
 type Stream struct {
 	file   *File
 	decode decoder
-	left   int
+	left   int // frames
 }
 
 // Open starts a stream.
@@ -88,7 +88,7 @@ func (f *File) Open() (s *Stream, err error) {
 	if err != nil {
 		return nil, damaged(err)
 	}
-	return &Stream{f, decode, f.Frames}, nil
+	return &Stream{file: f, decode: decode, left: f.Frames}, nil
 }
 
 // Read fills dst, and returns fewer frames only at the end or with an error.
@@ -97,7 +97,8 @@ func (s *Stream) Read(dst []Frame) (n int, err error) {
 	dst = dst[:min(len(dst), s.left)]
 	for n < len(dst) {
 		got, err := s.decode(dst[n:])
-		n, s.left = n+got, s.left-got
+		n += got
+		s.left -= got
 		if errors.Is(err, io.EOF) {
 			s.left = 0
 			break
@@ -108,8 +109,8 @@ func (s *Stream) Read(dst []Frame) (n int, err error) {
 	return n, nil
 }
 
-// tame keeps a float from a file from poisoning the mix with NaN or infinity.
-func tame(x float32) float32 {
+// sanitize keeps a float from a file from bringing NaN or infinity into the mix.
+func sanitize(x float32) float32 {
 	if x != x {
 		return 0
 	}

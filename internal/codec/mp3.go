@@ -17,7 +17,7 @@ const mp3FrameBytes = 4
 const mp3Delay = 529
 
 func (f *File) parseMP3(data []byte) error {
-	data, err := mp3Packets(data)
+	data, err := stripID3(data)
 	if err != nil {
 		return err
 	}
@@ -28,26 +28,30 @@ func (f *File) parseMP3(data []byte) error {
 	if tag.bytes >= 4 {
 		data = data[:tag.bytes] // what follows is tags of other kinds
 	}
-	if h := header(binary.BigEndian.Uint32(data)); h.valid() && h.rate() == 8000 {
-		return errors.New("is at 8 kHz, which is not supported: save it at 11.025 kHz or more")
-	} else if h.valid() {
-		data, f.Rate = repack(splitPackets(data, h.rate())), h.rate()
+	// A file that begins with a valid header is rewritten: see repack.go.
+	if h := header(binary.BigEndian.Uint32(data)); h.valid() {
+		f.Rate = h.rate()
+		if f.Rate == 8000 {
+			return errors.New("is at 8 kHz, which is not supported: save it at 11.025 kHz or more")
+		}
+		data = repack(splitPackets(data, f.Rate))
 	}
 	whole, err := mp3.NewDecoder(bytes.NewReader(data))
 	if err != nil {
 		return damaged(err)
 	}
-	f.Rate, f.Frames = cmp.Or(f.Rate, whole.SampleRate()), max(0, int(whole.Length()/mp3FrameBytes)-tag.lead-tag.trail)
+	f.Rate = cmp.Or(f.Rate, whole.SampleRate())
+	f.Frames = max(0, int(whole.Length()/mp3FrameBytes)-tag.lead-tag.trail)
 	f.open = func() (decoder, error) { return openMP3(data, tag.lead) }
 	return nil
 }
 
-// mp3Packets returns a file without the ID3 tags round its packets.
-func mp3Packets(data []byte) ([]byte, error) {
+// stripID3 returns a file without the ID3v2 tags before its packets and the ID3v1 tag after them.
+func stripID3(data []byte) ([]byte, error) {
 	for len(data) >= 10 && string(data[:3]) == "ID3" {
 		size := 0
 		for _, b := range data[6:10] {
-			size = size<<7 | int(b&0x7f)
+			size = size<<7 | int(b&0x7f) // seven bits a byte
 		}
 		data = bytes.TrimLeft(data[min(10+size, len(data)):], "\x00")
 	}
@@ -68,19 +72,24 @@ type encoderTag struct {
 }
 
 func readEncoderTag(data []byte) (tag encoderTag) {
-	mpeg1, mono := data[1]&0x08 != 0, data[3]>>6 == 3
-	at, packetFrames := 21, 576
-	switch {
-	case mpeg1 && mono:
+	mpeg1 := data[1]&0x08 != 0
+	mono := data[3]>>6 == 3
+	packetFrames := 576
+	if mpeg1 {
 		packetFrames = 1152
-	case mpeg1:
-		at, packetFrames = 36, 1152
-	case mono:
-		at = 13
+	}
+	// The tag follows the 4-byte header and the side information.
+	at := 4 + 17
+	switch {
+	case mpeg1 && !mono:
+		at = 4 + 32
+	case !mpeg1 && mono:
+		at = 4 + 9
 	}
 	if len(data) < at+144 || string(data[at:at+4]) != "Xing" && string(data[at:at+4]) != "Info" {
 		return tag
 	}
+	// A flag for each of Xing's four fields says whether it is present.
 	present := data[at+7]
 	at += 8
 	for field, size := range []int{4, 4, 100, 4} { // packets, bytes, seek table, quality
@@ -91,8 +100,10 @@ func readEncoderTag(data []byte) (tag encoderTag) {
 			at += size
 		}
 	}
+	// LAME's extension follows. It has the encoder's delay and padding, in 12 bits each.
 	gaps := int(binary.BigEndian.Uint32(data[at+20:]) & (1<<24 - 1))
-	tag.lead, tag.trail = packetFrames+gaps>>12+mp3Delay, max(0, gaps&0xfff-mp3Delay)
+	tag.lead = packetFrames + gaps>>12 + mp3Delay
+	tag.trail = max(0, gaps&0xfff-mp3Delay)
 	return tag
 }
 

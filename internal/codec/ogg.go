@@ -19,7 +19,8 @@ func (f *File) parseOgg(data []byte) error {
 	if err != nil {
 		return fmt.Errorf("is not Vorbis, or is damaged: %w", err)
 	}
-	f.Rate, f.Frames = format.SampleRate, frames
+	f.Rate = format.SampleRate
+	f.Frames = frames
 	f.open = func() (decoder, error) { return openOgg(data) }
 	return checkChannels(format.Channels)
 }
@@ -29,11 +30,12 @@ func openOgg(data []byte) (decoder, error) {
 	if err != nil {
 		return nil, err
 	}
-	samples, channels := make([]float32, 2048), r.Channels()
+	samples := make([]float32, 2048)
+	channels := r.Channels()
 	return func(dst []Frame) (int, error) {
 		n, err := r.Read(samples[:min(len(samples), len(dst)*channels)])
 		for i := range n / channels {
-			dst[i] = Frame{tame(samples[i*channels]), tame(samples[(i+1)*channels-1])}
+			dst[i] = Frame{sanitize(samples[i*channels]), sanitize(samples[(i+1)*channels-1])}
 		}
 		return n / channels, err
 	}, nil
@@ -46,7 +48,9 @@ func checkOggPages(data []byte) (int, error) {
 		header   = 27
 		lastPage = 4
 	)
-	sums := newOggSums()
+	crc := newOggCRC()
+	// A page is a header, whose last byte counts the segments, then a length for each
+	// segment, then the segments.
 	for rest := data; ; {
 		if len(rest) < header || len(rest) < header+int(rest[header-1]) {
 			return 0, errCutShort
@@ -58,11 +62,11 @@ func checkOggPages(data []byte) (int, error) {
 		if len(rest) < size {
 			return 0, errCutShort
 		}
-		if sums.of(rest[:size]) != binary.LittleEndian.Uint32(rest[22:]) {
+		if crc.checksum(rest[:size]) != binary.LittleEndian.Uint32(rest[22:]) {
 			return 0, fmt.Errorf("is damaged: the page at byte %d fails its checksum", len(data)-len(rest))
 		}
 		if rest[5]&lastPage != 0 {
-			frames := binary.LittleEndian.Uint64(rest[6:])
+			frames := binary.LittleEndian.Uint64(rest[6:]) // the granule position
 			if frames > math.MaxInt32 {
 				return 0, errors.New("is damaged: it claims to last for many hours")
 			}
@@ -72,11 +76,11 @@ func checkOggPages(data []byte) (int, error) {
 	}
 }
 
-// oggSums is the table of Ogg's CRC. Package crc32 takes bits in the other order.
-type oggSums [256]uint32
+// oggCRC is the lookup table of Ogg's CRC-32. Package crc32 takes bits in the other order.
+type oggCRC [256]uint32
 
-func newOggSums() *oggSums {
-	var table oggSums
+func newOggCRC() *oggCRC {
+	var table oggCRC
 	for i := range table {
 		sum := uint32(i) << 24
 		for range 8 {
@@ -87,7 +91,7 @@ func newOggSums() *oggSums {
 	return &table
 }
 
-func (t *oggSums) of(page []byte) (sum uint32) {
+func (t *oggCRC) checksum(page []byte) (sum uint32) {
 	for i, b := range page {
 		if i >= 22 && i < 26 { // where the checksum itself is kept
 			b = 0

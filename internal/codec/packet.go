@@ -5,25 +5,33 @@ import (
 	"slices"
 )
 
-// An MP3 file is a run of packets: a header, side information, and a share of one
-// stream of main data. The side information says how far back in that stream the
+// An MP3 file is a run of packets (the standard calls them frames; here a frame is one
+// stereo sample). Each has a header, side information, and a share of one stream of main
+// data, the bit reservoir. The side information says how far back in that stream the
 // packet's own data begins, and has a part for each channel of each granule.
 
-// header is that of a layer III packet.
+// header is that of a layer III packet. Its bits, from the highest:
+//
+//	31-21 sync    20-19 version  18-17 layer  16 no checksum  15-12 bit rate
+//	11-10 sample rate  9 padding  8 private  7-6 channel mode  5-4 mode extension
 type header uint32
 
 func (h header) valid() bool {
 	bitRate := h >> 12 & 15
-	return h&0xffe60000 == 0xffe20000 && h>>19&3 != 1 && bitRate != 0 && bitRate != 15 && h>>10&3 != 3
+	isLayer3 := h&0xffe60000 == 0xffe20000
+	reserved := h>>19&3 == 1 || h>>10&3 == 3 // the version, or the sample rate
+	return isLayer3 && !reserved && bitRate != 0 && bitRate != 15
 }
 
 // granules is 2 for MPEG 1, and 1 for MPEG 2 and 2.5.
 func (h header) granules() int { return 1 + int(h>>19&1) }
 
+// rate returns the sample rate. Those of MPEG 2.5 double for MPEG 2, and again for MPEG 1.
 func (h header) rate() int {
 	return [...]int{11025, 12000, 8000, 0}[h>>10&3] << (h>>20&1 + h>>19&1)
 }
 
+// size returns the length of the packet in bytes.
 func (h header) size() int {
 	kilobits := [...][16]int{
 		{0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160},
@@ -42,7 +50,7 @@ func (h header) sideStart() int { return 6 - 2*int(h>>16&1) }
 
 func (h header) sideSize() int { return [...][2]int{{9, 17}, {17, 32}}[h.granules()-1][h.channels()-1] }
 
-// backBits is the width of the number that says how far back the main data begins.
+// backBits is the width of main_data_begin, which says how far back the main data begins.
 func (h header) backBits() int { return 7 + h.granules() }
 
 // part locates the fields of one channel of one granule, in bits of the side information.
@@ -51,7 +59,7 @@ type part struct{ length, blockType, quadTable int }
 const lengthBits = 12
 
 func (h header) part(i int) part {
-	size := 63
+	size := 63 // bits in a part; the parts end the side information
 	if h.granules() == 2 {
 		size = 59
 	}
@@ -67,7 +75,7 @@ type packet struct {
 	side, main bits
 }
 
-// bits is bytes that are read from the highest bit of the first.
+// bits is a big-endian bit string.
 type bits []byte
 
 func (b bits) get(at, n int) (value int) {
@@ -78,8 +86,9 @@ func (b bits) get(at, n int) (value int) {
 }
 
 func (b bits) set(at, n, value int) {
-	for i := at + n - 1; i >= at; i, value = i-1, value>>1 {
+	for i := at + n - 1; i >= at; i-- {
 		b[i/8] = b[i/8]&^(0x80>>(i%8)) | byte(value&1)<<(7-i%8)
+		value >>= 1
 	}
 }
 
@@ -94,8 +103,11 @@ func splitPackets(data []byte, rate int) (packets []packet) {
 			continue
 		}
 		p := packet{header: h, side: slices.Clone(data[h.sideStart():][:h.sideSize()])}
-		begin, length := len(stream)-p.side.get(0, h.backBits()), 0
-		stream, data = append(stream, data[h.sideStart()+h.sideSize():h.size()]...), data[h.size():]
+		// Add the packet's share to the reservoir, then cut the packet's own data out of it.
+		begin := len(stream) - p.side.get(0, h.backBits())
+		length := 0
+		stream = append(stream, data[h.sideStart()+h.sideSize():h.size()]...)
+		data = data[h.size():]
 		for i := range h.parts() {
 			length += p.side.get(h.part(i).length, lengthBits)
 		}

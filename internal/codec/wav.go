@@ -19,8 +19,11 @@ func (f *File) parseWAV(data []byte) error {
 	if err != nil {
 		return err
 	}
+	// The format chunk has the encoding at byte 0, the channels at 2, the rate at 4, and
+	// the bits of a sample at 14.
 	le := binary.LittleEndian
-	encoding, channels := le.Uint16(format), int(le.Uint16(format[2:]))
+	encoding := le.Uint16(format)
+	channels := int(le.Uint16(format[2:]))
 	if encoding == wavExtensible && len(format) >= 26 {
 		encoding = le.Uint16(format[24:])
 	}
@@ -34,12 +37,14 @@ func (f *File) parseWAV(data []byte) error {
 		return fmt.Errorf("has encoding %d at %d bits, which is not supported: save it as PCM", encoding, bits)
 	}
 	stride := size * channels
-	f.Rate, f.Frames = int(le.Uint32(format[4:])), len(samples)/stride
+	f.Rate = int(le.Uint32(format[4:]))
+	f.Frames = len(samples) / stride
 	f.open = func() (decoder, error) {
 		rest := samples
 		return func(dst []Frame) (int, error) {
 			for i := range dst {
-				dst[i], rest = Frame{sample(rest), sample(rest[stride-size:])}, rest[stride:]
+				dst[i] = Frame{sample(rest), sample(rest[stride-size:])}
+				rest = rest[stride:]
 			}
 			return len(dst), nil
 		}, nil
@@ -53,7 +58,8 @@ func wavChunks(rest []byte) (format, samples []byte, err error) {
 		if len(rest) < 8 {
 			return nil, nil, errCutShort
 		}
-		name, size := string(rest[:4]), int64(binary.LittleEndian.Uint32(rest[4:]))
+		name := string(rest[:4])
+		size := int64(binary.LittleEndian.Uint32(rest[4:]))
 		rest = rest[8:]
 		if name == "data" && size >= 0x7fff0000 { // written to a pipe, before the length was known
 			size = int64(len(rest))
@@ -67,7 +73,8 @@ func wavChunks(rest []byte) (format, samples []byte, err error) {
 		case "data":
 			samples = rest[:size]
 		}
-		if rest = rest[size:]; size%2 == 1 && len(rest) > 0 && rest[0] == 0 { // some writers omit the padding
+		rest = rest[size:]
+		if size%2 == 1 && len(rest) > 0 && rest[0] == 0 { // some writers omit the padding
 			rest = rest[1:]
 		}
 	}
@@ -90,9 +97,9 @@ func wavSampler(encoding uint16, size int) func([]byte) float32 {
 	case [2]int{wavInteger, 4}:
 		return func(b []byte) float32 { return float32(int32(le.Uint32(b))) / (1 << 31) }
 	case [2]int{wavFloat, 4}:
-		return func(b []byte) float32 { return tame(math.Float32frombits(le.Uint32(b))) }
+		return func(b []byte) float32 { return sanitize(math.Float32frombits(le.Uint32(b))) }
 	case [2]int{wavFloat, 8}:
-		return func(b []byte) float32 { return tame(float32(math.Float64frombits(le.Uint64(b)))) }
+		return func(b []byte) float32 { return sanitize(float32(math.Float64frombits(le.Uint64(b)))) }
 	}
 	return nil
 }

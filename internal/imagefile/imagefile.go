@@ -21,9 +21,11 @@ const (
 
 // Decode tells the two kinds apart by content. Its error reads well after a file's name.
 func Decode(data []byte) (image.Image, error) {
-	kind, measure, decode := "PNG", png.DecodeConfig, png.Decode
+	kind := "PNG"
+	measure, decode := png.DecodeConfig, png.Decode
 	if bytes.HasPrefix(data, []byte("\xff\xd8")) {
-		kind, measure, decode = "JPEG", jpeg.DecodeConfig, jpeg.Decode
+		kind = "JPEG"
+		measure, decode = jpeg.DecodeConfig, jpeg.Decode
 	} else if !bytes.HasPrefix(data, []byte("\x89PNG")) {
 		return nil, fmt.Errorf("is %s, not a PNG or JPEG image", sniff.Kind(data))
 	}

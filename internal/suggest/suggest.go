@@ -7,34 +7,48 @@ import (
 	"strings"
 )
 
+// maxListed is how many known names a hint lists.
+const maxListed = 12
+
 // Hint returns the tail of an error message about an unknown name: the nearest
 // known name if one is close, else a list of the first few, else nothing.
 func Hint(name string, known []string) string {
 	if len(known) == 0 {
 		return ""
 	}
+	if nearest := Nearest(name, known); nearest != "" {
+		return fmt.Sprintf(" (did you mean %q?)", nearest)
+	}
 	known = slices.Sorted(slices.Values(known))
-	wanted := []rune(strings.ToLower(name))
-	best, least := "", len(wanted)/3+2
-	for _, k := range known {
-		if d := distance(wanted, []rune(strings.ToLower(k))); d < least {
-			best, least = k, d
-		}
-	}
-	if best != "" {
-		return fmt.Sprintf(" (did you mean %q?)", best)
-	}
-	const most = 12
-	if len(known) > most {
-		known = append(known[:most], "...")
+	if len(known) > maxListed {
+		known = append(known[:maxListed], "...")
 	}
 	return " (known: " + strings.Join(known, ", ") + ")"
 }
 
+// Nearest returns the known name that is the fewest edits from name, ignoring case, or ""
+// if none is close. Of several, it returns the first in alphabetical order.
+func Nearest(name string, known []string) string {
+	wanted := []rune(strings.ToLower(name))
+	nearest := ""
+	limit := len(wanted)/3 + 2 // allows one edit, and one more for each three letters
+	for _, k := range slices.Sorted(slices.Values(known)) {
+		if d := distance(wanted, []rune(strings.ToLower(k))); d < limit {
+			nearest = k
+			limit = d
+		}
+	}
+	return nearest
+}
+
 // distance counts the insertions, deletions, changes and swaps of neighbours
-// that turn a into b.
+// that turn a into b: the optimal string alignment distance.
 func distance(a, b []rune) int {
-	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	// row[j] is the distance from the letters of a so far to b[:j]. old and older are the
+	// two rows before it.
+	older := make([]int, len(b)+1)
+	old := make([]int, len(b)+1)
+	row := make([]int, len(b)+1)
 	for j := range row {
 		row[j] = j
 	}

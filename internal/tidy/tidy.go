@@ -1,4 +1,4 @@
-// Package tidy evens out the names and the text of a game's files, for the engine's readers.
+// Package tidy normalises the names and the text of a game's files, for the engine's readers.
 package tidy
 
 import (

@@ -1,0 +1,60 @@
+package audio
+
+import (
+	"log/slog"
+
+	"github.com/shoal/shoal/internal/codec"
+)
+
+// source reads a sound's frames in order, looping if asked to. It reads from rest if
+// the sound is decoded, and from stream if it is streamed.
+type source struct {
+	sound  *Sound
+	loop   bool
+	rest   []codec.Frame
+	stream *codec.Stream
+}
+
+// rewind goes to the start of the sound, and reports whether there is anything to play.
+func (s *source) rewind() bool {
+	s.rest = s.sound.frames
+	if s.sound.file != nil {
+		var err error
+		s.stream, err = s.sound.file.Open()
+		if err != nil {
+			s.warnDamaged(err)
+			return false
+		}
+	}
+	return s.sound.length > 0
+}
+
+// read fills dst, with silence after the end.
+func (s *source) read(dst []codec.Frame) {
+	for rewound := false; ; rewound = true {
+		n := copy(dst, s.rest)
+		s.rest = s.rest[n:]
+		if s.stream != nil {
+			var err error
+			n, err = s.stream.Read(dst)
+			if err != nil {
+				s.warnDamaged(err)
+				s.stream = nil
+				s.loop = false
+			}
+		}
+		dst = dst[n:]
+		empty := rewound && n == 0 // looping it would never end
+		if len(dst) == 0 || !s.loop || empty {
+			break
+		}
+		if !s.rewind() {
+			break
+		}
+	}
+	clear(dst)
+}
+
+func (s *source) warnDamaged(err error) {
+	slog.Warn("a sound stopped early", "file", s.sound.name, "error", err)
+}
