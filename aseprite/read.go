@@ -42,14 +42,18 @@ func Read(fsys fs.FS, name string) (*Sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	sheet, meta := &Sheet{}, root.member("meta")
-	if sheet.Frames, err = d.frames(root.member("frames"), meta.member("size")); err != nil {
+	sheet := &Sheet{}
+	meta := root.member("meta")
+	sheet.Frames, err = d.frames(root.member("frames"), meta.member("size"))
+	if err != nil {
 		return nil, err
 	}
-	if sheet.Tags, err = d.tags(meta.member("frameTags"), len(sheet.Frames)); err != nil {
+	sheet.Tags, err = d.tags(meta.member("frameTags"), len(sheet.Frames))
+	if err != nil {
 		return nil, err
 	}
-	if sheet.Slices, err = d.slices(meta.member("slices")); err != nil {
+	sheet.Slices, err = d.slices(meta.member("slices"))
+	if err != nil {
 		return nil, err
 	}
 	if err := d.findImage(fsys, meta.member("image"), sheet); err != nil {
@@ -90,7 +94,8 @@ func (d document) frames(list, size value) ([]Frame, error) {
 	frames := make([]Frame, len(items))
 	for i, item := range items {
 		var err error
-		if frames[i], err = d.frame(item, limit); err != nil {
+		frames[i], err = d.frame(item, limit)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -100,10 +105,11 @@ func (d document) frames(list, size value) ([]Frame, error) {
 // sortNumbered orders frames whose keys differ only in a number by that number.
 // Formatters that sort keys would otherwise put frame 10 before frame 2.
 func sortNumbered(items []value) {
-	last := regexp.MustCompile(`^(.*?)(\d{1,9})(\D*)$`)
-	first, number := last.FindStringSubmatch(items[0].key), map[string]int{}
+	lastNumber := regexp.MustCompile(`^(.*?)(\d{1,9})(\D*)$`) // prefix, number, suffix
+	first := lastNumber.FindStringSubmatch(items[0].key)
+	number := map[string]int{}
 	for _, item := range items {
-		m := last.FindStringSubmatch(item.key)
+		m := lastNumber.FindStringSubmatch(item.key)
 		if m == nil || m[1] != first[1] || m[3] != first[3] {
 			return
 		}
@@ -170,7 +176,9 @@ func (d document) tags(list value, frames int) ([]Tag, error) {
 		case t.From < 0 || t.From > t.To || int(t.To) >= frames:
 			return nil, d.errorf(v, "tag %q runs from frame %d to %d, but the sheet has frames 0 to %d", t.Name, t.From, t.To, frames-1)
 		}
-		tags = append(tags, Tag{t.Name, int(t.From), int(t.To), Direction(direction), int(repeat), t.Data})
+		tags = append(tags, Tag{
+			Name: t.Name, From: int(t.From), To: int(t.To), Direction: Direction(direction), Repeat: int(repeat), Data: t.Data,
+		})
 	}
 	return tags, nil
 }
@@ -190,7 +198,9 @@ func (d document) slices(list value) ([]Slice, error) {
 		}
 		slice := Slice{Name: s.Name, Data: s.Data}
 		for _, k := range s.Keys {
-			slice.Keys = append(slice.Keys, SliceKey{int(k.Frame), k.Bounds.rect(), k.Center.rect(), k.Pivot.corner()})
+			slice.Keys = append(slice.Keys, SliceKey{
+				Frame: int(k.Frame), Bounds: k.Bounds.rect(), Center: k.Center.rect(), Pivot: k.Pivot.corner(),
+			})
 		}
 		slices.SortStableFunc(slice.Keys, func(a, b SliceKey) int { return a.Frame - b.Frame })
 		all = append(all, slice)

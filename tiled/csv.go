@@ -35,12 +35,14 @@ func ReadCSV(fsys fs.FS, name string, sheet Sheet) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.sheet(sheet); r.err == nil {
+	r.sheet(sheet)
+	if r.err == nil {
 		r.rows(text, sheet.First)
 	}
 	return r.result()
 }
 
+// sheet gives the map its one tileset, and its grid.
 func (r *reader) sheet(s Sheet) {
 	top := &element{file: r.m.Path}
 	if s.Path == "" {
@@ -55,14 +57,17 @@ func (r *reader) sheet(s Sheet) {
 	path := tidy.Name(s.Path)
 	e := &element{name: "tileset", file: path}
 	set := &Tileset{First: 1, Name: path}
+	// Text that opens as XML or JSON is a Tiled tileset. Anything else is an image.
 	if text := tidy.Text(data); bytes.IndexAny(bytes.TrimSpace(text), "<{") == 0 {
-		if e = r.parse(path, "tileset", text); e == nil {
+		e = r.parse(path, "tileset", text)
+		if e == nil {
 			return
 		}
 		set.Path = path
 		r.tileset(e, set)
 	} else {
-		set.Anchor.Y, set.Image = 1, r.decode(top, "image "+strconv.Quote(path), imageKey{path: path}, data)
+		set.Anchor.Y = 1
+		set.Image = r.decode(top, "image "+strconv.Quote(path), imageKey{path: path}, data)
 	}
 	size := image.Pt(s.TileWidth, s.TileHeight)
 	if size == (image.Point{}) {
@@ -74,55 +79,66 @@ func (r *reader) sheet(s Sheet) {
 	if set.Path == "" && r.err == nil {
 		r.cut(top, set, size, s.Margin, s.Spacing)
 	}
-	r.m.Grid, r.m.Tilesets = Grid{Width: size.X, Height: size.Y}, []*Tileset{set}
+	r.m.Grid = Grid{Width: size.X, Height: size.Y}
+	r.m.Tilesets = []*Tileset{set}
 }
 
+// rows reads the lines of a grid into the map's one layer.
 func (r *reader) rows(text []byte, first int) {
-	l := &Layer{ID: 1, Name: "tiles", Style: plainStyle()}
+	l := &Layer{ID: 1, Name: "tiles", Style: defaultStyle()}
 	r.m.Layers = []*Layer{l}
-	f := filler{reader: r, layer: l, place: element{file: r.m.Path}}
+	w := cellWriter{reader: r, layer: l, place: element{file: r.m.Path}}
 	for line := range strings.Lines(string(text)) {
-		f.place.line++
+		w.place.line++
+		// Spreadsheets leave separators, quotes, no-break spaces and DOS's end-of-file
+		// mark at the ends of lines, and Excel may open with a line such as "sep=;".
 		line = strings.TrimRight(line, ",;| \t\n\u00a0\"\x1a")
-		if line = strings.TrimLeft(line, " \u00a0"); line == "" || line == "sep=" || strings.HasPrefix(line, "# ") {
+		line = strings.TrimLeft(line, " \u00a0")
+		if line == "" || line == "sep=" || strings.HasPrefix(line, "# ") {
 			continue
 		}
-		if f.row(line, first); r.err != nil {
+		w.row(line, first)
+		if r.err != nil {
 			return
 		}
 	}
-	if r.m.Area = f.area; f.count == 0 {
+	r.m.Area = w.area
+	if w.count == 0 {
 		r.fail(&element{file: r.m.Path, line: 1}, "the file has no tile numbers")
 	}
 }
 
-func (f *filler) row(line string, first int) {
+// row reads one line of a grid. The first line decides the width.
+func (w *cellWriter) row(line string, first int) {
 	fields := splitRow(line)
-	if f.y == 0 {
-		f.area.Max.X = len(fields)
+	if w.y == 0 {
+		w.area.Max.X = len(fields)
 	}
-	f.area.Max.Y++
-	switch size := f.area.Max; {
+	w.area.Max.Y++
+	switch size := w.area.Max; {
 	case len(fields) != size.X:
-		f.fail(&f.place, "this row has %d tiles, but the first has %d", len(fields), size.X)
+		w.fail(&w.place, "this row has %d tiles, but the first has %d", len(fields), size.X)
 	case max(size.X, size.Y) > chunked.MaxCoordinate || size.X*size.Y > maxCells:
-		f.fail(&f.place, "the grid is past the limit of %d tiles (16384 x 16384)", maxCells)
+		w.fail(&w.place, "the grid is past the limit of %d tiles (16384 x 16384)", maxCells)
 	}
-	for i := 0; i < len(fields) && f.err == nil; i++ {
+	for i := 0; i < len(fields) && w.err == nil; i++ {
 		field := strings.Trim(fields[i], " \t\u00a0\"")
 		v, err := parseWhole(field)
 		if err != nil || v < math.MinInt32 || v > math.MaxUint32 {
-			f.fail(&f.place, "column %d has %s where a tile number belongs; an empty cell is %d", i+1, quote(field), first-1)
+			w.fail(&w.place, "column %d has %s where a tile number belongs; an empty cell is %d", i+1, quote(field), first-1)
 			return
 		}
 		// Tiled's export writes a flipped tile with its flags, as a signed number.
 		var gid GID
-		if id := int(GID(v).Plain()) - first; (v >= 0 || v < -maxTiles) && id >= 0 {
-			if gid = GID(id+1) | GID(v).Flags(); f.m.Tilesets[0].Tile(id) == nil {
-				f.fail(&f.place, "column %d has tile %d, which is not among the %d of the tileset", i+1, id+first, len(f.m.Tilesets[0].Tiles))
+		id := int(GID(v).Plain()) - first
+		flipped := v < -maxTiles
+		if (v >= 0 || flipped) && id >= 0 {
+			gid = GID(id+1) | GID(v).Flags()
+			if w.m.Tilesets[0].Tile(id) == nil {
+				w.fail(&w.place, "column %d has tile %d, which is not among the %d of the tileset", i+1, id+first, len(w.m.Tilesets[0].Tiles))
 			}
 		}
-		f.put(gid)
+		w.put(gid)
 	}
 }
 

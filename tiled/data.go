@@ -16,9 +16,9 @@ import (
 	"github.com/shoal/shoal/internal/chunked"
 )
 
-// filler puts a stream of tiles into an area of a layer, row by row. Data is
+// cellWriter puts a stream of tiles into an area of a layer, row by row. Data is
 // never held whole, so memory follows the tiles that exist.
-type filler struct {
+type cellWriter struct {
 	*reader
 	layer *Layer
 	area  image.Rectangle
@@ -26,63 +26,68 @@ type filler struct {
 	place element
 	x, y  int
 	count int
-	// chunk is the chunk at chunkAt, and valid the tile that was last checked.
+	// chunk caches the chunk at chunkAt, and valid the tile that was last checked.
 	chunk   *chunked.Chunk[GID]
 	chunkAt image.Point
 	valid   GID
 }
 
-func (f *filler) want() int { return f.area.Dx() * f.area.Dy() }
+func (w *cellWriter) want() int { return w.area.Dx() * w.area.Dy() }
 
 // put takes the next tile, and reports whether to go on.
-func (f *filler) put(gid GID) bool {
-	if f.y >= f.area.Max.Y || f.area.Empty() {
-		f.fail(&f.place, "layer %q has more than the %d tiles that %d x %d needs", f.layer.Name, f.want(), f.area.Dx(), f.area.Dy())
+func (w *cellWriter) put(gid GID) bool {
+	if w.y >= w.area.Max.Y || w.area.Empty() {
+		w.fail(&w.place, "layer %q has more than the %d tiles that %d x %d needs", w.layer.Name, w.want(), w.area.Dx(), w.area.Dy())
 		return false
 	}
-	if gid.Plain() != 0 && !f.store(gid) {
+	if gid.Plain() != 0 && !w.store(gid) {
 		return false
 	}
-	f.count++
-	if f.x++; f.x == f.area.Max.X {
-		f.x, f.y = f.area.Min.X, f.y+1
+	w.count++
+	w.x++
+	if w.x == w.area.Max.X {
+		w.x = w.area.Min.X
+		w.y++
 	}
 	return true
 }
 
-func (f *filler) store(gid GID) bool {
-	if gid != f.valid && f.m.Tile(gid) == nil {
-		f.fail(&f.place, "layer %q has tile %d at (%d, %d), which is in no tileset", f.layer.Name, gid.Plain(), f.x, f.y)
+// store checks a tile and writes it to the current cell. It reports whether it could.
+func (w *cellWriter) store(gid GID) bool {
+	if gid != w.valid && w.m.Tile(gid) == nil {
+		w.fail(&w.place, "layer %q has tile %d at (%d, %d), which is in no tileset", w.layer.Name, gid.Plain(), w.x, w.y)
 		return false
 	}
-	f.valid = gid
-	at, i := chunked.Locate(f.x, f.y)
-	if f.chunk == nil || at != f.chunkAt {
-		before := f.layer.Cells.grid().Len()
-		f.chunk, f.chunkAt = f.layer.Cells.grid().Grow(at), at
-		if f.chunks += f.layer.Cells.grid().Len() - before; f.chunks > maxCells/len(f.chunk) {
-			f.fail(&f.place, "the layers together are past the limit of %d tiles", maxCells)
+	w.valid = gid
+	at, i := chunked.Locate(w.x, w.y)
+	if w.chunk == nil || at != w.chunkAt {
+		before := w.layer.Cells.grid().Len()
+		w.chunk = w.layer.Cells.grid().Grow(at)
+		w.chunkAt = at
+		w.chunks += w.layer.Cells.grid().Len() - before
+		if w.chunks > maxCells/len(w.chunk) {
+			w.fail(&w.place, "the layers together are past the limit of %d tiles", maxCells)
 			return false
 		}
 	}
-	f.chunk[i] = gid
+	w.chunk[i] = gid
 	return true
 }
 
 // cells reads the text of e, which is data or one of its chunks.
 func (r *reader) cells(l *Layer, data, e *element, area image.Rectangle) {
-	binary := r.choice(data, "encoding", "csv", "base64") == 1
+	isBase64 := r.choice(data, "encoding", "csv", "base64") == 1
 	if r.err != nil {
 		return
 	}
-	f := filler{reader: r, layer: l, area: area, x: area.Min.X, y: area.Min.Y, place: element{file: e.file, line: e.textLine}}
-	if binary {
-		f.base64(data, e.text)
+	w := cellWriter{reader: r, layer: l, area: area, x: area.Min.X, y: area.Min.Y, place: element{file: e.file, line: e.textLine}}
+	if isBase64 {
+		w.base64(data, e.text)
 	} else {
-		f.numbers(e.text)
+		w.numbers(e.text)
 	}
-	if f.count < f.want() {
-		r.fail(e, "layer %q has %d tiles, but %d x %d needs %d", l.Name, f.count, area.Dx(), area.Dy(), f.want())
+	if w.count < w.want() {
+		r.fail(e, "layer %q has %d tiles, but %d x %d needs %d", l.Name, w.count, area.Dx(), area.Dy(), w.want())
 	}
 }
 
@@ -90,69 +95,77 @@ func isBlank(text []byte) bool { return len(bytes.TrimSpace(text)) == 0 }
 
 func isSeparator(c byte) bool { return c == ',' || c == '\n' || c == ' ' || c == '\r' || c == '\t' }
 
-func (f *filler) numbers(text []byte) {
+// numbers reads tiles in CSV encoding, or the inside of a JSON array.
+func (w *cellWriter) numbers(text []byte) {
 	for i := 0; i < len(text); {
 		if isSeparator(text[i]) {
 			if text[i] == '\n' {
-				f.place.line++
+				w.place.line++
 			}
 			i++
 			continue
 		}
-		start, v := i, int64(0)
+		// Nearly every tile is plain digits, which are read without allocating.
+		start := i
+		var v int64
 		for ; i < len(text) && text[i]-'0' <= 9 && v <= math.MaxUint32; i++ {
 			v = v*10 + int64(text[i]-'0')
 		}
+		// Anything else, such as "16.0", goes to the general parser.
 		if i < len(text) && !isSeparator(text[i]) || v > math.MaxUint32 {
 			for i < len(text) && !isSeparator(text[i]) {
 				i++
 			}
 			var err error
-			if v, err = parseWhole(string(text[start:i])); err != nil || v < 0 || v > math.MaxUint32 {
-				f.fail(&f.place, "layer %q has %s where a tile number belongs", f.layer.Name, quote(string(text[start:i])))
+			v, err = parseWhole(string(text[start:i]))
+			if err != nil || v < 0 || v > math.MaxUint32 {
+				w.fail(&w.place, "layer %q has %s where a tile number belongs", w.layer.Name, quote(string(text[start:i])))
 				return
 			}
 		}
-		if !f.put(GID(v)) {
+		if !w.put(GID(v)) {
 			return
 		}
 	}
 }
 
+// decodeBase64 allows white space anywhere, and does not need the padding.
 func decodeBase64(text []byte) ([]byte, error) {
-	return base64.RawStdEncoding.AppendDecode(nil, bytes.TrimRight(bytes.Join(bytes.Fields(text), nil), "="))
+	text = bytes.Join(bytes.Fields(text), nil)
+	text = bytes.TrimRight(text, "=")
+	return base64.RawStdEncoding.AppendDecode(nil, text)
 }
 
-func (f *filler) base64(data *element, text []byte) {
+func (w *cellWriter) base64(data *element, text []byte) {
 	packed, err := decodeBase64(text)
 	if err != nil {
-		f.fail(&f.place, "layer %q has bad base64 data", f.layer.Name)
+		w.fail(&w.place, "layer %q has bad base64 data", w.layer.Name)
 		return
 	}
-	stream, err := f.inflate(data, bytes.NewReader(packed))
+	stream, err := w.decompress(data, bytes.NewReader(packed))
 	if err == nil {
-		err = f.stream(stream)
+		err = w.stream(stream)
 	}
 	if err != nil {
-		f.fail(&f.place, "layer %q has damaged %s data: %v", f.layer.Name, data.str("compression", ""), err)
+		w.fail(&w.place, "layer %q has damaged %s data: %v", w.layer.Name, data.str("compression", ""), err)
 	}
 }
 
 // stream reads tiles of four bytes, and stops at the first one too many.
-func (f *filler) stream(from io.Reader) error {
+func (w *cellWriter) stream(from io.Reader) error {
 	var buffer [4096]byte
 	for held := 0; ; {
 		n, err := from.Read(buffer[held:])
 		rest := buffer[:held+n]
 		for ; len(rest) >= 4; rest = rest[4:] {
-			if !f.put(GID(binary.LittleEndian.Uint32(rest))) {
+			if !w.put(GID(binary.LittleEndian.Uint32(rest))) {
 				return nil
 			}
 		}
-		held = copy(buffer[:], rest)
+		held = copy(buffer[:], rest) // the start of a tile that the next read completes
 		if errors.Is(err, io.EOF) {
-			if held > 0 && f.count == f.want() {
-				f.put(0)
+			if held > 0 && w.count == w.want() {
+				w.put(0) // stray bytes after the last tile: report them as one tile too many
 			}
 			return nil
 		}
@@ -162,7 +175,8 @@ func (f *filler) stream(from io.Reader) error {
 	}
 }
 
-func (r *reader) inflate(data *element, packed io.Reader) (io.Reader, error) {
+// decompress returns a reader of a layer's data, by the compression that data names.
+func (r *reader) decompress(data *element, packed io.Reader) (io.Reader, error) {
 	var err error
 	switch r.choice(data, "compression", "", "zlib", "gzip", "zstd") {
 	case 1:
@@ -176,7 +190,8 @@ func (r *reader) inflate(data *element, packed io.Reader) (io.Reader, error) {
 	case 3:
 		if r.zstd == nil {
 			// With one goroutine the decoder starts none, and needs no closing.
-			r.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(true), zstd.WithDecoderMaxWindow(1<<27))
+			r.zstd, err = zstd.NewReader(nil,
+				zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(true), zstd.WithDecoderMaxWindow(1<<27))
 			if err != nil {
 				return nil, err
 			}
@@ -186,8 +201,8 @@ func (r *reader) inflate(data *element, packed io.Reader) (io.Reader, error) {
 	return packed, nil
 }
 
-// inflaters are reused, since an infinite map has a stream for each chunk.
-type inflaters struct {
+// decompressors are reused, since an infinite map has a stream for each chunk.
+type decompressors struct {
 	zlib io.ReadCloser
 	gzip gzip.Reader
 	zstd *zstd.Decoder

@@ -41,10 +41,14 @@ func (g *Grid) Cell(x, y int) geom.Rect {
 	left, top := int64(x)*int64(w), int64(y)*int64(h)
 	switch g.Orientation {
 	case Isometric:
-		corner := geom.Vec2{X: float32(int64(x-y-1)*int64(w)+2*int64(g.OriginX)) / 2, Y: float32(int64(x+y)*int64(h)) / 2}
+		corner := geom.Vec2{
+			X: float32(int64(x-y-1)*int64(w)+2*int64(g.OriginX)) / 2,
+			Y: float32(int64(x+y)*int64(h)) / 2,
+		}
+		// The conversions round, so that no CPU fuses the division with a later sum.
 		return geom.RectAt(geom.Vec2{X: float32(corner.X), Y: float32(corner.Y)}, geom.Vec2{X: float32(w), Y: float32(h)})
 	case Staggered, Hexagonal:
-		w, h = w&^1, h&^1
+		w, h = w&^1, h&^1 // Tiled rounds these cells down to an even size
 		step := g.step()
 		left, top = int64(x)*int64(step.X), int64(y)*int64(step.Y)
 		if g.StaggerX && g.Shifted(x) {
@@ -76,7 +80,8 @@ func (g *Grid) step() image.Point {
 // AppendOutline appends the corners of a cell, clockwise.
 func (g *Grid) AppendOutline(dst []geom.Vec2, x, y int) []geom.Vec2 {
 	box := g.Cell(x, y)
-	lo, hi, mid := box.Min, box.Max, box.Center()
+	lo, hi := box.Min, box.Max
+	mid := box.Center()
 	half := float32(float32(g.Side) / 2)
 	at := func(x, y float32) geom.Vec2 { return geom.Vec2{X: x, Y: y} }
 	switch {
@@ -115,18 +120,21 @@ func (g *Grid) staggeredAt(p geom.Vec2) (x, y int) {
 	for i := range 4 {
 		cx, cy := x0-i&1, y0-i>>1
 		outline := g.AppendOutline(corners[:0], cx, cy)
+		// The smallest cross product with an edge is negative outside the outline.
 		depth := float32(maxTileSize)
 		for j, a := range outline {
-			depth = min(depth, outline[(j+1)%len(outline)].Sub(a).Cross(p.Sub(a)))
+			edge := outline[(j+1)%len(outline)].Sub(a)
+			depth = min(depth, edge.Cross(p.Sub(a)))
 		}
 		if i == 0 || depth > best {
-			x, y, best = cx, cy, depth
+			x, y = cx, cy
+			best = depth
 		}
 	}
 	return x, y
 }
 
-// floor rounds down, to well past any cell and well short of an overflow.
+// floor rounds down. It clamps to a range that is wider than any map, and too narrow to overflow.
 func floor(v float32) int {
 	return int(geom.Int32(geom.Clamp(geom.Floor(v), -4*chunked.MaxCoordinate, 4*chunked.MaxCoordinate)))
 }
@@ -139,9 +147,13 @@ func (g *Grid) Bounds(area image.Rectangle) geom.Rect {
 	lo, hi := area.Min, area.Max.Sub(image.Pt(1, 1))
 	box := g.Cell(lo.X, lo.Y)
 	// The second cell of a row or a column may stick out further than the corners do.
-	for _, c := range [...]image.Point{hi, {hi.X, lo.Y}, {lo.X, hi.Y},
-		{min(lo.X+1, hi.X), min(lo.Y+1, hi.Y)}, {max(hi.X-1, lo.X), max(hi.Y-1, lo.Y)},
-		{lo.X, min(lo.Y+1, hi.Y)}, {min(lo.X+1, hi.X), lo.Y}, {hi.X, max(hi.Y-1, lo.Y)}, {max(hi.X-1, lo.X), hi.Y}} {
+	second := image.Pt(min(lo.X+1, hi.X), min(lo.Y+1, hi.Y))
+	secondLast := image.Pt(max(hi.X-1, lo.X), max(hi.Y-1, lo.Y))
+	for _, c := range [...]image.Point{
+		hi, {hi.X, lo.Y}, {lo.X, hi.Y},
+		second, {lo.X, second.Y}, {second.X, lo.Y},
+		secondLast, {hi.X, secondLast.Y}, {secondLast.X, hi.Y},
+	} {
 		box = box.Union(g.Cell(c.X, c.Y))
 	}
 	return box

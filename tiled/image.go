@@ -15,8 +15,8 @@ import (
 )
 
 type imageKey struct {
-	path  string
-	clear color.NRGBA
+	path     string
+	colorKey color.NRGBA
 }
 
 // image reads the picture that e names or holds. It returns nil if there is none.
@@ -25,7 +25,7 @@ func (r *reader) image(e *element) *Image {
 		return nil
 	}
 	source := e.str("source", "")
-	key := imageKey{clear: r.color(e, "trans", color.NRGBA{})}
+	key := imageKey{colorKey: r.color(e, "trans", color.NRGBA{})}
 	if source == "" {
 		return r.embeddedImage(e, key)
 	}
@@ -57,14 +57,14 @@ func (r *reader) decode(e *element, what string, key imageKey, data []byte) *Ima
 		r.fail(e, "%s: %w", what, cause(err))
 		return nil
 	}
-	if key.clear.A != 0 || pixels.Bounds().Min != (image.Point{}) {
-		pixels = keyed(pixels, key.clear)
+	if key.colorKey.A != 0 || pixels.Bounds().Min != (image.Point{}) {
+		pixels = applyColorKey(pixels, key.colorKey)
 	}
 	return &Image{Path: key.path, Pixels: pixels}
 }
 
-// decodeImage adds BMP and GIF to what package asset reads: sheets with a
-// colour key often are.
+// decodeImage adds BMP and GIF to the formats of package asset, since sheets with
+// a colour key often use them.
 func decodeImage(data []byte) (image.Image, error) {
 	measure, decode := bmp.DecodeConfig, bmp.Decode
 	if bytes.HasPrefix(data, []byte("GIF8")) {
@@ -82,8 +82,8 @@ func decodeImage(data []byte) (image.Image, error) {
 	return decode(bytes.NewReader(data))
 }
 
-// keyed returns a copy of src in which the colour key is transparent.
-func keyed(src image.Image, key color.NRGBA) image.Image {
+// applyColorKey returns a copy of src in which the colour key is transparent.
+func applyColorKey(src image.Image, key color.NRGBA) image.Image {
 	dst := image.NewNRGBA(image.Rectangle{Max: src.Bounds().Max})
 	draw.Draw(dst, src.Bounds(), src, src.Bounds().Min, draw.Src)
 	for pix := dst.Pix; len(pix) > 0; pix = pix[4:] {

@@ -45,7 +45,7 @@ func (v *jsonValue) get(key string) *jsonValue {
 type jsonParser struct {
 	*json.Decoder
 	data []byte
-	// line is that of the byte at offset counted.
+	// line is the line of the byte at the offset counted, so that lines are counted once.
 	line, counted int
 }
 
@@ -63,9 +63,10 @@ func (r *reader) parseJSON(file string, data []byte) *jsonValue {
 		r.fail(at, "the file ends early")
 		return nil
 	}
-	// A stream of tokens loses count of where a fault is; one pass over the whole does not.
+	// The decoder's offset is not that of a syntax error. Parsing the whole text finds it.
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(struct{}))); ok {
-		at.line, err = 1+bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n")), syntax
+		at.line = 1 + bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n"))
+		err = syntax
 	}
 	r.fail(at, "bad JSON: %v", err)
 	return nil
@@ -79,10 +80,13 @@ func (p *jsonParser) lineAt(offset int) int {
 	return p.line
 }
 
+// value reads the next value. inProperty says that it lies within custom properties,
+// where the key "data" has no special meaning.
 func (p *jsonParser) value(key string, depth int, inProperty bool) (*jsonValue, error) {
 	if depth > maxDepth {
 		return nil, fmt.Errorf("values are nested more than %d deep", maxDepth)
 	}
+	// A layer's tiles stay text: a jsonValue for each would take far more memory.
 	if key == "data" && !inProperty {
 		if rest := bytes.TrimLeft(p.data[p.InputOffset():], ": \t\r\n"); bytes.HasPrefix(rest, []byte("[")) {
 			return p.cells(len(p.data) - len(rest))
@@ -95,13 +99,17 @@ func (p *jsonParser) value(key string, depth int, inProperty bool) (*jsonValue, 
 	v := &jsonValue{key: key, line: p.lineAt(int(p.InputOffset()))}
 	switch token := token.(type) {
 	case string:
-		v.kind, v.text = jsonString, token
+		v.kind = jsonString
+		v.text = token
 	case json.Number:
-		v.kind, v.text = jsonNumber, token.String()
+		v.kind = jsonNumber
+		v.text = token.String()
 	case bool:
-		v.kind, v.text = jsonBool, strconv.FormatBool(token)
+		v.kind = jsonBool
+		v.text = strconv.FormatBool(token)
 	case json.Delim:
-		if v.kind = jsonArray; token == '{' {
+		v.kind = jsonArray
+		if token == '{' {
 			v.kind = jsonObject
 		}
 		err = p.items(v, depth, inProperty || key == "properties")

@@ -8,8 +8,14 @@ import (
 	"github.com/shoal/shoal/internal/chunked"
 )
 
-func plainStyle() Style {
-	return Style{Visible: true, Opacity: 1, Tint: color.NRGBA{R: 255, G: 255, B: 255, A: 255}, Parallax: geom.Vec2{X: 1, Y: 1}, Blend: "normal"}
+func defaultStyle() Style {
+	return Style{
+		Visible:  true,
+		Opacity:  1,
+		Tint:     color.NRGBA{R: 255, G: 255, B: 255, A: 255},
+		Parallax: geom.Vec2{X: 1, Y: 1},
+		Blend:    "normal",
+	}
 }
 
 // layers reads the layers of a map or of a group.
@@ -26,7 +32,8 @@ func (r *reader) layers(owner *element, parent *Layer) {
 		case "imagelayer":
 			l := r.layer(e, ImageLayer, parent)
 			l.Image = r.image(e.child("image"))
-			l.RepeatX, l.RepeatY = r.bool(e, "repeatx", false), r.bool(e, "repeaty", false)
+			l.RepeatX = r.bool(e, "repeatx", false)
+			l.RepeatY = r.bool(e, "repeaty", false)
 			if !e.has("offsetx") && !e.has("offsety") { // as before Tiled 0.15
 				l.Offset = l.Offset.Add(r.vec(e, "x", "y", geom.Vec2{}))
 			}
@@ -41,12 +48,13 @@ func (r *reader) layers(owner *element, parent *Layer) {
 
 // layer adds a layer with what all kinds have in common.
 func (r *reader) layer(e *element, kind LayerKind, parent *Layer) *Layer {
-	s := plainStyle()
+	s := defaultStyle()
 	tint := r.color(e, "tintcolor", s.Tint)
 	if text := e.str("tintcolor", ""); text != "" && text[0] != '#' {
 		r.warn(e.at("tintcolor"), "the tint %s lacks its #, and is ignored, as in the editor", quote(text))
 		tint = s.Tint
 	}
+	// Combine the layer's own style with that of its group.
 	if parent != nil {
 		s = parent.Style
 	}
@@ -56,9 +64,19 @@ func (r *reader) layer(e *element, kind LayerKind, parent *Layer) *Layer {
 	s.Parallax = s.Parallax.Mul(r.vec(e, "parallaxx", "parallaxy", geom.Vec2{X: 1, Y: 1}))
 	s.Blend = e.str("mode", s.Blend)
 	times := func(a, b uint8) uint8 { return uint8((int(a)*int(b) + 127) / 255) }
-	s.Tint = color.NRGBA{R: times(s.Tint.R, tint.R), G: times(s.Tint.G, tint.G), B: times(s.Tint.B, tint.B), A: times(s.Tint.A, tint.A)}
+	s.Tint = color.NRGBA{
+		R: times(s.Tint.R, tint.R), G: times(s.Tint.G, tint.G), B: times(s.Tint.B, tint.B), A: times(s.Tint.A, tint.A),
+	}
 
-	l := &Layer{ID: r.int(e, "id", 0), Name: e.str("name", ""), Class: e.str("class", ""), Kind: kind, Parent: parent, Style: s, Properties: r.properties(e)}
+	l := &Layer{
+		ID:         r.int(e, "id", 0),
+		Name:       e.str("name", ""),
+		Class:      e.str("class", ""),
+		Kind:       kind,
+		Parent:     parent,
+		Style:      s,
+		Properties: r.properties(e),
+	}
 	r.m.Layers = append(r.m.Layers, l)
 	return l
 }
@@ -92,9 +110,11 @@ func (r *reader) tileLayer(e *element, l *Layer) {
 func (r *reader) area(e *element, size image.Point) image.Rectangle {
 	var at image.Point
 	if e.name != "map" {
-		at = image.Pt(r.ranged(e, "x", 0, -chunked.MaxCoordinate, chunked.MaxCoordinate), r.ranged(e, "y", 0, -chunked.MaxCoordinate, chunked.MaxCoordinate))
+		at.X = r.intIn(e, "x", 0, -chunked.MaxCoordinate, chunked.MaxCoordinate)
+		at.Y = r.intIn(e, "y", 0, -chunked.MaxCoordinate, chunked.MaxCoordinate)
 	}
-	size = image.Pt(r.ranged(e, "width", size.X, 0, chunked.MaxCoordinate), r.ranged(e, "height", size.Y, 0, chunked.MaxCoordinate))
+	size.X = r.intIn(e, "width", size.X, 0, chunked.MaxCoordinate)
+	size.Y = r.intIn(e, "height", size.Y, 0, chunked.MaxCoordinate)
 	if int64(size.X)*int64(size.Y) > maxCells {
 		r.fail(e.at("width"), "%s of %d x %d tiles is past the limit of %d tiles (16384 x 16384)", e.name, size.X, size.Y, maxCells)
 		return image.Rectangle{}

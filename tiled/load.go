@@ -45,11 +45,16 @@ type reader struct {
 	openTemplates []string
 	// tiles and chunks count what is held, against the limits.
 	tiles, chunks int
-	inflaters
+	decompressors
 }
 
 func newReader(fsys fs.FS, name string) *reader {
-	return &reader{fsys: fsys, m: &Map{Path: tidy.Name(name)}, images: map[imageKey]*Image{}, templates: map[templateKey]Object{}}
+	return &reader{
+		fsys:      fsys,
+		m:         &Map{Path: tidy.Name(name)},
+		images:    map[imageKey]*Image{},
+		templates: map[templateKey]Object{},
+	}
 }
 
 func (r *reader) result() (*Map, error) {
@@ -122,17 +127,20 @@ func (r *reader) parse(file, want string, data []byte) *element {
 
 func (r *reader) readMap(e *element) {
 	m := r.m
-	m.Class, m.Infinite, m.Properties = e.str("class", ""), r.bool(e, "infinite", false), r.properties(e)
+	m.Class = e.str("class", "")
+	m.Infinite = r.bool(e, "infinite", false)
+	m.Properties = r.properties(e)
 	m.Background = r.color(e, "backgroundcolor", color.NRGBA{})
 	m.ParallaxOrigin = r.vec(e, "parallaxoriginx", "parallaxoriginy", geom.Vec2{})
 	if !m.Infinite {
-		r.ranged(e, "width", 0, 1, chunked.MaxCoordinate)
-		r.ranged(e, "height", 0, 1, chunked.MaxCoordinate)
+		// Check that the size is there and is not zero, which a layer's may be.
+		r.intIn(e, "width", 0, 1, chunked.MaxCoordinate)
+		r.intIn(e, "height", 0, 1, chunked.MaxCoordinate)
 		m.Area = r.area(e, image.Point{})
 	}
 	m.Grid = r.grid(e)
 	for set := range e.all("tileset") {
-		r.addTileset(set, GID(r.ranged(set, "firstgid", 1, 1, maxGID)))
+		r.addTileset(set, GID(r.intIn(set, "firstgid", 1, 1, maxGID)))
 	}
 	slices.SortStableFunc(m.Tilesets, func(a, b *Tileset) int { return cmp.Compare(a.First, b.First) })
 	r.layers(e, nil)
@@ -146,19 +154,22 @@ func (r *reader) readMap(e *element) {
 func (r *reader) grid(e *element) Grid {
 	g := Grid{
 		Orientation: Orientation(r.choice(e, "orientation", "orthogonal", "isometric", "staggered", "hexagonal")),
-		Width:       r.ranged(e, "tilewidth", 0, 1, maxTileSize),
-		Height:      r.ranged(e, "tileheight", 0, 1, maxTileSize),
+		Width:       r.intIn(e, "tilewidth", 0, 1, maxTileSize),
+		Height:      r.intIn(e, "tileheight", 0, 1, maxTileSize),
 	}
 	switch g.Orientation {
 	case Orthogonal:
 		order := r.choice(e, "renderorder", "right-down", "left-down", "right-up", "left-up")
-		g.Leftward, g.Upward = order&1 != 0, order&2 != 0
+		g.Leftward = order&1 != 0
+		g.Upward = order&2 != 0
 	case Isometric:
-		g.OriginX = int(min(int64(r.ranged(e, "height", 0, 0, chunked.MaxCoordinate))*int64(g.Width)/2, 1<<30))
+		rows := r.intIn(e, "height", 0, 0, chunked.MaxCoordinate)
+		g.OriginX = int(min(int64(rows)*int64(g.Width)/2, 1<<30))
 	case Staggered, Hexagonal:
-		g.StaggerX, g.StaggerEven = r.choice(e, "staggeraxis", "y", "x") == 1, r.choice(e, "staggerindex", "odd", "even") == 1
+		g.StaggerX = r.choice(e, "staggeraxis", "y", "x") == 1
+		g.StaggerEven = r.choice(e, "staggerindex", "odd", "even") == 1
 		if g.Orientation == Hexagonal {
-			g.Side = r.ranged(e, "hexsidelength", 0, 0, maxTileSize)
+			g.Side = r.intIn(e, "hexsidelength", 0, 0, maxTileSize)
 		}
 	}
 	return g

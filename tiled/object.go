@@ -12,12 +12,15 @@ import (
 
 // object reads an object of a layer or, if inLayer is false, a shape of a tile.
 func (r *reader) object(e *element, inLayer bool) *Object {
-	o := r.overTemplate(e, inLayer, r.mapTile)
-	o.ID, o.File, o.Line = r.int(e, "id", 0), e.file, e.line
+	o := r.applyTemplate(e, inLayer, r.mapTile)
+	o.ID = r.int(e, "id", 0)
+	o.File = e.file
+	o.Line = e.line
 	tile := r.m.Tile(o.GID)
 	if tile == nil || !inLayer {
 		return &o
 	}
+	// A tile object inherits from its tile what it does not set.
 	if o.Class == "" {
 		o.Class = tile.Class
 	}
@@ -27,16 +30,16 @@ func (r *reader) object(e *element, inLayer bool) *Object {
 	if o.Size.Y == 0 {
 		o.Size.Y = float32(tile.Src.Dy())
 	}
-	o.Properties = o.Properties.over(tile.Properties)
+	o.Properties = o.Properties.inherit(tile.Properties)
 	return &o
 }
 
 func (r *reader) mapTile(gid GID) *Tile { return r.m.Tile(gid) }
 
-// overTemplate returns the template of e with what e overrides. Its GID, which
-// find looks up in the numbering of e's file, is given in that of the map. The
-// shapes of tiles are read before the map has all its tilesets, and need none.
-func (r *reader) overTemplate(e *element, needTile bool, find func(GID) *Tile) Object {
+// applyTemplate returns the object of e's template, with what e overrides. find looks a
+// GID up in the numbering of e's file; the result's GID is in the numbering of the map.
+// needTile is false for the shapes of tiles, which are read before the map has all its tilesets.
+func (r *reader) applyTemplate(e *element, needTile bool, find func(GID) *Tile) Object {
 	o := Object{Visible: true, Opacity: 1}
 	if name := e.str("template", ""); name != "" {
 		o = r.template(e.at("template"), name, needTile)
@@ -45,12 +48,14 @@ func (r *reader) overTemplate(e *element, needTile bool, find func(GID) *Tile) O
 	if class := e.class(); class != "" {
 		o.Class = class
 	}
-	o.Position, o.Size = r.vec(e, "x", "y", o.Position), r.vec(e, "width", "height", o.Size)
+	o.Position = r.vec(e, "x", "y", o.Position)
+	o.Size = r.vec(e, "width", "height", o.Size)
 	if e.has("rotation") {
 		o.Rotation = float32(float64(r.float(e, "rotation", 0)) * (math.Pi / 180))
 	}
-	o.Visible, o.Opacity = r.bool(e, "visible", o.Visible), geom.Clamp(r.float(e, "opacity", o.Opacity), 0, 1)
-	o.Properties = r.properties(e).over(o.Properties)
+	o.Visible = r.bool(e, "visible", o.Visible)
+	o.Opacity = geom.Clamp(r.float(e, "opacity", o.Opacity), 0, 1)
+	o.Properties = r.properties(e).inherit(o.Properties)
 	r.shape(e, &o)
 	if gid := attrValue(r, e, "gid", 0, "a tile number", parseGID); gid.Plain() != 0 {
 		o.Shape = TileObject
@@ -84,11 +89,14 @@ func (r *reader) shape(e *element, o *Object) {
 		case "point":
 			o.Shape = Point
 		case "polygon":
-			o.Shape, o.Points = Polygon, r.points(c)
+			o.Shape = Polygon
+			o.Points = r.points(c)
 		case "polyline":
-			o.Shape, o.Points = Polyline, r.points(c)
+			o.Shape = Polyline
+			o.Points = r.points(c)
 		case "text":
-			o.Shape, o.Text = TextBox, r.text(c)
+			o.Shape = TextBox
+			o.Text = r.text(c)
 		case "properties":
 		default:
 			r.warn(c, "the shape <%s> is not supported, and is read as a rectangle", c.name)
@@ -112,11 +120,17 @@ func (r *reader) points(e *element) (points []geom.Vec2) {
 
 func (r *reader) text(e *element) *Text {
 	return &Text{
-		Value: string(e.text), Font: e.str("fontfamily", "sans-serif"), Size: r.int(e, "pixelsize", 16),
-		Color: r.color(e, "color", color.NRGBA{A: 255}), Wrap: r.bool(e, "wrap", false),
-		Bold: r.bool(e, "bold", false), Italic: r.bool(e, "italic", false),
-		Underline: r.bool(e, "underline", false), Strikeout: r.bool(e, "strikeout", false),
-		AlignX: e.str("halign", "left"), AlignY: e.str("valign", "top"),
+		Value:     string(e.text),
+		Font:      e.str("fontfamily", "sans-serif"),
+		Size:      r.int(e, "pixelsize", 16),
+		Color:     r.color(e, "color", color.NRGBA{A: 255}),
+		Wrap:      r.bool(e, "wrap", false),
+		Bold:      r.bool(e, "bold", false),
+		Italic:    r.bool(e, "italic", false),
+		Underline: r.bool(e, "underline", false),
+		Strikeout: r.bool(e, "strikeout", false),
+		AlignX:    e.str("halign", "left"),
+		AlignY:    e.str("valign", "top"),
 	}
 }
 
@@ -146,7 +160,7 @@ func (r *reader) template(from *element, name string, needTile bool) Object {
 		return Object{}
 	}
 	r.openTemplates = append(r.openTemplates, key.path)
-	o := r.overTemplate(e, needTile, func(gid GID) *Tile { return r.templateTile(root, gid) })
+	o := r.applyTemplate(e, needTile, func(gid GID) *Tile { return r.templateTile(root, gid) })
 	r.openTemplates = r.openTemplates[:len(r.openTemplates)-1]
 	r.templates[key] = o
 	return o
@@ -159,8 +173,9 @@ func (r *reader) templateTile(template *element, gid GID) *Tile {
 	if e == nil {
 		return nil
 	}
-	id := int(gid.Plain()) - r.ranged(e, "firstgid", 1, 1, maxGID)
-	path, first := asset.Resolve(e.file, e.str("source", "")), GID(1)
+	id := int(gid.Plain()) - r.intIn(e, "firstgid", 1, 1, maxGID)
+	path := asset.Resolve(e.file, e.str("source", ""))
+	first := GID(1)
 	for _, s := range r.m.Tilesets {
 		if s.Path == path {
 			return s.Tile(id)

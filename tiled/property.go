@@ -77,15 +77,15 @@ func parsed[T any](ps Properties, name string, fallback T, parse func(string) (T
 	return fallback
 }
 
-// over returns ps with the properties of base that it does not override.
-func (ps Properties) over(base Properties) Properties {
+// inherit returns ps with the properties of base that it does not override.
+func (ps Properties) inherit(base Properties) Properties {
 	if len(ps) == 0 {
 		return base
 	}
 	if len(base) == 0 {
 		return ps
 	}
-	all := slices.Concat(ps, base).sorted()
+	all := slices.Concat(ps, base).sorted() // stable, so that of two with one name, that of ps stays
 	return slices.CompactFunc(all, func(a, b Property) bool { return a.Name == b.Name })
 }
 
@@ -105,7 +105,12 @@ func (r *reader) properties(owner *element) (ps Properties) {
 }
 
 func (r *reader) property(e *element) Property {
-	p := Property{Name: e.str("name", ""), Kind: e.str("type", "string"), Type: e.str("propertytype", ""), Value: e.str("value", string(e.text))}
+	p := Property{
+		Name:  e.str("name", ""),
+		Kind:  e.str("type", "string"),
+		Type:  e.str("propertytype", ""),
+		Value: e.str("value", string(e.text)), // a string of several lines is the element's text
+	}
 	var err error
 	switch p.Kind {
 	case "string":
@@ -122,7 +127,8 @@ func (r *reader) property(e *element) Property {
 			p.Value = asset.Resolve(e.file, p.Value)
 		}
 	case "class":
-		p.Value, p.Members = "", r.properties(e)
+		p.Value = ""
+		p.Members = r.properties(e)
 	case "list":
 		p.Value = ""
 		for item := range e.all("item") {

@@ -28,7 +28,8 @@ func (r *reader) addTileset(e *element, first GID) *Tileset {
 	s := &Tileset{First: first}
 	body := e
 	if source := e.str("source", ""); source != "" {
-		if body = r.open(e.at("source"), "tileset", source); body == nil {
+		body = r.open(e.at("source"), "tileset", source)
+		if body == nil {
 			return s
 		}
 		s.Path = body.file
@@ -41,25 +42,31 @@ func (r *reader) addTileset(e *element, first GID) *Tileset {
 	return s
 }
 
+// tileset reads a tileset's settings and tiles into s.
 func (r *reader) tileset(e *element, s *Tileset) {
-	s.Name, s.Class, s.Properties = e.str("name", ""), e.str("class", ""), r.properties(e)
+	s.Name = e.str("name", "")
+	s.Class = e.str("class", "")
+	s.Properties = r.properties(e)
 	s.FitGrid = r.choice(e, "tilerendersize", "tile", "grid") == 1
 	s.KeepAspect = r.choice(e, "fillmode", "stretch", "preserve-aspect-fit") == 1
 	s.Anchor = r.anchor(e)
 	if offset := e.child("tileoffset"); offset != nil {
-		s.Offset = geom.Vec2{X: float32(r.ranged(offset, "x", 0, -maxTileSize, maxTileSize)), Y: float32(r.ranged(offset, "y", 0, -maxTileSize, maxTileSize))}
+		s.Offset.X = float32(r.intIn(offset, "x", 0, -maxTileSize, maxTileSize))
+		s.Offset.Y = float32(r.intIn(offset, "y", 0, -maxTileSize, maxTileSize))
 	}
 	if grid := e.child("grid"); grid != nil && grid.str("orientation", "") == "isometric" {
 		s.Isometric = true
-		s.GridSize = image.Pt(r.ranged(grid, "width", 0, 1, maxTileSize), r.ranged(grid, "height", 0, 1, maxTileSize))
+		s.GridSize = image.Pt(r.intIn(grid, "width", 0, 1, maxTileSize), r.intIn(grid, "height", 0, 1, maxTileSize))
 	}
-	if s.Image = r.image(e.child("image")); s.Image != nil {
-		size := image.Pt(r.ranged(e, "tilewidth", 0, 1, maxTileSize), r.ranged(e, "tileheight", 0, 1, maxTileSize))
-		r.cut(e, s, size, r.ranged(e, "margin", 0, 0, maxTileSize), r.ranged(e, "spacing", 0, 0, maxTileSize))
+	s.Image = r.image(e.child("image"))
+	if s.Image != nil {
+		size := image.Pt(r.intIn(e, "tilewidth", 0, 1, maxTileSize), r.intIn(e, "tileheight", 0, 1, maxTileSize))
+		r.cut(e, s, size, r.intIn(e, "margin", 0, 0, maxTileSize), r.intIn(e, "spacing", 0, 0, maxTileSize))
 		if count := r.int(e, "tilecount", len(s.Tiles)); count != len(s.Tiles) {
 			r.warn(e.at("tilecount"), "tileset %q declares %d tiles, but its image holds %d", s.Name, count, len(s.Tiles))
 		}
 	}
+	// Every tile must exist before any is read, since an animation may show a later one.
 	r.addListed(e, s)
 	for t := range e.all("tile") {
 		if tile := s.Tile(r.int(t, "id", 0)); tile != nil && r.err == nil {
@@ -68,6 +75,7 @@ func (r *reader) tileset(e *element, s *Tileset) {
 	}
 }
 
+// anchor reads a tileset's object alignment. Its nine values run row by row over a 3 x 3 grid.
 func (r *reader) anchor(e *element) geom.Vec2 {
 	i := r.choice(e, "objectalignment", "unspecified", "topleft", "top", "topright", "left", "center", "right", "bottomleft", "bottom", "bottomright")
 	switch {
@@ -91,14 +99,17 @@ func (r *reader) cut(e *element, s *Tileset, size image.Point, margin, spacing i
 	tiles := make([]Tile, columns*rows)
 	s.Tiles = make([]*Tile, len(tiles))
 	for id := range tiles {
-		at := image.Pt(margin+id%columns*(size.X+spacing), margin+id/columns*(size.Y+spacing))
+		column, row := id%columns, id/columns
+		at := image.Pt(margin+column*(size.X+spacing), margin+row*(size.Y+spacing))
 		tiles[id] = Tile{ID: id, Tileset: s, Image: s.Image, Src: image.Rectangle{at, at.Add(size)}}
 		s.Tiles[id] = &tiles[id]
 	}
 }
 
+// countTiles counts n more tiles against the limit, and reports whether to go on.
 func (r *reader) countTiles(e *element, n int) bool {
-	if r.tiles += n; r.tiles > maxTiles {
+	r.tiles += n
+	if r.tiles > maxTiles {
 		r.fail(e, "the tilesets together are past the limit of %d tiles", maxTiles)
 	}
 	return r.err == nil
@@ -108,28 +119,35 @@ func (r *reader) countTiles(e *element, n int) bool {
 func (r *reader) addListed(e *element, s *Tileset) {
 	var ids []int
 	for t := range e.all("tile") {
-		if id := r.ranged(t, "id", -1, 0, maxGID); id >= len(s.Tiles) {
+		if id := r.intIn(t, "id", -1, 0, maxGID); id >= len(s.Tiles) {
 			ids = append(ids, id)
 		}
 	}
 	slices.Sort(ids)
-	if ids = slices.Compact(ids); r.countTiles(e, len(ids)) {
-		for _, id := range ids {
-			s.Tiles = append(s.Tiles, &Tile{ID: id, Tileset: s})
-		}
+	ids = slices.Compact(ids)
+	if !r.countTiles(e, len(ids)) {
+		return
+	}
+	for _, id := range ids {
+		s.Tiles = append(s.Tiles, &Tile{ID: id, Tileset: s})
 	}
 }
 
+// tile reads what a tileset says of one tile: its class, properties, picture, shapes and animation.
 func (r *reader) tile(e *element, t *Tile) {
 	if class := e.class(); class != "" {
 		t.Class = class
 	}
-	t.Properties = r.properties(e).over(t.Properties)
+	t.Properties = r.properties(e).inherit(t.Properties)
 	if picture := r.image(e.child("image")); picture != nil {
 		whole := picture.Pixels.Bounds()
-		at := image.Pt(r.ranged(e, "x", 0, 0, whole.Dx()), r.ranged(e, "y", 0, 0, whole.Dy()))
-		size := image.Pt(r.ranged(e, "width", whole.Dx(), 0, chunked.MaxCoordinate), r.ranged(e, "height", whole.Dy(), 0, chunked.MaxCoordinate))
-		t.Image, t.Src = picture, image.Rectangle{at, at.Add(size)}.Intersect(whole)
+		at := image.Pt(r.intIn(e, "x", 0, 0, whole.Dx()), r.intIn(e, "y", 0, 0, whole.Dy()))
+		size := image.Pt(
+			r.intIn(e, "width", whole.Dx(), 0, chunked.MaxCoordinate),
+			r.intIn(e, "height", whole.Dy(), 0, chunked.MaxCoordinate),
+		)
+		t.Image = picture
+		t.Src = image.Rectangle{at, at.Add(size)}.Intersect(whole)
 	}
 	for group := range e.all("objectgroup") {
 		for o := range group.all("object") {
@@ -141,7 +159,8 @@ func (r *reader) tile(e *element, t *Tile) {
 	for animation := range e.all("animation") {
 		for f := range animation.all("frame") {
 			id := r.int(f, "tileid", 0)
-			frame := Frame{Tile: t.Tileset.Tile(id), Duration: time.Duration(r.ranged(f, "duration", 0, 0, 1<<30)) * time.Millisecond}
+			milliseconds := r.intIn(f, "duration", 0, 0, 1<<30)
+			frame := Frame{Tile: t.Tileset.Tile(id), Duration: time.Duration(milliseconds) * time.Millisecond}
 			if frame.Tile == nil {
 				r.fail(f, "the animation of tile %d shows tile %d, which is not in tileset %q", t.ID, id, t.Tileset.Name)
 				return

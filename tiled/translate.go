@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// translator gives a JSON file the shape of its TMX twin. It also knows the
+// translator turns a JSON file into the tree of the same file in TMX. It also knows the
 // forms of Tiled before 1.2, where tiles and properties were keyed objects.
 type translator struct {
 	*reader
@@ -26,6 +26,7 @@ func (t translator) root(v *jsonValue) *element {
 	return t.element(name, v)
 }
 
+// node returns an element at the place of v. attrs are names and values in turn.
 func (t translator) node(name string, v *jsonValue, attrs ...string) *element {
 	e := &element{name: name, file: t.file, line: v.line, textLine: v.line}
 	for pair := range slices.Chunk(attrs, 2) {
@@ -48,12 +49,13 @@ func (t translator) element(name string, v *jsonValue) *element {
 	return e
 }
 
+// field adds v, a field of owner, to e: as the child that TMX has for it, or else as an attribute.
 func (t translator) field(e *element, owner, v *jsonValue) {
 	add := func(child *element) { e.children = append(e.children, child) }
 	switch v.key {
 	case "layers", "tilesets", "objects", "tiles":
 		for _, item := range t.list(v) {
-			add(t.listed(v.key, item))
+			add(t.listItem(v.key, item))
 		}
 	case "tileproperties":
 		for _, item := range v.items {
@@ -96,7 +98,7 @@ func (t translator) field(e *element, owner, v *jsonValue) {
 	}
 }
 
-// scalar returns the text of v, or a sign of what stands where text belongs.
+// scalar returns the text of v, or a placeholder for an array or an object, which errors then show.
 func (v *jsonValue) scalar() string {
 	switch v.kind {
 	case jsonArray:
@@ -114,7 +116,8 @@ func (t translator) list(v *jsonValue) []*jsonValue {
 	return v.items
 }
 
-func (t translator) listed(list string, v *jsonValue) *element {
+// listItem translates an item of the list "layers", "tilesets", "objects" or "tiles".
+func (t translator) listItem(list string, v *jsonValue) *element {
 	e := t.element(strings.TrimSuffix(list, "s"), v)
 	switch kind := v.get("type").text; {
 	case list == "tiles" && v.key != "":
@@ -128,6 +131,7 @@ func (t translator) listed(list string, v *jsonValue) *element {
 	return e
 }
 
+// data translates a layer's "data" or "chunks".
 func (t translator) data(layer, v *jsonValue) *element {
 	encoding := layer.get("encoding").text
 	e := t.node("data", v, "encoding", encoding, "compression", layer.get("compression").text)
@@ -140,7 +144,8 @@ func (t translator) data(layer, v *jsonValue) *element {
 		for _, field := range item.items {
 			chunk.attrs = append(chunk.attrs, attribute{field.key, field.scalar(), field.line})
 		}
-		chunk.text, chunk.textLine = item.get("data").payload(), max(item.get("data").line, item.line)
+		chunk.text = item.get("data").payload()
+		chunk.textLine = max(item.get("data").line, item.line)
 		e.children = append(e.children, chunk)
 	}
 	return e
@@ -159,7 +164,7 @@ func (t translator) properties(v, kinds *jsonValue) *element {
 	e := t.node("properties", v)
 	for _, item := range t.list(v) {
 		if v.kind == jsonArray {
-			e.children = append(e.children, t.typed("property", item))
+			e.children = append(e.children, t.typedProperty("property", item))
 		} else {
 			e.children = append(e.children, t.property("property", item.key, kinds.get(item.key).text, "", item))
 		}
@@ -167,15 +172,20 @@ func (t translator) properties(v, kinds *jsonValue) *element {
 	return e
 }
 
-func (t translator) typed(element string, v *jsonValue) *element {
+// typedProperty translates a property in the form {"name": ..., "type": ..., "value": ...}.
+func (t translator) typedProperty(element string, v *jsonValue) *element {
 	e := t.property(element, v.get("name").text, v.get("type").text, v.get("propertytype").text, v.get("value"))
 	e.line = v.line
 	return e
 }
 
+// property translates the value of a property. With no kind given, it infers one from the value.
 func (t translator) property(element, name, kind, class string, v *jsonValue) *element {
 	if kind == "" {
-		kind = [...]string{jsonNull: "string", jsonString: "string", jsonNumber: "int", jsonBool: "bool", jsonArray: "list", jsonObject: "class", jsonCells: "list"}[v.kind]
+		kind = [...]string{
+			jsonNull: "string", jsonString: "string", jsonNumber: "int", jsonBool: "bool",
+			jsonArray: "list", jsonObject: "class", jsonCells: "list",
+		}[v.kind]
 		if v.kind == jsonNumber && strings.ContainsAny(v.text, ".eE") {
 			kind = "float"
 		}
@@ -187,7 +197,7 @@ func (t translator) property(element, name, kind, class string, v *jsonValue) *e
 	}
 	for _, item := range v.items {
 		if item.kind == jsonObject && item.get("value").kind != jsonNull {
-			e.children = append(e.children, t.typed("item", item))
+			e.children = append(e.children, t.typedProperty("item", item))
 		} else {
 			e.children = append(e.children, t.property("item", "", "", "", item))
 		}

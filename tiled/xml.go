@@ -14,7 +14,7 @@ import (
 func (r *reader) parseXML(file string, data []byte) *element {
 	d := xml.NewDecoder(bytes.NewReader(data))
 	d.CharsetReader = charsetReader
-	var open []*element
+	var open []*element // the stack of elements that have not yet closed
 	for {
 		line, _ := d.InputPos()
 		token, err := d.Token()
@@ -30,7 +30,8 @@ func (r *reader) parseXML(file string, data []byte) *element {
 				e.attrs = append(e.attrs, attribute{a.Name.Local, a.Value, line})
 			}
 			e.textLine, _ = d.InputPos()
-			if open = append(open, e); len(open) > maxDepth {
+			open = append(open, e)
+			if len(open) > maxDepth {
 				r.fail(e, "elements are nested more than %d deep", maxDepth)
 				return nil
 			}
@@ -41,22 +42,24 @@ func (r *reader) parseXML(file string, data []byte) *element {
 			}
 		case xml.EndElement:
 			e := open[len(open)-1]
-			if open = open[:len(open)-1]; len(open) == 0 {
+			open = open[:len(open)-1]
+			if len(open) == 0 {
 				return e
 			}
-			open[len(open)-1].adopt(e)
+			open[len(open)-1].addChild(e)
 		}
 	}
 }
 
-// adopt adds a child. A <tile> of layer data becomes a number in the text, as
+// addChild adds a child. A <tile> of layer data becomes a number in the text, as
 // in CSV: an element for each cell would take fifty times the memory.
-func (e *element) adopt(child *element) {
+func (e *element) addChild(child *element) {
 	if child.name != "tile" || e.name != "data" && e.name != "chunk" {
 		e.children = append(e.children, child)
 		return
 	}
-	e.text = append(append(e.text, child.str("gid", "0")...), ',')
+	e.text = append(e.text, child.str("gid", "0")...)
+	e.text = append(e.text, ',')
 }
 
 func xmlFault(err error, open []*element) string {
