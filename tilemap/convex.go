@@ -12,19 +12,21 @@ const maxSplitCorners = 512
 // turn is positive if the path a, b, c bends clockwise on the screen.
 func turn(a, b, c geom.Vec2) float32 { return b.Sub(a).Cross(c.Sub(b)) }
 
-func around(points []geom.Vec2, i int) (before, at, after geom.Vec2) {
+// neighbours returns corner i of a polygon, with the corners before and after it.
+func neighbours(points []geom.Vec2, i int) (before, at, after geom.Vec2) {
 	n := len(points)
 	return points[(i+n-1)%n], points[i], points[(i+1)%n]
 }
 
-// tidy returns a clockwise copy of a polygon, without corners that do not bend.
-func tidy(points []geom.Vec2) []geom.Vec2 {
+// simplify returns a clockwise copy of a polygon, without collinear corners.
+func simplify(points []geom.Vec2) []geom.Vec2 {
 	points = slices.Clone(points)
 	for again := true; again; {
 		again = false
 		for i := 0; i < len(points) && len(points) >= 3; i++ {
-			if turn(around(points, i)) == 0 {
-				points, again = slices.Delete(points, i, i+1), true
+			if turn(neighbours(points, i)) == 0 {
+				points = slices.Delete(points, i, i+1)
+				again = true
 			}
 		}
 	}
@@ -40,7 +42,7 @@ func tidy(points []geom.Vec2) []geom.Vec2 {
 
 func convex(points []geom.Vec2) bool {
 	for i := range points {
-		if turn(around(points, i)) < 0 {
+		if turn(neighbours(points, i)) < 0 {
 			return false
 		}
 	}
@@ -49,14 +51,14 @@ func convex(points []geom.Vec2) bool {
 
 // crossesItself reports whether two edges of a polygon pass through each other.
 func crossesItself(points []geom.Vec2) bool {
-	apart := func(a, b, c, d geom.Vec2) bool {
+	straddles := func(a, b, c, d geom.Vec2) bool {
 		s, t := turn(a, b, c), turn(a, b, d)
 		return s < 0 && t > 0 || s > 0 && t < 0
 	}
 	for i := range points {
-		_, a, b := around(points, i)
+		_, a, b := neighbours(points, i)
 		for j := range i {
-			if _, c, d := around(points, j); apart(a, b, c, d) && apart(c, d, a, b) {
+			if _, c, d := neighbours(points, j); straddles(a, b, c, d) && straddles(c, d, a, b) {
 				return true
 			}
 		}
@@ -64,14 +66,14 @@ func crossesItself(points []geom.Vec2) bool {
 	return false
 }
 
-// split cuts a polygon into convex ones. It returns nil for one that has no
-// area, crosses itself, or has too many corners.
-func split(points []geom.Vec2) (parts [][]geom.Vec2) {
+// decompose cuts a polygon into convex ones, by ear clipping. It returns nil for one
+// that has no area, crosses itself, or has too many corners.
+func decompose(points []geom.Vec2) (parts [][]geom.Vec2) {
 	if len(points) > maxSplitCorners || crossesItself(points) {
 		return nil
 	}
 	// Each step cuts off the longest convex run of corners that begins at an ear.
-	for rest := tidy(points); len(rest) >= 3; rest = tidy(rest) {
+	for rest := simplify(points); len(rest) >= 3; rest = simplify(rest) {
 		if convex(rest) {
 			return append(parts, rest)
 		}
@@ -90,20 +92,21 @@ func split(points []geom.Vec2) (parts [][]geom.Vec2) {
 func earRun(points []geom.Vec2) int {
 	for range points {
 		n := 2
-		for n < len(points)-1 && convex(points[:n+1]) && !holdsAny(points[0], points[n-1], points[n], points[n+1:]) {
+		for n < len(points)-1 && convex(points[:n+1]) && !blocksEar(points[0], points[n-1], points[n], points[n+1:]) {
 			n++
 		}
 		if n > 2 {
 			return n
 		}
+		// No ear begins here: rotate by one corner.
 		first := points[0]
 		points[copy(points, points[1:])] = first
 	}
 	return 0
 }
 
-// holdsAny reports whether a clockwise triangle holds, or touches, one of the points.
-func holdsAny(a, b, c geom.Vec2, points []geom.Vec2) bool {
+// blocksEar reports whether a triangle is not clockwise, or holds or touches one of the points.
+func blocksEar(a, b, c geom.Vec2, points []geom.Vec2) bool {
 	return turn(a, b, c) <= 0 || slices.ContainsFunc(points, func(p geom.Vec2) bool {
 		return turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= 0
 	})

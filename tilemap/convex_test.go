@@ -11,7 +11,7 @@ import (
 // evenOdd is the textbook test of a point in any polygon.
 func evenOdd(points []geom.Vec2, p geom.Vec2) (inside bool) {
 	for i := range points {
-		if _, a, b := around(points, i); a.Y > p.Y != (b.Y > p.Y) && p.X < a.X+(p.Y-a.Y)/(b.Y-a.Y)*(b.X-a.X) {
+		if _, a, b := neighbours(points, i); a.Y > p.Y != (b.Y > p.Y) && p.X < a.X+(p.Y-a.Y)/(b.Y-a.Y)*(b.X-a.X) {
 			inside = !inside
 		}
 	}
@@ -37,7 +37,7 @@ func TestSplitCoversAPolygonOnceWithConvexParts(t *testing.T) {
 		if round%4 < 2 {
 			slices.Reverse(points)
 		}
-		parts := split(points)
+		parts := decompose(points)
 		for range 200 {
 			p, count := random.In(boundsOf(points)), 0
 			for _, part := range parts {

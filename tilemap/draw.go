@@ -28,7 +28,7 @@ type DrawOptions struct {
 // Draw adds what is visible of the map to a list, in the map's own pixels.
 func (m *Map) Draw(list *draw.List, o DrawOptions) { m.draw(list, o, nil) }
 
-func (m *Map) draw(list *draw.List, o DrawOptions, slips []slip) {
+func (m *Map) draw(list *draw.List, o DrawOptions, offsets []rowOffsets) {
 	p := painter{Map: m, time: o.Time, shapes: o.Shapes, area: m.Source.Area, filter: m.filter}
 	if o.Shapes {
 		p.fonts = render.NewFonts(nil)
@@ -36,16 +36,22 @@ func (m *Map) draw(list *draw.List, o DrawOptions, slips []slip) {
 	for i := range m.layers {
 		if l := &m.layers[i]; l.Visible && !hidden(l.Layer, o.Hide) {
 			view := list.Visible()
-			if slips != nil {
-				p.slip, view = slips[i], view.Grow(2)
+			if offsets != nil {
+				p.rowOffsets = offsets[i]
+				view = view.Grow(2)
 			}
 			p.paint(list, view, l, l.shift(o.Scroll))
 		}
 	}
 }
 
+// hidden reports whether a layer, or a group above it, has one of the names.
 func hidden(l *tiled.Layer, names []string) bool {
-	return l != nil && (slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, l.Name) }) || hidden(l.Parent, names))
+	if l == nil {
+		return false
+	}
+	named := slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, l.Name) })
+	return named || hidden(l.Parent, names)
 }
 
 // shift returns how far a layer is moved by its offset and its parallax.
@@ -69,11 +75,11 @@ type painter struct {
 	sorter *render.Canvas
 
 	// The layer being painted, what moves it, and the part of it that shows.
-	list  *draw.List
-	layer *layer
-	shift geom.Vec2
-	slip  slip
-	view  geom.Rect
+	list       *draw.List
+	layer      *layer
+	shift      geom.Vec2
+	rowOffsets rowOffsets
+	view       geom.Rect
 
 	// chunk is the one at chunkAt; it may be scratch.
 	chunk   *tileChunk
@@ -82,9 +88,13 @@ type painter struct {
 	outline []geom.Vec2
 }
 
+// paint draws the part of a layer that shows in view, when the layer is moved by shift.
 func (p *painter) paint(list *draw.List, view geom.Rect, l *layer, shift geom.Vec2) {
 	p.upload.Do(p.makeImages)
-	p.list, p.layer, p.shift, p.view = list, l, shift, view.Move(shift.Scale(-1))
+	p.list = list
+	p.layer = l
+	p.shift = shift
+	p.view = view.Move(shift.Scale(-1))
 	switch l.Kind {
 	case tiled.TileLayer:
 		p.tileLayer()
@@ -95,13 +105,17 @@ func (p *painter) paint(list *draw.List, view geom.Rect, l *layer, shift geom.Ve
 	}
 }
 
-// quad draws a tile over a patch of the layer.
-func (p *painter) quad(t *tile, at patch, tint draw.Color) {
-	if t = p.shown(t, p.time); t == nil || t.image == nil {
+// quad draws a tile at a placement in the layer.
+func (p *painter) quad(t *tile, at placement, tint draw.Color) {
+	t = p.frameAt(t, p.time)
+	if t == nil || t.image == nil {
 		return
 	}
-	q := draw.Quad{Image: t.image, Src: t.src, Pos: at.pos.Add(p.shift), Right: at.right, Down: at.down,
-		Tint: tint, Blend: p.layer.blend, Filter: p.filter}
+	q := draw.Quad{
+		Image: t.image, Src: t.src,
+		Pos: at.pos.Add(p.shift), Right: at.right, Down: at.down,
+		Tint: tint, Blend: p.layer.blend, Filter: p.filter,
+	}
 	if p.sorter != nil {
 		p.sorter.Sorted(p.layer.renderLayer, q.Bounds().Max.Y, q)
 	} else {
@@ -116,7 +130,7 @@ func (p *painter) objectLayer() {
 		}
 		switch t := p.tile(o.GID); {
 		case t != nil:
-			p.quad(t, p.objectPatch(o.Object, t), p.layer.tint.Fade(o.Opacity))
+			p.quad(t, p.objectPlacement(o.Object, t), p.layer.tint.Fade(o.Opacity))
 		case o.Text != nil && p.fonts != nil && p.sorter == nil:
 			p.text(o.Object)
 		case p.shapes:
@@ -131,9 +145,11 @@ func (p *painter) text(o *tiled.Object) {
 	style := render.TextStyle{Size: float32(t.Size), Color: colorOf(t.Color).Fade(p.layer.Opacity * o.Opacity)}
 	switch t.AlignX {
 	case "center":
-		style.Align, style.Anchor.X = render.AlignCenter, 0.5
+		style.Align = render.AlignCenter
+		style.Anchor.X = 0.5
 	case "right":
-		style.Align, style.Anchor.X = render.AlignRight, 1
+		style.Align = render.AlignRight
+		style.Anchor.X = 1
 	}
 	switch t.AlignY {
 	case "center":
@@ -147,8 +163,9 @@ func (p *painter) text(o *tiled.Object) {
 	if t.Bold {
 		style.Font = render.BoldFont
 	}
+	at := p.Source.Grid.Project(o.Position).Add(p.shift)
 	p.list.Push()
-	p.list.Transform(geom.Rotation(o.Rotation).Then(geom.Translation(p.Source.Grid.Project(o.Position).Add(p.shift))))
+	p.list.Transform(geom.Rotation(o.Rotation).Then(geom.Translation(at)))
 	p.fonts.Draw(p.list, t.Value, o.Size.Mul(style.Anchor), style)
 	p.list.Pop()
 }
@@ -195,14 +212,16 @@ func (p *painter) imageLayer() {
 		for x := x0; x <= x1; x++ {
 			if box := geom.RectAt(vecOf(image.Pt(x, y)).Mul(size), size); box.Overlaps(p.view) {
 				q := draw.QuadOf(l.image, l.image.Bounds(), box.Move(p.shift))
-				q.Tint, q.Blend, q.Filter = l.tint, l.blend, p.filter
+				q.Tint = l.tint
+				q.Blend = l.blend
+				q.Filter = p.filter
 				p.list.Quad(q)
 			}
 		}
 	}
 }
 
-// floorDiv returns a/b rounded down, and held where sums of it cannot overflow.
+// floorDiv returns a/b rounded down, and clamped so that sums of it cannot overflow.
 func floorDiv(a, b float32) int {
 	return int(geom.Int32(geom.Clamp(geom.Floor(a/b), -1<<28, 1<<28)))
 }

@@ -77,13 +77,13 @@ func (es edits) with(l *layer, x, y int, gid tiled.GID) edits {
 	}
 	c := &es[i]
 	switch j, ok := c.find(index); {
-	case !ok:
+	case !ok: // the cell's first edit
 		c.Cells = slices.Insert(c.Cells, j, cellEdit{uint32(index), gid})
 	case gid != l.Cells.At(x, y):
 		c.Cells[j].Tile = gid
-	case len(c.Cells) > 1:
+	case len(c.Cells) > 1: // back to the file's tile
 		c.Cells = slices.Delete(c.Cells, j, j+1)
-	default:
+	default: // and it was the chunk's last edit
 		es = slices.Delete(es, i, i+1)
 	}
 	return es

@@ -132,7 +132,9 @@ func (l Level) SetTile(layer string, x, y int, gid tiled.GID) error {
 	if l.levels.store == nil {
 		panic("tilemap: SetTile on a level from ReadLevels: use LevelsOf")
 	}
-	found, in, source := l.Map.tileLayer(layer), l.levels.store.Get(l.Entity), l.Map.Source
+	found := l.Map.tileLayer(layer)
+	in := l.levels.store.Get(l.Entity)
+	source := l.Map.Source
 	inside := source.Area
 	if source.Infinite {
 		inside = image.Rect(-chunked.MaxCoordinate, -chunked.MaxCoordinate, chunked.MaxCoordinate, chunked.MaxCoordinate)
@@ -153,6 +155,7 @@ func (l Level) SetTile(layer string, x, y int, gid tiled.GID) error {
 	return nil
 }
 
+// set records an edit, and marks the cell's region for baking if its colliders may change.
 func (in *Instance) set(m *Map, l *layer, cell image.Point, gid tiled.GID) {
 	old := in.edits.tileAt(l, cell.X, cell.Y)
 	if old == gid {
@@ -165,7 +168,7 @@ func (in *Instance) set(m *Map, l *layer, cell image.Point, gid tiled.GID) {
 	}
 	if m.collides(l, old) || m.collides(l, gid) {
 		chunk, _ := chunked.Locate(cell.X, cell.Y)
-		in.terrain.touch(regionOf(chunk))
+		in.terrain.markDirty(regionOf(chunk))
 	}
 }
 

@@ -28,15 +28,15 @@ type Map struct {
 	solidLayers []*layer
 	// solidTiles says that some tile collides of itself.
 	solidTiles bool
-	// near holds the tiles with a low GID by that number, and far the rest.
-	near []*tile
-	far  map[tiled.GID]*tile
-	// reach is the box, from a cell's top left corner, that holds any tile in that cell.
-	reach geom.Rect
-	// shapeReach is the same for the tiles' collision shapes, and zero without any.
-	shapeReach geom.Rect
-	filter     draw.Filter
-	// The colliders of objects that stay scenery are indexed when first probed.
+	// denseTiles holds the tiles with a low GID by that number, and sparseTiles the rest.
+	denseTiles  []*tile
+	sparseTiles map[tiled.GID]*tile
+	// tileExtent is the box, from a cell's top left corner, that holds any tile in that cell.
+	tileExtent geom.Rect
+	// shapeExtent is the same for the tiles' collision shapes, and zero without any.
+	shapeExtent geom.Rect
+	filter      draw.Filter
+	// The colliders of objects that stay scenery are indexed on the first query.
 	indexOnce    sync.Once
 	sceneryIndex spatial.BVH[int32]
 	sceneryParts []part
@@ -73,7 +73,7 @@ func ReadCSV(fsys fs.FS, name string, sheet tiled.Sheet, solid ...int) (*Map, er
 // NewMap prepares a map that was read or built some other way. The source must not
 // change afterwards.
 func NewMap(source *tiled.Map) *Map {
-	m := &Map{Source: source, Warnings: slices.Clone(source.Warnings), far: map[tiled.GID]*tile{}}
+	m := &Map{Source: source, Warnings: slices.Clone(source.Warnings), sparseTiles: map[tiled.GID]*tile{}}
 	if source.Properties.Bool(smoothProperty, false) {
 		m.filter = draw.Smooth
 	}
@@ -137,7 +137,9 @@ func (m *Map) addLayers() {
 			next++
 		}
 		next = max(min(source.Properties.Int(layerProperty, next), math.MaxInt16), math.MinInt16+1)
-		l.renderLayer, l.ySort, l.solidity = int16(next), source.Properties.Bool(ySortProperty, false), layerSolidity(source)
+		l.renderLayer = int16(next)
+		l.ySort = source.Properties.Bool(ySortProperty, false)
+		l.solidity = layerSolidity(source)
 		if source.Kind == tiled.TileLayer && !l.solidity.never && (l.solidity.solid || m.solidTiles) {
 			m.solidLayers = append(m.solidLayers, l)
 		}

@@ -12,11 +12,13 @@ import (
 func mergeBoxes(boxes []geom.Rect, stack bool) []geom.Rect {
 	boxes = mergeRows(boxes)
 	if stack {
+		// Merging the rows of the transposed boxes merges the columns.
 		boxes = transposed(mergeRows(transposed(boxes)))
 	}
 	return boxes
 }
 
+// mergeRows joins boxes with the same top and bottom that touch or overlap.
 func mergeRows(boxes []geom.Rect) []geom.Rect {
 	slices.SortFunc(boxes, func(a, b geom.Rect) int {
 		switch {
@@ -29,7 +31,9 @@ func mergeRows(boxes []geom.Rect) []geom.Rect {
 	})
 	merged := boxes[:0]
 	for _, box := range boxes {
-		if n := len(merged) - 1; n >= 0 && merged[n].Min.Y == box.Min.Y && merged[n].Max.Y == box.Max.Y && box.Min.X <= merged[n].Max.X {
+		n := len(merged) - 1
+		sameRow := n >= 0 && merged[n].Min.Y == box.Min.Y && merged[n].Max.Y == box.Max.Y
+		if sameRow && box.Min.X <= merged[n].Max.X {
 			merged[n].Max.X = max(merged[n].Max.X, box.Max.X)
 		} else {
 			merged = append(merged, box)
@@ -45,13 +49,13 @@ func transposed(boxes []geom.Rect) []geom.Rect {
 	return boxes
 }
 
-// asBox returns the box that a polygon is, if it is an upright one.
+// asBox returns the box that a polygon is, if it is an axis-aligned rectangle.
 func asBox(points []geom.Vec2) (box geom.Rect, ok bool) {
 	if len(points) != 4 {
 		return box, false
 	}
 	for i := range points {
-		if _, a, b := around(points, i); a.X != b.X && a.Y != b.Y {
+		if _, a, b := neighbours(points, i); a.X != b.X && a.Y != b.Y {
 			return box, false
 		}
 	}

@@ -25,11 +25,12 @@ func (m *Map) addObjects(l *layer) {
 	}
 }
 
-// objectPatch returns where a tile object's picture lies, and so its shapes too.
-func (m *Map) objectPatch(o *tiled.Object, t *tile) patch {
-	p := m.flip(t.fit(geom.RectAt(o.Size.Mul(t.Tileset.Anchor).Scale(-1), o.Size)), o.GID)
+// objectPlacement returns where a tile object's picture lies, and so its shapes too.
+func (m *Map) objectPlacement(o *tiled.Object, t *tile) placement {
+	box := geom.RectAt(o.Size.Mul(t.Tileset.Anchor).Scale(-1), o.Size) // with the anchor at the origin
+	p := m.flip(t.fit(box), o.GID)
 	if o.Rotation != 0 {
-		p = patch{p.pos.Rotate(o.Rotation), p.right.Rotate(o.Rotation), p.down.Rotate(o.Rotation)}
+		p = placement{p.pos.Rotate(o.Rotation), p.right.Rotate(o.Rotation), p.down.Rotate(o.Rotation)}
 	}
 	p.pos = p.pos.Add(m.Source.Grid.Project(o.Position))
 	return p
@@ -38,7 +39,7 @@ func (m *Map) objectPatch(o *tiled.Object, t *tile) patch {
 // appendOutline appends the corners of an object of a layer, in the layer's pixels.
 func (m *Map) appendOutline(dst []geom.Vec2, o *tiled.Object) []geom.Vec2 {
 	if t := m.tile(o.GID); t != nil {
-		p := m.objectPatch(o, t)
+		p := m.objectPlacement(o, t)
 		return append(dst, p.pos, p.pos.Add(p.right), p.pos.Add(p.right).Add(p.down), p.pos.Add(p.down))
 	}
 	return appendShape(dst, o, &m.Source.Grid)
@@ -60,6 +61,7 @@ func appendShape(dst []geom.Vec2, o *tiled.Object, g *tiled.Grid) []geom.Vec2 {
 	default:
 		dst = append(dst, geom.Vec2{}, geom.Vec2{X: o.Size.X}, o.Size, geom.Vec2{Y: o.Size.Y})
 	}
+	// Move the corners from the object's own space into the layer's.
 	origin := g.Project(o.Position)
 	for i := first; i < len(dst); i++ {
 		p := dst[i]
@@ -85,7 +87,8 @@ func appendRound(dst []geom.Vec2, size, radius geom.Vec2) []geom.Vec2 {
 			last = steps
 		}
 		for i := range last + 1 {
-			dst = append(dst, center.Add(geom.Heading(float32(quarter*steps+i)*(2*math.Pi/roundCorners)).Mul(radius)))
+			angle := float32(quarter*steps+i) * (2 * math.Pi / roundCorners)
+			dst = append(dst, center.Add(geom.Heading(angle).Mul(radius)))
 		}
 	}
 	return dst

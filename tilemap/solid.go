@@ -13,7 +13,7 @@ const (
 
 // solidity is what a tile, an object or a layer says about colliding.
 type solidity struct {
-	// solid collides even without shapes, and never does not even with them.
+	// solid collides even without shapes. never does not collide, even with shapes.
 	solid, never, oneWay bool
 }
 
@@ -54,7 +54,7 @@ func appendParts(dst []part, outline []geom.Vec2, shape tiled.Shape, oneWay bool
 		return dst
 	}
 	if shape != tiled.Polyline {
-		polygons := split(outline)
+		polygons := decompose(outline)
 		for _, points := range polygons {
 			dst = append(dst, part{points, oneWay})
 		}
@@ -74,7 +74,7 @@ func appendParts(dst []part, outline []geom.Vec2, shape tiled.Shape, oneWay bool
 // tileParts returns a tile's shapes, in the pixels of its picture.
 func tileParts(t *tiled.Tile) (parts []part) {
 	var grid tiled.Grid
-	var drop float32
+	var drop float32 // an isometric tile's grid cell lies at the foot of its picture
 	if set := t.Tileset; set.Isometric {
 		grid = tiled.Grid{Orientation: tiled.Isometric, Width: set.GridSize.X, Height: set.GridSize.Y, OriginX: set.GridSize.X / 2}
 		drop = float32(t.Src.Dy() - set.GridSize.Y)
@@ -92,13 +92,14 @@ func tileParts(t *tiled.Tile) (parts []part) {
 }
 
 // appendPlaced appends where points of the tile's picture lie when it is drawn over p.
-func (t *tile) appendPlaced(dst, points []geom.Vec2, p patch) []geom.Vec2 {
+func (t *tile) appendPlaced(dst, points []geom.Vec2, p placement) []geom.Vec2 {
 	size := t.src.Size()
 	if size.X == 0 || size.Y == 0 {
 		size = geom.Vec2{X: t.upright.right.X, Y: t.upright.down.Y}
 	}
 	// Dividing first keeps whole pixels exact, so that neighbours' shapes meet.
-	x, y := geom.Vec2{X: p.right.X / size.X, Y: p.right.Y / size.X}, geom.Vec2{X: p.down.X / size.Y, Y: p.down.Y / size.Y}
+	x := geom.Vec2{X: p.right.X / size.X, Y: p.right.Y / size.X}
+	y := geom.Vec2{X: p.down.X / size.Y, Y: p.down.Y / size.Y}
 	for _, point := range points {
 		dst = append(dst, p.pos.Add(x.Scale(point.X)).Add(y.Scale(point.Y)))
 	}

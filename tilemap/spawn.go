@@ -59,18 +59,25 @@ func (o Object) Ref(property string) ecs.Entity { return o.byID[o.Properties.Int
 // prefab or [SpawnOptions.Classes] gave it one. Objects without a class, and those of
 // layers with parallax, stay scenery.
 func Spawn(w *ecs.World, name string, options SpawnOptions) (Level, error) {
-	store, levels := storeOf(w), LevelsOf(w)
+	store := storeOf(w)
+	levels := LevelsOf(w)
 	id := store.ID(name)
 	m, err := levels.maps.Get(id)
 	if err != nil {
 		return Level{}, err
 	}
 	type bundle struct{ Instance Instance }
-	root := ecs.BundleOf[bundle](w).Spawn(bundle{Instance{Filter: m.filter, source: id, origin: options.At, terrain: terrain{layer: options.Layer, mask: options.Mask}}})
+	root := ecs.BundleOf[bundle](w).Spawn(bundle{Instance{
+		Filter:  m.filter,
+		source:  id,
+		origin:  options.At,
+		terrain: terrain{layer: options.Layer, mask: options.Mask},
+	}})
 	if !w.Alive(root) {
 		panic("tilemap: Spawn inside a query or a hook: call it after the loop")
 	}
-	if err = newKeeper(w).update(root); err == nil {
+	err = newTerrainUpdater(w).update(root)
+	if err == nil {
 		err = newSpawner(w, m, id, root, options.At).populate(options)
 	}
 	if err != nil {
@@ -80,6 +87,7 @@ func Spawn(w *ecs.World, name string, options SpawnOptions) (Level, error) {
 	return Level{Entity: root, Map: m, levels: levels, origin: options.At}, nil
 }
 
+// populate spawns the map's objects, then calls the function of each one's class.
 func (s *spawner) populate(options SpawnOptions) error {
 	for _, o := range s.spawnAll() {
 		if class := options.Classes[o.Class]; class != nil {
@@ -87,7 +95,7 @@ func (s *spawner) populate(options SpawnOptions) error {
 				return asset.Errorf(o.File, o.Line, "%s: %w", describe(o.Object), err)
 			}
 		}
-		s.solidify(&o, options.Layer, options.Mask)
+		s.addColliders(&o, options.Layer, options.Mask)
 	}
 	return nil
 }
@@ -104,7 +112,7 @@ func (l *layer) spawns(o *tiled.Object) bool {
 	return o.Class != "" && l.Parallax == geom.Vec2{X: 1, Y: 1}
 }
 
-type placed struct{ Position motion.Position }
+type positionBundle struct{ Position motion.Position }
 
 // spawner turns the objects of one map into entities.
 type spawner struct {
@@ -115,7 +123,7 @@ type spawner struct {
 
 	prefabNames []string
 	prefabs     *ecs.Prefabs
-	placed      *ecs.Bundle[placed]
+	positions   *ecs.Bundle[positionBundle]
 	rotations   *ecs.Store[motion.Rotation]
 	sprites     *ecs.Store[TileSprite]
 	tree        *ecs.Tree
@@ -129,10 +137,20 @@ type spawner struct {
 func newSpawner(w *ecs.World, m *Map, id asset.ID, root ecs.Entity, origin geom.Vec2) *spawner {
 	prefabs := ecs.PrefabsOf(w)
 	return &spawner{
-		Map: m, id: id, root: root, origin: origin, prefabNames: prefabs.Names(), prefabs: prefabs,
-		placed: ecs.BundleOf[placed](w), rotations: ecs.StoreOf[motion.Rotation](w), sprites: ecs.StoreOf[TileSprite](w),
-		tree: ecs.TreeOf(w), labels: ecs.LabelsOf(w), world: w,
-		colliders: ecs.StoreOf[collision.Collider](w), polygons: ecs.BundleOf[polygonBundle](w),
+		Map:         m,
+		id:          id,
+		root:        root,
+		origin:      origin,
+		prefabNames: prefabs.Names(),
+		prefabs:     prefabs,
+		positions:   ecs.BundleOf[positionBundle](w),
+		rotations:   ecs.StoreOf[motion.Rotation](w),
+		sprites:     ecs.StoreOf[TileSprite](w),
+		tree:        ecs.TreeOf(w),
+		labels:      ecs.LabelsOf(w),
+		world:       w,
+		colliders:   ecs.StoreOf[collision.Collider](w),
+		polygons:    ecs.BundleOf[polygonBundle](w),
 	}
 }
 
@@ -145,7 +163,8 @@ func (s *spawner) spawnAll() (objects []Object) {
 				continue
 			}
 			o := s.spawn(l, source)
-			if o.byID = byID; o.ID != 0 {
+			o.byID = byID
+			if o.ID != 0 {
 				byID[o.ID] = o.Entity
 			}
 			objects = append(objects, o)
@@ -161,20 +180,29 @@ func (s *spawner) spawn(l *layer, source *tiled.Object) Object {
 		o.Outline[i] = o.Outline[i].Add(shift)
 	}
 	o.Bounds = boundsOf(o.Outline)
-	s.fit(&o, l)
-	at := placed{motion.Position(o.Bounds.Center())}
+	s.fitCollider(&o, l)
+	at := positionBundle{motion.Position(o.Bounds.Center())}
 	if slices.Contains(s.prefabNames, o.Class) {
 		o.Entity, _ = s.prefabs.Spawn(o.Class) // fails only for an unknown name
-		s.placed.Insert(o.Entity, at)
+		s.positions.Insert(o.Entity, at)
 	} else {
-		o.Entity = s.placed.Spawn(at)
+		o.Entity = s.positions.Spawn(at)
 	}
 	if o.Rotation != 0 {
 		s.rotations.Set(o.Entity, motion.Rotation{Angle: o.Rotation})
 	}
 	if o.GID != 0 {
-		s.sprites.Set(o.Entity, TileSprite{Map: s.id, GID: o.GID, Size: o.Size, Tint: l.tint.Fade(o.Opacity),
-			Layer: l.renderLayer, Blend: l.blend, Filter: s.filter, YSort: l.TopDown, Hidden: !l.Visible || !o.Visible})
+		s.sprites.Set(o.Entity, TileSprite{
+			Map:    s.id,
+			GID:    o.GID,
+			Size:   o.Size,
+			Tint:   l.tint.Fade(o.Opacity),
+			Layer:  l.renderLayer,
+			Blend:  l.blend,
+			Filter: s.filter,
+			YSort:  l.TopDown,
+			Hidden: !l.Visible || !o.Visible,
+		})
 	}
 	s.tree.Attach(o.Entity, s.root)
 	s.labels.Join(o.Entity, o.Class)

@@ -32,20 +32,21 @@ type region struct {
 
 func compareCells(a, b cellPoint) int { return cmp.Or(cmp.Compare(a.Y, b.Y), cmp.Compare(a.X, b.X)) }
 
-// touch marks a region to be baked again.
-func (t *terrain) touch(at image.Point) {
+// markDirty marks a region to be baked again.
+func (t *terrain) markDirty(at image.Point) {
 	if i, ok := slices.BinarySearchFunc(t.dirty, cellPointOf(at), compareCells); !ok {
 		t.dirty = slices.Insert(t.dirty, i, cellPointOf(at))
 	}
 }
 
-// touchAll marks each region that has, or may need, a collider.
-func (t *terrain) touchAll(m *Map, es edits) {
+// markAllDirty marks each region that has, or may need, a collider.
+func (t *terrain) markAllDirty(m *Map, es edits) {
 	for _, r := range t.regions {
 		t.dirty = append(t.dirty, r.at)
 	}
 	for _, c := range es {
-		t.dirty = append(t.dirty, cellPointOf(regionOf(image.Pt(int(c.Key.X), int(c.Key.Y)))))
+		chunk := image.Pt(int(c.Key.X), int(c.Key.Y))
+		t.dirty = append(t.dirty, cellPointOf(regionOf(chunk)))
 	}
 	for _, l := range m.solidLayers {
 		for _, chunk := range l.cells().Chunks() {
@@ -63,10 +64,13 @@ type instanceNode struct {
 
 // anyStale is the condition that some map's colliders are not those of its tiles.
 func anyStale(s *app.Setup) func() bool {
-	instances, maps := ecs.NodesOf[instanceNode](s), Maps(storeOf(s))
+	instances := ecs.NodesOf[instanceNode](s)
+	maps := Maps(storeOf(s))
 	return func() bool {
 		for n := range instances.All() {
-			if m, _ := maps.Get(n.Instance.source); m == nil || m != n.Instance.terrain.bakedFrom || len(n.Instance.terrain.dirty) > 0 {
+			m, _ := maps.Get(n.Instance.source) // bakeStale reports the error
+			t := &n.Instance.terrain
+			if m == nil || m != t.bakedFrom || len(t.dirty) > 0 {
 				return true
 			}
 		}
@@ -77,18 +81,19 @@ func anyStale(s *app.Setup) func() bool {
 // bakeStale runs alone, so that a new region's entity exists when it ends.
 func bakeStale(s *app.Setup) func() {
 	w := s.World()
-	k, instances := newKeeper(w), ecs.NodesOf[instanceNode](w)
+	u := newTerrainUpdater(w)
+	instances := ecs.NodesOf[instanceNode](w)
 	return func() {
 		for n := range instances.All() {
-			s.Fail(k.update(n.Entity))
+			s.Fail(u.update(n.Entity))
 		}
 	}
 }
 
 type terrainBundle struct{ Terrain collision.Terrain }
 
-// keeper bakes the colliders of maps.
-type keeper struct {
+// terrainUpdater bakes the colliders of maps into their terrain entities.
+type terrainUpdater struct {
 	levels   *Levels
 	terrains *ecs.Store[collision.Terrain]
 	bundle   *ecs.Bundle[terrainBundle]
@@ -97,53 +102,64 @@ type keeper struct {
 	pieces   []collision.Piece
 }
 
-func newKeeper(w *ecs.World) *keeper {
-	return &keeper{levels: LevelsOf(w), terrains: ecs.StoreOf[collision.Terrain](w), bundle: ecs.BundleOf[terrainBundle](w), tree: ecs.TreeOf(w)}
+func newTerrainUpdater(w *ecs.World) *terrainUpdater {
+	return &terrainUpdater{
+		levels:   LevelsOf(w),
+		terrains: ecs.StoreOf[collision.Terrain](w),
+		bundle:   ecs.BundleOf[terrainBundle](w),
+		tree:     ecs.TreeOf(w),
+	}
 }
 
 // update bakes what is stale of the map on root.
-func (k *keeper) update(root ecs.Entity) error {
+func (u *terrainUpdater) update(root ecs.Entity) error {
 	// A copy, since a spawn may move the component.
-	in := *k.levels.reader.Get(root)
-	m, err := k.levels.maps.Get(in.source)
+	in := *u.levels.reader.Get(root)
+	m, err := u.levels.maps.Get(in.source)
 	if err != nil {
 		return err
 	}
 	t := &in.terrain
 	if t.bakedFrom != m {
-		t.touchAll(m, in.edits)
-		k.baker.scenery(m)
-		t.scenery = k.keep(root, &in, t.scenery)
+		// After a spawn, a load or a reload, everything is stale.
+		t.markAllDirty(m, in.edits)
+		u.baker.scenery(m)
+		t.scenery = u.storeMesh(root, &in, t.scenery)
 	}
 	for _, at := range t.dirty {
-		k.baker.reset(m)
-		k.baker.region(in.edits, at.point())
+		u.baker.reset(m)
+		u.baker.region(in.edits, at.point())
 		i, known := slices.BinarySearchFunc(t.regions, at, func(r region, at cellPoint) int { return compareCells(r.at, at) })
 		if known {
-			t.regions[i].entity = k.keep(root, &in, t.regions[i].entity)
-		} else if e := k.keep(root, &in, ecs.Entity{}); e != (ecs.Entity{}) {
+			t.regions[i].entity = u.storeMesh(root, &in, t.regions[i].entity)
+		} else if e := u.storeMesh(root, &in, ecs.Entity{}); e != (ecs.Entity{}) {
 			t.regions = slices.Insert(t.regions, i, region{at, e})
 		}
 	}
-	t.dirty, t.bakedFrom, k.baker.Map = t.dirty[:0], m, nil
-	k.levels.store.Get(root).terrain = *t
+	t.dirty = t.dirty[:0]
+	t.bakedFrom = m
+	u.baker.Map = nil
+	u.levels.store.Get(root).terrain = *t
 	return nil
 }
 
-// keep gives the baker's shapes to e, or to a new entity if e is none and there are any.
-func (k *keeper) keep(root ecs.Entity, in *Instance, e ecs.Entity) ecs.Entity {
-	k.pieces = k.baker.appendPieces(k.pieces[:0], in.origin)
-	held := k.terrains.Get(e)
-	if held == nil && len(k.pieces) == 0 {
+// storeMesh gives the baker's shapes to e, or to a new entity if e is none and there are
+// any shapes. It returns the entity that has them.
+func (u *terrainUpdater) storeMesh(root ecs.Entity, in *Instance, e ecs.Entity) ecs.Entity {
+	u.pieces = u.baker.appendPieces(u.pieces[:0], in.origin)
+	held := u.terrains.Get(e)
+	if held == nil && len(u.pieces) == 0 {
 		return e
 	}
-	mesh := collision.NewMesh(k.pieces)
+	mesh := collision.NewMesh(u.pieces)
 	if held != nil {
-		held.Mesh, held.Key = mesh, mesh.Key()
+		held.Mesh = mesh
+		held.Key = mesh.Key()
 		return e
 	}
-	e = k.bundle.Spawn(terrainBundle{collision.Terrain{Mesh: mesh, Key: mesh.Key(), Layer: in.terrain.layer, Mask: in.terrain.mask}})
-	k.tree.Attach(e, root)
+	component := collision.Terrain{Mesh: mesh, Key: mesh.Key(), Layer: in.terrain.layer, Mask: in.terrain.mask}
+	e = u.bundle.Spawn(terrainBundle{component})
+	u.tree.Attach(e, root)
 	return e
 }
 
@@ -152,10 +168,10 @@ func (b *baker) appendPieces(dst []collision.Piece, shift geom.Vec2) []collision
 	for _, box := range b.boxes {
 		dst = append(dst, collision.Piece{Box: box.Move(shift)})
 	}
-	for _, box := range b.ledges {
+	for _, box := range b.oneWayBoxes {
 		dst = append(dst, collision.Piece{Box: box.Move(shift), OneWay: true})
 	}
-	for _, p := range b.others {
+	for _, p := range b.polygons {
 		for i := range p.points {
 			p.points[i] = p.points[i].Add(shift)
 		}

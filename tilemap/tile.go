@@ -16,29 +16,29 @@ type tile struct {
 	image *draw.Image
 	src   geom.Rect
 	// upright is where the tile lies, unflipped, from its cell's top left corner.
-	upright patch
+	upright placement
 	// period is the length of its animation in milliseconds, or 0.
 	period   int64
 	solidity solidity
 	parts    []part
 }
 
-// patch is a parallelogram that a tile is stretched over: the tile's top left
+// placement is a parallelogram that a tile is stretched over: the tile's top left
 // corner goes to pos, its top edge runs along right, and its left edge along down.
-type patch struct{ pos, right, down geom.Vec2 }
+type placement struct{ pos, right, down geom.Vec2 }
 
-func patchAround(center, right, down geom.Vec2) patch {
-	return patch{center.Sub(right.Add(down).Scale(0.5)), right, down}
+func placementAround(center, right, down geom.Vec2) placement {
+	return placement{center.Sub(right.Add(down).Scale(0.5)), right, down}
 }
 
 // at returns the point that lies the fractions uv across and down.
-func (p patch) at(uv geom.Vec2) geom.Vec2 {
+func (p placement) at(uv geom.Vec2) geom.Vec2 {
 	return p.pos.Add(p.right.Scale(uv.X)).Add(p.down.Scale(uv.Y))
 }
 
-func (p patch) center() geom.Vec2 { return p.at(geom.Vec2{X: 0.5, Y: 0.5}) }
+func (p placement) center() geom.Vec2 { return p.at(geom.Vec2{X: 0.5, Y: 0.5}) }
 
-func (p patch) bounds() geom.Rect {
+func (p placement) bounds() geom.Rect {
 	a, b := p.pos.Add(p.right), p.pos.Add(p.down)
 	return boundsOf([]geom.Vec2{p.pos, a, b, a.Add(p.down)})
 }
@@ -55,11 +55,11 @@ func boundsOf(points []geom.Vec2) (box geom.Rect) {
 
 func vecOf(p image.Point) geom.Vec2 { return geom.Vec2{X: float32(p.X), Y: float32(p.Y)} }
 
-// nearTiles is how many tile numbers may be looked up in a slice.
-const nearTiles = 1 << 21
+// maxDenseGID is how many tile numbers may be looked up in a slice.
+const maxDenseGID = 1 << 21
 
 func (m *Map) addTiles() {
-	m.reach = geom.Rect{Max: m.Source.Grid.Cell(0, 0).Size()}
+	m.tileExtent = geom.Rect{Max: m.Source.Grid.Cell(0, 0).Size()}
 	for _, set := range m.Source.Tilesets {
 		tiles := make([]tile, len(set.Tiles))
 		for i, source := range set.Tiles {
@@ -68,78 +68,87 @@ func (m *Map) addTiles() {
 				continue // its number belongs to the next tileset
 			}
 			tiles[i] = m.newTile(source)
-			if gid >= nearTiles {
-				m.far[gid] = &tiles[i]
+			if gid >= maxDenseGID {
+				m.sparseTiles[gid] = &tiles[i]
 				continue
 			}
-			m.near = append(m.near, make([]*tile, max(int(gid)+1-len(m.near), 0))...)
-			m.near[gid] = &tiles[i]
+			m.denseTiles = append(m.denseTiles, make([]*tile, max(int(gid)+1-len(m.denseTiles), 0))...)
+			m.denseTiles[gid] = &tiles[i]
 		}
 	}
 }
 
 func (m *Map) newTile(source *tiled.Tile) tile {
 	t := tile{Tile: source, src: geom.Rect{Min: vecOf(source.Src.Min), Max: vecOf(source.Src.Max)}}
-	cell, size := m.Source.Grid.Cell(0, 0).Size(), t.src.Size()
+	cell := m.Source.Grid.Cell(0, 0).Size()
+	size := t.src.Size()
 	if source.Tileset.FitGrid || source.Src.Empty() {
 		size = cell
 	}
 	t.upright = t.fit(geom.RectAt(geom.Vec2{Y: cell.Y - size.Y}, size))
-	t.solidity, t.parts = solidityOf(source.Properties), tileParts(source)
+	t.solidity = solidityOf(source.Properties)
+	t.parts = tileParts(source)
 	for _, frame := range source.Frames {
 		t.period += frame.Duration.Milliseconds()
 	}
+	// The other flags mirror a tile within one of these three boxes.
 	for _, turn := range [...]tiled.GID{0, tiled.FlipDiagonal, tiled.Turn120} {
-		m.reach = m.reach.Union(m.flip(t.upright, turn).bounds())
+		m.tileExtent = m.tileExtent.Union(m.flip(t.upright, turn).bounds())
 	}
-	m.reachShapes(&t)
+	m.growShapeExtent(&t)
 	m.solidTiles = m.solidTiles || t.solidity.solid || len(t.parts) > 0
 	return t
 }
 
-// maxShapeReach bounds the cells that a probe visits, in pixels beyond the tiles' pictures.
-const maxShapeReach = 1024
+// maxShapeExtent bounds the cells that a point query visits, in pixels beyond the tiles' pictures.
+const maxShapeExtent = 1024
 
-// reachShapes widens shapeReach to hold the shapes of t, however it is flipped.
-func (m *Map) reachShapes(t *tile) {
+// growShapeExtent widens shapeExtent to hold the shapes of t, however it is flipped.
+func (m *Map) growShapeExtent(t *tile) {
 	var points []geom.Vec2
 	for _, part := range t.parts {
-		for flags := range tiled.GID(16) {
+		for flags := range tiled.GID(16) { // every combination: Turn120 is the lowest of the four flags
 			points = t.appendPlaced(points[:0], part.points, m.flip(t.upright, flags*tiled.Turn120))
-			box, limit := boundsOf(points), m.reach.Grow(maxShapeReach)
-			m.shapeReach = m.shapeReach.Union(geom.Rect{Min: limit.Clamp(box.Min), Max: limit.Clamp(box.Max)})
+			box := boundsOf(points)
+			limit := m.tileExtent.Grow(maxShapeExtent)
+			m.shapeExtent = m.shapeExtent.Union(geom.Rect{Min: limit.Clamp(box.Min), Max: limit.Clamp(box.Max)})
 		}
 	}
 }
 
 // tile returns the tile that gid names, or nil.
 func (m *Map) tile(gid tiled.GID) *tile {
-	if id := int(gid.Plain()); id < len(m.near) {
-		return m.near[id]
+	if id := int(gid.Plain()); id < len(m.denseTiles) {
+		return m.denseTiles[id]
 	}
-	return m.far[gid.Plain()]
+	return m.sparseTiles[gid.Plain()]
 }
 
 // fit stretches the tile over a box, and applies its tileset's offset.
-func (t *tile) fit(box geom.Rect) patch {
-	size, scale := box.Size(), geom.Vec2{X: 1, Y: 1}
+func (t *tile) fit(box geom.Rect) placement {
+	size := box.Size()
+	scale := geom.Vec2{X: 1, Y: 1}
 	if own := t.src.Size(); own.X > 0 && own.Y > 0 {
-		if scale = (geom.Vec2{X: size.X / own.X, Y: size.Y / own.Y}); t.Tileset.KeepAspect {
-			least := min(scale.X, scale.Y)
-			scale, size = geom.Vec2{X: least, Y: least}, own.Scale(least)
+		scale = geom.Vec2{X: size.X / own.X, Y: size.Y / own.Y}
+		if t.Tileset.KeepAspect {
+			uniform := min(scale.X, scale.Y)
+			scale = geom.Vec2{X: uniform, Y: uniform}
+			size = own.Scale(uniform)
 		}
 	}
-	return patchAround(box.Center().Add(t.Tileset.Offset.Mul(scale)), geom.Vec2{X: size.X}, geom.Vec2{Y: size.Y})
+	return placementAround(box.Center().Add(t.Tileset.Offset.Mul(scale)), geom.Vec2{X: size.X}, geom.Vec2{Y: size.Y})
 }
 
-// flip applies the flags of gid to an upright patch.
-func (m *Map) flip(p patch, gid tiled.GID) patch {
-	center, right, down := p.center(), p.right, p.down
+// flip applies the flags of gid to an upright placement.
+func (m *Map) flip(p placement, gid tiled.GID) placement {
+	center := p.center()
+	right, down := p.right, p.down
 	hexagonal := m.Source.Grid.Orientation == tiled.Hexagonal
 	if gid&tiled.FlipDiagonal != 0 && !hexagonal {
 		// The turned tile still stands on the same bottom left corner.
 		shift := float32((down.Y - right.X) * 0.5)
-		center, right, down = center.Add(geom.Vec2{X: shift, Y: shift}), geom.Vec2{Y: right.X}, geom.Vec2{X: down.Y}
+		center = center.Add(geom.Vec2{X: shift, Y: shift})
+		right, down = geom.Vec2{Y: right.X}, geom.Vec2{X: down.Y}
 	}
 	if gid&tiled.FlipX != 0 {
 		right.X, down.X = -right.X, -down.X
@@ -157,17 +166,18 @@ func (m *Map) flip(p patch, gid tiled.GID) patch {
 			right, down = right.Scale(-1), down.Scale(-1)
 		}
 	}
-	return patchAround(center, right, down)
+	return placementAround(center, right, down)
 }
 
-// shown returns the tile whose picture t shows at a time, or nil.
-func (m *Map) shown(t *tile, at time.Duration) *tile {
+// frameAt returns the tile whose picture t shows at a time, or nil.
+func (m *Map) frameAt(t *tile, at time.Duration) *tile {
 	if t.period == 0 {
 		return t
 	}
 	left := max(at.Milliseconds(), 0) % t.period
 	for _, frame := range t.Frames {
-		if left -= frame.Duration.Milliseconds(); left < 0 {
+		left -= frame.Duration.Milliseconds()
+		if left < 0 {
 			return m.tile(frame.Tile.GID())
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/shoal/shoal/tiled"
 )
 
-// fit gives o the pieces that it collides with, and the simple collider around them.
-func (s *spawner) fit(o *Object, l *layer) {
+// fitCollider gives o the pieces that it collides with, and the box or circle around them.
+func (s *spawner) fitCollider(o *Object, l *layer) {
 	s.baker.reset(s.Map)
 	s.baker.object(l, o.Object)
 	s.baker.merge()
@@ -21,13 +21,20 @@ func (s *spawner) fit(o *Object, l *layer) {
 		}
 		box = box.Union(boxOf(p))
 	}
-	size, shape := box.Size(), o.Object
-	o.Collider = collision.Collider{Size: size, Offset: box.Center().Sub(o.Bounds.Center()), OneWay: len(o.pieces) > 0 && o.pieces[0].OneWay}
+	size := box.Size()
+	shape := o.Object
+	o.Collider = collision.Collider{
+		Size:   size,
+		Offset: box.Center().Sub(o.Bounds.Center()),
+		OneWay: len(o.pieces) > 0 && o.pieces[0].OneWay,
+	}
 	if t := s.tile(o.GID); t != nil && len(t.Shapes) == 1 {
 		shape = t.Shapes[0]
 	}
+	// An ellipse that was drawn by hand is rarely exact: one within 1% of round is a circle.
 	if shape.Shape == tiled.Ellipse && geom.Abs(size.X-size.Y) < size.X/100 {
-		o.Collider.Size, o.Collider.Radius = geom.Vec2{}, size.X/2
+		o.Collider.Size = geom.Vec2{}
+		o.Collider.Radius = size.X / 2
 	}
 }
 
@@ -44,9 +51,9 @@ type polygonBundle struct {
 	Polygon  collision.Polygon
 }
 
-// solidify gives an object that collides its shapes, unless the game has given
-// it a collider. What is not a box or a circle is made of still children.
-func (s *spawner) solidify(o *Object, layer, mask collision.Layers) {
+// addColliders gives an object that collides its shapes, unless the game has given
+// it a collider. What is not a box or a circle is made of static children.
+func (s *spawner) addColliders(o *Object, layer, mask collision.Layers) {
 	if len(o.pieces) == 0 || s.colliders.Has(o.Entity) || !s.world.Alive(o.Entity) {
 		return
 	}
@@ -67,7 +74,12 @@ func (s *spawner) solidify(o *Object, layer, mask collision.Layers) {
 				shape.Corners[1+i] = rest[i].Sub(corners[0])
 			}
 			shape.Count = 1 + n
-			s.tree.Attach(s.polygons.Spawn(polygonBundle{motion.Position(corners[0]), collision.Collider{Layer: layer, Mask: mask, OneWay: p.OneWay}, shape}), o.Entity)
+			child := s.polygons.Spawn(polygonBundle{
+				Position: motion.Position(corners[0]),
+				Collider: collision.Collider{Layer: layer, Mask: mask, OneWay: p.OneWay},
+				Polygon:  shape,
+			})
+			s.tree.Attach(child, o.Entity)
 			if n == len(rest) {
 				break
 			}

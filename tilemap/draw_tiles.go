@@ -12,9 +12,9 @@ import (
 // tileLayer draws the cells whose tiles may reach into the view, in the editor's order.
 func (p *painter) tileLayer() {
 	g := &p.Source.Grid
-	p.chunkAt = image.Pt(math.MaxInt32, 0)
+	p.chunkAt = image.Pt(math.MaxInt32, 0) // no chunk is there, so the first cell looks its own up
 	// corners holds the top left corners of those cells.
-	corners := geom.Rect{Min: p.view.Min.Sub(p.reach.Max), Max: p.view.Max.Sub(p.reach.Min)}
+	corners := geom.Rect{Min: p.view.Min.Sub(p.tileExtent.Max), Max: p.view.Max.Sub(p.tileExtent.Min)}
 	switch g.Orientation {
 	case tiled.Orthogonal:
 		p.orthogonal(cellsUnder(g, corners, 0).Intersect(p.area))
@@ -39,7 +39,7 @@ func (p *painter) orthogonal(cells image.Rectangle) {
 		if g.Upward {
 			y = cells.Max.Y - 1 - row
 		}
-		// The last cell of an empty chunk is where the row goes on from.
+		// In an empty chunk, x jumps to the chunk's last cell of this row.
 		if g.Leftward {
 			for x := cells.Max.X - 1; x >= cells.Min.X; x-- {
 				if !p.cell(x, y) {
@@ -59,16 +59,21 @@ func (p *painter) orthogonal(cells image.Rectangle) {
 // isometric goes down the screen's rows, in each of which x+y is constant, and
 // along each from the left, by x-y.
 func (p *painter) isometric(corners geom.Rect) {
-	g, lo, hi := &p.Source.Grid, p.area.Min, p.area.Max.Sub(image.Pt(1, 1))
+	g := &p.Source.Grid
+	lo, hi := p.area.Min, p.area.Max.Sub(image.Pt(1, 1))
+	// Measure the box in half cells from cell (0, 0): across is then x-y, and down is x+y.
 	corners = corners.Move(g.Cell(0, 0).Min.Scale(-1))
 	w, h := float32(g.Width)/2, float32(g.Height)/2
 	left, right := floorDiv(corners.Min.X, w), floorDiv(corners.Max.X, w)
-	top, bottom := max(floorDiv(corners.Min.Y, h), lo.X+lo.Y), min(floorDiv(corners.Max.Y, h), hi.X+hi.Y)
+	top := max(floorDiv(corners.Min.Y, h), lo.X+lo.Y)
+	bottom := min(floorDiv(corners.Max.Y, h), hi.X+hi.Y)
 	shift := p.shift
 	for sum := top; sum <= bottom; sum++ {
-		p.shift = shift.Add(p.slip[sum&1])
+		p.shift = shift.Add(p.rowOffsets[sum&1])
+		// The view bounds x, and so do the map's columns and, as y is sum-x, its rows.
+		first := max((sum+left)>>1, lo.X, sum-hi.Y)
 		last := min((sum+right)>>1, hi.X, sum-lo.Y)
-		for x := max((sum+left)>>1, lo.X, sum-hi.Y); x <= last; x++ {
+		for x := first; x <= last; x++ {
 			p.cell(x, sum-x)
 		}
 	}
@@ -98,14 +103,15 @@ func (p *painter) staggered(cells image.Rectangle) {
 func (p *painter) cell(x, y int) bool {
 	at, index := chunked.Locate(x, y)
 	if at != p.chunkAt {
-		p.chunk, p.chunkAt = p.edits.chunk(p.layer, at, &p.scratch), at
+		p.chunk = p.edits.chunk(p.layer, at, &p.scratch)
+		p.chunkAt = at
 	}
 	if p.chunk == nil {
 		return false
 	}
 	gid := p.chunk[index]
 	if t := p.tile(gid); t != nil {
-		where := p.cellPatch(t, gid, x, y)
+		where := p.cellPlacement(t, gid, x, y)
 		if where.overlaps(p.view) {
 			p.quad(t, where, p.layer.tint)
 		}
@@ -113,8 +119,8 @@ func (p *painter) cell(x, y int) bool {
 	return true
 }
 
-// cellPatch returns where the tile of a cell lies, and so its shapes too.
-func (m *Map) cellPatch(t *tile, gid tiled.GID, x, y int) patch {
+// cellPlacement returns where the tile of a cell lies, and so its shapes too.
+func (m *Map) cellPlacement(t *tile, gid tiled.GID, x, y int) placement {
 	where := t.upright
 	if gid.Flags() != 0 {
 		where = m.flip(where, gid)
@@ -135,8 +141,9 @@ func (m *Map) tileCorner(x, y int) geom.Vec2 {
 }
 
 // overlaps reports whether the box around p overlaps box.
-func (p patch) overlaps(box geom.Rect) bool {
-	apart := p.pos.Add(p.pos).Add(p.right).Add(p.down).Sub(box.Min).Sub(box.Max)
-	return geom.Abs(apart.X) < geom.Abs(p.right.X)+geom.Abs(p.down.X)+box.Max.X-box.Min.X &&
-		geom.Abs(apart.Y) < geom.Abs(p.right.Y)+geom.Abs(p.down.Y)+box.Max.Y-box.Min.Y
+func (p placement) overlaps(box geom.Rect) bool {
+	// Compare twice the distance between the centres with the sum of the sizes.
+	separation := p.pos.Add(p.pos).Add(p.right).Add(p.down).Sub(box.Min).Sub(box.Max)
+	return geom.Abs(separation.X) < geom.Abs(p.right.X)+geom.Abs(p.down.X)+box.Max.X-box.Min.X &&
+		geom.Abs(separation.Y) < geom.Abs(p.right.Y)+geom.Abs(p.down.Y)+box.Max.Y-box.Min.Y
 }

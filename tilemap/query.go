@@ -43,31 +43,33 @@ func (m *Map) blocking(l *layer, gid tiled.GID) *tile {
 
 func (m *Map) solidAt(es edits, p geom.Vec2) bool {
 	for _, l := range m.solidLayers {
-		if m.layerHolds(es, l, p.Sub(l.Offset)) {
+		if m.layerContains(es, l, p.Sub(l.Offset)) {
 			return true
 		}
 	}
 	m.indexOnce.Do(m.indexScenery)
 	var found [16]int32
 	for _, i := range m.sceneryIndex.AppendInRect(found[:0], geom.Rect{Min: p, Max: p}.Grow(1)) {
-		if holds(m.sceneryParts[i].points, p) {
+		if contains(m.sceneryParts[i].points, p) {
 			return true
 		}
 	}
 	return false
 }
 
-func (m *Map) layerHolds(es edits, l *layer, p geom.Vec2) bool {
+// layerContains reports whether p, in the layer's pixels, is inside a collider of its tiles.
+func (m *Map) layerContains(es edits, l *layer, p geom.Vec2) bool {
 	g := &m.Source.Grid
 	x, y := g.CellAt(p)
 	if t := m.blocking(l, es.tileAt(l, x, y)); t != nil && len(t.parts) == 0 {
 		return true
 	}
-	if m.shapeReach == (geom.Rect{}) {
+	if m.shapeExtent == (geom.Rect{}) {
 		return false
 	}
+	// A shape may stick out of its cell, so test those of every cell that could reach p.
 	var corners [roundCorners + 4]geom.Vec2
-	cells := cellsAround(g, geom.Rect{Min: p.Sub(m.shapeReach.Max), Max: p.Sub(m.shapeReach.Min)})
+	cells := cellsAround(g, geom.Rect{Min: p.Sub(m.shapeExtent.Max), Max: p.Sub(m.shapeExtent.Min)})
 	for i := range cells.Dx() * cells.Dy() {
 		x, y := cells.Min.X+i%cells.Dx(), cells.Min.Y+i/cells.Dx()
 		gid := es.tileAt(l, x, y)
@@ -76,7 +78,7 @@ func (m *Map) layerHolds(es edits, l *layer, p geom.Vec2) bool {
 			continue
 		}
 		for _, part := range t.parts {
-			if !part.oneWay && holds(t.appendPlaced(corners[:0], part.points, m.cellPatch(t, gid, x, y)), p) {
+			if !part.oneWay && contains(t.appendPlaced(corners[:0], part.points, m.cellPlacement(t, gid, x, y)), p) {
 				return true
 			}
 		}
@@ -96,13 +98,14 @@ func cellsAround(g *tiled.Grid, box geom.Rect) image.Rectangle {
 	return area
 }
 
-// holds reports whether p is in, or on the edge of, a convex polygon.
-func holds(points []geom.Vec2, p geom.Vec2) bool {
+// contains reports whether p is in, or on the edge of, a convex polygon of either winding.
+func contains(points []geom.Vec2, p geom.Vec2) bool {
 	var left, right bool
 	for i := range points {
-		_, a, b := around(points, i)
+		_, a, b := neighbours(points, i)
 		side := turn(a, b, p)
-		left, right = left || side < 0, right || side > 0
+		left = left || side < 0
+		right = right || side > 0
 	}
 	return left != right
 }
@@ -110,7 +113,7 @@ func holds(points []geom.Vec2, p geom.Vec2) bool {
 func (m *Map) indexScenery() {
 	var b baker
 	b.scenery(m)
-	m.sceneryParts = b.others
+	m.sceneryParts = b.polygons
 	for _, box := range b.boxes {
 		m.sceneryParts = append(m.sceneryParts, part{points: cornersOf(box)})
 	}

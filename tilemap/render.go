@@ -1,0 +1,205 @@
+package tilemap
+
+import (
+	"math"
+	"time"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/render"
+	"github.com/shoal/shoal/tiled"
+)
+
+type tileSpriteNode struct {
+	Entity ecs.Entity
+	Sprite *TileSprite `ecs:"read"`
+}
+
+// mapRenderer hands the canvas a painter for each layer, and the quads that are sorted.
+type mapRenderer struct {
+	setup     *app.Setup
+	canvas    *render.Canvas
+	maps      *asset.Cache[*Map]
+	clock     *app.Clock
+	tree      *ecs.Tree
+	instances *ecs.Reader[Instance]
+	// jobs are reused from frame to frame, so as not to allocate. jobs[:used] are this frame's.
+	jobs    []*layerJob
+	used    int
+	painter painter
+	// visible is the box around all views.
+	visible geom.Rect
+}
+
+// layerJob is one layer to paint, or with no layer the map's background.
+type layerJob struct {
+	m        *Map
+	instance *Instance
+	layer    *layer
+	paint    render.Painter
+}
+
+func drawMaps(s *app.Setup) func() {
+	if !ecs.HasResource[render.Canvas](s) {
+		return func() {}
+	}
+	r := &mapRenderer{setup: s, canvas: render.CanvasOf(s), maps: Maps(storeOf(s))}
+	r.painter = painter{inWorld: true, fonts: render.NewFonts(nil)}
+	maps := ecs.NodesOf[instanceNode](s)
+	tiles := ecs.NodesOf[tileSpriteNode](s, ecs.Without[render.Sprite]())
+	r.clock = ecs.ReadResource[app.Clock](s)
+	r.tree = ecs.TreeOf(s)
+	r.instances = ecs.ReaderOf[Instance](s)
+	return func() {
+		r.used = 0
+		r.visible = r.canvas.MainView().Bounds
+		for _, v := range r.canvas.Views() {
+			r.visible = r.visible.Union(v.Bounds)
+		}
+		for n := range maps.All() {
+			if !n.Instance.Hidden {
+				r.instance(n.Instance)
+			}
+		}
+		r.tiles(tiles)
+		// Drop the references to maps, so that one that is gone can be freed.
+		for _, job := range r.jobs[r.used:] {
+			job.m = nil
+			job.instance = nil
+			job.layer = nil
+		}
+		r.painter.Map = nil
+		r.painter.layer = nil
+		r.painter.chunk = nil
+	}
+}
+
+// instance queues the background and the visible layers of one map.
+func (r *mapRenderer) instance(in *Instance) {
+	m, err := r.maps.Get(in.source)
+	if err != nil {
+		r.setup.Fail(err)
+		return
+	}
+	if m.Source.Background.A != 0 {
+		r.canvas.World(math.MinInt16, r.job(m, in, nil))
+	}
+	for i := range m.layers {
+		switch l := &m.layers[i]; {
+		case !l.Visible:
+		case l.ySort && l.Kind != tiled.ImageLayer:
+			r.paint(nil, r.visible, r.canvas.MainView().Center, m, in, l)
+		default:
+			r.canvas.World(l.renderLayer, r.job(m, in, l))
+		}
+	}
+}
+
+// job returns a painter for a layer, which the canvas calls once for each view.
+func (r *mapRenderer) job(m *Map, in *Instance, l *layer) render.Painter {
+	if r.used == len(r.jobs) {
+		job := new(layerJob)
+		job.paint = func(list *draw.List, v *render.View) {
+			if job.layer == nil {
+				list.Rect(v.Bounds, draw.Fill(colorOf(job.m.Source.Background)))
+			} else {
+				r.paint(list, v.Bounds, v.Center, job.m, job.instance, job.layer)
+			}
+		}
+		r.jobs = append(r.jobs, job)
+	}
+	job := r.jobs[r.used]
+	job.m = m
+	job.instance = in
+	job.layer = l
+	r.used++
+	return job.paint
+}
+
+// paint draws a layer on a list, or with nil among the y-sorted sprites.
+func (r *mapRenderer) paint(list *draw.List, visible geom.Rect, center geom.Vec2, m *Map, in *Instance, l *layer) {
+	p := &r.painter
+	p.Map = m
+	p.edits = in.edits
+	p.area = in.area(m)
+	p.filter = in.Filter
+	p.sorter = nil
+	p.time = r.time(in)
+	if list == nil {
+		p.sorter = r.canvas
+	}
+	scroll := center.Sub(in.origin).Sub(m.Source.ParallaxOrigin)
+	p.paint(list, visible, l, in.origin.Add(l.shift(scroll)))
+}
+
+// time returns how long the animations of a map have run, or with nil those of the world.
+func (r *mapRenderer) time(in *Instance) time.Duration {
+	ticks := r.clock.Tick
+	if in != nil {
+		ticks = in.ticks
+	}
+	return time.Duration(float64(ticks) * float64(r.clock.Step) * float64(time.Second))
+}
+
+// tiles queues the TileSprites that are in view.
+func (r *mapRenderer) tiles(tiles *ecs.Nodes[tileSpriteNode]) {
+	var m *Map
+	var id asset.ID
+	for n := range tiles.All() {
+		if n.Sprite.Hidden {
+			continue
+		}
+		// Get takes a lock, so keep the map from one entity to the next.
+		if m == nil || n.Sprite.Map != id {
+			var err error
+			m, err = r.maps.Get(n.Sprite.Map)
+			if err != nil {
+				r.setup.Fail(err)
+				return
+			}
+			id = n.Sprite.Map
+			m.upload.Do(m.makeImages)
+		}
+		instance := r.instances.Get(r.tree.Parent(n.Entity))
+		q := m.spriteQuad(n.Sprite, r.time(instance))
+		q = q.Transformed(r.canvas.Transform(n.Entity))
+		if box := q.Bounds(); q.Image != nil && box.Overlaps(r.visible) {
+			y := box.Max.Y
+			if !n.Sprite.YSort {
+				// Behind every y-sorted sprite: a float32 counts exactly from -2²⁴.
+				y = float32(n.Entity.Index()) - 1<<24
+			}
+			r.canvas.Sorted(n.Sprite.Layer, y, q)
+		}
+	}
+}
+
+// spriteQuad returns the picture of a TileSprite, about (0, 0). It has no image
+// if there is nothing to show.
+func (m *Map) spriteQuad(s *TileSprite, at time.Duration) draw.Quad {
+	t := m.tile(s.GID)
+	if t == nil {
+		return draw.Quad{}
+	}
+	size := s.Size
+	if size == (geom.Vec2{}) {
+		size = t.src.Size()
+	}
+	p := m.flip(t.fit(geom.Rect{Max: size}), s.GID)
+	t = m.frameAt(t, at)
+	if t == nil {
+		return draw.Quad{}
+	}
+	q := draw.Quad{
+		Image: t.image, Src: t.src,
+		Pos: p.pos.Sub(p.center()), Right: p.right, Down: p.down,
+		Tint: s.Tint, Blend: s.Blend, Filter: s.Filter,
+	}
+	if q.Tint == 0 {
+		q.Tint = draw.White
+	}
+	return q
+}
