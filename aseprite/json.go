@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"io"
 	"reflect"
-	"strings"
 
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/internal/tidy"
@@ -35,7 +35,9 @@ func (d document) root() (value, error) {
 	err := json.Unmarshal(d.text, new(json.RawMessage))
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		at := value{offset: syntax.Offset - 1}
-		if strings.Contains(syntax.Error(), "unexpected end") {
+		// Only a Decoder tells text that ends early from other bad syntax.
+		streamErr := json.NewDecoder(bytes.NewReader(d.text)).Decode(new(json.RawMessage))
+		if errors.Is(streamErr, io.ErrUnexpectedEOF) {
 			return root, d.errorf(at, "the sheet is cut short")
 		}
 		return root, d.errorf(at, "bad JSON: %w", err)

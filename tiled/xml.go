@@ -12,7 +12,7 @@ import (
 
 // parseXML reads a file into a tree. It returns nil after reporting a fault.
 func (r *reader) parseXML(file string, data []byte) *element {
-	d := xml.NewDecoder(bytes.NewReader(data))
+	d := xml.NewDecoder(io.MultiReader(bytes.NewReader(data), unexpectedEnd{}))
 	d.CharsetReader = charsetReader
 	var open []*element // the stack of elements that have not yet closed
 	for {
@@ -62,13 +62,20 @@ func (e *element) addChild(child *element) {
 	e.text = append(e.text, ',')
 }
 
+// unexpectedEnd follows a file's text. Parsing stops when the root closes, so a read
+// that gets here has found a file cut short. At a plain io.EOF, package xml would
+// report that as any other syntax error.
+type unexpectedEnd struct{}
+
+func (unexpectedEnd) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
+
 func xmlFault(err error, open []*element) string {
 	message := strings.TrimPrefix(err.Error(), "xml: ")
 	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
 		message = syntax.Msg
 	}
 	switch {
-	case !strings.Contains(message, "EOF"):
+	case !errors.Is(err, io.ErrUnexpectedEOF):
 		return "bad XML: " + strings.Join(strings.Fields(message), " ")
 	case len(open) == 0:
 		return "the file ends early"

@@ -63,7 +63,7 @@ func matchOracle(t *testing.T, file string, twin bool) { matchOracleOf(t, file, 
 // matchOracleOf is matchOracle, but has Tiled draw another map that should look the same.
 func matchOracleOf(t *testing.T, file, same string, twin bool) {
 	m := must(tilemap.Read(asset.Dir("."), file))
-	least, dir := 0.99, t.TempDir()
+	minShare, dir := 0.99, t.TempDir()
 	args := []string{"--no-smoothing", same, filepath.Join(dir, "want.png")}
 	if strings.Contains(string(must(os.ReadFile(file))), "template=") {
 		// tmxrasterizer 1.8 reads no templates, so the editor writes them out for it.
@@ -75,7 +75,7 @@ func matchOracleOf(t *testing.T, file, same string, twin bool) {
 		if slices.ContainsFunc(l.Objects, func(o *tiled.Object) bool { return o.GID == 0 && o.Visible }) {
 			hide, args = append(hide, l.Name), append(args, "--hide-layer", l.Name)
 		} else if len(l.Objects) > 0 {
-			least = 0.97
+			minShare = 0.97
 		}
 	}
 	runTiled(t, "tmxrasterizer", args...)
@@ -95,8 +95,8 @@ func matchOracleOf(t *testing.T, file, same string, twin bool) {
 		}
 		share := agreement(got, want)
 		t.Logf("%.2f%% of pixels agree", 100*share)
-		if share < least {
-			t.Errorf("%s: fewer than %v%%", m.Source.Path, 100*least)
+		if share < minShare {
+			t.Errorf("%s: fewer than %v%%", m.Source.Path, 100*minShare)
 		}
 	}
 }
