@@ -30,6 +30,10 @@ func IDOf(name string) ID {
 	return ID(max(h, 1))
 }
 
+// IsAssetID marks the type, so that saves, the network and scripts know that a field of
+// it refers to an asset. It does nothing.
+func (ID) IsAssetID() {}
+
 // String returns the id in hexadecimal. [Store.Name] gives its name.
 func (id ID) String() string { return fmt.Sprintf("#%016x", uint64(id)) }
 

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/shoal/shoal/internal/codec"
+	"github.com/shoal/shoal/audio/internal/codec"
 )
 
 // blockFrames is how many frames are mixed at a time. Gains are interpolated across

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"sync"
 
-	"github.com/shoal/shoal/internal/codec"
+	"github.com/shoal/shoal/audio/internal/codec"
 )
 
 // Bus is a group of voices with a volume and a pause of its own. A game may give

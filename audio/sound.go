@@ -5,7 +5,7 @@ import (
 	"io/fs"
 
 	"github.com/shoal/shoal/asset"
-	"github.com/shoal/shoal/internal/codec"
+	"github.com/shoal/shoal/audio/internal/codec"
 	"github.com/shoal/shoal/internal/tidy"
 )
 

@@ -3,7 +3,7 @@ package audio
 import (
 	"log/slog"
 
-	"github.com/shoal/shoal/internal/codec"
+	"github.com/shoal/shoal/audio/internal/codec"
 )
 
 // source reads a sound's frames in order, looping if asked to. It reads from rest if
