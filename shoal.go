@@ -1,4 +1,4 @@
-// Package shoal is the front door of a data-oriented 2D game engine.
+// Package shoal is the entry point of a data-oriented 2D game engine.
 //
 // Describe a [Game] and hand it to [Main], which opens a window, or runs it
 // headless, as the command line says. A test builds the same game with [New], and

@@ -35,7 +35,8 @@ func arches(target string) []string {
 	}
 	all := []string{"amd64", "arm64"}
 	if target == runtime.GOOS {
-		return append([]string{runtime.GOARCH}, slices.DeleteFunc(all, func(arch string) bool { return arch == runtime.GOARCH })...)
+		others := slices.DeleteFunc(all, func(arch string) bool { return arch == runtime.GOARCH })
+		return append([]string{runtime.GOARCH}, others...)
 	}
 	if target == "darwin" {
 		slices.Reverse(all)
@@ -58,28 +59,30 @@ func buildCommand() *cobra.Command {
 		),
 		Args: oneFolder, ValidArgsFunction: folderArgument,
 	}
-	var order ship.Order
+	var options ship.Options
 	flags := cmd.Flags()
-	flags.StringVar(&order.Target, "target", "", "the `system` to build for: linux, windows, darwin or web")
-	flags.StringVar(&order.Arch, "arch", "", "the `CPU`: amd64 or arm64 (default: this machine's for its own system, arm64 for darwin, else amd64)")
-	flags.StringVar(&order.Out, "out", "", "the `PATH` of the executable, or of the folder for the web")
-	flags.StringVar(&order.Engine, "engine", "", "compile with the engine's source in `DIR` rather than a released version")
-	flags.BoolVar(&order.Headless, "headless", false, "build a server: a static program with no window or sound")
+	flags.StringVar(&options.Target, "target", "", "the `system` to build for: linux, windows, darwin or web")
+	flags.StringVar(&options.Arch, "arch", "", "the `CPU`: amd64 or arm64 (default: this machine's for its own system, arm64 for darwin, else amd64)")
+	flags.StringVar(&options.Out, "out", "", "the `PATH` of the executable, or of the folder for the web")
+	flags.StringVar(&options.Engine, "engine", "", "compile with the engine's source in `DIR` rather than a released version")
+	flags.BoolVar(&options.Headless, "headless", false, "build a server: a static program with no window or sound")
 	checked := flags.Bool("check", true, "stop at a fault that 'shoal check' finds")
 	launch.CompleteWords(cmd, "target", targets()...)
 	launch.CompleteWords(cmd, "arch", "amd64", "arm64")
 	launch.CompleteFolders(cmd, "engine")
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if err := settle(&order, args[0]); err != nil {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := completeOptions(&options, args[0]); err != nil {
 			return err
 		}
-		order.Progress, order.Check = cmd.ErrOrStderr(), func(fs.FS) error { return nil }
+		options.Progress = cmd.ErrOrStderr()
+		options.Check = func(fs.FS) error { return nil }
 		if *checked {
-			order.Check = func(packed fs.FS) error { return checkPacked(cmd, order.Dir, packed) }
+			options.Check = func(packed fs.FS) error { return checkPacked(cmd, options.Dir, packed) }
 		}
 		interrupted, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
-		if err = ship.Build(interrupted, order); errors.Is(err, ship.ErrNoEngine) {
+		err := ship.Build(interrupted, options)
+		if errors.Is(err, ship.ErrNoEngine) {
 			return launch.Usagef("%w", err)
 		}
 		return err
@@ -87,8 +90,8 @@ func buildCommand() *cobra.Command {
 	return cmd
 }
 
-// settle checks what the command line has ordered, and fills in the rest.
-func settle(o *ship.Order, dir string) (err error) {
+// completeOptions checks the options that the command line gave, and fills in the rest.
+func completeOptions(o *ship.Options, dir string) (err error) {
 	if o.Arch == "" {
 		o.Arch = arches(o.Target)[0]
 	}
@@ -111,7 +114,8 @@ func settle(o *ship.Order, dir string) (err error) {
 			return err
 		}
 	}
-	if o.Dir, err = gameFolder(dir); err != nil {
+	o.Dir, err = gameFolder(dir)
+	if err != nil {
 		return err
 	}
 	o.Title, err = titleOf(o.Dir)
@@ -135,8 +139,8 @@ func titleOf(dir string) (string, error) {
 	return game.Title, nil
 }
 
-// checkPacked checks the files that a build takes. They may have faults that the
-// folder has not, since a game that is being written can reach files outside it.
+// checkPacked checks the files that a build takes. They can have more faults than
+// the folder, since a game in development can also read hidden files and those outside.
 func checkPacked(cmd *cobra.Command, dir string, packed fs.FS) error {
 	fmt.Fprintf(cmd.ErrOrStderr(), "checking %s\n", dir)
 	faults, err := findFaults(dir, packed)

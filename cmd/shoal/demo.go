@@ -17,8 +17,8 @@ import (
 	"github.com/shoal/shoal/internal/suggest"
 )
 
-// mostCount keeps a slip of the finger from taking all the machine's memory.
-const mostCount = 20_000_000
+// maxCount keeps a mistyped --count from taking all the machine's memory.
+const maxCount = 20_000_000
 
 type demo struct {
 	name, about string
@@ -51,18 +51,20 @@ func demoCommand() *cobra.Command {
 	}
 	var names []string
 	for _, d := range all {
-		names, cmd.ValidArgs = append(names, d.name), append(cmd.ValidArgs, cobra.CompletionWithDesc(d.name, d.about))
+		names = append(names, d.name)
+		cmd.ValidArgs = append(cmd.ValidArgs, cobra.CompletionWithDesc(d.name, d.about))
 		cmd.Long += fmt.Sprintf("\n  %-10s  %s", d.name, d.about)
 	}
 	var options demos.Options
 	flags := launch.AddFlags(cmd)
-	cmd.Flags().Var(launch.Whole(&options.Count, mostCount), "count", "make the crowd `N` strong (default: the demo's own)")
+	cmd.Flags().Var(launch.UintValue(&options.Count, maxCount), "count", "make the crowd `N` strong (default: the demo's own)")
 	cmd.Flags().StringVar(&options.Map, "map", "", "play over the orthogonal Tiled map in `FILE`")
 	launch.CompleteFiles(cmd, "map", mapExtensions()...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		chosen := 0
 		if len(args) > 0 {
-			if chosen = slices.Index(names, args[0]); chosen < 0 {
+			chosen = slices.Index(names, args[0])
+			if chosen < 0 {
 				return launch.Usagef("there is no demo %q%s", args[0], suggest.Hint(args[0], names))
 			}
 		}

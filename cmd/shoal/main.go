@@ -18,7 +18,8 @@ import (
 
 func main() {
 	// A copy of this program that "shoal build" has given a game is that game.
-	switch files, err := bundle.Own(); {
+	files, err := bundle.Own()
+	switch {
 	case err == nil:
 		os.Exit(launch.Main(launch.Game{Title: files.Title(), Files: files, Setup: script.Plugin(script.Options{})}))
 	case !errors.Is(err, bundle.ErrNone):
@@ -30,7 +31,7 @@ func main() {
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use: "shoal", Short: "Shoal is a data-oriented 2D game engine", Version: version(), Args: noGame,
+		Use: "shoal", Short: "Shoal is a data-oriented 2D game engine", Version: version(), Args: suggestRun,
 		Example: launch.Examples("shoal demo fish", "shoal new mygame && shoal run mygame", "shoal build mygame --target web --out site"),
 	}
 	root.Flags().Bool("version", false, "print the version, and exit") // Cobra's own would take -v
@@ -46,11 +47,11 @@ func rootCommand() *cobra.Command {
 	return root
 }
 
-// noGame points somebody who has named a game, and no command, to "run".
-func noGame(cmd *cobra.Command, args []string) error {
+// suggestRun refuses an unknown command, and suggests "run" if it names a game's folder.
+func suggestRun(cmd *cobra.Command, args []string) error {
 	if len(args) > 0 {
 		if _, err := luaGame(args[0], script.Options{}); err == nil {
-			return fmt.Errorf("unknown command %q (to play that game: shoal run %s)", args[0], shellWord(args[0]))
+			return fmt.Errorf("unknown command %q (to play that game: shoal run %s)", args[0], shellQuote(args[0]))
 		}
 	}
 	return launch.NoArguments(cmd, args)
@@ -68,7 +69,8 @@ func version() string {
 func addCompletion(root *cobra.Command) {
 	root.InitDefaultCompletionCmd()
 	completion, _, _ := root.Find([]string{"completion"})
-	completion.Short, completion.Args = "Print a script that completes shoal's commands in a shell", launch.NoArguments
+	completion.Short = "Print a script that completes shoal's commands in a shell"
+	completion.Args = launch.NoArguments
 	completion.RunE = func(*cobra.Command, []string) error {
 		return launch.Usagef("name a shell: bash, zsh, fish or powershell")
 	}
@@ -78,7 +80,9 @@ func addCompletion(root *cobra.Command) {
 	}
 	var all []string
 	for _, shell := range completion.Commands() {
-		shell.Example, all = launch.Examples(examples[shell.Name()]), append(all, examples[shell.Name()])
+		example := examples[shell.Name()]
+		shell.Example = launch.Examples(example)
+		all = append(all, example)
 	}
 	completion.Example = launch.Examples(all...)
 }

@@ -74,10 +74,13 @@ func loadMap(file string, sheet tiled.Sheet) (*tilemap.Map, error) {
 	return tilemap.ReadCSV(asset.Dir("."), file, sheet)
 }
 
+// unknownLayers warns of each name that no layer has. Case does not matter.
 func unknownLayers(m *tiled.Map, names []string) (warnings []error) {
-	known, folded := make([]string, len(m.Layers)), map[string]bool{}
+	known := make([]string, len(m.Layers))
+	folded := map[string]bool{}
 	for i, l := range m.Layers {
-		known[i], folded[strings.ToLower(l.Name)] = l.Name, true
+		known[i] = l.Name
+		folded[strings.ToLower(l.Name)] = true
 	}
 	for _, name := range names {
 		if !folded[strings.ToLower(name)] {

@@ -52,15 +52,17 @@ func newCommand() *cobra.Command {
 	launch.CompleteFolders(cmd, "engine")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		var files map[string]string
-		dir, next := args[0], "shoal run "+shellWord(args[0])
+		dir := args[0]
+		next := "shoal run " + shellQuote(args[0])
 		switch {
 		case *annotate && *inGo, cmd.Flags().Changed("engine") && !*inGo:
 			return launch.Usagef("--engine needs --go, and --annotations is only for Lua")
 		case *annotate:
 			return refreshAnnotations(dir)
 		case *inGo:
-			if next = "cd " + shellWord(dir) + " && go run ."; *engine == "" {
-				next = "cd " + shellWord(dir) + " && go mod tidy && go run ."
+			next = "cd " + shellQuote(dir) + " && go run ."
+			if *engine == "" {
+				next = "cd " + shellQuote(dir) + " && go mod tidy && go run ."
 			}
 			files, err = goFiles(dir, *engine)
 		default:
@@ -77,7 +79,8 @@ func newCommand() *cobra.Command {
 	return cmd
 }
 
-func shellWord(path string) string {
+// shellQuote quotes a path for a command line that is only shown, never run.
+func shellQuote(path string) string {
 	if strings.ContainsAny(path, " \t&;()'") {
 		return `"` + path + `"`
 	}
@@ -113,7 +116,9 @@ func goFiles(dir, engine string) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	name := strings.Trim(regexp.MustCompile(`[^a-z0-9]+`).ReplaceAllString(strings.ToLower(filepath.Base(full)), "-"), "-")
+	name := strings.ToLower(filepath.Base(full))
+	name = regexp.MustCompile(`[^a-z0-9]+`).ReplaceAllString(name, "-")
+	name = strings.Trim(name, "-")
 	header := "module example.com/" + cmp.Or(name, "game") + "\n"
 	files := map[string]string{"main.go": goStarter}
 	if engine == "" {

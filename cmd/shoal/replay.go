@@ -51,8 +51,8 @@ func recordedDemo(options map[string]string, otherMap string) (launch.Game, erro
 		return launch.Game{}, fmt.Errorf("it is a recording of the demo %.80q, which this program does not have", options["demo"])
 	}
 	count, err := strconv.Atoi(options["count"])
-	if err != nil || count < 0 || count > mostCount {
-		return launch.Game{}, fmt.Errorf("its --count, %.80q, is not a number from 0 to %d", options["count"], mostCount)
+	if err != nil || count < 0 || count > maxCount {
+		return launch.Game{}, fmt.Errorf("its --count, %.80q, is not a number from 0 to %d", options["count"], maxCount)
 	}
 	o := demos.Options{Count: count, Map: options["map"]}
 	if otherMap != "" {

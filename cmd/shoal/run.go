@@ -29,7 +29,8 @@ func runCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		headless, _ := cmd.Flags().GetBool("headless")
 		// A run with an end is not being watched, so it must not wait for a fix.
-		game, err := luaGame(args[0], script.Options{Output: cmd.OutOrStdout(), WaitForFix: !headless && !cmd.Flags().Changed("ticks")})
+		watched := !headless && !cmd.Flags().Changed("ticks")
+		game, err := luaGame(args[0], script.Options{Output: cmd.OutOrStdout(), WaitForFix: watched})
 		if err != nil {
 			return err
 		}
@@ -79,6 +80,7 @@ func hasGoModule(dir string) bool {
 	return err == nil
 }
 
+// gameFolder returns the folder that a path names: itself, or that of its main.lua.
 func gameFolder(dir string) (string, error) {
 	switch info, err := os.Stat(dir); {
 	case errors.Is(err, fs.ErrNotExist):

@@ -26,8 +26,10 @@ func Attach(program, packed []byte) ([]byte, error) {
 	return out, nil
 }
 
+// appendAligned pads between the two, so that the bundle ends on a boundary.
 func appendAligned(program, packed []byte) []byte {
-	return slices.Concat(program, make([]byte, -(len(program)+len(packed))&(signatureAlign-1)), packed)
+	padding := -(len(program) + len(packed)) & (signatureAlign - 1)
+	return slices.Concat(program, make([]byte, padding), packed)
 }
 
 // contentEnd returns where a file's code signature starts, or else its size.

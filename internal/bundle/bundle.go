@@ -1,7 +1,7 @@
 // Package bundle holds the files of a shipped game: a zip archive that is attached
 // to its executable, or that a web page fetches beside it.
 //
-// The archive's comment is a mark, so the mark is the last thing before the end of
+// The archive's comment is a fixed marker, which is therefore the last thing before the end of
 // an executable, or before its code signature. What the builder tells the game is
 // in hidden entries, which no file of a game can be.
 //
@@ -21,7 +21,7 @@ import (
 )
 
 const (
-	mark         = "made by shoal build"
+	marker       = "made by shoal build"
 	titleEntry   = ".shoal/title"
 	licenseEntry = ".shoal/licenses.txt"
 )
@@ -74,9 +74,11 @@ func Open(name string) (*Bundle, error) {
 // Decode returns the bundle in the bytes of an executable, or in those from [Pack].
 func Decode(data []byte) (*Bundle, error) { return read(bytes.NewReader(data), int64(len(data))) }
 
+// read finds the marker, and opens the archive that ends with it.
 func read(file io.ReaderAt, size int64) (*Bundle, error) {
-	end, last := contentEnd(file, size), make([]byte, len(mark))
-	if n, _ := file.ReadAt(last, end-int64(len(mark))); string(last[:n]) != mark {
+	end := contentEnd(file, size)
+	last := make([]byte, len(marker))
+	if n, _ := file.ReadAt(last, end-int64(len(marker))); string(last[:n]) != marker {
 		return nil, ErrNone
 	}
 	archive, err := zip.NewReader(file, end)
@@ -96,9 +98,10 @@ type Contents struct {
 // Pack returns a bundle's bytes, which depend on nothing but the contents.
 func Pack(c Contents) ([]byte, error) {
 	var data bytes.Buffer
-	archive, firstDay := zip.NewWriter(&data), time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)
+	archive := zip.NewWriter(&data)
+	epoch := time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC) // the earliest time that zip holds
 	add := func(name string, text []byte) error {
-		w, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: firstDay})
+		w, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: epoch})
 		if err == nil {
 			_, err = w.Write(text)
 		}
@@ -113,6 +116,6 @@ func Pack(c Contents) ([]byte, error) {
 			return nil, err
 		}
 	}
-	err := errors.Join(add(titleEntry, []byte(c.Title)), add(licenseEntry, []byte(c.Licenses)), archive.SetComment(mark), archive.Close())
+	err := errors.Join(add(titleEntry, []byte(c.Title)), add(licenseEntry, []byte(c.Licenses)), archive.SetComment(marker), archive.Close())
 	return data.Bytes(), err
 }

@@ -72,7 +72,7 @@ func TestABundleIsFoundAloneAndAfterAProgramOfAnyLength(t *testing.T) {
 
 func TestADamagedBundleIsNotMistakenForNone(t *testing.T) {
 	data := packed(0)
-	clear(data[len(data)-len(mark)-100 : len(data)-len(mark)])
+	clear(data[len(data)-len(marker)-100 : len(data)-len(marker)])
 	if _, err := Decode(data); err == nil || !strings.Contains(err.Error(), "damaged") {
 		t.Error(err)
 	}

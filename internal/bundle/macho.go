@@ -39,7 +39,8 @@ func readMachO(head []byte) (m machO, ok bool) {
 		if at+longest > len(head) {
 			return m, false
 		}
-		kind, size := le.Uint32(head[at:]), le.Uint32(head[at+4:])
+		kind := le.Uint32(head[at:])
+		size := le.Uint32(head[at+4:])
 		switch name := strings.TrimRight(string(head[at+segmentName:][:16]), "\x00"); {
 		case size < 8 || size > math.MaxUint16:
 			return m, false
@@ -67,6 +68,8 @@ func (m machO) signatureStart(head []byte) int {
 func (m machO) attach(program, packed []byte) ([]byte, error) {
 	const page = 16 << 10
 	le := binary.LittleEndian
+
+	// Drop the old signature, and stretch the string table over the bundle.
 	if start := m.signatureStart(program); start > 0 && start <= len(program) {
 		program = program[:start]
 	}
@@ -75,6 +78,8 @@ func (m machO) attach(program, packed []byte) ([]byte, error) {
 		return nil, errors.New("an executable for macOS cannot be larger than 2 GiB")
 	}
 	le.PutUint32(out[m.symbols+stringsSize:], uint32(len(out))-le.Uint32(out[m.symbols+stringsOffset:]))
+
+	// Make room for the new signature, and stretch __LINKEDIT over both.
 	end := len(out)
 	if m.signature != 0 {
 		end += signatureLength(len(out))
@@ -84,6 +89,8 @@ func (m machO) attach(program, packed []byte) ([]byte, error) {
 	size := uint64(end) - le.Uint64(out[m.linkEdit+segmentOffset:])
 	le.PutUint64(out[m.linkEdit+segmentSize:], size)
 	le.PutUint64(out[m.linkEdit+segmentMemory:], (size+page-1)&^(page-1))
+
+	// Sign last, since the signature covers the headers that were just changed.
 	if m.signature != 0 {
 		out = append(out, m.sign(out)...)
 	}

@@ -18,9 +18,9 @@ import (
 
 // The exit statuses.
 const (
-	done       = 0
-	fault      = 1
-	wrongUsage = 2
+	exitOK    = 0
+	exitFault = 1
+	exitUsage = 2
 )
 
 // Main runs the program as one game, and returns the exit status.
@@ -36,8 +36,9 @@ func Command(name string, game Game) *cobra.Command {
 		Annotations: map[string]string{cobra.CommandDisplayNameAnnotation: name}, // which may have spaces
 		Example:     Examples(name+" --window fullscreen", name+" --record bug.replay", name+" --headless --ticks 600 --json"),
 	}
-	own := addOwnFlags(cmd, game.Flags)
-	flags, notices := AddFlags(cmd), AddLicensesFlag(cmd)
+	own := addGameFlags(cmd, game.Flags)
+	flags := AddFlags(cmd)
+	notices := AddLicensesFlag(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {
 		if notices() {
 			return nil
@@ -45,9 +46,11 @@ func Command(name string, game Game) *cobra.Command {
 		flags.Options = own.recorded()
 		return flags.Run(game)
 	}
-	again := ReplayCommand("replay FILE", 1, func(h replay.Header, _ []string) (Game, error) { return game, own.restore(h.Options) })
-	again.Example = Examples(name+" replay bug.replay", name+" replay bug.replay --headless --json")
-	cmd.AddCommand(again)
+	replayCmd := ReplayCommand("replay FILE", 1, func(h replay.Header, _ []string) (Game, error) {
+		return game, own.restore(h.Options)
+	})
+	replayCmd.Example = Examples(name+" replay bug.replay", name+" replay bug.replay --headless --json")
+	cmd.AddCommand(replayCmd)
 	cmd.CompletionOptions.DisableDefaultCmd = true
 	return cmd
 }
@@ -79,34 +82,37 @@ func Usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 // Execute runs a command, prints its error on one line, and returns the exit status.
 func Execute(root *cobra.Command) int {
-	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SilenceErrors = true
+	root.SilenceUsage = true
 	root.SetFlagErrorFunc(explainFlagError)
 	addHelp(root)
 	ran := false
-	watch(root, &ran)
+	noteStart(root, &ran)
 	cmd, err := root.ExecuteC()
 	if err == nil {
-		return done
+		return exitOK
 	}
+
+	// Wrong usage points to the help, a Lua error has its traceback, and the rest are one line.
 	message := strings.Join(strings.Fields(err.Error()), " ")
 	if _, misused := errors.AsType[usageError](err); misused || !ran {
 		fmt.Fprintf(root.ErrOrStderr(), "%s: %s%s; see '%s --help'\n", root.DisplayName(), message, explainStrayValue(cmd), cmd.CommandPath())
-		return wrongUsage
+		return exitUsage
 	}
 	if script, ok := errors.AsType[tracedError](err); ok {
 		fmt.Fprintf(root.ErrOrStderr(), "%s: %v\n%s", root.DisplayName(), script, script.Traceback())
-		return fault
+		return exitFault
 	}
 	fmt.Fprintf(root.ErrOrStderr(), "%s: %s\n", root.DisplayName(), message)
 	if failure, ok := errors.AsType[*app.SystemError](err); ok && os.Getenv("SHOAL_TRACE") == "1" {
 		fmt.Fprint(root.ErrOrStderr(), failure.Stack)
 	}
-	return fault
+	return exitFault
 }
 
-// watch sets ran when any command starts to run. Errors before that are Cobra's,
+// noteStart sets ran when any command starts to run. Errors before that are Cobra's,
 // about the command line.
-func watch(cmd *cobra.Command, ran *bool) {
+func noteStart(cmd *cobra.Command, ran *bool) {
 	if run := cmd.RunE; run != nil {
 		cmd.RunE = func(cmd *cobra.Command, args []string) error {
 			*ran = true
@@ -114,19 +120,19 @@ func watch(cmd *cobra.Command, ran *bool) {
 		}
 	}
 	for _, sub := range cmd.Commands() {
-		watch(sub, ran)
+		noteStart(sub, ran)
 	}
 }
 
 // Arguments checks how many arguments a command has, and says what it takes.
-func Arguments(least, most int) cobra.PositionalArgs {
+func Arguments(minArgs, maxArgs int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		usage := strings.TrimSuffix(cmd.UseLine(), " [flags]")
 		switch {
-		case len(args) < least:
+		case len(args) < minArgs:
 			return fmt.Errorf("an argument is missing: use %s", usage)
-		case len(args) > most:
-			return fmt.Errorf("%q is one argument too many: use %s", args[most], usage)
+		case len(args) > maxArgs:
+			return fmt.Errorf("%q is one argument too many: use %s", args[maxArgs], usage)
 		}
 		return nil
 	}

@@ -43,11 +43,11 @@ func TestAGamesOwnFlagsHideRunFlagsAndAreRecorded(t *testing.T) {
 		status int
 		text   string
 	}{
-		{"--headless --ticks 2 --add ab --add c --serve 5 --twice --record R", done, "2 ticks, 30 entities"},
-		{"replay R --headless", done, "2 ticks, 30 entities"},
-		{"--help", done, "--add WORD"},
-		{"--serve many", wrongUsage, `"many" for "--serve"`},
-		{"--twise", wrongUsage, `did you mean "--twice"?`},
+		{"--headless --ticks 2 --add ab --add c --serve 5 --twice --record R", exitOK, "2 ticks, 30 entities"},
+		{"replay R --headless", exitOK, "2 ticks, 30 entities"},
+		{"--help", exitOK, "--add WORD"},
+		{"--serve many", exitUsage, `"many" for "--serve"`},
+		{"--twise", exitUsage, `did you mean "--twice"?`},
 	} {
 		args := strings.Fields(c.args)
 		for i := range args {
@@ -63,7 +63,7 @@ func TestAGamesOwnFlagsHideRunFlagsAndAreRecorded(t *testing.T) {
 
 func TestARunIsProfiled(t *testing.T) {
 	name := filepath.Join(t.TempDir(), "cpu.prof")
-	if status, said := crowd("--headless", "--ticks", "5", "--cpuprofile", name); status != done {
+	if status, said := crowd("--headless", "--ticks", "5", "--cpuprofile", name); status != exitOK {
 		t.Fatal(said)
 	}
 	file, err := os.Open(name)
@@ -78,7 +78,7 @@ func TestARunIsProfiled(t *testing.T) {
 	if data, err := io.ReadAll(profile); err != nil || !strings.Contains(string(data), "nanoseconds") {
 		t.Errorf("%q, %v", data, err)
 	}
-	if status, said := crowd("--headless", "--cpuprofile", filepath.Join(name, "no")); status != fault || !strings.Contains(said, "there is no folder") {
+	if status, said := crowd("--headless", "--cpuprofile", filepath.Join(name, "no")); status != exitFault || !strings.Contains(said, "there is no folder") {
 		t.Errorf("status %d: %s", status, said)
 	}
 }

@@ -11,14 +11,14 @@ import (
 	"github.com/shoal/shoal/render"
 )
 
-const mostWorkers = 1024
+const maxWorkers = 1024
 
 // Flags are the run flags of one command.
 type Flags struct {
 	// Preview is the PNG file to write when there is no display. If it is empty,
 	// having no display is an error.
 	Preview string
-	timeFlags
+	recordFlags
 
 	cmd               *cobra.Command
 	set               *pflag.FlagSet // all the run flags, those that the command hides too
@@ -38,18 +38,18 @@ func AddFlags(cmd *cobra.Command) *Flags {
 	set := pflag.NewFlagSet("run", pflag.ContinueOnError)
 	f := &Flags{cmd: cmd, set: set}
 	set.BoolVar(&f.headless, "headless", false, "run with no window or sound, as fast as possible")
-	set.Var(Whole(&f.ticks, 1<<63), "ticks", "stop after `N` ticks (default: when the game quits or is interrupted)")
-	set.Var(Whole(&f.seed, 1<<64-1), "seed", "seed the random numbers with `N` (default: 1 when headless, else from the clock)")
-	set.Var(Whole(&f.workers, mostWorkers), "workers", "use `N` threads (default: one for each CPU)")
+	set.Var(UintValue(&f.ticks, 1<<63), "ticks", "stop after `N` ticks (default: when the game quits or is interrupted)")
+	set.Var(UintValue(&f.seed, 1<<64-1), "seed", "seed the random numbers with `N` (default: 1 when headless, else from the clock)")
+	set.Var(UintValue(&f.workers, maxWorkers), "workers", "use `N` threads (default: one for each CPU)")
 	set.BoolVar(&f.json, "json", false, "end by printing the ticks, entities, hash and times as JSON")
 	set.StringVar(&f.screenshot, "screenshot", "", "save the last tick as `FILE.png`")
 	set.StringVar(&f.input, "input", "", "play the actions in `FILE`, whose lines are: TICK [pN] ACTION VALUE [VALUE]")
-	set.Var(choice{&f.mode}, "window", "the `kind` of window: windowed, borderless or fullscreen")
-	set.Var(Whole(&f.monitor, 1<<16), "monitor", "open on monitor `N`; 0 is the primary")
+	set.Var(enumValue{&f.mode}, "window", "the `kind` of window: windowed, borderless or fullscreen")
+	set.Var(UintValue(&f.monitor, 1<<16), "monitor", "open on monitor `N`; 0 is the primary")
 	set.BoolVar(&f.vsync, "vsync", true, "wait for the monitor between frames")
-	set.Var(choice{&f.renderer}, "renderer", "the `kind` of renderer: gpu or software")
+	set.Var(enumValue{&f.renderer}, "renderer", "the `kind` of renderer: gpu or software")
 	set.StringVar(&f.profile, "cpuprofile", "", "write a profile of the run to `FILE`, for go tool pprof")
-	f.addTimeFlags(set)
+	f.addRecordFlags(set)
 	f.network.add(set)
 	cmd.Flags().AddFlagSet(set)
 	CompleteWords(cmd, "window", "windowed", "borderless", "fullscreen")
@@ -76,22 +76,22 @@ func (f *Flags) override(d *render.Display) {
 	}
 }
 
-// Whole returns a flag's value that takes a whole number from 0 to most.
-func Whole[T int | uint64](value *T, most T) pflag.Value { return whole[T]{value, most} }
+// UintValue returns a flag's value that takes a whole number from 0 to limit.
+func UintValue[T int | uint64](value *T, limit T) pflag.Value { return uintValue[T]{value, limit} }
 
-type whole[T int | uint64] struct {
+type uintValue[T int | uint64] struct {
 	value *T
-	most  T
+	limit T
 }
 
-func (w whole[T]) Type() string   { return "number" }
-func (w whole[T]) String() string { return fmt.Sprint(*w.value) }
+func (w uintValue[T]) Type() string   { return "number" }
+func (w uintValue[T]) String() string { return fmt.Sprint(*w.value) }
 
-func (w whole[T]) Set(text string) error {
+func (w uintValue[T]) Set(text string) error {
 	n, err := strconv.ParseUint(text, 10, 64)
 	switch {
-	case errors.Is(err, strconv.ErrRange) || err == nil && n > uint64(w.most):
-		return fmt.Errorf("the most is %d", w.most)
+	case errors.Is(err, strconv.ErrRange) || err == nil && n > uint64(w.limit):
+		return fmt.Errorf("the most is %d", w.limit)
 	case err != nil:
 		return errors.New("it needs a whole number, 0 or more")
 	}
@@ -99,11 +99,11 @@ func (w whole[T]) Set(text string) error {
 	return nil
 }
 
-// choice makes a flag.Value a pflag.Value.
-type choice struct {
+// enumValue adapts a type that parses its own names to pflag.Value.
+type enumValue struct {
 	value interface{ Set(string) error }
 }
 
-func (c choice) Type() string          { return "kind" }
-func (c choice) String() string        { return "" }
-func (c choice) Set(text string) error { return c.value.Set(text) }
+func (c enumValue) Type() string          { return "kind" }
+func (c enumValue) String() string        { return "" }
+func (c enumValue) Set(text string) error { return c.value.Set(text) }

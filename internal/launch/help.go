@@ -20,9 +20,11 @@ func Examples(lines ...string) string { return "  " + strings.Join(lines, "\n  "
 func addHelp(root *cobra.Command) {
 	root.InitDefaultHelpCmd()
 	help, _, _ := root.Find([]string{"help"})
-	help.Short, help.Long = "Show the help of a command", ""
+	help.Short = "Show the help of a command"
+	help.Long = ""
 	help.Example = Examples(root.DisplayName() + " help replay")
-	help.Run, help.RunE = nil, func(_ *cobra.Command, args []string) error {
+	help.Run = nil
+	help.RunE = func(_ *cobra.Command, args []string) error {
 		topic, rest, _ := root.Find(args)
 		if len(rest) > 0 {
 			return usageError{NoArguments(topic, rest)}
@@ -57,9 +59,11 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 	if !ok {
 		return err
 	}
+	// A long flag written with one dash is parsed as a run of short flags.
 	letters := unknown.GetSpecifiedShortnames()
 	for _, name := range []string{letters, "h" + letters} { // -h is a flag, so it may have been taken off
-		if name, _, _ = strings.Cut(name, "="); cmd.Flags().Lookup(name) != nil {
+		name, _, _ = strings.Cut(name, "=")
+		if cmd.Flags().Lookup(name) != nil {
 			return fmt.Errorf("unknown flag: -%s (did you mean \"--%[1]s\"?)", name)
 		}
 	}

@@ -21,8 +21,8 @@ import (
 	"github.com/shoal/shoal/netplay"
 )
 
-// mostBehind is how far a networked run with no window catches up after a delay.
-const mostBehind = 250 * time.Millisecond
+// maxCatchUp is how far a networked run with no window catches up after a delay.
+const maxCatchUp = 250 * time.Millisecond
 
 // networkFlags are the run flags for play over a network.
 type networkFlags struct {
@@ -47,7 +47,8 @@ func (n *networkFlags) add(set *pflag.FlagSet) {
 func (f *Flags) networked() bool { return f.given("serve") || f.given("join") || f.network.join != "" }
 
 func (f *Flags) checkNetwork() error {
-	n, serves := &f.network, f.given("serve")
+	n := &f.network
+	serves := f.given("serve")
 	for _, name := range []string{"token", "name", "lag", "jitter"} {
 		if f.given(name) && !f.networked() {
 			return Usagef("--%s needs --serve or --join", name)
@@ -101,7 +102,8 @@ func (r *run) connect() error {
 		return nil
 	}
 	n := r.network
-	n.token, n.link.Seed = cmp.Or(n.token, os.Getenv("SHOAL_TOKEN")), r.seed
+	n.token = cmp.Or(n.token, os.Getenv("SHOAL_TOKEN"))
+	n.link.Seed = r.seed
 	if r.given("serve") {
 		return r.serve(n, slog.New(slog.NewJSONHandler(r.cmd.ErrOrStderr(), nil)))
 	}
@@ -122,7 +124,8 @@ func (r *run) pace() func() error {
 	step := time.Duration(float64(ecs.ReadResource[app.Clock](r.app.World()).Step) * float64(time.Second))
 	due := time.Now()
 	return func() error {
-		if due = due.Add(step); time.Since(due) > mostBehind {
+		due = due.Add(step)
+		if time.Since(due) > maxCatchUp {
 			due = time.Now()
 		}
 		time.Sleep(time.Until(due))

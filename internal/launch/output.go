@@ -24,6 +24,7 @@ func (f *Flags) checkOutputs() error {
 // would replace a file of another kind.
 func CheckPNG(flag, file string) error { return checkOutput(flag, file, "a PNG image", "\x89PNG") }
 
+// checkOutput refuses a path that cannot be written, or a file that does not begin with magic.
 func checkOutput(flag, file, kind, magic string) error {
 	info, err := os.Stat(file)
 	switch {

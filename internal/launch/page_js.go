@@ -2,8 +2,8 @@ package launch
 
 import "syscall/js"
 
-// namePage gives a browser's tab the game's title, as a window would have.
-func namePage(title string) {
+// setPageTitle gives a browser's tab the game's title, as a window would have.
+func setPageTitle(title string) {
 	if page := js.Global().Get("document"); page.Truthy() && title != "" {
 		page.Set("title", title)
 	}

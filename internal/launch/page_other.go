@@ -2,4 +2,4 @@
 
 package launch
 
-func namePage(string) {}
+func setPageTitle(string) {}

@@ -28,7 +28,7 @@ func (r *run) preview() error {
 	list := render.CanvasOf(r.app.World()).List()
 	renderer := draw.Software{Jobs: r.app.World().Jobs()}
 	var frames histogram
-	err = r.playUnseen(func() error {
+	err = r.playWithoutWindow(func() error {
 		start := time.Now()
 		if err := r.app.Draw(); err != nil {
 			return err
@@ -42,7 +42,8 @@ func (r *run) preview() error {
 	}
 	file := r.screenshot // which finish writes
 	if file == "" {
-		if file, err = savePreview(r.Preview, picture); err != nil {
+		file, err = savePreview(r.Preview, picture)
+		if err != nil {
 			return err
 		}
 	}

@@ -17,20 +17,20 @@ import (
 	"github.com/shoal/shoal/window"
 )
 
-// timeFlags are the run flags that record and verify.
-type timeFlags struct {
+// recordFlags are the run flags that record and verify.
+type recordFlags struct {
 	// Options goes into a recording: what its command needs to set the game up again.
 	Options map[string]string
 
 	record    string
 	hashEvery int
 	verify    bool
-	playing   *playing // set by the command "replay"
+	playing   *playback // set by the command "replay"
 }
 
-func (f *timeFlags) addTimeFlags(set *pflag.FlagSet) {
+func (f *recordFlags) addRecordFlags(set *pflag.FlagSet) {
 	set.StringVar(&f.record, "record", "", "record the game to `FILE`, for the command replay")
-	set.Var(Whole(&f.hashEvery, math.MaxInt32), "hash-every", "put a checkpoint in the recording every `N` ticks (default 60)")
+	set.Var(UintValue(&f.hashEvery, math.MaxInt32), "hash-every", "put a checkpoint in the recording every `N` ticks (default 60)")
 	set.BoolVar(&f.verify, "verify", false, "run each tick twice, and name the first system whose result differs")
 }
 
@@ -64,7 +64,7 @@ func (f *Flags) note(format string, args ...any) {
 func (r *run) observe(play func(*run) error) error {
 	verifier := ecs.ResourceOf[app.Verifier](r.app.World())
 	verifier.On = verifier.On || r.verify
-	if err := r.startPlaying(); err != nil {
+	if err := r.startPlayback(); err != nil {
 		return err
 	}
 	if !r.given("record") {
@@ -76,7 +76,7 @@ func (r *run) observe(play func(*run) error) error {
 	}
 	err = r.verified(verifier, play(r))
 	if errors.Is(err, window.ErrNoDisplay) {
-		file.unwanted = true
+		file.discard = true
 	}
 	if failed := cmp.Or(recorder.Close(), file.Close()); failed != nil {
 		return cmp.Or(err, fmt.Errorf("--record: %w", failed))
@@ -102,7 +102,8 @@ func (r *run) startRecording() (*recordFile, *replay.Recorder, error) {
 	}
 	_, err := os.Stat(r.record)
 	file := &recordFile{isNew: err != nil}
-	if file.File, err = os.OpenFile(r.record, os.O_WRONLY|os.O_CREATE, 0o666); err != nil {
+	file.File, err = os.OpenFile(r.record, os.O_WRONLY|os.O_CREATE, 0o666)
+	if err != nil {
 		return nil, nil, fmt.Errorf("--record: %w", err)
 	}
 	saves := ecs.ResourceOf[save.Saves](r.app.World())
@@ -121,11 +122,11 @@ func (r *run) startRecording() (*recordFile, *replay.Recorder, error) {
 type recordFile struct {
 	*os.File
 	isNew, begun bool
-	unwanted     bool // set only before the first tick, when nothing writes yet
+	discard      bool // set only before the first tick, when nothing writes yet
 }
 
 func (f *recordFile) Write(data []byte) (int, error) {
-	if !f.begun && f.unwanted {
+	if !f.begun && f.discard {
 		return len(data), nil
 	}
 	if !f.begun {

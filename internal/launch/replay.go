@@ -15,16 +15,16 @@ import (
 	"github.com/shoal/shoal/save"
 )
 
-const largestRecording = 2 << 30
+const maxRecordingSize = 2 << 30
 
-// playing is the recording that a run plays.
-type playing struct {
+// playback is the recording that a run plays.
+type playback struct {
 	*replay.Recording
 	name   string
 	player *replay.Player
 }
 
-func (p *playing) file() string {
+func (p *playback) file() string {
 	if p == nil {
 		return ""
 	}
@@ -33,13 +33,13 @@ func (p *playing) file() string {
 
 // ReplayCommand returns the command that plays a recording. Its first argument is
 // the file; find gets the rest, and returns the game that the recording is of.
-func ReplayCommand(use string, mostArgs int, find func(h replay.Header, args []string) (Game, error)) *cobra.Command {
+func ReplayCommand(use string, maxArgs int, find func(h replay.Header, args []string) (Game, error)) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   use,
 		Short: "Play a recording, and fail where the game differs from it",
 		Long: "Play a file made with --record, in a window or headless. The exit status is 1 if\n" +
 			"the game differs from it at a checkpoint.",
-		Args: Arguments(1, mostArgs),
+		Args: Arguments(1, maxArgs),
 	}
 	f := AddFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
@@ -57,7 +57,8 @@ func ReplayCommand(use string, mostArgs int, find func(h replay.Header, args []s
 		if err != nil {
 			return fmt.Errorf("%s: %w", args[0], err)
 		}
-		f.Options, f.playing = r.Options, &playing{Recording: r, name: args[0]}
+		f.Options = r.Options
+		f.playing = &playback{Recording: r, name: args[0]}
 		return f.Run(game)
 	}
 	return cmd
@@ -72,8 +73,8 @@ func readRecording(name string) (*replay.Recording, error) {
 		return nil, err
 	case !info.Mode().IsRegular():
 		return nil, errors.New("it is a folder or a device, not a recording")
-	case info.Size() > largestRecording:
-		return nil, fmt.Errorf("it is larger than a recording may be, which is %d GiB", largestRecording>>30)
+	case info.Size() > maxRecordingSize:
+		return nil, fmt.Errorf("it is larger than a recording may be, which is %d GiB", maxRecordingSize>>30)
 	}
 	data, err := os.ReadFile(name)
 	if err != nil {
@@ -82,7 +83,7 @@ func readRecording(name string) (*replay.Recording, error) {
 	return replay.Decode(data)
 }
 
-func (r *run) startPlaying() (err error) {
+func (r *run) startPlayback() (err error) {
 	p := r.playing
 	if p == nil {
 		return nil
@@ -95,18 +96,20 @@ func (r *run) startPlaying() (err error) {
 		return fmt.Errorf("%s: it is a recording of %.80q, and this game is %q", p.name, p.Game, saves.Game)
 	}
 	saves.Storage = save.Nowhere() // the player's own saves must be neither read nor replaced
-	r.warnOf(p, saves.Version)
-	if r.headless { // a menu that resumed the game is not in the recording
+	r.warnOfMismatch(p, saves.Version)
+	if r.headless {
+		// Step even while paused: the menu click that resumed the game was not recorded.
 		r.app.Pace().Steps = 1
 		event.Subscribe(r.app.Bus(), func(app.Ticked) { r.app.Pace().Steps = 1 })
 	}
-	if p.player, err = replay.Play(r.app, p.Recording, replay.PlayOptions{Worlds: saves, KeepGoing: p.Version != saves.Version}); err != nil {
+	p.player, err = replay.Play(r.app, p.Recording, replay.PlayOptions{Worlds: saves, KeepGoing: p.Version != saves.Version})
+	if err != nil {
 		return fmt.Errorf("%s: %w", p.name, err)
 	}
 	return nil
 }
 
-func (f *Flags) warnOf(p *playing, version int) {
+func (f *Flags) warnOfMismatch(p *playback, version int) {
 	if p.Simulation != replay.Simulation() {
 		f.note("%s was recorded under simulation version %d, and this is %d: its hashes may differ", p.name, p.Simulation, replay.Simulation())
 	}
@@ -121,8 +124,8 @@ func (f *Flags) warnOf(p *playing, version int) {
 	}
 }
 
-// playedWrongly returns what went wrong with the recording, if one was played.
-func (r *run) playedWrongly(interrupted bool) error {
+// playbackError returns what went wrong with the recording, if one was played.
+func (r *run) playbackError(interrupted bool) error {
 	switch p := r.playing; {
 	case p == nil:
 	case p.player.Err() != nil:

@@ -59,18 +59,23 @@ func (m *meter) read() reading {
 func (m *meter) start() { m.newer = m.read() }
 
 func (m *meter) tick(took time.Duration) {
-	if m.times.add(took); bits.OnesCount64(m.times.count) == 1 {
-		m.older, m.newer = m.newer, m.read()
+	m.times.add(took)
+	if bits.OnesCount64(m.times.count) == 1 { // a power of two
+		m.older = m.newer
+		m.newer = m.read()
 	}
 }
 
 func (m *meter) stop() {
 	if last := m.read(); last.ticks > m.older.ticks {
-		m.allocsPerTick = math.Round(100*float64(last.allocs-m.older.allocs)/float64(last.ticks-m.older.ticks)) / 100
+		allocs := float64(last.allocs - m.older.allocs)
+		ticks := float64(last.ticks - m.older.ticks)
+		m.allocsPerTick = math.Round(100*allocs/ticks) / 100
 	}
 }
 
-// histogram counts times in buckets 1% wide, so that it does not grow.
+// histogram counts times in buckets 1% wide, so that it does not grow. Bucket i
+// holds the times nearest to 1.01^i ns, so 3,000 of them reach past two hours.
 type histogram struct {
 	buckets [3000]uint64
 	count   uint64
@@ -92,12 +97,13 @@ type percentiles struct {
 
 func (p percentiles) String() string { return fmt.Sprintf("p50 %.3f ms, p99 %.3f ms", p.P50, p.P99) }
 
-func (h *histogram) percentiles() percentiles { return percentiles{h.at(0.5), h.at(0.99)} }
+func (h *histogram) percentiles() percentiles { return percentiles{h.quantile(0.5), h.quantile(0.99)} }
 
-func (h *histogram) at(fraction float64) (ms float64) {
+func (h *histogram) quantile(fraction float64) (ms float64) {
 	var seen uint64
 	for bucket, n := range h.buckets {
-		if seen += n; n > 0 && float64(seen) >= fraction*float64(h.count) {
+		seen += n
+		if n > 0 && float64(seen) >= fraction*float64(h.count) {
 			return math.Round(math.Pow(bucketRatio, float64(bucket))) / 1e6
 		}
 	}

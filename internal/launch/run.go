@@ -22,8 +22,8 @@ import (
 	"github.com/shoal/shoal/window"
 )
 
-// mostIdleFrames is how long a game with no window may stay paused.
-const mostIdleFrames = 10_000
+// maxIdleFrames is how long a game with no window may stay paused.
+const maxIdleFrames = 10_000
 
 // run is one run of a game.
 type run struct {
@@ -41,7 +41,8 @@ func (f *Flags) Run(game Game) error {
 	if f.headless {
 		return f.run(game, 1, audio.Nowhere, (*run).playHeadless)
 	}
-	err := f.run(game, uint64(time.Now().UnixMicro())%1e9, audio.Speakers, (*run).playInWindow)
+	seed := uint64(time.Now().UnixMicro()) % 1e9 // short enough to type after --seed
+	err := f.run(game, seed, audio.Speakers, (*run).playInWindow)
 	switch {
 	case !errors.Is(err, window.ErrNoDisplay):
 		return err
@@ -70,11 +71,14 @@ func (f *Flags) run(game Game, seed uint64, sound audio.Output, play func(*run) 
 	// After one interrupt the tick ends and the report is made. A second one kills.
 	interrupted, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	context.AfterFunc(interrupted, func() { stop(); a.Quit() })
+	context.AfterFunc(interrupted, func() {
+		stop()
+		a.Quit()
+	})
 	if err := r.observe(profiled(play)); err != nil {
 		return err
 	}
-	return cmp.Or(r.finish(), r.playedWrongly(interrupted.Err() != nil))
+	return cmp.Or(r.finish(), r.playbackError(interrupted.Err() != nil))
 }
 
 func (r *run) prepare() error {
@@ -105,10 +109,10 @@ func (r *run) stopAfter(ticks uint64) {
 	})
 }
 
-func (r *run) playHeadless() error { return r.playUnseen(r.pace()) }
+func (r *run) playHeadless() error { return r.playWithoutWindow(r.pace()) }
 
-// playUnseen runs ticks with no wait between them, and calls after for each.
-func (r *run) playUnseen(after func() error) error {
+// playWithoutWindow runs ticks with no wait between them, and calls after for each.
+func (r *run) playWithoutWindow(after func() error) error {
 	if err := r.app.Start(); err != nil {
 		return err
 	}
@@ -120,7 +124,7 @@ func (r *run) playUnseen(after func() error) error {
 		}
 		if r.meter.times.count > before {
 			idle = 0
-		} else if idle > mostIdleFrames {
+		} else if idle > maxIdleFrames {
 			return fmt.Errorf("the game paused after tick %d, and with no window nothing resumes it", before)
 		}
 		if err := after(); err != nil {
@@ -134,7 +138,7 @@ func (r *run) playUnseen(after func() error) error {
 func (r *run) playInWindow() error {
 	w := r.app.World()
 	r.override(ecs.ResourceOf[render.Display](w))
-	namePage(ecs.ReadResource[render.Display](w).Title)
+	setPageTitle(ecs.ReadResource[render.Display](w).Title)
 	store := ecs.ResourceOf[asset.Store](w)
 	if err := store.Watch(); err != nil && runtime.GOOS != "js" {
 		slog.Warn("assets will not reload when they are saved", "cause", err)
@@ -146,7 +150,8 @@ func (r *run) playInWindow() error {
 }
 
 func reloadAssets(s *app.Setup) func() {
-	store, bus := ecs.ResourceOf[asset.Store](s), ecs.ResourceOf[event.Bus](s)
+	store := ecs.ResourceOf[asset.Store](s)
+	bus := ecs.ResourceOf[event.Bus](s)
 	return func() {
 		for _, change := range store.Reload() {
 			if change.Err != nil {

@@ -26,8 +26,8 @@ import (
 )
 
 const (
-	requestTime = 5 * time.Second
-	stuckAfter  = 5 * time.Second // with no tick, a server is not healthy
+	requestTimeout = 5 * time.Second
+	stuckAfter     = 5 * time.Second // with no tick, a server is not healthy
 )
 
 func pageSetting(string) string { return "" }
@@ -84,13 +84,15 @@ func (r *run) serve(n networkFlags, log *slog.Logger) error {
 	routes.Handle("GET /healthz", watchVitals(r.app, registry))
 	routes.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 4}))
 	web := &http.Server{
-		Handler: routes, ReadTimeout: requestTime, WriteTimeout: requestTime, IdleTimeout: requestTime, MaxHeaderBytes: 16 << 10,
+		Handler: routes, ReadTimeout: requestTimeout, WriteTimeout: requestTimeout, IdleTimeout: requestTimeout, MaxHeaderBytes: 16 << 10,
 		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}
 	go func() { _ = web.Serve(listener) }() // it ends when it is closed
 	r.app.OnClose(func() {
 		log.Info("stopping")
-		_, _ = web.Close(), listener.Close() // the players' connections outlast these, for their goodbye
+		// The players' connections stay open, to be told that the server has stopped.
+		_ = web.Close()
+		_ = listener.Close()
 	})
 	log.Info("serving", "address", scheme+"://"+listener.Addr().String(), "token", n.token != "")
 	return nil
@@ -105,7 +107,8 @@ type vitals struct {
 }
 
 func watchVitals(a *app.App, registry *prometheus.Registry) *vitals {
-	v, metrics := new(vitals), promauto.With(registry)
+	v := new(vitals)
+	metrics := promauto.With(registry)
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	gauge := func(name, help string, n *int) {
 		metrics.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, locked(v, n))
@@ -129,7 +132,9 @@ func watchVitals(a *app.App, registry *prometheus.Registry) *vitals {
 		times.Observe(time.Since(began).Seconds())
 		v.mu.Lock()
 		defer v.mu.Unlock()
-		v.at, v.session, v.entities = time.Now(), *session, a.World().Len()
+		v.at = time.Now()
+		v.session = *session
+		v.entities = a.World().Len()
 	})
 	return v
 }

@@ -14,7 +14,7 @@ import (
 
 // openFiles returns the game's files. In a shipped game, the packed folder takes the
 // place of the working folder.
-func (game Game) openFiles() (_ fs.FS, closeThem func(), _ error) {
+func (game Game) openFiles() (_ fs.FS, closeFiles func(), _ error) {
 	dir, onDisk := game.Files.(asset.Dir)
 	if game.Files != nil && !onDisk {
 		return game.Files, func() {}, nil

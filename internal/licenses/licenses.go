@@ -41,7 +41,8 @@ func Collect(packages []Package) (text string, unlicensed []string, err error) {
 
 func collect(packages []Package) (text string, unlicensed []string, err error) {
 	isNotice := regexp.MustCompile(`(?i)^((un)?licen[cs]e|copying|copyright|notice|patents)(-[\w.-]+|\.md|\.txt|\.rst|\.markdown)?$`)
-	notices, licensed := map[string]string{}, map[string]bool{}
+	notices := map[string]string{} // the text of each file, by its import path
+	licensed := map[string]bool{}  // by module
 	for path, at := range folders(packages) {
 		entries, err := os.ReadDir(at.dir)
 		if err != nil {
@@ -54,7 +55,9 @@ func collect(packages []Package) (text string, unlicensed []string, err error) {
 				if err != nil {
 					return "", nil, err
 				}
-				notices[path+"/"+entry.Name()], found = strings.Trim(strings.ReplaceAll(string(data), "\r\n", "\n"), "\n"), true
+				notice := strings.ReplaceAll(string(data), "\r\n", "\n")
+				notices[path+"/"+entry.Name()] = strings.Trim(notice, "\n")
+				found = true
 			}
 		}
 		licensed[at.module] = found

@@ -21,20 +21,25 @@ import (
 // ErrNoEngine means that a build needs Shoal's source, and has no way to find it.
 var ErrNoEngine = errors.New("this build of shoal is no released version, so give the folder of its source with --engine")
 
-// compiler runs the go command for an order.
+// compiler runs the go command for one build.
 type compiler struct {
-	Order
+	Options
 	ctx          context.Context
 	dir, scratch string // where it runs, and a temporary folder
 	env, flags   []string
 }
 
-func (o Order) newCompiler(ctx context.Context, what string) (*compiler, error) {
+func (o Options) newCompiler(ctx context.Context, what string) (*compiler, error) {
 	if _, err := exec.LookPath("go"); err != nil {
 		return nil, fmt.Errorf("%s needs Go, and there is no go command on the PATH: install it from https://go.dev/dl", what)
 	}
 	system := strings.Replace(o.Target, Web, "js", 1)
-	c := &compiler{Order: o, ctx: ctx, env: []string{"GOOS=" + system, "GOARCH=" + o.Arch, "CGO_ENABLED=0"}, flags: []string{"-trimpath", "-buildvcs=false"}}
+	c := &compiler{
+		Options: o,
+		ctx:     ctx,
+		env:     []string{"GOOS=" + system, "GOARCH=" + o.Arch, "CGO_ENABLED=0"},
+		flags:   []string{"-trimpath", "-buildvcs=false"},
+	}
 	if o.Headless {
 		c.flags = append(c.flags, "-tags=headless")
 	}
@@ -45,7 +50,7 @@ func (o Order) newCompiler(ctx context.Context, what string) (*compiler, error) 
 }
 
 // compilePlayer makes the program of a Lua game.
-func (o Order) compilePlayer(ctx context.Context) (program, error) {
+func (o Options) compilePlayer(ctx context.Context) (program, error) {
 	what := "a build for " + o.platform()
 	if o.Headless {
 		what += " with --headless"
@@ -55,9 +60,12 @@ func (o Order) compilePlayer(ctx context.Context) (program, error) {
 		return program{}, err
 	}
 	defer os.RemoveAll(c.scratch)
-	c.env, c.flags = append(c.env, "GOWORK=off"), append(c.flags, "-mod=readonly")
-	if c.dir = o.Engine; c.dir == "" {
-		if c.dir, err = c.download(); err != nil {
+	c.env = append(c.env, "GOWORK=off")
+	c.flags = append(c.flags, "-mod=readonly")
+	c.dir = o.Engine
+	if c.dir == "" {
+		c.dir, err = c.download()
+		if err != nil {
 			return program{}, err
 		}
 	}
@@ -80,22 +88,22 @@ func (c *compiler) download() (string, error) {
 }
 
 // compileGame makes the program of a Go game.
-func (o Order) compileGame(ctx context.Context) (program, error) {
+func (o Options) compileGame(ctx context.Context) (program, error) {
 	c, err := o.newCompiler(ctx, "a game that is written in Go")
 	if err != nil {
 		return program{}, err
 	}
 	defer os.RemoveAll(c.scratch)
 	c.dir = o.Dir
-	if err := c.settleModule(); err != nil {
+	if err := c.prepareModule(); err != nil {
 		return program{}, err
 	}
 	return c.compile(".")
 }
 
-// settleModule turns to a copy of the game's go.mod if that needs a change: for
+// prepareModule switches to a copy of the game's go.mod if that needs a change: for
 // another engine, or for a new game whose requirements nobody has fetched yet.
-func (c *compiler) settleModule() error {
+func (c *compiler) prepareModule() error {
 	out, err := c.run("env", "GOMOD")
 	file := strings.TrimSpace(string(out))
 	if err != nil {
@@ -103,20 +111,26 @@ func (c *compiler) settleModule() error {
 	} else if file == "" || file == os.DevNull {
 		return fmt.Errorf("%s is in no Go module: run 'go mod init' and 'go mod tidy' there", c.Dir)
 	}
+
+	// The go.mod serves as it is for a game inside Shoal's own module, and, without
+	// --engine, for one that has a go.sum or is in a workspace.
 	root := filepath.Dir(file)
 	sums, err := os.ReadFile(filepath.Join(root, "go.sum"))
 	if _, notEngine := ReadSource(root); notEngine == nil || c.Engine == "" && !errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	if out, err := c.run("env", "GOWORK"); c.Engine == "" && (err != nil || filepath.IsAbs(string(out))) {
-		return err // a workspace settles it
+		return err
 	}
+
+	// Otherwise the go command works on copies, so that the game's files stay unchanged.
 	module, err := os.ReadFile(file)
 	if err != nil {
 		return err
 	}
 	file = filepath.Join(c.scratch, "go.mod")
-	c.env, c.flags = append(c.env, "GOWORK=off"), append(c.flags, "-mod=mod", "-modfile="+file)
+	c.env = append(c.env, "GOWORK=off")
+	c.flags = append(c.flags, "-mod=mod", "-modfile="+file)
 	if err := os.WriteFile(file, module, 0o666); err != nil {
 		return err
 	}
@@ -134,15 +148,16 @@ func (c *compiler) settleModule() error {
 }
 
 func (c *compiler) compile(main string) (p program, err error) {
-	c.say("compiling for %s; the first time can take minutes", c.platform())
-	if err := c.survey(main, &p); err != nil {
+	c.logf("compiling for %s; the first time can take minutes", c.platform())
+	if err := c.inspectPackages(main, &p); err != nil {
 		return p, err
 	}
 	file := filepath.Join(c.scratch, "program")
 	if _, err := c.run(slices.Concat([]string{"build", "-ldflags=-s -w", "-o", file}, c.flags, []string{main})...); err != nil {
 		return p, err
 	}
-	if p.code, err = os.ReadFile(file); err != nil || c.Target != Web {
+	p.code, err = os.ReadFile(file)
+	if err != nil || c.Target != Web {
 		return p, err
 	}
 	root, err := c.run("env", "GOROOT")
@@ -152,8 +167,8 @@ func (c *compiler) compile(main string) (p program, err error) {
 	return p, err
 }
 
-// survey finds the licences and the embedded files of a program.
-func (c *compiler) survey(main string, p *program) error {
+// inspectPackages finds the licences and the embedded files of a program.
+func (c *compiler) inspectPackages(main string, p *program) error {
 	out, err := c.run(slices.Concat([]string{"list", "-deps", "-json=ImportPath,Dir,Module,EmbedFiles"}, c.flags, []string{main})...)
 	if err != nil {
 		return err
@@ -178,6 +193,9 @@ func (c *compiler) survey(main string, p *program) error {
 	if !slices.ContainsFunc(packages, func(p licenses.Package) bool { return p.Module != nil && p.Module.Path == Module }) {
 		return fmt.Errorf("%s is a Go program, but does not import Shoal", c.Dir)
 	}
+
+	// The go command lists the main package last. Files that are embedded from under
+	// its folder need not be packed again.
 	own := packages[len(packages)-1]
 	for _, file := range embedded {
 		if name, err := filepath.Rel(own.Dir, file); err == nil && filepath.IsLocal(name) {
@@ -188,7 +206,7 @@ func (c *compiler) survey(main string, p *program) error {
 	p.licenses, unlicensed, err = licenses.Collect(packages)
 	for _, module := range unlicensed {
 		if module != Module && module != own.Module.Path {
-			c.say("warning: the module %s has no licence file to ship", module)
+			c.logf("warning: the module %s has no licence file to ship", module)
 		}
 	}
 	return err
@@ -196,19 +214,23 @@ func (c *compiler) survey(main string, p *program) error {
 
 // run returns what the go command prints. While that takes long, it says so.
 func (c *compiler) run(args ...string) ([]byte, error) {
-	var out, said bytes.Buffer
+	var out, stderr bytes.Buffer
 	cmd := exec.CommandContext(c.ctx, "go", args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.dir, &out, &said, time.Second
+	cmd.Dir = c.dir
+	cmd.Stdout = &out
+	cmd.Stderr = &stderr
+	cmd.WaitDelay = time.Second
 	cmd.Env = append(cmd.Environ(), c.env...)
-	done, start := make(chan error), time.Now()
+	done := make(chan error)
+	start := time.Now()
 	go func() { done <- cmd.Run() }()
 	for tick := time.Tick(10 * time.Second); ; {
 		select {
 		case <-tick:
-			c.say("  go %s has run for %.0f s", args[0], time.Since(start).Seconds())
+			c.logf("  go %s has run for %.0f s", args[0], time.Since(start).Seconds())
 		case err := <-done:
 			if err != nil {
-				_, _ = said.WriteTo(c.Progress)
+				_, _ = stderr.WriteTo(c.Progress)
 				err = cmp.Or(context.Cause(c.ctx), fmt.Errorf("'go %s' failed in %s: %w", args[0], c.dir, err))
 			}
 			return out.Bytes(), err
@@ -216,7 +238,7 @@ func (c *compiler) run(args ...string) ([]byte, error) {
 	}
 }
 
-func (o Order) platform() string {
+func (o Options) platform() string {
 	if o.Target == Web {
 		return "the web"
 	}

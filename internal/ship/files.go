@@ -14,34 +14,36 @@ import (
 	"unicode/utf8"
 )
 
-// A build holds the game's files in memory. The limits also stop one of a folder that
-// is not a game's alone.
+// A build holds the game's files in memory. The limits also stop a build of the wrong
+// folder, such as a home folder.
 const (
-	mostFiles = 50_000
-	mostBytes = 1536 << 20
+	maxFiles = 50_000
+	maxBytes = 1536 << 20
 )
 
-// IsGoGame reports whether a folder holds a Go program. A generator that a build tag
-// sets aside is none.
+// IsGoGame reports whether a folder holds a Go program. A file that a build tag
+// excludes, such as a generator, does not count.
 func IsGoGame(dir string) bool {
 	p, _ := build.ImportDir(dir, 0) // its faults are for the compiler to report
 	return p.IsCommand()
 }
 
-// gatherer reads the files to ship. It follows links.
-type gatherer struct {
-	Order
+// collector reads the files to ship. It follows links.
+type collector struct {
+	Options
 	inGo  bool
 	files fstest.MapFS
 	bytes int64
 }
 
-func (o Order) gather() (fstest.MapFS, error) {
-	g := gatherer{Order: o, inGo: IsGoGame(o.Dir), files: fstest.MapFS{}}
+func (o Options) collectFiles() (fstest.MapFS, error) {
+	g := collector{Options: o, inGo: IsGoGame(o.Dir), files: fstest.MapFS{}}
 	return g.files, g.visit(".", nil)
 }
 
-func (g *gatherer) visit(name string, above []fs.FileInfo) error {
+// visit takes a file or a folder, or says why it is left out. The folders above it are
+// kept to detect a cycle of links.
+func (g *collector) visit(name string, above []fs.FileInfo) error {
 	full := filepath.Join(g.Dir, filepath.FromSlash(name))
 	info, err := os.Stat(full)
 	if err != nil {
@@ -62,29 +64,31 @@ func (g *gatherer) visit(name string, above []fs.FileInfo) error {
 		return g.visitFolder(name, full, append(above, info))
 	case !info.Mode().IsRegular():
 		why = "not a plain file"
-	case g.bytes+info.Size() > mostBytes || len(g.files) == mostFiles:
-		return fmt.Errorf("with %s, the game is over the limit of %d MiB or %d files", full, mostBytes>>20, mostFiles)
+	case g.bytes+info.Size() > maxBytes || len(g.files) == maxFiles:
+		return fmt.Errorf("with %s, the game is over the limit of %d MiB or %d files", full, maxBytes>>20, maxFiles)
 	default:
 		data, err := os.ReadFile(full)
 		if err != nil {
 			return err
 		}
-		if why = unfit(data); why == "" {
-			g.files[name], g.bytes = &fstest.MapFile{Data: data}, g.bytes+info.Size()
+		why = excludedKind(data)
+		if why == "" {
+			g.files[name] = &fstest.MapFile{Data: data}
+			g.bytes += info.Size()
 			return nil
 		}
 	}
-	g.say("left out %s: it is %s", name, why)
+	g.logf("left out %s: it is %s", name, why)
 	return nil
 }
 
-func (g *gatherer) visitFolder(name, full string, above []fs.FileInfo) error {
+func (g *collector) visitFolder(name, full string, above []fs.FileInfo) error {
 	entries, err := os.ReadDir(full)
 	if err != nil {
 		return err
 	}
 	for _, entry := range entries {
-		if inner := path.Join(name, entry.Name()); !g.isWorkings(inner) {
+		if inner := path.Join(name, entry.Name()); !g.isDevelopmentFile(inner) {
 			if err := g.visit(inner, above); err != nil {
 				return err
 			}
@@ -93,8 +97,8 @@ func (g *gatherer) visitFolder(name, full string, above []fs.FileInfo) error {
 	return nil
 }
 
-// isWorkings reports whether a name is hidden, an editor's backup, or Go's source.
-func (g *gatherer) isWorkings(name string) bool {
+// isDevelopmentFile reports whether a name is hidden, an editor's backup, or Go's source.
+func (g *collector) isDevelopmentFile(name string) bool {
 	base := path.Base(name)
 	switch base {
 	case "go.mod", "go.sum", "go.work", "go.work.sum":
@@ -105,8 +109,8 @@ func (g *gatherer) isWorkings(name string) bool {
 	return strings.HasPrefix(base, ".") || strings.HasSuffix(base, "~") || path.Ext(base) == ".go" || g.inGo && name == "vendor"
 }
 
-// unfit says what a file is, if that is something that a player should not get.
-func unfit(data []byte) string {
+// excludedKind says what a file is, if that is something that a player should not get.
+func excludedKind(data []byte) string {
 	switch string(data[:min(len(data), 4)]) {
 	case "\x7fELF", "\xcf\xfa\xed\xfe", "MZ\x90\x00", "\x00asm": // for Linux, macOS, Windows and the web
 		return "a program"

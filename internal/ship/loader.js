@@ -13,15 +13,15 @@ async function loadGame(program, bundle) {
 		probe.getExtension("WEBGL_lose_context")?.loseContext();
 
 		// Few static servers compress WebAssembly, so there is a copy that is compressed already.
-		const squeezed = "DecompressionStream" in globalThis;
-		const weight = squeezed ? program.squeezedSize : program.size;
+		const gzipped = "DecompressionStream" in globalThis;
+		const weight = gzipped ? program.gzipSize : program.size;
 		const shares = [0, 0];
 		const progress = i => share => {
 			shares[i] = share;
 			screen.progress(shares[0] * weight + shares[1] * bundle.size, weight + bundle.size);
 		};
 		const [code, files] = await Promise.all([
-			download(script.src, squeezed ? "game.wasm.gz" : "game.wasm", program, progress(0)),
+			download(script.src, gzipped ? "game.wasm.gz" : "game.wasm", program, progress(0)),
 			download(script.src, "game.zip", bundle, progress(1)),
 		]);
 		screen.starting();
@@ -69,14 +69,14 @@ async function play(code, flags, screen) {
 
 	// The end of standard error says why a game has stopped.
 	const write = fs.writeSync, decoder = new TextDecoder();
-	let said = "";
+	let stderr = "";
 	fs.writeSync = (fd, bytes) => {
-		if (fd === 2) said = (said + decoder.decode(bytes, { stream: true })).slice(-4000);
+		if (fd === 2) stderr = (stderr + decoder.decode(bytes, { stream: true })).slice(-4000);
 		return write.call(fs, fd, bytes);
 	};
 	go.exit = status => {
 		if (status === 0) screen.end("The game has ended.", "");
-		else screen.end("The game has stopped.", said);
+		else screen.end("The game has stopped.", stderr);
 	};
 	const running = go.run(instance);
 	requestAnimationFrame(() => requestAnimationFrame(screen.hide)); // after the game's first frame

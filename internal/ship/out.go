@@ -13,7 +13,7 @@ import (
 )
 
 // checkOut finds out before a long build that its result has no place.
-func (o Order) checkOut() error {
+func (o Options) checkOut() error {
 	info, err := os.Stat(o.Out)
 	switch _, noLink := os.Lstat(o.Out); {
 	case errors.Is(noLink, fs.ErrNotExist):
@@ -30,7 +30,7 @@ func (o Order) checkOut() error {
 	return nil
 }
 
-func (o Order) extension() string {
+func (o Options) extension() string {
 	if o.Target == "windows" {
 		return ".exe"
 	}
@@ -45,7 +45,7 @@ func holdsGame(file string) bool {
 	return err == nil
 }
 
-func (o Order) writeExecutable(p program, packed []byte) error {
+func (o Options) writeExecutable(p program, packed []byte) error {
 	game, err := bundle.Attach(p.code, packed)
 	if err != nil {
 		return err
@@ -56,9 +56,9 @@ func (o Order) writeExecutable(p program, packed []byte) error {
 	if err := replace(o.Out, game, 0o777); err != nil {
 		return err
 	}
-	o.say("built %s for %s: %s", o.Out, o.platform(), size(len(game)))
+	o.logf("built %s for %s: %s", o.Out, o.platform(), formatSize(len(game)))
 	if !strings.HasSuffix(strings.ToLower(o.Out), o.extension()) {
-		o.say("warning: Windows runs it only under a name that ends in .exe")
+		o.logf("warning: Windows runs it only under a name that ends in .exe")
 	}
 	return nil
 }

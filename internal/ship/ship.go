@@ -25,8 +25,8 @@ import (
 // Web is the target that is not a GOOS.
 const Web = "web"
 
-// Order says what to build.
-type Order struct {
+// Options says what to build.
+type Options struct {
 	Dir, Out     string
 	Target, Arch string
 	// Title is shown while a page loads, and is that of a Lua game which sets none.
@@ -49,12 +49,12 @@ type program struct {
 	glue     []byte   // for the web, the wasm_exec.js of the Go that made it
 }
 
-// Build carries out an order. It replaces an earlier build, and nothing else.
-func Build(ctx context.Context, o Order) error {
+// Build checks, compiles and packs a game. It replaces an earlier build, and nothing else.
+func Build(ctx context.Context, o Options) error {
 	if err := o.checkOut(); err != nil {
 		return err
 	}
-	files, err := o.gather()
+	files, err := o.collectFiles()
 	if err != nil {
 		return err
 	}
@@ -73,7 +73,7 @@ func Build(ctx context.Context, o Order) error {
 	if err != nil {
 		return err
 	}
-	o.say("packed %s into %s", count(len(contents.Names), "file"), size(len(packed)))
+	o.logf("packed %s into %s", plural(len(contents.Names), "file"), formatSize(len(packed)))
 	if err := ctx.Err(); err != nil {
 		return context.Cause(ctx)
 	}
@@ -83,14 +83,14 @@ func Build(ctx context.Context, o Order) error {
 	return o.writeExecutable(p, packed)
 }
 
-func (o Order) program(ctx context.Context) (program, error) {
+func (o Options) program(ctx context.Context) (program, error) {
 	switch {
 	case IsGoGame(o.Dir):
 		return o.compileGame(ctx)
 	case o.Target != runtime.GOOS || o.Arch != runtime.GOARCH || o.Headless != isHeadless():
 		return o.compilePlayer(ctx)
 	}
-	o.say("copying this program, which plays Lua games")
+	o.logf("copying this program, which plays Lua games")
 	self, err := os.Executable()
 	if err != nil {
 		return program{}, err
@@ -107,16 +107,16 @@ func isHeadless() bool {
 	})
 }
 
-func (o Order) say(format string, args ...any) { fmt.Fprintf(o.Progress, format+"\n", args...) }
+func (o Options) logf(format string, args ...any) { fmt.Fprintf(o.Progress, format+"\n", args...) }
 
-func count(n int, thing string) string {
+func plural(n int, thing string) string {
 	if n == 1 {
 		return "1 " + thing
 	}
 	return fmt.Sprintf("%d %ss", n, thing)
 }
 
-func size(bytes int) string {
+func formatSize(bytes int) string {
 	if bytes < 1e6 {
 		return fmt.Sprintf("%d kB", (bytes+999)/1000)
 	}

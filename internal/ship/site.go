@@ -19,19 +19,19 @@ import (
 
 // The files of a web build.
 const (
-	pageFile     = "index.html"
-	loaderFile   = "game.js"
-	programFile  = "game.wasm"
-	squeezedFile = programFile + ".gz"
-	bundleFile   = "game.zip"
-	licenseFile  = "licenses.txt"
+	pageFile    = "index.html"
+	loaderFile  = "game.js"
+	programFile = "game.wasm"
+	gzipFile    = programFile + ".gz"
+	bundleFile  = "game.zip"
+	licenseFile = "licenses.txt"
 )
 
 //go:embed loader.js
 var loader string
 
-// page is all that a page needs, since the loader makes the rest. So a page that has
-// been edited can be kept.
+// page returns index.html. It holds nothing that depends on the build, since the loader
+// makes the rest. So a page that has been edited can be kept.
 func page(title string) []byte {
 	return fmt.Appendf(nil, `<!doctype html>
 <html lang="en">
@@ -50,7 +50,7 @@ func page(title string) []byte {
 // isSite reports whether a folder is a web build.
 func isSite(dir string) bool { return holdsGame(filepath.Join(dir, bundleFile)) }
 
-func (o Order) checkSite(out fs.FileInfo) error {
+func (o Options) checkSite(out fs.FileInfo) error {
 	if !out.IsDir() {
 		return fmt.Errorf("--out %s is a file, and a web build is a folder", o.Out)
 	}
@@ -68,7 +68,7 @@ func (o Order) checkSite(out fs.FileInfo) error {
 }
 
 // pageIsEdited reports whether there is a page, and not as the last build left it.
-func (o Order) pageIsEdited() bool {
+func (o Options) pageIsEdited() bool {
 	last, err := bundle.Open(filepath.Join(o.Out, bundleFile))
 	if err != nil {
 		return false
@@ -78,26 +78,26 @@ func (o Order) pageIsEdited() bool {
 	return !errors.Is(err, fs.ErrNotExist) && !bytes.Equal(text, page(last.Title()))
 }
 
-func (o Order) writeSite(p program, packed []byte) error {
-	o.say("compressing the program")
-	var squeezed bytes.Buffer
-	squeezer := gzip.NewWriter(&squeezed)
-	_, err := squeezer.Write(p.code)
-	if err := errors.Join(err, squeezer.Close(), o.checkOut()); err != nil {
+func (o Options) writeSite(p program, packed []byte) error {
+	o.logf("compressing the program")
+	var gzipped bytes.Buffer
+	compressor := gzip.NewWriter(&gzipped)
+	_, err := compressor.Write(p.code)
+	if err := errors.Join(err, compressor.Close(), o.checkOut()); err != nil {
 		return err
 	}
 	// The hashes keep a browser's cache from mixing two builds.
-	script := fmt.Appendf(nil, "%s\n%s\nloadGame({ size: %d, squeezedSize: %d, hash: \"%.8x\" }, { size: %d, hash: \"%.8x\" });\n",
-		p.glue, loader, len(p.code), squeezed.Len(), sha256.Sum256(p.code), len(packed), sha256.Sum256(packed))
+	script := fmt.Appendf(nil, "%s\n%s\nloadGame({ size: %d, gzipSize: %d, hash: \"%.8x\" }, { size: %d, hash: \"%.8x\" });\n",
+		p.glue, loader, len(p.code), gzipped.Len(), sha256.Sum256(p.code), len(packed), sha256.Sum256(packed))
 	type file struct {
 		name string
 		data []byte
 	}
 	files := []file{ // the bundle is first, since it marks the folder as a build
-		{bundleFile, packed}, {programFile, p.code}, {squeezedFile, squeezed.Bytes()}, {licenseFile, []byte(p.licenses)}, {loaderFile, script},
+		{bundleFile, packed}, {programFile, p.code}, {gzipFile, gzipped.Bytes()}, {licenseFile, []byte(p.licenses)}, {loaderFile, script},
 	}
 	if o.pageIsEdited() {
-		o.say("kept %s, which has been edited", pageFile)
+		o.logf("kept %s, which has been edited", pageFile)
 	} else {
 		files = append(files, file{pageFile, page(o.Title)})
 	}
@@ -106,6 +106,6 @@ func (o Order) writeSite(p program, packed []byte) error {
 			return err
 		}
 	}
-	o.say("built %s for the web: a player downloads %s; serve the folder with any static server", o.Out, size(squeezed.Len()+len(packed)+len(script)))
+	o.logf("built %s for the web: a player downloads %s; serve the folder with any static server", o.Out, formatSize(gzipped.Len()+len(packed)+len(script)))
 	return nil
 }

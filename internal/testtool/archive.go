@@ -8,17 +8,14 @@ import (
 	"testing"
 )
 
-// Recording reports whether SHOAL_RECORD=1 asks for what the archive lacks to be added.
-func Recording() bool { return os.Getenv("SHOAL_RECORD") == "1" }
-
 // Archived returns a file that stands for those that users keep, and that every
-// later release must therefore open. If it is missing the test fails, unless it is
-// [Recording]: create then gives its bytes. A file that exists is never written.
+// later release must therefore open. If it is missing the test fails, unless
+// SHOAL_RECORD is 1: create then gives its bytes. A file that exists is never written.
 func Archived(t testing.TB, path string, create func() []byte) []byte {
 	t.Helper()
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		if !Recording() {
+		if os.Getenv("SHOAL_RECORD") != "1" {
 			t.Fatalf("%s is missing: run this test with SHOAL_RECORD=1, and commit the file", path)
 		}
 		data = create()

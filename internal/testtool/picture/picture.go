@@ -20,7 +20,8 @@ func Agreement(a, b *image.RGBA) float64 {
 	agree := 0
 	for y := range a.Rect.Dy() {
 		for x := range a.Rect.Dx() {
-			p, q := a.RGBAAt(a.Rect.Min.X+x, a.Rect.Min.Y+y), b.RGBAAt(b.Rect.Min.X+x, b.Rect.Min.Y+y)
+			p := a.RGBAAt(a.Rect.Min.X+x, a.Rect.Min.Y+y)
+			q := b.RGBAAt(b.Rect.Min.X+x, b.Rect.Min.Y+y)
 			if near(p.R, q.R) && near(p.G, q.G) && near(p.B, q.B) && near(p.A, q.A) {
 				agree++
 			}

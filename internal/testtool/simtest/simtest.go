@@ -36,7 +36,10 @@ func Repeats(t *testing.T, ticks int, game ...app.Plugin) {
 	config := func(workers int) app.Config {
 		return app.Config{Seed: 7, Workers: workers, ChunkRows: 16, Audit: workers == 1}
 	}
-	first, every := New(t, config(1), game...), ticks/snapshots+1
+
+	// The reference run keeps each hash, and a snapshot every few ticks.
+	first := New(t, config(1), game...)
+	every := ticks/snapshots + 1
 	var taken [snapshots]ecs.Snapshot
 	hashes := make([]uint64, ticks)
 	for tick := range hashes {
@@ -46,10 +49,13 @@ func Repeats(t *testing.T, ticks int, game ...app.Plugin) {
 		Must(t, first.Step(1))
 		hashes[tick] = first.World().Hash()
 	}
+
+	// Every other run must reach the same hashes.
 	follow := func(what string, a *app.App, from, to int) {
 		t.Helper()
 		for tick := from; tick < min(to, ticks); tick++ {
-			if Must(t, a.Step(1)); a.World().Hash() != hashes[tick] {
+			Must(t, a.Step(1))
+			if a.World().Hash() != hashes[tick] {
 				t.Fatalf("%s, from tick %d: the hash differs after tick %d", what, from, tick)
 			}
 		}

@@ -75,16 +75,19 @@ func steer(s *app.Setup) func() {
 }
 
 func collect(s *app.Setup) func() {
-	touches, coins := ecs.ReceiverOf[collision.Began](s), ecs.ReaderOf[Coin](s)
-	places, jumps := ecs.StoreOf[motion.Position](s), ecs.SenderOf[motion.Teleported](s)
-	score, rand := ecs.ResourceOf[Score](s), ecs.RandOf(s)
+	touches := ecs.ReceiverOf[collision.Began](s)
+	coins := ecs.ReaderOf[Coin](s)
+	positions := ecs.StoreOf[motion.Position](s)
+	teleports := ecs.SenderOf[motion.Teleported](s)
+	score := ecs.ResourceOf[Score](s)
+	rand := ecs.RandOf(s)
 	return func() {
 		for _, touch := range touches.Read() {
 			for _, e := range []ecs.Entity{touch.A, touch.B} {
 				if coins.Has(e) {
 					score.Coins++
-					places.Set(e, motion.Position(somewhere(rand)))
-					jumps.Send(motion.Teleported{Entity: e})
+					positions.Set(e, motion.Position(somewhere(rand)))
+					teleports.Send(motion.Teleported{Entity: e})
 				}
 			}
 		}
@@ -92,7 +95,9 @@ func collect(s *app.Setup) func() {
 }
 
 func showScore(s *app.Setup) func() {
-	canvas, fonts, score := render.CanvasOf(s), render.FontsOf(s), ecs.ReadResource[Score](s)
+	canvas := render.CanvasOf(s)
+	fonts := render.FontsOf(s)
+	score := ecs.ReadResource[Score](s)
 	paint := func(l *draw.List, _ *render.View) {
 		fonts.Draw(l, "Coins: "+strconv.Itoa(score.Coins), geom.Vec2{X: 12, Y: 8}, render.TextStyle{Size: 20})
 	}

@@ -9,51 +9,51 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// ownFlagsKey is where a recording's options have the game's own flags, as JSON.
-const ownFlagsKey = "flags"
+// gameFlagsKey is where a recording's options have the game's own flags, as JSON.
+const gameFlagsKey = "flags"
 
-// ownFlags are those of a Go game.
-type ownFlags struct {
+// gameFlags are the flags that a Go game defines itself.
+type gameFlags struct {
 	set   *flag.FlagSet
 	given [][2]string // names and values, in the order of the command line
 }
 
-func addOwnFlags(cmd *cobra.Command, set *flag.FlagSet) *ownFlags {
+func addGameFlags(cmd *cobra.Command, set *flag.FlagSet) *gameFlags {
 	if set == nil {
 		set = new(flag.FlagSet)
 	}
-	own := &ownFlags{set: set}
+	own := &gameFlags{set: set}
 	set.VisitAll(func(f *flag.Flag) {
 		added := pflag.PFlagFromGoFlag(f)
-		added.Value = noted{added.Value, f.Name, own}
+		added.Value = recordedValue{added.Value, f.Name, own}
 		cmd.Flags().AddFlag(added)
 	})
 	return own
 }
 
-// noted is a flag's value that notes each text that it is given, since not every
-// value can say it back.
-type noted struct {
+// recordedValue wraps a flag's value and keeps each text that it is set to, since not
+// every value's String gives that text back.
+type recordedValue struct {
 	pflag.Value
 	name string
-	own  *ownFlags
+	own  *gameFlags
 }
 
-func (n noted) Set(text string) error {
+func (n recordedValue) Set(text string) error {
 	n.own.given = append(n.own.given, [2]string{n.name, text})
 	return n.own.set.Set(n.name, text)
 }
 
-func (own *ownFlags) recorded() map[string]string {
+func (own *gameFlags) recorded() map[string]string {
 	if len(own.given) == 0 {
 		return nil
 	}
 	text, _ := json.Marshal(own.given) // strings cannot fail
-	return map[string]string{ownFlagsKey: string(text)}
+	return map[string]string{gameFlagsKey: string(text)}
 }
 
-func (own *ownFlags) restore(options map[string]string) error {
-	text, ok := options[ownFlagsKey]
+func (own *gameFlags) restore(options map[string]string) error {
+	text, ok := options[gameFlagsKey]
 	if !ok {
 		return nil
 	}
