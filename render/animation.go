@@ -45,7 +45,11 @@ type Animation struct {
 }
 
 // Restart plays the clip again from its beginning.
-func (a *Animation) Restart() { a.Time, a.Finished, a.playing = 0, false, 0 }
+func (a *Animation) Restart() {
+	a.Time = 0
+	a.Finished = false
+	a.playing = 0
+}
 
 // AnimationFinished is the event sent once when a clip stops at its end, after
 // its last frame has been shown for its whole time.
@@ -54,35 +58,48 @@ type AnimationFinished struct {
 	Clip   string
 }
 
-// timeSlack is the seconds within which two moments are one, so that rounding
-// never holds a frame for a tick too long.
-const timeSlack = 1e-6
+// timeEpsilon, in seconds, is added to a time before its frame is looked up, so that
+// rounding in a sum of ticks never holds a frame for one tick too long. It is far
+// above that rounding, and a thousandth of the shortest frame.
+const timeEpsilon = 1e-6
 
 // advance moves on by a tick, and reports whether that finished the clip.
 func (a *Animation) advance(c *clip, step float64) bool {
-	switch key := max(uint64(a.Sheet)^c.key, 1); {
-	case a.playing == 0:
+	// Move the time. A clip's first tick shows it at the time it starts from.
+	key := max(uint64(a.Sheet)^c.key, 1)
+	switch {
+	case a.playing == 0: // new or restarted: keep the Time that the game set
 		a.playing = key
-	case a.playing != key:
-		a.playing, a.Time, a.Finished = key, 0, false
+	case a.playing != key: // the game chose another clip
+		a.playing = key
+		a.Time = 0
+		a.Finished = false
 	case !a.Paused && a.Speed >= 0:
 		if a.Speed != 0 {
 			step = float64(step * float64(a.Speed))
 		}
 		a.Time += step
 	}
-	if !(a.Time >= 0 && a.Time < 1e12) {
+	if !(a.Time >= 0 && a.Time < 1e12) { // NaN too
 		a.Time = 0
 	}
-	stops, was := a.Once || c.finite, a.Finished
-	if a.Finished = stops && a.Time+timeSlack >= c.stop; a.Finished {
-		a.Time, a.Frame = c.stop, c.last
-		return !was
+
+	// Stop at the end, if the clip has one.
+	stops := a.Once || c.finite
+	wasFinished := a.Finished
+	a.Finished = stops && a.Time+timeEpsilon >= c.stopTime
+	if a.Finished {
+		a.Time = c.stopTime
+		a.Frame = c.stopFrame
+		return !wasFinished
 	}
-	at := a.Time + timeSlack
+
+	// Wrap into the cycle. A clip that stops keeps its whole time, which counts its repeats.
+	at := a.Time + timeEpsilon
 	if cycle := c.ends[len(c.ends)-1]; at >= cycle {
-		if at = math.Mod(at, cycle); !stops {
-			a.Time = max(at-timeSlack, 0)
+		at = math.Mod(at, cycle)
+		if !stops {
+			a.Time = max(at-timeEpsilon, 0)
 		}
 	}
 	a.Frame = c.frameAt(at)
@@ -92,7 +109,7 @@ func (a *Animation) advance(c *clip, step float64) bool {
 // frameAt returns the frame that shows at a time within the cycle. Its first guess is
 // right if the frames are of one length, so a crowd out of step costs no missed branch.
 func (c *clip) frameAt(at float64) int32 {
-	i := min(int(at*c.pace), len(c.ends)-1)
+	i := min(int(at*c.meanFPS), len(c.ends)-1)
 	for i > 0 && c.ends[i-1] > at {
 		i--
 	}
@@ -102,7 +119,7 @@ func (c *clip) frameAt(at float64) int32 {
 	return c.frames[i]
 }
 
-type animated struct {
+type animationColumns struct {
 	Entities   []ecs.Entity
 	Animations []Animation
 	Sprites    []Sprite `ecs:"optional"`
@@ -114,23 +131,31 @@ type animator struct {
 	sheets   *asset.Cache[*Sheet]
 	clock    *app.Clock
 	finished *ecs.Sender[AnimationFinished]
-	faulty   atomic.Bool // some sheet or clip is missing
+	failed   atomic.Bool // some sheet or clip is missing
 }
 
 func animate(s *app.Setup) func() {
-	store, q := ecs.ReadResource[asset.Store](s), ecs.QueryOf[animated](s)
-	an := &animator{store: store, sheets: Sheets(store), clock: ecs.ReadResource[app.Clock](s), finished: ecs.SenderOf[AnimationFinished](s)}
+	store := ecs.ReadResource[asset.Store](s)
+	q := ecs.QueryOf[animationColumns](s)
+	an := &animator{
+		store:    store,
+		sheets:   Sheets(store),
+		clock:    ecs.ReadResource[app.Clock](s),
+		finished: ecs.SenderOf[AnimationFinished](s),
+	}
 	body := an.play
 	return func() {
-		if q.Parallel(body); an.faulty.Swap(false) {
-			s.Fail(an.firstFault(q))
+		q.Parallel(body)
+		failed := an.failed.Swap(false)
+		if failed {
+			s.Fail(an.firstError(q))
 		}
 	}
 }
 
-func (an *animator) play(chunk animated, t *ecs.Task) {
+func (an *animator) play(chunk animationColumns, t *ecs.Task) {
 	step := 1 / math.Round(1/float64(an.clock.Step)) // without the rounding of a float32
-	var known sheetMemo
+	var known sheetCache
 	for i := range chunk.Animations {
 		a := &chunk.Animations[i]
 		if a.Sheet == 0 {
@@ -139,7 +164,7 @@ func (an *animator) play(chunk animated, t *ecs.Task) {
 		sheet := known.get(an.sheets, a.Sheet)
 		c := sheet.clip(a.Clip)
 		if c == nil {
-			an.faulty.Store(true)
+			an.failed.Store(true)
 			continue
 		}
 		if a.advance(c, step) {
@@ -147,13 +172,15 @@ func (an *animator) play(chunk animated, t *ecs.Task) {
 		}
 		if chunk.Sprites != nil {
 			sprite, frame := &chunk.Sprites[i], &sheet.frames[a.Frame]
-			sprite.Image, sprite.Src, sprite.Origin = sheet.image, frame.src, a.Origin.Add(frame.center)
+			sprite.Image = sheet.image
+			sprite.Src = frame.src
+			sprite.Origin = a.Origin.Add(frame.center)
 		}
 	}
 }
 
-// firstFault looks again on one thread, so that the error is the same in every run.
-func (an *animator) firstFault(q *ecs.Query[animated]) error {
+// firstError looks again on one thread, so that the error is the same in every run.
+func (an *animator) firstError(q *ecs.Query[animationColumns]) error {
 	for chunk := range q.Chunks() {
 		for _, a := range chunk.Animations {
 			if a.Sheet == 0 {
@@ -171,14 +198,15 @@ func (an *animator) firstFault(q *ecs.Query[animated]) error {
 	return nil
 }
 
-// sheetMemo spares the store's lock for the sheets already seen in a chunk.
-type sheetMemo [64]struct {
+// sheetCache is a direct-mapped cache, which spares the store's lock for the sheets
+// already seen in a chunk.
+type sheetCache [64]struct {
 	id    asset.ID
 	sheet *Sheet
 }
 
 // get returns nil for a sheet that cannot be loaded.
-func (m *sheetMemo) get(sheets *asset.Cache[*Sheet], id asset.ID) *Sheet {
+func (m *sheetCache) get(sheets *asset.Cache[*Sheet], id asset.ID) *Sheet {
 	slot := &m[id%asset.ID(len(m))]
 	if slot.id != id {
 		slot.id = id

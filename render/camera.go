@@ -67,7 +67,7 @@ type Camera struct {
 
 const (
 	shakeHalfLife = 0.1  // seconds
-	leastShake    = 0.05 // pixels
+	minShake      = 0.05 // logical pixels; a weaker shake cannot be seen, and stops
 )
 
 func (c *Camera) zoom() float32 {
@@ -91,15 +91,15 @@ func (c *Camera) clamp(viewport geom.Vec2) {
 		return
 	}
 	seen := geom.RectAround(geom.Vec2{}, viewport.Scale(1/c.zoom()))
-	reach := geom.Rotation(c.Angle).Rect(seen).Max
-	hold := func(x, lo, hi float32) float32 {
+	half := geom.Rotation(c.Angle).Rect(seen).Max
+	clampOrCenter := func(x, lo, hi float32) float32 {
 		if lo > hi {
 			return (lo + hi) / 2
 		}
 		return geom.Clamp(x, lo, hi)
 	}
-	c.Center.X = hold(c.Center.X, c.Bounds.Min.X+reach.X, c.Bounds.Max.X-reach.X)
-	c.Center.Y = hold(c.Center.Y, c.Bounds.Min.Y+reach.Y, c.Bounds.Max.Y-reach.Y)
+	c.Center.X = clampOrCenter(c.Center.X, c.Bounds.Min.X+half.X, c.Bounds.Max.X-half.X)
+	c.Center.Y = clampOrCenter(c.Center.Y, c.Bounds.Min.Y+half.Y, c.Bounds.Max.Y-half.Y)
 }
 
 // follow moves the camera one tick towards goal.
@@ -119,22 +119,28 @@ type movingCamera struct {
 // moveCameras is the tick's system. It leaves Bounds to the frame, because a tick
 // may not know the size of the screen.
 func moveCameras(s *app.Setup) func() {
-	cameras, positions := ecs.NodesOf[movingCamera](s), ecs.ReaderOf[motion.Position](s)
-	jumps, cuts := ecs.ReceiverOf[motion.Teleported](s), ecs.SenderOf[motion.Teleported](s)
+	cameras := ecs.NodesOf[movingCamera](s)
+	positions := ecs.ReaderOf[motion.Position](s)
+	teleports := ecs.ReceiverOf[motion.Teleported](s)
+	cuts := ecs.SenderOf[motion.Teleported](s)
 	clock := ecs.ReadResource[app.Clock](s)
 	return func() {
-		jumped := jumps.Read()
+		teleported := teleports.Read()
 		for n := range cameras.All() {
 			c := n.Camera
 			if at := positions.Get(c.Follow); at != nil && finite(geom.Vec2(*at)) {
 				goal := geom.Vec2(*at).Add(c.Offset)
-				if !c.started || c.Cut || slices.Contains(jumped, motion.Teleported{Entity: c.Follow}) {
-					c.Center, c.started, c.Cut = goal, true, false
+				// A cut is a teleport of the camera, so that frames do not interpolate across it.
+				if !c.started || c.Cut || slices.Contains(teleported, motion.Teleported{Entity: c.Follow}) {
+					c.Center = goal
+					c.started = true
+					c.Cut = false
 					cuts.Send(motion.Teleported{Entity: n.Entity})
 				}
 				c.follow(goal, clock.Step)
 			}
-			if c.Shake *= geom.Pow(0.5, clock.Step/shakeHalfLife); !(c.Shake > leastShake) {
+			c.Shake *= geom.Pow(0.5, clock.Step/shakeHalfLife)
+			if !(c.Shake > minShake) {
 				c.Shake = 0
 			}
 		}

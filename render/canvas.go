@@ -15,28 +15,31 @@ type Canvas struct {
 	display *Display
 	output  *Output
 	store   *asset.Store
-	version uint64 // of the store
+	version uint64 // of the store, at the last frame
 	images  *asset.Cache[*draw.Image]
 
-	positions *ecs.Reader[motion.Position]
-	angles    *ecs.Reader[motion.Rotation]
-	scales    *ecs.Reader[motion.Scale]
-	past      past
-	still     bool // a screenshot is being drawn
+	// For interpolation.
+	positions  *ecs.Reader[motion.Position]
+	angles     *ecs.Reader[motion.Rotation]
+	scales     *ecs.Reader[motion.Scale]
+	previous   previousTransforms
+	screenshot bool // a screenshot is being drawn
 
-	world, screen []layered
+	// What systems have asked for. All but the passes last for one frame.
+	world, screen []layerPainter
 	overlays      []Painter
 	sorted        []sortedQuad
 	passes        passes
 
-	layout  layout
-	views   []View
-	flat    View // of the screen
-	stage   *stage
-	list    draw.List
-	grid    *draw.Image // the logical screen of a Pixelated display
-	sprites int
-	err     error
+	// The frame being drawn, or else the last one.
+	layout      layout
+	views       []View
+	screenView  View // of what is fixed to the screen
+	batcher     *spriteBatcher
+	list        draw.List
+	pixelTarget *draw.Image // the logical screen of a Pixelated display
+	sprites     int
+	err         error
 }
 
 // CanvasOf returns the world's canvas, and declares a write of it. It panics if
@@ -53,14 +56,14 @@ func CanvasOf(s ecs.Scope) *Canvas {
 // do not allocate; it may use that system's queries.
 type Painter func(l *draw.List, v *View)
 
-type layered struct {
+type layerPainter struct {
 	layer int16
 	paint Painter
 	over  bool // it lies over the sprites of its layer
 }
 
-// depth orders painters: those under a layer's sprites, then those over them.
-func (p layered) depth() int {
+// sortKey orders painters: those under a layer's sprites, then those over them.
+func (p layerPainter) sortKey() int {
 	if p.over {
 		return 2*int(p.layer) + 1
 	}
@@ -76,12 +79,14 @@ type sortedQuad struct {
 // World has p called in this frame, once for each view, to draw in the world's
 // coordinates. It draws under the sprites of its layer, and over the layer's
 // earlier painters.
-func (c *Canvas) World(layer int16, p Painter) { c.world = append(c.world, layered{layer, p, false}) }
+func (c *Canvas) World(layer int16, p Painter) {
+	c.world = append(c.world, layerPainter{layer, p, false})
+}
 
 // Screen is [Canvas.World] in logical pixels of the screen. All that is fixed to
 // the screen lies over the whole world, whatever its layer.
 func (c *Canvas) Screen(layer int16, p Painter) {
-	c.screen = append(c.screen, layered{layer, p, false})
+	c.screen = append(c.screen, layerPainter{layer, p, false})
 }
 
 // Over has p called at the end of this frame, after every pass, to draw in logical
@@ -106,14 +111,14 @@ func (c *Canvas) FromOutput(pixel geom.Vec2) geom.Vec2 {
 
 // Behind returns how far this frame is drawn behind the last tick, as a share of
 // a tick from 0 to 1.
-func (c *Canvas) Behind() float32 { return c.past.back }
+func (c *Canvas) Behind() float32 { return c.previous.behind }
 
 // Position returns where e is drawn in this frame, between its last two ticks.
 // It is for phase app.Draw, and is zero for an entity with no motion.Position.
 func (c *Canvas) Position(e ecs.Entity) geom.Vec2 {
 	var at [1]geom.Vec2
 	if now := c.positions.Get(e); now != nil {
-		c.past.positionsOf(at[:], []ecs.Entity{e}, []motion.Position{*now})
+		c.previous.positionsOf(at[:], []ecs.Entity{e}, []motion.Position{*now})
 	}
 	return at[0]
 }
@@ -124,11 +129,11 @@ func (c *Canvas) Transform(e ecs.Entity) geom.Transform {
 	t := geom.Identity()
 	if now := c.angles.Get(e); now != nil {
 		var angle [1]float32
-		c.past.anglesOf(angle[:], []ecs.Entity{e}, []motion.Rotation{*now})
+		c.previous.anglesOf(angle[:], []ecs.Entity{e}, []motion.Rotation{*now})
 		t = geom.Rotation(angle[0])
 	}
 	if now := c.scales.Get(e); now != nil {
-		scale := c.past.scale(e, *now)
+		scale := c.previous.scale(e, *now)
 		t.X, t.Y = t.X.Scale(scale.X), t.Y.Scale(scale.Y)
 	}
 	t.Origin = c.Position(e)

@@ -10,7 +10,7 @@ import (
 )
 
 func (c *Canvas) outputSize() image.Point {
-	if size := c.output.Size; size.X > 0 && size.Y > 0 && !c.still {
+	if size := c.output.Size; size.X > 0 && size.Y > 0 && !c.screenshot {
 		return size
 	}
 	return c.display.logical()
@@ -22,20 +22,25 @@ func (c *Canvas) compose() error {
 	if err != nil {
 		return err
 	}
-	byLayer := func(a, b layered) int { return cmp.Compare(a.depth(), b.depth()) }
+	byLayer := func(a, b layerPainter) int { return cmp.Compare(a.sortKey(), b.sortKey()) }
 	slices.SortStableFunc(c.world, byLayer)
 	slices.SortStableFunc(c.screen, byLayer)
 
 	if version := c.store.Version(); version != c.version {
 		c.version = version
-		clear(c.stage.arena[:cap(c.stage.arena)]) // or stale quads would keep released images alive
+		clear(c.batcher.arena[:cap(c.batcher.arena)]) // or stale quads would keep released images alive
 	}
 
+	// Forget the last frame.
+	c.screenView = identityView(c.layout.size)
+	c.screenView.screen = true
+	c.sprites = 0
+	c.err = nil
+	c.batcher.arena = c.batcher.arena[:0]
+	c.batcher.onScreen = true // until a view has looked at every sprite
+
+	// Paint the bars, and draw the rest in logical pixels between them.
 	l := &c.list
-	c.flat = plainView(c.layout.size)
-	c.flat.screen = true
-	c.sprites, c.err = 0, nil
-	c.stage.arena, c.stage.onScreen = c.stage.arena[:0], true
 	if c.layout.area.Size() != vecOf(c.outputSize()) {
 		l.Clear(draw.Black)
 	}
@@ -44,45 +49,47 @@ func (c *Canvas) compose() error {
 	c.runPasses(l, passes)
 	for _, paint := range c.overlays {
 		l.Push()
-		paint(l, &c.flat)
+		paint(l, &c.screenView)
 		l.Pop()
 	}
 	return c.err
 }
 
+// runPasses draws the background and the passes: straight on the output, or on the
+// target of a Pixelated display, which it then enlarges.
 func (c *Canvas) runPasses(l *draw.List, passes []Pass) {
 	l.Push()
-	grid := c.pixelGrid()
-	if grid != nil {
-		l.Target(grid)
+	target := c.pixelatedTarget()
+	if target != nil {
+		l.Target(target)
 	}
-	l.Clear(c.display.Background | draw.Black)
+	l.Clear(c.display.Background | draw.Black) // made opaque
 	for _, p := range passes {
 		l.Push()
 		p.Draw(l)
 		l.Pop()
 	}
 	l.Pop()
-	if grid != nil {
-		l.Image(grid, geom.Vec2{})
+	if target != nil {
+		l.Image(target, geom.Vec2{})
 	}
 }
 
-// pixelGrid returns the target that a Pixelated display is drawn on first, or nil
+// pixelatedTarget returns the target that a Pixelated display is drawn on first, or nil
 // if it needs none.
-func (c *Canvas) pixelGrid() *draw.Image {
+func (c *Canvas) pixelatedTarget() *draw.Image {
 	size := c.layout.size
 	if !c.display.Pixelated || size == c.layout.area.Size() || max(size.X, size.Y) > draw.MaxTargetSide {
 		return nil
 	}
-	if c.grid != nil && c.grid.Size() != size {
-		c.grid.Release()
-		c.grid = nil
+	if c.pixelTarget != nil && c.pixelTarget.Size() != size {
+		c.pixelTarget.Release()
+		c.pixelTarget = nil
 	}
-	if c.grid == nil {
-		c.grid = draw.NewTarget(int(size.X), int(size.Y))
+	if c.pixelTarget == nil {
+		c.pixelTarget = draw.NewTarget(int(size.X), int(size.Y))
 	}
-	return c.grid
+	return c.pixelTarget
 }
 
 func (c *Canvas) addBuiltInPasses() {
@@ -97,12 +104,17 @@ func (c *Canvas) addBuiltInPasses() {
 	}
 	c.AddPass(Pass{Name: TargetsPass, Draw: views(true)})
 	c.AddPass(Pass{Name: WorldPass, After: []string{TargetsPass}, Draw: views(false)})
-	c.AddPass(Pass{Name: ScreenPass, After: []string{WorldPass}, Draw: func(l *draw.List) {
-		if c.stage.order.keys = c.stage.order.keys[:0]; c.stage.onScreen {
-			c.stageView(&c.flat, nil)
-		}
-		c.drawLayers(l, &c.flat, c.screen)
-	}})
+	c.AddPass(Pass{Name: ScreenPass, After: []string{WorldPass}, Draw: c.drawScreen})
+}
+
+// drawScreen draws what is fixed to the screen. It spares a second walk over the
+// sprites if the last view met none of that kind.
+func (c *Canvas) drawScreen(l *draw.List) {
+	c.batcher.sorter.keys = c.batcher.sorter.keys[:0]
+	if c.batcher.onScreen {
+		c.batchView(&c.screenView, nil)
+	}
+	c.drawLayers(l, &c.screenView, c.screen)
 }
 
 // drawWorld draws one view. The first view on a target clears it.
@@ -120,29 +132,30 @@ func (c *Canvas) drawWorld(l *draw.List, v *View, earlier []View) {
 		l.Rect(v.Viewport, draw.Fill(v.background))
 	}
 	l.Transform(v.Transform)
-	c.stageView(v, c.sorted)
+	c.batchView(v, c.sorted)
 	c.drawLayers(l, v, c.world)
 }
 
-// stageView puts in order what a view sees.
-func (c *Canvas) stageView(v *View, extra []sortedQuad) {
-	c.err = cmp.Or(c.err, c.stage.run(v, extra))
-	c.sprites += len(c.stage.order.keys)
+// batchView builds and sorts the quads that a view sees.
+func (c *Canvas) batchView(v *View, extra []sortedQuad) {
+	c.err = cmp.Or(c.err, c.batcher.run(v, extra))
+	c.sprites += len(c.batcher.sorter.keys)
 }
 
-// drawLayers interleaves the staged quads with the painters.
-func (c *Canvas) drawLayers(l *draw.List, v *View, painters []layered) {
+// drawLayers interleaves the batcher's quads with the painters, which are sorted.
+func (c *Canvas) drawLayers(l *draw.List, v *View, painters []layerPainter) {
 	drawn := 0
 	for _, p := range painters {
 		if !v.shows(p.layer) {
 			continue
 		}
-		under := c.stage.order.below((p.depth() + 1) >> 1)
-		c.stage.emit(l, drawn, under)
+		// Halving the key, rounded up, gives the first layer whose sprites lie over p.
+		under := c.batcher.sorter.countBelow((p.sortKey() + 1) >> 1)
+		c.batcher.emit(l, drawn, under)
 		drawn = under
 		l.Push()
 		p.paint(l, v)
 		l.Pop()
 	}
-	c.stage.emit(l, drawn, len(c.stage.order.keys))
+	c.batcher.emit(l, drawn, len(c.batcher.sorter.keys))
 }

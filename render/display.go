@@ -141,17 +141,18 @@ type layout struct {
 }
 
 func (d *Display) layout(output image.Point) layout {
-	size, out := vecOf(d.logical()), vecOf(output)
+	size := vecOf(d.logical())
+	out := vecOf(output)
 	scale := min(out.X/size.X, out.Y/size.Y)
 	switch {
 	case d.Fit == Stretch:
 		return layout{size, geom.Rect{Max: out}}
 	case d.Fit == Expand:
-		return layout{rounded(out.Scale(1 / scale)), geom.Rect{Max: out}}
+		return layout{roundSize(out.Scale(1 / scale)), geom.Rect{Max: out}}
 	case d.Fit == Integer && scale >= 1:
 		scale = geom.Floor(scale)
 	}
-	shown := rounded(size.Scale(scale))
+	shown := roundSize(size.Scale(scale))
 	corner := geom.Vec2{X: geom.Floor((out.X - shown.X) / 2), Y: geom.Floor((out.Y - shown.Y) / 2)}
 	return layout{size, geom.RectAt(corner, shown)}
 }
@@ -164,7 +165,7 @@ func (l layout) transform() geom.Transform {
 
 func vecOf(p image.Point) geom.Vec2 { return geom.Vec2{X: float32(p.X), Y: float32(p.Y)} }
 
-// rounded returns the nearest size of whole pixels, and at least one.
-func rounded(size geom.Vec2) geom.Vec2 {
+// roundSize returns the nearest size of whole pixels, and at least one.
+func roundSize(size geom.Vec2) geom.Vec2 {
 	return geom.Vec2{X: max(geom.Floor(size.X+0.5), 1), Y: max(geom.Floor(size.Y+0.5), 1)}
 }

@@ -36,10 +36,10 @@ type Fonts struct {
 
 	faces    map[asset.ID]*typeset.Face
 	families map[asset.ID]*typeset.Family
-	setter   typeset.Setter
+	layouts  typeset.LayoutCache
 	atlas    typeset.Atlas
-	chain    []*typeset.Face
-	text     []byte
+	chain    []*typeset.Face // scratch for family
+	text     []byte          // scratch for layoutString
 }
 
 // NewFonts returns fonts that read their files from a store. With nil there are
@@ -86,8 +86,11 @@ func (f *Fonts) family(font asset.ID) *typeset.Family {
 		f.released.Store(false)
 		clear(f.faces)
 		clear(f.families)
-		f.setter, f.atlas = typeset.Setter{}, typeset.Atlas{}
+		f.layouts = typeset.LayoutCache{}
+		f.atlas = typeset.Atlas{}
 	}
+
+	// Gather the chain afresh, since a font may have been reloaded.
 	f.chain = f.chain[:0]
 	f.addFace(font)
 	for _, id := range f.fallbacks[font] {
@@ -103,6 +106,7 @@ func (f *Fonts) family(font asset.ID) *typeset.Family {
 	return family
 }
 
+// addFace appends a font's face to the chain. It leaves out one that cannot be read.
 func (f *Fonts) addFace(id asset.ID) {
 	face := f.faces[id]
 	if id > PixelFont {

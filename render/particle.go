@@ -50,91 +50,116 @@ type Particle struct {
 	Screen bool
 }
 
-// puff is the particles that one source made in one tick.
+// particleBatch is the particles that one source made in one tick.
 //
-// No particle is stored or stepped. Where it is follows from its puff's seed and
-// its age, in closed form, so it is worked out only when it is drawn, for that
-// very moment.
-type puff struct {
-	Particle            // with its defaults filled in
-	at, trail geom.Vec2 // the source, and the way back to where it was a tick before
-	tick      uint64    // at whose end the last was born
-	held      uint64    // the ticks since then for which it has stood still
-	depth     int       // that of [Particles] at its birth
-	seed      uint64
-	count     int32
-	lag       float32 // seconds from the birth of the first to that of the last
+// No particle is stored or stepped. Its state follows in closed form from the batch's
+// seed and age, so it is worked out only when it is drawn, for that very moment.
+// Births are spread evenly over birthSpan and along trail, so that a moving emitter
+// leaves a line and not a clump each tick.
+type particleBatch struct {
+	Particle              // with its defaults filled in
+	source      geom.Vec2 // where the last was born
+	trail       geom.Vec2 // from source to where it was a tick before
+	tick        uint64    // at whose end the last was born
+	frozenTicks uint64    // the ticks since then that it spent under a stacked scene
+	depth       int       // that of [Particles] at its birth
+	seed        uint64
+	count       int32
+	birthSpan   float32 // seconds from the birth of the first to that of the last
 }
 
-// age returns for how many ticks the puff has moved, once the given number have ended.
-func (p *puff) age(ticks uint64) float32 {
+// age returns for how many ticks the batch has moved, once the given number have ended.
+func (p *particleBatch) age(ticks uint64) float32 {
 	lived := ticks - p.tick - 1
-	return float32(lived - min(p.held, lived)) // a rewind may have undone some of the hold
+	return float32(lived - min(p.frozenTicks, lived)) // a rewind may have undone some frozen ticks
 }
 
-// paint draws the particles that are alive when the last of them is age old.
-func (p *puff) paint(l *draw.List, img *draw.Image, age float32, visible geom.Rect) {
-	quad := draw.Quad{Image: img, Src: p.Src, Blend: p.Blend, Filter: p.Filter}
-	shape := geom.Vec2{X: 4, Y: 4}
+// paint draws the particles that are alive when the youngest is age seconds old.
+func (p *particleBatch) paint(l *draw.List, img *draw.Image, age float32, visible geom.Rect) {
+	// The size at birth keeps the picture's proportions.
+	baseSize := geom.Vec2{X: 4, Y: 4}
 	if img != nil {
-		shape = cmp.Or(p.Src.Size(), img.Size())
+		baseSize = cmp.Or(p.Src.Size(), img.Size())
 	}
-	shape = shape.Scale(cmp.Or(p.Size, shape.X) / shape.X)
-	// Ages differ by less than a tick, so a straight line serves between these two.
-	youngest, oldest := p.travel(age), p.travel(age+p.lag)
-	if age >= p.Life || !p.bounds(oldest, shape).Overlaps(visible) {
+	baseSize = baseSize.Scale(cmp.Or(p.Size, baseSize.X) / baseSize.X)
+
+	// Ages differ by less than a tick, so each particle interpolates between these two.
+	youngest := p.displacement(age)
+	oldest := p.displacement(age + p.birthSpan)
+	if age >= p.Life || !p.bounds(oldest, baseSize).Overlaps(visible) {
 		return
 	}
-	chance := geom.NewRand(p.seed)
+
+	quad := draw.Quad{Image: img, Src: p.Src, Blend: p.Blend, Filter: p.Filter}
+	rand := geom.NewRand(p.seed)
 	for i := range p.count {
-		a, b := dice(chance.Uint64()), dice(chance.Uint64())
+		// Dead particles draw their numbers too, so that each gets the same in every frame.
+		a := random4(rand.Uint64()) // life, x, y, direction
+		b := random4(rand.Uint64()) // speed, size, first angle, spin
+
+		// Its age, and the share of its life that has passed.
 		earlier := float32(p.count-1-i) / float32(p.count)
-		t := age + float32(earlier*p.lag)
-		worn := t / p.varied(p.Life, a.share(0))
-		if t < 0 || worn >= 1 {
+		t := age + float32(earlier*p.birthSpan)
+		progress := t / p.varied(p.Life, a.unit(0))
+		if t < 0 || progress >= 1 {
 			continue
 		}
-		gone := youngest.Lerp(oldest, earlier)
-		start := p.at.Add(p.trail.Scale(earlier)).Add(p.Area.Mul(geom.Vec2{X: a.centered(1), Y: a.centered(2)}))
-		velocity := geom.Heading(p.Angle + float32(p.Spread*a.centered(3))).Scale(p.varied(p.Speed, b.share(0)))
-		center := start.Add(velocity.Scale(gone.X)).Add(p.Gravity.Scale(gone.Y))
 
-		size := shape.Scale(p.varied(max(0, 1+float32(p.Growth*worn)), b.share(1)))
+		// Its centre.
+		scatter := p.Area.Mul(geom.Vec2{X: a.centered(1), Y: a.centered(2)})
+		start := p.source.Add(p.trail.Scale(earlier)).Add(scatter)
+		direction := geom.Heading(p.Angle + float32(p.Spread*a.centered(3)))
+		velocity := direction.Scale(p.varied(p.Speed, b.unit(0)))
+		moved := youngest.Lerp(oldest, earlier)
+		center := start.Add(velocity.Scale(moved.X)).Add(p.Gravity.Scale(moved.Y))
+
+		// Its size, rotation and colour.
+		growth := max(0, 1+float32(p.Growth*progress))
+		size := baseSize.Scale(p.varied(growth, b.unit(1)))
 		along := geom.Vec2{X: 1}
 		if p.Spin != 0 {
-			along = geom.Heading(float32(2*math.Pi*b.share(2)) + float32(2*p.Spin*b.centered(3)*t))
+			along = geom.Heading(float32(2*math.Pi*b.unit(2)) + float32(2*p.Spin*b.centered(3)*t))
 		}
-		quad.Right, quad.Down = along.Scale(size.X), geom.Vec2{X: -along.Y, Y: along.X}.Scale(size.Y)
-		quad.Pos, quad.Tint = center.Sub(quad.Right.Add(quad.Down).Scale(0.5)), p.Color.Lerp(p.EndColor, worn)
+		quad.Right = along.Scale(size.X)
+		quad.Down = geom.Vec2{X: -along.Y, Y: along.X}.Scale(size.Y)
+		quad.Pos = center.Sub(quad.Right.Add(quad.Down).Scale(0.5))
+		quad.Tint = p.Color.Lerp(p.EndColor, progress)
 		l.Quad(quad)
 	}
 }
 
-func (p *puff) varied(most, share float32) float32 { return most * (1 - float32(p.Variety*share)) }
+// varied returns value, less what Variety takes off for a random number from 0 to 1.
+func (p *particleBatch) varied(value, random float32) float32 {
+	return value * (1 - float32(p.Variety*random))
+}
 
-// travel returns how far a particle of age t has gone: X for each unit of its
-// first speed, and Y for each unit of gravity.
-func (p *puff) travel(t float32) geom.Vec2 {
-	if p.Drag < 1e-5 { // the form below would lose its digits
+// displacement returns how far a particle of age t has gone: X for each unit of its
+// initial velocity, and Y for each unit of gravity. It solves v' = gravity - drag·v.
+func (p *particleBatch) displacement(t float32) geom.Vec2 {
+	// Y below divides a rounding error of 1e-16 by drag², which at this drag is still
+	// only 1e-6, while leaving the drag out errs by a share of drag·t.
+	const minDrag = 1e-5
+	if p.Drag < minDrag {
 		return geom.Vec2{X: t, Y: t * t / 2}
 	}
 	drag := float64(p.Drag)
-	coast := (1 - geom.Exp(-drag*float64(t))) / drag
-	return geom.Vec2{X: float32(coast), Y: float32((float64(t) - coast) / drag)}
+	perVelocity := (1 - geom.Exp(-drag*float64(t))) / drag
+	perGravity := (float64(t) - perVelocity) / drag
+	return geom.Vec2{X: float32(perVelocity), Y: float32(perGravity)}
 }
 
-// bounds returns a box that holds every particle that has gone no further than given.
-func (p *puff) bounds(gone, shape geom.Vec2) geom.Rect {
-	flight := gone.Dot(geom.Vec2{X: geom.Abs(p.Speed), Y: p.Gravity.Len()})
-	radius := shape.Scale(max(1, 1+p.Growth) / 2).Len()
-	return geom.Rect{Min: p.at, Max: p.at}.Grow(flight + p.trail.Len() + p.Area.Scale(0.5).Len() + radius)
+// bounds returns a box that holds every particle of at most the given displacement.
+func (p *particleBatch) bounds(displacement, baseSize geom.Vec2) geom.Rect {
+	flight := displacement.Dot(geom.Vec2{X: geom.Abs(p.Speed), Y: p.Gravity.Len()})
+	radius := baseSize.Scale(max(1, 1+p.Growth) / 2).Len()
+	return geom.Rect{Min: p.source, Max: p.source}.Grow(flight + p.trail.Len() + p.Area.Scale(0.5).Len() + radius)
 }
 
-// dice is four random numbers of 16 bits.
-type dice uint64
+// random4 is four random numbers of 16 bits.
+type random4 uint64
 
-// share returns one of them, from 0 up to 1.
-func (d dice) share(i int) float32 { return float32(float32(uint16(d>>(16*i))) / (1 << 16)) }
+// unit returns one of them, from 0 up to 1.
+func (d random4) unit(i int) float32 { return float32(float32(uint16(d>>(16*i))) / (1 << 16)) }
 
 // centered returns one of them, from -0.5 up to 0.5.
-func (d dice) centered(i int) float32 { return d.share(i) - 0.5 }
+func (d random4) centered(i int) float32 { return d.unit(i) - 0.5 }

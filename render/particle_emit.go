@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/shoal/shoal/app"
-	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
@@ -18,8 +17,8 @@ const Emit = "render.emit"
 // MaxParticles is the most particles that are alive at once. More do not start.
 const MaxParticles = 1 << 18
 
-// maxPuffs bounds the memory of particles, at about 6 MB.
-const maxPuffs = 1 << 15
+// maxParticleBatches bounds the memory of particles, at about 6 MB.
+const maxParticleBatches = 1 << 15
 
 // Emitter gives off particles at an entity's motion.Position, in a direction that
 // turns with its motion.Rotation. They stay behind when it moves or is despawned.
@@ -42,10 +41,10 @@ type Burst struct {
 // the game and are the same in every run, but they are outside the simulation: they
 // are not saved or hashed, and after a restore only those that had been born remain.
 type Particles struct {
-	puffs []puff // oldest first, and so by depth
-	count int
-	depth int
-	next  uint64 // the tick that is expected
+	batches  []particleBatch // oldest first, and so by depth
+	count    int             // of the particles in them
+	depth    int             // of the stack of scenes; batches of a lower one are frozen
+	nextTick uint64          // the tick that is expected; another means a restore
 }
 
 // ParticlesOf returns the world's particles, and declares a write of them. It
@@ -58,46 +57,59 @@ func ParticlesOf(s ecs.Scope) *Particles {
 }
 
 // Clear removes every particle, as at a change of scene.
-func (ps *Particles) Clear() { ps.puffs, ps.count = ps.puffs[:0], 0 }
+func (ps *Particles) Clear() {
+	ps.batches = ps.batches[:0]
+	ps.count = 0
+}
 
 // setDepth is [backstage.Stacking.SetDepth].
 func (ps *Particles) setDepth(depth int) {
 	if depth < ps.depth {
-		ps.remove(func(p puff) bool { return p.depth > depth })
+		ps.remove(func(p particleBatch) bool { return p.depth > depth })
 	}
 	ps.depth = depth
 }
 
-func (ps *Particles) remove(which func(puff) bool) {
-	ps.count, ps.puffs = 0, slices.DeleteFunc(ps.puffs, which)
-	for i := range ps.puffs {
-		ps.count += int(ps.puffs[i].count)
+func (ps *Particles) remove(which func(particleBatch) bool) {
+	ps.batches = slices.DeleteFunc(ps.batches, which)
+	ps.count = 0
+	for i := range ps.batches {
+		ps.count += int(ps.batches[i].count)
 	}
 }
 
-// begin opens a tick. It forgets the particles that are dead or are not born before
-// it, and holds back those that stand still.
-func (ps *Particles) begin(clock *app.Clock) {
-	if clock.Tick%8 == 0 || clock.Tick != ps.next {
-		ps.remove(func(p puff) bool { return p.tick >= clock.Tick || p.age(clock.Tick)*clock.Step >= p.Life })
+// beginTick drops the batches that are dead or not yet born, and keeps those under a
+// stacked scene from ageing.
+func (ps *Particles) beginTick(clock *app.Clock) {
+	const sweepEvery = 8 // ticks; a dead batch draws nothing, so it can wait
+	if clock.Tick%sweepEvery == 0 || clock.Tick != ps.nextTick {
+		ps.remove(func(p particleBatch) bool {
+			return p.tick >= clock.Tick || p.age(clock.Tick)*clock.Step >= p.Life
+		})
 	}
-	for i := 0; i < len(ps.puffs) && ps.puffs[i].depth < ps.depth; i++ {
-		ps.puffs[i].held++
+	for i := 0; i < len(ps.batches) && ps.batches[i].depth < ps.depth; i++ {
+		ps.batches[i].frozenTicks++
 	}
-	ps.next = clock.Tick + 1
+	ps.nextTick = clock.Tick + 1
 }
 
-func (ps *Particles) add(p puff) {
-	if p.count = min(p.count, int32(MaxParticles-ps.count)); p.count <= 0 || len(ps.puffs) == maxPuffs {
+// add starts as much of a batch as there is room for, and fills in its defaults.
+func (ps *Particles) add(p particleBatch) {
+	p.count = min(p.count, int32(MaxParticles-ps.count))
+	if p.count <= 0 || len(ps.batches) == maxParticleBatches {
 		return
 	}
-	p.Life, p.Drag, p.Variety = positiveOr(p.Life, 1), positiveOr(p.Drag, 0), min(positiveOr(p.Variety, 0), 1)
-	p.depth, p.Color = ps.depth, cmp.Or(p.Color, draw.White)
+	p.Life = positiveOr(p.Life, 1)
+	p.Drag = positiveOr(p.Drag, 0)
+	p.Variety = min(positiveOr(p.Variety, 0), 1)
+	p.Color = cmp.Or(p.Color, draw.White)
 	p.EndColor = cmp.Or(p.EndColor, p.Color&^0xff)
-	ps.puffs, ps.count = append(ps.puffs, p), ps.count+int(p.count)
+	p.depth = ps.depth
+	ps.batches = append(ps.batches, p)
+	ps.count += int(p.count)
 }
 
-type emitting struct {
+type emitterColumns struct {
 	Entities   []ecs.Entity
 	Emitters   []Emitter         `ecs:"read"`
 	Positions  []motion.Position `ecs:"read"`
@@ -106,80 +118,49 @@ type emitting struct {
 }
 
 func emit(s *app.Setup) func() {
-	particles, clock := ParticlesOf(s), ecs.ReadResource[app.Clock](s)
-	q, bursts := ecs.QueryOf[emitting](s), ecs.ReceiverOf[Burst](s)
+	particles := ParticlesOf(s)
+	clock := ecs.ReadResource[app.Clock](s)
+	q := ecs.QueryOf[emitterColumns](s)
+	bursts := ecs.ReceiverOf[Burst](s)
 	return func() {
-		particles.begin(clock)
-		chance := geom.NewRand(clock.Tick)
+		particles.beginTick(clock)
+		rand := geom.NewRand(clock.Tick)
 		for _, b := range bursts.Read() {
-			particles.add(puff{Particle: b.Particle, at: b.At, count: b.Count, tick: clock.Tick, seed: chance.Uint64()})
+			particles.add(particleBatch{Particle: b.Particle, source: b.At, count: b.Count, tick: clock.Tick, seed: rand.Uint64()})
 		}
 		for c := range q.Chunks() {
 			for i := range c.Emitters {
 				if count := c.due(i, clock); count > 0 {
-					particles.add(c.puff(i, clock, count, chance.Uint64()))
+					particles.add(c.batch(i, clock, count, rand.Uint64()))
 				}
 			}
 		}
 	}
 }
 
-// due returns how many particles an emitter starts in this tick. It follows from
-// the time, so no remainder need be kept; the entity shifts it, so that slow
-// emitters do not all fire together.
-func (c *emitting) due(i int, clock *app.Clock) int32 {
+// due returns how many particles an emitter starts in this tick: how many whole
+// numbers rate·time passes in it. So no remainder need be kept.
+func (c *emitterColumns) due(i int, clock *app.Clock) int32 {
 	rate := min(positiveOr(c.Emitters[i].Rate, 0), 1e9)
 	perTick := float64(rate * clock.Step)
-	before := float64(perTick*float64(clock.Tick)) + float64(float32(c.Entities[i].Index()*159%256)/256)
+	// A phase for each entity keeps slow emitters from all firing together. 159/256 is
+	// near the golden ratio's 0.618, which spreads successive indexes evenly.
+	phase := float64(float32(c.Entities[i].Index()*159%256) / 256)
+	before := float64(perTick*float64(clock.Tick)) + phase
 	return geom.Int32(geom.Floor(before+perTick) - geom.Floor(before))
 }
 
-func (c *emitting) puff(i int, clock *app.Clock, count int32, seed uint64) puff {
+func (c *emitterColumns) batch(i int, clock *app.Clock, count int32, seed uint64) particleBatch {
 	e := &c.Emitters[i]
-	p := puff{Particle: e.Particle, count: count, tick: clock.Tick, seed: seed, lag: clock.Step}
+	p := particleBatch{Particle: e.Particle, count: count, tick: clock.Tick, seed: seed, birthSpan: clock.Step}
 	offset := e.Offset
 	if c.Rotations != nil {
-		offset, p.Angle = offset.Rotate(c.Rotations[i].Angle), p.Angle+c.Rotations[i].Angle
+		offset = offset.Rotate(c.Rotations[i].Angle)
+		p.Angle += c.Rotations[i].Angle
 	}
-	p.at = geom.Vec2(c.Positions[i]).Add(offset)
+	p.source = geom.Vec2(c.Positions[i]).Add(offset)
 	if c.Velocities != nil {
 		p.trail = geom.Vec2(c.Velocities[i]).Scale(-clock.Step)
 	}
 	return p
-}
-
-type shownPuff struct {
-	*puff
-	image *draw.Image
-}
-
-func drawParticles(s *app.Setup) func() {
-	canvas, particles, clock := CanvasOf(s), ParticlesOf(s), ecs.ReadResource[app.Clock](s)
-	images := Images(ecs.ReadResource[asset.Store](s))
-	shelves := overSprites[shownPuff]{paint: func(l *draw.List, puffs []shownPuff) {
-		visible := l.Visible()
-		for _, p := range puffs {
-			age := p.age(clock.Tick)
-			if p.depth == particles.depth {
-				age -= canvas.Behind()
-			}
-			p.paint(l, p.image, float32(age*clock.Step), visible)
-		}
-	}}
-	return func() {
-		shelves.reset()
-		for i := range particles.puffs {
-			p := shownPuff{puff: &particles.puffs[i]}
-			if p.Image != 0 {
-				var err error
-				if p.image, err = images.Get(p.Image); err != nil {
-					s.Fail(err)
-					continue
-				}
-			}
-			if p.tick < clock.Tick {
-				shelves.add(canvas, p.Layer, p.Screen, p)
-			}
-		}
-	}
 }

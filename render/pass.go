@@ -30,7 +30,10 @@ type Pass struct {
 
 // AddPass adds a pass to every frame from now on. A name that is taken or unknown,
 // or a circle of passes, makes the next frame fail with an error that names them.
-func (c *Canvas) AddPass(p Pass) { c.passes.all, c.passes.sorted = append(c.passes.all, p), nil }
+func (c *Canvas) AddPass(p Pass) {
+	c.passes.all = append(c.passes.all, p)
+	c.passes.sorted = nil
+}
 
 // RemovePass removes the pass of a name, if there is one.
 func (c *Canvas) RemovePass(name string) {
@@ -38,7 +41,11 @@ func (c *Canvas) RemovePass(name string) {
 	c.passes.sorted = nil
 }
 
-type passes struct{ all, sorted []Pass }
+// passes is the render graph.
+type passes struct {
+	all    []Pass // as they were added
+	sorted []Pass // nil after a change
+}
 
 // inOrder sorts the passes, if they have changed.
 func (ps *passes) inOrder() ([]Pass, error) {
@@ -48,7 +55,8 @@ func (ps *passes) inOrder() ([]Pass, error) {
 	var g graph.Graph[string]
 	byName := map[string]Pass{}
 	for _, p := range ps.all {
-		if !g.Add(p.Name) {
+		isNew := g.Add(p.Name)
+		if !isNew {
 			return nil, fmt.Errorf("two render passes are named %q", p.Name)
 		}
 		if p.Draw == nil {

@@ -53,8 +53,12 @@ func provide(w *ecs.World, display Display) {
 	size := display.logical()
 	display.Width, display.Height = size.X, size.Y
 	c := &Canvas{
-		display: &display, output: new(Output), store: ecs.ResourceOf[asset.Store](w),
-		positions: ecs.ReaderOf[motion.Position](w), angles: ecs.ReaderOf[motion.Rotation](w), scales: ecs.ReaderOf[motion.Scale](w),
+		display:   &display,
+		output:    new(Output),
+		store:     ecs.ResourceOf[asset.Store](w),
+		positions: ecs.ReaderOf[motion.Position](w),
+		angles:    ecs.ReaderOf[motion.Rotation](w),
+		scales:    ecs.ReaderOf[motion.Scale](w),
 	}
 	c.images = Images(c.store)
 	c.addBuiltInPasses()
@@ -76,13 +80,16 @@ func provide(w *ecs.World, display Display) {
 // views makes the system that opens phase Draw: it fixes the moment and the views
 // that the frame shows.
 func views(s *app.Setup) func() {
-	c, cameras := CanvasOf(s), ecs.NodesOf[seenCamera](s)
-	clock, frame := ecs.ReadResource[app.Clock](s), ecs.ReadResource[app.FrameClock](s)
-	ecs.ReadResource[Display](s)
+	c := CanvasOf(s)
+	cameras := ecs.NodesOf[cameraNode](s)
+	clock := ecs.ReadResource[app.Clock](s)
+	frame := ecs.ReadResource[app.FrameClock](s)
+	ecs.ReadResource[Display](s) // declares the read through c.display
 	return func() {
-		c.past.aim(clock.Tick, frame.Alpha)
+		c.previous.beginFrame(clock.Tick, frame.Alpha)
 		c.layout = c.display.layout(c.outputSize())
-		s.Fail(c.findViews(cameras, (float64(clock.Tick)-float64(c.past.back))*float64(clock.Step)))
+		ticks := float64(clock.Tick) - float64(c.previous.behind)
+		s.Fail(c.findViews(cameras, ticks*float64(clock.Step)))
 	}
 }
 
@@ -90,11 +97,14 @@ func views(s *app.Setup) func() {
 // use what other systems have declared.
 func compose(s *app.Setup) func() {
 	c := CanvasOf(s)
-	c.stage = newStage(s, c)
-	s.World()
+	c.batcher = newSpriteBatcher(s, c)
+	s.World() // declares that it runs alone
 	return func() {
-		defer func() {
-			c.world, c.screen, c.overlays, c.sorted = c.world[:0], c.screen[:0], c.overlays[:0], c.sorted[:0]
+		defer func() { // also if a painter panics
+			c.world = c.world[:0]
+			c.screen = c.screen[:0]
+			c.overlays = c.overlays[:0]
+			c.sorted = c.sorted[:0]
 		}()
 		c.list.Reset()
 		s.Fail(c.compose())
@@ -106,8 +116,8 @@ func compose(s *app.Setup) func() {
 // from a system.
 func Screenshot(a *app.App) (*image.RGBA, error) {
 	c := CanvasOf(a.World())
-	c.still = true
-	defer func() { c.still = false }()
+	c.screenshot = true
+	defer func() { c.screenshot = false }()
 	if err := a.Draw(); err != nil {
 		return nil, err
 	}

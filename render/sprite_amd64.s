@@ -15,8 +15,8 @@ GLOBL flips<>(SB), RODATA|NOPTR, $64
 DATA half<>+0(SB)/4, $0.5
 GLOBL half<>(SB), RODATA|NOPTR, $4
 
-// func stageAVX2(b *block, run *kernelRun)
-TEXT ·stageAVX2(SB), NOSPLIT, $0-16
+// func buildQuadsAVX2(b *spriteBlock, run *kernelRun)
+TEXT ·buildQuadsAVX2(SB), NOSPLIT, $0-16
 	MOVQ         b+0(FP), R8
 	MOVQ         run+8(FP), R9
 	MOVQ         kernelRun_row(R9), CX
@@ -36,6 +36,7 @@ TEXT ·stageAVX2(SB), NOSPLIT, $0-16
 	VXORPS       X14, X14, X14
 
 next:
+	// Skip a sprite that is hidden, in the other space, or outside the view's layers.
 	PREFETCHT0 (const_blockRows*Sprite__size)(SI)
 	MOVBLZX    Sprite_Screen(SI), AX
 	ORL        AX, R12
@@ -47,20 +48,21 @@ next:
 	CMPW       AX, kernelRun_layerSpan(R9)
 	JHI        skip
 
+	// Look for the image in its two cache slots. On a miss, return to Go.
 	MOVQ   Sprite_Image(SI), AX
 	MOVL   AX, DX
-	ANDL   $(const_memoSize-1), DX
-	IMUL3Q $knownImage__size, DX, BX
-	CMPQ   AX, (block_images+knownImage_id)(R8)(BX*1)
+	ANDL   $(const_imageCacheSize-1), DX
+	IMUL3Q $cachedImage__size, DX, BX
+	CMPQ   AX, (spriteBlock_images+cachedImage_id)(R8)(BX*1)
 	JEQ    known
 	XORL   $1, DX
-	IMUL3Q $knownImage__size, DX, BX
-	CMPQ   AX, (block_images+knownImage_id)(R8)(BX*1)
+	IMUL3Q $cachedImage__size, DX, BX
+	CMPQ   AX, (spriteBlock_images+cachedImage_id)(R8)(BX*1)
 	JNE    done
 
 known:
 	// X1 is the size.
-	VMOVQ    (block_images+knownImage_size)(R8)(BX*1), X1
+	VMOVQ    (spriteBlock_images+cachedImage_size)(R8)(BX*1), X1
 	VMOVUPS  Sprite_Src(SI), X0
 	VPANDN   X0, X11, X2
 	VPTEST   X2, X2
@@ -75,7 +77,7 @@ sized:
 	LEAL    (AX)(BX*2), AX
 	ADDL    AX, AX
 	LEAQ    (CX)(CX*1), BX
-	VMOVUPS block_axes(R8)(BX*8), X2
+	VMOVUPS spriteBlock_axes(R8)(BX*8), X2
 	VXORPS  (R13)(AX*8), X2, X2
 
 	// X4 is Pos, and X1 is Right and Down.
@@ -86,12 +88,12 @@ sized:
 	VUNPCKLPS X1, X1, X1
 	VMULPS    X2, X3, X3
 	VMULPS    X2, X1, X1
-	VMOVQ     block_at(R8)(CX*8), X7
+	VMOVQ     spriteBlock_positions(R8)(CX*8), X7
 	VSUBPS    X3, X7, X4
 	VMOVHLPS  X3, X3, X3
 	VSUBPS    X3, X4, X4
 
-	// As the function sees.
+	// Cull, as the function overlaps does.
 	VMOVHLPS  X1, X1, X2
 	VADDPS    X4, X4, X5
 	VADDPS    X1, X5, X5
@@ -109,6 +111,7 @@ sized:
 	INCQ      AX
 	JNE       skip
 
+	// Store the quad, all but its Image, and the rank's layer.
 	PREFETCHT0 1024(DI)
 	VMOVUPS    X0, quadLayout_Src(DI)
 	VMOVQ      X4, quadLayout_Pos(DI)
@@ -119,7 +122,7 @@ sized:
 	MOVL       AX, quadLayout_Tint(DI)
 	MOVWLZX    Sprite_Blend(SI), AX      // and Filter
 	MOVW       AX, quadLayout_Blend(DI)
-	MOVW       DX, block_slots(R8)(R11*2)
+	MOVW       DX, spriteBlock_slots(R8)(R11*2)
 	MOVWLSX    Sprite_Layer(SI), DX
 	MOVW       DX, rank_layer(R10)(R11*8)
 
@@ -134,7 +137,7 @@ sized:
 	IMULL   BX, AX
 	MOVL    AX, rank_depth(R10)(R11*8)
 
-	// X13 gathers the least, and X14 the greatest, of the depth, the layer and the
+	// X13 gathers the minimum, and X14 the maximum, of the depth, the layer and the
 	// depth less 1, all unsigned.
 	ADDL    $0x8000, DX
 	VMOVD   AX, X0
@@ -144,12 +147,13 @@ sized:
 	VPMINUD X0, X13, X13
 	VPMAXUD X0, X14, X14
 
+	// Enter the quad in byEntity.
 	ADDQ $quadLayout__size, DI
 	INCQ R11
 	MOVQ kernelRun_entities(R9), AX
-	MOVL (AX)(CX*8), AX                        // an entity starts with its index
+	MOVL (AX)(CX*8), AX // an entity starts with its index
 	MOVQ kernelRun_byEntity(R9), BX
-	MOVL (block_share+share_quad)(R8), DX
+	MOVL (spriteBlock_spriteJob+spriteJob_nextQuad)(R8), DX
 	ADDL R11, DX
 	MOVL DX, (BX)(AX*4)
 
@@ -160,10 +164,10 @@ skip:
 	JLT  next
 
 done:
-	ORB  R12, (block_share+share_onScreen)(R8)
+	ORB  R12, (spriteBlock_spriteJob+spriteJob_onScreen)(R8)
 	MOVQ CX, kernelRun_row(R9)
 	MOVQ R11, kernelRun_made(R9)
 
-	VMOVUPS X13, kernelRun_least(R9)
-	VMOVUPS X14, kernelRun_greatest(R9)
+	VMOVUPS X13, kernelRun_min(R9)
+	VMOVUPS X14, kernelRun_max(R9)
 	RET

@@ -25,7 +25,7 @@ func TestSpriteKernelGivesTheBitsOfItsTwin(t *testing.T) {
 	oneIn := func(n int) bool { return rand.IntN(n) == 0 }
 	seen := 0
 	for range 200 {
-		var posed block
+		var posed spriteBlock
 		entities, sprites := make([]ecs.Entity, 1+rand.IntN(blockRows)), []Sprite(nil)
 		for i := range entities {
 			s := Sprite{
@@ -37,26 +37,26 @@ func TestSpriteKernelGivesTheBitsOfItsTwin(t *testing.T) {
 				s.Src = geom.RectAt(point(9), point(9))
 			}
 			entities[i], sprites = ecs.EntityFromBits(1<<32|uint64(blockRows-1-i)), append(sprites, s)
-			if posed.at[i], posed.axes[i] = point(60), (axes{point(2), point(2)}); oneIn(20) {
-				posed.at[i].Y = float32([]float64{math.NaN(), math.Inf(1), math.Copysign(0, -1)}[rand.IntN(3)])
+			if posed.positions[i], posed.axes[i] = point(60), (axes{point(2), point(2)}); oneIn(20) {
+				posed.positions[i].Y = float32([]float64{math.NaN(), math.Inf(1), math.Copysign(0, -1)}[rand.IntN(3)])
 			}
 		}
 		view := View{Bounds: geom.RectAround(point(20), geom.Vec2{X: 90, Y: 70}), screen: oneIn(9)}
 		if oneIn(2) {
 			view.fromLayer, view.toLayer = int16(rand.IntN(5)-3), int16(rand.IntN(5)-1)
 		}
-		run := func(vector bool) (*stage, share) {
-			st := &stage{view: &view, images: images, vector: vector, quads: make([]draw.Quad, 3+len(sprites)), byEntity: make([]uint32, blockRows)}
-			st.order.ranks = make([]rank, len(st.quads))
+		run := func(vector bool) (*spriteBatcher, spriteJob) {
+			sb := &spriteBatcher{view: &view, images: images, useAVX2: vector, quads: make([]draw.Quad, 3+len(sprites)), byEntity: make([]uint32, blockRows)}
+			sb.sorter.ranks = make([]rank, len(sb.quads))
 			b := posed
-			b.quad, b.spread = 3, emptySpread()
-			b.stage(st, entities, sprites)
-			return st, b.share
+			b.nextQuad, b.ranks = 3, emptyRankRange()
+			b.buildQuads(sb, entities, sprites)
+			return sb, b.spriteJob
 		}
 		got, gotShare := run(true)
 		want, wantShare := run(false)
-		if seen += wantShare.quad; gotShare != wantShare || !slices.Equal(got.quads[:gotShare.quad], want.quads[:wantShare.quad]) ||
-			!slices.Equal(got.order.ranks, want.order.ranks) || !slices.Equal(got.byEntity, want.byEntity) {
+		if seen += wantShare.nextQuad; gotShare != wantShare || !slices.Equal(got.quads[:gotShare.nextQuad], want.quads[:wantShare.nextQuad]) ||
+			!slices.Equal(got.sorter.ranks, want.sorter.ranks) || !slices.Equal(got.byEntity, want.byEntity) {
 			t.Fatalf("the kernel gives %+v, and its twin %+v, or their quads differ", gotShare, wantShare)
 		}
 	}

@@ -4,4 +4,7 @@ package render
 
 import "github.com/shoal/shoal/ecs"
 
-func (*block) stageRows(_ *stage, _ []ecs.Entity, _ []Sprite, row int) int { return row }
+// buildQuadsFast has no kernel to call on this CPU, so it takes no rows.
+func (*spriteBlock) buildQuadsFast(_ *spriteBatcher, _ []ecs.Entity, _ []Sprite, row int) int {
+	return row
+}

@@ -33,7 +33,7 @@ func FontsOf(s ecs.Scope) *Fonts {
 	return ecs.ResourceOf[Fonts](s)
 }
 
-type labelled struct {
+type textColumns struct {
 	Entities []ecs.Entity
 	Texts    []Text `ecs:"read"`
 }
@@ -44,15 +44,17 @@ type label struct {
 }
 
 func drawTexts(s *app.Setup) func() {
-	canvas, fonts, q := CanvasOf(s), FontsOf(s), ecs.QueryOf[labelled](s)
-	shelves := overSprites[label]{paint: func(l *draw.List, labels []label) {
+	canvas := CanvasOf(s)
+	fonts := FontsOf(s)
+	q := ecs.QueryOf[textColumns](s)
+	buckets := layerBuckets[label]{paint: func(l *draw.List, labels []label) {
 		slices.SortFunc(labels, func(a, b label) int { return cmp.Compare(a.entity.Index(), b.entity.Index()) })
 		for _, t := range labels {
 			fonts.drawPlaced(l, t.text, canvas.Transform(t.entity))
 		}
 	}}
 	return func() {
-		shelves.reset()
+		buckets.reset()
 		for c := range q.Chunks() {
 			for i := range c.Texts {
 				t := &c.Texts[i]
@@ -63,7 +65,7 @@ func drawTexts(s *app.Setup) func() {
 					_, err := fonts.files.Get(t.Style.Font)
 					s.Fail(err)
 				}
-				shelves.add(canvas, t.Layer, t.Screen, label{t, c.Entities[i]})
+				buckets.add(canvas, t.Layer, t.Screen, label{t, c.Entities[i]})
 			}
 		}
 	}
@@ -78,54 +80,4 @@ func (f *Fonts) drawPlaced(l *draw.List, t *Text, place geom.Transform) {
 	l.Transform(place)
 	f.Draw(l, t.Value, t.Offset, t.Style)
 	l.Pop()
-}
-
-// overSprites sorts a frame's items by layer, and has the canvas paint each
-// layer's items over that layer's sprites.
-type overSprites[T any] struct {
-	paint   func(l *draw.List, items []T)
-	shelves map[shelfKey]*shelf[T]
-}
-
-type shelfKey struct {
-	layer  int16
-	screen bool
-}
-
-type shelf[T any] struct {
-	items   []T
-	painter Painter
-}
-
-func (o *overSprites[T]) reset() {
-	for _, s := range o.shelves {
-		clear(s.items)
-		s.items = s.items[:0]
-	}
-}
-
-func (o *overSprites[T]) add(c *Canvas, layer int16, screen bool, item T) {
-	key := shelfKey{layer, screen}
-	s := o.shelves[key]
-	if s == nil {
-		s = o.newShelf(key)
-	}
-	if s.items = append(s.items, item); len(s.items) > 1 {
-		return
-	}
-	if screen {
-		c.screen = append(c.screen, layered{layer, s.painter, true})
-	} else {
-		c.world = append(c.world, layered{layer, s.painter, true})
-	}
-}
-
-func (o *overSprites[T]) newShelf(key shelfKey) *shelf[T] {
-	if o.shelves == nil {
-		o.shelves = map[shelfKey]*shelf[T]{}
-	}
-	s := new(shelf[T])
-	s.painter = func(l *draw.List, _ *View) { o.paint(l, s.items) }
-	o.shelves[key] = s
-	return s
 }

@@ -15,14 +15,14 @@ import (
 // upright lines are moved to whole pixels. Draw does not allocate for a text
 // that it has drawn lately.
 func (f *Fonts) Draw(l *draw.List, text string, at geom.Vec2, style TextStyle) geom.Rect {
-	b := f.layString(text, &style)
+	b := f.layoutString(text, &style)
 	return f.paint(l, &b, at, &style)
 }
 
 // DrawBytes is [Fonts.Draw] for UTF-8 in a buffer, which it does not keep. With
 // [strconv.AppendInt] it shows a changing number without making a string.
 func (f *Fonts) DrawBytes(l *draw.List, text []byte, at geom.Vec2, style TextStyle) geom.Rect {
-	b := f.lay(text, &style)
+	b := f.layout(text, &style)
 	return f.paint(l, &b, at, &style)
 }
 
@@ -39,61 +39,75 @@ func (f *Fonts) paint(l *draw.List, b *textBlock, at geom.Vec2, style *TextStyle
 		return box
 	}
 	if outline > 0 {
+		// Quarters of a pixel are fine enough, and bound the bitmaps that a zoom makes.
 		p.outline = min(geom.Floor(float32(outline/p.texel*4)+0.5)/4, typeset.MaxOutline)
-		p.write(b, at, visible, cmp.Or(style.OutlineColor, draw.Black))
+		p.drawBlock(b, at, visible, cmp.Or(style.OutlineColor, draw.Black))
 	}
 	p.outline = 0
-	p.write(b, at, visible, cmp.Or(style.Color, draw.White))
+	p.drawBlock(b, at, visible, cmp.Or(style.Color, draw.White))
 	return box
 }
 
-// glyphPen puts stamps of one size on a list.
+// glyphPen draws glyph bitmaps of one size on a list.
 type glyphPen struct {
-	list    *draw.List
-	atlas   *typeset.Atlas
-	origin  geom.Vec2 // the corner of a pixel, in the list's coordinates
-	texel   float32   // the side of a stamp's pixel, in the list's coordinates
-	em      float32   // in pixels of a stamp
-	outline float32   // likewise
-	exact   bool      // a stamp's pixels are the target's
-	shifts  float32   // the places within a pixel at which a glyph can start
+	list      *draw.List
+	atlas     *typeset.Atlas
+	origin    geom.Vec2 // the corner of a pixel, in the list's coordinates
+	texel     float32   // the side of a bitmap's pixel, in the list's coordinates
+	em        float32   // in pixels of a bitmap
+	outline   float32   // likewise
+	aligned   bool      // a bitmap's pixels map one to one on the target's
+	subpixels float32   // the number of places within a pixel at which a glyph can start
 }
 
+// newGlyphPen returns a pen for text of a size under the list's transform. It reports
+// false if that is too small to see, or absurdly large.
 func newGlyphPen(l *draw.List, atlas *typeset.Atlas, size float32) (glyphPen, bool) {
-	t, pixel := l.Current(), l.Pixel()
+	pixel := l.Pixel()
 	em := size / pixel
 	if !(em >= 0.5 && em < 1e6) {
 		return glyphPen{}, false
 	}
-	// Seven bits of size are enough for the eye, and spare the atlas in a zoom.
+
+	// Round the size to seven significant bits, which are enough for the eye, and
+	// spare the atlas in a zoom.
 	const dropped = 1<<17 - 1
-	p := glyphPen{list: l, atlas: atlas, texel: pixel, shifts: 1}
-	p.em = min(math.Float32frombits((math.Float32bits(em)+dropped/2)&^dropped), typeset.MaxSize)
-	p.exact = em <= typeset.MaxSize && t.X.Y == 0 && t.Y.X == 0 && geom.Abs(t.X.X-t.Y.Y) < t.X.X*1e-3
-	if !p.exact {
+	roundedEm := math.Float32frombits((math.Float32bits(em) + dropped/2) &^ dropped)
+	p := glyphPen{list: l, atlas: atlas, texel: pixel, subpixels: 1}
+	p.em = min(roundedEm, typeset.MaxSize)
+
+	// Text that is rotated, stretched or too large is scaled from its bitmaps. A stretch
+	// of a thousandth is let pass: it is a quarter of a pixel across the largest glyph.
+	t := l.Current()
+	p.aligned = em <= typeset.MaxSize && t.X.Y == 0 && t.Y.X == 0 && geom.Abs(t.X.X-t.Y.Y) < t.X.X*1e-3
+	if !p.aligned {
 		p.texel = size / p.em
 		return p, true
 	}
+
+	// The rest lies on the target's pixels. Small letters would be unevenly spaced on
+	// whole ones, so they get a bitmap for each quarter of a pixel.
 	p.origin = t.Origin.Scale(-pixel)
 	if em < 40 {
-		p.shifts = 4
+		p.subpixels = 4
 	}
 	return p, true
 }
 
-func (p *glyphPen) write(b *textBlock, at geom.Vec2, visible geom.Rect, tint draw.Color) {
+func (p *glyphPen) drawBlock(b *textBlock, at geom.Vec2, visible geom.Rect, tint draw.Color) {
 	for row, line := range b.Lines {
 		start := at.Add(b.corner(row))
-		if start.Y += float32(b.family.Ascent() * b.size); start.Y < visible.Min.Y || start.Y > visible.Max.Y {
+		start.Y += float32(b.family.Ascent() * b.size) // the baseline
+		if start.Y < visible.Min.Y || start.Y > visible.Max.Y {
 			continue
 		}
-		if p.exact {
+		if p.aligned {
 			start = p.origin.Add(p.snap(start.Sub(p.origin)))
 		}
 		for _, g := range b.Glyphs(line) {
 			offset := geom.Vec2{X: g.X + g.DX, Y: g.DY}.Scale(b.size)
 			if x := start.X + offset.X; x >= visible.Min.X && x <= visible.Max.X {
-				p.stamp(b.family.Faces[g.Face], g.ID, start, offset, tint)
+				p.drawGlyph(b.family.Faces[g.Face], g.ID, start, offset, tint)
 			}
 		}
 	}
@@ -104,18 +118,21 @@ func (p *glyphPen) snap(d geom.Vec2) geom.Vec2 {
 	return geom.Vec2{X: geom.Floor(d.X/p.texel + 0.5), Y: geom.Floor(d.Y/p.texel + 0.5)}.Scale(p.texel)
 }
 
-func (p *glyphPen) stamp(face *typeset.Face, id uint32, start, offset geom.Vec2, tint draw.Color) {
-	cut, filter := typeset.Cut{Face: face, ID: id, Size: p.em, Outline: p.outline}, draw.Smooth
-	if p.exact {
-		shifts := p.shifts
+func (p *glyphPen) drawGlyph(face *typeset.Face, id uint32, start, offset geom.Vec2, tint draw.Color) {
+	spec := typeset.GlyphSpec{Face: face, ID: id, Size: p.em, Outline: p.outline}
+	filter := draw.Smooth
+	if p.aligned {
+		// The quad goes on a whole pixel, and the fraction is drawn into the bitmap.
+		subpixels := p.subpixels
 		if face.Font() == nil {
-			shifts = 1 // a bitmap is sharpest on whole pixels
+			subpixels = 1 // the pixel font is sharpest on whole pixels
 		}
-		x := float32(geom.Floor(float32(offset.X/p.texel*shifts)+0.5) / shifts)
-		cut.Shift, filter = x-geom.Floor(x), draw.Nearest
+		x := float32(geom.Floor(float32(offset.X/p.texel*subpixels)+0.5) / subpixels)
+		spec.Shift = x - geom.Floor(x)
+		filter = draw.Nearest
 		offset = geom.Vec2{X: geom.Floor(x), Y: geom.Floor(offset.Y/p.texel + 0.5)}.Scale(p.texel)
 	}
-	s := p.atlas.Stamp(cut)
+	s := p.atlas.Bitmap(spec)
 	if s.Image == nil {
 		return
 	}

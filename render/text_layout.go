@@ -43,27 +43,29 @@ type TextStyle struct {
 // textBlock is a text that is laid out in a style.
 type textBlock struct {
 	typeset.Layout
-	family *typeset.Family
-	align  Align
-	size   float32
-	step   float32   // from one line to the next
-	box    geom.Rect // relative to the text's position
+	family   *typeset.Family
+	align    Align
+	size     float32
+	lineStep float32   // from one line to the next
+	box      geom.Rect // relative to the text's position
 }
 
-func (f *Fonts) lay(text []byte, style *TextStyle) textBlock {
+func (f *Fonts) layout(text []byte, style *TextStyle) textBlock {
 	b := textBlock{family: f.family(style.Font), align: style.Align, size: positiveOr(style.Size, 16)}
 	width := positiveOr(style.Width, 0)
-	b.Layout = f.setter.Set(b.family, text, positiveOr(width/b.size, 0))
+	b.Layout = f.layouts.Get(b.family, text, positiveOr(width/b.size, 0))
+
+	// The layout is in ems. Find its box in the text's own units.
 	height := float32(b.family.Height() * b.size)
-	b.step = height * positiveOr(style.LineSpacing, 1)
-	size := geom.Vec2{X: positiveOr(width, b.Width*b.size), Y: height + float32(b.step*float32(len(b.Lines)-1))}
+	b.lineStep = height * positiveOr(style.LineSpacing, 1)
+	size := geom.Vec2{X: positiveOr(width, b.Width*b.size), Y: height + float32(b.lineStep*float32(len(b.Lines)-1))}
 	b.box = geom.RectAt(geom.Vec2{}.Sub(size.Mul(style.Anchor)), size)
 	return b
 }
 
-func (f *Fonts) layString(text string, style *TextStyle) textBlock {
+func (f *Fonts) layoutString(text string, style *TextStyle) textBlock {
 	f.text = append(f.text[:0], text...)
-	return f.lay(f.text, style)
+	return f.layout(f.text, style)
 }
 
 // positiveOr returns x, or fallback if x is zero, negative or NaN.
@@ -77,20 +79,22 @@ func positiveOr(x, fallback float32) float32 {
 // corner returns the top left corner of a line, relative to the text's position.
 func (b *textBlock) corner(row int) geom.Vec2 {
 	spare := b.box.Size().X - float32(b.Lines[row].Width*b.size)
-	return b.box.Min.Add(geom.Vec2{X: float32(min(b.align, AlignRight)) / 2, Y: float32(row)}.Mul(geom.Vec2{X: spare, Y: b.step}))
+	share := float32(min(b.align, AlignRight)) / 2 // of the spare width, that goes on the left
+	offset := geom.Vec2{X: share, Y: float32(row)}.Mul(geom.Vec2{X: spare, Y: b.lineStep})
+	return b.box.Min.Add(offset)
 }
 
 // Measure returns the width of a text's widest line, and the height of all its
 // lines. An empty text is one line high.
 func (f *Fonts) Measure(text string, style TextStyle) geom.Vec2 {
-	b := f.layString(text, &style)
+	b := f.layoutString(text, &style)
 	return geom.Vec2{X: b.Width * b.size, Y: b.box.Size().Y}
 }
 
 // Caret returns the top of a caret that stands before the byte text[index], or
 // at the end for len(text). It is relative to the text's position.
 func (f *Fonts) Caret(text string, index int, style TextStyle) geom.Vec2 {
-	b := f.layString(text, &style)
+	b := f.layoutString(text, &style)
 	row, x := b.Caret(max(index, 0))
 	return b.corner(row).Add(geom.Vec2{X: x}.Scale(b.size))
 }
@@ -98,7 +102,8 @@ func (f *Fonts) Caret(text string, index int, style TextStyle) geom.Vec2 {
 // IndexAt returns the byte of a text whose [Fonts.Caret] is nearest to a point,
 // which is relative to the text's position.
 func (f *Fonts) IndexAt(text string, point geom.Vec2, style TextStyle) int {
-	b := f.layString(text, &style)
-	row := min(max(int(geom.Int32((point.Y-b.box.Min.Y)/b.step)), 0), len(b.Lines)-1)
+	b := f.layoutString(text, &style)
+	row := int(geom.Int32((point.Y - b.box.Min.Y) / b.lineStep))
+	row = min(max(row, 0), len(b.Lines)-1)
 	return b.IndexAt(row, (point.X-b.corner(row).X)/b.size)
 }

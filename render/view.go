@@ -44,8 +44,8 @@ func (v *View) shows(layer int16) bool {
 	return v.fromLayer == v.toLayer || v.fromLayer <= layer && layer < v.toLayer
 }
 
-// plainView returns a view in which the world's coordinates are the screen's.
-func plainView(size geom.Vec2) View {
+// identityView returns a view in which the world's coordinates are the screen's.
+func identityView(size geom.Vec2) View {
 	whole := geom.Rect{Max: size}
 	return View{Center: whole.Center(), Zoom: 1, Bounds: whole, Viewport: whole, Transform: geom.Identity()}
 }
@@ -55,28 +55,38 @@ func (c Camera) view(surface geom.Vec2, time float64) View {
 	viewport := c.viewport(surface)
 	c.clamp(viewport.Size())
 	zoom := c.zoom()
-	c.Center = c.Center.Add(tremble(time).Scale(c.Shake / zoom))
-	transform := geom.Translation(c.Center.Scale(-1)).Then(geom.Rotation(-c.Angle)).
-		Then(geom.Scaling(geom.XY(zoom, zoom))).Then(geom.Translation(viewport.Center()))
+	c.Center = c.Center.Add(shakeOffset(time).Scale(c.Shake / zoom))
+	transform := geom.Translation(c.Center.Scale(-1)).
+		Then(geom.Rotation(-c.Angle)).
+		Then(geom.Scaling(geom.XY(zoom, zoom))).
+		Then(geom.Translation(viewport.Center()))
 	return View{
-		Center: c.Center, Zoom: zoom, Bounds: transform.Inverse().Rect(viewport), Viewport: viewport, Transform: transform,
-		background: c.Background, fromLayer: c.FromLayer, toLayer: c.ToLayer, order: c.Order,
+		Center:     c.Center,
+		Zoom:       zoom,
+		Bounds:     transform.Inverse().Rect(viewport),
+		Viewport:   viewport,
+		Transform:  transform,
+		background: c.Background,
+		fromLayer:  c.FromLayer,
+		toLayer:    c.ToLayer,
+		order:      c.Order,
 	}
 }
 
-// tremble wanders quickly in the square from -1 to 1, and does not soon repeat.
-func tremble(time float64) geom.Vec2 {
+// shakeOffset wanders quickly in the square from -1 to 1, and does not soon repeat:
+// each axis is the mean of two sines whose frequencies are primes.
+func shakeOffset(time float64) geom.Vec2 {
 	wave := func(a, b float64) float32 { return float32(geom.Sin(time*a)+geom.Sin(time*b)) / 2 }
 	return geom.Vec2{X: wave(71, 113), Y: wave(83, 127)}
 }
 
-type seenCamera struct {
+type cameraNode struct {
 	Entity ecs.Entity
 	Camera *Camera `ecs:"read"`
 }
 
 // findViews works out the views of this frame, in drawing order.
-func (c *Canvas) findViews(cameras *ecs.Nodes[seenCamera], time float64) error {
+func (c *Canvas) findViews(cameras *ecs.Nodes[cameraNode], time float64) error {
 	c.views = c.views[:0]
 	for n := range cameras.All() {
 		if n.Camera.Hidden {
@@ -90,20 +100,22 @@ func (c *Canvas) findViews(cameras *ecs.Nodes[seenCamera], time float64) error {
 		if target != nil {
 			surface = target.Size()
 		}
-		v := c.past.camera(n.Entity, *n.Camera).view(surface, time)
-		v.Camera, v.Target = n.Entity, target
+		v := c.previous.camera(n.Entity, *n.Camera).view(surface, time)
+		v.Camera = n.Entity
+		v.Target = target
 		c.views = append(c.views, v)
 	}
 	slices.SortFunc(c.views, func(a, b View) int {
 		return cmp.Or(cmp.Compare(a.order, b.order), cmp.Compare(a.Camera.Index(), b.Camera.Index()))
 	})
+	// With no camera on the screen, the world's coordinates are the screen's.
 	if !slices.ContainsFunc(c.views, func(v View) bool { return v.Target == nil }) {
-		c.views = append(c.views, plainView(c.layout.size))
+		c.views = append(c.views, identityView(c.layout.size))
 	}
 	return nil
 }
 
-func (c *Canvas) targetOf(n seenCamera) (*draw.Image, error) {
+func (c *Canvas) targetOf(n cameraNode) (*draw.Image, error) {
 	if n.Camera.Target == 0 {
 		return nil, nil
 	}
@@ -128,7 +140,7 @@ func (c *Canvas) MainView() View {
 			return v
 		}
 	}
-	return plainView(c.Size())
+	return identityView(c.Size())
 }
 
 // ToWorld returns the point of the world that was last shown at a point of the

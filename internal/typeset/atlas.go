@@ -9,7 +9,7 @@ import (
 	"github.com/shoal/shoal/geom"
 )
 
-// The limits of a [Cut], in pixels. Larger text is stretched.
+// The limits of a [GlyphSpec], in pixels. Larger text is stretched.
 const (
 	MaxSize    = 256
 	MaxOutline = 12
@@ -20,59 +20,59 @@ const (
 	maxPages = 16
 )
 
-// Cut says how to rasterize a glyph. Lengths are pixels.
-type Cut struct {
+// GlyphSpec says how to rasterize a glyph. Lengths are pixels.
+type GlyphSpec struct {
 	Face    *Face
 	ID      uint32
 	Size    float32 // of the em
 	Shift   float32 // of the pen, to the right of a pixel's corner
-	Outline float32 // by which the glyph is fattened
+	Outline float32 // by which the glyph is dilated
 }
 
-// cutKey is a cut with no floats, which a map hashes several times faster.
-type cutKey struct {
+// glyphKey is a GlyphSpec with no floats, which a map hashes several times faster.
+type glyphKey struct {
 	face *Face
 	bits [4]uint32
 }
 
-func (c Cut) key() cutKey {
-	return cutKey{c.Face, [4]uint32{c.ID, math.Float32bits(c.Size), math.Float32bits(c.Shift), math.Float32bits(c.Outline)}}
+func (c GlyphSpec) key() glyphKey {
+	return glyphKey{c.Face, [4]uint32{c.ID, math.Float32bits(c.Size), math.Float32bits(c.Shift), math.Float32bits(c.Outline)}}
 }
 
-// Stamp is the picture of a glyph, white on transparent.
-type Stamp struct {
+// Bitmap is the picture of a glyph, white on transparent.
+type Bitmap struct {
 	Image  *draw.Image // nil if the glyph has no ink
 	Src    geom.Rect
 	Offset geom.Vec2 // from the pen to the corner of Src
 }
 
-// Atlas keeps stamps in rows on a bounded number of pages. When all are full it
+// Atlas keeps glyph bitmaps in rows on a bounded number of pages. When all are full it
 // forgets the oldest page but never paints over it, so a list that was drawn
 // earlier stays right. Its zero value is ready.
 type Atlas struct {
-	stamps map[cutKey]Stamp
-	pages  []*draw.Image // the last is being filled
-	rows   []image.Rectangle
-	top    int // of the space below the rows
-	raster raster
+	bitmaps map[glyphKey]Bitmap
+	pages   []*draw.Image     // the last is being filled
+	rows    []image.Rectangle // the free end of each row of that page
+	top     int               // of the space below the rows
+	raster  rasterizer
 }
 
-// Stamp returns the picture for a cut.
-func (a *Atlas) Stamp(c Cut) Stamp {
-	s, ok := a.stamps[c.key()]
+// Bitmap returns the picture of a glyph, which it rasterizes if it has none.
+func (a *Atlas) Bitmap(c GlyphSpec) Bitmap {
+	s, ok := a.bitmaps[c.key()]
 	if ok {
 		return s
 	}
-	if a.stamps == nil || len(a.stamps) > 1<<16 { // stamps with no ink fill no page
-		a.stamps = map[cutKey]Stamp{}
+	if a.bitmaps == nil || len(a.bitmaps) > 1<<16 { // glyphs with no ink fill no page, so bound them here
+		a.bitmaps = map[glyphKey]Bitmap{}
 	}
 	if ink := a.raster.paint(c); ink != nil {
 		size := ink.Rect.Size()
 		at := a.place(size)
-		s = Stamp{a.pages[len(a.pages)-1], geom.RectAt(vec(at), vec(size)), vec(ink.Rect.Min)}
+		s = Bitmap{a.pages[len(a.pages)-1], geom.RectAt(vec(at), vec(size)), vec(ink.Rect.Min)}
 		s.Image.Write(at, ink)
 	}
-	a.stamps[c.key()] = s
+	a.bitmaps[c.key()] = s
 	return s
 }
 
@@ -81,7 +81,8 @@ func vec(p image.Point) geom.Vec2 { return geom.Vec2{X: float32(p.X), Y: float32
 // place finds room on the last page, which may be a new one.
 func (a *Atlas) place(size image.Point) image.Point {
 	height := (size.Y + 3) &^ 3
-	for i := range a.rows { // each is the free end of a row
+	// Take a row that has room and is at most half as high again; else open a new one.
+	for i := range a.rows {
 		if row := &a.rows[i]; row.Dx() >= size.X && row.Dy() >= height && row.Dy() <= height+height/2 {
 			at := row.Min
 			row.Min.X += size.X
@@ -89,7 +90,7 @@ func (a *Atlas) place(size image.Point) image.Point {
 		}
 	}
 	if len(a.pages) == 0 || a.top+height > pageSide {
-		a.turnPage()
+		a.addPage()
 	}
 	at := image.Pt(0, a.top)
 	a.top += height
@@ -97,10 +98,12 @@ func (a *Atlas) place(size image.Point) image.Point {
 	return at
 }
 
-func (a *Atlas) turnPage() {
+func (a *Atlas) addPage() {
 	if len(a.pages) == maxPages {
-		maps.DeleteFunc(a.stamps, func(_ cutKey, s Stamp) bool { return s.Image == a.pages[0] })
+		maps.DeleteFunc(a.bitmaps, func(_ glyphKey, s Bitmap) bool { return s.Image == a.pages[0] })
 		a.pages = append(a.pages[:0], a.pages[1:]...)
 	}
-	a.pages, a.rows, a.top = append(a.pages, draw.NewImage(pageSide, pageSide)), a.rows[:0], 0
+	a.pages = append(a.pages, draw.NewImage(pageSide, pageSide))
+	a.rows = a.rows[:0]
+	a.top = 0
 }

@@ -39,17 +39,19 @@ func (l *Layout) Glyphs(line Line) []Glyph { return l.glyphs[line.from:line.to] 
 // add appends a shaped paragraph, which spans the given bytes, in lines no wider
 // than width. A width of zero means no limit.
 func (l *Layout) add(p *paragraph, breaks *segmenter.Segmenter, width float32, start, end int) {
-	if width <= 0 || p.width(0, len(p.glyphs)) <= width+slack {
+	if width <= 0 || p.width(0, len(p.glyphs)) <= width+fitTolerance {
 		l.addLine(p.glyphs, int32(start), int32(end))
 		return
 	}
 	p.findBreaks(breaks)
 	for from := 0; from < len(p.glyphs); {
 		next := p.fit(from, width)
-		to, stop := next, int32(end)
+		// The spaces at a wrap belong to neither line.
+		to := next
 		for to > from && p.isSpace(to-1) {
 			to--
 		}
+		stop := int32(end)
 		if to < len(p.glyphs) {
 			stop = p.glyphs[to].Index
 		}
@@ -58,8 +60,9 @@ func (l *Layout) add(p *paragraph, breaks *segmenter.Segmenter, width float32, s
 	}
 }
 
-// slack lets a text fit in exactly its measured width despite rounding.
-const slack = 1e-3
+// fitTolerance, in ems, lets a text fit in exactly its measured width despite rounding.
+// It is a quarter of a pixel at MaxSize.
+const fitTolerance = 1e-3
 
 func (p *paragraph) width(from, to int) (sum float32) {
 	for _, g := range p.glyphs[from:to] {
@@ -69,7 +72,7 @@ func (p *paragraph) width(from, to int) (sum float32) {
 }
 
 func (p *paragraph) isSpace(glyph int) bool {
-	r := p.runes[p.owners[glyph]]
+	r := p.runes[p.clusters[glyph]]
 	return r == ' ' || r == '\u3000'
 }
 
@@ -92,15 +95,16 @@ func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 // word that is wider than a line is cut between clusters.
 func (p *paragraph) fit(from int, width float32) int {
 	var x float32
-	word, cluster := from, from
+	word, cluster := from, from // where the latest of each starts
 	for i := from; i < len(p.glyphs); i++ {
-		if i > from && p.owners[i] != p.owners[i-1] && !attaches(p.runes[p.owners[i]]) {
+		if i > from && p.clusters[i] != p.clusters[i-1] && !isCombining(p.runes[p.clusters[i]]) {
 			cluster = i
-			if p.chars[p.owners[i]].breakable {
+			if p.chars[p.clusters[i]].breakable {
 				word = i
 			}
 		}
-		if x += p.glyphs[i].Advance; x <= width+slack || p.isSpace(i) {
+		x += p.glyphs[i].Advance
+		if x <= width+fitTolerance || p.isSpace(i) {
 			continue
 		}
 		if word > from {
@@ -123,7 +127,8 @@ func (l *Layout) addLine(glyphs []Glyph, start, end int32) {
 		glyphs[i].X = line.Width
 		line.Width += glyphs[i].Advance
 	}
-	l.Lines, l.Width = append(l.Lines, line), max(l.Width, line.Width)
+	l.Lines = append(l.Lines, line)
+	l.Width = max(l.Width, line.Width)
 }
 
 // reorder turns reading order into order on the screen, by rule L2 of the
@@ -150,10 +155,14 @@ func (l *Layout) Caret(index int) (row int, x float32) {
 	for row+1 < len(l.Lines) && int(l.Lines[row+1].Start) <= index {
 		row++
 	}
-	line, best := l.Lines[row], int32(-1)
+	// Find the last cluster that starts at or before the byte. The caret is on its
+	// leading edge, or at the end of the line on its trailing edge.
+	line := l.Lines[row]
+	best := int32(-1)
 	for _, g := range l.Glyphs(line) {
 		if g.Index > best && int(g.Index) <= index {
-			best, x = g.Index, g.X
+			best = g.Index
+			x = g.X
 			if g.rightToLeft() != (index >= int(line.End)) {
 				x += g.Advance
 			}
@@ -165,18 +174,21 @@ func (l *Layout) Caret(index int) (row int, x float32) {
 // IndexAt returns the byte whose caret is nearest to a place along a line.
 func (l *Layout) IndexAt(row int, x float32) int {
 	line := l.Lines[row]
+	// Start from the end of the line, and then try the leading edge of each glyph.
 	_, end := l.Caret(int(line.End))
-	best, least := line.End, max(end-x, x-end)
+	best := line.End
+	minDistance := max(end-x, x-end)
 	if row+1 < len(l.Lines) && l.Lines[row+1].Start == line.End { // cut within a word
-		least = max(line.Width-x, x-line.Width)
+		minDistance = max(line.Width-x, x-line.Width)
 	}
 	for _, g := range l.Glyphs(line) {
 		edge := g.X
 		if g.rightToLeft() {
 			edge += g.Advance
 		}
-		if d := max(edge-x, x-edge); d < least && g.Advance > 0 {
-			best, least = g.Index, d
+		if d := max(edge-x, x-edge); d < minDistance && g.Advance > 0 {
+			best = g.Index
+			minDistance = d
 		}
 	}
 	return int(best)

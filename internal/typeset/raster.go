@@ -11,8 +11,8 @@ import (
 	"golang.org/x/image/vector"
 )
 
-// raster paints one glyph at a time, and reuses its buffers.
-type raster struct {
+// rasterizer paints one glyph at a time, and reuses its buffers.
+type rasterizer struct {
 	path     []opentype.Segment // in pixels, with y down
 	filler   vector.Rasterizer
 	coverage image.Alpha
@@ -21,7 +21,7 @@ type raster struct {
 
 // paint returns the picture of a glyph, with the pen at (0, 0) and a clear pixel
 // all round for smooth scaling. It returns nil if there is nothing to see.
-func (r *raster) paint(c Cut) *image.RGBA {
+func (r *rasterizer) paint(c GlyphSpec) *image.RGBA {
 	r.trace(c)
 	box := r.bounds()
 	if box.Empty() {
@@ -32,11 +32,13 @@ func (r *raster) paint(c Cut) *image.RGBA {
 		box.Max = image.Pt(min(box.Max.X, box.Min.X+pageSide), min(box.Max.Y, box.Min.Y+pageSide))
 	}
 	r.fill(box)
+
+	// Turn coverage into premultiplied white.
 	n := box.Dx() * box.Dy()
 	r.ink = image.RGBA{Pix: slices.Grow(r.ink.Pix[:0], 4*n)[:4*n], Stride: 4 * box.Dx(), Rect: box}
 	for i, a := range r.coverage.Pix {
 		if c.Outline > 0 && a < 255 {
-			a = r.fattened(i%box.Dx(), i/box.Dx(), c.Outline)
+			a = r.dilated(i%box.Dx(), i/box.Dx(), c.Outline)
 		}
 		// Blending is not gamma-corrected, which makes thin strokes look faint.
 		a += uint8(int(a) * int(255-a) / 640)
@@ -46,7 +48,7 @@ func (r *raster) paint(c Cut) *image.RGBA {
 }
 
 // trace sets the path to the outline of the glyph. A damaged glyph has none.
-func (r *raster) trace(c Cut) {
+func (r *rasterizer) trace(c GlyphSpec) {
 	r.path = r.path[:0]
 	defer func() { _ = recover() }()
 	if c.Face.font == nil {
@@ -54,6 +56,7 @@ func (r *raster) trace(c Cut) {
 	} else if outline, ok := c.Face.outlines.GlyphDataOutline(font.GID(c.ID)); ok {
 		r.path = append(r.path, outline.Segments...)
 	}
+	// From font units with y up to pixels with y down.
 	scale := float64(c.Size) / math.Round(1/float64(c.Face.unit))
 	for i := range r.path {
 		for j, p := range r.path[i].Args {
@@ -63,7 +66,7 @@ func (r *raster) trace(c Cut) {
 }
 
 // addSquare adds a pixel of the pixel font, in font units, where y points up.
-func (r *raster) addSquare(x, y int) {
+func (r *rasterizer) addSquare(x, y int) {
 	op := opentype.SegmentOpMoveTo
 	for _, corner := range [...]image.Point{{x, y}, {x + 1, y}, {x + 1, y + 1}, {x, y + 1}} {
 		r.path = append(r.path, opentype.Segment{Op: op, Args: [3]opentype.SegmentPoint{{X: float32(corner.X), Y: -float32(corner.Y)}}})
@@ -71,7 +74,7 @@ func (r *raster) addSquare(x, y int) {
 	}
 }
 
-func (r *raster) bounds() (box image.Rectangle) {
+func (r *rasterizer) bounds() (box image.Rectangle) {
 	for i := range r.path {
 		for _, p := range r.path[i].ArgsSlice() {
 			if !(max(p.X, -p.X, p.Y, -p.Y) < 16*MaxSize) {
@@ -85,8 +88,9 @@ func (r *raster) bounds() (box image.Rectangle) {
 }
 
 // fill sets the coverage to the inside of the path, within box.
-func (r *raster) fill(box image.Rectangle) {
-	f, corner := &r.filler, vec(box.Min)
+func (r *rasterizer) fill(box image.Rectangle) {
+	f := &r.filler
+	corner := vec(box.Min)
 	f.Reset(box.Dx(), box.Dy())
 	f.DrawOp = stddraw.Src
 	for _, s := range r.path {
@@ -112,9 +116,9 @@ func (r *raster) fill(box image.Rectangle) {
 	f.Draw(&r.coverage, f.Bounds(), image.Opaque, image.Point{})
 }
 
-// fattened returns the coverage of a pixel once the glyph has grown by radius.
+// dilated returns the coverage of a pixel once the glyph has grown by radius.
 // A pixel's coverage stands for how far the glyph's edge reaches into it.
-func (r *raster) fattened(x, y int, radius float32) uint8 {
+func (r *rasterizer) dilated(x, y int, radius float32) uint8 {
 	reach := int(radius) + 1
 	near := image.Rect(x-reach, y-reach, x+reach+1, y+reach+1).Intersect(r.coverage.Rect)
 	var best float32

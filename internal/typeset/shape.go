@@ -17,14 +17,14 @@ const (
 	spacesInTab = 4
 )
 
-// paragraph is a text with no line ends, being set. Its slices are reused.
+// paragraph is a text with no line ends, being laid out. Its slices are reused.
 type paragraph struct {
-	runes  []rune
-	chars  []char  // one for each rune
-	glyphs []Glyph // in reading order
-	owners []int32 // for each glyph, the first rune of its cluster
-	bidi   bidi.Paragraph
-	normal []byte
+	runes    []rune
+	chars    []char  // one for each rune
+	glyphs   []Glyph // in reading order
+	clusters []int32 // for each glyph, the first rune of its cluster
+	bidi     bidi.Paragraph
+	normal   []byte
 }
 
 // char is what decides the run that a rune is shaped in, and where it came from.
@@ -45,14 +45,21 @@ type run struct {
 func (p *paragraph) shape(family *Family, text []byte, start int) {
 	p.decode(text, start)
 	p.classify(family)
-	p.glyphs, p.owners = p.glyphs[:0], p.owners[:0]
+	p.glyphs = p.glyphs[:0]
+	p.clusters = p.clusters[:0]
+
+	// Shape each run of one script, face and direction.
 	for from, to := 0, 0; from < len(p.runes); from = to {
 		for to < len(p.runes) && p.chars[to].run == p.chars[from].run {
 			to++
 		}
 		face := family.Faces[p.chars[from].face]
-		simple := face.plain && slices.Max(p.runes[from:to]) < firstMark && p.chars[from].level == 0
-		if face.font == nil || simple || !p.shapeByRules(face, from, to) {
+		simple := face.unshaped && slices.Max(p.runes[from:to]) < firstMark && p.chars[from].level == 0
+		shaped := false
+		if face.font != nil && !simple {
+			shaped = p.shapeByRules(face, from, to)
+		}
+		if !shaped {
 			p.shapeByTable(face, from, to)
 		}
 	}
@@ -61,7 +68,8 @@ func (p *paragraph) shape(family *Family, text []byte, start int) {
 // decode composes the text, so that decomposed Korean is whole syllables even in
 // a font that cannot join them, and drops control characters.
 func (p *paragraph) decode(text []byte, start int) {
-	p.runes, p.chars = p.runes[:0], p.chars[:0]
+	p.runes = p.runes[:0]
+	p.chars = p.chars[:0]
 	composed := norm.NFC.QuickSpan(text) == len(text)
 	for at := 0; at < len(text); {
 		_, size := utf8.DecodeRune(text[at:])
@@ -77,7 +85,8 @@ func (p *paragraph) decode(text []byte, start int) {
 				r = ' '
 			}
 			if !unicode.IsControl(r) && r != '\ufeff' && r != '\u00ad' {
-				p.runes, p.chars = append(p.runes, r), append(p.chars, c)
+				p.runes = append(p.runes, r)
+				p.chars = append(p.chars, c)
 			}
 		}
 		at += size
@@ -86,7 +95,9 @@ func (p *paragraph) decode(text []byte, start int) {
 
 // classify gives each rune its face, script and direction.
 func (p *paragraph) classify(family *Family) {
-	script, mayTurn := language.Latin, false
+	// Digits and punctuation take the script before them, or at the start the first one.
+	script := language.Latin
+	mayBeRTL := false
 	if i := slices.IndexFunc(p.runes, func(r rune) bool { return language.LookupScript(r).Strong() }); i >= 0 {
 		script = language.LookupScript(p.runes[i])
 	}
@@ -95,16 +106,20 @@ func (p *paragraph) classify(family *Family) {
 			script = s
 		}
 		c := &p.chars[i]
-		c.script, c.face = script, family.pick(r)
-		if i > 0 && attaches(r) {
+		c.script = script
+		c.face = family.pick(r)
+		// A combining mark stays in the face of its base, if that can show it.
+		if i > 0 && isCombining(r) {
 			before := p.chars[i-1].face
 			if _, ok := family.Faces[before].glyph(r); ok || invisible(r) {
 				c.face = before
 			}
 		}
-		mayTurn = mayTurn || r >= firstRTL && (r < 0x3000 || r > 0xd7ff)
+		mayBeRTL = mayBeRTL || r >= firstRTL && (r < 0x3000 || r > 0xd7ff)
 	}
-	if !mayTurn {
+
+	// The bidirectional algorithm is skipped for Latin, Greek, Cyrillic and CJK text.
+	if !mayBeRTL {
 		return
 	}
 	runs := p.bidi.Segment(p.runes, bidi.Neutral)
@@ -116,7 +131,7 @@ func (p *paragraph) classify(family *Family) {
 	}
 }
 
-func attaches(r rune) bool { return r >= firstMark && unicode.In(r, unicode.M, unicode.Cf) }
+func isCombining(r rune) bool { return r >= firstMark && unicode.In(r, unicode.M, unicode.Cf) }
 
 func invisible(r rune) bool {
 	return r >= firstMark && unicode.In(r, unicode.Cf, unicode.Variation_Selector)
@@ -131,8 +146,10 @@ func (p *paragraph) shapeByTable(face *Face, from, to int) {
 		}
 		id, _ := face.glyph(r)
 		g := Glyph{ID: id, Advance: face.advance(id)}
-		if i > 0 && attaches(r) && g.Advance > 0 {
-			g.DX, g.Advance = -g.Advance, 0
+		if i > 0 && isCombining(r) && g.Advance > 0 {
+			// Draw the mark over its base.
+			g.DX = -g.Advance
+			g.Advance = 0
 		}
 		p.add(g, i)
 	}
@@ -158,28 +175,31 @@ func (p *paragraph) shapeByRules(face *Face, from, to int) (ok bool) {
 	}
 	b.Shape(face.shaper, nil)
 	if b.Props.Direction == harfbuzz.RightToLeft {
-		b.Reverse()
+		b.Reverse() // back to reading order, in which lines are broken
 	}
 	for i, pos := range b.Pos[:len(b.Info)] {
-		owner := b.Info[i].Cluster
-		for owner > from && attaches(p.runes[owner]) {
-			owner--
+		cluster := b.Info[i].Cluster
+		for cluster > from && isCombining(p.runes[cluster]) {
+			cluster--
 		}
 		p.add(Glyph{
 			ID:      uint32(b.Info[i].Glyph),
 			Advance: float32(pos.XAdvance) * face.unit,
 			DX:      float32(pos.XOffset) * face.unit,
 			DY:      -float32(pos.YOffset) * face.unit,
-		}, owner)
+		}, cluster)
 	}
 	return true
 }
 
-func (p *paragraph) add(g Glyph, owner int) {
-	c := p.chars[owner]
-	g.Index, g.Face, g.level = c.index, c.face, c.level
+func (p *paragraph) add(g Glyph, cluster int) {
+	c := p.chars[cluster]
+	g.Index = c.index
+	g.Face = c.face
+	g.level = c.level
 	if c.tab {
 		g.Advance *= spacesInTab
 	}
-	p.glyphs, p.owners = append(p.glyphs, g), append(p.owners, int32(owner))
+	p.glyphs = append(p.glyphs, g)
+	p.clusters = append(p.clusters, int32(cluster))
 }

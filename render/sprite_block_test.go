@@ -11,7 +11,7 @@ func TestHeadingIsAsGoodAsSinglePrecision(t *testing.T) {
 		angle := float32(i) / 1000
 		sin, cos := math.Sincos(float64(angle))
 		var out [1]axes
-		turnAxes(out[:], []float32{angle})
+		axesFromAngles(out[:], []float32{angle})
 		got := out[0].x
 		worst = max(worst, math.Abs(float64(got.X)-cos), math.Abs(float64(got.Y)-sin))
 	}

@@ -7,13 +7,13 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-// Setter lays out text. Its zero value is ready.
+// LayoutCache lays out text, and keeps recent results. Its zero value is ready.
 //
 // It remembers layouts in two generations. New ones, and old ones that are used
 // again, go to the young generation; when that is full the old one is emptied
 // and the two change places. So a steady text is shaped once, and texts that
 // change for ever reuse the same memory.
-type Setter struct {
+type LayoutCache struct {
 	young, old generation
 	scratch    Layout
 	paragraph  paragraph
@@ -27,7 +27,7 @@ const (
 )
 
 type generation struct {
-	layouts map[layoutKey]remembered
+	layouts map[layoutKey]cachedLayout
 	text    []byte // these three hold the slices of the layouts
 	lines   []Line
 	glyphs  []Glyph
@@ -39,34 +39,39 @@ type layoutKey struct {
 	width  float32
 }
 
-type remembered struct {
+type cachedLayout struct {
 	Layout
 	text []byte
 }
 
-// Set lays out text in lines no wider than width, which is zero for no limit.
+// Get lays out text in lines no wider than width, which is zero for no limit.
 // The result is good until the next call.
-func (s *Setter) Set(family *Family, text []byte, width float32) Layout {
+func (s *LayoutCache) Get(family *Family, text []byte, width float32) Layout {
 	key := layoutKey{family, xxh3.Hash(text), width}
 	if r, ok := s.young.layouts[key]; ok && bytes.Equal(r.text, text) {
 		return r.Layout
 	}
+
+	// Copy it from the old generation, whose memory may be reused below, or make it.
 	l := &s.scratch
-	l.Lines, l.glyphs, l.Width = l.Lines[:0], l.glyphs[:0], 0
+	*l = Layout{Lines: l.Lines[:0], glyphs: l.glyphs[:0]}
 	if r, ok := s.old.layouts[key]; ok && bytes.Equal(r.text, text) {
-		l.Lines, l.glyphs, l.Width = append(l.Lines, r.Lines...), append(l.glyphs, r.glyphs...), r.Width
+		l.Lines = append(l.Lines, r.Lines...)
+		l.glyphs = append(l.glyphs, r.glyphs...)
+		l.Width = r.Width
 	} else {
-		s.set(family, text, width)
+		s.layOut(family, text, width)
 	}
 	if len(s.young.text) >= generationBytes || len(s.young.layouts) >= generationLayouts {
 		s.young, s.old = s.old, s.young
-		s.young.empty()
+		s.young.reset()
 	}
-	s.young.keep(key, text, *l)
+	s.young.store(key, text, *l)
 	return *l
 }
 
-func (s *Setter) set(family *Family, text []byte, width float32) {
+// layOut shapes and wraps each paragraph of text into the scratch layout.
+func (s *LayoutCache) layOut(family *Family, text []byte, width float32) {
 	for start, more := 0, true; more; {
 		var line []byte
 		line, _, more = bytes.Cut(text[start:], []byte{'\n'})
@@ -76,17 +81,20 @@ func (s *Setter) set(family *Family, text []byte, width float32) {
 	}
 }
 
-func (g *generation) empty() {
+func (g *generation) reset() {
 	clear(g.layouts)
-	g.text, g.lines, g.glyphs = g.text[:0], g.lines[:0], g.glyphs[:0]
+	g.text = g.text[:0]
+	g.lines = g.lines[:0]
+	g.glyphs = g.glyphs[:0]
 }
 
-func (g *generation) keep(key layoutKey, text []byte, l Layout) {
+func (g *generation) store(key layoutKey, text []byte, l Layout) {
 	if g.layouts == nil {
-		g.layouts = map[layoutKey]remembered{}
+		g.layouts = map[layoutKey]cachedLayout{}
 	}
-	l.Lines, l.glyphs = copyInto(&g.lines, l.Lines), copyInto(&g.glyphs, l.glyphs)
-	g.layouts[key] = remembered{l, copyInto(&g.text, text)}
+	l.Lines = copyInto(&g.lines, l.Lines)
+	l.glyphs = copyInto(&g.glyphs, l.glyphs)
+	g.layouts[key] = cachedLayout{l, copyInto(&g.text, text)}
 }
 
 // copyInto appends items to an arena and returns the copy.
