@@ -79,7 +79,7 @@ func (img *Image) Write(at image.Point, src image.Image) {
 	from := src.Bounds()
 	area := image.Rectangle{Min: at, Max: at.Add(from.Size())}
 	stddraw.Draw(&img.pixels, area, src, from.Min, stddraw.Src)
-	img.touch(area.Intersect(img.pixels.Rect))
+	img.markChanged(area.Intersect(img.pixels.Rect))
 }
 
 // Replace gives the image the size and pixels of src. It panics for a target.
@@ -95,7 +95,7 @@ func (img *Image) Replace(src image.Image) {
 // but later.
 func (img *Image) Release() {
 	img.pixels = image.RGBA{}
-	img.touch(image.Rectangle{})
+	img.markChanged(image.Rectangle{})
 }
 
 // Revision returns a number that grows with each Write, Replace and Release.
@@ -115,7 +115,7 @@ func (img *Image) ChangedSince(revision uint64) image.Rectangle {
 	return area.Intersect(img.pixels.Rect)
 }
 
-func (img *Image) touch(area image.Rectangle) {
+func (img *Image) markChanged(area image.Rectangle) {
 	img.revision++
 	img.changes[img.revision%uint64(len(img.changes))] = area
 }

@@ -12,15 +12,17 @@ import (
 // ready. A list that is [List.Reset] and refilled each frame stops allocating
 // once it has grown. One goroutine may change it at a time.
 type List struct {
+	// The order of drawing is that of runs. Each names a range of quads or triangles,
+	// and a call that matches the last run's state and kind only extends it.
 	quads     []Quad
 	triangles []Triangle
 	runs      []run
-	changed   bool // whether current has been set; if not, it is the initial state
+	hasState  bool // whether current has been set; if not, it is the initial state
 	current   state
 	stack     []state
 
-	before struct{ quads, triangles int } // the lengths at the last Reset
-	points []geom.Vec2                    // scratch for shapes
+	previous struct{ quads, triangles int } // the lengths at the last Reset
+	points   []geom.Vec2                    // scratch for shapes
 }
 
 // state is where things are drawn.
@@ -48,13 +50,14 @@ const (
 	clearRun
 )
 
-// farthest bounds the clip of a list that has set none.
-const farthest = 1 << 24
+// maxCoordinate bounds the clip of a list that has set none. Up to it, a float32
+// holds every whole number.
+const maxCoordinate = 1 << 24
 
 func (l *List) state() *state {
-	if !l.changed {
-		l.changed = true
-		l.current = state{transform: geom.Identity(), clip: image.Rect(-farthest, -farthest, farthest, farthest)}
+	if !l.hasState {
+		l.hasState = true
+		l.current = state{transform: geom.Identity(), clip: image.Rect(-maxCoordinate, -maxCoordinate, maxCoordinate, maxCoordinate)}
 	}
 	return &l.current
 }
@@ -62,12 +65,16 @@ func (l *List) state() *state {
 // Reset empties the list, and drops its transform, clip and target.
 func (l *List) Reset() {
 	// Entries left over from a longer frame would keep their images alive.
-	clear(l.quads[len(l.quads):max(len(l.quads), l.before.quads)])
-	clear(l.triangles[len(l.triangles):max(len(l.triangles), l.before.triangles)])
+	clear(l.quads[len(l.quads):max(len(l.quads), l.previous.quads)])
+	clear(l.triangles[len(l.triangles):max(len(l.triangles), l.previous.triangles)])
 	clear(l.runs)
-	l.before.quads, l.before.triangles = len(l.quads), len(l.triangles)
-	l.quads, l.triangles, l.runs, l.stack = l.quads[:0], l.triangles[:0], l.runs[:0], l.stack[:0]
-	l.changed = false
+	l.previous.quads = len(l.quads)
+	l.previous.triangles = len(l.triangles)
+	l.quads = l.quads[:0]
+	l.triangles = l.triangles[:0]
+	l.runs = l.runs[:0]
+	l.stack = l.stack[:0]
+	l.hasState = false
 }
 
 // Push saves the transform, clip and target for [List.Pop].
@@ -79,7 +86,8 @@ func (l *List) Pop() {
 	if last < 0 {
 		panic("draw: List.Pop without a matching Push")
 	}
-	l.current, l.stack = l.stack[last], l.stack[:last]
+	l.current = l.stack[last]
+	l.stack = l.stack[:last]
 }
 
 // Transform applies t to all that follows, before the transform in force.
@@ -101,7 +109,10 @@ func (l *List) Clip(r geom.Rect) {
 
 // covered returns the pixels whose centres are in r.
 func covered(r geom.Rect) image.Rectangle {
-	edge := func(x float32) int { return -int(geom.Int32(geom.Floor(0.5 - geom.Clamp(x, -farthest, farthest)))) }
+	// The first pixel whose centre is not before x is ceil(x - 0.5).
+	edge := func(x float32) int {
+		return -int(geom.Int32(geom.Floor(0.5 - geom.Clamp(x, -maxCoordinate, maxCoordinate))))
+	}
 	return image.Rect(edge(r.Min.X), edge(r.Min.Y), edge(r.Max.X), edge(r.Max.Y))
 }
 
@@ -175,6 +186,7 @@ func (l *List) Triangle(t Triangle) {
 	l.extend(triangleRun, len(l.triangles)-1, len(l.triangles))
 }
 
+// extend adds a range of quads or triangles to the last run, or starts a new one.
 func (l *List) extend(k kind, from, to int) {
 	s := l.state()
 	if n := len(l.runs); n > 0 && l.runs[n-1].kind == k && l.runs[n-1].state == *s {
@@ -239,7 +251,8 @@ func (l *List) batch(r *run) Batch {
 	case triangleRun:
 		b.Triangles = l.triangles[r.from:r.to]
 	case clearRun:
-		b.Clear, b.Color = true, r.color
+		b.Clear = true
+		b.Color = r.color
 	}
 	return b
 }

@@ -22,20 +22,24 @@ func QuadOf(img *Image, src, dst geom.Rect) Quad {
 
 // FlipX returns q with its picture's left and right exchanged, in place.
 func (q Quad) FlipX() Quad {
-	q.Pos, q.Right = q.Pos.Add(q.Right), q.Right.Scale(-1)
+	q.Pos = q.Pos.Add(q.Right)
+	q.Right = q.Right.Scale(-1)
 	return q
 }
 
 // FlipY returns q with its picture's top and bottom exchanged, in place.
 func (q Quad) FlipY() Quad {
-	q.Pos, q.Down = q.Pos.Add(q.Down), q.Down.Scale(-1)
+	q.Pos = q.Pos.Add(q.Down)
+	q.Down = q.Down.Scale(-1)
 	return q
 }
 
 // Transformed returns q with t applied to its corners.
 func (q Quad) Transformed(t geom.Transform) Quad {
 	placed := geom.Transform{X: q.Right, Y: q.Down, Origin: q.Pos}.Then(t)
-	q.Pos, q.Right, q.Down = placed.Origin, placed.X, placed.Y
+	q.Pos = placed.Origin
+	q.Right = placed.X
+	q.Down = placed.Y
 	return q
 }
 

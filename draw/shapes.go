@@ -31,14 +31,15 @@ func (l *List) Rect(r geom.Rect, p Paint) {
 	}
 	if p.Width <= 0 || 2*p.Width >= min(size.X, size.Y) {
 		q := QuadOf(nil, geom.Rect{}, r)
-		q.Tint, q.Blend = p.Color, p.Blend
+		q.Tint = p.Color
+		q.Blend = p.Blend
 		l.Quad(q)
 		return
 	}
 	outer, inner := corners(r), corners(r.Grow(-p.Width))
 	for i := range outer {
 		next := (i + 1) % len(outer)
-		l.band(outer[i], inner[i], outer[next], inner[next], p)
+		l.solidQuad(outer[i], inner[i], outer[next], inner[next], p)
 	}
 }
 
@@ -68,9 +69,9 @@ func (l *List) Circle(center geom.Vec2, radius float32, p Paint) {
 		to := geom.Heading(2 * math.Pi * float32((i+1)%sides) / float32(sides))
 		a, b := center.Add(from.Scale(radius)), center.Add(to.Scale(radius))
 		if p.Width <= 0 || hole <= 0 {
-			l.plain(center, a, b, p)
+			l.solidTriangle(center, a, b, p)
 		} else {
-			l.band(a, center.Add(from.Scale(hole)), b, center.Add(to.Scale(hole)), p)
+			l.solidQuad(a, center.Add(from.Scale(hole)), b, center.Add(to.Scale(hole)), p)
 		}
 		from = to
 	}
@@ -84,18 +85,21 @@ func (l *List) Polygon(points []geom.Vec2, p Paint) {
 		l.outline(points, true, p)
 		return
 	}
-	// Cut off ears: corners that are convex and hold no other point.
+	// Ear clipping: cut off corners that are convex and hold no other point. A ring that
+	// crosses itself may have none, so after a whole lap of misses any corner is cut.
 	ring := l.distinct(points, true)
 	turn := winding(ring)
 	for i, misses := 0, 0; len(ring) >= 3; {
 		i %= len(ring)
 		a, b, c := ring[(i+len(ring)-1)%len(ring)], ring[i], ring[(i+1)%len(ring)]
 		if misses < len(ring) && !isEar(a, b, c, ring, turn) {
-			i, misses = i+1, misses+1
+			i = i + 1
+			misses = misses + 1
 			continue
 		}
-		l.plain(a, b, c, p)
-		ring, misses = slices.Delete(ring, i, i+1), 0
+		l.solidTriangle(a, b, c, p)
+		ring = slices.Delete(ring, i, i+1)
+		misses = 0
 	}
 }
 
@@ -147,6 +151,7 @@ func (l *List) outline(points []geom.Vec2, closed bool, p Paint) {
 	}
 	for i := range segments {
 		a, b := points[i], points[(i+1)%n]
+		// Each end is square, unless it joins another segment.
 		side := normal(a, b)
 		start, end := side, side
 		if closed || i > 0 {
@@ -156,7 +161,7 @@ func (l *List) outline(points []geom.Vec2, closed bool, p Paint) {
 			end = mitre(side, normal(b, points[(i+2)%n]))
 		}
 		start, end = start.Scale(half), end.Scale(half)
-		l.band(a.Add(start), a.Sub(start), b.Add(end), b.Sub(end), p)
+		l.solidQuad(a.Add(start), a.Sub(start), b.Add(end), b.Sub(end), p)
 	}
 }
 
@@ -164,7 +169,7 @@ func (l *List) outline(points []geom.Vec2, closed bool, p Paint) {
 // A join so sharp that its point would pass four widths is cut square.
 func mitre(own, other geom.Vec2) geom.Vec2 {
 	const sharpest = 2.0 / (4 * 4)
-	bend := 1 + own.Dot(other)
+	bend := 1 + own.Dot(other) // the offset's length is √(2/bend)
 	if bend < sharpest {
 		return own
 	}
@@ -183,12 +188,12 @@ func (l *List) lineWidth(p Paint) float32 {
 	return l.Pixel()
 }
 
-// band fills between the rungs a0-a1 and b0-b1.
-func (l *List) band(a0, a1, b0, b1 geom.Vec2, p Paint) {
-	l.plain(a0, b0, b1, p)
-	l.plain(a0, b1, a1, p)
+// solidQuad fills the quadrilateral between the segments a0-a1 and b0-b1.
+func (l *List) solidQuad(a0, a1, b0, b1 geom.Vec2, p Paint) {
+	l.solidTriangle(a0, b0, b1, p)
+	l.solidTriangle(a0, b1, a1, p)
 }
 
-func (l *List) plain(a, b, c geom.Vec2, p Paint) {
+func (l *List) solidTriangle(a, b, c geom.Vec2, p Paint) {
 	l.Triangle(Triangle{Blend: p.Blend, Corners: [3]Vertex{{Pos: a, Tint: p.Color}, {Pos: b, Tint: p.Color}, {Pos: c, Tint: p.Color}}})
 }

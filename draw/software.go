@@ -13,8 +13,8 @@ import (
 // screen fits in a core's own cache.
 const bandRows = 64
 
-// measureStep is how many shapes a worker measures at a time.
-const measureStep = 4096
+// binShapes is how many shapes a worker sorts into bands at a time.
+const binShapes = 4096
 
 // Software paints lists on the CPU. It gives the same pixels on every machine
 // and with any number of workers. Its zero value paints on one thread. One
@@ -24,28 +24,29 @@ type Software struct {
 	Jobs *jobs.Pool
 
 	// A pass is the batches that follow each other on one target. Its shapes are
-	// measured, and then each band paints, in order, those that reach it.
-	dst     *image.RGBA
-	pass    []part
-	extents []extent
+	// binned into bands, and then each band paints, in order, those that reach it.
+	dst    *image.RGBA
+	pass   []part
+	ranges []bandRange
 
-	measureStep, paintStep func(int)
+	binJob, paintJob func(int)
 }
 
-// part is a piece of a batch, and where the extents of its shapes start.
+// part is a piece of a batch, and where its shapes start in Software.ranges.
 type part struct {
 	Batch
 	first int
 }
 
-// extent is the bands from one up to, but not including, another.
-type extent struct{ from, to int32 }
+// bandRange is the bands from one up to, but not including, another.
+type bandRange struct{ from, to int32 }
 
 // Render paints the list over what dst holds. The list's pixel (0, 0) is the
 // top left corner of dst.
 func (s *Software) Render(dst *image.RGBA, l *List) {
-	if s.paintStep == nil {
-		s.measureStep, s.paintStep = s.measure, s.paint
+	if s.paintJob == nil {
+		s.binJob = s.bin
+		s.paintJob = s.paint
 	}
 	var target *Image
 	for b := range l.Batches() {
@@ -57,7 +58,8 @@ func (s *Software) Render(dst *image.RGBA, l *List) {
 		if target != nil {
 			s.dst = target.Pixels()
 		}
-		if b.Clip = b.Clip.Intersect(image.Rectangle{Max: s.dst.Rect.Size()}); !b.Clip.Empty() {
+		b.Clip = b.Clip.Intersect(image.Rectangle{Max: s.dst.Rect.Size()})
+		if !b.Clip.Empty() {
 			s.add(b)
 		}
 	}
@@ -65,70 +67,77 @@ func (s *Software) Render(dst *image.RGBA, l *List) {
 	s.dst = nil
 }
 
+// add appends a batch to the pass, in parts of at most binShapes quads.
 func (s *Software) add(b Batch) {
-	for len(b.Quads) > measureStep {
+	for len(b.Quads) > binShapes {
 		head := b
-		head.Quads, b.Quads = b.Quads[:measureStep], b.Quads[measureStep:]
+		head.Quads = b.Quads[:binShapes]
+		b.Quads = b.Quads[binShapes:]
 		s.add(head)
 	}
-	s.pass = append(s.pass, part{b, len(s.extents)})
+	s.pass = append(s.pass, part{b, len(s.ranges)})
 	n := len(b.Quads) + len(b.Triangles)
-	s.extents = slices.Grow(s.extents, n)[:len(s.extents)+n]
+	s.ranges = slices.Grow(s.ranges, n)[:len(s.ranges)+n]
 }
 
+// flush paints the pass.
 func (s *Software) flush() {
 	if len(s.pass) == 0 {
 		return
 	}
-	s.Jobs.Run(len(s.pass), s.measureStep)
-	s.Jobs.Run((s.dst.Rect.Dy()+bandRows-1)/bandRows, s.paintStep)
+	s.Jobs.Run(len(s.pass), s.binJob)
+	s.Jobs.Run((s.dst.Rect.Dy()+bandRows-1)/bandRows, s.paintJob)
 	clear(s.pass)
-	s.pass, s.extents = s.pass[:0], s.extents[:0]
+	s.pass = s.pass[:0]
+	s.ranges = s.ranges[:0]
 }
 
-// measure finds the bands that each shape of one part reaches.
-func (s *Software) measure(index int) {
+// bin finds the bands that each shape of one part reaches.
+func (s *Software) bin(index int) {
 	p := &s.pass[index]
-	extents, clip := s.extents[p.first:], rectOf(p.Clip)
+	ranges := s.ranges[p.first:]
+	clip := rectOf(p.Clip)
 	var points [4]geom.Vec2
 	for i := range p.Quads {
 		p.Quads[i].corners(&p.Transform, &points)
-		extents[i] = extentOf(&points, &clip)
+		ranges[i] = bandRangeOf(&points, &clip)
 	}
 	for i := range p.Triangles {
 		p.Triangles[i].corners(&p.Transform, &points)
-		extents[i] = extentOf(&points, &clip)
+		ranges[i] = bandRangeOf(&points, &clip)
 	}
 }
 
-func extentOf(p *[4]geom.Vec2, clip *geom.Rect) extent {
+func bandRangeOf(p *[4]geom.Vec2, clip *geom.Rect) bandRange {
 	if sum := p[0].X + p[0].Y + p[1].X + p[1].Y + p[2].X + p[2].Y + p[3].X + p[3].Y; sum-sum != 0 {
-		return extent{} // NaN or infinite
+		return bandRange{} // NaN or infinite
 	}
-	left, right := span4(p[0].X, p[1].X, p[2].X, p[3].X, clip.Min.X, clip.Max.X)
-	top, bottom := span4(p[0].Y, p[1].Y, p[2].Y, p[3].Y, clip.Min.Y, clip.Max.Y)
+	left, right := clampedRange(p[0].X, p[1].X, p[2].X, p[3].X, clip.Min.X, clip.Max.X)
+	top, bottom := clampedRange(p[0].Y, p[1].Y, p[2].Y, p[3].Y, clip.Min.Y, clip.Max.Y)
 	if left >= right || top >= bottom {
-		return extent{}
+		return bandRange{}
 	}
-	return extent{int32(top) / bandRows, int32(bottom)/bandRows + 1}
+	return bandRange{int32(top) / bandRows, int32(bottom)/bandRows + 1}
 }
 
 // paint draws one band of the pass.
 func (s *Software) paint(band int) {
-	rows := image.Rect(0, band*bandRows, farthest, (band+1)*bandRows)
-	r := raster{pix: s.dst.Pix, stride: s.dst.Stride, brush: brush{vector: cpu.AVX2()}}
+	rows := image.Rect(0, band*bandRows, maxCoordinate, (band+1)*bandRows)
+	r := rasterizer{pix: s.dst.Pix, stride: s.dst.Stride, sampler: sampler{useAVX2: cpu.AVX2()}}
 	for i := range s.pass {
 		p := &s.pass[i]
-		if r.clip = p.Clip.Intersect(rows); r.clip.Empty() {
+		r.clip = p.Clip.Intersect(rows)
+		if r.clip.Empty() {
 			continue
 		}
 		if p.Clear {
 			r.clear(p.Color)
 		}
 		r.target = p.Target
-		for j, e := range s.extents[p.first:][:len(p.Quads)+len(p.Triangles)] {
+		for j, e := range s.ranges[p.first:][:len(p.Quads)+len(p.Triangles)] {
 			switch {
 			case uint32(int32(band)-e.from) >= uint32(e.to-e.from):
+				// The shape does not reach this band.
 			case p.Quads != nil:
 				r.quad(&p.Quads[j], &p.Transform)
 			default:

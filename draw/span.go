@@ -1,70 +1,9 @@
 package draw
 
 import (
-	"encoding/binary"
-
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/internal/texel"
 )
-
-// pixel is a premultiplied colour as it lies in an image: red in the low byte.
-type pixel uint32
-
-const opaqueWhite pixel = 0xffffffff
-
-// lanes is a pixel with each channel in 16 bits, so that one multiplication
-// serves all four.
-type lanes uint64
-
-const (
-	laneOnes lanes = 0x0001000100010001
-	laneMask       = 0xff * laneOnes
-)
-
-func load(b []byte) pixel     { return pixel(binary.LittleEndian.Uint32(b)) }
-func store(b []byte, p pixel) { binary.LittleEndian.PutUint32(b, uint32(p)) }
-
-func (p pixel) spread() lanes { return (lanes(p) | lanes(p)<<24) & laneMask }
-func (l lanes) pack() pixel   { return pixel(l | l>>24) }
-
-// scale returns l·k/255, rounded to the nearest.
-func (l lanes) scale(k pixel) lanes {
-	l = l*lanes(k) + 128*laneOnes
-	return (l + l>>8&laneMask) >> 8 & laneMask
-}
-
-// saturate holds at 255 the lanes of a sum of two pixels.
-func (l lanes) saturate() lanes { return (l | (l>>8&laneOnes)*0xff) & laneMask }
-
-// mix returns the value t/256 of the way from l to m.
-func (l lanes) mix(m, t lanes) lanes { return (l*(256-t) + m*t + 128*laneOnes) >> 8 & laneMask }
-
-func premultiply(c Color) pixel {
-	r, g, b, a := c.Channels()
-	p := pixel(r) | pixel(g)<<8 | pixel(b)<<16 | 0xff<<24
-	return p.spread().scale(pixel(a)).pack()
-}
-
-// times multiplies two pixels channel by channel.
-func (p pixel) times(q pixel) pixel {
-	products := lanes(p&0xff*(q&0xff)) | lanes(p>>16&0xff*(q>>16&0xff))<<16 |
-		lanes(p>>8&0xff*(q>>8&0xff))<<32 | lanes(p>>24*(q>>24))<<48
-	return products.scale(1).pack()
-}
-
-func (p pixel) over(dst pixel) pixel {
-	return (p.spread() + dst.spread().scale(255-p>>24)).saturate().pack()
-}
-
-func (p pixel) onto(dst pixel, blend Blend) pixel {
-	switch blend {
-	case Add:
-		return (p & 0xffffff).over(dst)
-	case Multiply:
-		return (p.times(dst).spread()+dst.spread().scale(255-p>>24)).saturate().pack()&0xffffff | dst&0xff000000
-	}
-	return p.over(dst)
-}
 
 func fill(row []byte, p pixel) {
 	for ; len(row) >= 4; row = row[4:] {
@@ -72,7 +11,7 @@ func fill(row []byte, p pixel) {
 	}
 }
 
-func plainSpan(row []byte, p pixel, blend Blend) {
+func solidSpan(row []byte, p pixel, blend Blend) {
 	switch {
 	case blend == Alpha && p>>24 == 0xff:
 		fill(row, p)
@@ -82,13 +21,13 @@ func plainSpan(row []byte, p pixel, blend Blend) {
 		}
 	default:
 		for ; len(row) >= 4; row = row[4:] {
-			store(row, p.onto(load(row), blend))
+			store(row, p.blendOnto(load(row), blend))
 		}
 	}
 }
 
-// brush is how the pixels of one shape are coloured.
-type brush struct {
+// sampler colours the pixels of one shape: it reads, tints and blends an image.
+type sampler struct {
 	pix            []byte
 	stride         int
 	x0, y0, x1, y1 int // the first and last texels that may be read
@@ -96,15 +35,18 @@ type brush struct {
 	blend          Blend
 	tint           pixel
 	du, dv         fixed // the step in the source for one pixel to the right
-	vector         bool  // whether the kernel may run
+	useAVX2        bool  // whether the kernel may run
 }
 
-// load makes the brush read the part src of img, and reports whether that holds
+// load makes the sampler read the part src of img, and reports whether that holds
 // any texels.
-func (b *brush) load(img *Image, src geom.Rect, filter Filter) bool {
+func (b *sampler) load(img *Image, src geom.Rect, filter Filter) bool {
 	area := texel.Within(src, img.pixels.Rect.Max)
-	b.pix, b.stride, b.filter = img.pixels.Pix, img.pixels.Stride, filter
-	b.x0, b.y0, b.x1, b.y1 = area.Min.X, area.Min.Y, area.Max.X-1, area.Max.Y-1
+	b.pix = img.pixels.Pix
+	b.stride = img.pixels.Stride
+	b.filter = filter
+	b.x0, b.y0 = area.Min.X, area.Min.Y
+	b.x1, b.y1 = area.Max.X-1, area.Max.Y-1
 	return b.pix != nil && !area.Empty()
 }
 
@@ -118,23 +60,33 @@ const (
 // whole returns the whole part of f, in the 24 bits that the kernel has for it.
 func (f fixed) whole() int { return int(int32(f>>24) >> 8) }
 
-func (b *brush) nearest(u, v fixed) pixel {
+func (b *sampler) nearest(u, v fixed) pixel {
 	x := min(max((u+nearestBias).whole(), b.x0), b.x1)
 	y := min(max((v+nearestBias).whole(), b.y0), b.y1)
 	return load(b.pix[y*b.stride+4*x:])
 }
 
-func (b *brush) smooth(u, v fixed) pixel {
+func (b *sampler) smooth(u, v fixed) pixel {
+	// Find the byte offsets of the four texels round the position, within the limits.
 	u, v = u+smoothBias, v+smoothBias
 	x, y := u.whole(), v.whole()
-	left, right := 4*min(max(x, b.x0), b.x1), 4*min(max(x+1, b.x0), b.x1)
-	upper, lower := b.stride*min(max(y, b.y0), b.y1), b.stride*min(max(y+1, b.y0), b.y1)
-	p, q, r, s := load(b.pix[upper+left:]), load(b.pix[upper+right:]), load(b.pix[lower+left:]), load(b.pix[lower+right:])
+	left := 4 * min(max(x, b.x0), b.x1)
+	right := 4 * min(max(x+1, b.x0), b.x1)
+	upper := b.stride * min(max(y, b.y0), b.y1)
+	lower := b.stride * min(max(y+1, b.y0), b.y1)
+	p := load(b.pix[upper+left:])
+	q := load(b.pix[upper+right:])
+	r := load(b.pix[lower+left:])
+	s := load(b.pix[lower+right:])
+
+	// Weigh them by the top 8 bits of the fractions.
 	across, down := lanes(u>>24&0xff), lanes(v>>24&0xff)
-	return p.spread().mix(q.spread(), across).mix(r.spread().mix(s.spread(), across), down).pack()
+	top := p.unpack().mix(q.unpack(), across)
+	bottom := r.unpack().mix(s.unpack(), across)
+	return top.mix(bottom, down).pack()
 }
 
-func (b *brush) sample(u, v fixed) pixel {
+func (b *sampler) sample(u, v fixed) pixel {
 	if b.filter == Smooth {
 		return b.smooth(u, v)
 	}
@@ -143,7 +95,7 @@ func (b *brush) sample(u, v fixed) pixel {
 
 // spanGo paints a row of pixels, of which the first shows the source at (u, v). It
 // is the twin of the kernel, and gives the same bits.
-func (b *brush) spanGo(row []byte, u, v fixed) {
+func (b *sampler) spanGo(row []byte, u, v fixed) {
 	if b.filter == Nearest && b.blend == Alpha && b.tint == opaqueWhite {
 		b.copySpan(row, u, v)
 		return
@@ -159,18 +111,18 @@ func (b *brush) spanGo(row []byte, u, v fixed) {
 			continue
 		}
 		if b.tint != opaqueWhite {
-			p = p.times(b.tint)
+			p = p.multiply(b.tint)
 		}
 		if b.blend == Alpha {
-			store(row, p.over(load(row)))
+			store(row, p.over(load(row))) // inlined, unlike blendOnto
 		} else {
-			store(row, p.onto(load(row), b.blend))
+			store(row, p.blendOnto(load(row), b.blend))
 		}
 	}
 }
 
 // copySpan is spanGo for tiles and plain sprites.
-func (b *brush) copySpan(row []byte, u, v fixed) {
+func (b *sampler) copySpan(row []byte, u, v fixed) {
 	for ; len(row) >= 4; row, u, v = row[4:], u+b.du, v+b.dv {
 		if p := b.nearest(u, v); p >= 0xff<<24 {
 			store(row, p)
@@ -181,7 +133,7 @@ func (b *brush) copySpan(row []byte, u, v fixed) {
 }
 
 // shadedSpan is spanGo with a tint that changes along the row.
-func (b *brush) shadedSpan(row []byte, textured bool, u, v fixed, tint, step [4]fixed) {
+func (b *sampler) shadedSpan(row []byte, textured bool, u, v fixed, tint, step [4]fixed) {
 	for ; len(row) >= 4; row, u, v = row[4:], u+b.du, v+b.dv {
 		var p pixel
 		for i := range tint {
@@ -189,8 +141,8 @@ func (b *brush) shadedSpan(row []byte, textured bool, u, v fixed, tint, step [4]
 			tint[i] += step[i]
 		}
 		if textured {
-			p = p.times(b.sample(u, v))
+			p = p.multiply(b.sample(u, v))
 		}
-		store(row, p.onto(load(row), b.blend))
+		store(row, p.blendOnto(load(row), b.blend))
 	}
 }

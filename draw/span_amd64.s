@@ -28,7 +28,7 @@ GLOBL counting<>(SB), RODATA|NOPTR, $8
 #define HALF Y14
 #define BYTES Y15
 
-// LIMIT puts a field of the brush in Y0, and keeps it with 8 bits of fraction.
+// LIMIT puts a field of the sampler in Y0, and keeps it with 8 bits of fraction.
 #define LIMIT(field, place) VPBROADCASTD field(BX), Y0; VPSLLD $8, Y0, Y1; VMOVDQU Y1, place
 
 // START sets first to the positions of pixels 0, 1, 4 and 5, and second to those
@@ -104,31 +104,31 @@ GLOBL counting<>(SB), RODATA|NOPTR, $8
 // TIMES sets r to r·k/255, rounded.
 #define TIMES(r, k) VPMULLW k, r, r; VPADDW HALF, r, r; VPMULHUW BY257, r, r
 
-// func spanAVX2(b *brush, row *byte, n int, u, v fixed)
+// func spanAVX2(b *sampler, row *byte, n int, u, v fixed)
 TEXT ·spanAVX2(SB), NOSPLIT, $384-40
 	MOVQ         b+0(FP), BX
 	MOVQ         row+8(FP), DI
 	MOVQ         n+16(FP), CX
-	MOVQ         brush_pix(BX), SI
+	MOVQ         sampler_pix(BX), SI
 	VPBROADCASTD words<>+0(SB), BYTES
 	VPBROADCASTD words<>+4(SB), HALF
 	VPBROADCASTD words<>+8(SB), Y0
 	VMOVDQU      Y0, BY257
-	LIMIT(brush_x0, LEFT)
-	LIMIT(brush_y0, TOP)
+	LIMIT(sampler_x0, LEFT)
+	LIMIT(sampler_y0, TOP)
 	VPCMPEQD     Y3, Y3, Y3
-	LIMIT(brush_x1, RIGHT)
+	LIMIT(sampler_x1, RIGHT)
 	VPADDD       Y3, Y0, Y0
 	VMOVDQU      Y0, INNER_RIGHT
-	LIMIT(brush_y1, BOTTOM)
+	LIMIT(sampler_y1, BOTTOM)
 	VPADDD       Y3, Y0, Y0
 	VMOVDQU      Y0, INNER_BOTTOM
-	VPBROADCASTD brush_stride(BX), Y0
+	VPBROADCASTD sampler_stride(BX), Y0
 	VMOVDQU      Y0, STRIDE
-	MOVQ         brush_stride(BX), R8
+	MOVQ         sampler_stride(BX), R8
 	ADDQ         SI, R8
-	VPBROADCASTD brush_tint(BX), Y0
-	CMPB         brush_blend(BX), $const_Add
+	VPBROADCASTD sampler_tint(BX), Y0
+	CMPB         sampler_blend(BX), $const_Add
 	JNE          tinted
 	VPSLLD       $8, Y0, Y0                  // a colour with no alpha adds
 	VPSRLD       $8, Y0, Y0
@@ -138,10 +138,10 @@ tinted:
 	VMOVDQU Y0, TINT_RB
 	VMOVDQU Y1, TINT_GA
 	MOVQ    u+24(FP), AX
-	MOVQ    brush_du(BX), DX
+	MOVQ    sampler_du(BX), DX
 	START(Y10, Y11, STEP_U)
 	MOVQ    v+32(FP), AX
-	MOVQ    brush_dv(BX), DX
+	MOVQ    sampler_dv(BX), DX
 	START(Y12, Y13, STEP_V)
 
 eight:
@@ -151,7 +151,7 @@ eight:
 	CLAMP(Y7, TOP, BOTTOM)
 	VPSRLD $8, Y6, Y2
 	VPSRLD $8, Y7, Y4
-	CMPB   brush_filter(BX), $const_Smooth
+	CMPB   sampler_filter(BX), $const_Smooth
 	JEQ    smooth
 
 	OFFSETS(Y2, Y4)
@@ -204,7 +204,7 @@ sampled:
 	VPMASKMOVD   (DI), Y7, Y5
 	VMOVDQA      Y5, Y2
 	SPLIT(Y2, Y3)
-	CMPB         brush_blend(BX), $const_Multiply
+	CMPB         sampler_blend(BX), $const_Multiply
 	JNE          over
 	TIMES(Y0, Y2)
 	TIMES(Y1, Y3)
@@ -214,7 +214,7 @@ over:
 	TIMES(Y3, Y4)
 	VPADDUSB Y2, Y0, Y0
 	VPADDUSB Y3, Y1, Y1
-	CMPB     brush_blend(BX), $const_Multiply
+	CMPB     sampler_blend(BX), $const_Multiply
 	JNE      blended
 	VPSRLW   $8, Y5, Y5
 	VPBLENDW $0xaa, Y5, Y1, Y1                // the target keeps its alpha

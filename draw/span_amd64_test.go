@@ -25,7 +25,7 @@ func TestSpanKernelGivesTheBitsOfItsTwin(t *testing.T) {
 			reach = 0
 		}
 		near := func() fixed { return fixed(rand.Uint64()) >> reach }
-		b := brush{vector: true, blend: Blend(rand.IntN(3)), tint: opaqueWhite, du: near() / 8, dv: near() / 8}
+		b := sampler{useAVX2: true, blend: Blend(rand.IntN(3)), tint: opaqueWhite, du: near() / 8, dv: near() / 8}
 		if rand.IntN(2) == 0 {
 			b.tint = premultiply(Color(rand.Uint64()))
 		}

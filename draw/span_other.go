@@ -2,4 +2,4 @@
 
 package draw
 
-func (b *brush) span(row []byte, u, v fixed) { b.spanGo(row, u, v) }
+func (b *sampler) span(row []byte, u, v fixed) { b.spanGo(row, u, v) }

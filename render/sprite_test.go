@@ -99,7 +99,7 @@ func TestOrderAndCullingMatchAPlainSort(t *testing.T) {
 	}
 }
 
-// Long stretches of sprites are lent to the list, so a later view must not stage
+// Long stretches of sprites are lent to the list, so a later view must not build
 // its own over them.
 func TestEachViewKeepsItsOwnCrowd(t *testing.T) {
 	s := newScene(t, render.Display{Width: 3, Height: 1})

@@ -28,18 +28,18 @@ type Context struct {
 	frame    uint64
 	clock    float64 // seconds
 
-	windows []*window // back to front; those of the last frame, then any new ones
-	known   map[id]*window
-	keys    *window // where the keyboard and gamepads go, if anywhere
-	lent    bool    // keys is set only to carry Tab from field to field
-	clicked *window // the last window clicked, which Tab enters
+	windows  []*window // back to front; those of the last frame, then any new ones
+	known    map[id]*window
+	keyboard *window // where the keyboard and gamepads go, if anywhere
+	tabOnly  bool    // keyboard is set only to carry Tab from field to field
+	clicked  *window // the last window clicked, which Tab enters
 
-	queue  queue
+	queue  eventQueue
 	now    frameInput
 	active id // the widget that the pointer is pressing
 	drag   drag
 	edit   editor
-	memory map[id]*memory
+	states map[id]*widgetState
 
 	win      *window // being built
 	scope    id
@@ -52,13 +52,13 @@ type Context struct {
 // id identifies a widget from frame to frame. Zero is none.
 type id uint64
 
-// memory is what a widget keeps between frames.
-type memory struct {
+// widgetState is what a widget keeps between frames.
+type widgetState struct {
 	frame   uint64
-	toggled bool    // a tree is not as it began
+	toggled bool    // a tree's heading differs from its startOpen
 	scroll  float64 // a list's first row
-	row     int     // the selection that a list last showed
-	number  float64 // what text was made from
+	row     int     // 1 + the selection that a list last showed
+	number  float64 // the value that text shows
 	text    string
 }
 
@@ -72,7 +72,7 @@ func NewContext(theme Theme) *Context {
 	return &Context{
 		Theme:  theme,
 		known:  map[id]*window{},
-		memory: map[id]*memory{},
+		states: map[id]*widgetState{},
 		seen:   map[id]struct{}{},
 	}
 }
@@ -93,29 +93,33 @@ func (c *Context) begin(screen geom.Vec2, dt float64) {
 	c.clock += min(dt, 0.1)
 	c.screen = screen.Scale(1 / c.scale())
 	clear(c.seen)
-	c.readSignals()
+	c.readEvents()
 }
 
 // end closes the frame: windows that were not asked for go away.
 func (c *Context) end() {
 	c.windows = slices.DeleteFunc(c.windows, func(w *window) bool { return w.frame != c.frame })
+
+	// Drop references to what was not shown.
 	if c.now.released {
 		c.active = 0
 	}
 	if c.edit.frame != c.frame {
 		c.edit.id = 0
 	}
-	if _, shown := c.seen[c.edit.wanted]; !shown {
-		c.edit.wanted = 0
+	if _, shown := c.seen[c.edit.pending]; !shown {
+		c.edit.pending = 0
 	}
 	if c.clicked != nil && c.clicked.frame != c.frame {
 		c.clicked = nil
 	}
-	if c.keys != nil && c.keys.frame != c.frame {
-		c.keys = nil
+	if c.keyboard != nil && c.keyboard.frame != c.frame {
+		c.keyboard = nil
 	}
-	if menu := c.topMenu(); menu != nil && (c.keys == nil || c.keys.options.Menu) {
-		c.keys = menu
+
+	// The top menu has the keyboard, unless a tool window does.
+	if menu := c.topMenu(); menu != nil && (c.keyboard == nil || c.keyboard.options.Menu) {
+		c.keyboard = menu
 	}
 	if c.frame%256 == 0 {
 		c.forget()
@@ -123,9 +127,9 @@ func (c *Context) end() {
 }
 
 func (c *Context) forget() {
-	for key, m := range c.memory {
+	for key, m := range c.states {
 		if c.frame-m.frame > forgetAfter {
-			delete(c.memory, key)
+			delete(c.states, key)
 		}
 	}
 	for key, w := range c.known {
@@ -171,7 +175,7 @@ func (c *Context) Scope(key uint64, body func()) {
 	c.scope = outer
 }
 
-// Disabled shows the widgets of body dimmed and deaf, if off is true.
+// Disabled shows the widgets of body dimmed and inactive, if off is true.
 func (c *Context) Disabled(off bool, body func()) {
 	outer := c.disabled
 	c.disabled = outer || off
@@ -179,11 +183,11 @@ func (c *Context) Disabled(off bool, body func()) {
 	c.disabled = outer
 }
 
-func (c *Context) remember(widget id) *memory {
-	m := c.memory[widget]
+func (c *Context) stateOf(widget id) *widgetState {
+	m := c.states[widget]
 	if m == nil {
-		m = new(memory)
-		c.memory[widget] = m
+		m = new(widgetState)
+		c.states[widget] = m
 	}
 	m.frame = c.frame
 	return m
@@ -195,7 +199,7 @@ func (c *Context) Covers(at geom.Vec2) bool {
 	return c.topMenu() != nil || c.windowAt(at.Scale(1/c.scale())) != nil
 }
 
-// windowAt returns the window that the pointer would work at a point.
+// windowAt returns the window that takes the pointer at a point.
 func (c *Context) windowAt(at geom.Vec2) *window {
 	for _, w := range slices.Backward(c.windows) {
 		if w.covers(at) {

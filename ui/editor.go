@@ -13,29 +13,29 @@ import (
 const maxText = 4096
 
 // editor is the one field that is being typed into. Offsets are in bytes, and
-// the selection lies between caret and mark.
+// the selection lies between caret and anchor.
 type editor struct {
-	id     id
-	wanted id     // the field to begin on next, as soon as this one has finished
-	frame  uint64 // when the field was last shown
+	id      id
+	pending id     // the field to begin on next, as soon as this one has finished
+	frame   uint64 // when the field was last shown
 
 	text, original string
-	caret, mark    int
+	caret, anchor  int
 	scroll         float32
 	selecting      bool    // the pointer was pressed in the field after the typing began
-	touched        float64 // when the caret last moved, from which it blinks
+	blinkStart     float64 // when the caret last moved, from which it blinks
 }
 
 // Typing reports whether a field is being typed into.
 func (c *Context) Typing() bool { return c.edit.busy() }
 
 // busy reports whether keystrokes have a field to go to.
-func (e *editor) busy() bool { return e.id != 0 || e.wanted != 0 }
+func (e *editor) busy() bool { return e.id != 0 || e.pending != 0 }
 
-type ending uint8
+type editResult uint8
 
 const (
-	unfinished ending = iota
+	unfinished editResult = iota
 	committed
 	cancelled
 )
@@ -44,29 +44,37 @@ const (
 // see that it is finished, it begins in the next frame.
 func (c *Context) startEdit(field id, text string) {
 	if c.edit.id != 0 {
-		c.edit.wanted = field
+		c.edit.pending = field
 		return
 	}
-	c.edit = editor{id: field, text: text, original: text, caret: len(text), touched: c.clock}
+	c.edit = editor{id: field, text: text, original: text, caret: len(text), blinkStart: c.clock}
 }
 
 // runEdit applies this frame's input to the field and draws it. Enter does not
 // finish a text that is not valid.
-func (c *Context) runEdit(it item, r response, valid func(string) bool) ending {
-	e, now := &c.edit, &c.now
+func (c *Context) runEdit(it item, r response, valid func(string) bool) editResult {
+	e := &c.edit
+	now := &c.now
 	begun := e.frame == 0
 	e.frame = c.frame
 	inner := inset(it.rect, 1.5*c.win.theme.Gap)
-	if e.selecting = r.held && (e.selecting || r.pressed && !begun); e.selecting {
+
+	// A press or a drag in the field moves the caret, but not the press that began the edit.
+	e.selecting = r.held && (e.selecting || r.pressed && !begun)
+	if e.selecting {
 		e.moveTo(c.offsetAt(now.pointer.X-c.win.origin().X-inner.Min.X+e.scroll), !r.pressed)
-		e.touched = c.clock
+		e.blinkStart = c.clock
 	}
+
+	// A press elsewhere or a menu action ends the edit. Otherwise it takes the keystrokes.
 	end := unfinished
 	switch {
 	case now.pressed && !r.pressed, now.accept, now.tab != 0:
-		end, now.accept = committed, false
+		end = committed
+		now.accept = false
 	case now.back:
-		end, now.back = cancelled, false
+		end = cancelled
+		now.back = false
 	case !now.pressed && !now.released:
 		end = c.typeKeys(valid)
 	}
@@ -74,24 +82,28 @@ func (c *Context) runEdit(it item, r response, valid func(string) bool) ending {
 	if end == unfinished {
 		return end
 	}
-	if e.id = 0; c.lent && now.tab == 0 {
-		c.keys, c.lent = nil, false
+	e.id = 0
+	if c.tabOnly && now.tab == 0 {
+		c.keyboard = nil
+		c.tabOnly = false
 	}
 	return end
 }
 
-func (c *Context) typeKeys(valid func(string) bool) ending {
+func (c *Context) typeKeys(valid func(string) bool) editResult {
 	e := &c.edit
 	for c.queue.nextIs(keystroke) {
-		e.touched = c.clock
-		switch s := c.queue.pop(); s.control {
+		e.blinkStart = c.clock
+		s := c.queue.pop()
+		switch s.control {
 		case input.KeyEnter, input.KeyNumpadEnter:
 			if valid(e.text) {
 				return committed
 			}
 		case input.KeyTab:
-			c.lent = c.lent || c.keys == nil
-			c.keys, c.now.tab = c.win, either(s.mods&input.Shift != 0, -1, 1)
+			c.tabOnly = c.tabOnly || c.keyboard == nil
+			c.keyboard = c.win
+			c.now.tab = either(s.mods&input.Shift != 0, -1, 1)
 			return committed
 		case input.KeyEscape:
 			return cancelled
@@ -102,17 +114,18 @@ func (c *Context) typeKeys(valid func(string) bool) ending {
 	return unfinished
 }
 
-func (e *editor) key(s signal) {
-	extend, command := s.mods&input.Shift != 0, s.mods&(input.Ctrl|input.Meta) != 0
+func (e *editor) key(s event) {
+	extend := s.mods&input.Shift != 0
+	command := s.mods&(input.Ctrl|input.Meta) != 0
 	forward := s.control == input.KeyRight || s.control == input.KeyDelete
 	switch s.control {
-	case 0:
+	case 0: // a character
 		if !command || s.mods&input.Alt != 0 { // Ctrl with Alt is AltGr on Windows
 			e.replace(string(s.char))
 		}
 	case input.KeyA:
 		if command && s.mods&input.Alt == 0 {
-			e.mark, e.caret = 0, len(e.text)
+			e.anchor, e.caret = 0, len(e.text)
 		}
 	case input.KeyHome:
 		e.moveTo(0, extend)
@@ -122,21 +135,22 @@ func (e *editor) key(s signal) {
 		if lo, hi := e.selection(); lo != hi && !extend {
 			e.moveTo(either(forward, hi, lo), false)
 		} else {
-			e.moveTo(e.beside(forward, command), extend)
+			e.moveTo(e.nextOffset(forward, command), extend)
 		}
 	case input.KeyBackspace, input.KeyDelete:
-		if e.caret == e.mark {
-			e.caret = e.beside(forward, command)
+		if e.caret == e.anchor {
+			e.caret = e.nextOffset(forward, command)
 		}
 		e.replace("")
 	}
 }
 
-func (e *editor) selection() (lo, hi int) { return min(e.caret, e.mark), max(e.caret, e.mark) }
+func (e *editor) selection() (lo, hi int) { return min(e.caret, e.anchor), max(e.caret, e.anchor) }
 
 func (e *editor) moveTo(offset int, extend bool) {
-	if e.caret = offset; !extend {
-		e.mark = offset
+	e.caret = offset
+	if !extend {
+		e.anchor = offset
 	}
 }
 
@@ -148,8 +162,8 @@ func (e *editor) replace(with string) {
 	}
 }
 
-// beside returns the offset one character, or one word, from the caret.
-func (e *editor) beside(forward, word bool) int {
+// nextOffset returns the offset one character, or one word, from the caret.
+func (e *editor) nextOffset(forward, word bool) int {
 	before, after := e.text[:e.caret], e.text[e.caret:]
 	solid := func(r rune) bool { return !unicode.IsSpace(r) }
 	switch {
@@ -167,7 +181,8 @@ func (e *editor) beside(forward, word bool) int {
 
 // offsetAt returns the gap between characters that is nearest to x.
 func (c *Context) offsetAt(x float32) int {
-	text, size := c.edit.text, c.win.theme.TextSize
+	text := c.edit.text
+	size := c.win.theme.TextSize
 	var before float32
 	for i := range text {
 		_, n := utf8.DecodeRuneInString(text[i:])
@@ -181,9 +196,13 @@ func (c *Context) offsetAt(x float32) int {
 }
 
 func (c *Context) drawEdit(box, inner geom.Rect, valid bool) {
-	e, t := &c.edit, &c.win.theme
-	caret, mark := c.measure(e.text[:e.caret], t.TextSize), c.measure(e.text[:e.mark], t.TextSize)
-	whole, room := c.measure(e.text, t.TextSize), inner.Size().X
+	e := &c.edit
+	t := &c.win.theme
+	caret := c.measure(e.text[:e.caret], t.TextSize)
+	anchor := c.measure(e.text[:e.anchor], t.TextSize)
+	whole := c.measure(e.text, t.TextSize)
+	room := inner.Size().X
+	// Scroll sideways to keep the caret in sight.
 	e.scroll = min(geom.Clamp(e.scroll, caret-room, caret), max(whole-room, 0))
 	x := inner.Min.X - e.scroll
 	stripe := func(from, to float32) geom.Rect {
@@ -193,9 +212,9 @@ func (c *Context) drawEdit(box, inner geom.Rect, valid bool) {
 	c.box(box, t.Radius, t.Field)
 	c.outline(box, t.Radius, 1.5, either(valid, t.Accent, t.Danger))
 	c.add(op{kind: clipOp, rect: inset(inner, -2)})
-	c.box(stripe(min(caret, mark), max(caret, mark)), 0, t.Accent.Fade(0.35))
+	c.box(stripe(min(caret, anchor), max(caret, anchor)), 0, t.Accent.Fade(0.35))
 	c.text(stripe(0, whole+t.TextSize), e.text, t.TextSize, left, t.Text)
-	if int((c.clock-e.touched)*2)%2 == 0 {
+	if int((c.clock-e.blinkStart)*2)%2 == 0 {
 		c.box(stripe(caret, caret+1), 0, t.Text)
 	}
 	c.add(op{kind: unclipOp})

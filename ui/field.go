@@ -15,8 +15,9 @@ import (
 func (c *Context) TextField(label string, text *string) bool {
 	t, it := c.cell("TextField", label)
 	it.field = true
-	r, e := c.interact(it), &c.edit
-	if e.id != it.id && (r.pressed || r.chosen && !r.held || e.wanted == it.id) {
+	r := c.interact(it)
+	e := &c.edit
+	if e.id != it.id && (r.pressed || r.activated && !r.held || e.pending == it.id) {
 		c.startEdit(it.id, *text)
 	}
 	if e.id != it.id {
@@ -50,10 +51,14 @@ func (c *Context) Integer(label string, value *int) bool {
 func (c *Context) number(method, label string, value *float64, step float64, whole bool) bool {
 	t, it := c.cell(method, label)
 	it.field = true
-	r, e, old := c.interact(it), &c.edit, *value
-	if e.id != it.id && (r.chosen && (!r.held || !c.drag.far) || e.wanted == it.id) {
-		c.startEdit(it.id, exactly(old))
+	r := c.interact(it)
+	e := &c.edit
+	old := *value
+	if e.id != it.id && (r.activated && (!r.held || !c.drag.started) || e.pending == it.id) {
+		c.startEdit(it.id, formatExact(old))
 	}
+
+	// While it is typed into, the value stays as it is until a valid number is committed.
 	if e.id == it.id {
 		end := c.runEdit(it, r, func(text string) bool {
 			_, valid := parseNumber(text, whole)
@@ -68,23 +73,25 @@ func (c *Context) number(method, label string, value *float64, step float64, who
 		}
 		return valid
 	}
+
+	// Otherwise a step or a drag changes it.
 	if r.pressed {
-		c.drag.anchor = old
+		c.drag.startValue = old
 	}
-	by := c.sideways(r)
+	by := c.takeStepX(r)
 	*value += float64(by) * step
-	dragged := r.held && c.drag.far
+	dragged := r.held && c.drag.started
 	if dragged {
 		travel := float64(c.now.pointer.X - c.drag.from.X)
-		*value = c.drag.anchor + step*math.Round(either(whole, travel/dragSlack, travel))
+		*value = c.drag.startValue + step*math.Round(either(whole, travel/dragThreshold, travel))
 	}
 	c.drawField(it.rect, r)
 	c.text(inset(it.rect, 1.5*t.Gap), c.format(it.id, *value, either(whole, 0, -1)), t.TextSize, left, t.Text)
 	return (dragged || by != 0) && *value != old
 }
 
-// exactly returns the shortest text for v, as a float32 if it is one.
-func exactly(v float64) string {
+// formatExact returns the shortest text for v, as a float32 if it is one.
+func formatExact(v float64) string {
 	bits := either(float64(float32(v)) == v && v != math.Trunc(v), 32, 64)
 	size := math.Abs(v)
 	return strconv.FormatFloat(v, either[byte](size == 0 || size > 1e-6 && size < 1e16, 'f', 'g'), -1, bits)
@@ -99,5 +106,5 @@ func (c *Context) drawField(box geom.Rect, r response) {
 	t := &c.win.theme
 	c.box(box, t.Radius, t.Field)
 	c.outline(box, t.Radius, 1, either(r.hover || r.held, t.Dim, t.Border))
-	c.ring(box, r)
+	c.focusRing(box, r)
 }

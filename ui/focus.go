@@ -16,21 +16,21 @@ type item struct {
 
 // drag is the pointer's travel since it was pressed.
 type drag struct {
-	from   geom.Vec2
-	far    bool      // it has gone too far to be a click
-	anchor float64   // the active widget's value at the press
-	grip   geom.Vec2 // where a window or a handle was caught
+	from       geom.Vec2
+	started    bool      // it has gone too far to be a click
+	startValue float64   // the active widget's value at the press
+	grabOffset geom.Vec2 // where a window or a handle was caught
 }
 
-const dragSlack = 4
+const dragThreshold = 4
 
 // response is what happened to a widget in this frame.
 type response struct {
 	hover, held bool
 	pressed     bool // the pointer came down on it
-	chosen      bool // clicked or accepted
+	activated   bool // clicked or accepted
 	focused     bool // it has the keyboard
-	lit         bool // and should show that
+	highlighted bool // and should show that
 }
 
 // interact registers a widget, and works out what the player did to it.
@@ -40,37 +40,39 @@ func (c *Context) interact(it item) response {
 		return response{}
 	}
 	w.items = append(w.items, it)
-	r := c.point(it.id, it.rect.Move(w.origin()), w.body())
+	r := c.hitTest(it.id, it.rect.Move(w.origin()), w.body())
 	if r.pressed || r.hover && c.now.moved && w.options.Menu && c.edit.id == 0 {
 		w.focus = it.id
 	}
-	r.focused = c.keys == w && w.focus == it.id
-	r.lit = r.focused || c.keys == nil && w.options.Menu && len(w.items) == 1
+	r.focused = c.keyboard == w && w.focus == it.id
+	r.highlighted = r.focused || c.keyboard == nil && w.options.Menu && len(w.items) == 1
 	if r.focused && c.now.accept && c.edit.id != it.id {
-		r.chosen, c.now.accept = true, false
+		r.activated = true
+		c.now.accept = false
 	}
 	return r
 }
 
-// point works out what the pointer did to the part of a screen box within clip.
-func (c *Context) point(widget id, box, clip geom.Rect) response {
+// hitTest works out what the pointer did to the part of a screen box within clip.
+func (c *Context) hitTest(widget id, box, clip geom.Rect) response {
 	now := &c.now
 	inside := now.over == c.win && box.Contains(now.pointer) && clip.Contains(now.pointer)
 	var r response
 	if inside && now.pressed && c.active == 0 {
-		c.active, r.pressed = widget, true
+		c.active = widget
+		r.pressed = true
 	}
 	r.held = c.active == widget
 	r.hover = inside && (r.held || c.active == 0)
-	if r.held && now.pointer.Sub(c.drag.from).Len() > dragSlack {
-		c.drag.far = true
+	if r.held && now.pointer.Sub(c.drag.from).Len() > dragThreshold {
+		c.drag.started = true
 	}
-	r.chosen = r.held && inside && now.released
+	r.activated = r.held && inside && now.released
 	return r
 }
 
-// sideways takes this frame's step left (-1) or right (1) for a focused widget.
-func (c *Context) sideways(r response) int {
+// takeStepX takes this frame's step left (-1) or right (1) for a focused widget.
+func (c *Context) takeStepX(r response) int {
 	if !r.focused || c.edit.id != 0 {
 		return 0
 	}
@@ -82,7 +84,7 @@ func (c *Context) sideways(r response) int {
 // Back reports whether the player asked to leave the window being built, with
 // Escape or a gamepad's east button.
 func (c *Context) Back() bool {
-	back := c.now.back && c.keys == c.window("Back") && c.edit.id == 0
+	back := c.now.back && c.keyboard == c.window("Back") && c.edit.id == 0
 	c.now.back = c.now.back && !back
 	return back
 }
@@ -109,16 +111,19 @@ func (w *window) itemAt(at geom.Vec2) item {
 
 // navigate moves the focus by the step or tab that no widget used.
 func (c *Context) navigate(w *window) {
-	n, at := len(w.items), w.focusIndex()
-	if c.keys == w && c.now.back && !w.options.Menu {
-		c.keys = nil
+	n := len(w.items)
+	at := w.focusIndex()
+	if c.keyboard == w && c.now.back && !w.options.Menu {
+		c.keyboard = nil
 	}
+
+	// Choose the item to focus.
 	switch {
 	case n == 0:
 		return
 	case at < 0:
 		at = 0
-	case c.keys != w:
+	case c.keyboard != w:
 		return
 	case c.now.tab != 0:
 		at = (at + c.now.tab + n) % n
@@ -127,34 +132,41 @@ func (c *Context) navigate(w *window) {
 	default:
 		return
 	}
-	if w.focus = w.items[at].id; c.keys != w {
+	w.focus = w.items[at].id
+	if c.keyboard != w {
 		return
 	}
+
+	// Tab into a field begins typing there.
 	if c.now.tab != 0 && w.items[at].field {
-		c.edit.wanted = w.focus
+		c.edit.pending = w.focus
 	}
 	w.reveal(w.items[at].rect)
 }
 
 // neighbour returns the item that lies next in a direction. Up and down wrap
 // round; left and right stay in the row.
-func neighbour(items []item, from int, way geom.Vec2) int {
+func neighbour(items []item, from int, direction geom.Vec2) int {
+	// The distance along the direction counts first, and that across it breaks ties. An
+	// item behind is taken only if none is ahead, and then the farthest wins.
 	const rowWeight, wrapCost = 1e3, 1e9
 	here := items[from].rect
-	best, least := from, 0.0
+	best := from
+	minCost := 0.0
 	for i, it := range items {
 		d := it.rect.Min.Sub(here.Min)
 		sameRow := it.rect.Min.Y < here.Max.Y && here.Min.Y < it.rect.Max.Y
-		along := float64(d.Dot(way))
-		if sameRow != (way.X != 0) || sameRow && along <= 0 {
+		along := float64(d.Dot(direction))
+		if sameRow != (direction.X != 0) || sameRow && along <= 0 {
 			continue
 		}
-		cost := along*rowWeight + float64(geom.Abs(d.Cross(way)))
+		cost := along*rowWeight + float64(geom.Abs(d.Cross(direction)))
 		if along < 0 {
 			cost += wrapCost
 		}
-		if best == from || cost < least {
-			best, least = i, cost
+		if best == from || cost < minCost {
+			best = i
+			minCost = cost
 		}
 	}
 	return best

@@ -32,11 +32,14 @@ func (l *layout) nextWidth() float32 {
 
 func (l *layout) next(height float32) geom.Rect {
 	if l.used == 0 {
-		l.top, l.x = l.bottom+l.gap, l.indent
+		l.top = l.bottom + l.gap
+		l.x = l.indent
 	}
 	cell := geom.RectAt(geom.Vec2{X: l.x, Y: l.top}, geom.Vec2{X: l.nextWidth(), Y: height})
-	l.x, l.bottom = cell.Max.X+l.gap, max(l.bottom, cell.Max.Y)
-	if l.used++; l.used >= len(l.columns) {
+	l.x = cell.Max.X + l.gap
+	l.bottom = max(l.bottom, cell.Max.Y)
+	l.used++
+	if l.used >= len(l.columns) {
 		l.endRow()
 	}
 	return cell
@@ -49,10 +52,12 @@ func (c *Context) Row(widths ...float32) {
 	l := &c.window("Row").layout
 	l.endRow()
 	whole := l.width - l.indent - l.gap*float32(len(widths)-1)
-	spare, sharers := whole, float32(0)
+	spare := whole
+	flexible := float32(0)
 	for _, w := range widths {
 		if w <= 0 {
-			w, sharers = 0, sharers+1
+			w = 0
+			flexible = flexible + 1
 		} else if w <= 1 {
 			w *= whole
 		}
@@ -61,7 +66,7 @@ func (c *Context) Row(widths ...float32) {
 	}
 	for i, w := range l.columns {
 		if w == 0 {
-			l.columns[i] = max(spare, 0) / sharers
+			l.columns[i] = max(spare, 0) / flexible
 		}
 	}
 }

@@ -10,13 +10,15 @@ func (c *Context) List(label string, visible, n int, selected *int, row func(i i
 	w := c.window("List")
 	t := &w.theme
 	_, widget := c.identify(label)
-	visible, n = max(visible, 1), max(n, 0)
-	v := listView{id: widget, memory: c.remember(widget), visible: visible, n: n, height: t.TextSize * 1.6}
+	visible = max(visible, 1)
+	n = max(n, 0)
+	v := listView{id: widget, widgetState: c.stateOf(widget), visible: visible, n: n, height: t.TextSize * 1.6}
 	v.box = w.layout.next(v.height * float32(visible))
 	c.scrollList(v)
 	r := c.interact(item{id: widget, label: label, rect: v.box})
 	under := v.rowAt(c.now.pointer.Y - w.origin().Y)
 	changed := c.selectRow(v, r, under, selected)
+	// Scroll to a selection that has changed, whether the player or the caller changed it.
 	if *selected != v.row-1 && *selected >= 0 {
 		v.reveal(*selected)
 	}
@@ -37,12 +39,12 @@ func (c *Context) List(label string, visible, n int, selected *int, row func(i i
 	if n > visible {
 		c.drawThumb(thumb(v.track(), v.scroll, float64(visible), float64(n)))
 	}
-	c.ring(v.box, r)
+	c.focusRing(v.box, r)
 	return changed
 }
 
 type listView struct {
-	*memory
+	*widgetState
 	id         id
 	box        geom.Rect
 	height     float32 // of a row
@@ -62,11 +64,11 @@ func (v listView) line(i int) geom.Rect {
 
 // reveal scrolls to a row: just enough if it is near, and else to the middle.
 func (v listView) reveal(row int) {
-	least := min(max(v.scroll, float64(row+1-v.visible)), float64(row))
-	if geom.Abs(least-v.scroll) > 2 {
-		least = float64(row - v.visible/2)
+	first := min(max(v.scroll, float64(row+1-v.visible)), float64(row))
+	if geom.Abs(first-v.scroll) > 2 {
+		first = float64(row - v.visible/2)
 	}
-	v.scroll = least
+	v.scroll = first
 }
 
 func (v listView) rowAt(y float32) int {
@@ -79,8 +81,8 @@ func (c *Context) scrollList(v listView) {
 		return
 	}
 	if c.now.over == w && v.box.Move(w.origin()).Contains(c.now.pointer) {
-		v.scroll += float64(c.now.turn * wheelRows)
-		c.now.turn = 0
+		v.scroll += float64(c.now.wheel * wheelRows)
+		c.now.wheel = 0
 	}
 	v.scroll = c.scrollBar(^v.id, v.track().Move(w.origin()), w.body(), v.scroll, float64(v.visible), float64(v.n))
 }
@@ -89,18 +91,19 @@ func (c *Context) scrollList(v listView) {
 // for the window, so that the focus can leave.
 func (c *Context) selectRow(v listView, r response, under int, selected *int) bool {
 	if r.pressed {
-		c.drag.anchor = v.scroll
+		c.drag.startValue = v.scroll
 	}
 	switch to := *selected + int(c.now.step.Y); {
-	case r.held && c.drag.far:
-		v.scroll = c.drag.anchor - float64((c.now.pointer.Y-c.drag.from.Y)/v.height)
-	case r.held && r.chosen && under < v.n:
+	case r.held && c.drag.started:
+		v.scroll = c.drag.startValue - float64((c.now.pointer.Y-c.drag.from.Y)/v.height)
+	case r.held && r.activated && under < v.n:
 		*selected = under
 		return true
-	case r.chosen && !r.held:
+	case r.activated && !r.held:
 		return *selected >= 0 && *selected < v.n
 	case r.focused && to != *selected && to >= 0 && to < v.n:
-		*selected, c.now.step.Y = to, 0
+		*selected = to
+		c.now.step.Y = 0
 		return true
 	}
 	return false

@@ -18,7 +18,7 @@ type shape uint8
 const (
 	disc shape = iota // or a ring, if the mask has a width
 	blur
-	tick
+	checkMark
 	cross
 	chevronDown
 	chevronRight
@@ -53,29 +53,29 @@ func (p *painter) mask(m mask) *draw.Image {
 // coverage returns how much of the pixel whose centre is at lies in the shape.
 func (m mask) coverage(at geom.Vec2) float32 {
 	n := float32(m.side)
-	if m.shape > blur {
-		var most float32
+	if m.shape > blur { // an icon, whose strokes are 0.14 of its side wide
+		var covered float32
 		for _, s := range m.shape.strokes() {
 			gap := distance(at, geom.Vec2{X: s[0], Y: s[1]}.Scale(n), geom.Vec2{X: s[2], Y: s[3]}.Scale(n))
-			most = max(most, unit(0.07*n+0.5-gap))
+			covered = max(covered, clamp01(0.07*n+0.5-gap))
 		}
-		return most
+		return covered
 	}
 	// The middle row and column are stretched, so they add no distance.
 	depth := n - geom.Vec2{X: max(geom.Abs(at.X-n-0.5)-0.5, 0), Y: max(geom.Abs(at.Y-n-0.5)-0.5, 0)}.Len()
 	switch {
 	case m.shape == blur:
-		return unit(depth/n) * unit(depth/n)
+		return clamp01(depth/n) * clamp01(depth/n)
 	case m.width > 0:
-		return unit(depth+0.5) - unit(depth+0.5-float32(m.width))
+		return clamp01(depth+0.5) - clamp01(depth+0.5-float32(m.width))
 	}
-	return unit(depth + 0.5)
+	return clamp01(depth + 0.5)
 }
 
 // strokes returns an icon's two lines, as x, y, x, y in a unit square.
 func (s shape) strokes() [2][4]float32 {
 	switch s {
-	case tick:
+	case checkMark:
 		return [2][4]float32{{0.2, 0.53, 0.42, 0.74}, {0.42, 0.74, 0.82, 0.28}}
 	case cross:
 		return [2][4]float32{{0.22, 0.22, 0.78, 0.78}, {0.22, 0.78, 0.78, 0.22}}

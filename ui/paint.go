@@ -13,14 +13,14 @@ import (
 // straight edges are moved to whole pixels of the target, and curved ones come
 // from small images made for the size in force.
 type painter struct {
-	fonts *render.Fonts
-	masks map[mask]*draw.Image
-	cut   []byte
+	fonts     *render.Fonts
+	masks     map[mask]*draw.Image
+	truncated []byte
 
-	list     *draw.List
-	theme    *Theme
-	pixel    float32
-	to, from geom.Transform // the target's pixels
+	list                 *draw.List
+	theme                *Theme
+	pixel                float32
+	toPixels, fromPixels geom.Transform // the target's pixels
 }
 
 // paint draws the windows on a list whose coordinates are logical pixels.
@@ -46,8 +46,9 @@ func (c *Context) paint(l *draw.List) {
 
 func (p *painter) paint(ops []op) {
 	l := p.list
-	p.to, p.pixel = l.Current(), l.Pixel()
-	p.from = p.to.Inverse()
+	p.toPixels = l.Current()
+	p.pixel = l.Pixel()
+	p.fromPixels = p.toPixels.Inverse()
 	visible := l.Visible()
 	for i := range ops {
 		switch o := &ops[i]; {
@@ -74,12 +75,13 @@ func (p *painter) paintOne(o *op) {
 		at := p.snap(o.rect.Center().Sub(size.Scale(0.5)))
 		p.quad(p.mask(mask{shape: o.shape, side: side}), geom.Rect{}, geom.RectAt(at, size), o.color)
 	case imageOp:
-		p.picture(o)
+		p.image(o)
 	case textOp:
-		p.line(o)
+		p.textLine(o)
 	case paragraphOp:
 		style := p.theme.style(o.size)
-		style.Color, style.Width = o.color, o.rect.Size().X
+		style.Color = o.color
+		style.Width = o.rect.Size().X
 		p.fonts.Draw(p.list, o.text, o.rect.Min, style)
 	case curveOp:
 		p.curve(o)
@@ -96,8 +98,8 @@ func (p *painter) pixels(length float32) int {
 }
 
 func (p *painter) snap(v geom.Vec2) geom.Vec2 {
-	v = p.to.Point(v)
-	return p.from.Point(geom.Vec2{X: geom.Floor(v.X + 0.5), Y: geom.Floor(v.Y + 0.5)})
+	v = p.toPixels.Point(v)
+	return p.fromPixels.Point(geom.Vec2{X: geom.Floor(v.X + 0.5), Y: geom.Floor(v.Y + 0.5)})
 }
 
 func (p *painter) quad(img *draw.Image, src, dst geom.Rect, tint draw.Color) {
@@ -106,12 +108,13 @@ func (p *painter) quad(img *draw.Image, src, dst geom.Rect, tint draw.Color) {
 	p.list.Quad(q)
 }
 
-// picture draws an image as large as fits: crisp if that doubles it, as with pixel art.
-func (p *painter) picture(o *op) {
+// image draws an image as large as fits: crisp if that doubles it, as with pixel art.
+func (p *painter) image(o *op) {
 	src := cmp.Or(o.src, o.image.Bounds())
 	scale := min(o.rect.Size().X/src.Size().X, o.rect.Size().Y/src.Size().Y)
 	q := draw.QuadOf(o.image, src, geom.RectAround(o.rect.Center(), src.Size().Scale(scale)))
-	q.Tint, q.Filter = o.color, either(scale < 2*p.pixel, draw.Smooth, draw.Nearest)
+	q.Tint = o.color
+	q.Filter = either(scale < 2*p.pixel, draw.Smooth, draw.Nearest)
 	p.list.Quad(q)
 }
 
@@ -130,21 +133,22 @@ func (p *painter) box(o *op) {
 		p.quad(nil, geom.Rect{}, r, o.color)
 		return
 	}
-	p.slices(m, r, o.color, o.width == 0)
+	p.nineSlice(m, r, o.color, o.width == 0)
 }
 
 func (p *painter) shadow(o *op) {
 	r := o.rect.Grow(o.size).Move(geom.Vec2{Y: o.size / 4})
 	r = geom.Rect{Min: p.snap(r.Min), Max: p.snap(r.Max)}
 	if side := min(p.pixels(1.8*o.size), p.pixels(r.Size().Y)/2); side > 0 {
-		p.slices(mask{shape: blur, side: side}, r, o.color, false)
+		p.nineSlice(mask{shape: blur, side: side}, r, o.color, false)
 	}
 }
 
-// slices stretches a round mask over r: its corners keep their size, and its
+// nineSlice stretches a round mask over r: its corners keep their size, and its
 // middle row and column fill what lies between.
-func (p *painter) slices(m mask, r geom.Rect, tint draw.Color, filled bool) {
-	img, n := p.mask(m), float32(m.side)
+func (p *painter) nineSlice(m mask, r geom.Rect, tint draw.Color, filled bool) {
+	img := p.mask(m)
+	n := float32(m.side)
 	corner := n * p.pixel
 	src := [4]float32{0, n, n + 1, 2*n + 1}
 	x := [4]float32{r.Min.X, r.Min.X + corner, r.Max.X - corner, r.Max.X}
@@ -161,36 +165,38 @@ func (p *painter) slices(m mask, r geom.Rect, tint draw.Color, filled bool) {
 	}
 }
 
-// line draws one line of text, and ends it in an ellipsis if it does not fit.
-func (p *painter) line(o *op) {
-	style, room := p.theme.style(o.size), o.rect.Size().X
+// textLine draws one line of text, and ends it in an ellipsis if it does not fit.
+func (p *painter) textLine(o *op) {
+	style := p.theme.style(o.size)
+	room := o.rect.Size().X
 	text, _, more := strings.Cut(o.text, "\n")
-	p.cut = append(p.cut[:0], text...)
+	p.truncated = append(p.truncated[:0], text...)
 	if more || p.fonts.Measure(text, style).X > room+0.5 {
 		end := p.fonts.IndexAt(text, geom.Vec2{X: room - 1.3*o.size}, style)
-		p.cut = append(p.cut[:end], "…"...)
+		p.truncated = append(p.truncated[:end], "…"...)
 	}
-	style.Color, style.Anchor = o.color, geom.Vec2{X: float32(o.align) / 2, Y: 0.5}
-	p.fonts.DrawBytes(p.list, p.cut, o.rect.Min.Add(o.rect.Size().Mul(style.Anchor)), style)
+	style.Color = o.color
+	style.Anchor = geom.Vec2{X: float32(o.align) / 2, Y: 0.5}
+	p.fonts.DrawBytes(p.list, p.truncated, o.rect.Min.Add(o.rect.Size().Mul(style.Anchor)), style)
 }
 
 // curve draws a line with soft edges, over a fill that fades towards the bottom.
 func (p *painter) curve(o *op) {
 	glow := func(at geom.Vec2) draw.Vertex {
-		return draw.Vertex{Pos: at, Tint: o.color.Fade(0.05 + 0.35*unit((o.rect.Max.Y-at.Y)/o.rect.Size().Y))}
+		return draw.Vertex{Pos: at, Tint: o.color.Fade(0.05 + 0.35*clamp01((o.rect.Max.Y-at.Y)/o.rect.Size().Y))}
 	}
 	for i := 1; i < len(o.points); i++ {
 		a, b := o.points[i-1], o.points[i]
-		p.patch(glow(a), glow(b), glow(geom.Vec2{X: b.X, Y: o.rect.Max.Y}), glow(geom.Vec2{X: a.X, Y: o.rect.Max.Y}))
-		way := b.Sub(a).Unit().Scale(0.6 + p.pixel)
-		for _, out := range [...]geom.Vec2{{X: -way.Y, Y: way.X}, {X: way.Y, Y: -way.X}} {
-			p.patch(draw.Vertex{Pos: a, Tint: o.color}, draw.Vertex{Pos: b, Tint: o.color},
+		p.shadedQuad(glow(a), glow(b), glow(geom.Vec2{X: b.X, Y: o.rect.Max.Y}), glow(geom.Vec2{X: a.X, Y: o.rect.Max.Y}))
+		direction := b.Sub(a).Unit().Scale(0.6 + p.pixel)
+		for _, out := range [...]geom.Vec2{{X: -direction.Y, Y: direction.X}, {X: direction.Y, Y: -direction.X}} {
+			p.shadedQuad(draw.Vertex{Pos: a, Tint: o.color}, draw.Vertex{Pos: b, Tint: o.color},
 				draw.Vertex{Pos: b.Add(out), Tint: draw.Transparent}, draw.Vertex{Pos: a.Add(out), Tint: draw.Transparent})
 		}
 	}
 }
 
-func (p *painter) patch(a, b, c, d draw.Vertex) {
+func (p *painter) shadedQuad(a, b, c, d draw.Vertex) {
 	p.list.Triangle(draw.Triangle{Corners: [3]draw.Vertex{a, b, c}})
 	p.list.Triangle(draw.Triangle{Corners: [3]draw.Vertex{a, c, d}})
 }

@@ -10,7 +10,8 @@ func (c *Context) Plot(label string, values []float32, lo, hi float32) {
 	t := &w.theme
 	text, widget := c.identify(label)
 	cell := w.layout.next(t.RowHeight * 2.8)
-	caption, area := inset(cell, 1.5*t.Gap), cell.Grow(-t.Gap)
+	caption := inset(cell, 1.5*t.Gap)
+	area := cell.Grow(-t.Gap)
 	caption.Max.Y = caption.Min.Y + t.RowHeight
 	area.Min.Y = caption.Max.Y
 	c.box(cell, t.Radius, t.Field)
@@ -19,26 +20,26 @@ func (c *Context) Plot(label string, values []float32, lo, hi float32) {
 		return
 	}
 	if lo == hi {
-		lo, hi = span(values)
+		lo, hi = valueRange(values)
 	}
 	first := len(w.points)
 	for i, v := range values {
 		w.points = append(w.points, geom.Vec2{
 			X: geom.Lerp(area.Min.X, area.Max.X, float32(i)/float32(max(len(values)-1, 1))),
-			Y: geom.Lerp(area.Max.Y, area.Min.Y, unit((v-lo)/(hi-lo))),
+			Y: geom.Lerp(area.Max.Y, area.Min.Y, clamp01((v-lo)/(hi-lo))),
 		})
 	}
 	c.add(op{kind: curveOp, rect: area, points: w.points[first:], color: t.Accent})
 	shown := len(values) - 1
 	if at := c.now.pointer.Sub(w.origin()); c.now.over == w && cell.Contains(at) {
-		shown = int(unit((at.X-area.Min.X)/area.Size().X)*float32(shown) + 0.5)
+		shown = int(clamp01((at.X-area.Min.X)/area.Size().X)*float32(shown) + 0.5)
 		c.box(geom.RectAround(w.points[first+shown], geom.Vec2{X: 6, Y: 6}), 3, t.Text)
 	}
 	c.pair(caption, text, c.format(widget, float64(values[shown]), either(hi-lo > 200, 0, 2)), t.Dim, t.Text)
 }
 
-// span returns a range that holds zero and the finite values.
-func span(values []float32) (lo, hi float32) {
+// valueRange returns a range that holds zero and the finite values.
+func valueRange(values []float32) (lo, hi float32) {
 	for _, v := range values {
 		if v-v == 0 {
 			lo, hi = min(lo, v), max(hi, v)

@@ -54,7 +54,8 @@ func Overlay(c *Context) app.Plugin {
 			return err
 		}
 		w := a.World()
-		c.bindings, c.painter.fonts = ecs.ResourceOf[input.Map](w), render.FontsOf(w)
+		c.bindings = ecs.ResourceOf[input.Map](w)
+		c.painter.fonts = render.FontsOf(w)
 		all := ecs.ResourceOf[stack](w)
 		all.contexts = append(all.contexts, c)
 		return nil
@@ -72,12 +73,14 @@ func ContextOf(s ecs.Scope) *Context {
 	return ecs.ResourceOf[Context](s)
 }
 
-// takeInput also turns the page from one frame to the next, so that the systems
-// which fill a context need no order.
+// takeInput also ends each context's last frame and begins the next, so that the
+// systems which fill a context need no order.
 func takeInput(s *app.Setup) func() {
 	ContextOf(s)
-	all, devices := ecs.ReadResource[stack](s), ecs.ResourceOf[input.Devices](s)
-	canvas, clock := render.CanvasOf(s), ecs.ReadResource[app.FrameClock](s)
+	all := ecs.ReadResource[stack](s)
+	devices := ecs.ResourceOf[input.Devices](s)
+	canvas := render.CanvasOf(s)
+	clock := ecs.ReadResource[app.FrameClock](s)
 	return func() {
 		hidden := false
 		for _, c := range slices.Backward(all.contexts) {
@@ -90,8 +93,10 @@ func takeInput(s *app.Setup) func() {
 }
 
 func drawWindows(s *app.Setup) func() {
-	all, canvas := ecs.ReadResource[stack](s), render.CanvasOf(s)
-	game, overlays := all.contexts[0], func(l *draw.List, _ *render.View) {
+	all := ecs.ReadResource[stack](s)
+	canvas := render.CanvasOf(s)
+	game := all.contexts[0]
+	overlays := func(l *draw.List, _ *render.View) {
 		for _, c := range all.contexts[1:] {
 			c.paint(l)
 		}

@@ -41,14 +41,27 @@ func Dark() Theme {
 // Light returns [Dark] in the colours of paper.
 func Light() Theme {
 	t := Dark()
-	t.Window, t.Border, t.Shadow, t.Shade = 0xf6f3ecff, 0xd3cdbfff, 0x00000055, 0x20180c44
-	t.Widget, t.Field, t.Text, t.Dim = 0xe2dccdff, 0xffffffff, 0x26231dff, 0x6f6858ff
-	t.Accent, t.OnAccent, t.Danger = 0xc8501eff, 0xffffffff, 0xb3182dff
+	t.Window = 0xf6f3ecff
+	t.Border = 0xd3cdbfff
+	t.Shadow = 0x00000055
+	t.Shade = 0x20180c44
+	t.Widget = 0xe2dccdff
+	t.Field = 0xffffffff
+	t.Text = 0x26231dff
+	t.Dim = 0x6f6858ff
+	t.Accent = 0xc8501eff
+	t.OnAccent = 0xffffffff
+	t.Danger = 0xb3182dff
 	return t
 }
 
 // Compact returns t with the small, dense sizes of a tool.
 func (t Theme) Compact() Theme {
-	t.TextSize, t.RowHeight, t.Width, t.Padding, t.Gap, t.Radius = 13, 23, 300, 10, 4, 5
+	t.TextSize = 13
+	t.RowHeight = 23
+	t.Width = 300
+	t.Padding = 10
+	t.Gap = 4
+	t.Radius = 5
 	return t
 }

@@ -43,7 +43,7 @@ func (c *Context) Value(label, value string) {
 	c.pair(w.layout.next(w.theme.TextSize*1.3), label, value, w.theme.Dim, w.theme.Text)
 }
 
-// pair draws two texts on a line. The left one gives way.
+// pair draws two texts on a line. If they do not fit, the left one is cut short.
 func (c *Context) pair(r geom.Rect, a, b string, colorA, colorB draw.Color) {
 	t := &c.win.theme
 	c.text(r, b, t.TextSize, right, colorB)
@@ -62,30 +62,33 @@ func (c *Context) Button(label string) bool {
 
 func (c *Context) button(it item, text string) bool {
 	t := &c.win.theme
-	r, ink := c.face(it)
-	c.text(inset(it.rect, t.Gap), text, t.TextSize, middle, ink)
-	return r.chosen
+	r, textColor := c.buttonBase(it)
+	c.text(inset(it.rect, t.Gap), text, t.TextSize, middle, textColor)
+	return r.activated
 }
 
-// face works and draws a blank button, and returns the colour for what goes on it.
-func (c *Context) face(it item) (r response, ink draw.Color) {
-	t, r := &c.win.theme, c.interact(it)
-	fill, ink := t.surface(r), t.Text
-	if r.lit && c.win.options.Menu || r.held {
-		fill, ink = t.Accent.Lerp(t.Window, either[float32](r.held, 0.2, 0)), t.OnAccent
+// buttonBase updates and draws a blank button, and returns the colour for what goes on it.
+func (c *Context) buttonBase(it item) (r response, textColor draw.Color) {
+	t := &c.win.theme
+	r = c.interact(it)
+	fill := t.fillColor(r)
+	textColor = t.Text
+	if r.highlighted && c.win.options.Menu || r.held {
+		fill = t.Accent.Lerp(t.Window, either[float32](r.held, 0.2, 0))
+		textColor = t.OnAccent
 	}
 	c.box(it.rect, t.Radius, fill)
-	c.ring(it.rect, r)
-	return r, ink
+	c.focusRing(it.rect, r)
+	return r, textColor
 }
 
-func (t *Theme) surface(r response) draw.Color {
+func (t *Theme) fillColor(r response) draw.Color {
 	return t.Widget.Lerp(t.Text, either[float32](r.hover, 0.1, 0))
 }
 
-// ring marks the widget that has the keyboard.
-func (c *Context) ring(box geom.Rect, r response) {
-	if t := &c.win.theme; r.lit {
+// focusRing marks the widget that has the keyboard.
+func (c *Context) focusRing(box geom.Rect, r response) {
+	if t := &c.win.theme; r.highlighted {
 		c.outline(box, t.Radius, 1.5, t.Accent)
 	}
 }
@@ -97,21 +100,21 @@ func (c *Context) Checkbox(label string, on *bool) bool {
 	text, widget := c.identify(label)
 	cell := w.layout.next(t.RowHeight)
 	r := c.interact(item{id: widget, label: label, rect: cell})
-	if r.chosen {
+	if r.activated {
 		*on = !*on
 	}
 	side := t.TextSize * 1.15
 	box := geom.RectAround(geom.Vec2{X: cell.Min.X + side/2, Y: cell.Center().Y}, geom.Vec2{X: side, Y: side})
 	c.box(box, t.Radius*0.7, either(*on, t.Accent, t.Field))
 	if *on {
-		c.icon(box, tick, t.OnAccent)
+		c.icon(box, checkMark, t.OnAccent)
 	} else {
 		c.outline(box, t.Radius*0.7, 1, either(r.hover, t.Text, t.Dim.Fade(0.7)))
 	}
-	c.ring(inset(cell, -t.Gap), r)
+	c.focusRing(inset(cell, -t.Gap), r)
 	cell.Min.X = box.Max.X + 1.5*t.Gap
 	c.text(cell, text, t.TextSize, left, t.Text)
-	return r.chosen
+	return r.activated
 }
 
 // Slider keeps *value from lo to hi as the player moves it, and reports whether
@@ -119,34 +122,38 @@ func (c *Context) Checkbox(label string, on *bool) bool {
 func (c *Context) Slider(label string, value *float32, lo, hi float32) bool {
 	const steps = 20
 	t, it := c.cell("Slider", label)
-	r, old := c.interact(it), *value
+	r := c.interact(it)
+	old := *value
 	knob := t.TextSize
-	number, track := it.rect, inset(it.rect, knob/2+t.Gap)
+	number := it.rect
+	track := inset(it.rect, knob/2+t.Gap)
 	track.Max.X -= 2.6 * t.TextSize
-	fraction := unit((*value - lo) / (hi - lo))
-	by := c.sideways(r)
+	fraction := clamp01((*value - lo) / (hi - lo))
+	by := c.takeStepX(r)
 	if by != 0 {
-		fraction = unit((geom.Floor(fraction*steps+0.5) + float32(by)) / steps)
+		fraction = clamp01((geom.Floor(fraction*steps+0.5) + float32(by)) / steps)
 	}
 	if r.held {
-		fraction = unit((c.now.pointer.X - c.win.origin().X - track.Min.X) / track.Size().X)
+		fraction = clamp01((c.now.pointer.X - c.win.origin().X - track.Min.X) / track.Size().X)
 	}
 	if r.held || by != 0 {
 		*value = lo*(1-fraction) + hi*fraction
 	}
+
+	// Draw the rail, its filled part, the knob and the number.
 	rail := geom.RectAround(track.Center(), geom.Vec2{X: track.Size().X, Y: knob / 3})
 	c.box(rail, knob, t.Widget)
 	rail.Max.X = geom.Lerp(rail.Min.X, rail.Max.X, fraction)
 	c.box(rail, knob, t.Accent)
 	at := geom.Vec2{X: rail.Max.X, Y: rail.Center().Y}
 	c.box(geom.RectAround(at, geom.Vec2{X: knob, Y: knob}), knob, either(r.hover || r.held, t.Text, t.Accent))
-	c.ring(it.rect, r)
+	c.focusRing(it.rect, r)
 	c.text(inset(number, t.Gap), c.format(it.id, float64(*value), either(geom.Abs(hi-lo) > 20, 0, 2)), t.TextSize, right, t.Dim)
 	return (r.held || by != 0) && *value != old
 }
 
-// unit holds x between 0 and 1, and takes NaN as 0.
-func unit(x float32) float32 {
+// clamp01 holds x between 0 and 1, and takes NaN as 0.
+func clamp01(x float32) float32 {
 	if x > 0 {
 		return min(x, 1)
 	}
@@ -156,12 +163,13 @@ func unit(x float32) float32 {
 // format returns a widget's number with a count of decimals, or a fitting count
 // for -1. The text is kept, so a number that stands still allocates nothing.
 func (c *Context) format(widget id, v float64, decimals int) string {
-	m := c.remember(widget)
+	m := c.stateOf(widget)
 	if m.text != "" && m.number == v {
 		return m.text
 	}
 	size := geom.Abs(v)
-	switch m.number = v; {
+	m.number = v
+	switch {
 	case decimals >= 0:
 		m.text = strconv.FormatFloat(v, 'f', decimals, 64)
 	case size >= 1e5 && size < 1e15:
@@ -176,23 +184,25 @@ func (c *Context) format(widget id, v float64, decimals int) string {
 // reports whether it changed.
 func (c *Context) Tabs(label string, chosen *int, choices ...string) bool {
 	t, it := c.cell("Tabs", label)
-	old, spare := *chosen, it.rect.Size().X
+	old := *chosen
+	spare := it.rect.Size().X
 	for _, choice := range choices {
 		spare -= c.measure(choice, t.TextSize)
 	}
 	c.box(it.rect, t.Radius, t.Field)
-	box, outer := it.rect, c.scope
+	box := it.rect
+	outer := c.scope
 	c.scope = it.id
 	for i, choice := range choices {
 		box.Max.X = box.Min.X + c.measure(choice, t.TextSize) + spare/float32(len(choices))
 		r := c.interact(item{id: c.part(choice), label: choice, rect: box})
-		if r.chosen {
+		if r.activated {
 			*chosen = i
 		}
 		if i == *chosen {
 			c.box(box.Grow(-2), t.Radius-1, t.Accent.Lerp(t.Field, 0.75))
 		}
-		c.ring(box, r)
+		c.focusRing(box, r)
 		c.text(box, choice, t.TextSize, middle, either(i == *chosen || r.hover, t.Text, t.Dim))
 		box.Min.X = box.Max.X
 	}
@@ -207,7 +217,7 @@ func (c *Context) Meter(label, value string, fraction float32) {
 	t := &w.theme
 	cell := w.layout.next(t.TextSize * 1.55)
 	bar := cell
-	bar.Max.X = geom.Lerp(bar.Min.X, bar.Max.X, unit(fraction))
+	bar.Max.X = geom.Lerp(bar.Min.X, bar.Max.X, clamp01(fraction))
 	c.box(cell, t.Radius*0.7, t.Field)
 	c.box(bar, t.Radius*0.7, t.Accent.Fade(0.3))
 	c.pair(inset(cell, 1.5*t.Gap), label, value, t.Text, t.Text)
@@ -217,19 +227,23 @@ func (c *Context) Meter(label, value string, fraction float32) {
 // is open. Trees nest. The heading starts open or closed as told.
 func (c *Context) Tree(label string, startOpen bool, body func()) {
 	w := c.window("Tree")
-	t, l := &w.theme, &w.layout
+	t := &w.theme
+	l := &w.layout
 	text, widget := c.identify(label)
 	l.endRow()
-	cell, m := l.next(t.RowHeight), c.remember(widget)
+	cell := l.next(t.RowHeight)
+	m := c.stateOf(widget)
 	r := c.interact(item{id: widget, label: label, rect: cell})
 	open := startOpen != m.toggled
-	if by := c.sideways(r); r.chosen || by != 0 && open != (by > 0) {
-		m.toggled, open = !m.toggled, !open
+	by := c.takeStepX(r)
+	if r.activated || by != 0 && open != (by > 0) {
+		m.toggled = !m.toggled
+		open = !open
 	}
 	if l.indent == 0 || r.hover {
-		c.box(cell, t.Radius, t.surface(r).Fade(0.55))
+		c.box(cell, t.Radius, t.fillColor(r).Fade(0.55))
 	}
-	c.ring(cell, r)
+	c.focusRing(cell, r)
 	mark := geom.RectAt(cell.Min, geom.Vec2{X: t.RowHeight, Y: t.RowHeight})
 	c.icon(mark, either(open, chevronDown, chevronRight), either(open, t.Accent, t.Dim))
 	cell.Min.X = mark.Max.X
@@ -238,7 +252,8 @@ func (c *Context) Tree(label string, startOpen bool, body func()) {
 		return
 	}
 	outer, indent := c.scope, l.indent
-	c.scope, l.indent = widget, indent+2*t.Gap
+	c.scope = widget
+	l.indent = indent + 2*t.Gap
 	body()
 	l.endRow()
 	c.scope, l.indent = outer, indent
@@ -271,5 +286,5 @@ func (c *Context) Custom(label string, height float32, paint func(l *draw.List, 
 	c.add(op{kind: customOp, rect: cell, paint: paint})
 	box := cell.Move(w.origin())
 	p := c.now.pointer.Sub(box.Min)
-	return geom.Vec2{X: unit(p.X / box.Size().X), Y: unit(p.Y / height)}, !c.disabled && c.point(widget, box, w.body()).held
+	return geom.Vec2{X: clamp01(p.X / box.Size().X), Y: clamp01(p.Y / height)}, !c.disabled && c.hitTest(widget, box, w.body()).held
 }

@@ -39,7 +39,7 @@ type window struct {
 	rect      geom.Rect
 	moved     bool // by the player, who then decides rect.Min
 	width     float32
-	folded    bool
+	collapsed bool
 	content   float32 // height
 	scroll    float32
 	overflows bool
@@ -103,7 +103,7 @@ func (c *Context) Menu(title string, body func()) {
 }
 
 // Window shows a window for this frame, and calls body to fill it unless it is
-// closed or folded. Windows do not nest: Window panics inside another's body.
+// closed or collapsed. Windows do not nest: Window panics inside another's body.
 func (c *Context) Window(title string, options WindowOptions, body func()) {
 	if c.win != nil {
 		panic("ui: window " + title + " was begun inside " + c.win.title + ": windows do not nest")
@@ -115,8 +115,8 @@ func (c *Context) Window(title string, options WindowOptions, body func()) {
 	defer func() { c.win, c.scope = nil, outer }()
 	title, c.scope = c.identify(title)
 	w := c.open(title, options)
-	frame := c.workFrame(w)
-	if !w.folded {
+	frame := c.updateFrame(w)
+	if !w.collapsed {
 		body()
 	}
 	c.place(w)
@@ -134,21 +134,27 @@ func (c *Context) open(title string, options WindowOptions) *window {
 	if !slices.Contains(c.windows, w) {
 		c.windows = append(c.windows, w)
 	}
-	w.title, w.options, w.theme, w.frame = title, options, c.Theme, c.frame
+	w.title = title
+	w.options = options
+	w.theme = c.Theme
+	w.frame = c.frame
 	if w.width == 0 || !w.moved {
-		if w.width = options.Width; w.width <= 0 {
+		w.width = options.Width
+		if w.width <= 0 {
 			w.width = w.theme.Width
 		}
 	}
 	w.width = min(w.width, c.screen.X)
-	w.items, w.ops, w.points = w.items[:0], w.ops[:0], w.points[:0]
+	w.items = w.items[:0]
+	w.ops = w.ops[:0]
+	w.points = w.points[:0]
 	w.layout.reset(w.width-2*w.theme.Padding, w.theme.Gap)
 	c.win = w
 	return w
 }
 
 // frameState is what the pointer is doing to a window's frame.
-type frameState struct{ fold, close, edge response }
+type frameState struct{ collapse, close, edge response }
 
 func (w *window) titleButton(right bool) geom.Rect {
 	side := w.titleHeight()
@@ -159,32 +165,38 @@ func (w *window) titleButton(right bool) geom.Rect {
 	return geom.RectAt(at, geom.Vec2{X: side, Y: side})
 }
 
-// workFrame lets the player fold, close, widen and move a window.
-func (c *Context) workFrame(w *window) (f frameState) {
+// updateFrame lets the player collapse, close, widen and move a window.
+func (c *Context) updateFrame(w *window) (f frameState) {
 	if w.options.Bare || w.options.Menu {
 		return f
 	}
-	if f.fold = c.point(c.part("fold"), w.titleButton(false), w.rect); f.fold.chosen {
-		w.folded = !w.folded
+	f.collapse = c.hitTest(c.part("fold"), w.titleButton(false), w.rect)
+	if f.collapse.activated {
+		w.collapsed = !w.collapsed
 	}
 	if w.options.Open != nil {
-		f.close = c.point(c.part("close"), w.titleButton(true), w.rect)
-		*w.options.Open = !f.close.chosen
+		f.close = c.hitTest(c.part("close"), w.titleButton(true), w.rect)
+		*w.options.Open = !f.close.activated
 	}
+
+	// Dragging the left edge resizes it, and dragging the title moves it.
 	edge := w.body()
 	edge.Max.X = edge.Min.X + w.theme.Padding/2
-	if f.edge = c.point(c.part("edge"), edge, w.rect); f.edge.held && c.drag.far {
+	f.edge = c.hitTest(c.part("edge"), edge, w.rect)
+	if f.edge.held && c.drag.started {
 		right := w.rect.Max.X
 		w.width = max(right-max(c.now.pointer.X, 0), 8*w.theme.RowHeight)
-		w.rect.Min.X, w.moved = right-w.width, true
+		w.rect.Min.X = right - w.width
+		w.moved = true
 	}
 	bar := geom.RectAt(w.rect.Min, geom.Vec2{X: w.width, Y: w.titleHeight()})
-	r := c.point(c.part("title"), bar, w.rect)
+	r := c.hitTest(c.part("title"), bar, w.rect)
 	if r.pressed {
-		c.drag.grip = c.now.pointer.Sub(w.rect.Min)
+		c.drag.grabOffset = c.now.pointer.Sub(w.rect.Min)
 	}
-	if r.held && c.drag.far {
-		w.rect, w.moved = geom.RectAt(c.now.pointer.Sub(c.drag.grip), w.rect.Size()), true
+	if r.held && c.drag.started {
+		w.rect = geom.RectAt(c.now.pointer.Sub(c.drag.grabOffset), w.rect.Size())
+		w.moved = true
 	}
 	return f
 }
@@ -200,7 +212,7 @@ func (c *Context) place(w *window) {
 	o := &w.options
 	w.content = w.layout.height()
 	size := geom.Vec2{X: w.width, Y: w.titleHeight()}
-	if !w.folded {
+	if !w.collapsed {
 		size.Y += w.content + 2*w.theme.Padding
 	}
 	const margin = 24 // the most that is kept free on the far side
@@ -215,63 +227,6 @@ func (c *Context) place(w *window) {
 		at = free.Mul(o.Anchor).Add(o.Offset)
 	}
 	w.rect = geom.RectAt(geom.Vec2{X: max(min(at.X, free.X), 0), Y: max(min(at.Y, free.Y), 0)}, size)
-}
-
-func (w *window) scrollTrack() geom.Rect {
-	track := w.body()
-	track.Min.X = track.Max.X - w.theme.Padding
-	return track
-}
-
-// scrollWindow applies the wheel that no list used, the scroll bar, and a drag of
-// the background.
-func (c *Context) scrollWindow(w *window) {
-	if w.overflows = w.maxScroll() > 0.5 && !w.folded; !w.overflows {
-		w.scroll = 0
-		return
-	}
-	if c.now.over == w {
-		w.scroll += c.now.turn * wheelRows * w.theme.RowHeight
-	}
-	track := w.scrollTrack()
-	whole := float64(w.content + 2*w.theme.Padding)
-	w.scroll = float32(c.scrollBar(c.part("scroll"), track, w.rect, float64(w.scroll), float64(track.Size().Y), whole))
-	r := c.point(c.part("background"), w.body(), w.rect)
-	if r.pressed {
-		c.drag.anchor = float64(w.scroll)
-	}
-	if r.held {
-		w.scroll = float32(c.drag.anchor) - (c.now.pointer.Y - c.drag.from.Y)
-	}
-	w.scroll = geom.Clamp(w.scroll, 0, w.maxScroll())
-}
-
-const (
-	wheelRows = 3
-	minThumb  = 20
-)
-
-// thumb returns the handle of a scroll bar that shows visible units of whole,
-// from first on.
-func thumb(track geom.Rect, first, visible, whole float64) geom.Rect {
-	size := track.Size()
-	length := min(max(size.Y*float32(visible/whole), minThumb), size.Y)
-	top := (size.Y - length) * float32(first/(whole-visible))
-	return geom.RectAt(track.Min.Add(geom.Vec2{Y: top}), geom.Vec2{X: size.X, Y: length})
-}
-
-// scrollBar works a bar on the screen, and returns the new first unit.
-func (c *Context) scrollBar(bar id, track, clip geom.Rect, first, visible, whole float64) float64 {
-	handle, r := thumb(track, first, visible, whole), c.point(bar, track, clip)
-	if r.pressed {
-		if c.drag.grip = c.now.pointer.Sub(handle.Min); !handle.Contains(c.now.pointer) {
-			c.drag.grip = handle.Size().Scale(0.5)
-		}
-	}
-	if travel := track.Size().Y - handle.Size().Y; r.held && travel > 0 {
-		first = float64((c.now.pointer.Y-c.drag.grip.Y-track.Min.Y)/travel) * (whole - visible)
-	}
-	return geom.Clamp(first, 0, whole-visible)
 }
 
 func (c *Context) drawFrame(w *window, f frameState) {
@@ -307,12 +262,12 @@ func (c *Context) drawTitle(w *window, f frameState) {
 		return
 	}
 	fold := chevronDown
-	if w.folded {
+	if w.collapsed {
 		fold = chevronRight
 	} else {
 		c.box(geom.Rect{Min: geom.Vec2{X: bar.Min.X, Y: bar.Max.Y - 1}, Max: bar.Max}, 0, t.Border)
 	}
-	c.icon(w.titleButton(false), fold, either(f.fold.hover, t.Text, t.Dim))
+	c.icon(w.titleButton(false), fold, either(f.collapse.hover, t.Text, t.Dim))
 	if w.options.Open != nil {
 		c.icon(w.titleButton(true), cross, either(f.close.hover, t.Danger, t.Dim))
 	}

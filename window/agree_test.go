@@ -322,8 +322,8 @@ func TestAtlasFollowsItsImages(t *testing.T) {
 			}
 		})
 	}
-	if idle(); len(g.textures.residents) != 0 {
-		t.Errorf("%d idle images are still on the GPU", len(g.textures.residents))
+	if idle(); len(g.textures.images) != 0 {
+		t.Errorf("%d idle images are still on the GPU", len(g.textures.images))
 	}
 	show()
 

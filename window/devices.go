@@ -11,8 +11,8 @@ import (
 	"github.com/shoal/shoal/render"
 )
 
-// feeder tells input.Devices, once a frame, what Ebitengine has seen.
-type feeder struct {
+// inputPoller tells input.Devices, once a frame, what Ebitengine has seen.
+type inputPoller struct {
 	devices *input.Devices
 	canvas  *render.Canvas
 	keys    []key
@@ -29,30 +29,30 @@ type feeder struct {
 type key struct {
 	key     ebiten.Key
 	control input.Control
-	role    role
+	role    keyRole
 }
 
-type role uint8
+type keyRole uint8
 
 const (
-	ordinary role = iota
+	ordinary keyRole = iota
 	modifier
-	closing // it ends the editing of a text
+	endsText // it ends the editing of a text
 )
 
-func roleOf(k ebiten.Key) role {
+func roleOf(k ebiten.Key) keyRole {
 	switch k {
 	case ebiten.KeyShiftLeft, ebiten.KeyShiftRight, ebiten.KeyControlLeft, ebiten.KeyControlRight,
 		ebiten.KeyAltLeft, ebiten.KeyAltRight, ebiten.KeyMetaLeft, ebiten.KeyMetaRight:
 		return modifier
 	case ebiten.KeyEnter, ebiten.KeyNumpadEnter, ebiten.KeyTab, ebiten.KeyEscape:
-		return closing
+		return endsText
 	}
 	return ordinary
 }
 
-func newFeeder(devices *input.Devices, canvas *render.Canvas) *feeder {
-	f := &feeder{devices: devices, canvas: canvas}
+func newInputPoller(devices *input.Devices, canvas *render.Canvas) *inputPoller {
+	f := &inputPoller{devices: devices, canvas: canvas}
 	for k := range ebiten.KeyMax + 1 {
 		// These four stand for either of two keys, which are reported by themselves.
 		either := k == ebiten.KeyAlt || k == ebiten.KeyControl || k == ebiten.KeyShift || k == ebiten.KeyMeta
@@ -63,29 +63,29 @@ func newFeeder(devices *input.Devices, canvas *render.Canvas) *feeder {
 	return f
 }
 
-// feed reports one frame. Ebitengine does not keep the order of events within it,
+// poll reports one frame. Ebitengine does not keep the order of events within it,
 // so they are given the likeliest: modifiers go down first and up last, and text
 // comes before the key that ends it.
-func (f *feeder) feed() {
+func (f *inputPoller) poll() {
 	f.devices.SetFocus(ebiten.IsFocused())
 	for _, k := range f.keys {
 		if k.role == modifier && ebiten.IsKeyPressed(k.key) {
 			f.button(k.control, false, false, true)
 		}
 	}
-	f.feedMouse()
-	f.feedKeys(ordinary)
+	f.pollMouse()
+	f.pollKeys(ordinary)
 	f.typed = ebiten.AppendInputChars(f.typed[:0])
 	for _, r := range f.typed {
 		f.devices.Type(r)
 	}
-	f.feedKeys(closing)
-	f.feedKeys(modifier)
-	f.feedTouches()
-	f.feedPads()
+	f.pollKeys(endsText)
+	f.pollKeys(modifier)
+	f.pollTouches()
+	f.pollPads()
 }
 
-func (f *feeder) feedKeys(of role) {
+func (f *inputPoller) pollKeys(of keyRole) {
 	for _, k := range f.keys {
 		if k.role == of {
 			pressed := inpututil.IsKeyJustPressed(k.key) && of != modifier
@@ -96,7 +96,7 @@ func (f *feeder) feedKeys(of role) {
 
 // button reports a button. If it went both down and up within one frame, both
 // edges are reported, in the order that its earlier state implies.
-func (f *feeder) button(c input.Control, pressed, released, down bool) {
+func (f *inputPoller) button(c input.Control, pressed, released, down bool) {
 	if pressed && released {
 		f.devices.SetButton(c, !f.held[c])
 		down = f.held[c]
@@ -107,7 +107,7 @@ func (f *feeder) button(c input.Control, pressed, released, down bool) {
 	f.held[c] = down
 }
 
-func (f *feeder) feedMouse() {
+func (f *inputPoller) pollMouse() {
 	if at := vec(ebiten.CursorPositionF()); at != f.cursor && len(f.fingers) == 0 {
 		f.cursor = at
 		f.devices.SetPointer(f.canvas.FromOutput(at))
@@ -125,16 +125,18 @@ func (f *feeder) feedMouse() {
 	f.devices.Scroll(vec(ebiten.Wheel()).Scale(-1))
 }
 
-func (f *feeder) feedTouches() {
-	f.touches, f.fingers = ebiten.AppendTouchIDs(f.touches[:0]), f.fingers[:0]
+func (f *inputPoller) pollTouches() {
+	f.touches = ebiten.AppendTouchIDs(f.touches[:0])
+	f.fingers = f.fingers[:0]
 	for _, id := range f.touches {
 		f.fingers = append(f.fingers, input.Finger{ID: int(id), At: f.canvas.FromOutput(vec(ebiten.TouchPositionF(id)))})
 	}
 	f.devices.SetFingers(f.fingers)
 }
 
-func (f *feeder) feedPads() {
-	f.padIDs, f.pads = ebiten.AppendGamepadIDs(f.padIDs[:0]), f.pads[:0]
+func (f *inputPoller) pollPads() {
+	f.padIDs = ebiten.AppendGamepadIDs(f.padIDs[:0])
+	f.pads = f.pads[:0]
 	for _, id := range f.padIDs {
 		f.pads = append(f.pads, readPad(id))
 	}

@@ -15,50 +15,50 @@ import (
 // calls that have the same state into one draw call.
 const bufferShapes = 1024
 
-// gpu paints draw lists with Ebitengine. Every shape is four vertices; a
-// triangle repeats its last.
+// gpu paints draw lists with Ebitengine. It buffers shapes until the buffer is full
+// or their state changes. Every shape is four vertices; a triangle repeats its last.
 type gpu struct {
 	textures *textures
 	shaders  shaders
-	vector   bool // whether the kernel may run
+	useAVX2  bool // whether the kernel may run
 
-	dst          *ebiten.Image // the target, cut to the clip
-	clipped      bool          // dst is only a part of the target
-	state        state
-	shapes       [bufferShapes][4]vertex
-	filled, room int
-	indices      []uint32
-	options      ebiten.DrawTrianglesShaderOptions
+	dst              *ebiten.Image // the target, cut to the clip
+	clipped          bool          // dst is only a part of the target
+	state            drawState
+	shapes           [bufferShapes][4]vertex
+	filled, capacity int
+	indices          []uint32
+	options          ebiten.DrawTrianglesShaderOptions
 
-	fresh bool // the next flush starts a draw call
-	calls int
+	newCall bool // the next flush starts a draw call
+	calls   int
 }
 
-// state is what the shapes of one draw call share.
-type state struct {
+// drawState is what the shapes of one draw call share.
+type drawState struct {
 	surface *surface
 	filter  draw.Filter
-	mode    mode
+	mode    blendMode
 }
 
-// mode is a blend of the GPU's. Adding needs none of its own: a premultiplied
+// blendMode is a blend of the GPU's. Adding needs none of its own: a premultiplied
 // colour with no alpha adds to what it is drawn over.
-type mode uint8
+type blendMode uint8
 
 const (
-	over mode = iota
+	over blendMode = iota
 	multiply
 	replace
 )
 
-func modeOf(blend draw.Blend) mode {
+func blendModeOf(blend draw.Blend) blendMode {
 	if blend == draw.Multiply {
 		return multiply
 	}
 	return over
 }
 
-func (m mode) blend() ebiten.Blend {
+func (m blendMode) blend() ebiten.Blend {
 	switch m {
 	case multiply:
 		return ebiten.Blend{
@@ -74,7 +74,7 @@ func (m mode) blend() ebiten.Blend {
 }
 
 func newGPU() *gpu {
-	g := &gpu{textures: newTextures(), shaders: shaders{}, vector: cpu.AVX2()}
+	g := &gpu{textures: newTextures(), shaders: shaders{}, useAVX2: cpu.AVX2()}
 	for i := uint32(0); i < 4*bufferShapes; i += 4 {
 		g.indices = append(g.indices, i, i+1, i+2, i, i+2, i+3)
 	}
@@ -93,11 +93,15 @@ func (g *gpu) render(screen *ebiten.Image, l *draw.List) int {
 		if whole == nil || !b.Clip.Overlaps(whole.Bounds()) {
 			continue
 		}
+		// Ebitengine clips by drawing on a sub-image.
 		if clip := b.Clip.Intersect(whole.Bounds()); whole != target || clip != g.dst.Bounds() {
-			g.cut()
-			g.change(state{surface: g.textures.pages[0]}) // the old one may read the new target
-			if target, g.dst = whole, whole; clip != whole.Bounds() {
-				g.dst, g.clipped = whole.RecyclableSubImage(clip), true
+			g.endTarget()
+			g.setState(drawState{surface: g.textures.pages[0]}) // the old state may read the new target
+			target = whole
+			g.dst = whole
+			if clip != whole.Bounds() {
+				g.dst = whole.RecyclableSubImage(clip)
+				g.clipped = true
 			}
 		}
 		if b.Clear {
@@ -108,20 +112,23 @@ func (g *gpu) render(screen *ebiten.Image, l *draw.List) int {
 			g.triangle(&b, &b.Triangles[i])
 		}
 	}
-	g.cut()
+	g.endTarget()
 	g.textures.endFrame()
 	return g.calls
 }
 
-// cut ends the drawing on g.dst.
-func (g *gpu) cut() {
+// endTarget ends the drawing on g.dst.
+func (g *gpu) endTarget() {
 	g.flush()
 	if g.clipped {
 		g.dst.Recycle()
 	}
-	g.dst, g.clipped, g.fresh = nil, false, true
+	g.dst = nil
+	g.clipped = false
+	g.newCall = true
 }
 
+// flush hands the buffered shapes to Ebitengine.
 func (g *gpu) flush() {
 	if g.filled == 0 {
 		return
@@ -134,46 +141,51 @@ func (g *gpu) flush() {
 	}
 	for _, p := range s.pieces {
 		g.submit(shader, p.texture, p.uniforms)
-		g.fresh = true
+		g.newCall = true
 	}
 	g.filled = 0
 }
 
 func (g *gpu) submit(shader *ebiten.Shader, texture *ebiten.Image, uniforms map[string]any) {
-	g.options.Images[1], g.options.Uniforms = texture, uniforms
+	g.options.Images[1] = texture
+	g.options.Uniforms = uniforms
 	g.dst.DrawTrianglesShader32(verticesOf(g.shapes[:g.filled]), g.indices[:6*g.filled], shader, &g.options)
-	if g.fresh {
-		g.calls, g.fresh = g.calls+1, false
+	if g.newCall {
+		g.calls = g.calls + 1
+		g.newCall = false
 	}
 }
 
 // next returns the vertices of one more shape with the given state.
-func (g *gpu) next(s state) *[4]vertex {
-	if s != g.state || g.filled >= g.room {
-		g.change(s)
+func (g *gpu) next(s drawState) *[4]vertex {
+	if s != g.state || g.filled >= g.capacity {
+		g.setState(s)
 	}
 	g.filled++
 	return &g.shapes[g.filled-1]
 }
 
-// change starts a new buffer. Each shape of an image in pieces gets its own, or
+// setState starts a new buffer. Each shape of an image in pieces gets its own, or
 // one piece of a shape could cover another piece of a later one.
-func (g *gpu) change(s state) {
+func (g *gpu) setState(s drawState) {
 	g.flush()
-	g.fresh = g.fresh || s != g.state
-	if g.state, g.room = s, bufferShapes; s.surface.pieces != nil {
-		g.room = 1
+	g.newCall = g.newCall || s != g.state
+	g.state = s
+	g.capacity = bufferShapes
+	if s.surface.pieces != nil {
+		g.capacity = 1
 	}
 }
 
-// plain returns the surface for an untextured shape: the page in force, if any.
-func (g *gpu) plain() *surface {
+// solidSurface returns the surface for an untextured shape: the page in force, if any.
+func (g *gpu) solidSurface() *surface {
 	if g.state.surface.packer == nil {
 		return g.textures.pages[0]
 	}
 	return g.state.surface
 }
 
+// tintOf returns a vertex colour: premultiplied, from 0 to 1.
 func tintOf(c draw.Color, blend draw.Blend) [4]float32 {
 	r, g, b, a := c.Channels()
 	k := float32(a) * (1.0 / (255 * 255))
@@ -190,17 +202,21 @@ func finite(a, b, c geom.Vec2) bool {
 
 func (g *gpu) clear(c draw.Color) {
 	from, to := vecOf(g.dst.Bounds().Min), vecOf(g.dst.Bounds().Max)
-	out := g.next(state{g.plain(), g.state.filter, replace})
+	out := g.next(drawState{g.solidSurface(), g.state.filter, replace})
 	for i, pos := range [...]geom.Vec2{from, {X: to.X, Y: from.Y}, to, {X: from.X, Y: to.Y}} {
 		out[i] = vertex{pos: pos, tint: tintOf(c, draw.Alpha), limits: white().limits}
 	}
 }
 
 func (g *gpu) triangle(b *draw.Batch, tri *draw.Triangle) {
-	s, src := state{g.plain(), g.state.filter, modeOf(tri.Blend)}, white()
+	s := drawState{g.solidSurface(), g.state.filter, blendModeOf(tri.Blend)}
+	src := white()
 	if tri.Image != nil {
 		r := g.textures.use(tri.Image)
-		if s.surface, s.filter, src = r.surface, tri.Filter, r.locate(geom.Rect{}); src.empty || tri.Image == b.Target {
+		s.surface = r.surface
+		s.filter = tri.Filter
+		src = r.locate(geom.Rect{})
+		if src.empty || tri.Image == b.Target {
 			return
 		}
 	}

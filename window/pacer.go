@@ -14,7 +14,8 @@ func (p *pacer) wait(now time.Time, rate int) time.Duration {
 		return 0
 	}
 	interval := time.Second / time.Duration(rate)
-	if p.due = p.due.Add(interval); p.due.Before(now) {
+	p.due = p.due.Add(interval)
+	if p.due.Before(now) {
 		p.due = now
 	}
 	return p.due.Sub(now)

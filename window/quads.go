@@ -8,12 +8,15 @@ import (
 )
 
 // quads draws the quads of a batch. The kernel takes as many as it can in a row;
-// one that it stops at goes the long way, which readies it for the next.
+// Go then draws the one that it stopped at, which sets the state and caches the
+// image for the kernel's next call.
 func (g *gpu) quads(b *draw.Batch) {
 	for rest := b.Quads; len(rest) > 0; rest = rest[1:] {
-		if g.vector {
-			n := fillQuads(g.shapes[g.filled:g.room], rest, &g.textures.recent, &b.Transform, g.state)
-			if g.filled, rest = g.filled+n, rest[n:]; len(rest) == 0 {
+		if g.useAVX2 {
+			n := fillQuads(g.shapes[g.filled:g.capacity], rest, &g.textures.cache, &b.Transform, g.state)
+			g.filled = g.filled + n
+			rest = rest[n:]
+			if len(rest) == 0 {
 				return
 			}
 		}
@@ -22,10 +25,14 @@ func (g *gpu) quads(b *draw.Batch) {
 }
 
 func (g *gpu) quad(b *draw.Batch, q *draw.Quad) {
-	s, src := state{g.plain(), g.state.filter, modeOf(q.Blend)}, white()
+	s := drawState{g.solidSurface(), g.state.filter, blendModeOf(q.Blend)}
+	src := white()
 	if q.Image != nil {
 		r := g.textures.use(q.Image)
-		if s.surface, s.filter, src = r.surface, q.Filter, r.locate(q.Src); src.empty || q.Image == b.Target {
+		s.surface = r.surface
+		s.filter = q.Filter
+		src = r.locate(q.Src)
+		if src.empty || q.Image == b.Target {
 			return
 		}
 	}
@@ -37,7 +44,9 @@ func (g *gpu) quad(b *draw.Batch, q *draw.Quad) {
 // setQuad is the twin of the kernel, and gives the same bits. It finds each corner
 // before the transform, so that neighbouring tiles agree on it.
 func setQuad(out *[4]vertex, q *draw.Quad, t geom.Transform, src *source) {
-	right, area, tint := q.Pos.Add(q.Right), src.area, tintOf(q.Tint, q.Blend)
+	right := q.Pos.Add(q.Right)
+	area := src.area
+	tint := tintOf(q.Tint, q.Blend)
 	out[0].pos, out[0].src = t.Point(q.Pos), area.Min
 	out[1].pos, out[1].src = t.Point(right), geom.Vec2{X: area.Max.X, Y: area.Min.Y}
 	out[2].pos, out[2].src = t.Point(right.Add(q.Down)), area.Max

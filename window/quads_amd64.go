@@ -11,9 +11,9 @@ import (
 type quadLayout draw.Quad
 
 // fillQuads does setQuad for the first quads, and returns how many. It stops at
-// one that needs another state, whose image is not recent, whose source is not
-// wholly within its image, or that is not finite. It needs AVX2.
-func fillQuads(out [][4]vertex, quads []draw.Quad, images *recents, t *geom.Transform, s state) int {
+// one that needs another state, whose image is not in the cache, whose source is
+// not wholly within its image, or that is not finite. It needs AVX2.
+func fillQuads(out [][4]vertex, quads []draw.Quad, images *imageCache, t *geom.Transform, s drawState) int {
 	n := min(len(out), len(quads))
 	if n == 0 || s.mode == replace {
 		return 0
@@ -30,4 +30,4 @@ func fillQuads(out [][4]vertex, quads []draw.Quad, images *recents, t *geom.Tran
 // they lie in memory, where Add counts as Alpha.
 //
 //go:noescape
-func fillQuadsAVX2(out *[4]vertex, quads *quadLayout, n int, images *recents, t *geom.Transform, page *surface, style uint16) int
+func fillQuadsAVX2(out *[4]vertex, quads *quadLayout, n int, images *imageCache, t *geom.Transform, page *surface, style uint16) int

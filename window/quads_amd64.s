@@ -21,7 +21,7 @@ DATA alphaScale<>+0(SB)/4, $0.00392156862745098 // 1/255
 DATA alphaScale<>+4(SB)/4, $0
 GLOBL alphaScale<>(SB), RODATA|NOPTR, $8
 
-// func fillQuadsAVX2(out *[4]vertex, quads *quadLayout, n int, images *recents, t *geom.Transform, page *surface, style uint16) int
+// func fillQuadsAVX2(out *[4]vertex, quads *quadLayout, n int, images *imageCache, t *geom.Transform, page *surface, style uint16) int
 TEXT ·fillQuadsAVX2(SB), NOSPLIT, $0-64
 	MOVQ         out+0(FP), DI
 	MOVQ         quads+8(FP), SI
@@ -42,7 +42,7 @@ TEXT ·fillQuadsAVX2(SB), NOSPLIT, $0-64
 	XORL         CX, CX
 
 next:
-	// The state must be the one in force, and the image a recent one.
+	// The state must be the one in force, and the image in the cache.
 	PREFETCHT0 1024(SI)
 	MOVWLZX    quadLayout_Blend(SI), DX
 	MOVL       DX, AX
@@ -52,15 +52,15 @@ next:
 	MOVQ       quadLayout_Image(SI), AX
 	MOVQ       AX, BX
 	IMULQ      R12, BX
-	SHRQ       $(64-const_recentBits), BX
-	IMUL3Q     $recent__size, BX, BX
-	CMPQ       AX, recent_image(R9)(BX*1)
+	SHRQ       $(64-const_cacheBits), BX
+	IMUL3Q     $cachedImage__size, BX, BX
+	CMPQ       AX, cachedImage_image(R9)(BX*1)
 	JNE        done
-	CMPQ       R10, recent_surface(R9)(BX*1)
+	CMPQ       R10, cachedImage_surface(R9)(BX*1)
 	JNE        done
 
 	// X0 is the source: the whole image, or a part with 0 ≤ Min < Max ≤ size.
-	VMOVUPS recent_whole(R9)(BX*1), X1
+	VMOVUPS cachedImage_whole(R9)(BX*1), X1
 	VMOVUPS quadLayout_Src(SI), X0
 	VPTEST  X0, X0
 	JNE     part
@@ -96,7 +96,7 @@ part:
 	JNE          done
 
 	// X2 is the limits, and Y0 the four corners of the source, on the surface.
-	VMOVUPS  recent_at(R9)(BX*1), X4
+	VMOVUPS  cachedImage_at(R9)(BX*1), X4
 	VROUNDPS $9, X0, X2
 	VROUNDPS $10, X0, X3
 	VBLENDPS $0x0c, X3, X2, X2

@@ -17,8 +17,8 @@ func TestKernelGivesTheBitsOfItsTwinOrStops(t *testing.T) {
 		t.Skip("no AVX2")
 	}
 	rand, img, page := geom.NewRand(1), draw.NewImage(40, 30), new(surface)
-	r := &resident{surface: page, at: image.Pt(700, 3000), size: image.Pt(40, 30)}
-	textures := &textures{residents: map[*draw.Image]*resident{img: r}}
+	r := &gpuImage{surface: page, at: image.Pt(700, 3000), size: image.Pt(40, 30)}
+	textures := &textures{images: map[*draw.Image]*gpuImage{img: r}}
 	textures.use(img)
 	point := func() geom.Vec2 { return rand.In(geom.Rect{}.Grow(1000)) }
 	taken := 0
@@ -28,7 +28,7 @@ func TestKernelGivesTheBitsOfItsTwinOrStops(t *testing.T) {
 			Image: img, Src: geom.RectAt(rand.In(near), rand.In(near).Scale(0.3)), Pos: point(), Right: point(), Down: point(),
 			Tint: draw.Color(rand.Uint64()), Blend: draw.Blend(rand.IntN(3)), Filter: draw.Filter(rand.IntN(2)),
 		}
-		s := state{page, q.Filter, modeOf(q.Blend)}
+		s := drawState{page, q.Filter, blendModeOf(q.Blend)}
 		usual := q.Src.Min.X >= 0 && q.Src.Min.Y >= 0 && q.Src.Size().X > 0 && q.Src.Size().Y > 0 && q.Src.Max.X <= 40 && q.Src.Max.Y <= 30
 		switch rand.IntN(16) {
 		case 0, 1:
@@ -50,7 +50,7 @@ func TestKernelGivesTheBitsOfItsTwinOrStops(t *testing.T) {
 		var got [3][4]vertex
 		var want [4]vertex
 		setQuad(&want, &q, transform, &src)
-		n := fillQuads(got[:2], []draw.Quad{q, q, q}, &textures.recent, &transform, s)
+		n := fillQuads(got[:2], []draw.Quad{q, q, q}, &textures.cache, &transform, s)
 		if taken += n; usual != (n == 2) || usual && got != [3][4]vertex{want, want} {
 			t.Fatalf("%+v: the kernel took %d and gave %v, want %v", q, n, got, want)
 		}

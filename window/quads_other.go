@@ -7,4 +7,4 @@ import (
 	"github.com/shoal/shoal/geom"
 )
 
-func fillQuads([][4]vertex, []draw.Quad, *recents, *geom.Transform, state) int { return 0 }
+func fillQuads([][4]vertex, []draw.Quad, *imageCache, *geom.Transform, drawState) int { return 0 }

@@ -27,7 +27,8 @@ const checkEvery = 250 * time.Millisecond
 
 // open prepares a window that does not exist yet.
 func (s *settings) open(d *render.Display, out *render.Output, logical geom.Vec2) error {
-	if s.listMonitors(out); len(s.monitors) == 0 {
+	s.listMonitors(out)
+	if len(s.monitors) == 0 {
 		return noDisplay()
 	}
 	if err := s.setMonitor(d.Monitor, out); err != nil {
@@ -55,7 +56,8 @@ func firstSize(logical image.Point, m render.Monitor) image.Point {
 }
 
 func (s *settings) listMonitors(out *render.Output) {
-	s.monitors, out.Monitors = ebiten.AppendMonitors(s.monitors[:0]), out.Monitors[:0]
+	s.monitors = ebiten.AppendMonitors(s.monitors[:0])
+	out.Monitors = out.Monitors[:0]
 	for _, m := range s.monitors {
 		width, height := m.Size()
 		out.Monitors = append(out.Monitors, render.Monitor{
@@ -76,8 +78,8 @@ func (s *settings) setMonitor(index int, out *render.Output) error {
 	return fmt.Errorf("there is no monitor %d; the monitors are: %s", index, strings.Join(known, ", "))
 }
 
-// follow applies what the game has changed, or else tells it what the user has.
-func (s *settings) follow(d *render.Display, out *render.Output, now time.Time) error {
+// sync applies what the game has changed, or else tells it what the user has.
+func (s *settings) sync(d *render.Display, out *render.Output, now time.Time) error {
 	if *d != s.applied {
 		s.checked = now
 		return s.apply(d, out)

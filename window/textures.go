@@ -35,12 +35,12 @@ type piece struct {
 	uniforms map[string]any
 }
 
-// resident is the GPU's copy of an image.
-type resident struct {
+// gpuImage is the GPU's copy of an image.
+type gpuImage struct {
 	surface  *surface
 	at, size image.Point
 	revision uint64
-	drawn    uint64 // the last frame that used it
+	lastUsed uint64 // the last frame that used it
 }
 
 // source is a source rectangle on a surface.
@@ -54,7 +54,7 @@ type source struct {
 func white() source { return source{limits: [4]float32{0.5, 0.5, 0.5, 0.5}} }
 
 // locate returns where the part src of the image is.
-func (r *resident) locate(src geom.Rect) source {
+func (r *gpuImage) locate(src geom.Rect) source {
 	if src == (geom.Rect{}) {
 		src.Max = vecOf(r.size)
 	}
@@ -67,32 +67,32 @@ func vecOf(p image.Point) geom.Vec2 { return geom.Vec2{X: float32(p.X), Y: float
 
 // textures keeps on the GPU the images that are being drawn.
 type textures struct {
-	frame     uint64
-	pages     []*surface
-	residents map[*draw.Image]*resident
+	frame  uint64
+	pages  []*surface
+	images map[*draw.Image]*gpuImage
 	// An idle target has no copy in memory, so it stays until nothing refers to it.
-	idle    map[weak.Pointer[draw.Image]]*resident
+	idle    map[weak.Pointer[draw.Image]]*gpuImage
 	scratch []byte
-	recent  recents
+	cache   imageCache
 }
 
-// recents is a quicker way than the map to the images drawn in this frame. The
-// hash of an image picks its one entry.
-type recents [1 << recentBits]recent
+// imageCache is a direct-mapped cache of the images drawn in this frame, which is
+// quicker than the map and which the kernel can read.
+type imageCache [1 << cacheBits]cachedImage
 
-const recentBits = 10
+const cacheBits = 10
 
-type recent struct {
+type cachedImage struct {
 	image    *draw.Image
-	resident *resident
-	// The rest repeats the resident, as the kernel wants it.
+	gpuImage *gpuImage
+	// The rest repeats the gpuImage, as the kernel wants it.
 	surface *surface
 	at      [2]geom.Vec2
 	whole   geom.Rect
 }
 
 func newTextures() *textures {
-	t := &textures{residents: map[*draw.Image]*resident{}, idle: map[weak.Pointer[draw.Image]]*resident{}}
+	t := &textures{images: map[*draw.Image]*gpuImage{}, idle: map[weak.Pointer[draw.Image]]*gpuImage{}}
 	t.addPage()
 	return t
 }
@@ -104,25 +104,28 @@ func newTexture(size image.Point) *ebiten.Image {
 func sizeOf(img *draw.Image) image.Point { return image.Pt(int(img.Size().X), int(img.Size().Y)) }
 
 // use returns the copy of img, which it makes or brings up to date.
-func (t *textures) use(img *draw.Image) *resident {
-	known := &t.recent[hashOf(img)>>(64-recentBits)]
+func (t *textures) use(img *draw.Image) *gpuImage {
+	known := &t.cache[hashOf(img)>>(64-cacheBits)]
 	if known.image != img {
 		r := t.refresh(img)
-		*known = recent{img, r, r.surface, [2]geom.Vec2{vecOf(r.at), vecOf(r.at)}, img.Bounds()}
+		*known = cachedImage{img, r, r.surface, [2]geom.Vec2{vecOf(r.at), vecOf(r.at)}, img.Bounds()}
 	}
-	return known.resident
+	return known.gpuImage
 }
 
-func (t *textures) refresh(img *draw.Image) *resident {
-	r := t.residents[img]
-	if r != nil && r.drawn == t.frame {
+// refresh is use without the cache.
+func (t *textures) refresh(img *draw.Image) *gpuImage {
+	r := t.images[img]
+	if r != nil && r.lastUsed == t.frame {
 		return r
 	}
-	if r == nil && img.IsTarget() {
+	if r == nil && img.IsTarget() { // it may be idle
 		key := weak.Make(img)
 		r = t.idle[key]
 		delete(t.idle, key)
 	}
+
+	// An image that is new or resized is uploaded whole; another, only where it changed.
 	size := sizeOf(img)
 	if r != nil && r.size != size {
 		t.free(r)
@@ -134,16 +137,18 @@ func (t *textures) refresh(img *draw.Image) *resident {
 	} else if r.revision != img.Revision() {
 		t.upload(r, img, img.ChangedSince(r.revision))
 	}
-	r.revision, r.drawn, t.residents[img] = img.Revision(), t.frame, r
+	r.revision = img.Revision()
+	r.lastUsed = t.frame
+	t.images[img] = r
 	return r
 }
 
-func (t *textures) allocate(size image.Point, target bool) *resident {
-	r := &resident{size: size, surface: new(surface)}
+func (t *textures) allocate(size image.Point, target bool) *gpuImage {
+	r := &gpuImage{size: size, surface: new(surface)}
 	switch side := max(size.X, size.Y); {
 	case min(size.X, size.Y) == 0:
 	case side > maxSide:
-		r.surface.pieces = cut(size)
+		r.surface.pieces = splitIntoPieces(size)
 	case side > maxPacked || target:
 		r.surface.texture = newTexture(size)
 	default:
@@ -152,7 +157,9 @@ func (t *textures) allocate(size image.Point, target bool) *resident {
 	return r
 }
 
-func cut(size image.Point) (pieces []piece) {
+// splitIntoPieces makes the textures of an image too large for one. Each has a border
+// of one texel, for smooth filtering across its edges.
+func splitIntoPieces(size image.Point) (pieces []piece) {
 	const step = maxSide - 2
 	for y := 0; y < size.Y; y += step {
 		for x := 0; x < size.X; x += step {
@@ -194,7 +201,7 @@ func (t *textures) pack(size image.Point) (*surface, image.Point) {
 }
 
 // upload copies an area of img to the GPU.
-func (t *textures) upload(r *resident, img *draw.Image, area image.Rectangle) {
+func (t *textures) upload(r *gpuImage, img *draw.Image, area image.Rectangle) {
 	if img.IsTarget() || area.Empty() {
 		return
 	}
@@ -210,7 +217,8 @@ func (t *textures) upload(r *resident, img *draw.Image, area image.Rectangle) {
 
 // bytesOf returns the pixels of an area, row after row with no gaps.
 func (t *textures) bytesOf(img *draw.Image, area image.Rectangle) []byte {
-	src, size := img.Pixels(), 4*area.Dx()*area.Dy()
+	src := img.Pixels()
+	size := 4 * area.Dx() * area.Dy()
 	if area.Dx() == src.Rect.Dx() {
 		return src.Pix[area.Min.Y*src.Stride:][:size]
 	}
@@ -228,7 +236,7 @@ func write(texture *ebiten.Image, area image.Rectangle, pixels []byte) {
 	part.Recycle()
 }
 
-func (t *textures) free(r *resident) {
+func (t *textures) free(r *gpuImage) {
 	switch s := r.surface; {
 	case s.packer != nil:
 		s.packer.Remove(r.at)
@@ -242,12 +250,12 @@ func (t *textures) free(r *resident) {
 
 // endFrame frees the copies of images that are released or long idle.
 func (t *textures) endFrame() {
-	for img, r := range t.residents {
+	for img, r := range t.images {
 		released := sizeOf(img) != r.size
-		if !released && t.frame-r.drawn < idleFrames {
+		if !released && t.frame-r.lastUsed < idleFrames {
 			continue
 		}
-		delete(t.residents, img)
+		delete(t.images, img)
 		if img.IsTarget() && !released {
 			t.idle[weak.Make(img)] = r
 		} else {
@@ -260,9 +268,9 @@ func (t *textures) endFrame() {
 			delete(t.idle, key)
 		}
 	}
-	if cap(t.scratch) > 1<<22 {
+	if cap(t.scratch) > 1<<22 { // do not keep the buffer of one large upload
 		t.scratch = nil
 	}
-	clear(t.recent[:])
+	clear(t.cache[:])
 	t.frame++
 }

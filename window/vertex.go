@@ -25,11 +25,13 @@ var _ = [1]struct{}{}[unsafe.Sizeof(vertex{})^unsafe.Sizeof(ebiten.Vertex{})|
 	unsafe.Offsetof(vertex{}.tint)^unsafe.Offsetof(ebiten.Vertex{}.ColorR)|
 	unsafe.Offsetof(vertex{}.limits)^unsafe.Offsetof(ebiten.Vertex{}.Custom0)]
 
-// verticesOf returns the same memory as Ebitengine's type.
+// verticesOf returns the same memory as Ebitengine's type. That is safe because the
+// layouts are equal, as checked above, and hold no pointers.
 func verticesOf(shapes [][4]vertex) []ebiten.Vertex {
 	return unsafe.Slice((*ebiten.Vertex)(unsafe.Pointer(unsafe.SliceData(shapes))), 4*len(shapes))
 }
 
+// hashFactor is 2⁶⁴ divided by the square of the golden ratio, for Fibonacci hashing.
 const hashFactor = 0x61c8864680b583eb
 
 // hashOf spreads images by their addresses. The number is never a pointer again.

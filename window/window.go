@@ -34,7 +34,7 @@ func Run(a *app.App, options RunOptions) error {
 		canvas: render.CanvasOf(w), display: ecs.ResourceOf[render.Display](w), output: ecs.ResourceOf[render.Output](w),
 		software: software{renderer: draw.Software{Jobs: w.Jobs()}},
 	}
-	g.feeder = newFeeder(ecs.ResourceOf[input.Devices](w), g.canvas)
+	g.poller = newInputPoller(ecs.ResourceOf[input.Devices](w), g.canvas)
 	if err := g.settings.open(g.display, g.output, g.canvas.Size()); err != nil {
 		return err
 	}
@@ -68,11 +68,11 @@ type game struct {
 	output  *render.Output
 	canvas  *render.Canvas
 
-	settings settings
-	feeder   *feeder
-	pacer    pacer
-	last     time.Time // when the last frame began
-	unshown  bool      // the canvas holds a list that has not been painted
+	settings   settings
+	poller     *inputPoller
+	pacer      pacer
+	last       time.Time // when the last frame began
+	needsPaint bool      // the canvas holds a list that has not been painted
 
 	gpu      *gpu
 	software software
@@ -99,10 +99,10 @@ func (g *game) Update() error {
 	}
 	dt := now.Sub(g.last)
 	g.last = now
-	if err := g.settings.follow(g.display, g.output, now); err != nil {
+	if err := g.settings.sync(g.display, g.output, now); err != nil {
 		return err
 	}
-	g.feeder.feed()
+	g.poller.poll()
 	if err := g.app.Frame(dt); err != nil {
 		if rescue.Offer(g.app.Bus(), err) {
 			return nil
@@ -112,15 +112,15 @@ func (g *game) Update() error {
 	if g.app.Done() || g.done != nil && g.done() {
 		return ebiten.Termination
 	}
-	g.unshown = true
+	g.needsPaint = true
 	return nil
 }
 
 func (g *game) Draw(screen *ebiten.Image) {
-	if !g.unshown {
+	if !g.needsPaint {
 		return
 	}
-	g.unshown = false
+	g.needsPaint = false
 	start := time.Now()
 	if g.display.Renderer == render.Software {
 		g.software.render(screen, g.canvas.List())

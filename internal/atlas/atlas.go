@@ -29,9 +29,12 @@ func (p *Packer) Add(size image.Point) (at image.Point, ok bool) {
 	if size.X > p.side {
 		return at, false
 	}
-	if at, ok = p.addToShelf(size, size.Y*3/2+4); ok {
+	// First try a shelf in use that wastes little height.
+	at, ok = p.addToShelf(size, size.Y*3/2+4)
+	if ok {
 		return at, true
 	}
+	// Then cut a new shelf from an empty one, at a multiple of 4 so that others can share it.
 	for i, s := range p.shelves {
 		if len(s.used) > 0 || s.height < size.Y {
 			continue
@@ -43,6 +46,7 @@ func (p *Packer) Add(size image.Point) (at image.Point, ok bool) {
 		}
 		return image.Pt(0, s.top), true
 	}
+	// At last, take any gap.
 	return p.addToShelf(size, p.side)
 }
 
@@ -69,6 +73,7 @@ func (p *Packer) addToShelf(size image.Point, limit int) (at image.Point, ok boo
 func (p *Packer) Remove(at image.Point) {
 	i := slices.IndexFunc(p.shelves, func(s shelf) bool { return s.top == at.Y })
 	p.shelves[i].used = slices.DeleteFunc(p.shelves[i].used, func(s span) bool { return s.from == at.X })
+	// If the shelf is now empty, merge it with empty ones below and above.
 	for _, upper := range [...]int{i, i - 1} {
 		if upper >= 0 && upper+1 < len(p.shelves) && len(p.shelves[upper].used)+len(p.shelves[upper+1].used) == 0 {
 			p.shelves[upper].height += p.shelves[upper+1].height

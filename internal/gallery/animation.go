@@ -56,7 +56,8 @@ func animation(a *app.App) error {
 func moonPhases() *draw.Image {
 	img := image.NewNRGBA(image.Rect(0, 0, 64, 16))
 	for i := range 64 * 16 {
-		phase, p := i%64/16, xy(float32(i%16)-7.5, float32(i/64)-7.5)
+		phase := i % 64 / 16
+		p := xy(float32(i%16)-7.5, float32(i/64)-7.5)
 		if p.Len() < 7 && p.Add(xy([]float32{3, 6, 10, 99}[phase], 0)).Len() > 7 {
 			img.Set(i%64, i/64, draw.Color(0xffd166ff))
 		}
@@ -100,7 +101,8 @@ func particles(a *app.App) error {
 	ecs.StoreOf[motion.Velocity](a.World()).Set(rocket, motion.Velocity{X: 90, Y: -100})
 
 	a.Add(app.Tick, "celebrate", func(s *app.Setup) func() {
-		bursts, clock := ecs.SenderOf[render.Burst](s), ecs.ReadResource[app.Clock](s)
+		bursts := ecs.SenderOf[render.Burst](s)
+		clock := ecs.ReadResource[app.Clock](s)
 		return func() {
 			if clock.Tick%120 != 90 {
 				return

@@ -130,7 +130,8 @@ func blending(a *app.App) error {
 func filters(a *app.App) error {
 	foxID := put(a, "fox", pixelArt(fox))
 	for i, name := range []string{"Nearest", "Smooth"} {
-		x, sprite := 160+320*float32(i), render.Sprite{Image: foxID, Filter: draw.Filter(i)}
+		x := 160 + 320*float32(i)
+		sprite := render.Sprite{Image: foxID, Filter: draw.Filter(i)}
 		place(a, xy(x-55, 90), 9.5, sprite)
 		spawn(a, prop{motion.Position{X: x + 85, Y: 90}, motion.Rotation{Angle: 0.4}, motion.Scale{X: 4.3, Y: 4.3}, sprite})
 		caption(a, x, name)

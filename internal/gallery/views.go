@@ -15,7 +15,8 @@ type viewer struct{ Camera render.Camera }
 // wood spawns a meadow with trees, and returns a fox that walks through it.
 func wood(a *app.App) ecs.Entity {
 	meadow(a, 16)
-	treeID, rand := put(a, "tree", pixelArt(tree)), geom.NewRand(5)
+	treeID := put(a, "tree", pixelArt(tree))
+	rand := geom.NewRand(5)
 	for range 150 {
 		if at := rand.In(box(0, 0, 640, 400)); at.Sub(xy(320, 120)).Len() > 42 {
 			place(a, at, 2, render.Sprite{Image: treeID, Origin: xy(0, 8), YSort: true})
@@ -27,7 +28,8 @@ func wood(a *app.App) ecs.Entity {
 }
 
 func cameras(a *app.App) error {
-	hero, level := wood(a), box(0, 0, 640, 400)
+	hero := wood(a)
+	level := box(0, 0, 640, 400)
 	spawn(a, viewer{render.Camera{Follow: hero, Lag: 0.2, Zoom: 1.7, Bounds: level, Viewport: box(0, 0, 0.33, 1)}})
 	spawn(a, viewer{render.Camera{Follow: hero, Angle: 0.5, Shake: 40, Viewport: box(0.335, 0, 0.33, 1)}})
 	spawn(a, viewer{render.Camera{Follow: hero, Zoom: 0.55, Bounds: level, FromLayer: 0, ToLayer: 1, Background: 0x2b4a5cff, Viewport: box(0.67, 0, 0.33, 1)}})
@@ -45,8 +47,10 @@ func targets(a *app.App) error {
 	picture := render.Sprite{Image: monitor, Filter: draw.Smooth, Screen: true, Layer: 1}
 
 	for i, tint := range []draw.Color{draw.White, 0x90ffd0ff} {
-		at, turn := motion.Position{X: 120 + 400*float32(i), Y: 90}, motion.Rotation{Angle: 0.3*float32(i) - 0.15}
-		picture.Tint, picture.FlipX = tint, i == 1
+		at := motion.Position{X: 120 + 400*float32(i), Y: 90}
+		turn := motion.Rotation{Angle: 0.3*float32(i) - 0.15}
+		picture.Tint = tint
+		picture.FlipX = i == 1
 		spawn(a, prop{at, turn, motion.Scale{X: 1, Y: 1}, picture})
 		spawn(a, prop{at, turn, motion.Scale{X: 1, Y: 1}, render.Sprite{Src: box(0, 0, 170, 120), Screen: true}})
 	}
@@ -56,19 +60,24 @@ func targets(a *app.App) error {
 
 func passes(a *app.App) error {
 	wood(a)
-	canvas, lightMap, lamp := render.CanvasOf(a.World()), draw.NewTarget(Width/2, Height/2), glow()
+	canvas := render.CanvasOf(a.World())
+	lightMap := draw.NewTarget(Width/2, Height/2)
+	lamp := glow()
 	canvas.AddPass(render.Pass{Name: "lights", After: []string{render.WorldPass}, Before: []string{render.ScreenPass}, Draw: func(l *draw.List) {
 		l.Push()
 		l.Target(lightMap)
 		l.Clear(0x303860ff)
 		for i, tint := range []draw.Color{0xff9040ff, 0xfff0c0ff, 0x50c0ffff} {
 			light := draw.QuadOf(lamp, geom.Rect{}, geom.RectAround(xy(55+100*float32(i), 48), xy(95, 95)))
-			light.Tint, light.Blend, light.Filter = tint, draw.Add, draw.Smooth
+			light.Tint = tint
+			light.Blend = draw.Add
+			light.Filter = draw.Smooth
 			l.Quad(light)
 		}
 		l.Pop()
 		shade := draw.QuadOf(lightMap, geom.Rect{}, box(0, 0, Width, Height))
-		shade.Blend, shade.Filter = draw.Multiply, draw.Smooth
+		shade.Blend = draw.Multiply
+		shade.Filter = draw.Smooth
 		l.Quad(shade)
 	}})
 	caption(a, 320, "A light map between the world and the screen")

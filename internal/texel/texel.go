@@ -29,8 +29,10 @@ func touched(from, to float32, size int) (first, end int) {
 	if !(to > 0 && from < float32(size)) {
 		return 0, 0
 	}
-	if end = size; to < float32(size) {
-		if end = int(to); float32(end) < to {
+	end = size
+	if to < float32(size) {
+		end = int(to)
+		if float32(end) < to {
 			end++
 		}
 	}

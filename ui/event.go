@@ -19,29 +19,29 @@ const (
 const (
 	repeatDelay = 0.4 // seconds
 	repeatEvery = 0.06
-	maxSignals  = 1024
+	maxEvents   = 1024
 )
 
-// A signal is an event as the widgets understand it.
+// A event is an event as the widgets understand it.
 //
 // Events must be claimed before the frame's ticks, but widgets run after them.
-// So take decides from the last frame's layout, and queues signals. A frame
+// So take decides from the last frame's layout, and queues events. A frame
 // then acts on one click or step of them, so that each meets the layout which
 // the one before it left, however slow the frames are.
-type signal struct {
-	kind    signalKind
-	at      geom.Vec2 // for the pointer; the direction for a step
-	turn    float32
+type event struct {
+	kind    eventKind
+	at      geom.Vec2 // the pointer's place, or a step's direction
+	wheel   float32
 	control input.Control
 	mods    input.Modifiers
 	char    rune
-	waited  bool
+	waited  bool // it has been held back for a frame
 }
 
-type signalKind uint8
+type eventKind uint8
 
 const (
-	press signalKind = iota + 1
+	press eventKind = iota + 1
 	release
 	wheel
 	step
@@ -51,14 +51,15 @@ const (
 	keystroke // a key or character for a field
 )
 
-type queue struct {
-	signals []signal
-	pointer geom.Vec2
-	pointed bool
-	rest    bool // let a frame pass, for what was chosen to appear
-	entered bool // a queued signal will probably start the typing in a field
+// eventQueue holds the events that are claimed but not yet acted on, oldest first.
+type eventQueue struct {
+	events       []event
+	pointer      geom.Vec2
+	hasPointer   bool
+	skipFrame    bool // let a frame pass, for what was chosen to appear
+	expectTyping bool // a queued event will probably start the typing in a field
 
-	held     signal // repeats while its control is down
+	held     event // repeats while its control is down
 	repeatAt float64
 }
 
@@ -68,7 +69,7 @@ type frameInput struct {
 	over              *window
 	moved             bool
 	pressed, released bool
-	turn              float32
+	wheel             float32
 	step              geom.Vec2
 	tab               int
 	accept, back      bool
@@ -79,27 +80,31 @@ type frameInput struct {
 func (c *Context) take(d *input.Devices, hidden bool) {
 	q := &c.queue
 	at, pointed := d.Pointer()
-	q.pointer, q.pointed = at.Scale(1/c.scale()), pointed && !hidden
-	q.entered = q.entered && len(q.signals) > 0
+	q.pointer = at.Scale(1 / c.scale())
+	q.hasPointer = pointed && !hidden
+	q.expectTyping = q.expectTyping && len(q.events) > 0
 	d.Take(c.claim)
 	if !d.Down(q.held.control) {
-		q.held = signal{}
+		q.held = event{}
 	}
 }
 
+// claim queues a device's event if it is meant for a window, and reports whether to
+// keep it from the game.
 func (c *Context) claim(e input.Event) bool {
 	switch {
 	case e.Control >= input.DragLeft && e.Control <= input.DragDown:
 		return false // a drag belongs to whoever took its touch
 	case e.Control.IsPointer():
 		return c.claimPointer(e)
-	case (c.edit.busy() || c.queue.entered) && (e.Kind == input.Text || e.Kind == input.Press && e.Control.IsKey()):
+	case (c.edit.busy() || c.queue.expectTyping) && (e.Kind == input.Text || e.Kind == input.Press && e.Control.IsKey()):
+		// A field takes every key but the function keys.
 		if e.Control >= input.KeyF1 && e.Control <= input.KeyF12 || e.Kind == input.Text && unicode.IsControl(e.Rune) {
 			return false
 		}
-		c.enqueue(signal{kind: keystroke, control: e.Control, mods: e.Mods, char: e.Rune})
+		c.enqueue(event{kind: keystroke, control: e.Control, mods: e.Mods, char: e.Rune})
 		return true
-	case e.Kind == input.Scripted, e.Kind == input.Press && (c.keys != nil || c.edit.id != 0):
+	case e.Kind == input.Scripted, e.Kind == input.Press && (c.keyboard != nil || c.edit.id != 0):
 		return c.claimAction(e)
 	case e.Kind == input.Press && e.Control == input.KeyTab && c.clicked != nil:
 		return c.claimAction(e)
@@ -108,48 +113,50 @@ func (c *Context) claim(e input.Event) bool {
 }
 
 func (c *Context) claimPointer(e input.Event) bool {
-	at, covered := e.At.Scale(1/c.scale()), c.Covers(e.At)
+	at := e.At.Scale(1 / c.scale())
+	covered := c.Covers(e.At)
 	primary := e.Control == input.MouseLeft || e.Control == input.Touch
 	switch {
 	case len(c.windows) == 0 && c.active == 0:
 	case e.Kind == input.Scroll && covered:
-		c.enqueue(signal{kind: wheel, at: at, turn: e.Amount.Y})
+		c.enqueue(event{kind: wheel, at: at, wheel: e.Amount.Y})
 	case primary:
-		c.enqueue(signal{kind: either(e.Kind == input.Press, press, release), at: at})
+		c.enqueue(event{kind: either(e.Kind == input.Press, press, release), at: at})
 		w := c.windowAt(at)
-		c.queue.entered = w != nil && w.itemAt(at).field
+		c.queue.expectTyping = w != nil && w.itemAt(at).field
 	}
 	return covered && e.Kind != input.Release
 }
 
-// meaning returns the signal that an event stands for under the player's bindings.
-func (c *Context) meaning(e input.Event) (signal, bool) {
-	s := signal{control: e.Control, mods: e.Mods}
+// translate returns the event that an event stands for under the player's bindings.
+func (c *Context) translate(e input.Event) (event, bool) {
+	s := event{control: e.Control, mods: e.Mods}
 	if e.Control == input.KeyTab {
 		s.kind = tab
 	}
 	for _, a := range [...]struct {
 		name string
-		kind signalKind
+		kind eventKind
 	}{{MoveAction, step}, {AcceptAction, accept}, {BackAction, back}} {
 		if v, ok := c.bindings.Fires(e, a.name); ok && v.Len() >= 0.5 {
-			s.kind, s.at = a.kind, mainDirection(v)
+			s.kind = a.kind
+			s.at = mainDirection(v)
 		}
 	}
 	return s, s.kind != 0
 }
 
 func (c *Context) claimAction(e input.Event) bool {
-	s, ok := c.meaning(e)
+	s, ok := c.translate(e)
 	if !ok {
 		return false
 	}
-	if s.kind == accept && c.keys != nil && c.keys.focused().field {
+	if s.kind == accept && c.keyboard != nil && c.keyboard.focused().field {
 		// The space bar would otherwise type its own character into the field.
-		c.queue.entered = e.Control != input.KeySpace
+		c.queue.expectTyping = e.Control != input.KeySpace
 	}
 	c.enqueue(s)
-	return e.Kind != input.Scripted || c.keys != nil
+	return e.Kind != input.Scripted || c.keyboard != nil
 }
 
 func mainDirection(v geom.Vec2) geom.Vec2 {
@@ -159,13 +166,14 @@ func mainDirection(v geom.Vec2) geom.Vec2 {
 	return geom.Vec2{Y: v.Y}.Unit()
 }
 
-func (c *Context) enqueue(s signal) {
+func (c *Context) enqueue(s event) {
 	q := &c.queue
-	if len(q.signals) < maxSignals {
-		q.signals = append(q.signals, s)
+	if len(q.events) < maxEvents {
+		q.events = append(q.events, s)
 	}
 	if s.kind == step || s.kind == tab || s.kind == keystroke && repeats(s.control) {
-		q.held, q.repeatAt = s, c.clock+repeatDelay
+		q.held = s
+		q.repeatAt = c.clock + repeatDelay
 	}
 }
 
@@ -173,96 +181,113 @@ func repeats(key input.Control) bool {
 	return key == input.KeyLeft || key == input.KeyRight || key == input.KeyBackspace || key == input.KeyDelete
 }
 
-func (q *queue) pop() signal {
-	s := q.signals[0]
-	q.signals = slices.Delete(q.signals, 0, 1)
+func (q *eventQueue) pop() event {
+	s := q.events[0]
+	q.events = slices.Delete(q.events, 0, 1)
 	return s
 }
 
-func (q *queue) nextIs(kind signalKind) bool { return len(q.signals) > 0 && q.signals[0].kind == kind }
+func (q *eventQueue) nextIs(kind eventKind) bool {
+	return len(q.events) > 0 && q.events[0].kind == kind
+}
 
-// readSignals fills c.now from the front of the queue.
-func (c *Context) readSignals() {
-	q, last := &c.queue, c.now.pointer
-	if q.held.control != 0 && len(q.signals) == 0 && c.clock >= q.repeatAt {
-		q.signals, q.repeatAt = append(q.signals, q.held), c.clock+repeatEvery
+// readEvents fills c.now from the front of the queue.
+func (c *Context) readEvents() {
+	q := &c.queue
+	last := c.now.pointer
+	// A held key repeats only once the queue is empty, so that repeats do not pile up.
+	if q.held.control != 0 && len(q.events) == 0 && c.clock >= q.repeatAt {
+		q.events = append(q.events, q.held)
+		q.repeatAt = c.clock + repeatEvery
 	}
 	c.now = frameInput{pointer: q.pointer}
-	if q.rest {
-		q.rest = false
+	if q.skipFrame {
+		q.skipFrame = false
 	} else {
 		c.readOne()
 	}
-	if q.pointed || c.now.pressed || c.now.released {
-		c.now.over, c.now.moved = c.windowAt(c.now.pointer), c.now.pointer != last
+	if q.hasPointer || c.now.pressed || c.now.released {
+		c.now.over = c.windowAt(c.now.pointer)
+		c.now.moved = c.now.pointer != last
 	}
 	if c.now.pressed {
 		c.click(c.now.over)
 	}
 }
 
+// readOne moves one action from the queue to c.now.
 func (c *Context) readOne() {
-	q, now := &c.queue, &c.now
+	q := &c.queue
+	now := &c.now
 	for !c.edit.busy() && q.nextIs(keystroke) {
-		if s := &q.signals[0]; !s.reinterpret(c) {
+		meaningful := q.events[0].reinterpret(c)
+		if !meaningful {
 			q.pop()
 		}
 	}
-	if len(q.signals) == 0 || q.nextIs(keystroke) {
+	if len(q.events) == 0 || q.nextIs(keystroke) {
 		return // the field that is being edited reads keystrokes itself
 	}
-	if s := &q.signals[0]; s.kind >= step && s.kind != tab && c.keys == nil && !s.waited {
-		s.waited = true // an input file may speak in the frame in which its menu appears
+	if s := &q.events[0]; s.kind >= step && s.kind != tab && c.keyboard == nil && !s.waited {
+		s.waited = true // an input file may send it in the frame in which its menu appears
 		return
 	}
-	switch s := q.pop(); s.kind {
+	s := q.pop()
+	switch s.kind {
 	case press:
-		now.pointer, now.pressed = s.at, true
+		now.pointer = s.at
+		now.pressed = true
 		c.drag = drag{from: s.at}
-		if q.nextIs(release) && q.signals[0].at == s.at {
+		if q.nextIs(release) && q.events[0].at == s.at { // a whole click within one frame
 			q.pop()
 			now.released = true
 		}
 	case release:
-		now.pointer, now.released = s.at, true
+		now.pointer = s.at
+		now.released = true
 	case wheel:
-		for now.pointer, now.turn = s.at, s.turn; q.nextIs(wheel); {
-			now.turn += q.pop().turn
+		now.pointer = s.at
+		now.wheel = s.wheel
+		for q.nextIs(wheel) {
+			now.wheel += q.pop().wheel
 		}
 	case step:
 		now.step = s.at
 	case tab:
-		if now.tab = 1; s.mods&input.Shift != 0 {
+		now.tab = 1
+		if s.mods&input.Shift != 0 {
 			now.tab = -1
 		}
-		if c.keys == nil {
-			c.keys, c.lent = c.clicked, false
+		if c.keyboard == nil {
+			c.keyboard = c.clicked
+			c.tabOnly = false
 		}
 	case accept:
 		now.accept = true
 	case back:
 		now.back = true
 	}
-	q.rest = now.released || now.accept || now.back
+	q.skipFrame = now.released || now.accept || now.back
 }
 
 // reinterpret turns a keystroke that outlived its field, because typing was
 // quicker than the frames, into what it means to the window. It reports false if
 // it means nothing.
-func (s *signal) reinterpret(c *Context) bool {
+func (s *event) reinterpret(c *Context) bool {
 	e := input.Event{Kind: input.Press, Control: s.control, Mods: s.mods}
-	if s.control == 0 || c.keys == nil {
+	if s.control == 0 || c.keyboard == nil {
 		return false
 	}
-	meaning, ok := c.meaning(e)
+	meaning, ok := c.translate(e)
 	*s = meaning
 	return ok
 }
 
 // click brings a window, or none, to the front.
 func (c *Context) click(w *window) {
-	if c.clicked = w; c.keys != nil && !c.keys.options.Menu {
-		c.keys = nil
+	c.clicked = w
+	if c.keyboard != nil && !c.keyboard.options.Menu {
+		c.keyboard = nil
 	}
 	if w != nil && !w.options.Menu {
 		c.windows = append(slices.DeleteFunc(c.windows, func(o *window) bool { return o == w }), w)
