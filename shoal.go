@@ -10,8 +10,6 @@ package shoal
 
 import (
 	"cmp"
-	"flag"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -20,37 +18,17 @@ import (
 	"strings"
 
 	"github.com/shoal/shoal/app"
-	"github.com/shoal/shoal/audio"
-	"github.com/shoal/shoal/internal/launch"
+	"github.com/shoal/shoal/launch"
 )
 
-// Game describes a game. Its zero value is an empty window.
-type Game struct {
-	// Title names the window, and the folder of the game's saves. For [Main], empty
-	// means the last part of the main package's import path, less a major version.
-	Title string
-	// Width and Height are the logical resolution. Zero means 960 by 540. The rest
-	// of how the game is shown is in the resource [render.Display].
-	Width, Height int
-	// TickRate is the number of ticks in a second. Zero means 60.
-	TickRate int
-	// Files holds the game's assets. Nil means the working folder. In a game that
-	// "shoal build" has shipped, nil and an [asset.Dir] within the game's folder mean
-	// the copy of that folder inside the program.
-	Files fs.FS
-	// Setup adds the game's systems and its first entities, after the default
-	// plugins. It may be called more than once, each time with a new app.
-	Setup app.Plugin
-	// Flags are the game's own, or nil. [Main] takes them beside the run flags, written
-	// with two dashes, and sets them before Setup. One hides the run flag of its name.
-	// A recording keeps those that were given, and playing it sets them again.
-	Flags *flag.FlagSet
-}
+// Game describes a game: its Title, Width and Height, TickRate, Files, Setup and Flags.
+// Its zero value is an empty window.
+type Game = launch.Game
 
 // New returns the game as an app with the default plugins, ready to step, and
 // silent. The caller closes it. A config with no tick rate takes the game's.
 func New(game Game, config app.Config) (*app.App, error) {
-	return launch.Game(game).New(config, audio.Nowhere)
+	return launch.New(game, config)
 }
 
 // Main runs the game as the run flags on the command line say; --help lists them.
@@ -58,7 +36,7 @@ func New(game Game, config app.Config) (*app.App, error) {
 // are at fault, and 2 for wrong usage. Call it from the main function.
 func Main(game Game) {
 	game.Title = cmp.Or(game.Title, programName())
-	os.Exit(launch.Main(launch.Game(game)))
+	os.Exit(launch.Main(game))
 }
 
 // programName returns a name that outlasts a renaming of the executable, if there is one.

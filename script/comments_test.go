@@ -28,7 +28,7 @@ func TestTheCommentsAreThoseOfTheSource(t *testing.T) {
 	defer a.Close()
 	source, used := map[string]map[string]string{}, map[string]bool{}
 	_, err = annotate(a, Options{}, func(typ reflect.Type, field string) string {
-		dir := ".." + strings.TrimPrefix(typ.PkgPath(), reflect.TypeFor[shoal.Game]().PkgPath())
+		dir := ".." + strings.TrimPrefix(typ.PkgPath(), "github.com/shoal/shoal")
 		if source[dir] == nil {
 			source[dir] = commentsIn(t, dir)
 		}

@@ -18,9 +18,9 @@ import (
 	"github.com/shoal/shoal"
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/cmd/shoal/internal/ship"
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/internal/launch"
-	"github.com/shoal/shoal/internal/ship"
+	"github.com/shoal/shoal/internal/cli"
 	"github.com/shoal/shoal/internal/suggest"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/script"
@@ -51,7 +51,7 @@ func buildCommand() *cobra.Command {
 		Long: "Check the Lua or Go game in a folder, and build it into one executable, or into a folder that any\n" +
 			"static web server can serve. It replaces an earlier build, and nothing else. A Lua game for this\n" +
 			"machine's platform needs nothing more; every other build needs Go.",
-		Example: launch.Examples(
+		Example: cli.Examples(
 			"shoal build mygame --target linux --out dist/mygame",
 			"shoal build mygame --target windows --out dist/mygame.exe",
 			"shoal build mygame --target web --out dist/site",
@@ -67,9 +67,9 @@ func buildCommand() *cobra.Command {
 	flags.StringVar(&options.Engine, "engine", "", "compile with the engine's source in `DIR` rather than a released version")
 	flags.BoolVar(&options.Headless, "headless", false, "build a server: a static program with no window or sound")
 	checked := flags.Bool("check", true, "stop at a fault that 'shoal check' finds")
-	launch.CompleteWords(cmd, "target", targets()...)
-	launch.CompleteWords(cmd, "arch", "amd64", "arm64")
-	launch.CompleteFolders(cmd, "engine")
+	cli.CompleteWords(cmd, "target", targets()...)
+	cli.CompleteWords(cmd, "arch", "amd64", "arm64")
+	cli.CompleteFolders(cmd, "engine")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := completeOptions(&options, args[0]); err != nil {
 			return err
@@ -83,7 +83,7 @@ func buildCommand() *cobra.Command {
 		defer stop()
 		err := ship.Build(interrupted, options)
 		if errors.Is(err, ship.ErrNoEngine) {
-			return launch.Usagef("%w", err)
+			return cli.Usagef("%w", err)
 		}
 		return err
 	}
@@ -97,17 +97,17 @@ func completeOptions(o *ship.Options, dir string) (err error) {
 	}
 	switch {
 	case o.Target == "":
-		return launch.Usagef("build needs --target linux, windows, darwin or web")
+		return cli.Usagef("build needs --target linux, windows, darwin or web")
 	case !slices.Contains(targets(), o.Target):
-		return launch.Usagef("there is no target %q: use linux, windows, darwin (which is macOS) or web", o.Target)
+		return cli.Usagef("there is no target %q: use linux, windows, darwin (which is macOS) or web", o.Target)
 	case !slices.Contains(arches(o.Target), o.Arch):
-		return launch.Usagef("there is no --arch %q for %s%s", o.Arch, o.Target, suggest.Hint("", arches(o.Target)))
+		return cli.Usagef("there is no --arch %q for %s%s", o.Arch, o.Target, suggest.Hint("", arches(o.Target)))
 	case o.Out == "":
-		return launch.Usagef("build needs --out, with the path to write")
+		return cli.Usagef("build needs --out, with the path to write")
 	case o.Target == ship.Web && o.Headless:
-		return launch.Usagef("--headless builds a server, which a browser cannot be")
+		return cli.Usagef("--headless builds a server, which a browser cannot be")
 	case o.Target != ship.Web && os.IsPathSeparator(o.Out[len(o.Out)-1]):
-		return launch.Usagef("--out %s is a folder: name the executable to write", o.Out)
+		return cli.Usagef("--out %s is a folder: name the executable to write", o.Out)
 	}
 	if o.Engine != "" {
 		if _, err := ship.ReadSource(o.Engine); err != nil {

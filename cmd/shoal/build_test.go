@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/shoal/shoal/internal/atomicfile"
 	"github.com/shoal/shoal/internal/bundle"
 )
 
@@ -29,7 +30,7 @@ func (p *process) as(program string) *process {
 // lay writes files, and the folders that they need.
 func (p *process) lay(files map[string]string) *process {
 	for name, text := range files {
-		must(p.t, writeFile(filepath.Join(p.Dir, name), text))
+		must(p.t, atomicfile.Write(filepath.Join(p.Dir, name), []byte(text), 0o666))
 	}
 	return p
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/shoal/shoal"
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
-	"github.com/shoal/shoal/internal/launch"
-	"github.com/shoal/shoal/internal/ship"
+	"github.com/shoal/shoal/cmd/shoal/internal/ship"
+	"github.com/shoal/shoal/internal/cli"
 	"github.com/shoal/shoal/script"
 )
 
@@ -25,7 +25,7 @@ func checkCommand() *cobra.Command {
 		Long: "List the syntax errors, bad declarations, bad maps and missing files of a game, all at once, each\n" +
 			"as file:line: message. It runs the top level of main.lua, but does not play. Of a Go game, it\n" +
 			"checks the assets and the syntax of any scripts.",
-		Example: launch.Examples("shoal check mygame"),
+		Example: cli.Examples("shoal check mygame"),
 		Args:    oneFolder, ValidArgsFunction: folderArgument,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dir, err := gameFolder(args[0])

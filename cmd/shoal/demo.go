@@ -13,8 +13,9 @@ import (
 	"github.com/shoal/shoal/demos/octree"
 	"github.com/shoal/shoal/demos/parcel"
 	"github.com/shoal/shoal/demos/platformer"
-	"github.com/shoal/shoal/internal/launch"
+	"github.com/shoal/shoal/internal/cli"
 	"github.com/shoal/shoal/internal/suggest"
+	"github.com/shoal/shoal/launch"
 )
 
 // maxCount keeps a mistyped --count from taking all the machine's memory.
@@ -47,7 +48,7 @@ func demoCommand() *cobra.Command {
 		Example: "  shoal demo fish\n" +
 			"  shoal demo fish --count 20000 --map levels/lake.tmx\n" +
 			"  shoal demo fish --headless --ticks 600 --json --screenshot fish.png",
-		Args: launch.Arguments(0, 1),
+		Args: cli.Arguments(0, 1),
 	}
 	var names []string
 	for _, d := range all {
@@ -57,23 +58,23 @@ func demoCommand() *cobra.Command {
 	}
 	var options demos.Options
 	flags := launch.AddFlags(cmd)
-	cmd.Flags().Var(launch.UintValue(&options.Count, maxCount), "count", "make the crowd `N` strong (default: the demo's own)")
+	cmd.Flags().Var(cli.UintValue(&options.Count, maxCount), "count", "make the crowd `N` strong (default: the demo's own)")
 	cmd.Flags().StringVar(&options.Map, "map", "", "play over the orthogonal Tiled map in `FILE`")
-	launch.CompleteFiles(cmd, "map", mapExtensions()...)
+	cli.CompleteFiles(cmd, "map", mapExtensions()...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		chosen := 0
 		if len(args) > 0 {
 			chosen = slices.Index(names, args[0])
 			if chosen < 0 {
-				return launch.Usagef("there is no demo %q%s", args[0], suggest.Hint(args[0], names))
+				return cli.Usagef("there is no demo %q%s", args[0], suggest.Hint(args[0], names))
 			}
 		}
 		d := all[chosen]
 		switch mapped := cmd.Flags().Changed("map"); {
 		case mapped && !d.takesMap:
-			return launch.Usagef("the demo %s takes no --map", d.name)
+			return cli.Usagef("the demo %s takes no --map", d.name)
 		case mapped && options.Map == "":
-			return launch.Usagef("--map needs the name of a file")
+			return cli.Usagef("--map needs the name of a file")
 		}
 		if !cmd.Flags().Changed("count") {
 			options.Count = d.count
@@ -82,7 +83,7 @@ func demoCommand() *cobra.Command {
 		}
 		flags.Preview = "shoal-" + d.name + ".png"
 		flags.Options = demoOptions(d.name, options)
-		return flags.Run(launch.Game(d.game(options)))
+		return flags.Run(d.game(options))
 	}
 	return cmd
 }

@@ -11,7 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shoal/shoal/internal/ship"
+	"github.com/shoal/shoal/cmd/shoal/internal/ship"
+	"github.com/shoal/shoal/internal/atomicfile"
 	"github.com/shoal/shoal/internal/testtool"
 )
 
@@ -64,7 +65,7 @@ func (s *stranger) run(dir, line string) string {
 // newModule returns a folder with a main.go, which requires the release.
 func (s *stranger) newModule(code string) string {
 	dir := s.t.TempDir()
-	must(s.t, writeFile(filepath.Join(dir, "main.go"), code))
+	must(s.t, atomicfile.Write(filepath.Join(dir, "main.go"), []byte(code), 0o666))
 	s.run(dir, "go mod init example.com/mine")
 	s.run(dir, "go get "+ship.Module+"@"+testRelease)
 	s.run(dir, "go mod tidy")

@@ -11,8 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/shoal/shoal"
 	"github.com/shoal/shoal/internal/bundle"
-	"github.com/shoal/shoal/internal/launch"
+	"github.com/shoal/shoal/internal/cli"
+	"github.com/shoal/shoal/launch"
 	"github.com/shoal/shoal/script"
 )
 
@@ -21,21 +23,21 @@ func main() {
 	files, err := bundle.Own()
 	switch {
 	case err == nil:
-		os.Exit(launch.Main(launch.Game{Title: files.Title(), Files: files, Setup: script.Plugin(script.Options{})}))
+		os.Exit(launch.Main(shoal.Game{Title: files.Title(), Files: files, Setup: script.Plugin(script.Options{})}))
 	case !errors.Is(err, bundle.ErrNone):
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
-	os.Exit(launch.Execute(rootCommand()))
+	os.Exit(cli.Execute(rootCommand()))
 }
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use: "shoal", Short: "Shoal is a data-oriented 2D game engine", Version: version(), Args: suggestRun,
-		Example: launch.Examples("shoal demo fish", "shoal new mygame && shoal run mygame", "shoal build mygame --target web --out site"),
+		Example: cli.Examples("shoal demo fish", "shoal new mygame && shoal run mygame", "shoal build mygame --target web --out site"),
 	}
 	root.Flags().Bool("version", false, "print the version, and exit") // Cobra's own would take -v
-	notices := launch.AddLicensesFlag(root)
+	notices := cli.AddLicensesFlag(root)
 	root.RunE = func(*cobra.Command, []string) error {
 		if notices() {
 			return nil
@@ -54,7 +56,7 @@ func suggestRun(cmd *cobra.Command, args []string) error {
 			return fmt.Errorf("unknown command %q (to play that game: shoal run %s)", args[0], shellQuote(args[0]))
 		}
 	}
-	return launch.NoArguments(cmd, args)
+	return cli.NoArguments(cmd, args)
 }
 
 func version() string {
@@ -70,9 +72,9 @@ func addCompletion(root *cobra.Command) {
 	root.InitDefaultCompletionCmd()
 	completion, _, _ := root.Find([]string{"completion"})
 	completion.Short = "Print a script that completes shoal's commands in a shell"
-	completion.Args = launch.NoArguments
+	completion.Args = cli.NoArguments
 	completion.RunE = func(*cobra.Command, []string) error {
-		return launch.Usagef("name a shell: bash, zsh, fish or powershell")
+		return cli.Usagef("name a shell: bash, zsh, fish or powershell")
 	}
 	examples := map[string]string{
 		"bash": "source <(shoal completion bash)", "zsh": "source <(shoal completion zsh)", "fish": "shoal completion fish | source",
@@ -81,8 +83,8 @@ func addCompletion(root *cobra.Command) {
 	var all []string
 	for _, shell := range completion.Commands() {
 		example := examples[shell.Name()]
-		shell.Example = launch.Examples(example)
+		shell.Example = cli.Examples(example)
 		all = append(all, example)
 	}
-	completion.Example = launch.Examples(all...)
+	completion.Example = cli.Examples(all...)
 }

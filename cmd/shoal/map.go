@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/shoal/shoal/asset"
-	"github.com/shoal/shoal/internal/launch"
+	"github.com/shoal/shoal/internal/cli"
 	"github.com/shoal/shoal/internal/suggest"
 	"github.com/shoal/shoal/internal/tidy"
 	"github.com/shoal/shoal/tiled"
@@ -27,12 +27,12 @@ func mapCommand() *cobra.Command {
 		Short: "Draw a Tiled map, or a CSV grid of tile numbers, as a PNG",
 		Example: "  shoal map levels/cave.tmx --out cave.png --hide-layer fog\n" +
 			"  shoal map jungle.csv --tileset jungle.png --tile-size 32 --out jungle.png",
-		Args: launch.Arguments(1, 1),
+		Args: cli.Arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if out == "" {
-				return launch.Usagef("map needs --out FILE.png")
+				return cli.Usagef("map needs --out FILE.png")
 			}
-			if err := launch.CheckPNG("out", out); err != nil {
+			if err := cli.CheckPNG("out", out); err != nil {
 				return err
 			}
 			m, err := loadMap(args[0], sheet)
@@ -46,7 +46,7 @@ func mapCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return launch.SavePNG(out, picture)
+			return cli.SavePNG(out, picture)
 		},
 	}
 	flags := cmd.Flags()
@@ -57,7 +57,7 @@ func mapCommand() *cobra.Command {
 	flags.StringVar(&sheet.Path, "tileset", "", "read a CSV grid, whose tiles are in the tileset or image in `FILE`")
 	flags.Var(tileSizeFlag{&sheet}, "tile-size", "the size of a grid's tiles in pixels, such as 16 or 16x24")
 	flags.IntVar(&sheet.First, "first-tile", 0, "the `number` of the first tile in a grid; lower numbers are empty")
-	launch.CompleteFiles(cmd, "out", "png")
+	cli.CompleteFiles(cmd, "out", "png")
 	cmd.ValidArgsFunction = cobra.FixedCompletions(append(mapExtensions(), "csv"), cobra.ShellCompDirectiveFilterFileExt)
 	return cmd
 }
@@ -67,7 +67,7 @@ func mapExtensions() []string { return []string{"tmx", "tmj", "json", "xml"} }
 func loadMap(file string, sheet tiled.Sheet) (*tilemap.Map, error) {
 	if sheet.Path == "" {
 		if tidy.Ext(file) == ".csv" {
-			return nil, launch.Usagef("%s: a grid of tile numbers needs --tileset, and for an image --tile-size", file)
+			return nil, cli.Usagef("%s: a grid of tile numbers needs --tileset, and for an image --tile-size", file)
 		}
 		return tilemap.Read(asset.Dir("."), file)
 	}

@@ -17,8 +17,9 @@ import (
 
 	"github.com/shoal/shoal"
 	"github.com/shoal/shoal/app"
-	"github.com/shoal/shoal/internal/launch"
-	"github.com/shoal/shoal/internal/ship"
+	"github.com/shoal/shoal/cmd/shoal/internal/ship"
+	"github.com/shoal/shoal/internal/atomicfile"
+	"github.com/shoal/shoal/internal/cli"
 	"github.com/shoal/shoal/script"
 )
 
@@ -49,14 +50,14 @@ func newCommand() *cobra.Command {
 	inGo := cmd.Flags().Bool("go", false, "write it in Go rather than Lua")
 	engine := cmd.Flags().String("engine", "", "with --go, use the engine's source in `DIR` rather than a released version")
 	annotate := cmd.Flags().Bool("annotations", false, "only write "+annotationsFile+" afresh, for a game that exists")
-	launch.CompleteFolders(cmd, "engine")
+	cli.CompleteFolders(cmd, "engine")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		var files map[string]string
 		dir := args[0]
 		next := "shoal run " + shellQuote(args[0])
 		switch {
 		case *annotate && *inGo, cmd.Flags().Changed("engine") && !*inGo:
-			return launch.Usagef("--engine needs --go, and --annotations is only for Lua")
+			return cli.Usagef("--engine needs --go, and --annotations is only for Lua")
 		case *annotate:
 			return refreshAnnotations(dir)
 		case *inGo:
@@ -106,7 +107,7 @@ func refreshAnnotations(dir string) error {
 	if err != nil {
 		return err
 	}
-	return writeFile(filepath.Join(dir, annotationsFile), files[annotationsFile])
+	return atomicfile.Write(filepath.Join(dir, annotationsFile), []byte(files[annotationsFile]), 0o666)
 }
 
 // goFiles returns a module that requires the engine: its source in a folder, or else
@@ -124,7 +125,7 @@ func goFiles(dir, engine string) (map[string]string, error) {
 	if engine == "" {
 		version, ok := ship.Release()
 		if !ok {
-			return nil, launch.Usagef("%w", ship.ErrNoEngine)
+			return nil, cli.Usagef("%w", ship.ErrNoEngine)
 		}
 		files["go.mod"] = fmt.Sprintf("%s\ngo 1.26.0\n\nrequire %s %s\n", header, ship.Module, version)
 		return files, nil
@@ -154,16 +155,9 @@ func writeNew(dir string, files map[string]string) error {
 		}
 	}
 	for _, name := range names {
-		if err := writeFile(filepath.Join(dir, name), files[name]); err != nil {
+		if err := atomicfile.Write(filepath.Join(dir, name), []byte(files[name]), 0o666); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func writeFile(path, text string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	return os.WriteFile(path, []byte(text), 0o666)
 }

@@ -7,8 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/shoal/shoal"
 	"github.com/shoal/shoal/demos"
-	"github.com/shoal/shoal/internal/launch"
+	"github.com/shoal/shoal/launch"
 	"github.com/shoal/shoal/replay"
 	"github.com/shoal/shoal/script"
 )
@@ -20,16 +21,16 @@ func demoOptions(name string, o demos.Options) map[string]string {
 
 func replayCommand() *cobra.Command {
 	var otherMap string
-	cmd := launch.ReplayCommand("replay FILE [DIR]", 2, func(h replay.Header, args []string) (launch.Game, error) {
+	cmd := launch.ReplayCommand("replay FILE [DIR]", 2, func(h replay.Header, args []string) (shoal.Game, error) {
 		switch isDemo := h.Options["demo"] != ""; {
 		case len(args) > 0:
 			game, err := luaGame(args[0], script.Options{})
 			game.Title = h.Game // of a game that sets none: its folder may have been renamed
-			return launch.Game(game), err
+			return game, err
 		case isDemo:
 			return recordedDemo(h.Options, otherMap)
 		}
-		return launch.Game{}, fmt.Errorf("it is a recording of %.80q, which is not a demo: "+
+		return shoal.Game{}, fmt.Errorf("it is a recording of %.80q, which is not a demo: "+
 			"name a Lua game's folder after the file, or run a Go game's own program with: replay FILE", h.Game)
 	})
 	cmd.Long += " A Lua game needs its folder, DIR; a demo does not."
@@ -44,19 +45,19 @@ func replayCommand() *cobra.Command {
 	return cmd
 }
 
-func recordedDemo(options map[string]string, otherMap string) (launch.Game, error) {
+func recordedDemo(options map[string]string, otherMap string) (shoal.Game, error) {
 	all := allDemos()
 	i := slices.IndexFunc(all, func(d demo) bool { return d.name == options["demo"] })
 	if i < 0 {
-		return launch.Game{}, fmt.Errorf("it is a recording of the demo %.80q, which this program does not have", options["demo"])
+		return shoal.Game{}, fmt.Errorf("it is a recording of the demo %.80q, which this program does not have", options["demo"])
 	}
 	count, err := strconv.Atoi(options["count"])
 	if err != nil || count < 0 || count > maxCount {
-		return launch.Game{}, fmt.Errorf("its --count, %.80q, is not a number from 0 to %d", options["count"], maxCount)
+		return shoal.Game{}, fmt.Errorf("its --count, %.80q, is not a number from 0 to %d", options["count"], maxCount)
 	}
 	o := demos.Options{Count: count, Map: options["map"]}
 	if otherMap != "" {
 		o.Map = otherMap
 	}
-	return launch.Game(all[i].game(o)), nil
+	return all[i].game(o), nil
 }

@@ -11,8 +11,8 @@ import (
 
 	"github.com/shoal/shoal"
 	"github.com/shoal/shoal/asset"
-	"github.com/shoal/shoal/internal/launch"
-	"github.com/shoal/shoal/internal/ship"
+	"github.com/shoal/shoal/cmd/shoal/internal/ship"
+	"github.com/shoal/shoal/launch"
 	"github.com/shoal/shoal/script"
 )
 
@@ -34,7 +34,7 @@ func runCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return flags.Run(launch.Game(game))
+		return flags.Run(game)
 	}
 	return cmd
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/cli"
 	"github.com/shoal/shoal/motion"
 )
 
@@ -19,7 +20,7 @@ func crowd(args ...string) (int, string) {
 	flags, sizes := new(flag.FlagSet), 0
 	flags.Func("add", "add a `WORD`'s letters to the crowd", func(word string) error { sizes += len(word); return nil })
 	times, twice := flags.Int("serve", 1, "multiply the crowd"), flags.Bool("twice", false, "double the crowd")
-	cmd := Command("crowd", Game{Title: "Crowd", Flags: flags, Setup: func(a *app.App) error {
+	cmd := gameCommand("crowd", Game{Title: "Crowd", Flags: flags, Setup: func(a *app.App) error {
 		n := sizes * *times
 		if *twice {
 			n *= 2
@@ -33,7 +34,7 @@ func crowd(args ...string) (int, string) {
 	cmd.SetArgs(args)
 	cmd.SetOut(&said)
 	cmd.SetErr(&said)
-	return Execute(cmd), said.String()
+	return cli.Execute(cmd), said.String()
 }
 
 func TestAGamesOwnFlagsHideRunFlagsAndAreRecorded(t *testing.T) {
@@ -43,11 +44,11 @@ func TestAGamesOwnFlagsHideRunFlagsAndAreRecorded(t *testing.T) {
 		status int
 		text   string
 	}{
-		{"--headless --ticks 2 --add ab --add c --serve 5 --twice --record R", exitOK, "2 ticks, 30 entities"},
-		{"replay R --headless", exitOK, "2 ticks, 30 entities"},
-		{"--help", exitOK, "--add WORD"},
-		{"--serve many", exitUsage, `"many" for "--serve"`},
-		{"--twise", exitUsage, `did you mean "--twice"?`},
+		{"--headless --ticks 2 --add ab --add c --serve 5 --twice --record R", cli.ExitOK, "2 ticks, 30 entities"},
+		{"replay R --headless", cli.ExitOK, "2 ticks, 30 entities"},
+		{"--help", cli.ExitOK, "--add WORD"},
+		{"--serve many", cli.ExitUsage, `"many" for "--serve"`},
+		{"--twise", cli.ExitUsage, `did you mean "--twice"?`},
 	} {
 		args := strings.Fields(c.args)
 		for i := range args {
@@ -63,7 +64,7 @@ func TestAGamesOwnFlagsHideRunFlagsAndAreRecorded(t *testing.T) {
 
 func TestARunIsProfiled(t *testing.T) {
 	name := filepath.Join(t.TempDir(), "cpu.prof")
-	if status, said := crowd("--headless", "--ticks", "5", "--cpuprofile", name); status != exitOK {
+	if status, said := crowd("--headless", "--ticks", "5", "--cpuprofile", name); status != cli.ExitOK {
 		t.Fatal(said)
 	}
 	file, err := os.Open(name)
@@ -78,7 +79,7 @@ func TestARunIsProfiled(t *testing.T) {
 	if data, err := io.ReadAll(profile); err != nil || !strings.Contains(string(data), "nanoseconds") {
 		t.Errorf("%q, %v", data, err)
 	}
-	if status, said := crowd("--headless", "--cpuprofile", filepath.Join(name, "no")); status != exitFault || !strings.Contains(said, "there is no folder") {
+	if status, said := crowd("--headless", "--cpuprofile", filepath.Join(name, "no")); status != cli.ExitFault || !strings.Contains(said, "there is no folder") {
 		t.Errorf("status %d: %s", status, said)
 	}
 }

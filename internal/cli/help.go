@@ -1,4 +1,4 @@
-package launch
+package cli
 
 import (
 	"cmp"
@@ -36,23 +36,6 @@ func addHelp(root *cobra.Command) {
 	completeNoFiles(root)
 }
 
-// NoArguments checks the arguments of a command that takes only other commands.
-func NoArguments(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return nil
-	}
-	var known []string
-	for _, sub := range cmd.Commands() {
-		if !sub.Hidden {
-			known = append(known, sub.Name())
-		}
-	}
-	if cmd.Flags().Lookup(args[0]) != nil {
-		return fmt.Errorf("unknown command %q (did you mean --%[1]s?)", args[0])
-	}
-	return fmt.Errorf("unknown command %q%s", args[0], suggest.Hint(args[0], known))
-}
-
 // explainFlagError adds the nearest flag to the error about an unknown one.
 func explainFlagError(cmd *cobra.Command, err error) error {
 	unknown, ok := errors.AsType[*pflag.NotExistError](err)
@@ -82,39 +65,4 @@ func explainStrayValue(cmd *cobra.Command) string {
 		return " (true or false is joined to its flag, as in --vsync=false)"
 	}
 	return ""
-}
-
-// CompleteWords has a shell offer words as a flag's value.
-func CompleteWords(cmd *cobra.Command, flag string, words ...string) {
-	complete(cmd, flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
-}
-
-// CompleteFiles has a shell offer the files with some extensions as a flag's value.
-func CompleteFiles(cmd *cobra.Command, flag string, extensions ...string) {
-	complete(cmd, flag, cobra.FixedCompletions(extensions, cobra.ShellCompDirectiveFilterFileExt))
-}
-
-// CompleteFolders has a shell offer folders as a flag's value.
-func CompleteFolders(cmd *cobra.Command, flag string) {
-	complete(cmd, flag, cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs))
-}
-
-func complete(cmd *cobra.Command, flag string, offer cobra.CompletionFunc) {
-	if err := cmd.RegisterFlagCompletionFunc(flag, offer); err != nil {
-		panic("launch: " + err.Error())
-	}
-}
-
-// completeNoFiles keeps a shell from offering files, as it would, for each flag whose
-// help does not call its value a FILE or a PATH.
-func completeNoFiles(cmd *cobra.Command) {
-	cmd.Flags().VisitAll(func(f *pflag.Flag) {
-		value, _ := pflag.UnquoteUsage(f)
-		if _, has := cmd.GetFlagCompletionFunc(f.Name); !has && !strings.HasPrefix(value, "FILE") && value != "PATH" {
-			complete(cmd, f.Name, cobra.NoFileCompletions)
-		}
-	})
-	for _, sub := range cmd.Commands() {
-		completeNoFiles(sub)
-	}
 }

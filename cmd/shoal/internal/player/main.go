@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"github.com/shoal/shoal/internal/bundle"
-	"github.com/shoal/shoal/internal/launch"
+	"github.com/shoal/shoal/launch"
 	"github.com/shoal/shoal/script"
 )
 

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shoal/shoal/internal/atomicfile"
 	"github.com/shoal/shoal/internal/bundle"
 )
 
@@ -102,7 +103,7 @@ func (o Options) writeSite(p program, packed []byte) error {
 		files = append(files, file{pageFile, page(o.Title)})
 	}
 	for _, f := range files {
-		if err := replace(filepath.Join(o.Out, f.name), f.data, 0o666); err != nil {
+		if err := atomicfile.Write(filepath.Join(o.Out, f.name), f.data, 0o666); err != nil {
 			return err
 		}
 	}

@@ -1,31 +1,24 @@
-package launch
+package cli
 
 import (
+	"bytes"
 	"fmt"
+	"image"
+	"image/png"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
-)
 
-func (f *Flags) checkOutputs() error {
-	if f.given("screenshot") {
-		if err := CheckPNG("screenshot", f.screenshot); err != nil {
-			return err
-		}
-	}
-	if f.given("cpuprofile") {
-		return checkOutput("cpuprofile", f.profile, "a profile", "\x1f\x8b")
-	}
-	return nil
-}
+	"github.com/shoal/shoal/internal/atomicfile"
+)
 
 // CheckPNG finds out before a long run that a flag's picture cannot be saved, or
 // would replace a file of another kind.
-func CheckPNG(flag, file string) error { return checkOutput(flag, file, "a PNG image", "\x89PNG") }
+func CheckPNG(flag, file string) error { return CheckOutput(flag, file, "a PNG image", "\x89PNG") }
 
-// checkOutput refuses a path that cannot be written, or a file that does not begin with magic.
-func checkOutput(flag, file, kind, magic string) error {
+// CheckOutput refuses a path that cannot be written, or a file that does not begin with magic.
+func CheckOutput(flag, file, kind, magic string) error {
 	info, err := os.Stat(file)
 	switch {
 	case file == "" || err == nil && info.IsDir():
@@ -48,4 +41,13 @@ func head(name string, n int) string {
 	defer file.Close()
 	data, _ := io.ReadAll(io.LimitReader(file, int64(n)))
 	return string(data)
+}
+
+// SavePNG writes a picture to a file.
+func SavePNG(file string, picture image.Image) error {
+	var data bytes.Buffer
+	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&data, picture); err != nil {
+		return fmt.Errorf("%s: %w", file, err)
+	}
+	return atomicfile.Write(file, data.Bytes(), 0o666)
 }

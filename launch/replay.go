@@ -11,6 +11,7 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/event"
+	"github.com/shoal/shoal/internal/cli"
 	"github.com/shoal/shoal/replay"
 	"github.com/shoal/shoal/save"
 )
@@ -31,27 +32,27 @@ func (p *playback) file() string {
 	return p.name
 }
 
-// ReplayCommand returns the command that plays a recording. Its first argument is
-// the file; find gets the rest, and returns the game that the recording is of.
+// ReplayCommand returns the command that plays a recording. It takes up to
+// maxArgs arguments: the first is the file, and find gets the rest and returns the game that the recording is of.
 func ReplayCommand(use string, maxArgs int, find func(h replay.Header, args []string) (Game, error)) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   use,
 		Short: "Play a recording, and fail where the game differs from it",
 		Long: "Play a file made with --record, in a window or headless. The exit status is 1 if\n" +
 			"the game differs from it at a checkpoint.",
-		Args: Arguments(1, maxArgs),
+		Args: cli.Arguments(1, maxArgs),
 	}
 	f := AddFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if f.given("input") {
-			return Usagef("a recording holds its own input: drop --input")
+			return cli.Usagef("a recording holds its own input: drop --input")
 		}
 		r, err := readRecording(args[0])
 		if err != nil {
 			return fmt.Errorf("%s: %w", args[0], err)
 		}
 		if f.given("seed") && f.seed != r.Seed {
-			return Usagef("%s was recorded with the seed %d: drop --seed", args[0], r.Seed)
+			return cli.Usagef("%s was recorded with the seed %d: drop --seed", args[0], r.Seed)
 		}
 		game, err := find(r.Header, args[1:])
 		if err != nil {

@@ -18,6 +18,7 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/event"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/cli"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/window"
 )
@@ -33,7 +34,8 @@ type run struct {
 	meter meter
 }
 
-// Run builds a game and runs it as the flags say.
+// Run builds a game and runs it as the flags say. Call it once the command line has
+// been parsed, from the main goroutine.
 func (f *Flags) Run(game Game) error {
 	if err := cmp.Or(f.checkOutputs(), f.checkRecord(), f.checkNetwork()); err != nil {
 		return err
@@ -59,7 +61,7 @@ func (f *Flags) run(game Game, seed uint64, sound audio.Output, play func(*run) 
 	} else if f.playing != nil {
 		seed = f.playing.Seed
 	}
-	a, err := game.New(app.Config{Seed: seed, Workers: f.workers}, sound)
+	a, err := game.newApp(app.Config{Seed: seed, Workers: f.workers}, sound)
 	if err != nil {
 		return err
 	}
@@ -171,7 +173,7 @@ func (r *run) finish() error {
 		if err != nil {
 			return err
 		}
-		if err := SavePNG(r.screenshot, picture); err != nil {
+		if err := cli.SavePNG(r.screenshot, picture); err != nil {
 			return err
 		}
 	}

@@ -1,13 +1,10 @@
 package launch
 
 import (
-	"errors"
-	"fmt"
-	"strconv"
-
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/shoal/shoal/internal/cli"
 	"github.com/shoal/shoal/render"
 )
 
@@ -18,6 +15,9 @@ type Flags struct {
 	// Preview is the PNG file to write when there is no display. If it is empty,
 	// having no display is an error.
 	Preview string
+	// Options goes into a recording: what its command needs to set the game up again.
+	Options map[string]string
+
 	recordFlags
 
 	cmd               *cobra.Command
@@ -38,23 +38,23 @@ func AddFlags(cmd *cobra.Command) *Flags {
 	set := pflag.NewFlagSet("run", pflag.ContinueOnError)
 	f := &Flags{cmd: cmd, set: set}
 	set.BoolVar(&f.headless, "headless", false, "run with no window or sound, as fast as possible")
-	set.Var(UintValue(&f.ticks, 1<<63), "ticks", "stop after `N` ticks (default: when the game quits or is interrupted)")
-	set.Var(UintValue(&f.seed, 1<<64-1), "seed", "seed the random numbers with `N` (default: 1 when headless, else from the clock)")
-	set.Var(UintValue(&f.workers, maxWorkers), "workers", "use `N` threads (default: one for each CPU)")
+	set.Var(cli.UintValue(&f.ticks, 1<<63), "ticks", "stop after `N` ticks (default: when the game quits or is interrupted)")
+	set.Var(cli.UintValue(&f.seed, 1<<64-1), "seed", "seed the random numbers with `N` (default: 1 when headless, else from the clock)")
+	set.Var(cli.UintValue(&f.workers, maxWorkers), "workers", "use `N` threads (default: one for each CPU)")
 	set.BoolVar(&f.json, "json", false, "end by printing the ticks, entities, hash and times as JSON")
 	set.StringVar(&f.screenshot, "screenshot", "", "save the last tick as `FILE.png`")
 	set.StringVar(&f.input, "input", "", "play the actions in `FILE`, whose lines are: TICK [pN] ACTION VALUE [VALUE]")
 	set.Var(enumValue{&f.mode}, "window", "the `kind` of window: windowed, borderless or fullscreen")
-	set.Var(UintValue(&f.monitor, 1<<16), "monitor", "open on monitor `N`; 0 is the primary")
+	set.Var(cli.UintValue(&f.monitor, 1<<16), "monitor", "open on monitor `N`; 0 is the primary")
 	set.BoolVar(&f.vsync, "vsync", true, "wait for the monitor between frames")
 	set.Var(enumValue{&f.renderer}, "renderer", "the `kind` of renderer: gpu or software")
 	set.StringVar(&f.profile, "cpuprofile", "", "write a profile of the run to `FILE`, for go tool pprof")
 	f.addRecordFlags(set)
 	f.network.add(set)
 	cmd.Flags().AddFlagSet(set)
-	CompleteWords(cmd, "window", "windowed", "borderless", "fullscreen")
-	CompleteWords(cmd, "renderer", "gpu", "software")
-	CompleteFiles(cmd, "screenshot", "png")
+	cli.CompleteWords(cmd, "window", "windowed", "borderless", "fullscreen")
+	cli.CompleteWords(cmd, "renderer", "gpu", "software")
+	cli.CompleteFiles(cmd, "screenshot", "png")
 	return f
 }
 
@@ -76,29 +76,6 @@ func (f *Flags) override(d *render.Display) {
 	}
 }
 
-// UintValue returns a flag's value that takes a whole number from 0 to limit.
-func UintValue[T int | uint64](value *T, limit T) pflag.Value { return uintValue[T]{value, limit} }
-
-type uintValue[T int | uint64] struct {
-	value *T
-	limit T
-}
-
-func (w uintValue[T]) Type() string   { return "number" }
-func (w uintValue[T]) String() string { return fmt.Sprint(*w.value) }
-
-func (w uintValue[T]) Set(text string) error {
-	n, err := strconv.ParseUint(text, 10, 64)
-	switch {
-	case errors.Is(err, strconv.ErrRange) || err == nil && n > uint64(w.limit):
-		return fmt.Errorf("the most is %d", w.limit)
-	case err != nil:
-		return errors.New("it needs a whole number, 0 or more")
-	}
-	*w.value = T(n)
-	return nil
-}
-
 // enumValue adapts a type that parses its own names to pflag.Value.
 type enumValue struct {
 	value interface{ Set(string) error }
@@ -107,3 +84,15 @@ type enumValue struct {
 func (c enumValue) Type() string          { return "kind" }
 func (c enumValue) String() string        { return "" }
 func (c enumValue) Set(text string) error { return c.value.Set(text) }
+
+func (f *Flags) checkOutputs() error {
+	if f.given("screenshot") {
+		if err := cli.CheckPNG("screenshot", f.screenshot); err != nil {
+			return err
+		}
+	}
+	if f.given("cpuprofile") {
+		return cli.CheckOutput("cpuprofile", f.profile, "a profile", "\x1f\x8b")
+	}
+	return nil
+}

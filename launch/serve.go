@@ -22,6 +22,7 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/event"
+	"github.com/shoal/shoal/internal/atomicfile"
 	"github.com/shoal/shoal/netplay"
 )
 
@@ -43,9 +44,7 @@ func playerSecret() string {
 	if kept, err := os.ReadFile(file); err == nil && len(kept) == len(secret) {
 		return string(kept)
 	}
-	if os.MkdirAll(filepath.Dir(file), 0o700) == nil {
-		_ = os.WriteFile(file, []byte(secret), 0o600) // without it, the next run is a new player
-	}
+	_ = atomicfile.Write(file, []byte(secret), 0o600) // without it, the next run is a new player
 	return secret
 }
 

@@ -1,7 +1,6 @@
 package ship
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/shoal/shoal/internal/atomicfile"
 	"github.com/shoal/shoal/internal/bundle"
 )
 
@@ -53,30 +53,12 @@ func (o Options) writeExecutable(p program, packed []byte) error {
 	if err := o.checkOut(); err != nil { // a build is long enough for that to change
 		return err
 	}
-	if err := replace(o.Out, game, 0o777); err != nil {
+	if err := atomicfile.Write(o.Out, game, 0o777); err != nil {
 		return err
 	}
 	o.logf("built %s for %s: %s", o.Out, o.platform(), formatSize(len(game)))
 	if !strings.HasSuffix(strings.ToLower(o.Out), o.extension()) {
 		o.logf("warning: Windows runs it only under a name that ends in .exe")
-	}
-	return nil
-}
-
-// replace writes a file whole or not at all, even one that is being run.
-func replace(file string, data []byte, mode fs.FileMode) error {
-	dir := filepath.Dir(file)
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return fmt.Errorf("--out: %w", err)
-	}
-	draft := filepath.Join(dir, ".shoal-"+rand.Text())
-	err := os.WriteFile(draft, data, mode)
-	if err == nil {
-		err = os.Rename(draft, file)
-	}
-	if err != nil {
-		_ = os.Remove(draft) // if it is there
-		return fmt.Errorf("cannot write %s: %w", file, errors.Unwrap(err))
 	}
 	return nil
 }

@@ -1,15 +1,14 @@
 package launch
 
 import (
-	"bytes"
 	"fmt"
 	"image"
-	"image/png"
 	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/internal/cli"
 	"github.com/shoal/shoal/render"
 )
 
@@ -53,7 +52,7 @@ func (r *run) preview() error {
 
 // savePreview writes to the working folder, or failing that to a temporary one.
 func savePreview(name string, picture image.Image) (file string, err error) {
-	if SavePNG(name, picture) == nil {
+	if cli.SavePNG(name, picture) == nil {
 		return filepath.Abs(name)
 	}
 	dir, err := os.MkdirTemp("", "shoal")
@@ -61,14 +60,5 @@ func savePreview(name string, picture image.Image) (file string, err error) {
 		return "", err
 	}
 	file = filepath.Join(dir, name)
-	return file, SavePNG(file, picture)
-}
-
-// SavePNG writes a picture to a file.
-func SavePNG(file string, picture image.Image) error {
-	var data bytes.Buffer
-	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&data, picture); err != nil {
-		return fmt.Errorf("%s: %w", file, err)
-	}
-	return os.WriteFile(file, data.Bytes(), 0o666)
+	return file, cli.SavePNG(file, picture)
 }

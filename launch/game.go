@@ -22,18 +22,34 @@ import (
 	"github.com/shoal/shoal/ui"
 )
 
-// Game has the fields of shoal.Game, which converts to it.
+// Game describes a game. Its zero value is an empty window.
 type Game struct {
-	Title         string
+	// Title names the window, and the folder of the game's saves. For shoal.Main, empty
+	// means the last part of the main package's import path, less a major version.
+	Title string
+	// Width and Height are the logical resolution. Zero means 960 by 540. The rest
+	// of how the game is shown is in the resource [render.Display].
 	Width, Height int
-	TickRate      int
-	Files         fs.FS
-	Setup         app.Plugin
-	Flags         *flag.FlagSet
+	// TickRate is the number of ticks in a second. Zero means 60.
+	TickRate int
+	// Files holds the game's assets. Nil means the working folder. In a game that
+	// "shoal build" has shipped, nil and an [asset.Dir] within the game's folder mean
+	// the copy of that folder inside the program.
+	Files fs.FS
+	// Setup adds the game's systems and its first entities, after the default
+	// plugins. It may be called more than once, each time with a new app.
+	Setup app.Plugin
+	// Flags are the game's own, or nil. [Main] takes them beside the run flags, written
+	// with two dashes, and sets them before Setup. One hides the run flag of its name.
+	// A recording keeps those that were given, and playing it sets them again.
+	Flags *flag.FlagSet
 }
 
-// New returns the game as an app with the default plugins.
-func (game Game) New(config app.Config, sound audio.Output) (_ *app.App, err error) {
+// New returns the game as an app with the default plugins, ready to step, and
+// silent. The caller closes it. A config with no tick rate takes the game's.
+func New(game Game, config app.Config) (*app.App, error) { return game.newApp(config, audio.Nowhere) }
+
+func (game Game) newApp(config app.Config, sound audio.Output) (_ *app.App, err error) {
 	if game.TickRate < 0 {
 		return nil, fmt.Errorf("the game's TickRate is %d: it needs a number of ticks a second, or 0 for 60", game.TickRate)
 	}

@@ -18,6 +18,7 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/cli"
 	"github.com/shoal/shoal/netplay"
 )
 
@@ -51,34 +52,34 @@ func (f *Flags) checkNetwork() error {
 	serves := f.given("serve")
 	for _, name := range []string{"token", "name", "lag", "jitter"} {
 		if f.given(name) && !f.networked() {
-			return Usagef("--%s needs --serve or --join", name)
+			return cli.Usagef("--%s needs --serve or --join", name)
 		}
 	}
 	for _, pattern := range n.origins {
 		if _, err := path.Match(pattern, ""); err != nil || strings.Contains(pattern, "/") {
-			return Usagef("--origin %q needs a host and any port, as in games.example.org:8080", pattern)
+			return cli.Usagef("--origin %q needs a host and any port, as in games.example.org:8080", pattern)
 		}
 	}
 	switch {
 	case !serves && (f.given("tls-cert") || f.given("tls-key") || f.given("origin")):
-		return Usagef("--tls-cert, --tls-key and --origin need --serve")
+		return cli.Usagef("--tls-cert, --tls-key and --origin need --serve")
 	case !f.networked():
 		return nil
 	case serves && f.given("join"):
-		return Usagef("use --serve or --join, not both")
+		return cli.Usagef("use --serve or --join, not both")
 	case f.playing != nil || !serves && (f.given("record") || f.given("verify")):
-		return Usagef("a replay needs no network, and only the server can --record or --verify a match")
+		return cli.Usagef("a replay needs no network, and only the server can --record or --verify a match")
 	case f.given("tls-cert") != f.given("tls-key"):
-		return Usagef("--tls-cert and --tls-key go together")
+		return cli.Usagef("--tls-cert and --tls-key go together")
 	case min(n.link.Lag, n.link.Jitter) < 0 || max(n.link.Lag, n.link.Jitter) > 2*time.Second:
-		return Usagef("--lag and --jitter need a time from 0 to 2s")
+		return cli.Usagef("--lag and --jitter need a time from 0 to 2s")
 	case f.given("token") && n.token == "":
-		return Usagef("--token is empty: leave it out for a match that anyone may join")
+		return cli.Usagef("--token is empty: leave it out for a match that anyone may join")
 	case serves:
 		return n.checkAddress()
 	}
 	if u, err := url.Parse(n.join); err != nil || u.Scheme != "ws" && u.Scheme != "wss" || u.Hostname() == "" {
-		return Usagef("--join %q needs an address such as ws://127.0.0.1:7777", n.join)
+		return cli.Usagef("--join %q needs an address such as ws://127.0.0.1:7777", n.join)
 	}
 	return nil
 }
@@ -90,7 +91,7 @@ func (n *networkFlags) checkAddress() error {
 		host, port = "", n.serve
 	}
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
-		return Usagef("--serve %q needs an address such as 127.0.0.1:7777", n.serve)
+		return cli.Usagef("--serve %q needs an address such as 127.0.0.1:7777", n.serve)
 	}
 	n.serve = net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port)
 	return nil

@@ -9,7 +9,6 @@ import (
 
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/internal/bundle"
-	"github.com/shoal/shoal/internal/licenses"
 )
 
 // openFiles returns the game's files. In a shipped game, the packed folder takes the
@@ -32,14 +31,4 @@ func (game Game) openFiles() (_ fs.FS, closeFiles func(), _ error) {
 	}
 	files, err := fs.Sub(packed, name)
 	return files, packed.Close, err
-}
-
-// Licenses returns the notices of all that the running program contains.
-func Licenses() string {
-	packed, err := bundle.Own()
-	if err != nil {
-		return licenses.Engine()
-	}
-	defer packed.Close()
-	return packed.Licenses()
 }

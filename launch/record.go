@@ -12,6 +12,7 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/cli"
 	"github.com/shoal/shoal/replay"
 	"github.com/shoal/shoal/save"
 	"github.com/shoal/shoal/window"
@@ -19,9 +20,6 @@ import (
 
 // recordFlags are the run flags that record and verify.
 type recordFlags struct {
-	// Options goes into a recording: what its command needs to set the game up again.
-	Options map[string]string
-
 	record    string
 	hashEvery int
 	verify    bool
@@ -30,13 +28,13 @@ type recordFlags struct {
 
 func (f *recordFlags) addRecordFlags(set *pflag.FlagSet) {
 	set.StringVar(&f.record, "record", "", "record the game to `FILE`, for the command replay")
-	set.Var(UintValue(&f.hashEvery, math.MaxInt32), "hash-every", "put a checkpoint in the recording every `N` ticks (default 60)")
+	set.Var(cli.UintValue(&f.hashEvery, math.MaxInt32), "hash-every", "put a checkpoint in the recording every `N` ticks (default 60)")
 	set.BoolVar(&f.verify, "verify", false, "run each tick twice, and name the first system whose result differs")
 }
 
 func (f *Flags) checkRecord() error {
 	if f.given("hash-every") && f.hashEvery == 0 {
-		return Usagef("--hash-every needs a number of ticks, 1 or more")
+		return cli.Usagef("--hash-every needs a number of ticks, 1 or more")
 	}
 	if !f.given("record") {
 		if f.given("hash-every") {
@@ -46,11 +44,11 @@ func (f *Flags) checkRecord() error {
 	}
 	out, err := os.Stat(f.record)
 	if f.record == "" || err == nil && out.IsDir() {
-		return Usagef("--record %q needs the name of a file", f.record)
+		return cli.Usagef("--record %q needs the name of a file", f.record)
 	}
 	for _, name := range []string{f.input, f.playing.file()} {
 		if in, err := os.Stat(name); err == nil && os.SameFile(in, out) {
-			return Usagef("--record %s would overwrite the file that is being played", f.record)
+			return cli.Usagef("--record %s would overwrite the file that is being played", f.record)
 		}
 	}
 	return nil

@@ -4,8 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"os"
 	"runtime/pprof"
+
+	"github.com/shoal/shoal/internal/atomicfile"
 )
 
 // profiled adds --cpuprofile to a way of playing.
@@ -23,6 +24,6 @@ func profiled(play func(*run) error) func(*run) error {
 		if r.meter.times.count == 0 && err != nil {
 			return err // a game that never started does not cost an earlier profile
 		}
-		return cmp.Or(err, os.WriteFile(r.profile, profile.Bytes(), 0o666))
+		return cmp.Or(err, atomicfile.Write(r.profile, profile.Bytes(), 0o666))
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"strings"
 	"syscall/js"
+
+	"github.com/shoal/shoal/internal/cli"
 )
 
 // pageSetting returns a value from the page's address: after its "?", or after its
@@ -33,4 +35,4 @@ func playerSecret() (secret string) {
 	return secret
 }
 
-func (*run) serve(networkFlags, *slog.Logger) error { return Usagef("a browser cannot --serve") }
+func (*run) serve(networkFlags, *slog.Logger) error { return cli.Usagef("a browser cannot --serve") }

@@ -69,7 +69,7 @@ func (o Options) compilePlayer(ctx context.Context) (program, error) {
 			return program{}, err
 		}
 	}
-	return c.compile("./internal/player")
+	return c.compile("./cmd/shoal/internal/player")
 }
 
 // download returns the folder of the release that the running command is.

@@ -1,0 +1,44 @@
+package launch
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shoal/shoal/internal/cli"
+	"github.com/shoal/shoal/replay"
+)
+
+// Main runs the program as one game, as its command line says, and returns the exit
+// status. Call it from the main function, since a window needs the main thread.
+func Main(game Game) int {
+	cobra.MousetrapHelpText = "" // or else a double click on Windows would not start the game
+	return cli.Execute(gameCommand(filepath.Base(os.Args[0]), game))
+}
+
+// gameCommand returns a command that runs one game.
+func gameCommand(name string, game Game) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "game", Short: game.Title, Args: cli.NoArguments,
+		Annotations: map[string]string{cobra.CommandDisplayNameAnnotation: name}, // which may have spaces
+		Example:     cli.Examples(name+" --window fullscreen", name+" --record bug.replay", name+" --headless --ticks 600 --json"),
+	}
+	own := addGameFlags(cmd, game.Flags)
+	flags := AddFlags(cmd)
+	notices := cli.AddLicensesFlag(cmd)
+	cmd.RunE = func(*cobra.Command, []string) error {
+		if notices() {
+			return nil
+		}
+		flags.Options = own.recorded()
+		return flags.Run(game)
+	}
+	replayCmd := ReplayCommand("replay FILE", 1, func(h replay.Header, _ []string) (Game, error) {
+		return game, own.restore(h.Options)
+	})
+	replayCmd.Example = cli.Examples(name+" replay bug.replay", name+" replay bug.replay --headless --json")
+	cmd.AddCommand(replayCmd)
+	cmd.CompletionOptions.DisableDefaultCmd = true
+	return cmd
+}
