@@ -26,7 +26,7 @@ func paintColliders(s *app.Setup, o *outline, _ draw.Color) render.Painter {
 	var shapes []collision.Outline
 	return func(l *draw.List, v *render.View) {
 		shapes = space.AppendOutlines(shapes[:0], v.Bounds)
-		o.omitted = max(len(shapes)-mostOutlines, 0)
+		o.omitted = max(len(shapes)-maxOutlines, 0)
 		for i := range shapes[:len(shapes)-o.omitted] {
 			color := colliderColor(&shapes[i])
 			paintShape(l, &shapes[i], draw.Fill(color.Fade(0.18)))

@@ -14,6 +14,7 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/netplay"
 )
@@ -110,27 +111,21 @@ func (e edit) set(w *ecs.World) error {
 // goes through slices and pointers, but not into what the hash leaves out.
 func follow(v reflect.Value, path string) reflect.Value {
 	for _, name := range strings.Split(path, ".")[1:] {
-		switch v = reflect.Indirect(v); v.Kind() {
-		case reflect.Struct:
-			f, ok := v.Type().FieldByName(name)
-			if !ok || len(f.Index) > 1 || isTransient(f) {
-				return reflect.Value{}
-			}
-			v = v.Field(f.Index[0])
-		case reflect.Array, reflect.Slice:
-			i, err := strconv.Atoi(name)
-			if err != nil || i < 0 || i >= v.Len() {
-				return reflect.Value{}
-			}
+		v = reflect.Indirect(v)
+		if !v.IsValid() {
+			break
+		}
+		t := schema.Of(v.Type())
+		if member, ok := t.Member(name); ok && !member.Transient {
+			v = member.In(v)
+		} else if i, err := strconv.Atoi(name); err == nil && t.Kind == schema.Slice && i >= 0 && i < v.Len() {
 			v = v.Index(i)
-		default:
+		} else {
 			return reflect.Value{}
 		}
 	}
 	return reflect.Indirect(v)
 }
-
-func isTransient(f reflect.StructField) bool { return f.Tag.Get("ecs") == "-" }
 
 // parseInto sets a bool, a number or a string from text, or leaves it as it is.
 func parseInto(dst reflect.Value, text string) error {

@@ -85,7 +85,8 @@ func (p *panels) listEntities() {
 			l.found = l.found[:len(l.found)-len(run)+len(kept)]
 		}
 	}
-	if l.sought = search; search != "" {
+	l.sought = search
+	if search != "" {
 		l.runs = append(l.runs[:0], l.found)
 	}
 }

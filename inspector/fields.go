@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,12 +13,13 @@ import (
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/schema"
 )
 
 const (
-	labelShare   = 0.34 // of a row
-	mostElements = 64   // of an array or slice
-	longStruct   = 8    // fields, beyond which a component starts closed
+	labelShare  = 0.34 // of a row
+	maxElements = 64   // of an array or slice
+	longStruct  = 8    // fields, beyond which a component starts closed
 )
 
 // field is a place in a component: the edit that would set it, and its caption.
@@ -27,7 +29,8 @@ type field struct {
 }
 
 func (f field) child(name, label string) field {
-	f.Path, f.label = f.Path+"."+name, label
+	f.Path += "." + name
+	f.label = label
 	return f
 }
 
@@ -39,69 +42,57 @@ func (p *panels) showValue(f field, v reflect.Value) {
 	for v.Kind() == reflect.Pointer && !v.IsNil() && v.Type().Elem().Kind() != reflect.Pointer {
 		v = v.Elem()
 	}
-	if p.showKnown(f, v) {
-		return
-	}
-	switch kind := v.Kind(); {
-	case isVector(v.Type()):
-		p.caption(f.label, make([]float32, v.NumField())...)
-		for i := range v.NumField() {
-			p.showScalar(f.child(v.Type().Field(i).Name, ""), v.Field(i))
+	switch t := schema.Of(v.Type()); {
+	case t.Kind == schema.Entity:
+		p.showLink(f.label, ecs.EntityFromBits(v.Field(0).Uint()))
+	case t.Role == schema.Assets:
+		p.showAsset(f.label, asset.ID(v.Uint()))
+	case t == schema.For[draw.Color]():
+		p.ui.Scope(f.Entity.Bits(), func() { p.showColor(f, p.pending(f, v)) })
+	case isVector(t):
+		p.caption(f.label, make([]float32, len(t.Fields))...)
+		for i, axis := range t.Fields {
+			p.showScalar(f.child(axis.GoName, ""), v.Field(i))
 		}
-	case isWrapper(v.Type()):
-		p.showValue(f.child(v.Type().Field(0).Name, f.label), v.Field(0))
-	case kind == reflect.Struct:
-		p.ui.Tree(f.label+f.key(), f.Path == "" && v.NumField() <= longStruct, func() { p.showStruct(f, v) })
-	case kind == reflect.Array || kind == reflect.Slice:
+	case isWrapper(t):
+		p.showValue(f.child(t.Fields[0].GoName, f.label), v.Field(0))
+	case t.Kind == schema.Struct:
+		p.ui.Tree(f.label+f.key(), f.Path == "" && len(t.Fields) <= longStruct, func() { p.showStruct(f, t, v) })
+	case v.Kind() == reflect.Array || t.Kind == schema.Slice:
 		p.ui.Tree(f.label+" ("+grouped(v.Len())+")"+f.key(), false, func() { p.showElements(f, v) })
-	case isScalar(v):
+	case t.Kind.IsScalar():
 		p.showNamedScalar(f, v)
 	default:
 		p.showFixed(f.label, v)
 	}
 }
 
-func (p *panels) showStruct(f field, v reflect.Value) {
-	for member, value := range v.Fields() {
-		label := cmp.Or(member.Tag.Get("name"), member.Name)
-		switch {
-		case member.Name == "_":
-		case !member.IsExported() || isTransient(member):
-			p.showFixed(label, value)
-		default:
-			p.showValue(f.child(member.Name, label), value)
+func (p *panels) showStruct(f field, t *schema.Type, v reflect.Value) {
+	for i, member := range t.Fields {
+		if isEditable(member) {
+			p.showValue(f.child(member.GoName, member.Name), v.Field(i))
+		} else if member.GoName != "_" {
+			p.showFixed(member.Name, v.Field(i))
 		}
 	}
 }
 
 func (p *panels) showElements(f field, v reflect.Value) {
-	for i := range min(v.Len(), mostElements) {
+	for i := range min(v.Len(), maxElements) {
 		p.showValue(f.child(strconv.Itoa(i), strconv.Itoa(i)), v.Index(i))
 	}
-	if more := v.Len() - mostElements; more > 0 {
+	if more := v.Len() - maxElements; more > 0 {
 		p.ui.Note("and " + grouped(more) + " more")
 	}
 }
 
-// showKnown shows the engine's types whose numbers would say little.
-func (p *panels) showKnown(f field, v reflect.Value) bool {
-	switch v.Type() {
-	case reflect.TypeFor[ecs.Entity]():
-		e, _ := reflect.TypeAssert[ecs.Entity](v)
-		p.showLink(f.label, e)
-	case reflect.TypeFor[draw.Color]():
-		p.ui.Scope(f.Entity.Bits(), func() { p.showColor(f, p.pending(f, v)) })
-	case reflect.TypeFor[asset.ID]():
-		name := "none"
-		if id := asset.ID(v.Uint()); id != 0 {
-			name = cmp.Or(ecs.ResourceOf[asset.Store](p.world).Name(id), "#"+strconv.FormatUint(v.Uint(), 16))
-		}
-		p.caption(f.label, 0)
-		p.ui.Label(name)
-	default:
-		return false
+func (p *panels) showAsset(label string, id asset.ID) {
+	name := "none"
+	if id != 0 {
+		name = cmp.Or(ecs.ResourceOf[asset.Store](p.world).Name(id), "#"+strconv.FormatUint(uint64(id), 16))
 	}
-	return true
+	p.caption(label, 0)
+	p.ui.Label(name)
 }
 
 // caption begins a row with a label, for widgets of the given widths.
@@ -111,7 +102,8 @@ func (p *panels) caption(label string, widths ...float32) {
 }
 
 func (p *panels) showLink(label string, e ecs.Entity) {
-	if p.caption(label, 0); !p.world.Alive(e) {
+	p.caption(label, 0)
+	if !p.world.Alive(e) {
 		p.ui.Label("none")
 	} else if p.ui.Button(strings.TrimSpace(p.labels.Name(e)+" "+e.String()) + "##" + label) {
 		p.Selected = e
@@ -123,7 +115,8 @@ func (p *panels) showColor(f field, v reflect.Value) {
 	p.caption(f.label, 0, p.ui.Theme.RowHeight)
 	text := fmt.Sprintf("%08x", uint32(color))
 	if p.ui.TextField(f.key(), &text) {
-		if text = strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(text), "#"), "0x"); len(text) == 6 {
+		text = strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(text), "#"), "0x")
+		if len(text) == 6 {
 			text += "ff"
 		}
 		if n, err := strconv.ParseUint(text, 16, 32); err == nil && len(text) == 8 {
@@ -161,7 +154,8 @@ func (p *panels) showScalar(f field, v reflect.Value) {
 func (p *panels) editScalar(f field, v reflect.Value) {
 	const exact = 1 << 53
 	u := p.ui
-	switch v = p.pending(f, v); {
+	v = p.pending(f, v)
+	switch {
 	case v.Kind() == reflect.Bool:
 		if on := v.Bool(); u.Checkbox(f.key(), &on) {
 			p.propose(f, v, strconv.FormatBool(on))
@@ -175,7 +169,7 @@ func (p *panels) editScalar(f field, v reflect.Value) {
 			p.propose(f, v, strconv.Itoa(n))
 		}
 	default:
-		if text := plain(v); u.TextField(f.key(), &text) {
+		if text := schema.FormatScalar(v); u.TextField(f.key(), &text) {
 			p.propose(f, v, text)
 		}
 	}
@@ -210,17 +204,18 @@ func (p *panels) propose(f field, v reflect.Value, text string) {
 		p.lastError = f.Name + f.Path + ": " + err.Error()
 		return
 	}
-	f.Value, p.lastError = text, ""
+	f.Value = text
+	p.lastError = ""
 	p.outbox.add(f.edit)
 }
 
 // showFixed shows what cannot be edited, without following where it leads.
 func (p *panels) showFixed(label string, v reflect.Value) {
 	p.caption(label, 0)
-	switch kind := v.Kind(); {
-	case isScalar(v):
-		p.ui.Note(plain(v))
-	case kind == reflect.Struct && isFlat(v):
+	switch t, kind := schema.Of(v.Type()), v.Kind(); {
+	case t.Kind.IsScalar():
+		p.ui.Note(schema.FormatScalar(v))
+	case allFloats(t):
 		p.ui.Note(fmt.Sprintf("%.5v", v))
 	case kind == reflect.Map || kind == reflect.Slice || kind == reflect.Array:
 		p.ui.Note(counted(v.Len(), "item"))
@@ -231,42 +226,19 @@ func (p *panels) showFixed(label string, v reflect.Value) {
 	}
 }
 
-// plain writes a scalar as parseInto reads it, whatever methods its type has.
-func plain(v reflect.Value) string {
-	switch {
-	case v.CanInt():
-		return strconv.FormatInt(v.Int(), 10)
-	case v.CanUint():
-		return strconv.FormatUint(v.Uint(), 10)
-	case v.CanFloat():
-		return strconv.FormatFloat(v.Float(), 'g', -1, v.Type().Bits())
-	case v.Kind() == reflect.Bool:
-		return strconv.FormatBool(v.Bool())
-	}
-	return v.String()
+func allFloats(t *schema.Type) bool {
+	return t.Kind == schema.Struct && !slices.ContainsFunc(t.Fields, func(f schema.Field) bool { return !f.Type.Kind.IsFloat() })
 }
 
-func isScalar(v reflect.Value) bool {
-	return v.CanInt() || v.CanUint() || v.CanFloat() || v.Kind() == reflect.Bool || v.Kind() == reflect.String
-}
-
-func isFlat(v reflect.Value) bool {
-	for _, member := range v.Fields() {
-		if !member.CanFloat() {
-			return false
-		}
-	}
-	return true
-}
+func isEditable(f schema.Field) bool { return f.Exported && !f.Transient }
 
 // isVector reports whether a type is a struct of the floats X and Y, and perhaps Z.
-func isVector(t reflect.Type) bool {
-	if t.Kind() != reflect.Struct || t.NumField() < 2 || t.NumField() > 3 {
+func isVector(t *schema.Type) bool {
+	if !allFloats(t) || len(t.Fields) < 2 || len(t.Fields) > 3 {
 		return false
 	}
-	for i := range t.NumField() {
-		f := t.Field(i)
-		if kind := f.Type.Kind(); f.Name != "XYZ"[i:i+1] || isTransient(f) || kind != reflect.Float32 && kind != reflect.Float64 {
+	for i, f := range t.Fields {
+		if f.GoName != "XYZ"[i:i+1] || f.Transient {
 			return false
 		}
 	}
@@ -275,10 +247,6 @@ func isVector(t reflect.Type) bool {
 
 // isWrapper reports whether a type is a struct of one number, bool or string that
 // can be edited.
-func isWrapper(t reflect.Type) bool {
-	if t.Kind() != reflect.Struct || t.NumField() != 1 {
-		return false
-	}
-	f := t.Field(0)
-	return f.IsExported() && !isTransient(f) && isScalar(reflect.Zero(f.Type))
+func isWrapper(t *schema.Type) bool {
+	return len(t.Fields) == 1 && isEditable(t.Fields[0]) && t.Fields[0].Type.Kind.IsScalar()
 }

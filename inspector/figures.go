@@ -47,7 +47,8 @@ func (t *times) sample(a *app.App, delta time.Duration, refresh bool) {
 	for _, s := range t.latest {
 		t.sums[s.Name] += s.Took
 	}
-	if t.samples, t.elapsed = t.samples+1, t.elapsed+delta; !refresh {
+	t.samples, t.elapsed = t.samples+1, t.elapsed+delta
+	if !refresh {
 		return
 	}
 	t.means = append(t.means[:0], t.latest...)
@@ -95,7 +96,8 @@ func (p *panels) showTimes(title string, within func(app.Phase) bool) {
 		}
 	}
 	p.ui.Tree(title+"  ·  "+duration(total)+"##"+title, true, func() {
-		if meters(systems[:slow]); slow < len(systems) {
+		meters(systems[:slow])
+		if slow < len(systems) {
 			p.ui.Tree(counted(len(systems)-slow, "quick system")+"##quick", slow == 0, func() { meters(systems[slow:]) })
 		}
 	})
@@ -117,7 +119,8 @@ func (p *panels) showStorage() {
 	}
 	var bytes, pools int
 	for _, t := range p.tables {
-		if bytes += t.Bytes; t.Storage == ecs.Sparse {
+		bytes += t.Bytes
+		if t.Storage == ecs.Sparse {
 			pools++
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/shoal/shoal/render"
 )
 
-// mostOutlines bounds the shapes of one kind that a view draws.
-const mostOutlines = 20_000
+// maxOutlines bounds the shapes of one kind that a view draws.
+const maxOutlines = 20_000
 
 // outline is one checkbox of the Drawing tab.
 type outline struct {
@@ -28,7 +28,7 @@ func Outlines(name string, setup func(s *app.Setup) func(dst []geom.Rect, view g
 		var boxes []geom.Rect
 		return func(l *draw.List, v *render.View) {
 			boxes = appendBoxes(boxes[:0], v.Bounds)
-			o.omitted = max(len(boxes)-mostOutlines, 0)
+			o.omitted = max(len(boxes)-maxOutlines, 0)
 			pixel := l.Pixel()
 			for _, box := range boxes[:len(boxes)-o.omitted] {
 				// Neighbours then share one line, rather than draw two side by side.

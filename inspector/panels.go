@@ -112,7 +112,8 @@ func (p *panels) show() {
 	if p.frame.Ticks > 0 {
 		p.outbox.ticked()
 	}
-	if p.sinceFresh += p.frame.Delta; p.sinceFresh >= refreshEvery {
+	p.sinceFresh += p.frame.Delta
+	if p.sinceFresh >= refreshEvery {
 		p.sinceFresh = 0
 	}
 	p.fresh = p.sinceFresh == 0

@@ -126,7 +126,8 @@ func (l *locator) shows(c *placed, row int, point geom.Vec2, gap, slack float32)
 	if c.Scale != nil {
 		radius *= max(geom.Abs(c.Scale[row].X), geom.Abs(c.Scale[row].Y))
 	}
-	if radius += slack; s.Hidden || !(gap < radius*radius) {
+	radius += slack
+	if s.Hidden || !(gap < radius*radius) {
 		return false
 	}
 	t := l.transform(c.Entities[row], s)
@@ -155,7 +156,8 @@ func pick(s *app.Setup) func() {
 	const hoverEvery = 50 * time.Millisecond
 	clock, sinceHover := ecs.ReadResource[app.FrameClock](s), hoverEvery
 	return func() {
-		if l.lastImage = 0; in.picking {
+		l.lastImage = 0
+		if in.picking {
 			devices.Take(click)
 		}
 		at, pointed := devices.Pointer()

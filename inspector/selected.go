@@ -8,6 +8,7 @@ import (
 
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/ui"
@@ -105,7 +106,7 @@ func gameFirst(t reflect.Type) int {
 
 // shortFirst ranks the components that fit on one row before those with headings.
 func shortFirst(t reflect.Type) int {
-	if t.Kind() != reflect.Struct || isVector(t) || isWrapper(t) {
+	if s := schema.Of(t); s.Kind != schema.Struct || isVector(s) || isWrapper(s) {
 		return 0
 	}
 	return gameFirst(t)

@@ -36,7 +36,8 @@ func (p *panels) showTimeline() {
 		}
 		u.Value(where, fmt.Sprintf("%s  ·  %d of %d MiB", counted(t.Len(), "snapshot"), (t.Bytes()+1<<20-1)>>20, t.MaxBytes>>20))
 		u.Checkbox("Keep on when the inspector is closed", &t.always)
-		if t.knob = 1; back > 0 {
+		t.knob = 1
+		if back > 0 {
 			t.knob -= float32(back) / float32(most)
 		}
 	})

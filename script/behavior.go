@@ -52,7 +52,7 @@ func (p *program) readBranch(l *lua.LState, v lua.LValue, dst *behavior.Node, de
 		return nil
 	case !ok || t.RawGetInt(1).Type() != lua.LTString:
 		return errors.New(`a node is a name, or a list that begins with one, as in {"wait", 2}`)
-	case depth > mostDepth:
+	case depth > maxDepth:
 		return errors.New("the tree holds itself, or is nested too deeply")
 	}
 	dst.Kind = t.RawGetInt(1).String()

@@ -25,6 +25,7 @@ func (p *program) componentAPI() []bind.Func {
 }
 
 type componentOptions struct {
+	bind.ByName
 	// It makes adding and removing the component quicker, and loops over it slower.
 	Sparse bool
 }

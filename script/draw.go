@@ -33,7 +33,8 @@ func newDrawing(s *app.Setup, screen bool) *drawing {
 
 func (d *drawing) begin(layer int16) {
 	clear(d.marks)
-	if d.marks = d.marks[:0]; d.screen {
+	d.marks = d.marks[:0]
+	if d.screen {
 		d.canvas.Screen(layer, d.painter)
 	} else {
 		d.canvas.World(layer, d.painter)
@@ -54,6 +55,7 @@ func paintOf(color *draw.Color, width float32) draw.Paint {
 }
 
 type imageOptions struct {
+	bind.ByName
 	Src          geom.Rect
 	Scale        geom.Vec2
 	Angle        float32

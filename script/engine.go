@@ -106,7 +106,8 @@ func (p *program) readColor(l *lua.LState, v lua.LValue, dst *draw.Color) error 
 		*dst = draw.RGBA(level(channels.R), level(channels.G), level(channels.B), level(channels.A))
 		return err
 	}
-	if *dst = 0; v == lua.LNil {
+	*dst = 0
+	if v == lua.LNil {
 		return nil
 	}
 	digits, ok := strings.CutPrefix(v.String(), "#")

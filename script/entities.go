@@ -110,7 +110,8 @@ func (p *program) setTag(e ecs.Entity, tag string) error {
 
 func (p *program) joinGroups(e ecs.Entity, groups []string) error {
 	for _, group := range groups {
-		if p.labels.Join(e, group); p.building {
+		p.labels.Join(e, group)
+		if p.building {
 			p.pending(e).Groups = append(p.pending(e).Groups, group)
 		}
 	}

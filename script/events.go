@@ -50,6 +50,7 @@ type handler struct {
 }
 
 type handlerOptions struct {
+	bind.ByName
 	// It is called only while one of these is on top.
 	Scene []string `lua:"string|string[]"`
 }
@@ -273,11 +274,13 @@ func (p *program) startTimer(seconds float64, repeat bool, m message) (ecs.Entit
 
 func (p *program) advanceTimer(e ecs.Entity) {
 	t := p.timers.Get(e)
-	if t.Left--; t.Left > 0 {
+	t.Left--
+	if t.Left > 0 {
 		return
 	}
 	p.memory.Mail = append(p.memory.Mail, message{t.Message.Name, t.Message.To, t.Message.Data.Clone()})
-	if t.Left = t.Every; t.Every == 0 {
+	t.Left = t.Every
+	if t.Every == 0 {
 		p.world.Despawn(e)
 	}
 }

@@ -35,7 +35,8 @@ func newFiles(store *asset.Store) *files {
 func (f *files) source(name string) ([]byte, error) {
 	f.held.Hold(asset.IDOf(name))
 	text, err := f.sources.Load(name)
-	if f.read[name] = text; errors.Is(err, fs.ErrNotExist) {
+	f.read[name] = text
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, notFound{fmt.Sprintf("there is no file %q%s", name, suggest.Hint(name, f.names(".lua")))}
 	}
 	return text, err
@@ -74,8 +75,8 @@ func (f *files) exists(name string) bool {
 	return false
 }
 
-// mostNames bounds the search of a folder that is not a game's alone.
-const mostNames = 20_000
+// maxNames bounds the search of a folder that is not a game's alone.
+const maxNames = 20_000
 
 // names returns the files with an extension, or with "" all, outside hidden folders.
 func (f *files) names(ext string) []string {
@@ -84,7 +85,7 @@ func (f *files) names(ext string) []string {
 	_ = fs.WalkDir(f.store.FS(), ".", func(name string, entry fs.DirEntry, _ error) error { // it skips what it cannot read
 		switch seen++; {
 		case entry == nil || name == ".":
-		case seen > mostNames:
+		case seen > maxNames:
 			return fs.SkipAll
 		case strings.HasPrefix(entry.Name(), ".") && entry.IsDir():
 			return fs.SkipDir

@@ -69,14 +69,14 @@ func (p *program) values() []value {
 func (h *host) step() float64 { return 1 / float64(h.app.TickRate()) }
 
 func (p *program) window(l *lua.LState, settings *lua.LTable) error {
-	const mostPixels = 16384
+	const maxPixels = 16384
 	display := ecs.ResourceOf[render.Display](p.world)
 	wanted := *display
 	if err := bind.Read(p.Codec, l, settings, &wanted); err != nil {
 		return err
 	}
-	if min(wanted.Width, wanted.Height) < 1 || max(wanted.Width, wanted.Height) > mostPixels {
-		return fmt.Errorf("the size is %d by %d, but each must be from 1 to %d", wanted.Width, wanted.Height, mostPixels)
+	if min(wanted.Width, wanted.Height) < 1 || max(wanted.Width, wanted.Height) > maxPixels {
+		return fmt.Errorf("the size is %d by %d, but each must be from 1 to %d", wanted.Width, wanted.Height, maxPixels)
 	}
 	if p.started { // a reload leaves what the player or a flag chose
 		wanted.Mode, wanted.Monitor, wanted.NoVSync, wanted.Renderer = display.Mode, display.Monitor, display.NoVSync, display.Renderer
@@ -97,7 +97,8 @@ func (p *program) resource(name string) (lua.LValue, error) {
 		if b.resource == nil {
 			continue
 		}
-		if names = append(names, b.resource.name); b.resource.name != name {
+		names = append(names, b.resource.name)
+		if b.resource.name != name {
 			continue
 		}
 		pointer := b.resource.pointer(p.world)

@@ -23,6 +23,7 @@ type action interface {
 }
 
 type actionOptions struct {
+	bind.ByName
 	// It keeps the action out of ticks and recordings, as for a key that opens a panel.
 	PerFrame bool
 	// The travel of a stick that counts as none. The default is 0.2.
@@ -87,7 +88,8 @@ func (p *program) readSeat(l *lua.LState, v lua.LValue, dst *seat) error {
 	if err := bind.Read(p.Codec, l, v, (*int)(dst)); err != nil {
 		return err
 	}
-	if *dst--; *dst < 0 {
+	*dst--
+	if *dst < 0 {
 		return fmt.Errorf("players count from 1, so there is no player %d", *dst+1)
 	}
 	return nil

@@ -18,6 +18,7 @@ import (
 )
 
 type mapOptions struct {
+	bind.ByName
 	// Where the map's top left corner goes.
 	At geom.Vec2
 	// The collision layers of its solid tiles.
@@ -68,7 +69,8 @@ func (p *program) readLevel(l *lua.LState, v lua.LValue, dst *level) error {
 		return err
 	}
 	var ok bool
-	if dst.Level, ok = tilemap.LevelsOf(p.world).Get(e.Entity); !ok {
+	dst.Level, ok = tilemap.LevelsOf(p.world).Get(e.Entity)
+	if !ok {
 		return fmt.Errorf("entity %v is not a map", e.Entity)
 	}
 	return nil

@@ -65,6 +65,7 @@ func (notice) StableName() string { return "script.notice" }
 func (n notice) Recipient() int { return n.To }
 
 type networkOptions struct {
+	bind.ByName
 	Game                      string
 	Players, Interval, Budget int
 	Radius                    float32
@@ -219,7 +220,8 @@ func (h *host) networkSystem(s *app.Setup) func() {
 		}
 	}
 	return func() {
-		if s.Fail(h.run(bind.Ticking, news)); session.Role != netplay.Client && h.fault == nil {
+		s.Fail(h.run(bind.Ticking, news))
+		if session.Role != netplay.Client && h.fault == nil {
 			for player, r := range requests.All() {
 				s.Fail(h.grant(r, player, isLocal(player)))
 			}

@@ -42,10 +42,12 @@ type watcher struct {
 
 type (
 	replicateOptions struct {
+		bind.ByName
 		OwnerOnly, Interpolated bool
 		Step                    float64
 	}
 	ownerOptions struct {
+		bind.ByName
 		Player             *seat
 		Avatar, Everywhere bool
 	}
@@ -81,7 +83,7 @@ func (p *program) replicate(name string, o replicateOptions) error {
 	if err != nil {
 		return err
 	}
-	err = ecs.ReadResource[netbind.Hooks](p.world).Component(component.Store, netbind.Encoding(o))
+	err = ecs.ReadResource[netbind.Hooks](p.world).Component(component.Store, netbind.Encoding{OwnerOnly: o.OwnerOnly, Interpolated: o.Interpolated, Step: o.Step})
 	if err != nil && component.Store.Info().Name != name {
 		return errors.New("a reload cannot change the fields of a replicated component during a match: start the game again")
 	}

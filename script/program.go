@@ -89,6 +89,7 @@ func (h *host) newProgram() (*program, error) {
 	}
 	vm := lua51.New(lua51.Config{Output: h.options.Output, Read: h.files.source, Rand: p.currentRand, Budget: h.options.Budget, Resumed: h.usesCoroutine})
 	p.Codec = bind.NewCodec(vm, h.world)
+	p.Private = privateComponents()
 	p.convertEngineTypes()
 	frozen, err := ecs.DynamicOf(h.world, ecs.Frozen{}.StableName())
 	if err != nil {

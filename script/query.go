@@ -110,7 +110,8 @@ func (p *program) each(names ...string) (*lua.LFunction, error) {
 	return p.VM.Function(func(l *lua.LState) int {
 		for next < len(rows) {
 			e := rows[next].Entity
-			if next++; (len(q.wanted) > 0 || p.world.Alive(e)) && p.PushRow(l, e, q.wanted) {
+			next++
+			if (len(q.wanted) > 0 || p.world.Alive(e)) && p.PushRow(l, e, q.wanted) {
 				return 1 + len(q.wanted)
 			}
 		}

@@ -127,7 +127,8 @@ func (h *host) paintFault(l *draw.List, fonts *render.Fonts, screen geom.Vec2) {
 	l.Rect(geom.Rect{Max: geom.Vec2{X: screen.X, Y: height}}, draw.Fill(0x1b1420f0))
 	at := geom.Vec2{X: size, Y: size}
 	for _, p := range paragraphs {
-		if style.Color = p.color; p.text != "" {
+		style.Color = p.color
+		if p.text != "" {
 			at.Y = fonts.Draw(l, p.text, at, style).Max.Y + size
 		}
 	}

@@ -31,6 +31,7 @@ type saveOutcome struct {
 }
 
 type migrationOptions struct {
+	bind.ByName
 	Components map[string]string
 	Fields     map[string]map[string]string
 }

@@ -146,7 +146,8 @@ func (h *host) kindOf(file string) fileKind {
 func (p *program) request(op scene.Op, tag string, fade *float32) error {
 	request := scene.Request{Op: op, Scene: tag}
 	if fade != nil {
-		if request.Fade = *fade; *fade <= 0 {
+		request.Fade = *fade
+		if *fade <= 0 {
 			request.Fade = scene.Cut
 		}
 	}

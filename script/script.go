@@ -21,6 +21,7 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/script/internal/bind"
 	"github.com/shoal/shoal/script/internal/lua51"
 )
@@ -147,7 +148,7 @@ func Component[T any]() Binding {
 // Resource lets scripts reach the world's T, a struct, as shoal.resource(name). Its
 // name is that of the type, or what a method StableName returns.
 func Resource[T any]() Binding {
-	return Binding{resource: &goResource{stableName[T](), func(w *ecs.World) reflect.Value {
+	return Binding{resource: &goResource{schema.For[T]().StableName(), func(w *ecs.World) reflect.Value {
 		return reflect.ValueOf(ecs.ResourceOf[T](w))
 	}}}
 }
@@ -156,7 +157,7 @@ func Resource[T any]() Binding {
 // shoal.emit. It is named as a [Resource] is.
 func Event[T any]() Binding {
 	return Binding{event: &goEvent{
-		name: stableName[T](), typ: reflect.TypeFor[T](),
+		name: schema.For[T]().StableName(), typ: reflect.TypeFor[T](),
 		send: func(w *ecs.World, event reflect.Value) { ecs.SenderOf[T](w).Send(event.Interface().(T)) },
 		listen: func(s ecs.Scope) func() reflect.Value {
 			receiver, unread := ecs.ReceiverOf[T](s), new([]T)
@@ -178,11 +179,4 @@ type goEvent struct {
 	typ    reflect.Type
 	send   func(*ecs.World, reflect.Value)
 	listen func(ecs.Scope) (read func() reflect.Value)
-}
-
-func stableName[T any]() string {
-	if named, ok := any(new(T)).(interface{ StableName() string }); ok {
-		return named.StableName()
-	}
-	return reflect.TypeFor[T]().Name()
 }

@@ -8,6 +8,7 @@ import (
 )
 
 type soundOptions struct {
+	bind.ByName
 	Volume *float32 // The default, 1, is as recorded.
 	Pan    float32  // From -1 at the left to 1 at the right.
 	Pitch  float32  // The speed: 2 is an octave up.

@@ -17,7 +17,7 @@ import (
 	"github.com/shoal/shoal/script/internal/lua51"
 )
 
-const mostLayers = 32
+const maxLayers = 32
 
 func (p *program) spaceAPI() []bind.Func {
 	space, contacts := collision.SpaceOf(p.world), ecs.ReadResource[collision.Contacts](p.world)
@@ -89,8 +89,8 @@ func (p *program) declareLayers(names ...string) error {
 		switch {
 		case name == "all" || len(strings.Fields(name)) != 1 || slices.Contains(p.layers, name):
 			return fmt.Errorf("the name %q is taken, or is not one word", name)
-		case len(p.layers) == mostLayers:
-			return fmt.Errorf("there can be %d layers at most", mostLayers)
+		case len(p.layers) == maxLayers:
+			return fmt.Errorf("there can be %d layers at most", maxLayers)
 		}
 		p.layers = append(p.layers, name)
 	}

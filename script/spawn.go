@@ -21,7 +21,7 @@ type blueprint struct {
 
 const (
 	spawnCost = 200 // of the budget, so an endless loop of spawns ends in a quarter of a million
-	mostDepth = 32  // of prefabs and children inside each other
+	maxDepth  = 32  // of prefabs and children inside each other
 )
 
 func (p *program) blueprint(name string) *blueprint {
@@ -52,7 +52,8 @@ func (p *program) makePrefabs() (faults []error) {
 	for i, b := range p.blueprints {
 		var fault error
 		err := p.do(bind.Ticking, func(p *program, l *lua.LState) { models[i], fault = p.build(l, lua.LString(b.name), 0) })
-		if err = errors.Join(err, fault); err != nil {
+		err = errors.Join(err, fault)
+		if err != nil {
 			faults = append(faults, b.blame(fmt.Errorf("prefab %q: %w", b.name, err)))
 		}
 	}
@@ -95,7 +96,7 @@ func (p *program) build(l *lua.LState, what lua.LValue, depth int) (e ecs.Entity
 	p.VM.Charge(spawnCost)
 	spec, isTable := what.(*lua.LTable)
 	switch {
-	case depth > mostDepth:
+	case depth > maxDepth:
 		return e, errors.New("it is made of itself")
 	case what.Type() == lua.LTString:
 		return p.copyPrefab(l, what.String(), depth)
@@ -104,7 +105,8 @@ func (p *program) build(l *lua.LState, what lua.LValue, depth int) (e ecs.Entity
 	case spec.RawGetString("prefab") == lua.LNil:
 		e = p.blanks.Spawn(struct{}{})
 	default:
-		if e, err = p.build(l, spec.RawGetString("prefab"), depth+1); err != nil {
+		e, err = p.build(l, spec.RawGetString("prefab"), depth+1)
+		if err != nil {
 			return e, err
 		}
 	}
@@ -159,7 +161,8 @@ func (p *program) addChildren(l *lua.LState, parent ecs.Entity, list lua.LValue,
 	}
 	for _, what := range children {
 		child, err := p.build(l, what, depth+1)
-		if p.tree.Attach(child, parent); err != nil {
+		p.tree.Attach(child, parent)
+		if err != nil {
 			return err
 		}
 	}

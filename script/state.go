@@ -1,12 +1,19 @@
 package script
 
 import (
+	"reflect"
+
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/script/internal/bind"
 )
 
 // This file has all that scripts keep in the world. It is plain data, and names
 // code by strings, so it means the same after a reload and in another process.
+
+// privateComponents are those of this file, which a script reaches only through the API.
+func privateComponents() []reflect.Type {
+	return []reflect.Type{reflect.TypeFor[scripted](), reflect.TypeFor[ownState](), reflect.TypeFor[newborn](), reflect.TypeFor[timer]()}
+}
 
 // memory is the resource behind shoal.state.
 type memory struct {

@@ -56,12 +56,14 @@ func (p *program) readStored(name string) (*lua.LTable, error) {
 	}
 	kept, known := p.stored[slot]
 	if !known {
-		if kept, err = p.fetch(slot); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		kept, err = p.fetch(slot)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			slog.Warn("cannot read the stored table "+name, "error", err)
 		}
 		p.stored[slot] = kept
 	}
-	if p.VM.Charge(layoutCost + len(kept.text)); kept.table == nil {
+	p.VM.Charge(layoutCost + len(kept.text))
+	if kept.table == nil {
 		return nil, nil //nolint:nilnil // Lua's nil
 	}
 	return p.CopyTable(kept.table), nil

@@ -33,6 +33,7 @@ func (ph phase) app() app.Phase {
 }
 
 type systemOptions struct {
+	bind.ByName
 	Phase phase
 	// Names of systems, of Lua or of Go.
 	After, Before []string `lua:"string|string[]"`
@@ -107,7 +108,8 @@ func (p *program) checkOrder() error {
 	var last place
 	for _, d := range p.systems {
 		for _, name := range slices.Concat(d.after, d.before) {
-			if last = d.place; !trial.Has(name) && p.isGoSystem(name) {
+			last = d.place
+			if !trial.Has(name) && p.isGoSystem(name) {
 				trial.Configure(name)
 			}
 		}
@@ -139,7 +141,8 @@ func (h *host) scriptSystem(index int, ph phase) app.System {
 			if !p.inScenes(d.scenes, mode == bind.Drawing) {
 				return
 			}
-			if p.drawing = picture; picture != nil {
+			p.drawing = picture
+			if picture != nil {
 				picture.begin(d.layer)
 			}
 			mail := len(p.memory.Mail)

@@ -38,7 +38,8 @@ func (p *program) taskAPI() []bind.Func {
 // startTask runs a task up to its first wait, or after a restore leaves that to the next tick.
 func (p *program) startTask(l *lua.LState, owner ecs.Entity, body *lua.LFunction, args []lua.LValue) {
 	t := &task{Task: p.VM.NewTask(body, args...), body: body, owner: owner, since: ^uint64(0)}
-	if p.tasks = append(p.tasks, t); p.Mode == bind.Ticking {
+	p.tasks = append(p.tasks, t)
+	if p.Mode == bind.Ticking {
 		p.resume(l, t)
 	}
 }
@@ -76,7 +77,8 @@ func (p *program) runTasks(l *lua.LState) {
 		if t.done || t.since == p.clock.Tick || frozen.Has(t.owner) {
 			continue
 		}
-		if t.wait--; t.wait <= 0 {
+		t.wait--
+		if t.wait <= 0 {
 			p.resume(l, t)
 		}
 	}

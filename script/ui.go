@@ -16,6 +16,7 @@ import (
 )
 
 type windowOptions struct {
+	bind.ByName
 	// The window's place, in fractions of the screen: {1, 0} is the top right corner.
 	Anchor           geom.Vec2
 	Offset           geom.Vec2
@@ -27,6 +28,7 @@ type windowOptions struct {
 }
 
 type cardOptions struct {
+	bind.ByName
 	Image asset.ID
 	// The part of the image to show. The default is all of it.
 	Src geom.Rect
@@ -103,7 +105,8 @@ func (p *program) uiAPI() []bind.Func {
 			}),
 		def("shoal.ui.list(label, chosen, rows, visible?)", bind.Framing, "Returns which of the rows is chosen, from 1 or 0 for none, and whether one just was.",
 			func(label string, chosen int, rows []string, visible int) (int, bool) {
-				if chosen--; visible < 1 {
+				chosen--
+				if visible < 1 {
 					visible = 6
 				}
 				changed := c.List(label, visible, len(rows), &chosen, func(i int) (string, string) { return rows[i], "" })

@@ -1,6 +1,10 @@
 package schema
 
-import "strconv"
+import (
+	"reflect"
+	"strconv"
+	"unsafe"
+)
 
 // Member takes one step of a path such as "Slots.2.Count". It finds an array's element
 // by its index, or a struct's exported field by its stable name or its Go name. Fields
@@ -27,6 +31,11 @@ func (t *Type) Member(name string) (Field, bool) {
 		}
 	}
 	return Field{}, false
+}
+
+// In returns the field of an addressable value of the type that the field came from.
+func (f Field) In(v reflect.Value) reflect.Value {
+	return f.Type.Value(unsafe.Add(v.Addr().UnsafePointer(), f.Offset))
 }
 
 // MemberNames returns the stable names of a struct's exported fields, in order.

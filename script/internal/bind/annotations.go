@@ -115,7 +115,8 @@ func (a *Annotations) Func(f Func, extra string) {
 			mark, p.hint = "?", strings.TrimSuffix(p.hint, "|nil")
 		}
 		a.Printf("---@param %s%s %s\n", p.name, mark, p.hint)
-		if names = append(names, p.name); i != fn.skippable {
+		names = append(names, p.name)
+		if i != fn.skippable {
 			required = append(required, p.name+mark+": "+p.hint)
 		}
 	}

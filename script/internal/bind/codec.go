@@ -32,6 +32,8 @@ type Codec struct {
 	Restores int
 	// Moves must grow whenever a component may have moved in memory.
 	Moves int
+	// Private lists the components that scripts cannot name.
+	Private []reflect.Type
 
 	shapes     map[reflect.Type]*shape
 	custom     map[reflect.Type]*custom
@@ -135,7 +137,7 @@ func (c *Codec) toLua(v reflect.Value, depth int) lua.LValue {
 		return lua.LBool(v.Bool())
 	case kind == reflect.String:
 		return lua.LString(v.String())
-	case depth > mostDepth:
+	case depth > maxDepth:
 	case kind == reflect.Pointer || kind == reflect.Interface:
 		if v.IsNil() {
 			break

@@ -54,14 +54,16 @@ func (c *Codec) openEntities() {
 	)
 	Convert(c, "shoal.Entity", func(_ *lua.LState, v lua.LValue, dst *ecs.Entity) error {
 		var ok bool
-		if *dst, ok = EntityOf(v); !ok && v != lua.LNil {
+		*dst, ok = EntityOf(v)
+		if !ok && v != lua.LNil {
 			return Wanted("entity", v)
 		}
 		return nil
 	}, c.Entity)
 	Convert(c, "shoal.Entity", func(_ *lua.LState, v lua.LValue, dst *Living) error {
 		var ok bool
-		if dst.Entity, ok = EntityOf(v); !ok {
+		dst.Entity, ok = EntityOf(v)
+		if !ok {
 			return Wanted("entity", v)
 		}
 		return c.mustLive(dst.Entity)
@@ -220,7 +222,7 @@ func (c *Codec) Component(name string) (*Component, error) {
 	if component := c.components[name]; component != nil {
 		return component, nil
 	}
-	if store, err := ecs.DynamicOf(c.World, name); err == nil && !strings.HasPrefix(name, "script.") {
+	if store, err := ecs.DynamicOf(c.World, name); err == nil && !slices.Contains(c.Private, store.Info().Type) {
 		return c.Declare(name, store), nil
 	}
 	return nil, fmt.Errorf("there is no component %q%s", name, suggest.Hint(name, c.ComponentNames()))

@@ -10,8 +10,8 @@ import (
 // A table goes over the network laid flat. Keys and values take turns. A nested
 // table's own follow it, and a nil key ends a table.
 
-// mostSentDepth is how deep the tables that come from the network may nest.
-const mostSentDepth = 100
+// maxSentDepth is how deep the tables that come from the network may nest.
+const maxSentDepth = 100
 
 // AppendParts lays the table flat. Nil is an empty one.
 func (t *Table) AppendParts(dst []netbind.Part) []netbind.Part {
@@ -47,13 +47,16 @@ func (t *Table) SetParts(parts []netbind.Part) { t.fill(parts, 0) }
 // addresses, so a script's variable goes on showing them.
 func (t *Table) fill(parts []netbind.Part, depth int) []netbind.Part {
 	old := *t
-	if *t = (Table{}); depth > mostSentDepth {
+	*t = (Table{})
+	if depth > maxSentDepth {
 		return nil
 	}
 	for len(parts) > 1 && Kind(parts[0].Kind) != Nil {
 		key, v := valueOfPart(parts[0]), valueOfPart(parts[1])
-		if parts = parts[2:]; v.Kind == Nested {
-			if v.Table = old.Get(key).Table; v.Table == nil {
+		parts = parts[2:]
+		if v.Kind == Nested {
+			v.Table = old.Get(key).Table
+			if v.Table == nil {
 				v.Table = new(Table)
 			}
 			parts = v.Table.fill(parts, depth+1)

@@ -9,12 +9,13 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/internal/suggest"
 	"github.com/shoal/shoal/script/internal/lua51"
 )
 
-// mostDepth bounds how far tables nest, which also stops one that holds itself.
-const mostDepth = 64
+// maxDepth bounds how far tables nest, which also stops one that holds itself.
+const maxDepth = 64
 
 var errTooDeep = errors.New("the table holds itself, or is nested too deeply")
 
@@ -78,7 +79,7 @@ func (c *Codec) convert(l *lua.LState, how *custom, v lua.LValue, dst reflect.Va
 	}
 	c.VM.Charge(2)
 	switch kind := dst.Kind(); {
-	case depth > mostDepth:
+	case depth > maxDepth:
 		return errTooDeep
 	case dst.CanInt() || dst.CanUint() || dst.CanFloat():
 		return setNumber(v, dst)
@@ -138,11 +139,7 @@ func setNumber(v lua.LValue, dst reflect.Value) error {
 		dst.SetFloat(x)
 	case x != math.Floor(x):
 		return fmt.Errorf("a whole number expected, got %s", lua51.FormatNumber(x))
-	case dst.CanInt() && math.Abs(x) < 1<<63 && !dst.OverflowInt(int64(x)):
-		dst.SetInt(int64(x))
-	case dst.CanUint() && x >= 0 && x < 1<<64 && !dst.OverflowUint(uint64(x)):
-		dst.SetUint(uint64(x))
-	default:
+	case !schema.SetNumber(dst, x):
 		return fmt.Errorf("%s is out of range for %v", lua51.FormatNumber(x), dst.Kind())
 	}
 	return nil
@@ -219,7 +216,8 @@ func (c *Codec) setList(l *lua.LState, v lua.LValue, dst reflect.Value, depth in
 	if first, _ := t.Next(l, lua.LNil); n == 0 && first != lua.LNil {
 		return errors.New("a list expected, got a table of named fields")
 	}
-	if dst.SetZero(); dst.Kind() == reflect.Slice && n > 0 {
+	dst.SetZero()
+	if dst.Kind() == reflect.Slice && n > 0 {
 		dst.Set(reflect.MakeSlice(dst.Type(), n, n))
 	} else if n > dst.Len() {
 		return fmt.Errorf("the list has %d items, and the most is %d", n, dst.Len())

@@ -76,7 +76,8 @@ func parse(f Func) (*function, error) {
 	}
 	t := fn.value.Type()
 	types := slices.Collect(t.Ins())
-	if fn.takesState = len(types) > 0 && types[0] == reflect.TypeFor[*lua.LState](); fn.takesState {
+	fn.takesState = len(types) > 0 && types[0] == reflect.TypeFor[*lua.LState]()
+	if fn.takesState {
 		types = types[1:]
 	}
 	if len(types) != len(fn.params) {
@@ -98,7 +99,8 @@ func (fn *function) parseParameters(text string) {
 				name, optional := strings.CutSuffix(name, "?")
 				fn.params = append(fn.params, parameter{name: name, hint: hint, optional: optional})
 			}
-			if start = i + 1; c == ')' {
+			start = i + 1
+			if c == ')' {
 				fn.results = strings.TrimPrefix(text[start:], ": ")
 				return
 			}
@@ -134,7 +136,8 @@ func (c *Codec) Install(f Func) error {
 	}
 	call := c.VM.Function(func(l *lua.LState) int {
 		c.Allow(l, f.When, fn.name)
-		if c.VM.Charge(f.Cost); fn.bare != nil {
+		c.VM.Charge(f.Cost)
+		if fn.bare != nil {
 			return fn.bare(l)
 		}
 		return c.call(l, fn)

@@ -36,10 +36,12 @@ func (v Value) appendLiteral(dst []byte, newLine string) (_ []byte, err error) {
 	}
 	dst = append(dst, '{')
 	for key, value := v.Table.Next(Value{}); key.Kind != Nil; key, value = v.Table.Next(key) {
-		if dst, err = key.appendLiteral(append(dst, newLine+"  ["...), ""); err != nil {
+		dst, err = key.appendLiteral(append(dst, newLine+"  ["...), "")
+		if err != nil {
 			return nil, err
 		}
-		if dst, err = value.appendLiteral(append(dst, "] = "...), newLine+"  "); err != nil {
+		dst, err = value.appendLiteral(append(dst, "] = "...), newLine+"  ")
+		if err != nil {
 			return nil, err
 		}
 		dst = append(dst, ',')

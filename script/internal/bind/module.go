@@ -22,7 +22,8 @@ func (c *Codec) Publish(path string, value lua.LValue) error {
 			t.RawSetString(name, c.module(strings.Join(names[:i+1], ".")))
 		}
 		var ok bool
-		if t, ok = t.RawGetString(name).(*lua.LTable); !ok {
+		t, ok = t.RawGetString(name).(*lua.LTable)
+		if !ok {
 			return fmt.Errorf("%s cannot be made, as %s is not a table", path, name)
 		}
 	}

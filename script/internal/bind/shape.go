@@ -9,11 +9,12 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/internal/suggest"
 )
 
-// shape is a Go struct as Lua sees it: its exported fields, with those of embedded
-// structs among them.
+// shape is Lua's view of a struct's schema: its exported fields under their Lua names,
+// with those of embedded structs among them.
 type shape struct {
 	typ    reflect.Type
 	fields []field
@@ -23,8 +24,11 @@ type shape struct {
 
 // InOrder is embedded in a struct whose fields a table may all give without their
 // names. So may those of a vector. Of any other only the first may be, so that it can
-// gain fields; and of one whose name ends in Options, none.
+// gain fields.
 type InOrder struct{}
+
+// ByName is embedded in a struct of options, whose fields all need their names.
+type ByName struct{}
 
 type field struct {
 	name   string
@@ -47,39 +51,45 @@ func CountFromOne[T any](c *Codec, name string) {
 	f.ordinal, f.kind = true, reflect.Invalid
 }
 
-func (c *Codec) shapeOf(t reflect.Type) *shape {
-	s := c.shapes[t]
-	if s == nil {
-		s = &shape{typ: t}
-		c.addFields(s, t, nil, 0)
-		if _, inOrder := t.FieldByName("InOrder"); inOrder || s.isVector() {
-			s.places = len(s.fields)
-		} else if !strings.HasSuffix(t.Name(), "Options") {
-			s.places = min(1, len(s.fields))
-		}
-		c.shapes[t] = s
+func (c *Codec) shapeOf(typ reflect.Type) *shape {
+	if s := c.shapes[typ]; s != nil {
+		return s
 	}
+	s, t := &shape{typ: typ}, schema.Of(typ)
+	c.addFields(s, t, nil, 0)
+	switch {
+	case embeds[InOrder](t) || s.isVector():
+		s.places = len(s.fields)
+	case !embeds[ByName](t):
+		s.places = min(1, len(s.fields))
+	}
+	c.shapes[typ] = s
 	return s
 }
 
-func (c *Codec) addFields(s *shape, t reflect.Type, path []int, offset uintptr) {
-	for f := range t.Fields() {
-		index, kind := append(path[:len(path):len(path)], f.Index[0]), f.Type.Kind()
-		if how := c.custom[f.Type]; how != nil && how.to != nil {
-			kind = reflect.Invalid
+func embeds[Marker any](t *schema.Type) bool {
+	return slices.ContainsFunc(t.Fields, func(f schema.Field) bool { return f.Type == schema.For[Marker]() })
+}
+
+// addFields adds the fields of t, which lies in the struct at an index path and an offset.
+func (c *Codec) addFields(s *shape, t *schema.Type, path []int, offset uintptr) {
+	for i, f := range t.Fields {
+		added := field{
+			name: f.Name, how: c.custom[f.Type.Go], typ: f.Type.Go, kind: f.Type.Go.Kind(), hint: f.LuaType,
+			index: append(slices.Clip(path), i), offset: offset + f.Offset,
 		}
-		switch name, named := f.Tag.Lookup("name"); {
-		case f.Anonymous && kind == reflect.Struct:
-			c.addFields(s, f.Type, index, offset+f.Offset)
-		case !f.IsExported() || f.Tag.Get("ecs") == "-" || kind == reflect.Func || kind == reflect.Chan:
-		default:
-			if !named {
-				name = SnakeCase(f.Name)
-			}
-			s.fields = append(s.fields, field{
-				name: name, key: lua.LString(name), how: c.custom[f.Type],
-				typ: f.Type, index: index, offset: offset + f.Offset, kind: kind, hint: f.Tag.Get("lua"),
-			})
+		if added.how != nil && added.how.to != nil {
+			added.kind = reflect.Invalid
+		}
+		if !f.Named {
+			added.name = SnakeCase(f.GoName)
+		}
+		added.key = lua.LString(added.name)
+		switch {
+		case f.Embedded && added.kind == reflect.Struct:
+			c.addFields(s, f.Type, added.index, added.offset)
+		case f.Exported && !f.Transient && f.Type.Kind != schema.Opaque:
+			s.fields = append(s.fields, added)
 		}
 	}
 }
@@ -141,7 +151,8 @@ func (c *Codec) GoPath(component *Component, path []string) (string, reflect.Typ
 			return "", nil, Within(component.Name, s.unknown(name))
 		}
 		names += "." + s.typ.FieldByIndex(f.index).Name
-		if s = (&shape{typ: f.typ}); f.typ.Kind() == reflect.Struct {
+		s = (&shape{typ: f.typ})
+		if f.typ.Kind() == reflect.Struct {
 			s = c.shapeOf(f.typ)
 		}
 	}

@@ -114,7 +114,8 @@ func (c *Codec) put(l *lua.LState, t *Table, key, value lua.LValue, depth int) e
 	}
 	before := len(t.Fields)
 	t.Set(k, held)
-	if c.VM.Charge(10); len(t.Fields) != before {
+	c.VM.Charge(10)
+	if len(t.Fields) != before {
 		c.VM.Charge(before / 32) // for moving the others
 	}
 	return nil
@@ -148,7 +149,7 @@ func (c *Codec) valueOf(l *lua.LState, v lua.LValue, depth int) (Value, error) {
 	if !ok {
 		return Value{}, fmt.Errorf("a %s cannot be part of the world: keep its name instead", describe(v))
 	}
-	if depth > mostDepth {
+	if depth > maxDepth {
 		return Value{}, errTooDeep
 	}
 	t := new(Table)
