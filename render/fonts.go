@@ -10,7 +10,7 @@ import (
 	"golang.org/x/image/font/gofont/goregular"
 
 	"github.com/shoal/shoal/asset"
-	"github.com/shoal/shoal/internal/typeset"
+	"github.com/shoal/shoal/render/internal/typeset"
 )
 
 // The built-in fonts. The first three are the Go fonts, which cover Latin, Greek

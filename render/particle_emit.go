@@ -62,8 +62,11 @@ func (ps *Particles) Clear() {
 	ps.count = 0
 }
 
-// setDepth is [backstage.Stacking.SetDepth].
-func (ps *Particles) setDepth(depth int) {
+// SetSceneDepth says how many scenes are stacked up. Particles that were born at a
+// lower depth stand still, as under a pause menu, and those of a higher one are
+// removed. Package scene calls it in each tick; a game that pauses in a way of its
+// own may call it instead.
+func (ps *Particles) SetSceneDepth(depth int) {
 	if depth < ps.depth {
 		ps.remove(func(p particleBatch) bool { return p.depth > depth })
 	}

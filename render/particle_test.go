@@ -10,7 +10,6 @@ import (
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
-	"github.com/shoal/shoal/internal/backstage"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/render"
 )
@@ -112,14 +111,14 @@ func TestParticlesStandStillUnderAStackedScene(t *testing.T) {
 	s := newShow(t, nil, app.Config{}, 400, 400)
 	s.burst(1, render.Particle{Speed: 60})
 	start := s.quadsAfter(10)[0].Pos.X
-	ecs.ResourceOf[backstage.Stacking](s.World()).SetDepth(1)
+	render.ParticlesOf(s.World()).SetSceneDepth(1)
 	s.burst(1, render.Particle{Speed: 6, Life: 60})
 	s.check(s.Step(200))
 	s.check(s.Frame(time.Second / 40))
 	if quads := s.quads(); len(quads) != 2 || quads[0].Pos.X != start || quads[1].Pos.X < 210 {
 		t.Fatalf("from %v, under the menu: %v", start, quads)
 	}
-	ecs.ResourceOf[backstage.Stacking](s.World()).SetDepth(0)
+	render.ParticlesOf(s.World()).SetSceneDepth(0)
 	if quads := s.quadsAfter(5); len(quads) != 1 || geom.Abs(quads[0].Pos.X-start-5) > 0.01 {
 		t.Errorf("from %v, after the menu: %v", start, quads)
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/geom"
-	"github.com/shoal/shoal/internal/typeset"
+	"github.com/shoal/shoal/render/internal/typeset"
 )
 
 // Draw adds a text to a list, at a position, and returns its box.

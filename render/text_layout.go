@@ -4,7 +4,7 @@ import (
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/geom"
-	"github.com/shoal/shoal/internal/typeset"
+	"github.com/shoal/shoal/render/internal/typeset"
 )
 
 // Align places the lines of a text within its box.

@@ -8,7 +8,6 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/input"
-	"github.com/shoal/shoal/internal/backstage"
 	"github.com/shoal/shoal/internal/command"
 	"github.com/shoal/shoal/render"
 )
@@ -24,7 +23,6 @@ type changer struct {
 	entered   *ecs.Sender[Entered]
 	left      *ecs.Sender[Left]
 	particles *render.Particles // nil if nothing is drawn
-	stacking  *backstage.Stacking
 }
 
 func change(s *app.Setup) func() {
@@ -36,7 +34,6 @@ func change(s *app.Setup) func() {
 	}
 	if ecs.HasResource[render.Particles](s) {
 		c.particles = render.ParticlesOf(s)
-		c.stacking = ecs.ReadResource[backstage.Stacking](s)
 	}
 	return func() { s.Fail(c.tick()) }
 }
@@ -45,7 +42,7 @@ func (c *changer) tick() error {
 	c.blockInput()
 	err := c.advance()
 	if c.particles != nil {
-		c.stacking.SetDepth(c.state.depth())
+		c.particles.SetSceneDepth(c.state.depth())
 	}
 	for player, r := range c.commands.All() {
 		if player == 0 && err == nil {

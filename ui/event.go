@@ -22,9 +22,9 @@ const (
 	maxEvents   = 1024
 )
 
-// A event is an event as the widgets understand it.
+// An event is a device's input as the widgets understand it.
 //
-// Events must be claimed before the frame's ticks, but widgets run after them.
+// Input must be claimed before the frame's ticks, but widgets run after them.
 // So take decides from the last frame's layout, and queues events. A frame
 // then acts on one click or step of them, so that each meets the layout which
 // the one before it left, however slow the frames are.

@@ -16,10 +16,10 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/shoal/shoal/docs/gallery"
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
-	"github.com/shoal/shoal/internal/gallery"
 	"github.com/shoal/shoal/internal/testtool"
 	"github.com/shoal/shoal/internal/testtool/picture"
 	"github.com/shoal/shoal/render"

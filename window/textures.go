@@ -11,8 +11,8 @@ import (
 
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/geom"
-	"github.com/shoal/shoal/internal/atlas"
 	"github.com/shoal/shoal/internal/texel"
+	"github.com/shoal/shoal/window/internal/atlas"
 )
 
 const (

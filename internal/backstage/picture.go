@@ -9,12 +9,3 @@ type Lens struct {
 	// two are the same.
 	ToWorld func(screen geom.Vec2) geom.Vec2
 }
-
-// Stacking is the resource by which package scene tells package render how many
-// scenes are stacked up.
-type Stacking struct {
-	// SetDepth holds still the particles that were born at a lower depth, as under a
-	// pause menu, and removes those of a higher one. The caller declares a write of
-	// render.Particles.
-	SetDepth func(depth int)
-}

@@ -1,7 +1,7 @@
 // Package gallery holds a small scene for each thing that can be drawn. They are
 // the pictures in the docs, and what the two renderers are compared on.
 //
-// To draw the pictures again: go test ./internal/gallery -update
+// To draw the pictures again: go test ./docs/gallery -update
 package gallery
 
 import (

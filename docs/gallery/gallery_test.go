@@ -23,12 +23,12 @@ func TestThePicturesInTheDocsAreCurrent(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			path := filepath.Join("..", "..", "docs", "images", scene.Name+".png")
+			path := filepath.Join("..", "images", scene.Name+".png")
 			if *update {
 				picture.Save(t, path, got)
 			}
 			if share := picture.Agreement(got, picture.Load(t, path)); share < 0.9999 {
-				t.Errorf("%.2f%% of %s is out of date: run go test ./internal/gallery -update", 100-100*share, path)
+				t.Errorf("%.2f%% of %s is out of date: run go test ./docs/gallery -update", 100-100*share, path)
 			}
 		})
 	}
