@@ -19,7 +19,7 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/internal/cli"
-	"github.com/shoal/shoal/netplay"
+	"github.com/shoal/shoal/online"
 )
 
 // maxCatchUp is how far a networked run with no window catches up after a delay.
@@ -27,22 +27,20 @@ const maxCatchUp = 250 * time.Millisecond
 
 // networkFlags are the run flags for play over a network.
 type networkFlags struct {
-	serve, join, token, name string
-	cert, key                string
-	origins                  []string
-	link                     netplay.Link
+	serve, join string // one of which becomes the Address
+	online.Options
 }
 
 func (n *networkFlags) add(set *pflag.FlagSet) {
 	set.StringVar(&n.serve, "serve", "", "be the server at `HOST:PORT`; with no host, only on this machine")
 	set.StringVar(&n.join, "join", pageSetting("join"), "play on the server at `ws://HOST:PORT`, or wss://")
-	set.StringVar(&n.token, "token", pageSetting("token"), "the secret `T` that a client needs to join (default: $SHOAL_TOKEN)")
-	set.StringVar(&n.name, "name", pageSetting("name"), "the `NAME` that other players see")
-	set.StringVar(&n.cert, "tls-cert", "", "serve over TLS, with the certificate in `FILE`")
-	set.StringVar(&n.key, "tls-key", "", "the private key of that certificate, in `FILE`")
-	set.StringSliceVar(&n.origins, "origin", nil, "also let pages from `HOST[:PORT]` join; it repeats, and * matches anything")
-	set.DurationVar(&n.link.Lag, "lag", 0, "add the time `D`, such as 150ms, to each round trip")
-	set.DurationVar(&n.link.Jitter, "jitter", 0, "delay each message by up to `D` more, at random")
+	set.StringVar(&n.Token, "token", pageSetting("token"), "the secret `T` that a client needs to join (default: $SHOAL_TOKEN)")
+	set.StringVar(&n.Name, "name", pageSetting("name"), "the `NAME` that other players see")
+	set.StringVar(&n.CertFile, "tls-cert", "", "serve over TLS, with the certificate in `FILE`")
+	set.StringVar(&n.KeyFile, "tls-key", "", "the private key of that certificate, in `FILE`")
+	set.StringSliceVar(&n.Origins, "origin", nil, "also let pages from `HOST[:PORT]` join; it repeats, and * matches anything")
+	set.DurationVar(&n.Lag, "lag", 0, "add the time `D`, such as 150ms, to each round trip")
+	set.DurationVar(&n.Jitter, "jitter", 0, "delay each message by up to `D` more, at random")
 }
 
 func (f *Flags) networked() bool { return f.given("serve") || f.given("join") || f.network.join != "" }
@@ -55,7 +53,7 @@ func (f *Flags) checkNetwork() error {
 			return cli.Usagef("--%s needs --serve or --join", name)
 		}
 	}
-	for _, pattern := range n.origins {
+	for _, pattern := range n.Origins {
 		if _, err := path.Match(pattern, ""); err != nil || strings.Contains(pattern, "/") {
 			return cli.Usagef("--origin %q needs a host and any port, as in games.example.org:8080", pattern)
 		}
@@ -71,9 +69,9 @@ func (f *Flags) checkNetwork() error {
 		return cli.Usagef("a replay needs no network, and only the server can --record or --verify a match")
 	case f.given("tls-cert") != f.given("tls-key"):
 		return cli.Usagef("--tls-cert and --tls-key go together")
-	case min(n.link.Lag, n.link.Jitter) < 0 || max(n.link.Lag, n.link.Jitter) > 2*time.Second:
+	case min(n.Lag, n.Jitter) < 0 || max(n.Lag, n.Jitter) > 2*time.Second:
 		return cli.Usagef("--lag and --jitter need a time from 0 to 2s")
-	case f.given("token") && n.token == "":
+	case f.given("token") && n.Token == "":
 		return cli.Usagef("--token is empty: leave it out for a match that anyone may join")
 	case serves:
 		return n.checkAddress()
@@ -102,18 +100,25 @@ func (r *run) connect() error {
 	if !r.networked() {
 		return nil
 	}
-	n := r.network
-	n.token = cmp.Or(n.token, os.Getenv("SHOAL_TOKEN"))
-	n.link.Seed = r.seed
-	if r.given("serve") {
-		return r.serve(n, slog.New(slog.NewJSONHandler(r.cmd.ErrOrStderr(), nil)))
+	r.match = online.MatchOf(r.app.World())
+	if r.match == nil {
+		return online.ErrNoPlugin
 	}
+	options := r.network.Options
+	options.Token = cmp.Or(options.Token, os.Getenv("SHOAL_TOKEN"))
+	options.Seed = r.seed
+	if r.given("serve") {
+		options.Address = r.network.serve
+		options.Dedicated = r.headless
+		options.Log = slog.New(slog.NewJSONHandler(r.cmd.ErrOrStderr(), nil))
+		return r.match.Serve(options)
+	}
+	options.Address = r.network.join
+	options.Log = slog.New(slog.NewTextHandler(r.cmd.ErrOrStderr(), nil))
 	// Each server gets a key of its own, so that none can use it on another.
-	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", playerSecret(), n.join, n.name))
-	return r.app.Use(netplay.Join(func() netplay.Conn { return netplay.Dial(n.join) }, netplay.JoinOptions{
-		Name: n.name, Token: n.token, Key: hex.EncodeToString(key[:]), Link: n.link,
-		Log: slog.New(slog.NewTextHandler(r.cmd.ErrOrStderr(), nil)),
-	}))
+	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", playerSecret(), options.Address, options.Name))
+	options.PlayerKey = hex.EncodeToString(key[:])
+	return r.match.Join(options)
 }
 
 // pace returns what a run with no window calls after each tick. On a network, that
@@ -132,22 +137,4 @@ func (r *run) pace() func() error {
 		time.Sleep(time.Until(due))
 		return nil
 	}
-}
-
-// networkReport is the part of the report about the network.
-type networkReport struct {
-	Role        string `json:"role"`
-	Player      int    `json:"player"`
-	Hash        string `json:"replicated_hash"`
-	Corrections uint64 `json:"corrections"`
-	Sent        uint64 `json:"bytes_sent"`
-	Received    uint64 `json:"bytes_received"`
-}
-
-func (r *run) networkReport() *networkReport {
-	if !r.networked() {
-		return nil
-	}
-	s := ecs.ReadResource[netplay.Session](r.app.World())
-	return &networkReport{s.Role.String(), s.Player, fmt.Sprintf("%016x", netplay.Hash(r.app.World())), s.Corrections, s.Sent, s.Received}
 }

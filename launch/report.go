@@ -8,6 +8,8 @@ import (
 	"math/bits"
 	"runtime"
 	"time"
+
+	"github.com/shoal/shoal/online"
 )
 
 // report is what --json prints.
@@ -20,16 +22,20 @@ type report struct {
 	Seed          uint64      `json:"seed"`
 	Workers       int         `json:"workers"`
 
-	Network *networkReport `json:"network,omitempty"`
+	Network *online.Report `json:"network,omitempty"`
 }
 
 func (r *run) report() report {
 	w := r.app.World()
-	return report{
+	out := report{
 		Ticks: r.meter.times.count, Entities: w.Len(), Hash: fmt.Sprintf("%016x", w.Hash()),
 		TickMS: r.meter.times.percentiles(), AllocsPerTick: r.meter.allocsPerTick,
-		Seed: r.seed, Workers: w.Jobs().Workers(), Network: r.networkReport(),
+		Seed: r.seed, Workers: w.Jobs().Workers(),
 	}
+	if r.match != nil {
+		out.Network = new(r.match.Report())
+	}
+	return out
 }
 
 func (r report) String() string {

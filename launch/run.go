@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"os"
 	"os/signal"
 	"runtime"
@@ -19,6 +18,7 @@ import (
 	"github.com/shoal/shoal/event"
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/internal/cli"
+	"github.com/shoal/shoal/online"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/window"
 )
@@ -32,6 +32,7 @@ type run struct {
 	app   *app.App
 	seed  uint64
 	meter meter
+	match online.Match // nil unless the run serves or joins
 }
 
 // Run builds a game and runs it as the flags say. Call it once the command line has
@@ -143,7 +144,7 @@ func (r *run) playInWindow() error {
 	setPageTitle(ecs.ReadResource[render.Display](w).Title)
 	store := ecs.ResourceOf[asset.Store](w)
 	if err := store.Watch(); err != nil && runtime.GOOS != "js" {
-		slog.Warn("assets will not reload when they are saved", "cause", err)
+		r.app.Logger().Warn("assets will not reload when they are saved", "cause", err)
 	}
 	r.app.Add(app.Poll, "shoal.reload", reloadAssets)
 	r.meter.start()
@@ -157,9 +158,9 @@ func reloadAssets(s *app.Setup) func() {
 	return func() {
 		for _, change := range store.Reload() {
 			if change.Err != nil {
-				slog.Warn("kept the old asset", "cause", change.Err)
+				s.Logger().Warn("kept the old asset", "cause", change.Err)
 			} else {
-				slog.Info("reloaded", "asset", change.Name)
+				s.Logger().Info("reloaded", "asset", change.Name)
 				event.Publish(bus, app.Edited{Why: "reloaded " + change.Name})
 			}
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/internal/netbind"
 	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/online"
 )
 
 // Options are a game's settings for play over a network. The zero value works.
@@ -139,6 +140,7 @@ func install(a *app.App) error {
 	m := &match{app: a, world: w, session: Session{Connected: true}, roster: ecs.ResourceOf[Roster](w)}
 	ecs.Provide(w, m)
 	ecs.Provide(w, &m.session)
+	online.Provide(w, onlineMatch{m})
 	ecs.Provide(w, &netbind.Hooks{Component: m.declareDynamic, OnChange: m.watchDynamic})
 	ecs.Register[Replicated](w)
 	ecs.ResourceOf[input.Map](w).Supply(m.supply)
@@ -165,7 +167,7 @@ func install(a *app.App) error {
 func withMatch(use func(*match) error) app.Plugin {
 	return func(a *app.App) error {
 		if !ecs.HasResource[match](a.World()) {
-			return errors.New("this game is not made for a network: it must first use netplay.Plugin, or in Lua call shoal.net.enable")
+			return online.ErrNoPlugin
 		}
 		return use(ecs.ResourceOf[match](a.World()))
 	}

@@ -52,11 +52,10 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 	}
 	var names []string
 	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
-	hint := suggest.Hint(cmp.Or(letters, unknown.GetSpecifiedName()), names)
-	if !strings.Contains(hint, "did you mean") {
-		return err
+	if nearest := suggest.Nearest(cmp.Or(letters, unknown.GetSpecifiedName()), names); nearest != "" {
+		return fmt.Errorf("%w (did you mean %q?)", err, "--"+nearest)
 	}
-	return fmt.Errorf("%w%s", err, strings.Replace(hint, `"`, `"--`, 1))
+	return err
 }
 
 // explainStrayValue returns the tail of a usage error that "--vsync false" has caused.

@@ -2,12 +2,9 @@ package launch
 
 import (
 	"crypto/rand"
-	"log/slog"
 	"net/url"
 	"strings"
 	"syscall/js"
-
-	"github.com/shoal/shoal/internal/cli"
 )
 
 // pageSetting returns a value from the page's address: after its "?", or after its
@@ -35,4 +32,9 @@ func playerSecret() (secret string) {
 	return secret
 }
 
-func (*run) serve(networkFlags, *slog.Logger) error { return cli.Usagef("a browser cannot --serve") }
+// setPageTitle gives a browser's tab the game's title, as a window would have.
+func setPageTitle(title string) {
+	if page := js.Global().Get("document"); page.Truthy() && title != "" {
+		page.Set("title", title)
+	}
+}

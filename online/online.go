@@ -1,0 +1,85 @@
+// Package online is how the rest of the engine reaches a multiplayer plugin without
+// importing it.
+//
+// A plugin such as netplay's offers a [Match] with [Provide]. The run flags --serve and
+// --join, the report and the inspector find it with [MatchOf]. So a game that uses no
+// such plugin links no network code, and one that does needs no other import.
+package online
+
+import (
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/shoal/shoal/ecs"
+)
+
+// ErrNoPlugin means that a game was asked to go online, but uses no multiplayer plugin.
+var ErrNoPlugin = errors.New("this game is not made for a network: it must first use netplay.Plugin, or in Lua call shoal.net.enable")
+
+// Match is one app's part in a game over a network. Call its methods only from the
+// goroutine that runs the app, or from an exclusive system.
+type Match interface {
+	// Serve makes the app a server, until it is closed. Call it before the app runs.
+	Serve(Options) error
+	// Join makes the app a client. Call it before the app runs. A tick fails if the
+	// server cannot be reached.
+	Join(Options) error
+	// Report describes the match so far.
+	Report() Report
+	// IsRemote reports whether an entity is a copy of one that another process
+	// simulates, so that a change to it here would not last.
+	IsRemote(ecs.Entity) bool
+}
+
+// Options say where and how to serve or join.
+type Options struct {
+	// Address is HOST:PORT to serve at, or the ws:// or wss:// address to join.
+	Address string
+	// Name is what other players see. Token, unless empty, is what a client must give.
+	Name, Token string
+	// Lag is added to each round trip, and up to Jitter to each message, at random from Seed.
+	Lag, Jitter time.Duration
+	Seed        uint64
+	// Log hears who comes and goes. Nil is silent.
+	Log *slog.Logger
+
+	// PlayerKey is the secret by which a server knows a client again. Empty makes a new one.
+	PlayerKey string
+
+	// Dedicated makes a server on which nobody plays.
+	Dedicated bool
+	// CertFile and KeyFile, unless empty, make a server use TLS.
+	CertFile, KeyFile string
+	// Origins are the other sites whose pages may join a server, as patterns of path.Match.
+	Origins []string
+}
+
+// Report is the part of a run's --json report that is about the network.
+type Report struct {
+	// Role is "alone", "host", "dedicated" or "client".
+	Role string `json:"role"`
+	// Player is who plays here, counted from 0, or -1.
+	Player int `json:"player"`
+	// Hash is that of the replicated state, as 16 hexadecimal digits.
+	Hash string `json:"replicated_hash"`
+	// Corrections counts the predictions that were wrong.
+	Corrections uint64 `json:"corrections"`
+	// Sent and Received count bytes, without the transport's own.
+	Sent     uint64 `json:"bytes_sent"`
+	Received uint64 `json:"bytes_received"`
+}
+
+// provided is the resource, outside the simulation, that holds a world's match.
+type provided struct{ match Match }
+
+// Provide offers a match for a world. A plugin calls it once, as it is installed.
+func Provide(w *ecs.World, m Match) { ecs.Provide(w, &provided{m}) }
+
+// MatchOf returns a world's match, or nil if the game uses no multiplayer plugin.
+func MatchOf(w *ecs.World) Match {
+	if !ecs.HasResource[provided](w) {
+		return nil
+	}
+	return ecs.ReadResource[provided](w).match
+}
