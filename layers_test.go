@@ -1,7 +1,9 @@
 package shoal_test
 
 import (
+	"maps"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -9,17 +11,18 @@ import (
 
 const module = "github.com/shoal/shoal"
 
-// floors lists the packages from the lowest floor up, by their first folder.
-func floors() []string {
+// layers lists the packages from the lowest layer up, by their first folder.
+func layers() []string {
 	return []string{
 		"geom graph event jobs asset",
 		"ecs spatial nav draw tiled aseprite",
-		"app",
-		"motion input audio",
+		"app online",
+		"motion input audio server",
 		"collision render save replay",
 		"tilemap scene ui",
 		"gameplay behavior netplay",
 		"window script inspector",
+		"launch",
 		".",
 		"demos examples bench",
 		"cmd",
@@ -36,8 +39,8 @@ func folder(path string) (name string, ours bool) {
 	return name, ours
 }
 
-func floorOf(name string) int {
-	return slices.IndexFunc(floors(), func(list string) bool { return slices.Contains(strings.Fields(list), name) })
+func layerOf(name string) int {
+	return slices.IndexFunc(layers(), func(list string) bool { return slices.Contains(strings.Fields(list), name) })
 }
 
 // list returns, for each package of the module, a field of `go list`.
@@ -57,22 +60,48 @@ func list(t *testing.T, field string) map[string][]string {
 	return packages
 }
 
-// An internal package has no floor: what it reaches counts against its importers.
-func TestPackagesReachOnlyLowerFloors(t *testing.T) {
+// An internal package has no layer: what it reaches counts against each of its users, so
+// it can import nothing above any of them.
+func TestPackagesReachOnlyLowerLayers(t *testing.T) {
 	for path, deps := range list(t, "Deps") {
 		name, _ := folder(path)
 		if name == "internal" {
 			continue
 		}
-		if floorOf(name) < 0 {
-			t.Errorf("%s has no floor: add it to this test and to docs/architecture.md", path)
+		if layerOf(name) < 0 {
+			t.Errorf("%s has no layer: add it to this test and to docs/architecture.md", path)
 		}
 		for _, dep := range deps {
 			other, ours := folder(dep)
-			games := floorOf(name) == floorOf("bench") && (other == "demos" || other == "examples") // benchmarks time the games
-			if ours && other != name && other != "internal" && !games && floorOf(other) >= floorOf(name) {
-				t.Errorf("%s reaches %s, which is not on a lower floor", path, dep)
+			games := layerOf(name) == layerOf("bench") && (other == "demos" || other == "examples") // benchmarks time the games
+			if ours && other != name && other != "internal" && !games && layerOf(other) >= layerOf(name) {
+				t.Errorf("%s reaches %s, which is not in a lower layer", path, dep)
 			}
+		}
+	}
+}
+
+// A package that nothing but tests import is a test tool, and may stay at the top.
+func TestWhatOnePackageAloneUsesLivesUnderIt(t *testing.T) {
+	const top = module + "/internal/"
+	users := map[string]map[string]bool{}
+	for path, imports := range list(t, "Imports") {
+		user, _ := folder(path)
+		if user == "internal" {
+			user = path
+		}
+		for _, dep := range imports {
+			if strings.HasPrefix(dep, top) && !strings.HasPrefix(dep, top+"testtool") {
+				if users[dep] == nil {
+					users[dep] = map[string]bool{}
+				}
+				users[dep][user] = true
+			}
+		}
+	}
+	for path, set := range users {
+		if len(set) == 1 {
+			t.Errorf("only %s uses %s: move it there", slices.Collect(maps.Keys(set))[0], path)
 		}
 	}
 }
@@ -81,7 +110,7 @@ func TestGamesUseOnlyThePublicAPI(t *testing.T) {
 	for path, imports := range list(t, "Imports") {
 		name, _ := folder(path)
 		for _, dep := range imports {
-			if other, ours := folder(dep); ours && other == "internal" && floorOf(name) == floorOf("demos") {
+			if other, ours := folder(dep); ours && other == "internal" && layerOf(name) == layerOf("demos") {
 				t.Errorf("%s imports %s", path, dep)
 			}
 		}
@@ -96,6 +125,36 @@ func TestOnlyOnePackageReachesEachHeavyDependency(t *testing.T) {
 			if slices.Contains(deps, library) && !allowed {
 				t.Errorf("%s reaches %s other than through %s", path, library, owner)
 			}
+		}
+	}
+}
+
+func TestAGameThatNeverGoesOnlineLinksNoServer(t *testing.T) {
+	deps := list(t, "Deps")
+	for _, network := range []string{
+		module + "/netplay", module + "/server", "github.com/prometheus/client_golang/prometheus", "github.com/coder/websocket",
+	} {
+		if slices.Contains(deps[module+"/examples/first"], network) {
+			t.Errorf("examples/first reaches %s", network)
+		}
+		if !slices.Contains(deps[module+"/demos/parcel"], network) {
+			t.Errorf("demos/parcel, which goes online, does not reach %s", network)
+		}
+	}
+	if testing.Short() {
+		return
+	}
+	program := filepath.Join(t.TempDir(), "first")
+	if out, err := exec.Command("go", "build", "-o", program, "./examples/first").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	symbols, err := exec.Command("go", "tool", "nm", program).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for symbol, want := range map[string]bool{module + "/launch.Main": true, "net/http.(*Server)": false, "prometheus": false} {
+		if strings.Contains(string(symbols), symbol) != want {
+			t.Errorf("examples/first links %s: %t, want %t", symbol, !want, want)
 		}
 	}
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/motion"
-	"github.com/shoal/shoal/netplay"
+	"github.com/shoal/shoal/online"
 )
 
 // edit is the one command that the inspector sends. Recordings hold it by these
@@ -62,7 +62,7 @@ func (e edit) apply(w *ecs.World) (made ecs.Entity, err error) {
 	if e.Do != spawn && !w.Alive(e.Entity) {
 		return made, fmt.Errorf("entity %v is gone", e.Entity)
 	}
-	if isServers(w, e.Entity) {
+	if match := online.MatchOf(w); match != nil && match.IsRemote(e.Entity) {
 		return made, fmt.Errorf("entity %v is the server's: edit it there", e.Entity)
 	}
 	switch e.Do {
@@ -81,12 +81,6 @@ func (e edit) apply(w *ecs.World) (made ecs.Entity, err error) {
 		err = fmt.Errorf("unknown edit %q", e.Do)
 	}
 	return made, err
-}
-
-// isServers reports whether an entity is a network client's copy.
-func isServers(w *ecs.World, e ecs.Entity) bool {
-	return ecs.HasResource[netplay.Session](w) && ecs.ReadResource[netplay.Session](w).Role == netplay.Client &&
-		ecs.ReaderOf[netplay.Replicated](w).Has(e)
 }
 
 func (e edit) set(w *ecs.World) error {

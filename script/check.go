@@ -43,9 +43,30 @@ func Check(a *app.App, options Options) []*Error {
 		found = slices.Concat(found, p.rehearse(), p.makePrefabs())
 	}
 	for _, file := range h.files.names("") {
-		found = append(found, p.checkFile(file)...)
+		found = append(found, p.checkFile(file))
+		if tidy.Ext(file) == ".lua" {
+			found = append(found, p.checkNamedFiles(file)...)
+		}
 	}
 	found = append(found, p.checkHandlers()...)
+	return sortFaults(found)
+}
+
+// CheckFiles is the part of [Check] that suits a Go game: it reads each asset and compiles
+// each script, but runs none, since only the game knows what they may call and name.
+func CheckFiles(a *app.App) []*Error {
+	h, err := newHost(a, Options{Output: io.Discard})
+	if err != nil {
+		return []*Error{asError(err)}
+	}
+	p, err := h.newProgram()
+	if err != nil {
+		return []*Error{asError(err)}
+	}
+	var found []error
+	for _, file := range h.files.names("") {
+		found = append(found, p.checkFile(file))
+	}
 	return sortFaults(found)
 }
 
@@ -73,7 +94,8 @@ func sortFaults(found []error) (faults []*Error) {
 	return slices.CompactFunc(faults, func(a, b *Error) bool { return a.Error() == b.Error() })
 }
 
-func (p *program) checkFile(file string) []error {
+// checkFile reads an asset, or compiles a script.
+func (p *program) checkFile(file string) error {
 	store := p.files.store
 	var err error
 	switch p.kindOf(file) {
@@ -89,22 +111,26 @@ func (p *program) checkFile(file string) []error {
 		_, err = tilemap.Read(store.FS(), file)
 	case otherFile:
 		if tidy.Ext(file) == ".lua" {
-			return p.checkScript(file)
+			return p.checkSyntax(file)
 		}
 	}
 	if _, placed := errors.AsType[*asset.Error](err); err != nil && !placed {
 		err = &Error{File: file, Message: err.Error()}
 	}
-	return []error{err}
+	return err
 }
 
-// checkScript compiles a script, and looks for the files that its strings name.
-func (p *program) checkScript(file string) []error {
+func (p *program) checkSyntax(file string) error {
 	text, err := asset.ReadFile(p.files.store.FS(), file)
 	if err == nil {
 		_, err = p.VM.Load(file, text)
 	}
-	found := []error{err}
+	return err
+}
+
+// checkNamedFiles looks for the files that a script's strings name.
+func (p *program) checkNamedFiles(file string) (found []error) {
+	text, _ := asset.ReadFile(p.files.store.FS(), file) // checkSyntax reports that
 	for s := range lua51.Strings(text) {
 		name := s.Text
 		if s.Required {
@@ -130,7 +156,7 @@ type listener struct {
 func (p *program) checkHandlers() (found []error) {
 	mentions := map[string]int{}
 	for _, file := range p.files.names(".lua") {
-		text, _ := asset.ReadFile(p.files.store.FS(), file) // checkScript reports that
+		text, _ := asset.ReadFile(p.files.store.FS(), file) // checkSyntax reports that
 		for s := range lua51.Strings(text) {
 			mentions[s.Text]++
 		}

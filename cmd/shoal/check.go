@@ -4,9 +4,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"path"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -51,14 +48,10 @@ func findFaults(dir string, files fs.FS) ([]*script.Error, error) {
 		return nil, err
 	}
 	defer a.Close()
-	if !ship.IsGoGame(dir) {
-		return script.Check(a, script.Options{}), nil
+	if ship.IsGoGame(dir) {
+		return script.CheckFiles(a), nil
 	}
-	// Only a Go game knows what its scripts may call, and where their files are.
-	const nothing = ".nothing.lua"
-	return slices.DeleteFunc(script.Check(a, script.Options{Main: nothing}), func(f *script.Error) bool {
-		return f.File == nothing || path.Ext(f.File) == ".lua" && strings.HasPrefix(f.Message, "there is no file")
-	}), nil
+	return script.Check(a, script.Options{}), nil
 }
 
 // listFaults prints faults, and returns the error that sums them up.
