@@ -20,8 +20,9 @@ type terrain struct {
 	// scenery has the colliders of the objects that are not entities.
 	scenery     ecs.Entity
 	layer, mask collision.Layers
-	// bakedFrom differs from the store's map after a load or a reload. Baking the
-	// same tiles again changes nothing that is hashed.
+	// bakedFrom is the map that the regions' meshes were built from. Like them, it is kept
+	// by a snapshot and left out of a save. So it is nil after a load, and an older map
+	// after a hot reload. Baking the same tiles again changes nothing that is hashed.
 	bakedFrom *Map `ecs:"-"`
 }
 
