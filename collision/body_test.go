@@ -51,7 +51,7 @@ func TestBodyWalksOverHillsAtAnEvenSpeedAndNeverLeavesTheGround(t *testing.T) {
 
 func TestBodyStandsStillOnASlope(t *testing.T) {
 	eachShape(t, func(s *stage, c collision.Collider) {
-		set(s, s.still(xy(1000, 0), collision.Collider{}), collision.NewPolygon(xy(-100, 70), xy(100, -70), xy(100, 70)))
+		set(s, s.static(xy(1000, 0), collision.Collider{}), collision.NewPolygon(xy(-100, 70), xy(100, -70), xy(100, 70)))
 		e := s.walker(xy(1003.3, -60), c)
 		s.step(60)
 		rest := s.at(e)
@@ -99,7 +99,7 @@ func TestJumpIsAsHighAtAnyTickRateAndEitherWayUp(t *testing.T) {
 	for _, rate := range []int{30, 60, 240} {
 		for _, down := range []float32{1, -1} {
 			s := stageWith(t, app.Config{TickRate: rate, Workers: 1})
-			s.still(xy(0, 16*down), collision.Box(100, 16))
+			s.static(xy(0, 16*down), collision.Box(100, 16))
 			e := set(s, s.mover(xy(0, 0), xy(0, 0), collision.Box(16, 16)), collision.Body{Gravity: 900 * down})
 			s.step(2)
 			s.velocity(e).Y = -300 * down
@@ -131,7 +131,7 @@ func TestCeilingEndsAJumpAndMaxFallLimitsTheFall(t *testing.T) {
 func TestOneWayPlatformIsJumpedThroughStoodOnAndDroppedFrom(t *testing.T) {
 	eachShape(t, func(s *stage, c collision.Collider) {
 		floor := s.wall(rect(-100, 8, 200, 10))
-		shelf := s.still(xy(0, -24), collision.Collider{Size: xy(60, 16), OneWay: true})
+		shelf := s.static(xy(0, -24), collision.Collider{Size: xy(60, 16), OneWay: true})
 		e := s.walker(xy(0, 0), c)
 		for _, try := range []struct {
 			speed float32
@@ -239,7 +239,7 @@ func TestSolidPushesABodyUpASlopeAndCrushesItOnAWall(t *testing.T) {
 
 func TestTeleportedSolidLeavesItsRiderBehind(t *testing.T) {
 	s := newStage(t)
-	lift := set(s, s.still(xy(0, 10), collision.Box(48, 4)), collision.Solid{})
+	lift := set(s, s.static(xy(0, 10), collision.Box(48, 4)), collision.Solid{})
 	e := s.walker(xy(0, 0), collision.Box(16, 16))
 	s.step(2)
 	set(s, lift, motion.Position{X: 20, Y: 10})
@@ -276,11 +276,11 @@ func TestCratesStackRideALiftAndBlockEachOther(t *testing.T) {
 
 func TestBodyIsStoppedOnlyByWhatItMeets(t *testing.T) {
 	s := newStage(t)
-	s.still(xy(20, 0), collision.Box(4, 40).On(2, 0))
-	s.still(xy(40, 0), collision.Box(4, 40).On(0, 8))
-	s.still(xy(60, 0), collision.Collider{Size: xy(4, 40), Sensor: true})
+	s.static(xy(20, 0), collision.Box(4, 40).On(2, 0))
+	s.static(xy(40, 0), collision.Box(4, 40).On(0, 8))
+	s.static(xy(60, 0), collision.Collider{Size: xy(4, 40), Sensor: true})
 	s.mover(xy(80, 0), xy(0, 0), collision.Box(4, 40))
-	s.still(xy(100, 0), collision.Box(4, 40))
+	s.static(xy(100, 0), collision.Box(4, 40))
 	e := set(s, s.mover(xy(0, 0), xy(120, 0), collision.Box(4, 4).On(4, ^collision.Layers(2))), collision.Body{})
 	began := 0
 	for range 60 {
@@ -294,7 +294,7 @@ func TestBodyIsStoppedOnlyByWhatItMeets(t *testing.T) {
 
 func TestEntityGoesBackToPlainMotionWithoutItsBody(t *testing.T) {
 	s := newStage(t)
-	e := set(s, s.still(xy(0, 0), collision.Box(2, 2)), collision.Body{})
+	e := set(s, s.static(xy(0, 0), collision.Box(2, 2)), collision.Body{})
 	s.step(1)
 	s.velocity(e).X = 60
 	for i, change := range []func(){

@@ -16,9 +16,9 @@ const (
 	All = ^Layers(0)
 )
 
-func (l Layers) or(usual Layers) Layers {
+func (l Layers) or(fallback Layers) Layers {
 	if l == 0 {
-		return usual
+		return fallback
 	}
 	return l
 }
@@ -60,7 +60,7 @@ func (c Collider) On(layer, mask Layers) Collider {
 
 // Polygon is the component that replaces the box or circle of a [Collider] with a
 // convex polygon or a segment, as for a slope. Such a collider always counts as
-// still, and a [Body], [Solid], [Swept] or [Crowd] beside it is ignored. The shape is
+// static, and a [Body], [Solid], [Swept] or [Crowd] beside it is ignored. The shape is
 // the convex hull of the corners, so their order is free.
 type Polygon struct {
 	// Corners are from the collider's centre, and are scaled with it.
@@ -98,7 +98,10 @@ func (c *Collider) measure(scale geom.Vec2) (offset, half geom.Vec2, radius floa
 // place returns the shape of c on an entity. Contacts, queries and outlines all get
 // their shapes from here.
 func (c *Collider) place(at, scale geom.Vec2) (core geom.Rect, radius float32) {
-	offset, half, radius := c.Offset, c.Size.Scale(0.5), c.Radius
+	// A plain, unscaled box is the usual case, and needs no call.
+	offset := c.Offset
+	half := c.Size.Scale(0.5)
+	radius = c.Radius
 	if scale != unscaled || !(half.X >= 0 && half.Y >= 0 && radius == 0) {
 		offset, half, radius = c.measure(scale)
 	}

@@ -44,7 +44,7 @@ type Struck struct {
 // Of returns c turned so that A is e, and whether e is one of the two.
 func (c Contact) Of(e ecs.Entity) (Contact, bool) {
 	if c.B == e {
-		return c.turned(), true
+		return c.swapped(), true
 	}
 	return c, c.A == e
 }
@@ -55,10 +55,10 @@ func (c Contact) Between(a, b Layers) (Contact, bool) {
 	if c.LayerA&a != 0 && c.LayerB&b != 0 {
 		return c, true
 	}
-	return c.turned(), c.LayerB&a != 0 && c.LayerA&b != 0
+	return c.swapped(), c.LayerB&a != 0 && c.LayerA&b != 0
 }
 
-func (c Contact) turned() Contact {
+func (c Contact) swapped() Contact {
 	return Contact{c.B, c.A, c.LayerB, c.LayerA, geom.Vec2{}.Sub(c.Normal), c.Depth}
 }
 
@@ -74,10 +74,12 @@ type Contacts struct {
 
 // Find returns the contact of two entities, turned so that A is a.
 func (cs *Contacts) Find(a, b ecs.Entity) (Contact, bool) {
-	i, ok := slices.BinarySearchFunc(cs.All, min(pairKey(a, b), pairKey(b, a)), func(c Contact, key uint64) int {
+	key := min(pairKey(a, b), pairKey(b, a))
+	i, ok := slices.BinarySearchFunc(cs.All, key, func(c Contact, key uint64) int {
 		return cmp.Compare(pairKey(c.A, c.B), key)
 	})
 	if ok {
+		// The key is only of indexes, which a later entity may have taken over.
 		if c, ok := cs.All[i].Of(a); ok && c.B == b {
 			return c, true
 		}

@@ -10,20 +10,35 @@ import (
 	"github.com/shoal/shoal/spatial"
 )
 
-// crowds works out a nudge for each member of a crowd, from where all of them are
-// at the start of the move. Two things go into it. Members that overlap push each
-// other apart. And a member that overlaps one in its way holds back its own step:
-// that keeps pressure from building up, which no soft push could withstand.
-type crowds struct {
-	query  *ecs.Query[crowded]
-	packs  []*pack // those past the length are spare
-	nudges []geom.Vec2
-	parts  parts[*pack]
-	tick   uint64
-	wide   bool // the AVX2 kernel may run
+// Crowd is the component that keeps an entity out of others that have it: members
+// push each other softly apart, and wait behind those in their way. Each counts as
+// a circle, and the cost for each is bounded however many press together. Members
+// make no contacts with each other, so a player whom they should touch must not be
+// one. Add a [Body] to keep a member out of walls too.
+type Crowd struct {
+	// Mass shares out a push: the lighter gives way more. Zero means 1.
+	Mass float32
+	// Group says whom it pushes: those of the same group, whatever their layers.
+	Group uint8
 }
 
-type crowded struct {
+// crowdSolver works out a separation for each member of a crowd: an offset that is
+// added to its motion in this tick. Two things go into it. Members that overlap push
+// each other apart. And a member that overlaps one in its way holds back its own step:
+// that keeps pressure from building up, which no soft push could withstand.
+//
+// It reads only where the members are at the start of the move, so its jobs are
+// independent. This file finds the neighbours; the forces are in crowdforce.go.
+type crowdSolver struct {
+	query       *ecs.Query[crowdChunk]
+	buckets     []*sizeBucket // those past the length are spare
+	separations []geom.Vec2   // by entity index
+	jobs        parallelFor[*sizeBucket]
+	tick        uint64
+	useAVX2     bool
+}
+
+type crowdChunk struct {
 	Entities []ecs.Entity
 	Crowd    []Crowd           `ecs:"read"`
 	Position []motion.Position `ecs:"read"`
@@ -32,69 +47,87 @@ type crowded struct {
 	Scale    []motion.Scale    `ecs:"read,optional"`
 }
 
-// pack is the members of one group that are of about one size.
-type pack struct {
-	group, size uint8
-	centers     []geom.Vec2
-	members     []member
-	sorted      []member // in the order of the grid
-	bounds      geom.Rect
-	radius      float32 // the largest
+// sizeBucket is the members of one group whose radii are within a factor of two. Each
+// has a grid of its own, so that a few large members do not coarsen that of many small.
+type sizeBucket struct {
+	group, size uint8       // size is the exponent of the radii
+	centers     []geom.Vec2 // in the order of the query
+	members     []member    // likewise
+	sorted      []member    // in the order of the grid's points
+	bounds      geom.Rect   // of the centres
+	maxRadius   float32
 	grid        spatial.Grid
 	rows        []spatial.Run // of the grid
 }
 
+// member is one of a crowd. crowdforce_amd64.s reads its fields by name.
 type member struct {
 	radius, mass float32
-	step         geom.Vec2
-	index        uint32 // of its entity
+	step         geom.Vec2 // the motion that its velocity gives in this tick
+	index        uint32    // of its entity
+}
+
+// batch is a few members that are side by side in a row of a bucket's grid, and so
+// have much the same neighbours.
+type batch struct {
+	centers  []geom.Vec2
+	members  []member
+	pressure [batchSize]pressure
 }
 
 const (
-	// squadSize members share a search. If that finds no more than mostOfSquad of a
-	// pack, each feels them all. Otherwise each searches for itself and looks at an
-	// even sample of mostNeighbors, and at another in the next tick.
-	squadSize, mostOfSquad, mostNeighbors = 8, 128, 32
-	// heap is so many neighbours that all push much alike, and half a sample will do.
-	heap = 1024
-	// stiffness is the share of an overlap that a tick undoes. More would overshoot
-	// where a member is pushed from all sides.
-	stiffness = 0.5
-	// patience is the overlap, as a share of the two radii, at which a member stops
-	// walking into one of its own mass.
-	patience = 0.15
+	// batchSize members share a search: one for each lane of the AVX2 kernel.
+	batchSize = 8
+	// If that search finds no more than maxBatchNeighbors in a bucket, each member is
+	// pushed by all that it touches.
+	maxBatchNeighbors = 128
+	// Otherwise each searches for itself and takes an even sample of sampleSize, and
+	// another in the next tick.
+	sampleSize = 32
+	// denseNeighbors is so many that all push much alike, and half a sample will do.
+	denseNeighbors = 1024
 )
 
-func (cs *crowds) gather(step float32) {
-	cs.packs = cs.packs[:0]
+// gather sorts the members into buckets, builds the grids, and adds the jobs.
+func (cs *crowdSolver) gather(step float32) {
+	cs.buckets = cs.buckets[:0]
 	for c := range cs.query.Chunks() {
 		cs.read(&c, step)
 	}
-	for _, p := range cs.packs {
-		buildGrid(&p.grid, p.centers, p.bounds, 2*p.radius)
-		p.sorted = slices.Grow(p.sorted[:0], len(p.members))[:len(p.members)]
-		for place, i := range p.grid.Order() {
-			p.sorted[place] = p.members[i]
+	for _, b := range cs.buckets {
+		buildGrid(&b.grid, b.centers, b.bounds, 2*b.maxRadius)
+		b.sorted = slices.Grow(b.sorted[:0], len(b.members))[:len(b.members)]
+		for place, i := range b.grid.Order() {
+			b.sorted[place] = b.members[i]
 		}
-		p.rows = p.grid.AppendRuns(p.rows[:0], p.bounds)
-		cs.parts.add(p, len(p.members))
+		b.rows = b.grid.AppendRuns(b.rows[:0], b.bounds)
+		cs.jobs.add(b, len(b.members))
 	}
 }
 
-func (cs *crowds) read(c *crowded, step float32) {
-	var p *pack
+// read adds the members of a chunk to their buckets.
+func (cs *crowdSolver) read(c *crowdChunk, step float32) {
+	var b *sizeBucket // that of the last member, which is usually that of the next
 	for i, e := range c.Entities {
-		for len(cs.nudges) <= int(e.Index()) {
-			cs.nudges = append(cs.nudges, geom.Vec2{})
+		for len(cs.separations) <= int(e.Index()) {
+			cs.separations = append(cs.separations, geom.Vec2{})
 		}
 		offset, half, radius := c.Collider[i].measure(scaleAt(c.Scale, i))
 		at := geom.Vec2(c.Position[i]).Add(offset)
-		m := member{radius + float32((half.X+half.Y)*0.5), c.Crowd[i].Mass, geom.Vec2(c.Velocity[i]).Scale(step), e.Index()}
-		if !(m.radius > 1e-15 && m.radius < 1e15) || !wide(at).finite() {
-			cs.nudges[m.index] = geom.Vec2{}
+		m := member{
+			radius: radius + float32((half.X+half.Y)*0.5), // a box counts as a circle of its mean size
+			mass:   c.Crowd[i].Mass,
+			step:   geom.Vec2(c.Velocity[i]).Scale(step),
+			index:  e.Index(),
+		}
+
+		// Keep NaNs and infinities away from the neighbours. Within 1e±15, the product
+		// of two values is still a normal float32.
+		if !(m.radius > 1e-15 && m.radius < 1e15) || !toVec(at).finite() {
+			cs.separations[m.index] = geom.Vec2{}
 			continue
 		}
-		if !wide(m.step).finite() {
+		if !toVec(m.step).finite() {
 			m.step = geom.Vec2{}
 		}
 		if !(m.mass > 0) {
@@ -102,94 +135,87 @@ func (cs *crowds) read(c *crowded, step float32) {
 		} else if m.mass > 1e15 {
 			m.mass = 1e15
 		}
-		if group, size := c.Crowd[i].Group, uint8(math.Float32bits(m.radius)>>23); p == nil || p.group != group || p.size != size {
-			p = cs.packOf(group, size)
-		}
-		p.centers, p.members = append(p.centers, at), append(p.members, m)
-		if m.radius > p.radius {
-			p.radius = m.radius
-		}
-		if spot := (geom.Rect{Min: at, Max: at}); !holds(p.bounds, spot) {
-			p.bounds = p.bounds.Union(spot)
-		}
-	}
-}
 
-func (cs *crowds) packOf(group, size uint8) *pack {
-	for _, p := range cs.packs {
-		if p.group == group && p.size == size {
-			return p
+		group := c.Crowd[i].Group
+		size := uint8(math.Float32bits(m.radius) >> 23)
+		if b == nil || b.group != group || b.size != size {
+			b = cs.bucketOf(group, size)
+		}
+		b.centers = append(b.centers, at)
+		b.members = append(b.members, m)
+		if m.radius > b.maxRadius {
+			b.maxRadius = m.radius
+		}
+		if point := (geom.Rect{Min: at, Max: at}); !contains(b.bounds, point) {
+			b.bounds = b.bounds.Union(point)
 		}
 	}
-	p := extend(&cs.packs)
-	p.group, p.size, p.centers, p.members, p.bounds, p.radius = group, size, p.centers[:0], p.members[:0], nowhere, 0
-	return p
 }
 
-// pressure is what a member feels from its neighbours.
-type pressure struct {
-	push    geom.Vec2
-	weight  float32 // the sum of its shares of the overlaps
-	blocked float32 // times the length of its step
+// bucketOf finds a bucket, or adds it.
+func (cs *crowdSolver) bucketOf(group, size uint8) *sizeBucket {
+	for _, b := range cs.buckets {
+		if b.group == group && b.size == size {
+			return b
+		}
+	}
+	b := extend(&cs.buckets)
+	b.group, b.size = group, size
+	b.centers = b.centers[:0]
+	b.members = b.members[:0]
+	b.bounds = emptyRect
+	b.maxRadius = 0
+	return b
 }
 
-// squad is a few members that are side by side in a pack's grid, and so have much
-// the same neighbours.
-type squad struct {
-	centers []geom.Vec2
-	members []member
-	felt    [squadSize]pressure
-}
-
-func (cs *crowds) separate(w *scratch, p *pack, from, to int) {
-	for _, row := range p.rows {
-		for i, end := max(row.Start, from), min(row.End, to); i < end; i += squadSize {
-			last := min(i+squadSize, end)
-			s := squad{centers: p.grid.Points()[i:last], members: p.sorted[i:last]}
-			cs.feel(w, &s, p)
-			for j := range s.members {
-				cs.nudges[s.members[j].index] = s.felt[j].nudge(s.members[j].step)
+// solve is the job that sets the separations of a range of a bucket's sorted members.
+func (cs *crowdSolver) solve(mem *scratch, b *sizeBucket, from, to int) {
+	// A batch stays within a row, or its box would span the grid.
+	for _, row := range b.rows {
+		end := min(row.End, to)
+		for first := max(row.Start, from); first < end; first += batchSize {
+			last := min(first+batchSize, end)
+			bt := batch{centers: b.grid.Points()[first:last], members: b.sorted[first:last]}
+			cs.sumPressure(mem, &bt, b)
+			for i := range bt.members {
+				cs.separations[bt.members[i].index] = bt.pressure[i].separation(bt.members[i].step)
 			}
 		}
 	}
 }
 
-// feel adds up what presses on each member of a squad of p.
-func (cs *crowds) feel(w *scratch, s *squad, p *pack) {
-	box := geom.Rect{Min: s.centers[0], Max: s.centers[0]}
-	for _, at := range s.centers[1:] {
+// sumPressure adds up the pressure on each member of a batch from the bucket own.
+func (cs *crowdSolver) sumPressure(mem *scratch, bt *batch, own *sizeBucket) {
+	box := geom.Rect{Min: bt.centers[0], Max: bt.centers[0]}
+	for _, at := range bt.centers[1:] {
 		box = box.Union(geom.Rect{Min: at, Max: at})
 	}
-	for _, other := range cs.packs {
-		near := box.Grow(p.radius + other.radius)
-		if other.group != p.group || !near.Overlaps(other.bounds.Grow(other.radius)) {
+	for _, other := range cs.buckets {
+		near := box.Grow(own.maxRadius + other.maxRadius)
+		if other.group != own.group || !near.Overlaps(other.bounds.Grow(other.maxRadius)) {
 			continue
 		}
-		w.runs = other.grid.AppendRuns(w.runs[:0], near)
-		most := mostNeighbors
-		if total := countRuns(w.runs); total <= mostOfSquad {
-			if total == 0 || cs.wide && s.pressAVX2(other, w.runs) {
+
+		// One search for the whole batch. If it finds few, the kernel takes them all.
+		mem.runs = other.grid.AppendRuns(mem.runs[:0], near)
+		limit := sampleSize
+		if total := countRuns(mem.runs); total <= maxBatchNeighbors {
+			if total == 0 || cs.useAVX2 && bt.addPressureAVX2(other, mem.runs) {
 				continue
 			}
-			most = mostOfSquad
+			limit = maxBatchNeighbors // no sampling, so that the bits are the kernel's
 		}
-		var room [mostOfSquad + 1]int32
-		for j, at := range s.centers {
-			m := &s.members[j]
-			reach := m.radius + other.radius
-			w.runs = other.grid.AppendRuns(w.runs[:0], geom.Rect{Min: at, Max: at}.Grow(reach))
-			other.press(&s.felt[j], other.sample(room[:], w.runs, most, at, reach, uint32(cs.tick)+m.index), at, m)
-		}
-	}
-}
 
-// nudge returns what the pressure adds to a member's step.
-func (sum *pressure) nudge(step geom.Vec2) geom.Vec2 {
-	nudge := sum.push.Scale(stiffness * 3 / max(sum.weight, 3))
-	if sum.blocked > 0 {
-		nudge = nudge.Sub(step.Scale(min(sum.blocked*(2/patience)/step.Len(), 1)))
+		// Otherwise, one search for each member.
+		var buffer [maxBatchNeighbors + 1]int32
+		for i, at := range bt.centers {
+			m := &bt.members[i]
+			reach := m.radius + other.maxRadius
+			mem.runs = other.grid.AppendRuns(mem.runs[:0], geom.Rect{Min: at, Max: at}.Grow(reach))
+			neighbors := other.sample(buffer[:], mem.runs, limit, at, reach, uint32(cs.tick)+m.index)
+			other.addPressure(&bt.pressure[i], neighbors, at, m)
+		}
 	}
-	return nudge
 }
 
 func countRuns(runs []spatial.Run) (total int) {
@@ -199,60 +225,35 @@ func countRuns(runs []spatial.Run) (total int) {
 	return total
 }
 
-// sample looks at no more than so many members in the runs, and returns the places
-// of those that are within reach of a spot.
-func (p *pack) sample(room []int32, runs []spatial.Run, most int, at geom.Vec2, reach float32, turn uint32) []int32 {
-	stride, next := 1, 0
-	if total := countRuns(runs); total > most {
-		if total > heap {
-			most /= 2
+// sample looks at no more than limit members in the runs, evenly spaced, and returns
+// the places in b.sorted of those within reach of a point. The phase chooses where the
+// spacing starts. The result lies in buffer, which must be longer than limit.
+func (b *sizeBucket) sample(buffer []int32, runs []spatial.Run, limit int, at geom.Vec2, reach float32, phase uint32) []int32 {
+	stride := 1
+	next := 0
+	if total := countRuns(runs); total > limit {
+		if total > denseNeighbors {
+			limit /= 2
 		}
-		stride = (total + most - 1) / most
-		next = int(turn % uint32(stride))
+		stride = (total + limit - 1) / limit
+		next = int(phase % uint32(stride))
 	}
-	centers, n, limit := p.grid.Points(), 0, math.Float32bits(reach*reach)
+
+	// Each place is written, and kept by counting it. Floats that are not negative
+	// order as their bits do, so the sign of the difference compares without a branch.
+	centers := b.grid.Points()
+	reachSq := math.Float32bits(reach * reach)
+	n := 0
 	for _, run := range runs {
 		for next += run.Start; next < run.End; next += stride {
 			d := at.Sub(centers[next])
-			room[n] = int32(next)
-			n += int((math.Float32bits(d.Dot(d)) - limit) >> 31) // 1 if it is less, without a branch
+			buffer[n] = int32(next)
+			n += int((math.Float32bits(d.Dot(d)) - reachSq) >> 31)
 		}
-		next -= run.End
+		next -= run.End // carry what is left of the stride into the next run
 	}
-	return room[:n]
+	return buffer[:n]
 }
 
-// press adds what m feels from some members of p.
-func (p *pack) press(sum *pressure, places []int32, at geom.Vec2, m *member) {
-	centers, total := p.grid.Points(), *sum
-	for _, i := range places {
-		other, d := &p.sorted[i], at.Sub(centers[i])
-		touch, dist := m.radius+other.radius, d.Len()
-		if dist >= touch {
-			continue
-		}
-		length := dist
-		if dist < 1e-9 {
-			if other == m {
-				continue
-			}
-			d, length = apart(m.index, other.index), 1
-		}
-		share := other.mass / (m.mass + other.mass)
-		push := d.Scale((touch - dist) * share / length)
-		total.push, total.weight = total.push.Add(push), total.weight+share
-		against := math.Float32bits(push.Dot(m.step) / touch)
-		total.blocked -= math.Float32frombits(against & -(against >> 31)) // if it is below zero
-	}
-	*sum = total
-}
-
-// apart returns a way, about 1 long, for a to leave b if they are on one spot. b goes
-// the opposite way.
-func apart(a, b uint32) geom.Vec2 {
-	mixed, sign := (a+b)*0x9e3779b1^(a^b)*0x85ebca6b, int32(a-b)>>31|1
-	return geom.Vec2{X: float32((int32(mixed)>>16 | 1) * sign), Y: float32((int32(int16(mixed>>5)) | 1) * sign)}.Scale(0x1p-15)
-}
-
-// nudge returns that of an entity that was in the query.
-func (cs *crowds) nudge(e ecs.Entity) geom.Vec2 { return cs.nudges[e.Index()] }
+// separationOf returns the result for an entity that was in the query.
+func (cs *crowdSolver) separationOf(e ecs.Entity) geom.Vec2 { return cs.separations[e.Index()] }

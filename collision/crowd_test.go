@@ -33,13 +33,13 @@ func (s *stage) places(members []ecs.Entity) (places []geom.Vec2) {
 }
 
 func closest(places []geom.Vec2) float32 {
-	least := float32(math.Inf(1))
+	minDist := float32(math.Inf(1))
 	for i, p := range places {
 		for _, q := range places[:i] {
-			least = min(least, p.Sub(q).Len())
+			minDist = min(minDist, p.Sub(q).Len())
 		}
 	}
-	return least
+	return minDist
 }
 
 func TestCrowdOnOnePointSpreadsOut(t *testing.T) {

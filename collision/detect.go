@@ -7,192 +7,228 @@ import (
 	"github.com/shoal/shoal/spatial"
 )
 
-// detector is the system Detect. Moving colliders that can meet their own kind go
-// through the broad phase. Those that cannot, as a crowd, would swamp it with pairs
-// of no interest: their bins are searched instead, or do the searching.
-type detector struct {
+// detectSystem is the system Detect. It finds candidate pairs in two ways. Moving
+// colliders that can meet their own kind go through the broad phase. Those that
+// cannot, as a crowd, would swamp it with pairs of no interest: their bins are
+// searched instead, or do the searching. The static index is always searched.
+type detectSystem struct {
 	space    *Space
-	crew     *crew
+	workers  *workers
 	contacts *Contacts
 	began    *ecs.Sender[Began]
 	stayed   *ecs.Sender[Stayed]
 	ended    *ecs.Sender[Ended]
 
-	frozen   *ecs.Reader[ecs.Frozen]
-	sleepers *ecs.Query[struct{ Entities []ecs.Entity }]
+	frozen    *ecs.Reader[ecs.Frozen]
+	allFrozen *ecs.Query[struct{ Entities []ecs.Entity }]
 
-	bins     []*bin
-	broad    spatial.Broadphase
-	boxes    []geom.Rect
-	social   []*bin // whose boxes those are
-	pairs    []spatial.Pair
-	pairing  parts[struct{}]
-	searches parts[search]
-	sorter   sorter
+	bins       []*bin // of all that move, but for bullets: Move makes their contacts
+	broad      spatial.Broadphase
+	broadBins  []*bin      // those that go through the broad phase
+	broadBoxes []geom.Rect // their boxes, end to end
+	pairs      []spatial.Pair
+	pairJobs   parallelFor[struct{}]
+	searchJobs parallelFor[binSearch]
+	sorter     contactSorter
 }
 
-// search is each item of one bin against another bin, or if that is nil, the stills.
-type search struct{ each, in *bin }
+// binSearch is a search for each proxy of one bin: in another bin, or if that is nil,
+// in the static index.
+type binSearch struct{ each, in *bin }
 
 func (p *plugin) detect(s *app.Setup) func() {
 	w := s.World()
-	d := &detector{
-		space: p.space, crew: p.crew, contacts: ecs.ResourceOf[Contacts](w), broad: spatial.Broadphase{Jobs: w.Jobs()},
-		began: ecs.SenderOf[Began](s), stayed: ecs.SenderOf[Stayed](s), ended: ecs.SenderOf[Ended](s),
-		frozen: ecs.ReaderOf[ecs.Frozen](w), sleepers: ecs.QueryOf[struct{ Entities []ecs.Entity }](w, ecs.With[ecs.Frozen]()),
+	d := &detectSystem{
+		space:     p.space,
+		workers:   p.workers,
+		contacts:  ecs.ResourceOf[Contacts](w),
+		broad:     spatial.Broadphase{Jobs: w.Jobs()},
+		began:     ecs.SenderOf[Began](s),
+		stayed:    ecs.SenderOf[Stayed](s),
+		ended:     ecs.SenderOf[Ended](s),
+		frozen:    ecs.ReaderOf[ecs.Frozen](w),
+		allFrozen: ecs.QueryOf[struct{ Entities []ecs.Entity }](w, ecs.With[ecs.Frozen]()),
 	}
-	d.pairing.init(p.crew, d.testPairs)
-	d.searches.init(p.crew, d.search)
+	d.pairJobs.init(p.workers, d.testPairs)
+	d.searchJobs.init(p.workers, d.search)
 	return d.run
 }
 
-func (d *detector) run() {
+func (d *detectSystem) run() {
+	// The scratches already hold the contacts that Move made.
 	d.space.Refresh()
-	for _, w := range d.crew.scratches {
-		w.dropDead(d.space.world)
+	for _, mem := range d.workers.scratches {
+		mem.dropDead(d.space.world)
 	}
-	d.bins = append(append(append(d.bins[:0], d.space.solids.bins...), d.space.children.bins...), d.space.others.bins...)
-	d.social = d.social[:0]
+
+	// Add those of all that overlap.
+	d.bins = append(d.bins[:0], d.space.solids.bins...)
+	d.bins = append(d.bins, d.space.children.bins...)
+	d.bins = append(d.bins, d.space.others.bins...)
+	d.broadBins = d.broadBins[:0]
 	for i, b := range d.bins {
 		d.plan(b, d.bins[:i])
 	}
-	d.findPairs()
-	d.searches.run()
-	anyFrozen := d.sleepers.Count() > 0
+	d.runBroadPhase()
+	d.searchJobs.run()
+
+	// Frozen entities are in no index, and keep the contacts that they had.
+	anyFrozen := d.allFrozen.Count() > 0
 	if anyFrozen {
-		d.keepFrozen(d.crew.scratches[0])
+		d.keepFrozen(d.workers.scratches[0])
 	}
-	now := d.sorter.collect(d.crew.scratches)
-	d.report(d.contacts.All, now, anyFrozen)
+
+	now := d.sorter.collect(d.workers.scratches)
+	d.sendEvents(d.contacts.All, now, anyFrozen)
 	d.contacts.All = append(d.contacts.All[:0], now...)
 }
 
 // dropDead forgets the contacts whose entities have been despawned since they were found.
-func (w *scratch) dropDead(world *ecs.World) {
-	kept := w.found[:0]
-	for _, c := range w.found {
+func (mem *scratch) dropDead(world *ecs.World) {
+	kept := mem.contacts[:0]
+	for _, c := range mem.contacts {
 		if world.Alive(c.A) && world.Alive(c.B) {
 			kept = append(kept, c)
 		}
 	}
-	w.found = kept
+	mem.contacts = kept
 }
 
-func (d *detector) isFrozen(c Contact) bool { return d.frozen.Has(c.A) || d.frozen.Has(c.B) }
+func (d *detectSystem) isFrozen(c Contact) bool { return d.frozen.Has(c.A) || d.frozen.Has(c.B) }
 
-func (d *detector) keepFrozen(w *scratch) {
+func (d *detectSystem) keepFrozen(mem *scratch) {
 	for _, c := range d.contacts.All {
 		if d.isFrozen(c) {
-			w.found = append(w.found, c)
+			mem.contacts = append(mem.contacts, c)
 		}
 	}
-	w.dropDead(d.space.world)
+	mem.dropDead(d.space.world)
 }
 
-// plan sees that b is tested against itself, the stills and some other bins.
-func (d *detector) plan(b *bin, others []*bin) {
-	want, walls, sensors := sieve{layer: b.layer, mask: b.mask}, &d.space.stills.walls, &d.space.stills.sensors
-	if walls.len() > 0 && walls.suits(&want) && b.loose || sensors.len() > 0 && sensors.suits(&want) {
-		d.searches.add(search{each: b}, len(b.items))
+// plan sees that b is tested against the static index, itself and some other bins.
+func (d *detectSystem) plan(b *bin, others []*bin) {
+	// A body's contacts with walls come from its move, so it searches only for sensors.
+	filter := queryFilter{layer: b.layer, mask: b.mask}
+	walls, sensors := &d.space.static.walls, &d.space.static.sensors
+	meetsWalls := b.hasNonBodies && walls.len() > 0 && walls.matches(&filter)
+	meetsSensors := sensors.len() > 0 && sensors.matches(&filter)
+	if meetsWalls || meetsSensors {
+		d.searchJobs.add(binSearch{each: b}, len(b.proxies))
 	}
-	if !b.aloof {
-		d.social = append(d.social, b)
+
+	if !b.noSelfPairs {
+		d.broadBins = append(d.broadBins, b)
 	}
-	for _, o := range others {
-		if (b.aloof || o.aloof) && (!b.crowd || !o.crowd) && b.suits(&sieve{layer: o.layer, mask: o.mask}) {
-			s := search{each: b, in: o}
-			if len(o.items) < len(b.items) {
-				s = search{each: o, in: b}
-			}
-			d.searches.add(s, len(s.each.items))
+	for _, other := range others {
+		bothInBroadPhase := !b.noSelfPairs && !other.noSelfPairs
+		bothCrowds := b.crowd && other.crowd
+		if bothInBroadPhase || bothCrowds || !b.matches(&queryFilter{layer: other.layer, mask: other.mask}) {
+			continue
 		}
+		// The smaller bin does the searching.
+		s := binSearch{each: b, in: other}
+		if len(other.proxies) < len(b.proxies) {
+			s = binSearch{each: other, in: b}
+		}
+		d.searchJobs.add(s, len(s.each.proxies))
 	}
 }
 
-func (d *detector) findPairs() {
-	if len(d.social) == 0 {
+// runBroadPhase finds the pairs of overlapping boxes in broadBins, and tests them.
+func (d *detectSystem) runBroadPhase() {
+	if len(d.broadBins) == 0 {
 		return
 	}
-	boxes := d.social[0].boxes
-	if len(d.social) > 1 {
-		d.boxes = d.boxes[:0]
-		for _, b := range d.social {
-			d.boxes = append(d.boxes, b.boxes...)
+	boxes := d.broadBins[0].boxes // a single bin needs no copy
+	if len(d.broadBins) > 1 {
+		d.broadBoxes = d.broadBoxes[:0]
+		for _, b := range d.broadBins {
+			d.broadBoxes = append(d.broadBoxes, b.boxes...)
 		}
-		boxes = d.boxes
+		boxes = d.broadBoxes
 	}
 	d.pairs = d.broad.AppendPairs(d.pairs[:0], boxes)
-	d.pairing.add(struct{}{}, len(d.pairs))
-	d.pairing.run()
+	d.pairJobs.add(struct{}{}, len(d.pairs))
+	d.pairJobs.run()
 }
 
-// owner returns the item of one of the broad phase's boxes.
-func (d *detector) owner(box uint32) *item {
-	bins := d.social
-	for ; int(box) >= len(bins[0].items); bins = bins[1:] {
-		box -= uint32(len(bins[0].items))
+// proxyOf returns the proxy of one of the broad phase's boxes.
+func (d *detectSystem) proxyOf(box uint32) *proxy {
+	bins := d.broadBins
+	for ; int(box) >= len(bins[0].proxies); bins = bins[1:] {
+		box -= uint32(len(bins[0].proxies))
 	}
-	return &bins[0].items[box]
+	return &bins[0].proxies[box]
 }
 
-// testPairs sifts all its pairs by layer first. That loop has no branch that is hard
-// to predict, so its many reads from far apart in memory overlap.
-func (d *detector) testPairs(w *scratch, _ struct{}, from, to int) {
-	var kept [partSize][2]*item
+// testPairs is the job for a range of d.pairs.
+func (d *detectSystem) testPairs(mem *scratch, _ struct{}, from, to int) {
+	// Filter them all by layer first. This loop has no branch that is hard to predict,
+	// so its many reads from far apart in memory overlap.
+	var kept [jobSize][2]*proxy
 	n := 0
 	for _, pair := range d.pairs[from:to] {
-		a, b := d.owner(pair.A), d.owner(pair.B)
-		kept[n] = [2]*item{a, b}
+		a, b := d.proxyOf(pair.A), d.proxyOf(pair.B)
+		kept[n] = [2]*proxy{a, b}
 		if min(a.layer&b.mask, a.mask&b.layer) != 0 {
 			n++
 		}
 	}
 	for _, pair := range kept[:n] {
-		w.test(pair[0], pair[1])
+		mem.narrowPhase(pair[0], pair[1])
 	}
 }
 
-func (d *detector) search(w *scratch, s search, from, to int) {
-	stills := &d.space.stills
+// search is the job for a range of the proxies of s.each.
+func (d *detectSystem) search(mem *scratch, s binSearch, from, to int) {
+	static := &d.space.static
 	for i := from; i < to; i++ {
-		it, box := &s.each.items[i], s.each.boxes[i]
-		want := it.sieve(0)
-		w.items = w.items[:0]
+		p := &s.each.proxies[i]
+		box := s.each.boxes[i]
+		filter := p.filter(0)
+		mem.candidates = mem.candidates[:0]
 		switch {
 		case s.in != nil:
-			s.in.gather(w, box, &want)
-		case it.is(isBody):
-			stills.gatherFrom(&stills.sensors, w, box, &want)
+			s.in.gather(mem, box, &filter)
+		case p.is(isBody):
+			static.gatherFrom(&static.sensors, mem, box, &filter)
 		default:
-			stills.gather(w, box, &want)
+			static.gather(mem, box, &filter)
 		}
-		for j := range w.items {
-			w.test(it, &w.items[j])
+		for j := range mem.candidates {
+			mem.narrowPhase(p, &mem.candidates[j])
 		}
 	}
 }
 
-// test notes a contact if a, which moves, overlaps b. Whether a body meets what
-// stops it is for its move to say: here, rounding would decide.
-func (w *scratch) test(a, b *item) {
+// narrowPhase adds a contact if a, which moves, overlaps b.
+func (mem *scratch) narrowPhase(a, b *proxy) {
+	// Whether a body meets what stops it is for its move to say: here, rounding would
+	// decide.
 	if a.is(isBody) && b.stopsBodies() || b.is(isBody) && a.stopsBodies() {
 		return
 	}
+	// Test a pair the same way round, whichever found the other. Only b can be a hull.
 	if b.hull == nil && b.entity.Index() < a.entity.Index() {
 		a, b = b, a
 	}
-	f := a.figure()
-	if normal, depth := f.overlap(&b.shape); depth > 0 {
-		w.note(a, b, normal, depth)
+	q := a.asQuery()
+	if normal, depth := q.overlap(&b.shape); depth > 0 {
+		mem.addContact(a, b, normal, depth)
 	}
 }
 
-// report sends the events that lead from one sorted list of contacts to the next.
-func (d *detector) report(before, now []Contact, anyFrozen bool) {
+// sendEvents merges two sorted lists of contacts, and sends the events that lead from
+// the one to the other.
+func (d *detectSystem) sendEvents(before, now []Contact, anyFrozen bool) {
 	for _, c := range now {
-		key, stayed := pairKey(c.A, c.B), false
+		// Take the old contacts up to c's key. One with the same key has ended too, if
+		// a new entity has taken over an index.
+		key := pairKey(c.A, c.B)
+		stayed := false
 		for ; len(before) > 0 && pairKey(before[0].A, before[0].B) <= key; before = before[1:] {
-			if stayed = before[0].A == c.A && before[0].B == c.B; !stayed {
+			stayed = before[0].A == c.A && before[0].B == c.B
+			if !stayed {
 				d.ended.Send(Ended{before[0]})
 			}
 		}

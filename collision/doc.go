@@ -11,10 +11,23 @@
 //   - Build slopes and levels: [Polygon], [Terrain].
 //   - Ask what is where: [SpaceOf].
 //
-// # Still and moving
+// # Static and moving
 //
 // A collider moves if its entity has a [motion.Velocity] or a [motion.Local].
-// Any other is still: it is baked into a tree, costs nothing until it changes, and
-// makes no contact with other still ones. So give a Velocity, even of zero, to
+// Any other is static: it is baked into a tree, costs nothing until it changes, and
+// makes no contact with other static ones. So give a Velocity, even of zero, to
 // whatever you move by hand.
+//
+// # Finding your way in the source
+//
+//	move.go          the system Move: what moves when
+//	slide.go         move-and-slide: the stages of a Body's move, and the rule of sliding
+//	walk.go          a Body with gravity: slopes, steps, jumps and landings
+//	freemotion.go    the fast path for a Body that meets nothing
+//	solid.go         lifts and crates, and how they carry and push
+//	swept.go         bullets
+//	crowd.go         a crowd's neighbours; the pushes are in crowdforce.go
+//	detect.go        the system Detect: broad phase, narrow phase and events
+//	static.go        the index of what stays put; dynamic.go has that of what moves
+//	queryshape.go    overlap of two shapes; impact.go has their time of impact
 package collision

@@ -53,7 +53,7 @@ func TestOutlineAgreesWithTestsUnderOffsetAndScale(t *testing.T) {
 		{collision.Collider{Radius: 2, Offset: xy(5, 1)}, rect(84, 97, 12, 12)},
 	} {
 		s := newStage(t)
-		e := set(s, s.still(xy(100, 100), tc.collider), motion.Scale{X: -2, Y: 3})
+		e := set(s, s.static(xy(100, 100), tc.collider), motion.Scale{X: -2, Y: 3})
 		inside := s.mover(xy(tc.want.Min.X-0.9, 103), xy(0, 0), collision.Circle(1))
 		s.mover(xy(tc.want.Max.X+1.1, 103), xy(0, 0), collision.Circle(1))
 		s.step(1)
@@ -84,7 +84,7 @@ func slideAlongTiles(s *stage, c collision.Collider, size float32, origin, along
 	across := xy(-along.Y, along.X)
 	for i := range 40 {
 		for _, side := range []float32{-size, size} {
-			s.still(origin.Add(along.Scale(float32(i)*size)).Add(across.Scale(side)), collision.Box(size, size))
+			s.static(origin.Add(along.Scale(float32(i)*size)).Add(across.Scale(side)), collision.Box(size, size))
 		}
 	}
 	e := set(s, s.mover(origin, xy(0, 0), c), collision.Body{})
@@ -140,7 +140,7 @@ func TestCirclesWithOneCentreHaveAFixedNormal(t *testing.T) {
 
 func TestDespawnOnEnteringASensorGivesOneEndForTheBegin(t *testing.T) {
 	s := newStage(t)
-	s.still(xy(0, 0), collision.Collider{Radius: 5, Sensor: true})
+	s.static(xy(0, 0), collision.Collider{Radius: 5, Sensor: true})
 	e := s.mover(xy(-10, 0), xy(600, 0), collision.Circle(1))
 	s.step(1)
 	began := slices.Clone(s.began)
@@ -203,8 +203,8 @@ func TestNaNAndEndlessFallsMeetNothing(t *testing.T) {
 			set(s, e(), collision.Swept{})
 			set(s, e(), collision.Solid{})
 		}
-		s.still(xy(0, bad), collision.Circle(9))
-		set(s, s.still(xy(0, 0), collision.Collider{}), collision.NewPolygon(xy(0, 0), xy(bad, 1), xy(5, 5)))
+		s.static(xy(0, bad), collision.Circle(9))
+		set(s, s.static(xy(0, 0), collision.Collider{}), collision.NewPolygon(xy(0, 0), xy(bad, 1), xy(5, 5)))
 		s.terrain(collision.Piece{Box: rect(0, 0, bad, 9)}, polygon(xy(0, 0), xy(bad, 1)))
 		if _, ok := s.space.Raycast(geom.Ray{Dir: xy(0, bad)}, inf, collision.Filter{}); ok {
 			t.Errorf("a ray along %v hit", bad)

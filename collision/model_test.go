@@ -94,19 +94,19 @@ func firstWithin(a, b blob, d point, limit, distance float64) float64 {
 
 // thing is an entity with a collider or a terrain, as the model reads it.
 type thing struct {
-	entity        ecs.Entity
-	blobs         []blob
-	layer, mask   collision.Layers
-	still, sensor bool
-	crowd         bool
+	entity         ecs.Entity
+	blobs          []blob
+	layer, mask    collision.Layers
+	static, sensor bool
+	crowd          bool
 }
 
 func (t thing) gap(b blob) float64 {
-	least := math.Inf(1)
+	minDist := math.Inf(1)
 	for _, own := range t.blobs {
-		least = min(least, gap(b, own))
+		minDist = min(minDist, gap(b, own))
 	}
-	return least
+	return minDist
 }
 
 // things reads the world, by rising index. The pieces of each mesh must be given.
@@ -121,13 +121,13 @@ func (s *stage) things(meshes map[*collision.Mesh][]collision.Piece) (things []t
 		Terrain  *collision.Terrain  `ecs:"read,optional"`
 		Crowd    *collision.Crowd    `ecs:"read,optional"`
 	}](s.w).All() {
-		t, scale := thing{entity: n.Entity, still: n.Polygon != nil || n.Velocity == nil && n.Crowd == nil, crowd: n.Crowd != nil && n.Polygon == nil}, xy(1, 1)
+		t, scale := thing{entity: n.Entity, static: n.Polygon != nil || n.Velocity == nil && n.Crowd == nil, crowd: n.Crowd != nil && n.Polygon == nil}, xy(1, 1)
 		if n.Scale != nil {
 			scale = geom.Vec2(*n.Scale)
 		}
 		switch {
 		case n.Terrain != nil:
-			t.layer, t.mask, t.sensor, t.still = n.Terrain.Layer, n.Terrain.Mask, n.Terrain.Sensor, true
+			t.layer, t.mask, t.sensor, t.static = n.Terrain.Layer, n.Terrain.Mask, n.Terrain.Sensor, true
 			t.blobs = pieceBlobs(meshes[n.Terrain.Mesh])
 		case n.Collider == nil:
 			continue

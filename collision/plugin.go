@@ -22,8 +22,8 @@ const (
 
 // plugin is what the systems share.
 type plugin struct {
-	space *Space
-	crew  *crew
+	space   *Space
+	workers *workers
 }
 
 // Plugin adds the [Space], the systems [Index], [Move] and [Detect], and
@@ -35,7 +35,10 @@ func Plugin(a *app.App) error {
 	if err := a.Use(motion.Plugin); err != nil {
 		return err
 	}
-	p := &plugin{newSpace(a.World()), &crew{a.World().Jobs(), []*scratch{newScratch()}}}
+	p := &plugin{
+		space:   newSpace(a.World()),
+		workers: &workers{a.World().Jobs(), []*scratch{newScratch()}},
+	}
 	ecs.Provide(a.World(), p.space)
 	a.Add(app.PreTick, Index, p.index)
 	a.Add(app.Physics, "collision.adopt", adopt, app.Before(motion.Move))
@@ -46,7 +49,7 @@ func Plugin(a *app.App) error {
 }
 
 func (p *plugin) index(s *app.Setup) func() {
-	s.World()
+	s.World() // declares access to the whole world, so that no query runs meanwhile
 	return p.space.Refresh
 }
 
@@ -55,30 +58,32 @@ type adopted struct{}
 
 func (adopted) StableName() string { return "collision.adopted" }
 
-// adopt keeps motion.Move off the entities that Move moves.
+// adopt keeps motion.Move off the entities that Move moves, and gives them a velocity.
 func adopt(s *app.Setup) func() {
 	type entities struct{ Entities []ecs.Entity }
 	w := s.World()
-	marks, manuals, velocities := ecs.StoreOf[adopted](w), ecs.StoreOf[motion.Manual](w), ecs.StoreOf[motion.Velocity](w)
-	var automatic, idle []*ecs.Query[entities]
+	marks := ecs.StoreOf[adopted](w)
+	manuals := ecs.StoreOf[motion.Manual](w)
+	velocities := ecs.StoreOf[motion.Velocity](w)
+	var lackManual, lackVelocity []*ecs.Query[entities]
 	for _, kind := range []ecs.Filter{ecs.With[Body](), ecs.With[Crowd](), ecs.With[Swept]()} {
-		automatic = append(automatic, ecs.QueryOf[entities](w, kind, ecs.Without[Polygon](), ecs.Without[motion.Manual]()))
-		idle = append(idle, ecs.QueryOf[entities](w, kind, ecs.Without[Polygon](), ecs.Without[motion.Velocity]()))
+		lackManual = append(lackManual, ecs.QueryOf[entities](w, kind, ecs.Without[Polygon](), ecs.Without[motion.Manual]()))
+		lackVelocity = append(lackVelocity, ecs.QueryOf[entities](w, kind, ecs.Without[Polygon](), ecs.Without[motion.Velocity]()))
 	}
-	freed := ecs.QueryOf[entities](w, ecs.With[adopted](), ecs.Without[Body](), ecs.Without[Crowd](), ecs.Without[Swept]())
+	released := ecs.QueryOf[entities](w, ecs.With[adopted](), ecs.Without[Body](), ecs.Without[Crowd](), ecs.Without[Swept]())
 	return func() {
-		for i := range automatic {
-			if idle[i].Count() > 0 {
-				velocities.SetAll(idle[i], motion.Velocity{})
+		for i := range lackManual {
+			if lackVelocity[i].Count() > 0 {
+				velocities.SetAll(lackVelocity[i], motion.Velocity{})
 			}
-			if automatic[i].Count() > 0 {
-				marks.SetAll(automatic[i], adopted{})
-				manuals.SetAll(automatic[i], motion.Manual{})
+			if lackManual[i].Count() > 0 {
+				marks.SetAll(lackManual[i], adopted{})
+				manuals.SetAll(lackManual[i], motion.Manual{})
 			}
 		}
-		if freed.Count() > 0 {
-			manuals.RemoveAll(freed)
-			marks.RemoveAll(freed)
+		if released.Count() > 0 {
+			manuals.RemoveAll(released)
+			marks.RemoveAll(released)
 		}
 	}
 }

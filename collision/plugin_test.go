@@ -14,7 +14,7 @@ import (
 )
 
 // busyStage has some of everything, on a grid that makes many ties, and a system
-// that steers by queries and adds and removes still colliders.
+// that steers by queries and adds and removes static colliders.
 func busyStage(t *testing.T, config app.Config) *stage {
 	s, r, area := stageWith(t, config), geom.NewRand(5), geom.Rect{}.Grow(400)
 	pieces, _ := hills(false, false)
@@ -27,7 +27,7 @@ func busyStage(t *testing.T, config app.Config) *stage {
 		}
 		switch kind := i % 50; {
 		case kind < 8:
-			s.still(at, c)
+			s.static(at, c)
 		case kind < 20:
 			set(s, s.mover(at, velocity, c), collision.Body{Gravity: float32(kind % 2 * 500), Bounce: float32(kind%3) / 3})
 		case kind < 40:
@@ -47,11 +47,11 @@ func busyStage(t *testing.T, config app.Config) *stage {
 }
 
 func meddler(s *app.Setup) func() {
-	type still struct {
+	type static struct {
 		Position motion.Position
 		Collider collision.Collider
 	}
-	space, r, stills, velocities := collision.SpaceOf(s), ecs.RandOf(s), ecs.BundleOf[still](s), ecs.StoreOf[motion.Velocity](s)
+	space, r, statics, velocities := collision.SpaceOf(s), ecs.RandOf(s), ecs.BundleOf[static](s), ecs.StoreOf[motion.Velocity](s)
 	return func() {
 		for range 8 {
 			at := r.In(geom.Rect{}.Grow(50))
@@ -62,7 +62,7 @@ func meddler(s *app.Setup) func() {
 			if hit, ok := space.Nearest(at, 100, collision.Filter{Mask: 2}); ok && velocities.Has(hit.Entity) {
 				velocities.Set(hit.Entity, motion.Velocity(hit.Normal.Scale(90)))
 			}
-			stills.Spawn(still{motion.Position(at), collision.Box(8, 8)})
+			statics.Spawn(static{motion.Position(at), collision.Box(8, 8)})
 		}
 	}
 }
@@ -108,12 +108,12 @@ func TestSteadyTickAllocatesNothing(t *testing.T) {
 		t.Skip("the race detector empties pools at random")
 	}
 	s := busyStage(t, app.Config{Workers: 2})
-	set(s, s.still(xy(0, 0), collision.Collider{}), collision.NewPolygon(xy(0, 0), xy(9, 9)))
+	set(s, s.static(xy(0, 0), collision.Collider{}), collision.NewPolygon(xy(0, 0), xy(9, 9)))
 	s.step(150)
 	everything := ecs.QueryOf[struct{ Position []motion.Position }](s.w)
 	entities, hits := make([]ecs.Entity, 0, 1000), make([]collision.Hit, 0, 9)
 	if n := testing.AllocsPerRun(50, func() {
-		for range everything.Chunks() { // so that the still colliders seem to have changed
+		for range everything.Chunks() { // so that the static colliders seem to have changed
 		}
 		s.step(1)
 		s.space.AppendInCircle(entities, xy(0, 0), 50, collision.Filter{})
@@ -150,8 +150,8 @@ func TestFrozenEntitiesKeepTheirContactsAndMeetNothingNew(t *testing.T) {
 
 func TestChildColliderIsTestedWhereItsParentNowIs(t *testing.T) {
 	s := newStage(t)
-	target := s.still(xy(30, 0), collision.Circle(1))
-	sword := set(s, s.still(xy(0, 0), collision.Circle(1).On(4, 0)), motion.Local{Offset: xy(20, 0)})
+	target := s.static(xy(30, 0), collision.Circle(1))
+	sword := set(s, s.static(xy(0, 0), collision.Circle(1).On(4, 0)), motion.Local{Offset: xy(20, 0)})
 	ecs.TreeOf(s.w).Attach(sword, set(s, s.mover(xy(0, 0), xy(600, 0), collision.Circle(1)), collision.Body{}))
 	if s.step(1); len(s.began) != 1 {
 		t.Fatalf("began %v", s.began)
@@ -164,7 +164,7 @@ func TestChildColliderIsTestedWhereItsParentNowIs(t *testing.T) {
 	}
 }
 
-func TestNodesCoverTheStillColliders(t *testing.T) {
+func TestNodesCoverTheStaticColliders(t *testing.T) {
 	s := newStage(t)
 	pieces, _ := hills(false, false)
 	s.terrain(pieces...)
@@ -172,7 +172,7 @@ func TestNodesCoverTheStillColliders(t *testing.T) {
 	view := rect(100, -50, 30, 100)
 	nodes, outlines := s.space.AppendNodes(nil, view), s.space.AppendOutlines(nil, view)
 	for _, o := range outlines {
-		if !o.Still || !slices.ContainsFunc(nodes, func(n geom.Rect) bool { return n.Union(o.Box) == n && n.Size().X < 200 }) {
+		if !o.Static || !slices.ContainsFunc(nodes, func(n geom.Rect) bool { return n.Union(o.Box) == n && n.Size().X < 200 }) {
 			t.Errorf("%+v is in none of %v", o, nodes)
 		}
 	}
@@ -182,13 +182,13 @@ func TestNodesCoverTheStillColliders(t *testing.T) {
 }
 
 // There are enough here for several jobs, and for several passes of the sort.
-func TestEachOfManyMoversFindsItsOwnStillCollider(t *testing.T) {
+func TestEachOfManyMoversFindsItsOwnStaticCollider(t *testing.T) {
 	s, want := newStage(t), []collision.Contact(nil)
 	for i := range 9000 {
 		at := xy(float32(i*7919%9000/90), float32(i*7919%90)).Scale(10)
-		if still := s.still(at, collision.Box(4, 4)); i%3 == 0 {
+		if static := s.static(at, collision.Box(4, 4)); i%3 == 0 {
 			mover := s.mover(at.Add(xy(3, 0)), xy(0, 0), collision.Box(4, 4))
-			want = append(want, collision.Contact{A: still, B: mover, LayerA: 1, LayerB: 1, Normal: xy(-1, 0), Depth: 1})
+			want = append(want, collision.Contact{A: static, B: mover, LayerA: 1, LayerB: 1, Normal: xy(-1, 0), Depth: 1})
 		}
 	}
 	if s.step(1); !slices.Equal(s.began, want) {

@@ -42,7 +42,7 @@ func (j *jumble) spot(in geom.Rect) geom.Vec2 {
 	return p
 }
 
-func (j *jumble) offset(most float32) geom.Vec2 { return j.spot(geom.Rect{}.Grow(most)) }
+func (j *jumble) offset(limit float32) geom.Vec2 { return j.spot(geom.Rect{}.Grow(limit)) }
 
 func (j *jumble) collider() collision.Collider {
 	c := collision.Collider{Size: j.spot(rect(2, 2, 7, 7)), Offset: j.offset(2), Sensor: j.IntN(5) == 0}
@@ -75,9 +75,9 @@ func (j *jumble) spawn() {
 	case kind == 0:
 		e = set(j.stage, j.terrain(), j.ground())
 	case kind < 4:
-		e = set(j.stage, j.still(j.spot(j.area), j.collider()), collision.NewPolygon(j.corners(xy(0, 0))...))
+		e = set(j.stage, j.static(j.spot(j.area), j.collider()), collision.NewPolygon(j.corners(xy(0, 0))...))
 	case kind < 15:
-		e = j.still(j.spot(j.area), j.collider())
+		e = j.static(j.spot(j.area), j.collider())
 	case kind < 19:
 		e = set(j.stage, j.mover(j.spot(j.area), j.offset(60), j.collider()), collision.Crowd{})
 	default:
@@ -143,7 +143,7 @@ func (j *jumble) checkContacts() {
 	for i, a := range things {
 		for _, b := range things[i+1:] {
 			depth := math.Inf(-1)
-			if a.layer&b.mask != 0 && a.mask&b.layer != 0 && (!a.still || !b.still) && (!a.crowd || !b.crowd) {
+			if a.layer&b.mask != 0 && a.mask&b.layer != 0 && (!a.static || !b.static) && (!a.crowd || !b.crowd) {
 				for _, own := range a.blobs {
 					depth = max(depth, -b.gap(own))
 				}
@@ -274,7 +274,7 @@ func TestBodiesStayOutOfWallsAndInTheirPen(t *testing.T) {
 				return j.area.Center().Add(geom.Heading(float32(i%7) * 2 * math.Pi / 7).Scale(75))
 			}
 			pieces = append(pieces, polygon(corner(i), corner(i+1)), polygon(j.corners(j.spot(j.area))...))
-			j.still(j.spot(j.area), j.collider())
+			j.static(j.spot(j.area), j.collider())
 		}
 		j.meshes[get[collision.Terrain](j.stage, j.terrain(pieces...)).Mesh] = pieces
 		walls := slices.DeleteFunc(j.things(j.meshes), func(t thing) bool { return t.sensor })

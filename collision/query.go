@@ -19,8 +19,8 @@ type Filter struct {
 	Skip ecs.Entity
 }
 
-func (f Filter) sieve() sieve {
-	return sieve{All, f.Mask.or(All), traitIf(!f.Sensors, isSensor), f.Skip}
+func (f Filter) resolve() queryFilter {
+	return queryFilter{All, f.Mask.or(All), flagIf(!f.Sensors, isSensor), f.Skip}
 }
 
 // Hit is what a ray, a cast or a search for the nearest found.
@@ -38,9 +38,9 @@ type Hit struct {
 // AppendAt appends the entities whose colliders hold a point, edges included. Like
 // the other queries of an area, it gives each once, by rising [ecs.Entity.Index].
 func (s *Space) AppendAt(dst []ecs.Entity, point geom.Vec2, filter Filter) []ecs.Entity {
-	f := figure{at: wide(point)}
-	return s.appendIn(dst, f.bounds(), filter, func(it *item) bool {
-		_, depth := f.overlap(&it.shape)
+	q := queryShape{at: toVec(point)}
+	return s.appendIn(dst, q.bounds(), filter, func(p *proxy) bool {
+		_, depth := q.overlap(&p.shape)
 		return depth >= 0
 	})
 }
@@ -51,15 +51,15 @@ func (s *Space) AppendInRect(dst []ecs.Entity, box geom.Rect, filter Filter) []e
 	if !(box.Min.X <= box.Max.X && box.Min.Y <= box.Max.Y) {
 		return dst
 	}
-	return s.appendIn(dst, box, filter, func(it *item) bool {
-		if it.radius == 0 && it.hull == nil {
+	return s.appendIn(dst, box, filter, func(p *proxy) bool {
+		if p.radius == 0 && p.hull == nil {
 			return true
 		}
 		// An endless box is cut down to one that has a centre.
-		near := it.bounds().Grow(1 + it.radius + it.core.Size().Len())
+		near := p.bounds().Grow(1 + p.radius + p.core.Size().Len())
 		area := shape{core: geom.Rect{Min: near.Clamp(box.Min), Max: near.Clamp(box.Max)}}
-		f := area.figure()
-		_, depth := f.overlap(&it.shape)
+		q := area.asQuery()
+		_, depth := q.overlap(&p.shape)
 		return depth > 0
 	})
 }
@@ -70,107 +70,124 @@ func (s *Space) AppendInCircle(dst []ecs.Entity, center geom.Vec2, radius float3
 	if !(radius > 0) {
 		return dst
 	}
-	f := figure{at: wide(center), radius: float64(radius)}
-	return s.appendIn(dst, f.bounds(), filter, func(it *item) bool {
-		_, depth := f.overlap(&it.shape)
+	q := queryShape{at: toVec(center), radius: float64(radius)}
+	return s.appendIn(dst, q.bounds(), filter, func(p *proxy) bool {
+		_, depth := q.overlap(&p.shape)
 		return depth > 0
 	})
 }
 
 // extent returns a box that holds every collider.
 func (s *Space) extent() geom.Rect {
-	box := s.stills.walls.bounds.Union(s.stills.sensors.bounds)
-	for _, h := range s.herds() {
-		for _, b := range h.bins {
+	box := s.static.walls.bounds.Union(s.static.sensors.bounds)
+	for _, index := range s.dynamicIndexes() {
+		for _, b := range index.bins {
 			box = box.Union(b.bounds)
 		}
 	}
 	return box
 }
 
-func (s *Space) appendIn(dst []ecs.Entity, bounds geom.Rect, filter Filter, counts func(*item) bool) []ecs.Entity {
-	w, want, first := s.borrow(), filter.sieve(), len(dst)
-	defer s.scratches.Put(w)
-	s.gather(w, bounds, &want)
-	for i := range w.items {
-		if counts(&w.items[i]) {
-			dst = append(dst, w.items[i].entity)
+// appendIn appends the entities of the proxies within bounds that pass an exact test.
+func (s *Space) appendIn(dst []ecs.Entity, bounds geom.Rect, filter Filter, test func(*proxy) bool) []ecs.Entity {
+	mem := s.borrow()
+	defer s.scratches.Put(mem)
+	resolved := filter.resolve()
+	s.gather(mem, bounds, &resolved)
+	first := len(dst)
+	for i := range mem.candidates {
+		if test(&mem.candidates[i]) {
+			dst = append(dst, mem.candidates[i].entity)
 		}
 	}
-	slices.SortFunc(dst[first:], func(a, b ecs.Entity) int { return cmp.Compare(a.Index(), b.Index()) })
-	return dst[:first+len(slices.Compact(dst[first:]))]
+	// A terrain is there once for each piece.
+	found := dst[first:]
+	slices.SortFunc(found, func(a, b ecs.Entity) int { return cmp.Compare(a.Index(), b.Index()) })
+	found = slices.Compact(found)
+	return dst[:first+len(found)]
 }
 
 // Nearest returns the collider whose outline is nearest to point, if any is nearer
 // than radius, which may be infinite.
 func (s *Space) Nearest(point geom.Vec2, radius float32, filter Filter) (Hit, bool) {
-	var room [1]Hit
-	found := s.AppendNearest(room[:0], point, 1, radius, filter)
-	return room[0], len(found) > 0
+	var buffer [1]Hit
+	found := s.AppendNearest(buffer[:0], point, 1, radius, filter)
+	return buffer[0], len(found) > 0
 }
 
 // AppendNearest appends up to k entities as [Space.Nearest] finds one, nearest first.
 // Of two that are as near, the one with the lower [ecs.Entity.Index] is first.
 func (s *Space) AppendNearest(dst []Hit, point geom.Vec2, k int, radius float32, filter Filter) []Hit {
-	if k <= 0 || !(radius > 0) || !wide(point).finite() {
+	if k <= 0 || !(radius > 0) || !toVec(point).finite() {
 		return dst
 	}
-	w, want, all := s.borrow(), filter.sieve(), s.extent()
-	defer s.scratches.Put(w)
-	for reach := s.firstReach(&want, radius); ; reach = min(2*reach, radius) {
-		area := figure{at: wide(point), radius: float64(reach)}
-		last := reach == radius || holds(area.bounds(), all)
+	mem := s.borrow()
+	defer s.scratches.Put(mem)
+	resolved := filter.resolve()
+	everything := s.extent()
+
+	// Search a circle, and double it until it holds k or there is no more to find.
+	for reach := s.initialRadius(&resolved, radius); ; reach = min(2*reach, radius) {
+		area := queryShape{at: toVec(point), radius: float64(reach)}
+		last := reach == radius || contains(area.bounds(), everything)
 		if last {
-			reach = radius
+			reach = radius // what is in the corners of the box counts too
 		}
-		s.gather(w, area.bounds(), &want)
-		if w.measure(point, reach, k); last || len(w.hits) == k {
-			return append(dst, w.hits...)
+		s.gather(mem, area.bounds(), &resolved)
+		mem.keepNearest(point, reach, k)
+		if last || len(mem.hits) == k {
+			return append(dst, mem.hits...)
 		}
 	}
 }
 
-// firstReach guesses how far the nearest collider is. It affects only speed.
-func (s *Space) firstReach(want *sieve, radius float32) float32 {
-	for _, f := range [...]*forest{&s.stills.walls, &s.stills.sensors} {
-		if f.len() > 0 {
-			radius = min(radius, max(spacing(f.bounds, f.len()), 1))
+// initialRadius guesses how far the nearest collider is. It affects only speed.
+func (s *Space) initialRadius(filter *queryFilter, radius float32) float32 {
+	for _, trees := range [...]*staticTrees{&s.static.walls, &s.static.sensors} {
+		if trees.len() > 0 {
+			radius = min(radius, max(spacing(trees.bounds, trees.len()), 1))
 		}
 	}
-	for _, h := range s.herds() {
-		for _, b := range h.bins {
-			if b.suits(want) {
-				radius = min(radius, max(spacing(b.bounds, len(b.items)), 0x1p-10))
+	for _, index := range s.dynamicIndexes() {
+		for _, b := range index.bins {
+			if b.matches(filter) {
+				radius = min(radius, max(spacing(b.bounds, len(b.proxies)), 0x1p-10))
 			}
 		}
 	}
 	return radius
 }
 
+// spacing estimates half the distance between neighbours, of n spread over bounds.
 func spacing(bounds geom.Rect, n int) float32 {
 	return max(bounds.Size().X, bounds.Size().Y) / geom.Sqrt(4*float32(n))
 }
 
-// measure sets w.hits to the k nearest entities among w.items, within reach.
-func (w *scratch) measure(point geom.Vec2, reach float32, k int) {
-	f := figure{at: wide(point)}
-	w.hits = w.hits[:0]
-	for i := range w.items {
-		normal, depth := f.overlap(&w.items[i].shape)
+// keepNearest sets mem.hits to the k nearest entities among mem.candidates, within reach.
+func (mem *scratch) keepNearest(point geom.Vec2, reach float32, k int) {
+	q := queryShape{at: toVec(point)}
+	mem.hits = mem.hits[:0]
+	for i := range mem.candidates {
+		p := &mem.candidates[i]
+		normal, depth := q.overlap(&p.shape)
 		dist := max(-depth, 0)
 		if float32(dist) < reach {
-			w.hits = append(w.hits, Hit{w.items[i].entity, f.at.sub(normal.scale(dist)).narrow(), normal.narrow(), float32(dist)})
+			onOutline := q.at.sub(normal.scale(dist))
+			mem.hits = append(mem.hits, Hit{p.entity, onOutline.toVec2(), normal.toVec2(), float32(dist)})
 		}
 	}
-	if k == 1 && len(w.hits) > 0 {
-		w.hits = append(w.hits[:0], slices.MinFunc(w.hits, byDist))
+	if k == 1 && len(mem.hits) > 0 {
+		mem.hits = append(mem.hits[:0], slices.MinFunc(mem.hits, byDist))
 		return
 	}
+
 	// A terrain counts once, by its nearest piece.
-	slices.SortFunc(w.hits, func(a, b Hit) int { return cmp.Or(cmp.Compare(a.Entity.Index(), b.Entity.Index()), byDist(a, b)) })
-	w.hits = slices.CompactFunc(w.hits, func(a, b Hit) bool { return a.Entity == b.Entity })
-	slices.SortFunc(w.hits, byDist)
-	w.hits = w.hits[:min(k, len(w.hits))]
+	slices.SortFunc(mem.hits, func(a, b Hit) int {
+		return cmp.Or(cmp.Compare(a.Entity.Index(), b.Entity.Index()), byDist(a, b))
+	})
+	mem.hits = slices.CompactFunc(mem.hits, func(a, b Hit) bool { return a.Entity == b.Entity })
+	slices.SortFunc(mem.hits, byDist)
+	mem.hits = mem.hits[:min(k, len(mem.hits))]
 }
 
 func byDist(a, b Hit) int {
@@ -186,24 +203,25 @@ func byPoint(a, b geom.Vec2) int { return cmp.Or(cmp.Compare(a.Y, b.Y), cmp.Comp
 // infinite. A one-way collider stops only a ray from above, and a ray that starts
 // on an outline and leads out does not hit it.
 func (s *Space) Raycast(ray geom.Ray, limit float32, filter Filter) (Hit, bool) {
-	return s.first(probe{figure: figure{at: wide(ray.Origin)}}, ray, limit, filter)
+	return s.firstHit(castShape{queryShape: queryShape{at: toVec(ray.Origin)}}, ray, limit, filter)
 }
 
 // Cast is [Space.Raycast] for the shape of a collider, on an entity that starts at
 // the ray's origin. It slides past what it only touches, as a [Body] does. The
 // collider's layer, mask and flags do not matter.
 func (s *Space) Cast(c Collider, ray geom.Ray, limit float32, filter Filter) (Hit, bool) {
-	return s.first(newProbe(c.figure(ray.Origin, unscaled)), ray, limit, filter)
+	return s.firstHit(newCastShape(c.queryShape(ray.Origin, unscaled)), ray, limit, filter)
 }
 
-func (s *Space) first(p probe, ray geom.Ray, limit float32, filter Filter) (Hit, bool) {
-	w := s.borrow()
-	defer s.scratches.Put(w)
-	t := tracer{space: s, w: w, probe: p, dir: wide(ray.Dir), limit: float64(limit), want: filter.sieve()}
-	t.run(&s.solids, &s.children, &s.others, &s.sweeps)
-	if len(w.strikes) == 0 {
+func (s *Space) firstHit(shape castShape, ray geom.Ray, limit float32, filter Filter) (Hit, bool) {
+	mem := s.borrow()
+	defer s.scratches.Put(mem)
+	cast := shapeCast{space: s, mem: mem, shape: shape, dir: toVec(ray.Dir), limit: float64(limit), filter: filter.resolve()}
+	cast.run(&s.solids, &s.children, &s.others, &s.bullets)
+	if len(mem.castHits) == 0 {
 		return Hit{}, false
 	}
-	k := &w.strikes[0]
-	return Hit{k.entity, wide(ray.Origin).add(t.dir.scale(k.time)).narrow(), k.normal.narrow(), float32(k.time)}, true
+	hit := &mem.castHits[0]
+	at := toVec(ray.Origin).add(cast.dir.scale(hit.time))
+	return Hit{hit.entity, at.toVec2(), hit.normal.toVec2(), float32(hit.time)}, true
 }

@@ -11,14 +11,15 @@ import (
 // shape is a box, a circle or a convex polygon, placed in the world.
 type shape struct {
 	core   geom.Rect // the box, the centre of a circle, or the bounds of a hull
-	radius float32
-	hull   *hull
+	radius float32   // of a circle, and otherwise 0
+	hull   *hull     // nil for a box or a circle
 }
 
-// hull is a convex polygon, clockwise on the screen, or a segment.
+// hull is a convex polygon, clockwise on the screen, or a segment, which has an edge
+// each way.
 type hull struct {
 	edges   []edge  // edge i leads from corner i to the next
-	room    [4]edge // for the usual few, so that they are near in memory
+	inline  [4]edge // backs edges if they are few, so that they are near in memory
 	corners []geom.Vec2
 }
 
@@ -27,18 +28,24 @@ type edge struct {
 	length       float64
 }
 
+// along returns the unit vector from the start of e to its end.
 func (e *edge) along() vec { return vec{-e.normal.y, e.normal.x} }
 
-// nowhere is the box that adds nothing to a union.
-var nowhere = geom.Rect{
+// emptyRect is the box that adds nothing to a union.
+var emptyRect = geom.Rect{
 	Min: geom.Vec2{X: float32(math.Inf(1)), Y: float32(math.Inf(1))},
 	Max: geom.Vec2{X: float32(math.Inf(-1)), Y: float32(math.Inf(-1))},
 }
 
+// finite reports whether r is a real box: not inside out, with no NaN or infinity.
 func finite(r geom.Rect) bool {
-	const most = math.MaxFloat32
-	return r.Min.X >= -most && r.Min.Y >= -most && r.Max.X <= most && r.Max.Y <= most &&
+	const limit = math.MaxFloat32
+	return r.Min.X >= -limit && r.Min.Y >= -limit && r.Max.X <= limit && r.Max.Y <= limit &&
 		r.Min.X <= r.Max.X && r.Min.Y <= r.Max.Y
+}
+
+func contains(outer, inner geom.Rect) bool {
+	return outer.Min.X <= inner.Min.X && outer.Min.Y <= inner.Min.Y && outer.Max.X >= inner.Max.X && outer.Max.Y >= inner.Max.Y
 }
 
 func (s *shape) bounds() geom.Rect { return s.core.Grow(s.radius) }
@@ -50,27 +57,32 @@ func (s *shape) corners() []geom.Vec2 {
 	return s.hull.corners
 }
 
-// hullOf returns the convex hull of points, by Andrew's monotone chain.
+// hullOf returns the convex hull of points, by Andrew's monotone chain. If they are
+// all one point, or not finite, the shape is only their bounds.
 func hullOf(points []geom.Vec2) shape {
-	s := shape{core: nowhere}
+	s := shape{core: emptyRect}
 	for _, p := range points {
 		s.core = s.core.Union(geom.Rect{Min: p, Max: p})
 	}
 	if !finite(s.core) || s.core.Min == s.core.Max {
 		return s
 	}
+
+	// The upper half goes from left to right, and the lower half back.
 	sorted := slices.Clone(points)
 	slices.SortFunc(sorted, func(a, b geom.Vec2) int { return cmp.Or(cmp.Compare(a.X, b.X), cmp.Compare(a.Y, b.Y)) })
 	sorted = slices.Compact(sorted)
 	corners := appendChain(make([]geom.Vec2, 0, len(sorted)+1), sorted)
 	slices.Reverse(sorted)
 	corners = appendChain(corners, sorted)
+
 	s.hull = &hull{corners: corners}
-	s.hull.edges = s.hull.room[:0]
+	s.hull.edges = s.hull.inline[:0]
 	for i, p := range corners {
-		d := wide(corners[(i+1)%len(corners)]).sub(wide(p))
+		next := corners[(i+1)%len(corners)]
+		d := toVec(next).sub(toVec(p))
 		length := d.len()
-		s.hull.edges = append(s.hull.edges, edge{wide(p), vec{d.y / length, -d.x / length}, length})
+		s.hull.edges = append(s.hull.edges, edge{toVec(p), vec{d.y / length, -d.x / length}, length})
 	}
 	return s
 }
@@ -79,8 +91,11 @@ func hullOf(points []geom.Vec2) shape {
 func appendChain(chain, sorted []geom.Vec2) []geom.Vec2 {
 	first := len(chain)
 	for _, p := range sorted {
+		// Drop corners until the last two and p turn clockwise.
 		for n := len(chain); n >= first+2; n-- {
-			if from := wide(chain[n-2]); wide(chain[n-1]).sub(from).cross(wide(p).sub(from)) > 0 {
+			from := toVec(chain[n-2])
+			turn := toVec(chain[n-1]).sub(from).cross(toVec(p).sub(from))
+			if turn > 0 {
 				break
 			}
 			chain = chain[:n-1]

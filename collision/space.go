@@ -15,10 +15,16 @@ import (
 // several goroutines at once.
 type Space struct {
 	world  *ecs.World
-	stills stills
-	// Each herd changes at its own point in a tick, and is read again only then.
-	solids, children, others, sweeps herd
-	scratches                        sync.Pool
+	static staticIndex
+
+	// Each moving collider is in one of these: the first that fits. Each kind moves at
+	// its own point in a tick, and is read again only then.
+	bullets  dynamicIndex // with Swept
+	solids   dynamicIndex // with Solid
+	children dynamicIndex // with motion.Local
+	others   dynamicIndex // with motion.Velocity, Body or Crowd
+
+	scratches sync.Pool // for queries
 }
 
 // SpaceOf returns the world's space, and declares a read of it. It panics unless
@@ -33,17 +39,21 @@ func SpaceOf(s ecs.Scope) *Space {
 func newSpace(w *ecs.World) *Space {
 	s := &Space{world: w}
 	s.scratches.New = func() any { return newScratch() }
-	s.stills.init(w)
-	s.sweeps.include(w, []ecs.Filter{ecs.With[Swept]()})
+	s.static.init(w)
+	s.bullets.include(w, []ecs.Filter{ecs.With[Swept]()})
 	s.solids.include(w, []ecs.Filter{ecs.With[Solid](), ecs.Without[Swept]()}, ecs.Changed[Solid]())
 	s.children.include(w, []ecs.Filter{ecs.With[motion.Local](), ecs.Without[Swept](), ecs.Without[Solid]()})
+
+	// Filters cannot say "or", so each component has a query, which leaves out the
+	// entities of those before it.
 	rest := []ecs.Filter{ecs.Without[Swept](), ecs.Without[Solid](), ecs.Without[motion.Local]()}
-	for _, sign := range [][2]ecs.Filter{
+	for _, component := range []struct{ with, without ecs.Filter }{
 		{ecs.With[motion.Velocity](), ecs.Without[motion.Velocity]()},
-		{ecs.With[Body](), ecs.Without[Body]()}, {ecs.With[Crowd](), ecs.Without[Crowd]()},
+		{ecs.With[Body](), ecs.Without[Body]()},
+		{ecs.With[Crowd](), ecs.Without[Crowd]()},
 	} {
-		s.others.include(w, append(rest, sign[0]))
-		rest = append(rest, sign[1])
+		s.others.include(w, append(rest, component.with))
+		rest = append(rest, component.without)
 	}
 	return s
 }
@@ -52,31 +62,35 @@ func newSpace(w *ecs.World) *Space {
 // spawned or moved: between ticks, or in a system that has the whole world. In any
 // other system it may panic.
 func (s *Space) Refresh() {
-	s.stills.refresh()
-	for _, h := range s.herds() {
-		h.refresh()
+	s.static.refresh()
+	for _, index := range s.dynamicIndexes() {
+		index.refresh()
 	}
 }
 
-func (s *Space) herds() [4]*herd { return [4]*herd{&s.solids, &s.children, &s.others, &s.sweeps} }
+func (s *Space) dynamicIndexes() [4]*dynamicIndex {
+	return [4]*dynamicIndex{&s.solids, &s.children, &s.others, &s.bullets}
+}
 
+// borrow returns a scratch for one query, to be put back in s.scratches.
 func (s *Space) borrow() *scratch { return s.scratches.Get().(*scratch) }
 
-// gather sets w.items to what is wanted and alive, of all whose bounds overlap box.
-func (s *Space) gather(w *scratch, box geom.Rect, want *sieve) {
-	w.items = w.items[:0]
-	s.stills.gather(w, box, want)
-	for _, h := range s.herds() {
-		h.gather(w, box, want)
+// gather sets mem.candidates to the proxies of living entities that the filter accepts
+// and whose bounds overlap box.
+func (s *Space) gather(mem *scratch, box geom.Rect, filter *queryFilter) {
+	mem.candidates = mem.candidates[:0]
+	s.static.gather(mem, box, filter)
+	for _, index := range s.dynamicIndexes() {
+		index.gather(mem, box, filter)
 	}
 	alive := 0
-	for i := range w.items {
-		if s.world.Alive(w.items[i].entity) {
-			w.items[alive] = w.items[i]
+	for i := range mem.candidates {
+		if s.world.Alive(mem.candidates[i].entity) {
+			mem.candidates[alive] = mem.candidates[i]
 			alive++
 		}
 	}
-	w.items = w.items[:alive]
+	mem.candidates = mem.candidates[:alive]
 }
 
 // Outline is a collider, or a piece of a terrain, exactly as it is tested.
@@ -89,34 +103,35 @@ type Outline struct {
 	Radius float32
 	// Corners are those of a polygon, clockwise, or of a segment. They are shared:
 	// do not change them.
-	Corners               []geom.Vec2
-	Sensor, OneWay, Still bool
+	Corners                []geom.Vec2
+	Sensor, OneWay, Static bool
 }
 
 // AppendOutlines appends each shape whose bounds overlap view, in no promised order.
 func (s *Space) AppendOutlines(dst []Outline, view geom.Rect) []Outline {
-	w := s.borrow()
-	defer s.scratches.Put(w)
-	s.gather(w, view, &sieve{layer: All, mask: All})
-	for i := range w.items {
-		it := &w.items[i]
-		dst = append(dst, Outline{it.entity, it.bounds(), it.radius, it.corners(), it.is(isSensor), it.is(isOneWay), it.is(isStill)})
+	mem := s.borrow()
+	defer s.scratches.Put(mem)
+	s.gather(mem, view, &queryFilter{layer: All, mask: All})
+	for i := range mem.candidates {
+		p := &mem.candidates[i]
+		dst = append(dst, Outline{p.entity, p.bounds(), p.radius, p.corners(), p.is(isSensor), p.is(isOneWay), p.is(isStatic)})
 	}
 	return dst
 }
 
-// AppendNodes appends those boxes of the trees of still colliders and terrains that
+// AppendNodes appends those boxes of the trees of static colliders and terrains that
 // overlap view. They are for drawing: they depend on when the trees were built.
 func (s *Space) AppendNodes(dst []geom.Rect, view geom.Rect) []geom.Rect {
-	w := s.borrow()
-	defer s.scratches.Put(w)
-	for _, tree := range s.stills.trees(&sieve{}) {
+	mem := s.borrow()
+	defer s.scratches.Put(mem)
+	for _, tree := range s.static.trees(&queryFilter{}) {
 		if tree == nil {
 			continue
 		}
-		dst, w.slots = tree.AppendNodes(dst, view), tree.AppendInRect(w.slots[:0], view)
-		for _, slot := range w.slots {
-			if mesh := s.stills.slots[slot].mesh; mesh != nil {
+		dst = tree.AppendNodes(dst, view)
+		mem.slots = tree.AppendInRect(mem.slots[:0], view)
+		for _, slot := range mem.slots {
+			if mesh := s.static.slots[slot].mesh; mesh != nil {
 				dst = mesh.tree.AppendNodes(dst, view)
 			}
 		}

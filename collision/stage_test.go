@@ -78,20 +78,20 @@ func (s *stage) at(e ecs.Entity) geom.Vec2 {
 func (s *stage) velocity(e ecs.Entity) *motion.Velocity { return get[motion.Velocity](s, e) }
 func (s *stage) body(e ecs.Entity) *collision.Body      { return get[collision.Body](s, e) }
 
-func (s *stage) still(at geom.Vec2, c collision.Collider) ecs.Entity {
-	type still struct {
+func (s *stage) static(at geom.Vec2, c collision.Collider) ecs.Entity {
+	type static struct {
 		Position motion.Position
 		Collider collision.Collider
 	}
-	return ecs.BundleOf[still](s.w).Spawn(still{motion.Position(at), c})
+	return ecs.BundleOf[static](s.w).Spawn(static{motion.Position(at), c})
 }
 
 func (s *stage) wall(r geom.Rect) ecs.Entity {
-	return s.still(r.Center(), collision.Collider{Size: r.Size()})
+	return s.static(r.Center(), collision.Collider{Size: r.Size()})
 }
 
 func (s *stage) mover(at, velocity geom.Vec2, c collision.Collider) ecs.Entity {
-	return set(s, s.still(at, c), motion.Velocity(velocity))
+	return set(s, s.static(at, c), motion.Velocity(velocity))
 }
 
 func (s *stage) walker(at geom.Vec2, c collision.Collider) ecs.Entity {

@@ -8,7 +8,23 @@ import (
 	"github.com/shoal/shoal/motion"
 )
 
-type sweeps struct {
+// Swept is the component for a bullet. Its collider is tested along the whole way
+// that its [motion.Velocity] takes it, against where the others are at the end of
+// the tick. It makes contact with the sensors on its way, and stops at the first
+// other collider, and with that one alone; see [Struck]. Two Swept never meet, and a
+// [Body] or a [Crowd] on the same entity is ignored.
+type Swept struct {
+	// Owner is never hit.
+	Owner ecs.Entity
+	// Pierce is how many more moving colliders it goes through, with a contact for
+	// each. Static ones always stop it.
+	Pierce int
+	// Target is set to what stopped it. Until that is cleared, it is spent: it
+	// stays where it is, and makes no more contacts.
+	Target ecs.Entity
+}
+
+type bulletChunk struct {
 	Entities []ecs.Entity
 	Swept    []Swept
 	Position []motion.Position
@@ -20,88 +36,108 @@ type sweeps struct {
 // bullet is a Swept in flight.
 type bullet struct {
 	Swept
-	self     item
+	self     proxy
 	contacts *Contacts // of the last tick
 }
 
-// isPiercing reports whether b entered it in an earlier tick, and went on.
-func (b *bullet) isPiercing(it *item) bool {
-	_, ok := b.contacts.Find(b.self.entity, it.entity)
+// isPiercing reports whether b entered p in an earlier tick, and went on.
+func (b *bullet) isPiercing(p *proxy) bool {
+	_, ok := b.contacts.Find(b.self.entity, p.entity)
 	return ok
 }
 
-func (b *bullet) isStoppedBy(it *item) bool {
-	return !it.is(isSensor) && (it.is(isStill) || b.Pierce <= 0 && !b.isPiercing(it))
+func (b *bullet) isStoppedBy(p *proxy) bool {
+	return !p.is(isSensor) && (p.is(isStatic) || b.Pierce <= 0 && !b.isPiercing(p))
 }
 
-func (m *moves) moveSweeps() {
+// moveBullets moves every Swept, in parallel, and sends the events.
+func (m *moveSystem) moveBullets() {
 	m.space.children.refresh()
 	m.space.others.refresh()
-	for c := range m.sweeps.Chunks() {
-		m.flying.add(c, len(c.Entities))
+	for c := range m.bullets.Chunks() {
+		m.bulletJobs.add(c, len(c.Entities))
 	}
-	m.flying.run()
-	for _, w := range m.crew.scratches {
-		for _, event := range w.struck {
+	m.bulletJobs.run()
+	// Each job has its own scratch, so this order is the query's on any number of threads.
+	for _, mem := range m.workers.scratches {
+		for _, event := range mem.struck {
 			m.struck.Send(event)
 		}
 	}
 }
 
-func (m *moves) shootAll(w *scratch, c sweeps, from, to int) {
+func (m *moveSystem) moveBulletRange(mem *scratch, c bulletChunk, from, to int) {
 	for i := from; i < to; i++ {
-		m.shoot(w, &c, i)
+		m.moveBullet(mem, &c, i)
 	}
 }
 
-func (m *moves) shoot(w *scratch, c *sweeps, i int) {
+func (m *moveSystem) moveBullet(mem *scratch, c *bulletChunk, i int) {
 	if c.Swept[i].Target != (ecs.Entity{}) {
-		return
+		return // it is spent
 	}
 	at := geom.Vec2(c.Position[i])
-	d := wide(geom.Vec2(c.Velocity[i])).scale(float64(m.clock.Step))
+	way := toVec(geom.Vec2(c.Velocity[i])).scale(float64(m.clock.Step))
 	if c.Collider != nil {
-		b := &w.bullet
-		b.Swept, b.contacts = c.Swept[i], m.contacts
-		b.self.fill(c.Entities[i], &c.Collider[i], at, scaleAt(c.Scale, i), 0)
-		t := tracer{
-			space: m.space, w: w, probe: newProbe(c.Collider[i].figure(at, scaleAt(c.Scale, i))),
-			dir: d, limit: 1, want: b.self.sieve(0), bullet: b,
+		scale := scaleAt(c.Scale, i)
+		b := &mem.bullet
+		b.Swept = c.Swept[i]
+		b.contacts = m.contacts
+		b.self.fill(c.Entities[i], &c.Collider[i], at, scale, 0)
+		cast := shapeCast{
+			space:  m.space,
+			mem:    mem,
+			shape:  newCastShape(c.Collider[i].queryShape(at, scale)),
+			dir:    way,
+			limit:  1,
+			filter: b.self.filter(0),
+			bullet: b,
 		}
-		t.run(&m.space.solids, &m.space.children, &m.space.others)
-		d = d.scale(b.fly(w, wide(at), d))
+		cast.run(&m.space.solids, &m.space.children, &m.space.others)
+		share := b.resolveHits(mem, toVec(at), way)
+		way = way.scale(share)
 		c.Swept[i] = b.Swept
 	}
-	c.Position[i] = motion.Position(wide(at).add(d).narrow())
+	c.Position[i] = motion.Position(toVec(at).add(way).toVec2())
 }
 
-// fly makes the contacts among w.strikes, and returns the share of its way that b goes.
-func (b *bullet) fly(w *scratch, from, d vec) float64 {
-	first := len(w.found)
-	for i := range w.strikes {
-		k := &w.strikes[i]
-		// An item that was found twice is next to itself, but a terrain's pieces need not be.
-		isRepeat := func(c Contact) bool { return c.A == k.entity || c.B == k.entity }
-		if i > 0 && k.entity == w.strikes[i-1].entity || k.piece > 0 && slices.ContainsFunc(w.found[first:], isRepeat) {
+// resolveHits goes through mem.castHits in order until one stops b, and makes their
+// contacts and events. It returns the share of its way that b goes.
+func (b *bullet) resolveHits(mem *scratch, from, way vec) float64 {
+	firstContact := len(mem.contacts)
+	for i := range mem.castHits {
+		hit := &mem.castHits[i]
+
+		// Take each entity once. A collider that was found twice is next to itself in
+		// the list, but the pieces of a terrain need not be.
+		if i > 0 && hit.entity == mem.castHits[i-1].entity {
 			continue
 		}
+		involves := func(c Contact) bool { return c.A == hit.entity || c.B == hit.entity }
+		if hit.piece > 0 && slices.ContainsFunc(mem.contacts[firstContact:], involves) {
+			continue
+		}
+
 		depth := 0.0
-		if k.inside {
-			f := b.self.figure()
-			_, depth = f.overlap(&k.shape)
+		if hit.inside {
+			q := b.self.asQuery()
+			_, depth = q.overlap(&hit.shape)
 		}
-		w.note(&b.self, &k.item, k.normal, max(depth, 0))
-		stopped := b.isStoppedBy(&k.item)
-		if !stopped && b.isPiercing(&k.item) {
+		mem.addContact(&b.self, &hit.proxy, hit.normal, max(depth, 0))
+
+		// What it is still passing through keeps its contact, but was struck already.
+		stopped := b.isStoppedBy(&hit.proxy)
+		if !stopped && b.isPiercing(&hit.proxy) {
 			continue
 		}
-		contact, _ := w.found[len(w.found)-1].Of(b.self.entity)
-		w.struck = append(w.struck, Struck{contact, from.add(d.scale(k.time)).narrow()})
+		contact, _ := mem.contacts[len(mem.contacts)-1].Of(b.self.entity)
+		at := from.add(way.scale(hit.time))
+		mem.struck = append(mem.struck, Struck{contact, at.toVec2()})
 		if stopped {
-			b.Target = k.entity
-			return k.time
+			b.Target = hit.entity
+			return hit.time
 		}
-		if !k.is(isSensor) {
+		if !hit.is(isSensor) {
 			b.Pierce--
 		}
 	}

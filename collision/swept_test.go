@@ -16,10 +16,10 @@ func TestBulletStrikesInOrderAtAnySpeed(t *testing.T) {
 		for pierce, want := range [][]float32{{14, 34}, {14, 34, 54}, {14, 34, 54, 74}, {14, 34, 54, 74}} {
 			s := newStage(t)
 			s.mover(xy(100, 0), xy(0, 0), collision.Circle(5))
-			s.still(xy(80, 0), collision.Box(10, 10))
+			s.static(xy(80, 0), collision.Box(10, 10))
 			s.mover(xy(60, 0), xy(0, 0), collision.Circle(5))
 			s.mover(xy(40, 0), xy(0, 0), collision.Box(10, 10))
-			s.still(xy(20, 0), collision.Collider{Radius: 5, Sensor: true})
+			s.static(xy(20, 0), collision.Collider{Radius: 5, Sensor: true})
 			owner := s.mover(xy(0, 0), xy(0, 0), collision.Circle(5))
 			bullet := set(s, s.mover(xy(0, 0), xy(speed, 0), collision.Circle(1)), collision.Swept{Owner: owner, Pierce: pierce})
 			strikes := ecs.ReceiverOf[collision.Struck](s.w)
@@ -50,7 +50,7 @@ func TestRaysAtEdgesSeamsAndOneWayColliders(t *testing.T) {
 	s, inf := newStage(t), float32(math.Inf(1))
 	s.wall(rect(0, 0, 16, 16))
 	s.wall(rect(16, 0, 16, 16))
-	s.still(xy(100, 0), collision.Collider{Size: xy(10, 2), OneWay: true})
+	s.static(xy(100, 0), collision.Collider{Size: xy(10, 2), OneWay: true})
 	s.terrain(polygon(xy(200, 0.1), xy(210.3, 7.7)), polygon(xy(210.3, 7.7), xy(220, 0.3)))
 	s.space.Refresh()
 	for name, tc := range map[string]struct {

@@ -8,7 +8,7 @@ import (
 	"github.com/shoal/shoal/spatial"
 )
 
-// Terrain is the component for one still collider made of many pieces, such as a
+// Terrain is the component for one static collider made of many pieces, such as a
 // part of a tile map. It lies in world coordinates, and needs no other component.
 type Terrain struct {
 	// Mesh is shared by snapshots, and neither hashed nor saved: whoever made it
@@ -49,7 +49,7 @@ type piece struct {
 // NewMesh returns the mesh of a copy of pieces. It leaves out those with a NaN or an
 // infinity in them.
 func NewMesh(pieces []Piece) *Mesh {
-	m := &Mesh{pieces: make([]piece, 0, len(pieces)), bounds: nowhere}
+	m := &Mesh{pieces: make([]piece, 0, len(pieces)), bounds: emptyRect}
 	for _, p := range pieces {
 		s := shape{core: geom.Segment{A: p.Box.Min, B: p.Box.Max}.Bounds()}
 		if len(p.Corners) > 0 {

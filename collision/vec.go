@@ -11,9 +11,9 @@ import (
 // product is converted, which keeps the compiler from fusing it with a sum.
 type vec struct{ x, y float64 }
 
-func wide(v geom.Vec2) vec { return vec{float64(v.X), float64(v.Y)} }
+func toVec(v geom.Vec2) vec { return vec{float64(v.X), float64(v.Y)} }
 
-func (v vec) narrow() geom.Vec2   { return geom.Vec2{X: float32(v.x), Y: float32(v.y)} }
+func (v vec) toVec2() geom.Vec2   { return geom.Vec2{X: float32(v.x), Y: float32(v.y)} }
 func (v vec) add(u vec) vec       { return vec{v.x + u.x, v.y + u.y} }
 func (v vec) sub(u vec) vec       { return vec{v.x - u.x, v.y - u.y} }
 func (v vec) neg() vec            { return vec{}.sub(v) }
@@ -24,5 +24,5 @@ func (v vec) len() float64        { return math.Sqrt(v.dot(v)) }
 func (v vec) abs() vec            { return vec{math.Abs(v.x), math.Abs(v.y)} }
 func (v vec) finite() bool        { return math.Abs(v.x)+math.Abs(v.y) <= math.MaxFloat32 }
 
-// flatten returns v without its part along the unit vector n.
-func (v vec) flatten(n vec) vec { return v.sub(n.scale(v.dot(n))) }
+// reject returns v without its part along the unit vector n.
+func (v vec) reject(n vec) vec { return v.sub(n.scale(v.dot(n))) }

@@ -2,152 +2,185 @@ package collision
 
 import "math"
 
-// walk is the move of a body with gravity, which wants to go dx sideways.
-func (m *slider) walk(grounded bool, dx, seconds float64) {
-	if grounded && m.velocity.y*m.down >= 0 {
+// walk is the move of a body with gravity, which wants to go dx sideways. It runs if
+// it was on the ground and is not jumping, and otherwise moves through the air.
+func (m *bodyMover) walk(wasGrounded bool, dx, seconds float64) {
+	if wasGrounded && m.velocity.y*m.down >= 0 {
 		m.velocity.y = 0
-		if m.run(dx); m.body.Grounded {
+		m.moveOnGround(dx)
+		if m.body.Grounded {
 			return
 		}
+		// It ran off a ledge, or is dropping through a one-way floor. The sideways
+		// motion is spent, and it starts to fall in this same tick.
 		dx = 0
 		if m.body.Drop {
-			m.advance(vec{0, 2 * m.slop * m.down}) // so that it is past the top, however weak gravity is
+			m.moveUntilHit(vec{0, 2 * m.slop * m.down}) // so that it is past the top, however weak gravity is
 		}
 	}
-	m.fall(dx, seconds)
+	m.moveInAir(dx, seconds)
 }
 
-// uphill returns the motion along a floor that goes dx sideways.
-func uphill(dx float64, normal vec) vec { return vec{dx, -dx * normal.x / normal.y} }
+// alongFloor returns the motion along a floor that goes dx sideways. Unlike
+// slideAlong it keeps all of dx, so a body runs as fast in X on a slope as on the flat.
+func alongFloor(dx float64, normal vec) vec { return vec{dx, -dx * normal.x / normal.y} }
 
-// run goes dx along the ground, and then down to the floor if that is near.
-func (m *slider) run(dx float64) {
-	from, rest := m.at, vec{dx, 0}
-	for range turns {
-		k, stopped := m.advance(rest)
-		if !stopped {
+// moveOnGround goes dx along the ground, and then down to the floor if that is near.
+func (m *bodyMover) moveOnGround(dx float64) {
+	from := m.at
+	remaining := vec{dx, 0}
+	for range maxSlides {
+		hit, blocked := m.moveUntilHit(remaining)
+		if !blocked {
 			break
 		}
-		rest = rest.scale(1 - k.time)
-		if m.isFloor(k.normal) {
-			rest = uphill(rest.x, k.normal)
+		remaining = remaining.scale(1 - hit.time)
+		if m.isFloor(hit.normal) {
+			remaining = alongFloor(remaining.x, hit.normal)
 			continue
 		}
-		wall := *k.on
-		if k.on = &wall; !m.climb(rest.x) {
-			m.meet(k, m.velocity)
-			m.flagWall(k.normal)
-			if m.velocity.x*k.normal.x < 0 {
-				m.velocity.x = 0 - float64(m.velocity.x*max(float64(m.body.Bounce), 0))
+
+		// A wall ends the run: the body steps onto it, or stops, or bounces back.
+		wall := *hit.obstacle // a copy, since stepUp may search again
+		hit.obstacle = &wall
+		if !m.stepUp(remaining.x) {
+			m.recordImpact(hit, m.velocity)
+			m.flagWall(hit.normal)
+			if m.velocity.x*hit.normal.x < 0 {
+				bounce := max(float64(m.body.Bounce), 0)
+				m.velocity.x = 0 - float64(m.velocity.x*bounce) // 0 - x never gives -0
 			}
 		}
 		break
 	}
-	// Going up a slope may have taken it past the crest, and the far side falls away.
+
+	// The floor may now lie lower: by the steepest slope over the way that it went,
+	// by what it climbed if it went past a crest, and by a step.
 	went := m.at.sub(from)
-	drop := float64(math.Abs(went.x)*m.grade) + max(-went.y*m.down, 0) + max(float64(m.body.Step), 0) + float64(4*m.slop)
-	m.settle(drop)
+	downSlope := float64(math.Abs(went.x) * m.slopeTan)
+	climbed := max(-went.y*m.down, 0)
+	step := max(float64(m.body.Step), 0)
+	m.snapToFloor(downSlope + climbed + step + float64(4*m.slop))
 }
 
-// settle goes down to a floor, if there is one within the drop.
-func (m *slider) settle(drop float64) bool {
+// snapToFloor goes down to a floor and stands on it, if there is one within maxDrop.
+// Otherwise it leaves the body where it is.
+func (m *bodyMover) snapToFloor(maxDrop float64) bool {
 	from := m.at
-	k, stopped := m.advance(vec{0, drop * m.down})
-	if !stopped || !m.isFloor(k.normal) {
+	hit, blocked := m.moveUntilHit(vec{0, maxDrop * m.down})
+	if !blocked || !m.isFloor(hit.normal) {
 		m.at = from
 		return false
 	}
-	m.touch(k)
-	m.stand(k.on.entity, k.normal)
+	m.recordContact(hit)
+	m.standOn(hit.obstacle.entity, hit.normal)
 	return true
 }
 
-// climb tries to go dx further by stepping onto a ledge.
-func (m *slider) climb(dx float64) bool {
+// stepUp tries to go dx further by stepping onto a ledge: up by Body.Step, across, and
+// down again. If that gains no ground, it leaves the body where it is.
+func (m *bodyMover) stepUp(dx float64) bool {
 	if !(m.body.Step > 0) {
 		return false
 	}
 	from := m.at
-	m.advance(vec{0, -float64(m.body.Step) * m.down})
-	m.advance(vec{math.Copysign(max(math.Abs(dx), 4*m.slop), dx), 0})
-	if went := m.at.sub(from).abs(); went.x > 2*m.slop && m.settle(went.y+m.slop) {
+	m.moveUntilHit(vec{0, -float64(m.body.Step) * m.down})
+	// The body must overhang the ledge by more than the slop, or it would not land on it.
+	across := max(math.Abs(dx), 4*m.slop)
+	m.moveUntilHit(vec{math.Copysign(across, dx), 0})
+	went := m.at.sub(from).abs()
+	if went.x > 2*m.slop && m.snapToFloor(went.y+m.slop) {
 		return true
 	}
 	m.at = from
 	return false
 }
 
-// accelerated returns a vertical speed after some time in the air.
-func (m *slider) accelerated(speed, seconds float64) float64 {
+// fallSpeedAfter returns a vertical speed after some time in the air. Gravity adds
+// nothing beyond Body.MaxFall, but a body that is already faster is not slowed.
+func (m *bodyMover) fallSpeedAfter(speed, seconds float64) float64 {
 	after := speed + float64(float64(m.body.Gravity)*seconds)
-	if most := float64(m.body.MaxFall); most > 0 && after*m.down > most {
-		return float64(max(most, float64(speed*m.down)) * m.down)
+	if maxFall := float64(m.body.MaxFall); maxFall > 0 && after*m.down > maxFall {
+		return float64(max(maxFall, float64(speed*m.down)) * m.down)
 	}
 	return after
 }
 
-// fly lets gravity act, and returns the way down meanwhile. Taking the mean speed
-// makes a jump as high at any tick rate.
-func (m *slider) fly(seconds float64) float64 {
+// applyGravity changes the velocity, and returns the motion in Y meanwhile. Taking
+// the mean speed makes a jump as high at any tick rate.
+func (m *bodyMover) applyGravity(seconds float64) float64 {
 	before := m.velocity.y
-	m.velocity.y = m.accelerated(before, seconds)
+	m.velocity.y = m.fallSpeedAfter(before, seconds)
 	return float64((before + m.velocity.y) * 0.5 * seconds)
 }
 
-// fall is the move through the air.
-func (m *slider) fall(dx, seconds float64) {
+// moveInAir jumps or falls, while going dx sideways.
+func (m *bodyMover) moveInAir(dx, seconds float64) {
 	// A bounce too slow to stay up for two ticks is a landing.
-	least := math.Abs(float64(m.body.Gravity) * seconds)
-	before := m.velocity.y
-	rest := vec{dx, m.fly(seconds)}
-	for turn := range turns {
-		k, stopped := m.advance(rest)
-		if !stopped {
+	minBounceSpeed := math.Abs(float64(m.body.Gravity) * seconds)
+	// speedY is the vertical speed where the body is now, and m.velocity.y that at
+	// the end of the tick.
+	speedY := m.velocity.y
+	remaining := vec{dx, m.applyGravity(seconds)}
+	for slide := range maxSlides {
+		hit, blocked := m.moveUntilHit(remaining)
+		if !blocked {
 			return
 		}
-		rest, seconds = rest.scale(1-k.time), float64(seconds*(1-k.time))
-		before += float64((m.velocity.y - before) * k.time)
-		then := vec{m.velocity.x, before}
-		m.meet(k, then)
-		floor := m.isFloor(k.normal)
-		if !floor {
-			m.flag(k.normal)
+
+		// Bring the motion, the time and the speed up to the moment of the hit.
+		remaining = remaining.scale(1 - hit.time)
+		seconds = float64(seconds * (1 - hit.time))
+		speedY += float64((m.velocity.y - speedY) * hit.time)
+		hitVelocity := vec{m.velocity.x, speedY}
+		m.recordImpact(hit, hitVelocity)
+		isFloor := m.isFloor(hit.normal)
+		if !isFloor {
+			m.flagWallOrCeiling(hit.normal)
 		}
+
 		switch {
-		case m.body.Bounce > 0 && -then.dot(k.normal)*float64(m.body.Bounce) > least:
-			m.velocity = m.rebound(then, k.normal)
-			before = m.velocity.y
-			rest = vec{float64(m.velocity.x * seconds), m.fly(seconds)}
-		case floor && m.velocity.y*m.down < 0:
-			rest = uphill(rest.x, k.normal) // the slope rises faster than the jump, which goes on
-		case floor:
+		case m.body.Bounce > 0 && -hitVelocity.dot(hit.normal)*float64(m.body.Bounce) > minBounceSpeed:
+			// It bounces, and flies on for the rest of the tick.
+			m.velocity = m.bounce(hitVelocity, hit.normal)
+			speedY = m.velocity.y
+			remaining.x = float64(m.velocity.x * seconds)
+			remaining.y = m.applyGravity(seconds)
+		case isFloor && m.velocity.y*m.down < 0:
+			// The slope rises faster than the jump, which goes on.
+			remaining = alongFloor(remaining.x, hit.normal)
+		case isFloor:
+			// It lands, and runs the rest of the way.
 			m.velocity.y = 0
-			m.stand(k.on.entity, k.normal)
-			m.run(rest.x)
+			m.standOn(hit.obstacle.entity, hit.normal)
+			m.moveOnGround(remaining.x)
 			return
-		case turn == turns-1 && m.body.WallLeft && m.body.WallRight && m.velocity.y*m.down > 0:
-			m.velocity.y = 0 // wedged between walls: it must be able to jump out
-			m.stand(k.on.entity, vec{0, -m.down})
+		case slide == maxSlides-1 && m.body.WallLeft && m.body.WallRight && m.velocity.y*m.down > 0:
+			// It is wedged between steep walls. That counts as ground, so it can jump out.
+			m.velocity.y = 0
+			m.standOn(hit.obstacle.entity, vec{0, -m.down})
 		default:
-			rest = m.brush(rest, k.normal)
+			remaining = m.slideInAir(remaining, hit.normal)
 		}
 	}
 }
 
-// brush returns what is left of a motion through the air after a wall or a ceiling.
-// A wall takes the sideways part first, so that a steep one cannot be run up.
-func (m *slider) brush(rest, normal vec) vec {
+// slideInAir returns what remains of a motion through the air after a wall or a
+// ceiling, and takes what was blocked from the velocity.
+func (m *bodyMover) slideInAir(remaining, normal vec) vec {
 	if m.isCeiling(normal) {
 		if m.velocity.y*m.down < 0 {
 			m.velocity.y = 0
 		}
 	} else {
+		// A wall takes all the sideways motion first, so that a steep slope cannot be
+		// run up. The fall is left, and slides down it.
 		if m.velocity.x*normal.x < 0 {
 			m.velocity.x = 0
 		}
-		if rest.x*normal.x < 0 {
-			rest.x = 0
+		if remaining.x*normal.x < 0 {
+			remaining.x = 0
 		}
 	}
-	return deflect(rest, normal, vec{})
+	return slideAlong(remaining, normal, vec{})
 }

@@ -41,7 +41,7 @@ func colliderColor(shape *collision.Outline) draw.Color {
 		return 0xffb347ff
 	case shape.OneWay:
 		return 0xc9a0ffff
-	case shape.Still:
+	case shape.Static:
 		return 0x6cb8ffff
 	}
 	return 0x7dff9bff

@@ -12,34 +12,34 @@ import (
 	"github.com/shoal/shoal/motion"
 )
 
-func TestChartMissesNoBoxAndSparesMostSearches(t *testing.T) {
+func TestOccupancyGridMissesNoBoxAndSparesMostSearches(t *testing.T) {
 	for seed := range uint64(40) {
-		r, f := geom.NewRand(seed), new(forest)
+		r, f := geom.NewRand(seed), new(staticTrees)
 		shape := geom.Vec2{X: geom.Pow(10, r.Range(-2, 6)), Y: geom.Pow(10, r.Range(-2, 6))}
 		if seed%2 == 0 {
 			shape.Y = shape.X
 		}
-		anyBox := func(spread, most float32) geom.Rect {
-			size := geom.Vec2{X: float32(r.IntN(4)), Y: float32(r.IntN(4))}.Scale(most / 3)
+		anyBox := func(spread, maxSize float32) geom.Rect {
+			size := geom.Vec2{X: float32(r.IntN(4)), Y: float32(r.IntN(4))}.Scale(maxSize / 3)
 			return geom.RectAt(r.In(geom.Rect{}.Grow(spread)).Mul(shape), size.Mul(shape))
 		}
-		var slots []still
+		var slots []staticSlot
 		for i := range 70 {
-			slots = append(slots, still{tree: &f.baked})
+			slots = append(slots, staticSlot{tree: &f.baked})
 			if slots[i].core = anyBox(1+float32(i/50), 0.02); i == 49 {
-				f.chart.redraw(slots, f)
+				f.occupancy.rebuild(slots, f)
 			} else {
-				f.chart.add(&slots[i]) // the later ones lie beyond its edge
+				f.occupancy.add(&slots[i]) // the later ones lie beyond its edge
 			}
 		}
 		spared := 0
 		for i := range 2000 {
 			box := anyBox(2, []float32{0.02, 0.02, 0.02, 1}[i%4])
-			if f.chart.touches(box) {
+			if f.occupancy.mayOverlap(box) {
 				continue
 			}
-			if spared++; slices.ContainsFunc(slots, func(it still) bool { return it.core.Overlaps(box) }) {
-				t.Fatalf("seed %d: the chart has nothing in %v", seed, box)
+			if spared++; slices.ContainsFunc(slots, func(it staticSlot) bool { return it.core.Overlaps(box) }) {
+				t.Fatalf("seed %d: the grid has nothing in %v", seed, box)
 			}
 		}
 		if seed%2 == 0 && spared < 1000 {
@@ -48,7 +48,7 @@ func TestChartMissesNoBoxAndSparesMostSearches(t *testing.T) {
 	}
 }
 
-func TestCoastingBodiesGetTheBitsOfAFullMove(t *testing.T) {
+func TestFreeMotionGivesTheBitsOfAFullMove(t *testing.T) {
 	type wall struct {
 		At    motion.Position
 		Shape Collider
@@ -73,7 +73,7 @@ func TestCoastingBodiesGetTheBitsOfAFullMove(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	space, coasted := SpaceOf(w), 0
+	space, free := SpaceOf(w), 0
 	for i := range 50_000 {
 		m := Mover{
 			Collider: Collider{Size: r.In(geom.Rect{}.Grow(20)), Radius: r.Range(-9, 9), Offset: r.In(geom.Rect{}.Grow(9))},
@@ -83,19 +83,19 @@ func TestCoastingBodiesGetTheBitsOfAFullMove(t *testing.T) {
 			Velocity: r.In(area).Scale([]float32{0, 1, 30}[i%3]),
 		}
 		body := m.Body
-		to, ok := space.coast(&body, &m.Collider, m.Position, m.Scale, m.Velocity, geom.Vec2{}, 1.0/60)
+		to, ok := space.moveFreely(&body, &m.Collider, m.Position, m.Scale, m.Velocity, geom.Vec2{}, 1.0/60)
 		if !ok {
 			continue
 		}
 		want := m
 		want.Body, want.Position = body, to
-		coasted++
+		free++
 		if space.Advance(&m, 1.0/60); m != want {
-			t.Fatalf("a full move gives %+v, and coasting %+v", m, want)
+			t.Fatalf("a full move gives %+v, and free motion %+v", m, want)
 		}
 	}
-	if coasted < 20_000 {
-		t.Errorf("only %d coasted", coasted)
+	if free < 20_000 {
+		t.Errorf("only %d moved freely", free)
 	}
 }
 
@@ -106,19 +106,19 @@ type follower struct {
 	Crowd    Crowd
 }
 
-// nudgesOf returns the nudge of each follower, by one kernel or the other.
-func nudgesOf(followers []follower, wide bool) []geom.Vec2 {
+// separationsOf returns the separation of each follower, by one kernel or the other.
+func separationsOf(followers []follower, useAVX2 bool) []geom.Vec2 {
 	w, ids := ecs.NewWorld(), make([]ecs.Entity, len(followers))
 	ecs.BundleOf[follower](w).SpawnEach(followers, ids)
-	cs := crowds{query: ecs.QueryOf[crowded](w), wide: wide}
-	cs.parts.init(&crew{}, cs.separate)
+	cs := crowdSolver{query: ecs.QueryOf[crowdChunk](w), useAVX2: useAVX2}
+	cs.jobs.init(&workers{}, cs.solve)
 	cs.gather(1.0 / 60)
-	cs.parts.run()
-	var nudges []geom.Vec2
+	cs.jobs.run()
+	var separations []geom.Vec2
 	for _, e := range ids {
-		nudges = append(nudges, cs.nudge(e))
+		separations = append(separations, cs.separationOf(e))
 	}
-	return nudges
+	return separations
 }
 
 func anyFollowers(r *geom.Rand, n int, spread float32) (followers []follower) {
@@ -141,7 +141,7 @@ func TestCrowdKernelsGiveTheSameBits(t *testing.T) {
 		for i := range 20 {
 			followers[i].At = followers[100+i].At
 		}
-		plain, wide := nudgesOf(followers, false), nudgesOf(followers, true)
+		plain, wide := separationsOf(followers, false), separationsOf(followers, true)
 		for i, p := range plain {
 			if math.Float32bits(p.X) != math.Float32bits(wide[i].X) || math.Float32bits(p.Y) != math.Float32bits(wide[i].Y) {
 				t.Fatalf("spread %v, member %d: %v in Go and %v with AVX2", spread, i, p, wide[i])
@@ -153,7 +153,7 @@ func TestCrowdKernelsGiveTheSameBits(t *testing.T) {
 func TestALooseCrowdMissesNoNeighbor(t *testing.T) {
 	r := geom.NewRand(2)
 	followers := anyFollowers(&r, 1500, 400)
-	for i, got := range nudgesOf(followers, cpu.AVX2()) {
+	for i, got := range separationsOf(followers, cpu.AVX2()) {
 		m, sum := followers[i], pressure{}
 		step := geom.Vec2(m.Velocity).Scale(1.0 / 60)
 		for j, other := range followers {
@@ -164,8 +164,8 @@ func TestALooseCrowdMissesNoNeighbor(t *testing.T) {
 				sum = pressure{sum.push.Add(push), sum.weight + share, sum.blocked + max(-push.Dot(step)/touch, 0)}
 			}
 		}
-		if want := sum.nudge(step); got.Sub(want).Len() > 1e-3 {
-			t.Fatalf("member %d is nudged by %v, and pair by pair by %v", i, got, want)
+		if want := sum.separation(step); got.Sub(want).Len() > 1e-3 {
+			t.Fatalf("member %d is moved by %v, and pair by pair by %v", i, got, want)
 		}
 	}
 }

@@ -4,4 +4,4 @@ package collision
 
 import "github.com/shoal/shoal/spatial"
 
-func (*squad) pressAVX2(*pack, []spatial.Run) (done bool) { return false }
+func (*batch) addPressureAVX2(*sizeBucket, []spatial.Run) (done bool) { return false }

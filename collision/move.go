@@ -1,0 +1,242 @@
+package collision
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/cpu"
+	"github.com/shoal/shoal/motion"
+)
+
+// moveSystem is the system Move. It decides what moves when; how one body moves is
+// in slide.go.
+type moveSystem struct {
+	space      *Space
+	workers    *workers
+	clock      *app.Clock
+	contacts   *Contacts
+	teleports  *ecs.Receiver[motion.Teleported]
+	struck     *ecs.Sender[Struck]
+	solidStore *ecs.Store[Solid]
+	bodyStore  *ecs.Store[Body]
+
+	solids     *ecs.Query[solidChunk]
+	crateNodes *ecs.Nodes[crateNode]
+	crates     []crate
+	crowds     crowdSolver
+	bodies     [2]*ecs.Query[bodyChunk] // bodies, and members of crowds that have no Body
+	bodyJobs   parallelFor[bodyChunk]
+	bullets    *ecs.Query[bulletChunk]
+	bulletJobs parallelFor[bulletChunk]
+}
+
+type solidChunk struct {
+	Solid    []Solid
+	Position []motion.Position `ecs:"read"`
+}
+
+type bodyChunk struct {
+	Entities []ecs.Entity
+	Position []motion.Position
+	Velocity []motion.Velocity
+	Body     []Body         `ecs:"optional"`
+	Crowd    []Crowd        `ecs:"read,optional"`
+	Solid    []Solid        `ecs:"read,optional"`
+	Collider []Collider     `ecs:"read,optional"`
+	Scale    []motion.Scale `ecs:"read,optional"`
+}
+
+type crateNode struct {
+	Solid    *Solid
+	Body     *Body
+	Position *motion.Position
+	Velocity *motion.Velocity
+	Collider *Collider     `ecs:"read"`
+	Scale    *motion.Scale `ecs:"read,optional"`
+	Crowd    *Crowd        `ecs:"read,optional"`
+}
+
+// crate is an entity that is both a Body and a Solid.
+type crate struct {
+	crateNode
+	bin   *bin
+	index int     // of its proxy in the bin
+	depth float32 // how far down it is, along its gravity
+}
+
+func (p *plugin) move(s *app.Setup) func() {
+	w := s.World()
+	awake := ecs.Without[ecs.Frozen]()
+	noPolygon := ecs.Without[Polygon]()
+	noSwept := ecs.Without[Swept]()
+	m := &moveSystem{
+		space:      p.space,
+		workers:    p.workers,
+		clock:      ecs.ReadResource[app.Clock](w),
+		contacts:   ecs.ReadResource[Contacts](w),
+		teleports:  ecs.ReceiverOf[motion.Teleported](s),
+		solidStore: ecs.StoreOf[Solid](w),
+		bodyStore:  ecs.StoreOf[Body](w),
+		struck:     ecs.SenderOf[Struck](s),
+		solids:     ecs.QueryOf[solidChunk](w, awake),
+		crateNodes: ecs.NodesOf[crateNode](w),
+		bullets:    ecs.QueryOf[bulletChunk](w, awake, noPolygon),
+		bodies: [2]*ecs.Query[bodyChunk]{
+			ecs.QueryOf[bodyChunk](w, awake, noPolygon, noSwept, ecs.With[Body]()),
+			ecs.QueryOf[bodyChunk](w, awake, noPolygon, noSwept, ecs.With[Crowd](), ecs.Without[Body]()),
+		},
+	}
+	m.crowds.query = ecs.QueryOf[crowdChunk](w, awake, noPolygon, noSwept)
+	m.crowds.useAVX2 = cpu.AVX2()
+	m.crowds.jobs.init(p.workers, m.crowds.solve)
+	m.bodyJobs.init(p.workers, m.moveBodies)
+	m.bulletJobs.init(p.workers, m.moveBulletRange)
+	return m.run
+}
+
+func (m *moveSystem) run() {
+	// These are left over only if the last tick failed before Detect.
+	for _, mem := range m.workers.scratches {
+		mem.contacts = mem.contacts[:0]
+		mem.struck = mem.struck[:0]
+	}
+
+	// The solids have already been moved, by motion.Move or by the game. Index them and
+	// the walls: they are all that can stop a body.
+	m.trackSolids()
+	m.space.static.refresh()
+	m.space.solids.refresh()
+
+	// Work out the separation of crowds, from where the members are before any moves.
+	m.crowds.tick = m.clock.Tick
+	m.crowds.gather(m.clock.Step)
+	m.crowds.jobs.run()
+
+	// Crates stop each other, so they move one by one.
+	m.moveCrates()
+
+	// The other bodies stop nothing, so they move in parallel.
+	for _, q := range m.bodies {
+		for c := range q.Chunks() {
+			isCrate := c.Body != nil && c.Solid != nil && c.Collider != nil
+			if !isCrate {
+				m.bodyJobs.add(c, len(c.Entities))
+			}
+		}
+	}
+	m.bodyJobs.run()
+
+	// Bullets are last, to be tested against where everything else has ended up.
+	if m.bullets.Count() > 0 {
+		m.moveBullets()
+	}
+	m.space.Refresh()
+}
+
+// trackSolids works out how far each solid has gone since the last tick.
+func (m *moveSystem) trackSolids() {
+	// A teleported solid carries nothing along, and a teleported body leaves its floor.
+	for _, t := range m.teleports.Read() {
+		if s := m.solidStore.Get(t.Entity); s != nil {
+			s.placed = false
+		}
+		if b := m.bodyStore.Get(t.Entity); b != nil {
+			b.Grounded = false
+		}
+	}
+	for c := range m.solids.Chunks() {
+		for i, at := range c.Position {
+			now := Solid{at: geom.Vec2(at), placed: true}
+			if c.Solid[i].placed {
+				now.Moved = now.at.Sub(c.Solid[i].at)
+			}
+			c.Solid[i] = now
+		}
+	}
+}
+
+// moveCrates moves the crates from the bottom up, so that each finds its floor
+// already moved.
+func (m *moveSystem) moveCrates() {
+	m.crates = m.crates[:0]
+	for _, b := range m.space.solids.bins {
+		for i := range b.proxies {
+			p := &b.proxies[i]
+			if !p.is(isBody) {
+				continue
+			}
+			if n, ok := m.crateNodes.Get(p.entity); ok {
+				m.crates = append(m.crates, crate{n, b, i, p.core.Max.Y * n.Body.Gravity})
+				p.flags |= flagIf(n.Body.Grounded && m.solidStore.Has(n.Body.Floor), willRide)
+			}
+		}
+	}
+	slices.SortStableFunc(m.crates, func(a, b crate) int { return cmp.Compare(b.depth, a.depth) })
+
+	mover := bodyMover{space: m.space, mem: m.workers.scratches[0], isCrate: true}
+	for _, c := range m.crates {
+		m.moveCrate(&mover, c)
+	}
+	clear(m.crates) // keep no pointers into the world
+}
+
+func (m *moveSystem) moveCrate(mover *bodyMover, c crate) {
+	p := &c.bin.proxies[c.index]
+	from := geom.Vec2(*c.Position)
+	scale := unscaled
+	if c.Scale != nil {
+		scale = geom.Vec2(*c.Scale)
+	}
+	var separation geom.Vec2
+	if c.Crowd != nil {
+		separation = m.crowds.separationOf(p.entity)
+	}
+
+	mover.begin(p.entity, c.Collider, from, scale)
+	body, at, velocity := mover.moveAndSlide(*c.Body, from, geom.Vec2(*c.Velocity), separation, m.clock.Step)
+	*c.Body = body
+	*c.Position = motion.Position(at)
+	*c.Velocity = motion.Velocity(velocity)
+	*c.Solid = Solid{Moved: at.Sub(from), at: at, placed: true}
+
+	// The crates and bodies that move later must meet it where it now is.
+	p.flags &^= willRide
+	core, _ := c.Collider.place(at, scale)
+	m.space.solids.moveProxy(c.bin, c.index, core, c.Solid.Moved)
+}
+
+// moveBodies is the job that moves a range of a chunk.
+func (m *moveSystem) moveBodies(mem *scratch, c bodyChunk, from, to int) {
+	mover := bodyMover{space: m.space, mem: mem}
+	for i := from; i < to; i++ {
+		at := geom.Vec2(c.Position[i])
+		velocity := geom.Vec2(c.Velocity[i])
+		var separation geom.Vec2
+		var collider *Collider
+		if c.Collider != nil {
+			collider = &c.Collider[i]
+			if c.Crowd != nil {
+				separation = m.crowds.separationOf(c.Entities[i])
+			}
+		}
+
+		// Nothing stops a member of a crowd that has no Body.
+		if c.Body == nil {
+			c.Position[i] = motion.Position(at.Add(velocity.Scale(m.clock.Step).Add(separation)))
+			continue
+		}
+
+		scale := scaleAt(c.Scale, i)
+		if end, ok := m.space.moveFreely(&c.Body[i], collider, at, scale, velocity, separation, m.clock.Step); ok {
+			c.Position[i] = motion.Position(end)
+			continue
+		}
+		mover.begin(c.Entities[i], collider, at, scale)
+		c.Body[i], at, velocity = mover.moveAndSlide(c.Body[i], at, velocity, separation, m.clock.Step)
+		c.Position[i] = motion.Position(at)
+		c.Velocity[i] = motion.Velocity(velocity)
+	}
+}

@@ -1,0 +1,85 @@
+package collision
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+)
+
+// proxy is a collider, or one piece of a terrain, as the indexes hold it: a copy of
+// all that a test needs, so that no test reads the world.
+type proxy struct {
+	shape
+	entity      ecs.Entity
+	layer, mask Layers    // with the defaults filled in
+	moved       geom.Vec2 // a Solid's Moved
+	piece       int32     // 0 for a collider; those of a terrain count from 1
+	flags       proxyFlags
+}
+
+type proxyFlags uint8
+
+const (
+	isSensor proxyFlags = 1 << iota
+	isOneWay
+	isStatic
+	isSolid
+	isBody
+	isCrowd
+	willRide // a crate that stands on a solid, and has not yet moved in this tick
+)
+
+func flagIf(condition bool, flag proxyFlags) proxyFlags {
+	if condition {
+		return flag
+	}
+	return 0
+}
+
+// fill makes p the box or circle of an entity's collider.
+func (p *proxy) fill(e ecs.Entity, c *Collider, at, scale geom.Vec2, flags proxyFlags) {
+	p.core, p.radius = c.place(at, scale)
+	p.hull = nil
+	p.entity = e
+	p.layer, p.mask = c.Layer.or(Default), c.Mask.or(All)
+	p.moved = geom.Vec2{}
+	p.piece = 0
+	p.flags = flags | c.flags()
+}
+
+func (c *Collider) flags() proxyFlags { return flagIf(c.Sensor, isSensor) | flagIf(c.OneWay, isOneWay) }
+
+// is reports whether p has any of the flags.
+func (p *proxy) is(flags proxyFlags) bool { return p.flags&flags != 0 }
+
+// stopsBodies reports whether p is something that a Body cannot enter.
+func (p *proxy) stopsBodies() bool { return p.is(isStatic|isSolid) && !p.is(isSensor) }
+
+// compare orders proxies by what the world holds, and not by where an index put them.
+func (p *proxy) compare(other *proxy) int {
+	return cmp.Or(cmp.Compare(p.entity.Index(), other.entity.Index()), cmp.Compare(p.piece, other.piece))
+}
+
+func sortProxies(proxies []proxy) {
+	if len(proxies) > 1 {
+		slices.SortFunc(proxies, func(a, b proxy) int { return a.compare(&b) })
+	}
+}
+
+// queryFilter says which proxies a search accepts.
+type queryFilter struct {
+	layer, mask Layers     // of whoever asks
+	exclude     proxyFlags // a proxy with any of these is left out
+	skip        ecs.Entity
+}
+
+// filter returns the filter for what p can meet.
+func (p *proxy) filter(exclude proxyFlags) queryFilter {
+	return queryFilter{p.layer, p.mask, exclude, p.entity}
+}
+
+func (f *queryFilter) accepts(p *proxy) bool {
+	return p.layer&f.mask != 0 && p.mask&f.layer != 0 && !p.is(f.exclude) && p.entity != f.skip
+}

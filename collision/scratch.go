@@ -1,0 +1,42 @@
+package collision
+
+import "github.com/shoal/shoal/spatial"
+
+// scratch is the memory of one job or one query. It is reused, so that a steady tick
+// allocates nothing.
+type scratch struct {
+	candidates []proxy // the result of a gather
+
+	// Working space within one call.
+	slots, pieces []int32       // from the trees of the static index, and of a mesh
+	runs          []spatial.Run // from a grid
+	solids        []proxy       // of bodyMover.followSolids
+	castHits      []castHit     // of shapeCast.run
+	hits          []Hit         // of Space.AppendNearest
+	bullet        bullet
+
+	// Output, which is collected once all the jobs are done.
+	struck   []Struck  // by Move
+	contacts []Contact // by Detect, including those that Move made
+}
+
+func newScratch() *scratch {
+	const capacity = 32
+	return &scratch{
+		candidates: make([]proxy, 0, capacity),
+		solids:     make([]proxy, 0, capacity),
+		slots:      make([]int32, 0, capacity),
+		pieces:     make([]int32, 0, capacity),
+		runs:       make([]spatial.Run, 0, capacity),
+		contacts:   make([]Contact, 0, jobSize),
+	}
+}
+
+// addContact records a contact. The normal points from b to a.
+func (mem *scratch) addContact(a, b *proxy, normal vec, depth float64) {
+	c := Contact{a.entity, b.entity, a.layer, b.layer, normal.toVec2(), float32(depth)}
+	if c.A.Index() > c.B.Index() {
+		c = c.swapped()
+	}
+	mem.contacts = append(mem.contacts, c)
+}

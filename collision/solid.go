@@ -1,0 +1,130 @@
+package collision
+
+import (
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+)
+
+// Solid is the component that makes a moving collider stop, push and carry each
+// [Body], as a lift or a door does. Move it by its velocity or by its position, and
+// send [motion.Teleported] if it jumps. On a Body, it makes a crate.
+type Solid struct {
+	// Moved is how far it went in the last tick. It is for reading.
+	Moved geom.Vec2
+
+	at     geom.Vec2 // where it was then, if placed
+	placed bool
+}
+
+const (
+	// maxSolidPushes is how often a body is pushed out of solids before it is crushed.
+	maxSolidPushes = 2
+	// minPushGain is the least share of a push that a surface must let through for the
+	// body to be pushed along it. It is cos² of the angle between them: 60 degrees.
+	minPushGain = 0.25
+)
+
+// followSolids lets the solids, which have made their moves, carry and push the body.
+// They never force it into anything else: they crush it. before is the body as the
+// last tick left it.
+func (m *bodyMover) followSolids(before *Body) {
+	// Find the solids that may have touched it on their way. A search appends to the
+	// candidates, which hold the obstacles, so the two lists swap places meanwhile.
+	mem := m.mem
+	filter := m.self.filter(isSensor)
+	near := m.bounds().Grow(2*m.space.solids.maxMoved + float32(4*m.slop))
+	mem.candidates, mem.solids = mem.solids[:0], mem.candidates
+	m.space.solids.gather(mem, near, &filter)
+	mem.candidates, mem.solids = mem.solids, mem.candidates
+	sortProxies(mem.solids)
+
+	// The one that it stood on carries it.
+	var floor ecs.Entity
+	if before.Grounded && before.Gravity != 0 {
+		floor = before.Floor
+	}
+	for i := range mem.solids {
+		if solid := &mem.solids[i]; solid.entity == floor {
+			m.rideFloor(solid)
+		}
+	}
+
+	// Those that ran into it push it.
+	for i := range mem.solids {
+		if solid := &mem.solids[i]; solid.entity != floor && solid.moved != (geom.Vec2{}) && !m.ignores(solid) {
+			m.giveWayTo(solid)
+		}
+	}
+
+	// It may be inside one even so, as when a wall stopped the push.
+	for pushes := 0; len(mem.solids) > 0; pushes++ {
+		solid, normal, depth := m.deepestOverlap(isSolid)
+		if solid == nil {
+			return
+		}
+		if pushes == maxSolidPushes {
+			m.crush(solid, normal, depth)
+			return
+		}
+		m.push(solid.entity, normal, depth)
+	}
+}
+
+// rideFloor moves the body as far as its floor moved, sliding along what is in the way.
+func (m *bodyMover) rideFloor(floor *proxy) {
+	m.ignore = floor.entity
+	if m.isCrate {
+		m.carried = floor.moved
+		m.gathered = emptyRect // gather again, with the other riders carried too
+	}
+	var lastNormal vec
+	remaining := toVec(floor.moved)
+	for range maxSlides {
+		hit, blocked := m.moveUntilHit(remaining)
+		if !blocked {
+			break
+		}
+		m.recordContact(hit)
+		remaining = slideAlong(remaining.scale(1-hit.time), hit.normal, lastNormal)
+		lastNormal = hit.normal
+	}
+	m.ignore = ecs.Entity{}
+}
+
+// giveWayTo pushes the body out of the way that a solid took in this tick.
+func (m *bodyMover) giveWayTo(solid *proxy) {
+	// Seen from the solid, which is already at its end, the body made the opposite move.
+	moved := toVec(solid.moved)
+	relative := m.castShape
+	relative.at = relative.at.add(moved)
+	hit, ok := relative.timeOfImpact(moved.neg(), 1, &solid.shape, solid.is(isOneWay))
+	if !ok || hit.inside {
+		return
+	}
+	m.recordContact(obstacleHit{hit, solid})
+	// The push is what the solid went on to move along the normal, after they met.
+	m.push(solid.entity, hit.normal, float64((1-hit.time)*moved.dot(hit.normal)))
+}
+
+// push moves the body a distance along a unit vector, and up any gentle slope that is
+// in the way.
+func (m *bodyMover) push(by ecs.Entity, dir vec, dist float64) {
+	m.ignore = by
+	remaining := dir.scale(dist)
+	for range maxSlides {
+		hit, blocked := m.moveUntilHit(remaining)
+		if !blocked {
+			break
+		}
+		m.recordContact(hit)
+		// Go along the surface, by enough to cover the rest of the distance along dir.
+		along := dir.reject(hit.normal)
+		gain := along.dot(dir)
+		if gain < minPushGain {
+			break
+		}
+		dist *= 1 - hit.time
+		remaining = along.scale(dist / gain)
+	}
+	m.ignore = ecs.Entity{}
+}
