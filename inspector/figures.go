@@ -47,7 +47,8 @@ func (t *times) sample(a *app.App, delta time.Duration, refresh bool) {
 	for _, s := range t.latest {
 		t.sums[s.Name] += s.Took
 	}
-	t.samples, t.elapsed = t.samples+1, t.elapsed+delta
+	t.samples++
+	t.elapsed += delta
 	if !refresh {
 		return
 	}
@@ -59,11 +60,13 @@ func (t *times) sample(a *app.App, delta time.Duration, refresh bool) {
 		t.rate = fmt.Sprintf("%.0f fps", float64(t.samples)/t.elapsed.Seconds())
 	}
 	clear(t.sums)
-	t.samples, t.elapsed = 0, 0
+	t.samples = 0
+	t.elapsed = 0
 }
 
 func (p *panels) showSystems() {
-	u, t := p.ui, &p.times
+	u := p.ui
+	t := &p.times
 	u.Row(0, 0)
 	u.Plot("Tick, ms", t.ticks, 0, 0)
 	u.Plot("Frame, ms", t.frames, 0, 0)
@@ -153,11 +156,13 @@ type drawn struct {
 }
 
 func (p *panels) showDrawing() {
-	u, d := p.ui, &p.drawn
+	u := p.ui
+	d := &p.drawn
 	if p.fresh {
 		*d = drawn{Output: *ecs.ResourceOf[render.Output](p.world), sprites: p.canvas.Sprites()}
 		for b := range p.canvas.List().Batches() {
-			d.quads, d.triangles = d.quads+len(b.Quads), d.triangles+len(b.Triangles)
+			d.quads += len(b.Quads)
+			d.triangles += len(b.Triangles)
 		}
 	}
 	u.Tree("Last frame", true, func() {

@@ -77,7 +77,8 @@ func (p *program) annotateEvents(out *bind.Annotations) string {
 		if b.event == nil {
 			continue
 		}
-		name, typ := b.event.name, b.event.typ
+		name := b.event.name
+		typ := b.event.typ
 		class := out.Class(name, typ)
 		fmt.Fprintf(&overloads, "---@overload fun(event: %q, handler: fun(event: %s))\n", name, class)
 		if typ.Implements(reflect.TypeFor[contactEvent]()) {

@@ -67,22 +67,26 @@ func (p *program) declareAsset(l *lua.LState, name string, v lua.LValue) error {
 	var build func() error
 	switch t, _ := v.(*lua.LTable); {
 	case v.Type() == lua.LTString:
-		d.file, d.made = v.String(), false
+		d.file = v.String()
+		d.made = false
 		p.files.store.Alias(name, d.file)
 	case t != nil && t.RawGetString("rows") != lua.LNil:
 		var level textMap
 		if err := bind.Read(p.Codec, l, v, &level); err != nil {
 			return err
 		}
-		d.file, build = level.Image, func() error { return p.addTextMap(name, level) }
+		d.file = level.Image
+		build = func() error { return p.addTextMap(name, level) }
 	default:
 		var sheet gridSheet
 		if err := bind.Read(p.Codec, l, v, &sheet); err != nil {
 			return err
 		}
-		d.file, build = sheet.Image, func() error { return p.addGrid(name, sheet) }
+		d.file = sheet.Image
+		build = func() error { return p.addGrid(name, sheet) }
 	}
-	p.declared[name], p.assets[name] = d, p.files.store.ID(name)
+	p.declared[name] = d
+	p.assets[name] = p.files.store.ID(name)
 	p.later(l, func() error {
 		if !p.files.exists(p.fileOf(d.file)) {
 			return bind.Within(name, unknown("file", d.file, p.files.names("")))

@@ -104,7 +104,9 @@ func (p *program) drawImage(id asset.ID, x, y float32, o imageOptions) error {
 	}
 	src := cmp.Or(o.Src, image.Bounds())
 	quad := draw.QuadOf(image, src, geom.RectAround(geom.Vec2{}, src.Size().Mul(cmp.Or(o.Scale, geom.XY(1, 1)))))
-	quad.Tint, quad.Blend, quad.Filter = cmp.Or(o.Tint, draw.White), o.Blend, o.Filter
+	quad.Tint = cmp.Or(o.Tint, draw.White)
+	quad.Blend = o.Blend
+	quad.Filter = o.Filter
 	if o.FlipX {
 		quad = quad.FlipX()
 	}

@@ -112,7 +112,8 @@ func (p *program) readColor(l *lua.LState, v lua.LValue, dst *draw.Color) error 
 	}
 	digits, ok := strings.CutPrefix(v.String(), "#")
 	n, err := strconv.ParseUint(digits, 16, 32)
-	switch ok = ok && err == nil; {
+	ok = ok && err == nil
+	switch {
 	case ok && len(digits) == 3:
 		*dst = draw.RGBA(uint8(n>>8)*0x11, uint8(n>>4&0xf)*0x11, uint8(n&0xf)*0x11, 0xff)
 	case ok && len(digits) == 6:

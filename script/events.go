@@ -225,7 +225,8 @@ func (h *host) deliverSystem(s *app.Setup) func() {
 	var readers []func() reflect.Value
 	for _, b := range h.bindings {
 		if b.event != nil && !slices.Contains(names, b.event.name) {
-			names, readers = append(names, b.event.name), append(readers, b.event.listen(s))
+			names = append(names, b.event.name)
+			readers = append(readers, b.event.listen(s))
 		}
 	}
 	body := func(p *program, l *lua.LState) {

@@ -83,7 +83,8 @@ func (f *files) names(ext string) []string {
 	var names []string
 	seen := 0
 	_ = fs.WalkDir(f.store.FS(), ".", func(name string, entry fs.DirEntry, _ error) error { // it skips what it cannot read
-		switch seen++; {
+		seen++
+		switch {
 		case entry == nil || name == ".":
 		case seen > maxNames:
 			return fs.SkipAll

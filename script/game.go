@@ -79,7 +79,10 @@ func (p *program) window(l *lua.LState, settings *lua.LTable) error {
 		return fmt.Errorf("the size is %d by %d, but each must be from 1 to %d", wanted.Width, wanted.Height, maxPixels)
 	}
 	if p.started { // a reload leaves what the player or a flag chose
-		wanted.Mode, wanted.Monitor, wanted.NoVSync, wanted.Renderer = display.Mode, display.Monitor, display.NoVSync, display.Renderer
+		wanted.Mode = display.Mode
+		wanted.Monitor = display.Monitor
+		wanted.NoVSync = display.NoVSync
+		wanted.Renderer = display.Renderer
 	}
 	p.plugins = append(p.plugins, func(*app.App) error {
 		if !p.started && wanted.Title != display.Title && cmp.Or(p.saves.Game, display.Title) == display.Title {

@@ -66,7 +66,8 @@ func (p *program) query(names []string) (*query, error) {
 		case without:
 			filters = append(filters, component.Store.Info().Without())
 		default:
-			filters, q.wanted = append(filters, component.Store.Info().With()), append(q.wanted, component)
+			filters = append(filters, component.Store.Info().With())
+			q.wanted = append(q.wanted, component)
 		}
 	}
 	q.nodes = ecs.NodesOf[entityRow](p.world, filters...)
@@ -86,7 +87,8 @@ func appendRows(dst []entityRow, nodes *ecs.Nodes[entityRow]) []entityRow {
 func (p *program) rows(nodes *ecs.Nodes[entityRow]) []entityRow {
 	var list []entityRow
 	if last := len(p.spare) - 1; last >= 0 {
-		list, p.spare = p.spare[last][:0], p.spare[:last]
+		list = p.spare[last][:0]
+		p.spare = p.spare[:last]
 	}
 	list = appendRows(list, nodes)
 	p.VM.Charge(len(list) / 8)
@@ -106,7 +108,8 @@ func (p *program) each(names ...string) (*lua.LFunction, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, next := p.rows(q.nodes), 0
+	rows := p.rows(q.nodes)
+	next := 0
 	return p.VM.Function(func(l *lua.LState) int {
 		for next < len(rows) {
 			e := rows[next].Entity
@@ -116,7 +119,8 @@ func (p *program) each(names ...string) (*lua.LFunction, error) {
 			}
 		}
 		if rows != nil {
-			p.spare, rows = append(p.spare, rows), nil
+			p.spare = append(p.spare, rows)
+			rows = nil
 		}
 		return lua51.Return(l, lua.LNil)
 	}), nil

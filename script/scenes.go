@@ -95,7 +95,8 @@ func (p *program) sceneFiles(names []string) (files []scene.Assets) {
 	for _, name := range names {
 		file := p.fileOf(name)
 		if p.declared[name].made {
-			name, file = file, p.fileOf(file)
+			name = file
+			file = p.fileOf(file)
 		}
 		switch p.kindOf(file) {
 		case imageFile:

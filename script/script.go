@@ -76,7 +76,8 @@ func Plugin(options Options) app.Plugin {
 }
 
 func (o Options) withDefaults() Options {
-	o.Main, o.Budget = cmp.Or(o.Main, "main.lua"), cmp.Or(o.Budget, 50_000_000)
+	o.Main = cmp.Or(o.Main, "main.lua")
+	o.Budget = cmp.Or(o.Budget, 50_000_000)
 	if o.Output == nil {
 		o.Output = os.Stdout
 	}
@@ -160,7 +161,8 @@ func Event[T any]() Binding {
 		name: schema.For[T]().StableName(), typ: reflect.TypeFor[T](),
 		send: func(w *ecs.World, event reflect.Value) { ecs.SenderOf[T](w).Send(event.Interface().(T)) },
 		listen: func(s ecs.Scope) func() reflect.Value {
-			receiver, unread := ecs.ReceiverOf[T](s), new([]T)
+			receiver := ecs.ReceiverOf[T](s)
+			unread := new([]T)
 			return func() reflect.Value {
 				*unread = receiver.Read()
 				return reflect.ValueOf(unread).Elem()

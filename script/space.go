@@ -20,7 +20,8 @@ import (
 const maxLayers = 32
 
 func (p *program) spaceAPI() []bind.Func {
-	space, contacts := collision.SpaceOf(p.world), ecs.ReadResource[collision.Contacts](p.world)
+	space := collision.SpaceOf(p.world)
+	contacts := ecs.ReadResource[collision.Contacts](p.world)
 	return []bind.Func{
 		def("shoal.layers(...)", bind.Loading,
 			`Names the collision layers, beside "default". A layer or a mask is then names such as "player enemy", or "all".`, p.declareLayers),

@@ -112,7 +112,8 @@ func (a *Annotations) Func(f Func, extra string) {
 		}
 		mark := ""
 		if p.optional {
-			mark, p.hint = "?", strings.TrimSuffix(p.hint, "|nil")
+			mark = "?"
+			p.hint = strings.TrimSuffix(p.hint, "|nil")
 		}
 		a.Printf("---@param %s%s %s\n", p.name, mark, p.hint)
 		names = append(names, p.name)
@@ -196,7 +197,9 @@ func (a *Annotations) Class(name string, t reflect.Type) string {
 		for name = "shoal." + name; a.classes[name] != nil; {
 			name += "_"
 		}
-		a.classes[name], a.names[t], a.waiting = t, name, append(a.waiting, name)
+		a.classes[name] = t
+		a.names[t] = name
+		a.waiting = append(a.waiting, name)
 	}
 	return a.names[t]
 }

@@ -104,7 +104,8 @@ func (c *Codec) handleOf(e ecs.Entity) *handle {
 		return c.handles[i]
 	}
 	h := &handle{c: c, entity: e}
-	h.Value, h.Metatable = h, c.entityMeta
+	h.Value = h
+	h.Metatable = c.entityMeta
 	if c.World.Alive(e) {
 		if i >= len(c.handles) {
 			c.handles = append(c.handles, make([]*handle, i+1-len(c.handles))...)
@@ -126,7 +127,8 @@ func (h *handle) Set(l *lua.LState, key, value lua.LValue) {
 }
 
 func (h *handle) Get(l *lua.LState, key lua.LValue) lua.LValue {
-	c, name := h.c, key.String()
+	c := h.c
+	name := key.String()
 	for _, v := range h.views {
 		if v.component.Name == name && v.find() {
 			return &v.LUserData

@@ -92,7 +92,8 @@ func parse(f Func) (*function, error) {
 
 // parseParameters reads what follows the opening bracket.
 func (fn *function) parseParameters(text string) {
-	start, depth := 0, 0
+	start := 0
+	depth := 0
 	for i, c := range text {
 		if depth == 0 && (c == ',' || c == ')') {
 			if name, hint, _ := strings.Cut(strings.TrimSpace(text[start:i]), ": "); name != "" {
@@ -131,7 +132,8 @@ func (c *Codec) Install(f Func) error {
 	}
 	for i := range fn.params {
 		if p := &fn.params[i]; p.typ != nil {
-			p.slot, p.how = reflect.New(p.typ).Elem(), c.custom[p.typ]
+			p.slot = reflect.New(p.typ).Elem()
+			p.how = c.custom[p.typ]
 		}
 	}
 	call := c.VM.Function(func(l *lua.LState) int {

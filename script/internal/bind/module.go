@@ -16,7 +16,8 @@ import (
 // A view or an entity cannot be replaced, which would cut a script off from the world
 // without a word. Assigning a table to the name of a view fills the view instead.
 func (c *Codec) Publish(path string, value lua.LValue) error {
-	names, t := strings.Split(path, "."), c.VM.Globals
+	names := strings.Split(path, ".")
+	t := c.VM.Globals
 	for i, name := range names[:len(names)-1] {
 		if t.RawGetString(name) == lua.LNil {
 			t.RawSetString(name, c.module(strings.Join(names[:i+1], ".")))
@@ -27,7 +28,8 @@ func (c *Codec) Publish(path string, value lua.LValue) error {
 			return fmt.Errorf("%s cannot be made, as %s is not a table", path, name)
 		}
 	}
-	last, fixed := names[len(names)-1], c.fixed[t]
+	last := names[len(names)-1]
+	fixed := c.fixed[t]
 	switch {
 	case t.RawGetString(last) != lua.LNil || fixed != nil && fixed.RawGetString(last) != lua.LNil:
 		return fmt.Errorf("the name %s is taken", path)
@@ -41,7 +43,8 @@ func (c *Codec) Publish(path string, value lua.LValue) error {
 
 // module returns an empty table, behind which stands another for its fixed values.
 func (c *Codec) module(path string) *lua.LTable {
-	module, fixed := c.VM.NewTable(0, 8), c.VM.NewTable(0, 0)
+	module := c.VM.NewTable(0, 8)
+	fixed := c.VM.NewTable(0, 0)
 	missing := func(l *lua.LState) int {
 		var names []string
 		for _, t := range []*lua.LTable{module, fixed} {
@@ -59,11 +62,14 @@ func (c *Codec) module(path string) *lua.LTable {
 		}
 		return 0
 	}
-	meta, fixedMeta := c.VM.NewTable(0, 2), c.VM.NewTable(0, 1)
+	meta := c.VM.NewTable(0, 2)
+	fixedMeta := c.VM.NewTable(0, 1)
 	meta.RawSetString("__index", fixed)
 	meta.RawSetString("__newindex", c.VM.Function(assign))
 	fixedMeta.RawSetString("__index", c.VM.Function(missing))
-	module.Metatable, fixed.Metatable, c.fixed[module] = meta, fixedMeta, fixed
+	module.Metatable = meta
+	fixed.Metatable = fixedMeta
+	c.fixed[module] = fixed
 	return module
 }
 

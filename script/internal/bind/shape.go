@@ -48,14 +48,16 @@ type field struct {
 // CountFromOne says that a field of T, by its name in Lua, is an index.
 func CountFromOne[T any](c *Codec, name string) {
 	f := c.shapeOf(reflect.TypeFor[T]()).find(name)
-	f.ordinal, f.kind = true, reflect.Invalid
+	f.ordinal = true
+	f.kind = reflect.Invalid
 }
 
 func (c *Codec) shapeOf(typ reflect.Type) *shape {
 	if s := c.shapes[typ]; s != nil {
 		return s
 	}
-	s, t := &shape{typ: typ}, schema.Of(typ)
+	s := &shape{typ: typ}
+	t := schema.Of(typ)
 	c.addFields(s, t, nil, 0)
 	switch {
 	case embeds[InOrder](t) || s.isVector():
@@ -141,7 +143,8 @@ const keywords = "and break do else elseif end false for function goto if in loc
 // GoPath returns the names that Go has for a component and a path into it, with dots,
 // and the type that the path leads to.
 func (c *Codec) GoPath(component *Component, path []string) (string, reflect.Type, error) {
-	names, s := component.Store.Info().Name, component.shape
+	names := component.Store.Info().Name
+	s := component.shape
 	for _, name := range path {
 		f := s.find(name)
 		if f == nil {

@@ -45,7 +45,9 @@ func (c *Codec) openViews() {
 }
 
 func (c *Codec) newView(v view) *view {
-	v.c, v.Value, v.Metatable = c, &v, c.viewMeta
+	v.c = c
+	v.Value = &v
+	v.Metatable = c.viewMeta
 	return &v
 }
 
@@ -95,7 +97,8 @@ func (v *view) find() bool {
 	}
 	value := v.component.Store.Get(v.entity)
 	if value.IsValid() {
-		v.base, v.moves = unsafe.Pointer(value.UnsafeAddr()), v.c.Moves
+		v.base = unsafe.Pointer(value.UnsafeAddr())
+		v.moves = v.c.Moves
 	}
 	return value.IsValid()
 }
@@ -132,7 +135,9 @@ func (v *view) Get(l *lua.LState, key lua.LValue) lua.LValue {
 		return lua.LBool(*(*bool)(p))
 	case reflect.Struct:
 		inner := *v
-		inner.shape, inner.offset, inner.name = v.c.shapeOf(f.typ), v.offset+f.offset, f.name
+		inner.shape = v.c.shapeOf(f.typ)
+		inner.offset = v.offset + f.offset
+		inner.name = f.name
 		return &v.c.newView(inner).LUserData
 	}
 	if f.typ == reflect.TypeFor[ecs.Entity]() {
@@ -156,7 +161,8 @@ func (v *view) Set(l *lua.LState, key, value lua.LValue) {
 	case ok && f.kind == reflect.Float64:
 		*(*float64)(p) = float64(n)
 	default:
-		place, changed := reflect.NewAt(f.typ, p).Elem(), reflect.New(f.typ).Elem()
+		place := reflect.NewAt(f.typ, p).Elem()
+		changed := reflect.New(f.typ).Elem()
 		changed.Set(place)
 		Check(l, Within(v.name, v.c.setField(l, f, value, changed, 0)))
 		place.Set(changed)
