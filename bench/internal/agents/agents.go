@@ -37,7 +37,8 @@ type soldier struct {
 // armies mixes two sides over a field. Each soldier looks for its nearest enemy, at
 // any distance, on every tick; closes in, strikes, backs off, and roams a while.
 func armies(a *app.App) error {
-	r, sides := geom.NewRand(1), [2]string{"red", "blue"}
+	r := geom.NewRand(1)
+	sides := [2]string{"red", "blue"}
 	soldiers := ecs.BundleOf[soldier](a.World())
 	for i := range count {
 		soldiers.Spawn(soldier{
@@ -62,7 +63,8 @@ func battle(workers int) func() (harness.Result, error) {
 		defer a.Close()
 		err := errors.Join(a.Use(armies), a.Step(180))
 		result := harness.Paired(harness.Timed(1, func() { err = errors.Join(err, a.Step(1)) }), harness.Sort())
-		seeing, moving := 0, 0
+		seeing := 0
+		moving := 0
 		for n := range ecs.NodesOf[struct {
 			Sight *behavior.Sight
 			Vel   *motion.Velocity

@@ -29,7 +29,8 @@ func Rows() []harness.Row {
 // against a sort.
 func row(name, unit string, target harness.Target, work, floor builder) harness.Row {
 	return harness.Row{Name: name, Unit: unit, Target: target, Measure: func() (harness.Result, error) {
-		s, base := work(), harness.Sort()
+		s := work()
+		base := harness.Sort()
 		defer s.app.Close()
 		other := s
 		if floor != nil {

@@ -11,25 +11,26 @@ import (
 
 type builder func() *scene
 
-// scene is an app whose ticks are timed. Its steering stands for the game, and is not.
+// scene is an app whose ticks are timed. Its steering stands in for the game's
+// own logic, and is not timed.
 type scene struct {
-	app      *app.App
-	world    *ecs.World
-	contacts *collision.Contacts
-	movers   *ecs.Query[movers]
-	rand     geom.Rand
-	steer    func(c movers, i int)
-	meddle   func() // may be nil
-	err      error
+	app        *app.App
+	world      *ecs.World
+	contacts   *collision.Contacts
+	movers     *ecs.Query[movers]
+	rand       geom.Rand
+	steer      func(c movers, i int)
+	beforeTick func() // may be nil
+	err        error
 }
 
 type (
-	still struct {
+	static struct {
 		Position motion.Position
 		Collider collision.Collider
 	}
 	mover struct {
-		Still    still `ecs:"bundle"`
+		Static   static `ecs:"bundle"`
 		Velocity motion.Velocity
 	}
 	movers struct {
@@ -50,8 +51,8 @@ func newScene(workers int) *scene {
 }
 
 func (s *scene) prepare() {
-	if s.meddle != nil {
-		s.meddle()
+	if s.beforeTick != nil {
+		s.beforeTick()
 	}
 	for c := range s.movers.Chunks() {
 		for i := range c.Position {
@@ -81,13 +82,13 @@ func (s *scene) heading(speed float32) geom.Vec2 {
 }
 
 func (s *scene) addMover(at, velocity geom.Vec2, c collision.Collider) ecs.Entity {
-	return ecs.BundleOf[mover](s.world).Spawn(mover{still{motion.Position(at), c}, motion.Velocity(velocity)})
+	return ecs.BundleOf[mover](s.world).Spawn(mover{static{motion.Position(at), c}, motion.Velocity(velocity)})
 }
 
-func (s *scene) addStills(n int, area geom.Rect, side float32) {
-	stills := ecs.BundleOf[still](s.world)
+func (s *scene) addStatic(n int, area geom.Rect, side float32) {
+	statics := ecs.BundleOf[static](s.world)
 	for range n {
-		stills.Spawn(still{motion.Position(s.rand.In(area)), collision.Box(side*s.rand.Range(1, 2), side*s.rand.Range(1, 2))})
+		statics.Spawn(static{motion.Position(s.rand.In(area)), collision.Box(side*s.rand.Range(1, 2), side*s.rand.Range(1, 2))})
 	}
 }
 
@@ -105,11 +106,13 @@ func (s *scene) addDrifters(n int, area geom.Rect) {
 	}
 	s.steer = func(c movers, i int) {
 		if at := geom.Vec2(c.Position[i]); !area.Contains(at) {
-			c.Position[i], c.Velocity[i] = motion.Position(area.Clamp(at)), motion.Velocity(geom.Vec2(c.Velocity[i]).Scale(-1))
+			c.Position[i] = motion.Position(area.Clamp(at))
+			c.Velocity[i] = motion.Velocity(geom.Vec2(c.Velocity[i]).Scale(-1))
 		}
 	}
 }
 
+// drift is the uniform scene, with every box moving.
 func drift(n, workers int) builder {
 	return func() *scene {
 		s := newScene(workers)
@@ -118,38 +121,42 @@ func drift(n, workers int) builder {
 	}
 }
 
-// beside has its still colliders on every side of the movers, but clear of them.
-func beside(stills int) builder {
+// beside has its static colliders on every side of the movers, but clear of them.
+func beside(statics int) builder {
 	return func() *scene {
-		s, area := newScene(1), square(1000)
+		s := newScene(1)
+		area := square(1000)
 		s.addDrifters(1000, area)
 		for _, side := range []geom.Vec2{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}} {
-			s.addStills(stills/4, geom.RectAround(area.Center().Add(side.Scale(400)), square(25_000).Size()), 1)
+			s.addStatic(statics/4, geom.RectAround(area.Center().Add(side.Scale(400)), square(25_000).Size()), 1)
 		}
 		return s.warm(3)
 	}
 }
 
+// churning replaces one of the static colliders of beside before each tick.
 func churning() *scene {
 	s := beside(100_000)()
 	var live []ecs.Entity
 	for c := range ecs.QueryOf[struct{ Entities []ecs.Entity }](s.world, ecs.Without[motion.Velocity]()).Chunks() {
 		live = append(live, c.Entities...)
 	}
-	stills, area := ecs.BundleOf[still](s.world), square(25_000).Move(geom.Vec2{X: 200})
-	s.meddle = func() {
+	statics := ecs.BundleOf[static](s.world)
+	area := square(25_000).Move(geom.Vec2{X: 200})
+	s.beforeTick = func() {
 		i := s.rand.IntN(len(live))
 		s.world.Despawn(live[i])
-		live[i] = stills.Spawn(still{motion.Position(s.rand.In(area)), collision.Box(1, 1)})
+		live[i] = statics.Spawn(static{motion.Position(s.rand.In(area)), collision.Box(1, 1)})
 	}
 	return s.warm(300)
 }
 
-func among(movers, stills int) builder {
+// among spreads movers and static colliders over the same area.
+func among(movers, statics int) builder {
 	return func() *scene {
 		s := newScene(1)
-		s.addDrifters(movers, square(stills))
-		s.addStills(stills, square(stills), 1)
+		s.addDrifters(movers, square(statics))
+		s.addStatic(statics, square(statics), 1)
 		return s.warm(3)
 	}
 }
@@ -158,7 +165,8 @@ func among(movers, stills int) builder {
 func runners(bodies, pieces int) builder {
 	const storeys, tile, height = 100, 16, 400
 	return func() *scene {
-		s, tiles := newScene(1), pieces/storeys
+		s := newScene(1)
+		tiles := pieces / storeys
 		for storey := range storeys {
 			top := float32(storey * height)
 			ground := []collision.Piece{
@@ -167,7 +175,8 @@ func runners(bodies, pieces int) builder {
 			}
 			for a := (geom.Vec2{Y: top}); len(ground) < tiles+2; {
 				b := geom.Vec2{X: a.X + tile, Y: geom.Clamp(a.Y+float32(8*s.rand.IntN(3)-8), top-32, top+32)}
-				ground, a = append(ground, collision.Piece{Corners: []geom.Vec2{a, b, {X: b.X, Y: b.Y + tile}, {X: a.X, Y: a.Y + tile}}}), b
+				ground = append(ground, collision.Piece{Corners: []geom.Vec2{a, b, {X: b.X, Y: b.Y + tile}, {X: a.X, Y: a.Y + tile}}})
+				a = b
 			}
 			ecs.BundleOf[struct{ Terrain collision.Terrain }](s.world).Spawn(struct{ Terrain collision.Terrain }{collision.Terrain{Mesh: collision.NewMesh(ground)}})
 			for range bodies / storeys {
@@ -208,13 +217,15 @@ func (s *scene) addCrowd(radius float32) (members []ecs.Entity) {
 	return members
 }
 
+// inwards steers a mover towards the origin.
 func inwards(c movers, i int) {
 	c.Velocity[i] = motion.Velocity(geom.Vec2(c.Position[i]).Unit().Scale(-60))
 }
 
 func crowd(d density) builder {
 	return func() *scene {
-		s, packed := newScene(1), crowdRadius*geom.Sqrt(float32(crowdSize))
+		s := newScene(1)
+		packed := crowdRadius * geom.Sqrt(float32(crowdSize))
 		if d == loose {
 			s.addCrowd(3 * packed)
 			s.steer = func(c movers, i int) {
@@ -225,7 +236,8 @@ func crowd(d density) builder {
 			return s.warm(10)
 		}
 		s.addCrowd(packed)
-		if s.steer = inwards; d == heaped {
+		s.steer = inwards
+		if d == heaped {
 			s.steer = func(c movers, i int) { c.Position[i] = motion.Position{} }
 			return s.warm(3)
 		}
@@ -233,9 +245,12 @@ func crowd(d density) builder {
 	}
 }
 
+// siege is the pressed crowd as bodies among walls. Each bullet that hits or
+// leaves is fired again from outside.
 func siege() *scene {
-	s, packed := newScene(1), crowdRadius*geom.Sqrt(float32(crowdSize))
-	s.addStills(500, geom.Rect{}.Grow(2*packed), 24)
+	s := newScene(1)
+	packed := crowdRadius * geom.Sqrt(float32(crowdSize))
+	s.addStatic(500, geom.Rect{}.Grow(2*packed), 24)
 	for _, e := range s.addCrowd(packed) {
 		ecs.StoreOf[collision.Body](s.world).Set(e, collision.Body{})
 	}
@@ -248,7 +263,9 @@ func siege() *scene {
 			inwards(c, i)
 		} else if c.Swept[i].Target != (ecs.Entity{}) || geom.Vec2(c.Position[i]).Len() > 2*packed {
 			from := s.heading(1.2 * packed)
-			c.Swept[i], c.Position[i], c.Velocity[i] = collision.Swept{Pierce: 2}, motion.Position(from), motion.Velocity(from.Unit().Scale(-900))
+			c.Swept[i] = collision.Swept{Pierce: 2}
+			c.Position[i] = motion.Position(from)
+			c.Velocity[i] = motion.Velocity(from.Unit().Scale(-900))
 		}
 	}
 	return s.warm(100)

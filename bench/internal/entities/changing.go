@@ -10,7 +10,8 @@ import (
 
 func spawning(n int, spawn func(*ecs.Bundle[mover])) harness.Sample {
 	w := ecs.NewWorld()
-	bundle, all := ecs.BundleOf[mover](w), ecs.QueryOf[movers](w)
+	bundle := ecs.BundleOf[mover](w)
+	all := ecs.QueryOf[movers](w)
 	return harness.Prepared(n, all.DespawnAll, func() { spawn(bundle) })
 }
 
@@ -33,8 +34,10 @@ func spawnEach(n int) harness.Sample {
 
 func despawning(n int, despawn func(*ecs.World, *ecs.Query[movers], []ecs.Entity)) harness.Sample {
 	w := ecs.NewWorld()
-	bundle, all := ecs.BundleOf[mover](w), ecs.QueryOf[movers](w)
-	values, ids := make([]mover, n), make([]ecs.Entity, n)
+	bundle := ecs.BundleOf[mover](w)
+	all := ecs.QueryOf[movers](w)
+	values := make([]mover, n)
+	ids := make([]ecs.Entity, n)
 	return harness.Prepared(n, func() { bundle.SpawnEach(values, ids) }, func() { despawn(w, all, ids) })
 }
 
@@ -99,7 +102,8 @@ func addRemove(storage ecs.Storage, extras int) func(int) harness.Sample {
 func addRemoveAll(n int) harness.Sample {
 	w := ecs.NewWorld()
 	populate(w, n, struct{ Pos position }{})
-	store, all := ecs.StoreOf[velocity](w), ecs.QueryOf[struct{ Pos []position }](w)
+	store := ecs.StoreOf[velocity](w)
+	all := ecs.QueryOf[struct{ Pos []position }](w)
 	return repeated(n, func() {
 		store.SetAll(all, velocity{1, 1})
 		store.RemoveAll(all)

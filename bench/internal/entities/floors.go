@@ -54,7 +54,8 @@ func filled[T any](n int, value T) []T {
 
 // loopFloor adds one slice to another.
 func loopFloor(n int) harness.Sample {
-	pos, vel := filled(n, position{}), filled(n, velocity{1, 1})
+	pos := filled(n, position{})
+	vel := filled(n, velocity{1, 1})
 	return repeated(n, func() { add(pos, vel) })
 }
 
@@ -68,14 +69,16 @@ func add(pos []position, vel []velocity) {
 
 // lookupFloor sums a slice in shuffled order.
 func lookupFloor(n int) harness.Sample {
-	pos, order := filled(n, position{1, 1}), make([]int, n)
+	pos := filled(n, position{1, 1})
+	order := make([]int, n)
 	for i := range order {
 		order[i] = i
 	}
 	shuffled(order)
 	total := new(float64)
 	return repeated(n, func() {
-		pos, sum := pos, 0.0
+		pos := pos
+		sum := 0.0
 		for _, i := range order {
 			sum += pos[i].X
 		}
@@ -91,7 +94,9 @@ func appendFloor(n int) harness.Sample {
 		ids []uint64
 	}{filled(n, position{}), filled(n, velocity{}), filled(n, uint64(0))}
 	return repeated(n, func() {
-		s.pos, s.vel, s.ids = s.pos[:0], s.vel[:0], s.ids[:0]
+		s.pos = s.pos[:0]
+		s.vel = s.vel[:0]
+		s.ids = s.ids[:0]
 		for i := range n {
 			s.pos = append(s.pos, position{float64(i), 1})
 			s.vel = append(s.vel, velocity{1, 1})

@@ -143,7 +143,8 @@ func lookupScene(storage ecs.Storage, n int) (*ecs.World, []ecs.Entity) {
 func storeGet(storage ecs.Storage) func(int) harness.Sample {
 	return func(n int) harness.Sample {
 		w, order := lookupScene(storage, n)
-		store, total := ecs.StoreOf[position](w), new(float64)
+		store := ecs.StoreOf[position](w)
+		total := new(float64)
 		return repeated(n, func() { *total = sumStore(store, order) })
 	}
 }
@@ -158,7 +159,8 @@ func sumStore(store *ecs.Store[position], order []ecs.Entity) (sum float64) {
 func readerGet(storage ecs.Storage) func(int) harness.Sample {
 	return func(n int) harness.Sample {
 		w, order := lookupScene(storage, n)
-		reader, total := ecs.ReaderOf[position](w), new(float64)
+		reader := ecs.ReaderOf[position](w)
+		total := new(float64)
 		return repeated(n, func() { *total = sumReader(reader, order) })
 	}
 }

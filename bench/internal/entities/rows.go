@@ -20,7 +20,9 @@ type floor struct {
 }
 
 func works() []work {
-	loop, lookup, appends := floor{"loop", loopFloor}, floor{"lookup", lookupFloor}, floor{"append", appendFloor}
+	loop := floor{"loop", loopFloor}
+	lookup := floor{"lookup", lookupFloor}
+	appends := floor{"append", appendFloor}
 	return []work{
 		{"chunk query", chunkLoop(1, 0), loop, 1.1, 1},
 		{"chunk query over 32 archetypes", chunkLoop(32, 0), loop, 1.1, 0},

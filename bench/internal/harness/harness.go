@@ -88,8 +88,11 @@ func Paired(work, floor Sample) Result {
 	runtime.GC()
 	var ratios, works, floors []float64
 	for start := time.Now(); len(ratios) < 11 || time.Since(start) < 600*time.Millisecond; {
-		w, f := warm(work), warm(floor)
-		ratios, works, floors = append(ratios, w/f), append(works, w), append(floors, f)
+		w := warm(work)
+		f := warm(floor)
+		ratios = append(ratios, w/f)
+		works = append(works, w)
+		floors = append(floors, f)
 	}
 	return Result{Median(ratios), Duration(Median(works)) + " against " + Duration(Median(floors))}
 }

@@ -30,7 +30,8 @@ func tick() (harness.Result, error) {
 	}
 	defer a.Close()
 	w := a.World()
-	run, scenes := ecs.ResourceOf[game.Run](w), ecs.ReadResource[scene.State](w)
+	run := ecs.ResourceOf[game.Run](w)
+	scenes := ecs.ReadResource[scene.State](w)
 	for run.Seconds < closedIn || !scenes.Active("run") || scenes.Changing() {
 		if err := a.Play(); err != nil {
 			return harness.Result{}, err
@@ -46,7 +47,11 @@ func tick() (harness.Result, error) {
 
 	const ticks = 60
 	step := func(n int) { err = cmp.Or(err, a.Step(n)) }
-	result := harness.Paired(harness.Prepared(ticks, func() { w.Restore(&start); step(1) }, func() { step(ticks) }), harness.Sort())
+	rewind := func() {
+		w.Restore(&start)
+		step(1)
+	}
+	result := harness.Paired(harness.Prepared(ticks, rewind, func() { step(ticks) }), harness.Sort())
 	result.Note += fmt.Sprintf("; %d entities, %d kills a second", w.Len(), run.Kills-kills)
 	if err == nil && !scenes.Active("run") {
 		err = errors.New("the fight stopped while it was timed")

@@ -49,7 +49,8 @@ func Rows() []harness.Row {
 func packed(width, height int) []byte {
 	var out bytes.Buffer
 	w, _ := zlib.NewWriterLevel(&out, zlib.BestSpeed) // the level is valid
-	random, gid := geom.NewRand(1), 1
+	random := geom.NewRand(1)
+	gid := 1
 	row := make([]byte, 4*width)
 	for range height {
 		for x := range width {
@@ -90,12 +91,13 @@ func newGame(width, height, changes int) (*game, error) {
 	if err != nil {
 		return nil, err
 	}
-	if g.level, err = tilemap.Spawn(w, "map.tmx", tilemap.SpawnOptions{}); err != nil {
+	g.level, err = tilemap.Spawn(w, "map.tmx", tilemap.SpawnOptions{})
+	if err != nil {
 		return nil, err
 	}
-	type eye struct{ Camera render.Camera }
+	type viewer struct{ Camera render.Camera }
 	bounds := g.level.Bounds()
-	ecs.BundleOf[eye](w).Spawn(eye{render.Camera{Center: bounds.Center().Add(geom.Vec2{X: 3.3, Y: 3.3}), Bounds: bounds}})
+	ecs.BundleOf[viewer](w).Spawn(viewer{render.Camera{Center: bounds.Center().Add(geom.Vec2{X: 3.3, Y: 3.3}), Bounds: bounds}})
 	random := geom.NewRand(2)
 	for range changes {
 		err = errors.Join(err, g.toggle(random.IntN(width), random.IntN(height)))
@@ -111,11 +113,11 @@ func (g *game) toggle(x, y int) error {
 	return g.level.SetTile("ground", x, y, 1)
 }
 
-// timed is a sample of run, which leaves its last error in fault.
-func timed(run func() error, fault *error) harness.Sample {
+// timed is a sample of run, which leaves its last error in lastErr.
+func timed(run func() error, lastErr *error) harness.Sample {
 	return harness.Timed(1, func() {
 		if err := run(); err != nil {
-			*fault = err
+			*lastErr = err
 		}
 	})
 }
@@ -145,7 +147,11 @@ func snapshot() (harness.Result, error) {
 	defer g.Close()
 	var s ecs.Snapshot
 	from, to := bytes.Repeat([]byte{1}, 4*1000*1000), make([]byte, 4*1000*1000)
-	return harness.Paired(harness.Timed(1, func() { g.World().Snapshot(&s); g.World().Hash() }), harness.Timed(1, func() { copy(to, from) })), nil
+	work := harness.Timed(1, func() {
+		g.World().Snapshot(&s)
+		g.World().Hash()
+	})
+	return harness.Paired(work, harness.Timed(1, func() { copy(to, from) })), nil
 }
 
 func read() (result harness.Result, err error) {

@@ -59,9 +59,10 @@ func animations() (harness.Result, error) {
 		Sprite    render.Sprite
 		Animation render.Animation
 	}
-	actors, chance := ecs.BundleOf[actor](a.World()), geom.NewRand(1)
+	actors := ecs.BundleOf[actor](a.World())
+	random := geom.NewRand(1)
 	for range crowd {
-		actors.Spawn(actor{Animation: render.Animation{Sheet: sheet, Clip: clips[chance.IntN(len(clips))].Name, Time: chance.Float64()}})
+		actors.Spawn(actor{Animation: render.Animation{Sheet: sheet, Clip: clips[random.IntN(len(clips))].Name, Time: random.Float64()}})
 	}
 	return timed(func() error { return a.Step(1) })
 }
@@ -91,7 +92,8 @@ func particles() (harness.Result, error) {
 
 func labels(change int64) func() (harness.Result, error) {
 	return func() (harness.Result, error) {
-		fonts, score := render.NewFonts(nil), int64(1_000_000)
+		fonts := render.NewFonts(nil)
+		score := int64(1_000_000)
 		var list draw.List
 		var text []byte
 		return timed(func() error {
@@ -107,13 +109,14 @@ func labels(change int64) func() (harness.Result, error) {
 }
 
 func voices() (harness.Result, error) {
-	mixer, chance := audio.NewMixer(audio.MixerOptions{}), geom.NewRand(1)
+	mixer := audio.NewMixer(audio.MixerOptions{})
+	random := geom.NewRand(1)
 	samples := make([]float32, 44_100)
 	for i := range samples {
-		samples[i] = chance.Range(-0.1, 0.1)
+		samples[i] = random.Range(-0.1, 0.1)
 	}
 	for range 32 {
-		mixer.Play(audio.NewSound(44_100, samples), audio.PlayOptions{Loop: true, Pan: chance.Range(-1, 1)})
+		mixer.Play(audio.NewSound(44_100, samples), audio.PlayOptions{Loop: true, Pan: random.Range(-1, 1)})
 	}
 	out := make([]float32, 2*mixer.Rate())
 	return timed(func() error { mixer.Render(out); return nil })

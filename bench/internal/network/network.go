@@ -58,7 +58,9 @@ func welcome(s *app.Setup) func() {
 		netplay.Owner
 		netplay.Avatar
 	}
-	joins, avatars, rand := ecs.ReceiverOf[netplay.Joined](s), ecs.BundleOf[avatar](s), ecs.RandOf(s)
+	joins := ecs.ReceiverOf[netplay.Joined](s)
+	avatars := ecs.BundleOf[avatar](s)
+	rand := ecs.RandOf(s)
 	return func() {
 		for _, j := range joins.Read() {
 			at := motion.Position{X: rand.Range(radius, side-radius), Y: rand.Range(radius, side-radius)}
@@ -72,7 +74,8 @@ func steer(s *app.Setup) func() {
 		Owner    *netplay.Owner `ecs:"read"`
 		Velocity *motion.Velocity
 	}
-	avatars, move := ecs.NodesOf[steered](s, ecs.With[netplay.Avatar]()), input.ActionOf(s, "move")
+	avatars := ecs.NodesOf[steered](s, ecs.With[netplay.Avatar]())
+	move := input.ActionOf(s, "move")
 	return func() {
 		for n := range avatars.All() {
 			*n.Velocity = motion.Velocity(move.For(n.Owner.Player).Axis().Scale(100))
@@ -112,7 +115,8 @@ func circle(s *app.Setup) func() {
 		for c := range query.Chunks() {
 			for i, v := range c.Velocity {
 				turned := geom.Vec2(v).Rotate(2.0 / 60)
-				c.Velocity[i], c.Rotation[i].Angle = motion.Velocity(turned), turned.Angle()
+				c.Velocity[i] = motion.Velocity(turned)
+				c.Rotation[i].Angle = turned.Angle()
 			}
 		}
 	}
@@ -134,15 +138,21 @@ func newMatch(rules netplay.Options, bots, movers int, speed float32) *match {
 	m.err = m.server.Use(game(rules), netplay.Serve(sockets, netplay.ServeOptions{Dedicated: true}))
 	m.session = ecs.ReadResource[netplay.Session](m.server.World())
 	for range movers {
-		at, velocity := m.rand.In(geom.Rect{Max: geom.Vec2{X: side, Y: side}}), geom.Heading(m.rand.Range(0, 6.28)).Scale(speed)
+		at := m.rand.In(geom.Rect{Max: geom.Vec2{X: side, Y: side}})
+		velocity := geom.Heading(m.rand.Range(0, 6.28)).Scale(speed)
 		ecs.BundleOf[mover](m.server.World()).Spawn(mover{Position: motion.Position(at), Velocity: motion.Velocity(velocity)})
 	}
 	dial := func() netplay.Conn { return netplay.Dial("ws" + strings.TrimPrefix(m.web.URL, "http")) }
 	for range bots {
 		bot := app.New(app.Config{Workers: 1})
-		m.err, m.bots = errors.Join(m.err, bot.Use(game(rules), netplay.Join(dial, netplay.JoinOptions{Patience: patience}))), append(m.bots, bot)
+		join := netplay.Join(dial, netplay.JoinOptions{Patience: patience})
+		m.err = errors.Join(m.err, bot.Use(game(rules), join))
+		m.bots = append(m.bots, bot)
 	}
-	for start, rounds := time.Now(), 0; m.err == nil && rounds < 20; m.round() {
+
+	// Play on until all have been in the game for 20 updates.
+	start := time.Now()
+	for rounds := 0; m.err == nil && rounds < 20; m.round() {
 		if m.session.Clients == bots {
 			rounds++
 		} else if time.Since(start) > patience {
@@ -206,7 +216,9 @@ func serverTick() (harness.Result, error) {
 	const bots = 64
 	m := newMatch(netplay.Options{Players: bots, Radius: radius, Interval: interval}, bots, 10_000, 120)
 	defer m.close()
-	before, rounds, seen := m.session.Sent, 0, 0
+	before := m.session.Sent
+	rounds := 0
+	seen := 0
 	result := harness.Paired(func() float64 { rounds++; return m.round() }, harness.Sort())
 	for _, bot := range m.bots {
 		seen += bot.World().Len()

@@ -32,7 +32,8 @@ func open(search string) func() (harness.Result, error) {
 			return harness.Result{}, err
 		}
 		defer a.Close()
-		in, devices := ecs.ResourceOf[inspector.Inspector](a.World()), ecs.ResourceOf[input.Devices](a.World())
+		in := ecs.ResourceOf[inspector.Inspector](a.World())
+		devices := ecs.ResourceOf[input.Devices](a.World())
 		frames := func(n int) {
 			for range n {
 				err = cmp.Or(err, a.Frame(time.Second/60))

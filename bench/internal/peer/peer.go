@@ -59,10 +59,11 @@ func start(source, flag string) (*Program, error) {
 
 func compile(source string, args ...string) error {
 	cmd := exec.Command("g++", append([]string{"-x", "c++", "-"}, args...)...)
-	var complaints strings.Builder
-	cmd.Stdin, cmd.Stderr = strings.NewReader(source), &complaints
+	var stderr strings.Builder
+	cmd.Stdin = strings.NewReader(source)
+	cmd.Stderr = &stderr
 	if err := cmd.Run(); err != nil {
-		return fmt.Errorf("g++: %w\n%s", err, &complaints)
+		return fmt.Errorf("g++: %w\n%s", err, &stderr)
 	}
 	return nil
 }
@@ -81,7 +82,8 @@ func (p *Program) start(program, source, flag string) error {
 	if err != nil {
 		return err
 	}
-	p.in, p.out = in, bufio.NewReader(out)
+	p.in = in
+	p.out = bufio.NewReader(out)
 	return p.cmd.Start()
 }
 
@@ -96,7 +98,8 @@ func (p *Program) Send(values ...any) {
 
 // Turn has the program do its work once.
 func (p *Program) Turn() (nanoseconds float64, count int) {
-	if p.Send(byte(0)); p.err == nil {
+	p.Send(byte(0))
+	if p.err == nil {
 		_, p.err = fmt.Fscanln(p.out, &nanoseconds, &count)
 	}
 	return nanoseconds, count

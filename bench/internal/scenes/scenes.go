@@ -31,7 +31,8 @@ func (s *Scene) Step() {
 	for i, v := range s.Velocities {
 		s.Boxes[i] = s.Boxes[i].Move(v)
 	}
-	if s.tick++; s.tick%Swing == Swing/2 {
+	s.tick++
+	if s.tick%Swing == Swing/2 {
 		for i, v := range s.Velocities {
 			s.Velocities[i] = v.Scale(-1)
 		}

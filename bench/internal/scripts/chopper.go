@@ -15,8 +15,8 @@ import (
 	"github.com/shoal/shoal/input"
 )
 
-// sortie starts the game, and flies round the bay with both weapons firing.
-const sortie = `10 ui_accept 1
+// flightInput starts the game, and flies round the bay with both weapons firing.
+const flightInput = `10 ui_accept 1
 0 fire 1
 0 rocket 1
 0 move 0 -1
@@ -35,7 +35,7 @@ func measureChopper() (harness.Result, error) {
 		return harness.Result{}, err
 	}
 	defer a.Close()
-	err = a.Use(input.Play("sortie", []byte(sortie)))
+	err = a.Use(input.Play("sortie", []byte(flightInput)))
 	for i := 0; i < takeOff && err == nil; i++ {
 		err = a.Play()
 	}
@@ -44,7 +44,8 @@ func measureChopper() (harness.Result, error) {
 	}
 	var start ecs.Snapshot
 	a.World().Snapshot(&start)
-	rewind, play := func() { a.World().Restore(&start) }, func() { err = errors.Join(err, a.Step(fight)) }
+	rewind := func() { a.World().Restore(&start) }
+	play := func() { err = errors.Join(err, a.Step(fight)) }
 	result := harness.Paired(harness.Prepared(fight/100, rewind, play), harness.Sort())
 
 	var before, after runtime.MemStats

@@ -88,7 +88,8 @@ func measure(main string) (harness.Result, error) {
 }
 
 func checkMoved(w *ecs.World) error {
-	moved, want := 0, float32(ecs.ReadResource[app.Clock](w).Tick)/2
+	moved := 0
+	want := float32(ecs.ReadResource[app.Clock](w).Tick) / 2
 	for n := range ecs.NodesOf[struct{ At *motion.Position }](w).All() {
 		if n.At.Y == want {
 			moved++

@@ -57,10 +57,12 @@ func oneThread(s namedScene) harness.Row {
 
 func twoWorkers(s namedScene) harness.Row {
 	measure := func() (harness.Result, error) {
-		one, two := pairFinder{scene: s.build(scenes.Size)}, pairFinder{scene: s.build(scenes.Size)}
+		one := pairFinder{scene: s.build(scenes.Size)}
+		two := pairFinder{scene: s.build(scenes.Size)}
 		two.broad.Jobs = jobs.NewPool(2)
 		defer two.broad.Jobs.Close()
-		alone, ceiling := one.sample(), newCeiling(two.broad.Jobs)
+		alone := one.sample()
+		ceiling := newCeiling(two.broad.Jobs)
 		result := harness.Paired(func() float64 {
 			ceiling.take()
 			return alone()

@@ -18,23 +18,25 @@ import (
 func Rows() []harness.Row {
 	const plain = "move, interpolate, cull, order and submit 100,000 sprites"
 	return []harness.Row{
-		{Name: plain, Unit: "hand-filled batch", Target: harness.AtMost(1.3), Measure: against((*lab).floor)},
-		{Name: "the same, against LÖVE", Unit: "SpriteBatch", Target: harness.AtMost(1), Measure: against((*lab).love)},
+		{Name: plain, Unit: "hand-filled batch", Target: harness.AtMost(1.3), Measure: against((*testbed).floor)},
+		{Name: "the same, against LÖVE", Unit: "SpriteBatch", Target: harness.AtMost(1), Measure: against((*testbed).love)},
 		{
 			Name: "the same sprites rotated, y-sorted and on four layers", Unit: "hand-filled batch",
-			Target: harness.AtMost(2), Measure: against((*lab).floor, "-sorted"),
+			Target: harness.AtMost(2), Measure: against((*testbed).floor, "-sorted"),
 		},
 		{Name: "draw calls for 100,000 sprites from 50 images", Unit: "calls", Target: harness.AtMost(4), Measure: drawCalls},
 	}
 }
 
-func against(other func(*lab) *program, flags ...string) func() (harness.Result, error) {
+func against(other func(*testbed) *program, flags ...string) func() (harness.Result, error) {
 	return func() (result harness.Result, err error) {
-		l := openLab()
-		if theirs, ours := other(l), l.build("engine", flags...); l.err == nil {
+		tb := openTestbed()
+		theirs := other(tb)
+		ours := tb.build("engine", flags...)
+		if tb.err == nil {
 			result = paired(ours, theirs)
 		}
-		return result, l.close()
+		return result, tb.close()
 	}
 }
 
@@ -44,8 +46,12 @@ func paired(ours, theirs *program) harness.Result {
 	const unrecorded, pairs = 4, 41 // the first frames load images and grow buffers
 	var ratios, works, floors []float64
 	for i := range unrecorded + pairs {
-		if work, floor := ours.frame(), theirs.frame(); i >= unrecorded {
-			ratios, works, floors = append(ratios, work/floor), append(works, work), append(floors, floor)
+		work := ours.frame()
+		floor := theirs.frame()
+		if i >= unrecorded {
+			ratios = append(ratios, work/floor)
+			works = append(works, work)
+			floors = append(floors, floor)
 		}
 	}
 	note := harness.Duration(harness.Median(works)) + " against " + harness.Duration(harness.Median(floors))
@@ -53,18 +59,18 @@ func paired(ours, theirs *program) harness.Result {
 }
 
 func drawCalls() (harness.Result, error) {
-	l := openLab()
-	p := l.build("engine")
+	tb := openTestbed()
+	p := tb.build("engine")
 	p.frame()
 	p.frame()
-	return harness.Result{Value: float64(p.calls), Note: fmt.Sprintf("with the clear; %d sprites drawn", p.sprites)}, l.close()
+	return harness.Result{Value: float64(p.calls), Note: fmt.Sprintf("with the clear; %d sprites drawn", p.sprites)}, tb.close()
 }
 
-func (l *lab) floor() *program { return l.build("floor") }
+func (tb *testbed) floor() *program { return tb.build("floor") }
 
-func (l *lab) love() *program {
+func (tb *testbed) love() *program {
 	if _, err := exec.LookPath("love"); errors.Is(err, exec.ErrNotFound) {
-		l.fail(harness.Skip("needs love"))
+		tb.fail(harness.Skip("needs love"))
 	}
-	return l.start("love", l.unpackLove())
+	return tb.start("love", tb.unpackLove())
 }

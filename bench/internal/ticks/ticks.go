@@ -57,7 +57,8 @@ func motionRow(n int) func() (harness.Result, error) {
 		g := newGame(1, motion.Plugin)
 		defer g.Close()
 		ecs.BundleOf[mover](g.World()).SpawnN(n, mover{Vel: motion.Velocity{X: 1, Y: 1}})
-		pos, vel := make([]motion.Position, n), make([]motion.Velocity, n)
+		pos := make([]motion.Position, n)
+		vel := make([]motion.Velocity, n)
 		for i := range vel {
 			vel[i] = motion.Velocity{X: 1, Y: 1}
 		}
@@ -91,7 +92,8 @@ func plainMotion(pos []motion.Position, vel []motion.Velocity, step float32) {
 // workersRow gives the time of a tick on a workers over that on b.
 func workersRow(a, b int, plugin app.Plugin) func() (harness.Result, error) {
 	return func() (harness.Result, error) {
-		first, second := newGame(a, plugin), newGame(b, plugin)
+		first := newGame(a, plugin)
+		second := newGame(b, plugin)
 		defer first.Close()
 		defer second.Close()
 		result := harness.Paired(first.sample(4, 1), second.sample(4, 1))

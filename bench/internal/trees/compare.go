@@ -12,9 +12,9 @@ import (
 type subject struct {
 	// build makes the index from nothing.
 	build func()
-	// step moves the scene by a tick, off the clock, and follow makes the index
+	// step moves the scene by a tick, off the clock, and update makes the index
 	// take that in.
-	step, follow func()
+	step, update func()
 	queries      []query
 }
 
@@ -26,12 +26,12 @@ type query struct {
 
 const (
 	queryCount = 2000
-	// reach is the radius of a region query, which holds about 15 items.
-	reach = 8
+	// radius is the radius of a region query, which holds about 15 items.
+	radius = 8
 )
 
 // CompareRows returns a row for each index at each of three sizes. Its value is
-// the time that the index takes to follow a tick in which every item moves.
+// the time that the index takes to update a tick in which every item moves.
 func CompareRows() []harness.Row {
 	var rows []harness.Row
 	for _, index := range []struct {
@@ -68,7 +68,8 @@ func (s subject) measure(n int) harness.Result {
 	}
 	// A mean over a fixed run of ticks counts the rare rebuilds and splits too.
 	const ticks = 24
-	tick, sum := harness.Prepared(n, s.step, s.follow), 0.0
+	tick := harness.Prepared(n, s.step, s.update)
+	sum := 0.0
 	for range ticks {
 		sum += tick()
 	}
@@ -76,10 +77,10 @@ func (s subject) measure(n int) harness.Result {
 	return harness.Result{Value: sum / ticks, Note: note}
 }
 
-// median takes at least the given number of samples, and goes on for 40 ms.
-func median(least int, sample harness.Sample) float64 {
+// median takes at minSamples the given number of samples, and goes on for 40 ms.
+func median(minSamples int, sample harness.Sample) float64 {
 	var samples []float64
-	for start := time.Now(); len(samples) < least || time.Since(start) < 40*time.Millisecond; {
+	for start := time.Now(); len(samples) < minSamples || time.Since(start) < 40*time.Millisecond; {
 		samples = append(samples, sample())
 	}
 	return harness.Median(samples)

@@ -76,13 +76,15 @@ func raysAgainstBox2D(sortBoxes bool) (harness.Result, error) {
 }
 
 func randomRays(world geom.Rect, n int) []geom.Ray {
-	r, rays := geom.NewRand(2), make([]geom.Ray, n)
+	r := geom.NewRand(2)
+	rays := make([]geom.Ray, n)
 	for i := range rays {
 		rays[i] = geom.Ray{Origin: r.In(world), Dir: r.Direction()}
 	}
 	return rays
 }
 
+// zOrder returns the Morton code of p, which puts near points close together.
 func zOrder(p geom.Vec2) (z int32) {
 	x, y := geom.Int32(p.X)+1024, geom.Int32(p.Y)+1024
 	for bit := range 15 {

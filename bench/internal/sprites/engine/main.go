@@ -56,7 +56,9 @@ func spawn(w *ecs.World, sorted bool) {
 	for i := range ids {
 		ids[i] = images.Put(strconv.Itoa(i), draw.ImageOf(turn.Image(i)))
 	}
-	movers, rotations, rand := ecs.BundleOf[mover](w), ecs.StoreOf[motion.Rotation](w), geom.NewRand(2)
+	movers := ecs.BundleOf[mover](w)
+	rotations := ecs.StoreOf[motion.Rotation](w)
+	rand := geom.NewRand(2)
 	for _, m := range turn.Movers() {
 		sprite := render.Sprite{Image: ids[m.Image], YSort: sorted}
 		if sorted {
@@ -75,7 +77,8 @@ func takeTurns(a *app.App) error {
 	var took time.Duration
 	clock := ecs.ResourceOf[app.FrameClock](a.World())
 	a.Add(app.Poll, "turn", func(s *app.Setup) func() {
-		canvas, output := render.CanvasOf(s), ecs.ReadResource[render.Output](s)
+		canvas := render.CanvasOf(s)
+		output := ecs.ReadResource[render.Output](s)
 		return func() {
 			clock.Delta = max(clock.Delta, 17*time.Millisecond) // so that a tick is due
 			if !turn.Next(took+output.PaintTime, canvas.Sprites(), output.DrawCalls) {
@@ -85,7 +88,8 @@ func takeTurns(a *app.App) error {
 		}
 	})
 	return window.Run(a, window.RunOptions{Done: func() bool {
-		if took = time.Since(start); clock.Ticks != 1 && !a.Done() {
+		took = time.Since(start)
+		if clock.Ticks != 1 && !a.Done() {
 			log.Fatalf("a frame ran %d ticks", clock.Ticks)
 		}
 		return false

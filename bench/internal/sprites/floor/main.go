@@ -38,7 +38,10 @@ func (b *batch) Draw(screen *ebiten.Image) {
 		m := &b.movers[i]
 		m.Pos.X += m.Vel.X * (1.0 / 60)
 		m.Pos.Y += m.Vel.Y * (1.0 / 60)
-		v, x, y, u := b.vertices[4*i:4*i+4], m.Pos.X, m.Pos.Y, float32(m.Image*turn.Side)
+		v := b.vertices[4*i : 4*i+4]
+		x := m.Pos.X
+		y := m.Pos.Y
+		u := float32(m.Image * turn.Side)
 		set(&v[0], x, y, u, 0)
 		set(&v[1], x+turn.Side, y, u+turn.Side, 0)
 		set(&v[2], x+turn.Side, y+turn.Side, u+turn.Side, turn.Side)

@@ -8,8 +8,8 @@ import (
 	"github.com/shoal/shoal/spatial"
 )
 
-// swarm is the uniform scene in 3D: cubes of side 1 to 2 in a world of side 6·∛n.
-type swarm struct {
+// scene3 is the uniform scene in 3D: cubes of side 1 to 2 in a world of side 6·∛n.
+type scene3 struct {
 	world      geom.Box
 	boxes      []geom.Box
 	velocities []geom.Vec3
@@ -17,13 +17,14 @@ type swarm struct {
 
 func cube(side float32) geom.Vec3 { return geom.Vec3{X: side, Y: side, Z: side} }
 
-func randomVec(r *geom.Rand, reach float32) geom.Vec3 {
-	return geom.Vec3{X: r.Range(-reach, reach), Y: r.Range(-reach, reach), Z: r.Range(-reach, reach)}
+func randomVec(r *geom.Rand, limit float32) geom.Vec3 {
+	return geom.Vec3{X: r.Range(-limit, limit), Y: r.Range(-limit, limit), Z: r.Range(-limit, limit)}
 }
 
-func newSwarm(n int) *swarm {
-	r, side := geom.NewRand(1), 6*float32(math.Cbrt(float64(n)))
-	s := &swarm{world: geom.BoxAround(geom.Vec3{}, cube(side))}
+func newScene3(n int) *scene3 {
+	r := geom.NewRand(1)
+	side := 6 * float32(math.Cbrt(float64(n)))
+	s := &scene3{world: geom.BoxAround(geom.Vec3{}, cube(side))}
 	for range n {
 		s.boxes = append(s.boxes, geom.BoxAround(randomVec(&r, side/2), cube(r.Range(1, 2))))
 		s.velocities = append(s.velocities, randomVec(&r, scenes.TopSpeed))
@@ -31,29 +32,30 @@ func newSwarm(n int) *swarm {
 	return s
 }
 
-func (s *swarm) step() {
+func (s *scene3) step() {
 	for i, v := range s.velocities {
 		s.boxes[i] = s.boxes[i].Move(v)
 	}
 }
 
-func (s *swarm) queries(index func() spatial.Index3[int]) []query {
+func (s *scene3) queries(index func() spatial.Index3[int]) []query {
 	r := geom.NewRand(2)
-	rays, views := make([]geom.Ray3, queryCount), make([]geom.Frustum, queryCount)
+	rays := make([]geom.Ray3, queryCount)
+	views := make([]geom.Frustum, queryCount)
 	for i := range rays {
 		rays[i] = geom.Ray3{Origin: randomVec(&r, s.world.Max.X), Dir: randomVec(&r, 1).Unit()}
 		views[i] = geom.Perspective(geom.LookAt(rays[i].Origin, rays[i].At(1), geom.Vec3{Y: 1}), 1, 1.5, 0.1, 40)
 	}
 	var found []int
 	return []query{
-		{"region", func(i int) { found = index().AppendInSphere(found[:0], rays[i].Origin, reach) }},
+		{"region", func(i int) { found = index().AppendInSphere(found[:0], rays[i].Origin, radius) }},
 		{"ray", func(i int) { index().Raycast(rays[i], rayLength, nil) }},
 		{"frustum", func(i int) { found = index().AppendInFrustum(found[:0], views[i]) }},
 	}
 }
 
 func octree(n int) subject {
-	s := newSwarm(n)
+	s := newScene3(n)
 	var index *spatial.Octree[int]
 	return subject{
 		build: func() {
@@ -63,7 +65,7 @@ func octree(n int) subject {
 			}
 		},
 		step: s.step,
-		follow: func() {
+		update: func() {
 			for id, box := range s.boxes {
 				index.Move(id, box)
 			}
@@ -73,7 +75,7 @@ func octree(n int) subject {
 }
 
 func bvh3(n int) subject {
-	s := newSwarm(n)
+	s := newScene3(n)
 	var index spatial.BVH3[int]
 	return subject{
 		build: func() {
@@ -84,7 +86,7 @@ func bvh3(n int) subject {
 			index.Update()
 		},
 		step: s.step,
-		follow: func() {
+		update: func() {
 			for id, box := range s.boxes {
 				index.Move(id, box)
 			}
@@ -100,7 +102,8 @@ func slanted(box geom.Box) geom.Triangle {
 }
 
 func mesh(n int) subject {
-	s, triangles := newSwarm(n), make([]geom.Triangle, n)
+	s := newScene3(n)
+	triangles := make([]geom.Triangle, n)
 	for i, box := range s.boxes {
 		triangles[i] = slanted(box)
 	}
@@ -108,7 +111,7 @@ func mesh(n int) subject {
 	return subject{
 		build: func() { index = spatial.NewMesh(triangles) },
 		step:  s.step,
-		follow: func() {
+		update: func() {
 			for i, box := range s.boxes {
 				index.Move(i, slanted(box))
 			}
@@ -120,7 +123,9 @@ func mesh(n int) subject {
 
 // instances puts a copy of one mesh of 200 triangles in the place of each cube.
 func instances(n int) subject {
-	s, r, triangles := newSwarm(n), geom.NewRand(3), make([]geom.Triangle, 200)
+	s := newScene3(n)
+	r := geom.NewRand(3)
+	triangles := make([]geom.Triangle, 200)
 	for i := range triangles {
 		triangles[i] = slanted(geom.BoxAround(randomVec(&r, 0.6), cube(0.3)))
 	}
@@ -135,7 +140,7 @@ func instances(n int) subject {
 			index.Update()
 		},
 		step: s.step,
-		follow: func() {
+		update: func() {
 			for id, box := range s.boxes {
 				index.Move(id, geom.Translation3(box.Center()))
 			}

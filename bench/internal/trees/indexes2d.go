@@ -12,12 +12,17 @@ func broadphase(n int) subject {
 	scene := scenes.Uniform(n)
 	var index spatial.Broadphase
 	var pairs []spatial.Pair
-	follow := func() { pairs = index.AppendPairs(pairs[:0], scene.Boxes) }
-	return subject{build: func() { index, pairs = spatial.Broadphase{}, nil; follow() }, step: scene.Step, follow: follow}
+	update := func() { pairs = index.AppendPairs(pairs[:0], scene.Boxes) }
+	return subject{build: func() {
+		index = spatial.Broadphase{}
+		pairs = nil
+		update()
+	}, step: scene.Step, update: update}
 }
 
 func grid(n int) subject {
-	scene, points := scenes.Uniform(n), make([]geom.Vec2, n)
+	scene := scenes.Uniform(n)
+	points := make([]geom.Vec2, n)
 	rays := randomRays(scene.World, queryCount)
 	step := func() {
 		scene.Step()
@@ -28,10 +33,10 @@ func grid(n int) subject {
 	step()
 	var index spatial.Grid
 	var found []uint32
-	follow := func() { index.Build(points, scene.World, reach) }
+	update := func() { index.Build(points, scene.World, radius) }
 	return subject{
-		build: func() { index = spatial.Grid{}; follow() }, step: step, follow: follow,
-		queries: []query{{"region", func(i int) { found = index.AppendInCircle(found[:0], rays[i].Origin, reach) }}},
+		build: func() { index = spatial.Grid{}; update() }, step: step, update: update,
+		queries: []query{{"region", func(i int) { found = index.AppendInCircle(found[:0], rays[i].Origin, radius) }}},
 	}
 }
 
@@ -46,12 +51,12 @@ func quadtree(n int) subject {
 			}
 		},
 		step: scene.Step,
-		follow: func() {
+		update: func() {
 			for id, box := range scene.Boxes {
 				index.Move(id, box)
 			}
 		},
-		queries: flatQueries(scene.World, func() spatial.Index[int32] { return index }),
+		queries: queries2D(scene.World, func() spatial.Index[int32] { return index }),
 	}
 }
 
@@ -67,22 +72,22 @@ func bvh(n int) subject {
 			index.Update()
 		},
 		step: scene.Step,
-		follow: func() {
+		update: func() {
 			for id, box := range scene.Boxes {
 				index.Move(id, box)
 			}
 			index.Update()
 		},
-		queries: flatQueries(scene.World, func() spatial.Index[int32] { return &index }),
+		queries: queries2D(scene.World, func() spatial.Index[int32] { return &index }),
 	}
 }
 
-func flatQueries(world geom.Rect, index func() spatial.Index[int32]) []query {
+func queries2D(world geom.Rect, index func() spatial.Index[int32]) []query {
 	rays := randomRays(world, queryCount)
 	var found []int32
 	var hits []spatial.Hit[int32]
 	return []query{
-		{"region", func(i int) { found = index().AppendInCircle(found[:0], rays[i].Origin, reach) }},
+		{"region", func(i int) { found = index().AppendInCircle(found[:0], rays[i].Origin, radius) }},
 		{"ray", func(i int) { index().Raycast(rays[i], rayLength, nil) }},
 		{"nearest", func(i int) { hits = index().AppendNearest(hits[:0], rays[i].Origin, 1, math.MaxFloat32, nil) }},
 	}
