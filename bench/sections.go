@@ -22,6 +22,7 @@ func sections() []section {
 	return []section{
 		{"ECS at 16,384 entities", entities.Rows()},
 		{"ECS at 1,048,576 entities", entities.LargeRows()},
+		{"From a system, 12,000 entities", entities.SystemRows()},
 		{"Beside EnTT", entities.PeerRows()},
 		{"Layout", entities.LayoutRows()},
 		{"Memory and snapshots", entities.MemoryRows()},
