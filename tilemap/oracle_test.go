@@ -102,17 +102,21 @@ func matchOracleOf(t *testing.T, file, same string, twin bool) {
 }
 
 func TestSamplesLookAsTiledDrawsThem(t *testing.T) {
-	root := testtool.Samples(t)
-	_ = filepath.WalkDir(root, func(file string, _ fs.DirEntry, _ error) error {
+	maps := 0
+	err := filepath.WalkDir(testtool.Samples(t), func(file string, _ fs.DirEntry, err error) error {
 		// Tiled 1.8 cannot draw the last two.
 		if name := filepath.Base(file); (strings.HasSuffix(name, ".tmx") || name == "title.json") && name != "forest.tmx" && name != "tiled_oblique.tmx" {
+			maps++
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
 				matchOracle(t, file, true)
 			})
 		}
-		return nil
+		return err
 	})
+	if err != nil || maps == 0 {
+		t.Fatalf("found %d maps among the samples: %v", maps, err)
+	}
 }
 
 // noise returns a picture in which no flip, turn or shift goes unseen. Its

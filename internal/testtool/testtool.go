@@ -26,14 +26,19 @@ func Need(t testing.TB, program string) string {
 }
 
 // Samples returns a path in the folder of other people's sample files that
-// SHOAL_SAMPLES names. Without that folder the test is skipped.
+// SHOAL_SAMPLES names. If that is not set the test is skipped; if it is, and
+// nothing is at the path, the test fails.
 func Samples(t testing.TB, path ...string) string {
 	t.Helper()
 	dir := os.Getenv("SHOAL_SAMPLES")
 	if dir == "" {
 		t.Skip("SHOAL_SAMPLES does not name a folder of sample files")
 	}
-	return filepath.Join(dir, filepath.Join(path...))
+	sample := filepath.Join(dir, filepath.Join(path...))
+	if _, err := os.Stat(sample); err != nil {
+		t.Fatalf("SHOAL_SAMPLES is set, but a sample is missing: %v", err)
+	}
+	return sample
 }
 
 // Display starts an Xvfb server that lasts as long as the test, and returns the
