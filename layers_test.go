@@ -24,7 +24,7 @@ func layers() []string {
 		"window script inspector",
 		"launch",
 		".",
-		"demos examples bench",
+		"demos examples bench docs",
 		"cmd",
 	}
 }
