@@ -3,51 +3,63 @@ package ecs
 import (
 	"slices"
 
-	"github.com/shoal/shoal/internal/backstage"
 	"github.com/shoal/shoal/jobs"
 )
 
-// stage is the world as the engine sees it. Package backstage describes the methods
-// of this file.
-type stage struct{ *World }
+// Access is the [Scope] of one system, and the record of what it asked for. It is for
+// writing a scheduler; a game uses the one in package app.
+//
+// A scheduler gives each system's set-up an Access, and then calls [Access.Seal]. It runs
+// systems that do not conflict inside [World.Guard], and afterwards calls [Access.Sync]
+// for each, in a fixed order.
+type Access struct{ state scope }
 
-// access is the [Scope] of one system, and the record of what it asked for.
-type access struct{ state scope }
-
-func (w stage) NewAccess(name string) backstage.Access {
+// NewAccess returns the scope for a system of the simulation. The name is the key of its
+// random numbers and of its unread events. It panics if that is empty.
+func (w *World) NewAccess(name string) *Access {
 	a := w.newAccess(name)
 	a.state.stream = w.stream(name)
 	return a
 }
 
-func (w stage) NewObserver(name string) backstage.Access {
+// NewObserver is NewAccess for a system outside the simulation, such as one that draws.
+// Its random numbers and unread events are not hashed or restored.
+func (w *World) NewObserver(name string) *Access {
 	a := w.newAccess(name)
 	a.state.observer = true
 	a.state.stream = &stream{name, w.streamStart(name)}
 	return a
 }
 
-func (w *World) newAccess(name string) *access {
-	a := new(access)
+func (w *World) newAccess(name string) *Access {
+	if name == "" {
+		panic("ecs: a system needs a name: the empty one is the world's own")
+	}
+	a := new(Access)
 	a.state.open(enter(w).world, name)
 	a.state.deferDepth = 1
 	w.systems = append(w.systems, a)
 	return a
 }
 
-func (a *access) scope() *scope { return &a.state }
+func (a *Access) scope() *scope { return &a.state }
 
-func (a *access) Alive(e Entity) bool { return a.state.world.Alive(e) }
+// Alive implements [Scope].
+func (a *Access) Alive(e Entity) bool { return a.state.world.Alive(e) }
 
-func (a *access) Despawn(e Entity) { a.state.despawn(e) }
+// Despawn implements [Scope].
+func (a *Access) Despawn(e Entity) { a.state.despawn(e) }
 
-func (a *access) Jobs() *jobs.Pool { return a.state.world.jobs }
+// Jobs implements [Scope].
+func (a *Access) Jobs() *jobs.Pool { return a.state.world.jobs }
 
-func (a *access) Seal() { a.state.sealed = true }
+// Seal ends the set-up. Making a handle afterwards panics.
+func (a *Access) Seal() { a.state.sealed = true }
 
-func (a *access) Conflicts(b backstage.Access) bool {
+// Conflicts reports whether one of the two writes something that the other uses.
+func (a *Access) Conflicts(b *Access) bool {
 	for _, u := range a.state.uses {
-		for _, v := range b.(*access).state.uses {
+		for _, v := range b.state.uses {
 			if u.what == v.what && (u.write || v.write) {
 				return true
 			}
@@ -56,7 +68,8 @@ func (a *access) Conflicts(b backstage.Access) bool {
 	return false
 }
 
-func (a *access) Uses() (reads, writes []string) {
+// Uses returns the sorted names of what the system only reads, and of what it writes.
+func (a *Access) Uses() (reads, writes []string) {
 	for _, u := range a.state.uses {
 		if u.write {
 			writes = append(writes, u.name)
@@ -69,42 +82,51 @@ func (a *access) Uses() (reads, writes []string) {
 	return reads, writes
 }
 
-func (a *access) WritesState() (name string, ok bool) {
+// WritesState returns the name of a component or a resource of the simulation that the
+// system writes, if there is one. Spawning counts; sending events does not.
+func (a *Access) WritesState() (name string, ok bool) {
 	for _, u := range a.state.uses {
 		_, isChannel := u.what.(channel)
 		r, isResource := u.what.(*resource)
-		if u.write && !isChannel && (!isResource || r.state != nil) {
+		if u.write && !isChannel && (!isResource || r.isState()) {
 			return u.name, true
 		}
 	}
 	return "", false
 }
 
-func (a *access) Pending() bool { return len(a.state.list) > 0 }
+// Pending reports whether the system has structural changes that wait for Sync.
+func (a *Access) Pending() bool { return len(a.state.list) > 0 }
 
-func (a *access) Sync() {
+// Sync applies them, in the order that they were made. It panics inside a query or a Guard.
+func (a *Access) Sync() {
 	if s := &a.state; len(s.list) > 0 {
 		s.world.mustBeIdle("Sync")
 		s.world.flush(s)
 	}
 }
 
-func (a *access) SkipEvents() {
+// SkipEvents marks all that waits for the system's receivers as read.
+func (a *Access) SkipEvents() {
 	for _, skip := range a.state.skippers {
 		skip()
 	}
 }
 
-func (a *access) Close() {
+// Close releases the events that wait for the system, which must not run again.
+func (a *Access) Close() {
 	for _, release := range a.state.closers {
 		release()
 	}
 	w := a.state.world
 	a.state.closers = nil
-	w.systems = slices.DeleteFunc(w.systems, func(b *access) bool { return b == a })
+	w.systems = slices.DeleteFunc(w.systems, func(b *Access) bool { return b == a })
 }
 
-func (w stage) Guard(run func()) {
+// Guard calls run, which may run systems side by side. Meanwhile no row moves, and the
+// world's own handles panic if asked to iterate, send or change its structure, since no
+// system has declared them. Guard panics inside a query or another Guard.
+func (w *World) Guard(run func()) {
 	w.mustBeIdle("Guard")
 	w.guarded = true
 	w.root.deferDepth++
@@ -116,7 +138,9 @@ func (w stage) Guard(run func()) {
 	run()
 }
 
-func (w stage) Mute(on bool) { w.muted = on }
+// MuteEvents says whether to drop every event that is sent. It is for running systems a
+// second time, when what their events cause has already happened.
+func (w *World) MuteEvents(on bool) { w.muted = on }
 
 // syncSystems applies the queued changes of every system, before a call that copies or
 // replaces the whole state. A queued spawn has already taken its id, so it must neither

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/internal/schema"
 )
 
 // archetype holds the entities that have exactly one set of chunked components.
@@ -33,7 +33,7 @@ type archetype struct {
 	fastRemoveAbove int
 	hasAddHooks     bool
 	edges           map[*component]*edge
-	signature       layout.Digest
+	signature       schema.Digest
 	world           *World
 }
 

@@ -2,11 +2,11 @@ package ecs
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
+	"strings"
 	"unsafe"
 
-	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/internal/schema"
 )
 
 // Bundle spawns entities from a struct B, each field of which is a component.
@@ -41,7 +41,7 @@ type bundleField struct {
 // different components.
 func BundleOf[B any](s Scope) *Bundle[B] {
 	return handle(s, func(s *scope) *Bundle[B] {
-		b := &Bundle[B]{bundleLayout: newBundleLayout(s, reflect.TypeFor[B]())}
+		b := &Bundle[B]{bundleLayout: newBundleLayout(s, schema.For[B]())}
 		s.declareSpawns()
 		for _, p := range b.fields {
 			s.declare(p.component, p.name, true)
@@ -54,9 +54,9 @@ func BundleOf[B any](s Scope) *Bundle[B] {
 	})
 }
 
-func newBundleLayout(s *scope, typ reflect.Type) bundleLayout {
+func newBundleLayout(s *scope, typ *schema.Type) bundleLayout {
 	r := bundleLayout{scope: s, world: s.world, insertEdges: map[*archetype]*edge{}, removeEdges: map[*archetype]*edge{}}
-	r.addFields(typ, 0, layout.Name(typ))
+	r.addFields(typ, 0, typ.Name())
 	var chunked []*component
 	for _, p := range r.fields {
 		if p.pooled {
@@ -78,23 +78,23 @@ func (r *bundleLayout) index(c *component) int {
 
 // addFields registers the components of a struct that lies at an offset in the bundle,
 // and those of the bundles nested in it.
-func (r *bundleLayout) addFields(typ reflect.Type, offset uintptr, path string) {
-	if typ.Kind() != reflect.Struct {
+func (r *bundleLayout) addFields(typ *schema.Type, offset uintptr, path string) {
+	if typ.Kind != schema.Struct {
 		panic(fmt.Sprintf("ecs: bundle %s is not a struct: use a struct with a field for each component", path))
 	}
-	for f := range typ.Fields() {
-		path := path + "." + f.Name
-		switch tag := f.Tag.Get("ecs"); {
+	for _, f := range typ.Fields {
+		path := path + "." + f.GoName
+		switch tag := strings.Join(f.Options, ","); {
 		case tag == "bundle":
 			r.addFields(f.Type, offset+f.Offset, path)
 			continue
 		case tag != "":
 			panic(fmt.Sprintf(`ecs: %s has the tag %q: the only tag in a bundle is "bundle"`, path, tag))
-		case f.Type.PkgPath() == "" && r.world.byType[f.Type] == nil, f.Type == reflect.TypeFor[Entity]():
+		case !r.world.canBeComponent(f.Type):
 			panic(fmt.Sprintf("ecs: %s is %v, but each field of a bundle must be a component: "+
-				"use a named type, and wrap a lone component as struct{ C Component }", path, f.Type))
+				"use a named type, and wrap a lone component as struct{ C Component }", path, f.Type.Go))
 		}
-		c := r.world.component(f.Type)
+		c := r.world.component(f.Type.Go)
 		if i := r.index(c); i >= 0 {
 			panic(fmt.Sprintf("ecs: %s and %s are both %s: an entity has one of each component, so drop one or give it its own type",
 				r.fields[i].path, path, c.name))

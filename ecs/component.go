@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/internal/schema"
 )
 
 // component is one component type of one world.
@@ -23,7 +23,7 @@ type component struct {
 	members []Entity // of a pool: the entity of each value
 	values  column   // of a pool, with the capacity of members
 
-	*layout.Type
+	*schema.Type
 	name       string
 	id         int
 	pooled     bool
@@ -34,7 +34,7 @@ type component struct {
 	added, removed []func(Entity, unsafe.Pointer)
 	pending        []uint32 // by entity index, how many queued commands change it
 	pendingBatches int
-	digest         layout.Digest // scratch for Hash
+	digest         schema.Digest // scratch for Hash
 	hashed         bool
 }
 
@@ -89,6 +89,12 @@ func Register[T any](s Scope, options ...ComponentOption) {
 	enter(s).world.register(reflect.TypeFor[T](), options...)
 }
 
+// canBeComponent reports whether the field of a bundle or a query may name the type: it
+// is declared by a package, or has been registered under a name.
+func (w *World) canBeComponent(t *schema.Type) bool {
+	return t.Kind != schema.Entity && (t.Go.PkgPath() != "" || w.byType[t.Go] != nil)
+}
+
 func componentOf[T any](w *World) *component { return w.component(reflect.TypeFor[T]()) }
 
 func (w *World) component(typ reflect.Type) *component {
@@ -104,7 +110,7 @@ func (w *World) register(typ reflect.Type, options ...ComponentOption) *componen
 	if c != nil {
 		config = c.config()
 	} else {
-		config.name = stableName(typ)
+		config.name = schema.Of(typ).StableName()
 	}
 	for _, o := range options {
 		o.configure(&config)
@@ -127,7 +133,7 @@ func (w *World) register(typ reflect.Type, options ...ComponentOption) *componen
 }
 
 func (w *World) addComponent(typ reflect.Type, config componentConfig) *component {
-	c := &component{Type: w.types.Of(typ), name: config.name, id: len(w.components)}
+	c := &component{Type: schema.Of(typ), name: config.name, id: len(w.components)}
 	switch typ {
 	case reflect.TypeFor[family]():
 		w.families = c

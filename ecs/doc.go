@@ -15,6 +15,8 @@
 //   - React: [OnAdd], [OnRemove], [OnDespawn].
 //   - Work by name: [World.Components], [DynamicOf], [Define].
 //   - Compare and go back: [World.Hash], [World.Snapshot], [World.Restore].
+//   - Keep state in memory of your own: [Subsystem].
+//   - Write a file format: [World.Export], [World.Import]. Or a scheduler: [Access].
 //   - Watch and give back memory: [World.Stats], [World.Shrink].
 //
 // Package app runs systems over a world, in order and in parallel.

@@ -1,13 +1,9 @@
 package ecs
 
 import (
-	"fmt"
-	"reflect"
 	"slices"
-	"unsafe"
 
 	"github.com/shoal/shoal/event"
-	"github.com/shoal/shoal/internal/layout"
 )
 
 // Sender queues events of type T for every [Receiver] of that type.
@@ -88,111 +84,4 @@ func (w *World) TrimEvents() {
 	for _, ch := range w.channels {
 		ch.trim()
 	}
-}
-
-// channel is the queue of one type of event, whatever the type.
-type channel interface {
-	keyed
-	trim()
-	empty()
-	hash(w *World) (layout.Digest, bool)
-	save(w *World, reuse savedChannel) savedChannel
-}
-
-type savedChannel interface{ restore(w *World) }
-
-type typedChannel[T any] struct {
-	*layout.Type
-	name      string
-	queue     event.Queue[T]
-	receivers []*Receiver[T] // those of the simulation, in name order
-}
-
-func channelOf[T any](w *World) *typedChannel[T] {
-	for _, ch := range w.channels {
-		if ch, ok := ch.(*typedChannel[T]); ok {
-			return ch
-		}
-	}
-	typ := reflect.TypeFor[T]()
-	ch := &typedChannel[T]{Type: w.types.Of(typ), name: stableName(typ)}
-	if ch.name == "" {
-		panic(fmt.Sprintf("ecs: %v cannot be an event: declare a named type for it, such as a struct", typ))
-	}
-	if _, taken := findByName(w.channels, ch.name); taken {
-		panic(fmt.Sprintf("ecs: %v and another event are both named %q: give one a method StableName() string", typ, ch.name))
-	}
-	w.channels = insertByName(w.channels, channel(ch))
-	return ch
-}
-
-func (ch *typedChannel[T]) key() string { return ch.name }
-func (ch *typedChannel[T]) trim()       { ch.queue.Trim() }
-func (ch *typedChannel[T]) empty()      { ch.queue.Reset(nil, 0) }
-
-// pending returns the events that the simulation may yet read.
-func (ch *typedChannel[T]) pending() []T {
-	events := ch.queue.Batch()
-	for _, r := range ch.receivers {
-		if r.reader.Len() > len(events) {
-			events = r.reader.Peek()
-		}
-	}
-	return events
-}
-
-func (ch *typedChannel[T]) hash(w *World) (d layout.Digest, present bool) {
-	events := ch.pending()
-	d.Add(uint64(len(events)))
-	w.hasher.Hash(&d, ch.Type, unsafe.Pointer(unsafe.SliceData(events)), len(events))
-	for _, r := range ch.receivers {
-		if n := r.reader.Len(); n > 0 {
-			d.AddString(r.name)
-			d.Add(uint64(n))
-		}
-	}
-	return d, len(events) > 0
-}
-
-type savedEvents[T any] struct {
-	events []T
-	batch  int
-	unread []unread
-}
-
-type unread struct {
-	receiver string
-	count    int
-}
-
-func (ch *typedChannel[T]) save(w *World, reuse savedChannel) savedChannel {
-	saved, ok := reuse.(*savedEvents[T])
-	if !ok {
-		saved = new(savedEvents[T])
-	}
-	clear(saved.events)
-	saved.events = append(saved.events[:0], ch.pending()...)
-	saved.batch = len(ch.queue.Batch())
-	ch.detach(w, saved.events)
-	saved.unread = saved.unread[:0]
-	for _, r := range ch.receivers {
-		saved.unread = append(saved.unread, unread{r.name, r.reader.Len()})
-	}
-	return saved
-}
-
-func (saved *savedEvents[T]) restore(w *World) {
-	ch := channelOf[T](w)
-	ch.queue.Reset(saved.events, saved.batch)
-	for _, u := range saved.unread {
-		if i, ok := findByName(ch.receivers, u.receiver); ok {
-			ch.receivers[i].reader.Rewind(u.count)
-		}
-	}
-	ch.detach(w, ch.pending())
-}
-
-// detach replaces what the events point to with deep copies.
-func (ch *typedChannel[T]) detach(w *World, events []T) {
-	w.cloner.Detach(ch.Type, unsafe.Pointer(unsafe.SliceData(events)), len(events))
 }

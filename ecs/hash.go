@@ -1,17 +1,16 @@
 package ecs
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 	"unsafe"
 
-	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/internal/schema"
 )
 
 // HashPart is the hash of one part of a world.
 type HashPart struct {
-	// Kind is "entities", "component", "resource", "events" or "random".
+	// Kind is "entities", "component", "resource", "subsystem", "events" or "random".
 	Kind string
 	// Name is the stable name of the type, or for "random" that of the system.
 	Name string
@@ -19,8 +18,8 @@ type HashPart struct {
 }
 
 // Hash returns a number that changes with anything that can affect a later tick:
-// entities and their order, every field of every component and resource, unread
-// events, random state and the ids to come. It ignores padding, addresses, the
+// entities and their order, every field of every component and resource, each
+// [Subsystem], unread events, random state and the ids to come. It ignores padding, addresses, the
 // bits of a NaN, fields tagged `ecs:"-"` and what was given to [Provide], and is
 // the same on amd64, arm64 and wasm. It is not cryptographic.
 //
@@ -28,7 +27,7 @@ type HashPart struct {
 func (w *World) Hash() uint64 {
 	w.mustBeIdle("Hash")
 	w.parts = w.AppendHashParts(w.parts[:0])
-	var d layout.Digest
+	var d schema.Digest
 	for _, p := range w.parts {
 		d.AddString(p.Kind)
 		d.AddString(p.Name)
@@ -50,10 +49,15 @@ func (w *World) AppendHashParts(parts []HashPart) []HashPart {
 		c.hashed = false
 	}
 	for _, r := range w.resources {
+		if r.subsystem != nil {
+			if sum := r.subsystem.Hash(); sum != 0 {
+				parts = append(parts, HashPart{"subsystem", r.name, sum})
+			}
+		}
 		if r.state == nil {
 			continue
 		}
-		var d layout.Digest
+		var d schema.Digest
 		w.hasher.Hash(&d, r.state, r.value, 1)
 		if d != r.zero {
 			parts = append(parts, HashPart{"resource", r.name, uint64(d)})
@@ -74,8 +78,8 @@ func (w *World) AppendHashParts(parts []HashPart) []HashPart {
 
 // hashEntities hashes which entities exist, where and with what. On the way it
 // hashes their values into the digests of their components.
-func (w *World) hashEntities() (d layout.Digest) {
-	entityType := w.types.Of(reflect.TypeFor[Entity]())
+func (w *World) hashEntities() (d schema.Digest) {
+	entityType := schema.For[Entity]()
 	add := func(entities []Entity) {
 		d.Add(uint64(len(entities)))
 		w.hasher.Hash(&d, entityType, unsafe.Pointer(unsafe.SliceData(entities)), len(entities))

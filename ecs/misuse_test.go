@@ -59,7 +59,7 @@ func TestEachMisusePanicsWithTheMend(t *testing.T) {
 		"call Provide once, before anything asks for it":                            func(w *ecs.World) { ecs.Provide(w, ecs.ResourceOf[Score](w)) },
 		"ChunkRows(5000) is out of range":                                           func(*ecs.World) { ecs.ChunkRows(5000) },
 		"fill it with World.Snapshot first":                                         func(w *ecs.World) { w.Restore(new(ecs.Snapshot)) },
-		"would make a circle": func(w *ecs.World) {
+		"would make a cycle": func(w *ecs.World) {
 			ids := spawnMovers(w, 3)
 			for i, e := range ids {
 				ecs.TreeOf(w).Attach(e, ids[(i+1)%3])

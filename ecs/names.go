@@ -1,23 +1,9 @@
 package ecs
 
 import (
-	"reflect"
 	"slices"
 	"strings"
-
-	"github.com/shoal/shoal/internal/layout"
 )
-
-// stableName returns "" for a type that has no name of its own.
-func stableName(typ reflect.Type) string {
-	if named, ok := reflect.New(typ).Interface().(interface{ StableName() string }); ok {
-		return named.StableName()
-	}
-	if typ.PkgPath() == "" {
-		return ""
-	}
-	return layout.Name(typ)
-}
 
 // keyed is what the world keeps in name order, so that neither iteration nor
 // hashes depend on the order of registration.

@@ -2,8 +2,9 @@ package ecs
 
 import (
 	"iter"
-	"reflect"
 	"unsafe"
+
+	"github.com/shoal/shoal/internal/schema"
 )
 
 // Nodes visits entities one at a time, with components from chunks and pools
@@ -19,7 +20,7 @@ type Nodes[N any] struct{ selection }
 // is not as [Nodes] says.
 func NodesOf[N any](s Scope, filters ...Filter) *Nodes[N] {
 	q := new(Nodes[N])
-	q.parse(s, reflect.TypeFor[N](), reflect.Pointer, filters)
+	q.parse(s, schema.For[N](), schema.Pointer, filters)
 	return q
 }
 

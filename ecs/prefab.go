@@ -3,10 +3,10 @@ package ecs
 import (
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"unsafe"
 
+	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/internal/suggest"
 )
 
@@ -14,6 +14,10 @@ import (
 type prefab struct {
 	members []prefabMember
 	index   map[Entity]int // of the members, by the entity that each was made from
+
+	// Scratch for instantiate.
+	copies   []Entity       // of the members
+	remapper schema.Visitor // does nothing for a prefab that was not captured
 }
 
 type prefabMember struct {
@@ -31,7 +35,7 @@ type prefabValue struct {
 // It replaces any prefab of that name. Prefabs are definitions, like components:
 // they are not hashed or snapshotted.
 func DefinePrefab[B any](w *World, name string, bundle B) {
-	r := newBundleLayout(enter(w), reflect.TypeFor[B]())
+	r := newBundleLayout(enter(w), schema.For[B]())
 	root := prefabMember{parent: -1, archetype: r.archetype}
 	for _, p := range r.fields {
 		root.keep(w, p.component, unsafe.Add(unsafe.Pointer(&bundle), p.offset))
@@ -43,7 +47,8 @@ func DefinePrefab[B any](w *World, name string, bundle B) {
 // CapturePrefab is [DefinePrefab] from a living entity and its descendants, which
 // stay as they are. It panics if e is dead.
 func CapturePrefab(w *World, name string, e Entity) {
-	if enter(w); !w.Alive(e) {
+	enter(w)
+	if !w.Alive(e) {
 		panic(fmt.Sprintf("ecs: prefab %q cannot be captured from %v, which is not alive: spawn it first", name, e))
 	}
 	w.prefabs[name] = w.capture(e)
@@ -58,6 +63,7 @@ func (m *prefabMember) keep(w *World, c *component, value unsafe.Pointer) {
 func (w *World) capture(root Entity) *prefab {
 	defer w.cloner.Reset()
 	p := &prefab{index: map[Entity]int{}}
+	p.remapper = schema.Visitor{Roles: schema.Entities, Visit: p.remap}
 	for i, e := range w.appendFamily(nil, root) {
 		k, _ := w.locate(e)
 		m := prefabMember{parent: -1, archetype: k.archetype}
@@ -67,7 +73,8 @@ func (w *World) capture(root Entity) *prefab {
 		for _, c := range w.appendComponents(nil, e) {
 			m.keep(w, c, c.find(e, false))
 		}
-		p.index[e], p.members = i, append(p.members, m)
+		p.index[e] = i
+		p.members = append(p.members, m)
 	}
 	return p
 }
@@ -75,9 +82,9 @@ func (w *World) capture(root Entity) *prefab {
 // Prefabs spawns copies of prefabs and of living entities.
 //
 // A copy is deep, and has copies of the original's descendants. An Entity field
-// that led to a member of the family leads to that member's copy, also in a struct,
-// array or slice, but not behind a pointer, map or interface. The root has no
-// parent, and nothing has labels or a UUID.
+// that led to a member of the family leads to that member's copy, wherever in a
+// component it lies: behind pointers, and in maps and interfaces too. The root has
+// no parent, and nothing has labels or a UUID.
 type Prefabs struct {
 	scope  *scope
 	spawns *commandBuffer[*prefab]
@@ -128,13 +135,15 @@ func (p *Prefabs) Clone(e Entity) Entity {
 	return clone
 }
 
+// instantiate spawns a copy of each member, the first of them as root.
 func (w *World) instantiate(p *prefab, root Entity) {
-	made := append(make([]Entity, 0, 8), root)
+	// All the ids come first, since a member may refer to a later one.
+	p.copies = append(p.copies[:0], root)
 	for range p.members[1:] {
-		made = append(made, w.newID())
+		p.copies = append(p.copies, w.newID())
 	}
 	for i, m := range p.members {
-		e := made[i]
+		e := p.copies[i]
 		m.archetype.tailWithRoom(1).push(w.records, e)
 		for _, v := range m.values {
 			if v.pooled {
@@ -142,40 +151,27 @@ func (w *World) instantiate(p *prefab, root Entity) {
 			}
 			value := v.find(e, true)
 			w.cloner.Clone(v.Type, value, v.value, 1)
-			if p.index != nil {
-				p.redirect(v.Value(value), made)
-			}
+			p.remapper.Walk(v.Type, value, 1)
 		}
 		if m.parent >= 0 {
-			w.link(e, made[m.parent])
+			w.link(e, p.copies[m.parent])
 		}
 	}
 	w.cloner.Reset()
+	p.remapper.Reset()
+
+	// The hooks see the whole family. What they spawn is deferred, so copies stays as it is.
 	for i, m := range p.members {
 		for _, v := range m.values {
-			v.notify(v.added, made[i])
+			v.notify(v.added, p.copies[i])
 		}
 	}
 }
 
-// redirect points the entities in v, and in its structs, arrays and slices, from
-// the members of the prefab to their copies.
-func (p *prefab) redirect(v reflect.Value, made []Entity) {
-	switch {
-	case v.Type() == reflect.TypeFor[Entity]():
-		e := (*Entity)(v.Addr().UnsafePointer())
-		if i, ok := p.index[*e]; ok {
-			*e = made[i]
-		}
-	case v.Kind() == reflect.Struct:
-		for i := range v.NumField() {
-			if v.Type().Field(i).Tag.Get("ecs") != "-" {
-				p.redirect(v.Field(i), made)
-			}
-		}
-	case v.Kind() == reflect.Array || v.Kind() == reflect.Slice:
-		for i := range v.Len() {
-			p.redirect(v.Index(i), made)
-		}
+// remap points the Entity at an address to its copy, if it is a member of the prefab.
+func (p *prefab) remap(_ schema.Role, address unsafe.Pointer) {
+	e := (*Entity)(address)
+	if i, ok := p.index[*e]; ok {
+		*e = p.copies[i]
 	}
 }

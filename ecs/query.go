@@ -2,10 +2,9 @@ package ecs
 
 import (
 	"iter"
-	"reflect"
 	"unsafe"
 
-	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/internal/schema"
 )
 
 // Query visits entities a chunk at a time, which is the fastest way.
@@ -23,7 +22,7 @@ type Query[C any] struct {
 // C is not as [Query] says, or if it holds or filters on a [Sparse] component.
 func QueryOf[C any](s Scope, filters ...Filter) *Query[C] {
 	q := new(Query[C])
-	q.parse(s, reflect.TypeFor[C](), reflect.Slice, filters)
+	q.parse(s, schema.For[C](), schema.Slice, filters)
 	return q
 }
 
@@ -100,10 +99,10 @@ func (q *selection) bind(c unsafe.Pointer, k *chunk) {
 	}
 	for i := range q.fields {
 		f := &q.fields[i]
-		var s layout.Slice
+		var s schema.SliceHeader
 		if col := f.columnAt(k.number()); col != nil {
-			s = layout.Slice{Data: col.base, Len: k.rows, Cap: k.rows}
+			s = schema.SliceHeader{Data: col.base, Len: k.rows, Cap: k.rows}
 		}
-		*(*layout.Slice)(unsafe.Add(c, f.offset)) = s
+		*(*schema.SliceHeader)(unsafe.Add(c, f.offset)) = s
 	}
 }

@@ -2,7 +2,7 @@ package ecs
 
 import (
 	"github.com/shoal/shoal/geom"
-	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/internal/schema"
 )
 
 // stream is the random numbers of one scope. One that has not been drawn from
@@ -22,7 +22,7 @@ func RandOf(s Scope) *geom.Rand { return &enter(s).stream.rand }
 
 // streamStart returns the first state of the stream of a name.
 func (w *World) streamStart(name string) geom.Rand {
-	var key layout.Digest
+	var key schema.Digest
 	key.AddString(name)
 	seed := geom.NewRand(w.seed)
 	return seed.Fork(uint64(key))

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/internal/schema"
 )
 
 // resource is the world's one value of a type. It never moves. One that is zero
@@ -14,11 +14,16 @@ type resource struct {
 	typ   reflect.Type
 	name  string
 	value unsafe.Pointer
-	state *layout.Type  // nil if it is outside the simulation
-	zero  layout.Digest // the hash of the zero value
+	state *schema.Type  // nil if it was provided
+	zero  schema.Digest // the hash of the zero value
+
+	subsystem subsystem // nil unless it was provided as one
 }
 
 func (r *resource) key() string { return r.name }
+
+// isState reports whether the resource is inside the simulation.
+func (r *resource) isState() bool { return r.state != nil || r.subsystem != nil }
 
 // ResourceOf returns the world's one T, and declares a write of it. It starts as
 // the zero value, is hashed and snapshotted like a component, and stays at one
@@ -39,16 +44,21 @@ func resourceOf[T any](from Scope, write bool) *T {
 // device, a draw list, a cache. It is neither hashed nor snapshotted, so nothing
 // in it may change the result of a tick. Provide panics if T was already asked
 // for or provided.
-func Provide[T any](w *World, value *T) {
+func Provide[T any](w *World, value *T) { w.provide(reflect.TypeFor[T](), unsafe.Pointer(value), nil) }
+
+func (w *World) provide(typ reflect.Type, value unsafe.Pointer, sub subsystem) {
 	enter(w)
-	typ := reflect.TypeFor[T]()
 	if w.findResource(typ) != nil {
 		panic(fmt.Sprintf("ecs: resource %v is already in use: call Provide once, before anything asks for it", typ))
 	}
 	if value == nil {
 		panic(fmt.Sprintf("ecs: Provide was given a nil *%v: give it a value", typ))
 	}
-	w.resources = insertByName(w.resources, &resource{typ: typ, name: typ.String(), value: unsafe.Pointer(value)})
+	r := &resource{typ: typ, name: typ.String(), value: value, subsystem: sub}
+	if sub != nil {
+		r.name = w.newResourceName(typ)
+	}
+	w.resources = insertByName(w.resources, r)
 }
 
 // HasResource reports whether a T has been provided or asked for. It declares
@@ -70,16 +80,22 @@ func (w *World) resource(typ reflect.Type) *resource {
 	if r := w.findResource(typ); r != nil {
 		return r
 	}
-	r := &resource{typ: typ, name: stableName(typ), state: w.types.Of(typ)}
-	if r.name == "" {
-		panic(fmt.Sprintf("ecs: %v cannot be a resource: declare a named type for it, such as a struct", typ))
-	}
-	if i, ok := findByName(w.resources, r.name); ok {
-		panic(fmt.Sprintf("ecs: resources %v and %v are both named %q: give one a method StableName() string",
-			w.resources[i].typ, typ, r.name))
-	}
+	r := &resource{typ: typ, name: w.newResourceName(typ), state: schema.Of(typ)}
 	r.value = r.state.Alloc(1)
 	w.hasher.Hash(&r.zero, r.state, r.value, 1)
 	w.resources = insertByName(w.resources, r)
 	return r
+}
+
+// newResourceName returns the stable name of a type that is joining the simulation.
+func (w *World) newResourceName(typ reflect.Type) string {
+	name := schema.Of(typ).StableName()
+	if name == "" {
+		panic(fmt.Sprintf("ecs: %v cannot be a resource: declare a named type for it, such as a struct", typ))
+	}
+	if i, ok := findByName(w.resources, name); ok {
+		panic(fmt.Sprintf("ecs: resources %v and %v are both named %q: give one a method StableName() string",
+			w.resources[i].typ, typ, name))
+	}
+	return name
 }

@@ -2,11 +2,9 @@ package ecs
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
-	"strings"
 
-	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/internal/schema"
 )
 
 // Selection is a [*Query] or [*Nodes], as the subject of a batch change. Batches
@@ -43,19 +41,19 @@ func (q *selection) selected() *selection { return q }
 
 // parse examines a query's struct, whose components are in fields of the given
 // kind: slices or pointers.
-func (q *selection) parse(from Scope, typ reflect.Type, kind reflect.Kind, filters []Filter) {
+func (q *selection) parse(from Scope, typ *schema.Type, kind schema.Kind, filters []Filter) {
 	q.scope = enter(from)
 	q.entity = -1
-	name := layout.Name(typ)
-	if typ.Kind() != reflect.Struct {
+	name := typ.Name()
+	if typ.Kind != schema.Struct {
 		panic(fmt.Sprintf("ecs: query %s is not a struct: use a struct with a field for each component", name))
 	}
-	for f := range typ.Fields() {
-		q.addField(name+"."+f.Name, f, kind)
+	for _, f := range typ.Fields {
+		q.addField(name+"."+f.GoName, f, kind)
 	}
 	for _, f := range filters {
 		c := q.scope.world.component(f.typ)
-		if c.pooled && kind == reflect.Slice {
+		if c.pooled && kind == schema.Slice {
 			panic(fmt.Sprintf("ecs: %s filters on %s, but %[2]s is in a packed pool: use a node", name, c.name))
 		}
 		q.require(c, f.kind != without)
@@ -98,37 +96,36 @@ func (q *selection) watch(c *component) {
 }
 
 // addField checks one field of the query's struct, and declares its access.
-func (q *selection) addField(path string, f reflect.StructField, kind reflect.Kind) {
-	entity := reflect.TypeFor[Entity]()
+func (q *selection) addField(path string, f schema.Field, kind schema.Kind) {
+	entity := schema.For[Entity]()
 	shape := "a node holds *Component and ecs.Entity"
 	other := "QueryOf"
-	if kind == reflect.Slice {
-		entity = reflect.TypeFor[[]Entity]()
+	if kind == schema.Slice {
+		entity = schema.For[[]Entity]()
 		shape = "a chunk query holds []Component and []ecs.Entity"
 		other = "NodesOf"
 	}
-	written := layout.Name(f.Type)
+	written := f.Type.Name()
 	switch {
 	case f.Type == entity && q.entity < 0:
 		q.entity = int(f.Offset)
 		return
 	case f.Type == entity:
 		panic(fmt.Sprintf("ecs: %s is a second field for the entity: drop it", path))
-	case f.Type.Kind() != kind || f.Type.Elem() == reflect.TypeFor[Entity]() ||
-		f.Type.Elem().PkgPath() == "" && q.scope.world.byType[f.Type.Elem()] == nil:
+	case f.Type.Kind != kind || !q.scope.world.canBeComponent(f.Type.Elem):
 		panic(fmt.Sprintf("ecs: %s is %s, but %s: change the field, or use %s", path, written, shape, other))
 	}
 
 	// It is a component.
-	c := q.scope.world.component(f.Type.Elem())
-	if c.pooled && kind == reflect.Slice {
+	c := q.scope.world.component(f.Type.Elem.Go)
+	if c.pooled && kind == schema.Slice {
 		panic(fmt.Sprintf("ecs: %s is %s, but %s is in a packed pool: use a node", path, written, c.name))
 	}
 	if slices.ContainsFunc(q.fields, func(f field) bool { return f.component == c }) {
 		panic(fmt.Sprintf("ecs: %s is a second field for %s: drop it", path, c.name))
 	}
 	added := field{component: c, offset: f.Offset, write: true}
-	for tag := range strings.FieldsFuncSeq(f.Tag.Get("ecs"), func(r rune) bool { return r == ',' || r == ' ' }) {
+	for _, tag := range f.Options {
 		switch tag {
 		case "read":
 			added.write = false

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/internal/backstage"
 )
 
 // Storage has its own paths for some sizes, and for pointers. These tests put
@@ -137,14 +136,14 @@ outer:
 func TestAHooksChangesJoinThoseThatWaitInTheWorld(t *testing.T) {
 	for _, system := range []bool{false, true} {
 		w := ecs.NewWorld()
-		e, access := spawnMovers(w, 1)[0], ecs.ReadResource[backstage.World](w).NewAccess("system")
+		e, access := spawnMovers(w, 1)[0], w.NewAccess("system")
 		var log []string
 		ecs.OnAdd(w, func(e ecs.Entity, _ *Odd) { ecs.StoreOf[Marked](w).Set(e, Marked{}) })
 		ecs.OnAdd(w, func(ecs.Entity, *Marked) { log = append(log, "the hook's") })
 		ecs.OnAdd(w, func(ecs.Entity, *Stunned) { log = append(log, "the next") })
 		scope, want := ecs.Scope(w), []string{"the next", "the hook's"}
 		if system {
-			scope, want = access.(ecs.Scope), []string{"the hook's", "the next"}
+			scope, want = access, []string{"the hook's", "the next"}
 		}
 		for range ecs.QueryOf[positions](scope).Chunks() {
 			ecs.StoreOf[Odd](scope).Set(e, Odd{})

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"unsafe"
 
-	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/internal/schema"
 )
 
 // Snapshot is a copy of all that [World.Hash] covers. The zero value is ready for
@@ -22,6 +22,7 @@ type Snapshot struct {
 	free       []Entity
 	tables     []savedTable
 	resources  []savedValues
+	subsystems []savedSubsystem
 	channels   []savedChannel
 	streams    []stream
 	deep       int // bytes that the values lead to
@@ -36,13 +37,13 @@ type savedTable struct {
 }
 
 type savedValues struct {
-	*layout.Type
+	*schema.Type
 	base     unsafe.Pointer
 	len, cap int
 }
 
 // reset makes room for n values of type t, and leaves them unset.
-func (v *savedValues) reset(t *layout.Type, n int) {
+func (v *savedValues) reset(t *schema.Type, n int) {
 	if v.Type != t || n > v.cap {
 		v.Type = t
 		v.cap = n + n/8
@@ -75,6 +76,7 @@ func (w *World) Snapshot(s *Snapshot) {
 	s.free = append(s.free[:0], w.ids.free...)
 	s.tables = s.tables[:0]
 	s.resources = s.resources[:0]
+	s.subsystems = s.subsystems[:0]
 	s.channels = s.channels[:0]
 	s.streams = s.streams[:0]
 	for _, a := range w.archetypes {
@@ -92,6 +94,9 @@ func (w *World) Snapshot(s *Snapshot) {
 			v := extendByOne(&s.resources)
 			v.reset(r.state, 1)
 			w.cloner.Clone(r.state, v.base, r.value, 1)
+		} else if r.subsystem != nil {
+			saved := extendByOne(&s.subsystems)
+			*saved = savedSubsystem{r, r.subsystem.snapshot(saved.copied)}
 		}
 	}
 	for _, ch := range w.channels {
@@ -135,8 +140,8 @@ func (t *savedTable) savePool(w *World, c *component) {
 // receivers that belong to per-frame systems lose what they had not read.
 //
 // The snapshot may be of another world, if the two agree on the name and storage
-// of the components that they share. If they do not, or if s is empty, Restore
-// panics and restores nothing.
+// of the components that they share, and this one has the other's subsystems. If not,
+// or if s is empty, Restore panics and restores nothing.
 func (w *World) Restore(s *Snapshot) {
 	w.syncSystems("Restore")
 	if s.world == nil {
@@ -145,7 +150,19 @@ func (w *World) Restore(s *Snapshot) {
 	if s.world != w {
 		w.adopt(s)
 	}
+	w.restoreStores(s)
+	w.restoreSubsystems(s.subsystems)
+}
+
+// Restores returns how many times the state has been replaced, by [World.Restore] or
+// [World.Import]. A cache outside the world is stale once this changes. It is no part of
+// the state, so it must not change the result of a tick.
+func (w *World) Restores() uint64 { return w.restores }
+
+// restoreStores restores all but the subsystems.
+func (w *World) restoreStores(s *Snapshot) {
 	defer w.cloner.Reset()
+	w.restores++
 	w.restoreEntities(s)
 	for _, r := range w.resources {
 		if r.state != nil {
@@ -181,6 +198,11 @@ func (w *World) adopt(s *Snapshot) {
 	for _, v := range s.resources {
 		if w.resource(v.Go).state == nil {
 			panic(fmt.Sprintf("ecs: resource %v is in the snapshot, but was given to Provide here: set both worlds up alike", v.Go))
+		}
+	}
+	for _, saved := range s.subsystems {
+		if r := w.findResource(saved.typ); r == nil || r.subsystem == nil {
+			panic(fmt.Sprintf("ecs: subsystem %v is in the snapshot, but was not given to ProvideSubsystem here: set both worlds up alike", saved.typ))
 		}
 	}
 }

@@ -11,7 +11,10 @@ func (s *Snapshot) Bytes() int {
 		n += bytesOf(t.entities) + bytesOfValues(t.arrays)
 	}
 	for _, ch := range s.channels {
-		n += ch.(interface{ bytes() int }).bytes()
+		n += ch.bytes()
+	}
+	for _, saved := range s.subsystems {
+		n += saved.subsystem.bytes(saved.copied)
 	}
 	return n
 }

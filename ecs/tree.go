@@ -120,7 +120,7 @@ func (w *World) link(child, parent Entity) {
 		return
 	}
 	if w.isAtOrAbove(child, parent) {
-		panic(fmt.Sprintf("ecs: attaching %v to %v would make a circle: detach %[2]v first", child, parent))
+		panic(fmt.Sprintf("ecs: attaching %v to %v would make a cycle: detach %[2]v first", child, parent))
 	}
 	w.unlink(child)
 	ensureInternal[family](w.families, child)

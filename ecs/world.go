@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/shoal/shoal/internal/backstage"
-	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/jobs"
 )
 
@@ -15,7 +15,7 @@ import (
 // the scheduler of package app are the ways to use more.
 type World struct {
 	root    scope
-	systems []*access
+	systems []*Access
 	records []record // by entity index; longer than ids.issued
 	ids     idSource
 
@@ -47,12 +47,12 @@ type World struct {
 	chunkRows  int
 	seed       uint64
 	jobs       *jobs.Pool
+	restores   uint64     // see Restores
 	guarded    bool       // systems are running side by side
 	muted      bool       // events are dropped
 	versionsMu sync.Mutex // for queries that fold dirty marks into versions
-	types      layout.Registry
-	hasher     layout.Hasher
-	cloner     layout.Cloner
+	hasher     schema.Hasher
+	cloner     schema.Cloner
 	parts      []HashPart // scratch for Hash
 }
 
@@ -91,7 +91,7 @@ func NewWorld(options ...WorldOption) *World {
 		o.apply(w)
 	}
 	w.root.stream = w.stream("")
-	Provide(w, &backstage.World{Stage: stage{w}, Workshop: stage{w}})
+	Provide(w, &backstage.World{Stage: stage{w}})
 	return w
 }
 

@@ -5,7 +5,6 @@ import (
 
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
-	"github.com/shoal/shoal/internal/backstage"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/netplay/internal/wire"
 	"github.com/shoal/shoal/spatial"
@@ -69,7 +68,7 @@ type queuedMessage struct {
 }
 
 func newReplicationCache(s *server) *replicationCache {
-	observer := ecs.ReadResource[backstage.World](s.world).NewObserver("netplay.server").(ecs.Scope)
+	observer := s.world.NewObserver("netplay.server")
 	sc := &replicationCache{
 		server: s, replicated: ecs.QueryOf[replicatedChunk](s.world), owners: ecs.ReaderOf[Owner](s.world),
 		teleports: ecs.ReceiverOf[motion.Teleported](observer),

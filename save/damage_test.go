@@ -13,7 +13,6 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/internal/backstage"
 	"github.com/shoal/shoal/internal/wire"
 	"github.com/shoal/shoal/save"
 	"github.com/shoal/shoal/save/internal/savefile"
@@ -151,8 +150,8 @@ func tryBody(t *testing.T, a *app.App, saves *save.Saves, body []byte) (loaded b
 	if w.Len() != entities {
 		t.Fatalf("%d entities became %d", entities, w.Len())
 	}
-	for _, bits := range ecs.ReadResource[backstage.World](w).Disassemble().Entities {
-		w.Despawn(ecs.EntityFromBits(bits))
+	for _, e := range w.Export().Entities {
+		w.Despawn(e)
 	}
 	if e := ecs.BundleOf[thing](w).Spawn(thing{}); w.Len() != 1 || !w.Alive(e) {
 		t.Fatalf("%d entities are left", w.Len())

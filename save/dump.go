@@ -11,8 +11,6 @@ import (
 	"strings"
 
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/internal/backstage"
-	"github.com/shoal/shoal/internal/parts"
 	"github.com/shoal/shoal/internal/schema"
 )
 
@@ -21,14 +19,14 @@ import (
 // cycle of pointers, becomes a string. It panics inside a query or a system that
 // did not ask for the whole world.
 func Dump(out io.Writer, w *ecs.World) error {
-	world := ecs.ReadResource[backstage.World](w).Disassemble()
+	world := w.Export()
 	d := dumper{bufio.NewWriter(out), map[visit]bool{}}
 	fmt.Fprintf(d, "{\n  \"seed\": %d,\n  \"resources\": ", world.Seed)
 	var resources, events []member
-	for _, l := range world.Lists[parts.Resource] {
+	for _, l := range world.Lists[ecs.ResourceList] {
 		resources = append(resources, member{l.Name, l.Values.Index(0)})
 	}
-	for _, l := range world.Lists[parts.Events] {
+	for _, l := range world.Lists[ecs.EventList] {
 		if l.Values.Len() > 0 {
 			events = append(events, member{l.Name, l.Values})
 		}
@@ -53,11 +51,10 @@ type member struct {
 
 // entitiesOf returns the members of each entity, by index. Those that are not
 // components begin with @.
-func entitiesOf(w *ecs.World, world *parts.World) [][]member {
+func entitiesOf(w *ecs.World, world *ecs.Contents) [][]member {
 	labels, uuids, tree := ecs.LabelsOf(w), ecs.UUIDsOf(w), ecs.TreeOf(w)
 	byIndex := make([][]member, world.Issued)
-	for _, bits := range world.Entities {
-		e := ecs.EntityFromBits(bits)
+	for _, e := range world.Entities {
 		byIndex[e.Index()] = slices.DeleteFunc([]member{
 			{"@id", reflect.ValueOf(e)}, {"@name", reflect.ValueOf(labels.Name(e))},
 			{"@uuid", reflect.ValueOf(uuids.Get(e))}, {"@parent", reflect.ValueOf(tree.Parent(e))},
@@ -65,12 +62,12 @@ func entitiesOf(w *ecs.World, world *parts.World) [][]member {
 		}, func(m member) bool { return m.value.IsZero() })
 	}
 	public := w.ComponentTypes()
-	for _, l := range world.Lists[parts.Component] {
+	for _, l := range world.Lists[ecs.ComponentList] {
 		if !slices.ContainsFunc(public, func(c ecs.ComponentInfo) bool { return c.Name == l.Name }) {
 			continue
 		}
 		for i, row := range l.Rows {
-			members := &byIndex[ecs.EntityFromBits(world.Entities[row]).Index()]
+			members := &byIndex[world.Entities[row].Index()]
 			*members = append(*members, member{l.Name, l.Values.Index(i)})
 		}
 	}

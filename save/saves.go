@@ -11,8 +11,6 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/event"
-	"github.com/shoal/shoal/internal/backstage"
-	"github.com/shoal/shoal/internal/parts"
 	"github.com/shoal/shoal/save/internal/savefile"
 )
 
@@ -52,7 +50,7 @@ func (s *Saves) codec() savefile.Codec {
 	return savefile.Codec{Types: s.Types, Limit: min(cmp.Or(s.MaxBytes, 1<<30), math.MaxInt32)}
 }
 
-func (s *Saves) isTransient(l parts.List) bool { return slices.Contains(s.Transient, l.Name) }
+func (s *Saves) isTransient(l ecs.List) bool { return slices.Contains(s.Transient, l.Name) }
 
 // Encode returns the world as the bytes of a save. Like Decode, Save and Load, it
 // starts the app, and is for use between ticks and frames, or from a listener of
@@ -62,9 +60,9 @@ func (s *Saves) Encode() ([]byte, error) {
 		return nil, err
 	}
 	w := s.app.World()
-	world := ecs.ReadResource[backstage.World](w).Disassemble()
+	world := w.Export()
 	for kind, lists := range world.Lists {
-		world.Lists[kind] = slices.DeleteFunc(lists, func(l parts.List) bool {
+		world.Lists[kind] = slices.DeleteFunc(lists, func(l ecs.List) bool {
 			return l.Values.Len() == 0 || s.isTransient(l)
 		})
 	}
@@ -73,7 +71,7 @@ func (s *Saves) Encode() ([]byte, error) {
 }
 
 type typeName struct {
-	kind parts.Kind
+	kind ecs.ListKind
 	name string
 }
 
@@ -81,10 +79,10 @@ type typeName struct {
 func (s *Saves) known() (names []typeName) {
 	w := s.app.World()
 	for _, c := range w.ComponentTypes() {
-		names = append(names, typeName{parts.Component, c.Name})
+		names = append(names, typeName{ecs.ComponentList, c.Name})
 	}
-	for _, name := range ecs.ReadResource[backstage.World](w).ResourceNames() {
-		names = append(names, typeName{parts.Resource, name})
+	for _, name := range w.ResourceNames() {
+		names = append(names, typeName{ecs.ResourceList, name})
 	}
 	return names
 }
@@ -100,13 +98,13 @@ func (s *Saves) noteEarly() {
 
 // warnOfLate tells, once for each, of components and resources that would load in this
 // process and so pass every trial, and be lost in the next. A zero resource is no loss.
-func (s *Saves) warnOfLate(saved *parts.World) {
+func (s *Saves) warnOfLate(saved *ecs.Contents) {
 	if s.early == nil || s.reloaded {
 		return
 	}
 	for _, t := range s.known() {
-		holds := func(l parts.List) bool {
-			return l.Name == t.name && (t.kind == parts.Component || !l.Values.Index(0).IsZero())
+		holds := func(l ecs.List) bool {
+			return l.Name == t.name && (t.kind == ecs.ComponentList || !l.Values.Index(0).IsZero())
 		}
 		if !s.early[t] && slices.ContainsFunc(saved.Lists[t.kind], holds) {
 			s.early[t] = true
@@ -127,19 +125,19 @@ func (s *Saves) Decode(data []byte) error {
 		return err
 	}
 	w := s.app.World()
-	running := ecs.ReadResource[backstage.World](w).Disassemble()
+	running := w.Export()
 	world, dropped, err := s.codec().Decode(old.body, running)
 	if err != nil {
 		return err
 	}
-	for _, l := range running.Lists[parts.Resource] {
+	for _, l := range running.Lists[ecs.ResourceList] {
 		if s.isTransient(l) {
-			world.Lists[parts.Resource] = append(world.Lists[parts.Resource], l)
+			world.Lists[ecs.ResourceList] = append(world.Lists[ecs.ResourceList], l)
 		}
 	}
 	clock := ecs.ResourceOf[app.Clock](w)
 	step := clock.Step // which follows from the tick rate of today's game
-	if err := ecs.ReadResource[backstage.World](w).Assemble(world); err != nil {
+	if err := w.Import(world); err != nil {
 		return fmt.Errorf("it does not make a sound world: %w", err)
 	}
 	clock.Step = step

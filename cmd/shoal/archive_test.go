@@ -16,8 +16,6 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/internal/backstage"
-	"github.com/shoal/shoal/internal/parts"
 	"github.com/shoal/shoal/internal/testtool"
 	"github.com/shoal/shoal/replay"
 	"github.com/shoal/shoal/save"
@@ -205,7 +203,7 @@ func TestEachComponentOfTheEngineIsInAnArchivedSave(t *testing.T) {
 	for _, path := range archived(t, "*.save") {
 		a, saves := startArchivedGame(t, stem(path))
 		must(t, saves.Decode(contents(t, path)))
-		for _, l := range partsOf(a).Lists[parts.Component] {
+		for _, l := range partsOf(a).Lists[ecs.ComponentList] {
 			saved[l.Name] = saved[l.Name] || l.Values.Len() > 0
 		}
 	}
@@ -221,6 +219,6 @@ func TestEachComponentOfTheEngineIsInAnArchivedSave(t *testing.T) {
 	}
 }
 
-func partsOf(a *app.App) *parts.World {
-	return ecs.ReadResource[backstage.World](a.World()).Disassemble()
+func partsOf(a *app.App) *ecs.Contents {
+	return a.World().Export()
 }

@@ -5,12 +5,9 @@
 // name the type, so nothing there can ask for it.
 package backstage
 
-import "github.com/shoal/shoal/internal/parts"
-
 // World is the engine's handle on a world.
 type World struct {
 	Stage
-	Workshop
 }
 
 // Stage runs systems. A scheduler seals each [Access] after its set-up, runs systems
@@ -29,18 +26,6 @@ type Stage interface {
 	// Mute says whether to drop every event that is sent. It is for running systems a
 	// second time, when their sounds and effects have already happened.
 	Mute(on bool)
-}
-
-// Workshop reads and replaces a world's whole state. Its methods panic where
-// ecs.World.Snapshot would.
-type Workshop interface {
-	// Disassemble lists every type that the world knows, with shallow copies of its values.
-	Disassemble() *parts.World
-	// ResourceNames lists the resources that the world knows. It never panics.
-	ResourceNames() []string
-	// Assemble acts as ecs.World.Restore does, and takes over what the values lead
-	// to. If the parts do not make a sound world, it says why and changes nothing.
-	Assemble(*parts.World) error
 }
 
 // Access is the record of what one system asked for. It is also that system's ecs.Scope.

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"math"
 
-	"github.com/shoal/shoal/internal/parts"
+	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/internal/wire"
 )
 
@@ -21,14 +21,14 @@ var ErrTooLarge = errors.New("it would take more memory than Saves.MaxBytes allo
 
 // Body is a world in a file's terms: its values are still bytes.
 type Body struct {
-	world   parts.World // without its lists
+	world   ecs.Contents // without its lists
 	types   []*storedType
 	objects [][]byte
-	lists   [parts.Kinds][]*list
+	lists   [ecs.ListKinds][]*list
 }
 
 type list struct {
-	parts.Place
+	ecs.ListHeader
 	typ   *storedType
 	count int
 	data  []byte
@@ -76,7 +76,7 @@ func (b *Body) write() (w wire.Writer) {
 	for kind, lists := range b.lists {
 		w.Len(len(lists))
 		for _, l := range lists {
-			l.write(&w, parts.Kind(kind))
+			l.write(&w, ecs.ListKind(kind))
 		}
 	}
 	return w
@@ -85,16 +85,16 @@ func (b *Body) write() (w wire.Writer) {
 func readBody(data []byte, limit int64) (*Body, error) {
 	r := &reader{wire.Reader{Data: data}, limit}
 	b := new(Body)
-	b.world = parts.World{Seed: r.Fixed64(), Issued: r.Uint(), Entities: readEntities(r), Free: readEntities(r)}
+	b.world = ecs.Contents{Seed: r.Fixed64(), Issued: r.Uint(), Entities: readEntities(r), Free: readEntities(r)}
 	for range r.count(9, 64) {
-		b.world.Streams = append(b.world.Streams, parts.Stream{System: r.Text(), State: r.Fixed64()})
+		b.world.Streams = append(b.world.Streams, ecs.RandState{System: r.Text(), State: r.Fixed64()})
 	}
 	b.types = readTypes(r)
 	b.objects = make([][]byte, r.count(1, 24))
 	for i := range b.objects {
 		b.objects[i] = r.Bytes()
 	}
-	for kind := range parts.Kind(parts.Kinds) {
+	for kind := range ecs.ListKind(ecs.ListKinds) {
 		for n := r.count(3, listCost); n > 0 && r.Err == nil; n-- {
 			b.lists[kind] = append(b.lists[kind], b.readList(r, kind))
 		}
@@ -102,33 +102,33 @@ func readBody(data []byte, limit int64) (*Body, error) {
 	return b, r.End()
 }
 
-func writeEntities(w *wire.Writer, entities []uint64) {
+func writeEntities(w *wire.Writer, entities []ecs.Entity) {
 	w.Len(len(entities))
 	var previous uint32
 	for _, e := range entities {
-		w.Int(int64(uint32(e)) - int64(previous))
-		w.Uint(e >> 32)
-		previous = uint32(e)
+		w.Int(int64(e.Index()) - int64(previous))
+		w.Uint(e.Bits() >> 32)
+		previous = e.Index()
 	}
 }
 
-func readEntities(r *reader) []uint64 {
-	entities := make([]uint64, r.count(2, entityCost))
+func readEntities(r *reader) []ecs.Entity {
+	entities := make([]ecs.Entity, r.count(2, entityCost))
 	var index int64
 	for i := range entities {
 		index += r.Int()
 		generation := r.Uint()
 		r.Check(uint64(index) <= math.MaxUint32 && generation <= math.MaxUint32)
-		entities[i] = generation<<32 | uint64(index)
+		entities[i] = ecs.EntityFromBits(generation<<32 | uint64(index))
 	}
 	return entities
 }
 
-func (l *list) write(w *wire.Writer, kind parts.Kind) {
+func (l *list) write(w *wire.Writer, kind ecs.ListKind) {
 	w.Text(l.Name)
 	w.Len(l.typ.index)
 	switch kind {
-	case parts.Component:
+	case ecs.ComponentList:
 		w.Len(l.count)
 		for rows := l.Rows; len(rows) > 0; {
 			n := 1
@@ -139,7 +139,7 @@ func (l *list) write(w *wire.Writer, kind parts.Kind) {
 			w.Len(n)
 			rows = rows[n:]
 		}
-	case parts.Events:
+	case ecs.EventList:
 		w.Len(l.count)
 		w.Len(l.Batch)
 		w.Len(len(l.Unread))
@@ -151,22 +151,22 @@ func (l *list) write(w *wire.Writer, kind parts.Kind) {
 	w.Bytes(l.data)
 }
 
-func (b *Body) readList(r *reader, kind parts.Kind) *list {
-	l := &list{Place: parts.Place{Name: r.Text()}, count: 1}
+func (b *Body) readList(r *reader, kind ecs.ListKind) *list {
+	l := &list{ListHeader: ecs.ListHeader{Name: r.Text()}, count: 1}
 	index := r.Below(len(b.types))
 	if r.Err != nil {
 		return l
 	}
 	l.typ = b.types[index]
 	switch kind {
-	case parts.Component:
+	case ecs.ComponentList:
 		l.count = r.Below(len(b.world.Entities) + 1)
 		l.Rows = readRows(r, l.count, len(b.world.Entities))
-	case parts.Events:
+	case ecs.EventList:
 		l.count = r.count(l.typ.minBytes, rowCost)
 		l.Batch = r.Below(l.count + 1)
 		for range r.count(2, 64) {
-			l.Unread = append(l.Unread, parts.Unread{System: r.Text(), Count: r.Below(l.count + 1)})
+			l.Unread = append(l.Unread, ecs.UnreadEvents{System: r.Text(), Count: r.Below(l.count + 1)})
 		}
 	}
 	l.data = r.Bytes()

@@ -79,6 +79,10 @@ func (d *decoder) values(from *storedType, to *schema.Type, p unsafe.Pointer, n 
 	if from.minBytes == 0 {
 		return
 	}
+	if from.kind == schema.Byte && to.Kind == schema.Byte && n <= len(d.Data) {
+		d.Data = d.Data[copy(unsafe.Slice((*byte)(p), n), d.Data):]
+		return
+	}
 	for i := 0; i < n && d.Err == nil; i++ {
 		d.value(from, to, to.At(p, i))
 	}

@@ -83,6 +83,10 @@ func (e *encoder) values(w *wire.Writer, t *schema.Type, p unsafe.Pointer, n int
 	if t.Size == 0 {
 		return
 	}
+	if t.Kind == schema.Byte { // such as a subsystem's whole memory
+		*w = append(*w, unsafe.Slice((*byte)(p), n)...)
+		return
+	}
 	for i := range n {
 		e.value(w, t, t.At(p, i))
 	}

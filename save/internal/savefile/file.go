@@ -18,7 +18,6 @@ import (
 
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
-	"github.com/shoal/shoal/internal/parts"
 	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/internal/wire"
 )
@@ -60,14 +59,14 @@ func (c Codec) boxable() map[string]reflect.Type {
 }
 
 // Write returns the file of a world. It refuses one that would be too large to read.
-func (c Codec) Write(h Header, world *parts.World) ([]byte, error) {
+func (c Codec) Write(h Header, world *ecs.Contents) ([]byte, error) {
 	b := &Body{world: *world}
 	e := newEncoder(b, c.boxable())
 	for kind, lists := range world.Lists {
 		for _, from := range lists {
-			l := &list{Place: from.Place}
+			l := &list{ListHeader: from.ListHeader}
 			if err := e.list(l, from.Values); err != nil {
-				return nil, fmt.Errorf("%v %s: %w", parts.Kind(kind), l.Name, err)
+				return nil, fmt.Errorf("%v %s: %w", ecs.ListKind(kind), l.Name, err)
 			}
 			b.lists[kind] = append(b.lists[kind], l)
 		}
@@ -154,14 +153,14 @@ type Dropped struct {
 }
 
 // Decode gives a body's values the types that their names have in known.
-func (c Codec) Decode(b *Body, known *parts.World) (_ *parts.World, dropped Dropped, err error) {
+func (c Codec) Decode(b *Body, known *ecs.Contents) (_ *ecs.Contents, dropped Dropped, err error) {
 	world := b.world
 	d := newDecoder(b, c.boxable(), c.Limit)
-	for kind := range parts.Kind(parts.Kinds) {
+	for kind := range ecs.ListKind(ecs.ListKinds) {
 		for _, l := range b.lists[kind] {
 			home, ok := b.homeOf(l, known.Lists[kind])
 			if !ok {
-				if kind != parts.Resource || len(bytes.Trim(l.data, "\x00")) > 0 { // a zero resource is no loss
+				if kind != ecs.ResourceList || len(bytes.Trim(l.data, "\x00")) > 0 { // a zero resource is no loss
 					dropped.Types = append(dropped.Types, kind.String()+" "+l.Name)
 				}
 				continue
@@ -170,7 +169,7 @@ func (c Codec) Decode(b *Body, known *parts.World) (_ *parts.World, dropped Drop
 			if err != nil {
 				return nil, Dropped{}, fmt.Errorf("%v %s: %w", kind, l.Name, err)
 			}
-			filled := parts.List{Place: l.Place, Values: values}
+			filled := ecs.List{ListHeader: l.ListHeader, Values: values}
 			filled.Name = home.Name
 			world.Lists[kind] = append(world.Lists[kind], filled)
 		}
@@ -181,16 +180,16 @@ func (c Codec) Decode(b *Body, known *parts.World) (_ *parts.World, dropped Drop
 
 // homeOf finds the known list that l fills. A script's component whose fields were
 // changed by a reload is "Name#2" until the process ends, and "Name" in the next.
-func (b *Body) homeOf(l *list, known []parts.List) (parts.List, bool) {
+func (b *Body) homeOf(l *list, known []ecs.List) (ecs.List, bool) {
 	find := func(name string) int {
-		return slices.IndexFunc(known, func(k parts.List) bool { return k.Name == name })
+		return slices.IndexFunc(known, func(k ecs.List) bool { return k.Name == name })
 	}
 	i := find(l.Name)
 	if plain, _, reloaded := strings.Cut(l.Name, "#"); i < 0 && reloaded && find(plain) >= 0 && b.named(plain) == nil {
 		i = find(plain)
 	}
 	if i < 0 {
-		return parts.List{}, false
+		return ecs.List{}, false
 	}
 	return known[i], true
 }

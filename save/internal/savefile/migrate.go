@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/shoal/shoal/internal/parts"
+	"github.com/shoal/shoal/ecs"
 )
 
 func (b *Body) named(name string) (found []*list) {
@@ -32,7 +32,7 @@ func (b *Body) Rename(from, to string) {
 	for i := range b.world.Streams {
 		rename(&b.world.Streams[i].System)
 	}
-	for _, l := range b.lists[parts.Events] {
+	for _, l := range b.lists[ecs.EventList] {
 		for i := range l.Unread {
 			rename(&l.Unread[i].System)
 		}

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-
-	"github.com/shoal/shoal/internal/parts"
 )
 
 // The checks that stand between a file and the invariants on which this package's
@@ -36,8 +34,8 @@ func (s *componentSet) components() (list []*component) {
 	return list
 }
 
-// checkParts returns the component set of each entity, if p is sound.
-func (w *World) checkParts(p *parts.World) ([]*componentSet, error) {
+// checkContents returns the component set of each entity, if p is sound.
+func (w *World) checkContents(p *Contents) ([]*componentSet, error) {
 	if err := checkIDs(p); err != nil {
 		return nil, err
 	}
@@ -47,12 +45,12 @@ func (w *World) checkParts(p *parts.World) ([]*componentSet, error) {
 	for kind, lists := range p.Lists {
 		seen := map[string]bool{}
 		for _, list := range lists {
-			err := w.checkList(parts.Kind(kind), list, p)
+			err := w.checkList(ListKind(kind), list, p)
 			if seen[list.Name] {
 				err = errors.New("it is there twice")
 			}
 			if err != nil {
-				return nil, fmt.Errorf("%v %s: %w", parts.Kind(kind), list.Name, err)
+				return nil, fmt.Errorf("%v %s: %w", ListKind(kind), list.Name, err)
 			}
 			seen[list.Name] = true
 		}
@@ -60,17 +58,17 @@ func (w *World) checkParts(p *parts.World) ([]*componentSet, error) {
 	return w.componentSetsOf(p)
 }
 
-func checkIDs(p *parts.World) error {
+func checkIDs(p *Contents) error {
 	listed := uint64(len(p.Entities) + len(p.Free))
 	if p.Issued < listed || p.Issued > listed+maxRetired || p.Issued >= 1<<31 {
 		return fmt.Errorf("it says that %d ids were issued, and lists %d", p.Issued, listed)
 	}
 	taken := make([]bool, p.Issued)
-	for _, list := range [...][]uint64{p.Entities, p.Free} {
-		for _, bits := range list {
-			switch e := EntityFromBits(bits); {
+	for _, list := range [...][]Entity{p.Entities, p.Free} {
+		for _, e := range list {
+			switch {
 			case e == Entity{} || uint64(e.Index()) >= p.Issued:
-				return fmt.Errorf("entity %v was never issued", Entity{bits})
+				return fmt.Errorf("entity %v was never issued", e)
 			case taken[e.Index()]:
 				return fmt.Errorf("entity %v shares its index with another", e)
 			default:
@@ -81,23 +79,23 @@ func checkIDs(p *parts.World) error {
 	return nil
 }
 
-func (w *World) checkList(kind parts.Kind, list parts.List, p *parts.World) error {
+func (w *World) checkList(kind ListKind, list List, p *Contents) error {
 	var typ reflect.Type
 	count := list.Values.Len()
 	switch kind {
-	case parts.Component:
+	case ComponentList:
 		if c := w.componentNamed(list.Name); c != nil {
 			typ = c.Go
 			count = len(list.Rows)
 		}
-	case parts.Resource:
-		if i, ok := findByName(w.resources, list.Name); ok && w.resources[i].state != nil {
-			typ = w.resources[i].typ
+	case ResourceList:
+		if i, ok := findByName(w.resources, list.Name); ok && w.resources[i].isState() {
+			typ = w.resources[i].listedType()
 			count = 1
 		}
-	case parts.Events:
+	case EventList:
 		if i, ok := findByName(w.channels, list.Name); ok {
-			typ = w.channels[i].(portable).list().Values.Type().Elem()
+			typ = w.channels[i].list().Values.Type().Elem()
 		}
 	}
 	switch {
@@ -105,7 +103,7 @@ func (w *World) checkList(kind parts.Kind, list parts.List, p *parts.World) erro
 		return errors.New("the world does not know it")
 	case list.Values.Len() != count:
 		return fmt.Errorf("it has %d values, not %d", list.Values.Len(), count)
-	case kind != parts.Component || count == 0:
+	case kind != ComponentList || count == 0:
 		return nil
 	}
 
@@ -116,7 +114,7 @@ func (w *World) checkList(kind parts.Kind, list parts.List, p *parts.World) erro
 		if int(row) >= len(taken) || taken[row] {
 			return fmt.Errorf("row %d is no entity's, or has two values", row)
 		}
-		owners[i] = Entity{p.Entities[row]}
+		owners[i] = p.Entities[row]
 		taken[row] = true
 	}
 	switch values := list.Values.Interface().(type) {
@@ -130,13 +128,13 @@ func (w *World) checkList(kind parts.Kind, list parts.List, p *parts.World) erro
 	return nil
 }
 
-func (w *World) componentSetsOf(p *parts.World) ([]*componentSet, error) {
+func (w *World) componentSetsOf(p *Contents) ([]*componentSet, error) {
 	sets := slices.Repeat([]*componentSet{new(componentSet)}, len(p.Entities))
 	made := 0
 	tooMany := errors.New("its entities have more sets of components than a world can hold")
 
 	// Each component moves its entities one level down the trie.
-	for _, list := range p.Lists[parts.Component] {
+	for _, list := range p.Lists[ComponentList] {
 		c := w.componentNamed(list.Name)
 		if c.pooled {
 			continue
@@ -208,7 +206,7 @@ func checkFamilies(owners []Entity, values []family) error {
 		}
 	}
 	if len(unmet) > 0 {
-		return errors.New("some parents form a circle, or lack a child that names them")
+		return errors.New("some parents form a cycle, or lack a child that names them")
 	}
 	return nil
 }
