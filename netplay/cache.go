@@ -5,8 +5,9 @@ import (
 
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/wire"
 	"github.com/shoal/shoal/motion"
-	"github.com/shoal/shoal/netplay/internal/wire"
+	"github.com/shoal/shoal/netplay/internal/delta"
 	"github.com/shoal/shoal/spatial"
 )
 
@@ -34,7 +35,7 @@ type replicationCache struct {
 
 	// Scratch space, for one client at a time.
 	near       []uint32
-	out, entry []byte
+	out, entry wire.Writer
 }
 
 type replicatedChunk struct {
@@ -63,7 +64,7 @@ func (r *record) markJump(round int) {
 
 // queuedMessage is an encoded [Message] that waits for a client's next update.
 type queuedMessage struct {
-	data     []byte
+	data     wire.Writer
 	entities []ecs.Entity // those that it refers to
 }
 
@@ -75,7 +76,7 @@ func newReplicationCache(s *server) *replicationCache {
 	}
 	sc.listeners = append(sc.listeners, watchScenes(s.match, observer))
 	for index, k := range s.messages {
-		sc.listeners = append(sc.listeners, k.listen(observer, func(v wire.Value, to int) { sc.queueMessage(index, v, to) }))
+		sc.listeners = append(sc.listeners, k.listen(observer, func(v delta.Value, to int) { sc.queueMessage(index, v, to) }))
 	}
 	return sc
 }
@@ -100,14 +101,15 @@ func (s *replicationCache) jumpAll() {
 }
 
 // queueMessage encodes an event once, and queues it for one player, or for all if to < 0.
-func (s *replicationCache) queueMessage(index int, v wire.Value, to int) {
+func (s *replicationCache) queueMessage(index int, v delta.Value, to int) {
 	var message queuedMessage
 	k := s.messages[index]
 	k.layout.Load(k.cells, v, func(e ecs.Entity) ecs.Entity {
 		message.entities = append(message.entities, e)
 		return e
 	})
-	message.data = k.layout.AppendDelta(appendInt(nil, index), k.zero, k.cells)
+	message.data.Len(index)
+	k.layout.WriteDelta(&message.data, k.zero, k.cells)
 	for player := range s.seats {
 		if p := s.seats[player].peer; p != nil && (to < 0 || to == player) {
 			p.pending = append(p.pending, message)
@@ -200,7 +202,7 @@ func (p *peer) record(storage storage, e ecs.Entity) *record {
 	r.round = s.round
 
 	// Find which kinds it has.
-	var found [maxKinds]wire.Value
+	var found [maxKinds]delta.Value
 	var has uint64
 	for i, k := range s.kinds {
 		switch {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/input"
-	"github.com/shoal/shoal/netplay/internal/wire"
+	"github.com/shoal/shoal/internal/wire"
 )
 
 const (
@@ -80,7 +80,7 @@ type client struct {
 	outbox  []input.Command // commands yet to be sent, with the server's entities
 	input   input.Player    // this tick's input
 	credit  int             // bytes of commands that may still be sent
-	out     []byte          // the message being built
+	out     wire.Writer     // the message being built
 }
 
 // byeError is a bye message from the server.
@@ -215,9 +215,9 @@ func (c *client) read(r *wire.Reader) error {
 		code := r.Byte()
 		return byeError{code, sanitize(string(r.Data), maxReasonRunes)}
 	case messageType == welcomeMessage && !c.session.Connected:
-		player := r.UpTo(maxPlayers - 1)
-		interval := r.UpTo(maxInterval)
-		knowsKey := r.UpTo(1) == 1
+		player := r.Below(maxPlayers)
+		interval := r.Below(maxInterval + 1)
+		knowsKey := r.Below(2) == 1
 		if r.End() == nil {
 			c.welcome(player, interval, knowsKey)
 		}
@@ -226,15 +226,15 @@ func (c *client) read(r *wire.Reader) error {
 		return r.End()
 	case messageType == updateMessage && c.session.Connected:
 		flags := r.Byte()
-		ticks := r.UpTo(1 << 30)
-		inputsUsed := r.UpTo(c.history.n - 1)
+		ticks := r.Below(1 << 30)
+		inputsUsed := r.Below(c.history.n)
 		c.history.drop(inputsUsed)
 		c.unacked++
 		c.session.Paused = false
 		c.session.Delay = time.Duration(c.history.n) * time.Second / time.Duration(c.app.TickRate())
 		return c.apply(r, ticks, flags)
 	default:
-		r.Fail()
+		r.Fail(wire.ErrMalformed)
 	}
 	return r.Err
 }
@@ -268,7 +268,7 @@ func (c *client) handleLoss(cause error) {
 	case isBye && bye.code == refused || errors.Is(cause, errRejected):
 		c.failure = fmt.Errorf("the server refused to let this client in: %w", cause)
 	case errors.Is(cause, wire.ErrMalformed):
-		c.failure = fmt.Errorf("the server cannot be understood: %w", cause)
+		c.failure = fmt.Errorf("the server cannot be understood: %w", errMalformed)
 	case c.now-c.lostAt >= c.ticks(patience):
 		c.failure = fmt.Errorf("cannot reach the server: %w", cause)
 	case c.session.Connected:
@@ -337,8 +337,8 @@ func (c *client) enqueue(command input.Command) {
 
 func (c *client) sendInput(mine *input.Player) {
 	c.out = append(c.out[:0], inputMessage)
-	c.out = appendInt(c.out, c.unacked)
-	c.out = c.appendInput(c.out, &c.last, mine)
+	c.out.Len(c.unacked)
+	c.writeInput(&c.out, &c.last, mine)
 	copyInput(&c.last, mine)
 	c.unacked = 0
 
@@ -348,10 +348,10 @@ func (c *client) sendInput(mine *input.Player) {
 	for ; n < min(len(c.outbox), maxCommands) && c.credit > 0; n++ {
 		c.credit -= len(c.outbox[n].JSON)
 	}
-	c.out = appendInt(c.out, n)
+	c.out.Len(n)
 	for _, command := range c.outbox[:n] {
-		c.out = appendInt(c.out, c.commandIndex(command.Type))
-		c.out = wire.AppendText(c.out, command.JSON)
+		c.out.Len(c.commandIndex(command.Type))
+		c.out.Text(command.JSON)
 	}
 	c.outbox = slices.Delete(c.outbox, 0, n)
 	c.write(c.out)

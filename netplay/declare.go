@@ -10,30 +10,36 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/input"
-	"github.com/shoal/shoal/internal/netbind"
-	"github.com/shoal/shoal/netplay/internal/wire"
+	"github.com/shoal/shoal/internal/schema"
+	"github.com/shoal/shoal/netplay/internal/delta"
 )
 
+// encoding is how a kind is sent. A hello holds a hash of it.
+type encoding struct {
+	ownerOnly, interpolated bool
+	step                    float64
+}
+
 // StateOption says how a component or a resource is replicated.
-type StateOption struct{ apply func(*netbind.Encoding) }
+type StateOption struct{ apply func(*encoding) }
 
 // OwnerOnly sends a component only to the entity's [Owner], and of a [PerPlayer]
 // resource sends each client only its player's value.
-func OwnerOnly() StateOption { return StateOption{func(e *netbind.Encoding) { e.OwnerOnly = true }} }
+func OwnerOnly() StateOption { return StateOption{func(e *encoding) { e.ownerOnly = true }} }
 
 // Quantized rounds each float, other than in a slice, to a multiple of step, so that
 // a change takes fewer bytes and one below the step takes none.
 func Quantized(step float64) StateOption {
-	return StateOption{func(e *netbind.Encoding) { e.Step = step }}
+	return StateOption{func(e *encoding) { e.step = step }}
 }
 
 // Interpolated makes a client glide each float from one update's value to the next,
 // a little in the past. Sending [motion.Teleported] makes an entity's values jump.
 func Interpolated() StateOption {
-	return StateOption{func(e *netbind.Encoding) { e.Interpolated = true }}
+	return StateOption{func(e *encoding) { e.interpolated = true }}
 }
 
-func encodingOf(options []StateOption) (e netbind.Encoding) {
+func encodingOf(options []StateOption) (e encoding) {
 	for _, o := range options {
 		if o.apply != nil {
 			o.apply(&e)
@@ -55,25 +61,25 @@ const (
 func storageOf(slot int) storage { return min(storage(slot), onEntity) }
 
 // kind is a replicated component or resource. A set of kinds is a uint64, with a bit
-// for each index in schema.kinds.
+// for each index in declarations.kinds.
 type kind struct {
 	name    string
 	typ     reflect.Type // as the world knows it
 	storage storage
-	netbind.Encoding
-	layout      *wire.Layout
-	read, write func(ecs.Entity) wire.Value // write also marks the value as changed
-	scratch     []wire.Cell
+	encoding
+	layout      *delta.Layout
+	read, write func(ecs.Entity) delta.Value // write also marks the value as changed
+	scratch     []delta.Cell
 
 	store     *ecs.Dynamic                      // for a component
 	apply     func(ecs.Entity)                  // for a relation: called after each write
 	perPlayer func(ecs.Scope) perPlayerResource // for a PerPlayer
-	readFor   func(player int) wire.Value       // for an owner-only PerPlayer
+	readFor   func(player int) delta.Value      // for an owner-only PerPlayer
 }
 
-// schema is all that has been declared. Once sealed, each list is in order of name,
+// declarations is all that has been declared. Once sealed, each list is in order of name,
 // and an index in it means the same at both ends.
-type schema struct {
+type declarations struct {
 	kinds       []*kind
 	messages    []*messageKind
 	commands    []*commandKind
@@ -88,20 +94,35 @@ type schema struct {
 	refKinds            uint64 // those that refer to entities
 }
 
+// Flattener is implemented by a pointer to a value that has no fixed layout, such as a
+// script's table or a map. A field of such a type, or a pointer to one, is sent as its parts:
+//
+//	// AppendParts lays the value flat. Equal values must give equal parts.
+//	AppendParts(dst []Part) []Part
+//	// SetParts replaces the value, and does not keep the slice. The parts come from the
+//	// network: whatever they are, it must leave a sound value.
+//	SetParts(parts []Part)
+type Flattener = delta.Flattener
+
+// Part is one piece of a [Flattener]. It has the fields Kind uint8, Number float64,
+// Text string and Entity ecs.Entity, which mean what the value likes. Those that are zero
+// take no room, and the entity becomes the other end's.
+type Part = delta.Part
+
 // Component declares that the T of each [Replicated] entity is sent to clients.
 // Declaring it again replaces its options.
 //
-// T may hold numbers, booleans, strings, entities, structs, arrays and slices. A
-// field tagged `net:"-"` is left out. On a client, a field that names an entity
-// names the client's copy, or no entity while that is out of sight. With the plugin's
-// own, 64 components and resources can be declared, all before a match begins.
+// T may hold numbers, booleans, strings, entities, structs, arrays, slices and any
+// [Flattener]. A field tagged `net:"-"` is left out. On a client, a field that names an
+// entity names the client's copy, or no entity while that is out of sight. With the
+// plugin's own, 64 components and resources can be declared, all before a match begins.
 func Component[T any](options ...StateOption) app.Plugin {
 	return withMatch(func(m *match) error {
 		k, err := componentKind[T](m.world)
 		if err != nil {
 			return err
 		}
-		k.Encoding = encodingOf(options)
+		k.encoding = encodingOf(options)
 		return m.declare(k, k.typ)
 	})
 }
@@ -113,23 +134,26 @@ func componentKind[T any](w *ecs.World) (*kind, error) {
 	dynamic, err := ecs.DynamicOf(w, infos[i].Name)
 	return &kind{
 		name: "component " + infos[i].Name, typ: infos[i].Type, storage: onEntity, store: dynamic,
-		read:  func(e ecs.Entity) wire.Value { return wire.At(reader.Get(e)) },
-		write: func(e ecs.Entity) wire.Value { return wire.At(store.Get(e)) },
+		read:  func(e ecs.Entity) delta.Value { return delta.At(reader.Get(e)) },
+		write: func(e ecs.Entity) delta.Value { return delta.At(store.Get(e)) },
 	}, err
 }
 
-// declareDynamic is [Component] for one that a script knows by its store.
-func (m *match) declareDynamic(store *ecs.Dynamic, encoding netbind.Encoding) error {
-	whole, err := store.Field("")
-	if err != nil {
-		return err
-	}
-	info := store.Info()
-	return m.declare(&kind{
-		name: "component " + info.Name, typ: info.Type, storage: onEntity, store: store, Encoding: encoding,
-		read:  func(e ecs.Entity) wire.Value { return wire.ValueOf(whole.Get(e)) },
-		write: func(e ecs.Entity) wire.Value { return wire.ValueOf(store.Get(e)) },
-	}, info.Type)
+// DynamicComponent is [Component] for a component that is known by its store, such as
+// one that a script has defined.
+func DynamicComponent(store *ecs.Dynamic, options ...StateOption) app.Plugin {
+	return withMatch(func(m *match) error {
+		whole, err := store.Field("")
+		if err != nil {
+			return err
+		}
+		info := store.Info()
+		return m.declare(&kind{
+			name: "component " + info.Name, typ: info.Type, storage: onEntity, store: store, encoding: encodingOf(options),
+			read:  func(e ecs.Entity) delta.Value { return delta.ValueOf(whole.Get(e)) },
+			write: func(e ecs.Entity) delta.Value { return delta.ValueOf(store.Get(e)) },
+		}, info.Type)
+	})
 }
 
 // Resource is [Component] for a resource. Every client gets it, unless it is a
@@ -137,10 +161,10 @@ func (m *match) declareDynamic(store *ecs.Dynamic, encoding netbind.Encoding) er
 func Resource[T any](options ...StateOption) app.Plugin {
 	return withMatch(func(m *match) error {
 		value := ecs.ResourceOf[T](m.world)
-		get := func(ecs.Entity) wire.Value { return wire.At(value) }
+		get := func(ecs.Entity) delta.Value { return delta.At(value) }
 		k := &kind{
 			name: "resource " + nameOf[T](), typ: reflect.TypeFor[T](), storage: inWorld,
-			Encoding: encodingOf(options), read: get, write: get,
+			encoding: encodingOf(options), read: get, write: get,
 		}
 		perPlayer, isPerPlayer := any(value).(perPlayerResource)
 		switch {
@@ -148,33 +172,32 @@ func Resource[T any](options ...StateOption) app.Plugin {
 			return tooLate(k.name)
 		case isPerPlayer:
 			return m.declare(k, bindPerPlayer[T](m, k, perPlayer))
-		case k.OwnerOnly:
+		case k.ownerOnly:
 			return fmt.Errorf("%s has no owner: for one that each player has, use netplay.PerPlayer[%s]", k.name, k.typ.Name())
 		}
 		return m.declare(k, k.typ)
 	})
 }
 
+// nameOf returns what a resource or a message is called in a hello.
 func nameOf[T any]() string {
-	if named, ok := any(new(T)).(interface{ StableName() string }); ok {
-		return named.StableName()
-	}
-	return reflect.TypeFor[T]().Name()
+	t := schema.For[T]()
+	return cmp.Or(t.StableName(), t.Name())
 }
 
-func (s *schema) indexOf(name string) int {
+func (s *declarations) indexOf(name string) int {
 	return slices.IndexFunc(s.kinds, func(k *kind) bool { return k.name == name })
 }
 
 // declare adds a kind whose values are sent as a type.
-func (s *schema) declare(k *kind, sent reflect.Type) (err error) {
-	k.layout, err = wire.Of(sent)
-	k.scratch = make([]wire.Cell, k.layout.Len())
+func (s *declarations) declare(k *kind, sent reflect.Type) (err error) {
+	k.layout, err = delta.Of(schema.Of(sent))
+	k.scratch = make([]delta.Cell, k.layout.Len())
 	switch i := s.indexOf(k.name); {
 	case err != nil:
 		return fmt.Errorf("%s cannot be replicated: %w", k.name, err)
-	case k.Step < 0 || math.IsNaN(k.Step) || math.IsInf(k.Step, 0):
-		return fmt.Errorf("%s cannot be quantized by %v: use a step above 0", k.name, k.Step)
+	case k.step < 0 || math.IsNaN(k.step) || math.IsInf(k.step, 0):
+		return fmt.Errorf("%s cannot be quantized by %v: use a step above 0", k.name, k.step)
 	case s.sealed && i >= 0 && s.kinds[i].signature() == k.signature():
 	case s.sealed:
 		return tooLate(k.name)
@@ -192,10 +215,10 @@ func tooLate(name string) error {
 	return fmt.Errorf("%s cannot be declared for the network once the match has begun: start the game again", name)
 }
 
-func (k *kind) signature() string { return fmt.Sprint(k.layout.Signature, k.Encoding) }
+func (k *kind) signature() string { return fmt.Sprint(k.layout.Signature, k.encoding) }
 
 // seal sorts the declarations by name, so that their order in the game does not matter.
-func (s *schema) seal(bindings *input.Map) {
+func (s *declarations) seal(bindings *input.Map) {
 	if s.sealed {
 		return
 	}
@@ -218,7 +241,7 @@ func (s *schema) seal(bindings *input.Map) {
 		case reflect.TypeFor[links]():
 			s.linksBit = bit
 		}
-		if k.OwnerOnly {
+		if k.ownerOnly {
 			s.ownerOnlyKinds |= bit
 		}
 		if k.layout.HasRefs {
@@ -229,9 +252,9 @@ func (s *schema) seal(bindings *input.Map) {
 
 // stepFor returns the quantization step of a kind, on an entity that is sent with a set
 // of kinds. A client's own avatar is sent exactly, since prediction starts from it.
-func (s *schema) stepFor(k *kind, has uint64) float64 {
+func (s *declarations) stepFor(k *kind, has uint64) float64 {
 	if has&s.avatarBit != 0 {
 		return 0
 	}
-	return k.Step
+	return k.step
 }

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/netplay/internal/wire"
+	"github.com/shoal/shoal/internal/wire"
 )
 
 // apply reads the entries and the messages of an update, and writes them to the world.
@@ -14,7 +14,7 @@ func (mi *mirror) apply(r *wire.Reader, ticks int, flags byte) error {
 
 	// The entries change the replicas. A zero ends them.
 	for {
-		head := r.UpTo(maxSlots << opBits)
+		head := r.Below(maxSlots<<opBits + 1)
 		if head == 0 {
 			break
 		}
@@ -40,7 +40,7 @@ func (mi *mirror) apply(r *wire.Reader, ticks int, flags byte) error {
 
 func (mi *mirror) readMessages(r *wire.Reader) error {
 	for len(r.Data) > 0 {
-		index := r.UpTo(len(mi.m.messages) - 1)
+		index := r.Below(len(mi.m.messages))
 		if r.Err != nil {
 			break
 		}
@@ -63,7 +63,7 @@ func (mi *mirror) readEntry(r *wire.Reader, slot, op int) {
 	switch {
 	// A spawn needs an empty slot and every other op a full one. Resources never go.
 	case op > opDespawn || occupied == (op == opSpawn) || op == opDespawn && storage != onEntity:
-		r.Fail()
+		r.Fail(wire.ErrMalformed)
 		return
 	case op == opDespawn:
 		mi.despawn(mi.replicas[slot])
@@ -73,7 +73,7 @@ func (mi *mirror) readEntry(r *wire.Reader, slot, op int) {
 		// The slots of resources have the zero entity, and no other slot does.
 		remote := ecs.EntityFromBits(r.Uint())
 		if (storage == onEntity) == (remote == ecs.Entity{}) {
-			r.Fail()
+			r.Fail(wire.ErrMalformed)
 			return
 		}
 		mi.replicas = grown(mi.replicas, slot+1)
@@ -97,9 +97,7 @@ func (mi *mirror) readEntry(r *wire.Reader, slot, op int) {
 // for each bit that is set.
 func (mi *mirror) readValues(r *wire.Reader, rep *replica, op int) {
 	changed := r.Uint()
-	if bits.Len64(changed) > bits.OnesCount64(rep.has) {
-		r.Fail()
-	}
+	r.Check(bits.Len64(changed) <= bits.OnesCount64(rep.has))
 	predicted := rep.has&mi.m.avatarBit != 0
 	cells := rep.cells
 	for i := range bitsOf(rep.has) {
@@ -108,7 +106,7 @@ func (mi *mirror) readValues(r *wire.Reader, rep *replica, op int) {
 			k.layout.ReadDelta(r, cells)
 			rep.dirty |= 1 << i
 		}
-		if k.Interpolated && !predicted && (changed&1 != 0 || op != opChange) {
+		if k.interpolated && !predicted && (changed&1 != 0 || op != opChange) {
 			mi.addSample(rep, k, cells, op == opJump)
 		}
 		changed >>= 1
@@ -122,7 +120,7 @@ func (mi *mirror) reshape(r *wire.Reader, rep *replica, storage storage) {
 	has := r.Uint()
 	for i := range bitsOf(has) {
 		if i >= len(kinds) || kinds[i].storage != storage {
-			r.Fail()
+			r.Fail(wire.ErrMalformed)
 			return
 		}
 	}

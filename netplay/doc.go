@@ -6,6 +6,7 @@
 //   - Say where a system runs: [OnServer], [OnClient], [Predicted].
 //   - Give players something to steer: [Joined], [Left], [Owner], [Avatar], [Roster].
 //   - Share state: [Replicated], [Component], [Resource], [PerPlayer], [OnChange].
+//   - Share what has no Go type or no fixed layout: [DynamicComponent], [Flattener].
 //   - Tell clients what happened with a [Message], and let them ask with a [Command].
 //   - See how the connection does: [Session].
 //   - Connect by hand, as in a test: [Serve], [Join], [Loopback], [Link], [WebSocket], [Dial].

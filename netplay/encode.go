@@ -1,11 +1,11 @@
 package netplay
 
 import (
-	"encoding/binary"
 	"fmt"
 	"slices"
 
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/wire"
 )
 
 // update sends what has changed in the client's sight, and its messages.
@@ -16,8 +16,8 @@ func (p *peer) update() error {
 	// The header. Its flags are set below.
 	const flagsAt = 1
 	s.out = append(s.out[:0], updateMessage, 0)
-	s.out = appendInt(s.out, p.now-p.sentAt)
-	s.out = appendInt(s.out, p.used)
+	s.out.Len(p.now - p.sentAt)
+	s.out.Len(p.used)
 
 	// What cannot wait: resources, the avatars, and the entities that messages name.
 	p.sync(int(inWorld))
@@ -42,7 +42,7 @@ func (p *peer) update() error {
 			break
 		}
 	}
-	s.out = append(s.out, 0) // ends the entries
+	s.out.Byte(0) // ends the entries
 
 	for _, message := range p.pending[:messages] {
 		s.out = append(s.out, message.data...)
@@ -80,7 +80,7 @@ func (p *peer) sync(slot int) {
 	// Out of sight, or gone: the client despawns it, and the slot is free.
 	if g.seen != s.round {
 		if g.synced != 0 {
-			s.out = appendEntry(s.out, slot, opDespawn)
+			writeEntry(&s.out, slot, opDespawn)
 		}
 		if g.entity != (ecs.Entity{}) {
 			*g = ghost{}
@@ -117,18 +117,18 @@ func (p *peer) sync(slot int) {
 	if changed == 0 && op == opChange {
 		return
 	}
-	s.out = appendEntry(s.out, slot, op)
+	writeEntry(&s.out, slot, op)
 	if op == opSpawn {
-		s.out = binary.AppendUvarint(s.out, g.entity.Bits())
+		s.out.Uint(g.entity.Bits())
 	}
 	if op >= opReshape {
-		s.out = binary.AppendUvarint(s.out, has)
+		s.out.Uint(has)
 	}
-	s.out = binary.AppendUvarint(s.out, changed)
+	s.out.Uint(changed)
 	s.out = append(s.out, s.entry...)
 }
 
-func appendEntry(dst []byte, slot, op int) []byte { return appendInt(dst, (slot<<opBits|op)+1) }
+func writeEntry(w *wire.Writer, slot, op int) { w.Len((slot<<opBits | op) + 1) }
 
 // diff brings a ghost up to date, and leaves the deltas in the cache's entry. Bit i of
 // the result says that the i-th of the ghost's kinds has one.
@@ -149,7 +149,7 @@ func (p *peer) diff(g *ghost, r *record) (changed uint64) {
 				now = k.scratch
 			}
 			if !slices.Equal(old[:n], now) {
-				s.entry = k.layout.AppendDelta(s.entry, old, now)
+				k.layout.WriteDelta(&s.entry, old, now)
 				changed |= bit
 				copy(old, now)
 			}

@@ -12,8 +12,8 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/wire"
 	"github.com/shoal/shoal/motion"
-	"github.com/shoal/shoal/netplay/internal/wire"
 	"github.com/shoal/shoal/scene"
 )
 
@@ -169,9 +169,9 @@ func TestAClientThatStopsReadingIsDroppedAndCostsLittle(t *testing.T) {
 
 func TestABadMessageDropsThatClientAlone(t *testing.T) {
 	command := func(index byte, text string) []byte {
-		return wire.AppendText([]byte{inputMessage, 0, 0, 1, index}, text)
+		return appendText([]byte{inputMessage, 0, 0, 1, index}, text)
 	}
-	nan := wire.AppendFloat(wire.AppendFloat([]byte{inputMessage, 0, 1}, float32(math.NaN())), 0)
+	nan := appendFloat(appendFloat([]byte{inputMessage, 0, 1}, float32(math.NaN())), 0)
 	for name, c := range map[string]struct {
 		message []byte
 		times   int
@@ -205,7 +205,7 @@ func TestAnActionIsNoLongerThanOne(t *testing.T) {
 	r := newRig(t, Options{})
 	conn := r.stranger()
 	for range jitterBufferTarget {
-		_ = conn.Send(append(wire.AppendFloat(wire.AppendFloat([]byte{inputMessage, 0, 1}, -3e38), 0), 0))
+		_ = conn.Send(append(appendFloat(appendFloat([]byte{inputMessage, 0, 1}, -3e38), 0), 0))
 	}
 	if r.run(2); input.ActionOf(r.server.w, "move").Axis() != (geom.Vec2{X: -1}) {
 		t.Errorf("moved by %v", input.ActionOf(r.server.w, "move").Axis())
@@ -260,7 +260,7 @@ func (t tape) Receive() ([]byte, error) {
 
 func FuzzServer(f *testing.F) {
 	f.Add(restingInput(), true)
-	f.Add(wire.AppendText([]byte{inputMessage, 1, 1, 0, 0, 128, 63, 0, 0, 0, 0, 1, 0}, `{"Target":"1v1","Text":"x"}`), true)
+	f.Add(appendText([]byte{inputMessage, 1, 1, 0, 0, 128, 63, 0, 0, 0, 0, 1, 0}, `{"Target":"1v1","Text":"x"}`), true)
 	f.Add([]byte{pauseMessage}, true)
 	f.Add(hello{Protocol: protocolVersion, TickRate: 60, Schema: map[string]string{"a": "b"}}.encode(), false)
 	f.Fuzz(func(t *testing.T, data []byte, greeted bool) {
@@ -317,4 +317,14 @@ func FuzzClient(f *testing.F) {
 			t.Fatalf("%v, after %d bytes", err, after.TotalAlloc-before.TotalAlloc)
 		}
 	})
+}
+
+func appendText(w wire.Writer, text string) []byte {
+	w.Text(text)
+	return w
+}
+
+func appendFloat(w wire.Writer, f float32) []byte {
+	w.Float32(f)
+	return w
 }

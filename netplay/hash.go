@@ -7,8 +7,9 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/wire"
 	"github.com/shoal/shoal/motion"
-	"github.com/shoal/shoal/netplay/internal/wire"
+	"github.com/shoal/shoal/netplay/internal/delta"
 )
 
 // Hash returns a hash of the world's replicated state, quantized, and without what
@@ -35,7 +36,7 @@ func Hash(w *ecs.World) (sum uint64) {
 	add := func(e ecs.Entity, storage storage) {
 		followsParent := locals.Has(e) && replicated.Has(tree.Parent(e))
 		for _, k := range m.kinds {
-			if k.storage != storage || k.OwnerOnly || followsParent && isInherited(k) {
+			if k.storage != storage || k.ownerOnly || followsParent && isInherited(k) {
 				continue
 			}
 			v := k.read(e)
@@ -43,10 +44,11 @@ func Hash(w *ecs.World) (sum uint64) {
 				continue
 			}
 			k.layout.Load(k.scratch, v, onServer)
-			k.layout.Quantize(k.scratch, k.scratch, k.Step)
-			data := binary.AppendUvarint(nil, onServer(e).Bits())
+			k.layout.Quantize(k.scratch, k.scratch, k.step)
+			var data wire.Writer
+			data.Uint(onServer(e).Bits())
 			data = append(data, k.name...)
-			data = k.layout.AppendDelta(data, make([]wire.Cell, len(k.scratch)), k.scratch)
+			k.layout.WriteDelta(&data, make([]delta.Cell, len(k.scratch)), k.scratch)
 			sum += xxh3.Hash(data)
 		}
 		sum += xxh3.Hash(binary.AppendUvarint(nil, onServer(e).Bits()))

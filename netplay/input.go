@@ -6,7 +6,7 @@ import (
 
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
-	"github.com/shoal/shoal/netplay/internal/wire"
+	"github.com/shoal/shoal/internal/wire"
 )
 
 // clampAction makes an action finite and no longer than 1. Both ends do so, and the
@@ -28,33 +28,34 @@ func finiteOrZero(v geom.Vec2) geom.Vec2 {
 	return v
 }
 
-// appendInput appends one tick's actions and pointer: for each eight, a byte that
-// says which differ from the last tick's, and then those.
-func (s *schema) appendInput(dst []byte, last, now *input.Player) []byte {
+// writeInput writes one tick's actions and pointer: for each eight, a byte that says
+// which differ from the last tick's, and then those.
+func (s *declarations) writeInput(w *wire.Writer, last, now *input.Player) {
 	maskAt := 0
 	for i := range len(s.actionIndex) + 1 {
 		if i%8 == 0 {
-			maskAt = len(dst)
-			dst = append(dst, 0)
+			maskAt = len(*w)
+			w.Byte(0)
 		}
 		if v := *s.value(now, i); v != *s.value(last, i) {
-			dst[maskAt] |= 1 << (i % 8)
-			dst = wire.AppendFloat(dst, v.X)
-			dst = wire.AppendFloat(dst, v.Y)
+			(*w)[maskAt] |= 1 << (i % 8)
+			w.Float32(v.X)
+			w.Float32(v.Y)
 		}
 	}
-	return dst
 }
 
 // readInput changes the last tick's actions and pointer into the next's.
-func (s *schema) readInput(r *wire.Reader, p *input.Player) {
+func (s *declarations) readInput(r *wire.Reader, p *input.Player) {
 	var mask byte
 	for i := range len(s.actionIndex) + 1 {
 		if i%8 == 0 {
 			mask = r.Byte()
 		}
 		if mask>>(i%8)&1 != 0 {
-			*s.value(p, i) = geom.Vec2{X: r.Float(), Y: r.Float()}
+			v := geom.Vec2{X: r.Float32(), Y: r.Float32()}
+			r.Check(v == finiteOrZero(v))
+			*s.value(p, i) = v
 		}
 	}
 	for i, v := range p.Actions {
@@ -63,7 +64,7 @@ func (s *schema) readInput(r *wire.Reader, p *input.Player) {
 }
 
 // value returns the action with an index on the wire. The pointer comes after them.
-func (s *schema) value(p *input.Player, i int) *geom.Vec2 {
+func (s *declarations) value(p *input.Player, i int) *geom.Vec2 {
 	if i == len(s.actionIndex) {
 		return &p.Pointer
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/motion"
-	"github.com/shoal/shoal/netplay/internal/wire"
+	"github.com/shoal/shoal/netplay/internal/delta"
 )
 
 const (
@@ -88,10 +88,10 @@ func (r *replica) dropTrack(k *kind) {
 }
 
 // addSample adds the value that has just come to its track.
-func (p *playhead) addSample(r *replica, k *kind, cells []wire.Cell, jump bool) {
+func (p *playhead) addSample(r *replica, k *kind, cells []delta.Cell, jump bool) {
 	t := r.trackOf(k)
 	if t == nil {
-		floats := k.layout.AppendFloats(nil, cells, k.Step)
+		floats := k.layout.AppendFloats(nil, cells, k.step)
 		r.tracks = append(r.tracks, track{
 			kind: k, samples: []sample{{at: p.newest}}, floats: floats, shown: slices.Clone(floats), angles: anglesOf(k),
 		})
@@ -104,7 +104,7 @@ func (p *playhead) addSample(r *replica, k *kind, cells []wire.Cell, jump bool) 
 		t.floats = append(t.floats, t.floats[len(t.floats)-len(t.shown):]...)
 	}
 	t.samples = append(t.samples, sample{at: p.newest, jump: jump})
-	t.floats = k.layout.AppendFloats(t.floats, cells, k.Step)
+	t.floats = k.layout.AppendFloats(t.floats, cells, k.step)
 	for len(t.samples) > maxSamples {
 		t.dropOldest()
 	}

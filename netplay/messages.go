@@ -9,17 +9,18 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/internal/command"
-	"github.com/shoal/shoal/netplay/internal/wire"
+	"github.com/shoal/shoal/internal/schema"
+	"github.com/shoal/shoal/netplay/internal/delta"
 )
 
 // messageKind is an event that the server passes on.
 type messageKind struct {
 	name        string
-	layout      *wire.Layout
-	zero, cells []wire.Cell
+	layout      *delta.Layout
+	zero, cells []delta.Cell
 	// listen returns a function that hands over the events since its last call.
-	listen  func(s ecs.Scope, each func(v wire.Value, to int)) func()
-	deliver func(refs wire.Mapper) error // sends cells as an event
+	listen  func(s ecs.Scope, each func(v delta.Value, to int)) func()
+	deliver func(refs delta.Mapper) error // sends cells as an event
 }
 
 // commandKind is a command that a client may send.
@@ -27,7 +28,7 @@ type commandKind struct {
 	name, signature string
 	// rewrite returns a command with its entities mapped and its strings
 	// sanitized, unless it does not decode.
-	rewrite func(text string, refs wire.Mapper) (string, bool)
+	rewrite func(text string, refs delta.Mapper) (string, bool)
 }
 
 // Message declares that each event T on the server is also sent on every client:
@@ -39,7 +40,7 @@ type commandKind struct {
 func Message[T any]() app.Plugin {
 	return withMatch(func(m *match) error {
 		name := "message " + nameOf[T]()
-		layout, err := wire.Of(reflect.TypeFor[T]())
+		layout, err := delta.Of(schema.For[T]())
 		switch {
 		case err != nil:
 			return fmt.Errorf("%s cannot be sent: %w", name, err)
@@ -49,11 +50,11 @@ func Message[T any]() app.Plugin {
 			return tooLate(name)
 		}
 		k := &messageKind{name: name, layout: layout, listen: listen[T]}
-		k.zero, k.cells = make([]wire.Cell, layout.Len()), make([]wire.Cell, layout.Len())
+		k.zero, k.cells = make([]delta.Cell, layout.Len()), make([]delta.Cell, layout.Len())
 		sender := ecs.SenderOf[T](m.world)
-		k.deliver = func(refs wire.Mapper) error {
+		k.deliver = func(refs delta.Mapper) error {
 			var message T
-			err := layout.Store(wire.At(&message), k.cells, 0, refs)
+			err := layout.Store(delta.At(&message), k.cells, 0, refs)
 			if err == nil {
 				sender.Send(message)
 			}
@@ -64,7 +65,7 @@ func Message[T any]() app.Plugin {
 	})
 }
 
-func listen[T any](s ecs.Scope, each func(wire.Value, int)) func() {
+func listen[T any](s ecs.Scope, each func(delta.Value, int)) func() {
 	receiver := ecs.ReceiverOf[T](s)
 	return func() {
 		events := receiver.Read()
@@ -73,7 +74,7 @@ func listen[T any](s ecs.Scope, each func(wire.Value, int)) func() {
 			if addressed, ok := any(&events[i]).(interface{ Recipient() int }); ok {
 				to = addressed.Recipient()
 			}
-			each(wire.At(&events[i]), to)
+			each(delta.At(&events[i]), to)
 		}
 	}
 }
@@ -82,9 +83,8 @@ func listen[T any](s ecs.Scope, each func(wire.Value, int)) func() {
 // They reach [input.CommandsOf] on the server as that client's player's, once and
 // in order. Any other command stays on the client.
 //
-// If T is a type that a [Component] could be, the entities in it become the
-// server's, and control characters are taken out of its strings. The rest is
-// for the rules to check: a client may send any value.
+// The entities in a command become the server's, and control characters are taken out
+// of its strings. The rest is for the rules to check: a client may send any value.
 func Command[T any]() app.Plugin {
 	return withMatch(func(m *match) error {
 		k := &commandKind{name: command.Name(reflect.TypeFor[T]())}
@@ -94,17 +94,16 @@ func Command[T any]() app.Plugin {
 		if m.sealed {
 			return tooLate("command " + k.name)
 		}
-		layout, err := wire.Of(reflect.TypeFor[T]())
-		if err != nil {
-			layout = new(wire.Layout) // it has maps or pointers, and passes as it is
+		// A command travels as JSON, so one with no layout is allowed, and is known by name alone.
+		if layout, err := delta.Of(schema.For[T]()); err == nil {
+			k.signature = layout.Signature
 		}
-		k.signature = layout.Signature
-		k.rewrite = func(text string, refs wire.Mapper) (string, bool) {
+		k.rewrite = func(text string, refs delta.Mapper) (string, bool) {
 			var value T
 			if json.Unmarshal([]byte(text), &value) != nil {
 				return "", false
 			}
-			layout.Rewrite(wire.At(&value), refs, sanitizeCommand)
+			delta.Rewrite(&value, refs, sanitizeCommand)
 			data, err := json.Marshal(&value)
 			return string(data), err == nil
 		}

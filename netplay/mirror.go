@@ -5,7 +5,7 @@ import (
 
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/motion"
-	"github.com/shoal/shoal/netplay/internal/wire"
+	"github.com/shoal/shoal/netplay/internal/delta"
 	"github.com/shoal/shoal/scene"
 )
 
@@ -19,7 +19,7 @@ type mirror struct {
 	carriedOver []*replica // from an earlier connection
 	byRemote    map[ecs.Entity]*replica
 	byLocal     map[ecs.Entity]*replica
-	refs        wire.Mapper    // from the server's entities to the client's
+	refs        delta.Mapper   // from the server's entities to the client's
 	scenes      *sceneFollower // nil for a game without scenes
 
 	spawner       *ecs.Bundle[replicaBundle]
@@ -251,13 +251,13 @@ func (mi *mirror) store(r *replica, kinds uint64) error {
 	return nil
 }
 
-func (mi *mirror) storeOne(r *replica, k *kind, cells []wire.Cell) error {
+func (mi *mirror) storeOne(r *replica, k *kind, cells []delta.Cell) error {
 	// A new component is filled in before it is added, so that hooks see its value.
 	v := k.write(r.local)
 	var added reflect.Value
 	if !v.Exists() {
 		added = reflect.New(k.typ).Elem()
-		v = wire.ValueOf(added)
+		v = delta.ValueOf(added)
 	}
 	err := k.layout.Store(v, cells, mi.m.stepFor(k, r.has), mi.refs)
 	if added.IsValid() {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
-	"github.com/shoal/shoal/netplay/internal/wire"
+	"github.com/shoal/shoal/internal/wire"
 )
 
 // A client's inputs wait in a jitter buffer, so that there is one for each tick though
@@ -91,7 +91,7 @@ func (p *peer) receive() error {
 			return errors.New("the client sends too fast")
 		}
 		if err := p.read(&wire.Reader{Data: data}); err != nil {
-			return err
+			return errMalformed
 		}
 	}
 }
@@ -113,21 +113,19 @@ func (p *peer) read(r *wire.Reader) error {
 		p.paused = true
 		return r.End()
 	}
-	if messageType != inputMessage {
-		r.Fail()
-	}
+	r.Check(messageType == inputMessage)
 	p.paused = false
 
 	// An input has acknowledgements, then the actions, then the commands.
-	acks := r.UpTo(len(p.window.unacked))
+	acks := r.Below(len(p.window.unacked) + 1)
 	if acks > 0 {
 		p.ackedAt = p.now
 		p.window.acknowledge(acks, p.now, p.options.Interval, p.ticks(maxBacklog))
 	}
 	p.readInput(r, &p.newest)
 	p.newest.Commands = p.newest.Commands[:0]
-	for range r.UpTo(maxCommands) {
-		index := r.UpTo(len(p.commands) - 1)
+	for range r.Below(maxCommands + 1) {
+		index := r.Below(len(p.commands))
 		text := r.Text()
 		if r.Err != nil || len(text) > maxCommandBytes {
 			return wire.ErrMalformed

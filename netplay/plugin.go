@@ -13,7 +13,6 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/event"
 	"github.com/shoal/shoal/input"
-	"github.com/shoal/shoal/internal/netbind"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/online"
 )
@@ -70,13 +69,13 @@ type match struct {
 	world   *ecs.World
 	options Options
 	session Session
-	schema
+	declarations
 	roster     *Roster
 	sceneStack sceneStack
 
 	admitting bool // the system Admit has been set up
 	begun     bool // there has been a tick
-	warned    bool // of an action that was declared after the schema was sealed
+	warned    bool // of an action that was declared after the match began
 
 	server  *server
 	client  *client
@@ -141,10 +140,9 @@ func install(a *app.App) error {
 	ecs.Provide(w, m)
 	ecs.Provide(w, &m.session)
 	online.Provide(w, onlineMatch{m})
-	ecs.Provide(w, &netbind.Hooks{Component: m.declareDynamic, OnChange: m.watchDynamic})
 	ecs.Register[Replicated](w)
 	ecs.ResourceOf[input.Map](w).Supply(m.supply)
-	a.Add(app.PreTick, Admit, m.admit, app.After("input.tick"))
+	a.Add(app.PreTick, Admit, m.admit, app.After(input.BeginTick))
 	a.Add(app.Physics, "netplay.advance", advance, app.After(motion.Move), app.Before(collision.Move), Predicted(),
 		only(func(s *Session) bool { return s.Again }))
 	a.Add(app.Physics, Smooth, m.smooth, app.After(collision.Move))

@@ -1,7 +1,6 @@
 package netplay
 
 import (
-	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -10,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/shoal/shoal/internal/wire"
 	"github.com/zeebo/xxh3"
 )
 
@@ -138,13 +138,11 @@ func (h hello) differences(client hello) string {
 }
 
 func encodeWelcome(player, interval, knowsKey int) []byte {
-	message := []byte{welcomeMessage}
-	for _, n := range [...]int{player, interval, knowsKey} {
-		message = appendInt(message, n)
-	}
-	return message
+	w := wire.Writer{welcomeMessage}
+	w.Len(player)
+	w.Len(interval)
+	w.Len(knowsKey)
+	return w
 }
 
 func bye(code byte, reason string) []byte { return append([]byte{byeMessage, code}, reason...) }
-
-func appendInt(dst []byte, n int) []byte { return binary.AppendUvarint(dst, uint64(n)) }

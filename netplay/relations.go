@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/netplay/internal/wire"
+	"github.com/shoal/shoal/netplay/internal/delta"
 )
 
 // An entity's parent and labels travel as two components that only a client stores.
@@ -56,14 +56,14 @@ func declareRelation[T any](m *match, read func(ecs.Entity, *T) bool, apply func
 	}
 	readStored := k.read
 	derived := new(T)
-	k.read = func(e ecs.Entity) wire.Value {
+	k.read = func(e ecs.Entity) delta.Value {
 		if m.client != nil {
 			return readStored(e)
 		}
 		if !read(e, derived) {
-			return wire.Value{}
+			return delta.Value{}
 		}
-		return wire.At(derived)
+		return delta.At(derived)
 	}
 	store := ecs.StoreOf[T](m.world)
 	k.apply = func(e ecs.Entity) {

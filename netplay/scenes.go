@@ -5,14 +5,11 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/shoal/shoal/app"
-	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/internal/command"
-	"github.com/shoal/shoal/netplay/internal/wire"
-	"github.com/shoal/shoal/render"
+	"github.com/shoal/shoal/netplay/internal/delta"
 	"github.com/shoal/shoal/scene"
 )
 
@@ -24,9 +21,9 @@ type sceneStack struct {
 }
 
 func declareScenes(m *match) error {
-	get := func(ecs.Entity) wire.Value { return wire.At(&m.sceneStack) }
+	get := func(ecs.Entity) delta.Value { return delta.At(&m.sceneStack) }
 	k := &kind{name: "resource netplay.scenes", storage: inWorld, typ: reflect.TypeFor[sceneStack](), read: get, write: get}
-	k.Step = 1.0 / 64
+	k.step = 1.0 / 64
 	return m.declare(k, k.typ)
 }
 
@@ -54,12 +51,12 @@ type sceneFollower struct {
 	state    *scene.State
 	director scene.Director
 	members  *ecs.Store[scene.Member]
+	fade     *scene.ExternalFade
 
-	goal     sceneStack // want, as it was when it last changed
-	known    bool       // there has been a goal
-	behind   bool       // the client's scenes have yet to reach the goal
-	restart  bool       // the server has entered its first scene again
-	darkness float32    // as shown
+	goal    sceneStack // want, as it was when it last changed
+	known   bool       // there has been a goal
+	behind  bool       // the client's scenes have yet to reach the goal
+	restart bool       // the server has entered its first scene again
 }
 
 // newSceneFollower returns nil for a game without scenes.
@@ -68,16 +65,20 @@ func newSceneFollower(m *match) *sceneFollower {
 		return nil
 	}
 	w := m.world
-	f := &sceneFollower{want: &m.sceneStack, state: ecs.ReadResource[scene.State](w), director: scene.DirectorOf(w), members: ecs.StoreOf[scene.Member](w)}
-	if ecs.HasResource[render.Canvas](w) {
-		m.app.Add(app.Draw, "netplay.fade", f.drawFade)
+	return &sceneFollower{
+		want:     &m.sceneStack,
+		state:    ecs.ReadResource[scene.State](w),
+		director: scene.DirectorOf(w),
+		members:  ecs.StoreOf[scene.Member](w),
+		fade:     ecs.ResourceOf[scene.ExternalFade](w),
 	}
-	return f
 }
 
 // follow asks for the next change. It reports whether the last has just been made.
 func (f *sceneFollower) follow() (arrived bool, err error) {
-	f.darkness = geom.Lerp(f.darkness, f.want.Darkness, 0.5)
+	// The darkness comes in steps, one for each update, so it is smoothed.
+	f.fade.Darkness = geom.Lerp(f.fade.Darkness, f.want.Darkness, 0.5)
+
 	switched := f.want.Switches != f.goal.Switches
 	if switched || !slices.Equal(f.want.Open, f.goal.Open) {
 		f.restart = f.restart || f.known && switched
@@ -89,10 +90,15 @@ func (f *sceneFollower) follow() (arrived bool, err error) {
 	if !f.behind || f.state.Changing() {
 		return false, nil
 	}
-	request := f.next()
+
+	request, needed := f.state.RequestTowards(f.goal.Open)
+	if f.restart && len(f.goal.Open) > 0 {
+		request = scene.Request{Op: scene.Switch, Scene: f.goal.Open[0].Scene}
+		needed = true
+	}
 	f.restart = false
-	f.behind = request.Op != ""
-	if !f.behind {
+	f.behind = needed
+	if !needed {
 		return true, nil
 	}
 	request.Fade = scene.Cut // the server's fade is shown in its place
@@ -102,55 +108,12 @@ func (f *sceneFollower) follow() (arrived bool, err error) {
 	return false, nil
 }
 
-// next returns the request that comes nearer to the goal, or none.
-func (f *sceneFollower) next() scene.Request {
-	have, want := f.state.Open, f.goal.Open
-	has := func(list []scene.Open, tag string) bool {
-		return slices.ContainsFunc(list, func(o scene.Open) bool { return o.Scene == tag })
-	}
-
-	// Get the bottom scene right, and close those that the server lacks.
-	if len(want) > 0 && (f.restart || !has(have, want[0].Scene)) {
-		return scene.Request{Op: scene.Switch, Scene: want[0].Scene}
-	}
-	for _, o := range slices.Backward(have) {
-		if !has(want, o.Scene) {
-			return scene.Request{Op: scene.Remove, Scene: o.Scene}
-		}
-	}
-
-	// Close from the top until the rest are in the server's order. Then open the next.
-	n := len(have)
-	inOrder := slices.EqualFunc(have, want[:min(n, len(want))], func(a, b scene.Open) bool { return a.Scene == b.Scene })
-	switch {
-	case !inOrder:
-		return scene.Request{Op: scene.Remove, Scene: have[n-1].Scene}
-	case n == len(want):
-		return scene.Request{}
-	case want[n].Depth > want[n-1].Depth:
-		return scene.Request{Op: scene.Push, Scene: want[n].Scene}
-	}
-	return scene.Request{Op: scene.Add, Scene: want[n].Scene}
-}
-
 // forwardRequests hands the scene requests of this machine's menus to the first player,
 // since only that one's are carried out.
 func (f *sceneFollower) forwardRequests(mine, first *input.Player) {
 	for _, c := range mine.Commands {
 		if c.Type == command.Name(reflect.TypeFor[scene.Request]()) {
 			first.Commands = append(first.Commands, c)
-		}
-	}
-}
-
-func (f *sceneFollower) drawFade(s *app.Setup) func() {
-	canvas := render.CanvasOf(s)
-	paint := func(l *draw.List, _ *render.View) {
-		l.Rect(geom.Rect{Max: canvas.Size()}, draw.Fill(draw.Black.Fade(min(f.darkness, 1))))
-	}
-	return func() {
-		if f.darkness > 1.0/256 {
-			canvas.Screen(scene.Layer, paint)
 		}
 	}
 }

@@ -34,6 +34,7 @@ type Listener interface {
 var ErrClosed = errors.New("the connection is closed")
 
 var (
+	errMalformed  = errors.New("a message is malformed")
 	errNotReading = errors.New("the other end has stopped reading")
 	errTooLarge   = fmt.Errorf("a message is over the limit of %d bytes", maxClientBytes)
 	errRejected   = errors.New("it turned the connection away")

@@ -4,13 +4,13 @@ import (
 	"iter"
 	"math/bits"
 
-	"github.com/shoal/shoal/netplay/internal/wire"
+	"github.com/shoal/shoal/netplay/internal/delta"
 )
 
 // values is the cells of a set of kinds, one kind after another.
 type values struct {
 	has   uint64
-	cells []wire.Cell
+	cells []delta.Cell
 }
 
 // reshape changes the set of kinds. Those in keep keep their cells; the rest are zero.
@@ -19,7 +19,7 @@ func (v *values) reshape(kinds []*kind, has, keep uint64) {
 	for i := range bitsOf(has) {
 		size += kinds[i].layout.Len()
 	}
-	cells := make([]wire.Cell, size)
+	cells := make([]delta.Cell, size)
 
 	// Walk the old cells and the new side by side.
 	from, to := v.cells, cells
@@ -53,7 +53,7 @@ func bitsOf(set uint64) iter.Seq[int] {
 
 // keptKinds returns the kinds whose cells outlast a change of shape: none if the entity
 // becomes the client's avatar or stops being it, since its floats change their form.
-func (s *schema) keptKinds(before, after uint64) uint64 {
+func (s *declarations) keptKinds(before, after uint64) uint64 {
 	if (before^after)&s.avatarBit != 0 {
 		return 0
 	}

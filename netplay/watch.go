@@ -8,7 +8,7 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/event"
-	"github.com/shoal/shoal/netplay/internal/wire"
+	"github.com/shoal/shoal/netplay/internal/delta"
 )
 
 // OnChange calls a function after each tick in which a T has come, changed or gone,
@@ -35,14 +35,16 @@ func OnChange[T any](changed func(e ecs.Entity, value *T)) app.Plugin {
 	})
 }
 
-// watchDynamic is [OnChange] for a component that a script knows by its store.
-func (m *match) watchDynamic(store *ecs.Dynamic, changed func(ecs.Entity)) error {
-	i := m.indexOf("component " + store.Info().Name)
-	if i < 0 {
-		return notReplicated(store.Info().Name)
-	}
-	m.watch(m.kinds[i], changed)
-	return nil
+// OnDynamicChange is [OnChange] for a component that is known by its store.
+func OnDynamicChange(store *ecs.Dynamic, changed func(e ecs.Entity)) app.Plugin {
+	return withMatch(func(m *match) error {
+		i := m.indexOf("component " + store.Info().Name)
+		if i < 0 {
+			return notReplicated(store.Info().Name)
+		}
+		m.watch(m.kinds[i], changed)
+		return nil
+	})
 }
 
 func notReplicated(name string) error {
@@ -55,12 +57,12 @@ type entityNode struct{ Entity ecs.Entity }
 type watcher struct {
 	*kind
 	changed func(ecs.Entity)
-	seen    map[ecs.Entity][]wire.Cell
+	seen    map[ecs.Entity][]delta.Cell
 	order   []ecs.Entity // the keys of seen, oldest first
 }
 
 func (m *match) watch(k *kind, changed func(ecs.Entity)) {
-	w := &watcher{kind: k, changed: changed, seen: map[ecs.Entity][]wire.Cell{}}
+	w := &watcher{kind: k, changed: changed, seen: map[ecs.Entity][]delta.Cell{}}
 	var holders *ecs.Nodes[entityNode]
 	if k.store != nil {
 		holders = ecs.NodesOf[entityNode](m.world, k.store.Info().With())
@@ -79,7 +81,7 @@ func (m *match) watch(k *kind, changed func(ecs.Entity)) {
 func (w *watcher) check(e ecs.Entity) {
 	cells, known := w.seen[e]
 	if !known {
-		cells = make([]wire.Cell, w.layout.Len())
+		cells = make([]delta.Cell, w.layout.Len())
 		w.seen[e] = cells
 		w.order = append(w.order, e)
 	}

@@ -170,7 +170,7 @@ func TestClientsFollowTheServersScenes(t *testing.T) {
 	ecs.StoreOf[scene.Persistent](r.server.w).Set(r.server.heroOf(0).Entity, scene.Persistent{})
 
 	must(t, director.Switch("cave"))
-	if r.run(18); c.match().client.scenes.darkness < 0.3 {
+	if r.run(18); ecs.ReadResource[scene.ExternalFade](c.w).Darkness < 0.3 {
 		t.Error("the client does not fade")
 	}
 	expect(c, "cave hud [{cave 0} {hud 0}]")

@@ -117,6 +117,35 @@ func (d Director) Request(r Request) error {
 	return nil
 }
 
+// RequestTowards returns the next request on the way to having the scenes of goal open,
+// which is the Open of another [State]. It reports false if they are open already. Call it
+// again once that request has been carried out.
+func (s *State) RequestTowards(goal []Open) (r Request, needed bool) {
+	// Get the bottom scene right, and close those that the goal lacks.
+	if len(goal) > 0 && s.index(goal[0].Scene) < 0 {
+		return Request{Op: Switch, Scene: goal[0].Scene}, true
+	}
+	for _, o := range slices.Backward(s.Open) {
+		if !slices.ContainsFunc(goal, o.isSameScene) {
+			return Request{Op: Remove, Scene: o.Scene}, true
+		}
+	}
+
+	// Close from the top until the rest are in the goal's order. Then open the next.
+	n := len(s.Open)
+	switch {
+	case !slices.EqualFunc(s.Open, goal[:min(n, len(goal))], Open.isSameScene):
+		return Request{Op: Remove, Scene: s.Open[n-1].Scene}, true
+	case n == len(goal):
+		return Request{}, false
+	case goal[n].Depth > goal[n-1].Depth:
+		return Request{Op: Push, Scene: goal[n].Scene}, true
+	}
+	return Request{Op: Add, Scene: goal[n].Scene}, true
+}
+
+func (o Open) isSameScene(other Open) bool { return o.Scene == other.Scene }
+
 // queueAddOrRemove queues a request. Of several about one scene the last counts.
 func (s *State) queueAddOrRemove(r Request) {
 	sameScene := func(o Request) bool { return !o.restacks() && o.Scene == r.Scene }

@@ -13,13 +13,25 @@ import (
 // Layer is the screen layer of the fade and the progress bar. It is over menus.
 const Layer = math.MaxInt16 - 8
 
+// ExternalFade is the resource, outside the simulation, that shows a fade which is not
+// this world's own, as a client shows its server's. It only darkens the picture: input is
+// not blocked, and [State] knows nothing of it.
+type ExternalFade struct {
+	// Darkness goes from 0, clear, to 1, black. Of this and [State.Darkness], the larger is drawn.
+	Darkness float32
+}
+
+// minDarkness is less than one level of an 8-bit colour, so it is not worth drawing.
+const minDarkness = 1.0 / 256
+
 const drawSystem = "scene.fade"
 
 func drawFade(s *app.Setup) func() {
-	canvas, state, loading := render.CanvasOf(s), ecs.ReadResource[State](s), ecs.ReadResource[Loading](s)
+	canvas := render.CanvasOf(s)
+	state, loading, external := ecs.ReadResource[State](s), ecs.ReadResource[Loading](s), ecs.ReadResource[ExternalFade](s)
 	paint := func(l *draw.List, _ *render.View) {
 		screen := geom.Rect{Max: canvas.Size()}
-		if darkness := state.darkness(canvas.Behind()); darkness > 0 {
+		if darkness := max(state.darkness(canvas.Behind()), min(external.Darkness, 1)); darkness > 0 {
 			l.Rect(screen, draw.Fill(draw.Black.Fade(darkness)))
 		}
 		if done, total := loading.Progress(); total > 0 && !loading.Hidden {
@@ -27,7 +39,7 @@ func drawFade(s *app.Setup) func() {
 		}
 	}
 	return func() {
-		if state.Changing() {
+		if state.Changing() || external.Darkness > minDarkness {
 			canvas.Screen(Layer, paint)
 		}
 	}

@@ -6,6 +6,7 @@
 //   - Give one systems: [While] and [WhileOpen].
 //   - Keep an entity across changes: [Persistent]. Resources always stay.
 //   - See what is open: [State], [Entered] and [Left].
+//   - Follow another world, as a client does: [State.RequestTowards] and [ExternalFade].
 //
 // Which scenes are open, and how far a fade has got, is part of the world. So a
 // snapshot or a save brings back its own scene, whatever was open before.
@@ -118,6 +119,7 @@ func Plugin(a *app.App) error {
 	l := &Loading{catalog: c, store: ecs.ResourceOf[asset.Store](w), state: ecs.ResourceOf[State](w), pace: a.Pace()}
 	ecs.Provide(w, c)
 	ecs.Provide(w, l)
+	ecs.Provide(w, new(ExternalFade))
 	ecs.Register[Persistent](w)
 	ecs.Register[Member](w, ecs.Sparse)
 	ecs.Register[covered](w, ecs.Sparse)
@@ -143,9 +145,9 @@ func (c *catalog) unknown(tag string) error {
 	if len(known) == 0 {
 		return fmt.Errorf("no scene is tagged %q: none is defined", tag)
 	}
-	hint := suggest.Hint(tag, known)
-	if !strings.Contains(hint, "did you mean") {
-		hint = ""
+	hint := ""
+	if suggest.Nearest(tag, known) != "" {
+		hint = suggest.Hint(tag, known)
 	}
 	return fmt.Errorf("no scene is tagged %q%s; the scenes are %s", tag, hint, strings.Join(known, ", "))
 }

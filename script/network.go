@@ -13,7 +13,6 @@ import (
 	"github.com/shoal/shoal/gameplay"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
-	"github.com/shoal/shoal/internal/netbind"
 	"github.com/shoal/shoal/netplay"
 	"github.com/shoal/shoal/script/internal/bind"
 )
@@ -47,7 +46,7 @@ type network struct {
 // request is what shoal.send puts in a tick's input, in a game with a network.
 type request struct {
 	Name  string
-	Parts []netbind.Part
+	Parts []netplay.Part
 }
 
 func (request) StableName() string { return "script.request" }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/internal/netbind"
 	"github.com/shoal/shoal/netplay"
 	"github.com/shoal/shoal/script/internal/bind"
 )
@@ -83,7 +82,14 @@ func (p *program) replicate(name string, o replicateOptions) error {
 	if err != nil {
 		return err
 	}
-	err = ecs.ReadResource[netbind.Hooks](p.world).Component(component.Store, netbind.Encoding{OwnerOnly: o.OwnerOnly, Interpolated: o.Interpolated, Step: o.Step})
+	options := []netplay.StateOption{netplay.Quantized(o.Step)}
+	if o.OwnerOnly {
+		options = append(options, netplay.OwnerOnly())
+	}
+	if o.Interpolated {
+		options = append(options, netplay.Interpolated())
+	}
+	err = p.app.Use(netplay.DynamicComponent(component.Store, options...))
 	if err != nil && component.Store.Info().Name != name {
 		return errors.New("a reload cannot change the fields of a replicated component during a match: start the game again")
 	}
@@ -168,7 +174,7 @@ func (p *program) onChange(what string, run *lua.LFunction) (err error) {
 	case what == playerStateName:
 		err = p.app.Use(netplay.OnChange(func(e ecs.Entity, _ *playerStates) { note(e) }))
 	default:
-		err = ecs.ReadResource[netbind.Hooks](p.world).OnChange(component.Store, note)
+		err = p.app.Use(netplay.OnDynamicChange(component.Store, note))
 	}
 	if err == nil && !slices.Contains(n.watched, what) {
 		n.watched = append(n.watched, what)

@@ -13,7 +13,7 @@ func (t *Type) Name() string { return withoutPackages(t.Go.String()) }
 // saves and on the network: the result of its method StableName() string, or else
 // [Type.Name]. It is "" for a type that no package declares, such as int or []Item.
 func (t *Type) StableName() string {
-	if name, ok := t.chosenName(); ok || t.Go.PkgPath() == "" {
+	if name, ok := t.ChosenName(); ok || t.Go.PkgPath() == "" {
 		return name
 	}
 	return t.Name()
@@ -22,14 +22,15 @@ func (t *Type) StableName() string {
 // QualifiedName returns what a command is known by. It is [Type.StableName], except that
 // a name which the type did not choose has its package in front: "game.Timer[Enemy]".
 func (t *Type) QualifiedName() string {
-	name, ok := t.chosenName()
+	name, ok := t.ChosenName()
 	if !ok {
 		name = t.Go.String()
 	}
 	return TrimTypeArguments(name)
 }
 
-func (t *Type) chosenName() (string, bool) {
+// ChosenName returns the result of the type's method StableName() string, if it has one.
+func (t *Type) ChosenName() (string, bool) {
 	named, ok := reflect.TypeAssert[interface{ StableName() string }](reflect.New(t.Go))
 	if !ok {
 		return "", false

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/internal/netbind"
+	"github.com/shoal/shoal/netplay"
 )
 
 // A table goes over the network laid flat. Keys and values take turns. A nested
@@ -14,7 +14,7 @@ import (
 const maxSentDepth = 100
 
 // AppendParts lays the table flat. Nil is an empty one.
-func (t *Table) AppendParts(dst []netbind.Part) []netbind.Part {
+func (t *Table) AppendParts(dst []netplay.Part) []netplay.Part {
 	if t != nil {
 		for i, v := range t.List {
 			dst = appendEntry(dst, Value{Kind: Number, Number: float64(i + 1)}, v)
@@ -23,15 +23,15 @@ func (t *Table) AppendParts(dst []netbind.Part) []netbind.Part {
 			dst = appendEntry(dst, e.Key, e.Value)
 		}
 	}
-	return append(dst, netbind.Part{})
+	return append(dst, netplay.Part{})
 }
 
-func appendEntry(dst []netbind.Part, key, value Value) []netbind.Part {
+func appendEntry(dst []netplay.Part, key, value Value) []netplay.Part {
 	if value.Kind == Nil {
 		return dst
 	}
 	for _, v := range [...]Value{key, value} {
-		dst = append(dst, netbind.Part{Kind: uint8(v.Kind), Number: v.Number, Text: v.Text, Entity: v.Entity})
+		dst = append(dst, netplay.Part{Kind: uint8(v.Kind), Number: v.Number, Text: v.Text, Entity: v.Entity})
 	}
 	if value.Kind == Nested {
 		dst = value.Table.AppendParts(dst)
@@ -41,11 +41,11 @@ func appendEntry(dst []netbind.Part, key, value Value) []netbind.Part {
 
 // SetParts replaces what the table holds. It leaves out an entry whose key or value is
 // no entity, or is otherwise unsound.
-func (t *Table) SetParts(parts []netbind.Part) { t.fill(parts, 0) }
+func (t *Table) SetParts(parts []netplay.Part) { t.fill(parts, 0) }
 
 // fill returns the parts that follow the table. The nested tables that stay keep their
 // addresses, so a script's variable goes on showing them.
-func (t *Table) fill(parts []netbind.Part, depth int) []netbind.Part {
+func (t *Table) fill(parts []netplay.Part, depth int) []netplay.Part {
 	old := *t
 	*t = (Table{})
 	if depth > maxSentDepth {
@@ -68,7 +68,7 @@ func (t *Table) fill(parts []netbind.Part, depth int) []netbind.Part {
 	return parts[min(1, len(parts)):]
 }
 
-func valueOfPart(p netbind.Part) Value {
+func valueOfPart(p netplay.Part) Value {
 	switch kind := Kind(p.Kind); {
 	case kind == Number:
 		return Value{Kind: kind, Number: p.Number}

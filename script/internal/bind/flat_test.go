@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/internal/netbind"
+	"github.com/shoal/shoal/netplay"
 )
 
 // checkSound fails unless a table keeps the invariants that its methods rely on.
@@ -29,9 +29,9 @@ func FuzzParts(f *testing.F) {
 	f.Fuzz(func(t *testing.T, first, second []byte) {
 		var table, twin Table
 		for _, data := range [][]byte{first, second} {
-			var parts []netbind.Part
+			var parts []netplay.Part
 			for _, b := range data {
-				parts = append(parts, netbind.Part{Kind: b & 7, Number: float64(b >> 3), Text: string(rune(b >> 3)), Entity: ecs.EntityFromBits(uint64(b>>3) << 32)})
+				parts = append(parts, netplay.Part{Kind: b & 7, Number: float64(b >> 3), Text: string(rune(b >> 3)), Entity: ecs.EntityFromBits(uint64(b>>3) << 32)})
 			}
 			table.SetParts(parts)
 			checkSound(t, &table, 0)

@@ -1,4 +1,4 @@
-package wire
+package delta
 
 import (
 	"math"
@@ -7,6 +7,9 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/shoal/shoal/internal/schema"
+	"github.com/shoal/shoal/internal/wire"
 )
 
 type everything struct {
@@ -24,8 +27,14 @@ type everything struct {
 	}
 }
 
+func deltaOf(layout *Layout, old, now []Cell) []byte {
+	var w wire.Writer
+	layout.WriteDelta(&w, old, now)
+	return w
+}
+
 func TestAChainOfDeltasCarriesAnyValues(t *testing.T) {
-	layout, err := Of(reflect.TypeFor[everything]())
+	layout, err := Of(schema.For[everything]())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,7 +49,7 @@ func TestAChainOfDeltasCarriesAnyValues(t *testing.T) {
 				want.Rows[i].Marks = append([]int32(nil), want.Rows[i].Marks...)
 			}
 			layout.Load(now, At(&want), nil)
-			r := Reader{Data: layout.AppendDelta(nil, sent, now)}
+			r := wire.Reader{Data: deltaOf(layout, sent, now)}
 			copy(sent, now)
 			layout.ReadDelta(&r, received)
 			if err := layout.Store(At(&got), received, 0, nil); err != nil || r.End() != nil || !reflect.DeepEqual(got, want) {
@@ -51,7 +60,7 @@ func TestAChainOfDeltasCarriesAnyValues(t *testing.T) {
 }
 
 func TestQuantizingRoundsAndStaysFinite(t *testing.T) {
-	layout, _ := Of(reflect.TypeFor[float32]())
+	layout, _ := Of(schema.For[float32]())
 	for value, want := range map[float32]float32{1.13: 1.25, -1.12: -1, float32(math.NaN()): 0, float32(math.Inf(-1)): -(1 << 50)} {
 		cells, got := make([]Cell, 1), float32(7)
 		layout.Load(cells, At(&value), nil)
@@ -63,17 +72,17 @@ func TestQuantizingRoundsAndStaysFinite(t *testing.T) {
 }
 
 func FuzzDeltas(f *testing.F) {
-	layout, _ := Of(reflect.TypeFor[everything]())
+	layout, _ := Of(schema.For[everything]())
 	seed, cells := everything{Text: "tea"}, make([]Cell, layout.Len())
 	seed.Rows = slices.Grow(seed.Rows, 2)[:2]
 	seed.Rows[1].Marks = []int32{-1, 7}
 	layout.Load(cells, At(&seed), nil)
-	f.Add(layout.AppendDelta(nil, make([]Cell, len(cells)), cells), []byte{0, 1, 1, 1, 1, 'x'})
+	f.Add(deltaOf(layout, make([]Cell, len(cells)), cells), []byte{0, 1, 1, 1, 1, 'x'})
 	f.Fuzz(func(t *testing.T, first, second []byte) {
 		var got, again everything
 		cells, sent := make([]Cell, layout.Len()), make([]Cell, layout.Len())
-		layout.ReadDelta(&Reader{Data: first}, cells)
-		layout.ReadDelta(&Reader{Data: second}, cells)
+		layout.ReadDelta(&wire.Reader{Data: first}, cells)
+		layout.ReadDelta(&wire.Reader{Data: second}, cells)
 		if layout.Store(At(&got), cells, 0, nil) != nil {
 			return
 		}
@@ -87,12 +96,12 @@ func FuzzDeltas(f *testing.F) {
 }
 
 func TestASmallChangeToALongSliceTakesFewBytes(t *testing.T) {
-	layout, _ := Of(reflect.TypeFor[[]int32]())
+	layout, _ := Of(schema.For[[]int32]())
 	value, old, now := slices.Repeat([]int32{5}, 1000), make([]Cell, 1), make([]Cell, 1)
 	layout.Load(old, At(&value), nil)
 	value[600]++
 	layout.Load(now, At(&value), nil)
-	if n := len(layout.AppendDelta(nil, old, now)); n > 8 {
+	if n := len(deltaOf(layout, old, now)); n > 8 {
 		t.Errorf("it takes %d bytes", n)
 	}
 }

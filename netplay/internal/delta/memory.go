@@ -1,8 +1,8 @@
-package wire
+package delta
 
-// This file and list.go read and write values in place. It is safe because a Value
-// is only made from a pointer to the layout's own type, each leaf's offset and size come
-// from that type by reflection, and memory that holds pointers is written as the
+// This file, list.go and flattener.go read and write values in place. It is safe because
+// a Value is only made from a pointer to the layout's own type, each leaf's offset and
+// type come from that type's schema, and memory that holds pointers is written as the
 // string or slice that it is.
 
 import (
@@ -10,6 +10,7 @@ import (
 	"unsafe"
 
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/schema"
 )
 
 // Value is the address of a value of a layout's type, or of none.
@@ -43,39 +44,24 @@ func (m Mapper) of(e ecs.Entity) ecs.Entity {
 func (l *Layout) Load(cells []Cell, v Value, refs Mapper) (changed bool) {
 	for i := range l.leaves {
 		f := &l.leaves[i]
-		p, c := unsafe.Add(v.p, f.offset), Cell{}
+		p := unsafe.Add(v.p, f.offset)
+		var c Cell
 		switch f.kind {
-		case reflect.String:
+		case schema.String:
 			c.S = *(*string)(p)
-		case reflect.Slice:
+		case schema.Slice:
 			c.S = f.list.load(p, cells[i].S, refs)
-		case reflect.Struct:
+		case schema.Entity:
 			c.N = refs.of(*(*ecs.Entity)(p)).Bits()
 		default:
-			c.N = f.number(p)
+			c.N = f.typ.LoadBits(p)
 		}
 		if cells[i] != c {
-			cells[i], changed = c, true
+			cells[i] = c
+			changed = true
 		}
 	}
 	return changed
-}
-
-func (f *leaf) number(p unsafe.Pointer) (n uint64) {
-	switch f.size {
-	case 1:
-		n = uint64(*(*uint8)(p))
-	case 2:
-		n = uint64(*(*uint16)(p))
-	case 4:
-		n = uint64(*(*uint32)(p))
-	default:
-		n = *(*uint64)(p)
-	}
-	if spare := 64 - 8*f.size; f.kind >= reflect.Int && f.kind <= reflect.Int64 {
-		n = uint64(int64(n<<spare) >> spare)
-	}
-	return n
 }
 
 // Store writes cells that were quantized by step into a value. It fails if the
@@ -83,41 +69,29 @@ func (f *leaf) number(p unsafe.Pointer) (n uint64) {
 func (l *Layout) Store(v Value, cells []Cell, step float64, refs Mapper) error {
 	for i := range l.leaves {
 		f := &l.leaves[i]
-		switch p, c := unsafe.Add(v.p, f.offset), cells[i]; {
-		case f.kind == reflect.String:
+		p := unsafe.Add(v.p, f.offset)
+		switch c := cells[i]; {
+		case f.kind == schema.String:
 			*(*string)(p) = c.S
-		case f.kind == reflect.Slice:
+		case f.kind == schema.Slice:
 			if err := f.list.store(p, c.S, refs); err != nil {
 				return err
 			}
-		case f.kind == reflect.Struct:
+		case f.kind == schema.Entity:
 			*(*ecs.Entity)(p) = refs.of(ecs.EntityFromBits(c.N))
-		case f.kind == reflect.Bool:
+		case f.kind == schema.Bool:
 			*(*bool)(p) = c.N != 0
-		case f.isFloat() && step != 0:
+		case f.kind.IsFloat() && step != 0:
 			f.setFloat(p, f.float(c.N, step))
 		default:
-			f.setNumber(p, c.N)
+			f.typ.StoreBits(p, c.N)
 		}
 	}
 	return nil
 }
 
-func (f *leaf) setNumber(p unsafe.Pointer, n uint64) {
-	switch f.size {
-	case 1:
-		*(*uint8)(p) = uint8(n)
-	case 2:
-		*(*uint16)(p) = uint16(n)
-	case 4:
-		*(*uint32)(p) = uint32(n)
-	default:
-		*(*uint64)(p) = n
-	}
-}
-
 func (f *leaf) setFloat(p unsafe.Pointer, x float64) {
-	if f.kind == reflect.Float32 {
+	if f.kind == schema.Float32 {
 		*(*float32)(p) = float32(x)
 	} else {
 		*(*float64)(p) = x
@@ -127,8 +101,8 @@ func (f *leaf) setFloat(p unsafe.Pointer, x float64) {
 // HasFloats reports whether a value holds these floats, in the order of [Layout.AppendFloats].
 func (l *Layout) HasFloats(v Value, floats []float64) bool {
 	for i := range l.leaves {
-		if f := &l.leaves[i]; f.isFloat() {
-			if f.float(f.number(unsafe.Add(v.p, f.offset)), 0) != floats[0] {
+		if f := &l.leaves[i]; f.kind.IsFloat() {
+			if f.float(f.typ.LoadBits(unsafe.Add(v.p, f.offset)), 0) != floats[0] {
 				return false
 			}
 			floats = floats[1:]
@@ -140,28 +114,28 @@ func (l *Layout) HasFloats(v Value, floats []float64) bool {
 // StoreFloats writes only the floats of a value.
 func (l *Layout) StoreFloats(v Value, floats []float64) {
 	for i := range l.leaves {
-		if f := &l.leaves[i]; f.isFloat() {
+		if f := &l.leaves[i]; f.kind.IsFloat() {
 			f.setFloat(unsafe.Add(v.p, f.offset), floats[0])
 			floats = floats[1:]
 		}
 	}
 }
 
-// Rewrite maps the entities of a value, and passes its strings through a function.
-// It leaves trees as they are.
-func (l *Layout) Rewrite(v Value, refs Mapper, text func(string) string) {
-	for i := range l.leaves {
-		f := &l.leaves[i]
-		switch p := unsafe.Add(v.p, f.offset); {
-		case f.kind == reflect.String:
-			*(*string)(p) = text(*(*string)(p))
-		case f.kind == reflect.Struct:
-			*(*ecs.Entity)(p) = refs.of(*(*ecs.Entity)(p))
-		case f.kind == reflect.Slice && f.list.tree == nil:
-			slice := reflect.NewAt(f.list.typ, p).Elem()
-			for j := range slice.Len() {
-				f.list.elem.Rewrite(ValueOf(slice.Index(j)), refs, text)
-			}
+// Rewrite maps the entities of a value of any type, and passes its strings through a
+// function, also behind pointers and in maps.
+func Rewrite[T any](value *T, refs Mapper, text func(string) string) {
+	visitor := schema.Visitor{Roles: schema.Entities | schema.Strings, Visit: func(role schema.Role, p unsafe.Pointer) {
+		if role == schema.Entities {
+			e := (*ecs.Entity)(p)
+			*e = refs.of(*e)
+			return
 		}
-	}
+		// A decoder may have led to memory that goroutines share, such as a time's zone.
+		// So a string is written only if it changes.
+		s := (*string)(p)
+		if rewritten := text(*s); rewritten != *s {
+			*s = rewritten
+		}
+	}}
+	visitor.Walk(schema.For[T](), unsafe.Pointer(value), 1)
 }
