@@ -93,8 +93,8 @@ func (l *List) Polygon(points []geom.Vec2, p Paint) {
 		i %= len(ring)
 		a, b, c := ring[(i+len(ring)-1)%len(ring)], ring[i], ring[(i+1)%len(ring)]
 		if misses < len(ring) && !isEar(a, b, c, ring, turn) {
-			i = i + 1
-			misses = misses + 1
+			i++
+			misses++
 			continue
 		}
 		l.solidTriangle(a, b, c, p)

@@ -12,15 +12,15 @@ import (
 // entityList is the rows of the Entities tab. With no search they are the world's
 // own chunks, so listing a million entities copies none.
 type entityList struct {
-	all    *ecs.Query[struct{ Entities []ecs.Entity }]
-	search string
-	sought string // what found answers
-	found  []ecs.Entity
-	runs   [][]ecs.Entity
+	all      *ecs.Query[struct{ Entities []ecs.Entity }]
+	search   string
+	searched string // the search whose results are in found
+	found    []ecs.Entity
+	chunks   [][]ecs.Entity
 }
 
 func (l *entityList) at(row int) ecs.Entity {
-	for _, run := range l.runs {
+	for _, run := range l.chunks {
 		if row < len(run) {
 			return run[row]
 		}
@@ -32,7 +32,7 @@ func (l *entityList) at(row int) ecs.Entity {
 // locate returns the number of rows, and that of e or -1.
 func (l *entityList) locate(e ecs.Entity) (rows, row int) {
 	row = -1
-	for _, run := range l.runs {
+	for _, run := range l.chunks {
 		if row < 0 {
 			if i := slices.Index(run, e); i >= 0 {
 				row = rows + i
@@ -44,17 +44,20 @@ func (l *entityList) locate(e ecs.Entity) (rows, row int) {
 }
 
 func (p *panels) showEntities() {
-	u, l := p.ui, &p.entities
+	u := p.ui
+	l := &p.entities
 	u.Row(48, 0)
 	u.Note("Search")
 	u.TextField("##search", &l.search)
 	p.listEntities()
 	rows, row := l.locate(p.Selected)
-	if u.List("##entities", min(max(p.world.Len(), 4), p.roomForRows(260)), rows, &row, func(i int) (string, string) { return p.describe(l.at(i)) }) {
+	visible := min(max(p.world.Len(), 4), p.roomForRows(260))
+	describe := func(i int) (string, string) { return p.describe(l.at(i)) }
+	if u.List("##entities", visible, rows, &row, describe) {
 		p.Selected = l.at(row)
 	}
-	if l.sought != "" {
-		u.Note(grouped(rows) + " found by component, name, tag, group or id.")
+	if l.searched != "" {
+		u.Note(withCommas(rows) + " found by component, name, tag, group or id.")
 	}
 	u.Checkbox("Click the game to pick", &p.picking)
 }
@@ -69,14 +72,16 @@ func (p *panels) listEntities() {
 	if l.all == nil {
 		l.all = ecs.QueryOf[struct{ Entities []ecs.Entity }](p.world)
 	}
-	l.runs = l.runs[:0]
+	l.chunks = l.chunks[:0]
 	for c := range l.all.Chunks() {
-		l.runs = append(l.runs, c.Entities)
+		l.chunks = append(l.chunks, c.Entities)
 	}
+
+	// To search, append each chunk to the results and filter it there, word by word.
 	search := strings.TrimSpace(strings.ToLower(l.search))
-	if search != "" && (search != l.sought || p.fresh) {
+	if search != "" && (search != l.searched || p.refresh) {
 		l.found = l.found[:0]
-		for _, run := range l.runs {
+		for _, run := range l.chunks {
 			l.found = append(l.found, run...)
 			kept := l.found[len(l.found)-len(run):]
 			for word := range strings.FieldsSeq(search) {
@@ -85,9 +90,9 @@ func (p *panels) listEntities() {
 			l.found = l.found[:len(l.found)-len(run)+len(kept)]
 		}
 	}
-	l.sought = search
+	l.searched = search
 	if search != "" {
-		l.runs = append(l.runs[:0], l.found)
+		l.chunks = append(l.chunks[:0], l.found)
 	}
 }
 
@@ -97,23 +102,29 @@ func (p *panels) keepMatches(chunk []ecs.Entity, word string) []ecs.Entity {
 		return chunk
 	}
 	matches := func(text string) bool { return strings.Contains(strings.ToLower(text), word) }
+
+	// A component of the chunk's table matches all its entities at once. One in a pool
+	// must be looked up for each.
 	var pooled []*ecs.Field
 	for _, c := range p.world.ComponentTypes() {
 		switch {
 		case !matches(c.Name):
 		case c.Storage == ecs.Sparse:
-			pooled = append(pooled, p.whole(c.Name))
-		case p.whole(c.Name).Get(chunk[0]).IsValid():
+			pooled = append(pooled, p.componentReader(c.Name))
+		case p.componentReader(c.Name).Get(chunk[0]).IsValid():
 			return chunk
 		}
 	}
+
+	// Otherwise keep those whose id, labels or pooled components match.
 	number, _, _ := strings.Cut(word, "v") // an id is written 12 or 12v3
 	index, err := strconv.ParseUint(number, 10, 32)
 	var texts []string
 	return slices.DeleteFunc(chunk, func(e ecs.Entity) bool {
 		texts = p.appendLabels(texts[:0], e)
-		return (err != nil || e.Index() != uint32(index)) && !slices.ContainsFunc(texts, matches) &&
-			!slices.ContainsFunc(pooled, func(f *ecs.Field) bool { return f.Get(e).IsValid() })
+		isID := err == nil && e.Index() == uint32(index)
+		has := func(f *ecs.Field) bool { return f.Get(e).IsValid() }
+		return !isID && !slices.ContainsFunc(texts, matches) && !slices.ContainsFunc(pooled, has)
 	})
 }
 
@@ -124,8 +135,8 @@ func (p *panels) appendLabels(dst []string, e ecs.Entity) []string {
 	return p.labels.AppendGroups(p.labels.AppendTags(dst, e), e)
 }
 
-// whole returns a reader of all of a component that the world knows.
-func (p *panels) whole(component string) *ecs.Field {
+// componentReader returns a reader of all of a component that the world knows.
+func (p *panels) componentReader(component string) *ecs.Field {
 	if p.fields[component] == nil {
 		store, err := ecs.DynamicOf(p.world, component)
 		if err == nil {
@@ -153,25 +164,28 @@ func (p *panels) describe(e ecs.Entity) (what, id string) {
 }
 
 func (p *panels) showSpawn() {
-	u, names := p.ui, ecs.PrefabsOf(p.world).Names()
+	u := p.ui
+	names := ecs.PrefabsOf(p.world).Names()
 	if len(names) == 0 {
 		u.Note("This game has no prefabs. Define one with ecs.DefinePrefab, or pick an entity and clone it.")
 		return
 	}
-	p.placing, p.prefab = true, min(p.prefab, len(names)-1)
-	u.List("##prefabs", min(max(len(names), 3), p.roomForRows(280)), len(names), &p.prefab, func(i int) (string, string) { return names[i], "" })
+	p.placing = true
+	p.prefab = min(p.prefab, len(names)-1)
+	visible := min(max(len(names), 3), p.roomForRows(280))
+	u.List("##prefabs", visible, len(names), &p.prefab, func(i int) (string, string) { return names[i], "" })
 	u.Row(48, 0, 0)
 	u.Note("At")
 	for _, axis := range [...]struct {
 		label string
 		value *float32
-	}{{"##spawn.X", &p.spot.X}, {"##spawn.Y", &p.spot.Y}} {
+	}{{"##spawn.X", &p.spawnAt.X}, {"##spawn.Y", &p.spawnAt.Y}} {
 		if v := float64(*axis.value); u.Number(axis.label, &v, 1) {
 			*axis.value = float32(geom.Clamp(v, -1e30, 1e30))
 		}
 	}
 	if u.Button("Spawn " + names[p.prefab] + "##spawn") {
-		p.outbox.add(edit{Do: spawn, Name: names[p.prefab], At: p.spot})
+		p.outbox.add(edit{Do: spawn, Name: names[p.prefab], At: p.spawnAt})
 	}
 	u.Checkbox("Click the game to set the place", &p.picking)
 }

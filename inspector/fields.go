@@ -59,7 +59,7 @@ func (p *panels) showValue(f field, v reflect.Value) {
 	case t.Kind == schema.Struct:
 		p.ui.Tree(f.label+f.key(), f.Path == "" && len(t.Fields) <= longStruct, func() { p.showStruct(f, t, v) })
 	case v.Kind() == reflect.Array || t.Kind == schema.Slice:
-		p.ui.Tree(f.label+" ("+grouped(v.Len())+")"+f.key(), false, func() { p.showElements(f, v) })
+		p.ui.Tree(f.label+" ("+withCommas(v.Len())+")"+f.key(), false, func() { p.showElements(f, v) })
 	case t.Kind.IsScalar():
 		p.showNamedScalar(f, v)
 	default:
@@ -82,7 +82,7 @@ func (p *panels) showElements(f field, v reflect.Value) {
 		p.showValue(f.child(strconv.Itoa(i), strconv.Itoa(i)), v.Index(i))
 	}
 	if more := v.Len() - maxElements; more > 0 {
-		p.ui.Note("and " + grouped(more) + " more")
+		p.ui.Note("and " + withCommas(more) + " more")
 	}
 }
 

@@ -23,16 +23,17 @@ const (
 // drawMarks makes the system that shows the selection, the entity under the
 // pointer, and the place to spawn at.
 func drawMarks(s *app.Setup) func() {
-	in, l := ecs.ReadResource[Inspector](s), newLocator(s)
+	in := ecs.ReadResource[Inspector](s)
+	l := newLocator(s)
 	painter := func(screen bool) render.Painter {
 		return func(list *draw.List, _ *render.View) {
-			m := marker{locator: l, list: list, unit: list.Pixel(), screen: screen}
+			m := marker{locator: l, list: list, pixel: list.Pixel(), screen: screen}
 			if in.hovered != in.Selected {
 				m.entity(in.hovered, hoverColor, 0)
 			}
 			m.entity(in.Selected, markColor, in.ui.Theme.Accent)
 			if in.placing && !screen {
-				m.crosshair(in.spot, in.ui.Theme.Accent)
+				m.crosshair(in.spawnAt, in.ui.Theme.Accent)
 			}
 		}
 	}
@@ -47,14 +48,14 @@ func drawMarks(s *app.Setup) func() {
 type marker struct {
 	*locator
 	list   *draw.List
-	unit   float32 // one pixel
+	pixel  float32 // one pixel
 	screen bool
 }
 
 // stroke draws a line with a dark edge, so that it shows on any picture.
 func (m marker) stroke(color draw.Color, points ...geom.Vec2) {
-	m.list.Path(points, draw.Stroke(haloColor, 4*m.unit))
-	m.list.Path(points, draw.Stroke(color, 2*m.unit))
+	m.list.Path(points, draw.Stroke(haloColor, 4*m.pixel))
+	m.list.Path(points, draw.Stroke(color, 2*m.pixel))
 }
 
 // entity puts corner brackets round e. With an accent it adds a ring, which shows in
@@ -65,36 +66,38 @@ func (m marker) entity(e ecs.Entity, color, accent draw.Color) {
 		return
 	}
 	at := m.canvas.Position(e)
-	box := geom.Rect{Min: at, Max: at}.Grow(float32(8 * m.unit))
+	box := geom.Rect{Min: at, Max: at}.Grow(float32(8 * m.pixel))
 	if s != nil {
 		box = box.Union(m.transform(e, s).Rect(m.box(s)))
 	}
-	box = box.Grow(float32(5 * m.unit))
-	if radius := float32(box.Size().Len() / 2); accent != 0 && radius < 60*m.unit {
-		m.list.Circle(box.Center(), radius+float32(14*m.unit), draw.Stroke(shadeColor, 12*m.unit))
-		m.list.Circle(box.Center(), radius+float32(9.5*m.unit), draw.Stroke(accent, 3*m.unit))
+	box = box.Grow(float32(5 * m.pixel))
+	if radius := float32(box.Size().Len() / 2); accent != 0 && radius < 60*m.pixel {
+		m.list.Circle(box.Center(), radius+float32(14*m.pixel), draw.Stroke(shadeColor, 12*m.pixel))
+		m.list.Circle(box.Center(), radius+float32(9.5*m.pixel), draw.Stroke(accent, 3*m.pixel))
 	}
 	const reach = 0.5 // seconds of travel that the arrow shows
 	if v := m.velocities.Get(e); accent != 0 && v != nil {
-		m.arrow(at, geom.Vec2(*v).Scale(reach).Limit(300*m.unit), color)
+		m.arrow(at, geom.Vec2(*v).Scale(reach).Limit(300*m.pixel), color)
 	}
-	for _, way := range [...]geom.Vec2{{X: -1, Y: -1}, {X: 1, Y: -1}, {X: 1, Y: 1}, {X: -1, Y: 1}} {
-		corner, arm := box.Center().Add(box.Size().Mul(way).Scale(0.5)), way.Scale(-8*m.unit)
+	for _, direction := range [...]geom.Vec2{{X: -1, Y: -1}, {X: 1, Y: -1}, {X: 1, Y: 1}, {X: -1, Y: 1}} {
+		corner := box.Center().Add(box.Size().Mul(direction).Scale(0.5))
+		arm := direction.Scale(-8 * m.pixel)
 		m.stroke(color, corner.Add(geom.Vec2{X: arm.X}), corner, corner.Add(geom.Vec2{Y: arm.Y}))
 	}
 }
 
 func (m marker) arrow(from, by geom.Vec2, color draw.Color) {
-	if !(by.Len() > 8*m.unit) {
+	if !(by.Len() > 8*m.pixel) {
 		return
 	}
-	tip, barb := from.Add(by), by.Unit().Scale(-7*m.unit)
+	tip := from.Add(by)
+	barb := by.Unit().Scale(-7 * m.pixel)
 	m.stroke(color, from, tip)
 	m.stroke(color, tip.Add(barb.Rotate(0.5)), tip, tip.Add(barb.Rotate(-0.5)))
 }
 
 func (m marker) crosshair(at geom.Vec2, color draw.Color) {
-	for _, way := range [...]geom.Vec2{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}} {
-		m.stroke(color, at.Add(way.Scale(5*m.unit)), at.Add(way.Scale(16*m.unit)))
+	for _, direction := range [...]geom.Vec2{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}} {
+		m.stroke(color, at.Add(direction.Scale(5*m.pixel)), at.Add(direction.Scale(16*m.pixel)))
 	}
 }

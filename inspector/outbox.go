@@ -42,7 +42,8 @@ func (o *outbox) flush() (err error) {
 			err = failed
 		}
 	}
-	o.sent, o.waiting = append(o.sent, o.waiting...), o.waiting[:0]
+	o.sent = append(o.sent, o.waiting...)
+	o.waiting = o.waiting[:0]
 	return err
 }
 

@@ -44,12 +44,14 @@ func addOutline(name string, setup func(*app.Setup, *outline, draw.Color) render
 		if err := Plugin(a); err != nil {
 			return err
 		}
-		in, o := ecs.ResourceOf[Inspector](a.World()), &outline{name: name}
+		in := ecs.ResourceOf[Inspector](a.World())
+		o := &outline{name: name}
 		colors := [...]draw.Color{0x8fd8ffb0, 0xff9be8b0, 0xffffff90, 0xffe27db0}
 		color := colors[len(in.outlines)%len(colors)]
 		in.outlines = append(in.outlines, o)
 		a.Add(app.Draw, "inspector.outlines."+name, func(s *app.Setup) func() {
-			canvas, paint := render.CanvasOf(s), setup(s, o, color)
+			canvas := render.CanvasOf(s)
+			paint := setup(s, o, color)
 			return func() {
 				if o.on {
 					canvas.World(markLayer-1, paint)

@@ -33,35 +33,42 @@ type panels struct {
 	frame  *app.FrameClock
 	labels *ecs.Labels
 
-	shown       bool // in the last frame
-	paused      bool // by these panels, which undo it as they close
-	speedBefore float64
-	unsubscribe func()
-	sinceFresh  time.Duration
-	fresh       bool // figures are renewed in this frame
+	shown        bool // in the last frame
+	paused       bool // by these panels, which undo it as they close
+	speedBefore  float64
+	unsubscribe  func()
+	sinceRefresh time.Duration
+	refresh      bool // figures are renewed in this frame
 
-	tab      int
-	subject  ecs.Entity // of the right-hand window
-	outbox   outbox
-	entities entityList
-	fields   map[string]*ecs.Field // whole components, by name
-	steps    map[string]float64    // of dragged numbers, by field
-	prefab   int
-	tables   []ecs.TableStats
-	times    times
-	drawn    drawn
-	rewind   rewind
+	tab         int
+	shownEntity ecs.Entity // of the right-hand window
+	outbox      outbox
+	entities    entityList
+	fields      map[string]*ecs.Field // whole components, by name
+	steps       map[string]float64    // of dragged numbers, by field
+	prefab      int
+	tables      []ecs.TableStats
+	times       systemTimes
+	drawn       drawStats
+	rewind      rewind
 }
 
 func showPanels(s *app.Setup) func() {
 	a := s.App()
 	w := a.World()
 	p := &panels{
-		Inspector: ecs.ResourceOf[Inspector](s), app: a, world: w, canvas: render.CanvasOf(s), pace: a.Pace(),
-		clock: ecs.ReadResource[app.Clock](s), frame: ecs.ReadResource[app.FrameClock](s),
-		outbox: outbox{sender: input.SenderOf[edit](s)}, rewind: rewind{Timeline: ecs.ResourceOf[replay.Timeline](s)},
+		Inspector: ecs.ResourceOf[Inspector](s),
+		app:       a,
+		world:     w,
+		canvas:    render.CanvasOf(s),
+		pace:      a.Pace(),
+		clock:     ecs.ReadResource[app.Clock](s),
+		frame:     ecs.ReadResource[app.FrameClock](s),
+		outbox:    outbox{sender: input.SenderOf[edit](s)},
+		rewind:    rewind{Timeline: ecs.ResourceOf[replay.Timeline](s)},
 	}
-	devices, bindings := ecs.ReadResource[input.Devices](s), ecs.ReadResource[input.Map](s)
+	devices := ecs.ReadResource[input.Devices](s)
+	bindings := ecs.ReadResource[input.Map](s)
 	return func() {
 		// Going by events keeps the key working under any of the game's contexts.
 		for _, e := range devices.Events() {
@@ -75,6 +82,7 @@ func showPanels(s *app.Setup) func() {
 		if p.Open {
 			p.show()
 		}
+		// Edits wait only while the panels are open over a paused game.
 		if !p.Open || !p.pace.Paused || p.pace.Steps > 0 {
 			s.Fail(p.outbox.flush())
 		}
@@ -85,15 +93,19 @@ func showPanels(s *app.Setup) func() {
 }
 
 func (p *panels) enter() {
-	p.shown, p.sinceFresh, p.fields = true, refreshEvery, map[string]*ecs.Field{}
+	p.shown = true
+	p.sinceRefresh = refreshEvery
+	p.fields = map[string]*ecs.Field{}
 	p.steps = map[string]float64{}
-	p.labels, p.times = ecs.LabelsOf(p.world), times{slowestFirst: true}
+	p.labels = ecs.LabelsOf(p.world)
+	p.times = systemTimes{slowestFirst: true}
 	p.unsubscribe = event.Subscribe(p.app.Bus(), func(t app.Ticked) { p.times.ticks.add(t.Took) })
 	p.outbox.ticked()
 	p.rewind.enter()
 }
 
-// leave lets the game go on as it was, since nothing is left to say why it is not.
+// leave undoes the panels' pause and change of speed, which could not be explained
+// or undone once they are closed.
 func (p *panels) leave() {
 	p.unsubscribe()
 	p.rewind.leave()
@@ -101,8 +113,11 @@ func (p *panels) leave() {
 	if p.speedBefore != 0 {
 		p.pace.Speed = p.speedBefore
 	}
-	p.shown, p.paused, p.speedBefore = false, false, 0
-	p.entities.runs, p.entities.found = nil, nil
+	p.shown = false
+	p.paused = false
+	p.speedBefore = 0
+	p.entities.chunks = nil
+	p.entities.found = nil
 }
 
 func (p *panels) show() {
@@ -112,12 +127,12 @@ func (p *panels) show() {
 	if p.frame.Ticks > 0 {
 		p.outbox.ticked()
 	}
-	p.sinceFresh += p.frame.Delta
-	if p.sinceFresh >= refreshEvery {
-		p.sinceFresh = 0
+	p.sinceRefresh += p.frame.Delta
+	if p.sinceRefresh >= refreshEvery {
+		p.sinceRefresh = 0
 	}
-	p.fresh = p.sinceFresh == 0
-	p.times.sample(p.app, p.frame.Delta, p.fresh)
+	p.refresh = p.sinceRefresh == 0
+	p.times.sample(p.app, p.frame.Delta, p.refresh)
 	p.ui.Scale = p.scale()
 	p.ui.Window("Inspector", ui.WindowOptions{Offset: geom.Vec2{X: margin, Y: margin}, Width: 330, Open: &p.Open}, p.showMain)
 	p.showSelected()
@@ -128,6 +143,7 @@ func (p *panels) show() {
 func (p *panels) scale() float32 {
 	const plainHeight = 800 // pixels, up to which a unit is one of them
 	pixel := p.canvas.FromOutput(geom.Vec2{Y: 1}).Y - p.canvas.FromOutput(geom.Vec2{}).Y
+	// In a taller window it grows in quarters.
 	return pixel * max(geom.Floor(4*p.canvas.Size().Y/pixel/plainHeight)/4, 1)
 }
 
@@ -135,7 +151,7 @@ func (p *panels) showMain() {
 	p.showTransport()
 	tabs := [...]func(){p.showEntities, p.showSpawn, p.showStorage, p.showSystems, p.showDrawing}
 	if p.ui.Tabs("", &p.tab, "Entities", "Spawn", "Storage", "Systems", "Drawing") {
-		p.fresh = true
+		p.refresh = true
 	}
 	p.placing = false
 	tabs[p.tab]()
@@ -148,7 +164,8 @@ func (p *panels) showMain() {
 }
 
 func (p *panels) showTransport() {
-	u, c := p.ui, p.pace
+	u := p.ui
+	c := p.pace
 	u.Row(74, 54, 0)
 	label := "Pause##pause"
 	if c.Paused {
@@ -160,7 +177,8 @@ func (p *panels) showTransport() {
 	}
 	if u.Button("Step") {
 		p.paused = p.paused || !c.Paused
-		c.Paused, c.Steps = true, c.Steps+1
+		c.Paused = true
+		c.Steps++
 	}
 	if speed := float32(c.Speed); u.Slider("##speed", &speed, 0.05, 2) {
 		if p.speedBefore == 0 {
@@ -168,11 +186,11 @@ func (p *panels) showTransport() {
 		}
 		c.Speed = float64(geom.Floor(float32(speed*20)+0.5)) / 20
 	}
-	u.Value("Tick "+grouped(p.clock.Tick)+"  ·  "+counted(p.world.Len(), "entity"), p.times.rate)
+	u.Value("Tick "+withCommas(p.clock.Tick)+"  ·  "+counted(p.world.Len(), "entity"), p.times.rate)
 }
 
-// grouped writes a count with commas between thousands.
-func grouped[N int | uint64](n N) string {
+// withCommas writes a count with commas between thousands.
+func withCommas[N int | uint64](n N) string {
 	digits := strconv.FormatUint(uint64(n), 10)
 	for i := len(digits) - 3; i > 0; i -= 3 {
 		digits = digits[:i] + "," + digits[i:]
@@ -186,5 +204,5 @@ func counted(n int, noun string) string {
 	} else if n != 1 {
 		noun += "s"
 	}
-	return grouped(n) + " " + noun
+	return withCommas(n) + " " + noun
 }

@@ -23,7 +23,7 @@ type Inspector struct {
 	ui        *ui.Context
 	picking   bool // clicks on the game come here
 	placing   bool // and set spot, rather than Selected
-	spot      geom.Vec2
+	spawnAt   geom.Vec2
 	hovered   ecs.Entity
 	outlines  []*outline
 	lastError string // of an edit that a tick could not apply

@@ -18,9 +18,9 @@ import (
 // the click that ends it may also pick another entity.
 func (p *panels) showSelected() {
 	if !p.ui.Typing() {
-		p.subject = p.Selected
+		p.shownEntity = p.Selected
 	}
-	e := p.subject
+	e := p.shownEntity
 	open := e != ecs.Entity{} && p.Open
 	if !open {
 		return
@@ -61,7 +61,7 @@ func (p *panels) showEntity(e ecs.Entity) {
 			tags = append(tags, c.Name)
 			continue
 		}
-		p.showValue(field{edit: edit{Do: setField, Entity: e, Name: c.Name}, label: c.Name}, p.whole(c.Name).Get(e))
+		p.showValue(field{edit: edit{Do: setField, Entity: e, Name: c.Name}, label: c.Name}, p.componentReader(c.Name).Get(e))
 	}
 	if len(tags) > 0 {
 		u.Note("Also " + strings.Join(tags, ", "))
@@ -77,7 +77,7 @@ func (p *panels) showFamily(e ecs.Entity) {
 	if len(children) == 0 {
 		return
 	}
-	p.ui.Tree("Children ("+grouped(len(children))+")##children", false, func() {
+	p.ui.Tree("Children ("+withCommas(len(children))+")##children", false, func() {
 		row := -1
 		if p.ui.List("##child", min(len(children), 6), len(children), &row, func(i int) (string, string) { return p.describe(children[i]) }) {
 			p.Selected = children[row]

@@ -57,7 +57,7 @@ func (c *Context) Row(widths ...float32) {
 	for _, w := range widths {
 		if w <= 0 {
 			w = 0
-			flexible = flexible + 1
+			flexible++
 		} else if w <= 1 {
 			w *= whole
 		}

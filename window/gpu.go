@@ -151,7 +151,7 @@ func (g *gpu) submit(shader *ebiten.Shader, texture *ebiten.Image, uniforms map[
 	g.options.Uniforms = uniforms
 	g.dst.DrawTrianglesShader32(verticesOf(g.shapes[:g.filled]), g.indices[:6*g.filled], shader, &g.options)
 	if g.newCall {
-		g.calls = g.calls + 1
+		g.calls++
 		g.newCall = false
 	}
 }

@@ -14,7 +14,7 @@ func (g *gpu) quads(b *draw.Batch) {
 	for rest := b.Quads; len(rest) > 0; rest = rest[1:] {
 		if g.useAVX2 {
 			n := fillQuads(g.shapes[g.filled:g.capacity], rest, &g.textures.cache, &b.Transform, g.state)
-			g.filled = g.filled + n
+			g.filled += n
 			rest = rest[n:]
 			if len(rest) == 0 {
 				return

@@ -25,8 +25,8 @@ func (h *history) add(d time.Duration) {
 
 func milliseconds(d time.Duration) float32 { return float32(d.Seconds() * 1000) }
 
-// times averages each system's time over the frames between two refreshes.
-type times struct {
+// systemTimes averages each system's time over the frames between two refreshes.
+type systemTimes struct {
 	ticks, frames history
 	slowestFirst  bool
 	rate          string
@@ -38,7 +38,7 @@ type times struct {
 	means   []app.SystemInfo
 }
 
-func (t *times) sample(a *app.App, delta time.Duration, refresh bool) {
+func (t *systemTimes) sample(a *app.App, delta time.Duration, refresh bool) {
 	if t.sums == nil {
 		t.sums = map[string]time.Duration{}
 	}
@@ -76,16 +76,18 @@ func (p *panels) showSystems() {
 }
 
 func (p *panels) showTimes(title string, within func(app.Phase) bool) {
-	const brief = 20 * time.Microsecond
+	const quick = 20 * time.Microsecond
 	var total time.Duration
 	systems := slices.DeleteFunc(slices.Clone(p.times.means), func(s app.SystemInfo) bool { return !within(s.Phase) })
 	for _, s := range systems {
 		total += s.Took
 	}
+
+	// Quick systems keep their order, so that noise does not shuffle them, and are folded away.
 	slow := len(systems)
 	if p.times.slowestFirst {
-		slices.SortStableFunc(systems, func(a, b app.SystemInfo) int { return cmp.Compare(max(b.Took, brief), max(a.Took, brief)) })
-		for slow > 0 && systems[slow-1].Took <= brief {
+		slices.SortStableFunc(systems, func(a, b app.SystemInfo) int { return cmp.Compare(max(b.Took, quick), max(a.Took, quick)) })
+		for slow > 0 && systems[slow-1].Took <= quick {
 			slow--
 		}
 	}
@@ -114,9 +116,9 @@ func duration(d time.Duration) string {
 }
 
 func (p *panels) showStorage() {
-	const most = 100
+	const maxTables = 100
 	u := p.ui
-	if p.fresh || p.tables == nil {
+	if p.refresh || p.tables == nil {
 		p.tables = slices.DeleteFunc(p.world.Stats(), func(t ecs.TableStats) bool { return t.Capacity == 0 })
 		slices.SortStableFunc(p.tables, func(a, b ecs.TableStats) int { return b.Entities - a.Entities })
 	}
@@ -128,17 +130,17 @@ func (p *panels) showStorage() {
 		}
 	}
 	u.Value(counted(len(p.tables)-pools, "archetype")+", "+counted(pools, "pool"), size(bytes))
-	for _, t := range p.tables[:min(len(p.tables), most)] {
+	for _, t := range p.tables[:min(len(p.tables), maxTables)] {
 		u.Separator()
 		u.Label(cmp.Or(strings.Join(t.Components, ", "), "No components"))
 		held := counted(t.Chunks, "chunk")
 		if t.Storage == ecs.Sparse {
 			held = "pool"
 		}
-		u.Meter(held+"  ·  "+size(t.Bytes), grouped(t.Entities)+" of "+grouped(t.Capacity), float32(t.Entities)/float32(t.Capacity))
+		u.Meter(held+"  ·  "+size(t.Bytes), withCommas(t.Entities)+" of "+withCommas(t.Capacity), float32(t.Entities)/float32(t.Capacity))
 	}
-	if more := len(p.tables) - most; more > 0 {
-		u.Note("and " + grouped(more) + " smaller")
+	if more := len(p.tables) - maxTables; more > 0 {
+		u.Note("and " + withCommas(more) + " smaller")
 	}
 }
 
@@ -149,8 +151,8 @@ func size(bytes int) string {
 	return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
 }
 
-// drawn is what a recent frame drew, the inspector included.
-type drawn struct {
+// drawStats is what a recent frame drew, the inspector included.
+type drawStats struct {
 	render.Output
 	sprites, quads, triangles int
 }
@@ -158,8 +160,8 @@ type drawn struct {
 func (p *panels) showDrawing() {
 	u := p.ui
 	d := &p.drawn
-	if p.fresh {
-		*d = drawn{Output: *ecs.ResourceOf[render.Output](p.world), sprites: p.canvas.Sprites()}
+	if p.refresh {
+		*d = drawStats{Output: *ecs.ResourceOf[render.Output](p.world), sprites: p.canvas.Sprites()}
 		for b := range p.canvas.List().Batches() {
 			d.quads += len(b.Quads)
 			d.triangles += len(b.Triangles)
@@ -168,18 +170,18 @@ func (p *panels) showDrawing() {
 	u.Tree("Last frame", true, func() {
 		if d.Size.X > 0 {
 			u.Value("Window", fmt.Sprintf("%d × %d", d.Size.X, d.Size.Y))
-			u.Value("Draw calls", grouped(d.DrawCalls))
+			u.Value("Draw calls", withCommas(d.DrawCalls))
 			u.Value("Time to submit", duration(d.PaintTime))
 		}
-		u.Value("Sprites in view", grouped(d.sprites))
-		u.Value("Quads", grouped(d.quads))
-		u.Value("Triangles", grouped(d.triangles))
+		u.Value("Sprites in view", withCommas(d.sprites))
+		u.Value("Quads", withCommas(d.quads))
+		u.Value("Triangles", withCommas(d.triangles))
 	})
 	u.Tree("Outlines", true, func() {
 		for _, o := range p.outlines {
 			u.Checkbox(o.name, &o.on)
 			if o.on && o.omitted > 0 {
-				u.Note(grouped(o.omitted) + " more are in view. Zoom in to see them.")
+				u.Note(withCommas(o.omitted) + " more are in view. Zoom in to see them.")
 			}
 		}
 	})
