@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/internal/suggest"
 	"github.com/shoal/shoal/internal/ticks"
 )
@@ -64,7 +64,7 @@ func builtInKinds() map[string]kind {
 type program struct {
 	root             *step
 	slots, cooldowns int32
-	key              layout.Digest // of the name and the whole description
+	key              schema.Digest // of the name and the whole description
 }
 
 // step is one node of a program.

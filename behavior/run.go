@@ -2,12 +2,12 @@ package behavior
 
 import (
 	"github.com/shoal/shoal/geom"
-	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/internal/schema"
 )
 
 // memory is an agent's slots. Most trees need no more than those that are inline.
 type memory struct {
-	program layout.Digest // the key of the program that they belong to
+	program schema.Digest // the key of the program that they belong to
 	inline  [16]int32
 	more    []int32
 }

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/shoal/shoal/geom"
-	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/spatial"
 )
 
@@ -38,7 +38,7 @@ type Mesh struct {
 	pieces []piece
 	tree   spatial.BVH[int32]
 	bounds geom.Rect
-	key    layout.Digest
+	key    schema.Digest
 }
 
 type piece struct {
