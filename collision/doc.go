@@ -10,6 +10,10 @@
 //   - Keep a horde apart: [Crowd].
 //   - Build slopes and levels: [Polygon], [Terrain].
 //   - Ask what is where: [SpaceOf].
+//   - Predict a move: [Space.Advance], [MoveOnly].
+//
+// To change how a body slides, start at moveAndSlide and slideAlong in slide.go; the
+// last section lists the other files.
 //
 // # Static and moving
 //

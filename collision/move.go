@@ -27,7 +27,7 @@ type moveSystem struct {
 	crateNodes *ecs.Nodes[crateNode]
 	crates     []crate
 	crowds     crowdSolver
-	bodies     [2]*ecs.Query[bodyChunk] // bodies, and members of crowds that have no Body
+	bodies     [2]*ecs.Query[bodyChunk]
 	bodyJobs   parallelFor[bodyChunk]
 	bullets    *ecs.Query[bulletChunk]
 	bulletJobs parallelFor[bulletChunk]
@@ -71,7 +71,6 @@ func (p *plugin) move(s *app.Setup) func() {
 	w := s.World()
 	awake := ecs.Without[ecs.Frozen]()
 	noPolygon := ecs.Without[Polygon]()
-	noSwept := ecs.Without[Swept]()
 	m := &moveSystem{
 		space:      p.space,
 		workers:    p.workers,
@@ -84,17 +83,52 @@ func (p *plugin) move(s *app.Setup) func() {
 		solids:     ecs.QueryOf[solidChunk](w, awake),
 		crateNodes: ecs.NodesOf[crateNode](w),
 		bullets:    ecs.QueryOf[bulletChunk](w, awake, noPolygon),
-		bodies: [2]*ecs.Query[bodyChunk]{
-			ecs.QueryOf[bodyChunk](w, awake, noPolygon, noSwept, ecs.With[Body]()),
-			ecs.QueryOf[bodyChunk](w, awake, noPolygon, noSwept, ecs.With[Crowd](), ecs.Without[Body]()),
-		},
+		bodies:     bodyQueries(w),
 	}
-	m.crowds.query = ecs.QueryOf[crowdChunk](w, awake, noPolygon, noSwept)
+	m.crowds.query = ecs.QueryOf[crowdChunk](w, awake, noPolygon, ecs.Without[Swept]())
 	m.crowds.useAVX2 = cpu.AVX2()
 	m.crowds.jobs.init(p.workers, m.crowds.solve)
 	m.bodyJobs.init(p.workers, m.moveBodies)
 	m.bulletJobs.init(p.workers, m.moveBulletRange)
 	return m.run
+}
+
+// bodyQueries returns the queries for the bodies that pass the filters, and for the
+// members of crowds that have no Body.
+func bodyQueries(w *ecs.World, filters ...ecs.Filter) [2]*ecs.Query[bodyChunk] {
+	filters = append(slices.Clone(filters), ecs.Without[ecs.Frozen](), ecs.Without[Polygon](), ecs.Without[Swept]())
+	filters = slices.Clip(filters)
+	return [2]*ecs.Query[bodyChunk]{
+		ecs.QueryOf[bodyChunk](w, append(filters, ecs.With[Body]())...),
+		ecs.QueryOf[bodyChunk](w, append(filters, ecs.With[Crowd](), ecs.Without[Body]())...),
+	}
+}
+
+// MoveOnly returns a system that does what [motion.Move] and [Move] do, by the same
+// code, for only the entities that pass the filters. It is for running a part of a
+// tick again, as in prediction. It needs [Plugin], and has the whole world.
+//
+// The rest of the world is as the [Space] last saw it: each [Solid] is taken to have
+// just made its last move, a [Crowd] does not push, and a [Swept] stays where it is.
+// It makes no contacts.
+func MoveOnly(filters ...ecs.Filter) app.System {
+	return func(s *app.Setup) func() {
+		adoptNew := adopt(s)
+		moveByVelocity := motion.MoveOnly(filters...)(s)
+		m := &moveSystem{space: SpaceOf(s), clock: ecs.ReadResource[app.Clock](s), bodies: bodyQueries(s.World(), filters...)}
+		mem := newScratch()
+		return func() {
+			adoptNew()
+			moveByVelocity()
+			for _, q := range m.bodies {
+				for c := range q.Chunks() {
+					c.Crowd = nil // there are no separations
+					m.moveBodies(mem, c, 0, len(c.Entities))
+				}
+			}
+			mem.contacts = mem.contacts[:0]
+		}
+	}
 }
 
 func (m *moveSystem) run() {

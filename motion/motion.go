@@ -8,6 +8,8 @@
 package motion
 
 import (
+	"slices"
+
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
@@ -44,7 +46,7 @@ const (
 // Plugin adds the systems [Move] and [Inherit]. Using it again does nothing.
 func Plugin(a *app.App) error {
 	if !a.Has(Move) {
-		a.Add(app.Physics, Move, move)
+		a.Add(app.Physics, Move, MoveOnly())
 		a.Add(app.PostTick, Inherit, inherit)
 	}
 	return nil
@@ -55,11 +57,16 @@ type movers struct {
 	Vel []Velocity `ecs:"read"`
 }
 
-func move(s *app.Setup) func() {
-	clock := ecs.ReadResource[app.Clock](s)
-	q := ecs.QueryOf[movers](s, ecs.Without[Manual]())
-	body := func(c movers, _ *ecs.Task) { advance(c.Pos, c.Vel, clock.Step) }
-	return func() { q.Parallel(body) }
+// MoveOnly returns a system that does what [Move] does, for only the entities that
+// pass the filters. It is for running a part of a tick again, as in prediction.
+func MoveOnly(filters ...ecs.Filter) app.System {
+	filters = append(slices.Clone(filters), ecs.Without[Manual]())
+	return func(s *app.Setup) func() {
+		clock := ecs.ReadResource[app.Clock](s)
+		q := ecs.QueryOf[movers](s, filters...)
+		body := func(c movers, _ *ecs.Task) { advance(c.Pos, c.Vel, clock.Step) }
+		return func() { q.Parallel(body) }
+	}
 }
 
 // advanceGo is the twin of the vector kernel, and gives the same bits.
