@@ -10,7 +10,6 @@ import (
 
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/event"
-	"github.com/shoal/shoal/internal/backstage"
 	"github.com/shoal/shoal/jobs"
 )
 
@@ -45,7 +44,6 @@ type Config struct {
 type App struct {
 	config Config
 	world  *ecs.World
-	stage  backstage.Stage
 	bus    event.Bus
 	epoch  time.Time // the origin of system times
 
@@ -95,7 +93,6 @@ func New(config Config) *App {
 		frame:  FrameClock{Alpha: 1},
 		pace:   Pace{Speed: 1},
 	}
-	a.stage = ecs.ReadResource[backstage.World](a.world).Stage
 	a.clock = ecs.ResourceOf[Clock](a.world)
 	a.clock.Step = 1 / float32(config.TickRate)
 	ecs.Provide(a.world, &a.frame)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/graph"
 	"github.com/shoal/shoal/internal/suggest"
 )
@@ -89,11 +88,11 @@ func (a *App) setUp(s *system) error {
 
 	// Run the set-ups of the conditions and of the system, which record its access.
 	if s.phase.simulates() {
-		s.access = a.stage.NewAccess(s.name)
+		s.access = a.world.NewAccess(s.name)
 	} else {
-		s.access = a.stage.NewObserver(s.name)
+		s.access = a.world.NewObserver(s.name)
 	}
-	setup := &Setup{s.access.(ecs.Scope), a, s}
+	setup := &Setup{s.access, a, s}
 	s.protect(func() {
 		for _, condition := range s.conditions {
 			s.predicates = append(s.predicates, condition(setup))

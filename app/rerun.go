@@ -9,10 +9,10 @@ import "slices"
 func (a *App) Rerun(set string) error {
 	a.mustBeExclusive("Rerun")
 	a.only = set
-	a.stage.Mute(true)
+	a.world.MuteEvents(true)
 	defer func() {
 		a.only = ""
-		a.stage.Mute(false)
+		a.world.MuteEvents(false)
 	}()
 	return a.run(PreTick, Tick, Physics, PostTick)
 }

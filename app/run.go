@@ -29,7 +29,7 @@ func (a *App) runPlan(p plan) error {
 			a.runExclusive(first)
 		} else {
 			a.guarded = true
-			a.stage.Guard(b.run)
+			a.world.Guard(b.run)
 			a.guarded = false
 		}
 

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/internal/backstage"
 	"github.com/shoal/shoal/internal/suggest"
 )
 
@@ -64,7 +63,7 @@ type system struct {
 	setup System
 	rules
 
-	access     backstage.Access
+	access     *ecs.Access
 	run        func()
 	predicates []func() bool // its conditions, once set up
 	reads      []string

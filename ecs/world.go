@@ -5,7 +5,6 @@ import (
 	"reflect"
 	"sync"
 
-	"github.com/shoal/shoal/internal/backstage"
 	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/jobs"
 )
@@ -91,7 +90,6 @@ func NewWorld(options ...WorldOption) *World {
 		o.apply(w)
 	}
 	w.root.stream = w.stream("")
-	Provide(w, &backstage.World{Stage: stage{w}})
 	return w
 }
 
