@@ -1,9 +1,8 @@
 // Package event passes typed messages between the parts of a program.
 //
 // A [Bus] calls its listeners at once: see [Subscribe] and [Publish]. A [Queue]
-// keeps events until each [Reader] has had them, and takes them from parallel
-// writers in a fixed order. Systems reach queues through ecs.SenderOf and
-// ecs.ReceiverOf.
+// keeps events until each [Reader] has had them. Systems reach queues through
+// ecs.SenderOf and ecs.ReceiverOf.
 package event
 
 import (

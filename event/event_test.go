@@ -2,13 +2,11 @@ package event_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/shoal/shoal/event"
 	"github.com/shoal/shoal/geom"
-	"github.com/shoal/shoal/jobs"
 )
 
 func TestAListenerMayUnsubscribeOrEmitWhileBeingCalled(t *testing.T) {
@@ -78,25 +76,6 @@ func TestALargeBatchIsKeptButAnIdleReaderHoldsOnlyTheBacklog(t *testing.T) {
 	q.Send(-1)
 	if q.Trim(); idle.Len() != event.Backlog+1 || idle.Missed() != 2*event.Backlog || idle.Read()[0] != 2*event.Backlog || closed.Len() != 0 {
 		t.Errorf("the idle reader missed %d", idle.Missed())
-	}
-}
-
-func TestParallelWritersMergeInOneOrder(t *testing.T) {
-	pool := jobs.NewPool(8)
-	defer pool.Close()
-	var q event.Queue[int]
-	reader, writers := q.NewReader(), make([]event.Writer[int], 50)
-	for range 20 {
-		pool.Run(len(writers), func(i int) {
-			for k := range 100 {
-				writers[i].Send(100*i + k)
-			}
-		})
-		q.Merge(writers)
-		if got := reader.Read(); len(got) != 5000 || !slices.IsSorted(got) {
-			t.Fatalf("%d events, sorted: %v", len(got), slices.IsSorted(got))
-		}
-		q.Trim()
 	}
 }
 

@@ -21,18 +21,6 @@ func (q *Queue[T]) Send(event T) {
 	q.fresh++
 }
 
-// Merge moves the events of each writer into the queue, one writer after
-// another. So the order does not depend on which of them finished first.
-func (q *Queue[T]) Merge(writers []Writer[T]) {
-	for i := range writers {
-		w := &writers[i]
-		q.events = append(q.events, w.events...)
-		q.fresh += len(w.events)
-		clear(w.events)
-		w.events = w.events[:0]
-	}
-}
-
 // Trim ends a batch; call it once a tick or frame. It forgets the events that
 // every reader has read, and those more than [Backlog] older than the batch.
 func (q *Queue[T]) Trim() {
@@ -76,13 +64,6 @@ func (q *Queue[T]) NewReader() *Reader[T] {
 	q.readers = append(q.readers, r)
 	return r
 }
-
-// Writer collects the events of one of several parallel jobs, for
-// [Queue.Merge]. The zero value is ready.
-type Writer[T any] struct{ events []T }
-
-// Send adds an event.
-func (w *Writer[T]) Send(event T) { w.events = append(w.events, event) }
 
 // Reader is one position in a [Queue].
 type Reader[T any] struct {
