@@ -33,7 +33,7 @@ func Quantized(step float64) StateOption {
 	return StateOption{func(e *encoding) { e.step = step }}
 }
 
-// Interpolated makes a client glide each float from one update's value to the next,
+// Interpolated makes a client move each float smoothly from one update's value to the next,
 // a little in the past. Sending [motion.Teleported] makes an entity's values jump.
 func Interpolated() StateOption {
 	return StateOption{func(e *encoding) { e.interpolated = true }}

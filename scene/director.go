@@ -131,18 +131,27 @@ func (s *State) RequestTowards(goal []Open) (r Request, needed bool) {
 		}
 	}
 
-	// Close from the top until the rest are in the goal's order. Then open the next.
+	// Close from the top until the rest are in the goal's order, and stacked as they are there.
 	n := len(s.Open)
+	for i, o := range s.Open {
+		if i >= len(goal) || !o.isSameScene(goal[i]) || wasPushed(s.Open, i) != wasPushed(goal, i) {
+			return Request{Op: Remove, Scene: s.Open[n-1].Scene}, true
+		}
+	}
+
+	// Then open the next.
 	switch {
-	case !slices.EqualFunc(s.Open, goal[:min(n, len(goal))], Open.isSameScene):
-		return Request{Op: Remove, Scene: s.Open[n-1].Scene}, true
 	case n == len(goal):
 		return Request{}, false
-	case goal[n].Depth > goal[n-1].Depth:
+	case wasPushed(goal, n):
 		return Request{Op: Push, Scene: goal[n].Scene}, true
 	}
 	return Request{Op: Add, Scene: goal[n].Scene}, true
 }
+
+// wasPushed reports whether scene i is on top of the one before it, and not beside it.
+// Depths themselves cannot be compared, since a Remove may leave a gap in them.
+func wasPushed(open []Open, i int) bool { return i > 0 && open[i].Depth > open[i-1].Depth }
 
 func (o Open) isSameScene(other Open) bool { return o.Scene == other.Scene }
 
