@@ -104,11 +104,12 @@ func libraryOf(a *app.App) *library {
 	return ecs.ResourceOf[library](a.World())
 }
 
-// offer adds those of the leaves whose names are free.
-func (l *library) offer(a *app.App, leaves map[string]leaf) {
+// addDefaults adds those of the leaves whose names are free.
+func (l *library) addDefaults(a *app.App, leaves map[string]leaf) {
 	before := len(l.leaves)
-	maps.Copy(leaves, l.leaves)
-	if l.leaves = leaves; len(leaves) > before {
+	maps.Copy(leaves, l.leaves) // those already there win
+	l.leaves = leaves
+	if len(leaves) > before {
 		l.restart(a)
 	}
 }
@@ -123,13 +124,15 @@ func (l *library) restart(a *app.App) {
 
 // compile sets up the leaves that the trees use, and makes their programs.
 func (l *library) compile(s *app.Setup, tick float32) (map[string]*program, error) {
+	// A leaf is set up when a tree first names it, so an unused one declares no access.
 	calls := map[string]func(*Call) Status{}
-	c := compiler{tick: tick, leaves: slices.Collect(maps.Keys(l.leaves)), leaf: func(name string) func(*Call) Status {
+	setUpLeaf := func(name string) func(*Call) Status {
 		if setup := l.leaves[name]; setup != nil && calls[name] == nil {
 			calls[name] = setup(s)
 		}
 		return calls[name]
-	}}
+	}
+	c := compiler{tick: tick, leaves: slices.Collect(maps.Keys(l.leaves)), leaf: setUpLeaf}
 	programs := map[string]*program{}
 	for _, name := range slices.Sorted(maps.Keys(l.trees)) {
 		p, err := c.compile(name, l.trees[name])
@@ -141,8 +144,8 @@ func (l *library) compile(s *app.Setup, tick float32) (map[string]*program, erro
 	return programs, nil
 }
 
-// thinker is the system [Think].
-type thinker struct {
+// thinkSystem is the system [Think].
+type thinkSystem struct {
 	runner
 	programs map[string]*program
 	agents   *ecs.Store[Agent]
@@ -150,14 +153,16 @@ type thinker struct {
 }
 
 func (l *library) think(s *app.Setup) func() {
-	t := &thinker{agents: ecs.StoreOf[Agent](s)}
-	t.rand, t.step = ecs.RandOf(s), ecs.ReadResource[app.Clock](s).Step
+	t := &thinkSystem{agents: ecs.StoreOf[Agent](s)}
+	t.rand = ecs.RandOf(s)
+	t.step = ecs.ReadResource[app.Clock](s).Step
 	var err error
 	t.programs, err = l.compile(s, t.step)
 	s.Fail(err)
 	q := ecs.QueryOf[struct{ Entities []ecs.Entity }](s, ecs.With[Agent]())
 	var entities []ecs.Entity
 	return func() {
+		// List the agents first, as a leaf may spawn and despawn.
 		entities = entities[:0]
 		for c := range q.Chunks() {
 			entities = append(entities, c.Entities...)
@@ -170,7 +175,7 @@ func (l *library) think(s *app.Setup) func() {
 
 // think holds no pointer to the agent while leaves run, because one that has the
 // whole world may move or despawn it.
-func (t *thinker) think(e ecs.Entity) error {
+func (t *thinkSystem) think(e ecs.Entity) error {
 	agent := t.agents.Get(e)
 	if agent == nil {
 		return nil
@@ -185,12 +190,18 @@ func (t *thinker) think(e ecs.Entity) error {
 			return fmt.Errorf("entity %v: no behaviour tree is named %q%s", e, agent.Tree,
 				suggest.Hint(agent.Tree, slices.Collect(maps.Keys(t.programs))))
 		}
-		t.tree, t.program = agent.Tree, p
+		t.tree = agent.Tree
+		t.program = p
 	}
-	t.memory, t.call.Entity = agent.memory, e
+
+	// Run on a copy of its memory, and then find the agent again.
+	t.memory = agent.memory
+	t.call.Entity = e
 	status := t.tick()
-	if agent = t.agents.Get(e); agent != nil {
-		agent.Status, agent.memory = status, t.memory
+	agent = t.agents.Get(e)
+	if agent != nil {
+		agent.Status = status
+		agent.memory = t.memory
 	}
 	return nil
 }

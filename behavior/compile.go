@@ -30,22 +30,22 @@ const (
 
 // kind is what a sort of node needs.
 type kind struct {
-	op          opcode
-	least, most int  // children
-	remembers   bool // it has a slot
+	op                       opcode
+	minChildren, maxChildren int
+	hasSlot                  bool // it keeps a number from tick to tick
 }
 
 const (
-	many      = 1 << 30
-	mostNodes = 1 << 16
-	mostDepth = 200
+	unlimited = 1 << 30 // as a number of children, and the ceiling of every count
+	maxNodes  = 1 << 16
+	maxDepth  = 200
 )
 
 func builtInKinds() map[string]kind {
 	return map[string]kind{
-		"sequence": {opSequence, 1, many, true},
-		"selector": {opSelector, 1, many, true},
-		"parallel": {opParallel, 1, many, false},
+		"sequence": {opSequence, 1, unlimited, true},
+		"selector": {opSelector, 1, unlimited, true},
+		"parallel": {opParallel, 1, unlimited, false},
 		"if":       {opIf, 2, 2, false},
 		"not":      {opNot, 1, 1, false},
 		"optional": {opOptional, 1, 1, false},
@@ -59,22 +59,22 @@ func builtInKinds() map[string]kind {
 }
 
 // program is a tree made ready to run. An agent's memory is a row of numbered
-// slots. Each branch has a run of them, which are all zero unless it is running;
-// so clearing the run stops it. The slots of cooldowns come after all the runs.
+// slots. Each branch has a range of them, which are all zero unless it is running;
+// so clearing the range stops it. The slots of cooldowns come after all the ranges.
 type program struct {
-	root             *step
+	root             *instruction
 	slots, cooldowns int32
-	key              schema.Digest // of the name and the whole description
+	key              schema.Digest // a hash of the name and the shape
 }
 
-// step is one node of a program.
-type step struct {
+// instruction is one node of a program.
+type instruction struct {
 	op         opcode
 	value      float32
 	count      int32 // the value as a number of times, children or ticks
-	first, end int32 // the branch's run of slots; the node's own come first
+	first, end int32 // the branch's range of slots; the node's own come first
 	cooldown   int32 // which of the program's it is
-	children   []*step
+	children   []*instruction
 	call       func(*Call) Status
 }
 
@@ -89,32 +89,40 @@ type compiler struct {
 }
 
 func (c *compiler) compile(name string, root Node) (p *program, err error) {
-	c.program, c.kinds, c.nodes = program{}, builtInKinds(), 0
+	c.program = program{}
+	c.kinds = builtInKinds()
+	c.nodes = 0
 	c.key.AddString(name)
-	if c.root, err = c.node(root, 0); err != nil {
+	c.root, err = c.node(root, 0)
+	if err != nil {
 		return nil, fmt.Errorf("behaviour tree %q: %w", name, err)
 	}
 	c.key |= 1 // zero is an agent that has not started
 	return new(c.program), nil
 }
 
-func (c *compiler) node(n Node, depth int) (*step, error) {
-	if c.nodes++; c.nodes > mostNodes || depth > mostDepth {
-		return nil, fmt.Errorf("it has over %d nodes or %d levels: does it contain itself?", mostNodes, mostDepth)
+// node compiles a branch, depth first, so that its slots are consecutive.
+func (c *compiler) node(n Node, depth int) (*instruction, error) {
+	c.nodes++
+	if c.nodes > maxNodes || depth > maxDepth {
+		return nil, fmt.Errorf("it has over %d nodes or %d levels: does it contain itself?", maxNodes, maxDepth)
 	}
 	k, err := c.check(n)
 	if err != nil {
 		return nil, err
 	}
+
+	// The key leaves out the values, so that agents keep their place when those are tuned.
 	c.key.AddString(n.Kind)
 	c.key.Add(uint64(len(n.Children)))
-	s := &step{op: k.op, value: n.Value, count: int32(min(n.Value, many)), first: c.slots}
-	if k.remembers {
+	s := &instruction{op: k.op, value: n.Value, count: int32(min(n.Value, unlimited)), first: c.slots}
+	if k.hasSlot {
 		c.slots++
 	}
 	switch k.op {
 	case opParallel:
-		if c.slots += int32(len(n.Children)); s.count == 0 {
+		c.slots += int32(len(n.Children)) // one for the status of each
+		if s.count == 0 {
 			s.count = int32(len(n.Children))
 		}
 	case opCooldown:
@@ -139,6 +147,7 @@ func (c *compiler) node(n Node, depth int) (*step, error) {
 	return s, nil
 }
 
+// check returns the kind of a node, or what is wrong with it.
 func (c *compiler) check(n Node) (kind, error) {
 	k, builtIn := c.kinds[n.Kind]
 	have := len(n.Children)
@@ -148,11 +157,11 @@ func (c *compiler) check(n Node) (kind, error) {
 	case !builtIn && c.leaf != nil && c.leaf(n.Kind) == nil:
 		return k, fmt.Errorf("no action or condition is named %q%s", n.Kind, suggest.Hint(n.Kind, append([]string{"wait", "chance"}, c.leaves...)))
 	case !builtIn:
-		return kind{op: opLeaf, remembers: true}, nil
-	case k.most == many && have == 0:
+		return kind{op: opLeaf, hasSlot: true}, nil
+	case k.maxChildren == unlimited && have == 0:
 		return k, fmt.Errorf("%q needs at least one child", n.Kind)
-	case have < k.least || have > k.most:
-		return k, fmt.Errorf("%q has %d children, and takes %d", n.Kind, have, k.most)
+	case have < k.minChildren || have > k.maxChildren:
+		return k, fmt.Errorf("%q has %d children, and takes %d", n.Kind, have, k.maxChildren)
 	case !(n.Value >= 0):
 		return k, fmt.Errorf("%q has the value %v, and needs 0 or more", n.Kind, n.Value)
 	case k.op == opParallel && n.Value > float32(have):

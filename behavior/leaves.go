@@ -57,9 +57,12 @@ func (s *Sight) sees(within float32) bool {
 	return s.Seen != ecs.Entity{} && (within == 0 || s.Dist <= within)
 }
 
-// lead keeps a walker going through this tick, but not the next.
+// lead keeps a walker going through this tick, but not the next. So a leaf that is
+// interrupted, and not told, still stops its walker.
 func (w *Walker) lead(goal geom.Vec2) Status {
-	w.Goal, w.Going, w.led = goal, true, 2
+	w.Goal = goal
+	w.Going = true
+	w.led = 2
 	return Running
 }
 
@@ -69,7 +72,8 @@ func sees(s *app.Setup) func(*Call) Status {
 }
 
 func chase(s *app.Setup) func(*Call) Status {
-	sight, walker := sightOf(s, "chase"), walkerOf(s, "chase")
+	sight := sightOf(s, "chase")
+	walker := walkerOf(s, "chase")
 	return func(c *Call) Status {
 		switch prey := sight(c); {
 		case !prey.sees(0):
@@ -83,7 +87,8 @@ func chase(s *app.Setup) func(*Call) Status {
 }
 
 func flee(s *app.Setup) func(*Call) Status {
-	sight, walker := sightOf(s, "flee"), walkerOf(s, "flee")
+	sight := sightOf(s, "flee")
+	walker := walkerOf(s, "flee")
 	position := needs(s, "flee", "Position", ecs.ReaderOf[motion.Position](s).Get)
 	return func(c *Call) Status {
 		threat := sight(c)
@@ -97,12 +102,13 @@ func flee(s *app.Setup) func(*Call) Status {
 }
 
 func wander(s *app.Setup) func(*Call) Status {
-	walker, chance := walkerOf(s, "wander"), ecs.RandOf(s)
+	walker := walkerOf(s, "wander")
+	rand := ecs.RandOf(s)
 	position := needs(s, "wander", "Position", ecs.ReaderOf[motion.Position](s).Get)
 	return func(c *Call) Status {
 		switch w := walker(c); {
 		case c.Time == 0:
-			offset := chance.Direction().Scale(c.Value * geom.Sqrt(chance.Float32()))
+			offset := rand.Direction().Scale(c.Value * geom.Sqrt(rand.Float32()))
 			return w.lead(cmp.Or(w.Home, geom.Vec2(*position(c))).Add(offset))
 		case w.Going:
 			return w.lead(w.Goal)

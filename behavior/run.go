@@ -28,14 +28,17 @@ type runner struct {
 	step    float32
 }
 
+// tick runs the program once on the memory.
 func (r *runner) tick() Status {
 	p := r.program
+	// The memory of a new agent, or of another tree, starts afresh.
 	if r.memory.program != p.key {
 		r.memory = memory{program: p.key}
 		if extra := int(p.slots+p.cooldowns) - len(r.inline); extra > 0 {
 			r.more = make([]int32, extra)
 		}
 	}
+	// Cooldowns run down whether or not their branches run.
 	for i := range p.cooldowns {
 		left := r.slot(p.slots + i)
 		*left = max(*left-1, 0)
@@ -43,7 +46,8 @@ func (r *runner) tick() Status {
 	return r.run(p.root)
 }
 
-func (r *runner) run(s *step) Status {
+// run runs a branch, and resets it if it ends.
+func (r *runner) run(s *instruction) Status {
 	status := r.advance(s)
 	if status != Running {
 		r.stop(s)
@@ -51,13 +55,13 @@ func (r *runner) run(s *step) Status {
 	return status
 }
 
-func (r *runner) stop(s *step) {
+func (r *runner) stop(s *instruction) {
 	for i := s.first; i < s.end; i++ {
 		*r.slot(i) = 0
 	}
 }
 
-func (r *runner) advance(s *step) Status {
+func (r *runner) advance(s *instruction) Status {
 	switch s.op {
 	case opSequence:
 		return r.sequence(s)
@@ -73,7 +77,7 @@ func (r *runner) advance(s *step) Status {
 	case opNot:
 		return [...]Status{Failure: Success, Success: Failure, Running: Running}[r.run(s.children[0])]
 	case opOptional:
-		return max(r.run(s.children[0]), Success)
+		return max(r.run(s.children[0]), Success) // Failure < Success < Running
 	case opRepeat:
 		return r.repeat(s, Success)
 	case opRetry:
@@ -93,19 +97,22 @@ func (r *runner) advance(s *step) Status {
 	case opChance:
 		return statusOf(r.rand.Float32() < s.value)
 	}
-	r.call.Value, r.call.Time = s.value, float32(r.count(s))*r.step
-	return min(s.call(&r.call), Running)
+	// It is a leaf.
+	r.call.Value = s.value
+	r.call.Time = float32(r.count(s)) * r.step
+	return min(s.call(&r.call), Running) // a leaf may return any uint8
 }
 
 // count adds one to a node's slot, and returns what it held before.
-func (r *runner) count(s *step) int32 {
+func (r *runner) count(s *instruction) int32 {
 	n := r.slot(s.first)
 	before := *n
-	*n = min(before+1, many)
+	*n = min(before+1, unlimited)
 	return before
 }
 
-func (r *runner) sequence(s *step) Status {
+// sequence keeps the number of the child that it has got to.
+func (r *runner) sequence(s *instruction) Status {
 	for at := r.slot(s.first); int(*at) < len(s.children); *at++ {
 		if status := r.run(s.children[*at]); status != Success {
 			return status
@@ -115,12 +122,12 @@ func (r *runner) sequence(s *step) Status {
 }
 
 // selector keeps the number of the child that is running.
-func (r *runner) selector(s *step) Status {
+func (r *runner) selector(s *instruction) Status {
 	for i, child := range s.children {
 		if status := r.run(child); status != Failure {
 			running := r.slot(s.first)
 			if int(*running) > i {
-				r.stop(s.children[*running])
+				r.stop(s.children[*running]) // an earlier child has interrupted it
 			}
 			*running = int32(i)
 			return status
@@ -130,7 +137,7 @@ func (r *runner) selector(s *step) Status {
 }
 
 // parallel keeps a slot for each child: 0 before it has run, and then 1 + its status.
-func (r *runner) parallel(s *step) Status {
+func (r *runner) parallel(s *instruction) Status {
 	var counts [3]int32
 	for i, child := range s.children {
 		last := r.slot(s.first + int32(i))
@@ -148,7 +155,8 @@ func (r *runner) parallel(s *step) Status {
 	return Running
 }
 
-func (r *runner) repeat(s *step, again Status) Status {
+// repeat keeps how often its child has ended with the status again.
+func (r *runner) repeat(s *instruction, again Status) Status {
 	status := r.run(s.children[0])
 	if status == again && (s.count == 0 || r.count(s)+1 < s.count) {
 		return Running
@@ -156,7 +164,7 @@ func (r *runner) repeat(s *step, again Status) Status {
 	return status
 }
 
-func (r *runner) cooldown(s *step) Status {
+func (r *runner) cooldown(s *instruction) Status {
 	left := r.slot(r.program.slots + s.cooldown)
 	if *left > 0 {
 		return Failure

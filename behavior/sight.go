@@ -45,23 +45,25 @@ func SightPlugin(a *app.App) error {
 	return nil
 }
 
-type findables struct {
+type findableChunk struct {
 	Entities  []ecs.Entity
 	At        []motion.Position `ecs:"read"`
 	Findables []Findable        `ecs:"read"`
 }
 
-type watchers struct {
+type sightChunk struct {
 	Entities []ecs.Entity
 	At       []motion.Position `ecs:"read"`
 	Sights   []Sight
 }
 
-// kinds has an index for each kind that was findable on the last tick.
-type kinds map[string]*index
+// sightIndexes has an index for each kind that was findable on the last tick.
+type sightIndexes map[string]*sightIndex
 
 func look(s *app.Setup) func() {
-	all, found, watching := kinds{}, ecs.QueryOf[findables](s), ecs.QueryOf[watchers](s)
+	all := sightIndexes{}
+	found := ecs.QueryOf[findableChunk](s)
+	watching := ecs.QueryOf[sightChunk](s)
 	body := all.look
 	return func() {
 		all.gather(found)
@@ -69,23 +71,27 @@ func look(s *app.Setup) func() {
 	}
 }
 
-func (all kinds) gather(q *ecs.Query[findables]) {
+// gather files each findable entity under its kind, and updates the trees.
+func (all sightIndexes) gather(q *ecs.Query[findableChunk]) {
 	for _, ix := range all {
-		ix.entities, ix.points = ix.entities[:0], ix.points[:0]
+		ix.entities = ix.entities[:0]
+		ix.points = ix.points[:0]
 	}
-	var ix *index
+	var ix *sightIndex // that of the last entity, which is usually that of the next
 	for c := range q.Chunks() {
 		for i, f := range c.Findables {
 			if f.As == "" {
 				continue
 			}
 			if ix == nil || ix.kind != f.As {
-				if ix = all[f.As]; ix == nil {
-					ix = &index{kind: f.As}
+				ix = all[f.As]
+				if ix == nil {
+					ix = &sightIndex{kind: f.As}
 					all[f.As] = ix
 				}
 			}
-			ix.entities, ix.points = append(ix.entities, c.Entities[i]), append(ix.points, geom.Vec2(c.At[i]))
+			ix.entities = append(ix.entities, c.Entities[i])
+			ix.points = append(ix.points, geom.Vec2(c.At[i]))
 		}
 	}
 	for kind, ix := range all { // each by itself, so their order does not matter
@@ -97,26 +103,31 @@ func (all kinds) gather(q *ecs.Query[findables]) {
 	}
 }
 
-func (all kinds) look(c watchers, _ *ecs.Task) {
-	var ix *index
-	var room [1]spatial.Hit[int32]
+func (all sightIndexes) look(c sightChunk, _ *ecs.Task) {
+	var ix *sightIndex
+	var buffer [1]spatial.Hit[int32]
 	for i := range c.Sights {
 		sight := &c.Sights[i]
-		if sight.Seen = (ecs.Entity{}); ix == nil || ix.kind != sight.For {
-			if ix = all[sight.For]; ix == nil {
+		sight.Seen = (ecs.Entity{})
+		if ix == nil || ix.kind != sight.For {
+			ix = all[sight.For]
+			if ix == nil {
 				continue
 			}
 		}
 		other := func(item int32) bool { return ix.entities[item] != c.Entities[i] }
-		for _, hit := range ix.tree.AppendNearest(room[:0], geom.Vec2(c.At[i]), 1, cmp.Or(sight.Radius, math.MaxFloat32), other) {
-			sight.Seen, sight.At, sight.Dist = ix.entities[hit.Item], ix.points[hit.Item], hit.Dist
+		radius := cmp.Or(sight.Radius, math.MaxFloat32)
+		for _, hit := range ix.tree.AppendNearest(buffer[:0], geom.Vec2(c.At[i]), 1, radius, other) {
+			sight.Seen = ix.entities[hit.Item]
+			sight.At = ix.points[hit.Item]
+			sight.Dist = hit.Dist
 		}
 	}
 }
 
-// index is a quadtree of one kind. It is only a cache: the tree breaks ties by id,
+// sightIndex is a quadtree of one kind. It is only a cache: the tree breaks ties by id,
 // and an entity's id is always its place in this tick's query.
-type index struct {
+type sightIndex struct {
 	kind     string
 	entities []ecs.Entity
 	points   []geom.Vec2
@@ -124,7 +135,8 @@ type index struct {
 	bounds   geom.Rect
 }
 
-func (ix *index) update() {
+// update makes the tree hold just ix.points, each with its place as its id.
+func (ix *sightIndex) update() {
 	ix.fit()
 	for id := ix.tree.Len() - 1; id >= len(ix.points); id-- {
 		ix.tree.Remove(id) // the highest first, so that they come back in order
@@ -139,9 +151,10 @@ func (ix *index) update() {
 }
 
 // fit starts a new tree if there is none, or many points have left its bounds.
-func (ix *index) fit() {
+func (ix *sightIndex) fit() {
 	const far = 1e7 // beyond this, points are left to the tree's border
-	world, outside := geom.Rect{}.Grow(far), 0
+	world := geom.Rect{}.Grow(far)
+	outside := 0
 	for _, p := range ix.points {
 		if !ix.bounds.Contains(p) && world.Contains(p) {
 			outside++
@@ -150,6 +163,8 @@ func (ix *index) fit() {
 	if ix.tree != nil && outside <= 16+len(ix.points)/8 {
 		return
 	}
+
+	// The new tree is a square around the points, with room for them to spread.
 	around := geom.Rect{Min: world.Max, Max: world.Min}
 	for _, p := range ix.points {
 		if world.Contains(p) {

@@ -44,17 +44,17 @@ type Walker struct {
 	// Blocked says that it last stopped short, with no way to the goal.
 	Blocked bool
 
-	led  uint8 // above 0 while a leaf steers it, and counts down when that stops
+	led  uint8 // ticks until it stops, if a leaf steers it: see lead
 	plan plan
 }
 
 // plan is the first legs of a route.
 type plan struct {
-	legs        [6]geom.Vec2
-	next, count uint8
-	deadEnd     bool      // the last leg is as near the goal as can be
-	goal        geom.Vec2 // that it was made for
-	rest        float32   // the time until a goal that moves may be planned for again
+	legs        [6]geom.Vec2 // the point at which each ends
+	next, count uint8        // the leg that it is on, and how many there are
+	deadEnd     bool         // the last leg is as near the goal as can be
+	goal        geom.Vec2    // that it was made for
+	rest        float32      // the time until a goal that moves may be planned for again
 }
 
 const (
@@ -70,18 +70,19 @@ func WalkerPlugin(a *app.App) error {
 		ecs.Register[Navigable](a.World())
 		ecs.Register[nav.Grid](a.World())
 		declareSets(a)
-		a.Add(app.PreTick, "behavior.survey", survey)
+		a.Add(app.PreTick, "behavior.survey", buildGrids)
 		a.Add(app.Tick, Walk, walk, app.After(thinking))
 	}
 	return motion.Plugin(a)
 }
 
-// survey makes the system that gives each Navigable map its grid.
-func survey(s *app.Setup) func() {
+// buildGrids makes the system that gives each Navigable map its grid.
+func buildGrids(s *app.Setup) func() {
 	if !ecs.HasResource[asset.Store](s) {
 		return func() {} // there can be no maps
 	}
-	levels, grids := tilemap.ReadLevels(s), ecs.StoreOf[nav.Grid](s)
+	levels := tilemap.ReadLevels(s)
+	grids := ecs.StoreOf[nav.Grid](s)
 	bare := ecs.NodesOf[struct{ Entity ecs.Entity }](s, ecs.With[Navigable](), ecs.Without[nav.Grid]())
 	return func() {
 		for n := range bare.All() {
@@ -105,14 +106,14 @@ func gridOf(level tilemap.Level) (nav.Grid, error) {
 	return nav.NewGrid(level.Bounds(), cell, func(p geom.Vec2) bool { return level.Solid(level.CellAt(p)) || level.SolidAt(p) })
 }
 
-type walkers struct {
+type walkerChunk struct {
 	At      []motion.Position `ecs:"read"`
 	Vel     []motion.Velocity
 	Walkers []Walker
 }
 
-// pilot is the system [Walk].
-type pilot struct {
+// walkSystem is the system [Walk].
+type walkSystem struct {
 	grid   *nav.Grid // nil if there is none
 	finder nav.Finder
 	route  []geom.Vec2
@@ -120,8 +121,8 @@ type pilot struct {
 }
 
 func walk(s *app.Setup) func() {
-	p := &pilot{finder: nav.Finder{Limit: searchLimit}, step: ecs.ReadResource[app.Clock](s).Step}
-	q := ecs.QueryOf[walkers](s)
+	p := &walkSystem{finder: nav.Finder{Limit: searchLimit}, step: ecs.ReadResource[app.Clock](s).Step}
+	q := ecs.QueryOf[walkerChunk](s)
 	grids := ecs.QueryOf[struct {
 		Grids []nav.Grid `ecs:"read"`
 	}](s)
@@ -140,7 +141,7 @@ func walk(s *app.Setup) func() {
 }
 
 // steer returns a walker's new velocity.
-func (p *pilot) steer(w *Walker, at, velocity geom.Vec2) geom.Vec2 {
+func (p *walkSystem) steer(w *Walker, at, velocity geom.Vec2) geom.Vec2 {
 	w.Home = cmp.Or(w.Home, at)
 	if w.led > 0 {
 		w.led--
@@ -148,10 +149,11 @@ func (p *pilot) steer(w *Walker, at, velocity geom.Vec2) geom.Vec2 {
 	}
 	var wanted geom.Vec2
 	if w.Going {
-		wanted = p.head(w, at)
+		wanted = p.desiredVelocity(w, at)
 	}
 	// A dead end is remembered for a while, or asking again would search on every tick.
-	if ticks.Down(&w.plan.rest, p.step); !w.Going && (!w.Blocked || w.plan.rest == 0) {
+	ticks.Down(&w.plan.rest, p.step)
+	if !w.Going && (!w.Blocked || w.plan.rest == 0) {
 		w.plan = plan{}
 	}
 	if w.Acceleration <= 0 {
@@ -160,18 +162,21 @@ func (p *pilot) steer(w *Walker, at, velocity geom.Vec2) geom.Vec2 {
 	return velocity.Add(wanted.Sub(velocity).Limit(float32(w.Acceleration * p.step)))
 }
 
-// head returns the velocity that a walker would like, and notes when it has arrived.
-func (p *pilot) head(w *Walker, at geom.Vec2) geom.Vec2 {
+// desiredVelocity returns the velocity that a walker would like, and notes when it has arrived.
+func (p *walkSystem) desiredVelocity(w *Walker, at geom.Vec2) geom.Vec2 {
 	speed := cmp.Or(w.Speed, 100)
 	stride := float32(speed * p.step)
-	target, last := w.Goal, true
-	if w.Blocked = false; p.grid != nil && !w.Flies {
+	target := w.Goal
+	last := true
+	w.Blocked = false
+	if p.grid != nil && !w.Flies {
 		target, last = p.nextLeg(w, at, stride)
 	}
 	way := target.Sub(at)
 	distance := way.Len()
-	if last && !(distance > stride/8) {
-		w.Going, w.Blocked = false, target != w.Goal
+	if last && !(distance > stride/8) { // an eighth of a tick's way is near enough
+		w.Going = false
+		w.Blocked = target != w.Goal
 		return geom.Vec2{}
 	}
 	if last && w.Acceleration > 0 {
@@ -181,32 +186,43 @@ func (p *pilot) head(w *Walker, at geom.Vec2) geom.Vec2 {
 }
 
 // nextLeg returns the point to head for, and whether the walk ends there.
-func (p *pilot) nextLeg(w *Walker, at geom.Vec2, stride float32) (target geom.Vec2, last bool) {
+func (p *walkSystem) nextLeg(w *Walker, at geom.Vec2, stride float32) (target geom.Vec2, last bool) {
 	plan := &w.plan
-	moved := p.grid.CellAt(plan.goal) != p.grid.CellAt(w.Goal)
+	goalMoved := p.grid.CellAt(plan.goal) != p.grid.CellAt(w.Goal)
+
+	// Go on to the next leg at the end of this one, or a tick early if the way is clear.
 	if next := plan.next + 1; next < plan.count {
-		if left := plan.legs[plan.next].Sub(at).Len(); left <= stride/8 || left <= stride && p.grid.Clear(at, plan.legs[next], 0) {
+		left := plan.legs[plan.next].Sub(at).Len()
+		if left <= stride/8 || left <= stride && p.grid.Clear(at, plan.legs[next], 0) {
 			plan.next = next
 		}
 	}
 	target = plan.legs[plan.next]
 	final := plan.next+1 == plan.count
-	spent := final && target != plan.goal && (moved || !plan.deadEnd) && target.Sub(at).Len() <= stride
-	if plan.count == 0 || spent || plan.rest == 0 && (moved || !p.grid.Clear(at, target, 0)) {
+
+	// Plan at once if there is no plan, or its legs run out short of the goal. For a goal
+	// that has moved or a way that is shut, wait until the plan has had its time.
+	runOut := final && target != plan.goal && (goalMoved || !plan.deadEnd) && target.Sub(at).Len() <= stride
+	if plan.count == 0 || runOut || plan.rest == 0 && (goalMoved || !p.grid.Clear(at, target, 0)) {
 		p.replan(w, at)
-		target, final, moved = plan.legs[0], plan.count == 1, false
+		target = plan.legs[0]
+		final = plan.count == 1
+		goalMoved = false
 	}
+
+	// The last leg follows the goal as it moves.
 	if final && target == plan.goal {
 		return w.Goal, true
 	}
-	return target, final && plan.deadEnd && !moved
+	return target, final && plan.deadEnd && !goalMoved
 }
 
-func (p *pilot) replan(w *Walker, at geom.Vec2) {
+func (p *walkSystem) replan(w *Walker, at geom.Vec2) {
 	var found bool
 	p.route, found = p.finder.AppendRoute(p.route[:0], p.grid, at, w.Goal, w.Radius)
 	if len(p.route) == 0 { // it is off the grid, where there are no walls
-		p.route, found = append(p.route, w.Goal), true
+		p.route = append(p.route, w.Goal)
+		found = true
 	}
 	w.plan = plan{goal: w.Goal, rest: replanEvery}
 	w.plan.count = uint8(copy(w.plan.legs[:], p.route))

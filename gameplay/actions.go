@@ -29,7 +29,8 @@ func (a *actions) value(in *input.Tick, player int, name string) geom.Vec2 {
 	i := slices.Index(a.names, name)
 	if i < 0 {
 		a.names = a.declared.TickActions()
-		if i = slices.Index(a.names, name); i < 0 {
+		i = slices.Index(a.names, name)
+		if i < 0 {
 			a.system.Fail(fmt.Errorf("no action is named %q%s", name, suggest.Hint(name, a.names)))
 		}
 	}

@@ -41,13 +41,14 @@ func barColor(share float32) draw.Color {
 // HealthBarPlugin draws each [HealthBar]. Use it after render.Plugin; without that,
 // nothing is drawn.
 func HealthBarPlugin(a *app.App) error {
-	if ecs.Register[HealthBar](a.World()); ecs.HasResource[render.Canvas](a.World()) {
+	ecs.Register[HealthBar](a.World())
+	if ecs.HasResource[render.Canvas](a.World()) {
 		add[Health](a, app.Draw, "gameplay.bars", drawBars)
 	}
 	return nil
 }
 
-type barred struct {
+type barNode struct {
 	Entity ecs.Entity
 	Health *Health        `ecs:"read"`
 	Bar    *HealthBar     `ecs:"read"`
@@ -57,11 +58,11 @@ type barred struct {
 type barPainter struct {
 	canvas *render.Canvas
 	images *asset.Cache[*draw.Image]
-	all    *ecs.Nodes[barred]
+	all    *ecs.Nodes[barNode]
 }
 
 func drawBars(s *app.Setup) func() {
-	p := &barPainter{render.CanvasOf(s), render.Images(ecs.ReadResource[asset.Store](s)), ecs.NodesOf[barred](s)}
+	p := &barPainter{render.CanvasOf(s), render.Images(ecs.ReadResource[asset.Store](s)), ecs.NodesOf[barNode](s)}
 	inWorld := func(l *draw.List, v *render.View) { p.paint(l, v, false) }
 	onScreen := func(l *draw.List, v *render.View) { p.paint(l, v, true) }
 	return func() {
@@ -81,13 +82,15 @@ func (p *barPainter) paint(l *draw.List, v *render.View, screen bool) {
 		size := cmp.Or(n.Bar.Size, geom.Vec2{X: 24, Y: 4})
 		if box := geom.RectAround(p.center(n, size), size); box.Overlaps(v.Bounds) {
 			inside := box.Grow(-min(size.Y/4, 2))
+			filled := inside.Size().Mul(geom.Vec2{X: share, Y: 1})
 			l.Rect(box, draw.Fill(0x101418d0))
-			l.Rect(geom.RectAt(inside.Min, inside.Size().Mul(geom.Vec2{X: share, Y: 1})), draw.Fill(barColor(share)))
+			l.Rect(geom.RectAt(inside.Min, filled), draw.Fill(barColor(share)))
 		}
 	}
 }
 
-func (p *barPainter) center(n barred, size geom.Vec2) geom.Vec2 {
+// center returns where the middle of a bar goes, on the screen or in the world.
+func (p *barPainter) center(n barNode, size geom.Vec2) geom.Vec2 {
 	if n.Bar.Screen {
 		return cmp.Or(n.Bar.Offset, size.Scale(0.5).Add(geom.Vec2{X: size.Y, Y: size.Y}))
 	}
@@ -95,7 +98,9 @@ func (p *barPainter) center(n barred, size geom.Vec2) geom.Vec2 {
 	if n.Bar.Offset != (geom.Vec2{}) {
 		return place.Origin.Add(n.Bar.Offset)
 	}
-	top := float32(8)
+
+	// By default it floats its own height above the sprite.
+	top := float32(8) // for an entity without one
 	if s := n.Sprite; s != nil {
 		height := s.Src.Size().Y
 		if height == 0 && s.Image != 0 {

@@ -52,6 +52,7 @@ func (e Ease) At(share float32) (progress float32, ok bool) {
 
 // bounce is a fall that takes 4 tenths of the time, a hop of 4 and a hop of 2.
 func bounce(t float32) float32 {
+	// Each is a parabola: find the time of its peak, and from there to the ground.
 	peak, half := float32(0), float32(0.4)
 	if t > 0.8 {
 		peak, half = 0.9, 0.1
@@ -61,6 +62,8 @@ func bounce(t float32) float32 {
 	if t == 1 {
 		return 1
 	}
-	height, along := half/0.4, (t-peak)/half
-	return 1 - float32(height*height*(1-float32(along*along)))
+	// Under one gravity, the height of a hop goes by the square of its duration.
+	duration := half / 0.4
+	along := (t - peak) / half
+	return 1 - float32(duration*duration*(1-float32(along*along)))
 }

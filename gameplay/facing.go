@@ -33,7 +33,7 @@ type Facing struct {
 	// changes nothing. On a diagonal it keeps the side that it had.
 	Up, Down, Left, Right string
 
-	upright bool // the side is up or down
+	upright bool // the side that it shows is up or down
 }
 
 // FacingPlugin adds the system of [Facing], after the set [Steer], and input.Plugin.
@@ -45,7 +45,7 @@ func FacingPlugin(a *app.App) error {
 	return input.Plugin(a)
 }
 
-type facer struct {
+type facingNode struct {
 	Entity    ecs.Entity
 	Facing    *Facing
 	Position  *motion.Position  `ecs:"read"`
@@ -56,8 +56,10 @@ type facer struct {
 }
 
 func face(s *app.Setup) func() {
-	all, rotations := ecs.NodesOf[facer](s), ecs.StoreOf[motion.Rotation](s)
-	in, step := ecs.ReadResource[input.State](s), stepOf(s)
+	all := ecs.NodesOf[facingNode](s)
+	rotations := ecs.StoreOf[motion.Rotation](s)
+	in := ecs.ReadResource[input.State](s)
+	step := stepOf(s)
 	return func() {
 		for n := range all.All() {
 			if n.Health.isDead() {
@@ -65,10 +67,12 @@ func face(s *app.Setup) func() {
 			}
 			f := n.Facing
 			var way geom.Vec2
-			if keep(&way, (*geom.Vec2)(n.Velocity)); f.Pointer {
+			copyIfPresent(&way, (*geom.Vec2)(n.Velocity))
+			if f.Pointer {
 				way = in.Pointer(f.Player).Sub(geom.Vec2(*n.Position))
 			}
-			if f.turn(way, step); f.Rotate {
+			f.turn(way, step)
+			if f.Rotate {
 				rotations.Set(n.Entity, motion.Rotation{Angle: f.Direction.Angle()})
 			}
 			n.show()
@@ -76,26 +80,30 @@ func face(s *app.Setup) func() {
 	}
 }
 
+// turn turns f towards a way, by no more than its rate allows in a tick.
 func (f *Facing) turn(way geom.Vec2, step float32) {
-	const still = 0.01
-	if f.Direction = cmp.Or(f.Direction, geom.Vec2{X: 1}); f.Sideways {
+	const minLength = 0.01 // a shorter way is rest, and has no direction
+	f.Direction = cmp.Or(f.Direction, geom.Vec2{X: 1})
+	if f.Sideways {
 		way.Y = 0
 	}
-	if !(way.Len() > still) {
+	if !(way.Len() > minLength) {
 		return
 	}
-	angle, most := geom.Atan2(f.Direction.Cross(way), f.Direction.Dot(way)), float32(f.TurnRate*step)
-	if most > 0 && geom.Abs(angle) > most && !f.Sideways {
-		way = f.Direction.Rotate(geom.Clamp(angle, -most, most))
+	angle := geom.Atan2(f.Direction.Cross(way), f.Direction.Dot(way))
+	maxTurn := float32(f.TurnRate * step)
+	if maxTurn > 0 && geom.Abs(angle) > maxTurn && !f.Sideways {
+		way = f.Direction.Rotate(geom.Clamp(angle, -maxTurn, maxTurn))
 	}
 	f.Direction = way.Unit()
 }
 
-func (n facer) show() {
-	const loyalty = 1.15 // how much the other axis must lead by
+// show mirrors the sprite, and chooses the clip.
+func (n facingNode) show() {
+	const hysteresis = 1.15 // how much the other axis must lead by, so that a diagonal does not flicker
 	f := n.Facing
 	x, y := geom.Abs(f.Direction.X), geom.Abs(f.Direction.Y)
-	f.upright = y > x*loyalty || f.upright && x <= y*loyalty
+	f.upright = y > x*hysteresis || f.upright && x <= y*hysteresis
 	if f.Flip && n.Sprite != nil && x > 0.01 {
 		n.Sprite.FlipX = f.Direction.X < 0
 	}

@@ -30,21 +30,25 @@ func HazardPlugin(a *app.App) error {
 	return a.Use(collision.Plugin, HealthPlugin)
 }
 
-type hazardous struct {
+type hazardNode struct {
 	Hazard *Hazard
 	Health *Health `ecs:"read,optional"`
 }
 
 func hazards(s *app.Setup) func() {
-	all, health, sides := ecs.NodesOf[hazardous](s), ecs.ReaderOf[Health](s), sidesOf(s)
-	contacts, damage, step := ecs.ReadResource[collision.Contacts](s), ecs.SenderOf[Damage](s), stepOf(s)
-	var used []*Hazard
+	all := ecs.NodesOf[hazardNode](s)
+	health := ecs.ReaderOf[Health](s)
+	rules := teamRulesOf(s)
+	contacts := ecs.ReadResource[collision.Contacts](s)
+	damage := ecs.SenderOf[Damage](s)
+	step := stepOf(s)
+	var used []*Hazard // those that have harmed in this tick
 	touch := func(source, target ecs.Entity) {
 		n, ok := all.Get(source)
 		if !ok || n.Hazard.Wait > 0 || n.Health.isDead() {
 			return
 		}
-		if h := health.Get(target); h != nil && !h.Dead && !sides.spares(sides.teamOf(source), target) {
+		if h := health.Get(target); h != nil && !h.Dead && !rules.spares(rules.teamOf(source), target) {
 			damage.Send(Damage{Target: target, Source: source, Amount: cmp.Or(n.Hazard.Damage, 1), Lethal: n.Hazard.Lethal})
 			used = append(used, n.Hazard)
 		}
@@ -60,7 +64,8 @@ func hazards(s *app.Setup) func() {
 			touch(c.A, c.B)
 			touch(c.B, c.A)
 		}
-		for _, h := range used { // only now, so that one touch harms all in reach
+		// They start to wait only now, so that one touch harms all in reach.
+		for _, h := range used {
 			h.Wait = h.Interval
 		}
 		used = used[:0]

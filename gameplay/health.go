@@ -32,8 +32,9 @@ type Health struct {
 	// fire. Raising Current brings one back.
 	Dead bool
 
-	started, hidden bool
-	deadFor         int32 // ticks
+	started bool  // Current has been filled up
+	hidden  bool  // the blink has hidden the sprite
+	deadFor int32 // ticks
 }
 
 // Share returns what is left, from 0 to 1.
@@ -43,22 +44,17 @@ func (h *Health) Share() float32 {
 	return geom.Clamp(now.Current/now.Max, 0, 1)
 }
 
+// start fills in the defaults.
 func (h *Health) start() {
 	h.Max = cmp.Or(h.Max, h.Current, 1)
 	if !h.started {
-		h.started, h.Current = true, cmp.Or(h.Current, h.Max)
+		h.started = true
+		h.Current = cmp.Or(h.Current, h.Max)
 	}
 }
 
 // isDead also serves for an entity with no health.
 func (h *Health) isDead() bool { return h != nil && h.Dead }
-
-// Team is the component that says whose side an entity is on. Those of one team do
-// not harm each other, unless [FriendlyFire] is on. The empty name is no team.
-type Team struct{ Name string }
-
-// FriendlyFire is the resource that lets the members of a team harm each other.
-type FriendlyFire struct{ On bool }
 
 // Damage is the event to send to harm an entity.
 type Damage struct {
@@ -108,37 +104,16 @@ func HealthPlugin(a *app.App) error {
 	return nil
 }
 
-// sides says who may harm whom.
-type sides struct {
-	teams    *ecs.Reader[Team]
-	friendly *FriendlyFire
-}
-
-func sidesOf(s ecs.Scope) sides {
-	return sides{ecs.ReaderOf[Team](s), ecs.ReadResource[FriendlyFire](s)}
-}
-
-func (s sides) teamOf(e ecs.Entity) string {
-	if t := s.teams.Get(e); t != nil {
-		return t.Name
-	}
-	return ""
-}
-
-func (s sides) spares(team string, target ecs.Entity) bool {
-	return team != "" && !s.friendly.On && s.teamOf(target) == team
-}
-
-type mortals struct {
+type healthChunk struct {
 	Entities []ecs.Entity
 	Health   []Health
 	Respawn  []Respawn       `ecs:"read,optional"`
 	Sprites  []render.Sprite `ecs:"optional"`
 }
 
-// harmer is the system [Harm].
-type harmer struct {
-	sides
+// harmSystem is the system [Harm].
+type harmSystem struct {
+	teamRules
 	scope     ecs.Scope
 	step      float32
 	health    *ecs.Store[Health]
@@ -150,15 +125,24 @@ type harmer struct {
 }
 
 func harm(s *app.Setup) func() {
-	h := &harmer{
-		sidesOf(s), s, stepOf(s), ecs.StoreOf[Health](s), ecs.ReaderOf[Respawn](s), ecs.ReaderOf[motion.Position](s),
-		ecs.SenderOf[Damaged](s), ecs.SenderOf[Healed](s), ecs.SenderOf[Died](s),
+	h := &harmSystem{
+		teamRules: teamRulesOf(s),
+		scope:     s,
+		step:      stepOf(s),
+		health:    ecs.StoreOf[Health](s),
+		respawns:  ecs.ReaderOf[Respawn](s),
+		positions: ecs.ReaderOf[motion.Position](s),
+		damaged:   ecs.SenderOf[Damaged](s),
+		healed:    ecs.SenderOf[Healed](s),
+		died:      ecs.SenderOf[Died](s),
 	}
-	all, heals, damage := ecs.QueryOf[mortals](s), ecs.ReceiverOf[Heal](s), ecs.ReceiverOf[Damage](s)
+	all := ecs.QueryOf[healthChunk](s)
+	heals := ecs.ReceiverOf[Heal](s)
+	damage := ecs.ReceiverOf[Damage](s)
 	return func() {
 		for c := range all.Chunks() {
 			for i := range c.Health {
-				h.age(&c, i)
+				h.update(&c, i)
 			}
 		}
 		for _, event := range heals.Read() {
@@ -170,25 +154,30 @@ func harm(s *app.Setup) func() {
 	}
 }
 
-// age moves one entity's health on by a tick.
-func (h *harmer) age(c *mortals, i int) {
-	const blink = 0.07 // seconds
+// update moves one entity's health on by a tick.
+func (h *harmSystem) update(c *healthChunk, i int) {
+	const blink = 0.07 // seconds for which the sprite is shown, and then hidden
 	health := &c.Health[i]
 	health.start()
 	health.Current = min(health.Current, health.Max)
 	ticks.Down(&health.Invulnerable, h.step)
+
+	// Write Hidden only when the blink changes, so that the game may set it too.
 	hide := health.Blinks && geom.Int32(health.Invulnerable/blink)%2 == 1
 	if c.Sprites != nil && hide != health.hidden {
-		c.Sprites[i].Hidden, health.hidden = hide, hide
+		c.Sprites[i].Hidden = hide
+		health.hidden = hide
 	}
+
 	switch {
-	case health.Current > 0:
-		health.Dead, health.deadFor = false, 0
-	case !health.Dead:
+	case health.Current > 0: // alive, or brought back by the game
+		health.Dead = false
+		health.deadFor = 0
+	case !health.Dead: // the game set Current to 0
 		h.kill(c.Entities[i], health, ecs.Entity{})
 	default:
 		health.deadFor = min(health.deadFor+1, 1<<30)
-		stays := health.Linger < 0 || c.Respawn != nil && c.Respawn[i].again()
+		stays := health.Linger < 0 || c.Respawn != nil && c.Respawn[i].hasSpareLife()
 		if !stays && health.deadFor >= ticks.In(health.Linger, h.step) {
 			h.scope.Despawn(c.Entities[i])
 		}
@@ -196,7 +185,7 @@ func (h *harmer) age(c *mortals, i int) {
 }
 
 // living returns the health of an entity, or nil if it has none or is dead.
-func (h *harmer) living(e ecs.Entity) *Health {
+func (h *harmSystem) living(e ecs.Entity) *Health {
 	health := h.health.Get(e)
 	if health == nil || health.Dead {
 		return nil
@@ -205,7 +194,7 @@ func (h *harmer) living(e ecs.Entity) *Health {
 	return health
 }
 
-func (h *harmer) heal(event Heal) {
+func (h *harmSystem) heal(event Heal) {
 	if health := h.living(event.Target); health != nil && event.Amount > 0 && health.Current < health.Max {
 		before := health.Current
 		health.Current = min(before+event.Amount, health.Max)
@@ -213,7 +202,7 @@ func (h *harmer) heal(event Heal) {
 	}
 }
 
-func (h *harmer) damage(d Damage) {
+func (h *harmSystem) damage(d Damage) {
 	health := h.living(d.Target)
 	if health == nil {
 		return
@@ -232,14 +221,16 @@ func (h *harmer) damage(d Damage) {
 	}
 }
 
-func (h *harmer) kill(e ecs.Entity, health *Health, killer ecs.Entity) {
-	health.Current, health.Invulnerable, health.Dead = 0, 0, true
+func (h *harmSystem) kill(e ecs.Entity, health *Health, killer ecs.Entity) {
+	health.Current = 0
+	health.Invulnerable = 0
+	health.Dead = true
 	event := Died{Entity: e, Killer: killer, Team: h.teamOf(e), Final: true}
 	if at := h.positions.Get(e); at != nil {
 		event.At = geom.Vec2(*at)
 	}
 	if r := h.respawns.Get(e); r != nil {
-		event.Final = !r.again()
+		event.Final = !r.hasSpareLife()
 	}
 	h.died.Send(event)
 }

@@ -1,16 +1,9 @@
 package gameplay
 
 import (
-	"cmp"
-
 	"github.com/shoal/shoal/app"
-	"github.com/shoal/shoal/asset"
-	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/internal/ticks"
-	"github.com/shoal/shoal/motion"
-	"github.com/shoal/shoal/tilemap"
 )
 
 // Lifetime is the component that despawns an entity when its time is up, at the end
@@ -27,98 +20,20 @@ func LifetimePlugin(a *app.App) error {
 }
 
 func expire(s *app.Setup) func() {
-	all, step := ecs.QueryOf[struct {
+	all := ecs.QueryOf[struct {
 		Entities  []ecs.Entity
 		Lifetimes []Lifetime
-	}](s), stepOf(s)
+	}](s)
+	step := stepOf(s)
 	return func() {
 		for c := range all.Chunks() {
 			for i := range c.Lifetimes {
 				left := &c.Lifetimes[i].Seconds
-				if ticks.Down(left, step); *left == 0 {
+				ticks.Down(left, step)
+				if *left == 0 {
 					s.Despawn(c.Entities[i])
 				}
 			}
 		}
-	}
-}
-
-// Bounded is the component that despawns an entity whose motion.Position leaves the
-// map. One with [Health] is killed instead, so a hero who falls in a pit can respawn.
-type Bounded struct {
-	// Area is where it may be. Zero means the box around all the tile maps, or if
-	// there is none, anywhere.
-	Area geom.Rect
-	// Margin widens the area, or if negative narrows it.
-	Margin float32
-	// OpenTop lets it go above the area, as in a high jump.
-	OpenTop bool
-	// Keep stops it at the edge, unharmed.
-	Keep bool
-}
-
-// BoundsPlugin adds the system of [Bounded], [HealthPlugin] and collision.Plugin.
-func BoundsPlugin(a *app.App) error {
-	add[Bounded](a, app.Physics, "gameplay.bounds", confine, app.After(collision.Move))
-	return a.Use(collision.Plugin, HealthPlugin)
-}
-
-type confined struct {
-	Entity   ecs.Entity
-	Bounded  *Bounded         `ecs:"read"`
-	Position *motion.Position `ecs:"read"` // asking to write it would make collision index every mover again
-	Health   *Health          `ecs:"read,optional"`
-}
-
-func confine(s *app.Setup) func() {
-	all, damage, maps := ecs.NodesOf[confined](s), ecs.SenderOf[Damage](s), mapBounds(s)
-	positions, velocities := ecs.StoreOf[motion.Position](s), ecs.StoreOf[motion.Velocity](s)
-	return func() {
-		usual := maps()
-		for n := range all.All() {
-			area, at := cmp.Or(n.Bounded.Area, usual), geom.Vec2(*n.Position)
-			inside := area.Grow(n.Bounded.Margin).Clamp(at)
-			if n.Bounded.OpenTop {
-				inside.Y = min(inside.Y, at.Y)
-			}
-			switch {
-			case area == geom.Rect{} || inside == at:
-			case n.Bounded.Keep:
-				stopAt(inside, positions.Get(n.Entity), velocities.Get(n.Entity))
-			case n.Health == nil:
-				s.Despawn(n.Entity)
-			case !n.Health.Dead:
-				damage.Send(Damage{Target: n.Entity, Lethal: true})
-			}
-		}
-	}
-}
-
-// stopAt puts an entity back at the edge, and takes away its speed outwards.
-func stopAt(edge geom.Vec2, at *motion.Position, v *motion.Velocity) {
-	if v != nil {
-		if v.X*(at.X-edge.X) > 0 {
-			v.X = 0
-		}
-		if v.Y*(at.Y-edge.Y) > 0 {
-			v.Y = 0
-		}
-	}
-	*at = motion.Position(edge)
-}
-
-// mapBounds returns the function that gives the box around the maps, or zero.
-func mapBounds(s *app.Setup) func() geom.Rect {
-	if !ecs.HasResource[asset.Store](s) {
-		return func() geom.Rect { return geom.Rect{} }
-	}
-	levels, maps := tilemap.ReadLevels(s), ecs.NodesOf[struct{ Entity ecs.Entity }](s, ecs.With[tilemap.Instance]())
-	return func() (all geom.Rect) {
-		for n := range maps.All() {
-			if level, ok := levels.Get(n.Entity); ok {
-				all = level.Bounds().Union(cmp.Or(all, level.Bounds()))
-			}
-		}
-		return all
 	}
 }

@@ -27,21 +27,10 @@ type Patrol struct {
 	// Next is the index of the point that it is heading for.
 	Next int
 
-	started, back bool
-	origin        geom.Vec2
-	resting       float32
-}
-
-// Pacer is the component that keeps an entity going one way until it is blocked, and
-// then turns it back, as a simple enemy does. It needs a collision.Body or a [Bounded]
-// to be blocked by. Under the body's gravity it only walks sideways.
-type Pacer struct {
-	// Velocity is how it is going now. Zero means 40 to the right.
-	Velocity geom.Vec2
-	// Careful also turns it back at a ledge.
-	Careful bool
-
-	pushed bool // it was given its velocity on the last tick
+	started bool
+	back    bool      // it is going down the path's indexes
+	origin  geom.Vec2 // where it started, if Relative
+	resting float32   // seconds left
 }
 
 // PatrolPlugin adds the systems of [Patrol] and [Pacer], and collision.Plugin.
@@ -51,7 +40,7 @@ func PatrolPlugin(a *app.App) error {
 	return collision.Plugin(a)
 }
 
-type patroller struct {
+type patrolNode struct {
 	Entity   ecs.Entity
 	Patrol   *Patrol
 	Position *motion.Position `ecs:"read"`
@@ -59,7 +48,9 @@ type patroller struct {
 }
 
 func patrol(s *app.Setup) func() {
-	all, velocities, step := ecs.NodesOf[patroller](s), ecs.StoreOf[motion.Velocity](s), stepOf(s)
+	all := ecs.NodesOf[patrolNode](s)
+	velocities := ecs.StoreOf[motion.Velocity](s)
+	step := stepOf(s)
 	return func() {
 		for n := range all.All() {
 			var velocity geom.Vec2
@@ -71,82 +62,39 @@ func patrol(s *app.Setup) func() {
 	}
 }
 
+// steer returns the velocity for this tick.
 func (p *Patrol) steer(at geom.Vec2, step float32) geom.Vec2 {
 	speed := cmp.Or(p.Speed, 60)
 	if !p.started && p.Relative {
 		p.origin = at
 	}
 	p.Next = min(max(p.Next, 0), len(p.Path)-1)
+
+	// Within an eighth of a tick's way it has arrived. It does not rest where it starts.
 	if p.origin.Add(p.Path[p.Next]).Sub(at).Len() <= speed*step/8 {
-		if p.advance(); p.started {
+		p.advance()
+		if p.started {
 			p.resting = p.Rest
 		}
 	}
-	if p.started = true; p.resting > 0 {
+	p.started = true
+	if p.resting > 0 {
 		ticks.Down(&p.resting, step)
 		return geom.Vec2{}
 	}
-	return p.origin.Add(p.Path[p.Next]).Sub(at).Scale(1 / step).Limit(speed)
+
+	// The last step is just long enough to end on the point.
+	way := p.origin.Add(p.Path[p.Next]).Sub(at)
+	return way.Scale(1 / step).Limit(speed)
 }
 
+// advance chooses the next point.
 func (p *Patrol) advance() {
 	last := len(p.Path) - 1
-	if p.back = !p.Loop && p.Next > 0 && (p.back || p.Next == last); p.back {
+	p.back = !p.Loop && p.Next > 0 && (p.back || p.Next == last)
+	if p.back {
 		p.Next--
 	} else {
 		p.Next = (p.Next + 1) % len(p.Path)
 	}
-}
-
-type pacing struct {
-	Entity   ecs.Entity
-	Pacer    *Pacer
-	Position *motion.Position    `ecs:"read"`
-	Velocity *motion.Velocity    `ecs:"optional"`
-	Body     *collision.Body     `ecs:"read,optional"`
-	Collider *collision.Collider `ecs:"read,optional"`
-	Health   *Health             `ecs:"read,optional"`
-}
-
-func pace(s *app.Setup) func() {
-	all, velocities, space := ecs.NodesOf[pacing](s), ecs.StoreOf[motion.Velocity](s), collision.SpaceOf(s)
-	return func() {
-		for n := range all.All() {
-			p, walks := n.Pacer, n.Body != nil && n.Body.Gravity != 0
-			var had geom.Vec2
-			keep(&had, (*geom.Vec2)(n.Velocity))
-			if p.Velocity = cmp.Or(p.Velocity, geom.Vec2{X: 40}); walks {
-				p.Velocity.Y = 0
-			}
-			blocked := p.pushed && had.Dot(p.Velocity) < 0.9*p.Velocity.Dot(p.Velocity)
-			if blocked || p.Careful && walks && n.atLedge(space) {
-				p.Velocity = geom.Vec2{}.Sub(p.Velocity)
-			}
-			velocity := p.Velocity
-			if p.pushed = !n.Health.isDead(); !p.pushed {
-				velocity = geom.Vec2{}
-			}
-			if walks {
-				velocity.Y = had.Y
-			}
-			velocities.Set(n.Entity, motion.Velocity(velocity))
-		}
-	}
-}
-
-// atLedge reports whether a body stands with no floor under its leading edge, as far
-// down as a slope or a step could lie.
-func (n pacing) atLedge(space *collision.Space) bool {
-	c := n.Collider
-	if c == nil || !n.Body.Grounded {
-		return false
-	}
-	half := c.Size.Scale(0.5)
-	if c.Radius > 0 {
-		half = geom.Vec2{X: c.Radius, Y: c.Radius}
-	}
-	edge := geom.Vec2(*n.Position).Add(c.Offset).Add(geom.Vec2{X: n.Pacer.Velocity.Unit().X}.Scale(half.X))
-	down := geom.Ray{Origin: edge, Dir: geom.Vec2{Y: n.Body.Gravity}.Unit()}
-	_, floor := space.Raycast(down, half.Y+float32(2.5*half.X)+n.Body.Step, collision.Filter{Mask: c.Mask, Skip: n.Entity})
-	return !floor
 }

@@ -52,11 +52,11 @@ type Platformer struct {
 	// Disabled or dead.
 	Animate bool
 
-	coyote, buffer int32 // ticks left, this one included
-	airJumps       int32 // used
-	rising         bool  // in a jump that can be cut short
-	dropping       bool  // it tried to drop on the last tick
-	fallSpeed      float32
+	coyote, buffer int32   // ticks left, this one included
+	airJumps       int32   // used
+	rising         bool    // in a jump that can be cut short
+	dropping       bool    // it tried to drop on the last tick
+	fallSpeed      float32 // on the last tick: 0 on the ground, and at least 1 in the air
 }
 
 // Jumped is the event for a [Platformer] that has jumped.
@@ -77,13 +77,16 @@ type Landed struct {
 // button and a second finger.
 func PlatformerPlugin(a *app.App) error {
 	add[Platformer](a, app.Tick, "gameplay.platformer", steerPlatformers, app.In(Steer, Players))
-	if err := a.Use(collision.Plugin, input.Plugin); err != nil || slices.Contains(ecs.ResourceOf[input.Map](a.World()).Actions(), "jump") {
+	if err := a.Use(collision.Plugin, input.Plugin); err != nil {
 		return err
+	}
+	if slices.Contains(ecs.ResourceOf[input.Map](a.World()).Actions(), "jump") {
+		return nil
 	}
 	return a.Use(input.Button("jump", "Space PadSouth SecondTouch"))
 }
 
-type jumper struct {
+type platformerNode struct {
 	Entity     ecs.Entity
 	Platformer *Platformer
 	Body       *collision.Body   `ecs:"optional"`
@@ -92,13 +95,13 @@ type jumper struct {
 	Animation  *render.Animation `ecs:"optional"`
 }
 
-// pad is what a player is doing.
-type pad struct {
+// controls is what a player is pressing: the axis, and the jump button.
+type controls struct {
 	move          geom.Vec2
 	held, pressed bool
 }
 
-type platforming struct {
+type platformerSystem struct {
 	step    float32
 	actions *actions
 	jumped  *ecs.Sender[Jumped]
@@ -106,16 +109,21 @@ type platforming struct {
 }
 
 func steerPlatformers(s *app.Setup) func() {
-	all, bodies, velocities := ecs.NodesOf[jumper](s), ecs.StoreOf[collision.Body](s), ecs.StoreOf[motion.Velocity](s)
-	p := &platforming{stepOf(s), actionsOf(s), ecs.SenderOf[Jumped](s), ecs.SenderOf[Landed](s)}
+	all := ecs.NodesOf[platformerNode](s)
+	bodies := ecs.StoreOf[collision.Body](s)
+	velocities := ecs.StoreOf[motion.Velocity](s)
+	p := &platformerSystem{stepOf(s), actionsOf(s), ecs.SenderOf[Jumped](s), ecs.SenderOf[Landed](s)}
 	var body collision.Body
 	var velocity motion.Velocity
 	return func() {
 		for n := range all.All() {
-			body, velocity = collision.Body{}, motion.Velocity{}
-			keep(&body, n.Body)
-			keep(&velocity, n.Velocity)
-			n.Body, n.Velocity = &body, &velocity // the entity may not have them yet
+			// Work on copies, as the entity may not have these components yet.
+			body = collision.Body{}
+			velocity = motion.Velocity{}
+			copyIfPresent(&body, n.Body)
+			copyIfPresent(&velocity, n.Velocity)
+			n.Body = &body
+			n.Velocity = &velocity
 			p.steer(n)
 			bodies.Set(n.Entity, body)
 			velocities.Set(n.Entity, velocity)
@@ -123,30 +131,36 @@ func steerPlatformers(s *app.Setup) func() {
 	}
 }
 
-func (p *platforming) steer(n jumper) {
+// steer does one tick of a Platformer.
+func (p *platformerSystem) steer(n platformerNode) {
 	c := n.Platformer
 	controlled := !c.Disabled && !n.Health.isDead()
-	var in pad
+	var in controls
 	if controlled {
 		in.move = p.actions.axis(c.Player, cmp.Or(c.Move, "move"))
 		in.held, in.pressed = p.actions.button(c.Player, cmp.Or(c.Jump, "jump"))
 	}
+
 	if n.Body.Grounded && c.fallSpeed > 0 {
 		p.landed.Send(Landed{n.Entity, max(c.fallSpeed, n.Body.Impact)})
 	}
 	p.run(n, in.move)
 	p.jump(n, in)
-	n.pull(in.held)
+	n.setGravity(in.held)
+
+	// The body is still Grounded on the tick that it jumps.
 	grounded := n.Body.Grounded && n.Velocity.Y >= 0
-	if c.fallSpeed = 0; !grounded {
+	c.fallSpeed = 0
+	if !grounded {
 		c.fallSpeed = max(n.Velocity.Y, 1)
 	}
-	if c.Pose = pose(grounded, geom.Vec2(*n.Velocity)); c.Animate && controlled && n.Animation != nil {
+	c.Pose = pose(grounded, geom.Vec2(*n.Velocity))
+	if c.Animate && controlled && n.Animation != nil {
 		n.Animation.Clip = c.Pose
 	}
 }
 
-func (p *platforming) run(n jumper, move geom.Vec2) {
+func (p *platformerSystem) run(n platformerNode, move geom.Vec2) {
 	c := n.Platformer
 	r := ramp{cmp.Or(c.Speed, 130), orDefault(c.StartTime, 0.1), orDefault(c.StopTime, 0.06)}
 	if !n.Body.Grounded {
@@ -159,21 +173,31 @@ func (p *platforming) run(n jumper, move geom.Vec2) {
 	n.Velocity.X = r.steer(geom.Vec2{X: n.Velocity.X}, geom.Vec2{X: move.X}, p.step).X
 }
 
-func (p *platforming) jump(n jumper, in pad) {
-	c, body := n.Platformer, n.Body
-	c.coyote, c.buffer = max(c.coyote-1, 0), max(c.buffer-1, 0)
+// jump starts a jump or a drop, if one is due.
+func (p *platformerSystem) jump(n platformerNode, in controls) {
+	c := n.Platformer
+	body := n.Body
+
+	// The ground renews the coyote time, and a press the buffer.
+	c.coyote = max(c.coyote-1, 0)
+	c.buffer = max(c.buffer-1, 0)
 	if body.Grounded {
-		c.coyote, c.airJumps = 1+ticks.In(orDefault(c.Coyote, 0.1), p.step), 0
+		c.coyote = 1 + ticks.In(orDefault(c.Coyote, 0.1), p.step)
+		c.airJumps = 0
 	}
 	if in.pressed {
 		c.buffer = 1 + ticks.In(orDefault(c.Buffer, 0.12), p.step)
 	}
+
+	// Down and jump first try a drop. The next tick shows whether the floor gave way.
 	if c.dropping && body.Grounded {
 		c.buffer = 1 // the floor is solid, so it is a jump after all
 	} else if c.dropping {
-		c.coyote, c.buffer = 0, 0
+		c.coyote = 0
+		c.buffer = 0
 	}
 	c.dropping = in.pressed && body.Grounded && in.move.Y > 0.5 && in.move.Y > geom.Abs(in.move.X)
+
 	inAir := c.coyote == 0 && in.pressed && int(c.airJumps) < c.AirJumps
 	switch {
 	case c.dropping:
@@ -183,29 +207,34 @@ func (p *platforming) jump(n jumper, in pad) {
 			c.airJumps++
 		}
 		speed, _ := c.arc()
-		n.Velocity.Y = min(n.Velocity.Y, -speed)
-		c.coyote, c.buffer, c.rising = 0, 0, true
+		n.Velocity.Y = min(n.Velocity.Y, -speed) // a spring may be sending it up faster
+		c.coyote = 0
+		c.buffer = 0
+		c.rising = true
 		p.jumped.Send(Jumped{n.Entity, inAir})
 	}
 }
 
 // arc returns the speed at which a jump starts, and the gravity as it rises.
 func (c *Platformer) arc() (speed, gravity float32) {
-	height, time := cmp.Or(max(c.JumpHeight, 0), 56), cmp.Or(max(c.JumpTime, 0), 0.36)
+	height := cmp.Or(max(c.JumpHeight, 0), 56)
+	time := cmp.Or(max(c.JumpTime, 0), 0.36)
 	return 2 * height / time, 2 * height / time / time
 }
 
-// pull chooses this tick's gravity.
-func (n jumper) pull(held bool) {
-	const falling, letGo = 1.5, 3.5
+// setGravity chooses this tick's gravity.
+func (n platformerNode) setGravity(held bool) {
+	const falling, letGo = 1.5, 3.5 // times the gravity of a rise
 	c := n.Platformer
 	speed, gravity := c.arc()
 	if n.Velocity.Y >= 0 {
-		c.rising, gravity = false, gravity*falling
+		c.rising = false
+		gravity *= falling
 	} else if c.rising && !held {
 		gravity *= letGo
 	}
-	n.Body.Gravity, n.Body.MaxFall = gravity, cmp.Or(c.MaxFall, speed*1.5)
+	n.Body.Gravity = gravity
+	n.Body.MaxFall = cmp.Or(c.MaxFall, speed*1.5)
 }
 
 func pose(grounded bool, velocity geom.Vec2) string {

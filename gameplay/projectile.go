@@ -27,7 +27,7 @@ type Projectile struct {
 	// Pierce is how many more victims it goes through.
 	Pierce int
 
-	spent bool
+	spent bool // it is to be despawned, and harms nothing more
 }
 
 // Impact is the event for a [Projectile] that has hit a victim or a wall.
@@ -42,7 +42,7 @@ const armSystem = "gameplay.arm"
 // ProjectilePlugin adds the systems of [Projectile], [HealthPlugin] and collision.Plugin.
 func ProjectilePlugin(a *app.App) error {
 	add[Projectile](a, app.Physics, armSystem, arm, app.Before(motion.Move))
-	add[Projectile](a, app.Physics, "gameplay.strike", strike, app.After(collision.Move))
+	add[Projectile](a, app.Physics, "gameplay.strike", applyHits, app.After(collision.Move))
 	return a.Use(collision.Plugin, HealthPlugin)
 }
 
@@ -50,68 +50,84 @@ func ProjectilePlugin(a *app.App) error {
 func arm(s *app.Setup) func() {
 	type entities struct{ Entities []ecs.Entity }
 	w := s.World()
-	colliders, sweeps, manuals := ecs.StoreOf[collision.Collider](w), ecs.StoreOf[collision.Swept](w), ecs.StoreOf[motion.Manual](w)
+	colliders := ecs.StoreOf[collision.Collider](w)
+	sweeps := ecs.StoreOf[collision.Swept](w)
+	manuals := ecs.StoreOf[motion.Manual](w)
 	fresh := ecs.QueryOf[entities](s, ecs.With[Projectile](), ecs.Without[collision.Swept]())
 	shapeless := ecs.QueryOf[entities](s, ecs.With[Projectile](), ecs.Without[collision.Swept](), ecs.Without[collision.Collider]())
 	return func() {
 		if fresh.Count() > 0 {
 			colliders.SetAll(shapeless, collision.Circle(2))
 			manuals.SetAll(fresh, motion.Manual{})
-			sweeps.SetAll(fresh, collision.Swept{Pierce: math.MaxInt32}) // strike decides what stops it
+			sweeps.SetAll(fresh, collision.Swept{Pierce: math.MaxInt32}) // applyHits decides what stops it
 		}
 	}
 }
 
-type flying struct {
+type projectileNode struct {
 	Projectile *Projectile
 	Swept      *collision.Swept
 }
 
-type striker struct {
-	sides
-	scope     ecs.Scope
-	flying    *ecs.Nodes[flying]
-	health    *ecs.Reader[Health]
-	colliders *ecs.Reader[collision.Collider]
-	terrains  *ecs.Reader[collision.Terrain]
-	damage    *ecs.Sender[Damage]
-	impacts   *ecs.Sender[Impact]
+// hitSystem applies what projectiles have struck.
+type hitSystem struct {
+	teamRules
+	scope       ecs.Scope
+	projectiles *ecs.Nodes[projectileNode]
+	health      *ecs.Reader[Health]
+	colliders   *ecs.Reader[collision.Collider]
+	terrains    *ecs.Reader[collision.Terrain]
+	damage      *ecs.Sender[Damage]
+	impacts     *ecs.Sender[Impact]
 }
 
-func strike(s *app.Setup) func() {
-	k := &striker{
-		sidesOf(s), s, ecs.NodesOf[flying](s), ecs.ReaderOf[Health](s), ecs.ReaderOf[collision.Collider](s),
-		ecs.ReaderOf[collision.Terrain](s), ecs.SenderOf[Damage](s), ecs.SenderOf[Impact](s),
+func applyHits(s *app.Setup) func() {
+	h := &hitSystem{
+		teamRules:   teamRulesOf(s),
+		scope:       s,
+		projectiles: ecs.NodesOf[projectileNode](s),
+		health:      ecs.ReaderOf[Health](s),
+		colliders:   ecs.ReaderOf[collision.Collider](s),
+		terrains:    ecs.ReaderOf[collision.Terrain](s),
+		damage:      ecs.SenderOf[Damage](s),
+		impacts:     ecs.SenderOf[Impact](s),
 	}
 	struck := ecs.ReceiverOf[collision.Struck](s)
 	return func() {
 		for _, event := range struck.Read() {
-			if n, ok := k.flying.Get(event.A); ok && !n.Projectile.spent {
-				k.meet(n, event)
+			if n, ok := h.projectiles.Get(event.A); ok && !n.Projectile.spent {
+				h.meet(n, event)
 			}
 		}
 	}
 }
 
-func (k *striker) meet(n flying, event collision.Struck) {
-	p, target := n.Projectile, event.B
-	team, health := cmp.Or(p.Team, k.teamOf(p.Owner)), k.health.Get(target)
-	if target != p.Owner && !health.isDead() && !k.spares(team, target) && (health != nil || !k.isSensor(target)) {
-		k.impacts.Send(Impact{event.A, p.Owner, target, event.At, event.Normal})
+func (h *hitSystem) meet(n projectileNode, event collision.Struck) {
+	p := n.Projectile
+	target := event.B
+	team := cmp.Or(p.Team, h.teamOf(p.Owner))
+	health := h.health.Get(target)
+	passesThrough := target == p.Owner || health.isDead() || h.spares(team, target) || health == nil && h.isSensor(target)
+	if !passesThrough {
+		h.impacts.Send(Impact{event.A, p.Owner, target, event.At, event.Normal})
 		if health != nil {
-			k.damage.Send(Damage{Target: target, Source: p.Owner, Team: team, Amount: cmp.Or(p.Damage, 1)})
+			h.damage.Send(Damage{Target: target, Source: p.Owner, Team: team, Amount: cmp.Or(p.Damage, 1)})
 		}
-		if p.Pierce--; health == nil || p.Pierce < 0 {
+		p.Pierce--
+		if health == nil || p.Pierce < 0 {
 			p.spent = true
-			k.scope.Despawn(event.A)
+			h.scope.Despawn(event.A)
 		}
 	}
-	if n.Swept.Target == target { // a still collider stopped it: let it go on
-		n.Swept.Owner, n.Swept.Target = target, ecs.Entity{}
+	// A static collider always stops a Swept. Let it go on, by making that its owner.
+	if n.Swept.Target == target {
+		n.Swept.Owner = target
+		n.Swept.Target = ecs.Entity{}
 	}
 }
 
-func (k *striker) isSensor(e ecs.Entity) bool {
-	c, t := k.colliders.Get(e), k.terrains.Get(e)
+func (h *hitSystem) isSensor(e ecs.Entity) bool {
+	c := h.colliders.Get(e)
+	t := h.terrains.Get(e)
 	return c != nil && c.Sensor || t != nil && t.Sensor
 }

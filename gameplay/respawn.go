@@ -23,12 +23,13 @@ type Respawn struct {
 	Lives int
 }
 
-func (r *Respawn) again() bool { return r.Lives != 1 }
+// hasSpareLife reports whether there is a life after this one.
+func (r *Respawn) hasSpareLife() bool { return r.Lives != 1 }
 
 // Respawned is the event for an entity that [Respawn] has brought back.
 type Respawned struct{ Entity ecs.Entity }
 
-type revivable struct {
+type respawnNode struct {
 	Entity   ecs.Entity
 	Health   *Health
 	Respawn  *Respawn
@@ -37,18 +38,24 @@ type revivable struct {
 }
 
 func respawn(s *app.Setup) func() {
-	all, step := ecs.NodesOf[revivable](s), stepOf(s)
-	respawned, teleported := ecs.SenderOf[Respawned](s), ecs.SenderOf[motion.Teleported](s)
+	all := ecs.NodesOf[respawnNode](s)
+	step := stepOf(s)
+	respawned := ecs.SenderOf[Respawned](s)
+	teleported := ecs.SenderOf[motion.Teleported](s)
 	return func() {
 		for n := range all.All() {
-			h, r := n.Health, n.Respawn
+			h := n.Health
+			r := n.Respawn
 			if n.Position != nil {
 				r.At = cmp.Or(r.At, geom.Vec2(*n.Position))
 			}
-			if !h.Dead || !r.again() || h.deadFor < max(ticks.In(r.Delay, step), 1) {
+			if !h.Dead || !r.hasSpareLife() || h.deadFor < max(ticks.In(r.Delay, step), 1) {
 				continue
 			}
-			h.Current, h.Invulnerable, h.Dead, h.deadFor = h.Max, r.Grace, false, 0
+			h.Current = h.Max
+			h.Invulnerable = r.Grace
+			h.Dead = false
+			h.deadFor = 0
 			r.Lives = max(r.Lives-1, 0)
 			if n.Position != nil {
 				*n.Position = motion.Position(r.At)

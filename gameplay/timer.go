@@ -38,7 +38,8 @@ func countDown(s *app.Setup) func() {
 		Entity ecs.Entity
 		Timer  *Timer
 	}](s)
-	fired, step := ecs.SenderOf[TimerFired](s), stepOf(s)
+	fired := ecs.SenderOf[TimerFired](s)
+	step := stepOf(s)
 	return func() {
 		for n := range all.All() {
 			t := n.Timer
@@ -47,7 +48,8 @@ func countDown(s *app.Setup) func() {
 			}
 			if !t.Paused && ticks.Down(&t.After, step) {
 				fired.Send(TimerFired{n.Entity, t.Name})
-				if t.After = t.Every; t.Despawn {
+				t.After = t.Every
+				if t.Despawn {
 					s.Despawn(n.Entity)
 				}
 			}

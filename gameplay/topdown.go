@@ -34,20 +34,23 @@ func TopDownPlugin(a *app.App) error {
 	return a.Use(motion.Plugin, input.Plugin)
 }
 
-type steered struct {
+type topDownNode struct {
 	Entity   ecs.Entity
 	TopDown  *TopDown         `ecs:"read"`
 	Velocity *motion.Velocity `ecs:"optional"`
 	Health   *Health          `ecs:"read,optional"`
 }
 
-type camera struct {
+type cameraNode struct {
 	Camera *render.Camera `ecs:"read"`
 }
 
 func steerTopDown(s *app.Setup) func() {
-	all, cameras, velocities := ecs.NodesOf[steered](s), ecs.NodesOf[camera](s), ecs.StoreOf[motion.Velocity](s)
-	actions, step := actionsOf(s), stepOf(s)
+	all := ecs.NodesOf[topDownNode](s)
+	cameras := ecs.NodesOf[cameraNode](s)
+	velocities := ecs.StoreOf[motion.Velocity](s)
+	actions := actionsOf(s)
+	step := stepOf(s)
 	return func() {
 		for n := range all.All() {
 			c := n.TopDown
@@ -55,23 +58,25 @@ func steerTopDown(s *app.Setup) func() {
 			if !c.Disabled && !n.Health.isDead() {
 				wish = actions.axis(c.Player, cmp.Or(c.Move, "move")).Rotate(viewAngle(cameras, n.Entity))
 			}
-			keep(&velocity, (*geom.Vec2)(n.Velocity))
-			velocity = ramp{cmp.Or(c.Speed, 160), orDefault(c.StartTime, 0.1), orDefault(c.StopTime, 0.08)}.steer(velocity, wish, step)
+			copyIfPresent(&velocity, (*geom.Vec2)(n.Velocity))
+			r := ramp{cmp.Or(c.Speed, 160), orDefault(c.StartTime, 0.1), orDefault(c.StopTime, 0.08)}
+			velocity = r.steer(velocity, wish, step)
 			velocities.Set(n.Entity, motion.Velocity(velocity))
 		}
 	}
 }
 
 // viewAngle returns how far the camera that shows an entity is turned.
-func viewAngle(cameras *ecs.Nodes[camera], e ecs.Entity) (angle float32) {
+func viewAngle(cameras *ecs.Nodes[cameraNode], e ecs.Entity) (angle float32) {
 	found := false
 	for n := range cameras.All() {
 		switch c := n.Camera; {
-		case c.Hidden || c.Target != 0:
+		case c.Hidden || c.Target != 0: // it does not draw to the screen
 		case c.Follow == e:
 			return c.Angle
 		case !found:
-			angle, found = c.Angle, true
+			angle = c.Angle
+			found = true
 		}
 	}
 	return angle
@@ -84,11 +89,16 @@ type ramp struct{ speed, start, stop float32 }
 // of it is not wished for is braked away meanwhile, so a turn does not drift and a
 // reversal is quicker than a start.
 func (r ramp) steer(velocity, wish geom.Vec2, step float32) geom.Vec2 {
-	change := func(time float32) float32 { return r.speed * step / max(time, step/1e6) }
+	// maxChange is what a tick adds, if the full speed takes so long.
+	maxChange := func(time float32) float32 { return r.speed * step / max(time, step/1e6) }
+
+	// Split the velocity into the part that is wished for, and the rest.
 	way := wish.Unit()
 	useful := way.Scale(geom.Clamp(velocity.Dot(way), 0, float32(wish.Len()*r.speed)))
 	waste := velocity.Sub(useful)
-	waste = waste.Sub(waste.Limit(change(r.stop)))
-	useful = useful.Add(wish.Scale(r.speed).Sub(useful).Limit(change(r.start)))
+
+	// Brake the one, speed up the other, and keep the sum from gaining on the top speed.
+	waste = waste.Sub(waste.Limit(maxChange(r.stop)))
+	useful = useful.Add(wish.Scale(r.speed).Sub(useful).Limit(maxChange(r.start)))
 	return useful.Add(waste).Limit(max(velocity.Len(), r.speed))
 }

@@ -48,7 +48,7 @@ type Tween struct {
 	// Finished is for reading.
 	Finished bool
 
-	started   bool
+	started   bool  // from or fromColor has been read
 	played    int32 // ticks
 	from      geom.Vec2
 	fromColor draw.Color
@@ -66,23 +66,24 @@ func TweenPlugin(a *app.App) error {
 	return nil
 }
 
-// tweened is a field that tweens have named.
-type tweened struct {
+// tweenField is a field that tweens have named.
+type tweenField struct {
 	name      string // of the component
 	component *ecs.Dynamic
 	field     *ecs.Field
 	write     func(t *Tween, field reflect.Value, progress float32)
 }
 
-// tweener has the whole world, since a tween may name any component.
-type tweener struct {
+// tweenSystem has the whole world, since a tween may name any component.
+type tweenSystem struct {
 	world  *ecs.World
 	step   float32
-	fields map[string]*tweened
+	fields map[string]*tweenField
 }
 
 func tween(s *app.Setup) func() {
-	tw, finished := &tweener{s.World(), stepOf(s), map[string]*tweened{}}, ecs.SenderOf[TweenFinished](s)
+	tw := &tweenSystem{s.World(), stepOf(s), map[string]*tweenField{}}
+	finished := ecs.SenderOf[TweenFinished](s)
 	all := ecs.NodesOf[struct {
 		Entity ecs.Entity
 		Tween  *Tween
@@ -97,7 +98,8 @@ func tween(s *app.Setup) func() {
 				s.Fail(fmt.Errorf("the tween of entity %v: %w", n.Entity, err))
 			}
 			if t.Finished {
-				if finished.Send(TweenFinished{n.Entity, t.Name}); t.Despawn {
+				finished.Send(TweenFinished{n.Entity, t.Name})
+				if t.Despawn {
 					s.Despawn(n.Entity)
 				}
 			}
@@ -105,7 +107,8 @@ func tween(s *app.Setup) func() {
 	}
 }
 
-func (tw *tweener) advance(t *Tween, target ecs.Entity) error {
+// advance moves a tween on by a tick.
+func (tw *tweenSystem) advance(t *Tween, target ecs.Entity) error {
 	f, err := tw.find(t.Field)
 	switch {
 	case err != nil:
@@ -119,20 +122,26 @@ func (tw *tweener) advance(t *Tween, target ecs.Entity) error {
 	case !f.component.Get(target).IsValid(): // which also counts as a change of it
 		return fmt.Errorf("entity %v has no %s", target, f.name)
 	}
+
+	// The ticks count up to length, and for a Return on to twice that.
 	length := min(max(ticks.In(t.Seconds, tw.step), 1), 1<<29)
 	t.played++
-	progress, ok := t.Ease.At(float32(min(t.played, 2*length-t.played)) / float32(length))
+	share := float32(min(t.played, 2*length-t.played)) / float32(length)
+	progress, ok := t.Ease.At(share)
 	if !ok {
 		return fmt.Errorf("no ease is named %q%s", t.Ease, suggest.Hint(string(t.Ease), easeNames()))
 	}
 	f.write(t, f.field.Get(target), progress)
-	if t.started = true; t.played >= 2*length || t.played >= length && !t.Return {
-		t.played, t.Finished = 0, !t.Loop
+	t.started = true
+	if t.played >= 2*length || t.played >= length && !t.Return {
+		t.played = 0
+		t.Finished = !t.Loop
 	}
 	return nil
 }
 
-func (tw *tweener) find(path string) (*tweened, error) {
+// find resolves a Tween.Field, once for each path.
+func (tw *tweenSystem) find(path string) (*tweenField, error) {
 	f := tw.fields[path]
 	if f != nil {
 		return f, nil
@@ -142,8 +151,9 @@ func (tw *tweener) find(path string) (*tweened, error) {
 	if err != nil {
 		return nil, err
 	}
-	f = &tweened{name: name, component: component}
-	if f.field, err = component.Field(rest); err != nil {
+	f = &tweenField{name: name, component: component}
+	f.field, err = component.Field(rest)
+	if err != nil {
 		return nil, err
 	}
 	switch typ := f.field.Type(); {
@@ -186,7 +196,9 @@ func (t *Tween) writeColor(field reflect.Value, progress float32) {
 	var mixed uint64
 	for shift := 0; shift < 32; shift += 8 {
 		from, to := uint8(t.fromColor>>shift), uint8(cmp.Or(t.ToColor, draw.White)>>shift)
-		mixed |= uint64(geom.Int32(geom.Clamp(geom.Lerp(float32(from), float32(to), progress)+0.5, 0, 255))) << shift
+		channel := geom.Lerp(float32(from), float32(to), progress)
+		rounded := geom.Int32(geom.Clamp(channel+0.5, 0, 255)) // an ease may overshoot
+		mixed |= uint64(rounded) << shift
 	}
 	field.SetUint(cmp.Or(mixed, 0x100)) // zero would be white
 }

@@ -75,20 +75,20 @@ func WeaponPlugin(a *app.App) error {
 	return a.Use(input.Plugin, ProjectilePlugin, LifetimePlugin, BoundsPlugin)
 }
 
-type armed struct {
+type weaponNode struct {
 	Entity   ecs.Entity
 	Weapon   *Weapon
 	Position *motion.Position `ecs:"read"`
 }
 
-// bearing is what may say which way an entity looks.
-type bearing struct {
+// headingNode is what may say which way an entity looks.
+type headingNode struct {
 	Facing   *Facing          `ecs:"read,optional"`
 	Rotation *motion.Rotation `ecs:"read,optional"`
 	Velocity *motion.Velocity `ecs:"read,optional"`
 }
 
-func (b bearing) way() (way geom.Vec2, ok bool) {
+func (b headingNode) direction() (way geom.Vec2, ok bool) {
 	switch {
 	case b.Facing != nil:
 		return b.Facing.Direction, true
@@ -100,7 +100,7 @@ func (b bearing) way() (way geom.Vec2, ok bool) {
 	return way, false
 }
 
-type members struct {
+type teamChunk struct {
 	Teams     []Team            `ecs:"read"`
 	Positions []motion.Position `ecs:"read"`
 	Health    []Health          `ecs:"read,optional"`
@@ -131,69 +131,85 @@ type volley struct {
 	at, aim       geom.Vec2
 }
 
-// gunner is the system [Fire]. It has the whole world, so that it can look at each
+// fireSystem is the system [Fire]. It has the whole world, so that it can look at each
 // copy of a prefab, and shots fly on the tick that they are fired.
-type gunner struct {
-	sides
+type fireSystem struct {
+	teamRules
 	step    float32
 	actions *actions
-	chance  *geom.Rand
+	rand    *geom.Rand
 	fired   *ecs.Sender[Fired]
 	volleys []volley
 
 	tree       *ecs.Tree
-	members    *ecs.Query[members]
-	bearings   *ecs.Nodes[bearing]
+	members    *ecs.Query[teamChunk]
+	headings   *ecs.Nodes[headingNode]
 	health     *ecs.Reader[Health]
 	positions  *ecs.Reader[motion.Position]
 	velocities *ecs.Reader[motion.Velocity]
 
-	prefabs *ecs.Prefabs
-	plain   *ecs.Bundle[plainShot]
-	shots   *ecs.Bundle[shot]
-	parts   *ecs.Nodes[shotNode]
+	prefabs   *ecs.Prefabs
+	plain     *ecs.Bundle[plainShot]
+	shots     *ecs.Bundle[shot]
+	shotNodes *ecs.Nodes[shotNode]
 }
 
 func fire(s *app.Setup) func() {
-	w, all := s.World(), ecs.NodesOf[armed](s)
-	g := &gunner{
-		sides: sidesOf(s), step: stepOf(s), actions: actionsOf(s), chance: ecs.RandOf(s), fired: ecs.SenderOf[Fired](s),
-		tree: ecs.TreeOf(s), members: ecs.QueryOf[members](s), bearings: ecs.NodesOf[bearing](s), health: ecs.ReaderOf[Health](s),
-		positions: ecs.ReaderOf[motion.Position](s), velocities: ecs.ReaderOf[motion.Velocity](s),
-		prefabs: ecs.PrefabsOf(w), plain: ecs.BundleOf[plainShot](w), shots: ecs.BundleOf[shot](w), parts: ecs.NodesOf[shotNode](w),
+	w := s.World()
+	all := ecs.NodesOf[weaponNode](s)
+	f := &fireSystem{
+		teamRules:  teamRulesOf(s),
+		step:       stepOf(s),
+		actions:    actionsOf(s),
+		rand:       ecs.RandOf(s),
+		fired:      ecs.SenderOf[Fired](s),
+		tree:       ecs.TreeOf(s),
+		members:    ecs.QueryOf[teamChunk](s),
+		headings:   ecs.NodesOf[headingNode](s),
+		health:     ecs.ReaderOf[Health](s),
+		positions:  ecs.ReaderOf[motion.Position](s),
+		velocities: ecs.ReaderOf[motion.Velocity](s),
+		prefabs:    ecs.PrefabsOf(w),
+		plain:      ecs.BundleOf[plainShot](w),
+		shots:      ecs.BundleOf[shot](w),
+		shotNodes:  ecs.NodesOf[shotNode](w),
 	}
 	return func() {
-		g.volleys = g.volleys[:0]
+		// Shots are spawned after the loop, in which the spawns would be deferred.
+		f.volleys = f.volleys[:0]
 		for n := range all.All() {
-			g.consider(n)
+			f.consider(n)
 		}
-		for i := range g.volleys {
-			s.Fail(g.shoot(&g.volleys[i]))
+		for i := range f.volleys {
+			s.Fail(f.shoot(&f.volleys[i]))
 		}
 	}
 }
 
-func (g *gunner) consider(n armed) {
+// consider adds a volley, if the weapon fires on this tick.
+func (f *fireSystem) consider(n weaponNode) {
 	w := n.Weapon
 	wanted := w.Auto || w.Trigger
 	if w.Action != "" {
-		down, _ := g.actions.button(w.Player, w.Action)
+		down, _ := f.actions.button(w.Player, w.Action)
 		wanted = wanted || down
 	}
 	w.Trigger = false
-	if ticks.Down(&w.Wait, g.step); !wanted || w.Wait > 0 {
+	ticks.Down(&w.Wait, f.step)
+	if !wanted || w.Wait > 0 {
 		return
 	}
-	owner := g.ownerOf(n.Entity)
-	if aim, ok := g.aim(n, owner); ok && !g.health.Get(owner).isDead() {
+	owner := f.ownerOf(n.Entity)
+	if aim, ok := f.aim(n, owner); ok && !f.health.Get(owner).isDead() {
 		w.Wait = cmp.Or(w.Interval, 0.25)
-		g.volleys = append(g.volleys, volley{*w, n.Entity, owner, geom.Vec2(*n.Position), cmp.Or(aim.Unit(), geom.Vec2{X: 1})})
+		direction := cmp.Or(aim.Unit(), geom.Vec2{X: 1})
+		f.volleys = append(f.volleys, volley{*w, n.Entity, owner, geom.Vec2(*n.Position), direction})
 	}
 }
 
-func (g *gunner) ownerOf(weapon ecs.Entity) ecs.Entity {
-	for e := weapon; e != (ecs.Entity{}); e = g.tree.Parent(e) {
-		if g.teams.Has(e) || g.health.Has(e) {
+func (f *fireSystem) ownerOf(weapon ecs.Entity) ecs.Entity {
+	for e := weapon; e != (ecs.Entity{}); e = f.tree.Parent(e) {
+		if f.teams.Has(e) || f.health.Has(e) {
 			return e
 		}
 	}
@@ -201,90 +217,95 @@ func (g *gunner) ownerOf(weapon ecs.Entity) ecs.Entity {
 }
 
 // aim returns the way to fire, and false if there is no target in range.
-func (g *gunner) aim(n armed, owner ecs.Entity) (way geom.Vec2, ok bool) {
-	w, from := n.Weapon, geom.Vec2(*n.Position)
+func (f *fireSystem) aim(n weaponNode, owner ecs.Entity) (way geom.Vec2, ok bool) {
+	w := n.Weapon
+	from := geom.Vec2(*n.Position)
 	reach := cmp.Or(w.Range, math.MaxFloat32)
-	if at := g.positions.Get(w.Target); at != nil && !g.health.Get(w.Target).isDead() {
+	if at := f.positions.Get(w.Target); at != nil && !f.health.Get(w.Target).isDead() {
 		way = geom.Vec2(*at).Sub(from)
 		return way, way.Len() <= reach
 	}
 	switch {
 	case w.Seeks != "":
-		return g.seek(w.Seeks, n.Position, reach)
-	case w.Target != ecs.Entity{}:
+		return f.seek(w.Seeks, n.Position, reach)
+	case w.Target != ecs.Entity{}: // it has died, or gone
 		return way, false
 	case w.Direction != geom.Vec2{}:
 		return w.Direction, true
 	}
-	own, _ := g.bearings.Get(n.Entity)
-	if way, ok = own.way(); !ok {
-		owners, _ := g.bearings.Get(owner)
-		way, _ = owners.way()
+	own, _ := f.headings.Get(n.Entity)
+	way, ok = own.direction()
+	if !ok {
+		owners, _ := f.headings.Get(owner)
+		way, _ = owners.direction()
 	}
 	return way, true
 }
 
 // seek returns the way to a team's nearest member, other than the one whose
 // position is from.
-func (g *gunner) seek(team string, from *motion.Position, reach float32) (nearest geom.Vec2, ok bool) {
-	least := reach * reach
-	for c := range g.members.Chunks() {
+func (f *fireSystem) seek(team string, from *motion.Position, reach float32) (nearest geom.Vec2, ok bool) {
+	minDistSq := reach * reach
+	for c := range f.members.Chunks() {
 		for i := range c.Positions {
 			way := geom.Vec2(c.Positions[i]).Sub(geom.Vec2(*from))
-			if d := way.Dot(way); d <= least && c.Teams[i].Name == team && &c.Positions[i] != from && (c.Health == nil || !c.Health[i].Dead) {
-				nearest, least, ok = way, d, true
+			distSq := way.Dot(way)
+			if distSq <= minDistSq && c.Teams[i].Name == team && &c.Positions[i] != from && (c.Health == nil || !c.Health[i].Dead) {
+				nearest = way
+				minDistSq = distSq
+				ok = true
 			}
 		}
 	}
 	return nearest, ok
 }
 
-func (g *gunner) shoot(v *volley) error {
+func (f *fireSystem) shoot(v *volley) error {
 	count := min(max(v.Count, 1), 1000)
 	for i := range count {
-		turn := float32(v.Spread * (float32(2*i-count+1) / 2))
+		turn := float32(v.Spread * (float32(2*i-count+1) / 2)) // the fan is centred on the aim
 		if v.Jitter > 0 {
-			turn += g.chance.Range(-v.Jitter, v.Jitter)
+			turn += f.rand.Range(-v.Jitter, v.Jitter)
 		}
-		e, err := g.spawn(v.Prefab)
+		e, err := f.spawn(v.Prefab)
 		if err != nil {
 			return fmt.Errorf("the weapon of entity %v: %w", v.entity, err)
 		}
-		g.launch(e, v, v.aim.Rotate(turn))
+		f.launch(e, v, v.aim.Rotate(turn))
 	}
 	return nil
 }
 
-func (g *gunner) spawn(prefab string) (ecs.Entity, error) {
+func (f *fireSystem) spawn(prefab string) (ecs.Entity, error) {
 	if prefab != "" {
-		return g.prefabs.Spawn(prefab)
+		return f.prefabs.Spawn(prefab)
 	}
-	return g.plain.Spawn(plainShot{render.Sprite{Src: geom.Rect{Max: geom.Vec2{X: 4, Y: 4}}, Tint: 0xffe066ff, Layer: BarLayer - 1}}), nil
+	square := render.Sprite{Src: geom.Rect{Max: geom.Vec2{X: 4, Y: 4}}, Tint: 0xffe066ff, Layer: BarLayer - 1}
+	return f.plain.Spawn(plainShot{square}), nil
 }
 
-func (g *gunner) launch(e ecs.Entity, v *volley, direction geom.Vec2) {
-	at, velocity := v.at.Add(direction.Scale(v.Muzzle)), direction.Scale(cmp.Or(v.Speed, 400))
-	if own := g.velocities.Get(v.owner); own != nil {
+// launch makes a newly spawned entity a shot.
+func (f *fireSystem) launch(e ecs.Entity, v *volley, direction geom.Vec2) {
+	at := v.at.Add(direction.Scale(v.Muzzle))
+	velocity := direction.Scale(cmp.Or(v.Speed, 400))
+	if own := f.velocities.Get(v.owner); own != nil {
 		velocity = velocity.Add(geom.Vec2(*own).Scale(v.Inherit))
 	}
+
+	// The prefab's components replace the defaults, and the weapon's settings replace both.
 	s := shot{Position: motion.Position(at), Velocity: motion.Velocity(velocity), Lifetime: Lifetime{3}, Bounded: Bounded{Margin: 32}}
-	has, _ := g.parts.Get(e)
-	keep(&s.Projectile, has.Projectile)
-	keep(&s.Lifetime, has.Lifetime)
-	keep(&s.Bounded, has.Bounded)
+	has, _ := f.shotNodes.Get(e)
+	copyIfPresent(&s.Projectile, has.Projectile)
+	copyIfPresent(&s.Lifetime, has.Lifetime)
+	copyIfPresent(&s.Bounded, has.Bounded)
 	if has.Rotation != nil {
 		has.Rotation.Angle = direction.Angle()
 	}
 	p := &s.Projectile
-	p.Owner, p.Team, p.Damage = v.owner, cmp.Or(g.teamOf(v.owner), p.Team), cmp.Or(v.Damage, p.Damage)
+	p.Owner = v.owner
+	p.Team = cmp.Or(f.teamOf(v.owner), p.Team)
+	p.Damage = cmp.Or(v.Damage, p.Damage)
 	s.Lifetime.Seconds = cmp.Or(v.Life, s.Lifetime.Seconds)
-	g.shots.Insert(e, s)
-	g.fired.Send(Fired{v.entity, e, at, direction})
-}
-
-// keep copies a component, if there is one.
-func keep[T any](dst, src *T) {
-	if src != nil {
-		*dst = *src
-	}
+	f.shots.Insert(e, s)
+	f.fired.Send(Fired{v.entity, e, at, direction})
 }

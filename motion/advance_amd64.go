@@ -2,7 +2,8 @@ package motion
 
 import "github.com/shoal/shoal/internal/cpu"
 
-// advanceAVX2 takes a positive multiple of 16 entities.
+// advanceAVX2 checks no bounds: n must be a positive multiple of 16, and both arrays
+// at least that long.
 //
 //go:noescape
 func advanceAVX2(pos *Position, vel *Velocity, n int, step float32)

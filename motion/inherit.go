@@ -19,37 +19,40 @@ type Local struct {
 	Scale geom.Vec2
 }
 
-// placed is an entity and its place in the world.
-type placed struct {
+// worldTransform is an entity and its transform in the world.
+type worldTransform struct {
 	entity    ecs.Entity
 	at, scale geom.Vec2
 	angle     float32
 }
 
-func (p placed) child(e ecs.Entity, l *Local) placed {
-	offset, scale := l.Offset.Mul(p.scale), p.scale
+// child returns the transform of a child of p.
+func (p worldTransform) child(e ecs.Entity, l *Local) worldTransform {
+	offset := l.Offset.Mul(p.scale)
+	scale := p.scale
 	if p.angle != 0 {
 		offset = offset.Rotate(p.angle)
 	}
 	if l.Scale != (geom.Vec2{}) {
 		scale = scale.Mul(l.Scale)
 	}
-	return placed{e, p.at.Add(offset), scale, p.angle + l.Angle}
+	return worldTransform{e, p.at.Add(offset), scale, p.angle + l.Angle}
 }
 
-type inheritance struct {
+// inheritSystem is the system Inherit.
+type inheritSystem struct {
 	tree         *ecs.Tree
 	locals       *ecs.Reader[Local]
 	readPosition *ecs.Reader[Position]
 	readRotation *ecs.Reader[Rotation]
 	readScale    *ecs.Reader[Scale]
-	transforms   *ecs.Nodes[transform]
-	stack        []placed
+	transforms   *ecs.Nodes[transformNode]
+	stack        []worldTransform
 	teleports    *ecs.Receiver[Teleported]
 	passOn       *ecs.Sender[Teleported]
 }
 
-type transform struct {
+type transformNode struct {
 	Position *Position `ecs:"optional"`
 	Rotation *Rotation `ecs:"optional"`
 	Scale    *Scale    `ecs:"optional"`
@@ -60,13 +63,18 @@ func inherit(s *app.Setup) func() {
 		Entities []ecs.Entity
 		Local    []Local `ecs:"read"`
 	}](s)
-	n := &inheritance{
-		tree: ecs.TreeOf(s), locals: ecs.ReaderOf[Local](s),
-		readPosition: ecs.ReaderOf[Position](s), readRotation: ecs.ReaderOf[Rotation](s), readScale: ecs.ReaderOf[Scale](s),
-		transforms: ecs.NodesOf[transform](s),
-		teleports:  ecs.ReceiverOf[Teleported](s), passOn: ecs.SenderOf[Teleported](s),
+	n := &inheritSystem{
+		tree:         ecs.TreeOf(s),
+		locals:       ecs.ReaderOf[Local](s),
+		readPosition: ecs.ReaderOf[Position](s),
+		readRotation: ecs.ReaderOf[Rotation](s),
+		readScale:    ecs.ReaderOf[Scale](s),
+		transforms:   ecs.NodesOf[transformNode](s),
+		teleports:    ecs.ReceiverOf[Teleported](s),
+		passOn:       ecs.SenderOf[Teleported](s),
 	}
 	return func() {
+		// Start at each child whose parent follows nothing. Its descendants are placed from there.
 		for c := range children.Chunks() {
 			for i, e := range c.Entities {
 				if parent := n.tree.Parent(e); parent != (ecs.Entity{}) && !n.follows(parent) {
@@ -79,13 +87,13 @@ func inherit(s *app.Setup) func() {
 }
 
 // follows reports whether e is placed by its parent.
-func (n *inheritance) follows(e ecs.Entity) bool {
+func (n *inheritSystem) follows(e ecs.Entity) bool {
 	return n.locals.Has(e) && n.tree.Parent(e) != ecs.Entity{}
 }
 
 // anchor returns the place of an entity that follows no other.
-func (n *inheritance) anchor(e ecs.Entity) placed {
-	p := placed{entity: e, scale: geom.Vec2{X: 1, Y: 1}}
+func (n *inheritSystem) anchor(e ecs.Entity) worldTransform {
+	p := worldTransform{entity: e, scale: geom.Vec2{X: 1, Y: 1}}
 	if at := n.readPosition.Get(e); at != nil {
 		p.at = geom.Vec2(*at)
 	}
@@ -99,8 +107,9 @@ func (n *inheritance) anchor(e ecs.Entity) placed {
 }
 
 // place stores the place of a child, and of all that follow it.
-func (n *inheritance) place(top placed) {
-	for n.stack = append(n.stack[:0], top); len(n.stack) > 0; {
+func (n *inheritSystem) place(top worldTransform) {
+	n.stack = append(n.stack[:0], top)
+	for len(n.stack) > 0 {
 		p := n.stack[len(n.stack)-1]
 		n.stack = n.stack[:len(n.stack)-1]
 		t, _ := n.transforms.Get(p.entity)
@@ -121,8 +130,9 @@ func (n *inheritance) place(top placed) {
 	}
 }
 
-// passTeleportsOn reads its own events too, and so goes down a level a turn.
-func (n *inheritance) passTeleportsOn() {
+// passTeleportsOn sends Teleported for the children that follow a teleported entity. It
+// reads its own events too, so each pass of the loop goes one level further down.
+func (n *inheritSystem) passTeleportsOn() {
 	for events := n.teleports.Read(); len(events) > 0; events = n.teleports.Read() {
 		for _, t := range events {
 			for child := range n.tree.Children(t.Entity) {

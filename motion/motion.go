@@ -52,7 +52,7 @@ func Plugin(a *app.App) error {
 	return nil
 }
 
-type movers struct {
+type moveChunk struct {
 	Pos []Position
 	Vel []Velocity `ecs:"read"`
 }
@@ -63,8 +63,8 @@ func MoveOnly(filters ...ecs.Filter) app.System {
 	filters = append(slices.Clone(filters), ecs.Without[Manual]())
 	return func(s *app.Setup) func() {
 		clock := ecs.ReadResource[app.Clock](s)
-		q := ecs.QueryOf[movers](s, filters...)
-		body := func(c movers, _ *ecs.Task) { advance(c.Pos, c.Vel, clock.Step) }
+		q := ecs.QueryOf[moveChunk](s, filters...)
+		body := func(c moveChunk, _ *ecs.Task) { advance(c.Pos, c.Vel, clock.Step) }
 		return func() { q.Parallel(body) }
 	}
 }

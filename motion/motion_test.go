@@ -80,7 +80,7 @@ func TestTransformsAndTeleportsPassDown(t *testing.T) {
 	ecs.SenderOf[Teleported](w).Send(Teleported{root})
 	step(1)
 
-	got, _ := ecs.NodesOf[transform](w).Get(tip)
+	got, _ := ecs.NodesOf[transformNode](w).Get(tip)
 	if geom.Vec2(*got.Position).Sub(geom.Vec2{X: 98, Y: 10}).Len() > 1e-4 || got.Rotation.Angle != math.Pi || *got.Scale != (Scale{6, 2}) {
 		t.Errorf("the tip is at %v, %v, %v", got.Position, got.Rotation, got.Scale)
 	}

@@ -30,7 +30,7 @@ type Finder struct {
 type mark struct {
 	cost   int64
 	search uint32
-	from   int32
+	from   int32 // the cell before, or -1 at the start
 }
 
 // AppendPath appends the cells of a cheapest path, both ends included. A step
@@ -41,10 +41,11 @@ type mark struct {
 // the cell nearest the goal among those that it reached. From outside the grid
 // there is no path at all.
 func (f *Finder) AppendPath(dst []Cell, g *Grid, from, to Cell) (path []Cell, found bool) {
-	if !g.holds(from) {
+	if !g.contains(from) {
 		return dst, false
 	}
-	last, first := f.explore(g, from, to), len(dst)
+	last := f.aStar(g, from, to)
+	first := len(dst)
 	for i := last; i >= 0; i = f.marks[i].from {
 		dst = append(dst, g.cellOf(i))
 	}
@@ -52,21 +53,23 @@ func (f *Finder) AppendPath(dst []Cell, g *Grid, from, to Cell) (path []Cell, fo
 	return dst, g.cellOf(last) == to
 }
 
-// explore runs A*, and returns the goal, or else the cell nearest to it.
-func (f *Finder) explore(g *Grid, from, to Cell) int32 {
+// aStar runs A*, and returns the goal, or else the cell nearest to it.
+func (f *Finder) aStar(g *Grid, from, to Cell) int32 {
 	f.begin(len(g.costs))
 	const far = 1 << 28 // keeps the sums of a goal far outside in range
 	to = Cell{min(max(to.X, -far), far), min(max(to.Y, -far), far)}
-	best := entry{cell: g.index(from), left: f.estimate(from, to)}
-	best.total = best.left
+	best := entry{cell: g.index(from), heuristic: f.estimate(from, to)}
+	best.total = best.heuristic
 	f.marks[best.cell] = mark{search: f.search, from: -1}
 	f.open.push(best)
-	for examined := 0; len(f.open) > 0 && best.left > 0 && (f.Limit <= 0 || examined < f.Limit); {
+
+	// best is the cell nearest the goal so far, and its heuristic is 0 only at the goal.
+	for examined := 0; len(f.open) > 0 && best.heuristic > 0 && (f.Limit <= 0 || examined < f.Limit); {
 		e := f.open.pop()
-		if e.total-e.left > f.marks[e.cell].cost {
+		if e.total-e.heuristic > f.marks[e.cell].cost {
 			continue // a cheaper way here has been found since
 		}
-		if e.left < best.left {
+		if e.heuristic < best.heuristic {
 			best = e
 		}
 		f.expand(g, e.cell, to)
@@ -75,20 +78,27 @@ func (f *Finder) explore(g *Grid, from, to Cell) int32 {
 	return best.cell
 }
 
+// begin starts a search. The marks are cleared only when the counter wraps round.
 func (f *Finder) begin(cells int) {
-	if f.search++; len(f.marks) < cells || f.search == 0 {
-		f.marks, f.search = make([]mark, cells), 1
+	f.search++
+	if len(f.marks) < cells || f.search == 0 {
+		f.marks = make([]mark, cells)
+		f.search = 1
 	}
 	f.open = f.open[:0]
 }
 
 // expand offers each neighbour of a cell the way through it.
 func (f *Finder) expand(g *Grid, cell int32, to Cell) {
+	// The straight steps come first: diagonal i lies between steps i%4 and (i+1)%4, and
+	// needs both to be open.
 	steps := [...]Cell{{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {-1, -1}, {1, -1}}
-	at, spent := g.cellOf(cell), f.marks[cell].cost
+	at := g.cellOf(cell)
+	spent := f.marks[cell].cost
 	var open [4]bool
 	for i, step := range steps {
-		next, length := Cell{at.X + step.X, at.Y + step.Y}, int64(straight)
+		next := Cell{at.X + step.X, at.Y + step.Y}
+		length := int64(straight)
 		cost := g.Cost(next)
 		switch {
 		case i < len(open):
@@ -101,7 +111,8 @@ func (f *Finder) expand(g *Grid, cell int32, to Cell) {
 		if cost == Wall {
 			continue
 		}
-		total, index := spent+length*int64(cost), g.index(next)
+		total := spent + length*int64(cost)
+		index := g.index(next)
 		if m := &f.marks[index]; m.search != f.search || total < m.cost {
 			*m = mark{total, f.search, cell}
 			left := f.estimate(next, to)
@@ -110,7 +121,7 @@ func (f *Finder) expand(g *Grid, cell int32, to Cell) {
 	}
 }
 
-// estimate is the cost from a to b over open ground, which no path beats.
+// estimate is the heuristic: the cost from a to b over open ground, which no path beats.
 func (f *Finder) estimate(a, b Cell) int64 {
 	dx, dy := int64(max(a.X-b.X, b.X-a.X)), int64(max(a.Y-b.Y, b.Y-a.Y))
 	if f.FourWay {
@@ -132,19 +143,27 @@ func (f *Finder) AppendRoute(dst []geom.Vec2, g *Grid, from, to geom.Vec2, radiu
 	if len(f.cells) == 0 {
 		return dst, false
 	}
+
+	// Pull the string: lengthen the leg from the last turn cell by cell, and turn where
+	// it would cross a wall, or ground dearer than the cheapest that it replaces.
 	// The route may use the centre of every cell, the first and last too, since
 	// from and to may lie too near a wall for a straight leg.
-	turn, cheapest := from, uint8(math.MaxUint8)
+	turn := from
+	cheapest := uint8(math.MaxUint8)
 	for i, cell := range f.cells {
-		next, cost := to, g.Cost(cell)
+		next := to
+		cost := g.Cost(cell)
 		if i+1 < len(f.cells) {
-			next, cost = g.Center(f.cells[i+1]), g.Cost(f.cells[i+1])
+			next = g.Center(f.cells[i+1])
+			cost = g.Cost(f.cells[i+1])
 		} else if !found {
 			return append(dst, g.Center(cell)), false
 		}
-		if cheapest = min(cheapest, cost); f.FourWay || !g.within(turn, next, radius, cheapest) {
+		cheapest = min(cheapest, cost)
+		if f.FourWay || !g.clearUpTo(turn, next, radius, cheapest) {
 			if center := g.Center(cell); center != turn && center != to && (i > 0 || f.needsCenter(g, from, next, radius)) {
-				turn, dst = center, append(dst, center)
+				turn = center
+				dst = append(dst, center)
 			}
 			cheapest = cost
 		}

@@ -71,7 +71,7 @@ func (g *Grid) Center(c Cell) geom.Vec2 {
 
 // Cost returns what it costs to step into a cell.
 func (g *Grid) Cost(c Cell) uint8 {
-	if !g.holds(c) {
+	if !g.contains(c) {
 		return Wall
 	}
 	return g.costs[g.index(c)]
@@ -79,7 +79,7 @@ func (g *Grid) Cost(c Cell) uint8 {
 
 // SetCost sets what it costs to step into a cell. One outside the grid is ignored.
 func (g *Grid) SetCost(c Cell, cost uint8) {
-	if g.holds(c) {
+	if g.contains(c) {
 		g.costs[g.index(c)] = cost
 	}
 }
@@ -88,16 +88,17 @@ func (g *Grid) SetCost(c Cell, cost uint8) {
 // from a to b and overlap no wall. With a radius of 0 it is a line of sight, which
 // does not pass between two walls that meet at a corner.
 func (g *Grid) Clear(a, b geom.Vec2, radius float32) bool {
-	return g.within(a, b, radius, math.MaxUint8)
+	return g.clearUpTo(a, b, radius, math.MaxUint8)
 }
 
 // skin is the share of a cell by which a square may graze a wall, and the least
 // thickness of a line.
 const skin = 1.0 / 256
 
-// within is Clear for a way over cells that cost no more than limit. For each row
+// clearUpTo is Clear for a way over cells that cost no more than limit. For each row
 // that the square passes, it works out the columns that it covers while there.
-func (g *Grid) within(a, b geom.Vec2, radius float32, limit uint8) bool {
+func (g *Grid) clearUpTo(a, b geom.Vec2, radius float32, limit uint8) bool {
+	// Work in units of cells, from the top down.
 	inCells := func(v geom.Vec2) geom.Vec2 { return geom.Vec2{X: v.X / g.cell.X, Y: v.Y / g.cell.Y} }
 	a, b = inCells(a.Sub(g.origin)), inCells(b.Sub(g.origin))
 	reach := inCells(geom.Vec2{X: radius, Y: radius})
@@ -106,9 +107,11 @@ func (g *Grid) within(a, b geom.Vec2, radius float32, limit uint8) bool {
 		a, b = b, a
 	}
 	if way := b.Sub(a).Add(reach); !(way.Dot(way) <= math.MaxFloat32) {
-		return false
+		return false // a NaN or an infinity
 	}
+
 	for y := floor(a.Y - reach.Y); y <= floor(b.Y+reach.Y); y++ {
+		// Find the centre's X as the square enters this row, and as it leaves.
 		enters, leaves := a.X, b.X
 		if rise := b.Y - a.Y; rise > 0 {
 			enters = geom.Lerp(a.X, b.X, geom.Clamp((float32(y)-reach.Y-a.Y)/rise, 0, 1))
@@ -123,8 +126,8 @@ func (g *Grid) within(a, b geom.Vec2, radius float32, limit uint8) bool {
 	return true
 }
 
-func (g *Grid) holds(c Cell) bool   { return uint(c.X) < uint(g.width) && uint(c.Y) < uint(g.height) }
-func (g *Grid) index(c Cell) int32  { return int32(c.Y)*g.width + int32(c.X) }
-func (g *Grid) cellOf(i int32) Cell { return Cell{int(i % g.width), int(i / g.width)} }
+func (g *Grid) contains(c Cell) bool { return uint(c.X) < uint(g.width) && uint(c.Y) < uint(g.height) }
+func (g *Grid) index(c Cell) int32   { return int32(c.Y)*g.width + int32(c.X) }
+func (g *Grid) cellOf(i int32) Cell  { return Cell{int(i % g.width), int(i / g.width)} }
 
 func floor(x float32) int { return int(geom.Int32(geom.Floor(x))) }
