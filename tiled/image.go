@@ -54,7 +54,7 @@ func (r *reader) embeddedImage(e *element, key imageKey) *Image {
 func (r *reader) decode(e *element, what string, key imageKey, data []byte) *Image {
 	pixels, err := decodeImage(data)
 	if err != nil {
-		r.fail(e, "%s: %w", what, cause(err))
+		r.fail(e, "%s: %w", what, err)
 		return nil
 	}
 	if key.colorKey.A != 0 || pixels.Bounds().Min != (image.Point{}) {

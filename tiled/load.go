@@ -3,7 +3,6 @@ package tiled
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"image"
 	"image/color"
 	"io/fs"
@@ -173,12 +172,4 @@ func (r *reader) grid(e *element) Grid {
 		}
 	}
 	return g
-}
-
-// cause strips the place from a fault that is about to be given another.
-func cause(err error) error {
-	if placed, ok := errors.AsType[*asset.Error](err); ok {
-		return placed.Err
-	}
-	return err
 }
