@@ -53,7 +53,6 @@ type App struct {
 	stale   bool // systems or sets have changed since the plans were made
 	guarded bool // systems may be running side by side
 	running bool
-	only    string // the set that Rerun is running
 
 	clock           *Clock
 	frame           FrameClock
@@ -63,6 +62,11 @@ type App struct {
 	closers         []func()
 	failureHandlers []func(error) bool
 
+	ticking  bool // the phases of a tick are running
+	pass     Pass
+	only     []string // the systems and sets of a partial pass
+	framed   uint64   // per-frame systems have read the events of the ticks before this one
+	outlet   Outlet
 	verifier Verifier
 }
 
@@ -95,6 +99,9 @@ func New(config Config) *App {
 	}
 	a.clock = ecs.ResourceOf[Clock](a.world)
 	a.clock.Step = 1 / float32(config.TickRate)
+	a.outlet.app = a
+	a.outlet.confirmed = allTicks
+	a.verifier.app = a
 	ecs.Provide(a.world, &a.frame)
 	ecs.Provide(a.world, &a.pace)
 	ecs.Provide(a.world, &a.bus)

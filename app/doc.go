@@ -15,4 +15,9 @@
 // The structural changes of systems are applied, in the order of the systems, at
 // the end of each [Phase], and before and after a system that asked for the whole
 // world with [Setup.World]. Those of a set-up are applied as it ends.
+//
+// # Running ticks again
+//
+// [App.Resimulate] repeats ticks, for rollback, prediction and the [Verifier], and
+// [App.Restore] loads or rewinds. Effects leave through the [Outlet], once each.
 package app

@@ -94,23 +94,10 @@ func (a *App) drive(run func() error) error {
 	return run()
 }
 
-func (a *App) tick() error {
-	if err := publish(&a.bus, "listener of app.Ticking", Ticking{}); err != nil {
-		return err
-	}
-	start := a.now()
-	if err := a.simulate(); err != nil {
-		return err
-	}
-	a.clock.Tick++
-	a.frame.Ticks++
-	a.world.TrimEvents()
-	return publish(&a.bus, "listener of app.Ticked", Ticked{a.clock.Tick, a.now() - start})
-}
-
 func (a *App) endFrame(phases ...Phase) error {
 	err := a.run(phases...)
 	a.frame.Frame++
+	a.framed = a.clock.Tick
 	a.world.TrimEvents()
 	return err
 }

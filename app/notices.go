@@ -2,10 +2,10 @@ package app
 
 import "time"
 
-// Ticking is published on the app's bus before each tick, with the world at rest.
+// Ticking is published on the app's bus before each live tick, with the world at rest.
 type Ticking struct{}
 
-// Ticked is published on the app's bus after each tick, with the world at rest.
+// Ticked is published on the app's bus after each live tick, with the world at rest.
 type Ticked struct {
 	// Ticks is the new value of [Clock.Tick].
 	Ticks uint64
@@ -13,8 +13,8 @@ type Ticked struct {
 	Took time.Duration
 }
 
-// Restored is published on the app's bus by whoever has replaced the world's
-// state, by a load or a rewind. What lives outside the world and follows from
+// Restored is published on the app's bus by [App.Restore], once a load or a rewind has
+// replaced the world's state. What lives outside the world and follows from
 // its past, such as a coroutine, should then be dropped.
 type Restored struct{}
 

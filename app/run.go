@@ -73,7 +73,7 @@ func (a *App) sync(s *system) {
 // faster, and else serially on this thread. The result is the same.
 func (a *App) runBlock(b *block) {
 	pool := a.world.Jobs()
-	if a.config.Audit || a.verifier.pass > 0 || pool.Workers() < 2 || !slices.ContainsFunc(b.waves, (*wave).worthParallel) {
+	if a.config.Audit || a.verifier.checking || pool.Workers() < 2 || !slices.ContainsFunc(b.waves, (*wave).worthParallel) {
 		a.runSerially(b.systems)
 		return
 	}

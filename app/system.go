@@ -41,8 +41,8 @@ func (s *Setup) App() *App {
 // system that [If] holds back reads, when it next runs, all that it has missed.
 func (s *Setup) SkipEvents() { s.system.access.SkipEvents() }
 
-// Logger returns the app's logger.
-func (s *Setup) Logger() *slog.Logger { return s.app.Logger() }
+// Logger is [Outlet.Logger]: a tick that is run again does not repeat its lines.
+func (s *Setup) Logger() *slog.Logger { return s.app.outlet.Logger() }
 
 // Quit is [App.Quit].
 func (s *Setup) Quit() { s.app.Quit() }
@@ -201,12 +201,15 @@ func (a *App) mustBeExclusive(call string) {
 // named returns the system of a name, and the systems in the set of that name.
 func (a *App) named(name string) (systems []*system) {
 	for _, s := range a.systems {
-		if s.name == name || slices.Contains(s.sets, name) {
+		if s.isNamed(name) {
 			systems = append(systems, s)
 		}
 	}
 	return systems
 }
+
+// isNamed reports whether name is that of s, or of a set that s is in.
+func (s *system) isNamed(name string) bool { return s.name == name || slices.Contains(s.sets, name) }
 
 func (a *App) knows(name string) bool {
 	_, configured := a.sets[name]

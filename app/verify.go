@@ -15,7 +15,8 @@ import (
 type Verifier struct {
 	On bool
 
-	pass      int // 1 or 2 during a tick
+	app       *App
+	checking  bool // one of a tick's two passes is under way
 	start     ecs.Snapshot
 	results   []result // of the first pass
 	next      int      // in results
@@ -32,9 +33,9 @@ type result struct {
 	parts  []ecs.HashPart
 }
 
-// Again reports whether the tick under way is being run for the second time. A
-// system that acts outside the world, as by printing, should then hold back.
-func (v *Verifier) Again() bool { return v.pass == 2 }
+// Again reports whether the tick under way has been run before, whoever repeats it. To
+// act outside the world just once, as by printing, [Outlet.Do] is the better way.
+func (v *Verifier) Again() bool { return v.app.pass != LivePass }
 
 // Unchecked returns what could not be run twice so far, sorted.
 func (v *Verifier) Unchecked() []string { return slices.Clone(v.unchecked) }
@@ -49,7 +50,7 @@ func (v *Verifier) noteUnchecked(what string) {
 // which what names. In this tick it runs only once. If it asked for the whole
 // world, the others are still checked; if not, none is.
 func (v *Verifier) Skip(what string) {
-	if v.pass != 1 {
+	if !v.checking || v.Again() {
 		return
 	}
 	v.noteUnchecked(what)
@@ -60,29 +61,26 @@ func (v *Verifier) Skip(what string) {
 	}
 }
 
-// simulate runs the phases of one tick.
-func (a *App) simulate() error {
+// verifyTick runs a tick twice.
+func (a *App) verifyTick() error {
 	v := &a.verifier
-	if !v.On {
-		return a.run(PreTick, Tick, Physics, PostTick)
-	}
 	if err := a.prepare(); err != nil {
 		return err
 	}
 	defer func() {
-		v.pass = 0
+		v.checking = false
 		v.differed = false
 		v.abandoned = false
 	}()
 
 	// The first pass notes the hashes after each system.
 	a.world.Snapshot(&v.start)
-	v.pass = 1
+	v.checking = true
 	v.results = v.results[:0]
 	v.next = 0
 	v.skipped = map[*system]*ecs.Snapshot{}
 	before := a.activeSystems()
-	if err := a.run(PreTick, Tick, Physics, PostTick); err != nil {
+	if err := a.runTick(); err != nil {
 		return err
 	}
 	if !slices.Equal(before, a.activeSystems()) {
@@ -94,9 +92,7 @@ func (a *App) simulate() error {
 	}
 
 	// The second pass compares them.
-	a.world.Restore(&v.start)
-	v.pass = 2
-	return a.run(PreTick, Tick, Physics, PostTick)
+	return a.Resimulate(Resimulation{From: &v.start, Ticks: 1})
 }
 
 // activeSystems returns the systems that would run.
@@ -108,7 +104,7 @@ func (a *App) activeSystems() []*system {
 // takes the result of its first run.
 func (a *App) runExclusive(s *system) {
 	v := &a.verifier
-	if v.Again() && v.skipped[s] != nil {
+	if v.checking && v.Again() && v.skipped[s] != nil {
 		a.world.Restore(v.skipped[s])
 		return
 	}
@@ -120,7 +116,7 @@ func (a *App) runExclusive(s *system) {
 // check notes the world as s has left it or, the second time, compares it. It is
 // called when s has run, and again when its structural changes have been made.
 func (a *App) check(s *system) {
-	if a.verifier.pass > 0 {
+	if a.verifier.checking {
 		a.compare(s)
 	}
 }
@@ -131,13 +127,13 @@ func (a *App) compare(s *system) {
 		return
 	}
 	if after := v.skipped[s]; after != nil {
-		if v.pass == 1 {
+		if !v.Again() {
 			a.world.Snapshot(after)
 		}
 		return
 	}
 	v.parts = a.world.AppendHashParts(v.parts[:0])
-	if v.pass == 1 {
+	if !v.Again() {
 		v.results = append(v.results, result{s, slices.Clone(v.parts)})
 		return
 	}

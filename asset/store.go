@@ -2,6 +2,7 @@ package asset
 
 import (
 	"io/fs"
+	"log/slog"
 	"reflect"
 	"strings"
 	"sync"
@@ -27,6 +28,7 @@ type Store struct {
 	byType  map[reflect.Type]anyCache
 	holds   map[ID]int
 	watcher *watcher
+	logger  func() *slog.Logger
 }
 
 // anyCache is a [Cache] of any type.
@@ -48,12 +50,28 @@ func NewStore(fsys fs.FS) *Store {
 		aliases: map[ID]string{},
 		byType:  map[reflect.Type]anyCache{},
 		holds:   map[ID]int{},
+		logger:  slog.Default,
 	}
 }
 
 type noFiles struct{}
 
 func (noFiles) Open(string) (fs.File, error) { return nil, fs.ErrNotExist }
+
+// SetLogger says where the store gets its [Store.Logger]. render.Plugin gives it the app's.
+func (s *Store) SetLogger(get func() *slog.Logger) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.logger = get
+}
+
+// Logger returns where loaders warn of a file that is not quite right. It starts as
+// [slog.Default].
+func (s *Store) Logger() *slog.Logger {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.logger()
+}
 
 // FS returns the store's file system.
 func (s *Store) FS() fs.FS { return s.fsys }

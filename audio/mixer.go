@@ -2,6 +2,7 @@ package audio
 
 import (
 	"cmp"
+	"log/slog"
 	"sync"
 
 	"github.com/shoal/shoal/audio/internal/codec"
@@ -50,7 +51,8 @@ type Voice uint64
 // goroutines. What it reports depends on real time, so ticks must not query it.
 type Mixer struct {
 	options MixerOptions
-	onPlay  func() // set before the mixer is shared
+	onPlay  func()              // set before the mixer is shared
+	logger  func() *slog.Logger // likewise
 
 	mu      sync.Mutex
 	now     int64   // frames mixed so far
@@ -92,7 +94,7 @@ func NewMixer(options MixerOptions) *Mixer {
 	if options.Voices < 0 || options.VoicesPerSound < 0 {
 		panic("audio: NewMixer: a limit on voices is negative")
 	}
-	m := &Mixer{options: options, master: ramp{to: 1}, limiter: 1}
+	m := &Mixer{options: options, logger: slog.Default, master: ramp{to: 1}, limiter: 1}
 	for i := range m.buses {
 		m.buses[i].volume.to = 1
 	}
@@ -118,7 +120,7 @@ func (m *Mixer) Play(sound *Sound, p PlayOptions) Voice {
 	if m.onPlay != nil {
 		m.onPlay()
 	}
-	v := voice{source: source{sound: sound, loop: p.Loop}, bus: p.Bus, pan: p.Pan, pitch: cmp.Or(p.Pitch, 1)}
+	v := voice{source: source{logger: m.logger, sound: sound, loop: p.Loop}, bus: p.Bus, pan: p.Pan, pitch: cmp.Or(p.Pitch, 1)}
 	if !v.rewind() { // outside the lock: a stream takes a while to open
 		return 0
 	}

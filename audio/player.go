@@ -3,6 +3,7 @@ package audio
 import (
 	"cmp"
 
+	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/ecs"
 )
@@ -14,7 +15,7 @@ const retryFrames = 15
 type player struct {
 	mixer   *Mixer
 	sounds  *asset.Cache[*Sound]
-	events  *ecs.Receiver[Play]
+	events  *app.Effects[Play]
 	loops   *ecs.Nodes[loopNode]
 	playing map[ecs.Entity]playingLoop
 	frame   uint64
@@ -32,11 +33,11 @@ type playingLoop struct {
 	seen  uint64 // the last frame in which its entity had the component
 }
 
-func newPlayer(s ecs.Scope) *player {
+func newPlayer(s *app.Setup) *player {
 	return &player{
 		mixer:   MixerOf(s),
 		sounds:  Sounds(ecs.ReadResource[asset.Store](s)),
-		events:  ecs.ReceiverOf[Play](s),
+		events:  app.EffectsOf(s, func(a, b Play) bool { return a.Sound == b.Sound }),
 		loops:   ecs.NodesOf[loopNode](s),
 		playing: map[ecs.Entity]playingLoop{},
 	}

@@ -90,6 +90,7 @@ func Plugin(options Options) app.Plugin {
 			ecs.Provide(w, asset.NewStore(nil))
 		}
 		mixer.onPlay = out.open
+		mixer.logger = a.Logger
 		ecs.Provide(w, mixer)
 		ecs.Register[Loop](w)
 		a.OnClose(out.close)

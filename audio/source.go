@@ -9,6 +9,7 @@ import (
 // source reads a sound's frames in order, looping if asked to. It reads from rest if
 // the sound is decoded, and from stream if it is streamed.
 type source struct {
+	logger func() *slog.Logger
 	sound  *Sound
 	loop   bool
 	rest   []codec.Frame
@@ -56,5 +57,5 @@ func (s *source) read(dst []codec.Frame) {
 }
 
 func (s *source) warnDamaged(err error) {
-	slog.Warn("a sound stopped early", "file", s.sound.name, "error", err)
+	s.logger().Warn("a sound stopped early", "file", s.sound.name, "error", err)
 }

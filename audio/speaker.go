@@ -1,7 +1,6 @@
 package audio
 
 import (
-	"log/slog"
 	"sync"
 )
 
@@ -61,7 +60,7 @@ func (s *speaker) advance(seconds float64) {
 // disable closes the device for good, and logs the cause, if there is one, once.
 func (s *speaker) disable(cause error) {
 	if cause != nil && !s.disabled {
-		slog.Warn("no sound device: the game goes on without sound", "error", cause)
+		s.mixer.logger().Warn("no sound device: the game goes on without sound", "error", cause)
 	}
 	if s.device != nil {
 		s.device.close()

@@ -6,14 +6,17 @@ import (
 	"fmt"
 	"iter"
 	"reflect"
+	"slices"
 
+	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/internal/command"
+	"github.com/shoal/shoal/internal/schema"
 )
 
 // maxOutbox bounds the commands that wait while the game is paused.
 const maxOutbox = 4096
 
+// addressed is a command that waits for a tick, with its player.
 type addressed struct {
 	Command
 	player int
@@ -35,7 +38,7 @@ type Sender[T any] struct {
 // that JSON would lose: an unexported field, an interface, a function or a channel.
 func SenderOf[T any](s ecs.Scope) Sender[T] {
 	mustBeInstalled(s)
-	return Sender[T]{m: ecs.ResourceOf[Map](s), name: commandName[T]()}
+	return Sender[T]{m: ecs.ResourceOf[Map](s), name: checkedName[T]()}
 }
 
 // For returns a sender for another local player, counted from 0.
@@ -70,7 +73,7 @@ type Commands[T any] struct {
 // CommandsOf returns a reader for a tick system, and declares a read of [State].
 // It panics as [SenderOf] does.
 func CommandsOf[T any](s ecs.Scope) Commands[T] {
-	return Commands[T]{ecs.ReadResource[State](s), commandName[T]()}
+	return Commands[T]{ecs.ReadResource[State](s), checkedName[T]()}
 }
 
 // All yields the running tick's commands with their players: by player, then in
@@ -80,7 +83,9 @@ func (c Commands[T]) All() iter.Seq2[int, T] {
 	return func(yield func(int, T) bool) {
 		for player, p := range c.state.Now.Players {
 			for _, raw := range p.Commands {
-				if raw.Type != c.name {
+				// A recording of format 1 may spell a generic type with the packages of its
+				// arguments. It is left so in the tick, since the recorded hashes cover it.
+				if raw.Type != c.name && schema.TrimTypeArguments(raw.Type) != c.name {
 					continue
 				}
 				if value, ok := decode[T](raw); ok && !yield(player, value) {
@@ -96,38 +101,53 @@ func decode[T any](raw Command) (value T, ok bool) {
 	return value, ok
 }
 
-func commandName[T any]() string {
-	typ := reflect.TypeFor[T]()
-	if typ.PkgPath() == "" {
-		panic(fmt.Sprintf("input: %v cannot be a command: declare a named type for it, such as a struct", typ))
-	}
-	if lost := unsendable(typ, typ.String(), map[reflect.Type]bool{}); lost != "" {
-		panic("input: command field " + lost + " cannot be sent: use exported fields of plain types")
-	}
-	return command.Name(typ)
+// CommandName returns the [Command.Type] of the commands of type T.
+func CommandName[T any]() string { return schema.Of(reflect.TypeFor[T]()).QualifiedName() }
+
+// Notice is a plugin that declares commands of type T to be notices: they come from the
+// engine or a tool rather than from play, as the outcome of a save does. A notice reaches
+// its tick even while the players' input is shut out, as during a scene's fade.
+func Notice[T any](a *app.App) error {
+	return withMap(func(m *Map) error {
+		m.notices = append(m.notices, checkedName[T]())
+		return nil
+	})(a)
 }
 
-// unsendable returns the path of a part of typ that would not survive JSON, or "".
-func unsendable(typ reflect.Type, path string, seen map[reflect.Type]bool) string {
-	p := reflect.PointerTo(typ)
-	if seen[typ] || p.Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) || p.Implements(reflect.TypeFor[json.Unmarshaler]()) {
-		return ""
+// IsNotice reports whether a command's type has been declared with [Notice]. That is fixed
+// while setting up, so ticks may ask.
+func (m *Map) IsNotice(c Command) bool { return slices.Contains(m.notices, c.Type) }
+
+// checkedName is CommandName, but panics if T cannot be a command.
+func checkedName[T any]() string {
+	typ := schema.Of(reflect.TypeFor[T]())
+	if typ.Go.PkgPath() == "" {
+		panic(fmt.Sprintf("input: %v cannot be a command: declare a named type for it, such as a struct", typ.Go))
 	}
-	seen[typ] = true
-	switch typ.Kind() {
-	case reflect.Interface, reflect.Func, reflect.Chan, reflect.UnsafePointer, reflect.Complex64, reflect.Complex128:
-		return path
-	case reflect.Array, reflect.Slice, reflect.Pointer, reflect.Map:
-		return unsendable(typ.Elem(), path, seen)
-	case reflect.Struct:
-		for f := range typ.Fields() {
-			if !f.IsExported() && f.Name != "_" {
-				return path + "." + f.Name
-			}
-			if lost := unsendable(f.Type, path+"."+f.Name, seen); lost != "" {
-				return lost
-			}
+	typ.Inspect(typ.Go.String(), func(path string, part schema.Field) bool {
+		if part.GoName == "_" || part.Exported && decodesItself(part.Type.Go) {
+			return false
 		}
+		if !part.Exported || !fitsJSON(part.Type.Go.Kind()) {
+			panic("input: command field " + path + " cannot be sent: use exported fields of plain types")
+		}
+		return true
+	})
+	return typ.QualifiedName()
+}
+
+func decodesItself(typ reflect.Type) bool {
+	switch reflect.New(typ).Interface().(type) {
+	case encoding.TextUnmarshaler, json.Unmarshaler:
+		return true
 	}
-	return ""
+	return false
+}
+
+func fitsJSON(kind reflect.Kind) bool {
+	switch kind {
+	case reflect.Interface, reflect.Func, reflect.Chan, reflect.UnsafePointer, reflect.Complex64, reflect.Complex128:
+		return false
+	}
+	return true
 }

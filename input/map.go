@@ -34,11 +34,16 @@ type Map struct {
 	stack     []Layer // as last routed
 	capture   capture
 
-	lens   backstage.Lens
-	file   *inputFile
-	supply func(tick uint64, in *Tick)
-	outbox []addressed
-	latest Tick
+	lens    backstage.Lens
+	file    *inputFile
+	notices []string // the command types declared with Notice
+	outbox  []addressed
+
+	sources [originCount]Source
+	latest  Tick
+	history Source   // during Resimulate
+	spare   State    // what a partial pass uses in place of the world's
+	only    []string // scratch for its list of systems
 }
 
 type action struct {
@@ -215,16 +220,6 @@ func (m *Map) padOwner(slot int) int {
 	}
 	return slot
 }
-
-// Supply has the last word on each tick's input. Just before a tick runs, f gets
-// the input that this machine made, and may read, change or replace it: this is
-// where a recording or the network comes in. It must not keep in, but may
-// [Tick.CopyFrom] it. A nil f ends the arrangement.
-func (m *Map) Supply(f func(tick uint64, in *Tick)) { m.supply = f }
-
-// Latest returns the input that the latest tick began with, whatever has happened
-// to [State] since. Do not change it. It is good until the next tick.
-func (m *Map) Latest() *Tick { return &m.latest }
 
 // Fires reports whether an event presses or releases an action in the base
 // context, for any player, and the direction that it stands for: (1, 0) for a

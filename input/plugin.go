@@ -71,18 +71,12 @@ func makeActions(s *app.Setup) func() {
 
 func makeTick(s *app.Setup) func() {
 	m := ecs.ResourceOf[Map](s)
-	d := ecs.ReadResource[Devices](s)
+	m.SetSource(fromDevices, m.deviceSource(ecs.ReadResource[Devices](s)))
 	state := ecs.ResourceOf[State](s)
 	clock := ecs.ReadResource[app.Clock](s)
-	verifier := ecs.ReadResource[app.Verifier](s)
 	return func() {
 		state.Before.CopyFrom(&state.Now)
-		if verifier.Again() { // the devices have been read
-			state.Now.CopyFrom(&m.latest)
-			return
-		}
-		m.advance(state, clock.Tick, d)
-		m.latest.CopyFrom(&state.Now)
+		m.fill(s.Pass(), clock.Tick, &state.Now)
 	}
 }
 
@@ -154,6 +148,7 @@ func Play(name string, data []byte) app.Plugin {
 			return err
 		}
 		m.file = s
+		m.SetSource(fromFile, m.fileSource)
 		m.SetPlayers(max(m.Players(), s.players))
 		return nil
 	})

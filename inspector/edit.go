@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"log/slog"
 	"math"
 	"reflect"
 	"strconv"
@@ -51,7 +50,7 @@ func apply(s *app.Setup) func() {
 			in.Selected, in.lastError = cmp.Or(made, in.Selected), ""
 			if err != nil {
 				in.lastError = err.Error()
-				slog.Warn("the inspector's edit was not applied", "error", err)
+				s.Logger().Warn("the inspector's edit was not applied", "error", err)
 			}
 		}
 	}

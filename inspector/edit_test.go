@@ -7,7 +7,7 @@ import (
 
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
-	"github.com/shoal/shoal/internal/command"
+	"github.com/shoal/shoal/input"
 )
 
 func TestEditsKeepTheFormThatRecordingsHold(t *testing.T) {
@@ -19,7 +19,7 @@ func TestEditsKeepTheFormThatRecordingsHold(t *testing.T) {
 	}
 	var got []edit
 	err := json.Unmarshal([]byte(recorded), &got)
-	if name := command.Name(reflect.TypeFor[edit]()); err != nil || !reflect.DeepEqual(got, want) || name != "inspector.edit" {
+	if name := input.CommandName[edit](); err != nil || !reflect.DeepEqual(got, want) || name != "inspector.edit" {
 		t.Errorf("%s: got %+v, %v", name, got, err)
 	}
 }

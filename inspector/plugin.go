@@ -41,7 +41,7 @@ func Plugin(a *app.App) error {
 	}
 	in := &Inspector{ui: ui.NewContext(ui.Dark().Compact()), picking: true}
 	ecs.Provide(a.World(), in)
-	if err := a.Use(ui.Overlay(in.ui), replay.Plugin, input.Button(Name, "F1", input.PerFrame())); err != nil {
+	if err := a.Use(ui.Overlay(in.ui), replay.Plugin, input.Notice[edit], input.Button(Name, "F1", input.PerFrame())); err != nil {
 		return err
 	}
 	a.Add(app.Poll, "inspector.pick", pick, app.In(Name), app.If(isOpen), app.After(ui.TakeInput), app.Before(input.MapActions))

@@ -52,6 +52,7 @@ func Join(dial func() Conn, options JoinOptions) app.Plugin {
 		options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
 		options.Key = cmp.Or(options.Key, rand.Text())
 		c := &client{match: m, JoinOptions: options, dial: dial, mirror: newMirror(m), predictor: newPredictor(m.world)}
+		c.source = c.supplyHistory
 		m.client = c
 		m.session = Session{Role: Client, Player: -1}
 		m.app.Add(app.Frame, keepAliveSystem, keepAlive(options.Log, c.idle))

@@ -3,12 +3,11 @@ package netplay
 import (
 	"encoding/json"
 	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/internal/command"
+	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/netplay/internal/delta"
 )
@@ -87,7 +86,7 @@ func listen[T any](s ecs.Scope, each func(delta.Value, int)) func() {
 // of its strings. The rest is for the rules to check: a client may send any value.
 func Command[T any]() app.Plugin {
 	return withMatch(func(m *match) error {
-		k := &commandKind{name: command.Name(reflect.TypeFor[T]())}
+		k := &commandKind{name: input.CommandName[T]()}
 		if slices.ContainsFunc(m.commands, func(old *commandKind) bool { return old.name == k.name }) {
 			return nil
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"log/slog"
 	"math"
 	"time"
 
@@ -89,7 +88,8 @@ type match struct {
 // It declares these components: [motion.Position], [motion.Rotation], [motion.Scale]
 // and [motion.Local], interpolated and quantized; [motion.Velocity], quantized;
 // [collision.Collider], [collision.Solid], [ecs.Frozen] and [Owner]; and for the owner
-// alone, [collision.Body] and [Avatar]. It takes over [input.Map.Supply].
+// alone, [collision.Body] and [Avatar].
+// It is the source [input.FromNetwork].
 func Plugin(options Options) app.Plugin {
 	return func(a *app.App) error {
 		if err := options.check(); err != nil {
@@ -141,10 +141,10 @@ func install(a *app.App) error {
 	ecs.Provide(w, &m.session)
 	online.Provide(w, onlineMatch{m})
 	ecs.Register[Replicated](w)
-	ecs.ResourceOf[input.Map](w).Supply(m.supply)
+	ecs.ResourceOf[input.Map](w).SetSource(input.FromNetwork, m.supply)
 	a.Add(app.PreTick, Admit, m.admit, app.After(input.BeginTick))
 	a.Add(app.Physics, "netplay.advance", advance, app.After(motion.Move), app.Before(collision.Move), Predicted(),
-		only(func(s *Session) bool { return s.Again }))
+		app.If(func(s *app.Setup) func() bool { return func() bool { return s.Pass() == app.PartialPass } }))
 	a.Add(app.Physics, Smooth, m.smooth, app.After(collision.Move))
 	event.Subscribe(a.Bus(), func(app.Ticking) { m.beforeTick() })
 	event.Subscribe(a.Bus(), func(app.Ticked) { m.afterTick() })
@@ -186,7 +186,7 @@ func (m *match) beforeTick() {
 
 func (m *match) supply(_ uint64, in *input.Tick) {
 	if m.sealed && !m.warned && len(in.Players) > 0 && len(in.Players[0].Actions) > len(m.actions) {
-		slog.Warn("an action that is declared once the match has begun is not sent: start the game again")
+		m.app.Logger().Warn("an action that is declared once the match has begun is not sent: start the game again")
 		m.warned = true
 	}
 	switch {

@@ -20,15 +20,16 @@ const (
 
 // predictor keeps a client's avatars ahead of the server.
 type predictor struct {
-	history     inputQueue // the last input that the server has used, and all since
-	avatars     *ecs.Nodes[entityNode]
-	positions   *ecs.Store[motion.Position]
-	state       *input.State
-	clock       *app.Clock
-	space       *collision.Space
-	saved       input.State
-	own         []*replica // the avatars' replicas
-	predictions []prediction
+	history      inputQueue   // the last input that the server has used, and all since
+	historyStart uint64       // the tick of its first, while resimulating
+	source       input.Source // client.supplyHistory, bound once so that no tick allocates
+	avatars      *ecs.Nodes[entityNode]
+	positions    *ecs.Store[motion.Position]
+	clock        *app.Clock
+	space        *collision.Space
+	only         []string   // the one set that is resimulated
+	own          []*replica // the avatars' replicas
+	predictions  []prediction
 }
 
 // prediction is where an avatar was predicted to be at the end of a tick. Between ticks
@@ -41,7 +42,7 @@ type prediction struct {
 func newPredictor(w *ecs.World) predictor {
 	return predictor{
 		avatars: ecs.NodesOf[entityNode](w, ecs.With[Avatar]()), positions: ecs.StoreOf[motion.Position](w),
-		state: ecs.ResourceOf[input.State](w), clock: ecs.ResourceOf[app.Clock](w), space: collision.SpaceOf(w),
+		only: []string{predictedSet}, clock: ecs.ResourceOf[app.Clock](w), space: collision.SpaceOf(w),
 	}
 }
 
@@ -83,21 +84,18 @@ func (c *client) reconcile() error {
 }
 
 // resimulate runs the predicted systems for each input that the server has yet to use.
-func (c *client) resimulate() (err error) {
-	c.saved, *c.state = *c.state, c.saved
-	now := c.clock.Tick
-	c.session.Again = true
+func (c *client) resimulate() error {
 	c.space.Refresh()
-	for i := 1; i < c.history.n && err == nil; i++ {
-		c.clock.Tick = now - uint64(c.history.n-i)
-		c.seatInput(&c.state.Before, &c.history.all[i-1])
-		c.seatInput(&c.state.Now, &c.history.all[i])
-		err = c.app.Rerun(predictedSet)
+	if c.history.n < 2 {
+		return nil
 	}
-	c.saved, *c.state = *c.state, c.saved
-	c.clock.Tick = now
-	c.session.Again = false
-	return err
+	c.historyStart = c.clock.Tick - uint64(c.history.n)
+	return input.Resimulate(c.app, app.Resimulation{Ticks: c.history.n - 1, Only: c.only}, c.source)
+}
+
+// supplyHistory is the source of input for resimulate.
+func (c *client) supplyHistory(tick uint64, in *input.Tick) {
+	c.seatInput(in, &c.history.all[tick-c.historyStart])
 }
 
 // removeOffsets takes the avatars from where they were shown to where they are.

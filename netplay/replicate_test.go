@@ -297,7 +297,7 @@ func TestAServersInputPlaysBackWithNoNetwork(t *testing.T) {
 		r.run(50)
 	}
 	again := newNode(t, yard(Options{}))
-	ecs.ResourceOf[input.Map](again.w).Supply(func(tick uint64, in *input.Tick) { in.CopyFrom(&recorded[tick]) })
+	ecs.ResourceOf[input.Map](again.w).SetSource(input.FromRecording, func(tick uint64, in *input.Tick) { in.CopyFrom(&recorded[tick]) })
 	ecs.ResourceOf[app.Verifier](again.w).On = true // each tick twice, from a snapshot
 	if err := again.Step(100); err != nil || again.w.Hash() != r.server.w.Hash() {
 		t.Errorf("the replay differs: %v", err)

@@ -8,7 +8,6 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
-	"github.com/shoal/shoal/internal/command"
 	"github.com/shoal/shoal/netplay/internal/delta"
 	"github.com/shoal/shoal/scene"
 )
@@ -112,7 +111,7 @@ func (f *sceneFollower) follow() (arrived bool, err error) {
 // since only that one's are carried out.
 func (f *sceneFollower) forwardRequests(mine, first *input.Player) {
 	for _, c := range mine.Commands {
-		if c.Type == command.Name(reflect.TypeFor[scene.Request]()) {
+		if c.Type == input.CommandName[scene.Request]() {
 			first.Commands = append(first.Commands, c)
 		}
 	}

@@ -33,8 +33,6 @@ type Session struct {
 	Paused bool
 	// Stopped is true on a client once the server has stopped. That tick is its last.
 	Stopped bool
-	// Again is true while the [Predicted] systems repeat a tick.
-	Again bool
 	// Delay is the time from a client's input to the server's state that has it.
 	Delay time.Duration
 	// Corrections counts the times that an avatar was not where it was predicted.

@@ -3,7 +3,6 @@ package render
 import (
 	"cmp"
 	"io/fs"
-	"log/slog"
 
 	"github.com/zeebo/xxh3"
 
@@ -46,7 +45,7 @@ func Sheets(store *asset.Store) *asset.Cache[*Sheet] {
 			return nil, err
 		}
 		for _, warning := range file.Warnings {
-			slog.Warn(warning.Error())
+			store.Logger().Warn(warning.Error())
 		}
 		return sheetOf(file, store.ID(file.Image)), nil
 	})

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"log/slog"
 	"slices"
 	"sync/atomic"
 
@@ -114,7 +113,7 @@ func (f *Fonts) addFace(id asset.ID) {
 		if err != nil {
 			if !f.warned[id] {
 				f.warned[id] = true
-				slog.Warn("cannot use a font", "error", err)
+				f.store.Logger().Warn("cannot use a font", "error", err)
 			}
 			return
 		}

@@ -34,6 +34,7 @@ func Plugin(display Display) app.Plugin {
 			return err
 		}
 		provide(a.World(), display)
+		ecs.ResourceOf[asset.Store](a.World()).SetLogger(a.Logger)
 		a.Add(app.PostTick, MoveCameras, moveCameras, app.After(motion.Inherit))
 		a.Add(app.PostTick, Animate, animate)
 		a.Add(app.PostTick, Emit, emit, app.After(motion.Inherit))

@@ -82,7 +82,7 @@ func Play(a *app.App, r *Recording, options PlayOptions) (*Player, error) {
 			p.actions[i] = slices.Index(r.Actions, name)
 		}
 	}
-	bindings.Supply(p.supply)
+	bindings.SetSource(input.FromRecording, p.supply)
 	event.Subscribe(a.Bus(), func(app.Ticked) { p.applyRecords() })
 	p.applyRecords()
 	return p, nil

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"slices"
 	"strings"
 	"sync"
@@ -41,6 +40,7 @@ type RecordOptions struct {
 // Recorder writes a recording of an app.
 type Recorder struct {
 	options RecordOptions
+	app     *app.App
 	world   *ecs.World
 	input   *input.Map
 	cancels []func()
@@ -71,7 +71,7 @@ func Record(a *app.App, out io.Writer, options RecordOptions) (*Recorder, error)
 		return nil, err
 	}
 	w := a.World()
-	r := &Recorder{options: options, world: w, input: ecs.ResourceOf[input.Map](w), stop: make(chan struct{}), flushed: make(chan error)}
+	r := &Recorder{options: options, app: a, world: w, input: ecs.ResourceOf[input.Map](w), stop: make(chan struct{}), flushed: make(chan error)}
 	r.options.HashEvery = cmp.Or(options.HashEvery, 60)
 	r.records.names = map[partName]int{}
 
@@ -129,8 +129,10 @@ func (r *Recorder) beforeTick(app.Ticking) {
 // lookForEdits notices a per-frame system that has changed the world since the checkpoint.
 func (r *Recorder) lookForEdits() {
 	r.scratch = r.world.AppendHashParts(r.scratch[:0])
-	isEvents := func(name string) bool { return strings.HasPrefix(name, "events ") } // which frames trim
-	if changed := slices.DeleteFunc(ecs.Differences(r.parts, r.scratch), isEvents); len(changed) > 0 {
+	isEvents := func(p ecs.HashPart) bool { return p.Kind == "events" } // which frames trim
+	r.parts = slices.DeleteFunc(r.parts, isEvents)
+	r.scratch = slices.DeleteFunc(r.scratch, isEvents)
+	if changed := ecs.Differences(r.parts, r.scratch); len(changed) > 0 {
 		r.markEdited("changed between ticks: " + strings.Join(changed, ", "))
 	}
 }
@@ -206,7 +208,7 @@ func (r *Recorder) flush(out io.Writer, pending []byte) {
 		if err == nil {
 			err = writeThrough(out, pending)
 			if err != nil && !last {
-				slog.Warn("the recording has stopped", "cause", err)
+				r.app.Logger().Warn("the recording has stopped", "cause", err)
 			}
 		}
 		pending = pending[:0]

@@ -170,7 +170,9 @@ func (t *Timeline) restore(i int) {
 	if i != t.at {
 		t.at = i
 		t.now = t.entries[i].when
-		t.app.World().Restore(t.entries[i].Snapshot)
-		event.Publish(t.app.Bus(), app.Restored{})
+		_ = t.app.Restore(func(w *ecs.World) error { // which cannot fail
+			w.Restore(t.entries[i].Snapshot)
+			return nil
+		})
 	}
 }

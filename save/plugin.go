@@ -1,7 +1,6 @@
 package save
 
 import (
-	"log/slog"
 	"slices"
 
 	"github.com/shoal/shoal/app"
@@ -30,11 +29,11 @@ func Plugin(a *app.App) error {
 	if a.Has(serveSystem) {
 		return nil
 	}
-	if err := input.Plugin(a); err != nil {
+	if err := a.Use(input.Notice[Outcome]); err != nil {
 		return err
 	}
 	w := a.World()
-	s := &Saves{app: a, verifier: ecs.ReadResource[app.Verifier](w)}
+	s := &Saves{app: a}
 	ecs.Provide(w, s)
 	event.Subscribe(a.Bus(), func(app.Ticking) { s.noteEarly() })
 	event.Subscribe(a.Bus(), func(app.Edited) { s.reloaded = true })
@@ -63,9 +62,7 @@ func (s *Saves) request(o Outcome) {
 	if s.app == nil {
 		panic("save: the plugin is missing: use save.Plugin")
 	}
-	if !s.verifier.Again() {
-		s.requests = append(s.requests, o)
-	}
+	s.app.Outlet().Do(func() { s.requests = append(s.requests, o) })
 }
 
 func (s *Saves) serve() {
@@ -81,10 +78,10 @@ func (s *Saves) serve() {
 		}
 		if err := act(o.Slot); err != nil {
 			o.Error = err.Error()
-			slog.Warn(o.Error)
+			s.app.Logger().Warn(o.Error)
 		}
 		if err := input.SenderOf[Outcome](s.app.World()).Send(o); err != nil {
-			slog.Warn(err.Error())
+			s.app.Logger().Warn(err.Error())
 		}
 		event.Publish(s.app.Bus(), o)
 	}

@@ -3,14 +3,12 @@ package save
 import (
 	"cmp"
 	"fmt"
-	"log/slog"
 	"math"
 	"reflect"
 	"slices"
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/event"
 	"github.com/shoal/shoal/save/internal/savefile"
 )
 
@@ -38,7 +36,6 @@ type Saves struct {
 	MaxBytes int64
 
 	app      *app.App
-	verifier *app.Verifier
 	requests []Outcome
 	// early has the types that a new process knows: those of the set-up. It is
 	// nil until the first tick. A reload may add to them unseen, and so ends the check.
@@ -108,7 +105,7 @@ func (s *Saves) warnOfLate(saved *ecs.Contents) {
 		}
 		if !s.early[t] && slices.ContainsFunc(saved.Lists[t.kind], holds) {
 			s.early[t] = true
-			slog.Warn("a new process will leave this "+t.kind.String()+" out of the save, since it was first used in mid-play: "+
+			s.app.Logger().Warn("a new process will leave this "+t.kind.String()+" out of the save, since it was first used in mid-play: "+
 				"name it while setting up, with ecs.Register or ecs.ResourceOf", t.kind.String(), t.name)
 		}
 	}
@@ -124,7 +121,11 @@ func (s *Saves) Decode(data []byte) error {
 	if err != nil {
 		return err
 	}
-	w := s.app.World()
+	return s.app.Restore(func(w *ecs.World) error { return s.replace(w, old) })
+}
+
+// replace puts an opened save into the world.
+func (s *Saves) replace(w *ecs.World, old *Old) error {
 	running := w.Export()
 	world, dropped, err := s.codec().Decode(old.body, running)
 	if err != nil {
@@ -145,13 +146,11 @@ func (s *Saves) Decode(data []byte) error {
 		dropped.Fields = nil // as each half of a split component does
 	}
 	if lost := append(dropped.Types, dropped.Fields...); len(lost) > 0 {
-		slog.Warn("left out of the loaded save, since the game does not know them", "names", lost)
+		s.app.Logger().Warn("left out of the loaded save, since the game does not know them", "names", lost)
 	}
 	for _, finish := range old.then {
 		finish(w)
 	}
-	ecs.ResourceOf[app.FrameClock](w).Alpha = 1 // there is no earlier state to draw from
-	event.Publish(s.app.Bus(), app.Restored{})
 	return nil
 }
 

@@ -8,7 +8,6 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/input"
-	"github.com/shoal/shoal/internal/command"
 	"github.com/shoal/shoal/render"
 )
 
@@ -19,6 +18,7 @@ type changer struct {
 	entities  *entities
 	loading   *Loading
 	input     *input.State
+	inputMap  *input.Map
 	commands  input.Commands[Request]
 	entered   *ecs.Sender[Entered]
 	left      *ecs.Sender[Left]
@@ -29,7 +29,7 @@ func change(s *app.Setup) func() {
 	w := s.World()
 	c := &changer{
 		Director: DirectorOf(s), world: w, entities: newEntities(w), loading: ecs.ResourceOf[Loading](s),
-		input: ecs.ResourceOf[input.State](s), commands: input.CommandsOf[Request](s),
+		input: ecs.ResourceOf[input.State](s), inputMap: ecs.ReadResource[input.Map](s), commands: input.CommandsOf[Request](s),
 		entered: ecs.SenderOf[Entered](s), left: ecs.SenderOf[Left](s),
 	}
 	if ecs.HasResource[render.Particles](s) {
@@ -68,7 +68,7 @@ func (c *changer) blockInput() {
 		p := &in.Now.Players[i]
 		s.held[i] = append(s.held[i][:0], p.Actions...)
 		clear(p.Actions)
-		p.Commands = slices.DeleteFunc(p.Commands, func(sent input.Command) bool { return !command.IsNotice(sent.Type) })
+		p.Commands = slices.DeleteFunc(p.Commands, func(sent input.Command) bool { return !c.inputMap.IsNotice(sent) })
 	}
 }
 

@@ -3,7 +3,6 @@ package script
 import (
 	"cmp"
 	"errors"
-	"log/slog"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -14,7 +13,6 @@ import (
 	"github.com/shoal/shoal/event"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
-	"github.com/shoal/shoal/internal/rescue"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/save"
 	"github.com/shoal/shoal/scene"
@@ -93,7 +91,7 @@ func newHost(a *app.App, options Options) (*host, error) {
 		versions: map[string][]*ecs.Dynamic{}, stored: map[string]stored{},
 	}
 	h.saves, h.verifier = ecs.ResourceOf[save.Saves](w), ecs.ReadResource[app.Verifier](w)
-	h.options.Output = printOnce{h.options.Output, h.verifier}
+	h.options.Output = outletWriter{h.options.Output, a.Outlet()}
 	event.Subscribe(a.Bus(), func(app.Restored) { h.restored = true })
 	seed := *ecs.RandOf(w)
 	h.loadRand, h.frameRand = seed.Fork(1), seed.Fork(2)
@@ -112,7 +110,7 @@ func (h *host) install() error {
 	h.app.Add(app.Tick, Update, h.updateSystem)
 	h.app.Add(app.PostTick, Deliver, h.deliverSystem, app.After(collision.Detect))
 	h.app.Add(app.Draw, "script.fault", h.faultSystem)
-	event.Subscribe(h.app.Bus(), h.takeFailure)
+	h.app.OnFailure(h.takeFailure)
 	p, err := h.load()
 	if err == nil {
 		err = cmp.Or(p.rehearse()...)
@@ -197,11 +195,13 @@ func (h *host) absorb(err error) error {
 
 // takeFailure pauses for an error of one of Go's systems, whose cause may well be a
 // name in a script. If frames still fail after that, the game has to end.
-func (h *host) takeFailure(f *rescue.Failure) {
-	if failure, ok := errors.AsType[*app.SystemError](f.Err); ok && failure.Stack == "" && h.fault == nil && h.options.WaitForFix {
-		h.halt(asError(f.Err))
-		f.Taken = true
+func (h *host) takeFailure(err error) bool {
+	failure, ok := errors.AsType[*app.SystemError](err)
+	if !ok || failure.Stack != "" || h.fault != nil || !h.options.WaitForFix {
+		return false
 	}
+	h.halt(asError(err))
+	return true
 }
 
 func (h *host) halt(fault *Error) {
@@ -211,12 +211,12 @@ func (h *host) halt(fault *Error) {
 	}
 	h.fault, pace.Paused = fault, true
 	if h.files.editable() {
-		logFault("the game is paused until a script is saved", fault)
+		h.logFault("the game is paused until a script is saved", fault)
 	} else {
-		logFault("the game has stopped", fault)
+		h.logFault("the game has stopped", fault)
 	}
 }
 
-func logFault(what string, fault *Error) {
-	slog.Error(what + ": " + fault.Error() + "\n" + fault.Traceback())
+func (h *host) logFault(what string, fault *Error) {
+	h.app.Logger().Error(what + ": " + fault.Error() + "\n" + fault.Traceback())
 }

@@ -2,7 +2,6 @@ package script
 
 import (
 	"errors"
-	"log/slog"
 	"slices"
 	"time"
 
@@ -189,9 +188,10 @@ func (p *program) tellPlayers(name string, data *bind.Table, player *seat) error
 	return err
 }
 
-// holdBack drops the events that a predicted system has sent while it repeated a tick.
+// holdBack drops the events that a predicted system has sent in a partial pass, as the
+// world drops those of Go.
 func (h *host) holdBack(before int) {
-	if h.network != nil && h.network.session.Again {
+	if h.app.Pass() == app.PartialPass {
 		h.memory.Mail = h.memory.Mail[:before]
 	}
 }
@@ -239,7 +239,7 @@ func (h *host) grant(r request, player int, local bool) error {
 	data.SetParts(r.Parts)
 	err := h.program.do(bind.Ticking, func(p *program, l *lua.LState) { p.invoke(l, run, p.CopyTable(data), playerValue(player)) })
 	if err != nil && !local {
-		slog.Warn("a player's command failed", "player", player+1, "command", r.Name, "cause", asError(err).Error())
+		h.app.Outlet().Logger().Warn("a player's command failed", "player", player+1, "command", r.Name, "cause", asError(err).Error())
 		return nil
 	}
 	return h.absorb(err)

@@ -2,7 +2,6 @@ package script
 
 import (
 	"cmp"
-	"log/slog"
 	"slices"
 	"strings"
 
@@ -48,7 +47,7 @@ func (h *host) reload() error {
 	}
 	if err != nil {
 		h.rejected = asError(err)
-		logFault("kept the old scripts", h.rejected)
+		h.logFault("kept the old scripts", h.rejected)
 		return nil
 	}
 	if h.fault != nil {
@@ -58,7 +57,7 @@ func (h *host) reload() error {
 	p.migrate()
 	h.remark()
 	return h.run(bind.Ticking, func(p *program, l *lua.LState) {
-		slog.Info("reloaded the scripts")
+		h.app.Logger().Info("reloaded the scripts")
 		if len(h.owed) == 0 {
 			p.callHandlers(l, reloadedEvent)
 		}

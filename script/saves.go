@@ -118,14 +118,14 @@ func (p *program) tellOutcomes(l *lua.LState, outcomes input.Commands[save.Outco
 }
 
 // noticeRestore acts on a restore of the world, if there has been one. Those that
-// the verifier makes within a tick are hidden from the scripts.
+// the tick driver makes, to run ticks again, are hidden from the scripts.
 func (h *host) noticeRestore() error {
 	if len(h.memory.Mark) > 0 && &h.memory.Mark[0] == h.mark {
 		h.restored = false
 		return nil
 	}
 	h.remark()
-	if h.verifier.On && !h.restored {
+	if (h.verifier.On || h.app.Pass() == app.FullPass) && !h.restored {
 		h.program.Restores++
 		return nil
 	}
@@ -140,15 +140,15 @@ func (h *host) usesCoroutine(body *lua.LFunction) {
 	}
 }
 
-// printOnce drops what is printed in the verifier's second run of a tick.
-type printOnce struct {
-	io.Writer
-	verifier *app.Verifier
+// outletWriter sends what scripts print through the app's outlet, so that a tick that is
+// run again prints once.
+type outletWriter struct {
+	out    io.Writer
+	outlet *app.Outlet
 }
 
-func (p printOnce) Write(text []byte) (int, error) {
-	if p.verifier.Again() {
-		return len(text), nil
-	}
-	return p.Writer.Write(text)
+func (w outletWriter) Write(text []byte) (int, error) {
+	own := slices.Clone(text)
+	w.outlet.Do(func() { _, _ = w.out.Write(own) }) // print has no way to report an error
+	return len(text), nil
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"log/slog"
 	"regexp"
 
 	lua "github.com/yuin/gopher-lua"
@@ -58,7 +57,7 @@ func (p *program) readStored(name string) (*lua.LTable, error) {
 	if !known {
 		kept, err = p.fetch(slot)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			slog.Warn("cannot read the stored table "+name, "error", err)
+			p.app.Logger().Warn("cannot read the stored table "+name, "error", err)
 		}
 		p.stored[slot] = kept
 	}
@@ -92,16 +91,22 @@ func (p *program) writeStored(name string, data *bind.Table) error {
 	if err != nil {
 		return err
 	}
+	p.app.Outlet().Do(func() { p.store(name, slot, kept) })
+	return nil
+}
+
+// store writes a table to its slot, or empties the slot, unless that would change nothing.
+func (p *program) store(name, slot string, kept stored) {
+	var err error
 	switch {
-	case data == nil:
+	case kept.table == nil:
 		err = p.storage().Remove(slot)
 	case !bytes.Equal(kept.text, p.stored[slot].text):
 		err = p.storage().Write(slot, kept.text)
 	}
 	if err != nil {
 		kept.text = nil // so that the next write tries again
-		slog.Warn("cannot write the stored table "+name, "error", err)
+		p.app.Logger().Warn("cannot write the stored table "+name, "error", err)
 	}
 	p.stored[slot] = kept
-	return nil
 }

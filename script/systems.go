@@ -1,10 +1,9 @@
 package script
 
 import (
+	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -105,10 +104,8 @@ func (p *program) checkOrder() error {
 			trial.Add(s.Phase, s.Name, idle)
 		}
 	}
-	var last place
 	for _, d := range p.systems {
 		for _, name := range slices.Concat(d.after, d.before) {
-			last = d.place
 			if !trial.Has(name) && p.isGoSystem(name) {
 				trial.Configure(name)
 			}
@@ -116,10 +113,10 @@ func (p *program) checkOrder() error {
 		trial.Add(d.phase.app(), d.name, idle, d.options()...)
 	}
 	err := trial.Start()
-	if err == nil {
-		return nil
+	if fault, ok := errors.AsType[*app.OrderError](err); ok {
+		return p.culprit(fault).blame(err)
 	}
-	return p.culprit(err, last).blame(err)
+	return err
 }
 
 // scriptSystem runs the system that is at an index in whichever program is current.
@@ -180,12 +177,10 @@ func (h *host) updateSystem(s *app.Setup) func() {
 	}
 }
 
-// culprit returns the place of the first system with an order that an error names.
-func (p *program) culprit(err error, otherwise place) place {
-	for _, d := range p.systems {
-		if len(d.after)+len(d.before) > 0 && strings.Contains(err.Error(), strconv.Quote(d.name)) {
-			return d.place
-		}
-	}
-	return otherwise
+// culprit returns the place of a system at fault that has declared an order.
+func (p *program) culprit(fault *app.OrderError) place {
+	i := slices.IndexFunc(p.systems, func(d systemDeclaration) bool {
+		return len(d.after)+len(d.before) > 0 && slices.Contains(fault.Systems, d.name)
+	})
+	return p.systems[i].place // only scripts' systems have an order in the trial
 }

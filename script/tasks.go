@@ -67,14 +67,17 @@ func (p *program) wait(l *lua.LState) int {
 }
 
 func (p *program) runTasks(l *lua.LState) {
-	if len(p.tasks) == 0 || p.verifier.Again() { // then they began later in this tick
+	if len(p.tasks) == 0 {
 		return
 	}
 	frozen := ecs.ReaderOf[ecs.Frozen](p.world)
 	for _, t := range p.tasks {
 		p.usesCoroutine(t.body)
+		if t.since == p.clock.Tick { // begun in this tick, perhaps later in an earlier run of it
+			continue
+		}
 		t.done = t.done || t.owner != ecs.Entity{} && !p.world.Alive(t.owner)
-		if t.done || t.since == p.clock.Tick || frozen.Has(t.owner) {
+		if t.done || frozen.Has(t.owner) {
 			continue
 		}
 		t.wait--

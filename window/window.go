@@ -16,7 +16,6 @@ import (
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/input"
-	"github.com/shoal/shoal/internal/rescue"
 	"github.com/shoal/shoal/render"
 )
 
@@ -104,7 +103,7 @@ func (g *game) Update() error {
 	}
 	g.poller.poll()
 	if err := g.app.Frame(dt); err != nil {
-		if rescue.Offer(g.app.Bus(), err) {
+		if g.app.HandleFailure(err) {
 			return nil
 		}
 		return err
