@@ -39,7 +39,7 @@ type host struct {
 	clock      *app.Clock
 	sceneState *scene.State
 	memory     *memory
-	mark       *bool
+	restores   uint64 // of the world, when the scripts last caught up with them
 	started    bool
 
 	network *network // nil until a script asks for one
@@ -100,7 +100,8 @@ func newHost(a *app.App, options Options) (*host, error) {
 			b.component(w)
 		}
 	}
-	h.remark()
+	h.memory.Mark = []bool{false}
+	h.markRestoresSeen()
 	return h, nil
 }
 
@@ -173,10 +174,7 @@ func (h *host) setUp(body func(p *program, l *lua.LState)) error {
 	return nil
 }
 
-func (h *host) remark() {
-	h.memory.Mark = make([]bool, 1)
-	h.mark = &h.memory.Mark[0]
-}
+func (h *host) markRestoresSeen() { h.restores = h.world.Restores() }
 
 func (h *host) showsFaults() bool {
 	return h.options.WaitForFix || ecs.ReadResource[render.Output](h.world).Size.X > 0

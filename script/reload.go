@@ -55,7 +55,7 @@ func (h *host) reload() error {
 	}
 	h.fault, h.rejected = nil, nil
 	p.migrate()
-	h.remark()
+	h.markRestoresSeen()
 	return h.run(bind.Ticking, func(p *program, l *lua.LState) {
 		h.app.Logger().Info("reloaded the scripts")
 		if len(h.owed) == 0 {

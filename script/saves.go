@@ -120,11 +120,11 @@ func (p *program) tellOutcomes(l *lua.LState, outcomes input.Commands[save.Outco
 // noticeRestore acts on a restore of the world, if there has been one. Those that
 // the tick driver makes, to run ticks again, are hidden from the scripts.
 func (h *host) noticeRestore() error {
-	if len(h.memory.Mark) > 0 && &h.memory.Mark[0] == h.mark {
+	if h.restores == h.world.Restores() {
 		h.restored = false
 		return nil
 	}
-	h.remark()
+	h.markRestoresSeen()
 	if (h.verifier.On || h.app.Pass() == app.FullPass) && !h.restored {
 		h.program.Restores++
 		return nil

@@ -64,7 +64,7 @@ func (p *program) makePrefabs() (faults []error) {
 	}
 	p.building = false
 	p.world.Restore(&before)
-	p.remark()
+	p.markRestoresSeen()
 	return faults
 }
 

@@ -20,8 +20,7 @@ type memory struct {
 	State bind.Table
 	// Mail is the scripts' own events that have yet to be handled.
 	Mail []message
-	// Mark has one element. A restore copies it to another address, which is how
-	// the host notices one.
+	// Mark is one false. Nothing reads it, but the hashes of simulation 1 cover it.
 	Mark []bool
 }
 
