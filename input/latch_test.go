@@ -8,7 +8,6 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
-	"github.com/shoal/shoal/internal/backstage"
 )
 
 func TestTapInAFrameWithNoTickOrTwoIsSeenByExactlyOneTick(t *testing.T) {
@@ -155,7 +154,7 @@ func TestTouchIsAButtonAPointerAndAStick(t *testing.T) {
 
 func TestClickCountsWhereItWasMadeInTheWorld(t *testing.T) {
 	r := newRig(t)
-	ecs.ResourceOf[backstage.Lens](r.app.World()).ToWorld = func(screen geom.Vec2) geom.Vec2 { return screen.Scale(2) }
+	ecs.ResourceOf[input.Map](r.app.World()).SetScreenToWorld(func(screen geom.Vec2) geom.Vec2 { return screen.Scale(2) })
 	r.SetPointer(geom.Vec2{X: 10})
 	r.tap(input.MouseLeft)
 	r.SetPointer(geom.Vec2{X: 99})

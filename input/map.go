@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/shoal/shoal/geom"
-	"github.com/shoal/shoal/internal/backstage"
 	"github.com/shoal/shoal/internal/suggest"
 )
 
@@ -34,7 +33,7 @@ type Map struct {
 	stack     []Layer // as last routed
 	capture   capture
 
-	lens    backstage.Lens
+	toWorld func(screen geom.Vec2) geom.Vec2 // nil if the two are the same
 	file    *inputFile
 	notices []string // the command types declared with Notice
 	outbox  []addressed

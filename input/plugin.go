@@ -30,7 +30,6 @@ func Plugin(a *app.App) error {
 	}
 	m := newMap()
 	ecs.Provide(a.World(), m)
-	ecs.Provide(a.World(), &m.lens)
 	ecs.Provide(a.World(), new(Devices))
 	a.Add(app.Poll, ReadDevices, poll)
 	a.Add(app.Poll, MapActions, makeActions, app.After(ReadDevices))

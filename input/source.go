@@ -133,8 +133,8 @@ func (m *Map) takeActions(p *Player, player int, d *Devices) {
 		return
 	}
 	p.Pointer = at
-	if m.lens.ToWorld != nil {
-		p.Pointer = m.lens.ToWorld(at)
+	if m.toWorld != nil {
+		p.Pointer = m.toWorld(at)
 	}
 }
 
@@ -146,3 +146,9 @@ func (m *Map) dropEdges() {
 		}
 	}
 }
+
+// SetScreenToWorld says how a point of the logical screen becomes the point of the
+// world that a tick gets as its pointer. With nil, which is the default, the two are
+// the same. render.Plugin sets it to Canvas.ToWorld; a game with a projection of its
+// own, such as an isometric one, replaces that afterwards.
+func (m *Map) SetScreenToWorld(toWorld func(screen geom.Vec2) geom.Vec2) { m.toWorld = toWorld }

@@ -8,7 +8,6 @@ import (
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/input"
-	"github.com/shoal/shoal/internal/backstage"
 	"github.com/shoal/shoal/motion"
 )
 
@@ -73,7 +72,7 @@ func provide(w *ecs.World, display Display) {
 	ecs.Provide(w, c.display)
 	ecs.Provide(w, c.output)
 	ecs.Provide(w, c)
-	ecs.ResourceOf[backstage.Lens](w).ToWorld = c.ToWorld
+	ecs.ResourceOf[input.Map](w).SetScreenToWorld(c.ToWorld)
 }
 
 // views makes the system that opens phase Draw: it fixes the moment and the views
