@@ -43,11 +43,14 @@ const (
 // apply makes the system that carries out a tick's edits. It needs the whole world,
 // since an edit may name any component.
 func apply(s *app.Setup) func() {
-	w, edits, in := s.World(), input.CommandsOf[edit](s), ecs.ResourceOf[Inspector](s)
+	w := s.World()
+	edits := input.CommandsOf[edit](s)
+	in := ecs.ResourceOf[Inspector](s)
 	return func() {
 		for _, e := range edits.All() {
 			made, err := e.apply(w)
-			in.Selected, in.lastError = cmp.Or(made, in.Selected), ""
+			in.Selected = cmp.Or(made, in.Selected)
+			in.lastError = ""
 			if err != nil {
 				in.lastError = err.Error()
 				s.Logger().Warn("the inspector's edit was not applied", "error", err)

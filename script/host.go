@@ -73,9 +73,11 @@ func newHost(a *app.App, options Options) (*host, error) {
 	if !ecs.HasResource[asset.Store](w) || !ecs.HasResource[render.Canvas](w) {
 		return nil, errors.New("script: the default plugins are missing: make the app with shoal.New or shoal.Main")
 	}
-	plugins, bindings := enginePlugins(), engineBindings()
+	plugins := enginePlugins()
+	bindings := engineBindings()
 	if !options.NoKit {
-		plugins, bindings = append(plugins, kitPlugins()...), append(bindings, kitBindings()...)
+		plugins = append(plugins, kitPlugins()...)
+		bindings = append(bindings, kitBindings()...)
 	}
 	if err := a.Use(plugins...); err != nil {
 		return nil, err
@@ -90,7 +92,8 @@ func newHost(a *app.App, options Options) (*host, error) {
 		newborns: ecs.StoreOf[newborn](w), timers: ecs.StoreOf[timer](w), orders: input.CommandsOf[command](w),
 		versions: map[string][]*ecs.Dynamic{}, stored: map[string]stored{},
 	}
-	h.saves, h.verifier = ecs.ResourceOf[save.Saves](w), ecs.ReadResource[app.Verifier](w)
+	h.saves = ecs.ResourceOf[save.Saves](w)
+	h.verifier = ecs.ReadResource[app.Verifier](w)
 	h.options.Output = outletWriter{h.options.Output, a.Outlet()}
 	event.Subscribe(a.Bus(), func(app.Restored) { h.restored = true })
 	seed := *ecs.RandOf(w)
@@ -207,7 +210,8 @@ func (h *host) halt(fault *Error) {
 	if h.fault == nil {
 		h.wasPaused = pace.Paused
 	}
-	h.fault, pace.Paused = fault, true
+	h.fault = fault
+	pace.Paused = true
 	if h.files.editable() {
 		h.logFault("the game is paused until a script is saved", fault)
 	} else {

@@ -178,7 +178,8 @@ func (p *program) tellPlayers(name string, data *bind.Table, player *seat) error
 	case p.network.session.Role == netplay.Client:
 		return errors.New("only the server can tell: a client asks with shoal.send")
 	}
-	err, to := p.checkSendable(name), -1
+	err := p.checkSendable(name)
+	to := -1
 	if player != nil {
 		to = int(*player)
 	}
@@ -199,9 +200,13 @@ func (h *host) holdBack(before int) {
 // networkSystem hands the scripts who has come and gone, what players ask, and what
 // the server tells.
 func (h *host) networkSystem(s *app.Setup) func() {
-	w, session := s.World(), h.network.session
-	joins, leaves, notices := ecs.ReceiverOf[netplay.Joined](s), ecs.ReceiverOf[netplay.Left](s), ecs.ReceiverOf[notice](s)
-	requests, bindings := input.CommandsOf[request](s), ecs.ReadResource[input.Map](w)
+	w := s.World()
+	session := h.network.session
+	joins := ecs.ReceiverOf[netplay.Joined](s)
+	leaves := ecs.ReceiverOf[netplay.Left](s)
+	notices := ecs.ReceiverOf[notice](s)
+	requests := input.CommandsOf[request](s)
+	bindings := ecs.ReadResource[input.Map](w)
 	isLocal := func(player int) bool {
 		return player == session.Player || session.Role <= netplay.Host && player < bindings.Players()
 	}

@@ -53,7 +53,8 @@ func (h *host) reload() error {
 	if h.fault != nil {
 		h.app.Pace().Paused = h.wasPaused
 	}
-	h.fault, h.rejected = nil, nil
+	h.fault = nil
+	h.rejected = nil
 	p.migrate()
 	h.markRestoresSeen()
 	return h.run(bind.Ticking, func(p *program, l *lua.LState) {
@@ -81,13 +82,15 @@ func (h *host) adopt(p *program) error {
 			h.app.Add(d.phase.app(), d.name, h.scriptSystem(i, d.phase), append(d.options(), d.side.option())...)
 		}
 	}
-	h.program, h.systems = p, p.systems
+	h.program = p
+	h.systems = p.systems
 	return nil
 }
 
 // faultSystem shows an error over everything else.
 func (h *host) faultSystem(s *app.Setup) func() {
-	canvas, fonts := render.CanvasOf(s), render.FontsOf(s)
+	canvas := render.CanvasOf(s)
+	fonts := render.FontsOf(s)
 	paint := func(l *draw.List, _ *render.View) { h.paintFault(l, fonts, canvas.Size()) }
 	return func() {
 		if h.fault != nil || h.rejected != nil {
@@ -97,7 +100,8 @@ func (h *host) faultSystem(s *app.Setup) func() {
 }
 
 func (h *host) paintFault(l *draw.List, fonts *render.Fonts, screen geom.Vec2) {
-	fault, advice := h.fault, "Paused. Save a file to go on."
+	fault := h.fault
+	advice := "Paused. Save a file to go on."
 	if h.rejected != nil {
 		fault = h.rejected
 	}

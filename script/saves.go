@@ -69,7 +69,8 @@ func (p *program) declareMigration(version int, o migrationOptions, finish *lua.
 	}
 	p.migrations = append(p.migrations, migration{o, version, finish})
 	p.plugins = append(p.plugins, func(*app.App) error {
-		p.saves.Version, p.saves.Migrate = version, p.migrateSave
+		p.saves.Version = version
+		p.saves.Migrate = p.migrateSave
 		return nil
 	})
 	return nil

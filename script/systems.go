@@ -124,14 +124,17 @@ func (h *host) scriptSystem(index int, ph phase) app.System {
 	return func(s *app.Setup) func() {
 		s.World()
 		frame := ecs.ReadResource[app.FrameClock](s)
-		mode, picture := bind.Ticking, (*drawing)(nil)
+		mode := bind.Ticking
+		picture := (*drawing)(nil)
 		if ph == framePhase {
 			mode = bind.Framing
 		} else if ph > framePhase {
-			mode, picture = bind.Drawing, newDrawing(s, ph == hudPhase)
+			mode = bind.Drawing
+			picture = newDrawing(s, ph == hudPhase)
 		}
 		body := func(p *program, l *lua.LState) {
-			d, dt := &p.systems[index], h.step()
+			d := &p.systems[index]
+			dt := h.step()
 			if mode != bind.Ticking {
 				dt = frame.Delta.Seconds()
 			}
@@ -153,9 +156,11 @@ func (h *host) scriptSystem(index int, ph phase) app.System {
 // updateSystem is [Update].
 func (h *host) updateSystem(s *app.Setup) func() {
 	w := s.World()
-	awake, outcomes := ecs.Without[ecs.Frozen](), input.CommandsOf[save.Outcome](w)
+	awake := ecs.Without[ecs.Frozen]()
+	outcomes := input.CommandsOf[save.Outcome](w)
 	newborns := ecs.NodesOf[entityRow](w, ecs.With[newborn]())
-	timers, scripts := ecs.NodesOf[entityRow](w, ecs.With[timer](), awake), ecs.NodesOf[entityRow](w, ecs.With[scripted](), awake)
+	timers := ecs.NodesOf[entityRow](w, ecs.With[timer](), awake)
+	scripts := ecs.NodesOf[entityRow](w, ecs.With[scripted](), awake)
 	body := func(p *program, l *lua.LState) {
 		p.awakenAll(l, newborns)
 		p.runCommands(l)
@@ -169,7 +174,8 @@ func (h *host) updateSystem(s *app.Setup) func() {
 	return func() {
 		s.Fail(h.unreported)
 		owed := h.owed
-		h.owed, h.unreported = nil, nil
+		h.owed = nil
+		h.unreported = nil
 		for _, setUp := range owed {
 			s.Fail(h.setUp(setUp))
 		}

@@ -47,7 +47,9 @@ func (p *program) startTask(l *lua.LState, owner ecs.Entity, body *lua.LFunction
 func (p *program) resume(l *lua.LState, t *task) {
 	outer := p.task
 	defer func() { p.task = outer }()
-	p.task, t.wait, t.since = t, 1, p.clock.Tick
+	p.task = t
+	t.wait = 1
+	t.since = p.clock.Tick
 	p.Moves++
 	t.done = true // if it fails
 	t.done = t.Resume(l)
