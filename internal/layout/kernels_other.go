@@ -1,7 +1,0 @@
-//go:build !amd64
-
-package layout
-
-func mask(dst, src, keep []byte) { maskGo(dst, src, keep) }
-
-func exceeds(src []byte, limit []int32) bool { return exceedsGo(src, limit) }
