@@ -40,8 +40,10 @@ type sharkCamera struct {
 
 // aimCamera looks a little ahead of the shark, and draws back when it dashes.
 func (g *game) aimCamera(s *app.Setup) func() {
-	cameras, clock := ecs.NodesOf[sharkCamera](s), ecs.ReadResource[app.Clock](s)
-	zoom, overview := input.ActionOf(s, "zoom"), input.ActionOf(s, "overview")
+	cameras := ecs.NodesOf[sharkCamera](s)
+	clock := ecs.ReadResource[app.Clock](s)
+	zoom := input.ActionOf(s, "zoom")
+	overview := input.ActionOf(s, "overview")
 	return func() {
 		// Keys are held along x; the wheel gives its notches along y.
 		closer := float32(zoom.Axis().X*1.4*clock.Step) - float32(zoom.Axis().Y*0.2)
@@ -59,7 +61,8 @@ func (g *game) aimCamera(s *app.Setup) func() {
 			}
 			n.Camera.Zoom *= geom.Pow(goal/n.Camera.Zoom, min(6*clock.Step, 1))
 			lead := 0.15 + float32(0.22/max(n.Camera.Zoom*g.scale, 0.6)) // seconds
-			n.Camera.Follow, n.Camera.Offset = n.Entity, geom.Vec2(*n.Velocity).Scale(lead)
+			n.Camera.Follow = n.Entity
+			n.Camera.Offset = geom.Vec2(*n.Velocity).Scale(lead)
 		}
 	}
 }

@@ -133,7 +133,7 @@ func spawnMap(w *ecs.World, file string) (tilemap.Level, error) {
 // waters is what is worked out from the map at the start.
 type waters struct {
 	bounds geom.Rect
-	shore  *shore
+	shore  *distanceField
 	// scale is the size of the creatures. Their lengths and speeds are written for
 	// a scale of 1, and multiplied by this to give pixels of the map.
 	scale float32
@@ -142,13 +142,13 @@ type waters struct {
 const (
 	// waterPerFish is the least area of sea that each fish is given.
 	waterPerFish = 1100
-	// leastSpan is the narrowest sea in which the shark has room to turn.
-	leastSpan = 1600
+	// minSpan is the narrowest sea in which the shark has room to turn.
+	minSpan = 1600
 )
 
 func newWaters(level tilemap.Level, count int) *waters {
-	w := &waters{bounds: level.Bounds(), shore: newShore(level.Bounds(), level.Map.SolidAt)}
+	w := &waters{bounds: level.Bounds(), shore: newDistanceField(level.Bounds(), level.Map.SolidAt)}
 	size := w.bounds.Size()
-	w.scale = min(1, min(size.X, size.Y)/leastSpan, geom.Sqrt(w.shore.waterArea()/waterPerFish/float32(max(count, 1))))
+	w.scale = min(1, min(size.X, size.Y)/minSpan, geom.Sqrt(w.shore.waterArea()/waterPerFish/float32(max(count, 1))))
 	return w
 }

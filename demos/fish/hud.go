@@ -18,7 +18,9 @@ const (
 
 // drawHUD shows the census and the keys in a bar along the bottom.
 func drawHUD(s *app.Setup) func() {
-	canvas, fonts, census := render.CanvasOf(s), render.FontsOf(s), ecs.ReadResource[Census](s)
+	canvas := render.CanvasOf(s)
+	fonts := render.FontsOf(s)
+	census := ecs.ReadResource[Census](s)
 	var digits []byte
 	// figure draws a number and a word, and returns where the next may go.
 	figure := func(l *draw.List, at geom.Vec2, n int, word string, color draw.Color) geom.Vec2 {

@@ -46,7 +46,7 @@ func (g *game) newHatchery(s *app.Setup) hatchery {
 func (h hatchery) fish(s *school, b, from berth, health float32) smallFish {
 	at, velocity := s.place(from)
 	return smallFish{
-		Position: motion.Position(h.shore.afloat(at, 0)),
+		Position: motion.Position(h.shore.nearestWater(at, 0)),
 		Velocity: motion.Velocity(velocity),
 		Scale:    motion.Scale{X: b.Size * health, Y: b.Size * health},
 		Sprite: render.Sprite{
@@ -62,11 +62,13 @@ func (h hatchery) fish(s *school, b, from berth, health float32) smallFish {
 
 // stock fills the sea.
 func (g *game) stock(s *app.Setup) func() {
-	h, all, census := g.newHatchery(s), ecs.ResourceOf[schools](s), ecs.ResourceOf[Census](s)
+	h := g.newHatchery(s)
+	all := ecs.ResourceOf[schools](s)
+	census := ecs.ResourceOf[Census](s)
 	world := s.World()
 	return func() {
 		var sizes []int
-		all.All, sizes = foundSchools(g.waters, g.count, h.rand)
+		all.All, sizes = newSchools(g.waters, g.count, h.rand)
 		born := make([]smallFish, 0, g.count)
 		for i, members := range sizes {
 			size := h.rand.Range(0.9, 1.1) * fishSize * g.scale
@@ -83,23 +85,26 @@ func (g *game) stock(s *app.Setup) func() {
 	}
 }
 
-// foundSchools shares count fish among schools, most of them small, and lets the
+// newSchools shares count fish among schools, most of them small, and lets the
 // pilots swim until their trails are laid.
-func foundSchools(w *waters, count int, r *geom.Rand) (all []school, sizes []int) {
+func newSchools(w *waters, count int, r *geom.Rand) (all []school, sizes []int) {
 	// Steps of these two irrational sizes spread the homes evenly from the middle.
-	stride, spot := geom.Vec2{X: 0.7548777, Y: 0.5698403}, geom.Vec2{X: 0.5, Y: 0.5}
+	stride := geom.Vec2{X: 0.7548777, Y: 0.5698403}
+	spot := geom.Vec2{X: 0.5, Y: 0.5}
 	mix := [...]int32{1, 0, 2, 4, 0, 5, 1, 3, 0, 2, 4} // of kinds; silver is the commonest
 	inner := w.bounds.Grow(float32(-300 * w.scale))
 	for count > 0 || len(all) == 0 {
 		members := min(240+int(1600*r.Float32()*r.Float32()*r.Range(0.4, 1)), count)
-		home := w.shore.afloat(inner.Min.Add(spot.Mul(inner.Size())), 220*w.scale)
+		home := w.shore.nearestWater(inner.Min.Add(spot.Mul(inner.Size())), 220*w.scale)
 		s := newSchool(members, home, w.scale, r)
 		s.Kind = mix[len(all)%len(mix)]
-		all, sizes, count = append(all, s), append(sizes, members), count-members
+		all = append(all, s)
+		sizes = append(sizes, members)
+		count = count - members
 		spot = spot.Add(stride)
 		spot = spot.Sub(geom.Vec2{X: geom.Floor(spot.X), Y: geom.Floor(spot.Y)})
 	}
-	var p pilotage
+	var p pilotSteering
 	for range 240 {
 		p.advance(all, w, 0.15, r)
 	}
@@ -117,9 +122,12 @@ type livingFish struct {
 // liveAndDie grows the hatchlings, takes away the fish that were eaten, and hatches
 // others until the number is made up.
 func (g *game) liveAndDie(s *app.Setup) func() {
-	h, fish := g.newHatchery(s), ecs.QueryOf[livingFish](s)
-	all, clock := ecs.ReadResource[schools](s), ecs.ReadResource[app.Clock](s)
-	census, fizz := ecs.ResourceOf[Census](s), ecs.ResourceOf[bubbles](s)
+	h := g.newHatchery(s)
+	fish := ecs.QueryOf[livingFish](s)
+	all := ecs.ReadResource[schools](s)
+	clock := ecs.ReadResource[app.Clock](s)
+	census := ecs.ResourceOf[Census](s)
+	bubbleRing := ecs.ResourceOf[bubbles](s)
 	return func() {
 		census.Fish = fish.Count()
 		for c := range fish.Chunks() {
@@ -128,10 +136,11 @@ func (g *game) liveAndDie(s *app.Setup) func() {
 				case health.Points >= 1:
 				case health.Points > 0:
 					grown := min(health.Points+float32(clock.Step/growthSeconds), 1)
-					c.Health[i].Points, c.Scale[i] = grown, motion.Scale{X: c.Berth[i].Size * grown, Y: c.Berth[i].Size * grown}
+					c.Health[i].Points = grown
+					c.Scale[i] = motion.Scale{X: c.Berth[i].Size * grown, Y: c.Berth[i].Size * grown}
 				default:
 					s.Despawn(c.Entities[i])
-					fizz.add(geom.Vec2(c.Position[i]), clock.Tick)
+					bubbleRing.add(geom.Vec2(c.Position[i]), clock.Tick)
 					census.Eaten++
 					if census.Fish > g.count {
 						census.Fish--
@@ -169,6 +178,7 @@ type bubbles struct {
 }
 
 func (b *bubbles) add(at geom.Vec2, tick uint64) {
-	b.Ring[b.Next].At, b.Ring[b.Next].Tick = at, tick+1
+	b.Ring[b.Next].At = at
+	b.Ring[b.Next].Tick = tick + 1
 	b.Next = (b.Next + 1) % len(b.Ring)
 }

@@ -11,8 +11,8 @@ import (
 
 const shadowColor draw.Color = 0x021a38ff
 
-// shadowWay is the way in which shadows fall, as they do in the map's pictures.
-func shadowWay(length float32) geom.Vec2 { return geom.Vec2{X: 0.64, Y: 0.77}.Scale(length) }
+// shadowOffset is the way in which shadows fall, as they do in the map's pictures.
+func shadowOffset(length float32) geom.Vec2 { return geom.Vec2{X: 0.64, Y: 0.77}.Scale(length) }
 
 // closeness goes from 0 to 1 as a view comes near enough to show fine detail.
 func (w *waters) closeness(v *render.View) float32 {
@@ -26,7 +26,8 @@ func ticksShown(clock *app.Clock, c *render.Canvas) float64 {
 
 // drawLight slides two nets of sunlight across each other on the sea bed.
 func (g *game) drawLight(s *app.Setup) func() {
-	canvas, clock := render.CanvasOf(s), ecs.ReadResource[app.Clock](s)
+	canvas := render.CanvasOf(s)
+	clock := ecs.ReadResource[app.Clock](s)
 	paint := func(l *draw.List, v *render.View) {
 		if g.closeness(v) == 0 {
 			return
@@ -44,7 +45,8 @@ func repeat(l *draw.List, q draw.Quad, area geom.Rect, origin geom.Vec2, side fl
 	first := area.Min.Sub(origin).Scale(1 / side)
 	corner := origin.Add(geom.Vec2{X: geom.Floor(first.X), Y: geom.Floor(first.Y)}.Scale(side))
 	span := area.Max.Sub(corner).Scale(1 / side)
-	q.Right, q.Down = geom.Vec2{X: side}, geom.Vec2{Y: side}
+	q.Right = geom.Vec2{X: side}
+	q.Down = geom.Vec2{Y: side}
 	for row := range geom.Int32(span.Y) + 1 {
 		for column := range geom.Int32(span.X) + 1 {
 			q.Pos = corner.Add(geom.Vec2{X: float32(column), Y: float32(row)}.Scale(side))
@@ -62,14 +64,16 @@ type shadowCasters struct {
 
 // drawShadows gives each fish a shadow, when the view is near enough to show it.
 func (g *game) drawShadows(s *app.Setup) func() {
-	canvas, clock := render.CanvasOf(s), ecs.ReadResource[app.Clock](s)
+	canvas := render.CanvasOf(s)
+	clock := ecs.ReadResource[app.Clock](s)
 	fish := ecs.QueryOf[shadowCasters](s, ecs.With[Health]())
 	paint := func(l *draw.List, v *render.View) {
 		if g.closeness(v) == 0 {
 			return
 		}
 		q := draw.Quad{Image: g.art.sheet, Tint: shadowColor.Fade(0.24 * g.closeness(v)), Filter: draw.Smooth}
-		fall, ago := shadowWay(30*g.scale), canvas.Behind()*clock.Step
+		fall := shadowOffset(30 * g.scale)
+		ago := canvas.Behind() * clock.Step
 		near := v.Bounds.Grow(float32(frameWidth * g.scale)).Move(fall.Scale(-1))
 		for c := range fish.Chunks() {
 			for i, at := range c.Position {
@@ -78,7 +82,9 @@ func (g *game) drawShadows(s *app.Setup) func() {
 				}
 				velocity := geom.Vec2(c.Velocity[i])
 				ahead := velocity.Unit().Scale(c.Scale[i].X)
-				q.Src, q.Right, q.Down = c.Sprite[i].Src, ahead.Scale(frameWidth), left(ahead).Scale(-frameHeight)
+				q.Src = c.Sprite[i].Src
+				q.Right = ahead.Scale(frameWidth)
+				q.Down = left(ahead).Scale(-frameHeight)
 				q.Pos = geom.Vec2(at).Sub(velocity.Scale(ago)).Add(fall).Sub(q.Right.Add(q.Down).Scale(0.5))
 				l.Quad(q)
 			}

@@ -21,9 +21,9 @@ type school struct {
 	Home    geom.Vec2
 	Pilot   geom.Vec2
 	Heading float32
-	Turn    float32 // the pilot's whim, in radians a second
+	Turn    float32 // the rate at which it wanders, in radians a second
 	Dodge   float32 // 1 or -1 while it turns from a rock
-	Mood    float32 // seconds until the next whim
+	Mood    float32 // seconds until it picks another Turn
 
 	Trail [trailMarks]geom.Vec2 // where the pilot has been, latest first
 	Since float32               // how far it has gone since Trail[0], in links
@@ -32,7 +32,7 @@ type school struct {
 // schools is the resource that holds them all.
 type schools struct{ All []school }
 
-// of returns the school of a berth, even one that an inspector has meddled with.
+// of returns the school of a berth, even one that an inspector has edited.
 func (s *schools) of(b berth) *school { return &s.All[min(uint32(b.School), uint32(len(s.All)-1))] }
 
 // berth is a fish's place in its school.
@@ -79,18 +79,19 @@ func (s *school) place(b berth) (at, velocity geom.Vec2) {
 	i := min(geom.Int32(links), trailMarks-3)
 	t := links - float32(i)
 	// A quadratic spline through the trail has no corners for the fish to jerk at.
-	ahead, behind := s.Trail[i].Sub(s.Trail[i+1]), s.Trail[i+1].Sub(s.Trail[i+2])
-	way := ahead.Lerp(behind, t)
+	ahead := s.Trail[i].Sub(s.Trail[i+1])
+	behind := s.Trail[i+1].Sub(s.Trail[i+2])
+	dir := ahead.Lerp(behind, t)
 	at = s.Trail[i+1].Add(ahead.Scale((1 - t) * (1 - t) / 2)).Sub(behind.Scale(t * t / 2))
-	way = way.Scale(schoolLinks / s.Length)
-	return at.Add(left(way).Scale(b.Side * s.Width / 2)), way.Scale(s.Speed)
+	dir = dir.Scale(schoolLinks / s.Length)
+	return at.Add(left(dir).Scale(b.Side * s.Width / 2)), dir.Scale(s.Speed)
 }
 
 // left returns v turned a quarter of the way round, against the clock.
 func left(v geom.Vec2) geom.Vec2 { return geom.Vec2{X: v.Y, Y: -v.X} }
 
-// pilotage moves the pilots. It holds only scratch memory.
-type pilotage struct {
+// pilotSteering moves the pilots. It holds only scratch memory.
+type pilotSteering struct {
 	flock spatial.Flock
 	marks []spatial.Boid
 	seen  []spatial.Neighborhood
@@ -100,12 +101,14 @@ type pilotage struct {
 const marksPerSchool = 1 + trailMarks/3
 
 func (g *game) movePilots(s *app.Setup) func() {
-	all, clock, r := ecs.ResourceOf[schools](s), ecs.ReadResource[app.Clock](s), ecs.RandOf(s)
-	var p pilotage
+	all := ecs.ResourceOf[schools](s)
+	clock := ecs.ReadResource[app.Clock](s)
+	r := ecs.RandOf(s)
+	var p pilotSteering
 	return func() { p.advance(all.All, g.waters, clock.Step, r) }
 }
 
-func (p *pilotage) advance(schools []school, w *waters, dt float32, r *geom.Rand) {
+func (p *pilotSteering) advance(schools []school, w *waters, dt float32, r *geom.Rand) {
 	p.marks = p.marks[:0]
 	for i := range schools {
 		s := &schools[i]
@@ -115,34 +118,44 @@ func (p *pilotage) advance(schools []school, w *waters, dt float32, r *geom.Rand
 			p.marks = append(p.marks, spatial.Boid{Position: s.Trail[3*mark], Group: uint32(i)})
 		}
 	}
-	p.flock.Sight, p.flock.Space, p.flock.Bounds = pilotSight*w.scale, w.scale, w.bounds
+	p.flock.Sight = pilotSight * w.scale
+	p.flock.Space = w.scale
+	p.flock.Bounds = w.bounds
 	p.seen = p.flock.AppendNeighborhoods(p.seen[:0], p.marks)
 	for i := range schools {
 		schools[i].roam(p.seen[i*marksPerSchool].Strangers.Scale(1/p.flock.Sight), w, dt, r)
 	}
 }
 
-// roam moves the pilot. Others points to the schools near it.
+// roam moves the pilot. The vector others points to the schools near it.
 func (s *school) roam(others geom.Vec2, w *waters, dt float32, r *geom.Rand) {
 	// At this rate of turn the head of the school meets its tail, and it mills.
 	mill := min(2*math.Pi*s.Speed/s.Length, 0.8)
-	if s.Mood -= dt; s.Mood <= 0 {
-		s.Turn, s.Mood = r.Range(-0.9, 0.9)*mill, r.Range(0.8, 2)/mill
+	s.Mood -= dt
+	if s.Mood <= 0 {
+		s.Turn = r.Range(-0.9, 0.9) * mill
+		s.Mood = r.Range(0.8, 2) / mill
 		if r.IntN(7) == 0 {
-			s.Turn, s.Mood = mill*float32(2*r.IntN(2)-1), r.Range(10, 20)/mill
+			s.Turn = mill * float32(2*r.IntN(2)-1)
+			s.Mood = r.Range(10, 20) / mill
 		}
 	}
-	way := geom.Heading(s.Heading)
+
+	// Blend that with turning for home and away from other schools. A rock overrides all.
+	dir := geom.Heading(s.Heading)
 	home := s.Home.Sub(s.Pilot)
-	longing := geom.Clamp(home.Len()/(float32(s.Length/3)+float32(250*w.scale))-1, 0, 1)
-	turn := geom.Lerp(s.Turn, float32(geom.Atan2(way.Cross(home), way.Dot(home))*mill), longing)
-	turn = geom.Clamp(turn-float32(way.Cross(others)*mill*1.2), -mill, mill)
-	if dodge := s.dodge(way, w); dodge != 0 {
+	homing := geom.Clamp(home.Len()/(float32(s.Length/3)+float32(250*w.scale))-1, 0, 1)
+	turn := geom.Lerp(s.Turn, float32(geom.Atan2(dir.Cross(home), dir.Dot(home))*mill), homing)
+	turn = geom.Clamp(turn-float32(dir.Cross(others)*mill*1.2), -mill, mill)
+	if dodge := s.dodge(dir, w); dodge != 0 {
 		turn = dodge
 	}
+
+	// Move, and leave a mark on the trail for each link covered.
 	s.Heading = wrapAngle(s.Heading + float32(turn*dt))
-	s.Pilot = w.bounds.Clamp(s.Pilot.Add(w.shore.slide(s.Pilot, way.Scale(s.Speed), 0).Scale(dt)))
-	for s.Since += s.Speed * dt * schoolLinks / s.Length; s.Since >= 1; s.Since-- {
+	s.Pilot = w.bounds.Clamp(s.Pilot.Add(w.shore.slide(s.Pilot, dir.Scale(s.Speed), 0).Scale(dt)))
+	s.Since += s.Speed * dt * schoolLinks / s.Length
+	for ; s.Since >= 1; s.Since-- {
 		copy(s.Trail[1:], s.Trail[:])
 		s.Trail[0] = s.Pilot
 	}
@@ -150,16 +163,17 @@ func (s *school) roam(others geom.Vec2, w *waters, dt float32, r *geom.Rand) {
 
 // dodge returns the rate of turn that avoids a rock ahead, or 0 if there is none.
 // The pilot keeps to the side that it first chose, or it would dither in a corner.
-func (s *school) dodge(way geom.Vec2, w *waters) float32 {
+func (s *school) dodge(dir geom.Vec2, w *waters) float32 {
 	margin := float32(s.Width/2) + float32(120*w.scale)
-	here, ahead := w.shore.at(s.Pilot), w.shore.at(s.Pilot.Add(way.Scale(margin)))
+	here := w.shore.at(s.Pilot)
+	ahead := w.shore.at(s.Pilot.Add(dir.Scale(margin)))
 	if ahead.clearance > min(margin, here.clearance+float32(margin/5)) {
 		s.Dodge = 0
 		return 0
 	}
 	if s.Dodge == 0 {
 		s.Dodge = 1
-		if way.Cross(here.away.Add(ahead.away)) < 0 {
+		if dir.Cross(here.away.Add(ahead.away)) < 0 {
 			s.Dodge = -1
 		}
 	}

@@ -29,8 +29,8 @@ const (
 	glideSpeed, huntSpeed, swimSpeed, dashSpeed = 70, 240, 290, 520
 
 	sharkTurn = 3.2 // the most radians a second
-	// patience is the seconds for which it waits for the player before it hunts.
-	patience = 5
+	// idleSeconds is how long it waits for the player before it hunts.
+	idleSeconds = 5
 )
 
 type bigFish struct {
@@ -44,11 +44,13 @@ type bigFish struct {
 
 // releaseShark puts the shark in the middle of the sea. It carries the camera.
 func (g *game) releaseShark(s *app.Setup) func() {
-	sharks, labels, r := ecs.BundleOf[bigFish](s), ecs.LabelsOf(s), ecs.RandOf(s)
+	sharks := ecs.BundleOf[bigFish](s)
+	labels := ecs.LabelsOf(s)
+	r := ecs.RandOf(s)
 	return func() {
-		at := g.shore.afloat(g.bounds.Center(), 200*g.scale)
+		at := g.shore.nearestWater(g.bounds.Center(), 200*g.scale)
 		shark := sharks.Spawn(bigFish{
-			Shark:    Shark{speed: glideSpeed, idle: patience},
+			Shark:    Shark{speed: glideSpeed, idle: idleSeconds},
 			Position: motion.Position(at),
 			Rotation: motion.Rotation{Angle: r.Range(-math.Pi, math.Pi)},
 			Camera:   render.Camera{Center: at, Zoom: g.firstZoom(), Lag: 0.35, Bounds: g.bounds},
@@ -66,22 +68,29 @@ type steeredShark struct {
 }
 
 func (g *game) steerShark(s *app.Setup) func() {
-	sharks, all, clock := ecs.NodesOf[steeredShark](s), ecs.ReadResource[schools](s), ecs.ReadResource[app.Clock](s)
-	move, dash := input.ActionOf(s, "move"), input.ActionOf(s, "dash")
+	sharks := ecs.NodesOf[steeredShark](s)
+	all := ecs.ReadResource[schools](s)
+	clock := ecs.ReadResource[app.Clock](s)
+	move := input.ActionOf(s, "move")
+	dash := input.ActionOf(s, "dash")
 	return func() {
 		for n := range sharks.All() {
-			way, speed := move.Axis().Limit(1), float32(glideSpeed)
+			dir := move.Axis().Limit(1)
+			speed := float32(glideSpeed)
 			switch {
 			case dash.Down():
-				n.Shark.idle, speed = 0, dashSpeed
-			case way != geom.Vec2{}:
-				n.Shark.idle, speed = 0, geom.Lerp(glideSpeed, swimSpeed, way.Len())
-			case n.Shark.idle < patience:
+				n.Shark.idle = 0
+				speed = dashSpeed
+			case dir != geom.Vec2{}:
+				n.Shark.idle = 0
+				speed = geom.Lerp(glideSpeed, swimSpeed, dir.Len())
+			case n.Shark.idle < idleSeconds:
 				n.Shark.idle += clock.Step
 			default:
-				way, speed = n.hunt(all.All, g.waters), huntSpeed
+				dir = n.hunt(all.All, g.waters)
+				speed = huntSpeed
 			}
-			n.swim(way.Unit(), speed, g.waters, clock.Step)
+			n.swim(dir.Unit(), speed, g.waters, clock.Step)
 		}
 	}
 }
@@ -89,28 +98,34 @@ func (g *game) steerShark(s *app.Setup) func() {
 // hunt returns the way to the nearest school that is not behind the shark.
 func (n steeredShark) hunt(all []school, w *waters) geom.Vec2 {
 	ahead := geom.Heading(n.Rotation.Angle)
-	best, least := ahead, float32(math.MaxFloat32)
+	best := ahead
+	bestCost := float32(math.MaxFloat32)
 	for i := range all {
 		prey, _ := all[i].place(berth{Back: 0.4})
 		to := prey.Sub(geom.Vec2(*n.Position))
-		if cost := to.Len() - float32(0.6*to.Dot(ahead)); to.Dot(ahead) > 40*w.scale && cost < least {
-			best, least = to.Unit(), cost
+		if cost := to.Len() - float32(0.6*to.Dot(ahead)); to.Dot(ahead) > 40*w.scale && cost < bestCost {
+			best = to.Unit()
+			bestCost = cost
 		}
 	}
 	return ahead.Lerp(best, 0.35)
 }
 
 // swim turns the shark towards a way, which may be zero, and round any rock.
-func (n steeredShark) swim(way geom.Vec2, speed float32, w *waters, dt float32) {
-	s, at, ahead := n.Shark, geom.Vec2(*n.Position), geom.Heading(n.Rotation.Angle)
-	if way == (geom.Vec2{}) {
-		way = ahead
+func (n steeredShark) swim(dir geom.Vec2, speed float32, w *waters, dt float32) {
+	s := n.Shark
+	at := geom.Vec2(*n.Position)
+	ahead := geom.Heading(n.Rotation.Angle)
+	if dir == (geom.Vec2{}) {
+		dir = ahead
 	}
 	sense := float32(110*w.scale) + w.shore.cell
 	if rock := w.shore.at(at.Add(ahead.Scale(sharkHead * w.scale))); rock.clearance < sense {
-		way = way.Add(rock.away.Scale(2 * min(1-rock.clearance/sense, 1)))
+		dir = dir.Add(rock.away.Scale(2 * min(1-rock.clearance/sense, 1)))
 	}
-	off := geom.Atan2(ahead.Cross(way), ahead.Dot(way))
+
+	// Ease the rate of turn and the speed towards what that direction asks for.
+	off := geom.Atan2(ahead.Cross(dir), ahead.Dot(dir))
 	s.turn = approach(s.turn, geom.Clamp(4*off, -sharkTurn, sharkTurn), 10, dt)
 	s.speed = approach(s.speed, speed, 2.5, dt)
 	s.beat = wrapAngle(s.beat + float32((3+float32(s.speed/38))*dt))
@@ -147,9 +162,9 @@ func (n seenShark) threat(scale float32) threat {
 	return threat{geom.Vec2(*n.Position), geom.Heading(n.Rotation.Angle), reach * reach}
 }
 
-// flee returns the urge of a fish at the offset d from the shark, and whether
+// flee returns the force on a fish at the offset d from the shark, and whether
 // the shark touches it.
-func (t *threat) flee(d geom.Vec2, scale float32) (urge geom.Vec2, touched bool) {
+func (t *threat) flee(d geom.Vec2, scale float32) (force geom.Vec2, touched bool) {
 	along := geom.Clamp(d.Dot(t.ahead), -sharkTail*scale, sharkHead*scale)
 	away := d.Sub(t.ahead.Scale(along))
 	gap := away.Len() / scale

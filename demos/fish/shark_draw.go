@@ -17,17 +17,20 @@ const (
 
 // drawShark draws the shark, its shadow, and the bubbles that its meals leave.
 func (g *game) drawShark(s *app.Setup) func() {
-	canvas, sharks := render.CanvasOf(s), ecs.NodesOf[seenShark](s)
-	fizz, clock := ecs.ReadResource[bubbles](s), ecs.ReadResource[app.Clock](s)
+	canvas := render.CanvasOf(s)
+	sharks := ecs.NodesOf[seenShark](s)
+	bubbleRing := ecs.ReadResource[bubbles](s)
+	clock := ecs.ReadResource[app.Clock](s)
 	paint := func(l *draw.List, offset geom.Vec2, tint draw.Color) {
 		for n := range sharks.All() {
 			l.Push()
-			l.Transform(geom.Scaling(geom.XY(sharkSize*g.scale, sharkSize*g.scale)).Then(canvas.Transform(n.Entity)).Then(geom.Translation(offset)))
+			scaling := geom.Scaling(geom.XY(sharkSize*g.scale, sharkSize*g.scale))
+			l.Transform(scaling.Then(canvas.Transform(n.Entity)).Then(geom.Translation(offset)))
 			n.Shark.draw(l, g.art.shark, tint)
 			l.Pop()
 		}
 	}
-	shadow := func(l *draw.List, _ *render.View) { paint(l, shadowWay(58*g.scale), shadowColor.Fade(0.3)) }
+	shadow := func(l *draw.List, _ *render.View) { paint(l, shadowOffset(58*g.scale), shadowColor.Fade(0.3)) }
 	body := func(l *draw.List, v *render.View) {
 		if far := 1 - g.closeness(v); far > 0 { // ring the shark when it is hard to find
 			for n := range sharks.All() {
@@ -35,7 +38,7 @@ func (g *game) drawShark(s *app.Setup) func() {
 			}
 		}
 		paint(l, geom.Vec2{}, draw.White)
-		fizz.draw(l, g.art.sheet, ticksShown(clock, canvas), g.scale)
+		bubbleRing.draw(l, g.art.sheet, ticksShown(clock, canvas), g.scale)
 	}
 	return func() {
 		canvas.World(bedLayer, shadow)
@@ -47,6 +50,8 @@ func (g *game) drawShark(s *app.Setup) func() {
 func (s *Shark) draw(l *draw.List, picture *draw.Image, tint draw.Color) {
 	size := picture.Size()
 	slice := size.X / sharkSlices
+
+	// Lay out the spine from nose to tail, with half the picture's height across it.
 	var spine, across [sharkSlices + 1]geom.Vec2
 	for i := range spine {
 		back := float32(i-sharkPivot) / (sharkSlices - sharkPivot)
@@ -58,8 +63,11 @@ func (s *Shark) draw(l *draw.List, picture *draw.Image, tint draw.Color) {
 			spine[i] = spine[i-1].Sub(ahead.Scale(slice))
 		}
 	}
+
+	// Each slice is two triangles between one joint and the next.
 	edge := func(i int) (port, starboard draw.Vertex) {
-		at, x := spine[i].Sub(spine[sharkPivot]), float32(sharkSlices-i)*slice
+		at := spine[i].Sub(spine[sharkPivot])
+		x := float32(sharkSlices-i) * slice
 		return draw.Vertex{Pos: at.Add(across[i]), Src: geom.Vec2{X: x}, Tint: tint},
 			draw.Vertex{Pos: at.Sub(across[i]), Src: geom.Vec2{X: x, Y: size.Y}, Tint: tint}
 	}
@@ -81,10 +89,11 @@ func (b *bubbles) draw(l *draw.List, sheet *draw.Image, now float64, scale float
 			continue
 		}
 		r := geom.NewRand(uint64(i))
-		drift := r.In(geom.Rect{}.Grow(40)).Sub(shadowWay(50)).Scale(geom.Sqrt(age) * scale)
+		drift := r.In(geom.Rect{}.Grow(40)).Sub(shadowOffset(50)).Scale(geom.Sqrt(age) * scale)
 		size := geom.Vec2{X: frameWidth, Y: frameHeight}.Scale(r.Range(0.3, 0.9) * geom.Lerp(0.5, 1, age) * scale)
 		q := draw.QuadOf(sheet, frameOf(kinds, 0), geom.RectAround(bubble.At.Add(drift), size))
-		q.Tint, q.Filter = draw.White.Fade(2*(1-age)), draw.Smooth
+		q.Tint = draw.White.Fade(2 * (1 - age))
+		q.Filter = draw.Smooth
 		l.Quad(q)
 	}
 }

@@ -20,24 +20,24 @@ const (
 	fearRange = 150
 )
 
-// How strongly each urge accelerates it.
+// How strongly each steering force accelerates it.
 const (
-	separation = 85
-	alignment  = 3.5
-	cohesion   = 2
-	shyness    = 0.45 // of other schools
-	loyalty    = 1.9  // to its berth
-	whim       = 340
-	calmest    = 420 // the most that those come to together
-	caution    = 620
-	fear       = 1050
+	separation      = 85
+	alignment       = 3.5
+	cohesion        = 2
+	schoolAvoidance = 0.45 // of other schools
+	formation       = 1.9  // to its berth
+	wandering       = 340
+	maxSteering     = 420 // the most that those come to together
+	rockAvoidance   = 620
+	fear            = 1050
 )
 
 // Its speeds.
 const (
-	slowest = 45
-	hurry   = 160 // back to its berth
-	fastest = 230
+	minSpeed    = 45
+	returnSpeed = 160 // back to its berth
+	maxSpeed    = 230
 )
 
 type swimmers struct {
@@ -60,11 +60,14 @@ type swimming struct {
 
 // swim sums up every fish's neighbours, and then steers them all.
 func (g *game) swim(s *app.Setup) func() {
-	fish, sharks, census := ecs.QueryOf[swimmers](s), ecs.NodesOf[seenShark](s), ecs.ResourceOf[Census](s)
+	fish := ecs.QueryOf[swimmers](s)
+	sharks := ecs.NodesOf[seenShark](s)
+	census := ecs.ResourceOf[Census](s)
 	flock := ecs.ResourceOf[spatial.Flock](s)
 	*flock = spatial.Flock{Sight: sight * g.scale, Space: space * g.scale, Bounds: g.bounds, Jobs: s.Jobs()}
 	sw := &swimming{waters: g.waters, schools: ecs.ReadResource[schools](s), clock: ecs.ReadResource[app.Clock](s)}
-	gather, steer := sw.gather, sw.steer
+	gather := sw.gather
+	steer := sw.steer
 	return func() {
 		sw.threat = threat{}
 		for shark := range sharks.All() {
@@ -96,43 +99,53 @@ func (sw *swimming) gather(c swimmers, t *ecs.Task) {
 	boids := sw.boids[t.Offset():][:len(c.Position)]
 	for i := range boids {
 		b := &boids[i]
-		b.Position, b.Velocity, b.Group = geom.Vec2(c.Position[i]), geom.Vec2(c.Velocity[i]), uint32(c.Berth[i].School)
+		b.Position = geom.Vec2(c.Position[i])
+		b.Velocity = geom.Vec2(c.Velocity[i])
+		b.Group = uint32(c.Berth[i].School)
 	}
 }
 
 func (sw *swimming) steer(c swimmers, t *ecs.Task) {
-	seen, r := sw.seen[t.Offset():][:len(c.Position)], t.Rand()
-	scale, dt := sw.scale, sw.clock.Step
+	seen := sw.seen[t.Offset():][:len(c.Position)]
+	r := t.Rand()
+	scale := sw.scale
+	dt := sw.clock.Step
 	var neighbors int64
 	for i := range seen {
-		at, v := geom.Vec2(c.Position[i]), geom.Vec2(c.Velocity[i])
+		at := geom.Vec2(c.Position[i])
+		v := geom.Vec2(c.Velocity[i])
 		neighbors += int64(seen[i].Count)
 
-		urge := schooling(&seen[i], v, scale).Add(wander(r).Scale(whim * scale))
-		place, flow := sw.schools.of(c.Berth[i]).place(c.Berth[i])
-		wish := flow.Add(place.Sub(at).Scale(0.5)).Limit(hurry * scale)
-		urge = urge.Add(wish.Sub(v).Scale(loyalty)).Limit(calmest * scale)
+		// Flock with the neighbours, and wander a little.
+		force := schooling(&seen[i], v, scale).Add(wander(r).Scale(wandering * scale))
 
+		// Keep formation: follow the school's trail, and close in on the berth.
+		place, flow := sw.schools.of(c.Berth[i]).place(c.Berth[i])
+		desired := flow.Add(place.Sub(at).Scale(0.5)).Limit(returnSpeed * scale)
+		force = force.Add(desired.Sub(v).Scale(formation)).Limit(maxSteering * scale)
+
+		// Fleeing is added after the limit, so that it outweighs the rest.
 		if d := at.Sub(sw.threat.at); d.Dot(d) < sw.threat.reachSq {
 			flight, touched := sw.threat.flee(d, scale)
-			if urge = urge.Add(flight); touched {
+			force = force.Add(flight)
+			if touched {
 				c.Health[i].Points = 0
 			}
 		}
-		c.Velocity[i] = motion.Velocity(sw.accelerate(at, v, urge, dt))
+		c.Velocity[i] = motion.Velocity(sw.accelerate(at, v, force, dt))
 	}
 	sw.counts[t.Index()] = neighbors
 }
 
 // schooling is separation, alignment and cohesion.
 func schooling(n *spatial.Neighborhood, velocity geom.Vec2, scale float32) geom.Vec2 {
-	urge := n.Push.Scale(separation * scale).Sub(n.Strangers.Scale(shyness))
+	force := n.Push.Scale(separation * scale).Sub(n.Strangers.Scale(schoolAvoidance))
 	if n.Mates == 0 {
-		return urge
+		return force
 	}
 	share := 1 / float32(n.Mates)
 	align := n.Velocities.Scale(share).Sub(velocity).Scale(alignment)
-	return urge.Add(align).Add(n.Offsets.Scale(share * cohesion))
+	return force.Add(align).Add(n.Offsets.Scale(share * cohesion))
 }
 
 // wander returns a random vector of up to 1 along each axis.
@@ -142,20 +155,23 @@ func wander(r *geom.Rand) geom.Vec2 {
 }
 
 // accelerate returns a fish's next velocity, which keeps it off the rocks.
-func (w *waters) accelerate(at, v, urge geom.Vec2, dt float32) geom.Vec2 {
+func (w *waters) accelerate(at, v, force geom.Vec2, dt float32) geom.Vec2 {
+	// Steer away from a rock that lies ahead.
 	sense := float32(rockSense*w.scale) + w.shore.cell
-	nearRock := w.shore.near(at, sense+float32(lookAhead*fastest*w.scale))
+	nearRock := w.shore.near(at, sense+float32(lookAhead*maxSpeed*w.scale))
 	if nearRock {
 		if rock := w.shore.at(at.Add(v.Scale(lookAhead))); rock.clearance < sense {
 			alarm := min(1-rock.clearance/sense, 1.2)
-			urge = urge.Add(rock.away.Scale(alarm * alarm * caution * w.scale))
+			force = force.Add(rock.away.Scale(alarm * alarm * rockAvoidance * w.scale))
 		}
 	}
-	v = v.Add(urge.Scale(dt))
-	least, most := slowest*w.scale, fastest*w.scale
-	if square := v.Dot(v); square > 0 && (square < least*least || square > most*most) {
+	v = v.Add(force.Scale(dt))
+
+	// Hold the speed within its limits, and never swim into the rock.
+	lo, hi := minSpeed*w.scale, maxSpeed*w.scale
+	if square := v.Dot(v); square > 0 && (square < lo*lo || square > hi*hi) {
 		speed := geom.Sqrt(square)
-		v = v.Scale(geom.Clamp(speed, least, most) / speed)
+		v = v.Scale(geom.Clamp(speed, lo, hi) / speed)
 	}
 	if nearRock {
 		v = w.shore.slide(at, v, 6*w.scale)
@@ -171,8 +187,9 @@ type tails struct {
 // beatTails shows each fish's next frame on every third tick, or the one after
 // that if it is hurrying. The chunks take turns, which keeps the ticks even.
 func (g *game) beatTails(s *app.Setup) func() {
-	fish, clock := ecs.QueryOf[tails](s, ecs.With[Health]()), ecs.ReadResource[app.Clock](s)
-	quick := 0.8 * hurry * g.scale
+	fish := ecs.QueryOf[tails](s, ecs.With[Health]())
+	clock := ecs.ReadResource[app.Clock](s)
+	quick := 0.8 * returnSpeed * g.scale
 	beat := func(c tails, t *ecs.Task) {
 		if (clock.Tick+uint64(t.Index()))%3 != 0 {
 			return
@@ -184,7 +201,8 @@ func (g *game) beatTails(s *app.Setup) func() {
 				next++
 			}
 			left := next % frames * frameWidth
-			src.Min.X, src.Max.X = float32(left), float32(left+frameWidth)
+			src.Min.X = float32(left)
+			src.Max.X = float32(left + frameWidth)
 		}
 	}
 	return func() { fish.Parallel(beat) }

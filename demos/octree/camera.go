@@ -32,9 +32,13 @@ func newViewer() viewer { return viewer{Pose: pose{Pitch: 0.42, Distance: 380}, 
 
 func steer(s *app.Setup) func() {
 	v := ecs.ResourceOf[viewer](s)
-	move, zoom, wheel, nodes := input.ActionOf(s, "move"), input.ActionOf(s, "zoom"), input.ActionOf(s, "wheel"), input.ActionOf(s, "nodes")
+	move := input.ActionOf(s, "move")
+	zoom := input.ActionOf(s, "zoom")
+	wheel := input.ActionOf(s, "wheel")
+	nodes := input.ActionOf(s, "nodes")
 	return func() {
-		p, push := v.Pose, move.Axis().Scale(0.02)
+		p := v.Pose
+		push := move.Axis().Scale(0.02)
 		v.Goal = geom.Clamp(v.Goal*geom.Exp(float32(zoom.Value()*0.02)+float32(wheel.Axis().Y*0.12)), 90, 1100)
 		v.Step = pose{
 			Yaw:      push.X + 0.0016,
@@ -50,43 +54,46 @@ func steer(s *app.Setup) func() {
 
 const (
 	fieldOfView = 0.85
-	nearest     = 6
-	furthest    = 1600
+	nearPlane   = 6
+	farPlane    = 1600
 )
 
-// lens projects the world onto the screen.
-type lens struct {
+// projection projects the world onto the screen.
+type projection struct {
 	place, inverse geom.Transform3
 	view           geom.Frustum
 	center         geom.Vec2
 	focal          float32 // the pixels that a length of 1 covers, at a depth of 1
 }
 
-// lens returns the camera as it was the given share of a tick ago.
-func (v *viewer) lens(screen geom.Vec2, ago float32) lens {
-	yaw, pitch := geom.Heading(v.Pose.Yaw-float32(v.Step.Yaw*ago)), geom.Heading(v.Pose.Pitch-float32(v.Step.Pitch*ago))
+// projection returns the camera as it was the given share of a tick ago.
+func (v *viewer) projection(screen geom.Vec2, ago float32) projection {
+	yaw := geom.Heading(v.Pose.Yaw - float32(v.Step.Yaw*ago))
+	pitch := geom.Heading(v.Pose.Pitch - float32(v.Step.Pitch*ago))
 	eye := geom.Vec3{X: yaw.Y * pitch.X, Y: -pitch.Y, Z: -yaw.X * pitch.X}.Scale(v.Pose.Distance - float32(v.Step.Distance*ago))
 	half := geom.Heading(fieldOfView / 2)
-	l := lens{place: geom.LookAt(eye, geom.Vec3{}, geom.Vec3{Y: 1}), center: screen.Scale(0.5)}
+	l := projection{place: geom.LookAt(eye, geom.Vec3{}, geom.Vec3{Y: 1}), center: screen.Scale(0.5)}
 	l.inverse = l.place.Inverse() // the pitch stops short of straight down, where there is none
-	l.view = geom.Perspective(l.place, fieldOfView, screen.X/screen.Y, nearest, furthest)
+	l.view = geom.Perspective(l.place, fieldOfView, screen.X/screen.Y, nearPlane, farPlane)
 	l.focal = l.center.Y * half.X / half.Y
 	return l
 }
 
 // project returns the pixel of a point in the camera's own space.
-func (l *lens) project(p geom.Vec3) geom.Vec2 {
+func (l *projection) project(p geom.Vec3) geom.Vec2 {
 	return geom.Vec2{X: p.X, Y: p.Y}.Scale(l.focal / p.Z).Add(l.center)
 }
 
 // ray returns the ray through a pixel. Distances along it are depths.
-func (l *lens) ray(pixel geom.Vec2) geom.Ray3 {
+func (l *projection) ray(pixel geom.Vec2) geom.Ray3 {
 	d := pixel.Sub(l.center).Scale(1 / l.focal)
 	return geom.Ray3{Origin: l.place.Origin, Dir: l.place.Vector(geom.Vec3{X: d.X, Y: d.Y, Z: 1})}
 }
 
 // outline draws the twelve edges of a box.
-func (l *lens) outline(list *draw.List, box geom.Box, paint draw.Paint) {
+func (l *projection) outline(list *draw.List, box geom.Box, paint draw.Paint) {
+	// The bits of a corner's index say on which axes it is at the far side. An edge
+	// joins two corners that differ in one bit.
 	size := box.Size()
 	corners := [8]geom.Vec3{l.inverse.Point(box.Min)}
 	for axis, edge := range [...]geom.Vec3{l.inverse.X.Scale(size.X), l.inverse.Y.Scale(size.Y), l.inverse.Z.Scale(size.Z)} {
@@ -104,15 +111,15 @@ func (l *lens) outline(list *draw.List, box geom.Box, paint draw.Paint) {
 }
 
 // line draws what lies beyond the near plane of a line in the camera's own space.
-func (l *lens) line(list *draw.List, a, b geom.Vec3, paint draw.Paint) {
+func (l *projection) line(list *draw.List, a, b geom.Vec3, paint draw.Paint) {
 	if a.Z > b.Z {
 		a, b = b, a
 	}
-	if b.Z <= nearest {
+	if b.Z <= nearPlane {
 		return
 	}
-	if a.Z < nearest {
-		a = a.Add(b.Sub(a).Scale((nearest - a.Z) / (b.Z - a.Z)))
+	if a.Z < nearPlane {
+		a = a.Add(b.Sub(a).Scale((nearPlane - a.Z) / (b.Z - a.Z)))
 	}
 	list.Line(l.project(a), l.project(b), paint)
 }

@@ -38,20 +38,20 @@ type model struct {
 
 // place returns the model's transform, the given share of a tick ago.
 func (m *model) place(b *body, ago float32) geom.Transform3 {
-	return geom.Scaling3(even(m.Size)).
+	return geom.Scaling3(splat(m.Size)).
 		Then(geom.Rotation3(m.Axis, m.Angle-float32(m.Spin*ago))).
 		Then(geom.Translation3(b.At.Sub(b.Step.Scale(ago))))
 }
 
-func even(x float32) geom.Vec3 { return geom.Vec3{X: x, Y: x, Z: x} }
+func splat(x float32) geom.Vec3 { return geom.Vec3{X: x, Y: x, Z: x} }
 
 // newOrbit returns an orbit whose ellipse is turned further the larger it is.
 // Neighbouring ones then crowd together along two arms, which never wind up.
 func newOrbit(size, height float32, r *geom.Rand) orbit {
-	along := geom.Heading(float32(size*(6.5/radius)) + float32(bell(r)*0.1))
+	along := geom.Heading(float32(size*(6.5/radius)) + float32(nearlyNormal(r)*0.1))
 	return orbit{
-		Major: geom.Vec3{X: along.X * size, Y: bell(r) * height, Z: along.Y * size},
-		Minor: geom.Vec3{X: -along.Y * size * 0.72, Y: bell(r) * height, Z: along.X * size * 0.72},
+		Major: geom.Vec3{X: along.X * size, Y: nearlyNormal(r) * height, Z: along.Y * size},
+		Minor: geom.Vec3{X: -along.Y * size * 0.72, Y: nearlyNormal(r) * height, Z: along.X * size * 0.72},
 		Phase: geom.Heading(r.Range(-math.Pi, math.Pi)),
 		Turn:  geom.Heading(-r.Range(0.3, 0.4) / (size + 40)),
 	}
@@ -59,8 +59,8 @@ func newOrbit(size, height float32, r *geom.Rand) orbit {
 
 func (o *orbit) position() geom.Vec3 { return o.Major.Scale(o.Phase.X).Add(o.Minor.Scale(o.Phase.Y)) }
 
-// bell returns a number from -3 to 3, most often near 0.
-func bell(r *geom.Rand) float32 { return r.Range(-1, 1) + r.Range(-1, 1) + r.Range(-1, 1) }
+// nearlyNormal returns a number from -3 to 3, most often near 0.
+func nearlyNormal(r *geom.Rand) float32 { return r.Range(-1, 1) + r.Range(-1, 1) + r.Range(-1, 1) }
 
 type flier struct {
 	Body  body
@@ -69,7 +69,8 @@ type flier struct {
 }
 
 func newFlier(r *geom.Rand) flier {
-	out, big := geom.Pow(r.Float32(), 0.78), geom.Pow(r.Float32(), 9)
+	out := geom.Pow(r.Float32(), 0.78)
+	big := geom.Pow(r.Float32(), 9)
 	height := geom.Lerp(6, 4, out)
 	if r.IntN(12) == 0 {
 		height = 45 // the halo
@@ -94,14 +95,16 @@ func newMoon(i int, r *geom.Rand) moon {
 	o := newOrbit(r.Range(120, radius), 22, r)
 	colors := [...]draw.Color{0x9aa7c7ff, 0x58e0c8ff, 0xc59bffff}
 	return moon{body{At: o.position()}, o, model{
-		Mesh: int32(rockMesh + i%3), Axis: geom.Vec3{X: bell(r), Y: 1, Z: bell(r)},
+		Mesh: int32(rockMesh + i%3), Axis: geom.Vec3{X: nearlyNormal(r), Y: 1, Z: nearlyNormal(r)},
 		Size: r.Range(5, 11), Angle: r.Range(0, 6), Spin: r.Range(0.004, 0.016), Color: colors[i%3],
 	}}
 }
 
 func populate(count int) app.System {
 	return func(s *app.Setup) func() {
-		fliers, satellites, r := ecs.BundleOf[flier](s), ecs.BundleOf[moon](s), ecs.RandOf(s)
+		fliers := ecs.BundleOf[flier](s)
+		satellites := ecs.BundleOf[moon](s)
+		r := ecs.RandOf(s)
 		return func() {
 			satellites.Spawn(moon{Orbit: orbit{Phase: geom.Heading(0), Turn: geom.Heading(0)}, Model: model{
 				Mesh: knotMesh, Axis: geom.Vec3{X: 0.4, Y: 1}, Size: 46, Spin: 0.005, Color: 0xffbf69ff,
@@ -125,10 +128,13 @@ func fly(s *app.Setup) func() {
 	query := ecs.QueryOf[orbiters](s)
 	advance := func(c orbiters, _ *ecs.Task) {
 		for i := range c.Orbit {
-			o, b := &c.Orbit[i], &c.Body[i]
+			o := &c.Orbit[i]
+			b := &c.Body[i]
+			// Multiplying the two as complex numbers adds their angles, with no trigonometry.
 			o.Phase = o.Turn.Scale(o.Phase.X).Add(geom.Vec2{X: -o.Turn.Y, Y: o.Turn.X}.Scale(o.Phase.Y)).Unit()
 			at := o.position()
-			b.At, b.Step = at, at.Sub(b.At)
+			b.Step = at.Sub(b.At)
+			b.At = at
 		}
 		for i := range c.Model {
 			c.Model[i].Angle = wrap(c.Model[i].Angle + c.Model[i].Spin)

@@ -33,7 +33,7 @@ const leafCapacity = 128
 
 func newIndexes() *indexes {
 	// The root lies off centre in y, so that the disc is not split down its middle.
-	bounds := geom.BoxAround(geom.Vec3{Y: 13}, even(2.1*radius))
+	bounds := geom.BoxAround(geom.Vec3{Y: 13}, splat(2.1*radius))
 	return &indexes{octree: spatial.NewOctree[int32](spatial.OctreeOptions{Bounds: bounds, Capacity: leafCapacity}), meshes: newMeshes()}
 }
 
@@ -46,9 +46,12 @@ func reindex(s *app.Setup) func() {
 		Body  *body  `ecs:"read"`
 		Model *model `ecs:"read"`
 	}
-	x, allCubes, allModels := ecs.ResourceOf[indexes](s), ecs.QueryOf[cubes](s), ecs.NodesOf[models](s)
+	x := ecs.ResourceOf[indexes](s)
+	allCubes := ecs.QueryOf[cubes](s)
+	allModels := ecs.NodesOf[models](s)
 	return func() {
-		x.cubes, x.models = x.cubes[:0], x.models[:0]
+		x.cubes = x.cubes[:0]
+		x.models = x.models[:0]
 		for c := range allCubes.Chunks() {
 			for i := range c.Cube {
 				x.putCube(indexedCube{c.Body[i], c.Cube[i]})
@@ -62,7 +65,7 @@ func reindex(s *app.Setup) func() {
 	}
 }
 
-func (c *indexedCube) box() geom.Box { return geom.BoxAround(c.At, even(c.Side)) }
+func (c *indexedCube) box() geom.Box { return geom.BoxAround(c.At, splat(c.Side)) }
 
 func (x *indexes) putCube(c indexedCube) {
 	if id := len(x.cubes); id < x.octree.Len() {
@@ -74,7 +77,8 @@ func (x *indexes) putCube(c indexedCube) {
 }
 
 func (x *indexes) putModel(m indexedModel) {
-	id, place := len(x.models), m.place(&m.body, 0)
+	id := len(x.models)
+	place := m.place(&m.body, 0)
 	// Until it is overwritten, the slice still holds what had this id in the last tick.
 	if id < x.instances.Len() && x.models[:id+1][id].Mesh == m.Mesh {
 		x.instances.Move(id, place)

@@ -49,7 +49,10 @@ func tube(curve func(t float32) geom.Vec3, thickness float32, rings, sides int) 
 	}
 	for i := range rings {
 		for j := range sides {
-			a, b, c, d := corner(i, j), corner(i, j+1), corner(i+1, j+1), corner(i+1, j)
+			a := corner(i, j)
+			b := corner(i, j+1)
+			c := corner(i+1, j+1)
+			d := corner(i+1, j)
 			faces = append(faces, geom.Triangle{A: a, B: b, C: c}, geom.Triangle{A: a, B: c, C: d})
 		}
 	}
@@ -65,7 +68,9 @@ func ball(times int, shape func(geom.Vec3) geom.Vec3) (faces []geom.Triangle) {
 			faces = append(faces, geom.Triangle{A: shape(a), B: shape(b), C: shape(c)})
 			return
 		}
-		ab, bc, ca := a.Add(b).Unit(), b.Add(c).Unit(), c.Add(a).Unit()
+		ab := a.Add(b).Unit()
+		bc := b.Add(c).Unit()
+		ca := c.Add(a).Unit()
 		divide(a, ab, ca, times-1)
 		divide(ab, b, bc, times-1)
 		divide(ca, bc, c, times-1)

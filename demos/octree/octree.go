@@ -30,7 +30,8 @@ func setup(a *app.App, count int) error {
 	ecs.Provide(a.World(), newIndexes())
 	*ecs.ResourceOf[viewer](a.World()) = newViewer()
 	display := ecs.ResourceOf[render.Display](a.World())
-	display.Background, display.Fit = 0x04040eff, render.Expand
+	display.Background = 0x04040eff
+	display.Fit = render.Expand
 	a.Add(app.Startup, "octree.populate", populate(count))
 	a.Add(app.Tick, "octree.steer", steer)
 	a.Add(app.Tick, "octree.fly", fly)

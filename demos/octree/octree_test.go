@@ -37,7 +37,7 @@ func start(t *testing.T, config app.Config, count int, script string) *app.App {
 
 func lookAt(a *app.App, pointer geom.Vec2) *picture {
 	p := &picture{indexes: ecs.ResourceOf[indexes](a.World())}
-	p.look(ecs.ResourceOf[viewer](a.World()), render.CanvasOf(a.World()).Size(), 0, pointer)
+	p.query(ecs.ResourceOf[viewer](a.World()), render.CanvasOf(a.World()).Size(), 0, pointer)
 	return p
 }
 
@@ -47,13 +47,13 @@ func TestTheFrustumKeepsEveryBoxThatLandsOnTheScreen(t *testing.T) {
 		must(t, a.Step(15))
 		p, onScreen := lookAt(a, geom.Vec2{}), 0
 		for id, c := range p.cubes {
-			if at := p.lens.inverse.Point(c.At); at.Z > nearest && (geom.Rect{Max: p.lens.center.Scale(2)}).Contains(p.lens.project(at)) {
-				if onScreen++; !slices.Contains(p.seenCubes, int32(id)) {
+			if at := p.camera.inverse.Point(c.At); at.Z > nearPlane && (geom.Rect{Max: p.camera.center.Scale(2)}).Contains(p.camera.project(at)) {
+				if onScreen++; !slices.Contains(p.visibleCubes, int32(id)) {
 					t.Fatalf("box %d is on the screen, and was culled", id)
 				}
 			}
 		}
-		if seen := len(p.seenCubes); onScreen < 500 || seen > onScreen+60 || seen > 2700 {
+		if seen := len(p.visibleCubes); onScreen < 500 || seen > onScreen+60 || seen > 2700 {
 			t.Errorf("%d of 3000 boxes are kept, and %d are on the screen", seen, onScreen)
 		}
 	}

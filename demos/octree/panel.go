@@ -25,23 +25,24 @@ type panel struct {
 }
 
 func (h *panel) paint(l *draw.List) {
-	screen := h.lens.center.Scale(2)
+	screen := h.camera.center.Scale(2)
 	h.paintPick(l)
 	h.paintChart(l, geom.RectAt(screen.Sub(geom.Vec2{X: 170 + margin, Y: 170 + margin}), geom.Vec2{X: 170, Y: 170}))
 
 	l.Rect(geom.RectAt(geom.Vec2{X: margin, Y: margin}, geom.Vec2{X: 290, Y: 92}), draw.Fill(smoke))
 	at := geom.Vec2{X: margin + 14, Y: margin + 10}
-	h.say("").count(len(h.seenCubes)).and(" of ").count(len(h.cubes)).and(" boxes in view").put(l, at, 17, bright)
-	h.say("").count(len(h.seenModels)).and(" of ").count(len(h.models)).and(" instances of ").count(meshCount).and(" meshes").
-		put(l, at.Add(geom.Vec2{Y: 29}), 14, muted)
-	if h.say("nodes hidden"); h.mode != noNodes {
-		h.say("").count(len(h.nodes)).and([...]string{octreeNodes: " octree nodes", instanceNodes: " nodes in the top-level BVH"}[h.mode])
+	h.begin("").count(len(h.visibleCubes)).words(" of ").count(len(h.cubes)).words(" boxes in view").draw(l, at, 17, bright)
+	h.begin("").count(len(h.visibleModels)).words(" of ").count(len(h.models)).words(" instances of ").count(meshCount).words(" meshes").
+		draw(l, at.Add(geom.Vec2{Y: 29}), 14, muted)
+	h.begin("nodes hidden")
+	if h.mode != noNodes {
+		h.begin("").count(len(h.nodes)).words([...]string{octreeNodes: " octree nodes", instanceNodes: " nodes in the top-level BVH"}[h.mode])
 	}
-	h.put(l, at.Add(geom.Vec2{Y: 51}), 14, muted)
+	h.draw(l, at.Add(geom.Vec2{Y: 51}), 14, muted)
 
 	keys := geom.RectAt(geom.Vec2{X: margin, Y: screen.Y - margin - 32}, geom.Vec2{X: 424, Y: 32})
 	l.Rect(keys, draw.Fill(smoke))
-	h.say("Arrows: turn     Q, E or wheel: zoom     N: nodes     Mouse: pick").put(l, keys.Min.Add(geom.Vec2{X: 14, Y: 8}), 14, muted)
+	h.begin("Arrows: turn     Q, E or wheel: zoom     N: nodes     Mouse: pick").draw(l, keys.Min.Add(geom.Vec2{X: 14, Y: 8}), 14, muted)
 }
 
 func (h *panel) paintPick(l *draw.List) {
@@ -50,7 +51,7 @@ func (h *panel) paintPick(l *draw.List) {
 		return
 	}
 	elbow := h.pointer.Add(geom.Vec2{X: 70, Y: -70})
-	if elbow.X+170 > 2*h.lens.center.X {
+	if elbow.X+170 > 2*h.camera.center.X {
 		elbow.X -= 310
 	}
 	elbow.Y = max(elbow.Y, 30)
@@ -58,8 +59,8 @@ func (h *panel) paintPick(l *draw.List) {
 	l.Line(h.pointer, label.Clamp(h.pointer), draw.Stroke(accent, 1))
 	l.Rect(label, draw.Fill(smoke))
 	l.Rect(label, draw.Stroke(accent, 1))
-	h.say(meshName(h.models[h.pick.Item].Mesh)).and(" ").count(int(h.pick.Item)).and(", triangle ").count(h.pick.Triangle).
-		put(l, label.Min.Add(geom.Vec2{X: 10, Y: 4}), 14, accent)
+	h.begin(meshName(h.models[h.pick.Item].Mesh)).words(" ").count(int(h.pick.Item)).words(", triangle ").count(h.pick.Triangle).
+		draw(l, label.Min.Add(geom.Vec2{X: 10, Y: 4}), 14, accent)
 }
 
 func (h *panel) paintChart(l *draw.List, area geom.Rect) {
@@ -78,25 +79,25 @@ func (h *panel) paintChart(l *draw.List, area geom.Rect) {
 	for id := 0; id < len(h.cubes); id += stride {
 		dot(id, 0x41467aff)
 	}
-	for _, id := range h.seenCubes {
+	for _, id := range h.visibleCubes {
 		if int(id)%stride == 0 {
 			dot(int(id), accent.Fade(0.45))
 		}
 	}
-	eye := onChart(h.lens.place.Origin)
-	for _, x := range [...]float32{0, 2 * h.lens.center.X} {
-		l.Line(eye, onChart(h.lens.ray(geom.Vec2{X: x, Y: h.lens.center.Y}).At(furthest)), draw.Stroke(bright.Fade(0.45), 1))
+	eye := onChart(h.camera.place.Origin)
+	for _, x := range [...]float32{0, 2 * h.camera.center.X} {
+		l.Line(eye, onChart(h.camera.ray(geom.Vec2{X: x, Y: h.camera.center.Y}).At(farPlane)), draw.Stroke(bright.Fade(0.45), 1))
 	}
 	l.Circle(eye, 3, draw.Fill(bright))
 }
 
-// say starts a line of text, which is built without allocating.
-func (h *panel) say(words string) *panel {
+// begin starts a line of text, which is built without allocating.
+func (h *panel) begin(words string) *panel {
 	h.text = append(h.text[:0], words...)
 	return h
 }
 
-func (h *panel) and(words string) *panel {
+func (h *panel) words(words string) *panel {
 	h.text = append(h.text, words...)
 	return h
 }
@@ -112,6 +113,6 @@ func (h *panel) count(n int) *panel {
 	return h
 }
 
-func (h *panel) put(l *draw.List, at geom.Vec2, size float32, color draw.Color) {
+func (h *panel) draw(l *draw.List, at geom.Vec2, size float32, color draw.Color) {
 	h.fonts.DrawBytes(l, h.text, at, render.TextStyle{Size: size, Color: color})
 }

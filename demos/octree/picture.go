@@ -22,7 +22,7 @@ type picture struct {
 	*indexes
 	glow *draw.Image
 
-	lens    lens
+	camera  projection
 	ago     float32
 	mode    nodeMode
 	light   float32 // how bright the boxes are
@@ -30,8 +30,8 @@ type picture struct {
 	pick    spatial.TriangleHit[int32]
 	picked  bool
 
-	seenCubes, seenModels []int32
-	depths                []float32 // of seenModels, negated so that they rise
+	visibleCubes, visibleModels []int32
+	depths                      []float32 // of seenModels, negated so that they rise
 	// The boxes behind model i are a list that starts at first[i] and goes on through next.
 	first, next []int32
 	faces       []face
@@ -39,7 +39,9 @@ type picture struct {
 }
 
 func show(s *app.Setup) func() {
-	canvas, v, hands := render.CanvasOf(s), ecs.ReadResource[viewer](s), ecs.ReadResource[input.State](s)
+	canvas := render.CanvasOf(s)
+	v := ecs.ReadResource[viewer](s)
+	inputs := ecs.ReadResource[input.State](s)
 	p := &picture{indexes: ecs.ReadResource[indexes](s), glow: newGlow()}
 	h := &panel{picture: p, fonts: render.FontsOf(s)}
 	paint := func(l *draw.List, _ *render.View) {
@@ -47,21 +49,25 @@ func show(s *app.Setup) func() {
 		h.paint(l)
 	}
 	return func() {
-		p.look(v, canvas.Size(), canvas.Behind(), hands.Pointer(0))
+		p.query(v, canvas.Size(), canvas.Behind(), inputs.Pointer(0))
 		canvas.Screen(0, paint)
 	}
 }
 
-// look asks the indexes everything that a frame needs.
-func (p *picture) look(v *viewer, screen geom.Vec2, ago float32, pointer geom.Vec2) {
-	p.lens, p.ago, p.mode, p.pointer = v.lens(screen, ago), ago, v.Nodes, pointer
+// query asks the indexes everything that a frame needs.
+func (p *picture) query(v *viewer, screen geom.Vec2, ago float32, pointer geom.Vec2) {
+	p.camera = v.projection(screen, ago)
+	p.ago = ago
+	p.mode = v.Nodes
+	p.pointer = pointer
 	if pointer == (geom.Vec2{}) { // until the pointer is moved, aim at the knot
-		p.pointer = p.lens.center.Add(geom.Vec2{X: 34, Y: -22})
+		p.pointer = p.camera.center.Add(geom.Vec2{X: 34, Y: -22})
 	}
-	p.seenCubes = p.octree.AppendInFrustum(p.seenCubes[:0], p.lens.view)
-	p.seenModels = p.instances.AppendInFrustum(p.seenModels[:0], p.lens.view)
-	p.pick, p.picked = p.instances.Pick(p.lens.ray(p.pointer), furthest, nil)
-	switch p.nodes = p.nodes[:0]; p.mode {
+	p.visibleCubes = p.octree.AppendInFrustum(p.visibleCubes[:0], p.camera.view)
+	p.visibleModels = p.instances.AppendInFrustum(p.visibleModels[:0], p.camera.view)
+	p.pick, p.picked = p.instances.Pick(p.camera.ray(p.pointer), farPlane, nil)
+	p.nodes = p.nodes[:0]
+	switch p.mode {
 	case octreeNodes:
 		p.nodes = p.octree.AppendNodes(p.nodes)
 	case instanceNodes:
@@ -70,38 +76,45 @@ func (p *picture) look(v *viewer, screen geom.Vec2, ago float32, pointer geom.Ve
 }
 
 func (p *picture) depth(b *body) float32 {
-	return b.At.Sub(p.lens.place.Origin).Dot(p.lens.place.Z)
+	return b.At.Sub(p.camera.place.Origin).Dot(p.camera.place.Z)
 }
 
 const endOfList = -1
 
-func (p *picture) order() {
-	slices.SortFunc(p.seenModels, func(a, b int32) int {
+// sortByDepth sorts the models from far to near, and links each box into the list
+// of the gap between two models that it lies in.
+func (p *picture) sortByDepth() {
+	slices.SortFunc(p.visibleModels, func(a, b int32) int {
 		return cmp.Or(cmp.Compare(p.depth(&p.models[b].body), p.depth(&p.models[a].body)), int(a-b))
 	})
-	p.depths, p.first, p.next = p.depths[:0], append(p.first[:0], endOfList), slices.Grow(p.next[:0], len(p.cubes))
-	for _, id := range p.seenModels {
-		p.depths, p.first = append(p.depths, -p.depth(&p.models[id].body)), append(p.first, endOfList)
+	p.depths = p.depths[:0]
+	p.first = append(p.first[:0], endOfList)
+	p.next = slices.Grow(p.next[:0], len(p.cubes))
+	for _, id := range p.visibleModels {
+		p.depths = append(p.depths, -p.depth(&p.models[id].body))
+		p.first = append(p.first, endOfList)
 	}
-	for i, id := range p.seenCubes {
+	for i, id := range p.visibleCubes {
 		gap, _ := slices.BinarySearch(p.depths, -p.depth(&p.cubes[id].body))
-		p.next, p.first[gap] = append(p.next, p.first[gap]), int32(i)
+		p.next = append(p.next, p.first[gap])
+		p.first[gap] = int32(i)
 	}
 }
 
 func (p *picture) paint(l *draw.List) {
-	p.order()
-	if p.light = min(1, geom.Sqrt(DefaultCount/float32(len(p.cubes)+1))); p.mode != noNodes {
+	p.sortByDepth()
+	p.light = min(1, geom.Sqrt(DefaultCount/float32(len(p.cubes)+1)))
+	if p.mode != noNodes {
 		p.light *= 0.4
 	}
-	core := p.lens.inverse.Origin
-	p.shine(l, p.lens.project(core), 330*p.lens.focal/core.Z, 0xff8c5a50)
+	core := p.camera.inverse.Origin
+	p.paintGlow(l, p.camera.project(core), 330*p.camera.focal/core.Z, 0xff8c5a50)
 	for gap, i := range p.first {
 		for ; i != endOfList; i = p.next[i] {
-			p.paintCube(l, p.seenCubes[i])
+			p.paintCube(l, p.visibleCubes[i])
 		}
-		if gap < len(p.seenModels) {
-			p.paintModel(l, p.seenModels[gap])
+		if gap < len(p.visibleModels) {
+			p.paintModel(l, p.visibleModels[gap])
 		}
 	}
 	p.paintNodes(l)
@@ -111,29 +124,32 @@ func (p *picture) paint(l *draw.List) {
 func (p *picture) paintCube(l *draw.List, id int32) {
 	c := &p.cubes[id]
 	at := c.At.Sub(c.Step.Scale(p.ago))
-	seen := p.lens.inverse.Point(at)
-	if seen.Z < nearest {
+	seen := p.camera.inverse.Point(at)
+	if seen.Z < nearPlane {
 		return
 	}
-	pixel, scale := p.lens.project(seen), p.lens.focal/seen.Z
+	pixel := p.camera.project(seen)
+	scale := p.camera.focal / seen.Z
 	side := float32(c.Side * scale)
 	// A few in the disc carry a haze, which gives the arms their body.
 	if haze := min(1, (5-scale)/3, 2-geom.Abs(at.Y)/12); id%64 == 0 && haze > 0 {
-		p.shine(l, pixel, 60*scale, c.Color.Fade(0.09*haze*p.light*p.light))
+		p.paintGlow(l, pixel, 60*scale, c.Color.Fade(0.09*haze*p.light*p.light))
 	}
 	edges := geom.Clamp((side-4.5)/2, 0, 1)
 	if edges < 1 {
-		p.shine(l, pixel, max(2.2*side, 3), c.Color.Fade(min(0.7*side, 0.85)*(1-edges)*p.light))
+		p.paintGlow(l, pixel, max(2.2*side, 3), c.Color.Fade(min(0.7*side, 0.85)*(1-edges)*p.light))
 	}
 	if edges > 0 {
-		fade := p.light * edges * min((seen.Z-nearest)/30, 0.7)
-		p.lens.outline(l, geom.BoxAround(at, even(c.Side)), draw.Paint{Color: c.Color.Fade(fade), Width: 1, Blend: draw.Add})
+		fade := p.light * edges * min((seen.Z-nearPlane)/30, 0.7)
+		p.camera.outline(l, geom.BoxAround(at, splat(c.Side)), draw.Paint{Color: c.Color.Fade(fade), Width: 1, Blend: draw.Add})
 	}
 }
 
-func (p *picture) shine(l *draw.List, at geom.Vec2, side float32, tint draw.Color) {
+func (p *picture) paintGlow(l *draw.List, at geom.Vec2, side float32, tint draw.Color) {
 	q := draw.QuadOf(p.glow, geom.Rect{}, geom.RectAround(at, geom.Vec2{X: side, Y: side}))
-	q.Tint, q.Blend, q.Filter = tint, draw.Add, draw.Smooth
+	q.Tint = tint
+	q.Blend = draw.Add
+	q.Filter = draw.Smooth
 	l.Quad(q)
 }
 
@@ -157,17 +173,23 @@ type face struct {
 
 func (p *picture) paintModel(l *draw.List, id int32) {
 	m := &p.models[id]
-	mesh, toCamera := p.meshes[m.Mesh], m.place(&m.body, p.ago).Then(p.lens.inverse)
+	mesh := p.meshes[m.Mesh]
+	toCamera := m.place(&m.body, p.ago).Then(p.camera.inverse)
+
+	// Keep the faces that are beyond the near plane and turned towards the camera.
 	p.faces = p.faces[:0]
 	for i := range mesh.Len() {
 		t := mesh.Triangle(i)
 		t = geom.Triangle{A: toCamera.Point(t.A), B: toCamera.Point(t.B), C: toCamera.Point(t.C)}
-		if min(t.A.Z, t.B.Z, t.C.Z) > nearest && t.B.Sub(t.A).Cross(t.C.Sub(t.A)).Dot(t.A) < 0 {
+		if min(t.A.Z, t.B.Z, t.C.Z) > nearPlane && t.B.Sub(t.A).Cross(t.C.Sub(t.A)).Dot(t.A) < 0 {
 			p.faces = append(p.faces, face{t, t.A.Z + t.B.Z + t.C.Z, i})
 		}
 	}
+
+	// Paint them from far to near.
 	slices.SortFunc(p.faces, func(a, b face) int { return cmp.Compare(b.depth, a.depth) })
-	chosen, opacity := p.picked && p.pick.Item == id, (toCamera.Origin.Z-nearest-m.Size)/40
+	chosen := p.picked && p.pick.Item == id
+	opacity := (toCamera.Origin.Z - nearPlane - m.Size) / 40
 	for _, f := range p.faces {
 		tint := shade(m.Color, f.Normal())
 		if chosen && f.number == p.pick.Triangle {
@@ -175,15 +197,16 @@ func (p *picture) paintModel(l *draw.List, id int32) {
 		}
 		tint = tint.Fade(opacity)
 		l.Triangle(draw.Triangle{Corners: [3]draw.Vertex{
-			{Pos: p.lens.project(f.A), Tint: tint}, {Pos: p.lens.project(f.B), Tint: tint}, {Pos: p.lens.project(f.C), Tint: tint},
+			{Pos: p.camera.project(f.A), Tint: tint}, {Pos: p.camera.project(f.B), Tint: tint}, {Pos: p.camera.project(f.C), Tint: tint},
 		}})
 	}
 	if chosen {
-		t, paint := mesh.Triangle(p.pick.Triangle), draw.Stroke(draw.White, 1.5)
+		t := mesh.Triangle(p.pick.Triangle)
+		paint := draw.Stroke(draw.White, 1.5)
 		a, b, c := toCamera.Point(t.A), toCamera.Point(t.B), toCamera.Point(t.C)
-		p.lens.line(l, a, b, paint)
-		p.lens.line(l, b, c, paint)
-		p.lens.line(l, c, a, paint)
+		p.camera.line(l, a, b, paint)
+		p.camera.line(l, b, c, paint)
+		p.camera.line(l, c, a, paint)
 	}
 }
 
@@ -202,13 +225,13 @@ func (p *picture) paintNodes(l *draw.List) {
 			// Thousands of cells would be a fog, so the emptier are fainter.
 			fade = min(float32(n.Items)/leafCapacity, 1) * 0.36
 		}
-		if fade > 0.02 && p.lens.view.Sees(n.Box) {
-			p.lens.outline(l, n.Box, draw.Paint{Color: colors[min(n.Depth, len(colors)-1)].Fade(fade), Width: 1, Blend: draw.Add})
+		if fade > 0.02 && p.camera.view.Sees(n.Box) {
+			p.camera.outline(l, n.Box, draw.Paint{Color: colors[min(n.Depth, len(colors)-1)].Fade(fade), Width: 1, Blend: draw.Add})
 		}
 	}
 	if p.mode == instanceNodes {
-		for _, id := range p.seenModels {
-			p.lens.outline(l, p.instances.Bounds(int(id)), draw.Stroke(accent.Fade(0.6), 1))
+		for _, id := range p.visibleModels {
+			p.camera.outline(l, p.instances.Bounds(int(id)), draw.Stroke(accent.Fade(0.6), 1))
 		}
 	}
 }

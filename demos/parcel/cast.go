@@ -49,8 +49,13 @@ type cast struct {
 
 func drawCast(s *app.Setup) func() {
 	c := &cast{
-		pen{fonts: render.FontsOf(s)}, render.CanvasOf(s), ecs.NodesOf[figure](s), ecs.NodesOf[shownParcel](s),
-		ecs.ReadResource[netplay.Roster](s), ecs.ReadResource[netplay.Session](s), ecs.ReadResource[app.Clock](s), 0,
+		pen:     pen{fonts: render.FontsOf(s)},
+		canvas:  render.CanvasOf(s),
+		figures: ecs.NodesOf[figure](s),
+		parcels: ecs.NodesOf[shownParcel](s),
+		roster:  ecs.ReadResource[netplay.Roster](s),
+		session: ecs.ReadResource[netplay.Session](s),
+		clock:   ecs.ReadResource[app.Clock](s),
 	}
 	paint := c.paint
 	return func() { c.canvas.World(1, paint) }
@@ -68,7 +73,8 @@ func (c *cast) paint(l *draw.List, _ *render.View) {
 	}
 	c.stack(0)
 	for f := range c.figures.All() {
-		switch place := c.canvas.Position(f.Entity); {
+		place := c.canvas.Position(f.Entity)
+		switch {
 		case f.Car != nil:
 			c.car(place.Add(geom.Vec2(*f.Velocity).Scale(c.lead)), f)
 		case f.Goose != nil:
@@ -77,7 +83,7 @@ func (c *cast) paint(l *draw.List, _ *render.View) {
 			c.courier(place, f)
 		}
 	}
-	for level := 1; level <= mostLoad; level++ {
+	for level := 1; level <= maxLoad; level++ {
 		c.stack(level)
 	}
 }
@@ -88,14 +94,14 @@ func (c *cast) car(place geom.Vec2, f figure) {
 	c.rounded(box(place.Add(at(3, 4)), 56, 28), 8, shade)
 	c.place(place, f.Rotation.Angle)
 	c.shape(0xfff2b026, at(26, -10), at(70, -17), at(70, 17), at(26, 10))
-	c.slab(box(at(16, 0), 10, 30), ink)
-	c.slab(box(at(-16, 0), 10, 30), ink)
+	c.rect(box(at(16, 0), 10, 30), ink)
+	c.rect(box(at(-16, 0), 10, 30), ink)
 	c.rounded(box(at(0, 0), 56, 26), 8, paint)
 	c.rounded(box(at(-3, 0), 32, 21), 6, glass)
 	c.rounded(box(at(-5, 0), 18, 19), 3, lighter(paint, 0.25))
 	for _, side := range [...]float32{-8, 8} {
-		c.slab(box(at(25, side), 4, 5), cream)
-		c.slab(box(at(-26, side), 3, 5), alarm)
+		c.rect(box(at(25, side), 4, 5), cream)
+		c.rect(box(at(-26, side), 3, 5), alarm)
 	}
 	c.Pop()
 }
@@ -108,11 +114,11 @@ func (c *cast) goose(place geom.Vec2, f figure) {
 	}
 	c.shape(0xe4e4ecff, at(-18, 0), at(-6, -7), at(-6, 7))
 	c.rounded(box(at(0, 0), 24, 18), 8, draw.White)
-	c.slab(box(at(14, 0), 12, 6), draw.White)
+	c.rect(box(at(14, 0), 12, 6), draw.White)
 	c.shape(0xff9a2eff, at(22, -3), at(31, 0), at(22, 3))
 	c.disc(at(20, 0), 5, draw.White)
-	c.slab(box(at(21, -3), 2, 2), ink)
-	c.slab(box(at(21, 3), 2, 2), ink)
+	c.rect(box(at(21, -3), 2, 2), ink)
+	c.rect(box(at(21, 3), 2, 2), ink)
 	c.Pop()
 	if f.Goose.Angry {
 		c.write("HONK", place.Sub(at(0, 28)), outlined(13, cream))
@@ -120,7 +126,8 @@ func (c *cast) goose(place geom.Vec2, f figure) {
 }
 
 func (c *cast) courier(place geom.Vec2, f figure) {
-	seat, color := c.roster.Seats[f.Owner.Player], uniform(f.Owner.Player)
+	seat := c.roster.Seats[f.Owner.Player]
+	color := uniform(f.Owner.Player)
 	if seat.Away || f.Courier.Hearts == 0 {
 		color = color.Lerp(tarmac, 0.7)
 	}
@@ -221,8 +228,8 @@ func (p *pen) parcel(place geom.Vec2, it *parcel) {
 	if it.Taken && it.Due < 0 {
 		p.write("late", at(32, 0), outlined(12, alarm))
 	} else if left := 22 * float32(it.Due) / float32(it.Kind.terms().seconds); it.Taken {
-		p.slab(box(at(20, 0), 6, 24), ink)
-		p.slab(geom.RectAt(at(18, 11-left), at(4, left)), alarm.Lerp(0x7be07bff, left/22))
+		p.rect(box(at(20, 0), 6, 24), ink)
+		p.rect(geom.RectAt(at(18, 11-left), at(4, left)), alarm.Lerp(0x7be07bff, left/22))
 	}
 	p.Pop()
 }

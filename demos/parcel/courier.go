@@ -14,7 +14,7 @@ import (
 const (
 	second      = 60
 	fullHearts  = 3
-	mostLoad    = 3
+	maxLoad     = 3
 	shieldTicks = 3 * second
 	downTicks   = 3 * second
 	dashTicks   = 10
@@ -38,7 +38,7 @@ type legs struct {
 	Burden float32 // the share of its speed that parcels take
 }
 
-type recruit struct {
+type courierBundle struct {
 	netplay.Replicated
 	netplay.Owner
 	netplay.Avatar
@@ -54,11 +54,12 @@ type recruit struct {
 func freshCourier() courier { return courier{Hearts: fullHearts, Shielded: true, Timer: shieldTicks} }
 
 func hire(s *app.Setup) func() {
-	joins, recruits := ecs.ReceiverOf[netplay.Joined](s), ecs.BundleOf[recruit](s)
+	joins := ecs.ReceiverOf[netplay.Joined](s)
+	recruits := ecs.BundleOf[courierBundle](s)
 	return func() {
 		for _, j := range joins.Read() {
 			if !j.Back {
-				recruits.Spawn(recruit{
+				recruits.Spawn(courierBundle{
 					Owner: netplay.Owner{Player: j.Player}, Courier: freshCourier(), Position: motion.Position(start(j.Player)),
 					Rotation: motion.Rotation{Angle: at(0, 1).Angle()}, Collider: collision.Circle(13),
 				})
@@ -76,7 +77,8 @@ type walker struct {
 
 func walk(s *app.Setup) func() {
 	walkers := ecs.NodesOf[walker](s, ecs.With[netplay.Avatar]())
-	move, dash := input.ActionOf(s, "move"), input.ActionOf(s, "dash")
+	move := input.ActionOf(s, "move")
+	dash := input.ActionOf(s, "dash")
 	return func() {
 		for w := range walkers.All() {
 			w.step(move.For(w.Owner.Player).Axis(), dash.For(w.Owner.Player).Pressed())
@@ -84,18 +86,27 @@ func walk(s *app.Setup) func() {
 	}
 }
 
-func (w walker) step(way geom.Vec2, dash bool) {
-	l, velocity, grip := w.Legs, geom.Vec2(*w.Velocity), float32(0.25)
-	if l.Rest, l.Stun = max(l.Rest-1, 0), max(l.Stun-1, 0); l.Stun > 0 {
-		way, dash, grip = geom.Vec2{}, false, 0.1
+// step runs one tick of walking. Grip is the share of the way to the wanted
+// velocity that a tick covers; during a dash there is no steering at all.
+func (w walker) step(dir geom.Vec2, dash bool) {
+	l := w.Legs
+	velocity := geom.Vec2(*w.Velocity)
+	grip := float32(0.25)
+	l.Rest = max(l.Rest-1, 0)
+	l.Stun = max(l.Stun-1, 0)
+	if l.Stun > 0 {
+		dir = geom.Vec2{}
+		dash = false
+		grip = 0.1
 	}
-	if way != (geom.Vec2{}) {
-		w.Rotation.Angle = way.Angle()
+	if dir != (geom.Vec2{}) {
+		w.Rotation.Angle = dir.Angle()
 	}
 	if dash && l.Rest == 0 {
-		l.Rest, velocity = restTicks, geom.Heading(w.Rotation.Angle).Scale(dashSpeed)
+		l.Rest = restTicks
+		velocity = geom.Heading(w.Rotation.Angle).Scale(dashSpeed)
 	} else if l.Rest <= restTicks-dashTicks {
-		velocity = velocity.Lerp(way.Scale(walkSpeed*(1-l.Burden)), grip)
+		velocity = velocity.Lerp(dir.Scale(walkSpeed*(1-l.Burden)), grip)
 	}
 	if velocity.Len() < 1 {
 		velocity = geom.Vec2{}

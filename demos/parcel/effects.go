@@ -39,9 +39,13 @@ func notes(seconds float64, pitches ...float64) *audio.Sound {
 
 // effects turns the server's messages into sounds and confetti.
 func effects(s *app.Setup) func() {
-	deliveries, bumps, lifts := ecs.ReceiverOf[delivered](s), ecs.ReceiverOf[bumped](s), ecs.ReceiverOf[lifted](s)
-	bursts, plays := ecs.SenderOf[render.Burst](s), ecs.SenderOf[audio.Play](s)
-	ends, session := ecs.ReceiverOf[ended](s), ecs.ReadResource[netplay.Session](s)
+	deliveries := ecs.ReceiverOf[delivered](s)
+	bumps := ecs.ReceiverOf[bumped](s)
+	lifts := ecs.ReceiverOf[lifted](s)
+	bursts := ecs.SenderOf[render.Burst](s)
+	plays := ecs.SenderOf[audio.Play](s)
+	ends := ecs.ReceiverOf[ended](s)
+	session := ecs.ReadResource[netplay.Session](s)
 	confetti := render.Particle{Life: 0.9, Speed: 230, Spread: 2 * math.Pi, Drag: 3, Spin: 9, Variety: 0.6, Size: 9, Layer: 2}
 	return func() {
 		for _, d := range deliveries.Read() {

@@ -21,7 +21,7 @@ type board struct {
 	clock, score, count, result string
 	briefing, ping              string
 	pingedAt                    uint64
-	tallies                     map[ecs.Entity]tally
+	scoreTexts                  map[ecs.Entity]scoreText
 	standings                   []standing
 	popups                      []popup
 
@@ -32,7 +32,7 @@ type board struct {
 	pace    *app.Pace
 }
 
-type tally struct{ score, combo string }
+type scoreText struct{ score, combo string }
 
 type popup struct {
 	text   string
@@ -43,7 +43,7 @@ type popup struct {
 }
 
 func hud(a *app.App) error {
-	b := &board{tallies: map[ecs.Entity]tally{}}
+	b := &board{scoreTexts: map[ecs.Entity]scoreText{}}
 	a.Add(app.Frame, "parcel.popups", b.listen)
 	a.Add(app.Frame, "parcel.pause", pause)
 	a.Add(app.Draw, "parcel.hud", b.show)
@@ -53,7 +53,8 @@ func hud(a *app.App) error {
 func (b *board) roundChanged(_ ecs.Entity, r *round) {
 	b.round = *r
 	b.clock = fmt.Sprintf("%d:%02d", r.Seconds/60, r.Seconds%60)
-	b.score, b.count = fmt.Sprint(r.Score), fmt.Sprintf("%d/%d", r.Delivered, r.Goal)
+	b.score = fmt.Sprint(r.Score)
+	b.count = fmt.Sprintf("%d/%d", r.Delivered, r.Goal)
 	b.briefing = fmt.Sprintf("Take each parcel to its letter. Deliver %d to win!", r.Goal)
 	b.result = fmt.Sprintf("%d points, and the best is %d. The next round is in %d.", r.Score, r.Best, r.Seconds)
 }
@@ -61,16 +62,17 @@ func (b *board) roundChanged(_ ecs.Entity, r *round) {
 func (b *board) courierChanged(e ecs.Entity, c *courier) {
 	switch {
 	case c == nil:
-		delete(b.tallies, e)
+		delete(b.scoreTexts, e)
 	case c.Combo == 0:
-		b.tallies[e] = tally{score: fmt.Sprint(c.Score)}
+		b.scoreTexts[e] = scoreText{score: fmt.Sprint(c.Score)}
 	default:
-		b.tallies[e] = tally{fmt.Sprint(c.Score), fmt.Sprintf("×%g", float32(4+c.Combo)/4)}
+		b.scoreTexts[e] = scoreText{fmt.Sprint(c.Score), fmt.Sprintf("×%g", float32(4+c.Combo)/4)}
 	}
 }
 
 func (b *board) listen(s *app.Setup) func() {
-	deliveries, clock := ecs.ReceiverOf[delivered](s), ecs.ReadResource[app.Clock](s)
+	deliveries := ecs.ReceiverOf[delivered](s)
+	clock := ecs.ReadResource[app.Clock](s)
 	return func() {
 		b.popups = slices.DeleteFunc(b.popups, func(p popup) bool { return clock.Tick-p.born > popupTicks })
 		for _, d := range deliveries.Read() {
@@ -80,7 +82,8 @@ func (b *board) listen(s *app.Setup) func() {
 			}
 			p := popup{fmt.Sprintf("+%d", d.Points), d.At, gold, clock.Tick, d.Points}
 			if d.Late {
-				p.text, p.color = p.text+" late", alarm
+				p.text = p.text + " late"
+				p.color = alarm
 			} else if d.Combo > 1 {
 				p.text += fmt.Sprintf(", %d in a row!", d.Combo)
 			}
@@ -90,10 +93,14 @@ func (b *board) listen(s *app.Setup) func() {
 }
 
 func (b *board) show(s *app.Setup) func() {
-	b.fonts, b.figures, b.time = render.FontsOf(s), ecs.NodesOf[figure](s, ecs.With[courier]()), ecs.ReadResource[app.Clock](s)
-	b.roster, b.session = ecs.ReadResource[netplay.Roster](s), ecs.ReadResource[netplay.Session](s)
+	b.fonts = render.FontsOf(s)
+	b.figures = ecs.NodesOf[figure](s, ecs.With[courier]())
+	b.time = ecs.ReadResource[app.Clock](s)
+	b.roster = ecs.ReadResource[netplay.Roster](s)
+	b.session = ecs.ReadResource[netplay.Session](s)
 	b.pace = ecs.ReadResource[app.Pace](s)
-	canvas, paint := render.CanvasOf(s), b.paint
+	canvas := render.CanvasOf(s)
+	paint := b.paint
 	return func() { canvas.Screen(0, paint) }
 }
 
@@ -102,8 +109,8 @@ func (b *board) paint(l *draw.List, _ *render.View) {
 	for _, p := range b.popups {
 		b.write(p.text, p.at.Sub(at(0, float32(24+(b.time.Tick-p.born)/2))), outlined(24, p.color))
 	}
-	b.slab(geom.Rect{Max: at(width, barHeight+4)}, shade)
-	b.slab(geom.Rect{Max: at(width, barHeight)}, ink)
+	b.rect(geom.Rect{Max: at(width, barHeight+4)}, shade)
+	b.rect(geom.Rect{Max: at(width, barHeight)}, ink)
 	hurry := cream
 	if b.round.Seconds <= 15 && !b.round.Over {
 		hurry = alarm
@@ -117,7 +124,7 @@ func (b *board) paint(l *draw.List, _ *render.View) {
 		}
 	}
 	b.invitation()
-	b.delay()
+	b.drawPing()
 	b.legend()
 	b.notice()
 }
@@ -128,7 +135,8 @@ func (b *board) gauge(x float32, label, value string, c draw.Color) {
 }
 
 func (b *board) card(f figure) {
-	seat, color := b.roster.Seats[f.Owner.Player], uniform(f.Owner.Player)
+	seat := b.roster.Seats[f.Owner.Player]
+	color := uniform(f.Owner.Player)
 	r := geom.RectAt(at(float32(312+121*f.Owner.Player), 6), at(116, 44))
 	if seat.Away {
 		color = color.Lerp(tarmac, 0.7)
@@ -141,11 +149,12 @@ func (b *board) card(f figure) {
 	b.Clip(geom.RectAt(r.Min, at(74, 44)))
 	b.write(seat.Name, r.Min.Add(at(8, 4)), render.TextStyle{Font: render.BoldFont, Size: 13, Color: color})
 	b.Pop()
-	t := b.tallies[f.Entity]
+	t := b.scoreTexts[f.Entity]
 	b.write(t.score, r.Min.Add(at(8, 20)), render.TextStyle{Font: render.BoldFont, Size: 17, Color: cream})
 	b.write(t.combo, r.Min.Add(at(110, 23)), render.TextStyle{Font: render.BoldFont, Size: 14, Color: gold, Anchor: at(1, 0)})
 	for i := range fullHearts {
-		heart, c := r.Min.Add(at(float32(81+12*i), 11)), alarm
+		heart := r.Min.Add(at(float32(81+12*i), 11))
+		c := alarm
 		if i >= f.Courier.Hearts {
 			c = tarmac
 		}
@@ -157,7 +166,7 @@ func (b *board) card(f figure) {
 
 func (b *board) legend() {
 	const keys = "WASD or arrows run   ·   Space dashes   ·   E throws   ·   Escape pauses"
-	b.slab(geom.Rect{Min: at(0, height-24), Max: at(width, height)}, ink.Fade(0.88))
+	b.rect(geom.Rect{Min: at(0, height-24), Max: at(width, height)}, ink.Fade(0.88))
 	b.write(keys, at(280, height-12), bold(13, cream))
 	for k, text := range [kindCount]string{"letter 10", "crate 30, heavy", "vase 25, breaks", "express 40, hurry"} {
 		b.Push()

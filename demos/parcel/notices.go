@@ -17,7 +17,9 @@ const briefingSeconds = 4
 
 // pause stops this machine's ticks. A host's stops the match, and a client's only its player.
 func pause(s *app.Setup) func() {
-	toggle, quit, pace := input.FrameActionOf(s, "pause"), input.FrameActionOf(s, "quit"), ecs.ResourceOf[app.Pace](s)
+	toggle := input.FrameActionOf(s, "pause")
+	quit := input.FrameActionOf(s, "quit")
+	pace := ecs.ResourceOf[app.Pace](s)
 	return func() {
 		if toggle.Pressed() {
 			pace.Paused = !pace.Paused
@@ -74,7 +76,7 @@ func (b *board) results() {
 	b.standings = b.standings[:0]
 	for f := range b.figures.All() {
 		if f.Owner != nil && f.Owner.Player < len(b.roster.Seats) {
-			b.standings = append(b.standings, standing{f.Owner.Player, f.Courier.Score, b.tallies[f.Entity].score})
+			b.standings = append(b.standings, standing{f.Owner.Player, f.Courier.Score, b.scoreTexts[f.Entity].score})
 		}
 	}
 	slices.SortFunc(b.standings, func(x, y standing) int { return cmp.Or(y.score-x.score, x.player-y.player) })
@@ -82,7 +84,8 @@ func (b *board) results() {
 	for _, s := range b.standings {
 		style := render.TextStyle{Font: render.BoldFont, Size: 20, Color: uniform(s.player), Anchor: at(0, 0.5)}
 		b.write(b.roster.Seats[s.player].Name, row.Sub(at(200, 0)), style)
-		style.Color, style.Anchor.X = cream, 1
+		style.Color = cream
+		style.Anchor.X = 1
 		b.write(s.text, row.Add(at(200, 0)), style)
 		row.Y += rowHeight
 	}
@@ -100,13 +103,14 @@ func (b *board) invitation() {
 	b.write(text, at(width-20, barHeight/2), render.TextStyle{Size: 15, Color: lighter(ink, 0.55), Anchor: at(1, 0.5)})
 }
 
-// delay shows a client how long the server takes to answer, twice a second.
-func (b *board) delay() {
+// drawPing shows a client how long the server takes to answer, twice a second.
+func (b *board) drawPing() {
 	if b.session.Role != netplay.Client || !b.session.Connected {
 		return
 	}
 	if b.ping == "" || b.time.Tick-b.pingedAt >= second/2 {
-		b.ping, b.pingedAt = fmt.Sprint(b.session.Delay.Milliseconds(), " ms"), b.time.Tick
+		b.ping = fmt.Sprint(b.session.Delay.Milliseconds(), " ms")
+		b.pingedAt = b.time.Tick
 	}
 	b.write(b.ping, at(width-32, barHeight+16), outlined(13, cream))
 }

@@ -27,8 +27,8 @@ type game struct {
 	t        *testing.T
 	round    *round
 	session  *netplay.Session
-	couriers *ecs.Nodes[employee]
-	parcels  *ecs.Nodes[item]
+	couriers *ecs.Nodes[courierNode]
+	parcels  *ecs.Nodes[parcelNode]
 	avatars  *ecs.Nodes[figure]
 }
 
@@ -44,7 +44,7 @@ func newGame(t *testing.T, plugins ...app.Plugin) game {
 	w := a.World()
 	return game{
 		a, t, ecs.ResourceOf[round](w), ecs.ReadResource[netplay.Session](w),
-		ecs.NodesOf[employee](w), ecs.NodesOf[item](w), ecs.NodesOf[figure](w, ecs.With[netplay.Avatar]()),
+		ecs.NodesOf[courierNode](w), ecs.NodesOf[parcelNode](w), ecs.NodesOf[figure](w, ecs.With[netplay.Avatar]()),
 	}
 }
 
@@ -56,13 +56,13 @@ func (g game) play(ticks int) {
 	}
 }
 
-func (g game) me() employee {
+func (g game) me() courierNode {
 	for c := range g.couriers.All() {
 		if c.Owner.Player == g.session.Player {
 			return c
 		}
 	}
-	return employee{}
+	return courierNode{}
 }
 
 func (g game) key(k input.Control, down bool) {
@@ -72,7 +72,7 @@ func (g game) key(k input.Control, down bool) {
 // hand puts the player somewhere, with a parcel.
 func (g game) hand(place geom.Vec2, p parcel) {
 	*g.me().Position = motion.Position(place)
-	ecs.BundleOf[newItem](g.World()).Spawn(newItem{Parcel: p, Position: motion.Position(place)})
+	ecs.BundleOf[parcelBundle](g.World()).Spawn(parcelBundle{Parcel: p, Position: motion.Position(place)})
 	g.play(1)
 }
 
@@ -95,11 +95,11 @@ func (g game) work() {
 	if side := avenues()[int(place.X)/641%2]; target.Y < 300 && place.Y > 280 || target.Y > 300 && place.Y < 370 {
 		target = at(side+(640-side)/3, place.Y+geom.Clamp(target.Y-place.Y, -20, 20)) // round the depot
 	}
-	way := target.Sub(place)
-	g.key(input.KeyLeft, way.X < -6)
-	g.key(input.KeyRight, way.X > 6)
-	g.key(input.KeyUp, way.Y < -6)
-	g.key(input.KeyDown, way.Y > 6)
+	dir := target.Sub(place)
+	g.key(input.KeyLeft, dir.X < -6)
+	g.key(input.KeyRight, dir.X > 6)
+	g.key(input.KeyUp, dir.Y < -6)
+	g.key(input.KeyDown, dir.Y > 6)
 }
 
 func TestADeliveryIsScoredByKindComboAndLateness(t *testing.T) {

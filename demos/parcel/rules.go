@@ -15,8 +15,8 @@ const (
 	flightTicks  = 30
 	tossSpeed    = 400
 	reach        = 30
-	mostCombo    = 8
-	mostParcels  = 40
+	maxCombo     = 8
+	maxParcels   = 40
 )
 
 // round is the state that all players share.
@@ -84,7 +84,7 @@ func (p *parcel) worth(combo int) int {
 }
 
 type (
-	employee struct {
+	courierNode struct {
 		Entity   ecs.Entity
 		Owner    *netplay.Owner `ecs:"read"`
 		Courier  *courier
@@ -93,19 +93,19 @@ type (
 		Velocity *motion.Velocity
 		Rotation *motion.Rotation `ecs:"read"`
 	}
-	item struct {
+	parcelNode struct {
 		Entity   ecs.Entity
 		Parcel   *parcel
 		Position *motion.Position
 		Velocity *motion.Velocity
 	}
-	hazard struct {
+	hazardNode struct {
 		Position *motion.Position `ecs:"read"`
 		Velocity *motion.Velocity `ecs:"read"`
 		Car      *car             `ecs:"read,optional"`
 		Goose    *goose           `ecs:"optional"`
 	}
-	newItem struct {
+	parcelBundle struct {
 		netplay.Replicated
 		Parcel   parcel
 		Position motion.Position
@@ -120,10 +120,10 @@ type referee struct {
 	roster   *netplay.Roster
 	rand     *geom.Rand
 	toss     input.Action
-	couriers *ecs.Nodes[employee]
-	parcels  *ecs.Nodes[item]
-	hazards  *ecs.Nodes[hazard]
-	stock    *ecs.Bundle[newItem]
+	couriers *ecs.Nodes[courierNode]
+	parcels  *ecs.Nodes[parcelNode]
+	hazards  *ecs.Nodes[hazardNode]
+	stock    *ecs.Bundle[parcelBundle]
 
 	deliveries *ecs.Sender[delivered]
 	bumps      *ecs.Sender[bumped]
@@ -134,9 +134,20 @@ type referee struct {
 
 func judge(s *app.Setup) func() {
 	r := &referee{
-		s, ecs.ResourceOf[round](s), ecs.ReadResource[netplay.Roster](s), ecs.RandOf(s), input.ActionOf(s, "toss"),
-		ecs.NodesOf[employee](s), ecs.NodesOf[item](s), ecs.NodesOf[hazard](s), ecs.BundleOf[newItem](s),
-		ecs.SenderOf[delivered](s), ecs.SenderOf[bumped](s), ecs.SenderOf[lifted](s), ecs.SenderOf[ended](s), ecs.SenderOf[motion.Teleported](s),
+		scope:      s,
+		round:      ecs.ResourceOf[round](s),
+		roster:     ecs.ReadResource[netplay.Roster](s),
+		rand:       ecs.RandOf(s),
+		toss:       input.ActionOf(s, "toss"),
+		couriers:   ecs.NodesOf[courierNode](s),
+		parcels:    ecs.NodesOf[parcelNode](s),
+		hazards:    ecs.NodesOf[hazardNode](s),
+		stock:      ecs.BundleOf[parcelBundle](s),
+		deliveries: ecs.SenderOf[delivered](s),
+		bumps:      ecs.SenderOf[bumped](s),
+		lifts:      ecs.SenderOf[lifted](s),
+		ends:       ecs.SenderOf[ended](s),
+		jumps:      ecs.SenderOf[motion.Teleported](s),
 	}
 	return r.run
 }
@@ -151,23 +162,26 @@ func (r *referee) run() {
 	if present == 0 { // the round waits for them
 		return
 	}
-	if r.keepTime(present); r.round.Over {
+	r.keepTime(present)
+	if r.round.Over {
 		return
 	}
 	for c := range r.couriers.All() {
-		r.mind(c)
+		r.updateCourier(c)
 	}
 	for p := range r.parcels.All() {
-		r.handle(p)
+		r.updateParcel(p)
 	}
 	for c := range r.couriers.All() {
 		r.restack(c)
 	}
 }
 
+// keepTime runs the clock, and goes from a round to its break and back.
 func (r *referee) keepTime(players int) {
 	now := r.round
-	if now.Ticks++; now.Ticks%second == 0 {
+	now.Ticks++
+	if now.Ticks%second == 0 {
 		now.Seconds--
 	}
 	if !now.Over {
@@ -182,7 +196,10 @@ func (r *referee) keepTime(players int) {
 		}
 	case !now.Over && (now.Seconds == 0 || now.Delivered >= now.Goal):
 		now.Score += 5 * now.Seconds // for time to spare
-		now.Over, now.Seconds, now.Ticks, now.Best = true, breakSeconds, 0, max(now.Best, now.Score)
+		now.Over = true
+		now.Seconds = breakSeconds
+		now.Ticks = 0
+		now.Best = max(now.Best, now.Score)
 		r.parcels.DespawnAll()
 		r.ends.Send(ended{now.Delivered >= now.Goal})
 	case !now.Over && now.Ticks%(second/3) == 1:
@@ -194,7 +211,7 @@ func (r *referee) keepTime(players int) {
 // across the street.
 func (r *referee) restock() {
 	for i := range padCount {
-		empty := r.parcels.Count() < mostParcels
+		empty := r.parcels.Count() < maxParcels
 		for p := range r.parcels.All() {
 			empty = empty && (p.Parcel.Taken || geom.Vec2(*p.Position) != pad(i))
 		}
@@ -203,33 +220,39 @@ func (r *referee) restock() {
 		}
 		if empty {
 			p := parcel{Kind: kind(r.rand.IntN(kindCount)), House: r.rand.IntN(houseCount)}
-			if r.round.Made++; r.round.Made == 1 {
+			r.round.Made++
+			if r.round.Made == 1 {
 				p = parcel{Kind: letter, House: 5}
 			}
 			p.Due = p.Kind.terms().seconds
-			r.stock.Spawn(newItem{Parcel: p, Position: motion.Position(pad(i))})
+			r.stock.Spawn(parcelBundle{Parcel: p, Position: motion.Position(pad(i))})
 			return
 		}
 	}
 }
 
-func (r *referee) respawn(c employee) {
+func (r *referee) respawn(c courierNode) {
 	score := c.Courier.Score
-	*c.Courier, *c.Legs = freshCourier(), legs{}
-	c.Courier.Score, *c.Position, *c.Velocity = score, motion.Position(start(c.Owner.Player)), motion.Velocity{}
+	*c.Courier = freshCourier()
+	*c.Legs = legs{}
+	c.Courier.Score = score
+	*c.Position = motion.Position(start(c.Owner.Player))
+	*c.Velocity = motion.Velocity{}
 	r.jumps.Send(motion.Teleported{Entity: c.Entity})
 }
 
-func (r *referee) isActive(c employee) bool {
+func (r *referee) isActive(c courierNode) bool {
 	return c.Courier.Hearts > 0 && c.Legs.Stun == 0 && !r.roster.Seats[c.Owner.Player].Away
 }
 
-// mind runs a courier's timer, and sees what hits it.
-func (r *referee) mind(c employee) {
-	if c.Courier.Timer = max(c.Courier.Timer-1, 0); c.Courier.Timer == 0 && c.Courier.Hearts == 0 {
+// updateCourier runs a courier's timer, and sees what hits it.
+func (r *referee) updateCourier(c courierNode) {
+	c.Courier.Timer = max(c.Courier.Timer-1, 0)
+	if c.Courier.Timer == 0 && c.Courier.Hearts == 0 {
 		r.respawn(c)
 	}
-	if c.Courier.Shielded = c.Courier.Timer > 0; c.Courier.Shielded || !r.isActive(c) {
+	c.Courier.Shielded = c.Courier.Timer > 0
+	if c.Courier.Shielded || !r.isActive(c) {
 		return
 	}
 	for h := range r.hazards.All() {
@@ -244,99 +267,16 @@ func (r *referee) mind(c employee) {
 	}
 }
 
-func (r *referee) hurt(c employee, knock geom.Vec2) {
-	c.Courier.Combo, c.Courier.Timer, c.Legs.Stun, c.Legs.Rest = 0, 2*second, second/2, 0
-	if c.Courier.Hearts--; c.Courier.Hearts == 0 {
-		c.Courier.Timer, c.Legs.Stun = downTicks, downTicks+1
+func (r *referee) hurt(c courierNode, knock geom.Vec2) {
+	c.Courier.Combo = 0
+	c.Courier.Timer = 2 * second
+	c.Legs.Stun = second / 2
+	c.Legs.Rest = 0
+	c.Courier.Hearts--
+	if c.Courier.Hearts == 0 {
+		c.Courier.Timer = downTicks
+		c.Legs.Stun = downTicks + 1
 	}
 	*c.Velocity = motion.Velocity(knock)
 	r.bumps.Send(bumped{geom.Vec2(*c.Position)})
-}
-
-// handle moves a parcel on: from the ground to a courier, into the air, or to its door.
-func (r *referee) handle(p item) {
-	it := p.Parcel
-	if it.Taken && r.round.Ticks%second == 0 {
-		it.Due--
-	}
-	carrier, employed := r.couriers.Get(it.Carrier)
-	switch {
-	case it.Height > 0 && !employed:
-		it.Height = 0
-	case it.Height > 0 && r.isAtDoor(p, geom.Vec2(*carrier.Position)), it.Flight > 0 && employed && r.isAtDoor(p, geom.Vec2(*p.Position)):
-		r.deliver(p, carrier)
-	case it.Height > 0 && !r.isActive(carrier):
-		r.launch(p, carrier, geom.Heading(r.rand.Range(0, 6.28)).Scale(110))
-	case it.Height > 0 && it.Height == carrier.Courier.Load && r.toss.For(carrier.Owner.Player).Pressed():
-		r.launch(p, carrier, geom.Heading(carrier.Rotation.Angle).Scale(tossSpeed))
-	case it.Height == 0:
-		r.fall(p)
-		r.offer(p)
-	}
-}
-
-func (r *referee) isAtDoor(p item, place geom.Vec2) bool {
-	return place.Sub(houseOf(p.Parcel.House).mat).Len() < reach+6
-}
-
-func (r *referee) launch(p item, from employee, velocity geom.Vec2) {
-	p.Parcel.Height, p.Parcel.Flight = 0, flightTicks
-	*p.Position, *p.Velocity = *from.Position, motion.Velocity(velocity)
-	r.jumps.Send(motion.Teleported{Entity: p.Entity})
-}
-
-// fall ends a parcel's flight when its time is up, or short of where nobody could fetch it.
-func (r *referee) fall(p item) {
-	if p.Parcel.Flight == 0 {
-		return
-	}
-	ahead := geom.Vec2(*p.Position).Add(geom.Vec2(*p.Velocity).Scale(2.0 / second))
-	blocked := depot().Contains(ahead) || ahead.Sub(pond()).Len() < pondRadius ||
-		!(geom.Rect{Min: at(0, barHeight), Max: at(width, height)}).Contains(ahead)
-	for i := range houseCount {
-		blocked = blocked || houseOf(i).roof.Contains(ahead)
-	}
-	if p.Parcel.Flight--; p.Parcel.Flight == 0 || blocked {
-		*p.Velocity = motion.Velocity{}
-		p.Parcel.Broken = p.Parcel.Broken || p.Parcel.Flight == 0 && p.Parcel.Kind == vase
-	}
-}
-
-// offer gives a loose parcel to a courier within reach. One in flight is for others to catch.
-func (r *referee) offer(p item) {
-	for c := range r.couriers.All() {
-		if r.isActive(c) && c.Courier.Load < mostLoad && (p.Parcel.Flight == 0 || p.Parcel.Carrier != c.Entity) &&
-			geom.Vec2(*c.Position).Sub(geom.Vec2(*p.Position)).Len() < reach {
-			c.Courier.Load++
-			p.Parcel.Carrier, p.Parcel.Height, p.Parcel.Flight, p.Parcel.Taken = c.Entity, c.Courier.Load, 0, true
-			*p.Velocity = motion.Velocity{}
-			r.lifts.Send(lifted{c.Owner.Player})
-			return
-		}
-	}
-}
-
-func (r *referee) deliver(p item, by employee) {
-	points, late := p.Parcel.worth(by.Courier.Combo), p.Parcel.Due < 0
-	if by.Courier.Combo = min(by.Courier.Combo+1, mostCombo); late {
-		by.Courier.Combo = 0
-	}
-	by.Courier.Score += points
-	r.round.Score, r.round.Delivered = r.round.Score+points, r.round.Delivered+1
-	r.deliveries.Send(delivered{houseOf(p.Parcel.House).mat, p.Parcel.House, points, by.Courier.Combo, late})
-	p.Parcel.Height = 0
-	r.scope.Despawn(p.Entity)
-}
-
-// restack closes the gaps in a courier's stack, and weighs it.
-func (r *referee) restack(c employee) {
-	c.Courier.Load, c.Legs.Burden = 0, 0
-	for level := 1; level <= mostLoad; level++ {
-		for p := range r.parcels.All() {
-			if p.Parcel.Carrier == c.Entity && p.Parcel.Height == level {
-				c.Courier.Load++
-				p.Parcel.Height, c.Legs.Burden = c.Courier.Load, c.Legs.Burden+p.Parcel.Kind.terms().burden
-			}
-		}
-	}
 }

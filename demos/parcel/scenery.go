@@ -34,7 +34,7 @@ func (p *pen) disc(center geom.Vec2, radius float32, c draw.Color) {
 	p.Circle(center, radius, draw.Fill(c))
 }
 
-func (p *pen) slab(r geom.Rect, c draw.Color) { p.Rect(r, draw.Fill(c)) }
+func (p *pen) rect(r geom.Rect, c draw.Color) { p.Rect(r, draw.Fill(c)) }
 
 func (p *pen) shape(c draw.Color, corners ...geom.Vec2) {
 	p.points = append(p.points[:0], corners...)
@@ -59,7 +59,8 @@ func bold(size float32, c draw.Color) render.TextStyle {
 
 func outlined(size float32, c draw.Color) render.TextStyle {
 	style := bold(size, c)
-	style.Outline, style.OutlineColor = 2, ink
+	style.Outline = 2
+	style.OutlineColor = ink
 	return style
 }
 
@@ -74,7 +75,8 @@ func (p *pen) place(center geom.Vec2, angle float32) {
 }
 
 func drawTown(s *app.Setup) func() {
-	canvas, p := render.CanvasOf(s), &pen{fonts: render.FontsOf(s)}
+	canvas := render.CanvasOf(s)
+	p := &pen{fonts: render.FontsOf(s)}
 	paint := func(l *draw.List, _ *render.View) {
 		p.List = l
 		p.lawns()
@@ -92,44 +94,44 @@ func drawTown(s *app.Setup) func() {
 }
 
 func (p *pen) lawns() {
-	p.slab(geom.Rect{Max: at(width, height)}, grass)
+	p.rect(geom.Rect{Max: at(width, height)}, grass)
 	for x := float32(0); x < width; x += 80 {
-		p.slab(geom.RectAt(at(x, 0), at(40, height)), lighter(grass, 0.07))
+		p.rect(geom.RectAt(at(x, 0), at(40, height)), lighter(grass, 0.07))
 	}
 	rand := geom.NewRand(7)
 	for i := range 260 {
 		spot := rand.In(geom.Rect{Max: at(width, height)})
 		if i%3 == 0 {
-			p.slab(box(spot, 4, 4), [...]draw.Color{cream, gold, 0xf7a8c4ff, cream}[i%4])
+			p.rect(box(spot, 4, 4), [...]draw.Color{cream, gold, 0xf7a8c4ff, cream}[i%4])
 		} else {
-			p.slab(box(spot, 2, 5), darker(grass, 0.15))
-			p.slab(box(spot.Add(at(4, 1)), 2, 4), darker(grass, 0.15))
+			p.rect(box(spot, 2, 5), darker(grass, 0.15))
+			p.rect(box(spot.Add(at(4, 1)), 2, 4), darker(grass, 0.15))
 		}
 	}
 }
 
 func (p *pen) roads() {
-	p.slab(geom.Rect{Min: at(avenues()[0], streets()[0]), Max: at(avenues()[1], streets()[1])}, paving)
+	p.rect(geom.Rect{Min: at(avenues()[0], streets()[0]), Max: at(avenues()[1], streets()[1])}, paving)
 	for _, x := range avenues() {
-		p.slab(box(at(x, height/2), 56, height), paving)
+		p.rect(box(at(x, height/2), 56, height), paving)
 		for y := float32(8); y < height; y += 22 {
-			p.slab(box(at(x, y), 56, 1), darker(paving, 0.1))
+			p.rect(box(at(x, y), 56, 1), darker(paving, 0.1))
 		}
 	}
 	for x := avenues()[0] + 28; x < avenues()[1]; x += 47 {
-		p.slab(box(at(x, 380), 1, 180), darker(paving, 0.07))
+		p.rect(box(at(x, 380), 1, 180), darker(paving, 0.07))
 	}
 	for _, y := range streets() {
-		p.slab(box(at(width/2, y), width, roadWidth+24), lighter(paving, 0.4))
-		p.slab(box(at(width/2, y), width, roadWidth+4), darker(paving, 0.25))
-		p.slab(box(at(width/2, y), width, roadWidth), tarmac)
+		p.rect(box(at(width/2, y), width, roadWidth+24), lighter(paving, 0.4))
+		p.rect(box(at(width/2, y), width, roadWidth+4), darker(paving, 0.25))
+		p.rect(box(at(width/2, y), width, roadWidth), tarmac)
 		for x := float32(20); x < width; x += 48 {
-			p.slab(box(at(x, y), 24, 3), gold.Fade(0.8))
+			p.rect(box(at(x, y), 24, 3), gold.Fade(0.8))
 		}
 		for _, x := range avenues() {
-			p.slab(box(at(x, y), 76, roadWidth), tarmac)
+			p.rect(box(at(x, y), 76, roadWidth), tarmac)
 			for stripe := range 5 {
-				p.slab(box(at(x, y+float32(stripe*12-24)), 48, 7), cream.Fade(0.85))
+				p.rect(box(at(x, y+float32(stripe*12-24)), 48, 7), cream.Fade(0.85))
 			}
 		}
 	}
@@ -167,26 +169,28 @@ func (p *pen) tree(center geom.Vec2, variety int) {
 }
 
 func (p *pen) house(h house) {
-	r, middle := h.roof, h.roof.Center()
-	p.slab(box(h.mat, 40, 56), paving)
+	r := h.roof
+	middle := h.roof.Center()
+	p.rect(box(h.mat, 40, 56), paving)
 	p.rounded(box(h.mat, 48, 30), 7, darker(h.color, 0.3))
 	p.rounded(box(h.mat, 42, 24), 5, lighter(h.color, 0.25))
 	p.write(h.sign, h.mat, bold(17, ink))
-	p.slab(r.Move(at(8, 9)), shade)
-	p.slab(box(middle, 136, 88), darker(h.color, 0.5))
+	p.rect(r.Move(at(8, 9)), shade)
+	p.rect(box(middle, 136, 88), darker(h.color, 0.5))
 	left, right := middle.Add(at(-30, 0)), middle.Add(at(30, 0))
 	p.shape(lighter(h.color, 0.22), r.Min, at(r.Max.X, r.Min.Y), right, left)
 	p.shape(darker(h.color, 0.14), left, right, r.Max, at(r.Min.X, r.Max.Y))
 	p.shape(h.color, r.Min, left, at(r.Min.X, r.Max.Y))
 	p.shape(darker(h.color, 0.3), at(r.Max.X, r.Min.Y), r.Max, right)
 	for row := 1; row <= 3; row++ {
-		span, y := float32(60+18*row), float32(row*21/2)
-		p.slab(box(middle.Add(at(0, y)), span, 1), shade)
-		p.slab(box(middle.Sub(at(0, y)), span, 1), shade)
+		span := float32(60 + 18*row)
+		y := float32(row * 21 / 2)
+		p.rect(box(middle.Add(at(0, y)), span, 1), shade)
+		p.rect(box(middle.Sub(at(0, y)), span, 1), shade)
 	}
-	p.slab(box(middle.Add(at(37, -21)), 14, 14), shade)
-	p.slab(box(middle.Add(at(34, -24)), 14, 14), 0xc9b8a0ff)
-	p.slab(box(middle.Add(at(34, -24)), 7, 7), ink)
+	p.rect(box(middle.Add(at(37, -21)), 14, 14), shade)
+	p.rect(box(middle.Add(at(34, -24)), 14, 14), 0xc9b8a0ff)
+	p.rect(box(middle.Add(at(34, -24)), 7, 7), ink)
 	p.disc(middle, 16, cream)
 	p.write(h.sign, middle, bold(22, darker(h.color, 0.35)))
 }
@@ -194,13 +198,13 @@ func (p *pen) house(h house) {
 func (p *pen) depot() {
 	const steel draw.Color = 0x3d5a80ff
 	r := depot()
-	p.slab(r.Move(at(8, 9)), shade)
-	p.slab(r, steel)
+	p.rect(r.Move(at(8, 9)), shade)
+	p.rect(r, steel)
 	for x := r.Min.X + 6; x < r.Max.X; x += 12 {
-		p.slab(box(at(x, r.Center().Y), 4, r.Size().Y), lighter(steel, 0.12))
+		p.rect(box(at(x, r.Center().Y), 4, r.Size().Y), lighter(steel, 0.12))
 	}
 	for i := range 15 {
-		p.slab(box(at(r.Min.X+float32(10+20*i), r.Max.Y), 20, 12), [...]draw.Color{alarm, cream}[i%2])
+		p.rect(box(at(r.Min.X+float32(10+20*i), r.Max.Y), 20, 12), [...]draw.Color{alarm, cream}[i%2])
 	}
 	p.rounded(box(r.Center().Sub(at(0, 3)), 150, 36), 8, cream)
 	p.write("DEPOT", r.Center().Sub(at(0, 3)), bold(24, steel))

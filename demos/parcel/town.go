@@ -50,7 +50,8 @@ type house struct {
 
 func houseOf(i int) house {
 	i %= houseCount
-	x, color := [...]float32{130, 520, 760, 1150}[i%4], [...]draw.Color{
+	x := [...]float32{130, 520, 760, 1150}[i%4]
+	color := [...]draw.Color{
 		0xe5534bff, 0xf29b38ff, 0x4a90e2ff, 0xa974e0ff, 0x22b3a6ff, 0xee6fa8ff, 0xe8c832ff, 0x6f7f96ff,
 	}[i]
 	if i < 4 {
@@ -99,7 +100,8 @@ func buildTown(w *ecs.World, quota int) {
 	walls.Spawn(wall{motion.Position(pond()), collision.Circle(pondRadius)})
 	addTraffic(w)
 	for _, home := range []geom.Vec2{at(240, 380), at(1150, 385)} {
-		ecs.StoreOf[goose](w).Set(ecs.BundleOf[mover](w).Spawn(mover{Position: motion.Position(home)}), goose{Home: home})
+		e := ecs.BundleOf[mover](w).Spawn(mover{Position: motion.Position(home)})
+		ecs.StoreOf[goose](w).Set(e, goose{Home: home})
 	}
 }
 
@@ -127,7 +129,8 @@ func drive(s *app.Setup) func() {
 		Position *motion.Position
 	}
 	const margin = 80
-	cars, jumps := ecs.NodesOf[driven](s, ecs.With[car]()), ecs.SenderOf[motion.Teleported](s)
+	cars := ecs.NodesOf[driven](s, ecs.With[car]())
+	jumps := ecs.SenderOf[motion.Teleported](s)
 	return func() {
 		for c := range cars.All() {
 			if x := c.Position.X; x < -margin || x > width+margin {
@@ -150,19 +153,26 @@ func waddle(s *app.Setup) func() {
 		Courier  *courier         `ecs:"read"`
 		Position *motion.Position `ecs:"read"`
 	}
-	geese, couriers, clock := ecs.NodesOf[bird](s), ecs.NodesOf[prey](s), ecs.ReadResource[app.Clock](s)
+	geese := ecs.NodesOf[bird](s)
+	couriers := ecs.NodesOf[prey](s)
+	clock := ecs.ReadResource[app.Clock](s)
 	return func() {
 		for g := range geese.All() {
 			turn := float32(clock.Tick%600) * (2 * math.Pi / 600)
-			target, speed := g.Goose.Home.Add(geom.Heading(turn).Scale(30)), float32(45)
-			g.Goose.Angry, g.Goose.Calm = false, max(g.Goose.Calm-1, 0)
+			target := g.Goose.Home.Add(geom.Heading(turn).Scale(30))
+			speed := float32(45)
+			g.Goose.Angry = false
+			g.Goose.Calm = max(g.Goose.Calm-1, 0)
 			for c := range couriers.All() {
 				if place := geom.Vec2(*c.Position); c.Courier.Load > 0 && g.Goose.Calm == 0 && place.Sub(g.Goose.Home).Len() < 190 {
-					target, speed, g.Goose.Angry = place, 125, true
+					target = place
+					speed = 125
+					g.Goose.Angry = true
 				}
 			}
 			velocity := target.Sub(geom.Vec2(*g.Position)).Scale(8).Limit(speed)
-			*g.Velocity, g.Rotation.Angle = motion.Velocity(velocity), velocity.Angle()
+			*g.Velocity = motion.Velocity(velocity)
+			g.Rotation.Angle = velocity.Angle()
 		}
 	}
 }

@@ -64,7 +64,9 @@ func level(file string) scene.Scene {
 }
 
 func rules(s *app.Setup) func() {
-	scenes, pause, deaths := scene.DirectorOf(s), input.ActionOf(s, "pause"), ecs.ReceiverOf[gameplay.Died](s)
+	scenes := scene.DirectorOf(s)
+	pause := input.ActionOf(s, "pause")
+	deaths := ecs.ReceiverOf[gameplay.Died](s)
 	return func() {
 		for _, d := range deaths.Read() {
 			if d.Team == "hero" && d.Final {
@@ -78,7 +80,8 @@ func rules(s *app.Setup) func() {
 }
 
 func clearTheYard(s *app.Setup) func() {
-	scenes, guards := scene.DirectorOf(s), ecs.NodesOf[struct{ Entity ecs.Entity }](s, ecs.With[behavior.Agent]())
+	scenes := scene.DirectorOf(s)
+	guards := ecs.NodesOf[struct{ Entity ecs.Entity }](s, ecs.With[behavior.Agent]())
 	return func() {
 		if guards.Count() == 0 {
 			s.Fail(scenes.Switch("level.tower"))
@@ -87,7 +90,8 @@ func clearTheYard(s *app.Setup) func() {
 }
 
 func reachTheFlag(s *app.Setup) func() {
-	scenes, touches := scene.DirectorOf(s), ecs.ReceiverOf[collision.Began](s)
+	scenes := scene.DirectorOf(s)
+	touches := ecs.ReceiverOf[collision.Began](s)
 	return func() {
 		for _, touch := range touches.Read() {
 			if _, ok := touch.Between(heroes, flags); ok {
@@ -98,7 +102,9 @@ func reachTheFlag(s *app.Setup) func() {
 }
 
 func menu(s *app.Setup) func() {
-	u, state, requests := ui.ContextOf(s), ecs.ReadResource[scene.State](s), input.SenderOf[scene.Request](s)
+	u := ui.ContextOf(s)
+	state := ecs.ReadResource[scene.State](s)
+	requests := input.SenderOf[scene.Request](s)
 	titles := map[string]string{"menu.title": "The keep", "menu.pause": "Paused", "menu.won": "The keep is yours", "menu.lost": "Defeated"}
 	buttons := func() {
 		if state.Active("menu.pause") && (u.Button("Resume") || u.Back()) {

@@ -48,7 +48,10 @@ func setUp(a *app.App) error {
 			ecs.BundleOf[hero](w).Insert(o.Entity, hero{Collider: o.Collider, Body: body})
 			return nil
 		},
-		"coin": func(o tilemap.Object) error { progress.Coins++; return sensor(o) },
+		"coin": func(o tilemap.Object) error {
+			progress.Coins++
+			return sensor(o)
+		},
 		"flag": sensor,
 	}})
 	if err != nil {
@@ -62,7 +65,8 @@ func setUp(a *app.App) error {
 }
 
 func run(s *app.Setup) func() {
-	move, jump := input.ActionOf(s, "move"), input.ActionOf(s, "jump")
+	move := input.ActionOf(s, "move")
+	jump := input.ActionOf(s, "jump")
 	heroes := ecs.NodesOf[struct {
 		Velocity *motion.Velocity
 		Body     *collision.Body `ecs:"read"`
@@ -78,11 +82,14 @@ func run(s *app.Setup) func() {
 }
 
 func collect(s *app.Setup) func() {
-	touches, labels := ecs.ReceiverOf[collision.Began](s), ecs.LabelsOf(s)
-	progress, levels := ecs.ResourceOf[Progress](s), tilemap.LevelsOf(s)
+	touches := ecs.ReceiverOf[collision.Began](s)
+	labels := ecs.LabelsOf(s)
+	progress := ecs.ResourceOf[Progress](s)
+	levels := tilemap.LevelsOf(s)
 	return func() {
 		for _, touch := range touches.Read() {
-			switch c, ok := touch.Of(progress.Hero); {
+			c, ok := touch.Of(progress.Hero)
+			switch {
 			case ok && labels.InGroup(c.B, "flag"):
 				progress.Won = true
 				s.Quit()

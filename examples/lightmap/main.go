@@ -34,19 +34,25 @@ type lit struct {
 
 // lighting adds the pass. It lies under the screen pass, so text stays bright.
 func lighting(s *app.Setup) func() {
-	canvas, lights := render.CanvasOf(s), ecs.NodesOf[lit](s)
+	canvas := render.CanvasOf(s)
+	lights := ecs.NodesOf[lit](s)
 	lightMap := draw.NewTarget(width/coarseness, height/coarseness)
 	pass := func(l *draw.List) {
+		// Add up the lights on the small target, as the main view sees them.
 		l.Push()
 		l.Target(lightMap)
 		l.Clear(night)
-		l.Transform(canvas.MainView().Transform.Then(geom.Scaling(geom.XY(1.0/coarseness, 1.0/coarseness))))
+		shrink := geom.Scaling(geom.XY(1.0/coarseness, 1.0/coarseness))
+		l.Transform(canvas.MainView().Transform.Then(shrink))
 		for n := range lights.All() {
 			shine(l, canvas.Position(n.Entity), n.Light)
 		}
 		l.Pop()
+
+		// Stretch it over the screen, and multiply the world by it.
 		shade := draw.QuadOf(lightMap, lightMap.Bounds(), geom.Rect{Max: canvas.Size()})
-		shade.Blend, shade.Filter = draw.Multiply, draw.Smooth
+		shade.Blend = draw.Multiply
+		shade.Filter = draw.Smooth
 		l.Quad(shade)
 	}
 	canvas.AddPass(render.Pass{Name: "lights", After: []string{render.WorldPass}, Before: []string{render.ScreenPass}, Draw: pass})
@@ -82,7 +88,8 @@ func square(side float32, tint draw.Color, layer int16) render.Sprite {
 func setup(a *app.App) error {
 	w := a.World()
 	const columns, rows, side = 32, 20, 32
-	hall, rand := geom.Rect{Max: geom.Vec2{X: columns * side, Y: rows * side}}, ecs.RandOf(w)
+	hall := geom.Rect{Max: geom.Vec2{X: columns * side, Y: rows * side}}
+	rand := ecs.RandOf(w)
 	for i := range columns * rows {
 		at := motion.Position{X: float32(i%columns*side + side/2), Y: float32(i/columns*side + side/2)}
 		ecs.BundleOf[tile](w).Spawn(tile{at, square(side-2, draw.Color(0xb0a490ff).Lerp(0xf0e8d8ff, rand.Float32()), 0)})
@@ -105,7 +112,8 @@ func setup(a *app.App) error {
 
 	a.Add(app.Draw, "lighting", lighting)
 	a.Add(app.Tick, "steer", func(s *app.Setup) func() {
-		move, velocities := input.ActionOf(s, "move"), ecs.StoreOf[motion.Velocity](s)
+		move := input.ActionOf(s, "move")
+		velocities := ecs.StoreOf[motion.Velocity](s)
 		return func() { *velocities.Get(hero) = motion.Velocity(move.Axis().Scale(200)) }
 	})
 	return nil

@@ -35,15 +35,18 @@ type boat struct {
 }
 
 func play(s *app.Setup) func() {
-	round, starts := ecs.ResourceOf[Round](s), input.CommandsOf[Start](s)
-	move, pause := input.ActionOf(s, "move"), input.ActionOf(s, "pause")
+	round := ecs.ResourceOf[Round](s)
+	starts := input.CommandsOf[Start](s)
+	move := input.ActionOf(s, "move")
+	pause := input.ActionOf(s, "pause")
 	boats := ecs.NodesOf[struct{ Vel *motion.Velocity }](s)
 	return func() {
 		for _, start := range starts.All() {
 			*round = Round{Playing: true, Name: start.Name, Speed: start.Speed}
 		}
 		if pause.Pressed() {
-			round.Playing, round.Speed = false, 0
+			round.Playing = false
+			round.Speed = 0
 		}
 		for b := range boats.All() {
 			*b.Vel = motion.Velocity(move.Axis().Scale(round.Speed))
@@ -52,9 +55,13 @@ func play(s *app.Setup) func() {
 }
 
 func menu(s *app.Setup) func() {
-	u, round, start := ui.ContextOf(s), ecs.ReadResource[Round](s), input.SenderOf[Start](s)
+	u := ui.ContextOf(s)
+	round := ecs.ReadResource[Round](s)
+	start := input.SenderOf[Start](s)
 	display := ecs.ResourceOf[render.Display](s)
-	choice, inOptions, theme := Start{Name: "Skipper", Speed: 300}, false, 0
+	choice := Start{Name: "Skipper", Speed: 300}
+	inOptions := false
+	theme := 0
 
 	title := func() {
 		if u.Button("Start") {

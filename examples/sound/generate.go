@@ -26,7 +26,8 @@ func main() {
 
 // save writes a mono, 16-bit WAV file.
 func save(name string, seconds float64, wave func(t float64) float64) {
-	le, n := binary.LittleEndian, uint32(seconds*rate)
+	le := binary.LittleEndian
+	n := uint32(seconds * rate)
 	file := le.AppendUint32([]byte("RIFF"), 36+2*n)
 	file = append(file, "WAVEfmt \x10\x00\x00\x00\x01\x00\x01\x00"...)
 	file = le.AppendUint32(le.AppendUint32(file, rate), 2*rate)

@@ -39,21 +39,25 @@ type moving struct {
 }
 
 func bounce(s *app.Setup) func() {
-	balls, sounds, chance := ecs.NodesOf[moving](s), ecs.SenderOf[audio.Play](s), ecs.RandOf(s)
-	bump, listener := asset.IDOf("bump.wav"), geom.Vec2{X: 480, Y: 270}
+	balls := ecs.NodesOf[moving](s)
+	sounds := ecs.SenderOf[audio.Play](s)
+	rand := ecs.RandOf(s)
+	bump := asset.IDOf("bump.wav")
+	listener := geom.Vec2{X: 480, Y: 270}
 	return func() {
 		for ball := range balls.All() {
 			if ball.At.X < 20 && ball.Vel.X < 0 || ball.At.X > 940 && ball.Vel.X > 0 {
 				ball.Vel.X = -ball.Vel.X
 				volume, pan := audio.Place(geom.Vec2(*ball.At).Sub(listener), 900)
-				sounds.Send(audio.Play{Sound: bump, Volume: volume, Pan: pan, Pitch: chance.Range(0.9, 1.1)})
+				sounds.Send(audio.Play{Sound: bump, Volume: volume, Pan: pan, Pitch: rand.Range(0.9, 1.1)})
 			}
 		}
 	}
 }
 
 func muteMusic(s *app.Setup) func() {
-	mixer, mute := audio.MixerOf(s), input.FrameActionOf(s, "mute")
+	mixer := audio.MixerOf(s)
+	mute := input.FrameActionOf(s, "mute")
 	return func() {
 		if mute.Pressed() {
 			mixer.SetBusVolume(audio.Music, 1-mixer.BusVolume(audio.Music), 0.5) // over half a second

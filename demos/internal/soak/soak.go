@@ -16,7 +16,7 @@ import (
 	"github.com/shoal/shoal/scene"
 )
 
-const mostGrowth = 256 << 10
+const maxGrowth = 256 << 10
 
 // Flag declares -soak, for a test file.
 func Flag() *int { return flag.Int("soak", 0, "play for this many `ticks`, and watch the heap") }
@@ -24,7 +24,8 @@ func Flag() *int { return flag.Int("soak", 0, "play for this many `ticks`, and w
 // Run has play run each tick, and draws every tenth. It fails unless the game is played
 // to its end again and again, and the heap stays as it was after the second time.
 func Run(t *testing.T, a *app.App, ticks int, play func()) {
-	scenes, inLevel := ecs.ReadResource[scene.State](a.World()), 0
+	scenes := ecs.ReadResource[scene.State](a.World())
+	inLevel := 0
 	var heaps []int64 // at the end of each game
 	for tick := range ticks {
 		before := scenes.Current()
@@ -40,7 +41,7 @@ func Run(t *testing.T, a *app.App, ticks int, play func()) {
 	if len(heaps) < 4 || inLevel < ticks*9/10 {
 		t.Fatalf("%d games ended, and %d of %d ticks were in a level", len(heaps), inLevel, ticks)
 	}
-	if growth := min(heaps[len(heaps)-1], heaps[len(heaps)-2]) - heaps[1]; growth > mostGrowth {
+	if growth := min(heaps[len(heaps)-1], heaps[len(heaps)-2]) - heaps[1]; growth > maxGrowth {
 		t.Errorf("the heap grew by %d KiB", growth>>10)
 	}
 }
@@ -61,7 +62,7 @@ func Endless(t *testing.T, a *app.App, ticks int, play func(tick int)) {
 	if len(heaps) < 10 {
 		t.Fatal("a soak needs 10 ticks or more")
 	}
-	if growth := slices.Min(heaps[8:]) - slices.Max(heaps[:5]); growth > mostGrowth {
+	if growth := slices.Min(heaps[8:]) - slices.Max(heaps[:5]); growth > maxGrowth {
 		t.Errorf("the heap grew by %d KiB", growth>>10)
 	}
 }

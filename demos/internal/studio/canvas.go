@@ -25,8 +25,9 @@ func Shade(w, h, n int, at func(x, y float64) Ink) *Canvas {
 	c := NewCanvas(w, h)
 	for i := range c.Pix {
 		for s := range n * n {
-			x, y := float64(i%w)+(float64(s%n)+0.5)/float64(n), float64(i/w)+(float64(s/n)+0.5)/float64(n)
-			c.Pix[i] = c.Pix[i].Plus(at(x, y).Fade(1 / float64(n*n)))
+			x := float64(i%w) + (float64(s%n)+0.5)/float64(n)
+			y := float64(i/w) + (float64(s/n)+0.5)/float64(n)
+			c.Pix[i] = c.Pix[i].Add(at(x, y).Fade(1 / float64(n*n)))
 		}
 	}
 	return c
@@ -93,11 +94,11 @@ func (c *Canvas) Shadow(offset, blur int, strength float64) *Canvas {
 			cover[y*c.W+x] = c.Pix[(y-offset)*c.W+x-offset].A
 		}
 	}
-	for _, way := range []image.Point{{1, 0}, {0, 1}, {1, 0}, {0, 1}} {
+	for _, dir := range []image.Point{{1, 0}, {0, 1}, {1, 0}, {0, 1}} {
 		blurred := make([]float64, len(cover))
 		for i := range cover {
 			for k := -blur; k <= blur; k++ {
-				if x, y := i%c.W+k*way.X, i/c.W+k*way.Y; x >= 0 && x < c.W && y >= 0 && y < c.H {
+				if x, y := i%c.W+k*dir.X, i/c.W+k*dir.Y; x >= 0 && x < c.W && y >= 0 && y < c.H {
 					blurred[i] += cover[y*c.W+x] / float64(2*blur+1)
 				}
 			}

@@ -29,11 +29,13 @@ func choosePalette(counts map[color.NRGBA]int) (palette color.Palette, index map
 	colors := slices.SortedFunc(maps.Keys(counts), func(a, b color.NRGBA) int {
 		return cmp.Or(cmp.Compare(a.A, b.A), cmp.Compare(a.R, b.R), cmp.Compare(a.G, b.G), cmp.Compare(a.B, b.B))
 	})
-	index, harm := map[color.NRGBA]uint8{}, make([]float64, len(colors))
-	for next := 0; len(palette) < min(256, len(colors)); next = slices.Index(harm, slices.Max(harm)) {
+	index = map[color.NRGBA]uint8{}
+	cost := make([]float64, len(colors))
+	for next := 0; len(palette) < min(256, len(colors)); next = slices.Index(cost, slices.Max(cost)) {
 		for i, c := range colors {
-			if h := float64(counts[c]) * difference(c, colors[next]); len(palette) == 0 || h < harm[i] {
-				harm[i], index[c] = h, uint8(len(palette))
+			if h := float64(counts[c]) * difference(c, colors[next]); len(palette) == 0 || h < cost[i] {
+				cost[i] = h
+				index[c] = uint8(len(palette))
 			}
 		}
 		palette = append(palette, colors[next])

@@ -2,7 +2,8 @@ package studio
 
 import "math"
 
-// Shape gives the distance from a point to its edge, which is negative inside.
+// Shape is a signed distance function: it gives the distance from a point to its
+// edge, which is negative inside.
 type Shape func(x, y float64) float64
 
 // Disc is a circle.
@@ -18,8 +19,8 @@ func Box(cx, cy, width, height, corner float64) Shape {
 	}
 }
 
-// Rod is a line with round ends, each of its own radius.
-func Rod(x1, y1, r1, x2, y2, r2 float64) Shape {
+// Capsule is a line with round ends, each of its own radius.
+func Capsule(x1, y1, r1, x2, y2, r2 float64) Shape {
 	dx, dy := x2-x1, y2-y1
 	return func(x, y float64) float64 {
 		t := Clamp(((x-x1)*dx + (y-y1)*dy) / (dx*dx + dy*dy))
@@ -30,11 +31,15 @@ func Rod(x1, y1, r1, x2, y2, r2 float64) Shape {
 // Polygon has the corners x1, y1, x2, y2 and so on.
 func Polygon(corners ...float64) Shape {
 	return func(x, y float64) float64 {
-		distance, sign := math.Inf(1), 1.0
+		distance := math.Inf(1)
+		sign := 1.0
 		for i := 0; i < len(corners); i += 2 {
 			j := (i + 2) % len(corners)
-			x1, y1, x2, y2 := corners[i], corners[i+1], corners[j], corners[j+1]
-			distance = min(distance, Rod(x1, y1, 0, x2, y2, 0)(x, y))
+			x1 := corners[i]
+			y1 := corners[i+1]
+			x2 := corners[j]
+			y2 := corners[j+1]
+			distance = min(distance, Capsule(x1, y1, 0, x2, y2, 0)(x, y))
 			if (y1 > y) != (y2 > y) && x < x1+(y-y1)/(y2-y1)*(x2-x1) {
 				sign = -sign
 			}
@@ -43,13 +48,13 @@ func Polygon(corners ...float64) Shape {
 	}
 }
 
-// Plus joins two shapes.
-func (s Shape) Plus(t Shape) Shape {
+// Union joins two shapes.
+func (s Shape) Union(t Shape) Shape {
 	return func(x, y float64) float64 { return min(s(x, y), t(x, y)) }
 }
 
-// Within keeps what is also inside t.
-func (s Shape) Within(t Shape) Shape {
+// Intersect keeps what is also inside t.
+func (s Shape) Intersect(t Shape) Shape {
 	return func(x, y float64) float64 { return max(s(x, y), t(x, y)) }
 }
 

@@ -28,11 +28,11 @@ func Square(cycles float64) float64 { return math.Tanh(3 * Sine(cycles)) }
 // Brass is a bright wave.
 func Brass(cycles float64) float64 { return Sine(cycles + 0.22*Sine(cycles)) }
 
-// Hiss is noise: a rumble at 200 Hz, and a cymbal at 7,000.
-func Hiss(cycles float64) float64 {
+// Noise is a rumble at 200 Hz, and a cymbal at 7,000.
+func Noise(cycles float64) float64 {
 	a, _ := Field{1, 1 << 20}.Point(int(cycles), 0)
 	b, _ := Field{1, 1 << 20}.Point(int(cycles)+1, 0)
-	return 2*(a+(b-a)*Ease(0, 1, math.Mod(cycles, 1))) - 1
+	return 2*(a+(b-a)*Smoothstep(0, 1, math.Mod(cycles, 1))) - 1
 }
 
 // Tone is one note or noise.
@@ -51,7 +51,9 @@ type Tone struct {
 // Add mixes in tones that start at a time.
 func (s Sound) Add(at float64, tones ...Tone) Sound {
 	for _, t := range tones {
-		first, n, cycles := int(at*Rate), int(t.Seconds*Rate), 0.0
+		first := int(at * Rate)
+		n := int(t.Seconds * Rate)
+		cycles := 0.0
 		s = append(s, make(Sound, max(0, first+n-len(s)))...)
 		for i := range n {
 			part := float64(i) / float64(n)
@@ -73,7 +75,8 @@ func (s Sound) Tune(voice Tone, step float64, notes string) Sound {
 			continue
 		}
 		note := voice
-		note.Hz, note.Seconds = Pitch(word), voice.Seconds+step
+		note.Hz = Pitch(word)
+		note.Seconds = voice.Seconds + step
 		for j := i + 1; j < len(words) && words[j] == "-"; j++ {
 			note.Seconds += step
 		}

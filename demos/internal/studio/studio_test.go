@@ -37,7 +37,7 @@ func TestAWAVPlaysAtItsPitch(t *testing.T) {
 
 func TestAnIndexedPictureIsCloseToTheCanvas(t *testing.T) {
 	c := studio.Shade(64, 64, 1, func(x, y float64) studio.Ink {
-		return studio.Ramp(x/64, 0x102080, 0xf0c020).Fade(studio.Ease(8, 56, y))
+		return studio.Ramp(x/64, 0x102080, 0xf0c020).Fade(studio.Smoothstep(8, 56, y))
 	})
 	img, err := png.Decode(bytes.NewReader(c.IndexedPNG()))
 	if err != nil {

@@ -44,20 +44,21 @@ func (g Gift) about() (name, note, picture string) {
 // Ranks is how often each gift has been taken.
 type Ranks [giftCount]int
 
-// of returns a measure that grows by a step with each rank of a gift.
-func (r Ranks) of(g Gift, base, step float32) float32 {
+// stat returns a measure that grows by a step with each rank of a gift.
+func (r Ranks) stat(g Gift, base, step float32) float32 {
 	return base + float32(step*float32(r[g])) // rounded, to give the same bits on every CPU
 }
 
-func (r Ranks) harm(base float32) float32 { return base * r.of(Oil, 1, 0.4) }
-func (r Ranks) speed() float32            { return r.of(Boots, 170, 18) }
+func (r Ranks) damage(base float32) float32 { return base * r.stat(Oil, 1, 0.4) }
+func (r Ranks) speed() float32              { return r.stat(Boots, 170, 18) }
 
 // offer picks three different gifts, and favours those of low rank.
-func (r Ranks) offer(chance *geom.Rand) [3]Gift {
+func (r Ranks) offer(rand *geom.Rand) [3]Gift {
 	var gifts [giftCount]Gift
 	var order [giftCount]int
 	for g := range giftCount {
-		gifts[g], order[g] = g, r[g]+chance.IntN(6)
+		gifts[g] = g
+		order[g] = r[g] + rand.IntN(6)
 	}
 	slices.SortStableFunc(gifts[:], func(a, b Gift) int { return order[a] - order[b] })
 	return [3]Gift(gifts[:3])
@@ -67,7 +68,9 @@ func (r Ranks) offer(chance *geom.Rand) [3]Gift {
 type Pick struct{ Gift Gift }
 
 func give(s *app.Setup) func() {
-	picks, run, scenes := input.CommandsOf[Pick](s), ecs.ResourceOf[Run](s), scene.DirectorOf(s)
+	picks := input.CommandsOf[Pick](s)
+	run := ecs.ResourceOf[Run](s)
+	scenes := scene.DirectorOf(s)
 	return func() {
 		for _, p := range picks.All() {
 			if slices.Contains(run.Offer[:], p.Gift) {

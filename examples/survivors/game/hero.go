@@ -51,7 +51,9 @@ func spawnHero(w *ecs.World, bot bool) ecs.Entity {
 
 // watchHero shows how the hero is doing, and draws the camera back as the horde thickens.
 func watchHero(s *app.Setup) func() {
-	run, hurts, sounds := ecs.ResourceOf[Run](s), ecs.ReceiverOf[gameplay.Damaged](s), ecs.SenderOf[audio.Play](s)
+	run := ecs.ResourceOf[Run](s)
+	hurts := ecs.ReceiverOf[gameplay.Damaged](s)
+	sounds := ecs.SenderOf[audio.Play](s)
 	cameras := ecs.NodesOf[struct{ Camera *render.Camera }](s)
 	heroes := ecs.NodesOf[struct {
 		At        *motion.Position `ecs:"read"`

@@ -40,16 +40,17 @@ type breed struct {
 	radius, speed, health, bite float32
 }
 
-// anyBreed picks a breed. The hardier ones grow commoner as the night goes on.
-func anyBreed(chance *geom.Rand, seconds float32) breed {
-	switch luck := chance.Range(0, 1000) / (1 + seconds/100); {
-	case luck < 1:
+// randomBreed picks a breed. The hardier ones grow commoner as the night goes on.
+func randomBreed(rand *geom.Rand, seconds float32) breed {
+	roll := rand.Range(0, 1000) / (1 + seconds/100)
+	switch {
+	case roll < 1:
 		return breed{"ogre", 22, 50, 60, 15}
-	case luck < 60:
+	case roll < 60:
 		return breed{"ghost", 10, 62, 6, 6}
-	case luck < 170:
+	case roll < 170:
 		return breed{"bat", 8, 90, 1, 3}
-	case luck < 260:
+	case roll < 260:
 		return breed{"shroom", 9, 44, 4, 5}
 	}
 	return breed{"slime", 8, 52, 2, 4}
@@ -58,18 +59,18 @@ func anyBreed(chance *geom.Rand, seconds float32) breed {
 // horde spawns monsters.
 type horde struct {
 	monsters *ecs.Bundle[monster]
-	chance   *geom.Rand
+	rand     *geom.Rand
 }
 
 func hordeOf(s ecs.Scope) horde { return horde{ecs.BundleOf[monster](s), ecs.RandOf(s)} }
 
 func (h horde) spawn(at geom.Vec2, seconds float32) {
-	b := anyBreed(h.chance, seconds)
+	b := randomBreed(h.rand, seconds)
 	h.monsters.Spawn(monster{
-		Monster:   Monster{Speed: b.speed * h.chance.Range(0.85, 1.15) * (1 + seconds/200)},
+		Monster:   Monster{Speed: b.speed * h.rand.Range(0.85, 1.15) * (1 + seconds/200)},
 		At:        motion.Position(at),
 		Sprite:    render.Sprite{Layer: actorLevel, YSort: true, Filter: draw.Smooth},
-		Animation: render.Animation{Sheet: asset.IDOf(b.sheet), Time: h.chance.Float64(), Origin: geom.XY(0, b.radius/3)},
+		Animation: render.Animation{Sheet: asset.IDOf(b.sheet), Time: h.rand.Float64(), Origin: geom.XY(0, b.radius/3)},
 		Shape:     collision.Circle(b.radius).On(monsterLayer, stoneLayer|heroLayer|weaponLayer),
 		Crowd:     collision.Crowd{Mass: b.radius * b.radius / 64},
 		Team:      gameplay.Team{Name: hordeTeam},
@@ -78,20 +79,23 @@ func (h horde) spawn(at geom.Vec2, seconds float32) {
 	})
 }
 
-// muster replaces the fallen, out of sight.
-func muster(s *app.Setup) func() {
-	run, horde := ecs.ReadResource[Run](s), hordeOf(s)
+// respawnHorde replaces the fallen, out of sight.
+func respawnHorde(s *app.Setup) func() {
+	run := ecs.ReadResource[Run](s)
+	horde := hordeOf(s)
 	about := ecs.QueryOf[struct{}](s, ecs.With[Monster]())
 	return func() {
 		for range run.Horde - about.Count() {
-			horde.spawn(run.HeroAt.Add(horde.chance.Direction().Scale(horde.chance.Range(1400, 2400))), run.Seconds)
+			offset := horde.rand.Direction().Scale(horde.rand.Range(1400, 2400))
+			horde.spawn(run.HeroAt.Add(offset), run.Seconds)
 		}
 	}
 }
 
-// flinch throws back the monsters that were hurt.
-func flinch(s *app.Setup) func() {
-	hurts, monsters := ecs.ReceiverOf[gameplay.Damaged](s), ecs.StoreOf[Monster](s)
+// knockBack throws back the monsters that were hurt.
+func knockBack(s *app.Setup) func() {
+	hurts := ecs.ReceiverOf[gameplay.Damaged](s)
+	monsters := ecs.StoreOf[Monster](s)
 	return func() {
 		for _, hurt := range hurts.Read() {
 			if m := monsters.Get(hurt.Entity); m != nil {
@@ -110,17 +114,23 @@ type chasers struct {
 
 // chase heads every monster for the hero. Keeping them apart is left to collision.Crowd.
 func chase(s *app.Setup) func() {
-	run, clock, all := ecs.ReadResource[Run](s), ecs.ReadResource[app.Clock](s), ecs.QueryOf[chasers](s)
+	run := ecs.ReadResource[Run](s)
+	clock := ecs.ReadResource[app.Clock](s)
+	all := ecs.QueryOf[chasers](s)
 	steer := func(c chasers, _ *ecs.Task) {
 		for i := range c.Monster {
-			m, sprite := &c.Monster[i], &c.Sprite[i]
-			way, speed := run.HeroAt.Sub(geom.Vec2(c.At[i])).Unit(), m.Speed
-			sprite.FlipX, sprite.Tint = way.X < 0, draw.White
+			m := &c.Monster[i]
+			sprite := &c.Sprite[i]
+			dir := run.HeroAt.Sub(geom.Vec2(c.At[i])).Unit()
+			speed := m.Speed
+			sprite.FlipX = dir.X < 0
+			sprite.Tint = draw.White
 			if m.Reel > 0 {
 				m.Reel -= clock.Step
-				speed, sprite.Tint = -recoil, 0xff7060ff
+				speed = -recoil
+				sprite.Tint = 0xff7060ff
 			}
-			c.Velocity[i] = motion.Velocity(way.Scale(speed))
+			c.Velocity[i] = motion.Velocity(dir.Scale(speed))
 		}
 	}
 	return func() { all.Parallel(steer) }

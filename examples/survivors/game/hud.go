@@ -26,7 +26,9 @@ func appendTime(dst []byte, seconds float32) []byte {
 
 // drawHUD shows the way to the next level, the time until dawn, the score and the gifts.
 func drawHUD(s *app.Setup) func() {
-	canvas, fonts, run := render.CanvasOf(s), render.FontsOf(s), ecs.ReadResource[Run](s)
+	canvas := render.CanvasOf(s)
+	fonts := render.FontsOf(s)
+	run := ecs.ReadResource[Run](s)
 	images := render.Images(ecs.ResourceOf[asset.Store](s))
 	var text []byte
 	count := func(l *draw.List, before string, n int, at geom.Vec2, style render.TextStyle) {
@@ -61,7 +63,8 @@ func drawHUD(s *app.Setup) func() {
 
 // drawBanner shows the game's name, over the title's menu.
 func drawBanner(s *app.Setup) func() {
-	canvas, fonts := render.CanvasOf(s), render.FontsOf(s)
+	canvas := render.CanvasOf(s)
+	fonts := render.FontsOf(s)
 	paint := func(l *draw.List, _ *render.View) {
 		middle := canvas.Size().X / 2
 		fonts.Draw(l, "Last Lantern", geom.XY(middle, 60), label(96, 0.5, art.Gold))

@@ -35,23 +35,28 @@ type pickup struct {
 	Lifetime gameplay.Lifetime
 }
 
-func anyLoot(chance *geom.Rand, kills int) (Loot, bool) {
-	switch luck := chance.IntN(3000 + kills/16); { // the first kills are the richest
-	case luck < 1:
+func randomLoot(rand *geom.Rand, kills int) (Loot, bool) {
+	roll := rand.IntN(3000 + kills/16) // the first kills are the richest
+	switch {
+	case roll < 1:
 		return Sunstone, true
-	case luck < 3:
+	case roll < 3:
 		return Lodestone, true
-	case luck < 6:
+	case roll < 6:
 		return Heart, true
 	default:
-		return Ember, luck < 1000
+		return Ember, roll < 1000
 	}
 }
 
 // drop counts the fallen, and leaves what they carried.
 func drop(s *app.Setup) func() {
-	run, deaths, chance := ecs.ResourceOf[Run](s), ecs.ReceiverOf[gameplay.Died](s), ecs.RandOf(s)
-	pickups, bursts, sounds := ecs.BundleOf[pickup](s), ecs.SenderOf[render.Burst](s), ecs.SenderOf[audio.Play](s)
+	run := ecs.ResourceOf[Run](s)
+	deaths := ecs.ReceiverOf[gameplay.Died](s)
+	rand := ecs.RandOf(s)
+	pickups := ecs.BundleOf[pickup](s)
+	bursts := ecs.SenderOf[render.Burst](s)
+	sounds := ecs.SenderOf[audio.Play](s)
 	dust := render.Particle{
 		Image: asset.IDOf("mote"), Size: 14, Growth: -0.8, Life: 0.5, Variety: 0.5, Speed: 130, Drag: 4, Spread: 2 * math.Pi,
 		Color: 0xffd9a0b0, Layer: glowLevel, Blend: draw.Add, Filter: draw.Smooth,
@@ -60,7 +65,7 @@ func drop(s *app.Setup) func() {
 	return func() {
 		fallen := deaths.Read()
 		if len(fallen) > 0 {
-			sounds.Send(audio.Play{Sound: asset.IDOf("pop"), Volume: 0.25, Pitch: chance.Range(0.7, 1.4)})
+			sounds.Send(audio.Play{Sound: asset.IDOf("pop"), Volume: 0.25, Pitch: rand.Range(0.7, 1.4)})
 		}
 		for _, d := range fallen {
 			if d.Team != hordeTeam {
@@ -68,7 +73,7 @@ func drop(s *app.Setup) func() {
 			}
 			run.Kills++
 			bursts.Send(render.Burst{Particle: dust, At: d.At, Count: 3})
-			if loot, ok := anyLoot(chance, run.Kills); ok {
+			if loot, ok := randomLoot(rand, run.Kills); ok {
 				pickups.Spawn(pickup{
 					Loot: loot, At: motion.Position(d.At), Shape: shape, Lifetime: gameplay.Lifetime{Seconds: 30},
 					Sprite: render.Sprite{Image: asset.IDOf(string(loot)), Layer: lootLevel, Filter: draw.Smooth},
@@ -80,14 +85,16 @@ func drop(s *app.Setup) func() {
 
 // attract sets the pick-ups in reach flying to the hero.
 func attract(s *app.Setup) func() {
-	run, space, velocities := ecs.ReadResource[Run](s), collision.SpaceOf(s), ecs.StoreOf[motion.Velocity](s)
+	run := ecs.ReadResource[Run](s)
+	space := collision.SpaceOf(s)
+	velocities := ecs.StoreOf[motion.Velocity](s)
 	flying := ecs.NodesOf[struct {
 		At       *motion.Position `ecs:"read"`
 		Velocity *motion.Velocity
 	}](s, ecs.With[Loot]())
 	var near []ecs.Entity
 	return func() {
-		near = space.AppendInCircle(near[:0], run.HeroAt, run.Ranks.of(Magnet, 120, 45), collision.Filter{Mask: lootLayer, Sensors: true})
+		near = space.AppendInCircle(near[:0], run.HeroAt, run.Ranks.stat(Magnet, 120, 45), collision.Filter{Mask: lootLayer, Sensors: true})
 		for _, e := range near {
 			velocities.Set(e, motion.Velocity{})
 		}
@@ -99,8 +106,12 @@ func attract(s *app.Setup) func() {
 
 // collect takes the pick-ups that the hero touches.
 func collect(s *app.Setup) func() {
-	run, touches, loot := ecs.ResourceOf[Run](s), ecs.ReceiverOf[collision.Began](s), ecs.ReaderOf[Loot](s)
-	heals, sounds, blaster := ecs.SenderOf[gameplay.Heal](s), ecs.SenderOf[audio.Play](s), blasterOf(s)
+	run := ecs.ResourceOf[Run](s)
+	touches := ecs.ReceiverOf[collision.Began](s)
+	loot := ecs.ReaderOf[Loot](s)
+	heals := ecs.SenderOf[gameplay.Heal](s)
+	sounds := ecs.SenderOf[audio.Play](s)
+	blaster := blasterOf(s)
 	velocities := ecs.StoreOf[motion.Velocity](s)
 	lying := ecs.QueryOf[struct{}](s, ecs.With[Loot](), ecs.Without[motion.Velocity]())
 	return func() {
@@ -117,7 +128,7 @@ func collect(s *app.Setup) func() {
 			case Lodestone:
 				velocities.SetAll(lying, motion.Velocity{})
 			case Sunstone:
-				blaster.blast("bell", run.HeroAt, 650, run.Ranks.harm(50))
+				blaster.blast("bell", run.HeroAt, 650, run.Ranks.damage(50))
 			}
 			sounds.Send(audio.Play{Sound: asset.IDOf("chime"), Volume: 0.2, Pitch: 1 + run.progress()})
 			s.Despawn(c.B)

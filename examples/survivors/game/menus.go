@@ -20,15 +20,24 @@ import (
 
 func theme() ui.Theme {
 	t := ui.Dark()
-	t.Window, t.Widget, t.Border, t.Shade = 0x171426f0, 0x2d2846ff, 0x5a4d80ff, 0x08061448
-	t.Accent, t.OnAccent = art.Gold, 0x241505ff
-	t.Width, t.TextSize, t.RowHeight = 460, 20, 44
+	t.Window = 0x171426f0
+	t.Widget = 0x2d2846ff
+	t.Border = 0x5a4d80ff
+	t.Shade = 0x08061448
+	t.Accent = art.Gold
+	t.OnAccent = 0x241505ff
+	t.Width = 460
+	t.TextSize = 20
+	t.RowHeight = 44
 	return t
 }
 
 func titleMenu(s *app.Setup) func() {
-	u, run, begins := ui.ContextOf(s), ecs.ReadResource[Run](s), input.SenderOf[Begin](s)
-	saves, entered := ecs.ResourceOf[save.Saves](s), ecs.ReceiverOf[scene.Entered](s)
+	u := ui.ContextOf(s)
+	run := ecs.ReadResource[Run](s)
+	begins := input.SenderOf[Begin](s)
+	saves := ecs.ResourceOf[save.Saves](s)
+	entered := ecs.ReceiverOf[scene.Entered](s)
 	var saved bool
 	return func() {
 		if len(entered.Read()) > 0 { // look at the disk once, and not on every frame
@@ -58,8 +67,11 @@ func titleMenu(s *app.Setup) func() {
 }
 
 func pauseMenu(s *app.Setup) func() {
-	u, run, requests := ui.ContextOf(s), ecs.ReadResource[Run](s), input.SenderOf[scene.Request](s)
-	saves, mixer := ecs.ResourceOf[save.Saves](s), audio.MixerOf(s)
+	u := ui.ContextOf(s)
+	run := ecs.ReadResource[Run](s)
+	requests := input.SenderOf[scene.Request](s)
+	saves := ecs.ResourceOf[save.Saves](s)
+	mixer := audio.MixerOf(s)
 	return func() {
 		u.Menu("Paused", func() {
 			if u.Button("Resume") || u.Back() {
@@ -79,7 +91,9 @@ func pauseMenu(s *app.Setup) func() {
 }
 
 func giftMenu(s *app.Setup) func() {
-	u, run, picks := ui.ContextOf(s), ecs.ReadResource[Run](s), input.SenderOf[Pick](s)
+	u := ui.ContextOf(s)
+	run := ecs.ReadResource[Run](s)
+	picks := input.SenderOf[Pick](s)
 	images := render.Images(ecs.ResourceOf[asset.Store](s))
 	return func() {
 		u.Menu(fmt.Sprint("Level ", run.Level), func() {
@@ -100,8 +114,10 @@ func giftMenu(s *app.Setup) func() {
 }
 
 func endMenu(s *app.Setup) func() {
-	u, run := ui.ContextOf(s), ecs.ReadResource[Run](s)
-	begins, requests := input.SenderOf[Begin](s), input.SenderOf[scene.Request](s)
+	u := ui.ContextOf(s)
+	run := ecs.ReadResource[Run](s)
+	begins := input.SenderOf[Begin](s)
+	requests := input.SenderOf[scene.Request](s)
 	return func() {
 		title := "The lantern is out"
 		if run.Seconds >= night {

@@ -22,7 +22,8 @@ type stone struct {
 
 // raiseStones scatters what hero and horde must walk round, and walls the moor in with pines.
 func raiseStones(w *ecs.World) {
-	stones, chance := ecs.BundleOf[stone](w), ecs.RandOf(w)
+	stones := ecs.BundleOf[stone](w)
+	rand := ecs.RandOf(w)
 	raise := func(picture string, at geom.Vec2, foot float32) {
 		stones.Spawn(stone{
 			At:     motion.Position(at),
@@ -31,10 +32,10 @@ func raiseStones(w *ecs.World) {
 		})
 	}
 	for range 220 {
-		at := chance.In(geom.RectAround(geom.Vec2{}, geom.XY(moorSide, moorSide)))
+		at := rand.In(geom.RectAround(geom.Vec2{}, geom.XY(moorSide, moorSide)))
 		switch {
 		case at.Len() < 150:
-		case chance.IntN(2) == 0:
+		case rand.IntN(2) == 0:
 			raise("stone", at, 16)
 		default:
 			raise("pine", at, 44)
@@ -56,16 +57,20 @@ type extra struct {
 
 // enterTitle poses the hero in a ring of monsters.
 func enterTitle(w *ecs.World) error {
-	extras, chance := ecs.BundleOf[extra](w), ecs.RandOf(w)
+	extras := ecs.BundleOf[extra](w)
+	rand := ecs.RandOf(w)
 	pose := func(sheet string, at geom.Vec2) {
 		extras.Spawn(extra{
 			motion.Position(at), render.Sprite{Layer: actorLevel, YSort: true, Filter: draw.Smooth, FlipX: at.X > 0},
-			render.Animation{Sheet: asset.IDOf(sheet), Time: chance.Float64()},
+			render.Animation{Sheet: asset.IDOf(sheet), Time: rand.Float64()},
 		})
 	}
 	pose("hero", geom.Vec2{})
 	for range 1500 {
-		pose(anyBreed(chance, 60).sheet, chance.Direction().Scale(geom.Lerp(130, 520, geom.Sqrt(chance.Float32()))).Mul(geom.XY(1.3, 0.8)))
+		sheet := randomBreed(rand, 60).sheet
+		dir := rand.Direction()
+		distance := geom.Lerp(130, 520, geom.Sqrt(rand.Float32()))
+		pose(sheet, dir.Scale(distance).Mul(geom.XY(1.3, 0.8)))
 	}
 	ecs.BundleOf[viewer](w).Spawn(viewer{render.Camera{Zoom: 1.4}})
 	playMusic(w)
@@ -74,7 +79,8 @@ func enterTitle(w *ecs.World) error {
 
 // drawMoor lays the turf under everything, and the night over all but what glows.
 func drawMoor(s *app.Setup) func() {
-	canvas, images := render.CanvasOf(s), render.Images(ecs.ResourceOf[asset.Store](s))
+	canvas := render.CanvasOf(s)
+	images := render.Images(ecs.ResourceOf[asset.Store](s))
 	turf, err := images.Get(asset.IDOf("turf"))
 	s.Fail(err)
 	dusk, err := images.Get(asset.IDOf("dusk"))
@@ -89,7 +95,8 @@ func drawMoor(s *app.Setup) func() {
 	}
 	shade := func(l *draw.List, v *render.View) {
 		q := draw.QuadOf(dusk, dusk.Bounds(), v.Bounds)
-		q.Blend, q.Filter = draw.Multiply, draw.Smooth
+		q.Blend = draw.Multiply
+		q.Filter = draw.Smooth
 		l.Quad(q)
 	}
 	return func() {

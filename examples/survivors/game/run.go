@@ -42,7 +42,9 @@ func (r *Run) progress() float32 { return min(float32(r.Embers)/float32(r.needed
 type Begin struct{ Bot bool }
 
 func begin(s *app.Setup) func() {
-	commands, run, scenes := input.CommandsOf[Begin](s), ecs.ResourceOf[Run](s), scene.DirectorOf(s)
+	commands := input.CommandsOf[Begin](s)
+	run := ecs.ResourceOf[Run](s)
+	scenes := scene.DirectorOf(s)
 	return func() {
 		for _, c := range commands.All() {
 			run.Bot = c.Bot
@@ -61,17 +63,22 @@ func enterRun(w *ecs.World) error {
 	// Few are near at first, and ever more behind them.
 	horde := hordeOf(w)
 	for range run.Horde {
-		depth := geom.Pow(horde.chance.Float32(), 0.36)
-		horde.spawn(horde.chance.Direction().Scale(geom.Lerp(260, 4400, depth)), 0)
+		depth := geom.Pow(horde.rand.Float32(), 0.36)
+		horde.spawn(horde.rand.Direction().Scale(geom.Lerp(260, 4400, depth)), 0)
 	}
 	return nil
 }
 
 // referee keeps the time, and stops the run for a menu.
 func referee(s *app.Setup) func() {
-	run, scenes, clock := ecs.ResourceOf[Run](s), scene.DirectorOf(s), ecs.ReadResource[app.Clock](s)
-	pause, health := input.ActionOf(s, "pause"), ecs.ReaderOf[gameplay.Health](s)
-	state, chance, sounds := ecs.ReadResource[scene.State](s), ecs.RandOf(s), ecs.SenderOf[audio.Play](s)
+	run := ecs.ResourceOf[Run](s)
+	scenes := scene.DirectorOf(s)
+	clock := ecs.ReadResource[app.Clock](s)
+	pause := input.ActionOf(s, "pause")
+	health := ecs.ReaderOf[gameplay.Health](s)
+	state := ecs.ReadResource[scene.State](s)
+	rand := ecs.RandOf(s)
+	sounds := ecs.SenderOf[audio.Play](s)
 	return func() {
 		run.Seconds += clock.Step
 		switch {
@@ -80,7 +87,8 @@ func referee(s *app.Setup) func() {
 			s.Fail(scenes.Push(endScene))
 		case run.Embers >= run.needed():
 			run.Embers -= run.needed()
-			run.Level, run.Offer = run.Level+1, run.Ranks.offer(chance)
+			run.Level = run.Level + 1
+			run.Offer = run.Ranks.offer(rand)
 			sounds.Send(audio.Play{Sound: asset.IDOf("fanfare")})
 			s.Fail(scenes.Push(giftScene))
 		case pause.Pressed():
@@ -91,7 +99,9 @@ func referee(s *app.Setup) func() {
 
 // leaveOnceSaved goes to the title when the run is safely saved, and not before.
 func leaveOnceSaved(s *app.Setup) func() {
-	outcomes, run, scenes := input.CommandsOf[save.Outcome](s), ecs.ResourceOf[Run](s), scene.DirectorOf(s)
+	outcomes := input.CommandsOf[save.Outcome](s)
+	run := ecs.ResourceOf[Run](s)
+	scenes := scene.DirectorOf(s)
 	return func() {
 		for _, o := range outcomes.All() {
 			run.Trouble = o.Error

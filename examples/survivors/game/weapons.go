@@ -73,10 +73,14 @@ func defineShots(a *app.App) error {
 	return nil
 }
 
-// arm fits the hero out anew whenever a rank has changed.
+// arm replaces the hero's weapons whenever a rank has changed.
 func arm(s *app.Setup) func() {
-	run, armed, tree := ecs.ReadResource[Run](s), ecs.StoreOf[Armed](s), ecs.TreeOf(s)
-	guns, spells, wisps := ecs.BundleOf[gun](s), ecs.BundleOf[spell](s), ecs.BundleOf[wisp](s)
+	run := ecs.ReadResource[Run](s)
+	armed := ecs.StoreOf[Armed](s)
+	tree := ecs.TreeOf(s)
+	guns := ecs.BundleOf[gun](s)
+	spells := ecs.BundleOf[spell](s)
+	wisps := ecs.BundleOf[wisp](s)
 	controls := ecs.StoreOf[gameplay.TopDown](s)
 	return func() {
 		r := run.Ranks
@@ -94,29 +98,29 @@ func arm(s *app.Setup) func() {
 		at := motion.Position(run.HeroAt)
 		tree.Attach(guns.Spawn(gun{At: at, Weapon: gameplay.Weapon{
 			Prefab: "spark", Auto: true, Seeks: hordeTeam, Range: 520, Speed: 620, Life: 1,
-			Interval: 1 / r.of(Sparks, 3, 0.6), Count: 1 + r[Sparks], Spread: 0.13, Damage: r.harm(3),
+			Interval: 1 / r.stat(Sparks, 3, 0.6), Count: 1 + r[Sparks], Spread: 0.13, Damage: r.damage(3),
 		}}), run.Hero)
-		tree.Attach(spells.Spawn(spell{gameplay.Timer{Name: "bell", Every: 1 / r.of(Bell, 0.5, 0.05)}}), run.Hero)
+		tree.Attach(spells.Spawn(spell{gameplay.Timer{Name: "bell", Every: 1 / r.stat(Bell, 0.5, 0.05)}}), run.Hero)
 		if n := r[Crescents]; n > 0 {
 			tree.Attach(guns.Spawn(gun{At: at, Weapon: gameplay.Weapon{
 				Prefab: "crescent", Auto: true, Speed: 480, Life: 1.2,
-				Interval: 1, Count: n, Spread: 2 * math.Pi / float32(n), Damage: r.harm(6),
+				Interval: 1, Count: n, Spread: 2 * math.Pi / float32(n), Damage: r.damage(6),
 			}}), run.Hero)
 		}
 		if r[Storm] > 0 {
-			tree.Attach(spells.Spawn(spell{gameplay.Timer{Name: "storm", Every: 1 / r.of(Storm, 0, 1)}}), run.Hero)
+			tree.Attach(spells.Spawn(spell{gameplay.Timer{Name: "storm", Every: 1 / r.stat(Storm, 0, 1)}}), run.Hero)
 		}
 		for i := range 2 * r[Wisps] {
 			tree.Attach(wisps.Spawn(wisp{
 				At:     at,
-				Local:  motion.Local{Offset: geom.Heading(math.Pi * float32(i) / float32(r[Wisps])).Scale(r.of(Wisps, 80, 8))},
+				Local:  motion.Local{Offset: geom.Heading(math.Pi * float32(i) / float32(r[Wisps])).Scale(r.stat(Wisps, 80, 8))},
 				Sprite: glowing("wisp"),
 				Trail: render.Emitter{Rate: 40, Particle: render.Particle{
 					Image: asset.IDOf("wisp"), Size: 34, Growth: -1, Life: 0.3, Layer: glowLevel, Blend: draw.Add, Filter: draw.Smooth,
 				}},
 				Shape:  collision.Circle(20).On(weaponLayer, monsterLayer),
 				Team:   gameplay.Team{Name: lightTeam},
-				Hazard: gameplay.Hazard{Damage: r.harm(1)}, // on every tick
+				Hazard: gameplay.Hazard{Damage: r.damage(1)}, // on every tick
 			}), run.Hero)
 		}
 	}
@@ -149,10 +153,10 @@ func blasterOf(s ecs.Scope) *blaster {
 }
 
 // blast looks and sounds as the picture and the sound of the given name.
-func (b *blaster) blast(name string, at geom.Vec2, radius, harm float32) {
+func (b *blaster) blast(name string, at geom.Vec2, radius, amount float32) {
 	b.caught = b.space.AppendInCircle(b.caught[:0], at, radius, collision.Filter{Mask: monsterLayer})
 	for _, e := range b.caught {
-		b.damage.Send(gameplay.Damage{Target: e, Team: lightTeam, Amount: harm})
+		b.damage.Send(gameplay.Damage{Target: e, Team: lightTeam, Amount: amount})
 	}
 	b.sounds.Send(audio.Play{Sound: asset.IDOf(name), Volume: 0.5})
 	b.flashes.Spawn(flash{
@@ -161,18 +165,22 @@ func (b *blaster) blast(name string, at geom.Vec2, radius, harm float32) {
 	})
 }
 
-// strike casts each spell whose time has come.
-func strike(s *app.Setup) func() {
-	run, due, blaster, chance := ecs.ReadResource[Run](s), ecs.ReceiverOf[gameplay.TimerFired](s), blasterOf(s), ecs.RandOf(s)
+// castSpells casts each spell whose time has come.
+func castSpells(s *app.Setup) func() {
+	run := ecs.ReadResource[Run](s)
+	due := ecs.ReceiverOf[gameplay.TimerFired](s)
+	blaster := blasterOf(s)
+	rand := ecs.RandOf(s)
 	return func() {
 		for _, spell := range due.Read() {
-			switch r := run.Ranks; spell.Name {
+			r := run.Ranks
+			switch spell.Name {
 			case "bell":
-				blaster.blast("bell", run.HeroAt, r.of(Bell, 130, 22), r.harm(2.5))
+				blaster.blast("bell", run.HeroAt, r.stat(Bell, 130, 22), r.damage(2.5))
 			case "storm":
-				near := run.HeroAt.Add(chance.Direction().Scale(chance.Range(120, 420)))
+				near := run.HeroAt.Add(rand.Direction().Scale(rand.Range(120, 420)))
 				if prey, ok := blaster.space.Nearest(near, 200, collision.Filter{Mask: monsterLayer}); ok {
-					blaster.blast("storm", prey.Point, r.of(Storm, 70, 6), r.harm(12))
+					blaster.blast("storm", prey.Point, r.stat(Storm, 70, 6), r.damage(12))
 				}
 			}
 		}

@@ -18,12 +18,12 @@ func round(side int, at func(r, angle float64) studio.Ink) *studio.Canvas {
 func light(opacity float64) studio.Ink { return studio.Hex(0xffffff).Fade(opacity) }
 
 func glow() *studio.Canvas {
-	return round(64, func(r, _ float64) studio.Ink { return light(math.Pow(studio.Ease(1, 0, r), 1.5)) })
+	return round(64, func(r, _ float64) studio.Ink { return light(math.Pow(studio.Smoothstep(1, 0, r), 1.5)) })
 }
 
 func ring() *studio.Canvas {
 	return round(128, func(r, _ float64) studio.Ink {
-		return light(math.Pow(studio.Ease(0.55, 0.95, r), 3) * studio.Ease(1, 0.95, r))
+		return light(math.Pow(studio.Smoothstep(0.55, 0.95, r), 3) * studio.Smoothstep(1, 0.95, r))
 	})
 }
 
@@ -32,10 +32,10 @@ func billow(side, seed int, softness float64) *studio.Canvas {
 	size := float64(side)
 	height := func(x, y float64) float64 {
 		x, y = 2*x/size, 2*y/size
-		return size / 5 * (0.7 - math.Hypot(x-1, y-1) + 0.17*studio.Pattern(seed).Rough(2.4*x, 2.4*y, 3))
+		return size / 5 * (0.7 - math.Hypot(x-1, y-1) + 0.17*studio.Pattern(seed).Fractal(2.4*x, 2.4*y, 3))
 	}
 	return studio.Shade(side, side, 1, func(x, y float64) studio.Ink {
-		return light(studio.Ease(0, softness*size/5, height(x, y))).Lit(0.95 + 0.25*studio.Sunlit(height, x, y))
+		return light(studio.Smoothstep(0, softness*size/5, height(x, y))).Lit(0.95 + 0.25*studio.Sunlit(height, x, y))
 	})
 }
 
@@ -44,29 +44,29 @@ func cloud() *studio.Canvas { return billow(cloudSide, 11, 0.6) }
 
 func scorch() *studio.Canvas {
 	return round(128, func(r, angle float64) studio.Ink {
-		rays := studio.Field{Seed: 4, Period: 17}.Rough(17*angle/(2*math.Pi), r, 2)
-		return studio.Hex(0x1c140e).Fade(0.75 * studio.Ease(0.8+0.18*rays, 0.25, r))
+		rays := studio.Field{Seed: 4, Period: 17}.Fractal(17*angle/(2*math.Pi), r, 2)
+		return studio.Hex(0x1c140e).Fade(0.75 * studio.Smoothstep(0.8+0.18*rays, 0.25, r))
 	})
 }
 
 // beam is a cone of light that points right.
 func beam() *studio.Canvas {
 	return studio.Shade(80, 64, 1, func(x, y float64) studio.Ink {
-		return light(studio.Ease(1, 0.5, math.Abs(y-32)/(3+0.36*x)) * studio.Ease(80, 0, math.Hypot(x, y-32)) * studio.Ease(0, 5, x))
+		return light(studio.Smoothstep(1, 0.5, math.Abs(y-32)/(3+0.36*x)) * studio.Smoothstep(80, 0, math.Hypot(x, y-32)) * studio.Smoothstep(0, 5, x))
 	})
 }
 
 func tracer() *studio.Canvas {
-	streak := studio.Rod(4, 8, 0, 36, 8, 2.2)
+	streak := studio.Capsule(4, 8, 0, 36, 8, 2.2)
 	return studio.Shade(44, 16, 2, func(x, y float64) studio.Ink {
 		d := streak(x, y)
-		return studio.Ramp(d/3+0.3, 0xffffff, 0xffe14d, 0xff9d1c).Fade(math.Exp(-max(d, 0)/1.8) * studio.Ease(2, 28, x))
+		return studio.Ramp(d/3+0.3, 0xffffff, 0xffe14d, 0xff9d1c).Fade(math.Exp(-max(d, 0)/1.8) * studio.Smoothstep(2, 28, x))
 	})
 }
 
 func shell() *studio.Canvas {
 	return round(36, func(r, _ float64) studio.Ink {
-		return studio.Ramp(r/0.55, 0xffffff, 0xfff0e0, 0xff6a4a, 0xe0103c).Fade(max(studio.Ease(0.5, 0.42, r), 0.6*studio.Ease(1, 0.3, r)))
+		return studio.Ramp(r/0.55, 0xffffff, 0xfff0e0, 0xff6a4a, 0xe0103c).Fade(max(studio.Smoothstep(0.5, 0.42, r), 0.6*studio.Smoothstep(1, 0.3, r)))
 	})
 }
 
@@ -107,13 +107,14 @@ func sweep() *studio.Canvas {
 		if r > 0.93 || angle > 0 {
 			return studio.Ink{}
 		}
-		return studio.Hex(phosphor).Fade(0.45*math.Exp(2.4*angle) + 0.5*studio.Ease(-0.025, 0, angle*r))
+		return studio.Hex(phosphor).Fade(0.45*math.Exp(2.4*angle) + 0.5*studio.Smoothstep(-0.025, 0, angle*r))
 	})
 }
 
 // panel lies behind the gauges.
 func panel() *studio.Canvas {
-	c, plate := studio.NewCanvas(272, 120), studio.Box(136, 60, 266, 114, 14)
+	c := studio.NewCanvas(272, 120)
+	plate := studio.Box(136, 60, 266, 114, 14)
 	c.Fill(plate, studio.Hex(0x08182c).Fade(0.8))
 	c.Fill(plate.Edge(2), studio.Hex(0x6c88a8))
 	return c

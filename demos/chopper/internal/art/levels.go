@@ -17,7 +17,7 @@ const (
 // cell is a column and a row.
 type cell struct{ x, y int }
 
-func (c cell) centre() (x, y float64) {
+func (c cell) center() (x, y float64) {
 	return (float64(c.x) + 0.5) * tileSide, (float64(c.y) + 0.5) * tileSide
 }
 
@@ -28,9 +28,9 @@ type lane struct {
 }
 
 func (n lane) shape() studio.Shape {
-	x1, y1 := n.from.centre()
-	x2, y2 := n.to.centre()
-	return studio.Rod(x1, y1, 0, x2, y2, 0)
+	x1, y1 := n.from.center()
+	x2, y2 := n.to.center()
+	return studio.Capsule(x1, y1, 0, x2, y2, 0)
 }
 
 type prop struct {
@@ -84,16 +84,16 @@ func strait() *level {
 
 // inland returns how far a point is from the sea; it is negative out there.
 func (l *level) inland(x, y float64) float64 {
-	px, py := l.pad.centre()
+	px, py := l.pad.center()
 	blend := math.Exp(-studio.Disc(px, py, 250)(x, y) / 45)
 	for _, n := range l.lanes {
 		blend += math.Exp((205 - n.shape()(x, y)) / 45)
 	}
 	for _, islet := range l.islets {
-		ix, iy := islet.centre()
+		ix, iy := islet.center()
 		blend += math.Exp(-studio.Disc(ix, iy, 85)(x, y) / 45)
 	}
-	return 45*math.Log(blend) + 48*studio.Pattern(l.seed).Rough(x/300, y/300, 2)
+	return 45*math.Log(blend) + 48*studio.Pattern(l.seed).Fractal(x/300, y/300, 2)
 }
 
 // lay chooses the tiles and plants the props.
@@ -109,7 +109,7 @@ func (l *level) lay(grounds []*terrain) {
 			l.layers[t.name] = append(l.layers[t.name], t.tile(c))
 		}
 	}
-	d := studio.Roll(l.seed)
+	d := studio.NewRand(l.seed)
 	for _, n := range l.lanes {
 		l.pave(n, d)
 	}
@@ -117,41 +117,53 @@ func (l *level) lay(grounds []*terrain) {
 	slices.SortStableFunc(l.props, func(a, b prop) int { return int(a.y) - int(b.y) })
 }
 
-func (l *level) pave(n lane, d *studio.Dice) {
-	step, first := cell{1, 0}, 0
+func (l *level) pave(n lane, d *studio.Rand) {
+	step := cell{1, 0}
+	first := 0
 	if n.from.x == n.to.x {
-		step, first = cell{0, 1}, 3
+		step = cell{0, 1}
+		first = 3
 	}
 	tracks := l.layers["tracks"]
 	for c := n.from; c != n.to; c = (cell{c.x + step.x, c.y + step.y}) {
 		tracks[c.y*cells+c.x] = first + 1
 	}
-	tracks[n.from.y*cells+n.from.x], tracks[n.to.y*cells+n.to.x] = first, first+2
+	tracks[n.from.y*cells+n.from.x] = first
+	tracks[n.to.y*cells+n.to.x] = first + 2
 	for _, end := range []cell{{n.from.x - step.x, n.from.y - step.y}, {n.to.x + step.x, n.to.y + step.y}} {
-		x, y := end.centre()
+		x, y := end.center()
 		l.props = append(l.props, prop{trees + d.IntN(3), x, y, propSide})
 	}
 }
 
 // scatter puts buildings by the tracks, woods inland, palms on the beach and rocks in the shallows.
-func (l *level) scatter(d *studio.Dice) {
+func (l *level) scatter(d *studio.Rand) {
 	for range 14000 {
 		x, y := d.In(0, mapSide), d.In(0, mapSide)
-		inland, clearing, woods := l.inland(x, y), l.clearing(x, y), studio.Pattern(l.seed+9).Noise(x/230, y/230)
-		p, room := prop{x: x, y: y, size: propSide * d.In(0.7, 1.05)}, 46.0
-		switch chance := d.Float64(); {
+		inland := l.inland(x, y)
+		clearing := l.clearing(x, y)
+		woods := studio.Pattern(l.seed+9).Noise(x/230, y/230)
+		p := prop{x: x, y: y, size: propSide * d.In(0.7, 1.05)}
+		room := 46.0
+		chance := d.Float64()
+		switch {
 		case clearing < 72 || inland < -90:
 			continue
 		case inland > 105 && clearing > 80 && clearing < 110 && chance < 0.3:
-			p.kind, p.size, room = huts+d.IntN(4), propSide, 84
+			p.kind = huts + d.IntN(4)
+			p.size = propSide
+			room = 84
 		case inland > 85 && woods > 0:
 			p.kind = trees + d.IntN(13)/4
 		case inland > 30 && inland < 100 && woods > -0.25 && chance < 0.5:
 			p.kind = palms + d.IntN(4)
 		case inland > 110 && chance < 0.4:
-			p.kind, p.size, room = flowers+d.IntN(2), propSide, 40
+			p.kind = flowers + d.IntN(2)
+			p.size = propSide
+			room = 40
 		case inland < 10 && chance < 0.012:
-			p.kind, p.size = rocks+d.IntN(2), propSide*d.In(0.4, 0.9)
+			p.kind = rocks + d.IntN(2)
+			p.size = propSide * d.In(0.4, 0.9)
 		default:
 			continue
 		}
@@ -170,7 +182,7 @@ func (p prop) room() float64 {
 
 // clearing returns how far a point is from the nearest track, or the pad.
 func (l *level) clearing(x, y float64) float64 {
-	px, py := l.pad.centre()
+	px, py := l.pad.center()
 	distance := studio.Box(px, py+14, 120, 150, 20)(x, y)
 	for _, n := range l.lanes {
 		distance = min(distance, n.shape()(x, y))
@@ -188,22 +200,22 @@ func wash(at func(x, y float64) studio.Ink) *studio.Canvas {
 func (l *level) depth() *studio.Canvas {
 	return wash(func(x, y float64) studio.Ink {
 		out := -l.inland(x, y)
-		bed := studio.Pattern(l.seed+4).Rough(x/170, y/170, 3)
+		bed := studio.Pattern(l.seed+4).Fractal(x/170, y/170, 3)
 		sea := studio.Ramp((out+0.2*max(out, 0)*bed)/400, 0x8fe6d0, 0x3ccbc8, 0x1fa5c0, 0x177fb2, 0x1468a4, 0x125a98)
-		return sea.Mix(studio.Hex(0x146c88), 0.2*studio.Ease(0.25, 0.7, bed)*studio.Ease(30, 80, out)*studio.Ease(260, 140, out))
+		return sea.Mix(studio.Hex(0x146c88), 0.2*studio.Smoothstep(0.25, 0.7, bed)*studio.Smoothstep(30, 80, out)*studio.Smoothstep(260, 140, out))
 	})
 }
 
 // relief is the light and shade of hills, to lie over the grass.
 func (l *level) relief() *studio.Canvas {
-	height := func(x, y float64) float64 { return 34 * studio.Pattern(l.seed+7).Rough(x/190, y/190, 3) }
+	height := func(x, y float64) float64 { return 34 * studio.Pattern(l.seed+7).Fractal(x/190, y/190, 3) }
 	c := wash(func(x, y float64) studio.Ink {
 		lit := studio.Sunlit(height, x, y) - 0.2*studio.Pattern(l.seed+9).Noise(x/230, y/230)
 		paint := studio.Hex(0x0c5a3c).Fade(min(-lit, 0.5))
 		if lit > 0 {
 			paint = studio.Hex(0xe4f07c).Fade(min(lit, 0.5))
 		}
-		return paint.Fade(studio.Ease(65, 130, l.inland(x, y)))
+		return paint.Fade(studio.Smoothstep(65, 130, l.inland(x, y)))
 	})
 	c.Step = 3
 	return c
@@ -214,6 +226,6 @@ func (l *level) chart() *studio.Canvas {
 	const scale = 20
 	return studio.Shade(mapSide/scale, mapSide/scale, 1, func(x, y float64) studio.Ink {
 		inland := l.inland(x*scale, y*scale)
-		return studio.Hex(phosphor).Fade(studio.Ease(-15, 10, inland) * (0.24 + 0.3*studio.Ease(40, 10, inland)))
+		return studio.Hex(phosphor).Fade(studio.Smoothstep(-15, 10, inland) * (0.24 + 0.3*studio.Smoothstep(40, 10, inland)))
 	})
 }

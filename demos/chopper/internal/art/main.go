@@ -22,11 +22,13 @@ func files() map[string][]byte {
 	levels := []*level{bay(), strait()}
 	for _, l := range levels {
 		l.lay(grounds)
-		pictures["maps/"+l.name+"-depth"], pictures["maps/"+l.name+"-relief"] = l.depth(), l.relief()
+		pictures["maps/"+l.name+"-depth"] = l.depth()
+		pictures["maps/"+l.name+"-relief"] = l.relief()
 		pictures["art/"+l.name+"-chart"] = l.chart()
 	}
 	for _, t := range grounds {
-		pictures["maps/"+t.name], all["maps/"+t.name+".tsx"] = t.sheet(), t.tsx()
+		pictures["maps/"+t.name] = t.sheet()
+		all["maps/"+t.name+".tsx"] = t.tsx()
 	}
 	for _, l := range levels {
 		all["maps/"+l.name+".tmx"] = l.tmx(grounds)

@@ -19,27 +19,27 @@ func (p point) unit() point         { return point{}.plus(p, 1/p.length()) }
 // solid gives the distance from a point to its surface, which is negative inside.
 type solid func(point) float64
 
-func egg(centre, radii point) solid {
+func ellipsoid(center, radii point) solid {
 	return func(p point) float64 {
-		d := p.plus(centre, -1)
+		d := p.plus(center, -1)
 		return (point{d.x / radii.x, d.y / radii.y, d.z / radii.z}.length() - 1) * min(radii.x, radii.y, radii.z)
 	}
 }
 
-func block(centre, size point, corner float64) solid {
+func block(center, size point, corner float64) solid {
 	return func(p point) float64 {
-		d := p.plus(centre, -1)
+		d := p.plus(center, -1)
 		d = point{math.Abs(d.x) + corner, math.Abs(d.y) + corner, math.Abs(d.z) + corner}.plus(size, -0.5)
 		return point{max(d.x, 0), max(d.y, 0), max(d.z, 0)}.length() + min(max(d.x, d.y, d.z), 0) - corner
 	}
 }
 
 func tube(from, to point, r1, r2 float64) solid {
-	way := to.plus(from, -1)
+	dir := to.plus(from, -1)
 	return func(p point) float64 {
 		d := p.plus(from, -1)
-		t := studio.Clamp(d.dot(way) / way.dot(way))
-		return d.plus(way, -t).length() - r1 - t*(r2-r1)
+		t := studio.Clamp(d.dot(dir) / dir.dot(dir))
+		return d.plus(dir, -t).length() - r1 - t*(r2-r1)
 	}
 }
 
@@ -55,12 +55,12 @@ func pair(s solid) solid {
 	return func(p point) float64 { return s(point{p.x, math.Abs(p.y), p.z}) }
 }
 
-type livery func(point) studio.Ink
+type material func(point) studio.Ink
 
-func plain(rgb uint32) livery { return func(point) studio.Ink { return studio.Hex(rgb) } }
+func plain(rgb uint32) material { return func(point) studio.Ink { return studio.Hex(rgb) } }
 
-// with paints over a livery where a test holds.
-func (l livery) with(rgb uint32, where func(point) bool) livery {
+// with paints over a material where a test holds.
+func (l material) with(rgb uint32, where func(point) bool) material {
 	return func(p point) studio.Ink {
 		if where(p) {
 			return studio.Hex(rgb)
@@ -70,13 +70,13 @@ func (l livery) with(rgb uint32, where func(point) bool) livery {
 }
 
 // ribbed draws lines across, a gap apart.
-func (l livery) ribbed(rgb uint32, gap float64) livery {
+func (l material) ribbed(rgb uint32, gap float64) material {
 	return l.with(rgb, func(p point) bool { return math.Mod(p.x+99*gap, gap) < 1.3 })
 }
 
 type part struct {
-	solid solid
-	paint livery
+	sdf   solid
+	paint material
 	gloss float64
 }
 
@@ -104,17 +104,19 @@ func (o pose) onScreen() (right, down, eye point) {
 func (m model) nearest(p point) (distance float64, which *part) {
 	distance = math.Inf(1)
 	for i := range m {
-		if d := m[i].solid(p); d < distance {
-			distance, which = d, &m[i]
+		if d := m[i].sdf(p); d < distance {
+			distance = d
+			which = &m[i]
 		}
 	}
 	return distance, which
 }
 
-// trace follows a ray for a length, and returns the part that it hits, if any.
-func (m model) trace(from, way point, length float64) (point, *part) {
+// trace marches a ray for a length, and returns the part that it hits, if any.
+// Each step is the distance to the nearest surface, so it skips none.
+func (m model) trace(from, dir point, length float64) (point, *part) {
 	for gone := 0.0; gone < length; {
-		p := from.plus(way, gone)
+		p := from.plus(dir, gone)
 		d, which := m.nearest(p)
 		if d < 0.08 {
 			return p, which
@@ -128,7 +130,8 @@ func (m model) trace(from, way point, length float64) (point, *part) {
 func (m model) picture(side int, o pose) *studio.Canvas {
 	const far = 60
 	right, down, eye := o.onScreen()
-	sun, middle := o.into(point{-0.45, -0.25, 0.85}.unit()), float64(side)/2
+	sun := o.into(point{-0.45, -0.25, 0.85}.unit())
+	middle := float64(side) / 2
 	return studio.Shade(side, side, 2, func(x, y float64) studio.Ink {
 		from := point{}.plus(right, x-middle).plus(down, y-middle).plus(eye, far)
 		p, hit := m.trace(from, point{}.plus(eye, -1), 2*far)
@@ -140,7 +143,7 @@ func (m model) picture(side int, o pose) *studio.Canvas {
 }
 
 func (m model) light(p point, hit *part, sun, eye point) studio.Ink {
-	slope := func(axis point) float64 { return hit.solid(p.plus(axis, 0.4)) - hit.solid(p.plus(axis, -0.4)) }
+	slope := func(axis point) float64 { return hit.sdf(p.plus(axis, 0.4)) - hit.sdf(p.plus(axis, -0.4)) }
 	normal := point{slope(point{x: 1}), slope(point{y: 1}), slope(point{z: 1})}.unit()
 	room, _ := m.nearest(p.plus(normal, 2.5))
 	direct := max(0, normal.dot(sun))

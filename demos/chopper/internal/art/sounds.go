@@ -13,7 +13,7 @@ func sounds() map[string]studio.Sound {
 	return map[string]studio.Sound{
 		"gun":    mix(noise(5000, 900, 0.09, 0.5), thump(260, 0.07, 0.4)),
 		"cannon": mix(noise(1800, 200, 0.35, 0.7), thump(150, 0.25, 0.7)),
-		"rocket": mix(studio.Tone{Wave: studio.Hiss, Hz: 1200, To: 6000, Seconds: 0.5, Volume: 0.5, Attack: 0.06, Decay: 1.5}, thump(120, 0.15, 0.5)),
+		"rocket": mix(studio.Tone{Wave: studio.Noise, Hz: 1200, To: 6000, Seconds: 0.5, Volume: 0.5, Attack: 0.06, Decay: 1.5}, thump(120, 0.15, 0.5)),
 		"boom":   mix(noise(1500, 60, 1.1, 1.1), noise(6000, 500, 0.3, 0.4), thump(100, 0.6, 0.9)),
 		"hit":    mix(noise(7000, 2500, 0.08, 0.4), studio.Tone{Wave: studio.Square, Hz: 430, To: 170, Seconds: 0.18, Volume: 0.35, Decay: 3}),
 		"repair": studio.Sound{}.Tune(bell, 0.06, "D5 F#5 A5 D6"),
@@ -25,7 +25,7 @@ func sounds() map[string]studio.Sound {
 }
 
 func noise(from, to, seconds, volume float64) studio.Tone {
-	return studio.Tone{Wave: studio.Hiss, Hz: from, To: to, Seconds: seconds, Volume: volume, Decay: 2.5}
+	return studio.Tone{Wave: studio.Noise, Hz: from, To: to, Seconds: seconds, Volume: volume, Decay: 2.5}
 }
 
 func thump(hz, seconds, volume float64) studio.Tone {

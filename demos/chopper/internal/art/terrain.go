@@ -53,7 +53,7 @@ func (t *terrain) sheet() *studio.Canvas {
 		depth := func(x, y float64) float64 {
 			u, v := x/tileSide, y/tileSide
 			even := (1-v)*((1-u)*float64(c[0])+u*float64(c[1])) + v*((1-u)*float64(c[2])+u*float64(c[3]))
-			return even + 0.22*studio.Field{Seed: len(t.name), Period: 2}.Rough(2*u+0.3, 2*v+0.6, 2)
+			return even + 0.22*studio.Field{Seed: len(t.name), Period: 2}.Fractal(2*u+0.3, 2*v+0.6, 2)
 		}
 		return studio.Shade(tileSide, tileSide, 1, func(x, y float64) studio.Ink {
 			return t.paint(depth(x, y), depth(x-3, y-4), x, y, float64(i%t.frames)/float64(t.frames))
@@ -68,22 +68,22 @@ func (t *terrain) sheet() *studio.Canvas {
 // surf is a wave that rolls in.
 func surf(depth, _, _, _, time float64) studio.Ink {
 	behind := -1.7 + 1.6*time - depth
-	return light(0.6 * studio.Ease(-0.06, 0.02, behind) * studio.Ease(0.4, 0, behind) * studio.Ease(-0.1, 0.6, time))
+	return light(0.6 * studio.Smoothstep(-0.06, 0.02, behind) * studio.Smoothstep(0.4, 0, behind) * studio.Smoothstep(-0.1, 0.6, time))
 }
 
 func sand(depth, _, x, y, _ float64) studio.Ink {
-	grain, _ := studio.Field{Seed: 3, Period: 5}.Cells(5*x/tileSide, 5*y/tileSide)
-	dry := studio.Ramp(depth/1.1, 0xd2bc86, 0xe0c992, 0xf7e6b0, 0xf9e9b6).Lit(1 - 0.07*studio.Ease(0.12, 0.05, grain))
-	foam := light(0.85*studio.Ease(-0.3, -0.16, depth) + 0.15*studio.Ease(-1, -0.2, depth))
-	return foam.Mix(dry, studio.Ease(-0.04, 0.06, depth))
+	grain, _ := studio.Field{Seed: 3, Period: 5}.Worley(5*x/tileSide, 5*y/tileSide)
+	dry := studio.Ramp(depth/1.1, 0xd2bc86, 0xe0c992, 0xf7e6b0, 0xf9e9b6).Lit(1 - 0.07*studio.Smoothstep(0.12, 0.05, grain))
+	foam := light(0.85*studio.Smoothstep(-0.3, -0.16, depth) + 0.15*studio.Smoothstep(-1, -0.2, depth))
+	return foam.Mix(dry, studio.Smoothstep(-0.04, 0.06, depth))
 }
 
 func grass(depth, lee, x, y, _ float64) studio.Ink {
 	tufts := studio.Field{Seed: 8, Period: 9}.Noise(9*x/tileSide, 9*y/tileSide)
 	depth += 0.12 * tufts
 	top := studio.Ramp(depth/1.2, 0xa6d05a, 0x84c04e, 0x74b648).Lit(1 + 0.035*math.Round(tufts))
-	shade := studio.Hex(0x6a5a28).Fade(0.4 * studio.Ease(-0.12, 0.05, max(lee, depth+0.04)))
-	return shade.Mix(top, studio.Ease(-0.03, 0.04, depth))
+	shade := studio.Hex(0x6a5a28).Fade(0.4 * studio.Smoothstep(-0.12, 0.05, max(lee, depth+0.04)))
+	return shade.Mix(top, studio.Smoothstep(-0.03, 0.04, depth))
 }
 
 // trackSheet is a dirt track: its west end, middle and east end, and then the same
@@ -94,10 +94,10 @@ func trackSheet() *studio.Canvas {
 			if i >= 3 {
 				x, y = y, x
 			}
-			rough := studio.Field{Seed: 6, Period: 4}.Rough(x/16, y/16, 3)
-			edge := studio.Rod(34, 32, 25, 3*tileSide-34, 32, 25)(x+float64(i%3*tileSide), y) + 2*rough
-			rut := studio.Ease(6, 3, math.Abs(math.Abs(y-32)-14)) * (0.08 + 0.03*math.Sin(x*math.Pi/2))
-			return studio.Hex(0xcfac70).Lit(1 - rut + 0.025*rough).Fade(studio.Ease(3, -2, edge))
+			rough := studio.Field{Seed: 6, Period: 4}.Fractal(x/16, y/16, 3)
+			edge := studio.Capsule(34, 32, 25, 3*tileSide-34, 32, 25)(x+float64(i%3*tileSide), y) + 2*rough
+			rut := studio.Smoothstep(6, 3, math.Abs(math.Abs(y-32)-14)) * (0.08 + 0.03*math.Sin(x*math.Pi/2))
+			return studio.Hex(0xcfac70).Lit(1 - rut + 0.025*rough).Fade(studio.Smoothstep(3, -2, edge))
 		})
 	})
 }
@@ -107,8 +107,8 @@ func waves() *studio.Canvas {
 	const cells = 6
 	return studio.Shade(wavesSide, wavesSide, 1, func(x, y float64) studio.Ink {
 		x, y = x*cells/wavesSide, y*cells/wavesSide
-		warp := func(seed int) float64 { return 0.3 * studio.Field{Seed: seed, Period: cells}.Rough(x, y, 2) }
-		first, second := studio.Field{Seed: 21, Period: cells}.Cells(x+warp(22), 2*y+1.5*warp(25))
-		return light(0.17 * math.Exp(-(second-first)*11) * studio.Ease(0.2, 0.8, first))
+		warp := func(seed int) float64 { return 0.3 * studio.Field{Seed: seed, Period: cells}.Fractal(x, y, 2) }
+		first, second := studio.Field{Seed: 21, Period: cells}.Worley(x+warp(22), 2*y+1.5*warp(25))
+		return light(0.17 * math.Exp(-(second-first)*11) * studio.Smoothstep(0.2, 0.8, first))
 	})
 }

@@ -105,7 +105,7 @@ func (l *level) writeObjects(w *xml) {
 		}
 	}
 	w.group(`name="ground"`, func() {
-		x, y := l.pad.centre()
+		x, y := l.pad.center()
 		w.picture("pad", prop{0, x, y, padSide})
 		plant(func(p prop) bool { return p.kind < flowers })
 	})
@@ -128,7 +128,7 @@ func (l *level) writeObjects(w *xml) {
 	})
 	w.group(`name="clouds" opacity="0.4" parallaxx="1.4" parallaxy="1.4"`, func() {
 		w.renderLayer(4)
-		d := studio.Roll(l.seed)
+		d := studio.NewRand(l.seed)
 		for i := range 16 {
 			w.picture("cloud", prop{0, (float64(i%4) + d.Float64()) * 0.35 * mapSide, (float64(i/4) + d.Float64()) * 0.35 * mapSide, d.In(400, 640)})
 		}
@@ -169,6 +169,6 @@ func (w *xml) picture(tileset string, p prop) {
 
 func (w *xml) unit(class string, at cell, properties string) {
 	w.objects++
-	x, y := at.centre()
+	x, y := at.center()
 	w.line(` <object id="%d" type="%s" x="%.0f" y="%.0f">%s<point/></object>`, w.objects, class, x, y, properties)
 }

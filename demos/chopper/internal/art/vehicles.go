@@ -20,8 +20,8 @@ func chopper() model {
 		with(0x1f5f96, func(p point) bool { return math.Abs(p.x+1) < 5 && math.Abs(p.z-3.5) < 2.8 })
 	glass := plain(0x2f9fe0).with(0xe0a81c, func(p point) bool { return math.Abs(p.y) < 0.7 })
 	return model{
-		{egg(point{3, 0, 0}, point{26, 13, 12}), coat, 0.5},
-		{egg(point{15, 0, 2.5}, point{15, 10.5, 9.5}), glass, 1},
+		{ellipsoid(point{3, 0, 0}, point{26, 13, 12}), coat, 0.5},
+		{ellipsoid(point{15, 0, 2.5}, point{15, 10.5, 9.5}), glass, 1},
 		{tube(point{-12, 0, 2}, point{-53, 0, 5}, 7, 2.2), coat, 0.5},
 		{block(point{-5, 0, 11}, point{24, 11, 8}, 3.5), plain(white), 0.4},
 		{pair(tube(point{-10, 5, 11}, point{-20, 6, 10}, 2.8, 2.4)), plain(gunmetal), 0.6},
@@ -40,8 +40,8 @@ func chopper() model {
 func hunter() model {
 	coat := plain(0x3a3f52).with(red, func(p point) bool { return math.Abs(p.y) < 2.5 || p.x > 24 })
 	return model{
-		{egg(point{4, 0, 1}, point{26, 9.5, 10}), coat, 0.7},
-		{egg(point{14, 0, 6}, point{11, 6, 6}), plain(0xff9a2e), 1},
+		{ellipsoid(point{4, 0, 1}, point{26, 9.5, 10}), coat, 0.7},
+		{ellipsoid(point{14, 0, 6}, point{11, 6, 6}), plain(0xff9a2e), 1},
 		{pair(tube(point{-8, 8, 5}, point{4, 8, 5}, 4, 4.4)), plain(red), 0.6},
 		{pair(tube(point{-8, 8, 4}, point{-40, 9, 5}, 2.6, 1.5)), coat, 0.5},
 		{block(point{-38, 0, 5}, point{7, 20, 2}, 1), plain(red), 0.3},
@@ -88,10 +88,10 @@ func blades(r, quarters float64) studio.Ink {
 	case behind*r < 0.032:
 		return paint.Fade(0.6)
 	}
-	return paint.Fade(0.2 * math.Exp(-5*behind)).Over(studio.Hex(white).Fade(0.05 + 0.1*studio.Ease(0.85, 1, r)))
+	return paint.Fade(0.2 * math.Exp(-5*behind)).Over(studio.Hex(white).Fade(0.05 + 0.1*studio.Smoothstep(0.85, 1, r)))
 }
 
-func camouflage() livery {
+func camouflage() material {
 	return plain(0xcf4a35).with(rust, func(p point) bool { return studio.Pattern(5).Noise(p.x/11+9, p.y/9+9) > 0.15 })
 }
 
@@ -101,7 +101,7 @@ func tank() model {
 		{tower(studio.Box(0, 0, 60, 31, 4), 4, 14, 0.3), camouflage(), 0.2},
 		{pair(block(point{-1, 16, 11}, point{40, 9, 3}, 1.4)), camouflage(), 0.2},
 		{block(point{-21, 0, 14}, point{10, 18, 2}, 0.6), plain(gunmetal).ribbed(rubber, 2.5), 0},
-		{pair(egg(point{27, 10, 13}, point{2.4, 2.4, 2.4})), plain(0xfff0b0), 1},
+		{pair(ellipsoid(point{27, 10, 13}, point{2.4, 2.4, 2.4})), plain(0xfff0b0), 1},
 	}
 }
 
@@ -111,7 +111,7 @@ func cannon() model {
 		{block(point{13, 0, 4}, point{9, 11, 7}, 2), plain(rust), 0.3},
 		{tube(point{14, 0, 5}, point{40, 0, 5}, 2.8, 2.2), plain(steel), 0.6},
 		{block(point{41, 0, 5}, point{7, 7, 6}, 1.6), plain(gunmetal), 0.5},
-		{egg(point{-2, 3, 9}, point{5.5, 5.5, 2.5}), plain(gunmetal), 0.6},
+		{ellipsoid(point{-2, 3, 9}, point{5.5, 5.5, 2.5}), plain(gunmetal), 0.6},
 	}
 }
 
@@ -121,7 +121,7 @@ func truck() model {
 		{tower(studio.Box(14, 0, 20, 27, 4), 5, 19, 0.25), plain(0x8fd8f5).with(red, func(p point) bool { return p.z > 18.5 || p.z < 11 }), 0.5},
 		{block(point{-15, 0, 10}, point{38, 28, 12}, 4), plain(0xdcc492).ribbed(0xa88c5c, 7), 0},
 		{block(point{34, 0, 4}, point{3, 26, 4}, 1), plain(steel), 0.6},
-		{pair(egg(point{33, 8, 11}, point{2.2, 2.2, 2.2})), plain(0xfff0b0), 1},
+		{pair(ellipsoid(point{33, 8, 11}, point{2.2, 2.2, 2.2})), plain(0xfff0b0), 1},
 	}
 	for _, x := range []float64{24, -12, -25} {
 		m = append(m, part{pair(block(point{x, 14, 4}, point{11, 7, 10}, 2.5)), plain(rubber), 0.2})
@@ -131,7 +131,7 @@ func truck() model {
 
 func gun() model {
 	return model{
-		{egg(point{}, point{9, 9, 6}), plain(red), 0.5},
+		{ellipsoid(point{}, point{9, 9, 6}), plain(red), 0.5},
 		{pair(tube(point{-3, 3, 5}, point{23, 3, 5}, 2.2, 1.3)), plain(gunmetal), 0.7},
 	}
 }
@@ -144,8 +144,8 @@ func rocket() model {
 }
 
 func crate() model {
-	wrench := studio.Rod(-5, 5, 2, 3, -3, 2).Plus(studio.Disc(4, -4, 5))
-	jaw := studio.Rod(4.5, -4.5, 2, 9, -9, 2)
+	wrench := studio.Capsule(-5, 5, 2, 3, -3, 2).Union(studio.Disc(4, -4, 5))
+	jaw := studio.Capsule(4.5, -4.5, 2, 9, -9, 2)
 	paint := plain(0x18b86a).with(white, func(p point) bool {
 		return max(math.Abs(p.x), math.Abs(p.y)) > 11.5 && p.z > 5 || wrench(p.x, p.y) < 0 && jaw(p.x, p.y) > 0
 	})

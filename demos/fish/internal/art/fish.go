@@ -29,13 +29,13 @@ func kinds() []kind {
 			return studio.Ramp(u, 0xf5405a, 0xff5048, 0xff7a48).Mix(studio.Hex(0xffe0b0), 0.7-2.2*math.Abs(v))
 		}},
 		{5.2, 6, 0xf4ff70, func(u, v float64) studio.Ink {
-			return studio.Ramp(math.Abs(v), 0xe0fff0, 0x7df5b8, 0x38d6b0).Mix(studio.Hex(0xf4ff70), studio.Ease(0.45, 0.15, u))
+			return studio.Ramp(math.Abs(v), 0xe0fff0, 0x7df5b8, 0x38d6b0).Mix(studio.Hex(0xf4ff70), studio.Smoothstep(0.45, 0.15, u))
 		}},
 		{4.5, 6, 0xffd0ec, func(u, v float64) studio.Ink {
 			return studio.Ramp(u, 0xffb3d9, 0xff6fb5, 0xe04fc4).Mix(studio.Hex(0xffffff), 0.6-2*math.Abs(v))
 		}},
 		{6, 5.5, 0xffa058, func(u, v float64) studio.Ink {
-			band := studio.Ease(0.2, 0.6, math.Sin(15*u-v*v+3.4)) * studio.Ease(0.9, 0.8, u)
+			band := studio.Smoothstep(0.2, 0.6, math.Sin(15*u-v*v+3.4)) * studio.Smoothstep(0.9, 0.8, u)
 			return studio.Ramp(math.Abs(v), 0xffb050, 0xff8a1e, 0xf07010).Mix(studio.Hex(0xffffff), band)
 		}},
 	}
@@ -56,8 +56,9 @@ func (k kind) at(x, y, phase float64) studio.Ink {
 	const root, nose = 12.0, 45.0
 	back := (nose - x) / nose
 	y -= (0.4 + 4.4*back*back) * math.Sin(phase-4.6*back)
-	u, side := (x-root)/(nose-root), math.Abs(y)
-	if half := k.girth * studio.Curve(u, 0.2, 0.45, 0.75, 0.95, 1, 0.9, 0.62) * math.Sqrt(studio.Clamp((1-u)*9)); u > 0 && side < half {
+	u := (x - root) / (nose - root)
+	side := math.Abs(y)
+	if half := k.girth * studio.Spline(u, 0.2, 0.45, 0.75, 0.95, 1, 0.9, 0.62) * math.Sqrt(studio.Clamp((1-u)*9)); u > 0 && side < half {
 		if math.Hypot(x-nose+4.6, side-0.52*k.girth) < 1.05 {
 			return studio.Hex(0x10203a)
 		}
@@ -77,7 +78,7 @@ func (k kind) at(x, y, phase float64) studio.Ink {
 func bubble(x, y float64) studio.Ink {
 	x, y = (x-fishWidth/2)/12, (y-fishHeight/2)/12
 	if r := math.Hypot(x, y); r < 1 {
-		return studio.Hex(0xf0ffff).Fade(studio.Clamp(0.12 + 0.8*studio.Ease(0.6, 1, r) + studio.Ease(0.3, 0.12, math.Hypot(x+0.33, y+0.36))))
+		return studio.Hex(0xf0ffff).Fade(studio.Clamp(0.12 + 0.8*studio.Smoothstep(0.6, 1, r) + studio.Smoothstep(0.3, 0.12, math.Hypot(x+0.33, y+0.36))))
 	}
 	return studio.Ink{}
 }
@@ -97,21 +98,21 @@ func shark() *studio.Canvas {
 
 func sharkBody(x, y float64) studio.Ink {
 	u := (x - 42) / 336
-	half := 38 * studio.Curve(u, 0.1, 0.2, 0.4, 0.62, 0.83, 0.97, 1, 0.94, 0.78, 0.52) * math.Sqrt(studio.Clamp((1-u)*11))
+	half := 38 * studio.Spline(u, 0.1, 0.2, 0.4, 0.62, 0.83, 0.97, 1, 0.94, 0.78, 0.52) * math.Sqrt(studio.Clamp((1-u)*11))
 	if u < 0 || math.Abs(y) >= half {
 		return studio.Ink{}
 	}
 	side := math.Abs(y) / half
 	skin := studio.Ramp(side, 0x33486b, 0x3c5478, 0x496588, 0x6585a3, 0xcfe2e8)
-	spot, _ := studio.Pattern(3).Cells(x/11, y/11)
-	skin = skin.Mix(studio.Hex(0xe2f4f7), 0.85*studio.Ease(0.25, 0.16, spot)*studio.Ease(0.9, 0.6, side)*studio.Ease(0.93, 0.8, u))
+	spot, _ := studio.Pattern(3).Worley(x/11, y/11)
+	skin = skin.Mix(studio.Hex(0xe2f4f7), 0.85*studio.Smoothstep(0.25, 0.16, spot)*studio.Smoothstep(0.9, 0.6, side)*studio.Smoothstep(0.93, 0.8, u))
 	if gill := (x - 282 - 9*side*side) / 6.5; gill > 0 && gill < 4 && math.Mod(gill, 1) < 0.26 {
-		skin = skin.Lit(1 - 0.5*studio.Ease(0.45, 0.65, side))
+		skin = skin.Lit(1 - 0.5*studio.Smoothstep(0.45, 0.65, side))
 	}
 	if eye := math.Hypot((x-343)/1.4, math.Abs(y)-20.5); eye < 3.6 {
-		return studio.Hex(0xf4fbff).Mix(studio.Hex(0x080e1c), studio.Ease(0.7, 1.3, math.Hypot(x-344.5, math.Abs(y)-19.8)))
+		return studio.Hex(0xf4fbff).Mix(studio.Hex(0x080e1c), studio.Smoothstep(0.7, 1.3, math.Hypot(x-344.5, math.Abs(y)-19.8)))
 	}
-	return skin.Lit(1 + 0.16*studio.Ease(0.3, 0, side))
+	return skin.Lit(1 + 0.16*studio.Smoothstep(0.3, 0, side))
 }
 
 // sharkFin is a sickle whose root runs back from the origin, and whose tip is
@@ -126,5 +127,5 @@ func sharkFin(back, out, root, span, sweep float64) studio.Ink {
 	if back < front || back > rear {
 		return studio.Ink{}
 	}
-	return studio.Ramp((back-front)/(rear-front), 0x5d7c9d, 0x40597d, 0x33486b).Mix(studio.Hex(0xf2fafc), studio.Ease(0.62, 0.78, t))
+	return studio.Ramp((back-front)/(rear-front), 0x5d7c9d, 0x40597d, 0x33486b).Mix(studio.Hex(0xf2fafc), studio.Smoothstep(0.62, 0.78, t))
 }

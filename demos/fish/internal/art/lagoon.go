@@ -26,7 +26,8 @@ type prop struct {
 type lagoon struct{ rocks, corals, weeds []prop }
 
 func newLagoon() *lagoon {
-	l, d := &lagoon{}, studio.Roll(5)
+	l := &lagoon{}
+	d := studio.NewRand(5)
 	// Two reefs frame the middle, where the game starts.
 	l.addReef(d, seaWidth/2-930, seaHeight/2+230, 0.75, 6)
 	l.addReef(d, seaWidth/2+760, seaHeight/2-500, -0.1, 4)
@@ -38,15 +39,16 @@ func newLagoon() *lagoon {
 	}
 	for range 28_000 {
 		x, y := d.In(0, seaWidth), d.In(0, seaHeight)
-		if gap := l.toRock(x, y); gap > 0 && d.Float64() < 0.55*l.meadow(x, y)+0.55*studio.Ease(170, 40, gap) {
+		if gap := l.toRock(x, y); gap > 0 && d.Float64() < 0.55*l.meadow(x, y)+0.55*studio.Smoothstep(170, 40, gap) {
 			l.weeds = append(l.weeds, prop{d.IntN(5) / 4, x, y, d.In(85, 165)})
 		}
 	}
 	return l
 }
 
-func (l *lagoon) addReef(d *studio.Dice, x, y, heading float64, boulders int) {
-	bend, first := d.In(-0.25, 0.25), len(l.rocks)
+func (l *lagoon) addReef(d *studio.Rand, x, y, heading float64, boulders int) {
+	bend := d.In(-0.25, 0.25)
+	first := len(l.rocks)
 	for i := range boulders {
 		if min(x, seaWidth-x, y, seaHeight-y) < 750 {
 			break // leave a way round
@@ -71,24 +73,25 @@ func (l *lagoon) addReef(d *studio.Dice, x, y, heading float64, boulders int) {
 	}
 }
 
-func beside(d *studio.Dice, x, y, distance float64, kind int, size float64) prop {
+func beside(d *studio.Rand, x, y, distance float64, kind int, size float64) prop {
 	sin, cos := math.Sincos(d.Angle())
 	return prop{kind, x + distance*cos, y + distance*sin, size}
 }
 
 // toRock returns the distance to the nearest boulder's edge.
 func (l *lagoon) toRock(x, y float64) float64 {
-	least := math.Inf(1)
+	nearest := math.Inf(1)
 	for _, r := range l.rocks {
-		least = min(least, math.Sqrt((x-r.x)*(x-r.x)+(y-r.y)*(y-r.y))-r.size*rockRadius/rockSide)
+		toCenter := math.Sqrt((x-r.x)*(x-r.x) + (y-r.y)*(y-r.y))
+		nearest = min(nearest, toCenter-r.size*rockRadius/rockSide)
 	}
-	return least
+	return nearest
 }
 
 // banks is the broad rise and fall of the bed.
 func banks(x, y float64) float64 {
 	x, y = x/3400, y/3400
-	return studio.Pattern(84).Rough(x+0.3*studio.Pattern(90).Noise(2*x, 2*y), y+0.3*studio.Pattern(91).Noise(2*x, 2*y), 3)
+	return studio.Pattern(84).Fractal(x+0.3*studio.Pattern(90).Noise(2*x, 2*y), y+0.3*studio.Pattern(91).Noise(2*x, 2*y), 3)
 }
 
 // shallows is 0 in the deepest water, and about 1 on the sand around a reef.
@@ -97,14 +100,14 @@ func (l *lagoon) shallows(x, y float64) float64 {
 	for _, r := range l.rocks {
 		heaped += r.size / 900 * math.Exp(-((x-r.x)*(x-r.x)+(y-r.y)*(y-r.y))/(480*480))
 	}
-	edge := studio.Ease(-500, 1500, min(x, seaWidth-x)) * studio.Ease(-500, 1300, min(y, seaHeight-y))
-	h := (0.36 + 0.24*banks(x, y) + 0.58*(1-math.Exp(-heaped)) + 0.06*studio.Pattern(95).Rough(x/620, y/620, 3)) * (0.25 + 0.75*edge)
+	edge := studio.Smoothstep(-500, 1500, min(x, seaWidth-x)) * studio.Smoothstep(-500, 1300, min(y, seaHeight-y))
+	h := (0.36 + 0.24*banks(x, y) + 0.58*(1-math.Exp(-heaped)) + 0.06*studio.Pattern(95).Fractal(x/620, y/620, 3)) * (0.25 + 0.75*edge)
 	return h + 0.8*math.Sin(2*math.Pi*7*h)/(2*math.Pi*7) // shelves, with slopes between them
 }
 
 // meadow is 1 where sea grass grows.
 func (l *lagoon) meadow(x, y float64) float64 {
-	return studio.Ease(0.36, 0.6, studio.Pattern(97).Rough(x/1100, y/1100, 3)) * studio.Ease(-0.25, 0.1, banks(x, y))
+	return studio.Smoothstep(0.36, 0.6, studio.Pattern(97).Fractal(x/1100, y/1100, 3)) * studio.Smoothstep(-0.25, 0.1, banks(x, y))
 }
 
 // bed is the colour of the sea bed, seen through the water.

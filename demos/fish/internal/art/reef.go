@@ -18,7 +18,7 @@ func rockSheet() *studio.Canvas { return studio.Sheet(rockKinds, 3, rock) }
 
 // rock is a boulder: what is left under a few sloping planes, with worn edges.
 func rock(seed int) *studio.Canvas {
-	d := studio.Roll(100 + seed)
+	d := studio.NewRand(100 + seed)
 	type plane struct{ x, y, top float64 }
 	var planes []plane
 	for i := range 9 {
@@ -37,7 +37,7 @@ func rock(seed int) *studio.Canvas {
 		for _, p := range planes {
 			sum += math.Exp(-(p.top - p.x*x - p.y*y) / 2.2)
 		}
-		return -2.2*math.Log(sum) + 3.2*studio.Pattern(40+seed).Rough(x/52, y/52, 3)
+		return -2.2*math.Log(sum) + 3.2*studio.Pattern(40+seed).Fractal(x/52, y/52, 3)
 	}
 	return studio.Shade(rockSide, rockSide, 1, func(x, y float64) studio.Ink {
 		x, y = x-rockSide/2, y-rockSide/2
@@ -47,12 +47,12 @@ func rock(seed int) *studio.Canvas {
 		}
 		light := studio.Sunlit(height, x, y)
 		stone := studio.Ramp(0.66+light*0.95, 0x15385a, 0x244f70, 0x41708a, 0x7ba3a8, 0xc4d8c4)
-		moss := studio.Pattern(50+seed).Rough(x/60, y/60, 4) + (h-72)/45
-		stone = stone.Mix(studio.Ramp(0.55+light*1.3, 0x1b5e62, 0x3f9a78, 0xa6d686), 0.8*studio.Ease(0.1, 0.2, moss))
-		if limpet, _ := studio.Pattern(60+seed).Cells(x/15, y/15); studio.Pattern(70+seed).Noise(x/70, y/70) > 0.2 {
-			stone = stone.Mix(studio.Hex(0xe6efd8).Lit(0.9+light/2), 0.45*studio.Ease(0.18, 0.1, limpet))
+		moss := studio.Pattern(50+seed).Fractal(x/60, y/60, 4) + (h-72)/45
+		stone = stone.Mix(studio.Ramp(0.55+light*1.3, 0x1b5e62, 0x3f9a78, 0xa6d686), 0.8*studio.Smoothstep(0.1, 0.2, moss))
+		if limpet, _ := studio.Pattern(60+seed).Worley(x/15, y/15); studio.Pattern(70+seed).Noise(x/70, y/70) > 0.2 {
+			stone = stone.Mix(studio.Hex(0xe6efd8).Lit(0.9+light/2), 0.45*studio.Smoothstep(0.18, 0.1, limpet))
 		}
-		return stone.Mix(studio.Hex(0x14587c), 0.55*studio.Ease(45, 0, h)).Fade(studio.Clamp(h / 2.5))
+		return stone.Mix(studio.Hex(0x14587c), 0.55*studio.Smoothstep(45, 0, h)).Fade(studio.Clamp(h / 2.5))
 	}).Shadowed(13, 8, 0.55)
 }
 
@@ -62,13 +62,13 @@ func coralSheet() *studio.Canvas {
 		{0x7d3569, 0xe8688a, 0xffc9c0}, {0x8a4a48, 0xf09550, 0xffe3a8}, {0x3b3a8c, 0x9070d8, 0xe0c8ff},
 		{0x3d7050, 0xb5c957, 0xf6f8b8}, {0x146880, 0x45c7bd, 0xd2fff0}, {0x6a2f55, 0xd9505c, 0xffb08f},
 	}
-	shapes := []func(*studio.Dice, [3]uint32) *studio.Canvas{branchingCoral, domeCoral, anemone}
+	shapes := []func(*studio.Rand, [3]uint32) *studio.Canvas{branchingCoral, domeCoral, anemone}
 	return studio.Sheet(coralKinds, len(hues), func(i int) *studio.Canvas {
-		return shapes[i/len(hues)](studio.Roll(200+i), hues[i%len(hues)]).Shadowed(3, 2, 0.6)
+		return shapes[i/len(hues)](studio.NewRand(200+i), hues[i%len(hues)]).Shadowed(3, 2, 0.6)
 	})
 }
 
-func branchingCoral(d *studio.Dice, hue [3]uint32) *studio.Canvas {
+func branchingCoral(d *studio.Rand, hue [3]uint32) *studio.Canvas {
 	c := studio.NewCanvas(coralSide, coralSide)
 	var grow func(x, y, angle float64, level int)
 	grow = func(x, y, angle float64, level int) {
@@ -91,7 +91,7 @@ func branchingCoral(d *studio.Dice, hue [3]uint32) *studio.Canvas {
 }
 
 // domeCoral is a few mounds, grooved like a brain.
-func domeCoral(d *studio.Dice, hue [3]uint32) *studio.Canvas {
+func domeCoral(d *studio.Rand, hue [3]uint32) *studio.Canvas {
 	mounds := [][3]float64{{56, 58, 36}, {d.In(84, 92), d.In(50, 84), 22}, {d.In(40, 70), d.In(90, 96), 17}}
 	grooves := studio.Pattern(d.IntN(999))
 	height := func(x, y float64) (h float64) {
@@ -108,13 +108,15 @@ func domeCoral(d *studio.Dice, hue [3]uint32) *studio.Canvas {
 	})
 }
 
-func anemone(d *studio.Dice, hue [3]uint32) *studio.Canvas {
+func anemone(d *studio.Rand, hue [3]uint32) *studio.Canvas {
 	c := studio.NewCanvas(coralSide, coralSide)
 	c.Dab(coralSide/2, coralSide/2, 26, studio.Hex(hue[0]))
 	for i := range 130 {
 		inner := float64(i) / 130
-		angle, bend := 2.4*float64(i), d.In(-0.02, 0.05)
-		x, y := coralSide/2+(24-20*inner)*math.Cos(angle), coralSide/2+(24-20*inner)*math.Sin(angle)
+		angle := 2.4 * float64(i)
+		bend := d.In(-0.02, 0.05)
+		x := coralSide/2 + (24-20*inner)*math.Cos(angle)
+		y := coralSide/2 + (24-20*inner)*math.Sin(angle)
 		length := d.In(18, 27) * (1 - 0.6*inner)
 		for step := 0.0; step < length; step++ {
 			angle += bend
@@ -135,16 +137,20 @@ func weedSheet() *studio.Canvas {
 
 // weed is a tuft of blades that the current combs up and to the right.
 func weed(kind int, phase float64) *studio.Canvas {
-	c, d := studio.NewCanvas(weedSide, weedSide), studio.Roll(300+kind)
+	c := studio.NewCanvas(weedSide, weedSide)
+	d := studio.NewRand(300 + kind)
 	hue := [weedKinds][]uint32{{0x0c5570, 0x15857c, 0x52c496}, {0x10586a, 0x2f8f70, 0x96cf80}}[kind]
 	for range 13 - 4*kind {
 		x, y := d.In(26, 44), d.In(86, 104)
-		lean, length, lag, bright := d.In(-1.75, 0.15), d.In(48, 84), d.In(0, 2.5), d.In(0.6, 1)
+		lean := d.In(-1.75, 0.15)
+		length := d.In(48, 84)
+		lag := d.In(0, 2.5)
+		bright := d.In(0.6, 1)
 		for step := 0.0; step < length; step++ {
 			t := step / length
 			angle := lean + (-0.8-lean)*0.7*t + 0.5*t*math.Sin(phase+lag-6*t)
 			x, y = x+math.Cos(angle), y+math.Sin(angle)
-			c.Dab(x, y, studio.Curve(t, 0.5, 0.9, 1, 0.8, 0.2)*(2.6+1.6*float64(kind)), studio.Ramp(t*bright, hue...))
+			c.Dab(x, y, studio.Spline(t, 0.5, 0.9, 1, 0.8, 0.2)*(2.6+1.6*float64(kind)), studio.Ramp(t*bright, hue...))
 		}
 	}
 	return c

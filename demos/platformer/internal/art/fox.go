@@ -57,7 +57,8 @@ func foxSheet() (png, json []byte) {
 	for _, c := range foxClips() {
 		tags = append(tags, fmt.Sprintf(`{ "name": %q, "from": %d, "to": %d, "direction": "forward" }`, c.name, len(poses), len(poses)+c.frames-1))
 		for i := range c.frames {
-			n, turn := len(poses), 2*math.Pi*float64(i)/float64(c.frames)
+			n := len(poses)
+			turn := 2 * math.Pi * float64(i) / float64(c.frames)
 			frames = append(frames, fmt.Sprintf(`{ "filename": "fox %d", "frame": { "x": %d, "y": %d, "w": %[4]d, "h": %[4]d }, "rotated": false, "trimmed": false, `+
 				`"spriteSourceSize": { "x": 0, "y": 0, "w": %[4]d, "h": %[4]d }, "sourceSize": { "w": %[4]d, "h": %[4]d }, "duration": %d }`,
 				n, n%foxColumns*foxSize, n/foxColumns*foxSize, foxSize, c.millis))
@@ -90,28 +91,28 @@ func fox(p pose) *canvas {
 	hipY := 76 - p.rise
 	body := func(s shape) shape { return s.Placed(48, hipY, p.lean) }
 	limb := func(x, y, angle, length, shade float64) {
-		c.Fill(body(studio.Rod(0, 0, 4.2, 0, length, 3).Placed(x, y, angle)), hex(fur()[1]).Lit(shade))
-		c.Fill(body(studio.Rod(0, length-3, 3.2, 1.5, length, 3.4).Placed(x, y, angle)), hex(socks).Lit(shade))
+		c.Fill(body(studio.Capsule(0, 0, 4.2, 0, length, 3).Placed(x, y, angle)), hex(fur()[1]).Lit(shade))
+		c.Fill(body(studio.Capsule(0, length-3, 3.2, 1.5, length, 3.4).Placed(x, y, angle)), hex(socks).Lit(shade))
 	}
 	tail := func(s shape) shape { return body(s.Placed(-7, -3, p.tail)) }
 	flick := 3 * math.Sin(2*p.age+1)
-	brush := studio.Rod(0, 0, 3, -17, -3, 9.5).Plus(studio.Rod(-17, -3, 9.5, -36, -7+flick, 0.8))
+	brush := studio.Capsule(0, 0, 3, -17, -3, 9.5).Union(studio.Capsule(-17, -3, 9.5, -36, -7+flick, 0.8))
 	model(c, tail(brush), 4, fur())
-	c.Fill(tail(brush.Within(studio.Disc(-36, -6, 17))), hex(0xffd04a))
-	c.Fill(tail(brush.Within(studio.Disc(-38, -6, 13))), hex(cream))
+	c.Fill(tail(brush.Intersect(studio.Disc(-36, -6, 17))), hex(0xffd04a))
+	c.Fill(tail(brush.Intersect(studio.Disc(-38, -6, 13))), hex(cream))
 
 	limb(3, -14, p.arms[0], 10, 0.78)
 	limb(2, 1, p.legs[0], 11, 0.78)
 	trunk := oval(0, -8, 10.5, 13)
 	model(c, body(trunk), 3, fur())
-	c.Fill(body(trunk.Within(oval(7, -7, 7, 10))), hex(cream))
+	c.Fill(body(trunk.Intersect(oval(7, -7, 7, 10))), hex(cream))
 	limb(-3, 1, p.legs[1], 11, 1)
 
 	scarf := [3]uint32{0x7af0e0, 0x22b8b8, 0x16808e}
 	wave := 3 * p.wind * math.Sin(2*p.age)
-	model(c, body(studio.Rod(0, 0, 3, -11, wave, 3.6).Plus(studio.Rod(-11, wave, 3.6, -21, -wave, 2.2)).Placed(-7, -19, p.wind-0.8)), 2, scarf)
+	model(c, body(studio.Capsule(0, 0, 3, -11, wave, 3.6).Union(studio.Capsule(-11, wave, 3.6, -21, -wave, 2.2)).Placed(-7, -19, p.wind-0.8)), 2, scarf)
 	limb(-2, -13, p.arms[1], 10, 0.93)
-	model(c, body(studio.Rod(-8, -19, 4, 9, -18, 4)), 2, scarf)
+	model(c, body(studio.Capsule(-8, -19, 4, 9, -18, 4)), 2, scarf)
 	foxHead(c, func(s shape) shape { return body(s.Placed(3, -34, -p.lean/2)) }, p)
 	return outlined(c)
 }
@@ -122,15 +123,15 @@ func foxHead(c *canvas, place func(shape) shape, p pose) {
 		outer := studio.Polygon(-6, 2, 0, -18, 6, 2).Grown(1.5)
 		c.Fill(ear(outer), hex(fur()[2-i]))
 		c.Fill(ear(studio.Polygon(-2.5, -1, 0.5, -11, 3.5, -1)), hex(0xffd0c0))
-		c.Fill(ear(outer.Within(studio.Disc(0, -21, 8))), hex(socks))
+		c.Fill(ear(outer.Intersect(studio.Disc(0, -21, 8))), hex(socks))
 	}
-	skull := oval(0, 0, 17, 14).Plus(studio.Rod(8, 4, 8, 22, 4.5, 3)).Plus(studio.Polygon(-12, -2, -22, 7, -8, 12))
+	skull := oval(0, 0, 17, 14).Union(studio.Capsule(8, 4, 8, 22, 4.5, 3)).Union(studio.Polygon(-12, -2, -22, 7, -8, 12))
 	model(c, place(skull), 3, fur())
-	c.Fill(place(skull.Within(oval(-4, 12, 19, 9).Plus(oval(14, 11, 16, 6.5)))), hex(cream))
+	c.Fill(place(skull.Intersect(oval(-4, 12, 19, 9).Union(oval(14, 11, 16, 6.5)))), hex(cream))
 	c.Fill(place(studio.Disc(23, 2.8, 2.8)), hex(0x2a1b3d))
 	c.Fill(place(oval(-1, 5, 3.6, 2.2)), hex(0xff8a80).Fade(0.7))
 	if p.eyesShut {
-		c.Fill(place(studio.Disc(6, 0, 3.4).Edge(1.8).Within(studio.Box(6, -3, 12, 5, 0))), hex(0x2a1b3d))
+		c.Fill(place(studio.Disc(6, 0, 3.4).Edge(1.8).Intersect(studio.Box(6, -3, 12, 5, 0))), hex(0x2a1b3d))
 		return
 	}
 	c.Fill(place(oval(6, -2, 3, 4.4)), hex(0x2a1b3d))

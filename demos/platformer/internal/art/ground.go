@@ -30,7 +30,7 @@ func (t theme) ground(e earth) *canvas {
 		if depth < 0 || math.Hypot(max(0, 10-inside), max(0, 10-depth)) > 10 {
 			return ink{}
 		}
-		fringe := 14 + 7*math.Abs(math.Sin(x*math.Pi/16)) + 10*studio.Ease(12, 0, inside)
+		fringe := 14 + 7*math.Abs(math.Sin(x*math.Pi/16)) + 10*studio.Smoothstep(12, 0, inside)
 		rim := 3 + 1.5*math.Sin(y*math.Pi/12)
 		switch {
 		case depth < 5+1.2*math.Sin(x*math.Pi/12):
@@ -43,7 +43,7 @@ func (t theme) ground(e earth) *canvas {
 			return hex(t.soil[2])
 		}
 		seam := func(v float64) float64 {
-			first, second := stones.Cells(u/32, v/32)
+			first, second := stones.Worley(u/32, v/32)
 			return min(second-first-0.13, 0.62-first)
 		}
 		switch {
@@ -78,14 +78,14 @@ func plank() *canvas {
 	c := studio.NewCanvas(tile, tile)
 	c.Fill(studio.Box(24, 9, 50, 18, 3), hex(0x2a1b3d))
 	model(c, studio.Box(24, 9, 46, 14, 3), 4, wood())
-	c.Fill(studio.Disc(7, 9, 1.5).Plus(studio.Disc(41, 9, 1.5)).Plus(studio.Rod(15, 8, 0.6, 30, 8, 0.6)), hex(wood()[2]))
+	c.Fill(studio.Disc(7, 9, 1.5).Union(studio.Disc(41, 9, 1.5)).Union(studio.Capsule(15, 8, 0.6, 30, 8, 0.6)), hex(wood()[2]))
 	return c
 }
 
 func post() *canvas {
 	c := studio.NewCanvas(tile, tile)
 	model(c, studio.Box(24, 24, 11, 200, 0), 7, [3]uint32{0xa87450, 0x80523e, 0x5c3a38})
-	c.Fill(studio.Rod(19, 30, 1.2, 29, 27, 1.2).Plus(studio.Rod(19, 34, 1.2, 29, 31, 1.2)), hex(0xd0b088))
+	c.Fill(studio.Capsule(19, 30, 1.2, 29, 27, 1.2).Union(studio.Capsule(19, 34, 1.2, 29, 31, 1.2)), hex(0xd0b088))
 	return c
 }
 
@@ -111,7 +111,7 @@ func (t theme) sea(row, frame int) *canvas {
 
 // gloom darkens the bottom of the map.
 func (t theme) gloom() *canvas {
-	c := studio.Shade(span/4, 170, 1, func(_, y float64) ink { return hex(0x101a50).Fade(0.5 * studio.Ease(0, 200, y)) })
+	c := studio.Shade(span/4, 170, 1, func(_, y float64) ink { return hex(0x101a50).Fade(0.5 * studio.Smoothstep(0, 200, y)) })
 	c.Step = 1
 	return c
 }

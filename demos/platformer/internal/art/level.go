@@ -120,12 +120,14 @@ func (v *level) trail() *level {
 
 // deck adds one-way planks, on a post at each end.
 func (v *level) deck(along, up, n int) *level {
-	first, top := v.start+along, v.height/2-up
+	first := v.start + along
+	top := v.height/2 - up
 	for i := range n {
 		v.planks[[2]int{first + i, top}] = true
 	}
 	for row := top; row < rows; row++ {
-		v.posts[[2]int{first, row}], v.posts[[2]int{first + n - 1, row}] = true, true
+		v.posts[[2]int{first, row}] = true
+		v.posts[[2]int{first + n - 1, row}] = true
 	}
 	return v
 }
@@ -137,7 +139,8 @@ func (v *level) wet(i int) bool {
 }
 
 func (v *level) earthAt(i, row int) (e earth, ok bool) {
-	c, top := v.column(i), 2*row
+	c := v.column(i)
+	top := 2 * row
 	e = earth{left: c.left - top, right: c.right - top, column: i % 2, row: row % 2}
 	e.openLeft = i > 0 && v.column(i-1).right >= top+2 && e.left < 2
 	e.openRight = i < len(v.columns)-1 && v.column(i+1).left >= top+2 && e.right < 2
@@ -149,17 +152,18 @@ func (v *level) earthAt(i, row int) (e earth, ok bool) {
 
 // plant scatters scenery on level ground: first trees, and then what is in front of them.
 func (v *level) plant(firs bool) {
-	dice := studio.Roll(len(v.columns))
+	rand := studio.NewRand(len(v.columns))
 	trees := []string{"oak", "cherry", "oak", "fir"}
 	if firs {
 		trees = []string{"fir", "cherry", "fir", "oak"}
 	}
-	scatter := func(kinds []string, room int, least, most float64) {
+	scatter := func(kinds []string, room int, minGap, maxGap float64) {
 		for i, n := 1, 0; i < len(v.columns); i++ {
 			c := v.column(i)
 			if c.left != pit && c.left == c.right && v.column(i-room) == c && v.column(i+room) == c && (room == 0 || v.clear(i)) {
 				v.objects = append(v.objects, object{kind: kinds[n%len(kinds)], x: i*tile + tile/2, y: c.left*tile/2 + 3, scenery: true})
-				i, n = i+int(dice.In(least, most)), n+1
+				i = i + int(rand.In(minGap, maxGap))
+				n = n + 1
 			}
 		}
 	}

@@ -83,7 +83,8 @@ func oval(cx, cy, rx, ry float64) shape {
 // model paints a shape with a lit upper edge and a shaded lower one.
 func model(c *canvas, s shape, depth float64, tones [3]uint32) {
 	c.Paint(s, func(x, y float64) ink {
-		lit, shaded := studio.Clamp(0.5+s(x+depth*0.3, y-depth*0.6)), studio.Clamp(0.5+s(x-depth*0.5, y+depth))
+		lit := studio.Clamp(0.5 + s(x+depth*0.3, y-depth*0.6))
+		shaded := studio.Clamp(0.5 + s(x-depth*0.5, y+depth))
 		return hex(tones[1]).Mix(hex(tones[2]), shaded).Mix(hex(tones[0]), lit)
 	})
 }

@@ -35,10 +35,10 @@ func (t theme) heavens() *canvas {
 		return sky
 	})
 	c.Step = 1
-	dice := studio.Roll(1)
+	rand := studio.NewRand(1)
 	for range int(t.pick(0, 170)) {
-		y := dice.In(0, 420)
-		c.Dab(dice.In(0, span), y, dice.In(0.5, 1.5), hex(0xffffff).Fade(1-y/480))
+		y := rand.In(0, 420)
+		c.Dab(rand.In(0, span), y, rand.In(0.5, 1.5), hex(0xffffff).Fade(1-y/480))
 	}
 	c.Dab(orbX, orbY, 58, hex(0xfff8dc))
 	if t.dark {
@@ -57,15 +57,17 @@ func (t theme) pick(byDay, byNight float64) float64 {
 }
 
 func (t theme) clouds() *canvas {
-	all, dice := studio.NewCanvas(span, 240), studio.Roll(5)
+	all := studio.NewCanvas(span, 240)
+	rand := studio.NewRand(5)
 	for _, at := range [][3]float64{{30, 70, 1}, {430, 0, 0.6}, {690, 130, 0.8}, {990, 40, 0.7}} {
-		c, size := studio.NewCanvas(300, 100), at[2]
+		c := studio.NewCanvas(300, 100)
+		size := at[2]
 		cloud := studio.Box(150, 84, 290*size, 20*size, 10*size)
 		for i := -2.0; i <= 2; i++ {
-			cloud = cloud.Plus(studio.Disc(150+i*44*size, 84, size*dice.In(0.8, 1.1)*(58-15*math.Abs(i))))
+			cloud = cloud.Union(studio.Disc(150+i*44*size, 84, size*rand.In(0.8, 1.1)*(58-15*math.Abs(i))))
 		}
-		c.Paint(cloud.Within(studio.Box(150, 0, 400, 168+20*size, 0)), func(_, y float64) ink {
-			return hex(t.cloud).Mix(hex(t.sky[2]), studio.Ease(50, 100, y)).Fade(t.pick(0.9, 0.5))
+		c.Paint(cloud.Intersect(studio.Box(150, 0, 400, 168+20*size, 0)), func(_, y float64) ink {
+			return hex(t.cloud).Mix(hex(t.sky[2]), studio.Smoothstep(50, 100, y)).Fade(t.pick(0.9, 0.5))
 		})
 		all.Paste(c, int(at[0]), int(at[1]))
 	}
@@ -77,7 +79,7 @@ func (t theme) peaks() *canvas {
 	rough := studio.Field{Seed: 2, Period: 16}
 	jag := func(v float64) float64 { return math.Abs(math.Mod(v+1000, 2)-1) - 0.5 }
 	return studio.Shade(span, 550, 1, func(x, y float64) (paint ink) {
-		crag := 9 * rough.Rough(x/80, 0.5, 2)
+		crag := 9 * rough.Fractal(x/80, 0.5, 2)
 		for _, top := range [][2]float64{{420, 90}, {1040, 110}, {790, 130}, {200, 20}, {610, 50}, {1200, 70}} {
 			dx := math.Mod(x-top[0]+1.5*span, span) - span/2
 			below := y - top[1]
@@ -85,7 +87,7 @@ func (t theme) peaks() *canvas {
 			rock := hex(t.peak).Mix(hex(t.peakLit), lit)
 			snow := studio.Clamp(105 + 22*jag(dx/17) - y - 0.2*math.Abs(dx))
 			rock = rock.Mix(hex(0xfff4f0), snow*(0.3+0.4*lit)*t.pick(1, 0.7))
-			rock = rock.Mix(hex(t.haze), 0.1+0.9*studio.Ease(80, 420, y))
+			rock = rock.Mix(hex(t.haze), 0.1+0.9*studio.Smoothstep(80, 420, y))
 			paint = rock.Fade(studio.Clamp(below - 0.72*math.Abs(dx) - crag)).Over(paint)
 		}
 		return paint
@@ -98,13 +100,14 @@ func (t theme) forest(height, seed int, color uint32, size float64) *canvas {
 		turn := 2 * math.Pi * x / span
 		return 50 + 110*size + 26*math.Sin(2*turn+float64(seed)) + 13*math.Sin(3*turn+2*float64(seed))
 	}
-	c, dice := studio.NewCanvas(span, height), studio.Roll(seed)
+	c := studio.NewCanvas(span, height)
+	rand := studio.NewRand(seed)
 	c.Fill(func(x, y float64) float64 { return ridge(x) - y }, hex(color))
-	for x := 0.0; x < span; x += size * dice.In(22, 60) {
+	for x := 0.0; x < span; x += size * rand.In(22, 60) {
 		if math.Sin(2*math.Pi*3*x/span+float64(seed)) < -0.45 {
 			continue // a clearing
 		}
-		tall := size * dice.In(70, 135)
+		tall := size * rand.In(70, 135)
 		tree := studio.NewCanvas(int(tall), int(tall))
 		for tier := range 4 {
 			tree.Fill(firTier(tall/2, tall, tier), hex(color))
@@ -114,7 +117,7 @@ func (t theme) forest(height, seed int, color uint32, size float64) *canvas {
 		}
 	}
 	for i, p := range c.Pix {
-		c.Pix[i] = hex(color).Mix(hex(t.haze), (1-0.55*size)*studio.Ease(40+60*size, 220+120*size, float64(i/span))).Fade(p.A)
+		c.Pix[i] = hex(color).Mix(hex(t.haze), (1-0.55*size)*studio.Smoothstep(40+60*size, 220+120*size, float64(i/span))).Fade(p.A)
 	}
 	c.Step = 1
 	return c
@@ -123,7 +126,9 @@ func (t theme) forest(height, seed int, color uint32, size float64) *canvas {
 // firTier is one of the four skirts of a fir, counted from the top.
 func firTier(x, tall float64, tier int) shape {
 	n := float64(tier)
-	top, bottom, half := tall*(0.02+0.15*n), tall*(0.3+0.19*n), tall*(0.1+0.05*n)
+	top := tall * (0.02 + 0.15*n)
+	bottom := tall * (0.3 + 0.19*n)
+	half := tall * (0.1 + 0.05*n)
 	return studio.Polygon(x, top, x+half, bottom, x, bottom+tall*0.03, x-half, bottom).Grown(tall / 90)
 }
 
@@ -135,25 +140,27 @@ func (t theme) props() []piece {
 }
 
 // foliage paints a clump with a scalloped edge.
-func foliage(c *canvas, dice *studio.Dice, x, y, radius float64, tones [3]uint32) {
-	clump, start := oval(x, y, radius, radius*0.8), dice.Angle()
+func foliage(c *canvas, rand *studio.Rand, x, y, radius float64, tones [3]uint32) {
+	clump := oval(x, y, radius, radius*0.8)
+	start := rand.Angle()
 	for i := range 9 {
 		sin, cos := math.Sincos(start + float64(i)*2*math.Pi/9)
-		clump = clump.Plus(studio.Disc(x+0.8*radius*cos, y+0.6*radius*sin, radius*dice.In(0.3, 0.42)))
+		clump = clump.Union(studio.Disc(x+0.8*radius*cos, y+0.6*radius*sin, radius*rand.In(0.3, 0.42)))
 	}
 	model(c, clump, radius*0.36, tones)
 	for range 5 {
-		c.Fill(oval(0, 0, 4, 2).Placed(x+radius*dice.In(-0.6, 0.6), y+radius*dice.In(-0.35, 0.3), -0.6), hex(tones[0]).Fade(0.6))
+		c.Fill(oval(0, 0, 4, 2).Placed(x+radius*rand.In(-0.6, 0.6), y+radius*rand.In(-0.35, 0.3), -0.6), hex(tones[0]).Fade(0.6))
 	}
 }
 
 func (t theme) tree(seed int, tones [3]uint32) *canvas {
-	c, dice := studio.NewCanvas(260, 290), studio.Roll(seed)
-	trunk := studio.Rod(128, 300, 19, 134, 230, 11).Plus(studio.Rod(134, 230, 11, 126, 120, 8)).
-		Plus(studio.Rod(132, 215, 7, 76, 150, 4)).Plus(studio.Rod(132, 200, 7, 190, 140, 4))
+	c := studio.NewCanvas(260, 290)
+	rand := studio.NewRand(seed)
+	trunk := studio.Capsule(128, 300, 19, 134, 230, 11).Union(studio.Capsule(134, 230, 11, 126, 120, 8)).
+		Union(studio.Capsule(132, 215, 7, 76, 150, 4)).Union(studio.Capsule(132, 200, 7, 190, 140, 4))
 	model(c, trunk, 10, t.soil)
 	for _, at := range [][3]float64{{128, 62, 54}, {80, 96, 44}, {180, 92, 48}, {56, 142, 40}, {204, 138, 40}, {128, 124, 48}} {
-		foliage(c, dice, at[0], at[1], at[2], tones)
+		foliage(c, rand, at[0], at[1], at[2], tones)
 	}
 	return c
 }
@@ -168,9 +175,10 @@ func (t theme) fir() *canvas {
 }
 
 func (t theme) bush() *canvas {
-	c, dice := studio.NewCanvas(140, 64), studio.Roll(3)
+	c := studio.NewCanvas(140, 64)
+	rand := studio.NewRand(3)
 	for _, at := range [][3]float64{{70, 38, 34}, {34, 52, 25}, {106, 52, 25}} {
-		foliage(c, dice, at[0], at[1], at[2], t.leaves)
+		foliage(c, rand, at[0], at[1], at[2], t.leaves)
 	}
 	return c
 }
@@ -187,14 +195,15 @@ func (t theme) rock() *canvas {
 }
 
 func (t theme) tuft(seed, flowers int) *canvas {
-	c, dice := studio.NewCanvas(56, 40), studio.Roll(seed)
+	c := studio.NewCanvas(56, 40)
+	rand := studio.NewRand(seed)
 	for i := range 9 {
 		x := 10 + 4.5*float64(i)
-		c.Fill(studio.Rod(x, 40, 2.4, x+(x-28)*0.3+dice.In(-3, 3), dice.In(14, 28), 0.4), hex(t.grass[i%2]))
+		c.Fill(studio.Capsule(x, 40, 2.4, x+(x-28)*0.3+rand.In(-3, 3), rand.In(14, 28), 0.4), hex(t.grass[i%2]))
 	}
 	for i := range flowers {
-		x, y := 12+16*float64(i), dice.In(7, 20)
-		c.Fill(studio.Rod(x+2, 40, 1, x, y, 1), hex(t.grass[2]))
+		x, y := 12+16*float64(i), rand.In(7, 20)
+		c.Fill(studio.Capsule(x+2, 40, 1, x, y, 1), hex(t.grass[2]))
 		for petal := range 5 {
 			sin, cos := math.Sincos(float64(petal) * 2 * math.Pi / 5)
 			c.Dab(x+3.6*sin, y-3.6*cos, 2.7, hex([]uint32{0xffffff, t.bloom[1], t.bloom[0]}[i]))

@@ -8,7 +8,7 @@ func sounds() map[string][]byte {
 	var s studio.Sound
 	bell := tone{Wave: studio.Triangle, Seconds: 0.25, Volume: 0.3, Decay: 3}
 	horn := tone{Wave: studio.Brass, Seconds: 0.1, Volume: 0.3, Decay: 1.2}
-	thud := tone{Wave: studio.Hiss, Hz: 900, To: 200, Seconds: 0.1, Volume: 0.3, Decay: 2}
+	thud := tone{Wave: studio.Noise, Hz: 900, To: 200, Seconds: 0.1, Volume: 0.3, Decay: 2}
 	files := map[string][]byte{}
 	for name, sound := range map[string]studio.Sound{
 		"jump":   s.Add(0, tone{Wave: studio.Triangle, Hz: 280, To: 700, Seconds: 0.15, Volume: 0.35}),
@@ -42,7 +42,7 @@ func hillsTune() studio.Sound {
 		Echo(2*step, 0.22).
 		Tune(bass, 2*step, "G2 . D3 G2 | E2 . B2 E2 | C3 . G2 C3 | D3 . A2 D3 | G2 . D3 G2 | E2 . B2 E2 | A2 . D3 . | G2 D3 G2 .")
 	for beat := 1; beat < 32; beat += 2 {
-		s = s.Add(float64(beat)*2*step, tone{Wave: studio.Hiss, Hz: 6000, Seconds: 0.06, Volume: 0.08, Decay: 3})
+		s = s.Add(float64(beat)*2*step, tone{Wave: studio.Noise, Hz: 6000, Seconds: 0.06, Volume: 0.08, Decay: 3})
 	}
 	return s.Looped(64 * step)
 }

@@ -57,7 +57,9 @@ func newLand(files map[string][]byte, t theme, things []piece) *land {
 	files["art/"+t.name+"/gloom.png"] = t.gloom().PNG()
 	l.coin = l.animated("coin", coinFrames, 100, coin)
 	l.waves = l.animated("", waveFrames, 110, func(i int) *canvas { return t.sea(0, i) })
-	l.deep, l.plank, l.leg = l.add(t.sea(1, 0), "", ""), l.add(plank(), "", plankCollider), l.add(post(), "", "")
+	l.deep = l.add(t.sea(1, 0), "", "")
+	l.plank = l.add(plank(), "", plankCollider)
+	l.leg = l.add(post(), "", "")
 	return l
 }
 

@@ -16,7 +16,7 @@ type brush struct {
 
 func xy(x, y float32) geom.Vec2 { return geom.XY(x, y) } // the pictures are made of little else
 
-// shape returns how far a point is outside it: inside, less than zero.
+// shape is a signed distance function: how far a point is outside it, or below zero inside.
 type shape func(p geom.Vec2) float32
 
 // oval is near enough to an ellipse.
@@ -24,16 +24,16 @@ func oval(x, y, rx, ry float32) shape {
 	return func(p geom.Vec2) float32 { return (xy((p.X-x)/rx, (p.Y-y)/ry).Len() - 1) * min(rx, ry) }
 }
 
-// limb is a stroke from a to b that goes from one radius to another.
-func limb(a, b geom.Vec2, from, to float32) shape {
+// capsule is a stroke from a to b that goes from one radius to another.
+func capsule(a, b geom.Vec2, from, to float32) shape {
 	return func(p geom.Vec2) float32 {
 		q := geom.Segment{A: a, B: b}.Nearest(p)
 		return p.Sub(q).Len() - geom.Lerp(from, to, q.Sub(a).Len()/b.Sub(a).Len())
 	}
 }
 
-// plus is s and all the others.
-func (s shape) plus(others ...shape) shape {
+// union is s and all the others.
+func (s shape) union(others ...shape) shape {
 	return func(p geom.Vec2) float32 {
 		d := s(p)
 		for _, o := range others {
@@ -43,8 +43,8 @@ func (s shape) plus(others ...shape) shape {
 	}
 }
 
-// less is s without cut.
-func (s shape) less(cut shape) shape {
+// subtract is s without cut.
+func (s shape) subtract(cut shape) shape {
 	return func(p geom.Vec2) float32 { return max(s(p), -cut(p)) }
 }
 
@@ -71,7 +71,8 @@ func (b brush) flat(s shape, c draw.Color) {
 func (b brush) solid(s shape, c draw.Color) {
 	b.flat(func(p geom.Vec2) float32 { return s(p) - 1.3 }, Ink)
 	b.wash(func(p geom.Vec2) draw.Color {
-		shadow, shine := 0.5+s(p.Add(xy(2, 3)))/2, 0.5+s(p.Sub(xy(1, 2)))/2
+		shadow := 0.5 + s(p.Add(xy(2, 3)))/2
+		shine := 0.5 + s(p.Sub(xy(1, 2)))/2
 		return c.Lerp(c.Mul(0x8c84b8ff), shadow).Lerp(c.Lerp(Cream, 0.45), shine).Fade(0.5 - s(p))
 	})
 }

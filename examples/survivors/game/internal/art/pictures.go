@@ -29,8 +29,8 @@ const (
 	shadow     draw.Color = 0x0a081860
 )
 
-// easel paints a picture, and keeps it under a name.
-type easel func(name string, width, height int, paint func(brush))
+// pictureMaker paints a picture, and keeps it under a name.
+type pictureMaker func(name string, width, height int, paint func(brush))
 
 // Pictures puts every picture and animation in the store, under its name.
 func Pictures(a *app.App) error {
