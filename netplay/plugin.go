@@ -143,7 +143,9 @@ func install(a *app.App) error {
 	ecs.Register[Replicated](w)
 	ecs.ResourceOf[input.Map](w).SetSource(input.FromNetwork, m.supply)
 	a.Add(app.PreTick, Admit, m.admit, app.After(input.BeginTick))
-	a.Add(app.Physics, "netplay.advance", advance, app.After(motion.Move), app.Before(collision.Move), Predicted(),
+	// Prediction runs only the predicted systems, so this moves the avatars meanwhile.
+	a.Add(app.Physics, "netplay.advance", collision.MoveOnly(ecs.With[Avatar]()),
+		app.After(motion.Move), app.Before(collision.Move), Predicted(),
 		app.If(func(s *app.Setup) func() bool { return func() bool { return s.Pass() == app.PartialPass } }))
 	a.Add(app.Physics, Smooth, m.smooth, app.After(collision.Move))
 	event.Subscribe(a.Bus(), func(app.Ticking) { m.beforeTick() })

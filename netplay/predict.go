@@ -139,36 +139,3 @@ func (p *predictor) smoothCorrections(hold bool) {
 		*at = motion.Position(now.at.Add(now.offset))
 	}
 }
-
-type avatarBody struct {
-	Entity   ecs.Entity
-	Position *motion.Position
-	Velocity *motion.Velocity
-	Body     *collision.Body     `ecs:"optional"`
-	Collider *collision.Collider `ecs:"read,optional"`
-	Scale    *motion.Scale       `ecs:"read,optional"`
-	Manual   *motion.Manual      `ecs:"read,optional"`
-}
-
-// advance stands in for the systems of packages motion and collision when a tick is
-// repeated. It moves only the avatars, to the same bits.
-func advance(s *app.Setup) func() {
-	avatars, space := ecs.NodesOf[avatarBody](s, ecs.With[Avatar]()), collision.SpaceOf(s)
-	clock := ecs.ReadResource[app.Clock](s)
-	return func() {
-		for n := range avatars.All() {
-			m := collision.Mover{Entity: n.Entity, Position: geom.Vec2(*n.Position), Velocity: geom.Vec2(*n.Velocity)}
-			if n.Scale != nil {
-				m.Scale = geom.Vec2(*n.Scale)
-			}
-			if n.Body != nil && n.Collider != nil {
-				m.Body, m.Collider = *n.Body, *n.Collider
-				space.Advance(&m, clock.Step)
-				*n.Body = m.Body
-			} else if n.Body != nil || n.Manual == nil {
-				m.Position = m.Position.Add(m.Velocity.Scale(clock.Step))
-			}
-			*n.Position, *n.Velocity = motion.Position(m.Position), motion.Velocity(m.Velocity)
-		}
-	}
-}
