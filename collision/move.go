@@ -120,15 +120,21 @@ func MoveOnly(filters ...ecs.Filter) app.System {
 		return func() {
 			adoptNew()
 			moveByVelocity()
-			for _, q := range m.bodies {
-				for c := range q.Chunks() {
-					c.Crowd = nil // there are no separations
-					m.moveBodies(mem, c, 0, len(c.Entities))
-				}
-			}
-			mem.contacts = mem.contacts[:0]
+			m.moveWithoutContacts(mem)
 		}
 	}
+}
+
+// moveWithoutContacts moves the bodies for [MoveOnly]. It is a method because the loop
+// would allocate in a closure that is inlined into another package.
+func (m *moveSystem) moveWithoutContacts(mem *scratch) {
+	for _, q := range m.bodies {
+		for c := range q.Chunks() {
+			c.Crowd = nil // there are no separations
+			m.moveBodies(mem, c, 0, len(c.Entities))
+		}
+	}
+	mem.contacts = mem.contacts[:0]
 }
 
 func (m *moveSystem) run() {
