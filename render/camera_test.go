@@ -5,10 +5,12 @@ import (
 	"math"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/render"
 )
@@ -199,4 +201,25 @@ func TestCameraCutsOnceWhenAsked(t *testing.T) {
 	if s.frame(oneTick); s.MainView().Center != xy(900, 0) || n.Camera.Cut {
 		t.Errorf("it shows %v, and Cut is %v", s.MainView().Center, n.Camera.Cut)
 	}
+}
+
+func TestThePointerReachesATickThroughTheCameraOrTheGamesOwnProjection(t *testing.T) {
+	s := newScene(t, render.Display{Width: 100, Height: 100})
+	s.camera(render.Camera{Center: xy(500, 300), Zoom: 2})
+	s.frame(0)
+	ecs.ResourceOf[input.Devices](s.w).SetPointer(xy(70, 40))
+	expect := func(want geom.Vec2) {
+		t.Helper()
+		s.frame(time.Second / 30)
+		if got := ecs.ResourceOf[input.State](s.w).Pointer(0); !close2(got, want) {
+			t.Errorf("the tick's pointer is at %v, want %v", got, want)
+		}
+	}
+	expect(xy(510, 295))
+
+	bindings := ecs.ResourceOf[input.Map](s.w)
+	bindings.SetScreenToWorld(func(screen geom.Vec2) geom.Vec2 { return xy(screen.X+screen.Y, screen.Y) })
+	expect(xy(110, 40))
+	bindings.SetScreenToWorld(nil)
+	expect(xy(70, 40))
 }
