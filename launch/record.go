@@ -12,6 +12,7 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/atomicfile"
 	"github.com/shoal/shoal/internal/cli"
 	"github.com/shoal/shoal/replay"
 	"github.com/shoal/shoal/save"
@@ -127,11 +128,26 @@ func (f *recordFile) Write(data []byte) (int, error) {
 	if !f.begun && f.discard {
 		return len(data), nil
 	}
-	if !f.begun {
-		f.begun = true
-		_ = f.Truncate(0) // which pipes refuse
+	first := !f.begun
+	f.begun = true
+	if first {
+		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() { // not a pipe
+			return len(data), f.replace(data, info.Mode())
+		}
 	}
 	return f.File.Write(data)
+}
+
+// replace puts the first blocks in the old file's place, whole or not at all, and
+// reopens it to append the rest.
+func (f *recordFile) replace(data []byte, mode os.FileMode) (err error) {
+	name := f.Name()
+	_ = f.File.Close() // nothing was written, and Windows does not replace an open file
+	if err := atomicfile.Write(name, data, mode); err != nil {
+		return err
+	}
+	f.File, err = os.OpenFile(name, os.O_WRONLY|os.O_APPEND, 0)
+	return err
 }
 
 func (f *recordFile) Close() error {
