@@ -84,6 +84,12 @@ func (ps *Particles) remove(which func(particleBatch) bool) {
 // beginTick drops the batches that are dead or not yet born, and keeps those under a
 // stacked scene from ageing.
 func (ps *Particles) beginTick(clock *app.Clock) {
+	if clock.Tick < ps.nextTick { // ticks are being run again, and must not be counted twice
+		for i := 0; i < len(ps.batches) && ps.batches[i].depth < ps.depth; i++ {
+			frozen := &ps.batches[i].frozenTicks
+			*frozen -= min(*frozen, ps.nextTick-clock.Tick)
+		}
+	}
 	const sweepEvery = 8 // ticks; a dead batch draws nothing, so it can wait
 	if clock.Tick%sweepEvery == 0 || clock.Tick != ps.nextTick {
 		ps.remove(func(p particleBatch) bool {

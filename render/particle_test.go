@@ -113,7 +113,9 @@ func TestParticlesStandStillUnderAStackedScene(t *testing.T) {
 	start := s.quadsAfter(10)[0].Pos.X
 	render.ParticlesOf(s.World()).SetSceneDepth(1)
 	s.burst(1, render.Particle{Speed: 6, Life: 60})
-	s.check(s.Step(200))
+	s.check(s.Step(190))
+	ecs.ResourceOf[app.Verifier](s.World()).On = true // a tick that runs twice counts once
+	s.check(s.Step(10))
 	s.check(s.Frame(time.Second / 40))
 	if quads := s.quads(); len(quads) != 2 || quads[0].Pos.X != start || quads[1].Pos.X < 210 {
 		t.Fatalf("from %v, under the menu: %v", start, quads)
