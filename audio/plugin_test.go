@@ -159,3 +159,14 @@ func TestASteadyFrameOfSoundDoesNotAllocate(t *testing.T) {
 		t.Errorf("%v allocations", n)
 	}
 }
+
+func TestAVerifiedFrameOfSeveralTicksPlaysEachSoundOnce(t *testing.T) {
+	g := newGame(t, audio.Buffer)
+	g.Add(app.Tick, "beep", func(s *app.Setup) func() {
+		sounds := ecs.SenderOf[audio.Play](s)
+		return func() { sounds.Send(audio.Play{Sound: g.low}) }
+	})
+	ecs.ResourceOf[app.Verifier](g.World()).On = true
+	g.frame(3 * oneTick)
+	near(t, "the voices", float64(g.mixer.Voices()), 3, 0)
+}
