@@ -12,6 +12,8 @@ import (
 // Without gravity, every surface is slid along alike, as in a top-down game. With
 // it, the body walks: set the velocity's X to run and its Y to jump. It keeps its
 // speed in X up and down slopes, stays on them, and does not slip when it stands.
+//
+// Over a network all of it is sent to its owner, who predicts it with [MoveOnly].
 type Body struct {
 	// Gravity is added to the velocity's Y, in units a second each second. Below
 	// zero, the body falls upwards, and floors and ceilings change places.

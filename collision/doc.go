@@ -12,8 +12,8 @@
 //   - Ask what is where: [SpaceOf].
 //   - Predict a move: [Space.Advance], [MoveOnly].
 //
-// To change how a body slides, start at moveAndSlide and slideAlong in slide.go; the
-// last section lists the other files.
+// To change how a body slides, start at moveAndSlide in slide.go; the last section
+// lists the other files.
 //
 // # Static and moving
 //

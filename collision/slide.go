@@ -152,6 +152,8 @@ func (m *bodyMover) slide(motion vec, seconds float64) {
 // zero. lastNormal is zero if there was no such surface.
 //
 // It serves slide, slideInAir and rideFloor. Running along the ground is alongFloor.
+// Only slide passes the velocity through it as well as the motion, so a rule about
+// speed belongs in the callers.
 func slideAlong(v, normal, lastNormal vec) vec {
 	if v.dot(normal) < 0 {
 		v = v.reject(normal)

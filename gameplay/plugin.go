@@ -24,7 +24,8 @@ func Plugin(a *app.App) error {
 		HealthPlugin, HealthBarPlugin, HazardPlugin, WeaponPlugin, LifetimePlugin, BoundsPlugin)
 }
 
-// add adds a system, unless it is there, and makes its component known by name.
+// add adds a system, unless it is there. It also registers the component C, so that
+// a save that has one loads whole.
 func add[C any](a *app.App, phase app.Phase, name string, system app.System, options ...app.Option) {
 	if !a.Has(name) {
 		ecs.Register[C](a.World())

@@ -32,7 +32,8 @@ func enginePlugins() []app.Plugin {
 	return []app.Plugin{audio.Plugin(audio.Options{}), collision.Plugin, tilemap.Plugin, ui.Plugin, scene.Plugin, save.Plugin}
 }
 
-// engineBindings lists the engine's components and events.
+// engineBindings lists the engine's components and events, apart from those of packages
+// gameplay and behavior, which are in kitBindings.
 func engineBindings() []Binding {
 	return []Binding{
 		Component[ecs.Frozen](),

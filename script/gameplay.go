@@ -15,10 +15,12 @@ import (
 	"github.com/shoal/shoal/script/internal/bind"
 )
 
-// kitPlugins are those that [Options.NoKit] leaves out.
+// kitPlugins are those of the kit: packages behavior and gameplay, which a Lua game
+// has unless it sets [Options.NoKit].
 func kitPlugins() []app.Plugin { return []app.Plugin{behavior.Plugin, gameplay.Plugin} }
 
-// kitBindings lists their components and events.
+// kitBindings lists the kit's components, resources and events. Lua and its annotations
+// know only those that are listed here or in engineBindings.
 func kitBindings() []Binding {
 	return []Binding{
 		Component[behavior.Agent](), Component[behavior.Sight](), Component[behavior.Findable](),
