@@ -64,6 +64,9 @@ func commentsIn(t *testing.T, dir string) map[string]string {
 	}
 	paths, _ := filepath.Glob(dir + "/*.go")
 	for _, path := range paths {
+		if strings.HasSuffix(path, "_test.go") {
+			continue // a type in a test may share its name with one of the package
+		}
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments)
 		if err != nil {
 			t.Fatal(err)
