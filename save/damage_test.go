@@ -52,7 +52,7 @@ func TestABadFileIsRefusedAndTheWorldStays(t *testing.T) {
 		}
 	}
 	newer := slices.Clone(good)
-	newer[8] = 2
+	newer[8] = 3
 	_, other := bare(t, 1)
 	other.Game = "Chess"
 	_, later := bare(t, 1)
@@ -62,7 +62,7 @@ func TestABadFileIsRefusedAndTheWorldStays(t *testing.T) {
 		"a text file, not a Shoal save":  []byte("hello, is this a save?"),
 		"a Shoal recording":              wire.Recording.Begin(),
 		"copied as text":                 bytes.ReplaceAll(good, []byte("\r\n"), []byte("\n")),
-		"format version 2":               newer,
+		"format version 3":               newer,
 		`of "Chess", and this game is "`: encoded(t, other),
 		"version 5 of the game":          encoded(t, later),
 		"damaged":                        append(slices.Clone(good), 1),

@@ -14,10 +14,11 @@ type Old struct {
 	// Version is the [Saves.Version] that wrote it.
 	Version int
 
-	body  *savefile.Body
-	codec savefile.Codec
-	then  []func(*ecs.World)
-	err   error
+	format int // of the file
+	body   *savefile.Body
+	codec  savefile.Codec
+	then   []func(*ecs.World)
+	err    error
 }
 
 // Rename renames a type, one of [Saves.Types] too. It also renames a system, which

@@ -131,6 +131,7 @@ func (s *Saves) replace(w *ecs.World, old *Old) error {
 	if err != nil {
 		return err
 	}
+	upgrade(old.format, world)
 	for _, l := range running.Lists[ecs.ResourceList] {
 		if s.isTransient(l) {
 			world.Lists[ecs.ResourceList] = append(world.Lists[ecs.ResourceList], l)
@@ -176,7 +177,7 @@ func (s *Saves) open(data []byte) (*Old, error) {
 	case h.Version > s.Version:
 		return nil, fmt.Errorf("it was saved by version %d of the game, and this is version %d: update the game", h.Version, s.Version)
 	}
-	old := &Old{Version: h.Version, codec: s.codec()}
+	old := &Old{Version: h.Version, format: h.Format, codec: s.codec()}
 	old.body, err = old.codec.Read(h, packed)
 	if err != nil {
 		return nil, err

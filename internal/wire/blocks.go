@@ -23,8 +23,13 @@ const (
 	Recording Format = "\x89SHLR\r\n\x1a"
 )
 
-// version is that of both formats.
-const version = 1
+// Version returns the version that is written. Every earlier one can be read.
+func (f Format) Version() int {
+	if f == Save {
+		return 2
+	}
+	return 1
+}
 
 // ErrCut is the error for a file that ends too soon.
 var ErrCut = errors.New("it is cut short")
@@ -37,7 +42,9 @@ func (f Format) noun() string {
 }
 
 // Begin returns the start of a file.
-func (f Format) Begin() []byte { return binary.LittleEndian.AppendUint32([]byte(f), version) }
+func (f Format) Begin() []byte {
+	return binary.LittleEndian.AppendUint32([]byte(f), uint32(f.Version()))
+}
 
 // AppendBlock appends a block, whose payload is less than 4 GiB.
 func AppendBlock(dst []byte, kind byte, payload []byte) []byte {
@@ -49,6 +56,9 @@ func AppendBlock(dst []byte, kind byte, payload []byte) []byte {
 
 // Blocks reads the blocks of a file in turn.
 type Blocks struct {
+	// Version is that of the file's format.
+	Version int
+
 	data []byte
 	at   int
 }
@@ -62,13 +72,14 @@ func (f Format) Open(data []byte) (*Blocks, error) {
 	case len(data) < size || string(data[:len(f)]) != string(f):
 		return nil, f.mistaken(data)
 	}
-	switch v := binary.LittleEndian.Uint32(data[len(f):]); {
+	v := binary.LittleEndian.Uint32(data[len(f):])
+	switch {
 	case v == 0:
 		return nil, errors.New("it is damaged: its format is version 0")
-	case v > version:
-		return nil, fmt.Errorf("it has format version %d, and this program reads up to %d: open it with a newer release", v, version)
+	case v > uint32(f.Version()):
+		return nil, fmt.Errorf("it has format version %d, and this program reads up to %d: open it with a newer release", v, f.Version())
 	}
-	return &Blocks{data, size}, nil
+	return &Blocks{int(v), data, size}, nil
 }
 
 func (f Format) mistaken(data []byte) error {

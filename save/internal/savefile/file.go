@@ -34,6 +34,7 @@ type Header struct {
 	Version int    `json:"version"`
 	Tick    uint64 `json:"tick"`
 	Size    int64  `json:"size"` // of the body, before compression
+	Format  int    `json:"-"`    // the version of the file's format
 }
 
 // Codec holds what reading and writing take from the game.
@@ -108,6 +109,7 @@ func Open(data []byte) (h Header, packed []byte, err error) {
 	if kind != headerBlock || json.Unmarshal(header, &h) != nil || h.Size < 0 || h.Version < 0 {
 		return h, nil, wire.ErrMalformed
 	}
+	h.Format = blocks.Version
 	kind, packed, err = blocks.Next()
 	if err != nil {
 		return h, nil, err
