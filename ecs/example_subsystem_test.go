@@ -46,9 +46,9 @@ func ExampleProvideSubsystem() {
 	var empty ecs.Snapshot
 	w.Snapshot(&empty)
 	arena.Alloc(7)
-	fmt.Println(arena.memory)
+	fmt.Printf("%d\n", arena.memory)
 	w.Restore(&empty)
-	fmt.Println(arena.memory)
+	fmt.Printf("%d\n", arena.memory)
 	// Output:
 	// [7 7 7 7]
 	// []

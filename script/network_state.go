@@ -161,7 +161,9 @@ func (p *program) onChange(what string, run *lua.LFunction) (err error) {
 	if what != matchStateName && what != playerStateName {
 		if !bind.IsComponentName(what) {
 			return unknown("replicated table", what, []string{matchStateName, playerStateName})
-		} else if component, err = p.Component(what); err != nil {
+		}
+		component, err = p.Component(what)
+		if err != nil {
 			return err
 		}
 		what = component.Store.Info().Name
