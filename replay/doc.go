@@ -13,4 +13,4 @@ package replay
 
 // Simulation numbers the engine's arithmetic and hashing. It rises with each
 // release in which the same game and input may give another hash.
-func Simulation() int { return 1 }
+func Simulation() int { return 2 }
