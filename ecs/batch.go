@@ -81,6 +81,7 @@ func (s *Store[T]) submitBatch(call string, b batch[T]) {
 			if b.remove {
 				b.subject.removeAll(c)
 			} else {
+				c.FillDefaults(unsafe.Pointer(&b.value))
 				b.subject.setAll(c, unsafe.Pointer(&b.value))
 			}
 		})

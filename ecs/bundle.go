@@ -23,6 +23,8 @@ type bundleLayout struct {
 	world       *World
 	archetype   *archetype
 	offsets     []uintptr // in the struct, of the value for each array of the archetype
+	defaulted   []int     // the slots of the arrays whose components have defaults
+	steps       int       // to fill a row: one for each array, and one more for any defaults
 	pooled      bool      // some field is a Sparse component
 	fields      []bundleField
 	insertEdges map[*archetype]*edge // by the archetype that an entity leaves
@@ -66,9 +68,13 @@ func newBundleLayout(s *scope, typ *schema.Type) bundleLayout {
 		}
 	}
 	r.archetype = s.world.archetypeOf(chunked)
-	for _, c := range r.archetype.sized {
+	for slot, c := range r.archetype.sized {
 		r.offsets = append(r.offsets, r.fields[r.index(c)].offset)
+		if c.HasDefaults() {
+			r.defaulted = append(r.defaulted, slot)
+		}
 	}
+	r.steps = len(r.offsets) + min(len(r.defaulted), 1)
 	return r
 }
 
@@ -146,7 +152,7 @@ func (b *Bundle[B]) Spawn(value B) (e Entity) {
 				dst[0] = src[0]
 				dst[1] = src[1]
 			}
-			if slot < len(offsets) {
+			if slot < b.steps {
 				b.finishRow(slot, unsafe.Pointer(&value))
 			}
 			return
@@ -200,6 +206,7 @@ func (r *bundleLayout) finishRow(slot int, value unsafe.Pointer) {
 		c := r.archetype.sized[slot]
 		c.Assign(c.At(k.arrays[slot], k.rows-1), unsafe.Add(value, r.offsets[slot]))
 	}
+	r.fillDefaults(k, k.rows-1, 1)
 }
 
 // spawn applies a queued spawn: it fills the row, then the pools, and calls the hooks
@@ -212,7 +219,9 @@ func (r *bundleLayout) spawn(e Entity, value unsafe.Pointer) {
 	}
 	for _, p := range r.fields {
 		if p.pooled {
-			p.Copy(p.poolAdd(e), unsafe.Add(value, p.offset), 1)
+			dst := p.poolAdd(e)
+			p.Copy(dst, unsafe.Add(value, p.offset), 1)
+			p.FillDefaults(dst)
 		}
 	}
 	for _, p := range r.fields {
@@ -244,6 +253,7 @@ func (r *bundleLayout) insert(e Entity, value unsafe.Pointer) {
 			dst = p.poolAdd(e)
 		}
 		p.Copy(dst, unsafe.Add(value, p.offset), 1)
+		p.FillDefaults(dst)
 	}
 	for _, c := range gained {
 		c.notify(c.added, e)

@@ -27,9 +27,11 @@ type component struct {
 	name       string
 	id         int
 	pooled     bool
-	internal   bool  // it is this package's own bookkeeping
-	addEdge    *edge // the last one taken that adds it
-	removeEdge *edge // the last one taken that removes it
+	internal   bool           // it is this package's own bookkeeping
+	slowAdd    bool           // it has defaults to fill in, or hooks to call
+	declared   unsafe.Pointer // see Dynamic.SetDefaults
+	addEdge    *edge          // the last one taken that adds it
+	removeEdge *edge          // the last one taken that removes it
 
 	added, removed []func(Entity, unsafe.Pointer)
 	pending        []uint32 // by entity index, how many queued commands change it
@@ -134,6 +136,7 @@ func (w *World) register(typ reflect.Type, options ...ComponentOption) *componen
 
 func (w *World) addComponent(typ reflect.Type, config componentConfig) *component {
 	c := &component{Type: schema.Of(typ), name: config.name, id: len(w.components)}
+	c.slowAdd = c.HasDefaults()
 	switch typ {
 	case reflect.TypeFor[family]():
 		w.families = c

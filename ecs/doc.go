@@ -13,6 +13,7 @@
 //   - Share: [ResourceOf], [Provide], [SenderOf], [ReceiverOf], [RandOf].
 //   - Relate and find: [TreeOf], [LabelsOf], [UUIDsOf], [Entity.OrNone].
 //   - React: [OnAdd], [OnRemove], [OnDespawn].
+//   - Give a component defaults: [WithDefaults].
 //   - Work by name: [World.Components], [DynamicOf], [Define].
 //   - Compare and go back: [World.Hash], [World.Snapshot], [World.Restore].
 //   - Keep state in memory of your own: [Subsystem].

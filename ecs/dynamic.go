@@ -146,16 +146,21 @@ func (d *Dynamic) Get(e Entity) reflect.Value {
 	return reflect.Value{}
 }
 
-// Set is [Store.Set]. The zero Value stands for the component's zero value. It
-// panics if value is of another type.
+// Set is [Store.Set]. The zero Value stands for [Dynamic.New]. It panics if value is
+// of another type.
 func (d *Dynamic) Set(e Entity, value reflect.Value) {
-	held := reflect.New(d.c.Go)
-	if value.IsValid() {
-		if value.Type() != d.c.Go {
-			panic(fmt.Sprintf("ecs: component %s cannot be set to a %v: give it a value of Info().Type", d.c.name, value.Type()))
-		}
-		held.Elem().Set(value)
+	if !value.IsValid() {
+		value = d.New()
 	}
+	held := d.copyOf(value)
+	d.c.FillDefaults(held.UnsafePointer())
+	d.set(e, held)
+}
+
+// SetExact is Set with no defaults filled in: a zero stays zero.
+func (d *Dynamic) SetExact(e Entity, value reflect.Value) { d.set(e, d.copyOf(value)) }
+
+func (d *Dynamic) set(e Entity, held reflect.Value) {
 	if current := d.Get(e); current.IsValid() && !d.c.hasPending(e) {
 		current.Set(held.Elem())
 		return

@@ -12,6 +12,7 @@ import "unsafe"
 func OnAdd[T any](w *World, hook func(e Entity, value *T)) {
 	c := componentOf[T](enter(w).world)
 	c.added = append(c.added, func(e Entity, p unsafe.Pointer) { hook(e, (*T)(p)) })
+	c.slowAdd = true
 	for _, a := range w.archetypes {
 		a.hasAddHooks = a.hasAddHooks || a.has(c)
 	}

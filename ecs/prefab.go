@@ -38,6 +38,7 @@ func DefinePrefab[B any](w *World, name string, bundle B) {
 	r := newBundleLayout(enter(w), schema.For[B]())
 	root := prefabMember{parent: -1, archetype: r.archetype}
 	for _, p := range r.fields {
+		p.FillDefaults(unsafe.Add(unsafe.Pointer(&bundle), p.offset))
 		root.keep(w, p.component, unsafe.Add(unsafe.Pointer(&bundle), p.offset))
 	}
 	w.cloner.Reset()

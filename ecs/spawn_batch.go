@@ -16,6 +16,12 @@ func (b *Bundle[B]) SpawnN(n int, value B) {
 		for i, offset := range b.offsets {
 			b.archetype.sized[i].Fill(k.value(i, row), unsafe.Add(unsafe.Pointer(&value), offset), count)
 		}
+		// The rows are alike, so one is filled in and copied.
+		for _, slot := range b.defaulted {
+			c := b.archetype.sized[slot]
+			c.FillDefaults(k.value(slot, row))
+			c.Fill(k.value(slot, row), k.value(slot, row), count)
+		}
 		n -= count
 	}
 }
@@ -37,6 +43,7 @@ func (b *Bundle[B]) SpawnEach(values []B, ids []Entity) {
 			first := unsafe.Add(unsafe.Pointer(&values[0]), offset)
 			b.archetype.sized[i].copyStrided(k.value(i, row), first, unsafe.Sizeof(values[0]), count)
 		}
+		b.fillDefaults(k, row, count)
 		stored := copy(ids, k.entities[row:row+count])
 		ids = ids[stored:]
 		values = values[count:]

@@ -23,6 +23,7 @@ func StoreOf[T any](s Scope) *Store[T] {
 		store := &Store[T]{c: c, scope: s, world: w}
 		store.sets = newCommandBuffer(func(e Entity, value *T) {
 			c.removePending(e)
+			c.FillDefaults(unsafe.Pointer(value))
 			w.set(c, e, unsafe.Pointer(value))
 		})
 		store.removes = newCommandBuffer(func(e Entity, _ *struct{}) {
@@ -42,14 +43,14 @@ func (s *Store[T]) Get(e Entity) *T { return (*T)(s.c.lookUp(e, unsafe.Sizeof(*n
 // Has reports whether e is alive and has a T.
 func (s *Store[T]) Has(e Entity) bool { return s.c.holds(e) }
 
-// Set gives e the value, and does nothing if e is dead. Adding a T is a
+// Set gives e the value [WithDefaults], and does nothing if e is dead. Adding a T is a
 // structural change. Overwriting one is immediate, unless a change to it is
 // already waiting: then it waits behind that.
 func (s *Store[T]) Set(e Entity, value T) {
 	inline(func() {
 		c := s.c
 		w := s.world
-		if s.scope.deferDepth == 0 && c.added == nil {
+		if s.scope.deferDepth == 0 && !c.slowAdd {
 			if location := locationIn(w.records, e); location-1 < noLocation-1 { // e is alive
 				// The fast paths: a pool with room, or the same move as last time.
 				if c.hasRoomFor(e) && c.records[e.Index()] == vacant {
@@ -71,17 +72,22 @@ func (s *Store[T]) Set(e Entity, value T) {
 func (s *Store[T]) setSlow(e Entity, value T) {
 	c := s.c
 	w := s.world
-	switch p := s.Get(e); {
+	p := s.Get(e)
+	switch {
 	case p != nil && !c.hasPending(e):
-		*p = value
 	case s.scope.deferDepth != 0 || c.added != nil:
 		s.scope.mustBeSerial("Store.Set", "Store.SetIn")
 		c.addPending(w, e)
 		s.sets.submit(s.scope, e, value)
-	case p != nil:
-		*p = value
-	case w.Alive(e):
-		*(*T)(w.attach(c, e)) = value
+		return
+	case !w.Alive(e):
+		return
+	case p == nil:
+		p = (*T)(w.attach(c, e))
+	}
+	*p = value
+	if c.HasDefaults() {
+		c.FillDefaults(unsafe.Pointer(p))
 	}
 }
 

@@ -256,12 +256,12 @@ func (mi *mirror) storeOne(r *replica, k *kind, cells []delta.Cell) error {
 	v := k.write(r.local)
 	var added reflect.Value
 	if !v.Exists() {
-		added = reflect.New(k.typ).Elem()
+		added = k.store.New() // what is not sent has its default
 		v = delta.ValueOf(added)
 	}
 	err := k.layout.Store(v, cells, mi.m.stepFor(k, r.has), mi.refs)
 	if added.IsValid() {
-		k.store.Set(r.local, added)
+		k.store.SetExact(r.local, added)
 	} else if t := r.trackOf(k); t != nil && !mi.m.session.Stopped {
 		k.layout.StoreFloats(v, t.shown)
 	}

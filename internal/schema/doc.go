@@ -5,6 +5,7 @@
 //   - What a type is made of: [Type], [Field], [Type.Member] and [Type.Inspect].
 //   - What it is called in a file: [Type.StableName] and [Type.QualifiedName].
 //   - Moving values: [Type.Copy] is shallow, and a [Cloner] is deep.
+//   - Their defaults: [Type.FillDefaults], [Type.Edit] and [Type.FillMissing].
 //   - Hashing them: [Hasher].
 //   - Finding the entities, assets or strings in them: [Visitor].
 //   - Numbers: [Type.LoadBits], [SetNumber] and [FormatScalar].
@@ -15,6 +16,7 @@
 //	ecs:"-"          not state: never hashed, saved or sent, and copied shallowly
 //	ecs:"read"       and others: options of a query's or a bundle's field
 //	net:"-"          state that is not sent over the network
+//	default:"160"    what a new value has there: see defaults.go
 //	lua:"T"          the field's type in the Lua annotations
 //	schema:"entity"  on a struct's only field, a uint64: the struct is an entity's handle
 //

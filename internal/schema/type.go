@@ -55,6 +55,7 @@ type Type struct {
 	Reaches Role
 
 	layout
+	defaults *defaults // nil if it declares none
 }
 
 // Field describes one field of a struct.
@@ -77,6 +78,8 @@ type Field struct {
 	Options []string
 	// LuaType is the tag lua.
 	LuaType string
+	// Default is the tag default.
+	Default string
 }
 
 // described holds each finished *Type by its reflect.Type. Like reflect's own caches
@@ -105,6 +108,9 @@ func Of(typ reflect.Type) *Type {
 	drafts.spreadRoles()
 	for _, t := range drafts {
 		t.flatten(t, 0, true)
+	}
+	for _, t := range drafts {
+		drafts.readDefaults(t)
 	}
 	for typ, t := range drafts {
 		described.Store(typ, t)
@@ -163,6 +169,7 @@ func (d draftSet) field(f reflect.StructField) Field {
 		Local:     transient || f.Tag.Get("net") == "-",
 		Options:   strings.Fields(strings.ReplaceAll(options, ",", " ")),
 		LuaType:   f.Tag.Get("lua"),
+		Default:   f.Tag.Get("default"),
 	}
 }
 
