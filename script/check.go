@@ -5,11 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
-	"strings"
-
-	lua "github.com/yuin/gopher-lua"
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
@@ -17,7 +13,6 @@ import (
 	"github.com/shoal/shoal/internal/suggest"
 	"github.com/shoal/shoal/internal/tidy"
 	"github.com/shoal/shoal/render"
-	"github.com/shoal/shoal/script/internal/lua51"
 	"github.com/shoal/shoal/tilemap"
 )
 
@@ -78,41 +73,47 @@ func sortFaults(found []error) (faults []*Error) {
 		}
 	}
 	slices.SortStableFunc(faults, func(a, b *Error) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
-	// A missing file is found by its string, and again by the declaration round that.
-	missing := map[string]bool{}
+	// A missing file is found by its string, and again by the declaration round that,
+	// whose message is the longer.
+	type key struct{ file, missing string }
+	shortest := map[key]string{}
 	for _, f := range faults {
-		if rest, ok := strings.CutPrefix(f.Message, `there is no file "`); ok {
-			name, _, _ := strings.Cut(rest, `"`)
-			missing[f.File+name] = true
+		k := key{f.File, f.missing}
+		if known, ok := shortest[k]; !ok || len(f.Message) < len(known) {
+			shortest[k] = f.Message
 		}
 	}
-	faults = slices.DeleteFunc(faults, func(f *Error) bool {
-		_, rest, _ := strings.Cut(f.Message, `: there is no `)
-		parts := strings.Split(rest, `"`)
-		return len(parts) > 1 && missing[f.File+parts[1]]
-	})
+	faults = slices.DeleteFunc(faults, func(f *Error) bool { return f.missing != "" && f.Message != shortest[key{f.File, f.missing}] })
 	return slices.CompactFunc(faults, func(a, b *Error) bool { return a.Error() == b.Error() })
 }
 
 // checkFile reads an asset, or compiles a script.
 func (p *program) checkFile(file string) error {
+	if tidy.Ext(file) == ".lua" {
+		return p.checkSyntax(file)
+	}
+	return p.readAs(p.kindOf(file), file)
+}
+
+// readAs reads a file as an asset of a kind. Its error names the file.
+func (p *program) readAs(kind fileKind, file string) error {
 	store := p.files.store
 	var err error
-	switch p.kindOf(file) {
+	switch kind {
 	case imageFile:
 		_, err = asset.ReadImage(store.FS(), file)
 	case soundFile:
 		_, err = audio.Read(store.FS(), file)
 	case sheetFile:
-		_, err = render.Sheets(store).Load(file)
+		var sheet *render.Sheet
+		sheet, err = render.Sheets(store).Load(file)
+		if err == nil {
+			_, err = asset.ReadImage(store.FS(), store.Name(sheet.Image()))
+		}
 	case fontFile:
 		_, err = render.NewFonts(store).Load(file)
 	case mapFile:
 		_, err = tilemap.Read(store.FS(), file)
-	case otherFile:
-		if tidy.Ext(file) == ".lua" {
-			return p.checkSyntax(file)
-		}
 	}
 	if _, placed := errors.AsType[*asset.Error](err); err != nil && !placed {
 		err = &Error{File: file, Message: err.Error()}
@@ -128,23 +129,6 @@ func (p *program) checkSyntax(file string) error {
 	return err
 }
 
-// checkNamedFiles looks for the files that a script's strings name.
-func (p *program) checkNamedFiles(file string) (found []error) {
-	text, _ := asset.ReadFile(p.files.store.FS(), file) // checkSyntax reports that
-	for s := range lua51.Strings(text) {
-		name := s.Text
-		if s.Required {
-			name = p.moduleFile(name)
-		} else if ext := tidy.Ext(name); p.kindOf(name) == otherFile && ext != ".json" || name == ext || strings.ContainsAny(name, "%\n") {
-			continue
-		}
-		if _, declared := p.declared[name]; name != "" && !declared && !p.files.exists(name) {
-			found = append(found, place{file, s.Line}.blame(unknown("file", name, slices.AppendSeq(p.files.names(tidy.Ext(name)), maps.Keys(p.declared)))))
-		}
-	}
-	return found
-}
-
 // listener is the name of an event, where a handler for it is declared.
 type listener struct {
 	place
@@ -156,8 +140,7 @@ type listener struct {
 func (p *program) checkHandlers() (found []error) {
 	mentions := map[string]int{}
 	for _, file := range p.files.names(".lua") {
-		text, _ := asset.ReadFile(p.files.store.FS(), file) // checkSyntax reports that
-		for s := range lua51.Strings(text) {
+		for _, s := range p.stringsOf(file) {
 			mentions[s.Text]++
 		}
 	}
@@ -171,29 +154,13 @@ func (p *program) checkHandlers() (found []error) {
 		}
 	}
 	for _, l := range p.listeners {
-		hint := suggest.Hint(l.event, known)
+		meant := suggest.Nearest(l.event, known)
 		if l.event == "update" { // as other engines call it
-			hint = ` (did you mean "tick"?)`
+			meant = "tick"
 		}
-		if mentions[l.event] <= len(p.handlers[l.event]) && !slices.Contains(known, l.event) && strings.Contains(hint, "did you mean") {
-			found = append(found, l.blame(fmt.Errorf("nothing sends the event %q%s", l.event, hint)))
+		if mentions[l.event] <= len(p.handlers[l.event]) && !slices.Contains(known, l.event) && meant != "" {
+			found = append(found, l.blame(fmt.Errorf("nothing sends the event %q (did you mean %q?)", l.event, meant)))
 		}
 	}
 	return found
-}
-
-// moduleFile returns the file that require would miss, or "" if it has the module.
-func (p *program) moduleFile(module string) string {
-	path := strings.ReplaceAll(module, ".", "/")
-	if packages, ok := p.VM.Globals.RawGetString("package").(*lua.LTable); ok {
-		for _, table := range []string{"loaded", "preload"} {
-			if t, ok := packages.RawGetString(table).(*lua.LTable); ok && t.RawGetString(module) != lua.LNil {
-				return ""
-			}
-		}
-	}
-	if p.files.exists(path + "/init.lua") {
-		return ""
-	}
-	return path + ".lua"
 }

@@ -2,6 +2,7 @@ package script
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"reflect"
 
@@ -115,5 +116,20 @@ func (p *program) resource(name string) (lua.LValue, error) {
 
 // unknown is the error for a name that is not among the known ones.
 func unknown(what, name string, known []string) error {
-	return fmt.Errorf("there is no %s %q%s", what, name, suggest.Hint(name, known))
+	return &unknownError{what, name, suggest.Hint(name, known)}
+}
+
+// unknownError is a name that leads nowhere.
+type unknownError struct{ what, name, hint string }
+
+func (e *unknownError) Error() string {
+	return fmt.Sprintf("there is no %s %q%s", e.what, e.name, e.hint)
+}
+
+// missingFile returns the name of the file or asset whose absence is the cause of err, or "".
+func missingFile(err error) string {
+	if e, ok := errors.AsType[*unknownError](err); ok && (e.what == "file" || e.what == "asset") {
+		return e.name
+	}
+	return ""
 }

@@ -181,7 +181,7 @@ func (at place) blame(err error) error {
 	if err == nil {
 		return nil
 	}
-	return &Error{File: at.file, Line: at.line, Message: err.Error()}
+	return &Error{File: at.file, Line: at.line, Message: err.Error(), missing: missingFile(err)}
 }
 
 // plugin puts a plugin's error at the place.

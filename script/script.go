@@ -90,7 +90,8 @@ type Error struct {
 	Line    int // 0 if it has none
 	Message string
 
-	calls string
+	calls   string
+	missing string // the file or asset that is not there, if that is the fault
 }
 
 func (e *Error) Error() string {
@@ -111,7 +112,7 @@ func asError(err error) *Error {
 		return e
 	}
 	if e, ok := errors.AsType[*lua51.Error](err); ok {
-		return &Error{e.File, e.Line, e.Message, e.Traceback}
+		return &Error{File: e.File, Line: e.Line, Message: e.Message, calls: e.Traceback}
 	}
 	if e, ok := errors.AsType[*asset.Error](err); ok {
 		return &Error{File: e.File, Line: e.Line, Message: e.Err.Error()}

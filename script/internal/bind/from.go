@@ -26,6 +26,7 @@ type pathError struct {
 }
 
 func (e *pathError) Error() string { return e.path + ": " + e.err.Error() }
+func (e *pathError) Unwrap() error { return e.err }
 
 // Within says that err, if there is one, is about the part of a value with a name.
 func Within(name string, err error) error {

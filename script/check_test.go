@@ -1,0 +1,65 @@
+package script_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/shoal/shoal"
+	"github.com/shoal/shoal/script"
+)
+
+// faultsOf returns what a check finds in a game, a line for each fault.
+func faultsOf(t *testing.T, main string, more ...string) string {
+	var lines []string
+	for _, fault := range script.Check(plainApp(t, shoal.Game{Files: folder(main, more...)}), script.Options{}) {
+		lines = append(lines, fault.Error())
+	}
+	return strings.Join(lines, "\n")
+}
+
+func TestCheckOpensWhateverAScriptNames(t *testing.T) {
+	const webp, flac = "RIFF\x00\x00\x00\x00WEBPVP8 ", "fLaC\x00\x00"
+	files := []string{"boss.webp", webp, "roar.flac", flac, "boss.dat", webp, "notes.txt", "hello", "old.woff", "wOFF\x00"}
+	for main, want := range map[string]string{
+		`local unnamed = "boss"`: "",
+		`local words = { "notes.txt", "v1.2", "Hello.", "https://example.org/a.png" }`: "",
+		`shoal.prefab("boss", { Sprite = "boss.webp" })`:                               "main.lua:1: boss.webp: is a WebP image, not",
+		`local cries = { "roar.flac" }`:                                                "main.lua:1: roar.flac: is a FLAC sound, not",
+		`local skin = "boss.dat"`:                                                      "main.lua:1: boss.dat: is a WebP image, not",
+		`local style = { font = "old.woff" }`:                                          "main.lua:1: old.woff: is a WOFF font, not",
+		`shoal.assets { boss = "boss.webp" }`:                                          "main.lua:1: boss.webp: is a WebP image, not",
+		`local skin = "gone.gif"`:                                                      `main.lua:1: there is no file "gone.gif"`,
+		onStart(`shoal.sound.play("tiles.png")`):                                       "main.lua:1: tiles.png: is a PNG image, not",
+		onStart(`shoal.spawn { Sprite = "notes.txt" }`):                                "main.lua:1: notes.txt: is a text file, not",
+		onStart(`dofile "gone.lua"`):                                                   `main.lua:1: there is no file "gone.lua"`,
+	} {
+		got := faultsOf(t, main, files...)
+		if !strings.HasPrefix(got, want) || strings.Contains(got, "\n") || want == "" && got != "" {
+			t.Errorf("%s\ngave %q\nwant %q", main, got, want)
+		}
+	}
+	const sheet = `{"frames": [{"frame": {"w": 1, "h": 1}}], "meta": {"image": "hero.webp"}}`
+	if got := faultsOf(t, "", "hero.json", sheet, "hero.webp", webp); !strings.HasPrefix(got, "hero.webp: is a WebP image") {
+		t.Errorf("a sheet's picture gave %q", got)
+	}
+}
+
+func TestCheckLetsAnOptionalModuleBeMissing(t *testing.T) {
+	for _, main := range []string{
+		`local function now() if pcall(require, "socket") then return require("socket").gettime() end end`,
+		`local ok, bit = pcall(function() return (require "bit") end)`,
+		`xpcall(function() print(1) dofile("mine.lua") end, print)`,
+		`local ok, json = pcall(require, "lib.json")`,
+		`local own = loadfile("mine.lua")`,
+		`package.path = package.path .. ";lib/?.lua" ` + onStart(`require "far"`),
+	} {
+		if got := faultsOf(t, main, "lib/far.lua", ""); got != "" {
+			t.Errorf("%s\ngave %s", main, got)
+		}
+	}
+	for _, main := range []string{onStart(`pcall(print, (1)) require "socket"`), onStart(`pcall(require, "bit") require "socket"`)} {
+		if got := faultsOf(t, main); !strings.HasPrefix(got, `main.lua:1: there is no file "socket.lua"`) || strings.Contains(got, "\n") {
+			t.Errorf("%s\ngave %q", main, got)
+		}
+	}
+}
