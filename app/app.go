@@ -53,6 +53,7 @@ type App struct {
 	stale   bool // systems or sets have changed since the plans were made
 	guarded bool // systems may be running side by side
 	running bool
+	ready   func(time.Duration) (bool, error) // from Await; nil once it has said yes
 
 	clock           *Clock
 	frame           FrameClock

@@ -7,12 +7,12 @@ import "time"
 //
 // The error of any of these methods is an [*OrderError] or a [*SystemError]. After
 // the latter, the rest of that tick or frame is skipped, and the app may be run again.
-func (a *App) Start() error { return a.drive(func() error { return nil }) }
+func (a *App) Start() error { return a.driveOnceReady(0, func() error { return nil }) }
 
 // Step runs n ticks, or until [App.Quit], and no per-frame system. It ignores
 // [Pace].
 func (a *App) Step(n int) error {
-	return a.drive(func() error {
+	return a.driveOnceReady(time.Duration(n)*a.tickLength(), func() error {
 		for ; n > 0 && !a.Done(); n-- {
 			if err := a.tick(); err != nil {
 				return err
@@ -25,7 +25,7 @@ func (a *App) Step(n int) error {
 // Frame runs one frame, delta after the last: as many ticks as are due, and every
 // per-frame phase.
 func (a *App) Frame(delta time.Duration) error {
-	return a.drive(func() error {
+	return a.driveOnceReady(max(delta, 0), func() error {
 		a.frame.Delta = max(delta, 0)
 		a.frame.Ticks = 0
 		if err := a.run(Poll); err != nil {
@@ -55,8 +55,8 @@ func (a *App) Frame(delta time.Duration) error {
 // Play runs one frame that nobody sees, as a headless run does: one tick, unless
 // paused, between [Poll] and [Frame]. Its delta is the length of a tick.
 func (a *App) Play() error {
-	return a.drive(func() error {
-		a.frame.Delta = time.Second / time.Duration(a.config.TickRate)
+	return a.driveOnceReady(a.tickLength(), func() error {
+		a.frame.Delta = a.tickLength()
 		a.frame.Ticks = 0
 		a.frame.Alpha = 1
 		if err := a.run(Poll); err != nil {
@@ -74,7 +74,7 @@ func (a *App) Play() error {
 // Draw runs only the phases [Draw] and [Compose], with an alpha of 1: it shows
 // the last tick as it is.
 func (a *App) Draw() error {
-	return a.drive(func() error {
+	return a.driveOnceReady(0, func() error {
 		a.frame.Alpha = 1
 		return a.run(Draw, Compose)
 	})

@@ -9,6 +9,7 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/internal/suggest"
+	"github.com/shoal/shoal/online"
 )
 
 // Agent is the component that runs a tree on every tick, and starts it again when
@@ -120,6 +121,7 @@ func (l *library) restart(a *app.App) {
 		_ = a.Remove(Think) // it is there
 	}
 	a.Add(app.Tick, Think, l.think, app.In(thinking), app.After(looking))
+	online.Share[Agent](a.World(), online.Acts)
 }
 
 // compile sets up the leaves that the trees use, and makes their programs.
@@ -159,7 +161,7 @@ func (l *library) think(s *app.Setup) func() {
 	var err error
 	t.programs, err = l.compile(s, t.step)
 	s.Fail(err)
-	q := ecs.QueryOf[struct{ Entities []ecs.Entity }](s, ecs.With[Agent]())
+	q := ecs.QueryOf[struct{ Entities []ecs.Entity }](s, ecs.With[Agent](), ecs.Without[online.Replica]())
 	var entities []ecs.Entity
 	return func() {
 		// List the agents first, as a leaf may spawn and despawn.

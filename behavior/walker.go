@@ -11,6 +11,7 @@ import (
 	"github.com/shoal/shoal/internal/ticks"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/nav"
+	"github.com/shoal/shoal/online"
 	"github.com/shoal/shoal/tiled"
 	"github.com/shoal/shoal/tilemap"
 )
@@ -72,6 +73,7 @@ func WalkerPlugin(a *app.App) error {
 		declareSets(a)
 		a.Add(app.PreTick, "behavior.survey", buildGrids)
 		a.Add(app.Tick, Walk, walk, app.After(thinking))
+		online.Share[Walker](a.World(), online.Acts)
 	}
 	return motion.Plugin(a)
 }
@@ -122,7 +124,7 @@ type walkSystem struct {
 
 func walk(s *app.Setup) func() {
 	p := &walkSystem{finder: nav.Finder{Limit: searchLimit}, step: ecs.ReadResource[app.Clock](s).Step}
-	q := ecs.QueryOf[walkerChunk](s)
+	q := ecs.QueryOf[walkerChunk](s, ecs.Without[online.Replica]())
 	grids := ecs.QueryOf[struct {
 		Grids []nav.Grid `ecs:"read"`
 	}](s)

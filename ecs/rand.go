@@ -20,6 +20,18 @@ func (s *stream) key() string { return s.name }
 // body of a parallel query, use [Task.Rand].
 func RandOf(s Scope) *geom.Rand { return &enter(s).stream.rand }
 
+// Seed returns the seed of the world's random numbers.
+func (w *World) Seed() uint64 { return w.seed }
+
+// Reseed replaces the seed, and starts every scope's random numbers afresh from it. Call
+// it between ticks, or from a system that has the whole world.
+func (w *World) Reseed(seed uint64) {
+	w.seed = seed
+	for _, s := range w.streams {
+		s.rand = w.streamStart(s.name)
+	}
+}
+
 // streamStart returns the first state of the stream of a name.
 func (w *World) streamStart(name string) geom.Rand {
 	var key schema.Digest

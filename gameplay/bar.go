@@ -8,6 +8,7 @@ import (
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/online"
 	"github.com/shoal/shoal/render"
 )
 
@@ -42,6 +43,7 @@ func barColor(share float32) draw.Color {
 // nothing is drawn.
 func HealthBarPlugin(a *app.App) error {
 	ecs.Register[HealthBar](a.World())
+	online.Share[HealthBar](a.World(), online.Sent)
 	if ecs.HasResource[render.Canvas](a.World()) {
 		add[Health](a, app.Draw, "gameplay.bars", drawBars)
 	}

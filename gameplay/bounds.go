@@ -9,6 +9,7 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/online"
 	"github.com/shoal/shoal/tilemap"
 )
 
@@ -28,7 +29,8 @@ type Bounded struct {
 
 // BoundsPlugin adds the system of [Bounded], [HealthPlugin] and collision.Plugin.
 func BoundsPlugin(a *app.App) error {
-	add[Bounded](a, app.Physics, "gameplay.bounds", confine, app.After(collision.Move))
+	add[Bounded](a, app.Physics, "gameplay.bounds", confine, app.After(collision.Move), app.In(online.Predicted))
+	online.Share[Bounded](a.World(), online.SentToOwner)
 	return a.Use(collision.Plugin, HealthPlugin)
 }
 
@@ -43,6 +45,7 @@ func confine(s *app.Setup) func() {
 	all := ecs.NodesOf[boundedNode](s)
 	damage := ecs.SenderOf[Damage](s)
 	maps := mapBounds(s)
+	authority := online.AuthorityOf[Bounded](s)
 	positions := ecs.StoreOf[motion.Position](s)
 	velocities := ecs.StoreOf[motion.Velocity](s)
 	return func() {
@@ -56,8 +59,9 @@ func confine(s *app.Setup) func() {
 			}
 			switch {
 			case area == geom.Rect{} || inside == at: // unbounded, or within bounds
-			case n.Bounded.Keep:
+			case n.Bounded.Keep && authority.Steers(n.Entity):
 				stopAt(inside, positions.Get(n.Entity), velocities.Get(n.Entity))
+			case !authority.Decides(n.Entity):
 			case n.Health == nil:
 				s.Despawn(n.Entity)
 			case !n.Health.Dead:

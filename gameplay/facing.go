@@ -8,6 +8,7 @@ import (
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/online"
 	"github.com/shoal/shoal/render"
 )
 
@@ -41,7 +42,8 @@ func FacingPlugin(a *app.App) error {
 	if !a.Has(Steer) {
 		a.Configure(Steer)
 	}
-	add[Facing](a, app.Tick, "gameplay.facing", face, app.After(Steer))
+	add[Facing](a, app.Tick, "gameplay.facing", face, app.After(Steer), app.In(online.Predicted))
+	online.Share[Facing](a.World(), online.Sent)
 	return input.Plugin(a)
 }
 
@@ -60,9 +62,10 @@ func face(s *app.Setup) func() {
 	rotations := ecs.StoreOf[motion.Rotation](s)
 	in := ecs.ReadResource[input.State](s)
 	step := stepOf(s)
+	authority := online.AuthorityOf[Facing](s)
 	return func() {
 		for n := range all.All() {
-			if n.Health.isDead() {
+			if n.Health.isDead() || !authority.Steers(n.Entity) {
 				continue
 			}
 			f := n.Facing

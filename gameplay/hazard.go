@@ -7,6 +7,7 @@ import (
 	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/internal/ticks"
+	"github.com/shoal/shoal/online"
 )
 
 // Hazard is the component that harms whatever has [Health] and is in contact with
@@ -42,13 +43,14 @@ func hazards(s *app.Setup) func() {
 	contacts := ecs.ReadResource[collision.Contacts](s)
 	damage := ecs.SenderOf[Damage](s)
 	step := stepOf(s)
+	authority := online.AuthorityOf[Health](s)
 	var used []*Hazard // those that have harmed in this tick
 	touch := func(source, target ecs.Entity) {
 		n, ok := all.Get(source)
 		if !ok || n.Hazard.Wait > 0 || n.Health.isDead() {
 			return
 		}
-		if h := health.Get(target); h != nil && !h.Dead && !rules.spares(rules.teamOf(source), target) {
+		if h := health.Get(target); h != nil && !h.Dead && authority.Decides(target) && !rules.spares(rules.teamOf(source), target) {
 			damage.Send(Damage{Target: target, Source: source, Amount: cmp.Or(n.Hazard.Damage, 1), Lethal: n.Hazard.Lethal})
 			used = append(used, n.Hazard)
 		}

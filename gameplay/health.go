@@ -8,6 +8,7 @@ import (
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/internal/ticks"
 	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/online"
 	"github.com/shoal/shoal/render"
 )
 
@@ -98,9 +99,17 @@ type Died struct {
 
 // HealthPlugin adds the system [Harm], and that of [Respawn].
 func HealthPlugin(a *app.App) error {
-	ecs.Register[Team](a.World())
+	w := a.World()
+	ecs.Register[Team](w)
 	add[Respawn](a, app.PreTick, "gameplay.respawn", respawn)
 	add[Health](a, app.PostTick, Harm, harm)
+	online.Share[Health](w, online.Acts|online.Sent)
+	online.Share[Team](w, online.Sent)
+	online.Share[Respawn](w, online.SentToOwner)
+	online.ShareEvent[Damaged](w, online.Witnesses)
+	online.ShareEvent[Healed](w, online.Witnesses)
+	online.ShareEvent[Died](w, online.Witnesses)
+	online.ShareEvent[Respawned](w, online.Witnesses)
 	return nil
 }
 
@@ -115,6 +124,7 @@ type healthChunk struct {
 type harmSystem struct {
 	teamRules
 	scope     ecs.Scope
+	authority online.Authority
 	step      float32
 	health    *ecs.Store[Health]
 	respawns  *ecs.Reader[Respawn]
@@ -128,6 +138,7 @@ func harm(s *app.Setup) func() {
 	h := &harmSystem{
 		teamRules: teamRulesOf(s),
 		scope:     s,
+		authority: online.AuthorityOf[Health](s),
 		step:      stepOf(s),
 		health:    ecs.StoreOf[Health](s),
 		respawns:  ecs.ReaderOf[Respawn](s),
@@ -136,7 +147,7 @@ func harm(s *app.Setup) func() {
 		healed:    ecs.SenderOf[Healed](s),
 		died:      ecs.SenderOf[Died](s),
 	}
-	all := ecs.QueryOf[healthChunk](s)
+	all := ecs.QueryOf[healthChunk](s, ecs.Without[online.Replica]())
 	heals := ecs.ReceiverOf[Heal](s)
 	damage := ecs.ReceiverOf[Damage](s)
 	return func() {
@@ -184,10 +195,11 @@ func (h *harmSystem) update(c *healthChunk, i int) {
 	}
 }
 
-// living returns the health of an entity, or nil if it has none or is dead.
+// living returns the health of an entity, or nil if it has none, is dead, or is the
+// server's to harm.
 func (h *harmSystem) living(e ecs.Entity) *Health {
 	health := h.health.Get(e)
-	if health == nil || health.Dead {
+	if health == nil || health.Dead || !h.authority.Decides(e) {
 		return nil
 	}
 	health.start()

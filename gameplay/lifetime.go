@@ -4,6 +4,7 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/internal/ticks"
+	"github.com/shoal/shoal/online"
 )
 
 // Lifetime is the component that despawns an entity when its time is up, at the end
@@ -25,12 +26,13 @@ func expire(s *app.Setup) func() {
 		Lifetimes []Lifetime
 	}](s)
 	step := stepOf(s)
+	authority := online.AuthorityOf[Lifetime](s)
 	return func() {
 		for c := range all.Chunks() {
 			for i := range c.Lifetimes {
 				left := &c.Lifetimes[i].Seconds
 				ticks.Down(left, step)
-				if *left == 0 {
+				if *left == 0 && authority.Decides(c.Entities[i]) {
 					s.Despawn(c.Entities[i])
 				}
 			}

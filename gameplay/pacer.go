@@ -8,6 +8,7 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/online"
 )
 
 // Pacer is the component that keeps an entity going one way until it is blocked, and
@@ -33,7 +34,7 @@ type pacerNode struct {
 }
 
 func pace(s *app.Setup) func() {
-	all := ecs.NodesOf[pacerNode](s)
+	all := ecs.NodesOf[pacerNode](s, ecs.Without[online.Replica]())
 	velocities := ecs.StoreOf[motion.Velocity](s)
 	space := collision.SpaceOf(s)
 	return func() {

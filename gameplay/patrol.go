@@ -9,6 +9,7 @@ import (
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/internal/ticks"
 	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/online"
 )
 
 // Patrol is the component that sets an entity's motion.Velocity to take it along a
@@ -37,6 +38,8 @@ type Patrol struct {
 func PatrolPlugin(a *app.App) error {
 	add[Patrol](a, app.Tick, "gameplay.patrols", patrol, app.In(Steer))
 	add[Pacer](a, app.Tick, "gameplay.pacers", pace, app.In(Steer))
+	online.Share[Patrol](a.World(), online.Acts)
+	online.Share[Pacer](a.World(), online.Acts)
 	return collision.Plugin(a)
 }
 
@@ -48,7 +51,7 @@ type patrolNode struct {
 }
 
 func patrol(s *app.Setup) func() {
-	all := ecs.NodesOf[patrolNode](s)
+	all := ecs.NodesOf[patrolNode](s, ecs.Without[online.Replica]())
 	velocities := ecs.StoreOf[motion.Velocity](s)
 	step := stepOf(s)
 	return func() {

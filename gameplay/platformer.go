@@ -11,6 +11,7 @@ import (
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/internal/ticks"
 	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/online"
 	"github.com/shoal/shoal/render"
 )
 
@@ -76,7 +77,10 @@ type Landed struct {
 // Unless there is an action "jump", it declares one on Space, a gamepad's south
 // button and a second finger.
 func PlatformerPlugin(a *app.App) error {
-	add[Platformer](a, app.Tick, "gameplay.platformer", steerPlatformers, app.In(Steer, Players))
+	add[Platformer](a, app.Tick, "gameplay.platformer", steerPlatformers, app.In(Steer, Players, online.Predicted))
+	online.Share[Platformer](a.World(), online.Acts|online.SentToOwner)
+	online.ShareEvent[Jumped](a.World(), online.OtherWitnesses)
+	online.ShareEvent[Landed](a.World(), online.OtherWitnesses)
 	if err := a.Use(collision.Plugin, input.Plugin); err != nil {
 		return err
 	}
@@ -113,10 +117,14 @@ func steerPlatformers(s *app.Setup) func() {
 	bodies := ecs.StoreOf[collision.Body](s)
 	velocities := ecs.StoreOf[motion.Velocity](s)
 	p := &platformerSystem{stepOf(s), actionsOf(s), ecs.SenderOf[Jumped](s), ecs.SenderOf[Landed](s)}
+	authority := online.AuthorityOf[Platformer](s)
 	var body collision.Body
 	var velocity motion.Velocity
 	return func() {
 		for n := range all.All() {
+			if !authority.Steers(n.Entity) {
+				continue
+			}
 			// Work on copies, as the entity may not have these components yet.
 			body = collision.Body{}
 			velocity = motion.Velocity{}

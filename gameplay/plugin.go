@@ -10,7 +10,7 @@ const (
 	// Steer is the set of those that steer entities, in phase [app.Tick].
 	Steer = "gameplay.steer"
 	// Players is the set of those among them that go by a player's input: the systems of
-	// [TopDown] and [Platformer]. A game over a network configures it as predicted.
+	// [TopDown] and [Platformer]. In a match, a client predicts them.
 	Players = "gameplay.players"
 	// Fire fires each [Weapon], at the start of phase [app.Physics].
 	Fire = "gameplay.fire"

@@ -9,6 +9,8 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/online"
+	"github.com/shoal/shoal/render"
 )
 
 // Projectile is the component of a shot, from a [Weapon] or spawned by hand. It flies
@@ -43,6 +45,9 @@ const armSystem = "gameplay.arm"
 func ProjectilePlugin(a *app.App) error {
 	add[Projectile](a, app.Physics, armSystem, arm, app.Before(motion.Move))
 	add[Projectile](a, app.Physics, "gameplay.strike", applyHits, app.After(collision.Move))
+	online.Share[Projectile](a.World(), online.Acts|online.Sent|online.Flies)
+	online.Share[render.Sprite](a.World(), online.SentWithActors)
+	online.ShareEvent[Impact](a.World(), online.AnyWitnesses)
 	return a.Use(collision.Plugin, HealthPlugin)
 }
 
@@ -53,8 +58,9 @@ func arm(s *app.Setup) func() {
 	colliders := ecs.StoreOf[collision.Collider](w)
 	sweeps := ecs.StoreOf[collision.Swept](w)
 	manuals := ecs.StoreOf[motion.Manual](w)
-	fresh := ecs.QueryOf[entities](s, ecs.With[Projectile](), ecs.Without[collision.Swept]())
-	shapeless := ecs.QueryOf[entities](s, ecs.With[Projectile](), ecs.Without[collision.Swept](), ecs.Without[collision.Collider]())
+	fresh := ecs.QueryOf[entities](s, ecs.With[Projectile](), ecs.Without[collision.Swept](), ecs.Without[online.Replica]())
+	shapeless := ecs.QueryOf[entities](s, ecs.With[Projectile](), ecs.Without[collision.Swept](), ecs.Without[collision.Collider](),
+		ecs.Without[online.Replica]())
 	return func() {
 		if fresh.Count() > 0 {
 			colliders.SetAll(shapeless, collision.Circle(2))

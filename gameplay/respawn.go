@@ -8,6 +8,7 @@ import (
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/internal/ticks"
 	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/online"
 )
 
 // Respawn is the component that brings an entity with [Health] back, at rest and
@@ -38,7 +39,7 @@ type respawnNode struct {
 }
 
 func respawn(s *app.Setup) func() {
-	all := ecs.NodesOf[respawnNode](s)
+	all := ecs.NodesOf[respawnNode](s, ecs.Without[online.Replica]())
 	step := stepOf(s)
 	respawned := ecs.SenderOf[Respawned](s)
 	teleported := ecs.SenderOf[motion.Teleported](s)

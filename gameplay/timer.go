@@ -4,6 +4,7 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/internal/ticks"
+	"github.com/shoal/shoal/online"
 )
 
 // Timer is the component that sends [TimerFired] after a time, once or over and
@@ -30,6 +31,7 @@ type TimerFired struct {
 // TimerPlugin adds the system of [Timer].
 func TimerPlugin(a *app.App) error {
 	add[Timer](a, app.PreTick, "gameplay.timers", countDown)
+	online.ShareEvent[TimerFired](a.World(), online.Witnesses)
 	return nil
 }
 
@@ -40,8 +42,12 @@ func countDown(s *app.Setup) func() {
 	}](s)
 	fired := ecs.SenderOf[TimerFired](s)
 	step := stepOf(s)
+	authority := online.AuthorityOf[Timer](s)
 	return func() {
 		for n := range all.All() {
+			if !authority.Decides(n.Entity) {
+				continue
+			}
 			t := n.Timer
 			if !(t.After > 0) {
 				t.After = t.Every

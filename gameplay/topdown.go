@@ -8,6 +8,7 @@ import (
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/online"
 	"github.com/shoal/shoal/render"
 )
 
@@ -30,7 +31,8 @@ type TopDown struct {
 
 // TopDownPlugin adds the system of [TopDown], motion.Plugin and input.Plugin.
 func TopDownPlugin(a *app.App) error {
-	add[TopDown](a, app.Tick, "gameplay.topdown", steerTopDown, app.In(Steer, Players))
+	add[TopDown](a, app.Tick, "gameplay.topdown", steerTopDown, app.In(Steer, Players, online.Predicted))
+	online.Share[TopDown](a.World(), online.Acts|online.SentToOwner)
 	return a.Use(motion.Plugin, input.Plugin)
 }
 
@@ -51,8 +53,12 @@ func steerTopDown(s *app.Setup) func() {
 	velocities := ecs.StoreOf[motion.Velocity](s)
 	actions := actionsOf(s)
 	step := stepOf(s)
+	authority := online.AuthorityOf[TopDown](s)
 	return func() {
 		for n := range all.All() {
+			if !authority.Steers(n.Entity) {
+				continue
+			}
 			c := n.TopDown
 			var wish, velocity geom.Vec2
 			if !c.Disabled && !n.Health.isDead() {

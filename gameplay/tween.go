@@ -12,6 +12,7 @@ import (
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/internal/suggest"
 	"github.com/shoal/shoal/internal/ticks"
+	"github.com/shoal/shoal/online"
 )
 
 // Tween is the component that changes a field of any component over time, from the
@@ -63,6 +64,7 @@ type TweenFinished struct {
 // TweenPlugin adds the system of [Tween], in phase [app.Tick].
 func TweenPlugin(a *app.App) error {
 	add[Tween](a, app.Tick, "gameplay.tweens", tween)
+	online.ShareEvent[TweenFinished](a.World(), online.Witnesses)
 	return nil
 }
 
@@ -84,6 +86,7 @@ type tweenSystem struct {
 func tween(s *app.Setup) func() {
 	tw := &tweenSystem{s.World(), stepOf(s), map[string]*tweenField{}}
 	finished := ecs.SenderOf[TweenFinished](s)
+	authority := online.AuthorityOf[Tween](s)
 	all := ecs.NodesOf[struct {
 		Entity ecs.Entity
 		Tween  *Tween
@@ -91,7 +94,7 @@ func tween(s *app.Setup) func() {
 	return func() {
 		for n := range all.All() {
 			t := n.Tween
-			if t.Field == "" || t.Finished {
+			if t.Field == "" || t.Finished || !authority.Decides(n.Entity) {
 				continue
 			}
 			if err := tw.advance(t, cmp.Or(t.Target, n.Entity)); err != nil {

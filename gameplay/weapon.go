@@ -11,6 +11,7 @@ import (
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/internal/ticks"
 	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/online"
 	"github.com/shoal/shoal/render"
 )
 
@@ -72,6 +73,8 @@ type Fired struct {
 // [ProjectilePlugin], [LifetimePlugin] and [BoundsPlugin].
 func WeaponPlugin(a *app.App) error {
 	add[Weapon](a, app.Physics, Fire, fire, app.Before(armSystem))
+	online.Share[Weapon](a.World(), online.Acts|online.SentToOwner)
+	online.ShareEvent[Fired](a.World(), online.Witnesses)
 	return a.Use(input.Plugin, ProjectilePlugin, LifetimePlugin, BoundsPlugin)
 }
 
@@ -148,6 +151,7 @@ type fireSystem struct {
 	positions  *ecs.Reader[motion.Position]
 	velocities *ecs.Reader[motion.Velocity]
 
+	private   *ecs.Store[online.Private]
 	prefabs   *ecs.Prefabs
 	plain     *ecs.Bundle[plainShot]
 	shots     *ecs.Bundle[shot]
@@ -157,6 +161,7 @@ type fireSystem struct {
 func fire(s *app.Setup) func() {
 	w := s.World()
 	all := ecs.NodesOf[weaponNode](s)
+	authority := online.AuthorityOf[Weapon](s)
 	f := &fireSystem{
 		teamRules:  teamRulesOf(s),
 		step:       stepOf(s),
@@ -169,6 +174,7 @@ func fire(s *app.Setup) func() {
 		health:     ecs.ReaderOf[Health](s),
 		positions:  ecs.ReaderOf[motion.Position](s),
 		velocities: ecs.ReaderOf[motion.Velocity](s),
+		private:    ecs.StoreOf[online.Private](w),
 		prefabs:    ecs.PrefabsOf(w),
 		plain:      ecs.BundleOf[plainShot](w),
 		shots:      ecs.BundleOf[shot](w),
@@ -178,7 +184,9 @@ func fire(s *app.Setup) func() {
 		// Shots are spawned after the loop, in which the spawns would be deferred.
 		f.volleys = f.volleys[:0]
 		for n := range all.All() {
-			f.consider(n)
+			if authority.Decides(n.Entity) {
+				f.consider(n)
+			}
 		}
 		for i := range f.volleys {
 			s.Fail(f.shoot(&f.volleys[i]))
@@ -307,5 +315,8 @@ func (f *fireSystem) launch(e ecs.Entity, v *volley, direction geom.Vec2) {
 	p.Damage = cmp.Or(v.Damage, p.Damage)
 	s.Lifetime.Seconds = cmp.Or(v.Life, s.Lifetime.Seconds)
 	f.shots.Insert(e, s)
+	if f.private.Has(v.entity) {
+		f.private.Set(e, online.Private{})
+	}
 	f.fired.Send(Fired{v.entity, e, at, direction})
 }

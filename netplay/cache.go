@@ -2,6 +2,7 @@ package netplay
 
 import (
 	"math"
+	"slices"
 
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
@@ -64,6 +65,7 @@ func (r *record) markJump(round int) {
 
 // queuedMessage is an encoded [Message] that waits for a client's next update.
 type queuedMessage struct {
+	kind     *messageKind
 	data     wire.Writer
 	entities []ecs.Entity // those that it refers to
 }
@@ -102,12 +104,15 @@ func (s *replicationCache) jumpAll() {
 
 // queueMessage encodes an event once, and queues it for one player, or for all if to < 0.
 func (s *replicationCache) queueMessage(index int, v delta.Value, to int) {
-	var message queuedMessage
 	k := s.messages[index]
+	message := queuedMessage{kind: k}
 	k.layout.Load(k.cells, v, func(e ecs.Entity) ecs.Entity {
 		message.entities = append(message.entities, e)
 		return e
 	})
+	if k.shared && !s.isSeen(message.entities) {
+		return
+	}
 	message.data.Len(index)
 	k.layout.WriteDelta(&message.data, k.zero, k.cells)
 	for player := range s.seats {
@@ -116,6 +121,14 @@ func (s *replicationCache) queueMessage(index int, v delta.Value, to int) {
 			p.pendingBytes += len(message.data)
 		}
 	}
+}
+
+// isSeen reports whether a client may see any of some entities, which may have just gone.
+func (s *replicationCache) isSeen(entities []ecs.Entity) bool {
+	return s.session.Clients > 0 && slices.ContainsFunc(entities, func(e ecs.Entity) bool {
+		i := int(e.Index())
+		return s.kit.replicated.Has(e) || i < len(s.records) && s.records[i].entity == e
+	})
 }
 
 // scan starts a round. It indexes the replicated entities, and tells each client's view

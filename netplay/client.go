@@ -109,9 +109,7 @@ func (c *client) write(message []byte) {
 // receive runs before each tick. It connects if need be, and applies what has arrived.
 func (c *client) receive() {
 	c.now++
-	if c.now == 1 {
-		c.despawnClientSpawned()
-	}
+	c.despawnClientSpawned()
 	if c.session.Stopped || c.failure != nil {
 		return
 	}
@@ -361,6 +359,7 @@ func (c *client) sendInput(mine *input.Player) {
 // afterTick quits once the server has stopped, with its last state in the world.
 func (c *client) afterTick() {
 	c.despawnClientSpawned()
+	c.failure = cmp.Or(c.failure, c.settle())
 	if !c.session.Stopped {
 		return
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/internal/schema"
+	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/netplay/internal/delta"
 )
 
@@ -70,6 +71,8 @@ type kind struct {
 	layout      *delta.Layout
 	read, write func(ecs.Entity) delta.Value // write also marks the value as changed
 	scratch     []delta.Cell
+	bit         uint64 // in a set of kinds, once sealed
+	actorsOnly  bool   // only that of an actor, or of its descendant, is sent
 
 	store     *ecs.Dynamic                      // for a component
 	apply     func(ecs.Entity)                  // for a relation: called after each write
@@ -90,7 +93,9 @@ type declarations struct {
 
 	// These are sets of kinds, known once sealed.
 	avatarBit, linksBit uint64
+	positionBit         uint64
 	ownerOnlyKinds      uint64
+	flyingKinds         uint64 // those whose holders are extrapolated
 	refKinds            uint64 // those that refer to entities
 }
 
@@ -129,31 +134,46 @@ func Component[T any](options ...StateOption) app.Plugin {
 
 func componentKind[T any](w *ecs.World) (*kind, error) {
 	reader, store := ecs.ReaderOf[T](w), ecs.StoreOf[T](w)
-	infos := w.ComponentTypes()
-	i := slices.IndexFunc(infos, func(c ecs.ComponentInfo) bool { return c.Type == reflect.TypeFor[T]() })
-	dynamic, err := ecs.DynamicOf(w, infos[i].Name)
+	dynamic, err := storeOf(w, reflect.TypeFor[T]())
+	if err != nil {
+		return nil, err
+	}
+	info := dynamic.Info()
 	return &kind{
-		name: "component " + infos[i].Name, typ: infos[i].Type, storage: onEntity, store: dynamic,
+		name: "component " + info.Name, typ: info.Type, storage: onEntity, store: dynamic,
 		read:  func(e ecs.Entity) delta.Value { return delta.At(reader.Get(e)) },
 		write: func(e ecs.Entity) delta.Value { return delta.At(store.Get(e)) },
-	}, err
+	}, nil
+}
+
+// storeOf returns the store of a component that the world knows.
+func storeOf(w *ecs.World, typ reflect.Type) (*ecs.Dynamic, error) {
+	infos := w.ComponentTypes()
+	i := slices.IndexFunc(infos, func(c ecs.ComponentInfo) bool { return c.Type == typ })
+	return ecs.DynamicOf(w, infos[i].Name)
 }
 
 // DynamicComponent is [Component] for a component that is known by its store, such as
 // one that a script has defined.
 func DynamicComponent(store *ecs.Dynamic, options ...StateOption) app.Plugin {
 	return withMatch(func(m *match) error {
-		whole, err := store.Field("")
+		k, err := dynamicKind(store)
 		if err != nil {
 			return err
 		}
-		info := store.Info()
-		return m.declare(&kind{
-			name: "component " + info.Name, typ: info.Type, storage: onEntity, store: store, encoding: encodingOf(options),
-			read:  func(e ecs.Entity) delta.Value { return delta.ValueOf(whole.Get(e)) },
-			write: func(e ecs.Entity) delta.Value { return delta.ValueOf(store.Get(e)) },
-		}, info.Type)
+		k.encoding = encodingOf(options)
+		return m.declare(k, k.typ)
 	})
+}
+
+func dynamicKind(store *ecs.Dynamic) (*kind, error) {
+	whole, err := store.Field("")
+	info := store.Info()
+	return &kind{
+		name: "component " + info.Name, typ: info.Type, storage: onEntity, store: store,
+		read:  func(e ecs.Entity) delta.Value { return delta.ValueOf(whole.Get(e)) },
+		write: func(e ecs.Entity) delta.Value { return delta.ValueOf(store.Get(e)) },
+	}, err
 }
 
 // Resource is [Component] for a resource. Every client gets it, unless it is a
@@ -189,6 +209,14 @@ func (s *declarations) indexOf(name string) int {
 	return slices.IndexFunc(s.kinds, func(k *kind) bool { return k.name == name })
 }
 
+// kindOf returns the kind of a type, or nil.
+func (s *declarations) kindOf(typ reflect.Type) *kind {
+	if i := slices.IndexFunc(s.kinds, func(k *kind) bool { return k.typ == typ }); i >= 0 {
+		return s.kinds[i]
+	}
+	return nil
+}
+
 // declare adds a kind whose values are sent as a type.
 func (s *declarations) declare(k *kind, sent reflect.Type) (err error) {
 	k.layout, err = delta.Of(schema.Of(sent))
@@ -215,10 +243,10 @@ func tooLate(name string) error {
 	return fmt.Errorf("%s cannot be declared for the network once the match has begun: start the game again", name)
 }
 
-func (k *kind) signature() string { return fmt.Sprint(k.layout.Signature, k.encoding) }
+func (k *kind) signature() string { return fmt.Sprint(k.layout.Signature, k.encoding, k.actorsOnly) }
 
 // seal sorts the declarations by name, so that their order in the game does not matter.
-func (s *declarations) seal(bindings *input.Map) {
+func (s *declarations) seal(bindings *input.Map, flying []reflect.Type) {
 	if s.sealed {
 		return
 	}
@@ -235,7 +263,10 @@ func (s *declarations) seal(bindings *input.Map) {
 	// The indexes are now final, so the sets can be made.
 	for i, k := range s.kinds {
 		bit := uint64(1) << i
+		k.bit = bit
 		switch k.typ {
+		case reflect.TypeFor[motion.Position]():
+			s.positionBit = bit
 		case reflect.TypeFor[Avatar]():
 			s.avatarBit = bit
 		case reflect.TypeFor[links]():
@@ -243,6 +274,9 @@ func (s *declarations) seal(bindings *input.Map) {
 		}
 		if k.ownerOnly {
 			s.ownerOnlyKinds |= bit
+		}
+		if slices.Contains(flying, k.typ) {
+			s.flyingKinds |= bit
 		}
 		if k.layout.HasRefs {
 			s.refKinds |= bit

@@ -35,7 +35,11 @@ func (mi *mirror) apply(r *wire.Reader, ticks int, flags byte) error {
 	if err := mi.flush(); err != nil {
 		return err
 	}
-	return mi.readMessages(r)
+	if err := mi.readMessages(r); err != nil {
+		return err
+	}
+	mi.despawnLeaving()
+	return mi.flush()
 }
 
 func (mi *mirror) readMessages(r *wire.Reader) error {
@@ -50,7 +54,8 @@ func (mi *mirror) readMessages(r *wire.Reader) error {
 		if r.Err != nil {
 			break
 		}
-		if err := k.deliver(mi.refs); err != nil {
+		mi.heard = mi.heard || k.shared
+		if err := k.deliver(mi.name); err != nil {
 			return err
 		}
 	}
@@ -66,7 +71,7 @@ func (mi *mirror) readEntry(r *wire.Reader, slot, op int) {
 		r.Fail(wire.ErrMalformed)
 		return
 	case op == opDespawn:
-		mi.despawn(mi.replicas[slot])
+		mi.leaving = append(mi.leaving, mi.replicas[slot])
 		mi.replicas[slot] = nil
 		return
 	case op == opSpawn:
@@ -98,7 +103,12 @@ func (mi *mirror) readEntry(r *wire.Reader, slot, op int) {
 func (mi *mirror) readValues(r *wire.Reader, rep *replica, op int) {
 	changed := r.Uint()
 	r.Check(bits.Len64(changed) <= bits.OnesCount64(rep.has))
-	predicted := rep.has&mi.m.avatarBit != 0
+	ahead := uint64(0) // the kinds that this client works out itself, and does not interpolate
+	if rep.has&mi.m.avatarBit != 0 {
+		ahead = rep.has
+	} else if rep.has&mi.m.flyingKinds != 0 {
+		ahead = mi.m.positionBit
+	}
 	cells := rep.cells
 	for i := range bitsOf(rep.has) {
 		k := mi.m.kinds[i]
@@ -106,7 +116,9 @@ func (mi *mirror) readValues(r *wire.Reader, rep *replica, op int) {
 			k.layout.ReadDelta(r, cells)
 			rep.dirty |= 1 << i
 		}
-		if k.interpolated && !predicted && (changed&1 != 0 || op != opChange) {
+		if ahead&k.bit != 0 {
+			rep.dropTrack(k)
+		} else if k.interpolated && (changed&1 != 0 || op != opChange) {
 			mi.addSample(rep, k, cells, op == opJump)
 		}
 		changed >>= 1

@@ -12,6 +12,7 @@ import (
 func (p *peer) update() error {
 	s := p.cache
 	p.updateInterest()
+	p.screenMessages()
 
 	// The header. Its flags are set below.
 	const flagsAt = 1
@@ -49,6 +50,7 @@ func (p *peer) update() error {
 		p.pendingBytes -= len(message.data)
 	}
 	p.pending = slices.Delete(p.pending, 0, messages)
+	p.screened = len(p.pending)
 
 	p.window.send(p.now)
 	p.sentAt = p.now

@@ -161,8 +161,12 @@ func (m *match) smooth(s *app.Setup) func() {
 			c.advance()
 		}
 		for _, r := range c.replicas {
-			if r != nil {
-				c.interpolate(r)
+			if r == nil {
+				continue
+			}
+			c.interpolate(r)
+			if r.has&c.flyingKinds != 0 && !c.isPlaying() && c.isReplica(r.local) {
+				s.Fail(c.store(r, c.positionBit)) // it does not fly on without the server
 			}
 		}
 		c.smoothCorrections(!c.isPlaying())

@@ -3,6 +3,7 @@ package netplay
 import (
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/shoal/shoal/app"
@@ -10,11 +11,15 @@ import (
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/netplay/internal/delta"
+	"github.com/shoal/shoal/online"
 )
 
 // messageKind is an event that the server passes on.
 type messageKind struct {
 	name        string
+	typ         reflect.Type
+	shared      bool // by a plugin, so that it goes only to its audience
+	audience    online.Audience
 	layout      *delta.Layout
 	zero, cells []delta.Cell
 	// listen returns a function that hands over the events since its last call.
@@ -38,30 +43,57 @@ type commandKind struct {
 // every T, so on a host they check the recipient themselves.
 func Message[T any]() app.Plugin {
 	return withMatch(func(m *match) error {
-		name := "message " + nameOf[T]()
-		layout, err := delta.Of(schema.For[T]())
-		switch {
-		case err != nil:
-			return fmt.Errorf("%s cannot be sent: %w", name, err)
-		case slices.ContainsFunc(m.messages, func(k *messageKind) bool { return k.name == name }):
-			return nil
-		case m.sealed:
-			return tooLate(name)
-		}
-		k := &messageKind{name: name, layout: layout, listen: listen[T]}
-		k.zero, k.cells = make([]delta.Cell, layout.Len()), make([]delta.Cell, layout.Len())
+		k := &messageKind{name: "message " + nameOf[T](), typ: reflect.TypeFor[T](), listen: listen[T]}
 		sender := ecs.SenderOf[T](m.world)
 		k.deliver = func(refs delta.Mapper) error {
 			var message T
-			err := layout.Store(delta.At(&message), k.cells, 0, refs)
+			err := k.layout.Store(delta.At(&message), k.cells, 0, refs)
 			if err == nil {
 				sender.Send(message)
 			}
 			return err
 		}
-		m.messages = append(m.messages, k)
-		return nil
+		return m.declareMessage(k)
 	})
+}
+
+// declareSharedEvent declares a plugin's event, unless the game has.
+func (m *match) declareSharedEvent(o online.Offer) error {
+	k := &messageKind{name: "event " + o.Type.String(), typ: o.Type, shared: true, audience: o.Audience}
+	k.listen = func(s ecs.Scope, each func(delta.Value, int)) func() {
+		return o.Listen(s, func(event reflect.Value) { each(delta.ValueOf(event), -1) })
+	}
+	k.deliver = func(refs delta.Mapper) error {
+		event := reflect.New(o.Type).Elem()
+		err := k.layout.Store(delta.ValueOf(event), k.cells, 0, refs)
+		if err == nil {
+			o.Send(event)
+		}
+		return err
+	}
+	return m.declareMessage(k)
+}
+
+// declareMessage adds a message. The game's own replaces a plugin's of the same type.
+func (s *declarations) declareMessage(k *messageKind) (err error) {
+	k.layout, err = delta.Of(schema.Of(k.typ))
+	k.zero = make([]delta.Cell, k.layout.Len())
+	k.cells = make([]delta.Cell, k.layout.Len())
+	i := slices.IndexFunc(s.messages, func(old *messageKind) bool { return old.typ == k.typ || old.name == k.name })
+	switch {
+	case err != nil:
+		return fmt.Errorf("%s cannot be sent: %w", k.name, err)
+	case i >= 0 && s.messages[i].typ != k.typ:
+		return fmt.Errorf("%v and %v are both the %s: give one a method StableName", s.messages[i].typ, k.typ, k.name)
+	case i >= 0 && (k.shared || !s.messages[i].shared):
+	case s.sealed:
+		return tooLate(k.name)
+	case i >= 0:
+		s.messages[i] = k
+	default:
+		s.messages = append(s.messages, k)
+	}
+	return nil
 }
 
 func listen[T any](s ecs.Scope, each func(delta.Value, int)) func() {

@@ -2,10 +2,12 @@ package netplay
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/netplay/internal/delta"
+	"github.com/shoal/shoal/online"
 	"github.com/shoal/shoal/scene"
 )
 
@@ -23,7 +25,7 @@ type mirror struct {
 	scenes      *sceneFollower // nil for a game without scenes
 
 	spawner       *ecs.Bundle[replicaBundle]
-	tagged        *ecs.Nodes[entityNode] // the entities with a replicaTag
+	tagged        *ecs.Nodes[entityNode] // the entities with an online.Replica
 	clientSpawned *ecs.Nodes[entityNode] // those that are Replicated but have none
 	tree          *ecs.Tree
 	jumps         *ecs.Sender[motion.Teleported]
@@ -32,6 +34,10 @@ type mirror struct {
 	touched []*replica // to be flushed
 	relink  bool       // every value that refers to an entity is to be stored again
 	playhead
+
+	leaving []*replica // despawned by the server, and here until the messages have been read
+	named   []*replica // by the messages since the last tick
+	heard   bool       // a plugin's event is among those messages
 }
 
 // replica is one of the server's entities, with the values that it last sent.
@@ -41,16 +47,12 @@ type replica struct {
 	dirty  uint64 // the kinds that the world has yet to get
 	tracks []track
 	stale  bool // this connection has yet to send it
+	named  bool // it is in mirror.named
 }
-
-// replicaTag marks a client's copy of one of the server's entities.
-type replicaTag struct{}
-
-func (replicaTag) StableName() string { return "netplay.copy" }
 
 type replicaBundle struct {
 	Replicated
-	Copy replicaTag
+	Copy online.Replica
 }
 
 func newMirror(m *match) *mirror {
@@ -63,8 +65,8 @@ func newMirror(m *match) *mirror {
 		spawner:       ecs.BundleOf[replicaBundle](w),
 		tree:          ecs.TreeOf(w),
 		jumps:         ecs.SenderOf[motion.Teleported](w),
-		tagged:        ecs.NodesOf[entityNode](w, ecs.With[replicaTag]()),
-		clientSpawned: ecs.NodesOf[entityNode](w, ecs.With[Replicated](), ecs.Without[replicaTag]()),
+		tagged:        ecs.NodesOf[entityNode](w, ecs.With[online.Replica]()),
+		clientSpawned: ecs.NodesOf[entityNode](w, ecs.With[Replicated](), ecs.Without[online.Replica]()),
 	}
 	mi.refs = func(e ecs.Entity) ecs.Entity {
 		if r := mi.byRemote[e]; r != nil {
@@ -85,6 +87,11 @@ func (mi *mirror) toServer(e ecs.Entity) ecs.Entity {
 func (mi *mirror) isReplica(e ecs.Entity) bool {
 	_, ok := mi.tagged.Get(e)
 	return ok
+}
+
+// isPresent reports whether a replica is of resources, or still has its entity.
+func (mi *mirror) isPresent(r *replica) bool {
+	return r.remote == ecs.Entity{} || mi.isReplica(r.local)
 }
 
 // reset begins a connection. In the same match, the entities stay until the server
@@ -161,8 +168,52 @@ func (mi *mirror) despawn(r *replica) {
 	mi.relink = true
 }
 
+// name is mirror.refs for a message.
+func (mi *mirror) name(e ecs.Entity) ecs.Entity {
+	if r := mi.byRemote[e]; r != nil && !r.named {
+		r.named = true
+		mi.named = append(mi.named, r)
+	}
+	return mi.refs(e)
+}
+
+// despawnLeaving despawns what the server has, unless a message names it. That stays for
+// a tick, so that whoever hears of a death can look at the dead.
+func (mi *mirror) despawnLeaving() {
+	mi.leaving = slices.DeleteFunc(mi.leaving, func(r *replica) bool {
+		if !r.named {
+			mi.despawn(r)
+		}
+		return !r.named
+	})
+}
+
+// settle ends a tick in which messages were heard. A rule that runs on every machine has
+// then counted a plugin's event twice: on the server, and here on top of the server's
+// state. So the resources and the entities that were named are put back.
+func (mi *mirror) settle() error {
+	if mi.heard {
+		mi.touched = append(mi.touched, mi.named...)
+		mi.touched = append(mi.touched, mi.replicas[:min(int(onEntity), len(mi.replicas))]...)
+		mi.touched = slices.DeleteFunc(mi.touched, func(r *replica) bool {
+			return r == nil || r.has&mi.m.avatarBit != 0 || !mi.isPresent(r)
+		})
+		for _, r := range mi.touched {
+			r.dirty = r.has &^ mi.m.positionBit
+		}
+	}
+	for _, r := range mi.named {
+		r.named = false
+	}
+	mi.named = mi.named[:0]
+	mi.heard = false
+	mi.despawnLeaving()
+	return mi.flush()
+}
+
 // despawnClientSpawned despawns the replicated entities that the client has made itself.
 func (mi *mirror) despawnClientSpawned() {
+	mi.m.enlist()
 	if mi.clientSpawned.Count() > 0 {
 		mi.clientSpawned.DespawnAll()
 	}
@@ -172,7 +223,7 @@ func (mi *mirror) despawnClientSpawned() {
 // them all first, since after a rewind a new entity may get the handle of a lost one.
 func (mi *mirror) respawnMissing() error {
 	for _, r := range mi.replicas {
-		if r != nil && r.remote != (ecs.Entity{}) && !mi.isReplica(r.local) {
+		if r != nil && !mi.isPresent(r) {
 			delete(mi.byLocal, r.local)
 			r.dirty = r.has
 			mi.touched = append(mi.touched, r)
@@ -224,7 +275,7 @@ func (mi *mirror) flush() (err error) {
 	}
 	if mi.relink {
 		for _, r := range mi.replicas {
-			if err == nil && r != nil && r.has&mi.m.refKinds != 0 {
+			if err == nil && r != nil && r.has&mi.m.refKinds != 0 && mi.isPresent(r) {
 				err = mi.store(r, mi.m.refKinds)
 			}
 		}

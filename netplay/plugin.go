@@ -59,7 +59,7 @@ const (
 	// Smooth places what a client interpolates, at the end of phase [app.Physics].
 	Smooth = "netplay.smooth"
 
-	predictedSet = "netplay.predicted"
+	predictedSet = online.Predicted
 )
 
 // match is what the parts of the package share. It is a resource outside the simulation.
@@ -71,6 +71,7 @@ type match struct {
 	declarations
 	roster     *Roster
 	sceneStack sceneStack
+	kit        kit
 
 	admitting bool // the system Admit has been set up
 	begun     bool // there has been a tick
@@ -89,7 +90,8 @@ type match struct {
 // and [motion.Local], interpolated and quantized; [motion.Velocity], quantized;
 // [collision.Collider], [collision.Solid], [ecs.Frozen] and [Owner]; and for the owner
 // alone, [collision.Body] and [Avatar].
-// It is the source [input.FromNetwork].
+// It also declares what other plugins have shared through package online, such as the
+// gameplay kit. It is the source [input.FromNetwork].
 func Plugin(options Options) app.Plugin {
 	return func(a *app.App) error {
 		if err := options.check(); err != nil {
@@ -159,7 +161,7 @@ func install(a *app.App) error {
 		Component[motion.Velocity](Quantized(1.0/4)),
 		Component[collision.Collider](), Component[collision.Solid](), Component[ecs.Frozen](), Component[Owner](),
 		Component[collision.Body](OwnerOnly()), Component[Avatar](OwnerOnly()),
-		Resource[Roster](), withMatch(declareRelations), withMatch(declareScenes),
+		Resource[Roster](), withMatch(declareRelations), withMatch(declareScenes), withMatch(takeOffers),
 	)
 }
 
@@ -176,7 +178,7 @@ func withMatch(use func(*match) error) app.Plugin {
 func (m *match) beforeTick() {
 	m.begun = true
 	if m.session.Role != Alone {
-		m.seal(ecs.ResourceOf[input.Map](m.world))
+		m.seal(ecs.ResourceOf[input.Map](m.world), m.kit.flying)
 	}
 	switch {
 	case m.server != nil:

@@ -1,8 +1,11 @@
 package netplay
 
 import (
+	"slices"
+
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/online"
 )
 
 // hysteresis is how far beyond the radius an entity stays in sight, so that one on the
@@ -27,6 +30,7 @@ type view struct {
 
 	pending      []queuedMessage
 	pendingBytes int
+	screened     int // how many of those are known to be for this client
 
 	sentAt  int  // when the last update was sent
 	partial bool // it ran out of room
@@ -92,5 +96,33 @@ func (p *peer) updateInterest() {
 				p.markVisible(s.positioned[i], s.round)
 			}
 		}
+	}
+}
+
+// screenMessages drops the new events of plugins that are about what this client does not
+// see. An entity that has gone since the last update still has its slot, and counts as seen.
+func (p *peer) screenMessages() {
+	kept := p.pending[:p.screened]
+	for _, message := range p.pending[p.screened:] {
+		if !message.kind.shared || p.witnesses(message) {
+			kept = append(kept, message)
+		} else {
+			p.pendingBytes -= len(message.data)
+		}
+	}
+	clear(p.pending[len(kept):])
+	p.pending = kept
+}
+
+func (p *peer) witnesses(message queuedMessage) bool {
+	sees := func(e ecs.Entity) bool { return e != ecs.Entity{} && p.slotOf(e) != 0 }
+	subject := message.entities[0]
+	switch message.kind.audience {
+	case online.AnyWitnesses:
+		return slices.ContainsFunc(message.entities, sees)
+	case online.OtherWitnesses:
+		return sees(subject) && !slices.Contains(p.avatars, subject)
+	default:
+		return sees(subject)
 	}
 }

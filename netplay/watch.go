@@ -20,11 +20,11 @@ import (
 // server. The function must not change the world, or keep the pointer.
 func OnChange[T any](changed func(e ecs.Entity, value *T)) app.Plugin {
 	return withMatch(func(m *match) error {
-		i := slices.IndexFunc(m.kinds, func(k *kind) bool { return k.typ == reflect.TypeFor[T]() })
-		if i < 0 {
+		k := m.kindOf(reflect.TypeFor[T]())
+		if k == nil || k.actorsOnly {
 			return notReplicated(nameOf[T]())
 		}
-		if k := m.kinds[i]; k.storage == onEntity {
+		if k.storage == onEntity {
 			reader := ecs.ReaderOf[T](m.world)
 			m.watch(k, func(e ecs.Entity) { changed(e, reader.Get(e)) })
 		} else {
@@ -39,7 +39,7 @@ func OnChange[T any](changed func(e ecs.Entity, value *T)) app.Plugin {
 func OnDynamicChange(store *ecs.Dynamic, changed func(e ecs.Entity)) app.Plugin {
 	return withMatch(func(m *match) error {
 		i := m.indexOf("component " + store.Info().Name)
-		if i < 0 {
+		if i < 0 || m.kinds[i].actorsOnly {
 			return notReplicated(store.Info().Name)
 		}
 		m.watch(m.kinds[i], changed)

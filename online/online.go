@@ -4,11 +4,15 @@
 // A plugin such as netplay's offers a [Match] with [Provide]. The run flags --serve and
 // --join, the report and the inspector find it with [MatchOf]. So a game that uses no
 // such plugin links no network code, and one that does needs no other import.
+//
+// A plugin such as gameplay's says what a match should do with its components and events
+// by [Share] and [ShareEvent]. Its systems ask an [Authority] what is theirs to decide.
 package online
 
 import (
 	"errors"
 	"log/slog"
+	"reflect"
 	"time"
 
 	"github.com/shoal/shoal/ecs"
@@ -30,6 +34,8 @@ type Match interface {
 	// IsRemote reports whether an entity is a copy of one that another process
 	// simulates, so that a change to it here would not last.
 	IsRemote(ecs.Entity) bool
+	// Control is what an [Authority] asks. Any system may call it.
+	Control(e ecs.Entity, component reflect.Type) Control
 }
 
 // Options say where and how to serve or join.

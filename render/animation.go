@@ -9,6 +9,7 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/internal/suggest"
+	"github.com/shoal/shoal/online"
 )
 
 // Animate is the name of the system that plays animations, in phase [app.PostTick].
@@ -127,21 +128,23 @@ type animationColumns struct {
 
 // animator is the system [Animate].
 type animator struct {
-	store    *asset.Store
-	sheets   *asset.Cache[*Sheet]
-	clock    *app.Clock
-	finished *ecs.Sender[AnimationFinished]
-	failed   atomic.Bool // some sheet or clip is missing
+	store     *asset.Store
+	sheets    *asset.Cache[*Sheet]
+	clock     *app.Clock
+	finished  *ecs.Sender[AnimationFinished]
+	authority online.Authority
+	failed    atomic.Bool // some sheet or clip is missing
 }
 
 func animate(s *app.Setup) func() {
 	store := ecs.ReadResource[asset.Store](s)
 	q := ecs.QueryOf[animationColumns](s)
 	an := &animator{
-		store:    store,
-		sheets:   Sheets(store),
-		clock:    ecs.ReadResource[app.Clock](s),
-		finished: ecs.SenderOf[AnimationFinished](s),
+		store:     store,
+		sheets:    Sheets(store),
+		clock:     ecs.ReadResource[app.Clock](s),
+		finished:  ecs.SenderOf[AnimationFinished](s),
+		authority: online.AuthorityOf[Animation](s),
 	}
 	body := an.play
 	return func() {
@@ -167,7 +170,7 @@ func (an *animator) play(chunk animationColumns, t *ecs.Task) {
 			an.failed.Store(true)
 			continue
 		}
-		if a.advance(c, step) {
+		if a.advance(c, step) && an.authority.Decides(chunk.Entities[i]) {
 			an.finished.SendIn(t, AnimationFinished{chunk.Entities[i], a.Clip})
 		}
 		if chunk.Sprites != nil {

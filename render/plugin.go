@@ -9,6 +9,7 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/online"
 )
 
 // The names of the plugin's systems, to order others against.
@@ -33,6 +34,7 @@ func Plugin(display Display) app.Plugin {
 			return err
 		}
 		provide(a.World(), display)
+		share(a.World())
 		ecs.ResourceOf[asset.Store](a.World()).SetLogger(a.Logger)
 		a.Add(app.PostTick, MoveCameras, moveCameras, app.After(motion.Inherit))
 		a.Add(app.PostTick, Animate, animate)
@@ -44,6 +46,15 @@ func Plugin(display Display) app.Plugin {
 		a.Add(app.Compose, "render.compose", compose)
 		return nil
 	}
+}
+
+// share lets the clients of a match see what actors look like.
+func share(w *ecs.World) {
+	online.Share[Sprite](w, online.SentWithActors)
+	online.Share[Animation](w, online.SentWithActors)
+	online.Share[Text](w, online.SentWithActors)
+	online.Share[Emitter](w, online.SentWithActors)
+	online.ShareEvent[AnimationFinished](w, online.Witnesses)
 }
 
 func provide(w *ecs.World, display Display) {

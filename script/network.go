@@ -9,7 +9,6 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/gameplay"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/netplay"
@@ -85,7 +84,7 @@ func (p *program) networkAPI() []bind.Func {
 		def("shoal.net.enable(options?)", bind.Loading,
 			"Makes the game one for --serve and --join. Where the rules run, the events \"joined\" {player, name, back}\n"+
 				"and \"left\" {player, for_good} then come, and commands are handled only there.", p.enableNetwork),
-		def("shoal.net.tell(event, data?, player?)", bind.Ticking, "Sends an event from the server to every player's machine, or to one's.", p.tellPlayers),
+		def("shoal.net.tell(event, data?, player?)", bind.Ticking, "Sends an event from the server to every player's machine, or to one's. On a client it does nothing.", p.tellPlayers),
 		def("shoal.net.player(): integer?", playing, "Returns who plays on this machine: nil on a dedicated server, and while joining.",
 			func() lua.LValue { return playerValue(p.netSession().Player) }),
 		def("shoal.net.players()", playing, "Returns the seats that are taken, in order.", p.seats),
@@ -144,10 +143,6 @@ func (p *program) enableNetwork(r networkOptions) error {
 		p.network = &network{session: ecs.ReadResource[netplay.Session](p.world)}
 		p.app.Add(app.Tick, "script.network", p.networkSystem, app.Before(Update))
 		p.app.Add(app.Frame, "script.changes", p.changesSystem)
-		if !p.options.NoKit {
-			p.app.Configure(gameplay.Players, netplay.Predicted())
-			err = p.app.Use(netplay.Component[gameplay.TopDown](netplay.OwnerOnly()), netplay.Component[gameplay.Platformer](netplay.OwnerOnly()))
-		}
 	}
 	return err
 }
@@ -176,7 +171,7 @@ func (p *program) tellPlayers(name string, data *bind.Table, player *seat) error
 	case p.network == nil:
 		return errNoNetwork
 	case p.network.session.Role == netplay.Client:
-		return errors.New("only the server can tell: a client asks with shoal.send")
+		return nil // a handler of the kit's events runs here too, and the server has told already
 	}
 	err := p.checkSendable(name)
 	to := -1
