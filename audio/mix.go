@@ -82,7 +82,7 @@ func (m *Mixer) skip(seconds float64) {
 
 // step returns the resampling ratio: frames of the voice's sound per frame of output.
 func (m *Mixer) step(v *voice) float64 {
-	return float64(clamp(v.pitch, 1.0/16, 16)) * float64(v.sound.rate) / float64(m.options.Rate)
+	return float64(clamp(v.pitch, minPitch, 16)) * float64(v.sound.rate) / float64(m.options.Rate)
 }
 
 // gain returns the left and right gain of a voice at a time on the mixer's clock.

@@ -22,6 +22,8 @@ const (
 // Silent is a [PlayOptions.Volume] that cannot be heard, as zero there means 1.
 const Silent = -1
 
+const minPitch = 1.0 / 16
+
 // PlayOptions says how a sound is played. Its zero value plays it once, as recorded.
 type PlayOptions struct {
 	// Volume is at most 16. Zero means 1; see [Silent].
@@ -218,9 +220,9 @@ func (m *Mixer) SetVolume(id Voice, volume, seconds float32) {
 // SetPan changes the [PlayOptions.Pan] of a voice.
 func (m *Mixer) SetPan(id Voice, pan float32) { m.change(id, func(v *voice) { v.pan = pan }) }
 
-// SetPitch changes the [PlayOptions.Pitch] of a voice.
+// SetPitch changes the [PlayOptions.Pitch] of a voice. Here zero is the slowest.
 func (m *Mixer) SetPitch(id Voice, pitch float32) {
-	m.change(id, func(v *voice) { v.pitch = cmp.Or(pitch, 1) })
+	m.change(id, func(v *voice) { v.pitch = pitch })
 }
 
 // Voices returns the number of voices that have not ended.

@@ -51,8 +51,9 @@ func (p *player) playEvents() (first error) {
 		}
 		sound, err := p.sounds.Get(e.Sound)
 		first = cmp.Or(first, err)
-		if err == nil && e.Volume >= 0 {
-			p.mixer.Play(sound, PlayOptions{Volume: e.Volume, Pan: e.Pan, Pitch: e.Pitch, Bus: e.Bus})
+		e = ecs.WithDefaults(e)
+		if err == nil && e.Volume > 0 {
+			p.mixer.Play(sound, PlayOptions{Volume: e.Volume, Pan: e.Pan, Pitch: max(e.Pitch, minPitch), Bus: e.Bus})
 		}
 	}
 	return first
@@ -84,19 +85,23 @@ func (p *player) followLoops() (first error) {
 // follow updates a loop's voice to match its component. A silent loop gives up its
 // voice, so that audible ones can have it.
 func (p *player) follow(l playingLoop, want Loop, sound *Sound) playingLoop {
+	if !want.filled {
+		want = ecs.WithDefaults(want)
+	}
+	want.Pitch = max(want.Pitch, minPitch)
 	changed := l.sound != sound || l.Bus != want.Bus
-	audible := want.Volume >= 0
+	audible := want.Volume > 0
 	if changed || !audible {
 		p.mixer.Stop(l.voice, want.Fade)
 		l.voice = 0
 	}
-	mayStart := changed || l.Volume < 0 || p.frame%retryFrames == 0
+	mayStart := changed || l.Volume <= 0 || p.frame%retryFrames == 0
 	if l.voice == 0 && audible && mayStart {
 		l.voice = p.mixer.Play(sound, PlayOptions{
 			Volume: want.Volume, Pan: want.Pan, Pitch: want.Pitch, FadeIn: want.Fade, Bus: want.Bus, Loop: true,
 		})
 	} else if l.voice != 0 && l.Loop != want {
-		p.mixer.SetVolume(l.voice, cmp.Or(want.Volume, 1), 1.0/60)
+		p.mixer.SetVolume(l.voice, want.Volume, 1.0/60)
 		p.mixer.SetPan(l.voice, want.Pan)
 		p.mixer.SetPitch(l.voice, want.Pitch)
 	}

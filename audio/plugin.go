@@ -15,9 +15,13 @@ const Mix = "audio.mix"
 // Play is the event that plays a sound once. Its fields are those of [PlayOptions].
 type Play struct {
 	// Sound is an id in [Sounds].
-	Sound              asset.ID
-	Volume, Pan, Pitch float32
-	Bus                Bus
+	Sound  asset.ID
+	Volume float32 `default:"1"`
+	Pan    float32
+	Pitch  float32 `default:"1"`
+	Bus    Bus
+
+	filled bool `default:"filled"`
 }
 
 // StableName returns "PlaySound", the event's name in scripts and saves.
@@ -25,15 +29,20 @@ func (Play) StableName() string { return "PlaySound" }
 
 // Loop plays a sound over and over for as long as an entity has it. Being a
 // component, it is saved and rewound, and a scene's music ends with the scene.
-// Volume, Pan and Pitch are those of [PlayOptions], and may change at any time.
+// Volume, Pan and Pitch are those of [PlayOptions], and may change at any time:
+// a Volume that is taken to zero is silent.
 type Loop struct {
 	// Sound is an id in [Sounds], or zero for none.
-	Sound              asset.ID
-	Volume, Pan, Pitch float32
+	Sound  asset.ID
+	Volume float32 `default:"1"`
+	Pan    float32
+	Pitch  float32 `default:"1"`
 	// Fade is the time taken to start, to stop, and to cross over to another
 	// Sound or Bus.
 	Fade float32
 	Bus  Bus
+
+	filled bool `default:"filled"`
 }
 
 // StableName returns "SoundLoop", the component's name in scripts and saves.

@@ -55,7 +55,7 @@ func (b *bin) reset(key binKey) {
 
 // matches reports false only if the filter's layers rule out every proxy.
 func (b *bin) matches(filter *queryFilter) bool {
-	return b.layer&filter.mask != 0 && b.mask&filter.layer != 0
+	return filter.suits(b.layer, b.mask)
 }
 
 // gather appends to mem.candidates the proxies that the filter accepts and whose bounds

@@ -18,11 +18,11 @@ type Body struct {
 	// Gravity is added to the velocity's Y, in units a second each second. Below
 	// zero, the body falls upwards, and floors and ceilings change places.
 	Gravity float32
-	// MaxFall is the speed at which gravity stops adding. Zero means no limit.
-	MaxFall float32
-	// MaxSlope is the steepest floor, in radians; a steeper one is a wall. Zero
-	// means 50 degrees.
-	MaxSlope float32
+	// MaxFall is the speed at which gravity stops adding.
+	MaxFall float32 `default:"inf"`
+	// MaxSlope is the steepest floor, in radians; a steeper one is a wall. The default
+	// is 50 degrees.
+	MaxSlope float32 `default:"0.87266463"`
 	// Step is the height of a ledge that it walks up or down without stopping.
 	Step float32
 	// Bounce is the share of its speed into a surface with which it comes off
@@ -46,6 +46,8 @@ type Body struct {
 	// Impact is its highest speed into anything that it met, as for the sound of a
 	// landing. It is 0 while it only stands or runs.
 	Impact float32
+
+	filled bool `default:"filled"`
 }
 
 // clearResults clears the fields that a move sets.

@@ -36,14 +36,16 @@ type Collider struct {
 	Radius float32
 	// Offset is from the entity's position to the centre of the shape.
 	Offset geom.Vec2
-	// Layer is what it is. Zero means [Default].
-	Layer Layers
-	// Mask is what it meets. Zero means [All].
-	Mask Layers
+	// Layer is what it is. If none is given it is [Default].
+	Layer Layers `default:"1"`
+	// Mask is what it meets. If none is given it is [All].
+	Mask Layers `default:"0xffffffff"`
 	// Sensor makes it report contacts, but stop nothing.
 	Sensor bool
 	// OneWay makes it stop only what comes down on it from above.
 	OneWay bool
+
+	filled bool `default:"filled"`
 }
 
 // Box returns the collider that is a box of the given size.
@@ -52,10 +54,18 @@ func Box(width, height float32) Collider { return Collider{Size: geom.Vec2{X: wi
 // Circle returns the collider that is a circle of the given radius.
 func Circle(radius float32) Collider { return Collider{Radius: radius} }
 
-// On returns c with the given Layer and Mask.
+// On returns c with the given Layer and Mask. Zero gives the default.
 func (c Collider) On(layer, mask Layers) Collider {
-	c.Layer, c.Mask = layer, mask
+	c.Layer, c.Mask = layer.or(Default), mask.or(All)
 	return c
+}
+
+// layers returns c's Layer and Mask, with their defaults if c is still a literal.
+func (c *Collider) layers() (layer, mask Layers) {
+	if c.filled {
+		return c.Layer, c.Mask
+	}
+	return c.Layer.or(Default), c.Mask.or(All)
 }
 
 // Polygon is the component that replaces the box or circle of a [Collider] with a
@@ -65,7 +75,8 @@ func (c Collider) On(layer, mask Layers) Collider {
 type Polygon struct {
 	// Corners are from the collider's centre, and are scaled with it.
 	Corners [8]geom.Vec2
-	// Count is how many corners are used. Two make a segment.
+	// Count is how many corners are used. Two make a segment. If it is zero, all are
+	// used up to the last that is not (0, 0).
 	Count int
 }
 
@@ -78,6 +89,18 @@ func NewPolygon(corners ...geom.Vec2) Polygon {
 	}
 	copy(p.Corners[:], corners)
 	return p
+}
+
+// count returns how many corners are used.
+func (p *Polygon) count() int {
+	if p.Count != 0 {
+		return min(max(p.Count, 0), len(p.Corners))
+	}
+	n := len(p.Corners)
+	for n > 0 && p.Corners[n-1] == (geom.Vec2{}) {
+		n--
+	}
+	return n
 }
 
 var unscaled = geom.Vec2{X: 1, Y: 1}

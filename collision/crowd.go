@@ -16,10 +16,12 @@ import (
 // make no contacts with each other, so a player whom they should touch must not be
 // one. Add a [Body] to keep a member out of walls too.
 type Crowd struct {
-	// Mass shares out a push: the lighter gives way more. Zero means 1.
-	Mass float32
+	// Mass shares out a push: the lighter gives way more.
+	Mass float32 `default:"1"`
 	// Group says whom it pushes: those of the same group, whatever their layers.
 	Group uint8
+
+	filled bool `default:"filled"`
 }
 
 // crowdSolver works out a separation for each member of a crowd: an offset that is
@@ -130,8 +132,10 @@ func (cs *crowdSolver) read(c *crowdChunk, step float32) {
 		if !toVec(m.step).finite() {
 			m.step = geom.Vec2{}
 		}
-		if !(m.mass > 0) {
-			m.mass = 1
+		if m.mass == 0 && !c.Crowd[i].filled { // a literal that was assigned through a pointer
+			m.mass = ecs.WithDefaults(Crowd{}).Mass
+		} else if !(m.mass > 1e-15) {
+			m.mass = 1e-15
 		} else if m.mass > 1e15 {
 			m.mass = 1e15
 		}

@@ -97,7 +97,7 @@ func (ix *dynamicIndex) read(c *movingChunk) {
 		}
 
 		// Choose the bin.
-		layer, mask := collider.Layer.or(Default), collider.Mask.or(All)
+		layer, mask := collider.layers()
 		size := uint8(math.Float32bits(extent) >> 24) // half the exponent
 		noSelfPairs := c.Crowd != nil || layer&mask == 0
 		if b == nil || b.layer != layer || b.size != size || b.noSelfPairs != noSelfPairs {

@@ -30,7 +30,8 @@ func (s *Space) moveFreely(b *Body, c *Collider, at, scale, velocity, separation
 	// Give up if a wall or a solid may be near.
 	extent = extent.add(vec{margin, margin})
 	box := geom.Rect{Min: start.sub(extent).toVec2(), Max: start.add(extent).toVec2()}
-	filter := queryFilter{layer: c.Layer.or(Default), mask: c.Mask.or(All)}
+	layer, mask := c.layers()
+	filter := queryFilter{layer: layer, mask: mask}
 	if s.static.walls.mayOverlap(box, &filter) {
 		return to, false
 	}

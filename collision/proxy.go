@@ -43,7 +43,7 @@ func (p *proxy) fill(e ecs.Entity, c *Collider, at, scale geom.Vec2, flags proxy
 	p.core, p.radius = c.place(at, scale)
 	p.hull = nil
 	p.entity = e
-	p.layer, p.mask = c.Layer.or(Default), c.Mask.or(All)
+	p.layer, p.mask = c.layers()
 	p.moved = geom.Vec2{}
 	p.piece = 0
 	p.flags = flags | c.flags()
@@ -73,13 +73,19 @@ type queryFilter struct {
 	layer, mask Layers     // of whoever asks
 	exclude     proxyFlags // a proxy with any of these is left out
 	skip        ecs.Entity
+	anyMask     bool // a query asks, which also finds what meets nothing
+}
+
+// suits reports whether the filter lets through what has a layer and a mask.
+func (f *queryFilter) suits(layer, mask Layers) bool {
+	return layer&f.mask != 0 && (mask&f.layer != 0 || f.anyMask)
 }
 
 // filter returns the filter for what p can meet.
 func (p *proxy) filter(exclude proxyFlags) queryFilter {
-	return queryFilter{p.layer, p.mask, exclude, p.entity}
+	return queryFilter{layer: p.layer, mask: p.mask, exclude: exclude, skip: p.entity}
 }
 
 func (f *queryFilter) accepts(p *proxy) bool {
-	return p.layer&f.mask != 0 && p.mask&f.layer != 0 && !p.is(f.exclude) && p.entity != f.skip
+	return f.suits(p.layer, p.mask) && !p.is(f.exclude) && p.entity != f.skip
 }

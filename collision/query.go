@@ -20,7 +20,7 @@ type Filter struct {
 }
 
 func (f Filter) resolve() queryFilter {
-	return queryFilter{All, f.Mask.or(All), flagIf(!f.Sensors, isSensor), f.Skip}
+	return queryFilter{anyMask: true, mask: f.Mask.or(All), exclude: flagIf(!f.Sensors, isSensor), skip: f.Skip}
 }
 
 // Hit is what a ray, a cast or a search for the nearest found.

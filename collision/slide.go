@@ -42,10 +42,9 @@ const (
 	// left after the last is dropped.
 	maxSlides = 6
 
-	// defaultMaxSlope and steepestFloor are radians. The second keeps the tangent
+	// steepestFloor, in radians, keeps the tangent
 	// finite: it is 86 degrees.
-	defaultMaxSlope = 50 * math.Pi / 180
-	steepestFloor   = 1.5
+	steepestFloor = 1.5
 	// slopeAllowance, a ninth of a degree, makes a slope of exactly MaxSlope a floor,
 	// however its corners were rounded.
 	slopeAllowance = 0.002
@@ -68,6 +67,9 @@ func (m *bodyMover) begin(e ecs.Entity, c *Collider, at, scale geom.Vec2) {
 // moveAndSlide returns the body, its position and its velocity after some seconds.
 // The separation, which a Crowd gives, is added to the motion but not the velocity.
 func (m *bodyMover) moveAndSlide(b Body, at, velocity, separation geom.Vec2, seconds float32) (Body, geom.Vec2, geom.Vec2) {
+	if !b.filled { // a literal: in a Mover, or assigned through a pointer
+		b = ecs.WithDefaults(b)
+	}
 	step := float64(seconds)
 	start := m.at
 	m.body = b // b itself keeps the last tick's results
@@ -192,7 +194,7 @@ func (m *bodyMover) setMaxSlope(angle float32) {
 	}
 	m.maxSlope = angle
 	if !(angle > 0) {
-		angle = defaultMaxSlope
+		angle = 0
 	}
 	sin, cos := geom.SinCos(min(float64(angle), steepestFloor) + slopeAllowance)
 	m.slopeCos = cos

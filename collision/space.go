@@ -111,7 +111,7 @@ type Outline struct {
 func (s *Space) AppendOutlines(dst []Outline, view geom.Rect) []Outline {
 	mem := s.borrow()
 	defer s.scratches.Put(mem)
-	s.gather(mem, view, &queryFilter{layer: All, mask: All})
+	s.gather(mem, view, &queryFilter{anyMask: true, mask: All})
 	for i := range mem.candidates {
 		p := &mem.candidates[i]
 		dst = append(dst, Outline{p.entity, p.bounds(), p.radius, p.corners(), p.is(isSensor), p.is(isOneWay), p.is(isStatic)})

@@ -61,7 +61,7 @@ func (t *staticTrees) cover(slot *staticSlot) {
 
 // matches reports false only if the filter's layers rule out every slot.
 func (t *staticTrees) matches(filter *queryFilter) bool {
-	return t.layer&filter.mask != 0 && t.mask&filter.layer != 0
+	return filter.suits(t.layer, t.mask)
 }
 
 // mayOverlap reports false only if a search of the trees would find nothing.

@@ -119,7 +119,7 @@ func (s *staticIndex) readColliders(c *staticChunk) {
 // setPolygon gives next the shape of a polygon.
 func (s *staticIndex) setPolygon(next *staticSlot, p *Polygon, center, scale geom.Vec2) {
 	placed := p.Corners
-	corners := placed[:min(max(p.Count, 0), len(placed))]
+	corners := placed[:p.count()]
 	for i := range corners {
 		corners[i] = center.Add(corners[i].Mul(scale))
 	}

@@ -100,7 +100,7 @@ func (m *bodyMover) stepUp(dx float64) bool {
 // nothing beyond Body.MaxFall, but a body that is already faster is not slowed.
 func (m *bodyMover) fallSpeedAfter(speed, seconds float64) float64 {
 	after := speed + float64(float64(m.body.Gravity)*seconds)
-	if maxFall := float64(m.body.MaxFall); maxFall > 0 && after*m.down > maxFall {
+	if maxFall := float64(m.body.MaxFall); maxFall >= 0 && after*m.down > maxFall {
 		return float64(max(maxFall, float64(speed*m.down)) * m.down)
 	}
 	return after

@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"cmp"
 	"image/color"
 
 	"github.com/shoal/shoal/geom"
@@ -15,14 +16,16 @@ const (
 	White       Color = 0xffffffff
 	Black       Color = 0x000000ff
 	Transparent Color = 0xffffff00
+	// Clear stands for transparent black, since options read zero as "not set".
+	Clear Color = 0x00000100
 )
 
 // RGB returns an opaque colour.
 func RGB(r, g, b uint8) Color { return RGBA(r, g, b, 0xff) }
 
-// RGBA returns a colour with straight alpha.
+// RGBA returns a colour with straight alpha. For four zeros it is [Clear].
 func RGBA(r, g, b, a uint8) Color {
-	return Color(r)<<24 | Color(g)<<16 | Color(b)<<8 | Color(a)
+	return cmp.Or(Color(r)<<24|Color(g)<<16|Color(b)<<8|Color(a), Clear)
 }
 
 // ColorOf converts any colour.
@@ -36,6 +39,9 @@ func ColorOf(c color.Color) Color {
 
 // Channels returns the parts of c, with straight alpha.
 func (c Color) Channels() (r, g, b, a uint8) {
+	if c == Clear {
+		return 0, 0, 0, 0
+	}
 	return uint8(c >> 24), uint8(c >> 16), uint8(c >> 8), uint8(c)
 }
 

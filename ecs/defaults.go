@@ -23,7 +23,19 @@ import (
 // of such a value keeps its zeros. A float tagged `default:"derived"` that was not given
 // is NaN, until the struct's method DeriveDefaults() replaces it.
 func WithDefaults[T any](literal T) T {
-	schema.For[T]().FillDefaults(unsafe.Pointer(&literal))
+	// The work is done in pooled memory, since the literal would otherwise escape to the heap.
+	t := schema.For[T]()
+	if !t.HasDefaults() {
+		return literal
+	}
+	scratch, ok := t.Scratch().Get().(*T)
+	if !ok {
+		scratch = new(T)
+	}
+	*scratch = literal
+	t.FillDefaults(unsafe.Pointer(scratch))
+	literal = *scratch
+	t.Scratch().Put(scratch)
 	return literal
 }
 
@@ -49,6 +61,14 @@ func (d *Dynamic) New() reflect.Value {
 		new(schema.Cloner).Clone(d.c.Type, value.Addr().UnsafePointer(), d.c.declared, 1)
 	}
 	return value
+}
+
+// FillLiteral gives its defaults to a literal that was assigned to e's component through a
+// pointer, so that a field of it can be taken to zero. It needs a field tagged `default:"filled"`.
+func (d *Dynamic) FillLiteral(e Entity) {
+	if p := d.c.find(e, true); p != nil {
+		d.c.FillMarked(p)
+	}
 }
 
 // copyOf returns a pointer to a shallow copy of a value of the component.

@@ -120,7 +120,7 @@ func (p *panels) showColor(f field, v reflect.Value) {
 			text += "ff"
 		}
 		if n, err := strconv.ParseUint(text, 16, 32); err == nil && len(text) == 8 {
-			p.propose(f, v, strconv.FormatUint(n, 10))
+			p.propose(f, v, strconv.FormatUint(cmp.Or(n, uint64(draw.Clear)), 10))
 		} else {
 			p.lastError = f.Name + f.Path + ": write a colour as RRGGBB or RRGGBBAA"
 		}

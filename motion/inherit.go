@@ -15,8 +15,10 @@ type Local struct {
 	Offset geom.Vec2
 	// Angle is added to the parent's.
 	Angle float32
-	// Scale multiplies the parent's. The zero value means (1, 1).
-	Scale geom.Vec2
+	// Scale multiplies the parent's.
+	Scale geom.Vec2 `default:"1,1"`
+
+	filled bool `default:"filled"`
 }
 
 // worldTransform is an entity and its transform in the world.
@@ -33,7 +35,7 @@ func (p worldTransform) child(e ecs.Entity, l *Local) worldTransform {
 	if p.angle != 0 {
 		offset = offset.Rotate(p.angle)
 	}
-	if l.Scale != (geom.Vec2{}) {
+	if l.filled || l.Scale != (geom.Vec2{}) { // a literal that was assigned through a pointer has no defaults yet
 		scale = scale.Mul(l.Scale)
 	}
 	return worldTransform{e, p.at.Add(offset), scale, p.angle + l.Angle}

@@ -21,8 +21,8 @@ type Camera struct {
 	// Center is the point of the world in the middle of the viewport, as far as
 	// Bounds allows.
 	Center geom.Vec2
-	// Zoom is the logical pixels for one unit of the world. Zero means 1.
-	Zoom float32
+	// Zoom is the logical pixels for one unit of the world. It acts as at least 1/1000.
+	Zoom float32 `default:"1"`
 	// Angle turns the camera clockwise, and so the world the other way.
 	Angle float32
 
@@ -47,9 +47,8 @@ type Camera struct {
 	// tenth of a second, so add to it when something hits.
 	Shake float32
 
-	// Viewport is the part of the screen to fill, from (0, 0) to (1, 1). Zero is
-	// all of it.
-	Viewport geom.Rect
+	// Viewport is the part of the screen to fill, from (0, 0) to (1, 1).
+	Viewport geom.Rect `default:"0,0,1,1"`
 	// Target is the id in [Images] of a [draw.NewTarget] to draw on, in place of
 	// the screen.
 	Target asset.ID
@@ -63,6 +62,8 @@ type Camera struct {
 	Hidden bool
 
 	started bool // it has reached an entity
+
+	filled bool `default:"filled"`
 }
 
 const (
@@ -70,18 +71,24 @@ const (
 	minShake      = 0.05 // logical pixels; a weaker shake cannot be seen, and stops
 )
 
+// withDefaults is for a literal that was assigned through a pointer.
+func (c Camera) withDefaults() Camera {
+	if c.filled {
+		return c
+	}
+	return ecs.WithDefaults(c)
+}
+
 func (c *Camera) zoom() float32 {
-	if c.Zoom > 0 {
+	const minZoom = 1e-3 // at zero there would be no way back from the screen to the world
+	if c.Zoom > minZoom {
 		return c.Zoom
 	}
-	return 1
+	return minZoom
 }
 
 // viewport returns the camera's part of a screen of the given size.
 func (c *Camera) viewport(screen geom.Vec2) geom.Rect {
-	if c.Viewport == (geom.Rect{}) {
-		return geom.Rect{Max: screen}
-	}
 	return geom.Rect{Min: c.Viewport.Min.Mul(screen), Max: c.Viewport.Max.Mul(screen)}
 }
 
@@ -128,6 +135,7 @@ func moveCameras(s *app.Setup) func() {
 		teleported := teleports.Read()
 		for n := range cameras.All() {
 			c := n.Camera
+			*c = c.withDefaults()
 			if at := positions.Get(c.Follow); at != nil && finite(geom.Vec2(*at)) {
 				goal := geom.Vec2(*at).Add(c.Offset)
 				// A cut is a teleport of the camera, so that frames do not interpolate across it.

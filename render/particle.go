@@ -7,6 +7,7 @@ import (
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/schema"
 )
 
 // Particle describes how the particles of an [Emitter] or a [Burst] look and move.
@@ -16,8 +17,8 @@ type Particle struct {
 	// With no image a particle is a square.
 	Image asset.ID
 	Src   geom.Rect
-	// Life is how long a particle lasts. Zero means 1.
-	Life float32
+	// Life is how long a particle lasts.
+	Life float32 `default:"1"`
 	// Area is the size of the box, round the source, in which particles start.
 	Area geom.Vec2
 
@@ -35,19 +36,30 @@ type Particle struct {
 	// speed and size, as a share of each.
 	Variety float32
 
-	// Size is the width at birth. Zero means that of the picture, or 4 for a square.
-	Size float32
+	// Size is the width at birth. If none is given it is that of the picture, or 4 for a square.
+	Size float32 `default:"derived"`
 	// Growth is the share of Size that is added by the end of life: -1 shrinks to nothing.
 	Growth float32
-	// Color is the tint at birth; zero means white. EndColor is that at the end of
-	// life; zero means Color, faded out.
-	Color, EndColor draw.Color
+	// Color is the tint at birth.
+	Color draw.Color `default:"0xffffffff"`
+	// EndColor is that at the end of life. With none it is Color, faded out.
+	EndColor draw.Color
 
 	Layer  int16
 	Blend  draw.Blend
 	Filter draw.Filter
 	// Screen places the particles in logical pixels of the screen, over the world.
 	Screen bool
+
+	filled   bool `default:"filled"`
+	autoSize bool // no Size has been given
+}
+
+// DeriveDefaults notes whether a Size was given. The world calls it.
+func (p *Particle) DeriveDefaults() {
+	if schema.Omitted(&p.Size) {
+		p.autoSize = true
+	}
 }
 
 // particleBatch is the particles that one source made in one tick.
@@ -81,7 +93,9 @@ func (p *particleBatch) paint(l *draw.List, img *draw.Image, age float32, visibl
 	if img != nil {
 		baseSize = cmp.Or(p.Src.Size(), img.Size())
 	}
-	baseSize = baseSize.Scale(cmp.Or(p.Size, baseSize.X) / baseSize.X)
+	if !p.autoSize || p.Size != 0 {
+		baseSize = baseSize.Scale(p.Size / baseSize.X)
+	}
 
 	// Ages differ by less than a tick, so each particle interpolates between these two.
 	youngest := p.displacement(age)

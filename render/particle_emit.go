@@ -108,7 +108,10 @@ func (ps *Particles) add(p particleBatch) {
 	if p.count <= 0 || len(ps.batches) == maxParticleBatches {
 		return
 	}
-	p.Life = positiveOr(p.Life, 1)
+	if !p.filled {
+		p.Particle = ecs.WithDefaults(p.Particle)
+	}
+	p.Life = positiveOr(p.Life, 0)
 	p.Drag = positiveOr(p.Drag, 0)
 	p.Variety = min(positiveOr(p.Variety, 0), 1)
 	p.Color = cmp.Or(p.Color, draw.White)

@@ -22,7 +22,7 @@ type Sprite struct {
 	// sprite turns, grows and flips. It is measured from the centre of Src.
 	Origin geom.Vec2
 	// Tint multiplies the image. Zero is no tint; draw.White.Fade(x) fades.
-	Tint   draw.Color
+	Tint   draw.Color `default:"0xffffffff"`
 	Layer  int16
 	Blend  draw.Blend
 	Filter draw.Filter
@@ -36,4 +36,6 @@ type Sprite struct {
 	// of any motion.Rotation. An entity at rest faces right.
 	FaceVelocity bool
 	Hidden       bool
+
+	filled bool `default:"filled"`
 }

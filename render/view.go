@@ -100,7 +100,7 @@ func (c *Canvas) findViews(cameras *ecs.Nodes[cameraNode], time float64) error {
 		if target != nil {
 			surface = target.Size()
 		}
-		v := c.previous.camera(n.Entity, *n.Camera).view(surface, time)
+		v := c.previous.camera(n.Entity, n.Camera.withDefaults()).view(surface, time)
 		v.Camera = n.Entity
 		v.Target = target
 		c.views = append(c.views, v)

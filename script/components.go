@@ -39,7 +39,7 @@ func (p *program) defineComponent(l *lua.LState, name string, defaults *lua.LTab
 	if slices.ContainsFunc(p.defined, func(c *bind.Component) bool { return c.Name == name }) {
 		return fmt.Errorf("component %s is defined twice", name)
 	}
-	if p.versions[name] == nil && slices.Contains(p.ComponentNames(), name) {
+	if _, err := ecs.DynamicOf(p.world, name); err == nil && p.versions[name] == nil {
 		return fmt.Errorf("there is already a component %s, written in Go: use that, or choose another name", name)
 	}
 	defaults = cmp.Or(defaults, p.VM.NewTable(0, 0))
@@ -105,9 +105,10 @@ func (h *host) version(name string, fields []ecs.FieldSpec, storage ecs.Storage)
 }
 
 // migrate gives each entity that has another version of a component this program's,
-// with the fields that the two share.
+// with the fields that the two share. It also tells the world the defaults, for loads.
 func (p *program) migrate() {
 	for _, component := range p.defined {
+		component.Store.SetDefaults(component.Defaults)
 		for _, old := range p.versions[component.Name] {
 			if old == component.Store {
 				continue

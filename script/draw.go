@@ -6,6 +6,7 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/script/internal/bind"
@@ -57,12 +58,14 @@ func paintOf(color *draw.Color, width float32) draw.Paint {
 type imageOptions struct {
 	bind.ByName
 	Src          geom.Rect
-	Scale        geom.Vec2
+	Scale        geom.Vec2 `default:"1,1"`
 	Angle        float32
-	Tint         draw.Color
+	Tint         draw.Color `default:"0xffffffff"`
 	Blend        draw.Blend
 	Filter       draw.Filter
 	FlipX, FlipY bool
+
+	filled bool `default:"filled"`
 }
 
 func (p *program) drawAPI() []bind.Func {
@@ -102,9 +105,12 @@ func (p *program) drawImage(id asset.ID, x, y float32, o imageOptions) error {
 	if err != nil {
 		return err
 	}
+	if !o.filled { // no options were given
+		o = ecs.WithDefaults(o)
+	}
 	src := cmp.Or(o.Src, image.Bounds())
-	quad := draw.QuadOf(image, src, geom.RectAround(geom.Vec2{}, src.Size().Mul(cmp.Or(o.Scale, geom.XY(1, 1)))))
-	quad.Tint = cmp.Or(o.Tint, draw.White)
+	quad := draw.QuadOf(image, src, geom.RectAround(geom.Vec2{}, src.Size().Mul(o.Scale)))
+	quad.Tint = o.Tint
 	quad.Blend = o.Blend
 	quad.Filter = o.Filter
 	if o.FlipX {

@@ -78,7 +78,8 @@ func (p *program) convertEngineTypes() {
 	bind.Convert(p.Codec, "string", p.readAsset, p.showAsset)
 	bind.Convert(p.Codec, "shoal.Entity", p.readLevel, nil)
 	bind.Convert(p.Codec, "string|number[]", p.readColor, func(c draw.Color) lua.LValue {
-		return lua.LString(fmt.Sprintf("#%08x", uint32(c)))
+		r, g, b, a := c.Channels()
+		return lua.LString(fmt.Sprintf("#%02x%02x%02x%02x", r, g, b, a))
 	})
 	bind.Convert(p.Codec, "{min: shoal.Vec2, max: shoal.Vec2}|number[]", p.readRect, nil)
 	bind.Convert(p.Codec, "integer", p.readSeat, nil)
@@ -120,7 +121,7 @@ func (p *program) readColor(l *lua.LState, v lua.LValue, dst *draw.Color) error 
 	case ok && len(digits) == 6:
 		*dst = draw.Color(n<<8 | 0xff)
 	case ok && len(digits) == 8:
-		*dst = draw.Color(n)
+		*dst = draw.RGBA(uint8(n>>24), uint8(n>>16), uint8(n>>8), uint8(n))
 	default:
 		return fmt.Errorf(`%q is not a colour, such as "#ff8000" or {1, 0.5, 0}`, p.VM.ToString(l, v))
 	}

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -266,6 +267,8 @@ func (p *program) startTimer(seconds float64, repeat bool, m message) (ecs.Entit
 	p.VM.Charge(spawnCost)
 	t := timer{Left: max(1, int(geom.Int32(math.Round(seconds/p.step())))), Message: m}
 	if repeat {
+		t.Period = float32(seconds)
+		t.Left = max(1, int(t.Remainder.Start(t.Period, float32(p.step()))))
 		t.Every = t.Left
 	}
 	e := ecs.BundleOf[struct{ Timer timer }](p.world).Spawn(struct{ Timer timer }{t})
@@ -279,8 +282,11 @@ func (p *program) advanceTimer(e ecs.Entity) {
 	if t.Left > 0 {
 		return
 	}
-	p.memory.Mail = append(p.memory.Mail, message{t.Message.Name, t.Message.To, t.Message.Data.Clone()})
-	t.Left = t.Every
+	times, wait := t.Remainder.Repeat(t.Period, float32(p.step()))
+	for range times {
+		p.memory.Mail = append(p.memory.Mail, message{t.Message.Name, t.Message.To, t.Message.Data.Clone()})
+	}
+	t.Left = cmp.Or(int(wait), t.Every)
 	if t.Every == 0 {
 		p.world.Despawn(e)
 	}

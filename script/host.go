@@ -84,7 +84,7 @@ func newHost(a *app.App, options Options) (*host, error) {
 	}
 	ecs.Register[newborn](w, ecs.Sparse)
 	h := &host{
-		app: a, world: w, options: options.withDefaults(), bindings: append(bindings, options.Expose...),
+		app: a, world: w, options: options.withDefaults(), bindings: overlay(bindings, options.Expose),
 		files: newFiles(ecs.ResourceOf[asset.Store](w)),
 		clock: ecs.ReadResource[app.Clock](w), memory: ecs.ResourceOf[memory](w), sceneState: ecs.ReadResource[scene.State](w),
 		labels: ecs.LabelsOf(w), tree: ecs.TreeOf(w), prefabs: ecs.PrefabsOf(w), blanks: ecs.BundleOf[struct{}](w),
@@ -100,7 +100,7 @@ func newHost(a *app.App, options Options) (*host, error) {
 	h.loadRand, h.frameRand = seed.Fork(1), seed.Fork(2)
 	for _, b := range h.bindings {
 		if b.component != nil {
-			b.component(w)
+			b.component.register(w)
 		}
 	}
 	h.memory.Mark = []bool{false}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
-	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/nav"
 	"github.com/shoal/shoal/script/internal/bind"
@@ -91,11 +90,7 @@ func (h *host) newProgram() (*program, error) {
 	p.Codec = bind.NewCodec(vm, h.world)
 	p.Private = privateComponents()
 	p.convertEngineTypes()
-	frozen, err := ecs.DynamicOf(h.world, ecs.Frozen{}.StableName())
-	if err != nil {
-		return nil, err
-	}
-	p.Declare("Frozen", frozen)
+	p.Aliases = componentAliases(h.bindings)
 	p.addProperties()
 	for _, f := range p.functions() {
 		if err := p.Install(f); err != nil {

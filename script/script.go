@@ -124,7 +124,7 @@ func asError(err error) *Error {
 // [Component], [Resource] or [Event].
 type Binding struct {
 	function  *bind.Func
-	component func(*ecs.World)
+	component *goComponent
 	resource  *goResource
 	event     *goEvent
 }
@@ -144,13 +144,13 @@ func Function[F any](signature, doc string, fn F) Binding {
 // name, so this is needed only for one that no system or entity uses yet, and to
 // list it in [Annotations].
 func Component[T any]() Binding {
-	return Binding{component: func(w *ecs.World) { ecs.ReaderOf[T](w) }}
+	return Binding{component: &goComponent{schema.For[T](), func(w *ecs.World) { ecs.ReaderOf[T](w) }}}
 }
 
 // Resource lets scripts reach the world's T, a struct, as shoal.resource(name). Its
 // name is that of the type, or what a method StableName returns.
 func Resource[T any]() Binding {
-	return Binding{resource: &goResource{schema.For[T]().StableName(), func(w *ecs.World) reflect.Value {
+	return Binding{resource: &goResource{shortName(schema.For[T]()), func(w *ecs.World) reflect.Value {
 		return reflect.ValueOf(ecs.ResourceOf[T](w))
 	}}}
 }
@@ -159,7 +159,7 @@ func Resource[T any]() Binding {
 // shoal.emit. It is named as a [Resource] is.
 func Event[T any]() Binding {
 	return Binding{event: &goEvent{
-		name: schema.For[T]().StableName(), typ: reflect.TypeFor[T](),
+		name: shortName(schema.For[T]()), typ: reflect.TypeFor[T](),
 		send: func(w *ecs.World, event reflect.Value) { ecs.SenderOf[T](w).Send(event.Interface().(T)) },
 		listen: func(s ecs.Scope) func() reflect.Value {
 			receiver := ecs.ReceiverOf[T](s)
@@ -170,6 +170,11 @@ func Event[T any]() Binding {
 			}
 		},
 	}}
+}
+
+type goComponent struct {
+	typ      *schema.Type
+	register func(*ecs.World)
 }
 
 type goResource struct {

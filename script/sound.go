@@ -1,6 +1,8 @@
 package script
 
 import (
+	"math"
+
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/audio"
 	"github.com/shoal/shoal/ecs"
@@ -9,10 +11,12 @@ import (
 
 type soundOptions struct {
 	bind.ByName
-	Volume *float32 // The default, 1, is as recorded.
-	Pan    float32  // From -1 at the left to 1 at the right.
-	Pitch  float32  // The speed: 2 is an octave up.
+	Volume float32 `default:"1"` // At 1 it is as recorded.
+	Pan    float32 // From -1 at the left to 1 at the right.
+	Pitch  float32 `default:"1"` // The speed: 2 is an octave up.
 	Bus    audio.Bus
+
+	filled bool `default:"filled"`
 }
 
 func (p *program) soundAPI() []bind.Func {
@@ -39,16 +43,16 @@ func (p *program) soundAPI() []bind.Func {
 // play goes through the world from a tick, and straight to the mixer from a frame.
 func (p *program) play(id asset.ID, o soundOptions) error {
 	sound, err := audio.Sounds(p.files.store).Get(id)
-	volume := float32(1)
-	if o.Volume != nil {
-		volume = *o.Volume
+	if !o.filled { // no options were given
+		o = ecs.WithDefaults(o)
 	}
+	o.Pitch = max(o.Pitch, math.SmallestNonzeroFloat32) // to the mixer, zero is none given
 	switch {
-	case err != nil || volume <= 0:
+	case err != nil || o.Volume <= 0:
 	case p.Mode == bind.Ticking:
-		ecs.SenderOf[audio.Play](p.world).Send(audio.Play{Sound: id, Volume: volume, Pan: o.Pan, Pitch: o.Pitch, Bus: o.Bus})
+		ecs.SenderOf[audio.Play](p.world).Send(audio.Play{Sound: id, Volume: o.Volume, Pan: o.Pan, Pitch: o.Pitch, Bus: o.Bus})
 	default:
-		audio.MixerOf(p.world).Play(sound, audio.PlayOptions{Volume: volume, Pan: o.Pan, Pitch: o.Pitch, Bus: o.Bus})
+		audio.MixerOf(p.world).Play(sound, audio.PlayOptions{Volume: o.Volume, Pan: o.Pan, Pitch: o.Pitch, Bus: o.Bus})
 	}
 	return err
 }

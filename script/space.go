@@ -128,11 +128,23 @@ func (p *program) readLayers(l *lua.LState, v lua.LValue, dst *collision.Layers)
 // readPolygon takes a list of corners, or the fields of the component.
 func (p *program) readPolygon(l *lua.LState, v lua.LValue, dst *collision.Polygon) error {
 	t, ok := lua51.AsTable(v)
-	if !ok || t.Len() == 0 {
-		return p.SetStruct(l, v, reflect.ValueOf(dst).Elem())
+	if ok && t.Len() > 0 {
+		dst.Count = t.Len()
+		return bind.Read(p.Codec, l, v, &dst.Corners)
 	}
-	dst.Count = t.Len()
-	return bind.Read(p.Codec, l, v, &dst.Corners)
+	before := dst.Count
+	if err := p.SetStruct(l, v, reflect.ValueOf(dst).Elem()); err != nil || !ok {
+		return err
+	}
+	if corners, given := lua51.AsTable(t.Get(l, lua.LString("corners"))); given && t.Get(l, lua.LString("count")) == lua.LNil {
+		dst.Count = corners.Len()
+		// A list that was read from a polygon has all eight, the unused as (0, 0).
+		padded := dst.Count == len(dst.Corners)
+		for padded && dst.Count > before && dst.Corners[dst.Count-1] == (geom.Vec2{}) {
+			dst.Count--
+		}
+	}
+	return nil
 }
 
 func (p *program) showLayers(layers collision.Layers) lua.LValue {

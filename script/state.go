@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/ticks"
 	"github.com/shoal/shoal/script/internal/bind"
 )
 
@@ -65,6 +66,9 @@ func (newborn) StableName() string { return "script.newborn" }
 type timer struct {
 	Left, Every int // ticks; Every is 0 for one that fires once
 	Message     message
+	// Period is the exact time between repeats. In a save of format 1 it is 0, and Every serves.
+	Period    float32
+	Remainder ticks.Remainder
 }
 
 func (timer) StableName() string { return "script.timer" }

@@ -185,7 +185,7 @@ func (m *Map) spriteQuad(s *TileSprite, at time.Duration) draw.Quad {
 		return draw.Quad{}
 	}
 	size := s.Size
-	if size == (geom.Vec2{}) {
+	if size == (geom.Vec2{}) && (s.autoSize || !s.filled) {
 		size = t.src.Size()
 	}
 	p := m.flip(t.fit(geom.Rect{Max: size}), s.GID)

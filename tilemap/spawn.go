@@ -9,6 +9,7 @@ import (
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/tiled"
 )
@@ -220,10 +221,10 @@ type TileSprite struct {
 	Map asset.ID
 	// GID is the tile, with its flips.
 	GID tiled.GID
-	// Size is what the tile is stretched to. Zero is its own size.
-	Size geom.Vec2
+	// Size is what the tile is stretched to. If none is given it keeps its own.
+	Size geom.Vec2 `default:"derived"`
 	// Tint multiplies the tile. Zero is no tint.
-	Tint   draw.Color
+	Tint   draw.Color `default:"0xffffffff"`
 	Layer  int16
 	Blend  draw.Blend
 	Filter draw.Filter
@@ -231,4 +232,14 @@ type TileSprite struct {
 	// layer. Without it the tile goes behind those, in order of entity index.
 	YSort  bool
 	Hidden bool
+
+	filled   bool `default:"filled"`
+	autoSize bool // no Size has been given
+}
+
+// DeriveDefaults notes whether a Size was given. The world calls it.
+func (s *TileSprite) DeriveDefaults() {
+	if schema.Omitted(&s.Size.X, &s.Size.Y) {
+		s.autoSize = true
+	}
 }

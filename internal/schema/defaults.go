@@ -2,6 +2,7 @@ package schema
 
 import (
 	"reflect"
+	"sync"
 	"unsafe"
 )
 
@@ -27,10 +28,17 @@ type defaults struct {
 	nested  []Field
 	mark    *Field
 	derives bool
+	scratch sync.Pool
 }
 
 // HasDefaults reports whether [Type.FillDefaults] can change a value.
 func (t *Type) HasDefaults() bool { return t.defaults != nil }
+
+// Scratch returns a pool for pointers to values of a type that has defaults.
+func (t *Type) Scratch() *sync.Pool { return &t.defaults.scratch }
+
+// Derives reports whether the struct has derived defaults of its own.
+func (t *Type) Derives() bool { return t.defaults != nil && t.defaults.derives }
 
 // FillDefaults puts the defaults in place of the zeros of the literal at p.
 func (t *Type) FillDefaults(p unsafe.Pointer) {

@@ -6,7 +6,10 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
+
+	lua "github.com/yuin/gopher-lua"
 )
 
 // Annotations writes a file for the Lua language server, LuaLS.
@@ -216,6 +219,19 @@ func (a *Annotations) String() string {
 	return a.out.String()
 }
 
+// defaultOf returns a field's default as a script would write it.
+func (a *Annotations) defaultOf(s *shape, f *field) string {
+	switch shown := a.c.ToLua(s.schema.New().FieldByIndex(f.index)); {
+	case shown.Type() == lua.LTString:
+		return strconv.Quote(shown.String())
+	case shown.Type() == lua.LTTable:
+		return "{" + strings.ReplaceAll(f.fallback, ",", ", ") + "}"
+	case f.fallback == "inf":
+		return "math.huge"
+	}
+	return f.fallback
+}
+
 func (a *Annotations) writeClass(name string, s *shape) {
 	a.Printf("%s", docLines(a.comment(s.typ, "")))
 	if s.places > 0 {
@@ -230,9 +246,14 @@ func (a *Annotations) writeClass(name string, s *shape) {
 		if outer := f.index[:len(f.index)-1]; len(outer) > 0 {
 			owner = owner.FieldByIndex(outer).Type
 		}
+		text := a.comment(owner, s.typ.FieldByIndex(f.index).Name)
 		if f.ordinal {
-			f.hint += " # It counts from 1."
-		} else if text := a.comment(owner, s.typ.FieldByIndex(f.index).Name); text != "" {
+			text = "It counts from 1."
+		}
+		if f.fallback != "" {
+			text = strings.TrimSpace(text + " Default: " + a.defaultOf(s, &f) + ".")
+		}
+		if text != "" {
 			f.hint += " # " + text
 		}
 		a.Printf("---@field %s? %s\n", f.name, f.hint)

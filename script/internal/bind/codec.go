@@ -34,6 +34,9 @@ type Codec struct {
 	Moves int
 	// Private lists the components that scripts cannot name.
 	Private []reflect.Type
+	// Aliases has the stable names of components by their short ones, which serve
+	// unless a component has that name itself.
+	Aliases map[string]string
 
 	shapes     map[reflect.Type]*shape
 	custom     map[reflect.Type]*custom

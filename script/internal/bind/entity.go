@@ -12,6 +12,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/internal/suggest"
 	"github.com/shoal/shoal/script/internal/lua51"
 )
@@ -179,17 +180,26 @@ func (c *Codec) assign(l *lua.LState, e ecs.Entity, name string, v lua.LValue, m
 		return nil
 	}
 	value := component.Store.Get(e)
-	if !merge || !value.IsValid() {
-		value = component.Defaults
+	merging := merge && value.IsValid()
+	switch {
+	case merging:
+		value = shallowCopy(value)
+	case v == lua.LTrue:
+		value = component.New()
+	default:
+		value = component.start()
 	}
-	value = component.clone(value)
 	if v != lua.LTrue {
-		if err := c.FromLua(l, v, value); err != nil {
+		err := c.FromLua(l, v, value)
+		if err == nil && merging && component.shape.schema.Derives() {
+			err = c.FromLua(l, v, value) // what is given wins over what was derived from the old value
+		}
+		if err != nil {
 			return Within(name, err)
 		}
 	}
 	c.VM.Charge(20)
-	component.Store.Set(e, value)
+	component.Store.SetExact(e, value)
 	return nil
 }
 
@@ -197,7 +207,7 @@ func (c *Codec) assign(l *lua.LState, e ecs.Entity, name string, v lua.LValue, m
 type Component struct {
 	Name  string
 	Store *ecs.Dynamic
-	// Defaults is what a new one starts as.
+	// Defaults is what a new one starts as, before any are derived.
 	Defaults reflect.Value
 
 	shape *shape
@@ -206,14 +216,17 @@ type Component struct {
 // Declare makes a name stand for a component of the world that a script defined.
 func (c *Codec) Declare(name string, store *ecs.Dynamic) *Component {
 	typ := store.Info().Type
-	component := &Component{Name: name, Store: store, Defaults: reflect.New(typ).Elem()}
+	component := &Component{Name: name, Store: store, Defaults: schema.Of(typ).Blank()}
 	if typ.Kind() == reflect.Struct {
 		component.shape = c.shapeOf(typ)
 		if s := component.shape; typ.Name() == "" && len(s.fields) > 1 && !s.isVector() {
 			s.places = 0 // a script declared it with a table, whose fields have no order
 		}
 	} else {
-		component.shape = &shape{typ, []field{{name: "value", key: lua.LString("value"), how: c.custom[typ], typ: typ}}, 1}
+		component.shape = &shape{
+			typ: typ, schema: schema.Of(typ), places: 1,
+			fields: []field{{name: "value", key: lua.LString("value"), how: c.custom[typ], typ: typ}},
+		}
 	}
 	c.components[name] = component
 	return component
@@ -225,6 +238,9 @@ func (c *Codec) Component(name string) (*Component, error) {
 		return component, nil
 	}
 	if store, err := ecs.DynamicOf(c.World, name); err == nil && !slices.Contains(c.Private, store.Info().Type) {
+		return c.Declare(name, store), nil
+	}
+	if store, err := ecs.DynamicOf(c.World, c.Aliases[name]); err == nil {
 		return c.Declare(name, store), nil
 	}
 	return nil, fmt.Errorf("there is no component %q%s", name, suggest.Hint(name, c.ComponentNames()))
@@ -242,7 +258,7 @@ func (c *Codec) componentOfEntity(name string) (*Component, error) {
 
 // ComponentNames returns the sorted names of the components that scripts may use.
 func (c *Codec) ComponentNames() []string {
-	names := slices.Collect(maps.Keys(c.components))
+	names := slices.AppendSeq(slices.Collect(maps.Keys(c.components)), maps.Keys(c.Aliases))
 	for _, info := range c.World.ComponentTypes() {
 		if IsComponentName(info.Name) && !strings.ContainsAny(info.Name, ".#") {
 			names = append(names, info.Name)
@@ -252,20 +268,28 @@ func (c *Codec) ComponentNames() []string {
 	return slices.Compact(names)
 }
 
-// clone copies a value of the component, with tables of its own if it is the default.
-func (component *Component) clone(value reflect.Value) reflect.Value {
+func shallowCopy(value reflect.Value) reflect.Value {
 	fresh := reflect.New(value.Type()).Elem()
 	fresh.Set(value)
-	if value.UnsafeAddr() == component.Defaults.UnsafeAddr() {
-		for _, f := range component.shape.fields {
-			if f.typ == reflect.TypeFor[*Table]() && f.index != nil {
-				table := fresh.FieldByIndex(f.index).Addr().Interface().(**Table)
-				*table = (*table).Clone()
-			}
+	return fresh
+}
+
+// start returns a copy of Defaults, with tables of its own.
+func (component *Component) start() reflect.Value {
+	fresh := shallowCopy(component.Defaults)
+	for _, f := range component.shape.fields {
+		if f.typ == reflect.TypeFor[*Table]() && f.index != nil {
+			table := fresh.FieldByIndex(f.index).Addr().Interface().(**Table)
+			*table = (*table).Clone()
 		}
 	}
 	return fresh
 }
 
 // New returns a value of the component with its defaults.
-func (component *Component) New() reflect.Value { return component.clone(component.Defaults) }
+func (component *Component) New() reflect.Value {
+	if t := component.shape.schema; t.HasDefaults() {
+		return t.New()
+	}
+	return component.start()
+}

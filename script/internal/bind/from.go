@@ -153,6 +153,10 @@ func (c *Codec) SetStruct(l *lua.LState, v lua.LValue, dst reflect.Value) error 
 
 func (c *Codec) setStruct(l *lua.LState, v lua.LValue, dst reflect.Value, depth int) error {
 	s := c.shapeOf(dst.Type())
+	return s.schema.Edit(dst.Addr().UnsafePointer(), func() error { return c.setFields(l, s, v, dst, depth) })
+}
+
+func (c *Codec) setFields(l *lua.LState, s *shape, v lua.LValue, dst reflect.Value, depth int) error {
 	set := func(f *field, v lua.LValue) error {
 		return c.setField(l, f, v, dst.FieldByIndex(f.index), depth+1)
 	}

@@ -17,6 +17,7 @@ import (
 // with those of embedded structs among them.
 type shape struct {
 	typ    reflect.Type
+	schema *schema.Type
 	fields []field
 	// places is how many fields, from the first, a table may give without their names.
 	places int
@@ -41,6 +42,8 @@ type field struct {
 	kind reflect.Kind
 	// hint is the tag "lua": a type of LuaLS, where reflection cannot tell.
 	hint string
+	// fallback is the default in its tag, as that spells it, or "".
+	fallback string
 	// ordinal marks an index, which counts from 0 in Go and from 1 in Lua.
 	ordinal bool
 }
@@ -56,8 +59,8 @@ func (c *Codec) shapeOf(typ reflect.Type) *shape {
 	if s := c.shapes[typ]; s != nil {
 		return s
 	}
-	s := &shape{typ: typ}
 	t := schema.Of(typ)
+	s := &shape{typ: typ, schema: t}
 	c.addFields(s, t, nil, 0)
 	switch {
 	case embeds[InOrder](t) || s.isVector():
@@ -78,7 +81,7 @@ func (c *Codec) addFields(s *shape, t *schema.Type, path []int, offset uintptr) 
 	for i, f := range t.Fields {
 		added := field{
 			name: f.Name, how: c.custom[f.Type.Go], typ: f.Type.Go, kind: f.Type.Go.Kind(), hint: f.LuaType,
-			index: append(slices.Clip(path), i), offset: offset + f.Offset,
+			index: append(slices.Clip(path), i), offset: offset + f.Offset, fallback: f.DefaultText(),
 		}
 		if added.how != nil && added.how.to != nil {
 			added.kind = reflect.Invalid

@@ -160,10 +160,19 @@ func (v *view) Set(l *lua.LState, key, value lua.LValue) {
 		*(*float32)(p) = float32(n)
 	case ok && f.kind == reflect.Float64:
 		*(*float64)(p) = float64(n)
+	case value == lua.LNil && f.fallback != "":
+		reflect.NewAt(f.typ, p).Elem().Set(v.shape.schema.New().FieldByIndex(f.index))
+	case f.kind == reflect.Array && v.c.custom[v.shape.typ] != nil:
+		// The struct's own conversion may keep a count of the items.
+		change := v.c.VM.NewTable(0, 1)
+		change.RawSet(key, value)
+		place := v.shape.schema.Value(v.address(l))
+		changed := shallowCopy(place)
+		Check(l, Within(v.name, v.c.FromLua(l, change, changed)))
+		place.Set(changed)
 	default:
 		place := reflect.NewAt(f.typ, p).Elem()
-		changed := reflect.New(f.typ).Elem()
-		changed.Set(place)
+		changed := shallowCopy(place)
 		Check(l, Within(v.name, v.c.setField(l, f, value, changed, 0)))
 		place.Set(changed)
 	}
