@@ -78,7 +78,7 @@ func TestFreeMotionGivesTheBitsOfAFullMove(t *testing.T) {
 		m := Mover{
 			Collider: Collider{Size: r.In(geom.Rect{}.Grow(20)), Radius: r.Range(-9, 9), Offset: r.In(geom.Rect{}.Grow(9))},
 			Scale:    []geom.Vec2{unscaled, {X: -2, Y: 0.3}}[i%2],
-			Body:     Body{Drop: true, WallLeft: true, Grounded: true, Impact: 3},
+			Body:     ecs.WithDefaults(Body{Drop: true, WallLeft: true, Grounded: true, Impact: 3}),
 			Position: r.In(area).Scale([]float32{1, 1, 1, 1e-9, 1e6}[i%5]),
 			Velocity: r.In(area).Scale([]float32{0, 1, 30}[i%3]),
 		}

@@ -30,7 +30,7 @@ func TestComponentsOfGoAreSetAndReadByName(t *testing.T) {
 		Image: sprite.Image, Src: geom.Rect{Min: geom.Vec2{X: 1, Y: 2}, Max: geom.Vec2{X: 4, Y: 6}},
 		Origin: geom.Vec2{Y: 7}, Tint: 0xff000080, Layer: -3, FlipX: true, Blend: 1,
 	}
-	if sprite != want || ecs.ReaderOf[motion.Rotation](g.World()).Get(e).Angle != 0.5 {
+	if sprite != ecs.WithDefaults(want) || ecs.ReaderOf[motion.Rotation](g.World()).Get(e).Angle != 0.5 {
 		t.Errorf("Go sees %+v", sprite)
 	}
 }

@@ -1,0 +1,88 @@
+package script_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/shoal/shoal"
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/script"
+)
+
+// after is code that runs once, on a tick.
+func after(tick, code string) string {
+	return `shoal.system("at` + tick + `", function() if shoal.tick() == ` + tick + ` then ` + code + ` end end)` + "\n"
+}
+
+type Motor struct {
+	Power float32 `default:"160"`
+	Gears int     `default:"5"`
+}
+
+func TestAnExplicitZeroIsZeroAndTheRestHaveTheirDefaults(t *testing.T) {
+	options := script.Options{Expose: []script.Binding{script.Component[Motor]()}}
+	g, err := load(t, shoal.Game{Files: folder(onStart(`
+		local e = shoal.spawn{Motor = {gears = 0}, Camera = true, SoundLoop = {volume = 0}, Local = {}, Crowd = 0}
+		print(e.Motor.power, e.Motor.gears, e.Camera.zoom, e.SoundLoop.volume, e.SoundLoop.pitch, e.Local.scale.x, e.Crowd.mass)
+		e:set{SoundLoop = {pan = 1}}
+		e.Motor.gears = nil
+		print(e:clone().SoundLoop.volume, e.Motor.gears)
+	`))}, app.Config{Workers: 1}, options)
+	g.must(err)
+	g.play(1).printed("160 0 1 0 1 1 0", "0 5")
+
+	a, err := shoal.New(shoal.Game{}, app.Config{Workers: 1})
+	g.must(err)
+	defer a.Close()
+	text, err := script.Annotations(a, options)
+	g.must(err)
+	for _, want := range []string{"---@field power? number # Default: 160.", `Default: "#ffffffff".`, "Default: {1, 1}.", "Default: math.huge."} {
+		if !strings.Contains(text, want) {
+			t.Errorf("the annotations lack %s", want)
+		}
+	}
+}
+
+func TestAClearColourIsNeverVisible(t *testing.T) {
+	start(t, onStart(`
+		local plain = shoal.spawn{Sprite = {}}
+		print(plain.Sprite.tint, shoal.spawn{Sprite = {tint = {0, 0, 0, 0}}}.Sprite.tint)
+		shade = shoal.spawn{Sprite = {tint = "#000"}, Tween = {field = "Sprite.tint", to_color = "#00000000", seconds = 0.5}}
+	`)+after("14", `print(shade.Sprite.tint)`)+after("40", `print(shade.Sprite.tint)`)).
+		play(41).printed("#ffffffff #00000000", "#00000080", "#00000000")
+}
+
+func TestAChildShrinksToNothing(t *testing.T) {
+	start(t, onStart(`pip = shoal.spawn{parent = shoal.spawn{Position = {}}, Position = {}, Scale = 1, Local = {},
+		Tween = {field = "Local.scale", to_point = {0, 0}, seconds = 0.1}}`)+after("9", `print(pip.Scale.x)`)).play(10).printed("0")
+}
+
+func TestAColliderWithAnEmptyMaskMeetsNothingButIsFound(t *testing.T) {
+	start(t, onStart(`
+		shoal.spawn{Position = {0, 20}, Collider = {size = {100, 10}, mask = 0}}
+		ball = shoal.spawn{Position = {}, Velocity = {}, Collider = 8, Body = {gravity = 900}}
+	`)+after("30", `print(ball.Position.y > 50, shoal.space.nearest(0, 20, 5) ~= nil)`)).play(31).printed("true true")
+}
+
+func TestAPolygonCountsItsCorners(t *testing.T) {
+	start(t, onStart(`
+		local p = shoal.spawn{Polygon = {corners = {{-50, 0}, {50, 30}, {0, 0}}}}.Polygon
+		print(p.count)
+		p.corners = p.corners
+		print(p.count)
+		p.corners = {{0, 0}, {1, 0}, {1, 1}, {0, 1}}
+		print(p.count)
+	`)).play(1).printed("3", "3", "4")
+}
+
+func TestEveryKeepsItsRemainder(t *testing.T) {
+	start(t, `local a, b = 0, 0
+		shoal.on("a", function() a = a + 1 end)
+		shoal.on("b", function() b = b + 1 end)
+	`+onStart(`shoal.every(0.04, "a") shoal.every(0.01, "b")`)+after("599", `print(math.abs(a - 250) <= 1, math.abs(b - 1000) <= 2)`)).
+		play(600).printed("true true")
+}
+
+func TestAGameMayTakeTheShortNameOfAnEnginesComponent(t *testing.T) {
+	start(t, `shoal.component("Frozen", {seconds = 2})`+onStart(`print(shoal.spawn{Frozen = true}.Frozen.seconds)`)).play(1).printed("2")
+}
