@@ -97,7 +97,7 @@ func flee(s *app.Setup) func(*Call) Status {
 		}
 		at := geom.Vec2(*position(c))
 		away := cmp.Or(at.Sub(threat.At).Unit(), geom.Vec2{X: 1})
-		return walker(c).lead(at.Add(away.Scale(cmp.Or(walker(c).Speed, 100)))) // a second's run
+		return walker(c).lead(at.Add(away.Scale(walker(c).Speed))) // a second's run
 	}
 }
 
@@ -109,7 +109,7 @@ func wander(s *app.Setup) func(*Call) Status {
 		switch w := walker(c); {
 		case c.Time == 0:
 			offset := rand.Direction().Scale(c.Value * geom.Sqrt(rand.Float32()))
-			return w.lead(cmp.Or(w.Home, geom.Vec2(*position(c))).Add(offset))
+			return w.lead(w.settle(geom.Vec2(*position(c))).Add(offset))
 		case w.Going:
 			return w.lead(w.Goal)
 		}
@@ -123,7 +123,7 @@ func goHome(s *app.Setup) func(*Call) Status {
 	return func(c *Call) Status {
 		w := walker(c)
 		if c.Time == 0 || w.Going {
-			return w.lead(cmp.Or(w.Home, geom.Vec2(*position(c))))
+			return w.lead(w.settle(geom.Vec2(*position(c))))
 		}
 		return statusOf(!w.Blocked)
 	}

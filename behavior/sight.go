@@ -1,7 +1,6 @@
 package behavior
 
 import (
-	"cmp"
 	"math"
 
 	"github.com/shoal/shoal/app"
@@ -23,14 +22,16 @@ type Findable struct {
 type Sight struct {
 	// For is the kind to look for.
 	For string
-	// Radius is how far it sees. Zero is no limit.
-	Radius float32
+	// Radius is how far it sees.
+	Radius float32 `default:"inf"`
 
 	// Seen is what it found, or the zero Entity. At and Dist are where that
 	// was, and stay as they are once it is lost. The plugin sets all three.
 	Seen ecs.Entity
 	At   geom.Vec2
 	Dist float32
+
+	filled bool `default:"filled"`
 }
 
 // SightPlugin adds the system [Look], which fills in each [Sight]. Using it again
@@ -116,7 +117,10 @@ func (all sightIndexes) look(c sightChunk, _ *ecs.Task) {
 			}
 		}
 		other := func(item int32) bool { return ix.entities[item] != c.Entities[i] }
-		radius := cmp.Or(sight.Radius, math.MaxFloat32)
+		if !sight.filled {
+			*sight = ecs.WithDefaults(*sight)
+		}
+		radius := min(sight.Radius, math.MaxFloat32)
 		for _, hit := range ix.tree.AppendNearest(buffer[:0], geom.Vec2(c.At[i]), 1, radius, other) {
 			sight.Seen = ix.entities[hit.Item]
 			sight.At = ix.points[hit.Item]

@@ -8,6 +8,7 @@ import (
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/internal/ticks"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/nav"
@@ -25,8 +26,8 @@ type Navigable struct{}
 // Walker is the component that steers an entity's motion.Velocity towards a goal.
 // If an entity has a [nav.Grid], it goes round the walls of the first one.
 type Walker struct {
-	// Speed is in units a second. Zero means 100.
-	Speed float32
+	// Speed is in units a second.
+	Speed float32 `default:"100"`
 	// Acceleration is the most that its velocity changes in a second. With zero it
 	// starts, turns and stops at once.
 	Acceleration float32
@@ -34,9 +35,9 @@ type Walker struct {
 	Radius float32
 	// Flies makes it ignore the grid.
 	Flies bool
-	// Home is where [Wander] and [GoHome] lead. If it is zero, the plugin sets it to
-	// where the entity is.
-	Home geom.Vec2
+	// Home is where [Wander] and [GoHome] lead. If none is given, it is where the
+	// entity is on its first tick.
+	Home geom.Vec2 `default:"derived"`
 
 	// Goal is where it heads while Going, and may change on every tick. The plugin
 	// clears Going when it is there, or as near as it can get.
@@ -47,6 +48,9 @@ type Walker struct {
 
 	led  uint8 // ticks until it stops, if a leaf steers it: see lead
 	plan plan
+
+	filled   bool `default:"filled"`
+	homeless bool // Home waits for the first tick
 }
 
 // plan is the first legs of a route.
@@ -142,9 +146,28 @@ func walk(s *app.Setup) func() {
 	}
 }
 
+// DeriveDefaults notes whether a Home was given. The world calls it.
+func (w *Walker) DeriveDefaults() {
+	if schema.Omitted(&w.Home.X, &w.Home.Y) {
+		w.homeless = true
+	}
+}
+
+// settle fills in what a walker has not been given, and returns its home.
+func (w *Walker) settle(at geom.Vec2) geom.Vec2 {
+	if !w.filled {
+		*w = ecs.WithDefaults(*w)
+	}
+	if w.homeless {
+		w.Home = cmp.Or(w.Home, at)
+		w.homeless = false
+	}
+	return w.Home
+}
+
 // steer returns a walker's new velocity.
 func (p *walkSystem) steer(w *Walker, at, velocity geom.Vec2) geom.Vec2 {
-	w.Home = cmp.Or(w.Home, at)
+	w.settle(at)
 	if w.led > 0 {
 		w.led--
 		w.Going = w.Going && w.led > 0
@@ -166,7 +189,7 @@ func (p *walkSystem) steer(w *Walker, at, velocity geom.Vec2) geom.Vec2 {
 
 // desiredVelocity returns the velocity that a walker would like, and notes when it has arrived.
 func (p *walkSystem) desiredVelocity(w *Walker, at geom.Vec2) geom.Vec2 {
-	speed := cmp.Or(w.Speed, 100)
+	speed := w.Speed
 	stride := float32(speed * p.step)
 	target := w.Goal
 	last := true

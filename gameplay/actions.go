@@ -24,8 +24,12 @@ func actionsOf(s *app.Setup) *actions {
 	return &actions{system: s, state: ecs.ReadResource[input.State](s), declared: ecs.ReadResource[input.Map](s)}
 }
 
-// value returns an action on one tick, and fails the system if there is none.
+// value returns an action on one tick, and fails the system if there is none. The
+// empty name is never pressed.
 func (a *actions) value(in *input.Tick, player int, name string) geom.Vec2 {
+	if name == "" {
+		return geom.Vec2{}
+	}
 	i := slices.Index(a.names, name)
 	if i < 0 {
 		a.names = a.declared.TickActions()

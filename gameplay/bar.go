@@ -1,13 +1,12 @@
 package gameplay
 
 import (
-	"cmp"
-
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/online"
 	"github.com/shoal/shoal/render"
 )
@@ -18,15 +17,25 @@ const BarLayer = 1000
 // HealthBar is the component that shows an entity's [Health] as a bar, which turns
 // from green through yellow to red. One in the world is not shown while the entity is dead.
 type HealthBar struct {
-	// Size is that of the whole bar. Zero means 24 by 4.
-	Size geom.Vec2
-	// Offset is from the entity to the bar's centre. Zero puts it over the sprite.
-	Offset geom.Vec2
+	// Size is that of the whole bar.
+	Size geom.Vec2 `default:"24,4"`
+	// Offset is from the entity to the bar's centre. If none is given it is over the sprite.
+	Offset geom.Vec2 `default:"derived"`
 	// Screen fixes it to the screen, for a HUD. Offset is then in logical pixels
-	// from the top left, and zero puts it in that corner.
+	// from the top left, and with none it is in that corner.
 	Screen bool
 	// HideFull shows it only once the entity is hurt.
 	HideFull bool
+
+	filled bool `default:"filled"`
+	floats bool // no Offset was given
+}
+
+// DeriveDefaults notes whether an Offset was given. The world calls it.
+func (b *HealthBar) DeriveDefaults() {
+	if schema.Omitted(&b.Offset.X, &b.Offset.Y) {
+		b.floats = true
+	}
 }
 
 // barColor returns the colour for a share of health: green at 1, yellow at a half,
@@ -81,7 +90,10 @@ func (p *barPainter) paint(l *draw.List, v *render.View, screen bool) {
 		if n.Bar.Screen != screen || n.Bar.HideFull && share == 1 || n.Health.Dead && !screen {
 			continue
 		}
-		size := cmp.Or(n.Bar.Size, geom.Vec2{X: 24, Y: 4})
+		if !n.Bar.filled {
+			n.Bar = new(ecs.WithDefaults(*n.Bar))
+		}
+		size := n.Bar.Size
 		if box := geom.RectAround(p.center(n, size), size); box.Overlaps(v.Bounds) {
 			inside := box.Grow(-min(size.Y/4, 2))
 			filled := inside.Size().Mul(geom.Vec2{X: share, Y: 1})
@@ -93,11 +105,14 @@ func (p *barPainter) paint(l *draw.List, v *render.View, screen bool) {
 
 // center returns where the middle of a bar goes, on the screen or in the world.
 func (p *barPainter) center(n barNode, size geom.Vec2) geom.Vec2 {
-	if n.Bar.Screen {
-		return cmp.Or(n.Bar.Offset, size.Scale(0.5).Add(geom.Vec2{X: size.Y, Y: size.Y}))
+	placed := !n.Bar.floats || n.Bar.Offset != geom.Vec2{}
+	if n.Bar.Screen && placed {
+		return n.Bar.Offset
+	} else if n.Bar.Screen {
+		return size.Scale(0.5).Add(geom.Vec2{X: size.Y, Y: size.Y})
 	}
 	place := p.canvas.Transform(n.Entity)
-	if n.Bar.Offset != (geom.Vec2{}) {
+	if placed {
 		return place.Origin.Add(n.Bar.Offset)
 	}
 

@@ -8,7 +8,7 @@
 //   - Let a player steer: [TopDown], [Platformer], [Facing].
 //   - Move things to and fro: [Patrol], [Pacer].
 //
-// A player or an enemy is only a sum of these. Each zero value works, times are
-// seconds, rounded to whole ticks, and all state is in the components. Using a
-// plugin again does nothing.
+// A player or an enemy is only a sum of these. Each literal works, with the
+// defaults in its tags: see [ecs.WithDefaults]. Times are seconds, rounded to whole
+// ticks, and all state is in the components. Using a plugin again does nothing.
 package gameplay

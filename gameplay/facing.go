@@ -17,14 +17,14 @@ import (
 // it, or by a clip for each direction. A [Weapon] fires that way.
 type Facing struct {
 	// Direction has a length of 1. It may be set, and starts to the right.
-	Direction geom.Vec2
+	Direction geom.Vec2 `default:"1,0"`
 	// Pointer makes it face the pointer of a Player, rather than its motion.
 	Pointer bool
 	Player  int
 	// Sideways allows only left and right, as in a platformer.
 	Sideways bool
-	// TurnRate is the most that it turns, in radians a second. Zero is no limit.
-	TurnRate float32
+	// TurnRate is the most that it turns, in radians a second.
+	TurnRate float32 `default:"inf"`
 
 	// Rotate sets the entity's motion.Rotation, for a picture that points right.
 	Rotate bool
@@ -35,6 +35,8 @@ type Facing struct {
 	Up, Down, Left, Right string
 
 	upright bool // the side that it shows is up or down
+
+	filled bool `default:"filled"`
 }
 
 // FacingPlugin adds the system of [Facing], after the set [Steer], and input.Plugin.
@@ -69,6 +71,7 @@ func face(s *app.Setup) func() {
 				continue
 			}
 			f := n.Facing
+			fill(f, f.filled)
 			var way geom.Vec2
 			copyIfPresent(&way, (*geom.Vec2)(n.Velocity))
 			if f.Pointer {
@@ -95,7 +98,7 @@ func (f *Facing) turn(way geom.Vec2, step float32) {
 	}
 	angle := geom.Atan2(f.Direction.Cross(way), f.Direction.Dot(way))
 	maxTurn := float32(f.TurnRate * step)
-	if maxTurn > 0 && geom.Abs(angle) > maxTurn && !f.Sideways {
+	if maxTurn >= 0 && geom.Abs(angle) > maxTurn && !f.Sideways {
 		way = f.Direction.Rotate(geom.Clamp(angle, -maxTurn, maxTurn))
 	}
 	f.Direction = way.Unit()

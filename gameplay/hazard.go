@@ -1,8 +1,6 @@
 package gameplay
 
 import (
-	"cmp"
-
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
@@ -14,8 +12,8 @@ import (
 // the entity's collider, as spikes or a monster do. It spares its own [Team], and
 // does nothing while it is dead.
 type Hazard struct {
-	// Damage is what a touch takes. Zero means 1.
-	Damage float32
+	// Damage is what a touch takes.
+	Damage float32 `default:"1"`
 	// Interval is how long it rests after a touch. With zero it harms on every tick,
 	// so give its victims a Grace.
 	Interval float32
@@ -23,6 +21,9 @@ type Hazard struct {
 	Lethal bool
 	// Wait is the time until it can harm again.
 	Wait float32
+
+	filled    bool `default:"filled"`
+	remainder ticks.Remainder
 }
 
 // HazardPlugin adds the system of [Hazard], [HealthPlugin] and collision.Plugin.
@@ -51,7 +52,7 @@ func hazards(s *app.Setup) func() {
 			return
 		}
 		if h := health.Get(target); h != nil && !h.Dead && authority.Decides(target) && !rules.spares(rules.teamOf(source), target) {
-			damage.Send(Damage{Target: target, Source: source, Amount: cmp.Or(n.Hazard.Damage, 1), Lethal: n.Hazard.Lethal})
+			damage.Send(Damage{Target: target, Source: source, Amount: n.Hazard.Damage, Lethal: n.Hazard.Lethal})
 			used = append(used, n.Hazard)
 		}
 	}
@@ -60,7 +61,12 @@ func hazards(s *app.Setup) func() {
 			return
 		}
 		for n := range all.All() {
-			ticks.Down(&n.Hazard.Wait, step)
+			h := n.Hazard
+			fill(h, h.filled)
+			if h.Wait == 0 { // it has been idle
+				h.remainder = 0
+			}
+			ticks.Down(&h.Wait, step)
 		}
 		for _, c := range contacts.All {
 			touch(c.A, c.B)
@@ -68,7 +74,10 @@ func hazards(s *app.Setup) func() {
 		}
 		// They start to wait only now, so that one touch harms all in reach.
 		for _, h := range used {
-			h.Wait = h.Interval
+			if h.Wait == 0 { // it is listed once for each victim
+				_, wait := h.remainder.Repeat(h.Interval, step)
+				h.Wait = float32(wait) * step
+			}
 		}
 		used = used[:0]
 	}

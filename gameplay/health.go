@@ -6,6 +6,7 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/internal/ticks"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/online"
@@ -16,10 +17,10 @@ import (
 // sent. The entity stays for one more tick, so that every system can still look at
 // it, and is then despawned; but see Linger and [Respawn].
 type Health struct {
-	// Max is the most that it can have. Zero means Current, or else 1.
-	Max float32
-	// Current is what is left. If it starts at 0, the plugin fills it up.
-	Current float32
+	// Max is the most that it can have. If it is not given it is Current, or else 1.
+	Max float32 `default:"derived"`
+	// Current is what is left. If it is not given it is Max.
+	Current float32 `default:"derived"`
 	// Grace is how long it is invulnerable after each hit.
 	Grace float32
 	// Invulnerable is the time left in which it takes no damage.
@@ -33,24 +34,33 @@ type Health struct {
 	// fire. Raising Current brings one back.
 	Dead bool
 
-	started bool  // Current has been filled up
-	hidden  bool  // the blink has hidden the sprite
-	deadFor int32 // ticks
+	started bool    `default:"filled"`
+	full    float32 `net:"-"` // until the first tick, what Current took from Max
+	hidden  bool    // the blink has hidden the sprite
+	deadFor int32   // ticks
 }
 
 // Share returns what is left, from 0 to 1.
 func (h *Health) Share() float32 {
-	now := *h
-	now.start()
-	return geom.Clamp(now.Current/now.Max, 0, 1)
+	if !h.started {
+		h = new(ecs.WithDefaults(*h))
+	}
+	if !(h.Max > 0) {
+		return 0
+	}
+	return geom.Clamp(h.Current/h.Max, 0, 1)
 }
 
-// start fills in the defaults.
-func (h *Health) start() {
-	h.Max = cmp.Or(h.Max, h.Current, 1)
-	if !h.started {
-		h.started = true
-		h.Current = cmp.Or(h.Current, h.Max)
+// DeriveDefaults fills in whichever of Max and Current was not given. The world calls it.
+func (h *Health) DeriveDefaults() {
+	noCurrent := schema.Omitted(&h.Current)
+	if schema.Omitted(&h.Max) {
+		h.Max = cmp.Or(h.Current, 1)
+	}
+	// A prefab's copy that a script gives another Max starts full too.
+	if noCurrent || h.full > 0 && h.Current == h.full {
+		h.Current = h.Max
+		h.full = h.Max
 	}
 }
 
@@ -169,7 +179,8 @@ func harm(s *app.Setup) func() {
 func (h *harmSystem) update(c *healthChunk, i int) {
 	const blink = 0.07 // seconds for which the sprite is shown, and then hidden
 	health := &c.Health[i]
-	health.start()
+	fill(health, health.started)
+	health.full = 0
 	health.Current = min(health.Current, health.Max)
 	ticks.Down(&health.Invulnerable, h.step)
 
@@ -202,7 +213,7 @@ func (h *harmSystem) living(e ecs.Entity) *Health {
 	if health == nil || health.Dead || !h.authority.Decides(e) {
 		return nil
 	}
-	health.start()
+	fill(health, health.started)
 	return health
 }
 

@@ -1,8 +1,6 @@
 package gameplay
 
 import (
-	"cmp"
-
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
@@ -15,12 +13,14 @@ import (
 // then turns it back, as a simple enemy does. It needs a collision.Body or a [Bounded]
 // to be blocked by. Under the body's gravity it only walks sideways.
 type Pacer struct {
-	// Velocity is how it is going now. Zero means 40 to the right.
-	Velocity geom.Vec2
+	// Velocity is how it is going now.
+	Velocity geom.Vec2 `default:"40,0"`
 	// Careful also turns it back at a ledge.
 	Careful bool
 
 	pushed bool // it was given its velocity on the last tick
+
+	filled bool `default:"filled"`
 }
 
 type pacerNode struct {
@@ -43,7 +43,7 @@ func pace(s *app.Setup) func() {
 			walks := n.Body != nil && n.Body.Gravity != 0
 			var had geom.Vec2
 			copyIfPresent(&had, (*geom.Vec2)(n.Velocity))
-			p.Velocity = cmp.Or(p.Velocity, geom.Vec2{X: 40})
+			fill(p, p.filled)
 			if walks {
 				p.Velocity.Y = 0
 			}

@@ -1,8 +1,6 @@
 package gameplay
 
 import (
-	"cmp"
-
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
@@ -19,8 +17,8 @@ type Patrol struct {
 	Path []geom.Vec2
 	// Relative measures the points from where the entity starts.
 	Relative bool
-	// Speed is in units a second. Zero means 60.
-	Speed float32
+	// Speed is in units a second.
+	Speed float32 `default:"60"`
 	// Rest is how long it stops at each point.
 	Rest float32
 	// Loop goes from the last point to the first, rather than back along the path.
@@ -32,6 +30,8 @@ type Patrol struct {
 	back    bool      // it is going down the path's indexes
 	origin  geom.Vec2 // where it started, if Relative
 	resting float32   // seconds left
+
+	filled bool `default:"filled"`
 }
 
 // PatrolPlugin adds the systems of [Patrol] and [Pacer], and collision.Plugin.
@@ -67,7 +67,8 @@ func patrol(s *app.Setup) func() {
 
 // steer returns the velocity for this tick.
 func (p *Patrol) steer(at geom.Vec2, step float32) geom.Vec2 {
-	speed := cmp.Or(p.Speed, 60)
+	fill(p, p.filled)
+	speed := p.Speed
 	if !p.started && p.Relative {
 		p.origin = at
 	}

@@ -1,7 +1,6 @@
 package gameplay
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/shoal/shoal/app"
@@ -9,6 +8,7 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/internal/ticks"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/online"
@@ -23,27 +23,29 @@ import (
 // Down and jump together drop through a one-way platform. For a spring or a stomp,
 // set the velocity's Y.
 type Platformer struct {
-	// Speed is that of a run, in units a second. Zero means 130.
-	Speed float32
-	// StartTime and StopTime are as in [TopDown], on the ground. Zero means 0.1 and
-	// 0.06. In the air both are half as long again.
-	StartTime, StopTime float32
-	// JumpHeight is that of a full jump, and JumpTime how long it rises. Zero means 56
-	// and 0.36.
-	JumpHeight, JumpTime float32
-	// MaxFall is the highest speed of a fall. Zero means one and a half times that
-	// at which a jump starts.
-	MaxFall float32
+	// Speed is that of a run, in units a second.
+	Speed float32 `default:"130"`
+	// StartTime and StopTime are as in [TopDown], on the ground. In the air both
+	// are half as long again.
+	StartTime float32 `default:"0.1"`
+	StopTime  float32 `default:"0.06"`
+	// JumpHeight is that of a full jump, and JumpTime how long it rises.
+	JumpHeight float32 `default:"56"`
+	JumpTime   float32 `default:"0.36"`
+	// MaxFall is the highest speed of a fall. Until one is given, it is one and a half
+	// times that at which a jump starts.
+	MaxFall float32 `default:"derived"`
 	// Coyote is how long after leaving the ground it can still jump, and Buffer how
-	// long before landing a press still counts. Zero means 0.1 and 0.12, and a
-	// negative time is none.
-	Coyote, Buffer float32
+	// long before landing a press still counts. A negative time is none.
+	Coyote float32 `default:"0.1"`
+	Buffer float32 `default:"0.12"`
 	// AirJumps is how many more jumps it has before it lands.
 	AirJumps int
 
-	// Move and Jump are its actions. The empty names mean "move" and "jump".
-	Move, Jump string
-	Player     int
+	// Move and Jump are its actions.
+	Move   string `default:"move"`
+	Jump   string `default:"jump"`
+	Player int
 	// Disabled makes it act as if nothing were pressed.
 	Disabled bool
 
@@ -58,6 +60,16 @@ type Platformer struct {
 	rising         bool    // in a jump that can be cut short
 	dropping       bool    // it tried to drop on the last tick
 	fallSpeed      float32 // on the last tick: 0 on the ground, and at least 1 in the air
+
+	filled      bool `default:"filled"`
+	autoMaxFall bool // no MaxFall has been given
+}
+
+// DeriveDefaults notes whether a MaxFall was given. The world calls it.
+func (c *Platformer) DeriveDefaults() {
+	if schema.Omitted(&c.MaxFall) {
+		c.autoMaxFall = true
+	}
 }
 
 // Jumped is the event for a [Platformer] that has jumped.
@@ -118,6 +130,7 @@ func steerPlatformers(s *app.Setup) func() {
 	velocities := ecs.StoreOf[motion.Velocity](s)
 	p := &platformerSystem{stepOf(s), actionsOf(s), ecs.SenderOf[Jumped](s), ecs.SenderOf[Landed](s)}
 	authority := online.AuthorityOf[Platformer](s)
+	newBody := ecs.WithDefaults(collision.Body{})
 	var body collision.Body
 	var velocity motion.Velocity
 	return func() {
@@ -126,7 +139,7 @@ func steerPlatformers(s *app.Setup) func() {
 				continue
 			}
 			// Work on copies, as the entity may not have these components yet.
-			body = collision.Body{}
+			body = newBody
 			velocity = motion.Velocity{}
 			copyIfPresent(&body, n.Body)
 			copyIfPresent(&velocity, n.Velocity)
@@ -142,11 +155,12 @@ func steerPlatformers(s *app.Setup) func() {
 // steer does one tick of a Platformer.
 func (p *platformerSystem) steer(n platformerNode) {
 	c := n.Platformer
+	fill(c, c.filled)
 	controlled := !c.Disabled && !n.Health.isDead()
 	var in controls
 	if controlled {
-		in.move = p.actions.axis(c.Player, cmp.Or(c.Move, "move"))
-		in.held, in.pressed = p.actions.button(c.Player, cmp.Or(c.Jump, "jump"))
+		in.move = p.actions.axis(c.Player, c.Move)
+		in.held, in.pressed = p.actions.button(c.Player, c.Jump)
 	}
 
 	if n.Body.Grounded && c.fallSpeed > 0 {
@@ -154,7 +168,7 @@ func (p *platformerSystem) steer(n platformerNode) {
 	}
 	p.run(n, in.move)
 	p.jump(n, in)
-	n.setGravity(in.held)
+	n.setGravity(in.held, p.step)
 
 	// The body is still Grounded on the tick that it jumps.
 	grounded := n.Body.Grounded && n.Velocity.Y >= 0
@@ -170,7 +184,7 @@ func (p *platformerSystem) steer(n platformerNode) {
 
 func (p *platformerSystem) run(n platformerNode, move geom.Vec2) {
 	c := n.Platformer
-	r := ramp{cmp.Or(c.Speed, 130), orDefault(c.StartTime, 0.1), orDefault(c.StopTime, 0.06)}
+	r := ramp{c.Speed, c.StartTime, c.StopTime}
 	if !n.Body.Grounded {
 		r.start, r.stop = r.start*1.5, r.stop*1.5
 	}
@@ -190,11 +204,11 @@ func (p *platformerSystem) jump(n platformerNode, in controls) {
 	c.coyote = max(c.coyote-1, 0)
 	c.buffer = max(c.buffer-1, 0)
 	if body.Grounded {
-		c.coyote = 1 + ticks.In(orDefault(c.Coyote, 0.1), p.step)
+		c.coyote = 1 + ticks.In(c.Coyote, p.step)
 		c.airJumps = 0
 	}
 	if in.pressed {
-		c.buffer = 1 + ticks.In(orDefault(c.Buffer, 0.12), p.step)
+		c.buffer = 1 + ticks.In(c.Buffer, p.step)
 	}
 
 	// Down and jump first try a drop. The next tick shows whether the floor gave way.
@@ -210,11 +224,12 @@ func (p *platformerSystem) jump(n platformerNode, in controls) {
 	switch {
 	case c.dropping:
 		body.Drop = true
+	case !(c.JumpHeight > 0):
 	case inAir || c.coyote > 0 && c.buffer > 0:
 		if inAir {
 			c.airJumps++
 		}
-		speed, _ := c.arc()
+		speed, _ := c.arc(p.step)
 		n.Velocity.Y = min(n.Velocity.Y, -speed) // a spring may be sending it up faster
 		c.coyote = 0
 		c.buffer = 0
@@ -223,18 +238,22 @@ func (p *platformerSystem) jump(n platformerNode, in controls) {
 	}
 }
 
-// arc returns the speed at which a jump starts, and the gravity as it rises.
-func (c *Platformer) arc() (speed, gravity float32) {
-	height := cmp.Or(max(c.JumpHeight, 0), 56)
-	time := cmp.Or(max(c.JumpTime, 0), 0.36)
+// arc returns the speed at which a jump starts, and the gravity as it rises. One
+// that cannot jump still falls, as it would with the default jump.
+func (c *Platformer) arc(step float32) (speed, gravity float32) {
+	height := c.JumpHeight
+	if !(height > 0) {
+		height = ecs.WithDefaults(Platformer{}).JumpHeight
+	}
+	time := max(c.JumpTime, step)
 	return 2 * height / time, 2 * height / time / time
 }
 
 // setGravity chooses this tick's gravity.
-func (n platformerNode) setGravity(held bool) {
+func (n platformerNode) setGravity(held bool, step float32) {
 	const falling, letGo = 1.5, 3.5 // times the gravity of a rise
 	c := n.Platformer
-	speed, gravity := c.arc()
+	speed, gravity := c.arc(step)
 	if n.Velocity.Y >= 0 {
 		c.rising = false
 		gravity *= falling
@@ -242,7 +261,11 @@ func (n platformerNode) setGravity(held bool) {
 		gravity *= letGo
 	}
 	n.Body.Gravity = gravity
-	n.Body.MaxFall = cmp.Or(c.MaxFall, speed*1.5)
+	c.autoMaxFall = c.autoMaxFall && c.MaxFall == 0
+	n.Body.MaxFall = c.MaxFall
+	if c.autoMaxFall {
+		n.Body.MaxFall = speed * 1.5
+	}
 }
 
 func pose(grounded bool, velocity geom.Vec2) string {

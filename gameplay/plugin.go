@@ -33,12 +33,12 @@ func add[C any](a *app.App, phase app.Phase, name string, system app.System, opt
 	}
 }
 
-// orDefault returns the fallback in place of 0, and 0 in place of a negative one.
-func orDefault(value, fallback float32) float32 {
-	if value == 0 {
-		return fallback
+// fill gives its defaults to a literal that was assigned through a pointer, which the
+// world does not see. filled is the component's mark.
+func fill[C any](c *C, filled bool) {
+	if !filled {
+		*c = ecs.WithDefaults(*c)
 	}
-	return max(value, 0)
 }
 
 func stepOf(s *app.Setup) float32 { return ecs.ReadResource[app.Clock](s).Step }

@@ -21,8 +21,8 @@ import (
 // The plugin gives it a collision.Swept, and a small round collider if it has none.
 // To fly over some things, give it a collider with a mask.
 type Projectile struct {
-	// Damage is what a hit takes. Zero means 1, and a negative amount nothing.
-	Damage float32
+	// Damage is what a hit takes. A negative amount is nothing.
+	Damage float32 `default:"1"`
 	Owner  ecs.Entity
 	// Team is the side that it is on. The empty name means that of Owner.
 	Team string
@@ -30,6 +30,8 @@ type Projectile struct {
 	Pierce int
 
 	spent bool // it is to be despawned, and harms nothing more
+
+	filled bool `default:"filled"`
 }
 
 // Impact is the event for a [Projectile] that has hit a victim or a wall.
@@ -110,6 +112,7 @@ func applyHits(s *app.Setup) func() {
 
 func (h *hitSystem) meet(n projectileNode, event collision.Struck) {
 	p := n.Projectile
+	fill(p, p.filled)
 	target := event.B
 	team := cmp.Or(p.Team, h.teamOf(p.Owner))
 	health := h.health.Get(target)
@@ -117,7 +120,7 @@ func (h *hitSystem) meet(n projectileNode, event collision.Struck) {
 	if !passesThrough {
 		h.impacts.Send(Impact{event.A, p.Owner, target, event.At, event.Normal})
 		if health != nil {
-			h.damage.Send(Damage{Target: target, Source: p.Owner, Team: team, Amount: cmp.Or(p.Damage, 1)})
+			h.damage.Send(Damage{Target: target, Source: p.Owner, Team: team, Amount: p.Damage})
 		}
 		p.Pierce--
 		if health == nil || p.Pierce < 0 {

@@ -6,6 +6,7 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/internal/ticks"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/online"
@@ -14,18 +15,28 @@ import (
 // Respawn is the component that brings an entity with [Health] back, at rest and
 // with full health, some time after it dies. It stays where it is until then.
 type Respawn struct {
-	// At is where it comes back: move it at a checkpoint. If it is zero, the plugin
-	// sets it to where the entity is.
-	At geom.Vec2
+	// At is where it comes back: move it at a checkpoint. If none is given, it is
+	// where the entity is on its first tick.
+	At geom.Vec2 `default:"derived"`
 	// Delay is how long it stays dead, and Grace how long it is then invulnerable.
 	Delay, Grace float32
 	// Lives is how many it has, this one included; the last death is final. Each
-	// respawn takes one. Zero is no limit.
-	Lives int
+	// respawn takes one. A negative number is no limit.
+	Lives int `default:"-1"`
+
+	filled   bool `default:"filled"`
+	unplaced bool // At waits for the first tick
 }
 
 // hasSpareLife reports whether there is a life after this one.
-func (r *Respawn) hasSpareLife() bool { return r.Lives != 1 }
+func (r *Respawn) hasSpareLife() bool { return r.Lives > 1 || r.Lives < 0 || !r.filled && r.Lives == 0 }
+
+// DeriveDefaults notes whether At was given. The world calls it.
+func (r *Respawn) DeriveDefaults() {
+	if schema.Omitted(&r.At.X, &r.At.Y) {
+		r.unplaced = true
+	}
+}
 
 // Respawned is the event for an entity that [Respawn] has brought back.
 type Respawned struct{ Entity ecs.Entity }
@@ -47,8 +58,10 @@ func respawn(s *app.Setup) func() {
 		for n := range all.All() {
 			h := n.Health
 			r := n.Respawn
-			if n.Position != nil {
+			fill(r, r.filled)
+			if r.unplaced && n.Position != nil {
 				r.At = cmp.Or(r.At, geom.Vec2(*n.Position))
+				r.unplaced = false
 			}
 			if !h.Dead || !r.hasSpareLife() || h.deadFor < max(ticks.In(r.Delay, step), 1) {
 				continue
@@ -57,7 +70,9 @@ func respawn(s *app.Setup) func() {
 			h.Invulnerable = r.Grace
 			h.Dead = false
 			h.deadFor = 0
-			r.Lives = max(r.Lives-1, 0)
+			if r.Lives > 0 {
+				r.Lives--
+			}
 			if n.Position != nil {
 				*n.Position = motion.Position(r.At)
 				teleported.Send(motion.Teleported{Entity: n.Entity})

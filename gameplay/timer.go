@@ -14,11 +14,14 @@ type Timer struct {
 	Name string
 	// After is the time that is left. At 0 the timer has stopped, unless it repeats.
 	After float32
-	// Every, unless zero, is the time between repeats.
+	// Every, unless zero, is the time between repeats. Their mean rate is exact, even
+	// if that takes several in a tick, up to 100.
 	Every  float32
 	Paused bool
 	// Despawn despawns the entity as the timer fires.
 	Despawn bool
+
+	remainder ticks.Remainder
 }
 
 // TimerFired is the event for a [Timer] whose time is up. It is sent in phase
@@ -50,13 +53,17 @@ func countDown(s *app.Setup) func() {
 			}
 			t := n.Timer
 			if !(t.After > 0) {
-				t.After = t.Every
+				t.After = float32(t.remainder.Start(t.Every, step)) * step
 			}
 			if !t.Paused && ticks.Down(&t.After, step) {
-				fired.Send(TimerFired{n.Entity, t.Name})
-				t.After = t.Every
+				times, wait := t.remainder.Repeat(t.Every, step)
+				t.After = float32(wait) * step
 				if t.Despawn {
+					times = 1
 					s.Despawn(n.Entity)
+				}
+				for range times {
+					fired.Send(TimerFired{n.Entity, t.Name})
 				}
 			}
 		}

@@ -1,8 +1,6 @@
 package gameplay
 
 import (
-	"cmp"
-
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
@@ -17,16 +15,19 @@ import (
 // follows the entity, or else the first. A diagonal is no faster, and a stick gives
 // every speed up to the full one. Add a collision.Body to slide along walls.
 type TopDown struct {
-	// Speed is in units a second. Zero means 160.
-	Speed float32
+	// Speed is in units a second.
+	Speed float32 `default:"160"`
 	// StartTime and StopTime are how long it takes to reach full speed, and to stop
-	// from it. Zero means 0.1 and 0.08, and a negative time is at once.
-	StartTime, StopTime float32
-	// Move is the axis that steers it. The empty name means "move".
-	Move   string
+	// from it. A negative time is at once.
+	StartTime float32 `default:"0.1"`
+	StopTime  float32 `default:"0.08"`
+	// Move is the axis that steers it.
+	Move   string `default:"move"`
 	Player int
 	// Disabled makes it act as if nothing were pressed.
 	Disabled bool
+
+	filled bool `default:"filled"`
 }
 
 // TopDownPlugin adds the system of [TopDown], motion.Plugin and input.Plugin.
@@ -60,12 +61,15 @@ func steerTopDown(s *app.Setup) func() {
 				continue
 			}
 			c := n.TopDown
+			if !c.filled {
+				c = new(ecs.WithDefaults(*c))
+			}
 			var wish, velocity geom.Vec2
 			if !c.Disabled && !n.Health.isDead() {
-				wish = actions.axis(c.Player, cmp.Or(c.Move, "move")).Rotate(viewAngle(cameras, n.Entity))
+				wish = actions.axis(c.Player, c.Move).Rotate(viewAngle(cameras, n.Entity))
 			}
 			copyIfPresent(&velocity, (*geom.Vec2)(n.Velocity))
-			r := ramp{cmp.Or(c.Speed, 160), orDefault(c.StartTime, 0.1), orDefault(c.StopTime, 0.08)}
+			r := ramp{c.Speed, c.StartTime, c.StopTime}
 			velocity = r.steer(velocity, wish, step)
 			velocities.Set(n.Entity, motion.Velocity(velocity))
 		}
@@ -95,6 +99,10 @@ type ramp struct{ speed, start, stop float32 }
 // of it is not wished for is braked away meanwhile, so a turn does not drift and a
 // reversal is quicker than a start.
 func (r ramp) steer(velocity, wish geom.Vec2, step float32) geom.Vec2 {
+	if r.speed == 0 { // it would never brake, since that goes by the speed
+		return geom.Vec2{}
+	}
+
 	// maxChange is what a tick adds, if the full speed takes so long.
 	maxChange := func(time float32) float32 { return r.speed * step / max(time, step/1e6) }
 

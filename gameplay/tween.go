@@ -3,6 +3,7 @@ package gameplay
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"reflect"
 	"strings"
 
@@ -27,8 +28,8 @@ type Tween struct {
 	// the tween finishes.
 	Target ecs.Entity
 
-	// To, ToPoint or ToColor is the last value, whichever suits the field. A colour of
-	// zero means white, as in a sprite's tint.
+	// To, ToPoint or ToColor is the last value, whichever suits the field. With no
+	// colour it goes to white, which as a tint is none.
 	To      float32
 	ToPoint geom.Vec2
 	ToColor draw.Color
@@ -49,8 +50,9 @@ type Tween struct {
 	// Finished is for reading.
 	Finished bool
 
-	started   bool  // from or fromColor has been read
-	played    int32 // ticks
+	started   bool    // from or fromColor has been read
+	played    int32   // ticks
+	carried   float32 // the seconds that rounding has taken from the passes of a Loop
 	from      geom.Vec2
 	fromColor draw.Color
 }
@@ -127,7 +129,10 @@ func (tw *tweenSystem) advance(t *Tween, target ecs.Entity) error {
 	}
 
 	// The ticks count up to length, and for a Return on to twice that.
-	length := min(max(ticks.In(t.Seconds, tw.step), 1), 1<<29)
+	length := min(max(ticks.In(t.Seconds+t.carried, tw.step), 1), 1<<29)
+	if !t.started {
+		f.component.FillLiteral(target)
+	}
 	t.played++
 	share := float32(min(t.played, 2*length-t.played)) / float32(length)
 	progress, ok := t.Ease.At(share)
@@ -139,6 +144,9 @@ func (tw *tweenSystem) advance(t *Tween, target ecs.Entity) error {
 	if t.played >= 2*length || t.played >= length && !t.Return {
 		t.played = 0
 		t.Finished = !t.Loop
+		if t.Loop {
+			t.carried = geom.Clamp(t.Seconds+t.carried-float32(float32(length)*tw.step), -tw.step, tw.step)
+		}
 	}
 	return nil
 }
@@ -186,6 +194,12 @@ func (t *Tween) write(field reflect.Value, from *float32, to, progress float32) 
 	if !t.started {
 		*from = float32(field.Float())
 	}
+	if math.IsInf(float64(*from), 0) { // no limit, from which there is no way but a jump
+		if !t.Relative {
+			field.SetFloat(float64(to))
+		}
+		return
+	}
 	if t.Relative {
 		to += *from
 	}
@@ -196,12 +210,16 @@ func (t *Tween) writeColor(field reflect.Value, progress float32) {
 	if !t.started {
 		t.fromColor = cmp.Or(draw.Color(field.Uint()), draw.White)
 	}
+	goal := cmp.Or(t.ToColor, draw.White)
+	if goal == draw.Clear {
+		goal = 0
+	}
 	var mixed uint64
 	for shift := 0; shift < 32; shift += 8 {
-		from, to := uint8(t.fromColor>>shift), uint8(cmp.Or(t.ToColor, draw.White)>>shift)
+		from, to := uint8(t.fromColor>>shift), uint8(goal>>shift)
 		channel := geom.Lerp(float32(from), float32(to), progress)
 		rounded := geom.Int32(geom.Clamp(channel+0.5, 0, 255)) // an ease may overshoot
 		mixed |= uint64(rounded) << shift
 	}
-	field.SetUint(cmp.Or(mixed, 0x100)) // zero would be white
+	field.SetUint(cmp.Or(mixed, uint64(draw.Clear)))
 }

@@ -3,12 +3,12 @@ package gameplay
 import (
 	"cmp"
 	"fmt"
-	"math"
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/internal/ticks"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/online"
@@ -34,8 +34,9 @@ type Weapon struct {
 	Auto bool
 	// Trigger fires it on this tick, if it can. The plugin clears it.
 	Trigger bool
-	// Interval is the time between shots. Zero means a quarter of a second.
-	Interval float32
+	// Interval is the time between shots. While it keeps firing their mean rate is exact,
+	// even if that takes several in a tick, up to 100. With zero it fires on every tick.
+	Interval float32 `default:"0.25"`
 	// Wait is the time until it can fire again.
 	Wait float32
 
@@ -43,24 +44,38 @@ type Weapon struct {
 	// Seeks is a team, at whose nearest living member it aims. It looks at them all
 	// for each shot, so where many weapons fire at a crowd, set Target from a behavior.Sight.
 	Seeks string
-	// Range is the furthest that it fires at a target. Zero is no limit. With a
-	// Target or Seeks, it holds its fire while there is none in range.
-	Range     float32
+	// Range is the furthest that it fires at a target. With a Target or Seeks,
+	// it holds its fire while there is none in range.
+	Range     float32 `default:"inf"`
 	Direction geom.Vec2
 
-	// Speed is that of a shot, in units a second. Zero means 400.
-	Speed float32
+	// Speed is that of a shot, in units a second.
+	Speed float32 `default:"400"`
 	// Inherit is the share of its owner's velocity that is added to a shot's.
 	Inherit float32
 	// Muzzle is how far along the aim a shot starts.
 	Muzzle float32
 	// Count is the shots fired at once, up to 1,000, and Spread the angle between
 	// neighbours. Jitter is the most that chance turns each, either way.
-	Count          int
+	Count          int `default:"1"`
 	Spread, Jitter float32
-	// Damage and Life, unless zero, replace those of the prefab. Without either a
+	// Damage and Life, once given, replace those of the prefab. Without either a
 	// shot takes 1, and lasts 3 seconds.
-	Damage, Life float32
+	Damage, Life float32 `default:"derived"`
+
+	filled                   bool `default:"filled"`
+	prefabDamage, prefabLife bool // none has been given
+	remainder                ticks.Remainder
+}
+
+// DeriveDefaults notes whether Damage and Life were given. The world calls it.
+func (w *Weapon) DeriveDefaults() {
+	if schema.Omitted(&w.Damage) {
+		w.prefabDamage = true
+	}
+	if schema.Omitted(&w.Life) {
+		w.prefabLife = true
+	}
 }
 
 // Fired is the event for each shot of a [Weapon], which is on Entity.
@@ -156,6 +171,8 @@ type fireSystem struct {
 	plain     *ecs.Bundle[plainShot]
 	shots     *ecs.Bundle[shot]
 	shotNodes *ecs.Nodes[shotNode]
+
+	plainProjectile Projectile
 }
 
 func fire(s *app.Setup) func() {
@@ -179,6 +196,8 @@ func fire(s *app.Setup) func() {
 		plain:      ecs.BundleOf[plainShot](w),
 		shots:      ecs.BundleOf[shot](w),
 		shotNodes:  ecs.NodesOf[shotNode](w),
+
+		plainProjectile: ecs.WithDefaults(Projectile{}),
 	}
 	return func() {
 		// Shots are spawned after the loop, in which the spawns would be deferred.
@@ -197,21 +216,35 @@ func fire(s *app.Setup) func() {
 // consider adds a volley, if the weapon fires on this tick.
 func (f *fireSystem) consider(n weaponNode) {
 	w := n.Weapon
-	wanted := w.Auto || w.Trigger
+	fill(w, w.filled)
+	w.prefabDamage = w.prefabDamage && w.Damage == 0
+	w.prefabLife = w.prefabLife && w.Life == 0
+
+	held := w.Auto
 	if w.Action != "" {
 		down, _ := f.actions.button(w.Player, w.Action)
-		wanted = wanted || down
+		held = held || down
 	}
+	wanted := held || w.Trigger
 	w.Trigger = false
+	if w.Wait == 0 { // it has been idle
+		w.remainder = 0
+	}
 	ticks.Down(&w.Wait, f.step)
 	if !wanted || w.Wait > 0 {
 		return
 	}
 	owner := f.ownerOf(n.Entity)
 	if aim, ok := f.aim(n, owner); ok && !f.health.Get(owner).isDead() {
-		w.Wait = cmp.Or(w.Interval, 0.25)
+		times, wait := w.remainder.Repeat(w.Interval, f.step)
+		w.Wait = float32(wait) * f.step
+		if !held {
+			times = 1
+		}
 		direction := cmp.Or(aim.Unit(), geom.Vec2{X: 1})
-		f.volleys = append(f.volleys, volley{*w, n.Entity, owner, geom.Vec2(*n.Position), direction})
+		for range times {
+			f.volleys = append(f.volleys, volley{*w, n.Entity, owner, geom.Vec2(*n.Position), direction})
+		}
 	}
 }
 
@@ -228,7 +261,7 @@ func (f *fireSystem) ownerOf(weapon ecs.Entity) ecs.Entity {
 func (f *fireSystem) aim(n weaponNode, owner ecs.Entity) (way geom.Vec2, ok bool) {
 	w := n.Weapon
 	from := geom.Vec2(*n.Position)
-	reach := cmp.Or(w.Range, math.MaxFloat32)
+	reach := w.Range
 	if at := f.positions.Get(w.Target); at != nil && !f.health.Get(w.Target).isDead() {
 		way = geom.Vec2(*at).Sub(from)
 		return way, way.Len() <= reach
@@ -269,7 +302,7 @@ func (f *fireSystem) seek(team string, from *motion.Position, reach float32) (ne
 }
 
 func (f *fireSystem) shoot(v *volley) error {
-	count := min(max(v.Count, 1), 1000)
+	count := min(v.Count, 1000)
 	for i := range count {
 		turn := float32(v.Spread * (float32(2*i-count+1) / 2)) // the fan is centred on the aim
 		if v.Jitter > 0 {
@@ -295,13 +328,14 @@ func (f *fireSystem) spawn(prefab string) (ecs.Entity, error) {
 // launch makes a newly spawned entity a shot.
 func (f *fireSystem) launch(e ecs.Entity, v *volley, direction geom.Vec2) {
 	at := v.at.Add(direction.Scale(v.Muzzle))
-	velocity := direction.Scale(cmp.Or(v.Speed, 400))
+	velocity := direction.Scale(v.Speed)
 	if own := f.velocities.Get(v.owner); own != nil {
 		velocity = velocity.Add(geom.Vec2(*own).Scale(v.Inherit))
 	}
 
 	// The prefab's components replace the defaults, and the weapon's settings replace both.
 	s := shot{Position: motion.Position(at), Velocity: motion.Velocity(velocity), Lifetime: Lifetime{3}, Bounded: Bounded{Margin: 32}}
+	s.Projectile = f.plainProjectile
 	has, _ := f.shotNodes.Get(e)
 	copyIfPresent(&s.Projectile, has.Projectile)
 	copyIfPresent(&s.Lifetime, has.Lifetime)
@@ -312,8 +346,12 @@ func (f *fireSystem) launch(e ecs.Entity, v *volley, direction geom.Vec2) {
 	p := &s.Projectile
 	p.Owner = v.owner
 	p.Team = cmp.Or(f.teamOf(v.owner), p.Team)
-	p.Damage = cmp.Or(v.Damage, p.Damage)
-	s.Lifetime.Seconds = cmp.Or(v.Life, s.Lifetime.Seconds)
+	if !v.prefabDamage {
+		p.Damage = v.Damage
+	}
+	if !v.prefabLife {
+		s.Lifetime.Seconds = v.Life
+	}
 	f.shots.Insert(e, s)
 	if f.private.Has(v.entity) {
 		f.private.Set(e, online.Private{})

@@ -29,8 +29,8 @@ type Animation struct {
 	// Time is the seconds played since the clip began, or last began again. Give
 	// new entities different times to keep a crowd out of step.
 	Time float64
-	// Speed scales time. Zero means 1, and a negative speed is the same as Paused.
-	Speed float32
+	// Speed scales time. Zero or less is the same as Paused.
+	Speed float32 `default:"1"`
 	// Origin is the sprite's origin, measured from the centre of an untrimmed frame.
 	Origin geom.Vec2
 	// Frame is the index in the sheet of the frame on show. It is for reading.
@@ -43,6 +43,8 @@ type Animation struct {
 	Finished bool
 
 	playing uint64 // the sheet and clip that Time belongs to; zero before the first tick
+
+	filled bool `default:"filled"`
 }
 
 // Restart plays the clip again from its beginning.
@@ -66,6 +68,10 @@ const timeEpsilon = 1e-6
 
 // advance moves on by a tick, and reports whether that finished the clip.
 func (a *Animation) advance(c *clip, step float64) bool {
+	if !a.filled {
+		*a = ecs.WithDefaults(*a)
+	}
+
 	// Move the time. A clip's first tick shows it at the time it starts from.
 	key := max(uint64(a.Sheet)^c.key, 1)
 	switch {
@@ -75,11 +81,8 @@ func (a *Animation) advance(c *clip, step float64) bool {
 		a.playing = key
 		a.Time = 0
 		a.Finished = false
-	case !a.Paused && a.Speed >= 0:
-		if a.Speed != 0 {
-			step = float64(step * float64(a.Speed))
-		}
-		a.Time += step
+	case !a.Paused && a.Speed > 0:
+		a.Time += float64(step * float64(a.Speed))
 	}
 	if !(a.Time >= 0 && a.Time < 1e12) { // NaN too
 		a.Time = 0
