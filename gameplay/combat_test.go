@@ -238,7 +238,7 @@ func TestATurretFiresAFanOfItsPrefabForItsParent(t *testing.T) {
 	last := shots[2].Shot
 	r.near("place", r.at(last), vec(1.0/3, 11), 1e-3)
 	r.near("angle", geom.Heading(get[motion.Rotation](r, last).Angle), vec(0, 1), 1e-5)
-	r.want("projectile", *get[gameplay.Projectile](r, last), gameplay.Projectile{Damage: 9, Owner: tank, Team: "red"})
+	r.want("projectile", *get[gameplay.Projectile](r, last), ecs.WithDefaults(gameplay.Projectile{Damage: 9, Owner: tank, Team: "red"}))
 	r.want("ticks of life left", r.until(func() bool { return !r.World().Alive(last) }), 59)
 }
 
