@@ -86,5 +86,5 @@ func (s *Space) Advance(m *Mover, step float32) {
 	mover := bodyMover{space: s, mem: mem}
 	mover.begin(m.Entity, &m.Collider, m.Position, scale)
 	m.Body, m.Position, m.Velocity = mover.moveAndSlide(m.Body, m.Position, m.Velocity, geom.Vec2{}, step)
-	mem.contacts = mem.contacts[:0] // a trial move reports none
+	mem.clearOutput() // a trial move reports nothing
 }

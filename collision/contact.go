@@ -8,8 +8,8 @@ import (
 	"github.com/shoal/shoal/geom"
 )
 
-// Contact is two entities that overlap, or of which one stopped the other in this
-// tick. Shapes that merely lie side by side make none. Two entities have one
+// Contact is two entities that overlap, or of which one stopped or crossed the other in
+// this tick. Shapes that merely lie side by side make none. Two entities have one
 // contact at most: on a [Terrain], that of the deepest piece.
 type Contact struct {
 	A, B ecs.Entity
@@ -17,7 +17,7 @@ type Contact struct {
 	LayerA, LayerB Layers
 	// Normal is a unit vector that points out of B, towards A.
 	Normal geom.Vec2
-	// Depth is how far A must go along Normal to leave B. It is 0 after a stop.
+	// Depth is how far A must go along Normal to leave B. It is 0 after a stop or a crossing.
 	Depth float32
 }
 

@@ -10,7 +10,7 @@ import (
 // copies each contact once.
 type contactSorter struct {
 	keys, spare []sortKey
-	sorted      []Contact
+	scratches   []*scratch // which hold the contacts
 }
 
 // sortKey stands for scratches[scratch].contacts[index].
@@ -20,10 +20,16 @@ type sortKey struct {
 	index   uint32
 }
 
-// collect takes the contacts that the jobs found, and returns one for each pair, in
-// order. The result is good until the next call.
-func (s *contactSorter) collect(scratches []*scratch) []Contact {
-	s.keys = s.keys[:0]
+func (s *contactSorter) contact(k sortKey) *Contact { return &s.scratches[k.scratch].contacts[k.index] }
+
+// collect sets s.keys to one of the contacts that the jobs found for each pair, in order.
+func (s *contactSorter) collect(scratches []*scratch) {
+	s.scratches = scratches
+	total := 0
+	for _, mem := range scratches {
+		total += len(mem.contacts)
+	}
+	s.keys = slices.Grow(s.keys[:0], total)
 	var usedBits uint64
 	for i, mem := range scratches {
 		for j := range mem.contacts {
@@ -35,19 +41,27 @@ func (s *contactSorter) collect(scratches []*scratch) []Contact {
 	s.sort(usedBits)
 
 	// The contacts of one pair are now together: keep the preferred one.
-	s.sorted = s.sorted[:0]
-	for i, k := range s.keys {
-		c := &scratches[k.scratch].contacts[k.index]
-		if i == 0 || k.key != s.keys[i-1].key {
-			s.sorted = append(s.sorted, *c)
-		} else if last := &s.sorted[len(s.sorted)-1]; preferred(c, last) {
-			*last = *c
+	kept := s.keys[:0]
+	for _, k := range s.keys {
+		if len(kept) == 0 || k.key != kept[len(kept)-1].key {
+			kept = append(kept, k)
+		} else if last := &kept[len(kept)-1]; preferred(s.contact(k), s.contact(*last)) {
+			*last = k
 		}
 	}
-	for _, mem := range scratches {
+	s.keys = kept
+}
+
+// drain appends the collected contacts to dst, and empties the scratches.
+func (s *contactSorter) drain(dst []Contact) []Contact {
+	dst = slices.Grow(dst, len(s.keys))
+	for _, k := range s.keys {
+		dst = append(dst, *s.contact(k))
+	}
+	for _, mem := range s.scratches {
 		mem.contacts = mem.contacts[:0]
 	}
-	return s.sorted
+	return dst
 }
 
 // preferred reports whether c should replace another contact of the same pair. The

@@ -51,12 +51,13 @@ func (p *plugin) detect(s *app.Setup) func() {
 	}
 	d.pairJobs.init(p.workers, d.testPairs)
 	d.searchJobs.init(p.workers, d.search)
-	return d.run
+	return func() { s.Fail(d.run()) }
 }
 
-func (d *detectSystem) run() {
+func (d *detectSystem) run() error {
 	// The scratches already hold the contacts that Move made.
 	d.space.Refresh()
+	d.workers.budget.reset(d.space)
 	for _, mem := range d.workers.scratches {
 		mem.dropDead(d.space.world)
 	}
@@ -71,6 +72,9 @@ func (d *detectSystem) run() {
 	}
 	d.runBroadPhase()
 	d.searchJobs.run()
+	if err := d.workers.budget.err(); err != nil {
+		return err
+	}
 
 	// Frozen entities are in no index, and keep the contacts that they had.
 	anyFrozen := d.allFrozen.Count() > 0
@@ -78,9 +82,10 @@ func (d *detectSystem) run() {
 		d.keepFrozen(d.workers.scratches[0])
 	}
 
-	now := d.sorter.collect(d.workers.scratches)
-	d.sendEvents(d.contacts.All, now, anyFrozen)
-	d.contacts.All = append(d.contacts.All[:0], now...)
+	d.sorter.collect(d.workers.scratches)
+	d.sendEvents(d.contacts.All, anyFrozen)
+	d.contacts.All = d.sorter.drain(d.contacts.All[:0])
+	return nil
 }
 
 // dropDead forgets the contacts whose entities have been despawned since they were found.
@@ -147,7 +152,7 @@ func (d *detectSystem) runBroadPhase() {
 		}
 		boxes = d.broadBoxes
 	}
-	d.pairs = d.broad.AppendPairs(d.pairs[:0], boxes)
+	d.pairs = d.workers.budget.appendPairs(&d.broad, d.pairs[:0], boxes)
 	d.pairJobs.add(struct{}{}, len(d.pairs))
 	d.pairJobs.run()
 }
@@ -182,7 +187,7 @@ func (d *detectSystem) testPairs(mem *scratch, _ struct{}, from, to int) {
 // search is the job for a range of the proxies of s.each.
 func (d *detectSystem) search(mem *scratch, s binSearch, from, to int) {
 	static := &d.space.static
-	for i := from; i < to; i++ {
+	for i := from; i < to && !d.workers.budget.isSpent(); i++ {
 		p := &s.each.proxies[i]
 		box := s.each.boxes[i]
 		filter := p.filter(0)
@@ -195,6 +200,7 @@ func (d *detectSystem) search(mem *scratch, s binSearch, from, to int) {
 		default:
 			static.gather(mem, box, &filter)
 		}
+		d.workers.budget.spend(len(mem.candidates))
 		for j := range mem.candidates {
 			mem.narrowPhase(p, &mem.candidates[j])
 		}
@@ -203,9 +209,7 @@ func (d *detectSystem) search(mem *scratch, s binSearch, from, to int) {
 
 // narrowPhase adds a contact if a, which moves, overlaps b.
 func (mem *scratch) narrowPhase(a, b *proxy) {
-	// Whether a body meets what stops it is for its move to say: here, rounding would
-	// decide.
-	if a.is(isBody) && b.stopsBodies() || b.is(isBody) && a.stopsBodies() {
+	if a.blocksOrIsBlockedBy(b) {
 		return
 	}
 	// Test a pair the same way round, whichever found the other. Only b can be a hull.
@@ -218,15 +222,16 @@ func (mem *scratch) narrowPhase(a, b *proxy) {
 	}
 }
 
-// sendEvents merges two sorted lists of contacts, and sends the events that lead from
-// the one to the other.
-func (d *detectSystem) sendEvents(before, now []Contact, anyFrozen bool) {
-	for _, c := range now {
+// sendEvents merges the last tick's contacts with the sorter's, and sends the events
+// that lead from the one list to the other.
+func (d *detectSystem) sendEvents(before []Contact, anyFrozen bool) {
+	for _, k := range d.sorter.keys {
+		c := *d.sorter.contact(k)
+
 		// Take the old contacts up to c's key. One with the same key has ended too, if
 		// a new entity has taken over an index.
-		key := pairKey(c.A, c.B)
 		stayed := false
-		for ; len(before) > 0 && pairKey(before[0].A, before[0].B) <= key; before = before[1:] {
+		for ; len(before) > 0 && pairKey(before[0].A, before[0].B) <= k.key; before = before[1:] {
 			stayed = before[0].A == c.A && before[0].B == c.B
 			if !stayed {
 				d.ended.Send(Ended{before[0]})

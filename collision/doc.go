@@ -30,6 +30,7 @@
 //	freemotion.go    the fast path for a Body that meets nothing
 //	solid.go         lifts and crates, and how they carry and push
 //	swept.go         bullets
+//	crossing.go      what a fast collider passes through within a tick
 //	crowd.go         a crowd's neighbours; the pushes are in crowdforce.go
 //	detect.go        the system Detect: broad phase, narrow phase and events
 //	static.go        the index of what stays put; dynamic.go has that of what moves

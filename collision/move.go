@@ -23,6 +23,12 @@ type moveSystem struct {
 	solidStore *ecs.Store[Solid]
 	bodyStore  *ecs.Store[Body]
 
+	tree          *ecs.Tree
+	family        []ecs.Entity
+	placeChildren func()
+	children      *ecs.Query[struct{}] // with colliders
+	solidChildren *ecs.Query[struct{}]
+
 	solids     *ecs.Query[solidChunk]
 	crateNodes *ecs.Nodes[crateNode]
 	crates     []crate
@@ -31,9 +37,11 @@ type moveSystem struct {
 	bodyJobs   parallelFor[bodyChunk]
 	bullets    *ecs.Query[bulletChunk]
 	bulletJobs parallelFor[bulletChunk]
+	crossings  crossingFinder
 }
 
 type solidChunk struct {
+	Entities []ecs.Entity
 	Solid    []Solid
 	Position []motion.Position `ecs:"read"`
 }
@@ -57,6 +65,13 @@ type crateNode struct {
 	Collider *Collider     `ecs:"read"`
 	Scale    *motion.Scale `ecs:"read,optional"`
 	Crowd    *Crowd        `ecs:"read,optional"`
+}
+
+func (n *crateNode) scale() geom.Vec2 {
+	if n.Scale == nil {
+		return unscaled
+	}
+	return geom.Vec2(*n.Scale)
 }
 
 // crate is an entity that is both a Body and a Solid.
@@ -84,13 +99,19 @@ func (p *plugin) move(s *app.Setup) func() {
 		crateNodes: ecs.NodesOf[crateNode](w),
 		bullets:    ecs.QueryOf[bulletChunk](w, awake, noPolygon),
 		bodies:     bodyQueries(w),
+
+		tree:          ecs.TreeOf(w),
+		placeChildren: motion.PlaceChildren(s),
+		children:      ecs.QueryOf[struct{}](w, awake, ecs.With[motion.Local](), ecs.With[Collider]()),
+		solidChildren: ecs.QueryOf[struct{}](w, awake, ecs.With[motion.Local](), ecs.With[Solid]()),
 	}
 	m.crowds.query = ecs.QueryOf[crowdChunk](w, awake, noPolygon, ecs.Without[Swept]())
 	m.crowds.useAVX2 = cpu.AVX2()
 	m.crowds.jobs.init(p.workers, m.crowds.solve)
 	m.bodyJobs.init(p.workers, m.moveBodies)
 	m.bulletJobs.init(p.workers, m.moveBulletRange)
-	return m.run
+	m.crossings.init(w, p)
+	return func() { s.Fail(m.run()) }
 }
 
 // bodyQueries returns the queries for the bodies that pass the filters, and for the
@@ -134,15 +155,14 @@ func (m *moveSystem) moveWithoutContacts(mem *scratch) {
 			m.moveBodies(mem, c, 0, len(c.Entities))
 		}
 	}
-	mem.contacts = mem.contacts[:0]
+	mem.clearOutput()
 }
 
-func (m *moveSystem) run() {
-	// These are left over only if the last tick failed before Detect.
+func (m *moveSystem) run() error {
 	for _, mem := range m.workers.scratches {
-		mem.contacts = mem.contacts[:0]
-		mem.struck = mem.struck[:0]
+		mem.clearOutput()
 	}
+	m.crossings.begin(m.clock.Step)
 
 	// The solids have already been moved, by motion.Move or by the game. Index them and
 	// the walls: they are all that can stop a body.
@@ -169,31 +189,56 @@ func (m *moveSystem) run() {
 	}
 	m.bodyJobs.run()
 
-	// Bullets are last, to be tested against where everything else has ended up.
-	if m.bullets.Count() > 0 {
-		m.moveBullets()
+	if m.children.Count() > 0 {
+		m.placeChildren()
 	}
 	m.space.Refresh()
+
+	// Fast colliders and bullets are last, to be tested against where the rest have ended up.
+	m.workers.budget.reset(m.space)
+	m.crossings.finish()
+	if m.bullets.Count() > 0 {
+		m.moveBullets()
+		m.space.bullets.refresh()
+	}
+	return m.workers.budget.err()
 }
 
 // trackSolids works out how far each solid has gone since the last tick.
 func (m *moveSystem) trackSolids() {
-	// A teleported solid carries nothing along, and a teleported body leaves its floor.
+	hasChildren := m.solidChildren.Count() > 0
+
+	// A solid carries nothing along on a jump, and a teleported body leaves its floor.
 	for _, t := range m.teleports.Read() {
-		if s := m.solidStore.Get(t.Entity); s != nil {
-			s.placed = false
+		m.family = append(m.family[:0], t.Entity)
+		if hasChildren {
+			m.family = m.tree.AppendFamily(m.family[:0], t.Entity)
+		}
+		for _, e := range m.family {
+			if s := m.solidStore.Get(e); s != nil {
+				s.placed = false
+			}
 		}
 		if b := m.bodyStore.Get(t.Entity); b != nil {
 			b.Grounded = false
 		}
 	}
+
+	// One that has just come here has gone only as far as its velocity took it, or as
+	// its parent is about to.
+	for c := range m.solids.Chunks() {
+		for i, e := range c.Entities {
+			if !c.Solid[i].placed {
+				c.Solid[i].at = geom.Vec2(c.Position[i]).Sub(m.crossings.freeWay(e))
+			}
+		}
+	}
+	if hasChildren {
+		m.placeChildren()
+	}
 	for c := range m.solids.Chunks() {
 		for i, at := range c.Position {
-			now := Solid{at: geom.Vec2(at), placed: true}
-			if c.Solid[i].placed {
-				now.Moved = now.at.Sub(c.Solid[i].at)
-			}
-			c.Solid[i] = now
+			c.Solid[i] = Solid{Moved: geom.Vec2(at).Sub(c.Solid[i].at), at: geom.Vec2(at), placed: true}
 		}
 	}
 }
@@ -201,6 +246,7 @@ func (m *moveSystem) trackSolids() {
 // moveCrates moves the crates from the bottom up, so that each finds its floor
 // already moved.
 func (m *moveSystem) moveCrates() {
+	mover := bodyMover{space: m.space, mem: m.workers.scratches[0], isCrate: true}
 	m.crates = m.crates[:0]
 	for _, b := range m.space.solids.bins {
 		for i := range b.proxies {
@@ -210,13 +256,17 @@ func (m *moveSystem) moveCrates() {
 			}
 			if n, ok := m.crateNodes.Get(p.entity); ok {
 				m.crates = append(m.crates, crate{n, b, i, p.core.Max.Y * n.Body.Gravity})
+				if mayRest(n.Body, geom.Vec2(*n.Velocity)) {
+					mover.begin(p.entity, n.Collider, geom.Vec2(*n.Position), n.scale())
+					mover.gatherSolids()
+					mover.findSolidFloor(n.Body)
+				}
 				p.flags |= flagIf(n.Body.Grounded && m.solidStore.Has(n.Body.Floor), willRide)
 			}
 		}
 	}
 	slices.SortStableFunc(m.crates, func(a, b crate) int { return cmp.Compare(b.depth, a.depth) })
 
-	mover := bodyMover{space: m.space, mem: m.workers.scratches[0], isCrate: true}
 	for _, c := range m.crates {
 		m.moveCrate(&mover, c)
 	}
@@ -226,10 +276,7 @@ func (m *moveSystem) moveCrates() {
 func (m *moveSystem) moveCrate(mover *bodyMover, c crate) {
 	p := &c.bin.proxies[c.index]
 	from := geom.Vec2(*c.Position)
-	scale := unscaled
-	if c.Scale != nil {
-		scale = geom.Vec2(*c.Scale)
-	}
+	scale := c.scale()
 	var separation geom.Vec2
 	if c.Crowd != nil {
 		separation = m.crowds.separationOf(p.entity)

@@ -3,6 +3,7 @@ package collision
 import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/motion"
 )
 
@@ -37,10 +38,11 @@ func Plugin(a *app.App) error {
 	}
 	p := &plugin{
 		space:   newSpace(a.World()),
-		workers: &workers{a.World().Jobs(), []*scratch{newScratch()}},
+		workers: &workers{pool: a.World().Jobs(), scratches: []*scratch{newScratch()}},
 	}
 	ecs.Provide(a.World(), p.space)
-	a.Add(app.PreTick, Index, p.index)
+	ecs.OnAdd(a.World(), func(_ ecs.Entity, s *Solid) { s.placed = false }) // a copy has not come from its original's place
+	a.Add(app.PreTick, Index, p.beginTick, app.After(motion.Settle))
 	a.Add(app.Physics, "collision.adopt", adopt, app.Before(motion.Move))
 	a.Add(app.Physics, Move, p.move, app.After(motion.Move))
 	a.Add(app.PostTick, Detect, p.detect, app.After(motion.Inherit))
@@ -51,6 +53,22 @@ func Plugin(a *app.App) error {
 func (p *plugin) index(s *app.Setup) func() {
 	s.World() // declares access to the whole world, so that no query runs meanwhile
 	return p.space.Refresh
+}
+
+// beginTick makes the system Index. It also notes where each new solid starts, so that
+// it carries in its first tick if the game moves it by its position.
+func (p *plugin) beginTick(s *app.Setup) func() {
+	solids := ecs.QueryOf[solidChunk](s.World(), ecs.Without[ecs.Frozen]())
+	return func() {
+		for c := range solids.Chunks() {
+			for i := range c.Solid {
+				if !c.Solid[i].placed {
+					c.Solid[i] = Solid{at: geom.Vec2(c.Position[i]), placed: true}
+				}
+			}
+		}
+		p.space.Refresh()
+	}
 }
 
 // adopted marks an entity whose motion.Manual the plugin gave it, and will take back.

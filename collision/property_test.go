@@ -155,6 +155,10 @@ func (j *jumble) checkContacts() {
 				continue
 			}
 			c, single := listed[0], len(a.blobs)+len(b.blobs) == 2
+			if c.Depth == 0 && depth < doubt && j.isFast(a.entity, b.entity) {
+				listed = listed[1:] // a crossing: see TestCrossingsMatchSmallSteps
+				continue
+			}
 			if c.Depth <= 0 || math.Abs(float64(c.Depth)-depth) > doubt || c.LayerA != a.layer || c.LayerB != b.layer ||
 				single && math.Abs(apartAlong(a.blobs[0], b.blobs[0], pt(c.Normal))+depth) > doubt {
 				j.Fatalf("%+v for %+v and %+v, %v deep", c, a, b, depth)

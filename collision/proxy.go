@@ -57,6 +57,12 @@ func (p *proxy) is(flags proxyFlags) bool { return p.flags&flags != 0 }
 // stopsBodies reports whether p is something that a Body cannot enter.
 func (p *proxy) stopsBodies() bool { return p.is(isStatic|isSolid) && !p.is(isSensor) }
 
+// blocksOrIsBlockedBy reports whether one of the two is a Body that the other stops.
+// Whether they meet is for the body's move to say: elsewhere, rounding would decide.
+func (p *proxy) blocksOrIsBlockedBy(other *proxy) bool {
+	return p.is(isBody) && other.stopsBodies() || other.is(isBody) && p.stopsBodies()
+}
+
 // compare orders proxies by what the world holds, and not by where an index put them.
 func (p *proxy) compare(other *proxy) int {
 	return cmp.Or(cmp.Compare(p.entity.Index(), other.entity.Index()), cmp.Compare(p.piece, other.piece))

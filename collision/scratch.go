@@ -1,6 +1,10 @@
 package collision
 
-import "github.com/shoal/shoal/spatial"
+import (
+	"slices"
+
+	"github.com/shoal/shoal/spatial"
+)
 
 // scratch is the memory of one job or one query. It is reused, so that a steady tick
 // allocates nothing.
@@ -17,6 +21,7 @@ type scratch struct {
 
 	// Output, which is collected once all the jobs are done.
 	struck   []Struck  // by Move
+	turns    []turn    // by Move
 	contacts []Contact // by Detect, including those that Move made
 }
 
@@ -32,11 +37,20 @@ func newScratch() *scratch {
 	}
 }
 
+func (mem *scratch) clearOutput() {
+	mem.struck = mem.struck[:0]
+	mem.turns = mem.turns[:0]
+	mem.contacts = mem.contacts[:0]
+}
+
 // addContact records a contact. The normal points from b to a.
 func (mem *scratch) addContact(a, b *proxy, normal vec, depth float64) {
 	c := Contact{a.entity, b.entity, a.layer, b.layer, normal.toVec2(), float32(depth)}
 	if c.A.Index() > c.B.Index() {
 		c = c.swapped()
+	}
+	if len(mem.contacts) == cap(mem.contacts) {
+		mem.contacts = slices.Grow(mem.contacts, len(mem.contacts)) // doubling leaves less garbage than append
 	}
 	mem.contacts = append(mem.contacts, c)
 }

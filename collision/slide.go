@@ -25,6 +25,7 @@ type bodyMover struct {
 	castShape           // the body's shape; at is where its centre is now
 
 	ignore  ecs.Entity // the solid that is carrying or pushing it, if any
+	isFast  bool       // it may go further than its own size in this tick
 	isCrate bool       // it is a Solid too
 	carried geom.Vec2  // how far a crate's floor has carried it in this tick
 
@@ -85,6 +86,8 @@ func (m *bodyMover) moveAndSlide(b Body, at, velocity, separation geom.Vec2, sec
 		return m.body, at, velocity
 	}
 	m.setMaxSlope(b.MaxSlope)
+	size := m.extent().scale(2)
+	m.isFast = m.self.layer != 0 && (math.Abs(motion.x) > size.x || math.Abs(motion.y) > size.y)
 
 	// Search once for all that the move is likely to meet: along the motion, with a
 	// margin for falling, slopes and steps. A step that leaves the area searches again.
@@ -213,6 +216,7 @@ func (m *bodyMover) recordContact(hit obstacleHit) {
 // sets Body.Impact.
 func (m *bodyMover) recordImpact(hit obstacleHit, velocity vec) {
 	m.recordContact(hit)
+	m.noteTurn()
 	m.body.Impact = max(m.body.Impact, float32(-velocity.dot(hit.normal)))
 }
 

@@ -1,6 +1,8 @@
 package collision
 
 import (
+	"math"
+
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 )
@@ -28,15 +30,11 @@ const (
 // They never force it into anything else: they crush it. before is the body as the
 // last tick left it.
 func (m *bodyMover) followSolids(before *Body) {
-	// Find the solids that may have touched it on their way. A search appends to the
-	// candidates, which hold the obstacles, so the two lists swap places meanwhile.
 	mem := m.mem
-	filter := m.self.filter(isSensor)
-	near := m.bounds().Grow(2*m.space.solids.maxMoved + float32(4*m.slop))
-	mem.candidates, mem.solids = mem.solids[:0], mem.candidates
-	m.space.solids.gather(mem, near, &filter)
-	mem.candidates, mem.solids = mem.solids, mem.candidates
-	sortProxies(mem.solids)
+	m.gatherSolids()
+	if mayRest(before, m.velocity.toVec2()) {
+		m.findSolidFloor(before)
+	}
 
 	// The one that it stood on carries it.
 	var floor ecs.Entity
@@ -67,6 +65,43 @@ func (m *bodyMover) followSolids(before *Body) {
 			return
 		}
 		m.push(solid.entity, normal, depth)
+	}
+}
+
+// gatherSolids sets mem.solids to those that may have touched the body on their way.
+func (m *bodyMover) gatherSolids() {
+	mem := m.mem
+	filter := m.self.filter(isSensor)
+	near := m.bounds().Grow(2*m.space.solids.maxMoved + float32(4*m.slop))
+	// A search appends to the candidates, which hold the obstacles, so the two lists
+	// swap places meanwhile.
+	mem.candidates, mem.solids = mem.solids[:0], mem.candidates
+	m.space.solids.gather(mem, near, &filter)
+	mem.candidates, mem.solids = mem.solids, mem.candidates
+	sortProxies(mem.solids)
+}
+
+// mayRest reports whether a body may have been put on a floor that it does not know
+// of yet: it is new or was teleported, and neither jumps nor falls.
+func mayRest(b *Body, velocity geom.Vec2) bool {
+	return !b.Grounded && velocity.Y == 0 && b.Gravity != 0 && !b.Drop
+}
+
+// findSolidFloor stands b on the one of mem.solids, if any, that was right under it
+// before the solids moved.
+func (m *bodyMover) findSolidFloor(b *Body) {
+	m.down = math.Copysign(1, float64(b.Gravity))
+	m.setMaxSlope(b.MaxSlope)
+	for i := range m.mem.solids {
+		solid := &m.mem.solids[i]
+		relative := m.castShape
+		relative.at = relative.at.add(toVec(solid.moved))
+		hit, ok := relative.timeOfImpact(vec{0, 4 * m.slop * m.down}, 1, &solid.shape, solid.is(isOneWay))
+		if ok && !hit.inside && m.isFloor(hit.normal) {
+			b.Grounded = true
+			b.Floor = solid.entity
+			return
+		}
 	}
 }
 

@@ -52,8 +52,6 @@ func (b *bullet) isStoppedBy(p *proxy) bool {
 
 // moveBullets moves every Swept, in parallel, and sends the events.
 func (m *moveSystem) moveBullets() {
-	m.space.children.refresh()
-	m.space.others.refresh()
 	for c := range m.bullets.Chunks() {
 		m.bulletJobs.add(c, len(c.Entities))
 	}
@@ -67,8 +65,10 @@ func (m *moveSystem) moveBullets() {
 }
 
 func (m *moveSystem) moveBulletRange(mem *scratch, c bulletChunk, from, to int) {
-	for i := from; i < to; i++ {
+	for i := from; i < to && !m.workers.budget.isSpent(); i++ {
+		before := len(mem.contacts)
 		m.moveBullet(mem, &c, i)
+		m.workers.budget.spend(len(mem.contacts) - before)
 	}
 }
 

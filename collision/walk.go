@@ -36,6 +36,7 @@ func (m *bodyMover) moveOnGround(dx float64) {
 		}
 		remaining = remaining.scale(1 - hit.time)
 		if m.isFloor(hit.normal) {
+			m.noteTurn()
 			remaining = alongFloor(remaining.x, hit.normal)
 			continue
 		}

@@ -10,6 +10,7 @@ const jobSize = 512
 type workers struct {
 	pool      *jobs.Pool
 	scratches []*scratch // never empty in a plugin: serial work uses the first
+	budget    pairBudget
 }
 
 // parallelFor runs one function over ranges of lists, each described by a T. Call init

@@ -13,7 +13,7 @@ import (
 type Local struct {
 	// Offset is from the parent, along its axes and in its scale.
 	Offset geom.Vec2
-	// Angle is added to the parent's.
+	// Angle is added to the parent's, or under a mirrored parent is taken from it.
 	Angle float32
 	// Scale multiplies the parent's.
 	Scale geom.Vec2 `default:"1,1"`
@@ -38,11 +38,16 @@ func (p worldTransform) child(e ecs.Entity, l *Local) worldTransform {
 	if l.filled || l.Scale != (geom.Vec2{}) { // a literal that was assigned through a pointer has no defaults yet
 		scale = scale.Mul(l.Scale)
 	}
-	return worldTransform{e, p.at.Add(offset), scale, p.angle + l.Angle}
+	angle := l.Angle
+	if mirror := (Mirror{}).with(p.scale); mirror.X != mirror.Y {
+		angle = -angle // clockwise is the other way in a mirror
+	}
+	return worldTransform{e, p.at.Add(offset), scale, p.angle + angle}
 }
 
-// inheritSystem is the system Inherit.
-type inheritSystem struct {
+// placer puts children where their parents say.
+type placer struct {
+	children     *ecs.Query[childChunk]
 	tree         *ecs.Tree
 	locals       *ecs.Reader[Local]
 	readPosition *ecs.Reader[Position]
@@ -50,8 +55,11 @@ type inheritSystem struct {
 	readScale    *ecs.Reader[Scale]
 	transforms   *ecs.Nodes[transformNode]
 	stack        []worldTransform
-	teleports    *ecs.Receiver[Teleported]
-	passOn       *ecs.Sender[Teleported]
+}
+
+type childChunk struct {
+	Entities []ecs.Entity
+	Local    []Local `ecs:"read"`
 }
 
 type transformNode struct {
@@ -60,41 +68,57 @@ type transformNode struct {
 	Scale    *Scale    `ecs:"optional"`
 }
 
-func inherit(s *app.Setup) func() {
-	children := ecs.QueryOf[struct {
-		Entities []ecs.Entity
-		Local    []Local `ecs:"read"`
-	}](s)
-	n := &inheritSystem{
+// PlaceChildren is a system that places each child that has a [Local]. The plugin runs
+// it wherever the engine needs it; add it after a system of your own that moves
+// parents, if the next one looks at their children.
+func PlaceChildren(s *app.Setup) func() {
+	n := &placer{
+		children:     ecs.QueryOf[childChunk](s),
 		tree:         ecs.TreeOf(s),
 		locals:       ecs.ReaderOf[Local](s),
 		readPosition: ecs.ReaderOf[Position](s),
 		readRotation: ecs.ReaderOf[Rotation](s),
 		readScale:    ecs.ReaderOf[Scale](s),
 		transforms:   ecs.NodesOf[transformNode](s),
-		teleports:    ecs.ReceiverOf[Teleported](s),
-		passOn:       ecs.SenderOf[Teleported](s),
 	}
-	return func() {
-		// Start at each child whose parent follows nothing. Its descendants are placed from there.
-		for c := range children.Chunks() {
-			for i, e := range c.Entities {
-				if parent := n.tree.Parent(e); parent != (ecs.Entity{}) && !n.follows(parent) {
-					n.place(n.anchor(parent).child(e, &c.Local[i]))
-				}
+	return n.run
+}
+
+// run starts at each child whose parent follows nothing. Its descendants are placed
+// from there.
+func (n *placer) run() {
+	var anchor worldTransform // the last one, as siblings tend to lie together
+	for c := range n.children.Chunks() {
+		for i, e := range c.Entities {
+			parent := n.tree.Parent(e)
+			if parent == (ecs.Entity{}) {
+				continue
 			}
+			if parent != anchor.entity {
+				if n.follows(parent) {
+					continue
+				}
+				anchor = n.anchor(parent)
+			}
+			n.place(anchor.child(e, &c.Local[i]))
 		}
-		n.passTeleportsOn()
 	}
 }
 
+// placeAlone is PlaceChildren after a sync point, so that it sees what the systems
+// before it have spawned.
+func placeAlone(s *app.Setup) func() {
+	s.World()
+	return PlaceChildren(s)
+}
+
 // follows reports whether e is placed by its parent.
-func (n *inheritSystem) follows(e ecs.Entity) bool {
+func (n *placer) follows(e ecs.Entity) bool {
 	return n.locals.Has(e) && n.tree.Parent(e) != ecs.Entity{}
 }
 
 // anchor returns the place of an entity that follows no other.
-func (n *inheritSystem) anchor(e ecs.Entity) worldTransform {
+func (n *placer) anchor(e ecs.Entity) worldTransform {
 	p := worldTransform{entity: e, scale: geom.Vec2{X: 1, Y: 1}}
 	if at := n.readPosition.Get(e); at != nil {
 		p.at = geom.Vec2(*at)
@@ -109,7 +133,7 @@ func (n *inheritSystem) anchor(e ecs.Entity) worldTransform {
 }
 
 // place stores the place of a child, and of all that follow it.
-func (n *inheritSystem) place(top worldTransform) {
+func (n *placer) place(top worldTransform) {
 	n.stack = append(n.stack[:0], top)
 	for len(n.stack) > 0 {
 		p := n.stack[len(n.stack)-1]
@@ -132,14 +156,47 @@ func (n *inheritSystem) place(top worldTransform) {
 	}
 }
 
+// inherit makes the system Inherit, and adds those that place the children which are
+// spawned after it or at start-up, before they are drawn. A set-up runs once all
+// plugins are in, so the systems that it adds come last in their phases.
+func inherit(a *app.App) app.System {
+	spawned := false // a child, since Inherit ran in this tick
+	ecs.OnAdd(a.World(), func(ecs.Entity, *Local) { spawned = true })
+	placeLate := func(s *app.Setup) func() {
+		place := placeAlone(s)
+		return func() {
+			if spawned {
+				place()
+			}
+		}
+	}
+	return func(s *app.Setup) func() {
+		a.Add(app.Startup, "motion.first", placeAlone)
+		a.Add(app.PostTick, "motion.last", placeLate, app.After(Inherit))
+		place := PlaceChildren(s)
+		passOn := passTeleportsOn(s)
+		return func() {
+			spawned = false
+			place()
+			passOn()
+		}
+	}
+}
+
 // passTeleportsOn sends Teleported for the children that follow a teleported entity. It
 // reads its own events too, so each pass of the loop goes one level further down.
-func (n *inheritSystem) passTeleportsOn() {
-	for events := n.teleports.Read(); len(events) > 0; events = n.teleports.Read() {
-		for _, t := range events {
-			for child := range n.tree.Children(t.Entity) {
-				if n.locals.Has(child) {
-					n.passOn.Send(Teleported{child})
+func passTeleportsOn(s *app.Setup) func() {
+	tree := ecs.TreeOf(s)
+	locals := ecs.ReaderOf[Local](s)
+	teleports := ecs.ReceiverOf[Teleported](s)
+	passOn := ecs.SenderOf[Teleported](s)
+	return func() {
+		for events := teleports.Read(); len(events) > 0; events = teleports.Read() {
+			for _, t := range events {
+				for child := range tree.Children(t.Entity) {
+					if locals.Has(child) {
+						passOn.Send(Teleported{child})
+					}
 				}
 			}
 		}

@@ -37,17 +37,24 @@ type Teleported struct{ Entity ecs.Entity }
 
 // The names of the plugin's systems, to order others against.
 const (
+	// Settle places children in phase [app.PreTick], for the rules of the game to see.
+	Settle = "motion.settle"
+	// Place places them again as phase [app.Physics] begins, before they act.
+	Place = "motion.place"
 	// Move applies velocities, in phase [app.Physics].
 	Move = "motion.move"
 	// Inherit places children that have a [Local], in phase [app.PostTick].
 	Inherit = "motion.inherit"
 )
 
-// Plugin adds the systems [Move] and [Inherit]. Using it again does nothing.
+// Plugin adds the systems [Settle], [Place], [Move] and [Inherit]. Using it again does
+// nothing.
 func Plugin(a *app.App) error {
 	if !a.Has(Move) {
-		a.Add(app.Physics, Move, MoveOnly())
-		a.Add(app.PostTick, Inherit, inherit)
+		a.Add(app.PreTick, Settle, placeAlone)
+		a.Add(app.Physics, Place, PlaceChildren)
+		a.Add(app.Physics, Move, MoveOnly(), app.After(Place))
+		a.Add(app.PostTick, Inherit, inherit(a))
 	}
 	return nil
 }

@@ -100,3 +100,53 @@ func TestTransformsAndTeleportsPassDown(t *testing.T) {
 		t.Error("the hash differs after a restore")
 	}
 }
+
+func spawnChild(w *ecs.World, parent ecs.Entity, local Local) ecs.Entity {
+	e := ecs.BundleOf[body](w).Spawn(body{})
+	ecs.StoreOf[Local](w).Set(e, local)
+	ecs.TreeOf(w).Attach(e, parent)
+	return e
+}
+
+func TestANewChildIsInPlaceForTheNextPhase(t *testing.T) {
+	for _, phase := range []app.Phase{app.Startup, app.Tick, app.Physics, app.PostTick} {
+		a, step := newApp(t)
+		w := a.World()
+		root := ecs.BundleOf[body](w).Spawn(body{Position: Position{500, 300}, Scale: Scale{1, 1}})
+		var child ecs.Entity
+		check := func() {
+			if at := ecs.ReaderOf[Position](w).Get(child); at != nil && *at != (Position{510, 300}) {
+				t.Errorf("spawned in %v, it is at %v", phase, *at)
+			}
+		}
+		alone := func(run func()) app.System {
+			return func(s *app.Setup) func() { s.World(); return run }
+		}
+		a.Add(app.Physics, "test.act", alone(check))
+		a.Add(phase, "test.spawn", alone(func() { child = spawnChild(w, root, Local{Offset: geom.XY(10, 0)}) }))
+		step(0)
+		check()
+		step(1)
+		check()
+	}
+}
+
+func TestAMirroredFamilyIsTheMirrorImage(t *testing.T) {
+	for _, scale := range []Scale{{-1, 1}, {1, -1}, {-1, -1}} {
+		a, step := newApp(t)
+		w := a.World()
+		var places, aims [2]geom.Vec2
+		for i, scale := range []Scale{{1, 1}, scale} {
+			e := ecs.BundleOf[body](w).Spawn(body{Scale: scale})
+			for range 3 {
+				e = spawnChild(w, e, Local{Offset: geom.XY(10, 3), Angle: 0.4})
+			}
+			step(1)
+			places[i] = geom.Vec2(*ecs.ReaderOf[Position](w).Get(e))
+			aims[i] = geom.Heading(ecs.ReaderOf[Rotation](w).Get(e).Angle + MirrorsOf(w).Of(e).Angle(0.3))
+		}
+		if places[0].Mul(geom.Vec2(scale)).Dist(places[1]) > 1e-4 || aims[0].Mul(geom.Vec2(scale)).Dist(aims[1]) > 1e-4 {
+			t.Errorf("scale %v: the hands are at %v, and aim %v", scale, places, aims)
+		}
+	}
+}

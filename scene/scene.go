@@ -30,6 +30,7 @@ import (
 	"github.com/shoal/shoal/event"
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/internal/suggest"
+	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/render"
 )
 
@@ -125,7 +126,11 @@ func Plugin(a *app.App) error {
 	ecs.Register[covered](w, ecs.Sparse)
 
 	a.Add(app.Poll, "scene.load", pollLoading)
-	a.Add(app.PreTick, Change, change, app.After(input.BeginTick))
+	order := []app.Option{app.After(input.BeginTick)}
+	if a.Has(motion.Settle) { // so that a scene's children and colliders are in place for its first tick
+		order = append(order, app.Before(motion.Settle))
+	}
+	a.Add(app.PreTick, Change, change, order...)
 	event.Subscribe(a.Bus(), func(app.Ticked) { l.sync() })
 	a.OnClose(l.close)
 	if ecs.HasResource[render.Canvas](w) {

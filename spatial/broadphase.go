@@ -1,6 +1,7 @@
 package spatial
 
 import (
+	"math"
 	"slices"
 
 	"github.com/shoal/shoal/geom"
@@ -32,13 +33,20 @@ type Broadphase struct {
 // memory have grown to fit, a call does not allocate. There must be fewer than
 // 2³¹ boxes.
 func (b *Broadphase) AppendPairs(dst []Pair, boxes []geom.Rect) []Pair {
+	dst, _ = b.AppendPairsUpTo(dst, boxes, math.MaxInt)
+	return dst
+}
+
+// AppendPairsUpTo is [Broadphase.AppendPairs] for boxes that may lie in a heap. If
+// there are more than limit pairs it gives up early, appends none, and reports false.
+func (b *Broadphase) AppendPairsUpTo(dst []Pair, boxes []geom.Rect, limit int) (pairs []Pair, ok bool) {
 	if len(boxes) < 2 {
-		return dst
+		return dst, true
 	}
 	if b.search == nil {
 		b.search = newPairSearch(cpu.AVX2())
 	}
-	return b.search.appendPairs(dst, boxes, b.Jobs)
+	return b.search.appendPairs(dst, boxes, limit, b.Jobs)
 }
 
 // pairSearch cuts the plane into horizontal strips, lists each box in every
@@ -55,6 +63,7 @@ type pairSearch struct {
 	members []uint32     // box indexes with their ghost bits: strip by strip, rising within each
 	starts  []int        // strip s is members[starts[s]:starts[s+1]]
 	shards  []pairShard
+	limit   int // a shard stops once it has more pairs
 	avx2    bool
 
 	prepare, count, list, sweep func(shard int) // bound once, so that a call does not allocate
@@ -85,7 +94,8 @@ func newPairSearch(avx2 bool) *pairSearch {
 	return s
 }
 
-func (s *pairSearch) appendPairs(dst []Pair, boxes []geom.Rect, pool *jobs.Pool) []Pair {
+func (s *pairSearch) appendPairs(dst []Pair, boxes []geom.Rect, limit int, pool *jobs.Pool) ([]Pair, bool) {
+	s.limit = limit
 	s.boxes = boxes
 	s.reach = resized(s.reach, len(boxes))
 	s.shards = resized(s.shards, shardCount(pool, len(boxes)/boxesPerShard))
@@ -108,11 +118,19 @@ func (s *pairSearch) appendPairs(dst []Pair, boxes []geom.Rect, pool *jobs.Pool)
 	pool.Run(len(s.shards), s.sweep)
 	s.boxes = nil
 
+	found := 0
+	for i := range s.shards {
+		found += len(s.shards[i].sweeper.pairs)
+	}
+	if found > limit {
+		return dst, false
+	}
+
 	// Shards are runs of strips, so their number does not change this order.
 	for i := range s.shards {
 		dst = append(dst, s.shards[i].sweeper.pairs...)
 	}
-	return dst
+	return dst, true
 }
 
 // prepareShard chooses the strips. The second shard does nothing: it only wakes
@@ -184,7 +202,7 @@ func (s *pairSearch) sweepShard(shard int) {
 	for strip := first; s.starts[strip] < to; strip++ {
 		if members := s.members[s.starts[strip]:s.starts[strip+1]]; len(members) > 1 {
 			w.arrange(s.boxes, members, s.plan.xRange)
-			w.sweep(s.avx2)
+			w.sweep(s.avx2, s.limit)
 		}
 	}
 }

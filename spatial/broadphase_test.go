@@ -172,3 +172,16 @@ func TestBroadphaseWorkAndMemoryAreBoundedOnAwkwardScenes(t *testing.T) {
 		}
 	}
 }
+
+func TestBroadphaseGivesUpExactlyPastItsLimit(t *testing.T) {
+	boxes := layOut("identical", 400)
+	want := len(everyPair(boxes))
+	for _, b := range []Broadphase{{}, {search: newPairSearch(false)}} {
+		if pairs, ok := b.AppendPairsUpTo(nil, boxes, want); !ok || len(pairs) != want {
+			t.Errorf("at the limit: %d of %d pairs, %v", len(pairs), want, ok)
+		}
+		if pairs, ok := b.AppendPairsUpTo(nil, boxes, want-1); ok || len(pairs) > 0 {
+			t.Errorf("past the limit: %d pairs, %v", len(pairs), ok)
+		}
+	}
+}

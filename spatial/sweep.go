@@ -217,20 +217,23 @@ func (c *sweepColumns) resize(n int) {
 }
 
 // sweep appends the pairs of w.sorted to w.pairs.
-func (w *sweeper) sweep(avx2 bool) {
+func (w *sweeper) sweep(avx2 bool, limit int) {
 	if avx2 {
-		w.pairs = w.sorted.appendPairsAVX2(w.pairs)
+		w.pairs = w.sorted.appendPairsAVX2(w.pairs, limit)
 	} else {
-		w.pairs = w.sorted.appendPairs(w.pairs)
+		w.pairs = w.sorted.appendPairs(w.pairs, limit)
 	}
 }
 
-// appendPairs is the portable kernel.
-func (c *sweepColumns) appendPairs(dst []Pair) []Pair {
+// appendPairs is the portable kernel. It may stop once dst is longer than limit.
+func (c *sweepColumns) appendPairs(dst []Pair, limit int) []Pair {
 	n := len(c.ends)
 	minX, minY, maxX, maxY := c.minX[:n], c.minY[:n], c.maxX[:n], c.maxY[:n]
 	members := c.members[:n]
 	for i, end := range c.ends {
+		if len(dst) > limit {
+			break
+		}
 		left, top, right, bottom := minX[i], minY[i], maxX[i], maxY[i]
 		for j := i + 1; j < int(end); j++ {
 			// Either test alone is unpredictable, but both seldom pass.

@@ -3,8 +3,8 @@ package spatial
 import "slices"
 
 // appendPairsAVX2 gives what appendPairs does. It overwrites dst's spare capacity.
-func (c *sweepColumns) appendPairsAVX2(dst []Pair) []Pair {
-	for next := 0; next < len(c.ends); {
+func (c *sweepColumns) appendPairsAVX2(dst []Pair, limit int) []Pair {
+	for next := 0; next < len(c.ends) && len(dst) <= limit; {
 		// Make room for all tests of the next box, so that the kernel gets past it.
 		tests := max(int(c.ends[next])-next, 0)
 		dst = slices.Grow(dst, tests+len(dst)/4+2*sweepLanes)

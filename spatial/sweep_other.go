@@ -2,4 +2,6 @@
 
 package spatial
 
-func (c *sweepColumns) appendPairsAVX2(dst []Pair) []Pair { return c.appendPairs(dst) }
+func (c *sweepColumns) appendPairsAVX2(dst []Pair, limit int) []Pair {
+	return c.appendPairs(dst, limit)
+}

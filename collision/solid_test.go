@@ -1,0 +1,77 @@
+package collision_test
+
+import (
+	"testing"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/collision"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/motion"
+)
+
+func TestASolidCarriesRidersAndStacksFromItsFirstTick(t *testing.T) {
+	deck := collision.Box(120, 8)
+	lifts := map[string]func(s *stage, velocity geom.Vec2) ecs.Entity{
+		"velocity": func(s *stage, velocity geom.Vec2) ecs.Entity { return s.mover(xy(200, 0), velocity, deck) },
+		"parent": func(s *stage, velocity geom.Vec2) ecs.Entity {
+			return s.child(s.carrier(xy(150, 0), velocity), xy(50, 0), deck)
+		},
+		"position": func(s *stage, velocity geom.Vec2) ecs.Entity {
+			e := s.static(xy(200, 0), deck)
+			s.app.Add(app.Tick, "test.shift", func(setup *app.Setup) func() {
+				positions := ecs.StoreOf[motion.Position](setup)
+				return func() { positions.Set(e, motion.Position(geom.Vec2(*positions.Get(e)).Add(velocity.Scale(tick)))) }
+			})
+			return e
+		},
+		"teleport": func(s *stage, velocity geom.Vec2) ecs.Entity {
+			e := set(s, s.mover(xy(900, 900), velocity, deck), collision.Solid{})
+			s.step(2)
+			ecs.SenderOf[motion.Teleported](s.w).Send(motion.Teleported{Entity: e})
+			return set(s, e, motion.Position{X: 200})
+		},
+		"clone": func(s *stage, velocity geom.Vec2) ecs.Entity {
+			e := set(s, s.mover(xy(200, 900), velocity, deck), collision.Solid{})
+			s.step(2)
+			return set(s, ecs.PrefabsOf(s.w).Clone(e), motion.Position{X: 200})
+		},
+	}
+	for name, spawn := range lifts {
+		for _, velocity := range []geom.Vec2{xy(0, -60), xy(0, 120), xy(90, 0), xy(-90, -300)} {
+			s := newStage(t)
+			lift := spawn(s, velocity)
+			if get[collision.Solid](s, lift) == nil {
+				set(s, lift, collision.Solid{})
+			}
+			// A rider, two crates side by side, a third on top, and a rider on that.
+			offsets := []geom.Vec2{xy(-40, -12), xy(0, -12), xy(16, -12), xy(0, -28), xy(0, -44)}
+			var riders []ecs.Entity
+			for i, offset := range offsets {
+				riders = append(riders, s.walker(offset.Add(xy(200, 0)), collision.Box(16, 16)))
+				if i > 0 && i < 4 {
+					set(s, riders[i], collision.Solid{})
+				}
+			}
+			for tick := range 3 {
+				s.step(1)
+				for i, e := range riders {
+					if got := s.at(e).Sub(s.at(lift)); got.Dist(offsets[i]) > 0.01 || s.body(e).Crushed {
+						t.Fatalf("by %s at %v, tick %d: rider %d is at %v, want %v", name, velocity, tick, i, got, offsets[i])
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestANewChildNeverCollidesAtTheOrigin(t *testing.T) {
+	s := newStage(t)
+	bystander := set(s, s.mover(xy(1, 1), xy(0, 0), collision.Box(8, 8)), collision.Body{})
+	bullet := set(s, s.mover(xy(-30, -7), xy(3600, 0), collision.Circle(1)), collision.Swept{})
+	set(s, s.child(s.carrier(xy(500, 300), xy(0, 0)), xy(10, 0), collision.Box(20, 20)), collision.Solid{})
+	s.step(1)
+	if s.at(bystander) != xy(1, 1) || len(s.began) > 0 || get[collision.Swept](s, bullet).Target != (ecs.Entity{}) {
+		t.Errorf("the bystander is at %v, with contacts %v", s.at(bystander), s.began)
+	}
+}
