@@ -30,23 +30,27 @@ var errCutShort = errors.New("is cut short")
 func Parse(data []byte) (f *File, err error) {
 	f = &File{}
 	defer f.explain(&err)
+	body := skipID3(data) // taggers put one before a file of any kind
+	var parts []*File
 	switch {
-	case len(data) >= 12 && string(data[:4]) == "RIFF" && string(data[8:12]) == "WAVE":
+	case isWAV(body):
 		f.kind = "WAV"
-		err = f.parseWAV(data)
-	case bytes.HasPrefix(data, []byte("OggS")) && !bytes.Contains(data[:min(64, len(data))], []byte("OpusHead")):
+		parts, err = parseWAV(body)
+	case bytes.HasPrefix(body, []byte(oggCapture)) && sniff.Kind(body) == "an Ogg sound":
 		f.kind = "Ogg"
-		err = f.parseOgg(data)
-	case bytes.HasPrefix(data, []byte("ID3")) || len(data) >= 2 && data[0] == 0xff && data[1]&0xe6 == 0xe2:
+		parts, err = parseOgg(body)
+	case isMP3(body) || len(body) < len(data) && sniff.MediumOf(body) == sniff.Other && bytes.HasPrefix(data, []byte("ID3")):
 		f.kind = "MP3"
-		err = f.parseMP3(data)
+		parts, err = parseMP3(body)
+	case sniff.Kind(body) == "a WAV sound":
+		return f, fmt.Errorf("is a WAV sound in the container %q, which is not supported: save it as a plain WAV", body[:4])
 	default:
-		return f, fmt.Errorf("is %s, not a WAV, Ogg Vorbis or MP3 sound", sniff.Kind(data))
+		return f, fmt.Errorf("is %s, not a WAV, Ogg Vorbis or MP3 sound", sniff.Kind(body))
 	}
-	if err == nil && (f.Rate < 1000 || f.Rate > 384_000) {
-		err = fmt.Errorf("has %d samples a second; it must have from 1000 to 384000", f.Rate)
+	if err != nil {
+		return f, err
 	}
-	return f, err
+	return f, f.join(parts)
 }
 
 // explain is deferred. It puts the subject before an error such as errCutShort, and
@@ -94,6 +98,15 @@ func (f *File) Open() (s *Stream, err error) {
 // Read fills dst, and returns fewer frames only at the end or with an error.
 func (s *Stream) Read(dst []Frame) (n int, err error) {
 	defer s.file.explain(&err)
+	n, err = s.fill(dst)
+	if err != nil {
+		return n, damaged(err)
+	}
+	return n, nil
+}
+
+// fill is Read with the decoder's own errors.
+func (s *Stream) fill(dst []Frame) (n int, err error) {
 	dst = dst[:min(len(dst), s.left)]
 	for n < len(dst) {
 		got, err := s.decode(dst[n:])
@@ -103,7 +116,7 @@ func (s *Stream) Read(dst []Frame) (n int, err error) {
 			s.left = 0
 			break
 		} else if err != nil {
-			return n, damaged(err)
+			return n, err
 		}
 	}
 	return n, nil

@@ -2,7 +2,6 @@ package codec
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -16,93 +15,92 @@ const mp3FrameBytes = 4
 // mp3Delay is how many frames late every MP3 decoder's output comes.
 const mp3Delay = 529
 
-func (f *File) parseMP3(data []byte) error {
-	data, err := stripID3(data)
-	if err != nil {
-		return err
+func isMP3(data []byte) bool { return len(data) >= 2 && data[0] == 0xff && data[1]&0xe6 == 0xe2 }
+
+// parseMP3 returns the recordings of a file: several, if files were joined.
+func parseMP3(data []byte) (parts []*File, err error) {
+	packets := scanPackets(data)
+	if len(packets) == 0 {
+		return nil, errors.New("is cut short, or has no audio of layer III")
 	}
-	tag := readEncoderTag(data)
-	if tag.bytes > len(data) {
-		return errCutShort
-	}
-	if tag.bytes >= 4 {
-		data = data[:tag.bytes] // what follows is tags of other kinds
-	}
-	// A file that begins with a valid header is rewritten: see repack.go.
-	if h := header(binary.BigEndian.Uint32(data)); h.valid() {
-		f.Rate = h.rate()
-		if f.Rate == 8000 {
-			return errors.New("is at 8 kHz, which is not supported: save it at 11.025 kHz or more")
+	for len(packets) > 0 {
+		tag := readEncoderTag(packets[0])
+		n := recordingLength(packets, tag)
+		if n < tag.packets && n == len(packets) {
+			return nil, errCutShort
 		}
-		data = repack(splitPackets(data, f.Rate))
+		if tag.packets > 0 && (n < tag.packets || n > tag.packets+1) {
+			tag.trail = 0 // the end is not the one that the tag describes
+		}
+		part, err := mp3Recording(packets[:n], tag)
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, part)
+		packets = packets[n:]
 	}
-	whole, err := mp3.NewDecoder(bytes.NewReader(data))
-	if err != nil {
-		return damaged(err)
-	}
-	f.Rate = cmp.Or(f.Rate, whole.SampleRate())
-	f.Frames = max(0, int(whole.Length()/mp3FrameBytes)-tag.lead-tag.trail)
-	f.open = func() (decoder, error) { return openMP3(data, tag.lead) }
-	return nil
+	return parts, nil
 }
 
-// stripID3 returns a file without the ID3v2 tags before its packets and the ID3v1 tag after them.
-func stripID3(data []byte) ([]byte, error) {
-	for len(data) >= 10 && string(data[:3]) == "ID3" {
-		size := 0
-		for _, b := range data[6:10] {
-			size = size<<7 | int(b&0x7f) // seven bits a byte
+// recordingLength returns how many packets come before the next recording.
+func recordingLength(packets []rawPacket, tag encoderTag) int {
+	rate := packets[0].header().rate()
+	for i := 1; i < len(packets); i++ {
+		p := packets[i]
+		// A recording with no tag of its own starts with an empty bit reservoir.
+		afterLast := tag.packets > 0 && i == tag.packets+1 && p.side().get(0, p.header().backBits()) == 0
+		if afterLast || p.header().rate() != rate || readEncoderTag(p).lead > 0 {
+			return i
 		}
-		data = bytes.TrimLeft(data[min(10+size, len(data)):], "\x00")
 	}
-	if n := len(data) - 128; n >= 0 && string(data[n:n+3]) == "TAG" {
-		data = data[:n]
+	return len(packets)
+}
+
+func mp3Recording(packets []rawPacket, tag encoderTag) (*File, error) {
+	h := packets[0].header()
+	if h.rate() == 8000 {
+		return nil, errors.New("is at 8 kHz, which is not supported: save it at 11.025 kHz or more")
 	}
-	if len(data) < 4 {
-		return nil, errCutShort
-	}
-	return data, nil
+	data := repack(unpack(packets))
+	return &File{
+		Rate:   h.rate(),
+		Frames: max(0, len(packets)*h.frames()-tag.lead-tag.trail),
+		open:   func() (decoder, error) { return openMP3(data, tag.lead) },
+	}, nil
 }
 
 // encoderTag is what LAME and FFmpeg write in place of the first packet. With it
-// the silence that encoding adds can be cut, and a loop has no gap.
+// the silence that encoding adds can be cut, and a loop has no gap. Its count of bytes
+// is not used, since programs that edit a file's other tags leave that wrong.
 type encoderTag struct {
-	bytes       int // of all packets, or 0
+	packets     int // after its own, or 0
 	lead, trail int // frames to drop
 }
 
-func readEncoderTag(data []byte) (tag encoderTag) {
-	mpeg1 := data[1]&0x08 != 0
-	mono := data[3]>>6 == 3
-	packetFrames := 576
-	if mpeg1 {
-		packetFrames = 1152
-	}
-	// The tag follows the 4-byte header and the side information.
-	at := 4 + 17
-	switch {
-	case mpeg1 && !mono:
-		at = 4 + 32
-	case !mpeg1 && mono:
-		at = 4 + 9
-	}
-	if len(data) < at+144 || string(data[at:at+4]) != "Xing" && string(data[at:at+4]) != "Info" {
+// readEncoderTag returns the zero tag for a packet of sound.
+func readEncoderTag(p rawPacket) (tag encoderTag) {
+	h := p.header()
+	at := 4 + h.sideSize() // the tag follows the header and the side information
+	if len(p) < at+12 || string(p[at:at+4]) != "Xing" && string(p[at:at+4]) != "Info" {
 		return tag
 	}
 	// A flag for each of Xing's four fields says whether it is present.
-	present := data[at+7]
+	present := p[at+7]
 	at += 8
+	if present&1 != 0 {
+		tag.packets = int(binary.BigEndian.Uint32(p[at:]) & (1<<30 - 1))
+	}
 	for field, size := range []int{4, 4, 100, 4} { // packets, bytes, seek table, quality
 		if present&(1<<field) != 0 {
-			if field == 1 {
-				tag.bytes = int(binary.BigEndian.Uint32(data[at:]) & (1<<31 - 1))
-			}
 			at += size
 		}
 	}
 	// LAME's extension follows. It has the encoder's delay and padding, in 12 bits each.
-	gaps := int(binary.BigEndian.Uint32(data[at+20:]) & (1<<24 - 1))
-	tag.lead = packetFrames + gaps>>12 + mp3Delay
+	gaps := 0
+	if len(p) >= at+24 {
+		gaps = int(binary.BigEndian.Uint32(p[at+20:]) & (1<<24 - 1))
+	}
+	tag.lead = h.frames() + gaps>>12 + mp3Delay
 	tag.trail = max(0, gaps&0xfff-mp3Delay)
 	return tag
 }

@@ -10,19 +10,90 @@ import (
 	"github.com/jfreymuth/oggvorbis"
 )
 
-func (f *File) parseOgg(data []byte) error {
-	frames, err := checkOggPages(data)
-	if err != nil {
-		return err
+// An Ogg file is pages. Each is a header, whose last byte counts the segments, then a
+// length for each segment, then the segments. The header has flags at byte 5, the granule
+// position at 6, the serial number of its stream at 14, and a checksum at 22.
+const (
+	oggCapture = "OggS"
+	oggHeader  = 27
+	firstPage  = 2
+	lastPage   = 4
+)
+
+// parseOgg returns the Vorbis streams that are chained in a file, and skips any that run
+// beside them. It finds damage anywhere without decoding, so that long music fails when it
+// is loaded and not minutes into play.
+func parseOgg(data []byte) (parts []*File, err error) {
+	var (
+		crc    = newOggCRC()
+		stream []byte // the pages so far of the Vorbis stream that is open
+	)
+	for at := 0; ; {
+		if stream == nil { // joined files may have tags between them
+			skipped := bytes.Index(data[at:], []byte(oggCapture+"\x00"))
+			if skipped < 0 {
+				break
+			}
+			at += skipped
+		}
+		page, body := oggPage(data[at:])
+		if page == nil {
+			return nil, errCutShort
+		}
+		if crc.checksum(page) != binary.LittleEndian.Uint32(page[22:]) {
+			return nil, fmt.Errorf("is damaged: the page at byte %d fails its checksum", at)
+		}
+		at += len(page)
+		switch opens := page[5]&firstPage != 0; {
+		case opens && bytes.HasPrefix(body, []byte("OpusHead")):
+			return nil, errors.New("has a part in Opus, which is not supported: save it as Vorbis")
+		case stream == nil && (!opens || !bytes.HasPrefix(body, []byte("\x01vorbis"))):
+			continue
+		case stream != nil && !bytes.Equal(page[14:18], stream[14:18]):
+			continue
+		}
+		stream = append(stream, page...)
+		if page[5]&lastPage != 0 {
+			part, err := vorbisStream(stream, binary.LittleEndian.Uint64(page[6:]))
+			if err != nil {
+				return nil, err
+			}
+			parts = append(parts, part)
+			stream = nil
+		}
 	}
-	format, err := oggvorbis.GetFormat(bytes.NewReader(data))
-	if err != nil {
-		return fmt.Errorf("is not Vorbis, or is damaged: %w", err)
+	if len(parts) == 0 {
+		return nil, errors.New("is not Vorbis, or is cut short")
 	}
-	f.Rate = format.SampleRate
-	f.Frames = frames
-	f.open = func() (decoder, error) { return openOgg(data) }
-	return checkChannels(format.Channels)
+	return parts, nil
+}
+
+// oggPage returns the page that data begins with and its segments, or nil if it is cut short.
+func oggPage(data []byte) (page, body []byte) {
+	if len(data) < oggHeader || len(data) < oggHeader+int(data[oggHeader-1]) {
+		return nil, nil
+	}
+	start := oggHeader + int(data[oggHeader-1])
+	end := start
+	for _, segment := range data[oggHeader:start] {
+		end += int(segment)
+	}
+	if len(data) < end {
+		return nil, nil
+	}
+	return data[:end], data[start:end]
+}
+
+func vorbisStream(pages []byte, frames uint64) (*File, error) {
+	if frames > math.MaxInt32 {
+		return nil, errors.New("is damaged: it claims to last for many hours")
+	}
+	format, err := oggvorbis.GetFormat(bytes.NewReader(pages))
+	if err != nil {
+		return nil, damaged(err)
+	}
+	open := func() (decoder, error) { return openOgg(pages) }
+	return &File{Rate: format.SampleRate, Frames: int(frames), open: open}, checkChannels(format.Channels)
 }
 
 func openOgg(data []byte) (decoder, error) {
@@ -39,41 +110,6 @@ func openOgg(data []byte) (decoder, error) {
 		}
 		return n / channels, err
 	}, nil
-}
-
-// checkOggPages finds damage anywhere in a file without decoding it, so that long
-// music fails when it is loaded and not minutes into play. It returns the frames.
-func checkOggPages(data []byte) (int, error) {
-	const (
-		header   = 27
-		lastPage = 4
-	)
-	crc := newOggCRC()
-	// A page is a header, whose last byte counts the segments, then a length for each
-	// segment, then the segments.
-	for rest := data; ; {
-		if len(rest) < header || len(rest) < header+int(rest[header-1]) {
-			return 0, errCutShort
-		}
-		size := header + int(rest[header-1])
-		for _, segment := range rest[header:size] {
-			size += int(segment)
-		}
-		if len(rest) < size {
-			return 0, errCutShort
-		}
-		if crc.checksum(rest[:size]) != binary.LittleEndian.Uint32(rest[22:]) {
-			return 0, fmt.Errorf("is damaged: the page at byte %d fails its checksum", len(data)-len(rest))
-		}
-		if rest[5]&lastPage != 0 {
-			frames := binary.LittleEndian.Uint64(rest[6:]) // the granule position
-			if frames > math.MaxInt32 {
-				return 0, errors.New("is damaged: it claims to last for many hours")
-			}
-			return int(frames), nil
-		}
-		rest = rest[size:]
-	}
 }
 
 // oggCRC is the lookup table of Ogg's CRC-32. Package crc32 takes bits in the other order.

@@ -26,6 +26,9 @@ func (h header) valid() bool {
 // granules is 2 for MPEG 1, and 1 for MPEG 2 and 2.5.
 func (h header) granules() int { return 1 + int(h>>19&1) }
 
+// frames returns how many a packet decodes to.
+func (h header) frames() int { return 576 * h.granules() }
+
 // rate returns the sample rate. Those of MPEG 2.5 double for MPEG 2, and again for MPEG 1.
 func (h header) rate() int {
 	return [...]int{11025, 12000, 8000, 0}[h>>10&3] << (h>>20&1 + h>>19&1)
@@ -92,22 +95,71 @@ func (b bits) set(at, n, value int) {
 	}
 }
 
-// splitPackets skips what is not a packet at the rate of the first. One whose main
-// data is lost becomes silent.
-func splitPackets(data []byte, rate int) (packets []packet) {
-	stream := make([]byte, 0, len(data))
-	for len(data) >= 4 {
-		h := header(binary.BigEndian.Uint32(data))
-		if !h.valid() || h.rate() != rate || h.size() > len(data) || h.size() < h.sideStart()+h.sideSize() {
-			data = data[1:]
+// rawPacket is a whole packet as it is in a file.
+type rawPacket []byte
+
+func (p rawPacket) header() header { return header(binary.BigEndian.Uint32(p)) }
+
+func (p rawPacket) side() bits { return bits(p[p.header().sideStart():][:p.header().sideSize()]) }
+
+// packetAt returns the packet that data begins with, or nil.
+func packetAt(data []byte) rawPacket {
+	if len(data) < 4 {
+		return nil
+	}
+	h := rawPacket(data).header()
+	if !h.valid() || h.size() > len(data) || h.size() < h.sideStart()+h.sideSize() {
+		return nil
+	}
+	return data[:h.size()]
+}
+
+// scanPackets finds the packets of a file, among tags and anything else.
+func scanPackets(data []byte) (packets []rawPacket) {
+	rate := 0 // of the packet just before, or 0 if something else is there
+	for len(data) > 0 {
+		if n := tagSize(data); n > 0 {
+			data = data[n:]
+			rate = 0
 			continue
 		}
-		p := packet{header: h, side: slices.Clone(data[h.sideStart():][:h.sideSize()])}
+		// Any bytes may look like a header, so a packet counts only beside one of its kind.
+		p := packetAt(data)
+		if p == nil || p.header().rate() != rate && !mayFollow(p, data[len(p):]) {
+			data = data[1:]
+			rate = 0
+			continue
+		}
+		packets = append(packets, p)
+		rate = p.header().rate()
+		data = data[len(p):]
+	}
+	return packets
+}
+
+// mayFollow reports whether rest is what comes after a true packet.
+func mayFollow(p rawPacket, rest []byte) bool {
+	if len(rest) < 4 || tagSize(rest) > 0 {
+		return true
+	}
+	next := rawPacket(rest).header()
+	return next.valid() && next.rate() == p.header().rate()
+}
+
+// unpack gives each packet its own main data. One whose data is lost becomes silent.
+func unpack(raw []rawPacket) (packets []packet) {
+	size := 0
+	for _, r := range raw {
+		size += len(r)
+	}
+	stream := make([]byte, 0, size)
+	for _, r := range raw {
+		h := r.header()
+		p := packet{header: h, side: slices.Clone(r.side())}
 		// Add the packet's share to the reservoir, then cut the packet's own data out of it.
 		begin := len(stream) - p.side.get(0, h.backBits())
 		length := 0
-		stream = append(stream, data[h.sideStart()+h.sideSize():h.size()]...)
-		data = data[h.size():]
+		stream = append(stream, r[h.sideStart()+h.sideSize():]...)
 		for i := range h.parts() {
 			length += p.side.get(h.part(i).length, lengthBits)
 		}
