@@ -8,7 +8,6 @@ import (
 	"image"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,9 +47,17 @@ func Read(fsys fs.FS, name string) (*Sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	sheet.Tags, err = d.tags(meta.member("frameTags"), len(sheet.Frames))
+	tags := meta.member("frameTags")
+	sheet.Tags, err = d.tags(tags)
 	if err != nil {
 		return nil, err
+	}
+	sheet.Frames = restoreEmpty(sheet.Frames, sheet.Tags)
+	for i, v := range tags.children() {
+		if t := sheet.Tags[i]; t.From < 0 || t.From > t.To || t.To >= len(sheet.Frames) {
+			return nil, d.errorf(v, `tag %q runs from frame %d to %d, but the sheet has frames 0 to %d: export all frames, with "Ignore Empty" off`,
+				t.Name, t.From, t.To, len(sheet.Frames)-1)
+		}
 	}
 	sheet.Slices, err = d.slices(meta.member("slices"))
 	if err != nil {
@@ -88,9 +95,6 @@ func (d document) frames(list, size value) ([]Frame, error) {
 	case len(items) > MaxFrames:
 		return nil, d.errorf(list, "the sheet has %d frames; the limit is %d", len(items), MaxFrames)
 	}
-	if list.raw[0] == '{' {
-		sortNumbered(items)
-	}
 	frames := make([]Frame, len(items))
 	for i, item := range items {
 		var err error
@@ -99,23 +103,10 @@ func (d document) frames(list, size value) ([]Frame, error) {
 			return nil, err
 		}
 	}
-	return frames, nil
-}
-
-// sortNumbered orders frames whose keys differ only in a number by that number.
-// Formatters that sort keys would otherwise put frame 10 before frame 2.
-func sortNumbered(items []value) {
-	lastNumber := regexp.MustCompile(`^(.*?)(\d{1,9})(\D*)$`) // prefix, number, suffix
-	first := lastNumber.FindStringSubmatch(items[0].key)
-	number := map[string]int{}
-	for _, item := range items {
-		m := lastNumber.FindStringSubmatch(item.key)
-		if m == nil || m[1] != first[1] || m[3] != first[3] {
-			return
-		}
-		number[item.key], _ = strconv.Atoi(m[2])
+	if list.raw[0] == '{' {
+		sortNumbered(frames)
 	}
-	slices.SortStableFunc(items, func(a, b value) int { return number[a.key] - number[b.key] })
+	return frames, nil
 }
 
 func (d document) frame(v value, limit box) (Frame, error) {
@@ -141,17 +132,23 @@ func (d document) frame(v value, limit box) (Frame, error) {
 	case f.Duration < 1 || f.Duration > 86_400_000:
 		return Frame{}, d.errorf(v, "frame %q lasts %v ms: it must last from 1 ms to a day", f.Filename, f.Duration)
 	}
+	// "Inner Padding" adds a clear border to the rectangle, but not to the size of the sprite.
+	src := f.Frame.rect()
+	extra := src.Size().Sub(f.SpriteSourceSize.size())
+	if f.SpriteSourceSize.W > 0 && f.SpriteSourceSize.H > 0 && extra.X > 0 && extra.X == extra.Y && extra.X%2 == 0 {
+		src = src.Inset(extra.X / 2)
+	}
 	offset := f.SpriteSourceSize.corner()
 	return Frame{
 		Name:     f.Filename,
-		Src:      f.Frame.rect(),
+		Src:      src,
 		Offset:   offset,
-		Size:     cmp.Or(f.SourceSize.size(), offset.Add(f.Frame.size())),
+		Size:     cmp.Or(f.SourceSize.size(), offset.Add(src.Size())),
 		Duration: time.Duration(f.Duration * float64(time.Millisecond)),
 	}, nil
 }
 
-func (d document) tags(list value, frames int) ([]Tag, error) {
+func (d document) tags(list value) ([]Tag, error) {
 	directions := []string{"forward", "reverse", "pingpong", "pingpong_reverse"}
 	var tags []Tag
 	for _, v := range list.children() {
@@ -173,8 +170,6 @@ func (d document) tags(list value, frames int) ([]Tag, error) {
 			return nil, d.errorf(v, "tag %q has the unknown direction %q%s", t.Name, t.Direction, suggest.Hint(t.Direction, directions))
 		case err != nil:
 			return nil, d.errorf(v, "tag %q repeats %s times: it must be from 0 to 65535", t.Name, t.Repeat)
-		case t.From < 0 || t.From > t.To || int(t.To) >= frames:
-			return nil, d.errorf(v, "tag %q runs from frame %d to %d, but the sheet has frames 0 to %d", t.Name, t.From, t.To, frames-1)
 		}
 		tags = append(tags, Tag{
 			Name: t.Name, From: int(t.From), To: int(t.To), Direction: Direction(direction), Repeat: int(repeat), Data: t.Data,

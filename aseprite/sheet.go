@@ -26,7 +26,7 @@ type Sheet struct {
 // Frame is one picture of a sheet. Lengths are pixels.
 type Frame struct {
 	Name string
-	// Src is the part of the image to draw.
+	// Src is the part of the image to draw. It is empty for a frame that the export left out.
 	Src image.Rectangle
 	// Size is the size of the frame before its empty border was trimmed, and
 	// Offset is where Src lies within that size.
