@@ -85,7 +85,7 @@ func Open(fsys fs.FS, name string) (fs.File, error) {
 
 // findSpelling searches the folders along a name for the spelling that fsys has.
 func findSpelling(fsys fs.FS, name string) (string, error) {
-	dir, base := path.Dir(name), path.Base(name)
+	dir, base := tidy.Dir(name), path.Base(name)
 	if dir == name || base == ".." {
 		return "", notFound{" (it lies outside the game's files)"}
 	}
@@ -103,7 +103,7 @@ func findSpelling(fsys fs.FS, name string) (string, error) {
 	for i, entry := range entries {
 		names[i] = entry.Name()
 		if canonical(names[i]) == wanted {
-			return path.Join(dir, names[i]), nil
+			return tidy.Join(dir, names[i]), nil
 		}
 	}
 	if nearest := suggest.Nearest(base, names); nearest != "" {

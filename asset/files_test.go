@@ -211,3 +211,17 @@ func TestAHugeImageIsRefusedBeforeItIsDecoded(t *testing.T) {
 		}
 	}
 }
+
+func TestAWindowsNetworkPathKeepsBothSlashes(t *testing.T) {
+	for _, c := range [][3]string{
+		{"maps/a.tmx", `\\studio\art\rock.png`, "//studio/art/rock.png"},
+		{`\\studio\art\maps\a.tmx`, `..\rock.png`, "//studio/art/rock.png"},
+		{`\\?\C:\game\a.tmx`, "rock.png", "//?/C:/game/rock.png"},
+		{"/a.tmx", "rock.png", "/rock.png"},
+		{"a.tmx", "art//rock.png", "art/rock.png"},
+	} {
+		if got := asset.Resolve(c[0], c[1]); got != c[2] {
+			t.Errorf("%s from %s is %s, want %s", c[1], c[0], got, c[2])
+		}
+	}
+}

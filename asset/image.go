@@ -8,8 +8,9 @@ import (
 	"github.com/shoal/shoal/internal/tidy"
 )
 
-// ReadImage reads a PNG or JPEG image, told apart by content. One of more than
-// 32,768 pixels a side, or 2²⁸ in all, is refused before it is decoded. It is a [Loader].
+// ReadImage reads a PNG or JPEG image, told apart by content. A JPEG is turned as its
+// EXIF orientation says. One of more than 32,768 pixels a side, or 2²⁸ in all, is refused
+// before it is decoded. It is a [Loader].
 func ReadImage(fsys fs.FS, name string) (image.Image, error) {
 	data, err := ReadFile(fsys, name)
 	if err != nil {
@@ -19,5 +20,5 @@ func ReadImage(fsys fs.FS, name string) (image.Image, error) {
 	if err != nil {
 		return nil, &Error{File: tidy.Name(name), Err: err}
 	}
-	return img, nil
+	return imagefile.Upright(img, data), nil
 }

@@ -45,7 +45,7 @@ func Resolve(from, ref string) string {
 	if isAbsolute(ref) {
 		return ref
 	}
-	return path.Join(path.Dir(tidy.Name(from)), ref)
+	return tidy.Join(tidy.Dir(from), ref)
 }
 
 // isAbsolute reports whether a clean name starts at a root or a Windows drive.

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"github.com/shoal/shoal/internal/tidy"
 )
 
 // debounce is how long a file must be left alone before it is read again, since
@@ -132,7 +134,7 @@ func (w *watcher) add(files ...string) {
 		return
 	}
 	for _, file := range files {
-		for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
+		for dir := tidy.Dir(file); dir != "."; dir = tidy.Dir(dir) {
 			_ = w.notify.Add(w.root.path(dir))
 			if isAbsolute(dir) || path.Base(dir) == ".." {
 				break

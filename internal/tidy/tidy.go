@@ -9,8 +9,25 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-// Name returns a name with forward slashes and no needless parts.
-func Name(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
+// Name returns a name with forward slashes and no needless parts. A Windows network
+// path keeps both of its first slashes, so use [Dir] and [Join] rather than package path's.
+func Name(name string) string {
+	name = strings.ReplaceAll(name, `\`, "/")
+	clean := path.Clean(name)
+	if strings.HasPrefix(name, "//") && !strings.HasPrefix(name, "///") && clean != "/" {
+		return "/" + clean
+	}
+	return clean
+}
+
+// Dir returns the folder of a name.
+func Dir(name string) string {
+	dir, _ := path.Split(Name(name))
+	return Name(dir)
+}
+
+// Join returns the name of something in a folder that [Dir] gave.
+func Join(dir, name string) string { return Name(strings.TrimSuffix(dir, "/") + "/" + name) }
 
 // Ext returns the extension of a name in lower case, with its dot.
 func Ext(name string) string { return strings.ToLower(path.Ext(Name(name))) }
