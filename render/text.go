@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/shoal/shoal/app"
@@ -60,6 +61,9 @@ func drawTexts(s *app.Setup) func() {
 				t := &c.Texts[i]
 				if t.Hidden || t.Value == "" {
 					continue
+				}
+				if len(t.Value) > MaxTextBytes {
+					s.Fail(fmt.Errorf("entity %v: %w", c.Entities[i], textTooLong(len(t.Value))))
 				}
 				if t.Style.Font > PixelFont {
 					_, err := fonts.files.Get(t.Style.Font)

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"fmt"
+
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/geom"
@@ -40,6 +42,14 @@ type TextStyle struct {
 	OutlineColor draw.Color // zero means black
 }
 
+// MaxTextBytes is the length of the longest text. A longer [Text] fails the frame, and
+// [Fonts] draws and measures a line that says so in place of a longer string.
+const MaxTextBytes = 1 << 20
+
+func textTooLong(bytes int) error {
+	return fmt.Errorf("a text of %d bytes is past the limit of %d MiB", bytes, MaxTextBytes>>20)
+}
+
 // textBlock is a text that is laid out in a style.
 type textBlock struct {
 	typeset.Layout
@@ -51,6 +61,9 @@ type textBlock struct {
 }
 
 func (f *Fonts) layout(text []byte, style *TextStyle) textBlock {
+	if len(text) > MaxTextBytes {
+		text = []byte(textTooLong(len(text)).Error())
+	}
 	b := textBlock{family: f.family(style.Font), align: style.Align, size: positiveOr(style.Size, 16)}
 	width := positiveOr(style.Width, 0)
 	b.Layout = f.layouts.Get(b.family, text, positiveOr(width/b.size, 0))
@@ -64,6 +77,9 @@ func (f *Fonts) layout(text []byte, style *TextStyle) textBlock {
 }
 
 func (f *Fonts) layoutString(text string, style *TextStyle) textBlock {
+	if len(text) > MaxTextBytes {
+		text = textTooLong(len(text)).Error()
+	}
 	f.text = append(f.text[:0], text...)
 	return f.layout(f.text, style)
 }

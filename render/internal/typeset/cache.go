@@ -2,6 +2,8 @@ package typeset
 
 import (
 	"bytes"
+	"slices"
+	"unicode/utf8"
 
 	"github.com/go-text/typesetting/segmenter"
 	"github.com/zeebo/xxh3"
@@ -20,7 +22,8 @@ type LayoutCache struct {
 	breaks     segmenter.Segmenter
 }
 
-// A generation is full at this many bytes of text, or this many layouts.
+// A generation is full at this many bytes of text beyond room for a few of its longest, or
+// at this many layouts. Without that room, long texts would push each other out on every frame.
 const (
 	generationBytes   = 1 << 15
 	generationLayouts = 1 << 11
@@ -31,6 +34,7 @@ type generation struct {
 	text    []byte // these three hold the slices of the layouts
 	lines   []Line
 	glyphs  []Glyph
+	longest int // of its texts, in bytes
 }
 
 type layoutKey struct {
@@ -62,7 +66,7 @@ func (s *LayoutCache) Get(family *Family, text []byte, width float32) Layout {
 	} else {
 		s.layOut(family, text, width)
 	}
-	if len(s.young.text) >= generationBytes || len(s.young.layouts) >= generationLayouts {
+	if len(s.young.text) >= generationBytes+3*s.young.longest || len(s.young.layouts) >= generationLayouts {
 		s.young, s.old = s.old, s.young
 		s.young.reset()
 	}
@@ -72,6 +76,7 @@ func (s *LayoutCache) Get(family *Family, text []byte, width float32) Layout {
 
 // layOut shapes and wraps each paragraph of text into the scratch layout.
 func (s *LayoutCache) layOut(family *Family, text []byte, width float32) {
+	s.scratch.glyphs = slices.Grow(s.scratch.glyphs, utf8.RuneCount(text))
 	for start, more := 0, true; more; {
 		var line []byte
 		line, _, more = bytes.Cut(text[start:], []byte{'\n'})
@@ -83,6 +88,7 @@ func (s *LayoutCache) layOut(family *Family, text []byte, width float32) {
 
 func (g *generation) reset() {
 	clear(g.layouts)
+	g.longest = 0
 	g.text = g.text[:0]
 	g.lines = g.lines[:0]
 	g.glyphs = g.glyphs[:0]
@@ -92,6 +98,7 @@ func (g *generation) store(key layoutKey, text []byte, l Layout) {
 	if g.layouts == nil {
 		g.layouts = map[layoutKey]cachedLayout{}
 	}
+	g.longest = max(g.longest, len(text))
 	l.Lines = copyInto(&g.lines, l.Lines)
 	l.glyphs = copyInto(&g.glyphs, l.glyphs)
 	g.layouts[key] = cachedLayout{l, copyInto(&g.text, text)}

@@ -45,8 +45,8 @@ type run struct {
 func (p *paragraph) shape(family *Family, text []byte, start int) {
 	p.decode(text, start)
 	p.classify(family)
-	p.glyphs = p.glyphs[:0]
-	p.clusters = p.clusters[:0]
+	p.glyphs = slices.Grow(p.glyphs[:0], len(p.runes))
+	p.clusters = slices.Grow(p.clusters[:0], len(p.runes))
 
 	// Shape each run of one script, face and direction.
 	for from, to := 0, 0; from < len(p.runes); from = to {
@@ -68,8 +68,9 @@ func (p *paragraph) shape(family *Family, text []byte, start int) {
 // decode composes the text, so that decomposed Korean is whole syllables even in
 // a font that cannot join them, and drops control characters.
 func (p *paragraph) decode(text []byte, start int) {
-	p.runes = p.runes[:0]
-	p.chars = p.chars[:0]
+	count := utf8.RuneCount(text)
+	p.runes = slices.Grow(p.runes[:0], count)
+	p.chars = slices.Grow(p.chars[:0], count)
 	composed := norm.NFC.QuickSpan(text) == len(text)
 	for at := 0; at < len(text); {
 		_, size := utf8.DecodeRune(text[at:])
