@@ -69,11 +69,12 @@ func showPanels(s *app.Setup) func() {
 	}
 	devices := ecs.ReadResource[input.Devices](s)
 	bindings := ecs.ReadResource[input.Map](s)
+	display := ecs.ReadResource[render.Display](s)
 	return func() {
 		// Going by events keeps the key working under any of the game's contexts.
 		for _, e := range devices.Events() {
 			if v, ok := bindings.Fires(e, Name); ok && e.Kind != input.Release && !e.Taken && v.X > 0 {
-				p.Open = !p.Open
+				p.Open = !p.Open && (!p.Locked || display.Inspector)
 			}
 		}
 		if !p.Open && !p.shown {

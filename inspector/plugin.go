@@ -11,7 +11,6 @@ import (
 )
 
 // Name names both the action that opens the inspector, and the set of its systems.
-// A game that should ship without it removes that set with [app.App.Remove].
 const Name = "inspector"
 
 // Inspector is the resource, outside the simulation, that says what the inspector
@@ -19,6 +18,9 @@ const Name = "inspector"
 type Inspector struct {
 	Open     bool
 	Selected ecs.Entity
+	// Locked keeps its key from opening it, unless the render.Display asks for the
+	// inspector. It starts true in a game that "shoal build" has shipped.
+	Locked bool
 
 	ui        *ui.Context
 	picking   bool // clicks on the game come here

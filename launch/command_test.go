@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spf13/cobra"
+
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/internal/cli"
@@ -81,5 +83,20 @@ func TestARunIsProfiled(t *testing.T) {
 	}
 	if status, said := crowd("--headless", "--cpuprofile", filepath.Join(name, "no")); status != cli.ExitFault || !strings.Contains(said, "there is no folder") {
 		t.Errorf("status %d: %s", status, said)
+	}
+}
+
+func TestARecordingHoldsNoFlagThatIsASecret(t *testing.T) {
+	flags := new(flag.FlagSet)
+	flags.String("admin-password", "", "")
+	flags.String("level", "", "")
+	flags.Bool("secret", false, "")
+	cmd := new(cobra.Command)
+	own := addGameFlags(cmd, flags)
+	if err := cmd.ParseFlags(strings.Fields("--admin-password fake --level cave --secret")); err != nil {
+		t.Fatal(err)
+	}
+	if got := own.recorded()[gameFlagsKey]; got != `[["level","cave"],["secret","true"]]` || flags.Lookup("admin-password").Value.String() != "fake" {
+		t.Errorf("it recorded %s", got)
 	}
 }

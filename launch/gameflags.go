@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -40,8 +42,18 @@ type recordedValue struct {
 }
 
 func (n recordedValue) Set(text string) error {
-	n.own.given = append(n.own.given, [2]string{n.name, text})
+	if !n.isSecret() {
+		n.own.given = append(n.own.given, [2]string{n.name, text})
+	}
 	return n.own.set.Set(n.name, text)
+}
+
+// isSecret reports whether a flag is text whose name says that it is a credential. People
+// pass recordings around, so those are left out.
+func (n recordedValue) isSecret() bool {
+	name := strings.ToLower(strings.NewReplacer("-", "", "_", "").Replace(n.name))
+	endsIn := func(word string) bool { return strings.HasSuffix(name, word) }
+	return n.Type() == "string" && slices.ContainsFunc([]string{"token", "password", "secret", "apikey"}, endsIn)
 }
 
 func (own *gameFlags) recorded() map[string]string {

@@ -7,9 +7,25 @@ import (
 	"path"
 	"path/filepath"
 
+	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/inspector"
 	"github.com/shoal/shoal/internal/bundle"
 )
+
+// lockInspector is a plugin that keeps the players of a shipped game out of the inspector.
+func lockInspector(a *app.App) error {
+	packed, err := bundle.Own()
+	if errors.Is(err, bundle.ErrNone) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer packed.Close()
+	ecs.ResourceOf[inspector.Inspector](a.World()).Locked = !packed.Inspector()
+	return nil
+}
 
 // openFiles returns the game's files. In a shipped game, the packed folder takes the
 // place of the working folder.

@@ -36,6 +36,8 @@ type Display struct {
 	FrameCap   int
 	Renderer   Renderer
 	HideCursor bool
+	// Inspector lets the inspector be opened in a shipped game too.
+	Inspector bool
 }
 
 // Mode is a kind of window. A *Mode is a flag.Value.

@@ -66,6 +66,9 @@ func buildCommand() *cobra.Command {
 	flags.StringVar(&options.Out, "out", "", "the `PATH` of the executable, or of the folder for the web")
 	flags.StringVar(&options.Engine, "engine", "", "compile with the engine's source in `DIR` rather than a released version")
 	flags.BoolVar(&options.Headless, "headless", false, "build a server: a static program with no window or sound")
+	flags.StringArrayVar(&options.Include, "include", nil, "pack the files or folders that match `PATTERN`, though they would be left out; may be repeated")
+	flags.StringArrayVar(&options.Exclude, "exclude", nil, "leave out the files or folders that match `PATTERN`; may be repeated")
+	flags.BoolVar(&options.Inspector, "inspector", false, "let F1 open the inspector in the built game")
 	checked := flags.Bool("check", true, "stop at a fault that 'shoal check' finds")
 	cli.CompleteWords(cmd, "target", targets()...)
 	cli.CompleteWords(cmd, "arch", "amd64", "arm64")
@@ -149,7 +152,7 @@ func checkPacked(cmd *cobra.Command, dir string, packed fs.FS) error {
 	}
 	err = fmt.Errorf("%w, so nothing was built", listFaults(cmd.ErrOrStderr(), dir, faults))
 	if inFolder, _ := findFaults(dir, asset.Dir(dir)); len(inFolder) < len(faults) {
-		return fmt.Errorf("%w; a build takes no file that is hidden, or outside the game's folder", err)
+		return fmt.Errorf("%w; a build takes no file that it says it left out, or that is outside the game's folder", err)
 	}
 	return err
 }

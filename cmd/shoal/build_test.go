@@ -168,3 +168,19 @@ func TestTheScriptsOfAGoGameAreCheckedOnlyForSyntax(t *testing.T) {
 	p := newProcess(t, "check .").lay(map[string]string{"main.go": "package main", "main.lua": "game.refuel('in-assets.png')"})
 	p.wantSaid(0, "found no fault").write("main.lua", "if").then("check .").wantExit(1, "main.lua:1: syntax error", "")
 }
+
+func TestAShippedGameOpensTheInspectorOnlyIfAsked(t *testing.T) {
+	t.Parallel()
+	p := newProcess(t, "").lay(map[string]string{
+		"plain/main.lua": "shoal.window{title = 'Pond'}", "asking/main.lua": "shoal.window{title = 'Pond', inspector = true}", "f1": "0 inspector 1",
+	})
+	for build, want := range map[string]bool{"plain": false, "plain --inspector": true, "asking": true} {
+		p.then("build --out game.exe" + forHere + build).wantSaid(0)
+		game := filepath.Join(p.Dir, "game.exe")
+		p.then("--headless --ticks 4 --screenshot closed.png").as(game).wantSaid(0)
+		p.then("--headless --ticks 4 --screenshot pressed.png --input f1").as(game).wantSaid(0)
+		if opened := p.read("closed.png") != p.read("pressed.png"); opened != want {
+			t.Errorf("%s: opened is %v", build, opened)
+		}
+	}
+}

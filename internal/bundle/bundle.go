@@ -21,9 +21,10 @@ import (
 )
 
 const (
-	marker       = "made by shoal build"
-	titleEntry   = ".shoal/title"
-	licenseEntry = ".shoal/licenses.txt"
+	marker         = "made by shoal build"
+	titleEntry     = ".shoal/title"
+	licenseEntry   = ".shoal/licenses.txt"
+	inspectorEntry = ".shoal/inspector"
 )
 
 // ErrNone means that a file holds no game.
@@ -40,6 +41,9 @@ func (b *Bundle) Title() string { return b.text(titleEntry) }
 
 // Licenses returns the notices of all that the game's program contains.
 func (b *Bundle) Licenses() string { return b.text(licenseEntry) }
+
+// Inspector reports whether the build asked for the inspector.
+func (b *Bundle) Inspector() bool { return b.text(inspectorEntry) != "" }
 
 func (b *Bundle) text(entry string) string {
 	data, _ := fs.ReadFile(b, entry) // one that is missing is empty
@@ -91,6 +95,7 @@ func read(file io.ReaderAt, size int64) (*Bundle, error) {
 // Contents says what [Pack] packs.
 type Contents struct {
 	Title, Licenses string
+	Inspector       bool
 	Files           fs.FS
 	Names           []string // of the files to take
 }
@@ -113,6 +118,11 @@ func Pack(c Contents) ([]byte, error) {
 			err = add(name, text)
 		}
 		if err != nil {
+			return nil, err
+		}
+	}
+	if c.Inspector {
+		if err := add(inspectorEntry, []byte("on")); err != nil {
 			return nil, err
 		}
 	}

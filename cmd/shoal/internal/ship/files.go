@@ -1,17 +1,23 @@
 package ship
 
 import (
-	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
 	"go/build"
+	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing/fstest"
 	"unicode/utf8"
+
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/internal/tidy"
 )
 
 // A build holds the game's files in memory. The limits also stop a build of the wrong
@@ -31,20 +37,59 @@ func IsGoGame(dir string) bool {
 // collector reads the files to ship. It follows links.
 type collector struct {
 	Options
+	classifier
 	inGo  bool
 	files fstest.MapFS
 	bytes int64
+	// withheld are the files that players should not get, unless the game needs them.
+	withheld []withheldFile
+	hidden   []string
+	matched  map[string]bool // the patterns of Include and Exclude that have found a file
+
+	// What the game's code says.
+	quoted     *regexp.Regexp
+	named      map[asset.ID]string // by a string of the code, the file that has the string
+	setsFiles  bool                // it may give Game.Files an embedded folder
+	usesFolder bool
 }
 
-func (o Options) collectFiles() (fstest.MapFS, error) {
-	g := collector{Options: o, inGo: IsGoGame(o.Dir), files: fstest.MapFS{}}
-	return g.files, g.visit(".", nil)
+type withheldFile struct {
+	name string
+	size int64
+	reason
 }
+
+func (o Options) collectFiles() (*collector, error) {
+	g := &collector{
+		Options: o, classifier: newClassifier(), inGo: IsGoGame(o.Dir), files: fstest.MapFS{},
+		matched: map[string]bool{}, named: map[asset.ID]string{},
+		quoted: regexp.MustCompile("[\"'`]([^\"'`\n]+\\.\\w+)[\"'`]"),
+	}
+	if err := g.visit(".", nil); err != nil {
+		return nil, err
+	}
+	for _, pattern := range o.Include {
+		if !g.matched[pattern] {
+			return nil, fmt.Errorf("--include %s matches no file of %s that can be packed", pattern, o.Dir)
+		}
+	}
+	for _, pattern := range o.Exclude {
+		if !g.matched[pattern] {
+			return nil, fmt.Errorf("--exclude %s matches no file of %s", pattern, o.Dir)
+		}
+	}
+	if len(g.hidden) > 0 {
+		g.logf("left out what is hidden or a backup: %s", strings.Join(g.hidden, ", "))
+	}
+	return g, g.settleWithheld()
+}
+
+func (g *collector) pathOf(name string) string { return filepath.Join(g.Dir, filepath.FromSlash(name)) }
 
 // visit takes a file or a folder, or says why it is left out. The folders above it are
 // kept to detect a cycle of links.
 func (g *collector) visit(name string, above []fs.FileInfo) error {
-	full := filepath.Join(g.Dir, filepath.FromSlash(name))
+	full := g.pathOf(name)
 	info, err := os.Stat(full)
 	if err != nil {
 		if to, notLink := os.Readlink(full); notLink == nil {
@@ -61,62 +106,166 @@ func (g *collector) visit(name string, above []fs.FileInfo) error {
 	case info.IsDir() && name != "." && isSite(full):
 		why = "an earlier build"
 	case info.IsDir():
-		return g.visitFolder(name, full, append(above, info))
+		return g.visitFolder(name, append(above, info))
 	case !info.Mode().IsRegular():
 		why = "not a plain file"
-	case g.bytes+info.Size() > maxBytes || len(g.files) == maxFiles:
-		return fmt.Errorf("with %s, the game is over the limit of %d MiB or %d files", full, maxBytes>>20, maxFiles)
+	case isBuild(full):
+		why = "an earlier build"
 	default:
-		data, err := os.ReadFile(full)
-		if err != nil {
-			return err
-		}
-		why = excludedKind(data)
-		if why == "" {
-			g.files[name] = &fstest.MapFile{Data: data}
-			g.bytes += info.Size()
-			return nil
-		}
+		return g.visitFile(name, info.Size())
 	}
 	g.logf("left out %s: it is %s", name, why)
 	return nil
 }
 
-func (g *collector) visitFolder(name, full string, above []fs.FileInfo) error {
-	entries, err := os.ReadDir(full)
+func (g *collector) visitFolder(folder string, above []fs.FileInfo) error {
+	entries, err := os.ReadDir(g.pathOf(folder))
 	if err != nil {
 		return err
 	}
 	for _, entry := range entries {
-		if inner := path.Join(name, entry.Name()); !g.isDevelopmentFile(inner) {
-			if err := g.visit(inner, above); err != nil {
-				return err
-			}
+		base := entry.Name()
+		name := path.Join(folder, base)
+		hidden := strings.HasPrefix(base, ".") || strings.HasSuffix(base, "~")
+		switch {
+		case g.matches(g.Exclude, name):
+			g.logf("left out %s, as --exclude asks", name)
+		case hidden && (name == ".shoal" || !g.matches(g.Include, name)): // a bundle keeps that name for itself
+			g.hidden = append(g.hidden, name)
+		case path.Ext(base) == ".go" && !entry.IsDir():
+			err = g.readGoSource(name)
+		case !g.isForGo(name) || g.matches(g.Include, name):
+			err = g.visit(name, above)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// isDevelopmentFile reports whether a name is hidden, an editor's backup, or Go's source.
-func (g *collector) isDevelopmentFile(name string) bool {
-	base := path.Base(name)
-	switch base {
+// matches reports whether a pattern matches a name. One with no slash matches in any folder.
+func (g *collector) matches(patterns []string, name string) (found bool) {
+	for _, pattern := range patterns {
+		subject := name
+		if !strings.ContainsAny(pattern, `/\`) {
+			subject = path.Base(name)
+		}
+		if ok, _ := path.Match(tidy.Name(pattern), subject); ok || tidy.Name(pattern) == name { // a bad pattern matches nothing
+			g.matched[pattern] = true
+			found = true
+		}
+	}
+	return found
+}
+
+// isForGo reports whether only the go command has a use for a file or folder.
+func (g *collector) isForGo(name string) bool {
+	switch path.Base(name) {
 	case "go.mod", "go.sum", "go.work", "go.work.sum":
 		return true
 	case "testdata":
 		return g.inGo
 	}
-	return strings.HasPrefix(base, ".") || strings.HasSuffix(base, "~") || path.Ext(base) == ".go" || g.inGo && name == "vendor"
+	return g.inGo && name == "vendor"
 }
 
-// excludedKind says what a file is, if that is something that a player should not get.
-func excludedKind(data []byte) string {
-	switch string(data[:min(len(data), 4)]) {
-	case "\x7fELF", "\xcf\xfa\xed\xfe", "MZ\x90\x00", "\x00asm": // for Linux, macOS, Windows and the web
-		return "a program"
+func (g *collector) visitFile(name string, size int64) error {
+	for included := name; included != "."; included = path.Dir(included) {
+		if g.matches(g.Include, included) {
+			return g.take(name, size)
+		}
 	}
-	if head := data[:min(len(data), 16<<10)]; bytes.Contains(head, []byte("-----BEGIN ")) && bytes.Contains(head, []byte("PRIVATE KEY-----")) {
-		return "a private key"
+	file, err := os.Open(g.pathOf(name))
+	if err != nil {
+		return err
+	}
+	head, err := io.ReadAll(io.LimitReader(file, headSize))
+	if err := errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	if why := cmp.Or(g.byContent(name, head), g.byName(name)); why.kind != "" {
+		why.secret = why.secret || g.byName(name).secret
+		g.withheld = append(g.withheld, withheldFile{name, size, why})
+		return nil
+	}
+	return g.take(name, size)
+}
+
+func (g *collector) take(name string, size int64) error {
+	if g.bytes+size > maxBytes || len(g.files) == maxFiles {
+		return fmt.Errorf("with %s, the game is over the limit of %d MiB or %d files", g.pathOf(name), maxBytes>>20, maxFiles)
+	}
+	data, err := os.ReadFile(g.pathOf(name))
+	if err != nil {
+		return err
+	}
+	g.files[name] = &fstest.MapFile{Data: data}
+	g.bytes += size
+	if tidy.Ext(name) == ".lua" {
+		g.noteNames(name, data)
+	}
+	return nil
+}
+
+func (g *collector) readGoSource(name string) error {
+	if !g.inGo || strings.HasSuffix(name, "_test.go") {
+		return nil
+	}
+	code, err := os.ReadFile(g.pathOf(name))
+	g.noteNames(name, code)
+	g.setsFiles = g.setsFiles || strings.Contains(string(code), "Files")
+	g.usesFolder = g.usesFolder || strings.Contains(string(code), "asset.Dir(")
+	return err
+}
+
+// noteNames keeps the strings of some code that may be names of files.
+func (g *collector) noteNames(file string, code []byte) {
+	for _, match := range g.quoted.FindAllSubmatch(tidy.Text(code), -1) {
+		g.named[asset.IDOf(string(match[1]))] = file
+	}
+}
+
+// namerOf returns the file of code that names a file, from any folder above it, or "".
+func (g *collector) namerOf(name string) string {
+	for more := true; more; _, name, more = strings.Cut(name, "/") {
+		if code := g.named[asset.IDOf(name)]; code != "" {
+			return code
+		}
 	}
 	return ""
+}
+
+// settleWithheld packs the withheld files that the game names, and reports the rest. Only
+// the game's author can say whether a secret that it names is for players.
+func (g *collector) settleWithheld() error {
+	for _, f := range g.withheld {
+		switch code := g.namerOf(f.name); {
+		case f.secret && tidy.Ext(f.name) == ".lua":
+			return fmt.Errorf("%s is %s, and players can read what is shipped: pass --include %[1]s or --exclude %[1]s", f.name, f.kind)
+		case code == "":
+			g.logf("left out %s: it is %s", f.name, f.kind)
+		case f.secret:
+			return fmt.Errorf("%[3]s names %[1]s, which is %[2]s, and players can read what is shipped: pass --include %[1]s or --exclude %[1]s", f.name, f.kind, code)
+		default:
+			g.logf("packed %s, which is %s, since %s names it", f.name, f.kind, code)
+			if err := g.take(f.name, f.size); err != nil {
+				return err
+			}
+		}
+	}
+	if slices.ContainsFunc(g.withheld, func(f withheldFile) bool { return g.files[f.name] == nil }) {
+		g.logf("to pack one of those, pass --include NAME")
+	}
+	return nil
+}
+
+// dropEmbedded leaves out the files that a Go program holds already, unless it may look
+// for them in its folder too.
+func (g *collector) dropEmbedded(names []string) {
+	if g.setsFiles && !g.usesFolder {
+		for _, name := range names {
+			delete(g.files, name)
+		}
+	}
 }

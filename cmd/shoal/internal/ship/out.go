@@ -24,7 +24,7 @@ func (o Options) checkOut() error {
 		return o.checkSite(info)
 	case info.IsDir():
 		return fmt.Errorf("--out %s is a folder: name the executable to write, such as %s", o.Out, filepath.Join(o.Out, "game"+o.extension()))
-	case !info.Mode().IsRegular() || !holdsGame(o.Out):
+	case !info.Mode().IsRegular() || !isBuild(o.Out):
 		return fmt.Errorf("--out %s is a file that shoal did not build, so it is left alone: remove it, or name another", o.Out)
 	}
 	return nil
@@ -37,7 +37,8 @@ func (o Options) extension() string {
 	return ""
 }
 
-func holdsGame(file string) bool {
+// isBuild reports whether a file is a game that was built earlier.
+func isBuild(file string) bool {
 	b, err := bundle.Open(file)
 	if err == nil {
 		b.Close()

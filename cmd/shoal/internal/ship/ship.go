@@ -35,6 +35,11 @@ type Options struct {
 	Headless bool
 	// Engine is the folder of Shoal's source, or empty.
 	Engine string
+	// Include and Exclude are patterns of files and folders to pack, and to leave out,
+	// whatever they are. Exclude wins.
+	Include, Exclude []string
+	// Inspector lets players open the inspector.
+	Inspector bool
 	// Check is given the files that the game will have, before anything is written.
 	Check func(fs.FS) error
 	// Progress gets a line for each step, and what the go command says.
@@ -54,10 +59,11 @@ func Build(ctx context.Context, o Options) error {
 	if err := o.checkOut(); err != nil {
 		return err
 	}
-	files, err := o.collectFiles()
+	collected, err := o.collectFiles()
 	if err != nil {
 		return err
 	}
+	files := collected.files
 	if err := o.Check(files); err != nil {
 		return err
 	}
@@ -65,10 +71,8 @@ func Build(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
-	for _, name := range p.embedded {
-		delete(files, name)
-	}
-	contents := bundle.Contents{Title: o.Title, Licenses: p.licenses, Files: files, Names: slices.Sorted(maps.Keys(files))}
+	collected.dropEmbedded(p.embedded)
+	contents := bundle.Contents{Title: o.Title, Licenses: p.licenses, Inspector: o.Inspector, Files: files, Names: slices.Sorted(maps.Keys(files))}
 	packed, err := bundle.Pack(contents)
 	if err != nil {
 		return err

@@ -49,7 +49,7 @@ func page(title string) []byte {
 }
 
 // isSite reports whether a folder is a web build.
-func isSite(dir string) bool { return holdsGame(filepath.Join(dir, bundleFile)) }
+func isSite(dir string) bool { return isBuild(filepath.Join(dir, bundleFile)) }
 
 func (o Options) checkSite(out fs.FileInfo) error {
 	if !out.IsDir() {
