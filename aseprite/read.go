@@ -33,8 +33,9 @@ func Read(fsys fs.FS, name string) (*Sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := document{tidy.Name(name), tidy.Text(text)}
-	if start := bytes.TrimSpace(d.text); len(start) == 0 || start[0] != '{' {
+	d := document{tidy.Name(name), withoutZeroFractions(tidy.Text(text))}
+	// After a comment or the like, the JSON's own error names the cause best.
+	if !bytes.HasPrefix(bytes.TrimSpace(d.text), []byte("{")) && !bytes.Contains(d.text, []byte("\n{")) {
 		return nil, asset.Errorf(d.name, 0, "is %s, not a sprite sheet in JSON (in Aseprite: File > Export Sprite Sheet)", sniff.Kind(text))
 	}
 	root, err := d.root()

@@ -53,6 +53,7 @@ func TestEveryFormGivesTheSameSheet(t *testing.T) {
 			`"z": {`, `{ "filename": "z",`, `"a": {`, `{ "filename": "a",`).Replace(hashSheet),
 		"BOM and CRLF":   "\xef\xbb\xbf" + strings.ReplaceAll(hashSheet, "\n", "\r\n"),
 		"backslashes":    strings.Replace(hashSheet, "hero.png", `..\\my art\\hero.png`, 1),
+		"zero fractions": strings.ReplaceAll(hashSheet, `"w": 8`, `"w": 8.0`),
 		"numeric repeat": strings.Replace(hashSheet, `"3"`, "3", 1),
 	} {
 		if got, err := read(text, "my art/hero.PNG"); !reflect.DeepEqual(got, want) {
@@ -112,6 +113,7 @@ func TestFaultsHaveTheirLine(t *testing.T) {
 		{`"to": 1`, `"to": 2`, `:9: tag "걷기" runs from frame 0 to 2`},
 		{`"pingpong"`, `"ping-pong"`, `:9: tag "걷기" has the unknown direction "ping-pong" (did you mean "pingpong"?)`},
 		{`"3"`, `"-1"`, `:9: tag "걷기" repeats -1 times`},
+		{`{ "frames"`, "// the hero\n{ \"frames\"", `:1: bad JSON: invalid character '/'`},
 		{`"frames"`, `"layers"`, `:1: not a sprite sheet`},
 		{"hero.png", "gone.png", `:8: the sheet's image was not found (looked for my art/gone.png, my art/영웅.png)`},
 		{"]\n }\n}", "]", ":10: the sheet is cut short"},
