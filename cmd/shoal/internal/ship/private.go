@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/shoal/shoal/internal/tidy"
@@ -22,23 +23,41 @@ func secret(kind string) reason { return reason{kind: kind, secret: true} }
 const headSize = 64 << 10
 
 // classifier tells the files that players should not get.
-type classifier struct{ secretName, privateKey, token, setting *regexp.Regexp }
+//
+// Each pattern for text starts with a literal, by which package regexp skips quickly.
+type classifier struct {
+	secretName                     *regexp.Regexp
+	privateKeys, tokens, variables []*regexp.Regexp
+	settings                       []*regexp.Regexp // for text in lower case
+}
 
 func newClassifier() classifier {
-	const credential = `(?:secret|token|passw(?:or)?d|passphrase|credentials?|(?:api|access|private|secret|signing|license)[_-]?key)`
+	// A setting's value must be long and have a digit, since a game's own data may well have
+	// a token or a password that is a word.
+	const value = `["']?\s*[:=]\s*["']?(?:[\w+/-]{15,}\d|\d[\w+/-]{15,}|[\w+/-]{3,}\d[\w+/-]{12,}|[\w+/-]{10,}\d[\w+/-]{5,})`
 	return classifier{
 		secretName: regexp.MustCompile(`^(?:(?:.*[._-])?(?:credentials?|client[_-]secret.*|service[_-]?account.*|api[_-]?keys?|butler_creds|htpasswd|netrc)` +
 			`|id_(?:rsa|dsa|ecdsa|ed25519)|kubeconfig|(?:key|keystore|signing)\.properties)(?:\.(?:json|ya?ml|toml|txt|ini|cfg|conf|xml|csv))?$` +
 			`|^(?:secrets?|token|password)(?:\.(?:txt|ya?ml|toml|ini|cfg|conf))?$`),
-		privateKey: regexp.MustCompile(`-----BEGIN [A-Z0-9 ]*PRIVATE KEY( BLOCK)?-----|PuTTY-User-Key-File-|AGE-SECRET-KEY-1|---- BEGIN SSH2 ENCRYPTED PRIVATE KEY`),
+		privateKeys: compile("", `PRIVATE KEY( BLOCK)? ?----`, `PuTTY-User-Key-File-`, `AGE-SECRET-KEY-1`),
 		// The forms of GitHub, GitLab, AWS, Slack, Stripe and npm, and Discord's webhooks.
-		token: regexp.MustCompile(`\b(?:gh[pousr]_[A-Za-z0-9]{36}|github_pat_\w{22,}|glpat-[\w-]{20}|AKIA[A-Z0-9]{16}\b|xox[abp]-[\w-]{20,}` +
-			`|sk_live_\w{20,}|npm_[A-Za-z0-9]{36}|discord\.com/api/webhooks/\d+/[\w-]{20,})`),
-		// A variable of the environment with any value, or a setting whose value is long and
-		// has a digit. A game's own data may well have a token or a password that is a word.
-		setting: regexp.MustCompile(`(?m)^\s*(?:export |set |\$env:)?[A-Z0-9_]*(?:SECRET|TOKEN|PASSWORD|API_KEY)=["']?[^\s$%"']` +
-			`|(?i:` + credential + `)["']?\s*[:=]\s*["']?(?:[\w+/-]{15,}\d|\d[\w+/-]{15,}|[\w+/-]{3,}\d[\w+/-]{12,}|[\w+/-]{10,}\d[\w+/-]{5,})`),
+		tokens: compile("", `gh[pousr]_[A-Za-z0-9]{36}`, `github_pat_\w{22}`, `glpat-[\w-]{20}`, `AKIA[A-Z2-7]{16}["'\s]`, `xox[abp]-[\w-]{20}`,
+			`sk_live_\w{20}`, `npm_[A-Za-z0-9]{36}`, `discord\.com/api/webhooks/\d+/[\w-]{20}`),
+		variables: compile(`=["']?[^\s$%"']`, "SECRET", "TOKEN", "PASSWORD", "API_KEY"),
+		settings:  compile(value, "secret(?:[_-]?key)?", "token", "pass(?:word|wd|phrase)", "api[_-]?key", "access[_-]?key", "private[_-]?key"),
 	}
+}
+
+// compile returns the patterns, each with a suffix.
+func compile(suffix string, patterns ...string) (all []*regexp.Regexp) {
+	for _, pattern := range patterns {
+		all = append(all, regexp.MustCompile(pattern+suffix))
+	}
+	return all
+}
+
+func anyMatch(patterns []*regexp.Regexp, text []byte) bool {
+	return slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return p.Match(text) })
 }
 
 // byName returns the reason that a file's name gives.
@@ -95,11 +114,12 @@ func (c classifier) byContent(name string, head []byte) reason {
 	text := tidy.Text(head)
 	switch ext := tidy.Ext(name); {
 	case bytes.IndexByte(text, 0) >= 0:
-	case c.privateKey.Match(text):
+	case anyMatch(c.privateKeys, text):
 		return secret("a private key")
-	case c.token.Match(text):
+	case anyMatch(c.tokens, text):
 		return secret("a file with an access token")
-	case ext != ".lua" && ext != ".tmx" && ext != ".tmj" && c.setting.Match(text):
+	case ext == ".lua" || ext == ".tmx" || ext == ".tmj": // their words are the game's own
+	case anyMatch(c.variables, text) || anyMatch(c.settings, bytes.ToLower(text)):
 		return secret("a file with a password or a token")
 	}
 	return reason{}
