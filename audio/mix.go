@@ -24,6 +24,7 @@ type voice struct {
 	envelope   ramp              // of the fade in and the fade out
 	started    bool              // its first block has been mixed
 	stopping   bool              // it ends when the envelope reaches zero
+	muted      bool              // see Mixer.mute
 	gain       codec.Frame       // at the end of the last block
 	position   float64           // in frames of the sound, over all loops
 	recent     [taps]codec.Frame // the frame before position, the one at it, and two after

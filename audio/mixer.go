@@ -36,6 +36,8 @@ type PlayOptions struct {
 	FadeIn float32
 	Bus    Bus
 	Loop   bool
+
+	muted bool // see Mixer.mute
 }
 
 // MixerOptions are the limits of a mixer. Zero fields take their defaults.
@@ -128,12 +130,16 @@ func (m *Mixer) Play(sound *Sound, p PlayOptions) Voice {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if !m.makeRoom(sound, p.Loop) {
+	if !m.makeRoom(sound, p) {
 		return 0
 	}
 	m.lastID++
 	v.id = m.lastID
 	m.fade(&v.volume, cmp.Or(p.Volume, 1), 0)
+	if p.muted {
+		v.muted = true
+		m.fade(&v.volume, 0, 0)
+	}
 	m.fade(&v.envelope, 1, p.FadeIn)
 	m.voices = append(m.voices, v)
 	return v.id
@@ -141,10 +147,10 @@ func (m *Mixer) Play(sound *Sound, p PlayOptions) Voice {
 
 // makeRoom steals a voice if one more of the sound would pass a limit, and reports
 // whether the sound may start.
-func (m *Mixer) makeRoom(sound *Sound, loop bool) bool {
+func (m *Mixer) makeRoom(sound *Sound, p PlayOptions) bool {
 	// Count the voices, in all and of this sound, and find the oldest that may be stolen.
 	var playing, same int
-	var oldest, oldestSame, fading *voice
+	var oldest, oldestSame, fading, muted, mutedSame *voice
 	for i := range m.voices {
 		v := &m.voices[i]
 		if v.stopping {
@@ -158,9 +164,15 @@ func (m *Mixer) makeRoom(sound *Sound, loop bool) bool {
 		if v.sound == sound {
 			same++
 		}
-		// Loops are never stolen. Only a new loop steals a voice that has not been
-		// heard yet, since a refused loop would be missed for much longer.
-		if !v.loop && (v.started || loop) {
+		if v.muted {
+			muted = cmp.Or(muted, v)
+			if v.sound == sound {
+				mutedSame = cmp.Or(mutedSame, v)
+			}
+		}
+		// Other loops are never stolen. Only a new loop steals a voice that has not
+		// been heard yet, since a refused loop would be missed for much longer.
+		if !v.loop && (v.started || p.Loop) {
 			oldest = cmp.Or(oldest, v)
 			if v.sound == sound {
 				oldestSame = cmp.Or(oldestSame, v)
@@ -171,17 +183,18 @@ func (m *Mixer) makeRoom(sound *Sound, loop bool) bool {
 	var victim *voice
 	switch {
 	case same >= m.options.VoicesPerSound:
-		victim = oldestSame
+		victim = cmp.Or(mutedSame, oldestSame)
 	case playing >= m.options.Voices:
-		victim = cmp.Or(fading, oldest)
+		victim = cmp.Or(muted, fading, oldest)
 	default:
 		// Stopped voices stay in the list until the next block is mixed: bound them too.
 		return len(m.voices) < 2*m.options.Voices
 	}
-	if victim != nil {
-		m.stop(victim, 0)
+	if victim == nil || p.muted {
+		return false
 	}
-	return victim != nil
+	m.stop(victim, 0)
+	return true
 }
 
 func (m *Mixer) stop(v *voice, seconds float32) {
@@ -215,6 +228,12 @@ func (m *Mixer) Stop(id Voice, seconds float32) {
 // SetVolume fades a voice to a volume over a time. Here zero is silence.
 func (m *Mixer) SetVolume(id Voice, volume, seconds float32) {
 	m.change(id, func(v *voice) { m.fade(&v.volume, volume, seconds) })
+}
+
+// mute marks a voice that nobody hears, or unmarks it. A muted voice plays on, to keep its
+// place in the sound, until another needs its room. It reports whether the voice still plays.
+func (m *Mixer) mute(id Voice, muted bool) bool {
+	return m.change(id, func(v *voice) { v.muted = muted })
 }
 
 // SetPan changes the [PlayOptions.Pan] of a voice.

@@ -82,8 +82,8 @@ func (p *player) followLoops() (first error) {
 	return first
 }
 
-// follow updates a loop's voice to match its component. A silent loop gives up its
-// voice, so that audible ones can have it.
+// follow updates a loop's voice to match its component. A silent loop keeps its place
+// in the sound for as long as no audible one needs its voice.
 func (p *player) follow(l playingLoop, want Loop, sound *Sound) playingLoop {
 	if !want.filled {
 		want = ecs.WithDefaults(want)
@@ -91,17 +91,24 @@ func (p *player) follow(l playingLoop, want Loop, sound *Sound) playingLoop {
 	want.Pitch = max(want.Pitch, minPitch)
 	changed := l.sound != sound || l.Bus != want.Bus
 	audible := want.Volume > 0
-	if changed || !audible {
+	wasAudible := l.Volume > 0
+	if changed {
 		p.mixer.Stop(l.voice, want.Fade)
 		l.voice = 0
+	} else if audible != wasAudible && !p.mixer.mute(l.voice, !audible) {
+		l.voice = 0
 	}
-	mayStart := changed || l.Volume <= 0 || p.frame%retryFrames == 0
-	if l.voice == 0 && audible && mayStart {
+	mayStart := changed || audible && (!wasAudible || p.frame%retryFrames == 0)
+	if l.voice == 0 && mayStart {
 		l.voice = p.mixer.Play(sound, PlayOptions{
-			Volume: want.Volume, Pan: want.Pan, Pitch: want.Pitch, FadeIn: want.Fade, Bus: want.Bus, Loop: true,
+			Volume: want.Volume, Pan: want.Pan, Pitch: want.Pitch, FadeIn: want.Fade, Bus: want.Bus, Loop: true, muted: !audible,
 		})
 	} else if l.voice != 0 && l.Loop != want {
-		p.mixer.SetVolume(l.voice, want.Volume, 1.0/60)
+		glide := float32(1.0 / 60)
+		if audible != wasAudible {
+			glide = max(glide, want.Fade)
+		}
+		p.mixer.SetVolume(l.voice, want.Volume, glide)
 		p.mixer.SetPan(l.voice, want.Pan)
 		p.mixer.SetPitch(l.voice, want.Pitch)
 	}

@@ -170,3 +170,35 @@ func TestAVerifiedFrameOfSeveralTicksPlaysEachSoundOnce(t *testing.T) {
 	g.frame(3 * oneTick)
 	near(t, "the voices", float64(g.mixer.Voices()), 3, 0)
 }
+
+func TestASilentLoopKeepsItsPlaceUntilItsVoiceIsNeeded(t *testing.T) {
+	g := newGame(t, audio.Buffer)
+	slope := make([]float32, 4*rate) // its level tells the time
+	for i := range slope {
+		slope[i] = float32(i) / float32(len(slope))
+	}
+	sound := audio.Sounds(ecs.ResourceOf[asset.Store](g.World())).Put("slope", audio.NewSound(rate, slope))
+	musicians := ecs.BundleOf[musician](g.World())
+	loops := ecs.StoreOf[audio.Loop](g.World())
+	levelAfterASecond := func() float64 {
+		if err := g.Play(); err != nil {
+			t.Fatal(err)
+		}
+		left, _ := listen(g.mixer, 1)
+		return float64(left[len(left)-1])
+	}
+	e := musicians.Spawn(musician{audio.Loop{Sound: sound}})
+	near(t, "at first", levelAfterASecond(), 0.25, 0.01)
+	loops.Get(e).Volume = 0
+	near(t, "silent", levelAfterASecond(), 0, 0)
+	loops.Get(e).Volume = 1
+	near(t, "heard again", levelAfterASecond(), 0.75, 0.01)
+
+	loops.Get(e).Volume = 0
+	for range 40 {
+		musicians.Spawn(musician{audio.Loop{Sound: sound, Volume: audio.Silent}})
+	}
+	near(t, "a silent crowd", levelAfterASecond(), 0, 0)
+	musicians.Spawn(musician{audio.Loop{Sound: sound}})
+	near(t, "one that joins them", levelAfterASecond(), 0.25, 0.01)
+}
