@@ -33,6 +33,7 @@ type entryState struct {
 	err      error    // why there is no value
 	files    []string // all that the loader tried to open
 	inMemory bool     // it came from Put
+	putAt    uint64   // see Cache.PutAt
 	used     bool     // since the last sweep
 }
 
@@ -119,11 +120,27 @@ func (c *Cache[T]) unknownName(name string, err error) error {
 // Put stores a value made in memory under a name, in place of any other, and
 // returns its id. Of all that releases or reloads, only [Store.Release] and
 // [Store.Close] touch such a value.
-func (c *Cache[T]) Put(name string, value T) ID {
+func (c *Cache[T]) Put(name string, value T) ID { return c.put(name, value, c.store.version.Add(1)) }
+
+// Declare is [Cache.Put] for a value that the game makes alike in every run and on every
+// machine, as if it were a file. Saves and packets only name it.
+func (c *Cache[T]) Declare(name string, value T) ID { return c.put(name, value, 0) }
+
+// PutAt returns the [Store.Version] at which the value of an id was Put, or 0 if it was not.
+func (c *Cache[T]) PutAt(id ID) uint64 {
+	c.store.mu.Lock()
+	defer c.store.mu.Unlock()
+	if e := c.entries[id]; e != nil {
+		return e.putAt
+	}
+	return 0
+}
+
+func (c *Cache[T]) put(name string, value T, version uint64) ID {
 	id := c.store.ID(name)
 	c.store.mu.Lock()
 	old := c.entries[id]
-	c.entries[id] = &entry[T]{value: value, entryState: entryState{inMemory: true}}
+	c.entries[id] = &entry[T]{value: value, entryState: entryState{inMemory: true, putAt: version}}
 	c.store.mu.Unlock()
 	c.retire(old)
 	return id

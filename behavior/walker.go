@@ -2,10 +2,8 @@ package behavior
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/shoal/shoal/app"
-	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/internal/schema"
@@ -13,14 +11,13 @@ import (
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/nav"
 	"github.com/shoal/shoal/online"
-	"github.com/shoal/shoal/tiled"
 	"github.com/shoal/shoal/tilemap"
 )
 
 // Navigable marks the entity of a tile map as the one that walkers find their way
 // on. The plugin gives it a [nav.Grid], with a wall for each cell that is solid.
-// Change that grid as you like; remove it to have it made again, as after a tile
-// has changed.
+// That grid follows each edit of the map from the next tick on. Change its other
+// cells as you like; remove it to have it made again.
 type Navigable struct{}
 
 // Walker is the component that steers an entity's motion.Velocity towards a goal.
@@ -75,41 +72,12 @@ func WalkerPlugin(a *app.App) error {
 		ecs.Register[Navigable](a.World())
 		ecs.Register[nav.Grid](a.World())
 		declareSets(a)
-		a.Add(app.PreTick, "behavior.survey", buildGrids)
+		a.Configure(tilemap.Refresh) // empty in a game without maps
+		a.Add(app.PreTick, "behavior.survey", buildGrids, app.After(tilemap.Refresh))
 		a.Add(app.Tick, Walk, walk, app.After(thinking))
 		online.Share[Walker](a.World(), online.Acts)
 	}
 	return motion.Plugin(a)
-}
-
-// buildGrids makes the system that gives each Navigable map its grid.
-func buildGrids(s *app.Setup) func() {
-	if !ecs.HasResource[asset.Store](s) {
-		return func() {} // there can be no maps
-	}
-	levels := tilemap.ReadLevels(s)
-	grids := ecs.StoreOf[nav.Grid](s)
-	bare := ecs.NodesOf[struct{ Entity ecs.Entity }](s, ecs.With[Navigable](), ecs.Without[nav.Grid]())
-	return func() {
-		for n := range bare.All() {
-			level, ok := levels.Get(n.Entity)
-			if !ok {
-				s.Fail(fmt.Errorf("entity %v is Navigable, but is no tile map", n.Entity))
-				continue
-			}
-			grid, err := gridOf(level)
-			s.Fail(err)
-			grids.Set(n.Entity, grid)
-		}
-	}
-}
-
-func gridOf(level tilemap.Level) (nav.Grid, error) {
-	cell := level.Cell(0, 0).Size()
-	if level.Map.Source.Grid.Orientation != tiled.Orthogonal {
-		cell = cell.Scale(0.5) // its cells are not boxes, so follow them more finely
-	}
-	return nav.NewGrid(level.Bounds(), cell, func(p geom.Vec2) bool { return level.Solid(level.CellAt(p)) || level.SolidAt(p) })
 }
 
 type walkerChunk struct {

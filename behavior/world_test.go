@@ -18,6 +18,7 @@ import (
 	"github.com/shoal/shoal/internal/testtool/simtest"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/nav"
+	"github.com/shoal/shoal/tiled"
 	"github.com/shoal/shoal/tilemap"
 )
 
@@ -229,4 +230,32 @@ func TestAgentsRepeatAfterARestoreAndOnAnyWorkers(t *testing.T) { simtest.Repeat
 
 func TestASteadyTickDoesNotAllocate(t *testing.T) {
 	simtest.Steady(t, simtest.New(t, app.Config{Workers: 2}, battle), 1000)
+}
+
+func TestAPathGridFollowsEveryEditAndKeepsItsOtherCosts(t *testing.T) {
+	a := simtest.New(t, app.Config{Workers: 1}, withMaze)
+	simtest.Must(t, a.Step(1))
+	var level tilemap.Level
+	for n := range ecs.NodesOf[struct{ Entity ecs.Entity }](a.World(), ecs.With[nav.Grid]()).All() {
+		level, _ = tilemap.LevelsOf(a.World()).Get(n.Entity)
+	}
+	grids := ecs.StoreOf[nav.Grid](a.World())
+	swamp := nav.Cell{X: 1, Y: 1}
+	grids.Get(level.Entity).SetCost(swamp, 9)
+	random := geom.NewRand(1)
+	for range 50 {
+		for range 3 {
+			simtest.Must(t, level.SetTile("walls", 2+random.IntN(14), random.IntN(9), tiled.GID(random.IntN(2))))
+		}
+		simtest.Must(t, a.Step(1))
+		for i := range 16 * 9 {
+			c := nav.Cell{X: i % 16, Y: i / 16}
+			if wall := grids.Get(level.Entity).Cost(c) == nav.Wall; wall != level.Solid(c.X, c.Y) {
+				t.Fatalf("cell %v is a wall in the grid: %t", c, wall)
+			}
+		}
+	}
+	if cost := grids.Get(level.Entity).Cost(swamp); cost != 9 {
+		t.Errorf("the swamp costs %d", cost)
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/netplay/internal/delta"
 	"github.com/shoal/shoal/spatial"
+	"github.com/shoal/shoal/tilemap"
 )
 
 // replicationCache is the server's world as all clients' updates need it: where the
@@ -24,6 +25,8 @@ type replicationCache struct {
 	owners     *ecs.Reader[Owner]
 	teleports  *ecs.Receiver[motion.Teleported]
 	listeners  []func() // each reads one type of event
+
+	mapFeed *tilemap.Feed // nil in a game without maps
 
 	round      int
 	everywhere []ecs.Entity // what all clients see
@@ -135,6 +138,7 @@ func (s *replicationCache) isSeen(entities []ecs.Entity) bool {
 // which it owns.
 func (s *replicationCache) scan() {
 	s.round++
+	s.feedMaps()
 	s.everywhere = s.everywhere[:0]
 	s.positioned = s.positioned[:0]
 	s.points = s.points[:0]

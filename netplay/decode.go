@@ -12,6 +12,10 @@ func (mi *mirror) apply(r *wire.Reader, ticks int, flags byte) error {
 	mi.updates++
 	mi.arrive(ticks, flags&partialFlag != 0)
 
+	if flags&mapsFlag != 0 {
+		mi.readMaps(r)
+	}
+
 	// The entries change the replicas. A zero ends them.
 	for {
 		head := r.Below(maxSlots<<opBits + 1)
@@ -33,6 +37,9 @@ func (mi *mirror) apply(r *wire.Reader, ticks int, flags byte) error {
 
 	// Messages come last, so that the state that they name is already in the world.
 	if err := mi.flush(); err != nil {
+		return err
+	}
+	if err := mi.followMaps(); err != nil {
 		return err
 	}
 	if err := mi.readMessages(r); err != nil {

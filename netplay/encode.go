@@ -19,6 +19,14 @@ func (p *peer) update() error {
 	s.out = append(s.out[:0], updateMessage, 0)
 	s.out.Len(p.now - p.sentAt)
 	s.out.Len(p.used)
+	hasMaps, err := p.maps.writePiece(&s.out)
+	if err != nil {
+		return err
+	}
+	if hasMaps {
+		s.out[flagsAt] |= mapsFlag
+	}
+	mapBytes := len(s.out) // these are beside the budget, so that a large map holds up no entity
 
 	// What cannot wait: resources, the avatars, and the entities that messages name.
 	p.sync(int(inWorld))
@@ -26,7 +34,7 @@ func (p *peer) update() error {
 	for _, e := range p.avatars {
 		p.sync(p.slotOf(e))
 	}
-	messages, room := p.chooseMessages()
+	messages, room := p.chooseMessages(mapBytes)
 
 	// The other slots in turn, until the budget is spent. At least one entry is written.
 	p.partial = false
@@ -63,15 +71,15 @@ func (p *peer) update() error {
 
 // chooseMessages returns how many messages fit in half the budget, or else one, and
 // the room that they leave. It brings the entities that they name up to date.
-func (p *peer) chooseMessages() (n, room int) {
+func (p *peer) chooseMessages(spare int) (n, room int) {
 	size := 0
-	for ; n < len(p.pending) && (n == 0 || len(p.cache.out)+size < p.options.Budget/2); n++ {
+	for ; n < len(p.pending) && (n == 0 || len(p.cache.out)+size < spare+p.options.Budget/2); n++ {
 		size += len(p.pending[n].data)
 		for _, e := range p.pending[n].entities {
 			p.sync(p.slotOf(e))
 		}
 	}
-	return n, p.options.Budget - size
+	return n, spare + p.options.Budget - size
 }
 
 // sync adds to the update whatever a slot needs, which is often nothing.

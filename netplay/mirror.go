@@ -9,6 +9,7 @@ import (
 	"github.com/shoal/shoal/netplay/internal/delta"
 	"github.com/shoal/shoal/online"
 	"github.com/shoal/shoal/scene"
+	"github.com/shoal/shoal/tilemap"
 )
 
 // mirror keeps a client's world like the server's. It holds a replica of each slot, with
@@ -21,8 +22,9 @@ type mirror struct {
 	carriedOver []*replica // from an earlier connection
 	byRemote    map[ecs.Entity]*replica
 	byLocal     map[ecs.Entity]*replica
-	refs        delta.Mapper   // from the server's entities to the client's
-	scenes      *sceneFollower // nil for a game without scenes
+	refs        delta.Mapper      // from the server's entities to the client's
+	scenes      *sceneFollower    // nil for a game without scenes
+	maps        *tilemap.Follower // nil until the server has told of its maps
 
 	spawner       *ecs.Bundle[replicaBundle]
 	tagged        *ecs.Nodes[entityNode] // the entities with an online.Replica
@@ -104,6 +106,9 @@ func (mi *mirror) reset(interval int, sameMatch bool) {
 		}
 	}
 	clear(mi.replicas)
+	if mi.maps != nil {
+		mi.maps.Restart()
+	}
 	if !sameMatch {
 		mi.despawnStale()
 	}
@@ -262,7 +267,10 @@ func (mi *mirror) resync() error {
 		mi.touched = append(mi.touched, r)
 	}
 	mi.relink = true
-	return mi.flush()
+	if err := mi.flush(); err != nil {
+		return err
+	}
+	return mi.followMaps()
 }
 
 // flush stores what is dirty in the replicas that have been touched. That waits for

@@ -18,6 +18,7 @@ const hysteresis = 1.1
 // the resources, and slot 1 those that are the player's own. An update goes round the
 // slots from where the last one stopped, so under a tight budget each gets its turn.
 type view struct {
+	maps      mapStream
 	ghosts    []ghost // by slot
 	slots     []int32 // by entity index; stale unless the ghost agrees
 	free      []int32 // empty slots

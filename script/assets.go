@@ -70,7 +70,7 @@ func (p *program) declareAsset(l *lua.LState, name string, v lua.LValue) error {
 		d.file = v.String()
 		d.made = false
 		p.files.store.Alias(name, d.file)
-	case t != nil && t.RawGetString("rows") != lua.LNil:
+	case t != nil && (t.RawGetString("rows") != lua.LNil || t.RawGetString("tiles") != lua.LNil):
 		var level textMap
 		if err := bind.Read(p.Codec, l, v, &level); err != nil {
 			return err

@@ -3,6 +3,7 @@ package script
 import (
 	"errors"
 	"fmt"
+	"image"
 	"maps"
 	"slices"
 	"strconv"
@@ -41,6 +42,9 @@ func (p *program) mapAPI() []bind.Func {
 		def("shoal.map.spawn(map, options?)", bind.Ticking,
 			"Puts a map in the world, and returns its entity. An object with a class becomes a child: a copy of the prefab\n"+
 				"of that name, with its properties in its state. Then the function for its class is called, if there is one.", p.spawnMap),
+		def("shoal.map.make(grid, options?)", bind.Ticking,
+			"Is shoal.map.spawn for a map that is described here and now, such as a generated one.\n"+
+				"The map is saved, rewound and sent to clients.", p.makeMap),
 		def("shoal.map.bounds(map)", bind.Always, "Returns the x, y, width and height of a map.",
 			func(m level) (x, y, width, height float32) { return xywh(m.Bounds()) }),
 		def("shoal.map.cell_at(map, x, y)", bind.Always, "Returns the column and row that hold a point. They count from 0, as in the editor.",
@@ -50,10 +54,20 @@ func (p *program) mapAPI() []bind.Func {
 		def("shoal.map.solid_at(map, x, y)", bind.Always, "Reports whether a point is inside the map's colliders.",
 			func(m level, x, y float32) bool { return m.SolidAt(geom.XY(x, y)) }),
 		def("shoal.map.tile(map, layer, column, row)", bind.Always, "Returns the number of the tile in a cell of a layer, or 0.\n"+
-			`A map that is written as text has the one layer "tiles".`, tileAt),
+			`A map that is written as text has the layer "tiles".`, tileAt),
 		def("shoal.map.set_tile(map, layer, column, row, tile)", bind.Ticking, "Puts a tile in a cell, or with 0 empties it.",
 			func(m level, layer string, column, row int, tile tiled.GID) error {
 				return m.SetTile(layer, column, row, tile)
+			}),
+		def("shoal.map.paint(map, layer, column, row, terrain?)", bind.Ticking,
+			"Gives a cell a terrain, or with none empties it, and fits its tile and those around to each other.",
+			func(m level, layer string, column, row int, terrain string) error {
+				return m.Paint(layer, terrain, image.Pt(column, row))
+			}),
+		def("shoal.map.terrain(map, layer, column, row)", bind.Always, `Returns the name of the terrain in a cell, or "".`,
+			func(m level, layer string, column, row int) (string, error) {
+				_, err := tileAt(m, layer, column, row)
+				return m.Terrain(layer, column, row), err
 			}),
 		def("shoal.map.properties(map)", bind.Always, "Returns the custom properties of a map.",
 			func(m level) *lua.LTable { return p.properties(m.Map.Source.Properties, nil) }),
@@ -94,6 +108,24 @@ func (p *program) spawnMap(l *lua.LState, name string, o mapOptions) (ecs.Entity
 	if _, err := p.assetID(name); err != nil {
 		return ecs.Entity{}, err
 	}
+	return p.placeMap(l, o, func(options tilemap.SpawnOptions) (tilemap.Level, error) {
+		return tilemap.Spawn(p.world, name, options)
+	})
+}
+
+func (p *program) makeMap(l *lua.LState, described textMap, o mapOptions) (ecs.Entity, error) {
+	grid, err := p.gridOf(described)
+	if err != nil {
+		return ecs.Entity{}, err
+	}
+	for _, row := range grid.Tiles {
+		p.VM.Charge(len(row))
+	}
+	return p.placeMap(l, o, func(options tilemap.SpawnOptions) (tilemap.Level, error) { return tilemap.Make(p.world, grid, options) })
+}
+
+// placeMap calls spawn, and then finishes the map's objects.
+func (p *program) placeMap(l *lua.LState, o mapOptions, spawn func(tilemap.SpawnOptions) (tilemap.Level, error)) (ecs.Entity, error) {
 	var objects []tilemap.Object
 	options := tilemap.SpawnOptions{At: o.At, Layer: o.Layer, Mask: o.Mask, Classes: map[string]func(tilemap.Object) error{}}
 	for _, class := range slices.AppendSeq(p.prefabs.Names(), maps.Keys(o.Classes)) {
@@ -102,7 +134,7 @@ func (p *program) spawnMap(l *lua.LState, name string, o mapOptions) (ecs.Entity
 			return nil
 		}
 	}
-	spawned, err := tilemap.Spawn(p.world, name, options)
+	spawned, err := spawn(options)
 	if err != nil {
 		return ecs.Entity{}, err
 	}

@@ -42,7 +42,15 @@ func ReadCSV(fsys fs.FS, name string, sheet Sheet) (*Map, error) {
 	return r.result()
 }
 
-// sheet gives the map its one tileset, and its grid.
+// ReadSheet returns an orthogonal map with the tiles of a sheet, no area, and an empty
+// layer called "tiles", for a program to fill. Errors call it name.
+func ReadSheet(fsys fs.FS, name string, sheet Sheet) (*Map, error) {
+	r := newReader(fsys, name)
+	r.sheet(sheet)
+	return r.result()
+}
+
+// sheet gives the map its one tileset, its grid and its one layer.
 func (r *reader) sheet(s Sheet) {
 	top := &element{file: r.m.Path}
 	if s.Path == "" {
@@ -81,13 +89,12 @@ func (r *reader) sheet(s Sheet) {
 	}
 	r.m.Grid = Grid{Width: size.X, Height: size.Y}
 	r.m.Tilesets = []*Tileset{set}
+	r.m.Layers = []*Layer{{ID: 1, Name: "tiles", Style: defaultStyle()}}
 }
 
 // rows reads the lines of a grid into the map's one layer.
 func (r *reader) rows(text []byte, first int) {
-	l := &Layer{ID: 1, Name: "tiles", Style: defaultStyle()}
-	r.m.Layers = []*Layer{l}
-	w := cellWriter{reader: r, layer: l, place: element{file: r.m.Path}}
+	w := cellWriter{reader: r, layer: r.m.Layers[0], place: element{file: r.m.Path}}
 	for line := range strings.Lines(string(text)) {
 		w.place.line++
 		// Spreadsheets leave separators, quotes, no-break spaces and DOS's end-of-file

@@ -60,7 +60,7 @@ func (r *reader) decode(e *element, what string, key imageKey, data []byte) *Ima
 	if key.colorKey.A != 0 || pixels.Bounds().Min != (image.Point{}) {
 		pixels = applyColorKey(pixels, key.colorKey)
 	}
-	return &Image{Path: key.path, Pixels: pixels}
+	return &Image{Path: key.path, Pixels: pixels, colorKey: key.colorKey}
 }
 
 // decodeImage adds BMP and GIF to the formats of package asset, since sheets with

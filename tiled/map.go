@@ -121,6 +121,8 @@ type Image struct {
 	// Path is empty for an image that is embedded in a map or a tileset.
 	Path   string
 	Pixels image.Image
+
+	colorKey color.NRGBA
 }
 
 // Tileset is a sheet of tiles, or a collection of images.
@@ -144,9 +146,10 @@ type Tileset struct {
 	FitGrid, KeepAspect bool
 	// Isometric says that the tiles' shapes were drawn on an isometric grid,
 	// whose cells have the size GridSize.
-	Isometric  bool
-	GridSize   image.Point
-	Properties Properties
+	Isometric   bool
+	GridSize    image.Point
+	TerrainSets []TerrainSet
+	Properties  Properties
 }
 
 // Tile returns the tile with the given ID, or nil.
@@ -172,8 +175,10 @@ type Tile struct {
 	// Frames are the tile's animation, if it has one.
 	Frames []Frame
 	// Shapes are its collision shapes, measured from its top left corner.
-	Shapes     []*Object
-	Properties Properties
+	Shapes []*Object
+	// Probability is its weight among the tiles of a terrain that fit equally well.
+	Probability float32
+	Properties  Properties
 }
 
 // GID returns the number by which the map names t.

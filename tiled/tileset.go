@@ -73,6 +73,7 @@ func (r *reader) tileset(e *element, s *Tileset) {
 			r.tile(t, tile)
 		}
 	}
+	r.terrainSets(e, s)
 }
 
 // anchor reads a tileset's object alignment. Its nine values run row by row over a 3 x 3 grid.
@@ -101,7 +102,7 @@ func (r *reader) cut(e *element, s *Tileset, size image.Point, margin, spacing i
 	for id := range tiles {
 		column, row := id%columns, id/columns
 		at := image.Pt(margin+column*(size.X+spacing), margin+row*(size.Y+spacing))
-		tiles[id] = Tile{ID: id, Tileset: s, Image: s.Image, Src: image.Rectangle{at, at.Add(size)}}
+		tiles[id] = Tile{ID: id, Tileset: s, Image: s.Image, Src: image.Rectangle{at, at.Add(size)}, Probability: 1}
 		s.Tiles[id] = &tiles[id]
 	}
 }
@@ -129,7 +130,7 @@ func (r *reader) addListed(e *element, s *Tileset) {
 		return
 	}
 	for _, id := range ids {
-		s.Tiles = append(s.Tiles, &Tile{ID: id, Tileset: s})
+		s.Tiles = append(s.Tiles, &Tile{ID: id, Tileset: s, Probability: 1})
 	}
 }
 
@@ -138,6 +139,7 @@ func (r *reader) tile(e *element, t *Tile) {
 	if class := e.class(); class != "" {
 		t.Class = class
 	}
+	t.Probability = r.float(e, "probability", t.Probability)
 	t.Properties = r.properties(e).inherit(t.Properties)
 	if picture := r.image(e.child("image")); picture != nil {
 		whole := picture.Pixels.Bounds()

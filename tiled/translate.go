@@ -1,6 +1,7 @@
 package tiled
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -69,6 +70,8 @@ func (t translator) field(e *element, owner, v *jsonValue) {
 			animation.children = append(animation.children, t.element("frame", item))
 		}
 		add(animation)
+	case "wangsets":
+		add(t.wangSets(v))
 	case "object", "tileset", "objectgroup", "tileoffset", "grid":
 		add(t.element(v.key, v))
 	case "properties":
@@ -129,6 +132,26 @@ func (t translator) listItem(list string, v *jsonValue) *element {
 		t.fail(e.at("type"), "layer %q has the unsupported type %s", v.get("name").text, quote(kind))
 	}
 	return e
+}
+
+// wangSets translates a tileset's terrain sets.
+func (t translator) wangSets(v *jsonValue) *element {
+	list := t.node("wangsets", v)
+	for _, item := range t.list(v) {
+		set := t.node("wangset", item, "name", item.get("name").text, "type", cmp.Or(item.get("type").text, "mixed"))
+		for _, terrain := range item.get("colors").items {
+			set.children = append(set.children, t.node("wangcolor", terrain, "name", terrain.get("name").text))
+		}
+		for _, tile := range item.get("wangtiles").items {
+			var numbers []string
+			for _, n := range tile.get("wangid").items {
+				numbers = append(numbers, n.text)
+			}
+			set.children = append(set.children, t.node("wangtile", tile, "tileid", tile.get("tileid").text, "wangid", strings.Join(numbers, ",")))
+		}
+		list.children = append(list.children, set)
+	}
+	return list
 }
 
 // data translates a layer's "data" or "chunks".

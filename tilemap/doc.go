@@ -3,6 +3,8 @@
 //
 //   - To play on a map: [Plugin], then [Spawn]. [SpawnOptions] say what each class of
 //     object becomes.
+//   - To make a map in play: [Make] and [Grid]. To auto-tile: [Terrain] and [Level.Paint].
+//   - To follow edits: [Level.Changes]; in another world, [Feed] and [Follower].
 //   - To read and change tiles in a system: [LevelsOf], [ReadLevels] and [Level].
 //   - To use a map without a world: [Read], [Map.Draw], [Map.Picture], [Map.Solid].
 //

@@ -70,21 +70,39 @@ func (es edits) tileAt(l *layer, x, y int) tiled.GID {
 // with returns the edits after a cell has been given a tile other than its present one.
 func (es edits) with(l *layer, x, y int, gid tiled.GID) edits {
 	at, index := chunked.Locate(x, y)
-	key := keyOf(l.index, at)
+	if gid == l.Cells.At(x, y) {
+		return es.without(keyOf(l.index, at), index)
+	}
+	return es.put(keyOf(l.index, at), index, gid)
+}
+
+// put returns the edits with one for a cell of a chunk, in place of any other.
+func (es edits) put(key chunkKey, index int, gid tiled.GID) edits {
 	i, ok := es.find(key)
 	if !ok {
 		es = slices.Insert(es, i, chunkEdits{Key: key})
 	}
 	c := &es[i]
-	switch j, ok := c.find(index); {
-	case !ok: // the cell's first edit
-		c.Cells = slices.Insert(c.Cells, j, cellEdit{uint32(index), gid})
-	case gid != l.Cells.At(x, y):
+	if j, ok := c.find(index); ok {
 		c.Cells[j].Tile = gid
-	case len(c.Cells) > 1: // back to the file's tile
+	} else {
+		c.Cells = slices.Insert(c.Cells, j, cellEdit{uint32(index), gid})
+	}
+	return es
+}
+
+// without returns the edits with none for a cell of a chunk.
+func (es edits) without(key chunkKey, index int) edits {
+	i, ok := es.find(key)
+	if !ok {
+		return es
+	}
+	c := &es[i]
+	if j, ok := c.find(index); ok {
 		c.Cells = slices.Delete(c.Cells, j, j+1)
-	default: // and it was the chunk's last edit
-		es = slices.Delete(es, i, i+1)
+	}
+	if len(c.Cells) == 0 {
+		return slices.Delete(es, i, i+1)
 	}
 	return es
 }

@@ -13,21 +13,28 @@ import (
 	"github.com/shoal/shoal/tiled"
 )
 
-// Instance is the component of a map in a world, made by [Spawn]. It holds the
-// tiles that were changed in play, and nothing that grows with the map's tiles.
+// Instance is the component of a map in a world, made by [Spawn] or [Make]. It holds
+// the tiles that were changed in play, and the whole map if that has no file.
 type Instance struct {
 	// Filter starts as draw.Smooth if the map's property "smooth" is true.
 	Filter draw.Filter
 	// Hidden stops the drawing of the map's layers. It still collides.
 	Hidden bool
 
-	source asset.ID
-	origin geom.Vec2
-	ticks  uint64
-	edits  edits
+	// The rest reaches clients through a [Feed].
+	source asset.ID `net:"-"`
+	// blueprint is the map itself, if it has no file, and made is that decoded, or nil.
+	blueprint string    `net:"-"`
+	made      *Map      `ecs:"-"`
+	origin    geom.Vec2 `net:"-"`
+	ticks     uint64    `net:"-"`
+	edits     edits     `net:"-"`
 	// grown is the box around the cells that were ever changed.
-	grown   [2]cellPoint
-	terrain terrain
+	grown   [2]cellPoint `net:"-"`
+	terrain terrain      `net:"-"`
+	// changing and renewing gather what [Level.Changes] will report in the next tick.
+	changing, changed []Change `net:"-"`
+	renewing, renewed bool     `net:"-"`
 }
 
 // StableName names the component in saves and scripts.
@@ -57,6 +64,7 @@ func storeOf(s ecs.Scope) *asset.Store {
 
 // Levels is a scope's handle on the maps of a world.
 type Levels struct {
+	assets *asset.Store
 	maps   *asset.Cache[*Map]
 	reader *ecs.Reader[Instance]
 	store  *ecs.Store[Instance] // nil if only read
@@ -71,7 +79,7 @@ func LevelsOf(s ecs.Scope) *Levels {
 
 // ReadLevels is [LevelsOf], declared as a read.
 func ReadLevels(s ecs.Scope) *Levels {
-	return &Levels{maps: Maps(storeOf(s)), reader: ecs.ReaderOf[Instance](s)}
+	return &Levels{assets: storeOf(s), maps: Maps(storeOf(s)), reader: ecs.ReaderOf[Instance](s)}
 }
 
 // Get returns the level of an entity that [Spawn] made. It reports false if the
@@ -82,7 +90,7 @@ func (ls *Levels) Get(e ecs.Entity) (Level, bool) {
 	if in == nil {
 		return Level{}, false
 	}
-	m, err := ls.maps.Get(in.source)
+	m, err := ls.mapOf(in)
 	return Level{Entity: e, Map: m, levels: ls, origin: in.origin}, err == nil
 }
 
@@ -129,30 +137,47 @@ func (l Level) Tile(layer string, x, y int) tiled.GID {
 // nothing, if the layer, the tile or the cell is not in the map, or the level is
 // gone. It panics for a level from [ReadLevels].
 func (l Level) SetTile(layer string, x, y int, gid tiled.GID) error {
-	if l.levels.store == nil {
-		panic("tilemap: SetTile on a level from ReadLevels: use LevelsOf")
-	}
-	found := l.Map.tileLayer(layer)
-	in := l.levels.store.Get(l.Entity)
-	source := l.Map.Source
-	inside := source.Area
-	if source.Infinite {
-		inside = image.Rect(-chunked.MaxCoordinate, -chunked.MaxCoordinate, chunked.MaxCoordinate, chunked.MaxCoordinate)
-	}
+	in, found, err := l.editable(layer, image.Pt(x, y))
 	switch {
-	case in == nil:
-		return fmt.Errorf("%s: the map is no longer in the world", source.Path)
-	case found == nil:
-		return fmt.Errorf("%s: there is no tile layer %q%s", source.Path, layer, suggest.Hint(layer, l.Map.tileLayerNames()))
-	case !image.Pt(x, y).In(inside):
-		return fmt.Errorf("%s: the cell (%d, %d) is outside the map, which covers %v", source.Path, x, y, inside)
+	case err != nil:
+		return err
 	case gid.Plain() == 0:
 		gid = 0
 	case l.Map.tile(gid) == nil:
-		return fmt.Errorf("%s: tile %d is in no tileset", source.Path, gid.Plain())
+		return fmt.Errorf("%s: tile %d is in no tileset", l.Map.Source.Path, gid.Plain())
 	}
 	in.set(l.Map, found, image.Pt(x, y), gid)
 	return nil
+}
+
+// editable returns what an edit of some cells changes, or why they cannot be edited.
+func (l Level) editable(name string, cells ...image.Point) (*Instance, *layer, error) {
+	if l.levels.store == nil {
+		panic("tilemap: an edit of a level from ReadLevels: use LevelsOf")
+	}
+	found := l.Map.tileLayer(name)
+	in := l.levels.store.Get(l.Entity)
+	path := l.Map.Source.Path
+	switch {
+	case in == nil:
+		return nil, nil, fmt.Errorf("%s: the map is no longer in the world", path)
+	case found == nil:
+		return nil, nil, fmt.Errorf("%s: there is no tile layer %q%s", path, name, suggest.Hint(name, l.Map.tileLayerNames()))
+	}
+	inside := l.Map.editableArea()
+	for _, cell := range cells {
+		if !cell.In(inside) {
+			return nil, nil, fmt.Errorf("%s: the cell (%d, %d) is outside the map, which covers %v", path, cell.X, cell.Y, inside)
+		}
+	}
+	return in, found, nil
+}
+
+func (m *Map) editableArea() image.Rectangle {
+	if m.Source.Infinite {
+		return image.Rect(-chunked.MaxCoordinate, -chunked.MaxCoordinate, chunked.MaxCoordinate, chunked.MaxCoordinate)
+	}
+	return m.Source.Area
 }
 
 // set records an edit, and marks the cell's region for baking if its colliders may change.
@@ -169,6 +194,7 @@ func (in *Instance) set(m *Map, l *layer, cell image.Point, gid tiled.GID) {
 	if m.collides(l, old) || m.collides(l, gid) {
 		chunk, _ := chunked.Locate(cell.X, cell.Y)
 		in.terrain.markDirty(regionOf(chunk))
+		in.noteChange(m, l, cell.X, cell.Y, old, gid)
 	}
 }
 

@@ -36,6 +36,7 @@ type Map struct {
 	// shapeExtent is the same for the tiles' collision shapes, and zero without any.
 	shapeExtent geom.Rect
 	filter      draw.Filter
+	brushes     *brushes
 	// The colliders of objects that stay scenery are indexed on the first query.
 	indexOnce    sync.Once
 	sceneryIndex spatial.BVH[int32]
@@ -65,7 +66,7 @@ func ReadCSV(fsys fs.FS, name string, sheet tiled.Sheet, solid ...int) (*Map, er
 		if t == nil {
 			return nil, asset.Errorf(source.Path, 0, "the solid tile %d is not in %s", number, sheet.Path)
 		}
-		t.Properties = append(tiled.Properties{{Name: solidProperty, Kind: "bool", Value: "true"}}, t.Properties...)
+		setSolid(t)
 	}
 	return NewMap(source), nil
 }
@@ -79,6 +80,7 @@ func NewMap(source *tiled.Map) *Map {
 	}
 	m.addTiles()
 	m.addLayers()
+	m.brushes = newBrushes(source)
 	return m
 }
 

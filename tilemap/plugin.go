@@ -4,6 +4,16 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/event"
+)
+
+// The names of the plugin's systems, to order others against.
+const (
+	// Refresh is the set, in phase [app.PreTick], after which [Level.Changes] has the edits
+	// of the last tick.
+	Refresh = "tilemap.refresh"
+	// Bake renews the colliders of the tiles that the tick has changed, in phase [app.Physics].
+	Bake = "tilemap.bake"
 )
 
 const drawSystem = "tilemap.draw"
@@ -20,12 +30,36 @@ func Plugin(a *app.App) error {
 	if err := a.Use(collision.Plugin); err != nil {
 		return err
 	}
-	// Once for what a load or the last tick's end has changed, and once for this tick's rules.
-	a.Add(app.PreTick, "tilemap.refresh", bakeStale, app.If(anyStale), app.Before(collision.Index))
-	a.Add(app.Physics, "tilemap.bake", bakeStale, app.If(anyStale), app.Before(collision.Move))
+	ecs.Provide(a.World(), new(putWatcher))
+	event.Subscribe(a.Bus(), func(app.Restored) { afterRestore(a.World()) })
+	// Bake for what a load or a server has changed, for this tick's rules, and for its end.
+	a.Add(app.PreTick, "tilemap.restore", bakeStale, app.If(anyStale), app.In(Refresh), app.Before(collision.Index, "tilemap.publish"))
+	a.Add(app.PreTick, "tilemap.publish", publish, app.In(Refresh))
+	a.Add(app.Physics, Bake, bakeStale, app.If(anyStale), app.Before(collision.Move))
+	a.Add(app.PostTick, "tilemap.settle", bakeStale, app.If(anyStale))
 	a.Add(app.PostTick, "tilemap.animate", animate)
 	a.Add(app.Draw, drawSystem, drawMaps)
 	return nil
+}
+
+// afterRestore decodes the maps that a save held, and forgets what was Put before it was loaded.
+func afterRestore(w *ecs.World) {
+	levels := LevelsOf(w)
+	ecs.ResourceOf[putWatcher](w).seen = levels.assets.Version()
+	for n := range ecs.NodesOf[instanceNode](w).All() {
+		if n.Instance.blueprint != "" && n.Instance.made == nil {
+			levels.store.Get(n.Entity).made, _ = levels.mapOf(n.Instance) // the next tick reports the error
+		}
+	}
+}
+
+func publish(s *app.Setup) func() {
+	instances := ecs.NodesOf[struct{ Instance *Instance }](s)
+	return func() {
+		for n := range instances.All() {
+			n.Instance.publishChanges()
+		}
+	}
 }
 
 // animate counts each map's own ticks, so that its tiles stand still while it is frozen.

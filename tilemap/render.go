@@ -22,7 +22,8 @@ type tileSpriteNode struct {
 type mapRenderer struct {
 	setup     *app.Setup
 	canvas    *render.Canvas
-	maps      *asset.Cache[*Map]
+	levels    *Levels
+	maps      *ecs.Nodes[instanceNode]
 	clock     *app.Clock
 	tree      *ecs.Tree
 	instances *ecs.Reader[Instance]
@@ -46,9 +47,9 @@ func drawMaps(s *app.Setup) func() {
 	if !ecs.HasResource[render.Canvas](s) {
 		return func() {}
 	}
-	r := &mapRenderer{setup: s, canvas: render.CanvasOf(s), maps: Maps(storeOf(s))}
+	r := &mapRenderer{setup: s, canvas: render.CanvasOf(s), levels: ReadLevels(s)}
 	r.painter = painter{inWorld: true, fonts: render.NewFonts(nil)}
-	maps := ecs.NodesOf[instanceNode](s)
+	r.maps = ecs.NodesOf[instanceNode](s)
 	tiles := ecs.NodesOf[tileSpriteNode](s, ecs.Without[render.Sprite]())
 	r.clock = ecs.ReadResource[app.Clock](s)
 	r.tree = ecs.TreeOf(s)
@@ -59,8 +60,8 @@ func drawMaps(s *app.Setup) func() {
 		for _, v := range r.canvas.Views() {
 			r.visible = r.visible.Union(v.Bounds)
 		}
-		for n := range maps.All() {
-			if !n.Instance.Hidden {
+		for n := range r.maps.All() {
+			if !n.Instance.Hidden && n.Instance.source != 0 {
 				r.instance(n.Instance)
 			}
 		}
@@ -79,7 +80,7 @@ func drawMaps(s *app.Setup) func() {
 
 // instance queues the background and the visible layers of one map.
 func (r *mapRenderer) instance(in *Instance) {
-	m, err := r.maps.Get(in.source)
+	m, err := r.levels.mapOf(in)
 	if err != nil {
 		r.setup.Fail(err)
 		return
@@ -148,22 +149,24 @@ func (r *mapRenderer) time(in *Instance) time.Duration {
 func (r *mapRenderer) tiles(tiles *ecs.Nodes[tileSpriteNode]) {
 	var m *Map
 	var id asset.ID
+	var holder *Instance
 	for n := range tiles.All() {
 		if n.Sprite.Hidden {
 			continue
 		}
-		// Get takes a lock, so keep the map from one entity to the next.
-		if m == nil || n.Sprite.Map != id {
+		instance := r.instances.Get(r.tree.Parent(n.Entity))
+		// Finding a map takes a lock, so keep it from one entity to the next.
+		if m == nil || n.Sprite.Map != id || instance != holder {
 			var err error
-			m, err = r.maps.Get(n.Sprite.Map)
+			m, err = r.spriteMap(n.Sprite.Map, instance)
 			if err != nil {
 				r.setup.Fail(err)
 				return
 			}
 			id = n.Sprite.Map
+			holder = instance
 			m.upload.Do(m.makeImages)
 		}
-		instance := r.instances.Get(r.tree.Parent(n.Entity))
 		q := m.spriteQuad(n.Sprite, r.time(instance))
 		q = q.Transformed(r.canvas.Transform(n.Entity))
 		if box := q.Bounds(); q.Image != nil && box.Overlaps(r.visible) {
@@ -175,6 +178,20 @@ func (r *mapRenderer) tiles(tiles *ecs.Nodes[tileSpriteNode]) {
 			r.canvas.Sorted(n.Sprite.Layer, y, q)
 		}
 	}
+}
+
+// spriteMap returns the map of a TileSprite. One that has no file is held by the sprite's
+// parent, which may be nil, or else by any instance of that name.
+func (r *mapRenderer) spriteMap(id asset.ID, parent *Instance) (*Map, error) {
+	if parent != nil && parent.source == id {
+		return r.levels.mapOf(parent)
+	}
+	for n := range r.maps.All() {
+		if n.Instance.source == id {
+			return r.levels.mapOf(n.Instance)
+		}
+	}
+	return r.levels.maps.Get(id)
 }
 
 // spriteQuad returns the picture of a TileSprite, about (0, 0). It has no image

@@ -51,6 +51,7 @@ func (o Object) Ref(property string) ecs.Entity { return o.byID[o.Properties.Int
 // Spawn puts a map of [Maps] in the world, and bakes its colliders. Call it
 // while the game is set up, or from a system that asked for the whole world,
 // outside any query. If it fails, nothing of the map is left in the world.
+// A map that was Put has no file, so the world keeps it, as it does one from [Make].
 //
 // Each object that has a class becomes a child of the map's entity: a copy of
 // the prefab that is named as the class, if there is one. It gets a
@@ -67,25 +68,35 @@ func Spawn(w *ecs.World, name string, options SpawnOptions) (Level, error) {
 	if err != nil {
 		return Level{}, err
 	}
-	type bundle struct{ Instance Instance }
-	root := ecs.BundleOf[bundle](w).Spawn(bundle{Instance{
-		Filter:  m.filter,
-		source:  id,
-		origin:  options.At,
-		terrain: terrain{layer: options.Layer, mask: options.Mask},
-	}})
+	in := Instance{source: id}
+	if levels.maps.PutAt(id) != 0 {
+		if err := in.hold(store, m); err != nil {
+			return Level{}, err
+		}
+	}
+	return spawnInstance(w, m, in, options)
+}
+
+type instanceBundle struct{ Instance Instance }
+
+// spawnInstance spawns a map, given an instance that knows its source.
+func spawnInstance(w *ecs.World, m *Map, in Instance, options SpawnOptions) (Level, error) {
+	in.Filter = m.filter
+	in.origin = options.At
+	in.terrain = terrain{layer: options.Layer, mask: options.Mask}
+	root := ecs.BundleOf[instanceBundle](w).Spawn(instanceBundle{in})
 	if !w.Alive(root) {
 		panic("tilemap: Spawn inside a query or a hook: call it after the loop")
 	}
-	err = newTerrainUpdater(w).update(root)
+	err := newTerrainUpdater(w).update(root)
 	if err == nil {
-		err = newSpawner(w, m, id, root, options.At).populate(options)
+		err = newSpawner(w, m, in.source, root, options.At).populate(options)
 	}
 	if err != nil {
 		w.Despawn(root)
 		return Level{}, err
 	}
-	return Level{Entity: root, Map: m, levels: levels, origin: options.At}, nil
+	return Level{Entity: root, Map: m, levels: LevelsOf(w), origin: options.At}, nil
 }
 
 // populate spawns the map's objects, then calls the function of each one's class.

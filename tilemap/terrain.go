@@ -63,13 +63,20 @@ type instanceNode struct {
 	Instance *Instance `ecs:"read"`
 }
 
-// anyStale is the condition that some map's colliders are not those of its tiles.
+// anyStale is the condition that some map's colliders may not be those of its tiles.
 func anyStale(s *app.Setup) func() bool {
-	instances := ecs.NodesOf[instanceNode](s)
-	maps := Maps(storeOf(s))
+	instances := ecs.NodesOf[struct {
+		Instance *Instance   `ecs:"read"`
+		Frozen   *ecs.Frozen `ecs:"read,optional"` // a frozen map still collides
+	}](s)
+	levels := ReadLevels(s)
+	puts := ecs.ReadResource[putWatcher](s)
 	return func() bool {
+		if puts.seen != levels.assets.Version() {
+			return true
+		}
 		for n := range instances.All() {
-			m, _ := maps.Get(n.Instance.source) // bakeStale reports the error
+			m, _ := levels.mapOf(n.Instance) // bakeStale reports the error
 			t := &n.Instance.terrain
 			if m == nil || m != t.bakedFrom || len(t.dirty) > 0 {
 				return true
@@ -84,9 +91,16 @@ func bakeStale(s *app.Setup) func() {
 	w := s.World()
 	u := newTerrainUpdater(w)
 	instances := ecs.NodesOf[instanceNode](w)
+	puts := ecs.ResourceOf[putWatcher](w)
 	return func() {
 		for n := range instances.All() {
-			s.Fail(u.update(n.Entity))
+			s.Fail(puts.follow(u.levels, u.levels.store.Get(n.Entity)))
+		}
+		puts.seen = u.levels.assets.Version()
+		for n := range instances.All() {
+			if n.Instance.source != 0 {
+				s.Fail(u.update(n.Entity))
+			}
 		}
 	}
 }
@@ -101,6 +115,7 @@ type terrainUpdater struct {
 	tree     *ecs.Tree
 	baker    baker
 	pieces   []collision.Piece
+	altered  bool // the update under way has changed a mesh
 }
 
 func newTerrainUpdater(w *ecs.World) *terrainUpdater {
@@ -116,11 +131,13 @@ func newTerrainUpdater(w *ecs.World) *terrainUpdater {
 func (u *terrainUpdater) update(root ecs.Entity) error {
 	// A copy, since a spawn may move the component.
 	in := *u.levels.reader.Get(root)
-	m, err := u.levels.maps.Get(in.source)
+	m, err := u.levels.mapOf(&in)
 	if err != nil {
 		return err
 	}
 	t := &in.terrain
+	reloaded := t.bakedFrom != nil && t.bakedFrom != m && len(t.dirty) == 0
+	u.altered = false
 	if t.bakedFrom != m {
 		// After a spawn, a load or a reload, everything is stale.
 		t.markAllDirty(m, in.edits)
@@ -137,10 +154,15 @@ func (u *terrainUpdater) update(root ecs.Entity) error {
 			t.regions = slices.Insert(t.regions, i, region{at, e})
 		}
 	}
+	// A file that was only released and read again must leave no trace in the state.
+	in.renewing = in.renewing || reloaded && u.altered
 	t.dirty = t.dirty[:0]
 	t.bakedFrom = m
 	u.baker.Map = nil
-	u.levels.store.Get(root).terrain = *t
+	if in.blueprint != "" {
+		in.made = m
+	}
+	*u.levels.store.Get(root) = in
 	return nil
 }
 
@@ -153,6 +175,7 @@ func (u *terrainUpdater) storeMesh(root ecs.Entity, in *Instance, e ecs.Entity) 
 		return e
 	}
 	mesh := collision.NewMesh(u.pieces)
+	u.altered = u.altered || held == nil || held.Key != mesh.Key()
 	if held != nil {
 		held.Mesh = mesh
 		held.Key = mesh.Key()
