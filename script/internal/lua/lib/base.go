@@ -1,0 +1,276 @@
+package lib
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/shoal/shoal/script/internal/lua/syntax"
+	"github.com/shoal/shoal/script/internal/lua/vm"
+)
+
+const (
+	// maxResults is how many values unpack and string.byte may give.
+	maxResults = 100_000
+	// collectCost is what collectgarbage takes from the budget.
+	collectCost = 20_000
+)
+
+func (lib *library) openBase(l *vm.VM) {
+	g := l.Globals()
+	for _, e := range []entry{
+		{"assert", assert},
+		{"collectgarbage", collectGarbage},
+		{"error", raise},
+		{"getfenv", getEnv},
+		{"getmetatable", getMetatable},
+		{"next", next},
+		{"pcall", pcall},
+		{"print", lib.print},
+		{"rawequal", func(l *vm.VM) int { return l.Return(vm.Bool(vm.RawEqual(l.AnyArg(1), l.AnyArg(2)))) }},
+		{"rawget", func(l *vm.VM) int { return l.Return(l.Get(tableArg(l), l.AnyArg(2))) }},
+		{"rawset", rawSet},
+		{"select", selectFrom},
+		{"setfenv", setEnv},
+		{"setmetatable", setMetatable},
+		{"tonumber", toNumber},
+		{"tostring", func(l *vm.VM) int { return l.Return(ToString(l, l.AnyArg(1))) }},
+		{"type", func(l *vm.VM) int { return l.Return(l.TypeName(l.AnyArg(1))) }},
+		{"unpack", unpack},
+		{"xpcall", xpcall},
+	} {
+		l.SetField(g, e.name, function(l, e.name, e.run))
+	}
+	l.SetField(g, "pairs", function(l, "pairs", iterator(vm.Nil), l.GetField(g, "next")))
+	l.SetField(g, "ipairs", function(l, "ipairs", iterator(vm.Int(0)), function(l, "ipairs.step", nextItem)))
+	l.SetField(g, "_G", g)
+	l.SetField(g, "_VERSION", l.String("Lua 5.1"))
+}
+
+func tableArg(l *vm.VM) vm.Value { return l.TypedArg(1, vm.TypeTable) }
+
+// iterator returns pairs or ipairs, whose step function is its upvalue.
+func iterator(start vm.Value) vm.Native {
+	return func(l *vm.VM) int { return l.Return(l.Upvalue(l.Self(), 0), tableArg(l), start) }
+}
+
+func next(l *vm.VM) int {
+	t := tableArg(l)
+	key, v, _ := l.Next(t, l.After(t, l.Arg(2)))
+	if key == vm.Nil {
+		return l.Return(vm.Nil)
+	}
+	return l.Return(key, v)
+}
+
+func nextItem(l *vm.VM) int {
+	i := vm.Int(l.IntArg(2) + 1)
+	if v := l.Get(tableArg(l), i); v != vm.Nil {
+		return l.Return(i, v)
+	}
+	return 0
+}
+
+func assert(l *vm.VM) int {
+	if !l.AnyArg(1).Truth() {
+		if message := l.Arg(2); message != vm.Nil && !message.IsString() && !message.IsNumber() {
+			l.Throw(message)
+		}
+		l.Refuse("%s", l.OptionalString(2, "assertion failed!"))
+	}
+	return l.Top()
+}
+
+func raise(l *vm.VM) int {
+	v, level := l.Arg(1), l.OptionalInt(2, 1)
+	if level > 0 && (v.IsString() || v.IsNumber()) {
+		f, _ := l.Level(vm.Nil, level)
+		v = l.String(f.Prefix() + l.StringArg(1))
+	}
+	l.Throw(v)
+	return 0
+}
+
+func pcall(l *vm.VM) int {
+	l.AnyArg(1)
+	return l.CallProtected(false)
+}
+
+func xpcall(l *vm.VM) int {
+	handler := l.AnyArg(2)
+	l.SetArg(2, l.Arg(1))
+	l.SetArg(1, handler)
+	return l.CallProtected(true)
+}
+
+// collectGarbage gives no count, since the heap's size differs between runs of one game.
+func collectGarbage(l *vm.VM) int {
+	switch option := l.OptionalString(1, "collect"); option {
+	case "collect", "step":
+		l.Charge(collectCost)
+		l.Collect()
+		if option == "step" {
+			return l.Return(vm.True)
+		}
+	case "count", "stop", "restart", "setpause", "setstepmul":
+	default:
+		l.ArgError(1, "invalid option '%s'", option)
+	}
+	return l.Return(vm.Int(0))
+}
+
+// functionArg returns the function that the first argument is, or is the level of.
+func functionArg(l *vm.VM) vm.Frame {
+	if f := l.Arg(1); f.IsFunction() {
+		return l.Describe(f)
+	}
+	level := l.OptionalInt(1, 1)
+	if level < 0 {
+		l.ArgError(1, "level must be non-negative")
+	}
+	f, ok := l.Level(vm.Nil, level)
+	if !ok {
+		l.ArgError(1, "invalid level")
+	}
+	if f.Function == vm.Nil {
+		l.Refuse("no function environment for tail call at level %d", level)
+	}
+	return f
+}
+
+func getEnv(l *vm.VM) int { return l.Return(l.Env(functionArg(l).Function)) }
+
+func setEnv(l *vm.VM) int {
+	env := l.TypedArg(2, vm.TypeTable)
+	f := functionArg(l)
+	if f.Code == nil {
+		l.Refuse("'setfenv' cannot change environment of given object")
+	}
+	l.SetEnv(f.Function, env)
+	return l.Return(f.Function)
+}
+
+func getMetatable(l *vm.VM) int {
+	if guard := l.Metafield(l.AnyArg(1), "__metatable"); guard != vm.Nil {
+		return l.Return(guard)
+	}
+	return l.Return(l.Metatable(l.Arg(1)))
+}
+
+func metatableArg(l *vm.VM) vm.Value {
+	meta := l.Arg(2)
+	if l.Top() < 2 || meta != vm.Nil && !meta.IsTable() {
+		l.ArgError(2, "nil or table expected")
+	}
+	return meta
+}
+
+func setMetatable(l *vm.VM) int {
+	t, meta := tableArg(l), metatableArg(l)
+	if l.Metafield(t, "__metatable") != vm.Nil {
+		l.Refuse("cannot change a protected metatable")
+	}
+	l.SetMetatable(t, meta)
+	return l.Return(t)
+}
+
+func rawSet(l *vm.VM) int {
+	l.Set(tableArg(l), l.AnyArg(2), l.AnyArg(3))
+	return l.Return(l.Arg(1))
+}
+
+func selectFrom(l *vm.VM) int {
+	count := l.Top() - 1
+	if v := l.Arg(1); v.IsString() && l.Text(v) == "#" {
+		return l.Return(vm.Int(count))
+	}
+	i := l.IntArg(1)
+	if i < 0 {
+		i += count + 1
+	}
+	if i < 1 {
+		l.ArgError(1, "index out of range")
+	}
+	return max(count-i+1, 0)
+}
+
+func unpack(l *vm.VM) int {
+	t := tableArg(l)
+	first, last := l.OptionalInt(2, 1), l.OptionalInt(3, l.Len(t))
+	n := max(last-first+1, 0)
+	if n > maxResults {
+		l.Refuse("too many results to unpack")
+	}
+	l.Charge(n)
+	for i := first; i <= last; i++ {
+		l.Push(l.Get(t, vm.Int(i)))
+	}
+	return n
+}
+
+func toNumber(l *vm.VM) int {
+	base := l.OptionalInt(2, 10)
+	if base == 10 {
+		if x, ok := l.ToNumber(l.AnyArg(1)); ok {
+			return l.Return(vm.Number(x))
+		}
+		return l.Return(vm.Nil)
+	}
+	digits := strings.Trim(l.StringArg(1), syntax.Spaces)
+	if base < 2 || base > 36 {
+		l.ArgError(2, "base out of range")
+	}
+	if base == 16 {
+		digits = strings.TrimPrefix(strings.ToLower(digits), "0x")
+	}
+	if n, err := strconv.ParseUint(digits, base, 64); err == nil {
+		return l.Return(vm.Number(float64(n)))
+	}
+	if n, err := strconv.ParseInt(digits, base, 64); err == nil {
+		return l.Return(vm.Number(float64(n)))
+	}
+	return l.Return(vm.Nil)
+}
+
+// ToString is Lua's tostring. In place of an address it gives a serial number. It gives
+// whatever a __tostring does, which may not be a string.
+func ToString(l *vm.VM, v vm.Value) vm.Value {
+	if v.IsString() {
+		return v
+	}
+	if handler := l.Metafield(v, "__tostring"); handler != vm.Nil {
+		return l.Call(handler, v)
+	}
+	var text [32]byte
+	switch v.Type() {
+	case vm.TypeNil:
+		return l.TypeName(v)
+	case vm.TypeBoolean:
+		return l.String(strconv.FormatBool(v.Truth()))
+	case vm.TypeNumber:
+		return l.Bytes(vm.AppendNumber(text[:0], v.Float()))
+	case vm.TypeEntity, vm.TypeView:
+		return l.String(fmt.Sprintf("userdata: 0x%x", uint64(v)))
+	}
+	return l.String(fmt.Sprintf("%s: 0x%08x", v.Type(), l.Serial(v)))
+}
+
+func (lib *library) print(l *vm.VM) int {
+	var line []byte
+	for i := range l.Top() {
+		if i > 0 {
+			line = append(line, '\t')
+		}
+		var ok bool
+		line, ok = l.AppendText(line, ToString(l, l.Arg(i+1)))
+		if !ok {
+			l.Refuse("'tostring' must return a string to 'print'")
+		}
+	}
+	l.Charge(printCost + len(line))
+	lib.Print(string(line))
+	return 0
+}
+
+// printCost is what a line takes from the budget, beside its bytes.
+const printCost = 200

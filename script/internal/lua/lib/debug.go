@@ -1,0 +1,113 @@
+package lib
+
+import (
+	"strings"
+
+	"github.com/shoal/shoal/script/internal/lua/vm"
+)
+
+func openDebug(l *vm.VM) {
+	open(l, "debug", []entry{
+		{"getinfo", getInfo},
+		{"getmetatable", func(l *vm.VM) int { return l.Return(l.Metatable(l.AnyArg(1))) }},
+		{"getupvalue", getUpvalue},
+		{"setmetatable", forceMetatable},
+		{"setupvalue", setUpvalue},
+		{"traceback", traceback},
+	})
+}
+
+func forceMetatable(l *vm.VM) int {
+	l.SetMetatable(l.Arg(1), metatableArg(l))
+	return l.Return(vm.True)
+}
+
+// optionalThread returns a first argument that is a coroutine, and the place of the next.
+func optionalThread(l *vm.VM) (co vm.Value, next int) {
+	if l.Arg(1).Type() == vm.TypeThread {
+		return l.Arg(1), 2
+	}
+	return vm.Nil, 1
+}
+
+func traceback(l *vm.VM) int {
+	co, at := optionalThread(l)
+	text, ok := l.AppendText(nil, l.Arg(at))
+	if ok {
+		text = append(text, '\n')
+	} else if l.Arg(at) != vm.Nil {
+		return l.Return(l.Arg(at))
+	}
+	skip := 0
+	if co == vm.Nil || co == l.Running() {
+		skip = 1
+	}
+	lines := strings.Join(l.Traceback(co, l.OptionalInt(at+1, skip)), "")
+	return l.Return(l.String(strings.TrimSuffix(string(text)+"stack traceback:\n"+lines, "\n")))
+}
+
+func getInfo(l *vm.VM) int {
+	co, at := optionalThread(l)
+	f, found := vm.Frame{}, true
+	if l.Arg(at).IsFunction() {
+		f = l.Describe(l.Arg(at))
+		f.Line = -1
+	} else {
+		f, found = l.Level(co, l.IntArg(at))
+	}
+	if !found {
+		return l.Return(vm.Nil)
+	}
+	what, source := "C", "=[C]"
+	first, last, current, upvalues := -1, -1, -1, 0
+	if f.Code != nil {
+		what, source = "Lua", "@"+f.File
+		first, last = f.Code.Line, f.Code.EndLine
+		current = f.Line
+		upvalues = len(f.Code.Upvalues)
+	}
+	if first == 0 {
+		what = "main"
+	}
+	info := l.NewTable(0)
+	l.SetField(info, "what", l.String(what))
+	l.SetField(info, "source", l.String(source))
+	l.SetField(info, "short_src", l.String(source[1:]))
+	l.SetField(info, "linedefined", vm.Int(first))
+	l.SetField(info, "lastlinedefined", vm.Int(last))
+	l.SetField(info, "currentline", vm.Int(current))
+	l.SetField(info, "nups", vm.Int(upvalues))
+	l.SetField(info, "func", f.Function)
+	l.SetField(info, "namewhat", l.String(f.Kind))
+	if f.Name != "" {
+		l.SetField(info, "name", l.String(f.Name))
+	}
+	return l.Return(info)
+}
+
+// upvalueArg returns the upvalue that two arguments choose. Only scripts' functions have any.
+func upvalueArg(l *vm.VM) (name string, index int) {
+	code := l.Describe(l.TypedArg(1, vm.TypeFunction)).Code
+	index = l.IntArg(2) - 1
+	if code == nil || index < 0 || index >= len(code.Upvalues) {
+		return "", 0
+	}
+	return code.Upvalues[index].Name, index
+}
+
+func getUpvalue(l *vm.VM) int {
+	name, i := upvalueArg(l)
+	if name == "" {
+		return 0
+	}
+	return l.Return(l.String(name), l.Upvalue(l.Arg(1), i))
+}
+
+func setUpvalue(l *vm.VM) int {
+	name, i := upvalueArg(l)
+	if name == "" {
+		return 0
+	}
+	l.SetUpvalue(l.Arg(1), i, l.AnyArg(3))
+	return l.Return(l.String(name))
+}

@@ -1,0 +1,94 @@
+// Package lib has Lua's standard libraries, which give the same results on every CPU. Start
+// at [Open]. What calls back into scripts often, or must let them yield, is in prelude.lua.
+package lib
+
+import (
+	_ "embed"
+	"io/fs"
+
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/script/internal/lua/compile"
+	"github.com/shoal/shoal/script/internal/lua/vm"
+)
+
+//go:embed prelude.lua
+var prelude string
+
+// Options is all that the libraries know of the world outside. Its zero value works.
+type Options struct {
+	// Print takes each line of print, with no ending. Without it, lines are dropped.
+	Print func(line string)
+	// Rand returns the generator for math.random. Without it there is one that no snapshot holds.
+	Rand func() *geom.Rand
+	// Read returns a script for require, dofile and loadfile, or an error that is
+	// [fs.ErrNotExist] if there is none.
+	Read func(file string) ([]byte, error)
+}
+
+type library struct {
+	Options
+	spare []byte // the buffer, while no native has it
+}
+
+type entry struct {
+	name string
+	run  vm.Native
+}
+
+// Open puts the libraries in a machine's globals. It may be called again on a machine that
+// has been emptied.
+func Open(l *vm.VM, options Options) error {
+	lib := &library{Options: options}
+	if lib.Print == nil {
+		lib.Print = func(string) {}
+	}
+	if lib.Rand == nil {
+		own := geom.NewRand(0)
+		lib.Rand = func() *geom.Rand { return &own }
+	}
+	if lib.Read == nil {
+		lib.Read = func(string) ([]byte, error) { return nil, fs.ErrNotExist }
+	}
+	chunk, err := compile.Source(vm.Builtin, prelude)
+	if err != nil {
+		return err
+	}
+	return l.Protect(func() {
+		lib.openBase(l)
+		lib.openLoading(l)
+		lib.openString(l)
+		lib.openTable(l)
+		lib.openMath(l)
+		openCoroutine(l)
+		openDebug(l)
+		openBit(l)
+		l.Call(l.Load(chunk), function(l, "table.sort.plain", sortPlain), function(l, "package.search", lib.search))
+	})
+}
+
+func function(l *vm.VM, name string, run vm.Native, upvalues ...vm.Value) vm.Value {
+	return l.NewFunction(l.Register(name, run), upvalues...)
+}
+
+// open makes a global table of functions.
+func open(l *vm.VM, name string, entries []entry) vm.Value {
+	t := l.NewTable(0)
+	for _, e := range entries {
+		l.SetField(t, e.name, function(l, name+"."+e.name, e.run))
+	}
+	l.SetField(l.Globals(), name, t)
+	return t
+}
+
+// buffer lends an empty buffer until finish. A native that is called meanwhile gets another.
+func (lib *library) buffer() []byte {
+	b := lib.spare[:0]
+	lib.spare = nil
+	return b
+}
+
+// finish pushes a buffer as a string.
+func (lib *library) finish(l *vm.VM, b []byte) int {
+	lib.spare = b
+	return l.Return(l.Bytes(b))
+}

@@ -1,0 +1,104 @@
+package lib
+
+import (
+	"errors"
+	"io/fs"
+	"strings"
+
+	"github.com/shoal/shoal/script/internal/lua/compile"
+	"github.com/shoal/shoal/script/internal/lua/vm"
+)
+
+const (
+	// compileCost is what a byte of source takes from the budget.
+	compileCost = 20
+	// readCost is what asking for a file does.
+	readCost = 10_000
+	// maxChunkName is how much of a chunk's text stands for its name, as in Lua 5.1.
+	maxChunkName = 43
+)
+
+func (lib *library) openLoading(l *vm.VM) {
+	for _, e := range []entry{{"load", load}, {"loadstring", loadString}, {"loadfile", lib.loadFile}} {
+		l.SetField(l.Globals(), e.name, function(l, e.name, e.run))
+	}
+}
+
+// loadSource pushes a function, or nil and a message.
+func loadSource(l *vm.VM, file, source string) int {
+	l.Charge(compileCost * len(source))
+	// The chunk keeps parts of both, which may be in the arena.
+	chunk, err := compile.Source(strings.Clone(file), strings.Clone(source))
+	if err != nil {
+		return l.Return(vm.Nil, l.String(err.Error()))
+	}
+	return l.Return(l.Load(chunk))
+}
+
+func chunkName(name string) string {
+	if strings.HasPrefix(name, "=") || strings.HasPrefix(name, "@") {
+		return name[1:]
+	}
+	end := strings.IndexAny(name+"\n", "\r\n")
+	end = min(end, maxChunkName)
+	if end < len(name) {
+		name = name[:end] + "..."
+	}
+	return `[string "` + name + `"]`
+}
+
+func loadString(l *vm.VM) int {
+	source := l.StringArg(1)
+	env := l.Arg(4) // as in LuaJIT
+	n := loadSource(l, chunkName(l.OptionalString(2, source)), source)
+	if n == 1 && env.IsTable() {
+		l.SetEnv(l.Arg(l.Top()), env)
+	}
+	return n
+}
+
+func load(l *vm.VM) int {
+	if l.Arg(1).IsString() {
+		return loadString(l)
+	}
+	reader, name := l.TypedArg(1, vm.TypeFunction), l.OptionalString(2, "=(load)")
+	var source []byte
+	for {
+		piece := l.Call(reader)
+		if piece == vm.Nil || piece.IsString() && l.Text(piece) == "" {
+			return loadSource(l, chunkName(name), string(source))
+		}
+		var ok bool
+		source, ok = l.AppendText(source, piece)
+		if !ok {
+			return l.Return(vm.Nil, l.String("reader function must return a string"))
+		}
+	}
+}
+
+func (lib *library) loadFile(l *vm.VM) int {
+	file := strings.Clone(l.StringArg(1))
+	l.Charge(readCost)
+	source, err := lib.Read(file)
+	if err != nil {
+		return l.Return(vm.Nil, l.String("cannot open "+file+": "+err.Error()))
+	}
+	return loadSource(l, file, string(source))
+}
+
+// search returns a module's file as a function, or nothing if there is no such file.
+func (lib *library) search(l *vm.VM) int {
+	file := strings.Clone(l.StringArg(1))
+	l.Charge(readCost)
+	source, err := lib.Read(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return 0
+	}
+	if err != nil {
+		l.Raise("%v", err)
+	}
+	if loadSource(l, file, string(source)) != 1 {
+		l.Throw(l.Pop())
+	}
+	return 1
+}

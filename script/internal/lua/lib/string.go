@@ -1,0 +1,227 @@
+package lib
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/shoal/shoal/script/internal/lua/vm"
+)
+
+func (lib *library) openString(l *vm.VM) {
+	step := l.Register("string.gmatch.step", nextMatch)
+	gmatch := func(l *vm.VM) int {
+		l.StringArg(1)
+		l.StringArg(2)
+		return l.Return(l.NewFunction(step, l.Arg(1), l.Arg(2), vm.Int(0)))
+	}
+	t := open(l, "string", []entry{
+		{"byte", byteCodes},
+		{"char", lib.char},
+		{"find", func(l *vm.VM) int { return find(l, true) }},
+		{"format", lib.format},
+		{"gmatch", gmatch},
+		{"gsub", lib.gsub},
+		{"len", func(l *vm.VM) int { return l.Return(vm.Int(len(l.StringArg(1)))) }},
+		{"lower", lib.recase('A')},
+		{"match", func(l *vm.VM) int { return find(l, false) }},
+		{"rep", lib.repeat},
+		{"reverse", lib.reverse},
+		{"sub", func(l *vm.VM) int {
+			return l.Return(l.String(slice(l.StringArg(1), l.IntArg(2), l.OptionalInt(3, -1))))
+		}},
+		{"upper", lib.recase('a')},
+	})
+	l.SetField(t, "gfind", l.GetField(t, "gmatch"))
+	meta := l.NewTable(0)
+	l.SetField(meta, "__index", t)
+	l.SetMetatable(l.String(""), meta)
+}
+
+// absolute turns a position that counts from the end into one that counts from 1.
+func absolute(s string, i int) int {
+	if i < 0 {
+		return max(len(s)+i+1, 0)
+	}
+	return i
+}
+
+func slice(s string, first, last int) string {
+	first, last = max(absolute(s, first), 1), min(absolute(s, last), len(s))
+	if first > last {
+		return ""
+	}
+	return s[first-1 : last]
+}
+
+func byteCodes(l *vm.VM) int {
+	s, first := l.StringArg(1), l.OptionalInt(2, 1)
+	s = slice(s, first, l.OptionalInt(3, first))
+	if len(s) > maxResults {
+		l.Refuse("string slice too long")
+	}
+	l.Charge(len(s))
+	for i := range len(s) {
+		l.Push(vm.Int(int(s[i])))
+	}
+	return len(s)
+}
+
+func (lib *library) char(l *vm.VM) int {
+	out := lib.buffer()
+	for i := 1; i <= l.Top(); i++ {
+		c := l.IntArg(i)
+		if c < 0 || c > 255 {
+			l.ArgError(i, "invalid value")
+		}
+		out = append(out, byte(c))
+	}
+	return lib.finish(l, out)
+}
+
+// recase returns a function that changes the case of the alphabet that begins at a letter.
+func (lib *library) recase(a byte) vm.Native {
+	return func(l *vm.VM) int {
+		out := append(lib.buffer(), l.StringArg(1)...)
+		for i, c := range out {
+			if c-a < 26 {
+				out[i] ^= 'a' - 'A'
+			}
+		}
+		return lib.finish(l, out)
+	}
+}
+
+func (lib *library) repeat(l *vm.VM) int {
+	s, n := l.StringArg(1), max(l.IntArg(2), 0)
+	l.CheckSize(len(s) * n)
+	return l.Return(l.String(strings.Repeat(s, n)))
+}
+
+func (lib *library) reverse(l *vm.VM) int {
+	out := append(lib.buffer(), l.StringArg(1)...)
+	slices.Reverse(out)
+	return lib.finish(l, out)
+}
+
+// find is string.find, or without positions string.match.
+func find(l *vm.VM, positions bool) int {
+	text, pattern := l.StringArg(1), l.StringArg(2)
+	start := min(max(absolute(text, l.OptionalInt(3, 1))-1, 0), len(text))
+	if positions && (l.Arg(4).Truth() || !strings.ContainsAny(pattern, "^$*+?.([%-")) {
+		i := strings.Index(text[start:], pattern)
+		if i < 0 {
+			l.Charge((len(text) - start) / 16)
+			return l.Return(vm.Nil)
+		}
+		l.Charge(i / 16)
+		return l.Return(vm.Int(start+i+1), vm.Int(start+i+len(pattern)))
+	}
+	pattern, anchored := strings.CutPrefix(pattern, "^")
+	m := matcher{l: l, text: text, pattern: pattern}
+	for ; start <= len(text); start++ {
+		end := m.at(start)
+		switch {
+		case end == noMatch && anchored:
+			return l.Return(vm.Nil)
+		case end == noMatch:
+		case !positions:
+			return m.push(capture{start, end})
+		case len(m.captures) == 0:
+			return l.Return(vm.Int(start+1), vm.Int(end))
+		default:
+			return l.Return(vm.Int(start+1), vm.Int(end)) + m.push(capture{})
+		}
+	}
+	return l.Return(vm.Nil)
+}
+
+// nextMatch is the function that gmatch returns. Its upvalues are the text, the pattern and
+// where to go on from.
+func nextMatch(l *vm.VM) int {
+	self := l.Self()
+	m := matcher{l: l, text: l.Text(l.Upvalue(self, 0)), pattern: l.Text(l.Upvalue(self, 1))}
+	for start := int(l.Upvalue(self, 2).Float()); start <= len(m.text); start++ {
+		if end := m.at(start); end != noMatch {
+			l.SetUpvalue(self, 2, vm.Int(max(end, start+1)))
+			return m.push(capture{start, end})
+		}
+	}
+	return 0
+}
+
+func (lib *library) gsub(l *vm.VM) int {
+	text := l.StringArg(1)
+	pattern, anchored := strings.CutPrefix(l.StringArg(2), "^")
+	if with := l.Arg(3); !with.IsString() && !with.IsNumber() && !with.IsTable() && !with.IsFunction() {
+		l.ArgError(3, "string/function/table expected")
+	}
+	most := l.OptionalInt(4, len(text)+1)
+	m := matcher{l: l, text: text, pattern: pattern}
+	out := lib.buffer()
+	at, count := 0, 0
+	for count < most {
+		end := m.at(at)
+		if end != noMatch {
+			count++
+			out = m.replace(out, capture{at, end})
+			l.CheckSize(len(out))
+		}
+		if end > at {
+			at = end
+		} else if at < len(text) {
+			out = append(out, text[at])
+			at++
+		} else {
+			break
+		}
+		if anchored {
+			break
+		}
+	}
+	return lib.finish(l, append(out, text[at:]...)) + l.Return(vm.Int(count))
+}
+
+// replace appends what gsub's third argument makes of a match.
+func (m *matcher) replace(out []byte, whole capture) []byte {
+	l := m.l
+	var v vm.Value
+	switch with := l.Arg(3); {
+	case with.IsTable():
+		v = l.Index(with, m.value(0, whole))
+	case with.IsFunction():
+		l.Push(with)
+		l.CallTop(m.push(whole), 1)
+		v = l.Pop()
+	default:
+		return m.expand(out, l.StringArg(3), whole)
+	}
+	if !v.Truth() {
+		return append(out, m.text[whole.start:whole.end]...)
+	}
+	out, ok := l.AppendText(out, v)
+	if !ok {
+		l.Refuse("invalid replacement value (a %s)", v.Type())
+	}
+	return out
+}
+
+func (m *matcher) expand(out []byte, template string, whole capture) []byte {
+	for {
+		before, after, found := strings.Cut(template, "%")
+		out = append(out, before...)
+		switch {
+		case !found:
+			return out
+		case after == "":
+			return append(out, 0) // as Lua 5.1 does
+		case after[0] == '0':
+			out = append(out, m.text[whole.start:whole.end]...)
+			m.l.CheckSize(len(out))
+		case isDigit(after[0]):
+			out, _ = m.l.AppendText(out, m.value(int(after[0]-'1'), whole))
+		default:
+			out = append(out, after[0])
+		}
+		template = after[1:]
+	}
+}

@@ -1,0 +1,54 @@
+//go:build unix
+
+package lua_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/shoal/shoal/script/internal/lua/vm"
+)
+
+// processorTime is what os.clock measures.
+func processorTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for bad arguments
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// BenchmarkMix runs each program here and under lua5.1 in turns, checks that they print the
+// same, and reports the ratio of their best times.
+func BenchmarkMix(b *testing.B) {
+	files, _ := filepath.Glob("../../../bench/internal/luamix/*.lua")
+	for _, file := range files {
+		source, err := os.ReadFile(file)
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.Run(filepath.Base(file), func(b *testing.B) {
+			ours, theirs := time.Hour.Seconds(), time.Hour.Seconds()
+			for b.Loop() {
+				m := newMachine(b, vm.Config{})
+				start := processorTime()
+				m.must(string(source))
+				ours = min(ours, (processorTime() - start).Seconds())
+
+				out, err := exec.Command("lua5.1", "-e", "local t = os.clock() dofile '"+file+"' io.write(os.clock() - t)").Output()
+				line, clock, _ := strings.Cut(string(out), "\n")
+				if err != nil || line != m.printed[0] {
+					b.Fatalf("printed %q, and lua5.1 %q: %v", m.printed, line, err)
+				}
+				seconds, _ := strconv.ParseFloat(clock, 64)
+				theirs = min(theirs, seconds)
+			}
+			b.ReportMetric(ours*1e9, "ns/op")
+			b.ReportMetric(theirs/ours, "x-lua5.1")
+		})
+	}
+}

@@ -1,0 +1,101 @@
+package lua_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/shoal/shoal/script/internal/lua/compile"
+	"github.com/shoal/shoal/script/internal/lua/lib"
+	"github.com/shoal/shoal/script/internal/lua/vm"
+)
+
+type machine struct {
+	*vm.VM
+	t       testing.TB
+	printed []string
+}
+
+func newMachine(t testing.TB, config vm.Config) *machine {
+	t.Helper()
+	m := &machine{VM: vm.New(config), t: t}
+	if err := lib.Open(m.VM, lib.Options{Print: func(line string) { m.printed = append(m.printed, line) }}); err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func (m *machine) run(file, source string) error {
+	chunk, err := compile.Source(file, source)
+	if err != nil {
+		return err
+	}
+	return m.Try(m.Load(chunk))
+}
+
+func (m *machine) must(source string) {
+	m.t.Helper()
+	if err := m.run("main.lua", source); err != nil {
+		m.t.Fatal(err)
+	}
+}
+
+// eachScript runs each file plainly and under stress, and checks what it printed.
+func eachScript(t *testing.T, pattern string, check func(t *testing.T, file string, printed []string)) {
+	files, _ := filepath.Glob(pattern)
+	if len(files) == 0 {
+		t.Fatal("no scripts")
+	}
+	for _, file := range files {
+		t.Run(filepath.Base(file), func(t *testing.T) {
+			source, err := os.ReadFile(file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			var hashes []uint64
+			for _, stress := range []bool{false, true} {
+				m := newMachine(t, vm.Config{Stress: stress})
+				if err := m.run(file, string(source)); err != nil {
+					t.Fatalf("stress %v: %v", stress, err)
+				}
+				check(t, file, m.printed)
+				hashes = append(hashes, m.Hash())
+			}
+			if hashes[0] != hashes[1] {
+				t.Error("collecting more often changed the hash")
+			}
+		})
+	}
+}
+
+func TestScriptsPrintWhatLuaPrints(t *testing.T) {
+	if _, err := exec.LookPath("lua5.1"); err != nil {
+		t.Skip("lua5.1 is not installed")
+	}
+	eachScript(t, "testdata/*.lua", func(t *testing.T, file string, printed []string) {
+		out, err := exec.Command("lua5.1", file).CombinedOutput()
+		if err != nil {
+			t.Fatalf("lua5.1: %v\n%s", err, out)
+		}
+		want := strings.Split(strings.TrimSuffix(string(out), "\n"), "\n")
+		got := strings.Split(strings.Join(printed, "\n"), "\n")
+		for i := range min(len(got), len(want)) {
+			if got[i] != want[i] {
+				t.Errorf("line %d:\n got %s\nwant %s", i+1, got[i], want[i])
+			}
+		}
+		if t.Failed() || len(got) != len(want) {
+			t.Fatalf("printed %d lines, and Lua %d", len(got), len(want))
+		}
+	})
+}
+
+func TestWhatLuaLacks(t *testing.T) {
+	eachScript(t, "testdata/own/*.lua", func(t *testing.T, _ string, printed []string) {
+		if strings.Join(printed, "\n") != "done" {
+			t.Errorf("printed %q", printed)
+		}
+	})
+}

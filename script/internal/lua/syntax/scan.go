@@ -1,0 +1,298 @@
+package syntax
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// Token is a kind of word. A keyword or an operator is its own text.
+type Token string
+
+// The tokens that have no one text, and the keywords that are literals.
+const (
+	Number Token = "<number>"
+	String Token = "<string>"
+	Nil    Token = "nil"
+	True   Token = "true"
+	False  Token = "false"
+
+	identifier Token = "<name>"
+	endOfFile  Token = "<eof>"
+)
+
+// Error is a fault in source text.
+type Error struct {
+	File    string
+	Line    int
+	Message string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message) }
+
+// Catch, when deferred, stores in err the [Error] that its function panics with.
+func Catch(err *error) {
+	switch failure := recover().(type) {
+	case nil:
+	case *Error:
+		*err = failure
+	default:
+		panic(failure)
+	}
+}
+
+// scanner holds one token. A copy of it can look ahead.
+type scanner struct {
+	file, source   string
+	start, at      int // where the token begins and ends
+	line, lastLine int // of the token, and of the one before
+	token          Token
+	text           string
+	number         float64
+}
+
+func (s *scanner) fail(format string, args ...any) {
+	near := s.source[s.start:min(s.at, s.start+80, len(s.source))]
+	if near == "" {
+		near = string(endOfFile)
+	}
+	panic(&Error{s.file, s.line, fmt.Sprintf(format, args...) + " near '" + near + "'"})
+}
+
+func (s *scanner) failAtEnd(message string) {
+	s.start = len(s.source)
+	s.at = s.start
+	s.fail("%s", message)
+}
+
+func (s *scanner) peek(ahead int) byte {
+	if s.at+ahead < len(s.source) {
+		return s.source[s.at+ahead]
+	}
+	return 0
+}
+
+func isDigit(c byte) bool   { return c-'0' < 10 }
+func isWord(c byte) bool    { return (c|0x20)-'a' < 26 || c == '_' || isDigit(c) || c >= utf8.RuneSelf }
+func isNewline(c byte) bool { return c == '\n' || c == '\r' }
+
+// Spaces are the bytes that Lua takes for white space.
+const Spaces = " \t\n\v\f\r"
+
+// newline passes one line ending of any kind.
+func (s *scanner) newline() {
+	if isNewline(s.peek(1)) && s.peek(1) != s.peek(0) {
+		s.at++
+	}
+	s.at++
+	s.line++
+}
+
+func (s *scanner) skipSpace() {
+	for strings.IndexByte(Spaces, s.peek(0)) >= 0 {
+		if isNewline(s.peek(0)) {
+			s.newline()
+		} else {
+			s.at++
+		}
+	}
+}
+
+func (s *scanner) skipLine() {
+	for s.at < len(s.source) && !isNewline(s.peek(0)) {
+		s.at++
+	}
+}
+
+func (s *scanner) next() {
+	s.lastLine = s.line
+	s.skipSpace()
+	for s.peek(0) == '-' && s.peek(1) == '-' {
+		s.at += 2
+		if level := s.bracket('['); level >= 0 {
+			s.long(level, "comment")
+		} else {
+			s.skipLine()
+		}
+		s.skipSpace()
+	}
+	s.start = s.at
+	switch c := s.peek(0); {
+	case s.at == len(s.source):
+		s.token = endOfFile
+	case isDigit(c) || c == '.' && isDigit(s.peek(1)):
+		s.numeral()
+	case isWord(c):
+		s.word()
+	case c == '"' || c == '\'':
+		s.quoted(c)
+	case s.bracket('[') >= 0:
+		s.token = String
+		s.text = s.long(s.bracket('['), "string")
+	default:
+		s.operator()
+	}
+}
+
+func (s *scanner) operator() {
+	for _, long := range [...]Token{"...", "..", "==", "~=", "<=", ">=", "::"} {
+		if strings.HasPrefix(s.source[s.at:], string(long)) {
+			s.token = long
+			s.at += len(long)
+			return
+		}
+	}
+	s.at++
+	s.token = Token(s.source[s.start:s.at])
+}
+
+func (s *scanner) word() {
+	for isWord(s.peek(0)) {
+		s.at++
+	}
+	s.text = s.source[s.start:s.at]
+	switch s.text {
+	case "and", "break", "do", "else", "elseif", "end", "false", "for", "function", "if", "in",
+		"local", "nil", "not", "or", "repeat", "return", "then", "true", "until", "while":
+		s.token = Token(s.text)
+	default:
+		s.token = identifier
+	}
+}
+
+func (s *scanner) numeral() {
+	exponent := byte('e')
+	if s.peek(1)|0x20 == 'x' {
+		exponent = 'p'
+	}
+	for isWord(s.peek(0)) || s.peek(0) == '.' {
+		if s.peek(0)|0x20 == exponent && (s.peek(1) == '-' || s.peek(1) == '+') {
+			s.at++
+		}
+		s.at++
+	}
+	number, ok := ParseNumber(s.source[s.start:s.at])
+	if !ok {
+		s.fail("malformed number")
+	}
+	s.token = Number
+	s.number = number
+}
+
+// ParseNumber reads a decimal or hexadecimal number, with spaces round it.
+func ParseNumber(s string) (float64, bool) {
+	s = strings.Trim(s, Spaces)
+	if strings.ContainsAny(s, "xX") && !strings.ContainsAny(s, "pP") {
+		s += "p0"
+	}
+	x, err := strconv.ParseFloat(s, 64)
+	return x, (err == nil || errors.Is(err, strconv.ErrRange)) && !strings.Contains(s, "_")
+}
+
+// bracket returns how many "=" the long bracket here has, or -1 if there is none.
+func (s *scanner) bracket(side byte) int {
+	if s.peek(0) != side {
+		return -1
+	}
+	level := 0
+	for s.peek(level+1) == '=' {
+		level++
+	}
+	if s.peek(level+1) != side {
+		return -1
+	}
+	return level
+}
+
+func (s *scanner) long(level int, what string) string {
+	s.at += level + 2
+	if isNewline(s.peek(0)) {
+		s.newline()
+	}
+	var text []byte
+	for s.bracket(']') != level {
+		switch {
+		case s.at == len(s.source):
+			s.failAtEnd("unfinished long " + what)
+		case isNewline(s.peek(0)):
+			s.newline()
+			text = append(text, '\n')
+		default:
+			text = append(text, s.peek(0))
+			s.at++
+		}
+	}
+	s.at += level + 2
+	return string(text)
+}
+
+func (s *scanner) quoted(quote byte) {
+	var text []byte
+	s.at++
+	for s.peek(0) != quote {
+		switch c := s.peek(0); {
+		case s.at >= len(s.source):
+			s.failAtEnd("unfinished string")
+		case isNewline(c):
+			s.fail("unfinished string")
+		case c == '\\':
+			s.at++
+			text = s.escape(text)
+		default:
+			text = append(text, c)
+			s.at++
+		}
+	}
+	s.at++
+	s.token = String
+	s.text = string(text)
+}
+
+// escape appends what follows a backslash. It knows LuaJIT's \x, \z and \u too.
+func (s *scanner) escape(text []byte) []byte {
+	c := s.peek(0)
+	switch {
+	case isNewline(c):
+		s.newline()
+		return append(text, '\n')
+	case isDigit(c):
+		code := 0
+		for n := 0; n < 3 && isDigit(s.peek(0)); n++ {
+			code = code*10 + int(s.peek(0)-'0')
+			s.at++
+		}
+		if code > 255 {
+			s.fail("escape sequence too large")
+		}
+		return append(text, byte(code))
+	case c == 'x':
+		s.at++
+		return append(text, byte(s.hexadecimal(2)))
+	case c == 'u' && s.peek(1) == '{':
+		s.at += 2
+		code := s.hexadecimal(strings.IndexByte(s.source[s.at:], '}'))
+		s.at++
+		return utf8.AppendRune(text, code)
+	case c == 'z':
+		s.at++
+		s.skipSpace()
+		return text
+	}
+	s.at++
+	if i := strings.IndexByte("abfnrtv", c); i >= 0 {
+		c = "\a\b\f\n\r\t\v"[i]
+	}
+	return append(text, c)
+}
+
+func (s *scanner) hexadecimal(digits int) rune {
+	end := min(s.at+max(digits, 0), len(s.source))
+	code, err := strconv.ParseUint(s.source[s.at:end], 16, 32)
+	if err != nil || code > utf8.MaxRune {
+		s.fail("invalid escape sequence")
+	}
+	s.at = end
+	return rune(code)
+}

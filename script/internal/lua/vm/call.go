@@ -1,0 +1,234 @@
+package vm
+
+import (
+	"github.com/shoal/shoal/script/internal/lua/compile"
+)
+
+const (
+	// maxStack is the most bytes of one thread's stack.
+	maxStack = word << 18
+	// handlerStack is how much more an error's handler may use.
+	handlerStack = word << 10
+	firstStack   = 32 * word
+	// slack is kept free above each frame's registers, for a call that an instruction makes.
+	slack = 4 * word
+)
+
+// frame is a call under way: where its registers begin, and the instruction that it is at.
+//
+// The word below the registers held the function, and now holds a link: the closure's ref
+// in its low half, and in its high half the calling instruction's address, with flags. That
+// instruction's top leads to the caller's base. A thread's first link is zero.
+//
+//	a call:         link, registers
+//	with varargs:   (old link), arguments, their count, link, registers
+//	from Go:        the caller's pc and the distance to its base, link, registers
+type frame struct {
+	base ref
+	pc   address
+}
+
+// The flags of a link.
+const (
+	linkTail    address = 1 << iota // the caller called another function, which this replaced
+	linkMoved                       // the frame has varargs below it
+	linkSpecial                     // the caller's instruction is not a plain call
+	linkNegated                     // the result answers the opposite comparison
+
+	linkFlags = stride - 1
+)
+
+func makeLink(from address, f ref) Value { return Value(from)<<32 | Value(f) }
+
+func (m memory) callee(f frame) ref { return m.value(f.base - word).ref() }
+
+// origin returns where a frame's function was when it was called, which is where its
+// results go, and the high half of its link.
+func (m memory) origin(base ref) (slot ref, from address) {
+	slot = base - word
+	from = address(*m.value(slot) >> 32)
+	if from&linkMoved != 0 {
+		slot -= (m.value(slot-word).ref() + 2) * word
+	}
+	return slot, from &^ linkMoved
+}
+
+func (vm *VM) caller(f frame) frame {
+	slot, from := vm.origin(f.base)
+	from &^= linkFlags
+	if from == toHost {
+		marker := *vm.value(slot - word)
+		return frame{slot - marker.ref(), address(marker >> 32)}
+	}
+	return frame{slot - ref(vm.instruction(from).top)*word, from}
+}
+
+func (vm *VM) register(i uint8) *Value { return vm.nth(vm.base, uint32(i)) }
+
+// reserve makes room above top. It may move the stack.
+func (vm *VM) reserve(bytes ref) {
+	if vm.top+bytes > vm.stackEnd {
+		vm.growStack(bytes)
+	}
+}
+
+func (vm *VM) growStack(bytes ref) {
+	old := vm.thread(vm.running).stack
+	used := vm.top - old
+	limit := ref(maxStack)
+	if vm.handling {
+		limit += handlerStack
+	}
+	if used+bytes > limit {
+		vm.Raise("stack overflow")
+	}
+	size := min(2*(used+bytes), limit)
+	stack := vm.alloc(size)
+	copy(vm.between(stack, stack+used), vm.between(old, vm.top))
+	t := vm.thread(vm.running)
+	t.stack = stack
+	t.size = uint32(size)
+	vm.base += stack - old
+	vm.top += stack - old
+	vm.stackEnd = stack + size
+}
+
+// call begins a call of the function below the top n values. It leaves the machine at the
+// function's first instruction or, if that was a native, wherever its return leads.
+func (vm *VM) call(n uint32, from address) {
+	args := ref(n) * word
+	f := *vm.value(vm.top - args - word)
+	if !f.IsFunction() {
+		f = vm.callable(f, n)
+		args += word
+	}
+	c := *vm.closure(f.ref())
+	if c.entry == 0 {
+		vm.frame = frame{base: vm.top - args}
+		*vm.value(vm.base - word) = makeLink(from, f.ref())
+		vm.fuel -= nativeCost
+		if results := vm.natives[c.code].run(vm); results != Transferred {
+			vm.leave(vm.top-ref(results)*word, uint32(results))
+		}
+		return
+	}
+
+	enter := vm.instruction(c.entry)
+	vm.reserve(ref(enter.b)*word + 2*word + slack)
+	base := vm.top - args
+	given := min(uint32(args/word), uint32(enter.a))
+	if enter.c != 0 {
+		// Leave the arguments where they are, and begin the frame above them.
+		*vm.value(base - word) = 0
+		*vm.value(vm.top) = Value(args / word)
+		for i := range given {
+			*vm.nth(vm.top+2*word, i) = *vm.nth(base, i)
+			*vm.nth(base, i) = Nil
+		}
+		base = vm.top + 2*word
+		from |= linkMoved
+	}
+	for i := given; i < uint32(enter.a); i++ {
+		*vm.nth(base, i) = Nil
+	}
+	*vm.value(base - word) = makeLink(from, f.ref())
+	vm.frame = frame{base, c.entry + stride}
+	vm.fuel -= int64(enter.j)
+	if vm.fuel < 0 {
+		vm.safepoint()
+	}
+}
+
+// callable puts an object's __call below it and its n arguments.
+func (vm *VM) callable(object Value, n uint32) Value {
+	handler := vm.metamethod(object, nameCall)
+	if !handler.IsFunction() {
+		vm.typeError("call", object, int((vm.top-vm.base)/word)-int(n)-1)
+	}
+	vm.Push(Nil)
+	list := vm.values(vm.top-ref(n+2)*word, n+2)
+	copy(list[1:], list)
+	list[0] = handler
+	return handler
+}
+
+// tailCall replaces the running frame with a call of the function below the top n values.
+func (vm *VM) tailCall(n uint32) {
+	f := *vm.value(vm.top - ref(n+1)*word)
+	if !f.IsFunction() {
+		f = vm.callable(f, n)
+		n++
+	}
+	c := vm.closure(f.ref())
+	if c.entry == 0 {
+		vm.call(n, vm.pc) // keep the frame, so that an error has a place
+		return
+	}
+	vm.reserve(ref(vm.instruction(c.entry).b)*word + 2*word + slack) // fail while the frame is whole
+	slot, from := vm.origin(vm.base)
+	copy(vm.values(slot, n+1), vm.values(vm.top-ref(n+1)*word, n+1))
+	vm.top = slot + ref(n+1)*word
+	vm.call(n, from|linkTail)
+}
+
+// leave returns n values from the running frame, and finishes the instruction that called it.
+func (vm *VM) leave(first ref, n uint32) {
+	slot, from := vm.origin(vm.base)
+	vm.frame = vm.caller(vm.frame)
+	for i := range n {
+		*vm.nth(slot, i) = *vm.nth(first, i)
+	}
+	vm.top = slot + ref(n)*word
+	in := vm.instruction(from)
+	if from&linkSpecial == 0 {
+		for i := n; i < uint32(in.c) && in.c != compile.Many; i++ {
+			*vm.nth(slot, i) = Nil
+		}
+		vm.pc += stride
+		return
+	}
+
+	switch from &^ linkFlags {
+	case toHost:
+		vm.pc = toHost
+	case toResumer:
+		vm.suspend(Dead, n)
+	case toPCall, toXPCall:
+		// The word below the results is the link of pcall, so move them up for its true.
+		vm.Push(Nil)
+		list := vm.values(vm.top-ref(n+1)*word, n+1)
+		copy(list[1:], list)
+		list[0] = True
+		vm.leave(vm.top-ref(n+1)*word, n+1)
+	default:
+		result := Nil
+		if n > 0 {
+			result = *vm.value(slot)
+		}
+		if from&linkNegated != 0 {
+			result = Bool(!result.Truth())
+		}
+		vm.finish(in, result)
+	}
+}
+
+// varargs copies the running function's extra arguments to top: count of them, or Many.
+func (vm *VM) varargs(count uint8) {
+	fixed := uint32(vm.instruction(vm.closure(vm.callee(vm.frame)).entry).a)
+	extra := max(uint32(*vm.value(vm.base - 2*word)), fixed) - fixed
+	n := uint32(count)
+	if count == compile.Many {
+		n = extra
+		vm.reserve(ref(n)*word + slack)
+		vm.fuel -= int64(n)
+	}
+	first := vm.base - ref(2+extra)*word
+	for i := range n {
+		v := Nil
+		if i < extra {
+			v = *vm.nth(first, i)
+		}
+		*vm.nth(vm.top, i) = v
+	}
+	vm.top += ref(n) * word
+}

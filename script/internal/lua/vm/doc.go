@@ -1,0 +1,53 @@
+// Package vm runs Lua bytecode in a heap that can be copied and hashed.
+//
+// For a host: [New], [VM.Load] and [VM.Try] run code; [VM.Register] adds a [Native];
+// [Entity], [View] and [Host] show it the world; [VM.Snapshot], [VM.Restore] and [VM.Hash]
+// make it part of that world.
+//
+// # The heap
+//
+// One arena with no Go pointers holds strings, tables, shapes, closures, cells, userdata and
+// the stacks of coroutines (layout.go). With the struct state and the collector's bitmap, it
+// is the whole machine. Code, inline caches and natives are outside, and are only a cache:
+// a restore writes the instructions again from their immutable chunks.
+//
+// Allocation never collects. It bumps through holes, grows the arena if it must, and asks for
+// a collection at the next safepoint: the start of a function, or of a loop's body. So Go
+// code may hold values freely until it calls Lua. At a safepoint, and in every frame below,
+// the registers under an instruction's top hold values and the rest are dead. The collector
+// marks a bitmap, and moves nothing.
+//
+// # What a script can see
+//
+// Two runs of a game may differ in addresses, garbage, shapes and the times of collections:
+// one was loaded from a save, or drew more frames, or compiled its code. So no script may see
+// any of those, and [VM.Hash] walks what can be reached instead of reading the arena's bytes.
+//
+//   - Each object has a serial number, which stands for its address in tostring and the hash.
+//   - Keys are traversed in the order that they were first set, whatever the shape.
+//   - A collection for want of memory treats weak references as strong. Weak tables are
+//     cleared only when the serial number reaches weakDue, which is then set from the count
+//     of live objects, or when a script asks.
+//   - The budget is charged by bytecode and by natives, never by a miss or a collection.
+//   - The heap's limit is the exception: when it is noticed depends on garbage.
+//
+// To behave the same, a decoded heap needs the serial numbers, weakDue, each list's capacity,
+// and each table's keys with those that have no value, since loops hold cursors among them.
+//
+// # Calls
+//
+// Go's stack holds no Lua state but for calls from Go (protect.go), across which nothing can
+// yield. A metamethod, an iterator or a pcall is a frame like any other (call.go), whose link
+// names the instruction to finish when it returns. Coroutines switch within one loop. A local
+// that is captured lives in a cell, so there are no open upvalues.
+//
+// run.go has the usual case of each instruction. step.go has the whole meaning of each that can
+// fail, allocate or call, and works only on the machine's fields, so any tier can call it.
+//
+// # Writes that must be undone
+//
+// Every write to a table, cell, closure, userdata or coroutine whose serial number is below
+// VM.barrier first calls VM.beforeWrite. While the barrier is up, weak tables are not cleared
+// of their own accord. To keep a frame's work out of the world, raise the barrier, give the
+// frame serial numbers above it, log the writes, and put them and the serial number back.
+package vm

@@ -1,0 +1,130 @@
+package vm
+
+import "unsafe"
+
+// Host gives the fields of entities, views and userdata that have no __index or __newindex.
+// Its methods may raise errors, but must not load code.
+type Host interface {
+	Index(object, key Value) Value
+	SetIndex(object, key, v Value)
+}
+
+func (vm *VM) isHosted(v Value) bool {
+	t := v.Type()
+	return vm.config.Host != nil && (t == TypeEntity || t == TypeView || t == TypeUserdata)
+}
+
+// How many bits an entity and a view can hold, and how many kinds of view there can be.
+const (
+	EntityBits = 48
+	ViewBits   = 41
+	ViewKinds  = 512
+)
+
+// Entity returns an entity as a value, which takes no memory. Its bits are the host's own,
+// and must fit in [EntityBits].
+func Entity(bits uint64) Value { return tagEntity<<48 | Value(bits)&(1<<EntityBits-1) }
+
+// Entity returns the bits of an entity.
+func (v Value) Entity() uint64 { return uint64(v) & (1<<EntityBits - 1) }
+
+// View returns a value that stands for some of the host's memory, such as one component of
+// one entity, and takes none itself. Its bits must fit in [ViewBits].
+func View(kind int, bits uint64) Value {
+	return tagView<<48 | Value(kind%ViewKinds)<<ViewBits | Value(bits)&(1<<ViewBits-1)
+}
+
+// View returns the kind and the bits of a view.
+func (v Value) View() (kind int, bits uint64) {
+	return int(v.viewKind()), uint64(v) & (1<<ViewBits - 1)
+}
+
+func (v Value) viewKind() uint64 { return uint64(v) >> ViewBits % ViewKinds }
+
+// FieldType is how a [Field] is stored.
+type FieldType uint8
+
+// The types that the interpreter reads and writes by itself.
+const (
+	Float32 FieldType = iota
+	Float64
+)
+
+// Field is a number at an offset in the row of a view.
+type Field struct {
+	Offset int32
+	Type   FieldType
+}
+
+// row is where the view of one kind that was last bound has its fields.
+type row struct {
+	readable, writable Value
+	data               unsafe.Pointer
+}
+
+// DefineView lists the fields of a kind of view that need no call of the [Host].
+func (vm *VM) DefineView(kind int, fields map[string]Field) {
+	vm.viewFields[kind] = fields
+	vm.flushCaches()
+}
+
+// Bind says where a view's fields are, until the next Bind of its kind or [VM.Unbind]. Until
+// then those of [VM.DefineView] are loads and stores, unless they hold or are given NaN. A
+// host binds each view that an iterator yields, and any that it is asked about.
+//
+// The memory must stay valid and have those fields.
+func (vm *VM) Bind(v Value, data unsafe.Pointer, writable bool) {
+	r := &vm.rows[v.viewKind()]
+	if r.data == nil {
+		vm.bound = append(vm.bound, r)
+	}
+	*r = row{readable: v, data: data}
+	if writable {
+		r.writable = v
+	}
+}
+
+// Unbind forgets every [VM.Bind]. A host calls it before its memory moves.
+func (vm *VM) Unbind() {
+	for _, r := range vm.bound {
+		*r = row{}
+	}
+	vm.bound = vm.bound[:0]
+}
+
+// viewGuard cannot equal a table's guard, whose refs are even.
+func viewGuard(v Value) uint64 { return uint64(v)>>ViewBits<<1 | 1 }
+
+func (vm *VM) cacheView(in *instruction, v Value) {
+	if in.guard == viewGuard(v) {
+		return
+	}
+	if field, ok := vm.viewFields[int(v.viewKind())][vm.Text(in.k)]; ok {
+		in.guard = viewGuard(v)
+		in.mode = viewField + cacheMode(field.Type)
+		in.j = field.Offset
+	}
+}
+
+// NewUserdata returns zeroed bytes in the arena, with a class of the host's choosing and one
+// value that they keep alive. They are hashed as they are, so they hold no addresses.
+func (vm *VM) NewUserdata(class uint32, size int, v Value) Value {
+	vm.fuel -= tableCost
+	r := vm.allocArray(sizeofUserdata, size, 1)
+	*(*userdata)(vm.at(r)) = userdata{kind: kindUserdata, serial: vm.born(), size: uint32(size), class: class, value: v}
+	clear(vm.bytes(r+sizeofUserdata, uint32(size)))
+	return tagged(tagUserdata, r)
+}
+
+// Userdata returns what [VM.NewUserdata] made. The bytes are for reading, until the next
+// allocation.
+func (vm *VM) Userdata(v Value) (class uint32, data []byte, kept Value) {
+	u := vm.userdata(v.ref())
+	return u.class, vm.bytes(v.ref()+sizeofUserdata, u.size), u.value
+}
+
+// EditUserdata returns a userdata's bytes for writing, until the next allocation.
+func (vm *VM) EditUserdata(v Value) []byte {
+	vm.touch(v.ref(), Nil)
+	return vm.bytes(v.ref()+sizeofUserdata, vm.userdata(v.ref()).size)
+}

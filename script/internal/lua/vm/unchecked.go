@@ -1,0 +1,5 @@
+//go:build !luacheck
+
+package vm
+
+const checked = false
