@@ -36,6 +36,7 @@ type anyCache interface {
 	release(which func(ID, *entryState) bool) int
 	reload(stale func(ID, *entryState) bool) []Change
 	each(visit func(*entryState))
+	wasPut(ID) bool
 }
 
 // NewStore returns an empty store over fsys. With nil it has no files, and holds

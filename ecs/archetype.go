@@ -87,15 +87,18 @@ func (w *World) archetypeOf(components []*component) *archetype {
 // or 8. Class 0 is all other components that take room.
 func appendSizeClass(dst, components []*component, class uintptr) []*component {
 	for _, c := range components {
-		own := c.Size
-		if c.HasPointers() || own != 16 && own != 8 {
-			own = 0
-		}
-		if own == class && c.Size > 0 {
+		if sizeClass(c.Type) == class && c.Size > 0 {
 			dst = append(dst, c)
 		}
 	}
 	return dst
+}
+
+func sizeClass(t *schema.Type) uintptr {
+	if t.HasPointers() || t.Size != 16 && t.Size != 8 {
+		return 0
+	}
+	return t.Size
 }
 
 func compareNames(a, b *component) int { return strings.Compare(a.name, b.name) }

@@ -2,6 +2,8 @@ package ecs
 
 import (
 	"fmt"
+	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/shoal/shoal/event"
@@ -15,6 +17,7 @@ type channel interface {
 	empty()
 	hash(w *World) (schema.Digest, bool)
 	save(w *World, reuse savedChannel) savedChannel
+	eventType() reflect.Type
 	list() List
 	fill(List)
 }
@@ -45,13 +48,63 @@ func channelOf[T any](w *World) *typedChannel[T] {
 	if _, taken := findByName(w.channels, ch.name); taken {
 		panic(fmt.Sprintf("ecs: %v and another event are both named %q: give one a method StableName() string", typ.Go, ch.name))
 	}
+	w.wakeChannel(ch)
 	w.channels = insertByName(w.channels, channel(ch))
 	return ch
 }
 
 func (ch *typedChannel[T]) key() string { return ch.name }
-func (ch *typedChannel[T]) trim()       { ch.queue.Trim() }
-func (ch *typedChannel[T]) empty()      { ch.queue.Reset(nil, 0) }
+
+func (ch *typedChannel[T]) eventType() reflect.Type { return ch.Go }
+
+// trim gives up an awaited receiver that has begun to miss events: its system is gone.
+func (ch *typedChannel[T]) trim() {
+	ch.queue.Trim()
+	ch.dropAwaited(1)
+}
+
+func (ch *typedChannel[T]) empty() {
+	ch.dropAwaited(0)
+	ch.queue.Reset(nil, 0)
+}
+
+// dropAwaited removes the awaited receivers that have missed at least so many events.
+func (ch *typedChannel[T]) dropAwaited(missed int) {
+	ch.receivers = slices.DeleteFunc(ch.receivers, func(r *Receiver[T]) bool {
+		drop := r.awaited && r.Missed() >= missed
+		if drop {
+			r.reader.Close()
+		}
+		return drop
+	})
+}
+
+// await keeps a place in the queue for a system's receiver, unless it has one.
+func (ch *typedChannel[T]) await(system string) {
+	if _, ok := findByName(ch.receivers, system); !ok {
+		ch.receivers = insertByName(ch.receivers, &Receiver[T]{ch.queue.NewReader(), system, true})
+	}
+}
+
+// newReceiver returns the receiver that awaits a scope, or else a new one.
+func (ch *typedChannel[T]) newReceiver(s *scope) *Receiver[T] {
+	if i, ok := findByName(ch.receivers, s.name); ok && ch.receivers[i].awaited && !s.observer {
+		ch.receivers[i].awaited = false
+		return ch.receivers[i]
+	}
+	r := &Receiver[T]{reader: ch.queue.NewReader(), name: s.name}
+	if !s.observer {
+		ch.receivers = insertByName(ch.receivers, r)
+	}
+	return r
+}
+
+func (ch *typedChannel[T]) fill(list List) {
+	for _, u := range list.Unread {
+		ch.await(u.System)
+	}
+	ch.reset(list.Values.Interface().([]T), list.Batch, list.Unread)
+}
 
 // pending returns the events that the simulation may yet read.
 func (ch *typedChannel[T]) pending() []T {
@@ -78,9 +131,10 @@ func (ch *typedChannel[T]) hash(w *World) (d schema.Digest, present bool) {
 }
 
 type savedEvents[T any] struct {
-	events []T
-	batch  int
-	unread []UnreadEvents
+	events  []T
+	batch   int
+	unread  []UnreadEvents
+	awaited []string
 }
 
 func (ch *typedChannel[T]) save(w *World, reuse savedChannel) savedChannel {
@@ -93,11 +147,20 @@ func (ch *typedChannel[T]) save(w *World, reuse savedChannel) savedChannel {
 	saved.batch = len(ch.queue.Batch())
 	ch.detach(w, saved.events)
 	saved.unread = ch.appendUnread(saved.unread[:0])
+	saved.awaited = saved.awaited[:0]
+	for _, r := range ch.receivers {
+		if r.awaited {
+			saved.awaited = append(saved.awaited, r.name)
+		}
+	}
 	return saved
 }
 
 func (saved *savedEvents[T]) restore(w *World) {
 	ch := channelOf[T](w)
+	for _, system := range saved.awaited {
+		ch.await(system)
+	}
 	ch.reset(saved.events, saved.batch, saved.unread)
 	ch.detach(w, ch.pending())
 }

@@ -30,6 +30,7 @@ type component struct {
 	internal   bool           // it is this package's own bookkeeping
 	slowAdd    bool           // it has defaults to fill in, or hooks to call
 	declared   unsafe.Pointer // see Dynamic.SetDefaults
+	standIn    bool           // for one that a save holds and the game has not used: see stand_in.go
 	addEdge    *edge          // the last one taken that adds it
 	removeEdge *edge          // the last one taken that removes it
 
@@ -131,11 +132,21 @@ func (w *World) register(typ reflect.Type, options ...ComponentOption) *componen
 		panic(fmt.Sprintf("ecs: components %v and %v are both named %q: give one another name with ecs.Register and ecs.Named",
 			other.Go, typ, config.name))
 	}
-	return w.addComponent(typ, config)
+	c, err := w.firstUse(typ, config)
+	mustWake(err)
+	return c
+}
+
+// firstUse adds a component, with the values that a loaded save holds for it.
+func (w *World) firstUse(typ reflect.Type, config componentConfig) (*component, error) {
+	if old := w.heldStandIn(config.name); old != nil {
+		return w.wakeComponent(old, schema.Of(typ), config)
+	}
+	return w.addComponent(typ, config), nil
 }
 
 func (w *World) addComponent(typ reflect.Type, config componentConfig) *component {
-	c := &component{Type: schema.Of(typ), name: config.name, id: len(w.components)}
+	c := w.newComponent(schema.Of(typ), config)
 	c.slowAdd = c.HasDefaults()
 	switch typ {
 	case reflect.TypeFor[family]():
@@ -148,6 +159,14 @@ func (w *World) addComponent(typ reflect.Type, config componentConfig) *componen
 		w.identified = c
 		c.internal = true
 	}
+	w.components = insertByName(w.components, c)
+	w.byType[typ] = c
+	return c
+}
+
+// newComponent returns a component that the caller must put in w.components.
+func (w *World) newComponent(t *schema.Type, config componentConfig) *component {
+	c := &component{Type: t, name: config.name, id: len(w.components)}
 	if config.storage == Sparse {
 		c.pooled = true
 		w.slowDespawn = 1
@@ -155,13 +174,11 @@ func (w *World) addComponent(typ reflect.Type, config componentConfig) *componen
 	} else {
 		c.records = w.records
 	}
-	w.components = insertByName(w.components, c)
-	w.byType[typ] = c
 	return c
 }
 
 func (w *World) componentNamed(name string) *component {
-	if i, ok := findByName(w.components, name); ok {
+	if i, ok := findByName(w.components, name); ok && !w.components[i].standIn {
 		return w.components[i]
 	}
 	return nil

@@ -27,7 +27,7 @@ func (c *component) info() ComponentInfo { return ComponentInfo{c.name, c.Go, c.
 
 func appendInfos(dst []ComponentInfo, components []*component) []ComponentInfo {
 	for _, c := range components {
-		if !c.internal {
+		if !c.internal && !c.standIn {
 			dst = append(dst, c.info())
 		}
 	}
@@ -95,7 +95,8 @@ func Define(w *World, name string, fields []FieldSpec, storage Storage) error {
 	case name == "":
 		return errors.New("a component needs a name")
 	case c == nil:
-		w.addComponent(typ, config)
+		_, err := w.firstUse(typ, config)
+		return err
 	case c.Go != typ || c.config() != config:
 		return fmt.Errorf("component %s is already defined in another way", name)
 	}

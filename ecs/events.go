@@ -43,6 +43,8 @@ func (s *Sender[T]) SendIn(t *Task, event T) { queueIn(t, s.scope, s.merged, Ent
 type Receiver[T any] struct {
 	reader *event.Reader[T]
 	name   string
+	// awaited says that a save gave it unread events, and that no scope has asked for it yet.
+	awaited bool
 }
 
 func (r *Receiver[T]) key() string { return r.name }
@@ -53,10 +55,7 @@ func ReceiverOf[T any](s Scope) *Receiver[T] {
 	return handle(s, func(s *scope) *Receiver[T] {
 		ch := channelOf[T](s.world)
 		s.declare(ch, ch.name+" events", false)
-		r := &Receiver[T]{ch.queue.NewReader(), s.name}
-		if !s.observer {
-			ch.receivers = insertByName(ch.receivers, r)
-		}
+		r := ch.newReceiver(s)
 		s.skippers = append(s.skippers, func() { r.Read() })
 		s.closers = append(s.closers, func() {
 			r.reader.Close()
@@ -84,4 +83,5 @@ func (w *World) TrimEvents() {
 	for _, ch := range w.channels {
 		ch.trim()
 	}
+	w.trimKept()
 }

@@ -12,20 +12,40 @@ import (
 // Export lists every type that the world knows, with shallow copies of its values. Like
 // [World.Snapshot] it is a sync point, and panics inside a query or a system.
 func (w *World) Export() *Contents {
+	p := new(Contents)
+	w.ExportTo(p)
+	return p
+}
+
+// ExportTo is [World.Export] into contents that are zero or from an earlier export, whose
+// memory it reuses.
+func (w *World) ExportTo(p *Contents) {
 	w.syncSystems("Export")
 	w.registerOwn()
-	p := &Contents{Seed: w.seed, Issued: uint64(w.ids.issued), Entities: make([]Entity, 0, w.Len()), Free: slices.Clone(w.ids.free)}
-	rowOf := make([]uint32, w.ids.issued)
+	w.moveStandIns()
+	spare := p.Lists[ComponentList]
+	*p = Contents{
+		Seed: w.seed, Issued: uint64(w.ids.issued), Convert: w.convert,
+		Entities: slices.Grow(p.Entities[:0], w.Len()), Free: append(p.Free[:0], w.ids.free...),
+	}
+	firstRows := make([]int, len(w.chunks)) // by chunk number
 	for _, a := range w.archetypes {
 		for _, k := range a.usedChunks() {
-			for _, e := range k.entities[:k.rows] {
-				rowOf[e.Index()] = uint32(len(p.Entities))
-				p.Entities = append(p.Entities, e)
-			}
+			firstRows[k.number()] = len(p.Entities)
+			p.Entities = append(p.Entities, k.entities[:k.rows]...)
 		}
 	}
 	for _, c := range w.components {
-		p.Lists[ComponentList] = append(p.Lists[ComponentList], w.listOf(c, rowOf))
+		list := List{ListHeader: ListHeader{Name: c.name, Storage: c.config().storage}, StandIn: c.standIn}
+		if i, ok := findByName(spare, c.name); ok && spare[i].schema() == c.Type {
+			list.Values = spare[i].Values
+			list.Runs = spare[i].Runs[:0]
+		}
+		list.Values = w.valuesOf(c, list.Values)
+		list.Runs = w.appendRuns(list.Runs, c, firstRows)
+		if !c.standIn || list.Values.Len() > 0 {
+			p.Lists[ComponentList] = append(p.Lists[ComponentList], list)
+		}
 	}
 	for _, r := range w.resources {
 		if r.isState() {
@@ -35,21 +55,37 @@ func (w *World) Export() *Contents {
 	for _, ch := range w.channels {
 		p.Lists[EventList] = append(p.Lists[EventList], ch.list())
 	}
+	for kind, lists := range w.kept {
+		for _, list := range lists {
+			p.Lists[kind] = insertByName(p.Lists[kind], list)
+		}
+	}
 	for _, s := range w.streams {
 		if s.rand != w.streamStart(s.name) {
 			p.Streams = append(p.Streams, RandState{System: s.name, State: *stateOf(&s.rand)})
 		}
 	}
-	return p
 }
 
-// ResourceNames returns the names of the resources that have been asked for or provided,
-// sorted.
-func (w *World) ResourceNames() (names []string) {
-	for _, r := range w.resources {
-		names = append(names, r.name)
+// ListType returns the type of the values that [World.Import] takes in the list of a name,
+// or nil if the game has not used a type of that name.
+func (w *World) ListType(kind ListKind, name string) reflect.Type {
+	w.registerOwn()
+	switch kind {
+	case ComponentList:
+		if c := w.componentNamed(name); c != nil {
+			return c.Go
+		}
+	case ResourceList:
+		if i, ok := findByName(w.resources, name); ok && w.resources[i].isState() {
+			return w.resources[i].listedType()
+		}
+	case EventList:
+		if i, ok := findByName(w.channels, name); ok {
+			return w.channels[i].eventType()
+		}
 	}
-	return names
+	return nil
 }
 
 // registerOwn makes this package's components known, which are otherwise so only once used.
@@ -69,32 +105,68 @@ func newList(name string, t *schema.Type, n int) List {
 	return List{ListHeader: ListHeader{Name: name}, Values: reflect.MakeSlice(reflect.SliceOf(t.Go), n, n)}
 }
 
-func (w *World) listOf(c *component, rowOf []uint32) List {
-	type run struct {
-		entities []Entity
-		values   unsafe.Pointer
+// span is some entities, and their values of one component, which lie side by side.
+type span struct {
+	entities []Entity
+	values   unsafe.Pointer
+}
+
+// spans returns all the values of c, in the order of iteration.
+func (w *World) spans(c *component) (spans []span) {
+	if len(c.members) > 0 {
+		return []span{{c.members, c.values.base}}
 	}
-	runs := []run{{c.members, c.values.base}}
-	n := len(c.members)
 	for _, a := range w.archetypes {
-		if a.has(c) {
+		if a.len() > 0 && a.has(c) {
 			for _, k := range a.usedChunks() {
-				runs = append(runs, run{k.entities[:k.rows], c.columns[k.number()].base})
-				n = n + k.rows
+				spans = append(spans, span{k.entities[:k.rows], c.columns[k.number()].base})
 			}
 		}
 	}
-	list := newList(c.name, c.Type, n)
-	list.Rows = make([]uint32, 0, n)
-	for _, r := range runs {
-		if len(r.entities) > 0 {
-			c.Copy(c.At(list.Values.UnsafePointer(), len(list.Rows)), r.values, len(r.entities))
-		}
-		for _, e := range r.entities {
-			list.Rows = append(list.Rows, rowOf[e.Index()])
+	return spans
+}
+
+// valuesOf returns a slice with shallow copies of the values of c. It uses the memory of
+// spare, if that is a slice with room.
+func (w *World) valuesOf(c *component, spare reflect.Value) reflect.Value {
+	spans := w.spans(c)
+	n := 0
+	for _, s := range spans {
+		n += len(s.entities)
+	}
+	if spare.IsValid() && spare.Cap() >= n {
+		c.Release(spare.UnsafePointer(), spare.Len())
+	} else {
+		spare = reflect.MakeSlice(reflect.SliceOf(c.Go), n, n+n/8)
+	}
+	at := 0
+	for _, s := range spans {
+		c.Copy(c.At(spare.UnsafePointer(), at), s.values, len(s.entities))
+		at += len(s.entities)
+	}
+	return spare.Slice(0, n)
+}
+
+// appendRuns appends the places of the holders of c, given that of each chunk's first row.
+func (w *World) appendRuns(runs []Run, c *component, firstRows []int) []Run {
+	add := func(e Entity, n int) {
+		k, row := w.locate(e)
+		first := firstRows[k.number()] + row
+		if last := len(runs) - 1; last >= 0 && runs[last].First+runs[last].Len == first {
+			runs[last].Len += n
+		} else {
+			runs = append(runs, Run{first, n})
 		}
 	}
-	return list
+	for _, e := range c.members {
+		add(e, 1)
+	}
+	if !c.pooled {
+		for _, s := range w.spans(c) {
+			add(s.entities[0], len(s.entities))
+		}
+	}
+	return runs
 }
 
 // listedType returns the type of the one value in the resource's list.
@@ -107,7 +179,7 @@ func (r *resource) listedType() reflect.Type {
 
 func (r *resource) list() List {
 	if r.subsystem != nil {
-		return List{ListHeader{Name: r.name}, reflect.ValueOf([][]byte{r.subsystem.Encode()})}
+		return List{ListHeader: ListHeader{Name: r.name, Sum: r.subsystem.Hash()}, Values: reflect.ValueOf([][]byte{r.subsystem.Encode()})}
 	}
 	list := newList(r.name, r.state, 1)
 	r.state.Copy(list.Values.UnsafePointer(), r.value, 1)
@@ -121,72 +193,4 @@ func (ch *typedChannel[T]) list() List {
 	}
 	list.Unread = ch.appendUnread(nil)
 	return list
-}
-
-func (ch *typedChannel[T]) fill(list List) {
-	ch.reset(list.Values.Interface().([]T), list.Batch, list.Unread)
-}
-
-// Import replaces the world's state as [World.Restore] does, and takes over what the values
-// lead to. A type that has no list is left empty, or zero. If the contents do not make a
-// sound world, Import says why and changes nothing.
-func (w *World) Import(p *Contents) error {
-	w.syncSystems("Import")
-	w.registerOwn()
-	sets, err := w.checkContents(p)
-	if err != nil {
-		return err
-	}
-	subsystems, err := w.decodeSubsystems(p.Lists[ResourceList])
-	if err != nil {
-		return err
-	}
-
-	// Nothing can fail from here on. Empty the world, place the entities, and fill in the values.
-	w.restoreStores(&Snapshot{world: w, chunkEpoch: w.chunkEpoch, seed: p.Seed})
-	w.importEntities(p, sets)
-	for _, list := range p.Lists[ComponentList] {
-		c := w.componentNamed(list.Name)
-		values := list.Values.UnsafePointer()
-		for i, row := range list.Rows {
-			e := p.Entities[row]
-			if c.pooled {
-				c.poolAdd(e)
-			}
-			if c.Size > 0 {
-				c.Assign(c.find(e, true), c.At(values, i))
-			}
-		}
-	}
-	for _, list := range p.Lists[ResourceList] {
-		i, _ := findByName(w.resources, list.Name)
-		if r := w.resources[i]; r.state != nil {
-			r.state.Copy(r.value, list.Values.UnsafePointer(), 1)
-		}
-	}
-	for _, list := range p.Lists[EventList] {
-		i, _ := findByName(w.channels, list.Name)
-		w.channels[i].fill(list)
-	}
-	for _, s := range p.Streams {
-		*stateOf(&w.stream(s.System).rand) = s.State
-	}
-	w.indexLabels()
-	w.indexUUIDs()
-	w.restoreSubsystems(subsystems)
-	return nil
-}
-
-func (w *World) importEntities(p *Contents, sets []*componentSet) {
-	w.ids.issued = int(p.Issued)
-	w.growRecords(w.ids.issued)
-	w.ids.free = append(w.ids.free, p.Free...)
-	for i, s := range sets {
-		if s.archetype == nil {
-			s.archetype = w.archetypeOf(s.components())
-		}
-		k, row, _ := s.archetype.extend(1)
-		k.entities[row] = p.Entities[i]
-		k.updateRecords(w.records, row, 1)
-	}
 }

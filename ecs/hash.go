@@ -48,7 +48,9 @@ func (w *World) AppendHashParts(parts []HashPart) []HashPart {
 		c.digest = 0
 		c.hashed = false
 	}
+	kept := w.kept
 	for _, r := range w.resources {
+		parts = w.appendKeptParts(parts, ResourceList, &kept[ResourceList], r.name)
 		if r.subsystem != nil {
 			if sum := r.subsystem.Hash(); sum != 0 {
 				parts = append(parts, HashPart{"subsystem", r.name, sum})
@@ -63,11 +65,14 @@ func (w *World) AppendHashParts(parts []HashPart) []HashPart {
 			parts = append(parts, HashPart{"resource", r.name, uint64(d)})
 		}
 	}
+	parts = w.appendKeptParts(parts, ResourceList, &kept[ResourceList], lastName)
 	for _, ch := range w.channels {
+		parts = w.appendKeptParts(parts, EventList, &kept[EventList], ch.key())
 		if d, present := ch.hash(w); present {
 			parts = append(parts, HashPart{"events", ch.key(), uint64(d)})
 		}
 	}
+	parts = w.appendKeptParts(parts, EventList, &kept[EventList], lastName)
 	for _, s := range w.streams {
 		if next := s.rand; next != w.streamStart(s.name) {
 			parts = append(parts, HashPart{"random", s.name, next.Uint64()})

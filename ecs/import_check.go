@@ -24,6 +24,7 @@ type componentSet struct {
 	parent, child *componentSet // the child is the latest made
 	last          *component
 	entities      int
+	room          int // in the last of their chunks
 	archetype     *archetype
 }
 
@@ -80,42 +81,29 @@ func checkIDs(p *Contents) error {
 }
 
 func (w *World) checkList(kind ListKind, list List, p *Contents) error {
-	var typ reflect.Type
-	count := list.Values.Len()
-	switch kind {
-	case ComponentList:
-		if c := w.componentNamed(list.Name); c != nil {
-			typ = c.Go
-			count = len(list.Rows)
-		}
-	case ResourceList:
-		if i, ok := findByName(w.resources, list.Name); ok && w.resources[i].isState() {
-			typ = w.resources[i].listedType()
-			count = 1
-		}
-	case EventList:
-		if i, ok := findByName(w.channels, list.Name); ok {
-			typ = w.channels[i].list().Values.Type().Elem()
-		}
+	typ := w.ListType(kind, list.Name)
+	if list.StandIn && typ == nil && p.Convert != nil {
+		typ = list.Values.Type().Elem()
+	} else if list.StandIn {
+		return errors.New("it cannot have a stand-in")
 	}
-	switch {
-	case typ == nil || list.Values.Type() != reflect.SliceOf(typ):
+	if typ == nil || list.Values.Type() != reflect.SliceOf(typ) {
 		return errors.New("the world does not know it")
-	case list.Values.Len() != count:
-		return fmt.Errorf("it has %d values, not %d", list.Values.Len(), count)
-	case kind != ComponentList || count == 0:
+	}
+	switch count := list.Values.Len(); {
+	case kind == ResourceList && count != 1:
+		return fmt.Errorf("it has %d values, not 1", count)
+	case kind != ComponentList:
 		return nil
 	}
+	if err := checkRuns(list, len(p.Entities)); err != nil || list.StandIn || !w.componentNamed(list.Name).internal {
+		return err
+	}
 
-	// A component's rows must be distinct entities, and this package's own must agree.
-	owners := make([]Entity, count)
-	taken := make([]bool, len(p.Entities))
-	for i, row := range list.Rows {
-		if int(row) >= len(taken) || taken[row] {
-			return fmt.Errorf("row %d is no entity's, or has two values", row)
-		}
-		owners[i] = p.Entities[row]
-		taken[row] = true
+	// This package's own components must agree with one another.
+	var owners []Entity
+	for _, e := range p.Owners(list) {
+		owners = append(owners, e)
 	}
 	switch values := list.Values.Interface().(type) {
 	case []family:
@@ -128,6 +116,28 @@ func (w *World) checkList(kind ListKind, list List, p *Contents) error {
 	return nil
 }
 
+// checkRuns checks that a component's values belong to as many distinct entities.
+func checkRuns(list List, entities int) error {
+	taken := make([]bool, entities)
+	count := 0
+	for _, run := range list.Runs {
+		if run.First < 0 || run.Len < 0 || run.Len > entities-run.First {
+			return fmt.Errorf("row %d is no entity's", run.First+run.Len-1)
+		}
+		for row := run.First; row < run.First+run.Len; row++ {
+			if taken[row] {
+				return fmt.Errorf("row %d has two values", row)
+			}
+			taken[row] = true
+		}
+		count += run.Len
+	}
+	if count != list.Values.Len() {
+		return fmt.Errorf("it has %d values, not %d", list.Values.Len(), count)
+	}
+	return nil
+}
+
 func (w *World) componentSetsOf(p *Contents) ([]*componentSet, error) {
 	sets := slices.Repeat([]*componentSet{new(componentSet)}, len(p.Entities))
 	made := 0
@@ -135,20 +145,22 @@ func (w *World) componentSetsOf(p *Contents) ([]*componentSet, error) {
 
 	// Each component moves its entities one level down the trie.
 	for _, list := range p.Lists[ComponentList] {
-		c := w.componentNamed(list.Name)
+		c := w.homeOf(list)
 		if c.pooled {
 			continue
 		}
-		for _, row := range list.Rows {
-			s := sets[row]
-			if s.child == nil || s.child.last != c {
-				s.child = &componentSet{parent: s, last: c}
-				made++
-				if made > 16*maxArchetypes {
-					return nil, tooMany
+		for _, run := range list.Runs {
+			owners := sets[run.First:][:run.Len]
+			for i, s := range owners {
+				if s.child == nil || s.child.last != c {
+					s.child = &componentSet{parent: s, last: c}
+					made++
 				}
+				owners[i] = s.child
 			}
-			sets[row] = s.child
+			if made > 16*maxArchetypes {
+				return nil, tooMany
+			}
 		}
 	}
 
@@ -159,10 +171,12 @@ func (w *World) componentSetsOf(p *Contents) ([]*componentSet, error) {
 		if s.entities == 0 {
 			kinds++
 		}
-		if s.entities%w.chunkRows == 0 {
+		if s.room == 0 {
 			chunks++
+			s.room = w.chunkRows
 		}
 		s.entities++
+		s.room--
 	}
 	if kinds > maxArchetypes || chunks > maxChunks {
 		return nil, tooMany

@@ -57,6 +57,7 @@ func (w *World) provide(typ reflect.Type, value unsafe.Pointer, sub subsystem) {
 	r := &resource{typ: typ, name: typ.String(), value: value, subsystem: sub}
 	if sub != nil {
 		r.name = w.newResourceName(typ)
+		w.wakeResource(r)
 	}
 	w.resources = insertByName(w.resources, r)
 }
@@ -83,6 +84,7 @@ func (w *World) resource(typ reflect.Type) *resource {
 	r := &resource{typ: typ, name: w.newResourceName(typ), state: schema.Of(typ)}
 	r.value = r.state.Alloc(1)
 	w.hasher.Hash(&r.zero, r.state, r.value, 1)
+	w.wakeResource(r)
 	w.resources = insertByName(w.resources, r)
 	return r
 }

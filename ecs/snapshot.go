@@ -2,6 +2,7 @@ package ecs
 
 import (
 	"fmt"
+	"slices"
 	"unsafe"
 
 	"github.com/shoal/shoal/internal/schema"
@@ -25,6 +26,7 @@ type Snapshot struct {
 	subsystems []savedSubsystem
 	channels   []savedChannel
 	streams    []stream
+	kept       keptLists
 	deep       int // bytes that the values lead to
 }
 
@@ -72,6 +74,7 @@ func (w *World) Snapshot(s *Snapshot) {
 	s.world = w
 	s.chunkEpoch = w.chunkEpoch
 	s.seed = w.seed
+	s.kept = w.kept
 	s.records = append(s.records[:0], w.records[:w.ids.issued]...)
 	s.free = append(s.free[:0], w.ids.free...)
 	s.tables = s.tables[:0]
@@ -151,7 +154,9 @@ func (w *World) Restore(s *Snapshot) {
 		w.adopt(s)
 	}
 	w.restoreStores(s)
+	w.moveStandIns()
 	w.restoreSubsystems(s.subsystems)
+	w.restoreKept(s.kept)
 }
 
 // Restores returns how many times the state has been replaced, by [World.Restore] or
@@ -163,6 +168,7 @@ func (w *World) Restores() uint64 { return w.restores }
 func (w *World) restoreStores(s *Snapshot) {
 	defer w.cloner.Reset()
 	w.restores++
+	w.kept = keptLists{}
 	w.restoreEntities(s)
 	for _, r := range w.resources {
 		if r.state != nil {
@@ -192,8 +198,13 @@ func (w *World) restoreStores(s *Snapshot) {
 
 // adopt registers the types of another world's snapshot.
 func (w *World) adopt(s *Snapshot) {
+	if w.convert == nil {
+		w.convert = s.world.convert
+	}
 	for _, c := range s.world.components {
-		w.register(c.Go, Named(c.name), c.config().storage)
+		if !c.standIn {
+			w.register(c.Go, Named(c.name), c.config().storage)
+		}
 	}
 	for _, v := range s.resources {
 		if w.resource(v.Go).state == nil {
@@ -230,7 +241,7 @@ func (w *World) restoreEntities(s *Snapshot) {
 	w.ids.free = append(w.ids.free[:0], s.free...)
 	for i := range s.tables {
 		if t := &s.tables[i]; t.pooled != nil {
-			t.restorePool(w)
+			t.restorePool(w, s.world)
 		} else {
 			t.restoreArchetype(w, renumbered)
 		}
@@ -242,15 +253,20 @@ func (t *savedTable) restoreArchetype(w *World, renumbered bool) {
 	if a.world != w {
 		var components []*component
 		for _, c := range a.components {
-			components = append(components, w.byType[c.Go])
+			components = append(components, w.twinOf(c, a.world))
 		}
 		a = w.archetypeOf(components)
+	}
+	arrays := w.restoring[:0]
+	defer func() { w.restoring = slices.Delete(arrays, 0, len(arrays)) }()
+	for i, v := range t.arrays { // a stand-in may have woken since
+		arrays = append(arrays, w.mustConvert(a.sized[i].name, v.Type, a.sized[i].Type, v.base, v.len))
 	}
 	for from := 0; from < len(t.entities); {
 		k, row, count := a.extend(len(t.entities) - from)
 		copy(k.entities[row:row+count], t.entities[from:])
-		for i, v := range t.arrays {
-			w.cloner.Clone(a.sized[i].Type, k.value(i, row), v.At(v.base, from), count)
+		for i, c := range a.sized {
+			w.cloner.Clone(c.Type, k.value(i, row), c.At(arrays[i], from), count)
 		}
 		if renumbered {
 			k.updateRecords(w.records, row, count)
@@ -259,10 +275,11 @@ func (t *savedTable) restoreArchetype(w *World, renumbered bool) {
 	}
 }
 
-func (t *savedTable) restorePool(w *World) {
-	c := w.byType[t.pooled.Go]
+func (t *savedTable) restorePool(w, from *World) {
+	c := w.twinOf(t.pooled, from)
 	for _, e := range t.entities {
 		c.poolAdd(e)
 	}
-	w.cloner.Clone(c.Type, c.values.base, t.arrays[0].base, len(t.entities))
+	v := t.arrays[0]
+	w.cloner.Clone(c.Type, c.values.base, w.mustConvert(c.name, v.Type, c.Type, v.base, v.len), v.len)
 }

@@ -29,7 +29,7 @@ func (w *World) Stats() []TableStats {
 		tables = append(tables, t.of(a.components...))
 	}
 	for _, c := range w.pools {
-		if !c.internal {
+		if !c.internal && !c.standIn {
 			tables = append(tables, TableStats{Storage: Sparse, Entities: len(c.members), Capacity: cap(c.members)}.of(c))
 		}
 	}

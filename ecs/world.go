@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"sync"
+	"unsafe"
 
 	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/jobs"
@@ -39,6 +40,9 @@ type World struct {
 	streams   []*stream   // in name order
 	prefabs   map[string]*prefab
 
+	kept    keptLists
+	convert func(reflect.Value, reflect.Type) (reflect.Value, error) // see Contents.Convert
+
 	families, labelled, identified *component         // nil until used
 	labels                         map[label][]Entity // an index of labelled
 	uuids                          map[UUID]Entity    // an index of identified
@@ -52,7 +56,8 @@ type World struct {
 	versionsMu sync.Mutex // for queries that fold dirty marks into versions
 	hasher     schema.Hasher
 	cloner     schema.Cloner
-	parts      []HashPart // scratch for Hash
+	parts      []HashPart       // scratch for Hash
+	restoring  []unsafe.Pointer // scratch for Restore
 }
 
 // WorldOption configures [NewWorld].

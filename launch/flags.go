@@ -22,7 +22,7 @@ type Flags struct {
 
 	cmd               *cobra.Command
 	set               *pflag.FlagSet // all the run flags, those that the command hides too
-	profile           string
+	profile, data     string
 	headless, json    bool
 	ticks, seed       uint64
 	workers, monitor  int
@@ -49,12 +49,14 @@ func AddFlags(cmd *cobra.Command) *Flags {
 	set.BoolVar(&f.vsync, "vsync", true, "wait for the monitor between frames")
 	set.Var(enumValue{&f.renderer}, "renderer", "the `kind` of renderer: gpu or software")
 	set.StringVar(&f.profile, "cpuprofile", "", "write a profile of the run to `FILE`, for go tool pprof")
+	set.StringVar(&f.data, "data", "", "keep saves and stored tables in `DIR` (default: the user's data folder)")
 	f.addRecordFlags(set)
 	f.network.add(set)
 	cmd.Flags().AddFlagSet(set)
 	cli.CompleteWords(cmd, "window", "windowed", "borderless", "fullscreen")
 	cli.CompleteWords(cmd, "renderer", "gpu", "software")
 	cli.CompleteFiles(cmd, "screenshot", "png")
+	cli.CompleteFolders(cmd, "data")
 	return f
 }
 
@@ -86,6 +88,9 @@ func (c enumValue) String() string        { return "" }
 func (c enumValue) Set(text string) error { return c.value.Set(text) }
 
 func (f *Flags) checkOutputs() error {
+	if err := f.checkData(); err != nil {
+		return err
+	}
 	if f.given("screenshot") {
 		if err := cli.CheckPNG("screenshot", f.screenshot); err != nil {
 			return err

@@ -1,9 +1,11 @@
 package launch
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"io/fs"
+	"unicode/utf8"
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
@@ -24,9 +26,11 @@ import (
 
 // Game describes a game. Its zero value is an empty window.
 type Game struct {
-	// Title names the window, and the folder of the game's saves. For shoal.Main, empty
-	// means the last part of the main package's import path, less a major version.
+	// Title names the window. For shoal.Main, empty means the last part of the main
+	// package's import path, less a major version.
 	Title string
+	// ID names the game's saves and recordings, and so must never change. Empty means Title.
+	ID string
 	// Width and Height are the logical resolution. Zero means 960 by 540. The rest
 	// of how the game is shown is in the resource [render.Display].
 	Width, Height int
@@ -52,6 +56,9 @@ func New(game Game, config app.Config) (*app.App, error) { return game.newApp(co
 func (game Game) newApp(config app.Config, sound audio.Output) (_ *app.App, err error) {
 	if game.TickRate < 0 {
 		return nil, fmt.Errorf("the game's TickRate is %d: it needs a number of ticks a second, or 0 for 60", game.TickRate)
+	}
+	if name := cmp.Or(game.ID, game.Title); !utf8.ValidString(name) {
+		return nil, fmt.Errorf("the game's name, %q, is not UTF-8", name)
 	}
 	if config.TickRate == 0 {
 		config.TickRate = game.TickRate
@@ -102,6 +109,6 @@ func (game Game) defaultPlugins(sound audio.Output) []app.Plugin {
 }
 
 func (game Game) nameSaves(a *app.App) error {
-	ecs.ResourceOf[save.Saves](a.World()).Game = game.Title
+	ecs.ResourceOf[save.Saves](a.World()).Game = cmp.Or(game.ID, game.Title)
 	return nil
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/shoal/shoal/internal/cli"
 	"github.com/shoal/shoal/online"
 	"github.com/shoal/shoal/render"
+	"github.com/shoal/shoal/save"
 	"github.com/shoal/shoal/window"
 )
 
@@ -62,6 +63,7 @@ func (f *Flags) run(game Game, seed uint64, sound audio.Output, play func(*run) 
 	} else if f.playing != nil {
 		seed = f.playing.Seed
 	}
+	game.Setup = f.withData(game.Setup)
 	a, err := game.newApp(app.Config{Seed: seed, Workers: f.workers}, sound)
 	if err != nil {
 		return err
@@ -98,6 +100,7 @@ func (r *run) prepare() error {
 	if r.given("ticks") {
 		r.stopAfter(r.ticks)
 	}
+	ecs.ResourceOf[save.Saves](r.app.World()).RealTime = r.networked()
 	return r.connect()
 }
 
@@ -142,6 +145,7 @@ func (r *run) playInWindow() error {
 	w := r.app.World()
 	r.override(ecs.ResourceOf[render.Display](w))
 	setPageTitle(ecs.ReadResource[render.Display](w).Title)
+	ecs.ResourceOf[save.Saves](w).RealTime = true
 	store := ecs.ResourceOf[asset.Store](w)
 	if err := store.Watch(); err != nil && runtime.GOOS != "js" {
 		r.app.Logger().Warn("assets will not reload when they are saved", "cause", err)

@@ -153,15 +153,21 @@ func tryBody(t *testing.T, a *app.App, saves *save.Saves, body []byte) (loaded b
 	for _, e := range w.Export().Entities {
 		w.Despawn(e)
 	}
-	if e := ecs.BundleOf[thing](w).Spawn(thing{}); w.Len() != 1 || !w.Alive(e) {
+	if e := ecs.BundleOf[struct{}](w).Spawn(struct{}{}); w.Len() != 1 || !w.Alive(e) {
 		t.Fatalf("%d entities are left", w.Len())
 	}
 	return true
 }
 
 func TestAChangedBodyLoadsSoundlyOrNotAtAll(t *testing.T) {
-	_, body := sample(t)
 	a, saves := busy(t, 4)
+	tryChangedBodies(t, a, saves)
+	a, saves = unaware(t)
+	tryChangedBodies(t, a, saves)
+}
+
+func tryChangedBodies(t *testing.T, a *app.App, saves *save.Saves) {
+	_, body := sample(t)
 	must(t, a.Start())
 	quiet(t)
 	r, loaded := rand.New(rand.NewPCG(1, 2)), 0
@@ -185,6 +191,9 @@ func FuzzDecode(f *testing.F) {
 		a, saves := busy(t, 4)
 		saves.MaxBytes = 16 << 20
 		_ = saves.Decode(data)
+		tryBody(t, a, saves, data)
+		a, saves = unaware(t)
+		saves.MaxBytes = 16 << 20
 		tryBody(t, a, saves, data)
 	})
 }

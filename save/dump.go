@@ -63,11 +63,11 @@ func entitiesOf(w *ecs.World, world *ecs.Contents) [][]member {
 	}
 	public := w.ComponentTypes()
 	for _, l := range world.Lists[ecs.ComponentList] {
-		if !slices.ContainsFunc(public, func(c ecs.ComponentInfo) bool { return c.Name == l.Name }) {
+		if !l.StandIn && !slices.ContainsFunc(public, func(c ecs.ComponentInfo) bool { return c.Name == l.Name }) {
 			continue
 		}
-		for i, row := range l.Rows {
-			members := &byIndex[world.Entities[row].Index()]
+		for i, e := range world.Owners(l) {
+			members := &byIndex[e.Index()]
 			*members = append(*members, member{l.Name, l.Values.Index(i)})
 		}
 	}
@@ -132,9 +132,14 @@ func (d dumper) value(v reflect.Value) {
 	case t.Kind == schema.Struct:
 		var members []member
 		for i, f := range t.Fields {
-			if !f.Transient {
-				members = append(members, member{f.Name, v.Field(i)})
+			if f.Transient {
+				continue
 			}
+			field := v.Field(i)
+			if field.Type() != f.Type.Go { // as in a stand-in: see schema.Retype
+				field = f.In(t.Value(schema.AddressOfCopy(v)))
+			}
+			members = append(members, member{f.Name, field})
 		}
 		d.object("{", ", ", "}", members)
 	case t.Kind == schema.Array:

@@ -14,11 +14,10 @@ type Old struct {
 	// Version is the [Saves.Version] that wrote it.
 	Version int
 
-	format int // of the file
-	body   *savefile.Body
-	codec  savefile.Codec
-	then   []func(*ecs.World)
-	err    error
+	body  *savefile.Body
+	codec savefile.Codec
+	then  []func(*ecs.World)
+	err   error
 }
 
 // Rename renames a type, one of [Saves.Types] too. It also renames a system, which
@@ -32,7 +31,7 @@ func (o *Old) RenameField(owner, from, to string) { o.body.RenameField(owner, fr
 // is split in two: each half then takes the fields that it has.
 func (o *Old) Copy(from, to string) { o.body.Copy(from, to) }
 
-// Drop leaves out a type, with no warning in the log.
+// Drop leaves out a type. Without it, one that the game no longer has is kept in each later save.
 func (o *Old) Drop(name string) { o.body.Drop(name) }
 
 // Then has finish called once the save is in the world, to add or remove entities

@@ -3,12 +3,10 @@ package save_test
 import (
 	"errors"
 	"reflect"
-	"strings"
 	"testing"
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/event"
 	"github.com/shoal/shoal/save"
 )
 
@@ -156,61 +154,6 @@ func TestALoadKeepsTheGamesTickRate(t *testing.T) {
 	must(t, ecs.ResourceOf[save.Saves](a.World()).Decode(encoded(t, saves)))
 	if step := ecs.ReadResource[app.Clock](a.World()).Step; step != 1.0/32 {
 		t.Errorf("step %v", step)
-	}
-}
-
-func TestWhatALoadLeavesOutIsLogged(t *testing.T) {
-	type before struct{ Level, Mana int }
-	data, e := saveOf(t, "Hero", before{1, 2})
-	for want, migrate := range map[string]func(*save.Old) error{
-		`"[component Place before.Mana]"`: nil,
-		`"[component Place]"`:             func(*save.Old) error { return nil },
-	} {
-		var log strings.Builder
-		logTo(t, &log)
-		_, err := loadAs[boxOf[int]](t, data, e, migrate)
-		if err != nil || !strings.Contains(log.String(), want) {
-			t.Errorf("%v; the log lacks %s: %s", err, want, &log)
-		}
-	}
-}
-
-func TestAComponentThatANewProcessWouldLoseIsNamedOnSaving(t *testing.T) {
-	var log strings.Builder
-	logTo(t, &log)
-	a, saves := bare(t, 1)
-	e := ecs.BundleOf[thing](a.World()).Spawn(thing{})
-	must(t, a.Step(1))
-	ecs.StoreOf[Boss](a.World()).Set(e, Boss{})
-	ecs.StoreOf[Stunned](a.World()) // which nobody has
-	encoded(t, saves)
-	encoded(t, saves)
-	event.Publish(a.Bus(), app.Edited{Why: "reloaded main.lua"})
-	must(t, a.Step(1))
-	ecs.StoreOf[Stunned](a.World()).Set(e, Stunned{})
-	encoded(t, saves)
-	if said := log.String(); strings.Count(said, "\n") != 1 || !strings.Contains(said, "component=Boss") {
-		t.Errorf("the log says: %s", said)
-	}
-}
-
-func TestAResourceThatANewProcessWouldLoseIsNamedOnSaving(t *testing.T) {
-	type early struct{ N int }
-	type late struct{ N int }
-	var log strings.Builder
-	logTo(t, &log)
-	a, saves := bare(t, 1)
-	ecs.ResourceOf[early](a.World()).N = 1
-	must(t, a.Step(1))
-	value := ecs.ResourceOf[late](a.World())
-	if encoded(t, saves); log.Len() > 0 {
-		t.Errorf("of a resource that is zero, the log says: %s", &log)
-	}
-	value.N = 1
-	encoded(t, saves)
-	encoded(t, saves)
-	if said := log.String(); strings.Count(said, "\n") != 1 || !strings.Contains(said, "resource=late") {
-		t.Errorf("the log says: %s", said)
 	}
 }
 

@@ -1,7 +1,9 @@
 package save
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
@@ -9,8 +11,8 @@ import (
 	"github.com/shoal/shoal/input"
 )
 
-// Outcome answers [Saves.SaveLater] or [Saves.LoadLater]. It reaches the next tick
-// as a command, to be read with [input.CommandsOf], so that a recording holds it.
+// Outcome answers [Saves.SaveLater] or [Saves.LoadLater], in the order of asking. It reaches
+// a tick as a command, to be read with [input.CommandsOf], so that a recording holds it.
 // It is also published on the app's bus.
 type Outcome struct {
 	Slot string
@@ -18,6 +20,17 @@ type Outcome struct {
 	Load bool
 	// Error is empty if all went well.
 	Error string
+	// Unused is [Saves.Unused] of a load, joined by ", ".
+	Unused string `json:",omitempty"`
+}
+
+// String gives the fields by name, and leaves out an empty Unused.
+func (o Outcome) String() string {
+	text := fmt.Sprintf("{Slot:%s Load:%t Error:%s", o.Slot, o.Load, o.Error)
+	if o.Unused != "" {
+		text += " Unused:" + o.Unused
+	}
+	return text + "}"
 }
 
 // StableName is what recordings know the command by.
@@ -35,9 +48,12 @@ func Plugin(a *app.App) error {
 	w := a.World()
 	s := &Saves{app: a}
 	ecs.Provide(w, s)
-	event.Subscribe(a.Bus(), func(app.Ticking) { s.noteEarly() })
-	event.Subscribe(a.Bus(), func(app.Edited) { s.reloaded = true })
-	event.Subscribe(a.Bus(), func(app.Ticked) { s.serve() })
+	event.Subscribe(a.Bus(), func(app.Ticked) {
+		if s.writing != nil {
+			s.writing.ticks++
+		}
+		s.serve()
+	})
 	a.Add(app.Poll, serveSystem, func(setup *app.Setup) func() {
 		setup.World()
 		return s.serve
@@ -45,17 +61,20 @@ func Plugin(a *app.App) error {
 	a.OnClose(func() { // a menu may save and quit in one frame
 		s.requests = slices.DeleteFunc(s.requests, func(o Outcome) bool { return o.Load })
 		s.serve()
+		s.answerWrite()
 	})
 	return nil
 }
 
 const serveSystem = "save.serve"
 
-// SaveLater is [Saves.Save] for any system. It takes place when the tick ends or,
-// from a per-frame system, before the next tick. A failure is also logged.
+// SaveLater is [Saves.Save] for any system. The world is copied when the tick ends or, from
+// a per-frame system, before the next tick. In real time, or if it is large, the copy is
+// encoded and written while the game goes on. A failure is also logged.
 func (s *Saves) SaveLater(slot string) { s.request(Outcome{Slot: slot}) }
 
-// LoadLater is [Saves.Load] for any system, as SaveLater is.
+// LoadLater is [Saves.Load] for any system. It takes place when SaveLater would copy the
+// world, once any earlier save is written.
 func (s *Saves) LoadLater(slot string) { s.request(Outcome{Slot: slot, Load: true}) }
 
 func (s *Saves) request(o Outcome) {
@@ -71,18 +90,31 @@ func (s *Saves) serve() {
 	if _, muted := s.Storage.(nowhere); muted {
 		return
 	}
-	for _, o := range requests {
-		act := s.Save
-		if o.Load {
-			act = s.Load
-		}
-		if err := act(o.Slot); err != nil {
-			o.Error = err.Error()
-			s.app.Logger().Warn(o.Error)
-		}
-		if err := input.SenderOf[Outcome](s.app.World()).Send(o); err != nil {
-			s.app.Logger().Warn(err.Error())
-		}
-		event.Publish(s.app.Bus(), o)
+	if s.writing != nil && s.isWriteDue() {
+		s.answerWrite()
 	}
+	for _, o := range requests {
+		s.answerWrite()
+		if !o.Load {
+			s.beginWrite(o)
+			continue
+		}
+		err := s.Load(o.Slot)
+		if err == nil {
+			o.Unused = strings.Join(s.unused, ", ")
+		}
+		s.answer(o, err)
+	}
+}
+
+// answer sends the outcome of a request.
+func (s *Saves) answer(o Outcome, err error) {
+	if err != nil {
+		o.Error = err.Error()
+		s.app.Logger().Warn(o.Error)
+	}
+	if err := input.SenderOf[Outcome](s.app.World()).Send(o); err != nil {
+		s.app.Logger().Warn(err.Error())
+	}
+	event.Publish(s.app.Bus(), o)
 }

@@ -6,8 +6,10 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/save/internal/savefile"
 )
@@ -34,85 +36,61 @@ type Saves struct {
 	// MaxBytes bounds the memory that each stage of a load may take. Saving refuses
 	// a world that would need more. Zero means 1 GiB, and the most is 2 GiB.
 	MaxBytes int64
+	// RealTime has even a small world saved in the background, and its [Outcome] sent as soon
+	// as that is done. The run loop sets it in a window and in a match.
+	RealTime bool
 
 	app      *app.App
 	requests []Outcome
-	// early has the types that a new process knows: those of the set-up. It is
-	// nil until the first tick. A reload may add to them unseen, and so ends the check.
-	early    map[typeName]bool
-	reloaded bool
+	writing  *write       // the save whose outcome is still to be sent, or nil
+	exported ecs.Contents // the latest save, kept for its memory
+	unused   []string
 }
 
 func (s *Saves) codec() savefile.Codec {
-	return savefile.Codec{Types: s.Types, Limit: min(cmp.Or(s.MaxBytes, 1<<30), math.MaxInt32)}
+	store := s.assets()
+	return savefile.Codec{
+		Types: slices.Clone(s.Types), Limit: min(cmp.Or(s.MaxBytes, 1<<30), math.MaxInt32),
+		Declared: s.app.World().DeclaredDefaults,
+		Describe: func(id asset.ID) savefile.Asset { return describeAsset(store, id) },
+	}
 }
-
-func (s *Saves) isTransient(l ecs.List) bool { return slices.Contains(s.Transient, l.Name) }
 
 // Encode returns the world as the bytes of a save. Like Decode, Save and Load, it
 // starts the app, and is for use between ticks and frames, or from a listener of
 // [app.Ticked].
 func (s *Saves) Encode() ([]byte, error) {
+	encode, err := s.export()
+	if err != nil {
+		return nil, err
+	}
+	return encode()
+}
+
+// export copies the world into s.exported, and returns the function that encodes that copy.
+func (s *Saves) export() (encode func() ([]byte, error), err error) {
 	if err := s.start(); err != nil {
 		return nil, err
 	}
+	if !utf8.ValidString(s.Game) {
+		return nil, fmt.Errorf("the game's name, %q, is not UTF-8", s.Game)
+	}
+	s.finishWrite()
 	w := s.app.World()
-	world := w.Export()
+	world := &s.exported
+	w.ExportTo(world)
 	for kind, lists := range world.Lists {
 		world.Lists[kind] = slices.DeleteFunc(lists, func(l ecs.List) bool {
-			return l.Values.Len() == 0 || s.isTransient(l)
+			return l.Values.Len() == 0 || slices.Contains(s.Transient, l.Name)
 		})
 	}
-	s.warnOfLate(world)
-	return s.codec().Write(savefile.Header{Game: s.Game, Version: s.Version, Tick: ecs.ReadResource[app.Clock](w).Tick}, world)
+	codec := s.codec()
+	header := savefile.Header{Game: s.Game, Version: s.Version, Tick: ecs.ReadResource[app.Clock](w).Tick}
+	return func() ([]byte, error) { return codec.Write(header, world) }, nil
 }
 
-type typeName struct {
-	kind ecs.ListKind
-	name string
-}
-
-// known returns the components and resources of the world, but for the engine's hidden ones.
-func (s *Saves) known() (names []typeName) {
-	w := s.app.World()
-	for _, c := range w.ComponentTypes() {
-		names = append(names, typeName{ecs.ComponentList, c.Name})
-	}
-	for _, name := range w.ResourceNames() {
-		names = append(names, typeName{ecs.ResourceList, name})
-	}
-	return names
-}
-
-func (s *Saves) noteEarly() {
-	if s.early == nil {
-		s.early = map[typeName]bool{}
-		for _, t := range s.known() {
-			s.early[t] = true
-		}
-	}
-}
-
-// warnOfLate tells, once for each, of components and resources that would load in this
-// process and so pass every trial, and be lost in the next. A zero resource is no loss.
-func (s *Saves) warnOfLate(saved *ecs.Contents) {
-	if s.early == nil || s.reloaded {
-		return
-	}
-	for _, t := range s.known() {
-		holds := func(l ecs.List) bool {
-			return l.Name == t.name && (t.kind == ecs.ComponentList || !l.Values.Index(0).IsZero())
-		}
-		if !s.early[t] && slices.ContainsFunc(saved.Lists[t.kind], holds) {
-			s.early[t] = true
-			s.app.Logger().Warn("a new process will leave this "+t.kind.String()+" out of the save, since it was first used in mid-play: "+
-				"name it while setting up, with ecs.Register or ecs.ResourceOf", t.kind.String(), t.name)
-		}
-	}
-}
-
-// Decode replaces the world with a save, and publishes [app.Restored]. What the
-// game has added since is zero. What it no longer knows is left out, and logged.
+// Decode replaces the world with a save, and publishes [app.Restored]. A type that the game
+// has not used yet is kept until it does. See [Saves.Unused].
 func (s *Saves) Decode(data []byte) error {
 	if err := s.start(); err != nil {
 		return err
@@ -124,30 +102,36 @@ func (s *Saves) Decode(data []byte) error {
 	return s.app.Restore(func(w *ecs.World) error { return s.replace(w, old) })
 }
 
+// Unused names what the latest load that succeeded found no place for. First come the types
+// that the game had not used, as "component Chest", whose values are kept. Then come the
+// fields that it no longer has, as "Hero.Mana", which are not.
+func (s *Saves) Unused() []string { return slices.Clone(s.unused) }
+
 // replace puts an opened save into the world.
 func (s *Saves) replace(w *ecs.World, old *Old) error {
-	running := w.Export()
-	world, dropped, err := s.codec().Decode(old.body, running)
+	decoded, err := old.codec.Decode(old.body, w)
 	if err != nil {
 		return err
 	}
-	upgrade(old.format, world)
-	for _, l := range running.Lists[ecs.ResourceList] {
-		if s.isTransient(l) {
-			world.Lists[ecs.ResourceList] = append(world.Lists[ecs.ResourceList], l)
-		}
+	store := s.assets()
+	aliases, err := findAssets(store, old.body.Assets(), decoded.Assets)
+	if err != nil {
+		return err
 	}
+	world := decoded.Contents
+	world.Untouched = s.Transient
 	clock := ecs.ResourceOf[app.Clock](w)
 	step := clock.Step // which follows from the tick rate of today's game
 	if err := w.Import(world); err != nil {
 		return fmt.Errorf("it does not make a sound world: %w", err)
 	}
 	clock.Step = step
-	if old.Version < s.Version && s.Migrate != nil {
-		dropped.Fields = nil // as each half of a split component does
+	for _, a := range aliases {
+		store.Alias(a.Name, a.File)
 	}
-	if lost := append(dropped.Types, dropped.Fields...); len(lost) > 0 {
-		s.app.Logger().Warn("left out of the loaded save, since the game does not know them", "names", lost)
+	s.unused = slices.Concat(decoded.Kept, decoded.Dropped)
+	if migrated := old.Version < s.Version && s.Migrate != nil; len(decoded.Dropped) > 0 && !migrated {
+		s.app.Logger().Warn("left out of the loaded save, since the game no longer has them", "fields", decoded.Dropped)
 	}
 	for _, finish := range old.then {
 		finish(w)
@@ -177,7 +161,7 @@ func (s *Saves) open(data []byte) (*Old, error) {
 	case h.Version > s.Version:
 		return nil, fmt.Errorf("it was saved by version %d of the game, and this is version %d: update the game", h.Version, s.Version)
 	}
-	old := &Old{Version: h.Version, format: h.Format, codec: s.codec()}
+	old := &Old{Version: h.Version, codec: s.codec()}
 	old.body, err = old.codec.Read(h, packed)
 	if err != nil {
 		return nil, err

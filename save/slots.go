@@ -11,7 +11,7 @@ import (
 
 // Storage keeps the bytes of saves under the names of their slots. It is given only
 // names that are good as those of files on every system. Those with a dot hold other
-// data of the game's.
+// data of the game's. One of your own is never called from a goroutine beside the game's.
 type Storage interface {
 	// Read fails with [fs.ErrNotExist] if the slot is empty.
 	Read(slot string) ([]byte, error)
@@ -56,6 +56,7 @@ func (s *Saves) Save(slot string) error {
 // Load is [Saves.Decode] of a slot. For an empty one, the error is [fs.ErrNotExist].
 func (s *Saves) Load(slot string) error {
 	return withSlot("load", slot, func() error {
+		s.finishWrite()
 		data, err := s.storage().Read(slot)
 		if errors.Is(err, fs.ErrNotExist) {
 			return emptySlot{}
@@ -73,6 +74,7 @@ func (emptySlot) Unwrap() error { return fs.ErrNotExist }
 
 // Remove empties a slot. It may be called from a per-frame system.
 func (s *Saves) Remove(slot string) error {
+	s.finishWrite()
 	return withSlot("delete", slot, func() error { return s.storage().Remove(slot) })
 }
 
@@ -82,6 +84,9 @@ func (s *Saves) Slots() ([]string, error) {
 	slots, err := s.storage().List()
 	if err != nil {
 		return nil, fmt.Errorf("cannot list the saves: %w", err)
+	}
+	if w := s.writing; w != nil && !w.finished && !slices.Contains(slots, w.Slot) {
+		slots = append(slots, w.Slot) // a load would wait for it
 	}
 	slots = slices.DeleteFunc(slots, func(slot string) bool { return slot != fileName(slot) })
 	slices.Sort(slots)

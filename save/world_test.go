@@ -82,6 +82,11 @@ func bare(t testing.TB, seed uint64) (*app.App, *save.Saves) {
 func busy(t testing.TB, seed uint64) (*app.App, *save.Saves) {
 	a, saves := bare(t, seed)
 	saves.Types = []reflect.Type{reflect.TypeFor[loot]()}
+	addBusySystems(a)
+	return a, saves
+}
+
+func addBusySystems(a *app.App) {
 	ecs.Register[Stunned](a.World(), ecs.Sparse)
 	a.Add(app.Tick, "listen", func(s *app.Setup) func() { // seldom, so that shouts wait
 		shouts, score, clock := ecs.ReceiverOf[Shout](s), ecs.ResourceOf[Score](s), ecs.ReadResource[app.Clock](s)
@@ -94,7 +99,6 @@ func busy(t testing.TB, seed uint64) (*app.App, *save.Saves) {
 		}
 	})
 	a.Add(app.Tick, "churn", churn)
-	return a, saves
 }
 
 func churn(s *app.Setup) func() {

@@ -79,6 +79,9 @@ func (p *program) window(l *lua.LState, settings *lua.LTable) error {
 	if min(wanted.Width, wanted.Height) < 1 || max(wanted.Width, wanted.Height) > maxPixels {
 		return fmt.Errorf("the size is %d by %d, but each must be from 1 to %d", wanted.Width, wanted.Height, maxPixels)
 	}
+	if err := checkUTF8("title", wanted.Title); err != nil {
+		return err
+	}
 	if p.started { // a reload leaves what the player or a flag chose
 		wanted.Mode = display.Mode
 		wanted.Monitor = display.Monitor
@@ -86,7 +89,7 @@ func (p *program) window(l *lua.LState, settings *lua.LTable) error {
 		wanted.Renderer = display.Renderer
 	}
 	p.plugins = append(p.plugins, func(*app.App) error {
-		if !p.started && wanted.Title != display.Title && cmp.Or(p.saves.Game, display.Title) == display.Title {
+		if !p.started && !p.hasID && wanted.Title != display.Title && cmp.Or(p.saves.Game, display.Title) == display.Title {
 			p.saves.Game = wanted.Title // the game's saves go by its title, unless Go has named them
 		}
 		*display = wanted

@@ -26,6 +26,7 @@ type program struct {
 	commands   map[string]*lua.LFunction
 	scripts    map[string]map[string]*lua.LFunction
 	blueprints []*blueprint
+	hasID      bool // shoal.set_id has named the saves
 	migrations []migration
 	watchers   []watcher
 	defined    []*bind.Component

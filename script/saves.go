@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -26,12 +27,14 @@ const (
 
 // saveOutcome is what they hold.
 type saveOutcome struct {
-	Slot  string
-	Error *string
+	Slot   string
+	Error  *string
+	Unused []string
 }
 
 type migrationOptions struct {
 	bind.ByName
+	Drop       []string
 	Components map[string]string
 	Fields     map[string]map[string]string
 }
@@ -45,10 +48,13 @@ type migration struct {
 
 func (p *program) saveAPI() []bind.Func {
 	return []bind.Func{
+		def("shoal.set_id(id)", bind.Loading,
+			"Names the game's saves and recordings, in place of its title. Choose a name that no other game has, and never change it.", p.setID),
 		def("shoal.save(slot)", bind.Ticking|bind.Framing,
 			"Saves the world in a slot, once the tick is over. The event \"saved\" follows, with slot and, if it failed, error.", p.saves.SaveLater),
 		def("shoal.load(slot)", bind.Ticking|bind.Framing,
-			"Replaces the world with a save, once the tick is over. The event \"loaded\" follows, with slot and, if it failed, error.", p.saves.LoadLater),
+			"Replaces the world with a save, once the tick is over. The event \"loaded\" follows, with slot and, if it failed, error.\n"+
+				"Its list unused names the stored components and fields that the game has no place for.", p.saves.LoadLater),
 		def("shoal.saves()", outside, "Returns the slots that hold a save, sorted.", p.saves.Slots),
 		def("shoal.remove_save(slot)", bind.Framing, "Empties a slot.", p.saves.Remove),
 		def("shoal.dump()", bind.Ticking|bind.Framing, "Returns the world as readable JSON.", func() (string, error) {
@@ -57,10 +63,36 @@ func (p *program) saveAPI() []bind.Func {
 			p.VM.Charge(text.Len())
 			return text.String(), err
 		}),
-		def("shoal.migration(version, renames: {components?: table, fields?: table}, finish?: function)", bind.Loading,
+		def("shoal.migration(version, renames: {components?: table, fields?: table, drop?: table}, finish?: function)", bind.Loading,
 			"Brings older saves up to a version, from 1. components is {Old = \"New\"}, and fields is {New = {old = \"new\"}}.\n"+
+				"drop lists the components to leave out, which would otherwise be kept in each later save.\n"+
 				"finish is called once the save is in the world, and may change it.", p.declareMigration),
 	}
+}
+
+func (p *program) setID(id string) error {
+	if p.hasID || strings.TrimSpace(id) == "" {
+		return errors.New("a game has one id, which is not empty")
+	}
+	if err := checkUTF8("id", id); err != nil {
+		return err
+	}
+	p.hasID = true
+	p.plugins = append(p.plugins, func(*app.App) error {
+		if !p.started { // so that a reload does not move the saves
+			p.saves.Game = id
+		}
+		return nil
+	})
+	return nil
+}
+
+// checkUTF8 refuses a name that a save could not hold.
+func checkUTF8(what, name string) error {
+	if !utf8.ValidString(name) {
+		return fmt.Errorf("the %s %q is not UTF-8: save this file as UTF-8", what, name)
+	}
+	return nil
 }
 
 func (p *program) declareMigration(version int, o migrationOptions, finish *lua.LFunction) error {
@@ -80,6 +112,9 @@ func (h *host) migrateSave(old *save.Old) error {
 	for _, m := range h.program.migrations {
 		if m.version <= old.Version {
 			continue
+		}
+		for _, name := range m.Drop {
+			old.Drop(name)
 		}
 		renameAll(m.Components, old.Rename)
 		for _, owner := range slices.Sorted(maps.Keys(m.Fields)) {
@@ -114,7 +149,11 @@ func (p *program) tellOutcomes(l *lua.LState, outcomes input.Commands[save.Outco
 		if o.Load {
 			name = loadedEvent
 		}
-		p.callHandlers(l, name, bind.Show(p.Codec, saveOutcome{o.Slot, found(o.Error, o.Error != "")}))
+		outcome := saveOutcome{Slot: o.Slot, Error: found(o.Error, o.Error != "")}
+		if o.Unused != "" {
+			outcome.Unused = strings.Split(o.Unused, ", ")
+		}
+		p.callHandlers(l, name, bind.Show(p.Codec, outcome))
 	}
 }
 

@@ -69,6 +69,29 @@ func TestLuaMigratesOldSaves(t *testing.T) {
 	}
 }
 
+func TestLuaHearsWhatALoadLeftUnusedAndAMigrationDropsIt(t *testing.T) {
+	dir := t.TempDir()
+	start(t, `shoal.component("Hero", {mana = 1, speed = 2}) shoal.component("Pet", {tricks = {"sit"}})`+
+		onStart(`shoal.spawn{tag = "hero", Hero = {}, Pet = {}} shoal.save("old")`)).savingTo(dir).play(1)
+	const later = `shoal.component("Hero", {speed = 0, jump = 300})
+		shoal.on("start", function() shoal.load("old") end)
+		shoal.on("loaded", function(e) print(table.concat(e.unused, ";"), shoal.find("hero").Hero.jump) shoal.save("new") end)`
+	start(t, later+` shoal.migration(1, {drop = {"Pet"}})`).savingTo(dir).play(2).printed("Hero.mana 300")
+	start(t, later).savingTo(dir).play(2).printed("component Pet;Hero.mana 300")
+	start(t, `shoal.component("Pet", {tricks = {}})
+		shoal.on("start", function() shoal.load("new") end)
+		shoal.on("loaded", function() print(shoal.find("hero").Pet.tricks[1]) end)`).savingTo(dir).play(2).printed("sit")
+}
+
+func TestAnIDNamesTheSavesWhateverTheTitle(t *testing.T) {
+	const id, title = `shoal.set_id("Caves") `, `shoal.window{title = "Caves"} shoal.window{title = "Deep Caves"} `
+	for _, main := range []string{id + title, title + id} {
+		if name := ecs.ResourceOf[save.Saves](start(t, main).World()).Game; name != "Caves" {
+			t.Errorf("the saves are of %q", name)
+		}
+	}
+}
+
 func TestVerifyListsCoroutinesAndNamesASystemWithHiddenState(t *testing.T) {
 	const main = `shoal.on("start", function() shoal.state.n = 0 end)
 		local steps = coroutine.wrap(function() for i = 1, 99 do coroutine.yield(i) end end)

@@ -105,17 +105,43 @@ func Of(typ reflect.Type) *Type {
 	// then measured, and only then published.
 	drafts := draftSet{}
 	root := drafts.describe(typ)
-	drafts.spreadRoles()
-	for _, t := range drafts {
+	drafts.publish()
+	return root
+}
+
+// FieldOf names a field of a struct, by its index.
+type FieldOf struct {
+	Struct reflect.Type
+	Index  int
+}
+
+// Retype describes structs with some fields taken to be of other types, which must have
+// the same size and pointers as those that they replace. Package reflect cannot make a
+// type that leads to itself, and this ties the knot. A struct that is described already
+// stays as it is.
+func Retype(fields map[FieldOf]reflect.Type) {
+	describing.Lock()
+	defer describing.Unlock()
+	drafts := draftSet{}
+	for f, typ := range fields {
+		if t := drafts.describe(f.Struct); drafts[f.Struct] != nil {
+			t.Fields[f.Index].Type = drafts.describe(typ)
+		}
+	}
+	drafts.publish()
+}
+
+func (d draftSet) publish() {
+	d.spreadRoles()
+	for _, t := range d {
 		t.flatten(t, 0, true)
 	}
-	for _, t := range drafts {
-		drafts.readDefaults(t)
+	for _, t := range d {
+		d.readDefaults(t)
 	}
-	for typ, t := range drafts {
+	for typ, t := range d {
 		described.Store(typ, t)
 	}
-	return root
 }
 
 // draftSet holds the types that one call of [Of] is describing.

@@ -12,6 +12,15 @@ type Writer []byte
 // Byte appends one byte.
 func (w *Writer) Byte(b byte) { *w = append(*w, b) }
 
+// Bool appends a byte, 0 or 1.
+func (w *Writer) Bool(b bool) {
+	if b {
+		w.Byte(1)
+	} else {
+		w.Byte(0)
+	}
+}
+
 // Uint appends a number, seven bits to a byte.
 func (w *Writer) Uint(n uint64) { *w = binary.AppendUvarint(*w, n) }
 

@@ -25,19 +25,40 @@ type Body struct {
 	types   []*storedType
 	objects [][]byte
 	lists   [ecs.ListKinds][]*list
+	assets  []Asset
 }
+
+// Asset is an asset that a world refers to.
+type Asset struct {
+	Name string
+	// File is the one that it was read from, or "" if it had none.
+	File string
+}
+
+// Assets returns the assets whose names the body holds. Format 1 has none.
+func (b *Body) Assets() []Asset { return b.assets }
 
 type list struct {
 	ecs.ListHeader
-	typ   *storedType
-	count int
-	data  []byte
+	typ       *storedType
+	count     int
+	data      []byte
+	byColumns bool // see columns.go
 }
 
 // reader also keeps count of the memory that is about to be taken.
 type reader struct {
 	wire.Reader
 	budget int64
+	format int
+}
+
+// since2 is Below for a number that format 1 lacks, where it is 0.
+func (r *reader) since2(limit int) int {
+	if r.format < 2 {
+		return 0
+	}
+	return r.Below(limit)
 }
 
 // charge reports whether n things of a size may be made.
@@ -58,7 +79,12 @@ func (r *reader) count(minBytes int, size int64) int {
 	return 0
 }
 
-func (b *Body) write() (w wire.Writer) {
+func (b *Body) write() wire.Writer {
+	size := 4096 + 4*len(b.world.Entities)
+	for _, l := range b.lists[ecs.ComponentList] {
+		size += len(l.data)
+	}
+	w := make(wire.Writer, 0, size)
 	w.Fixed64(b.world.Seed)
 	w.Uint(b.world.Issued)
 	writeEntities(&w, b.world.Entities)
@@ -79,11 +105,16 @@ func (b *Body) write() (w wire.Writer) {
 			l.write(&w, ecs.ListKind(kind))
 		}
 	}
+	w.Len(len(b.assets))
+	for _, a := range b.assets {
+		w.Text(a.Name)
+		w.Text(a.File)
+	}
 	return w
 }
 
-func readBody(data []byte, limit int64) (*Body, error) {
-	r := &reader{wire.Reader{Data: data}, limit}
+func readBody(data []byte, format int, limit int64) (*Body, error) {
+	r := &reader{wire.Reader{Data: data}, limit, format}
 	b := new(Body)
 	b.world = ecs.Contents{Seed: r.Fixed64(), Issued: r.Uint(), Entities: readEntities(r), Free: readEntities(r)}
 	for range r.count(9, 64) {
@@ -97,6 +128,11 @@ func readBody(data []byte, limit int64) (*Body, error) {
 	for kind := range ecs.ListKind(ecs.ListKinds) {
 		for n := r.count(3, listCost); n > 0 && r.Err == nil; n-- {
 			b.lists[kind] = append(b.lists[kind], b.readList(r, kind))
+		}
+	}
+	if format >= 2 {
+		for range r.count(2, 64) {
+			b.assets = append(b.assets, Asset{r.Text(), r.Text()})
 		}
 	}
 	return b, r.End()
@@ -130,15 +166,13 @@ func (l *list) write(w *wire.Writer, kind ecs.ListKind) {
 	switch kind {
 	case ecs.ComponentList:
 		w.Len(l.count)
-		for rows := l.Rows; len(rows) > 0; {
-			n := 1
-			for n < len(rows) && rows[n] == rows[n-1]+1 {
-				n++
-			}
-			w.Uint(uint64(rows[0]))
-			w.Len(n)
-			rows = rows[n:]
+		for _, run := range l.Runs {
+			w.Len(run.First)
+			w.Len(run.Len)
 		}
+		w.Byte(byte(l.Storage))
+	case ecs.ResourceList:
+		w.Uint(l.Sum)
 	case ecs.EventList:
 		w.Len(l.count)
 		w.Len(l.Batch)
@@ -161,7 +195,13 @@ func (b *Body) readList(r *reader, kind ecs.ListKind) *list {
 	switch kind {
 	case ecs.ComponentList:
 		l.count = r.Below(len(b.world.Entities) + 1)
-		l.Rows = readRows(r, l.count, len(b.world.Entities))
+		l.Runs = readRuns(r, l.count, len(b.world.Entities))
+		l.Storage = ecs.Storage(r.since2(2))
+		l.byColumns = r.format >= 2
+	case ecs.ResourceList:
+		if r.format >= 2 {
+			l.Sum = r.Uint()
+		}
 	case ecs.EventList:
 		l.count = r.count(l.typ.minBytes, rowCost)
 		l.Batch = r.Below(l.count + 1)
@@ -170,21 +210,23 @@ func (b *Body) readList(r *reader, kind ecs.ListKind) *list {
 		}
 	}
 	l.data = r.Bytes()
-	r.Check(l.count*l.typ.minBytes <= len(l.data))
+	if l.byColumns {
+		r.Check(blocksOf(l.count)*l.typ.minBytes <= len(l.data))
+	} else {
+		r.Check(l.count*l.typ.minBytes <= len(l.data))
+	}
 	return l
 }
 
-func readRows(r *reader, count, entities int) []uint32 {
-	if !r.charge(count, rowCost) {
-		return nil
-	}
-	rows := make([]uint32, 0, count)
-	for len(rows) < count && r.Err == nil {
+func readRuns(r *reader, count, entities int) (runs []ecs.Run) {
+	r.charge(count, rowCost)
+	for count > 0 && r.Err == nil {
 		first := r.Below(entities)
-		n := r.Below(min(count-len(rows), entities-first) + 1)
-		for i := range n {
-			rows = append(rows, uint32(first+i))
+		n := r.Below(min(count, entities-first) + 1)
+		if n > 0 {
+			runs = append(runs, ecs.Run{First: first, Len: n})
 		}
+		count -= n
 	}
-	return rows
+	return runs
 }

@@ -1,13 +1,12 @@
 package savefile
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"reflect"
-	"slices"
 	"unsafe"
 
+	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/internal/wire"
@@ -18,19 +17,19 @@ import (
 // latter. They write through it only as that type.
 type decoder struct {
 	reader
-	body    *Body
-	boxable map[string]reflect.Type
-	matches map[typePair][]*schema.Field // for each stored field, today's or nil
-	made    map[objectKey]reflect.Value
-	queue   []unfilledObject
-	depth   int  // of interfaces inside interfaces
-	placed  bool // the error names its field
+	body     *Body
+	boxable  map[string]reflect.Type
+	matches  map[typePair]*match
+	declared func(reflect.Type) unsafe.Pointer
+	made     map[objectKey]reflect.Value
+	queue    []unfilledObject
+	depth    int  // of interfaces inside interfaces
+	placed   bool // the error names its field
 
-	owner     string   // the name of the list being read
-	unmatched []string // the first few fields that were passed over
+	owner     string              // the name of the list being read
+	unmatched []string            // the fields that were passed over
+	assets    map[asset.ID]string // those that the values refer to, each with an owner
 }
-
-const maxUnmatched = 64
 
 type typePair struct {
 	from *storedType
@@ -50,10 +49,10 @@ type unfilledObject struct {
 	data  []byte
 }
 
-func newDecoder(b *Body, boxable map[string]reflect.Type, limit int64) *decoder {
+func (c Codec) newDecoder(b *Body) *decoder {
 	return &decoder{
-		reader: reader{budget: limit}, body: b, boxable: boxable,
-		matches: map[typePair][]*schema.Field{}, made: map[objectKey]reflect.Value{},
+		reader: reader{budget: c.Limit}, body: b, boxable: c.boxable(), declared: c.Declared,
+		matches: map[typePair]*match{}, made: map[objectKey]reflect.Value{}, assets: map[asset.ID]string{},
 	}
 }
 
@@ -65,7 +64,11 @@ func (d *decoder) list(l *list, typ reflect.Type) (values reflect.Value, err err
 		return values, d.Err
 	}
 	values = reflect.MakeSlice(reflect.SliceOf(typ), l.count, l.count)
-	d.values(l.typ, schema.Of(typ), values.UnsafePointer(), l.count)
+	if l.byColumns {
+		d.columns(l.typ, schema.Of(typ), values.UnsafePointer(), l.count)
+	} else {
+		d.values(l.typ, schema.Of(typ), values.UnsafePointer(), l.count)
+	}
 
 	// Filling an object may add more to the queue. Each must use up its own bytes.
 	for i := 0; d.End() == nil && i < len(d.queue); i++ {
@@ -76,8 +79,8 @@ func (d *decoder) list(l *list, typ reflect.Type) (values reflect.Value, err err
 }
 
 func (d *decoder) values(from *storedType, to *schema.Type, p unsafe.Pointer, n int) {
-	if from.minBytes == 0 {
-		return
+	if from.minBytes == 0 && (from.kind != schema.Struct || to.Kind != schema.Struct || to.Size == 0) {
+		return // though a struct that had no fields may have some now
 	}
 	if from.kind == schema.Byte && to.Kind == schema.Byte && n <= len(d.Data) {
 		d.Data = d.Data[copy(unsafe.Slice((*byte)(p), n), d.Data):]
@@ -93,11 +96,17 @@ func (d *decoder) value(from *storedType, to *schema.Type, p unsafe.Pointer) {
 	case from.kind == schema.Float32 && to.Kind == schema.Float32:
 		*(*uint32)(p) = d.Fixed32()
 		return
+	case from.kind == schema.Float64 && to.Kind == schema.Float64:
+		*(*uint64)(p) = d.Fixed64()
+		return
 	case from.kind.IsNumber() && to.Kind.IsNumber():
 		d.number(from.kind, to.Value(p))
+		if to.Role == schema.Assets {
+			d.assets[asset.ID(to.LoadBits(p))] = d.owner
+		}
 		return
 	case from.kind != to.Kind && !isEntityStoredAsStruct(from, to):
-		d.Fail(fmt.Errorf("it is %s in the save and %s now: convert it in Saves.Migrate", describe(from.kind), describe(to.Kind)))
+		d.Fail(mismatch(from, to))
 		return
 	}
 	switch to.Kind {
@@ -119,6 +128,10 @@ func (d *decoder) value(from *storedType, to *schema.Type, p unsafe.Pointer) {
 			to.Value(p).Set(made)
 		}
 	}
+}
+
+func mismatch(from *storedType, to *schema.Type) error {
+	return fmt.Errorf("it is %s in the save and %s now: convert it in Saves.Migrate", describe(from.kind), describe(to.Kind))
 }
 
 // isEntityStoredAsStruct recognises a type declared as "type Target ecs.Entity", which
@@ -150,7 +163,8 @@ func setNumber[N int64 | uint64 | float64](d *decoder, dst reflect.Value, n N) {
 }
 
 func (d *decoder) fields(from *storedType, to *schema.Type, p unsafe.Pointer) {
-	for i, f := range d.match(from, to) {
+	m := d.match(from, to)
+	for i, f := range m.fields {
 		stored := from.fields[i]
 		if f == nil || f.Type.Size == 0 {
 			d.skip(stored.typ, 1)
@@ -158,35 +172,19 @@ func (d *decoder) fields(from *storedType, to *schema.Type, p unsafe.Pointer) {
 			d.values(stored.typ, f.Type, unsafe.Add(p, f.Offset), 1)
 		}
 		if d.Err != nil {
-			if !d.placed {
-				d.Err = fmt.Errorf("field %s: %w", stored.name, d.Err)
-				d.placed = true
-			}
+			d.place(stored.name)
 			return
 		}
 	}
+	m.fillMissing(to, cells{p, to.Size, 1})
 }
 
-// match pairs a stored struct's fields with today's, by their stable names.
-func (d *decoder) match(from *storedType, to *schema.Type) []*schema.Field {
-	matched, ok := d.matches[typePair{from, to}]
-	if ok || !d.charge(len(from.fields), 8) {
-		return matched
+// place puts the name of a field in the error, unless it has one.
+func (d *decoder) place(field string) {
+	if !d.placed && field != "" {
+		d.Err = fmt.Errorf("field %s: %w", field, d.Err)
+		d.placed = true
 	}
-	matched = make([]*schema.Field, len(from.fields))
-	for j, f := range to.Fields {
-		i := slices.IndexFunc(from.fields, func(stored storedField) bool { return stored.name == f.Name })
-		if i >= 0 && !f.Transient {
-			matched[i] = &to.Fields[j]
-		}
-	}
-	d.matches[typePair{from, to}] = matched
-	for i, f := range matched {
-		if f == nil && len(d.unmatched) < maxUnmatched {
-			d.unmatched = append(d.unmatched, cmp.Or(from.name, d.owner)+"."+from.fields[i].name)
-		}
-	}
-	return matched
 }
 
 // skip passes over n values, if n is above zero.

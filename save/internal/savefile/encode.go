@@ -7,6 +7,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/internal/wire"
 )
@@ -22,8 +23,9 @@ type encoder struct {
 	boxable map[string]reflect.Type
 	numbers map[target]int
 	queue   []pendingObject
-	cost    int64 // no less than what reading it back is charged
-	depth   int   // of interfaces inside interfaces
+	assets  map[asset.ID]bool // those that the values refer to
+	cost    int64             // no less than what reading it back is charged
+	depth   int               // of interfaces inside interfaces
 	err     error
 }
 
@@ -41,7 +43,7 @@ type pendingObject struct {
 }
 
 func newEncoder(b *Body, boxable map[string]reflect.Type) *encoder {
-	return &encoder{body: b, stored: map[*schema.Type]*storedType{}, boxable: boxable, numbers: map[target]int{}}
+	return &encoder{body: b, stored: map[*schema.Type]*storedType{}, boxable: boxable, numbers: map[target]int{}, assets: map[asset.ID]bool{}}
 }
 
 // list sets the values of l from a slice.
@@ -53,7 +55,11 @@ func (e *encoder) list(l *list, values reflect.Value) error {
 	l.typ = e.store(t)
 	l.count = values.Len()
 	var w wire.Writer
-	e.values(&w, t, values.UnsafePointer(), l.count)
+	if l.byColumns {
+		e.columns(&w, t, values.UnsafePointer(), l.count)
+	} else {
+		e.values(&w, t, values.UnsafePointer(), l.count)
+	}
 	l.data = w
 	e.cost += int64(l.count)*int64(t.Size+rowCost) + 2*int64(len(w))
 
@@ -100,6 +106,9 @@ func (e *encoder) value(w *wire.Writer, t *schema.Type, p unsafe.Pointer) {
 		w.Int(int64(t.LoadBits(p)))
 	case schema.Uint, schema.Entity:
 		w.Uint(t.LoadBits(p))
+		if t.Role == schema.Assets {
+			e.assets[asset.ID(t.LoadBits(p))] = true
+		}
 	case schema.Float32:
 		w.Fixed32(*(*uint32)(p))
 	case schema.Float64:

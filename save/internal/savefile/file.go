@@ -9,13 +9,16 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"math/bits"
 	"reflect"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/internal/schema"
@@ -43,6 +46,10 @@ type Codec struct {
 	Types []reflect.Type
 	// Limit bounds the bytes of each stage of reading. It is less than 4 GiB.
 	Limit int64
+	// Declared gives the defaults that a script has declared for a type, or nil.
+	Declared func(reflect.Type) unsafe.Pointer
+	// Describe gives the name and the file of an asset that is being written.
+	Describe func(asset.ID) Asset
 }
 
 func (c Codec) boxable() map[string]reflect.Type {
@@ -65,11 +72,16 @@ func (c Codec) Write(h Header, world *ecs.Contents) ([]byte, error) {
 	e := newEncoder(b, c.boxable())
 	for kind, lists := range world.Lists {
 		for _, from := range lists {
-			l := &list{ListHeader: from.ListHeader}
+			l := &list{ListHeader: from.ListHeader, byColumns: ecs.ListKind(kind) == ecs.ComponentList}
 			if err := e.list(l, from.Values); err != nil {
 				return nil, fmt.Errorf("%v %s: %w", ecs.ListKind(kind), l.Name, err)
 			}
 			b.lists[kind] = append(b.lists[kind], l)
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(e.assets)) {
+		if a := c.Describe(id); a.Name != "" {
+			b.assets = append(b.assets, a)
 		}
 	}
 	body := b.write()
@@ -145,53 +157,57 @@ func (c Codec) Read(h Header, packed []byte) (*Body, error) {
 	if err != nil {
 		return nil, err
 	}
-	return readBody(body, c.Limit)
+	return readBody(body, h.Format, c.Limit)
 }
 
-// Dropped names what a body holds and a world has no place for.
-type Dropped struct {
-	Types  []string // as "component Health"
-	Fields []string // as "Health.Max"
+// Decoded is a body as Go values.
+type Decoded struct {
+	*ecs.Contents
+	// Kept names the types that have stand-ins, as "component Chest".
+	Kept []string
+	// Dropped names the fields that have no place, as "Health.Max".
+	Dropped []string
+	// Assets has the ids that the values hold, each with the name of a type that holds it.
+	Assets map[asset.ID]string
 }
 
-// Decode gives a body's values the types that their names have in known.
-func (c Codec) Decode(b *Body, known *ecs.Contents) (_ *ecs.Contents, dropped Dropped, err error) {
+// Decode gives a body's values the types that their names have in a world, or else stand-ins.
+func (c Codec) Decode(b *Body, w *ecs.World) (Decoded, error) {
 	world := b.world
-	d := newDecoder(b, c.boxable(), c.Limit)
+	world.Convert = c.Cast
+	var kept []string
+	d := c.newDecoder(b)
 	for kind := range ecs.ListKind(ecs.ListKinds) {
 		for _, l := range b.lists[kind] {
-			home, ok := b.homeOf(l, known.Lists[kind])
-			if !ok {
-				if kind != ecs.ResourceList || len(bytes.Trim(l.data, "\x00")) > 0 { // a zero resource is no loss
-					dropped.Types = append(dropped.Types, kind.String()+" "+l.Name)
+			filled := ecs.List{ListHeader: l.ListHeader}
+			filled.Name = b.nameOf(l, kind, w)
+			typ := w.ListType(kind, filled.Name)
+			if typ == nil {
+				if l.count == 0 || kind == ecs.ResourceList && len(bytes.Trim(l.data, "\x00")) == 0 {
+					continue // a zero resource is an absent one
 				}
-				continue
+				typ = d.standIn(l.typ)
+				filled.StandIn = true
+				kept = append(kept, kind.String()+" "+filled.Name)
 			}
-			values, err := d.list(l, home.Values.Type().Elem())
+			var err error
+			filled.Values, err = d.list(l, typ)
 			if err != nil {
-				return nil, Dropped{}, fmt.Errorf("%v %s: %w", kind, l.Name, err)
+				return Decoded{}, fmt.Errorf("%v %s: %w", kind, l.Name, err)
 			}
-			filled := ecs.List{ListHeader: l.ListHeader, Values: values}
-			filled.Name = home.Name
 			world.Lists[kind] = append(world.Lists[kind], filled)
 		}
 	}
-	dropped.Fields = d.unmatched
-	return &world, dropped, nil
+	slices.Sort(d.unmatched)
+	return Decoded{&world, kept, slices.Compact(d.unmatched), d.assets}, nil
 }
 
-// homeOf finds the known list that l fills. A script's component whose fields were
-// changed by a reload is "Name#2" until the process ends, and "Name" in the next.
-func (b *Body) homeOf(l *list, known []ecs.List) (ecs.List, bool) {
-	find := func(name string) int {
-		return slices.IndexFunc(known, func(k ecs.List) bool { return k.Name == name })
+// nameOf returns the name that a list has in a world. A script's component whose fields
+// were changed by a reload is "Name#2" until the process ends, and "Name" in the next.
+func (b *Body) nameOf(l *list, kind ecs.ListKind, w *ecs.World) string {
+	plain, _, reloaded := strings.Cut(l.Name, "#")
+	if reloaded && w.ListType(kind, l.Name) == nil && w.ListType(kind, plain) != nil && b.named(plain) == nil {
+		return plain
 	}
-	i := find(l.Name)
-	if plain, _, reloaded := strings.Cut(l.Name, "#"); i < 0 && reloaded && find(plain) >= 0 && b.named(plain) == nil {
-		i = find(plain)
-	}
-	if i < 0 {
-		return ecs.List{}, false
-	}
-	return known[i], true
+	return l.Name
 }

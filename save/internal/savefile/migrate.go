@@ -91,7 +91,7 @@ func (b *Body) Drop(name string) {
 // slices, of equal length, that change returns.
 func (c Codec) Convert(b *Body, name string, typ reflect.Type, change func(reflect.Value) reflect.Value) error {
 	for _, l := range b.named(name) {
-		values, err := newDecoder(b, c.boxable(), c.Limit).list(l, typ)
+		values, err := c.newDecoder(b).list(l, typ)
 		if err == nil {
 			err = newEncoder(b, c.boxable()).list(l, change(values))
 		}
@@ -99,8 +99,13 @@ func (c Codec) Convert(b *Body, name string, typ reflect.Type, change func(refle
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
+	b.measure()
+	return nil
+}
+
+// measure readies the types that an encoder has added for reading.
+func (b *Body) measure() {
 	for _, s := range b.types {
 		s.measure(0)
 	}
-	return nil
 }

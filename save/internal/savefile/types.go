@@ -20,6 +20,10 @@ type storedType struct {
 	key, elem *storedType
 	fields    []storedField
 	index     int // in the file's table
+	// size is that of a value in memory, and asset says that it is an asset's id. Format 1
+	// has neither.
+	size  int
+	asset bool
 
 	minBytes int // the fewest bytes that a value takes
 	depth    int // 0 until measured
@@ -28,8 +32,9 @@ type storedType struct {
 }
 
 type storedField struct {
-	name string
-	typ  *storedType
+	name   string
+	typ    *storedType
+	offset int // in memory; 0 in format 1
 }
 
 // describe names a kind for an error.
@@ -49,7 +54,7 @@ func (e *encoder) store(t *schema.Type) *storedType {
 	if t == nil || e.stored[t] != nil {
 		return e.stored[t]
 	}
-	s := &storedType{kind: t.Kind, length: t.Len, index: len(e.body.types)}
+	s := &storedType{kind: t.Kind, length: t.Len, index: len(e.body.types), size: int(t.Size), asset: t.Role == schema.Assets}
 	e.stored[t] = s
 	e.body.types = append(e.body.types, s)
 	s.key = e.store(t.Key)
@@ -57,12 +62,10 @@ func (e *encoder) store(t *schema.Type) *storedType {
 	if t.Kind != schema.Struct {
 		return s
 	}
-	if t.Go.Name() != "" {
-		s.name = t.Name()
-	}
+	s.name = structName(t)
 	for _, f := range t.Fields {
 		if !f.Transient {
-			s.fields = append(s.fields, storedField{f.Name, e.store(f.Type)})
+			s.fields = append(s.fields, storedField{f.Name, e.store(f.Type), int(f.Offset)})
 		}
 	}
 	return s
@@ -109,23 +112,32 @@ func (s *storedType) measure(above int) bool {
 func writeTypes(w *wire.Writer, table []*storedType) {
 	w.Len(len(table))
 	for _, s := range table {
-		w.Byte(byte(s.kind))
-		switch s.kind {
-		case schema.Array:
-			w.Len(s.length)
-		case schema.Map:
-			w.Len(s.key.index)
-		case schema.Struct:
-			w.Text(s.name)
-			w.Len(len(s.fields))
-			for _, f := range s.fields {
-				w.Text(f.name)
-				w.Len(f.typ.index)
-			}
+		s.write(w, func(part *storedType) int { return part.index })
+	}
+}
+
+// write writes one entry of a table, in which its parts have the numbers that index gives.
+func (s *storedType) write(w *wire.Writer, index func(*storedType) int) {
+	w.Byte(byte(s.kind))
+	w.Len(s.size)
+	switch s.kind {
+	case schema.Uint:
+		w.Bool(s.asset)
+	case schema.Array:
+		w.Len(s.length)
+	case schema.Map:
+		w.Len(index(s.key))
+	case schema.Struct:
+		w.Text(s.name)
+		w.Len(len(s.fields))
+		for _, f := range s.fields {
+			w.Text(f.name)
+			w.Len(index(f.typ))
+			w.Len(f.offset)
 		}
-		if s.elem != nil {
-			w.Len(s.elem.index)
-		}
+	}
+	if s.elem != nil {
+		w.Len(index(s.elem))
 	}
 }
 
@@ -137,7 +149,10 @@ func readTypes(r *reader) []*storedType {
 	}
 	for _, s := range table {
 		s.kind = schema.Kind(r.Byte())
+		s.size = r.since2(math.MaxInt32)
 		switch s.kind {
+		case schema.Uint:
+			s.asset = r.since2(2) == 1
 		case schema.Array:
 			s.length = r.Below(math.MaxInt32)
 			s.elem = table[r.Below(len(table))]
@@ -149,7 +164,7 @@ func readTypes(r *reader) []*storedType {
 		case schema.Struct:
 			s.name = r.Text()
 			for range r.count(2, 96) {
-				s.fields = append(s.fields, storedField{name: r.Text(), typ: table[r.Below(len(table))]})
+				s.fields = append(s.fields, storedField{name: r.Text(), typ: table[r.Below(len(table))], offset: r.since2(math.MaxInt32)})
 			}
 		}
 		if !r.Check(s.kind >= schema.Bool && s.kind <= schema.Interface) {

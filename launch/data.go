@@ -1,0 +1,33 @@
+package launch
+
+import (
+	"os"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/cli"
+	"github.com/shoal/shoal/save"
+)
+
+func (f *Flags) checkData() error {
+	if info, err := os.Stat(f.data); f.given("data") && (f.data == "" || err == nil && !info.IsDir()) {
+		return cli.Usagef("--data %q needs the name of a folder", f.data)
+	}
+	return nil
+}
+
+// withData returns a game's set-up under the flag --data. The folder is in force during
+// the set-up, and replaces any storage that the set-up chooses.
+func (f *Flags) withData(setup app.Plugin) app.Plugin {
+	if !f.given("data") {
+		return setup
+	}
+	useFolder := func(a *app.App) error {
+		ecs.ResourceOf[save.Saves](a.World()).Storage = save.Folder(f.data)
+		return nil
+	}
+	if setup == nil {
+		return useFolder
+	}
+	return func(a *app.App) error { return a.Use(useFolder, setup, useFolder) }
+}
