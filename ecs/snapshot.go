@@ -2,7 +2,6 @@ package ecs
 
 import (
 	"fmt"
-	"slices"
 	"unsafe"
 
 	"github.com/shoal/shoal/internal/schema"
@@ -239,8 +238,9 @@ func (w *World) restoreEntities(s *Snapshot) {
 	clear(w.records[kept:max(kept, w.ids.issued)])
 	w.ids.issued = len(s.records)
 	w.ids.free = append(w.ids.free[:0], s.free...)
-	for i := range s.tables {
-		if t := &s.tables[i]; t.pooled != nil {
+	tables := w.wakeTables(s.tables)
+	for i := range tables {
+		if t := &tables[i]; t.pooled != nil {
 			t.restorePool(w, s.world)
 		} else {
 			t.restoreArchetype(w, renumbered)
@@ -257,16 +257,11 @@ func (t *savedTable) restoreArchetype(w *World, renumbered bool) {
 		}
 		a = w.archetypeOf(components)
 	}
-	arrays := w.restoring[:0]
-	defer func() { w.restoring = slices.Delete(arrays, 0, len(arrays)) }()
-	for i, v := range t.arrays { // a stand-in may have woken since
-		arrays = append(arrays, w.mustConvert(a.sized[i].name, v.Type, a.sized[i].Type, v.base, v.len))
-	}
 	for from := 0; from < len(t.entities); {
 		k, row, count := a.extend(len(t.entities) - from)
 		copy(k.entities[row:row+count], t.entities[from:])
-		for i, c := range a.sized {
-			w.cloner.Clone(c.Type, k.value(i, row), c.At(arrays[i], from), count)
+		for i, v := range t.arrays {
+			w.cloner.Clone(a.sized[i].Type, k.value(i, row), v.At(v.base, from), count)
 		}
 		if renumbered {
 			k.updateRecords(w.records, row, count)
@@ -280,6 +275,5 @@ func (t *savedTable) restorePool(w, from *World) {
 	for _, e := range t.entities {
 		c.poolAdd(e)
 	}
-	v := t.arrays[0]
-	w.cloner.Clone(c.Type, c.values.base, w.mustConvert(c.name, v.Type, c.Type, v.base, v.len), v.len)
+	w.cloner.Clone(c.Type, c.values.base, t.arrays[0].base, len(t.entities))
 }

@@ -127,6 +127,52 @@ func (w *World) moveStandIns() {
 	}
 }
 
+// wakeTables returns a snapshot's tables, or copies of them if a stand-in in them has
+// become a component since.
+func (w *World) wakeTables(tables []savedTable) []savedTable {
+	for _, t := range tables {
+		for slot, v := range t.arrays {
+			if c := t.component(slot); c.Type != v.Type {
+				return w.wakeTables(w.convertTables(tables, c, v.Type))
+			}
+		}
+	}
+	return tables
+}
+
+func (t *savedTable) component(slot int) *component {
+	if t.pooled != nil {
+		return t.pooled
+	}
+	return t.archetype.sized[slot]
+}
+
+// convertTables returns copies of tables, in which the values of c have its present type.
+// They are converted all at once, so that what they share stays shared.
+func (w *World) convertTables(tables []savedTable, c *component, old *schema.Type) []savedTable {
+	tables = slices.Clone(tables)
+	var arrays []*savedValues
+	all := reflect.Zero(reflect.SliceOf(old.Go))
+	for i := range tables {
+		t := &tables[i]
+		t.arrays = slices.Clone(t.arrays)
+		for slot, v := range t.arrays {
+			if t.component(slot) == c {
+				arrays = append(arrays, &t.arrays[slot])
+				all = reflect.AppendSlice(all, reflect.SliceAt(old.Go, v.base, v.len))
+			}
+		}
+	}
+	values := w.mustConvert(c.name, old, c.Type, all.UnsafePointer(), all.Len())
+	done := 0
+	for _, v := range arrays {
+		v.Type = c.Type
+		v.base = c.At(values, done)
+		done += v.len
+	}
+	return tables
+}
+
 // convertList returns a slice of stand-ins as a slice of the type that they stood in for.
 func (w *World) convertList(kind ListKind, name string, values reflect.Value, to reflect.Type) (reflect.Value, error) {
 	converted, err := w.convert(values, to)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"reflect"
 	"sync"
-	"unsafe"
 
 	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/jobs"
@@ -56,8 +55,7 @@ type World struct {
 	versionsMu sync.Mutex // for queries that fold dirty marks into versions
 	hasher     schema.Hasher
 	cloner     schema.Cloner
-	parts      []HashPart       // scratch for Hash
-	restoring  []unsafe.Pointer // scratch for Restore
+	parts      []HashPart // scratch for Hash
 }
 
 // WorldOption configures [NewWorld].

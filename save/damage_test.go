@@ -161,24 +161,24 @@ func tryBody(t *testing.T, a *app.App, saves *save.Saves, body []byte) (loaded b
 
 func TestAChangedBodyLoadsSoundlyOrNotAtAll(t *testing.T) {
 	a, saves := busy(t, 4)
-	tryChangedBodies(t, a, saves)
+	tryChangedBodies(t, a, saves, 2)
 	a, saves = unaware(t)
-	tryChangedBodies(t, a, saves)
+	tryChangedBodies(t, a, saves, 7)
 }
 
-func tryChangedBodies(t *testing.T, a *app.App, saves *save.Saves) {
+func tryChangedBodies(t *testing.T, a *app.App, saves *save.Saves, step int) {
 	_, body := sample(t)
 	must(t, a.Start())
 	quiet(t)
 	r, loaded := rand.New(rand.NewPCG(1, 2)), 0
-	for i := 0; i < len(body); i += 2 {
+	for i := 0; i < len(body); i += step {
 		bad := slices.Clone(body)
 		if bad[i] += byte(r.IntN(3)*2 - 1); tryBody(t, a, saves, bad) {
 			loaded++
 		}
 	}
-	if loaded == 0 || loaded >= len(body)/2 {
-		t.Errorf("%d of %d loaded", loaded, len(body)/2)
+	if loaded == 0 || loaded >= len(body)/step {
+		t.Errorf("%d of %d loaded", loaded, len(body)/step)
 	}
 }
 

@@ -5,6 +5,7 @@
 //   - From a system: [Saves.SaveLater] and [Saves.LoadLater], answered by an [Outcome].
 //   - Between ticks: [Saves.Save] and [Saves.Load], or [Saves.Encode] and [Saves.Decode].
 //   - After a rename or a change of meaning: [Saves.Migrate] and [Old].
+//   - What a load found no place for: [Saves.Unused].
 //   - Somewhere other than the user's data folder: [Storage].
 //   - To read a world yourself: [Dump].
 //

@@ -37,7 +37,7 @@ func (o Outcome) String() string {
 func (Outcome) StableName() string { return "save.Outcome" }
 
 // Plugin provides the resource [Saves], and uses input.Plugin. It is one of the
-// default plugins, where [Saves.Game] is the game's title. Using it again does nothing.
+// default plugins, where [Saves.Game] is the game's id or title. Using it again does nothing.
 func Plugin(a *app.App) error {
 	if a.Has(serveSystem) {
 		return nil

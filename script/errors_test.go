@@ -39,6 +39,9 @@ func TestEachMistakeGetsItsLineAndItsCure(t *testing.T) {
 	const menuContext = `shoal.input.context("menu", "move IJKL") `
 	for main, want := range map[string]string{
 		// Names.
+		`shoal.window{title = "Caf\233"}`:                                     `the title "Caf\xe9" is not UTF-8`,
+		`shoal.set_id("Caf\233")`:                                             `the id "Caf\xe9" is not UTF-8`,
+		`shoal.set_id("a") shoal.set_id("b")`:                                 `a game has one id`,
 		onStart(`shoal.spawn{Postion = {}}`):                                  `there is no component "Postion" (did you mean "Position"?)`,
 		onStart(`print(shoal.spawn{Sprite = {}}.Sprite.flipx)`):               `Sprite: there is no field "flipx" (did you mean "flip_x"?)`,
 		onStart(`shoal.spawn{Text = {style = {colour = "#fff"}}}`):            `Text.style: there is no field "colour" (did you mean "color"?)`,

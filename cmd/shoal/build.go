@@ -80,7 +80,7 @@ func buildCommand() *cobra.Command {
 		options.Progress = cmd.ErrOrStderr()
 		options.Check = func(fs.FS) error { return nil }
 		if *checked {
-			options.Check = func(packed fs.FS) error { return checkPacked(cmd, options.Dir, packed) }
+			options.Check = func(packed fs.FS) error { return cmp.Or(checkPacked(cmd, options.Dir, packed), checkID(options.Dir)) }
 		}
 		interrupted, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 		defer stop()

@@ -96,7 +96,7 @@ func TestAShippedGameTakesOnlyItsOwnFilesAndSavesInTheUsersFolder(t *testing.T) 
 	t.Parallel()
 	const build = "build pond --out pond/dist/game" + forHere
 	p := newProcess(t, build).lay(map[string]string{
-		"pond/main.lua": `print(require "lib.word") shoal.system("s", function() if shoal.tick() == 1 then shoal.save("one") end end)`,
+		"pond/main.lua": `shoal.set_id("pond") print(require "lib.word") shoal.system("s", function() if shoal.tick() == 1 then shoal.save("one") end end)`,
 		"lib/word.lua":  "return 'packed'", "pond/main.lua~": "", "pond/.env": "", "pond/.git/config": "", "pond/art/.DS_Store": "",
 		"pond/art/연못.txt": "", "pond/tls.pem": "-----BEGIN EC PRIVATE KEY-----", "pond/tool.go": "//go:build ignore\n\npackage main",
 	})
@@ -122,7 +122,7 @@ func TestAShippedGameTakesOnlyItsOwnFilesAndSavesInTheUsersFolder(t *testing.T) 
 func TestABuildThatCannotGoOnSaysWhyAndWritesNothing(t *testing.T) {
 	t.Parallel()
 	files := map[string]string{
-		"good/main.lua": "", "bad/main.lua": "\nx = = 1", "far/main.lua": "local tune = '../tune.json'", "tune.json": "{}",
+		"good/main.lua": "shoal.set_id 'good'", "bad/main.lua": "\nx = = 1", "far/main.lua": "local tune = '../tune.json'", "tune.json": "{}",
 		"empty/notes.txt": "", "ingo/main.go": "package main", "library/go.mod": "", "mine": "precious", "site/index.html": "precious",
 	}
 	p := newProcess(t, "").lay(files)

@@ -31,7 +31,7 @@ import (
 var inside string
 
 func main() {
-	shoal.Main(shoal.Game{Files: asset.Dir("./assets"), Setup: func(a *app.App) error {
+	shoal.Main(shoal.Game{ID: "reader", Files: asset.Dir("./assets"), Setup: func(a *app.App) error {
 		text, err := asset.ReadText(ecs.ResourceOf[asset.Store](a.World()).FS(), "word.txt")
 		fmt.Println(string(text), inside, library.Word, ecs.ResourceOf[save.Saves](a.World()).Game)
 		return err

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -9,7 +8,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -67,7 +65,7 @@ func newCommand() *cobra.Command {
 			}
 			files, err = goFiles(dir, *engine)
 		default:
-			files, err = luaFiles()
+			files, err = luaFiles(newID(dir))
 		}
 		if err == nil {
 			err = writeNew(dir, files)
@@ -88,14 +86,14 @@ func shellQuote(path string) string {
 	return path
 }
 
-func luaFiles() (map[string]string, error) {
+func luaFiles(id string) (map[string]string, error) {
 	a, err := shoal.New(shoal.Game{}, app.Config{Workers: 1})
 	if err != nil {
 		return nil, err
 	}
 	defer a.Close()
 	annotations, err := script.Annotations(a, script.Options{})
-	return map[string]string{"main.lua": luaStarter, ".luarc.json": languageServerSettings, annotationsFile: annotations}, err
+	return map[string]string{"main.lua": withID(luaStarter, id), ".luarc.json": languageServerSettings, annotationsFile: annotations}, err
 }
 
 func refreshAnnotations(dir string) error {
@@ -103,7 +101,7 @@ func refreshAnnotations(dir string) error {
 	if err != nil {
 		return err
 	}
-	files, err := luaFiles()
+	files, err := luaFiles("")
 	if err != nil {
 		return err
 	}
@@ -113,15 +111,8 @@ func refreshAnnotations(dir string) error {
 // goFiles returns a module that requires the engine: its source in a folder, or else
 // the release that this command is.
 func goFiles(dir, engine string) (map[string]string, error) {
-	full, err := filepath.Abs(dir)
-	if err != nil {
-		return nil, err
-	}
-	name := strings.ToLower(filepath.Base(full))
-	name = regexp.MustCompile(`[^a-z0-9]+`).ReplaceAllString(name, "-")
-	name = strings.Trim(name, "-")
-	header := "module example.com/" + cmp.Or(name, "game") + "\n"
-	files := map[string]string{"main.go": goStarter}
+	header := "module example.com/" + plainName(dir) + "\n"
+	files := map[string]string{"main.go": withID(goStarter, newID(dir))}
 	if engine == "" {
 		version, ok := ship.Release()
 		if !ok {

@@ -30,7 +30,8 @@ type thing struct {
 }
 
 func main() {
-	shoal.Main(shoal.Game{Title: "Coins", Width: 640, Height: 360, Setup: setup})
+	// The ID names the players' saves, so never change it.
+	shoal.Main(shoal.Game{ID: "coins", Title: "Coins", Width: 640, Height: 360, Setup: setup})
 }
 
 func setup(a *app.App) error {

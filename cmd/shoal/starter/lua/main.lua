@@ -1,5 +1,6 @@
 -- Collect the coins. Run this with `shoal run .`, then change something and save.
 
+shoal.set_id("coins") -- names the players' saves, so never change it
 shoal.window { width = 640, height = 360, background = "#16243a" }
 
 shoal.component("Player", { speed = 220 })

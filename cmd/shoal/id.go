@@ -1,0 +1,109 @@
+package main
+
+import (
+	"cmp"
+	"crypto/rand"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/shoal/shoal"
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/cmd/shoal/internal/ship"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/save"
+	"github.com/shoal/shoal/script"
+)
+
+// plainName returns the name of a folder in small letters, digits and hyphens.
+func plainName(dir string) string {
+	full, _ := filepath.Abs(dir) // if that fails, any name will do
+	name := regexp.MustCompile(`[^a-z0-9]+`).ReplaceAllString(strings.ToLower(filepath.Base(full)), "-")
+	return cmp.Or(strings.Trim(name, "-"), "game")
+}
+
+// newID returns an id that no other game has. It is short enough for a folder's name.
+func newID(dir string) string {
+	return fmt.Sprintf("%.40s-%.8s", plainName(dir), strings.ToLower(rand.Text()))
+}
+
+// withID gives a starter an id of its own.
+func withID(starter, id string) string {
+	return strings.Replace(starter, `"coins"`, strconv.Quote(id), 1)
+}
+
+// checkID refuses a game whose saves go by the name of its folder, which other games share
+// and which may change. A game that does not load is for the check to refuse.
+func checkID(dir string) error {
+	const fault = "the game has neither an id nor a title, so another game could take its saves"
+	if ship.IsGoGame(dir) {
+		if place := namelessGame(dir); place != "" {
+			return fmt.Errorf("%s: %s: set its ID; to keep today's saves, use the last part of the package's import path, less any /vN", place, fault)
+		}
+		return nil
+	}
+	game, err := luaGame(dir, script.Options{Output: io.Discard})
+	if err != nil {
+		return err
+	}
+	folder := game.Title
+	game.Title = ""
+	if a, err := shoal.New(game, app.Config{Workers: 1}); err == nil {
+		defer a.Close()
+		if ecs.ReadResource[save.Saves](a.World()).Game == "" {
+			return fmt.Errorf("%s: this line in main.lua gives it an id, and keeps today's saves: shoal.set_id(%q)", fault, folder)
+		}
+	}
+	return nil
+}
+
+// namelessGame returns the place of a call shoal.Main(shoal.Game{...}) that gives neither
+// ID nor Title, unless the package sets a field Game, as that of save.Saves.
+func namelessGame(dir string) (place string) {
+	names, _ := fs.Glob(os.DirFS(dir), "*.go") // the pattern is well formed
+	positions := token.NewFileSet()
+	named := false
+	for _, name := range names {
+		file, err := parser.ParseFile(positions, filepath.Join(dir, name), nil, parser.SkipObjectResolution)
+		if err != nil || strings.HasSuffix(name, "_test.go") { // the compiler reports the error
+			continue
+		}
+		for node := range ast.Preorder(file) {
+			switch node := node.(type) {
+			case *ast.AssignStmt:
+				named = named || slices.ContainsFunc(node.Lhs, func(x ast.Expr) bool { return selects(x, "Game") })
+			case *ast.CallExpr:
+				if selects(node.Fun, "Main") && len(node.Args) == 1 && isNameless(node.Args[0]) {
+					at := positions.Position(node.Pos())
+					place = fmt.Sprintf("%s:%d", at.Filename, at.Line)
+				}
+			}
+		}
+	}
+	if named {
+		return ""
+	}
+	return place
+}
+
+func selects(x ast.Expr, name string) bool {
+	selector, ok := x.(*ast.SelectorExpr)
+	return ok && selector.Sel.Name == name
+}
+
+func isNameless(game ast.Expr) bool {
+	literal, ok := game.(*ast.CompositeLit)
+	return ok && selects(literal.Type, "Game") && !slices.ContainsFunc(literal.Elts, func(x ast.Expr) bool {
+		field, ok := x.(*ast.KeyValueExpr)
+		return !ok || slices.Contains([]string{"ID", "Title"}, fmt.Sprint(field.Key))
+	})
+}
