@@ -26,10 +26,10 @@ type Canvas struct {
 	screenshot bool // a screenshot is being drawn
 
 	// What systems have asked for. All but the passes last for one frame.
-	world, screen []layerPainter
-	overlays      []Painter
-	sorted        []sortedQuad
-	passes        passes
+	requests
+	beforeDraw requests // those of this frame that came before phase Draw
+	undrawn    bool     // phase Frame has run, and phase Draw has not
+	passes     passes
 
 	// The frame being drawn, or else the last one.
 	layout      layout

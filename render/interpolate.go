@@ -23,6 +23,10 @@ type previousTransforms struct {
 	teleports *ecs.Receiver[motion.Teleported] // since then
 	// behind is the weight of the previous values in this frame, from 0 to 1.
 	behind float32
+
+	// nudges are added to positions in this frame, to put them on the grid of pixels.
+	nudges    history[geom.Vec2]
+	anyNudged bool
 }
 
 type previousCamera struct {
@@ -110,12 +114,20 @@ func (p *previousTransforms) beginFrame(tick uint64, alpha float32) {
 	for _, teleport := range p.teleports.Read() {
 		p.forget(teleport.Entity)
 	}
+	p.nudges.nextEpoch()
+	p.anyNudged = false
+
 	// The copies are of no use unless they are one tick old, which they are not after
 	// App.Step or a restore.
 	p.behind = 0
 	if tick == p.tick+1 {
 		p.behind = 1 - alpha
 	}
+}
+
+func (p *previousTransforms) nudge(e ecs.Entity, by geom.Vec2) {
+	p.nudges.record([]ecs.Entity{e}, []geom.Vec2{by})
+	p.anyNudged = true
 }
 
 func (p *previousTransforms) forget(e ecs.Entity) {
@@ -141,6 +153,13 @@ func (p *previousTransforms) positionsOf(out []geom.Vec2, entities []ecs.Entity,
 			at = motion.Position{X: at.X + float32((was.X-at.X)*behind), Y: at.Y + float32((was.Y-at.Y)*behind)}
 		}
 		out[i] = geom.Vec2(at)
+	}
+	if p.anyNudged {
+		for i, e := range entities {
+			if by, ok := p.nudges.get(e); ok {
+				out[i] = out[i].Add(by)
+			}
+		}
 	}
 }
 

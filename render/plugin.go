@@ -39,6 +39,8 @@ func Plugin(display Display) app.Plugin {
 		a.Add(app.PostTick, MoveCameras, moveCameras, app.After(motion.Inherit))
 		a.Add(app.PostTick, Animate, animate)
 		a.Add(app.PostTick, Emit, emit, app.After(motion.Inherit))
+		a.Add(app.Poll, "render.begin", func(s *app.Setup) func() { return CanvasOf(s).beginFrame })
+		a.Add(app.Frame, "render.look", look)
 		a.Add(app.Sample, "render.sample", sample)
 		a.Add(app.Draw, FindViews, views)
 		a.Add(app.Draw, "render.particles", drawParticles)
@@ -86,19 +88,44 @@ func provide(w *ecs.World, display Display) {
 	ecs.ResourceOf[input.Map](w).SetScreenToWorld(c.ToWorld)
 }
 
-// views makes the system that opens phase Draw: it fixes the moment and the views
-// that the frame shows.
+// look makes the system that opens phase Frame, so that menus and the pointer have the
+// frame's views whether or not it is drawn.
+func look(s *app.Setup) func() {
+	c := CanvasOf(s)
+	find := viewFinder(s)
+	return func() {
+		c.undrawn = true
+		_ = find() // a bad target matters only to drawing, which reports it
+	}
+}
+
+// views makes the system that opens phase Draw.
 func views(s *app.Setup) func() {
+	c := CanvasOf(s)
+	find := viewFinder(s)
+	return func() {
+		c.beginDraw()
+		s.Fail(find())
+	}
+}
+
+// viewFinder returns a function that fixes the moment and the views that a frame shows.
+func viewFinder(s *app.Setup) func() error {
 	c := CanvasOf(s)
 	cameras := ecs.NodesOf[cameraNode](s)
 	clock := ecs.ReadResource[app.Clock](s)
 	frame := ecs.ReadResource[app.FrameClock](s)
-	ecs.ReadResource[Display](s) // declares the read through c.display
-	return func() {
+	display := ecs.ReadResource[Display](s)
+	grid := newGridSnapper(s)
+	return func() error {
 		c.previous.beginFrame(clock.Tick, frame.Alpha)
-		c.layout = c.display.layout(c.outputSize())
+		c.layout = display.layout(c.outputSize())
 		ticks := float64(clock.Tick) - float64(c.previous.behind)
-		s.Fail(c.findViews(cameras, ticks*float64(clock.Step)))
+		err := c.findViews(cameras, ticks*float64(clock.Step))
+		if display.Pixelated {
+			grid.snap(c)
+		}
+		return err
 	}
 }
 
@@ -109,12 +136,7 @@ func compose(s *app.Setup) func() {
 	c.batcher = newSpriteBatcher(s, c)
 	s.World() // declares that it runs alone
 	return func() {
-		defer func() { // also if a painter panics
-			c.world = c.world[:0]
-			c.screen = c.screen[:0]
-			c.overlays = c.overlays[:0]
-			c.sorted = c.sorted[:0]
-		}()
+		defer c.requests.reset() // also if a painter panics
 		c.list.Reset()
 		s.Fail(c.compose())
 	}

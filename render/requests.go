@@ -1,0 +1,43 @@
+package render
+
+// requests is what systems have asked the canvas to draw in one frame.
+type requests struct {
+	world, screen []layerPainter
+	overlays      []Painter
+	sorted        []sortedQuad
+}
+
+func (r *requests) reset() {
+	r.world = r.world[:0]
+	r.screen = r.screen[:0]
+	r.overlays = r.overlays[:0]
+	r.sorted = r.sorted[:0]
+}
+
+func (r *requests) add(more *requests) {
+	r.world = append(r.world, more.world...)
+	r.screen = append(r.screen, more.screen...)
+	r.overlays = append(r.overlays, more.overlays...)
+	r.sorted = append(r.sorted, more.sorted...)
+}
+
+// beginFrame forgets the requests of the last frame, also if it was never drawn, as in
+// a headless run.
+func (c *Canvas) beginFrame() {
+	if c.undrawn {
+		c.requests.reset()
+	}
+	c.undrawn = false
+	c.beforeDraw.reset()
+}
+
+// beginDraw keeps what was asked for before phase Draw, or brings it back: a screenshot
+// draws a frame again, without the earlier phases.
+func (c *Canvas) beginDraw() {
+	if c.undrawn {
+		c.beforeDraw.add(&c.requests)
+	} else {
+		c.requests.add(&c.beforeDraw)
+	}
+	c.undrawn = false
+}
