@@ -9,6 +9,7 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/internal/suggest"
+	"github.com/shoal/shoal/internal/vital"
 	"github.com/shoal/shoal/online"
 )
 
@@ -151,11 +152,12 @@ type thinkSystem struct {
 	runner
 	programs map[string]*program
 	agents   *ecs.Store[Agent]
+	isDead   vital.Test
 	tree     string // the name of the runner's program
 }
 
 func (l *library) think(s *app.Setup) func() {
-	t := &thinkSystem{agents: ecs.StoreOf[Agent](s)}
+	t := &thinkSystem{agents: ecs.StoreOf[Agent](s), isDead: vital.DeathTestOf(s)}
 	t.rand = ecs.RandOf(s)
 	t.step = ecs.ReadResource[app.Clock](s).Step
 	var err error
@@ -182,8 +184,8 @@ func (t *thinkSystem) think(e ecs.Entity) error {
 	if agent == nil {
 		return nil
 	}
-	if agent.Tree == "" {
-		*agent = Agent{}
+	if agent.Tree == "" || t.isDead(e) {
+		*agent = Agent{Tree: agent.Tree}
 		return nil
 	}
 	if agent.Tree != t.tree {

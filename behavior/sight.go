@@ -6,6 +6,7 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/vital"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/spatial"
 )
@@ -65,15 +66,16 @@ func look(s *app.Setup) func() {
 	all := sightIndexes{}
 	found := ecs.QueryOf[findableChunk](s)
 	watching := ecs.QueryOf[sightChunk](s)
+	isDead := vital.DeathTestOf(s)
 	body := all.look
 	return func() {
-		all.gather(found)
+		all.gather(found, isDead)
 		watching.Parallel(body)
 	}
 }
 
 // gather files each findable entity under its kind, and updates the trees.
-func (all sightIndexes) gather(q *ecs.Query[findableChunk]) {
+func (all sightIndexes) gather(q *ecs.Query[findableChunk], isDead vital.Test) {
 	for _, ix := range all {
 		ix.entities = ix.entities[:0]
 		ix.points = ix.points[:0]
@@ -81,7 +83,7 @@ func (all sightIndexes) gather(q *ecs.Query[findableChunk]) {
 	var ix *sightIndex // that of the last entity, which is usually that of the next
 	for c := range q.Chunks() {
 		for i, f := range c.Findables {
-			if f.As == "" {
+			if f.As == "" || isDead(c.Entities[i]) {
 				continue
 			}
 			if ix == nil || ix.kind != f.As {

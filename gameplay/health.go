@@ -8,6 +8,7 @@ import (
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/internal/ticks"
+	"github.com/shoal/shoal/internal/vital"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/online"
 	"github.com/shoal/shoal/render"
@@ -111,6 +112,7 @@ type Died struct {
 func HealthPlugin(a *app.App) error {
 	w := a.World()
 	ecs.Register[Team](w)
+	vital.Provide(w, deathTestOf)
 	add[Respawn](a, app.PreTick, "gameplay.respawn", respawn)
 	add[Health](a, app.PostTick, Harm, harm)
 	online.Share[Health](w, online.Acts|online.Sent)
@@ -121,6 +123,11 @@ func HealthPlugin(a *app.App) error {
 	online.ShareEvent[Died](w, online.Witnesses)
 	online.ShareEvent[Respawned](w, online.Witnesses)
 	return nil
+}
+
+func deathTestOf(s ecs.Scope) vital.Test {
+	health := ecs.ReaderOf[Health](s)
+	return func(e ecs.Entity) bool { return health.Get(e).isDead() }
 }
 
 type healthChunk struct {

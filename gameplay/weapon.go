@@ -21,7 +21,7 @@ import (
 //
 // It aims at its Target, or the one that it Seeks; or else along its Direction, or the
 // entity's [Facing], motion.Rotation or motion.Velocity. Lacking all of those it aims
-// as its owner would, or to the right.
+// as its owner would, or to the right. A rotation and "the right" are mirrored with it.
 type Weapon struct {
 	// Prefab is what it fires. The empty name is a small yellow square. A shot is
 	// given the Position, Velocity, Projectile, [Lifetime] and [Bounded] that it lacks.
@@ -87,7 +87,7 @@ type Fired struct {
 // WeaponPlugin adds the system [Fire], and the plugins that shots need:
 // [ProjectilePlugin], [LifetimePlugin] and [BoundsPlugin].
 func WeaponPlugin(a *app.App) error {
-	add[Weapon](a, app.Physics, Fire, fire, app.Before(armSystem))
+	add[Weapon](a, app.Physics, Fire, fire, app.After(motion.Place), app.Before(armSystem))
 	online.Share[Weapon](a.World(), online.Acts|online.SentToOwner)
 	online.ShareEvent[Fired](a.World(), online.Witnesses)
 	return a.Use(input.Plugin, ProjectilePlugin, LifetimePlugin, BoundsPlugin)
@@ -106,12 +106,12 @@ type headingNode struct {
 	Velocity *motion.Velocity `ecs:"read,optional"`
 }
 
-func (b headingNode) direction() (way geom.Vec2, ok bool) {
+func (b headingNode) direction(mirror motion.Mirror) (way geom.Vec2, ok bool) {
 	switch {
 	case b.Facing != nil:
 		return b.Facing.Direction, true
 	case b.Rotation != nil:
-		return geom.Heading(b.Rotation.Angle), true
+		return mirror.Vec(geom.Vec2{X: 1}).Rotate(b.Rotation.Angle), true
 	case b.Velocity != nil:
 		return geom.Vec2(*b.Velocity), true
 	}
@@ -162,6 +162,7 @@ type fireSystem struct {
 	tree       *ecs.Tree
 	members    *ecs.Query[teamChunk]
 	headings   *ecs.Nodes[headingNode]
+	mirrors    motion.Mirrors
 	health     *ecs.Reader[Health]
 	positions  *ecs.Reader[motion.Position]
 	velocities *ecs.Reader[motion.Velocity]
@@ -188,6 +189,7 @@ func fire(s *app.Setup) func() {
 		tree:       ecs.TreeOf(s),
 		members:    ecs.QueryOf[teamChunk](s),
 		headings:   ecs.NodesOf[headingNode](s),
+		mirrors:    motion.MirrorsOf(s),
 		health:     ecs.ReaderOf[Health](s),
 		positions:  ecs.ReaderOf[motion.Position](s),
 		velocities: ecs.ReaderOf[motion.Velocity](s),
@@ -241,7 +243,7 @@ func (f *fireSystem) consider(n weaponNode) {
 		if !held {
 			times = 1
 		}
-		direction := cmp.Or(aim.Unit(), geom.Vec2{X: 1})
+		direction := cmp.Or(aim.Unit(), f.mirrors.Of(n.Entity).Vec(geom.Vec2{X: 1}))
 		for range times {
 			f.volleys = append(f.volleys, volley{*w, n.Entity, owner, geom.Vec2(*n.Position), direction})
 		}
@@ -275,10 +277,10 @@ func (f *fireSystem) aim(n weaponNode, owner ecs.Entity) (way geom.Vec2, ok bool
 		return w.Direction, true
 	}
 	own, _ := f.headings.Get(n.Entity)
-	way, ok = own.direction()
+	way, ok = own.direction(f.mirrors.Of(n.Entity))
 	if !ok {
 		owners, _ := f.headings.Get(owner)
-		way, _ = owners.direction()
+		way, _ = owners.direction(f.mirrors.Of(owner))
 	}
 	return way, true
 }

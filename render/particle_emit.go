@@ -21,7 +21,8 @@ const MaxParticles = 1 << 18
 const maxParticleBatches = 1 << 15
 
 // Emitter gives off particles at an entity's motion.Position, in a direction that
-// turns with its motion.Rotation. They stay behind when it moves or is despawned.
+// turns with its motion.Rotation and is mirrored with it. They stay behind when it
+// moves or is despawned.
 type Emitter struct {
 	Particle Particle
 	// Rate is particles a second. Zero turns the emitter off.
@@ -133,6 +134,7 @@ func emit(s *app.Setup) func() {
 	particles := ParticlesOf(s)
 	clock := ecs.ReadResource[app.Clock](s)
 	q := ecs.QueryOf[emitterColumns](s)
+	mirrors := motion.MirrorsOf(s)
 	bursts := ecs.ReceiverOf[Burst](s)
 	return func() {
 		particles.beginTick(clock)
@@ -143,7 +145,7 @@ func emit(s *app.Setup) func() {
 		for c := range q.Chunks() {
 			for i := range c.Emitters {
 				if count := c.due(i, clock); count > 0 {
-					particles.add(c.batch(i, clock, count, rand.Uint64()))
+					particles.add(c.batch(i, mirrors.Of(c.Entities[i]), clock, count, rand.Uint64()))
 				}
 			}
 		}
@@ -162,10 +164,11 @@ func (c *emitterColumns) due(i int, clock *app.Clock) int32 {
 	return geom.Int32(geom.Floor(before+perTick) - geom.Floor(before))
 }
 
-func (c *emitterColumns) batch(i int, clock *app.Clock, count int32, seed uint64) particleBatch {
+func (c *emitterColumns) batch(i int, mirror motion.Mirror, clock *app.Clock, count int32, seed uint64) particleBatch {
 	e := &c.Emitters[i]
 	p := particleBatch{Particle: e.Particle, count: count, tick: clock.Tick, seed: seed, birthSpan: clock.Step}
-	offset := e.Offset
+	offset := mirror.Vec(e.Offset)
+	p.Angle = mirror.Angle(p.Angle)
 	if c.Rotations != nil {
 		offset = offset.Rotate(c.Rotations[i].Angle)
 		p.Angle += c.Rotations[i].Angle

@@ -165,3 +165,18 @@ func TestSteadyParticlesAndTextsDoNotAllocate(t *testing.T) {
 		t.Errorf("%v allocations a frame", n)
 	}
 }
+
+func TestAMirroredEmitterGivesTheMirrorImage(t *testing.T) {
+	var offsets [2]geom.Vec2
+	for i, side := range []float32{1, -1} {
+		s := newShow(t, nil, app.Config{}, 400, 400)
+		e := s.fountain(60, render.Particle{Life: 2, Speed: 100, Angle: 0.5, Size: 2})
+		ecs.StoreOf[render.Emitter](s.World()).Get(e).Offset = geom.Vec2{X: 9}
+		ecs.StoreOf[motion.Scale](s.World()).Set(e, motion.Scale{X: side, Y: 1})
+		q := s.quadsAfter(20)[0]
+		offsets[i] = q.Pos.Add(q.Right.Add(q.Down).Scale(0.5)).Sub(geom.XY(200, 200)).Mul(geom.XY(side, 1))
+	}
+	if offsets[0].X < 20 || offsets[0].Dist(offsets[1]) > 0.01 {
+		t.Errorf("mirrored back, the oldest particles are at %v", offsets)
+	}
+}

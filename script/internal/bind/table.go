@@ -146,6 +146,15 @@ func (t *Table) Clone() *Table {
 	return clone
 }
 
+// Reorder sorts the keys again. Package schema calls it after a visit, which may have
+// replaced the entities among them, as in a clone.
+func (t *Table) Reorder() {
+	byKey := func(a, b Entry) int { return compareKeys(a.Key, b.Key) }
+	if !slices.IsSortedFunc(t.Fields, byKey) {
+		slices.SortFunc(t.Fields, byKey)
+	}
+}
+
 func (v *Value) detach() {
 	if v.Kind == Nested {
 		v.Table = v.Table.Clone()
