@@ -36,6 +36,7 @@ func (n *networkFlags) add(set *pflag.FlagSet) {
 	set.StringVar(&n.join, "join", pageSetting("join"), "play on the server at `ws://HOST:PORT`, or wss://")
 	set.StringVar(&n.Token, "token", pageSetting("token"), "the secret `T` that a client needs to join (default: $SHOAL_TOKEN)")
 	set.StringVar(&n.Name, "name", pageSetting("name"), "the `NAME` that other players see")
+	set.StringVar(&n.Claim, "claim", pageSetting("claim"), "take the saved seat for which the server has logged this `CODE`")
 	set.StringVar(&n.CertFile, "tls-cert", "", "serve over TLS, with the certificate in `FILE`")
 	set.StringVar(&n.KeyFile, "tls-key", "", "the private key of that certificate, in `FILE`")
 	set.StringSliceVar(&n.Origins, "origin", nil, "also let pages from `HOST[:PORT]` join; it repeats, and * matches anything")
@@ -61,6 +62,8 @@ func (f *Flags) checkNetwork() error {
 	switch {
 	case !serves && (f.given("tls-cert") || f.given("tls-key") || f.given("origin")):
 		return cli.Usagef("--tls-cert, --tls-key and --origin need --serve")
+	case f.given("claim") && n.join == "":
+		return cli.Usagef("--claim needs --join")
 	case !f.networked():
 		return nil
 	case serves && f.given("join"):

@@ -83,6 +83,11 @@ func (f *Flags) run(game Game, seed uint64, sound audio.Output, play func(*run) 
 	if err := r.observe(profiled(play)); err != nil {
 		return err
 	}
+	if r.match != nil {
+		if err := r.match.Finish(interrupted.Err() != nil); err != nil {
+			return err
+		}
+	}
 	return cmp.Or(r.finish(), r.playbackError(interrupted.Err() != nil))
 }
 

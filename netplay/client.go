@@ -28,7 +28,11 @@ type JoinOptions struct {
 	Token string
 	// Key is a secret by which the server knows the player again. Keep it to get the
 	// same seat in another run. If it is empty, one is made for this run.
+	// Saves hold its hash, so make it long and random.
 	Key string
+	// Claim is the code for a saved seat whose key the server does not know. It logs one
+	// for each such seat.
+	Claim string
 	// Patience is how long to try to reach the server: at first, and after losing it.
 	// Zero means 5 seconds at first, and then [Options.Linger].
 	Patience time.Duration
@@ -42,8 +46,9 @@ type JoinOptions struct {
 // dial for a connection, and again whenever that is lost. Use it after the game's
 // own plugins, and before the app runs.
 //
-// A tick fails if the server refuses the client, or cannot be reached in time. When
-// the server stops, the app quits with the last state.
+// The app does not start until it has the server's seed: see [app.App.Await]. Running it
+// fails if the server refuses the client, or cannot be reached in time. When the server
+// stops, the app quits with the last state. Closing an app that has quit gives up its seat.
 func Join(dial func() Conn, options JoinOptions) app.Plugin {
 	return withMatch(func(m *match) error {
 		if err := m.checkNotStarted(); err != nil {
@@ -56,7 +61,8 @@ func Join(dial func() Conn, options JoinOptions) app.Plugin {
 		m.client = c
 		m.session = Session{Role: Client, Player: -1}
 		m.app.Add(app.Frame, keepAliveSystem, keepAlive(options.Log, c.idle))
-		m.app.OnClose(c.disconnect)
+		m.app.Await(c.awaitSeed)
+		m.app.OnClose(c.close)
 		return nil
 	})
 }
@@ -76,6 +82,13 @@ type client struct {
 	lostAt    int  // when the last established connection ended
 	restored  bool // the world has been loaded or rewound
 
+	waited          time.Duration // for the seed
+	lastLoss        error         // why the last connection ended
+	seeded, started bool
+	startWasRandom  bool // the game drew random numbers as it started
+	mayGreet        bool // this connection has told the seed, and waits for the hello
+	keepsSeat       bool // the app was stopped from outside, so its player did not mean to leave
+
 	unacked int             // updates received since the last input was sent
 	last    input.Player    // the last input sent, which the next is a delta against
 	outbox  []input.Command // commands yet to be sent, with the server's entities
@@ -92,11 +105,20 @@ type byeError struct {
 
 func (e byeError) Error() string { return e.reason }
 
+// close gives up the seat if the player has quit.
+func (c *client) close() {
+	if c.app.Done() && !c.keepsSeat && c.conn != nil {
+		c.write([]byte{leaveMessage})
+	}
+	c.disconnect()
+}
+
 func (c *client) disconnect() {
 	if c.conn != nil {
 		c.conn.Close()
 	}
 	c.conn = nil
+	c.mayGreet = false
 	c.session.Connected = false
 	c.session.Paused = false
 }
@@ -109,23 +131,38 @@ func (c *client) write(message []byte) {
 // receive runs before each tick. It connects if need be, and applies what has arrived.
 func (c *client) receive() {
 	c.now++
+	if !c.started {
+		c.started = true
+		c.startWasRandom = hasDrawn(c.world)
+		c.lostAt = c.now // the start may have taken longer than the server waits
+	}
 	c.despawnClientSpawned()
 	if c.session.Stopped || c.failure != nil {
 		return
 	}
-	if c.conn == nil && (c.now == 1 || c.now-c.lastHeard >= c.ticks(redialTime)) {
-		c.connect()
-	}
+	c.redial()
 	c.failure = c.catchUp()
+	if c.mayGreet {
+		c.mayGreet = false
+		c.greet(c.hello())
+	}
 }
 
-func (c *client) connect() {
-	h := c.hello()
+// redial connects if it is time to, and asks for the seed.
+func (c *client) redial() {
+	if c.conn != nil || c.lastLoss != nil && c.now-c.lastHeard < c.ticks(redialTime) {
+		return
+	}
+	c.conn = c.Link.wrap(c.dial())
+	c.greet(hello{Protocol: protocolVersion, Game: c.options.Game, TickRate: c.app.TickRate(), AsksSeed: true})
+}
+
+func (c *client) greet(h hello) {
 	h.Token = c.Token
 	h.Key = c.Key
+	h.Claim = c.Claim
 	h.Name = c.Name
 	h.Player = c.session.Player
-	c.conn = c.Link.wrap(c.dial())
 	c.lastHeard = c.now
 	c.write(h.encode())
 }
@@ -213,7 +250,9 @@ func (c *client) read(r *wire.Reader) error {
 	case messageType == byeMessage:
 		code := r.Byte()
 		return byeError{code, sanitize(string(r.Data), maxReasonRunes)}
-	case messageType == welcomeMessage && !c.session.Connected:
+	case messageType == seedMessage && !c.session.Connected:
+		return c.readSeed(r)
+	case messageType == welcomeMessage && c.started && !c.session.Connected:
 		player := r.Below(maxPlayers)
 		interval := r.Below(maxInterval + 1)
 		knowsKey := r.Below(2) == 1
@@ -261,6 +300,10 @@ func (c *client) handleLoss(cause error) {
 	}
 	bye, isBye := errors.AsType[byeError](cause)
 	switch {
+	case errors.Is(cause, errOtherSeed):
+		c.failure = cause
+	case isBye && bye.code == stopped && c.session.Player < 0:
+		c.failure = fmt.Errorf("this client never got in: %w", cause)
 	case isBye && bye.code == stopped:
 		c.Log.Info(bye.reason)
 		c.session.Stopped = true
@@ -274,6 +317,7 @@ func (c *client) handleLoss(cause error) {
 		c.Log.Warn("lost the server, and will try again", "cause", cause.Error())
 	}
 	c.disconnect()
+	c.lastLoss = cause
 	c.lastHeard = c.now
 }
 

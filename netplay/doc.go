@@ -11,7 +11,8 @@
 //   - See how the connection does: [Session].
 //   - Connect by hand, as in a test: [Serve], [Join], [Loopback], [Link], [WebSocket], [Dial].
 //
-// Clients follow the server's scenes, and wait while it is paused.
+// The gameplay kit needs no declarations: its actors are replicated unless they are [Private].
+// Clients start from the server's seed, follow the server's scenes, and wait while it is paused.
 //
 // An app is still driven by one goroutine. The network is read just before each
 // tick and written just after it, and never waits.

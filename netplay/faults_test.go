@@ -90,7 +90,7 @@ func TestTheHandshakeSaysWhatDiffers(t *testing.T) {
 	r := newRig(t, Options{})
 	conn := r.hub.Dial()
 	_ = conn.Send(hello{Protocol: 99}.encode())
-	if r.run(1); !strings.Contains(lastWords(conn), "speaks protocol 1, and the client 99") {
+	if r.run(1); !strings.Contains(lastWords(conn), "speaks protocol 2, and the client 99") {
 		t.Error("another protocol was not explained")
 	}
 }
@@ -219,7 +219,7 @@ func TestAHelloMustComeInTimeAndFewMayWait(t *testing.T) {
 		conns = append(conns, r.hub.Dial())
 	}
 	r.run(305)
-	if first, last := lastWords(conns[0]), lastWords(conns[maxWaiting]); !strings.Contains(first, "no hello within 5s") || !strings.Contains(last, "too many") {
+	if first, last := lastWords(conns[0]), lastWords(conns[maxWaiting]); !strings.Contains(last, "no hello within 5s") || !strings.Contains(first, "too many") {
 		t.Errorf("%q and %q", first, last)
 	}
 }

@@ -1,6 +1,8 @@
 package netplay
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/shoal/shoal/ecs"
@@ -13,8 +15,31 @@ type onlineMatch struct{ *match }
 func linkOf(o online.Options) Link { return Link{Lag: o.Lag, Jitter: o.Jitter, Seed: o.Seed} }
 
 func (m onlineMatch) Join(o online.Options) error {
-	dial := func() Conn { return Dial(o.Address) }
-	return m.app.Use(Join(dial, JoinOptions{Name: o.Name, Token: o.Token, Key: o.PlayerKey, Link: linkOf(o), Log: o.Log}))
+	var last *socket
+	dial := func() Conn {
+		last = dialSocket(o.Address)
+		return last
+	}
+	// The process may end next, so a client's last words are given time to go.
+	m.app.OnClose(func() {
+		if last != nil && m.session.Player >= 0 {
+			<-last.ctx.Done()
+		}
+	})
+	return m.app.Use(Join(dial, JoinOptions{Name: o.Name, Token: o.Token, Key: o.PlayerKey, Claim: o.Claim, Link: linkOf(o), Log: o.Log}))
+}
+
+func (m onlineMatch) Finish(interrupted bool) error {
+	c := m.client
+	if c == nil {
+		return nil
+	}
+	c.keepsSeat = interrupted
+	m.app.Quit()
+	if c.failure != nil || m.session.Player >= 0 {
+		return c.failure
+	}
+	return fmt.Errorf("this client never got in: %w", cmp.Or(c.lastLoss, errors.New("the server had yet to answer")))
 }
 
 func (m onlineMatch) Report() online.Report {

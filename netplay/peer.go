@@ -24,6 +24,7 @@ type peer struct {
 	conn      Conn
 	player    int
 	lastHeard int
+	hasSeed   bool // it has been told the seed
 
 	// Token buckets that limit the client's rate.
 	messageAllowance, byteAllowance int
@@ -89,6 +90,9 @@ func (p *peer) receive() error {
 		}
 		if p.messageAllowance < 0 || p.byteAllowance < 0 {
 			return errors.New("the client sends too fast")
+		}
+		if len(data) == 1 && data[0] == leaveMessage {
+			return errLeft
 		}
 		if err := p.read(&wire.Reader{Data: data}); err != nil {
 			return errMalformed

@@ -70,6 +70,7 @@ type match struct {
 	session Session
 	declarations
 	roster     *Roster
+	locks      *seatLocks
 	sceneStack sceneStack
 	kit        kit
 
@@ -139,6 +140,7 @@ func install(a *app.App) error {
 	}
 	w := a.World()
 	m := &match{app: a, world: w, session: Session{Connected: true}, roster: ecs.ResourceOf[Roster](w)}
+	m.locks = ecs.ResourceOf[seatLocks](w)
 	ecs.Provide(w, m)
 	ecs.Provide(w, &m.session)
 	online.Provide(w, onlineMatch{m})
@@ -215,6 +217,7 @@ func (m *match) afterTick() {
 func (m *match) afterRestore() {
 	switch {
 	case m.server != nil && m.server.cache != nil:
+		m.server.noticeSeed()
 		m.server.reserveSavedSeats()
 		m.server.cache.jumpAll()
 	case m.client != nil:

@@ -14,7 +14,7 @@ import (
 )
 
 // protocolVersion rises with any change to what docs/multiplayer.md describes.
-const protocolVersion = 1
+const protocolVersion = 2
 
 // The first byte of a message.
 const (
@@ -24,6 +24,8 @@ const (
 	inputMessage
 	updateMessage
 	pauseMessage
+	seedMessage
+	leaveMessage
 )
 
 // The bits of the second byte of an update.
@@ -83,6 +85,8 @@ type hello struct {
 	Schema   map[string]string `json:"schema"`
 	Token    string            `json:"token"`
 	Key      string            `json:"key"`
+	Claim    string            `json:"claim"`
+	AsksSeed bool              `json:"asks_seed"` // it wants only that for now, and has no schema
 	Name     string            `json:"name"`
 	Player   int               `json:"player"` // the client's last seat, or -1
 }
@@ -118,6 +122,9 @@ func (h hello) differences(client hello) string {
 	if h.TickRate != client.TickRate {
 		return fmt.Sprintf("the server runs %d ticks a second, and the client %d", h.TickRate, client.TickRate)
 	}
+	if client.AsksSeed {
+		return ""
+	}
 	var found []string
 	for _, name := range slices.Sorted(maps.Keys(h.Schema)) {
 		if theirs, ok := client.Schema[name]; !ok {
@@ -142,6 +149,12 @@ func encodeWelcome(player, interval, knowsKey int) []byte {
 	w.Len(player)
 	w.Len(interval)
 	w.Len(knowsKey)
+	return w
+}
+
+func encodeSeed(seed uint64) []byte {
+	w := wire.Writer{seedMessage}
+	w.Uint(seed)
 	return w
 }
 

@@ -193,7 +193,7 @@ func TestAClientSendsOnlyItsOwnDeclaredCommandsAndTextStaysText(t *testing.T) {
 		_ = input.SenderOf[poke](c.w).Send(poke{c.copyOf(e), fmt.Sprint("hi\x1b\n", i)})
 	}
 	_ = input.SenderOf[cheat](c.w).Send(cheat{99})
-	_ = input.SenderOf[seating](c.w).Send(seating{Name: "boss", Taken: true})
+	_ = input.SenderOf[seating](c.w).Send(seating{Seat: Seat{Name: "boss", Taken: true}})
 	get[purse](c, c.heroOf(1).Entity).Coins = 1000
 	r.run(10)
 	if len(got) != 10 || slices.Contains(from, 0) || got[9].JSON != fmt.Sprintf(`{"Target":"%v","Text":"hi9"}`, e) {

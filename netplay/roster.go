@@ -37,7 +37,8 @@ type Joined struct {
 func (Joined) StableName() string { return "PlayerJoined" }
 
 // Left is the event, where the rules run, for a player whose connection is lost. It
-// comes again with ForGood when [Options.Linger] has passed. Then the player's number
+// comes again with ForGood when [Options.Linger] has passed, or on the next tick if the
+// player has quit. Then the player's number
 // is free for another, and the entities with that [Owner] are despawned.
 type Left struct {
 	Player  int
@@ -49,15 +50,18 @@ func (Left) StableName() string { return "PlayerLeft" }
 
 // seating is the command that changes a seat. Comings and goings are part of a
 // tick's input, so a server's recording plays back with no network.
-type seating Seat
+type seating struct {
+	Seat
+	Lock string `json:",omitempty"`
+}
 
 func (seating) StableName() string { return "netplay.seating" }
 
 func defaultName(player int) string { return "Player " + strconv.Itoa(player+1) }
 
 // announce adds the command for a seat to a tick's input, unless the roster has it so.
-func (m *match) announce(in *input.Tick, player int, seat Seat) {
-	if m.roster.seat(player) != seat {
+func (m *match) announce(in *input.Tick, player int, seat seating) {
+	if m.roster.seat(player) != seat.Seat || m.locks.of(player) != seat.Lock {
 		data, _ := json.Marshal(seat) // strings and booleans cannot fail
 		p := &in.Players[player]
 		p.Commands = append(p.Commands, input.Command{Type: seating{}.StableName(), JSON: string(data)})
@@ -69,12 +73,12 @@ func (m *match) announce(in *input.Tick, player int, seat Seat) {
 func (m *match) seatLocals(in *input.Tick) {
 	locals := len(in.Players)
 	for player := range locals {
-		m.announce(in, player, Seat{Name: defaultName(player), Taken: true})
+		m.announce(in, player, seating{Seat: Seat{Name: defaultName(player), Taken: true}})
 	}
 	for player, seat := range m.roster.Seats {
 		if player >= locals && seat.Taken && !seat.Away {
 			resizePlayers(in, len(in.Players), player+1)
-			m.announce(in, player, Seat{Name: seat.Name, Taken: true, Away: true})
+			m.announce(in, player, seating{Seat{Name: seat.Name, Taken: true, Away: true}, m.locks.of(player)})
 		}
 	}
 }
@@ -95,11 +99,19 @@ type owned struct {
 func (m *match) admit(s *app.Setup) func() {
 	roster, changes := ecs.ResourceOf[Roster](s), input.CommandsOf[seating](s)
 	joins, leaves := ecs.SenderOf[Joined](s), ecs.SenderOf[Left](s)
+	locks := ecs.ResourceOf[seatLocks](s)
 	ownedEntities := ecs.NodesOf[owned](s)
 	change := func(player int, now seating) bool {
 		was := roster.seat(player)
 		roster.Seats = grown(roster.Seats, player+1)
-		roster.Seats[player] = Seat(now)
+		roster.Seats[player] = now.Seat
+		if locks.of(player) != now.Lock {
+			locks.Locks = grown(locks.Locks, player+1)
+			locks.Locks[player] = now.Lock
+		}
+		if was == now.Seat {
+			return true
+		}
 		// A fade hides commands, so a player may come and go within one. Such a player
 		// both joins and leaves now.
 		if now.Taken && (!now.Away || !was.Taken) {

@@ -62,6 +62,7 @@ type server struct {
 	listener Listener
 	own      hello             // what a client's hello must agree with
 	cache    *replicationCache // nil until the first tick
+	seed     uint64            // the world's, as the clients know it
 	locals   int               // players on this machine, who have the first seats
 	seats    []seat            // by player
 	waiting  []*peer           // connections that have yet to say hello
@@ -69,16 +70,9 @@ type server struct {
 	accepted uint64            // counts connections, to give each link its own seed
 }
 
-type seat struct {
-	Seat
-	key   string
-	saved bool  // it comes from a save, and is for whoever has its name
-	peer  *peer // nil for a local player, or one who is away
-	since int   // when its player went away
-}
-
 func (s *server) start() {
 	s.own = s.hello()
+	s.seed = s.world.Seed()
 	s.cache = newReplicationCache(s)
 	if !s.Dedicated {
 		s.locals = ecs.ResourceOf[input.Map](s.world).Players()
@@ -90,17 +84,6 @@ func (s *server) start() {
 		s.seats[0].Name = cleanName(s.Name, 0)
 	}
 	s.reserveSavedSeats()
-}
-
-// reserveSavedSeats holds the places of those who are in the world but not in the match, as
-// after a load, so that they can come back to what is theirs.
-func (s *server) reserveSavedSeats() {
-	for player, saved := range s.roster.Seats {
-		s.seats = grown(s.seats, player+1)
-		if saved.Taken && !s.seats[player].Taken {
-			s.seats[player] = seat{Seat: Seat{Name: saved.Name, Taken: true, Away: true}, saved: true, since: s.now}
-		}
-	}
 }
 
 func cleanName(name string, player int) string {
@@ -120,15 +103,10 @@ func (s *server) receive() {
 		}
 	}
 	s.admitClients()
-	for player := range s.seats {
-		if old := s.seats[player]; old.Away && s.now-old.since > s.ticks(s.options.Linger) {
-			s.Log.Info("seat freed", "player", player, "name", old.Name)
-			s.seats[player] = seat{}
-		}
-	}
+	s.freeSeats()
 }
 
-// dropClient ends a player's connection, and keeps the seat.
+// dropClient ends a player's connection, and keeps the seat unless the player has quit.
 func (s *server) dropClient(player int, cause error) {
 	seat := &s.seats[player]
 	if errors.Is(cause, ErrClosed) {
@@ -140,7 +118,10 @@ func (s *server) dropClient(player int, cause error) {
 	seat.peer.close(dropped, cause.Error())
 	seat.peer = nil
 	seat.Away = true
-	seat.since = s.now
+	seat.until = s.now + s.ticks(s.options.Linger)
+	if errors.Is(cause, errLeft) {
+		seat.until = s.now // for this one tick, so that the rules hear both events
+	}
 	s.session.Clients--
 }
 
@@ -154,7 +135,7 @@ func (s *server) supply(in *input.Tick) {
 		if seat.peer != nil {
 			copyInput(&in.Players[player], seat.peer.nextInput())
 		}
-		s.announce(in, player, seat.Seat)
+		s.announce(in, player, seating{seat.Seat, seat.lock})
 	}
 }
 
@@ -174,7 +155,11 @@ func (s *server) update(last bool) (more bool) {
 	s.cache.scan()
 	for player := range s.seats {
 		if p := s.seats[player].peer; p != nil && p.window.isOpen(last) {
-			if err := p.update(); err != nil {
+			err := p.update()
+			if errors.Is(err, ErrClosed) {
+				continue // the next read meets that too, after the client's last words
+			}
+			if err != nil {
 				s.dropClient(player, err)
 			} else {
 				more = more || p.partial || len(p.pending) > 0

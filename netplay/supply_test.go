@@ -21,7 +21,7 @@ func TestAGamesOwnSourceOfInputPlaysOnline(t *testing.T) {
 	for n := range ecs.NodesOf[walker](r.server.w).All() {
 		x = n.Position.X
 	}
-	if x > -50 || asked != 60 {
+	if x > -50 || asked != 59 { // one went by in waiting for the seed
 		t.Errorf("the server has the bot at %v, after it was asked %d times in 60 ticks", x, asked)
 	}
 }

@@ -177,10 +177,10 @@ func TestARewindOnTheServerReachesClientsAndOneOnAClientIsUndone(t *testing.T) {
 	}
 }
 
-func TestASavedMatchGoesOnInAnotherServerAndPlayersGetTheirSeatsByName(t *testing.T) {
+func TestASavedMatchGoesOnInAnotherServerAndPlayersGetTheirSeatsByKey(t *testing.T) {
 	first := newRig(t, Options{}, keeping)
 	first.join(JoinOptions{Name: "Ann"})
-	first.join(JoinOptions{Name: "Bo"}).hold(input.KeyLeft)
+	first.join(JoinOptions{Name: "Bo", Key: "k"}).hold(input.KeyLeft)
 	first.run(40)
 	handOf(first.server, 1).Cards = []string{"jack"}
 	data, err := ecs.ResourceOf[save.Saves](first.server.w).Encode()
@@ -189,7 +189,7 @@ func TestASavedMatchGoesOnInAnotherServerAndPlayersGetTheirSeatsByName(t *testin
 	r := newRig(t, Options{}, keeping)
 	must(t, ecs.ResourceOf[save.Saves](r.server.w).Decode(data))
 	joins := collect[Joined](r.server)
-	cy, bo := r.join(JoinOptions{Name: "Cy"}), r.join(JoinOptions{Name: "Bo"})
+	cy, bo := r.join(JoinOptions{Name: "Cy"}), r.join(JoinOptions{Key: "k"})
 	r.run(60)
 	if r.mustAgree(); cy.Player != 2 || bo.Player != 1 || bo.heroOf(1).Position.X > -50 || fmt.Sprint(*joins, handOf(bo, 1)) != "[{1 Bo true} {2 Cy false}] &{[jack]}" {
 		t.Errorf("the rules heard %v, and Bo has %v", *joins, handOf(bo, 1))

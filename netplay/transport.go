@@ -37,6 +37,7 @@ var (
 	errMalformed  = errors.New("a message is malformed")
 	errNotReading = errors.New("the other end has stopped reading")
 	errTooLarge   = fmt.Errorf("a message is over the limit of %d bytes", maxClientBytes)
+	errLeft       = fmt.Errorf("the player has quit, and %w", ErrClosed)
 	errRejected   = errors.New("it turned the connection away")
 )
 

@@ -99,7 +99,9 @@ func (ws *WebSocket) Close() {
 
 // Dial starts to connect to a ws:// or wss:// address, natively or from a browser.
 // A failure comes out of [Conn.Receive]. Only the system's certificates are trusted.
-func Dial(address string) Conn {
+func Dial(address string) Conn { return dialSocket(address) }
+
+func dialSocket(address string) *socket {
 	s := newSocket()
 	go func() {
 		ctx, cancel := context.WithTimeout(s.ctx, handshakeTime)

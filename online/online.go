@@ -29,6 +29,9 @@ type Match interface {
 	// Join makes the app a client. Call it before the app runs. A tick fails if the
 	// server cannot be reached.
 	Join(Options) error
+	// Finish ends a run that has met no error, before the app is closed. It fails for a
+	// client that never got in. A client gives up its seat, unless it was interrupted.
+	Finish(interrupted bool) error
 	// Report describes the match so far.
 	Report() Report
 	// IsRemote reports whether an entity is a copy of one that another process
@@ -52,6 +55,8 @@ type Options struct {
 
 	// PlayerKey is the secret by which a server knows a client again. Empty makes a new one.
 	PlayerKey string
+	// Claim is the code, from a server's log, for a saved seat whose key it does not know.
+	Claim string
 
 	// Dedicated makes a server on which nobody plays.
 	Dedicated bool

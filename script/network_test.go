@@ -248,3 +248,56 @@ func TestTheBuiltInControllersArePredicted(t *testing.T) {
 		}
 	}
 }
+
+func TestTheKitWorksOnlineFromLuaWithNoDeclarations(t *testing.T) {
+	server, ann, bo, run := match(t, `
+		shoal.net.enable()
+		shoal.input.button("fire", "Space")
+		shoal.on("start", function()
+			shoal.spawn{tag = "foe", Position = {300, 0}, Collider = 20, Health = 1, HealthBar = {}}
+			shoal.spawn{Position = {0, 500}, Health = 1, Private = {}}
+		end)
+		shoal.on("joined", function(who)
+			local weapon = {action = "fire", player = who.player, direction = {1, 0}, interval = 10}
+			shoal.spawn{Position = {0, 0}, Weapon = weapon}:replicate{player = who.player, avatar = true}
+		end)
+		shoal.on("Fired", function(e) print("fired by", e.entity:player(), shoal.count("Projectile"), shoal.count("Health")) end)
+		shoal.on("Died", function(e)
+			print("died at", e.entity.Position.x)
+			shoal.net.state.kills = (shoal.net.state.kills or 0) + 1
+			shoal.net.tell("cheer")
+		end)
+		shoal.on("cheer", function() print("cheer") end)
+		shoal.system("score", function() if shoal.tick() == 150 then print(shoal.net.state.kills) end end)`)
+	run(40)
+	bo.key(input.KeySpace, true)
+	run(140)
+	server.printed("fired by 2 1 2", "died at 300", "1")
+	for _, client := range []game{ann, bo} {
+		if got := strings.Join(strings.Fields(client.out.String()), " "); got != "fired by 2 1 2 died at 300 cheer 1" && got != "fired by 2 1 2 cheer died at 300 1" {
+			t.Errorf("a client printed %q", got)
+		}
+	}
+}
+
+func TestAClientMakesTheServersLevelAtTheTopAndAtTheStart(t *testing.T) {
+	const main = `
+		shoal.net.enable()
+		local top = math.random(1e9)
+		shoal.on("start", function() print(top, math.random(1e9)) end)`
+	hub := new(netplay.Loopback)
+	var games []game
+	for seed, role := range []app.Plugin{netplay.Serve(hub, netplay.ServeOptions{}), netplay.Join(hub.Dial, netplay.JoinOptions{})} {
+		g, err := load(t, shoal.Game{Files: folder(main)}, app.Config{Workers: 1, Seed: uint64(seed + 5)}, script.Options{})
+		g.must(err)
+		g.must(g.Use(role))
+		games = append(games, g)
+	}
+	for range 5 {
+		games[0].play(1)
+		games[1].play(1)
+	}
+	if server, client := games[0].out.String(), games[1].out.String(); server == "" || server != client {
+		t.Errorf("the server made %q, and the client %q", server, client)
+	}
+}
