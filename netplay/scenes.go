@@ -100,6 +100,7 @@ func (f *sceneFollower) follow() (arrived bool, err error) {
 	if !needed {
 		return true, nil
 	}
+	f.director.Expect(f.goal.Open)
 	request.Fade = scene.Cut // the server's fade is shown in its place
 	if err := f.director.Request(request); err != nil {
 		return false, fmt.Errorf("cannot follow the server to its scene: %w", err)

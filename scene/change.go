@@ -206,11 +206,8 @@ func (c *changer) open(tags []string, onTop bool) error {
 		}
 	}()
 	for _, tag := range tags {
-		s.Open = append(s.Open, Open{tag, depth})
-		if enter := c.catalog.scenes[tag].Enter; enter != nil {
-			if err := enter(c.world); err != nil {
-				return fmt.Errorf("entering scene %q: %w", tag, err)
-			}
+		if err := c.enter(tag, depth); err != nil {
+			return fmt.Errorf("entering scene %q: %w", tag, err)
 		}
 		c.entities.adopt(tag)
 	}

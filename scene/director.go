@@ -122,7 +122,7 @@ func (d Director) Request(r Request) error {
 // again once that request has been carried out.
 func (s *State) RequestTowards(goal []Open) (r Request, needed bool) {
 	// Get the bottom scene right, and close those that the goal lacks.
-	if len(goal) > 0 && s.index(goal[0].Scene) < 0 {
+	if len(goal) > 0 && !slices.ContainsFunc(s.Open, goal[0].isSameScene) {
 		return Request{Op: Switch, Scene: goal[0].Scene}, true
 	}
 	for _, o := range slices.Backward(s.Open) {
@@ -153,7 +153,7 @@ func (s *State) RequestTowards(goal []Open) (r Request, needed bool) {
 // Depths themselves cannot be compared, since a Remove may leave a gap in them.
 func wasPushed(open []Open, i int) bool { return i > 0 && open[i].Depth > open[i-1].Depth }
 
-func (o Open) isSameScene(other Open) bool { return o.Scene == other.Scene }
+func (o Open) isSameScene(other Open) bool { return o.Scene == other.Scene && o.Visit == other.Visit }
 
 // queueAddOrRemove queues a request. Of several about one scene the last counts.
 func (s *State) queueAddOrRemove(r Request) {

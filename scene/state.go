@@ -13,6 +13,7 @@ type State struct {
 	// Open is in the order of opening, so the top of the stack is last.
 	Open []Open
 
+	visits  []visitCount
 	waiting []Request // the first is being carried out
 	stage   stage
 	fade    int32         // the length of the fade under way, each way, in ticks
@@ -28,6 +29,8 @@ type Open struct {
 	Scene string
 	// Depth is its place on the stack, from 0. Scenes side by side share one.
 	Depth int
+	// Visit counts its earlier openings, in a game for a network. Otherwise it is 0.
+	Visit int
 }
 
 // stage is the part of a fade that is under way.

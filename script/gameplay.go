@@ -12,6 +12,7 @@ import (
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/gameplay"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/online"
 	"github.com/shoal/shoal/script/internal/bind"
 )
 
@@ -31,7 +32,7 @@ func kitBindings() []Binding {
 		Component[gameplay.Projectile](), Component[gameplay.Lifetime](), Component[gameplay.Bounded](),
 		Component[gameplay.Timer](), Component[gameplay.Tween](), Component[gameplay.TopDown](),
 		Component[gameplay.Facing](), Component[gameplay.Platformer](), Component[gameplay.Patrol](),
-		Component[gameplay.Pacer](), Resource[gameplay.FriendlyFire](),
+		Component[gameplay.Pacer](), Component[online.Private](), Resource[gameplay.FriendlyFire](),
 
 		Event[gameplay.TimerFired](), Event[gameplay.TweenFinished](), Event[gameplay.Jumped](),
 		Event[gameplay.Fired](), Event[gameplay.Landed](), Event[gameplay.Impact](),

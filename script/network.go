@@ -37,6 +37,7 @@ func (s side) option() app.Option {
 // network is what the host keeps for a game that has called shoal.net.enable.
 type network struct {
 	session *netplay.Session
+	seed    uint64   // the world's, as the scripts were first loaded
 	watched []string // that whose changes are collected
 	changes []change // since the last frame
 }
@@ -140,7 +141,8 @@ func (p *program) enableNetwork(r networkOptions) error {
 	}), netplay.Command[request](), netplay.Message[notice](),
 		netplay.Resource[matchState](), netplay.Resource[playerStates](netplay.OwnerOnly()))
 	if err == nil && p.network == nil {
-		p.network = &network{session: ecs.ReadResource[netplay.Session](p.world)}
+		p.network = &network{session: ecs.ReadResource[netplay.Session](p.world), seed: p.world.Seed()}
+		p.app.Add(app.Startup, "script.seed", p.seedSystem, app.Before("script.start"))
 		p.app.Add(app.Tick, "script.network", p.networkSystem, app.Before(Update))
 		p.app.Add(app.Frame, "script.changes", p.changesSystem)
 	}

@@ -301,3 +301,32 @@ func TestAClientMakesTheServersLevelAtTheTopAndAtTheStart(t *testing.T) {
 		t.Errorf("the server made %q, and the client %q", server, client)
 	}
 }
+
+func TestAScenesRandomLevelIsTheSameOnEveryMachineAndNewOnEachVisit(t *testing.T) {
+	const main = `
+		shoal.net.enable()
+		shoal.scene.define("cave", {enter = function() print(math.random(1e9)) end})
+		shoal.on("start", function() shoal.scene.switch("cave", 0) end)
+		shoal.system("rules", {side = "server"}, function()
+			math.random()
+			if shoal.tick() == 40 then shoal.scene.switch("cave", 0) end
+		end)`
+	hub := new(netplay.Loopback)
+	server, early, late := start(t, main), start(t, main), start(t, main)
+	server.must(server.Use(netplay.Serve(hub, netplay.ServeOptions{Dedicated: true})))
+	early.must(early.Use(netplay.Join(hub.Dial, netplay.JoinOptions{})))
+	late.must(late.Use(netplay.Join(hub.Dial, netplay.JoinOptions{})))
+	for tick := range 90 {
+		server.play(1)
+		early.play(1)
+		if tick > 60 {
+			late.play(1)
+		}
+	}
+	levels := strings.Fields(server.out.String())
+	if len(levels) != 2 || levels[0] == levels[1] {
+		t.Fatalf("the server made %v", levels)
+	}
+	early.printed(levels...)
+	late.printed(levels...)
+}

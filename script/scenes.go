@@ -75,6 +75,7 @@ func (p *program) defineScene(l *lua.LState, tag string, spec sceneSpec) error {
 		return func(*ecs.World) error {
 			return h.setUp(func(p *program, l *lua.LState) {
 				if fn := pick(p.scenes[tag]); fn != nil {
+					defer h.useSceneRand()()
 					p.invoke(l, fn)
 				}
 			})
