@@ -164,7 +164,7 @@ func TestClientsFollowTheServersScenes(t *testing.T) {
 		}
 		entries[n.w] = ""
 	}
-	expect(c, "lobby [{lobby 0}]")
+	expect(c, "lobby [{lobby 0 0}]")
 	r.mustAgree()
 	hero := c.heroOf(0).Entity
 	ecs.StoreOf[scene.Persistent](r.server.w).Set(r.server.heroOf(0).Entity, scene.Persistent{})
@@ -173,7 +173,7 @@ func TestClientsFollowTheServersScenes(t *testing.T) {
 	if r.run(18); ecs.ReadResource[scene.ExternalFade](c.w).Darkness < 0.3 {
 		t.Error("the client does not fade")
 	}
-	expect(c, "cave hud [{cave 0} {hud 0}]")
+	expect(c, "cave hud [{cave 0 0} {hud 0 0}]")
 	c.hold(input.KeyLeft)
 	r.run(60)
 	c.hold()
@@ -182,18 +182,18 @@ func TestClientsFollowTheServersScenes(t *testing.T) {
 		t.Fatalf("in the cave at %v, after %d corrections", c.heroOf(0).Position, c.Corrections)
 	}
 	must(t, director.Switch("cave"))
-	expect(c, "cave hud [{cave 0} {hud 0}]")
+	expect(c, "cave hud [{cave 0 1} {hud 0 1}]")
 
 	must(t, scene.DirectorOf(c.w).Push("menu"))
-	expect(c, "menu [{cave 0} {hud 0} {menu 1}]")
+	expect(c, "menu [{cave 0 1} {hud 0 1} {menu 1 0}]")
 	must(t, director.Remove("hud"))
 	must(t, director.Push("vote"))
-	expect(c, "vote [{cave 0} {vote 1}]")
+	expect(c, "vote [{cave 0 1} {vote 1 0}]")
 	late := r.join(JoinOptions{})
-	expect(late, "lobby cave hud vote [{cave 0} {vote 1}]")
+	expect(late, "lobby cave hud vote [{cave 0 1} {vote 1 0}]")
 	r.mustAgree() // also in what is frozen
 	must(t, director.Pop())
-	expect(late, "[{cave 0}]")
+	expect(late, "[{cave 0 1}]")
 	r.mustAgree()
 
 	r.join(JoinOptions{}, yard(Options{}), scene.Define("lobby", scene.Scene{}))

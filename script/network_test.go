@@ -164,7 +164,7 @@ func TestClientsFollowTheScenesOfALuaGame(t *testing.T) {
 		end
 		shoal.on("start", function() shoal.scene.switch("lobby") end)
 		shoal.on("joined", function(who) if who.player == 2 then shoal.scene.switch("cave") end end)`)
-	run(90)
+	run(100)
 	bo.printed("lobby", "cave", "menu")
 	if ann.printed("lobby", "cave"); netplay.Hash(ann.World()) != netplay.Hash(server.World()) || ann.World().Len() != 1 {
 		t.Errorf("the client differs, with %d entities", ann.World().Len())
