@@ -177,25 +177,3 @@ func TestCallsAllocateNothingInGo(t *testing.T) {
 		t.Errorf("%v allocations", n)
 	}
 }
-
-func BenchmarkState(b *testing.B) {
-	m := newMachine(b, vm.Config{})
-	m.must(`world = {} for i = 1, 8000 do world[i] = { hp = i, name = "orc", at = { x = i, y = 0 }, alive = true } end`)
-	m.Collect()
-	perMB := func(b *testing.B) {
-		b.ReportMetric(b.Elapsed().Seconds()*1e3/float64(b.N)/float64(m.HeapSize())*(1<<20), "ms/MB")
-	}
-	var snapshot vm.Snapshot
-	b.Run("snapshot", func(b *testing.B) {
-		for b.Loop() {
-			m.Snapshot(&snapshot)
-		}
-		perMB(b)
-	})
-	b.Run("hash", func(b *testing.B) {
-		for b.Loop() {
-			m.Hash()
-		}
-		perMB(b)
-	})
-}

@@ -52,3 +52,20 @@ func BenchmarkMix(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkState(b *testing.B) {
+	m := newMachine(b, vm.Config{})
+	m.must(`world = {} for i = 1, 8000 do world[i] = { hp = i, name = "orc", at = { x = i, y = 0 }, alive = true } end`)
+	m.Collect()
+	var snapshot vm.Snapshot
+	for name, work := range map[string]func(){"snapshot": func() { m.Snapshot(&snapshot) }, "hash": func() { m.Hash() }} {
+		b.Run(name, func(b *testing.B) {
+			start := processorTime()
+			for b.Loop() {
+				work()
+			}
+			each := (processorTime() - start).Seconds() / float64(b.N)
+			b.ReportMetric(each*1e3/float64(m.HeapSize())*(1<<20), "ms/MB")
+		})
+	}
+}

@@ -184,7 +184,8 @@ func (b *builder) variable(dst uint8, e *syntax.Name) {
 
 func (b *builder) index(dst uint8, e *syntax.Index) {
 	in := Instruction{Op: GetIndex, A: dst, B: b.operand(e.Object)}
-	name, n := literal(e.Key, syntax.String), literal(e.Key, syntax.Number)
+	name := literal(e.Key, syntax.String)
+	n := literal(e.Key, syntax.Number)
 	switch {
 	case name != nil:
 		in.Op = GetField

@@ -41,7 +41,8 @@ func (b *builder) close() {
 	b.active = b.active[:k.active]
 	b.free = k.free
 	b.block = k.outer
-	lost, first := "", jump{at: len(b.code)}
+	lost := ""
+	first := jump{at: len(b.code)}
 	for label, jumps := range k.pending {
 		for _, j := range jumps {
 			switch {
@@ -51,7 +52,8 @@ func (b *builder) close() {
 				j.free = k.free
 				k.outer.await(label, j)
 			case j.at < first.at:
-				lost, first = label, j
+				lost = label
+				first = j
 			}
 		}
 	}

@@ -82,7 +82,8 @@ func assert(l *vm.VM) int {
 }
 
 func raise(l *vm.VM) int {
-	v, level := l.Arg(1), l.OptionalInt(2, 1)
+	v := l.Arg(1)
+	level := l.OptionalInt(2, 1)
 	if level > 0 && (v.IsString() || v.IsNumber()) {
 		f, _ := l.Level(vm.Nil, level)
 		v = l.String(f.Prefix() + l.StringArg(1))
@@ -166,7 +167,8 @@ func metatableArg(l *vm.VM) vm.Value {
 }
 
 func setMetatable(l *vm.VM) int {
-	t, meta := tableArg(l), metatableArg(l)
+	t := tableArg(l)
+	meta := metatableArg(l)
 	if l.Metafield(t, "__metatable") != vm.Nil {
 		l.Refuse("cannot change a protected metatable")
 	}

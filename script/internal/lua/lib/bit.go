@@ -45,9 +45,11 @@ func shift(op func(x uint32, n int) uint32) vm.Native {
 }
 
 func toHex(l *vm.VM) int {
-	form, digits := "%08x", l.OptionalInt(2, 8)
+	form := "%08x"
+	digits := l.OptionalInt(2, 8)
 	if digits < 0 {
-		form, digits = "%08X", -digits
+		form = "%08X"
+		digits = -digits
 	}
 	return l.Return(l.String(fmt.Sprintf(form, bitsArg(l, 1))[8-min(digits, 8):]))
 }

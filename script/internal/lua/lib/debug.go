@@ -48,7 +48,8 @@ func traceback(l *vm.VM) int {
 
 func getInfo(l *vm.VM) int {
 	co, at := optionalThread(l)
-	f, found := vm.Frame{}, true
+	f := vm.Frame{}
+	found := true
 	if l.Arg(at).IsFunction() {
 		f = l.Describe(l.Arg(at))
 		f.Line = -1
@@ -58,10 +59,15 @@ func getInfo(l *vm.VM) int {
 	if !found {
 		return l.Return(vm.Nil)
 	}
-	what, source := "C", "=[C]"
-	first, last, current, upvalues := -1, -1, -1, 0
+	what := "C"
+	source := "=[C]"
+	first := -1
+	last := -1
+	current := -1
+	upvalues := 0
 	if f.Code != nil {
-		what, source = "Lua", "@"+f.File
+		what = "Lua"
+		source = "@" + f.File
 		first, last = f.Code.Line, f.Code.EndLine
 		current = f.Line
 		upvalues = len(f.Code.Upvalues)

@@ -17,7 +17,8 @@ type directive struct {
 }
 
 func (lib *library) format(l *vm.VM) int {
-	rest, out := l.StringArg(1), lib.buffer()
+	rest := l.StringArg(1)
+	out := lib.buffer()
 	for n := 2; ; {
 		before, after, found := strings.Cut(rest, "%")
 		out = append(out, before...)

@@ -61,7 +61,8 @@ func load(l *vm.VM) int {
 	if l.Arg(1).IsString() {
 		return loadString(l)
 	}
-	reader, name := l.TypedArg(1, vm.TypeFunction), l.OptionalString(2, "=(load)")
+	reader := l.TypedArg(1, vm.TypeFunction)
+	name := l.OptionalString(2, "=(load)")
 	var source []byte
 	for {
 		piece := l.Call(reader)

@@ -122,7 +122,8 @@ func (m *matcher) repeated(s int, class string, how byte, p int) int {
 			}
 		}
 	}
-	n, least := 0, 0
+	n := 0
+	least := 0
 	for m.has(s+n, class) && (how != '?' || n == 0) {
 		n++
 	}
@@ -263,11 +264,14 @@ func inSet(c byte, set string) bool {
 		var found bool
 		switch {
 		case set[0] == '%' && len(set) > 1:
-			found, set = inClass(c, set[1]), set[2:]
+			found = inClass(c, set[1])
+			set = set[2:]
 		case len(set) > 2 && set[1] == '-':
-			found, set = set[0] <= c && c <= set[2], set[3:]
+			found = set[0] <= c && c <= set[2]
+			set = set[3:]
 		default:
-			found, set = set[0] == c, set[1:]
+			found = set[0] == c
+			set = set[1:]
 		}
 		if found {
 			return !negated

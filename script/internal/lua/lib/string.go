@@ -54,7 +54,8 @@ func slice(s string, first, last int) string {
 }
 
 func byteCodes(l *vm.VM) int {
-	s, first := l.StringArg(1), l.OptionalInt(2, 1)
+	s := l.StringArg(1)
+	first := l.OptionalInt(2, 1)
 	s = slice(s, first, l.OptionalInt(3, first))
 	if len(s) > maxResults {
 		l.Refuse("string slice too long")
@@ -92,7 +93,8 @@ func (lib *library) recase(a byte) vm.Native {
 }
 
 func (lib *library) repeat(l *vm.VM) int {
-	s, n := l.StringArg(1), max(l.IntArg(2), 0)
+	s := l.StringArg(1)
+	n := max(l.IntArg(2), 0)
 	l.CheckSize(len(s) * n)
 	return l.Return(l.String(strings.Repeat(s, n)))
 }
@@ -105,7 +107,8 @@ func (lib *library) reverse(l *vm.VM) int {
 
 // find is string.find, or without positions string.match.
 func find(l *vm.VM, positions bool) int {
-	text, pattern := l.StringArg(1), l.StringArg(2)
+	text := l.StringArg(1)
+	pattern := l.StringArg(2)
 	start := min(max(absolute(text, l.OptionalInt(3, 1))-1, 0), len(text))
 	if positions && (l.Arg(4).Truth() || !strings.ContainsAny(pattern, "^$*+?.([%-")) {
 		i := strings.Index(text[start:], pattern)
@@ -158,7 +161,8 @@ func (lib *library) gsub(l *vm.VM) int {
 	most := l.OptionalInt(4, len(text)+1)
 	m := matcher{l: l, text: text, pattern: pattern}
 	out := lib.buffer()
-	at, count := 0, 0
+	at := 0
+	count := 0
 	for count < most {
 		end := m.at(at)
 		if end != noMatch {

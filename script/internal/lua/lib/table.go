@@ -22,7 +22,8 @@ func (lib *library) openTable(l *vm.VM) {
 }
 
 func (lib *library) concat(l *vm.VM) int {
-	separator, t := l.OptionalString(2, ""), tableArg(l)
+	separator := l.OptionalString(2, "")
+	t := tableArg(l)
 	first, last := l.OptionalInt(3, 1), l.OptionalInt(4, l.Len(t))
 	out := lib.buffer()
 	for i := first; i <= last; i++ {
@@ -50,7 +51,8 @@ func insert(l *vm.VM) int {
 	if l.Top() != 3 {
 		l.Refuse("wrong number of arguments to 'insert'")
 	}
-	at, n := l.IntArg(2), l.Len(t)
+	at := l.IntArg(2)
+	n := l.Len(t)
 	if at >= 1 && at <= n {
 		l.Charge((n - at) / itemsPerUnit)
 		l.Append(t, l.Get(t, vm.Int(n)))
@@ -84,7 +86,8 @@ func remove(l *vm.VM) int {
 }
 
 func maxIndex(l *vm.VM) int {
-	t, most := tableArg(l), 0.0
+	t := tableArg(l)
+	most := 0.0
 	for key, _, at := l.Next(t, 0); key != vm.Nil; key, _, at = l.Next(t, at) {
 		l.Charge(1)
 		if key.Float() > most {

@@ -62,7 +62,7 @@ func (vm *VM) flushCaches() {
 func (vm *VM) cacheGet(in *instruction, r ref) {
 	t := vm.table(r)
 	guard := t.guard()
-	if slot := vm.find(t.shape, in.k); slot != noSlot {
+	if slot := vm.shape(t.shape).find(in.k); slot != noSlot {
 		vm.remember(&vm.gets, in, guard, ownSlot, ref(slot)*word)
 		return
 	}
@@ -83,7 +83,7 @@ func (vm *VM) cacheGet(in *instruction, r ref) {
 		}
 		t = vm.table(next.ref())
 		t.flags |= watched
-		if slot := vm.find(t.shape, in.k); slot != noSlot && *vm.nth(t.slots, slot) != Nil {
+		if slot := vm.shape(t.shape).find(in.k); slot != noSlot && *vm.nth(t.slots, slot) != Nil {
 			vm.remember(&vm.gets, in, guard, inherited, t.slots+ref(slot)*word)
 			return
 		}
@@ -94,8 +94,9 @@ func (vm *VM) cacheGet(in *instruction, r ref) {
 // instruction's cache.
 func (vm *VM) setAndCache(in *instruction, r ref, v Value) {
 	t := vm.table(r)
-	guard, before := t.guard(), t.shape
-	slot := vm.find(before, in.k)
+	guard := t.guard()
+	before := t.shape
+	slot := vm.shape(before).find(in.k)
 	vm.set(r, in.k, v, true)
 	if in.k == vm.names[nameIndex] {
 		return // other caches rely on its value

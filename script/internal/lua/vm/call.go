@@ -102,18 +102,13 @@ func (vm *VM) call(n uint32, from address) {
 		f = vm.callable(f, n)
 		args += word
 	}
-	c := *vm.closure(f.ref())
-	if c.entry == 0 {
-		vm.frame = frame{base: vm.top - args}
-		*vm.value(vm.base - word) = makeLink(from, f.ref())
-		vm.fuel -= nativeCost
-		if results := vm.natives[c.code].run(vm); results != Transferred {
-			vm.leave(vm.top-ref(results)*word, uint32(results))
-		}
+	entry := vm.closure(f.ref()).entry
+	if entry == 0 {
+		vm.callNative(vm.top-args, f.ref(), from)
 		return
 	}
 
-	enter := vm.instruction(c.entry)
+	enter := vm.fetch(entry)
 	vm.reserve(ref(enter.b)*word + 2*word + slack)
 	base := vm.top - args
 	given := min(uint32(args/word), uint32(enter.a))
@@ -132,10 +127,24 @@ func (vm *VM) call(n uint32, from address) {
 		*vm.nth(base, i) = Nil
 	}
 	*vm.value(base - word) = makeLink(from, f.ref())
-	vm.frame = frame{base, c.entry + stride}
+	vm.frame = frame{base, entry + stride}
 	vm.fuel -= int64(enter.j)
 	if vm.fuel < 0 {
 		vm.safepoint()
+	}
+}
+
+// callNative runs a native whose arguments lie from base to top.
+func (vm *VM) callNative(base, f ref, from address) {
+	vm.frame = frame{base: base}
+	*vm.value(base - word) = makeLink(from, f)
+	vm.fuel -= nativeCost
+	n := vm.natives[vm.closure(f).code].run(vm)
+	if in := vm.fetch(from &^ linkFlags); n == 1 && from&linkFlags == 0 && in.c <= 1 {
+		*vm.value(vm.base - word) = *vm.value(vm.top - word)
+		vm.frame = frame{vm.base - word - ref(in.top)*word, from + stride}
+	} else if n != Transferred {
+		vm.leave(vm.top-ref(n)*word, uint32(n))
 	}
 }
 
@@ -174,12 +183,13 @@ func (vm *VM) tailCall(n uint32) {
 // leave returns n values from the running frame, and finishes the instruction that called it.
 func (vm *VM) leave(first ref, n uint32) {
 	slot, from := vm.origin(vm.base)
-	vm.frame = vm.caller(vm.frame)
+	in := vm.fetch(from &^ linkFlags)
+	vm.frame = frame{slot - ref(in.top)*word, from &^ linkFlags}
+	m := vm.memory
 	for i := range n {
-		*vm.nth(slot, i) = *vm.nth(first, i)
+		*m.nth(slot, i) = *m.nth(first, i)
 	}
 	vm.top = slot + ref(n)*word
-	in := vm.instruction(from)
 	if from&linkSpecial == 0 {
 		for i := n; i < uint32(in.c) && in.c != compile.Many; i++ {
 			*vm.nth(slot, i) = Nil
@@ -190,7 +200,7 @@ func (vm *VM) leave(first ref, n uint32) {
 
 	switch from &^ linkFlags {
 	case toHost:
-		vm.pc = toHost
+		// The machine is at Leave, and callFromGo knows its own frame.
 	case toResumer:
 		vm.suspend(Dead, n)
 	case toPCall, toXPCall:

@@ -167,7 +167,8 @@ func (vm *VM) traceTable(r ref) {
 			mode = vm.text(v.ref())
 		}
 	}
-	items, slots := vm.values(t.items, t.length), vm.values(t.slots, s.count)
+	items := vm.values(t.items, t.length)
+	slots := vm.values(t.slots, s.count)
 	if mode != "" && strings.Contains(mode, "v") {
 		gc.weak = append(gc.weak, r)
 		for _, list := range [...][]Value{items, slots} {

@@ -32,7 +32,8 @@ func (e *Error) setMessage(vm *VM, v Value) {
 		e.Message = fmt.Sprintf("(error object is a %s value)", v.Type())
 	}
 	if m := placed.FindStringSubmatch(e.Message); m != nil {
-		e.File, e.Message = m[1], m[3]
+		e.File = m[1]
+		e.Message = m[3]
 		e.Line, _ = strconv.Atoi(m[2])
 	}
 }

@@ -67,7 +67,8 @@ func (vm *VM) refill(bump, size ref) ref {
 func (vm *VM) claim(least, most ref) (r, size ref) {
 	r, size = vm.findHole(least, most)
 	if size == 0 {
-		r, size = vm.end, most
+		r = vm.end
+		size = most
 		vm.extend(int(r) + int(size))
 	}
 	vm.used.fill(r, size)
@@ -147,7 +148,8 @@ func (b bitmap) has(r ref) bool { return b[r/granule/64]>>(r/granule%64)&1 != 0 
 func (b bitmap) set(r ref) { b[r/granule/64] |= 1 << (r / granule % 64) }
 
 func (b bitmap) fill(r, size ref) {
-	at, n := r/granule, rounded(size)/granule
+	at := r / granule
+	n := rounded(size) / granule
 	for at%64+n > 64 {
 		b[at/64] |= ^uint64(0) << (at % 64)
 		n -= 64 - at%64

@@ -90,7 +90,9 @@ type shape struct {
 	room   uint32 // a power of two
 	parent ref    // of a shared shape: the one without its last key
 	next   ref    // in its bucket of transitions
-	_      [3]uint32
+	index  uint32 // its offset in the shape
+	mask   uint32 // its size, less one
+	_      uint32
 }
 
 // closure is a function. The refs of its upvalues' cells follow it.

@@ -221,7 +221,11 @@ func (vm *VM) OptionalInt(i, otherwise int) int {
 // StringArg returns an argument that must be a string or a number. It lasts while the
 // argument is on the stack.
 func (vm *VM) StringArg(i int) string {
-	if v := vm.Arg(i); v.IsNumber() {
+	v := vm.Arg(i)
+	if v.IsString() {
+		return vm.Text(v)
+	}
+	if v.IsNumber() {
 		vm.scratch = AppendNumber(vm.scratch[:0], v.Float())
 		vm.SetArg(i, vm.Bytes(vm.scratch))
 	}

@@ -142,7 +142,8 @@ reload:
 				t = m.table(v.ref())
 				goto setField
 			}
-			row, x := &vm.rows[v.viewKind()], r.float(in.a)
+			row := &vm.rows[v.viewKind()]
+			x := r.float(in.a)
 			if viewGuard(v) != in.guard || row.writable != v || x != x {
 				goto slow
 			}
@@ -165,11 +166,11 @@ reload:
 				goto slow
 			}
 			t = m.table(v.ref())
-			if uint32(in.c) >= t.length {
-				goto slow
+			v = Nil
+			if uint32(in.c) < t.length {
+				v = *m.nth(t.items, uint32(in.c))
 			}
-			v = *m.nth(t.items, uint32(in.c))
-			if v == Nil {
+			if v == Nil && (t.meta != 0 || t.flags&numbered != 0) {
 				goto slow
 			}
 			*r.at(in.a) = v
@@ -182,7 +183,7 @@ reload:
 			key := *r.at(in.c)
 			if i := position(key); i < uint64(t.length) {
 				v = *m.nth(t.items, uint32(i))
-			} else if slot := m.find(t.shape, normal(key)); slot != noSlot {
+			} else if slot := m.shape(t.shape).find(normal(key)); slot != noSlot {
 				v = *m.nth(t.slots, slot)
 			} else {
 				v = Nil
@@ -216,7 +217,7 @@ reload:
 					goto slow
 				}
 			default:
-				slot := m.find(t.shape, *r.at(in.c))
+				slot := m.shape(t.shape).find(*r.at(in.c))
 				if slot == noSlot || t.flags&watched != 0 || t.meta != 0 && *m.nth(t.slots, slot) == Nil {
 					goto slow
 				}
@@ -224,6 +225,10 @@ reload:
 			}
 		case compile.Length:
 			v = *r.at(in.b)
+			if v.IsString() {
+				*r.at(in.a) = Int(int(m.str(v.ref()).length))
+				break
+			}
 			if !v.IsTable() {
 				goto slow
 			}
@@ -470,6 +475,12 @@ reload:
 				} else if slot < m.shape(t.shape).count {
 					*control.at(4) = *m.nth(t.shape+sizeofShape, slot)
 					v = *m.nth(t.slots, slot)
+				} else if at >= uint32(inSlots) {
+					in = in.next().next()
+					continue
+				} else if at >= t.length && (at > 0 || *control.at(2) == Nil) {
+					*control.at(3) = Value(inSlots)
+					continue
 				} else {
 					goto slow
 				}
@@ -486,24 +497,46 @@ reload:
 			goto loop
 
 		// Calls.
-		case compile.Call:
+		case compile.Call, compile.TailCall:
 			v = *r.at(in.a)
-			if !v.IsFunction() || in.b == compile.Many {
+			if !v.IsFunction() {
 				goto slow
 			}
-			f, callee := m.closure(v.ref()), r.from(in.a+1)
+			f := m.closure(v.ref())
+			callee := r.from(in.a + 1)
+			given := ref(in.b)
+			if in.b == compile.Many {
+				given = (vm.top - m.offset(callee.base)) / word
+			}
 			if f.entry == 0 {
-				goto native
+				if f.intrinsic >= isFloor {
+					goto intrinsic
+				}
+				vm.frame = frame{m.offset(r.base), vm.addressOf(in)}
+				vm.top = m.offset(callee.base) + given*word
+				vm.callNative(m.offset(callee.base), v.ref(), vm.pc)
+				goto reload
 			}
 			enter := vm.fetch(f.entry)
 			if enter.c != 0 || m.offset(callee.base)+ref(enter.b)*word+slack > vm.stackEnd {
 				goto slow
 			}
-			for i := in.b; i < enter.a; i++ {
-				*callee.at(i) = Nil
+			for i := given; i < ref(enter.a); i++ {
+				*callee.at(uint8(i)) = Nil
 			}
-			*callee.link() = makeLink(vm.addressOf(in), v.ref())
-			r = callee
+			if in.op == compile.Call {
+				*callee.link() = makeLink(vm.addressOf(in), v.ref())
+				r = callee
+			} else {
+				from := address(*r.link() >> 32)
+				if from&linkMoved != 0 {
+					goto slow
+				}
+				*r.link() = makeLink(from|linkTail, v.ref())
+				for i := range enter.a {
+					*r.at(i) = *callee.at(i)
+				}
+			}
 			in = enter.next()
 			vm.fuel -= int64(enter.j)
 			if vm.fuel < 0 {
@@ -514,18 +547,21 @@ reload:
 			v = *r.at(in.a)
 			goto returnOne
 		case compile.Return:
-			if in.b == 0 {
-				v = Nil
+			if in.b == compile.Many && vm.top == m.offset(r.from(in.a+1).base) {
+				v = *r.at(in.a)
 				goto returnOne
 			}
 			from := address(*r.link() >> 32)
 			call := vm.fetch(from &^ linkFlags)
-			if from&(linkMoved|linkSpecial) != 0 || call.c > in.b || in.b == compile.Many {
+			if from&(linkMoved|linkSpecial) != 0 || call.c == compile.Many || in.b == compile.Many {
 				goto slow
 			}
 			results := registers{unsafe.Pointer(r.link())}
 			for i := range call.c {
-				*results.at(i) = *r.at(in.a + i)
+				*results.at(i) = Nil
+				if i < in.b {
+					*results.at(i) = *r.at(in.a + i)
+				}
 			}
 			r = registers{unsafe.Add(results.base, -int(call.top)*word)}
 			in = call
@@ -605,17 +641,23 @@ reload:
 		in = in.next()
 		continue
 
-	returnOne: // v, or with Return nothing
+	returnOne: // v
 		{
 			from := address(*r.link() >> 32)
 			call := vm.fetch(from &^ linkFlags)
 			results := registers{unsafe.Pointer(r.link())}
 			switch {
-			case from&(linkMoved|linkSpecial) == 0 && call.c <= 1:
+			case from&(linkMoved|linkSpecial) == 0:
 				*results.at(0) = v
-			case from&(linkMoved|linkSpecial) == 0 && call.c == compile.Many && in.op == compile.Return1:
-				*results.at(0) = v
-				vm.top = m.offset(r.base)
+				if call.c == compile.Many {
+					vm.top = m.offset(r.base)
+				} else {
+					for i := uint8(1); i < call.c; i++ {
+						*results.at(i) = Nil
+					}
+				}
+			case from&linkMoved == 0 && call.op >= compile.Add && call.op <= compile.Negate:
+				*registers{unsafe.Add(results.base, -int(call.top)*word)}.at(call.a) = v
 			default:
 				goto slow
 			}
@@ -624,12 +666,12 @@ reload:
 			continue
 		}
 
-	native: // v
+	intrinsic: // v
 		{
 			args := r.from(in.a + 1)
 			x := args.float(0)
 			switch which := m.closure(v.ref()).intrinsic; {
-			case which == 0 || in.c > 1 && in.c != compile.Many:
+			case in.c > 1 && in.c != compile.Many:
 				goto slow
 			case in.b == 1 && which == isFloor:
 				x = floor(x)

@@ -1,6 +1,9 @@
 package vm
 
-import "math/bits"
+import (
+	"math/bits"
+	"unsafe"
+)
 
 const (
 	// maxSharedKeys is the most keys that a shared shape has.
@@ -20,12 +23,12 @@ func scatter(key Value) uint32 { return uint32((key ^ key>>32) * 0x9E3779B97F4A7
 // sizeClass returns the least power of two, above 0, whose result is n or more.
 func sizeClass(n uint32) uint8 { return uint8(bits.Len32(max(n, 2) - 1)) }
 
-// find returns the slot of a key in a shape, or noSlot.
-func (m memory) find(s ref, key Value) uint32 {
-	room := m.shape(s).room
+// find returns the slot of a key, or noSlot. It must stay small enough to be inlined, or
+// the interpreter keeps its registers in memory. The index is never more than half full.
+func (s *shape) find(key Value) uint32 {
 	for i := scatter(key); ; i++ {
-		slot := uint32(*m.link(s + sizeofShape + ref(room*word+i&(2*room-1)*4))) - 1
-		if slot == noSlot || *m.nth(s+sizeofShape, slot) == key {
+		slot := *(*uint32)(unsafe.Add(unsafe.Pointer(s), s.index+i&s.mask*4)) - 1
+		if slot == noSlot || *(*Value)(unsafe.Add(unsafe.Pointer(s), uint32(sizeofShape)+slot*word)) == key {
 			return slot
 		}
 	}
@@ -39,10 +42,10 @@ func (m memory) addKey(r ref, key Value) {
 	if key == absent {
 		return
 	}
-	index := m.refs(r+sizeofShape+ref(s.room)*word, 2*s.room)
-	i := scatter(key) & (2*s.room - 1)
+	index := m.refs(r+ref(s.index), 2*s.room)
+	i := scatter(key) & s.mask
 	for index[i] != 0 {
-		i = (i + 1) & (2*s.room - 1)
+		i = (i + 1) & s.mask
 	}
 	index[i] = ref(s.count)
 }
@@ -51,7 +54,7 @@ func (m memory) addKey(r ref, key Value) {
 func (vm *VM) newShape(keys uint32) ref {
 	room := uint32(1) << sizeClass(keys)
 	r := vm.allocArray(sizeofShape, int(room), word+2*4)
-	*(*shape)(vm.at(r)) = shape{kind: kindShape, room: room}
+	*(*shape)(vm.at(r)) = shape{kind: kindShape, room: room, index: uint32(sizeofShape) + room*word, mask: 2*room - 1}
 	clear(vm.refs(r+sizeofShape+ref(room)*word, 2*room))
 	return r
 }

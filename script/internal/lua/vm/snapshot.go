@@ -102,10 +102,10 @@ func (h *hasher) identity(r ref) uint64 {
 
 // word returns a value with no address in it.
 func (h *hasher) word(v Value) uint64 {
-	if !v.inArena() {
-		return uint64(v)
+	if v.inArena() {
+		v = Value(h.reference(v))
 	}
-	return h.reference(v)
+	return uint64(v)
 }
 
 func (h *hasher) reference(v Value) uint64 {
@@ -119,9 +119,39 @@ func (h *hasher) reference(v Value) uint64 {
 
 func (h *hasher) list(sum uint64, values []Value) uint64 {
 	for _, v := range values {
-		sum = mix(sum, h.word(v))
+		if v.inArena() {
+			v = Value(h.reference(v))
+		}
+		sum = mix(sum, uint64(v))
 	}
 	return sum
+}
+
+func (h *hasher) hashTable(sum uint64, t *table) uint64 {
+	m := h.memory
+	sum = mix(sum, h.identity(t.meta)<<32|uint64(t.length))
+	if t.length > 0 {
+		sum = h.list(sum, m.values(t.items, t.length))
+	}
+	// The keys have a sum of their own, so that the CPU can work on both at once.
+	var keys uint64
+	for i := range m.shape(t.shape).count {
+		key := *m.nth(t.shape+sizeofShape, i)
+		v := *m.nth(t.slots, i)
+		if v == Nil {
+			continue
+		}
+		if key.IsString() {
+			keys = mix(keys, uint64(m.str(key.ref()).hash))
+		} else {
+			keys = mix(keys, h.word(key))
+		}
+		if v.inArena() {
+			v = Value(h.reference(v))
+		}
+		sum = mix(sum, uint64(v))
+	}
+	return mix(mix(sum, 0), keys)
 }
 
 func (vm *VM) hashObject(r ref) uint64 {
@@ -131,18 +161,7 @@ func (vm *VM) hashObject(r ref) uint64 {
 	case kindCell:
 		return mix(sum, h.word(vm.cell(r).value))
 	case kindTable:
-		t := vm.table(r)
-		sum = h.list(mix(sum, h.identity(t.meta)<<32|uint64(t.length)), vm.values(t.items, t.length))
-		for i, key := range vm.keys(t.shape) {
-			if v := *vm.nth(t.slots, uint32(i)); v != Nil {
-				if key.IsString() {
-					sum = mix(sum, uint64(vm.str(key.ref()).hash))
-				} else {
-					sum = mix(sum, h.word(key))
-				}
-				sum = mix(sum, h.word(v))
-			}
-		}
+		return h.hashTable(sum, vm.table(r))
 	case kindClosure:
 		f := vm.closure(r)
 		if f.entry == 0 {

@@ -10,7 +10,7 @@ import (
 // step runs the instruction at pc in full, or begins the call that it needs. It is the slow
 // path of every tier, which may leave to it any instruction that has a case here.
 func (vm *VM) step() {
-	in := vm.instruction(vm.pc)
+	in := vm.fetch(vm.pc)
 	switch in.op {
 	case compile.Call:
 		vm.call(vm.count(in.a+1, in.b), vm.pc)
@@ -146,6 +146,14 @@ func (vm *VM) setCell(r ref, v Value) {
 }
 
 func (vm *VM) stepGet(in *instruction, object, key Value) {
+	if object.IsString() && key.IsString() {
+		if methods := vm.metamethod(object, nameIndex); methods.IsTable() {
+			if v := vm.slotValue(methods.ref(), key); v != Nil {
+				vm.finish(in, v)
+				return
+			}
+		}
+	}
 	if in.op != compile.GetIndex && in.op != compile.GetItem {
 		if object.IsTable() {
 			vm.cacheGet(in, object.ref())
@@ -181,14 +189,24 @@ func (vm *VM) stepSet(in *instruction, object, key Value) {
 
 func (vm *VM) stepArithmetic(in *instruction) {
 	x := *vm.register(in.b)
-	y, op := x, nameNegate
+	y := x
+	op := nameNegate
 	switch {
 	case in.op <= compile.Pow:
-		y, op = *vm.register(in.c), name(in.op-compile.Add)
+		y = *vm.register(in.c)
+		op = name(in.op - compile.Add)
 	case in.op <= compile.PowK:
-		y, op = in.k, name(in.op-compile.AddK)
+		y = in.k
+		op = name(in.op - compile.AddK)
 	case in.op <= compile.KDiv:
-		x, op = in.k, name(in.op-compile.KAdd)
+		x = in.k
+		op = name(in.op - compile.KAdd)
+	}
+	if x.IsTable() { // the usual reason to be here
+		if handler := vm.metamethod(x, op); handler != Nil {
+			vm.invoke(0, handler, x, y)
+			return
+		}
 	}
 	a, leftOK := vm.ToNumber(x)
 	b, rightOK := vm.ToNumber(y)
@@ -346,7 +364,9 @@ func within(i, limit, step float64) bool {
 }
 
 func (vm *VM) stepIterate(in *instruction) {
-	f, state, control := *vm.register(in.a), *vm.register(in.a + 1), *vm.register(in.a + 2)
+	f := *vm.register(in.a)
+	state := *vm.register(in.a + 1)
+	control := *vm.register(in.a + 2)
 	if !f.IsFunction() || vm.closure(f.ref()).intrinsic != isNext || !state.IsTable() {
 		vm.Return(f, state, control)
 		vm.call(2, vm.pc)

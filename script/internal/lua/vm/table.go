@@ -57,7 +57,7 @@ func normal(key Value) Value {
 
 func (m memory) slotValue(r ref, key Value) Value {
 	t := m.table(r)
-	slot := m.find(t.shape, key)
+	slot := m.shape(t.shape).find(key)
 	if slot == noSlot {
 		return Nil
 	}
@@ -107,7 +107,7 @@ func (vm *VM) set(r ref, key, v Value, named bool) {
 
 func (vm *VM) setSlot(r ref, key, v Value, named bool) {
 	t := vm.table(r)
-	slot := vm.find(t.shape, key)
+	slot := vm.shape(t.shape).find(key)
 	if slot == noSlot {
 		if v != Nil {
 			vm.reshaped(t)
@@ -160,7 +160,7 @@ func (vm *VM) addItem(r ref, v Value) {
 	*vm.nth(t.items, t.length) = v
 	t.length++
 	if t.flags&numbered != 0 {
-		if slot := vm.find(t.shape, Int(int(t.length))); slot != noSlot {
+		if slot := vm.shape(t.shape).find(Int(int(t.length))); slot != noSlot {
 			vm.strike(t, slot)
 		}
 	}
@@ -268,7 +268,7 @@ func (vm *VM) After(from, key Value) Cursor {
 		return 0
 	}
 	t := vm.table(from.ref())
-	if slot := vm.find(t.shape, normal(key)); slot != noSlot {
+	if slot := vm.shape(t.shape).find(normal(key)); slot != noSlot {
 		return inSlots + Cursor(slot) + 1
 	}
 	// The list may have become shorter since it gave this key.
