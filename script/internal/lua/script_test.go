@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/shoal/shoal/internal/testtool"
 	"github.com/shoal/shoal/script/internal/lua/compile"
 	"github.com/shoal/shoal/script/internal/lua/lib"
 	"github.com/shoal/shoal/script/internal/lua/vm"
@@ -71,11 +72,9 @@ func eachScript(t *testing.T, pattern string, check func(t *testing.T, file stri
 }
 
 func TestScriptsPrintWhatLuaPrints(t *testing.T) {
-	if _, err := exec.LookPath("lua5.1"); err != nil {
-		t.Skip("lua5.1 is not installed")
-	}
+	lua := testtool.Need(t, "lua5.1")
 	eachScript(t, "testdata/*.lua", func(t *testing.T, file string, printed []string) {
-		out, err := exec.Command("lua5.1", file).CombinedOutput()
+		out, err := exec.Command(lua, file).CombinedOutput()
 		if err != nil {
 			t.Fatalf("lua5.1: %v\n%s", err, out)
 		}
