@@ -149,3 +149,18 @@ func ExampleWorld_Snapshot() {
 	fmt.Println(w.Alive(e), w.Hash() == hash)
 	// Output: true true
 }
+
+func ExampleWithDefaults() {
+	type Thruster struct {
+		Power float32 `default:"160"`
+		Fuel  int     `default:"20"`
+	}
+	type ship struct{ Thruster Thruster }
+
+	w := ecs.NewWorld()
+	e := ecs.BundleOf[ship](w).Spawn(ship{Thruster{Fuel: 5}})
+	thruster := ecs.StoreOf[Thruster](w).Get(e)
+	fmt.Println(*thruster) // {160 5}
+	thruster.Power = 0     // and it stays 0
+	// Output: {160 5}
+}
