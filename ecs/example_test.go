@@ -123,7 +123,7 @@ func ExampleDefine() {
 		fmt.Println(err)
 	}
 	fuel, _ := ecs.DynamicOf(w, "Fuel")
-	fuel.Set(e, reflect.Value{}) // adds it, zeroed
+	fuel.Set(e, reflect.Value{}) // adds it, with its defaults
 	litres, _ := fuel.Field("litres")
 	fmt.Println(litres.Set(e, reflect.ValueOf(40)), litres.Get(e))
 

@@ -31,7 +31,7 @@ func (f *Fonts) paint(l *draw.List, b *textBlock, at geom.Vec2, style *TextStyle
 	outline := positiveOr(style.Outline, 0)
 	// Ink may stray from its line, and a word's first cluster from the box.
 	visible := l.Visible().Grow(2*b.size + outline)
-	if !box.Overlaps(visible) {
+	if b.size == 0 || !box.Overlaps(visible) {
 		return box
 	}
 	p, ok := newGlyphPen(l, &f.atlas, b.size)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/render/internal/typeset"
 )
@@ -25,8 +26,8 @@ const (
 // A text fills a box, as wide as Width or else as its widest line.
 type TextStyle struct {
 	Font  asset.ID
-	Size  float32    // of the em; zero means 16
-	Color draw.Color // zero means white
+	Size  float32    `default:"16"` // of the em
+	Color draw.Color `default:"0xffffffff"`
 	// Width is where lines wrap: between words, or within one that does not fit.
 	// With zero they end only at "\n".
 	Width float32
@@ -34,12 +35,14 @@ type TextStyle struct {
 	// Anchor is the point of the box that is put at the text's position, in
 	// fractions of its size: zero is the top left, {0.5, 0.5} the middle.
 	Anchor geom.Vec2
-	// LineSpacing multiplies the font's distance between lines; zero means 1.
-	LineSpacing float32
+	// LineSpacing multiplies the font's distance between lines.
+	LineSpacing float32 `default:"1"`
 	// Outline is the width of a border round the letters. It stops growing at
 	// 12 pixels of the screen.
 	Outline      float32
-	OutlineColor draw.Color // zero means black
+	OutlineColor draw.Color `default:"0x000000ff"`
+
+	filled bool `default:"filled"`
 }
 
 // MaxTextBytes is the length of the longest text. A longer [Text] fails the frame, and
@@ -64,13 +67,17 @@ func (f *Fonts) layout(text []byte, style *TextStyle) textBlock {
 	if len(text) > MaxTextBytes {
 		text = []byte(textTooLong(len(text)).Error())
 	}
-	b := textBlock{family: f.family(style.Font), align: style.Align, size: positiveOr(style.Size, 16)}
+	if !style.filled {
+		filled := ecs.WithDefaults(*style)
+		style = &filled
+	}
+	b := textBlock{family: f.family(style.Font), align: style.Align, size: positiveOr(style.Size, 0)}
 	width := positiveOr(style.Width, 0)
 	b.Layout = f.layouts.Get(b.family, text, positiveOr(width/b.size, 0))
 
 	// The layout is in ems. Find its box in the text's own units.
 	height := float32(b.family.Height() * b.size)
-	b.lineStep = height * positiveOr(style.LineSpacing, 1)
+	b.lineStep = height * positiveOr(style.LineSpacing, 0)
 	size := geom.Vec2{X: positiveOr(width, b.Width*b.size), Y: height + float32(b.lineStep*float32(len(b.Lines)-1))}
 	b.box = geom.RectAt(geom.Vec2{}.Sub(size.Mul(style.Anchor)), size)
 	return b

@@ -171,11 +171,17 @@ func parseJSON(t *testing.T, data []byte) (value any) {
 }
 
 // lacks names a part of want that got does not have. An object may have gained members.
+// One that has gained the mark of its defaults has those in place of its zeros, which the
+// tests of package script check.
 func lacks(got, want any) string {
 	switch want := want.(type) {
 	case map[string]any:
 		got, _ := got.(map[string]any)
+		upgraded := got["filled"] == true && want["filled"] == nil
 		for name, member := range want {
+			if upgraded && isZero(member) && slices.Contains(strings.Fields(zerosOfFormat1), name) {
+				continue
+			}
 			if where := lacks(got[name], member); where != "" {
 				return "." + name + where
 			}
@@ -196,6 +202,21 @@ func lacks(got, want any) string {
 		}
 	}
 	return fmt.Sprintf(": got %v, want %v", got, want)
+}
+
+// zerosOfFormat1 are the names of the fields in which format 1 stored zero for a default.
+const zerosOfFormat1 = `Buffer Color Count Coyote Damage Direction Interval Jump JumpHeight JumpTime Layer Life LineSpacing
+	Lives Mask Mass MaxFall MaxSlope Move OutlineColor Pitch Radius Range Scale Size Speed StartTime StopTime Tint TurnRate
+	Velocity Viewport Volume Zoom`
+
+func isZero(value any) bool {
+	members, isObject := value.(map[string]any)
+	for _, member := range members {
+		if !isZero(member) {
+			return false
+		}
+	}
+	return isObject || value == "" || value == json.Number("0")
 }
 
 func TestEachComponentOfTheEngineIsInAnArchivedSave(t *testing.T) {
