@@ -1,11 +1,14 @@
 package script_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/shoal/shoal"
 	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/save"
 	"github.com/shoal/shoal/script"
 )
 
@@ -85,4 +88,28 @@ func TestEveryKeepsItsRemainder(t *testing.T) {
 
 func TestAGameMayTakeTheShortNameOfAnEnginesComponent(t *testing.T) {
 	start(t, `shoal.component("Frozen", {seconds = 2})`+onStart(`print(shoal.spawn{Frozen = true}.Frozen.seconds)`)).play(1).printed("2")
+}
+
+func TestTheZerosOfFormat1MeanWhatTheyMeant(t *testing.T) {
+	main, err := os.ReadFile("testdata/zeros/main.lua")
+	g := start(t, string(main)+after("1", `local e = shoal.find("rest")
+		print(e.Camera.zoom, e.SoundLoop.volume, e.Text.style.size, e.TopDown.speed, shoal.find("hero").Sprite.tint)`))
+	g.must(err)
+	old, err := os.ReadFile("testdata/zeros/old.save")
+	g.must(err)
+	g.savingTo(t.TempDir()).play(1)
+	g.must(ecs.ResourceOf[save.Saves](g.World()).Decode(old))
+	g.play(60).printed("1 1 16 160 #ffffffff", "59 59", "5 true 1 4")
+}
+
+func TestAFieldAddedSinceASaveTakesItsDefault(t *testing.T) {
+	dir := t.TempDir()
+	start(t, `shoal.component("Hero", {speed = 220})`+onStart(`
+		shoal.spawn{tag = "a", Hero = {speed = 0}} shoal.spawn{tag = "b", Hero = {}} shoal.save("old")`)).savingTo(dir).play(1)
+	start(t, `shoal.component("Hero", {speed = 220, jump = 300, bag = {"sword"}})
+		shoal.on("loaded", function()
+			local a, b = shoal.find("a").Hero, shoal.find("b").Hero
+			a.bag[1] = "axe"
+			print(a.speed, a.jump, a.bag[1], b.bag[1])
+		end)`+onStart(`shoal.load("old")`)).savingTo(dir).play(3).printed("0 300 axe sword")
 }

@@ -3,7 +3,6 @@
 shoal.window { title = "Zeros" }
 
 shoal.on("start", function()
-  if #shoal.saves() > 0 then return shoal.load("old") end
   shoal.spawn { tag = "guard", Position = {}, Patrol = { path = { { 0, 0 }, { 500, 0 } }, speed = 0 } }
   shoal.spawn { tag = "hero", Position = { 0, 300 }, Findable = "hero", Collider = { size = 8, mask = 0 }, Health = 9, Sprite = {} }
   shoal.spawn { tag = "gun", Position = { -50, 300 }, Weapon = { auto = true, interval = 0, speed = 0, damage = 0 }, Sight = { for_ = "hero", radius = 0 } }
