@@ -105,10 +105,9 @@ func (h *host) version(name string, fields []ecs.FieldSpec, storage ecs.Storage)
 }
 
 // migrate gives each entity that has another version of a component this program's,
-// with the fields that the two share. It also tells the world the defaults, for loads.
+// with the fields that the two share.
 func (p *program) migrate() {
 	for _, component := range p.defined {
-		component.Store.SetDefaults(component.Defaults)
 		for _, old := range p.versions[component.Name] {
 			if old == component.Store {
 				continue

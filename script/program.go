@@ -206,6 +206,9 @@ func (p *program) prepare() error {
 	if faults := p.makePrefabs(); len(faults) > 0 {
 		return faults[0]
 	}
+	for _, component := range p.defined { // for the fields that a save lacks
+		component.Store.SetDefaults(component.Defaults)
+	}
 	return nil
 }
 
