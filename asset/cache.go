@@ -21,6 +21,7 @@ type Cache[T any] struct {
 	load      Loader[T]
 	entries   map[ID]*entry[T]
 	onRelease []func(T)
+	codec     Codec[T] // zero unless it is kept
 }
 
 type entry[T any] struct {
@@ -119,7 +120,7 @@ func (c *Cache[T]) unknownName(name string, err error) error {
 
 // Put stores a value made in memory under a name, in place of any other, and
 // returns its id. Of all that releases or reloads, only [Store.Release] and
-// [Store.Close] touch such a value.
+// [Store.Close] touch such a value. One that a tick puts is state: see [Made].
 func (c *Cache[T]) Put(name string, value T) ID { return c.put(name, value, c.store.version.Add(1)) }
 
 // Declare is [Cache.Put] for a value that the game makes alike in every run and on every
@@ -140,7 +141,9 @@ func (c *Cache[T]) put(name string, value T, version uint64) ID {
 	id := c.store.ID(name)
 	c.store.mu.Lock()
 	old := c.entries[id]
-	c.entries[id] = &entry[T]{value: value, entryState: entryState{inMemory: true, putAt: version}}
+	now := &entry[T]{value: value, entryState: entryState{inMemory: true, putAt: version}}
+	c.noteChange(id, now)
+	c.entries[id] = now
 	c.store.mu.Unlock()
 	c.retire(old)
 	return id
@@ -181,6 +184,7 @@ func (c *Cache[T]) release(which func(ID, *entryState) bool) int {
 	maps.DeleteFunc(c.entries, func(id ID, e *entry[T]) bool {
 		drop := which(id, &e.entryState)
 		if drop {
+			c.noteChange(id, nil)
 			gone = append(gone, e)
 		}
 		return drop

@@ -14,8 +14,8 @@ import (
 // Store keeps the assets of one file system. It and its caches are safe for use
 // by several goroutines.
 //
-// A store is outside the simulation: it holds nothing that could not be loaded
-// or put there again.
+// A store is outside the simulation: but for its [Made], it holds nothing that
+// could not be loaded or put there again.
 type Store struct {
 	fsys    fs.FS
 	version atomic.Uint64
@@ -27,6 +27,7 @@ type Store struct {
 	caches  []anyCache    // in order of creation
 	byType  map[reflect.Type]anyCache
 	holds   map[ID]int
+	made    Made
 	watcher *watcher
 	logger  func() *slog.Logger
 }
@@ -45,7 +46,7 @@ func NewStore(fsys fs.FS) *Store {
 	if fsys == nil {
 		fsys = noFiles{}
 	}
-	return &Store{
+	s := &Store{
 		fsys:    fsys,
 		names:   map[ID]string{},
 		aliases: map[ID]string{},
@@ -53,6 +54,8 @@ func NewStore(fsys fs.FS) *Store {
 		holds:   map[ID]int{},
 		logger:  slog.Default,
 	}
+	s.made = Made{store: s, kinds: map[string]keptCache{}, hidden: map[madeKey]any{}}
+	return s
 }
 
 type noFiles struct{}

@@ -98,6 +98,7 @@ func Plugin(options Options) app.Plugin {
 		if !ecs.HasResource[asset.Store](w) {
 			ecs.Provide(w, asset.NewStore(nil))
 		}
+		keepMade(a)
 		mixer.onPlay = out.open
 		mixer.logger = a.Logger
 		ecs.Provide(w, mixer)

@@ -17,11 +17,12 @@ const maxDecodedFrames = 1 << 19
 // A short sound is decoded when it is read. A long one is streamed: it stays in
 // memory as it was in its file, and each voice decodes it as it plays.
 type Sound struct {
-	name   string
-	rate   int
-	length int           // in frames
-	frames []codec.Frame // if it is decoded
-	file   *codec.File   // if it is streamed
+	name    string
+	rate    int
+	length  int           // in frames
+	frames  []codec.Frame // if it is decoded
+	file    *codec.File   // if it is streamed
+	encoded []byte        // the bytes of file
 }
 
 // Read reads a mono or stereo WAV, Ogg Vorbis or MP3 file, told apart by content.
@@ -52,6 +53,7 @@ func (s *Sound) decode(data []byte) error {
 	if file.Frames > maxDecodedFrames {
 		// Decode a little now, so that bad audio data is found when the file is loaded.
 		s.file = file
+		s.encoded = data
 		_, err = stream.Read(make([]codec.Frame, 4096))
 		return err
 	}
@@ -73,8 +75,10 @@ func NewSound(rate int, samples []float32) *Sound {
 	return s
 }
 
+const maxRate = 384_000
+
 func checkRate(caller string, rate int) {
-	if rate < 1000 || rate > 384_000 {
+	if rate < 1000 || rate > maxRate {
 		panic(fmt.Sprintf("audio: %s: the rate is %d; it must be from 1000 to 384000", caller, rate))
 	}
 }

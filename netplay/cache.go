@@ -96,6 +96,9 @@ func (s *replicationCache) readEvents() {
 	for _, read := range s.listeners {
 		read()
 	}
+	if s.session.Clients == 0 && s.now%s.options.Interval == 0 {
+		s.feedMaps() // there is no round, but a late client must hear which maps have gone
+	}
 }
 
 // jumpAll keeps clients from interpolating to a world that has been loaded or rewound.

@@ -105,6 +105,8 @@ func TestADugTileStopsNothingOnAClient(t *testing.T) {
 			}
 			r.server.w.Despawn(level.Entity)
 			r.mustShareMaps(30)
+			r.join(JoinOptions{}) // whose set-up spawns the map that has gone
+			r.mustShareMaps(40)
 		})
 	}
 }

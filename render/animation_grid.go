@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"image"
+	"slices"
 
 	"github.com/shoal/shoal/aseprite"
 	"github.com/shoal/shoal/asset"
@@ -51,7 +52,8 @@ func (g Grid) cut(width, height int) (*Sheet, error) {
 		return nil, fmt.Errorf("frames of %d x %d with margin %d and spacing %d do not fit the image of %d x %d",
 			g.Width, g.Height, g.Margin, g.Spacing, width, height)
 	}
-	s := &Sheet{image: g.Image}
+	g.Clips = slices.Clone(g.Clips)
+	s := &Sheet{image: g.Image, origin: sheetOrigin{Grid: g, Width: width, Height: height}}
 	size := vecOf(image.Pt(g.Width, g.Height))
 	for y := g.Margin; y+g.Height <= height; y += g.Height + g.Spacing {
 		for x := g.Margin; x+g.Width <= width; x += g.Width + g.Spacing {

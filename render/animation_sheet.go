@@ -17,6 +17,7 @@ type Sheet struct {
 	image  asset.ID
 	frames []sheetFrame
 	clips  []clip // the first has no name, and plays every frame
+	origin sheetOrigin
 }
 
 type sheetFrame struct {
@@ -39,16 +40,20 @@ type clip struct {
 // Sheets returns the store's sheets, which is where the id in an [Animation]
 // leads. An Aseprite JSON file is loaded on first use.
 func Sheets(store *asset.Store) *asset.Cache[*Sheet] {
-	return asset.CacheOf(store, func(fsys fs.FS, name string) (*Sheet, error) {
-		file, err := aseprite.Read(fsys, name)
-		if err != nil {
-			return nil, err
-		}
-		for _, warning := range file.Warnings {
-			store.Logger().Warn(warning.Error())
-		}
-		return sheetOf(file, store.ID(file.Image)), nil
-	})
+	return asset.CacheOf(store, func(fsys fs.FS, name string) (*Sheet, error) { return readSheet(store, fsys, name) })
+}
+
+func readSheet(store *asset.Store, fsys fs.FS, name string) (*Sheet, error) {
+	file, err := aseprite.Read(fsys, name)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range file.Warnings {
+		store.Logger().Warn(warning.Error())
+	}
+	sheet := sheetOf(file, store.ID(file.Image))
+	sheet.origin.File = name
+	return sheet, nil
 }
 
 func sheetOf(file *aseprite.Sheet, image asset.ID) *Sheet {

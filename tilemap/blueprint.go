@@ -24,11 +24,24 @@ func (ls *Levels) mapOf(in *Instance) (*Map, error) {
 	case in.made != nil:
 		return in.made, nil
 	}
-	source, err := tiled.Decode(ls.assets.FS(), []byte(in.blueprint))
+	return decodeMap(ls.assets, []byte(in.blueprint))
+}
+
+func decodeMap(assets *asset.Store, data []byte) (*Map, error) {
+	source, err := tiled.Decode(assets.FS(), data)
 	if err != nil {
 		return nil, err
 	}
 	return NewMap(source), nil
+}
+
+// keepMade makes the maps that ticks Put part of the world's state, spawned or not.
+func keepMade(assets *asset.Store) {
+	Maps(assets).Keep(asset.Codec[*Map]{
+		Kind:   "map",
+		Encode: func(m *Map) ([]byte, error) { return tiled.Encode(assets.FS(), m.Source) },
+		Decode: func(data []byte) (*Map, error) { return decodeMap(assets, data) },
+	})
 }
 
 // hold makes a map that has no file the instance's own.

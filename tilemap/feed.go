@@ -22,12 +22,14 @@ import (
 //	opEdit     a chunk's x, y and layer; then for each cell its index + 1, and its tile + 1,
 //	           or 0 for the map's own tile; then 0
 //	opGone     nothing
+//	opWas      as opMap, with no entity or blueprint: a map that went before the follower came
 const (
 	opRestart = iota
 	opMap
 	opLook
 	opEdit
 	opGone
+	opWas
 )
 
 // description is what an instance has from its spawning.
@@ -58,7 +60,9 @@ type Feed struct {
 	reader    *ecs.Reader[Instance]
 	told      []*fedMap
 	byEntity  map[ecs.Entity]*fedMap
-	batch     wire.Writer
+	// was are the first maps to have gone, which a newcomer's own set-up may still spawn.
+	was   []description
+	batch wire.Writer
 }
 
 // FeedOf returns a feed that has told of nothing yet. Use it between ticks.
@@ -79,6 +83,7 @@ func (f *Feed) AppendChanges(dst []byte) []byte {
 		if gone {
 			f.record(opGone, m.entity)
 			delete(f.byEntity, m.entity)
+			f.remember(m.description)
 		}
 		return gone
 	})
@@ -88,6 +93,16 @@ func (f *Feed) AppendChanges(dst []byte) []byte {
 		}
 	}
 	return f.appendBatch(dst)
+}
+
+// maxWas bounds what a feed remembers, for a world that spawns maps without end.
+const maxWas = 256
+
+func (f *Feed) remember(d description) {
+	d.blueprint = ""
+	if len(f.was) < maxWas && !slices.Contains(f.was, d) {
+		f.was = append(f.was, d)
+	}
 }
 
 // update tells what is new of one map.
@@ -100,7 +115,7 @@ func (f *Feed) update(e ecs.Entity, in *Instance) {
 	}
 	if now := in.description(); m.description != now {
 		*m = fedMap{entity: e, description: now}
-		f.describe(m)
+		f.describe(opMap, e, now)
 	}
 	m.blueprint = in.blueprint // an equal string at the same address compares at once
 	if m.filter != in.Filter || m.hidden != in.Hidden {
@@ -120,8 +135,11 @@ func (f *Feed) update(e ecs.Entity, in *Instance) {
 func (f *Feed) AppendAll(dst []byte) []byte {
 	f.batch = f.batch[:0]
 	f.record(opRestart, ecs.Entity{})
+	for _, d := range f.was {
+		f.describe(opWas, ecs.Entity{}, d)
+	}
 	for _, m := range f.told {
-		f.describe(m)
+		f.describe(opMap, m.entity, m.description)
 		f.look(m)
 		f.edit(m.entity, edits(nil).appendDifferences(nil, m.edits))
 	}
@@ -140,8 +158,8 @@ func (f *Feed) record(op int, e ecs.Entity) {
 	f.batch.Uint(e.Bits())
 }
 
-func (f *Feed) describe(m *fedMap) {
-	f.record(opMap, m.entity)
+func (f *Feed) describe(op int, e ecs.Entity, m description) {
+	f.record(op, e)
 	f.batch.Uint(uint64(m.source))
 	f.batch.Uint(uint64(math.Float32bits(m.origin.X)))
 	f.batch.Uint(uint64(math.Float32bits(m.origin.Y)))

@@ -28,6 +28,8 @@ type Follower struct {
 	byRemote map[ecs.Entity]*followedMap
 	claimed  map[ecs.Entity]bool // the entities that show one of maps
 	orphans  []orphan
+	was      []description // the maps that had gone before the stream began
+	follows  int           // calls of Follow since then
 }
 
 // followedMap is one of the feed's maps, and the entity that shows it.
@@ -49,6 +51,8 @@ type orphan struct {
 const (
 	// orphanLife is in calls of Follow.
 	orphanLife = 5
+	// settling is how many calls the world may take to build the scene that it has joined.
+	settling = 20
 	// maxBatch is in bytes.
 	maxBatch = 1 << 29
 )
@@ -94,12 +98,17 @@ func (f *Follower) Receive(data []byte) error {
 }
 
 func (f *Follower) readRecord(r *wire.Reader) {
-	op := r.Below(opGone + 1)
+	op := r.Below(opWas + 1)
 	remote := ecs.EntityFromBits(r.Uint())
 	m := f.byRemote[remote]
 	switch {
 	case r.Err != nil:
+	case op == opWas:
+		f.was = append(f.was, readDescription(r))
+		r.Check(len(f.was) <= maxWas)
 	case op == opRestart:
+		f.was = nil
+		f.follows = 0
 		for len(f.maps) > 0 {
 			f.forget(f.maps[0])
 		}
@@ -194,6 +203,25 @@ func (f *Follower) Follow(copyOf func(ecs.Entity) ecs.Entity) error {
 			return err
 		}
 	}
+	f.follows++
+	if f.follows <= settling {
+		f.orphanOutdated()
+	}
+	f.expireOrphans()
+	return nil
+}
+
+// orphanOutdated finds the maps that the world has spawned, as the feed's world once did.
+func (f *Follower) orphanOutdated() {
+	for n := range f.instances.All() {
+		same := func(d description) bool { return d.source == n.Instance.source && d.origin == n.Instance.origin }
+		if !f.claimed[n.Entity] && slices.ContainsFunc(f.was, same) {
+			f.orphans = append(f.orphans, orphan{entity: n.Entity})
+		}
+	}
+}
+
+func (f *Follower) expireOrphans() {
 	for i := range f.orphans {
 		f.orphans[i].age++
 	}
@@ -205,7 +233,6 @@ func (f *Follower) Follow(copyOf func(ecs.Entity) ecs.Entity) error {
 		}
 		return !waiting
 	})
-	return nil
 }
 
 // choose finds or makes the entity that is to show a map.

@@ -2,9 +2,11 @@ package tilemap
 
 import (
 	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/event"
+	"github.com/shoal/shoal/internal/made"
 )
 
 // The names of the plugin's systems, to order others against.
@@ -29,6 +31,9 @@ func Plugin(a *app.App) error {
 	ecs.Register[TileSprite](a.World())
 	if err := a.Use(collision.Plugin); err != nil {
 		return err
+	}
+	if ecs.HasResource[asset.Store](a.World()) {
+		keepMade(made.Provide(a))
 	}
 	ecs.Provide(a.World(), new(putWatcher))
 	event.Subscribe(a.Bus(), func(app.Restored) { afterRestore(a.World()) })

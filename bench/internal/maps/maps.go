@@ -41,6 +41,8 @@ func Rows() []harness.Row {
 		{Name: "the same after 10,000 changed tiles", Unit: "frame of a screenful", Measure: againstScreenful(10000, frame)},
 		{Name: "change a solid tile of that map, and tick", Unit: "the same on a screenful", Measure: againstScreenful(0, change)},
 		{Name: "snapshot and hash that map with 1,000 changed tiles", Unit: "copy of its tiles", Measure: snapshot},
+		{Name: "snapshot and hash a 256 x 256 map made in play", Unit: "copy of its tiles", Measure: snapshotMade(256)},
+		{Name: "the same of ten times the cells", Unit: "copy of its tiles", Measure: snapshotMade(810)},
 		{Name: "read a full 2,048 x 2,048 zlib map", Unit: "inflating its data", Measure: read},
 	}
 }
@@ -145,13 +147,49 @@ func snapshot() (harness.Result, error) {
 		return harness.Result{}, err
 	}
 	defer g.Close()
+	return snapshotAgainstCopy(g, 1000), nil
+}
+
+// snapshotMade measures a square map from a grid, in runs as those of packed are.
+func snapshotMade(side int) func() (harness.Result, error) {
+	return func() (harness.Result, error) {
+		g, err := newGame(columns, rows, 0)
+		if err != nil {
+			return harness.Result{}, err
+		}
+		defer g.Close()
+		grid := tilemap.Grid{Sheet: tiled.Sheet{Path: "sheet.png", TileWidth: tileSize, TileHeight: tileSize}, Solid: []tiled.GID{1}}
+		for y := range side {
+			row := make([]tiled.GID, side)
+			grid.Tiles = append(grid.Tiles, row)
+			fillRow(row, uint64(y))
+		}
+		if _, err := tilemap.Make(g.World(), grid, tilemap.SpawnOptions{}); err != nil {
+			return harness.Result{}, err
+		}
+		return snapshotAgainstCopy(g, side), nil
+	}
+}
+
+func fillRow(row []tiled.GID, seed uint64) {
+	random := geom.NewRand(seed)
+	gid := tiled.GID(1)
+	for x := range row {
+		if random.IntN(4) == 0 {
+			gid = tiled.GID(1 + random.IntN(64))
+		}
+		row[x] = gid
+	}
+}
+
+func snapshotAgainstCopy(g *game, side int) harness.Result {
 	var s ecs.Snapshot
-	from, to := bytes.Repeat([]byte{1}, 4*1000*1000), make([]byte, 4*1000*1000)
+	from, to := bytes.Repeat([]byte{1}, 4*side*side), make([]byte, 4*side*side)
 	work := harness.Timed(1, func() {
 		g.World().Snapshot(&s)
 		g.World().Hash()
 	})
-	return harness.Paired(work, harness.Timed(1, func() { copy(to, from) })), nil
+	return harness.Paired(work, harness.Timed(1, func() { copy(to, from) }))
 }
 
 func read() (result harness.Result, err error) {
