@@ -11,9 +11,8 @@ import (
 // update, so that a map of any size arrives and an edit costs only its own bytes.
 
 const (
-	maxMapPiece   = 64 << 10         // bytes in one update
-	mapsFlag      = wrappedFlag << 1 // an update has a piece before its entries
-	maxMapBacklog = 16 << 20         // bytes by which a client may fall behind, beyond the maps themselves
+	maxMapPiece   = 64 << 10 // bytes in one update
+	maxMapBacklog = 16 << 20 // bytes by which a client may fall behind, beyond the maps themselves
 )
 
 // mapStream is what a client has yet to get of the maps.

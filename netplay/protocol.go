@@ -32,6 +32,7 @@ const (
 const (
 	partialFlag = 1 << iota // the budget ran out
 	wrappedFlag             // the last slot has had its turn
+	mapsFlag                // a piece of the maps' stream comes before the entries
 )
 
 // The second byte of a bye.

@@ -162,7 +162,7 @@ func (s *server) update(last bool) (more bool) {
 			if err != nil {
 				s.dropClient(player, err)
 			} else {
-				more = more || p.partial || len(p.pending) > 0
+				more = more || p.partial || len(p.pending) > 0 || len(p.maps.unsent) > 0
 			}
 		}
 	}

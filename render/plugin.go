@@ -36,6 +36,7 @@ func Plugin(display Display) app.Plugin {
 		provide(a.World(), display)
 		share(a.World())
 		ecs.ResourceOf[asset.Store](a.World()).SetLogger(a.Logger)
+		keepMade(a)
 		a.Add(app.PostTick, MoveCameras, moveCameras, app.After(motion.Inherit))
 		a.Add(app.PostTick, Animate, animate)
 		a.Add(app.PostTick, Emit, emit, app.After(motion.Inherit))
