@@ -41,13 +41,18 @@ type brush struct {
 	tiled.TerrainSet
 	tiles  []brushTile
 	byTile map[tiled.GID]brushTile
+	byLook map[look][]brushTile
+}
+
+type look struct {
+	around  pattern
+	terrain uint8 // the last of those around, or that of a lone cell
 }
 
 type brushTile struct {
-	gid     tiled.GID
-	around  pattern
-	terrain uint8 // the last of those around
-	weight  uint64
+	look
+	gid    tiled.GID
+	weight uint64
 }
 
 // surface is a layer to paint on.
@@ -61,7 +66,7 @@ func newBrushes(source *tiled.Map) *brushes {
 	all := &brushes{byTile: map[tiled.GID]*brush{}}
 	for _, tileset := range source.Tilesets {
 		for _, set := range tileset.TerrainSets {
-			b := &brush{TerrainSet: set, byTile: map[tiled.GID]brushTile{}}
+			b := &brush{TerrainSet: set, byTile: map[tiled.GID]brushTile{}, byLook: map[look][]brushTile{}}
 			all.sets = append(all.sets, b)
 			for _, t := range set.Tiles {
 				all.add(b, tileset.Tile(t.ID), t.Around, slices.Max(t.Around[:]))
@@ -82,9 +87,10 @@ func (bs *brushes) add(b *brush, t *tiled.Tile, around pattern, terrain uint8) {
 		return
 	}
 	weight := geom.Int32(geom.Clamp(t.Probability, 0, 1e6) * 1000)
-	tile := brushTile{t.GID(), around, terrain, uint64(max(weight, 0))}
+	tile := brushTile{look{around, terrain}, t.GID(), uint64(max(weight, 0))}
 	b.tiles = append(b.tiles, tile)
 	b.byTile[tile.gid] = tile
+	b.byLook[tile.look] = append(b.byLook[tile.look], tile)
 	if bs.byTile[tile.gid] == nil {
 		bs.byTile[tile.gid] = b
 	}
@@ -183,7 +189,11 @@ func (b *brush) fit(s surface, cell image.Point) {
 			want[corner] = 0
 		}
 	}
-	gid, _ := b.choose(cell, func(t *brushTile) int {
+	candidates := b.byLook[look{want, own}]
+	if candidates == nil {
+		candidates = b.tiles
+	}
+	gid, _ := choose(candidates, cell, func(t *brushTile) int {
 		if t.terrain != own {
 			return math.MaxInt
 		}
@@ -227,7 +237,7 @@ func (b *brush) paintCorners(s surface, cell image.Point, terrain uint8) {
 				want[corner] = terrain
 			}
 		}
-		gid, cost := b.choose(at, func(t *brushTile) int { return mismatch(t.around, want, terrain) })
+		gid, cost := choose(b.tiles, at, func(t *brushTile) int { return mismatch(t.around, want, terrain) })
 		switch {
 		case want == pattern{}:
 			s.set(at.X, at.Y, 0)
@@ -239,13 +249,13 @@ func (b *brush) paintCorners(s surface, cell image.Point, terrain uint8) {
 
 // choose returns a tile of the least cost. Among several, the cell's place decides, in
 // proportion to their probabilities: so the order of painting does not show.
-func (b *brush) choose(cell image.Point, costOf func(*brushTile) int) (gid tiled.GID, least int) {
+func choose(tiles []brushTile, cell image.Point, costOf func(*brushTile) int) (gid tiled.GID, least int) {
 	var dice schema.Digest
 	dice.Add(uint64(uint32(cell.X))<<32 | uint64(uint32(cell.Y)))
 	least = math.MaxInt
 	var total uint64
-	for i := range b.tiles {
-		t := &b.tiles[i]
+	for i := range tiles {
+		t := &tiles[i]
 		cost := costOf(t)
 		switch {
 		case cost < least:
