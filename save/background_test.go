@@ -3,6 +3,7 @@ package save_test
 import (
 	"bytes"
 	"errors"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -82,6 +83,18 @@ func TestABackgroundSaveThatFailsSaysWhy(t *testing.T) {
 	must(t, a.Step(31))
 	if want := (save.Outcome{Slot: "auto", Error: `cannot save "auto": the disk is full`}); !slices.Equal(*heard, []save.Outcome{want}) {
 		t.Errorf("outcomes %v", *heard)
+	}
+}
+
+func TestALargeBodyOfNoiseAndOfOrderComesBack(t *testing.T) {
+	a, saves := bare(t, 1)
+	noise := make([]byte, 2<<20)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise[:len(noise)/2])
+	ecs.ResourceOf[Bag](a.World()).Bytes = noise
+	data := encoded(t, saves)
+	must(t, saves.Decode(data))
+	if !bytes.Equal(ecs.ResourceOf[Bag](a.World()).Bytes, noise) || len(data) > len(noise)*6/10 {
+		t.Errorf("it differs, or %d bytes are too many", len(data))
 	}
 }
 

@@ -55,7 +55,7 @@ shoal.system("act", function()
   elseif act <= 15 then spawn(e)
   elseif act <= 17 then e:despawn()
   elseif act <= 20 then e.Tween = { field = "Scale.x", to = 0, seconds = math.random() / 4 }
-  elseif act <= 23 then e.Tween = { field = "Sprite.tint", to = "#00000000", seconds = math.random() / 4 }
+  elseif act <= 23 then e.Tween = { field = "Sprite.tint", to_color = "#00000000", seconds = math.random() / 4 }
   elseif act <= 27 then game.hide_gold(e, math.random(99))
   elseif act <= 39 then shoal.map.set_tile(shoal.state.map, "tiles", math.random(0, 9), math.random(0, 7), math.random(0, 4))
   else shoal.scene.switch(math.random(2) == 1 and "cave" or "field", math.random(0, 1) / 10) end

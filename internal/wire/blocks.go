@@ -46,12 +46,23 @@ func (f Format) Begin() []byte {
 	return binary.LittleEndian.AppendUint32([]byte(f), uint32(f.Version()))
 }
 
+// The bytes before a payload, and those of a checksum.
+const head, sum = 9, 4
+
 // AppendBlock appends a block, whose payload is less than 4 GiB.
 func AppendBlock(dst []byte, kind byte, payload []byte) []byte {
+	return AppendBlockOf(dst, kind, func(dst []byte) []byte { return append(dst, payload...) })
+}
+
+// AppendBlockOf is AppendBlock for a payload that is appended in place.
+func AppendBlockOf(dst []byte, kind byte, appendPayload func([]byte) []byte) []byte {
 	order, start := binary.LittleEndian, len(dst)
-	dst = order.AppendUint32(append(dst, kind), uint32(len(payload)))
-	dst = order.AppendUint32(dst, crc32.ChecksumIEEE(dst[start:]))
-	return order.AppendUint32(append(dst, payload...), crc32.ChecksumIEEE(payload))
+	dst = appendPayload(append(dst, make([]byte, head)...))
+	block := dst[start:]
+	block[0] = kind
+	order.PutUint32(block[1:], uint32(len(block)-head))
+	order.PutUint32(block[head-sum:], crc32.ChecksumIEEE(block[:head-sum]))
+	return order.AppendUint32(dst, crc32.ChecksumIEEE(block[head:]))
 }
 
 // Blocks reads the blocks of a file in turn.
@@ -110,7 +121,6 @@ func (b *Blocks) Next() (kind byte, payload []byte, err error) {
 }
 
 func (b *Blocks) next() (kind byte, payload []byte, err error) {
-	const head, sum = 9, 4
 	order, rest := binary.LittleEndian, b.data[b.at:]
 	if len(rest) < head {
 		return 0, nil, ErrCut

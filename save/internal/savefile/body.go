@@ -1,6 +1,7 @@
 package savefile
 
 import (
+	"encoding/binary"
 	"errors"
 	"math"
 
@@ -140,12 +141,14 @@ func readBody(data []byte, format int, limit int64) (*Body, error) {
 
 func writeEntities(w *wire.Writer, entities []ecs.Entity) {
 	w.Len(len(entities))
+	out := *w // in a local, the loop needs no write barriers
 	var previous uint32
 	for _, e := range entities {
-		w.Int(int64(e.Index()) - int64(previous))
-		w.Uint(e.Bits() >> 32)
+		out = binary.AppendVarint(out, int64(e.Index())-int64(previous))
+		out = binary.AppendUvarint(out, e.Bits()>>32)
 		previous = e.Index()
 	}
+	*w = out
 }
 
 func readEntities(r *reader) []ecs.Entity {

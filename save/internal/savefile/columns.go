@@ -120,17 +120,24 @@ func (e *encoder) column(w *wire.Writer, t *schema.Type, c cells) {
 		return
 	}
 	w.Byte(eachValue)
-	if t.Kind == schema.Float32 {
+	switch t.Kind {
+	case schema.Int:
+		out := *w
+		for i := range c.n {
+			out = binary.AppendVarint(out, int64(t.LoadBits(c.at(i))))
+		}
+		*w = out
+	case schema.Float32:
 		start := len(*w)
 		*w = slices.Grow(*w, 4*c.n)[:start+4*c.n]
 		out := (*w)[start:]
 		for i := range c.n {
 			binary.LittleEndian.PutUint32(out[4*i:], *(*uint32)(c.at(i)))
 		}
-		return
-	}
-	for i := range c.n {
-		e.value(w, t, c.at(i))
+	default:
+		for i := range c.n {
+			e.value(w, t, c.at(i))
+		}
 	}
 }
 

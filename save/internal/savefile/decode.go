@@ -100,7 +100,7 @@ func (d *decoder) value(from *storedType, to *schema.Type, p unsafe.Pointer) {
 		*(*uint64)(p) = d.Fixed64()
 		return
 	case from.kind.IsNumber() && to.Kind.IsNumber():
-		d.number(from.kind, to.Value(p))
+		d.number(from.kind, to, p)
 		if to.Role == schema.Assets {
 			d.assets[asset.ID(to.LoadBits(p))] = d.owner
 		}
@@ -141,18 +141,26 @@ func isEntityStoredAsStruct(from *storedType, to *schema.Type) bool {
 }
 
 // number converts between kinds of number. Into an integer, it must fit exactly.
-func (d *decoder) number(from schema.Kind, dst reflect.Value) {
+func (d *decoder) number(from schema.Kind, to *schema.Type, p unsafe.Pointer) {
 	switch from {
 	case schema.Byte:
-		setNumber(d, dst, uint64(d.Byte()))
+		setInteger(d, to, p, uint64(d.Byte()), to.Kind == from)
 	case schema.Int:
-		setNumber(d, dst, d.Int())
+		setInteger(d, to, p, d.Int(), to.Kind == from)
 	case schema.Uint:
-		setNumber(d, dst, d.Uint())
+		setInteger(d, to, p, d.Uint(), to.Kind == from)
 	case schema.Float32:
-		setNumber(d, dst, float64(d.Float32()))
+		setNumber(d, to.Value(p), float64(d.Float32()))
 	case schema.Float64:
-		setNumber(d, dst, math.Float64frombits(d.Fixed64()))
+		setNumber(d, to.Value(p), math.Float64frombits(d.Fixed64()))
+	}
+}
+
+// setInteger is setNumber, which it spares if the kind has not changed and the number fits.
+func setInteger[N int64 | uint64](d *decoder, to *schema.Type, p unsafe.Pointer, n N, sameKind bool) {
+	to.StoreBits(p, uint64(n))
+	if !sameKind || to.LoadBits(p) != uint64(n) {
+		setNumber(d, to.Value(p), n)
 	}
 }
 

@@ -8,15 +8,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"io"
 	"maps"
-	"math/bits"
 	"reflect"
 	"slices"
 	"strings"
 	"unsafe"
-
-	"github.com/klauspost/compress/zstd"
 
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/ecs"
@@ -28,7 +24,6 @@ import (
 const (
 	headerBlock = 'H'
 	bodyBlock   = 'B'
-	window      = 8 << 20
 )
 
 // Header is the part of a file that can be read without the rest.
@@ -99,13 +94,13 @@ func seal(h Header, body []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	z, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
-		zstd.WithWindowSize(1<<min(max(bits.Len(uint(len(body))), 10), 20)), zstd.WithEncoderCRC(false), zstd.WithLowerEncoderMem(true))
+	z, err := newPacker()
 	if err != nil {
 		return nil, err
 	}
 	file := wire.AppendBlock(wire.Save.Begin(), headerBlock, header)
-	return wire.AppendBlock(file, bodyBlock, z.EncodeAll(body, nil)), nil
+	file = slices.Grow(file, len(body)+len(body)/1024+64)
+	return wire.AppendBlockOf(file, bodyBlock, func(dst []byte) []byte { return appendPacked(dst, body, z) }), nil
 }
 
 // Open checks a file's checksums, and returns its header and its packed body.
@@ -132,23 +127,6 @@ func Open(data []byte) (h Header, packed []byte, err error) {
 		return h, nil, wire.ErrMalformed
 	}
 	return h, packed, nil
-}
-
-// Unpack returns the bytes of a body. It takes memory only as they turn up.
-func (c Codec) Unpack(h Header, packed []byte) ([]byte, error) {
-	if h.Size > c.Limit {
-		return nil, ErrTooLarge
-	}
-	z, err := zstd.NewReader(bytes.NewReader(packed), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(window), zstd.WithDecoderLowmem(true))
-	if err != nil {
-		return nil, err
-	}
-	defer z.Close()
-	body, err := io.ReadAll(io.LimitReader(z, h.Size+1))
-	if err != nil || int64(len(body)) != h.Size {
-		return nil, wire.ErrMalformed
-	}
-	return body, nil
 }
 
 // Read unpacks a body, and finds its lists.
