@@ -40,12 +40,12 @@ func TestAMapThatTheServerMakesAndDigsReachesClients(t *testing.T) {
 				map.tag = "map"
 				map:replicate()
 			end
-			if shoal.tick() == 60 then dig(shoal.find "map") end
+			if shoal.tick() == 100 then dig(shoal.find "map") end
 		end)
 		shoal.system("look", function()
-			if shoal.tick() == 55 or shoal.tick() == 95 then report(shoal.find "map") end
+			if shoal.tick() == 50 or shoal.tick() == 150 then report(shoal.find "map") end
 		end)`)
-	run(100)
+	run(200) // a client starts once it has heard from the server
 	server.printed("3 wall true", "1 wall false")
 	ann.printed("3 wall true", "1 wall false")
 }
