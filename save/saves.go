@@ -52,6 +52,7 @@ func (s *Saves) codec() savefile.Codec {
 	return savefile.Codec{
 		Types: slices.Clone(s.Types), Limit: min(cmp.Or(s.MaxBytes, 1<<30), math.MaxInt32),
 		Declared: s.app.World().DeclaredDefaults,
+		Warn:     s.warnOfDropped,
 		Describe: func(id asset.ID) savefile.Asset { return describeAsset(store, id) },
 	}
 }
@@ -131,12 +132,16 @@ func (s *Saves) replace(w *ecs.World, old *Old) error {
 	}
 	s.unused = slices.Concat(decoded.Kept, decoded.Dropped)
 	if migrated := old.Version < s.Version && s.Migrate != nil; len(decoded.Dropped) > 0 && !migrated {
-		s.app.Logger().Warn("left out of the loaded save, since the game no longer has them", "fields", decoded.Dropped)
+		s.warnOfDropped(decoded.Dropped)
 	}
 	for _, finish := range old.then {
 		finish(w)
 	}
 	return nil
+}
+
+func (s *Saves) warnOfDropped(fields []string) {
+	s.app.Logger().Warn("left out of the loaded save, since the game no longer has them", "fields", fields)
 }
 
 // start sets up the systems, whose types a save needs, unless they are running.

@@ -120,6 +120,8 @@ func TestAKeptComponentMayHaveChanged(t *testing.T) {
 		Gold  float64
 	}
 	data, e := saveOf(t, "Chest", before{7, 1})
+	var log strings.Builder
+	logTo(t, &log)
 	for _, storage := range []ecs.Storage{ecs.Chunked, ecs.Sparse} {
 		a, saves := bare(t, 2)
 		w := a.World()
@@ -133,6 +135,9 @@ func TestAKeptComponentMayHaveChanged(t *testing.T) {
 			}
 			w.Restore(&kept)
 		}
+	}
+	if !strings.Contains(log.String(), "before.Gone") {
+		t.Errorf("the log says: %s", &log)
 	}
 }
 

@@ -80,12 +80,9 @@ func (r *reader) count(minBytes int, size int64) int {
 	return 0
 }
 
-func (b *Body) write() wire.Writer {
-	size := 4096 + 4*len(b.world.Entities)
-	for _, l := range b.lists[ecs.ComponentList] {
-		size += len(l.data)
-	}
-	w := make(wire.Writer, 0, size)
+// write returns the bytes of the body in pieces, so that long lists need not be copied.
+func (b *Body) write() (pieces [][]byte) {
+	w := make(wire.Writer, 0, 4096+3*len(b.world.Entities))
 	w.Fixed64(b.world.Seed)
 	w.Uint(b.world.Issued)
 	writeEntities(&w, b.world.Entities)
@@ -103,7 +100,13 @@ func (b *Body) write() wire.Writer {
 	for kind, lists := range b.lists {
 		w.Len(len(lists))
 		for _, l := range lists {
-			l.write(&w, ecs.ListKind(kind))
+			l.writeHeader(&w, ecs.ListKind(kind))
+			if len(l.data) < frameBytes {
+				w = append(w, l.data...)
+			} else {
+				pieces = append(pieces, w, l.data)
+				w = nil
+			}
 		}
 	}
 	w.Len(len(b.assets))
@@ -111,7 +114,7 @@ func (b *Body) write() wire.Writer {
 		w.Text(a.Name)
 		w.Text(a.File)
 	}
-	return w
+	return append(pieces, w)
 }
 
 func readBody(data []byte, format int, limit int64) (*Body, error) {
@@ -163,7 +166,8 @@ func readEntities(r *reader) []ecs.Entity {
 	return entities
 }
 
-func (l *list) write(w *wire.Writer, kind ecs.ListKind) {
+// writeHeader writes all of a list but its data.
+func (l *list) writeHeader(w *wire.Writer, kind ecs.ListKind) {
 	w.Text(l.Name)
 	w.Len(l.typ.index)
 	switch kind {
@@ -185,7 +189,7 @@ func (l *list) write(w *wire.Writer, kind ecs.ListKind) {
 			w.Len(u.Count)
 		}
 	}
-	w.Bytes(l.data)
+	w.Len(len(l.data))
 }
 
 func (b *Body) readList(r *reader, kind ecs.ListKind) *list {

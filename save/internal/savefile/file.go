@@ -43,6 +43,8 @@ type Codec struct {
 	Limit int64
 	// Declared gives the defaults that a script has declared for a type, or nil.
 	Declared func(reflect.Type) unsafe.Pointer
+	// Warn is told of the fields that [Codec.Cast] leaves out.
+	Warn func(fields []string)
 	// Describe gives the name and the file of an asset that is being written.
 	Describe func(asset.ID) Asset
 }
@@ -81,15 +83,17 @@ func (c Codec) Write(h Header, world *ecs.Contents) ([]byte, error) {
 	}
 	body := b.write()
 	cost := e.cost + entityCost*int64(len(world.Entities)+len(world.Free)) + 1024*int64(len(b.types))
-	h.Size = int64(len(body))
+	for _, piece := range body {
+		h.Size += int64(len(piece))
+	}
 	if max(h.Size, cost) > c.Limit {
 		return nil, ErrTooLarge
 	}
 	return seal(h, body)
 }
 
-// seal returns the file of a header and the bytes of a body.
-func seal(h Header, body []byte) ([]byte, error) {
+// seal returns the file of a header and the pieces of a body.
+func seal(h Header, body [][]byte) ([]byte, error) {
 	header, err := json.Marshal(h)
 	if err != nil {
 		return nil, err
@@ -99,8 +103,13 @@ func seal(h Header, body []byte) ([]byte, error) {
 		return nil, err
 	}
 	file := wire.AppendBlock(wire.Save.Begin(), headerBlock, header)
-	file = slices.Grow(file, len(body)+len(body)/1024+64)
-	return wire.AppendBlockOf(file, bodyBlock, func(dst []byte) []byte { return appendPacked(dst, body, z) }), nil
+	file = slices.Grow(file, int(h.Size+h.Size/1024)+64)
+	return wire.AppendBlockOf(file, bodyBlock, func(dst []byte) []byte {
+		for _, piece := range body {
+			dst = appendPacked(dst, piece, z, h.Size > smallBody)
+		}
+		return dst
+	}), nil
 }
 
 // Open checks a file's checksums, and returns its header and its packed body.

@@ -16,8 +16,8 @@ const (
 	// frameBytes is how much of a body goes in one Zstandard frame. It is the most that one
 	// block can hold.
 	frameBytes = 128 << 10
-	// sampleBytes is how much of a frame is compressed as a trial: about one column of a block.
-	sampleBytes = 4 << 10
+	// A trial compresses sampleBytes out of every sampleStride of a frame, to meet most columns.
+	sampleBytes, sampleStride = 256, 7 << 10
 	// smallBody is the size up to which compressing takes too little time to be worth a trial.
 	smallBody = 1 << 20
 )
@@ -27,13 +27,17 @@ func newPacker() (*zstd.Encoder, error) {
 		zstd.WithWindowSize(frameBytes), zstd.WithEncoderCRC(false), zstd.WithLowerEncoderMem(true))
 }
 
-// appendPacked compresses a body. Compressing noise, such as a column of positions, takes most
+// appendPacked compresses a piece of a body. Compressing noise, such as a column of positions, takes most
 // of the time of a save and gains little. So in a large body, what does not shrink to a
 // quarter is stored as it is, except in a browser, where room is scarcer than time.
-func appendPacked(dst, body []byte, z *zstd.Encoder) []byte {
-	always := len(body) <= smallBody || runtime.GOOS == "js"
-	for part := range slices.Chunk(body, frameBytes) {
-		sample := part[:min(len(part), sampleBytes)]
+func appendPacked(dst, piece []byte, z *zstd.Encoder, large bool) []byte {
+	always := !large || runtime.GOOS == "js"
+	var sample []byte
+	for part := range slices.Chunk(piece, frameBytes) {
+		sample = sample[:0]
+		for stretch := range slices.Chunk(part, sampleStride) {
+			sample = append(sample, stretch[:min(len(stretch), sampleBytes)]...)
+		}
 		if always || len(z.EncodeAll(sample, dst[len(dst):])) <= len(sample)/4 {
 			dst = z.EncodeAll(part, dst)
 		} else {

@@ -202,5 +202,10 @@ func (c Codec) Cast(values reflect.Value, to reflect.Type) (reflect.Value, error
 		return reflect.Value{}, err
 	}
 	b.measure()
-	return c.newDecoder(b).list(l, to)
+	d := c.newDecoder(b)
+	values, err := d.list(l, to)
+	if err == nil && len(d.unmatched) > 0 {
+		c.Warn(d.unmatched)
+	}
+	return values, err
 }
