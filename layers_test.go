@@ -19,7 +19,7 @@ func layers() []string {
 		"app online",
 		"motion input audio server",
 		"collision render save replay",
-		"tilemap scene ui",
+		"tilemap scene ui physics",
 		"gameplay behavior netplay",
 		"window script inspector",
 		"launch",

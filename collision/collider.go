@@ -91,8 +91,8 @@ func NewPolygon(corners ...geom.Vec2) Polygon {
 	return p
 }
 
-// count returns how many corners are used.
-func (p *Polygon) count() int {
+// Len returns how many corners are used.
+func (p *Polygon) Len() int {
 	if p.Count != 0 {
 		return min(max(p.Count, 0), len(p.Corners))
 	}

@@ -19,10 +19,14 @@ type Contact struct {
 	Normal geom.Vec2
 	// Depth is how far A must go along Normal to leave B. It is 0 after a stop or a crossing.
 	Depth float32
+	// Point is where a rigid body meets another or the ground: in the middle, if they lie flat.
+	Point geom.Vec2
+	// Impulse is how hard those two pressed on each other in the tick, as mass times speed.
+	Impulse float32
 }
 
 // Began is the event for a contact that the last tick did not have. The events of
-// a tick are in the order of [Contacts].
+// a tick are in the order of [Contacts], those of [Contacts.AppendRigid] first.
 type Began struct{ Contact }
 
 // Stayed is the event for a contact that the last tick had too. While either entity
@@ -59,7 +63,7 @@ func (c Contact) Between(a, b Layers) (Contact, bool) {
 }
 
 func (c Contact) swapped() Contact {
-	return Contact{c.B, c.A, c.LayerB, c.LayerA, geom.Vec2{}.Sub(c.Normal), c.Depth}
+	return Contact{c.B, c.A, c.LayerB, c.LayerA, geom.Vec2{}.Sub(c.Normal), c.Depth, c.Point, c.Impulse}
 }
 
 func pairKey(a, b ecs.Entity) uint64 { return uint64(a.Index())<<32 | uint64(b.Index()) }
@@ -68,12 +72,21 @@ func pairKey(a, b ecs.Entity) uint64 { return uint64(a.Index())<<32 | uint64(b.I
 // with [ecs.ReadResource].
 type Contacts struct {
 	// All is sorted by the [ecs.Entity.Index] of A, which is the lower of the two,
-	// and then by that of B.
+	// and then by that of B. It leaves out those that [Contacts.AppendRigid] gives.
 	All []Contact
+
+	rigid RigidWorld `ecs:"-"`
 }
 
 // Find returns the contact of two entities, turned so that A is a.
 func (cs *Contacts) Find(a, b ecs.Entity) (Contact, bool) {
+	if c, ok := cs.findInAll(a, b); ok || cs.rigid == nil {
+		return c, ok
+	}
+	return cs.rigid.Contact(a, b)
+}
+
+func (cs *Contacts) findInAll(a, b ecs.Entity) (Contact, bool) {
 	key := min(pairKey(a, b), pairKey(b, a))
 	i, ok := slices.BinarySearchFunc(cs.All, key, func(c Contact, key uint64) int {
 		return cmp.Compare(pairKey(c.A, c.B), key)
@@ -95,5 +108,18 @@ func (cs *Contacts) AppendOf(dst []Contact, e ecs.Entity) []Contact {
 			dst = append(dst, c)
 		}
 	}
-	return dst
+	if cs.rigid == nil {
+		return dst
+	}
+	return cs.rigid.AppendContactsOf(dst, e)
+}
+
+// AppendRigid appends the contacts of rigid bodies with each other and with the ground, for
+// whose entities keep returns true. A pile has too many to list in each tick, so this reads
+// them all from the solver. They are in the order of All.
+func (cs *Contacts) AppendRigid(dst []Contact, keep func(a, b ecs.Entity) bool) []Contact {
+	if cs.rigid == nil {
+		return dst
+	}
+	return cs.rigid.AppendContacts(dst, keep)
 }

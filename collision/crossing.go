@@ -76,7 +76,7 @@ func (f *crossingFinder) init(w *ecs.World, p *plugin) {
 	f.jobs.init(p.workers, f.search)
 
 	query := func(filters ...ecs.Filter) *ecs.Query[wayChunk] {
-		return ecs.QueryOf[wayChunk](w, append(filters, ecs.Without[ecs.Frozen](), ecs.Without[Polygon](), ecs.Without[Swept]())...)
+		return ecs.QueryOf[wayChunk](w, append(filters, ecs.Without[ecs.Frozen](), ecs.Without[Polygon](), ecs.Without[Swept](), ecs.Without[Rigid]())...)
 	}
 	f.free = query(ecs.With[motion.Velocity](), ecs.Without[motion.Manual](), ecs.Without[motion.Local]())
 	f.freeNodes = ecs.NodesOf[velocityNode](w, ecs.Without[motion.Manual](), ecs.Without[motion.Local]())
@@ -197,7 +197,7 @@ func (f *crossingFinder) search(mem *scratch, _ struct{}, from, to int) {
 		filter := fast.filter(fast.flags & isCrowd)
 		mem.candidates = mem.candidates[:0]
 		f.space.static.gather(mem, fast.swept, &filter)
-		for _, index := range [...]*dynamicIndex{&f.space.solids, &f.space.children, &f.space.others} {
+		for _, index := range [...]*dynamicIndex{&f.space.solids, &f.space.children, &f.space.others, f.space.rigid.get()} {
 			index.gather(mem, fast.swept, &filter)
 		}
 		before := len(mem.contacts)

@@ -70,6 +70,7 @@ func (d *detectSystem) run() error {
 	for i, b := range d.bins {
 		d.plan(b, d.bins[:i])
 	}
+	d.planRigid()
 	d.runBroadPhase()
 	d.searchJobs.run()
 	if err := d.workers.budget.err(); err != nil {
@@ -127,16 +128,22 @@ func (d *detectSystem) plan(b *bin, others []*bin) {
 	for _, other := range others {
 		bothInBroadPhase := !b.noSelfPairs && !other.noSelfPairs
 		bothCrowds := b.crowd && other.crowd
-		if bothInBroadPhase || bothCrowds || !b.matches(&queryFilter{layer: other.layer, mask: other.mask}) {
-			continue
+		if !bothInBroadPhase && !bothCrowds {
+			d.planPair(b, other)
 		}
-		// The smaller bin does the searching.
-		s := binSearch{each: b, in: other}
-		if len(other.proxies) < len(b.proxies) {
-			s = binSearch{each: other, in: b}
-		}
-		d.searchJobs.add(s, len(s.each.proxies))
 	}
+}
+
+// planPair has the smaller of two bins search the other.
+func (d *detectSystem) planPair(b, other *bin) {
+	if !b.matches(&queryFilter{layer: other.layer, mask: other.mask}) {
+		return
+	}
+	s := binSearch{each: b, in: other}
+	if len(other.proxies) < len(b.proxies) {
+		s = binSearch{each: other, in: b}
+	}
+	d.searchJobs.add(s, len(s.each.proxies))
 }
 
 // runBroadPhase finds the pairs of overlapping boxes in broadBins, and tests them.
@@ -195,6 +202,8 @@ func (d *detectSystem) search(mem *scratch, s binSearch, from, to int) {
 		switch {
 		case s.in != nil:
 			s.in.gather(mem, box, &filter)
+		case p.is(isRigid):
+			d.searchFromRigid(mem, p)
 		case p.is(isBody):
 			static.gatherFrom(&static.sensors, mem, box, &filter)
 		default:
@@ -209,6 +218,10 @@ func (d *detectSystem) search(mem *scratch, s binSearch, from, to int) {
 
 // narrowPhase adds a contact if a, which moves, overlaps b.
 func (mem *scratch) narrowPhase(a, b *proxy) {
+	if a.is(isRigid) || b.is(isRigid) {
+		mem.rigidPhase(a, b)
+		return
+	}
 	if a.blocksOrIsBlockedBy(b) {
 		return
 	}

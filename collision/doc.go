@@ -1,5 +1,6 @@
 // Package collision finds what touches what, and moves things without letting them
 // pass through walls. It is arcade physics: nothing rotates, and there are no joints.
+// Those are in package physics, whose bodies share its world.
 //
 // Use [Plugin], and give an entity a [motion.Position] and a [Collider]. Then:
 //
@@ -31,6 +32,7 @@
 //	solid.go         lifts and crates, and how they carry and push
 //	swept.go         bullets
 //	crossing.go      what a fast collider passes through within a tick
+//	rigid.go         the link to package physics; rigiddetect.go has its contacts
 //	crowd.go         a crowd's neighbours; the pushes are in crowdforce.go
 //	detect.go        the system Detect: broad phase, narrow phase and events
 //	static.go        the index of what stays put; dynamic.go has that of what moves

@@ -39,7 +39,7 @@ const maxBins = 24
 // include adds the colliders that pass the filters. The index is read again if their
 // place or shape changes, or any of alsoChanged.
 func (ix *dynamicIndex) include(w *ecs.World, filters []ecs.Filter, alsoChanged ...ecs.Filter) {
-	filters = append(slices.Clip(filters), ecs.Without[Polygon](), ecs.Without[ecs.Frozen]())
+	filters = append(slices.Clip(filters), ecs.Without[Polygon](), ecs.Without[Rigid](), ecs.Without[ecs.Frozen]())
 	ix.queries = append(ix.queries, ecs.QueryOf[movingChunk](w, filters...))
 	ix.changes = append(ix.changes, changeQueries[struct{ Entities []ecs.Entity }](w, filters, alsoChanged...)...)
 }
@@ -98,7 +98,7 @@ func (ix *dynamicIndex) read(c *movingChunk) {
 
 		// Choose the bin.
 		layer, mask := collider.layers()
-		size := uint8(math.Float32bits(extent) >> 24) // half the exponent
+		size := sizeClass(extent)
 		noSelfPairs := c.Crowd != nil || layer&mask == 0
 		if b == nil || b.layer != layer || b.size != size || b.noSelfPairs != noSelfPairs {
 			b = ix.binOf(binKey{layer, size, c.Crowd != nil, noSelfPairs})
@@ -129,6 +129,9 @@ func (ix *dynamicIndex) read(c *movingChunk) {
 		}
 	}
 }
+
+// sizeClass returns half the exponent of a length.
+func sizeClass(extent float32) uint8 { return uint8(math.Float32bits(extent) >> 24) }
 
 func (ix *dynamicIndex) setMoved(p *proxy, moved geom.Vec2) {
 	if toVec(moved).finite() {

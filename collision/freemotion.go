@@ -1,6 +1,10 @@
 package collision
 
-import "github.com/shoal/shoal/geom"
+import (
+	"slices"
+
+	"github.com/shoal/shoal/geom"
+)
 
 // moveFreely is the fast path for a body that has no gravity, and nothing near its
 // way: most of a horde, on most ticks. It gives the same bits as moveAndSlide, or else
@@ -35,13 +39,18 @@ func (s *Space) moveFreely(b *Body, c *Collider, at, scale, velocity, separation
 	if s.static.walls.mayOverlap(box, &filter) {
 		return to, false
 	}
-	for _, bin := range s.solids.bins {
-		if bin.matches(&filter) && bin.bounds.Overlaps(box.Grow(2*s.solids.maxMoved)) {
-			return to, false
-		}
+	if len(s.solids.bins) > 0 && s.solids.mayReach(box, &filter) || s.rigid.bodies > 0 && s.rigid.get().mayReach(box, &filter) {
+		return to, false
 	}
 
 	b.clearResults()
 	b.Drop = false
 	return to, true
+}
+
+// mayReach reports false only if no solid of an index has come near a box in this tick.
+func (ix *dynamicIndex) mayReach(box geom.Rect, filter *queryFilter) bool {
+	return slices.ContainsFunc(ix.bins, func(b *bin) bool {
+		return b.matches(filter) && b.bounds.Overlaps(box.Grow(2*ix.maxMoved))
+	})
 }

@@ -169,6 +169,7 @@ func (m *moveSystem) run() error {
 	m.trackSolids()
 	m.space.static.refresh()
 	m.space.solids.refresh()
+	m.space.rigid.refresh()
 
 	// Work out the separation of crowds, from where the members are before any moves.
 	m.crowds.tick = m.clock.Tick
@@ -200,6 +201,11 @@ func (m *moveSystem) run() error {
 	if m.bullets.Count() > 0 {
 		m.moveBullets()
 		m.space.bullets.refresh()
+	}
+	for _, mem := range m.workers.scratches {
+		for _, push := range mem.pushes {
+			m.space.rigid.world.Push(push)
+		}
 	}
 	return m.workers.budget.err()
 }

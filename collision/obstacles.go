@@ -24,6 +24,7 @@ func (m *bodyMover) gatherObstacles(box geom.Rect) {
 	// where this one was carried, or crates side by side on a lift would collide.
 	beforeCarry := box.Move(m.carried.Scale(-1))
 	m.space.solids.gather(m.mem, box.Union(beforeCarry), &filter)
+	m.space.rigid.get().gather(m.mem, box, &filter)
 	for i := range m.mem.candidates {
 		if p := &m.mem.candidates[i]; p.is(willRide) {
 			p.core = p.core.Move(m.carried)

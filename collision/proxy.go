@@ -28,6 +28,7 @@ const (
 	isSolid
 	isBody
 	isCrowd
+	isRigid  // and a solid too
 	willRide // a crate that stands on a solid, and has not yet moved in this tick
 )
 

@@ -80,7 +80,7 @@ func (s *Space) AppendInCircle(dst []ecs.Entity, center geom.Vec2, radius float3
 // extent returns a box that holds every collider.
 func (s *Space) extent() geom.Rect {
 	box := s.static.walls.bounds.Union(s.static.sensors.bounds)
-	for _, index := range s.dynamicIndexes() {
+	for _, index := range s.searchedIndexes() {
 		for _, b := range index.bins {
 			box = box.Union(b.bounds)
 		}
@@ -148,7 +148,7 @@ func (s *Space) initialRadius(filter *queryFilter, radius float32) float32 {
 			radius = min(radius, max(spacing(trees.bounds, trees.len()), 1))
 		}
 	}
-	for _, index := range s.dynamicIndexes() {
+	for _, index := range s.searchedIndexes() {
 		for _, b := range index.bins {
 			if b.matches(filter) {
 				radius = min(radius, max(spacing(b.bounds, len(b.proxies)), 0x1p-10))
@@ -217,7 +217,7 @@ func (s *Space) firstHit(shape castShape, ray geom.Ray, limit float32, filter Fi
 	mem := s.borrow()
 	defer s.scratches.Put(mem)
 	cast := shapeCast{space: s, mem: mem, shape: shape, dir: toVec(ray.Dir), limit: float64(limit), filter: filter.resolve()}
-	cast.run(&s.solids, &s.children, &s.others, &s.bullets)
+	cast.run(&s.solids, &s.children, &s.others, &s.bullets, s.rigid.get())
 	if len(mem.castHits) == 0 {
 		return Hit{}, false
 	}

@@ -22,6 +22,7 @@ type scratch struct {
 	// Output, which is collected once all the jobs are done.
 	struck   []Struck  // by Move
 	turns    []turn    // by Move
+	pushes   []Push    // by Move
 	contacts []Contact // by Detect, including those that Move made
 }
 
@@ -40,12 +41,13 @@ func newScratch() *scratch {
 func (mem *scratch) clearOutput() {
 	mem.struck = mem.struck[:0]
 	mem.turns = mem.turns[:0]
+	mem.pushes = mem.pushes[:0]
 	mem.contacts = mem.contacts[:0]
 }
 
 // addContact records a contact. The normal points from b to a.
 func (mem *scratch) addContact(a, b *proxy, normal vec, depth float64) {
-	c := Contact{a.entity, b.entity, a.layer, b.layer, normal.toVec2(), float32(depth)}
+	c := Contact{A: a.entity, B: b.entity, LayerA: a.layer, LayerB: b.layer, Normal: normal.toVec2(), Depth: float32(depth)}
 	if c.A.Index() > c.B.Index() {
 		c = c.swapped()
 	}

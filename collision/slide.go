@@ -99,7 +99,7 @@ func (m *bodyMover) moveAndSlide(b Body, at, velocity, separation geom.Vec2, sec
 
 	// First the world moves the body: out of walls, and along with solids.
 	m.depenetrate()
-	if len(m.space.solids.bins) > 0 {
+	if len(m.space.solids.bins) > 0 || m.space.rigid.bodies > 0 {
 		m.followSolids(&b)
 	}
 
@@ -108,6 +108,9 @@ func (m *bodyMover) moveAndSlide(b Body, at, velocity, separation geom.Vec2, sec
 		m.slide(motion, step)
 	} else {
 		m.walk(b.Grounded, motion.x, step)
+	}
+	if m.body.Grounded && b.Gravity != 0 && m.space.rigid.bodies > 0 {
+		m.weighOnFloor(step)
 	}
 
 	m.body.Drop = false
@@ -217,6 +220,7 @@ func (m *bodyMover) recordContact(hit obstacleHit) {
 func (m *bodyMover) recordImpact(hit obstacleHit, velocity vec) {
 	m.recordContact(hit)
 	m.noteTurn()
+	m.mem.addPush(m.self.entity, &m.queryShape, hit.obstacle, hit.normal, velocity, false)
 	m.body.Impact = max(m.body.Impact, float32(-velocity.dot(hit.normal)))
 }
 

@@ -44,6 +44,7 @@ func (m *bodyMover) followSolids(before *Body) {
 	for i := range mem.solids {
 		if solid := &mem.solids[i]; solid.entity == floor {
 			m.rideFloor(solid)
+			break // a rigid body may have several shapes
 		}
 	}
 
@@ -61,7 +62,9 @@ func (m *bodyMover) followSolids(before *Body) {
 			return
 		}
 		if pushes == maxSolidPushes {
-			m.crush(solid, normal, depth)
+			if !solid.is(isRigid) { // what rests on a body sinks a little into it
+				m.crush(solid, normal, depth)
+			}
 			return
 		}
 		m.push(solid.entity, normal, depth)
@@ -72,11 +75,12 @@ func (m *bodyMover) followSolids(before *Body) {
 func (m *bodyMover) gatherSolids() {
 	mem := m.mem
 	filter := m.self.filter(isSensor)
-	near := m.bounds().Grow(2*m.space.solids.maxMoved + float32(4*m.slop))
 	// A search appends to the candidates, which hold the obstacles, so the two lists
 	// swap places meanwhile.
 	mem.candidates, mem.solids = mem.solids[:0], mem.candidates
-	m.space.solids.gather(mem, near, &filter)
+	for _, index := range m.space.solidIndexes() {
+		index.gather(mem, m.bounds().Grow(2*index.maxMoved+float32(4*m.slop)), &filter)
+	}
 	mem.candidates, mem.solids = mem.solids, mem.candidates
 	sortProxies(mem.solids)
 }
@@ -108,6 +112,10 @@ func (m *bodyMover) findSolidFloor(b *Body) {
 // rideFloor moves the body as far as its floor moved, sliding along what is in the way.
 func (m *bodyMover) rideFloor(floor *proxy) {
 	m.ignore = floor.entity
+	if floor.is(isRigid) {
+		feet := m.at.add(vec{0, float64(m.extent().y * m.down)})
+		floor.moved = m.space.rigid.world.MovedAt(floor.entity, feet.toVec2())
+	}
 	if m.isCrate {
 		m.carried = floor.moved
 		m.gathered = emptyRect // gather again, with the other riders carried too

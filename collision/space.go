@@ -24,6 +24,8 @@ type Space struct {
 	children dynamicIndex // with motion.Local
 	others   dynamicIndex // with motion.Velocity, Body or Crowd
 
+	rigid rigidIndex
+
 	scratches sync.Pool // for queries
 }
 
@@ -63,6 +65,7 @@ func newSpace(w *ecs.World) *Space {
 // other system it may panic.
 func (s *Space) Refresh() {
 	s.static.refresh()
+	s.rigid.refresh()
 	for _, index := range s.dynamicIndexes() {
 		index.refresh()
 	}
@@ -72,6 +75,14 @@ func (s *Space) dynamicIndexes() [4]*dynamicIndex {
 	return [4]*dynamicIndex{&s.solids, &s.children, &s.others, &s.bullets}
 }
 
+// searchedIndexes returns all that a query looks in, beside the static index.
+func (s *Space) searchedIndexes() [5]*dynamicIndex {
+	return [5]*dynamicIndex{&s.solids, &s.children, &s.others, &s.bullets, s.rigid.get()}
+}
+
+// solidIndexes returns those of what stops a Body, beside the static index.
+func (s *Space) solidIndexes() [2]*dynamicIndex { return [2]*dynamicIndex{&s.solids, s.rigid.get()} }
+
 // borrow returns a scratch for one query, to be put back in s.scratches.
 func (s *Space) borrow() *scratch { return s.scratches.Get().(*scratch) }
 
@@ -80,7 +91,7 @@ func (s *Space) borrow() *scratch { return s.scratches.Get().(*scratch) }
 func (s *Space) gather(mem *scratch, box geom.Rect, filter *queryFilter) {
 	mem.candidates = mem.candidates[:0]
 	s.static.gather(mem, box, filter)
-	for _, index := range s.dynamicIndexes() {
+	for _, index := range s.searchedIndexes() {
 		index.gather(mem, box, filter)
 	}
 	alive := 0

@@ -21,6 +21,7 @@ type staticIndex struct {
 	slotOf []int32 // by staticKey: the number of the slot, plus one
 	// Sensors are apart from walls: pick-ups come and go, and bodies ignore them.
 	walls, sensors staticTrees
+	changedWalls   geom.Rect // holds those that changed since package physics last asked
 
 	changedColliders []*ecs.Query[staticChunk]
 	changedTerrains  *ecs.Query[terrainChunk]
@@ -103,6 +104,8 @@ func (s *staticIndex) put(next *staticSlot) {
 		}
 		// If it stays in the same tree, move it there. Otherwise start afresh.
 		if old.tree != nil && old.entity == next.entity && old.flags == next.flags && finite(next.bounds()) {
+			s.noteChange(old)
+			s.noteChange(next)
 			old.proxy = next.proxy
 			old.mesh = next.mesh
 			old.outline = next.outline
@@ -114,6 +117,7 @@ func (s *staticIndex) put(next *staticSlot) {
 	}
 
 	// Take a free slot, or a new one.
+	s.noteChange(next)
 	i := int32(len(s.slots))
 	if last := len(s.free) - 1; last >= 0 {
 		i = s.free[last]
@@ -135,8 +139,15 @@ func (s *staticIndex) put(next *staticSlot) {
 	}
 }
 
+func (s *staticIndex) noteChange(slot *staticSlot) {
+	if box := slot.bounds(); finite(box) && !slot.is(isSensor) {
+		s.changedWalls = s.changedWalls.Union(box)
+	}
+}
+
 func (s *staticIndex) remove(i int32) {
 	slot := &s.slots[i]
+	s.noteChange(slot)
 	if slot.tree != nil {
 		slot.tree.Remove(slot.id)
 		s.treesOf(&slot.proxy).changed = true

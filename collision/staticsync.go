@@ -25,8 +25,9 @@ type entityNode struct{ Entity ecs.Entity }
 
 // init makes the queries and hooks by which s follows a world.
 func (s *staticIndex) init(w *ecs.World) {
+	s.changedWalls = emptyRect
 	awake := ecs.Without[ecs.Frozen]()
-	placed := []ecs.Filter{awake, ecs.With[motion.Position](), ecs.With[Collider]()}
+	placed := []ecs.Filter{awake, ecs.With[motion.Position](), ecs.With[Collider](), ecs.Without[Rigid]()}
 	plain := slices.Concat(placed, []ecs.Filter{
 		ecs.Without[Polygon](), ecs.Without[motion.Velocity](), ecs.Without[motion.Local](),
 		ecs.Without[Body](), ecs.Without[Crowd](), ecs.Without[Solid](), ecs.Without[Swept](),
@@ -119,7 +120,7 @@ func (s *staticIndex) readColliders(c *staticChunk) {
 // setPolygon gives next the shape of a polygon.
 func (s *staticIndex) setPolygon(next *staticSlot, p *Polygon, center, scale geom.Vec2) {
 	placed := p.Corners
-	corners := placed[:p.count()]
+	corners := placed[:p.Len()]
 	for i := range corners {
 		corners[i] = center.Add(corners[i].Mul(scale))
 	}

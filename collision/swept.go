@@ -42,7 +42,7 @@ type bullet struct {
 
 // isPiercing reports whether b entered p in an earlier tick, and went on.
 func (b *bullet) isPiercing(p *proxy) bool {
-	_, ok := b.contacts.Find(b.self.entity, p.entity)
+	_, ok := b.contacts.findInAll(b.self.entity, p.entity)
 	return ok
 }
 
@@ -93,8 +93,8 @@ func (m *moveSystem) moveBullet(mem *scratch, c *bulletChunk, i int) {
 			filter: b.self.filter(0),
 			bullet: b,
 		}
-		cast.run(&m.space.solids, &m.space.children, &m.space.others)
-		share := b.resolveHits(mem, toVec(at), way)
+		cast.run(&m.space.solids, &m.space.children, &m.space.others, m.space.rigid.get())
+		share := b.resolveHits(mem, toVec(at), way, toVec(geom.Vec2(c.Velocity[i])))
 		way = way.scale(share)
 		c.Swept[i] = b.Swept
 	}
@@ -103,7 +103,7 @@ func (m *moveSystem) moveBullet(mem *scratch, c *bulletChunk, i int) {
 
 // resolveHits goes through mem.castHits in order until one stops b, and makes their
 // contacts and events. It returns the share of its way that b goes.
-func (b *bullet) resolveHits(mem *scratch, from, way vec) float64 {
+func (b *bullet) resolveHits(mem *scratch, from, way, velocity vec) float64 {
 	firstContact := len(mem.contacts)
 	for i := range mem.castHits {
 		hit := &mem.castHits[i]
@@ -133,6 +133,9 @@ func (b *bullet) resolveHits(mem *scratch, from, way vec) float64 {
 		contact, _ := mem.contacts[len(mem.contacts)-1].Of(b.self.entity)
 		at := from.add(way.scale(hit.time))
 		mem.struck = append(mem.struck, Struck{contact, at.toVec2()})
+		struck := b.self.asQuery()
+		struck.at = struck.at.add(way.scale(hit.time))
+		mem.addPush(b.self.entity, &struck, &hit.proxy, hit.normal, velocity, false)
 		if stopped {
 			b.Target = hit.entity
 			return hit.time

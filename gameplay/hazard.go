@@ -46,6 +46,8 @@ func hazards(s *app.Setup) func() {
 	step := stepOf(s)
 	authority := online.AuthorityOf[Health](s)
 	var used []*Hazard // those that have harmed in this tick
+	var rigid []collision.Contact
+	harms := func(a, b ecs.Entity) bool { return health.Has(a) || health.Has(b) }
 	touch := func(source, target ecs.Entity) {
 		n, ok := all.Get(source)
 		if !ok || n.Hazard.Wait > 0 || n.Health.isDead() {
@@ -68,9 +70,12 @@ func hazards(s *app.Setup) func() {
 			}
 			ticks.Down(&h.Wait, step)
 		}
-		for _, c := range contacts.All {
-			touch(c.A, c.B)
-			touch(c.B, c.A)
+		rigid = contacts.AppendRigid(rigid[:0], harms)
+		for _, list := range [...][]collision.Contact{contacts.All, rigid} {
+			for _, c := range list {
+				touch(c.A, c.B)
+				touch(c.B, c.A)
+			}
 		}
 		// They start to wait only now, so that one touch harms all in reach.
 		for _, h := range used {

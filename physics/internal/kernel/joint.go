@@ -12,9 +12,9 @@ type Pin struct {
 
 	AnchorA, AnchorB geom.Vec2 // from the centres of mass
 
-	Spring   Softness // zero for a rigid pin
-	MaxForce float32
-	_        float32
+	Spring Softness // zero for a rigid pin
+	// The most that it pulls with is MaxForce, plus what gives B MaxAcceleration.
+	MaxForce, MaxAcceleration float32
 }
 
 // PinBatch is eight pins of one colour.
@@ -42,10 +42,10 @@ func preparePin(t *Tables, c *PinBatch, i int) {
 	c.rate[i] = soft.Rate
 	c.scale[i] = soft.Scale
 	c.rigid[i] = pick[float32](isSpring, 0, 1)
-	c.maxImpulse[i] = mul(pin.MaxForce, t.SubStep)
 
 	p := &c.bodies
 	p.set(t, i, pin.BodyA, pin.BodyB)
+	c.maxImpulse[i] = mul(pin.MaxForce+mul(pin.MaxAcceleration, inverse(p.massB[i])), t.SubStep)
 	a, b := t.Bodies[p.a[i]].Pose, t.Bodies[p.b[i]].Pose
 	armA, armB := Turn(pin.AnchorA, a.Heading), Turn(pin.AnchorB, b.Heading)
 	c.startA.set(i, armA)

@@ -71,13 +71,19 @@ func (s *Solver) addBodyRow() int32 {
 
 // Find returns the row of an entity's body, or 0.
 func (s *Solver) Find(e ecs.Entity) int32 {
-	if int(e.Index()) < len(s.rowOf) {
+	if uint(e.Index()) < uint(len(s.rowOf)) {
 		if row := s.rowOf[e.Index()]; s.bodies[row].record.Entity == e {
 			return row
 		}
 	}
 	return 0
 }
+
+// RowOf is [Solver.Find] for an entity that is sure to have a body.
+func (s *Solver) RowOf(e ecs.Entity) int32 { return s.rowOf[e.Index()] }
+
+// BodyCount returns how many bodies there are.
+func (s *Solver) BodyCount() int { return s.live }
 
 // Entity undoes [Solver.Find].
 func (s *Solver) Entity(row int32) ecs.Entity { return s.bodies[row].record.Entity }
@@ -104,6 +110,7 @@ func (s *Solver) Define(e ecs.Entity, def *BodyDef) int32 {
 		s.rowOf[e.Index()] = row
 		s.bodies[row] = body{record: bodyRecord{Entity: e}}
 		s.t.Bodies[row] = kernel.Body{}
+		s.t.Travel[row] = kernel.Motion{}
 		s.newBodies = append(s.newBodies, row)
 		s.live++
 	}
@@ -145,7 +152,7 @@ func (s *Solver) Place(row int32, p *Placement) (moved bool) {
 	k := &s.t.Bodies[row]
 	k.Force = p.Force
 	k.Torque = p.Torque
-	s.t.Velocity[row] = kernel.Motion{Linear: p.Velocity, Angular: p.Spin}
+	s.t.Velocity[row] = kernel.Motion{Linear: p.Velocity.Add(vec{}), Angular: p.Spin + 0} // the sums turn -0 to 0
 	s.bodies[row].wantsSleep = p.Asleep
 
 	moved = k.Position != p.Position || k.Angle != p.Angle || k.Pose.Heading == vec{}
@@ -165,12 +172,11 @@ func (s *Solver) Place(row int32, p *Placement) (moved bool) {
 func (s *Solver) Changed() []int32 { return s.changed }
 
 // Result returns a body as the last step left it, and forgets the forces on it.
-func (s *Solver) Result(row int32) (position, velocity geom.Vec2, angle, spin float32, asleep bool) {
-	k := &s.t.Bodies[row]
+func (s *Solver) Result(row int32) (k *kernel.Body, velocity *kernel.Motion, asleep bool) {
+	k = &s.t.Bodies[row]
 	k.Force = vec{}
 	k.Torque = 0
-	v := &s.t.Velocity[row]
-	return k.Position, v.Linear, k.Angle, v.Angular, s.asleep[row]
+	return k, &s.t.Velocity[row], s.asleep[row]
 }
 
 // Body returns the kernels' row of a body, for reading.

@@ -2,6 +2,7 @@ package solver
 
 import (
 	"cmp"
+	"iter"
 	"math/bits"
 
 	"github.com/shoal/shoal/ecs"
@@ -145,13 +146,18 @@ func (s *Solver) addJoint(key JointKey, def *JointDef) int32 {
 	return row
 }
 
-// KeepJoints removes each joint for which keep, given its two ends, returns false.
-func (s *Solver) KeepJoints(keep func(key JointKey, a, b ecs.Entity) bool) {
+// KeepJoints removes each joint for which keep returns false, or of which an end has gained
+// or lost its body. It reports whether there were any.
+func (s *Solver) KeepJoints(keep func(key JointKey, a, b ecs.Entity) bool) (removed bool) {
 	for row := range s.joints {
-		if j := &s.joints[row]; j.key != (JointKey{}) && !keep(j.key, j.a, j.b) {
+		j := &s.joints[row]
+		sameEnds := (s.Find(j.a) == 0) == (j.bodyA == 0) && (s.Find(j.b) == 0) == (j.bodyB == 0)
+		if j.key != (JointKey{}) && !(sameEnds && keep(j.key, j.a, j.b)) {
 			s.removeJoint(int32(row))
+			removed = true
 		}
 	}
+	return removed
 }
 
 func (s *Solver) removeJoint(row int32) {
@@ -178,7 +184,7 @@ func (s *Solver) removeJoint(row int32) {
 // countJoint notes that a joint has come or gone, which may change what collides.
 func (s *Solver) countJoint(j *joint, change int32) {
 	s.colorsStale = true
-	if j.collide || j.a == (ecs.Entity{}) {
+	if j.collide || j.a == (ecs.Entity{}) || j.b == (ecs.Entity{}) {
 		return
 	}
 	addToCount(s.jointed, pairOf(j.a, j.b), change)
@@ -270,6 +276,25 @@ func (s *Solver) load(j *joint) float32 {
 		}
 	}
 	return geom.Sqrt(squared)
+}
+
+// JointLines yields the centre and the anchor of each joint's first body, and then the anchor
+// and the centre of its second.
+func (s *Solver) JointLines() iter.Seq[[4]geom.Vec2] {
+	return func(yield func([4]geom.Vec2) bool) {
+		for i := range s.joints {
+			j := &s.joints[i]
+			a, b := &s.t.Bodies[j.bodyA], &s.t.Bodies[j.bodyB]
+			from, to := a.Position.Add(kernel.Turn(j.anchors[0], a.Pose.Heading)), b.Position.Add(kernel.Turn(j.anchors[1], b.Pose.Heading))
+			line := [4]vec{a.Pose.At, from, to, b.Pose.At}
+			if j.bodyA == 0 {
+				line[0] = from
+			}
+			if j.bodyB != 0 && !yield(line) {
+				return
+			}
+		}
+	}
 }
 
 func (s *Solver) breakJoints() {

@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/shoal/shoal/geom"
@@ -49,7 +50,7 @@ func (s *Solver) refind(row int32) {
 }
 
 // findPairs adds a contact for each new pair.
-func (s *Solver) findPairs() {
+func (s *Solver) findPairs() error {
 	s.moved = slices.DeleteFunc(s.moved, func(row int32) bool {
 		shape := &s.shapes[row]
 		gone := shape.flags&inUse == 0 || shape.body == 0
@@ -59,7 +60,7 @@ func (s *Solver) findPairs() {
 		return gone
 	})
 	if len(s.moved) == 0 {
-		return
+		return nil
 	}
 	for _, row := range s.moved {
 		s.fatten(row)
@@ -78,7 +79,9 @@ func (s *Solver) findPairs() {
 		return false
 	})
 	if layers&masks != 0 {
-		s.sweepRestless()
+		if err := s.sweepRestless(); err != nil {
+			return err
+		}
 	}
 
 	for _, row := range s.moved {
@@ -93,6 +96,7 @@ func (s *Solver) findPairs() {
 	if s.steps%settleSteps == 1 {
 		s.settle()
 	}
+	return nil
 }
 
 // fatten gives a shape new fat bounds, and makes it restless.
@@ -112,15 +116,28 @@ func (s *Solver) fatten(row int32) {
 	s.movedAsleep = s.movedAsleep || s.asleep[shape.body]
 }
 
-func (s *Solver) sweepRestless() {
+// A step may have basePairs pairs, and pairsPerShape more for each shape. So a large world is
+// never refused, but a heap is: 730 bodies on one spot reach the limit.
+const (
+	basePairs     = 1 << 18
+	pairsPerShape = 16
+)
+
+func (s *Solver) sweepRestless() error {
 	s.boxes = resize(s.boxes, len(s.restless))
 	for i, row := range s.restless {
 		s.boxes[i] = s.t.Shapes[row].Fat
 	}
-	s.pairs = s.sweep.AppendPairs(s.pairs[:0], s.boxes)
+	limit := basePairs + pairsPerShape*len(s.shapes)
+	var ok bool
+	s.pairs, ok = s.sweep.AppendPairsUpTo(s.pairs[:0], s.boxes, limit)
+	if !ok {
+		return fmt.Errorf("more than %d pairs of rigid bodies overlap, as when hundreds are on one spot: spread them out", limit)
+	}
 	for _, pair := range s.pairs {
 		s.addIfNew(s.restless[pair.A], s.restless[pair.B])
 	}
+	return nil
 }
 
 func (s *Solver) searchSettled(row int32) {

@@ -4,7 +4,6 @@ import (
 	"iter"
 
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/physics/internal/convex"
 	"github.com/shoal/shoal/physics/internal/kernel"
 )
@@ -167,11 +166,6 @@ func (s *Solver) ShapesOf(body int32) iter.Seq[int32] {
 func (s *Solver) Shape(dst *convex.Polygon, shape int32) Surface {
 	dst.Place(&s.outlines[shape], s.t.Shapes[shape].Pose)
 	return s.shapes[shape].surface
-}
-
-// Bounds returns a box that holds a shape, and its surface.
-func (s *Solver) Bounds(shape int32) (geom.Rect, *Surface) {
-	return s.t.Shapes[shape].Bounds, &s.shapes[shape].surface
 }
 
 func (s *Solver) placeShapes(body int32) {

@@ -135,7 +135,7 @@ func (s *Solver) Idle() bool {
 
 // Step moves the bodies on. Afterwards [Solver.Changed] lists the bodies to copy back, and
 // the fields Began, Ended and Broken say what happened.
-func (s *Solver) Step(tick uint64) {
+func (s *Solver) Step(tick uint64) error {
 	s.steps++
 	s.changes = s.changes[:0]
 	s.changed = s.changed[:0]
@@ -145,7 +145,9 @@ func (s *Solver) Step(tick uint64) {
 	s.purge()
 	s.recallBodies()
 	s.recallJoints()
-	s.findPairs()
+	if err := s.findPairs(); err != nil {
+		return err
+	}
 	s.recallContacts()
 	s.wakeDisturbed()
 	s.partition()
@@ -165,6 +167,7 @@ func (s *Solver) Step(tick uint64) {
 		s.fallAsleep(tick)
 	}
 	s.reportTouches()
+	return nil
 }
 
 // batchOf returns the batch and the lane of item i, and lengthens the list to hold it.

@@ -4,22 +4,14 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/physics/internal/kernel"
 )
 
-// Touch is the contact of two entities, however many of their shapes meet.
-type Touch struct {
-	A, B           ecs.Entity // A has the lower index
-	LayerA, LayerB uint32
-	// Normal points out of B. It and Depth are those of the deepest pair of shapes.
-	Normal geom.Vec2
-	Depth  float32
-	// Points are the ends of the line along which those meet. They may be equal.
-	Points  [2]geom.Vec2
-	Impulse float32 // along the normals, in the last step
-}
+// touch is the contact of two entities, however many of their shapes meet. All but its impulse
+// is that of the deepest pair of shapes.
+type touch = collision.Contact
 
 // entityPair is two entities, the one with the lower bits first.
 type entityPair struct{ a, b ecs.Entity }
@@ -34,7 +26,7 @@ func pairOf(a, b ecs.Entity) entityPair {
 // touches turns the contacts of shapes into the beginnings and ends of those of entities.
 type touches struct {
 	// Began and Ended are those of the last step, in order. Ended has only entities and layers.
-	Began, Ended []Touch
+	Began, Ended []collision.Contact
 
 	counts     map[entityPair]int32 // of reported contacts, for pairs that can have several
 	changes    []touchChange
@@ -43,25 +35,26 @@ type touches struct {
 }
 
 type touchChange struct {
-	touch  Touch
+	touch  collision.Contact
 	change int32 // 1 or -1
 	plural bool
 }
 
 func isPlural(a, b shapeKey) bool { return a.Part|b.Part != 0 }
 
-func touchOf(a, b shapeKey, m *kernel.Manifold, impulse, margin float32) Touch {
-	t := Touch{A: b.Entity, B: a.Entity, LayerA: b.Layer, LayerB: a.Layer}
+func touchOf(a, b shapeKey, m *kernel.Manifold, impulse, margin float32) touch {
+	t := touch{A: b.Entity, B: a.Entity, LayerA: collision.Layers(b.Layer), LayerB: collision.Layers(a.Layer)}
 	if m != nil {
 		t.Normal = m.Normal
 		t.Depth = max(-m.Least, 0)
 		t.Impulse = impulse
-		t.Points = [2]vec{m.Point, m.Point.Add(kernel.Perp(m.Normal).Scale(m.Span))}
-		for k, gap := range m.Gap {
-			if gap > margin {
-				t.Points[k] = t.Points[1-k]
-			}
+		along := m.Span / 2
+		if m.Gap[0] > margin {
+			along = m.Span
+		} else if m.Gap[1] > margin {
+			along = 0
 		}
+		t.Point = m.Point.Add(kernel.Perp(m.Normal).Scale(along))
 	}
 	if t.A.Index() > t.B.Index() {
 		t.A, t.B = t.B, t.A
@@ -95,19 +88,18 @@ func (s *Solver) noteFirstTouches() {
 
 // compareTouches orders by the pair, and then puts the deepest first. The rest of it only
 // keeps the order from depending on a cache.
-func compareTouches(a, b *Touch) int {
+func compareTouches(a, b *touch) int {
 	return cmp.Or(
 		cmp.Compare(a.A.Index(), b.A.Index()), cmp.Compare(a.B.Index(), b.B.Index()),
 		cmp.Compare(a.A.Bits(), b.A.Bits()), cmp.Compare(a.B.Bits(), b.B.Bits()),
 		cmp.Compare(b.Depth, a.Depth), cmp.Compare(b.Impulse, a.Impulse),
-		cmp.Compare(a.Points[0].X, b.Points[0].X), cmp.Compare(a.Points[0].Y, b.Points[0].Y),
-		cmp.Compare(a.Points[1].X, b.Points[1].X), cmp.Compare(a.Points[1].Y, b.Points[1].Y),
+		cmp.Compare(a.Point.X, b.Point.X), cmp.Compare(a.Point.Y, b.Point.Y),
 		cmp.Compare(a.Normal.X, b.Normal.X), cmp.Compare(a.Normal.Y, b.Normal.Y),
 		cmp.Compare(a.LayerA, b.LayerA), cmp.Compare(a.LayerB, b.LayerB),
 	)
 }
 
-func samePair(a, b *Touch) bool { return a.A == b.A && a.B == b.B }
+func samePair(a, b *touch) bool { return a.A == b.A && a.B == b.B }
 
 // reportTouches sets Began and Ended from the step's changes. One that ends as another
 // of the same pair begins, as when a ball rolls from tile to tile, makes neither.
@@ -127,7 +119,7 @@ func (s *Solver) reportTouches() {
 	for rest := s.order; len(rest) > 0; {
 		// Sum the changes of one pair.
 		first := &s.changes[rest[0].row].touch
-		var began Touch
+		var began touch
 		var net, plural int32
 		for ; len(rest) > 0 && samePair(first, &s.changes[rest[0].row].touch); rest = rest[1:] {
 			c := &s.changes[rest[0].row]
@@ -167,7 +159,7 @@ func addToCount(counts map[entityPair]int32, pair entityPair, change int32) (bef
 
 // AppendTouches appends, in order, the touches of the last step for whose entities keep
 // returns true. It reads every contact, and may run on several goroutines at once.
-func (s *Solver) AppendTouches(dst []Touch, keep func(a, b ecs.Entity) bool) []Touch {
+func (s *Solver) AppendTouches(dst []collision.Contact, keep func(a, b ecs.Entity) bool) []collision.Contact {
 	first := len(dst)
 	add := func(a, b *shapeKey, m *kernel.Manifold, impulse float32) {
 		if keep(a.Entity, b.Entity) {
@@ -188,7 +180,7 @@ func (s *Solver) AppendTouches(dst []Touch, keep func(a, b ecs.Entity) bool) []T
 	}
 
 	found := dst[first:]
-	slices.SortFunc(found, func(a, b Touch) int { return compareTouches(&a, &b) })
+	slices.SortFunc(found, func(a, b touch) int { return compareTouches(&a, &b) })
 	dst = dst[:first]
 	for i, t := range found {
 		if i > 0 && samePair(&t, &dst[len(dst)-1]) {

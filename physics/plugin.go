@@ -1,0 +1,275 @@
+package physics
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/collision"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/online"
+	"github.com/shoal/shoal/physics/internal/solver"
+)
+
+// Step is the name of the system that moves rigid bodies. It runs in phase [app.Physics],
+// after [motion.Move] and before [collision.Move].
+const Step = "physics.step"
+
+// Plugin adds the system [Step] and [collision.Plugin]. Using it again does nothing.
+func Plugin(a *app.App) error {
+	if a.Has(Step) {
+		return nil
+	}
+	if err := a.Use(collision.Plugin); err != nil {
+		return err
+	}
+	w := newWorld(a.World())
+	online.Share[RigidBody](a.World(), online.Acts|online.Sent)
+	online.Share[Shape](a.World(), online.Sent)
+	a.Add(app.Physics, Step, w.system, app.After(motion.Move), app.Before(collision.Move))
+	return nil
+}
+
+// world is the solver, and all that joins it to the entities.
+type world struct {
+	solver   *solver.Solver
+	link     *collision.RigidLink
+	settings *Settings
+	clock    *app.Clock
+	tree     *ecs.Tree
+	frozen   *ecs.Reader[ecs.Frozen]
+	pushers  *ecs.Reader[Pusher]
+	bodies   *Bodies
+
+	companions companions
+	mirror     mirror
+	guests     guests
+	ground     ground
+	joints     joints
+	shown      shown
+
+	stepped bool // the solver's last step was this world's, and not one from before a restore
+	family  []ecs.Entity
+	stayed  []collision.Contact
+}
+
+func newWorld(e *ecs.World) *world {
+	w := &world{
+		settings: ecs.ResourceOf[Settings](e),
+		clock:    ecs.ReadResource[app.Clock](e),
+		tree:     ecs.TreeOf(e),
+		frozen:   ecs.ReaderOf[ecs.Frozen](e),
+		pushers:  ecs.ReaderOf[Pusher](e),
+		ground:   ground{plain: ecs.WithDefaults(Surface{}), surfaces: ecs.ReaderOf[Surface](e), all: ecs.QueryOf[surfaceChunk](e)},
+	}
+	w.solver = solver.New(w, e.Jobs())
+	w.companions.init(e)
+	w.mirror.init(e, w.solver)
+	w.guests.init(e)
+	w.joints.init(e, w)
+	w.link = collision.SpaceOf(e).Link(w)
+	ecs.ProvideSubsystem(e, &subsystem{world: w})
+	w.bodies = BodiesOf(e)
+	return w
+}
+
+func blame(component string, e ecs.Entity, err error) error {
+	return fmt.Errorf("the %s of entity %v: %w", component, e, err)
+}
+
+// config returns the settings for the solver. It leaves the resource zero if it is, so that a
+// game without rigid bodies has nothing of them in its saves.
+func (w *world) config() solver.Config {
+	s := *w.settings
+	if !s.filled {
+		s = ecs.WithDefaults(s)
+	}
+	return solver.Config{Gravity: s.Gravity, Meter: s.Meter, Step: w.clock.Step, SubSteps: s.SubSteps, Sleep: s.Sleep}
+}
+
+func checkConfig(c solver.Config) error {
+	return check(length("gravity", c.Gravity.X), length("gravity", c.Gravity.Y),
+		field{"meter", c.Meter, 1e-3, 1e4}, field{"count of sub-steps", float32(c.SubSteps), 1, 64})
+}
+
+// refreshBodies brings the mirror up to date. It changes no state.
+func (w *world) refreshBodies() {
+	count := w.mirror.all.Count()
+	if count == 0 && w.mirror.bodies == 0 {
+		return
+	}
+	config := w.config()
+	if checkConfig(config) != nil {
+		return // the step reports it
+	}
+	w.mirror.rebuild = w.mirror.rebuild || config.Meter != w.solver.Config().Meter
+	w.solver.Configure(config)
+	w.mirror.refresh(count)
+}
+
+// events is what the system Step sends.
+type events struct {
+	began  *ecs.Sender[collision.Began]
+	stayed *ecs.Sender[collision.Stayed]
+	ended  *ecs.Sender[collision.Ended]
+	broke  *ecs.Sender[Broke]
+}
+
+func (w *world) system(s *app.Setup) func() {
+	s.World()
+	out := events{ecs.SenderOf[collision.Began](s), ecs.SenderOf[collision.Stayed](s), ecs.SenderOf[collision.Ended](s), ecs.SenderOf[Broke](s)}
+	return func() {
+		if w.companions.count() > 0 || !w.solver.Idle() || w.joints.count() > 0 {
+			s.Fail(w.step(&out))
+		}
+	}
+}
+
+func (w *world) step(out *events) error {
+	config := w.config()
+	if err := checkConfig(config); err != nil {
+		return fmt.Errorf("the settings of physics: %w", err)
+	}
+	if err := w.companions.refresh(); err != nil {
+		return err
+	}
+	w.refreshBodies()
+	if err := w.mirror.fault(); err != nil {
+		return err
+	}
+	if err := w.refreshGround(); err != nil {
+		return err
+	}
+	w.refreshGuests()
+	if err := w.joints.refresh(); err != nil {
+		return err
+	}
+
+	if err := w.solver.Step(uint64(w.clock.Tick)); err != nil {
+		return err
+	}
+	w.stepped = true
+	w.mirror.writeBack()
+	w.sendContacts(out)
+	w.joints.breakOff(out.broke)
+	return nil
+}
+
+func (w *world) sendContacts(out *events) {
+	for _, c := range w.solver.Ended {
+		out.ended.Send(collision.Ended{Contact: c})
+	}
+	for _, c := range w.solver.Began {
+		out.began.Send(collision.Began{Contact: c})
+	}
+	if !w.settings.SendStayed {
+		return
+	}
+	w.stayed = w.solver.AppendTouches(w.stayed[:0], func(a, b ecs.Entity) bool { return !w.frozen.Has(a) && !w.frozen.Has(b) })
+	began := w.solver.Began
+	for _, c := range w.stayed {
+		if len(began) > 0 && began[0].A == c.A && began[0].B == c.B {
+			began = began[1:]
+		} else {
+			out.stayed.Send(collision.Stayed{Contact: c})
+		}
+	}
+}
+
+type entityChunk struct{ Entities []ecs.Entity }
+
+// companions gives each RigidBody the components that it needs, and takes back the marks
+// when it is removed.
+type companions struct {
+	suppliers []func()
+	marked    *ecs.Query[entityChunk]
+	bodies    *ecs.Query[entityChunk]
+	released  *ecs.Query[entityChunk]
+	rivals    [3]*ecs.Query[entityChunk]
+	marks     *ecs.Store[collision.Rigid]
+	manuals   *ecs.Store[motion.Manual]
+}
+
+// supplier returns a function that gives a zero T to the bodies that lack one.
+func supplier[T any](w *ecs.World) func() {
+	store := ecs.StoreOf[T](w)
+	lacking := ecs.QueryOf[entityChunk](w, ecs.With[RigidBody](), ecs.Without[T]())
+	return func() {
+		if lacking.Count() > 0 {
+			store.SetAll(lacking, *new(T))
+		}
+	}
+}
+
+func (c *companions) init(w *ecs.World) {
+	c.suppliers = []func(){
+		supplier[motion.Position](w), supplier[motion.Velocity](w), supplier[motion.Rotation](w),
+		supplier[motion.Manual](w), supplier[collision.Rigid](w),
+	}
+	c.marked = ecs.QueryOf[entityChunk](w, ecs.With[collision.Rigid]())
+	c.bodies = ecs.QueryOf[entityChunk](w, ecs.With[RigidBody]())
+	c.released = ecs.QueryOf[entityChunk](w, ecs.With[collision.Rigid](), ecs.Without[RigidBody]())
+	for i, rival := range [...]ecs.Filter{ecs.With[collision.Body](), ecs.With[collision.Swept](), ecs.With[collision.Crowd]()} {
+		c.rivals[i] = ecs.QueryOf[entityChunk](w, ecs.With[RigidBody](), rival)
+	}
+	c.marks = ecs.StoreOf[collision.Rigid](w)
+	c.manuals = ecs.StoreOf[motion.Manual](w)
+	ecs.OnAdd(w, func(ecs.Entity, *RigidBody) { c.supply() })
+}
+
+func (c *companions) count() int { return c.marked.Count() + c.bodies.Count() }
+
+func (c *companions) supply() {
+	for _, supply := range c.suppliers {
+		supply()
+	}
+}
+
+func (c *companions) refresh() error {
+	c.supply()
+	if c.released.Count() > 0 {
+		c.manuals.RemoveAll(c.released)
+		c.marks.RemoveAll(c.released)
+	}
+	for i, name := range [...]string{"Body", "Swept", "Crowd"} {
+		for chunk := range c.rivals[i].Chunks() {
+			return blame("RigidBody", slices.MinFunc(chunk.Entities, byIndex), fmt.Errorf("a %s would move it too: keep one of the two", name))
+		}
+	}
+	return nil
+}
+
+func byIndex(a, b ecs.Entity) int { return int(a.Index()) - int(b.Index()) }
+
+// subsystem makes the solver's state a part of the world's.
+type subsystem struct {
+	world   *world
+	scratch solver.State
+}
+
+func (subsystem) StableName() string { return "physics.solver" }
+
+func (s *subsystem) Snapshot(dst *solver.State)     { s.world.solver.Snapshot(dst) }
+func (s *subsystem) Bytes(copied *solver.State) int { return copied.Bytes() }
+
+func (s *subsystem) Decode(dst *solver.State, data []byte) error { return dst.Decode(data) }
+
+func (s *subsystem) Restore(src *solver.State) {
+	w := s.world
+	w.solver.Restore(src)
+	w.link.Restored()
+	w.stepped = false
+	w.mirror.reshaped = true
+	w.mirror.renewed = true
+}
+
+func (s *subsystem) Hash() uint64 {
+	s.Snapshot(&s.scratch)
+	return s.scratch.Hash()
+}
+
+func (s *subsystem) Encode() []byte {
+	s.Snapshot(&s.scratch)
+	return s.scratch.Encode()
+}
