@@ -16,6 +16,7 @@ import (
 	"github.com/shoal/shoal/inspector"
 	"github.com/shoal/shoal/internal/blame"
 	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/physics"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/replay"
 	"github.com/shoal/shoal/save"
@@ -102,6 +103,7 @@ func (game Game) defaultPlugins(sound audio.Output) []app.Plugin {
 		audio.Plugin(audio.Options{Output: sound}),
 		scene.Plugin, // before the plugins that index what a scene spawns
 		tilemap.Plugin,
+		physics.Plugin,
 		save.Plugin,
 		game.nameSaves,
 		replay.Plugin,

@@ -35,11 +35,8 @@ type bodyNode struct {
 // BodiesOf returns a handle, and declares writes of [RigidBody] and [motion.Velocity]. It
 // panics unless [Plugin] is in use.
 func BodiesOf(s ecs.Scope) *Bodies {
-	if !ecs.HasResource[subsystem](s) {
-		panic("physics: the world has no rigid bodies: call App.Use(physics.Plugin) first")
-	}
 	ecs.ReadResource[Settings](s)
-	return &Bodies{world: ecs.ReadResource[subsystem](s).world, space: collision.SpaceOf(s), nodes: ecs.NodesOf[bodyNode](s)}
+	return &Bodies{world: worldOf(s), space: collision.SpaceOf(s), nodes: ecs.NodesOf[bodyNode](s)}
 }
 
 // target is a dynamic body's components, and what follows from them.

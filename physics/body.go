@@ -1,9 +1,6 @@
 package physics
 
-import (
-	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/geom"
-)
+import "github.com/shoal/shoal/geom"
 
 // RigidBody is the component that makes an entity fall, turn and collide by its mass. Its
 // shape is that of its Collider, Polygon or Shape. It brings a Velocity and a Rotation.
@@ -114,31 +111,3 @@ type Pusher struct {
 
 // StableName keeps the name clear of a game's own.
 func (Pusher) StableName() string { return "physics.Pusher" }
-
-// Settings is the resource that holds what all rigid bodies share. Get it with [SettingsOf].
-type Settings struct {
-	// Gravity is in units a second each second.
-	Gravity geom.Vec2 `default:"0,320"`
-	// Meter is how many units make a metre. The solver does best with bodies from a tenth of a
-	// metre to ten metres across.
-	Meter float32 `default:"32"`
-	// SubSteps is how many times a tick is solved. More make tall stacks and long chains stiffer.
-	SubSteps int `default:"4"`
-	// Sleep lets bodies at rest cost nothing.
-	Sleep bool `default:"true"`
-	// SendStayed sends the event Stayed for contacts of rigid bodies with each other and with
-	// the ground, of which a pile has thousands in each tick.
-	SendStayed bool
-
-	filled bool `default:"filled"`
-}
-
-// StableName keeps the name clear of a game's own.
-func (Settings) StableName() string { return "physics.Settings" }
-
-// SettingsOf returns the world's settings with their defaults in, and declares a write of them.
-func SettingsOf(s ecs.Scope) *Settings {
-	settings := ecs.ResourceOf[Settings](s)
-	*settings = ecs.WithDefaults(*settings)
-	return settings
-}

@@ -5,7 +5,7 @@
 // Use [Plugin], and give an entity a [motion.Position], a [collision.Collider] and a
 // [RigidBody]. A collider without one is the ground. Then:
 //
-//   - Set gravity and the scale: [SettingsOf].
+//   - Set gravity and the scale: [With], and in play, [SettingsOf].
 //   - Build capsules, concave outlines and compounds: [Shape].
 //   - Make ice, trampolines and conveyors: [Surface].
 //   - Push, kick and blow up: [BodiesOf].

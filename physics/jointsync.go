@@ -236,7 +236,7 @@ type JointLine [4]geom.Vec2
 // JointLinesOf declares a read of the solver. The function that it returns appends each joint
 // of the last step, for drawing, in no promised order. It needs [Plugin].
 func JointLinesOf(s ecs.Scope) func(dst []JointLine) []JointLine {
-	w := ecs.ReadResource[subsystem](s).world
+	w := worldOf(s)
 	return func(dst []JointLine) []JointLine {
 		for line := range w.solver.JointLines() {
 			dst = append(dst, line)

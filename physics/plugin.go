@@ -35,7 +35,8 @@ func Plugin(a *app.App) error {
 type world struct {
 	solver   *solver.Solver
 	link     *collision.RigidLink
-	settings *Settings
+	declared Settings
+	changed  *Settings // the resource, which is zero until the game asks for it
 	clock    *app.Clock
 	tree     *ecs.Tree
 	frozen   *ecs.Reader[ecs.Frozen]
@@ -56,7 +57,8 @@ type world struct {
 
 func newWorld(e *ecs.World) *world {
 	w := &world{
-		settings: ecs.ResourceOf[Settings](e),
+		declared: Defaults(),
+		changed:  ecs.ResourceOf[Settings](e),
 		clock:    ecs.ReadResource[app.Clock](e),
 		tree:     ecs.TreeOf(e),
 		frozen:   ecs.ReaderOf[ecs.Frozen](e),
@@ -78,19 +80,24 @@ func blame(component string, e ecs.Entity, err error) error {
 	return fmt.Errorf("the %s of entity %v: %w", component, e, err)
 }
 
-// config returns the settings for the solver. It leaves the resource zero if it is, so that a
-// game without rigid bodies has nothing of them in its saves.
-func (w *world) config() solver.Config {
-	s := *w.settings
-	if !s.filled {
-		s = ecs.WithDefaults(s)
+// worldOf declares a read of the solver.
+func worldOf(s ecs.Scope) *world {
+	if !ecs.HasResource[subsystem](s) {
+		panic("physics: the world has no rigid bodies: call App.Use(physics.Plugin) first")
 	}
-	return solver.Config{Gravity: s.Gravity, Meter: s.Meter, Step: w.clock.Step, SubSteps: s.SubSteps, Sleep: s.Sleep}
+	return ecs.ReadResource[subsystem](s).world
 }
 
-func checkConfig(c solver.Config) error {
-	return check(length("gravity", c.Gravity.X), length("gravity", c.Gravity.Y),
-		field{"meter", c.Meter, 1e-3, 1e4}, field{"count of sub-steps", float32(c.SubSteps), 1, 64})
+func (w *world) settings() *Settings {
+	if *w.changed == (Settings{}) {
+		return &w.declared
+	}
+	return w.changed
+}
+
+func (w *world) config() solver.Config {
+	s := w.settings()
+	return solver.Config{Gravity: s.Gravity, Meter: s.Meter, Step: w.clock.Step, SubSteps: s.SubSteps, Sleep: s.Sleep}
 }
 
 // refreshBodies brings the mirror up to date. It changes no state.
@@ -100,7 +107,7 @@ func (w *world) refreshBodies() {
 		return
 	}
 	config := w.config()
-	if checkConfig(config) != nil {
+	if config != w.solver.Config() && w.settings().Check() != nil {
 		return // the step reports it
 	}
 	w.mirror.rebuild = w.mirror.rebuild || config.Meter != w.solver.Config().Meter
@@ -127,9 +134,8 @@ func (w *world) system(s *app.Setup) func() {
 }
 
 func (w *world) step(out *events) error {
-	config := w.config()
-	if err := checkConfig(config); err != nil {
-		return fmt.Errorf("the settings of physics: %w", err)
+	if err := w.settings().Check(); err != nil {
+		return err
 	}
 	if err := w.companions.refresh(); err != nil {
 		return err
@@ -163,7 +169,7 @@ func (w *world) sendContacts(out *events) {
 	for _, c := range w.solver.Began {
 		out.began.Send(collision.Began{Contact: c})
 	}
-	if !w.settings.SendStayed {
+	if !w.settings().SendStayed {
 		return
 	}
 	w.stayed = w.solver.AppendTouches(w.stayed[:0], func(a, b ecs.Entity) bool { return !w.frozen.Has(a) && !w.frozen.Has(b) })

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/physics"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/script/internal/bind"
 	"github.com/shoal/shoal/ui"
@@ -47,7 +48,7 @@ func annotate(a *app.App, options Options, comment bind.Commenter) (string, erro
 	out := p.Annotate(comment)
 	// These are named only in signatures.
 	out.Class("Pace", reflect.TypeOf(a.Pace()).Elem())
-	for _, t := range []any{render.Display{}, ui.Theme{}, gridSheet{}, textMap{}, mapObject{}} {
+	for _, t := range []any{render.Display{}, physics.Settings{}, physics.Part{}, ui.Theme{}, gridSheet{}, textMap{}, mapObject{}} {
 		out.Type(reflect.TypeOf(t))
 	}
 	overloads := map[string]string{"shoal.on": p.annotateEvents(out), "shoal.resource": p.annotateResources(out)}

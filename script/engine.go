@@ -18,6 +18,7 @@ import (
 	"github.com/shoal/shoal/gameplay"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/physics"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/save"
 	"github.com/shoal/shoal/scene"
@@ -29,13 +30,13 @@ import (
 
 // enginePlugins are those that the API stands on. Using one again does nothing.
 func enginePlugins() []app.Plugin {
-	return []app.Plugin{audio.Plugin(audio.Options{}), collision.Plugin, tilemap.Plugin, ui.Plugin, scene.Plugin, save.Plugin}
+	return []app.Plugin{audio.Plugin(audio.Options{}), collision.Plugin, tilemap.Plugin, physics.Plugin, ui.Plugin, scene.Plugin, save.Plugin}
 }
 
 // engineBindings lists the engine's components and events, apart from those of packages
 // gameplay and behavior, which are in kitBindings.
 func engineBindings() []Binding {
-	return []Binding{
+	return append([]Binding{
 		Component[ecs.Frozen](),
 
 		Component[motion.Position](), Component[motion.Velocity](), Component[motion.Rotation](),
@@ -54,7 +55,7 @@ func engineBindings() []Binding {
 		Event[collision.Struck](), Event[collision.Began](), Event[collision.Stayed](), Event[collision.Ended](),
 
 		Component[scene.Persistent](), Component[scene.Member](), Event[scene.Left](), Event[scene.Entered](),
-	}
+	}, physicsBindings()...)
 }
 
 // convertEngineTypes says how those of the engine's types look in Lua that are not
@@ -73,6 +74,7 @@ func (p *program) convertEngineTypes() {
 	bind.Convert(p.Codec, "shoal.Tween", p.readTween, nil)
 	bind.Convert(p.Codec, "string", p.readEase, nil)
 	bind.Convert(p.Codec, "shoal.Vec2[]", p.readPolygon, nil)
+	bind.Convert(p.Codec, "shoal.Part|shoal.Part[]", p.readShape, nil)
 	bind.Enum[side](p.Codec, "both", "server", "client", "predicted")
 	bind.Enum[phase](p.Codec, "tick", "pre_tick", "physics", "post_tick", "frame", "draw", "hud")
 	bind.Convert(p.Codec, "string", p.readAsset, p.showAsset)

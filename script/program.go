@@ -69,6 +69,7 @@ func (p *program) api() []bind.Func {
 		p.cameraAPI(),
 		p.mapAPI(),
 		p.spaceAPI(),
+		p.physicsAPI(),
 		p.sceneAPI(),
 		p.behaviorAPI(),
 		p.drawAPI(),

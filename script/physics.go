@@ -1,0 +1,90 @@
+package script
+
+import (
+	"reflect"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/collision"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/physics"
+	"github.com/shoal/shoal/script/internal/bind"
+	"github.com/shoal/shoal/script/internal/lua51"
+)
+
+func physicsBindings() []Binding {
+	return []Binding{
+		Component[physics.RigidBody](), Component[physics.Shape](), Component[physics.Surface](), Component[physics.Pusher](),
+		Component[physics.Hinge](), Component[physics.Slider](), Component[physics.Distance](),
+		Component[physics.Weld](), Component[physics.Wheel](), Component[physics.Drag](),
+		Event[physics.Broke](),
+	}
+}
+
+func (p *program) physicsAPI() []bind.Func {
+	bodies := physics.BodiesOf(p.world)
+
+	// The top level changes the settings that the game starts with, and a tick those of the world.
+	declared := physics.Declared(p.world)
+	p.plugins = append(p.plugins, func(a *app.App) error {
+		settings := declared
+		settings.SendStayed = settings.SendStayed || p.isHeard("Stayed")
+		return physics.With(settings)(a)
+	})
+	set := func(l *lua.LState, changes *lua.LTable) error {
+		settings := &declared
+		if p.Mode != bind.Loading {
+			settings = physics.SettingsOf(p.world)
+		}
+		wanted := *settings
+		if err := bind.Read(p.Codec, l, changes, &wanted); err != nil {
+			return err
+		}
+		if err := wanted.Check(); err != nil {
+			return err
+		}
+		*settings = wanted
+		return nil
+	}
+
+	return []bind.Func{
+		def("shoal.physics.set(settings: shoal.Settings)", bind.Loading|bind.Ticking,
+			"Changes those settings of rigid bodies that it is given: gravity, meter, sub_steps and sleep.", set),
+		def("shoal.physics.explode(x, y, radius, impulse, filter?)", bind.Ticking,
+			"Gives each rigid body in reach an impulse away from a point, which fades to nothing at the radius.",
+			func(x, y, radius, impulse float32, f collision.Filter) {
+				bodies.Explode(geom.XY(x, y), radius, impulse, f)
+			}),
+		def("Entity:impulse(x, y)", bind.Ticking, "Changes the velocity of its RigidBody at once, by an impulse over its mass.",
+			func(e bind.Living, x, y float32) { bodies.Impulse(e.Entity, geom.XY(x, y)) }),
+		def("Entity:impulse_at(x, y, at_x, at_y)", bind.Ticking, "Is Entity:impulse at a point in the world, which also spins it.",
+			func(e bind.Living, x, y, atX, atY float32) {
+				bodies.ImpulseAt(e.Entity, geom.XY(x, y), geom.XY(atX, atY))
+			}),
+		def("Entity:force_at(x, y, at_x, at_y)", bind.Ticking, "Pushes its RigidBody at a point in the world for one tick. For its centre, set the body's force.",
+			func(e bind.Living, x, y, atX, atY float32) {
+				bodies.ForceAt(e.Entity, geom.XY(x, y), geom.XY(atX, atY))
+			}),
+		def("Entity:mass()", bind.Always, "Returns the mass of its RigidBody, or 0, its moment of inertia, and the x and y of its centre of mass.",
+			func(e ecs.Entity) (mass, inertia, x, y float32) {
+				mass, inertia, center := bodies.Mass(e)
+				return mass, inertia, center.X, center.Y
+			}),
+	}
+}
+
+// readShape takes one part, a list of parts, or the fields of the component.
+func (p *program) readShape(l *lua.LState, v lua.LValue, dst *physics.Shape) error {
+	t, ok := lua51.AsTable(v)
+	switch {
+	case !ok || t.Get(l, lua.LString("parts")) != lua.LNil:
+		return p.SetStruct(l, v, reflect.ValueOf(dst).Elem())
+	case t.Len() > 0:
+		dst.Parts = nil
+		return bind.Read(p.Codec, l, v, &dst.Parts)
+	}
+	dst.Parts = make([]physics.Part, 1)
+	return bind.Read(p.Codec, l, v, &dst.Parts[0])
+}

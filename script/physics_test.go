@@ -1,0 +1,48 @@
+package script_test
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestRigidBodiesFromLua(t *testing.T) {
+	start(t, `
+shoal.physics.set { gravity = { 0, 320 }, meter = 32, sleep = false }
+local seen = {}
+shoal.on("start", function()
+  shoal.spawn { Position = { 0, 116 }, Collider = { size = { 2000, 32 } } }
+  local crate = shoal.spawn { name = "crate", Position = { 0, 0 }, Collider = { size = 32 }, RigidBody = { restitution = 0.5 } }
+  assert(crate.Velocity.x == 0 and crate.Rotation.angle == 0 and math.abs(crate:mass() - 1) < 1e-6)
+  local bob = shoal.spawn { name = "bob", Position = { 400, -100 }, Velocity = { 0, 5 }, Collider = { radius = 8 }, RigidBody = {} }
+  assert(bob.Velocity.y == 5)
+  shoal.spawn { Hinge = { a = bob, at = { 300, -100 } } }
+  local late = shoal.spawn { RigidBody = { gravity_scale = 0 }, Velocity = { 3, 0 }, Position = { -300, 0 }, Shape = { size = { 16, 48 }, radius = 8 } }
+  late:impulse(late:mass() * 7, 0)
+  assert(math.abs(late.Velocity.x - 10) < 1e-4)
+  local ell = shoal.spawn { Position = { -500, 0 }, RigidBody = {}, Shape = { { corners = { {0,0}, {64,0}, {64,32}, {32,32}, {32,64}, {0,64} } } } }
+  assert(math.abs(ell:mass() - 3) < 1e-5)
+  shoal.spawn { Weld = { a = ell, strength = 10 } }
+end)
+shoal.on("Began", function(c) if c.impulse > 100 then seen.hit = c.point.y end end)
+shoal.on("Stayed", function(c) seen.stayed = true end)
+shoal.on("Broke", function(b) seen.broke = b.force end)
+local ticks = 0
+shoal.system("check", function()
+  ticks = ticks + 1
+  if ticks < 300 then return end
+  local crate, bob = shoal.find("crate"), shoal.find("bob")
+  assert(math.abs(crate.Position.y - 84) < 0.1 and #crate:contacts() == 1, crate.Position.y)
+  assert(math.abs(math.sqrt((bob.Position.x - 300) ^ 2 + (bob.Position.y + 100) ^ 2) - 100) < 0.2)
+  assert(math.abs(seen.hit - 100) < 1 and seen.stayed and seen.broke > 10)
+  assert(shoal.space.raycast(0, 0, 0, 200).entity == crate)
+  shoal.physics.set { gravity = { 0, 0 } }
+end)
+`).play(302)
+}
+
+func TestABadBodyFromLuaNamesItsEntity(t *testing.T) {
+	g := start(t, `shoal.on("start", function() shoal.spawn { Position = { 0, 0 }, Collider = { size = { 32, 0 } }, RigidBody = {} } end)`)
+	if err := g.Step(2); err == nil || !strings.Contains(err.Error(), "the RigidBody of entity") || !strings.Contains(err.Error(), "no area") {
+		t.Fatal(err)
+	}
+}
