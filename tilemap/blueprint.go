@@ -2,6 +2,8 @@ package tilemap
 
 import (
 	"errors"
+	"io/fs"
+	"slices"
 
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/tiled"
@@ -28,7 +30,7 @@ func (ls *Levels) mapOf(in *Instance) (*Map, error) {
 }
 
 func decodeMap(assets *asset.Store, data []byte) (*Map, error) {
-	source, err := tiled.Decode(assets.FS(), data)
+	source, err := tiled.Decode(aliasedFiles{assets}, data)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +54,43 @@ func (in *Instance) hold(assets *asset.Store, m *Map) error {
 	}
 	in.blueprint = string(data)
 	in.made = m
+	in.images = imagesOf(assets, m.Source)
 	return nil
+}
+
+// imagesOf returns the ids of a map's images, sorted.
+func imagesOf(assets *asset.Store, m *tiled.Map) (ids []asset.ID) {
+	seen := map[*tiled.Image]bool{nil: true}
+	add := func(img *tiled.Image) {
+		if !seen[img] {
+			seen[img] = true
+			ids = append(ids, assets.ID(img.Path))
+		}
+	}
+	for _, s := range m.Tilesets {
+		add(s.Image)
+		for _, t := range s.Tiles {
+			add(t.Image)
+		}
+	}
+	for _, l := range m.Layers {
+		add(l.Image)
+	}
+	slices.Sort(ids)
+	return ids
+}
+
+// aliasedFiles are a store's files, in which one that has moved is found by its alias.
+type aliasedFiles struct{ store *asset.Store }
+
+func (a aliasedFiles) Open(name string) (fs.File, error) {
+	f, err := asset.Open(a.store.FS(), name)
+	if errors.Is(err, fs.ErrNotExist) {
+		if moved, _ := a.store.Source(asset.IDOf(name)); moved != "" {
+			return asset.Open(a.store.FS(), moved)
+		}
+	}
+	return f, err
 }
 
 // putWatcher notices when Put replaces a map that is in the world. It is a resource outside

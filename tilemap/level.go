@@ -24,11 +24,12 @@ type Instance struct {
 	// The rest reaches clients through a [Feed].
 	source asset.ID `net:"-"`
 	// blueprint is the map itself, if it has no file, and made is that decoded, or nil.
-	blueprint string    `net:"-"`
-	made      *Map      `ecs:"-"`
-	origin    geom.Vec2 `net:"-"`
-	ticks     uint64    `net:"-"`
-	edits     edits     `net:"-"`
+	blueprint string     `net:"-"`
+	images    []asset.ID `net:"-"` // the blueprint's, so that a load can tell if one has moved
+	made      *Map       `ecs:"-"`
+	origin    geom.Vec2  `net:"-"`
+	ticks     uint64     `net:"-"`
+	edits     edits      `net:"-"`
 	// grown is the box around the cells that were ever changed.
 	grown   [2]cellPoint `net:"-"`
 	terrain terrain      `net:"-"`

@@ -90,6 +90,25 @@ func TestAMapMadeInPlayIsSavedWithItsEditsAndItsPicture(t *testing.T) {
 	}
 }
 
+func TestASavedMapWhoseSheetHasMovedIsRefusedUntilAnAliasMendsIt(t *testing.T) {
+	a, b := savingGame(t, "old.png", string(filesOf()["blocks.png"].Data)), savingGame(t)
+	grid := randomGrid(1, 9, 9)
+	grid.Sheet.Path = "old.png"
+	must(tilemap.Make(a.w, grid, tilemap.SpawnOptions{}))
+	a.look(render.Camera{Center: geom.XY(32, 24)})
+	data := must(a.saves().Encode())
+	if err := b.saves().Decode(data); err == nil || !strings.Contains(err.Error(), `"old.png"`) {
+		t.Fatalf("got %v", err)
+	}
+	b.store().Alias("old.png", "blocks.png")
+	b.check(b.saves().Decode(data))
+	a.check(a.Step(1))
+	b.check(b.Step(1))
+	if a.w.Hash() != b.w.Hash() || !bytes.Equal(a.screen().Pix, b.screen().Pix) {
+		t.Error("the loaded game has another hash or picture")
+	}
+}
+
 func TestALoadOrARewindBringsBackItsOwnFloor(t *testing.T) {
 	g := savingGame(t)
 	put := func(cells string) {
