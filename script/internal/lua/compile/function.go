@@ -16,6 +16,8 @@ const (
 	maxUpvalues  = 250
 	// maxDepth bounds chains such as a+b+c, which the parser reads without nesting.
 	maxDepth = 10_000
+	// maxName is how much of the names round a function is kept in its own.
+	maxName = 400
 )
 
 // Source compiles a file. Its error is a [*syntax.Error].
@@ -124,7 +126,8 @@ func (u *unit) uniqueName(f *syntax.Function, outer *builder) string {
 		name = "function"
 	}
 	if outer.outer != nil {
-		name = outer.out.Name + "/" + name
+		around := outer.out.Name
+		name = around[max(len(around)-maxName, 0):] + "/" + name
 	}
 	u.names[name]++
 	if n := u.names[name]; n > 1 {
@@ -200,11 +203,22 @@ func (b *builder) reserve(n int) {
 	b.size = max(b.size, b.free)
 }
 
+func (b *builder) checkLocals(more int) {
+	if len(b.active)+more > maxLocals {
+		b.exceeds(maxLocals, "local variables")
+	}
+}
+
+func (b *builder) exceeds(limit int, what string) {
+	if b.outer == nil {
+		b.fail("main function has more than %d %s", limit, what)
+	}
+	b.fail("function at line %d has more than %d %s", b.out.Line, limit, what)
+}
+
 // bind brings variables into scope, whose values are in the registers from first on.
 func (b *builder) bind(first uint8, variables ...*syntax.Variable) {
-	if len(b.active)+len(variables) > maxLocals {
-		b.fail("function has more than %d local variables", maxLocals)
-	}
+	b.checkLocals(len(variables))
 	for i, v := range variables {
 		r := first + uint8(i)
 		if v.Captured {
@@ -221,7 +235,7 @@ func (b *builder) upvalue(v *syntax.Variable) uint8 {
 		return index
 	}
 	if len(b.out.Upvalues) == maxUpvalues {
-		b.fail("function has more than %d upvalues", maxUpvalues)
+		b.exceeds(maxUpvalues, "upvalues")
 	}
 	up := Upvalue{Name: v.Name}
 	up.Index, up.InRegister = b.outer.registers[v]

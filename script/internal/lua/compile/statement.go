@@ -25,7 +25,13 @@ func (b *builder) open() {
 	b.block = &block{outer: b.block, free: b.free, active: len(b.active)}
 }
 
-func (k *block) await(label string, j jump) {
+// await sends a jump back to a label that a block has, or else keeps it for a later one.
+func (b *builder) await(k *block, label string, j jump) {
+	if target, ok := k.labels[label]; ok {
+		b.code[j.at].Op = Loop
+		b.code[j.at].J = int32(target - j.at)
+		return
+	}
 	if k.pending == nil {
 		k.pending = map[string][]jump{}
 	}
@@ -50,7 +56,7 @@ func (b *builder) close() {
 				b.land(j.at)
 			case k.outer != nil:
 				j.free = k.free
-				k.outer.await(label, j)
+				b.await(k.outer, label, j)
 			case j.at < first.at:
 				lost = label
 				first = j
@@ -117,13 +123,7 @@ func (b *builder) statement(s syntax.Stmt) {
 
 func (b *builder) jump(s *syntax.Jump) {
 	b.line = s.Line
-	for k := b.block; k != nil; k = k.outer {
-		if target, ok := k.labels[s.Label]; ok {
-			b.loop(Loop, 0, target)
-			return
-		}
-	}
-	b.block.await(s.Label, jump{b.emit(Instruction{Op: Jump}), s.Line, b.free})
+	b.await(b.block, s.Label, jump{b.emit(Instruction{Op: Jump}), s.Line, b.free})
 }
 
 func (b *builder) label(s *syntax.Label) {
@@ -147,6 +147,7 @@ func (b *builder) label(s *syntax.Label) {
 
 func (b *builder) declare(s *syntax.Declare) {
 	b.line = s.Line
+	b.checkLocals(len(s.Names))
 	first := b.free
 	if s.Recursive && s.Names[0].Captured {
 		// The function may capture its own cell, so that comes first.

@@ -9,12 +9,8 @@ import (
 	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
-const (
-	// maxResults is how many values unpack and string.byte may give.
-	maxResults = 100_000
-	// collectCost is what collectgarbage takes from the budget.
-	collectCost = 20_000
-)
+// maxResults is how many values unpack and string.byte may give.
+const maxResults = 100_000
 
 func (lib *library) openBase(l *vm.VM) {
 	g := l.Globals()
@@ -22,8 +18,10 @@ func (lib *library) openBase(l *vm.VM) {
 		{"assert", assert},
 		{"collectgarbage", collectGarbage},
 		{"error", raise},
+		{"gcinfo", countKilobytes},
 		{"getfenv", getEnv},
 		{"getmetatable", getMetatable},
+		{"newproxy", newProxy},
 		{"next", next},
 		{"pcall", pcall},
 		{"print", lib.print},
@@ -34,7 +32,6 @@ func (lib *library) openBase(l *vm.VM) {
 		{"setfenv", setEnv},
 		{"setmetatable", setMetatable},
 		{"tonumber", toNumber},
-		{"tostring", func(l *vm.VM) int { return l.Return(ToString(l, l.AnyArg(1))) }},
 		{"type", func(l *vm.VM) int { return l.Return(l.TypeName(l.AnyArg(1))) }},
 		{"unpack", unpack},
 		{"xpcall", xpcall},
@@ -43,6 +40,7 @@ func (lib *library) openBase(l *vm.VM) {
 	}
 	l.SetField(g, "pairs", function(l, "pairs", iterator(vm.Nil), l.GetField(g, "next")))
 	l.SetField(g, "ipairs", function(l, "ipairs", iterator(vm.Int(0)), function(l, "ipairs.step", nextItem)))
+	l.SetField(g, "tostring", function(l, "tostring", toString, vm.Nil))
 	l.SetField(g, "_G", g)
 	l.SetField(g, "_VERSION", l.String("Lua 5.1"))
 }
@@ -102,53 +100,6 @@ func xpcall(l *vm.VM) int {
 	l.SetArg(2, l.Arg(1))
 	l.SetArg(1, handler)
 	return l.CallProtected(true)
-}
-
-// collectGarbage gives no count, since the heap's size differs between runs of one game.
-func collectGarbage(l *vm.VM) int {
-	switch option := l.OptionalString(1, "collect"); option {
-	case "collect", "step":
-		l.Charge(collectCost)
-		l.Collect()
-		if option == "step" {
-			return l.Return(vm.True)
-		}
-	case "count", "stop", "restart", "setpause", "setstepmul":
-	default:
-		l.ArgError(1, "invalid option '%s'", option)
-	}
-	return l.Return(vm.Int(0))
-}
-
-// functionArg returns the function that the first argument is, or is the level of.
-func functionArg(l *vm.VM) vm.Frame {
-	if f := l.Arg(1); f.IsFunction() {
-		return l.Describe(f)
-	}
-	level := l.OptionalInt(1, 1)
-	if level < 0 {
-		l.ArgError(1, "level must be non-negative")
-	}
-	f, ok := l.Level(vm.Nil, level)
-	if !ok {
-		l.ArgError(1, "invalid level")
-	}
-	if f.Function == vm.Nil {
-		l.Refuse("no function environment for tail call at level %d", level)
-	}
-	return f
-}
-
-func getEnv(l *vm.VM) int { return l.Return(l.Env(functionArg(l).Function)) }
-
-func setEnv(l *vm.VM) int {
-	env := l.TypedArg(2, vm.TypeTable)
-	f := functionArg(l)
-	if f.Code == nil {
-		l.Refuse("'setfenv' cannot change environment of given object")
-	}
-	l.SetEnv(f.Function, env)
-	return l.Return(f.Function)
 }
 
 func getMetatable(l *vm.VM) int {
@@ -219,6 +170,7 @@ func toNumber(l *vm.VM) int {
 		return l.Return(vm.Nil)
 	}
 	digits := strings.Trim(l.StringArg(1), syntax.Spaces)
+	l.Charge(len(l.StringArg(1)))
 	if base < 2 || base > 36 {
 		l.ArgError(2, "base out of range")
 	}
@@ -232,6 +184,19 @@ func toNumber(l *vm.VM) int {
 		return l.Return(vm.Number(float64(n)))
 	}
 	return l.Return(vm.Nil)
+}
+
+// toString calls a __tostring through its upvalue, a function of the prelude, so that it
+// can yield.
+func toString(l *vm.VM) int {
+	v := l.AnyArg(1)
+	if l.CanYield() && !v.IsString() {
+		if handler := l.Metafield(v, "__tostring"); handler != vm.Nil {
+			l.Return(l.Upvalue(l.Self(), 0), handler, v)
+			return l.TailCall(2)
+		}
+	}
+	return l.Return(ToString(l, v))
 }
 
 // ToString is Lua's tostring. In place of an address it gives a serial number. It gives

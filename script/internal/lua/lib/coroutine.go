@@ -19,7 +19,11 @@ func newThread(l *vm.VM) vm.Value {
 	if !l.Arg(1).IsFunction() {
 		l.ArgError(1, "Lua function expected")
 	}
-	return l.NewThread(l.Arg(1))
+	co := l.NewThread(l.Arg(1))
+	if env := threadEnv(l, l.Running()); env != l.Globals() {
+		setThreadEnv(l, co, env)
+	}
+	return co
 }
 
 func threadArg(l *vm.VM) vm.Value {

@@ -8,9 +8,16 @@ import (
 
 func openDebug(l *vm.VM) {
 	open(l, "debug", []entry{
+		{"debug", missing("debug.debug", "use the inspector")},
+		{"getfenv", getObjectEnv},
+		{"gethook", func(l *vm.VM) int { return l.Return(vm.Nil, l.String(""), vm.Int(0)) }},
 		{"getinfo", getInfo},
+		{"getlocal", getLocal},
 		{"getmetatable", func(l *vm.VM) int { return l.Return(l.Metatable(l.AnyArg(1))) }},
 		{"getupvalue", getUpvalue},
+		{"setfenv", setObjectEnv},
+		{"sethook", setHook},
+		{"setlocal", setLocal},
 		{"setmetatable", forceMetatable},
 		{"setupvalue", setUpvalue},
 		{"traceback", traceback},
@@ -28,6 +35,40 @@ func optionalThread(l *vm.VM) (co vm.Value, next int) {
 		return l.Arg(1), 2
 	}
 	return vm.Nil, 1
+}
+
+// setHook can only remove a hook.
+func setHook(l *vm.VM) int {
+	if _, at := optionalThread(l); l.Arg(at) != vm.Nil {
+		l.Raise("there are no hooks: the engine stops endless loops by itself")
+	}
+	return 0
+}
+
+func levelArg(l *vm.VM, co vm.Value, i int) vm.Frame {
+	f, ok := l.Level(co, l.IntArg(i))
+	if !ok {
+		l.ArgError(i, "level out of range")
+	}
+	return f
+}
+
+func getLocal(l *vm.VM) int {
+	co, at := optionalThread(l)
+	name, v := l.Local(levelArg(l, co, at), l.IntArg(at+1))
+	if name == "" {
+		return l.Return(vm.Nil)
+	}
+	return l.Return(l.String(name), v)
+}
+
+func setLocal(l *vm.VM) int {
+	co, at := optionalThread(l)
+	name := l.SetLocal(co, levelArg(l, co, at), l.IntArg(at+1), l.AnyArg(at+2))
+	if name == "" {
+		return l.Return(vm.Nil)
+	}
+	return l.Return(l.String(name))
 }
 
 func traceback(l *vm.VM) int {
@@ -60,6 +101,7 @@ func getInfo(l *vm.VM) int {
 		return l.Return(vm.Nil)
 	}
 	what := "C"
+	file := "[C]"
 	source := "=[C]"
 	first := -1
 	last := -1
@@ -67,7 +109,8 @@ func getInfo(l *vm.VM) int {
 	upvalues := 0
 	if f.Code != nil {
 		what = "Lua"
-		source = "@" + f.File
+		file = f.File
+		source = sourceName(file)
 		first, last = f.Code.Line, f.Code.EndLine
 		current = f.Line
 		upvalues = len(f.Code.Upvalues)
@@ -75,10 +118,15 @@ func getInfo(l *vm.VM) int {
 	if first == 0 {
 		what = "main"
 	}
+	if f.Function == vm.Nil {
+		what = "tail"
+		file = "(tail call)"
+		source = "=" + file
+	}
 	info := l.NewTable(0)
 	l.SetField(info, "what", l.String(what))
 	l.SetField(info, "source", l.String(source))
-	l.SetField(info, "short_src", l.String(source[1:]))
+	l.SetField(info, "short_src", l.String(file))
 	l.SetField(info, "linedefined", vm.Int(first))
 	l.SetField(info, "lastlinedefined", vm.Int(last))
 	l.SetField(info, "currentline", vm.Int(current))
@@ -87,6 +135,14 @@ func getInfo(l *vm.VM) int {
 	l.SetField(info, "namewhat", l.String(f.Kind))
 	if f.Name != "" {
 		l.SetField(info, "name", l.String(f.Name))
+	}
+	if f.Code != nil && strings.Contains(l.OptionalString(at+1, ""), "L") {
+		lines := l.NewTable(0)
+		for _, line := range l.Lines(f) {
+			l.Charge(1)
+			l.Set(lines, vm.Int(line), vm.True)
+		}
+		l.SetField(info, "activelines", lines)
 	}
 	return l.Return(info)
 }

@@ -96,6 +96,9 @@ func (d directive) apply(l *vm.VM, n int) string {
 	case 'q':
 		return `"` + strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\n", "\\\n", "\r", `\r`, "\x00", `\000`).Replace(l.StringArg(n)) + `"`
 	case 's':
+		if v := l.Arg(n); !v.IsString() && !v.IsNumber() {
+			l.SetArg(n, ToString(l, v)) // as in LuaJIT
+		}
 		s := l.StringArg(n)
 		if d.precision >= 0 {
 			s = s[:min(d.precision, len(s))]

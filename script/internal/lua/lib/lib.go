@@ -11,16 +11,25 @@ import (
 	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
-//go:embed prelude.lua
-var prelude string
+var (
+	//go:embed prelude.lua
+	prelude string
+	//go:embed io.lua
+	preludeIO string
+)
 
 // Options is all that the libraries know of the world outside. Its zero value works.
 type Options struct {
 	// Print takes each line of print, with no ending. Without it, lines are dropped.
 	Print func(line string)
+	// Write takes the text of io.write. Without it, that is dropped.
+	Write func(text string)
+	// Time returns when the run began, in seconds since 1970, and the seconds that it has lasted.
+	Time func() (start int64, elapsed float64)
 	// Rand returns the generator for math.random. Without it there is one that no snapshot holds.
 	Rand func() *geom.Rand
-	// Read returns a script for require, dofile and loadfile, or an error that is
+	// Read returns a script for require, dofile and loadfile, or a file for io.open,
+	// or an error that is
 	// [fs.ErrNotExist] if there is none.
 	Read func(file string) ([]byte, error)
 }
@@ -42,6 +51,12 @@ func Open(l *vm.VM, options Options) error {
 	if lib.Print == nil {
 		lib.Print = func(string) {}
 	}
+	if lib.Write == nil {
+		lib.Write = func(string) {}
+	}
+	if lib.Time == nil {
+		lib.Time = func() (int64, float64) { return 0, 0 }
+	}
 	if lib.Rand == nil {
 		own := geom.NewRand(0)
 		lib.Rand = func() *geom.Rand { return &own }
@@ -49,7 +64,7 @@ func Open(l *vm.VM, options Options) error {
 	if lib.Read == nil {
 		lib.Read = func(string) ([]byte, error) { return nil, fs.ErrNotExist }
 	}
-	chunk, err := compile.Source(vm.Builtin, prelude)
+	chunk, err := compile.Source(vm.Builtin, preludeIO+prelude)
 	if err != nil {
 		return err
 	}
@@ -62,12 +77,29 @@ func Open(l *vm.VM, options Options) error {
 		openCoroutine(l)
 		openDebug(l)
 		openBit(l)
-		l.Call(l.Load(chunk), function(l, "table.sort.plain", sortPlain), function(l, "package.search", lib.search))
+		lib.openUTF8(l)
+		lib.openOS(l)
+		openIO(l)
+		openEnvironments(l)
+		callOnce := l.Call(l.Load(chunk),
+			function(l, "table.sort.plain", sortPlain),
+			function(l, "package.search", lib.search),
+			function(l, "io.open.read", lib.readFile),
+			function(l, "io.write", lib.write))
+		l.SetUpvalue(l.GetField(l.Globals(), "tostring"), 0, callOnce)
 	})
 }
 
 func function(l *vm.VM, name string, run vm.Native, upvalues ...vm.Value) vm.Value {
 	return l.NewFunction(l.Register(name, run), upvalues...)
+}
+
+// missing returns a function that Lua has and the engine has not, which says why.
+func missing(name, why string) vm.Native {
+	return func(l *vm.VM) int {
+		l.Raise("there is no %s: %s", name, why)
+		return 0
+	}
 }
 
 // open makes a global table of functions.
@@ -80,6 +112,9 @@ func open(l *vm.VM, name string, entries []entry) vm.Value {
 	return t
 }
 
+// maxSpare is the largest buffer that is kept for the next native.
+const maxSpare = 1 << 20
+
 // buffer lends an empty buffer until finish. A native that is called meanwhile gets another.
 func (lib *library) buffer() []byte {
 	b := lib.spare[:0]
@@ -89,6 +124,8 @@ func (lib *library) buffer() []byte {
 
 // finish pushes a buffer as a string.
 func (lib *library) finish(l *vm.VM, b []byte) int {
-	lib.spare = b
+	if cap(b) <= maxSpare {
+		lib.spare = b
+	}
 	return l.Return(l.Bytes(b))
 }

@@ -19,20 +19,27 @@ const (
 )
 
 func (lib *library) openLoading(l *vm.VM) {
-	for _, e := range []entry{{"load", load}, {"loadstring", loadString}, {"loadfile", lib.loadFile}} {
+	for _, e := range []entry{{"loadstring", loadString}, {"loadfile", lib.loadFile}} {
 		l.SetField(l.Globals(), e.name, function(l, e.name, e.run))
 	}
+	l.SetField(l.Globals(), "load", function(l, "load", load, l.GetField(l.Globals(), "pcall")))
 }
 
-// loadSource pushes a function, or nil and a message.
-func loadSource(l *vm.VM, file, source string) int {
+// loadSource pushes a function, or nil and a message. As in LuaJIT, a caller may give the
+// table of its globals.
+func loadSource(l *vm.VM, file, source string, env vm.Value) int {
 	l.Charge(compileCost * len(source))
 	// The chunk keeps parts of both, which may be in the arena.
 	chunk, err := compile.Source(strings.Clone(file), strings.Clone(source))
 	if err != nil {
 		return l.Return(vm.Nil, l.String(err.Error()))
 	}
-	return l.Return(l.Load(chunk))
+	f := l.Load(chunk)
+	if !env.IsTable() {
+		env = threadEnv(l, l.Running())
+	}
+	l.SetEnv(f, env)
+	return l.Return(f)
 }
 
 func chunkName(name string) string {
@@ -47,16 +54,20 @@ func chunkName(name string) string {
 	return `[string "` + name + `"]`
 }
 
-func loadString(l *vm.VM) int {
-	source := l.StringArg(1)
-	env := l.Arg(4) // as in LuaJIT
-	n := loadSource(l, chunkName(l.OptionalString(2, source)), source)
-	if n == 1 && env.IsTable() {
-		l.SetEnv(l.Arg(l.Top()), env)
+// sourceName undoes chunkName, but for what that has cut off.
+func sourceName(file string) string {
+	if text, ok := strings.CutPrefix(file, `[string "`); ok {
+		return strings.TrimSuffix(text, `"]`)
 	}
-	return n
+	return "@" + file
 }
 
+func loadString(l *vm.VM) int {
+	source := l.StringArg(1)
+	return loadSource(l, chunkName(l.OptionalString(2, source)), source, l.Arg(4))
+}
+
+// load calls a reader through its upvalue, pcall.
 func load(l *vm.VM) int {
 	if l.Arg(1).IsString() {
 		return loadString(l)
@@ -65,9 +76,15 @@ func load(l *vm.VM) int {
 	name := l.OptionalString(2, "=(load)")
 	var source []byte
 	for {
-		piece := l.Call(reader)
+		l.Push(l.Upvalue(l.Self(), 0))
+		l.Push(reader)
+		l.CallTop(1, 2)
+		piece := l.Pop()
+		if !l.Pop().Truth() {
+			return l.Return(vm.Nil, piece)
+		}
 		if piece == vm.Nil || piece.IsString() && l.Text(piece) == "" {
-			return loadSource(l, chunkName(name), string(source))
+			return loadSource(l, chunkName(name), string(source), l.Arg(4))
 		}
 		var ok bool
 		source, ok = l.AppendText(source, piece)
@@ -84,7 +101,7 @@ func (lib *library) loadFile(l *vm.VM) int {
 	if err != nil {
 		return l.Return(vm.Nil, l.String("cannot open "+file+": "+err.Error()))
 	}
-	return loadSource(l, file, string(source))
+	return loadSource(l, file, string(source), l.Arg(3))
 }
 
 // search returns a module's file as a function, or nothing if there is no such file.
@@ -98,7 +115,7 @@ func (lib *library) search(l *vm.VM) int {
 	if err != nil {
 		l.Raise("%v", err)
 	}
-	if loadSource(l, file, string(source)) != 1 {
+	if loadSource(l, file, string(source), vm.Nil) != 1 {
 		l.Throw(l.Pop())
 	}
 	return 1

@@ -54,7 +54,13 @@ function table.sort(list, less)
   if not sort_plain(list, less) then merge_sort(list, 1, #list, less or less_than, {}) end
 end
 
+local function expect(name, t, visit)
+  if type(t) ~= "table" then error("bad argument #1 to '" .. name .. "' (table expected, got " .. type(t) .. ")", 3) end
+  if type(visit) ~= "function" then error("bad argument #2 to '" .. name .. "' (function expected, got " .. type(visit) .. ")", 3) end
+end
+
 function table.foreach(t, visit)
+  expect("foreach", t, visit)
   for key, value in next, t do
     local result = visit(key, value)
     if result ~= nil then return result end
@@ -62,6 +68,7 @@ function table.foreach(t, visit)
 end
 
 function table.foreachi(list, visit)
+  expect("foreachi", list, visit)
   for i = 1, #list do
     local result = visit(i, rawget(list, i))
     if result ~= nil then return result end
@@ -74,10 +81,32 @@ function dofile(file)
   return chunk()
 end
 
-local loaded = { _G = _G, bit = bit, coroutine = coroutine, debug = debug, math = math, string = string, table = table }
+local loaded = {
+  _G = _G, bit = bit, coroutine = coroutine, debug = debug, io = io, math = math, os = os, string = string, table = table,
+  utf8 = utf8,
+}
 local package = { loaded = loaded, preload = {}, path = "?.lua;?/init.lua", cpath = "", config = "/\n;\n?\n!\n-" }
 loaded.package = package
 globals.package = package
+
+-- LuaJIT's, which must be asked for.
+package.preload["table.new"] = function()
+  function table.new() return {} end
+  return table.new
+end
+
+package.preload["table.clear"] = function()
+  function table.clear(t)
+    for key in next, t do t[key] = nil end
+  end
+  return table.clear
+end
+
+function package.loadlib() return nil, "scripts cannot load C libraries", "absent" end
+
+-- The engine's own registry is out of reach.
+local registry = { _LOADED = loaded }
+function debug.getregistry() return registry end
 
 package.loaders = {
   function(name)
@@ -138,3 +167,6 @@ function module(name, ...)
   setfenv(2, t)
   for i = 1, select("#", ...) do select(i, ...)(t) end
 end
+
+-- What tostring calls a __tostring through, so that it has one result.
+return function(handler, value) return (handler(value)) end

@@ -17,6 +17,7 @@ func (lib *library) openString(l *vm.VM) {
 	t := open(l, "string", []entry{
 		{"byte", byteCodes},
 		{"char", lib.char},
+		{"dump", missing("string.dump", "functions cannot be turned into bytes")},
 		{"find", func(l *vm.VM) int { return find(l, true) }},
 		{"format", lib.format},
 		{"gmatch", gmatch},
@@ -95,8 +96,9 @@ func (lib *library) recase(a byte) vm.Native {
 func (lib *library) repeat(l *vm.VM) int {
 	s := l.StringArg(1)
 	n := max(l.IntArg(2), 0)
-	l.CheckSize(len(s) * n)
-	return l.Return(l.String(strings.Repeat(s, n)))
+	separator := l.OptionalString(3, "") // as in LuaJIT
+	l.CheckSize((len(s) + len(separator)) * n)
+	return l.Return(l.String(strings.TrimSuffix(strings.Repeat(s+separator, n), separator)))
 }
 
 func (lib *library) reverse(l *vm.VM) int {

@@ -17,7 +17,9 @@ func (lib *library) openTable(l *vm.VM) {
 		{"getn", func(l *vm.VM) int { return l.Return(vm.Int(l.Len(tableArg(l)))) }},
 		{"insert", insert},
 		{"maxn", maxIndex},
+		{"move", move},
 		{"remove", remove},
+		{"setn", missing("table.setn", "it is obsolete")},
 	})
 }
 
@@ -83,6 +85,27 @@ func remove(l *vm.VM) int {
 	copy(items[at-1:], items[at:])
 	l.Set(t, vm.Int(n), vm.Nil)
 	return l.Return(removed)
+}
+
+// move is LuaJIT's table.move.
+func move(l *vm.VM) int {
+	from := tableArg(l)
+	first, last := l.IntArg(2), l.IntArg(3)
+	shift := l.IntArg(4) - first
+	to := from
+	if l.Arg(5) != vm.Nil {
+		to = l.TypedArg(5, vm.TypeTable)
+	}
+	l.Charge(max(last-first, 0))
+	backwards := to == from && shift > 0 && first+shift <= last // or it would overwrite its source
+	for n := 0; n <= last-first; n++ {
+		i := first + n
+		if backwards {
+			i = last - n
+		}
+		l.Set(to, vm.Int(i+shift), l.Get(from, vm.Int(i)))
+	}
+	return l.Return(to)
 }
 
 func maxIndex(l *vm.VM) int {

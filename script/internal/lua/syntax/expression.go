@@ -212,7 +212,7 @@ func path(e Expr) string {
 	for len(suffix) < maxPath {
 		switch part := e.(type) {
 		case *Name:
-			return part.Text + suffix
+			return part.Text[:min(len(part.Text), maxPath)] + suffix
 		case *Literal:
 			return part.Text[:min(len(part.Text), maxPath)] + suffix
 		case *Index:
@@ -227,6 +227,7 @@ func path(e Expr) string {
 
 // christen names a function, or those in a constructor, for where they are put.
 func christen(e Expr, name string) {
+	name = name[:min(len(name), maxPath)]
 	switch e := e.(type) {
 	case *Function:
 		e.Name = name

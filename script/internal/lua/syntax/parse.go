@@ -206,6 +206,7 @@ func (p *parser) forLoop(line int) Stmt {
 			loop.Values[2] = p.expression()
 		}
 	case p.accept("in"):
+		loop.Line = p.line // where a bad iterator is reported
 		loop.Values = p.expressions()
 	default:
 		p.fail("'=' or 'in' expected")

@@ -31,7 +31,7 @@ print(("%q"):format('a"b\\c\nd\0e\r'), ("%d"):format("12"), ("%5.1f %f"):format(
 try(function() string.format("%d", "x") end)
 try(function() string.format("%s") end)
 try(function() string.format("%y", 1) end)
-try(function() string.format("%s", nil) end)
+try(function() string.format("%q", nil) end)
 
 for _, text in ipairs { "10", " 10 ", "1e1", "0x1p4", "0x", "", " ", "1 2", "1e", ".5", "5.", "-0x10", "+1", "1_0", "0b1", "010", "1e999", "--1", "\n1\t" } do
   print(text, tonumber(text))

@@ -180,6 +180,16 @@ func (vm *VM) tailCall(n uint32) {
 	vm.call(n, from|linkTail)
 }
 
+// TailCall is the last act of a native: it gives way to a call of the Lua function below
+// the top n values, which may yield.
+func (vm *VM) TailCall(n int) int {
+	if f := vm.Arg(vm.Top() - n); !f.IsFunction() || vm.closure(f.ref()).entry == 0 {
+		vm.Raise("attempt to call a %s value", f.Type())
+	}
+	vm.tailCall(uint32(n))
+	return Transferred
+}
+
 // leave returns n values from the running frame, and finishes the instruction that called it.
 func (vm *VM) leave(first ref, n uint32) {
 	slot, from := vm.origin(vm.base)

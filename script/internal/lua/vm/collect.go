@@ -32,15 +32,16 @@ func (vm *VM) collect(clearsWeak bool) {
 	*gc = collector{gray: gc.gray[:0], weak: gc.weak[:0], doubtful: gc.doubtful[:0], clearsWeak: clearsWeak}
 	clear(vm.used)
 	vm.park()
-	vm.markRoots()
-	for len(gc.gray) > 0 {
-		r := gc.gray[len(gc.gray)-1]
-		gc.gray = gc.gray[:len(gc.gray)-1]
-		vm.trace(r)
+	if proxies := vm.proxies(); clearsWeak && proxies.IsTable() {
+		vm.markWithProxies(proxies.ref())
+	} else {
+		vm.markRoots()
 	}
+	vm.drain()
 
 	// Forget whatever still names the dead.
-	vm.clearWeak()
+	vm.clearWeakValues()
+	vm.clearWeakKeys()
 	vm.sweepStrings()
 	vm.chunks = slices.DeleteFunc(vm.chunks, func(c loaded) bool { return !vm.used.has(c.object) })
 	vm.flushCaches()
@@ -48,6 +49,16 @@ func (vm *VM) collect(clearsWeak bool) {
 		vm.weakDue = vm.serial + max(2*gc.objects, minWeakPeriod)
 	}
 	vm.restartAllocator()
+}
+
+// drain traces until all that is marked has been traced.
+func (vm *VM) drain() {
+	gc := &vm.collector
+	for len(gc.gray) > 0 {
+		r := gc.gray[len(gc.gray)-1]
+		gc.gray = gc.gray[:len(gc.gray)-1]
+		vm.trace(r)
+	}
 }
 
 func (vm *VM) restartAllocator() {
@@ -202,23 +213,27 @@ func (vm *VM) traceTable(r ref) {
 	}
 }
 
-func (vm *VM) clearWeak() {
-	dead := func(v Value) bool { return v.isObject() && !vm.used.has(v.ref()) }
+func (vm *VM) isDead(v Value) bool { return v.isObject() && !vm.used.has(v.ref()) }
+
+func (vm *VM) clearWeakValues() {
 	for _, r := range vm.collector.weak {
 		t := vm.table(r)
 		for _, list := range [...][]Value{vm.values(t.items, t.length), vm.values(t.slots, vm.shape(t.shape).count)} {
 			for i, v := range list {
-				if dead(v) {
+				if vm.isDead(v) {
 					list[i] = Nil
 				}
 			}
 		}
 		vm.trim(t)
 	}
+}
+
+func (vm *VM) clearWeakKeys() {
 	for _, r := range vm.collector.doubtful {
 		t := vm.table(r)
 		for i, key := range vm.keys(t.shape) {
-			if dead(key) {
+			if vm.isDead(key) {
 				vm.strike(t, uint32(i))
 			}
 		}

@@ -18,6 +18,8 @@ type Error struct {
 	Message string
 	// Traceback has a line for each call, innermost first, each ending in "\n".
 	Traceback string
+	// Panic is what Go code panicked with, if that was the cause.
+	Panic any
 }
 
 func (e *Error) Error() string { return Frame{File: e.File, Line: e.Line}.Prefix() + e.Message }
@@ -52,6 +54,7 @@ type Frame struct {
 	Line int
 	// Kind and Name say how its caller named it, as in [compile.Operand].
 	Kind, Name string
+	at         frame // of a call
 }
 
 // Prefix returns the place as the start of a message, or nothing.
@@ -87,7 +90,9 @@ func (vm *VM) Frames(co Value) iter.Seq[Frame] {
 			f = vm.parkedFrame(co.ref())
 		}
 		for ; vm.callee(f) != 0; f = vm.caller(f) {
+			vm.fuel--
 			d := vm.describe(vm.callee(f), f.pc)
+			d.at = f
 			_, from := vm.origin(f.base)
 			if from&(linkTail|linkSpecial) == 0 {
 				d.Kind, d.Name = vm.operand(from, int(vm.instruction(from).a))

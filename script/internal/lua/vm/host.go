@@ -11,7 +11,7 @@ type Host interface {
 
 func (vm *VM) isHosted(v Value) bool {
 	t := v.Type()
-	return vm.config.Host != nil && (t == TypeEntity || t == TypeView || t == TypeUserdata)
+	return vm.config.Host != nil && (t == TypeEntity || t == TypeView || t == TypeUserdata && !vm.IsProxy(v))
 }
 
 // How many bits an entity and a view can hold, and how many kinds of view there can be.

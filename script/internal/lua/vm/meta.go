@@ -24,6 +24,7 @@ const (
 	nameNoMemory
 	nameHandlerFailed
 	nameProtect
+	nameProxies
 	nameTypes // and one for each type
 	names     = nameTypes + name(types)
 )
@@ -35,6 +36,7 @@ func (n name) String() string {
 	return [nameTypes]string{
 		"__add", "__sub", "__mul", "__div", "__mod", "__pow", "__unm", "__index", "__newindex", "__call", "__concat",
 		"__len", "__eq", "__lt", "__le", "__mode", "__tostring", "not enough memory", "error in error handling", "vm.protect",
+		"vm.proxies",
 	}[n]
 }
 

@@ -18,6 +18,8 @@ type thrown struct {
 	value Value
 	// fatal errors are caught by Go alone.
 	fatal bool
+	// cause is what Go code panicked with.
+	cause any
 	// passing says that a call from Go is letting it through.
 	passing bool
 	// trace has the calls of the coroutines that it has ended, and place its first line.
@@ -109,6 +111,8 @@ type entry struct {
 	catches bool
 	begun   bool
 	failure *Error
+	// panicked is a panic of Go code that has yet to be raised as an error.
+	panicked any
 }
 
 func (vm *VM) callFromGo(n, results int, catches bool) *Error {
@@ -153,10 +157,18 @@ func (vm *VM) attempt(e *entry) (ended bool) {
 			return // the error is for a call further out
 		}
 		if failure := recover(); failure != any(&vm.thrown) && failure != nil {
-			panic(failure)
+			if unwinding {
+				panic(failure) // the machine itself is broken
+			}
+			e.panicked = failure
 		}
 	}()
 	vm.depth = e.depth
+	if cause := e.panicked; cause != nil {
+		// No script may go on from what Go has left half done, so pcall does not catch this.
+		e.panicked = nil
+		vm.thrown = thrown{value: vm.String(vm.Place().Prefix() + fmt.Sprint(cause)), fatal: true, cause: cause}
+	}
 	if e.begun {
 		unwinding = true
 		if vm.unwind(e) {
@@ -257,6 +269,7 @@ func (vm *VM) report(failure thrown) *Error {
 	}
 	lines := vm.describeCalls(failure.trace, vm.Running(), 0)
 	report := &Error{File: failure.place.File, Line: failure.place.Line, Traceback: strings.Join(shortened(lines), "")}
+	report.Panic = failure.cause
 	v := failure.value
 	if handler := vm.metamethod(v, nameToString); handler != Nil && !vm.handling {
 		v = vm.handle(handler, v)

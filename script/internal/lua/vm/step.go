@@ -273,6 +273,9 @@ func (vm *VM) lastOperand(in *instruction) uint8 {
 	return last
 }
 
+// maxScratch is the largest buffer that is kept for the next concatenation.
+const maxScratch = 1 << 20
+
 // stepConcat works from the right, joining each run of strings and numbers at once.
 func (vm *VM) stepConcat(in *instruction) {
 	isText := func(i uint8) bool { return vm.register(i).IsString() || vm.register(i).IsNumber() }
@@ -287,7 +290,9 @@ func (vm *VM) stepConcat(in *instruction) {
 			text, _ = vm.AppendText(text, *vm.register(i))
 			*vm.register(i) = absent
 		}
-		vm.scratch = text
+		if cap(text) <= maxScratch {
+			vm.scratch = text
+		}
 		vm.born() // so that weak tables are cleared in a loop that only makes strings
 		joined := vm.Bytes(text)
 		*vm.register(first) = joined
@@ -323,6 +328,7 @@ func (vm *VM) stepOrder(in *instruction, x, y Value, orEqual bool) {
 	case x.IsNumber() && y.IsNumber():
 		vm.finish(in, Bool(x.Float() < y.Float() || orEqual && x.Float() == y.Float()))
 	case x.IsString() && y.IsString():
+		vm.fuel -= int64(min(len(vm.Text(x)), len(vm.Text(y))) / (4 * bytesPerUnit))
 		vm.finish(in, Bool(vm.Text(x) < vm.Text(y) || orEqual && x == y))
 	case x.Type() != y.Type():
 		vm.Raise("attempt to compare %s with %s", x.Type(), y.Type())

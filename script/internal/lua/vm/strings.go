@@ -39,6 +39,7 @@ func (vm *VM) Text(v Value) string { return vm.text(v.ref()) }
 // ToNumber returns a number, or what a string spells.
 func (vm *VM) ToNumber(v Value) (float64, bool) {
 	if v.IsString() {
+		vm.fuel -= int64(len(vm.Text(v)) / 4)
 		return syntax.ParseNumber(vm.Text(v))
 	}
 	return v.Float(), v.IsNumber()

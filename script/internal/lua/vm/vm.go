@@ -127,6 +127,9 @@ func (vm *VM) Registry() Value { return tagged(tagTable, vm.registry) }
 // every Value, so a host may cache by them.
 func (vm *VM) Generation() uint64 { return vm.generation }
 
+// InFrame says whether what runs now is kept out of the state.
+func (vm *VM) InFrame() bool { return vm.barrier != 0 }
+
 // Serial returns the number that stands for an object's address, or 0 for other values.
 func (vm *VM) Serial(v Value) uint32 {
 	if !v.isObject() {
@@ -179,4 +182,7 @@ func (vm *VM) safepoint() {
 	}
 	vm.fuel += vm.aside
 	vm.aside = 0
+	if weakDue {
+		vm.finalize()
+	}
 }
