@@ -71,6 +71,17 @@ func TestBackgroundSavesKeepTheirOrderAndAreFlushedOnClose(t *testing.T) {
 	}
 }
 
+func TestInRealTimeAnOutcomeWaitsOnlyForItsFile(t *testing.T) {
+	a, saves, heard := large(t)
+	saves.RealTime = true
+	saves.SaveLater("auto")
+	must(t, a.Step(1))
+	must(t, saves.Remove("other")) // which waits for the file
+	if must(t, a.Step(1)); len(*heard) != 1 {
+		t.Errorf("outcomes %v", *heard)
+	}
+}
+
 type fullDisk struct{ save.Storage }
 
 func (fullDisk) Write(string, []byte) error { return errors.New("the disk is full") }

@@ -210,6 +210,10 @@ func (d *decoder) column(from *storedType, to *schema.Type, c cells) {
 			*(*uint32)(c.at(i)) = binary.LittleEndian.Uint32(in[4*i:])
 		}
 		d.Data = in[4*c.n:]
+	case from.kind == schema.Uint && to.Kind == schema.Uint && to.Role != schema.Assets:
+		for i := 0; i < c.n && d.Err == nil; i++ {
+			setInteger(d, to, c.at(i), d.Uint(), true)
+		}
 	case from.kind == schema.Int && to.Kind == schema.Int:
 		for i := 0; i < c.n && d.Err == nil; i++ {
 			setInteger(d, to, c.at(i), d.Int(), true)

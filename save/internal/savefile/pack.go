@@ -17,7 +17,7 @@ const (
 	// block can hold.
 	frameBytes = 128 << 10
 	// A trial compresses sampleBytes out of every sampleStride of a frame, to meet most columns.
-	sampleBytes, sampleStride = 256, 7 << 10
+	sampleBytes, sampleStride = 128, 7 << 10
 	// smallBody is the size up to which compressing takes too little time to be worth a trial.
 	smallBody = 1 << 20
 )
