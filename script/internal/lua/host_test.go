@@ -39,25 +39,6 @@ func (m *machine) ticks(n int) (log []string) {
 	return log
 }
 
-func TestARestoredMachineGoesOnTheSame(t *testing.T) {
-	m := newMachine(t, vm.Config{})
-	m.must(game)
-	m.ticks(7)
-	var snapshot vm.Snapshot
-	m.Snapshot(&snapshot)
-	want := m.ticks(25)
-	for _, other := range []*machine{m, newMachine(t, vm.Config{})} {
-		other.Restore(&snapshot)
-		if got := other.ticks(25); !slices.Equal(got, want) {
-			t.Errorf("got %q\nwant %q", got, want)
-		}
-	}
-	m.Restore(&vm.Snapshot{})
-	if m.Hash() != vm.New(vm.Config{}).Hash() {
-		t.Error("the zero snapshot is not a new machine")
-	}
-}
-
 func TestAddressesAndGarbageLeaveNoTrace(t *testing.T) {
 	plain, littered := newMachine(t, vm.Config{}), newMachine(t, vm.Config{})
 	plain.must(game)

@@ -101,6 +101,8 @@ type Instruction struct {
 // Chunk is a compiled file.
 type Chunk struct {
 	File string
+	// Text is the source of a chunk that a script made of a string, and that no file has.
+	Text string
 	// Code has the instructions of all the functions, each in one run.
 	Code      []Instruction
 	Constants []syntax.Literal

@@ -25,14 +25,26 @@ func (lib *library) openLoading(l *vm.VM) {
 	l.SetField(l.Globals(), "load", function(l, "load", load, l.GetField(l.Globals(), "pcall")))
 }
 
+// origin is where source came from. A save keeps what no file could give again.
+type origin bool
+
+const (
+	fromFile   origin = false
+	fromScript origin = true
+)
+
 // loadSource pushes a function, or nil and a message. As in LuaJIT, a caller may give the
 // table of its globals.
-func loadSource(l *vm.VM, file, source string, env vm.Value) int {
+func loadSource(l *vm.VM, file, source string, from origin, env vm.Value) int {
 	l.Charge(compileCost * len(source))
 	// The chunk keeps parts of both, which may be in the arena.
-	chunk, err := compile.Source(strings.Clone(file), strings.Clone(source))
+	source = strings.Clone(source)
+	chunk, err := compile.Source(strings.Clone(file), source)
 	if err != nil {
 		return l.Return(vm.Nil, l.String(err.Error()))
+	}
+	if from == fromScript {
+		chunk.Text = source
 	}
 	f := l.Load(chunk)
 	if !env.IsTable() {
@@ -64,7 +76,7 @@ func sourceName(file string) string {
 
 func loadString(l *vm.VM) int {
 	source := l.StringArg(1)
-	return loadSource(l, chunkName(l.OptionalString(2, source)), source, l.Arg(4))
+	return loadSource(l, chunkName(l.OptionalString(2, source)), source, fromScript, l.Arg(4))
 }
 
 // load calls a reader through its upvalue, pcall.
@@ -84,7 +96,7 @@ func load(l *vm.VM) int {
 			return l.Return(vm.Nil, piece)
 		}
 		if piece == vm.Nil || piece.IsString() && l.Text(piece) == "" {
-			return loadSource(l, chunkName(name), string(source), l.Arg(4))
+			return loadSource(l, chunkName(name), string(source), fromScript, l.Arg(4))
 		}
 		var ok bool
 		source, ok = l.AppendText(source, piece)
@@ -101,7 +113,7 @@ func (lib *library) loadFile(l *vm.VM) int {
 	if err != nil {
 		return l.Return(vm.Nil, l.String("cannot open "+file+": "+err.Error()))
 	}
-	return loadSource(l, file, string(source), l.Arg(3))
+	return loadSource(l, file, string(source), fromFile, l.Arg(3))
 }
 
 // search returns a module's file as a function, or nothing if there is no such file.
@@ -115,7 +127,7 @@ func (lib *library) search(l *vm.VM) int {
 	if err != nil {
 		l.Raise("%v", err)
 	}
-	if loadSource(l, file, string(source), vm.Nil) != 1 {
+	if loadSource(l, file, string(source), fromFile, vm.Nil) != 1 {
 		l.Throw(l.Pop())
 	}
 	return 1

@@ -42,6 +42,15 @@ const (
 	firstCode
 )
 
+func ownCode() []instruction {
+	return []instruction{
+		toHost / stride:    {op: compile.Leave},
+		toResumer / stride: {op: compile.Leave},
+		toPCall / stride:   {op: compile.Protect},
+		toXPCall / stride:  {op: compile.Protect, top: 1},
+	}
+}
+
 // loaded is a chunk whose code is in the machine.
 type loaded struct {
 	source *compile.Chunk
@@ -55,6 +64,15 @@ func (vm *VM) instruction(pc address) *instruction { return &vm.code[pc/stride] 
 
 // Load returns the top level of a chunk as a function, whose environment is the globals.
 func (vm *VM) Load(source *compile.Chunk) Value {
+	if vm.baseline == nil {
+		vm.program.chunks = append(vm.program.chunks, source)
+	}
+	c := vm.load(source)
+	main := source.Functions[len(source.Functions)-1]
+	return tagged(tagFunction, vm.newClosure(c.start+address(main.Start)*stride, uint32(c.object), vm.globals, 0))
+}
+
+func (vm *VM) load(source *compile.Chunk) loaded {
 	// Take the first gap that freed chunks have left.
 	c := loaded{source: source, start: firstCode}
 	i := 0
@@ -74,8 +92,7 @@ func (vm *VM) Load(source *compile.Chunk) Value {
 	}
 	vm.chunks = slices.Insert(vm.chunks, i, c)
 	vm.install(c)
-	main := source.Functions[len(source.Functions)-1]
-	return tagged(tagFunction, vm.newClosure(c.start+address(main.Start)*stride, uint32(c.object), vm.globals, 0))
+	return c
 }
 
 func (vm *VM) constant(k syntax.Literal) Value {
@@ -117,8 +134,8 @@ func (vm *VM) install(c loaded) {
 }
 
 // chunkAt returns the chunk that holds an instruction, and the instruction's index there.
-func (vm *VM) chunkAt(pc address) (*compile.Chunk, int) {
-	c := vm.chunks[sort.Search(len(vm.chunks), func(i int) bool { return vm.chunks[i].end() > pc })]
+func chunkAt(chunks []loaded, pc address) (*compile.Chunk, int) {
+	c := chunks[sort.Search(len(chunks), func(i int) bool { return chunks[i].end() > pc })]
 	return c.source, int((pc - c.start) / stride)
 }
 

@@ -18,9 +18,16 @@ type collector struct {
 	clearsWeak bool
 }
 
+func (gc *collector) pop() ref {
+	r := gc.gray[len(gc.gray)-1]
+	gc.gray = gc.gray[:len(gc.gray)-1]
+	return r
+}
+
 // Collect frees what cannot be reached, and clears it from weak tables. Scripts can see
 // that, so every run of a game must call it at the same points.
-func (vm *VM) Collect() { vm.collect(true) }
+// In a frame it clears only the frames' own.
+func (vm *VM) Collect() { vm.collect(!vm.InFrame()) }
 
 // HeapSize returns the bytes in use, garbage included. It differs between runs of one game.
 func (vm *VM) HeapSize() int { return vm.live + vm.allocated }
@@ -38,6 +45,13 @@ func (vm *VM) collect(clearsWeak bool) {
 		vm.markRoots()
 	}
 	vm.drain()
+	// What frames hold has no say in what the world's weak tables keep.
+	objects := gc.objects
+	if clearsWeak {
+		vm.clearWeakValues()
+		vm.clearWeakKeys()
+	}
+	vm.markForks()
 
 	// Forget whatever still names the dead.
 	vm.clearWeakValues()
@@ -46,7 +60,10 @@ func (vm *VM) collect(clearsWeak bool) {
 	vm.chunks = slices.DeleteFunc(vm.chunks, func(c loaded) bool { return !vm.used.has(c.object) })
 	vm.flushCaches()
 	if clearsWeak {
-		vm.weakDue = vm.serial + max(2*gc.objects, minWeakPeriod)
+		if vm.serial > maxSerial-serialMargin {
+			vm.renumber()
+		}
+		vm.weakDue = vm.serial + max(2*objects, minWeakPeriod)
 	}
 	vm.restartAllocator()
 }
@@ -55,9 +72,7 @@ func (vm *VM) collect(clearsWeak bool) {
 func (vm *VM) drain() {
 	gc := &vm.collector
 	for len(gc.gray) > 0 {
-		r := gc.gray[len(gc.gray)-1]
-		gc.gray = gc.gray[:len(gc.gray)-1]
-		vm.trace(r)
+		vm.trace(gc.pop())
 	}
 }
 
@@ -145,6 +160,11 @@ func (vm *VM) trace(r ref) {
 		}
 	case kindThread:
 		t := vm.thread(r)
+		if t.status == Dead && vm.collector.clearsWeak {
+			// A save has no frames of the dead, so they must keep nothing in a weak table.
+			t.base = word
+			t.top = word
+		}
 		vm.used.fill(r, sizeofThread)
 		vm.used.fill(t.stack, ref(t.size))
 		vm.mark(t.resumer)
@@ -173,8 +193,8 @@ func (vm *VM) traceTable(r ref) {
 	vm.mark(t.meta)
 
 	mode := ""
-	if gc.clearsWeak && t.meta != 0 {
-		if v := vm.slotValue(t.meta, vm.names[nameMode]); v.IsString() {
+	if t.meta != 0 && (gc.clearsWeak || vm.InFrame()) {
+		if v := vm.slotValue(t.meta, vm.names[nameMode]); v.IsString() && (gc.clearsWeak || vm.isLocal(r)) {
 			mode = vm.text(v.ref())
 		}
 	}
@@ -200,9 +220,11 @@ func (vm *VM) traceTable(r ref) {
 	// An object is not kept alive by being a weak key, or a key with no value.
 	vm.markShape(t.shape)
 	weakKeys := strings.Contains(mode, "k")
+	// The order of keys may vary in frames, so their caches need not keep the strings either.
+	forgetsNames := mode != "" && vm.InFrame()
 	doubtful := false
 	for i, key := range vm.keys(t.shape) {
-		if key.isObject() && (weakKeys || slots[i] == Nil) {
+		if key.isObject() && (weakKeys || slots[i] == Nil) || forgetsNames && key.IsString() && slots[i] == Nil {
 			doubtful = true
 		} else if key.inArena() {
 			vm.mark(key.ref())
@@ -233,9 +255,11 @@ func (vm *VM) clearWeakKeys() {
 	for _, r := range vm.collector.doubtful {
 		t := vm.table(r)
 		for i, key := range vm.keys(t.shape) {
-			if vm.isDead(key) {
+			if key.inArena() && !vm.used.has(key.ref()) {
 				vm.strike(t, uint32(i))
 			}
 		}
 	}
+	vm.collector.weak = vm.collector.weak[:0]
+	vm.collector.doubtful = vm.collector.doubtful[:0]
 }

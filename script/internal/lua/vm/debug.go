@@ -66,14 +66,16 @@ func (f Frame) Prefix() string {
 }
 
 // Describe returns what is known of a function that need not be running.
-func (vm *VM) Describe(f Value) Frame { return vm.describe(f.ref(), vm.closure(f.ref()).entry) }
+func (vm *VM) Describe(f Value) Frame {
+	return vm.describe(f.ref(), vm.closure(vm.must(f, tagFunction)).entry)
+}
 
 func (vm *VM) describe(f ref, pc address) Frame {
 	d := Frame{Function: tagged(tagFunction, f)}
 	if vm.closure(f).entry == 0 {
 		return d
 	}
-	if source, at := vm.chunkAt(pc); source.File != Builtin {
+	if source, at := chunkAt(vm.chunks, pc); source.File != Builtin {
 		d.Code = vm.functions[pc/stride]
 		d.File = source.File
 		d.Line = int(source.Code[at].Line)
@@ -87,7 +89,7 @@ func (vm *VM) Frames(co Value) iter.Seq[Frame] {
 	return func(yield func(Frame) bool) {
 		f := vm.frame
 		if co != Nil && co.ref() != vm.running {
-			f = vm.parkedFrame(co.ref())
+			f = vm.parkedFrame(vm.must(co, tagThread))
 		}
 		for ; vm.callee(f) != 0; f = vm.caller(f) {
 			vm.fuel--
@@ -130,7 +132,7 @@ func (vm *VM) operand(pc address, register int) (kind, name string) {
 	if pc < firstCode {
 		return "", ""
 	}
-	source, at := vm.chunkAt(pc)
+	source, at := chunkAt(vm.chunks, pc)
 	f := vm.functions[pc/stride]
 	at -= f.Start
 	first := sort.Search(len(f.Operands), func(i int) bool { return f.Operands[i].At >= at })

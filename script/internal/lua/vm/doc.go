@@ -44,10 +44,15 @@
 // run.go has the usual case of each instruction. step.go has the whole meaning of each that can
 // fail, allocate or call, and works only on the machine's fields, so any tier can call it.
 //
-// # Writes that must be undone
+// # Frames, saves and changed code
 //
-// Every write to a table, cell, closure, userdata or coroutine whose serial number is below
-// VM.barrier first calls VM.beforeWrite. While the barrier is up, weak tables are not cleared
-// of their own accord. To keep a frame's work out of the world, raise the barrier, give the
-// frame serial numbers above it, log the writes, and put them and the serial number back.
+// [VM.Settle] keeps the heap that the top level left, as the baseline. After that:
+//
+//   - Between [VM.EnterFrame] and [VM.EnterTick], each write to an object of the world calls
+//     touch first, which forks it (fork.go).
+//   - [VM.Encode] writes the baseline and the heap as images, which name their code (image.go).
+//   - [VM.Restore] links an image to today's code (link.go), checks its coroutines against
+//     that (verify.go), and builds it. If another version of the top level made it, the two
+//     baselines are matched by name first (match.go), and what ticks changed is carried from
+//     one to the other (merge.go).
 package vm

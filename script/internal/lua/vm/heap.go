@@ -1,9 +1,6 @@
 package vm
 
-import (
-	"math/bits"
-	"unsafe"
-)
+import "math/bits"
 
 const (
 	// granule is the unit of allocation. The bitmap has a bit for each.
@@ -119,7 +116,7 @@ func (vm *VM) resize(size int) {
 	arena := make([]Value, size/word)
 	copy(arena, vm.arena[:vm.end/word])
 	vm.arena = arena
-	vm.memory = memory{unsafe.Pointer(&arena[0])}
+	vm.memory = memoryOf(arena)
 	*(*ref)(vm.start) = ref(size)
 	vm.used = append(vm.used, make(bitmap, size/perWord-len(vm.used))...)
 }

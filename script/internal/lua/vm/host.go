@@ -1,12 +1,33 @@
 package vm
 
-import "unsafe"
+import (
+	"strconv"
+	"unsafe"
+)
 
 // Host gives the fields of entities, views and userdata that have no __index or __newindex.
 // Its methods may raise errors, but must not load code.
 type Host interface {
 	Index(object, key Value) Value
 	SetIndex(object, key, v Value)
+}
+
+// Views is a [Host] that names its kinds of view. Hashes and saves then go by the names, so
+// each machine may number them in its own way. A kind keeps its name for good.
+type Views interface {
+	ViewName(kind int) string
+	// ViewKind says whether there is such a kind today. A saved view of any other becomes nil.
+	ViewKind(name string) (kind int, ok bool)
+}
+
+// numberedViews is for a host whose kinds have the same numbers in every run.
+type numberedViews struct{}
+
+func (numberedViews) ViewName(kind int) string { return strconv.Itoa(kind) }
+
+func (numberedViews) ViewKind(name string) (int, bool) {
+	kind, err := strconv.Atoi(name)
+	return kind, err == nil && kind >= 0 && kind < ViewKinds
 }
 
 func (vm *VM) isHosted(v Value) bool {
@@ -119,12 +140,12 @@ func (vm *VM) NewUserdata(class uint32, size int, v Value) Value {
 // Userdata returns what [VM.NewUserdata] made. The bytes are for reading, until the next
 // allocation.
 func (vm *VM) Userdata(v Value) (class uint32, data []byte, kept Value) {
-	u := vm.userdata(v.ref())
+	u := vm.userdata(vm.must(v, tagUserdata))
 	return u.class, vm.bytes(v.ref()+sizeofUserdata, u.size), u.value
 }
 
 // EditUserdata returns a userdata's bytes for writing, until the next allocation.
 func (vm *VM) EditUserdata(v Value) []byte {
-	vm.touch(v.ref(), Nil)
+	vm.touch(vm.must(v, tagUserdata))
 	return vm.bytes(v.ref()+sizeofUserdata, vm.userdata(v.ref()).size)
 }

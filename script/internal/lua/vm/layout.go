@@ -152,6 +152,8 @@ const (
 // memory is the start of the arena. Its first word is its size.
 type memory struct{ start unsafe.Pointer }
 
+func memoryOf(arena []Value) memory { return memory{unsafe.Pointer(&arena[0])} }
+
 func (m memory) at(r ref) unsafe.Pointer {
 	if checked && (r == 0 || r >= *(*ref)(m.start)) {
 		panic(fmt.Sprintf("vm: offset %#x is outside the arena", r))
@@ -178,6 +180,9 @@ func (m memory) thread(r ref) *thread     { return (*thread)(m.as(kindThread, r)
 func (m memory) userdata(r ref) *userdata { return (*userdata)(m.as(kindUserdata, r)) }
 func (m memory) value(r ref) *Value       { return (*Value)(m.at(r)) }
 func (m memory) link(r ref) *ref          { return (*ref)(m.at(r)) }
+
+// valueOf returns the value that refers to an object.
+func (m memory) valueOf(r ref) Value { return tagged(m.object(r).kind.tag(), r) }
 
 // nth returns an element of a block of values.
 func (m memory) nth(block ref, i uint32) *Value { return m.value(block + ref(i)*word) }

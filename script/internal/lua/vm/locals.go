@@ -47,8 +47,8 @@ func (vm *VM) SetLocal(co Value, f Frame, n int, v Value) string {
 	case co == Nil || co.ref() == vm.running:
 		*vm.value(register) = v
 	default:
-		register -= vm.thread(co.ref()).stack // which a logged write may replace
-		vm.touch(co.ref(), Nil)
+		register -= vm.thread(co.ref()).stack
+		vm.touch(co.ref())
 		*vm.value(vm.thread(co.ref()).stack + register) = v
 	}
 	return local.Name
@@ -56,7 +56,7 @@ func (vm *VM) SetLocal(co Value, f Frame, n int, v Value) string {
 
 // Lines returns the lines on which a script's function has code, some of them more than once.
 func (vm *VM) Lines(f Frame) (lines []int) {
-	source, _ := vm.chunkAt(vm.closure(f.Function.ref()).entry)
+	source, _ := chunkAt(vm.chunks, vm.closure(f.Function.ref()).entry)
 	for _, in := range source.Code[f.Code.Start+1 : f.Code.End] {
 		if in.Op != compile.NewCell { // which may be of a parameter
 			lines = append(lines, int(in.Line))

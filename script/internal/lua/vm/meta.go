@@ -69,7 +69,7 @@ func (vm *VM) Metatable(v Value) Value {
 // that of the whole type.
 func (vm *VM) SetMetatable(v, meta Value) {
 	if v.isObject() {
-		vm.touch(v.ref(), Nil)
+		vm.touch(v.ref())
 	}
 	if v.IsTable() {
 		vm.reshaped(vm.table(v.ref()))

@@ -80,17 +80,24 @@ func (vm *VM) NewFunction(id NativeID, upvalues ...Value) Value {
 func (vm *VM) Self() Value { return tagged(tagFunction, vm.callee(vm.frame)) }
 
 // Upvalue returns one of a function's upvalues, counted from 0.
-func (vm *VM) Upvalue(f Value, i int) Value { return vm.cell(*vm.upvalue(f.ref(), uint8(i))).value }
+func (vm *VM) Upvalue(f Value, i int) Value { return vm.cell(vm.cellOf(f, i)).value }
 
 // SetUpvalue sets one of a function's upvalues.
-func (vm *VM) SetUpvalue(f Value, i int, v Value) { vm.setCell(*vm.upvalue(f.ref(), uint8(i)), v) }
+func (vm *VM) SetUpvalue(f Value, i int, v Value) { vm.setCell(vm.cellOf(f, i), v) }
+
+func (vm *VM) cellOf(f Value, i int) ref {
+	if uint(i) >= uint(vm.closure(vm.must(f, tagFunction)).upvalues) {
+		vm.damaged()
+	}
+	return *vm.upvalue(f.ref(), uint8(i))
+}
 
 // Env returns the table of a function's globals.
 func (vm *VM) Env(f Value) Value { return tagged(tagTable, vm.closure(f.ref()).env) }
 
 // SetEnv gives a function a table for its globals.
 func (vm *VM) SetEnv(f, env Value) {
-	vm.touch(f.ref(), Nil)
+	vm.touch(f.ref())
 	vm.closure(f.ref()).env = env.ref()
 }
 

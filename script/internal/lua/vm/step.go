@@ -141,7 +141,7 @@ func (vm *VM) invoke(flags address, handler Value, args ...Value) {
 }
 
 func (vm *VM) setCell(r ref, v Value) {
-	vm.touch(r, Nil)
+	vm.touch(r)
 	vm.cell(r).value = v
 }
 

@@ -34,7 +34,7 @@ func (vm *VM) Bytes(b []byte) Value { return vm.String(view(b)) }
 
 // Text returns the bytes of a value that is a string, without copying them. They last as
 // long as the value: clone what must last longer.
-func (vm *VM) Text(v Value) string { return vm.text(v.ref()) }
+func (vm *VM) Text(v Value) string { return vm.text(vm.must(v, tagString)) }
 
 // ToNumber returns a number, or what a string spells.
 func (vm *VM) ToNumber(v Value) (float64, bool) {

@@ -36,7 +36,7 @@ func (vm *VM) newTable(s ref, keys, items uint32) Value {
 }
 
 // Len returns the length of a table's list, whose last item is not nil.
-func (vm *VM) Len(t Value) int { return int(vm.table(t.ref()).length) }
+func (vm *VM) Len(t Value) int { return int(vm.table(vm.must(t, tagTable)).length) }
 
 // position returns the place in a list, from 0, that a key names. It is huge if there is none.
 func position(key Value) uint64 {
@@ -66,27 +66,29 @@ func (m memory) slotValue(r ref, key Value) Value {
 
 // Get returns t[key] for a table, without metamethods.
 func (vm *VM) Get(t, key Value) Value {
-	if i, list := position(key), vm.table(t.ref()); i < uint64(list.length) {
+	if i, list := position(key), vm.table(vm.must(t, tagTable)); i < uint64(list.length) {
 		return *vm.nth(list.items, uint32(i))
 	}
 	return vm.slotValue(t.ref(), normal(key))
 }
 
 // GetField is [VM.Get] for a name.
-func (vm *VM) GetField(t Value, name string) Value { return vm.slotValue(t.ref(), vm.String(name)) }
+func (vm *VM) GetField(t Value, name string) Value { return vm.Get(t, vm.String(name)) }
 
 // Set sets t[key] for a table, without metamethods. It raises an error for nil and NaN.
-func (vm *VM) Set(t, key, v Value) { vm.set(t.ref(), key, v, false) }
+func (vm *VM) Set(t, key, v Value) { vm.set(vm.must(t, tagTable), key, v, false) }
 
 // SetField is [VM.Set] for a name that is fixed in code. Tables that are given the same
 // names in the same order share a shape.
-func (vm *VM) SetField(t Value, name string, v Value) { vm.set(t.ref(), vm.String(name), v, true) }
+func (vm *VM) SetField(t Value, name string, v Value) {
+	vm.set(vm.must(t, tagTable), vm.String(name), v, true)
+}
 
 // Append adds an item to a table's list.
 func (vm *VM) Append(t, v Value) { vm.Set(t, Int(vm.Len(t)+1), v) }
 
 func (vm *VM) set(r ref, key, v Value, named bool) {
-	vm.touch(r, key)
+	vm.touch(r)
 	t := vm.table(r)
 	switch i := position(key); {
 	case i < uint64(t.length):
@@ -207,7 +209,7 @@ func (vm *VM) spill(r ref) bool {
 
 // setList stores a batch of a constructor's items, nils too, after the first few.
 func (vm *VM) setList(r ref, after uint32, items []Value) {
-	vm.touch(r, Nil)
+	vm.touch(r)
 	t := vm.table(r)
 	if t.length == after && int(t.capacity-after) >= len(items) && t.flags&numbered == 0 {
 		for i, v := range items {
@@ -234,7 +236,7 @@ func (vm *VM) setList(r ref, after uint32, items []Value) {
 // Items returns a table's list, to read or to rearrange; its last item must not be left
 // nil. The slice lasts until the next allocation.
 func (vm *VM) Items(t Value) []Value {
-	vm.touch(t.ref(), Nil)
+	vm.touch(vm.must(t, tagTable))
 	list := vm.table(t.ref())
 	return vm.values(list.items, list.length)
 }
@@ -248,7 +250,7 @@ const inSlots Cursor = 1 << 31
 // Next returns the entry at or after a cursor, and the cursor after it. At the end the key is
 // nil. The list comes first, and then the other keys in the order that they were first set.
 func (vm *VM) Next(from Value, at Cursor) (key, v Value, next Cursor) {
-	t := vm.table(from.ref())
+	t := vm.table(vm.must(from, tagTable))
 	for ; uint32(at) < t.length; at++ {
 		if v := *vm.nth(t.items, uint32(at)); v != Nil {
 			return Int(int(at) + 1), v, at + 1
@@ -267,7 +269,7 @@ func (vm *VM) After(from, key Value) Cursor {
 	if key == Nil {
 		return 0
 	}
-	t := vm.table(from.ref())
+	t := vm.table(vm.must(from, tagTable))
 	if slot := vm.shape(t.shape).find(normal(key)); slot != noSlot {
 		return inSlots + Cursor(slot) + 1
 	}
@@ -277,12 +279,4 @@ func (vm *VM) After(from, key Value) Cursor {
 		vm.Raise("invalid key to 'next'")
 	}
 	return Cursor(i) + 1
-}
-
-// touch comes before each write to an object: to one key of a table, or with Nil to any
-// part. Fast paths make the same comparison, and leave the write to a slow path.
-func (vm *VM) touch(r ref, key Value) {
-	if vm.object(r).serial < vm.barrier {
-		vm.beforeWrite(r, key)
-	}
 }

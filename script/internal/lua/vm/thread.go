@@ -26,7 +26,7 @@ func (vm *VM) NewThread(f Value) Value {
 }
 
 // Status returns the state of a coroutine.
-func (vm *VM) Status(co Value) Status { return vm.thread(co.ref()).status }
+func (vm *VM) Status(co Value) Status { return vm.thread(vm.must(co, tagThread)).status }
 
 // Running returns the running coroutine, or Nil if there is none.
 func (vm *VM) Running() Value {
@@ -73,7 +73,7 @@ func (vm *VM) pop(n uint32) []Value {
 // Resume is the last act of a native: it resumes a coroutine with the top n values. The
 // native then returns as coroutine.resume does or, if wrapped, as coroutine.wrap's function.
 func (vm *VM) Resume(co Value, n int, wrapped bool) int {
-	t := vm.thread(co.ref())
+	t := vm.thread(vm.must(co, tagThread))
 	nesting := vm.thread(vm.running).nesting + 1
 	refusal := ""
 	if t.status != Suspended {
@@ -88,7 +88,7 @@ func (vm *VM) Resume(co Value, n int, wrapped bool) int {
 		return vm.Return(False, vm.String(refusal))
 	}
 
-	vm.touch(co.ref(), Nil)
+	vm.touch(co.ref())
 	t = vm.thread(co.ref())
 	t.resumer = vm.running
 	t.wrapped = wrapped

@@ -12,6 +12,8 @@ type Config struct {
 	MaxHeap int
 	// Host gives the fields of entities, views and userdata.
 	Host Host
+	// Source returns the code of a file that a tick had loaded, when a state is restored.
+	Source func(file string) (*compile.Chunk, error)
 	// Stress collects after each allocation, as soon as that is safe. It is for tests.
 	Stress bool
 }
@@ -44,10 +46,9 @@ type VM struct {
 	fuel, aside int64
 	// epoch changes whenever a watched table gains a key or another metatable.
 	epoch uint32
-	// A write to an object whose serial number is below barrier calls beforeWrite first.
-	barrier     uint32
-	beforeWrite func(object ref, key Value)
-	code        []instruction
+	// A write to an object whose serial number is below barrier calls touch first.
+	barrier uint32
+	code    []instruction
 	state
 
 	arena     []Value
@@ -68,7 +69,13 @@ type VM struct {
 	generation uint64
 	scratch    []byte
 	collector  collector
-	hasher     hasher
+	walker     walker
+
+	program *program
+	// baseline is the one that this heap grew from, which may have come with a save.
+	baseline *baseline
+	views    Views
+	frames   frameState
 
 	gets, sets lookups
 	rows       [ViewKinds]row
@@ -81,13 +88,14 @@ func New(config Config) *VM {
 	}
 	config.MaxHeap = min(max(config.MaxHeap, 1<<20), maxArena/2)
 	vm := &VM{config: config, nativeIDs: map[string]NativeID{}, viewFields: map[int]map[string]Field{}, epoch: 1}
-	vm.code = []instruction{
-		toHost / stride:    {op: compile.Leave},
-		toResumer / stride: {op: compile.Leave},
-		toPCall / stride:   {op: compile.Protect},
-		toXPCall / stride:  {op: compile.Protect, top: 1},
-	}
+	vm.code = ownCode()
 	vm.functions = make([]*compile.Function, len(vm.code))
+	vm.program = &program{}
+	vm.views = numberedViews{}
+	if views, ok := config.Host.(Views); ok {
+		vm.views = views
+	}
+	vm.Register(nativeGone, func(*VM) int { return 0 })
 	vm.resize(firstArena)
 	vm.SetBudget(math.MaxInt64 / 2)
 	vm.reset()
