@@ -57,8 +57,18 @@ func BenchmarkState(b *testing.B) {
 	m := newMachine(b, vm.Config{})
 	m.must(`world = {} for i = 1, 8000 do world[i] = { hp = i, name = "orc", at = { x = i, y = 0 }, alive = true } end`)
 	m.Collect()
+	m.Settle(0)
 	var snapshot vm.Snapshot
-	for name, work := range map[string]func(){"snapshot": func() { m.Snapshot(&snapshot) }, "hash": func() { m.Hash() }} {
+	m.Snapshot(&snapshot)
+	data := m.Encode()
+	b.Log(len(data), m.HeapSize())
+	for name, work := range map[string]func(){
+		"snapshot": func() { m.Snapshot(&snapshot) },
+		"restore":  func() { m.Restore(&snapshot) },
+		"hash":     func() { m.Hash() },
+		"save":     func() { m.Encode() },
+		"load":     func() { m.load(data) },
+	} {
 		b.Run(name, func(b *testing.B) {
 			start := processorTime()
 			for b.Loop() {

@@ -16,8 +16,14 @@ func (vm *VM) Hash() uint64 {
 	for _, r := range vm.roots() {
 		sum = mix(sum, h.identity(r))
 	}
+	// Each object has its serial number, so their order does not matter.
 	for len(h.pending) > 0 {
-		sum += mix(vm.hashObject(h.next()), 0) // each has its serial number, so order does not matter
+		r := h.next()
+		if h.object(r).kind == kindTable {
+			sum += h.hashTable(h.table(r))
+		} else {
+			sum += mix(vm.hashObject(r), 0)
+		}
 	}
 	return sum
 }
@@ -35,26 +41,31 @@ func (h *walker) identity(r ref) uint64 {
 	return uint64(h.object(r).serial)
 }
 
-// word returns a value with no address in it.
-func (h *walker) word(v Value) uint64 {
-	if v.isIndirect() {
-		v = Value(h.reference(v))
+// isIndirect says whether a value may have bits that mean something in this machine alone.
+func (v Value) isIndirect() bool { return v>>48-tagView <= tagTable-tagView }
+
+// list folds values into a hash, with no address in any.
+func (h *walker) list(sum uint64, values ...Value) uint64 {
+	m := h.memory
+	for _, v := range values {
+		w := uint64(v)
+		switch {
+		case !v.isIndirect():
+		case v.isObject():
+			h.reach(v.ref())
+			w = w>>32<<32 | uint64(m.object(v.ref()).serial)
+		case v.IsString():
+			s := m.str(v.ref())
+			w = (w>>32^uint64(s.length))<<32 | uint64(s.hash)
+		case v.isView():
+			w = h.view(v)
+		}
+		sum = mix(sum, w)
 	}
-	return uint64(v)
+	return sum
 }
 
-func (h *walker) reference(v Value) uint64 {
-	tag := uint64(v) >> 48 << 48
-	if v.IsString() {
-		s := h.str(v.ref())
-		return tag ^ uint64(s.length)<<32 ^ uint64(s.hash)
-	}
-	if v.isObject() {
-		return tag | h.identity(v.ref())
-	}
-	if !v.isView() {
-		return uint64(v)
-	}
+func (h *walker) view(v Value) uint64 {
 	kind, bits := v.View()
 	if h.viewNames[kind] == 0 {
 		h.viewNames[kind] = xxh3.HashString(h.views.ViewName(kind))
@@ -62,44 +73,38 @@ func (h *walker) reference(v Value) uint64 {
 	return h.viewNames[kind] ^ bits
 }
 
-// isIndirect says whether a value may have bits that mean something in this machine alone.
-func (v Value) isIndirect() bool { return v>>48-tagView <= tagTable-tagView }
-
-func (h *walker) list(sum uint64, values []Value) uint64 {
-	for _, v := range values {
-		if v.isIndirect() {
-			v = Value(h.reference(v))
-		}
-		sum = mix(sum, uint64(v))
-	}
-	return sum
+// withName folds a key that is a string into the hash of a shape's keys.
+func (m memory) withName(keys uint32, key Value) uint32 {
+	return uint32(mix(uint64(keys), uint64(m.str(key.ref()).hash)))
 }
 
-func (h *walker) hashTable(sum uint64, t *table) uint64 {
-	m := h.memory
-	sum = mix(sum, h.identity(t.meta)<<32|uint64(t.length))
+func (h *walker) hashTable(t *table) uint64 {
+	s := h.shape(t.shape)
+	keys := s.keysHash
+	if !s.shared {
+		keys = h.hashKeys(t)
+	}
+	sum := mix(uint64(keys)<<32|uint64(t.serial), h.identity(t.meta)<<32|uint64(t.length))
 	if t.length > 0 {
-		sum = h.list(sum, m.values(t.items, t.length))
+		sum = h.list(sum, h.values(t.items, t.length)...)
 	}
-	// The keys have a sum of their own, so that the CPU can work on both at once.
-	var keys uint64
-	for i := range m.shape(t.shape).count {
-		key := *m.nth(t.shape+sizeofShape, i)
-		v := *m.nth(t.slots, i)
-		if v == Nil {
-			continue
-		}
-		if key.IsString() {
-			keys = mix(keys, uint64(m.str(key.ref()).hash))
-		} else {
-			keys = mix(keys, h.word(key))
-		}
-		if v.isIndirect() {
-			v = Value(h.reference(v))
-		}
-		sum = mix(sum, uint64(v))
+	if s.count > 0 {
+		sum = h.list(sum, h.values(t.slots, s.count)...)
 	}
-	return mix(mix(sum, 0), keys)
+	return mix(sum, 0)
+}
+
+// hashKeys returns what a shared shape with the keys of a table would have as its keysHash.
+func (h *walker) hashKeys(t *table) (sum uint32) {
+	for i, key := range h.keys(t.shape) {
+		switch {
+		case key.IsString():
+			sum = h.withName(sum, key)
+		case *h.nth(t.slots, uint32(i)) != Nil: // else a collection may have struck it
+			sum = uint32(h.list(uint64(sum), key))
+		}
+	}
+	return sum
 }
 
 func (vm *VM) hashObject(r ref) uint64 {
@@ -107,9 +112,7 @@ func (vm *VM) hashObject(r ref) uint64 {
 	sum := mix(0, uint64(vm.object(r).serial))
 	switch vm.object(r).kind {
 	case kindCell:
-		return mix(sum, h.word(vm.cell(r).value))
-	case kindTable:
-		return h.hashTable(sum, vm.table(r))
+		return h.list(sum, vm.cell(r).value)
 	case kindClosure:
 		f := vm.closure(r)
 		if f.entry == 0 {
@@ -123,7 +126,7 @@ func (vm *VM) hashObject(r ref) uint64 {
 		}
 	case kindUserdata:
 		u := vm.userdata(r)
-		sum = mix(mix(sum, h.identity(u.meta)<<32|uint64(u.class)), h.word(u.value))
+		sum = h.list(mix(sum, h.identity(u.meta)<<32|uint64(u.class)), u.value)
 		return mix(sum, xxh3.Hash(vm.bytes(r+sizeofUserdata, u.size)))
 	case kindThread:
 		return vm.hashThread(sum, r)
@@ -140,7 +143,7 @@ func (vm *VM) hashThread(sum uint64, r ref) uint64 {
 	}
 	top := t.stack + t.top
 	for f := vm.parkedFrame(r); ; f = vm.caller(f) {
-		sum = h.list(sum, vm.between(f.base, top))
+		sum = h.list(sum, vm.between(f.base, top)...)
 		if vm.callee(f) == 0 {
 			return sum
 		}

@@ -92,7 +92,8 @@ type shape struct {
 	next   ref    // in its bucket of transitions
 	index  uint32 // its offset in the shape
 	mask   uint32 // its size, less one
-	_      uint32
+	// keysHash spares Hash the keys of a shared shape.
+	keysHash uint32
 }
 
 // closure is a function. The refs of its upvalues' cells follow it.

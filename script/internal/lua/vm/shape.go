@@ -85,6 +85,7 @@ func (vm *VM) transition(from ref, key Value, create bool) ref {
 	s := vm.shape(r)
 	s.shared = true
 	s.parent = from
+	s.keysHash = vm.withName(vm.shape(from).keysHash, key)
 	s.next = *vm.link(bucket)
 	*vm.link(bucket) = r
 	vm.sharedShapes++
