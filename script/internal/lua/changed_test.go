@@ -170,3 +170,56 @@ func TestOnlyInputsTellTopLevelsOfOneCodeApart(t *testing.T) {
 		expect(t, m.tick(), want)
 	}
 }
+
+func TestAModuleThatATickRequiredIsRenewedToo(t *testing.T) {
+	version := func(edit ...string) *machine {
+		m := settled(t, vm.Config{}, `
+			function tick()
+				local Orc = require "orc"
+				orc = orc or Orc.new()
+				print(orc:hit(), Orc.roar and orc:roar(), require("level").width, GOLD)
+			end
+			function frame() print(require("hud").title) end`)
+		m.files = map[string]string{
+			"level.lua": `return { width = 10 }`,
+			"hud.lua":   `return { title = "old" }`,
+			"orc.lua": `local Orc, DAMAGE, hits = {}, 1, 0
+				Orc.__index, GOLD = Orc, require("level").width * 2
+				function Orc.new() return setmetatable({ hp = 20 }, Orc) end
+				function Orc:hit() hits, self.hp = hits + 1, self.hp - DAMAGE return self.hp .. "/" .. hits end
+				return Orc`,
+		}
+		for name, source := range m.files {
+			m.files[name] = strings.NewReplacer(edit...).Replace(source)
+		}
+		return m
+	}
+	old := version()
+	old.tick()
+	old.frame()
+	for _, c := range []struct {
+		edit []string
+		want string
+	}{
+		{nil, "18/2 nil 10 20"},
+		{[]string{"= 10", "= 11"}, "18/2 nil 11 22"},
+		{[]string{"{}, 1", "{}, 5", "return Orc", "function Orc:roar() return 'grr' end return Orc"}, "14/2 grr 10 20"},
+	} {
+		m := version(c.edit...)
+		if outcome := m.load(old.Encode()); outcome.Changed != (c.edit != nil) || outcome.Lost != nil {
+			t.Errorf("%q: %+v", c.edit, outcome)
+		}
+		expect(t, m.tick(), c.want)
+
+		// And again, from what a merge has left.
+		third := version("= 10", "= 12", "{}, 1", "{}, 0", "old", "new")
+		third.Inherit(m.VM)
+		expect(t, third.tick(), c.want[:2]+"/3 nil 12 24")
+	}
+
+	m := version("old", "new")
+	m.Inherit(old.VM)
+	expect(t, m.frame(), "new")
+	broken := version("return Orc", "error('no')")
+	expect(t, strings.Join(broken.Inherit(old.VM).Lost, "; "), "the module orc")
+}

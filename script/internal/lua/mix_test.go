@@ -61,7 +61,6 @@ func BenchmarkState(b *testing.B) {
 	var snapshot vm.Snapshot
 	m.Snapshot(&snapshot)
 	data := m.Encode()
-	b.Log(len(data), m.HeapSize())
 	for name, work := range map[string]func(){
 		"snapshot": func() { m.Snapshot(&snapshot) },
 		"restore":  func() { m.Restore(&snapshot) },

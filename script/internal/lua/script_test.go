@@ -1,6 +1,7 @@
 package lua_test
 
 import (
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,15 +18,26 @@ type machine struct {
 	*vm.VM
 	t       testing.TB
 	printed []string
+	files   map[string]string
 }
 
 func newMachine(t testing.TB, config vm.Config) *machine {
 	t.Helper()
-	m := &machine{VM: vm.New(config), t: t}
-	if err := lib.Open(m.VM, lib.Options{Print: func(line string) { m.printed = append(m.printed, line) }}); err != nil {
+	m := &machine{t: t}
+	config.Source = func(file string) (*compile.Chunk, error) { return compile.Source(file, m.files[file]) }
+	config.Require = func(module string) error { return m.Try(m.GetField(m.Globals(), "require"), m.String(module)) }
+	m.VM = vm.New(config)
+	if err := lib.Open(m.VM, lib.Options{Read: m.read, Print: func(line string) { m.printed = append(m.printed, line) }}); err != nil {
 		t.Fatal(err)
 	}
 	return m
+}
+
+func (m *machine) read(file string) ([]byte, error) {
+	if source, ok := m.files[file]; ok {
+		return []byte(source), nil
+	}
+	return nil, fs.ErrNotExist
 }
 
 func (m *machine) run(file, source string) error {

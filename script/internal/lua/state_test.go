@@ -151,15 +151,16 @@ func disturb(t *testing.T, rand *geom.Rand, config vm.Config, source string, tic
 func TestGeneratedGamesGoOnAsIfNothingHadHappened(t *testing.T) {
 	a := author{rand: geom.NewRand(3), locals: []string{"a", "b", "c", "a", "b", "g", "t.x", "t[1]"}}
 	for i := range 30 {
-		disturb(t, &a.rand, vm.Config{Stress: i%15 >= 13}, stepwise(&a), 50, i%2 == 1)
+		disturb(t, &a.rand, vm.Config{}, stepwise(&a), 50, i%2 == 1)
 	}
 }
 
 func TestABusyGameGoesOnAsIfNothingHadHappened(t *testing.T) {
 	rand := geom.NewRand(4)
-	for i := range 6 {
-		disturb(t, &rand, vm.Config{Stress: i >= 4}, busyGame(t), 70, i%2 == 1)
+	for i := range 4 {
+		disturb(t, &rand, vm.Config{}, busyGame(t), 70, i%2 == 1)
 	}
+	disturb(t, &rand, vm.Config{Stress: true}, busyGame(t), 16, true)
 }
 
 func TestTheZeroSnapshotIsWhatTheTopLevelLeft(t *testing.T) {

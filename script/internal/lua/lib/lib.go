@@ -85,7 +85,10 @@ func Open(l *vm.VM, options Options) error {
 			function(l, "table.sort.plain", sortPlain),
 			function(l, "package.search", lib.search),
 			function(l, "io.open.read", lib.readFile),
-			function(l, "io.write", lib.write))
+			function(l, "io.write", lib.write),
+			function(l, "require.begin", beginModule),
+			function(l, "require.end", endModule))
+		l.SetField(l.Registry(), vm.Loaded, l.GetField(l.GetField(l.Globals(), "package"), "loaded"))
 		l.SetUpvalue(l.GetField(l.Globals(), "tostring"), 0, callOnce)
 	})
 }

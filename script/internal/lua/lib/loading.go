@@ -132,3 +132,10 @@ func (lib *library) search(l *vm.VM) int {
 	}
 	return 1
 }
+
+func beginModule(l *vm.VM) int { return l.Return(l.BeginModule()) }
+
+func endModule(l *vm.VM) int {
+	l.EndModule(l.Arg(1), l.StringArg(2), l.Arg(3))
+	return 0
+}

@@ -1,6 +1,7 @@
 -- The part of the libraries that calls back into scripts. Written in Lua, it needs no call
 -- through Go, and what it calls can yield.
 local sort_plain, search = ...
+local begin_module, end_module = select(5, ...)
 local error, ipairs, next, rawget, setmetatable, type = error, ipairs, next, rawget, setmetatable, type
 local getmetatable, loadfile, setfenv, select = getmetatable, loadfile, setfenv, select
 local floor, gmatch, gsub, match = math.floor, string.gmatch, string.gsub, string.match
@@ -137,9 +138,11 @@ function require(name)
     local found = loader(name)
     if type(found) == "function" then
       loaded[name] = loading
+      local mark = begin_module()
       local result = found(name)
       if result ~= nil then loaded[name] = result end
       if loaded[name] == loading then loaded[name] = true end
+      end_module(mark, name, found)
       return loaded[name]
     end
     if type(found) == "string" then tried = tried .. found end

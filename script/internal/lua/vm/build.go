@@ -28,6 +28,7 @@ func (vm *VM) newBuilder(from *image) *builder {
 
 // become replaces the heap with a linked image.
 func (vm *VM) become(m *image) {
+	vm.flushCaches()
 	vm.reset()
 	b := vm.newBuilder(m)
 	b.build()

@@ -187,6 +187,12 @@ func (c *capturer) fillClosure(n *node, r ref) {
 		return
 	}
 	chunk, at := chunkAt(c.from.chunks, f.entry)
+	n.file = c.file(chunk)
+	n.function = uint32(sort.Search(len(chunk.Functions), func(i int) bool { return chunk.Functions[i].Start >= at }))
+}
+
+// file returns the index of a chunk's description.
+func (c *capturer) file(chunk *compile.Chunk) uint32 {
 	if _, ok := c.files[chunk]; !ok {
 		described := describeFile(chunk)
 		if !c.from.program.ran(chunk) {
@@ -195,8 +201,7 @@ func (c *capturer) fillClosure(n *node, r ref) {
 		c.files[chunk] = uint32(len(c.out.files))
 		c.out.files = append(c.out.files, described)
 	}
-	n.file = c.files[chunk]
-	n.function = uint32(sort.Search(len(chunk.Functions), func(i int) bool { return chunk.Functions[i].Start >= at }))
+	return c.files[chunk]
 }
 
 func (c *capturer) fillThread(n *node, t *thread) {

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"maps"
@@ -13,8 +14,6 @@ import (
 // program is the code that a machine's top level ran. It does not change once it is settled.
 type program struct {
 	chunks []*compile.Chunk
-	// version is equal for programs that behave the same, whatever their comments and lines.
-	version uint64
 	// baseline is nil until the program is settled.
 	baseline *baseline
 }
@@ -25,12 +24,15 @@ func (p *program) ran(chunk *compile.Chunk) bool { return slices.Contains(p.chun
 type baseline struct {
 	encoded []byte
 	serial  uint32
+	// version is equal for programs that behave the same, whatever their comments and lines.
+	version uint64
 }
 
-// saved is what [VM.Decode] found.
-type saved struct {
-	version      uint64
-	base, played []byte
+// history is what top levels have made of a heap. It may have come with a save. Its parts
+// do not change, so snapshots share them.
+type history struct {
+	baseline *baseline
+	modules  []module
 }
 
 // Outcome says how a heap was restored.
@@ -54,8 +56,7 @@ func (vm *VM) Settle(inputs uint64) {
 	for _, n := range vm.natives {
 		version += n.hash
 	}
-	vm.program.version = version
-	vm.program.baseline = &baseline{top.encode(), top.serial}
+	vm.program.baseline = &baseline{top.encode(), top.serial, version}
 	vm.baseline = vm.program.baseline
 }
 
@@ -69,8 +70,9 @@ func (vm *VM) mustBeSettled() {
 func (vm *VM) Encode() []byte {
 	vm.mustBeSettled()
 	var w wire.Writer
-	w.Fixed64(vm.program.version)
+	w.Fixed64(vm.baseline.version)
 	w.Bytes(vm.baseline.encoded)
+	writeModules(&w, vm.modules)
 	w.Bytes(vm.current().capture(nil).encode())
 	return w
 }
@@ -78,14 +80,25 @@ func (vm *VM) Encode() []byte {
 // Decode checks what [VM.Encode] gave, under any code, and makes it a snapshot.
 func (vm *VM) Decode(dst *Snapshot, data []byte) error {
 	r := wire.Reader{Data: slices.Clone(data)}
-	s := &saved{}
-	s.version = r.Fixed64()
-	s.base = r.Bytes()
-	s.played = r.Bytes()
+	base := &baseline{}
+	base.version = r.Fixed64()
+	base.encoded = r.Bytes()
+	modules := readModules(&r)
+	played := r.Bytes()
 	if err := r.End(); err != nil {
 		return err
 	}
-	for _, encoded := range [][]byte{s.base, s.played} {
+
+	images := [][]byte{played}
+	for _, m := range modules {
+		images = append(images, m.encoded)
+	}
+	if own := vm.program.baseline; own != nil && bytes.Equal(base.encoded, own.encoded) {
+		base.encoded = own.encoded
+	} else {
+		images = append(images, base.encoded)
+	}
+	for _, encoded := range images {
 		m, err := decodeImage(encoded)
 		if err != nil {
 			return err
@@ -94,7 +107,8 @@ func (vm *VM) Decode(dst *Snapshot, data []byte) error {
 			return fmt.Errorf("its scripts hold more than %d MiB", vm.config.MaxHeap>>20)
 		}
 	}
-	*dst = Snapshot{saved: s}
+	base.serial = serialOf(base.encoded)
+	*dst = Snapshot{history: history{base, modules}, encoded: played}
 	return nil
 }
 
@@ -123,26 +137,30 @@ func mustDecode(encoded []byte) *image {
 func (vm *VM) Restore(src *Snapshot) Outcome {
 	vm.setFramesAside()
 	vm.Unbind()
-	vm.flushCaches()
 	switch {
 	case src.program == vm.program:
 		vm.copyBack(src)
 		return Outcome{}
-	case src.saved != nil:
-		return vm.take(src.saved.version, src.saved.base, mustDecode(src.saved.played))
+	case src.encoded != nil:
+		return vm.take(src.history, mustDecode(src.encoded))
 	case src.program != nil:
-		return vm.take(src.program.version, src.encodedBaseline(), src.capture(nil))
+		return vm.take(src.history, src.capture(nil))
 	}
 	vm.mustBeSettled()
-	top := vm.program.baseline.encoded
-	return vm.take(vm.program.version, top, mustDecode(top))
+	vm.becomeBaseline()
+	return Outcome{}
 }
 
-func (s *Snapshot) encodedBaseline() []byte {
-	if s.baseline == nil {
-		panic("vm: a state was moved to another machine before the top level ended: call Settle first")
+// becomeBaseline makes the heap what this machine's top level left.
+func (vm *VM) becomeBaseline() {
+	base := *vm.program.baseline
+	m := mustDecode(base.encoded)
+	bindings, _ := vm.newLibrary().bind(m)
+	(&linker{image: m, vm: vm}).link(bindings)
+	if vm.offBudget(func() { vm.become(m) }) != nil {
+		panic("vm: the heap has no room for what it once held")
 	}
-	return s.baseline.encoded
+	vm.history = history{baseline: &base}
 }
 
 // Inherit is [VM.Restore] from the machine that this one replaces, with what its frames wrote.
@@ -150,45 +168,57 @@ func (s *Snapshot) encodedBaseline() []byte {
 func (vm *VM) Inherit(old *VM) Outcome {
 	old.EnterTick()
 	old.bringFramesBack()
-	from := old.current()
+	// Modules that only frames had required are read again.
+	loaded := old.GetField(old.Registry(), Loaded)
+	forks := slices.DeleteFunc(slices.Clone(old.frames.forks), func(f fork) bool { return f.object == loaded.ref() })
 	vm.EnterTick()
 	vm.Unbind()
-	vm.flushCaches()
 	vm.frames = frameState{newest: old.frames.newest}
-	return vm.take(old.program.version, from.encodedBaseline(), from.capture(old.frames.forks))
+	return vm.take(old.history, old.current().capture(forks))
 }
 
-// take makes an image the heap. Some version of the top level left base, and ticks made played of that.
-func (vm *VM) take(version uint64, base []byte, played *image) Outcome {
+// take makes the heap an image that ticks have made of a history.
+func (vm *VM) take(past history, played *image) Outcome {
 	vm.mustBeSettled()
+	if past.baseline == nil {
+		panic("vm: a state was moved to another machine before its top level ended: call Settle first")
+	}
 	lib := vm.newLibrary()
 	vm.renumberViews(played)
 	bindings, unchanged := lib.bind(played)
 	markStaleThreads(played, bindings)
-	l := linker{image: played, vm: vm, changed: !unchanged || version != vm.program.version}
 
-	top := baseline{encoded: base}
-	if version == vm.program.version {
-		top.serial = serialOf(base)
+	l := linker{image: played, vm: vm, changed: !unchanged}
+	var lost []string
+	if lib.ranAlike(past) {
 		l.outermost, _ = played.outermostCells()
 	} else {
-		top = *vm.program.baseline
-		l.image, l.outermost = vm.merged(lib, mustDecode(base), played)
-		bindings, _ = lib.bind(l.image)
-	}
-	outcome := Outcome{Changed: l.changed, Lost: l.link(bindings)}
-
-	if err := vm.offBudget(func() { vm.become(l.image) }); err != nil {
-		if slices.Equal(base, vm.program.baseline.encoded) && played.serial == top.serial {
-			panic("vm: the heap has no room for what the top level made")
+		for _, name := range vm.rerun(past.modules) {
+			lost = append(lost, "the module "+name)
 		}
+		l.changed = true
+		l.image, l.outermost = vm.merged(lib, past, played)
+		bindings, _ = lib.bind(l.image)
+		past = vm.history
+	}
+	lost = append(l.link(bindings), lost...)
+
+	if vm.offBudget(func() { vm.become(l.image) }) != nil {
 		vm.dropForks()
-		vm.Restore(&Snapshot{})
+		vm.becomeBaseline()
 		return Outcome{Changed: true, Lost: []string{"all that scripts held, for want of memory"}}
 	}
-	vm.baseline = &top
-	outcome.Changed = outcome.Changed || len(outcome.Lost) > 0
-	return outcome
+	base := *past.baseline // frames tell one game from another by its address
+	vm.history = history{&base, past.modules}
+	return Outcome{Changed: l.changed || len(lost) > 0, Lost: lost}
+}
+
+// ranAlike says whether the top levels of a history are those of today's code.
+func (lib *library) ranAlike(past history) bool {
+	return past.baseline.version == lib.vm.program.baseline.version && !slices.ContainsFunc(past.modules, func(m module) bool {
+		_, unchanged := lib.bind(mustDecode(m.encoded))
+		return !unchanged
+	})
 }
 
 // serialOf returns the serial number with which an encoded image begins.
@@ -197,17 +227,26 @@ func serialOf(encoded []byte) uint32 {
 	return uint32(r.Uint())
 }
 
-// merged returns this machine's top level with the work of another's ticks in it, and the
-// variables that files declare.
-func (vm *VM) merged(lib *library, base, played *image) (*image, map[cellName]Value) {
-	fresh := mustDecode(vm.program.baseline.encoded)
+// merged returns the heap, which only top levels have run in, with the work of another's
+// ticks. It also returns the variables that files declare.
+func (vm *VM) merged(lib *library, past history, played *image) (*image, map[cellName]Value) {
+	base := mustDecode(past.baseline.encoded)
 	vm.renumberViews(base)
-	vm.renumberViews(fresh)
-	shareStrings(base, played, fresh)
+	var made []*image
+	for i, m := range past.modules {
+		made = append(made, mustDecode(m.encoded))
+		vm.renumberViews(made[i])
+	}
+	fresh := vm.current().capture(nil)
+	shareStrings(append(made, base, played, fresh)...)
+	for i, m := range past.modules {
+		base.extend(made[i], m.since)
+	}
+
 	declared, _ := fresh.outermostCells()
 	bindings, _ := lib.bind(base)
 	merge(base, played, fresh, match(base, fresh, bindings))
-	// Modules that ticks loaded have variables too.
+	// Files that ticks ran with dofile have variables too.
 	cells, _ := fresh.outermostCells()
 	maps.Copy(cells, declared)
 	return fresh, cells

@@ -3,25 +3,25 @@ package vm
 // Snapshot is a copy of a machine's state, which shares its compiled code. The zero
 // Snapshot is the state that the top level left.
 type Snapshot struct {
-	state    state
-	arena    []Value
-	used     bitmap
-	chunks   []loaded
-	baseline *baseline
+	state  state
+	arena  []Value
+	used   bitmap
+	chunks []loaded
+	history
 
 	// What another machine needs to read it.
 	program *program
 	natives []native
 	views   Views
 
-	// saved is all that a decoded snapshot has.
-	saved *saved
+	// A decoded snapshot has only its history, and this image.
+	encoded []byte
 }
 
 // Bytes returns about how much memory the copy holds.
 func (s *Snapshot) Bytes() int {
-	if s.saved != nil {
-		return len(s.saved.base) + len(s.saved.played)
+	if s.encoded != nil {
+		return len(s.baseline.encoded) + len(s.encoded)
 	}
 	return (cap(s.arena) + cap(s.used)) * word
 }
@@ -36,16 +36,20 @@ func (vm *VM) mustBeIdle() {
 func (vm *VM) current() Snapshot {
 	vm.mustBeIdle()
 	vm.EnterTick()
+	return vm.shared()
+}
+
+func (vm *VM) shared() Snapshot {
 	vm.park()
 	return Snapshot{
-		state:    vm.state,
-		arena:    vm.arena[:vm.end/word],
-		used:     vm.used[:(vm.end/granule+63)/64],
-		chunks:   vm.chunks,
-		baseline: vm.baseline,
-		program:  vm.program,
-		natives:  vm.natives,
-		views:    vm.views,
+		state:   vm.state,
+		arena:   vm.arena[:vm.end/word],
+		used:    vm.used[:(vm.end/granule+63)/64],
+		chunks:  vm.chunks,
+		history: vm.history,
+		program: vm.program,
+		natives: vm.natives,
+		views:   vm.views,
 	}
 }
 
@@ -60,11 +64,12 @@ func (vm *VM) Snapshot(dst *Snapshot) {
 
 // copyBack restores a snapshot that this machine made.
 func (vm *VM) copyBack(src *Snapshot) {
+	vm.flushCaches()
 	if len(src.arena) >= len(vm.arena) {
 		vm.resize(len(src.arena)*word + granule)
 	}
 	vm.state = src.state
-	vm.baseline = src.baseline
+	vm.history = src.history
 	copy(vm.arena[1:], src.arena[1:]) // the first word is the arena's own size
 	clear(vm.used[copy(vm.used, src.used):])
 	vm.chunks = append(vm.chunks[:0], src.chunks...)

@@ -14,6 +14,9 @@ type Config struct {
 	Host Host
 	// Source returns the code of a file that a tick had loaded, when a state is restored.
 	Source func(file string) (*compile.Chunk, error)
+	// Require runs a module that a tick had required, when a state is restored under changed
+	// code. It must let the module change nothing but the heap.
+	Require func(module string) error
 	// Stress collects after each allocation, as soon as that is safe. It is for tests.
 	Stress bool
 }
@@ -72,10 +75,9 @@ type VM struct {
 	walker     walker
 
 	program *program
-	// baseline is the one that this heap grew from, which may have come with a save.
-	baseline *baseline
-	views    Views
-	frames   frameState
+	history
+	views  Views
+	frames frameState
 
 	gets, sets lookups
 	rows       [ViewKinds]row

@@ -101,6 +101,6 @@ func (vm *VM) renumber() {
 	if vm.baseline != nil {
 		// Frames must not know an object again by the number that it has in an earlier snapshot.
 		renewed := *vm.baseline
-		vm.baseline = &renewed
+		vm.history = history{baseline: &renewed}
 	}
 }
