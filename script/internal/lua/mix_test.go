@@ -26,7 +26,8 @@ func processorTime() time.Duration {
 // same, and reports the ratio of their best times.
 func BenchmarkMix(b *testing.B) {
 	files, _ := filepath.Glob("../../../bench/internal/luamix/*.lua")
-	for _, file := range files {
+	second, _ := filepath.Glob("../../../bench/internal/luamix/second/*.lua")
+	for _, file := range append(files, second...) {
 		source, err := os.ReadFile(file)
 		if err != nil {
 			b.Fatal(err)

@@ -12,11 +12,12 @@ import (
 type matcher struct {
 	l             *vm.VM
 	text, pattern string
-	captures      []capture
+	captures [maxCaptures]capture
+	count int // of captures
 	depth         int
 }
 
-type capture struct{ start, end int }
+type capture struct{ start, end int32 }
 
 const (
 	noMatch = -1
@@ -29,15 +30,62 @@ const (
 	maxBacktrack = 5000
 )
 
-func (m *matcher) at(start int) int {
-	m.captures = m.captures[:0]
-	return m.match(start, 0)
+// search returns the first match that begins at a place or, unless it is anchored, after it.
+func (m *matcher) search(from int, anchored bool) (whole capture, found bool) {
+	first := ""
+	if !anchored && from < len(m.text) {
+		first = m.opening()
+	}
+	for start := from; start <= len(m.text); start++ {
+		if first != "" {
+			start = m.skipTo(start, first)
+		}
+		m.count = 0
+		if end := m.sequence(start, 0); end != noMatch {
+			return capture{int32(start), int32(end)}, true
+		}
+		if anchored {
+			break
+		}
+	}
+	return capture{}, false
+}
+
+// opening returns the class that each match must begin with, or nothing.
+func (m *matcher) opening() string {
+	p := 0
+	if len(m.pattern) > 1 && m.pattern[0] == '(' {
+		p++
+	}
+	rest := m.pattern[p:]
+	switch {
+	case rest == "" || rest[0] == '(' || rest[0] == ')' || rest[0] == '$':
+		return ""
+	case len(rest) > 1 && rest[0] == '%' && (rest[1] == 'b' || rest[1] == 'f' || isDigit(rest[1])):
+		return ""
+	}
+	class := m.class(p)
+	rest = rest[len(class):]
+	if rest != "" && (rest[0] == '?' || rest[0] == '*' || rest[0] == '-') {
+		return ""
+	}
+	return class
+}
+
+// skipTo returns the place of the next byte of a class, or the end of the text.
+func (m *matcher) skipTo(from int, class string) int {
+	s := from
+	for s < len(m.text) && !inItem(m.text[s], class) {
+		s++
+	}
+	m.l.Charge((s - from) * len(class) / 4)
+	return s
 }
 
 // value returns a capture. With none, the first is the whole match.
 func (m *matcher) value(i int, whole capture) vm.Value {
 	c := whole
-	if i < len(m.captures) {
+	if i < m.count {
 		c = m.captures[i]
 	} else if i > 0 {
 		m.l.Refuse("invalid capture index")
@@ -46,14 +94,14 @@ func (m *matcher) value(i int, whole capture) vm.Value {
 	case stillOpen:
 		m.l.Refuse("unfinished capture")
 	case justPosition:
-		return vm.Int(c.start + 1)
+		return vm.Int(int(c.start) + 1)
 	}
 	return m.l.String(m.text[c.start:c.end])
 }
 
 // push pushes the captures, or with none the whole match, and returns their count.
 func (m *matcher) push(whole capture) int {
-	n := max(len(m.captures), 1)
+	n := max(m.count, 1)
 	for i := range n {
 		m.l.Push(m.value(i, whole))
 	}
@@ -124,12 +172,17 @@ func (m *matcher) repeated(s int, class string, how byte, p int) int {
 	}
 	n := 0
 	least := 0
-	for m.has(s+n, class) && (how != '?' || n == 0) {
-		n++
+	if how != '?' {
+		n = m.run(s, class)
+	} else if m.has(s, class) {
+		n = 1
 	}
-	m.l.Charge(n / 4)
+	m.l.Charge(n * len(class) / 4)
 	if how == '+' {
 		least = 1
+	}
+	if p == len(m.pattern) && n >= least {
+		return s + n
 	}
 	for ; n >= least; n-- {
 		if end := m.match(s+n, p); end != noMatch {
@@ -139,27 +192,28 @@ func (m *matcher) repeated(s int, class string, how byte, p int) int {
 	return noMatch
 }
 
-func (m *matcher) open(s, p, kind int) int {
-	if len(m.captures) == maxCaptures {
+func (m *matcher) open(s, p int, kind int32) int {
+	if m.count == maxCaptures {
 		m.l.Refuse("too many captures")
 	}
-	m.captures = append(m.captures, capture{s, kind})
+	m.captures[m.count] = capture{int32(s), kind}
+	m.count++
 	end := m.match(s, p)
 	if end == noMatch {
-		m.captures = m.captures[:len(m.captures)-1]
+		m.count--
 	}
 	return end
 }
 
 func (m *matcher) close(s, p int) int {
-	i := len(m.captures) - 1
+	i := m.count - 1
 	for i >= 0 && m.captures[i].end != stillOpen {
 		i--
 	}
 	if i < 0 {
 		m.l.Refuse("invalid pattern capture")
 	}
-	m.captures[i].end = s
+	m.captures[i].end = int32(s)
 	end := m.match(s, p)
 	if end == noMatch {
 		m.captures[i].end = stillOpen
@@ -169,14 +223,15 @@ func (m *matcher) close(s, p int) int {
 
 // again matches what an earlier capture did.
 func (m *matcher) again(s, i int) int {
-	if i < 0 || i >= len(m.captures) || m.captures[i].end == stillOpen {
+	if i < 0 || i >= m.count || m.captures[i].end == stillOpen {
 		m.l.Refuse("invalid capture index")
 	}
 	c := m.captures[i]
 	if c.end == justPosition || !strings.HasPrefix(m.text[s:], m.text[c.start:c.end]) {
 		return noMatch
 	}
-	return s + c.end - c.start
+	m.l.Charge(int(c.end-c.start) / 16)
+	return s + int(c.end-c.start)
 }
 
 func (m *matcher) balanced(s int, brackets string) int {
@@ -239,6 +294,7 @@ func (m *matcher) class(p int) string {
 		if rest[i] == '%' {
 			i++
 		} else if rest[i] == ']' && i > first {
+			m.l.Charge(i / 8)
 			return rest[:i+1]
 		}
 	}
@@ -246,71 +302,22 @@ func (m *matcher) class(p int) string {
 	return ""
 }
 
-func (m *matcher) has(s int, class string) bool {
-	switch {
-	case s >= len(m.text):
-		return false
-	case class[0] == '%':
-		return inClass(m.text[s], class[1])
-	case class[0] == '[':
-		return inSet(m.text[s], class)
-	}
-	return class[0] == '.' || class[0] == m.text[s]
-}
+func (m *matcher) has(s int, class string) bool { return s < len(m.text) && inItem(m.text[s], class) }
 
-func inSet(c byte, set string) bool {
-	set, negated := strings.CutPrefix(set[1:len(set)-1], "^")
-	for set != "" {
-		var found bool
-		switch {
-		case set[0] == '%' && len(set) > 1:
-			found = inClass(c, set[1])
-			set = set[2:]
-		case len(set) > 2 && set[1] == '-':
-			found = set[0] <= c && c <= set[2]
-			set = set[3:]
-		default:
-			found = set[0] == c
-			set = set[1:]
+// run returns how many bytes from a place on are of a class.
+func (m *matcher) run(s int, class string) int {
+	end := s
+	switch class[0] {
+	case '.':
+		end = len(m.text)
+	case '%':
+		for end < len(m.text) && inClass(m.text[end], class[1]) {
+			end++
 		}
-		if found {
-			return !negated
-		}
-	}
-	return negated
-}
-
-func isDigit(c byte) bool  { return c-'0' < 10 }
-func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
-
-func inClass(c, class byte) bool {
-	if !isLetter(class) {
-		return c == class
-	}
-	var in bool
-	switch class | 0x20 {
-	case 'a':
-		in = isLetter(c)
-	case 'c':
-		in = c < ' ' || c == 0x7f
-	case 'd':
-		in = isDigit(c)
-	case 'l':
-		in = c-'a' < 26
-	case 'p':
-		in = c > ' ' && c < 0x7f && !isLetter(c) && !isDigit(c)
-	case 's':
-		in = c == ' ' || c-'\t' < 5
-	case 'u':
-		in = c-'A' < 26
-	case 'w':
-		in = isLetter(c) || isDigit(c)
-	case 'x':
-		in = isDigit(c) || (c|0x20)-'a' < 6
-	case 'z':
-		in = c == 0
 	default:
-		return c == class
+		for m.has(end, class) {
+			end++
+		}
 	}
-	return in == (class >= 'a')
+	return end - s
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
@@ -112,7 +113,7 @@ func find(l *vm.VM, positions bool) int {
 	text := l.StringArg(1)
 	pattern := l.StringArg(2)
 	start := min(max(absolute(text, l.OptionalInt(3, 1))-1, 0), len(text))
-	if positions && (l.Arg(4).Truth() || !strings.ContainsAny(pattern, "^$*+?.([%-")) {
+	if positions && (l.Arg(4).Truth() || isPlain(pattern)) {
 		i := strings.Index(text[start:], pattern)
 		if i < 0 {
 			l.Charge((len(text) - start) / 16)
@@ -123,21 +124,18 @@ func find(l *vm.VM, positions bool) int {
 	}
 	pattern, anchored := strings.CutPrefix(pattern, "^")
 	m := matcher{l: l, text: text, pattern: pattern}
-	for ; start <= len(text); start++ {
-		end := m.at(start)
-		switch {
-		case end == noMatch && anchored:
-			return l.Return(vm.Nil)
-		case end == noMatch:
-		case !positions:
-			return m.push(capture{start, end})
-		case len(m.captures) == 0:
-			return l.Return(vm.Int(start+1), vm.Int(end))
-		default:
-			return l.Return(vm.Int(start+1), vm.Int(end)) + m.push(capture{})
-		}
+	whole, found := m.search(start, anchored)
+	switch {
+	case !found:
+		return l.Return(vm.Nil)
+	case !positions:
+		return m.push(whole)
 	}
-	return l.Return(vm.Nil)
+	n := l.Return(vm.Int(int(whole.start)+1), vm.Int(int(whole.end)))
+	if m.count > 0 {
+		n += m.push(whole)
+	}
+	return n
 }
 
 // nextMatch is the function that gmatch returns. Its upvalues are the text, the pattern and
@@ -145,13 +143,12 @@ func find(l *vm.VM, positions bool) int {
 func nextMatch(l *vm.VM) int {
 	self := l.Self()
 	m := matcher{l: l, text: l.Text(l.Upvalue(self, 0)), pattern: l.Text(l.Upvalue(self, 1))}
-	for start := int(l.Upvalue(self, 2).Float()); start <= len(m.text); start++ {
-		if end := m.at(start); end != noMatch {
-			l.SetUpvalue(self, 2, vm.Int(max(end, start+1)))
-			return m.push(capture{start, end})
-		}
+	whole, found := m.search(max(int(geom.Int32(l.Upvalue(self, 2).Float())), 0), false)
+	if !found {
+		return 0
 	}
-	return 0
+	l.SetUpvalue(self, 2, vm.Int(int(max(whole.end, whole.start+1))))
+	return m.push(whole)
 }
 
 func (lib *library) gsub(l *vm.VM) int {
@@ -163,28 +160,27 @@ func (lib *library) gsub(l *vm.VM) int {
 	most := l.OptionalInt(4, len(text)+1)
 	m := matcher{l: l, text: text, pattern: pattern}
 	out := lib.buffer()
-	at := 0
+	copied := 0 // how much of the text is accounted for
 	count := 0
-	for count < most {
-		end := m.at(at)
-		if end != noMatch {
-			count++
-			out = m.replace(out, capture{at, end})
-			l.CheckSize(len(out))
-		}
-		if end > at {
-			at = end
-		} else if at < len(text) {
-			out = append(out, text[at])
-			at++
-		} else {
+	for from := 0; count < most; {
+		whole, found := m.search(from, anchored)
+		if !found {
 			break
 		}
+		count++
+		out = m.replace(append(out, text[copied:whole.start]...), whole)
+		l.CheckSize(len(out))
+		copied = int(whole.end)
+		from = max(copied, int(whole.start)+1)
 		if anchored {
 			break
 		}
 	}
-	return lib.finish(l, append(out, text[at:]...)) + l.Return(vm.Int(count))
+	if count == 0 {
+		lib.spare = out
+		return l.Return(l.Arg(1), vm.Int(0))
+	}
+	return lib.finish(l, append(out, text[copied:]...)) + l.Return(vm.Int(count))
 }
 
 // replace appends what gsub's third argument makes of a match.

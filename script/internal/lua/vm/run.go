@@ -99,10 +99,16 @@ reload:
 			goto getField
 		case compile.Method:
 			v = *r.at(in.b)
+			*r.at(in.a + 1) = v // dead until this instruction ends
+			if v.IsString() && vm.metatables[TypeString] != 0 {
+				t = m.table(vm.metatables[TypeString])
+				if slot := m.shape(t.shape).find(vm.names[nameIndex]); slot != noSlot {
+					v = *m.nth(t.slots, slot)
+				}
+			}
 			if !v.IsTable() {
 				goto slow
 			}
-			*r.at(in.a + 1) = v // dead until this instruction ends
 			t = m.table(v.ref())
 			goto getField
 		case compile.GetField:

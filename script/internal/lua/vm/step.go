@@ -149,6 +149,9 @@ func (vm *VM) stepGet(in *instruction, object, key Value) {
 	if object.IsString() && key.IsString() {
 		if methods := vm.metamethod(object, nameIndex); methods.IsTable() {
 			if v := vm.slotValue(methods.ref(), key); v != Nil {
+				if in.op == compile.Method {
+					vm.cacheGet(in, methods.ref())
+				}
 				vm.finish(in, v)
 				return
 			}
