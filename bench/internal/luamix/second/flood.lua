@@ -1,6 +1,6 @@
 -- Flood fills over a sparse map whose keys are strings, with a queue that shifts.
 local walls, reached = {}, 0
-for i = 1, 400 do walls[i * 7 % 40 .. "," .. i * 13 % 41] = true end
+for i = 1, 250 do walls[i * i % 37 .. "," .. i * 13 % 41] = true end
 local steps = { { 1, 0 }, { -1, 0 }, { 0, 1 }, { 0, -1 } }
 for start = 1, 5 do
   local seen, queue = {}, { { start, 2 * start, 0 } }

@@ -11,7 +11,7 @@ for tick = 1, 400 do
     if unit.dies <= tick then
       alive[unit] = nil
       by_id[unit.id] = nil
-    elseif by_id[unit.id - 17] then
+    elseif (by_id[unit.id - 17] or unit).dies > tick + 5 then
       sum = sum + 1
     end
   end

@@ -54,7 +54,9 @@ func iterator(start vm.Value) vm.Native {
 
 func next(l *vm.VM) int {
 	t := tableArg(l)
-	key, v, _ := l.Next(t, l.After(t, l.Arg(2)))
+	from := l.After(t, l.Arg(2))
+	key, v, to := l.Next(t, from)
+	l.Charge(l.Skipped(t, from, to, key) / (4 * itemsPerUnit))
 	if key == vm.Nil {
 		return l.Return(vm.Nil)
 	}

@@ -110,7 +110,7 @@ func getInfo(l *vm.VM) int {
 	if f.Code != nil {
 		what = "Lua"
 		file = f.File
-		source = sourceName(file)
+		source = sourceName(f)
 		first, last = f.Code.Line, f.Code.EndLine
 		current = f.Line
 		upvalues = len(f.Code.Upvalues)

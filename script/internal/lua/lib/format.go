@@ -3,6 +3,7 @@ package lib
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -41,21 +42,88 @@ func (lib *library) format(l *vm.VM) int {
 	}
 }
 
-// append converts argument n. What needs no padding needs no memory either.
+// append converts argument n. Only numbers with flags of sign or form need package fmt.
 func (d directive) append(out []byte, l *vm.VM, n int) []byte {
-	if d.flags == "" && d.width == 0 {
-		switch {
-		case d.verb == 'd' && d.precision < 0:
-			return strconv.AppendInt(out, toInteger(l.NumberArg(n)), 10)
-		case d.verb == 'f' && d.precision >= 0 && math.Abs(l.NumberArg(n)) <= math.MaxFloat64:
-			return strconv.AppendFloat(out, l.NumberArg(n), 'f', d.precision, 64)
+	start := len(out)
+	switch d.verb {
+	case 'c':
+		return d.pad(append(out, byte(l.IntArg(n))), start, ' ')
+	case 's':
+		if v := l.Arg(n); !v.IsString() && !v.IsNumber() {
+			l.SetArg(n, ToString(l, v)) // as in LuaJIT
 		}
+		s := l.StringArg(n)
+		if d.precision >= 0 {
+			s = s[:min(d.precision, len(s))]
+		}
+		return d.pad(append(out, s...), start, ' ')
+	case 'q':
+		return appendQuoted(out, l.StringArg(n))
+	case 'd', 'i':
+		x := toInteger(l.NumberArg(n))
+		if d.onlyPads() && d.precision < 0 {
+			return d.padNumber(strconv.AppendInt(out, x, 10), start)
+		}
+		return fmt.Appendf(out, d.inGo('d'), x)
+	case 'u', 'o', 'x', 'X':
+		return d.appendUnsigned(out, l.NumberArg(n))
+	case 'e', 'E', 'f', 'g', 'G':
+		return d.appendFloat(out, l.NumberArg(n))
 	}
-	return append(out, d.apply(l, n)...)
+	l.Refuse("invalid option '%%%c' to 'format'", d.verb)
+	return nil
 }
 
+func (d directive) onlyPads() bool { return d.flags == "" || d.flags == "0" || d.flags == "-" }
+
+// pad fills what has been appended since start to the width. It counts bytes, where Go
+// would count characters.
+func (d directive) pad(out []byte, start int, fill byte) []byte {
+	for len(out)-start < d.width {
+		if strings.Contains(d.flags, "-") {
+			out = append(out, fill)
+		} else {
+			out = slices.Insert(out, start, fill)
+		}
+	}
+	return out
+}
+
+func (d directive) padNumber(out []byte, start int) []byte {
+	if d.flags != "0" {
+		return d.pad(out, start, ' ')
+	}
+	if out[start] == '-' { // zeros come after the sign
+		start++
+		d.width--
+	}
+	return d.pad(out, start, '0')
+}
+
+func appendQuoted(out []byte, s string) []byte {
+	out = append(out, '"')
+	for i := range len(s) {
+		switch c := s[i]; c {
+		case '"', '\\', '\n':
+			out = append(out, '\\', c)
+		case '\r':
+			out = append(out, `\r`...)
+		case 0:
+			out = append(out, `\000`...)
+		default:
+			out = append(out, c)
+		}
+	}
+	return append(out, '"')
+}
+
+func isFlag(c byte) bool { return c == '-' || c == '+' || c == ' ' || c == '#' || c == '0' }
+
 func (d *directive) parse(l *vm.VM, s string) (rest string) {
-	rest = strings.TrimLeft(s, "-+ #0")
+	rest = s
+	for rest != "" && isFlag(rest[0]) {
+		rest = rest[1:]
+	}
 	d.flags = s[:len(s)-len(rest)]
 	if len(d.flags) > 5 {
 		l.Refuse("invalid format (repeated flags)")
@@ -83,32 +151,6 @@ func (d *directive) parse(l *vm.VM, s string) (rest string) {
 	return rest[1:]
 }
 
-func (d directive) apply(l *vm.VM, n int) string {
-	switch d.verb {
-	case 'c':
-		return d.pad(string([]byte{byte(l.IntArg(n))}))
-	case 'd', 'i':
-		return fmt.Sprintf(d.inGo('d'), toInteger(l.NumberArg(n)))
-	case 'u', 'o', 'x', 'X':
-		return d.unsigned(l.NumberArg(n))
-	case 'e', 'E', 'f', 'g', 'G':
-		return d.float(l.NumberArg(n))
-	case 'q':
-		return `"` + strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\n", "\\\n", "\r", `\r`, "\x00", `\000`).Replace(l.StringArg(n)) + `"`
-	case 's':
-		if v := l.Arg(n); !v.IsString() && !v.IsNumber() {
-			l.SetArg(n, ToString(l, v)) // as in LuaJIT
-		}
-		s := l.StringArg(n)
-		if d.precision >= 0 {
-			s = s[:min(d.precision, len(s))]
-		}
-		return d.pad(s)
-	}
-	l.Refuse("invalid option '%%%c' to 'format'", d.verb)
-	return ""
-}
-
 func (d directive) inGo(verb byte) string {
 	spec := "%" + d.flags
 	if d.width > 0 {
@@ -120,21 +162,15 @@ func (d directive) inGo(verb byte) string {
 	return spec + string(verb)
 }
 
-// pad counts bytes, where Go would count characters.
-func (d directive) pad(s string) string {
-	fill := strings.Repeat(" ", max(d.width-len(s), 0))
-	if strings.Contains(d.flags, "-") {
-		return s + fill
-	}
-	return fill + s
-}
-
-func (d directive) unsigned(x float64) string {
+func (d directive) appendUnsigned(out []byte, x float64) []byte {
 	n := uint64(toInteger(x))
 	if x >= 1<<63 && x < 1<<64 {
 		n = uint64(x)
 	}
-	d.flags = strings.NewReplacer("+", "", " ", "").Replace(d.flags)
+	if d.verb == 'x' && d.onlyPads() && d.precision < 0 {
+		return d.padNumber(strconv.AppendUint(out, n, 16), len(out))
+	}
+	d.flags = strings.ReplaceAll(strings.ReplaceAll(d.flags, "+", ""), " ", "")
 	switch {
 	case d.verb == 'u':
 		d.verb = 'd'
@@ -143,10 +179,10 @@ func (d directive) unsigned(x float64) string {
 	case d.verb != 'o' && d.precision < 0 && strings.Contains(d.flags, "#") && strings.Contains(d.flags, "0") && !strings.Contains(d.flags, "-"):
 		d.width -= len("0x") // Go leaves the prefix out of a width that zeros fill
 	}
-	return fmt.Sprintf(d.inGo(d.verb), n)
+	return fmt.Appendf(out, d.inGo(d.verb), n)
 }
 
-func (d directive) float(x float64) string {
+func (d directive) appendFloat(out []byte, x float64) []byte {
 	if math.IsInf(x, 0) || x != x {
 		s := string(vm.AppendNumber(nil, x))
 		if x > 0 && strings.Contains(d.flags, "+") {
@@ -155,10 +191,13 @@ func (d directive) float(x float64) string {
 		if d.verb < 'a' {
 			s = strings.ToUpper(s)
 		}
-		return d.pad(s)
+		return d.pad(append(out, s...), len(out), ' ')
 	}
 	if d.precision < 0 {
 		d.precision = 6
 	}
-	return fmt.Sprintf(d.inGo(d.verb), x)
+	if d.onlyPads() {
+		return d.padNumber(strconv.AppendFloat(out, x, d.verb, d.precision, 64), len(out))
+	}
+	return fmt.Appendf(out, d.inGo(d.verb), x)
 }

@@ -58,20 +58,22 @@ func chunkName(name string) string {
 	if strings.HasPrefix(name, "=") || strings.HasPrefix(name, "@") {
 		return name[1:]
 	}
-	end := strings.IndexAny(name+"\n", "\r\n")
-	end = min(end, maxChunkName)
+	end := strings.IndexAny(name[:min(len(name), maxChunkName)]+"\n", "\r\n")
 	if end < len(name) {
 		name = name[:end] + "..."
 	}
 	return `[string "` + name + `"]`
 }
 
-// sourceName undoes chunkName, but for what that has cut off.
-func sourceName(file string) string {
-	if text, ok := strings.CutPrefix(file, `[string "`); ok {
+// sourceName undoes chunkName for a function's chunk.
+func sourceName(f vm.Frame) string {
+	if f.Text != "" && chunkName(f.Text) == f.File {
+		return f.Text
+	}
+	if text, ok := strings.CutPrefix(f.File, `[string "`); ok {
 		return strings.TrimSuffix(text, `"]`)
 	}
-	return "@" + file
+	return "@" + f.File
 }
 
 func loadString(l *vm.VM) int {

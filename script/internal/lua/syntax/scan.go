@@ -183,12 +183,15 @@ func (s *scanner) numeral() {
 
 // ParseNumber reads a decimal or hexadecimal number, with spaces round it.
 func ParseNumber(s string) (float64, bool) {
-	s = strings.Trim(s, Spaces)
-	if strings.ContainsAny(s, "xX") && !strings.ContainsAny(s, "pP") {
+	s = strings.TrimFunc(s, func(c rune) bool { return c == ' ' || c >= '\t' && c <= '\r' })
+	if s == "" || strings.IndexByte("0123456789+-.iInN", s[0]) < 0 || strings.Contains(s, "_") {
+		return 0, false
+	}
+	if unsigned := strings.TrimPrefix(strings.TrimPrefix(s, "-"), "+"); len(unsigned) > 1 && unsigned[1]|0x20 == 'x' && !strings.ContainsAny(s, "pP") {
 		s += "p0"
 	}
 	x, err := strconv.ParseFloat(s, 64)
-	return x, (err == nil || errors.Is(err, strconv.ErrRange)) && !strings.Contains(s, "_")
+	return x, err == nil || errors.Is(err, strconv.ErrRange)
 }
 
 // bracket returns how many "=" the long bracket here has, or -1 if there is none.

@@ -52,6 +52,8 @@ type Frame struct {
 	Code *compile.Function
 	File string
 	Line int
+	// Text is that of its chunk, if a script loaded it from a string.
+	Text string
 	// Kind and Name say how its caller named it, as in [compile.Operand].
 	Kind, Name string
 	at         frame // of a call
@@ -78,6 +80,7 @@ func (vm *VM) describe(f ref, pc address) Frame {
 	if source, at := chunkAt(vm.chunks, pc); source.File != Builtin {
 		d.Code = vm.functions[pc/stride]
 		d.File = source.File
+		d.Text = source.Text
 		d.Line = int(source.Code[at].Line)
 	}
 	return d

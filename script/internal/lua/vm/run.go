@@ -457,7 +457,28 @@ reload:
 			}
 		case compile.Iterate:
 			control := r.from(in.a)
-			if !control.at(0).IsFunction() || !control.at(1).IsTable() || in.c > 2 {
+			if !control.at(0).IsFunction() {
+				goto slow
+			}
+			if f := m.closure(control.at(0).ref()); f.entry != 0 {
+				// An iterator in Lua is called as any function is.
+				enter := vm.fetch(f.entry)
+				callee := control.from(5)
+				if enter.c != 0 || enter.a > 2 || m.offset(callee.base)+ref(enter.b)*word+slack > vm.stackEnd {
+					goto slow
+				}
+				*callee.link() = makeLink(vm.addressOf(in), control.at(0).ref())
+				*callee.at(0) = *control.at(1)
+				*callee.at(1) = *control.at(2)
+				r = callee
+				in = enter.next()
+				vm.fuel -= int64(enter.j)
+				if vm.fuel < 0 {
+					goto poll
+				}
+				continue
+			}
+			if !control.at(1).IsTable() || in.c > 2 {
 				goto slow
 			}
 			t = m.table(control.at(1).ref())
@@ -492,6 +513,7 @@ reload:
 				}
 				*control.at(3)++
 				if v == Nil {
+					vm.fuel-- // or an endless loop over an emptied table would cost nothing
 					continue
 				}
 			default:
@@ -675,25 +697,29 @@ reload:
 	intrinsic: // v
 		{
 			args := r.from(in.a + 1)
+			given := ref(in.b)
+			if in.b == compile.Many {
+				given = (vm.top - m.offset(args.base)) / word
+			}
 			x := args.float(0)
 			switch which := m.closure(v.ref()).intrinsic; {
 			case in.c > 1 && in.c != compile.Many:
 				goto slow
-			case in.b == 1 && which == isFloor:
+			case given == 1 && which == isFloor:
 				x = floor(x)
-			case in.b == 1 && which == isSqrt:
+			case given == 1 && which == isSqrt:
 				x = math.Sqrt(x)
-			case in.b == 1 && which == isAbs:
+			case given == 1 && which == isAbs:
 				x = math.Abs(x)
-			case in.b == 2 && (which == isMin || which == isMax):
+			case given == 2 && (which == isMin || which == isMax):
 				y := args.float(1)
 				if y != y || which == isMin && y < x || which == isMax && y > x {
 					x = y
 				}
-			case in.b == 1 && which == isType:
+			case given == 1 && which == isType:
 				v = vm.names[nameTypes+name(args.at(0).Type())]
 				goto answer
-			case in.b == 2 && which == isSetMetatable && args.at(0).IsTable() && args.at(1).IsTable():
+			case given == 2 && which == isSetMetatable && args.at(0).IsTable() && args.at(1).IsTable():
 				v = *args.at(0)
 				t = m.table(v.ref())
 				if t.meta != 0 || t.flags&watched != 0 || t.serial < vm.barrier {
@@ -701,7 +727,7 @@ reload:
 				}
 				t.meta = args.at(1).ref()
 				goto answer
-			case in.b == 2 && which == isInsert && in.c == 0 && args.at(0).IsTable() && *args.at(1) != Nil:
+			case given == 2 && which == isInsert && in.c == 0 && args.at(0).IsTable() && *args.at(1) != Nil:
 				t = m.table(args.at(0).ref())
 				if t.serial < vm.barrier || !m.tryAppend(t, *args.at(1)) {
 					goto slow

@@ -387,6 +387,7 @@ func (vm *VM) stepIterate(in *instruction) {
 		at = vm.After(state, control)
 	}
 	key, v, next := vm.Next(state, at)
+	vm.fuel -= int64(vm.Skipped(state, at, next, key))
 	*vm.register(in.a + 3) = Value(next)
 	for i := range in.c {
 		*vm.register(in.top + i) = Nil

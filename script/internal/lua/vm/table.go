@@ -264,6 +264,19 @@ func (vm *VM) Next(from Value, at Cursor) (key, v Value, next Cursor) {
 	return Nil, Nil, at
 }
 
+// Skipped returns how many entries with no value [VM.Next] passed between two cursors.
+// Whatever traverses for a script charges them to the budget.
+func (vm *VM) Skipped(t Value, from, to Cursor, key Value) int {
+	n := int(to) - int(from)
+	if from < inSlots && to >= inSlots {
+		n = int(to-inSlots) + max(vm.Len(t)-int(from), 0)
+	}
+	if key != Nil {
+		n--
+	}
+	return n
+}
+
 // After returns the cursor that follows a key, or raises an error.
 func (vm *VM) After(from, key Value) Cursor {
 	if key == Nil {
