@@ -158,3 +158,21 @@ func TestCallsAllocateNothingInGo(t *testing.T) {
 		t.Errorf("%v allocations", n)
 	}
 }
+
+// Or an endless loop round one of these would take minutes to spend its budget.
+func TestLongWorkIsChargedByItsSize(t *testing.T) {
+	for _, work := range []string{
+		"tonumber(digits)", "local _ = digits <= digits", "next(emptied)", "for _ in pairs(emptied) do end", "table.maxn(emptied)",
+		"collectgarbage()", "utf8.len(digits)", "digits:find '[^%d]'",
+	} {
+		m := newMachine(t, vm.Config{})
+		m.must(`digits, emptied = ("1"):rep(1e6), {}
+			for i = 1, 4e5 do emptied[i] = i end
+			for i = 1, 4e5 - 1 do emptied[i] = nil end`)
+		before := m.Budget()
+		m.must(work)
+		if cost := before - m.Budget(); cost < 10_000 {
+			t.Errorf("%s cost %d", work, cost)
+		}
+	}
+}

@@ -210,6 +210,7 @@ func ToString(l *vm.VM, v vm.Value) vm.Value {
 	if handler := l.Metafield(v, "__tostring"); handler != vm.Nil {
 		return l.Call(handler, v)
 	}
+	l.Charge(directiveCost)
 	var text [32]byte
 	switch v.Type() {
 	case vm.TypeNil:

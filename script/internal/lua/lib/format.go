@@ -10,6 +10,13 @@ import (
 	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
+const (
+	// directiveCost is what a conversion takes from the budget, beside a unit for each byte
+	// up to the most that a number can have.
+	directiveCost = 10
+	maxNumberText = 400
+)
+
 // directive is one conversion of string.format, as C's printf reads it.
 type directive struct {
 	flags            string
@@ -36,7 +43,9 @@ func (lib *library) format(l *vm.VM) int {
 		}
 		var d directive
 		rest = d.parse(l, after)
+		size := len(out)
 		out = d.append(out, l, n)
+		l.Charge(directiveCost + min(len(out)-size, maxNumberText))
 		l.CheckSize(len(out))
 		n++
 	}

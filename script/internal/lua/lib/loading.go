@@ -12,6 +12,8 @@ import (
 const (
 	// compileCost is what a byte of source takes from the budget.
 	compileCost = 20
+	// chunkCost is what a chunk does, whatever its size.
+	chunkCost = 1000
 	// readCost is what asking for a file does.
 	readCost = 10_000
 	// maxChunkName is how much of a chunk's text stands for its name, as in Lua 5.1.
@@ -36,7 +38,7 @@ const (
 // loadSource pushes a function, or nil and a message. As in LuaJIT, a caller may give the
 // table of its globals.
 func loadSource(l *vm.VM, file, source string, from origin, env vm.Value) int {
-	l.Charge(compileCost * len(source))
+	l.Charge(chunkCost + compileCost*len(source))
 	// The chunk keeps parts of both, which may be in the arena.
 	source = strings.Clone(source)
 	chunk, err := compile.Source(strings.Clone(file), source)

@@ -31,14 +31,14 @@ func (lib *library) openMath(l *vm.VM) {
 		{"deg", unary(func(x float64) float64 { return x / radiansPerDegree })},
 		{"exp", unary(geom.Exp[float64])},
 		{"floor", unary(math.Floor)},
-		{"fmod", binary(remainder)},
+		{"fmod", remainder},
 		{"frexp", frexp},
 		{"ldexp", binary(func(x, e float64) float64 { return math.Ldexp(x, int(geom.Int32(e))) })},
 		{"log", logarithm},
 		{"log10", unary(log10)},
 		{"max", extreme(func(x, best float64) bool { return x > best })},
 		{"min", extreme(func(x, best float64) bool { return x < best })},
-		{"mod", binary(remainder)},
+		{"mod", remainder},
 		{"modf", modf},
 		{"pow", binary(vm.Pow)},
 		{"rad", unary(func(x float64) float64 { return x * radiansPerDegree })},
@@ -54,12 +54,17 @@ func (lib *library) openMath(l *vm.VM) {
 	l.SetField(t, "pi", vm.Number(math.Pi))
 }
 
-// remainder is math.Mod, which is slow, with a short cut for whole numbers.
-func remainder(a, b float64) float64 {
+// remainder has a short cut for whole numbers, since math.Mod takes a step for each bit
+// of the quotient.
+func remainder(l *vm.VM) int {
+	a, b := l.NumberArg(1), l.NumberArg(2)
 	if x, y := toInteger(a), toInteger(b); x > 0 && y > 0 && float64(x) == a && float64(y) == b {
-		return float64(x % y)
+		return l.Return(vm.Number(float64(x % y)))
 	}
-	return math.Mod(a, b)
+	_, high := math.Frexp(a)
+	_, low := math.Frexp(b)
+	l.Charge(max(high-low, 0))
+	return l.Return(vm.Number(math.Mod(a, b)))
 }
 
 func tan(x float64) float64 {

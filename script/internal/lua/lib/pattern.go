@@ -12,8 +12,8 @@ import (
 type matcher struct {
 	l             *vm.VM
 	text, pattern string
-	captures [maxCaptures]capture
-	count int // of captures
+	captures      [maxCaptures]capture
+	count         int // of captures
 	depth         int
 }
 

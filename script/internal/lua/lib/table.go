@@ -111,12 +111,13 @@ func move(l *vm.VM) int {
 func maxIndex(l *vm.VM) int {
 	t := tableArg(l)
 	most := 0.0
-	for key, _, at := l.Next(t, 0); key != vm.Nil; key, _, at = l.Next(t, at) {
-		l.Charge(1)
+	key, _, at := l.Next(t, 0)
+	for ; key != vm.Nil; key, _, at = l.Next(t, at) {
 		if key.Float() > most {
 			most = key.Float()
 		}
 	}
+	l.Charge(l.Skipped(t, 0, at, vm.Nil))
 	return l.Return(vm.Number(most))
 }
 

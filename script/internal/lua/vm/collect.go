@@ -15,6 +15,8 @@ type collector struct {
 	weak       []ref // tables with weak values
 	doubtful   []ref // tables with keys that they do not keep alive
 	objects    uint32
+	values     int // in the tables that were traced
+	cost       int // to the budget of a script that asked
 	clearsWeak bool
 }
 
@@ -47,6 +49,7 @@ func (vm *VM) collect(clearsWeak bool) {
 	vm.drain()
 	// What frames hold has no say in what the world's weak tables keep.
 	objects := gc.objects
+	gc.cost = int(objects) + gc.values/4
 	if clearsWeak {
 		vm.clearWeakValues()
 		vm.clearWeakKeys()
@@ -200,6 +203,7 @@ func (vm *VM) traceTable(r ref) {
 	}
 	items := vm.values(t.items, t.length)
 	slots := vm.values(t.slots, s.count)
+	gc.values += len(items) + len(slots)
 	if mode != "" && strings.Contains(mode, "v") {
 		gc.weak = append(gc.weak, r)
 		for _, list := range [...][]Value{items, slots} {

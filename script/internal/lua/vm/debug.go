@@ -86,6 +86,9 @@ func (vm *VM) describe(f ref, pc address) Frame {
 	return d
 }
 
+// frameCost is what describing a call takes from the budget.
+const frameCost = 20
+
 // Frames yields the calls of a coroutine, or with Nil of the running thread, innermost
 // first. The loop must not run Lua or push.
 func (vm *VM) Frames(co Value) iter.Seq[Frame] {
@@ -95,7 +98,7 @@ func (vm *VM) Frames(co Value) iter.Seq[Frame] {
 			f = vm.parkedFrame(vm.must(co, tagThread))
 		}
 		for ; vm.callee(f) != 0; f = vm.caller(f) {
-			vm.fuel--
+			vm.fuel -= frameCost
 			d := vm.describe(vm.callee(f), f.pc)
 			d.at = f
 			_, from := vm.origin(f.base)

@@ -8,6 +8,8 @@ import (
 const (
 	// maxDepth is how deep calls from Go may nest, and coroutines.
 	maxDepth = 200
+	// throwCost is what an error takes from the budget.
+	throwCost = 50
 	// AllResults asks a call for every result.
 	AllResults = -1
 )
@@ -39,6 +41,7 @@ func (vm *VM) caught(failure thrown) Value {
 
 // Throw raises a value as an error. It does not return.
 func (vm *VM) Throw(v Value) {
+	vm.fuel -= throwCost
 	vm.thrown = thrown{value: v}
 	panic(&vm.thrown)
 }

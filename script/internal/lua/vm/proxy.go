@@ -9,7 +9,7 @@ import "math"
 
 const (
 	proxyClass = math.MaxUint32
-	// collectCost is what a collection takes from the budget, beside a unit for each object.
+	// collectCost is what a collection takes from the budget, beside what it traces.
 	collectCost = 5000
 )
 
@@ -54,8 +54,9 @@ func (vm *VM) markWithProxies(proxies ref) {
 // CollectAndFinalize is [VM.Collect] for a native. It is charged to the budget, and calls
 // the finalizers that are due.
 func (vm *VM) CollectAndFinalize() {
+	vm.Charge(collectCost)
 	vm.Collect()
-	vm.Charge(collectCost + int(vm.collector.objects))
+	vm.Charge(vm.collector.cost)
 	vm.finalize()
 }
 

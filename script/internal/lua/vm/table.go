@@ -264,8 +264,8 @@ func (vm *VM) Next(from Value, at Cursor) (key, v Value, next Cursor) {
 	return Nil, Nil, at
 }
 
-// Skipped returns how many entries with no value [VM.Next] passed between two cursors.
-// Whatever traverses for a script charges them to the budget.
+// Skipped returns how many places lie between two cursors, less that of the key which
+// [VM.Next] found, if any. Whatever traverses for a script charges them to the budget.
 func (vm *VM) Skipped(t Value, from, to Cursor, key Value) int {
 	n := int(to) - int(from)
 	if from < inSlots && to >= inSlots {
