@@ -50,9 +50,13 @@ func newCapturer(from *Snapshot) *capturer {
 	}
 }
 
+// typicalObject is about how many bytes of the arena one takes.
+const typicalObject = 64
+
 // capture returns the image of a snapshot, with any forks that lie in its arena.
 func (s Snapshot) capture(forks []fork) *image {
 	c := newCapturer(&s)
+	c.out.nodes = make([]node, 0, s.state.end/typicalObject)
 	for i, r := range s.state.metatables {
 		c.out.roots[i] = c.object(r)
 	}

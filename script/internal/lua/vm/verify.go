@@ -94,11 +94,22 @@ func (v *verifier) fits(chunk *compile.Chunk, function uint32, c call, registers
 			return false
 		case d.cursor && r >= 1<<32:
 			return false
-		case d.table && !(r.IsTable() && len(v.node(r).fields) >= d.keys && v.usesOf(r) <= 1):
+		case d.table && !(r.IsTable() && v.beginsWithNames(v.node(r), d.keys) && v.usesOf(r) <= 1):
 			return false
 		}
 	}
 	return true
+}
+
+// beginsWithNames says whether a table's first keys are different strings, as a template's are.
+func (v *verifier) beginsWithNames(table *node, count int) bool {
+	names := map[string]bool{}
+	for _, f := range table.fields[:min(count, len(table.fields))] {
+		if f.key.IsString() {
+			names[v.strings[f.key.ref()]] = true
+		}
+	}
+	return len(names) == count
 }
 
 // demandsAt returns a demand for each register that is live at an instruction.
