@@ -17,6 +17,9 @@ import (
 type Config struct {
 	// Seed is the seed of the world's random numbers.
 	Seed uint64
+	// Began is when the run began, for a game that tells the date. Like the seed, it is an
+	// input that a recording keeps. Zero means the start of the year 2000, in UTC.
+	Began time.Time
 	// Workers is how many threads run systems and chunks. Zero means one for each
 	// CPU. It never changes a result.
 	Workers int
@@ -82,6 +85,9 @@ func New(config Config) *App {
 	}
 	config.TickRate = cmp.Or(config.TickRate, 60)
 	config.MaxCatchUp = cmp.Or(config.MaxCatchUp, 4)
+	if config.Began.IsZero() {
+		config.Began = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
+	}
 	pool := config.Pool
 	if pool == nil {
 		pool = jobs.NewPool(config.Workers)
@@ -126,6 +132,9 @@ func (a *App) Logger() *slog.Logger { return cmp.Or(a.config.Logger, slog.Defaul
 
 // TickRate returns the number of ticks in a second.
 func (a *App) TickRate() int { return a.config.TickRate }
+
+// Began returns [Config.Began].
+func (a *App) Began() time.Time { return a.config.Began }
 
 // SetTickRate replaces [Config.TickRate], for a plugin that learns the rate from a
 // game's files. It fails if the rate is below 1, or would change once a system has

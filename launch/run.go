@@ -43,10 +43,11 @@ func (f *Flags) Run(game Game) error {
 		return err
 	}
 	if f.headless {
-		return f.run(game, 1, audio.Nowhere, (*run).playHeadless)
+		return f.run(game, app.Config{Seed: 1}, audio.Nowhere, (*run).playHeadless)
 	}
-	seed := uint64(time.Now().UnixMicro()) % 1e9 // short enough to type after --seed
-	err := f.run(game, seed, audio.Speakers, (*run).playInWindow)
+	now := time.Now()
+	seed := uint64(now.UnixMicro()) % 1e9 // short enough to type after --seed
+	err := f.run(game, app.Config{Seed: seed, Began: now.Truncate(time.Second)}, audio.Speakers, (*run).playInWindow)
 	switch {
 	case !errors.Is(err, window.ErrNoDisplay):
 		return err
@@ -54,22 +55,23 @@ func (f *Flags) Run(game Game) error {
 		return fmt.Errorf("%w; to run without one, use --headless --ticks N", err)
 	}
 	fmt.Fprintf(f.cmd.ErrOrStderr(), "%v, so this is a preview on the software renderer\n", err)
-	return f.run(game, 1, audio.Nowhere, (*run).preview)
+	return f.run(game, app.Config{Seed: 1}, audio.Nowhere, (*run).preview)
 }
 
-func (f *Flags) run(game Game, seed uint64, sound audio.Output, play func(*run) error) error {
-	if f.given("seed") {
-		seed = f.seed
-	} else if f.playing != nil {
-		seed = f.playing.Seed
+func (f *Flags) run(game Game, config app.Config, sound audio.Output, play func(*run) error) error {
+	if f.playing != nil {
+		config = app.Config{Seed: f.playing.Seed, Began: f.playing.Began}
+	} else if f.given("seed") {
+		config = app.Config{Seed: f.seed} // and the fixed date, so that the run can be repeated
 	}
+	config.Workers = f.workers
 	game.Setup = f.withData(game.Setup)
-	a, err := game.newApp(app.Config{Seed: seed, Workers: f.workers}, sound)
+	a, err := game.newApp(config, sound)
 	if err != nil {
 		return err
 	}
 	defer a.Close()
-	r := &run{Flags: f, app: a, seed: seed}
+	r := &run{Flags: f, app: a, seed: config.Seed}
 	if err := r.prepare(); err != nil {
 		return err
 	}

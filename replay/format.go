@@ -3,6 +3,7 @@ package replay
 import (
 	"math"
 	"slices"
+	"time"
 
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
@@ -43,9 +44,10 @@ type Header struct {
 	Options map[string]string `json:"options,omitempty"`
 
 	// [Record] fills in the rest.
-	Simulation int      `json:"simulation"`
-	TickRate   int      `json:"tick_rate"`
-	Actions    []string `json:"actions"`
+	Simulation int       `json:"simulation"`
+	TickRate   int       `json:"tick_rate"`
+	Began      time.Time `json:"began,omitzero"`
+	Actions    []string  `json:"actions"`
 }
 
 // partName is a hash part with no sum.

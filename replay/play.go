@@ -63,7 +63,7 @@ type Player struct {
 }
 
 // Play starts an app, and has the recording supply its input from then on. The app
-// must be new, of the recording's game, and made with its seed. It quits at the
+// must be new, of the recording's game, and made with its Seed and Began. It quits at the
 // recording's end, or at a [Desync].
 func Play(a *app.App, r *Recording, options PlayOptions) (*Player, error) {
 	if err := cmp.Or(input.Plugin(a), Plugin(a), a.Start()); err != nil {

@@ -78,6 +78,7 @@ func Record(a *app.App, out io.Writer, options RecordOptions) (*Recorder, error)
 	h := options.Header
 	h.Simulation = Simulation()
 	h.TickRate = a.TickRate()
+	h.Began = a.Began().UTC()
 	h.Actions = r.input.TickActions()
 	if len(h.Actions) > maxActions {
 		return nil, fmt.Errorf("the game has %d actions, and a recording holds up to %d", len(h.Actions), maxActions)

@@ -83,6 +83,24 @@ func TestCrossCPUEveryDemoGivesOneHash(t *testing.T) {
 	}
 }
 
+func TestCrossCPULuaPrintsAndHashesTheSame(t *testing.T) {
+	for _, m := range machines(t)[2:] {
+		t.Run(m.name, func(t *testing.T) {
+			digest := func(m machine) string {
+				file := filepath.Join(t.TempDir(), "digest")
+				runner := "env -i SHOAL_LUA_DIGEST=" + file + " " + strings.Join(m.runner, " ")
+				m.goTool(t, "test", "-exec", runner, "-run", "TestDigest", "../../script/internal/lua")
+				text, err := os.ReadFile(file)
+				must(t, err)
+				return string(text)
+			}
+			if got, want := digest(m), digest(machine{}); got != want {
+				t.Errorf("got\n%s\nwant\n%s", got, want)
+			}
+		})
+	}
+}
+
 func TestCrossCPUTheFixturesOpenEverywhere(t *testing.T) {
 	for _, m := range machines(t)[2:] {
 		t.Run(m.name, func(t *testing.T) {
