@@ -36,7 +36,7 @@ func (w *World) newAccess(name string) *Access {
 		panic("ecs: a system needs a name: the empty one is the world's own")
 	}
 	a := new(Access)
-	a.state.open(enter(w).world, name)
+	a.state.init(enter(w).world, name)
 	a.state.deferDepth = 1
 	w.systems = append(w.systems, a)
 	return a
@@ -96,11 +96,11 @@ func (a *Access) WritesState() (name string, ok bool) {
 }
 
 // Pending reports whether the system has structural changes that wait for Sync.
-func (a *Access) Pending() bool { return len(a.state.list) > 0 }
+func (a *Access) Pending() bool { return len(a.state.runs) > 0 }
 
 // Sync applies them, in the order that they were made. It panics inside a query or a Guard.
 func (a *Access) Sync() {
-	if s := &a.state; len(s.list) > 0 {
+	if s := &a.state; len(s.runs) > 0 {
 		s.world.mustBeIdle("Sync")
 		s.world.flush(s)
 	}
@@ -128,6 +128,7 @@ func (a *Access) Close() {
 // system has declared them. Guard panics inside a query or another Guard.
 func (w *World) Guard(run func()) {
 	w.mustBeIdle("Guard")
+	w.root.closeRun()
 	w.guarded = true
 	w.root.deferDepth++
 	defer func() {

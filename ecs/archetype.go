@@ -18,31 +18,30 @@ import (
 //     and kept for reuse. Removing a row moves the archetype's last row into the hole.
 //   - tail holds at least one row, unless the archetype is empty.
 //   - Only the first chunk is ever smaller than the world's chunkRows; it doubles.
-//   - A chunk's arrays are sorted by size class: pointer-free values of 16 bytes, then
-//     of 8 bytes, then all others. The first two classes are copied with plain moves.
 type archetype struct {
-	tail        *chunk
-	chunks      []*chunk
-	components  []*component // in name order
-	sized       []*component // one for each array of a chunk; components of size 0 have none
-	end16, end8 int          // where the classes 16 and 8 end in sized
-
-	// fastRemoveAbove is 1 if every array is in one of those classes, and else maxRows.
-	// So tail.rows > fastRemoveAbove says both that the last row can be moved with no
-	// call, and that the tail will not become empty.
-	fastRemoveAbove int
-	hasAddHooks     bool
-	edges           map[*component]*edge
-	signature       schema.Digest
-	world           *World
+	tail           *chunk
+	chunks         []*chunk
+	components     []*component // in name order
+	sized          []*component // those of them that take room: one for each array of a chunk
+	hasAddHooks    bool
+	hasRemoveHooks bool
+	edges          map[*component]*edge
+	signature      schema.Digest
+	world          *World
 }
 
 // edge is a cached transition between two archetypes: where each array of a row goes.
 type edge struct {
-	from, to  *archetype
-	slots     []int // for each array of from, its index in to, or -1
-	added     int   // the index in to of an array that from lacks, or -1
-	addedSize uintptr
+	from, to *archetype
+	slots    []int // for each array of from, its index in to, or -1
+}
+
+// destination returns where the value in an array of from goes in a row of to: nil if nowhere.
+func (edge *edge) destination(k *chunk, slot, row int) unsafe.Pointer {
+	if to := edge.slots[slot]; to >= 0 {
+		return k.value(to, row)
+	}
+	return nil
 }
 
 // archetypeOf returns the archetype of a set of components, and may sort them.
@@ -56,20 +55,15 @@ func (w *World) archetypeOf(components []*component) *archetype {
 		return a
 	}
 
-	// A new one: lay out its arrays by size class, and give it an empty first chunk.
+	// A new one: it starts with an empty first chunk.
 	a := &archetype{components: slices.Clone(components), world: w}
 	for _, c := range components {
 		a.signature.AddString(c.name)
 		a.hasAddHooks = a.hasAddHooks || c.added != nil
-	}
-	a.sized = appendSizeClass(nil, components, 16)
-	a.end16 = len(a.sized)
-	a.sized = appendSizeClass(a.sized, components, 8)
-	a.end8 = len(a.sized)
-	a.sized = appendSizeClass(a.sized, components, 0)
-	a.fastRemoveAbove = 1
-	if len(a.sized) > a.end8 {
-		a.fastRemoveAbove = maxRows
+		a.hasRemoveHooks = a.hasRemoveHooks || c.removed != nil
+		if c.Size > 0 {
+			a.sized = append(a.sized, c)
+		}
 	}
 	a.tail = a.addChunks(0)
 	w.bySignature[string(ids)] = a
@@ -81,24 +75,6 @@ func (w *World) archetypeOf(components []*component) *archetype {
 	})
 	w.archetypes = slices.Insert(w.archetypes, at, a)
 	return a
-}
-
-// appendSizeClass appends the pointer-free components whose size is class, which is 16
-// or 8. Class 0 is all other components that take room.
-func appendSizeClass(dst, components []*component, class uintptr) []*component {
-	for _, c := range components {
-		if sizeClass(c.Type) == class && c.Size > 0 {
-			dst = append(dst, c)
-		}
-	}
-	return dst
-}
-
-func sizeClass(t *schema.Type) uintptr {
-	if t.HasPointers() || t.Size != 16 && t.Size != 8 {
-		return 0
-	}
-	return t.Size
 }
 
 func compareNames(a, b *component) int { return strings.Compare(a.name, b.name) }
@@ -140,10 +116,6 @@ func (a *archetype) edgeTo(add, remove []*component) *edge {
 	e := &edge{from: a, to: a.world.archetypeOf(append(components, add...))}
 	for _, c := range a.sized {
 		e.slots = append(e.slots, slices.Index(e.to.sized, c))
-	}
-	e.added = slices.IndexFunc(e.to.sized, func(c *component) bool { return !a.has(c) })
-	if e.added >= 0 {
-		e.addedSize = e.to.sized[e.added].Size
 	}
 	return e
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // Changes to all the entities of a query. Each works on whole chunks, unless a hook or
-// a pool makes it go one entity at a time.
+// a pool makes it go as a run of commands would.
 
 func (q *selection) submitDespawnAll() {
 	q.scope.mustBeSerial("DespawnAll", "Task.Later")
@@ -21,33 +21,25 @@ func (q *selection) entities() []Entity {
 
 func (q *selection) despawnAll() {
 	w := q.scope.world
-	if w.hasRemoveHooks || q.usesPools || slices.ContainsFunc(w.pools, func(c *component) bool { return len(c.members) > 0 }) {
-		for _, e := range q.entities() {
-			w.despawn(e)
+	hasHooks := w.despawnHooks != nil || slices.ContainsFunc(q.archetypes(), func(a *archetype) bool {
+		return a.hasRemoveHooks && a.len() > 0
+	})
+	if hasHooks || q.usesPools || slices.ContainsFunc(w.pools, func(c *component) bool { return len(c.members) > 0 }) {
+		for rest := q.entities(); len(rest) > 0; {
+			rest = rest[w.despawn(rest):]
 		}
 		return
 	}
+	records := w.records
 	for _, a := range q.archetypes() {
-		w.ids.free = slices.Grow(w.ids.free, a.len())
 		for _, k := range a.usedChunks() {
-			w.ids.free = recycleAll(w.ids.free, k.entities[:k.rows], w.records)
+			for _, e := range k.entities[:k.rows] {
+				records[e.Index()] = 0
+			}
+			w.ids.recycle(k.entities[:k.rows])
 		}
 		a.empty()
 	}
-}
-
-// recycleAll is idSource.recycle for many, which also clears their records. The
-// free list must have the capacity for them all, since it is written unchecked.
-func recycleAll(free, entities []Entity, records []record) []Entity {
-	n := len(free)
-	for _, e := range entities {
-		*uncheckedAt(records, e.Index()) = 0
-		if e.bits < lastGeneration<<32 {
-			*uncheckedAt(free, n) = e.nextGeneration()
-			n++
-		}
-	}
-	return free[:n]
 }
 
 // batch is a change to all of a selection.
@@ -77,7 +69,7 @@ func (s *Store[T]) submitBatch(call string, b batch[T]) {
 	}
 	if s.batches == nil {
 		s.batches = newCommandBuffer(func(_ Entity, b *batch[T]) {
-			c.pendingBatches--
+			c.pending.batches--
 			if b.remove {
 				b.subject.removeAll(c)
 			} else {
@@ -86,15 +78,15 @@ func (s *Store[T]) submitBatch(call string, b batch[T]) {
 			}
 		})
 	}
-	c.pendingBatches++
+	c.pending.batches++
 	s.batches.submit(s.scope, Entity{}, b)
 }
 
 func (q *selection) setAll(c *component, value unsafe.Pointer) {
 	w := q.scope.world
 	if q.usesPools || c.pooled || c.added != nil {
-		for _, e := range q.entities() {
-			w.set(c, e, value)
+		for rest := q.entities(); len(rest) > 0; {
+			rest = rest[w.set(c, rest, value, 0):]
 		}
 		return
 	}
@@ -114,8 +106,8 @@ func (q *selection) setAll(c *component, value unsafe.Pointer) {
 
 func (q *selection) removeAll(c *component) {
 	if q.usesPools || c.pooled || c.removed != nil {
-		for _, e := range q.entities() {
-			q.scope.world.remove(c, e)
+		for rest := q.entities(); len(rest) > 0; {
+			rest = rest[q.scope.world.remove(c, rest):]
 		}
 		return
 	}
@@ -135,16 +127,14 @@ func (a *archetype) moveAll(c *component, value unsafe.Pointer) {
 	for _, src := range a.usedChunks() {
 		// A source chunk may fill the end of one destination chunk and start the next.
 		for from := 0; from < src.rows; {
-			dst, row, count := edge.to.extend(src.rows - from)
-			copy(dst.entities[row:], src.entities[from:from+count])
-			dst.updateRecords(a.world.records, row, count)
+			dst, row, count := edge.to.appendRows(src.entities[from:src.rows])
 			for i, slot := range edge.slots {
 				if slot >= 0 {
 					a.sized[i].Copy(dst.value(slot, row), src.value(i, from), count)
 				}
 			}
-			if edge.added >= 0 {
-				c.Fill(dst.value(edge.added, row), value, count)
+			if value != nil {
+				c.Fill(c.At(c.columns[dst.number()].base, row), value, count)
 			}
 			from += count
 		}

@@ -15,6 +15,7 @@ type Bundle[B any] struct {
 	bundleLayout
 	spawns, mergedSpawns, inserts *commandBuffer[B]
 	removes                       *commandBuffer[struct{}]
+	scratch                       B // for withDefaults
 }
 
 // bundleLayout maps the fields of a bundle's struct to the arrays of its archetype.
@@ -23,10 +24,9 @@ type bundleLayout struct {
 	world       *World
 	archetype   *archetype
 	offsets     []uintptr // in the struct, of the value for each array of the archetype
-	defaulted   []int     // the slots of the arrays whose components have defaults
-	steps       int       // to fill a row: one for each array, and one more for any defaults
-	pooled      bool      // some field is a Sparse component
 	fields      []bundleField
+	pooled      []bundleField        // those that are Sparse
+	defaulted   []bundleField        // those that have defaults
 	insertEdges map[*archetype]*edge // by the archetype that an entity leaves
 	removeEdges map[*archetype]*edge
 }
@@ -45,13 +45,23 @@ func BundleOf[B any](s Scope) *Bundle[B] {
 	return handle(s, func(s *scope) *Bundle[B] {
 		b := &Bundle[B]{bundleLayout: newBundleLayout(s, schema.For[B]())}
 		s.declareSpawns()
+		var targets []*component
 		for _, p := range b.fields {
 			s.declare(p.component, p.name, true)
+			targets = append(targets, p.component)
 		}
-		b.spawns = newCommandBuffer(func(e Entity, value *B) { b.spawn(e, unsafe.Pointer(value)) })
-		b.mergedSpawns = newCommandBuffer(func(e Entity, value *B) { b.spawns.queue(&s.commandList, e, *value) })
-		b.inserts = newCommandBuffer(func(e Entity, value *B) { b.insert(e, unsafe.Pointer(value)) })
-		b.removes = newCommandBuffer(func(e Entity, _ *struct{}) { b.remove(e) })
+		size := unsafe.Sizeof(b.scratch)
+		b.spawns = newBatchBuffer(func(entities []Entity, values []B) int {
+			return b.spawnQueued(entities, unsafe.Pointer(&values[0]), size)
+		})
+		b.mergedSpawns = newCommandBuffer(func(e Entity, value *B) {
+			b.fillDefaults(unsafe.Pointer(value))
+			b.spawns.queue(&s.commandList, e, *value)
+		})
+		b.inserts = newBatchBuffer(func(entities []Entity, values []B) int {
+			return b.insert(entities, unsafe.Pointer(&values[0]), size)
+		}, targets...)
+		b.removes = newBatchBuffer(func(entities []Entity, _ []struct{}) int { return b.remove(entities) }, targets...)
 		return b
 	})
 }
@@ -62,19 +72,18 @@ func newBundleLayout(s *scope, typ *schema.Type) bundleLayout {
 	var chunked []*component
 	for _, p := range r.fields {
 		if p.pooled {
-			r.pooled = true
+			r.pooled = append(r.pooled, p)
 		} else {
 			chunked = append(chunked, p.component)
 		}
-	}
-	r.archetype = s.world.archetypeOf(chunked)
-	for slot, c := range r.archetype.sized {
-		r.offsets = append(r.offsets, r.fields[r.index(c)].offset)
-		if c.HasDefaults() {
-			r.defaulted = append(r.defaulted, slot)
+		if p.HasDefaults() {
+			r.defaulted = append(r.defaulted, p)
 		}
 	}
-	r.steps = len(r.offsets) + min(len(r.defaulted), 1)
+	r.archetype = s.world.archetypeOf(chunked)
+	for _, c := range r.archetype.sized {
+		r.offsets = append(r.offsets, r.fields[r.index(c)].offset)
+	}
 	return r
 }
 
@@ -109,183 +118,99 @@ func (r *bundleLayout) addFields(typ *schema.Type, offset uintptr, path string) 
 	}
 }
 
-// canSpawnDirectly reports whether a spawn only has to fill a row: nothing defers it,
-// and it has no pool to join and no hook to call.
-func (r *bundleLayout) canSpawnDirectly() bool {
-	return r.scope.deferDepth == 0 && !r.pooled && !r.archetype.hasAddHooks
-}
-
-// Spawn makes an entity with the given components. It is a structural change: if
-// that has to wait, the entity returned is final, but not yet alive.
-func (b *Bundle[B]) Spawn(value B) (e Entity) {
-	inline(func() {
-		w := b.world
-		a := b.archetype
-		k := a.tail
-		n := len(w.ids.free) - 1
-
-		// The fast path: the tail has room, and an id is at hand without growing the records.
-		if b.canSpawnDirectly() && k.rows < len(k.entities) && (n >= 0 || w.ids.issued < len(w.records)) {
-			if n >= 0 {
-				e = w.ids.free[n]
-				w.ids.free = w.ids.free[:n]
-			} else {
-				e = entityAt(uint32(w.ids.issued), 1)
-				w.ids.issued++
-			}
-			row := k.push(w.records, e)
-
-			// value has just been stored a field at a time, and a wider load would stall on
-			// those stores. So each component is copied in halves.
-			arrays := k.arrays
-			offsets := b.offsets
-			slot := 0
-			for at := 16 * row; slot < a.end16; slot++ {
-				dst := (*[2][8]byte)(arrayAt(arrays, slot, at))
-				src := (*[2][8]byte)(unsafe.Add(unsafe.Pointer(&value), *uncheckedAt(offsets, slot)))
-				dst[0] = src[0]
-				dst[1] = src[1]
-			}
-			for ; slot < a.end8; slot++ {
-				dst := (*[2][4]byte)(arrayAt(arrays, slot, 8*row))
-				src := (*[2][4]byte)(unsafe.Add(unsafe.Pointer(&value), *uncheckedAt(offsets, slot)))
-				dst[0] = src[0]
-				dst[1] = src[1]
-			}
-			if slot < b.steps {
-				b.finishRow(slot, unsafe.Pointer(&value))
-			}
-			return
+func (r *bundleLayout) hasAddHooks() bool {
+	for _, p := range r.pooled {
+		if p.added != nil {
+			return true
 		}
-		e = b.spawnSlow(value)
-	})
-	return e
-}
-
-func (b *Bundle[B]) spawnSlow(value B) Entity {
-	s := b.scope
-	s.mustBeSerial("Bundle.Spawn", "Bundle.SpawnIn")
-	e := s.newID()
-	b.spawns.submit(s, e, value)
-	return e
-}
-
-// SpawnIn is Spawn for the body of a parallel query. The entity is the same on
-// any number of workers.
-func (b *Bundle[B]) SpawnIn(t *Task, value B) Entity {
-	e := t.newID()
-	queueIn(t, b.scope, b.mergedSpawns, e, value)
-	return e
+	}
+	return r.archetype.hasAddHooks
 }
 
 // Insert gives e all the components, in one move, and overwrites those that it
 // has. It is a structural change, and does nothing if e is dead.
 func (b *Bundle[B]) Insert(e Entity, value B) {
-	b.addPending("Bundle.Insert", e)
-	b.inserts.submit(b.scope, e, value)
+	b.scope.beginRun(&b.inserts.commandQueue, "Bundle.Insert", "Task.Later")
+	b.inserts.add(e, value)
+	b.fillDefaults(b.inserts.last())
+	b.scope.flushIfIdle()
 }
 
 // Remove takes away those of the components that e has, in one move. It is a
 // structural change.
 func (b *Bundle[B]) Remove(e Entity) {
-	b.addPending("Bundle.Remove", e)
+	b.scope.mustBeSerial("Bundle.Remove", "Task.Later")
 	b.removes.submit(b.scope, e, struct{}{})
 }
 
-func (r *bundleLayout) addPending(call string, e Entity) {
-	r.scope.mustBeSerial(call, "Task.Later")
-	for _, p := range r.fields {
-		p.addPending(r.world, e)
+// insert applies the first of a run of inserts, and returns how many.
+func (r *bundleLayout) insert(entities []Entity, values unsafe.Pointer, stride uintptr) int {
+	first := entities[0]
+	if !r.world.Alive(first) {
+		return 1
 	}
-}
 
-// finishRow fills the archetype's last row, from a slot on.
-func (r *bundleLayout) finishRow(slot int, value unsafe.Pointer) {
-	k := r.archetype.tail
-	for ; slot < len(r.offsets); slot++ {
-		c := r.archetype.sized[slot]
-		c.Assign(c.At(k.arrays[slot], k.rows-1), unsafe.Add(value, r.offsets[slot]))
-	}
-	r.fillDefaults(k, k.rows-1, 1)
-}
-
-// spawn applies a queued spawn: it fills the row, then the pools, and calls the hooks
-// once the entity is whole.
-func (r *bundleLayout) spawn(e Entity, value unsafe.Pointer) {
-	r.archetype.tailWithRoom(1).push(r.world.records, e)
-	r.finishRow(0, value)
-	if !r.pooled && !r.archetype.hasAddHooks {
-		return
-	}
-	for _, p := range r.fields {
-		if p.pooled {
-			dst := p.poolAdd(e)
-			p.Copy(dst, unsafe.Add(value, p.offset), 1)
-			p.FillDefaults(dst)
-		}
-	}
-	for _, p := range r.fields {
-		p.notify(p.added, e)
-	}
-}
-
-func (r *bundleLayout) insert(e Entity, value unsafe.Pointer) {
-	w := r.world
-
-	// Note which hooks to call, while it still shows what e lacks.
+	// Note which hooks to call, while it still shows what the entity lacks.
 	var buffer [16]*component
 	gained := buffer[:0]
 	for _, p := range r.fields {
-		p.removePending(e)
-		if p.added != nil && !p.holds(e) {
-			gained = append(gained, p.component)
+		if p.added != nil {
+			entities = entities[:1]
+			if !p.holds(first) {
+				gained = append(gained, p.component)
+			}
 		}
-	}
-	if !w.Alive(e) {
-		return
 	}
 
 	// One move adds all the chunked components. What is then still missing is pooled.
-	r.moveEntity(r.insertEdges, e, r.archetype.components, nil)
+	entities = r.move(r.insertEdges, entities, r.archetype.components, nil)
 	for _, p := range r.fields {
-		dst := p.find(e, true)
-		if dst == nil {
-			dst = p.poolAdd(e)
+		for i, e := range entities {
+			dst := p.find(e, true)
+			if dst == nil {
+				dst = p.poolAdd(e)
+			}
+			p.Assign(dst, unsafe.Add(values, uintptr(i)*stride+p.offset))
 		}
-		p.Copy(dst, unsafe.Add(value, p.offset), 1)
-		p.FillDefaults(dst)
 	}
 	for _, c := range gained {
-		c.notify(c.added, e)
+		c.notify(c.added, first)
 	}
+	return len(entities)
 }
 
-func (r *bundleLayout) remove(e Entity) {
-	for _, p := range r.fields {
-		p.removePending(e)
-		p.notify(p.removed, e)
+// remove applies the first of a run of removals, and returns how many.
+func (r *bundleLayout) remove(entities []Entity) int {
+	if !r.world.Alive(entities[0]) {
+		return 1
 	}
-	if !r.world.Alive(e) {
-		return
-	}
-	r.moveEntity(r.removeEdges, e, nil, r.archetype.components)
 	for _, p := range r.fields {
-		if p.pooled {
+		if p.removed != nil {
+			entities = entities[:1]
+			p.notify(p.removed, entities[0])
+		}
+	}
+	entities = r.move(r.removeEdges, entities, nil, r.archetype.components)
+	for _, p := range r.pooled {
+		for _, e := range entities {
 			p.poolRemove(e)
 		}
 	}
+	return len(entities)
 }
 
-// moveEntity moves e to the archetype with more or fewer components.
-func (r *bundleLayout) moveEntity(edges map[*archetype]*edge, e Entity, add, remove []*component) {
-	w := r.world
-	k, row := w.locate(e)
-	edge := edges[k.archetype]
+// move takes the first entities of a run to the archetype with more or fewer components,
+// and returns them.
+func (r *bundleLayout) move(edges map[*archetype]*edge, entities []Entity, add, remove []*component) []Entity {
+	a := r.world.archetypeAt(entities[0])
+	edge := edges[a]
 	if edge == nil {
-		edge = k.archetype.edgeTo(add, remove)
-		edges[k.archetype] = edge
+		edge = a.edgeTo(add, remove)
+		edges[a] = edge
 	}
-	if edge.to != edge.from {
-		w.move(e, k, k.first+uint64(row), edge)
+	if edge.to == a {
+		return entities[:1]
 	}
+	_, _, n := edge.moveRows(entities)
+	return entities[:n]
 }

@@ -19,25 +19,6 @@ type chunk struct {
 	changeCounter        // rows were added, removed or moved
 	index         int    // in the archetype
 	firstInSlab   int    // the index of the first chunk that shares its allocations
-
-	group16, group8 columnGroup // the arrays of those size classes
-}
-
-// columnGroup is the arrays of one size class. They are evenly spaced in a slab, so one
-// addition leads from a row's value in one array to its value in the next.
-type columnGroup struct {
-	base   unsafe.Pointer // the first array
-	stride uintptr
-	count  int
-}
-
-func columnGroupOf(arrays []unsafe.Pointer) (b columnGroup) {
-	if len(arrays) > 0 {
-		b.base = arrays[0]
-		b.count = len(arrays)
-		b.stride = uintptr(arrays[min(1, len(arrays)-1)]) - uintptr(b.base)
-	}
-	return b
 }
 
 // number returns the chunk's index in World.chunks and in component.columns.
@@ -46,13 +27,6 @@ func (k *chunk) number() uint64 { return k.first >> rowBits }
 // value returns the address of a row in one of the arrays.
 func (k *chunk) value(slot, row int) unsafe.Pointer {
 	return k.archetype.sized[slot].At(k.arrays[slot], row)
-}
-
-// nullChunk returns chunk 0, where no entity is. It is empty, and so is its archetype.
-func nullChunk() *chunk {
-	k := &chunk{archetype: &archetype{fastRemoveAbove: maxRows}}
-	k.archetype.tail = k
-	return k
 }
 
 func (w *World) newChunk() *chunk {
@@ -104,8 +78,6 @@ func allocateChunks(chunks []*chunk, rows int) {
 		copy(own, k.entities[:k.rows])
 		k.entities = own
 		k.firstInSlab = chunks[0].index
-		k.group16 = columnGroupOf(k.arrays[:a.end16])
-		k.group8 = columnGroupOf(k.arrays[a.end16:a.end8])
 		k.updateColumns()
 	}
 }

@@ -1,33 +1,75 @@
 package ecs
 
-// commandList is the deferred changes of one scope or task, oldest first. Their values
-// are kept apart, in typed command buffers, so that queueing does not allocate.
+import "unsafe"
+
+// commandList is the deferred changes of one scope or task, oldest first, as runs of like
+// commands. The commands themselves are in a buffer for each kind. So queueing one more of
+// a kind is two appends, and a run can be applied as a batch.
 type commandList struct {
-	list []command
-	done int // how many have been applied
+	runs []commandRun
+	done int           // how many runs have been applied
+	open *commandQueue // that of the last run, while it may grow: see scope.beginRun
 }
 
-type command struct {
-	buffer interface{ apply(e Entity, value int) }
-	entity Entity
-	value  int // an index into the buffer's values
+// commandRun is the commands of a queue up to an index, which is set when the run is closed.
+type commandRun struct {
+	queue *commandQueue
+	end   int
 }
 
-// commandBuffer is one kind of change, such as "set Health", and the values of the
-// queued commands of that kind. It belongs to one commandList, so its commands are
-// applied in order, and it empties with its last one.
+// commandQueue is the untyped part of a commandBuffer. It belongs to one commandList, and
+// empties once all its commands are applied.
+type commandQueue struct {
+	entities []Entity     // the subject of each command
+	done     int          // how many have been applied
+	targets  []*component // those whose values the commands change: see pending.go
+	buffer   interface {
+		apply(from, to int) int
+		release()
+	}
+}
+
+// commandBuffer is one kind of change, such as "set Health", and its queued commands.
 type commandBuffer[V any] struct {
-	execute func(Entity, *V)
-	values  []V
+	commandQueue
+	values []V
+
+	// execute applies the first command of a run and any number of those after it, and
+	// returns how many. If it may call a hook or panic, it applies only the first.
+	execute func(entities []Entity, values []V) int
 }
 
-func newCommandBuffer[V any](execute func(Entity, *V)) *commandBuffer[V] {
-	return &commandBuffer[V]{execute: execute}
+// newBatchBuffer returns a buffer whose commands may be applied many at a time.
+func newBatchBuffer[V any](execute func([]Entity, []V) int, targets ...*component) *commandBuffer[V] {
+	o := &commandBuffer[V]{execute: execute}
+	o.buffer = o
+	o.targets = targets
+	return o
 }
 
-func (o *commandBuffer[V]) queue(c *commandList, e Entity, value V) {
-	c.list = append(c.list, command{o, e, len(o.values)})
+// newCommandBuffer returns a buffer whose commands are applied one at a time.
+func newCommandBuffer[V any](execute func(Entity, *V), targets ...*component) *commandBuffer[V] {
+	return newBatchBuffer(func(entities []Entity, values []V) int {
+		execute(entities[0], &values[0])
+		return 1
+	}, targets...)
+}
+
+// add appends a command to the buffer's run, which must be open.
+func (o *commandBuffer[V]) add(e Entity, value V) {
+	o.entities = append(o.entities, e)
 	o.values = append(o.values, value)
+}
+
+// last returns the address of the newest command's value.
+func (o *commandBuffer[V]) last() unsafe.Pointer { return unsafe.Pointer(&o.values[len(o.values)-1]) }
+
+// queue appends a command to a list.
+func (o *commandBuffer[V]) queue(c *commandList, e Entity, value V) {
+	if c.open != &o.commandQueue {
+		c.openRun(&o.commandQueue)
+	}
+	o.add(e, value)
 }
 
 // submit makes a change as soon as the scope allows.
@@ -36,25 +78,62 @@ func (o *commandBuffer[V]) submit(s *scope, e Entity, value V) {
 	s.flushIfIdle()
 }
 
-func (o *commandBuffer[V]) apply(e Entity, value int) {
-	o.execute(e, &o.values[value])
-	if value == len(o.values)-1 {
-		clear(o.values)
-		o.values = o.values[:0]
+func (o *commandBuffer[V]) apply(from, to int) int {
+	return o.execute(o.entities[from:to], o.values[from:to])
+}
+
+func (o *commandBuffer[V]) release() {
+	clear(o.values)
+	o.values = o.values[:0]
+}
+
+// openRun starts a run of a queue's commands.
+func (c *commandList) openRun(q *commandQueue) {
+	c.closeRun()
+	c.runs = append(c.runs, commandRun{queue: q})
+	c.open = q
+	if len(q.entities) == 0 {
+		for _, target := range q.targets {
+			target.pending.watch(q)
+		}
 	}
 }
 
-// step applies the next command, and reports whether there was one.
-func (c *commandList) step() bool {
-	if c.done == len(c.list) {
-		c.list = c.list[:0]
-		c.done = 0
-		return false
+func (c *commandList) closeRun() {
+	if c.open != nil {
+		c.runs[len(c.runs)-1].end = len(c.open.entities)
+		c.open = nil
 	}
-	next := c.list[c.done]
-	c.done++
-	next.buffer.apply(next.entity, next.value)
-	return true
+}
+
+// step applies the next command or batch, and reports whether there was one.
+func (c *commandList) step() bool {
+	c.closeRun()
+	for ; c.done < len(c.runs); c.done++ {
+		run := c.runs[c.done]
+		q := run.queue
+		if from := q.done; from < run.end {
+			q.done++ // so a command that panics is not tried again
+			q.done = from + q.buffer.apply(from, run.end)
+			return true
+		}
+		if q.done == len(q.entities) {
+			q.reset()
+		}
+	}
+	c.runs = c.runs[:0]
+	c.done = 0
+	return false
+}
+
+// reset empties a queue whose commands have all been applied.
+func (q *commandQueue) reset() {
+	for _, target := range q.targets {
+		target.pending.forget(q)
+	}
+	q.buffer.release()
+	q.entities = q.entities[:0]
+	q.done = 0
 }
 
 // flush applies the commands of s. Hooks only ever run in here, with changes deferred,
@@ -62,6 +141,6 @@ func (c *commandList) step() bool {
 func (w *World) flush(s *scope) {
 	w.root.deferDepth++
 	defer func() { w.root.deferDepth-- }()
-	for w.root.step() || s.step() {
+	for len(w.root.runs) > 0 && w.root.step() || s.step() {
 	}
 }

@@ -28,15 +28,13 @@ type component struct {
 	id         int
 	pooled     bool
 	internal   bool           // it is this package's own bookkeeping
-	slowAdd    bool           // it has defaults to fill in, or hooks to call
 	declared   unsafe.Pointer // see Dynamic.SetDefaults
 	standIn    bool           // for one that a save holds and the game has not used: see stand_in.go
 	addEdge    *edge          // the last one taken that adds it
 	removeEdge *edge          // the last one taken that removes it
 
 	added, removed []func(Entity, unsafe.Pointer)
-	pending        []uint32 // by entity index, how many queued commands change it
-	pendingBatches int
+	pending        pendingChanges
 	digest         schema.Digest // scratch for Hash
 	hashed         bool
 }
@@ -147,10 +145,10 @@ func (w *World) firstUse(typ reflect.Type, config componentConfig) (*component, 
 
 func (w *World) addComponent(typ reflect.Type, config componentConfig) *component {
 	c := w.newComponent(schema.Of(typ), config)
-	c.slowAdd = c.HasDefaults()
 	switch typ {
 	case reflect.TypeFor[family]():
 		w.families = c
+		w.watchPool(c)
 		c.internal = true
 	case reflect.TypeFor[labelled]():
 		w.labelled = c
@@ -169,7 +167,6 @@ func (w *World) newComponent(t *schema.Type, config componentConfig) *component 
 	c := &component{Type: t, name: config.name, id: len(w.components)}
 	if config.storage == Sparse {
 		c.pooled = true
-		w.slowDespawn = 1
 		w.pools = insertByName(w.pools, c)
 	} else {
 		c.records = w.records
@@ -230,6 +227,11 @@ func (c *component) lookUp(e Entity, size uintptr, write bool) unsafe.Pointer {
 		return nil
 	})
 }
+
+// inlinePointer gets lookUp inlined into a game's loops although it is over the compiler's
+// budget, against which the body of a function literal does not count. If that rule
+// changes, only speed suffers.
+func inlinePointer(f func() unsafe.Pointer) unsafe.Pointer { return f() }
 
 func (c *component) holds(e Entity) bool {
 	location := locationIn(c.records, e)

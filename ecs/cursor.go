@@ -89,10 +89,3 @@ func (q *selection) visit(cur *cursor) bool {
 	}
 	return true
 }
-
-// take moves past the cursor's next entities, and returns those that match.
-func (q *selection) take(cur *cursor, buffer *[nodeBatch]Entity) []Entity {
-	n := copy(buffer[:], cur.entities)
-	cur.entities = cur.entities[n:]
-	return q.filter(buffer[:n], cur.pool, cur.pool != nil)
-}

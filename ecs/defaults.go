@@ -81,11 +81,20 @@ func (d *Dynamic) copyOf(value reflect.Value) reflect.Value {
 	return held
 }
 
-// fillDefaults fills in count rows of a chunk of the bundle's archetype.
-func (r *bundleLayout) fillDefaults(k *chunk, row, count int) {
-	for _, slot := range r.defaulted {
-		for i := range count {
-			r.archetype.sized[slot].FillDefaults(k.value(slot, row+i))
-		}
+// fillDefaults fills in the components of a bundle's struct.
+func (r *bundleLayout) fillDefaults(bundle unsafe.Pointer) {
+	for _, f := range r.defaulted {
+		f.FillDefaults(unsafe.Add(bundle, f.offset))
 	}
+}
+
+// withDefaults is [WithDefaults] for each component of a bundle. It works in the handle's
+// memory, since the literal would otherwise escape to the heap.
+func (b *Bundle[B]) withDefaults(literal B) B {
+	b.scope.mustBeSerial("Bundle.Spawn", "Bundle.SpawnIn")
+	b.scratch = literal
+	b.fillDefaults(unsafe.Pointer(&b.scratch))
+	literal = b.scratch
+	b.scratch = *new(B)
+	return literal
 }

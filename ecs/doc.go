@@ -4,7 +4,7 @@
 // with one array for each component; a component registered as [Sparse] has a
 // packed pool of its own. Start with [NewWorld]. Then:
 //
-//   - Spawn: [BundleOf], [PrefabsOf]. Despawn: [World.Despawn].
+//   - Spawn: [BundleOf], [PrefabsOf], [Spawn]. Despawn: [World.Despawn].
 //   - Read, add and remove on one entity: [StoreOf], [ReaderOf].
 //   - Loop: [QueryOf] by chunk, [NodesOf] by entity, [Query.Parallel] on all
 //     cores; narrow with [With], [Without] and [Changed].

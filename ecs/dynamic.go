@@ -125,13 +125,12 @@ func DynamicOf(from Scope, name string) (*Dynamic, error) {
 	}
 	s.declare(c, c.name, true)
 	changes := newCommandBuffer(func(e Entity, value *reflect.Value) {
-		c.removePending(e)
 		if value.IsValid() {
-			w.set(c, e, value.UnsafePointer())
+			w.set(c, []Entity{e}, value.UnsafePointer(), 0)
 		} else {
-			w.remove(c, e)
+			w.remove(c, []Entity{e})
 		}
-	})
+	}, c)
 	return &Dynamic{c, s, changes}, nil
 }
 
@@ -162,7 +161,7 @@ func (d *Dynamic) Set(e Entity, value reflect.Value) {
 func (d *Dynamic) SetExact(e Entity, value reflect.Value) { d.set(e, d.copyOf(value)) }
 
 func (d *Dynamic) set(e Entity, held reflect.Value) {
-	if current := d.Get(e); current.IsValid() && !d.c.hasPending(e) {
+	if current := d.Get(e); current.IsValid() && !d.c.pending.has(d.scope.world, e) {
 		current.Set(held.Elem())
 		return
 	}
@@ -174,6 +173,5 @@ func (d *Dynamic) Remove(e Entity) { d.change("Dynamic.Remove", e, reflect.Value
 
 func (d *Dynamic) change(call string, e Entity, value reflect.Value) {
 	d.scope.mustBeSerial(call, "Task.Later")
-	d.c.addPending(d.scope.world, e)
 	d.changes.submit(d.scope, e, value)
 }

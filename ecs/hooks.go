@@ -1,6 +1,9 @@
 package ecs
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // OnAdd calls hook whenever an entity gains a T, spawns included, once the value
 // is in place. Overwriting a T does not call it.
@@ -12,7 +15,6 @@ import "unsafe"
 func OnAdd[T any](w *World, hook func(e Entity, value *T)) {
 	c := componentOf[T](enter(w).world)
 	c.added = append(c.added, func(e Entity, p unsafe.Pointer) { hook(e, (*T)(p)) })
-	c.slowAdd = true
 	for _, a := range w.archetypes {
 		a.hasAddHooks = a.hasAddHooks || a.has(c)
 	}
@@ -23,18 +25,28 @@ func OnAdd[T any](w *World, hook func(e Entity, value *T)) {
 func OnRemove[T any](w *World, hook func(e Entity, value *T)) {
 	c := componentOf[T](enter(w).world)
 	c.removed = append(c.removed, func(e Entity, p unsafe.Pointer) { hook(e, (*T)(p)) })
-	w.hasRemoveHooks = true
-	w.slowDespawn = 1
+	for _, a := range w.archetypes {
+		a.hasRemoveHooks = a.hasRemoveHooks || a.has(c)
+	}
+	if c.pooled {
+		w.watchPool(c)
+	}
+}
+
+// watchPool has the members of a pool despawned one at a time.
+func (w *World) watchPool(c *component) {
+	if !slices.Contains(w.watchedPools, c) {
+		w.watchedPools = insertByName(w.watchedPools, c)
+	}
 }
 
 // OnDespawn calls hook just before any entity is despawned, and before its
 // [OnRemove] hooks. The entity is still whole, and so are its parent, children
-// and labels. See [OnAdd] for what a hook may do.
+// and labels. See [OnAdd] for what a hook may do. It makes every despawn go one at
+// a time, where an OnRemove hook costs only the entities that have its component.
 func OnDespawn(w *World, hook func(e Entity)) {
 	enter(w)
 	w.despawnHooks = append(w.despawnHooks, hook)
-	w.hasRemoveHooks = true
-	w.slowDespawn = 1
 }
 
 // notify calls hooks with e's value, if it has one.

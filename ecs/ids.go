@@ -2,6 +2,7 @@ package ecs
 
 import (
 	"math"
+	"slices"
 	"unsafe"
 )
 
@@ -40,6 +41,10 @@ func locationIn(records []record, e Entity) uint64 {
 	return noLocation
 }
 
+// isAlive looks up any handle in the world's records, with one comparison: location 0
+// wraps round.
+func isAlive(records []record, e Entity) bool { return locationIn(records, e)-1 < noLocation-1 }
+
 // uncheckedAt is &list[i] with no bounds check, for the few paths where that counts. Each
 // use rests on an invariant of the structure that it indexes.
 func uncheckedAt[T any, I int | uint32 | uint64](list []T, i I) *T {
@@ -67,12 +72,34 @@ func (ids *idSource) peek(n int) Entity {
 	return entityAt(uint32(ids.issued+n-len(ids.free)), 1)
 }
 
-// recycle frees the index of a dead entity. One whose generations have run out is
-// retired instead, so that no old handle ever comes back to life.
-func (ids *idSource) recycle(e Entity) {
-	if e.generation() != lastGeneration {
-		ids.free = append(ids.free, e.nextGeneration())
+// peekAll fills entities with the next to be handed out.
+func (ids *idSource) peekAll(entities []Entity) {
+	free := ids.free
+	reused := min(len(entities), len(free))
+	for i := range entities[:reused] {
+		entities[i] = free[len(free)-1-i]
 	}
+	next := entityAt(uint32(ids.issued), 1)
+	for i := range entities[reused:] {
+		entities[reused+i] = Entity{next.bits + uint64(i)}
+	}
+}
+
+// recycle frees the indexes of dead entities. One whose generations have run out is
+// retired instead, so that no old handle ever comes back to life.
+func (ids *idSource) recycle(entities []Entity) {
+	n := len(ids.free)
+	if n+len(entities) > cap(ids.free) {
+		ids.free = slices.Grow(ids.free, len(entities))
+	}
+	spare := ids.free[:n+len(entities)]
+	for _, e := range entities {
+		if e.generation() != lastGeneration {
+			spare[n] = e.nextGeneration()
+			n++
+		}
+	}
+	ids.free = ids.free[:n]
 }
 
 func (e Entity) nextGeneration() Entity { return Entity{e.bits + 1<<32} }

@@ -66,9 +66,7 @@ func (w *World) importEntities(p *Contents, sets []*componentSet) {
 		for n < w.chunkRows && from+n < len(sets) && sets[from+n] == s {
 			n++
 		}
-		k, row, count := s.archetype.extend(n)
-		copy(k.entities[row:row+count], p.Entities[from:])
-		k.updateRecords(w.records, row, count)
+		_, _, count := s.archetype.appendRows(p.Entities[from : from+n])
 		from += count
 	}
 }

@@ -72,6 +72,10 @@ func (l *Labels) Name(e Entity) string {
 	return ""
 }
 
+// Named returns the first entity that AppendNamed would append, or the zero Entity. It
+// takes the same time however many share the name.
+func (l *Labels) Named(name string) Entity { return l.first(label{nameLabel, name}) }
+
 // AppendNamed appends the entities that have the name, in a reproducible order.
 func (l *Labels) AppendNamed(dst []Entity, name string) []Entity {
 	return append(dst, l.scope.world.labels[label{nameLabel, name}]...)
@@ -84,9 +88,11 @@ func (l *Labels) Tag(e Entity, tag string) { l.change(e, tagLabel, tag, false) }
 func (l *Labels) Untag(e Entity, tag string) { l.change(e, tagLabel, tag, true) }
 
 // Tagged returns the owner of a tag, or the zero Entity.
-func (l *Labels) Tagged(tag string) Entity {
-	if owners := l.scope.world.labels[label{tagLabel, tag}]; len(owners) > 0 {
-		return owners[0]
+func (l *Labels) Tagged(tag string) Entity { return l.first(label{tagLabel, tag}) }
+
+func (l *Labels) first(key label) Entity {
+	if members := l.scope.world.labels[key]; len(members) > 0 {
+		return members[0]
 	}
 	return Entity{}
 }

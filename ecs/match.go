@@ -15,6 +15,7 @@ type matchCache struct {
 	archetypeCount int           // how many archetypes it had
 	matched        []*archetype
 	chunks         []matchedChunk
+	isMatched      []bool // by chunk number
 }
 
 // matchedChunk is one chunk of a matching archetype. A flat list of them spares a loop the
@@ -59,8 +60,10 @@ func (q *selection) rematch() {
 		}
 	}
 	q.chunks = make([]matchedChunk, 0, len(q.chunks)+1)
+	q.isMatched = make([]bool, len(w.chunks))
 	for _, a := range q.matched {
 		for i, k := range a.chunks {
+			q.isMatched[k.number()] = true
 			q.chunks = append(q.chunks, matchedChunk{k, uint32(k.number()), uint32(len(a.chunks) - i)})
 		}
 	}

@@ -82,6 +82,14 @@ func TestEachMisusePanicsWithTheMend(t *testing.T) {
 			s := ecs.SenderOf[Score](w)
 			inParallel(w, func(ecs.Entity, *ecs.Task) { s.Send(Score{}) })
 		},
+		"part 2 of Spawn is nil":                   func(w *ecs.World) { ecs.Spawn(w, Position{}, nil) },
+		"Spawn was given two of Position":          func(w *ecs.World) { ecs.Spawn(w, Position{}, Velocity{}, Position{}) },
+		"*ecs_test.Position cannot be a component": func(w *ecs.World) { ecs.Spawn(w, &Position{}) },
+		"use Store.RemoveIn": func(w *ecs.World) { // though the same call was allowed just before
+			s := ecs.StoreOf[Stunned](w.NewAccess("system"))
+			s.Remove(ecs.Entity{})
+			inParallel(w, func(e ecs.Entity, _ *ecs.Task) { s.Remove(e) })
+		},
 		"use Task.Despawn": func(w *ecs.World) { inParallel(w, func(e ecs.Entity, _ *ecs.Task) { w.Despawn(e) }) },
 		"a Task was used after its query": func(w *ecs.World) {
 			var kept *ecs.Task

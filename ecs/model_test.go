@@ -127,7 +127,7 @@ type trial struct {
 
 	held    bool     // the operations are being made inside a query
 	waiting []func() // the model's side of them
-	rich    bool     // pools, hooks, parents and labels are in use, which turn fast paths off
+	rich    bool     // pools, hooks, parents and labels are in use, which cut batches short
 }
 
 func (t *trial) then(change func()) {
@@ -547,6 +547,11 @@ func (t *trial) run(rounds int) {
 	some := func() {
 		for range 50 {
 			t.ops[t.r.IntN(len(t.ops))]()
+		}
+		// A run of like changes is applied in batches.
+		repeated := t.ops[t.r.IntN(len(t.ops))]
+		for range 20 {
+			repeated()
 		}
 	}
 	for range rounds {

@@ -45,8 +45,8 @@ func (q *Nodes[N]) All() iter.Seq[N] {
 			if n == 0 {
 				break
 			}
-			for _, node := range batch.nodes[:n] {
-				if !yield(node) {
+			for i := range batch.nodes[:n] {
+				if !yield(batch.nodes[i]) {
 					break loop
 				}
 			}
@@ -57,10 +57,10 @@ func (q *Nodes[N]) All() iter.Seq[N] {
 
 // Get returns the node of e, and whether e matches. It ignores [Changed].
 func (q *Nodes[N]) Get(e Entity) (node N, ok bool) {
-	one := [...]Entity{e}
-	ok = q.scope.world.Alive(e) && len(q.filter(one[:], nil, true)) == 1
+	batch := q.match([]Entity{e}, nil, make([]pick, 1))
+	ok = len(batch.picks) == 1
 	if ok {
-		q.gather(unsafe.Pointer(&node), 0, one[:])
+		q.gather(unsafe.Pointer(&node), 0, &batch)
 	}
 	return node, ok
 }
@@ -94,77 +94,13 @@ func (q *selection) fill(cur *cursor, batch unsafe.Pointer, size uintptr) int {
 	return n
 }
 
-// fillByLookUp is fill for a query that must look up each entity.
-func (q *selection) fillByLookUp(cur *cursor, batch unsafe.Pointer, size uintptr) int {
-	var buffer [nodeBatch]Entity
-	for len(cur.entities) > 0 || q.visit(cur) {
-		if entities := q.take(cur, &buffer); len(entities) > 0 {
-			if q.watched == nil {
-				q.gather(batch, size, entities)
-			} else {
-				// Handing out its own pointers must not count as a change for this query,
-				// but what the loop's body writes through other handles must.
-				before := q.poolVersion()
-				q.gather(batch, size, entities)
-				cur.pools += q.poolVersion() - before
-			}
-			return len(entities)
-		}
-	}
-	return 0
-}
-
-// gather writes the nodes of any entities that match, a field at a time.
-func (q *selection) gather(batch unsafe.Pointer, size uintptr, entities []Entity) {
-	q.fillEntities(batch, size, entities)
-	for i := range q.fields {
-		f := &q.fields[i]
-		f.findAll(unsafe.Add(batch, f.offset), size, entities, f.write)
-	}
-}
-
-// findAll is find for many, whose results lie stride bytes apart. It stores them as
-// numbers: see field.addressAt.
-func (c *component) findAll(dst unsafe.Pointer, stride uintptr, entities []Entity, write bool) {
-	records := c.records
-	size := c.Size
-	if c.pooled {
-		if write {
-			c.values.touch()
-		}
-		for i, e := range entities {
-			var address uintptr
-			if at := locationIn(records, e); at < uint64(len(c.members)) {
-				address = uintptr(c.values.base) + uintptr(at)*size
-			}
-			*(*uintptr)(unsafe.Add(dst, uintptr(i)*stride)) = address
-		}
-		return
-	}
-	for i, e := range entities {
-		var address uintptr
-		location := locationIn(records, e)
-		if col := c.columnAt(location >> rowBits); col != nil {
-			address = uintptr(col.base) + uintptr(location&rowMask)*size
-			if write {
-				col.touch()
-			}
-		}
-		*(*uintptr)(unsafe.Add(dst, uintptr(i)*stride)) = address
-	}
-}
-
-func (q *selection) fillEntities(batch unsafe.Pointer, size uintptr, entities []Entity) {
+// fillRowsGo writes the nodes of consecutive rows of a chunk, a field at a time.
+func (q *selection) fillRowsGo(batch unsafe.Pointer, size uintptr, k *chunk, row int, entities []Entity) {
 	if q.entity >= 0 {
 		for i, e := range entities {
 			*(*Entity)(unsafe.Add(batch, uintptr(q.entity)+uintptr(i)*size)) = e
 		}
 	}
-}
-
-// fillRowsGo writes the nodes of consecutive rows of a chunk, a field at a time.
-func (q *selection) fillRowsGo(batch unsafe.Pointer, size uintptr, k *chunk, row int, entities []Entity) {
-	q.fillEntities(batch, size, entities)
 	for i := range q.fields {
 		f := &q.fields[i]
 		address, step := f.addressAt(k, row)

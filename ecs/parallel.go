@@ -90,7 +90,7 @@ func queueIn[V any](t *Task, s *scope, kind *commandBuffer[V], e Entity, value V
 			return
 		}
 	}
-	own := newCommandBuffer(kind.execute)
+	own := newBatchBuffer(kind.execute)
 	t.buffers = append(t.buffers, taskBuffer{kind, own})
 	own.queue(&t.commandList, e, value)
 }

@@ -14,8 +14,10 @@ func (c *component) resizePool(n int) {
 	c.members = append(make([]Entity, 0, n), c.members...)
 }
 
-// poolAdd gives a value to a living entity that has none, and leaves it unset.
-func (c *component) poolAdd(e Entity) unsafe.Pointer {
+func (c *component) isMember(e Entity) bool { return locationIn(c.records, e) < uint64(len(c.members)) }
+
+// makeRoomFor sees that the pool has a spare value, and a record for e.
+func (c *component) makeRoomFor(e Entity) {
 	if len(c.members) == cap(c.members) {
 		c.resizePool(max(2*len(c.members), 8))
 	}
@@ -25,42 +27,72 @@ func (c *component) poolAdd(e Entity) unsafe.Pointer {
 			c.records[i] = vacant
 		}
 	}
-	return c.At(c.values.base, c.appendMember(e))
 }
 
-// hasRoomFor reports whether appendMember may be called with e.
-func (c *component) hasRoomFor(e Entity) bool {
-	return len(c.members) < cap(c.members) && int(e.Index()) < len(c.records)
-}
-
-// appendMember makes e the last member, and returns its index.
-func (c *component) appendMember(e Entity) int {
-	n := len(c.members)
-	c.members = c.members[:n+1]
-	c.members[n] = e
+// appendMembers adds the first entity of a run, and those after it as long as there is room,
+// they are no members, and the world's records say that they are alive. It returns their
+// values, which are unset.
+func (c *component) appendMembers(entities []Entity, living []record) (values unsafe.Pointer, n int) {
+	c.makeRoomFor(entities[0])
+	records := c.records
+	had := len(c.members)
+	added := c.members[had:min(had+len(entities), cap(c.members))]
+	for n < len(added) {
+		e := entities[n]
+		i := uint(e.Index())
+		if n > 0 && (i >= uint(len(records)) || records[i] != vacant || !isAlive(living, e)) {
+			break
+		}
+		added[n] = e
+		records[i] = recordOf(e, uint64(had+n))
+		n++
+	}
+	c.members = c.members[:had+n]
 	c.values.dirty = true
-	*uncheckedAt(c.records, e.Index()) = recordOf(e, uint64(n))
-	return n
+	return c.At(c.values.base, had), n
 }
 
-// swapRemoveMember removes the member e, whose index is at, by moving the last one there. It
-// returns the last index, whose value the caller must move and release.
-func (c *component) swapRemoveMember(e Entity, at uint64) int {
-	last := len(c.members) - 1
-	moved := c.members[last]
-	c.members[at] = moved
-	c.members = c.members[:last]
-	c.values.dirty = true
-	c.records[uint32(moved.bits)] = record(moved.bits + at)
-	c.records[uint32(e.bits)] = vacant
-	return last
+// removeMembers drops the first entities of a run, as long as they are members and there
+// are spare holes to note them in. The last member takes the place of each. It returns how many.
+func (c *component) removeMembers(entities []Entity, holes []hole) int {
+	records := c.records
+	members := c.members
+	holes = holes[:min(len(holes), len(entities))]
+	for i, e := range entities[:len(holes)] {
+		at := locationIn(records, e)
+		if at >= uint64(len(members)) {
+			holes = holes[:i]
+			break
+		}
+		filler := members[len(members)-1]
+		members[at] = filler
+		members = members[:len(members)-1]
+		*uncheckedAt(records, filler.Index()) = recordOf(filler, at)
+		*uncheckedAt(records, e.Index()) = vacant // last, since e may be its own filler
+		holes[i] = hole{row: uint32(at)}
+	}
+	if len(holes) > 0 {
+		c.fillHoles(unsafe.Slice(&c.values, 1), holes, c.values.base, len(c.members), nil)
+		c.members = c.members[:len(members)]
+		c.values.dirty = true
+	}
+	return len(holes)
+}
+
+// poolAdd gives a value to a living entity that has none, and leaves it unset.
+func (c *component) poolAdd(e Entity) unsafe.Pointer {
+	value, _ := c.appendMembers([]Entity{e}, nil)
+	return value
 }
 
 // poolRemove drops e's value, if it has one.
-func (c *component) poolRemove(e Entity) {
-	if at := locationIn(c.records, e); at < uint64(len(c.members)) {
-		last := c.At(c.values.base, c.swapRemoveMember(e, at))
-		c.Take(c.At(c.values.base, int(at)), last)
+func (c *component) poolRemove(e Entity) { c.removeMembers([]Entity{e}, make([]hole, 1)) }
+
+// fillPool makes living entities the members of an empty pool, and leaves their values unset.
+func (c *component) fillPool(entities []Entity, living []record) {
+	for len(entities) > 0 {
+		_, n := c.appendMembers(entities, living)
+		entities = entities[n:]
 	}
 }
 

@@ -23,10 +23,11 @@ type prefab struct {
 type prefabMember struct {
 	parent    int // -1 for the root
 	archetype *archetype
-	values    []prefabValue
+	values    []componentValue
 }
 
-type prefabValue struct {
+// componentValue is one value, outside any store.
+type componentValue struct {
 	*component
 	value unsafe.Pointer
 }
@@ -37,8 +38,8 @@ type prefabValue struct {
 func DefinePrefab[B any](w *World, name string, bundle B) {
 	r := newBundleLayout(enter(w), schema.For[B]())
 	root := prefabMember{parent: -1, archetype: r.archetype}
+	r.fillDefaults(unsafe.Pointer(&bundle))
 	for _, p := range r.fields {
-		p.FillDefaults(unsafe.Add(unsafe.Pointer(&bundle), p.offset))
 		root.keep(w, p.component, unsafe.Add(unsafe.Pointer(&bundle), p.offset))
 	}
 	w.cloner.Reset()
@@ -56,7 +57,7 @@ func CapturePrefab(w *World, name string, e Entity) {
 }
 
 func (m *prefabMember) keep(w *World, c *component, value unsafe.Pointer) {
-	v := prefabValue{c, c.Alloc(1)}
+	v := componentValue{c, c.Alloc(1)}
 	w.cloner.Clone(c.Type, v.value, value, 1)
 	m.values = append(m.values, v)
 }
@@ -104,7 +105,7 @@ func PrefabsOf(s Scope) *Prefabs {
 				if w.Alive(*original) {
 					w.instantiate(w.capture(*original), e)
 				} else {
-					w.ids.recycle(e)
+					w.ids.recycle([]Entity{e})
 				}
 			}),
 		}
@@ -145,7 +146,7 @@ func (w *World) instantiate(p *prefab, root Entity) {
 	}
 	for i, m := range p.members {
 		e := p.copies[i]
-		m.archetype.tailWithRoom(1).push(w.records, e)
+		m.archetype.appendRows(p.copies[i : i+1])
 		for _, v := range m.values {
 			if v.pooled {
 				v.poolAdd(e)

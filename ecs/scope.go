@@ -51,11 +51,11 @@ type use struct {
 	write bool
 }
 
-func (s *scope) open(w *World, name string) {
+func (s *scope) init(w *World, name string) {
 	s.world = w
 	s.name = name
 	s.handles = map[reflect.Type]any{}
-	s.despawns = newCommandBuffer(func(e Entity, _ *struct{}) { w.despawn(e) })
+	s.despawns = newBatchBuffer(func(entities []Entity, _ []struct{}) int { return w.despawn(entities) })
 }
 
 // enter returns the scope of a constructor's argument, if it may still be asked
@@ -139,16 +139,34 @@ func (s *scope) endDefer() {
 // setParallel marks the start or the end of the body of a parallel query.
 func (s *scope) setParallel(on bool) {
 	s.parallel = on
-	if !s.world.guarded {
-		s.world.root.parallel = on
+	s.closeRun()
+	if w := s.world; !w.guarded {
+		w.root.parallel = on
+		w.root.closeRun()
+		for _, a := range w.systems {
+			a.state.closeRun()
+		}
 	}
 }
 
 // flushIfIdle applies the queued changes, unless they are deferred.
 func (s *scope) flushIfIdle() {
-	if s.deferDepth == 0 && len(s.list) > 0 {
+	if s.deferDepth == 0 && len(s.runs) > 0 {
 		s.world.flush(s)
 	}
+}
+
+// beginRun makes a queue's run the open one, and panics as mustBeSerial does. Runs are
+// closed wherever that may start to panic, so only the first command of a run is checked.
+func (s *scope) beginRun(q *commandQueue, call, instead string) {
+	if s.open != q {
+		s.switchRun(q, call, instead)
+	}
+}
+
+func (s *scope) switchRun(q *commandQueue, call, instead string) {
+	s.mustBeSerial(call, instead)
+	s.openRun(q)
 }
 
 // newID returns the entity for a spawn that may have to wait.
@@ -162,6 +180,7 @@ func (s *scope) newID() Entity {
 }
 
 func (s *scope) despawn(e Entity) {
-	s.mustBeSerial("Despawn", "Task.Despawn")
-	s.despawns.submit(s, e, struct{}{})
+	s.beginRun(&s.despawns.commandQueue, "Despawn", "Task.Despawn")
+	s.despawns.add(e, struct{}{})
+	s.flushIfIdle()
 }

@@ -157,36 +157,6 @@ func (q *selection) require(c *component, present bool) {
 	q.usesPools = q.usesPools || c.pooled
 }
 
-// filter keeps the entities that pass the filters on pools, and with anyChunk those
-// on chunks too. The pool that they came from need not be asked.
-func (q *selection) filter(entities []Entity, from *component, anyChunk bool) []Entity {
-	if anyChunk {
-		entities = filterEntities(entities, q.required, nil, true)
-		entities = filterEntities(entities, q.excluded, nil, false)
-	}
-	entities = filterEntities(entities, q.requiredPools, from, true)
-	return filterEntities(entities, q.excludedPools, nil, false)
-}
-
-// filterEntities keeps, in place, the entities that have (or lack) all the components
-// but skip.
-func filterEntities(entities []Entity, components []*component, skip *component, present bool) []Entity {
-	for _, c := range components {
-		if c == skip {
-			continue
-		}
-		n := 0
-		for _, e := range entities {
-			entities[n] = e
-			if c.holds(e) == present {
-				n++
-			}
-		}
-		entities = entities[:n]
-	}
-	return entities
-}
-
 // count returns how many entities match, whether or not they have changed.
 func (q *selection) count() (n int) {
 	if len(q.requiredPools)+len(q.excludedPools) > 0 {
@@ -202,12 +172,13 @@ func (q *selection) count() (n int) {
 // eachEntity visits what matches, whether or not it has changed.
 func (q *selection) eachEntity(visit func(Entity)) {
 	cur := cursor{all: true}
-	var buffer [nodeBatch]Entity
+	var buffer [nodeBatch]pick
 	q.start(&cur)
 	for q.advance(&cur) {
 		for len(cur.entities) > 0 {
-			for _, e := range q.take(&cur, &buffer) {
-				visit(e)
+			batch := q.take(&cur, buffer[:])
+			for _, p := range batch.picks {
+				visit(batch.entities[p.index])
 			}
 		}
 	}

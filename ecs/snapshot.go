@@ -264,7 +264,7 @@ func (t *savedTable) restoreArchetype(w *World, renumbered bool) {
 			w.cloner.Clone(a.sized[i].Type, k.value(i, row), v.At(v.base, from), count)
 		}
 		if renumbered {
-			k.updateRecords(w.records, row, count)
+			k.place(w.records, row, t.entities[from:from+count])
 		}
 		from += count
 	}
@@ -272,8 +272,6 @@ func (t *savedTable) restoreArchetype(w *World, renumbered bool) {
 
 func (t *savedTable) restorePool(w, from *World) {
 	c := w.twinOf(t.pooled, from)
-	for _, e := range t.entities {
-		c.poolAdd(e)
-	}
+	c.fillPool(t.entities, w.records)
 	w.cloner.Clone(c.Type, c.values.base, t.arrays[0].base, len(t.entities))
 }

@@ -53,7 +53,7 @@ func (w *World) wakeComponent(old *component, t *schema.Type, config componentCo
 	if err != nil {
 		return nil, err
 	}
-	if config != old.config() || t.Size != old.Size || sizeClass(t) != sizeClass(old.Type) {
+	if config != old.config() || t.Size != old.Size {
 		c := w.addComponent(t.Go, config)
 		newCommandBuffer(func(Entity, *struct{}) { w.moveStandIns() }).submit(&w.root, Entity{}, struct{}{})
 		return c, nil
@@ -80,18 +80,16 @@ func (w *World) retype(c *component, t *schema.Type) {
 	}
 	c.Type = t
 	c.standIn = false
-	c.slowAdd = t.HasDefaults()
 	w.byType[t.Go] = c
 	w.components = insertByName(slices.DeleteFunc(w.components, func(o *component) bool { return o == c }), c)
 
-	// The collector must see the new type's pointers, so its arrays are made afresh. Those of
-	// the classes 16 and 8 have no pointers, and must stay evenly spaced.
+	// The collector must see the new type's pointers, so its arrays are made afresh.
 	if c.pooled {
 		c.values.base = t.Alloc(cap(c.members))
 	}
 	for _, a := range w.archetypes {
 		slot := slices.Index(a.sized, c)
-		if slot < a.end8 {
+		if slot < 0 {
 			continue
 		}
 		for _, k := range a.chunks {
@@ -119,9 +117,10 @@ func (w *World) moveStandIns() {
 		}
 		values := w.mustConvert(c.name, old.Type, c.Type, w.valuesOf(old, reflect.Value{}).UnsafePointer(), len(holders))
 		for i, e := range holders {
-			w.detach(old, e)
+			w.detach(old, holders[i:i+1])
 			if !c.holds(e) {
-				c.Copy(w.attach(c, e), c.At(values, i), 1)
+				added, _ := w.attach(c, holders[i:i+1])
+				c.Copy(added, c.At(values, i), 1)
 			}
 		}
 	}

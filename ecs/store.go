@@ -7,7 +7,6 @@ import "unsafe"
 type Store[T any] struct {
 	c     *component
 	scope *scope
-	world *World
 
 	sets, mergedSets       *commandBuffer[T]
 	removes, mergedRemoves *commandBuffer[struct{}]
@@ -20,16 +19,11 @@ func StoreOf[T any](s Scope) *Store[T] {
 		w := s.world
 		c := componentOf[T](s.world)
 		s.declare(c, c.name, true)
-		store := &Store[T]{c: c, scope: s, world: w}
-		store.sets = newCommandBuffer(func(e Entity, value *T) {
-			c.removePending(e)
-			c.FillDefaults(unsafe.Pointer(value))
-			w.set(c, e, unsafe.Pointer(value))
-		})
-		store.removes = newCommandBuffer(func(e Entity, _ *struct{}) {
-			c.removePending(e)
-			w.remove(c, e)
-		})
+		store := &Store[T]{c: c, scope: s}
+		store.sets = newBatchBuffer(func(entities []Entity, values []T) int {
+			return w.set(c, entities, unsafe.Pointer(&values[0]), c.Size)
+		}, c)
+		store.removes = newBatchBuffer(func(entities []Entity, _ []struct{}) int { return w.remove(c, entities) }, c)
 		store.mergedSets = newCommandBuffer(func(e Entity, value *T) { store.Set(e, *value) })
 		store.mergedRemoves = newCommandBuffer(func(e Entity, _ *struct{}) { store.Remove(e) })
 		return store
@@ -47,86 +41,40 @@ func (s *Store[T]) Has(e Entity) bool { return s.c.holds(e) }
 // structural change. Overwriting one is immediate, unless a change to it is
 // already waiting: then it waits behind that.
 func (s *Store[T]) Set(e Entity, value T) {
-	inline(func() {
-		c := s.c
-		w := s.world
-		if s.scope.deferDepth == 0 && !c.slowAdd {
-			if location := locationIn(w.records, e); location-1 < noLocation-1 { // e is alive
-				// The fast paths: a pool with room, or the same move as last time.
-				if c.hasRoomFor(e) && c.records[e.Index()] == vacant {
-					*(*T)(unsafe.Add(c.values.base, uintptr(c.appendMember(e))*unsafe.Sizeof(value))) = value
-					return
-				}
-				k := *uncheckedAt(w.chunks, location>>rowBits)
-				if edge := c.addEdge; edge != nil && edge.from == k.archetype {
-					*(*T)(w.move(e, k, location, edge)) = value
-					return
-				}
-			}
-		}
-		s.setSlow(e, value)
-	})
-}
-
-// setSlow is Set for all but the fast paths.
-func (s *Store[T]) setSlow(e Entity, value T) {
 	c := s.c
-	w := s.world
+	scope := s.scope
 	p := s.Get(e)
 	switch {
-	case p != nil && !c.hasPending(e):
-	case s.scope.deferDepth != 0 || c.added != nil:
-		s.scope.mustBeSerial("Store.Set", "Store.SetIn")
-		c.addPending(w, e)
-		s.sets.submit(s.scope, e, value)
-		return
-	case !w.Alive(e):
-		return
-	case p == nil:
-		p = (*T)(w.attach(c, e))
+	case p != nil && !c.pending.has(scope.world, e):
+		*p = value
+	case scope.deferDepth == 0 && c.added == nil && p == nil:
+		if !scope.world.Alive(e) {
+			return
+		}
+		added, _ := scope.world.attach(c, []Entity{e})
+		p = (*T)(added)
+		*p = value
+	default:
+		scope.beginRun(&s.sets.commandQueue, "Store.Set", "Store.SetIn")
+		s.sets.add(e, value)
+		p = (*T)(s.sets.last())
 	}
-	*p = value
 	if c.HasDefaults() {
 		c.FillDefaults(unsafe.Pointer(p))
 	}
+	scope.flushIfIdle()
 }
 
 // Remove takes away e's T, if it has one. It is a structural change.
 func (s *Store[T]) Remove(e Entity) {
-	inline(func() {
-		if c := s.c; s.scope.deferDepth == 0 && c.removed == nil {
-			// The fast paths: a pool, or the same move as last time.
-			location := locationIn(c.records, e)
-			if location < uint64(len(c.members)) {
-				var zero T
-				last := (*T)(unsafe.Add(c.values.base, uintptr(c.swapRemoveMember(e, location))*unsafe.Sizeof(zero)))
-				*(*T)(unsafe.Add(c.values.base, uintptr(location)*unsafe.Sizeof(zero))) = *last
-				*last = zero
-				return
-			}
-			w := s.world
-			if edge := c.removeEdge; edge != nil && location-1 < noLocation-1 {
-				if k := *uncheckedAt(w.chunks, location>>rowBits); edge.from == k.archetype {
-					w.move(e, k, location, edge)
-					return
-				}
-			}
-		}
-		s.removeSlow(e)
-	})
-}
-
-// removeSlow is Remove for all but the fast paths.
-func (s *Store[T]) removeSlow(e Entity) {
-	c := s.c
-	w := s.world
-	if s.scope.deferDepth == 0 && c.removed == nil {
-		w.detach(c, e)
+	scope := s.scope
+	if scope.deferDepth == 0 && s.c.removed == nil {
+		scope.world.detach(s.c, []Entity{e})
 		return
 	}
-	s.scope.mustBeSerial("Store.Remove", "Store.RemoveIn")
-	c.addPending(w, e)
-	s.removes.submit(s.scope, e, struct{}{})
+	scope.beginRun(&s.removes.commandQueue, "Store.Remove", "Store.RemoveIn")
+	s.removes.add(e, struct{}{})
+	scope.flushIfIdle()
 }
 
 // SetIn is Set for the body of a parallel query. It is made when the query ends.

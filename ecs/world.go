@@ -18,21 +18,20 @@ type World struct {
 	records []record // by entity index; longer than ids.issued
 	ids     idSource
 
-	chunks        []*chunk // by number
+	chunks        []*chunk // by number; 0 is empty, and of no archetype
 	spareChunks   []*chunk // given back by Shrink
 	chunkEpoch    int      // counts the times that chunks lost their numbers
 	layoutVersion uint64   // counts the times that an archetype gained or lost chunks
-	lastTail      *chunk   // the tail that last lost a row: see removeRow
 	archetypes    []*archetype
 	bySignature   map[string]*archetype
 
-	components     []*component // in name order
-	byType         map[reflect.Type]*component
-	pools          []*component
-	despawnHooks   []func(Entity)
-	hasRemoveHooks bool     // a despawn may have hooks to run
-	slowDespawn    int      // 1 if so, or if it may have pools to clear; an int, to be ORed with deferDepth
-	despawning     []Entity // scratch for despawn
+	components   []*component // in name order
+	byType       map[reflect.Type]*component
+	pools        []*component
+	watchedPools []*component // those whose members are despawned one at a time: families, and any with OnRemove hooks
+	despawnHooks []func(Entity)
+	despawning   []Entity       // scratch for despawnFamily
+	holes        [maxBatch]hole // scratch for removing a batch
 
 	resources []*resource // in name order
 	channels  []channel   // in name order
@@ -80,7 +79,7 @@ func Jobs(pool *jobs.Pool) WorldOption { return WorldOption{func(w *World) { w.j
 // NewWorld returns an empty world.
 func NewWorld(options ...WorldOption) *World {
 	w := &World{
-		chunks:      []*chunk{nullChunk()},
+		chunks:      []*chunk{{}},
 		bySignature: map[string]*archetype{},
 		byType:      map[reflect.Type]*component{},
 		prefabs:     map[string]*prefab{},
@@ -88,7 +87,7 @@ func NewWorld(options ...WorldOption) *World {
 		uuids:       map[UUID]Entity{},
 		chunkRows:   maxRows,
 	}
-	w.root.open(w, "")
+	w.root.init(w, "")
 	for _, o := range options {
 		o.apply(w)
 	}
@@ -110,13 +109,7 @@ func (w *World) Len() (n int) {
 }
 
 // Alive reports whether e has been spawned and not despawned.
-func (w *World) Alive(e Entity) bool {
-	// One comparison: location 0, which the zero Entity may give, wraps round.
-	return locationIn(w.records, e)-1 < noLocation-1
-}
-
-// Despawn removes e and all its descendants. It does nothing if e is dead.
-func (w *World) Despawn(e Entity) { w.removeRow(e, w.root.deferDepth|w.slowDespawn) }
+func (w *World) Alive(e Entity) bool { return isAlive(w.records, e) }
 
 // Recover ends the queries that a panic left open, and applies the changes that
 // were waiting for them. Only code that recovers from a panic in the body of a

@@ -57,12 +57,6 @@ func (t *Type) Assign(dst, src unsafe.Pointer) {
 	}
 }
 
-// Take assigns one value, and then releases its source, which may be dst itself.
-func (t *Type) Take(dst, src unsafe.Pointer) {
-	t.Assign(dst, src)
-	t.Release(src, 1)
-}
-
 // Fill assigns the value at src to n values at dst.
 func (t *Type) Fill(dst, src unsafe.Pointer, n int) {
 	if n == 0 || t.Size == 0 {

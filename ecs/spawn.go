@@ -1,0 +1,158 @@
+package ecs
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"unsafe"
+)
+
+// Spawn makes an entity with the given components. It is a structural change: if
+// that has to wait, the entity returned is final, but not yet alive.
+func (b *Bundle[B]) Spawn(value B) Entity {
+	s := b.scope
+	if b.defaulted != nil {
+		value = b.withDefaults(value)
+	}
+	if b.canSpawnAtOnce() {
+		e := s.newID()
+		b.spawn([]Entity{e}, unsafe.Pointer(&value), 0)
+		return e
+	}
+	s.beginRun(&b.spawns.commandQueue, "Bundle.Spawn", "Bundle.SpawnIn")
+	e := s.newID()
+	b.spawns.add(e, value)
+	s.flushIfIdle()
+	return e
+}
+
+// SpawnIn is Spawn for the body of a parallel query. The entity is the same on
+// any number of workers.
+func (b *Bundle[B]) SpawnIn(t *Task, value B) Entity {
+	e := t.newID()
+	queueIn(t, b.scope, b.mergedSpawns, e, value)
+	return e
+}
+
+// SpawnN makes n entities, each with a shallow copy of value. It gives the same
+// world as n calls of Spawn, and is faster where they need not wait.
+func (b *Bundle[B]) SpawnN(n int, value B) {
+	if !b.canSpawnAtOnce() {
+		for range n {
+			b.Spawn(value)
+		}
+		return
+	}
+	value = b.withDefaults(value)
+	for n > 0 {
+		n -= len(b.spawnNew(n, unsafe.Pointer(&value), 0))
+	}
+}
+
+// SpawnEach makes an entity from each value, as calls of Spawn would, and is faster where
+// they need not wait. It stores the entities in ids, as far as that reaches; it may be nil.
+func (b *Bundle[B]) SpawnEach(values []B, ids []Entity) {
+	for len(values) > 0 && b.canSpawnAtOnce() {
+		spawned := b.spawnNew(len(values), unsafe.Pointer(&values[0]), unsafe.Sizeof(values[0]))
+		for _, f := range b.defaulted {
+			for _, e := range spawned {
+				f.FillDefaults(f.find(e, true))
+			}
+		}
+		ids = ids[copy(ids, spawned):]
+		values = values[len(spawned):]
+	}
+	for i, value := range values {
+		if e := b.Spawn(value); i < len(ids) {
+			ids[i] = e
+		}
+	}
+}
+
+// canSpawnAtOnce reports whether a spawn needs no command: nothing defers it, and it has
+// no hook to call.
+func (r *bundleLayout) canSpawnAtOnce() bool { return r.scope.deferDepth == 0 && !r.hasAddHooks() }
+
+// spawnNew is spawn for up to n entities that have no ids yet. It returns them.
+func (r *bundleLayout) spawnNew(n int, values unsafe.Pointer, stride uintptr) []Entity {
+	// The ids are written straight into the spare rows that they will have.
+	k := r.archetype.tailWithRoom(n)
+	entities := k.entities[k.rows:min(k.rows+n, len(k.entities))]
+	r.world.ids.peekAll(entities)
+	r.world.takeIDs(len(entities))
+	r.spawn(entities, values, stride)
+	return entities
+}
+
+// spawn gives the first entities of a run their rows and values, from bundles that lie
+// stride bytes apart. It calls no hook, and returns how many fitted in one chunk.
+func (r *bundleLayout) spawn(entities []Entity, values unsafe.Pointer, stride uintptr) int {
+	k, row, count := r.archetype.appendRows(entities)
+	for slot, c := range r.archetype.sized {
+		c.copyStrided(c.At(k.arrays[slot], row), unsafe.Add(values, r.offsets[slot]), stride, count)
+	}
+	for _, f := range r.pooled {
+		for done := 0; done < count; {
+			added, n := f.appendMembers(entities[done:count], r.world.records)
+			f.copyStrided(added, unsafe.Add(values, uintptr(done)*stride+f.offset), stride, n)
+			done += n
+		}
+	}
+	return count
+}
+
+// spawnQueued is spawn for a run of commands. It calls the hooks once an entity is whole.
+func (r *bundleLayout) spawnQueued(entities []Entity, values unsafe.Pointer, stride uintptr) int {
+	if !r.hasAddHooks() {
+		return r.spawn(entities, values, stride)
+	}
+	r.spawn(entities[:1], values, stride)
+	for _, f := range r.fields {
+		f.notify(f.added, entities[0])
+	}
+	return 1
+}
+
+// Spawn makes an entity of some components, as [Bundle.Spawn] would. It is for the one-off
+// entity that deserves no bundle: it allocates, and is many times slower. It panics if a
+// part cannot be a component, or if two are of one type.
+//
+//	ecs.Spawn(w, Position{X: 4}, Health{Points: 10}, Player{})
+func Spawn(w *World, parts ...any) Entity {
+	s := enter(w)
+	var values []componentValue
+	for i, part := range parts {
+		if part == nil {
+			panic(fmt.Sprintf("ecs: part %d of Spawn is nil: give it a component's value", i+1))
+		}
+		c := w.component(reflect.TypeOf(part))
+		if slices.ContainsFunc(values, func(v componentValue) bool { return v.component == c }) {
+			panic(fmt.Sprintf("ecs: Spawn was given two of %s: an entity has one of each component, so drop one", c.name))
+		}
+		value := c.Alloc(1)
+		c.Value(value).Set(reflect.ValueOf(part))
+		c.FillDefaults(value)
+		values = append(values, componentValue{c, value})
+	}
+	e := s.newID()
+	newCommandBuffer(w.spawnParts).submit(s, e, values)
+	return e
+}
+
+func (w *World) spawnParts(e Entity, parts *[]componentValue) {
+	var chunked []*component
+	for _, v := range *parts {
+		if v.pooled {
+			v.poolAdd(e)
+		} else {
+			chunked = append(chunked, v.component)
+		}
+	}
+	w.archetypeOf(chunked).appendRows([]Entity{e})
+	for _, v := range *parts {
+		v.Copy(v.find(e, true), v.value, 1)
+	}
+	for _, v := range *parts {
+		v.notify(v.added, e)
+	}
+}
