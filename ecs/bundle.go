@@ -15,7 +15,7 @@ type Bundle[B any] struct {
 	bundleLayout
 	spawns, mergedSpawns, inserts *commandBuffer[B]
 	removes                       *commandBuffer[struct{}]
-	scratch                       B // for withDefaults
+	scratch                       B // see hold
 }
 
 // bundleLayout maps the fields of a bundle's struct to the arrays of its archetype.

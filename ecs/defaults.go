@@ -87,14 +87,3 @@ func (r *bundleLayout) fillDefaults(bundle unsafe.Pointer) {
 		f.FillDefaults(unsafe.Add(bundle, f.offset))
 	}
 }
-
-// withDefaults is [WithDefaults] for each component of a bundle. It works in the handle's
-// memory, since the literal would otherwise escape to the heap.
-func (b *Bundle[B]) withDefaults(literal B) B {
-	b.scope.mustBeSerial("Bundle.Spawn", "Bundle.SpawnIn")
-	b.scratch = literal
-	b.fillDefaults(unsafe.Pointer(&b.scratch))
-	literal = b.scratch
-	b.scratch = *new(B)
-	return literal
-}

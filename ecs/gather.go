@@ -105,7 +105,7 @@ func (q *selection) gather(nodes unsafe.Pointer, size uintptr, batch *picked) {
 		case f.pooled:
 			f.gatherFromPool(dst, size, batch)
 		default:
-			gatherFromChunks(dst, size, batch.picks, f.columns, f.Size, f.write)
+			f.gatherFromChunks(dst, size, batch.picks)
 		}
 	}
 }
@@ -127,16 +127,23 @@ func (c *component) gatherFromPool(dst unsafe.Pointer, stride uintptr, batch *pi
 	}
 }
 
-func gatherFromChunks(dst unsafe.Pointer, stride uintptr, picks []pick, columns []column, size uintptr, write bool) {
-	for i, p := range picks {
-		var address uintptr
-		if number := uint(p.location >> rowBits); number < uint(len(columns)) && columns[number].base != nil {
-			col := &columns[number]
-			address = uintptr(col.base) + uintptr(p.location&rowMask)*size
-			if write {
-				col.touch()
-			}
+func (f *field) gatherFromChunks(dst unsafe.Pointer, stride uintptr, picks []pick) {
+	columns := f.columns
+	size := f.Size
+	write := f.write
+	offset := uintptr(0)
+	for _, p := range picks {
+		node := (*uintptr)(unsafe.Add(dst, offset))
+		offset += stride
+		number := uint(p.location >> rowBits)
+		if number >= uint(len(columns)) || columns[number].base == nil {
+			*node = 0
+			continue
 		}
-		*(*uintptr)(unsafe.Add(dst, uintptr(i)*stride)) = address
+		col := &columns[number]
+		*node = uintptr(col.base) + uintptr(p.location&rowMask)*size
+		if write {
+			col.touch()
+		}
 	}
 }

@@ -57,25 +57,37 @@ func (k *chunk) place(records []record, row int, entities []Entity) {
 // holes are returned for fillHoles.
 func (a *archetype) vacate(entities []Entity) []hole {
 	w := a.world
-	records := w.records
-	chunks := w.chunks
 	fillers := a.tail.entities[:a.tail.rows]
 	holes := w.holes[:min(len(entities), len(fillers), maxBatch)]
-	for i, e := range entities[:len(holes)] {
-		location := locationIn(records, e)
-		number := location >> rowBits
-		if number >= uint64(len(chunks)) || chunks[number].archetype != a {
-			return holes[:i]
+	n := 0
+	for n < len(holes) {
+		number := locationIn(w.records, entities[n]) >> rowBits
+		if number >= uint64(len(w.chunks)) || w.chunks[number].archetype != a {
+			break
 		}
-		k := chunks[number]
-		filler := *uncheckedAt(fillers, len(fillers)-1-i)
-		*uncheckedAt(k.entities, location&rowMask) = filler
-		*uncheckedAt(records, filler.Index()) = recordOf(filler, location)
-		*uncheckedAt(records, e.Index()) = 0 // last, since e may be its own filler
-		k.dirty = true
-		holes[i] = hole{uint32(number), uint32(location & rowMask)}
+		n += w.chunks[number].vacate(w.records, entities[n:len(holes)], fillers[:len(fillers)-n], holes[n:])
 	}
-	return holes
+	return holes[:n]
+}
+
+// vacate is the archetype's, for as long as the entities are in this chunk. It returns how
+// many were. There are enough fillers and holes for all, and each filler has a record.
+func (k *chunk) vacate(records []record, entities, fillers []Entity, holes []hole) int {
+	k.dirty = true
+	first := k.first
+	rows := k.entities
+	for i, e := range entities {
+		row := locationIn(records, e) - first
+		if row >= uint64(len(rows)) {
+			return i
+		}
+		filler := *uncheckedAt(fillers, len(fillers)-1-i)
+		rows[row] = filler
+		*uncheckedAt(records, filler.Index()) = recordOf(filler, first+row)
+		*uncheckedAt(records, e.Index()) = 0 // last, since e may be its own filler
+		*uncheckedAt(holes, i) = hole{uint32(first >> rowBits), uint32(row)}
+	}
+	return len(entities)
 }
 
 // dropRows drops the last n rows, which are all in the tail and have been released.

@@ -172,11 +172,13 @@ func (s *scope) switchRun(q *commandQueue, call, instead string) {
 // newID returns the entity for a spawn that may have to wait.
 func (s *scope) newID() Entity {
 	w := s.world
-	if !w.guarded {
-		return w.newID()
+	e := w.ids.peek(w.ids.reserved)
+	if w.guarded {
+		w.ids.reserved++
+	} else {
+		w.takeIDs(1)
 	}
-	w.ids.reserved++
-	return w.ids.peek(w.ids.reserved - 1)
+	return e
 }
 
 func (s *scope) despawn(e Entity) {

@@ -11,19 +11,32 @@ import (
 // that has to wait, the entity returned is final, but not yet alive.
 func (b *Bundle[B]) Spawn(value B) Entity {
 	s := b.scope
-	if b.defaulted != nil {
-		value = b.withDefaults(value)
-	}
 	if b.canSpawnAtOnce() {
-		e := s.newID()
-		b.spawn([]Entity{e}, unsafe.Pointer(&value), 0)
-		return e
+		return b.spawnAtOnce(value)
 	}
 	s.beginRun(&b.spawns.commandQueue, "Bundle.Spawn", "Bundle.SpawnIn")
 	e := s.newID()
 	b.spawns.add(e, value)
+	if b.defaulted != nil {
+		b.fillDefaults(b.spawns.last())
+	}
 	s.flushIfIdle()
 	return e
+}
+
+func (b *Bundle[B]) spawnAtOnce(value B) Entity {
+	e := b.world.newID()
+	b.spawn([]Entity{e}, b.hold(value), 0)
+	b.scratch = *new(B)
+	return e
+}
+
+// hold returns a copy of a literal with its defaults filled in. It is in the handle's
+// memory, since the literal would otherwise escape to the heap.
+func (b *Bundle[B]) hold(literal B) unsafe.Pointer {
+	b.scratch = literal
+	b.fillDefaults(unsafe.Pointer(&b.scratch))
+	return unsafe.Pointer(&b.scratch)
 }
 
 // SpawnIn is Spawn for the body of a parallel query. The entity is the same on
@@ -43,10 +56,10 @@ func (b *Bundle[B]) SpawnN(n int, value B) {
 		}
 		return
 	}
-	value = b.withDefaults(value)
-	for n > 0 {
-		n -= len(b.spawnNew(n, unsafe.Pointer(&value), 0))
+	for held := b.hold(value); n > 0; {
+		n -= len(b.spawnNew(n, held, 0))
 	}
+	b.scratch = *new(B)
 }
 
 // SpawnEach makes an entity from each value, as calls of Spawn would, and is faster where

@@ -57,12 +57,15 @@ func (s *Store[T]) Set(e Entity, value T) {
 	default:
 		scope.beginRun(&s.sets.commandQueue, "Store.Set", "Store.SetIn")
 		s.sets.add(e, value)
-		p = (*T)(s.sets.last())
+		if c.HasDefaults() {
+			c.FillDefaults(s.sets.last())
+		}
+		scope.flushIfIdle()
+		return
 	}
 	if c.HasDefaults() {
 		c.FillDefaults(unsafe.Pointer(p))
 	}
-	scope.flushIfIdle()
 }
 
 // Remove takes away e's T, if it has one. It is a structural change.
