@@ -120,7 +120,7 @@ func TestGamesUseOnlyThePublicAPI(t *testing.T) {
 func TestOnlyOnePackageReachesEachHeavyDependency(t *testing.T) {
 	for path, deps := range list(t, "Deps") {
 		name, _ := folder(path)
-		for library, owner := range map[string]string{"github.com/hajimehoshi/ebiten/v2": "window", "github.com/yuin/gopher-lua": "script"} {
+		for library, owner := range map[string]string{"github.com/hajimehoshi/ebiten/v2": "window"} {
 			allowed := name == owner || name == "internal" || name == "bench" || slices.Contains(deps, module+"/"+owner)
 			if slices.Contains(deps, library) && !allowed {
 				t.Errorf("%s reaches %s other than through %s", path, library, owner)

@@ -13,8 +13,11 @@ import (
 // changes that they make wait behind those already made through such handles, and
 // come before the next of any system. [World.Restore] calls no hooks.
 func OnAdd[T any](w *World, hook func(e Entity, value *T)) {
-	c := componentOf[T](enter(w).world)
-	c.added = append(c.added, func(e Entity, p unsafe.Pointer) { hook(e, (*T)(p)) })
+	w.onAdd(componentOf[T](enter(w).world), func(e Entity, p unsafe.Pointer) { hook(e, (*T)(p)) })
+}
+
+func (w *World) onAdd(c *component, hook func(Entity, unsafe.Pointer)) {
+	c.added = append(c.added, hook)
 	for _, a := range w.archetypes {
 		a.hasAddHooks = a.hasAddHooks || a.has(c)
 	}
@@ -23,8 +26,11 @@ func OnAdd[T any](w *World, hook func(e Entity, value *T)) {
 // OnRemove calls hook just before an entity loses its T, despawns included. The
 // entity is still whole. See [OnAdd] for what a hook may do.
 func OnRemove[T any](w *World, hook func(e Entity, value *T)) {
-	c := componentOf[T](enter(w).world)
-	c.removed = append(c.removed, func(e Entity, p unsafe.Pointer) { hook(e, (*T)(p)) })
+	w.onRemove(componentOf[T](enter(w).world), func(e Entity, p unsafe.Pointer) { hook(e, (*T)(p)) })
+}
+
+func (w *World) onRemove(c *component, hook func(Entity, unsafe.Pointer)) {
+	c.removed = append(c.removed, hook)
 	for _, a := range w.archetypes {
 		a.hasRemoveHooks = a.hasRemoveHooks || a.has(c)
 	}

@@ -3,6 +3,7 @@ package inspector
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"math"
 	"reflect"
 	"slices"
@@ -42,6 +43,12 @@ func (p *panels) showValue(f field, v reflect.Value) {
 	for v.Kind() == reflect.Pointer && !v.IsNil() && v.Type().Elem().Kind() != reflect.Pointer {
 		v = v.Elem()
 	}
+	if v.CanAddr() && v.CanInterface() {
+		if t, ok := v.Addr().Interface().(table); ok {
+			p.showTable(f, t)
+			return
+		}
+	}
 	switch t := schema.Of(v.Type()); {
 	case t.Kind == schema.Entity:
 		p.showLink(f.label, ecs.EntityFromBits(v.Field(0).Uint()))
@@ -75,6 +82,34 @@ func (p *panels) showStruct(f field, t *schema.Type, v reflect.Value) {
 			p.showFixed(member.Name, v.Field(i))
 		}
 	}
+}
+
+// table is a value that lists its own entries, as one of a script's does. They cannot be edited.
+type table interface {
+	Entries() iter.Seq2[string, any]
+}
+
+func (p *panels) showTable(f field, t table) {
+	p.ui.Tree(f.label+f.key(), false, func() {
+		count := 0
+		for name, value := range t.Entries() {
+			count++
+			if count > maxElements {
+				continue
+			}
+			switch value := value.(type) {
+			case table:
+				p.showTable(f.child(name, name), value)
+			case ecs.Entity:
+				p.showLink(name, value)
+			default:
+				p.showFixed(name, reflect.ValueOf(value))
+			}
+		}
+		if more := count - maxElements; more > 0 {
+			p.ui.Note("and " + withCommas(more) + " more")
+		}
+	})
 }
 
 func (p *panels) showElements(f field, v reflect.Value) {

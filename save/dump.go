@@ -117,7 +117,15 @@ func (d dumper) object(start, separator, end string, members []member) {
 	d.put(end)
 }
 
+// handle stands for state that is kept elsewhere, as a script's table is. Plain returns a copy.
+type handle interface{ Plain() any }
+
 func (d dumper) value(v reflect.Value) {
+	if v.Kind() == reflect.Struct && v.CanInterface() {
+		if h, ok := reflect.TypeAssert[handle](v); ok {
+			v = reflect.ValueOf(h.Plain())
+		}
+	}
 	if text, ok := identifier(v); ok {
 		d.text(text)
 		return

@@ -130,6 +130,7 @@ func (s *Saves) replace(w *ecs.World, old *Old) error {
 	for _, a := range aliases {
 		store.Alias(a.Name, a.File)
 	}
+	decoded.Dropped = slices.DeleteFunc(decoded.Dropped, isRetired)
 	s.unused = slices.Concat(decoded.Kept, decoded.Dropped)
 	if migrated := old.Version < s.Version && s.Migrate != nil; len(decoded.Dropped) > 0 && !migrated {
 		s.warnOfDropped(decoded.Dropped)
@@ -139,6 +140,9 @@ func (s *Saves) replace(w *ecs.World, old *Old) error {
 	}
 	return nil
 }
+
+// isRetired reports whether a field is one that the engine stored in format 1, and that held nothing of the game's.
+func isRetired(field string) bool { return field == "memory.Mark" }
 
 func (s *Saves) warnOfDropped(fields []string) {
 	s.app.Logger().Warn("left out of the loaded save, since the game no longer has them", "fields", fields)

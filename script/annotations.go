@@ -79,13 +79,13 @@ func (p *program) annotateEvents(out *bind.Annotations) string {
 			continue
 		}
 		name := b.event.name
-		typ := b.event.typ
-		class := out.Class(name, typ)
+		link := p.goEvents[name]
+		class := out.Class(name, link.typ)
 		fmt.Fprintf(&overloads, "---@overload fun(event: %q, handler: fun(event: %s))\n", name, class)
-		if typ.Implements(reflect.TypeFor[contactEvent]()) {
+		if link.contact != nil {
 			class += "|{other: shoal.Entity}"
 		}
-		if subjectOf(reflect.New(typ).Elem()) != nil || typ.Implements(reflect.TypeFor[contactEvent]()) {
+		if link.subject != nil || link.contact != nil {
 			out.Printf("---@field %s? fun(self: shoal.Entity, event: %s)\n", name, class)
 		}
 	}

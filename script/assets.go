@@ -7,13 +7,11 @@ import (
 	"maps"
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/internal/tidy"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/script/internal/bind"
-	"github.com/shoal/shoal/script/internal/lua51"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
 // assetDeclaration is an entry of shoal.assets.
@@ -46,40 +44,39 @@ func (p *program) assetAPI() []bind.Func {
 	}
 }
 
-func (p *program) declareAssets(l *lua.LState, names *lua.LTable) error {
-	t, _ := lua51.AsTable(names)
-	for key, v := range lua51.Pairs(l, t) {
-		if key.Type() != lua.LTString {
+func (p *program) declareAssets(names bind.LuaTable) error {
+	for key, v := range p.Pairs(names.Value) {
+		if !key.IsString() {
 			return bind.Wanted("a name", key)
 		}
-		if err := p.declareAsset(l, key.String(), v); err != nil {
-			return bind.Within(key.String(), err)
+		if err := p.declareAsset(p.Text(key), v); err != nil {
+			return bind.Within(p.Text(key), err)
 		}
 	}
 	return nil
 }
 
-func (p *program) declareAsset(l *lua.LState, name string, v lua.LValue) error {
+func (p *program) declareAsset(name string, v vm.Value) error {
 	if _, taken := p.declared[name]; taken {
 		return errors.New("the name is declared twice")
 	}
-	d := assetDeclaration{place: placeOf(l), made: true}
+	d := assetDeclaration{place: p.here(), made: true}
 	var build func() error
-	switch t, _ := v.(*lua.LTable); {
-	case v.Type() == lua.LTString:
-		d.file = v.String()
+	switch {
+	case v.IsString():
+		d.file = p.Text(v)
 		d.made = false
 		p.files.store.Alias(name, d.file)
-	case t != nil && (t.RawGetString("rows") != lua.LNil || t.RawGetString("tiles") != lua.LNil):
+	case p.Field(v, "rows") != vm.Nil || p.Field(v, "tiles") != vm.Nil:
 		var level textMap
-		if err := bind.Read(p.Codec, l, v, &level); err != nil {
+		if err := bind.Read(p.Codec, v, &level); err != nil {
 			return err
 		}
 		d.file = level.Image
 		build = func() error { return p.addTextMap(name, level) }
 	default:
 		var sheet gridSheet
-		if err := bind.Read(p.Codec, l, v, &sheet); err != nil {
+		if err := bind.Read(p.Codec, v, &sheet); err != nil {
 			return err
 		}
 		d.file = sheet.Image
@@ -87,7 +84,7 @@ func (p *program) declareAsset(l *lua.LState, name string, v lua.LValue) error {
 	}
 	p.declared[name] = d
 	p.assets[name] = p.files.store.ID(name)
-	p.later(l, func() error {
+	p.later(func() error {
 		if !p.files.exists(p.fileOf(d.file)) {
 			return bind.Within(name, unknown("file", d.file, p.files.names("")))
 		}
@@ -138,23 +135,27 @@ func (p *program) assetID(name string) (asset.ID, error) {
 	return p.assets[name], nil
 }
 
-func (p *program) readAsset(_ *lua.LState, v lua.LValue, dst *asset.ID) (err error) {
-	if v.Type() != lua.LTString && v != lua.LNil {
-		return bind.Wanted("the name of an asset", v)
+func (p *program) readAsset(v vm.Value, dst *asset.ID) (err error) {
+	switch {
+	case v == vm.Nil:
+		*dst = 0
+	case v.IsString():
+		*dst, err = p.assetID(p.Text(v))
+	default:
+		err = bind.Wanted("the name of an asset", v)
 	}
-	*dst, err = p.assetID(lua.LVAsString(v))
 	return err
 }
 
-func (p *program) showAsset(id asset.ID) lua.LValue {
+func (p *program) showAsset(id asset.ID) vm.Value {
 	switch fonts := builtInFonts(); {
 	case id == 0:
-		return lua.LNil
+		return vm.Nil
 	case id <= asset.ID(len(fonts)):
-		return lua.LString(fonts[id-1])
+		return p.VM.String(fonts[id-1])
 	}
 	if name := p.files.store.Name(id); name != "" {
-		return lua.LString(name)
+		return p.VM.String(name)
 	}
-	return lua.LString(id.String())
+	return p.VM.String(id.String())
 }

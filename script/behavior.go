@@ -7,15 +7,13 @@ import (
 	"maps"
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/behavior"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/nav"
 	"github.com/shoal/shoal/script/internal/bind"
-	"github.com/shoal/shoal/script/internal/lua51"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
 func (p *program) behaviorAPI() []bind.Func {
@@ -26,43 +24,43 @@ func (p *program) behaviorAPI() []bind.Func {
 		def("shoal.behavior.action(name, run: fun(self: shoal.Entity, value: number, time: number): boolean|\"running\"|nil)", bind.Loading,
 			"Declares a leaf, which gets the node's number and the seconds that it has run. It returns \"running\" to\n"+
 				"go on in the next tick, false to fail, or anything else or nothing to succeed.",
-			func(name string, run *lua.LFunction) error { return p.defineLeaf(name, leaf{run, true}) }),
+			func(name string, run bind.LuaFunction) error { return p.defineLeaf(name, run, true) }),
 		def("shoal.behavior.condition(name, holds: fun(self: shoal.Entity, value: number): any)", bind.Loading,
 			"Declares a leaf that fails if it returns false or nil.",
-			func(name string, run *lua.LFunction) error { return p.defineLeaf(name, leaf{run, false}) }),
+			func(name string, run bind.LuaFunction) error { return p.defineLeaf(name, run, false) }),
 		def("shoal.map.route(map, x1, y1, x2, y2, radius?)", bind.Always,
 			"Returns the points to head for in turn, round the walls of a Navigable map, and whether they reach the goal.", p.route),
 	}
 }
 
 type leaf struct {
-	run      *lua.LFunction
+	run      *bind.Held
 	isAction bool
 }
 
-func (p *program) readNode(l *lua.LState, v lua.LValue, dst *behavior.Node) error {
-	return p.readBranch(l, v, dst, 0)
+func (p *program) readNode(v vm.Value, dst *behavior.Node) error {
+	return p.readBranch(v, dst, 0)
 }
 
-func (p *program) readBranch(l *lua.LState, v lua.LValue, dst *behavior.Node, depth int) error {
-	t, ok := v.(*lua.LTable)
+func (p *program) readBranch(v vm.Value, dst *behavior.Node, depth int) error {
+	item := func(i int) vm.Value { return p.VM.Get(v, vm.Int(i)) }
 	switch {
-	case v.Type() == lua.LTString:
-		dst.Kind = v.String()
+	case v.IsString():
+		dst.Kind = p.Text(v)
 		return nil
-	case !ok || t.RawGetInt(1).Type() != lua.LTString:
+	case !v.IsTable() || !item(1).IsString():
 		return errors.New(`a node is a name, or a list that begins with one, as in {"wait", 2}`)
 	case depth > maxDepth:
 		return errors.New("the tree holds itself, or is nested too deeply")
 	}
-	dst.Kind = t.RawGetInt(1).String()
-	for i := 2; i <= t.Len(); i++ {
-		if n, ok := t.RawGetInt(i).(lua.LNumber); ok {
-			dst.Value = float32(n)
+	dst.Kind = p.Text(item(1))
+	for i := 2; i <= p.Len(v); i++ {
+		if item(i).IsNumber() {
+			dst.Value = float32(item(i).Float())
 			continue
 		}
 		var child behavior.Node
-		if err := p.readBranch(l, t.RawGetInt(i), &child, depth+1); err != nil {
+		if err := p.readBranch(item(i), &child, depth+1); err != nil {
 			return err
 		}
 		dst.Children = append(dst.Children, child)
@@ -70,9 +68,9 @@ func (p *program) readBranch(l *lua.LState, v lua.LValue, dst *behavior.Node, de
 	return nil
 }
 
-func (p *program) defineTree(l *lua.LState, name string, root behavior.Node) {
-	p.rehearsals = append(p.rehearsals, check{placeOf(l), func() error { return p.tryTree(name, root) }})
-	p.plugins = append(p.plugins, placeOf(l).plugin(behavior.Define(name, root)))
+func (p *program) defineTree(name string, root behavior.Node) {
+	p.rehearsals = append(p.rehearsals, check{p.here(), func() error { return p.tryTree(name, root) }})
+	p.plugins = append(p.plugins, p.here().plugin(behavior.Define(name, root)))
 }
 
 // tryTree finds a tree's faults on an app that is thrown away, so that they have a
@@ -95,11 +93,11 @@ func (p *program) tryTree(name string, root behavior.Node) error {
 	return cmp.Or(errors.Unwrap(err), err)
 }
 
-func (p *program) defineLeaf(name string, code leaf) error {
+func (p *program) defineLeaf(name string, run bind.LuaFunction, isAction bool) error {
 	if _, taken := p.leaves[name]; taken {
 		return fmt.Errorf("leaf %q is defined twice", name)
 	}
-	p.leaves[name] = code
+	p.leaves[name] = leaf{p.Hold("leaf "+name, run.Value), isAction}
 	p.plugins = append(p.plugins, behavior.Action(name, p.leafSetup(name)))
 	return nil
 }
@@ -107,19 +105,24 @@ func (p *program) defineLeaf(name string, code leaf) error {
 func (h *host) leafSetup(name string) func(*app.Setup) func(*behavior.Call) behavior.Status {
 	return func(s *app.Setup) func(*behavior.Call) behavior.Status {
 		s.World()
-		return func(call *behavior.Call) (status behavior.Status) {
-			s.Fail(h.run(bind.Ticking, func(p *program, l *lua.LState) {
-				code, ok := p.leaves[name]
-				if !ok || !h.world.Alive(call.Entity) {
-					return
-				}
-				result := lua51.Call(l, code.run, p.Entity(call.Entity), p.VM.Number(float64(call.Value)), p.VM.Number(float64(call.Time)))
-				if code.isAction && result == lua.LString("running") {
-					status = behavior.Running
-				} else if lua.LVAsBool(result) || code.isAction && result == lua.LNil {
-					status = behavior.Success
-				}
-			}))
+		var call *behavior.Call
+		var status behavior.Status
+		body := func(p *program) {
+			code, ok := p.leaves[name]
+			if !ok || !h.world.Alive(call.Entity) {
+				return
+			}
+			result := p.VM.Call(code.run.Value(), bind.Entity(call.Entity), vm.Number(float64(call.Value)), vm.Number(float64(call.Time)))
+			if code.isAction && result.IsString() && p.VM.Text(result) == "running" {
+				status = behavior.Running
+			} else if result.Truth() || code.isAction && result == vm.Nil {
+				status = behavior.Success
+			}
+		}
+		return func(c *behavior.Call) behavior.Status {
+			call = c
+			status = behavior.Failure
+			s.Fail(h.run(bind.Ticking, body))
 			return status
 		}
 	}

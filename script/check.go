@@ -124,7 +124,7 @@ func (p *program) readAs(kind fileKind, file string) error {
 func (p *program) checkSyntax(file string) error {
 	text, err := asset.ReadFile(p.files.store.FS(), file)
 	if err == nil {
-		_, err = p.VM.Load(file, text)
+		_, err = compileFile(file, text)
 	}
 	return err
 }

@@ -5,18 +5,17 @@ import (
 	"slices"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/internal/sniff"
 	"github.com/shoal/shoal/internal/tidy"
-	"github.com/shoal/shoal/script/internal/lua51"
+	"github.com/shoal/shoal/script/internal/lua/syntax"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
 // stringsOf returns the strings in a script's text.
-func (p *program) stringsOf(file string) []lua51.Literal {
+func (p *program) stringsOf(file string) []syntax.Mention {
 	text, _ := asset.ReadFile(p.files.store.FS(), file) // checkSyntax reports that
-	return slices.Collect(lua51.Strings(text))
+	return syntax.Mentions(string(tidy.Text(text)))
 }
 
 // checkNamedFiles opens the files that a script's strings name.
@@ -48,13 +47,14 @@ func (p *program) checkNamedFiles(file string) (found []error) {
 // checkModule returns an error if require would not find a module.
 func (p *program) checkModule(module string) error {
 	patterns := "?.lua;?/init.lua"
-	if packages, ok := p.VM.Globals.RawGetString("package").(*lua.LTable); ok {
-		for _, table := range []string{"loaded", "preload"} {
-			if t, ok := packages.RawGetString(table).(*lua.LTable); ok && t.RawGetString(module) != lua.LNil {
-				return nil
-			}
+	packages := p.Field(p.VM.Globals(), "package")
+	for _, table := range []string{"loaded", "preload"} {
+		if p.Field(p.Field(packages, table), module) != vm.Nil {
+			return nil
 		}
-		patterns = packages.RawGetString("path").String()
+	}
+	if path := p.Field(packages, "path"); path.IsString() {
+		patterns = p.Text(path)
 	}
 	path := strings.ReplaceAll(module, ".", "/")
 	for pattern := range strings.SplitSeq(patterns, ";") {
@@ -71,7 +71,7 @@ func (p *program) noFile(name string) error {
 
 // checkNamedAsset reads the file that a string names, if it names one, as what the
 // game will take it for.
-func (p *program) checkNamedAsset(s lua51.Literal) error {
+func (p *program) checkNamedAsset(s syntax.Mention) error {
 	file := p.fileOf(s.Text)
 	ext := tidy.Ext(file)
 	if ext == "" || file == ext || strings.ContainsAny(file, "%\n") || strings.Contains(file, "://") {

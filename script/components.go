@@ -1,7 +1,6 @@
 package script
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -9,11 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/script/internal/bind"
-	"github.com/shoal/shoal/script/internal/lua51"
 )
 
 func (p *program) componentAPI() []bind.Func {
@@ -32,7 +28,7 @@ type componentOptions struct {
 
 var componentName = regexp.MustCompile(`^[A-Z]\w*$`)
 
-func (p *program) defineComponent(l *lua.LState, name string, defaults *lua.LTable, options componentOptions) error {
+func (p *program) defineComponent(name string, defaults bind.LuaTable, options componentOptions) error {
 	if !componentName.MatchString(name) {
 		return fmt.Errorf("%q will not do: a component's name is one word that begins with a capital", name)
 	}
@@ -42,8 +38,10 @@ func (p *program) defineComponent(l *lua.LState, name string, defaults *lua.LTab
 	if _, err := ecs.DynamicOf(p.world, name); err == nil && p.versions[name] == nil {
 		return fmt.Errorf("there is already a component %s, written in Go: use that, or choose another name", name)
 	}
-	defaults = cmp.Or(defaults, p.VM.NewTable(0, 0))
-	fields, err := p.fieldsOf(l, defaults)
+	if !defaults.Given() {
+		defaults.Value = p.VM.NewTable(0)
+	}
+	fields, err := p.fieldsOf(defaults)
 	if err != nil {
 		return bind.Within(name, err)
 	}
@@ -57,28 +55,27 @@ func (p *program) defineComponent(l *lua.LState, name string, defaults *lua.LTab
 	}
 	component := p.Declare(name, store)
 	p.defined = append(p.defined, component)
-	return bind.Within(name, p.FromLua(l, defaults, component.Defaults))
+	return bind.Within(name, p.SetDefaults(component, defaults.Value))
 }
 
 // fieldsOf returns the fields for a table of defaults, in order of name.
-func (p *program) fieldsOf(l *lua.LState, defaults *lua.LTable) ([]ecs.FieldSpec, error) {
+func (p *program) fieldsOf(defaults bind.LuaTable) ([]ecs.FieldSpec, error) {
 	var fields []ecs.FieldSpec
-	t, _ := lua51.AsTable(defaults)
-	for key, v := range lua51.Pairs(l, t) {
-		if key.Type() != lua.LTString {
+	for key, v := range p.Pairs(defaults.Value) {
+		if !key.IsString() {
 			return nil, errors.New("each field needs a name and a default, as in {speed = 0}")
 		}
 		typ := map[string]reflect.Type{
 			"number": reflect.TypeFor[float64](), "string": reflect.TypeFor[string](),
 			"boolean": reflect.TypeFor[bool](), "table": reflect.TypeFor[*bind.Table](),
-		}[lua51.TypeOf(v)]
-		if _, ok := bind.EntityOf(v); ok {
+		}[v.Type().String()]
+		if _, ok := p.EntityOf(v); ok {
 			typ = reflect.TypeFor[ecs.Entity]()
 		}
 		if typ == nil {
-			return nil, bind.Within(key.String(), bind.Wanted("a number, a string, a boolean, a table or shoal.nobody", v))
+			return nil, bind.Within(p.Text(key), bind.Wanted("a number, a string, a boolean, a table or shoal.nobody", v))
 		}
-		fields = append(fields, ecs.FieldSpec{Name: key.String(), Type: typ})
+		fields = append(fields, ecs.FieldSpec{Name: p.Text(key), Type: typ})
 	}
 	slices.SortFunc(fields, func(a, b ecs.FieldSpec) int { return strings.Compare(a.Name, b.Name) })
 	return fields, nil
@@ -100,8 +97,12 @@ func (h *host) version(name string, fields []ecs.FieldSpec, storage ecs.Storage)
 		return nil, err
 	}
 	store, err := ecs.DynamicOf(h.world, stable)
+	if err != nil {
+		return nil, err
+	}
 	h.versions[name] = append(h.versions[name], store)
-	return store, err
+	h.watchTables(store)
+	return store, nil
 }
 
 // migrate gives each entity that has another version of a component this program's,
@@ -117,6 +118,7 @@ func (p *program) migrate() {
 				for f, from := range old.Get(row.Entity).Fields() {
 					if to := value.FieldByName(f.Name); to.CanSet() && to.Type() == f.Type {
 						to.Set(from)
+						from.SetZero() // so that a table does not go with the old component
 					}
 				}
 				old.Remove(row.Entity)

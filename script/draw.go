@@ -43,7 +43,7 @@ func (d *drawing) begin(layer int16) {
 }
 
 func (p *program) mark(paint func(*draw.List)) {
-	p.VM.Charge(100)
+	p.VM.Charge(500)
 	p.drawing.marks = append(p.drawing.marks, paint)
 }
 
@@ -71,17 +71,17 @@ type imageOptions struct {
 func (p *program) drawAPI() []bind.Func {
 	return []bind.Func{
 		def("shoal.draw.rect(x, y, width, height, color?, outline?)", bind.Drawing, "Fills a box, or with the width of an outline draws that.",
-			func(x, y, width, height float32, color *draw.Color, outline float32) {
+			in6out0(func(x, y, width, height float32, color *draw.Color, outline float32) {
 				p.mark(func(l *draw.List) { l.Rect(rect(x, y, width, height), paintOf(color, outline)) })
-			}),
+			})),
 		def("shoal.draw.circle(x, y, radius, color?, outline?)", bind.Drawing, "Fills a circle, or draws its outline.",
-			func(x, y, radius float32, color *draw.Color, outline float32) {
+			in5out0(func(x, y, radius float32, color *draw.Color, outline float32) {
 				p.mark(func(l *draw.List) { l.Circle(geom.XY(x, y), radius, paintOf(color, outline)) })
-			}),
+			})),
 		def("shoal.draw.line(x1, y1, x2, y2, color?, width?)", bind.Drawing, "Draws a line.",
-			func(x1, y1, x2, y2 float32, color *draw.Color, width float32) {
+			in6out0(func(x1, y1, x2, y2 float32, color *draw.Color, width float32) {
 				p.mark(func(l *draw.List) { l.Line(geom.XY(x1, y1), geom.XY(x2, y2), paintOf(color, width)) })
-			}),
+			})),
 		def("shoal.draw.polygon(corners, color?, outline?)", bind.Drawing, "Fills the shape with corners {{x, y}, {x, y}, ...}, or draws its outline.",
 			func(corners []geom.Vec2, color *draw.Color, outline float32) {
 				p.mark(func(l *draw.List) { l.Polygon(corners, paintOf(color, outline)) })
@@ -96,7 +96,7 @@ func (p *program) drawAPI() []bind.Func {
 				p.VM.Charge(layoutCost)
 				return xy(render.FontsOf(p.world).Measure(text, style))
 			}),
-		def("shoal.draw.image(image, x, y, options?)", bind.Drawing, "Draws an image, or a part of it, centred on a point as a Sprite is.", p.drawImage),
+		def("shoal.draw.image(image, x, y, options?)", bind.Drawing, "Draws an image, or a part of it, centred on a point as a Sprite is.", in4out1(p.drawImage)),
 	}
 }
 

@@ -1,13 +1,12 @@
 package script
 
 import (
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"reflect"
 	"strconv"
 	"strings"
-
-	lua "github.com/yuin/gopher-lua"
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/audio"
@@ -23,7 +22,7 @@ import (
 	"github.com/shoal/shoal/save"
 	"github.com/shoal/shoal/scene"
 	"github.com/shoal/shoal/script/internal/bind"
-	"github.com/shoal/shoal/script/internal/lua51"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 	"github.com/shoal/shoal/tilemap"
 	"github.com/shoal/shoal/ui"
 )
@@ -79,9 +78,11 @@ func (p *program) convertEngineTypes() {
 	bind.Enum[phase](p.Codec, "tick", "pre_tick", "physics", "post_tick", "frame", "draw", "hud")
 	bind.Convert(p.Codec, "string", p.readAsset, p.showAsset)
 	bind.Convert(p.Codec, "shoal.Entity", p.readLevel, nil)
-	bind.Convert(p.Codec, "string|number[]", p.readColor, func(c draw.Color) lua.LValue {
+	bind.Convert(p.Codec, "string|number[]", p.readColor, func(c draw.Color) vm.Value {
 		r, g, b, a := c.Channels()
-		return lua.LString(fmt.Sprintf("#%02x%02x%02x%02x", r, g, b, a))
+		text := [9]byte{'#'}
+		hex.Encode(text[1:], []byte{r, g, b, a})
+		return p.VM.Bytes(text[:])
 	})
 	bind.Convert(p.Codec, "{min: shoal.Vec2, max: shoal.Vec2}|number[]", p.readRect, nil)
 	bind.Convert(p.Codec, "integer", p.readSeat, nil)
@@ -96,25 +97,25 @@ func (p *program) convertEngineTypes() {
 }
 
 // readColor takes "#rgb", "#rrggbb", "#rrggbbaa", or three or four numbers from 0 to 1.
-func (p *program) readColor(l *lua.LState, v lua.LValue, dst *draw.Color) error {
-	if t, ok := lua51.AsTable(v); ok {
+func (p *program) readColor(v vm.Value, dst *draw.Color) error {
+	if bind.IsTable(v) {
 		channels := struct {
 			bind.InOrder
 			R, G, B, A float32
 		}{A: 1}
-		if t.Len() == 1 || t.Len() == 2 {
+		if p.Len(v) == 1 || p.Len(v) == 2 {
 			return errors.New("a colour is three or four numbers")
 		}
-		err := bind.Read(p.Codec, l, v, &channels)
+		err := bind.Read(p.Codec, v, &channels)
 		level := func(x float32) uint8 { return uint8(geom.Int32(float32(geom.Clamp(x, 0, 1)*255) + 0.5)) }
 		*dst = draw.RGBA(level(channels.R), level(channels.G), level(channels.B), level(channels.A))
 		return err
 	}
 	*dst = 0
-	if v == lua.LNil {
+	if v == vm.Nil {
 		return nil
 	}
-	digits, ok := strings.CutPrefix(v.String(), "#")
+	digits, ok := strings.CutPrefix(p.Describe(v), "#")
 	n, err := strconv.ParseUint(digits, 16, 32)
 	ok = ok && err == nil
 	switch {
@@ -125,22 +126,22 @@ func (p *program) readColor(l *lua.LState, v lua.LValue, dst *draw.Color) error 
 	case ok && len(digits) == 8:
 		*dst = draw.RGBA(uint8(n>>24), uint8(n>>16), uint8(n>>8), uint8(n))
 	default:
-		return fmt.Errorf(`%q is not a colour, such as "#ff8000" or {1, 0.5, 0}`, p.VM.ToString(l, v))
+		return fmt.Errorf(`%q is not a colour, such as "#ff8000" or {1, 0.5, 0}`, p.Describe(v))
 	}
 	return nil
 }
 
 // readRect takes {x, y, width, height}, by place or by name, or {min = ..., max = ...}.
-func (p *program) readRect(l *lua.LState, v lua.LValue, dst *geom.Rect) error {
-	if t, ok := lua51.AsTable(v); ok && (t.Get(l, lua.LString("min")) != lua.LNil || t.Get(l, lua.LString("max")) != lua.LNil) {
-		return p.SetStruct(l, v, reflect.ValueOf(dst).Elem())
+func (p *program) readRect(v vm.Value, dst *geom.Rect) error {
+	if p.Field(v, "min") != vm.Nil || p.Field(v, "max") != vm.Nil {
+		return p.SetStruct(v, reflect.ValueOf(dst).Elem())
 	}
 	var box struct {
 		bind.InOrder
 		X, Y, Width, Height float32
 	}
 	box.X, box.Y, box.Width, box.Height = xywh(*dst)
-	err := bind.Read(p.Codec, l, v, &box)
+	err := bind.Read(p.Codec, v, &box)
 	*dst = rect(box.X, box.Y, box.Width, box.Height)
 	return err
 }

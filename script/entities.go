@@ -5,13 +5,11 @@ import (
 	"maps"
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/script/internal/bind"
-	"github.com/shoal/shoal/script/internal/lua51"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
 func (p *program) entityAPI() []bind.Func {
@@ -19,59 +17,60 @@ func (p *program) entityAPI() []bind.Func {
 		def("shoal.prefab(name, spec: shoal.Spec)", bind.Loading,
 			"Names a kind of entity, for shoal.spawn, for weapons, and for the objects of that class in a map.", p.declarePrefab),
 		def("shoal.spawn(what: string|shoal.Spec, more?: shoal.Spec)", bind.Ticking,
-			"Makes an entity at once from a prefab or a table, and then sets what is in more.", p.spawn),
+			"Makes an entity at once from a prefab or a table, and then sets what is in more.", in2out2(p.spawn)),
 		def("shoal.script(name, handlers: shoal.Script)", bind.Loading,
 			"Defines what entities with this script do: start(self), tick(self, dt), and (self, event) under the\n"+
 				"name of any event that is about them.", p.declareScript),
-		def("Entity:alive()", bind.Always, "Reports whether it has not been despawned.", p.world.Alive),
-		def("Entity:despawn()", bind.Ticking, "Removes it and its children at once. If it is dead, nothing happens.", p.world.Despawn),
-		def("Entity:set(spec: shoal.Spec)", bind.Ticking, "Sets several components at once. Those that it has keep the fields that are left out.", p.set),
+		def("Entity:alive()", bind.Always, "Reports whether it has not been despawned.", in1out1(p.world.Alive)),
+		def("Entity:despawn()", bind.Ticking, "Removes it and its children at once. If it is dead, nothing happens.", in1out0(p.world.Despawn)),
+		def("Entity:set(spec: shoal.Spec)", bind.Ticking, "Sets several components at once. Those that it has keep the fields that are left out.", in2out1(p.set)),
 		def("Entity:clone()", bind.Ticking, "Returns a copy of it and its children, without their names, tags and groups.",
 			func(e bind.Living) ecs.Entity {
-				p.VM.Charge(spawnCost)
+				p.VM.Charge(spawnCost * len(p.tree.AppendFamily(nil, e.Entity)))
 				return p.prefabs.Clone(e.Entity)
 			}),
-		def("Entity:children()", bind.Always, "Returns its children, oldest first.", p.children),
-		def("Entity:teleport(x, y)", bind.Ticking, "Sets its Position, without its being drawn on the way there.", p.teleport),
-		def("Entity:towards(other)", bind.Always, "Returns the x and y of the direction to another's Position, of length 1, and the distance.", p.towards),
-		def("Entity:join(group)", bind.Ticking, "Puts it in a group.", func(e bind.Living, group string) { p.labels.Join(e.Entity, group) }),
-		def("Entity:leave(group)", bind.Ticking, "Takes it out of a group.", func(e bind.Living, group string) { p.labels.Leave(e.Entity, group) }),
-		def("Entity:is(group)", bind.Always, "Reports whether it is alive and in a group. A prefab's copies are in the group of its name.", p.labels.InGroup),
+		def("Entity:children()", bind.Always, "Returns its children, oldest first.", in1out1(p.children)),
+		def("Entity:teleport(x, y)", bind.Ticking, "Sets its Position, without its being drawn on the way there.", in3out0(p.teleport)),
+		def("Entity:towards(other)", bind.Always, "Returns the x and y of the direction to another's Position, of length 1, and the distance.", in2out4(p.towards)),
+		def("Entity:join(group)", bind.Ticking, "Puts it in a group.", in2out0(func(e bind.Living, group string) { p.labels.Join(e.Entity, group) })),
+		def("Entity:leave(group)", bind.Ticking, "Takes it out of a group.", in2out0(func(e bind.Living, group string) { p.labels.Leave(e.Entity, group) })),
+		def("Entity:is(group)", bind.Always, "Reports whether it is alive and in a group. A prefab's copies are in the group of its name.", in2out1(p.labels.InGroup)),
 	}
 }
 
 func (p *program) addProperties() {
-	text := func(s string) lua.LValue {
+	text := func(s string) vm.Value {
 		if s == "" {
-			return lua.LNil
+			return vm.Nil
 		}
-		return lua.LString(s)
+		return p.VM.String(s)
 	}
 	for _, property := range []bind.Property{
 		{Name: "id", Type: "string", Doc: "Text that no other entity of the world ever has.",
-			Get: func(e ecs.Entity) lua.LValue { return lua.LString(e.String()) }},
+			Get: func(e ecs.Entity) vm.Value { return p.VM.String(e.String()) }},
 		{Name: "name", Type: "string", Doc: "A name for shoal.find, which several may share.",
-			Get: func(e ecs.Entity) lua.LValue { return text(p.labels.Name(e)) }, Set: setter(p, p.setName)},
+			Get: func(e ecs.Entity) vm.Value { return text(p.labels.Name(e)) }, Set: setter(p, p.setName)},
 		{Name: "tag", Type: "string", Doc: "A name for shoal.find, which is taken from whoever had it.",
-			Get: func(e ecs.Entity) lua.LValue { return text(append(p.labels.AppendTags(nil, e), "")[0]) }, Set: setter(p, p.setTag)},
+			Get: func(e ecs.Entity) vm.Value { return text(append(p.labels.AppendTags(nil, e), "")[0]) }, Set: setter(p, p.setTag)},
 		{Name: "groups", Type: "string|string[]", Doc: "Its groups. Setting this joins more.",
-			Get: func(e ecs.Entity) lua.LValue { return bind.Show(p.Codec, p.labels.AppendGroups(nil, e)) }, Set: setter(p, p.joinGroups)},
+			Get: func(e ecs.Entity) vm.Value { return bind.Show(p.Codec, p.labels.AppendGroups(nil, e)) }, Set: setter(p, p.joinGroups)},
 		{Name: "parent", Type: "shoal.Entity", Doc: "It is despawned with its parent, and with a Local it moves with it.",
-			Get: func(e ecs.Entity) lua.LValue { return p.Entity(p.tree.Parent(e)) }, Set: setter(p, p.setParent)},
+			Get: func(e ecs.Entity) vm.Value { return bind.Entity(p.tree.Parent(e)) }, Set: setter(p, p.setParent)},
 		{Name: "script", Type: "string", Doc: "The name given to shoal.script.",
-			Get: func(e ecs.Entity) lua.LValue { return text(p.scriptName(e)) }, Set: setter(p, p.setScript)},
-		{Name: "state", Type: "table", Doc: "Its own table in the world. Setting this adds to it.", Get: p.state, Set: p.addState},
+			Get: func(e ecs.Entity) vm.Value { return text(p.scriptName(e)) }, Set: setter(p, p.setScript)},
+		{Name: "state", Type: "table", Doc: "Its own table in the world. Setting this adds to it; a table with a metatable becomes it.", Get: p.state, Set: p.addState},
 	} {
 		p.AddProperty(property)
 	}
 }
 
 // setter converts the value for a property, and takes nil as its zero value.
-func setter[T any](p *program, set func(ecs.Entity, T) error) func(*lua.LState, ecs.Entity, lua.LValue) error {
-	return func(l *lua.LState, e ecs.Entity, v lua.LValue) error {
-		var value T
-		if v != lua.LNil {
-			if err := bind.Read(p.Codec, l, v, &value); err != nil {
+func setter[T any](p *program, set func(ecs.Entity, T) error) func(ecs.Entity, vm.Value) error {
+	var value, zero T
+	return func(e ecs.Entity, v vm.Value) error {
+		value = zero
+		if v != vm.Nil {
+			if err := bind.Read(p.Codec, v, &value); err != nil {
 				return err
 			}
 		}
@@ -88,7 +87,7 @@ func (p *program) pending(e ecs.Entity) *newborn {
 }
 
 func (p *program) setName(e ecs.Entity, name string) error {
-	if p.building || p.newborns.Has(e) {
+	if p.Building || p.newborns.Has(e) {
 		p.pending(e).Name = name
 	}
 	p.labels.SetName(e, name)
@@ -96,7 +95,7 @@ func (p *program) setName(e ecs.Entity, name string) error {
 }
 
 func (p *program) setTag(e ecs.Entity, tag string) error {
-	if p.building || p.newborns.Has(e) {
+	if p.Building || p.newborns.Has(e) {
 		p.pending(e).Tag = tag
 	}
 	for _, old := range p.labels.AppendTags(nil, e) {
@@ -111,8 +110,8 @@ func (p *program) setTag(e ecs.Entity, tag string) error {
 func (p *program) joinGroups(e ecs.Entity, groups []string) error {
 	for _, group := range groups {
 		p.labels.Join(e, group)
-		if p.building {
-			p.pending(e).Groups = append(p.pending(e).Groups, group)
+		if p.Building {
+			p.pending(e).addGroup(group)
 		}
 	}
 	return nil
@@ -133,7 +132,13 @@ func (p *program) setParent(e, parent ecs.Entity) error {
 }
 
 func (p *program) children(e bind.Living) []ecs.Entity {
-	return slices.DeleteFunc(slices.Collect(p.tree.Children(e.Entity)), p.timers.Has)
+	p.found = p.found[:0]
+	for child := range p.tree.Children(e.Entity) {
+		if !p.timers.Has(child) {
+			p.found = append(p.found, child)
+		}
+	}
+	return p.found
 }
 
 func (p *program) teleport(e bind.Living, x, y float32) {
@@ -142,8 +147,7 @@ func (p *program) teleport(e bind.Living, x, y float32) {
 }
 
 func (p *program) towards(e, other bind.Living) (x, y, distance float32, err error) {
-	places := ecs.ReaderOf[motion.Position](p.world)
-	from, to := places.Get(e.Entity), places.Get(other.Entity)
+	from, to := p.positions.Get(e.Entity), p.positions.Get(other.Entity)
 	if from == nil || to == nil {
 		return 0, 0, 0, errors.New("both entities need a Position")
 	}
@@ -151,45 +155,20 @@ func (p *program) towards(e, other bind.Living) (x, y, distance float32, err err
 	return ray.Dir.X, ray.Dir.Y, distance, nil
 }
 
-// state makes the table on first use, but only a tick may.
-func (p *program) state(e ecs.Entity) lua.LValue {
-	if p.Mode != bind.Ticking && !p.states.Has(e) {
-		return p.ViewTable(new(bind.Table))
-	}
-	return p.ViewTable(p.stateTable(e))
-}
-
-func (p *program) stateTable(e ecs.Entity) *bind.Table {
-	if own := p.states.Get(e); own == nil || own.Table == nil {
-		p.states.Set(e, ownState{new(bind.Table)})
-		p.Moves++
-	}
-	return p.states.Get(e).Table
-}
-
-func (p *program) addState(l *lua.LState, e ecs.Entity, v lua.LValue) error {
-	var more *bind.Table
-	if err := bind.Read(p.Codec, l, v, &more); err != nil {
-		return err
-	}
-	state := p.stateTable(e)
-	for key, value := more.Next(bind.Value{}); key.Kind != bind.Nil; key, value = more.Next(key) {
-		state.Set(key, value)
-	}
-	return nil
-}
-
-func (p *program) declareScript(l *lua.LState, name string, handlers map[string]*lua.LFunction) error {
+func (p *program) declareScript(name string, handlers map[string]bind.LuaFunction) error {
 	if p.scripts[name] != nil {
 		return errors.New("script " + name + " is defined twice")
 	}
+	held := map[string]*bind.Held{}
 	for _, event := range slices.Sorted(maps.Keys(handlers)) {
 		if err := p.checkEventName(event); err != nil {
 			return err
 		}
-		p.listeners = append(p.listeners, listener{placeOf(l), event})
+		p.listeners = append(p.listeners, listener{p.here(), event})
+		p.heard[event] = true
+		held[event] = p.Hold("script "+name+" "+event, handlers[event].Value)
 	}
-	p.scripts[name] = handlers
+	p.scripts[name] = held
 	return nil
 }
 
@@ -214,16 +193,33 @@ func (p *program) setScript(e ecs.Entity, name string) error {
 }
 
 // tell calls a handler of an entity's script, if it has one.
-func (p *program) tell(l *lua.LState, e ecs.Entity, handler string, args ...lua.LValue) {
+func (p *program) tell(e ecs.Entity, handler string, args ...vm.Value) {
 	if fn := p.scripts[p.scriptName(e)][handler]; fn != nil {
-		var all [2]lua.LValue
-		p.invoke(l, fn, append(append(all[:0], p.Entity(e)), args...)...)
+		var all [2]vm.Value
+		p.invoke(fn.Value(), append(append(all[:0], bind.Entity(e)), args...)...)
 	}
 }
 
-// invoke calls a script's function from Go, which may have moved components.
-func (p *program) invoke(l *lua.LState, fn *lua.LFunction, args ...lua.LValue) {
-	p.Moves++
+// tickScripts calls the tick of each entity's script.
+func (p *program) tickScripts(nodes *ecs.Nodes[entityRow]) {
+	dt := vm.Number(p.step())
+	var name string // of the last script, which is most often the next one too
+	var tick *bind.Held
+	p.visit(nodes, func(e ecs.Entity) {
+		if next := p.scriptName(e); next != name {
+			name = next
+			tick = p.scripts[name]["tick"]
+		}
+		if tick != nil {
+			p.invoke(tick.Value(), bind.Entity(e), dt)
+		}
+	})
+}
+
+// invoke calls a script's function from Go, which may then move components.
+func (p *program) invoke(fn vm.Value, args ...vm.Value) {
+	l := p.VM
 	l.Push(fn)
-	l.Call(lua51.Return(l, args...), 0)
+	l.CallTop(l.Return(args...), 0)
+	l.Unbind()
 }

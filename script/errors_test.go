@@ -85,15 +85,14 @@ func TestEachMistakeGetsItsLineAndItsCure(t *testing.T) {
 		onStart(`shoal.storage.write("a", {shoal.spawn{}})`):                              `an entity cannot be kept outside the world`,
 		onStart(`shoal.storage.read("a")`):                                                `is outside the simulation`,
 		onStart(`shoal.state = 5`):                                                        `shoal.state: table expected, got number`,
-		`shoal.state = {}`:                                                                `needs a running game`,
 		`shoal.nobody = nil`:                                                              `shoal.nobody cannot be set`,
 		onStart(`shoal.spawn{Position = {"a"}}`):                                          `Position.x: number expected, got string`,
 		onStart(`shoal.spawn{Sprite = {layer = 1e6}}`):                                    `Sprite.layer: 1000000 is out of range for int16`,
 		onStart(`shoal.spawn{Sprite = {layer = 0.5}}`):                                    `a whole number expected, got 0.5`,
 		onStart(`shoal.spawn{Sprite = {tint = "red"}}`):                                   `"red" is not a colour`,
-		onStart(`shoal.state.a = {b = print}`):                                            `a.b: a function cannot be part of the world`,
-		onStart(`local t = {} t.t = t shoal.state.a = t`):                                 `the table holds itself`,
-		onStart(`shoal.state[{}] = 1`):                                                    `a key in the world's state is`,
+		onStart(`shoal.storage.write("s", {a = {b = print}})`):                            `a.b: a function cannot be sent or stored`,
+		onStart(`local t = {} t.t = t shoal.storage.write("s", t)`):                       `the table holds itself`,
+		onStart(`shoal.storage.write("s", {[{}] = 1})`):                                   `a key of data is`,
 		onStart(`shoal.spawn{}.despawn()`):                                                `call it with a colon`,
 		onStart(`local e = shoal.spawn{} e.parent = e`):                                   `cannot be below itself`,
 		onStart(`shoal.wait(1)`):                                                          `belongs in a coroutine`,
@@ -104,7 +103,6 @@ func TestEachMistakeGetsItsLineAndItsCure(t *testing.T) {
 		`shoal.window{width = 0}`:                                                         `each must be from 1`,
 		`shoal.input.button("fire", "Spcae")`:                                             `Space`,
 		`shoal.system("a", {after = "b"}, print) shoal.system("b", {after = "a"}, print)`: `a`,
-		`os.time()`: `there is no os.time`,
 
 		// Dead entities.
 		onStart(`local e = shoal.spawn{Position = {}} e:despawn() shoal.spawn{Position = {}} print(e.Position)`): `is dead`,
@@ -114,10 +112,8 @@ func TestEachMistakeGetsItsLineAndItsCure(t *testing.T) {
 
 		// The wrong time.
 		`shoal.spawn{}`:                                    `move it into shoal.on("start"`,
-		`shoal.state.score = 0`:                            `move it into shoal.on("start"`,
 		onStart(`shoal.component("Late")`):                 `belongs at the top level`,
 		inPhase("frame", `shoal.find("e").Position.x = 1`): `ask for it with shoal.send`,
-		inPhase("hud", `shoal.find("e").state.a = 1`):      `only a tick may do`,
 		inPhase("tick", `shoal.draw.rect(0, 0, 1, 1)`):     `"draw" or "hud"`,
 		inPhase("tick", `shoal.screen.size()`):             `is outside the simulation`,
 		inPhase("frame", `shoal.ui.button("a")`):           `shoal.ui.button`,

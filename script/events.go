@@ -9,14 +9,11 @@ import (
 	"reflect"
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
-	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/netplay"
 	"github.com/shoal/shoal/script/internal/bind"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
 // The events that the host itself sends.
@@ -37,7 +34,7 @@ func engineEvents() []engineEvent {
 	return []engineEvent{
 		{name: startEvent},
 		{name: reloadedEvent},
-		{name: restoredEvent},
+		{name: restoredEvent, data: reflect.TypeFor[restoration]()},
 		{name: savedEvent, data: reflect.TypeFor[saveOutcome]()},
 		{name: loadedEvent, data: reflect.TypeFor[saveOutcome]()},
 		{name: joinedEvent, data: reflect.TypeFor[netplay.Joined](), network: true},
@@ -47,7 +44,7 @@ func engineEvents() []engineEvent {
 
 type handler struct {
 	scenes []string
-	run    *lua.LFunction
+	run    *bind.Held
 }
 
 type handlerOptions struct {
@@ -60,43 +57,34 @@ func (p *program) eventAPI() []bind.Func {
 	return []bind.Func{
 		def("shoal.on(event, options?, handler: fun(event: any))", bind.Loading,
 			"Calls a function for each event of a name. Those of Go begin with a capital. \"start\" comes once, before the\n"+
-				"first tick; \"reloaded\" after a hot reload; \"restored\" after a load or a rewind, and may not change the world.", p.on),
+				"first tick; \"reloaded\" after a hot reload; \"restored\" after a save of other code has been loaded, and may not change the world.", p.on),
 		def("shoal.emit(event, data?: table)", bind.Ticking, "Sends an event, of Go's or of the game's own. It is handled later in this tick, or early in the next.",
-			func(l *lua.LState, name string, data lua.LValue) error { return p.emit(l, ecs.Entity{}, name, data) }),
+			in2out1(func(name string, data vm.Value) error { return p.emit(ecs.Entity{}, name, data) })),
 		def("Entity:emit(event, data?: table)", bind.Ticking, "Sends an event about this entity, which its script gets too.",
-			func(l *lua.LState, e bind.Living, name string, data lua.LValue) error {
-				return p.emit(l, e.Entity, name, data)
-			}),
+			in3out1(func(e bind.Living, name string, data vm.Value) error {
+				return p.emit(e.Entity, name, data)
+			})),
 		def("shoal.after(seconds, event, data?)", bind.Ticking, "Sends an event later. It returns the timer: despawn that to cancel it.",
-			func(seconds float64, name string, data *bind.Table) (ecs.Entity, error) {
-				return p.startTimer(seconds, false, message{Name: name, Data: data})
-			}),
+			in3out2(func(seconds float64, name string, data bind.LuaTable) (ecs.Entity, error) {
+				return p.startTimer(seconds, false, ecs.Entity{}, name, data)
+			})),
 		def("shoal.every(seconds, event, data?)", bind.Ticking, "Sends an event again and again. It returns the timer.",
-			func(seconds float64, name string, data *bind.Table) (ecs.Entity, error) {
-				return p.startTimer(seconds, true, message{Name: name, Data: data})
+			func(seconds float64, name string, data bind.LuaTable) (ecs.Entity, error) {
+				return p.startTimer(seconds, true, ecs.Entity{}, name, data)
 			}),
 		def("Entity:after(seconds, event, data?)", bind.Ticking, "Sends an event about this entity later, if it still lives. It returns the timer.",
-			func(e bind.Living, seconds float64, name string, data *bind.Table) (ecs.Entity, error) {
-				return p.startTimer(seconds, false, message{name, e.Entity, data})
-			}),
+			in4out2(func(e bind.Living, seconds float64, name string, data bind.LuaTable) (ecs.Entity, error) {
+				return p.startTimer(seconds, false, e.Entity, name, data)
+			})),
 		def("Entity:every(seconds, event, data?)", bind.Ticking, "Sends an event about this entity again and again. It returns the timer.",
-			func(e bind.Living, seconds float64, name string, data *bind.Table) (ecs.Entity, error) {
-				return p.startTimer(seconds, true, message{name, e.Entity, data})
+			func(e bind.Living, seconds float64, name string, data bind.LuaTable) (ecs.Entity, error) {
+				return p.startTimer(seconds, true, e.Entity, name, data)
 			}),
 		def("shoal.command(name, handler: fun(data: table, player: integer))", bind.Loading,
 			"Says what a tick does with a command from shoal.send.", p.declareCommand),
 		def("shoal.send(command, data?)", bind.Framing,
 			"Sends a command to the next tick. It is how a menu changes the world, and it is recorded with the input.", p.send),
 	}
-}
-
-func (h *host) goEvent(name string) *goEvent {
-	for _, b := range h.bindings {
-		if b.event != nil && b.event.name == name {
-			return b.event
-		}
-	}
-	return nil
 }
 
 // eventNames returns the events of Go, and those that a script handles.
@@ -115,28 +103,21 @@ func (p *program) eventNames() []string {
 
 // checkEventName fails for a name with a capital that is not one of Go's events.
 func (p *program) checkEventName(name string) error {
-	if bind.IsComponentName(name) && p.goEvent(name) == nil {
+	if bind.IsComponentName(name) && p.goEvents[name] == nil {
 		return fmt.Errorf("%w; a game's own events begin in lower case", unknown("event", name, p.eventNames()))
 	}
 	return nil
 }
 
 // isHeard reports whether any script has a handler for an event.
-func (p *program) isHeard(name string) bool {
-	for _, handlers := range p.scripts {
-		if handlers[name] != nil {
-			return true
-		}
-	}
-	return len(p.handlers[name]) > 0
-}
+func (p *program) isHeard(name string) bool { return p.heard[name] }
 
 func (p *program) checkSendable(name string) error {
 	reserves := func(e engineEvent) bool { return e.name == name && (!e.network || p.network != nil) }
 	switch {
 	case name == "tick" || slices.ContainsFunc(engineEvents(), reserves):
 		return fmt.Errorf("only the engine sends %q", name)
-	case p.goEvent(name) != nil:
+	case p.goEvents[name] != nil:
 		return fmt.Errorf("a timer cannot send %s, an event of Go's: send one of your own, and emit it from there", name)
 	case !p.isHeard(name):
 		return unknown("handler for the event", name, p.eventNames())
@@ -144,135 +125,101 @@ func (p *program) checkSendable(name string) error {
 	return nil
 }
 
-func (p *program) on(l *lua.LState, name string, o handlerOptions, run *lua.LFunction) error {
+func (p *program) on(name string, o handlerOptions, run bind.LuaFunction) error {
 	if name == "tick" {
 		return errors.New("to run on each tick, use shoal.system")
 	}
 	if err := p.checkEventName(name); err != nil {
 		return err
 	}
-	p.checkScenes(l, o.Scene)
-	p.listeners = append(p.listeners, listener{placeOf(l), name})
-	p.handlers[name] = append(p.handlers[name], handler{o.Scene, run})
+	p.checkScenes(o.Scene)
+	p.listeners = append(p.listeners, listener{p.here(), name})
+	p.heard[name] = true
+	p.handlers[name] = append(p.handlers[name], handler{o.Scene, p.Hold("on "+name, run.Value)})
 	return nil
 }
 
-func (p *program) callHandlers(l *lua.LState, name string, args ...lua.LValue) {
+func (p *program) callHandlers(name string, args ...vm.Value) {
+	top := p.VM.Top()
+	p.VM.Return(args...) // which keeps them from one handler to the next
 	for _, h := range p.handlers[name] {
 		if p.inScenes(h.scenes, false) {
-			p.invoke(l, h.run, args...)
+			p.invoke(h.run.Value(), args...)
 		}
 	}
+	p.VM.SetTop(top)
 }
 
-func (p *program) emit(l *lua.LState, to ecs.Entity, name string, data lua.LValue) error {
-	p.VM.Charge(spawnCost)
-	if event := p.goEvent(name); event != nil {
-		value := reflect.New(event.typ).Elem()
-		if subject := subjectOf(value); subject != nil {
-			*subject = to
-		}
-		if data != lua.LNil {
-			if err := p.FromLua(l, data, value); err != nil {
-				return bind.Within(name, err)
-			}
-		}
-		event.send(p.world, value)
-		return nil
+func (p *program) emit(to ecs.Entity, name string, data vm.Value) error {
+	p.VM.Charge(spawnCost / 2)
+	if event := p.goEvents[name]; event != nil {
+		return bind.Within(name, p.sendToGo(event, to, data))
 	}
-	m := message{Name: name, To: to}
-	err := p.checkSendable(name)
-	if err == nil && data != lua.LNil {
-		err = bind.Read(p.Codec, l, data, &m.Data)
+	if err := p.checkSendable(name); err != nil {
+		return err
 	}
-	if err == nil {
-		p.memory.Mail = append(p.memory.Mail, m)
+	if data != vm.Nil && !bind.IsTable(data) {
+		return bind.Wanted("table", data)
 	}
-	return err
-}
-
-// subjectOf returns the entity that an event of Go's is about: its first such field.
-func subjectOf(event reflect.Value) *ecs.Entity {
-	if event.Kind() == reflect.Struct {
-		for i := range event.NumField() {
-			if f := event.Field(i); f.CanSet() && f.Type() == reflect.TypeFor[ecs.Entity]() {
-				return f.Addr().Interface().(*ecs.Entity)
-			}
-		}
-	}
+	p.post(to, name, data)
 	return nil
+}
+
+// post queues an event of the game's own.
+func (p *program) post(to ecs.Entity, name string, data vm.Value) {
+	p.memory.Mail = append(p.memory.Mail, p.message(to, name, data, ecs.Entity{}))
+}
+
+// message copies the fields of data, if that is a table, but shares the tables inside it.
+func (p *program) message(to ecs.Entity, name string, data vm.Value, owner ecs.Entity) message {
+	m := message{Name: name, To: to}
+	if bind.IsTable(data) {
+		m.Data = p.Give(p.Shallow(data))
+		p.Own(&m.Data, owner)
+	}
+	return m
 }
 
 // deliverMail handles the scripts' own events, and those that their handlers send.
-func (p *program) deliverMail(l *lua.LState) {
-	for len(p.memory.Mail) > 0 {
-		m := p.memory.Mail[0]
-		p.memory.Mail = p.memory.Mail[1:]
-		data := p.CopyTable(m.Data)
+func (p *program) deliverMail() {
+	l := p.VM
+	done := 0
+	defer func() { p.memory.Mail = slices.Delete(p.memory.Mail, 0, done) }()
+	for done < len(p.memory.Mail) {
+		m := p.memory.Mail[done]
+		done++
+		data := p.Live(&m.Data, ecs.Entity{})
+		if data == vm.Nil {
+			data = l.NewTable(0)
+		}
+		p.Release(m.Data, ecs.Entity{})
+		p.memory.Mail[done-1].Data = nil
 		if m.To != (ecs.Entity{}) {
-			data.RawSetString("entity", p.Entity(m.To))
+			l.SetField(data, "entity", bind.Entity(m.To))
 		}
-		p.tell(l, m.To, m.Name, data)
-		p.callHandlers(l, m.Name, data)
-	}
-	p.memory.Mail = nil
-}
-
-// deliverSystem is [Deliver]. It reads every event that scripts could hear, so what
-// waits in the world does not depend on which they do.
-func (h *host) deliverSystem(s *app.Setup) func() {
-	newborns := ecs.NodesOf[entityRow](s.World(), ecs.With[newborn]())
-	var names []string
-	var readers []func() reflect.Value
-	for _, b := range h.bindings {
-		if b.event != nil && !slices.Contains(names, b.event.name) {
-			names = append(names, b.event.name)
-			readers = append(readers, b.event.listen(s))
-		}
-	}
-	body := func(p *program, l *lua.LState) {
-		p.awakenAll(l, newborns)
-		for i, read := range readers {
-			if events := read(); events.Len() > 0 && p.isHeard(names[i]) {
-				for j := range events.Len() {
-					p.deliver(l, names[i], events.Index(j))
-				}
-			}
-		}
-		p.deliverMail(l)
-	}
-	return func() { s.Fail(h.run(bind.Ticking, body)) }
-}
-
-// deliver hands an event of Go's to the script of what it is about, and then to the
-// handlers for all.
-func (p *program) deliver(l *lua.LState, name string, event reflect.Value) {
-	if event.Type().Implements(reflect.TypeFor[contactEvent]()) {
-		p.tellBoth(l, name, event)
-	} else if subject := subjectOf(event); subject != nil && p.scripts[p.scriptName(*subject)][name] != nil {
-		p.tell(l, *subject, name, p.ToLua(event))
-	}
-	if len(p.handlers[name]) > 0 {
-		p.callHandlers(l, name, p.ToLua(event))
+		l.Push(data)
+		p.tell(m.To, m.Name, data)
+		p.callHandlers(m.Name, l.Pop())
 	}
 }
 
-func (p *program) startTimer(seconds float64, repeat bool, m message) (ecs.Entity, error) {
+func (p *program) startTimer(seconds float64, repeat bool, to ecs.Entity, name string, data bind.LuaTable) (ecs.Entity, error) {
 	if !(seconds >= 0) {
 		return ecs.Entity{}, errors.New("the time must be 0 or more")
 	}
-	if err := p.checkSendable(m.Name); err != nil {
+	if err := p.checkSendable(name); err != nil {
 		return ecs.Entity{}, err
 	}
 	p.VM.Charge(spawnCost)
-	t := timer{Left: max(1, int(geom.Int32(math.Round(seconds/p.step())))), Message: m}
+	t := timer{Left: max(1, int(geom.Int32(math.Round(seconds/p.step()))))}
 	if repeat {
 		t.Period = float32(seconds)
 		t.Left = max(1, int(t.Remainder.Start(t.Period, float32(p.step()))))
 		t.Every = t.Left
 	}
 	e := ecs.BundleOf[struct{ Timer timer }](p.world).Spawn(struct{ Timer timer }{t})
-	p.tree.Attach(e, m.To)
+	p.timers.Get(e).Message = p.message(to, name, data.Value, e)
+	p.tree.Attach(e, to)
 	return e, nil
 }
 
@@ -284,7 +231,7 @@ func (p *program) advanceTimer(e ecs.Entity) {
 	}
 	times, wait := t.Remainder.Repeat(t.Period, float32(p.step()))
 	for range times {
-		p.memory.Mail = append(p.memory.Mail, message{t.Message.Name, t.Message.To, t.Message.Data.Clone()})
+		p.post(t.Message.To, t.Message.Name, p.Live(&t.Message.Data, e))
 	}
 	t.Left = cmp.Or(int(wait), t.Every)
 	if t.Every == 0 {
@@ -292,29 +239,8 @@ func (p *program) advanceTimer(e ecs.Entity) {
 	}
 }
 
-func (p *program) declareCommand(name string, run *lua.LFunction) error {
-	if p.commands[name] != nil {
-		return fmt.Errorf("command %q is defined twice", name)
-	}
-	p.commands[name] = run
-	return nil
-}
-
-func (p *program) send(name string, data *bind.Table) error {
-	if p.commands[name] == nil {
-		return unknown("command", name, slices.Collect(maps.Keys(p.commands)))
-	}
-	if p.network != nil {
-		return input.SenderOf[request](p.world).Send(request{name, data.AppendParts(nil)})
-	}
-	return input.SenderOf[command](p.world).Send(command{name, data})
-}
-
-// runCommands skips those that it does not know, which may come from the network.
-func (p *program) runCommands(l *lua.LState) {
-	for player, c := range p.orders.All() {
-		if run := p.commands[c.Name]; run != nil {
-			p.invoke(l, run, p.CopyTable(c.Data), lua.LNumber(player+1))
-		}
-	}
+// restoration is what the event "restored" holds.
+type restoration struct {
+	// What could not come back under the code that runs now.
+	Lost []string
 }

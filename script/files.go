@@ -8,8 +8,11 @@ import (
 	"strings"
 
 	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/internal/sniff"
 	"github.com/shoal/shoal/internal/suggest"
 	"github.com/shoal/shoal/internal/tidy"
+	"github.com/shoal/shoal/script/internal/lua/compile"
+	"github.com/shoal/shoal/script/internal/lua/syntax"
 )
 
 // files reads through the asset store, which then watches what was read.
@@ -39,7 +42,41 @@ func (f *files) source(name string) ([]byte, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, notFound{fmt.Sprintf("there is no file %q%s", name, suggest.Hint(name, f.names(".lua")))}
 	}
-	return text, err
+	if err != nil || tidy.Ext(name) != ".lua" {
+		return text, err
+	}
+	return luaText(name, text)
+}
+
+// luaText returns a file as source, however it was saved.
+func luaText(name string, file []byte) ([]byte, error) {
+	text := tidy.Text(file)
+	if bytes.HasPrefix(file, []byte("\x1bLua")) {
+		return nil, &Error{File: name, Line: 1, Message: "this is compiled Lua: give the source"}
+	}
+	if bytes.IndexByte(text, 0) >= 0 { // which only a string or a comment may hold
+		if _, err := syntax.Parse(name, string(text)); err != nil {
+			return nil, &Error{File: name, Line: 1, Message: "this is not Lua source, but " + sniff.Kind(file)}
+		}
+	}
+	return text, nil
+}
+
+func compileFile(name string, file []byte) (*compile.Chunk, error) {
+	text, err := luaText(name, file)
+	if err != nil {
+		return nil, err
+	}
+	return compile.Source(name, string(text))
+}
+
+// chunk reads and compiles a script.
+func (f *files) chunk(name string) (*compile.Chunk, error) {
+	text, err := f.source(name)
+	if err != nil {
+		return nil, err
+	}
+	return compile.Source(name, string(text))
 }
 
 type notFound struct{ message string }

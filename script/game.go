@@ -4,15 +4,16 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
-
-	lua "github.com/yuin/gopher-lua"
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/internal/suggest"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/script/internal/bind"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
 // outside is when a script runs outside the simulation, and may use the screen.
@@ -40,25 +41,27 @@ func (p *program) gameAPI() []bind.Func {
 	return []bind.Func{
 		def("shoal.window(display: shoal.Display)", bind.Loading, "Sets the title, the logical resolution and the rest of shoal.display.", p.window),
 		def("shoal.set_tick_rate(rate)", bind.Loading, "Sets how many ticks there are in a second, in place of 60. A reload cannot change it.", p.app.SetTickRate),
+		def("shoal.set_budget(instructions)", bind.Loading,
+			"Sets how much work one run of a system, or the rest of the top level, may do before it is stopped as endless.", p.setBudget),
 		def("shoal.quit()", bind.Always, "Ends the game, once the tick under way is over.", p.app.Quit),
-		def("shoal.tick()", bind.Always, "Returns how many ticks have ended.", func() uint64 { return p.clock.Tick }),
+		def("shoal.tick()", bind.Always, "Returns how many ticks have ended.", in0out1(func() uint64 { return p.clock.Tick })),
 		def("shoal.time()", bind.Always, "Returns the seconds of the ticks that have ended.",
-			func() float64 { return float64(p.clock.Tick) * p.step() }),
-		def("shoal.resource(name): any", bind.Always, "Returns a resource that the Go side of the game has exposed.", p.resource),
+			in0out1(func() float64 { return float64(p.clock.Tick) * p.step() })),
+		def("shoal.resource(name): any", bind.Always, "Returns a resource that the Go side of the game has exposed.", in1out2(p.resource)),
 	}
 }
 
 // value is a global that is not a function.
 type value struct {
 	path, luaType, doc string
-	value              lua.LValue
+	value              vm.Value
 }
 
 func (p *program) values() []value {
 	display := reflect.ValueOf(ecs.ResourceOf[render.Display](p.world))
 	return append(append(p.uiValues(), p.networkValues()...),
-		value{"shoal.state", "table", "The game's own table in the world: saved, rewound, and kept by a reload.", p.ViewFixedTable(&p.memory.State)},
-		value{"shoal.nobody", "shoal.Entity", "The default of a component's field that holds an entity.", p.Nobody()},
+		value{"shoal.state", "table", "A table for the game's own use, which dumps and the inspector show.", p.Slot(stateSlot)},
+		value{"shoal.nobody", "shoal.Entity", "The default of a component's field that holds an entity.", bind.Nobody()},
 		value{"shoal.display", "shoal.Display", "How the game is shown. A frame system may change it; a tick must not read it.",
 			p.ViewResource("shoal.display", display, outside)},
 		value{"shoal.pace", "shoal.Pace", "Pauses ticks or sets their speed, from a frame system.",
@@ -69,11 +72,11 @@ func (p *program) values() []value {
 // step returns the length of a tick, without the error of its float32.
 func (h *host) step() float64 { return 1 / float64(h.app.TickRate()) }
 
-func (p *program) window(l *lua.LState, settings *lua.LTable) error {
+func (p *program) window(settings bind.LuaTable) error {
 	const maxPixels = 16384
 	display := ecs.ResourceOf[render.Display](p.world)
 	wanted := *display
-	if err := bind.Read(p.Codec, l, settings, &wanted); err != nil {
+	if err := bind.Read(p.Codec, settings.Value, &wanted); err != nil {
 		return err
 	}
 	if min(wanted.Width, wanted.Height) < 1 || max(wanted.Width, wanted.Height) > maxPixels {
@@ -98,7 +101,7 @@ func (p *program) window(l *lua.LState, settings *lua.LTable) error {
 	return nil
 }
 
-func (p *program) resource(name string) (lua.LValue, error) {
+func (p *program) resource(name string) (vm.Value, error) {
 	var names []string
 	for _, b := range p.bindings {
 		if b.resource == nil {
@@ -110,11 +113,11 @@ func (p *program) resource(name string) (lua.LValue, error) {
 		}
 		pointer := b.resource.pointer(p.world)
 		if pointer.Elem().Kind() != reflect.Struct {
-			return nil, fmt.Errorf("resource %s is not a struct", name)
+			return vm.Nil, fmt.Errorf("resource %s is not a struct", name)
 		}
 		return p.ViewResource(name, pointer, bind.Ticking), nil
 	}
-	return nil, unknown("resource", name, names)
+	return vm.Nil, unknown("resource", name, names)
 }
 
 // unknown is the error for a name that is not among the known ones.
@@ -135,4 +138,31 @@ func missingFile(err error) string {
 		return e.name
 	}
 	return ""
+}
+
+func (p *program) setBudget(instructions float64) error {
+	if !(instructions >= 1) {
+		return errors.New("the budget must be 1 or more")
+	}
+	p.budget = int64(min(instructions, 1<<60))
+	p.VM.SetBudget(p.budget)
+	return nil
+}
+
+// randomSeed is math.randomseed. At the top level it seeds the whole game.
+func (p *program) randomSeed(l *vm.VM) int {
+	seed := math.Float64bits(l.NumberArg(1))
+	if x := l.NumberArg(1); math.Abs(x) < 1<<63 {
+		seed = uint64(int64(x))
+	}
+	*p.currentRand() = geom.NewRand(seed)
+	if p.Mode == bind.Loading {
+		p.plugins = append(p.plugins, func(*app.App) error {
+			if !p.started {
+				p.world.Reseed(seed)
+			}
+			return nil
+		})
+	}
+	return 0
 }

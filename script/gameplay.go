@@ -5,8 +5,6 @@ import (
 	"reflect"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/behavior"
 	"github.com/shoal/shoal/draw"
@@ -14,6 +12,7 @@ import (
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/online"
 	"github.com/shoal/shoal/script/internal/bind"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
 // kitPlugins are those of the kit: packages behavior and gameplay, which a Lua game
@@ -42,9 +41,9 @@ func kitBindings() []Binding {
 }
 
 // readTween lets a script name the field as it would reach it: "Sprite.tint".
-func (p *program) readTween(l *lua.LState, v lua.LValue, dst *gameplay.Tween) error {
+func (p *program) readTween(v vm.Value, dst *gameplay.Tween) error {
 	before := dst.Field
-	err := p.SetStruct(l, v, reflect.ValueOf(dst).Elem())
+	err := p.SetStruct(v, reflect.ValueOf(dst).Elem())
 	if dst.Field == before {
 		return err
 	}
@@ -59,9 +58,9 @@ func (p *program) readTween(l *lua.LState, v lua.LValue, dst *gameplay.Tween) er
 		return bind.Within("field", fault)
 	}
 	// A goal under the wrong name would be ignored, and the tween would go to zero.
-	if spec, ok := v.(*lua.LTable); ok && spec.RawGetString(goalOf(typ)) == lua.LNil {
+	if v.IsTable() && p.Field(v, goalOf(typ)) == vm.Nil {
 		for _, goal := range []string{"to", "to_point", "to_color"} {
-			if spec.RawGetString(goal) != lua.LNil {
+			if p.Field(v, goal) != vm.Nil {
 				return fmt.Errorf("the goal of %s is %s, not %s", field, goalOf(typ), goal)
 			}
 		}
@@ -69,9 +68,9 @@ func (p *program) readTween(l *lua.LState, v lua.LValue, dst *gameplay.Tween) er
 	return err
 }
 
-func (p *program) readEase(l *lua.LState, v lua.LValue, dst *gameplay.Ease) error {
+func (p *program) readEase(v vm.Value, dst *gameplay.Ease) error {
 	var name string
-	if err := bind.Read(p.Codec, l, v, &name); err != nil {
+	if err := bind.Read(p.Codec, v, &name); err != nil {
 		return err
 	}
 	if _, ok := gameplay.Ease(name).At(0); !ok {

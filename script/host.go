@@ -4,15 +4,13 @@ import (
 	"cmp"
 	"errors"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/event"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/save"
 	"github.com/shoal/shoal/scene"
@@ -26,6 +24,7 @@ type host struct {
 	world    *ecs.World
 	options  Options
 	bindings []Binding
+	goEvents map[string]*eventLink
 	files    *files
 
 	// program is the code that runs. It is nil only if the first load failed.
@@ -34,11 +33,14 @@ type host struct {
 	fault, rejected *Error
 	wasPaused       bool // before the fault
 	// owed is set-up, such as the start of the game, that a fault has put off.
-	owed []func(*program, *lua.LState)
+	owed []func(*program)
 
 	clock      *app.Clock
 	sceneState *scene.State
 	memory     *memory
+	match      *matchState
+	heap       *heap
+	holders    []holder
 	restores   uint64 // of the world, when the scripts last caught up with them
 	started    bool
 
@@ -46,19 +48,19 @@ type host struct {
 
 	saves      *save.Saves
 	stored     map[string]stored // by slot
-	verifier   *app.Verifier
-	restored   bool  // by a load or a rewind, which the scripts have yet to hear of
-	unreported error // of a migration, which no system was there to fail with
+	unreported error             // of a migration or a hook, which no system was there to fail with
 
-	labels   *ecs.Labels
-	tree     *ecs.Tree
-	prefabs  *ecs.Prefabs
-	blanks   *ecs.Bundle[struct{}]
-	scripted *ecs.Store[scripted]
-	states   *ecs.Store[ownState]
-	newborns *ecs.Store[newborn]
-	timers   *ecs.Store[timer]
-	orders   input.Commands[command]
+	labels    *ecs.Labels
+	tree      *ecs.Tree
+	prefabs   *ecs.Prefabs
+	blanks    *ecs.Bundle[struct{}]
+	scripted  *ecs.Store[scripted]
+	states    *ecs.Store[ownState]
+	newborns  *ecs.Store[newborn]
+	timers    *ecs.Store[timer]
+	positions *ecs.Reader[motion.Position]
+	frozen    *ecs.Reader[ecs.Frozen]
+	orders    input.Commands[command]
 
 	// The random numbers of ticks, of the top level at each load, and of frames.
 	tickRand            *geom.Rand
@@ -82,6 +84,9 @@ func newHost(a *app.App, options Options) (*host, error) {
 	if err := a.Use(plugins...); err != nil {
 		return nil, err
 	}
+	if ecs.HasResource[heap](w) {
+		return nil, errors.New("script: this app has scripts already")
+	}
 	ecs.Register[newborn](w, ecs.Sparse)
 	h := &host{
 		app: a, world: w, options: options.withDefaults(), bindings: overlay(bindings, options.Expose),
@@ -93,9 +98,12 @@ func newHost(a *app.App, options Options) (*host, error) {
 		versions: map[string][]*ecs.Dynamic{}, stored: map[string]stored{},
 	}
 	h.saves = ecs.ResourceOf[save.Saves](w)
-	h.verifier = ecs.ReadResource[app.Verifier](w)
-	h.options.Output = outletWriter{h.options.Output, a.Outlet()}
-	event.Subscribe(a.Bus(), func(app.Restored) { h.restored = true })
+	h.match = ecs.ResourceOf[matchState](w)
+	h.positions = ecs.ReaderOf[motion.Position](w)
+	h.goEvents = linkEvents(h.bindings)
+	h.frozen = ecs.ReaderOf[ecs.Frozen](w)
+	h.heap = new(heap)
+	ecs.ProvideSubsystem(w, h.heap)
 	seed := *ecs.RandOf(w)
 	h.loadRand, h.frameRand = seed.Fork(1), seed.Fork(2)
 	for _, b := range h.bindings {
@@ -103,7 +111,13 @@ func newHost(a *app.App, options Options) (*host, error) {
 			b.component.register(w)
 		}
 	}
-	h.memory.Mark = []bool{false}
+	for _, name := range []string{ownState{}.StableName(), timer{}.StableName()} {
+		store, err := ecs.DynamicOf(w, name)
+		if err != nil {
+			return nil, err
+		}
+		h.watchTables(store)
+	}
 	h.markRestoresSeen()
 	return h, nil
 }
@@ -139,18 +153,21 @@ func (h *host) startSystem(s *app.Setup) func() {
 	return func() {
 		h.started = true
 		if h.fault == nil {
-			if err := h.absorb(h.program.prepare()); err != nil {
+			err := h.program.prepare()
+			if err == nil {
+				h.heap.takeOver(h.program)
+			} else if err := h.absorb(err); err != nil {
 				s.Fail(err)
 				return
 			}
 		}
-		s.Fail(h.setUp(func(p *program, l *lua.LState) { p.callHandlers(l, startEvent) }))
+		s.Fail(h.setUp(func(p *program) { p.callHandlers(startEvent) }))
 	}
 }
 
 // run runs the scripts in a mode, unless a fault has stopped them. It returns their
 // error if there is no window to show it in.
-func (h *host) run(mode bind.Mode, body func(p *program, l *lua.LState)) error {
+func (h *host) run(mode bind.Mode, body func(p *program)) error {
 	if h.fault != nil {
 		return nil //nolint:nilerr // the fault is on show
 	}
@@ -161,7 +178,7 @@ func (h *host) run(mode bind.Mode, body func(p *program, l *lua.LState)) error {
 }
 
 // setUp is run for what happens only once. After a fault, it is undone and owed.
-func (h *host) setUp(body func(p *program, l *lua.LState)) error {
+func (h *host) setUp(body func(p *program)) error {
 	if h.fault == nil {
 		if !h.showsFaults() {
 			return h.run(bind.Ticking, body)

@@ -5,12 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/script/internal/bind"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
 // action is what an [input.Action] and an [input.FrameAction] share.
@@ -42,7 +41,7 @@ func (o actionOptions) list() []input.Option {
 }
 
 func (p *program) inputAPI() []bind.Func {
-	const playing = bind.Ticking | outside
+	axis := ask(p, action.Axis)
 	return []bind.Func{
 		def("shoal.input.button(action, bindings, options?)", bind.Loading, `Declares a button, with bindings such as "Space MouseLeft PadSouth".`,
 			func(name, bindings string, o actionOptions) error {
@@ -56,19 +55,19 @@ func (p *program) inputAPI() []bind.Func {
 		def("shoal.input.context(name, bindings)", bind.Loading, `Declares other bindings for shoal.input.push, as lines of "ACTION BINDING...".`,
 			func(name, bindings string) error { return input.Context(name, bindings)(p.app) }),
 		def("shoal.input.set_players(count)", bind.Loading|bind.Framing, "Sets how many people play on this machine.", p.setPlayers),
-		def("shoal.input.down(action, player?)", playing, "Reports whether an action is held. Players count from 1.", ask(p, action.Down)),
-		def("shoal.input.pressed(action, player?)", playing, "Reports whether an action went down in this tick, or this frame.", ask(p, action.Pressed)),
-		def("shoal.input.released(action, player?)", playing, "Reports whether an action came up in this tick, or this frame.", ask(p, action.Released)),
-		def("shoal.input.value(action, player?)", playing, "Returns how far a button is pressed, from 0 to 1.", ask(p, action.Value)),
+		def("shoal.input.down(action, player?)", playing, "Reports whether an action is held. Players count from 1.", in2out2(ask(p, action.Down))),
+		def("shoal.input.pressed(action, player?)", playing, "Reports whether an action went down in this tick, or this frame.", in2out2(ask(p, action.Pressed))),
+		def("shoal.input.released(action, player?)", playing, "Reports whether an action came up in this tick, or this frame.", in2out2(ask(p, action.Released))),
+		def("shoal.input.value(action, player?)", playing, "Returns how far a button is pressed, from 0 to 1.", in2out2(ask(p, action.Value))),
 		def("shoal.input.axis(action, player?)", playing, "Returns the x and y of a direction. Up is negative y.",
-			func(name string, player seat) (x, y float32, err error) {
-				v, err := ask(p, action.Axis)(name, player)
+			in2out3(func(name string, player seat) (x, y float32, err error) {
+				v, err := axis(name, player)
 				return v.X, v.Y, err
-			}),
+			})),
 		def("shoal.input.pointer(player?)", playing, "Returns the x and y in the world of the mouse or the finger.",
-			func(player seat) (x, y float32) {
+			in1out2(func(player seat) (x, y float32) {
 				return xy(ecs.ReadResource[input.State](p.world).Pointer(int(player)))
-			}),
+			})),
 		def("shoal.input.push(context)", bind.Ticking, "Puts a context's bindings over the others.", p.pushContext),
 		def("shoal.input.remove(context)", bind.Ticking, "Undoes shoal.input.push.",
 			func(name string) { ecs.ResourceOf[input.Stack](p.world).Remove(input.Layer{Context: name}) }),
@@ -84,8 +83,8 @@ func (p *program) inputAPI() []bind.Func {
 // seat is a player as an argument. It counts from 0 here, and from 1 in Lua.
 type seat int
 
-func (p *program) readSeat(l *lua.LState, v lua.LValue, dst *seat) error {
-	if err := bind.Read(p.Codec, l, v, (*int)(dst)); err != nil {
+func (p *program) readSeat(v vm.Value, dst *seat) error {
+	if err := bind.Read(p.Codec, v, (*int)(dst)); err != nil {
 		return err
 	}
 	*dst--
@@ -112,11 +111,11 @@ func (p *program) pushContext(name string) error {
 }
 
 // loadBindings raises no error, as a player's file may be older than the game.
-func (p *program) loadBindings(text string) lua.LValue {
+func (p *program) loadBindings(text string) vm.Value {
 	if err := ecs.ResourceOf[input.Map](p.world).Decode("bindings", []byte(text)); err != nil {
-		return lua.LString(err.Error())
+		return p.VM.String(err.Error())
 	}
-	return lua.LNil
+	return vm.Nil
 }
 
 func ask[T any](p *program, question func(action) T) func(name string, player seat) (T, error) {
@@ -129,7 +128,26 @@ func ask[T any](p *program, question func(action) T) func(name string, player se
 	}
 }
 
+// actionKey is what an action has been asked for by.
+type actionKey struct {
+	name    string
+	player  int
+	ticking bool
+}
+
 func (p *program) action(name string, player int) (action, error) {
+	key := actionKey{name, player, p.Mode == bind.Ticking}
+	if a := p.actions[key]; a != nil {
+		return a, nil
+	}
+	a, err := p.findAction(name, player)
+	if err == nil && player < input.MaxPlayers {
+		p.actions[key] = a
+	}
+	return a, err
+}
+
+func (p *program) findAction(name string, player int) (action, error) {
 	m := ecs.ReadResource[input.Map](p.world)
 	switch {
 	case p.Mode == bind.Ticking && slices.Contains(m.TickActions(), name):

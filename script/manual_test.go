@@ -92,13 +92,13 @@ shoal.script("s", { began = print, died = print, update = function(e) e:emit("di
 	)
 	faults := script.Check(plainApp(t, shoal.Game{Files: files}), script.Options{})
 	wanted := []string{
-		"broken.png: ", "cave.tmx:2: ", "helper.lua:1: syntax error", `helper.lua:2: there is no file "boom.wav"`,
+		"broken.png: ", "cave.tmx:2: ", "helper.lua:1: unexpected symbol near '='", `helper.lua:2: there is no file "boom.wav"`,
 		`main.lua:1: prefab "a": there is no component "Sprit" (did you mean "Sprite"?)`,
 		`main.lua:2: there is no file "tile.png" (did you mean "tiles.png"?)`,
 		`main.lua:3: there is no scene "levle"`, `main.lua:3: there is no file "helpr.lua" (did you mean "helper.lua"?)`,
 		`main.lua:6: nothing sends the event "strat" (did you mean "start"?)`,
 		`main.lua:7: nothing sends the event "began" (did you mean "Began"?)`, `main.lua:7: nothing sends the event "update" (did you mean "tick"?)`,
-		"more/unfinished.lua:1: syntax error near '<eof>'",
+		"more/unfinished.lua:2: 'end' expected (to close 'if' at line 1)",
 	}
 	if len(faults) != len(wanted) {
 		t.Fatalf("got %d faults, want %d: %q", len(faults), len(wanted), faults)

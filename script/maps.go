@@ -8,12 +8,11 @@ import (
 	"slices"
 	"strconv"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/script/internal/bind"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 	"github.com/shoal/shoal/tiled"
 	"github.com/shoal/shoal/tilemap"
 )
@@ -25,7 +24,7 @@ type mapOptions struct {
 	// The collision layers of its solid tiles.
 	Layer, Mask collision.Layers
 	// A function for each object of a class.
-	Classes map[string]*lua.LFunction `lua:"table<string, fun(e: shoal.Entity, object: shoal.MapObject)>"`
+	Classes map[string]bind.LuaFunction `lua:"table<string, fun(e: shoal.Entity, object: shoal.MapObject)>"`
 }
 
 // mapObject is an object of a map, as the function for its class gets it.
@@ -34,7 +33,7 @@ type mapObject struct {
 	X, Y, Width, Height float32 // of its box, in the world
 	Points              []geom.Vec2
 	Layer               int16
-	Properties          *lua.LTable
+	Properties          bind.LuaTable
 }
 
 func (p *program) mapAPI() []bind.Func {
@@ -46,15 +45,15 @@ func (p *program) mapAPI() []bind.Func {
 			"Is shoal.map.spawn for a map that is described here and now, such as a generated one.\n"+
 				"The map is saved, rewound and sent to clients.", p.makeMap),
 		def("shoal.map.bounds(map)", bind.Always, "Returns the x, y, width and height of a map.",
-			func(m level) (x, y, width, height float32) { return xywh(m.Bounds()) }),
+			in1out4(func(m level) (x, y, width, height float32) { return xywh(m.Bounds()) })),
 		def("shoal.map.cell_at(map, x, y)", bind.Always, "Returns the column and row that hold a point. They count from 0, as in the editor.",
-			func(m level, x, y float32) (int, int) { return m.CellAt(geom.XY(x, y)) }),
+			in3out2(func(m level, x, y float32) (int, int) { return m.CellAt(geom.XY(x, y)) })),
 		def("shoal.map.cell(map, column, row)", bind.Always, "Returns the x, y, width and height of a cell.",
 			func(m level, column, row int) (x, y, width, height float32) { return xywh(m.Cell(column, row)) }),
 		def("shoal.map.solid_at(map, x, y)", bind.Always, "Reports whether a point is inside the map's colliders.",
-			func(m level, x, y float32) bool { return m.SolidAt(geom.XY(x, y)) }),
+			in3out1(func(m level, x, y float32) bool { return m.SolidAt(geom.XY(x, y)) })),
 		def("shoal.map.tile(map, layer, column, row)", bind.Always, "Returns the number of the tile in a cell of a layer, or 0.\n"+
-			`A map that is written as text has the layer "tiles".`, tileAt),
+			`A map that is written as text has the layer "tiles".`, in4out2(tileAt)),
 		def("shoal.map.set_tile(map, layer, column, row, tile)", bind.Ticking, "Puts a tile in a cell, or with 0 empties it.",
 			func(m level, layer string, column, row int, tile tiled.GID) error {
 				return m.SetTile(layer, column, row, tile)
@@ -70,16 +69,16 @@ func (p *program) mapAPI() []bind.Func {
 				return m.Terrain(layer, column, row), err
 			}),
 		def("shoal.map.properties(map)", bind.Always, "Returns the custom properties of a map.",
-			func(m level) *lua.LTable { return p.properties(m.Map.Source.Properties, nil) }),
+			func(m level) bind.LuaTable { return p.properties(m.Map.Source.Properties, nil) }),
 	}
 }
 
 // level is a map's entity, as an argument.
 type level struct{ tilemap.Level }
 
-func (p *program) readLevel(l *lua.LState, v lua.LValue, dst *level) error {
-	var e bind.Living
-	if err := bind.Read(p.Codec, l, v, &e); err != nil {
+func (p *program) readLevel(v vm.Value, dst *level) error {
+	e, err := p.Living(v)
+	if err != nil {
 		return err
 	}
 	var ok bool
@@ -104,16 +103,16 @@ func tileAt(m level, layer string, column, row int) (tiled.GID, error) {
 	return 0, unknown("tile layer", layer, names)
 }
 
-func (p *program) spawnMap(l *lua.LState, name string, o mapOptions) (ecs.Entity, error) {
+func (p *program) spawnMap(name string, o mapOptions) (ecs.Entity, error) {
 	if _, err := p.assetID(name); err != nil {
 		return ecs.Entity{}, err
 	}
-	return p.placeMap(l, o, func(options tilemap.SpawnOptions) (tilemap.Level, error) {
+	return p.placeMap(o, func(options tilemap.SpawnOptions) (tilemap.Level, error) {
 		return tilemap.Spawn(p.world, name, options)
 	})
 }
 
-func (p *program) makeMap(l *lua.LState, described textMap, o mapOptions) (ecs.Entity, error) {
+func (p *program) makeMap(described textMap, o mapOptions) (ecs.Entity, error) {
 	grid, err := p.gridOf(described)
 	if err != nil {
 		return ecs.Entity{}, err
@@ -121,11 +120,11 @@ func (p *program) makeMap(l *lua.LState, described textMap, o mapOptions) (ecs.E
 	for _, row := range grid.Tiles {
 		p.VM.Charge(len(row))
 	}
-	return p.placeMap(l, o, func(options tilemap.SpawnOptions) (tilemap.Level, error) { return tilemap.Make(p.world, grid, options) })
+	return p.placeMap(o, func(options tilemap.SpawnOptions) (tilemap.Level, error) { return tilemap.Make(p.world, grid, options) })
 }
 
 // placeMap calls spawn, and then finishes the map's objects.
-func (p *program) placeMap(l *lua.LState, o mapOptions, spawn func(tilemap.SpawnOptions) (tilemap.Level, error)) (ecs.Entity, error) {
+func (p *program) placeMap(o mapOptions, spawn func(tilemap.SpawnOptions) (tilemap.Level, error)) (ecs.Entity, error) {
 	var objects []tilemap.Object
 	options := tilemap.SpawnOptions{At: o.At, Layer: o.Layer, Mask: o.Mask, Classes: map[string]func(tilemap.Object) error{}}
 	for _, class := range slices.AppendSeq(p.prefabs.Names(), maps.Keys(o.Classes)) {
@@ -138,26 +137,29 @@ func (p *program) placeMap(l *lua.LState, o mapOptions, spawn func(tilemap.Spawn
 	if err != nil {
 		return ecs.Entity{}, err
 	}
-	p.VM.Charge(spawnCost * (100 + len(objects)))
+	p.VM.Charge(spawnCost * (20 + len(objects)))
+	for _, finish := range o.Classes {
+		p.VM.Push(finish.Value) // one may take another out of the options
+	}
 	for _, object := range objects {
 		if p.world.Alive(object.Entity) {
-			err = errors.Join(err, p.finishObject(l, object, o.Classes[object.Class]))
+			err = errors.Join(err, p.finishObject(object, o.Classes[object.Class]))
 		}
 	}
-	p.awaken(l, spawned.Entity)
+	p.awaken(spawned.Entity)
 	return spawned.Entity, err
 }
 
-func (p *program) finishObject(l *lua.LState, object tilemap.Object, finish *lua.LFunction) error {
+func (p *program) finishObject(object tilemap.Object, finish bind.LuaFunction) error {
 	properties := p.properties(object.Properties, object.Ref)
 	if len(object.Properties) > 0 {
-		if err := p.addState(l, object.Entity, properties); err != nil {
+		if err := p.addState(object.Entity, p.Copy(properties.Value, ecs.Entity{}, ecs.Entity{})); err != nil {
 			return err
 		}
 	}
-	if finish != nil {
+	if finish.Given() {
 		x, y, width, height := xywh(object.Bounds)
-		p.invoke(l, finish, p.Entity(object.Entity),
+		p.invoke(finish.Value, bind.Entity(object.Entity),
 			bind.Show(p.Codec, mapObject{object.Name, object.Class, x, y, width, height, object.Outline, object.Layer, properties}))
 	}
 	return nil
@@ -165,28 +167,28 @@ func (p *program) finishObject(l *lua.LState, object tilemap.Object, finish *lua
 
 // properties makes a table of a map's properties. Ref finds the entity of one that
 // refers to an object; without it, that is the object's id.
-func (p *program) properties(list tiled.Properties, ref func(name string) ecs.Entity) *lua.LTable {
-	t := p.VM.NewTable(0, len(list))
+func (p *program) properties(list tiled.Properties, ref func(name string) ecs.Entity) bind.LuaTable {
+	t := p.VM.NewTable(0)
 	for i, property := range list {
-		var v lua.LValue = lua.LString(property.Value)
+		v := p.VM.String(property.Value)
 		switch kind := property.Kind; {
 		case kind == "object" && ref != nil:
-			v = p.Entity(ref(property.Name))
+			v = bind.Entity(ref(property.Name))
 		case kind == "int" || kind == "float" || kind == "object":
 			x, _ := strconv.ParseFloat(property.Value, 64) // the reader has checked it
-			v = lua.LNumber(x)
+			v = vm.Number(x)
 		case kind == "bool":
-			v = lua.LBool(property.Value == "true")
+			v = vm.Bool(property.Value == "true")
 		case kind == "color" && len(property.Value) == len("#aarrggbb"):
-			v = lua.LString("#" + property.Value[3:] + property.Value[1:3])
+			v = p.VM.String("#" + property.Value[3:] + property.Value[1:3])
 		case kind == "class" || kind == "list":
-			v = p.properties(property.Members, nil)
+			v = p.properties(property.Members, nil).Value
 		}
 		if property.Name == "" {
-			t.RawSetInt(i+1, v)
+			p.VM.Set(t, vm.Int(i+1), v)
 		} else {
-			t.RawSetString(property.Name, v)
+			p.VM.Set(t, p.VM.String(property.Name), v)
 		}
 	}
-	return t
+	return bind.LuaTable{Value: t}
 }

@@ -5,14 +5,13 @@ import (
 	"slices"
 	"time"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/netplay"
 	"github.com/shoal/shoal/script/internal/bind"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
 var errNoNetwork = errors.New("call shoal.net.enable first, at the top level")
@@ -54,7 +53,7 @@ func (request) StableName() string { return "script.request" }
 type notice struct {
 	Name string
 	To   int
-	Data *bind.Table
+	Data *bind.Data
 }
 
 func (notice) StableName() string { return "script.notice" }
@@ -87,11 +86,11 @@ func (p *program) networkAPI() []bind.Func {
 				"and \"left\" {player, for_good} then come, and commands are handled only there.", p.enableNetwork),
 		def("shoal.net.tell(event, data?, player?)", bind.Ticking, "Sends an event from the server to every player's machine, or to one's. On a client it does nothing.", p.tellPlayers),
 		def("shoal.net.player(): integer?", playing, "Returns who plays on this machine: nil on a dedicated server, and while joining.",
-			func() lua.LValue { return playerValue(p.netSession().Player) }),
+			func() vm.Value { return playerValue(p.netSession().Player) }),
 		def("shoal.net.players()", playing, "Returns the seats that are taken, in order.", p.seats),
 		def("shoal.net.player_name(player): string?", playing, "Returns a player's name, or nil if the seat is empty.", p.playerName),
 		def("shoal.net.is_server()", playing, "Reports whether the rules run here: on a server, or alone.",
-			func() bool { return p.netSession().Role != netplay.Client }),
+			in0out1(func() bool { return p.netSession().Role != netplay.Client })),
 		def("shoal.net.status()", outside,
 			"Returns \"playing\", or on a client \"joining\", \"paused\" or \"stopped\"; and the seconds from an input to the server's answer.", p.netStatus),
 	)
@@ -124,11 +123,11 @@ func (h *host) netStatus() (status string, delay float64) {
 	}
 }
 
-func playerValue(player int) lua.LValue {
+func playerValue(player int) vm.Value {
 	if player < 0 {
-		return lua.LNil
+		return vm.Nil
 	}
-	return lua.LNumber(player + 1)
+	return vm.Int(player + 1)
 }
 
 func (p *program) enableNetwork(r networkOptions) error {
@@ -160,15 +159,15 @@ func (p *program) seats() (taken []seatInfo) {
 	return taken
 }
 
-func (p *program) playerName(player seat) lua.LValue {
+func (p *program) playerName(player seat) vm.Value {
 	seats := p.seats()
 	if i := slices.IndexFunc(seats, func(s seatInfo) bool { return s.Player == int(player) }); i >= 0 {
-		return lua.LString(seats[i].Name)
+		return p.VM.String(seats[i].Name)
 	}
-	return lua.LNil
+	return vm.Nil
 }
 
-func (p *program) tellPlayers(name string, data *bind.Table, player *seat) error {
+func (p *program) tellPlayers(name string, data *bind.Data, player *seat) error {
 	switch {
 	case p.network == nil:
 		return errNoNetwork
@@ -188,9 +187,12 @@ func (p *program) tellPlayers(name string, data *bind.Table, player *seat) error
 
 // holdBack drops the events that a predicted system has sent in a partial pass, as the
 // world drops those of Go.
-func (h *host) holdBack(before int) {
-	if h.app.Pass() == app.PartialPass {
-		h.memory.Mail = h.memory.Mail[:before]
+func (p *program) holdBack(before int) {
+	if p.app.Pass() == app.PartialPass {
+		for _, m := range p.memory.Mail[before:] {
+			p.Release(m.Data, ecs.Entity{})
+		}
+		p.memory.Mail = p.memory.Mail[:before]
 	}
 }
 
@@ -207,16 +209,19 @@ func (h *host) networkSystem(s *app.Setup) func() {
 	isLocal := func(player int) bool {
 		return player == session.Player || session.Role <= netplay.Host && player < bindings.Players()
 	}
-	news := func(p *program, l *lua.LState) {
+	news := func(p *program) {
+		if session.Role == netplay.Client {
+			p.ownTables()
+		}
 		for _, j := range joins.Read() {
-			p.callHandlers(l, joinedEvent, bind.Show(p.Codec, j))
+			p.callHandlers(joinedEvent, bind.Show(p.Codec, j))
 		}
 		for _, left := range leaves.Read() {
-			p.callHandlers(l, leftEvent, bind.Show(p.Codec, left))
+			p.callHandlers(leftEvent, bind.Show(p.Codec, left))
 		}
 		for _, n := range notices.Read() {
 			if session.Role != netplay.Dedicated && (n.To < 0 || isLocal(n.To)) {
-				p.callHandlers(l, n.Name, p.CopyTable(n.Data))
+				p.callHandlers(n.Name, p.Import(n.Data))
 			}
 		}
 	}
@@ -237,9 +242,9 @@ func (h *host) grant(r request, player int, local bool) error {
 	if run == nil {
 		return nil
 	}
-	data := new(bind.Table)
+	data := new(bind.Data)
 	data.SetParts(r.Parts)
-	err := h.program.do(bind.Ticking, func(p *program, l *lua.LState) { p.invoke(l, run, p.CopyTable(data), playerValue(player)) })
+	err := h.program.do(bind.Ticking, func(p *program) { p.invoke(run.Value(), p.Import(data), playerValue(player)) })
 	if err != nil && !local {
 		h.app.Outlet().Logger().Warn("a player's command failed", "player", player+1, "command", r.Name, "cause", asError(err).Error())
 		return nil

@@ -4,12 +4,11 @@ import (
 	"errors"
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/netplay"
 	"github.com/shoal/shoal/script/internal/bind"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
 // matchState is the resource behind shoal.net.state.
@@ -36,7 +35,7 @@ type change struct {
 
 type watcher struct {
 	what string
-	run  *lua.LFunction
+	run  *bind.Held
 }
 
 type (
@@ -59,7 +58,7 @@ func (p *program) replicationAPI() []bind.Func {
 		def("Entity:replicate(options?)", bind.Ticking,
 			"Sends this entity and its descendants to the clients near them, or everywhere. It may be a player's, and the\n"+
 				"avatar that the player steers.", p.replicateEntity),
-		def("Entity:player(): integer?", playing, "Returns the player whose entity this is, if it is anyone's.", p.ownerOf),
+		def("Entity:player(): integer?", playing, "Returns the player whose entity this is, if it is anyone's.", in1out1(p.ownerOf)),
 		def("shoal.net.state_of(player?): table?", playing,
 			"Returns a table in the world that is sent to one player alone, by default whoever plays here. It is nil for an\n"+
 				"empty seat, and on a client for any other player.", p.stateOf),
@@ -71,7 +70,7 @@ func (p *program) replicationAPI() []bind.Func {
 
 func (p *program) networkValues() []value {
 	return []value{{"shoal.net.state", "table", "A table in the world, like shoal.state, that the server sends to every client.",
-		p.ViewFixedTable(&ecs.ResourceOf[matchState](p.world).Table)}}
+		p.Slot(matchSlot)}}
 }
 
 func (p *program) replicate(name string, o replicateOptions) error {
@@ -117,23 +116,22 @@ func (p *program) replicateEntity(e bind.Living, o ownerOptions) error {
 	} else {
 		avatars.Remove(e.Entity)
 	}
-	p.Moves++
 	return nil
 }
 
-func (p *program) ownerOf(e bind.Living) lua.LValue {
+func (p *program) ownerOf(e bind.Living) vm.Value {
 	if p.network != nil {
 		if owner := ecs.ReaderOf[netplay.Owner](p.world).Get(e.Entity); owner != nil {
 			return playerValue(owner.Player)
 		}
 	}
-	return lua.LNil
+	return vm.Nil
 }
 
 // stateOf makes the table on first use, but only a tick may.
-func (p *program) stateOf(player *seat) (lua.LValue, error) {
+func (p *program) stateOf(player *seat) (vm.Value, error) {
 	if p.network == nil {
-		return nil, errNoNetwork
+		return vm.Nil, errNoNetwork
 	}
 	who := p.network.session.Player
 	if player != nil {
@@ -141,18 +139,19 @@ func (p *program) stateOf(player *seat) (lua.LValue, error) {
 	}
 	switch own := ecs.ResourceOf[playerStates](p.world).Get(who); {
 	case own == nil:
-		return lua.LNil, nil
+		return vm.Nil, nil
 	case own.Table == nil && p.Mode != bind.Ticking:
-		return p.ViewTable(new(bind.Table)), nil
+		return p.VM.NewTable(0), nil
 	case own.Table == nil:
 		own.Table = new(bind.Table)
+		own.Table.SetParts(nil) // which empties what the seat's last player left
 		fallthrough
 	default:
-		return p.ViewTable(own.Table), nil
+		return p.Fixed(own.Table, firstPlayerSlot+int64(who)), nil
 	}
 }
 
-func (p *program) onChange(what string, run *lua.LFunction) (err error) {
+func (p *program) onChange(what string, run bind.LuaFunction) (err error) {
 	n := p.network
 	if n == nil {
 		return errNoNetwork
@@ -181,17 +180,17 @@ func (p *program) onChange(what string, run *lua.LFunction) (err error) {
 	if err == nil && !slices.Contains(n.watched, what) {
 		n.watched = append(n.watched, what)
 	}
-	p.watchers = append(p.watchers, watcher{what, run})
+	p.watchers = append(p.watchers, watcher{what, p.Hold("on change "+what, run.Value)})
 	return err
 }
 
 func (h *host) changesSystem(s *app.Setup) func() {
 	s.World()
-	body := func(p *program, l *lua.LState) {
+	body := func(p *program) {
 		for _, c := range h.network.changes {
 			for _, w := range p.watchers {
 				if w.what == c.what {
-					p.invoke(l, w.run, p.Entity(c.entity))
+					p.invoke(w.run.Value(), bind.Entity(c.entity))
 				}
 			}
 		}

@@ -3,15 +3,13 @@ package script
 import (
 	"reflect"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/physics"
 	"github.com/shoal/shoal/script/internal/bind"
-	"github.com/shoal/shoal/script/internal/lua51"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
 func physicsBindings() []Binding {
@@ -33,13 +31,13 @@ func (p *program) physicsAPI() []bind.Func {
 		settings.SendStayed = settings.SendStayed || p.isHeard("Stayed")
 		return physics.With(settings)(a)
 	})
-	set := func(l *lua.LState, changes *lua.LTable) error {
+	set := func(changes bind.LuaTable) error {
 		settings := &declared
 		if p.Mode != bind.Loading {
 			settings = physics.SettingsOf(p.world)
 		}
 		wanted := *settings
-		if err := bind.Read(p.Codec, l, changes, &wanted); err != nil {
+		if err := bind.Read(p.Codec, changes.Value, &wanted); err != nil {
 			return err
 		}
 		if err := wanted.Check(); err != nil {
@@ -76,15 +74,14 @@ func (p *program) physicsAPI() []bind.Func {
 }
 
 // readShape takes one part, a list of parts, or the fields of the component.
-func (p *program) readShape(l *lua.LState, v lua.LValue, dst *physics.Shape) error {
-	t, ok := lua51.AsTable(v)
+func (p *program) readShape(v vm.Value, dst *physics.Shape) error {
 	switch {
-	case !ok || t.Get(l, lua.LString("parts")) != lua.LNil:
-		return p.SetStruct(l, v, reflect.ValueOf(dst).Elem())
-	case t.Len() > 0:
+	case !bind.IsTable(v) || p.Field(v, "parts") != vm.Nil:
+		return p.SetStruct(v, reflect.ValueOf(dst).Elem())
+	case p.Len(v) > 0:
 		dst.Parts = nil
-		return bind.Read(p.Codec, l, v, &dst.Parts)
+		return bind.Read(p.Codec, v, &dst.Parts)
 	}
 	dst.Parts = make([]physics.Part, 1)
-	return bind.Read(p.Codec, l, v, &dst.Parts[0])
+	return bind.Read(p.Codec, v, &dst.Parts[0])
 }

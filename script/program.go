@@ -3,16 +3,18 @@ package script
 import (
 	"errors"
 	"io/fs"
+	"reflect"
 	"slices"
-
-	lua "github.com/yuin/gopher-lua"
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/collision"
+	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/nav"
 	"github.com/shoal/shoal/script/internal/bind"
-	"github.com/shoal/shoal/script/internal/lua51"
+	"github.com/shoal/shoal/script/internal/lua/lib"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
 // program is one load of the scripts: a VM, and what its files declared.
@@ -23,8 +25,9 @@ type program struct {
 	systems    []systemDeclaration
 	handlers   map[string][]handler
 	listeners  []listener
-	commands   map[string]*lua.LFunction
-	scripts    map[string]map[string]*lua.LFunction
+	heard      map[string]bool // the events that have a handler
+	commands   map[string]*bind.Held
+	scripts    map[string]map[string]*bind.Held
 	blueprints []*blueprint
 	hasID      bool // shoal.set_id has named the saves
 	migrations []migration
@@ -32,7 +35,7 @@ type program struct {
 	defined    []*bind.Component
 	assets     map[string]asset.ID // the names that are known to be good
 	declared   map[string]assetDeclaration
-	scenes     map[string]sceneSpec
+	scenes     map[string]sceneHooks
 	leaves     map[string]leaf
 	layers     []string // of collision, by bit
 	// plugins are applied when the program is adopted.
@@ -42,14 +45,22 @@ type program struct {
 	// rehearsals need only the former.
 	rehearsals []check
 
-	rand     geom.Rand // of the top level
-	tasks    []*task
-	task     *task // that is running
+	rand     geom.Rand      // of the top level
+	budget   int64          // of each run
+	depth    int            // how many runs are under way
+	body     func(*program) // of the run that is beginning
+	callBody func()
+	task     vm.Value // that is running, if it is a table
+	resumer  *bind.Held
+	nextRow  vm.NativeID
 	queries  map[string]*query
 	spare    [][]entityRow
+	actions  map[actionKey]action
+	found    []ecs.Entity  // the result of a search, on its way to Lua
+	hit      collision.Hit // likewise
+	family   []ecs.Entity  // a stack of those that are awaking
 	drawing  *drawing
 	finder   nav.Finder
-	building bool // the entities being made are the models of prefabs
 }
 
 // api lists every function that scripts can call. A new part of the API is a file
@@ -84,12 +95,22 @@ func (p *program) api() []bind.Func {
 func (h *host) newProgram() (*program, error) {
 	p := &program{
 		host: h, rand: h.loadRand,
-		handlers: map[string][]handler{}, commands: map[string]*lua.LFunction{}, scripts: map[string]map[string]*lua.LFunction{},
+		handlers: map[string][]handler{}, commands: map[string]*bind.Held{}, scripts: map[string]map[string]*bind.Held{},
 		assets: map[string]asset.ID{}, declared: map[string]assetDeclaration{}, queries: map[string]*query{},
-		scenes: map[string]sceneSpec{}, leaves: map[string]leaf{}, layers: []string{"default"},
+		scenes: map[string]sceneHooks{}, leaves: map[string]leaf{},
+		heard: map[string]bool{}, actions: map[actionKey]action{}, layers: []string{"default"},
 	}
-	vm := lua51.New(lua51.Config{Output: h.options.Output, Read: h.files.source, Rand: p.currentRand, Budget: h.options.Budget, Resumed: h.usesCoroutine})
-	p.Codec = bind.NewCodec(vm, h.world)
+	var err error
+	p.Codec, err = bind.NewCodec(h.world, lib.Options{Print: h.print, Read: h.files.source, Rand: p.currentRand}, h.files.chunk)
+	if err != nil {
+		return nil, err
+	}
+	p.budget = int64(h.options.Budget)
+	p.callBody = p.beginRun
+	p.resumer = p.Hold("resume", p.Native("vm.resume", resumeThread))
+	p.nextRow = p.VM.Register("shoal.each.next", p.pushNextRow)
+	p.VM.Register("math.randomseed", p.randomSeed)
+	p.Root("tasks")
 	p.Private = privateComponents()
 	p.convertEngineTypes()
 	p.Aliases = componentAliases(h.bindings)
@@ -134,13 +155,13 @@ func (h *host) load() (*program, error) {
 	if err != nil {
 		return nil, err
 	}
-	main, err := p.VM.LoadFile(h.options.Main)
+	main, err := h.files.chunk(h.options.Main)
 	if errors.Is(err, fs.ErrNotExist) {
 		return p, &Error{File: h.options.Main, Message: "a game starts with this file, but it is missing"}
 	} else if err != nil {
 		return p, err
 	}
-	return p, p.do(bind.Loading, func(_ *program, l *lua.LState) { lua51.Call(l, main) })
+	return p, p.do(bind.Loading, func(_ *program) { p.invoke(p.VM.Load(main)) })
 }
 
 // rehearse tries on apps that are thrown away what could stop the real one from
@@ -153,13 +174,32 @@ func (p *program) rehearse() []error {
 	return faults
 }
 
-func (p *program) do(mode bind.Mode, body func(p *program, l *lua.LState)) error {
+// do runs Go code that may call Lua and raise errors. The outermost run has a budget of its own.
+func (p *program) do(mode bind.Mode, body func(p *program)) error {
+	if p.depth == 0 {
+		if mode&outside != 0 {
+			p.VM.EnterFrame()
+		} else {
+			p.VM.EnterTick()
+		}
+		p.VM.SetBudget(p.budget)
+	}
 	outer := p.Mode
 	p.Mode = mode
-	p.Moves++
-	err := p.VM.Do(func(l *lua.LState) { body(p, l) })
+	p.body = body
+	p.depth++
+	err := p.VM.Protect(p.callBody)
+	p.depth--
 	p.Mode = outer
+	p.VM.Unbind()
 	return err
+}
+
+func (p *program) beginRun() {
+	if p.network != nil && p.heap.program == p {
+		p.Fixed(&p.match.Table, matchSlot) // which may have come from the server since the last run
+	}
+	p.body(p)
 }
 
 // place is the line of a declaration.
@@ -168,9 +208,10 @@ type place struct {
 	line int
 }
 
-func placeOf(l *lua.LState) place {
-	file, line := lua51.Place(l)
-	return place{file, line}
+// here returns the line that is running.
+func (p *program) here() place {
+	f := p.VM.Place()
+	return place{f.File, f.Line}
 }
 
 // blame puts an error, if there is one, at the place.
@@ -192,8 +233,8 @@ type check struct {
 }
 
 // later has a declaration checked once all the others are known.
-func (p *program) later(l *lua.LState, run func() error) {
-	p.checks = append(p.checks, check{placeOf(l), run})
+func (p *program) later(run func() error) {
+	p.checks = append(p.checks, check{p.here(), run})
 }
 
 // prepare checks the declarations against each other and makes the prefabs. It
@@ -210,13 +251,11 @@ func (p *program) prepare() error {
 	for _, component := range p.defined { // for the fields that a save lacks
 		component.Store.SetDefaults(component.Defaults)
 	}
+	for _, b := range p.bindings { // for the views of them that a save holds
+		if r := b.resource; r != nil && r.pointer(p.world).Elem().Kind() == reflect.Struct {
+			p.ViewResource(r.name, r.pointer(p.world), bind.Ticking)
+		}
+	}
+	p.VM.Settle(0)
 	return nil
-}
-
-// afterRestore drops what belonged to the world as it was, and tells the scripts.
-func (p *program) afterRestore() error {
-	p.Restores++
-	p.tasks = nil
-	p.migrate()
-	return p.do(bind.Restoring, func(p *program, l *lua.LState) { p.callHandlers(l, restoredEvent) })
 }

@@ -1,16 +1,15 @@
 package script
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/script/internal/bind"
-	"github.com/shoal/shoal/script/internal/lua51"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
 type entityRow struct{ Entity ecs.Entity }
@@ -26,11 +25,29 @@ func (p *program) queryAPI() []bind.Func {
 		def("shoal.each(...: shoal.ComponentName): fun(): shoal.Entity, ...", bind.Always,
 			"Loops over the entities that have all the components, giving the entity and each of them.\n"+
 				`"!Name" keeps those without one. The loop may spawn and despawn; new entities are not visited.`, p.each),
-		def("shoal.count(...: shoal.ComponentName)", bind.Always, "Returns how many entities shoal.each would visit.", p.count),
-		def("shoal.find(name): shoal.Entity?", bind.Always, "Returns the entity with a tag, or else the first with that name.", p.find),
+		def("shoal.count(...: shoal.ComponentName): integer", bind.Always, "Returns how many entities shoal.each would visit.", p.count),
+		def("shoal.find(name): shoal.Entity?", bind.Always, "Returns the entity with a tag, or else the first with that name.", in1out1(p.find)),
 		def("shoal.group(name)", bind.Always, "Returns the entities of a group.",
-			func(name string) []ecs.Entity { return p.labels.AppendMembers(nil, name) }),
+			in1out1(func(name string) []ecs.Entity { return p.keepFound(p.labels.AppendMembers(p.found[:0], name)) })),
 	}
+}
+
+// queryOfArgs is query for the arguments of a function.
+func (p *program) queryOfArgs(function string) *query {
+	l := p.VM
+	var room [8]string
+	names := room[:0]
+	for i := 1; i <= l.Top(); i++ {
+		if !l.Arg(i).IsString() {
+			l.Raise("%s: %v", function, bind.Wanted("string", l.Arg(i)))
+		}
+		names = append(names, p.Text(l.Arg(i)))
+	}
+	q, err := p.query(names)
+	if err != nil {
+		l.Raise("%s: %v", function, err)
+	}
+	return q
 }
 
 // query returns the query for a list of names. In a tick it skips what is frozen,
@@ -51,7 +68,7 @@ func (p *program) query(names []string) (*query, error) {
 		return q, nil
 	}
 	if awake {
-		names = append(names, "!Frozen")
+		names = append(slices.Clone(names), "!Frozen")
 	}
 	q := new(query)
 	var filters []ecs.Filter
@@ -103,40 +120,63 @@ func (p *program) visit(nodes *ecs.Nodes[entityRow], visit func(ecs.Entity)) {
 	p.spare = append(p.spare, rows)
 }
 
-func (p *program) each(names ...string) (*lua.LFunction, error) {
-	q, err := p.query(names)
-	if err != nil {
-		return nil, err
+// A loop of shoal.each is all in the heap, so that a coroutine can be saved in the middle of
+// one. Its function has two upvalues. The first is a userdata of 64-bit words: where the next
+// entity is, and then the entities. The second is a list of blank views, one for each component.
+const (
+	rowsClass = 1
+	wordSize  = 8
+)
+
+func (p *program) each(l *vm.VM) int {
+	q := p.queryOfArgs("shoal.each")
+	blanks := l.NewTable(len(q.wanted))
+	for _, component := range q.wanted {
+		l.Append(blanks, p.Blank(component))
 	}
-	rows := p.rows(q.nodes)
-	next := 0
-	return p.VM.Function(func(l *lua.LState) int {
-		for next < len(rows) {
-			e := rows[next].Entity
-			next++
-			if (len(q.wanted) > 0 || p.world.Alive(e)) && p.PushRow(l, e, q.wanted) {
-				return 1 + len(q.wanted)
-			}
-		}
-		if rows != nil {
-			p.spare = append(p.spare, rows)
-			rows = nil
-		}
-		return lua51.Return(l, lua.LNil)
-	}), nil
+	count := q.nodes.Count()
+	l.Charge(count / 8)
+	rows := l.NewUserdata(rowsClass, (1+count)*wordSize, vm.Nil)
+	words := binary.LittleEndian.AppendUint64(l.EditUserdata(rows)[:0], wordSize)
+	for row := range q.nodes.All() {
+		words = binary.LittleEndian.AppendUint64(words, row.Entity.Bits())
+	}
+	return l.Return(l.NewFunction(p.nextRow, rows, blanks))
 }
 
-func (p *program) count(names ...string) (int, error) {
-	q, err := p.query(names)
-	if err != nil {
-		return 0, err
+// pushNextRow is that function. It passes over the entities that have lost a component since.
+func (p *program) pushNextRow(l *vm.VM) int {
+	rows := l.Upvalue(l.Self(), 0)
+	blanks := l.Upvalue(l.Self(), 1)
+	if rows.Type() != vm.TypeUserdata || !blanks.IsTable() || len(l.EditUserdata(rows)) < wordSize {
+		l.Raise("this loop is from a damaged save")
 	}
-	return q.nodes.Count(), nil
+	for {
+		words := l.EditUserdata(rows)
+		at := binary.LittleEndian.Uint64(words)
+		if at > uint64(len(words)-wordSize) {
+			return l.Return(vm.Nil)
+		}
+		binary.LittleEndian.PutUint64(words, at+wordSize)
+		if e := ecs.EntityFromBits(binary.LittleEndian.Uint64(words[at:])); p.PushRow(e, blanks) {
+			return 1 + l.Len(blanks)
+		}
+	}
+}
+
+func (p *program) count(l *vm.VM) int {
+	return l.Return(vm.Int(p.queryOfArgs("shoal.count").nodes.Count()))
 }
 
 func (p *program) find(name string) ecs.Entity {
 	if e := p.labels.Tagged(name); e != (ecs.Entity{}) {
 		return e
 	}
-	return append(p.labels.AppendNamed(nil, name), ecs.Entity{})[0]
+	return p.keepFound(append(p.labels.AppendNamed(p.found[:0], name), ecs.Entity{}))[0]
+}
+
+// keepFound keeps the memory of a list that was built on p.found, for the next search.
+func (p *program) keepFound(list []ecs.Entity) []ecs.Entity {
+	p.found = list
+	return list
 }

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/geom"
@@ -55,12 +53,13 @@ func (h *host) reload() error {
 	}
 	h.fault = nil
 	h.rejected = nil
+	h.heap.takeOver(p)
 	p.migrate()
 	h.markRestoresSeen()
-	return h.run(bind.Ticking, func(p *program, l *lua.LState) {
+	return h.run(bind.Ticking, func(p *program) {
 		h.app.Logger().Info("reloaded the scripts")
 		if len(h.owed) == 0 {
-			p.callHandlers(l, reloadedEvent)
+			p.callHandlers(reloadedEvent)
 		}
 	})
 }

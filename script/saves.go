@@ -10,8 +10,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/input"
@@ -43,7 +41,7 @@ type migrationOptions struct {
 type migration struct {
 	migrationOptions
 	version int
-	finish  *lua.LFunction // or nil
+	finish  *bind.Held // or nil
 }
 
 func (p *program) saveAPI() []bind.Func {
@@ -95,11 +93,11 @@ func checkUTF8(what, name string) error {
 	return nil
 }
 
-func (p *program) declareMigration(version int, o migrationOptions, finish *lua.LFunction) error {
+func (p *program) declareMigration(version int, o migrationOptions, finish bind.LuaFunction) error {
 	if n := len(p.migrations); version < 1 || n > 0 && version <= p.migrations[n-1].version {
 		return errors.New("versions count from 1, and are declared in rising order")
 	}
-	p.migrations = append(p.migrations, migration{o, version, finish})
+	p.migrations = append(p.migrations, migration{o, version, p.HoldFunction(fmt.Sprint("migration ", version), finish)})
 	p.plugins = append(p.plugins, func(*app.App) error {
 		p.saves.Version = version
 		p.saves.Migrate = p.migrateSave
@@ -122,8 +120,7 @@ func (h *host) migrateSave(old *save.Old) error {
 		}
 		if m.finish != nil {
 			old.Then(func(*ecs.World) {
-				h.restored = true
-				err := h.run(bind.Ticking, func(p *program, l *lua.LState) { p.invoke(l, m.finish) })
+				err := h.run(bind.Ticking, func(p *program) { p.invoke(m.finish.Value()) })
 				h.unreported = cmp.Or(h.unreported, err)
 			})
 		}
@@ -143,7 +140,7 @@ func renameAll(names map[string]string, rename func(from, to string)) {
 }
 
 // tellOutcomes sends the events that answer saves and loads.
-func (p *program) tellOutcomes(l *lua.LState, outcomes input.Commands[save.Outcome]) {
+func (p *program) tellOutcomes(outcomes input.Commands[save.Outcome]) {
 	for _, o := range outcomes.All() {
 		name := savedEvent
 		if o.Load {
@@ -153,42 +150,27 @@ func (p *program) tellOutcomes(l *lua.LState, outcomes input.Commands[save.Outco
 		if o.Unused != "" {
 			outcome.Unused = strings.Split(o.Unused, ", ")
 		}
-		p.callHandlers(l, name, bind.Show(p.Codec, outcome))
+		p.callHandlers(name, bind.Show(p.Codec, outcome))
 	}
 }
 
-// noticeRestore acts on a restore of the world, if there has been one. Those that
-// the tick driver makes, to run ticks again, are hidden from the scripts.
+// noticeRestore acts on a restore of the world, if there has been one. The scripts hear of it
+// only if their state has come back under other code.
 func (h *host) noticeRestore() error {
-	if h.restores == h.world.Restores() {
-		h.restored = false
+	if h.restores != h.world.Restores() {
+		h.markRestoresSeen()
+		h.program.migrate()
+	}
+	if !h.heap.changed {
 		return nil
 	}
-	h.markRestoresSeen()
-	if (h.verifier.On || h.app.Pass() == app.FullPass) && !h.restored {
-		h.program.Restores++
-		return nil
-	}
-	h.restored = false
-	return h.program.afterRestore()
+	h.heap.changed = false
+	return h.program.do(bind.Restoring, func(p *program) {
+		p.callHandlers(restoredEvent, bind.Show(p.Codec, restoration{h.heap.lost}))
+	})
 }
 
-// usesCoroutine tells the verifier that the system under way cannot run twice.
-func (h *host) usesCoroutine(body *lua.LFunction) {
-	if h.verifier.On && body.Proto != nil {
-		h.verifier.Skip(fmt.Sprintf("the coroutine at %s:%d", body.Proto.SourceName, body.Proto.LineDefined))
-	}
-}
-
-// outletWriter sends what scripts print through the app's outlet, so that a tick that is
-// run again prints once.
-type outletWriter struct {
-	out    io.Writer
-	outlet *app.Outlet
-}
-
-func (w outletWriter) Write(text []byte) (int, error) {
-	own := slices.Clone(text)
-	w.outlet.Do(func() { _, _ = w.out.Write(own) }) // print has no way to report an error
-	return len(text), nil
+// print goes through the app's outlet, so that a tick that is run again prints once.
+func (h *host) print(line string) {
+	h.app.Outlet().Do(func() { _, _ = io.WriteString(h.options.Output, line+"\n") }) // print has no way to report an error
 }

@@ -1,7 +1,6 @@
 package script_test
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -45,7 +44,7 @@ func TestLuaSavesAndLoads(t *testing.T) {
 			shoal.on("loaded", function(e) print("loaded", e.slot, e.error ~= nil, shoal.state.n) end)
 		`).savingTo(t.TempDir())
 		g.verifying().On = verify
-		g.play(12).printed("saved quick nil", "restored", "loaded none true 2", "loaded quick false 2", `0 "Tick": 4`)
+		g.play(12).printed("saved quick nil", "loaded none true 2", "loaded quick false 2", `0 "Tick": 4`, "the coroutine outlived the load")
 		if name := ecs.ResourceOf[save.Saves](g.World()).Game; name != "Caves" {
 			t.Errorf("the saves are of %q", name)
 		}
@@ -92,7 +91,7 @@ func TestAnIDNamesTheSavesWhateverTheTitle(t *testing.T) {
 	}
 }
 
-func TestVerifyListsCoroutinesAndNamesASystemWithHiddenState(t *testing.T) {
+func TestCoroutinesAndVariablesVerify(t *testing.T) {
 	const main = `shoal.on("start", function() shoal.state.n = 0 end)
 		local steps = coroutine.wrap(function() for i = 1, 99 do coroutine.yield(i) end end)
 		shoal.system("steps", function() shoal.state.n = shoal.state.n + steps() end)
@@ -104,15 +103,12 @@ func TestVerifyListsCoroutinesAndNamesASystemWithHiddenState(t *testing.T) {
 		shoal.system("hidden", function() if shoal.tick() == 6 then calls = calls + 1 shoal.state.n = calls end end)`
 	plain, g := start(t, main), start(t, main)
 	v := g.verifying()
-	if plain.play(6).World().Hash() != g.play(6).World().Hash() {
+	if plain.play(8).World().Hash() != g.play(8).World().Hash() {
 		t.Error("verifying changed the game")
 	}
 	g.printed("once", "woke 3")
-	if got := v.Unchecked(); !slices.Equal(got, []string{"the coroutine at main.lua:2", "the coroutine at main.lua:5"}) {
+	if got := v.Unchecked(); len(got) > 0 {
 		t.Errorf("unchecked: %q", got)
-	}
-	if err := g.Play(); err == nil || !strings.Contains(err.Error(), `system "hidden"`) {
-		t.Errorf("got %v", err)
 	}
 }
 

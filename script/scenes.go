@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/audio"
@@ -26,10 +24,13 @@ type sceneSpec struct {
 	// Scenes that open beside it, such as a HUD.
 	With []string `lua:"string|string[]"`
 	// It spawns the scene's entities.
-	Enter *lua.LFunction
+	Enter bind.LuaFunction
 	// It is called as the scene closes, while its entities are still there.
-	Exit *lua.LFunction
+	Exit bind.LuaFunction
 }
+
+// sceneHooks are the functions of a sceneSpec. Each may be nil.
+type sceneHooks struct{ enter, exit *bind.Held }
 
 func (p *program) sceneAPI() []bind.Func {
 	const changing = bind.Ticking | bind.Framing
@@ -48,20 +49,20 @@ func (p *program) sceneAPI() []bind.Func {
 			func(fade *float32) error { return p.request(scene.Pop, "", fade) }),
 		def("shoal.scene.add(tag)", changing, "Opens a scene beside those on top.", func(tag string) error { return p.request(scene.Add, tag, nil) }),
 		def("shoal.scene.remove(tag)", changing, "Closes one scene.", func(tag string) error { return p.request(scene.Remove, tag, nil) }),
-		def("shoal.scene.current()", bind.Always, `Returns the tag of the scene last switched to or pushed, or "".`, state.Current),
-		def("shoal.scene.active(tag)", bind.Always, `Reports whether a scene is on top. "level" matches "level.forest".`, state.Active),
+		def("shoal.scene.current()", bind.Always, `Returns the tag of the scene last switched to or pushed, or "".`, in0out1(state.Current)),
+		def("shoal.scene.active(tag)", bind.Always, `Reports whether a scene is on top. "level" matches "level.forest".`, in1out1(state.Active)),
 		def("shoal.scene.is_open(tag)", bind.Always, "Reports whether a scene is open, frozen or not.", state.IsOpen),
-		def("shoal.scene.changing()", bind.Always, "Reports whether a change is under way.", state.Changing),
+		def("shoal.scene.changing()", bind.Always, "Reports whether a change is under way.", in0out1(state.Changing)),
 	}
 }
 
-func (p *program) defineScene(l *lua.LState, tag string, spec sceneSpec) error {
+func (p *program) defineScene(tag string, spec sceneSpec) error {
 	if _, taken := p.scenes[tag]; taken || tag == "" {
 		return fmt.Errorf("the tag %q is empty or taken", tag)
 	}
-	p.scenes[tag] = spec
-	p.checkScenes(l, spec.With)
-	p.later(l, func() error {
+	p.scenes[tag] = sceneHooks{p.HoldFunction("enter "+tag, spec.Enter), p.HoldFunction("exit "+tag, spec.Exit)}
+	p.checkScenes(spec.With)
+	p.later(func() error {
 		for _, name := range spec.Assets {
 			if _, err := p.assetID(name); err != nil {
 				return err
@@ -71,12 +72,12 @@ func (p *program) defineScene(l *lua.LState, tag string, spec sceneSpec) error {
 	})
 	// The hooks may be owed until another program runs, so they look themselves up.
 	h := p.host
-	hook := func(pick func(sceneSpec) *lua.LFunction) func(*ecs.World) error {
+	hook := func(pick func(sceneHooks) *bind.Held) func(*ecs.World) error {
 		return func(*ecs.World) error {
-			return h.setUp(func(p *program, l *lua.LState) {
+			return h.setUp(func(p *program) {
 				if fn := pick(p.scenes[tag]); fn != nil {
 					defer h.useSceneRand()()
-					p.invoke(l, fn)
+					p.invoke(fn.Value())
 				}
 			})
 		}
@@ -84,8 +85,8 @@ func (p *program) defineScene(l *lua.LState, tag string, spec sceneSpec) error {
 	p.plugins = append(p.plugins, func(a *app.App) error {
 		return scene.Define(tag, scene.Scene{
 			Assets: p.sceneFiles(spec.Assets), With: spec.With,
-			Enter: hook(func(s sceneSpec) *lua.LFunction { return s.Enter }),
-			Exit:  hook(func(s sceneSpec) *lua.LFunction { return s.Exit }),
+			Enter: hook(func(s sceneHooks) *bind.Held { return s.enter }),
+			Exit:  hook(func(s sceneHooks) *bind.Held { return s.exit }),
 		})(a)
 	})
 	return nil
@@ -164,9 +165,9 @@ func (p *program) request(op scene.Op, tag string, fade *float32) error {
 
 // checkScenes sees that each tag matches a scene. If the scripts define none, the
 // scenes are taken to be Go's.
-func (p *program) checkScenes(l *lua.LState, tags []string) {
+func (p *program) checkScenes(tags []string) {
 	for _, tag := range tags {
-		p.later(l, func() error {
+		p.later(func() error {
 			known := slices.Collect(maps.Keys(p.scenes))
 			if len(known) == 0 || slices.ContainsFunc(known, func(k string) bool { return k == tag || strings.HasPrefix(k, tag+".") }) {
 				return nil

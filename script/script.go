@@ -4,8 +4,8 @@
 // prefabs, systems and the rest through the global table shoal; docs/lua.md is the
 // manual of that side. A Go game adds to what scripts can reach with [Options].
 //
-// All that a script must remember is in the world, so it is hashed, saved and
-// rewound with it, and outlasts a reload of the code. Scripts are trusted code:
+// Whatever ticks do to Lua's variables is part of the world, so it is hashed, saved
+// and rewound with it, and outlasts a reload of the code. Scripts are trusted code:
 // this is not a sandbox.
 //
 // For tools there are [Annotations] and [Check].
@@ -14,6 +14,7 @@ package script
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"reflect"
@@ -23,7 +24,8 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/script/internal/bind"
-	"github.com/shoal/shoal/script/internal/lua51"
+	"github.com/shoal/shoal/script/internal/lua/syntax"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
 // The names of the plugin's systems, to order others against. Each system that a
@@ -43,7 +45,7 @@ type Options struct {
 	// Output is where print writes. Nil means standard output.
 	Output io.Writer
 	// Budget is how many instructions one run of a system may take before it is
-	// stopped as endless. Zero means 50 million: a second or two.
+	// stopped as endless. Zero means a billion: some seconds.
 	Budget int
 	// Expose is what the game adds to the engine's API.
 	Expose []Binding
@@ -77,7 +79,7 @@ func Plugin(options Options) app.Plugin {
 
 func (o Options) withDefaults() Options {
 	o.Main = cmp.Or(o.Main, "main.lua")
-	o.Budget = cmp.Or(o.Budget, 50_000_000)
+	o.Budget = cmp.Or(o.Budget, 1_000_000_000)
 	if o.Output == nil {
 		o.Output = os.Stdout
 	}
@@ -95,7 +97,13 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	return (&lua51.Error{File: e.File, Line: e.Line, Message: e.Message}).Error()
+	switch {
+	case e.File == "":
+		return e.Message
+	case e.Line == 0:
+		return e.File + ": " + e.Message
+	}
+	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message)
 }
 
 // Traceback returns the calls of Lua that led to the fault, as lines of text. It is
@@ -111,8 +119,11 @@ func asError(err error) *Error {
 	if e, ok := errors.AsType[*Error](err); ok {
 		return e
 	}
-	if e, ok := errors.AsType[*lua51.Error](err); ok {
+	if e, ok := errors.AsType[*vm.Error](err); ok {
 		return &Error{File: e.File, Line: e.Line, Message: e.Message, calls: e.Traceback}
+	}
+	if e, ok := errors.AsType[*syntax.Error](err); ok {
+		return &Error{File: e.File, Line: e.Line, Message: e.Message}
 	}
 	if e, ok := errors.AsType[*asset.Error](err); ok {
 		return &Error{File: e.File, Line: e.Line, Message: e.Err.Error()}
@@ -160,7 +171,7 @@ func Resource[T any]() Binding {
 func Event[T any]() Binding {
 	return Binding{event: &goEvent{
 		name: shortName(schema.For[T]()), typ: reflect.TypeFor[T](),
-		send: func(w *ecs.World, event reflect.Value) { ecs.SenderOf[T](w).Send(event.Interface().(T)) },
+		send: func(w *ecs.World, event reflect.Value) { ecs.SenderOf[T](w).Send(*event.Addr().Interface().(*T)) },
 		listen: func(s ecs.Scope) func() reflect.Value {
 			receiver := ecs.ReceiverOf[T](s)
 			unread := new([]T)

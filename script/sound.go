@@ -22,7 +22,7 @@ type soundOptions struct {
 func (p *program) soundAPI() []bind.Func {
 	mixer := func() *audio.Mixer { return audio.MixerOf(p.world) }
 	return []bind.Func{
-		def("shoal.sound.play(sound, options?)", bind.Ticking|bind.Framing, "Plays a sound once. For music, give an entity a SoundLoop.", p.play),
+		def("shoal.sound.play(sound, options?)", bind.Ticking|bind.Framing, "Plays a sound once. For music, give an entity a SoundLoop.", in2out1(p.play)),
 		def("shoal.sound.volume(bus?)", outside, "Returns the volume of a bus, or of everything.", func(bus *audio.Bus) float32 {
 			if bus == nil {
 				return mixer().MasterVolume()

@@ -8,13 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/script/internal/bind"
-	"github.com/shoal/shoal/script/internal/lua51"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
 const maxLayers = 32
@@ -22,48 +20,54 @@ const maxLayers = 32
 func (p *program) spaceAPI() []bind.Func {
 	space := collision.SpaceOf(p.world)
 	contacts := ecs.ReadResource[collision.Contacts](p.world)
+	var touching []collision.Contact
+	var own []ownContact
 	return []bind.Func{
 		def("shoal.layers(...)", bind.Loading,
 			`Names the collision layers, beside "default". A layer or a mask is then names such as "player enemy", or "all".`, p.declareLayers),
 		def("shoal.space.at(x, y, filter?)", bind.Always, "Returns the entities whose colliders hold a point.",
-			func(x, y float32, f collision.Filter) []ecs.Entity { return space.AppendAt(nil, geom.XY(x, y), f) }),
+			in3out1(func(x, y float32, f collision.Filter) []ecs.Entity {
+				return p.keepFound(space.AppendAt(p.found[:0], geom.XY(x, y), f))
+			})),
 		def("shoal.space.in_rect(x, y, width, height, filter?)", bind.Always, "Returns the entities whose colliders overlap a box.",
-			func(x, y, width, height float32, f collision.Filter) []ecs.Entity {
-				return space.AppendInRect(nil, rect(x, y, width, height), f)
-			}),
+			in5out1(func(x, y, width, height float32, f collision.Filter) []ecs.Entity {
+				return p.keepFound(space.AppendInRect(p.found[:0], rect(x, y, width, height), f))
+			})),
 		def("shoal.space.in_circle(x, y, radius, filter?)", bind.Always, "Returns the entities whose colliders come within a radius.",
-			func(x, y, radius float32, f collision.Filter) []ecs.Entity {
-				return space.AppendInCircle(nil, geom.XY(x, y), radius, f)
-			}),
+			in4out1(func(x, y, radius float32, f collision.Filter) []ecs.Entity {
+				return p.keepFound(space.AppendInCircle(p.found[:0], geom.XY(x, y), radius, f))
+			})),
 		def("shoal.space.nearest(x, y, radius?, filter?)", bind.Always, "Returns the nearest collider, if one is within the radius.",
-			func(x, y, radius float32, f collision.Filter) *collision.Hit {
-				return found(space.Nearest(geom.XY(x, y), cmp.Or(radius, float32(math.Inf(1))), f))
-			}),
+			in4out1(func(x, y, radius float32, f collision.Filter) *collision.Hit {
+				return p.keepHit(space.Nearest(geom.XY(x, y), cmp.Or(radius, float32(math.Inf(1))), f))
+			})),
 		def("shoal.space.raycast(x1, y1, x2, y2, filter?)", bind.Always, "Returns the first collider on the way from one point to another, if any.",
-			func(x1, y1, x2, y2 float32, f collision.Filter) *collision.Hit {
+			in5out1(func(x1, y1, x2, y2 float32, f collision.Filter) *collision.Hit {
 				ray, length := rayBetween(geom.XY(x1, y1), geom.XY(x2, y2))
-				return found(space.Raycast(ray, length, f))
-			}),
+				return p.keepHit(space.Raycast(ray, length, f))
+			})),
 		def("shoal.space.cast(collider, x1, y1, x2, y2, filter?)", bind.Always, "Is shoal.space.raycast for the shape of a Collider.",
-			func(c collision.Collider, x1, y1, x2, y2 float32, f collision.Filter) *collision.Hit {
+			in6out1(func(c collision.Collider, x1, y1, x2, y2 float32, f collision.Filter) *collision.Hit {
 				ray, length := rayBetween(geom.XY(x1, y1), geom.XY(x2, y2))
-				return found(space.Cast(c, ray, length, f))
-			}),
+				return p.keepHit(space.Cast(c, ray, length, f))
+			})),
 		def("shoal.space.refresh()", bind.Ticking, "Lets the space see what has been spawned or moved in this tick.", func() {
 			p.VM.Charge(200 + p.world.Len())
 			space.Refresh()
 		}),
 		def("Entity:contacts()", bind.Always, "Returns its contacts of the last tick. It is a in each.",
-			func(e ecs.Entity) (list []ownContact) {
-				for _, c := range contacts.AppendOf(nil, e) {
-					list = append(list, ownContact{c, c.B})
+			in1out1(func(e ecs.Entity) []ownContact {
+				touching = contacts.AppendOf(touching[:0], e)
+				own = own[:0]
+				for _, c := range touching {
+					own = append(own, ownContact{c, c.B})
 				}
-				return list
-			}),
-		def("Entity:touches(other)", bind.Always, "Reports whether it had a contact with another in the last tick.", func(e, other ecs.Entity) bool {
+				return own
+			})),
+		def("Entity:touches(other)", bind.Always, "Reports whether it had a contact with another in the last tick.", in2out1(func(e, other ecs.Entity) bool {
 			_, ok := contacts.Find(e, other)
 			return ok
-		}),
+		})),
 	}
 }
 
@@ -71,6 +75,15 @@ func (p *program) spaceAPI() []bind.Func {
 type ownContact struct {
 	collision.Contact
 	Other ecs.Entity
+}
+
+// keepHit is found without an allocation. Its result lasts until the next call.
+func (p *program) keepHit(hit collision.Hit, ok bool) *collision.Hit {
+	if !ok {
+		return nil
+	}
+	p.hit = hit
+	return &p.hit
 }
 
 func found[T any](value T, ok bool) *T {
@@ -99,20 +112,22 @@ func (p *program) declareLayers(names ...string) error {
 }
 
 // readLayers takes names, in a string or a list, or the bits as a number.
-func (p *program) readLayers(l *lua.LState, v lua.LValue, dst *collision.Layers) error {
-	if v.Type() == lua.LTNumber {
-		return bind.Read(p.Codec, l, v, (*uint32)(dst))
+func (p *program) readLayers(v vm.Value, dst *collision.Layers) error {
+	if v.IsNumber() {
+		return bind.Read(p.Codec, v, (*uint32)(dst))
 	}
-	names, ok := v.(lua.LString)
-	if !ok {
+	var names string
+	if v.IsString() {
+		names = p.Text(v)
+	} else {
 		var list []string
-		if err := bind.Read(p.Codec, l, v, &list); err != nil {
+		if err := bind.Read(p.Codec, v, &list); err != nil {
 			return err
 		}
-		names = lua.LString(strings.Join(list, " "))
+		names = strings.Join(list, " ")
 	}
 	*dst = 0
-	for name := range strings.FieldsSeq(string(names)) {
+	for name := range strings.FieldsSeq(names) {
 		switch i := slices.Index(p.layers, name); {
 		case name == "all":
 			*dst = collision.All
@@ -126,18 +141,17 @@ func (p *program) readLayers(l *lua.LState, v lua.LValue, dst *collision.Layers)
 }
 
 // readPolygon takes a list of corners, or the fields of the component.
-func (p *program) readPolygon(l *lua.LState, v lua.LValue, dst *collision.Polygon) error {
-	t, ok := lua51.AsTable(v)
-	if ok && t.Len() > 0 {
-		dst.Count = t.Len()
-		return bind.Read(p.Codec, l, v, &dst.Corners)
+func (p *program) readPolygon(v vm.Value, dst *collision.Polygon) error {
+	if p.Len(v) > 0 {
+		dst.Count = p.Len(v)
+		return bind.Read(p.Codec, v, &dst.Corners)
 	}
 	before := dst.Count
-	if err := p.SetStruct(l, v, reflect.ValueOf(dst).Elem()); err != nil || !ok {
+	if err := p.SetStruct(v, reflect.ValueOf(dst).Elem()); err != nil {
 		return err
 	}
-	if corners, given := lua51.AsTable(t.Get(l, lua.LString("corners"))); given && t.Get(l, lua.LString("count")) == lua.LNil {
-		dst.Count = corners.Len()
+	if corners := p.Field(v, "corners"); corners.IsTable() && p.Field(v, "count") == vm.Nil {
+		dst.Count = p.Len(corners)
 		// A list that was read from a polygon has all eight, the unused as (0, 0).
 		padded := dst.Count == len(dst.Corners)
 		for padded && dst.Count > before && dst.Corners[dst.Count-1] == (geom.Vec2{}) {
@@ -147,12 +161,12 @@ func (p *program) readPolygon(l *lua.LState, v lua.LValue, dst *collision.Polygo
 	return nil
 }
 
-func (p *program) showLayers(layers collision.Layers) lua.LValue {
+func (p *program) showLayers(layers collision.Layers) vm.Value {
 	if layers == collision.All {
-		return lua.LString("all")
+		return p.VM.String("all")
 	}
 	if uint64(layers)>>len(p.layers) != 0 {
-		return lua.LNumber(layers)
+		return vm.Number(float64(layers))
 	}
 	var names []string
 	for i, name := range p.layers {
@@ -160,28 +174,5 @@ func (p *program) showLayers(layers collision.Layers) lua.LValue {
 			names = append(names, name)
 		}
 	}
-	return lua.LString(strings.Join(names, " "))
-}
-
-// contactEvent is any event that embeds a [collision.Contact].
-type contactEvent interface {
-	Of(ecs.Entity) (collision.Contact, bool)
-}
-
-// tellBoth hands a contact to the scripts of its two entities, turned so that each
-// is a, with the other as b and as other.
-func (p *program) tellBoth(l *lua.LState, name string, event reflect.Value) {
-	contact := event.FieldByName("Contact").Interface().(collision.Contact)
-	for _, e := range []ecs.Entity{contact.A, contact.B} {
-		if p.scripts[p.scriptName(e)][name] == nil {
-			continue
-		}
-		mine, _ := contact.Of(e)
-		turned := reflect.New(event.Type()).Elem()
-		turned.Set(event)
-		turned.FieldByName("Contact").Set(reflect.ValueOf(mine))
-		t := p.ToLua(turned).(*lua.LTable)
-		t.RawSetString("other", p.Entity(mine.B))
-		p.tell(l, e, name, t)
-	}
+	return p.VM.String(strings.Join(names, " "))
 }

@@ -5,23 +5,21 @@ import (
 	"fmt"
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/script/internal/bind"
-	"github.com/shoal/shoal/script/internal/lua51"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
 // blueprint is a prefab as a script declared it.
 type blueprint struct {
 	place
 	name string
-	spec *lua.LTable
+	spec *bind.Held
 }
 
 const (
-	spawnCost = 200 // of the budget, so an endless loop of spawns ends in a quarter of a million
-	maxDepth  = 32  // of prefabs and children inside each other
+	spawnCost = 1000 // of the budget, so an endless loop of spawns ends in a million
+	maxDepth  = 32   // of prefabs and children inside each other
 )
 
 func (p *program) blueprint(name string) *blueprint {
@@ -31,11 +29,11 @@ func (p *program) blueprint(name string) *blueprint {
 	return nil
 }
 
-func (p *program) declarePrefab(l *lua.LState, name string, spec *lua.LTable) error {
+func (p *program) declarePrefab(name string, spec bind.LuaTable) error {
 	if p.blueprint(name) != nil {
 		return fmt.Errorf("prefab %q is defined twice", name)
 	}
-	p.blueprints = append(p.blueprints, &blueprint{placeOf(l), name, spec})
+	p.blueprints = append(p.blueprints, &blueprint{p.here(), name, p.Hold("prefab "+name, spec.Value)})
 	return nil
 }
 
@@ -45,13 +43,15 @@ func (p *program) makePrefabs() (faults []error) {
 	if len(p.blueprints) == 0 {
 		return nil
 	}
+	running := p.heap.program
+	p.heap.program = nil // the templates that are made here must stay
 	var before ecs.Snapshot
 	p.world.Snapshot(&before)
-	p.building = true
+	p.Building = true
 	models := make([]ecs.Entity, len(p.blueprints))
 	for i, b := range p.blueprints {
 		var fault error
-		err := p.do(bind.Ticking, func(p *program, l *lua.LState) { models[i], fault = p.build(l, lua.LString(b.name), 0) })
+		err := p.do(bind.Ticking, func(p *program) { models[i], fault = p.build(p.VM.String(b.name), 0) })
 		err = errors.Join(err, fault)
 		if err != nil {
 			faults = append(faults, b.blame(fmt.Errorf("prefab %q: %w", b.name, err)))
@@ -62,61 +62,61 @@ func (p *program) makePrefabs() (faults []error) {
 			ecs.CapturePrefab(p.world, b.name, models[i])
 		}
 	}
-	p.building = false
+	p.Building = false
 	p.world.Restore(&before)
+	p.heap.program = running
 	p.markRestoresSeen()
 	return faults
 }
 
-func (p *program) spawn(l *lua.LState, what lua.LValue, more *lua.LTable) (ecs.Entity, error) {
-	e, err := p.build(l, what, 0)
-	if err == nil && more != nil {
-		err = p.apply(l, e, more, 0)
+func (p *program) spawn(what vm.Value, more bind.LuaTable) (ecs.Entity, error) {
+	e, err := p.build(what, 0)
+	if err == nil && more.Given() {
+		err = p.apply(e, more.Value, 0)
 	}
 	if err != nil {
 		p.world.Despawn(e)
 		return e, err
 	}
-	p.awaken(l, e)
+	p.awaken(e)
 	return e, nil
 }
 
-func (p *program) set(l *lua.LState, e bind.Living, spec *lua.LTable) error {
-	if spec.RawGetString("prefab") != lua.LNil {
+func (p *program) set(e bind.Living, spec bind.LuaTable) error {
+	if p.Field(spec.Value, "prefab") != vm.Nil {
 		return errors.New("only a new entity can be given a prefab")
 	}
-	err := p.apply(l, e.Entity, spec, 0)
-	p.awaken(l, e.Entity)
+	err := p.apply(e.Entity, spec.Value, 0)
+	p.awaken(e.Entity)
 	return err
 }
 
 // build makes an entity from the name of a prefab or from a table. After an error
 // it returns what there is of it.
-func (p *program) build(l *lua.LState, what lua.LValue, depth int) (e ecs.Entity, err error) {
+func (p *program) build(what vm.Value, depth int) (e ecs.Entity, err error) {
 	p.VM.Charge(spawnCost)
-	spec, isTable := what.(*lua.LTable)
 	switch {
 	case depth > maxDepth:
 		return e, errors.New("it is made of itself")
-	case what.Type() == lua.LTString:
-		return p.copyPrefab(l, what.String(), depth)
-	case !isTable:
+	case what.IsString():
+		return p.copyPrefab(p.Text(what), depth)
+	case !what.IsTable():
 		return e, bind.Wanted("the name of a prefab, or a table", what)
-	case spec.RawGetString("prefab") == lua.LNil:
+	case p.Field(what, "prefab") == vm.Nil:
 		e = p.blanks.Spawn(struct{}{})
 	default:
-		e, err = p.build(l, spec.RawGetString("prefab"), depth+1)
+		e, err = p.build(p.Field(what, "prefab"), depth+1)
 		if err != nil {
 			return e, err
 		}
 	}
-	return e, p.apply(l, e, spec, depth)
+	return e, p.apply(e, what, depth)
 }
 
-func (p *program) copyPrefab(l *lua.LState, name string, depth int) (ecs.Entity, error) {
-	if p.building {
+func (p *program) copyPrefab(name string, depth int) (ecs.Entity, error) {
+	if p.Building {
 		if b := p.blueprint(name); b != nil {
-			e, err := p.build(l, b.spec, depth+1)
+			e, err := p.build(b.spec.Value(), depth+1)
 			if err != nil {
 				return e, err
 			}
@@ -135,17 +135,16 @@ func (p *program) copyPrefab(l *lua.LState, name string, depth int) (ecs.Entity,
 }
 
 // apply sets each field of a table on an entity, in the table's order.
-func (p *program) apply(l *lua.LState, e ecs.Entity, spec *lua.LTable, depth int) error {
-	t, _ := lua51.AsTable(spec)
-	for key, v := range lua51.Pairs(l, t) {
+func (p *program) apply(e ecs.Entity, spec vm.Value, depth int) error {
+	for key, v := range p.Pairs(spec) {
 		var err error
-		switch name := key.String(); {
-		case key.Type() != lua.LTString:
+		switch {
+		case !key.IsString():
 			err = errors.New("each component needs its name, as in {Position = {10, 20}}")
-		case name == "children":
-			err = p.addChildren(l, e, v, depth)
-		case name != "prefab":
-			err = p.Merge(l, e, name, v)
+		case p.VM.Text(key) == "children":
+			err = p.addChildren(e, v, depth)
+		case p.VM.Text(key) != "prefab":
+			err = p.Merge(e, key, v)
 		}
 		if err != nil {
 			return err
@@ -154,13 +153,13 @@ func (p *program) apply(l *lua.LState, e ecs.Entity, spec *lua.LTable, depth int
 	return nil
 }
 
-func (p *program) addChildren(l *lua.LState, parent ecs.Entity, list lua.LValue, depth int) error {
-	var children []lua.LValue
-	if err := bind.Read(p.Codec, l, list, &children); err != nil {
+func (p *program) addChildren(parent ecs.Entity, list vm.Value, depth int) error {
+	var children []vm.Value
+	if err := bind.Read(p.Codec, list, &children); err != nil {
 		return bind.Within("children", err)
 	}
 	for _, what := range children {
-		child, err := p.build(l, what, depth+1)
+		child, err := p.build(what, depth+1)
 		p.tree.Attach(child, parent)
 		if err != nil {
 			return err
@@ -171,8 +170,11 @@ func (p *program) addChildren(l *lua.LState, parent ecs.Entity, list lua.LValue,
 
 // awaken gives an entity and its descendants the labels that they are owed, and
 // then starts their scripts, parents first.
-func (p *program) awaken(l *lua.LState, root ecs.Entity) {
-	family := slices.DeleteFunc(p.tree.AppendFamily(nil, root), func(e ecs.Entity) bool { return !p.newborns.Has(e) })
+func (p *program) awaken(root ecs.Entity) {
+	first := len(p.family)
+	defer func() { p.family = p.family[:first] }()
+	p.family = p.tree.AppendFamily(p.family, root)
+	family := slices.DeleteFunc(p.family[first:], func(e ecs.Entity) bool { return !p.newborns.Has(e) })
 	for _, e := range family {
 		owed := *p.newborns.Get(e)
 		p.newborns.Remove(e)
@@ -182,16 +184,19 @@ func (p *program) awaken(l *lua.LState, root ecs.Entity) {
 		if owed.Tag != "" {
 			p.labels.Tag(e, owed.Tag)
 		}
+		if owed.Group != "" {
+			p.labels.Join(e, owed.Group)
+		}
 		for _, group := range owed.Groups {
 			p.labels.Join(e, group)
 		}
 	}
 	for _, e := range family {
-		p.tell(l, e, startEvent)
+		p.tell(e, startEvent)
 	}
 }
 
 // awakenAll sees to the copies of prefabs that Go has made.
-func (p *program) awakenAll(l *lua.LState, newborns *ecs.Nodes[entityRow]) {
-	p.visit(newborns, func(e ecs.Entity) { p.awaken(l, e) })
+func (p *program) awakenAll(newborns *ecs.Nodes[entityRow]) {
+	p.visit(newborns, func(e ecs.Entity) { p.awaken(e) })
 }

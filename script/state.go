@@ -8,7 +8,7 @@ import (
 	"github.com/shoal/shoal/script/internal/bind"
 )
 
-// This file has all that scripts keep in the world. It is plain data, and names
+// This file has what scripts keep in the world beside their heap. It is plain data, and names
 // code by strings, so it means the same after a reload and in another process.
 
 // privateComponents are those of this file, which a script reaches only through the API.
@@ -21,8 +21,6 @@ type memory struct {
 	State bind.Table
 	// Mail is the scripts' own events that have yet to be handled.
 	Mail []message
-	// Mark is one false. Nothing reads it, but the hashes of simulation 1 cover it.
-	Mark []bool
 }
 
 func (memory) StableName() string { return "script.memory" }
@@ -37,7 +35,7 @@ type message struct {
 // command is what shoal.send puts in a tick's input.
 type command struct {
 	Name string
-	Data *bind.Table `json:",omitzero"`
+	Data *bind.Data `json:",omitzero"`
 }
 
 func (command) StableName() string { return "script.command" }
@@ -56,7 +54,16 @@ func (ownState) StableName() string { return "script.state" }
 // prefab has no labels, so its copies carry them in this.
 type newborn struct {
 	Name, Tag string
+	Group     string // the first, apart so that most copies allocate nothing
 	Groups    []string
+}
+
+func (n *newborn) addGroup(group string) {
+	if n.Group == "" {
+		n.Group = group
+	} else {
+		n.Groups = append(n.Groups, group)
+	}
 }
 
 func (newborn) StableName() string { return "script.newborn" }

@@ -7,10 +7,9 @@ import (
 	"io/fs"
 	"regexp"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal/save"
 	"github.com/shoal/shoal/script/internal/bind"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
 // storedName is in one case, as some systems take "Best" and "best" for one file.
@@ -18,7 +17,7 @@ var storedName = regexp.MustCompile(`^[a-z0-9_-]{1,48}$`)
 
 // stored is what shoal.storage has under a name. Its zero value is nothing.
 type stored struct {
-	table *bind.Table
+	table *bind.Data
 	text  []byte // as it is in the storage
 }
 
@@ -48,10 +47,10 @@ func storedSlot(name string) (string, error) {
 }
 
 // readStored reads each name once, so that a menu may ask on every frame.
-func (p *program) readStored(name string) (*lua.LTable, error) {
+func (p *program) readStored(name string) (vm.Value, error) {
 	slot, err := storedSlot(name)
 	if err != nil {
-		return nil, err
+		return vm.Nil, err
 	}
 	kept, known := p.stored[slot]
 	if !known {
@@ -63,9 +62,9 @@ func (p *program) readStored(name string) (*lua.LTable, error) {
 	}
 	p.VM.Charge(layoutCost + len(kept.text))
 	if kept.table == nil {
-		return nil, nil //nolint:nilnil // Lua's nil
+		return vm.Nil, nil
 	}
-	return p.CopyTable(kept.table), nil
+	return p.Import(kept.table), nil
 }
 
 // fetch sets a copy of a damaged text aside, as the game is likely to write over it.
@@ -81,7 +80,7 @@ func (p *program) fetch(slot string) (stored, error) {
 	return stored{table, text}, nil
 }
 
-func (p *program) writeStored(name string, data *bind.Table) error {
+func (p *program) writeStored(name string, data *bind.Data) error {
 	p.VM.Charge(fileCost)
 	slot, err := storedSlot(name)
 	kept := stored{table: data}

@@ -5,13 +5,12 @@ import (
 	"fmt"
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/save"
 	"github.com/shoal/shoal/script/internal/bind"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
 // phase is when a script's system runs.
@@ -51,7 +50,7 @@ type systemDeclaration struct {
 	after, before []string
 	scenes        []string
 	layer         int16
-	run           *lua.LFunction
+	run           *bind.Held
 	side          side
 }
 
@@ -81,15 +80,15 @@ func (h *host) isGoSystem(name string) bool {
 	return h.app.Has(name) && !slices.ContainsFunc(h.systems, named(name))
 }
 
-func (p *program) declareSystem(l *lua.LState, name string, o systemOptions, run *lua.LFunction) error {
+func (p *program) declareSystem(name string, o systemOptions, run bind.LuaFunction) error {
 	if name == "" || p.isGoSystem(name) || slices.ContainsFunc(p.systems, named(name)) {
 		return fmt.Errorf("the name %q is empty or taken", name)
 	}
 	if o.Side != bothSides && p.network == nil {
 		return errNoNetwork
 	}
-	p.checkScenes(l, o.Scene)
-	p.systems = append(p.systems, systemDeclaration{placeOf(l), name, o.Phase, o.After, o.Before, o.Scene, o.Layer, run, o.Side})
+	p.checkScenes(o.Scene)
+	p.systems = append(p.systems, systemDeclaration{p.here(), name, o.Phase, o.After, o.Before, o.Scene, o.Layer, p.Hold("system "+name, run.Value), o.Side})
 	return nil
 }
 
@@ -132,7 +131,7 @@ func (h *host) scriptSystem(index int, ph phase) app.System {
 			mode = bind.Drawing
 			picture = newDrawing(s, ph == hudPhase)
 		}
-		body := func(p *program, l *lua.LState) {
+		body := func(p *program) {
 			d := &p.systems[index]
 			dt := h.step()
 			if mode != bind.Ticking {
@@ -146,7 +145,7 @@ func (h *host) scriptSystem(index int, ph phase) app.System {
 				picture.begin(d.layer)
 			}
 			mail := len(p.memory.Mail)
-			p.invoke(l, d.run, p.VM.Number(dt))
+			p.invoke(d.run.Value(), vm.Number(dt))
 			p.holdBack(mail)
 		}
 		return func() { s.Fail(h.run(mode, body)) }
@@ -161,18 +160,17 @@ func (h *host) updateSystem(s *app.Setup) func() {
 	newborns := ecs.NodesOf[entityRow](w, ecs.With[newborn]())
 	timers := ecs.NodesOf[entityRow](w, ecs.With[timer](), awake)
 	scripts := ecs.NodesOf[entityRow](w, ecs.With[scripted](), awake)
-	body := func(p *program, l *lua.LState) {
-		p.awakenAll(l, newborns)
-		p.runCommands(l)
-		p.tellOutcomes(l, outcomes)
+	body := func(p *program) {
+		p.awakenAll(newborns)
+		p.runCommands()
+		p.tellOutcomes(outcomes)
 		p.visit(timers, p.advanceTimer)
-		p.deliverMail(l)
-		p.runTasks(l)
-		dt := p.VM.Number(h.step())
-		p.visit(scripts, func(e ecs.Entity) { p.tell(l, e, "tick", dt) })
+		p.deliverMail()
+		p.runTasks()
+		p.tickScripts(scripts)
 	}
 	return func() {
-		s.Fail(h.unreported)
+		s.Fail(h.absorb(h.unreported))
 		owed := h.owed
 		h.owed = nil
 		h.unreported = nil

@@ -4,8 +4,6 @@ import (
 	"reflect"
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
@@ -48,21 +46,21 @@ func (p *program) uiAPI() []bind.Func {
 	c := ui.ContextOf(p.world)
 	return []bind.Func{
 		def("shoal.ui.menu(title, body: fun())", bind.Framing, "Shows a modal window in the middle of the screen, and calls body to fill it.",
-			func(l *lua.LState, title string, body *lua.LFunction) {
-				p.fill(l, body, func(fill func()) { c.Menu(title, fill) })
+			func(title string, body bind.LuaFunction) {
+				p.fill(body, func(fill func()) { c.Menu(title, fill) })
 			}),
 		def("shoal.ui.window(title, options?, body: fun())", bind.Framing, "Shows a window, and calls body to fill it.",
-			func(l *lua.LState, title string, o windowOptions, body *lua.LFunction) {
+			func(title string, o windowOptions, body bind.LuaFunction) {
 				options := ui.WindowOptions{Anchor: o.Anchor, Offset: o.Offset, Width: o.Width, MaxHeight: o.MaxHeight, Menu: o.Menu, Bare: o.Bare}
-				p.fill(l, body, func(fill func()) { c.Window(title, options, fill) })
+				p.fill(body, func(fill func()) { c.Window(title, options, fill) })
 			}),
 		def("shoal.ui.tree(label, body: fun())", bind.Framing, "Shows a heading that opens and closes, and calls body while it is open.",
-			func(l *lua.LState, label string, body *lua.LFunction) {
-				p.fill(l, body, func(fill func()) { c.Tree(label, false, fill) })
+			func(label string, body bind.LuaFunction) {
+				p.fill(body, func(fill func()) { c.Tree(label, false, fill) })
 			}),
 		def("shoal.ui.disabled(off, body: fun())", bind.Framing, "Shows the widgets of body dimmed and deaf, if off is true.",
-			func(l *lua.LState, off bool, body *lua.LFunction) {
-				p.fill(l, body, func(fill func()) { c.Disabled(off, fill) })
+			func(off bool, body bind.LuaFunction) {
+				p.fill(body, func(fill func()) { c.Disabled(off, fill) })
 			}),
 		def("shoal.ui.label(text: string|number)", bind.Framing, "Shows text.", c.Label),
 		def("shoal.ui.heading(text: string|number)", bind.Framing, "Shows large text.", c.Heading),
@@ -134,11 +132,11 @@ func edit[T any](widget func(label string, value *T) bool) func(string, T) (T, b
 
 // fill runs a script's body inside a widget, and raises its error only once the
 // widget is closed, so that the next frame finds none open.
-func (p *program) fill(l *lua.LState, body *lua.LFunction, widget func(fill func())) {
+func (p *program) fill(body bind.LuaFunction, widget func(fill func())) {
 	var failure any
 	widget(func() {
 		defer func() { failure = recover() }()
-		p.invoke(l, body)
+		p.invoke(body.Value)
 	})
 	if failure != nil {
 		panic(failure)

@@ -87,55 +87,6 @@ func TestAPrefabThatGoSpawnsStartsItsScript(t *testing.T) {
 		onStart(`shoal.spawn{Position = {}, Weapon = {prefab = "bullet", trigger = true, speed = 50}}`)).play(3).printed("shot true 50")
 }
 
-func TestTheWorldsTablesBehaveAsLuasDo(t *testing.T) {
-	start(t, onStart(`
-		local function show(t)
-			if type(t) ~= "table" then return tostring(t) end
-			local out = {}
-			for k, v in pairs(t) do out[#out + 1] = tostring(k) .. "=" .. show(v) end
-			table.sort(out)
-			return "{" .. table.concat(out, " ") .. "}"
-		end
-		local keys, steps = {1, 2, 3, 4, 5, 6, 9, 0, -1, 1.5, "a", "b", true, false, shoal.spawn{}}, 0
-		local function pick() return keys[math.random(#keys)] end
-		shoal.state.map, shoal.state.list = {}, {}
-		local map, list = {}, {}
-		for i = 1, 3000 do
-			local key, value, way, at = pick(), ({pick(), {i}})[math.random(3)], math.random(12), math.random(#list + 1)
-			for _, t in ipairs{{map, list}, {shoal.state.map, shoal.state.list}} do
-				t[1][key] = value
-				if way == 1 then
-					for k in pairs(t[1]) do if type(k) == "number" then t[1][k] = nil end end
-				elseif way < 6 then table.insert(t[2], at, {i})
-				elseif way < 11 then table.remove(t[2], at)
-				else table.sort(t[2], function(a, b) return a[1] > b[1] end) end
-			end
-			assert(show(map) == show(shoal.state.map) and #list == #shoal.state.list)
-			assert(i % 50 > 0 or show(list) == show(shoal.state.list))
-			steps = steps + 1
-		end
-		print(steps)`)).play(1).printed("3000")
-}
-
-func TestTheTableLibraryKeepsTheViewsOfWhatItMoves(t *testing.T) {
-	start(t, onStart(`
-		local function play(list)
-			local held = list[2]
-			local function bump() held.v = held.v + 10 end
-			table.remove(list, 1) bump()
-			table.insert(list, 1, {v = 50}) bump()
-			table.sort(list, function(a, b) return a.v < b.v end) bump()
-			print(list[1].v, list[2].v, list[3].v, #list)
-		end
-		shoal.state.list = {{v = 1}, {v = 2}, {v = 3}}
-		play{{v = 1}, {v = 2}, {v = 3}}
-		play(shoal.state.list)
-		assert(not pcall(table.insert, shoal.state.list, 1, print))
-		table.insert(shoal.state.list, 1, shoal.state.list[3])
-		shoal.state.list[1].v = 0
-		print(#shoal.state.list, shoal.state.list[4].v)`)).play(1).printed("3 32 50 3", "3 32 50 3", "4 50")
-}
-
 func TestAssigningToStateFillsTheWorldsTable(t *testing.T) {
 	assigned := start(t, onStart(`local held = shoal.state
 		held.old, held.bag = 1, {2}
@@ -144,9 +95,6 @@ func TestAssigningToStateFillsTheWorldsTable(t *testing.T) {
 		shoal.state.n = 3
 		print(held.old, held.bag[1], held.n)`)).play(1)
 	assigned.printed("nil 2 3")
-	if set := start(t, onStart(`shoal.state.bag, shoal.state.n = {2}, 3`)).play(1); set.World().Hash() != assigned.World().Hash() {
-		t.Error("the world does not have what was assigned")
-	}
 }
 
 func TestIndexesOfGoCountFromOne(t *testing.T) {
@@ -158,14 +106,6 @@ func TestIndexesOfGoCountFromOne(t *testing.T) {
 	e := ecs.LabelsOf(g.World()).Tagged("e")
 	if a, b := ecs.ReaderOf[gameplay.TopDown](g.World()).Get(e).Player, ecs.ReaderOf[gameplay.Facing](g.World()).Get(e).Player; a != 1 || b != 2 {
 		t.Errorf("in Go the players are %d and %d", a, b)
-	}
-}
-
-func TestEqualTablesHashAlikeWhateverTheirOrder(t *testing.T) {
-	hash := func(code string) uint64 { return start(t, onStart(code)).play(1).World().Hash() }
-	one, same := hash(`shoal.state.t = {a = 1, b = 2, "x", "y"}`), hash(`shoal.state.t = {} local t = shoal.state.t t[2] = "y" t.b = 2 t[1] = "x" t.a = 1`)
-	if one != same || one == hash(`shoal.state.t = {a = 1, b = 3, "x", "y"}`) {
-		t.Error("the hash does not follow what the table holds")
 	}
 }
 
@@ -222,23 +162,23 @@ func TestActionsReachTicksAndFrames(t *testing.T) {
 	g.play(5).printed("1 true 0 0", "3 false -1 0")
 }
 
-func TestARestoreEndsCoroutinesAndCallsTheHook(t *testing.T) {
-	g := start(t, `
-		local function count(name) while true do print(name, shoal.state.t.n) shoal.state.t.n = shoal.state.t.n + 1 shoal.wait(1) end end
-		shoal.on("restored", function()
-			print("restored", shoal.state.t.n, pcall(function() shoal.state.x = 1 end) == false, pcall(function() return kept.n end) == false)
-			shoal.run(count, "new")
-		end)`+onStart(`shoal.state.t = {n = 0} kept = shoal.state.t shoal.run(count, "old")`)).play(2)
+func TestARestoreTakesVariablesAndCoroutinesBackUnnoticed(t *testing.T) {
+	g := start(t, `shoal.on("restored", function() print("restored") end)`+onStart(`
+		kept = {n = 0}
+		shoal.state.t = kept
+		shoal.run(function() for i = 0, 9 do print(i, shoal.state.t.n) kept.n = kept.n + 1 shoal.wait(1) end end)`)).play(2)
 	var snapshot ecs.Snapshot
 	g.World().Snapshot(&snapshot)
 	g.play(1).World().Restore(&snapshot)
-	g.play(2).printed("old 0", "old 1", "old 2", "restored 2 true true", "new 2", "new 3")
+	g.play(2).printed("0 0", "1 1", "2 2", "2 2", "3 3")
 }
 
 func TestRandomNumbersOfFramesLeaveTheWorldAlone(t *testing.T) {
-	const ticks = `shoal.system("roll", function() shoal.state.n = math.random() end)`
-	quiet := start(t, ticks).play(5)
-	busy := start(t, ticks+`math.random() shoal.system("f", {phase = "frame"}, function() math.randomseed(math.random(9)) end)`).play(5)
+	const main = `shoal.system("roll", function() shoal.state.n = math.random() end)
+		shoal.system("f", {phase = "frame"}, function() math.randomseed(math.random(9)) end)`
+	quiet := start(t, main)
+	quiet.must(quiet.Step(5))
+	busy := start(t, main).play(5)
 	if quiet.World().Hash() != busy.World().Hash() {
 		t.Error("a frame's random numbers changed the world")
 	}
@@ -251,7 +191,7 @@ func TestAThousandSceneChangesLeaveMemoryFlat(t *testing.T) {
 		shoal.scene.define("a", {assets = "tiles.png", enter = function()
 			for _ = 1, 5 do shoal.spawn("p").Position.x = 1 end
 			shoal.scene.switch("a", 0)
-		end, exit = function() shoal.state.changes = shoal.state.changes + 1 if shoal.state.changes == 1100 then print("done") end end})`+
+		end, exit = function() shoal.state.changes = shoal.state.changes + 1 if shoal.state.changes == 2000 then print("done") end end})`+
 		onStart(`shoal.state.changes = 0 shoal.scene.switch("a")`))
 	heap := func() int {
 		var stats runtime.MemStats
@@ -259,7 +199,7 @@ func TestAThousandSceneChangesLeaveMemoryFlat(t *testing.T) {
 		runtime.ReadMemStats(&stats)
 		return int(stats.HeapAlloc)
 	}
-	g.play(100)
+	g.play(1000) // until the arena has room for the garbage between two collections
 	before := heap()
 	for i := 0; i < 5000 && !strings.Contains(g.out.String(), "done"); i++ {
 		g.play(1)

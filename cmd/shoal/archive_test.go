@@ -179,6 +179,9 @@ func lacks(got, want any) string {
 		got, _ := got.(map[string]any)
 		upgraded := got["filled"] == true && want["filled"] == nil
 		for name, member := range want {
+			if name == "Mark" && want["State"] != nil {
+				continue // of script.memory in format 1, where it was always one false
+			}
 			if upgraded && isZero(member) && slices.Contains(strings.Fields(zerosOfFormat1), name) {
 				continue
 			}

@@ -73,7 +73,7 @@ func TestAWebBuildLoadsAndIsPlayedInABrowser(t *testing.T) {
 	}
 	build().wantSaid(0, "a player downloads")
 	site, b := filepath.Join(p.Dir, "square/site"), newTab(t)
-	if !strings.Contains(p.read("square/site/licenses.txt"), "gopher-lua") {
+	if !strings.Contains(p.read("square/site/licenses.txt"), "ebiten") {
 		t.Error("the licences are missing")
 	}
 

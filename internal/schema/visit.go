@@ -92,7 +92,6 @@ func (v *Visitor) walk(t *Type, p unsafe.Pointer) {
 	case Pointer, Slice:
 		if id := t.target(p); v.isNew(id) {
 			v.Walk(t.Elem, id.at, id.len)
-			reorder(t, p)
 		}
 	case Map:
 		if v.isNew(t.target(p)) {
@@ -105,19 +104,6 @@ func (v *Visitor) walk(t *Type, p unsafe.Pointer) {
 		}
 	default:
 		v.Visit(t.Role, p)
-	}
-}
-
-// sorted is a pointer to something that, like a map, is arranged by what it holds.
-type sorted interface{ Reorder() }
-
-// reorder lets what the pointer at p leads to follow the changes of a visit.
-func reorder(t *Type, p unsafe.Pointer) {
-	if t.Kind != Pointer {
-		return
-	}
-	if s, ok := t.Value(p).Interface().(sorted); ok {
-		s.Reorder()
 	}
 }
 

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"testing/fstest"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal"
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/bench/internal/harness"
@@ -18,16 +16,16 @@ import (
 
 const count = 10_000
 
-// bare is the floor: one flat table for each entity, on gopher-lua as it comes.
+// bare is the floor: one flat table for each entity, and no component.
 const bare = `
 local entities = {}
 for i = 1, %d do entities[i] = { x = i, y = 0, vx = 1, vy = 0.5 } end
-function move()
+shoal.system("move", function()
   for _, e in ipairs(entities) do
     e.x = e.x + e.vx
     e.y = e.y + e.vy
   end
-end`
+end)`
 
 // spawn leaves the moving to the script.
 const spawn = `
@@ -68,13 +66,18 @@ func Rows() []harness.Row {
 	}
 }
 
+func newGame(main string) (*app.App, error) {
+	files := fstest.MapFS{"main.lua": {Data: []byte(main)}}
+	return shoal.New(shoal.Game{Files: files, Setup: script.Plugin(script.Options{})}, app.Config{Workers: 1})
+}
+
 func measure(main string) (harness.Result, error) {
-	l := lua.NewState()
-	defer l.Close()
-	if err := l.DoString(fmt.Sprintf(bare, count)); err != nil {
+	floor, err := newGame(fmt.Sprintf(bare, count))
+	if err != nil {
 		return harness.Result{}, err
 	}
-	a, err := shoal.New(shoal.Game{Files: fstest.MapFS{"main.lua": {Data: []byte(main)}}, Setup: script.Plugin(script.Options{})}, app.Config{Workers: 1})
+	defer floor.Close()
+	a, err := newGame(main)
 	if err != nil {
 		return harness.Result{}, err
 	}
@@ -82,7 +85,7 @@ func measure(main string) (harness.Result, error) {
 	err = a.Step(1)
 	result := harness.Paired(
 		harness.Timed(count, func() { err = errors.Join(err, a.Step(1)) }),
-		harness.Timed(count, func() { err = errors.Join(err, l.CallByParam(lua.P{Fn: l.GetGlobal("move"), Protect: true})) }),
+		harness.Timed(count, func() { err = errors.Join(err, floor.Step(1)) }),
 	)
 	return result, errors.Join(err, checkMoved(a.World()))
 }

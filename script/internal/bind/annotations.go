@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	lua "github.com/yuin/gopher-lua"
 )
 
 // Annotations writes a file for the Lua language server, LuaLS.
@@ -32,7 +30,7 @@ func (c *Codec) Annotate(comment Commenter) *Annotations {
 	a.Printf("---@meta\n-- Shoal's API, for the Lua language server. This file is generated, and is never run.\n\n")
 	var entity, spec, names strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(c.members)) {
-		if p := c.members[name].Property; p != nil {
+		if p := c.members[name].property; p != nil {
 			fmt.Fprintf(&entity, "---@field %s %s # %s\n", name, p.Type, p.Doc)
 			if p.Set != nil {
 				fmt.Fprintf(&spec, "---@field %s? %s\n", name, p.Type)
@@ -173,8 +171,6 @@ func (a *Annotations) Type(t reflect.Type) string {
 		return "boolean"
 	case t.Kind() == reflect.String:
 		return "string"
-	case t.Implements(valueType):
-		return luaValueName(t)
 	case t.Kind() == reflect.Pointer:
 		return a.Type(t.Elem()) + "|nil"
 	case t.Kind() == reflect.Slice || t.Kind() == reflect.Array:
@@ -222,9 +218,9 @@ func (a *Annotations) String() string {
 // defaultOf returns a field's default as a script would write it.
 func (a *Annotations) defaultOf(s *shape, f *field) string {
 	switch shown := a.c.ToLua(s.schema.New().FieldByIndex(f.index)); {
-	case shown.Type() == lua.LTString:
-		return strconv.Quote(shown.String())
-	case shown.Type() == lua.LTTable:
+	case shown.IsString():
+		return strconv.Quote(a.c.Text(shown))
+	case shown.IsTable():
 		return "{" + strings.ReplaceAll(f.fallback, ",", ", ") + "}"
 	case f.fallback == "inf":
 		return "math.huge"

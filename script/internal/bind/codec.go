@@ -2,8 +2,9 @@
 // same types and functions for an editor.
 //
 //   - A [Codec] copies values each way (this file, from.go).
-//   - An entity is a handle, and its components are live views (entity.go, view.go).
-//   - A [Table] is a Lua table kept as plain Go data, so it can be part of a world.
+//   - An entity is an immediate value, and its components are live views (entity.go, view.go).
+//   - A [Table] is how a component holds a table of the heap; [Data] is a copy of one.
+//   - A [Held] is a value of the heap that Go keeps.
 //   - A [Func] is a Go function with its signature and its documentation.
 //   - [Annotations] writes all that in the language of LuaLS.
 package bind
@@ -15,78 +16,82 @@ import (
 	"slices"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/internal/suggest"
-	"github.com/shoal/shoal/script/internal/lua51"
+	"github.com/shoal/shoal/script/internal/lua/compile"
+	"github.com/shoal/shoal/script/internal/lua/lib"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
 // Codec joins one VM to one world.
 type Codec struct {
-	VM    *lua51.VM
+	VM    *vm.VM
 	World *ecs.World
 	// Mode is what the running script may do.
 	Mode Mode
-	// Restores counts the world's restores. Each ends the views of nested [Table]s.
-	Restores int
-	// Moves must grow whenever a component may have moved in memory.
-	Moves int
+	// Building says that the entities being made are the models of prefabs.
+	Building bool
 	// Private lists the components that scripts cannot name.
 	Private []reflect.Type
 	// Aliases has the stable names of components by their short ones, which serve
 	// unless a component has that name itself.
 	Aliases map[string]string
 
-	shapes     map[reflect.Type]*shape
-	custom     map[reflect.Type]*custom
-	components map[string]*Component
-	handles    []*handle // by the entity's index
-	members    map[string]member
-	fixed      map[*lua.LTable]*lua.LTable // the values of each module that cannot be replaced
+	shapes       map[reflect.Type]*shape
+	custom       map[reflect.Type]*custom
+	components   map[string]*Component
+	members      map[string]member
+	knownMembers [256]knownMember
+	texts        map[string]string
+	heldNames    map[string]int
 
-	entityMeta, viewMeta, tableMeta *lua.LTable
+	kinds       []*viewKind
+	resources   map[string]*viewKind
+	overwritten []overwritten
+	swapping    bool // a store is under way that is not the first of its statement
+
+	tables, templates vm.Value // of the registry
+	spare             []*Table
+	copier            copier
 }
 
-// NewCodec returns a codec that knows entities and tables.
-func NewCodec(vm *lua51.VM, w *ecs.World) *Codec {
+// NewCodec returns a codec with a new machine, which has Lua's libraries, entities and views.
+// Source gives the code of a file that a saved heap needs.
+func NewCodec(w *ecs.World, options lib.Options, source func(file string) (*compile.Chunk, error)) (*Codec, error) {
 	c := &Codec{
-		VM: vm, World: w, Moves: 1,
+		World:  w,
 		shapes: map[reflect.Type]*shape{}, custom: map[reflect.Type]*custom{},
-		components: map[string]*Component{}, members: map[string]member{}, fixed: map[*lua.LTable]*lua.LTable{},
+		components: map[string]*Component{}, members: map[string]member{},
+		texts: map[string]string{}, heldNames: map[string]int{}, resources: map[string]*viewKind{},
 	}
+	c.VM = vm.New(vm.Config{Host: c, Source: source})
+	if err := lib.Open(c.VM, options); err != nil {
+		return nil, err
+	}
+	c.Restored()
+	c.openValues()
 	c.openEntities()
-	c.openViews()
-	c.openTables()
-	return c
-}
-
-func (c *Codec) metatable(index, newIndex, equal, text lua.LGFunction) *lua.LTable {
-	meta := c.VM.NewTable(0, 5)
-	meta.RawSetString("__index", c.VM.Function(index))
-	meta.RawSetString("__newindex", c.VM.Function(newIndex))
-	meta.RawSetString("__eq", c.VM.Function(equal))
-	if text != nil {
-		meta.RawSetString("__tostring", c.VM.Function(text))
-	}
-	return meta
+	c.setToString(vm.View(0, 0), "view.tostring", c.viewText)
+	Convert(c, "table", c.readData, c.Import)
+	Convert(c, "table", c.readTable, func(t *Table) vm.Value { return c.Live(&t, ecs.Entity{}) })
+	return c, nil
 }
 
 // custom is how one Go type looks in Lua, where reflection would not do.
 type custom struct {
 	lua  string
-	from func(l *lua.LState, v lua.LValue, dst reflect.Value) error
-	to   func(src reflect.Value) lua.LValue
+	from func(v vm.Value, dst reflect.Value) error
+	to   func(src reflect.Value) vm.Value
 }
 
 // Convert says how a T is read from Lua and shown there, under a type of LuaLS.
 // With a nil to it is shown as its kind is.
-func Convert[T any](c *Codec, luaType string, from func(l *lua.LState, v lua.LValue, dst *T) error, to func(T) lua.LValue) {
-	how := &custom{lua: luaType, from: func(l *lua.LState, v lua.LValue, dst reflect.Value) error {
-		return from(l, v, dst.Addr().Interface().(*T))
+func Convert[T any](c *Codec, luaType string, from func(v vm.Value, dst *T) error, to func(T) vm.Value) {
+	how := &custom{lua: luaType, from: func(v vm.Value, dst reflect.Value) error {
+		return from(v, (*T)(addressOf(dst)))
 	}}
 	if to != nil {
-		how.to = func(src reflect.Value) lua.LValue {
+		how.to = func(src reflect.Value) vm.Value {
 			value, _ := reflect.TypeAssert[T](src)
 			return to(value)
 		}
@@ -100,98 +105,102 @@ func Enum[T ~uint8 | ~int](c *Codec, names ...string) {
 	for _, name := range names {
 		union += fmt.Sprintf("|%q", name)
 	}
-	Convert(c, union[1:], func(_ *lua.LState, v lua.LValue, dst *T) error {
-		i := slices.Index(names, v.String())
-		if v.Type() != lua.LTString {
+	Convert(c, union[1:], func(v vm.Value, dst *T) error {
+		if !v.IsString() {
 			return Wanted("one of "+union[1:], v)
-		} else if i < 0 {
-			return fmt.Errorf("%q is not a choice%s", v, suggest.Hint(v.String(), names))
+		}
+		i := slices.Index(names, c.VM.Text(v))
+		if i < 0 {
+			return fmt.Errorf("%q is not a choice%s", c.Text(v), suggest.Hint(c.Text(v), names))
 		}
 		*dst = T(i)
 		return nil
-	}, func(value T) lua.LValue {
+	}, func(value T) vm.Value {
 		if uint(value) < uint(len(names)) {
-			return lua.LString(names[value])
+			return c.VM.String(names[value])
 		}
-		return lua.LNumber(value)
+		return vm.Int(int(value))
 	})
 }
 
-var valueType = reflect.TypeFor[lua.LValue]()
-
 // ToLua returns a copy of a Go value. Structs, lists and maps become tables.
-func (c *Codec) ToLua(v reflect.Value) lua.LValue { return c.toLua(v, 0) }
+func (c *Codec) ToLua(v reflect.Value) vm.Value { return c.toLua(v, 0) }
 
 // Show is [Codec.ToLua] for a type that is known.
-func Show[T any](c *Codec, value T) lua.LValue { return c.ToLua(reflect.ValueOf(&value).Elem()) }
+func Show[T any](c *Codec, value T) vm.Value { return c.ToLua(reflect.ValueOf(&value).Elem()) }
 
-func (c *Codec) toLua(v reflect.Value, depth int) lua.LValue {
-	if how := c.custom[v.Type()]; how != nil && how.to != nil {
+func (c *Codec) toLua(v reflect.Value, depth int) vm.Value {
+	return c.show(c.custom[v.Type()], v, depth)
+}
+
+// show is toLua for a caller that has looked up the type's custom conversion.
+func (c *Codec) show(how *custom, v reflect.Value, depth int) vm.Value {
+	if how != nil && how.to != nil {
 		return how.to(v)
 	}
 	switch kind := v.Kind(); {
 	case v.CanInt():
-		return c.VM.Number(float64(v.Int()))
+		return vm.Number(float64(v.Int()))
 	case v.CanUint():
-		return c.VM.Number(float64(v.Uint()))
+		return vm.Number(float64(v.Uint()))
 	case v.CanFloat():
-		return c.VM.Number(v.Float())
+		return vm.Number(v.Float())
 	case kind == reflect.Bool:
-		return lua.LBool(v.Bool())
+		return vm.Bool(v.Bool())
 	case kind == reflect.String:
-		return lua.LString(v.String())
+		return c.VM.String(v.String())
 	case depth > maxDepth:
 	case kind == reflect.Pointer || kind == reflect.Interface:
 		if v.IsNil() {
 			break
 		}
-		if v.Type().Implements(valueType) {
-			return v.Interface().(lua.LValue)
-		}
 		return c.toLua(v.Elem(), depth+1)
 	case kind == reflect.Struct:
 		fields := c.shapeOf(v.Type()).fields
-		t := c.VM.NewRecord(len(fields))
-		for i, f := range fields {
-			lua51.SetField(t, f.key, c.showField(&fields[i], v.FieldByIndex(f.index), depth+1))
+		t := c.VM.NewTable(0)
+		for i := range fields {
+			f := &fields[i]
+			c.VM.SetField(t, f.name, c.showField(f, v.FieldByIndex(f.index), depth+1))
 		}
 		return t
 	case kind == reflect.Slice || kind == reflect.Array:
 		c.VM.Charge(v.Len())
-		t := c.VM.NewTable(v.Len(), 0)
+		t := c.VM.NewTable(v.Len())
+		item := c.custom[v.Type().Elem()]
 		for i := range v.Len() {
-			t.RawSetInt(i+1, c.toLua(v.Index(i), depth+1))
+			c.VM.Set(t, vm.Int(i+1), c.show(item, v.Index(i), depth+1))
 		}
 		return t
 	case kind == reflect.Map:
 		return c.mapToLua(v, depth)
 	}
-	return lua.LNil
+	return vm.Nil
 }
 
-func (c *Codec) showField(f *field, v reflect.Value, depth int) lua.LValue {
-	value := c.toLua(v, depth)
-	if n, ok := value.(lua.LNumber); ok && f.ordinal {
-		return c.VM.Number(float64(n + 1))
+func (c *Codec) showField(f *field, v reflect.Value, depth int) vm.Value {
+	value := c.show(f.how, v, depth)
+	if f.ordinal && value.IsNumber() {
+		return vm.Number(value.Float() + 1)
 	}
 	return value
 }
 
 // mapToLua sorts the keys, as their order becomes that of pairs.
-func (c *Codec) mapToLua(m reflect.Value, depth int) lua.LValue {
-	var entries [][2]lua.LValue
+func (c *Codec) mapToLua(m reflect.Value, depth int) vm.Value {
+	var entries [][2]vm.Value
 	for key, value := range m.Seq2() {
-		entries = append(entries, [2]lua.LValue{c.toLua(key, depth+1), c.toLua(value, depth+1)})
+		entries = append(entries, [2]vm.Value{c.toLua(key, depth+1), c.toLua(value, depth+1)})
 	}
-	slices.SortFunc(entries, func(a, b [2]lua.LValue) int {
-		x, _ := scalarOf(a[0])
-		y, _ := scalarOf(b[0])
-		return compareKeys(x, y)
+	x := exporter{c: c}
+	slices.SortFunc(entries, func(a, b [2]vm.Value) int {
+		first, _ := x.scalar(a[0])
+		second, _ := x.scalar(b[0])
+		return compareKeys(first, second)
 	})
-	t := c.VM.NewTable(0, len(entries))
+	t := c.VM.NewTable(0)
 	for _, e := range entries {
-		if _, ok := scalarOf(e[0]); ok && e[0] != lua.LNil {
-			t.RawSet(e[0], e[1])
+		if _, ok := x.scalar(e[0]); ok {
+			c.VM.Set(t, e[0], e[1])
 		}
 	}
 	return t
@@ -206,7 +215,7 @@ const (
 	Ticking                    // the simulation
 	Framing                    // once a frame, for menus
 	Drawing                    // once a frame, to draw
-	Restoring                  // after the world has been put back
+	Restoring                  // after the world has been put back under other code
 
 	Always = Loading | Ticking | Framing | Drawing | Restoring
 )
@@ -240,7 +249,7 @@ func (m Mode) advice() string {
 }
 
 // Allow raises an error unless the script runs at one of the times.
-func (c *Codec) Allow(l *lua.LState, when Mode, what string) {
+func (c *Codec) Allow(when Mode, what string) {
 	if c.Mode&when != 0 {
 		return
 	}
@@ -253,12 +262,12 @@ func (c *Codec) Allow(l *lua.LState, when Mode, what string) {
 	case Restoring:
 		why = "changes the world, which must stay as it was restored"
 	}
-	lua51.Raise(l, "%s %s", what, cmp.Or(when.advice(), why))
+	c.VM.Raise("%s %s", what, cmp.Or(when.advice(), why))
 }
 
 // Check raises err, if there is one.
-func Check(l *lua.LState, err error) {
+func (c *Codec) Check(err error) {
 	if err != nil {
-		lua51.Raise(l, "%v", err)
+		c.VM.Raise("%v", err)
 	}
 }

@@ -14,7 +14,7 @@ import (
 const maxSentDepth = 100
 
 // AppendParts lays the table flat. Nil is an empty one.
-func (t *Table) AppendParts(dst []netplay.Part) []netplay.Part {
+func (t *Data) AppendParts(dst []netplay.Part) []netplay.Part {
 	if t != nil {
 		for i, v := range t.List {
 			dst = appendEntry(dst, Value{Kind: Number, Number: float64(i + 1)}, v)
@@ -41,13 +41,11 @@ func appendEntry(dst []netplay.Part, key, value Value) []netplay.Part {
 
 // SetParts replaces what the table holds. It leaves out an entry whose key or value is
 // no entity, or is otherwise unsound.
-func (t *Table) SetParts(parts []netplay.Part) { t.fill(parts, 0) }
+func (t *Data) SetParts(parts []netplay.Part) { t.fill(parts, 0) }
 
-// fill returns the parts that follow the table. The nested tables that stay keep their
-// addresses, so a script's variable goes on showing them.
-func (t *Table) fill(parts []netplay.Part, depth int) []netplay.Part {
-	old := *t
-	*t = (Table{})
+// fill returns the parts that follow the table.
+func (t *Data) fill(parts []netplay.Part, depth int) []netplay.Part {
+	*t = Data{}
 	if depth > maxSentDepth {
 		return nil
 	}
@@ -55,10 +53,7 @@ func (t *Table) fill(parts []netplay.Part, depth int) []netplay.Part {
 		key, v := valueOfPart(parts[0]), valueOfPart(parts[1])
 		parts = parts[2:]
 		if v.Kind == Nested {
-			v.Table = old.Get(key).Table
-			if v.Table == nil {
-				v.Table = new(Table)
-			}
+			v.Table = new(Data)
 			parts = v.Table.fill(parts, depth+1)
 		}
 		if key.Kind != Nil && key.Kind != Nested && !math.IsNaN(key.Number) {
@@ -76,7 +71,7 @@ func valueOfPart(p netplay.Part) Value {
 		return Value{Kind: kind, Number: 1}
 	case kind == Text:
 		return Value{Kind: kind, Text: p.Text}
-	case kind == Entity && p.Entity != ecs.Entity{}:
+	case kind == EntityRef && p.Entity != ecs.Entity{}:
 		return Value{Kind: kind, Entity: p.Entity}
 	case kind == Boolean || kind == Nested:
 		return Value{Kind: kind}

@@ -9,7 +9,7 @@ import (
 )
 
 // checkSound fails unless a table keeps the invariants that its methods rely on.
-func checkSound(t *testing.T, table *Table, depth int) {
+func checkSound(t *testing.T, table *Data, depth int) {
 	if n := len(table.List); depth > maxSentDepth+1 || n > 0 && table.List[n-1].Kind == Nil ||
 		!slices.IsSortedFunc(table.Fields, func(a, b Entry) int { return compareKeys(a.Key, b.Key) }) {
 		t.Fatalf("at depth %d: %+v", depth, table)
@@ -27,7 +27,7 @@ func FuzzParts(f *testing.F) {
 	f.Add([]byte{9, 5, 10, 12, 0, 17, 19, 0}, []byte{9, 5, 9, 5, 0, 0, 9, 5, 0})
 	f.Add(slices.Repeat([]byte{9, 5}, 2*maxSentDepth), []byte{5, 5, 7})
 	f.Fuzz(func(t *testing.T, first, second []byte) {
-		var table, twin Table
+		var table, twin Data
 		for _, data := range [][]byte{first, second} {
 			var parts []netplay.Part
 			for _, b := range data {

@@ -7,10 +7,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unsafe"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/shoal/shoal/script/internal/lua51"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
 // Func is a function of the API: the one source of what a script calls and of what
@@ -26,10 +25,20 @@ type Func struct {
 	Doc  string
 	// Cost is what a call takes from the budget, beyond what any call does.
 	Cost int
-	// Go is any Go function. It may take the *lua.LState first, and return an error
-	// last. A func(*lua.LState) int is called as it is, and must give all its types.
+	// Go is any Go function. It may return an error last. A func(*vm.VM) int is called
+	// as it is, and must give all its types. It may also be a [Direct].
 	Go any
 }
+
+// Direct is a Go function with a way to call it that needs no reflection.
+type Direct struct {
+	Go any
+	// Call calls Go with the arguments in the slots, and puts the results in those after them.
+	Call func(Slots)
+}
+
+// Slots has the address of each parameter of a function, and then that of each result.
+type Slots []unsafe.Pointer
 
 type parameter struct {
 	name, hint string
@@ -47,18 +56,26 @@ type function struct {
 	params        []parameter // for a method, the entity is first
 	method        bool
 	value         reflect.Value
-	bare          lua.LGFunction
-	takesState    bool
+	bare          vm.Native
 	failable      bool
 	skippable     int             // see findSkippable
-	args          []reflect.Value // reused, as a parameter's slot is
+	args          []reflect.Value // the parameters' slots
+	variadic      bool
+
+	direct  func(Slots) // or nil
+	slots   Slots
+	returns []reflect.Value // the slots of the results of direct
 }
 
 var namePattern = regexp.MustCompile(`^[A-Za-z_]\w*([.:][A-Za-z_]\w*)*$`)
 
 func parse(f Func) (*function, error) {
 	name, rest, _ := strings.Cut(f.Signature, "(")
-	fn := &function{name: name, method: strings.HasPrefix(name, "Entity:"), value: reflect.ValueOf(f.Go)}
+	direct, isDirect := f.Go.(Direct)
+	if isDirect {
+		f.Go = direct.Go
+	}
+	fn := &function{name: name, method: strings.HasPrefix(name, "Entity:"), value: reflect.ValueOf(f.Go), direct: direct.Call}
 	if !namePattern.MatchString(name) || !strings.Contains(rest, ")") {
 		return nil, fmt.Errorf(`%q is not a signature, such as "game.heal(target, amount?)"`, f.Signature)
 	}
@@ -70,22 +87,19 @@ func parse(f Func) (*function, error) {
 	}
 	fn.parseParameters(rest)
 	fn.skippable = fn.findSkippable()
-	if bare, ok := f.Go.(func(*lua.LState) int); ok {
+	if bare, ok := f.Go.(func(*vm.VM) int); ok {
 		fn.bare = bare
 		return fn, nil
 	}
 	t := fn.value.Type()
 	types := slices.Collect(t.Ins())
-	fn.takesState = len(types) > 0 && types[0] == reflect.TypeFor[*lua.LState]()
-	if fn.takesState {
-		types = types[1:]
-	}
 	if len(types) != len(fn.params) {
 		return nil, fmt.Errorf("%s names %d parameters, but its Go function has %d", f.Signature, len(fn.params), len(types))
 	}
 	for i := range types {
 		fn.params[i].typ = types[i]
 	}
+	fn.variadic = t.IsVariadic()
 	fn.failable = t.NumOut() > 0 && t.Out(t.NumOut()-1) == reflect.TypeFor[error]()
 	return fn, nil
 }
@@ -134,101 +148,110 @@ func (c *Codec) Install(f Func) error {
 		if p := &fn.params[i]; p.typ != nil {
 			p.slot = reflect.New(p.typ).Elem()
 			p.how = c.custom[p.typ]
+			fn.args = append(fn.args, p.slot)
+			fn.slots = append(fn.slots, addressOf(p.slot))
 		}
 	}
-	call := c.VM.Function(func(l *lua.LState) int {
-		c.Allow(l, f.When, fn.name)
-		c.VM.Charge(f.Cost)
+	for t := range fn.value.Type().Outs() {
+		result := reflect.New(t).Elem()
+		fn.returns = append(fn.returns, result)
+		fn.slots = append(fn.slots, addressOf(result))
+	}
+	call := c.Native(fn.name, func(l *vm.VM) int {
+		c.Allow(f.When, fn.name)
+		l.Charge(f.Cost)
+		c.swapping = false // if that ended in an error
+		if f.When&Drawing == 0 {
+			l.Unbind() // it may move components, which nothing that can draw does
+		}
 		if fn.bare != nil {
 			return fn.bare(l)
 		}
-		return c.call(l, fn)
+		return c.call(fn)
 	})
 	if fn.method {
-		c.members[strings.TrimPrefix(fn.name, "Entity:")] = member{method: call}
+		c.members[strings.TrimPrefix(fn.name, "Entity:")] = member{method: c.Hold(fn.name, call)}
 		return nil
 	}
 	return c.Publish(fn.name, call)
 }
 
-// callCost is what a call through reflection costs the budget.
+// callCost is what any call costs the budget.
 const callCost = 30
 
-func (c *Codec) call(l *lua.LState, fn *function) int {
+func (c *Codec) call(fn *function) int {
 	c.VM.Charge(callCost)
-	args, err := c.arguments(l, fn)
-	if err != nil {
-		lua51.Raise(l, "%s: %v", fn.name, err)
+	if err := c.readArguments(fn); err != nil {
+		c.VM.Raise("%s: %v", fn.name, err)
 	}
 	defer func() {
-		c.Moves++
-		switch r := recover().(type) {
-		case nil:
-		case *lua.ApiError:
+		switch r := recover(); {
+		case r == nil:
+		case c.VM.Raised(r):
 			panic(r)
 		default:
-			lua51.Raise(l, "%s: %v", fn.name, r)
+			c.VM.Raise("%s: %v", fn.name, r)
 		}
 	}()
-	var results []reflect.Value
-	if fn.value.Type().IsVariadic() {
-		results = fn.value.CallSlice(args)
-	} else {
-		results = fn.value.Call(args)
+	results := fn.returns
+	switch {
+	case fn.direct != nil:
+		fn.direct(fn.slots)
+	case fn.variadic:
+		results = fn.value.CallSlice(fn.args)
+	default:
+		results = fn.value.Call(fn.args)
 	}
 	if last := len(results) - 1; fn.failable {
-		if err, _ := results[last].Interface().(error); err != nil {
-			lua51.Raise(l, "%s: %v", fn.name, err)
+		if !results[last].IsNil() {
+			c.VM.Raise("%s: %v", fn.name, results[last].Interface())
 		}
 		results = results[:last]
 	}
 	for _, result := range results {
-		l.Push(c.ToLua(result))
+		c.VM.Push(c.ToLua(result))
 	}
 	return len(results)
 }
 
-func (c *Codec) arguments(l *lua.LState, fn *function) ([]reflect.Value, error) {
-	args := fn.args[:0]
-	if fn.takesState {
-		args = append(args, reflect.ValueOf(l))
+// readArguments fills the slots of the parameters.
+func (c *Codec) readArguments(fn *function) error {
+	l := c.VM
+	if fn.method && l.Arg(1).Type() != vm.TypeEntity {
+		return errors.New("it is a method: call it with a colon")
 	}
-	if _, ok := EntityOf(l.Get(1)); fn.method && !ok {
-		return nil, errors.New("it is a method: call it with a colon")
+	if i := fn.skippable; i >= 0 && l.Top() == i+1 {
+		l.Push(l.Arg(i + 1))
+		l.SetArg(i+1, vm.Nil)
 	}
-	if i := fn.skippable; i >= 0 && l.GetTop() == i+1 {
-		l.Insert(lua.LNil, i+1)
-	}
-	variadic := fn.value.Type().IsVariadic()
-	if !variadic && l.GetTop() > len(fn.params) && l.Get(len(fn.params)+1) != lua.LNil {
-		return nil, errors.New("too many arguments")
+	if !fn.variadic && l.Top() > len(fn.params) && l.Arg(len(fn.params)+1) != vm.Nil {
+		return errors.New("too many arguments")
 	}
 	for i := range fn.params {
 		p := &fn.params[i]
 		p.slot.SetZero()
 		var err error
-		switch v := l.Get(i + 1); {
-		case variadic && i == len(fn.params)-1:
-			err = c.rest(l, i+1, p.slot)
-		case v != lua.LNil || !p.optional || p.typ == valueType:
-			err = c.convert(l, p.how, v, p.slot, 0)
+		switch v := l.Arg(i + 1); {
+		case fn.variadic && i == len(fn.params)-1:
+			err = c.rest(i+1, p.slot)
+		case v != vm.Nil || !p.optional || p.typ == reflect.TypeFor[vm.Value]():
+			err = c.convert(p.how, v, p.slot, 0)
 		}
 		if err != nil {
-			return nil, p.blame(err)
+			return p.blame(err)
 		}
-		args = append(args, p.slot)
 	}
-	fn.args = args
-	return args, nil
+	return nil
 }
 
 // rest sets a slice to the arguments from the first on.
-func (c *Codec) rest(l *lua.LState, first int, list reflect.Value) error {
-	n := max(0, l.GetTop()-first+1)
+func (c *Codec) rest(first int, list reflect.Value) error {
+	l := c.VM
+	n := max(0, l.Top()-first+1)
 	list.Grow(n)
 	list.SetLen(n)
 	for i := range n {
-		if err := c.FromLua(l, l.Get(first+i), list.Index(i)); err != nil {
+		if err := c.FromLua(l.Arg(first+i), list.Index(i)); err != nil {
 			return err
 		}
 	}

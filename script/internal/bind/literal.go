@@ -8,27 +8,26 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/shoal/shoal/script/internal/lua51"
+	"github.com/shoal/shoal/internal/tidy"
+	"github.com/shoal/shoal/script/internal/lua/compile"
 )
 
 // Literal returns a table as a file of Lua, which [Codec.ParseLiteral] reads back
 // exactly. An entity means nothing outside its world, and is an error.
-func (t *Table) Literal() ([]byte, error) {
+func (t *Data) Literal() ([]byte, error) {
 	text, err := Value{Kind: Nested, Table: t}.appendLiteral([]byte("return "), "\n")
 	return append(text, '\n'), err
 }
 
 func (v Value) appendLiteral(dst []byte, newLine string) (_ []byte, err error) {
 	switch v.Kind {
-	case Entity:
+	case EntityRef:
 		return nil, errors.New("an entity cannot be kept outside the world")
 	case Boolean:
 		return strconv.AppendBool(dst, v.Number != 0), nil
 	case Number:
 		if math.IsNaN(v.Number) || math.IsInf(v.Number, 0) {
-			return append(dst, map[string]string{"nan": "0/0", "inf": "1/0", "-inf": "-1/0"}[lua51.FormatNumber(v.Number)]...), nil
+			return append(dst, map[string]string{"nan": "0/0", "inf": "1/0", "-inf": "-1/0"}[formatNumber(v.Number)]...), nil
 		}
 		return strconv.AppendFloat(dst, v.Number, 'g', -1, 64), nil
 	case Text:
@@ -63,12 +62,15 @@ func appendQuoted(dst []byte, s string) []byte {
 }
 
 // ParseLiteral runs a file that can reach no global, and returns the table that it gives.
-func (c *Codec) ParseLiteral(name string, text []byte) (t *Table, err error) {
-	chunk, err := c.VM.Load(name, text)
+func (c *Codec) ParseLiteral(name string, text []byte) (t *Data, err error) {
+	chunk, err := compile.Source(name, string(tidy.Text(text)))
 	if err != nil {
 		return nil, err
 	}
-	chunk.Env = c.VM.NewTable(0, 0)
-	err = c.VM.Do(func(l *lua.LState) { Check(l, Read(c, l, lua51.Call(l, chunk), &t)) })
+	err = c.VM.Protect(func() {
+		file := c.VM.Load(chunk)
+		c.VM.SetEnv(file, c.VM.NewTable(0))
+		c.Check(c.readData(c.VM.Call(file), &t))
+	})
 	return t, err
 }

@@ -4,86 +4,100 @@ import (
 	"fmt"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal/internal/suggest"
-	"github.com/shoal/shoal/script/internal/lua51"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
 // Publish sets a global such as "shoal.input.down", and makes the tables on the way.
 // Reading a name that such a table lacks is an error, with the nearest one.
 //
-// A view or an entity cannot be replaced, which would cut a script off from the world
-// without a word. Assigning a table to the name of a view fills the view instead.
-func (c *Codec) Publish(path string, value lua.LValue) error {
+// A value that is not a function cannot be replaced, which would cut a script off from the
+// world without a word. Assigning a table to the name of a table or a view fills that instead.
+func (c *Codec) Publish(path string, value vm.Value) error {
+	l := c.VM
 	names := strings.Split(path, ".")
-	t := c.VM.Globals
+	t := l.Globals()
 	for i, name := range names[:len(names)-1] {
-		if t.RawGetString(name) == lua.LNil {
-			t.RawSetString(name, c.module(strings.Join(names[:i+1], ".")))
+		if l.GetField(t, name) == vm.Nil {
+			l.SetField(t, name, c.module(strings.Join(names[:i+1], ".")))
 		}
-		var ok bool
-		t, ok = t.RawGetString(name).(*lua.LTable)
-		if !ok {
+		t = l.GetField(t, name)
+		if !t.IsTable() {
 			return fmt.Errorf("%s cannot be made, as %s is not a table", path, name)
 		}
 	}
 	last := names[len(names)-1]
-	fixed := c.fixed[t]
+	fixed := l.Metafield(t, "__index")
 	switch {
-	case t.RawGetString(last) != lua.LNil || fixed != nil && fixed.RawGetString(last) != lua.LNil:
+	case l.GetField(t, last) != vm.Nil || c.Field(fixed, last) != vm.Nil:
 		return fmt.Errorf("the name %s is taken", path)
-	case fixed != nil && value.Type() == lua.LTUserData:
-		fixed.RawSetString(last, value)
+	case fixed.IsTable() && !value.IsFunction():
+		l.SetField(fixed, last, value)
 	default:
-		t.RawSetString(last, value)
+		l.SetField(t, last, value)
 	}
 	return nil
 }
 
 // module returns an empty table, behind which stands another for its fixed values.
-func (c *Codec) module(path string) *lua.LTable {
-	module := c.VM.NewTable(0, 8)
-	fixed := c.VM.NewTable(0, 0)
-	missing := func(l *lua.LState) int {
+func (c *Codec) module(path string) vm.Value {
+	l := c.VM
+	module := l.NewTable(0)
+	fixed := l.NewTable(0)
+	heldModule := c.Hold("module "+path, module)
+	heldFixed := c.Hold("values of "+path, fixed)
+	missing := func(l *vm.VM) int {
 		var names []string
-		for _, t := range []*lua.LTable{module, fixed} {
-			t.ForEach(func(key, _ lua.LValue) { names = append(names, key.String()) })
+		for _, t := range []*Held{heldModule, heldFixed} {
+			for key := range c.Pairs(t.Value()) {
+				names = append(names, c.Describe(key))
+			}
 		}
-		name := c.VM.ToString(l, l.Get(2))
-		lua51.Raise(l, "there is no %s.%s%s", path, name, suggest.Hint(name, names))
+		name := c.Describe(l.Arg(2))
+		l.Raise("there is no %s.%s%s", path, name, suggest.Hint(name, names))
 		return 0
 	}
-	assign := func(l *lua.LState) int {
-		if data, ok := fixed.RawGet(l.Get(2)).(*lua.LUserData); ok {
-			fill(l, path+"."+l.Get(2).String(), data, l.Get(3))
+	assign := func(l *vm.VM) int {
+		if old := l.Get(heldFixed.Value(), l.Arg(2)); old != vm.Nil {
+			c.fill(path+"."+c.Describe(l.Arg(2)), old, l.Arg(3))
 		} else {
-			l.RawSet(module, l.Get(2), l.Get(3))
+			l.Set(heldModule.Value(), l.Arg(2), l.Arg(3))
 		}
 		return 0
 	}
-	meta := c.VM.NewTable(0, 2)
-	fixedMeta := c.VM.NewTable(0, 1)
-	meta.RawSetString("__index", fixed)
-	meta.RawSetString("__newindex", c.VM.Function(assign))
-	fixedMeta.RawSetString("__index", c.VM.Function(missing))
-	module.Metatable = meta
-	fixed.Metatable = fixedMeta
-	c.fixed[module] = fixed
+	meta := l.NewTable(0)
+	fixedMeta := l.NewTable(0)
+	l.SetField(meta, "__index", fixed)
+	l.SetField(meta, "__newindex", c.Native(path+".__newindex", assign))
+	l.SetField(fixedMeta, "__index", c.Native(path+".__index", missing))
+	l.SetMetatable(module, meta)
+	l.SetMetatable(fixed, fixedMeta)
 	return module
 }
 
-func fill(l *lua.LState, name string, dst *lua.LUserData, value lua.LValue) {
-	view, isView := dst.Value.(interface {
-		fill(*lua.LState, lua51.Table)
-	})
-	source, isTable := lua51.AsTable(value)
+// fill gives a view the fields of a table, or makes a table hold what another does.
+func (c *Codec) fill(name string, dst, source vm.Value) {
+	l := c.VM
 	switch {
-	case !isView:
-		lua51.Raise(l, "%s cannot be set", name)
-	case !isTable:
-		Check(l, Within(name, Wanted("table", value)))
-	case value != dst:
-		view.fill(l, source)
+	case !IsTable(dst):
+		l.Raise("%s cannot be set", name)
+	case !IsTable(source):
+		c.Check(Within(name, Wanted("table", source)))
+	case dst == source:
+	case dst.IsTable():
+		for key := range c.Pairs(dst) {
+			l.Set(dst, key, vm.Nil)
+		}
+		for key, v := range c.Pairs(source) {
+			l.Set(dst, key, v)
+		}
+		if source.IsTable() {
+			l.SetMetatable(dst, l.Metatable(source))
+		}
+	default:
+		for key, v := range c.Pairs(source) {
+			p := c.locate(dst)
+			c.set(p, c.fieldOf(p.viewKind, key), v)
+		}
 	}
 }

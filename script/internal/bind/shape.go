@@ -7,8 +7,6 @@ import (
 	"strings"
 	"unicode"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/internal/suggest"
 )
@@ -33,8 +31,8 @@ type ByName struct{}
 
 type field struct {
 	name   string
-	key    lua.LValue // the name
-	how    *custom    // of its type, or nil
+	number int     // among its struct's
+	how    *custom // of its type, or nil
 	typ    reflect.Type
 	index  []int
 	offset uintptr
@@ -46,6 +44,9 @@ type field struct {
 	fallback string
 	// ordinal marks an index, which counts from 0 in Go and from 1 in Lua.
 	ordinal bool
+	// draft is where a view puts a new value together. It and schema are set on first use.
+	draft  reflect.Value
+	schema *schema.Type
 }
 
 // CountFromOne says that a field of T, by its name in Lua, is an index.
@@ -89,7 +90,7 @@ func (c *Codec) addFields(s *shape, t *schema.Type, path []int, offset uintptr) 
 		if !f.Named {
 			added.name = SnakeCase(f.GoName)
 		}
-		added.key = lua.LString(added.name)
+		added.number = len(s.fields)
 		switch {
 		case f.Embedded && added.kind == reflect.Struct:
 			c.addFields(s, f.Type, added.index, added.offset)

@@ -1,162 +1,259 @@
 package bind
 
 import (
-	"cmp"
-	"math"
-	"slices"
+	"iter"
+	"reflect"
+	"unsafe"
 
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/schema"
+	"github.com/shoal/shoal/netplay"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
-// Table is a Lua table as plain data, which a world can hash, snapshot and save.
-// Tables nest as a tree: none is in two places.
+// Table is how a component or a resource holds one of Lua's tables. The table itself is in
+// the heap, in a slot. A Table is in one of these states:
 //
-// List has the keys from 1 up, and does not end in a nil. Fields has the rest, in
-// the order of compareKeys, and never the key that would extend List.
+//   - live: it has a slot above zero, and an owner. If it is found on another entity, that
+//     is a clone, which has yet to get its copy.
+//   - a template: its slot is below zero. It belongs to a prefab or a default, and is never changed.
+//   - plain: List and Fields have what it holds, as it has come from the network or from
+//     a save of format 1. That goes into the heap when it is next needed.
+//   - given: a script has just supplied it, and it has no slot yet.
+//
+// [Codec.Own] makes any of them live.
 type Table struct {
-	List   []Value `json:",omitempty"`
-	Fields []Entry `json:",omitempty"`
+	List   []Value
+	Fields []Entry
+
+	slot     int64
+	owner    uint64 // an entity's bits, which a clone must not remap
+	received bool   // it is plain, although it has a slot
+
+	given vm.Value `ecs:"-"`
+	codec *Codec   `ecs:"-"` // whose heap has the slot
 }
 
-// Entry is a key and its value.
-type Entry struct{ Key, Value Value }
+// RootSlots is how many slots, from 1, are for [Codec.Fixed].
+const RootSlots = 1 << 16
 
-// Value is one value of a [Table]. Its zero value is nil.
-type Value struct {
-	Kind   Kind       `json:",omitzero"`
-	Number float64    `json:",omitzero"` // 1 or 0 for a boolean
-	Text   string     `json:",omitzero"`
-	Entity ecs.Entity `json:",omitzero"`
-	Table  *Table     `json:",omitzero"`
+// maxSpare is how many released Tables are kept to be used again.
+const maxSpare = 4096
+
+func (t *Table) isPlain() bool { return t.received || t.slot == 0 && !t.given.IsTable() }
+
+func (t *Table) data() *Data { return &Data{t.List, t.Fields} }
+
+// Plain returns a copy of what the table holds, for dumps.
+func (t Table) Plain() any { return t.export(true) }
+
+// Entries is [Data.Entries] for a copy of the table.
+func (t *Table) Entries() iter.Seq2[string, any] {
+	return func(yield func(string, any) bool) { t.export(true).Entries()(yield) }
 }
 
-// Kind is the type of a [Value].
-type Kind uint8
-
-// The kinds. Their numbers are in saves.
-const (
-	Nil Kind = iota
-	Number
-	Text
-	Boolean
-	Entity
-	Nested
-)
-
-// place returns the index in a list that a key stands for, or -1.
-func (v Value) place() int {
-	if v.Kind == Number && v.Number >= 1 && v.Number <= math.MaxInt32 && v.Number == math.Floor(v.Number) {
-		return int(v.Number) - 1
+func (t *Table) export(labelled bool) *Data {
+	if t.isPlain() || t.codec == nil {
+		return t.data()
 	}
-	return -1
+	x := exporter{c: t.codec, lenient: true, labelled: labelled}
+	data, _ := x.table(t.codec.slotValue(t.slot)) // it is lenient
+	return data
 }
 
-// compareKeys puts the keys that a list could have first, so that a traversal goes
-// on rightly from a key that has just left the list.
-func compareKeys(a, b Value) int {
-	if i, j := a.place(), b.place(); i >= 0 || j >= 0 {
-		return cmp.Compare(uint(i), uint(j))
-	}
-	if a.Kind != b.Kind {
-		return cmp.Compare(a.Kind, b.Kind)
-	}
-	return cmp.Or(cmp.Compare(a.Text, b.Text), cmp.Compare(a.Number, b.Number), cmp.Compare(a.Entity.Bits(), b.Entity.Bits()))
+// AppendParts lays the table flat for the network, without what is not data.
+func (t *Table) AppendParts(dst []netplay.Part) []netplay.Part {
+	return t.export(false).AppendParts(dst)
 }
 
-func (t *Table) search(key Value) (int, bool) {
-	return slices.BinarySearchFunc(t.Fields, key, func(e Entry, key Value) int { return compareKeys(e.Key, key) })
+// SetParts replaces what the table holds.
+func (t *Table) SetParts(parts []netplay.Part) {
+	var data Data
+	data.SetParts(parts)
+	t.List = data.List
+	t.Fields = data.Fields
+	t.received = true
 }
 
-// Get returns the value of a key.
-func (t *Table) Get(key Value) Value {
-	if i := key.place(); i >= 0 && i < len(t.List) {
-		return t.List[i]
+// TableOffsets returns where a struct has fields that are a *Table.
+func TableOffsets(typ reflect.Type) (offsets []uintptr) {
+	if typ == reflect.TypeFor[*Table]() {
+		return []uintptr{0}
 	}
-	if i, ok := t.search(key); ok {
-		return t.Fields[i].Value
-	}
-	return Value{}
-}
-
-// Set gives a key a value, or with nil removes it.
-func (t *Table) Set(key, value Value) {
-	if i := key.place(); i >= 0 && i <= len(t.List) {
-		t.setItem(i, value)
-		return
-	}
-	switch i, found := t.search(key); {
-	case found && value.Kind == Nil:
-		t.Fields = slices.Delete(t.Fields, i, i+1)
-	case found:
-		t.Fields[i].Value = value
-	case value.Kind != Nil:
-		t.Fields = slices.Insert(t.Fields, i, Entry{key, value})
-	}
-}
-
-func (t *Table) setItem(i int, value Value) {
-	if i < len(t.List) {
-		t.List[i] = value
-	} else if value.Kind != Nil {
-		t.List = append(t.List, value)
-		moved := 0
-		for ; moved < len(t.Fields) && t.Fields[moved].Key.place() == len(t.List); moved++ {
-			t.List = append(t.List, t.Fields[moved].Value)
-		}
-		t.Fields = slices.Delete(t.Fields, 0, moved)
-	}
-	for n := len(t.List); n > 0 && t.List[n-1].Kind == Nil; n-- {
-		t.List = t.List[:n-1]
-	}
-}
-
-// Next returns the entry after a key, or the first after nil, or two nils.
-func (t *Table) Next(key Value) (Value, Value) {
-	if i := key.place(); i >= 0 || key.Kind == Nil {
-		for i++; i < len(t.List); i++ {
-			if t.List[i].Kind != Nil {
-				return Value{Kind: Number, Number: float64(i + 1)}, t.List[i]
-			}
+	for _, f := range schema.Of(typ).Fields {
+		for _, offset := range TableOffsets(f.Type.Go) {
+			offsets = append(offsets, f.Offset+offset)
 		}
 	}
-	i, found := t.search(key)
-	if key.Kind == Nil {
-		i = 0
-	} else if found {
-		i++
-	}
-	if i < len(t.Fields) {
-		return t.Fields[i].Key, t.Fields[i].Value
-	}
-	return Value{}, Value{}
+	return offsets
 }
 
-// Clone returns a deep copy. That of nil is an empty table.
-func (t *Table) Clone() *Table {
-	if t == nil {
+// tableAt returns the field at one of the [TableOffsets] of the value at p.
+func tableAt(p unsafe.Pointer, offset uintptr) **Table { return (**Table)(unsafe.Add(p, offset)) }
+
+// OwnAll is [Codec.Own] for the fields at the [TableOffsets] of a component's value.
+func (c *Codec) OwnAll(value unsafe.Pointer, offsets []uintptr, e ecs.Entity) {
+	for _, offset := range offsets {
+		c.Own(tableAt(value, offset), e)
+	}
+}
+
+// ReleaseAll is [Codec.Release] for those fields.
+func (c *Codec) ReleaseAll(value unsafe.Pointer, offsets []uintptr, e ecs.Entity) {
+	for _, offset := range offsets {
+		c.Release(*tableAt(value, offset), e)
+		*tableAt(value, offset) = nil
+	}
+}
+
+func (c *Codec) readTable(v vm.Value, dst **Table) error {
+	if !IsTable(v) {
+		return Wanted("table", v)
+	}
+	if !v.IsTable() {
+		v = c.Shallow(v)
+	}
+	*dst = c.Give(v)
+	return nil
+}
+
+// Give returns a Table for one of Lua's. Pass it to [Codec.Own] before Lua next runs.
+func (c *Codec) Give(table vm.Value) *Table {
+	t := c.newTable()
+	t.given = table
+	return t
+}
+
+func (c *Codec) newTable() *Table {
+	last := len(c.spare) - 1
+	if last < 0 {
 		return new(Table)
 	}
-	clone := &Table{slices.Clone(t.List), slices.Clone(t.Fields)}
-	for i := range clone.List {
-		clone.List[i].detach()
-	}
-	for i := range clone.Fields {
-		clone.Fields[i].Value.detach()
-	}
-	return clone
+	t := c.spare[last]
+	c.spare = c.spare[:last]
+	return t
 }
 
-// Reorder sorts the keys again. Package schema calls it after a visit, which may have
-// replaced the entities among them, as in a clone.
-func (t *Table) Reorder() {
-	byKey := func(a, b Entry) int { return compareKeys(a.Key, b.Key) }
-	if !slices.IsSortedFunc(t.Fields, byKey) {
-		slices.SortFunc(t.Fields, byKey)
+// slotKey is negative, so that the slots never form a list, which could not shrink.
+func slotKey(slot int64) vm.Value { return vm.Number(float64(-slot)) }
+
+// slotValue returns the table in a slot or a template, or nil. It changes nothing.
+func (c *Codec) slotValue(slot int64) vm.Value {
+	root := c.tables
+	if slot < 0 {
+		root = c.templates
+	}
+	if !root.IsTable() {
+		return vm.Nil
+	}
+	v := c.VM.Get(root, slotKey(slot))
+	return orNil(v, v.IsTable())
+}
+
+// Restored must follow each restore of the heap.
+func (c *Codec) Restored() {
+	c.tables = c.Root("tables")
+	c.templates = c.Root("templates")
+}
+
+// newSlot hands out a slot that no table has had. Key 0 has the last.
+func (c *Codec) newSlot() int64 {
+	slot := int64(RootSlots + 1)
+	if last := c.VM.Get(c.tables, vm.Int(0)).Float(); last > RootSlots && last < 1<<53 {
+		slot = int64(last) + 1
+	}
+	c.VM.Set(c.tables, vm.Int(0), vm.Number(float64(slot)))
+	return slot
+}
+
+// makeTemplate replaces a Table that was given with a template, from a copy.
+func (c *Codec) makeTemplate(field **Table) {
+	if t := *field; t != nil && t.given.IsTable() {
+		c.VM.Append(c.templates, c.Copy(t.given, ecs.Entity{}, ecs.Entity{}))
+		*field = &Table{slot: -int64(c.VM.Len(c.templates)), codec: c}
 	}
 }
 
-func (v *Value) detach() {
-	if v.Kind == Nested {
-		v.Table = v.Table.Clone()
+// Own makes a field, unless that is nil, a live table of an entity's.
+func (c *Codec) Own(field **Table, e ecs.Entity) {
+	t := *field
+	if t == nil {
+		return
+	}
+	if c.Building && t.given.IsTable() {
+		// Later parts of the prefab may add to it, so it is a copy of its own from here on.
+		c.makeTemplate(field)
+		return
+	}
+	var table vm.Value
+	switch own := t.slot > 0 && t.owner == e.Bits(); {
+	case c.Building:
+		return
+	case own:
+		c.Fixed(t, t.slot)
+		return
+	case t.given.IsTable():
+		table = t.given
+	case t.isPlain():
+		table = c.Import(t.data())
+	default:
+		table = c.Copy(c.slotValue(t.slot), ecs.EntityFromBits(t.owner), e)
+		t = c.newTable() // the old one may be another's too
+	}
+	*t = Table{slot: c.newSlot(), owner: e.Bits(), codec: c}
+	c.VM.Set(c.tables, slotKey(t.slot), table)
+	*field = t
+}
+
+// Live returns the table of an entity's field, or nil. Outside a tick it leaves the field as it is.
+func (c *Codec) Live(field **Table, e ecs.Entity) vm.Value {
+	if *field == nil {
+		return vm.Nil
+	}
+	if c.Mode == Ticking && ((*field).isPlain() || (*field).owner != e.Bits()) {
+		c.Own(field, e)
+	}
+	switch t := *field; {
+	case t.slot == 0:
+		return c.Import(t.data())
+	case t.slot < 0:
+		return c.slotValue(t.slot)
+	default:
+		return c.Fixed(t, t.slot)
+	}
+}
+
+// Fixed returns the table of a slot, which is always the same one, after filling that from t
+// if t is plain. Unless a frame is running, t is then live.
+func (c *Codec) Fixed(t *Table, slot int64) vm.Value {
+	table := c.Slot(slot)
+	if t.received || len(t.List)+len(t.Fields) > 0 {
+		c.refill(table, t.data())
+	}
+	if c.Mode&(Framing|Drawing) == 0 {
+		*t = Table{slot: slot, owner: t.owner, codec: c}
+	}
+	return table
+}
+
+// Slot returns the table of a slot. It makes one if there is none.
+func (c *Codec) Slot(slot int64) vm.Value {
+	table := c.slotValue(slot)
+	if table == vm.Nil {
+		table = c.VM.NewTable(0)
+		c.VM.Set(c.tables, slotKey(slot), table)
+	}
+	return table
+}
+
+// Release lets go of a table that an entity no longer has. It must not be used again.
+func (c *Codec) Release(t *Table, e ecs.Entity) {
+	if t == nil || t.slot <= RootSlots || t.owner != e.Bits() {
+		return
+	}
+	c.VM.Set(c.tables, slotKey(t.slot), vm.Nil)
+	*t = Table{}
+	if len(c.spare) < maxSpare {
+		c.spare = append(c.spare, t)
 	}
 }

@@ -6,202 +6,274 @@ import (
 	"strings"
 	"unsafe"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/script/internal/lua51"
+	"github.com/shoal/shoal/internal/schema"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
-// view is a live struct: a component, a resource, or a struct inside one.
+// A view is a live struct: a component, a resource, or a struct inside one. As a value it is
+// the number of a viewKind and an entity, so it takes no memory and follows a row that moves.
 //
-// Its pointer arithmetic is safe because base is the address of a whole value of the
-// root's type, and offsets come from reflection on that type. A resource never
-// moves; a component is looked up again whenever Codec.Moves has changed.
-type view struct {
-	lua.LUserData
-	c     *Codec
-	shape *shape
-	base  unsafe.Pointer
-	moves int // of the codec when base was found
+// The pointer arithmetic here is safe because each root is the address of a whole value of
+// its type, and offsets come from the schema of that type. A resource never moves. A
+// component is looked up on each use, but for those that are bound: whatever may move one
+// calls Unbind first.
 
-	component *Component // nil for a resource
-	entity    ecs.Entity
-	offset    uintptr
-	name      string
+// viewKind is what the views of one struct have in common.
+type viewKind struct {
+	number int
+	// path is its name in saves: that of the root and then those of fields, with slashes.
+	path  string
+	label string // for messages
+	shape *shape
+	inner []*viewKind // of each field that is a struct, once it has been needed
+
+	component *Component     // nil for a resource
+	resource  unsafe.Pointer // the root
+	root      *schema.Type
+	offset    uintptr // from the root
 	writable  Mode
 }
 
-func (c *Codec) openViews() {
-	self := func(l *lua.LState, n int) *view { return l.Get(n).(*lua.LUserData).Value.(*view) }
-	c.viewMeta = c.metatable(
-		func(l *lua.LState) int { l.Push(self(l, 1).Get(l, l.Get(2))); return 1 },
-		func(l *lua.LState) int { self(l, 1).Set(l, l.Get(2), l.Get(3)); return 0 },
-		func(l *lua.LState) int {
-			a, b := self(l, 1), self(l, 2)
-			return lua51.Return(l, lua.LBool(a.shape == b.shape && a.address(l) == b.address(l)))
-		},
-		func(l *lua.LState) int { return lua51.Return(l, lua.LString(self(l, 1).text(l))) },
-	)
+// resourceMark begins the path of a resource.
+const resourceMark = "@"
+
+var errTooManyViews = fmt.Errorf("scripts may use at most %d kinds of component, resource and struct within those", vm.ViewKinds)
+
+// addKind numbers a kind, and tells the machine which fields it can reach by itself.
+func (c *Codec) addKind(k viewKind) (*viewKind, error) {
+	if len(c.kinds) == vm.ViewKinds {
+		return nil, errTooManyViews
+	}
+	k.number = len(c.kinds)
+	k.inner = make([]*viewKind, len(k.shape.fields))
+	c.kinds = append(c.kinds, &k)
+	floats := map[string]vm.Field{}
+	for _, f := range k.shape.fields {
+		switch f.kind {
+		case reflect.Float32:
+			floats[f.name] = vm.Field{Offset: int32(f.offset), Type: vm.Float32}
+		case reflect.Float64:
+			floats[f.name] = vm.Field{Offset: int32(f.offset), Type: vm.Float64}
+		}
+	}
+	c.VM.DefineView(k.number, floats)
+	return &k, nil
 }
 
-func (c *Codec) newView(v view) *view {
-	v.c = c
-	v.Value = &v
-	v.Metatable = c.viewMeta
-	return &v
+func (c *Codec) kindOf(component *Component) (k *viewKind, err error) {
+	if component.kind == nil {
+		component.kind, err = c.addKind(viewKind{
+			path: component.Name, label: component.Name, shape: component.shape,
+			component: component, root: component.shape.schema, writable: Ticking,
+		})
+	}
+	return component.kind, err
+}
+
+func (c *Codec) innerKind(outer *viewKind, f *field) (k *viewKind, err error) {
+	if outer.inner[f.number] == nil {
+		inner := *outer
+		inner.path += "/" + f.name
+		inner.label = f.name
+		inner.shape = c.shapeOf(f.typ)
+		inner.offset += f.offset
+		outer.inner[f.number], err = c.addKind(inner)
+	}
+	return outer.inner[f.number], err
 }
 
 // ViewResource returns a live view of a struct that never moves. Scripts may change
 // it at the given times.
-func (c *Codec) ViewResource(name string, pointer reflect.Value, writable Mode) lua.LValue {
-	return &c.newView(view{shape: c.shapeOf(pointer.Type().Elem()), base: pointer.UnsafePointer(), name: name, writable: writable}).LUserData
+func (c *Codec) ViewResource(name string, pointer reflect.Value, writable Mode) vm.Value {
+	if c.resources[name] == nil {
+		s := c.shapeOf(pointer.Type().Elem())
+		k, err := c.addKind(viewKind{path: resourceMark + name, label: name, shape: s, resource: pointer.UnsafePointer(), root: s.schema, writable: writable})
+		c.Check(err)
+		c.resources[name] = k
+	}
+	return vm.View(c.resources[name].number, 0)
 }
 
-// viewOf returns the view of an entity's component, or nil if it has none.
-func (c *Codec) viewOf(h *handle, component *Component) *view {
-	for _, v := range h.views {
-		if v.component == component {
-			if !v.find() {
-				return nil
-			}
-			return v
+// ViewName returns what a kind of view is called in saves and hashes.
+func (c *Codec) ViewName(kind int) string { return c.kinds[kind].path }
+
+// ViewKind undoes [Codec.ViewName], if the game still has such a struct.
+func (c *Codec) ViewKind(name string) (kind int, ok bool) {
+	path := strings.Split(name, "/")
+	var k *viewKind
+	if resource, isResource := strings.CutPrefix(path[0], resourceMark); isResource {
+		k = c.resources[resource]
+	} else if component, err := c.Component(path[0]); err == nil {
+		k, _ = c.kindOf(component) // nil if there are too many
+	}
+	for _, step := range path[1:] {
+		if k == nil {
+			break
 		}
+		f := k.shape.find(step)
+		if f == nil || f.kind != reflect.Struct {
+			return 0, false
+		}
+		k, _ = c.innerKind(k, f)
 	}
-	if !component.Store.Get(h.entity).IsValid() {
-		return nil
+	if k == nil {
+		return 0, false
 	}
-	v := c.newView(view{shape: component.shape, component: component, entity: h.entity, name: component.Name, writable: Ticking})
-	h.views = append(h.views, v)
+	return k.number, true
+}
+
+// Blank returns a view of a component of no entity, to stand for that component in the heap.
+func (c *Codec) Blank(component *Component) vm.Value {
+	k, err := c.kindOf(component)
+	c.Check(err)
+	return vm.View(k.number, 0)
+}
+
+// BoundView returns a view of an entity's component, ready for use, or nil if it has none.
+func (c *Codec) BoundView(e ecs.Entity, component *Component) vm.Value {
+	p := component.Store.Address(e)
+	if p == nil {
+		return vm.Nil
+	}
+	if component.kind == nil {
+		c.Blank(component)
+	}
+	v := vm.View(component.kind.number, pack(e))
+	c.VM.Bind(v, p, c.Mode == Ticking)
 	return v
 }
 
-// PushRow pushes an entity and views of its components, or nothing if it lacks one.
-func (c *Codec) PushRow(l *lua.LState, e ecs.Entity, components []*Component) bool {
-	h := c.handleOf(e)
-	l.Push(&h.LUserData)
-	for i, component := range components {
-		v := c.viewOf(h, component)
-		if v == nil {
-			l.Pop(i + 1)
-			return false
+// PushRow pushes an entity, and a view of each component in a list of blanks. It pushes
+// nothing if the entity is dead or lacks one.
+func (c *Codec) PushRow(e ecs.Entity, blanks vm.Value) bool {
+	l := c.VM
+	top := l.Top()
+	l.Push(Entity(e))
+	n := l.Len(blanks)
+	ok := n > 0 || c.World.Alive(e)
+	for i := 1; ok && i <= n; i++ {
+		view := vm.Nil
+		if kind, _ := l.Get(blanks, vm.Int(i)).View(); kind < len(c.kinds) && c.kinds[kind].component != nil {
+			view = c.BoundView(e, c.kinds[kind].component)
 		}
-		l.Push(&v.LUserData)
+		l.Push(view)
+		ok = view != vm.Nil
 	}
-	return true
+	if !ok {
+		l.SetTop(top)
+	}
+	return ok
 }
 
-// find reports whether the struct is still there.
-func (v *view) find() bool {
-	if v.moves == v.c.Moves || v.component == nil {
-		return true
-	}
-	value := v.component.Store.Get(v.entity)
-	if value.IsValid() {
-		v.base = unsafe.Pointer(value.UnsafeAddr())
-		v.moves = v.c.Moves
-	}
-	return value.IsValid()
+// place is a view, taken apart.
+type place struct {
+	*viewKind
+	entity ecs.Entity
+	at     unsafe.Pointer // of the struct
 }
 
-func (v *view) address(l *lua.LState) unsafe.Pointer {
-	if v.moves != v.c.Moves && !v.find() {
-		Check(l, v.c.mustLive(v.entity))
-		lua51.Raise(l, "entity %v no longer has a %s", v.entity, v.component.Name)
-	}
-	return unsafe.Add(v.base, v.offset)
+// overwritten is what a component was before a statement with several targets began to store.
+type overwritten struct {
+	component *Component
+	entity    ecs.Entity
+	value     unsafe.Pointer
 }
 
-func (v *view) field(l *lua.LState, key lua.LValue) *field {
-	if name, ok := key.(lua.LString); ok {
-		if f := v.shape.find(string(name)); f != nil {
+// locate finds the struct of a view, or raises an error.
+func (c *Codec) locate(view vm.Value) place {
+	kind, bits := view.View()
+	if kind >= len(c.kinds) {
+		c.VM.Raise("this view is of a component that the game no longer has")
+	}
+	p := place{viewKind: c.kinds[kind]}
+	root := p.resource
+	if p.component != nil {
+		p.entity = c.unpack(bits, vm.ViewBits)
+		root = p.component.Store.Address(p.entity)
+	}
+	if root == nil {
+		c.Check(c.mustLive(p.entity))
+		c.VM.Raise("entity %v no longer has a %s", p.entity, p.component.Name)
+	}
+	p.at = unsafe.Add(root, p.offset)
+	return p
+}
+
+// source is locate for a view that is being copied from. In a, b = b, a it finds the
+// struct as it was when the statement read it.
+func (c *Codec) source(view vm.Value) place {
+	p := c.locate(view)
+	for _, old := range c.overwritten {
+		if c.swapping && old.component == p.component && old.entity == p.entity {
+			p.at = unsafe.Add(old.value, p.offset)
+			break
+		}
+	}
+	return p
+}
+
+// keepForSwap remembers a component that is about to be stored to.
+func (c *Codec) keepForSwap(e ecs.Entity, component *Component) {
+	if component == nil {
+		return
+	}
+	if p := component.Store.Address(e); p != nil {
+		t := component.shape.schema
+		old := t.Alloc(1)
+		t.Assign(old, p)
+		c.overwritten = append(c.overwritten, overwritten{component, e, old})
+	}
+}
+
+func (c *Codec) fieldOf(k *viewKind, key vm.Value) *field {
+	if key.IsString() {
+		if f := k.shape.find(c.VM.Text(key)); f != nil {
 			return f
 		}
 	}
-	lua51.Raise(l, "%s: %v", v.name, v.shape.unknown(v.c.VM.ToString(l, key)))
+	c.VM.Raise("%s: %v", k.label, k.shape.unknown(c.Describe(key)))
 	return nil
 }
 
-func (v *view) Len() int { return 0 }
-
-func (v *view) Get(l *lua.LState, key lua.LValue) lua.LValue {
-	f := v.field(l, key)
-	p := unsafe.Add(v.address(l), f.offset)
-	switch f.kind {
-	case reflect.Float32:
-		return v.c.VM.Number(float64(*(*float32)(p)))
-	case reflect.Float64:
-		return v.c.VM.Number(*(*float64)(p))
-	case reflect.Bool:
-		return lua.LBool(*(*bool)(p))
-	case reflect.Struct:
-		inner := *v
-		inner.shape = v.c.shapeOf(f.typ)
-		inner.offset = v.offset + f.offset
-		inner.name = f.name
-		return &v.c.newView(inner).LUserData
+// Index is for the machine: it reads a field of an entity or a view.
+func (c *Codec) Index(object, key vm.Value) vm.Value {
+	if e, ok := c.EntityOf(object); ok {
+		return c.indexEntity(e, key)
 	}
-	if f.typ == reflect.TypeFor[ecs.Entity]() {
-		return v.c.Entity((*ecs.Entity)(p).OrNone(v.c.World))
-	}
-	return v.c.showField(f, reflect.NewAt(f.typ, p).Elem(), 0)
+	c.mustBeView(object)
+	p := c.locate(object)
+	c.VM.Bind(object, p.at, c.Mode&p.writable != 0)
+	return c.get(p, c.fieldOf(p.viewKind, key))
 }
 
-func (v *view) Set(l *lua.LState, key, value lua.LValue) {
-	f := v.field(l, key)
-	if v.c.Mode&v.writable == 0 {
-		if v.writable == 0 {
-			lua51.Raise(l, "%s.%s is only for reading", v.name, f.name)
+// SetIndex is for the machine: it writes a field of an entity or a view.
+func (c *Codec) SetIndex(object, key, v vm.Value) {
+	follows, precedes := c.VM.Assignment()
+	if !follows {
+		c.overwritten = c.overwritten[:0]
+	}
+	c.swapping = follows
+	if e, ok := c.EntityOf(object); ok {
+		if m, err := c.memberAt(key); err == nil && precedes {
+			c.keepForSwap(e, m.component)
 		}
-		v.c.Allow(l, v.writable, "setting "+v.name+"."+f.name)
-	}
-	p := unsafe.Add(v.address(l), f.offset)
-	switch n, ok := value.(lua.LNumber); {
-	case ok && f.kind == reflect.Float32:
-		*(*float32)(p) = float32(n)
-	case ok && f.kind == reflect.Float64:
-		*(*float64)(p) = float64(n)
-	case value == lua.LNil && f.fallback != "":
-		reflect.NewAt(f.typ, p).Elem().Set(v.shape.schema.New().FieldByIndex(f.index))
-	case f.kind == reflect.Array && v.c.custom[v.shape.typ] != nil:
-		// The struct's own conversion may keep a count of the items.
-		change := v.c.VM.NewTable(0, 1)
-		change.RawSet(key, value)
-		place := v.shape.schema.Value(v.address(l))
-		changed := shallowCopy(place)
-		Check(l, Within(v.name, v.c.FromLua(l, change, changed)))
-		place.Set(changed)
-	default:
-		place := reflect.NewAt(f.typ, p).Elem()
-		changed := shallowCopy(place)
-		Check(l, Within(v.name, v.c.setField(l, f, value, changed, 0)))
-		place.Set(changed)
-	}
-}
-
-// fill sets the fields that a table gives.
-func (v *view) fill(l *lua.LState, source lua51.Table) {
-	for key, value := range lua51.Pairs(l, source) {
-		v.Set(l, key, value)
-	}
-}
-
-// Next leaves out the fields that are nil, as any table does.
-func (v *view) Next(l *lua.LState, key lua.LValue) (lua.LValue, lua.LValue) {
-	reached := key == lua.LNil
-	for _, f := range v.shape.fields {
-		if !reached {
-			reached = key == f.key
-		} else if value := v.Get(l, f.key); value != lua.LNil {
-			return f.key, value
+		c.Check(c.assign(e, key, v, false))
+	} else {
+		c.mustBeView(object)
+		p := c.locate(object)
+		f := c.fieldOf(p.viewKind, key)
+		if precedes && f.typ.Kind() == reflect.Struct {
+			c.keepForSwap(p.entity, p.component)
 		}
+		c.VM.Bind(object, p.at, c.Mode&p.writable != 0)
+		c.set(p, f, v)
 	}
-	return lua.LNil, lua.LNil
+	c.swapping = false
 }
 
-func (v *view) text(l *lua.LState) string {
-	var fields []string
-	for key, value := range lua51.Pairs(l, v) {
-		fields = append(fields, fmt.Sprintf("%s = %s", key, v.c.VM.ToString(l, value)))
+func (c *Codec) mustBeView(v vm.Value) {
+	if v.Type() != vm.TypeView {
+		c.VM.Raise("attempt to index a userdata value")
 	}
-	return "{" + strings.Join(fields, ", ") + "}"
 }

@@ -38,8 +38,8 @@ func (lib *library) openBase(l *vm.VM) {
 	} {
 		l.SetField(g, e.name, function(l, e.name, e.run))
 	}
-	l.SetField(g, "pairs", function(l, "pairs", iterator(vm.Nil), l.GetField(g, "next")))
-	l.SetField(g, "ipairs", function(l, "ipairs", iterator(vm.Int(0)), function(l, "ipairs.step", nextItem)))
+	l.SetField(g, "pairs", function(l, "pairs", pairs, l.GetField(g, "next")))
+	l.SetField(g, "ipairs", function(l, "ipairs", ipairs, function(l, "ipairs.step", nextItem)))
 	l.SetField(g, "tostring", function(l, "tostring", toString, vm.Nil))
 	l.SetField(g, "_G", g)
 	l.SetField(g, "_VERSION", l.String("Lua 5.1"))
@@ -47,12 +47,20 @@ func (lib *library) openBase(l *vm.VM) {
 
 func tableArg(l *vm.VM) vm.Value { return l.TypedArg(1, vm.TypeTable) }
 
-// iterator returns pairs or ipairs, whose step function is its upvalue.
-func iterator(start vm.Value) vm.Native {
-	return func(l *vm.VM) int { return l.Return(l.Upvalue(l.Self(), 0), tableArg(l), start) }
+// pairs and ipairs have their step functions as upvalues.
+func pairs(l *vm.VM) int {
+	if l.Arg(1).Type() != vm.TypeView {
+		tableArg(l)
+	}
+	return l.Return(l.Upvalue(l.Self(), 0), l.Arg(1), vm.Nil)
 }
 
+func ipairs(l *vm.VM) int { return l.Return(l.Upvalue(l.Self(), 0), tableArg(l), vm.Int(0)) }
+
 func next(l *vm.VM) int {
+	if l.Arg(1).Type() == vm.TypeView {
+		return l.Return(l.NextField(l.Arg(1), l.Arg(2)))
+	}
 	t := tableArg(l)
 	from := l.After(t, l.Arg(2))
 	key, v, to := l.Next(t, from)

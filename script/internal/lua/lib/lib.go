@@ -4,6 +4,7 @@ package lib
 
 import (
 	_ "embed"
+	"fmt"
 	"io/fs"
 
 	"github.com/shoal/shoal/geom"
@@ -62,7 +63,7 @@ func Open(l *vm.VM, options Options) error {
 		lib.Rand = func() *geom.Rand { return &own }
 	}
 	if lib.Read == nil {
-		lib.Read = func(string) ([]byte, error) { return nil, fs.ErrNotExist }
+		lib.Read = func(file string) ([]byte, error) { return nil, fmt.Errorf("%s: %w", file, fs.ErrNotExist) }
 	}
 	chunk, err := compile.Source(vm.Builtin, preludeIO+prelude)
 	if err != nil {

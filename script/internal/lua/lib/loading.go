@@ -120,13 +120,13 @@ func (lib *library) loadFile(l *vm.VM) int {
 	return loadSource(l, file, string(source), fromFile, l.Arg(3))
 }
 
-// search returns a module's file as a function, or nothing if there is no such file.
+// search returns a module's file as a function, or nil and a message if there is no such file.
 func (lib *library) search(l *vm.VM) int {
 	file := strings.Clone(l.StringArg(1))
 	l.Charge(readCost)
 	source, err := lib.Read(file)
 	if errors.Is(err, fs.ErrNotExist) {
-		return 0
+		return l.Return(vm.Nil, l.String(err.Error()))
 	}
 	if err != nil {
 		l.Raise("%v", err)

@@ -117,9 +117,9 @@ package.loaders = {
     local path, tried = { ["?"] = (gsub(name, "%.", "/")) }, ""
     for template in gmatch(package.path, "[^;]+") do
       local file = gsub(gsub(template, "^%./", ""), "%?", path)
-      local chunk = search(file)
+      local chunk, problem = search(file)
       if chunk then return chunk end
-      tried = tried .. "\n\tno file '" .. file .. "'"
+      tried = tried .. "\n\t" .. problem
     end
     return tried
   end,

@@ -182,7 +182,7 @@ func shortened(lines []string) []string {
 }
 
 func (vm *VM) describeCalls(lines []string, co Value, skip int) []string {
-	frames := slices.Collect(vm.Frames(co))
+	frames := slices.DeleteFunc(slices.Collect(vm.Frames(co)), vm.isPlumbing)
 	frames = frames[min(max(skip, 0), len(frames)):]
 	for i, f := range frames {
 		if i < tracedCalls || i >= len(frames)-tracedCalls-1 {

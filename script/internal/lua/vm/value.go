@@ -40,7 +40,7 @@ const (
 // Type is the type of a [Value].
 type Type uint8
 
-// The types. Scripts see entities and views as userdata.
+// The types. Scripts see an entity as userdata, and a view as a table.
 const (
 	TypeNil Type = iota
 	TypeBoolean
@@ -58,7 +58,7 @@ const (
 
 // String returns what Lua's type does.
 func (t Type) String() string {
-	return [types]string{"nil", "boolean", "number", "userdata", "userdata", "string", "cell", "userdata", "thread", "function", "table"}[t]
+	return [types]string{"nil", "boolean", "number", "table", "userdata", "string", "cell", "userdata", "thread", "function", "table"}[t]
 }
 
 // Type returns the value's type.

@@ -1,0 +1,40 @@
+package ecs
+
+import "unsafe"
+
+// This file has what a binding to another language needs, where reflection would cost more
+// than the work. Each pointer is to one value of the component's type.
+
+// Address is [Dynamic.Get] as a pointer, which is nil if e has none or is dead.
+func (d *Dynamic) Address(e Entity) unsafe.Pointer { return d.c.find(e, true) }
+
+// SetFrom is [Dynamic.SetExact] from a pointer, which it does not keep. It allocates only if
+// the change has to wait.
+func (d *Dynamic) SetFrom(e Entity, value unsafe.Pointer) {
+	w := d.scope.world
+	if d.scope != &w.root || w.root.deferDepth != 0 {
+		d.SetExact(e, d.c.Value(value))
+		return
+	}
+	w.root.deferDepth++ // as hooks expect
+	w.set(d.c, []Entity{e}, value, 0)
+	w.root.deferDepth--
+	w.root.flushIfIdle()
+}
+
+// OnAdd is the function [OnAdd] for this component.
+func (d *Dynamic) OnAdd(hook func(e Entity, value unsafe.Pointer)) { d.scope.world.onAdd(d.c, hook) }
+
+// OnRemove is the function [OnRemove] for this component.
+func (d *Dynamic) OnRemove(hook func(e Entity, value unsafe.Pointer)) {
+	d.scope.world.onRemove(d.c, hook)
+}
+
+// EntityAt returns the living entity that has an [Entity.Index], or the zero Entity.
+func (w *World) EntityAt(index uint32) Entity {
+	if uint(index) >= uint(len(w.records)) || w.records[index] == 0 {
+		return Entity{}
+	}
+	// The record is the entity plus a location, which may carry into the generation.
+	return entityAt(index, uint32((uint64(w.records[index])-uint64(index))>>32))
+}

@@ -1,0 +1,86 @@
+package script
+
+import (
+	"errors"
+
+	"github.com/shoal/shoal/script/internal/bind"
+	"github.com/shoal/shoal/script/internal/lua/vm"
+)
+
+// heap is the state of Lua as a part of the world: an [ecs.Subsystem]. It outlasts programs.
+type heap struct {
+	// program has the machine. It is nil until one is ready, and while prefabs are made.
+	program *program
+	// changed says that the state has been put back under other code, which the scripts have
+	// yet to hear of. lost names what could not come back.
+	changed bool
+	lost    []string
+}
+
+func (*heap) StableName() string { return "script.heap" }
+
+// heapCopy is one copy of the heap.
+type heapCopy struct {
+	vm.Snapshot
+	origin *bind.Codec // which it was taken from; nil if it was decoded
+}
+
+func (h *heap) Snapshot(dst *heapCopy) {
+	if h.program == nil {
+		*dst = heapCopy{}
+		return
+	}
+	h.program.VM.Snapshot(&dst.Snapshot)
+	dst.origin = h.program.Codec
+}
+
+func (h *heap) Restore(src *heapCopy) {
+	p := h.program
+	if p == nil {
+		return
+	}
+	outcome := p.VM.Restore(&src.Snapshot)
+	p.Restored()
+	h.changed = outcome.Changed
+	h.lost = outcome.Lost
+	if src.origin != p.Codec {
+		p.ownAllTables()
+	}
+}
+
+func (*heap) Bytes(copied *heapCopy) int { return copied.Snapshot.Bytes() }
+
+// idle reports whether there is a machine that can be read. One that runs cannot, as in shoal.dump.
+func (h *heap) idle() bool { return h.program != nil && h.program.depth == 0 }
+
+func (h *heap) Hash() uint64 {
+	if !h.idle() {
+		return 0
+	}
+	return h.program.VM.Hash()
+}
+
+func (h *heap) Encode() []byte {
+	if !h.idle() {
+		return nil
+	}
+	return h.program.VM.Encode()
+}
+
+func (h *heap) Decode(dst *heapCopy, data []byte) error {
+	if h.program == nil {
+		return errors.New("the scripts are not running")
+	}
+	return h.program.VM.Decode(&dst.Snapshot, data)
+}
+
+// takeOver makes the heap that of a prepared program, with the state of the one before.
+func (h *heap) takeOver(p *program) {
+	if old := h.program; old != nil {
+		h.lost = p.VM.Inherit(old.VM).Lost
+		h.changed = len(h.lost) > 0
+		p.Restored()
+	}
+	h.program = p
+	p.ownAllTables()
+}

@@ -1,0 +1,55 @@
+package vm
+
+import (
+	"strings"
+
+	"github.com/shoal/shoal/script/internal/lua/compile"
+)
+
+// Fields is a [Host] whose views can be traversed by next and pairs.
+type Fields interface {
+	// NextField returns the field of a view after a key, or the first after Nil, or two Nils.
+	NextField(view, key Value) (Value, Value)
+}
+
+// NextField is Lua's next for a view.
+func (vm *VM) NextField(view, key Value) (Value, Value) {
+	if host, ok := vm.config.Host.(Fields); ok {
+		return host.NextField(view, key)
+	}
+	return Nil, Nil
+}
+
+// Assignment is for [Host.SetIndex]. It says whether the statement that is storing a field
+// has stored another just before, and whether it will store another next.
+func (vm *VM) Assignment() (follows, precedes bool) {
+	if vm.pc < firstCode {
+		return false, false
+	}
+	return vm.storesInTurn(vm.pc - stride), vm.storesInTurn(vm.pc)
+}
+
+// storesInTurn says whether an instruction and the next take their values from one list.
+func (vm *VM) storesInTurn(pc address) bool {
+	stores := func(in *instruction) bool { return in.op == compile.SetField || in.op == compile.SetIndex }
+	first := vm.instruction(pc)
+	second := vm.instruction(pc + stride)
+	if !stores(first) || !stores(second) || first.a != second.a+1 || first.a+1 != first.top {
+		return false
+	}
+	source, at := chunkAt(vm.chunks, pc)
+	return source.Code[at].Line == source.Code[at+1].Line
+}
+
+// Raised says whether what recover has returned is an error of Lua's on its way to be caught.
+func (vm *VM) Raised(recovered any) bool { return recovered == any(&vm.thrown) }
+
+// isPlumbing says whether a call is of a native whose name begins with "vm.". Tracebacks
+// leave those out.
+func (vm *VM) isPlumbing(f Frame) bool {
+	if f.Function == Nil {
+		return false
+	}
+	c := vm.closure(f.Function.ref())
+	return c.entry == 0 && strings.HasPrefix(vm.natives[c.code].name, "vm.")
+}
