@@ -74,6 +74,7 @@ type (
 func Encode(fsys fs.FS, m *Map) ([]byte, error) {
 	e := encoder{fsys: fsys, numbers: map[*Image]int{nil: 0}}
 	stored := storedMap{Map: *m}
+	stored.Path = portable(m.Path)
 	for _, s := range m.Tilesets {
 		stored.Tilesets = append(stored.Tilesets, e.tileset(s))
 	}
@@ -114,6 +115,7 @@ type encoder struct {
 
 func (e *encoder) tileset(s *Tileset) storedTileset {
 	stored := storedTileset{Tileset: *s, Image: e.image(s.Image)}
+	stored.Path = portable(s.Path)
 	for _, t := range s.Tiles {
 		tile := storedTile{
 			ID: t.ID, Image: e.image(t.Image), Src: [4]int{t.Src.Min.X, t.Src.Min.Y, t.Src.Dx(), t.Src.Dy()},
@@ -137,6 +139,7 @@ func (e *encoder) image(img *Image) int {
 	file, err := readNamedImage(e.fsys, stored)
 	if err != nil || !reflect.DeepEqual(file.Pixels, img.Pixels) {
 		stored.Embedded = true
+		stored.Path = portable(img.Path)
 		plain := image.NewNRGBA(image.Rectangle{Max: stored.Size})
 		draw.Draw(plain, plain.Rect, img.Pixels, bounds.Min, draw.Src)
 		e.pixels.Text(string(plain.Pix))
@@ -146,10 +149,21 @@ func (e *encoder) image(img *Image) int {
 	return len(e.images)
 }
 
+func isAmongFiles(name string) bool { return fs.ValidPath(name) && !strings.ContainsAny(name, `:\`) }
+
+// portable leaves out the folders of a file that is not among the game's. They differ from
+// machine to machine, and are no business of whoever gets a save.
+func portable(name string) string {
+	if isAmongFiles(name) {
+		return name
+	}
+	return name[strings.LastIndexAny(name, `/:\`)+1:]
+}
+
 // readNamedImage reads an image from among the game's files. It follows no name that leads
 // out of them, since the name may come from a save or a server.
 func readNamedImage(fsys fs.FS, stored storedImage) (*Image, error) {
-	if !fs.ValidPath(stored.Path) || strings.ContainsAny(stored.Path, `:\`) {
+	if !isAmongFiles(stored.Path) {
 		return nil, fmt.Errorf("the image %q is not among the game's files", stored.Path)
 	}
 	r := newReader(fsys, "a map made in play")
