@@ -32,6 +32,7 @@ type moveSystem struct {
 	solids     *ecs.Query[solidChunk]
 	crateNodes *ecs.Nodes[crateNode]
 	crates     []crate
+	carriers   carriers
 	crowds     crowdSolver
 	bodies     [2]*ecs.Query[bodyChunk]
 	bodyJobs   parallelFor[bodyChunk]
@@ -77,9 +78,10 @@ func (n *crateNode) scale() geom.Vec2 {
 // crate is an entity that is both a Body and a Solid.
 type crate struct {
 	crateNode
-	bin   *bin
-	index int     // of its proxy in the bin
-	depth float32 // how far down it is, along its gravity
+	entity ecs.Entity
+	bin    *bin    // nil for a carrier, which takes its turn among the crates
+	index  int     // of its proxy in the bin
+	depth  float32 // how far down it is, along its gravity
 }
 
 func (p *plugin) move(s *app.Setup) func() {
@@ -111,6 +113,7 @@ func (p *plugin) move(s *app.Setup) func() {
 	m.bodyJobs.init(p.workers, m.moveBodies)
 	m.bulletJobs.init(p.workers, m.moveBulletRange)
 	m.crossings.init(w, p)
+	m.carriers.init(w)
 	return func() { s.Fail(m.run()) }
 }
 
@@ -261,7 +264,7 @@ func (m *moveSystem) moveCrates() {
 				continue
 			}
 			if n, ok := m.crateNodes.Get(p.entity); ok {
-				m.crates = append(m.crates, crate{n, b, i, p.core.Max.Y * n.Body.Gravity})
+				m.crates = append(m.crates, crate{n, p.entity, b, i, p.core.Max.Y * n.Body.Gravity})
 				if mayRest(n.Body, geom.Vec2(*n.Velocity)) {
 					mover.begin(p.entity, n.Collider, geom.Vec2(*n.Position), n.scale())
 					mover.gatherSolids()
@@ -270,6 +273,10 @@ func (m *moveSystem) moveCrates() {
 				p.flags |= flagIf(n.Body.Grounded && m.solidStore.Has(n.Body.Floor), willRide)
 			}
 		}
+	}
+	m.carriers.clear()
+	if m.solidChildren.Count() > 0 {
+		m.crates = m.carriers.gather(m.crates, m.space)
 	}
 	slices.SortStableFunc(m.crates, func(a, b crate) int { return cmp.Compare(b.depth, a.depth) })
 
@@ -280,23 +287,27 @@ func (m *moveSystem) moveCrates() {
 }
 
 func (m *moveSystem) moveCrate(mover *bodyMover, c crate) {
-	p := &c.bin.proxies[c.index]
 	from := geom.Vec2(*c.Position)
 	scale := c.scale()
 	var separation geom.Vec2
 	if c.Crowd != nil {
-		separation = m.crowds.separationOf(p.entity)
+		separation = m.crowds.separationOf(c.entity)
 	}
 
-	mover.begin(p.entity, c.Collider, from, scale)
+	mover.isCrate = c.bin != nil
+	mover.begin(c.entity, c.Collider, from, scale)
 	body, at, velocity := mover.moveAndSlide(*c.Body, from, geom.Vec2(*c.Velocity), separation, m.clock.Step)
 	*c.Body = body
 	*c.Position = motion.Position(at)
 	*c.Velocity = motion.Velocity(velocity)
+	m.carryChildren(c.entity, at.Sub(from))
+	if c.bin == nil {
+		return
+	}
 	*c.Solid = Solid{Moved: at.Sub(from), at: at, placed: true}
 
 	// The crates and bodies that move later must meet it where it now is.
-	p.flags &^= willRide
+	c.bin.proxies[c.index].flags &^= willRide
 	core, _ := c.Collider.place(at, scale)
 	m.space.solids.moveProxy(c.bin, c.index, core, c.Solid.Moved)
 }
@@ -305,6 +316,9 @@ func (m *moveSystem) moveCrate(mover *bodyMover, c crate) {
 func (m *moveSystem) moveBodies(mem *scratch, c bodyChunk, from, to int) {
 	mover := bodyMover{space: m.space, mem: mem}
 	for i := from; i < to; i++ {
+		if m.carriers.has(c.Entities[i]) { // it has moved with the crates
+			continue
+		}
 		at := geom.Vec2(c.Position[i])
 		velocity := geom.Vec2(c.Velocity[i])
 		var separation geom.Vec2

@@ -75,3 +75,37 @@ func TestANewChildNeverCollidesAtTheOrigin(t *testing.T) {
 		t.Errorf("the bystander is at %v, with contacts %v", s.at(bystander), s.began)
 	}
 }
+
+func TestASolidChildOfABodyCarriesInTheSameTick(t *testing.T) {
+	for _, crates := range []bool{false, true} {
+		s := newStage(t)
+		cart := set(s, s.mover(xy(0, 100), xy(0, 0), collision.Box(10, 10)), collision.Body{})
+		set(s, s.child(cart, xy(0, -20), collision.Box(60, 4)), collision.Solid{})
+		rider := set(s, s.mover(xy(0, 74), xy(0, 0), collision.Box(8, 8)), collision.Body{Gravity: 900})
+		if crates {
+			set(s, cart, collision.Solid{})
+			set(s, rider, collision.Solid{})
+		}
+		s.step(5)
+		for tick, speed := range []float32{120, 120, 0, -300, 0, 0} {
+			get[motion.Velocity](s, cart).X = speed
+			s.step(1)
+			if gap := s.at(rider).X - s.at(cart).X; geom.Abs(gap) > 1e-3 {
+				t.Fatalf("crates %v, tick %d: the rider is %v from the cart, at %v", crates, tick, gap, s.at(cart))
+			}
+		}
+	}
+}
+
+func TestTerrainWhoseMaskIsTakenToZeroMeetsNothing(t *testing.T) {
+	s := newStage(t)
+	ground := s.terrain(collision.Piece{Box: rect(-50, 4, 100, 10)})
+	body := set(s, s.mover(xy(0, 0), xy(0, 0), collision.Box(8, 8)), collision.Body{Gravity: 900})
+	s.step(10)
+	stood := s.at(body).Y
+	get[collision.Terrain](s, ground).Mask = 0
+	s.step(30)
+	if stood > 1 || s.at(body).Y < 30 {
+		t.Errorf("it stood at %v, and then fell to %v", stood, s.at(body).Y)
+	}
+}

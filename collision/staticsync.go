@@ -138,11 +138,12 @@ func (s *staticIndex) setPolygon(next *staticSlot, p *Polygon, center, scale geo
 }
 
 func (s *staticIndex) readTerrain(e ecs.Entity, t *Terrain) {
+	layer, mask := (&Collider{Layer: t.Layer, Mask: t.Mask, filled: t.filled}).layers()
 	next := staticSlot{mesh: t.Mesh, proxy: proxy{
 		shape:  shape{core: emptyRect},
 		entity: e,
-		layer:  t.Layer.or(Default),
-		mask:   t.Mask.or(All),
+		layer:  layer,
+		mask:   mask,
 		piece:  1,
 		flags:  isStatic | flagIf(t.Sensor, isSensor),
 	}}

@@ -17,8 +17,11 @@ type Terrain struct {
 	// Key stands for the mesh in the world's hash. [Mesh.Key] gives one.
 	Key uint64
 	// Layer, Mask and Sensor are as in a [Collider].
-	Layer, Mask Layers
-	Sensor      bool
+	Layer  Layers `default:"1"`
+	Mask   Layers `default:"0xffffffff"`
+	Sensor bool
+
+	filled bool `default:"filled"`
 }
 
 // Piece is one shape of a [Mesh]. Pieces may abut or overlap: nothing catches on
