@@ -7,6 +7,7 @@ import (
 	"github.com/shoal/shoal/gameplay"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/render"
 )
 
 func TestANewComponentHasItsRealValuesAtOnce(t *testing.T) {
@@ -92,4 +93,50 @@ func TestRepeatsKeepTheirRemainder(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAHazardAndALoopingTweenKeepTheirRemainder(t *testing.T) {
+	for period, want := range map[float32]float32{0.025: 400, 0.04: 250, 0.125: 80} {
+		r := newRig(t)
+		r.spawn(at(0, 0), collision.Box(8, 8), gameplay.Hazard{Interval: period})
+		victim := r.spawn(at(0, 0), collision.Box(8, 8), motion.Velocity{}, gameplay.Health{Max: 1000})
+		dial := r.spawn(motion.Rotation{}, gameplay.Tween{Field: "Rotation.Angle", To: 1, Seconds: period, Loop: true})
+		var turns float32
+		for range 600 {
+			r.run(1)
+			if get[motion.Rotation](r, dial).Angle == 1 {
+				turns++
+			}
+		}
+		r.near("hits and turns in 10 s", vec(1000-r.health(victim), turns), vec(want, want), 1.5)
+	}
+}
+
+func TestABoxTweenedToZeroDoesNotJumpToEverything(t *testing.T) {
+	r := newRig(t)
+	box := geom.Rect{Max: vec(16, 16)}
+	shrink := func(field string) gameplay.Tween { return gameplay.Tween{Field: field, Seconds: 0.1} }
+	wipe := r.spawn(render.Sprite{Src: box}, shrink("Sprite.Src.Max"))
+	camera := r.spawn(render.Camera{Bounds: box}, shrink("Camera.Bounds.Max"))
+	caged := r.spawn(at(9, 9), gameplay.Bounded{Area: box, Keep: true}, shrink("Bounded.Area.Max"))
+	r.run(10)
+	r.near("the caged", r.at(caged), vec(0, 0), 1e-6)
+	for _, got := range []geom.Rect{get[render.Sprite](r, wipe).Src, get[render.Camera](r, camera).Bounds} {
+		if got == (geom.Rect{}) || got.Size().Len() > 1e-6 {
+			t.Errorf("the box has become %v", got)
+		}
+	}
+}
+
+func TestAHeroSlowedNearlyToZeroBrakesAsBefore(t *testing.T) {
+	r := newRig(t)
+	r.spawn(floor(-500, 500, 0)...)
+	walker := r.spawn(at(0, -200), gameplay.TopDown{})
+	runner, _ := r.hero(gameplay.Platformer{}, 0)
+	r.move = vec(1, 0)
+	r.run(30)
+	get[gameplay.TopDown](r, walker).Speed = 1
+	get[gameplay.Platformer](r, runner).Speed = 1
+	r.run(12)
+	r.near("their speeds", vec(r.velocity(walker).X, r.velocity(runner).X), vec(1, 1), 0.01)
 }

@@ -60,6 +60,7 @@ type Platformer struct {
 	rising         bool    // in a jump that can be cut short
 	dropping       bool    // it tried to drop on the last tick
 	fallSpeed      float32 // on the last tick: 0 on the ground, and at least 1 in the air
+	fastest        float32 // the highest Speed that it has had
 
 	filled      bool `default:"filled"`
 	autoMaxFall bool // no MaxFall has been given
@@ -184,7 +185,8 @@ func (p *platformerSystem) steer(n platformerNode) {
 
 func (p *platformerSystem) run(n platformerNode, move geom.Vec2) {
 	c := n.Platformer
-	r := ramp{c.Speed, c.StartTime, c.StopTime}
+	c.fastest = max(c.fastest, c.Speed)
+	r := ramp{c.Speed, c.StartTime, c.StopTime, c.fastest}
 	if !n.Body.Grounded {
 		r.start, r.stop = r.start*1.5, r.stop*1.5
 	}

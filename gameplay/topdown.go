@@ -27,7 +27,8 @@ type TopDown struct {
 	// Disabled makes it act as if nothing were pressed.
 	Disabled bool
 
-	filled bool `default:"filled"`
+	filled  bool    `default:"filled"`
+	fastest float32 // the highest Speed that it has had
 }
 
 // TopDownPlugin adds the system of [TopDown], motion.Plugin and input.Plugin.
@@ -39,7 +40,7 @@ func TopDownPlugin(a *app.App) error {
 
 type topDownNode struct {
 	Entity   ecs.Entity
-	TopDown  *TopDown         `ecs:"read"`
+	TopDown  *TopDown
 	Velocity *motion.Velocity `ecs:"optional"`
 	Health   *Health          `ecs:"read,optional"`
 }
@@ -61,15 +62,14 @@ func steerTopDown(s *app.Setup) func() {
 				continue
 			}
 			c := n.TopDown
-			if !c.filled {
-				c = new(ecs.WithDefaults(*c))
-			}
+			fill(c, c.filled)
+			c.fastest = max(c.fastest, c.Speed)
 			var wish, velocity geom.Vec2
 			if !c.Disabled && !n.Health.isDead() {
 				wish = actions.axis(c.Player, c.Move).Rotate(viewAngle(cameras, n.Entity))
 			}
 			copyIfPresent(&velocity, (*geom.Vec2)(n.Velocity))
-			r := ramp{c.Speed, c.StartTime, c.StopTime}
+			r := ramp{c.Speed, c.StartTime, c.StopTime, c.fastest}
 			velocity = r.steer(velocity, wish, step)
 			velocities.Set(n.Entity, motion.Velocity(velocity))
 		}
@@ -92,8 +92,9 @@ func viewAngle(cameras *ecs.Nodes[cameraNode], e ecs.Entity) (angle float32) {
 	return angle
 }
 
-// ramp is a top speed, and the times taken to reach it and to stop from it.
-type ramp struct{ speed, start, stop float32 }
+// ramp is a top speed, and the times taken to reach it and to stop from it. fastest is
+// the highest top speed so far.
+type ramp struct{ speed, start, stop, fastest float32 }
 
 // steer moves a velocity on by a tick, towards a wish no longer than 1. Whatever part
 // of it is not wished for is braked away meanwhile, so a turn does not drift and a
@@ -103,8 +104,15 @@ func (r ramp) steer(velocity, wish geom.Vec2, step float32) geom.Vec2 {
 		return geom.Vec2{}
 	}
 
-	// maxChange is what a tick adds, if the full speed takes so long.
-	maxChange := func(time float32) float32 { return r.speed * step / max(time, step/1e6) }
+	// maxChange is what a tick adds, if a speed takes so long.
+	maxChange := func(speed, time float32) float32 { return speed * step / max(time, step/1e6) }
+
+	// One that has been slowed down sheds the excess as briskly as it used to stop. The
+	// hundredth allows for the rounding of a velocity that is at the top speed.
+	braking := r.speed
+	if velocity.Len() > 1.01*r.speed {
+		braking = r.fastest
+	}
 
 	// Split the velocity into the part that is wished for, and the rest.
 	way := wish.Unit()
@@ -112,7 +120,7 @@ func (r ramp) steer(velocity, wish geom.Vec2, step float32) geom.Vec2 {
 	waste := velocity.Sub(useful)
 
 	// Brake the one, speed up the other, and keep the sum from gaining on the top speed.
-	waste = waste.Sub(waste.Limit(maxChange(r.stop)))
-	useful = useful.Add(wish.Scale(r.speed).Sub(useful).Limit(maxChange(r.start)))
+	waste = waste.Sub(waste.Limit(maxChange(braking, r.stop)))
+	useful = useful.Add(wish.Scale(r.speed).Sub(useful).Limit(maxChange(r.speed, r.start)))
 	return useful.Add(waste).Limit(max(velocity.Len(), r.speed))
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/shoal/shoal/internal/suggest"
 	"github.com/shoal/shoal/internal/ticks"
 	"github.com/shoal/shoal/online"
+	"github.com/shoal/shoal/render"
 )
 
 // Tween is the component that changes a field of any component over time, from the
@@ -75,6 +76,7 @@ type tweenField struct {
 	name      string // of the component
 	component *ecs.Dynamic
 	field     *ecs.Field
+	box       *ecs.Field // the optional box that holds the field, or nil
 	write     func(t *Tween, field reflect.Value, progress float32)
 }
 
@@ -140,6 +142,9 @@ func (tw *tweenSystem) advance(t *Tween, target ecs.Entity) error {
 		return fmt.Errorf("no ease is named %q%s", t.Ease, suggest.Hint(string(t.Ease), easeNames()))
 	}
 	f.write(t, f.field.Get(target), progress)
+	if f.box != nil {
+		keepGiven(f.box.Get(target).Addr().Interface().(*geom.Rect))
+	}
 	t.started = true
 	if t.played >= 2*length || t.played >= length && !t.Return {
 		t.played = 0
@@ -177,8 +182,32 @@ func (tw *tweenSystem) find(path string) (*tweenField, error) {
 	default:
 		return nil, fmt.Errorf("%s is of type %v, and only a float, a point or a colour can be tweened", path, typ)
 	}
+	if box, _, _ := strings.Cut(rest, "."); isOptionalBox(component.Info().Type, box) {
+		f.box, err = component.Field(box)
+	}
 	tw.fields[path] = f
-	return f, nil
+	return f, err
+}
+
+// isOptionalBox reports whether a field is a box whose zero means that none is given.
+func isOptionalBox(component reflect.Type, field string) bool {
+	switch component {
+	case reflect.TypeFor[render.Sprite]():
+		return field == "Src"
+	case reflect.TypeFor[render.Camera]():
+		return field == "Bounds"
+	case reflect.TypeFor[Bounded]():
+		return field == "Area"
+	}
+	return false
+}
+
+// keepGiven makes a box that has shrunk to zero a speck, so that it does not jump to everything.
+func keepGiven(box *geom.Rect) {
+	const speck = 0x1p-40
+	if *box == (geom.Rect{}) {
+		box.Max = geom.Vec2{X: speck, Y: speck}
+	}
 }
 
 func (t *Tween) writeNumber(field reflect.Value, progress float32) {
