@@ -180,3 +180,13 @@ func TestAMirroredEmitterGivesTheMirrorImage(t *testing.T) {
 		t.Errorf("mirrored back, the oldest particles are at %v", offsets)
 	}
 }
+
+func TestAnEmittersRateKeepsItsRemainder(t *testing.T) {
+	for _, rate := range []float32{7, 40, 250} {
+		s := newShow(t, sheetFiles(), app.Config{}, 400, 400)
+		s.fountain(rate, render.Particle{Life: 20})
+		if got := float32(len(s.quadsAfter(600))); geom.Abs(got-10*rate) > 1 {
+			t.Errorf("a rate of %v made %v particles in 10 s", rate, got)
+		}
+	}
+}

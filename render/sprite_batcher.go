@@ -25,6 +25,7 @@ type spriteBatcher struct {
 	pool     *jobs.Pool
 	previous *previousTransforms
 	images   *asset.Cache[*draw.Image]
+	mirrors  motion.Mirrors
 	useAVX2  bool
 
 	view   *View
@@ -48,6 +49,7 @@ type spriteColumns struct {
 	Vel      []motion.Velocity `ecs:"read,optional"`
 	Rot      []motion.Rotation `ecs:"read,optional"`
 	Scale    []motion.Scale    `ecs:"read,optional"`
+	Local    []motion.Local    `ecs:"read,optional"`
 }
 
 // spriteJob is a range of chunks that one worker takes, and what it found there.
@@ -68,6 +70,7 @@ func newSpriteBatcher(s *app.Setup, c *Canvas) *spriteBatcher {
 		pool:     s.Jobs(),
 		previous: &c.previous,
 		images:   c.images,
+		mirrors:  motion.MirrorsOf(s),
 		useAVX2:  cpu.AVX2(),
 	}
 	sb.work = sb.runJob
@@ -158,7 +161,7 @@ func (sb *spriteBatcher) runJob(index int) {
 		c := &sb.chunks[i]
 		for row := 0; row < len(c.Entities) && b.err == nil; row += blockRows {
 			end := min(row+blockRows, len(c.Entities))
-			b.pose(sb.previous, c, row, end)
+			b.pose(sb.previous, sb.mirrors, c, row, end)
 			b.buildQuads(sb, c.Entities[row:end], c.Sprite[row:end])
 		}
 	}

@@ -36,7 +36,7 @@ func facing(x geom.Vec2) axes { return axes{x, geom.Vec2{X: -x.Y, Y: x.X}} }
 
 // pose fills the block's positions and axes for some rows of a chunk, at the
 // moment that the frame shows.
-func (b *spriteBlock) pose(p *previousTransforms, c *spriteColumns, from, to int) {
+func (b *spriteBlock) pose(p *previousTransforms, mirrors motion.Mirrors, c *spriteColumns, from, to int) {
 	entities := c.Entities[from:to]
 	out := b.axes[:to-from]
 	p.positionsOf(b.positions[:], entities, c.Pos[from:to])
@@ -61,8 +61,13 @@ func (b *spriteBlock) pose(p *previousTransforms, c *spriteColumns, from, to int
 			scale := p.scale(entities[i], now)
 			out[i] = axes{out[i].x.Scale(scale.X), out[i].y.Scale(scale.Y)}
 		}
+	} else if c.Local != nil { // a child with no scale of its own is still mirrored with its parent
+		for i, e := range entities {
+			flip := mirrors.Of(e).Vec(geom.Vec2{X: 1, Y: 1})
+			out[i] = axes{out[i].x.Scale(flip.X), out[i].y.Scale(flip.Y)}
+		}
 	}
-	b.upright = c.Rot == nil && c.Scale == nil && !turned
+	b.upright = c.Rot == nil && c.Scale == nil && c.Local == nil && !turned
 }
 
 // axesFromAngles sets each pair of axes to a rotation. It is [geom.Heading] to

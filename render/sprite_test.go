@@ -215,3 +215,15 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 		t.Errorf("a frame allocates %v times", allocs)
 	}
 }
+
+func TestAChildWithNoScaleIsDrawnMirroredWithItsParent(t *testing.T) {
+	s := newScene(t, render.Display{})
+	parent := ecs.BundleOf[struct{ Scale motion.Scale }](s.w).Spawn(struct{ Scale motion.Scale }{motion.Scale{X: -2, Y: 2}})
+	child := s.sprite(xy(4, 4), render.Sprite{Src: xywh(0, 0, 6, 2)})
+	give(s, child, motion.Local{Offset: xy(-2, 2)})
+	ecs.TreeOf(s.w).Attach(child, parent)
+	s.frame(0)
+	if q := s.quads()[0]; !close2(q.Right, xy(-6, 0)) || !close2(q.Down, xy(0, 2)) {
+		t.Errorf("its sides are %v and %v", q.Right, q.Down)
+	}
+}
