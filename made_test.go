@@ -1,9 +1,11 @@
 package shoal_test
 
 import (
+	"errors"
 	"image"
 	"image/color"
 	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -11,6 +13,7 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/audio"
+	"github.com/shoal/shoal/behavior"
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/internal/testtool/simtest"
@@ -73,4 +76,81 @@ func TestAssetsThatATickMakesAreSavedAndRewound(t *testing.T) {
 	mustHave(a, 3)
 	a.World().Restore(&before)
 	mustHave(a, 1)
+}
+
+// makeOnce returns a game whose first tick has called put.
+func makeOnce(t *testing.T, put func(*asset.Store)) *app.App {
+	a, err := shoal.New(shoal.Game{Files: fstest.MapFS{}, Setup: func(a *app.App) error {
+		a.Add(app.Tick, "test.make", func(s *app.Setup) func() {
+			store := ecs.ResourceOf[asset.Store](s)
+			return func() { put(store) }
+		})
+		return nil
+	}}, app.Config{Seed: 1, Workers: 1})
+	simtest.Must(t, err)
+	t.Cleanup(a.Close)
+	simtest.Must(t, a.Step(1))
+	return a
+}
+
+func TestTheHashCoversWhatAMadeAssetHolds(t *testing.T) {
+	hashOf := func(size int) uint64 {
+		return makeOnce(t, func(store *asset.Store) { simtest.Must(t, putAssets(store, size)) }).World().Hash()
+	}
+	if first := hashOf(2); first != hashOf(2) || first == hashOf(3) {
+		t.Error("the hash does not follow the assets")
+	}
+}
+
+func TestASaveFailsIfAMadeAssetCannotBeEncoded(t *testing.T) {
+	errSoggy := errors.New("it is soggy")
+	a := makeOnce(t, func(store *asset.Store) {
+		notes := asset.CacheOf[string](store, nil)
+		notes.Keep(asset.Codec[string]{Kind: "note", Encode: func(string) ([]byte, error) { return nil, errSoggy }})
+		notes.Put("diary", "Monday")
+	})
+	if _, err := ecs.ResourceOf[save.Saves](a.World()).Encode(); !errors.Is(err, errSoggy) || !strings.Contains(err.Error(), "diary") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestABehaviourTreeThatATickDefinesIsSavedAndRewound(t *testing.T) {
+	start := func() (*app.App, *save.Saves) {
+		a, err := shoal.New(shoal.Game{Files: fstest.MapFS{}, Setup: func(a *app.App) error {
+			a.Add(app.Tick, "test.learn", func(s *app.Setup) func() {
+				clock := ecs.ReadResource[app.Clock](s.World())
+				return func() {
+					if clock.Tick == 3 {
+						s.Fail(a.Use(behavior.Define("boss", behavior.Not(behavior.Chance(0)))))
+					}
+				}
+			})
+			ecs.BundleOf[struct{ behavior.Agent }](a.World()).Spawn(struct{ behavior.Agent }{behavior.Agent{Tree: "boss"}})
+			return a.Use(behavior.Define("boss", behavior.Chance(0)))
+		}}, app.Config{Workers: 1})
+		simtest.Must(t, err)
+		t.Cleanup(a.Close)
+		return a, ecs.ResourceOf[save.Saves](a.World())
+	}
+	mustGive := func(a *app.App, want behavior.Status) {
+		t.Helper()
+		simtest.Must(t, a.Step(1))
+		for n := range ecs.NodesOf[struct{ Agent *behavior.Agent }](a.World()).All() {
+			if n.Agent.Status != want {
+				t.Errorf("the tree gave %v, not %v", n.Agent.Status, want)
+			}
+		}
+	}
+	a, saves := start()
+	early, err := saves.Encode()
+	simtest.Must(t, err)
+	simtest.Must(t, a.Step(6))
+	late, err := saves.Encode()
+	simtest.Must(t, err)
+	simtest.Must(t, saves.Decode(early))
+	mustGive(a, behavior.Failure)
+
+	b, saves := start()
+	simtest.Must(t, saves.Decode(late))
+	mustGive(b, behavior.Success)
 }

@@ -35,6 +35,7 @@ type entryState struct {
 	files    []string // all that the loader tried to open
 	inMemory bool     // it came from Put
 	putAt    uint64   // see Cache.PutAt
+	sum      uint64   // see Cache.sumIfMade
 	used     bool     // since the last sweep
 }
 
@@ -139,9 +140,12 @@ func (c *Cache[T]) PutAt(id ID) uint64 {
 
 func (c *Cache[T]) put(name string, value T, version uint64) ID {
 	id := c.store.ID(name)
+	now := &entry[T]{value: value, entryState: entryState{inMemory: true, putAt: version}}
+	if version != 0 {
+		now.sum = c.sumIfMade(value)
+	}
 	c.store.mu.Lock()
 	old := c.entries[id]
-	now := &entry[T]{value: value, entryState: entryState{inMemory: true, putAt: version}}
 	c.noteChange(id, now)
 	c.entries[id] = now
 	c.store.mu.Unlock()

@@ -18,17 +18,20 @@ type Codec[T any] struct {
 	Encode func(T) ([]byte, error)
 	// Decode gets bytes from a file, which may be damaged.
 	Decode func([]byte) (T, error)
+	// Needs, unless nil, returns the asset that a value is of no use without, as a sheet's image.
+	Needs func(T) ID
 }
 
 // Made is the values that ticks have Put in the caches that have a [Codec]. They are state,
 // so it is an ecs.Subsystem, which the engine's plugins provide. A snapshot shares the
-// values, a save encodes them as they then are, and a hash covers their names.
+// values, a save encodes them as they then are, and a hash covers them as they were Put.
 type Made struct {
 	store *Store
 	// The rest is guarded by store.mu.
 	ticking func() bool
 	kinds   map[string]keptCache
 	values  MadeValues
+	unsaved error // from the last Encode
 	// hidden are the entries, of any type, that the game had put under the same names.
 	hidden map[madeKey]any
 }
@@ -48,13 +51,17 @@ func (k madeKey) compare(other madeKey) int {
 type madeValue struct {
 	madeKey
 	name  string
-	entry any // an *entry of the cache's type
+	sum   uint64 // of the value's bytes when it was Put
+	entry any    // an *entry of the cache's type
 }
 
 // keptCache is a [Cache] with a codec, of any type.
 type keptCache interface {
 	encode(entry any) ([]byte, error)
 	decode(data []byte) (entry any, err error)
+	needs(entry any) ID
+	declare(name string, data []byte) error
+	forget(id ID)
 	hide(id ID)
 	// swap gives an id an entry, or with nil none. The caller holds the lock.
 	swap(id ID, entry any)
@@ -82,6 +89,19 @@ func (c *Cache[T]) encode(e any) ([]byte, error) { return c.codec.Encode(e.(*ent
 func (c *Cache[T]) decode(data []byte) (any, error) {
 	value, err := c.codec.Decode(data)
 	return &entry[T]{value: value, entryState: entryState{inMemory: true, putAt: 1}}, err
+}
+
+// sumIfMade returns the hash of a value that a tick is putting, or else 0. One that cannot
+// be encoded fails the save that needs it.
+func (c *Cache[T]) sumIfMade(value T) uint64 {
+	c.store.mu.Lock()
+	encode, ticking := c.codec.Encode, c.store.made.ticking
+	c.store.mu.Unlock()
+	if encode == nil || ticking == nil || !ticking() {
+		return 0
+	}
+	data, _ := encode(value)
+	return xxh3.Hash(data)
 }
 
 func (c *Cache[T]) swap(id ID, e any) {
@@ -114,7 +134,7 @@ func (c *Cache[T]) noteChange(id ID, now *entry[T]) {
 		list = slices.Delete(list, i, i+1)
 	}
 	if isMade {
-		list = slices.Insert(list, i, madeValue{key, c.store.names[id], now})
+		list = slices.Insert(list, i, madeValue{key, c.store.names[id], now.sum, now})
 	}
 	m.values.list = list
 }
@@ -172,26 +192,39 @@ func (m *Made) Hash() (sum uint64) {
 	var now MadeValues
 	m.Snapshot(&now)
 	for _, v := range now.list {
-		sum += xxh3.HashStringSeed(v.kind, uint64(v.id))
+		sum += xxh3.HashStringSeed(v.kind, uint64(v.id)^v.sum)
 	}
 	return sum
 }
 
-// Encode is part of ecs.Subsystem. Each value is three texts: its kind, its name and its bytes.
+// Encode is part of ecs.Subsystem. Each value is its kind, its name, its hash and its bytes.
+// Ask [Made.Unsaved] afterwards.
 func (m *Made) Encode() []byte {
 	values, kinds := m.contents()
 	var w wire.Writer
+	var unsaved error
 	for _, v := range values.list {
 		data, err := kinds[v.kind].encode(v.entry)
 		if err != nil {
-			m.store.Logger().Error("an asset that was made in play cannot be saved", "name", v.name, "cause", err.Error())
+			unsaved = fmt.Errorf("the %s %q, which was made in play, cannot be saved: %w", v.kind, v.name, err)
 			continue
 		}
 		w.Text(v.kind)
 		w.Text(v.name)
+		w.Uint(v.sum)
 		w.Text(string(data))
 	}
+	m.store.mu.Lock()
+	defer m.store.mu.Unlock()
+	m.unsaved = unsaved
 	return w
+}
+
+// Unsaved returns why the last [Made.Encode] left a value out, or nil.
+func (m *Made) Unsaved() error {
+	m.store.mu.Lock()
+	defer m.store.mu.Unlock()
+	return m.unsaved
 }
 
 // Decode is part of ecs.Subsystem.
@@ -202,6 +235,7 @@ func (m *Made) Decode(dst *MadeValues, data []byte) error {
 		v.kind = r.Text()
 		v.name = r.Text()
 		v.id = IDOf(v.name)
+		v.sum = r.Uint()
 		encoded := r.Text()
 		r.Check(len(dst.list) == 0 || dst.list[len(dst.list)-1].compare(v.madeKey) < 0)
 		if r.Err != nil {

@@ -66,7 +66,7 @@ func Condition(name string, setup func(s *app.Setup) (holds func(*Call) bool)) a
 // runs. The nodes must not change afterwards.
 //
 // It replaces any tree of that name, also while the game runs. If the shape has
-// changed, its agents start again.
+// changed, its agents start again. One that a tick defines is state: it is saved and rewound.
 func Define(name string, root Node) app.Plugin {
 	return func(a *app.App) error {
 		if name == "" {
@@ -76,7 +76,7 @@ func Define(name string, root Node) app.Plugin {
 			return err
 		}
 		l := libraryOf(a)
-		l.trees[name] = root
+		l.define(name, root, a.Pass())
 		l.restart(a)
 		return nil
 	}
@@ -89,15 +89,21 @@ func TreePlugin(a *app.App) error {
 	return nil
 }
 
-// library holds the definitions, which like systems are outside the world.
+// library holds the definitions, which like systems are outside the world, but for
+// the trees that ticks define.
 type library struct {
 	trees  map[string]Node
 	leaves map[string]leaf
+
+	made    *madeTrees // in the world
+	inUse   []madeTree // those that the system has been set up with
+	ticking bool
 }
 
 func libraryOf(a *app.App) *library {
 	if w := a.World(); !ecs.HasResource[library](w) {
-		l := &library{map[string]Node{}, map[string]leaf{}}
+		l := &library{trees: map[string]Node{}, leaves: map[string]leaf{}, made: ecs.ResourceOf[madeTrees](w)}
+		l.watch(a)
 		ecs.Provide(w, l)
 		ecs.Register[Agent](w)
 		declareSets(a)
@@ -118,6 +124,7 @@ func (l *library) addDefaults(a *app.App, leaves map[string]leaf) {
 
 // restart has the system set up again, as its access is that of its leaves.
 func (l *library) restart(a *app.App) {
+	l.copyMade()
 	if a.Has(Think) {
 		_ = a.Remove(Think) // it is there
 	}
@@ -137,8 +144,12 @@ func (l *library) compile(s *app.Setup, tick float32) (map[string]*program, erro
 	}
 	c := compiler{tick: tick, leaves: slices.Collect(maps.Keys(l.leaves)), leaf: setUpLeaf}
 	programs := map[string]*program{}
-	for _, name := range slices.Sorted(maps.Keys(l.trees)) {
-		p, err := c.compile(name, l.trees[name])
+	trees := maps.Clone(l.trees)
+	for _, made := range l.inUse {
+		trees[made.Name] = made.Root
+	}
+	for _, name := range slices.Sorted(maps.Keys(trees)) {
+		p, err := c.compile(name, trees[name])
 		if err != nil {
 			return nil, err
 		}

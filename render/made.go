@@ -20,6 +20,7 @@ func keepMade(a *app.App) {
 		Kind:   "sheet",
 		Encode: func(s *Sheet) ([]byte, error) { return json.Marshal(s.origin) },
 		Decode: func(data []byte) (*Sheet, error) { return decodeSheet(store, data) },
+		Needs:  func(s *Sheet) asset.ID { return s.origin.Grid.Image },
 	})
 }
 

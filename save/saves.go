@@ -80,6 +80,11 @@ func (s *Saves) export() (encode func() ([]byte, error), err error) {
 	w := s.app.World()
 	world := &s.exported
 	w.ExportTo(world)
+	if ecs.HasResource[asset.Made](w) {
+		if err := ecs.ReadResource[asset.Made](w).Unsaved(); err != nil {
+			return nil, err
+		}
+	}
 	for kind, lists := range world.Lists {
 		world.Lists[kind] = slices.DeleteFunc(lists, func(l ecs.List) bool {
 			return l.Values.Len() == 0 || slices.Contains(s.Transient, l.Name)
