@@ -232,9 +232,9 @@ func TestEachComponentOfTheEngineIsInAnArchivedSave(t *testing.T) {
 		}
 	}
 	excused := []string{
-		"ecs.uuid",                       // which a script cannot give; save/testdata/v1.save has some
-		"script.newborn",                 // with which no tick ends
-		"netplay.labels", "netplay.ties", // which only clients have
+		"ecs.uuid",                                       // which a script cannot give; save/testdata/v1.save has some
+		"script.newborn",                                 // with which no tick ends
+		"netplay.copy", "netplay.labels", "netplay.ties", // which only clients have
 	}
 	for name, ok := range saved {
 		if !ok && !slices.Contains(excused, name) {
