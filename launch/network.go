@@ -113,6 +113,7 @@ func (r *run) connect() error {
 	if r.given("serve") {
 		options.Address = r.network.serve
 		options.Dedicated = r.headless
+		options.Repeatable = r.given("seed")
 		options.Log = slog.New(slog.NewJSONHandler(r.cmd.ErrOrStderr(), nil))
 		return r.match.Serve(options)
 	}

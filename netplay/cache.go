@@ -39,6 +39,7 @@ type replicationCache struct {
 
 	// Scratch space, for one client at a time.
 	near       []uint32
+	assetIDs   []uint64
 	out, entry wire.Writer
 }
 
@@ -71,6 +72,7 @@ type queuedMessage struct {
 	kind     *messageKind
 	data     wire.Writer
 	entities []ecs.Entity // those that it refers to
+	assets   []uint64     // the same
 }
 
 func newReplicationCache(s *server) *replicationCache {
@@ -119,6 +121,7 @@ func (s *replicationCache) queueMessage(index int, v delta.Value, to int) {
 	if k.shared && !s.isSeen(message.entities) {
 		return
 	}
+	message.assets = k.layout.AppendAssets(nil, k.cells)
 	message.data.Len(index)
 	k.layout.WriteDelta(&message.data, k.zero, k.cells)
 	for player := range s.seats {
@@ -141,6 +144,7 @@ func (s *replicationCache) isSeen(entities []ecs.Entity) bool {
 // which it owns.
 func (s *replicationCache) scan() {
 	s.round++
+	s.relations.forgetSiblings()
 	s.feedMaps()
 	s.everywhere = s.everywhere[:0]
 	s.positioned = s.positioned[:0]

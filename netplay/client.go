@@ -88,6 +88,8 @@ type client struct {
 	mayGreet        bool // this connection has told the seed, and waits for the hello
 	keepsSeat       bool // the app was stopped from outside, so its player did not mean to leave
 
+	assetBytes []byte // the pieces so far of the assets that are on their way
+
 	unacked int             // updates received since the last input was sent
 	last    input.Player    // the last input sent, which the next is a delta against
 	outbox  []input.Command // commands yet to be sent, with the server's entities
@@ -261,6 +263,8 @@ func (c *client) read(r *wire.Reader) error {
 	case messageType == pauseMessage && c.session.Connected:
 		c.session.Paused = true
 		return r.End()
+	case messageType == assetMessage && c.session.Connected:
+		return c.readAssetPiece(r)
 	case messageType == updateMessage && c.session.Connected:
 		flags := r.Byte()
 		ticks := r.Below(1 << 30)
@@ -282,6 +286,7 @@ func (c *client) welcome(player, interval int, knowsKey bool) {
 	c.session.Player = player
 	c.session.Connected = true
 	c.unacked = 0
+	c.assetBytes = nil
 	c.last = input.Player{}
 	c.history.n = 0
 	c.history.push(&c.last)

@@ -1,6 +1,7 @@
 package netplay
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/shoal/shoal/input"
@@ -55,12 +56,16 @@ func (c *client) enqueue(command input.Command) {
 		return
 	}
 	text, ok := c.commands[index].rewrite(command.JSON, c.toServer)
-	if !ok || len(text) > maxCommandBytes || len(c.outbox) == maxOutbox {
-		c.Log.Warn("a command was not sent", "command", command.Type, "bytes", len(text),
-			"most bytes", maxCommandBytes, "waiting", len(c.outbox))
-		return
+	switch {
+	case !ok:
+		c.failure = fmt.Errorf("the command %s cannot be sent: its JSON is not that of its type", command.Type)
+	case len(text) > maxCommandBytes:
+		c.failure = fmt.Errorf("the command %s is over the limit of %d KiB: send it in parts", command.Type, maxCommandBytes>>10)
+	case len(c.outbox) == maxOutbox:
+		c.Log.Warn("a command was not sent, since too many are waiting", "command", command.Type, "waiting", maxOutbox)
+	default:
+		c.outbox = append(c.outbox, input.Command{Type: command.Type, JSON: text})
 	}
-	c.outbox = append(c.outbox, input.Command{Type: command.Type, JSON: text})
 }
 
 func (c *client) sendInput(mine *input.Player) {

@@ -10,6 +10,9 @@ import (
 
 // update sends what has changed in the client's sight, and its messages.
 func (p *peer) update() error {
+	if p.assets.waiting != nil {
+		return p.sendAssetPiece()
+	}
 	s := p.cache
 	p.updateInterest()
 	p.screenMessages()
@@ -56,17 +59,17 @@ func (p *peer) update() error {
 	for _, message := range p.pending[:messages] {
 		s.out = append(s.out, message.data...)
 		p.pendingBytes -= len(message.data)
+		p.assets.tell(message.assets)
 	}
 	p.pending = slices.Delete(p.pending, 0, messages)
 	p.screened = len(p.pending)
 
-	p.window.send(p.now)
 	p.sentAt = p.now
 	p.used = 0
 	if len(s.out) > maxServerBytes {
 		return fmt.Errorf("an update of %d bytes is over the limit of %d: a value or a message is too large", len(s.out), maxServerBytes)
 	}
-	return p.write(s.out)
+	return p.sendUpdate(s.out)
 }
 
 // chooseMessages returns how many messages fit in half the budget, or else one, and
@@ -160,6 +163,8 @@ func (p *peer) diff(g *ghost, r *record) (changed uint64) {
 			}
 			if !slices.Equal(old[:n], now) {
 				k.layout.WriteDelta(&s.entry, old, now)
+				s.assetIDs = k.layout.AppendAssets(s.assetIDs[:0], now)
+				p.assets.tell(s.assetIDs)
 				changed |= bit
 				copy(old, now)
 			}

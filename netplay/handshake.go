@@ -74,7 +74,7 @@ func (s *server) answer(p *peer, h hello) bool {
 	default:
 		p.hasSeed = true
 		p.lastHeard = s.now
-		_ = p.write(encodeSeed(s.world.Seed())) // the next read meets the fault too
+		_ = p.write(encodeSeed(s.seeds.Level())) // the next read meets the fault too
 		return false
 	}
 	return true

@@ -20,6 +20,7 @@ func Hash(w *ecs.World) (sum uint64) {
 		return 0
 	}
 	m := ecs.ResourceOf[match](w)
+	m.relations.forgetSiblings()
 	replicated, locals, tree := ecs.ReaderOf[Replicated](w), ecs.ReaderOf[motion.Local](w), ecs.TreeOf(w)
 
 	// Entities are hashed by the server's handles, and the parts are summed, so that

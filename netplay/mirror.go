@@ -287,6 +287,11 @@ func (mi *mirror) flush() (err error) {
 				err = mi.store(r, mi.m.refKinds)
 			}
 		}
+		for _, r := range mi.replicas {
+			if r != nil && mi.isPresent(r) {
+				mi.m.relations.orderChildren(r.local)
+			}
+		}
 	}
 	mi.touched = mi.touched[:0]
 	mi.relink = false

@@ -9,7 +9,7 @@ import (
 
 func (m onlineMatch) Serve(o online.Options) error {
 	sockets := &WebSocket{Origins: o.Origins}
-	options := ServeOptions{Dedicated: o.Dedicated, Name: o.Name, Token: o.Token, Link: linkOf(o), Log: o.Log}
+	options := ServeOptions{Dedicated: o.Dedicated, Name: o.Name, Token: o.Token, Repeatable: o.Repeatable, Link: linkOf(o), Log: o.Log}
 	if err := m.app.Use(Serve(sockets, options)); err != nil {
 		return err
 	}

@@ -55,7 +55,7 @@ func newPeer(s *server, conn Conn) *peer {
 		current:          input.Player{Actions: make([]geom.Vec2, len(s.actionIndex))},
 		minQueued:        math.MaxInt,
 		window:           window{size: initialWindow, minRoundTrip: math.MaxInt32},
-		view:             view{ghosts: make([]ghost, onEntity), sentAt: s.now},
+		view:             view{assets: newAssetStream(s.made), ghosts: make([]ghost, onEntity), sentAt: s.now},
 	}
 }
 

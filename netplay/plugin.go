@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/event"
@@ -71,8 +72,11 @@ type match struct {
 	declarations
 	roster     *Roster
 	locks      *seatLocks
+	seeds      online.Seeds
 	sceneStack sceneStack
 	kit        kit
+	relations  *relations
+	made       *asset.Made // nil before the first tick, and in a game without assets
 
 	admitting bool // the system Admit has been set up
 	begun     bool // there has been a tick
@@ -141,11 +145,13 @@ func install(a *app.App) error {
 	w := a.World()
 	m := &match{app: a, world: w, session: Session{Connected: true}, roster: ecs.ResourceOf[Roster](w)}
 	m.locks = ecs.ResourceOf[seatLocks](w)
+	m.seeds = online.SeedsOf(w)
 	ecs.Provide(w, m)
 	ecs.Provide(w, &m.session)
 	online.Provide(w, onlineMatch{m})
 	ecs.Register[Replicated](w)
 	ecs.ResourceOf[input.Map](w).SetSource(input.FromNetwork, m.supply)
+	a.Add(app.PreTick, "netplay.secret", m.hideSeed, app.After(input.BeginTick), app.Before(Admit), app.If(hasSecret))
 	a.Add(app.PreTick, Admit, m.admit, app.After(input.BeginTick))
 	// Prediction runs only the predicted systems, so this moves the avatars meanwhile.
 	a.Add(app.Physics, "netplay.advance", collision.MoveOnly(ecs.With[Avatar]()),
@@ -163,7 +169,7 @@ func install(a *app.App) error {
 		Component[motion.Velocity](Quantized(1.0/4)),
 		Component[collision.Collider](), Component[collision.Solid](), Component[ecs.Frozen](), Component[Owner](),
 		Component[collision.Body](OwnerOnly()), Component[Avatar](OwnerOnly()),
-		Resource[Roster](), withMatch(declareRelations), withMatch(declareScenes), withMatch(takeOffers),
+		input.Notice[secret], Resource[Roster](), withMatch(declareRelations), withMatch(declareScenes), withMatch(takeOffers),
 	)
 }
 
@@ -178,6 +184,9 @@ func withMatch(use func(*match) error) app.Plugin {
 }
 
 func (m *match) beforeTick() {
+	if !m.begun {
+		m.made = madeOf(m.world)
+	}
 	m.begun = true
 	if m.session.Role != Alone {
 		m.seal(ecs.ResourceOf[input.Map](m.world), m.kit.flying)

@@ -26,6 +26,7 @@ const (
 	pauseMessage
 	seedMessage
 	leaveMessage
+	assetMessage
 )
 
 // The bits of the second byte of an update.
@@ -61,9 +62,9 @@ const (
 	maxSlots        = 1 << 20
 	maxBudget       = 256 << 10
 	maxNameRunes    = 24
-	maxCommandBytes = 2 << 10
+	maxCommandBytes = 64 << 10
 	maxCommands     = 4 // in one input
-	maxClientBytes  = 16 << 10
+	maxClientBytes  = 128 << 10
 	maxServerBytes  = 1 << 20
 	maxWaiting      = 64 // connections that have yet to say hello
 	maxQueuedBytes  = 1 << 20

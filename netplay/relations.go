@@ -16,7 +16,9 @@ import (
 // applied again when any entity comes, goes or changes its links.
 type links struct {
 	Parent ecs.Entity
-	Tags   []string
+	// After is the replicated sibling that comes before it, if any.
+	After ecs.Entity
+	Tags  []string
 
 	attached ecs.Entity `net:"-"` // the Parent that was last applied
 	tagged   []string   `net:"-"` // the Tags that were last applied
@@ -37,12 +39,25 @@ func (labels) StableName() string { return "netplay.labels" }
 
 type relations struct {
 	*match
-	tree   *ecs.Tree
-	labels *ecs.Labels
+	tree       *ecs.Tree
+	labels     *ecs.Labels
+	replicated *ecs.Reader[Replicated]
+	linked     *ecs.Reader[links]
+
+	// before gives each replicated child's [links.After], for the parents in listed. Both
+	// are good for one pass over the server's entities.
+	before map[ecs.Entity]ecs.Entity
+	listed map[ecs.Entity]bool
 }
 
 func declareRelations(m *match) error {
-	r := &relations{m, ecs.TreeOf(m.world), ecs.LabelsOf(m.world)}
+	w := m.world
+	ecs.Register[links](w, ecs.Sparse)
+	r := &relations{
+		match: m, tree: ecs.TreeOf(w), labels: ecs.LabelsOf(w), replicated: ecs.ReaderOf[Replicated](w), linked: ecs.ReaderOf[links](w),
+		before: map[ecs.Entity]ecs.Entity{}, listed: map[ecs.Entity]bool{},
+	}
+	m.relations = r
 	return cmp.Or(declareRelation(m, r.readLinks, r.applyLinks), declareRelation(m, r.readLabels, r.applyLabels))
 }
 
@@ -76,6 +91,7 @@ func declareRelation[T any](m *match, read func(ecs.Entity, *T) bool, apply func
 
 func (r *relations) readLinks(e ecs.Entity, l *links) bool {
 	l.Parent = r.tree.Parent(e)
+	l.After = r.siblingBefore(e, l.Parent)
 	l.Tags = r.labels.AppendTags(l.Tags[:0], e)
 	return l.Parent != ecs.Entity{} || len(l.Tags) > 0
 }

@@ -73,10 +73,10 @@ func (s *server) reserveSavedSeats() {
 // noticeSeed drops the clients if a load has brought another seed. Each then finds out,
 // as it rejoins, whether what it made at its start still holds.
 func (s *server) noticeSeed() {
-	if s.seed == s.world.Seed() {
+	if s.seed == s.seeds.Level() {
 		return
 	}
-	s.seed = s.world.Seed()
+	s.seed = s.seeds.Level()
 	for player := range s.seats {
 		if s.seats[player].peer != nil {
 			s.dropClient(player, fmt.Errorf("a game with another seed has been loaded, so %w", ErrClosed))

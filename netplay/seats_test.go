@@ -147,9 +147,48 @@ func TestAClientStartsFromTheServersSeed(t *testing.T) {
 		t.Errorf("the client made level %d, and the server %d", levels[c.w], levels[r.server.w])
 	}
 
-	r.server.w.Reseed(6) // as if another server had taken its place
+	var other ecs.Snapshot // as if another server had taken its place
+	stranger := newNode(t, r.game()...)
+	stranger.w.Reseed(6)
+	must(t, stranger.Start())
+	stranger.w.Snapshot(&other)
+	r.server.w.Restore(&other)
 	c.conn.Close()
 	if err := r.try(60); err == nil || !strings.Contains(err.Error(), "another seed") {
 		t.Errorf("with a level of another seed, the client got %v", err)
+	}
+}
+
+func TestAServersRandomNumbersDoNotFollowFromTheSeedThatClientsAreTold(t *testing.T) {
+	// deal returns the first number that a tick draws on a server, and the seed that its client has.
+	deal := func(repeatable bool) (card, told uint64) {
+		cards := map[*ecs.World]uint64{}
+		dealer := func(a *app.App) error {
+			a.Add(app.PreTick, "deal", func(s *app.Setup) func() {
+				random, joins := ecs.RandOf(s), ecs.ReceiverOf[Joined](s)
+				return func() {
+					for range joins.Read() {
+						cards[a.World()] = random.Uint64()
+					}
+				}
+			}, app.After(Admit))
+			return nil
+		}
+		r := &rig{t: t, more: []app.Plugin{dealer}}
+		r.server = newNode(t, append(r.game(), Serve(&r.hub, ServeOptions{Repeatable: repeatable}))...)
+		r.server.w.Reseed(5)
+		r.run(1) // in which the host joins
+		card = cards[r.server.w]
+		c := r.join(JoinOptions{})
+		r.run(20)
+		return card, c.w.Seed()
+	}
+	first, told := deal(false)
+	if second, _ := deal(false); first == second || told != 5 {
+		t.Errorf("two servers of seed 5 drew %d and %d, and a client was told %d", first, second, told)
+	}
+	first, _ = deal(true)
+	if second, _ := deal(true); first != second || first == 0 {
+		t.Errorf("two repeatable servers drew %d and %d", first, second)
 	}
 }

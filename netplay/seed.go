@@ -1,11 +1,16 @@
 package netplay
 
 import (
+	"crypto/rand"
+	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"slices"
 	"time"
 
+	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/internal/wire"
 )
 
@@ -46,4 +51,46 @@ func (c *client) readSeed(r *wire.Reader) error {
 // hasDrawn reports whether any of a world's random numbers have been used.
 func hasDrawn(w *ecs.World) bool {
 	return slices.ContainsFunc(w.AppendHashParts(nil), func(p ecs.HashPart) bool { return p.Kind == "random" })
+}
+
+// secret is the command that gives a server's world a seed which no client is told. It is
+// part of a tick's input, so a recording plays back with the same numbers.
+type secret struct{ Seed uint64 }
+
+func (secret) StableName() string { return "netplay.secret" }
+
+// supplySecret adds a secret to the input of a world that has none: in the first tick, and
+// after the load of a game that was played alone.
+func (s *server) supplySecret(in *input.Tick) {
+	if s.seeds.Hidden() {
+		return
+	}
+	seed := ^s.world.Seed()
+	if !s.Repeatable {
+		var random [8]byte
+		_, _ = rand.Read(random[:]) // it never fails
+		seed = binary.LittleEndian.Uint64(random[:])
+	}
+	data, _ := json.Marshal(secret{seed}) // a number cannot fail
+	resizePlayers(in, len(in.Players), max(len(in.Players), 1))
+	first := &in.Players[0]
+	first.Commands = append(first.Commands, input.Command{Type: secret{}.StableName(), JSON: string(data)})
+}
+
+func hasSecret(s *app.Setup) func() bool {
+	state := ecs.ReadResource[input.State](s)
+	isSecret := func(c input.Command) bool { return c.Type == secret{}.StableName() }
+	return func() bool {
+		return len(state.Now.Players) > 0 && slices.ContainsFunc(state.Now.Players[0].Commands, isSecret)
+	}
+}
+
+func (m *match) hideSeed(s *app.Setup) func() {
+	s.World() // it restarts the numbers of every system
+	secrets := input.CommandsOf[secret](s)
+	return func() {
+		for _, given := range secrets.All() {
+			m.seeds.Hide(given.Seed)
+		}
+	}
 }

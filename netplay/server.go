@@ -19,6 +19,9 @@ type ServeOptions struct {
 	Name string
 	// Token, unless empty, is what a client must give to be let in.
 	Token string
+	// Repeatable makes the ticks' random numbers follow from the world's seed, as a test may
+	// need. A client can then work them out. Otherwise they follow from a new secret.
+	Repeatable bool
 	// Link slows each connection.
 	Link Link
 	// Log hears who comes and goes. Nil is silent.
@@ -62,7 +65,7 @@ type server struct {
 	listener Listener
 	own      hello             // what a client's hello must agree with
 	cache    *replicationCache // nil until the first tick
-	seed     uint64            // the world's, as the clients know it
+	seed     uint64            // the level seed, as the clients know it
 	locals   int               // players on this machine, who have the first seats
 	seats    []seat            // by player
 	waiting  []*peer           // connections that have yet to say hello
@@ -72,7 +75,7 @@ type server struct {
 
 func (s *server) start() {
 	s.own = s.hello()
-	s.seed = s.world.Seed()
+	s.seed = s.seeds.Level()
 	s.cache = newReplicationCache(s)
 	if !s.Dedicated {
 		s.locals = ecs.ResourceOf[input.Map](s.world).Players()
@@ -137,6 +140,7 @@ func (s *server) supply(in *input.Tick) {
 		}
 		s.announce(in, player, seating{seat.Seat, seat.lock})
 	}
+	s.supplySecret(in)
 }
 
 func (s *server) send() {
@@ -155,6 +159,7 @@ func (s *server) update(last bool) (more bool) {
 	s.cache.scan()
 	for player := range s.seats {
 		if p := s.seats[player].peer; p != nil && p.window.isOpen(last) {
+			more = more || p.assets.waiting != nil // the update that waits is out of date
 			err := p.update()
 			if errors.Is(err, ErrClosed) {
 				continue // the next read meets that too, after the client's last words
@@ -162,7 +167,7 @@ func (s *server) update(last bool) (more bool) {
 			if err != nil {
 				s.dropClient(player, err)
 			} else {
-				more = more || p.partial || len(p.pending) > 0 || len(p.maps.unsent) > 0
+				more = more || p.partial || len(p.pending) > 0 || len(p.maps.unsent) > 0 || p.assets.waiting != nil
 			}
 		}
 	}

@@ -19,6 +19,7 @@ const hysteresis = 1.1
 // slots from where the last one stopped, so under a tight budget each gets its turn.
 type view struct {
 	maps      mapStream
+	assets    assetStream
 	ghosts    []ghost // by slot
 	slots     []int32 // by entity index; stale unless the ghost agrees
 	free      []int32 // empty slots

@@ -60,6 +60,9 @@ type Options struct {
 
 	// Dedicated makes a server on which nobody plays.
 	Dedicated bool
+	// Repeatable makes a server's random numbers follow from its seed, as a test may need.
+	// A client can then work them out.
+	Repeatable bool
 	// CertFile and KeyFile, unless empty, make a server use TLS.
 	CertFile, KeyFile string
 	// Origins are the other sites whose pages may join a server, as patterns of path.Match.

@@ -10,7 +10,7 @@ import (
 )
 
 // In a game for a network, each machine runs a scene's Enter for itself, at its own time.
-// So that all make the same level, Enter's random numbers depend only on the world's seed,
+// So that all make the same level, Enter's random numbers depend only on the level seed,
 // the scene and its [Open.Visit].
 
 // visitCount is the number that a scene's next visit gets.
@@ -47,7 +47,7 @@ func (c *changer) enter(tag string, depth int) error {
 		random := ecs.RandOf(c.world)
 		before := *random
 		defer func() { *random = before }()
-		*random = opened.random(c.world.Seed())
+		*random = opened.random(online.SeedsOf(c.world).Level())
 	}
 	c.state.Open = append(c.state.Open, opened)
 	if enter := c.catalog.scenes[tag].Enter; enter != nil {

@@ -50,6 +50,26 @@ func (l *Layout) AppendFloats(dst []float64, cells []Cell, step float64) []float
 	return dst
 }
 
+// AppendAssets appends the ids of assets among cells, at any depth.
+func (l *Layout) AppendAssets(dst []uint64, cells []Cell) []uint64 {
+	if !l.HasAssets {
+		return dst
+	}
+	for i := range l.leaves {
+		switch f := &l.leaves[i]; {
+		case f.typ.Role == schema.Assets:
+			dst = append(dst, cells[i].N)
+		case f.list != nil && f.list.elem.HasAssets:
+			for r := (wire.Reader{Data: []byte(cells[i].S)}); len(r.Data) > 0; {
+				clear(f.list.cells)
+				f.list.elem.ReadDelta(&r, f.list.cells)
+				dst = f.list.elem.AppendAssets(dst, f.list.cells)
+			}
+		}
+	}
+	return dst
+}
+
 // WriteDelta writes what turns old into now: for each eight cells a byte that says which
 // differ, and then those, with numbers as differences and texts as edits.
 func (l *Layout) WriteDelta(w *wire.Writer, old, now []Cell) {

@@ -30,6 +30,8 @@ type Layout struct {
 	Signature string
 	// HasRefs says that an entity is among them, at any depth.
 	HasRefs bool
+	// HasAssets says the same of an asset's id.
+	HasAssets bool
 
 	leaves []leaf // one for each cell
 }
@@ -84,9 +86,12 @@ func (l *Layout) add(t *schema.Type, path string, offset uintptr, depth int) err
 		}
 		f.list = &list{typ: t, elem: elem, zero: make([]Cell, elem.Len()), cells: make([]Cell, elem.Len())}
 		l.HasRefs = l.HasRefs || elem.HasRefs
+		l.HasAssets = l.HasAssets || elem.HasAssets
 		l.Signature += "[" + elem.Signature + "]"
 	case t.Kind == schema.Entity:
 		l.HasRefs = true
+	case t.Role == schema.Assets:
+		l.HasAssets = true
 	case !t.Kind.IsScalar():
 		return fmt.Errorf(`field %s is a %v: use numbers, strings, entities, structs, arrays and slices, or tag it net:"-"`, path, t.Go.Kind())
 	}
