@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"fmt"
 	"io/fs"
+	"sync"
 
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/script/internal/lua/compile"
@@ -18,6 +19,9 @@ var (
 	//go:embed io.lua
 	preludeIO string
 )
+
+// compiledPrelude is immutable, so all machines share it.
+var compiledPrelude = sync.OnceValues(func() (*compile.Chunk, error) { return compile.Source(vm.Builtin, preludeIO+prelude) })
 
 // Options is all that the libraries know of the world outside. Its zero value works.
 type Options struct {
@@ -65,7 +69,7 @@ func Open(l *vm.VM, options Options) error {
 	if lib.Read == nil {
 		lib.Read = func(file string) ([]byte, error) { return nil, fmt.Errorf("%s: %w", file, fs.ErrNotExist) }
 	}
-	chunk, err := compile.Source(vm.Builtin, preludeIO+prelude)
+	chunk, err := compiledPrelude()
 	if err != nil {
 		return err
 	}
