@@ -13,7 +13,7 @@ import (
 const (
 	// directiveCost is what a conversion takes from the budget, beside a unit for each byte
 	// up to the most that a number can have.
-	directiveCost = 10
+	directiveCost = 30
 	maxNumberText = 400
 )
 

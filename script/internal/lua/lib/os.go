@@ -95,7 +95,7 @@ func (lib *library) date(l *vm.VM) int {
 	if format == "*t" {
 		return l.Return(dateTable(l, at))
 	}
-	l.Charge(directiveCost * len(format))
+	l.Charge(directiveCost / 2 * len(format))
 	out := lib.buffer()
 	for i := 0; i < len(format); i++ {
 		if format[i] == '%' && i+1 < len(format) {

@@ -87,7 +87,7 @@ func (vm *VM) describe(f ref, pc address) Frame {
 }
 
 // frameCost is what describing a call takes from the budget.
-const frameCost = 20
+const frameCost = 60
 
 // Frames yields the calls of a coroutine, or with Nil of the running thread, innermost
 // first. The loop must not run Lua or push.

@@ -9,7 +9,7 @@ const (
 	// maxDepth is how deep calls from Go may nest, and coroutines.
 	maxDepth = 200
 	// throwCost is what an error takes from the budget.
-	throwCost = 50
+	throwCost = 200
 	// AllResults asks a call for every result.
 	AllResults = -1
 )
