@@ -31,8 +31,8 @@ var (
 const annotationsFile = ".luals/shoal.lua"
 
 const languageServerSettings = `{
-  "runtime.version": "Lua 5.1",
-  "runtime.builtin": { "io": "disable", "os": "disable" },
+  "runtime.version": "LuaJIT",
+  "runtime.builtin": { "utf8": "enable", "ffi": "disable", "jit": "disable" },
   "workspace.library": [".luals"]
 }
 `

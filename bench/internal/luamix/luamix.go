@@ -6,13 +6,14 @@
 package luamix
 
 import (
+	"bufio"
 	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
 	"math"
 	"os/exec"
-	"strconv"
+	"slices"
 	"strings"
 	"testing/fstest"
 
@@ -28,10 +29,10 @@ var programs embed.FS
 const (
 	// game runs a program once in each tick.
 	game = `shoal.system("program", assert(loadfile "program.lua"))`
-	// timer runs the program on its input twice, and prints the seconds of the second run.
-	timer = `local f = assert(loadstring(io.read "*a")) f() local t = os.clock() f() print(os.clock() - t)`
+	// server runs a program once for each line of its input.
+	server = "local function program() %s\nend while io.read() do program() io.stdout:flush() end"
 	// pairs is how many turns each side has at each program.
-	pairs = 5
+	pairs = 7
 )
 
 // Rows returns the rows. Each is the geometric mean of how many times faster than a peer
@@ -87,34 +88,27 @@ func speedUp(file string, peer []string) (float64, error) {
 		return 0, err
 	}
 	defer a.Close()
-	tick := harness.Timed(1, func() { err = errors.Join(err, a.Step(1)) })
+	ours := harness.Timed(1, func() { err = errors.Join(err, a.Step(1)) })
+
+	cmd := exec.Command(peer[0], slices.Concat(peer[1:], []string{"-e", fmt.Sprintf(server, source)})...)
+	in, inErr := cmd.StdinPipe()
+	out, outErr := cmd.StdoutPipe()
+	if err := errors.Join(inErr, outErr, cmd.Start()); err != nil {
+		return 0, err
+	}
+	lines := bufio.NewScanner(out)
+	theirs := harness.Timed(1, func() {
+		_, _ = fmt.Fprintln(in) // a failure shows as a missing line
+		lines.Scan()
+	})
 
 	var ratios []float64
 	for range pairs {
-		tick()
 		printed.Reset()
-		ours := tick()
-		line, theirs, peerErr := runPeer(peer, string(source))
-		if err := errors.Join(err, peerErr); err != nil {
-			return 0, err
-		}
-		if got := strings.TrimSpace(printed.String()); got != line {
-			return 0, fmt.Errorf("it printed %q, and under %s %q", got, peer[0], line)
-		}
-		ratios = append(ratios, theirs/ours)
+		ratios = append(ratios, theirs()/ours())
 	}
-	return harness.Median(ratios), nil
-}
-
-func runPeer(peer []string, source string) (printed string, nanoseconds float64, err error) {
-	cmd := exec.Command(peer[0], peer[1:]...)
-	cmd.Args = append(cmd.Args, "-e", timer)
-	cmd.Stdin = strings.NewReader(source)
-	out, err := cmd.Output()
-	if err != nil {
-		return "", 0, fmt.Errorf("%s: %w", peer[0], err)
+	if got := strings.TrimSpace(printed.String()); got != lines.Text() {
+		err = errors.Join(err, fmt.Errorf("it printed %q, and under %s %q", got, peer[0], lines.Text()))
 	}
-	lines := strings.Split(strings.TrimSpace(string(out)), "\n")
-	seconds, err := strconv.ParseFloat(lines[len(lines)-1], 64)
-	return lines[0], seconds * 1e9, err
+	return harness.Median(ratios), errors.Join(err, in.Close(), cmd.Wait())
 }

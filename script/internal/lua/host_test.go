@@ -77,6 +77,7 @@ func TestLimitsGiveErrors(t *testing.T) {
 		"local function f() coroutine.wrap(f)() end f()":                  "nested too deeply",
 		"local t while true do t = { t } end":                             "main.lua:1: not enough memory",
 		"local s = 'x' while true do s = s .. s end":                      "main.lua:1: not enough memory",
+		"(('a'):rep(6000)):find(('a?'):rep(6000))":                        "main.lua:1: pattern too complex",
 		"return " + strings.Repeat("(", 1000):                             "too many syntax levels",
 		"return a" + strings.Repeat("+a", 100_000):                        "expression is too long",
 	} {

@@ -8,10 +8,11 @@ for tick = 1, 400 do
     by_id[unit.id] = unit
   end
   for unit in pairs(alive) do
+    local elder = by_id[unit.id - 17]
     if unit.dies <= tick then
       alive[unit] = nil
       by_id[unit.id] = nil
-    elseif (by_id[unit.id - 17] or unit).dies > tick + 5 then
+    elseif elder and elder.dies > tick then
       sum = sum + 1
     end
   end

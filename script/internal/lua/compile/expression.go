@@ -2,6 +2,7 @@ package compile
 
 import (
 	"math"
+	"runtime"
 	"strings"
 
 	"github.com/shoal/shoal/script/internal/lua/syntax"
@@ -127,6 +128,9 @@ func (b *builder) descend() {
 	b.depth++
 	if b.depth > maxDepth {
 		b.fail("expression is too long")
+	}
+	if b.depth%100 == 0 {
+		runtime.Gosched() // under wasm this empties the browser's stack, which is small
 	}
 }
 

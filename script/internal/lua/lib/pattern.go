@@ -1,6 +1,7 @@
 package lib
 
 import (
+	"runtime"
 	"strings"
 
 	"github.com/shoal/shoal/script/internal/lua/vm"
@@ -112,6 +113,9 @@ func (m *matcher) match(s, p int) int {
 	m.depth++
 	if m.depth > maxBacktrack {
 		m.l.Refuse("pattern too complex")
+	}
+	if m.depth%256 == 0 {
+		runtime.Gosched() // under wasm this empties the browser's stack, which is small
 	}
 	end := m.sequence(s, p)
 	m.depth--
