@@ -22,13 +22,18 @@ type Outcome struct {
 	Error string
 	// Unused is [Saves.Unused] of a load, joined by ", ".
 	Unused string `json:",omitempty"`
+	// Lost is [Saves.Lost] of a load, joined by "; ".
+	Lost string `json:",omitempty"`
 }
 
-// String gives the fields by name, and leaves out an empty Unused.
+// String gives the fields by name, and leaves out an empty Unused or Lost.
 func (o Outcome) String() string {
 	text := fmt.Sprintf("{Slot:%s Load:%t Error:%s", o.Slot, o.Load, o.Error)
 	if o.Unused != "" {
 		text += " Unused:" + o.Unused
+	}
+	if o.Lost != "" {
+		text += " Lost:" + o.Lost
 	}
 	return text + "}"
 }
@@ -102,6 +107,7 @@ func (s *Saves) serve() {
 		err := s.Load(o.Slot)
 		if err == nil {
 			o.Unused = strings.Join(s.unused, ", ")
+			o.Lost = strings.Join(s.lost, "; ")
 		}
 		s.answer(o, err)
 	}

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"strings"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/internal/sniff"
 	"github.com/shoal/shoal/internal/suggest"
@@ -97,6 +99,16 @@ func (f *files) changed() bool {
 		}
 	}
 	return false
+}
+
+// dataHash returns a hash of the files that have been read, but for scripts.
+func (f *files) dataHash() (sum uint64) {
+	for name, text := range f.read {
+		if tidy.Ext(name) != ".lua" {
+			sum += xxh3.HashSeed(text, xxh3.HashString(name))
+		}
+	}
+	return sum
 }
 
 // exists reports whether a name is that of a file, or one that the store was given.

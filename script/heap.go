@@ -22,15 +22,18 @@ func (*heap) StableName() string { return "script.heap" }
 // heapCopy is one copy of the heap.
 type heapCopy struct {
 	vm.Snapshot
+	// filled is false for a world that has no heap, as from a save of format 1.
+	filled bool
 	origin *bind.Codec // which it was taken from; nil if it was decoded
 }
 
 func (h *heap) Snapshot(dst *heapCopy) {
 	if h.program == nil {
-		*dst = heapCopy{}
+		*dst = heapCopy{filled: true}
 		return
 	}
 	h.program.VM.Snapshot(&dst.Snapshot)
+	dst.filled = true
 	dst.origin = h.program.Codec
 }
 
@@ -39,13 +42,34 @@ func (h *heap) Restore(src *heapCopy) {
 	if p == nil {
 		return
 	}
-	outcome := p.VM.Restore(&src.Snapshot)
-	p.Restored()
+	outcome := vm.Outcome{Changed: true}
+	if src.filled {
+		outcome = p.VM.Restore(&src.Snapshot)
+		p.Restored()
+	} else {
+		p.editHeap((*program).forgetWorld)
+	}
 	h.changed = outcome.Changed
 	h.lost = outcome.Lost
 	if src.origin != p.Codec {
 		p.ownAllTables()
 	}
+}
+
+// forgetWorld is for a save that has no heap. The games that wrote those counted on their
+// variables to stay as they were, and on their coroutines to end.
+func (p *program) forgetWorld() {
+	p.ReleaseEvery()
+	p.VM.SetField(p.VM.Registry(), "tasks", p.VM.NewTable(0))
+}
+
+// requireAgain runs a module that a tick had required, as a part of the top level.
+func (p *program) requireAgain(module string) error {
+	p.Restored()
+	p.rand = p.loadRand
+	return p.do(bind.Loading, func(p *program) {
+		p.invoke(p.VM.GetField(p.VM.Globals(), "require"), p.VM.String(module))
+	})
 }
 
 func (*heap) Bytes(copied *heapCopy) int { return copied.Snapshot.Bytes() }
@@ -71,6 +95,7 @@ func (h *heap) Decode(dst *heapCopy, data []byte) error {
 	if h.program == nil {
 		return errors.New("the scripts are not running")
 	}
+	dst.filled = true
 	return h.program.VM.Decode(&dst.Snapshot, data)
 }
 

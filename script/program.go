@@ -101,7 +101,8 @@ func (h *host) newProgram() (*program, error) {
 		heard: map[string]bool{}, actions: map[actionKey]action{}, layers: []string{"default"},
 	}
 	var err error
-	p.Codec, err = bind.NewCodec(h.world, lib.Options{Print: h.print, Read: h.files.source, Rand: p.currentRand}, h.files.chunk)
+	config := vm.Config{Source: h.files.chunk, Require: p.requireAgain}
+	p.Codec, err = bind.NewCodec(h.world, lib.Options{Print: h.print, Read: h.files.source, Rand: p.currentRand}, config)
 	if err != nil {
 		return nil, err
 	}
@@ -142,7 +143,7 @@ func (p *program) currentRand() *geom.Rand {
 	switch p.Mode {
 	case bind.Ticking:
 		return p.tickRand
-	case bind.Loading:
+	case bind.Loading, bind.Restoring:
 		return &p.rand
 	}
 	return &p.frameRand
@@ -179,8 +180,7 @@ func (p *program) do(mode bind.Mode, body func(p *program)) error {
 	if p.depth == 0 {
 		if mode&outside != 0 {
 			p.VM.EnterFrame()
-		} else {
-			p.VM.EnterTick()
+			defer p.VM.EnterTick() // Go reads tables too, for dumps and for the network
 		}
 		p.VM.SetBudget(p.budget)
 	}
@@ -256,6 +256,6 @@ func (p *program) prepare() error {
 			p.ViewResource(r.name, r.pointer(p.world), bind.Ticking)
 		}
 	}
-	p.VM.Settle(0)
+	p.VM.Settle(p.files.dataHash())
 	return nil
 }

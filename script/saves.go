@@ -28,6 +28,7 @@ type saveOutcome struct {
 	Slot   string
 	Error  *string
 	Unused []string
+	Lost   []string
 }
 
 type migrationOptions struct {
@@ -52,7 +53,8 @@ func (p *program) saveAPI() []bind.Func {
 			"Saves the world in a slot, once the tick is over. The event \"saved\" follows, with slot and, if it failed, error.", p.saves.SaveLater),
 		def("shoal.load(slot)", bind.Ticking|bind.Framing,
 			"Replaces the world with a save, once the tick is over. The event \"loaded\" follows, with slot and, if it failed, error.\n"+
-				"Its list unused names the stored components and fields that the game has no place for.", p.saves.LoadLater),
+				"Its list unused names the stored components and fields that the game has no place for,\n"+
+				"and its list lost the functions and coroutines that changed code could not bring back.", p.saves.LoadLater),
 		def("shoal.saves()", outside, "Returns the slots that hold a save, sorted.", p.saves.Slots),
 		def("shoal.remove_save(slot)", bind.Framing, "Empties a slot.", p.saves.Remove),
 		def("shoal.dump()", bind.Ticking|bind.Framing, "Returns the world as readable JSON.", func() (string, error) {
@@ -150,6 +152,9 @@ func (p *program) tellOutcomes(outcomes input.Commands[save.Outcome]) {
 		if o.Unused != "" {
 			outcome.Unused = strings.Split(o.Unused, ", ")
 		}
+		if o.Lost != "" {
+			outcome.Lost = strings.Split(o.Lost, "; ")
+		}
 		p.callHandlers(name, bind.Show(p.Codec, outcome))
 	}
 }
@@ -165,6 +170,10 @@ func (h *host) noticeRestore() error {
 		return nil
 	}
 	h.heap.changed = false
+	if len(h.heap.lost) > 0 {
+		h.app.Logger().Warn("could not be kept, since the scripts have changed", "lost", h.heap.lost)
+	}
+	h.program.rand = h.loadRand // so that the handlers do the same in a replay
 	return h.program.do(bind.Restoring, func(p *program) {
 		p.callHandlers(restoredEvent, bind.Show(p.Codec, restoration{h.heap.lost}))
 	})

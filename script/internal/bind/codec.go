@@ -18,7 +18,6 @@ import (
 
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/internal/suggest"
-	"github.com/shoal/shoal/script/internal/lua/compile"
 	"github.com/shoal/shoal/script/internal/lua/lib"
 	"github.com/shoal/shoal/script/internal/lua/vm"
 )
@@ -56,15 +55,16 @@ type Codec struct {
 }
 
 // NewCodec returns a codec with a new machine, which has Lua's libraries, entities and views.
-// Source gives the code of a file that a saved heap needs.
-func NewCodec(w *ecs.World, options lib.Options, source func(file string) (*compile.Chunk, error)) (*Codec, error) {
+// It is the machine's host.
+func NewCodec(w *ecs.World, options lib.Options, config vm.Config) (*Codec, error) {
 	c := &Codec{
 		World:  w,
 		shapes: map[reflect.Type]*shape{}, custom: map[reflect.Type]*custom{},
 		components: map[string]*Component{}, members: map[string]member{},
 		texts: map[string]string{}, heldNames: map[string]int{}, resources: map[string]*viewKind{},
 	}
-	c.VM = vm.New(vm.Config{Host: c, Source: source})
+	config.Host = c
+	c.VM = vm.New(config)
 	if err := lib.Open(c.VM, options); err != nil {
 		return nil, err
 	}

@@ -257,3 +257,14 @@ func (c *Codec) Release(t *Table, e ecs.Entity) {
 		c.spare = append(c.spare, t)
 	}
 }
+
+// ReleaseEvery lets go of the tables of all entities, and empties those of [Codec.Fixed].
+func (c *Codec) ReleaseEvery() {
+	for key, table := range c.Pairs(c.tables) {
+		if table.IsTable() && -key.Float() <= RootSlots {
+			c.refill(table, nil)
+		} else {
+			c.VM.Set(c.tables, key, vm.Nil)
+		}
+	}
+}
