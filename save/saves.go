@@ -45,6 +45,8 @@ type Saves struct {
 	writing  *write       // the save whose outcome is still to be sent, or nil
 	exported ecs.Contents // the latest save, kept for its memory
 	unused   []string
+	lost     []string
+	losses   []func() []string
 }
 
 func (s *Saves) codec() savefile.Codec {
@@ -113,6 +115,13 @@ func (s *Saves) Decode(data []byte) error {
 // fields that it no longer has, as "Hero.Mana", which are not.
 func (s *Saves) Unused() []string { return slices.Clone(s.unused) }
 
+// Lost names what the latest load that succeeded could not bring back because the game's code
+// has changed, such as a coroutine of Lua's.
+func (s *Saves) Lost() []string { return slices.Clone(s.lost) }
+
+// AskForLosses has a function called after each load, for its part of [Saves.Lost].
+func (s *Saves) AskForLosses(lost func() []string) { s.losses = append(s.losses, lost) }
+
 // replace puts an opened save into the world.
 func (s *Saves) replace(w *ecs.World, old *Old) error {
 	decoded, err := old.codec.Decode(old.body, w)
@@ -137,6 +146,10 @@ func (s *Saves) replace(w *ecs.World, old *Old) error {
 	}
 	decoded.Dropped = slices.DeleteFunc(decoded.Dropped, isRetired)
 	s.unused = slices.Concat(decoded.Kept, decoded.Dropped)
+	s.lost = nil
+	for _, lost := range s.losses {
+		s.lost = append(s.lost, lost()...)
+	}
 	if migrated := old.Version < s.Version && s.Migrate != nil; len(decoded.Dropped) > 0 && !migrated {
 		s.warnOfDropped(decoded.Dropped)
 	}
