@@ -11,10 +11,9 @@ import (
 type heap struct {
 	// program has the machine. It is nil until one is ready, and while prefabs are made.
 	program *program
-	// changed says that the state has been put back under other code, which the scripts have
-	// yet to hear of. lost names what could not come back.
-	changed bool
-	lost    []string
+	// news says that the state has been put back under other code, until the scripts have
+	// heard of it, and names what could not come back.
+	news vm.Outcome
 }
 
 func (*heap) StableName() string { return "script.heap" }
@@ -24,6 +23,7 @@ type heapCopy struct {
 	vm.Snapshot
 	// filled is false for a world that has no heap, as from a save of format 1.
 	filled bool
+	news   vm.Outcome
 	origin *bind.Codec // which it was taken from; nil if it was decoded
 }
 
@@ -34,6 +34,7 @@ func (h *heap) Snapshot(dst *heapCopy) {
 	}
 	h.program.VM.Snapshot(&dst.Snapshot)
 	dst.filled = true
+	dst.news = h.news
 	dst.origin = h.program.Codec
 }
 
@@ -49,8 +50,10 @@ func (h *heap) Restore(src *heapCopy) {
 	} else {
 		p.editHeap((*program).forgetWorld)
 	}
-	h.changed = outcome.Changed
-	h.lost = outcome.Lost
+	h.news = src.news
+	if outcome.Changed {
+		h.news = outcome
+	}
 	if src.origin != p.Codec {
 		p.ownAllTables()
 	}
@@ -102,8 +105,9 @@ func (h *heap) Decode(dst *heapCopy, data []byte) error {
 // takeOver makes the heap that of a prepared program, with the state of the one before.
 func (h *heap) takeOver(p *program) {
 	if old := h.program; old != nil {
-		h.lost = p.VM.Inherit(old.VM).Lost
-		h.changed = len(h.lost) > 0
+		if outcome := p.VM.Inherit(old.VM); len(outcome.Lost) > 0 {
+			h.news = outcome
+		}
 		p.Restored()
 	}
 	h.program = p

@@ -104,7 +104,7 @@ func newHost(a *app.App, options Options) (*host, error) {
 	h.frozen = ecs.ReaderOf[ecs.Frozen](w)
 	h.heap = new(heap)
 	ecs.ProvideSubsystem(w, h.heap)
-	h.saves.AskForLosses(func() []string { return h.heap.lost })
+	h.saves.AskForLosses(func() []string { return h.heap.news.Lost })
 	seed := *ecs.RandOf(w)
 	h.loadRand, h.frameRand = seed.Fork(1), seed.Fork(2)
 	for _, b := range h.bindings {

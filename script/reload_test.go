@@ -23,7 +23,7 @@ type edited struct {
 	store *asset.Store
 }
 
-func startEditing(t *testing.T, main string) edited {
+func startEditing(t *testing.T, main string, more ...string) edited {
 	t.Helper()
 	logger := slog.Default()
 	slog.SetDefault(slog.New(slog.DiscardHandler))
@@ -31,6 +31,9 @@ func startEditing(t *testing.T, main string) edited {
 	e := edited{dir: t.TempDir()}
 	e.t = t
 	e.write("main.lua", main)
+	for i := 0; i < len(more); i += 2 {
+		e.write(more[i], more[i+1])
+	}
 	g, err := load(t, shoal.Game{Files: asset.Dir(e.dir)}, app.Config{Workers: 1}, script.Options{WaitForFix: true, Budget: 1e6})
 	g.must(err)
 	e.game, e.store = g, ecs.ResourceOf[asset.Store](g.World())

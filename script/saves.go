@@ -15,6 +15,7 @@ import (
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/save"
 	"github.com/shoal/shoal/script/internal/bind"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
 // The events that answer shoal.save and shoal.load.
@@ -166,16 +167,17 @@ func (h *host) noticeRestore() error {
 		h.markRestoresSeen()
 		h.program.migrate()
 	}
-	if !h.heap.changed {
+	if !h.heap.news.Changed {
 		return nil
 	}
-	h.heap.changed = false
-	if len(h.heap.lost) > 0 {
-		h.app.Logger().Warn("could not be kept, since the scripts have changed", "lost", h.heap.lost)
+	lost := h.heap.news.Lost
+	h.heap.news = vm.Outcome{}
+	if len(lost) > 0 {
+		h.app.Logger().Warn("could not be kept, since the scripts have changed", "lost", lost)
 	}
 	h.program.rand = h.loadRand // so that the handlers do the same in a replay
 	return h.program.do(bind.Restoring, func(p *program) {
-		p.callHandlers(restoredEvent, bind.Show(p.Codec, restoration{h.heap.lost}))
+		p.callHandlers(restoredEvent, bind.Show(p.Codec, restoration{lost}))
 	})
 }
 

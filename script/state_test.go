@@ -89,8 +89,7 @@ func TestASaveOfOlderCodeTakesTheNew(t *testing.T) {
 }
 
 func TestAReloadKeepsVariablesCoroutinesAndMenus(t *testing.T) {
-	e := startEditing(t, fight)
-	e.write("rules.lua", rules)
+	e := startEditing(t, fight, "rules.lua", rules)
 	e.play(4).printed("says 1")
 	e.save("main.lua", strings.NewReplacer("armour = 1", "armour = 2", `"says "`, `"shouts "`).Replace(fight)).play(2)
 	e.save("rules.lua", `return { pace = 10 }`).play(3)
@@ -135,6 +134,20 @@ func TestASaveWithNoHeapKeepsVariablesAndEndsCoroutines(t *testing.T) {
 	g.must(err)
 	g.must(g.saves().Decode(data))
 	g.play(6).printed("built nil")
+}
+
+func TestARewindToJustAfterALoadTellsOfItAgain(t *testing.T) {
+	const main = `local told = 0
+		shoal.on("restored", function() told = told + 1 end)
+		shoal.system("say", function() print(told) end)`
+	data, err := start(t, main).saves().Encode()
+	g := start(t, "added = 1 "+main)
+	g.must(err)
+	g.must(g.saves().Decode(data))
+	var loaded ecs.Snapshot
+	g.World().Snapshot(&loaded)
+	g.play(1).World().Restore(&loaded)
+	g.play(1).printed("1", "1")
 }
 
 func TestADataFileIsAConstantToo(t *testing.T) {
