@@ -38,7 +38,7 @@ shoal.on("start", function() shoal.scene.switch("cave") end)
 local function spawn(parent)
   return shoal.spawn {
     Position = { math.random(160), math.random(120) }, Velocity = { math.random(-40, 40), math.random(-40, 40) },
-    Sprite = { image = "sheet.png", src = { 16 * math.random(0, 3), 0, 12, 12 } }, Scale = {}, Thing = {},
+    Sprite = { image = "sheet.png", src = { 16 * math.random(0, 3), 0, 12, 12 }, layer = 5 }, Scale = { 1, 1 }, Thing = {},
     Collider = { size = 12 }, Body = not parent and {} or nil, Local = parent and { offset = { 10, 4 } }, parent = parent,
   }
 end
