@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
@@ -97,5 +98,28 @@ func TestVerifierSkipsTheTickOfASystemThatSharesTheWorld(t *testing.T) {
 	})
 	if err := a.Step(5); err != nil || calls != 5 {
 		t.Errorf("%d calls, %v", calls, err)
+	}
+}
+
+func TestAFramesReceiverGetsEachEventOfSeveralVerifiedTicksOnce(t *testing.T) {
+	a := app.New(app.Config{Workers: 1})
+	t.Cleanup(a.Close)
+	ecs.ResourceOf[app.Verifier](a.World()).On = true
+	a.Add(app.Tick, "pay", func(s *app.Setup) func() {
+		payments, clock := ecs.SenderOf[purse](s), ecs.ReadResource[app.Clock](s)
+		return func() { payments.Send(purse{int(clock.Tick)}) }
+	})
+	var got []purse
+	a.Add(app.Frame, "count", func(s *app.Setup) func() {
+		payments := ecs.ReceiverOf[purse](s)
+		return func() { got = append(got, payments.Read()...) }
+	})
+	for range 2 {
+		if err := a.Frame(51 * time.Millisecond); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if !slices.Equal(got, []purse{{0}, {1}, {2}, {3}, {4}, {5}}) {
+		t.Errorf("got %v", got)
 	}
 }

@@ -54,11 +54,15 @@ func (l *library) copyMade() {
 
 // watch sets the system up again after a load or a rewind that has brought other trees.
 func (l *library) watch(a *app.App) {
-	event.Subscribe(a.Bus(), func(app.Ticking) { l.ticking = true })
-	event.Subscribe(a.Bus(), func(app.Ticked) { l.ticking = false })
-	event.Subscribe(a.Bus(), func(app.Restored) {
+	follow := func() {
 		if !slices.EqualFunc(l.inUse, l.made.Trees, madeTree.equal) {
 			l.restart(a)
 		}
+	}
+	event.Subscribe(a.Bus(), func(app.Restored) { follow() })
+	event.Subscribe(a.Bus(), func(app.Ticking) {
+		follow() // a world may have been restored with no word on the bus
+		l.ticking = true
 	})
+	event.Subscribe(a.Bus(), func(app.Ticked) { l.ticking = false })
 }

@@ -23,6 +23,7 @@ type channel interface {
 }
 
 type savedChannel interface {
+	noteUnread(w *World)
 	restore(w *World)
 	bytes() int
 }
@@ -32,7 +33,20 @@ type typedChannel[T any] struct {
 	name      string
 	queue     event.Queue[T]
 	receivers []*Receiver[T] // those of the simulation, in name order
+	observers []*observer[T] // the other receivers
+	trimmed   int            // how many events were sent before the batch
+	owed      []T            // during a restore: the longest run that an observer is owed
 }
+
+// observer is a receiver outside the simulation. A restore takes back only the events that
+// were sent after its snapshot: the observer is still owed any earlier ones that it has not read.
+type observer[T any] struct {
+	reader *event.Reader[T]
+	owed   int // during a restore
+}
+
+// sent returns how many events there have been.
+func (ch *typedChannel[T]) sent() int { return ch.trimmed + len(ch.queue.Batch()) }
 
 func channelOf[T any](w *World) *typedChannel[T] {
 	for _, ch := range w.channels {
@@ -59,6 +73,7 @@ func (ch *typedChannel[T]) eventType() reflect.Type { return ch.Go }
 
 // trim gives up an awaited receiver that has begun to miss events: its system is gone.
 func (ch *typedChannel[T]) trim() {
+	ch.trimmed = ch.sent()
 	ch.queue.Trim()
 	ch.dropAwaited(1)
 }
@@ -95,7 +110,13 @@ func (ch *typedChannel[T]) newReceiver(s *scope) *Receiver[T] {
 	r := &Receiver[T]{reader: ch.queue.NewReader(), name: s.name}
 	if !s.observer {
 		ch.receivers = insertByName(ch.receivers, r)
+		return r
 	}
+	o := &observer[T]{reader: r.reader}
+	ch.observers = append(ch.observers, o)
+	s.closers = append(s.closers, func() {
+		ch.observers = slices.DeleteFunc(ch.observers, func(other *observer[T]) bool { return other == o })
+	})
 	return r
 }
 
@@ -131,6 +152,8 @@ func (ch *typedChannel[T]) hash(w *World) (d schema.Digest, present bool) {
 }
 
 type savedEvents[T any] struct {
+	source  *typedChannel[T]
+	sent    int
 	events  []T
 	batch   int
 	unread  []UnreadEvents
@@ -142,6 +165,8 @@ func (ch *typedChannel[T]) save(w *World, reuse savedChannel) savedChannel {
 	if !ok {
 		saved = new(savedEvents[T])
 	}
+	saved.source = ch
+	saved.sent = ch.sent()
 	clear(saved.events)
 	saved.events = append(saved.events[:0], ch.pending()...)
 	saved.batch = len(ch.queue.Batch())
@@ -156,13 +181,42 @@ func (ch *typedChannel[T]) save(w *World, reuse savedChannel) savedChannel {
 	return saved
 }
 
+// noteUnread works out what the observers are owed, before the queue is emptied.
+func (saved *savedEvents[T]) noteUnread(w *World) {
+	ch := channelOf[T](w)
+	later := ch.sent() - saved.sent
+	if ch != saved.source || later < 0 {
+		return
+	}
+	for _, o := range ch.observers {
+		o.owed = max(o.reader.Len()-later, 0)
+		if o.owed > len(ch.owed) {
+			ch.owed = append(ch.owed[:0], o.reader.Peek()[:o.owed]...)
+		}
+	}
+}
+
 func (saved *savedEvents[T]) restore(w *World) {
 	ch := channelOf[T](w)
 	for _, system := range saved.awaited {
 		ch.await(system)
 	}
-	ch.reset(saved.events, saved.batch, saved.unread)
+
+	// The snapshot's events and those that are owed end with the same one.
+	events := saved.events
+	if earlier := len(ch.owed) - len(events); earlier > 0 {
+		copy(ch.owed[earlier:], events)
+		events = ch.owed
+	}
+	ch.reset(events, saved.batch, saved.unread)
 	ch.detach(w, ch.pending())
+	ch.trimmed = saved.sent - saved.batch
+	for _, o := range ch.observers {
+		o.reader.Rewind(o.owed)
+		o.owed = 0
+	}
+	clear(ch.owed)
+	ch.owed = ch.owed[:0]
 }
 
 func (ch *typedChannel[T]) appendUnread(dst []UnreadEvents) []UnreadEvents {

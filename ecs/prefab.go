@@ -34,7 +34,7 @@ type componentValue struct {
 
 // DefinePrefab keeps a deep copy of a bundle under a name, for [Prefabs.Spawn].
 // It replaces any prefab of that name. Prefabs are definitions, like components:
-// they are not hashed or snapshotted.
+// they are not hashed, snapshotted or saved, so define them as the game is set up.
 func DefinePrefab[B any](w *World, name string, bundle B) {
 	r := newBundleLayout(enter(w), schema.For[B]())
 	root := prefabMember{parent: -1, archetype: r.archetype}

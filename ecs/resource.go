@@ -8,14 +8,14 @@ import (
 	"github.com/shoal/shoal/internal/schema"
 )
 
-// resource is the world's one value of a type. It never moves. One that is zero
+// resource is the world's one value of a type. It never moves. One that is as it started
 // counts as absent, so that merely asking for it does not change the hash.
 type resource struct {
 	typ   reflect.Type
 	name  string
 	value unsafe.Pointer
 	state *schema.Type  // nil if it was provided
-	zero  schema.Digest // the hash of the zero value
+	zero  schema.Digest // the hash of the value that it starts with
 
 	subsystem subsystem // nil unless it was provided as one
 }
@@ -26,8 +26,8 @@ func (r *resource) key() string { return r.name }
 func (r *resource) isState() bool { return r.state != nil || r.subsystem != nil }
 
 // ResourceOf returns the world's one T, and declares a write of it. It starts as
-// the zero value, is hashed and snapshotted like a component, and stays at one
-// address for the life of the world.
+// the zero value with its defaults (see [WithDefaults]), is hashed and snapshotted like a
+// component, and stays at one address for the life of the world.
 func ResourceOf[T any](s Scope) *T { return resourceOf[T](s, true) }
 
 // ReadResource is [ResourceOf], declared as a read: do not write through it.
@@ -83,6 +83,7 @@ func (w *World) resource(typ reflect.Type) *resource {
 	}
 	r := &resource{typ: typ, name: w.newResourceName(typ), state: schema.Of(typ)}
 	r.value = r.state.Alloc(1)
+	r.state.FillDefaults(r.value)
 	w.hasher.Hash(&r.zero, r.state, r.value, 1)
 	w.wakeResource(r)
 	w.resources = insertByName(w.resources, r)

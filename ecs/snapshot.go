@@ -172,11 +172,15 @@ func (w *World) restoreStores(s *Snapshot) {
 	for _, r := range w.resources {
 		if r.state != nil {
 			r.state.Zero(r.value, 1)
+			r.state.FillDefaults(r.value)
 		}
 	}
 	for _, v := range s.resources {
 		r := w.resource(v.Go)
 		w.cloner.Clone(r.state, r.value, v.base, 1)
+	}
+	for _, saved := range s.channels {
+		saved.noteUnread(w)
 	}
 	for _, ch := range w.channels {
 		ch.empty()
