@@ -109,7 +109,7 @@ func wander(s *app.Setup) func(*Call) Status {
 		switch w := walker(c); {
 		case c.Time == 0:
 			offset := rand.Direction().Scale(c.Value * geom.Sqrt(rand.Float32()))
-			return w.lead(w.settle(geom.Vec2(*position(c))).Add(offset))
+			return w.lead(w.fill(geom.Vec2(*position(c))).Add(offset))
 		case w.Going:
 			return w.lead(w.Goal)
 		}
@@ -123,7 +123,7 @@ func goHome(s *app.Setup) func(*Call) Status {
 	return func(c *Call) Status {
 		w := walker(c)
 		if c.Time == 0 || w.Going {
-			return w.lead(w.settle(geom.Vec2(*position(c))))
+			return w.lead(w.fill(geom.Vec2(*position(c))))
 		}
 		return statusOf(!w.Blocked)
 	}

@@ -1,11 +1,3 @@
-// Package nav finds paths over a grid of cells, with A*.
-//
-// Make a [Grid] with [NewGrid], as from a tile map's bounds and its SolidAt. Then
-// ask a [Finder] for cells with [Finder.AppendPath], or for straight legs through
-// the world with [Finder.AppendRoute]. Package behavior walks entities along them.
-//
-// Costs are whole numbers and ties are broken by a fixed rule, so a path is the
-// same on every machine.
 package nav
 
 import (
@@ -59,10 +51,16 @@ func NewGrid(bounds geom.Rect, cell geom.Vec2, solid func(center geom.Vec2) bool
 // Size returns the number of columns and rows.
 func (g *Grid) Size() (width, height int) { return int(g.width), int(g.height) }
 
+// CellSize returns the width and height of a cell.
+func (g *Grid) CellSize() geom.Vec2 { return g.cell }
+
 // CellAt returns the cell that holds a point. It may lie outside the grid.
 func (g *Grid) CellAt(p geom.Vec2) Cell {
 	return Cell{floor((p.X - g.origin.X) / g.cell.X), floor((p.Y - g.origin.Y) / g.cell.Y)}
 }
+
+// Contains reports whether a point lies in one of the grid's cells.
+func (g *Grid) Contains(p geom.Vec2) bool { return g.contains(g.CellAt(p)) }
 
 // Center returns the middle of a cell, in the world.
 func (g *Grid) Center(c Cell) geom.Vec2 {
@@ -88,20 +86,20 @@ func (g *Grid) SetCost(c Cell, cost uint8) {
 // from a to b and overlap no wall. With a radius of 0 it is a line of sight, which
 // does not pass between two walls that meet at a corner.
 func (g *Grid) Clear(a, b geom.Vec2, radius float32) bool {
-	return g.clearUpTo(a, b, radius, math.MaxUint8)
+	return g.clearUpTo(a, b, geom.XY(radius, radius), math.MaxUint8)
 }
 
 // skin is the share of a cell by which a square may graze a wall, and the least
 // thickness of a line.
 const skin = 1.0 / 256
 
-// clearUpTo is Clear for a way over cells that cost no more than limit. For each row
-// that the square passes, it works out the columns that it covers while there.
-func (g *Grid) clearUpTo(a, b geom.Vec2, radius float32, limit uint8) bool {
+// clearUpTo is Clear for a box, over cells that cost no more than limit. For each row
+// that the box passes, it works out the columns that it covers while there.
+func (g *Grid) clearUpTo(a, b, reach geom.Vec2, limit uint8) bool {
 	// Work in units of cells, from the top down.
 	inCells := func(v geom.Vec2) geom.Vec2 { return geom.Vec2{X: v.X / g.cell.X, Y: v.Y / g.cell.Y} }
 	a, b = inCells(a.Sub(g.origin)), inCells(b.Sub(g.origin))
-	reach := inCells(geom.Vec2{X: radius, Y: radius})
+	reach = inCells(reach)
 	reach = geom.Vec2{X: max(reach.X-skin, skin), Y: max(reach.Y-skin, skin)}
 	if a.Y > b.Y {
 		a, b = b, a
@@ -130,4 +128,21 @@ func (g *Grid) contains(c Cell) bool { return uint(c.X) < uint(g.width) && uint(
 func (g *Grid) index(c Cell) int32   { return int32(c.Y)*g.width + int32(c.X) }
 func (g *Grid) cellOf(i int32) Cell  { return Cell{int(i % g.width), int(i / g.width)} }
 
-func floor(x float32) int { return int(geom.Int32(geom.Floor(x))) }
+// clamp returns the cell of the grid that is nearest to c.
+func (g *Grid) clamp(c Cell) Cell {
+	return Cell{min(max(c.X, 0), int(g.width)-1), min(max(c.Y, 0), int(g.height)-1)}
+}
+
+// floor rounds down. What is NaN, or beyond every grid, gives a place outside them all.
+func floor(x float32) int {
+	const far = 2 * MaxCells
+	switch {
+	case x >= 0 && x < far:
+		return int(x)
+	case x >= far:
+		return far
+	case x > -far:
+		return int(math.Floor(float64(x)))
+	}
+	return -far
+}

@@ -1,10 +1,10 @@
 package nav
 
-// entry is a cell that waits to be examined.
+// entry is a patch that waits to be examined.
 type entry struct {
 	total     int64 // the cost so far, plus the heuristic
 	heuristic int64 // the estimate of the rest
-	cell      int32
+	patch     patchID
 }
 
 // before prefers, among equals, the entry nearer the goal, which crosses open
@@ -13,38 +13,38 @@ func (e entry) before(other entry) bool {
 	return e.total < other.total || e.total == other.total && e.heuristic < other.heuristic
 }
 
-// queue is a binary heap. container/heap would allocate for each entry.
-type queue []entry
+// heap is a binary heap. container/heap would allocate for each entry.
+type heap []entry
 
-func (q *queue) push(e entry) {
+func (q *heap) push(e entry) {
 	*q = append(*q, e)
-	heap := *q
+	all := *q
 	// Sift up: move parents down into the hole until e fits.
-	i := len(heap) - 1
-	for ; i > 0 && e.before(heap[(i-1)/2]); i = (i - 1) / 2 {
-		heap[i] = heap[(i-1)/2]
+	i := len(all) - 1
+	for ; i > 0 && e.before(all[(i-1)/2]); i = (i - 1) / 2 {
+		all[i] = all[(i-1)/2]
 	}
-	heap[i] = e
+	all[i] = e
 }
 
-func (q *queue) pop() entry {
-	heap := *q
+func (q *heap) pop() entry {
+	all := *q
 	last := len(*q) - 1
-	first := heap[0]
-	moved := heap[last]
+	first := all[0]
+	moved := all[last]
 	// Sift down: move children up into the hole until the last entry fits.
 	i := 0
 	for child := 1; child < last; child = 2*i + 1 {
-		if child+1 < last && heap[child+1].before(heap[child]) {
+		if child+1 < last && all[child+1].before(all[child]) {
 			child++
 		}
-		if !heap[child].before(moved) {
+		if !all[child].before(moved) {
 			break
 		}
-		heap[i] = heap[child]
+		all[i] = all[child]
 		i = child
 	}
-	heap[i] = moved
-	*q = heap[:last]
+	all[i] = moved
+	*q = all[:last]
 	return first
 }
