@@ -7,7 +7,8 @@
 //     [Agent]. A tree is shared, and each agent keeps its own place in it.
 //   - Look: a [Sight] finds the nearest [Findable] of a kind.
 //   - Walk: a [Walker] heads for a point, round the walls of a [Navigable] map.
+//     Those with one goal share a flow field, and the work of a tick is bounded.
 //
-// All that an entity remembers is in its components, so it is saved and rewound.
+// All that an entity remembers is in the world, so it is saved and rewound.
 // Times are seconds.
 package behavior

@@ -1,6 +1,8 @@
 package behavior
 
 import (
+	"math"
+
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/internal/ticks"
 	"github.com/shoal/shoal/motion"
@@ -85,9 +87,9 @@ func (k *walk) steer() {
 			k.plan = plan{}
 		}
 	}
-	if k.Acceleration > 0 {
+	if k.Acceleration < math.MaxFloat32 {
 		old := geom.Vec2(*k.velocity)
-		velocity = old.Add(velocity.Sub(old).Limit(float32(k.Acceleration * k.step)))
+		velocity = old.Add(velocity.Sub(old).Limit(float32(max(k.Acceleration, 0) * k.step)))
 	}
 	*k.velocity = motion.Velocity(velocity)
 	if k.Going {
@@ -154,7 +156,7 @@ func (k *walk) veered(direction geom.Vec2) geom.Vec2 {
 	if k.pace.veer == 0 {
 		return direction
 	}
-	return direction.Add(geom.XY(-direction.Y, direction.X).Scale(k.pace.veer)).Unit()
+	return direction.Add(rightOf(direction).Scale(k.pace.veer)).Unit()
 }
 
 // toward returns the velocity to a point. If that is the last, the walk ends there.
@@ -170,7 +172,7 @@ func (k *walk) toward(target geom.Vec2, last bool) geom.Vec2 {
 		k.stop(target != k.Goal)
 		return geom.Vec2{}
 	}
-	if last && k.Acceleration > 0 {
+	if last && k.Acceleration > 0 && k.Acceleration < math.MaxFloat32 {
 		speed = min(speed, geom.Sqrt(k.Acceleration*distance)) // leaves room to brake
 	}
 	speed = min(speed, distance/k.step)

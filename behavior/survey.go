@@ -49,8 +49,29 @@ func followEdits(grids *ecs.Store[nav.Grid], level tilemap.Level) (err error) {
 		return err
 	}
 	for _, c := range changes {
-		resurvey(grids.Get(level.Entity), level, c.Bounds)
+		grid := grids.Get(level.Entity)
+		if level.Map.Source.Infinite && !grid.Contains(c.Bounds.Center()) {
+			if err := enlarge(grid, level); err != nil {
+				return err
+			}
+		}
+		resurvey(grid, level, c.Bounds)
 	}
+	return nil
+}
+
+// enlarge makes a grid cover an infinite map that has grown. Its cells keep their costs.
+func enlarge(grid *nav.Grid, level tilemap.Level) error {
+	larger, err := gridOf(level)
+	if err != nil {
+		return err
+	}
+	width, height := grid.Size()
+	for i := range width * height {
+		cell := nav.Cell{X: i % width, Y: i / width}
+		larger.SetCost(larger.CellAt(grid.Center(cell)), grid.Cost(cell))
+	}
+	*grid = larger
 	return nil
 }
 
@@ -59,7 +80,7 @@ func gridOf(level tilemap.Level) (nav.Grid, error) {
 	if level.Map.Source.Grid.Orientation != tiled.Orthogonal {
 		cell = cell.Scale(0.5) // its cells are not boxes, so follow them more finely
 	}
-	return nav.NewGrid(level.Bounds(), cell, func(p geom.Vec2) bool { return blocks(level, p) })
+	return nav.NewGrid(level.Extent(), cell, func(p geom.Vec2) bool { return blocks(level, p) })
 }
 
 // blocks reports whether a point of the world is in a wall of a level.

@@ -47,7 +47,7 @@ type walkerChunk struct {
 	Collider []collision.Collider `ecs:"read,optional"`
 	Scale    []motion.Scale       `ecs:"read,optional"`
 	Body     []collision.Body     `ecs:"read,optional"`
-	Crowd    []collision.Crowd    `ecs:"read,optional"`
+	Crowd    []collision.Crowd    `ecs:"optional"`
 }
 
 func walkAll(s *app.Setup) func() {
@@ -81,8 +81,8 @@ func (p *walkSystem) steerChunk(c walkerChunk, _ *ecs.Task) {
 	for i := range c.Walkers {
 		p.walkOf(&k, &c, i)
 		k.begin()
-		if k.looks && k.Going && k.size > 0 {
-			p.crowd.look(&k, c.Crowd[i].Group)
+		if k.looks && k.size > 0 {
+			p.crowd.look(&k, &c.Crowd[i])
 		}
 		if k.needsSearch() {
 			k.asks = true

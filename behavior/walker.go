@@ -24,11 +24,11 @@ type Navigable struct{}
 // also goes round jams, passes those who come the other way, and settles beside those who
 // have reached its goal before it.
 type Walker struct {
-	// Speed is in units a second.
+	// Speed is in units a second. Below zero it backs away.
 	Speed float32 `default:"100"`
-	// Acceleration is the most that its velocity changes in a second. With zero it
+	// Acceleration is the most that its velocity changes in a second. If none is given it
 	// starts, turns and stops at once.
-	Acceleration float32
+	Acceleration float32 `default:"inf"`
 	// Radius is how far it keeps its centre from walls. It takes no gap that is too narrow
 	// for that. With zero, one that has a Body goes by the size of its Collider.
 	Radius float32

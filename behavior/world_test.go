@@ -94,15 +94,18 @@ const maze = `
 #..........#...#
 ################`
 
-func withMaze(a *app.App) error {
+func withMaze(a *app.App) error { return layMaze(a, 0, "%s") }
+
+// layMaze spawns the maze as a map, whose cells are wrapped by a format.
+func layMaze(a *app.App, infinite int, wrap string) error {
 	var sheet bytes.Buffer
 	_ = png.Encode(&sheet, image.NewGray(image.Rect(0, 0, 16, 16)))
-	cells := strings.TrimSuffix(strings.NewReplacer("#", "1,", ".", "0,").Replace(maze), ",")
+	cells := fmt.Sprintf(wrap, strings.TrimSuffix(strings.NewReplacer("#", "1,", ".", "0,").Replace(maze), ","))
 	ecs.Provide(a.World(), asset.NewStore(fstest.MapFS{"wall.png": {Data: sheet.Bytes()}, "maze.tmx": {Data: fmt.Appendf(nil,
-		`<map width="16" height="9" tilewidth="16" tileheight="16">
+		`<map infinite="%d" width="16" height="9" tilewidth="16" tileheight="16">
 		<tileset firstgid="1" tilewidth="16" tileheight="16" tilecount="1" columns="1"><image source="wall.png"/></tileset>
 		<layer name="walls" width="16" height="9"><properties><property name="solid" type="bool" value="true"/></properties>
-		<data encoding="csv">%s</data></layer></map>`, cells)}}))
+		<data encoding="csv">%s</data></layer></map>`, infinite, cells)}}))
 	if err := a.Use(tilemap.Plugin, behavior.Plugin); err != nil {
 		return err
 	}
@@ -257,5 +260,26 @@ func TestAPathGridFollowsEveryEditAndKeepsItsOtherCosts(t *testing.T) {
 	}
 	if cost := grids.Get(level.Entity).Cost(swamp); cost != 9 {
 		t.Errorf("the swamp costs %d", cost)
+	}
+}
+
+func TestAPathGridGrowsWithAnInfiniteMap(t *testing.T) {
+	a := simtest.New(t, app.Config{Workers: 1}, func(a *app.App) error {
+		return layMaze(a, 1, `<chunk x="0" y="0" width="16" height="9">%s</chunk>`)
+	})
+	simtest.Must(t, a.Step(1))
+	n, _ := ecs.NodesOf[struct {
+		Entity ecs.Entity
+		Grid   *nav.Grid
+	}](a.World()).Single()
+	n.Grid.SetCost(n.Grid.CellAt(cell(1, 1)), 9)
+	level, _ := tilemap.LevelsOf(a.World()).Get(n.Entity)
+	simtest.Must(t, level.SetTile("walls", -70, 90, 1))
+	simtest.Must(t, a.Step(1))
+	grid := ecs.StoreOf[nav.Grid](a.World()).Get(n.Entity)
+	for at, want := range map[geom.Vec2]uint8{cell(1, 1): 9, cell(0, 0): nav.Wall, cell(-70, 90): nav.Wall, cell(-69, 90): 1} {
+		if cost := grid.Cost(grid.CellAt(at)); cost != want {
+			t.Errorf("%v costs %d, not %d", at, cost, want)
+		}
 	}
 }

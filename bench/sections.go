@@ -34,6 +34,7 @@ func sections() []section {
 		{"Rays", trees.RayRows()},
 		{"Indexes", trees.CompareRows()},
 		{"Agents", agents.Rows()},
+		{"Crowds", agents.CrowdRows()},
 		{"Maps", maps.Rows()},
 		{"Sprites", sprites.Rows()},
 		{"Media", media.Rows()},

@@ -20,6 +20,9 @@ type Crowd struct {
 	Mass float32 `default:"1"`
 	// Group says whom it pushes: those of the same group, whatever their layers.
 	Group uint8
+	// Squeeze is the share of its radius, from 0 to 1, that it gives up to slip between
+	// others. A behavior.Walker sets it, to get through a crowd that comes the other way.
+	Squeeze float32
 
 	filled bool `default:"filled"`
 }
@@ -121,6 +124,9 @@ func (cs *crowdSolver) read(c *crowdChunk, step float32) {
 			mass:   c.Crowd[i].Mass,
 			step:   geom.Vec2(c.Velocity[i]).Scale(step),
 			index:  e.Index(),
+		}
+		if squeeze := c.Crowd[i].Squeeze; squeeze > 0 {
+			m.radius = float32(m.radius * (1 - min(squeeze, 1)))
 		}
 
 		// Keep NaNs and infinities away from the neighbours. Within 1e±15, the product

@@ -54,7 +54,7 @@ func (f *Field) Begin(ix *Index, goal geom.Vec2, bodies []geom.Vec2) (work int) 
 	for filled := 1; filled < nodes; filled *= 2 {
 		copy(f.times[filled:], f.times[:filled])
 	}
-	f.front = f.front[:0]
+	f.front = slices.Grow(f.front[:0], min(nodes, 8*int(ix.nodes.width+ix.nodes.height))) // seldom outgrown
 	f.now = 0
 
 	// A sample of the bodies finds each region that holds a fair share of them.
@@ -179,7 +179,7 @@ func downhill(t, first, second float32) float32 {
 // come, and where the last one began.
 func (f *Field) Direction(ix *Index, p geom.Vec2) (direction geom.Vec2, ok bool) {
 	node := ix.nodes.CellAt(p)
-	if ix.nodes.Cost(node) == Wall {
+	if !ix.open(node) {
 		node, ok = ix.entry(p)
 		return ix.nodes.Center(node).Sub(p).Unit(), ok // the way out
 	}

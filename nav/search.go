@@ -23,10 +23,13 @@ func (c Cell) step(i uint) Cell {
 // octile is the cost from a to b over open ground, which no path beats. slant is what a
 // diagonal step costs more than a straight one.
 func octile(a, b Cell, slant int64) int64 {
-	dx := int64(max(a.X-b.X, b.X-a.X))
-	dy := int64(max(a.Y-b.Y, b.Y-a.Y))
-	return straight*max(dx, dy) + slant*min(dx, dy)
+	dx, dy := abs(int64(a.X-b.X)), abs(int64(a.Y-b.Y))
+	shorter := (dx + dy - abs(dx-dy)) >> 1
+	return straight*(dx+dy) + (slant-straight)*shorter
 }
+
+// abs has no branch, where max would be compiled to one that cannot be predicted.
+func abs(n int64) int64 { return (n ^ n>>63) - n>>63 }
 
 // search is an A* over cells, which can be run a part at a time.
 type search struct {
@@ -103,48 +106,59 @@ func (s *search) expand(g *Grid, at Cell, spent int64) {
 	w := s.width
 	i := at.Y*w + at.X
 
-	// Read what each step costs.
-	var cost [8]int64
+	// Read the costs of the neighbours: a byte for each step.
+	var costs uint64
 	if at.X > s.min.X && at.X < s.max.X && at.Y > s.min.Y && at.Y < s.max.Y {
-		up, row, down := (*[3]uint8)(g.costs[i-w-1:]), (*[3]uint8)(g.costs[i-1:]), (*[3]uint8)(g.costs[i+w-1:])
-		cost[0], cost[1] = straight*int64(row[2]), straight*int64(down[1])
-		cost[2], cost[3] = straight*int64(row[0]), straight*int64(up[1])
-		cost[4], cost[5] = diagonal*int64(down[2]), diagonal*int64(down[0])
-		cost[6], cost[7] = diagonal*int64(up[0]), diagonal*int64(up[2])
+		c := g.costs
+		costs = uint64(c[i+1]) | uint64(c[i+w])<<8 | uint64(c[i-1])<<16 | uint64(c[i-w])<<24 |
+			uint64(c[i+w+1])<<32 | uint64(c[i+w-1])<<40 | uint64(c[i-w-1])<<48 | uint64(c[i-w+1])<<56
 	} else {
-		s.costsAtEdge(g, at, &cost)
+		costs = s.costsAtEdge(g, at)
 	}
 
 	// A step is open if it costs anything. A diagonal needs the two beside it as well.
-	open := negative(-cost[0]) | negative(-cost[1])<<1 | negative(-cost[2])<<2 | negative(-cost[3])<<3
-	corners := negative(-cost[4]) | negative(-cost[5])<<1 | negative(-cost[6])<<2 | negative(-cost[7])<<3
-	open |= corners & open & (open>>1 | open<<3) << 4
+	open := nonzeroBytes(costs)
+	sides := open & 15
+	corners := sides & (sides>>1 | sides<<3)
+	open &= corners<<4 | 15
 
-	// It gains if it is cheaper than the mark there.
-	up, row, down := (*[3]int64)(s.marks[i:]), (*[3]int64)(s.marks[i+w:]), (*[3]int64)(s.marks[i+2*w:])
-	gains := func(step uint, mark int64) uint { return negative(spent+cost[step]-mark>>3) << step }
-	better := gains(0, row[2]) | gains(1, down[1]) | gains(2, row[0]) | gains(3, up[1]) |
-		gains(4, down[2]) | gains(5, down[0]) | gains(6, up[0]) | gains(7, up[2])
+	// It may gain if, on the cheapest ground, it would beat the mark there.
+	m := s.marks
+	across := (spent+straight)<<3 | 7
+	aslant := (spent+diagonal)<<3 | 7
+	mayGain := negative(across-m[i+w+2]) | negative(across-m[i+2*w+1])<<1 | negative(across-m[i+w])<<2 | negative(across-m[i+1])<<3 |
+		negative(aslant-m[i+2*w+2])<<4 | negative(aslant-m[i+2*w])<<5 | negative(aslant-m[i])<<6 | negative(aslant-m[i+2])<<7
 
-	for todo := better & open & s.steps; todo != 0; todo &= todo - 1 {
+	for todo := mayGain & open & s.steps; todo != 0; todo &= todo - 1 {
 		step := uint(bits.TrailingZeros(todo)) & 7
 		next := at.step(step)
-		total := spent + cost[step]
-		*s.mark(next) = total<<3 | int64(step)
-		s.open.push(next, total+octile(next, s.to, s.slant))
+		length := int64(straight + (step/4)*(diagonal-straight))
+		total := spent + length*int64(uint8(costs>>(8*step)))
+		if mark := s.mark(next); total < *mark>>3 {
+			*mark = total<<3 | int64(step)
+			s.open.push(next, total+octile(next, s.to, s.slant))
+		}
 	}
+}
+
+// nonzeroBytes returns a bit for each byte of n that is not zero.
+func nonzeroBytes(n uint64) uint {
+	const low, high = 0x7f7f7f7f7f7f7f7f, 0x8080808080808080
+	tops := ((n&low + low) | n) & high
+	return uint(tops * 0x0002040810204081 >> 56) // gathers the top bits of the bytes
 }
 
 // negative returns 1 if n is, and else 0.
 func negative(n int64) uint { return uint(uint64(n) >> 63) }
 
-// costsAtEdge sets the costs of the steps that stay in the window.
-func (s *search) costsAtEdge(g *Grid, at Cell, cost *[8]int64) {
+// costsAtEdge reads the costs of the neighbours, with walls for those outside the window.
+func (s *search) costsAtEdge(g *Grid, at Cell) (costs uint64) {
 	for step := range uint(8) {
 		if c := at.step(step); c.X >= s.min.X && c.X <= s.max.X && c.Y >= s.min.Y && c.Y <= s.max.Y {
-			cost[step] = octile(at, c, diagonal-straight) * int64(g.Cost(c))
+			costs |= uint64(g.Cost(c)) << (8 * step)
 		}
 	}
+	return costs
 }
 
 // appendPath appends the cells from the start to the best so far.

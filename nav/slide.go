@@ -7,7 +7,11 @@ import (
 )
 
 // Open reports whether the body's centre may be at a point.
-func (ix *Index) Open(p geom.Vec2) bool { return ix.nodes.Cost(ix.nodes.CellAt(p)) != Wall }
+func (ix *Index) Open(p geom.Vec2) bool { return ix.open(ix.nodes.CellAt(p)) }
+
+func (ix *Index) open(node Cell) bool {
+	return ix.nodes.contains(node) && ix.framed[ix.inFrame(node)] != Wall
+}
 
 // Clear reports whether the centre of the body can go straight from a to b, as [Grid.Clear]
 // does. A radius below the body's own lets it graze walls, but opens no gap.
@@ -24,7 +28,7 @@ func (ix *Index) Direct(a, b geom.Vec2, radius float32) bool {
 // corners rather than into them.
 func (ix *Index) Slide(at, step geom.Vec2, radius float32) geom.Vec2 {
 	node := ix.nodes.CellAt(at)
-	if ix.nodes.Cost(node) == Wall {
+	if !ix.open(node) {
 		return step
 	}
 

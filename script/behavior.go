@@ -9,9 +9,6 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/behavior"
-	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/geom"
-	"github.com/shoal/shoal/nav"
 	"github.com/shoal/shoal/script/internal/bind"
 	"github.com/shoal/shoal/script/internal/lua/vm"
 )
@@ -28,8 +25,6 @@ func (p *program) behaviorAPI() []bind.Func {
 		def("shoal.behavior.condition(name, holds: fun(self: shoal.Entity, value: number): any)", bind.Loading,
 			"Declares a leaf that fails if it returns false or nil.",
 			func(name string, run bind.LuaFunction) error { return p.defineLeaf(name, run, false) }),
-		def("shoal.map.route(map, x1, y1, x2, y2, radius?)", bind.Always,
-			"Returns the points to head for in turn, round the walls of a Navigable map, and whether they reach the goal.", p.route),
 	}
 }
 
@@ -126,14 +121,4 @@ func (h *host) leafSetup(name string) func(*app.Setup) func(*behavior.Call) beha
 			return status
 		}
 	}
-}
-
-func (p *program) route(m bind.Living, x1, y1, x2, y2, radius float32) ([]geom.Vec2, bool, error) {
-	grid := ecs.ReaderOf[nav.Grid](p.world).Get(m.Entity)
-	if grid == nil {
-		return nil, false, errors.New("the map has no grid: give it Navigable, and ask from the next tick on")
-	}
-	p.VM.Charge(10_000)
-	points, reached := p.finder.AppendRoute(nil, grid, geom.XY(x1, y1), geom.XY(x2, y2), radius)
-	return points, reached, nil
 }

@@ -83,6 +83,7 @@ func (p *program) api() []bind.Func {
 		p.physicsAPI(),
 		p.sceneAPI(),
 		p.behaviorAPI(),
+		p.navAPI(),
 		p.drawAPI(),
 		costing(layoutCost, p.uiAPI()),
 		costing(fileCost, p.saveAPI()),

@@ -112,6 +112,21 @@ type Level struct {
 // Bounds returns the box around the cells that the map's file covers.
 func (l Level) Bounds() geom.Rect { return l.Map.Bounds().Move(l.origin) }
 
+// Extent is [Level.Bounds], and for an infinite map also the chunks that were edited in play.
+func (l Level) Extent() geom.Rect {
+	extent := l.Bounds()
+	if !l.Map.Source.Infinite {
+		return extent
+	}
+	for _, chunk := range l.edits() {
+		x, y := int(chunk.Key.X)*chunked.Side, int(chunk.Key.Y)*chunked.Side
+		for corner := range 4 {
+			extent = extent.Union(l.Cell(x+corner%2*(chunked.Side-1), y+corner/2*(chunked.Side-1)))
+		}
+	}
+	return extent
+}
+
 // Cell returns the box around a cell.
 func (l Level) Cell(x, y int) geom.Rect { return l.Map.Source.Grid.Cell(x, y).Move(l.origin) }
 

@@ -21,7 +21,6 @@ func Rows() []harness.Row {
 	return []harness.Row{
 		{Name: "a tick of 10,000 behaviour-tree agents, each picking its nearest enemy, one thread", Unit: "sort", Target: harness.AtMost(1.7), Measure: battle(1)},
 		{Name: "the same on 2 workers", Unit: "sort", Target: harness.AtMost(1.7), Measure: battle(2)},
-		{Name: "A* across a 256 x 256 grid, a quarter of it walls", Unit: "sort", Measure: search},
 	}
 }
 

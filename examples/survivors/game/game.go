@@ -1,7 +1,7 @@
 // Package game is Last Lantern, the game of examples/survivors. It is a package so
 // that a benchmark can play it too.
 //
-//   - The rules, in ticks: run.go, hero.go, horde.go, weapons.go, loot.go, gifts.go.
+//   - The rules, in ticks: run.go, walls.go, hero.go, horde.go, weapons.go, loot.go, gifts.go.
 //   - Who plays: menus.go, bot.go.
 //   - What is seen and heard: moor.go, hud.go, and the pictures and sounds in internal/art.
 package game
@@ -11,6 +11,7 @@ import (
 
 	"github.com/shoal/shoal"
 	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/behavior"
 	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/examples/survivors/game/internal/art"
@@ -71,6 +72,7 @@ func New(options *Options) shoal.Game {
 		}
 		return a.Use(
 			gameplay.Plugin,
+			behavior.WalkerPlugin,
 			input.Button("pause", "Escape P PadStart"),
 			scene.Define(titleScene, scene.Scene{Enter: enterTitle}),
 			scene.Define(runScene, scene.Scene{Enter: enterRun}),
@@ -91,7 +93,7 @@ func addSystems(a *app.App) error {
 	a.Add(app.Tick, "game.circle", circleWisps, running)
 	a.Add(app.Tick, "game.strike", castSpells, running)
 	a.Add(app.Tick, "game.flinch", knockBack, running)
-	a.Add(app.Tick, "game.chase", chase, running)
+	a.Add(app.Tick, "game.chase", chase, running, app.Before(behavior.Walk))
 	a.Add(app.Tick, "game.muster", respawnHorde, running)
 	a.Add(app.Tick, "game.drop", drop, running)
 	a.Add(app.Tick, "game.attract", attract, running)

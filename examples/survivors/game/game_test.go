@@ -181,6 +181,36 @@ func TestTheHordeKillsAHeroWhoStandsStill(t *testing.T) {
 	}
 }
 
+func TestTheHordeComesRoundTheWalls(t *testing.T) {
+	s := play(t, game.Options{Horde: 300}, app.Config{Seed: 1}, t.TempDir())
+	s.reach("title")
+	s.click("New run")
+	s.reach("run")
+	s.run.Level = 1000 // so that no menu opens
+	s.run.Horde = 0    // so that the fallen are not replaced
+	ecs.StoreOf[gameplay.Health](s.World()).Set(s.run.Hero, gameplay.Health{Max: 1e9})
+
+	// A long wall lies square across their way to the hero.
+	monsters := ecs.NodesOf[struct {
+		At     *motion.Position
+		Health *gameplay.Health
+	}](s.World(), ecs.With[game.Monster]())
+	behind := geom.Rect{Min: geom.XY(-150, -1100), Max: geom.XY(250, -900)}
+	for m := range monsters.All() {
+		*m.At = motion.Position(ecs.RandOf(s.World()).In(behind))
+		m.Health.Max, m.Health.Current = 1e9, 1e9
+	}
+	simtest.Must(t, s.Step(45*60))
+	if monsters.Count() < 100 {
+		t.Fatalf("only %d are left", monsters.Count())
+	}
+	for m := range monsters.All() {
+		if at := geom.Vec2(*m.At); at.Dist(s.run.HeroAt) > 350 {
+			t.Fatalf("one is still at %v", at)
+		}
+	}
+}
+
 func TestDeathOrDawnEndsTheRunAndTheBotBeginsAgain(t *testing.T) {
 	s := play(t, game.Options{Horde: 200, Bot: true}, app.Config{}, t.TempDir())
 	s.reach("run")
@@ -249,7 +279,7 @@ func TestASteadyTickDoesNotAllocate(t *testing.T) {
 	for pass := 0; pass == 0 || pass < 8 && after.Mallocs > before.Mallocs; pass++ {
 		s.World().Restore(&start)
 		contacts.All = slices.Grow(contacts.All, 10_000) // a restore takes back the room that it had grown
-		simtest.Must(t, s.Step(1))
+		simtest.Must(t, s.Step(30))                      // the same goes for the horde's flow field
 		runtime.ReadMemStats(&before)
 		simtest.Must(t, s.Step(200))
 		runtime.ReadMemStats(&after)

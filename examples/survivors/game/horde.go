@@ -3,6 +3,7 @@ package game
 import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/behavior"
 	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
@@ -30,6 +31,7 @@ type monster struct {
 	Shape     collision.Collider
 	Body      collision.Body
 	Crowd     collision.Crowd
+	Walker    behavior.Walker
 	Team      gameplay.Team
 	Health    gameplay.Health
 	Hazard    gameplay.Hazard
@@ -106,13 +108,14 @@ func knockBack(s *app.Setup) func() {
 }
 
 type chasers struct {
-	Monster  []Monster
-	At       []motion.Position `ecs:"read"`
-	Velocity []motion.Velocity
-	Sprite   []render.Sprite
+	Monster []Monster
+	At      []motion.Position `ecs:"read"`
+	Walker  []behavior.Walker
+	Sprite  []render.Sprite
 }
 
-// chase heads every monster for the hero. Keeping them apart is left to collision.Crowd.
+// chase sends every monster after the hero. With one goal they share a flow field, which
+// takes them round the walls, and collision.Crowd keeps them apart.
 func chase(s *app.Setup) func() {
 	run := ecs.ReadResource[Run](s)
 	clock := ecs.ReadResource[app.Clock](s)
@@ -121,16 +124,17 @@ func chase(s *app.Setup) func() {
 		for i := range c.Monster {
 			m := &c.Monster[i]
 			sprite := &c.Sprite[i]
-			dir := run.HeroAt.Sub(geom.Vec2(c.At[i])).Unit()
-			speed := m.Speed
-			sprite.FlipX = dir.X < 0
+			walker := &c.Walker[i]
+			walker.Goal = run.HeroAt
+			walker.Speed = m.Speed
+			walker.Going = true
+			sprite.FlipX = run.HeroAt.X < c.At[i].X
 			sprite.Tint = draw.White
 			if m.Reel > 0 {
 				m.Reel -= clock.Step
-				speed = -recoil
+				walker.Speed = -recoil
 				sprite.Tint = 0xff7060ff
 			}
-			c.Velocity[i] = motion.Velocity(dir.Scale(speed))
 		}
 	}
 	return func() { all.Parallel(steer) }

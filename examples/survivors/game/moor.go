@@ -31,10 +31,11 @@ func raiseStones(w *ecs.World) {
 			Shape:  collision.Circle(20).On(stoneLayer, collision.All),
 		})
 	}
+	walls := ruins()
 	for range 220 {
 		at := rand.In(geom.RectAround(geom.Vec2{}, geom.XY(moorSide, moorSide)))
 		switch {
-		case at.Len() < 150:
+		case at.Len() < 150 || nearAny(walls, at, 80):
 		case rand.IntN(2) == 0:
 			raise("stone", at, 16)
 		default:

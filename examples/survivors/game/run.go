@@ -57,6 +57,9 @@ func enterRun(w *ecs.World) error {
 	run := ecs.ResourceOf[Run](w)
 	*run = Run{Horde: run.Horde, Bot: run.Bot, Level: 1, Ranks: Ranks{Sparks: 1, Bell: 1}}
 	run.Hero = spawnHero(w, run.Bot)
+	if err := raiseWalls(w); err != nil {
+		return err
+	}
 	raiseStones(w)
 	playMusic(w)
 

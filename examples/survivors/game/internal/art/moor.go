@@ -15,6 +15,23 @@ func paintStone(b brush) {
 	b.flat(oval(-10, 22, 8, 4).union(oval(11, 23, 6, 3)), 0x4f8a55ff)
 }
 
+// paintWall paints a block of a dry-stone wall: its top, and the face below that.
+func paintWall(b brush) {
+	rand := geom.NewRand(3)
+	b.wash(func(p geom.Vec2) draw.Color {
+		course := geom.Floor((p.Y + 37) / 12.5)
+		along := p.X + 25 + 12.5*course
+		stone := draw.Color(0x8a90a8ff)
+		if p.Y > 13 {
+			stone = 0x565a74ff
+		}
+		if p.Y+37-12.5*course < 1.5 || along-25*geom.Floor(along/25) < 1.5 {
+			return stone.Lerp(Ink, 0.5)
+		}
+		return stone.Lerp(Ink, rand.Range(0, 0.15))
+	})
+}
+
 func paintPine(b brush) {
 	b.flat(oval(3, 52, 32, 10), shadow)
 	b.solid(capsule(xy(0, 20), xy(0, 48), 6, 7), 0x6b4a35ff)

@@ -43,6 +43,7 @@ func Pictures(a *app.App) error {
 	still("turf", 320, 320, paintTurf)
 	still("dusk", 64, 64, paintDusk)
 	still("stone", 56, 72, paintStone)
+	still("wall", 50, 74, paintWall)
 	still("pine", 88, 128, paintPine)
 	paintLoot(still)
 	paintMagic(still)
