@@ -14,7 +14,7 @@ const module = "github.com/shoal/shoal"
 // layers lists the packages from the lowest layer up, by their first folder.
 func layers() []string {
 	return []string{
-		"geom graph event jobs asset",
+		"geom graph event jobs asset noise",
 		"ecs spatial nav draw tiled aseprite",
 		"app online",
 		"motion input audio server",

@@ -4,7 +4,7 @@
 //   - Harm and heal: [Health], [Team], [Damage], [Heal], [Hazard], [Respawn], [HealthBar].
 //   - Shoot: [Weapon], [Projectile].
 //   - Clean up: [Lifetime], [Bounded].
-//   - Wait and animate: [Timer], [Tween].
+//   - Wait and animate: [Timer], [Tween], [Tweens].
 //   - Let a player steer: [TopDown], [Platformer], [Facing].
 //   - Move things to and fro: [Patrol], [Pacer].
 //

@@ -12,6 +12,7 @@ import (
 	"github.com/shoal/shoal/gameplay"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/internal/testtool/simtest"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/render"
@@ -64,7 +65,7 @@ func (r *rig) spawn(components ...any) ecs.Entity { return spawn(r.World(), comp
 func spawn(w *ecs.World, components ...any) ecs.Entity {
 	e := ecs.BundleOf[struct{ At motion.Position }](w).Spawn(struct{ At motion.Position }{})
 	for _, c := range components {
-		store, err := ecs.DynamicOf(w, reflect.TypeOf(c).Name())
+		store, err := ecs.DynamicOf(w, schema.Of(reflect.TypeOf(c)).StableName())
 		if err != nil {
 			panic(err)
 		}

@@ -101,7 +101,12 @@ func arena(a *app.App) error {
 			{gameplay.Pacer{Careful: true}, collision.Body{Gravity: 500}, gameplay.Weapon{Auto: true, Seeks: "0", Count: 2, Jitter: 0.2, Life: 0.5}},
 			{gameplay.Timer{Every: 0.3}, gameplay.Tween{Field: "Position", ToPoint: vec(9, 9), Seconds: 1, Loop: true, Ease: gameplay.Elastic}},
 			{gameplay.Tween{Field: "Sprite.Tint", ToColor: 0x204060ff, Seconds: 0.4, Return: true, Loop: true}},
-		}[i%5]
+			{gameplay.Tweens{Loop: true, Steps: []gameplay.Tween{
+				{Field: "Position.X", To: 30, Seconds: 0.2, Ease: "in_out_expo"},
+				{Field: "Sprite.Tint", ToColor: 0x204060ff, Seconds: 0.3, Together: true},
+				{Field: "Position.X", To: -30, Seconds: 0.2, Delay: 0.1},
+			}}},
+		}[i%6]
 		spawn(w, append(parts, at(float32(i*9-180), float32(i%7*12)), box, area, render.Sprite{}, gameplay.Team{Name: fmt.Sprint(i % 2)},
 			gameplay.Health{Max: 3, Grace: 0.1, Blinks: true}, gameplay.HealthBar{}, gameplay.Respawn{Delay: 0.2})...)
 	}

@@ -18,8 +18,8 @@ import (
 )
 
 // Tween is the component that changes a field of any component over time, from the
-// value that it has as the tween starts. To start again, set a new Tween. For several
-// at once, give each an entity and a Target.
+// value that it has as the tween starts. To start again, set a new Tween. For several,
+// in turn or at once, see [Tweens].
 type Tween struct {
 	// Field is a component and a path into it: "Position", "Rotation.Angle" or
 	// "Sprite.Tint". It holds a float, a pair of X and Y, or a draw.Color. With the
@@ -44,8 +44,10 @@ type Tween struct {
 	Return bool
 	// Loop makes it start again for ever, from the first value.
 	Loop bool
-	// Despawn despawns the tween's entity when it finishes.
+	// Despawn despawns the tween's entity when it finishes, or in a step of [Tweens], the one that it changes.
 	Despawn bool
+	// Together, in a step of [Tweens], makes it start with the step before.
+	Together bool
 	// Name is passed on to [TweenFinished].
 	Name string
 	// Finished is for reading.
@@ -58,15 +60,16 @@ type Tween struct {
 	fromColor draw.Color
 }
 
-// TweenFinished is the event for a [Tween] that has ended.
+// TweenFinished is the event for a [Tween] that has ended, or for [Tweens].
 type TweenFinished struct {
 	Entity ecs.Entity
 	Name   string
 }
 
-// TweenPlugin adds the system of [Tween], in phase [app.Tick].
+// TweenPlugin adds the systems of [Tween] and [Tweens], in phase [app.Tick].
 func TweenPlugin(a *app.App) error {
 	add[Tween](a, app.Tick, "gameplay.tweens", tween)
+	add[Tweens](a, app.Tick, "gameplay.sequences", playSequences)
 	online.ShareEvent[TweenFinished](a.World(), online.Witnesses)
 	return nil
 }
@@ -139,7 +142,7 @@ func (tw *tweenSystem) advance(t *Tween, target ecs.Entity) error {
 	share := float32(min(t.played, 2*length-t.played)) / float32(length)
 	progress, ok := t.Ease.At(share)
 	if !ok {
-		return fmt.Errorf("no ease is named %q%s", t.Ease, suggest.Hint(string(t.Ease), easeNames()))
+		return fmt.Errorf("no ease is named %q%s", t.Ease, suggest.Hint(string(t.Ease), Eases()))
 	}
 	f.write(t, f.field.Get(target), progress)
 	if f.box != nil {
