@@ -18,8 +18,8 @@ import (
 
 // Check returns every fault that can be found in a game's files without playing it,
 // by file and line: syntax errors, faults in what the top level declares, strings
-// that name a missing file, misspelt handlers, and maps, sheets, pictures, fonts and sounds that cannot
-// be read. Give it an app with the default plugins, and do not run that app.
+// that name a missing file, misspelt handlers, coroutines that would start twice, and maps, sheets,
+// pictures, fonts, sounds and data that cannot be read. Give it an app with the default plugins, and do not run that app.
 func Check(a *app.App, options Options) []*Error {
 	options.Output = io.Discard
 	h, err := newHost(a, options)
@@ -37,14 +37,17 @@ func Check(a *app.App, options Options) []*Error {
 		}
 		found = slices.Concat(found, p.rehearse(), p.makePrefabs())
 	}
-	for _, file := range h.files.names("") {
+	for _, file := range h.files.names(".lua") {
 		found = append(found, p.checkFile(file))
-		if tidy.Ext(file) == ".lua" {
-			found = append(found, p.checkNamedFiles(file)...)
+		found = append(found, p.checkNamedFiles(file)...)
+	}
+	for _, file := range h.files.names("") {
+		// A file that a script reads is its own data, even if it looks like a sheet.
+		if tidy.Ext(file) != ".lua" && h.files.read[file] == nil {
+			found = append(found, p.checkFile(file))
 		}
 	}
-	found = append(found, p.checkHandlers()...)
-	return sortFaults(found)
+	return sortFaults(slices.Concat(found, p.checkHandlers(), p.checkRestarts()))
 }
 
 // CheckFiles is the part of [Check] that suits a Go game: it reads each asset and compiles

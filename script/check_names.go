@@ -1,6 +1,7 @@
 package script
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/internal/sniff"
 	"github.com/shoal/shoal/internal/tidy"
+	"github.com/shoal/shoal/script/internal/bind"
 	"github.com/shoal/shoal/script/internal/lua/syntax"
 	"github.com/shoal/shoal/script/internal/lua/vm"
 )
@@ -31,6 +33,8 @@ func (p *program) checkNamedFiles(file string) (found []error) {
 	for _, s := range literals {
 		var err error
 		switch {
+		case s.Receiver == "shoal.read":
+			err = p.checkData(s)
 		case s.Receiver != "require" && s.Receiver != "dofile":
 			err = p.checkNamedAsset(s)
 		case optional[s.Text]:
@@ -42,6 +46,24 @@ func (p *program) checkNamedFiles(file string) (found []error) {
 		found = append(found, place{file, s.Line}.blame(err))
 	}
 	return found
+}
+
+// checkData reads a file as shoal.read will. With options it might be read in any way, so
+// then it only has to be text.
+func (p *program) checkData(s syntax.Mention) error {
+	var o readOptions
+	switch {
+	case s.Protected:
+		return nil
+	case s.Followed:
+		o.As = textFormat
+	}
+	var fault error
+	raised := p.do(bind.Loading, func(*program) { _, fault = p.readData(s.Text, o) })
+	if fault != nil {
+		return fmt.Errorf("shoal.read: %w", fault) // as it is raised, so that it is listed once
+	}
+	return raised
 }
 
 // checkModule returns an error if require would not find a module.

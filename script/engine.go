@@ -74,6 +74,7 @@ func (p *program) convertEngineTypes() {
 	bind.Convert(p.Codec, "string", p.readEase, nil)
 	bind.Convert(p.Codec, "shoal.Vec2[]", p.readPolygon, nil)
 	bind.Convert(p.Codec, "shoal.Part|shoal.Part[]", p.readShape, nil)
+	bind.Enum[dataFormat](p.Codec, "auto", "text", "json", "csv", "grid")
 	bind.Enum[side](p.Codec, "both", "server", "client", "predicted")
 	bind.Enum[phase](p.Codec, "tick", "pre_tick", "physics", "post_tick", "frame", "draw", "hud")
 	bind.Convert(p.Codec, "string", p.readAsset, p.showAsset)

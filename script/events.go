@@ -1,16 +1,13 @@
 package script
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"reflect"
 	"slices"
 
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/netplay"
 	"github.com/shoal/shoal/script/internal/bind"
 	"github.com/shoal/shoal/script/internal/lua/vm"
@@ -56,30 +53,14 @@ type handlerOptions struct {
 func (p *program) eventAPI() []bind.Func {
 	return []bind.Func{
 		def("shoal.on(event, options?, handler: fun(event: any))", bind.Loading,
-			"Calls a function for each event of a name. Those of Go begin with a capital. \"start\" comes once, before the\n"+
+			"Calls a function for each event of a name. The engine's begin with a capital. \"start\" comes once, before the\n"+
 				"first tick; \"reloaded\" after a hot reload; \"restored\" after a save of other code has been loaded, and may not change the world.", p.on),
-		def("shoal.emit(event, data?: table)", bind.Ticking, "Sends an event, of Go's or of the game's own. It is handled later in this tick, or early in the next.",
+		def("shoal.emit(event, data?: table)", bind.Ticking, "Sends an event, of the engine's or of the game's own. It is handled later in this tick, or early in the next.",
 			in2out1(func(name string, data vm.Value) error { return p.emit(ecs.Entity{}, name, data) })),
 		def("Entity:emit(event, data?: table)", bind.Ticking, "Sends an event about this entity, which its script gets too.",
 			in3out1(func(e bind.Living, name string, data vm.Value) error {
 				return p.emit(e.Entity, name, data)
 			})),
-		def("shoal.after(seconds, event, data?)", bind.Ticking, "Sends an event later. It returns the timer: despawn that to cancel it.",
-			in3out2(func(seconds float64, name string, data bind.LuaTable) (ecs.Entity, error) {
-				return p.startTimer(seconds, false, ecs.Entity{}, name, data)
-			})),
-		def("shoal.every(seconds, event, data?)", bind.Ticking, "Sends an event again and again. It returns the timer.",
-			func(seconds float64, name string, data bind.LuaTable) (ecs.Entity, error) {
-				return p.startTimer(seconds, true, ecs.Entity{}, name, data)
-			}),
-		def("Entity:after(seconds, event, data?)", bind.Ticking, "Sends an event about this entity later, if it still lives. It returns the timer.",
-			in4out2(func(e bind.Living, seconds float64, name string, data bind.LuaTable) (ecs.Entity, error) {
-				return p.startTimer(seconds, false, e.Entity, name, data)
-			})),
-		def("Entity:every(seconds, event, data?)", bind.Ticking, "Sends an event about this entity again and again. It returns the timer.",
-			func(e bind.Living, seconds float64, name string, data bind.LuaTable) (ecs.Entity, error) {
-				return p.startTimer(seconds, true, e.Entity, name, data)
-			}),
 		def("shoal.command(name, handler: fun(data: table, player: integer))", bind.Loading,
 			"Says what a tick does with a command from shoal.send.", p.declareCommand),
 		def("shoal.send(command, data?)", bind.Framing,
@@ -118,8 +99,8 @@ func (p *program) checkSendable(name string) error {
 	case name == "tick" || slices.ContainsFunc(engineEvents(), reserves):
 		return fmt.Errorf("only the engine sends %q", name)
 	case p.goEvents[name] != nil:
-		return fmt.Errorf("a timer cannot send %s, an event of Go's: send one of your own, and emit it from there", name)
-	case !p.isHeard(name):
+		return fmt.Errorf("a timer cannot send %s, an event of the engine's: send one of your own, and emit it from there", name)
+	case !p.isHeard(name) && !p.isAwaited(name) && !p.mayBeAwaited(name):
 		return unknown("handler for the event", name, p.eventNames())
 	}
 	return nil
@@ -146,6 +127,9 @@ func (p *program) callHandlers(name string, args ...vm.Value) {
 		if p.inScenes(h.scenes, false) {
 			p.invoke(h.run.Value(), args...)
 		}
+	}
+	if p.Mode == bind.Ticking && len(args) > 0 {
+		p.wake(name, ecs.Entity{}, args[0])
 	}
 	p.VM.SetTop(top)
 }
@@ -180,6 +164,21 @@ func (p *program) message(to ecs.Entity, name string, data vm.Value, owner ecs.E
 	return m
 }
 
+// listensTo reports whether an event about an entity would reach its script or a task.
+func (p *program) listensTo(e ecs.Entity, name string) bool {
+	return p.scripts[p.scriptName(e)][name] != nil || e != (ecs.Entity{}) && p.awaits(name, e)
+}
+
+// tellAndWake hands an event about an entity to its script, and to the tasks that wait for it.
+func (p *program) tellAndWake(e ecs.Entity, name string, event vm.Value) {
+	p.VM.Push(event) // which keeps it
+	p.tell(e, name, event)
+	if e != (ecs.Entity{}) {
+		p.wake(name, e, event)
+	}
+	p.VM.Pop()
+}
+
 // deliverMail handles the scripts' own events, and those that their handlers send.
 func (p *program) deliverMail() {
 	l := p.VM
@@ -198,44 +197,8 @@ func (p *program) deliverMail() {
 			l.SetField(data, "entity", bind.Entity(m.To))
 		}
 		l.Push(data)
-		p.tell(m.To, m.Name, data)
+		p.tellAndWake(m.To, m.Name, data)
 		p.callHandlers(m.Name, l.Pop())
-	}
-}
-
-func (p *program) startTimer(seconds float64, repeat bool, to ecs.Entity, name string, data bind.LuaTable) (ecs.Entity, error) {
-	if !(seconds >= 0) {
-		return ecs.Entity{}, errors.New("the time must be 0 or more")
-	}
-	if err := p.checkSendable(name); err != nil {
-		return ecs.Entity{}, err
-	}
-	p.VM.Charge(spawnCost)
-	t := timer{Left: max(1, int(geom.Int32(math.Round(seconds/p.step()))))}
-	if repeat {
-		t.Period = float32(seconds)
-		t.Left = max(1, int(t.Remainder.Start(t.Period, float32(p.step()))))
-		t.Every = t.Left
-	}
-	e := ecs.BundleOf[struct{ Timer timer }](p.world).Spawn(struct{ Timer timer }{t})
-	p.timers.Get(e).Message = p.message(to, name, data.Value, e)
-	p.tree.Attach(e, to)
-	return e, nil
-}
-
-func (p *program) advanceTimer(e ecs.Entity) {
-	t := p.timers.Get(e)
-	t.Left--
-	if t.Left > 0 {
-		return
-	}
-	times, wait := t.Remainder.Repeat(t.Period, float32(p.step()))
-	for range times {
-		p.post(t.Message.To, t.Message.Name, p.Live(&t.Message.Data, e))
-	}
-	t.Left = cmp.Or(int(wait), t.Every)
-	if t.Every == 0 {
-		p.world.Despawn(e)
 	}
 }
 

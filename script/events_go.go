@@ -80,7 +80,7 @@ func (h *host) deliverSystem(s *app.Setup) func() {
 	body := func(p *program) {
 		p.awakenAll(newborns)
 		for i, read := range readers {
-			if events := read(); events.Len() > 0 && p.isHeard(links[i].name) {
+			if events := read(); events.Len() > 0 && (p.isHeard(links[i].name) || p.isAwaited(links[i].name)) {
 				for j := range events.Len() {
 					p.deliver(links[i], events.Index(j))
 				}
@@ -97,10 +97,10 @@ func (p *program) deliver(link *eventLink, event reflect.Value) {
 	link.draft.Set(event)
 	if link.contact != nil {
 		p.tellBoth(link, event)
-	} else if link.subject != nil && p.scripts[p.scriptName(*link.subject)][link.name] != nil {
-		p.tell(*link.subject, link.name, p.ToLua(event))
+	} else if link.subject != nil && p.listensTo(*link.subject, link.name) {
+		p.tellAndWake(*link.subject, link.name, p.ToLua(event))
 	}
-	if len(p.handlers[link.name]) > 0 {
+	if len(p.handlers[link.name]) > 0 || p.awaits(link.name, ecs.Entity{}) {
 		p.callHandlers(link.name, p.ToLua(event))
 	}
 }
@@ -110,13 +110,13 @@ func (p *program) deliver(link *eventLink, event reflect.Value) {
 func (p *program) tellBoth(link *eventLink, event reflect.Value) {
 	contact := *link.contact
 	for _, e := range [...]ecs.Entity{contact.A, contact.B} {
-		if p.scripts[p.scriptName(e)][link.name] == nil {
+		if !p.listensTo(e, link.name) {
 			continue
 		}
 		link.draft.Set(event) // again, as the first handler may have sent one
 		*link.contact, _ = contact.Of(e)
 		t := p.ToLua(link.draft)
 		p.VM.SetField(t, "other", bind.Entity(link.contact.B))
-		p.tell(e, link.name, t)
+		p.tellAndWake(e, link.name, t)
 	}
 }

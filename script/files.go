@@ -22,7 +22,7 @@ type files struct {
 	store   *asset.Store
 	sources *asset.Cache[source]
 	held    *asset.Scope
-	// read has each script of the last load as it was then, or nil for a missing one.
+	// read has each script and data file of the last load as it was then, or nil for a missing one.
 	read map[string]source
 	// missing has the assets that were asked for in vain, and are watched for.
 	missing map[string]bool
@@ -42,7 +42,7 @@ func (f *files) source(name string) ([]byte, error) {
 	text, err := f.sources.Load(name)
 	f.read[name] = text
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, notFound{fmt.Sprintf("there is no file %q%s", name, suggest.Hint(name, f.names(".lua")))}
+		return nil, notFound{fmt.Sprintf("there is no file %q%s", name, suggest.Hint(name, f.names(tidy.Ext(name))))}
 	}
 	if err != nil || tidy.Ext(name) != ".lua" {
 		return text, err
@@ -147,9 +147,14 @@ func (f *files) names(ext string) []string {
 	return names
 }
 
+// lines returns the lines of a script that the last load has read.
+func (f *files) lines(name string) []string {
+	return strings.Split(string(tidy.Text(f.read[name])), "\n")
+}
+
 // line returns a line of a script with its number, or "".
 func (f *files) line(name string, n int) string {
-	lines := strings.Split(string(tidy.Text(f.read[name])), "\n")
+	lines := f.lines(name)
 	if n < 1 || n > len(lines) {
 		return ""
 	}

@@ -47,7 +47,8 @@ func TestEachProgramInTheManualRuns(t *testing.T) {
 	for _, page := range slices.DeleteFunc(pages, func(page string) bool { return filepath.Base(page) == "tutorial.md" }) {
 		for i, block := range luaBlocks(t, page) {
 			t.Run(fmt.Sprint(filepath.Base(page), " ", i+1), func(t *testing.T) {
-				g := start(t, block, "ship.png", picture, "crate.png", picture, "hero.png", picture, "coin.png", picture, "chime.wav", silence)
+				g := start(t, block, "ship.png", picture, "crate.png", picture, "hero.png", picture, "coin.png", picture, "chime.wav", silence,
+					"foes.csv", "name,speed,flies\nbat,90,true\n")
 				_, err := render.Screenshot(g.savingTo(t.TempDir()).play(200).App)
 				if g.must(err); filepath.Base(page) == "lua.md" {
 					printed += g.out.String()

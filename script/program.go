@@ -26,6 +26,7 @@ type program struct {
 	handlers   map[string][]handler
 	listeners  []listener
 	heard      map[string]bool // the events that have a handler
+	waitedFor  *waitedFor      // nil until it is needed
 	commands   map[string]*bind.Held
 	scripts    map[string]map[string]*bind.Held
 	blueprints []*blueprint
@@ -51,7 +52,9 @@ type program struct {
 	body     func(*program) // of the run that is beginning
 	callBody func()
 	task     vm.Value // that is running, if it is a table
+	thread   vm.Value // of that task, even if it has been cancelled
 	resumer  *bind.Held
+	ownNoise vm.NativeID
 	nextRow  vm.NativeID
 	queries  map[string]*query
 	spare    [][]entityRow
@@ -74,7 +77,12 @@ func (p *program) api() []bind.Func {
 		p.queryAPI(),
 		p.systemAPI(),
 		p.eventAPI(),
+		p.timerAPI(),
 		p.taskAPI(),
+		p.waitAPI(),
+		p.tweenAPI(),
+		p.dataAPI(),
+		p.noiseAPI(),
 		p.inputAPI(),
 		p.soundAPI(),
 		p.cameraAPI(),
@@ -109,10 +117,9 @@ func (h *host) newProgram() (*program, error) {
 	}
 	p.budget = int64(h.options.Budget)
 	p.callBody = p.beginRun
-	p.resumer = p.Hold("resume", p.Native("vm.resume", resumeThread))
 	p.nextRow = p.VM.Register("shoal.each.next", p.pushNextRow)
 	p.VM.Register("math.randomseed", p.randomSeed)
-	p.Root("tasks")
+	p.ownNoise = p.VM.Register("shoal.new_noise.at", sampleOwnNoise)
 	p.Private = privateComponents()
 	p.convertEngineTypes()
 	p.Aliases = componentAliases(h.bindings)
@@ -122,6 +129,7 @@ func (h *host) newProgram() (*program, error) {
 			return nil, err
 		}
 	}
+	p.openTasks()
 	for _, v := range p.values() {
 		if err := p.Publish(v.path, v.value); err != nil {
 			return nil, err

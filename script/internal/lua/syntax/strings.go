@@ -1,6 +1,9 @@
 package syntax
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Mention is a string in a program's text.
 type Mention struct {
@@ -11,6 +14,8 @@ type Mention struct {
 	Receiver string
 	// Protected says that it is within the brackets of a pcall or an xpcall.
 	Protected bool
+	// Followed says that a comma comes next, as before a further argument.
+	Followed bool
 }
 
 // Mentions returns the strings of a program that are not part of a concatenation. It reads
@@ -23,14 +28,14 @@ func Mentions(source string) (found []Mention) {
 		name             []string // the parts of the dotted name that a string would now go to
 		protected        int      // the brackets that are open since a pcall
 	)
-	lastIs := func(a, b string) bool { return last.token == identifier && (last.text == a || last.text == b) }
+	lastIs := func(names ...string) bool { return last.token == identifier && slices.Contains(names, last.text) }
 	for s := (scanner{source: source, line: 1}); s.token != endOfFile; {
 		beforeLast = last
 		last = s
 		s.next()
 		if last.token == String {
 			if beforeLast.token != ".." && s.token != ".." {
-				found = append(found, Mention{last.text, last.line, strings.Join(name, "."), protected > 0})
+				found = append(found, Mention{last.text, last.line, strings.Join(name, "."), protected > 0, s.token == ","})
 			}
 			name = name[:0]
 		}
@@ -48,7 +53,7 @@ func Mentions(source string) (found []Mention) {
 			protected = max(protected-1, 0)
 			name = name[:0]
 		case ",":
-			if !lastIs("require", "dofile") { // as in pcall(require, "name")
+			if !lastIs("require", "dofile", "read") { // as in pcall(require, "name")
 				name = name[:0]
 			}
 		case ".", ":", "=", String:
