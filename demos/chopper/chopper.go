@@ -14,7 +14,7 @@ import (
 	"github.com/shoal/shoal/script"
 )
 
-//go:embed *.lua art maps sound
+//go:embed *.lua levels.csv art maps sound
 var files embed.FS
 
 // Game returns the game, which takes none of the options.

@@ -44,13 +44,21 @@ function effects.explode(at)
   effects.shake(12)
 end
 
+-- Fills in a Text with the game's lettering.
+function effects.text(words, size, color, text)
+  text.value = words
+  text.style = { font = "bold", size = size, color = color, outline = size / 16 + 2, outline_color = "#10203a", anchor = 0.5 }
+  return text
+end
+
 function effects.say(words, at, color)
-  shoal.spawn {
-    Position = { at.x, at.y - 70 },
-    Velocity = { 0, -45 },
-    Text = { value = words, layer = 7, style = { font = "bold", size = 24, color = color, outline = 3, outline_color = "#10203a", anchor = 0.5 } },
-    Lifetime = 1.2,
-  }
+  shoal.spawn { Position = { at.x, at.y - 70 }, Velocity = { 0, -45 }, Text = effects.text(words, 24, color, { layer = 7 }), Lifetime = 1.2 }
+end
+
+-- Drops a banner in and lifts it away, and returns that tween.
+function effects.announce(words)
+  local banner = shoal.spawn { Position = { 640, -60 }, Text = effects.text(words, 54, "#ffffff", { screen = true }) }
+  return banner:tween({ "Position.y", 150, 0.7, ease = "out_back" }, { "Position.y", -60, 0.4, ease = "in_back", delay = 1.7, despawn = true })
 end
 
 -- Returns an Emitter of smoke that drifts on the wind.

@@ -1,6 +1,7 @@
 -- Tanks, trucks and hunters. A map places them by these prefabs' names.
 
 local effects = require "effects"
+local Mission = require "mission"
 
 shoal.component("Enemy", { points = 100 })
 shoal.component("Vehicle", { speed = 50 }) -- a level is won when none is left
@@ -20,7 +21,7 @@ shoal.prefab("enemy", {
 })
 
 local function destroyed(self, death)
-  shoal.state.score = shoal.state.score + self.Enemy.points
+  Mission.current.score = Mission.current.score + self.Enemy.points
   effects.explode(death.at)
   effects.say("+" .. self.Enemy.points, death.at, "#ffe066")
 end

@@ -22,7 +22,6 @@ shoal.assets {
 
 require "player"
 require "enemies"
-require "levels"
 require "hud"
 require "menus"
 require "spawner"

@@ -1,29 +1,21 @@
 -- The title screen, the pause menu and the two endings. A menu runs once a frame, and
 -- changes the world only by asking for a scene.
 
-local levels = require "levels"
+local effects = require "effects"
+local Mission = require "mission"
 
 local ui = shoal.ui
 ui.style.scale = 1.33
 ui.style.theme = { accent = "#ffc21f", on_accent = "#10203a", window = "#0c2038f0", widget = "#1c3a5c" }
 
-local function title(words, y, size, color)
-  shoal.spawn {
-    Position = { 330, y },
-    Text = { value = words, screen = true, style = { font = "bold", size = size, color = color, outline = size / 16 + 2, outline_color = "#10203a", anchor = 0.5 } },
-  }
-end
-
-shoal.scene.define("title", {
-  assets = { "maps/bay.tmx" },
-  enter = function()
-    local tour = { { 1500, 1900 }, { 700, 1850 }, { 700, 1350 }, { 1400, 700 }, { 2500, 1100 }, { 2500, 2150 } }
-    levels.open(levels["level.bay"], "helicopter"):set { Position = tour[6], Patrol = { path = tour, speed = 130, loop = true } }
-    shoal.find("camera").Camera.offset = { -260, 0 }
-    title("CHOPPER", 210, 110, "#ffc21f")
-    title("Clear the islands of tanks and trucks", 296, 24, "#ffffff")
-  end,
-})
+shoal.scene.define("title", { assets = { "maps/bay.tmx" }, enter = function()
+  local tour = { { 1500, 1900 }, { 700, 1850 }, { 700, 1350 }, { 1400, 700 }, { 2500, 1100 }, { 2500, 2150 } }
+  local show = Mission.new(1, "helicopter")
+  show.hero:set { Position = tour[6], Patrol = { path = tour, speed = 130, loop = true } }
+  show.camera.Camera.offset = { -260, 0 }
+  shoal.spawn { Position = { 330, 210 }, Text = effects.text("CHOPPER", 110, "#ffc21f", { screen = true }) }
+  shoal.spawn { Position = { 330, 296 }, Text = effects.text("Clear the islands of tanks and trucks", 24, "#ffffff", { screen = true }) }
+end })
 
 shoal.system("title menu", { phase = "frame", scene = "title" }, function()
   ui.style.theme.shade = "#00000000"
@@ -35,22 +27,24 @@ end)
 
 -- Defines a scene that lies over a frozen level, with a menu that body begins.
 local function overlay(tag, heading, body)
-  shoal.scene.define(tag, {
-    enter = function()
-      local player = shoal.find("player")
-      if player then player.SoundLoop.volume = 0.01 end
-    end,
-  })
+  shoal.scene.define(tag, { enter = function()
+    local player = shoal.find("player")
+    if player then player.SoundLoop.volume = 0 end
+  end })
   shoal.system(tag .. " menu", { phase = "frame", scene = tag }, function()
     ui.style.theme.shade = "#06122470"
     ui.menu(heading, function()
-      ui.value("Score", shoal.state.score)
+      ui.value("Score", Mission.current.score)
       body()
       if ui.button("Title screen") then shoal.scene.switch("title") end
       if ui.button("Quit") then shoal.quit() end
     end)
   end)
 end
+
+shoal.system("pause", { scene = "level" }, function()
+  if shoal.input.pressed("pause") then shoal.scene.push("pause") end
+end)
 
 overlay("pause", "Paused", function()
   if ui.button("Resume") or ui.back() then shoal.scene.pop() end
@@ -63,5 +57,5 @@ overlay("won", "The islands are free!", function()
 end)
 
 overlay("lost", "Shot down", function()
-  if ui.button("Try again") then shoal.scene.switch(shoal.state.level) end
+  if ui.button("Try again") then shoal.scene.switch(Mission.current.level.scene) end
 end)

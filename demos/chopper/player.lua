@@ -84,7 +84,10 @@ shoal.script("player", {
 
   Died = function(_, death)
     effects.explode(death.at)
-    shoal.after(1.5, "shot_down")
+    shoal.after(1.5, function()
+      shoal.sound.play("sound/lost.wav")
+      shoal.scene.push("lost")
+    end)
   end,
 })
 
@@ -93,7 +96,7 @@ shoal.prefab("crate", {
   Position = {},
   Scale = 1,
   Sprite = { image = "art/crate.png", layer = 6, filter = "smooth" },
-  Tween = { field = "Scale", to_point = 1.2, seconds = 0.5, ease = "smooth", return_ = true, loop = true },
+  Tween = { "Scale", 1.2, 0.5, ease = "smooth", return_ = true, loop = true },
   Collider = { radius = 34, layer = "crate", mask = "player", sensor = true },
 })
 

@@ -100,7 +100,7 @@ func TestTheHedgeStopsTheBee(t *testing.T) {
 func TestTheFinishedGameIsWonAndLost(t *testing.T) {
 	moves := read(t, "5-scenes/moves.txt")
 	var won, lost strings.Builder
-	play(t, "5-scenes", moves, 1000, &won)
+	play(t, "5-scenes", moves, 1100, &won)
 	for _, quoted := range []string{moves, won.String()} {
 		if !strings.Contains(read(t, page), "```text\n"+quoted+"```") {
 			t.Errorf("the page does not show\n%s", quoted)

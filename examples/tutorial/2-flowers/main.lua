@@ -13,25 +13,30 @@ shoal.prefab("flower", {
   script = "flower",
 })
 
+local Basket = {}
+Basket.__index = Basket
+
+function Basket.new(size) return setmetatable({ picked = 0, size = size }, Basket) end
+function Basket:pick() self.picked = self.picked + 1 end
+function Basket:is_full() return self.picked >= self.size end
+
+local basket
+
 shoal.script("flower", {
   Began = function(self, contact)
     if contact.other.tag ~= "bee" then return end
-    shoal.state.picked = shoal.state.picked + 1
-    shoal.emit("Burst", {
-      at = self.Position,
-      count = 20,
-      particle = { speed = 120, spread = 2 * math.pi, life = 0.5, variety = 0.6, color = "#ffa8cc" },
-    })
-    self:despawn()
+    basket:pick()
+    self:set { Collider = false, Scale = 1.5 }
+    self:tween { "Scale", 0, 0.3, ease = "in_back", despawn = true }
   end,
 })
 
 shoal.system("score", { phase = "hud" }, function()
-  shoal.draw.text("Flowers: " .. shoal.state.picked, 16, 10, { size = 24, font = "bold", outline = 2 })
+  shoal.draw.text("Flowers: " .. basket.picked, 16, 10, { size = 24, font = "bold", outline = 2 })
 end)
 
 shoal.on("start", function()
-  shoal.state.picked = 0
+  basket = Basket.new(8)
   shoal.spawn("bee", { Position = { 480, 270 } })
   for i = 1, 8 do
     shoal.spawn("flower", { Position = { 30 + 100 * i, 270 + 150 * math.sin(i) } })

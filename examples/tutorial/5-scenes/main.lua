@@ -47,16 +47,21 @@ shoal.prefab("flower", {
   script = "flower",
 })
 
+local Basket = {}
+Basket.__index = Basket
+
+function Basket.new(size) return setmetatable({ picked = 0, size = size }, Basket) end
+function Basket:pick() self.picked = self.picked + 1 end
+function Basket:is_full() return self.picked >= self.size end
+
+local basket
+
 shoal.script("flower", {
   Began = function(self, contact)
     if contact.other.tag ~= "bee" then return end
-    shoal.state.picked = shoal.state.picked + 1
-    shoal.emit("Burst", {
-      at = self.Position,
-      count = 20,
-      particle = { speed = 120, spread = 2 * math.pi, life = 0.5, variety = 0.6, color = "#ffa8cc" },
-    })
-    self:despawn()
+    basket:pick()
+    self:set { Collider = false, Scale = 1.5 }
+    self:tween { "Scale", 0, 0.3, ease = "in_back", despawn = true }
     shoal.sound.play("assets/pick.wav")
   end,
 })
@@ -81,24 +86,29 @@ shoal.system("chase", function()
   end
 end)
 
-shoal.on("hatch", function()
-  shoal.spawn("spider", { Position = { math.random(0, 960), -20 } })
-end)
-
 shoal.system("score", { phase = "hud", scene = "garden" }, function()
-  shoal.draw.text("Flowers: " .. shoal.state.picked, 16, 10, { size = 24, font = "bold", outline = 2 })
+  shoal.draw.text("Flowers: " .. basket.picked, 16, 10, { size = 24, font = "bold", outline = 2 })
 end)
 
 local function plant_garden()
-  shoal.state.picked = 0
   local map = shoal.map.spawn("garden")
-  shoal.spawn { Camera = { follow = shoal.find("bee"), lag = 0.2, bounds = { shoal.map.bounds(map) } } }
-  shoal.every(2, "hatch")
+  basket = Basket.new(#shoal.group("flower"))
+  shoal.every(2, function() shoal.spawn("spider", { Position = { math.random(0, 960), -20 } }) end)
+  return shoal.spawn { Camera = { follow = shoal.find("bee"), lag = 0.2, bounds = { shoal.map.bounds(map) } } }
 end
 
-shoal.scene.define("garden", { enter = plant_garden })
+local function play()
+  local camera, bee = plant_garden(), shoal.find("bee")
+  bee.TopDown.disabled = true
+  camera:tween({ "Camera.zoom", 3, 0.7, ease = "smooth", return_ = true }):wait()
+  bee.TopDown.disabled = false
+  shoal.wait_until(function() return basket:is_full() or not bee:alive() end)
+  shoal.scene.switch(basket:is_full() and "won" or "lost")
+end
 
-local function menu(scene, title)
+shoal.scene.define("garden", { enter = function() shoal.run(play) end })
+
+for scene, title in pairs { title = "Bee", won = "You picked them all!", lost = "The spiders got you" } do
   shoal.scene.define(scene, {})
   shoal.system("menu." .. scene, { phase = "frame", scene = scene }, function()
     shoal.ui.menu(title, function()
@@ -108,18 +118,5 @@ local function menu(scene, title)
   end)
 end
 
-menu("title", "Bee")
-menu("won", "You picked them all!")
-menu("lost", "The spiders got you")
-
 shoal.on("start", function() shoal.scene.switch("title") end)
-
-shoal.system("rules", { scene = "garden" }, function()
-  if #shoal.group("flower") == 0 then
-    shoal.scene.switch("won")
-  elseif not shoal.find("bee") then
-    shoal.scene.switch("lost")
-  end
-end)
-
 shoal.on("SceneEntered", function(event) print("now in " .. event.scene) end)
