@@ -120,6 +120,8 @@ func (a *App) setUp(s *system) error {
 		return takeFailure([]*system{s})
 	}
 	s.reads, s.writes = s.access.Uses()
+	s.inlined = inlinedIn(funcName(s.run), append(s.callers, funcName(s.setup)))
+	s.callers = nil
 	s.ready = true
 	return nil
 }

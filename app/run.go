@@ -44,6 +44,7 @@ func (a *App) runPlan(p plan) error {
 		for _, s := range b.systems {
 			a.sync(s)
 			a.check(s)
+			a.warnIfSlow(s)
 			if s.retired {
 				s.retire()
 			}

@@ -68,6 +68,8 @@ type system struct {
 	predicates []func() bool // its conditions, once set up
 	reads      []string
 	writes     []string
+	callers    []string // of App.Add, until it is set up
+	inlined    string   // the function whose inlining made it slow, until that is logged: see inlined.go
 
 	ready     bool // set up
 	planned   bool // its ordering rules have been checked
@@ -119,7 +121,7 @@ func (a *App) Add(phase Phase, name string, setup System, options ...Option) {
 	if name == "" || setup == nil || phase >= phaseCount {
 		panic(fmt.Sprintf("app: Add(%v, %q) needs a phase, a name and a set-up function", phase, name))
 	}
-	s := &system{name: name, phase: phase, setup: setup}
+	s := &system{name: name, phase: phase, setup: setup, callers: callerNames()}
 	for _, o := range options {
 		o.apply(&s.rules)
 	}

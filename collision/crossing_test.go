@@ -5,10 +5,13 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"unsafe"
 
+	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/spare"
 	"github.com/shoal/shoal/motion"
 )
 
@@ -153,5 +156,38 @@ func TestAHeapOfCollidersIsRefusedBeforeItFillsTheMemory(t *testing.T) {
 		if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 1<<30 {
 			t.Errorf("%s: %d MB were allocated", name, allocated>>20)
 		}
+	}
+}
+
+func TestAHeapOfCollidersTakesMemoryInProportionAndGivesItBack(t *testing.T) {
+	const colliders = 600
+	const list = colliders * (colliders - 1) / 2 * uint64(unsafe.Sizeof(collision.Contact{}))
+	memory := func() (m runtime.MemStats) {
+		runtime.GC()
+		runtime.ReadMemStats(&m)
+		return m
+	}
+	a := app.New(app.Config{})
+	defer a.Close()
+	if err := a.Use(collision.Plugin); err != nil {
+		t.Fatal(err)
+	}
+	for range colliders {
+		ecs.Spawn(a.World(), motion.Position{}, motion.Velocity{}, collision.Collider{Radius: 8, Sensor: true})
+	}
+	start := memory()
+	if err := a.Step(3); err != nil {
+		t.Fatal(err)
+	}
+	// The contacts as found, as sorted, as Began and as Stayed, and their pairs and keys.
+	if allocated := memory().TotalAlloc - start.TotalAlloc; allocated < list || allocated > 7*list {
+		t.Errorf("%d bytes were allocated for contacts of %d", allocated, list)
+	}
+	ecs.QueryOf[struct{}](a.World(), ecs.With[collision.Collider]()).DespawnAll()
+	if err := a.Step(spare.Patience + 5); err != nil {
+		t.Fatal(err)
+	}
+	if held := memory().HeapAlloc; held > start.HeapAlloc+list/4 {
+		t.Errorf("%d bytes are held long after, against %d before", held, start.HeapAlloc)
 	}
 }

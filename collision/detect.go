@@ -4,6 +4,7 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/spare"
 	"github.com/shoal/shoal/spatial"
 )
 
@@ -30,6 +31,7 @@ type detectSystem struct {
 	pairJobs   parallelFor[struct{}]
 	searchJobs parallelFor[binSearch]
 	sorter     contactSorter
+	waste      spare.Watch // of the memory that grows with the contacts
 }
 
 // binSearch is a search for each proxy of one bin: in another bin, or if that is nil,
@@ -86,7 +88,19 @@ func (d *detectSystem) run() error {
 	d.sorter.collect(d.workers.scratches)
 	d.sendEvents(d.contacts.All, anyFrozen)
 	d.contacts.All = d.sorter.drain(d.contacts.All[:0])
+	if d.waste.IsWasted(max(len(d.pairs), len(d.sorter.keys)), max(cap(d.pairs), cap(d.sorter.keys))) {
+		d.shrink()
+	}
 	return nil
+}
+
+// shrink gives back the memory of a heap of colliders that has dispersed.
+func (d *detectSystem) shrink() {
+	d.broad = spatial.Broadphase{Jobs: d.broad.Jobs}
+	d.pairs = nil
+	d.sorter = contactSorter{}
+	d.workers.scratches = []*scratch{newScratch()}
+	d.contacts.All = append([]Contact(nil), d.contacts.All...)
 }
 
 // dropDead forgets the contacts whose entities have been despawned since they were found.
@@ -148,6 +162,7 @@ func (d *detectSystem) planPair(b, other *bin) {
 
 // runBroadPhase finds the pairs of overlapping boxes in broadBins, and tests them.
 func (d *detectSystem) runBroadPhase() {
+	d.pairs = d.pairs[:0]
 	if len(d.broadBins) == 0 {
 		return
 	}
@@ -159,7 +174,7 @@ func (d *detectSystem) runBroadPhase() {
 		}
 		boxes = d.broadBoxes
 	}
-	d.pairs = d.workers.budget.appendPairs(&d.broad, d.pairs[:0], boxes)
+	d.pairs = d.workers.budget.appendPairs(&d.broad, d.pairs, boxes)
 	d.pairJobs.add(struct{}{}, len(d.pairs))
 	d.pairJobs.run()
 }
@@ -238,6 +253,12 @@ func (mem *scratch) narrowPhase(a, b *proxy) {
 // sendEvents merges the last tick's contacts with the sorter's, and sends the events
 // that lead from the one list to the other.
 func (d *detectSystem) sendEvents(before []Contact, anyFrozen bool) {
+	// Make room for at least as many as must begin or end, and for all that may stay.
+	now := len(d.sorter.keys)
+	d.began.Grow(now - len(before))
+	d.ended.Grow(len(before) - now)
+	d.stayed.Grow(min(now, len(before)))
+
 	for _, k := range d.sorter.keys {
 		c := *d.sorter.contact(k)
 

@@ -48,7 +48,10 @@ func (a *Access) scope() *scope { return &a.state }
 func (a *Access) Alive(e Entity) bool { return a.state.world.Alive(e) }
 
 // Despawn implements [Scope].
-func (a *Access) Despawn(e Entity) { a.state.despawn(e) }
+func (a *Access) Despawn(e Entity) {
+	a.state.beginRun(&a.state.despawns.commandQueue, "Despawn", "Task.Despawn")
+	a.state.despawns.add(e, struct{}{})
+}
 
 // Jobs implements [Scope].
 func (a *Access) Jobs() *jobs.Pool { return a.state.world.jobs }
@@ -93,6 +96,15 @@ func (a *Access) WritesState() (name string, ok bool) {
 		}
 	}
 	return "", false
+}
+
+// Reach returns about how many entities the system's queries match. It takes a step for
+// each matching archetype.
+func (a *Access) Reach() (n int) {
+	for _, q := range a.state.queries {
+		n += q.reach()
+	}
+	return n
 }
 
 // Pending reports whether the system has structural changes that wait for Sync.

@@ -132,7 +132,9 @@ func (r *bundleLayout) hasAddHooks() bool {
 func (b *Bundle[B]) Insert(e Entity, value B) {
 	b.scope.beginRun(&b.inserts.commandQueue, "Bundle.Insert", "Task.Later")
 	b.inserts.add(e, value)
-	b.fillDefaults(b.inserts.last())
+	if b.defaulted != nil {
+		b.fillDefaults(b.inserts.last())
+	}
 	b.scope.flushIfIdle()
 }
 

@@ -8,7 +8,7 @@ import "unsafe"
 type commandList struct {
 	runs []commandRun
 	done int           // how many runs have been applied
-	open *commandQueue // that of the last run, while it may grow: see scope.beginRun
+	open *commandQueue // that of the last run, while it may grow
 }
 
 // commandRun is the commands of a queue up to an index, which is set when the run is closed.
@@ -20,10 +20,16 @@ type commandRun struct {
 // commandQueue is the untyped part of a commandBuffer. It belongs to one commandList, and
 // empties once all its commands are applied.
 type commandQueue struct {
-	entities []Entity     // the subject of each command
-	done     int          // how many have been applied
-	targets  []*component // those whose values the commands change: see pending.go
-	buffer   interface {
+	entities []Entity // the subject of each command
+	done     int      // how many have been applied
+
+	// isOpen says that its run may grow. That also says that changes are deferred and
+	// allowed, since a run is closed wherever they stop being so. So only the first command
+	// of a run pays for those checks.
+	isOpen bool
+
+	targets []*component // those whose values the commands change: see pending.go
+	buffer  interface {
 		apply(from, to int) int
 		release()
 	}
@@ -32,7 +38,7 @@ type commandQueue struct {
 // commandBuffer is one kind of change, such as "set Health", and its queued commands.
 type commandBuffer[V any] struct {
 	commandQueue
-	values []V
+	values []V // empty if V takes no room
 
 	// execute applies the first command of a run and any number of those after it, and
 	// returns how many. If it may call a hook or panic, it applies only the first.
@@ -58,15 +64,17 @@ func newCommandBuffer[V any](execute func(Entity, *V), targets ...*component) *c
 // add appends a command to the buffer's run, which must be open.
 func (o *commandBuffer[V]) add(e Entity, value V) {
 	o.entities = append(o.entities, e)
-	o.values = append(o.values, value)
+	if unsafe.Sizeof(value) > 0 {
+		o.values = append(o.values, value)
+	}
 }
 
-// last returns the address of the newest command's value.
+// last returns the address of the newest command's value, which must take room.
 func (o *commandBuffer[V]) last() unsafe.Pointer { return unsafe.Pointer(&o.values[len(o.values)-1]) }
 
 // queue appends a command to a list.
 func (o *commandBuffer[V]) queue(c *commandList, e Entity, value V) {
-	if c.open != &o.commandQueue {
+	if !o.isOpen {
 		c.openRun(&o.commandQueue)
 	}
 	o.add(e, value)
@@ -79,6 +87,9 @@ func (o *commandBuffer[V]) submit(s *scope, e Entity, value V) {
 }
 
 func (o *commandBuffer[V]) apply(from, to int) int {
+	if unsafe.Sizeof(o.values[0]) == 0 {
+		return o.execute(o.entities[from:to], make([]V, to-from)) // which allocates nothing
+	}
 	return o.execute(o.entities[from:to], o.values[from:to])
 }
 
@@ -92,6 +103,7 @@ func (c *commandList) openRun(q *commandQueue) {
 	c.closeRun()
 	c.runs = append(c.runs, commandRun{queue: q})
 	c.open = q
+	q.isOpen = true
 	if len(q.entities) == 0 {
 		for _, target := range q.targets {
 			target.pending.watch(q)
@@ -102,6 +114,7 @@ func (c *commandList) openRun(q *commandQueue) {
 func (c *commandList) closeRun() {
 	if c.open != nil {
 		c.runs[len(c.runs)-1].end = len(c.open.entities)
+		c.open.isOpen = false
 		c.open = nil
 	}
 }

@@ -35,6 +35,12 @@ func (s *Sender[T]) Send(event T) {
 	}
 }
 
+// Grow makes room for n more events, so that a large burst is not copied as it grows.
+func (s *Sender[T]) Grow(n int) {
+	s.scope.mustBeSerial("Sender.Grow", "it before the query")
+	s.queue.Grow(n)
+}
+
 // SendIn is Send for the body of a parallel query.
 func (s *Sender[T]) SendIn(t *Task, event T) { queueIn(t, s.scope, s.merged, Entity{}, event) }
 

@@ -37,8 +37,9 @@ type scope struct {
 	handles  map[reflect.Type]any // stores, readers and bundles, by their own type
 
 	uses     []use
-	sealed   bool // the set-up has ended
-	observer bool // the system is outside the simulation
+	queries  []*selection // of a system
+	sealed   bool         // the set-up has ended
+	observer bool         // the system is outside the simulation
 	stream   *stream
 	closers  []func()
 	skippers []func() // one for each receiver
@@ -156,10 +157,9 @@ func (s *scope) flushIfIdle() {
 	}
 }
 
-// beginRun makes a queue's run the open one, and panics as mustBeSerial does. Runs are
-// closed wherever that may start to panic, so only the first command of a run is checked.
+// beginRun makes a queue's run the open one, and panics as mustBeSerial does.
 func (s *scope) beginRun(q *commandQueue, call, instead string) {
-	if s.open != q {
+	if !q.isOpen {
 		s.switchRun(q, call, instead)
 	}
 }
@@ -182,7 +182,6 @@ func (s *scope) newID() Entity {
 }
 
 func (s *scope) despawn(e Entity) {
-	s.beginRun(&s.despawns.commandQueue, "Despawn", "Task.Despawn")
-	s.despawns.add(e, struct{}{})
-	s.flushIfIdle()
+	s.mustBeSerial("Despawn", "Task.Despawn")
+	s.despawns.submit(s, e, struct{}{})
 }

@@ -85,6 +85,9 @@ func (q *selection) parse(from Scope, typ *schema.Type, kind schema.Kind, filter
 			q.watch(c)
 		}
 	}
+	if q.scope.name != "" {
+		q.scope.queries = append(q.scope.queries, q)
+	}
 	q.despawns = newCommandBuffer(func(Entity, *struct{}) { q.despawnAll() })
 }
 
@@ -163,8 +166,16 @@ func (q *selection) count() (n int) {
 		q.eachEntity(func(Entity) { n++ })
 		return n
 	}
+	return q.reach()
+}
+
+// reach is count, or more than that if the query filters on pools.
+func (q *selection) reach() (n int) {
 	for _, a := range q.archetypes() {
 		n += a.len()
+	}
+	for _, c := range q.requiredPools {
+		n = min(n, len(c.members))
 	}
 	return n
 }

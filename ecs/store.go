@@ -41,43 +41,56 @@ func (s *Store[T]) Has(e Entity) bool { return s.c.holds(e) }
 // structural change. Overwriting one is immediate, unless a change to it is
 // already waiting: then it waits behind that.
 func (s *Store[T]) Set(e Entity, value T) {
-	c := s.c
-	scope := s.scope
 	p := s.Get(e)
 	switch {
-	case p != nil && !c.pending.has(scope.world, e):
-		*p = value
-	case scope.deferDepth == 0 && c.added == nil && p == nil:
-		if !scope.world.Alive(e) {
-			return
-		}
-		added, _ := scope.world.attach(c, []Entity{e})
-		p = (*T)(added)
-		*p = value
-	default:
-		scope.beginRun(&s.sets.commandQueue, "Store.Set", "Store.SetIn")
+	case p == nil && s.sets.isOpen:
 		s.sets.add(e, value)
-		if c.HasDefaults() {
-			c.FillDefaults(s.sets.last())
+		if s.c.HasDefaults() {
+			s.c.FillDefaults(s.sets.last())
 		}
-		scope.flushIfIdle()
+	case p != nil && !s.c.pending.has(s.scope.world, e):
+		s.write(p, value)
+	default:
+		s.change(e, value, p != nil)
+	}
+}
+
+func (s *Store[T]) write(p *T, value T) {
+	*p = value
+	if s.c.HasDefaults() {
+		s.c.FillDefaults(unsafe.Pointer(p))
+	}
+}
+
+// change is Set as a structural change, with no run to join.
+func (s *Store[T]) change(e Entity, value T, present bool) {
+	scope := s.scope
+	if scope.deferDepth == 0 && s.c.added == nil && !present {
+		if scope.world.Alive(e) {
+			added, _ := scope.world.attach(s.c, []Entity{e})
+			s.write((*T)(added), value)
+		}
 		return
 	}
-	if c.HasDefaults() {
-		c.FillDefaults(unsafe.Pointer(p))
+	scope.beginRun(&s.sets.commandQueue, "Store.Set", "Store.SetIn")
+	s.sets.add(e, value)
+	if s.c.HasDefaults() {
+		s.c.FillDefaults(s.sets.last())
 	}
+	scope.flushIfIdle()
 }
 
 // Remove takes away e's T, if it has one. It is a structural change.
 func (s *Store[T]) Remove(e Entity) {
-	scope := s.scope
-	if scope.deferDepth == 0 && s.c.removed == nil {
-		scope.world.detach(s.c, []Entity{e})
-		return
+	switch {
+	case s.removes.isOpen:
+		s.removes.add(e, struct{}{})
+	case s.scope.deferDepth == 0 && s.c.removed == nil:
+		s.scope.world.detach(s.c, []Entity{e})
+	default:
+		s.scope.mustBeSerial("Store.Remove", "Store.RemoveIn")
+		s.removes.submit(s.scope, e, struct{}{})
 	}
-	scope.beginRun(&s.removes.commandQueue, "Store.Remove", "Store.RemoveIn")
-	s.removes.add(e, struct{}{})
-	scope.flushIfIdle()
 }
 
 // SetIn is Set for the body of a parallel query. It is made when the query ends.

@@ -2,6 +2,7 @@ package event_test
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -100,4 +101,33 @@ func ExampleQueue() {
 	// Output:
 	// [hit]
 	// [miss] [hit miss]
+}
+
+func TestABurstAllocatesInProportionAndOutlastsGivingBackMemory(t *testing.T) {
+	const burst = 1 << 20
+	var q event.Queue[int64]
+	r := q.NewReader()
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	for i := range int64(burst) {
+		q.Send(i)
+	}
+	runtime.ReadMemStats(&after)
+	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 3*8*burst {
+		t.Errorf("%d bytes were allocated for %d", allocated, 8*burst)
+	}
+	r.Read()
+	for i := range int64(2000) {
+		q.Send(i)
+		q.Trim()
+		if got := r.Read(); len(got) != 1 || got[0] != i {
+			t.Fatalf("read %v, want %d", got, i)
+		}
+	}
+	runtime.GC()
+	runtime.ReadMemStats(&after)
+	if after.HeapAlloc > before.HeapAlloc+burst {
+		t.Errorf("%d bytes are still held", after.HeapAlloc)
+	}
+	runtime.KeepAlive(r)
 }

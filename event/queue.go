@@ -1,6 +1,10 @@
 package event
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/shoal/shoal/internal/spare"
+)
 
 // Backlog is how many events a [Queue] keeps for a reader that has fallen
 // behind, besides the latest batch.
@@ -13,17 +17,34 @@ type Queue[T any] struct {
 	events  []T
 	fresh   int // how many were sent since the last Trim
 	readers []*Reader[T]
+	waste   spare.Watch
 }
 
 // Send adds an event.
 func (q *Queue[T]) Send(event T) {
+	if len(q.events) == cap(q.events) {
+		q.Grow(1)
+	}
 	q.events = append(q.events, event)
 	q.fresh++
 }
 
+// Grow makes room for n more events, in one step. A queue that has to grow at least doubles:
+// the quarters that append adds would leave four times a burst's size as garbage.
+func (q *Queue[T]) Grow(n int) {
+	if need := len(q.events) + n; need > cap(q.events) {
+		q.events = append(make([]T, 0, max(need, 2*cap(q.events))), q.events...)
+	}
+}
+
 // Trim ends a batch; call it once a tick or frame. It forgets the events that
-// every reader has read, and those more than [Backlog] older than the batch.
+// every reader has read, and those more than [Backlog] older than the batch. It gives
+// back the memory of a burst that is long past.
 func (q *Queue[T]) Trim() {
+	if q.waste.IsWasted(len(q.events), cap(q.events)) {
+		q.events = append([]T(nil), q.events...)
+	}
+
 	// Keep what the slowest reader has yet to read, up to the backlog.
 	keep := 0
 	for _, r := range q.readers {
