@@ -135,6 +135,8 @@ func bodyQueries(w *ecs.World, filters ...ecs.Filter) [2]*ecs.Query[bodyChunk] {
 // The rest of the world is as the [Space] last saw it: each [Solid] is taken to have
 // just made its last move, a [Crowd] does not push, and a [Swept] stays where it is.
 // It makes no contacts.
+//
+//go:noinline
 func MoveOnly(filters ...ecs.Filter) app.System {
 	return func(s *app.Setup) func() {
 		adoptNew := adopt(s)

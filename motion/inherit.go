@@ -159,6 +159,8 @@ func (n *placer) place(top worldTransform) {
 // inherit makes the system Inherit, and adds those that place the children which are
 // spawned after it or at start-up, before they are drawn. A set-up runs once all
 // plugins are in, so the systems that it adds come last in their phases.
+//
+//go:noinline
 func inherit(a *app.App) app.System {
 	spawned := false // a child, since Inherit ran in this tick
 	ecs.OnAdd(a.World(), func(ecs.Entity, *Local) { spawned = true })

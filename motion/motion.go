@@ -66,6 +66,8 @@ type moveChunk struct {
 
 // MoveOnly returns a system that does what [Move] does, for only the entities that
 // pass the filters. It is for running a part of a tick again, as in prediction.
+//
+//go:noinline
 func MoveOnly(filters ...ecs.Filter) app.System {
 	filters = append(slices.Clone(filters), ecs.Without[Manual]())
 	return func(s *app.Setup) func() {

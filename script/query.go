@@ -172,7 +172,7 @@ func (p *program) find(name string) ecs.Entity {
 	if e := p.labels.Tagged(name); e != (ecs.Entity{}) {
 		return e
 	}
-	return p.keepFound(append(p.labels.AppendNamed(p.found[:0], name), ecs.Entity{}))[0]
+	return p.labels.Named(name)
 }
 
 // keepFound keeps the memory of a list that was built on p.found, for the next search.

@@ -100,6 +100,7 @@ func newMoon(i int, r *geom.Rand) moon {
 	}}
 }
 
+//go:noinline
 func populate(count int) app.System {
 	return func(s *app.Setup) func() {
 		fliers := ecs.BundleOf[flier](s)

@@ -98,7 +98,14 @@ func nodeLoop2(storage ecs.Storage) func(int) harness.Sample {
 	return func(n int) harness.Sample {
 		w := ecs.NewWorld()
 		ecs.Register[velocity](w, storage)
-		populate(w, n, mover{Vel: velocity{1, 1}})
+		ids := populate(w, n, struct{ Pos position }{})
+		if storage == ecs.Sparse {
+			shuffled(ids) // as a pool is after some play
+		}
+		velocities := ecs.StoreOf[velocity](w)
+		for _, e := range ids {
+			velocities.Set(e, velocity{1, 1})
+		}
 		q := ecs.NodesOf[node2](w)
 		return repeated(n, func() {
 			for n := range q.All() {
