@@ -72,19 +72,6 @@ func (ids *idSource) peek(n int) Entity {
 	return entityAt(uint32(ids.issued+n-len(ids.free)), 1)
 }
 
-// peekAll fills entities with the next to be handed out.
-func (ids *idSource) peekAll(entities []Entity) {
-	free := ids.free
-	reused := min(len(entities), len(free))
-	for i := range entities[:reused] {
-		entities[i] = free[len(free)-1-i]
-	}
-	next := entityAt(uint32(ids.issued), 1)
-	for i := range entities[reused:] {
-		entities[reused+i] = Entity{next.bits + uint64(i)}
-	}
-}
-
 // recycle frees the indexes of dead entities. One whose generations have run out is
 // retired instead, so that no old handle ever comes back to life.
 func (ids *idSource) recycle(entities []Entity) {
@@ -119,6 +106,28 @@ func (w *World) takeIDs(n int) {
 	ids.issued += n - reused
 	if ids.issued > len(w.records) {
 		w.growRecords(ids.issued)
+	}
+}
+
+// placeNewIDs takes the next entities of the sequence, straight into the rows from a
+// location on, and points their records at those.
+func (w *World) placeNewIDs(rows []Entity, location uint64) {
+	free := w.ids.free
+	next := entityAt(uint32(w.ids.issued), 1)
+	reused := min(len(rows), len(free))
+	w.takeIDs(len(rows))
+	records := w.records
+
+	// The kernel does most of the reused ids. This loop is its twin, and does the rest.
+	for i := reuseIDsSIMD(rows[:reused], free, records, location); i < reused; i++ {
+		e := free[len(free)-1-i]
+		rows[i] = e
+		records[e.Index()] = recordOf(e, location+uint64(i))
+	}
+	for i := reused; i < len(rows); i++ {
+		rows[i] = next
+		records[next.Index()] = recordOf(next, location+uint64(i))
+		next.bits++
 	}
 }
 

@@ -25,8 +25,7 @@ func (b *Bundle[B]) Spawn(value B) Entity {
 }
 
 func (b *Bundle[B]) spawnAtOnce(value B) Entity {
-	e := b.world.newID()
-	b.spawn([]Entity{e}, b.hold(value), 0)
+	e := b.spawnNew(1, b.hold(value), 0)[0]
 	b.scratch = *new(B)
 	return e
 }
@@ -86,44 +85,44 @@ func (b *Bundle[B]) SpawnEach(values []B, ids []Entity) {
 // no hook to call.
 func (r *bundleLayout) canSpawnAtOnce() bool { return r.scope.deferDepth == 0 && !r.hasAddHooks() }
 
-// spawnNew is spawn for up to n entities that have no ids yet. It returns them.
+// spawnNew makes up to n entities in one chunk, and returns them. It calls no hook.
 func (r *bundleLayout) spawnNew(n int, values unsafe.Pointer, stride uintptr) []Entity {
-	// The ids are written straight into the spare rows that they will have.
-	k := r.archetype.tailWithRoom(n)
-	entities := k.entities[k.rows:min(k.rows+n, len(k.entities))]
-	r.world.ids.peekAll(entities)
-	r.world.takeIDs(len(entities))
-	r.spawn(entities, values, stride)
+	k, row, count := r.archetype.extend(n)
+	entities := k.entities[row : row+count]
+	r.world.placeNewIDs(entities, k.first+uint64(row))
+	r.fill(k, row, count, values, stride)
 	return entities
 }
 
-// spawn gives the first entities of a run their rows and values, from bundles that lie
-// stride bytes apart. It calls no hook, and returns how many fitted in one chunk.
-func (r *bundleLayout) spawn(entities []Entity, values unsafe.Pointer, stride uintptr) int {
-	k, row, count := r.archetype.appendRows(entities)
-	for slot, c := range r.archetype.sized {
-		c.copyStrided(c.At(k.arrays[slot], row), unsafe.Add(values, r.offsets[slot]), stride, count)
+// spawnQueued applies the first of a run of spawns, and returns how many. It calls the
+// hooks once an entity is whole.
+func (r *bundleLayout) spawnQueued(entities []Entity, values unsafe.Pointer, stride uintptr) int {
+	hooked := r.hasAddHooks()
+	if hooked {
+		entities = entities[:1]
 	}
-	for _, f := range r.pooled {
-		for done := 0; done < count; {
-			added, n := f.appendMembers(entities[done:count], r.world.records)
-			f.copyStrided(added, unsafe.Add(values, uintptr(done)*stride+f.offset), stride, n)
-			done += n
+	k, row, count := r.archetype.appendRows(entities)
+	r.fill(k, row, count, values, stride)
+	if hooked {
+		for _, f := range r.fields {
+			f.notify(f.added, entities[0])
 		}
 	}
 	return count
 }
 
-// spawnQueued is spawn for a run of commands. It calls the hooks once an entity is whole.
-func (r *bundleLayout) spawnQueued(entities []Entity, values unsafe.Pointer, stride uintptr) int {
-	if !r.hasAddHooks() {
-		return r.spawn(entities, values, stride)
+// fill gives the entities of new rows their values, from bundles that lie stride bytes apart.
+func (r *bundleLayout) fill(k *chunk, row, count int, values unsafe.Pointer, stride uintptr) {
+	for slot, c := range r.archetype.sized {
+		c.copyStrided(c.At(k.arrays[slot], row), unsafe.Add(values, r.offsets[slot]), stride, count)
 	}
-	r.spawn(entities[:1], values, stride)
-	for _, f := range r.fields {
-		f.notify(f.added, entities[0])
+	for _, f := range r.pooled {
+		for done := 0; done < count; {
+			added, n := f.appendMembers(k.entities[row+done:row+count], r.world.records)
+			f.copyStrided(added, unsafe.Add(values, uintptr(done)*stride+f.offset), stride, n)
+			done += n
+		}
 	}
-	return 1
 }
 
 // Spawn makes an entity of some components, as [Bundle.Spawn] would. It is for the one-off
