@@ -10,6 +10,7 @@ import (
 	"github.com/shoal/shoal/bench/internal/media"
 	"github.com/shoal/shoal/bench/internal/network"
 	"github.com/shoal/shoal/bench/internal/panels"
+	"github.com/shoal/shoal/bench/internal/rigid"
 	"github.com/shoal/shoal/bench/internal/saves"
 	"github.com/shoal/shoal/bench/internal/scripts"
 	"github.com/shoal/shoal/bench/internal/space"
@@ -31,6 +32,7 @@ func sections() []section {
 		{"Fish", fish.Rows()},
 		{"Survivors", horde.Rows()},
 		{"Collision", contacts.Rows()},
+		{"Rigid bodies", rigid.Rows()},
 		{"Rays", trees.RayRows()},
 		{"Indexes", trees.CompareRows()},
 		{"Agents", agents.Rows()},

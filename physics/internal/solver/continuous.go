@@ -31,6 +31,13 @@ func (w *sweep) angleAt(time float32) float32 {
 	return kernel.Wrap(w.angle + float32(w.travel.Angular*time))
 }
 
+// gapAt returns the distance from an obstacle to a shape of the body, and its direction.
+func (w *sweep) gapAt(time float32, mover, obstacle *convex.Polygon) (float32, vec) {
+	var placed convex.Polygon
+	placed.Place(mover, kernel.Pose{At: w.travel.Linear.Scale(time), Heading: kernel.Heading(w.angleAt(time))})
+	return convex.Distance(obstacle, &placed)
+}
+
 func (s *Solver) sweepFastBodies() {
 	s.fast = s.fast[:0]
 	anyBullet := false
@@ -125,30 +132,30 @@ func (s *Solver) sweepShape(w *sweep, row int32, outline *convex.Polygon, pose k
 	middle, thickness := mover.Middle()
 	sink := min(float32(2*s.t.Slop), float32(thickness/4))
 	reach := s.t.Bodies[w.body].Reach
-	time, normal := timeOfImpact(w, &mover, &obstacle, reach, sink)
+	time, normal := timeOfImpact(w, &mover, &obstacle, reach, -sink)
 	if time == 0 && traits&OneWay == 0 {
 		// It began in the obstacle. Its contact holds it out, but must not let its middle through.
-		core := convex.New(float32(thickness/2), middle)
-		time, normal = timeOfImpact(w, &core, &obstacle, middle.Len(), sink)
+		core := convex.New(0, middle)
+		if gap, _ := w.gapAt(0, &core, &obstacle); gap > 0 {
+			time, normal = timeOfImpact(w, &core, &obstacle, middle.Len(), min(thickness, gap)/2)
+		}
 	}
 	if time > 0 && traits.faces(normal) && s.shapes[row].surface.Traits.faces(normal.Scale(-1)) {
 		w.time = min(w.time, time)
 	}
 }
 
-// timeOfImpact returns when a shape has sunk so far into an obstacle, or else 1, and the
+// timeOfImpact returns when a shape has come to a target gap from an obstacle, or else 1, and the
 // normal out of the obstacle there. It is Mirtich's conservative advancement: each stride is
 // the gap over the highest speed at which that can close.
-func timeOfImpact(w *sweep, mover, obstacle *convex.Polygon, reach, sink float32) (time float32, normal vec) {
+func timeOfImpact(w *sweep, mover, obstacle *convex.Polygon, reach, target float32) (time float32, normal vec) {
 	const maxStrides = 40 // past these, where it has got to is still safe
 	turning := float32(geom.Abs(w.travel.Angular) * reach)
-	var placed convex.Polygon
 	for range maxStrides {
-		placed.Place(mover, kernel.Pose{At: w.travel.Linear.Scale(time), Heading: kernel.Heading(w.angleAt(time))})
 		var gap float32
-		gap, normal = convex.Distance(obstacle, &placed)
-		room := gap + sink
-		if room < float32(sink/4) {
+		gap, normal = w.gapAt(time, mover, obstacle)
+		room := gap - target
+		if room < geom.Abs(target)/4 {
 			break
 		}
 		closing := turning - w.travel.Linear.Dot(normal)
