@@ -38,6 +38,9 @@ const (
 	spawn    verb = "spawn"
 	clone    verb = "clone"
 	despawn  verb = "despawn"
+	grab     verb = "grab"
+	pull     verb = "pull"
+	release  verb = "release"
 )
 
 // apply makes the system that carries out a tick's edits. It needs the whole world,
@@ -61,7 +64,7 @@ func apply(s *app.Setup) func() {
 
 // apply returns the entity that the edit made, if any.
 func (e edit) apply(w *ecs.World) (made ecs.Entity, err error) {
-	if e.Do != spawn && !w.Alive(e.Entity) {
+	if e.Do != spawn && e.Do != release && !w.Alive(e.Entity) {
 		return made, fmt.Errorf("entity %v is gone", e.Entity)
 	}
 	if match := online.MatchOf(w); match != nil && match.IsRemote(e.Entity) {
@@ -79,6 +82,8 @@ func (e edit) apply(w *ecs.World) (made ecs.Entity, err error) {
 		made = ecs.PrefabsOf(w).Clone(e.Entity)
 	case despawn:
 		w.Despawn(e.Entity)
+	case grab, pull, release:
+		err = e.handle(w)
 	default:
 		err = fmt.Errorf("unknown edit %q", e.Do)
 	}

@@ -163,6 +163,8 @@ func pick(s *app.Setup) func() {
 			in.spawnAt = geom.Vec2{X: geom.Floor(at.X + 0.5), Y: geom.Floor(at.Y + 0.5)}
 		default:
 			in.Selected = l.at(e.At, reach())
+			in.clicked = true
+			in.clickAt = e.At
 		}
 		return true
 	}

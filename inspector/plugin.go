@@ -26,6 +26,8 @@ type Inspector struct {
 	picking   bool // clicks on the game come here
 	placing   bool // and set spot, rather than Selected
 	spawnAt   geom.Vec2
+	clicked   bool // the game, at clickAt on the screen, in this frame
+	clickAt   geom.Vec2
 	hovered   ecs.Entity
 	outlines  []*outline
 	lastError string // of an edit that a tick could not apply
@@ -54,7 +56,7 @@ func Plugin(a *app.App) error {
 	a.Add(app.PreTick, "inspector.apply", apply, early...)
 	a.Add(app.Frame, "inspector.panels", showPanels, app.In(Name))
 	a.Add(app.Draw, "inspector.marks", drawMarks, app.In(Name), app.If(isOpen))
-	return a.Use(addOutline("Colliders", paintColliders), Outlines("Collision index", collisionIndex))
+	return a.Use(addOutline("Colliders", paintColliders), useBodies, Outlines("Collision index", collisionIndex))
 }
 
 func isOpen(s *app.Setup) func() bool {

@@ -104,7 +104,7 @@ func TestCrossCPULuaPrintsAndHashesTheSame(t *testing.T) {
 func TestCrossCPUTheFixturesOpenEverywhere(t *testing.T) {
 	for _, m := range machines(t)[2:] {
 		t.Run(m.name, func(t *testing.T) {
-			m.goTool(t, "test", "-exec", "env -i "+strings.Join(m.runner, " "), "-run", "Fixture|NoLongerFits|LocalStorage", "../../save", "../../replay")
+			m.goTool(t, "test", "-exec", "env -i "+strings.Join(m.runner, " "), "-run", "Fixture|NoLongerFits|LocalStorage|SameEverywhere", "../../save", "../../replay", "../../physics")
 		})
 	}
 }

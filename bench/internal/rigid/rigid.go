@@ -22,7 +22,7 @@ func Rows() (rows []harness.Row) {
 	for i, s := range Scenes() {
 		rows = append(rows, meanTick(s, 1, limits[i][0]), meanTick(s, 2, limits[i][1]), againstBox2D(s))
 	}
-	return append(rows, snapshot(), asleep())
+	return append(append(rows, snapshot(), asleep()), yardRows()...)
 }
 
 // ticker returns a sample that runs so many ticks, and keeps the first error.

@@ -29,7 +29,7 @@ func (p *Polygon) WidestGap(other *Polygon, skip int32) (face int32, gap float32
 }
 
 // Collide returns the manifold of two polygons, by the separating axis test. If they are
-// further apart than margin, it says only that.
+// further apart than margin, it says only that. Two circles are for [kernel.CollideBoxes].
 func Collide(a, b *Polygon, slop, margin float32) kernel.Manifold {
 	faceA, gapA := a.WidestGap(b, -1)
 	faceB, gapB := b.WidestGap(a, -1)
@@ -72,11 +72,10 @@ func (p *Polygon) CollideFace(i int32, other *Polygon, flipped bool, slop float3
 func Distance(a, b *Polygon) (gap float32, normal geom.Vec2) {
 	radius := a.Radius + b.Radius
 
-	// Cores that overlap are parted along a face. The test holds only if one has an inside,
-	// or both are segments.
+	// Cores that overlap are parted along a face. Two points have none.
 	faceA, gapA := a.WidestGap(b, -1)
 	faceB, gapB := b.WidestGap(a, -1)
-	if gap = max(gapA, gapB); gap < 0 {
+	if gap = max(gapA, gapB); gap < 0 && a.Count+b.Count > 2 {
 		if gapB > gapA {
 			return gap - radius, b.Normals[faceB].Scale(-1)
 		}

@@ -109,8 +109,10 @@ func TestPolygonsAgreeWithBruteForce(t *testing.T) {
 		if gap, normal := Distance(&a, &b); geom.Abs(gap-want) > 0.004 || geom.Abs(gapAlong(&a, &b, normal)-gap) > 1e-4 {
 			t.Fatalf("the distance is %g along %v, want %g:\n%v\n%v", gap, normal, want, a, b)
 		}
-		d.bringNear(&a, &b)
-		checkManifold(t, &a, &b, Collide(&a, &b, slop, margin))
+		if a.Count+b.Count > 2 {
+			d.bringNear(&a, &b)
+			checkManifold(t, &a, &b, Collide(&a, &b, slop, margin))
+		}
 	}
 }
 

@@ -30,8 +30,10 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"io"
 	"log"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 )
@@ -68,7 +70,16 @@ func (s *source) Import(path string) (*types.Package, error) {
 	if strings.HasSuffix(path, "/geom") {
 		return s.geom, nil
 	}
-	return importer.Default().Import(path)
+	return importer.ForCompiler(s.fset, "gc", openExport).Import(path)
+}
+
+// openExport opens the compiler's description of a package.
+func openExport(path string) (io.ReadCloser, error) {
+	name, err := exec.Command("go", "list", "-export", "-f", "{{.Export}}", path).Output()
+	if err != nil {
+		return nil, err
+	}
+	return os.Open(strings.TrimSpace(string(name)))
 }
 
 // load adds the package in a folder, less its tests and generated files.
