@@ -285,7 +285,7 @@ func TestAGameWithoutBodiesHasTheHashOfOneWithoutPhysics(t *testing.T) {
 func TestTheHashIsTheSameEverywhere(t *testing.T) {
 	a := simtest.New(t, app.Config{Seed: 3, Workers: 2}, yard(t, 3))
 	simtest.Must(t, a.Step(600))
-	if got, want := ecs.ResourceOf[subsystem](a.World()).Hash(), uint64(0xce4547a15a15c051); got != want {
+	if got, want := ecs.ResourceOf[subsystem](a.World()).Hash(), uint64(0x4f56353f6402ec71); got != want {
 		t.Errorf("the hash is %#x, want %#x", got, want)
 	}
 }

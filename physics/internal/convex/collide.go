@@ -28,43 +28,28 @@ func (p *Polygon) WidestGap(other *Polygon, skip int32) (face int32, gap float32
 	return face, gap
 }
 
-// Collide returns the manifold of two polygons, by the separating axis test. If they are
-// further apart than margin, it says only that. Two circles are for [kernel.CollideBoxes].
-func Collide(a, b *Polygon, slop, margin float32) kernel.Manifold {
-	faceA, gapA := a.WidestGap(b, -1)
-	faceB, gapB := b.WidestGap(a, -1)
-	if max(gapA, gapB) > margin+a.Radius+b.Radius {
-		return kernel.Manifold{Least: kernel.Far}
-	}
-	if gapB-b.Reluctance(slop) > gapA-a.Reluctance(slop)+float32(slop*kernel.Tie) {
-		return b.CollideFace(faceB, a, true, slop)
-	}
-	return a.CollideFace(faceA, b, false, slop)
-}
-
-// CollideFace returns the manifold of one face of p and another polygon. p is A, or B if flipped.
-func (p *Polygon) CollideFace(i int32, other *Polygon, flipped bool, slop float32) kernel.Manifold {
-	from, to := p.Corners[i], p.Corners[p.next(i)]
-	normal := p.Normals[i]
-	face := kernel.Face{Middle: from.Lerp(to, 0.5), Normal: normal, Half: float32(to.Sub(from).Dot(kernel.Perp(normal)) / 2), Radius: p.Radius}
-
-	// The incident edge is, of the two at the deepest corner, the one that looks more nearly back.
-	deepest, before := int32(0), other.Count-1
-	for j := int32(1); j < other.Count; j++ {
-		if other.Corners[j].Dot(normal) < other.Corners[deepest].Dot(normal) {
-			deepest, before = j, j-1
+// CollideFace returns the manifold of one face of p and another polygon. Both are in the frame
+// of a pose.
+func (p *Polygon) CollideFace(i int32, other *Polygon, pose kernel.Pose, slop float32) kernel.Manifold {
+	face := kernel.FaceOf(p.Corners[i], p.Corners[p.next(i)], p.Normals[i], p.Radius)
+	facing := int32(0)
+	for j := range other.Count {
+		if other.Normals[j].Dot(face.Normal) < other.Normals[facing].Dot(face.Normal) {
+			facing = j
 		}
 	}
-	j := deepest
-	if other.Normals[before].Dot(normal) < other.Normals[j].Dot(normal) {
-		j = before
+	edge := face.Edge(other.Corners[facing], other.Corners[other.next(facing)], other.Radius)
+	return kernel.Clip(face.Placed(pose), edge, false, slop)
+}
+
+// Outline returns p for the kernels.
+func (p *Polygon) Outline() kernel.Outline {
+	o := kernel.Outline{Corners: p.Corners, Normals: p.Normals, Count: p.Count}
+	for i := p.Count; i < MaxCorners; i++ {
+		o.Corners[i] = p.Corners[0]
+		o.Normals[i] = p.Normals[0]
 	}
-	edge := kernel.Edge{
-		From:   kernel.Unturn(other.Corners[other.next(j)].Sub(face.Middle), normal),
-		To:     kernel.Unturn(other.Corners[j].Sub(face.Middle), normal),
-		Radius: other.Radius,
-	}
-	return kernel.Clip(face, edge, flipped, slop)
+	return o
 }
 
 // Distance returns the gap between two polygons, which is below zero if they overlap, and

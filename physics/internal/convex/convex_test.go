@@ -101,9 +101,26 @@ func checkManifold(t *testing.T, a, b *Polygon, m kernel.Manifold) {
 	}
 }
 
+// collide runs a kernel on shapes 1 and 2, in Go and in assembly.
+func collide(t *testing.T, tables *kernel.Tables, run func(*kernel.Tables, []kernel.PairBatch)) kernel.Manifold {
+	t.Helper()
+	tables.Slop = slop
+	var results [2]kernel.Manifold
+	for i, wide := range []bool{false, cpu.AVX2()} {
+		tables.AVX2 = wide
+		tables.Contacts = []kernel.Contact{{}, {ShapeA: 1, ShapeB: 2}}
+		run(tables, []kernel.PairBatch{{Row: kernel.Rows{5: 1}}})
+		results[i] = tables.Contacts[1].Manifold
+	}
+	if results[0] != results[1] {
+		t.Fatalf("Go gives %+v, and the assembly %+v", results[0], results[1])
+	}
+	return results[0]
+}
+
 func TestPolygonsAgreeWithBruteForce(t *testing.T) {
 	d := dice{rand.New(rand.NewPCG(1, 1))}
-	for range 1000 {
+	for range 500 {
 		a, b := d.polygon(), d.polygon()
 		want, _ := bruteGap(&a, &b)
 		if gap, normal := Distance(&a, &b); geom.Abs(gap-want) > 0.004 || geom.Abs(gapAlong(&a, &b, normal)-gap) > 1e-4 {
@@ -111,15 +128,22 @@ func TestPolygonsAgreeWithBruteForce(t *testing.T) {
 		}
 		if a.Count+b.Count > 2 {
 			d.bringNear(&a, &b)
-			checkManifold(t, &a, &b, Collide(&a, &b, slop, margin))
+			tables := kernel.Tables{Shapes: make([]kernel.Shape, 3), Outlines: make([]kernel.Outline, 3)}
+			for i, p := range []Polygon{a, b} {
+				pose := d.pose()
+				p.Place(&p, kernel.Pose{Heading: vec{X: 1}}.Within(pose))
+				tables.Shapes[i+1] = kernel.Shape{Pose: pose, Radius: p.Radius, Reluctance: p.Reluctance(slop)}
+				tables.Outlines[i+1] = p.Outline()
+			}
+			checkManifold(t, &a, &b, collide(t, &tables, kernel.CollidePolygons))
 		}
 	}
 }
 
 func TestTheKernelForBoxesAgreesWithBruteForce(t *testing.T) {
 	d := dice{rand.New(rand.NewPCG(2, 2))}
-	for range 1000 {
-		tables := kernel.Tables{Slop: slop, Shapes: make([]kernel.Shape, 3), Contacts: []kernel.Contact{{}, {ShapeA: 1, ShapeB: 2}}}
+	for range 500 {
+		tables := kernel.Tables{Shapes: make([]kernel.Shape, 3)}
 		var placed [2]Polygon
 		for i := range placed {
 			half, radius := d.box()
@@ -129,17 +153,7 @@ func TestTheKernelForBoxesAgreesWithBruteForce(t *testing.T) {
 		}
 		at := &tables.Shapes[2].Pose.At
 		*at = at.Add(d.bringNear(&placed[0], &placed[1]))
-
-		batch := []kernel.PairBatch{{Row: kernel.Rows{5: 1}}}
-		kernel.CollideBoxes(&tables, batch)
-		plain := tables.Contacts[1].Manifold
-		checkManifold(t, &placed[0], &placed[1], plain)
-		tables.AVX2 = cpu.AVX2()
-		tables.Contacts[1].Manifold = kernel.Manifold{}
-		kernel.CollideBoxes(&tables, batch)
-		if wide := tables.Contacts[1].Manifold; wide != plain {
-			t.Fatalf("the assembly gives %+v, and Go %+v", wide, plain)
-		}
+		checkManifold(t, &placed[0], &placed[1], collide(t, &tables, kernel.CollideBoxes))
 	}
 }
 

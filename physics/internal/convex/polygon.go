@@ -11,7 +11,7 @@ import (
 )
 
 // MaxCorners is the most corners of a [Polygon].
-const MaxCorners = 8
+const MaxCorners = kernel.MaxCorners
 
 type vec = geom.Vec2
 
@@ -66,7 +66,7 @@ func (p *Polygon) Place(from *Polygon, pose kernel.Pose) {
 	p.Count = from.Count
 	p.Radius = from.Radius
 	for i := range from.Count {
-		p.Corners[i] = pose.At.Add(kernel.Turn(from.Corners[i], pose.Heading))
+		p.Corners[i] = pose.Point(from.Corners[i])
 		p.Normals[i] = kernel.Turn(from.Normals[i], pose.Heading)
 	}
 }
@@ -75,7 +75,8 @@ func (p *Polygon) Place(from *Polygon, pose kernel.Pose) {
 func (p *Polygon) Core() geom.Rect {
 	box := geom.Rect{Min: p.Corners[0], Max: p.Corners[0]}
 	for _, c := range p.Corners[1:p.Count] {
-		box = box.Union(geom.Rect{Min: c, Max: c})
+		box.Min = vec{X: min(box.Min.X, c.X), Y: min(box.Min.Y, c.Y)}
+		box.Max = vec{X: max(box.Max.X, c.X), Y: max(box.Max.Y, c.Y)}
 	}
 	return box
 }

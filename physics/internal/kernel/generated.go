@@ -287,6 +287,21 @@ func FinishAxes(t *Tables, batches []AxisBatch) {
 	}
 }
 
+// CollidePolygons runs collidePolygons on each lane that is in use.
+func CollidePolygons(t *Tables, batches []PairBatch) {
+	if t.AVX2 && len(batches) > 0 {
+		collidePolygonsAVX2(t, &batches[0], len(batches))
+		return
+	}
+	for b := range batches {
+		for i, row := range &batches[b].Row {
+			if row != 0 {
+				collidePolygons(t, &batches[b], i)
+			}
+		}
+	}
+}
+
 // PlaceShapes runs placeShape on each lane that is in use.
 func PlaceShapes(t *Tables, batches []ShapeBatch) {
 	if t.AVX2 && len(batches) > 0 {

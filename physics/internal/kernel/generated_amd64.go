@@ -60,6 +60,9 @@ func relaxAxisAVX2(t *Tables, batches *AxisBatch, n int)
 func finishAxisAVX2(t *Tables, batches *AxisBatch, n int)
 
 //go:noescape
+func collidePolygonsAVX2(t *Tables, batches *PairBatch, n int)
+
+//go:noescape
 func placeShapeAVX2(t *Tables, batches *ShapeBatch, n int)
 
 //go:noescape

@@ -42,6 +42,8 @@ func relaxAxisAVX2(*Tables, *AxisBatch, int) { panic("kernel: no AVX2 for RelaxA
 
 func finishAxisAVX2(*Tables, *AxisBatch, int) { panic("kernel: no AVX2 for FinishAxes") }
 
+func collidePolygonsAVX2(*Tables, *PairBatch, int) { panic("kernel: no AVX2 for CollidePolygons") }
+
 func placeShapeAVX2(*Tables, *ShapeBatch, int) { panic("kernel: no AVX2 for PlaceShapes") }
 
 func collideBoxesAVX2(*Tables, *PairBatch, int) { panic("kernel: no AVX2 for CollideBoxes") }

@@ -57,6 +57,7 @@ type Tables struct {
 	Shift    []Pose   // the same, with the angle as a direction
 
 	Shapes   []Shape
+	Outlines []Outline // by shape
 	Contacts []Contact
 	Pins     []Pin
 	Axes     []Axis

@@ -24,7 +24,7 @@ func TestHeadingIsWithinRoundingOfTheTruth(t *testing.T) {
 func TestRowsAreWholeQuads(t *testing.T) {
 	for i, size := range []uintptr{
 		unsafe.Sizeof(Body{}), unsafe.Sizeof(Motion{}), unsafe.Sizeof(Pose{}), unsafe.Sizeof(Shape{}),
-		unsafe.Sizeof(Contact{}), unsafe.Sizeof(Pin{}), unsafe.Sizeof(Axis{}),
+		unsafe.Sizeof(Outline{}), unsafe.Sizeof(Contact{}), unsafe.Sizeof(Pin{}), unsafe.Sizeof(Axis{}),
 	} {
 		if size%16 != 0 {
 			t.Errorf("row %d has %d bytes, so a scatter would reach into the next", i, size)

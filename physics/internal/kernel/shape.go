@@ -27,7 +27,7 @@ type ShapeBatch struct {
 
 // Place moves a shape to where its body is, and returns how far it sticks out of its fat bounds.
 func (s *Shape) Place(body Pose, margin float32) float32 {
-	at := body.At.Add(Turn(s.Local.At, body.Heading))
+	at := body.Point(s.Local.At)
 	heading := Turn(s.Local.Heading, body.Heading)
 	s.Pose = Pose{at, heading}
 	room := s.Radius + margin
@@ -74,13 +74,12 @@ func collideBoxes(t *Tables, c *PairBatch, i int) {
 	poseA, halfA := a.Pose, a.Half
 	poseB, halfB := b.Pose, b.Half
 
-	// The gaps along each box's own two axes. The widest gives the face, and A wins a near
-	// tie, so that the choice does not flicker.
+	// The gaps along each box's own two axes. The widest gives the face.
 	between := poseB.At.Sub(poseA.At)
 	turn := Unturn(poseB.Heading, poseA.Heading)
 	gapsA := absolute(Unturn(between, poseA.Heading)).Sub(halfA).Sub(extentOf(halfB, turn))
 	gapsB := absolute(Unturn(between, poseB.Heading)).Sub(halfB).Sub(extentOf(halfA, turn))
-	flipped := greater(gapsB.X, gapsB.Y)-b.Reluctance > greater(gapsA.X, gapsA.Y)-a.Reluctance+mul(t.Slop, Tie)
+	flipped := isFlipped(t, a, b, greater(gapsA.X, gapsA.Y), greater(gapsB.X, gapsB.Y))
 	gaps := pick(flipped, gapsB, gapsA)
 	own, half := pick(flipped, poseB, poseA), pick(flipped, halfB, halfA)
 	other, otherHalf := pick(flipped, poseA, poseB), pick(flipped, halfA, halfB)
@@ -104,6 +103,12 @@ func collideBoxes(t *Tables, c *PairBatch, i int) {
 	edge := Edge{middle.Sub(along), middle.Add(along), pick(flipped, a.Radius, b.Radius)}
 
 	contact.Manifold = Clip(face, edge, flipped, t.Slop)
+}
+
+// isFlipped reports whether the face is B's, given the widest gap along the faces of each. A
+// wins a near tie, so that the choice does not flicker.
+func isFlipped(t *Tables, a, b *Shape, gapA, gapB float32) bool {
+	return gapB-b.Reluctance > gapA-a.Reluctance+mul(t.Slop, Tie)
 }
 
 // Tie is the share of the slop within which two gaps count as equal.

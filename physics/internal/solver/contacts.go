@@ -7,7 +7,6 @@ import (
 
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/jobs"
-	"github.com/shoal/shoal/physics/internal/convex"
 	"github.com/shoal/shoal/physics/internal/kernel"
 )
 
@@ -34,8 +33,7 @@ type contactStore struct {
 	partitionStale bool // a contact may be in the wrong one of the two
 	lanesStale     bool // the touching contacts, or their rows, have changed
 
-	pairBatches []kernel.PairBatch // rows 1, 2, 3 and so on
-	turned      [][]int32          // by job: the contacts that began or ceased to touch, or came apart
+	turned      [][]int32 // by job: the contacts that began or ceased to touch, or came apart
 	starting    []keyedRow
 	collideLoop jobs.Loop
 	collideJob  func(int)
@@ -128,7 +126,6 @@ const collideJobSize = 32 * kernel.Lanes
 // and drops contacts accordingly.
 func (s *Solver) collide() {
 	count := len(s.t.Contacts) - 1
-	s.pairBatches = resize(s.pairBatches, (count+kernel.Lanes-1)/kernel.Lanes)
 	jobCount := (count + collideJobSize - 1) / collideJobSize
 	for len(s.turned) < jobCount {
 		s.turned = append(s.turned, make([]int32, 0, collideJobSize))
@@ -179,28 +176,40 @@ func (s *Solver) sortRows(rows []keyedRow) {
 	})
 }
 
+// pairList is the contacts of a job that one kernel takes.
+type pairList struct {
+	all   [collideJobSize / kernel.Lanes]kernel.PairBatch
+	count uint
+}
+
+func (l *pairList) add(row int) {
+	l.all[l.count/kernel.Lanes].Row[l.count%kernel.Lanes] = int32(row)
+	l.count++
+}
+
+func (l *pairList) batches() []kernel.PairBatch { return l.all[:(l.count+kernel.Lanes-1)/kernel.Lanes] }
+
 // collideRange is one job of the narrow phase.
 func (s *Solver) collideRange(job int) {
 	from := 1 + job*collideJobSize
 	to := min(from+collideJobSize, len(s.t.Contacts))
-	batches := s.pairBatches[from/kernel.Lanes : (to+kernel.Lanes-2)/kernel.Lanes]
-	for i := range batches {
-		first := int32(from + i*kernel.Lanes)
-		if rows := &batches[i].Row; rows[0] != first || rows[kernel.Lanes-1] == 0 || int(first)+kernel.Lanes > to {
-			*rows = kernel.Rows{}
-			for lane := range min(kernel.Lanes, to-int(first)) {
-				rows[lane] = first + int32(lane)
-			}
+	contacts := s.t.Contacts[from:to]
+	var boxes, polygons pairList
+	for i := range contacts {
+		if contacts[i].Flags&polygonal == 0 {
+			boxes.add(from + i)
+		} else {
+			polygons.add(from + i)
 		}
 	}
-	kernel.CollideBoxes(&s.t, batches)
+	kernel.CollideBoxes(&s.t, boxes.batches())
+	kernel.CollidePolygons(&s.t, polygons.batches())
 
 	turned := s.turned[job][:0]
 	margin := s.t.Margin
-	contacts := s.t.Contacts[from:to]
 	for i := range contacts {
 		c := &contacts[i]
-		if c.Flags&(polygonal|oneSided) != 0 || c.BodyA == 0 {
+		if c.Flags&oneSided != 0 || c.BodyA == 0 {
 			s.refine(c)
 		}
 		near := c.Manifold.Least < margin
@@ -211,36 +220,15 @@ func (s *Solver) collideRange(job int) {
 	s.turned[job] = turned
 }
 
-// refine does for a manifold what the kernel cannot.
+// refine does for a manifold what the kernels cannot.
 func (s *Solver) refine(c *kernel.Contact) {
 	m := &c.Manifold
-	if c.Flags&polygonal != 0 {
-		m.Least = kernel.Far
-		if s.t.Shapes[c.ShapeA].Bounds.Overlaps(s.t.Shapes[c.ShapeB].Bounds) {
-			var b convex.Polygon
-			s.placeInFrameOfA(&b, c)
-			*m = s.toWorld(c, convex.Collide(&s.outlines[c.ShapeA], &b, s.t.Slop, s.t.Margin))
-		}
-	}
 	if m.Least < s.t.Margin && c.BodyA == 0 && s.links[s.shapes[c.ShapeB].ground].next != 0 {
 		s.avoidGhost(c)
 	}
 	if m.Least < s.t.Margin && c.Flags&oneSided != 0 && !s.admits(c) {
 		m.Least = kernel.Far
 	}
-}
-
-func (s *Solver) placeInFrameOfA(dst *convex.Polygon, c *kernel.Contact) {
-	a, b := s.t.Shapes[c.ShapeA].Pose, s.t.Shapes[c.ShapeB].Pose
-	dst.Place(&s.outlines[c.ShapeB], kernel.Pose{At: kernel.Unturn(b.At.Sub(a.At), a.Heading), Heading: kernel.Unturn(b.Heading, a.Heading)})
-}
-
-// toWorld takes a manifold out of the frame of a contact's shape A.
-func (s *Solver) toWorld(c *kernel.Contact, m kernel.Manifold) kernel.Manifold {
-	a := s.t.Shapes[c.ShapeA].Pose
-	m.Normal = kernel.Turn(m.Normal, a.Heading)
-	m.Point = a.At.Add(kernel.Turn(m.Point, a.Heading))
-	return m
 }
 
 // faces reports whether a part meets anything in the direction of a normal out of it.

@@ -148,10 +148,11 @@ func (s *Solver) avoidGhost(c *kernel.Contact) {
 	}
 
 	var other convex.Polygon
-	s.placeInFrameOfA(&other, c)
+	pose := s.t.Shapes[c.ShapeA].Pose
+	other.Place(&s.outlines[c.ShapeB], s.t.Shapes[c.ShapeB].Pose.Within(pose))
 	next, gap := own.WidestGap(&other, face)
 	depth := max(-m.Least, 0)
-	*m = s.toWorld(c, own.CollideFace(next, &other, false, s.t.Slop))
+	*m = own.CollideFace(next, &other, pose, s.t.Slop)
 	// A face that is much deeper than the first is the far side of the piece.
 	farSide := other.Radius+own.Radius-gap > depth+s.t.Bodies[c.BodyB].SafeTravel+float32(2*s.t.Margin)
 	if own.Count == 1 || farSide || m.Least < s.t.Margin && s.isBuried(c, true) {

@@ -81,6 +81,7 @@ type shapeStore struct {
 
 func (s *Solver) addShapeRow() int32 {
 	extend(&s.t.Shapes)
+	extend(&s.t.Outlines)
 	extend(&s.outlines)
 	extend(&s.keys)
 	extend(&s.wasFat)
@@ -93,9 +94,10 @@ func (s *Solver) addShape(p *Part, key shapeKey, body int32, center vec) int32 {
 	s.keys[row] = key
 	s.shapes[row] = shape{surface: p.Surface, body: body, flags: inUse | s.shapes[row].flags&(isMoved|isListed)}
 
-	// The kernels know only the box round the outline, so put that about the origin.
+	// The kernels take the box round the outline to be about the origin.
 	core := p.Outline.Core()
 	s.outlines[row].Place(&p.Outline, kernel.Pose{At: core.Center().Scale(-1), Heading: vec{X: 1}})
+	s.t.Outlines[row] = s.outlines[row].Outline()
 	at := p.Frame.At.Sub(center).Add(kernel.Turn(core.Center(), p.Frame.Heading))
 	s.t.Shapes[row] = kernel.Shape{
 		Half:       core.Size().Scale(0.5),

@@ -401,8 +401,10 @@ func (e *evaluator) call(x *ast.CallExpr) value {
 		return e.apply("VANDPS", args[0].(*op), e.bits(math.MaxInt32))
 	case "Sqrt":
 		return e.apply("VSQRTPS", args[0].(*op), nil)
-	case "isMovable":
+	case "isMovable", "has":
 		return true
+	case "following":
+		return (args[0].(index) + 1) % 8
 	}
 	f := e.functions[e.info.Uses[name]]
 	if f == nil {
