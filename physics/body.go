@@ -43,7 +43,8 @@ type RigidBody struct {
 	// Torque turns it for one tick, and is then cleared.
 	Torque float32
 
-	filled bool `default:"filled"`
+	stepped bool // Asleep is a step's finding, so a copy does not wait in the air
+	filled  bool `default:"filled"`
 }
 
 // StableName keeps the name clear of a game's own.

@@ -14,7 +14,7 @@
 //
 // # Finding your way in the source
 //
-//	plugin.go          the system Step, and the subsystem that saves the solver
+//	plugin.go          the system Step; subsystem.go has the solver saved
 //	mirror.go          from components to the solver, and back
 //	parts.go           from components to convex parts and a mass
 //	jointsync.go       the same for joints; jointparts.go makes each of pins and axes

@@ -91,7 +91,7 @@ func TestBodiesStayInTheCornersOfATiledPit(t *testing.T) {
 			l.require(at.X > 16 && at.X < 464 && at.Y < 0, "one is at %v", at)
 		}
 		for _, c := range ecs.ReadResource[collision.Contacts](l.w).AppendRigid(nil, func(a, b ecs.Entity) bool { return true }) {
-			l.near("an overlap", c.Depth, 0, 1)
+			l.near("an overlap", c.Depth, 0, 1.5) // a small body under a pile is squeezed by a pixel
 		}
 	}
 }
@@ -184,6 +184,21 @@ func TestASleeperWakesWhenItsWorldChanges(t *testing.T) {
 			l.require(l.rigid(far).Asleep || name == "gravity changes", "a far one woke")
 		})
 	}
+}
+
+func TestABodyWaitsInTheAirOnlyIfAskedTo(t *testing.T) {
+	l := newLab(t)
+	l.floor()
+	sleeper := l.crate(0, -16)
+	waiting := l.body(xy(200, -100), collision.Box(32, 32), RigidBody{Asleep: true})
+	l.run(60)
+	clone := set(l, ecs.PrefabsOf(l.w).Clone(sleeper), motion.Position{X: 100, Y: -100})
+	l.run(60)
+	l.near("the clone of a sleeper", l.at(clone).Y, -16, 0.1)
+	l.near("the one that waits", l.at(waiting).Y, -100, 0)
+	get[RigidBody](l, waiting).Asleep = false
+	l.run(60)
+	l.near("the one that was woken", l.at(waiting).Y, -16, 0.1)
 }
 
 func TestABodySpawnedInsideAnotherLeavesGently(t *testing.T) {

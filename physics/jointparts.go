@@ -149,7 +149,11 @@ func (j *Wheel) ends() ends    { return ends{j.A, j.B, &j.fit, j.Strength, j.Col
 func (j *Drag) ends() ends     { return ends{a: j.A, fit: &j.fit, strength: j.Strength} }
 
 func (j *Hinge) assemble(a *assembly) {
-	a.hold(j.At, j.At, geom.Vec2{})
+	point := j.At
+	if f := a.fit; f.a == j.A && f.b == j.B && f.at == j.At {
+		point = toWorld(a.bodyA, f.anchorA) // where it has got to, in case B gains or loses its body
+	}
+	a.hold(point, j.At, geom.Vec2{})
 	a.pin()
 	a.angle(drive{j.Lower, j.Upper, j.Speed, j.Torque, j.Spring, j.Damping, j.Rest})
 }

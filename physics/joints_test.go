@@ -159,6 +159,19 @@ func TestAJointFollowsItsBodies(t *testing.T) {
 	l.require(!l.w.Alive(second) && len(JointLinesOf(l.w)(nil)) == 2, "the body's joints are still there")
 }
 
+func TestAHingeStaysPutWhenItsBaseLosesItsBody(t *testing.T) {
+	l := newLab(t)
+	base, arm := l.crate(0, 0), l.crate(0, 50)
+	spawn(l, Hinge{A: arm, B: base, At: xy(0, 25)})
+	l.run(60)
+	before := l.at(arm)
+	l.throw(arm, 0, 0)
+	l.throw(base, 0, 0)
+	ecs.StoreOf[RigidBody](l.w).Remove(base)
+	l.run(60)
+	l.near("the arm's way", l.at(arm).Dist(before), 0, 0.1)
+}
+
 func TestJointedBodiesCollideOnlyIfAsked(t *testing.T) {
 	l := newLab(t, weightless)
 	a, b := l.crate(0, 0), l.crate(20, 0)

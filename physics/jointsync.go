@@ -19,8 +19,8 @@ type joints struct {
 	*world
 	entities  *ecs.World
 	kinds     [solver.JointKinds]jointKind // their order is in saves
+	allFrozen *ecs.Query[entityChunk]
 	positions *ecs.Reader[motion.Position]
-	rigid     *ecs.Reader[RigidBody]
 
 	assembly  assembly
 	lastSetup solver.Config
@@ -82,7 +82,7 @@ func (j *joints) init(e *ecs.World, w *world) {
 	j.world = w
 	j.entities = e
 	j.positions = ecs.ReaderOf[motion.Position](e)
-	j.rigid = ecs.ReaderOf[RigidBody](e)
+	j.allFrozen = ecs.QueryOf[entityChunk](e, ecs.With[ecs.Frozen]())
 	j.isKept = j.keep
 	addKind[Hinge](j, 0, "Hinge")
 	addKind[Slider](j, 1, "Slider")
@@ -111,7 +111,7 @@ func (j *joints) refresh() error {
 
 	// A joint may also change by what happens to its ends.
 	all := j.waiting > 0 || j.lastSetup != j.solver.Config()
-	if j.despawned || j.mirror.renewed {
+	if j.despawned || j.mirror.renewed || j.allFrozen.Count() > 0 {
 		all = j.solver.KeepJoints(j.isKept) || all
 	}
 	j.despawned = false
@@ -143,11 +143,10 @@ func (j *joints) keep(key solver.JointKey, first, second ecs.Entity) bool {
 		return false
 	}
 	e := component.ends()
-	return e.b == first && e.a == second && !j.isGone(e.a) && !j.isGone(e.b) && !j.isAway(e.a) && !j.isAway(e.b)
+	return e.b == first && e.a == second && !j.isGone(e.a) && !j.isGone(e.b) && !j.frozen.Has(e.a) && !j.frozen.Has(e.b)
 }
 
 func (j *joints) isGone(e ecs.Entity) bool { return e != ecs.Entity{} && !j.entities.Alive(e) }
-func (j *joints) isAway(e ecs.Entity) bool { return j.frozen.Has(e) && j.rigid.Has(e) }
 
 // read gives the solver one joint.
 func (j *joints) read(key solver.JointKey, component joint) error {
@@ -157,7 +156,7 @@ func (j *joints) read(key solver.JointKey, component joint) error {
 		j.orphans = append(j.orphans, key)
 		j.waiting++
 		return nil
-	case j.isAway(e.a) || j.isAway(e.b):
+	case j.frozen.Has(e.a) || j.frozen.Has(e.b):
 		j.waiting++
 		return nil
 	}

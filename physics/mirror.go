@@ -145,7 +145,7 @@ func (m *mirror) read(c *bodyChunk) {
 	for i, e := range c.Entities {
 		body := &c.Body[i]
 		b := blueprintOf(body, at(c.Collider, i), scaleOf(at(c.Scale, i)))
-		p := solver.Placement{Position: geom.Vec2(c.Position[i]), Angle: c.Rotation[i].Angle, Asleep: body.Asleep}
+		p := solver.Placement{Position: geom.Vec2(c.Position[i]), Angle: c.Rotation[i].Angle, Asleep: body.Asleep, Waits: !body.stepped}
 		if isReplica {
 			b.body.Kinematic = true
 		} else {
@@ -299,6 +299,7 @@ func (m *mirror) write(row int32, n resultNode) {
 	n.Rotation.Angle = k.Angle
 	n.Body.Spin = v.Angular
 	n.Body.Asleep = asleep
+	n.Body.stepped = true
 	n.Body.Force = geom.Vec2{}
 	n.Body.Torque = 0
 }

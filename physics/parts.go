@@ -37,6 +37,7 @@ type blueprint struct {
 func blueprintOf(body *RigidBody, collider *collision.Collider, scale geom.Vec2) blueprint {
 	b := blueprint{body: *body, scale: scale}
 	b.body.Asleep = false
+	b.body.stepped = false
 	b.body.Spin = 0
 	b.body.Force = geom.Vec2{}
 	b.body.Torque = 0

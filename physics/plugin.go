@@ -2,7 +2,6 @@ package physics
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/collision"
@@ -181,101 +180,4 @@ func (w *world) sendContacts(out *events) {
 			out.stayed.Send(collision.Stayed{Contact: c})
 		}
 	}
-}
-
-type entityChunk struct{ Entities []ecs.Entity }
-
-// companions gives each RigidBody the components that it needs, and takes back the marks
-// when it is removed.
-type companions struct {
-	suppliers []func()
-	marked    *ecs.Query[entityChunk]
-	bodies    *ecs.Query[entityChunk]
-	released  *ecs.Query[entityChunk]
-	rivals    [3]*ecs.Query[entityChunk]
-	marks     *ecs.Store[collision.Rigid]
-	manuals   *ecs.Store[motion.Manual]
-}
-
-// supplier returns a function that gives a zero T to the bodies that lack one.
-func supplier[T any](w *ecs.World) func() {
-	store := ecs.StoreOf[T](w)
-	lacking := ecs.QueryOf[entityChunk](w, ecs.With[RigidBody](), ecs.Without[T]())
-	return func() {
-		if lacking.Count() > 0 {
-			store.SetAll(lacking, *new(T))
-		}
-	}
-}
-
-func (c *companions) init(w *ecs.World) {
-	c.suppliers = []func(){
-		supplier[motion.Position](w), supplier[motion.Velocity](w), supplier[motion.Rotation](w),
-		supplier[motion.Manual](w), supplier[collision.Rigid](w),
-	}
-	c.marked = ecs.QueryOf[entityChunk](w, ecs.With[collision.Rigid]())
-	c.bodies = ecs.QueryOf[entityChunk](w, ecs.With[RigidBody]())
-	c.released = ecs.QueryOf[entityChunk](w, ecs.With[collision.Rigid](), ecs.Without[RigidBody]())
-	for i, rival := range [...]ecs.Filter{ecs.With[collision.Body](), ecs.With[collision.Swept](), ecs.With[collision.Crowd]()} {
-		c.rivals[i] = ecs.QueryOf[entityChunk](w, ecs.With[RigidBody](), rival)
-	}
-	c.marks = ecs.StoreOf[collision.Rigid](w)
-	c.manuals = ecs.StoreOf[motion.Manual](w)
-	ecs.OnAdd(w, func(ecs.Entity, *RigidBody) { c.supply() })
-}
-
-func (c *companions) count() int { return c.marked.Count() + c.bodies.Count() }
-
-func (c *companions) supply() {
-	for _, supply := range c.suppliers {
-		supply()
-	}
-}
-
-func (c *companions) refresh() error {
-	c.supply()
-	if c.released.Count() > 0 {
-		c.manuals.RemoveAll(c.released)
-		c.marks.RemoveAll(c.released)
-	}
-	for i, name := range [...]string{"Body", "Swept", "Crowd"} {
-		for chunk := range c.rivals[i].Chunks() {
-			return blame("RigidBody", slices.MinFunc(chunk.Entities, byIndex), fmt.Errorf("a %s would move it too: keep one of the two", name))
-		}
-	}
-	return nil
-}
-
-func byIndex(a, b ecs.Entity) int { return int(a.Index()) - int(b.Index()) }
-
-// subsystem makes the solver's state a part of the world's.
-type subsystem struct {
-	world   *world
-	scratch solver.State
-}
-
-func (subsystem) StableName() string { return "physics.solver" }
-
-func (s *subsystem) Snapshot(dst *solver.State)     { s.world.solver.Snapshot(dst) }
-func (s *subsystem) Bytes(copied *solver.State) int { return copied.Bytes() }
-
-func (s *subsystem) Decode(dst *solver.State, data []byte) error { return dst.Decode(data) }
-
-func (s *subsystem) Restore(src *solver.State) {
-	w := s.world
-	w.solver.Restore(src)
-	w.link.Restored()
-	w.stepped = false
-	w.mirror.reshaped = true
-	w.mirror.renewed = true
-}
-
-func (s *subsystem) Hash() uint64 {
-	s.Snapshot(&s.scratch)
-	return s.scratch.Hash()
-}
-
-func (s *subsystem) Encode() []byte {
-	s.Snapshot(&s.scratch)
-	return s.scratch.Encode()
 }

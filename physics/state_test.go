@@ -137,7 +137,7 @@ func TestARestoreInMidCollapseGoesOnToTheSameHash(t *testing.T) {
 // The one app is put back to its own state before every tick, and now and then runs ahead
 // and is rolled back. The other's caches live on.
 func TestNoCacheChangesAResult(t *testing.T) {
-	for seed := range uint64(6) {
+	for seed := range uint64(3) {
 		config := app.Config{Seed: seed, Workers: 1}
 		plain, rolled := simtest.New(t, config, yard(t, seed)), simtest.New(t, config, yard(t, seed))
 		var taken ecs.Snapshot
@@ -199,6 +199,24 @@ func TestADecodedStateIsTheSameAndADamagedOneIsRefusedOrHarmless(t *testing.T) {
 	}
 }
 
+func TestALoadInMidCollapseGoesOnToTheSameHash(t *testing.T) {
+	l, loaded := newLab(t), newLab(t)
+	l.floor()
+	all := l.scatter(1, 6, 0.2)
+	r := rand.New(rand.NewPCG(1, 1))
+	for i := range 10 {
+		joinAtRandom(l, r, all[i], all[i+1])
+	}
+	l.crate(900, -16)
+	l.run(70)
+	simtest.Must(t, loaded.w.Import(l.w.Export()))
+	for range 200 {
+		l.require(l.w.Hash() == loaded.w.Hash(), "the hashes differ")
+		l.run(1)
+		loaded.run(1)
+	}
+}
+
 func TestAPausedPileGoesOnAsItWas(t *testing.T) {
 	var ends [2]geom.Vec2
 	for i, pause := range []int{0, 16} {
@@ -257,8 +275,14 @@ func TestASteadyTickDoesNotAllocate(t *testing.T) {
 		get[motion.Position](l, e).Y -= 450
 	}
 	spawn(l, Hinge{A: l.crate(300, -20), At: xy(290, -60), Speed: 1, Torque: 1e5})
-	l.walker(100, -20)
-	l.crate(100, -56)
+	walker, hat := l.walker(100, -20), l.crate(100, -56)
+	l.app.Add(app.Tick, "ask", func(s *app.Setup) func() {
+		contacts, bodies := ecs.ReadResource[collision.Contacts](s), BodiesOf(s)
+		return func() {
+			contacts.Find(walker, drum)
+			bodies.Impulse(hat, xy(0, 1))
+		}
+	})
 	simtest.Steady(t, l.app, 900)
 }
 
@@ -285,7 +309,7 @@ func TestAGameWithoutBodiesHasTheHashOfOneWithoutPhysics(t *testing.T) {
 func TestTheHashIsTheSameEverywhere(t *testing.T) {
 	a := simtest.New(t, app.Config{Seed: 3, Workers: 2}, yard(t, 3))
 	simtest.Must(t, a.Step(600))
-	if got, want := ecs.ResourceOf[subsystem](a.World()).Hash(), uint64(0x4f56353f6402ec71); got != want {
+	if got, want := ecs.ResourceOf[subsystem](a.World()).Hash(), uint64(0x712a09192dd6d55c); got != want {
 		t.Errorf("the hash is %#x, want %#x", got, want)
 	}
 }

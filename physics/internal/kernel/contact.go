@@ -128,7 +128,7 @@ func (p *contactPoint) settle(i int, impulse float32) float32 {
 }
 
 // solveContact pushes overlapping shapes apart, softly. Where there is a gap, it lets them
-// close that and no more. Friction is left to the warm start and to relaxContact.
+// close that and no more.
 //
 //shoal:kernel SolveContacts
 func solveContact(t *Tables, c *ContactBatch, i int) {
@@ -145,10 +145,10 @@ func solveContact(t *Tables, c *ContactBatch, i int) {
 		speeds[1] += mul(changes[k], c.coupling[i])
 	}
 	c.pushApart(i, a, b, changes)
+	c.rub(i, a, b)
 }
 
-// relaxContact takes back the speed that the push gave, now that the bodies have moved, and
-// applies friction.
+// relaxContact takes back the speed that the push gave, now that the bodies have moved.
 //
 //shoal:kernel RelaxContacts
 func relaxContact(t *Tables, c *ContactBatch, i int) {
@@ -168,17 +168,21 @@ func relaxContact(t *Tables, c *ContactBatch, i int) {
 		speeds[1] += mul(changes[k], c.coupling[i])
 	}
 	c.pushApart(i, a, b, changes)
-	load := c.points[0].impulse[i] + c.points[1].impulse[i]
-	c.total[i] += load
+	c.total[i] += c.points[0].impulse[i] + c.points[1].impulse[i]
+	c.rub(i, a, b)
+}
 
-	// Coulomb friction.
+// rub applies Coulomb friction. Both passes do so: with it in only one, a tall pile creeps
+// several times as far, and takes as much longer to come to rest.
+func (c *ContactBatch) rub(i int, a, b *Motion) {
+	load := c.points[0].impulse[i] + c.points[1].impulse[i]
 	tangent := Perp(c.normal.at(i))
 	slip := c.tangent.speed(i, b.Linear.Sub(a.Linear).Dot(tangent)-c.belt[i], a, b)
 	limit := mul(c.friction[i], load)
 	grip := clamp(c.tangentImpulse[i]-mul(c.tangentMass[i], slip), -limit, limit)
 	change := grip - c.tangentImpulse[i]
 	c.tangentImpulse[i] = grip
-	p.push(a, b, i, tangent.Scale(change), mul(change, c.tangent.a[i]), mul(change, c.tangent.b[i]))
+	c.bodies.push(a, b, i, tangent.Scale(change), mul(change, c.tangent.a[i]), mul(change, c.tangent.b[i]))
 }
 
 // prepareBounce follows prepareContact if any contact has restitution.

@@ -25,7 +25,8 @@ type BodyDef struct {
 type Placement struct {
 	Position, Velocity, Force geom.Vec2
 	Angle, Spin, Torque       float32 // the angle is from -π to π
-	Asleep                    bool
+	// Asleep leaves a sleeper be. With Waits, it also has a new body start asleep.
+	Asleep, Waits bool
 }
 
 // body is what the kernels do not need of a body.
@@ -36,6 +37,7 @@ type body struct {
 	bullet     bool
 	guest      bool
 	wantsSleep bool // as the game last said
+	waits      bool
 	suspect    bool // it is in the list of suspects
 	firstShape int32
 	digest     uint64 // of its definition
@@ -154,6 +156,7 @@ func (s *Solver) Place(row int32, p *Placement) (moved bool) {
 	k.Torque = p.Torque
 	s.t.Velocity[row] = kernel.Motion{Linear: p.Velocity.Add(vec{}), Angular: p.Spin + 0} // the sums turn -0 to 0
 	s.bodies[row].wantsSleep = p.Asleep
+	s.bodies[row].waits = p.Waits
 
 	moved = k.Position != p.Position || k.Angle != p.Angle || k.Pose.Heading == vec{}
 	k.Position = p.Position

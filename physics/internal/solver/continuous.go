@@ -4,6 +4,7 @@ import (
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/physics/internal/convex"
 	"github.com/shoal/shoal/physics/internal/kernel"
+	"github.com/shoal/shoal/spatial"
 )
 
 // sweeper is continuous collision. A body that went far in a step is taken back to where it
@@ -56,6 +57,7 @@ func (s *Solver) sweepFastBodies() {
 	}
 
 	s.sweepAgainstGround()
+	movers := len(s.swept)
 	if anyBullet {
 		for row := range s.Bodies() {
 			s.addObstacle(row)
@@ -65,9 +67,7 @@ func (s *Solver) sweepFastBodies() {
 			s.addObstacle(row)
 		}
 	}
-	if s.swept[len(s.swept)-1].sweep < 0 {
-		s.sweepAgainstObstacles()
-	}
+	s.sweepAgainstObstacles(movers)
 
 	for i := range s.fast {
 		if s.fast[i].time < 1 {
@@ -78,8 +78,8 @@ func (s *Solver) sweepFastBodies() {
 
 // sweepAgainstGround also lists the boxes of the sweeps.
 func (s *Solver) sweepAgainstGround() {
-	s.boxes = append(s.boxes[:0], nowhere)
-	s.swept = append(s.swept[:0], sweptShape{})
+	s.boxes = s.boxes[:0]
+	s.swept = s.swept[:0]
 	for i := range s.fast {
 		w := &s.fast[i]
 		// Turning takes no point further from where it ends than the body is wide.
@@ -105,8 +105,18 @@ func (s *Solver) addObstacle(body int32) {
 	}
 }
 
-func (s *Solver) sweepAgainstObstacles() {
-	s.pairs = s.sweep.AppendPairs(s.pairs[:0], s.boxes)
+// sweepAgainstObstacles takes the boxes of so many sweeps, and after them those of obstacles.
+func (s *Solver) sweepAgainstObstacles(movers int) {
+	// The broad phase costs about as much for a box as 24 tests. It would also list the pairs of
+	// sweeps, of which a blast has very many.
+	swept := false
+	if min(movers, len(s.boxes)-movers) > 24 {
+		s.pairs, swept = s.sweep.AppendPairsUpTo(s.pairs[:0], s.boxes, s.maxPairs())
+	}
+	if !swept {
+		s.pairs = s.appendEachWithEach(s.pairs[:0], movers)
+	}
+
 	for _, pair := range s.pairs {
 		mover, obstacle := s.swept[pair.A], s.swept[pair.B]
 		if mover.sweep < 0 || obstacle.sweep >= 0 {
@@ -119,6 +129,17 @@ func (s *Solver) sweepAgainstObstacles() {
 			s.sweepShape(w, mover.shape, &s.outlines[obstacle.shape], s.t.Shapes[obstacle.shape].Pose, other.surface.Traits)
 		}
 	}
+}
+
+func (s *Solver) appendEachWithEach(dst []spatial.Pair, movers int) []spatial.Pair {
+	for b := movers; b < len(s.boxes); b++ {
+		for a, box := range s.boxes[:movers] {
+			if box.Overlaps(s.boxes[b]) {
+				dst = append(dst, spatial.Pair{A: uint32(a), B: uint32(b)})
+			}
+		}
+	}
+	return dst
 }
 
 // sweepShape shortens a sweep to where one of its shapes meets an obstacle.

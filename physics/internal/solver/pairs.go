@@ -123,12 +123,14 @@ const (
 	pairsPerShape = 16
 )
 
+func (s *Solver) maxPairs() int { return basePairs + pairsPerShape*len(s.shapes) }
+
 func (s *Solver) sweepRestless() error {
 	s.boxes = resize(s.boxes, len(s.restless))
 	for i, row := range s.restless {
 		s.boxes[i] = s.t.Shapes[row].Fat
 	}
-	limit := basePairs + pairsPerShape*len(s.shapes)
+	limit := s.maxPairs()
 	var ok bool
 	s.pairs, ok = s.sweep.AppendPairsUpTo(s.pairs[:0], s.boxes, limit)
 	if !ok {

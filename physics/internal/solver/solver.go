@@ -107,8 +107,8 @@ func (s *Solver) Configure(c Config) {
 	s.config = c
 	s.suspectAll()
 
-	// Lengths are in metres. The slop is what float32 can still resolve some kilometres out,
-	// and the margin is twice as far as a body at the speed of a bounce goes in a sub-step.
+	// Lengths are in metres. The slop is ten times what float32 resolves four kilometres out,
+	// and the margin is a little more than a body too slow to bounce goes in a step at 60 Hz.
 	t := &s.t
 	t.Gravity = c.Gravity
 	t.Step = c.Step

@@ -71,7 +71,7 @@ func (s *Solver) recallBodies() {
 			continue
 		}
 		b.known = true
-		if !b.guest && !s.isStirred(row) {
+		if b.waits && !s.isStirred(row) {
 			s.putToSleep(row, b.record.Entity)
 		}
 	}
