@@ -1,6 +1,7 @@
 package inspector_test
 
 import (
+	"image/color"
 	"testing"
 
 	"github.com/shoal/shoal/collision"
@@ -11,12 +12,28 @@ import (
 	"github.com/shoal/shoal/physics"
 )
 
-func TestADraggedBodyFollowsThePointerAndReplays(t *testing.T) {
-	type crate struct {
+type crate struct {
+	motion.Position
+	collision.Collider
+	physics.RigidBody
+}
+
+func TestContactsAndJointsAreDrawn(t *testing.T) {
+	type ground struct {
 		motion.Position
 		collision.Collider
-		physics.RigidBody
 	}
+	r := newRig(t)
+	ecs.BundleOf[ground](r.w).Spawn(ground{motion.Position{Y: -60}, collision.Box(100, 20)})
+	e := ecs.BundleOf[crate](r.w).Spawn(crate{Position: motion.Position{Y: -80}, Collider: collision.Box(20, 20)})
+	ecs.StoreOf[physics.Distance](r.w).Set(e, physics.Distance{A: e, To: geom.XY(0, -120), Rope: true, Length: 50})
+	r.press(input.KeyF1)
+	r.click("Drawing", "Contacts and joints")
+	want(t, "the contact", r.pixel(640, 220), color.RGBA{0xff, 0x5c, 0x5c, 0xff})
+	want(t, "the anchor", r.pixel(640, 120), color.RGBA{0xff, 0xe2, 0x7d, 0xff})
+}
+
+func TestADraggedBodyFollowsThePointerAndReplays(t *testing.T) {
 	start := func() (*rig, ecs.Entity) {
 		r := newRig(t)
 		return r, ecs.BundleOf[crate](r.w).Spawn(crate{motion.Position{Y: -100}, collision.Box(60, 60), physics.RigidBody{Asleep: true}})

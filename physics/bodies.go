@@ -58,9 +58,11 @@ func (b *Bodies) find(e ecs.Entity) (t target, ok bool) {
 	meter := w.config().Meter
 	var local geom.Vec2
 	if row := w.solver.Find(e); row != 0 && w.mirror.isCurrent(row, &from, o) && meter == w.solver.Config().Meter {
-		t.mass, local = w.solver.Body(row).Mass, w.solver.Body(row).LocalCenter
+		t.mass = w.solver.Body(row).Mass
+		local = w.solver.Body(row).LocalCenter
 	} else if def, err := b.builder.build(&from, o, meter); err == nil { // the step reports an error
-		t.mass, local = def.Mass, def.Center
+		t.mass = def.Mass
+		local = def.Center
 	}
 	t.center = geom.Vec2(*t.Position)
 	if local != (geom.Vec2{}) {

@@ -60,7 +60,8 @@ func Distance(a, b *Polygon) (gap float32, normal geom.Vec2) {
 	// Cores that overlap are parted along a face. Two points have none.
 	faceA, gapA := a.WidestGap(b, -1)
 	faceB, gapB := b.WidestGap(a, -1)
-	if gap = max(gapA, gapB); gap < 0 && a.Count+b.Count > 2 {
+	gap = max(gapA, gapB)
+	if gap < 0 && a.Count+b.Count > 2 {
 		if gapB > gapA {
 			return gap - radius, b.Normals[faceB].Scale(-1)
 		}

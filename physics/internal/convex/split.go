@@ -35,11 +35,13 @@ func AppendSplit(dst []Polygon, radius float32, outline []geom.Vec2) ([]Polygon,
 		behind[i] = []vec{ring[i], ring[(i+1)%len(ring)]}
 	}
 	keep := func(piece []vec) {
-		if piece = dropStraight(slices.Clone(piece)); len(piece) > 2 {
+		piece = dropStraight(slices.Clone(piece))
+		if len(piece) > 2 {
 			dst = append(dst, New(radius, piece...))
 		}
 	}
-	for at, failures := 0, 0; len(ring) > 2; {
+	failures := 0
+	for at := 0; len(ring) > 2; {
 		tip, end := (at+1)%len(ring), (at+2)%len(ring)
 		if !isEar(ring, ring[at], ring[tip], ring[end]) {
 			failures++

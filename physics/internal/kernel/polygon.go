@@ -29,7 +29,8 @@ func following(corner int) int { return (corner + 1) % MaxCorners }
 // widestGap returns the side of one outline that another is furthest outside, and how far.
 // The pose is that of the first in the frame of the second.
 func widestGap(own, other *Outline, pose Pose) (side, float32) {
-	widest, gap := side{}, float32(-Far)
+	widest := side{}
+	gap := float32(-Far)
 	for k := range MaxCorners {
 		if has(own.Count, k) {
 			normal := Turn(own.Normals[k], pose.Heading)
