@@ -79,7 +79,9 @@ func Encode(fsys fs.FS, m *Map) ([]byte, error) {
 		stored.Tilesets = append(stored.Tilesets, e.tileset(s))
 	}
 	for _, l := range m.Layers {
-		stored.Layers = append(stored.Layers, storedLayer{*l, slices.Index(m.Layers, l.Parent) + 1, e.image(l.Image)})
+		layer := storedLayer{*l, slices.Index(m.Layers, l.Parent) + 1, e.image(l.Image)}
+		layer.Objects = portableObjects(l.Objects)
+		stored.Layers = append(stored.Layers, layer)
 	}
 	stored.Images = e.images
 	header, err := json.Marshal(stored)
@@ -119,7 +121,7 @@ func (e *encoder) tileset(s *Tileset) storedTileset {
 	for _, t := range s.Tiles {
 		tile := storedTile{
 			ID: t.ID, Image: e.image(t.Image), Src: [4]int{t.Src.Min.X, t.Src.Min.Y, t.Src.Dx(), t.Src.Dy()},
-			Class: t.Class, Shapes: t.Shapes, Properties: t.Properties, Probability: t.Probability,
+			Class: t.Class, Shapes: portableObjects(t.Shapes), Properties: t.Properties, Probability: t.Probability,
 		}
 		for _, f := range t.Frames {
 			tile.Frames = append(tile.Frames, storedFrame{f.Tile.ID, f.Duration})
@@ -158,6 +160,16 @@ func portable(name string) string {
 		return name
 	}
 	return name[strings.LastIndexAny(name, `/:\`)+1:]
+}
+
+// portableObjects returns copies of objects, whose files are [portable].
+func portableObjects(objects []*Object) []*Object {
+	copies := slices.Clone(objects)
+	for i, o := range objects {
+		copies[i] = new(*o)
+		copies[i].File = portable(o.File)
+	}
+	return copies
 }
 
 // readNamedImage reads an image from among the game's files. It follows no name that leads

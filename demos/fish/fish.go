@@ -126,8 +126,7 @@ func spawnMap(w *ecs.World, file string) (tilemap.Level, error) {
 		return tilemap.Level{}, fmt.Errorf("%s: the map has no cells for the fish to swim over", file)
 	}
 	const name = "chosen.tmx" // not the file's, so that the hash does not depend on its path
-	m.Source.Path = name
-	tilemap.Maps(ecs.ResourceOf[asset.Store](w)).Put(name, m)
+	tilemap.Maps(ecs.ResourceOf[asset.Store](w)).Declare(name, m)
 	return tilemap.Spawn(w, name, tilemap.SpawnOptions{})
 }
 
