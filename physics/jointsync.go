@@ -3,6 +3,7 @@ package physics
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/shoal/shoal/ecs"
@@ -19,14 +20,12 @@ type joints struct {
 	*world
 	entities  *ecs.World
 	kinds     [solver.JointKinds]jointKind // their order is in saves
-	allFrozen *ecs.Query[entityChunk]
 	positions *ecs.Reader[motion.Position]
 
 	assembly  assembly
 	lastSetup solver.Config
-	waiting   int // joints that were left out by the last reading of all, as an end is frozen
-	watching  bool
-	despawned bool // something has been, since the last step
+	waiting   int                     // joints that were left out by the last reading of all, as an end is frozen
+	posts     map[ecs.Entity]struct{} // ends that are no bodies, and so are not watched by the mirror
 	isKept    func(key solver.JointKey, a, b ecs.Entity) bool
 
 	orphans  []solver.JointKey // whose ends have been despawned
@@ -82,7 +81,7 @@ func (j *joints) init(e *ecs.World, w *world) {
 	j.world = w
 	j.entities = e
 	j.positions = ecs.ReaderOf[motion.Position](e)
-	j.allFrozen = ecs.QueryOf[entityChunk](e, ecs.With[ecs.Frozen]())
+	j.posts = map[ecs.Entity]struct{}{}
 	j.isKept = j.keep
 	addKind[Hinge](j, 0, "Hinge")
 	addKind[Slider](j, 1, "Slider")
@@ -104,17 +103,12 @@ func (j *joints) refresh() error {
 	if count == 0 && j.solver.JointCount() == 0 {
 		return nil
 	}
-	if !j.watching { // so that a game without joints has no hook
-		j.watching = true
-		ecs.OnDespawn(j.entities, func(ecs.Entity) { j.despawned = true })
-	}
 
 	// A joint may also change by what happens to its ends.
 	all := j.waiting > 0 || j.lastSetup != j.solver.Config()
-	if j.despawned || j.mirror.renewed || j.allFrozen.Count() > 0 {
+	if j.lostPosts() || j.mirror.renewed {
 		all = j.solver.KeepJoints(j.isKept) || all
 	}
-	j.despawned = false
 	j.mirror.renewed = false
 	j.lastSetup = j.solver.Config()
 	j.waiting = 0
@@ -134,6 +128,13 @@ func (j *joints) refresh() error {
 	j.orphans = j.orphans[:0]
 	j.adoptNewborns()
 	return nil
+}
+
+// lostPosts forgets the posts that have been despawned or frozen, and reports whether any has.
+func (j *joints) lostPosts() bool {
+	before := len(j.posts)
+	maps.DeleteFunc(j.posts, func(e ecs.Entity, _ struct{}) bool { return j.isGone(e) || j.frozen.Has(e) })
+	return len(j.posts) < before
 }
 
 // keep reports whether one of the solver's joints is still the world's.
@@ -190,6 +191,9 @@ func (j *joints) read(key solver.JointKey, component joint) error {
 		a.def.Collide = 1
 	}
 	j.solver.SetJoint(key, &a.def)
+	if rowB == 0 && e.b != (ecs.Entity{}) {
+		j.posts[e.b] = struct{}{}
+	}
 	if isNew {
 		j.newborns = append(j.newborns, [2]ecs.Entity{key.Entity, e.a})
 	}

@@ -87,6 +87,10 @@ func meddler(l lab, s *app.Setup, ground ecs.Entity) func() {
 			ecs.PrefabsOf(l.w).Clone(e)
 		case 11:
 			spawn(l, Drag{A: e, To: l.at(e).Add(xy(0, -50)), Strength: 3000})
+		case 16:
+			post := l.static(l.at(e).Add(xy(0, -70)), collision.Box(4, 4))
+			ecs.TreeOf(l.w).Attach(post, other) // and so is despawned now and then
+			spawn(l, Distance{A: e, B: post, Rope: true})
 		case 12, 13, 14, 15:
 			if e != other {
 				joinAtRandom(l, r, e, other)
@@ -309,7 +313,7 @@ func TestAGameWithoutBodiesHasTheHashOfOneWithoutPhysics(t *testing.T) {
 func TestTheHashIsTheSameEverywhere(t *testing.T) {
 	a := simtest.New(t, app.Config{Seed: 3, Workers: 2}, yard(t, 3))
 	simtest.Must(t, a.Step(600))
-	if got, want := ecs.ResourceOf[subsystem](a.World()).Hash(), uint64(0x712a09192dd6d55c); got != want {
+	if got, want := ecs.ResourceOf[subsystem](a.World()).Hash(), uint64(0x5c5da722a275383c); got != want {
 		t.Errorf("the hash is %#x, want %#x", got, want)
 	}
 }
