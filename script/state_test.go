@@ -1,13 +1,19 @@
 package script_test
 
 import (
+	"errors"
+	"os"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/shoal/shoal"
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/replay"
 	"github.com/shoal/shoal/save"
+	"github.com/shoal/shoal/script"
 )
 
 // fight has a boss in a local, a class, a view in a variable, a cutscene and a menu.
@@ -159,4 +165,40 @@ func TestADataFileIsAConstantToo(t *testing.T) {
 	g := start(t, main, "motto.txt", "new")
 	g.must(g.saves().Decode(data))
 	g.play(1).printed("new 2")
+}
+
+func TestADamagedHeapIsRefusedOrHarmless(t *testing.T) {
+	source, err := os.ReadFile("testdata/tour.lua")
+	if err != nil {
+		t.Fatal(err)
+	}
+	options := script.Options{Budget: 1e6}
+	rand := geom.NewRand(1)
+	played := 0
+	for range 12 {
+		g, err := load(t, shoal.Game{Files: folder(string(source))}, app.Config{Workers: 1}, options)
+		g.must(err)
+		var world ecs.Contents
+		g.play(20).World().ExportTo(&world)
+		world.Detach()
+		resources := world.Lists[ecs.ResourceList]
+		i := slices.IndexFunc(resources, func(l ecs.List) bool { return l.Name == "script.heap" })
+		heap := resources[i].Values.Index(0).Bytes()
+		for range 40 {
+			at, bit := len(heap)-1-rand.IntN(len(heap)/6), byte(1)<<rand.IntN(8)
+			heap[at] ^= bit
+			if g.World().Import(&world) == nil {
+				played++
+				var failure *app.SystemError
+				if errors.As(g.Step(2), &failure) && failure.Stack != "" {
+					t.Fatalf("byte %d: %v\n%s", at, failure, failure.Stack)
+				}
+				g.World().Hash()
+			}
+			heap[at] ^= bit
+		}
+	}
+	if played < 50 {
+		t.Errorf("only %d damaged heaps were played", played)
+	}
 }

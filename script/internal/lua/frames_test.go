@@ -117,3 +117,26 @@ func TestFramesDoNotKeepWhatTheyWroteTo(t *testing.T) {
 		t.Errorf("the heap has %d bytes", m.HeapSize())
 	}
 }
+
+// BenchmarkFrames times what a menu adds to a frame, and to a rewind, beside 1.4 MB of state.
+func BenchmarkFrames(b *testing.B) {
+	m := settled(b, vm.Config{}, menu+`
+		world = {} for i = 1, 8000 do world[i] = { hp = i, name = "orc", at = { x = i, y = 0 }, alive = true } end`)
+	m.frame()
+	m.Collect()
+	m.tick()
+	var snapshot vm.Snapshot
+	m.Snapshot(&snapshot)
+	b.Run("switch", func(b *testing.B) {
+		for b.Loop() {
+			m.EnterFrame()
+			m.EnterTick()
+		}
+	})
+	b.Run("rewind", func(b *testing.B) {
+		for b.Loop() {
+			m.Restore(&snapshot)
+			m.EnterFrame()
+		}
+	})
+}

@@ -39,12 +39,13 @@ func (s *slab[T]) take(n int) []T {
 	return taken
 }
 
-func newCapturer(from *Snapshot) *capturer {
+// newCapturer may be given the index of an earlier one, to use again.
+func newCapturer(from *Snapshot, spare []ref) *capturer {
 	return &capturer{
 		memory:  memoryOf(from.arena),
 		from:    from,
 		out:     &image{serial: from.state.serial, weakDue: from.state.weakDue, views: map[int]string{}},
-		index:   make([]ref, from.state.end/granule),
+		index:   append(spare[:0], make([]ref, from.state.end/granule)...),
 		files:   map[*compile.Chunk]uint32{},
 		natives: map[uint32]Value{},
 	}
@@ -55,7 +56,7 @@ const typicalObject = 64
 
 // capture returns the image of a snapshot, with any forks that lie in its arena.
 func (s Snapshot) capture(forks []fork) *image {
-	c := newCapturer(&s)
+	c := newCapturer(&s, nil)
 	c.out.nodes = make([]node, 0, s.state.end/typicalObject)
 	for i, r := range s.state.metatables {
 		c.out.roots[i] = c.object(r)

@@ -37,6 +37,7 @@ type frameState struct {
 	// aside is the heap that holds parted, the forks from before a restore.
 	aside  Snapshot
 	parted []fork
+	index  []ref // scratch for reading it
 }
 
 // EnterFrame makes all writes local, until [VM.EnterTick]: later frames see them, even after
@@ -270,7 +271,8 @@ func (vm *VM) bringFramesBack() {
 		shared = vm.baseline.serial
 	}
 
-	c := newCapturer(&l.aside)
+	c := newCapturer(&l.aside, l.index)
+	l.index = c.index
 	world := finder{VM: vm, reached: vm.walk(func(ref) {})}
 	found := map[Value]ref{}
 	c.omits = func(v Value) bool {

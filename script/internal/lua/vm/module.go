@@ -54,7 +54,7 @@ func (vm *VM) EndModule(mark Value, name string, top Value) {
 	since := uint32(vm.Get(mark, Int(3)).Float())
 	targets := vm.moduleTargets()
 	heap := vm.shared()
-	c := newCapturer(&heap)
+	c := newCapturer(&heap, nil)
 	c.omits = func(v Value) bool { return vm.Serial(v) <= since }
 	for i := range types {
 		c.out.roots[i] = Nil
