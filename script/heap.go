@@ -63,7 +63,9 @@ func (h *heap) Restore(src *heapCopy) {
 // variables to stay as they were, and on their coroutines to end.
 func (p *program) forgetWorld() {
 	p.ReleaseEvery()
-	p.VM.SetField(p.VM.Registry(), "tasks", p.VM.NewTable(0))
+	for _, root := range []string{"tasks", "awaited"} {
+		p.VM.SetField(p.VM.Registry(), root, p.VM.NewTable(0))
+	}
 }
 
 // requireAgain runs a module that a tick had required, as a part of the top level.
