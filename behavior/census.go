@@ -119,6 +119,8 @@ func (c *census) read(chunk *walkerChunk) {
 		}
 		if w.Going && !w.Flies {
 			c.place(n, w, at)
+		} else if i == 0 && !w.Flies {
+			c.place(&note{radius: n.radius}, w, at) // so that an order finds its index ready
 		}
 		if n.size > 0 {
 			c.crowd.add(w, at, n.size, chunk.Crowd[i].Group, cmp.Or(w.Grid, c.first))

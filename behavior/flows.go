@@ -23,7 +23,7 @@ const (
 	goalDrift = 8
 	// The cells that all waves together may cross in a tick: while walkers wait for one,
 	// and while they only freshen fields that are in use.
-	firstWaveBudget = 16_000
+	firstWaveBudget = 14_000
 	laterWaveBudget = 8_000
 	// waveEvery is the seconds between waves to a goal that stays, for new walls and jams.
 	waveEvery = 0.25

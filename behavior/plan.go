@@ -94,11 +94,14 @@ func (k *walk) alongPlan() geom.Vec2 {
 	// It does not step into a new wall, even while it waits for its search. But a goal may
 	// be nearer to a wall than the grid allows.
 	on := k.ground
-	if !on.Open(k.at.Add(velocity.Scale(k.step))) && on.Open(k.at) && !(last && on.size != on.grid.Footprint(0) && k.at.Dist(target) < 2*on.cell) {
-		p.shut = true
-		return geom.Vec2{}
+	if on.Open(k.at.Add(velocity.Scale(k.step))) || !on.Open(k.at) {
+		return velocity
 	}
-	return velocity
+	if wide := on.size != on.grid.Footprint(0); wide && last && k.at.Dist(target) < 2*on.cell {
+		return velocity
+	}
+	p.shut = true
+	return geom.Vec2{}
 }
 
 // replan gives a walker a new plan, and returns the work that it took.

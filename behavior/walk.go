@@ -15,9 +15,9 @@ import (
 // The work of a tick is counted in cells examined, never by a clock, so that it replays.
 const (
 	// tickBudget is for waves and searches together.
-	tickBudget = 60_000
-	// waveWeight is how long a cell of a wave takes against one of a search.
-	waveWeight = 2
+	tickBudget = 48_000
+	// waveWeight is what a cell of a wave counts for, against one of a search.
+	waveWeight = 3
 )
 
 // walkSystem is the system [Walk]. A tick has four steps:

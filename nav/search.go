@@ -45,21 +45,33 @@ type search struct {
 	// A row and a cell of padding at each end let every cell read eight neighbours.
 	marks []int64
 	width int
+	moves [8]move // by step
 	open  bucketQueue
+}
+
+// move is what a step adds to a cell, to its place in the marks, and to the length of a way.
+type move struct {
+	Cell
+	mark   int
+	length int64
 }
 
 const unreached = math.MaxInt64
 
-func (s *search) mark(c Cell) *int64 { return &s.marks[(c.Y+1)*s.width+c.X+1] }
+func (s *search) markOf(c Cell) int { return (c.Y+1)*s.width + c.X + 1 }
 
 // begin starts a search between two cells of a grid.
 func (s *search) begin(g *Grid, from, to Cell, fourWay bool) {
 	for _, e := range s.open.entries {
-		*s.mark(Cell{int(e.x), int(e.y)}) = unreached
+		s.marks[e.mark] = unreached
 	}
 	s.width = int(g.width)
 	if need := len(g.costs) + 2*s.width + 2; len(s.marks) < need {
 		s.marks = slices.Repeat([]int64{unreached}, need)
+	}
+	for step := range uint(8) {
+		c := Cell{}.step(step)
+		s.moves[step] = move{c, c.Y*s.width + c.X, octile(Cell{}, c, diagonal-straight)}
 	}
 	s.from, s.to = from, to
 	s.min, s.max = Cell{}, Cell{int(g.width) - 1, int(g.height) - 1}
@@ -72,46 +84,46 @@ func (s *search) begin(g *Grid, from, to Cell, fourWay bool) {
 	s.best = from
 	s.bestLeft = octile(from, to, s.slant)
 	s.examined = 0
-	*s.mark(from) = 0
+	s.marks[s.markOf(from)] = 0
 	s.open.reset(s.bestLeft)
-	s.open.push(from, s.bestLeft)
+	s.open.push(from, s.markOf(from), 0, s.bestLeft)
 }
 
 // run examines up to limit more cells, and reports whether the search has ended.
 func (s *search) run(g *Grid, limit int) (ended bool) {
 	for limit > 0 && s.bestLeft > 0 {
-		at, ok := s.open.pop()
-		if !ok {
+		e := s.open.pop()
+		if e == nil {
 			return true
 		}
-		left := octile(at, s.to, s.slant)
-		spent := *s.mark(at) >> 3
-		if spent+left != s.open.least {
+		if s.marks[e.mark] != e.way {
 			continue // a cheaper way here has been found since
 		}
-		if left < s.bestLeft {
+		at := Cell{int(e.x), int(e.y)}
+		spent := e.way >> 3
+		if left := s.open.least - spent; left < s.bestLeft {
 			s.best = at
 			s.bestLeft = left
 		}
-		s.expand(g, at, spent)
+		s.expand(g, at, int(e.mark), spent)
 		s.examined++
 		limit--
 	}
 	return s.bestLeft == 0
 }
 
-// expand offers each neighbour of a cell the way through it. Which of them gain is as good
-// as random, so it works that out as a mask, without branches.
-func (s *search) expand(g *Grid, at Cell, spent int64) {
+// expand offers each neighbour of a cell, whose mark is at i, the way through it. Which of
+// them gain is as good as random, so it works that out as a mask, without branches.
+func (s *search) expand(g *Grid, at Cell, i int, spent int64) {
 	w := s.width
-	i := at.Y*w + at.X
 
 	// Read the costs of the neighbours: a byte for each step.
 	var costs uint64
 	if at.X > s.min.X && at.X < s.max.X && at.Y > s.min.Y && at.Y < s.max.Y {
 		c := g.costs
-		costs = uint64(c[i+1]) | uint64(c[i+w])<<8 | uint64(c[i-1])<<16 | uint64(c[i-w])<<24 |
-			uint64(c[i+w+1])<<32 | uint64(c[i+w-1])<<40 | uint64(c[i-w-1])<<48 | uint64(c[i-w+1])<<56
+		j := i - w - 1
+		costs = uint64(c[j+1]) | uint64(c[j+w])<<8 | uint64(c[j-1])<<16 | uint64(c[j-w])<<24 |
+			uint64(c[j+w+1])<<32 | uint64(c[j+w-1])<<40 | uint64(c[j-w-1])<<48 | uint64(c[j-w+1])<<56
 	} else {
 		costs = s.costsAtEdge(g, at)
 	}
@@ -126,17 +138,17 @@ func (s *search) expand(g *Grid, at Cell, spent int64) {
 	m := s.marks
 	across := (spent+straight)<<3 | 7
 	aslant := (spent+diagonal)<<3 | 7
-	mayGain := negative(across-m[i+w+2]) | negative(across-m[i+2*w+1])<<1 | negative(across-m[i+w])<<2 | negative(across-m[i+1])<<3 |
-		negative(aslant-m[i+2*w+2])<<4 | negative(aslant-m[i+2*w])<<5 | negative(aslant-m[i])<<6 | negative(aslant-m[i+2])<<7
+	mayGain := negative(across-m[i+1]) | negative(across-m[i+w])<<1 | negative(across-m[i-1])<<2 | negative(across-m[i-w])<<3 |
+		negative(aslant-m[i+w+1])<<4 | negative(aslant-m[i+w-1])<<5 | negative(aslant-m[i-w-1])<<6 | negative(aslant-m[i-w+1])<<7
 
 	for todo := mayGain & open & s.steps; todo != 0; todo &= todo - 1 {
 		step := uint(bits.TrailingZeros(todo)) & 7
-		next := at.step(step)
-		length := int64(straight + (step/4)*(diagonal-straight))
-		total := spent + length*int64(uint8(costs>>(8*step)))
-		if mark := s.mark(next); total < *mark>>3 {
-			*mark = total<<3 | int64(step)
-			s.open.push(next, total+octile(next, s.to, s.slant))
+		move := &s.moves[step]
+		total := spent + move.length*int64(uint8(costs>>(8*step)))
+		if next := i + move.mark; total < m[next]>>3 {
+			m[next] = total<<3 | int64(step)
+			c := Cell{at.X + move.X, at.Y + move.Y}
+			s.open.push(c, next, m[next], total+octile(c, s.to, s.slant))
 		}
 	}
 }
@@ -164,71 +176,10 @@ func (s *search) costsAtEdge(g *Grid, at Cell) (costs uint64) {
 // appendPath appends the cells from the start to the best so far.
 func (s *search) appendPath(dst []Cell) []Cell {
 	first := len(dst)
-	for at := s.best; at != s.from; at = at.step(uint(*s.mark(at)&7) ^ 2) { // ^2 is the opposite step
+	for at := s.best; at != s.from; at = at.step(uint(s.marks[s.markOf(at)]&7) ^ 2) { // ^2 is the opposite step
 		dst = append(dst, at)
 	}
 	dst = append(dst, s.from)
 	slices.Reverse(dst[first:])
 	return dst
-}
-
-// buckets is more than one step can add to a cell's total: its cost, and as much again as
-// its length for leading away from the goal.
-const buckets = 1 << 15
-
-// bucketQueue is a priority queue for totals that never fall: a ring with a stack for each
-// total. Among equals the newest is first, which crosses open ground in a line, not a flood.
-type bucketQueue struct {
-	entries []queued // all that were pushed since the reset
-	tops    *[buckets]int32
-	used    [buckets / 64]uint64 // a bit for each stack that is not empty
-	least   int64                // the total of the last that was popped
-	waiting int
-}
-
-type queued struct {
-	x, y  int32
-	below int32 // in its stack, or -1
-}
-
-func (q *bucketQueue) reset(least int64) {
-	if q.tops == nil {
-		q.tops = new([buckets]int32)
-	}
-	q.entries = q.entries[:0]
-	clear(q.used[:])
-	q.least = least
-	q.waiting = 0
-}
-
-func (q *bucketQueue) push(c Cell, total int64) {
-	b := uint(total) % buckets
-	ifEmpty := int32(q.used[b/64]>>(b%64)&1) - 1
-	q.entries = append(q.entries, queued{int32(c.X), int32(c.Y), q.tops[b] | ifEmpty})
-	q.tops[b] = int32(len(q.entries) - 1)
-	q.used[b/64] |= 1 << (b % 64)
-	q.waiting++
-}
-
-func (q *bucketQueue) pop() (c Cell, ok bool) {
-	if q.waiting == 0 {
-		return Cell{}, false
-	}
-	q.waiting--
-
-	// Go round the ring to the first stack that is in use.
-	b := uint(q.least) % buckets
-	ahead := q.used[b/64] >> (b % 64)
-	for ahead == 0 {
-		q.least += int64(64 - b%64)
-		b = uint(q.least) % buckets
-		ahead = q.used[b/64]
-	}
-	q.least += int64(bits.TrailingZeros64(ahead))
-	b = uint(q.least) % buckets
-
-	e := q.entries[q.tops[b]]
-	q.tops[b] = e.below
-	q.used[b/64] &^= uint64(uint32(e.below)>>31) << (b % 64)
-	return Cell{int(e.x), int(e.y)}, true
 }

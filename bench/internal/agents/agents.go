@@ -88,8 +88,11 @@ func search() (harness.Result, error) {
 	var finder nav.Finder
 	var path []nav.Cell
 	var found bool
-	result := harness.Paired(harness.Timed(1, func() {
-		path, found = finder.AppendPath(path[:0], &grid, nav.Cell{}, nav.Cell{X: 255, Y: 255})
+	const searches = 8 // about as long as the floor, so that both are interrupted alike
+	result := harness.Paired(harness.Timed(searches, func() {
+		for range searches {
+			path, found = finder.AppendPath(path[:0], &grid, nav.Cell{}, nav.Cell{X: 255, Y: 255})
+		}
 	}), harness.Sort())
 	if !found {
 		return result, errors.Join(err, errors.New("the grid has no way across"))
