@@ -42,18 +42,18 @@ func measureChopper() (harness.Result, error) {
 	if err != nil {
 		return harness.Result{}, err
 	}
-	var start ecs.Snapshot
-	a.World().Snapshot(&start)
-	rewind := func() { a.World().Restore(&start) }
+	var before ecs.Snapshot
+	a.World().Snapshot(&before)
+	rewind := func() { a.World().Restore(&before) }
 	play := func() { err = errors.Join(err, a.Step(fight)) }
 	result := harness.Paired(harness.Prepared(fight/100, rewind, play), harness.Sort())
 
-	var before, after runtime.MemStats
+	var first, last runtime.MemStats
 	rewind()
-	runtime.ReadMemStats(&before)
+	runtime.ReadMemStats(&first)
 	play()
-	runtime.ReadMemStats(&after)
-	result.Note += fmt.Sprintf("; %d allocations a tick", (after.Mallocs-before.Mallocs)/fight)
+	runtime.ReadMemStats(&last)
+	result.Note += fmt.Sprintf("; %.1f allocations a tick", float64(last.Mallocs-first.Mallocs)/fight)
 	player := ecs.LabelsOf(a.World()).Tagged("player")
 	if health := ecs.ReaderOf[gameplay.Health](a.World()).Get(player); health == nil || health.Current == health.Max {
 		err = errors.Join(err, errors.New("the helicopter was to be hit, and to live"))

@@ -4,6 +4,9 @@ package scripts
 import (
 	"errors"
 	"fmt"
+	"os/exec"
+	"strconv"
+	"strings"
 	"testing/fstest"
 
 	"github.com/shoal/shoal"
@@ -16,85 +19,139 @@ import (
 
 const count = 10_000
 
-// bare is the floor: one flat table for each entity, and no component.
-const bare = `
-local entities = {}
-for i = 1, %d do entities[i] = { x = i, y = 0, vx = 1, vy = 0.5 } end
-shoal.system("move", function()
-  for _, e in ipairs(entities) do
-    e.x = e.x + e.vx
-    e.y = e.y + e.vy
-  end
-end)`
-
-// spawn leaves the moving to the script.
-const spawn = `
-shoal.on("start", function()
-  for i = 1, %d do shoal.spawn { Position = { i, 0 }, Velocity = { 1, 0.5 }, Manual = true, %s } end
-end)`
-
-const asSystem = `
-shoal.system("move", function()
-  for _, position, velocity in shoal.each("Position", "Velocity") do
-    position.x = position.x + velocity.x
-    position.y = position.y + velocity.y
-  end
-end)`
-
-const asScript = `
-shoal.script("mover", { tick = function(self)
-  local position, velocity = self.Position, self.Velocity
+// The bodies of the loops. Each works on a position and a velocity.
+const (
+	move = `
   position.x = position.x + velocity.x
-  position.y = position.y + velocity.y
+  position.y = position.y + velocity.y`
+
+	steer = `
+  local dx, dy = 5000 - position.x, -position.y
+  local distance = math.sqrt(dx * dx + dy * dy) + 1
+  local pull = distance > 300 and 0.5 or -0.25
+  local vx, vy = velocity.x + dx / distance * pull, velocity.y + dy / distance * pull
+  local speed = math.sqrt(vx * vx + vy * vy)
+  if speed > 4 then vx, vy = vx / speed * 4, vy / speed * 4 end
+  velocity.x, velocity.y = vx, vy
+  position.x, position.y = position.x + vx, position.y + vy`
+)
+
+// The programs round them, which take the count and a body.
+const (
+	asSystem = `
+shoal.on("start", function()
+  for i = 1, %d do shoal.spawn { Position = { i, 0 }, Velocity = { 1, 0.5 }, Manual = true } end
+end)
+shoal.system("move", function()
+  for _, position, velocity in shoal.each("Position", "Velocity") do %s end
+end)`
+
+	asScript = `
+shoal.on("start", function()
+  for i = 1, %d do shoal.spawn { Position = { i, 0 }, Velocity = { 1, 0.5 }, Manual = true, script = "mover" } end
+end)
+shoal.script("mover", { tick = function(self)
+  local position, velocity = self.Position, self.Velocity %s
 end })`
 
-// Rows returns the rows. Each times a whole tick, with the default plugins and the
-// counting of instructions.
+	// onTables prints the nanoseconds for each entity.
+	onTables = `
+local entities = {}
+for i = 1, %d do entities[i] = { position = { x = i, y = 0 }, velocity = { x = 1, y = 0.5 } } end
+local function tick()
+  for i = 1, #entities do
+    local position, velocity = entities[i].position, entities[i].velocity %s
+  end
+end
+for _ = 1, 20 do tick() end
+local start = os.clock()
+for _ = 1, 100 do tick() end
+print((os.clock() - start) / 100 / #entities * 1e9)`
+)
+
+// Rows returns the rows. Each times whole ticks, with the default plugins and the counting
+// of instructions.
 func Rows() []harness.Row {
+	besideLuaJIT := func(name, body string, target harness.Target) harness.Row {
+		return harness.Row{Name: name, Unit: "of LuaJIT's speed", Target: target, Measure: func() (harness.Result, error) { return measureLoop(body) }}
+	}
 	return []harness.Row{
-		{
-			Name: "a Lua system adds velocity to position, 10,000 entities", Unit: "bare tables", Target: harness.AtMost(2),
-			Measure: func() (harness.Result, error) { return measure(fmt.Sprintf(spawn, count, "") + asSystem) },
-		},
-		{
-			Name: "the same as a script on each entity", Unit: "bare tables",
-			Measure: func() (harness.Result, error) {
-				return measure(fmt.Sprintf(spawn, count, `script = "mover"`) + asScript)
-			},
-		},
+		besideLuaJIT("a Lua system steers 10,000 entities, beside LuaJIT on plain tables", steer, harness.AtLeast(0.25)),
+		besideLuaJIT("the same, only adding velocity to position", move, harness.Target{}),
+		{Name: "a script on each entity adds velocity to position", Unit: "ns", Target: harness.AtMost(80), Measure: measureScript},
+		{Name: "spawn and despawn a prefab of four components, from Lua", Unit: "ns", Target: harness.AtMost(300), Measure: measurePrefab},
+		{Name: "the slowest of ten common calls from Lua, with its work in Go", Unit: "ns", Measure: measureCalls},
 		{Name: "100 ticks of the chopper demo, in a fight", Unit: "sort", Measure: measureChopper},
 	}
 }
 
-func newGame(main string) (*app.App, error) {
-	files := fstest.MapFS{"main.lua": {Data: []byte(main)}}
-	return shoal.New(shoal.Game{Files: files, Setup: script.Plugin(script.Options{})}, app.Config{Workers: 1})
+// game is a script whose ticks are timed.
+type game struct {
+	*app.App
+	err error
 }
 
-func measure(main string) (harness.Result, error) {
-	floor, err := newGame(fmt.Sprintf(bare, count))
+func start(main string) (*game, error) {
+	files := fstest.MapFS{"main.lua": {Data: []byte(main)}}
+	a, err := shoal.New(shoal.Game{Files: files, Setup: script.Plugin(script.Options{})}, app.Config{Workers: 1})
+	if err != nil {
+		return nil, err
+	}
+	return &game{App: a, err: a.Step(3)}, nil
+}
+
+// time returns the median of the nanoseconds that a tick takes for each of count items.
+func (g *game) time() float64 {
+	tick := harness.Timed(count, func() { g.err = errors.Join(g.err, g.Step(1)) })
+	samples := make([]float64, 21)
+	for i := range samples {
+		samples[i] = tick()
+	}
+	return harness.Median(samples)
+}
+
+func measureLoop(body string) (harness.Result, error) {
+	if _, err := exec.LookPath("luajit"); err != nil {
+		return harness.Result{}, harness.Skip("needs luajit")
+	}
+	g, err := start(fmt.Sprintf(asSystem, count, body))
 	if err != nil {
 		return harness.Result{}, err
 	}
-	defer floor.Close()
-	a, err := newGame(main)
+	defer g.Close()
+	var ours, theirs, ratios []float64
+	for range 5 {
+		out, err := exec.Command("luajit", "-e", fmt.Sprintf(onTables, count, body)).Output()
+		if err != nil {
+			return harness.Result{}, err
+		}
+		peer, err := strconv.ParseFloat(strings.TrimSpace(string(out)), 64)
+		if err != nil {
+			return harness.Result{}, err
+		}
+		own := g.time()
+		ours = append(ours, own)
+		theirs = append(theirs, peer)
+		ratios = append(ratios, peer/own)
+	}
+	note := harness.Duration(harness.Median(ours)) + " against " + harness.Duration(harness.Median(theirs))
+	return harness.Result{Value: harness.Median(ratios), Note: note}, errors.Join(g.err, checkMoved(g.World()))
+}
+
+func measureScript() (harness.Result, error) {
+	g, err := start(fmt.Sprintf(asScript, count, move))
 	if err != nil {
 		return harness.Result{}, err
 	}
-	defer a.Close()
-	err = a.Step(1)
-	result := harness.Paired(
-		harness.Timed(count, func() { err = errors.Join(err, a.Step(1)) }),
-		harness.Timed(count, func() { err = errors.Join(err, floor.Step(1)) }),
-	)
-	return result, errors.Join(err, checkMoved(a.World()))
+	defer g.Close()
+	result := harness.Result{Value: g.time()}
+	return result, errors.Join(g.err, checkMoved(g.World()))
 }
 
 func checkMoved(w *ecs.World) error {
 	moved := 0
-	want := float32(ecs.ReadResource[app.Clock](w).Tick) / 2
 	for n := range ecs.NodesOf[struct{ At *motion.Position }](w).All() {
-		if n.At.Y == want {
+		if n.At.Y != 0 {
 			moved++
 		}
 	}
