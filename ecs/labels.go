@@ -171,6 +171,12 @@ func (w *World) relabel(e Entity, change *labelChange) {
 	// Record the link on both sides.
 	l := ensureInternal[labelled](w.labelled, e)
 	members := w.labels[change.label]
+	if l.links == nil {
+		l.links = takeSpare(&w.spareLinks)
+	}
+	if members == nil {
+		members = takeSpare(&w.spareMembers)
+	}
 	l.links = append(l.links, labelLink{change.label, int32(len(members))})
 	w.labels[change.label] = append(members, e)
 }
@@ -187,6 +193,7 @@ func (w *World) dropLink(e Entity, at int) {
 	members := w.labels[link.label]
 	if last := len(members) - 1; last == 0 {
 		delete(w.labels, link.label)
+		keepSpare(&w.spareMembers, members)
 	} else {
 		moved := members[last]
 		w.links(moved)[w.linkIndex(moved, link.label)].slot = link.slot
@@ -195,6 +202,7 @@ func (w *World) dropLink(e Entity, at int) {
 	}
 	l.links = slices.Delete(l.links, at, at+1)
 	if len(l.links) == 0 {
+		keepSpare(&w.spareLinks, l.links)
 		w.labelled.poolRemove(e)
 	}
 }
@@ -219,4 +227,21 @@ func (w *World) indexLabels() {
 			w.labels[link.label] = members
 		}
 	}
+}
+
+// keepSpare keeps a short list that is no longer used, so that labelling what is spawned and
+// despawned in each tick allocates nothing.
+func keepSpare[T any](spare *[][]T, list []T) {
+	const maxLists, maxCapacity = 1024, 64
+	if len(*spare) < maxLists && cap(list) <= maxCapacity {
+		*spare = append(*spare, list[:0])
+	}
+}
+
+func takeSpare[T any](spare *[][]T) (list []T) {
+	if last := len(*spare) - 1; last >= 0 {
+		list = (*spare)[last]
+		*spare = (*spare)[:last]
+	}
+	return list
 }

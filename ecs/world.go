@@ -43,7 +43,9 @@ type World struct {
 
 	families, labelled, identified *component         // nil until used
 	labels                         map[label][]Entity // an index of labelled
-	uuids                          map[UUID]Entity    // an index of identified
+	spareLinks                     [][]labelLink
+	spareMembers                   [][]Entity
+	uuids                          map[UUID]Entity // an index of identified
 
 	chunkRows  int
 	seed       uint64

@@ -24,11 +24,7 @@ func (p *program) entityAPI() []bind.Func {
 		def("Entity:alive()", bind.Always, "Reports whether it has not been despawned.", in1out1(p.world.Alive)),
 		def("Entity:despawn()", bind.Ticking, "Removes it and its children at once. If it is dead, nothing happens.", in1out0(p.world.Despawn)),
 		def("Entity:set(spec: shoal.Spec)", bind.Ticking, "Sets several components at once. Those that it has keep the fields that are left out.", in2out1(p.set)),
-		def("Entity:clone()", bind.Ticking, "Returns a copy of it and its children, without their names, tags and groups.",
-			func(e bind.Living) ecs.Entity {
-				p.VM.Charge(spawnCost * len(p.tree.AppendFamily(nil, e.Entity)))
-				return p.prefabs.Clone(e.Entity)
-			}),
+		def("Entity:clone()", bind.Ticking, "Returns a copy of it and its children, without their names, tags and groups.", p.clone),
 		def("Entity:children()", bind.Always, "Returns its children, oldest first.", in1out1(p.children)),
 		def("Entity:teleport(x, y)", bind.Ticking, "Sets its Position, without its being drawn on the way there.", in3out0(p.teleport)),
 		def("Entity:towards(other)", bind.Always, "Returns the x and y of the direction to another's Position, of length 1, and the distance.", in2out4(p.towards)),
@@ -129,6 +125,14 @@ func (p *program) setParent(e, parent ecs.Entity) error {
 		p.tree.Attach(e, parent)
 	}
 	return nil
+}
+
+func (p *program) clone(e bind.Living) ecs.Entity {
+	p.VM.Charge(spawnCost * len(p.keepFound(p.tree.AppendFamily(p.found[:0], e.Entity))))
+	before := p.Copied
+	clone := p.prefabs.Clone(e.Entity)
+	p.VM.Charge(copyCost * (p.Copied - before))
+	return clone
 }
 
 func (p *program) children(e bind.Living) []ecs.Entity {

@@ -96,7 +96,7 @@ func (p *program) isHeard(name string) bool { return p.heard[name] }
 func (p *program) checkSendable(name string) error {
 	reserves := func(e engineEvent) bool { return e.name == name && (!e.network || p.network != nil) }
 	switch {
-	case name == "tick" || slices.ContainsFunc(engineEvents(), reserves):
+	case name == "tick" || slices.ContainsFunc(p.reserved, reserves):
 		return fmt.Errorf("only the engine sends %q", name)
 	case p.goEvents[name] != nil:
 		return fmt.Errorf("a timer cannot send %s, an event of the engine's: send one of your own, and emit it from there", name)

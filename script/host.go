@@ -25,6 +25,7 @@ type host struct {
 	options  Options
 	bindings []Binding
 	goEvents map[string]*eventLink
+	reserved []engineEvent
 	files    *files
 
 	// program is the code that runs. It is nil only if the first load failed.
@@ -100,6 +101,7 @@ func newHost(a *app.App, options Options) (*host, error) {
 	h.saves = ecs.ResourceOf[save.Saves](w)
 	h.match = ecs.ResourceOf[matchState](w)
 	h.positions = ecs.ReaderOf[motion.Position](w)
+	h.reserved = engineEvents()
 	h.goEvents = linkEvents(h.bindings)
 	h.frozen = ecs.ReaderOf[ecs.Frozen](w)
 	h.heap = new(heap)

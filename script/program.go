@@ -55,7 +55,6 @@ type program struct {
 	thread   vm.Value // of that task, even if it has been cancelled
 	resumer  *bind.Held
 	ownNoise vm.NativeID
-	nextRow  vm.NativeID
 	queries  map[string]*query
 	spare    [][]entityRow
 	actions  map[actionKey]action
@@ -117,7 +116,6 @@ func (h *host) newProgram() (*program, error) {
 	}
 	p.budget = int64(h.options.Budget)
 	p.callBody = p.beginRun
-	p.nextRow = p.VM.Register("shoal.each.next", p.pushNextRow)
 	p.VM.Register("math.randomseed", p.randomSeed)
 	p.ownNoise = p.VM.Register("shoal.new_noise.at", sampleOwnNoise)
 	p.Private = privateComponents()

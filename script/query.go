@@ -1,7 +1,6 @@
 package script
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
@@ -120,48 +119,11 @@ func (p *program) visit(nodes *ecs.Nodes[entityRow], visit func(ecs.Entity)) {
 	p.spare = append(p.spare, rows)
 }
 
-// A loop of shoal.each is all in the heap, so that a coroutine can be saved in the middle of
-// one. Its function has two upvalues. The first is a userdata of 64-bit words: where the next
-// entity is, and then the entities. The second is a list of blank views, one for each component.
-const (
-	rowsClass = 1
-	wordSize  = 8
-)
-
 func (p *program) each(l *vm.VM) int {
 	q := p.queryOfArgs("shoal.each")
-	blanks := l.NewTable(len(q.wanted))
-	for _, component := range q.wanted {
-		l.Append(blanks, p.Blank(component))
-	}
-	count := q.nodes.Count()
-	l.Charge(count / 8)
-	rows := l.NewUserdata(rowsClass, (1+count)*wordSize, vm.Nil)
-	words := binary.LittleEndian.AppendUint64(l.EditUserdata(rows)[:0], wordSize)
-	for row := range q.nodes.All() {
-		words = binary.LittleEndian.AppendUint64(words, row.Entity.Bits())
-	}
-	return l.Return(l.NewFunction(p.nextRow, rows, blanks))
-}
-
-// pushNextRow is that function. It passes over the entities that have lost a component since.
-func (p *program) pushNextRow(l *vm.VM) int {
-	rows := l.Upvalue(l.Self(), 0)
-	blanks := l.Upvalue(l.Self(), 1)
-	if rows.Type() != vm.TypeUserdata || !blanks.IsTable() || len(l.EditUserdata(rows)) < wordSize {
-		l.Raise("this loop is from a damaged save")
-	}
-	for {
-		words := l.EditUserdata(rows)
-		at := binary.LittleEndian.Uint64(words)
-		if at > uint64(len(words)-wordSize) {
-			return l.Return(vm.Nil)
-		}
-		binary.LittleEndian.PutUint64(words, at+wordSize)
-		if e := ecs.EntityFromBits(binary.LittleEndian.Uint64(words[at:])); p.PushRow(e, blanks) {
-			return 1 + l.Len(blanks)
-		}
-	}
+	rows := p.rows(q.nodes)
+	p.spare = append(p.spare, rows)
+	return l.Return(p.NewLoop(q.wanted, len(rows), func(i int) ecs.Entity { return rows[i].Entity }))
 }
 
 func (p *program) count(l *vm.VM) int {

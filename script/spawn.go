@@ -19,6 +19,7 @@ type blueprint struct {
 
 const (
 	spawnCost = 1000 // of the budget, so an endless loop of spawns ends in a million
+	copyCost  = 10   // of each entry of a cloned table
 	maxDepth  = 32   // of prefabs and children inside each other
 )
 

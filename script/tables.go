@@ -119,6 +119,9 @@ func (p *program) addState(e ecs.Entity, v vm.Value) error {
 	state := p.state(e)
 	if l.Metatable(v) == vm.Nil {
 		for key, value := range p.Pairs(v) {
+			if value.Type() == vm.TypeView { // as in {state = {home = e.Position}}
+				value = p.Shallow(value)
+			}
 			l.Set(state, key, value)
 		}
 		return nil

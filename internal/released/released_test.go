@@ -27,7 +27,7 @@ const commit = "be74fc5"
 // leftOut names the released programs that no longer work, as their subtests are named.
 // CHANGELOG.md must give the upgrade step of each, with that name in backquotes.
 func leftOut() []string {
-	return []string{}
+	return []string{"docs/lua.md#3"}
 }
 
 // program is something of the release that must still run.

@@ -62,7 +62,7 @@ func (c *Codec) Annotate(comment Commenter) *Annotations {
 func (a *Annotations) forms(component *Component) string {
 	s := component.shape
 	forms := a.names[s.typ]
-	switch how := a.c.custom[s.typ]; {
+	switch how := a.c.custom[idOf(s.typ)]; {
 	case how != nil && how.lua != forms:
 		forms += "|" + how.lua
 	case s.isVector():
@@ -77,7 +77,7 @@ func (a *Annotations) forms(component *Component) string {
 
 // scalarForm returns the type that is not a table and can be given for a t, or "".
 func (a *Annotations) scalarForm(t reflect.Type) string {
-	for a.c.custom[t] == nil && t.Kind() == reflect.Struct && a.c.shapeOf(t).places > 0 {
+	for a.c.custom[idOf(t)] == nil && t.Kind() == reflect.Struct && a.c.shapeOf(t).places > 0 {
 		t = a.c.shapeOf(t).fields[0].typ
 	}
 	if form := a.Type(t); !strings.ContainsAny(form, "{(<") && (t.Kind() != reflect.Struct || form == "shoal.Entity") {
@@ -159,7 +159,7 @@ func (a *Annotations) declareModules(path string) {
 
 // Type returns the LuaLS type of a Go one, and sees to its class if it needs one.
 func (a *Annotations) Type(t reflect.Type) string {
-	if how := a.c.custom[t]; how != nil {
+	if how := a.c.custom[idOf(t)]; how != nil {
 		return how.lua
 	}
 	switch zero := reflect.Zero(t); {

@@ -30,14 +30,16 @@ type Codec struct {
 	Mode Mode
 	// Building says that the entities being made are the models of prefabs.
 	Building bool
+	// Copied counts the entries that [Codec.Copy] has made, for a caller that charges for them.
+	Copied int
 	// Private lists the components that scripts cannot name.
 	Private []reflect.Type
 	// Aliases has the stable names of components by their short ones, which serve
 	// unless a component has that name itself.
 	Aliases map[string]string
 
-	shapes       map[reflect.Type]*shape
-	custom       map[reflect.Type]*custom
+	shapes       map[typeID]*shape
+	custom       map[typeID]*custom
 	components   map[string]*Component
 	members      map[string]member
 	knownMembers [256]knownMember
@@ -47,6 +49,8 @@ type Codec struct {
 	kinds       []*viewKind
 	resources   map[string]*viewKind
 	overwritten []overwritten
+	loop        loop
+	loopNative  vm.NativeID
 	swapping    bool // a store is under way that is not the first of its statement
 
 	tables, templates vm.Value // of the registry
@@ -59,7 +63,7 @@ type Codec struct {
 func NewCodec(w *ecs.World, options lib.Options, config vm.Config) (*Codec, error) {
 	c := &Codec{
 		World:  w,
-		shapes: map[reflect.Type]*shape{}, custom: map[reflect.Type]*custom{},
+		shapes: map[typeID]*shape{}, custom: map[typeID]*custom{},
 		components: map[string]*Component{}, members: map[string]member{},
 		texts: map[string]string{}, heldNames: map[string]int{}, resources: map[string]*viewKind{},
 	}
@@ -69,6 +73,7 @@ func NewCodec(w *ecs.World, options lib.Options, config vm.Config) (*Codec, erro
 		return nil, err
 	}
 	c.Restored()
+	c.loopNative = c.VM.RegisterIterator("shoal.each.next", c.nextRow)
 	c.openValues()
 	c.openEntities()
 	c.setToString(vm.View(0, 0), "view.tostring", c.viewText)
@@ -76,6 +81,11 @@ func NewCodec(w *ecs.World, options lib.Options, config vm.Config) (*Codec, erro
 	Convert(c, "table", c.readTable, func(t *Table) vm.Value { return c.Live(&t, ecs.Entity{}) })
 	return c, nil
 }
+
+// typeID stands for a type as a key, and is quicker to hash.
+type typeID uintptr
+
+func idOf(t reflect.Type) typeID { return typeID(reflect.ValueOf(t).Pointer()) }
 
 // custom is how one Go type looks in Lua, where reflection would not do.
 type custom struct {
@@ -96,7 +106,7 @@ func Convert[T any](c *Codec, luaType string, from func(v vm.Value, dst *T) erro
 			return to(value)
 		}
 	}
-	c.custom[reflect.TypeFor[T]()] = how
+	c.custom[idOf(reflect.TypeFor[T]())] = how
 }
 
 // Enum shows the values of T, from 0 up, as names.
@@ -130,7 +140,7 @@ func (c *Codec) ToLua(v reflect.Value) vm.Value { return c.toLua(v, 0) }
 func Show[T any](c *Codec, value T) vm.Value { return c.ToLua(reflect.ValueOf(&value).Elem()) }
 
 func (c *Codec) toLua(v reflect.Value, depth int) vm.Value {
-	return c.show(c.custom[v.Type()], v, depth)
+	return c.show(c.custom[idOf(v.Type())], v, depth)
 }
 
 // show is toLua for a caller that has looked up the type's custom conversion.
@@ -166,7 +176,7 @@ func (c *Codec) show(how *custom, v reflect.Value, depth int) vm.Value {
 	case kind == reflect.Slice || kind == reflect.Array:
 		c.VM.Charge(v.Len())
 		t := c.VM.NewTable(v.Len())
-		item := c.custom[v.Type().Elem()]
+		item := c.custom[idOf(v.Type().Elem())]
 		for i := range v.Len() {
 			c.VM.Set(t, vm.Int(i+1), c.show(item, v.Index(i), depth+1))
 		}

@@ -47,7 +47,7 @@ func (c *Codec) Declare(name string, store *ecs.Dynamic) *Component {
 			s.places = 0 // a script declared it with a table, whose fields have no order
 		}
 	} else {
-		component.shape = &shape{typ: typ, schema: t, places: 1, fields: []field{{name: "value", how: c.custom[typ], typ: typ}}}
+		component.shape = &shape{typ: typ, schema: t, places: 1, fields: []field{{name: "value", how: c.custom[idOf(typ)], typ: typ}}}
 	}
 	c.components[name] = component
 	clear(c.knownMembers[:])

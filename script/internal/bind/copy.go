@@ -48,6 +48,7 @@ func (c *Codec) Copy(source vm.Value, original, clone ecs.Entity) vm.Value {
 		from := s.waiting[i]
 		to := s.copies[from]
 		for key, v := range c.Pairs(from) {
+			c.Copied++
 			key = c.copyOf(key)
 			v = c.copyOf(v)
 			if key.IsString() && i == 0 {

@@ -135,7 +135,7 @@ func (c *Codec) indexEntity(e ecs.Entity, key vm.Value) vm.Value {
 		return m.method.Value()
 	}
 	if m.component != nil {
-		if v := c.BoundView(e, m.component); v != vm.Nil {
+		if v := c.boundView(e, m.component); v != vm.Nil {
 			return v
 		}
 	}

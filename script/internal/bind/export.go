@@ -4,9 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
+	"unsafe"
 
+	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
@@ -77,7 +80,9 @@ func (x *exporter) value(v vm.Value) (Value, error) {
 		return scalar, nil
 	}
 	switch {
-	case !IsTable(v) || x.lenient && !v.IsTable(): // reading a view may allocate, or fail
+	case x.lenient && v.Type() == vm.TypeView:
+		return x.view(v)
+	case !IsTable(v):
 		return Value{}, fmt.Errorf("a %s cannot be sent or stored: give its name instead", typeName(v))
 	case len(x.path) > maxDepth || slices.Contains(x.path, v):
 		return Value{}, errTooDeep
@@ -86,6 +91,48 @@ func (x *exporter) value(v vm.Value) (Value, error) {
 	}
 	nested, err := x.table(v)
 	return Value{Kind: Nested, Table: nested}, err
+}
+
+var errGone = errors.New("the component of the view is gone")
+
+// view reads the struct of a view without the machine, which could allocate or raise an error.
+func (x *exporter) view(v vm.Value) (Value, error) {
+	kind, bits := v.View()
+	if kind >= len(x.c.kinds) {
+		return Value{}, errGone
+	}
+	k := x.c.kinds[kind]
+	root := k.resource
+	if k.component != nil {
+		root = k.component.Store.Address(x.c.unpack(bits, vm.ViewBits))
+	}
+	if root == nil {
+		return Value{}, errGone
+	}
+	return x.fields(k.shape, unsafe.Add(root, k.offset)), nil
+}
+
+// fields returns the numbers, booleans, strings and entities of a struct, by their names in Lua.
+func (x *exporter) fields(s *shape, at unsafe.Pointer) Value {
+	data := new(Data)
+	for _, f := range s.fields {
+		var value Value
+		switch field := reflect.NewAt(f.typ, unsafe.Add(at, f.offset)).Elem(); {
+		case f.typ == reflect.TypeFor[ecs.Entity]():
+			value = Value{Kind: EntityRef, Entity: field.Interface().(ecs.Entity)}
+		case f.kind == reflect.Invalid: // it has a conversion of its own
+		case f.kind == reflect.Struct:
+			value = x.fields(x.c.shapeOf(f.typ), addressOf(field))
+		case f.kind == reflect.String:
+			value = Value{Kind: Text, Text: field.String()}
+		case f.kind == reflect.Bool:
+			value, _ = x.scalar(vm.Bool(field.Bool()))
+		case field.CanConvert(reflect.TypeFor[float64]()):
+			value = Value{Kind: Number, Number: field.Convert(reflect.TypeFor[float64]()).Float()}
+		}
+		data.Set(Value{Kind: Text, Text: f.name}, value)
+	}
+	return Value{Kind: Nested, Table: data}
 }
 
 // scalar converts anything but a table, if it is data.

@@ -65,7 +65,7 @@ func (c *Codec) set(p place, f *field, v vm.Value) {
 		c.Own(&table, p.entity)
 		c.Release(*(**Table)(at), p.entity)
 		*(**Table)(at) = table
-	case f.kind == reflect.Array && c.custom[p.shape.typ] != nil:
+	case f.kind == reflect.Array && c.custom[idOf(p.shape.typ)] != nil:
 		// The struct's own conversion may keep a count of the items.
 		change := c.VM.NewTable(0)
 		c.VM.SetField(change, f.name, v)

@@ -61,7 +61,7 @@ func (c *Codec) FromLua(v vm.Value, dst reflect.Value) error {
 }
 
 func (c *Codec) fromLua(v vm.Value, dst reflect.Value, depth int) error {
-	return c.convert(c.custom[dst.Type()], v, dst, depth)
+	return c.convert(c.custom[idOf(dst.Type())], v, dst, depth)
 }
 
 // convert is fromLua for a caller that has looked up the type's custom conversion.

@@ -46,8 +46,9 @@ type parameter struct {
 	typ        reflect.Type // nil in a function that takes the bare stack
 	// slot holds the argument on its way in. Reflection copies it as the call begins,
 	// and no script runs before that, so one serves every call.
-	slot reflect.Value
-	how  *custom
+	slot  reflect.Value
+	how   *custom
+	plain reflect.Kind // of its type, unless that has a custom conversion
 }
 
 // function is a Func, taken apart.
@@ -65,6 +66,7 @@ type function struct {
 	direct  func(Slots) // or nil
 	slots   Slots
 	returns []reflect.Value // the slots of the results of direct
+	shown   []*custom       // of each result
 }
 
 var namePattern = regexp.MustCompile(`^[A-Za-z_]\w*([.:][A-Za-z_]\w*)*$`)
@@ -147,13 +149,17 @@ func (c *Codec) Install(f Func) error {
 	for i := range fn.params {
 		if p := &fn.params[i]; p.typ != nil {
 			p.slot = reflect.New(p.typ).Elem()
-			p.how = c.custom[p.typ]
+			p.how = c.custom[idOf(p.typ)]
+			if p.how == nil {
+				p.plain = p.typ.Kind()
+			}
 			fn.args = append(fn.args, p.slot)
 			fn.slots = append(fn.slots, addressOf(p.slot))
 		}
 	}
 	for t := range fn.value.Type().Outs() {
 		result := reflect.New(t).Elem()
+		fn.shown = append(fn.shown, c.custom[idOf(t)])
 		fn.returns = append(fn.returns, result)
 		fn.slots = append(fn.slots, addressOf(result))
 	}
@@ -208,8 +214,8 @@ func (c *Codec) call(fn *function) int {
 		}
 		results = results[:last]
 	}
-	for _, result := range results {
-		c.VM.Push(c.ToLua(result))
+	for i, result := range results {
+		c.VM.Push(c.show(fn.shown[i], result, 0))
 	}
 	return len(results)
 }
@@ -229,9 +235,13 @@ func (c *Codec) readArguments(fn *function) error {
 	}
 	for i := range fn.params {
 		p := &fn.params[i]
+		v := l.Arg(i + 1)
+		if c.readPlain(p, v, fn.slots[i]) {
+			continue
+		}
 		p.slot.SetZero()
 		var err error
-		switch v := l.Arg(i + 1); {
+		switch {
 		case fn.variadic && i == len(fn.params)-1:
 			err = c.rest(i+1, p.slot)
 		case v != vm.Nil || !p.optional || p.typ == reflect.TypeFor[vm.Value]():
@@ -242,6 +252,19 @@ func (c *Codec) readArguments(fn *function) error {
 		}
 	}
 	return nil
+}
+
+// readPlain reads an argument if it is of one of the commonest kinds, and as it should be.
+func (c *Codec) readPlain(p *parameter, v vm.Value, slot unsafe.Pointer) bool {
+	switch {
+	case p.plain == reflect.Float32 && v.IsNumber():
+		*(*float32)(slot) = float32(v.Float())
+	case p.plain == reflect.String && v.IsString():
+		*(*string)(slot) = c.Text(v)
+	default:
+		return false
+	}
+	return true
 }
 
 // rest sets a slice to the arguments from the first on.

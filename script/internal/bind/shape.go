@@ -57,7 +57,7 @@ func CountFromOne[T any](c *Codec, name string) {
 }
 
 func (c *Codec) shapeOf(typ reflect.Type) *shape {
-	if s := c.shapes[typ]; s != nil {
+	if s := c.shapes[idOf(typ)]; s != nil {
 		return s
 	}
 	t := schema.Of(typ)
@@ -69,7 +69,7 @@ func (c *Codec) shapeOf(typ reflect.Type) *shape {
 	case !embeds[ByName](t):
 		s.places = min(1, len(s.fields))
 	}
-	c.shapes[typ] = s
+	c.shapes[idOf(typ)] = s
 	return s
 }
 
@@ -81,7 +81,7 @@ func embeds[Marker any](t *schema.Type) bool {
 func (c *Codec) addFields(s *shape, t *schema.Type, path []int, offset uintptr) {
 	for i, f := range t.Fields {
 		added := field{
-			name: f.Name, how: c.custom[f.Type.Go], typ: f.Type.Go, kind: f.Type.Go.Kind(), hint: f.LuaType,
+			name: f.Name, how: c.custom[idOf(f.Type.Go)], typ: f.Type.Go, kind: f.Type.Go.Kind(), hint: f.LuaType,
 			index: append(slices.Clip(path), i), offset: offset + f.Offset, fallback: f.DefaultText(),
 		}
 		if added.how != nil && added.how.to != nil {

@@ -123,47 +123,25 @@ func (c *Codec) ViewKind(name string) (kind int, ok bool) {
 	return k.number, true
 }
 
-// Blank returns a view of a component of no entity, to stand for that component in the heap.
-func (c *Codec) Blank(component *Component) vm.Value {
+// blank returns a view of a component of no entity, to stand for that component in the heap.
+func (c *Codec) blank(component *Component) vm.Value {
 	k, err := c.kindOf(component)
 	c.Check(err)
 	return vm.View(k.number, 0)
 }
 
-// BoundView returns a view of an entity's component, ready for use, or nil if it has none.
-func (c *Codec) BoundView(e ecs.Entity, component *Component) vm.Value {
+// boundView returns a view of an entity's component, ready for use, or nil if it has none.
+func (c *Codec) boundView(e ecs.Entity, component *Component) vm.Value {
 	p := component.Store.Address(e)
 	if p == nil {
 		return vm.Nil
 	}
 	if component.kind == nil {
-		c.Blank(component)
+		c.blank(component)
 	}
 	v := vm.View(component.kind.number, pack(e))
 	c.VM.Bind(v, p, c.Mode == Ticking)
 	return v
-}
-
-// PushRow pushes an entity, and a view of each component in a list of blanks. It pushes
-// nothing if the entity is dead or lacks one.
-func (c *Codec) PushRow(e ecs.Entity, blanks vm.Value) bool {
-	l := c.VM
-	top := l.Top()
-	l.Push(Entity(e))
-	n := l.Len(blanks)
-	ok := n > 0 || c.World.Alive(e)
-	for i := 1; ok && i <= n; i++ {
-		view := vm.Nil
-		if kind, _ := l.Get(blanks, vm.Int(i)).View(); kind < len(c.kinds) && c.kinds[kind].component != nil {
-			view = c.BoundView(e, c.kinds[kind].component)
-		}
-		l.Push(view)
-		ok = view != vm.Nil
-	}
-	if !ok {
-		l.SetTop(top)
-	}
-	return ok
 }
 
 // place is a view, taken apart.

@@ -53,3 +53,35 @@ func (vm *VM) isPlumbing(f Frame) bool {
 	c := vm.closure(f.Function.ref())
 	return c.entry == 0 && strings.HasPrefix(vm.natives[c.code].name, "vm.")
 }
+
+// Iterator is a native that takes no arguments, uses no stack and calls no Lua. It is given
+// its own function, and returns its results, which the machine copies at once.
+type Iterator func(self Value) []Value
+
+// RegisterIterator is [VM.Register] for an iterator, which a for loop runs without a call.
+func (vm *VM) RegisterIterator(name string, next Iterator) NativeID {
+	id := vm.Register(name, func(vm *VM) int { return vm.Return(next(vm.Self())...) })
+	vm.natives[id].next = next
+	return id
+}
+
+func (vm *VM) iteratorOf(f Value) Iterator {
+	if !f.IsFunction() || vm.closure(f.ref()).entry != 0 {
+		return nil
+	}
+	return vm.natives[vm.closure(f.ref()).code].next
+}
+
+// takeRow ends an Iterate with the values of its variables.
+func (vm *VM) takeRow(in *instruction, row []Value) {
+	vm.fuel -= nativeCost
+	variables := vm.values(vm.base+ref(in.top)*word, uint32(in.c))
+	for i := range variables {
+		v := Nil
+		if i < len(row) {
+			v = row[i]
+		}
+		variables[i] = v
+	}
+	vm.pc += stride
+}

@@ -28,6 +28,7 @@ type native struct {
 	hash      uint64
 	run       Native
 	intrinsic intrinsic
+	next      Iterator // if it is one
 }
 
 // intrinsic is a native whose usual case the interpreter runs by itself.
@@ -61,7 +62,7 @@ func (vm *VM) Register(name string, run Native) NativeID {
 		vm.nativeIDs[name] = id
 		vm.natives = append(vm.natives, native{})
 	}
-	vm.natives[id] = native{name, xxh3.HashString(name), run, intrinsicNamed(name)}
+	vm.natives[id] = native{name: name, hash: xxh3.HashString(name), run: run, intrinsic: intrinsicNamed(name)}
 	return id
 }
 

@@ -146,6 +146,10 @@ func (vm *VM) setCell(r ref, v Value) {
 }
 
 func (vm *VM) stepGet(in *instruction, object, key Value) {
+	if object>>48 == tagEntity && vm.config.Host != nil { // an entity's fields are always the host's
+		vm.finish(in, vm.config.Host.Index(object, key))
+		return
+	}
 	if object.IsString() && key.IsString() {
 		if methods := vm.metamethod(object, nameIndex); methods.IsTable() {
 			if v := vm.slotValue(methods.ref(), key); v != Nil {
@@ -376,6 +380,10 @@ func (vm *VM) stepIterate(in *instruction) {
 	f := *vm.register(in.a)
 	state := *vm.register(in.a + 1)
 	control := *vm.register(in.a + 2)
+	if next := vm.iteratorOf(f); next != nil {
+		vm.takeRow(in, next(f))
+		return
+	}
 	if !f.IsFunction() || vm.closure(f.ref()).intrinsic != isNext || !state.IsTable() {
 		vm.Return(f, state, control)
 		vm.call(2, vm.pc)
