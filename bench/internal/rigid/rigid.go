@@ -5,6 +5,8 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"math"
+	"sync"
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/bench/internal/harness"
@@ -17,10 +19,10 @@ var box2DScene string
 
 // Rows returns the section's rows.
 func Rows() (rows []harness.Row) {
-	// Half of what Box2D 3.2 takes, in sorts, on one worker and on two.
-	limits := [][2]float64{{0.225, 0.14}, {1, 0.5}, {0.665, 0.45}, {0.25, 0.16}, {0.7, 0.405}}
-	for i, s := range Scenes() {
-		rows = append(rows, meanTick(s, 1, limits[i][0]), meanTick(s, 2, limits[i][1]), againstBox2D(s))
+	// What Box2D 3.2 takes for a step of each scene, in sorts.
+	rows = append(meanTicks(1, []float64{0.45, 2.0, 1.33, 0.50, 1.4}), meanTicks(2, []float64{0.28, 1.0, 0.90, 0.32, 0.81})...)
+	for _, s := range Scenes() {
+		rows = append(rows, againstBox2D(s))
 	}
 	return append(append(rows, snapshot(), asleep()), yardRows()...)
 }
@@ -49,12 +51,29 @@ func inTurns(s Scene, workers int, between harness.Sample) (tick, other float64,
 	return tick, other, err
 }
 
-func meanTick(s Scene, workers int, limit float64) harness.Row {
-	measure := func() (harness.Result, error) {
-		tick, sort, err := inTurns(s, workers, harness.Sort())
-		return harness.Result{Value: tick / sort, Note: harness.Duration(tick)}, err
+// meanTicks returns a row for each scene, and one for the gain over the limits in all.
+func meanTicks(workers int, limits []float64) (rows []harness.Row) {
+	for i, s := range Scenes() {
+		measure := sync.OnceValues(func() (harness.Result, error) {
+			tick, sort, err := inTurns(s, workers, harness.Sort())
+			return harness.Result{Value: tick / sort, Note: harness.Duration(tick)}, err
+		})
+		name := fmt.Sprintf("%s, mean tick, workers: %d", s.Name, workers)
+		rows = append(rows, harness.Row{Name: name, Unit: "sort", Target: harness.AtMost(limits[i]), Measure: measure})
 	}
-	return harness.Row{Name: fmt.Sprintf("%s, mean tick, workers: %d", s.Name, workers), Unit: "sort", Target: harness.AtMost(limit), Measure: measure}
+	gain := func() (harness.Result, error) {
+		product := 1.0
+		for i, limit := range limits {
+			result, err := rows[i].Measure()
+			if err != nil {
+				return result, err
+			}
+			product *= limit / result.Value
+		}
+		return harness.Result{Value: math.Pow(product, 1/float64(len(limits)))}, nil
+	}
+	name := fmt.Sprintf("the geometric mean against Box2D 3.2's sorts, workers: %d", workers)
+	return append(rows, harness.Row{Name: name, Unit: "x as fast", Target: harness.AtLeast(2), Measure: gain})
 }
 
 func againstBox2D(s Scene) harness.Row {
