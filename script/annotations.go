@@ -26,7 +26,7 @@ func Annotations(a *app.App, options Options) (string, error) {
 }
 
 // comments has a line for each of the engine's types and fields that a script can see: its
-// key, and its comment in the source. A test writes it, with -update.
+// key, and its comment in the source, in Lua's terms. A test writes it, with -update.
 //
 //go:embed comments.txt
 var comments string

@@ -33,7 +33,7 @@ func TestAnnotationsDescribeWhatAGameExposes(t *testing.T) {
 	wanted := []string{
 		"---Asks.\n---\n---From: a tick.\n---@param who string\n---@param times? integer\n---@return boolean\nfunction game.ask(who, times) end\n",
 		"---@class shoal.Fuel\n---@field litres? number\n", "---@field Fuel shoal.Fuel|number|boolean\n",
-		"---@field rest? number # Rest is how long it stops at each point.\n",
+		"---@field rest? number # `rest` is how long it stops at each point.\n",
 		"---@field Docked? fun(self: shoal.Entity, event: shoal.Docked)\n", `---@overload fun(name: "Weather"): shoal.Weather` + "\n",
 	}
 	for _, line := range regexp.MustCompile(`(?m)^---@.*`).FindAllString(text, -1) {

@@ -27,18 +27,30 @@ func TestTheCommentsAreThoseOfTheSource(t *testing.T) {
 	}
 	defer a.Close()
 	source, used := map[string]map[string]string{}, map[string]bool{}
-	_, err = annotate(a, Options{}, func(typ reflect.Type, field string) string {
+	type comment struct {
+		typ         reflect.Type
+		field, text string
+	}
+	var found []comment
+	var lua wording
+	lua.annotations, err = annotate(a, Options{}, func(typ reflect.Type, field string) string {
+		if !slices.Contains(lua.types, typ) {
+			lua.types = append(lua.types, typ)
+		}
 		dir := ".." + strings.TrimPrefix(typ.PkgPath(), "github.com/shoal/shoal")
 		if source[dir] == nil {
 			source[dir] = commentsIn(t, dir)
 		}
 		if text := source[dir][typ.Name()+"."+field]; text != "" {
-			used[commentKey(typ, field)+" "+text+"\n"] = true
+			found = append(found, comment{typ, field, text})
 		}
 		return ""
 	})
 	if err != nil {
 		t.Fatal(err)
+	}
+	for _, c := range found {
+		used[commentKey(c.typ, c.field)+" "+lua.reword(c.typ, c.field != "", c.text)+"\n"] = true
 	}
 	want := strings.Join(slices.Sorted(maps.Keys(used)), "")
 	if *update {
@@ -58,7 +70,7 @@ func commentsIn(t *testing.T, dir string) map[string]string {
 	add := func(key string, groups ...*ast.CommentGroup) {
 		for _, group := range groups {
 			if text, _, _ := strings.Cut(group.Text(), "\n\n"); text != "" {
-				found[key] = link.ReplaceAllString(strings.Join(strings.Fields(text), " "), "$1")
+				found[key] = luaPhrases.Replace(link.ReplaceAllString(strings.Join(strings.Fields(text), " "), "$1"))
 			}
 		}
 	}

@@ -47,7 +47,7 @@ func (p *program) gameAPI() []bind.Func {
 		def("shoal.tick()", bind.Always, "Returns how many ticks have ended.", in0out1(func() uint64 { return p.clock.Tick })),
 		def("shoal.time()", bind.Always, "Returns the seconds of the ticks that have ended.",
 			in0out1(func() float64 { return float64(p.clock.Tick) * p.step() })),
-		def("shoal.resource(name): any", bind.Always, "Returns a resource that the Go side of the game has exposed.", in1out2(p.resource)),
+		def("shoal.resource(name): any", bind.Always, "Returns a resource that the engine or the game's program has exposed.", in1out2(p.resource)),
 	}
 }
 

@@ -33,7 +33,7 @@ func (ph phase) app() app.Phase {
 type systemOptions struct {
 	bind.ByName
 	Phase phase
-	// Names of systems, of Lua or of Go.
+	// Names of systems, the game's or the engine's.
 	After, Before []string `lua:"string|string[]"`
 	// It runs only while one of these is on top, or if it draws, while one is open.
 	Scene []string `lua:"string|string[]"`
@@ -67,7 +67,7 @@ func (p *program) systemAPI() []bind.Func {
 	return []bind.Func{
 		def("shoal.system(name, options?, run: fun(dt: number))", bind.Loading,
 			"Adds a function to run on each tick, or in another phase. Systems run as they were declared, unless\n"+
-				"after and before name others, of Lua or of Go. With a scene, it runs only there.", p.declareSystem),
+				"after and before name others, the game's or the engine's. With a scene, it runs only there.", p.declareSystem),
 	}
 }
 
