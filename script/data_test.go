@@ -34,6 +34,7 @@ func TestReadGivesWhatAFileHoldsHoweverItWasSaved(t *testing.T) {
 		{"a.csv", "nil", "a,b,c,d,e\n007,0x10,inf,\"3,4\",12345678901234567891", "{1={a='007' b='0x10' c='inf' d='3,4' e='12345678901234567891'}}"},
 		{"a.csv", "{strings = true}", "a,b\n\"1,500\",true", "{1={a='1,500' b='true'}}"},
 		{"a.csv", `"grid"`, "1,,x\n,\n", "{1={1=1 2='' 3='x'} 2={1='' 2=''}}"},
+		{"a.csv", "nil", "a;b;c\n−2;９０．５;1.125", "{1={a=-2 b=90.5 c=1.125}}"},
 		{"a.csv", "nil", "", "{}"},
 	} {
 		main := fmt.Sprintf(`%sprint(show(shoal.read(%q, %s)))`, show, c[0], c[1])
@@ -54,6 +55,7 @@ func TestReadAndCheckNameTheLineOfAFault(t *testing.T) {
 		{"a.json", strings.Repeat("[", 300) + strings.Repeat("]", 300), "a.json:1: it nests more than 200 deep"},
 		{"a.csv", "Foes,\nname,speed\n", `a.csv:2: "speed" is in column 2, which line 1 does not name`},
 		{"a.csv", "a,b\n1,2\n3\n", "a.csv:3: this row has 1 of the 2 cells"},
+		{"a.csv", "a;b\n1.200;0,5\n", `a.csv:2: "1.200" can be read in two ways`},
 		{"a.csv", "a,a\n", `a.csv:1: two columns are named "a"`},
 		{"a.csv", "a;b\nx;1,500\n", `a.csv:2: "1,500" can be read in two ways`},
 		{"a.csv", "a\n\"open\nx\n", `a.csv:2: extraneous or missing "`},

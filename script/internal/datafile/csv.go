@@ -8,6 +8,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
 
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/script/internal/lua/vm"
@@ -26,6 +29,7 @@ type CSVOptions struct {
 func CSV(l *vm.VM, name string, text []byte, o CSVOptions) (vm.Value, error) {
 	r := csvReader{l: l, name: name, options: o}
 	r.records = newRecords(text)
+	r.decimalCommas = r.records.Comma != ',' && commaInDigits.Match(text)
 	rows := l.NewTable(0)
 	for {
 		cells, err := r.records.Read()
@@ -89,6 +93,8 @@ type csvReader struct {
 	name    string
 	options CSVOptions
 	records *csv.Reader
+	// decimalCommas says that the file writes a half as 0,5. A point may then part thousands.
+	decimalCommas bool
 
 	header     []vm.Value // nil for a column with no name
 	headerLine int
@@ -141,26 +147,31 @@ func (r *csvReader) appendRow(rows vm.Value, cells []string) error {
 
 var (
 	// A leading zero makes a code, such as 007, which a number would not keep.
-	number       = regexp.MustCompile(`^[-+]?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][-+]?\d+)?$`)
-	decimalComma = regexp.MustCompile(`^[-+]?\d+,\d+([eE][-+]?\d+)?$`)
-	grouped      = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(([, '\x{a0}\x{202f}]\d{3})+([.,]\d+)?|(\.\d{3})+(\.\d{3}|,\d+))$`)
+	number        = regexp.MustCompile(`^[-+]?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][-+]?\d+)?$`)
+	decimalComma  = regexp.MustCompile(`^[-+]?\d+,\d+([eE][-+]?\d+)?$`)
+	commaInDigits = regexp.MustCompile(`\d,\d`)
+	pointGrouped  = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}\.\d{3}$`)
+	grouped       = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(([, '\x{a0}\x{202f}]\d{3})+([.,]\d+)?|(\.\d{3})+(\.\d{3}|,\d+))$`)
 )
 
 // value returns a cell as a number or a boolean, if it is one.
 func (r *csvReader) value(column int, cell string) (vm.Value, error) {
 	digits := cell
+	if cell != "" && cell[0] >= utf8.RuneSelf { // as a word processor or an input method types it
+		digits = strings.ReplaceAll(width.Narrow.String(cell), "−", "-")
+	}
 	switch {
 	case r.options.Strings || cell == "":
 		return r.l.String(cell), nil
 	case strings.EqualFold(cell, "true") || strings.EqualFold(cell, "false"):
 		return vm.Bool(len(cell) == len("true")), nil
-	case strings.IndexByte("0123456789+-.", cell[0]) < 0:
+	case strings.IndexByte("0123456789+-.", digits[0]) < 0:
 		return r.l.String(cell), nil
-	case number.MatchString(cell):
-	case grouped.MatchString(cell):
-		return vm.Nil, r.fault(column, "%.40q can be read in two ways: write numbers as 1234.5, or read the file with strings = true", cell)
-	case r.records.Comma != ',' && decimalComma.MatchString(cell):
-		digits = strings.Replace(cell, ",", ".", 1)
+	case r.decimalCommas && pointGrouped.MatchString(digits), !number.MatchString(digits) && grouped.MatchString(digits):
+		return vm.Nil, r.fault(column, "%.40q can be read in two ways: leave out the marks between thousands, or read the file with strings = true", cell)
+	case number.MatchString(digits):
+	case r.decimalCommas && decimalComma.MatchString(digits):
+		digits = strings.Replace(digits, ",", ".", 1)
 	default:
 		return r.l.String(cell), nil
 	}
