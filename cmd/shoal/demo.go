@@ -13,6 +13,7 @@ import (
 	"github.com/shoal/shoal/demos/octree"
 	"github.com/shoal/shoal/demos/parcel"
 	"github.com/shoal/shoal/demos/platformer"
+	"github.com/shoal/shoal/demos/tumble"
 	"github.com/shoal/shoal/internal/cli"
 	"github.com/shoal/shoal/internal/suggest"
 	"github.com/shoal/shoal/launch"
@@ -36,6 +37,7 @@ func allDemos() []demo {
 		{name: "platformer", about: "a fox runs and jumps its way to a lighthouse, all in Lua", game: platformer.Game},
 		{name: "octree", about: "a galaxy of boxes in 3D, culled by frustum and picked by ray", count: octree.DefaultCount, game: octree.Game},
 		{name: "parcel", about: "one to eight couriers, alone or over a network; --count is the deliveries for each", count: parcel.DefaultCount, game: parcel.Game},
+		{name: "tumble", about: "a party game of ragdolls and rigid bodies for one to four, all in Lua", game: tumble.Game},
 	}
 }
 

@@ -58,7 +58,7 @@ func TestAShellIsOfferedWhatFits(t *testing.T) {
 	t.Parallel()
 	for typed, want := range map[string]string{
 		"bu":                "build :4",
-		"demo ":             "chopper fish platformer octree parcel :4",
+		"demo ":             "chopper fish platformer octree parcel tumble :4",
 		"demo --window ":    "windowed borderless fullscreen :4",
 		"demo --ticks ":     ":4",
 		"demo --input ":     ":0",
