@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -77,7 +78,7 @@ func TestTheLanguageServerPassesTheGamesAndFindsMistakes(t *testing.T) {
 			files[filepath.Base(filepath.Dir(path))+"-"+filepath.Base(path)] = readFile(t, path)
 		}
 	}
-	for i, program := range luaBlocks(t, "../docs/lua.md") {
+	for i, program := range slices.Concat(luaBlocks(t, "../docs/lua.md"), luaBlocks(t, "../docs/sequences.md"), luaBlocks(t, "../docs/data.md")) {
 		files[fmt.Sprint("manual-", i+1, ".lua")] = program
 	}
 	for name, text := range files {
