@@ -23,6 +23,8 @@ type archetype struct {
 	chunks         []*chunk
 	components     []*component // in name order
 	sized          []*component // those of them that take room: one for each array of a chunk
+	smallSizes     []uintptr    // the smallSize of each of those
+	largeSlots     []int        // the indexes of those that are not small
 	hasAddHooks    bool
 	hasRemoveHooks bool
 	edges          map[*component]*edge
@@ -65,6 +67,7 @@ func (w *World) archetypeOf(components []*component) *archetype {
 			a.sized = append(a.sized, c)
 		}
 	}
+	a.noteSizes()
 	a.tail = a.addChunks(0)
 	w.bySignature[string(ids)] = a
 
@@ -75,6 +78,18 @@ func (w *World) archetypeOf(components []*component) *archetype {
 	})
 	w.archetypes = slices.Insert(w.archetypes, at, a)
 	return a
+}
+
+// noteSizes works out smallSizes and largeSlots.
+func (a *archetype) noteSizes() {
+	a.smallSizes = nil
+	a.largeSlots = nil
+	for slot, c := range a.sized {
+		a.smallSizes = append(a.smallSizes, c.smallSize)
+		if c.smallSize == 0 {
+			a.largeSlots = append(a.largeSlots, slot)
+		}
+	}
 }
 
 func compareNames(a, b *component) int { return strings.Compare(a.name, b.name) }

@@ -5,6 +5,7 @@ import "unsafe"
 // Adding and removing one component. Each function takes a run of entities, changes the
 // first and as many after it as can go in one batch, and returns how many it has dealt
 // with. An entity whose change calls a hook goes alone, and only inside a flush.
+// attachOne and detachOne are for a lone entity, and skip the set-up of a batch.
 
 // attach adds c to a run whose first entity is alive and lacks it. It returns their values,
 // which lie side by side and are unset.
@@ -12,10 +13,7 @@ func (w *World) attach(c *component, entities []Entity) (values unsafe.Pointer, 
 	if c.pooled {
 		return c.appendMembers(entities, w.records)
 	}
-	if a := w.archetypeAt(entities[0]); c.addEdge == nil || c.addEdge.from != a {
-		c.addEdge = a.toggleEdge(c)
-	}
-	k, row, n := c.addEdge.moveRows(entities)
+	k, row, n := c.edgeFrom(w.archetypeAt(entities[0]), &c.addEdge).moveRows(entities)
 	return c.At(c.columns[k.number()].base, row), n
 }
 
@@ -27,11 +25,36 @@ func (w *World) detach(c *component, entities []Entity) int {
 	if c.pooled {
 		return c.removeMembers(entities, w.holes[:])
 	}
-	if a := w.archetypeAt(entities[0]); c.removeEdge == nil || c.removeEdge.from != a {
-		c.removeEdge = a.toggleEdge(c)
-	}
-	_, _, n := c.removeEdge.moveRows(entities)
+	_, _, n := c.edgeFrom(w.archetypeAt(entities[0]), &c.removeEdge).moveRows(entities)
 	return n
+}
+
+// edgeFrom is toggleEdge, behind a cache of the last edge taken.
+func (c *component) edgeFrom(a *archetype, cache **edge) *edge {
+	if *cache == nil || (*cache).from != a {
+		*cache = a.toggleEdge(c)
+	}
+	return *cache
+}
+
+// attachOne is attach for one entity.
+func (w *World) attachOne(c *component, e Entity) unsafe.Pointer {
+	if c.pooled {
+		return c.poolAdd(e)
+	}
+	k, row := w.locate(e)
+	k, row = c.edgeFrom(k.archetype, &c.addEdge).moveRow(w.records, k, row, e)
+	return c.At(c.columns[k.number()].base, row)
+}
+
+// detachOne is detach for one entity.
+func (w *World) detachOne(c *component, e Entity) {
+	if c.pooled {
+		c.poolRemove(e)
+	} else if c.holds(e) {
+		k, row := w.locate(e)
+		c.edgeFrom(k.archetype, &c.removeEdge).moveRow(w.records, k, row, e)
+	}
 }
 
 // set adds or overwrites the values of a run, from ones that lie stride bytes apart.
@@ -44,20 +67,22 @@ func (w *World) set(c *component, entities []Entity, values unsafe.Pointer, stri
 	if !w.Alive(first) {
 		return 1
 	}
-	if c.added != nil {
-		entities = entities[:1]
+	if c.added != nil || len(entities) == 1 {
+		c.Assign(w.attachOne(c, first), values)
+		c.notify(c.added, first)
+		return 1
 	}
 	added, n := w.attach(c, entities)
 	c.copyStrided(added, values, stride, n)
-	c.notify(c.added, first)
 	return n
 }
 
 // remove is detach with the hooks.
 func (w *World) remove(c *component, entities []Entity) int {
-	if c.removed != nil {
-		entities = entities[:1]
+	if c.removed != nil || len(entities) == 1 {
 		c.notify(c.removed, entities[0])
+		w.detachOne(c, entities[0])
+		return 1
 	}
 	return w.detach(c, entities)
 }

@@ -29,6 +29,11 @@ func (k *chunk) value(slot, row int) unsafe.Pointer {
 	return k.archetype.sized[slot].At(k.arrays[slot], row)
 }
 
+// cell is value with no bounds check, for a caller that knows the array's slot and size.
+func (k *chunk) cell(slot, row int, size uintptr) unsafe.Pointer {
+	return unsafe.Add(*uncheckedAt(k.arrays, slot), uintptr(row)*size)
+}
+
 func (w *World) newChunk() *chunk {
 	if n := len(w.spareChunks) - 1; n >= 0 {
 		k := w.spareChunks[n]

@@ -26,6 +26,7 @@ type component struct {
 	*schema.Type
 	name       string
 	id         int
+	smallSize  uintptr // its size if it is a small value, or else 0: see values.go
 	pooled     bool
 	internal   bool           // it is this package's own bookkeeping
 	declared   unsafe.Pointer // see Dynamic.SetDefaults
@@ -164,7 +165,7 @@ func (w *World) addComponent(typ reflect.Type, config componentConfig) *componen
 
 // newComponent returns a component that the caller must put in w.components.
 func (w *World) newComponent(t *schema.Type, config componentConfig) *component {
-	c := &component{Type: t, name: config.name, id: len(w.components)}
+	c := &component{Type: t, name: config.name, id: len(w.components), smallSize: smallSizeOf(t)}
 	if config.storage == Sparse {
 		c.pooled = true
 		w.pools = insertByName(w.pools, c)

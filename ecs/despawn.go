@@ -2,9 +2,44 @@ package ecs
 
 // Despawn removes e and all its descendants. It does nothing if e is dead.
 func (w *World) Despawn(e Entity) {
-	if w.root.deferDepth != 0 || w.despawnPlain([]Entity{e}) == 0 {
+	if w.root.deferDepth != 0 {
 		w.root.despawn(e)
+		return
 	}
+	location := locationIn(w.records, e)
+	if location-1 >= noLocation-1 { // as in isAlive
+		return
+	}
+	k := *uncheckedAt(w.chunks, location>>rowBits)
+
+	// The archetype is guessed and then checked, so that the CPU need not wait for the
+	// chain of loads that leads to it.
+	a := w.shrinking
+	if a != k.archetype {
+		a = k.archetype
+		w.shrinking = a
+	}
+	if w.hasDespawnHooks(a) || w.isInWatchedPool(e) {
+		w.root.despawn(e)
+		return
+	}
+	if len(w.pools) > 0 {
+		w.leavePools([]Entity{e})
+	}
+	w.ids.recycleOne(e)
+	a.removeRow(w.records, k, int(location&rowMask), e)
+}
+
+// hasDespawnHooks reports whether despawning any entity of an archetype calls a hook.
+func (w *World) hasDespawnHooks(a *archetype) bool { return a.hasRemoveHooks || w.despawnHooks != nil }
+
+func (w *World) isInWatchedPool(e Entity) bool {
+	for _, c := range w.watchedPools {
+		if c.isMember(e) {
+			return true
+		}
+	}
+	return false
 }
 
 // despawn removes the first entities of a run, and returns how many it has dealt with.
@@ -24,7 +59,7 @@ func (w *World) despawnPlain(entities []Entity) int {
 	if a == nil {
 		return 1
 	}
-	if a.hasRemoveHooks || w.despawnHooks != nil {
+	if w.hasDespawnHooks(a) {
 		return 0
 	}
 	for _, c := range w.watchedPools {
@@ -43,13 +78,8 @@ func (w *World) despawnPlain(entities []Entity) int {
 func (w *World) countPlain(a *archetype, entities []Entity) int {
 	entities = entities[:min(len(entities), a.tail.rows, maxBatch)]
 	for i, e := range entities {
-		if w.archetypeAt(e) != a {
+		if w.archetypeAt(e) != a || w.isInWatchedPool(e) {
 			return i
-		}
-		for _, c := range w.watchedPools {
-			if c.isMember(e) {
-				return i
-			}
 		}
 	}
 	return len(entities)

@@ -169,7 +169,13 @@ func (d *Dynamic) set(e Entity, held reflect.Value) {
 }
 
 // Remove is [Store.Remove].
-func (d *Dynamic) Remove(e Entity) { d.change("Dynamic.Remove", e, reflect.Value{}) }
+func (d *Dynamic) Remove(e Entity) {
+	if d.scope.deferDepth == 0 && d.c.removed == nil {
+		d.scope.world.detachOne(d.c, e)
+		return
+	}
+	d.change("Dynamic.Remove", e, reflect.Value{})
+}
 
 func (d *Dynamic) change(call string, e Entity, value reflect.Value) {
 	d.scope.mustBeSerial(call, "Task.Later")

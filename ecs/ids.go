@@ -89,7 +89,25 @@ func (ids *idSource) recycle(entities []Entity) {
 	ids.free = ids.free[:n]
 }
 
+// recycleOne is recycle for one entity.
+func (ids *idSource) recycleOne(e Entity) {
+	if e.generation() != lastGeneration {
+		ids.free = append(ids.free, e.nextGeneration())
+	}
+}
+
 func (e Entity) nextGeneration() Entity { return Entity{e.bits + 1<<32} }
+
+// take moves past the next entity and returns it. The caller sees that it has a record.
+func (ids *idSource) take() Entity {
+	if last := len(ids.free) - 1; last >= 0 {
+		e := ids.free[last]
+		ids.free = ids.free[:last]
+		return e
+	}
+	ids.issued++
+	return entityAt(uint32(ids.issued-1), 1)
+}
 
 // newID takes an entity that has a record but is not yet anywhere.
 func (w *World) newID() Entity {
@@ -120,13 +138,10 @@ func (w *World) placeNewIDs(rows []Entity, location uint64) {
 
 	// The kernel does most of the reused ids. This loop is its twin, and does the rest.
 	for i := reuseIDsSIMD(rows[:reused], free, records, location); i < reused; i++ {
-		e := free[len(free)-1-i]
-		rows[i] = e
-		records[e.Index()] = recordOf(e, location+uint64(i))
+		seat(&rows[i], records, free[len(free)-1-i], location+uint64(i))
 	}
 	for i := reused; i < len(rows); i++ {
-		rows[i] = next
-		records[next.Index()] = recordOf(next, location+uint64(i))
+		seat(&rows[i], records, next, location+uint64(i))
 		next.bits++
 	}
 }

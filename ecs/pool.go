@@ -16,7 +16,12 @@ func (c *component) resizePool(n int) {
 
 func (c *component) isMember(e Entity) bool { return locationIn(c.records, e) < uint64(len(c.members)) }
 
-// makeRoomFor sees that the pool has a spare value, and a record for e.
+// hasRoomFor reports whether the pool has a spare value, and a record for e.
+func (c *component) hasRoomFor(e Entity) bool {
+	return len(c.members) < cap(c.members) && int(e.Index()) < len(c.records)
+}
+
+// makeRoomFor makes hasRoomFor true.
 func (c *component) makeRoomFor(e Entity) {
 	if len(c.members) == cap(c.members) {
 		c.resizePool(max(2*len(c.members), 8))
@@ -43,8 +48,7 @@ func (c *component) appendMembers(entities []Entity, living []record) (values un
 		if n > 0 && (i >= uint(len(records)) || records[i] != vacant || !isAlive(living, e)) {
 			break
 		}
-		added[n] = e
-		records[i] = recordOf(e, uint64(had+n))
+		seat(&added[n], records, e, uint64(had+n))
 		n++
 	}
 	c.members = c.members[:had+n]
@@ -64,11 +68,7 @@ func (c *component) removeMembers(entities []Entity, holes []hole) int {
 			holes = holes[:i]
 			break
 		}
-		filler := members[len(members)-1]
-		members[at] = filler
-		members = members[:len(members)-1]
-		*uncheckedAt(records, filler.Index()) = recordOf(filler, at)
-		*uncheckedAt(records, e.Index()) = vacant // last, since e may be its own filler
+		members = unseatMember(members, records, e, at)
 		holes[i] = hole{row: uint32(at)}
 	}
 	if len(holes) > 0 {
@@ -79,14 +79,49 @@ func (c *component) removeMembers(entities []Entity, holes []hole) int {
 	return len(holes)
 }
 
+// unseatMember gives the place of a member to the last one, and returns the members that
+// are left. It moves no value.
+func unseatMember(members []Entity, records []record, e Entity, at uint64) []Entity {
+	last := len(members) - 1
+	seat(&members[at], records, members[last], at)
+	*uncheckedAt(records, e.Index()) = vacant // last, since e may be its own filler
+	return members[:last]
+}
+
+// pushMember is poolAdd for a pool that has room. It returns the value's index.
+func (c *component) pushMember(e Entity) int {
+	at := len(c.members)
+	c.members = c.members[:at+1]
+	c.values.dirty = true
+	seat(&c.members[at], c.records, e, uint64(at))
+	return at
+}
+
 // poolAdd gives a value to a living entity that has none, and leaves it unset.
 func (c *component) poolAdd(e Entity) unsafe.Pointer {
-	value, _ := c.appendMembers([]Entity{e}, nil)
-	return value
+	if !c.hasRoomFor(e) {
+		c.makeRoomFor(e)
+	}
+	return c.At(c.values.base, c.pushMember(e))
 }
 
 // poolRemove drops e's value, if it has one.
-func (c *component) poolRemove(e Entity) { c.removeMembers([]Entity{e}, make([]hole, 1)) }
+func (c *component) poolRemove(e Entity) {
+	at := locationIn(c.records, e)
+	if at >= uint64(len(c.members)) {
+		return
+	}
+	size := c.smallSize
+	value := c.At(c.values.base, int(at))
+	filler := c.At(c.values.base, len(c.members)-1)
+	c.members = c.members[:len(unseatMember(c.members, c.records, e, at))]
+	c.values.dirty = true
+	if size != 0 {
+		copySmall(value, filler, size)
+	} else {
+		c.take(value, filler)
+	}
+}
 
 // fillPool makes living entities the members of an empty pool, and leaves their values unset.
 func (c *component) fillPool(entities []Entity, living []record) {

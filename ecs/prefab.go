@@ -105,7 +105,7 @@ func PrefabsOf(s Scope) *Prefabs {
 				if w.Alive(*original) {
 					w.instantiate(w.capture(*original), e)
 				} else {
-					w.ids.recycle([]Entity{e})
+					w.ids.recycleOne(e)
 				}
 			}),
 		}

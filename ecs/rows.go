@@ -3,6 +3,7 @@ package ecs
 // Adding, removing and moving rows, a batch at a time. A batch gives the very result of
 // its entities taken one by one, but goes in passes: first the entities and their records,
 // and then each array. So each pass is a short loop over values of one size.
+// A lone change takes the same steps with no passes: see row.go.
 
 // maxBatch is how many rows are removed at a time: few enough to stay in the nearest cache
 // from pass to pass.
@@ -42,13 +43,19 @@ func (a *archetype) appendRows(entities []Entity) (k *chunk, row, count int) {
 	return k, row, count
 }
 
+// seat puts an entity in a row of a chunk or a pool, and points its record at that location.
+// The entity must have a record.
+func seat(row *Entity, records []record, e Entity, location uint64) {
+	*row = e
+	*uncheckedAt(records, e.Index()) = recordOf(e, location)
+}
+
 // place puts entities in the rows from one on, and points their records at them.
 func (k *chunk) place(records []record, row int, entities []Entity) {
 	location := k.first + uint64(row)
 	rows := k.entities[row:][:len(entities)]
 	for i, e := range entities {
-		rows[i] = e
-		records[e.Index()] = recordOf(e, location+uint64(i))
+		seat(&rows[i], records, e, location+uint64(i))
 	}
 }
 
@@ -81,16 +88,14 @@ func (k *chunk) vacate(records []record, entities, fillers []Entity, holes []hol
 		if row >= uint64(len(rows)) {
 			return i
 		}
-		filler := *uncheckedAt(fillers, len(fillers)-1-i)
-		rows[row] = filler
-		*uncheckedAt(records, filler.Index()) = recordOf(filler, first+row)
+		seat(&rows[row], records, *uncheckedAt(fillers, len(fillers)-1-i), first+row)
 		*uncheckedAt(records, e.Index()) = 0 // last, since e may be its own filler
 		*uncheckedAt(holes, i) = hole{uint32(first >> rowBits), uint32(row)}
 	}
 	return len(entities)
 }
 
-// dropRows drops the last n rows, which are all in the tail and have been released.
+// dropRows drops the last n rows, which are all in the tail. The caller releases their values.
 func (a *archetype) dropRows(n int) {
 	k := a.tail
 	k.rows -= n

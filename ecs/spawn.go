@@ -12,7 +12,11 @@ import (
 func (b *Bundle[B]) Spawn(value B) Entity {
 	s := b.scope
 	if b.canSpawnAtOnce() {
-		return b.spawnAtOnce(value)
+		e := b.spawnRow(unsafe.Pointer(&value))
+		if b.defaulted != nil {
+			b.fillDefaultsOf(e)
+		}
+		return e
 	}
 	s.beginRun(&b.spawns.commandQueue, "Bundle.Spawn", "Bundle.SpawnIn")
 	e := s.newID()
@@ -24,10 +28,13 @@ func (b *Bundle[B]) Spawn(value B) Entity {
 	return e
 }
 
-func (b *Bundle[B]) spawnAtOnce(value B) Entity {
-	e := b.spawnNew(1, b.hold(value), 0)[0]
-	b.scratch = *new(B)
-	return e
+// fillDefaultsOf fills in the defaults of entities that were spawned from bare literals.
+func (r *bundleLayout) fillDefaultsOf(entities ...Entity) {
+	for _, f := range r.defaulted {
+		for _, e := range entities {
+			f.FillDefaults(f.find(e, true))
+		}
+	}
 }
 
 // hold returns a copy of a literal with its defaults filled in. It is in the handle's
@@ -66,11 +73,7 @@ func (b *Bundle[B]) SpawnN(n int, value B) {
 func (b *Bundle[B]) SpawnEach(values []B, ids []Entity) {
 	for len(values) > 0 && b.canSpawnAtOnce() {
 		spawned := b.spawnNew(len(values), unsafe.Pointer(&values[0]), unsafe.Sizeof(values[0]))
-		for _, f := range b.defaulted {
-			for _, e := range spawned {
-				f.FillDefaults(f.find(e, true))
-			}
-		}
+		b.fillDefaultsOf(spawned...)
 		ids = ids[copy(ids, spawned):]
 		values = values[len(spawned):]
 	}

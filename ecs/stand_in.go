@@ -79,6 +79,7 @@ func (w *World) retype(c *component, t *schema.Type) {
 		}
 	}
 	c.Type = t
+	c.smallSize = smallSizeOf(t)
 	c.standIn = false
 	w.byType[t.Go] = c
 	w.components = insertByName(slices.DeleteFunc(w.components, func(o *component) bool { return o == c }), c)
@@ -92,6 +93,7 @@ func (w *World) retype(c *component, t *schema.Type) {
 		if slot < 0 {
 			continue
 		}
+		a.noteSizes()
 		for _, k := range a.chunks {
 			if len(k.entities) > 0 {
 				k.arrays[slot] = t.Alloc(len(k.entities))
@@ -117,10 +119,9 @@ func (w *World) moveStandIns() {
 		}
 		values := w.mustConvert(c.name, old.Type, c.Type, w.valuesOf(old, reflect.Value{}).UnsafePointer(), len(holders))
 		for i, e := range holders {
-			w.detach(old, holders[i:i+1])
+			w.detachOne(old, e)
 			if !c.holds(e) {
-				added, _ := w.attach(c, holders[i:i+1])
-				c.Copy(added, c.At(values, i), 1)
+				c.Copy(w.attachOne(c, e), c.At(values, i), 1)
 			}
 		}
 	}

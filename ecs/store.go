@@ -48,10 +48,20 @@ func (s *Store[T]) Set(e Entity, value T) {
 		if s.c.HasDefaults() {
 			s.c.FillDefaults(s.sets.last())
 		}
+	case p == nil && s.scope.deferDepth == 0 && s.c.added == nil:
+		switch w := s.scope.world; {
+		case !w.Alive(e):
+			return
+		case s.c.hasRoomFor(e): // in its pool
+			p = valueAt[T](s.c.values.base, uintptr(s.c.pushMember(e)))
+		default:
+			p = (*T)(w.attachOne(s.c, e))
+		}
+		s.write(p, value)
 	case p != nil && !s.c.pending.has(s.scope.world, e):
 		s.write(p, value)
 	default:
-		s.change(e, value, p != nil)
+		s.change(e, value)
 	}
 }
 
@@ -62,16 +72,9 @@ func (s *Store[T]) write(p *T, value T) {
 	}
 }
 
-// change is Set as a structural change, with no run to join.
-func (s *Store[T]) change(e Entity, value T, present bool) {
+// change is Set as a command, with no run to join.
+func (s *Store[T]) change(e Entity, value T) {
 	scope := s.scope
-	if scope.deferDepth == 0 && s.c.added == nil && !present {
-		if scope.world.Alive(e) {
-			added, _ := scope.world.attach(s.c, []Entity{e})
-			s.write((*T)(added), value)
-		}
-		return
-	}
 	scope.beginRun(&s.sets.commandQueue, "Store.Set", "Store.SetIn")
 	s.sets.add(e, value)
 	if s.c.HasDefaults() {
@@ -85,11 +88,13 @@ func (s *Store[T]) Remove(e Entity) {
 	switch {
 	case s.removes.isOpen:
 		s.removes.add(e, struct{}{})
-	case s.scope.deferDepth == 0 && s.c.removed == nil:
-		s.scope.world.detach(s.c, []Entity{e})
-	default:
+	case s.scope.deferDepth != 0 || s.c.removed != nil:
 		s.scope.mustBeSerial("Store.Remove", "Store.RemoveIn")
 		s.removes.submit(s.scope, e, struct{}{})
+	case s.c.pooled:
+		s.c.poolRemove(e)
+	default:
+		s.scope.world.detachOne(s.c, e)
 	}
 }
 

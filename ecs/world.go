@@ -31,6 +31,7 @@ type World struct {
 	watchedPools []*component // those whose members are despawned one at a time: families, and any with OnRemove hooks
 	despawnHooks []func(Entity)
 	despawning   []Entity       // scratch for despawnFamily
+	shrinking    *archetype     // the last that lost an entity to Despawn
 	holes        [maxBatch]hole // scratch for removing a batch
 
 	resources []*resource // in name order

@@ -1,0 +1,114 @@
+package ecs
+
+import "unsafe"
+
+// Adding, removing and moving one row, for a change that need not wait. The invariants of
+// chunks and records stand in for bounds checks. Small values are copied in a loop that
+// makes no call, and so keeps all in registers; the others come after.
+
+// push gives e the next row of a chunk that has room, and leaves its values unset.
+func (k *chunk) push(records []record, e Entity) int {
+	row := k.rows
+	k.rows++
+	k.dirty = true
+	seat(uncheckedAt(k.entities, row), records, e, k.first+uint64(row))
+	return row
+}
+
+// refill gives a row to the entity of the archetype's last row, and leaves their values.
+func (k *chunk) refill(records []record, row int, filler Entity) {
+	k.dirty = true
+	seat(uncheckedAt(k.entities, row), records, filler, k.first+uint64(row))
+}
+
+// removeRow is removeRows for the entity e in one row of k.
+func (a *archetype) removeRow(records []record, k *chunk, row int, e Entity) {
+	tail := a.tail
+	last := tail.rows - 1
+	filler := *uncheckedAt(tail.entities, last)
+	a.dropRows(1)
+	k.refill(records, row, filler)
+	*uncheckedAt(records, e.Index()) = 0 // last, since e may be its own filler
+	for slot, size := range a.smallSizes {
+		if size != 0 {
+			copySmall(k.cell(slot, row, size), tail.cell(slot, last, size), size)
+		}
+	}
+	if a.largeSlots != nil {
+		k.takeLarge(row, tail, last)
+	}
+}
+
+// takeLarge moves into a row those values of another that are not small.
+func (k *chunk) takeLarge(row int, src *chunk, srcRow int) {
+	for _, slot := range k.archetype.largeSlots {
+		c := k.archetype.sized[slot]
+		c.take(k.cell(slot, row, c.Size), src.cell(slot, srcRow, c.Size))
+	}
+}
+
+// moveRow is moveRows for the entity e in one row of k. It returns the new chunk and row.
+func (edge *edge) moveRow(records []record, k *chunk, row int, e Entity) (*chunk, int) {
+	a := edge.from
+	dst := edge.to.tailWithRoom(1)
+	tail := a.tail
+	last := tail.rows - 1
+	filler := *uncheckedAt(tail.entities, last)
+	a.dropRows(1)
+	k.refill(records, row, filler)
+	newRow := dst.push(records, e)
+	for slot, size := range a.smallSizes {
+		if size != 0 {
+			value := k.cell(slot, row, size)
+			if to := *uncheckedAt(edge.slots, slot); to >= 0 {
+				copySmall(dst.cell(to, newRow, size), value, size)
+			}
+			copySmall(value, tail.cell(slot, last, size), size)
+		}
+	}
+	if a.largeSlots != nil {
+		edge.copyLarge(k, row, dst, newRow)
+		k.takeLarge(row, tail, last)
+	}
+	return dst, newRow
+}
+
+// copyLarge copies along the edge those values of a row that are not small.
+func (edge *edge) copyLarge(k *chunk, row int, dst *chunk, newRow int) {
+	for _, slot := range edge.from.largeSlots {
+		if value := edge.destination(dst, slot, newRow); value != nil {
+			edge.from.sized[slot].Copy(value, k.value(slot, row), 1)
+		}
+	}
+}
+
+// spawnRow is spawnNew for one bundle.
+func (r *bundleLayout) spawnRow(bundle unsafe.Pointer) Entity {
+	w := r.world
+	a := r.archetype
+	if len(w.ids.free) == 0 && w.ids.issued >= len(w.records) {
+		w.growRecords(w.ids.issued + 1)
+	}
+	k := a.tailWithRoom(1)
+	e := w.ids.take()
+	row := k.push(w.records, e)
+	for slot, size := range a.smallSizes {
+		if size != 0 {
+			copySmall(k.cell(slot, row, size), unsafe.Add(bundle, *uncheckedAt(r.offsets, slot)), size)
+		}
+	}
+	if a.largeSlots != nil || r.pooled != nil {
+		r.finishRow(k, row, bundle)
+	}
+	return e
+}
+
+// finishRow gives a new row's entity the values that are pooled, or not small.
+func (r *bundleLayout) finishRow(k *chunk, row int, bundle unsafe.Pointer) {
+	for _, slot := range r.archetype.largeSlots {
+		r.archetype.sized[slot].Copy(k.value(slot, row), unsafe.Add(bundle, r.offsets[slot]), 1)
+	}
+	for _, f := range r.pooled {
+		f.Assign(f.poolAdd(k.entities[row]), unsafe.Add(bundle, f.offset))
+	}
+}
