@@ -6,6 +6,7 @@ import (
 	"github.com/shoal/shoal/bench/internal/entities"
 	"github.com/shoal/shoal/bench/internal/fish"
 	"github.com/shoal/shoal/bench/internal/horde"
+	"github.com/shoal/shoal/bench/internal/luamix"
 	"github.com/shoal/shoal/bench/internal/maps"
 	"github.com/shoal/shoal/bench/internal/media"
 	"github.com/shoal/shoal/bench/internal/network"
@@ -41,6 +42,7 @@ func sections() []section {
 		{"Sprites", sprites.Rows()},
 		{"Media", media.Rows()},
 		{"Scripts", scripts.Rows()},
+		{"Lua", luamix.Rows()},
 		{"Inspector", panels.Rows()},
 		{"Saves", saves.Rows()},
 		{"Network", network.Rows()},

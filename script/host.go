@@ -37,6 +37,7 @@ type host struct {
 	owed []func(*program)
 
 	clock      *app.Clock
+	calendar   *calendar
 	sceneState *scene.State
 	memory     *memory
 	match      *matchState
@@ -98,6 +99,8 @@ func newHost(a *app.App, options Options) (*host, error) {
 		newborns: ecs.StoreOf[newborn](w), timers: ecs.StoreOf[timer](w), orders: input.CommandsOf[command](w),
 		versions: map[string][]*ecs.Dynamic{}, stored: map[string]stored{},
 	}
+	h.calendar = ecs.ResourceOf[calendar](w)
+	h.calendar.Began = a.Began().Unix()
 	h.saves = ecs.ResourceOf[save.Saves](w)
 	h.match = ecs.ResourceOf[matchState](w)
 	h.positions = ecs.ReaderOf[motion.Position](w)

@@ -110,7 +110,7 @@ func (h *host) newProgram() (*program, error) {
 	}
 	var err error
 	config := vm.Config{Source: h.files.chunk, Require: p.requireAgain}
-	p.Codec, err = bind.NewCodec(h.world, lib.Options{Print: h.print, Read: h.files.source, Rand: p.currentRand}, config)
+	p.Codec, err = bind.NewCodec(h.world, lib.Options{Write: h.print, Read: h.files.source, Rand: p.currentRand, Time: p.time}, config)
 	if err != nil {
 		return nil, err
 	}

@@ -182,6 +182,6 @@ func (h *host) noticeRestore() error {
 }
 
 // print goes through the app's outlet, so that a tick that is run again prints once.
-func (h *host) print(line string) {
-	h.app.Outlet().Do(func() { _, _ = io.WriteString(h.options.Output, line+"\n") }) // print has no way to report an error
+func (h *host) print(text string) {
+	h.app.Outlet().Do(func() { _, _ = io.WriteString(h.options.Output, text) }) // print has no way to report an error
 }

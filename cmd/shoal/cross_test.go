@@ -89,7 +89,7 @@ func TestCrossCPULuaPrintsAndHashesTheSame(t *testing.T) {
 			digest := func(m machine) string {
 				file := filepath.Join(t.TempDir(), "digest")
 				runner := "env -i SHOAL_LUA_DIGEST=" + file + " " + strings.Join(m.runner, " ")
-				m.goTool(t, "test", "-exec", runner, "-run", "TestDigest", "../../script/internal/lua")
+				m.goTool(t, "test", "-exec", runner, "-run", "TestDigest|TestLimitsGiveErrors", "../../script/internal/lua")
 				text, err := os.ReadFile(file)
 				must(t, err)
 				return string(text)

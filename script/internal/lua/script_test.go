@@ -27,7 +27,7 @@ func newMachine(t testing.TB, config vm.Config) *machine {
 	config.Source = func(file string) (*compile.Chunk, error) { return compile.Source(file, m.files[file]) }
 	config.Require = func(module string) error { return m.Try(m.GetField(m.Globals(), "require"), m.String(module)) }
 	m.VM = vm.New(config)
-	if err := lib.Open(m.VM, lib.Options{Read: m.read, Print: func(line string) { m.printed = append(m.printed, line) }}); err != nil {
+	if err := lib.Open(m.VM, lib.Options{Read: m.read, Write: func(line string) { m.printed = append(m.printed, strings.TrimSuffix(line, "\n")) }}); err != nil {
 		t.Fatal(err)
 	}
 	return m

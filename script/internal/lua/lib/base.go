@@ -246,7 +246,7 @@ func (lib *library) print(l *vm.VM) int {
 		}
 	}
 	l.Charge(printCost + len(line))
-	lib.Print(string(line))
+	lib.Write(string(append(line, '\n')))
 	return 0
 }
 

@@ -25,9 +25,7 @@ var compiledPrelude = sync.OnceValues(func() (*compile.Chunk, error) { return co
 
 // Options is all that the libraries know of the world outside. Its zero value works.
 type Options struct {
-	// Print takes each line of print, with no ending. Without it, lines are dropped.
-	Print func(line string)
-	// Write takes the text of io.write. Without it, that is dropped.
+	// Write takes the text of print and of io.write. Without it, that is dropped.
 	Write func(text string)
 	// Time returns when the run began, in seconds since 1970, and the seconds that it has lasted.
 	Time func() (start int64, elapsed float64)
@@ -53,9 +51,6 @@ type entry struct {
 // has been emptied.
 func Open(l *vm.VM, options Options) error {
 	lib := &library{Options: options}
-	if lib.Print == nil {
-		lib.Print = func(string) {}
-	}
 	if lib.Write == nil {
 		lib.Write = func(string) {}
 	}
