@@ -13,6 +13,9 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      - source: 'default:"filled"' # a mark that only internal/schema reads and writes
+        linters: [unused]
   settings:
     revive:
       rules:

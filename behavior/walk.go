@@ -52,7 +52,7 @@ type walkerChunk struct {
 
 func walkAll(s *app.Setup) func() {
 	p := &walkSystem{flows: ecs.ResourceOf[flows](s), clock: ecs.ReadResource[app.Clock](s)}
-	p.census.init(s)
+	p.init(s)
 	walkers := ecs.QueryOf[walkerChunk](s, ecs.Without[online.Replica]())
 	steer := p.steerChunk
 	return func() {

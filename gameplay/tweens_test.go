@@ -62,8 +62,8 @@ func TestAStepCanDespawnWhatItChanges(t *testing.T) {
 func TestEasesFollowTheirFormulas(t *testing.T) {
 	for curve, in := range map[gameplay.Ease]func(float64) float64{
 		"sine":  func(x float64) float64 { return 1 - math.Cos(x*math.Pi/2) },
-		"quad":  func(x float64) float64 { return math.Pow(x, 2) },
-		"cubic": func(x float64) float64 { return math.Pow(x, 3) },
+		"quad":  func(x float64) float64 { return x * x },
+		"cubic": func(x float64) float64 { return x * x * x },
 		"quart": func(x float64) float64 { return math.Pow(x, 4) },
 		"quint": func(x float64) float64 { return math.Pow(x, 5) },
 		"expo":  func(x float64) float64 { return math.Pow(2, 10*x-10) },

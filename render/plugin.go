@@ -137,7 +137,7 @@ func compose(s *app.Setup) func() {
 	c.batcher = newSpriteBatcher(s, c)
 	s.World() // declares that it runs alone
 	return func() {
-		defer c.requests.reset() // also if a painter panics
+		defer c.reset() // also if a painter panics
 		c.list.Reset()
 		s.Fail(c.compose())
 	}

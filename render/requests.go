@@ -25,7 +25,7 @@ func (r *requests) add(more *requests) {
 // a headless run.
 func (c *Canvas) beginFrame() {
 	if c.undrawn {
-		c.requests.reset()
+		c.reset()
 	}
 	c.undrawn = false
 	c.beforeDraw.reset()
@@ -37,7 +37,7 @@ func (c *Canvas) beginDraw() {
 	if c.undrawn {
 		c.beforeDraw.add(&c.requests)
 	} else {
-		c.requests.add(&c.beforeDraw)
+		c.add(&c.beforeDraw)
 	}
 	c.undrawn = false
 }

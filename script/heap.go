@@ -77,7 +77,7 @@ func (p *program) requireAgain(module string) error {
 	})
 }
 
-func (*heap) Bytes(copied *heapCopy) int { return copied.Snapshot.Bytes() }
+func (*heap) Bytes(copied *heapCopy) int { return copied.Bytes() }
 
 // idle reports whether there is a machine that can be read. One that runs cannot, as in shoal.dump.
 func (h *heap) idle() bool { return h.program != nil && h.program.depth == 0 }

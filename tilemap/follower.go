@@ -82,7 +82,7 @@ func (f *Follower) Receive(data []byte) error {
 		case r.Err != nil && len(f.received) >= longestSize:
 			return r.Err
 		case r.Err != nil || size > len(r.Data):
-			return nil
+			return nil //nolint:nilerr // the rest of the batch is still to come
 		}
 		batch := wire.Reader{Data: r.Data[:size]}
 		for batch.Err == nil && len(batch.Data) > 0 {

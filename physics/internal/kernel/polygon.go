@@ -85,7 +85,7 @@ func collidePolygons(t *Tables, c *PairBatch, i int) {
 	flipped := isFlipped(t, a, b, gapA, gapB)
 
 	own := pick(flipped, sideB, sideA)
-	other := side{}
+	var other side
 	if flipped {
 		other = facingSide(outlineA, Turn(sideB.normal, bInA.Heading))
 	} else {

@@ -152,7 +152,7 @@ func (s *Solver) KeepJoints(keep func(key JointKey, a, b ecs.Entity) bool) (remo
 	for row := range s.joints {
 		j := &s.joints[row]
 		sameEnds := (s.Find(j.a) == 0) == (j.bodyA == 0) && (s.Find(j.b) == 0) == (j.bodyB == 0)
-		if j.key != (JointKey{}) && !(sameEnds && keep(j.key, j.a, j.b)) {
+		if j.key != (JointKey{}) && (!sameEnds || !keep(j.key, j.a, j.b)) {
 			s.removeJoint(int32(row))
 			removed = true
 		}

@@ -89,7 +89,7 @@ func traceback(l *vm.VM) int {
 
 func getInfo(l *vm.VM) int {
 	co, at := optionalThread(l)
-	f := vm.Frame{}
+	var f vm.Frame
 	found := true
 	if l.Arg(at).IsFunction() {
 		f = l.Describe(l.Arg(at))

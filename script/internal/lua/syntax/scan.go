@@ -32,7 +32,7 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message) }
 
-// Catch, when deferred, stores in err the [Error] that its function panics with.
+// Catch is for deferring. It stores in err the [Error] that its function panics with.
 func Catch(err *error) {
 	switch failure := recover().(type) {
 	case nil:

@@ -29,7 +29,7 @@ func (w *imageWriter) count(n int) { w.Uint(uint64(n)) }
 func (w *imageWriter) value(v Value) {
 	switch x := v.Float(); {
 	case v >= absent:
-		w.Uint(uint64(Nil-v)<<formBits | asConstant)
+		w.Uint(uint64(Nil-v)<<formBits + asConstant)
 	case v.IsString():
 		w.Uint(uint64(v.ref())<<formBits | asString)
 	case v.isObject():

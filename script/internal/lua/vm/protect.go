@@ -62,7 +62,9 @@ func (vm *VM) Call(f Value, args ...Value) Value {
 
 // CallTop calls the function below the top n values, and replaces them all with so many
 // results, or [AllResults]. Errors pass through as in [VM.Call].
-func (vm *VM) CallTop(n, results int) { vm.callFromGo(n, results, false) }
+func (vm *VM) CallTop(n, results int) {
+	_ = vm.callFromGo(n, results, false) // only a protected call returns its failure
+}
 
 // TryTop is [VM.CallTop] that returns an error, as an [*Error], and then leaves no results.
 func (vm *VM) TryTop(n, results int) error {

@@ -94,7 +94,7 @@ func (v *verifier) fits(chunk *compile.Chunk, function uint32, c call, registers
 			return false
 		case d.cursor && r >= 1<<32:
 			return false
-		case d.table && !(r.IsTable() && v.beginsWithNames(v.node(r), d.keys) && v.usesOf(r) <= 1):
+		case d.table && (!r.IsTable() || !v.beginsWithNames(v.node(r), d.keys) || v.usesOf(r) > 1):
 			return false
 		}
 	}
