@@ -59,6 +59,7 @@ type Player struct {
 	parts     []ecs.HashPart
 	scratch   []geom.Vec2
 	lastMatch uint64
+	unequal   []string // the subsystems that differed at the start, and are not compared
 	err       error
 }
 
@@ -154,13 +155,38 @@ func (p *Player) compare() bool {
 		return true
 	}
 	p.parts = p.app.World().AppendHashParts(p.parts[:0])
-	if differing := ecs.Differences(p.records.parts, p.parts); differing != nil {
+	recorded := p.records.parts
+	if p.records.ticks == 0 {
+		p.excuseSubsystems(recorded)
+	}
+	if p.unequal != nil {
+		recorded = slices.DeleteFunc(slices.Clone(recorded), p.isExcused)
+		p.parts = slices.DeleteFunc(p.parts, p.isExcused)
+	}
+	if differing := ecs.Differences(recorded, p.parts); differing != nil {
 		p.err = &Desync{After: p.records.ticks, Agreed: p.lastMatch, Parts: differing}
 		r := p.recording
 		return p.options.KeepGoing || r.Simulation != Simulation() || r.Edited != nil
 	}
 	p.lastMatch = p.records.ticks
 	return true
+}
+
+// excuseSubsystems leaves out the subsystems that differ before the first tick. Lua's heap
+// does after any edit of a script, and the rest of the world then shows whether that matters.
+func (p *Player) excuseSubsystems(recorded []ecs.HashPart) {
+	for _, part := range p.parts {
+		if part.Kind == "subsystem" && !slices.Contains(recorded, part) && !p.isExcused(part) {
+			p.unequal = append(p.unequal, part.Name)
+		}
+	}
+	if p.unequal != nil && p.recording.Simulation == Simulation() {
+		p.app.Logger().Info("the game's code has changed since the recording, so these are not compared", "subsystems", p.unequal)
+	}
+}
+
+func (p *Player) isExcused(part ecs.HashPart) bool {
+	return part.Kind == "subsystem" && slices.Contains(p.unequal, part.Name)
 }
 
 // restore loads a recorded world, and reports whether to go on.

@@ -81,7 +81,7 @@ func TestALuaGameShipsWithNoGoAndPlaysTheSameFromAnywhere(t *testing.T) {
 		t.Errorf("its recording ends at %+v", got)
 	}
 	notices := shipped.then("--licenses").as(game).wantSaid(0).stdout.String()
-	for _, holder := range []string{"Bigelow & Holmes", "Kim Jeong-Hwan", "The Go Authors", "Yusuke Inuzuka"} {
+	for _, holder := range []string{"Bigelow & Holmes", "Kim Jeong-Hwan", "The Go Authors"} {
 		if !strings.Contains(notices, holder) {
 			t.Errorf("the licences lack %s", holder)
 		}
@@ -148,7 +148,7 @@ func TestABuildThatCannotGoOnSaysWhyAndWritesNothing(t *testing.T) {
 		"library --out out" + forHere:             {1, "no main package"},
 		"none --out out" + forHere:                {1, "there is no folder none"},
 		"empty --out out --check=false" + forHere: {1, "has no main.lua"},
-		"bad --out out" + forHere:                 {1, "main.lua:2: syntax error"},
+		"bad --out out" + forHere:                 {1, "main.lua:2: unexpected symbol near '='"},
 		"far --out out" + forHere:                 {1, "outside the game's folder"},
 	} {
 		p.then("build "+args, "PATH=").wantSaid(want.status, want.text)
@@ -166,7 +166,7 @@ func TestABuildThatCannotGoOnSaysWhyAndWritesNothing(t *testing.T) {
 func TestTheScriptsOfAGoGameAreCheckedOnlyForSyntax(t *testing.T) {
 	t.Parallel()
 	p := newProcess(t, "check .").lay(map[string]string{"main.go": "package main", "main.lua": "game.refuel('in-assets.png')"})
-	p.wantSaid(0, "found no fault").write("main.lua", "if").then("check .").wantExit(1, "main.lua:1: syntax error", "")
+	p.wantSaid(0, "found no fault").write("main.lua", "if").then("check .").wantExit(1, "main.lua:1: unexpected symbol near '<eof>'", "")
 }
 
 func TestAShippedGameOpensTheInspectorOnlyIfAsked(t *testing.T) {

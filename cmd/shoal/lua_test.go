@@ -66,7 +66,7 @@ func TestALuaGamesFaultsEndAHeadlessRun(t *testing.T) {
 	p := newProcess(t, "run . --headless").write("main.lua", "print('loaded')\nshoal.system('s', function()\n  return nothing.x\nend)")
 	p.wantExit(1, "loaded\n", "shoal: main.lua:3: attempt to index global 'nothing' (a nil value)\nstack traceback:\n\tmain.lua:3: in function <main.lua:2>\n")
 	p.write("other.lua", "\nx = = 1").write("main.lua", "return 'gone.png'").then("check .").
-		wantExit(1, "main.lua:1: there is no file \"gone.png\"\nother.lua:2: syntax error near '='\n", "shoal: found 2 faults")
+		wantExit(1, "main.lua:1: there is no file \"gone.png\"\nother.lua:2: unexpected symbol near '='\n", "shoal: found 2 faults")
 	p.write("main.lua", "shoal.system('s', function() if shoal.tick() == 2 then shoal.quit() end end)")
 	if ticks := p.then("run main.lua --headless --json").report().Ticks; ticks != 3 {
 		t.Errorf("the game quit after %d ticks", ticks)
@@ -101,7 +101,7 @@ func TestALuaGameIsMendedWhileItsWindowIsOpen(t *testing.T) {
 	}
 	await("paused until a script is saved: main.lua:3: first")
 	p.write("main.lua", with(`if`))
-	await("kept the old scripts: main.lua:3: syntax error")
+	await("kept the old scripts: main.lua:3: unexpected symbol")
 	p.write("main.lua", with(`shoal.spawn{tag = "e", Agent = "no such tree"}`))
 	await(`paused until a script is saved: system "behavior.think"`)
 	p.write("main.lua", with(`shoal.find("e"):despawn() print(shoal.state.born) shoal.quit()`)+

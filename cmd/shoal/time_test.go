@@ -286,8 +286,8 @@ func TestALuaGameReplaysFromItsFolderAndNoOther(t *testing.T) {
 		t.Error("the replay wrote a save")
 	}
 	for change, text := range map[string]string{
-		`shoal.system("bug", function() if calls == 42 then e.Tally.n = 0 end end)`: "after 42 ticks, in component Tally; tick 41 made",
-		`shoal.system("bug", function() if calls == 42 then shoal.quit() end end)`:  "quit after 42 ticks",
+		`shoal.system("bug", function() if calls == 27 then e.Tally.n = 0 end end)`: "after 27 ticks, in component Tally; tick 26 made",
+		`shoal.system("bug", function() if calls == 27 then shoal.quit() end end)`:  "quit after 27 ticks",
 		`shoal.window{title = "Chess"}`:                                             `this game is "Chess"`,
 	} {
 		p := again(main + change)

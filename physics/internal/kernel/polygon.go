@@ -85,7 +85,7 @@ func collidePolygons(t *Tables, c *PairBatch, i int) {
 	flipped := isFlipped(t, a, b, gapA, gapB)
 
 	own := pick(flipped, sideB, sideA)
-	var other side
+	other := side{} //nolint:wastedassign // a kernel has no var declarations
 	if flipped {
 		other = facingSide(outlineA, Turn(sideB.normal, bInA.Heading))
 	} else {
