@@ -13,13 +13,32 @@ import (
 const (
 	indexBits = 24
 	indexMask = 1<<indexBits - 1
+	// nobody is the one index that no entity may have. Zero would not do, as the low bits
+	// of a generation come round to it.
+	nobody = indexMask
 )
 
-func pack(e ecs.Entity) uint64 { return e.Bits()>>32<<indexBits | uint64(e.Index())&indexMask }
+// indexError is an entity that has no value, as its index is too large.
+type indexError ecs.Entity
+
+func (e indexError) Error() string {
+	return fmt.Sprintf("entity %v is out of a script's reach: a world with scripts can have 16,777,215 entities at once", ecs.Entity(e))
+}
+
+// pack panics with an indexError, which the machine reports as an error of the script's.
+func pack(e ecs.Entity) uint64 {
+	if e.Index() >= nobody {
+		panic(indexError(e))
+	}
+	return e.Bits()>>32<<indexBits | uint64(e.Index())
+}
 
 // unpack undoes pack, from so many of its bits.
 func (c *Codec) unpack(packed uint64, bits int) ecs.Entity {
 	index := packed & indexMask
+	if index == nobody {
+		return ecs.Entity{}
+	}
 	if e := c.World.EntityAt(uint32(index)); pack(e)&(1<<bits-1) == packed {
 		return e
 	}
@@ -35,7 +54,7 @@ func Entity(e ecs.Entity) vm.Value {
 }
 
 // Nobody returns no entity as a value, for where nil would not say "entity".
-func Nobody() vm.Value { return vm.Entity(0) }
+func Nobody() vm.Value { return vm.Entity(nobody) }
 
 // EntityOf returns the entity that a value is, if it is one.
 func (c *Codec) EntityOf(v vm.Value) (ecs.Entity, bool) {
