@@ -17,6 +17,7 @@ import (
 	"github.com/shoal/shoal/examples/survivors/game/internal/art"
 	"github.com/shoal/shoal/gameplay"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/save"
 	"github.com/shoal/shoal/scene"
 	"github.com/shoal/shoal/ui"
 )
@@ -66,6 +67,9 @@ func New(options *Options) shoal.Game {
 			return fmt.Errorf("a horde has from 0 to 1,000,000 monsters, not %d", options.Horde)
 		}
 		*ecs.ResourceOf[Run](a.World()) = Run{Horde: options.Horde, Bot: options.Bot}
+		saves := ecs.ResourceOf[save.Saves](a.World())
+		saves.Version = 1
+		saves.Migrate = migrate
 		first := titleScene
 		if options.Bot {
 			first = runScene
@@ -83,6 +87,21 @@ func New(options *Options) shoal.Game {
 			art.Pictures, art.Sounds, defineShots, addSystems,
 		)
 	}}
+}
+
+// migrate brings a save of version 0 up to date. Its monsters have no Walker.
+func migrate(old *save.Old) error {
+	old.Then(func(w *ecs.World) {
+		var monsters []ecs.Entity
+		for m := range ecs.NodesOf[struct{ Entity ecs.Entity }](w, ecs.With[Monster]()).All() {
+			monsters = append(monsters, m.Entity)
+		}
+		walkers := ecs.StoreOf[behavior.Walker](w)
+		for _, e := range monsters {
+			walkers.Set(e, behavior.Walker{})
+		}
+	})
+	return nil
 }
 
 func addSystems(a *app.App) error {

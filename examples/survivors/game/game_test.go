@@ -11,6 +11,7 @@ import (
 	"github.com/shoal/shoal"
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/behavior"
 	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/examples/survivors/game"
@@ -155,6 +156,29 @@ func TestAPlayerWalksSavesAndContinuesInANewGame(t *testing.T) {
 	}
 	next.click("Resume")
 	next.reach("run")
+}
+
+func TestMonstersSavedWithoutAWalkerChaseAfterALoad(t *testing.T) {
+	old := play(t, game.Options{Horde: 50, Bot: true}, app.Config{Seed: 1}, t.TempDir())
+	old.reach("run")
+	saves := ecs.ResourceOf[save.Saves](old.World())
+	saves.Version = 0
+	saves.Transient = append(saves.Transient, "Walker")
+	saved, err := saves.Encode()
+	simtest.Must(t, err)
+
+	s := play(t, game.Options{}, app.Config{}, t.TempDir())
+	simtest.Must(t, ecs.ResourceOf[save.Saves](s.World()).Decode(saved))
+	s.frames(2)
+	going := 0
+	for m := range ecs.NodesOf[struct{ Walker *behavior.Walker }](s.World(), ecs.With[game.Monster]()).All() {
+		if m.Walker.Going && m.Walker.Speed != 0 {
+			going++
+		}
+	}
+	if going != 50 {
+		t.Errorf("%d of 50 monsters chase the hero", going)
+	}
 }
 
 func TestARunThatCannotBeSavedIsNotLeft(t *testing.T) {
