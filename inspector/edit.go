@@ -95,11 +95,16 @@ func (e edit) set(w *ecs.World) error {
 	if err != nil {
 		return err
 	}
-	field := follow(store.Get(e.Entity), e.Path)
+	field, rest := follow(store.Get(e.Entity), e.Path)
 	if !field.CanSet() {
 		return fmt.Errorf("entity %v has no %s%s", e.Entity, e.Name, e.Path)
 	}
-	if err := parseInto(field, e.Value); err != nil {
+	if t, ok := reflect.TypeAssert[editor](field.Addr()); ok {
+		err = t.Edit(rest, func(dst any) error { return parseInto(reflect.ValueOf(dst).Elem(), e.Value) })
+	} else {
+		err = parseInto(field, e.Value)
+	}
+	if err != nil {
 		return fmt.Errorf("%s%s: %w", e.Name, e.Path, err)
 	}
 	if store.Info().Type == reflect.TypeFor[motion.Position]() {
@@ -108,13 +113,23 @@ func (e edit) set(w *ecs.World) error {
 	return nil
 }
 
+// editor is a [table] that sets its own entries, by the paths that it lists.
+type editor interface {
+	Edit(path string, parse func(dst any) error) error
+}
+
 // follow returns the part of v at a path, or the zero Value. Unlike an ecs.Field it
-// goes through slices and pointers, but not into what the hash leaves out.
-func follow(v reflect.Value, path string) reflect.Value {
-	for _, name := range strings.Split(path, ".")[1:] {
+// goes through slices and pointers, but not into what the hash leaves out. It stops at an
+// editor, and returns the rest of the path.
+func follow(v reflect.Value, path string) (part reflect.Value, rest string) {
+	names := strings.Split(path, ".")[1:]
+	for depth, name := range names {
 		v = reflect.Indirect(v)
 		if !v.IsValid() {
 			break
+		}
+		if reflect.PointerTo(v.Type()).Implements(reflect.TypeFor[editor]()) {
+			return v, strings.Join(names[depth:], ".")
 		}
 		t := schema.Of(v.Type())
 		if member, ok := t.Member(name); ok && !member.Transient {
@@ -122,10 +137,10 @@ func follow(v reflect.Value, path string) reflect.Value {
 		} else if i, err := strconv.Atoi(name); err == nil && t.Kind == schema.Slice && i >= 0 && i < v.Len() {
 			v = v.Index(i)
 		} else {
-			return reflect.Value{}
+			return reflect.Value{}, ""
 		}
 	}
-	return reflect.Indirect(v)
+	return reflect.Indirect(v), ""
 }
 
 // parseInto sets a bool, a number or a string from text, or leaves it as it is.

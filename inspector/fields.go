@@ -3,7 +3,6 @@ package inspector
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"math"
 	"reflect"
 	"slices"
@@ -84,28 +83,28 @@ func (p *panels) showStruct(f field, t *schema.Type, v reflect.Value) {
 	}
 }
 
-// table is a value that lists its own entries, as one of a script's does. They cannot be edited.
+// table is a value that lists its own entries, as one of a script's does.
 type table interface {
-	Entries() iter.Seq2[string, any]
+	Entries(visit func(name, path string, value any))
 }
 
 func (p *panels) showTable(f field, t table) {
 	p.ui.Tree(f.label+f.key(), false, func() {
 		count := 0
-		for name, value := range t.Entries() {
+		t.Entries(func(name, path string, value any) {
 			count++
 			if count > maxElements {
-				continue
+				return
 			}
 			switch value := value.(type) {
 			case table:
-				p.showTable(f.child(name, name), value)
+				p.showTable(f.child(path, name), value)
 			case ecs.Entity:
 				p.showLink(name, value)
 			default:
-				p.showFixed(name, reflect.ValueOf(value))
+				p.showNamedScalar(f.child(path, name), reflect.ValueOf(value))
 			}
-		}
+		})
 		if more := count - maxElements; more > 0 {
 			p.ui.Note("and " + withCommas(more) + " more")
 		}

@@ -2,11 +2,8 @@ package bind
 
 import (
 	"cmp"
-	"fmt"
-	"iter"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/shoal/shoal/ecs"
 )
@@ -132,29 +129,4 @@ func (t *Data) Next(key Value) (Value, Value) {
 		return t.Fields[i].Key, t.Fields[i].Value
 	}
 	return Value{}, Value{}
-}
-
-// Entries yields each key as text, with its value: a *Data, an entity, or text. It is for the inspector.
-func (t *Data) Entries() iter.Seq2[string, any] {
-	return func(yield func(string, any) bool) {
-		for key, v := t.Next(Value{}); key.Kind != Nil; key, v = t.Next(key) {
-			if !yield(fmt.Sprint(key.shown()), v.shown()) {
-				return
-			}
-		}
-	}
-}
-
-func (v Value) shown() any {
-	switch v.Kind {
-	case Number:
-		return formatNumber(v.Number)
-	case Boolean:
-		return strconv.FormatBool(v.Number != 0)
-	case EntityRef:
-		return v.Entity
-	case Nested:
-		return cmp.Or(v.Table, new(Data))
-	}
-	return v.Text
 }

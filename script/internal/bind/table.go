@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"iter"
 	"reflect"
 	"unsafe"
 
@@ -48,9 +47,7 @@ func (t *Table) data() *Data { return &Data{t.List, t.Fields} }
 func (t Table) Plain() any { return t.export(true) }
 
 // Entries is [Data.Entries] for a copy of the table.
-func (t *Table) Entries() iter.Seq2[string, any] {
-	return func(yield func(string, any) bool) { t.export(true).Entries()(yield) }
-}
+func (t *Table) Entries(visit func(name, path string, value any)) { t.export(true).Entries(visit) }
 
 func (t *Table) export(labelled bool) *Data {
 	if t.isPlain() || t.codec == nil {
@@ -196,6 +193,9 @@ func (c *Codec) Own(field **Table, e ecs.Entity) {
 		table = t.given
 	case t.isPlain():
 		table = c.Import(t.data())
+	case t.slot > 0 && c.slotValue(t.slot) == vm.Nil:
+		c.VM.Raise("entity %v is a copy of %v, whose Lua tables are gone: keep the model of a captured prefab alive, or use shoal.prefab",
+			e, ecs.EntityFromBits(t.owner))
 	default:
 		table = c.Copy(c.slotValue(t.slot), ecs.EntityFromBits(t.owner), e)
 		t = c.newTable() // the old one may be another's too
