@@ -12,6 +12,7 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/internal/spare"
+	"github.com/shoal/shoal/internal/testtool"
 	"github.com/shoal/shoal/motion"
 )
 
@@ -160,6 +161,7 @@ func TestAHeapOfCollidersIsRefusedBeforeItFillsTheMemory(t *testing.T) {
 }
 
 func TestAHeapOfCollidersTakesMemoryInProportionAndGivesItBack(t *testing.T) {
+	testtool.SkipUnderRace(t)
 	const colliders = 600
 	const list = colliders * (colliders - 1) / 2 * uint64(unsafe.Sizeof(collision.Contact{}))
 	memory := func() (m runtime.MemStats) {

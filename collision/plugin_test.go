@@ -1,7 +1,6 @@
 package collision_test
 
 import (
-	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +9,7 @@ import (
 	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/testtool"
 	"github.com/shoal/shoal/motion"
 )
 
@@ -104,9 +104,7 @@ func TestSameHashesAfterARestore(t *testing.T) {
 }
 
 func TestSteadyTickAllocatesNothing(t *testing.T) {
-	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		t.Skip("the race detector empties pools at random")
-	}
+	testtool.SkipUnderRace(t)
 	s := busyStage(t, app.Config{Workers: 2})
 	set(s, s.static(xy(0, 0), collision.Collider{}), collision.NewPolygon(xy(0, 0), xy(9, 9)))
 	s.step(150)

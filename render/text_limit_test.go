@@ -7,11 +7,13 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/testtool"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/render"
 )
 
 func TestALongTextTakesMemoryInProportionUpToItsLimit(t *testing.T) {
+	testtool.SkipUnderRace(t)
 	allocated := func(bytes int, width float32) int {
 		fonts := render.NewFonts(nil)
 		fonts.Measure("warm", render.TextStyle{})

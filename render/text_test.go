@@ -25,6 +25,7 @@ import (
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/testtool"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/render"
 )
@@ -288,6 +289,7 @@ func textHeap() int64 {
 }
 
 func TestALabelThatChangesForAnHourKeepsMemoryFlat(t *testing.T) {
+	testtool.SkipUnderRace(t)
 	fonts := render.NewFonts(nil)
 	var l draw.List
 	var text []byte

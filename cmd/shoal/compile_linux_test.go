@@ -49,7 +49,8 @@ func TestShippingAGoGameTakesItsFilesAndItsLibrariesLicences(t *testing.T) {
 		"library/go.mod": "module example.com/library\n", "library/word.go": `package library; const Word = "linked"`, "library/LICENSE": "The library's terms",
 	})
 	game := filepath.Join(build(p).wantSaid(0, "compiling for linux").Dir, "reader.bin")
-	if names := packedNames(t, game); names != "assets/word.txt" || p.read("game/go.mod") != module {
+	// The game reads a folder, so it may look for the embedded file there too.
+	if names := packedNames(t, game); names != "assets/word.txt inside.txt" || p.read("game/go.mod") != module {
 		t.Errorf("it packed %s, and left go.mod as %s", names, p.read("game/go.mod"))
 	}
 	newProcess(t, "--headless --ticks 1").as(game).lay(map[string]string{"assets/word.txt": "on disk"}).wantExit(0, "packed embedded linked reader\n", "")

@@ -1,4 +1,5 @@
 -- Race for the coin, alone or with --serve and --join. Space cheers.
+shoal.set_id("tag")
 shoal.net.enable{ game = "tag 1" }
 shoal.component("Score", { coins = 0 })
 shoal.net.replicate("Score")

@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -23,6 +25,15 @@ func Need(t testing.TB, program string) string {
 	}
 	t.Skipf("%s is not installed", program)
 	return ""
+}
+
+// SkipUnderRace skips a test that counts allocations if the race detector is on, which
+// empties pools at random and turns off the compiler's savings in append.
+func SkipUnderRace(t testing.TB) {
+	t.Helper()
+	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("the race detector changes what is allocated")
+	}
 }
 
 // Samples returns a path in the folder of other people's sample files that
