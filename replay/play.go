@@ -156,7 +156,7 @@ func (p *Player) compare() bool {
 	}
 	p.parts = p.app.World().AppendHashParts(p.parts[:0])
 	recorded := p.records.parts
-	if p.records.ticks == 0 {
+	if p.records.ticks == 0 && !p.keepsGoing() {
 		p.excuseSubsystems(recorded)
 	}
 	if p.unequal != nil {
@@ -165,11 +165,15 @@ func (p *Player) compare() bool {
 	}
 	if differing := ecs.Differences(recorded, p.parts); differing != nil {
 		p.err = &Desync{After: p.records.ticks, Agreed: p.lastMatch, Parts: differing}
-		r := p.recording
-		return p.options.KeepGoing || r.Simulation != Simulation() || r.Edited != nil
+		return p.keepsGoing()
 	}
 	p.lastMatch = p.records.ticks
 	return true
+}
+
+// keepsGoing reports whether a difference is to be expected, and so does not end the replay.
+func (p *Player) keepsGoing() bool {
+	return p.options.KeepGoing || p.recording.Simulation != Simulation() || p.recording.Edited != nil
 }
 
 // excuseSubsystems leaves out the subsystems that differ before the first tick. Lua's heap
@@ -180,7 +184,7 @@ func (p *Player) excuseSubsystems(recorded []ecs.HashPart) {
 			p.unequal = append(p.unequal, part.Name)
 		}
 	}
-	if p.unequal != nil && p.recording.Simulation == Simulation() {
+	if p.unequal != nil {
 		p.app.Logger().Info("the game's code has changed since the recording, so these are not compared", "subsystems", p.unequal)
 	}
 }
