@@ -72,7 +72,7 @@ func TestShippingAServerGivesAStaticProgram(t *testing.T) {
 	if slices.ContainsFunc(file.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP }) {
 		t.Error("it needs a dynamic loader")
 	}
-	const run = " --headless --ticks 30 --json --serve 127.0.0.1:0"
+	const run = " --headless --ticks 30 --json --seed 1 --serve 127.0.0.1:0" // without a seed, a server picks a secret one
 	if got, want := newProcess(t, run).as(server).report(), newProcess(t, "run"+run).with(source).report(); got.Hash != want.Hash {
 		t.Errorf("%+v, want %+v", got, want)
 	}
