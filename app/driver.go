@@ -133,7 +133,11 @@ func (a *App) tick() error {
 // runTick runs the phases of one tick in the current pass, and advances the clock.
 func (a *App) runTick() error {
 	a.ticking = true
-	defer func() { a.ticking = false }()
+	a.world.SetTicking(true)
+	defer func() {
+		a.ticking = false
+		a.world.SetTicking(false)
+	}()
 	if err := a.run(PreTick, Tick, Physics, PostTick); err != nil {
 		return err
 	}

@@ -76,7 +76,8 @@ type adopted struct{}
 
 func (adopted) StableName() string { return "collision.adopted" }
 
-// adopt keeps motion.Move off the entities that Move moves, and gives them a velocity.
+// adopt keeps motion.Move off the entities that Move moves, and gives them a velocity. It
+// also gives children what their colliders need to be mirrored.
 func adopt(s *app.Setup) func() {
 	type entities struct{ Entities []ecs.Entity }
 	w := s.World()
@@ -89,7 +90,9 @@ func adopt(s *app.Setup) func() {
 		lackVelocity = append(lackVelocity, ecs.QueryOf[entities](w, kind, ecs.Without[Polygon](), ecs.Without[motion.Velocity]()))
 	}
 	released := ecs.QueryOf[entities](w, ecs.With[adopted](), ecs.Without[Body](), ecs.Without[Crowd](), ecs.Without[Swept]())
+	mirror := mirrorChildren(w)
 	return func() {
+		mirror()
 		for i := range lackManual {
 			if lackVelocity[i].Count() > 0 {
 				velocities.SetAll(lackVelocity[i], motion.Velocity{})
@@ -102,6 +105,28 @@ func adopt(s *app.Setup) func() {
 		if released.Count() > 0 {
 			manuals.RemoveAll(released)
 			marks.RemoveAll(released)
+		}
+	}
+}
+
+// mirrorChildren returns a function that gives a scale to each child that has none, if its
+// collider is off centre or a polygon. Shapes are mirrored by that alone.
+func mirrorChildren(w *ecs.World) func() {
+	type child struct {
+		Entity   ecs.Entity
+		Collider *Collider `ecs:"read"`
+		Polygon  *Polygon  `ecs:"read,optional"`
+	}
+	children := ecs.NodesOf[child](w, ecs.With[motion.Local](), ecs.Without[motion.Scale]())
+	scales := ecs.StoreOf[motion.Scale](w)
+	marks := ecs.StoreOf[motion.Unscaled](w)
+	mirrors := motion.MirrorsOf(w)
+	return func() {
+		for c := range children.All() {
+			if c.Collider.Offset != (geom.Vec2{}) || c.Polygon != nil {
+				scales.Set(c.Entity, motion.Scale(mirrors.Of(c.Entity).Vec(unscaled)))
+				marks.Set(c.Entity, motion.Unscaled{})
+			}
 		}
 	}
 }

@@ -155,6 +155,9 @@ func (w *World) Guard(run func()) {
 // second time, when what their events cause has already happened.
 func (w *World) MuteEvents(on bool) { w.muted = on }
 
+// SetTicking says whether a tick is running. A prefab that is defined meanwhile is state.
+func (w *World) SetTicking(on bool) { w.ticking = on }
+
 // syncSystems applies the queued changes of every system, before a call that copies or
 // replaces the whole state. A queued spawn has already taken its id, so it must neither
 // be left out of a copy nor outlive the state that issued the id.

@@ -35,6 +35,8 @@ type component struct {
 	removeEdge *edge          // the last one taken that removes it
 
 	added, removed []func(Entity, unsafe.Pointer)
+	captured       func(value unsafe.Pointer) // see Dynamic.OnCapture
+	released       func(value unsafe.Pointer)
 	pending        pendingChanges
 	digest         schema.Digest // scratch for Hash
 	hashed         bool

@@ -46,8 +46,9 @@ func (p *Contents) Detach() {
 	var cloner schema.Cloner
 	for kind, lists := range p.Lists {
 		for _, list := range lists {
-			// Stand-ins that no entity has never change, and a subsystem's bytes are new.
-			if list.Sum == 0 && (!list.StandIn || ListKind(kind) == ComponentList) {
+			// Prefabs, and stand-ins that no entity has, never change. A subsystem's bytes are new.
+			constant := ListKind(kind) == PrefabList || list.StandIn && ListKind(kind) != ComponentList
+			if list.Sum == 0 && !constant {
 				cloner.Detach(list.schema(), list.Values.UnsafePointer(), list.Values.Len())
 			}
 		}
@@ -62,12 +63,15 @@ const (
 	ComponentList ListKind = iota
 	ResourceList
 	EventList
+	PrefabList // components of the prefabs that ticks have defined
 
 	ListKinds = iota
 )
 
-// String returns "component", "resource" or "event".
-func (k ListKind) String() string { return [...]string{"component", "resource", "event"}[k] }
+// String returns what the values are, such as "component".
+func (k ListKind) String() string {
+	return [...]string{"component", "resource", "event", "prefab's component"}[k]
+}
 
 // List is the values of one type.
 type List struct {
@@ -91,11 +95,12 @@ type ListHeader struct {
 	Runs    []Run          // of a component: whose the values are, in order
 	Storage Storage        // of a component
 	Sum     uint64         // of a subsystem: its hash
+	Fresh   bool           // of a resource: it is as it started, so it has no part in the hash
 	Batch   int            // of events: how many were sent since the last trim
 	Unread  []UnreadEvents // of events
 }
 
-// Run is a range of [Contents.Entities].
+// Run is a range of [Contents.Entities], or in a [PrefabList] of the prefabs' members.
 type Run struct{ First, Len int }
 
 // UnreadEvents is how many of the latest events a system has yet to read.

@@ -30,6 +30,14 @@ func (d *Dynamic) OnRemove(hook func(e Entity, value unsafe.Pointer)) {
 	d.scope.world.onRemove(d.c, hook)
 }
 
+// OnCapture is for a component that refers to memory outside the world. [CapturePrefab] calls
+// keep with the prefab's copy of each value, which it may change. When the prefab is
+// replaced, release is called with that copy, which it must not change.
+func (d *Dynamic) OnCapture(keep, release func(value unsafe.Pointer)) {
+	d.c.captured = keep
+	d.c.released = release
+}
+
 // EntityAt returns the living entity that has an [Entity.Index], or the zero Entity.
 func (w *World) EntityAt(index uint32) Entity {
 	if uint(index) >= uint(len(w.records)) || w.records[index] == 0 {

@@ -23,6 +23,7 @@ func (w *World) ExportTo(p *Contents) {
 	w.syncSystems("Export")
 	w.registerOwn()
 	w.moveStandIns()
+	w.wakePrefabs()
 	spare := p.Lists[ComponentList]
 	*p = Contents{
 		Seed: w.seed, Issued: uint64(w.ids.issued), Convert: w.convert,
@@ -49,7 +50,7 @@ func (w *World) ExportTo(p *Contents) {
 	}
 	for _, r := range w.resources {
 		if r.isState() {
-			p.Lists[ResourceList] = append(p.Lists[ResourceList], r.list())
+			p.Lists[ResourceList] = append(p.Lists[ResourceList], w.resourceList(r))
 		}
 	}
 	for _, ch := range w.channels {
@@ -72,7 +73,10 @@ func (w *World) ExportTo(p *Contents) {
 func (w *World) ListType(kind ListKind, name string) reflect.Type {
 	w.registerOwn()
 	switch kind {
-	case ComponentList:
+	case ComponentList, PrefabList:
+		if kind == PrefabList && name == memberList {
+			return reflect.TypeFor[storedMember]()
+		}
 		if c := w.componentNamed(name); c != nil {
 			return c.Go
 		}
@@ -177,12 +181,14 @@ func (r *resource) listedType() reflect.Type {
 	return r.typ
 }
 
-func (r *resource) list() List {
+func (w *World) resourceList(r *resource) List {
 	if r.subsystem != nil {
 		return List{ListHeader: ListHeader{Name: r.name, Sum: r.subsystem.Hash()}, Values: reflect.ValueOf([][]byte{r.subsystem.Encode()})}
 	}
 	list := newList(r.name, r.state, 1)
 	r.state.Copy(list.Values.UnsafePointer(), r.value, 1)
+	list.Fresh = w.hashResource(r) == r.zero
+	w.hasher.Reset()
 	return list
 }
 

@@ -10,7 +10,7 @@ import (
 
 // HashPart is the hash of one part of a world.
 type HashPart struct {
-	// Kind is "entities", "component", "resource", "subsystem", "events" or "random".
+	// Kind is "entities", "component", "resource", "subsystem", "events", "prefabs" or "random".
 	Kind string
 	// Name is the stable name of the type, or for "random" that of the system.
 	Name string
@@ -59,9 +59,7 @@ func (w *World) AppendHashParts(parts []HashPart) []HashPart {
 		if r.state == nil {
 			continue
 		}
-		var d schema.Digest
-		w.hasher.Hash(&d, r.state, r.value, 1)
-		if d != r.zero {
+		if d := w.hashResource(r); d != r.zero {
 			parts = append(parts, HashPart{"resource", r.name, uint64(d)})
 		}
 	}
@@ -73,12 +71,18 @@ func (w *World) AppendHashParts(parts []HashPart) []HashPart {
 		}
 	}
 	parts = w.appendKeptParts(parts, EventList, &kept[EventList], lastName)
+	parts = w.appendKeptParts(parts, PrefabList, &kept[PrefabList], lastName)
 	for _, s := range w.streams {
 		if next := s.rand; next != w.streamStart(s.name) {
 			parts = append(parts, HashPart{"random", s.name, next.Uint64()})
 		}
 	}
 	return parts
+}
+
+func (w *World) hashResource(r *resource) (d schema.Digest) {
+	w.hasher.Hash(&d, r.state, r.value, 1)
+	return d
 }
 
 // hashEntities hashes which entities exist, where and with what. On the way it

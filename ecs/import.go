@@ -15,7 +15,7 @@ func (w *World) Import(p *Contents) error {
 	known, kept := splitKept(p.Lists)
 	for _, r := range w.resources {
 		if r.isState() && slices.Contains(p.Untouched, r.name) {
-			known[ResourceList] = append(known[ResourceList], r.list())
+			known[ResourceList] = append(known[ResourceList], w.resourceList(r))
 		}
 	}
 	subsystems, err := w.decodeSubsystems(known[ResourceList])

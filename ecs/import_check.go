@@ -56,6 +56,9 @@ func (w *World) checkContents(p *Contents) ([]*componentSet, error) {
 			seen[list.Name] = true
 		}
 	}
+	if err := w.checkStoredPrefabs(p.Lists[PrefabList]); err != nil {
+		return nil, err
+	}
 	return w.componentSetsOf(p)
 }
 

@@ -8,15 +8,15 @@ import (
 )
 
 // keptLists are the resources, subsystems and events of a save that the game has not used
-// yet, by their ListKind and in name order. They are state, and hash as they will once they
-// wake. Neither the slices nor the values ever change, so snapshots share them.
+// yet, and the prefabs that ticks have defined, by their ListKind and in name order. They
+// are state, and hash as they will once they wake. Neither the slices nor the values ever change, so snapshots share them.
 type keptLists [ListKinds][]List
 
-// splitKept takes the stand-ins of resources and events from the other lists.
+// splitKept takes the prefabs, and the stand-ins of resources and events, from the other lists.
 func splitKept(all [ListKinds][]List) (known [ListKinds][]List, kept keptLists) {
 	for kind, lists := range all {
 		for _, list := range lists {
-			if list.StandIn && ListKind(kind) != ComponentList {
+			if ListKind(kind) == PrefabList || list.StandIn && ListKind(kind) != ComponentList {
 				kept[kind] = insertByName(kept[kind], list)
 			} else {
 				known[kind] = append(known[kind], list)
@@ -107,16 +107,20 @@ func (w *World) appendKeptParts(parts []HashPart, kind ListKind, lists *[]List, 
 	for ; len(*lists) > 0 && (*lists)[0].Name < before; *lists = (*lists)[1:] {
 		list := (*lists)[0]
 		t := list.schema()
-		var d, zero schema.Digest
+		var d schema.Digest
 		switch {
 		case list.Sum != 0:
 			parts = append(parts, HashPart{"subsystem", list.Name, list.Sum})
+		case list.Fresh:
 		case kind == ResourceList:
-			w.hasher.Hash(&zero, t, t.Alloc(1), 1)
 			w.hasher.Hash(&d, t, list.Values.UnsafePointer(), 1)
-			if d != zero {
-				parts = append(parts, HashPart{"resource", list.Name, uint64(d)})
+			parts = append(parts, HashPart{"resource", list.Name, uint64(d)})
+		case kind == PrefabList:
+			w.hasher.Hash(&d, t, list.Values.UnsafePointer(), list.Values.Len())
+			for _, run := range list.Runs {
+				d.Add(uint64(run.First))
 			}
+			parts = append(parts, HashPart{"prefabs", list.Name, uint64(d)})
 		default:
 			d.Add(uint64(list.Values.Len()))
 			w.hasher.Hash(&d, t, list.Values.UnsafePointer(), list.Values.Len())

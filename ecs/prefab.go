@@ -21,7 +21,8 @@ type prefab struct {
 }
 
 type prefabMember struct {
-	parent    int // -1 for the root
+	parent    int    // -1 for the root
+	original  Entity // that it was captured from, if any
 	archetype *archetype
 	values    []componentValue
 }
@@ -33,8 +34,8 @@ type componentValue struct {
 }
 
 // DefinePrefab keeps a deep copy of a bundle under a name, for [Prefabs.Spawn].
-// It replaces any prefab of that name. Prefabs are definitions, like components:
-// they are not hashed, snapshotted or saved, so define them as the game is set up.
+// It replaces any prefab of that name. One that a tick defines, as in a scene's Enter, is
+// state: it is hashed, rewound and saved. Any other is a definition, like a component.
 func DefinePrefab[B any](w *World, name string, bundle B) {
 	r := newBundleLayout(enter(w), schema.For[B]())
 	root := prefabMember{parent: -1, archetype: r.archetype}
@@ -43,7 +44,7 @@ func DefinePrefab[B any](w *World, name string, bundle B) {
 		root.keep(w, p.component, unsafe.Add(unsafe.Pointer(&bundle), p.offset))
 	}
 	w.cloner.Reset()
-	w.prefabs[name] = &prefab{members: []prefabMember{root}}
+	w.definePrefab(name, &prefab{members: []prefabMember{root}})
 }
 
 // CapturePrefab is [DefinePrefab] from a living entity and its descendants, which
@@ -53,7 +54,47 @@ func CapturePrefab(w *World, name string, e Entity) {
 	if !w.Alive(e) {
 		panic(fmt.Sprintf("ecs: prefab %q cannot be captured from %v, which is not alive: spawn it first", name, e))
 	}
-	w.prefabs[name] = w.capture(e)
+	p := w.capture(e)
+	for v := range p.values {
+		if v.captured != nil {
+			v.captured(v.value)
+		}
+	}
+	w.definePrefab(name, p)
+}
+
+func (w *World) definePrefab(name string, p *prefab) {
+	if w.isStored(name) {
+		w.unpack(name).release()
+	}
+	if w.ticking {
+		w.storePrefab(name, p)
+		return
+	}
+	w.storePrefab(name, &prefab{})
+	if old := w.prefabs[name]; old != nil {
+		old.release()
+	}
+	w.prefabs[name] = p
+}
+
+// values yields the components of every member.
+func (p *prefab) values(yield func(componentValue) bool) {
+	for _, m := range p.members {
+		for _, v := range m.values {
+			if !yield(v) {
+				return
+			}
+		}
+	}
+}
+
+func (p *prefab) release() {
+	for v := range p.values {
+		if v.released != nil {
+			v.released(v.value)
+		}
+	}
 }
 
 func (m *prefabMember) keep(w *World, c *component, value unsafe.Pointer) {
@@ -62,13 +103,19 @@ func (m *prefabMember) keep(w *World, c *component, value unsafe.Pointer) {
 	m.values = append(m.values, v)
 }
 
-func (w *World) capture(root Entity) *prefab {
-	defer w.cloner.Reset()
+// newFamilyPrefab returns an empty prefab whose members may refer to each other.
+func newFamilyPrefab() *prefab {
 	p := &prefab{index: map[Entity]int{}}
 	p.remapper = schema.Visitor{Roles: schema.Entities, Visit: p.remap}
+	return p
+}
+
+func (w *World) capture(root Entity) *prefab {
+	defer w.cloner.Reset()
+	p := newFamilyPrefab()
 	for i, e := range w.appendFamily(nil, root) {
 		k, _ := w.locate(e)
-		m := prefabMember{parent: -1, archetype: k.archetype}
+		m := prefabMember{parent: -1, original: e, archetype: k.archetype}
 		if i > 0 {
 			m.parent = p.index[w.family(e).parent]
 		}
@@ -90,6 +137,7 @@ func (w *World) capture(root Entity) *prefab {
 type Prefabs struct {
 	scope  *scope
 	spawns *commandBuffer[*prefab]
+	stored *commandBuffer[string]
 	clones *commandBuffer[Entity]
 }
 
@@ -101,6 +149,7 @@ func PrefabsOf(s Scope) *Prefabs {
 		return &Prefabs{
 			scope:  s,
 			spawns: newCommandBuffer(func(e Entity, p **prefab) { w.instantiate(*p, e) }),
+			stored: newCommandBuffer(func(e Entity, name *string) { w.instantiate(w.unpack(*name), e) }),
 			clones: newCommandBuffer(func(e Entity, original *Entity) {
 				if w.Alive(*original) {
 					w.instantiate(w.capture(*original), e)
@@ -113,12 +162,25 @@ func PrefabsOf(s Scope) *Prefabs {
 }
 
 // Names returns the names of the world's prefabs, sorted.
-func (p *Prefabs) Names() []string { return slices.Sorted(maps.Keys(p.scope.world.prefabs)) }
+func (p *Prefabs) Names() []string {
+	w := p.scope.world
+	names := slices.Collect(maps.Keys(w.prefabs))
+	for _, m := range storedMembers(w.kept[PrefabList]) {
+		names = append(names, m.Prefab)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
 
 // Spawn makes a copy of a prefab, as [Bundle.Spawn] would, and returns its root.
 // It fails only if no prefab has the name.
 func (p *Prefabs) Spawn(name string) (Entity, error) {
 	p.scope.mustBeSerial("Prefabs.Spawn", "Task.Later")
+	if p.scope.world.isStored(name) {
+		e := p.scope.newID()
+		p.stored.submit(p.scope, e, name)
+		return e, nil
+	}
 	found := p.scope.world.prefabs[name]
 	if found == nil {
 		return Entity{}, fmt.Errorf("no prefab is named %q%s", name, suggest.Hint(name, p.Names()))

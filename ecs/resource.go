@@ -84,7 +84,7 @@ func (w *World) resource(typ reflect.Type) *resource {
 	r := &resource{typ: typ, name: w.newResourceName(typ), state: schema.Of(typ)}
 	r.value = r.state.Alloc(1)
 	r.state.FillDefaults(r.value)
-	w.hasher.Hash(&r.zero, r.state, r.value, 1)
+	r.zero = w.hashResource(r)
 	w.wakeResource(r)
 	w.resources = insertByName(w.resources, r)
 	return r

@@ -34,10 +34,11 @@ type World struct {
 	shrinking    *archetype     // the last that lost an entity to Despawn
 	holes        [maxBatch]hole // scratch for removing a batch
 
-	resources []*resource // in name order
-	channels  []channel   // in name order
-	streams   []*stream   // in name order
-	prefabs   map[string]*prefab
+	resources []*resource        // in name order
+	channels  []channel          // in name order
+	streams   []*stream          // in name order
+	prefabs   map[string]*prefab // those defined outside ticks; see stored_prefab.go for the rest
+	unpacked  unpackedPrefabs
 
 	kept    keptLists
 	convert func(reflect.Value, reflect.Type) (reflect.Value, error) // see Contents.Convert
@@ -54,6 +55,7 @@ type World struct {
 	restores   uint64     // see Restores
 	guarded    bool       // systems are running side by side
 	muted      bool       // events are dropped
+	ticking    bool       // see SetTicking
 	versionsMu sync.Mutex // for queries that fold dirty marks into versions
 	hasher     schema.Hasher
 	cloner     schema.Cloner

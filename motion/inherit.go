@@ -21,6 +21,8 @@ type Local struct {
 	filled bool `default:"filled"`
 }
 
+var unitScale = geom.Vec2{X: 1, Y: 1}
+
 // worldTransform is an entity and its transform in the world.
 type worldTransform struct {
 	entity    ecs.Entity
@@ -53,6 +55,7 @@ type placer struct {
 	readPosition *ecs.Reader[Position]
 	readRotation *ecs.Reader[Rotation]
 	readScale    *ecs.Reader[Scale]
+	unscaled     *ecs.Reader[Unscaled]
 	transforms   *ecs.Nodes[transformNode]
 	stack        []worldTransform
 }
@@ -79,6 +82,7 @@ func PlaceChildren(s *app.Setup) func() {
 		readPosition: ecs.ReaderOf[Position](s),
 		readRotation: ecs.ReaderOf[Rotation](s),
 		readScale:    ecs.ReaderOf[Scale](s),
+		unscaled:     ecs.ReaderOf[Unscaled](s),
 		transforms:   ecs.NodesOf[transformNode](s),
 	}
 	return n.run
@@ -119,7 +123,7 @@ func (n *placer) follows(e ecs.Entity) bool {
 
 // anchor returns the place of an entity that follows no other.
 func (n *placer) anchor(e ecs.Entity) worldTransform {
-	p := worldTransform{entity: e, scale: geom.Vec2{X: 1, Y: 1}}
+	p := worldTransform{entity: e, scale: unitScale}
 	if at := n.readPosition.Get(e); at != nil {
 		p.at = geom.Vec2(*at)
 	}
@@ -147,6 +151,9 @@ func (n *placer) place(top worldTransform) {
 		}
 		if t.Scale != nil {
 			*t.Scale = Scale(p.scale)
+			if n.unscaled.Has(p.entity) {
+				*t.Scale = Scale(Mirror{}.with(p.scale).Vec(unitScale))
+			}
 		}
 		for child := range n.tree.Children(p.entity) {
 			if l := n.locals.Get(child); l != nil {

@@ -11,6 +11,14 @@ import (
 // Like a scale, it applies before the entity's [Rotation].
 type Mirror struct{ X, Y bool }
 
+// Unscaled marks a child whose [Scale] is only ever 1 or -1: it is mirrored with its
+// parent, but keeps its size. Package collision gives both to a child that has no Scale, if
+// mirroring would move its collider.
+type Unscaled struct{}
+
+// StableName names the component in saves and scripts.
+func (Unscaled) StableName() string { return "motion.Unscaled" }
+
 // with returns m after a further scale.
 func (m Mirror) with(scale geom.Vec2) Mirror {
 	return Mirror{m.X != (scale.X < 0), m.Y != (scale.Y < 0)}

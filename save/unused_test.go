@@ -248,3 +248,19 @@ func TestAFieldAddedSinceTakesItsDefaultAndAStoredZeroStays(t *testing.T) {
 		t.Errorf("from no fields, got %+v, %v", got, err)
 	}
 }
+
+func TestAKeptResourceWithDefaultsHashesAsItWill(t *testing.T) {
+	type Lives struct {
+		Left int `default:"3"`
+	}
+	for _, left := range []int{3, 0, 5} {
+		played, saves := bare(t, 1)
+		ecs.ResourceOf[Lives](played.World()).Left = left
+		loaded, fresh := bare(t, 1)
+		must(t, fresh.Decode(encoded(t, saves)))
+		sameHash(t, "while kept", played.World(), loaded.World())
+		if got := ecs.ReadResource[Lives](loaded.World()).Left; got != left {
+			t.Errorf("%d lives came back as %d", left, got)
+		}
+	}
+}

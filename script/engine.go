@@ -39,7 +39,7 @@ func engineBindings() []Binding {
 		Component[ecs.Frozen](),
 
 		Component[motion.Position](), Component[motion.Velocity](), Component[motion.Rotation](),
-		Component[motion.Scale](), Component[motion.Local](), Component[motion.Manual](),
+		Component[motion.Scale](), Component[motion.Local](), Component[motion.Manual](), Component[motion.Unscaled](),
 		Event[motion.Teleported](),
 
 		Component[render.Sprite](), Component[render.Text](), Component[render.Animation](),

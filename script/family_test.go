@@ -50,3 +50,17 @@ func TestTheDeadNeitherChaseNorAreSeen(t *testing.T) {
 			end
 		end)`).play(9).printed("true true", "nil 0")
 }
+
+func TestTheColliderOfAChildWithNoScaleIsMirroredAndKeepsItsSize(t *testing.T) {
+	start(t, `local knight, sword
+		shoal.on("start", function()
+			knight = shoal.spawn{Position = {}, Scale = {2, 2}}
+			sword = shoal.spawn{parent = knight, Position = {}, Local = {}, Collider = {size = 4, offset = {10, 0}}}
+			shoal.spawn{name = "left", Position = {-10, 0}, Collider = {size = 2}}
+			shoal.spawn{name = "right", Position = {10, 0}, Collider = {size = 2}}
+		end)
+		shoal.system("turn", function()
+			if shoal.tick() == 3 then knight.Scale.x = -2 end
+		end)
+		shoal.on("Began", function(c) print(shoal.tick(), (c.a == sword and c.b or c.a).name) end)`).play(6).printed("0 right", "3 left")
+}

@@ -46,6 +46,14 @@ func (h *host) watchTables(store *ecs.Dynamic) {
 	}
 	store.OnAdd(hook(own))
 	store.OnRemove(hook(release))
+
+	// A captured prefab has tables of its own, so it does not depend on its model.
+	inHeap := func(edit func(*bind.Codec, unsafe.Pointer, []uintptr)) func(unsafe.Pointer) {
+		return func(at unsafe.Pointer) {
+			h.editHeap(func(p *program) { edit(p.Codec, at, offsets) })
+		}
+	}
+	store.OnCapture(inHeap((*bind.Codec).KeepAll), inHeap((*bind.Codec).DropAll))
 }
 
 // editHeap changes the heap as a tick would, for a caller that cannot return an error.

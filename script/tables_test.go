@@ -1,7 +1,6 @@
 package script_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/shoal/shoal"
@@ -30,16 +29,15 @@ func TestPairsDoesNotSlowWithKeysOnceHeld(t *testing.T) {
 	}
 }
 
-func TestACopyOfACapturedEntityWhoseTablesAreGoneIsAnError(t *testing.T) {
-	g := start(t, onStart(`shoal.spawn{name = "model", state = {hp = 3}}`)).play(2)
-	model := ecs.LabelsOf(g.World()).Named("model")
-	ecs.CapturePrefab(g.World(), "copy", model)
-	g.World().Despawn(model)
-	_, err := ecs.PrefabsOf(g.World()).Spawn("copy")
-	g.must(err)
-	if err := g.Play(); err == nil || !strings.Contains(err.Error(), "Lua tables are gone") {
-		t.Errorf("got %v", err)
-	}
+func TestACapturedPrefabKeepsItsOwnTables(t *testing.T) {
+	g := start(t, onStart(`shoal.spawn{name = "model", state = {bag = {hp = 3}}}`)+`
+		shoal.system("play", function()
+			if shoal.tick() == 3 then shoal.find("model").state.bag.hp = 0 end
+			if shoal.tick() == 4 then shoal.find("model"):despawn() end
+			if shoal.tick() == 5 then print(shoal.spawn("copy").state.bag.hp) end
+		end)`).play(2)
+	ecs.CapturePrefab(g.World(), "copy", ecs.LabelsOf(g.World()).Named("model"))
+	g.play(5).printed("3")
 }
 
 func TestTheInspectorEditsALuaTableInPlace(t *testing.T) {

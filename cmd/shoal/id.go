@@ -10,6 +10,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -47,7 +49,7 @@ func checkID(dir string) error {
 	const fault = "the game has neither an id nor a title, so another game could take its saves"
 	if ship.IsGoGame(dir) {
 		if place := namelessGame(dir); place != "" {
-			return fmt.Errorf("%s: %s: set its ID; to keep today's saves, use the last part of the package's import path, less any /vN", place, fault)
+			return fmt.Errorf("%s: %s: this field of its shoal.Game gives it an id, and keeps today's saves: ID: %q", place, fault, programName(dir))
 		}
 		return nil
 	}
@@ -64,6 +66,15 @@ func checkID(dir string) error {
 		}
 	}
 	return nil
+}
+
+// programName returns what "go build" would call the program in a folder. A game with no id
+// and no title keeps its saves under that.
+func programName(dir string) string {
+	list := exec.Command("go", "list", "-e", "-f", "{{.ImportPath}}", ".")
+	list.Dir = dir
+	out, _ := list.Output() // without Go, the build is refused all the same
+	return path.Base(regexp.MustCompile(`/v\d+$`).ReplaceAllString(strings.TrimSpace(string(out)), ""))
 }
 
 // namelessGame returns the place of a call shoal.Main(shoal.Game{...}) that gives neither

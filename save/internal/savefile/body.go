@@ -27,6 +27,7 @@ type Body struct {
 	objects [][]byte
 	lists   [ecs.ListKinds][]*list
 	assets  []Asset
+	format  int
 }
 
 // Asset is an asset that a world refers to.
@@ -119,7 +120,7 @@ func (b *Body) write() (pieces [][]byte) {
 
 func readBody(data []byte, format int, limit int64) (*Body, error) {
 	r := &reader{wire.Reader{Data: data}, limit, format}
-	b := new(Body)
+	b := &Body{format: format}
 	b.world = ecs.Contents{Seed: r.Fixed64(), Issued: r.Uint(), Entities: readEntities(r), Free: readEntities(r)}
 	for range r.count(9, 64) {
 		b.world.Streams = append(b.world.Streams, ecs.RandState{System: r.Text(), State: r.Fixed64()})
@@ -130,6 +131,9 @@ func readBody(data []byte, format int, limit int64) (*Body, error) {
 		b.objects[i] = r.Bytes()
 	}
 	for kind := range ecs.ListKind(ecs.ListKinds) {
+		if kind == ecs.PrefabList && format < 2 {
+			continue
+		}
 		for n := r.count(3, listCost); n > 0 && r.Err == nil; n-- {
 			b.lists[kind] = append(b.lists[kind], b.readList(r, kind))
 		}
@@ -171,7 +175,7 @@ func (l *list) writeHeader(w *wire.Writer, kind ecs.ListKind) {
 	w.Text(l.Name)
 	w.Len(l.typ.index)
 	switch kind {
-	case ecs.ComponentList:
+	case ecs.ComponentList, ecs.PrefabList:
 		w.Len(l.count)
 		for _, run := range l.Runs {
 			w.Len(run.First)
@@ -180,6 +184,7 @@ func (l *list) writeHeader(w *wire.Writer, kind ecs.ListKind) {
 		w.Byte(byte(l.Storage))
 	case ecs.ResourceList:
 		w.Uint(l.Sum)
+		w.Bool(l.Fresh)
 	case ecs.EventList:
 		w.Len(l.count)
 		w.Len(l.Batch)
@@ -208,7 +213,12 @@ func (b *Body) readList(r *reader, kind ecs.ListKind) *list {
 	case ecs.ResourceList:
 		if r.format >= 2 {
 			l.Sum = r.Uint()
+			l.Fresh = r.Below(2) == 1
 		}
+	case ecs.PrefabList:
+		l.count = r.count(1, rowCost)
+		l.Runs = readRuns(r, l.count, math.MaxInt32) // the world checks them
+		l.Storage = ecs.Storage(r.Below(2))
 	case ecs.EventList:
 		l.count = r.count(l.typ.minBytes, rowCost)
 		l.Batch = r.Below(l.count + 1)

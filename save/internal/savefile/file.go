@@ -170,8 +170,9 @@ func (c Codec) Decode(b *Body, w *ecs.World) (Decoded, error) {
 			filled.Name = b.nameOf(l, kind, w)
 			typ := w.ListType(kind, filled.Name)
 			if typ == nil {
-				if l.count == 0 || kind == ecs.ResourceList && len(bytes.Trim(l.data, "\x00")) == 0 {
-					continue // a zero resource is an absent one
+				isZero := kind == ecs.ResourceList && len(bytes.Trim(l.data, "\x00")) == 0
+				if l.count == 0 || isZero && (l.Fresh || b.format < 2) {
+					continue // it is as good as absent
 				}
 				typ = d.standIn(l.typ)
 				filled.StandIn = true

@@ -103,6 +103,26 @@ func (c *Codec) ReleaseAll(value unsafe.Pointer, offsets []uintptr, e ecs.Entity
 	}
 }
 
+// KeepAll gives those fields of a prefab's value copies of their tables, in slots of their own.
+func (c *Codec) KeepAll(value unsafe.Pointer, offsets []uintptr) {
+	for _, offset := range offsets {
+		if t := *tableAt(value, offset); t != nil && t.slot > 0 {
+			table := c.Copy(c.slotValue(t.slot), ecs.Entity{}, ecs.Entity{})
+			t.slot = c.newSlot()
+			c.VM.Set(c.tables, slotKey(t.slot), table)
+		}
+	}
+}
+
+// DropAll frees the slots that [Codec.KeepAll] took.
+func (c *Codec) DropAll(value unsafe.Pointer, offsets []uintptr) {
+	for _, offset := range offsets {
+		if t := *tableAt(value, offset); t != nil && t.slot > RootSlots {
+			c.VM.Set(c.tables, slotKey(t.slot), vm.Nil)
+		}
+	}
+}
+
 func (c *Codec) readTable(v vm.Value, dst **Table) error {
 	if !IsTable(v) {
 		return Wanted("table", v)
@@ -194,7 +214,7 @@ func (c *Codec) Own(field **Table, e ecs.Entity) {
 	case t.isPlain():
 		table = c.Import(t.data())
 	case t.slot > 0 && c.slotValue(t.slot) == vm.Nil:
-		c.VM.Raise("entity %v is a copy of %v, whose Lua tables are gone: keep the model of a captured prefab alive, or use shoal.prefab",
+		c.VM.Raise("entity %v is a copy of %v, whose Lua tables are gone: a prefab captured outside a tick does not outlast a load, so use shoal.prefab",
 			e, ecs.EntityFromBits(t.owner))
 	default:
 		table = c.Copy(c.slotValue(t.slot), ecs.EntityFromBits(t.owner), e)
