@@ -97,7 +97,7 @@ func (ch *typedChannel[T]) dropAwaited(missed int) {
 // await keeps a place in the queue for a system's receiver, unless it has one.
 func (ch *typedChannel[T]) await(system string) {
 	if _, ok := findByName(ch.receivers, system); !ok {
-		ch.receivers = insertByName(ch.receivers, &Receiver[T]{ch.queue.NewReader(), system, true})
+		ch.receivers = insertByName(ch.receivers, &Receiver[T]{reader: ch.queue.NewReader(), name: system, awaited: true})
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 type Sender[T any] struct {
 	scope  *scope
 	queue  *event.Queue[T]
+	ch     *typedChannel[T]
 	merged *commandBuffer[T]
 }
 
@@ -19,7 +20,7 @@ func SenderOf[T any](s Scope) *Sender[T] {
 	return handle(s, func(s *scope) *Sender[T] {
 		ch := channelOf[T](s.world)
 		s.declare(ch, ch.name+" events", true)
-		return &Sender[T]{s, &ch.queue, newCommandBuffer(func(_ Entity, event *T) {
+		return &Sender[T]{s, &ch.queue, ch, newCommandBuffer(func(_ Entity, event *T) {
 			if !s.world.muted {
 				ch.queue.Send(*event)
 			}
@@ -33,6 +34,14 @@ func (s *Sender[T]) Send(event T) {
 	if !s.scope.world.muted {
 		s.queue.Send(event)
 	}
+}
+
+// Heard reports whether any receiver wants these events. A sender of costly ones may skip
+// them otherwise.
+func (s *Sender[T]) Heard() bool {
+	return len(s.ch.observers) > 0 || slices.ContainsFunc(s.ch.receivers, func(r *Receiver[T]) bool {
+		return r.wants == nil || r.wants()
+	})
 }
 
 // Grow makes room for n more events, so that a large burst is not copied as it grows.
@@ -51,6 +60,7 @@ type Receiver[T any] struct {
 	name   string
 	// awaited says that a save gave it unread events, and that no scope has asked for it yet.
 	awaited bool
+	wants   func() bool // see WantsIf
 }
 
 func (r *Receiver[T]) key() string { return r.name }
@@ -74,6 +84,10 @@ func ReceiverOf[T any](s Scope) *Receiver[T] {
 // Read returns the events that r has not yet read, oldest first. Other receivers
 // share them, and they last until the tick or frame ends.
 func (r *Receiver[T]) Read() []T { return r.reader.Read() }
+
+// WantsIf has r count for [Sender.Heard] only while wants returns true. That is called in
+// the sender's system, and must depend only on the game's code and state.
+func (r *Receiver[T]) WantsIf(wants func() bool) { r.wants = wants }
 
 // Peek returns what Read would, and leaves it unread.
 func (r *Receiver[T]) Peek() []T { return r.reader.Peek() }

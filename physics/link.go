@@ -215,7 +215,7 @@ func (w *world) AppendContacts(dst []collision.Contact, keep func(a, b ecs.Entit
 // AppendContactsOf implements collision.RigidWorld.
 func (w *world) AppendContactsOf(dst []collision.Contact, e ecs.Entity) []collision.Contact {
 	first := len(dst)
-	dst = w.solver.AppendTouches(dst, func(a, b ecs.Entity) bool { return a == e || b == e })
+	dst = w.solver.AppendTouchesOf(dst, e, ecs.Entity{})
 	for i := first; i < len(dst); i++ {
 		dst[i], _ = dst[i].Of(e)
 	}
@@ -225,8 +225,8 @@ func (w *world) AppendContactsOf(dst []collision.Contact, e ecs.Entity) []collis
 // Contact implements collision.RigidWorld.
 func (w *world) Contact(a, b ecs.Entity) (collision.Contact, bool) {
 	var buffer [4]collision.Contact
-	found := w.solver.AppendTouches(buffer[:0], func(x, y ecs.Entity) bool { return x == a && y == b || x == b && y == a })
-	if len(found) == 0 {
+	found := w.solver.AppendTouchesOf(buffer[:0], a, b)
+	if len(found) == 0 || b == (ecs.Entity{}) {
 		return collision.Contact{}, false
 	}
 	return found[0].Of(a)

@@ -168,8 +168,8 @@ func (w *world) sendContacts(out *events) {
 	for _, c := range w.solver.Began {
 		out.began.Send(collision.Began{Contact: c})
 	}
-	if !w.settings().SendStayed {
-		return
+	if !out.stayed.Heard() {
+		return // a pile has thousands
 	}
 	w.stayed = w.solver.AppendTouches(w.stayed[:0], func(a, b ecs.Entity) bool { return !w.frozen.Has(a) && !w.frozen.Has(b) })
 	began := w.solver.Began

@@ -19,9 +19,6 @@ type Settings struct {
 	SubSteps int
 	// Sleep lets bodies at rest cost nothing.
 	Sleep bool
-	// SendStayed sends the event Stayed for contacts of rigid bodies with each other and with
-	// the ground, of which a pile has thousands in each tick. A Lua game that handles it has this.
-	SendStayed bool
 }
 
 // StableName keeps the name clear of a game's own.

@@ -313,7 +313,7 @@ func TestAGameWithoutBodiesHasTheHashOfOneWithoutPhysics(t *testing.T) {
 func TestTheHashIsTheSameEverywhere(t *testing.T) {
 	a := simtest.New(t, app.Config{Seed: 3, Workers: 2}, yard(t, 3))
 	simtest.Must(t, a.Step(600))
-	if got, want := ecs.ResourceOf[subsystem](a.World()).Hash(), uint64(0x5c5da722a275383c); got != want {
+	if got, want := ecs.ResourceOf[subsystem](a.World()).Hash(), uint64(0x52f42d705de8fe5); got != want {
 		t.Errorf("the hash is %#x, want %#x", got, want)
 	}
 }

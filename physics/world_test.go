@@ -13,7 +13,7 @@ import (
 )
 
 func TestContactEventsHaveAPointAndAnImpulse(t *testing.T) {
-	l := newLab(t, func(s *Settings) { s.SendStayed = true })
+	l := newLab(t)
 	began, stayed, ended := heard[collision.Began](l), heard[collision.Stayed](l), heard[collision.Ended](l)
 	ground := l.terrain(tiles(40)...)
 	ball := l.throw(l.body(xy(100, -12), collision.Circle(10), RigidBody{Mass: 2}), 100, 400)
@@ -181,4 +181,36 @@ func TestAHeapOnOneSpotIsRefused(t *testing.T) {
 	}
 	err := l.app.Step(1)
 	l.require(err != nil && strings.Contains(err.Error(), "on one spot"), "the error is %v", err)
+}
+
+func TestEachBodysContactsAreThoseOfTheWholeList(t *testing.T) {
+	l := newLab(t)
+	bodies := []ecs.Entity{l.terrain(tiles(40)...)}
+	for i := range 60 {
+		bodies = append(bodies, l.crate(float32(100+i%6*30+i/6*3), float32(-20-i/6*34)))
+	}
+	contacts := ecs.ReadResource[collision.Contacts](l.w)
+	var taken ecs.Snapshot
+	for round := range 12 {
+		l.run(15)
+		if round == 4 {
+			l.w.Snapshot(&taken)
+		} else if round == 8 {
+			contacts.AppendOf(nil, bodies[0]) // so that an index is built, and goes stale
+			l.w.Restore(&taken)
+		}
+		all := contacts.AppendRigid(nil, func(_, _ ecs.Entity) bool { return true })
+		l.require(round < 2 || len(all) > 20, "only %d contacts", len(all))
+		for _, e := range bodies {
+			var want []collision.Contact
+			for _, c := range all {
+				if c, ok := c.Of(e); ok {
+					found, _ := contacts.Find(e, c.B)
+					l.require(found == c, "found %+v, not %+v", found, c)
+					want = append(want, c)
+				}
+			}
+			l.require(slices.Equal(contacts.AppendOf(nil, e), want), "round %d: the contacts of %v", round, e)
+		}
+	}
 }

@@ -77,6 +77,7 @@ func (h *host) deliverSystem(s *app.Setup) func() {
 			readers = append(readers, b.event.listen(s))
 		}
 	}
+	ecs.ReceiverOf[collision.Stayed](s).WantsIf(h.hearsStayed)
 	body := func(p *program) {
 		p.awakenAll(newborns)
 		for i, read := range readers {

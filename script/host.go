@@ -55,6 +55,7 @@ type host struct {
 	labels    *ecs.Labels
 	tree      *ecs.Tree
 	prefabs   *ecs.Prefabs
+	physics   physicsSettings
 	blanks    *ecs.Bundle[struct{}]
 	scripted  *ecs.Store[scripted]
 	states    *ecs.Store[ownState]

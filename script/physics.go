@@ -21,15 +21,21 @@ func physicsBindings() []Binding {
 	}
 }
 
+// physicsSettings are those that the running scripts found, and those that their top level left.
+type physicsSettings struct{ base, scripted physics.Settings }
+
 func (p *program) physicsAPI() []bind.Func {
 	bodies := physics.BodiesOf(p.world)
 
 	// The top level changes the settings that the game starts with, and a tick those of the world.
-	declared := physics.Declared(p.world)
+	base := physics.Declared(p.world)
+	if base == p.physics.scripted { // a reload starts afresh
+		base = p.physics.base
+	}
+	declared := base
 	p.plugins = append(p.plugins, func(a *app.App) error {
-		settings := declared
-		settings.SendStayed = settings.SendStayed || p.isHeard("Stayed")
-		return physics.With(settings)(a)
+		p.physics = physicsSettings{base, declared}
+		return physics.With(declared)(a)
 	})
 	set := func(changes bind.LuaTable) error {
 		settings := &declared
@@ -71,6 +77,11 @@ func (p *program) physicsAPI() []bind.Func {
 				return mass, inertia, center.X, center.Y
 			}),
 	}
+}
+
+// hearsStayed reports whether the scripts have any use for that event.
+func (h *host) hearsStayed() bool {
+	return h.program != nil && (h.program.isHeard("Stayed") || h.program.isAwaited("Stayed"))
 }
 
 // readShape takes one part, a list of parts, or the fields of the component.

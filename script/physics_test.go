@@ -46,3 +46,36 @@ func TestABadBodyFromLuaNamesItsEntity(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+const fallingCrate = `shoal.on("start", function()
+  shoal.spawn { Position = { 0, 116 }, Collider = { size = { 2000, 32 } } }
+  shoal.spawn { name = "crate", Position = { 0, 0 }, Collider = { size = 32 }, RigidBody = {} }
+end)
+`
+
+func TestACoroutineMayWaitForABodyThatStays(t *testing.T) {
+	start(t, fallingCrate+onStart(`shoal.run(function() print(math.abs(shoal.wait_for("Stayed").point.y - 100) < 2) end)`)).play(90).printed("true")
+}
+
+func TestAReloadForgetsPhysicsSettingsWhoseLineIsGone(t *testing.T) {
+	const show = `shoal.system("show", function() if shoal.tick() % 100 == 99 then print(shoal.find("crate").Position.y > 80) end end)`
+	e := startEditing(t, "shoal.physics.set { gravity = { 0, 0 }, sleep = false }\n"+fallingCrate+show)
+	e.play(100)
+	e.save("main.lua", fallingCrate+show).play(100).printed("false", "true")
+}
+
+func TestClientsSeeRigidBodiesTopple(t *testing.T) {
+	server, ann, _, run := match(t, `
+		shoal.net.enable()
+		shoal.on("start", function()
+			shoal.spawn { Position = { 0, 116 }, Collider = { size = { 2000, 32 } } }
+			shoal.spawn { tag = "post", Position = { 0, 40 }, Rotation = 0.4, Collider = { size = { 10, 100 } }, RigidBody = {} }
+		end)
+		shoal.system("show", function()
+			if shoal.tick() ~= 300 then return end
+			for e in shoal.each("RigidBody") do print(("%.0f %.1f"):format(e.Position.y, e.Rotation.angle)) end
+		end)`)
+	run(340)
+	server.printed("95 1.6")
+	ann.printed("95 1.6")
+}

@@ -66,9 +66,10 @@ type Solver struct {
 	sweeper
 	touches
 
-	stash   State
-	stashed stashIndex
-	sorter  rowSorter
+	byEntity touchIndex
+	stash    State
+	stashed  stashIndex
+	sorter   rowSorter
 }
 
 // New returns an empty solver. It must be configured before it is given bodies.
@@ -123,7 +124,7 @@ func (s *Solver) Configure(c Config) {
 
 	// A constraint stays stable up to a quarter of the rate of sub-steps. Contacts between
 	// bodies are softer, since a pile has many in a row, and heavily damped.
-	t.BodyContact = kernel.NewSoftness(t.SubRate/8, 10, t.SubStep)
+	t.BodyContact = kernel.NewSoftness(t.SubRate/7, 10, t.SubStep)
 	t.GroundContact = kernel.NewSoftness(t.SubRate/4, 10, t.SubStep)
 	t.Joint = kernel.NewSoftness(t.SubRate/4, 2, t.SubStep)
 }

@@ -10,6 +10,7 @@ import (
 
 // purge frees the rows of what has been removed, and puts their records in the stash.
 func (s *Solver) purge() {
+	s.byEntity.built.Store(false) // each step and each restore begins here
 	if s.needsPurge {
 		s.needsPurge = false
 		s.lanesStale = true
