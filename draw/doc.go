@@ -6,6 +6,7 @@
 //   - Shapes: [List.Rect], [List.Line], [List.Circle], [List.Polygon].
 //   - Where they go: [List.Transform], [List.Clip] and [List.Target], between
 //     [List.Push] and [List.Pop].
+//   - Shaders: [NewShader], [NewMaterial], [List.Material] and [List.Values].
 //   - Pixels: [Software]. Package window paints the same list on the GPU.
 //
 // # Alpha

@@ -25,20 +25,23 @@ type List struct {
 	points   []geom.Vec2                    // scratch for shapes
 }
 
-// state is where things are drawn.
+// state is where and how things are drawn.
 type state struct {
 	target    *Image
 	transform geom.Transform
 	clip      image.Rectangle
+	material  *Material
+	values    Values
 }
 
 // run is a stretch of the list with one state and one kind of content.
 type run struct {
 	state
-	kind     kind
-	from, to int
-	color    Color
-	borrowed []Quad
+	kind       kind
+	from, to   int
+	color      Color
+	borrowed   []Quad
+	quadValues []Values // of the borrowed quads, or nil
 }
 
 type kind uint8
@@ -62,7 +65,7 @@ func (l *List) state() *state {
 	return &l.current
 }
 
-// Reset empties the list, and drops its transform, clip and target.
+// Reset empties the list, and drops its transform, clip, target and material.
 func (l *List) Reset() {
 	// Entries left over from a longer frame would keep their images alive.
 	clear(l.quads[len(l.quads):max(len(l.quads), l.previous.quads)])
@@ -77,7 +80,7 @@ func (l *List) Reset() {
 	l.hasState = false
 }
 
-// Push saves the transform, clip and target for [List.Pop].
+// Push saves the transform, clip, target, material and values for [List.Pop].
 func (l *List) Push() { l.stack = append(l.stack, *l.state()) }
 
 // Pop restores what the matching [List.Push] saved. It panics if there is none.
@@ -123,8 +126,8 @@ func rectOf(r image.Rectangle) geom.Rect {
 	}
 }
 
-// Target sends what follows to img, in img's own pixels, with no transform or
-// clip. Call [List.Push] first, and [List.Pop] to come back. An image drawn on
+// Target sends what follows to img, in img's own pixels, with no transform, clip or
+// material. Call [List.Push] first, and [List.Pop] to come back. An image drawn on
 // itself is left out. Target panics unless img was made by [NewTarget].
 func (l *List) Target(img *Image) {
 	if img == nil || !img.target {
@@ -196,7 +199,7 @@ func (l *List) extend(k kind, from, to int) {
 	}
 }
 
-// Append draws a copy of another list, under the transform and clip in force.
+// Append draws a copy of another list, under the transform, clip and material in force.
 // What other draws on targets is copied as it is.
 func (l *List) Append(other *List) {
 	for b := range other.Batches() {
@@ -209,7 +212,17 @@ func (l *List) Append(other *List) {
 		if b.Clear {
 			l.Clear(b.Color)
 		}
-		copy(l.Quads(len(b.Quads)), b.Quads)
+		if b.Material != nil {
+			l.Material(b.Material)
+			l.Values(b.Values)
+		}
+		if b.QuadValues == nil {
+			copy(l.Quads(len(b.Quads)), b.Quads)
+		}
+		for i, v := range b.QuadValues {
+			l.Values(v)
+			l.Quad(b.Quads[i])
+		}
 		for _, t := range b.Triangles {
 			l.Triangle(t)
 		}
@@ -227,6 +240,11 @@ type Batch struct {
 	Color     Color // of a clear
 	Quads     []Quad
 	Triangles []Triangle
+	// Material is nil for plain shapes. Its shader is given Values, unless each quad has its
+	// own in QuadValues.
+	Material   *Material
+	Values     Values
+	QuadValues []Values
 }
 
 // Batches yields the list in order, without what is wholly clipped. The slices
@@ -242,12 +260,13 @@ func (l *List) Batches() iter.Seq[Batch] {
 }
 
 func (l *List) batch(r *run) Batch {
-	b := Batch{Target: r.target, Clip: r.clip, Transform: r.transform}
+	b := Batch{Target: r.target, Clip: r.clip, Transform: r.transform, Material: r.material, Values: r.values}
 	switch r.kind {
 	case quadRun:
 		b.Quads = l.quads[r.from:r.to]
 	case borrowedRun:
 		b.Quads = r.borrowed
+		b.QuadValues = r.quadValues
 	case triangleRun:
 		b.Triangles = l.triangles[r.from:r.to]
 	case clearRun:

@@ -25,9 +25,10 @@ type Software struct {
 
 	// A pass is the batches that follow each other on one target. Its shapes are
 	// binned into bands, and then each band paints, in order, those that reach it.
-	dst    *image.RGBA
-	pass   []part
-	ranges []bandRange
+	dst      *image.RGBA
+	pass     []part
+	ranges   []bandRange
+	shadings []shading // by band, once a material has been met
 
 	binJob, paintJob func(int)
 }
@@ -73,12 +74,20 @@ func (s *Software) add(b Batch) {
 		head := b
 		head.Quads = b.Quads[:binShapes]
 		b.Quads = b.Quads[binShapes:]
+		if b.QuadValues != nil {
+			b.QuadValues = b.QuadValues[binShapes:]
+		}
 		s.add(head)
+	}
+	for b.Material != nil && len(s.shadings) < s.bands() {
+		s.shadings = append(s.shadings, shading{})
 	}
 	s.pass = append(s.pass, part{b, len(s.ranges)})
 	n := len(b.Quads) + len(b.Triangles)
 	s.ranges = slices.Grow(s.ranges, n)[:len(s.ranges)+n]
 }
+
+func (s *Software) bands() int { return (s.dst.Rect.Dy() + bandRows - 1) / bandRows }
 
 // flush paints the pass.
 func (s *Software) flush() {
@@ -86,7 +95,7 @@ func (s *Software) flush() {
 		return
 	}
 	s.Jobs.Run(len(s.pass), s.binJob)
-	s.Jobs.Run((s.dst.Rect.Dy()+bandRows-1)/bandRows, s.paintJob)
+	s.Jobs.Run(s.bands(), s.paintJob)
 	clear(s.pass)
 	s.pass = s.pass[:0]
 	s.ranges = s.ranges[:0]
@@ -99,7 +108,12 @@ func (s *Software) bin(index int) {
 	clip := rectOf(p.Clip)
 	var points [4]geom.Vec2
 	for i := range p.Quads {
-		p.Quads[i].corners(&p.Transform, &points)
+		if p.Material == nil {
+			p.Quads[i].corners(&p.Transform, &points)
+		} else {
+			placed, _ := p.Material.Place(p.Quads[i])
+			placed.corners(&p.Transform, &points)
+		}
 		ranges[i] = bandRangeOf(&points, &clip)
 	}
 	for i := range p.Triangles {
@@ -134,7 +148,12 @@ func (s *Software) paint(band int) {
 			r.clear(p.Color)
 		}
 		r.target = p.Target
-		for j, e := range s.ranges[p.first:][:len(p.Quads)+len(p.Triangles)] {
+		ranges := s.ranges[p.first:][:len(p.Quads)+len(p.Triangles)]
+		if p.Material != nil {
+			s.shadings[band].paintPart(&r, p, ranges, band, s.dst.Rect.Size())
+			continue
+		}
+		for j, e := range ranges {
 			switch {
 			case uint32(int32(band)-e.from) >= uint32(e.to-e.from):
 				// The shape does not reach this band.

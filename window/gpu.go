@@ -3,6 +3,8 @@
 package window
 
 import (
+	"weak"
+
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/shoal/shoal/draw"
@@ -18,12 +20,15 @@ const bufferShapes = 1024
 // gpu paints draw lists with Ebitengine. It buffers shapes until the buffer is full
 // or their state changes. Every shape is four vertices; a triangle repeats its last.
 type gpu struct {
-	textures *textures
-	shaders  shaders
-	useAVX2  bool // whether the kernel may run
+	textures  *textures
+	shaders   shaders
+	materials materials
+	useAVX2   bool // whether the kernel may run
 
 	dst              *ebiten.Image // the target, cut to the clip
-	clipped          bool          // dst is only a part of the target
+	target           *draw.Image   // nil for the screen
+	targetSize       geom.Vec2
+	clipped          bool // dst is only a part of the target
 	state            drawState
 	shapes           [bufferShapes][4]vertex
 	filled, capacity int
@@ -39,16 +44,20 @@ type drawState struct {
 	surface *surface
 	filter  draw.Filter
 	mode    blendMode
+
+	material *draw.Material
+	blank    bool // the material's shapes have no image
 }
 
-// blendMode is a blend of the GPU's. Adding needs none of its own: a premultiplied
-// colour with no alpha adds to what it is drawn over.
+// blendMode is a blend of the GPU's. Only a material needs add: a plain shape gets a
+// tint with no alpha, and such a premultiplied colour adds to what it is drawn over.
 type blendMode uint8
 
 const (
 	over blendMode = iota
 	multiply
 	replace
+	add
 )
 
 func blendModeOf(blend draw.Blend) blendMode {
@@ -67,6 +76,13 @@ func (m blendMode) blend() ebiten.Blend {
 			BlendFactorSourceAlpha:      ebiten.BlendFactorZero,
 			BlendFactorDestinationAlpha: ebiten.BlendFactorOne,
 		}
+	case add:
+		return ebiten.Blend{
+			BlendFactorSourceRGB:        ebiten.BlendFactorOne,
+			BlendFactorDestinationRGB:   ebiten.BlendFactorOne,
+			BlendFactorSourceAlpha:      ebiten.BlendFactorZero,
+			BlendFactorDestinationAlpha: ebiten.BlendFactorOne,
+		}
 	case replace:
 		return ebiten.BlendCopy
 	}
@@ -75,6 +91,7 @@ func (m blendMode) blend() ebiten.Blend {
 
 func newGPU() *gpu {
 	g := &gpu{textures: newTextures(), shaders: shaders{}, useAVX2: cpu.AVX2()}
+	g.materials.shaders = map[weak.Pointer[draw.Shader]]*gpuShader{}
 	for i := uint32(0); i < 4*bufferShapes; i += 4 {
 		g.indices = append(g.indices, i, i+1, i+2, i, i+2, i+3)
 	}
@@ -98,6 +115,8 @@ func (g *gpu) render(screen *ebiten.Image, l *draw.List) int {
 			g.endTarget()
 			g.setState(drawState{surface: g.textures.pages[0]}) // the old state may read the new target
 			target = whole
+			g.target = b.Target
+			g.targetSize = vecOf(whole.Bounds().Size())
 			g.dst = whole
 			if clip != whole.Bounds() {
 				g.dst = whole.RecyclableSubImage(clip)
@@ -107,13 +126,20 @@ func (g *gpu) render(screen *ebiten.Image, l *draw.List) int {
 		if b.Clear {
 			g.clear(b.Color)
 		}
+		if b.Material != nil {
+			g.shadedBatch(&b)
+			continue
+		}
 		g.quads(&b)
 		for i := range b.Triangles {
 			g.triangle(&b, &b.Triangles[i])
 		}
 	}
 	g.endTarget()
+	g.state.material = nil // which would keep its shader and images alive
+	g.target = nil
 	g.textures.endFrame()
+	g.materials.endFrame()
 	return g.calls
 }
 
@@ -133,9 +159,18 @@ func (g *gpu) flush() {
 	if g.filled == 0 {
 		return
 	}
+	g.options.Blend = g.state.mode.blend()
+	if g.state.material == nil {
+		g.flushPlain()
+	} else {
+		g.flushShaded()
+	}
+	g.filled = 0
+}
+
+func (g *gpu) flushPlain() {
 	s := g.state.surface
 	shader := g.shaders.get(shaderKind{g.state.filter, s.pieces != nil})
-	g.options.Blend = g.state.mode.blend()
 	if s.pieces == nil {
 		g.submit(shader, s.texture, nil)
 	}
@@ -143,7 +178,6 @@ func (g *gpu) flush() {
 		g.submit(shader, p.texture, p.uniforms)
 		g.newCall = true
 	}
-	g.filled = 0
 }
 
 func (g *gpu) submit(shader *ebiten.Shader, texture *ebiten.Image, uniforms map[string]any) {
@@ -202,14 +236,14 @@ func finite(a, b, c geom.Vec2) bool {
 
 func (g *gpu) clear(c draw.Color) {
 	from, to := vecOf(g.dst.Bounds().Min), vecOf(g.dst.Bounds().Max)
-	out := g.next(drawState{g.solidSurface(), g.state.filter, replace})
+	out := g.next(drawState{surface: g.solidSurface(), filter: g.state.filter, mode: replace})
 	for i, pos := range [...]geom.Vec2{from, {X: to.X, Y: from.Y}, to, {X: from.X, Y: to.Y}} {
 		out[i] = vertex{pos: pos, tint: tintOf(c, draw.Alpha), limits: white().limits}
 	}
 }
 
 func (g *gpu) triangle(b *draw.Batch, tri *draw.Triangle) {
-	s := drawState{g.solidSurface(), g.state.filter, blendModeOf(tri.Blend)}
+	s := drawState{surface: g.solidSurface(), filter: g.state.filter, mode: blendModeOf(tri.Blend)}
 	src := white()
 	if tri.Image != nil {
 		r := g.textures.use(tri.Image)

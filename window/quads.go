@@ -12,7 +12,7 @@ import (
 // image for the kernel's next call.
 func (g *gpu) quads(b *draw.Batch) {
 	for rest := b.Quads; len(rest) > 0; rest = rest[1:] {
-		if g.useAVX2 {
+		if g.useAVX2 && g.state.material == nil {
 			n := fillQuads(g.shapes[g.filled:g.capacity], rest, &g.textures.cache, &b.Transform, g.state)
 			g.filled += n
 			rest = rest[n:]
@@ -25,7 +25,7 @@ func (g *gpu) quads(b *draw.Batch) {
 }
 
 func (g *gpu) quad(b *draw.Batch, q *draw.Quad) {
-	s := drawState{g.solidSurface(), g.state.filter, blendModeOf(q.Blend)}
+	s := drawState{surface: g.solidSurface(), filter: g.state.filter, mode: blendModeOf(q.Blend)}
 	src := white()
 	if q.Image != nil {
 		r := g.textures.use(q.Image)

@@ -21,8 +21,8 @@ DATA alphaScale<>+0(SB)/4, $0.00392156862745098 // 1/255
 DATA alphaScale<>+4(SB)/4, $0
 GLOBL alphaScale<>(SB), RODATA|NOPTR, $8
 
-// func fillQuadsAVX2(out *[4]vertex, quads *quadLayout, n int, images *imageCache, t *geom.Transform, page *surface, style uint16) int
-TEXT ·fillQuadsAVX2(SB), NOSPLIT, $0-64
+// func fillQuadsAVX2(out *[4]vertex, quads *quadLayout, n int, images *imageCache, t *geom.Transform, page *surface, style uint16, values *draw.Values, stride int) int
+TEXT ·fillQuadsAVX2(SB), NOSPLIT, $0-80
 	MOVQ         out+0(FP), DI
 	MOVQ         quads+8(FP), SI
 	MOVQ         n+16(FP), R8
@@ -41,14 +41,22 @@ TEXT ·fillQuadsAVX2(SB), NOSPLIT, $0-64
 	VXORPS       Y14, Y14, Y14
 	XORL         CX, CX
 
+	// R14 is the bits of the style that must match: for plain quads, not that of Add.
+	MOVQ  values+56(FP), R15
+	MOVL  $~1, R14
+	TESTQ R15, R15
+	JEQ   next
+	MOVL  $~0, R14
+
 next:
 	// The state must be the one in force, and the image in the cache.
 	PREFETCHT0 1024(SI)
 	MOVWLZX    quadLayout_Blend(SI), DX
 	MOVL       DX, AX
-	ANDL       $~1, AX
+	ANDL       R14, AX
 	CMPL       AX, R11
 	JNE        done
+	XORL       AX, DX                  // 1 for a plain quad that adds, and otherwise 0
 	MOVQ       quadLayout_Image(SI), AX
 	MOVQ       AX, BX
 	IMULQ      R12, BX
@@ -110,11 +118,18 @@ part:
 	VCVTDQ2PS    X3, X3
 	VBROADCASTSS X3, X4
 	VMULPS       X13, X4, X4
-	ANDL         $1, DX
 	VINSERTPS    $0x30, (R13)(DX*4), X4, X4
 	VPERMILPS    $0x1b, X3, X3
 	VMULPS       X4, X3, X3
-	VINSERTF128  $1, X2, Y3, Y3
+	TESTQ        R15, R15
+	JEQ          packed
+	VADDPS       X2, X2, X2              // as in packForShader
+	VADDPS       X2, X3, X3
+	VMOVUPS      (R15), X2
+	ADDQ         stride+64(FP), R15
+
+packed:
+	VINSERTF128 $1, X2, Y3, Y3
 
 	VUNPCKLPD    Y0, Y1, Y4
 	VUNPCKHPD    Y0, Y1, Y5
@@ -135,5 +150,5 @@ part:
 
 done:
 	VZEROUPPER
-	MOVQ CX, ret+56(FP)
+	MOVQ CX, ret+72(FP)
 	RET

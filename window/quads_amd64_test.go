@@ -28,7 +28,7 @@ func TestKernelGivesTheBitsOfItsTwinOrStops(t *testing.T) {
 			Image: img, Src: geom.RectAt(rand.In(near), rand.In(near).Scale(0.3)), Pos: point(), Right: point(), Down: point(),
 			Tint: draw.Color(rand.Uint64()), Blend: draw.Blend(rand.IntN(3)), Filter: draw.Filter(rand.IntN(2)),
 		}
-		s := drawState{page, q.Filter, blendModeOf(q.Blend)}
+		s := drawState{surface: page, filter: q.Filter, mode: blendModeOf(q.Blend)}
 		usual := q.Src.Min.X >= 0 && q.Src.Min.Y >= 0 && q.Src.Size().X > 0 && q.Src.Size().Y > 0 && q.Src.Max.X <= 40 && q.Src.Max.Y <= 30
 		switch rand.IntN(16) {
 		case 0, 1:

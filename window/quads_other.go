@@ -8,3 +8,5 @@ import (
 )
 
 func fillQuads([][4]vertex, []draw.Quad, *imageCache, *geom.Transform, drawState) int { return 0 }
+
+func fillShadedQuads([][4]vertex, *draw.Batch, int, *imageCache, drawState) int { return 0 }

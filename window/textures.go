@@ -59,8 +59,13 @@ func (r *gpuImage) locate(src geom.Rect) source {
 		src.Max = vecOf(r.size)
 	}
 	texels := texel.Within(src, r.size).Add(r.at)
+	return source{src.Move(vecOf(r.at)), limitsOf(texels), texels.Empty()}
+}
+
+// limitsOf returns the centres of the first and last of some texels.
+func limitsOf(texels image.Rectangle) [4]float32 {
 	first, end := vecOf(texels.Min), vecOf(texels.Max)
-	return source{src.Move(vecOf(r.at)), [4]float32{first.X + 0.5, first.Y + 0.5, end.X - 0.5, end.Y - 0.5}, texels.Empty()}
+	return [4]float32{first.X + 0.5, first.Y + 0.5, end.X - 0.5, end.Y - 0.5}
 }
 
 func vecOf(p image.Point) geom.Vec2 { return geom.Vec2{X: float32(p.X), Y: float32(p.Y)} }

@@ -129,6 +129,10 @@ func (g *game) Draw(screen *ebiten.Image) {
 			g.gpu = newGPU()
 		}
 		g.output.DrawCalls = g.gpu.render(screen, g.canvas.List())
+		if err := g.gpu.materials.refused; err != nil {
+			g.app.Logger().Error("the GPU cannot run a shader", "error", err)
+			g.gpu.materials.refused = nil
+		}
 	}
 	g.output.PaintTime = time.Since(start)
 }
