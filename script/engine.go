@@ -88,6 +88,8 @@ func (p *program) convertEngineTypes() {
 	bind.Convert(p.Codec, "{min: shoal.Vec2, max: shoal.Vec2}|number[]", p.readRect, nil)
 	bind.Convert(p.Codec, "integer", p.readSeat, nil)
 
+	bind.StartFrom(p.Codec, motion.Scale{X: 1, Y: 1})
+
 	bind.CountFromOne[render.Animation](p.Codec, "frame")
 	bind.CountFromOne[gameplay.Patrol](p.Codec, "next")
 	bind.CountFromOne[gameplay.TopDown](p.Codec, "player")

@@ -2,7 +2,6 @@ package script
 
 import (
 	"errors"
-	"maps"
 	"slices"
 
 	"github.com/shoal/shoal/ecs"
@@ -157,73 +156,4 @@ func (p *program) towards(e, other bind.Living) (x, y, distance float32, err err
 	}
 	ray, distance := rayBetween(geom.Vec2(*from), geom.Vec2(*to))
 	return ray.Dir.X, ray.Dir.Y, distance, nil
-}
-
-func (p *program) declareScript(name string, handlers map[string]bind.LuaFunction) error {
-	if p.scripts[name] != nil {
-		return errors.New("script " + name + " is defined twice")
-	}
-	held := map[string]*bind.Held{}
-	for _, event := range slices.Sorted(maps.Keys(handlers)) {
-		if err := p.checkEventName(event); err != nil {
-			return err
-		}
-		p.listeners = append(p.listeners, listener{p.here(), event})
-		p.heard[event] = true
-		held[event] = p.Hold("script "+name+" "+event, handlers[event].Value)
-	}
-	p.scripts[name] = held
-	return nil
-}
-
-func (p *program) scriptName(e ecs.Entity) string {
-	if s := p.scripted.Get(e); s != nil {
-		return s.Name
-	}
-	return ""
-}
-
-func (p *program) setScript(e ecs.Entity, name string) error {
-	switch {
-	case name == "":
-		p.scripted.Remove(e)
-	case p.scripts[name] == nil:
-		return unknown("script", name, slices.Collect(maps.Keys(p.scripts)))
-	case name != p.scriptName(e):
-		p.scripted.Set(e, scripted{name})
-		p.pending(e)
-	}
-	return nil
-}
-
-// tell calls a handler of an entity's script, if it has one.
-func (p *program) tell(e ecs.Entity, handler string, args ...vm.Value) {
-	if fn := p.scripts[p.scriptName(e)][handler]; fn != nil {
-		var all [2]vm.Value
-		p.invoke(fn.Value(), append(append(all[:0], bind.Entity(e)), args...)...)
-	}
-}
-
-// tickScripts calls the tick of each entity's script.
-func (p *program) tickScripts(nodes *ecs.Nodes[entityRow]) {
-	dt := vm.Number(p.step())
-	var name string // of the last script, which is most often the next one too
-	var tick *bind.Held
-	p.visit(nodes, func(e ecs.Entity) {
-		if next := p.scriptName(e); next != name {
-			name = next
-			tick = p.scripts[name]["tick"]
-		}
-		if tick != nil {
-			p.invoke(tick.Value(), bind.Entity(e), dt)
-		}
-	})
-}
-
-// invoke calls a script's function from Go, which may then move components.
-func (p *program) invoke(fn vm.Value, args ...vm.Value) {
-	l := p.VM
-	l.Push(fn)
-	l.CallTop(l.Return(args...), 0)
-	l.Unbind()
 }

@@ -121,9 +121,14 @@ func (p *program) on(name string, o handlerOptions, run bind.LuaFunction) error 
 }
 
 func (p *program) callHandlers(name string, args ...vm.Value) {
+	p.callThese(p.handlers[name], name, args...)
+}
+
+// callThese is callHandlers for a caller that has looked them up.
+func (p *program) callThese(handlers []handler, name string, args ...vm.Value) {
 	top := p.VM.Top()
 	p.VM.Return(args...) // which keeps them from one handler to the next
-	for _, h := range p.handlers[name] {
+	for _, h := range handlers {
 		if p.inScenes(h.scenes, false) {
 			p.invoke(h.run.Value(), args...)
 		}
@@ -166,7 +171,7 @@ func (p *program) message(to ecs.Entity, name string, data vm.Value, owner ecs.E
 
 // listensTo reports whether an event about an entity would reach its script or a task.
 func (p *program) listensTo(e ecs.Entity, name string) bool {
-	return p.scripts[p.scriptName(e)][name] != nil || e != (ecs.Entity{}) && p.awaits(name, e)
+	return p.handlerOf(e, name) != nil || e != (ecs.Entity{}) && p.awaits(name, e)
 }
 
 // tellAndWake hands an event about an entity to its script, and to the tasks that wait for it.
@@ -194,7 +199,7 @@ func (p *program) deliverMail() {
 		p.Release(m.Data, ecs.Entity{})
 		p.memory.Mail[done-1].Data = nil
 		if m.To != (ecs.Entity{}) {
-			l.SetField(data, "entity", bind.Entity(m.To))
+			l.SetNamed(data, l.Key(&p.keys.entity), bind.Entity(m.To))
 		}
 		l.Push(data)
 		p.tellAndWake(m.To, m.Name, data)

@@ -3,10 +3,12 @@ package script
 import (
 	"reflect"
 	"slices"
+	"unsafe"
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/script/internal/bind"
 	"github.com/shoal/shoal/script/internal/lua/vm"
 )
@@ -14,9 +16,11 @@ import (
 // eventLink is one of Go's events as one game's scripts send and hear it.
 type eventLink struct {
 	*goEvent
-	draft   reflect.Value      // the event that is being converted
-	subject *ecs.Entity        // in draft: its first entity, which it is about; or nil
-	contact *collision.Contact // in draft, if it embeds one
+	schema  *schema.Type
+	send    func(event unsafe.Pointer) // nil until it is needed
+	draft   unsafe.Pointer             // the event that is being converted
+	subject *ecs.Entity                // in draft: its first entity, which it is about; or nil
+	contact *collision.Contact         // in draft, if it embeds one
 }
 
 // contactEvent is any event that embeds a [collision.Contact].
@@ -30,10 +34,10 @@ func linkEvents(bindings []Binding) map[string]*eventLink {
 		if b.event == nil || links[b.event.name] != nil {
 			continue
 		}
-		link := &eventLink{goEvent: b.event, draft: reflect.New(b.event.typ).Elem()}
-		link.subject = subjectOf(link.draft)
+		draft := reflect.New(b.event.typ)
+		link := &eventLink{goEvent: b.event, schema: schema.Of(b.event.typ), draft: draft.UnsafePointer(), subject: subjectOf(draft.Elem())}
 		if link.typ.Implements(reflect.TypeFor[contactEvent]()) {
-			link.contact, _ = link.draft.FieldByName("Contact").Addr().Interface().(*collision.Contact)
+			link.contact, _ = draft.Elem().FieldByName("Contact").Addr().Interface().(*collision.Contact)
 		}
 		links[link.name] = link
 	}
@@ -52,16 +56,19 @@ func subjectOf(event reflect.Value) *ecs.Entity {
 }
 
 func (p *program) sendToGo(link *eventLink, to ecs.Entity, data vm.Value) error {
-	link.draft.SetZero()
+	link.schema.Zero(link.draft, 1)
 	if link.subject != nil {
 		*link.subject = to
 	}
 	if data != vm.Nil {
-		if err := p.FromLua(data, link.draft); err != nil {
+		if err := p.CarrierOf(link.typ).Read(data, link.draft); err != nil {
 			return err
 		}
 	}
-	link.send(p.world, link.draft)
+	if link.send == nil {
+		link.send = link.sender(p.world)
+	}
+	link.send(link.draft)
 	return nil
 }
 
@@ -70,7 +77,7 @@ func (p *program) sendToGo(link *eventLink, to ecs.Entity, data vm.Value) error 
 func (h *host) deliverSystem(s *app.Setup) func() {
 	newborns := ecs.NodesOf[entityRow](s.World(), ecs.With[newborn]())
 	var links []*eventLink
-	var readers []func() reflect.Value
+	var readers []func() (unsafe.Pointer, int)
 	for _, b := range h.bindings {
 		if b.event != nil && !slices.Contains(links, h.goEvents[b.event.name]) {
 			links = append(links, h.goEvents[b.event.name])
@@ -81,10 +88,8 @@ func (h *host) deliverSystem(s *app.Setup) func() {
 	body := func(p *program) {
 		p.awakenAll(newborns)
 		for i, read := range readers {
-			if events := read(); events.Len() > 0 && (p.isHeard(links[i].name) || p.isAwaited(links[i].name)) {
-				for j := range events.Len() {
-					p.deliver(links[i], events.Index(j))
-				}
+			if first, count := read(); count > 0 && (p.isHeard(links[i].name) || p.isAwaited(links[i].name)) {
+				p.deliver(links[i], first, count)
 			}
 		}
 		p.deliverMail()
@@ -92,32 +97,37 @@ func (h *host) deliverSystem(s *app.Setup) func() {
 	return func() { s.Fail(h.run(bind.Ticking, body)) }
 }
 
-// deliver hands an event of Go's to the script of what it is about, and then to the
-// handlers for all.
-func (p *program) deliver(link *eventLink, event reflect.Value) {
-	link.draft.Set(event)
-	if link.contact != nil {
-		p.tellBoth(link, event)
-	} else if link.subject != nil && p.listensTo(*link.subject, link.name) {
-		p.tellAndWake(*link.subject, link.name, p.ToLua(event))
-	}
-	if len(p.handlers[link.name]) > 0 || p.awaits(link.name, ecs.Entity{}) {
-		p.callHandlers(link.name, p.ToLua(event))
+// deliver hands each of some events of Go's to the script of what it is about, and then to
+// the handlers for all.
+func (p *program) deliver(link *eventLink, first unsafe.Pointer, count int) {
+	carrier := p.CarrierOf(link.typ)
+	handlers := p.handlers[link.name]
+	for i := range count {
+		event := link.schema.At(first, i)
+		link.schema.Assign(link.draft, event)
+		if link.contact != nil {
+			p.tellBoth(link, carrier, event)
+		} else if link.subject != nil && p.listensTo(*link.subject, link.name) {
+			p.tellAndWake(*link.subject, link.name, carrier.Show(event))
+		}
+		if len(handlers) > 0 || p.awaits(link.name, ecs.Entity{}) {
+			p.callThese(handlers, link.name, carrier.Show(event))
+		}
 	}
 }
 
 // tellBoth hands a contact to the scripts of its two entities, turned so that each
 // is a, with the other as b and as other.
-func (p *program) tellBoth(link *eventLink, event reflect.Value) {
+func (p *program) tellBoth(link *eventLink, carrier bind.Carrier, event unsafe.Pointer) {
 	contact := *link.contact
 	for _, e := range [...]ecs.Entity{contact.A, contact.B} {
 		if !p.listensTo(e, link.name) {
 			continue
 		}
-		link.draft.Set(event) // again, as the first handler may have sent one
+		link.schema.Assign(link.draft, event) // again, as the first handler may have sent one
 		*link.contact, _ = contact.Of(e)
-		t := p.ToLua(link.draft)
-		p.VM.SetField(t, "other", bind.Entity(link.contact.B))
+		t := carrier.Show(link.draft)
+		p.VM.SetNamed(t, p.VM.Key(&p.keys.other), bind.Entity(link.contact.B))
 		p.tellAndWake(e, link.name, t)
 	}
 }

@@ -52,18 +52,19 @@ type host struct {
 	stored     map[string]stored // by slot
 	unreported error             // of a migration or a hook, which no system was there to fail with
 
-	labels    *ecs.Labels
-	tree      *ecs.Tree
-	prefabs   *ecs.Prefabs
-	physics   physicsSettings
-	blanks    *ecs.Bundle[struct{}]
-	scripted  *ecs.Store[scripted]
-	states    *ecs.Store[ownState]
-	newborns  *ecs.Store[newborn]
-	timers    *ecs.Store[timer]
-	positions *ecs.Reader[motion.Position]
-	frozen    *ecs.Reader[ecs.Frozen]
-	orders    input.Commands[command]
+	physics     physicsSettings
+	labels      *ecs.Labels
+	tree        *ecs.Tree
+	prefabs     *ecs.Prefabs
+	blanks      *ecs.Bundle[struct{}]
+	scripted    *ecs.Store[scripted]
+	states      *ecs.Store[ownState]
+	newborns    *ecs.Store[newborn]
+	timers      *ecs.Store[timer]
+	positions   *ecs.Reader[motion.Position]
+	scriptNames *ecs.Reader[scripted]
+	frozen      *ecs.Reader[ecs.Frozen]
+	orders      input.Commands[command]
 
 	// The random numbers of ticks, of the top level at each load, and of frames.
 	tickRand            *geom.Rand
@@ -125,6 +126,8 @@ func newHost(a *app.App, options Options) (*host, error) {
 		}
 		h.watchTables(store)
 	}
+	h.scriptNames = ecs.ReaderOf[scripted](w)
+	h.watchScripts()
 	h.markRestoresSeen()
 	return h, nil
 }

@@ -29,6 +29,7 @@ type program struct {
 	waitedFor  *waitedFor      // nil until it is needed
 	commands   map[string]*bind.Held
 	scripts    map[string]map[string]*bind.Held
+	ticks      map[string]*bind.Held // of the scripts that have one
 	blueprints []*blueprint
 	hasID      bool // shoal.set_id has named the saves
 	migrations []migration
@@ -54,6 +55,7 @@ type program struct {
 	task     vm.Value // that is running, if it is a table
 	thread   vm.Value // of that task, even if it has been cancelled
 	resumer  *bind.Held
+	taskArgs []vm.Value // scratch
 	ownNoise vm.NativeID
 	queries  map[string]*query
 	spare    [][]entityRow
@@ -61,8 +63,25 @@ type program struct {
 	found    []ecs.Entity  // the result of a search, on its way to Lua
 	hit      collision.Hit // likewise
 	family   []ecs.Entity  // a stack of those that are awaking
+	batch    tickBatch
+	keys     keys
 	drawing  *drawing
 	finder   nav.Finder
+}
+
+// keys are the names that ticks often look for in tables.
+type keys struct {
+	prefab, children, entity, other vm.Name
+	// These are of the registry.
+	tasks, awaited, batch, callEach vm.Name
+}
+
+func newKeys() keys {
+	name := func(text string) vm.Name { return vm.Name{Text: text} }
+	return keys{
+		prefab: name("prefab"), children: name("children"), entity: name("entity"), other: name("other"),
+		tasks: name("tasks"), awaited: name("awaited"), batch: name("batch"), callEach: name(lib.CallEach),
+	}
 }
 
 // api lists every function that scripts can call. A new part of the API is a file
@@ -102,7 +121,7 @@ func (p *program) api() []bind.Func {
 // newProgram returns a VM with the API in it.
 func (h *host) newProgram() (*program, error) {
 	p := &program{
-		host: h, rand: h.loadRand,
+		host: h, rand: h.loadRand, keys: newKeys(), ticks: map[string]*bind.Held{},
 		handlers: map[string][]handler{}, commands: map[string]*bind.Held{}, scripts: map[string]map[string]*bind.Held{},
 		assets: map[string]asset.ID{}, declared: map[string]assetDeclaration{}, queries: map[string]*query{},
 		scenes: map[string]sceneHooks{}, leaves: map[string]leaf{},
@@ -265,4 +284,12 @@ func (p *program) prepare() error {
 	}
 	p.VM.Settle(p.files.dataHash())
 	return nil
+}
+
+// invoke calls a script's function from Go, which may then move components.
+func (p *program) invoke(fn vm.Value, args ...vm.Value) {
+	l := p.VM
+	l.Push(fn)
+	l.CallTop(l.Return(args...), 0)
+	l.Unbind()
 }

@@ -18,6 +18,7 @@ import (
 	"io"
 	"os"
 	"reflect"
+	"unsafe"
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
@@ -171,13 +172,15 @@ func Resource[T any]() Binding {
 func Event[T any]() Binding {
 	return Binding{event: &goEvent{
 		name: shortName(schema.For[T]()), typ: reflect.TypeFor[T](),
-		send: func(w *ecs.World, event reflect.Value) { ecs.SenderOf[T](w).Send(*event.Addr().Interface().(*T)) },
-		listen: func(s ecs.Scope) func() reflect.Value {
+		sender: func(w *ecs.World) func(unsafe.Pointer) {
+			sender := ecs.SenderOf[T](w)
+			return func(event unsafe.Pointer) { sender.Send(*(*T)(event)) }
+		},
+		listen: func(s ecs.Scope) func() (unsafe.Pointer, int) {
 			receiver := ecs.ReceiverOf[T](s)
-			unread := new([]T)
-			return func() reflect.Value {
-				*unread = receiver.Read()
-				return reflect.ValueOf(unread).Elem()
+			return func() (unsafe.Pointer, int) {
+				unread := receiver.Read()
+				return unsafe.Pointer(unsafe.SliceData(unread)), len(unread)
 			}
 		},
 	}}
@@ -193,9 +196,10 @@ type goResource struct {
 	pointer func(*ecs.World) reflect.Value
 }
 
+// goEvent is a type of event. Each pointer is to values of that type.
 type goEvent struct {
 	name   string
 	typ    reflect.Type
-	send   func(*ecs.World, reflect.Value)
-	listen func(ecs.Scope) (read func() reflect.Value)
+	sender func(*ecs.World) (send func(event unsafe.Pointer))
+	listen func(ecs.Scope) (read func() (first unsafe.Pointer, count int))
 }

@@ -1,8 +1,6 @@
 package script
 
 import (
-	"slices"
-
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/script/internal/bind"
 	"github.com/shoal/shoal/script/internal/lua/vm"
@@ -29,12 +27,15 @@ func (p *program) taskAPI() []bind.Func {
 	return []bind.Func{
 		def("shoal.run(body: function, ...): shoal.Task", bind.Ticking|bind.Restoring,
 			"Starts a coroutine that may wait, and runs it until it does. It is part of the world, so it goes on after a load or a rewind.",
-			func(body bind.LuaFunction, args ...vm.Value) vm.Value { return p.startTask(vm.False, body, args) }),
+			in2out1(func(body bind.LuaFunction, args bind.Borrowed[vm.Value]) vm.Value {
+				return p.startTask(vm.False, body, args)
+			})),
 		def("Entity:run(body: fun(self: shoal.Entity, ...), ...): shoal.Task", bind.Ticking|bind.Restoring,
 			"Starts a coroutine as shoal.run does, which waits while this entity is frozen and ends with it.",
-			func(e bind.Living, body bind.LuaFunction, args ...vm.Value) vm.Value {
-				return p.startTask(bind.Entity(e.Entity), body, slices.Insert(args, 0, bind.Entity(e.Entity)))
-			}),
+			in3out1(func(e bind.Living, body bind.LuaFunction, args bind.Borrowed[vm.Value]) vm.Value {
+				p.taskArgs = append(append(p.taskArgs[:0], bind.Entity(e.Entity)), args...)
+				return p.startTask(bind.Entity(e.Entity), body, p.taskArgs)
+			})),
 		def("shoal.Task.cancel(self: shoal.Task)", bind.Ticking|bind.Restoring,
 			"Ends the coroutine, if it has not ended. One that cancels itself ends at its next wait.", p.cancelTask),
 		def("shoal.Task.running(self: shoal.Task): boolean", bind.Always, "Reports whether the coroutine has yet to end.",
@@ -45,8 +46,8 @@ func (p *program) taskAPI() []bind.Func {
 // openTasks makes what the heap needs for tasks, once the API is in place.
 func (p *program) openTasks() {
 	l := p.VM
-	p.Root("tasks")
-	p.Root("awaited")
+	p.RootAt(&p.keys.tasks)
+	p.RootAt(&p.keys.awaited)
 	p.resumer = p.Hold("resume", p.Native("vm.resume", resumeThread))
 	l.SetField(p.Root("task metatable"), "__index", p.Field(p.Field(l.Globals(), "shoal"), "Task"))
 }
@@ -56,18 +57,18 @@ func resumeThread(l *vm.VM) int { return l.Resume(l.TypedArg(1, vm.TypeThread), 
 
 func (p *program) taskPart(task vm.Value, part int) vm.Value { return p.VM.Get(task, vm.Int(part)) }
 
-func (p *program) setTaskPart(task vm.Value, part int, v vm.Value) { p.VM.Set(task, vm.Int(part), v) }
+func (p *program) setTaskPart(task vm.Value, part int, v vm.Value) { p.VM.SetItem(task, part, v) }
 
 // startTask runs a task up to its first wait, or after a restore leaves that to the next
 // tick. It returns the handle.
 func (p *program) startTask(owner vm.Value, body bind.LuaFunction, args []vm.Value) vm.Value {
 	l := p.VM
 	task := l.NewTable(taskArgs + max(len(args), 1))
-	for _, part := range [...]vm.Value{l.NewThread(body.Value), owner, vm.Int(0), vm.Int(-1), vm.Int(0), vm.False, vm.False, vm.False} {
-		l.Append(task, part)
+	for i, part := range [...]vm.Value{l.NewThread(body.Value), owner, vm.Int(0), vm.Int(-1), vm.Int(0), vm.False, vm.False, vm.False} {
+		l.SetItem(task, i+1, part)
 	}
 	p.setResults(task, args...)
-	l.Append(p.Root("tasks"), task)
+	l.Append(p.RootAt(&p.keys.tasks), task)
 	if p.Mode == bind.Ticking {
 		p.resume(task)
 	}
@@ -147,7 +148,7 @@ func (p *program) isFrozen(task vm.Value) bool {
 // runTasks resumes the tasks that are due, and drops those that have ended.
 func (p *program) runTasks() {
 	l := p.VM
-	tasks := p.Root("tasks")
+	tasks := p.RootAt(&p.keys.tasks)
 	now := vm.Number(float64(p.clock.Tick))
 	ended := false
 	for i := range l.Len(tasks) {

@@ -157,7 +157,7 @@ func (p *program) waitForEvent(call string, subject vm.Value, nameArg int) int {
 	name := l.TypedArg(nameArg, vm.TypeString)
 	p.Check(bind.Within(call, p.checkEventName(l.Text(name))))
 	timeout := p.timeoutArg(call, nameArg+1)
-	l.Set(p.inner(p.inner(p.Root("awaited"), name), subject), p.task, vm.True)
+	l.Set(p.inner(p.inner(p.RootAt(&p.keys.awaited), name), subject), p.task, vm.True)
 	p.setTaskPart(p.task, taskEvent, name)
 	p.setTaskPart(p.task, taskSubject, subject)
 	return p.suspend(timeout)
@@ -184,7 +184,7 @@ func (p *program) stopWaiting(task vm.Value) {
 	subject := p.taskPart(task, taskSubject)
 	p.setTaskPart(task, taskEvent, vm.False)
 	p.setTaskPart(task, taskSubject, vm.False)
-	bySubject := p.inner(p.Root("awaited"), name)
+	bySubject := p.inner(p.RootAt(&p.keys.awaited), name)
 	waiting := l.Get(bySubject, subject)
 	if !waiting.IsTable() {
 		return
@@ -200,13 +200,22 @@ func (p *program) stopWaiting(task vm.Value) {
 
 // isAwaited reports whether a task has ever waited for an event of a name.
 func (p *program) isAwaited(name string) bool {
-	return p.VM.GetField(p.Root("awaited"), name).IsTable()
+	return p.awaiting(name).IsTable()
+}
+
+// awaiting returns the tasks that wait for the events of a name, by subject, or nil.
+func (p *program) awaiting(name string) vm.Value {
+	awaited := p.RootAt(&p.keys.awaited)
+	if first, _, _ := p.VM.Next(awaited, 0); first == vm.Nil {
+		return vm.Nil
+	}
+	return p.VM.GetField(awaited, name)
 }
 
 // awaits reports whether a task may be waiting for an event about a subject, or with the
 // zero entity about anything.
 func (p *program) awaits(name string, subject ecs.Entity) bool {
-	bySubject := p.VM.GetField(p.Root("awaited"), name)
+	bySubject := p.awaiting(name)
 	return bySubject.IsTable() && p.VM.Get(bySubject, subjectKey(subject)).IsTable()
 }
 
@@ -225,7 +234,7 @@ func (p *program) wake(name string, subject ecs.Entity, event vm.Value) {
 	}
 	// Take them all out first, so that one which waits again waits for the next event.
 	l := p.VM
-	bySubject := l.GetField(p.Root("awaited"), name)
+	bySubject := p.awaiting(name)
 	waiting := l.Get(bySubject, subjectKey(subject))
 	l.Set(bySubject, subjectKey(subject), vm.Nil)
 	top := l.Top()

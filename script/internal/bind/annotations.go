@@ -62,8 +62,8 @@ func (c *Codec) Annotate(comment Commenter) *Annotations {
 func (a *Annotations) forms(component *Component) string {
 	s := component.shape
 	forms := a.names[s.typ]
-	switch how := a.c.custom[idOf(s.typ)]; {
-	case how != nil && how.lua != forms:
+	switch how := a.c.converterOf(s.typ); {
+	case how.from != nil && how.lua != forms:
 		forms += "|" + how.lua
 	case s.isVector():
 		forms = "shoal.Vec2|number"
@@ -77,7 +77,7 @@ func (a *Annotations) forms(component *Component) string {
 
 // scalarForm returns the type that is not a table and can be given for a t, or "".
 func (a *Annotations) scalarForm(t reflect.Type) string {
-	for a.c.custom[idOf(t)] == nil && t.Kind() == reflect.Struct && a.c.shapeOf(t).places > 0 {
+	for a.c.converterOf(t).from == nil && t.Kind() == reflect.Struct && a.c.shapeOf(t).places > 0 {
 		t = a.c.shapeOf(t).fields[0].typ
 	}
 	if form := a.Type(t); !strings.ContainsAny(form, "{(<") && (t.Kind() != reflect.Struct || form == "shoal.Entity") {
@@ -159,10 +159,12 @@ func (a *Annotations) declareModules(path string) {
 
 // Type returns the LuaLS type of a Go one, and sees to its class if it needs one.
 func (a *Annotations) Type(t reflect.Type) string {
-	if how := a.c.custom[idOf(t)]; how != nil {
-		return how.lua
-	}
+	how := a.c.converterOf(t)
 	switch zero := reflect.Zero(t); {
+	case how.lua != "":
+		return how.lua
+	case t.Implements(reflect.TypeFor[optional]()):
+		return a.Type(how.item.Go) + "|nil"
 	case zero.CanInt() || zero.CanUint():
 		return "integer"
 	case zero.CanFloat():
@@ -231,7 +233,7 @@ func (a *Annotations) defaultOf(s *shape, f *field) string {
 func (a *Annotations) writeClass(name string, s *shape) {
 	a.Printf("%s", docLines(a.comment(s.typ, "")))
 	if s.places > 0 {
-		a.Printf("---Needs no name: %s.\n", strings.Join(s.names()[:s.places], ", "))
+		a.Printf("---Needs no name: %s.\n", strings.Join(s.record.Names[:s.places], ", "))
 	}
 	a.Printf("---@class %s\n", name)
 	for _, f := range s.fields {

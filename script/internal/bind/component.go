@@ -11,7 +11,6 @@ import (
 	"unsafe"
 
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/internal/suggest"
 	"github.com/shoal/shoal/script/internal/lua/vm"
 )
@@ -23,10 +22,11 @@ type Component struct {
 	// Defaults is what a new one starts as, before any are derived.
 	Defaults reflect.Value
 
+	how    *converter
 	shape  *shape
-	kind   *viewKind     // nil until a script has needed a view
-	draft  reflect.Value // in which a new value is put together
-	tables []uintptr     // the offsets of the fields that are a *Table
+	kind   *viewKind      // nil until a script has needed a view
+	draft  unsafe.Pointer // in which a new value is put together
+	tables []uintptr      // the offsets of the fields that are a *Table
 }
 
 // IsComponentName reports whether a name begins with a capital, as those of
@@ -39,15 +39,19 @@ func IsComponentName(name string) bool {
 // Declare makes a name stand for a component of the world that a script defined.
 func (c *Codec) Declare(name string, store *ecs.Dynamic) *Component {
 	typ := store.Info().Type
-	t := schema.Of(typ)
-	component := &Component{Name: name, Store: store, Defaults: t.Blank(), draft: t.Blank(), tables: TableOffsets(typ)}
+	how := c.converterOf(typ)
+	component := &Component{Name: name, Store: store, Defaults: how.Blank(), how: how, draft: how.Alloc(1), tables: TableOffsets(typ)}
+	if how.initial != nil {
+		how.Assign(addressOf(component.Defaults), how.initial)
+	}
 	if typ.Kind() == reflect.Struct {
 		component.shape = c.shapeOf(typ)
 		if s := component.shape; typ.Name() == "" && len(s.fields) > 1 && !s.isVector() {
 			s.places = 0 // a script declared it with a table, whose fields have no order
 		}
 	} else {
-		component.shape = &shape{typ: typ, schema: t, places: 1, fields: []field{{name: "value", how: c.custom[idOf(typ)], typ: typ}}}
+		component.shape = &shape{typ: typ, schema: how.Type, places: 1}
+		component.shape.add(field{name: "value", how: how, typ: typ})
 	}
 	c.components[name] = component
 	clear(c.knownMembers[:])
@@ -112,40 +116,48 @@ func (c *Codec) setComponent(e ecs.Entity, component *Component, v vm.Value, mer
 		return nil
 	}
 
-	// Put the new value together.
-	t := component.shape.schema
-	draft := addressOf(component.draft)
 	current := component.Store.Address(e)
-	merging := merge && current != nil
-	switch {
-	case merging:
-		t.Assign(draft, current)
-	case v == vm.True && t.HasDefaults():
-		t.Zero(draft, 1)
-		t.FillDefaults(draft)
-	default:
-		t.Assign(draft, addressOf(component.Defaults))
+	base := current
+	if !merge {
+		base = nil
 	}
-	if v != vm.True {
-		err := c.FromLua(v, component.draft)
-		if err == nil && merging && t.Derives() {
-			err = c.FromLua(v, component.draft) // what is given wins over what was derived from the old value
-		}
-		if err != nil {
-			return err
-		}
+	if err := c.compose(component, base, v); err != nil {
+		return err
 	}
 
 	// Give it its own tables, in place of the old value's.
 	for _, offset := range component.tables {
-		table := tableAt(draft, offset)
+		table := tableAt(component.draft, offset)
 		c.Own(table, e)
 		if current != nil && *tableAt(current, offset) != *table {
 			c.Release(*tableAt(current, offset), e)
 		}
 	}
-	component.Store.SetFrom(e, draft)
+	component.Store.SetFrom(e, component.draft)
 	return nil
+}
+
+// compose puts a component's draft together: v over a value, or if that is nil over the defaults.
+func (c *Codec) compose(component *Component, base unsafe.Pointer, v vm.Value) error {
+	how := component.how
+	draft := component.draft
+	switch {
+	case base != nil:
+		how.Assign(draft, base)
+	case v == vm.True && how.HasDefaults():
+		how.Zero(draft, 1)
+		how.FillDefaults(draft)
+	default:
+		how.Assign(draft, addressOf(component.Defaults))
+	}
+	if v == vm.True {
+		return nil
+	}
+	err := c.read(how, v, draft, 0)
+	if err == nil && base != nil && how.Derives() {
+		err = c.read(how, v, draft, 0) // what is given wins over what was derived from the old value
+	}
+	return err
 }
 
 // New returns a value of the component with its defaults.

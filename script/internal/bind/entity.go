@@ -130,7 +130,7 @@ type knownMember struct {
 
 // memberAt returns the member that a key names. The result lasts until the next call.
 func (c *Codec) memberAt(key vm.Value) (*knownMember, error) {
-	known := &c.knownMembers[uint8(key>>4^key>>12)]
+	known := &c.knownMembers[cacheIndex(key)]
 	if known.key == key && known.generation == c.VM.Generation()+1 {
 		return known, nil
 	}

@@ -6,7 +6,6 @@ import (
 	"unsafe"
 
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/script/internal/lua/lib"
 	"github.com/shoal/shoal/script/internal/lua/vm"
 )
@@ -39,7 +38,7 @@ func (c *Codec) get(p place, f *field) vm.Value {
 	case reflect.TypeFor[*Table]():
 		return c.Live((**Table)(at), p.entity)
 	}
-	return c.showField(f, reflect.NewAt(f.typ, at).Elem(), 0)
+	return c.showField(f, at, 0)
 }
 
 func (c *Codec) set(p place, f *field, v vm.Value) {
@@ -58,14 +57,14 @@ func (c *Codec) set(p place, f *field, v vm.Value) {
 	case v.Type() == vm.TypeBoolean && f.kind == reflect.Bool:
 		*(*bool)(at) = v.Truth()
 	case v == vm.Nil && f.fallback != "":
-		reflect.NewAt(f.typ, at).Elem().Set(p.shape.schema.New().FieldByIndex(f.index))
+		f.how.Assign(at, unsafe.Add(addressOf(p.shape.schema.New()), f.offset))
 	case f.typ == reflect.TypeFor[*Table]():
 		var table *Table
 		c.Check(Within(p.label, Within(f.name, c.readTable(v, &table))))
 		c.Own(&table, p.entity)
 		c.Release(*(**Table)(at), p.entity)
 		*(**Table)(at) = table
-	case f.kind == reflect.Array && c.custom[idOf(p.shape.typ)] != nil:
+	case f.kind == reflect.Array && c.converterOf(p.shape.typ).from != nil:
 		// The struct's own conversion may keep a count of the items.
 		change := c.VM.NewTable(0)
 		c.VM.SetField(change, f.name, v)
@@ -75,13 +74,11 @@ func (c *Codec) set(p place, f *field, v vm.Value) {
 		whole.Set(changed)
 	default:
 		// Work on a copy, so that an error changes nothing.
-		if !f.draft.IsValid() {
-			f.draft = reflect.New(f.typ).Elem()
-			f.schema = schema.Of(f.typ)
-		}
-		f.schema.Assign(addressOf(f.draft), at)
-		c.Check(Within(p.label, c.setField(f, v, f.draft, 0)))
-		f.schema.Assign(at, addressOf(f.draft))
+		draft := f.how.borrow()
+		f.how.Assign(draft, at)
+		c.Check(Within(p.label, c.readField(f, v, draft, 0)))
+		f.how.Assign(at, draft)
+		f.how.spare = draft
 	}
 }
 
@@ -96,7 +93,7 @@ func (c *Codec) NextField(view, key vm.Value) (vm.Value, vm.Value) {
 		f := &p.shape.fields[i]
 		if v := c.get(p, f); v != vm.Nil {
 			c.VM.Unbind() // the caller may be about to move components
-			return c.VM.String(f.name), v
+			return c.VM.Keys(&p.shape.record)[i], v
 		}
 	}
 	return vm.Nil, vm.Nil

@@ -1,11 +1,14 @@
 package bind
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/internal/suggest"
@@ -31,6 +34,10 @@ func Within(name string, err error) error {
 	if err == nil {
 		return nil
 	}
+	return within(name, err)
+}
+
+func within(name string, err error) error {
 	if inner, ok := errors.AsType[*pathError](err); ok {
 		if errors.Is(inner.err, errTooDeep) {
 			return &pathError{name, inner.err}
@@ -48,177 +55,238 @@ func Wanted(what string, got vm.Value) error {
 	return fmt.Errorf("%s expected, got %s", what, typeName(got))
 }
 
-// Read is [Codec.FromLua] for a type that is known.
-func Read[T any](c *Codec, v vm.Value, dst *T) error {
-	return c.FromLua(v, reflect.ValueOf(dst).Elem())
-}
-
-// FromLua sets dst to a Lua value. A table sets those fields of a struct that it
+// Read sets dst to a Lua value. A table sets those fields of a struct that it
 // gives, and leaves the rest. Any other value sets the first field, or both of a
 // vector. See [InOrder] for the fields that need no name.
+func Read[T any](c *Codec, v vm.Value, dst *T) error {
+	// Work on a copy, so that a caller's variable can stay on its stack.
+	how := c.converterOf(reflect.TypeFor[T]())
+	held := how.borrow()
+	*(*T)(held) = *dst
+	err := c.read(how, v, held, 0)
+	*dst = *(*T)(held)
+	how.spare = held
+	return err
+}
+
+// FromLua is [Read] for a type that is known only at run time.
 func (c *Codec) FromLua(v vm.Value, dst reflect.Value) error {
-	return c.fromLua(v, dst, 0)
-}
-
-func (c *Codec) fromLua(v vm.Value, dst reflect.Value, depth int) error {
-	return c.convert(c.custom[idOf(dst.Type())], v, dst, depth)
-}
-
-// convert is fromLua for a caller that has looked up the type's custom conversion.
-func (c *Codec) convert(how *custom, v vm.Value, dst reflect.Value, depth int) error {
-	if how != nil {
-		return how.from(v, dst)
-	}
-	c.VM.Charge(2)
-	switch kind := dst.Kind(); {
-	case depth > maxDepth:
-		return errTooDeep
-	case dst.CanInt() || dst.CanUint() || dst.CanFloat():
-		return setNumber(v, dst)
-	case kind == reflect.Bool:
-		if v.Type() != vm.TypeBoolean && v != vm.Nil {
-			return Wanted("boolean", v)
-		}
-		dst.SetBool(v == vm.True)
-	case kind == reflect.String:
-		if !v.IsString() && !v.IsNumber() {
-			return Wanted("string", v)
-		}
-		dst.SetString(c.Describe(v))
-	case kind == reflect.Pointer && v == vm.Nil:
-		dst.SetZero()
-	case kind == reflect.Pointer:
-		dst.Set(reflect.New(dst.Type().Elem()))
-		return c.fromLua(v, dst.Elem(), depth+1)
-	case kind == reflect.Struct:
-		return c.setStruct(v, dst, depth)
-	case kind == reflect.Slice || kind == reflect.Array:
-		return c.setList(v, dst, depth)
-	case kind == reflect.Map:
-		return c.setMap(v, dst, depth)
-	default:
-		return fmt.Errorf("a script cannot make a %v", dst.Type())
-	}
-	return nil
-}
-
-func setNumber(v vm.Value, dst reflect.Value) error {
-	x := v.Float()
-	switch {
-	case !v.IsNumber():
-		return Wanted("number", v)
-	case dst.CanFloat():
-		dst.SetFloat(x)
-	case x != math.Floor(x):
-		return fmt.Errorf("a whole number expected, got %s", formatNumber(x))
-	case !schema.SetNumber(dst, x):
-		return fmt.Errorf("%s is out of range for %v", formatNumber(x), dst.Kind())
-	}
-	return nil
+	return c.read(c.converterOf(dst.Type()), v, addressOf(dst), 0)
 }
 
 // SetStruct is [Codec.FromLua] for a struct, whatever [Convert] has said of its type.
 func (c *Codec) SetStruct(v vm.Value, dst reflect.Value) error {
-	return c.setStruct(v, dst, 0)
+	return c.readStruct(c.shapeOf(dst.Type()), v, addressOf(dst), 0)
 }
 
-func (c *Codec) setStruct(v vm.Value, dst reflect.Value, depth int) error {
-	s := c.shapeOf(dst.Type())
-	return s.schema.Edit(addressOf(dst), func() error { return c.setFields(s, v, dst, depth) })
-}
-
-func (c *Codec) setFields(s *shape, v vm.Value, dst reflect.Value, depth int) error {
-	set := func(f *field, v vm.Value) error {
-		return c.setField(f, v, dst.FieldByIndex(f.index), depth+1)
+func (c *Codec) read(how *converter, v vm.Value, dst unsafe.Pointer, depth int) error {
+	if how.from != nil {
+		return how.from(v, dst)
 	}
+	c.VM.Charge(2)
+	if depth > maxDepth {
+		return errTooDeep
+	}
+	switch how.kind {
+	case reflect.Float32, reflect.Float64, reflect.Int, reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64,
+		reflect.Uint, reflect.Uint8, reflect.Uint16, reflect.Uint32, reflect.Uint64, reflect.Uintptr:
+		return readNumber(how, v, dst)
+	case reflect.Bool:
+		if v != vm.True && v.Truth() {
+			return Wanted("boolean", v)
+		}
+		*(*bool)(dst) = v == vm.True
+	case reflect.String:
+		if !v.IsString() && !v.IsNumber() {
+			return Wanted("string", v)
+		}
+		*(*string)(dst) = c.Describe(v)
+	case reflect.Pointer:
+		return c.readPointer(c.itemOf(how), v, (*unsafe.Pointer)(dst), depth)
+	case reflect.Struct:
+		return c.readStruct(c.structOf(how), v, dst, depth)
+	case reflect.Slice, reflect.Array:
+		return c.readList(how, v, dst, depth)
+	case reflect.Map:
+		return c.readMap(how, v, dst, depth)
+	default:
+		return fmt.Errorf("a script cannot make a %v", how.Go)
+	}
+	return nil
+}
+
+func readNumber(how *converter, v vm.Value, dst unsafe.Pointer) error {
+	x := v.Float()
+	switch {
+	case !v.IsNumber():
+		return Wanted("number", v)
+	case how.kind == reflect.Float32:
+		*(*float32)(dst) = float32(x)
+	case how.kind == reflect.Float64:
+		*(*float64)(dst) = x
+	case x != math.Floor(x):
+		return fmt.Errorf("a whole number expected, got %s", formatNumber(x))
+	case !storeWhole(how, x, dst):
+		return fmt.Errorf("%s is out of range for %v", formatNumber(x), how.kind)
+	}
+	return nil
+}
+
+// storeWhole stores a whole number in an integer, if it fits. The range is tested first,
+// since what Go makes of a float outside it depends on the CPU.
+func storeWhole(how *converter, x float64, dst unsafe.Pointer) bool {
+	half := float64(uint64(1) << (8*how.Size - 1)) // of the values that it can hold
+	switch signed := how.kind <= reflect.Int64; {
+	case signed && x >= -half && x < half:
+		how.StoreBits(dst, uint64(int64(x)))
+	case !signed && x >= 0 && x < 2*half:
+		how.StoreBits(dst, uint64(x))
+	default:
+		return false
+	}
+	return true
+}
+
+func (c *Codec) readPointer(target *converter, v vm.Value, dst *unsafe.Pointer, depth int) error {
+	if v == vm.Nil {
+		*dst = nil
+		return nil
+	}
+	*dst = target.Alloc(1)
+	return c.read(target, v, *dst, depth+1)
+}
+
+func (c *Codec) readStruct(s *shape, v vm.Value, dst unsafe.Pointer, depth int) error {
+	if !s.schema.HasDefaults() {
+		return c.readFields(s, v, dst, depth+1)
+	}
+	return s.schema.Edit(dst, func() error { return c.readFields(s, v, dst, depth+1) })
+}
+
+func (c *Codec) readFields(s *shape, v vm.Value, dst unsafe.Pointer, depth int) error {
+	set := func(f *field, v vm.Value) error { return c.readField(f, v, unsafe.Add(dst, f.offset), depth) }
 	switch {
 	case IsTable(v):
 	case v.IsNumber() && s.isVector():
-		return errors.Join(set(&s.fields[0], v), set(&s.fields[1], v))
+		return cmp.Or(set(&s.fields[0], v), set(&s.fields[1], v))
 	case s.places > 0 && v != vm.Nil:
 		return set(&s.fields[0], v)
 	default:
 		return Wanted("table", v)
 	}
 	for key, value := range c.Pairs(v) {
-		f, err := c.fieldAt(s, key)
-		if err == nil {
-			err = set(f, value)
-		}
-		if err != nil {
-			return err
+		f := c.fieldAt(s, key)
+		switch {
+		case f == nil:
+			return c.badKey(s, key)
+		case f.kind == reflect.Float32 && value.IsNumber() && f.how.from == nil: // the commonest by far
+			*(*float32)(unsafe.Add(dst, f.offset)) = float32(value.Float())
+		default:
+			if err := set(f, value); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-func (c *Codec) setField(f *field, v vm.Value, dst reflect.Value, depth int) error {
+// readField is given the address of the field.
+func (c *Codec) readField(f *field, v vm.Value, dst unsafe.Pointer, depth int) error {
 	if n := v.Float(); f.ordinal && v.IsNumber() {
 		if n < 1 {
 			return Within(f.name, fmt.Errorf("it counts from 1, so it cannot be %v", n))
 		}
 		v = vm.Number(n - 1)
 	}
-	return Within(f.name, c.convert(f.how, v, dst, depth))
+	return Within(f.name, c.read(f.how, v, dst, depth))
 }
 
-// fieldAt finds a field by its name, or by its place from 1.
-func (c *Codec) fieldAt(s *shape, key vm.Value) (*field, error) {
-	switch n := key.Float(); {
+// fieldAt finds a field by its name, or by its place from 1. It is nil if there is none.
+func (c *Codec) fieldAt(s *shape, key vm.Value) *field {
+	if n := key.Float(); n >= 1 && n <= float64(s.places) {
+		return &s.fields[int(n)-1]
+	}
+	if i := slices.Index(c.VM.Keys(&s.record), key); i >= 0 {
+		return &s.fields[i]
+	}
+	return nil
+}
+
+func (c *Codec) badKey(s *shape, key vm.Value) error {
+	switch {
 	case key.IsString():
-		if f := s.find(c.VM.Text(key)); f != nil {
-			return f, nil
-		}
-		return nil, s.unknown(c.Text(key))
-	case n >= 1 && n <= float64(s.places):
-		return &s.fields[int(n)-1], nil
+		return s.unknown(c.Text(key))
 	case key.IsNumber():
-		return nil, fmt.Errorf("item %s needs the name of a field%s", formatNumber(n), suggest.Hint("", s.names()))
+		return fmt.Errorf("item %s needs the name of a field%s", c.Describe(key), suggest.Hint("", s.record.Names))
 	}
-	return nil, Wanted("the name of a field", key)
+	return Wanted("the name of a field", key)
 }
 
-// setList takes a lone string or number as a list of one.
-func (c *Codec) setList(v vm.Value, dst reflect.Value, depth int) error {
-	t := v
-	if !IsTable(v) {
-		t = c.VM.NewTable(1)
-		c.VM.Append(t, v)
-	}
-	n := c.Len(t)
-	if n == 0 {
-		for range c.Pairs(t) {
+// readList takes a lone string or number as a list of one.
+func (c *Codec) readList(how *converter, v vm.Value, dst unsafe.Pointer, depth int) error {
+	n := c.Len(v)
+	switch {
+	case !IsTable(v) && v != vm.Nil:
+		n = 1
+	case IsTable(v) && n == 0:
+		for range c.Pairs(v) {
 			return errors.New("a list expected, got a table of named fields")
 		}
 	}
-	dst.SetZero()
-	if dst.Kind() == reflect.Slice && n > 0 {
-		dst.Set(reflect.MakeSlice(dst.Type(), n, n))
-	} else if n > dst.Len() {
-		return fmt.Errorf("the list has %d items, and the most is %d", n, dst.Len())
+	if how.kind == reflect.Array && n > how.Len {
+		return fmt.Errorf("the list has %d items, and the most is %d", n, how.Len)
 	}
+	item := c.itemOf(how)
+	first := blankList(how, dst, n)
 	for i := range n {
-		if err := c.fromLua(c.VM.Get(t, vm.Int(i+1)), dst.Index(i), depth+1); err != nil {
+		value := v
+		if v.IsTable() {
+			value = c.VM.Get(v, vm.Int(i+1))
+		}
+		if err := c.read(item, value, item.At(first, i), depth+1); err != nil {
 			return Within(fmt.Sprintf("[%d]", i+1), err)
 		}
 	}
 	return nil
 }
 
-func (c *Codec) setMap(v vm.Value, dst reflect.Value, depth int) error {
+// blankList zeroes an array, or gives a slice n zeros. It returns the first item.
+func blankList(how *converter, dst unsafe.Pointer, n int) unsafe.Pointer {
+	if how.kind == reflect.Array {
+		how.Zero(dst, 1)
+		return dst
+	}
+	list := (*schema.SliceHeader)(dst)
+	switch {
+	case how.borrowed && n <= list.Cap:
+		list.Len = n
+		how.Elem.Zero(list.Data, n)
+	case n == 0:
+		*list = schema.SliceHeader{}
+	default:
+		*list = schema.SliceHeader{Data: how.Elem.Alloc(n), Len: n, Cap: n}
+	}
+	return list.Data
+}
+
+func (c *Codec) readMap(how *converter, v vm.Value, dst unsafe.Pointer, depth int) error {
 	if !IsTable(v) {
 		return Wanted("table", v)
 	}
-	dst.Set(reflect.MakeMap(dst.Type()))
+	keys := c.converterOf(how.Go.Key())
+	values := c.itemOf(how)
+	m := reflect.MakeMap(how.Go)
+	how.Value(dst).Set(m)
 	for k, v := range c.Pairs(v) {
-		key, value := reflect.New(dst.Type().Key()).Elem(), reflect.New(dst.Type().Elem()).Elem()
-		if err := c.fromLua(k, key, depth+1); err != nil {
+		key := keys.Alloc(1)
+		if err := c.read(keys, k, key, depth+1); err != nil {
 			return Within("a key", err)
 		}
-		if err := c.fromLua(v, value, depth+1); err != nil {
+		value := values.Alloc(1)
+		if err := c.read(values, v, value, depth+1); err != nil {
 			return Within(c.Describe(k), err)
 		}
-		dst.SetMapIndex(key, value)
+		m.SetMapIndex(keys.Value(key), values.Value(value))
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"errors"
 	"fmt"
 	"reflect"
 	"regexp"
@@ -44,11 +43,7 @@ type parameter struct {
 	name, hint string
 	optional   bool
 	typ        reflect.Type // nil in a function that takes the bare stack
-	// slot holds the argument on its way in. Reflection copies it as the call begins,
-	// and no script runs before that, so one serves every call.
-	slot  reflect.Value
-	how   *custom
-	plain reflect.Kind // of its type, unless that has a custom conversion
+	how        *converter
 }
 
 // function is a Func, taken apart.
@@ -59,14 +54,14 @@ type function struct {
 	value         reflect.Value
 	bare          vm.Native
 	failable      bool
-	skippable     int             // see findSkippable
-	args          []reflect.Value // the parameters' slots
-	variadic      bool
+	skippable     int  // see findSkippable
+	variadic      bool // the last parameter is a slice of the other arguments
 
-	direct  func(Slots) // or nil
+	call func(Slots)
+	// slots hold the arguments on their way in, and the results on their way out. Go copies
+	// them as the call begins, and no script runs before that, so one set serves every call.
 	slots   Slots
-	returns []reflect.Value // the slots of the results of direct
-	shown   []*custom       // of each result
+	returns []*converter // but for an error
 }
 
 var namePattern = regexp.MustCompile(`^[A-Za-z_]\w*([.:][A-Za-z_]\w*)*$`)
@@ -77,7 +72,7 @@ func parse(f Func) (*function, error) {
 	if isDirect {
 		f.Go = direct.Go
 	}
-	fn := &function{name: name, method: strings.HasPrefix(name, "Entity:"), value: reflect.ValueOf(f.Go), direct: direct.Call}
+	fn := &function{name: name, method: strings.HasPrefix(name, "Entity:"), value: reflect.ValueOf(f.Go), call: direct.Call}
 	if !namePattern.MatchString(name) || !strings.Contains(rest, ")") {
 		return nil, fmt.Errorf(`%q is not a signature, such as "game.heal(target, amount?)"`, f.Signature)
 	}
@@ -101,7 +96,8 @@ func parse(f Func) (*function, error) {
 	for i := range types {
 		fn.params[i].typ = types[i]
 	}
-	fn.variadic = t.IsVariadic()
+	last := len(types) - 1
+	fn.variadic = t.IsVariadic() || last >= 0 && fn.params[last].name == "..." && types[last].Kind() == reflect.Slice
 	fn.failable = t.NumOut() > 0 && t.Out(t.NumOut()-1) == reflect.TypeFor[error]()
 	return fn, nil
 }
@@ -138,152 +134,4 @@ func (fn *function) findSkippable() int {
 		}
 	}
 	return -1
-}
-
-// Install makes a function callable.
-func (c *Codec) Install(f Func) error {
-	fn, err := parse(f)
-	if err != nil {
-		return err
-	}
-	for i := range fn.params {
-		if p := &fn.params[i]; p.typ != nil {
-			p.slot = reflect.New(p.typ).Elem()
-			p.how = c.custom[idOf(p.typ)]
-			if p.how == nil {
-				p.plain = p.typ.Kind()
-			}
-			fn.args = append(fn.args, p.slot)
-			fn.slots = append(fn.slots, addressOf(p.slot))
-		}
-	}
-	for t := range fn.value.Type().Outs() {
-		result := reflect.New(t).Elem()
-		fn.shown = append(fn.shown, c.custom[idOf(t)])
-		fn.returns = append(fn.returns, result)
-		fn.slots = append(fn.slots, addressOf(result))
-	}
-	call := c.Native(fn.name, func(l *vm.VM) int {
-		c.Allow(f.When, fn.name)
-		l.Charge(f.Cost)
-		c.swapping = false // if that ended in an error
-		if f.When&Drawing == 0 {
-			l.Unbind() // it may move components, which nothing that can draw does
-		}
-		if fn.bare != nil {
-			return fn.bare(l)
-		}
-		return c.call(fn)
-	})
-	if fn.method {
-		c.members[strings.TrimPrefix(fn.name, "Entity:")] = member{method: c.Hold(fn.name, call)}
-		return nil
-	}
-	return c.Publish(fn.name, call)
-}
-
-// callCost is what any call costs the budget.
-const callCost = 30
-
-func (c *Codec) call(fn *function) int {
-	c.VM.Charge(callCost)
-	if err := c.readArguments(fn); err != nil {
-		c.VM.Raise("%s: %v", fn.name, err)
-	}
-	defer func() {
-		switch r := recover(); {
-		case r == nil:
-		case c.VM.Raised(r):
-			panic(r)
-		default:
-			c.VM.Raise("%s: %v", fn.name, r)
-		}
-	}()
-	results := fn.returns
-	switch {
-	case fn.direct != nil:
-		fn.direct(fn.slots)
-	case fn.variadic:
-		results = fn.value.CallSlice(fn.args)
-	default:
-		results = fn.value.Call(fn.args)
-	}
-	if last := len(results) - 1; fn.failable {
-		if !results[last].IsNil() {
-			c.VM.Raise("%s: %v", fn.name, results[last].Interface())
-		}
-		results = results[:last]
-	}
-	for i, result := range results {
-		c.VM.Push(c.show(fn.shown[i], result, 0))
-	}
-	return len(results)
-}
-
-// readArguments fills the slots of the parameters.
-func (c *Codec) readArguments(fn *function) error {
-	l := c.VM
-	if fn.method && l.Arg(1).Type() != vm.TypeEntity {
-		return errors.New("it is a method: call it with a colon")
-	}
-	if i := fn.skippable; i >= 0 && l.Top() == i+1 {
-		l.Push(l.Arg(i + 1))
-		l.SetArg(i+1, vm.Nil)
-	}
-	if !fn.variadic && l.Top() > len(fn.params) && l.Arg(len(fn.params)+1) != vm.Nil {
-		return errors.New("too many arguments")
-	}
-	for i := range fn.params {
-		p := &fn.params[i]
-		v := l.Arg(i + 1)
-		if c.readPlain(p, v, fn.slots[i]) {
-			continue
-		}
-		p.slot.SetZero()
-		var err error
-		switch {
-		case fn.variadic && i == len(fn.params)-1:
-			err = c.rest(i+1, p.slot)
-		case v != vm.Nil || !p.optional || p.typ == reflect.TypeFor[vm.Value]():
-			err = c.convert(p.how, v, p.slot, 0)
-		}
-		if err != nil {
-			return p.blame(err)
-		}
-	}
-	return nil
-}
-
-// readPlain reads an argument if it is of one of the commonest kinds, and as it should be.
-func (c *Codec) readPlain(p *parameter, v vm.Value, slot unsafe.Pointer) bool {
-	switch {
-	case p.plain == reflect.Float32 && v.IsNumber():
-		*(*float32)(slot) = float32(v.Float())
-	case p.plain == reflect.String && v.IsString():
-		*(*string)(slot) = c.Text(v)
-	default:
-		return false
-	}
-	return true
-}
-
-// rest sets a slice to the arguments from the first on.
-func (c *Codec) rest(first int, list reflect.Value) error {
-	l := c.VM
-	n := max(0, l.Top()-first+1)
-	list.Grow(n)
-	list.SetLen(n)
-	for i := range n {
-		if err := c.FromLua(l.Arg(first+i), list.Index(i)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (p *parameter) blame(err error) error {
-	if p.name == "self" || p.name == "..." {
-		return err
-	}
-	return Within(p.name, err)
 }

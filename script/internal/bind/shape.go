@@ -9,6 +9,7 @@ import (
 
 	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/internal/suggest"
+	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
 // shape is Lua's view of a struct's schema: its exported fields under their Lua names,
@@ -17,6 +18,7 @@ type shape struct {
 	typ    reflect.Type
 	schema *schema.Type
 	fields []field
+	record vm.Record // has their names
 	// places is how many fields, from the first, a table may give without their names.
 	places int
 }
@@ -31,8 +33,8 @@ type ByName struct{}
 
 type field struct {
 	name   string
-	number int     // among its struct's
-	how    *custom // of its type, or nil
+	number int // among its struct's
+	how    *converter
 	typ    reflect.Type
 	index  []int
 	offset uintptr
@@ -44,9 +46,6 @@ type field struct {
 	fallback string
 	// ordinal marks an index, which counts from 0 in Go and from 1 in Lua.
 	ordinal bool
-	// draft is where a view puts a new value together. It and schema are set on first use.
-	draft  reflect.Value
-	schema *schema.Type
 }
 
 // CountFromOne says that a field of T, by its name in Lua, is an index.
@@ -56,12 +55,17 @@ func CountFromOne[T any](c *Codec, name string) {
 	f.kind = reflect.Invalid
 }
 
-func (c *Codec) shapeOf(typ reflect.Type) *shape {
-	if s := c.shapes[idOf(typ)]; s != nil {
-		return s
+func (c *Codec) shapeOf(typ reflect.Type) *shape { return c.structOf(c.converterOf(typ)) }
+
+func (c *Codec) structOf(how *converter) *shape {
+	if how.shape == nil {
+		how.shape = c.newShape(how.Type)
 	}
-	t := schema.Of(typ)
-	s := &shape{typ: typ, schema: t}
+	return how.shape
+}
+
+func (c *Codec) newShape(t *schema.Type) *shape {
+	s := &shape{typ: t.Go, schema: t}
 	c.addFields(s, t, nil, 0)
 	switch {
 	case embeds[InOrder](t) || s.isVector():
@@ -69,7 +73,6 @@ func (c *Codec) shapeOf(typ reflect.Type) *shape {
 	case !embeds[ByName](t):
 		s.places = min(1, len(s.fields))
 	}
-	c.shapes[idOf(typ)] = s
 	return s
 }
 
@@ -81,10 +84,10 @@ func embeds[Marker any](t *schema.Type) bool {
 func (c *Codec) addFields(s *shape, t *schema.Type, path []int, offset uintptr) {
 	for i, f := range t.Fields {
 		added := field{
-			name: f.Name, how: c.custom[idOf(f.Type.Go)], typ: f.Type.Go, kind: f.Type.Go.Kind(), hint: f.LuaType,
+			name: f.Name, how: c.converterOf(f.Type.Go), typ: f.Type.Go, kind: f.Type.Go.Kind(), hint: f.LuaType,
 			index: append(slices.Clip(path), i), offset: offset + f.Offset, fallback: f.DefaultText(),
 		}
-		if added.how != nil && added.how.to != nil {
+		if added.how.to != nil {
 			added.kind = reflect.Invalid
 		}
 		if !f.Named {
@@ -95,9 +98,14 @@ func (c *Codec) addFields(s *shape, t *schema.Type, path []int, offset uintptr) 
 		case f.Embedded && added.kind == reflect.Struct:
 			c.addFields(s, f.Type, added.index, added.offset)
 		case f.Exported && !f.Transient && f.Type.Kind != schema.Opaque:
-			s.fields = append(s.fields, added)
+			s.add(added)
 		}
 	}
+}
+
+func (s *shape) add(f field) {
+	s.fields = append(s.fields, f)
+	s.record.Names = append(s.record.Names, f.name)
 }
 
 func (s *shape) isVector() bool {
@@ -113,16 +121,8 @@ func (s *shape) find(name string) *field {
 	return nil
 }
 
-func (s *shape) names() []string {
-	names := make([]string, len(s.fields))
-	for i, f := range s.fields {
-		names[i] = f.name
-	}
-	return names
-}
-
 func (s *shape) unknown(name string) error {
-	return fmt.Errorf("there is no field %q%s", name, suggest.Hint(name, s.names()))
+	return fmt.Errorf("there is no field %q%s", name, suggest.Hint(name, s.record.Names))
 }
 
 // SnakeCase turns a Go name into a Lua one: FlipX into flip_x, GID into gid, and For,

@@ -100,22 +100,42 @@ const (
 	maxTextSize = 128
 )
 
+// knownText is an entry of the cache of texts, which goes by the bits of a string.
+type knownText struct {
+	key   vm.Value
+	stamp uint64 // the machine's generation, plus one
+	text  string
+}
+
+// cacheIndex spreads strings, whose addresses are multiples of 16, over 256 entries.
+func cacheIndex(key vm.Value) uint8 { return uint8(key>>4 ^ key>>12) }
+
 // Text returns a value that is a string as one that Go may keep. A short one that has been
 // seen lately is not copied again.
 func (c *Codec) Text(v vm.Value) string {
+	known := &c.knownTexts[cacheIndex(v)]
+	if known.key == v && known.stamp == c.VM.Generation()+1 {
+		return known.text
+	}
 	text := c.VM.Text(v)
 	if len(text) > maxTextSize {
 		return strings.Clone(text)
 	}
+	*known = knownText{v, c.VM.Generation() + 1, c.keep(text)}
+	return known.text
+}
+
+// keep returns a copy of a text that will not last, which is the same copy each time.
+func (c *Codec) keep(text string) string {
 	if known, ok := c.texts[text]; ok {
 		return known
 	}
 	if len(c.texts) == maxTexts {
 		clear(c.texts)
 	}
-	text = strings.Clone(text)
-	c.texts[text] = text
-	return text
+	kept := strings.Clone(text)
+	c.texts[kept] = kept
+	return kept
 }
 
 // Describe returns any value as text for a message. It runs no Lua.
@@ -124,7 +144,8 @@ func (c *Codec) Describe(v vm.Value) string {
 	case vm.TypeString:
 		return c.Text(v)
 	case vm.TypeNumber:
-		return formatNumber(v.Float())
+		var digits [32]byte
+		return c.keep(string(vm.AppendNumber(digits[:0], v.Float())))
 	case vm.TypeBoolean:
 		return strconv.FormatBool(v.Truth())
 	}
@@ -185,12 +206,15 @@ func (h *Held) refresh() {
 }
 
 // Root returns a table of the registry. It makes one if there is none.
-func (c *Codec) Root(name string) vm.Value {
+func (c *Codec) Root(name string) vm.Value { return c.RootAt(&vm.Name{Text: name}) }
+
+// RootAt is [Codec.Root] for a table that is often needed.
+func (c *Codec) RootAt(name *vm.Name) vm.Value {
 	l := c.VM
-	t := l.GetField(l.Registry(), name)
+	t := l.Get(l.Registry(), l.Key(name))
 	if !t.IsTable() {
 		t = l.NewTable(0)
-		l.SetField(l.Registry(), name, t)
+		l.SetField(l.Registry(), name.Text, t)
 	}
 	return t
 }

@@ -20,6 +20,12 @@ var (
 	preludeIO string
 )
 
+// CallEach is the key in the registry of a function (list, length, shared), by which a host makes
+// many calls for the price of one. The list has a subject and then a function, over and over,
+// and each function is called with its subject and shared. It stops at a subject that is
+// false, and returns how many of the list's items came before.
+const CallEach = "call each"
+
 // compiledPrelude is immutable, so all machines share it.
 var compiledPrelude = sync.OnceValues(func() (*compile.Chunk, error) { return compile.Source(vm.Builtin, preludeIO+prelude) })
 
@@ -81,13 +87,16 @@ func Open(l *vm.VM, options Options) error {
 		lib.openOS(l)
 		openIO(l)
 		openEnvironments(l)
-		callOnce := l.Call(l.Load(chunk),
+		l.Push(l.Load(chunk))
+		l.CallTop(l.Return(
 			function(l, "table.sort.plain", sortPlain),
 			function(l, "package.search", lib.search),
 			function(l, "io.open.read", lib.readFile),
 			function(l, "io.write", lib.write),
 			function(l, "require.begin", beginModule),
-			function(l, "require.end", endModule))
+			function(l, "require.end", endModule)), 2)
+		l.SetField(l.Registry(), CallEach, l.Pop())
+		callOnce := l.Pop()
 		l.SetField(l.Registry(), vm.Loaded, l.GetField(l.GetField(l.Globals(), "package"), "loaded"))
 		l.SetUpvalue(l.GetField(l.Globals(), "tostring"), 0, callOnce)
 	})

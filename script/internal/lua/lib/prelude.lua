@@ -172,4 +172,16 @@ function module(name, ...)
 end
 
 -- What tostring calls a __tostring through, so that it has one result.
-return function(handler, value) return (handler(value)) end
+local function call_once(handler, value) return (handler(value)) end
+
+-- See CallEach in lib.go.
+local function call_each(list, length, shared)
+  for i = 1, length, 2 do
+    local subject = list[i]
+    if not subject then return i - 1 end
+    list[i + 1](subject, shared)
+  end
+  return length
+end
+
+return call_once, call_each

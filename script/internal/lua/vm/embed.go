@@ -44,14 +44,18 @@ func (vm *VM) storesInTurn(pc address) bool {
 // Raised says whether what recover has returned is an error of Lua's on its way to be caught.
 func (vm *VM) Raised(recovered any) bool { return recovered == any(&vm.thrown) }
 
-// isPlumbing says whether a call is of a native whose name begins with "vm.". Tracebacks
-// leave those out.
+// isPlumbing says whether a call is of a native whose name begins with "vm.", or is one that
+// Go made of a library's Lua. Tracebacks leave those out.
 func (vm *VM) isPlumbing(f Frame) bool {
 	if f.Function == Nil {
 		return false
 	}
 	c := vm.closure(f.Function.ref())
-	return c.entry == 0 && strings.HasPrefix(vm.natives[c.code].name, "vm.")
+	if c.entry == 0 {
+		return strings.HasPrefix(vm.natives[c.code].name, "vm.")
+	}
+	_, from := vm.origin(f.at.base)
+	return f.Code == nil && from&^linkFlags == toHost
 }
 
 // Iterator is a native that takes no arguments, uses no stack and calls no Lua. It is given
