@@ -46,3 +46,53 @@ func (w *World) EntityAt(index uint32) Entity {
 	// The record is the entity plus a location, which may carry into the generation.
 	return entityAt(index, uint32((uint64(w.records[index])-uint64(index))>>32))
 }
+
+// LimitGenerations retires each index once it has served so many entities, for a binding
+// whose handles have fewer bits than an [Entity]. So those too stay dead for ever. Call it
+// as the game is set up.
+func (w *World) LimitGenerations(count uint32) { w.ids.retireAt = min(w.ids.retireAt, count) }
+
+// Part is a component of a new entity.
+type Part struct {
+	Store *Dynamic
+	Value unsafe.Pointer
+}
+
+// SpawnFrom is the function [Spawn] with no defaults filled in, for parts whose components
+// all differ. It keeps no pointer, and allocates only if the change has to wait.
+func (w *World) SpawnFrom(parts []Part) Entity {
+	s := enter(w)
+	e := s.newID()
+	values := w.spawning[:0]
+	for _, p := range parts {
+		values = append(values, componentValue{p.Store.c, p.Value})
+	}
+	if s.deferDepth != 0 {
+		w.queueParts(e, values)
+		return e
+	}
+	a := w.archetypeOf(nil)
+	for _, v := range values {
+		if !v.pooled {
+			a = a.toggleEdge(v.component).to
+		}
+	}
+	w.spawning = nil // a hook may spawn too
+	s.deferDepth++   // as hooks expect
+	placeParts(e, a, values)
+	s.deferDepth--
+	w.spawning = values
+	s.flushIfIdle()
+	return e
+}
+
+// queueParts defers a spawn, with copies of its values.
+func (w *World) queueParts(e Entity, values []componentValue) {
+	var held []componentValue
+	for _, v := range values {
+		value := v.Alloc(1)
+		v.Assign(value, v.value)
+		held = append(held, componentValue{v.component, value})
+	}
+	newCommandBuffer(w.spawnParts).submit(&w.root, e, held)
+}

@@ -62,6 +62,8 @@ type idSource struct {
 	issued   int      // how many indexes have ever been used
 	reserved int      // how many ids of the sequence are promised, but not yet taken
 	skipped  []Entity // reserved, but not wanted after all
+	// retireAt is the generation after which an index is not used again.
+	retireAt uint32
 }
 
 // peek returns the entity that comes n after the next to be handed out.
@@ -81,7 +83,7 @@ func (ids *idSource) recycle(entities []Entity) {
 	}
 	spare := ids.free[:n+len(entities)]
 	for _, e := range entities {
-		if e.generation() != lastGeneration {
+		if e.generation() < ids.retireAt {
 			spare[n] = e.nextGeneration()
 			n++
 		}
@@ -91,7 +93,7 @@ func (ids *idSource) recycle(entities []Entity) {
 
 // recycleOne is recycle for one entity.
 func (ids *idSource) recycleOne(e Entity) {
-	if e.generation() != lastGeneration {
+	if e.generation() < ids.retireAt {
 		ids.free = append(ids.free, e.nextGeneration())
 	}
 }

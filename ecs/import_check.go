@@ -11,9 +11,9 @@ import (
 // pointer arithmetic rests.
 
 const (
-	// maxRetired bounds the indexes that are neither alive nor free. Each takes
-	// four billion despawns to come by.
-	maxRetired    = 1 << 12
+	// maxRetired bounds the indexes that are neither alive nor free. Each takes 131,071
+	// despawns to come by in a world with scripts, so this is over 500 billion.
+	maxRetired    = 1 << 22
 	maxArchetypes = 1 << 16
 	maxStreams    = 1 << 16
 )

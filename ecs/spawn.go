@@ -157,17 +157,23 @@ func Spawn(w *World, parts ...any) Entity {
 func (w *World) spawnParts(e Entity, parts *[]componentValue) {
 	var chunked []*component
 	for _, v := range *parts {
-		if v.pooled {
-			v.poolAdd(e)
-		} else {
+		if !v.pooled {
 			chunked = append(chunked, v.component)
 		}
 	}
-	w.archetypeOf(chunked).appendRows([]Entity{e})
-	for _, v := range *parts {
-		v.Copy(v.find(e, true), v.value, 1)
+	placeParts(e, w.archetypeOf(chunked), *parts)
+}
+
+// placeParts gives a new entity a row in the archetype of its parts, and their values.
+func placeParts(e Entity, a *archetype, parts []componentValue) {
+	a.appendRows([]Entity{e})
+	for _, v := range parts {
+		if v.pooled {
+			v.poolAdd(e)
+		}
+		v.Assign(v.find(e, true), v.value)
 	}
-	for _, v := range *parts {
+	for _, v := range parts {
 		v.notify(v.added, e)
 	}
 }

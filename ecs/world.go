@@ -30,9 +30,10 @@ type World struct {
 	pools        []*component
 	watchedPools []*component // those whose members are despawned one at a time: families, and any with OnRemove hooks
 	despawnHooks []func(Entity)
-	despawning   []Entity       // scratch for despawnFamily
-	shrinking    *archetype     // the last that lost an entity to Despawn
-	holes        [maxBatch]hole // scratch for removing a batch
+	spawning     []componentValue // scratch for SpawnFrom
+	despawning   []Entity         // scratch for despawnFamily
+	shrinking    *archetype       // the last that lost an entity to Despawn
+	holes        [maxBatch]hole   // scratch for removing a batch
 
 	resources []*resource        // in name order
 	channels  []channel          // in name order
@@ -91,6 +92,7 @@ func NewWorld(options ...WorldOption) *World {
 		labels:      map[label][]Entity{},
 		uuids:       map[UUID]Entity{},
 		chunkRows:   maxRows,
+		ids:         idSource{retireAt: lastGeneration},
 	}
 	w.root.init(w, "")
 	for _, o := range options {

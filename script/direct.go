@@ -11,6 +11,18 @@ func in0out1[R any](fn func() R) bind.Direct {
 	}}
 }
 
+func in0out2[R, S any](fn func() (R, S)) bind.Direct {
+	return bind.Direct{Go: fn, Call: func(s bind.Slots) {
+		*slot[R](s, 0), *slot[S](s, 1) = fn()
+	}}
+}
+
+func in0out4[R, S, T, U any](fn func() (R, S, T, U)) bind.Direct {
+	return bind.Direct{Go: fn, Call: func(s bind.Slots) {
+		*slot[R](s, 0), *slot[S](s, 1), *slot[T](s, 2), *slot[U](s, 3) = fn()
+	}}
+}
+
 func in1out0[A any](fn func(A)) bind.Direct {
 	return bind.Direct{Go: fn, Call: func(s bind.Slots) {
 		fn(*slot[A](s, 0))
@@ -83,6 +95,12 @@ func in3out2[A, B, C, R, S any](fn func(A, B, C) (R, S)) bind.Direct {
 	}}
 }
 
+func in3out4[A, B, C, R, S, T, U any](fn func(A, B, C) (R, S, T, U)) bind.Direct {
+	return bind.Direct{Go: fn, Call: func(s bind.Slots) {
+		*slot[R](s, 3), *slot[S](s, 4), *slot[T](s, 5), *slot[U](s, 6) = fn(*slot[A](s, 0), *slot[B](s, 1), *slot[C](s, 2))
+	}}
+}
+
 func in4out1[A, B, C, D, R any](fn func(A, B, C, D) R) bind.Direct {
 	return bind.Direct{Go: fn, Call: func(s bind.Slots) {
 		*slot[R](s, 4) = fn(*slot[A](s, 0), *slot[B](s, 1), *slot[C](s, 2), *slot[D](s, 3))
@@ -116,6 +134,12 @@ func in6out0[A, B, C, D, E, F any](fn func(A, B, C, D, E, F)) bind.Direct {
 func in6out1[A, B, C, D, E, F, R any](fn func(A, B, C, D, E, F) R) bind.Direct {
 	return bind.Direct{Go: fn, Call: func(s bind.Slots) {
 		*slot[R](s, 6) = fn(*slot[A](s, 0), *slot[B](s, 1), *slot[C](s, 2), *slot[D](s, 3), *slot[E](s, 4), *slot[F](s, 5))
+	}}
+}
+
+func in6out3[A, B, C, D, E, F, R, S, T any](fn func(A, B, C, D, E, F) (R, S, T)) bind.Direct {
+	return bind.Direct{Go: fn, Call: func(s bind.Slots) {
+		*slot[R](s, 6), *slot[S](s, 7), *slot[T](s, 8) = fn(*slot[A](s, 0), *slot[B](s, 1), *slot[C](s, 2), *slot[D](s, 3), *slot[E](s, 4), *slot[F](s, 5))
 	}}
 }
 

@@ -3,6 +3,7 @@ package script
 import (
 	"errors"
 	"slices"
+	"strconv"
 
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
@@ -23,7 +24,7 @@ func (p *program) entityAPI() []bind.Func {
 		def("Entity:alive()", bind.Always, "Reports whether it has not been despawned.", in1out1(p.world.Alive)),
 		def("Entity:despawn()", bind.Ticking, "Removes it and its children at once. If it is dead, nothing happens.", in1out0(p.world.Despawn)),
 		def("Entity:set(spec: shoal.Spec)", bind.Ticking, "Sets several components at once. Those that it has keep the fields that are left out.", in2out1(p.set)),
-		def("Entity:clone()", bind.Ticking, "Returns a copy of it and its children, without their names, tags and groups.", p.clone),
+		def("Entity:clone()", bind.Ticking, "Returns a copy of it and its children, without their names, tags and groups.", in1out1(p.clone)),
 		def("Entity:children()", bind.Always, "Returns its children, oldest first.", in1out1(p.children)),
 		def("Entity:teleport(x, y)", bind.Ticking, "Sets its Position, without its being drawn on the way there.", in3out0(p.teleport)),
 		def("Entity:towards(other)", bind.Always, "Returns the x and y of the direction to another's Position, of length 1, and the distance.", in2out4(p.towards)),
@@ -42,13 +43,13 @@ func (p *program) addProperties() {
 	}
 	for _, property := range []bind.Property{
 		{Name: "id", Type: "string", Doc: "Text that no other entity of the world ever has.",
-			Get: func(e ecs.Entity) vm.Value { return p.VM.String(e.String()) }},
+			Get: p.id},
 		{Name: "name", Type: "string", Doc: "A name for shoal.find, which several may share.",
 			Get: func(e ecs.Entity) vm.Value { return text(p.labels.Name(e)) }, Set: setter(p, p.setName)},
 		{Name: "tag", Type: "string", Doc: "A name for shoal.find, which is taken from whoever had it.",
-			Get: func(e ecs.Entity) vm.Value { return text(append(p.labels.AppendTags(nil, e), "")[0]) }, Set: setter(p, p.setTag)},
+			Get: func(e ecs.Entity) vm.Value { return text(append(p.tagsOf(e), "")[0]) }, Set: setter(p, p.setTag)},
 		{Name: "groups", Type: "string|string[]", Doc: "Its groups. Setting this joins more.",
-			Get: func(e ecs.Entity) vm.Value { return bind.Show(p.Codec, p.labels.AppendGroups(nil, e)) }, Set: setter(p, p.joinGroups)},
+			Get: func(e ecs.Entity) vm.Value { return bind.Show(p.Codec, p.groupsOf(e)) }, Set: p.setGroups},
 		{Name: "parent", Type: "shoal.Entity", Doc: "It is despawned with its parent, and with a Local it moves with it.",
 			Get: func(e ecs.Entity) vm.Value { return bind.Entity(p.tree.Parent(e)) }, Set: setter(p, p.setParent)},
 		{Name: "script", Type: "string", Doc: "The name given to shoal.script.",
@@ -81,6 +82,32 @@ func (p *program) pending(e ecs.Entity) *newborn {
 	return p.newborns.Get(e)
 }
 
+// id is the entity's String, without an allocation.
+func (p *program) id(e ecs.Entity) vm.Value {
+	var room [24]byte
+	text := strconv.AppendUint(room[:0], uint64(e.Index()), 10)
+	return p.VM.Bytes(strconv.AppendUint(append(text, 'v'), e.Bits()>>32, 10))
+}
+
+// tagsOf returns a list that has room for one more, and lasts until the next such list.
+func (p *program) tagsOf(e ecs.Entity) []string {
+	p.texts = slices.Grow(p.labels.AppendTags(p.texts[:0], e), 1)
+	return p.texts
+}
+
+// groupsOf returns a list that lasts until the next such list.
+func (p *program) groupsOf(e ecs.Entity) []string {
+	p.texts = p.labels.AppendGroups(p.texts[:0], e)
+	return p.texts
+}
+
+func (p *program) setGroups(e ecs.Entity, v vm.Value) error {
+	if err := bind.Read(p.Codec, v, (*bind.Borrowed[string])(&p.texts)); err != nil {
+		return err
+	}
+	return p.joinGroups(e, p.texts)
+}
+
 func (p *program) setName(e ecs.Entity, name string) error {
 	if p.Building || p.newborns.Has(e) {
 		p.pending(e).Name = name
@@ -93,7 +120,7 @@ func (p *program) setTag(e ecs.Entity, tag string) error {
 	if p.Building || p.newborns.Has(e) {
 		p.pending(e).Tag = tag
 	}
-	for _, old := range p.labels.AppendTags(nil, e) {
+	for _, old := range p.tagsOf(e) {
 		p.labels.Untag(e, old)
 	}
 	if tag != "" {
@@ -118,7 +145,7 @@ func (p *program) setParent(e, parent ecs.Entity) error {
 		p.tree.Detach(e)
 	case !p.world.Alive(parent):
 		return errors.New("the parent is dead")
-	case slices.Contains(p.tree.AppendFamily(nil, e), parent):
+	case slices.Contains(p.keepFound(p.tree.AppendFamily(p.found[:0], e)), parent):
 		return errors.New("an entity cannot be below itself")
 	default:
 		p.tree.Attach(e, parent)
@@ -145,8 +172,8 @@ func (p *program) children(e bind.Living) []ecs.Entity {
 }
 
 func (p *program) teleport(e bind.Living, x, y float32) {
-	ecs.StoreOf[motion.Position](p.world).Set(e.Entity, motion.Position{X: x, Y: y})
-	ecs.SenderOf[motion.Teleported](p.world).Send(motion.Teleported{Entity: e.Entity})
+	p.places.Set(e.Entity, motion.Position{X: x, Y: y})
+	p.teleports.Send(motion.Teleported{Entity: e.Entity})
 }
 
 func (p *program) towards(e, other bind.Living) (x, y, distance float32, err error) {

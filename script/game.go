@@ -102,6 +102,9 @@ func (p *program) window(settings bind.LuaTable) error {
 }
 
 func (p *program) resource(name string) (vm.Value, error) {
+	if view, ok := p.resources[name]; ok {
+		return view, nil
+	}
 	var names []string
 	for _, b := range p.bindings {
 		if b.resource == nil {
@@ -115,7 +118,8 @@ func (p *program) resource(name string) (vm.Value, error) {
 		if pointer.Elem().Kind() != reflect.Struct {
 			return vm.Nil, fmt.Errorf("resource %s is not a struct", name)
 		}
-		return p.ViewResource(name, pointer, bind.Ticking), nil
+		p.resources[name] = p.ViewResource(name, pointer, bind.Ticking)
+		return p.resources[name], nil
 	}
 	return vm.Nil, unknown("resource", name, names)
 }

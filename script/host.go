@@ -56,12 +56,13 @@ type host struct {
 	labels      *ecs.Labels
 	tree        *ecs.Tree
 	prefabs     *ecs.Prefabs
-	blanks      *ecs.Bundle[struct{}]
 	scripted    *ecs.Store[scripted]
 	states      *ecs.Store[ownState]
 	newborns    *ecs.Store[newborn]
 	timers      *ecs.Store[timer]
 	positions   *ecs.Reader[motion.Position]
+	places      *ecs.Store[motion.Position]
+	teleports   *ecs.Sender[motion.Teleported]
 	scriptNames *ecs.Reader[scripted]
 	frozen      *ecs.Reader[ecs.Frozen]
 	orders      input.Commands[command]
@@ -96,7 +97,7 @@ func newHost(a *app.App, options Options) (*host, error) {
 		app: a, world: w, options: options.withDefaults(), bindings: overlay(bindings, options.Expose),
 		files: newFiles(ecs.ResourceOf[asset.Store](w)),
 		clock: ecs.ReadResource[app.Clock](w), memory: ecs.ResourceOf[memory](w), sceneState: ecs.ReadResource[scene.State](w),
-		labels: ecs.LabelsOf(w), tree: ecs.TreeOf(w), prefabs: ecs.PrefabsOf(w), blanks: ecs.BundleOf[struct{}](w),
+		labels: ecs.LabelsOf(w), tree: ecs.TreeOf(w), prefabs: ecs.PrefabsOf(w),
 		scripted: ecs.StoreOf[scripted](w), states: ecs.StoreOf[ownState](w),
 		newborns: ecs.StoreOf[newborn](w), timers: ecs.StoreOf[timer](w), orders: input.CommandsOf[command](w),
 		versions: map[string][]*ecs.Dynamic{}, stored: map[string]stored{},
@@ -126,6 +127,8 @@ func newHost(a *app.App, options Options) (*host, error) {
 		}
 		h.watchTables(store)
 	}
+	h.places = ecs.StoreOf[motion.Position](w)
+	h.teleports = ecs.SenderOf[motion.Teleported](w)
 	h.scriptNames = ecs.ReaderOf[scripted](w)
 	h.watchScripts()
 	h.markRestoresSeen()

@@ -49,25 +49,25 @@ func (p *program) mapAPI() []bind.Func {
 		def("shoal.map.cell_at(map, x, y)", bind.Always, "Returns the column and row that hold a point. They count from 0, as in the editor.",
 			in3out2(func(m level, x, y float32) (int, int) { return m.CellAt(geom.XY(x, y)) })),
 		def("shoal.map.cell(map, column, row)", bind.Always, "Returns the x, y, width and height of a cell.",
-			func(m level, column, row int) (x, y, width, height float32) { return xywh(m.Cell(column, row)) }),
+			in3out4(func(m level, column, row int) (x, y, width, height float32) { return xywh(m.Cell(column, row)) })),
 		def("shoal.map.solid_at(map, x, y)", bind.Always, "Reports whether a point is inside the map's colliders.",
 			in3out1(func(m level, x, y float32) bool { return m.SolidAt(geom.XY(x, y)) })),
 		def("shoal.map.tile(map, layer, column, row)", bind.Always, "Returns the number of the tile in a cell of a layer, or 0.\n"+
 			`A map that is written as text has the layer "tiles".`, in4out2(tileAt)),
 		def("shoal.map.set_tile(map, layer, column, row, tile)", bind.Ticking, "Puts a tile in a cell, or with 0 empties it.",
-			func(m level, layer string, column, row int, tile tiled.GID) error {
+			in5out1(func(m level, layer string, column, row int, tile tiled.GID) error {
 				return m.SetTile(layer, column, row, tile)
-			}),
+			})),
 		def("shoal.map.paint(map, layer, column, row, terrain?)", bind.Ticking,
 			"Gives a cell a terrain, or with none empties it, and fits its tile and those around to each other.",
-			func(m level, layer string, column, row int, terrain string) error {
+			in5out1(func(m level, layer string, column, row int, terrain string) error {
 				return m.Paint(layer, terrain, image.Pt(column, row))
-			}),
+			})),
 		def("shoal.map.terrain(map, layer, column, row)", bind.Always, `Returns the name of the terrain in a cell, or "".`,
-			func(m level, layer string, column, row int) (string, error) {
+			in4out2(func(m level, layer string, column, row int) (string, error) {
 				_, err := tileAt(m, layer, column, row)
 				return m.Terrain(layer, column, row), err
-			}),
+			})),
 		def("shoal.map.properties(map)", bind.Always, "Returns the custom properties of a map.",
 			func(m level) bind.LuaTable { return p.properties(m.Map.Source.Properties, nil) }),
 	}
@@ -90,7 +90,7 @@ func (p *program) readLevel(v vm.Value, dst *level) error {
 }
 
 func tileAt(m level, layer string, column, row int) (tiled.GID, error) {
-	var names []string
+	names := make([]string, 0, 16)
 	for _, l := range m.Map.Source.Layers {
 		if l.Kind != tiled.TileLayer {
 			continue
@@ -100,7 +100,7 @@ func tileAt(m level, layer string, column, row int) (tiled.GID, error) {
 		}
 		names = append(names, l.Name)
 	}
-	return 0, unknown("tile layer", layer, names)
+	return 0, unknown("tile layer", layer, slices.Clone(names))
 }
 
 func (p *program) spawnMap(name string, o mapOptions) (ecs.Entity, error) {

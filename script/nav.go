@@ -14,13 +14,13 @@ func (p *program) navAPI() []bind.Func {
 	return []bind.Func{
 		def("shoal.map.route(map, x1, y1, x2, y2, radius?)", bind.Always,
 			"Returns the points to head for in turn, round the walls of a Navigable map or another entity's grid, and\n"+
-				"whether they reach the goal.", p.route),
+				"whether they reach the goal.", in6out3(p.route)),
 		def("shoal.nav.grid(e, x, y, width, height, cell)", bind.Ticking,
 			"Gives an entity a grid for walkers, which covers a box with open cells of a size.", p.addNavGrid),
 		def("shoal.nav.cost(e, x, y)", bind.Always,
-			"Returns the cost of the cell at a point of an entity's grid: 0 for a wall, or outside it.", p.costAt),
+			"Returns the cost of the cell at a point of an entity's grid: 0 for a wall, or outside it.", in3out2(p.costAt)),
 		def("shoal.nav.set_cost(e, x, y, cost)", bind.Ticking,
-			"Sets the cost of the cell at a point: 0 for a wall, 1 for open ground, and up to 255.", p.setCostAt),
+			"Sets the cost of the cell at a point: 0 for a wall, 1 for open ground, and up to 255.", in4out1(p.setCostAt)),
 	}
 }
 
@@ -32,8 +32,9 @@ func (p *program) route(m bind.Living, x1, y1, x2, y2, radius float32) ([]geom.V
 		return nil, false, errNoGrid
 	}
 	p.VM.Charge(10_000)
-	points, reached := p.finder.AppendRoute(nil, grid, geom.XY(x1, y1), geom.XY(x2, y2), radius)
-	return points, reached, nil
+	var reached bool
+	p.points, reached = p.finder.AppendRoute(p.points[:0], grid, geom.XY(x1, y1), geom.XY(x2, y2), radius)
+	return p.points, reached, nil
 }
 
 func (p *program) addNavGrid(e bind.Living, x, y, width, height, cell float32) error {

@@ -37,6 +37,7 @@ type program struct {
 	defined    []*bind.Component
 	assets     map[string]asset.ID // the names that are known to be good
 	declared   map[string]assetDeclaration
+	resources  map[string]vm.Value // views, which outlast a collection
 	scenes     map[string]sceneHooks
 	leaves     map[string]leaf
 	layers     []string // of collision, by bit
@@ -62,6 +63,8 @@ type program struct {
 	actions  map[actionKey]action
 	found    []ecs.Entity  // the result of a search, on its way to Lua
 	hit      collision.Hit // likewise
+	texts    []string      // likewise
+	points   []geom.Vec2   // likewise
 	family   []ecs.Entity  // a stack of those that are awaking
 	batch    tickBatch
 	keys     keys
@@ -124,7 +127,7 @@ func (h *host) newProgram() (*program, error) {
 		host: h, rand: h.loadRand, keys: newKeys(), ticks: map[string]*bind.Held{},
 		handlers: map[string][]handler{}, commands: map[string]*bind.Held{}, scripts: map[string]map[string]*bind.Held{},
 		assets: map[string]asset.ID{}, declared: map[string]assetDeclaration{}, queries: map[string]*query{},
-		scenes: map[string]sceneHooks{}, leaves: map[string]leaf{},
+		scenes: map[string]sceneHooks{}, leaves: map[string]leaf{}, resources: map[string]vm.Value{},
 		heard: map[string]bool{}, actions: map[actionKey]action{}, layers: []string{"default"},
 	}
 	var err error

@@ -51,7 +51,7 @@ func (p *program) sceneAPI() []bind.Func {
 		def("shoal.scene.remove(tag)", changing, "Closes one scene.", func(tag string) error { return p.request(scene.Remove, tag, nil) }),
 		def("shoal.scene.current()", bind.Always, `Returns the tag of the scene last switched to or pushed, or "".`, in0out1(state.Current)),
 		def("shoal.scene.active(tag)", bind.Always, `Reports whether a scene is on top. "level" matches "level.forest".`, in1out1(state.Active)),
-		def("shoal.scene.is_open(tag)", bind.Always, "Reports whether a scene is open, frozen or not.", state.IsOpen),
+		def("shoal.scene.is_open(tag)", bind.Always, "Reports whether a scene is open, frozen or not.", in1out1(state.IsOpen)),
 		def("shoal.scene.changing()", bind.Always, "Reports whether a change is under way.", in0out1(state.Changing)),
 	}
 }

@@ -116,17 +116,22 @@ func (p *program) readLayers(v vm.Value, dst *collision.Layers) error {
 	if v.IsNumber() {
 		return bind.Read(p.Codec, v, (*uint32)(dst))
 	}
-	var names string
+	*dst = 0
 	if v.IsString() {
-		names = p.Text(v)
-	} else {
-		var list []string
-		if err := bind.Read(p.Codec, v, &list); err != nil {
+		return p.addLayers(p.Text(v), dst)
+	}
+	if err := bind.Read(p.Codec, v, (*bind.Borrowed[string])(&p.texts)); err != nil {
+		return err
+	}
+	for _, names := range p.texts {
+		if err := p.addLayers(names, dst); err != nil {
 			return err
 		}
-		names = strings.Join(list, " ")
 	}
-	*dst = 0
+	return nil
+}
+
+func (p *program) addLayers(names string, dst *collision.Layers) error {
 	for name := range strings.FieldsSeq(names) {
 		switch i := slices.Index(p.layers, name); {
 		case name == "all":
@@ -168,11 +173,11 @@ func (p *program) showLayers(layers collision.Layers) vm.Value {
 	if uint64(layers)>>len(p.layers) != 0 {
 		return vm.Number(float64(layers))
 	}
-	var names []string
+	names := make([]byte, 0, 128)
 	for i, name := range p.layers {
 		if layers&(1<<i) != 0 {
-			names = append(names, name)
+			names = append(append(names, ' '), name...)
 		}
 	}
-	return p.VM.String(strings.Join(names, " "))
+	return p.VM.Bytes(names[min(1, len(names)):])
 }

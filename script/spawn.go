@@ -73,7 +73,7 @@ func (p *program) makePrefabs() (faults []error) {
 func (p *program) spawn(what vm.Value, more bind.LuaTable) (ecs.Entity, error) {
 	e, err := p.build(what, 0)
 	if err == nil && more.Given() {
-		err = p.apply(e, more.Value, 0)
+		err = p.apply(e, more.Value, 0, 0)
 	}
 	if err != nil {
 		p.world.Despawn(e)
@@ -84,10 +84,10 @@ func (p *program) spawn(what vm.Value, more bind.LuaTable) (ecs.Entity, error) {
 }
 
 func (p *program) set(e bind.Living, spec bind.LuaTable) error {
-	if p.Field(spec.Value, "prefab") != vm.Nil {
+	if spec.IsTable() && p.prefabOf(spec.Value) != vm.Nil {
 		return errors.New("only a new entity can be given a prefab")
 	}
-	err := p.apply(e.Entity, spec.Value, 0)
+	err := p.apply(e.Entity, spec.Value, 0, 0)
 	p.awaken(e.Entity)
 	return err
 }
@@ -103,16 +103,20 @@ func (p *program) build(what vm.Value, depth int) (e ecs.Entity, err error) {
 		return p.copyPrefab(p.Text(what), depth)
 	case !what.IsTable():
 		return e, bind.Wanted("the name of a prefab, or a table", what)
-	case p.Field(what, "prefab") == vm.Nil:
-		e = p.blanks.Spawn(struct{}{})
-	default:
-		e, err = p.build(p.Field(what, "prefab"), depth+1)
-		if err != nil {
-			return e, err
-		}
 	}
-	return e, p.apply(e, what, depth)
+	var done uint64
+	if prefab := p.prefabOf(what); prefab == vm.Nil {
+		e, done, err = p.Spawn(what)
+	} else {
+		e, err = p.build(prefab, depth+1)
+	}
+	if err != nil {
+		return e, err
+	}
+	return e, p.apply(e, what, done, depth)
 }
+
+func (p *program) prefabOf(spec vm.Value) vm.Value { return p.VM.Get(spec, p.VM.Key(&p.keys.prefab)) }
 
 func (p *program) copyPrefab(name string, depth int) (ecs.Entity, error) {
 	if p.Building {
@@ -135,31 +139,39 @@ func (p *program) copyPrefab(name string, depth int) (ecs.Entity, error) {
 	return e, err
 }
 
-// apply sets each field of a table on an entity, in the table's order.
-func (p *program) apply(e ecs.Entity, spec vm.Value, depth int) error {
+// apply sets each field of a table on an entity, in the table's order. It leaves out
+// those that have their bits in done.
+func (p *program) apply(e ecs.Entity, spec vm.Value, done uint64, depth int) error {
 	for key, v := range p.Pairs(spec) {
 		var err error
 		switch {
+		case done&1 != 0:
 		case !key.IsString():
 			err = errors.New("each component needs its name, as in {Position = {10, 20}}")
-		case p.VM.Text(key) == "children":
+		case key == p.VM.Key(&p.keys.children):
 			err = p.addChildren(e, v, depth)
-		case p.VM.Text(key) != "prefab":
+		case key != p.VM.Key(&p.keys.prefab):
 			err = p.Merge(e, key, v)
 		}
 		if err != nil {
 			return err
 		}
+		done >>= 1
 	}
 	return nil
 }
 
+// addChildren takes a list of what to spawn, or the name of one prefab.
 func (p *program) addChildren(parent ecs.Entity, list vm.Value, depth int) error {
-	var children []vm.Value
-	if err := bind.Read(p.Codec, list, &children); err != nil {
-		return bind.Within("children", err)
+	if p.Len(list) == 0 {
+		var children []vm.Value
+		if err := bind.Read(p.Codec, list, &children); err != nil {
+			return bind.Within("children", err)
+		}
+		list = bind.Show(p.Codec, children)
 	}
-	for _, what := range children {
+	for i := range p.Len(list) {
+		what := p.VM.Get(list, vm.Int(i+1))
 		child, err := p.build(what, depth+1)
 		p.tree.Attach(child, parent)
 		if err != nil {

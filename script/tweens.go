@@ -18,11 +18,11 @@ func (p *program) tweenAPI() []bind.Func {
 	return []bind.Func{
 		def("Entity:tween(...)", bind.Ticking,
 			"Plays steps such as { \"Position\", { 40, 0 }, 0.5, ease = \"out_back\" }, in turn unless one is together, beside any\n"+
-				"other tweens. It returns an entity that lasts as long: despawn that to stop them, or wait for it.", p.startTweens),
+				"other tweens. It returns an entity that lasts as long: despawn that to stop them, or wait for it.", in2out2(p.startTweens)),
 	}
 }
 
-func (p *program) startTweens(e bind.Living, steps ...gameplay.Tween) (ecs.Entity, error) {
+func (p *program) startTweens(e bind.Living, steps []gameplay.Tween) (ecs.Entity, error) {
 	if p.options.NoKit {
 		return ecs.Entity{}, errors.New("this game has no gameplay kit")
 	}
@@ -30,7 +30,7 @@ func (p *program) startTweens(e bind.Living, steps ...gameplay.Tween) (ecs.Entit
 		// The tween would find this out a tick later, with no line to show.
 		name, _, _ := strings.Cut(step.Field, ".")
 		component, err := p.Component(name)
-		if err == nil && step.Target == (ecs.Entity{}) && !component.Store.Get(e.Entity).IsValid() {
+		if err == nil && step.Target == (ecs.Entity{}) && component.Store.Address(e.Entity) == nil {
 			return ecs.Entity{}, fmt.Errorf("the entity has no %s", component.Name)
 		}
 	}

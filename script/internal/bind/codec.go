@@ -53,6 +53,7 @@ type Codec struct {
 	tables, templates vm.Value // of the registry
 	spare             []*Table
 	copier            copier
+	parts             []ecs.Part // of the entity that is being spawned
 }
 
 // NewCodec returns a codec with a new machine, which has Lua's libraries, entities and views.
@@ -63,6 +64,7 @@ func NewCodec(w *ecs.World, options lib.Options, config vm.Config) (*Codec, erro
 		components: map[string]*Component{}, members: map[string]member{},
 		texts: map[string]string{}, heldNames: map[string]int{}, resources: map[string]*viewKind{},
 	}
+	w.LimitGenerations(maxGeneration)
 	config.Host = c
 	c.VM = vm.New(config)
 	if err := lib.Open(c.VM, options); err != nil {

@@ -7,12 +7,14 @@ import (
 	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
-// An entity is an immediate value: the low bits of its generation, above its index. A view
-// has room for fewer of them. The world supplies the rest for one that is alive, so a handle
-// is taken for a later entity only if its index has been reused exactly 1<<bits times.
+// An entity is an immediate value: its generation, above its index. A view has room for
+// maxGeneration, so the world retires an index that reaches that, and no handle ever stands for
+// a later entity. An old save may have a living entity of a greater generation: then the
+// world supplies the bits that are missing.
 const (
-	indexBits = 24
-	indexMask = 1<<indexBits - 1
+	indexBits     = 24
+	indexMask     = 1<<indexBits - 1
+	maxGeneration = 1<<(vm.ViewBits-indexBits) - 1
 	// nobody is the one index that no entity may have. Zero would not do, as the low bits
 	// of a generation come round to it.
 	nobody = indexMask
@@ -39,10 +41,14 @@ func (c *Codec) unpack(packed uint64, bits int) ecs.Entity {
 	if index == nobody {
 		return ecs.Entity{}
 	}
-	if e := c.World.EntityAt(uint32(index)); pack(e)&(1<<bits-1) == packed {
+	e := ecs.EntityFromBits(packed>>indexBits<<32 | index)
+	if c.World.Alive(e) {
 		return e
 	}
-	return ecs.EntityFromBits(packed>>indexBits<<32 | index)
+	if old := c.World.EntityAt(uint32(index)); pack(old)&(1<<bits-1) == packed {
+		return old
+	}
+	return e
 }
 
 // Entity returns an entity as a value, and nil for the zero Entity.

@@ -32,15 +32,40 @@ func TestAnIndexPastTheLimitIsAnErrorAndNotAnotherEntity(t *testing.T) {
 	}
 }
 
-func TestAnEntityOfALargeGenerationIsItselfAndNotNobody(t *testing.T) {
+func TestADeadHandleOrViewNeverStandsForALaterEntity(t *testing.T) {
 	c := newCodec(t)
 	blanks := ecs.BundleOf[struct{}](c.World)
+	first := blanks.Spawn(struct{}{})
+	_, view := vm.View(1, pack(first)).View()
+	e := first
+	for range 2*maxGeneration + 10 {
+		c.World.Despawn(e)
+		e = blanks.Spawn(struct{}{})
+		if got := c.unpack(view, vm.ViewBits); got != first {
+			t.Fatalf("a view of %v has become one of %v", first, got)
+		}
+		if _, bits := vm.View(1, pack(e)).View(); bits != Entity(e).Entity() {
+			t.Fatalf("%v does not fit in a view", e)
+		}
+	}
+	if e.Index() != 2 {
+		t.Errorf("the last entity is %v, want one of the third index", e)
+	}
+}
+
+func TestAnOldEntityOfALargeGenerationIsItselfAndNotNobody(t *testing.T) {
+	w := ecs.NewWorld()
+	blanks := ecs.BundleOf[struct{}](w)
 	var before ecs.Entity
 	e := blanks.Spawn(struct{}{})
 	for e.Bits()>>32 < 1<<(vm.EntityBits-indexBits) {
 		before = e
-		c.World.Despawn(e)
+		w.Despawn(e)
 		e = blanks.Spawn(struct{}{})
+	}
+	c, err := NewCodec(w, lib.Options{}, vm.Config{})
+	if err != nil {
+		t.Fatal(err)
 	}
 	for v, want := range map[vm.Value]ecs.Entity{Entity(e): e, Entity(before): before, Nobody(): {}} {
 		if got, _ := c.EntityOf(v); got != want || Entity(e) == Nobody() {
