@@ -1,52 +1,115 @@
 package scripts
 
 import (
+	"bytes"
+	"cmp"
+	_ "embed"
+	"errors"
 	"fmt"
+	"image"
+	"image/png"
+	"slices"
 	"strings"
+	"testing/fstest"
 
+	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/bench/internal/harness"
 )
 
-// repeating takes a count and a statement.
-const repeating = `
-shoal.component("Shot", { damage = 1 })
-shoal.prefab("shot", { Position = {}, Velocity = { 1, 0 }, Lifetime = 2, Shot = {} })
-shoal.on("ping", function() end)
-local a, b
-shoal.on("start", function()
-  a = shoal.spawn { Position = {}, Collider = 4, tag = "a", groups = "heroes", state = { n = 0 } }
-  b = shoal.spawn { Position = { 30, 40 }, Velocity = {} }
-end)
-shoal.system("repeat", function() for _ = 1, %d do %s end end)`
+// repeats is how many times a tick makes a call.
+const repeats = 500
 
-func timeStatement(statement string) (float64, error) {
-	g, err := start(fmt.Sprintf(repeating, count, statement))
-	if err != nil {
-		return 0, err
+//go:embed calls.lua
+var callsScene string
+
+// call is something that ticks do often, in Lua and in Go.
+type call struct {
+	lua string
+	// inGo returns the same work as a Go system does it, with its handles made beforehand.
+	inGo func(s *scene) func()
+}
+
+// startInLua returns a game whose ticks repeat the call's statement.
+func (c call) startInLua() (*game, error) {
+	return startCalls(fmt.Sprintf(`shoal.system("repeat", function() for i = 1, %d do %s end end)`, repeats, c.lua), nil)
+}
+
+// startInGo returns a game whose ticks repeat the call's Go form.
+func (c call) startInGo() (*game, error) {
+	return startCalls("", func(a *app.App) error {
+		a.Add(app.Tick, "repeat", func(s *app.Setup) func() {
+			w := s.World()
+			var work func()
+			return func() {
+				if work == nil { // the scene is there from the first tick on
+					work = c.inGo(sceneOf(w))
+				}
+				for range repeats {
+					work()
+				}
+			}
+		})
+		return nil
+	})
+}
+
+func startCalls(more string, plugin app.Plugin) (*game, error) {
+	var picture bytes.Buffer
+	if err := png.Encode(&picture, image.NewRGBA(image.Rect(0, 0, 16, 16))); err != nil {
+		return nil, err
 	}
-	defer g.Close()
-	ns := g.time()
-	return ns, g.err
+	return startWith(fstest.MapFS{"main.lua": {Data: []byte(callsScene + more)}, "tiles.png": {Data: picture.Bytes()}}, plugin)
+}
+
+// times returns the nanoseconds of the call in Lua and in Go, each less those of an empty loop.
+func (c call) times() (inLua, inGo float64, err error) {
+	idle := call{"", func(*scene) func() { return func() {} }}
+	var games []*game
+	for _, start := range []func() (*game, error){c.startInLua, idle.startInLua, c.startInGo, idle.startInGo} {
+		g, err := start()
+		if err != nil {
+			return 0, 0, fmt.Errorf("%s: %w", c.lua, err)
+		}
+		defer g.Close()
+		games = append(games, g)
+	}
+	samples := make([][]float64, len(games))
+	for range 31 {
+		for i, g := range games {
+			samples[i] = append(samples[i], harness.Timed(repeats, g.tick)())
+		}
+	}
+	for _, g := range games {
+		err = errors.Join(err, g.err)
+	}
+	inLua = harness.Median(samples[0]) - harness.Median(samples[1])
+	inGo = harness.Median(samples[2]) - harness.Median(samples[3])
+	return inLua, inGo, err
 }
 
 func measurePrefab() (harness.Result, error) {
-	ns, err := timeStatement(`shoal.spawn("shot"):despawn()`)
-	return harness.Result{Value: ns}, err
+	inLua, inGo, err := prefabCall().times()
+	return harness.Result{Value: inLua, Note: harness.Duration(inGo) + " in Go"}, err
 }
 
-func measureCalls() (result harness.Result, err error) {
-	var notes []string
-	for _, call := range []string{
-		`a:alive()`, `a:is("heroes")`, `a:towards(b)`, `shoal.find("a")`, `shoal.tick()`, `shoal.input.axis("move")`,
-		`a.state.n = 1`, `b.Velocity = { 0, 0 }`, `shoal.space.in_circle(0, 0, 9)`, `shoal.emit("ping")`,
-	} {
-		ns, err := timeStatement(call)
-		if err != nil {
-			return result, err
-		}
-		result.Value = max(result.Value, ns)
-		notes = append(notes, fmt.Sprintf("`%s` %.0f", call, ns))
+// measureCalls gives the largest gap between Lua and Go. Its note has each call, worst first.
+func measureCalls(calls []call) (harness.Result, error) {
+	type timed struct {
+		lua       string
+		gap, inGo float64
 	}
-	result.Note = strings.Join(notes, ", ")
-	return result, nil
+	var all []timed
+	for _, c := range calls {
+		inLua, inGo, err := c.times()
+		if err != nil {
+			return harness.Result{}, err
+		}
+		all = append(all, timed{c.lua, inLua - inGo, inGo})
+	}
+	slices.SortFunc(all, func(a, b timed) int { return cmp.Compare(b.gap, a.gap) })
+	var notes []string
+	for _, t := range all {
+		notes = append(notes, fmt.Sprintf("`%s` %.0f+%.0f", t.lua, max(t.inGo, 0), t.gap))
+	}
+	return harness.Result{Value: all[0].gap, Note: "Go's time and the gap: " + strings.Join(notes, "; ")}, nil
 }

@@ -75,12 +75,16 @@ func Rows() []harness.Row {
 	besideLuaJIT := func(name, body string, target harness.Target) harness.Row {
 		return harness.Row{Name: name, Unit: "of LuaJIT's speed", Target: target, Measure: func() (harness.Result, error) { return measureLoop(body) }}
 	}
+	overGo := func(name string, calls []call, limit float64) harness.Row {
+		return harness.Row{Name: name, Unit: "ns over Go", Target: harness.AtMost(limit), Measure: func() (harness.Result, error) { return measureCalls(calls) }}
+	}
 	return []harness.Row{
 		besideLuaJIT("a Lua system steers 10,000 entities, beside LuaJIT on plain tables", steer, harness.AtLeast(0.25)),
 		besideLuaJIT("the same, only adding velocity to position", move, harness.Target{}),
 		{Name: "a script on each entity adds velocity to position", Unit: "ns", Target: harness.AtMost(80), Measure: measureScript},
 		{Name: "spawn and despawn a prefab of four components, from Lua", Unit: "ns", Target: harness.AtMost(300), Measure: measurePrefab},
-		{Name: "the slowest of ten common calls from Lua, with its work in Go", Unit: "ns", Measure: measureCalls},
+		overGo("the worst of the common calls from Lua", singleCalls(), 100),
+		overGo("the worst of the pairs of them: add and remove, spawn and despawn, send and handle", pairedCalls(), 200),
 		{Name: "100 ticks of the chopper demo, in a fight", Unit: "sort", Measure: measureChopper},
 	}
 }
@@ -92,17 +96,29 @@ type game struct {
 }
 
 func start(main string) (*game, error) {
-	files := fstest.MapFS{"main.lua": {Data: []byte(main)}}
-	a, err := shoal.New(shoal.Game{Files: files, Setup: script.Plugin(script.Options{})}, app.Config{Workers: 1})
+	return startWith(fstest.MapFS{"main.lua": {Data: []byte(main)}}, nil)
+}
+
+// startWith starts a game of some files, with a plugin of Go's unless that is nil.
+func startWith(files fstest.MapFS, plugin app.Plugin) (*game, error) {
+	setup := func(a *app.App) error {
+		if plugin == nil {
+			return a.Use(script.Plugin(script.Options{}))
+		}
+		return a.Use(plugin, script.Plugin(script.Options{}))
+	}
+	a, err := shoal.New(shoal.Game{Files: files, Setup: setup}, app.Config{Workers: 1})
 	if err != nil {
 		return nil, err
 	}
 	return &game{App: a, err: a.Step(3)}, nil
 }
 
+func (g *game) tick() { g.err = errors.Join(g.err, g.Step(1)) }
+
 // time returns the median of the nanoseconds that a tick takes for each of count items.
 func (g *game) time() float64 {
-	tick := harness.Timed(count, func() { g.err = errors.Join(g.err, g.Step(1)) })
+	tick := harness.Timed(count, g.tick)
 	samples := make([]float64, 21)
 	for i := range samples {
 		samples[i] = tick()
