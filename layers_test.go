@@ -16,7 +16,7 @@ func layers() []string {
 	return []string{
 		"geom graph event jobs asset noise",
 		"ecs spatial nav draw tiled aseprite",
-		"app online",
+		"app online locale",
 		"motion input audio server",
 		"collision render save replay",
 		"tilemap scene ui physics",

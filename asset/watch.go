@@ -161,11 +161,12 @@ func (w *watcher) settled() []string {
 	return paths
 }
 
-// affected reports whether a file, or a folder above it, is one of the paths.
+// affected reports whether a file, or a folder above it, is one of the paths. A folder that
+// a loader has opened is affected by its files too.
 func (w *watcher) affected(file string, paths []string) bool {
 	full := canonical(w.root.path(file))
 	return slices.ContainsFunc(paths, func(p string) bool {
-		return full == p || strings.HasPrefix(full, p+"/")
+		return full == p || strings.HasPrefix(full, p+"/") || full == path.Dir(p)
 	})
 }
 

@@ -4,7 +4,7 @@
 //     window's settings, which a game may change in play.
 //   - Show an entity with a [Sprite]; its picture comes from [Images].
 //   - Play an [Animation] on it, give off particles with an [Emitter] or a [Burst],
-//     and write with a [Text] or with [Fonts].
+//     and write with a [Text] or with [Fonts], plainly or in markup ([Spans], [Escape]).
 //   - Look at the world through a [Camera], or several.
 //   - Draw anything else, or add a [Pass], through the [Canvas].
 //   - Take a picture without a window: [Screenshot].

@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/shoal/shoal/app"
@@ -23,6 +24,8 @@ type Text struct {
 	// Screen places the text in logical pixels of the screen, over the world.
 	Screen bool
 	Hidden bool
+	// Translate takes Value for a key or a locale.Message, and shows that in the player's language.
+	Translate bool
 }
 
 // FontsOf returns the world's fonts, and declares a write of them. It panics if
@@ -54,7 +57,14 @@ func drawTexts(s *app.Setup) func() {
 			fonts.drawPlaced(l, t.text, canvas.Transform(t.entity))
 		}
 	}}
+	frame := ecs.ReadResource[app.FrameClock](s)
+	var timed uint64 // the last frame whose time has passed for letters that move
 	return func() {
+		if timed != frame.Frame {
+			timed = frame.Frame
+			// The time starts again each hour, so that a float32 holds it finely.
+			fonts.seconds = float32(math.Mod(float64(fonts.seconds)+frame.Delta.Seconds(), 3600))
+		}
 		buckets.reset()
 		for c := range q.Chunks() {
 			for i := range c.Texts {
@@ -69,6 +79,9 @@ func drawTexts(s *app.Setup) func() {
 					_, err := fonts.files.Get(t.Style.Font)
 					s.Fail(err)
 				}
+				if t.Translate {
+					s.Fail(fonts.translator.Err())
+				}
 				buckets.add(canvas, t.Layer, t.Screen, label{t, c.Entities[i]})
 			}
 		}
@@ -76,12 +89,16 @@ func drawTexts(s *app.Setup) func() {
 }
 
 func (f *Fonts) drawPlaced(l *draw.List, t *Text, place geom.Transform) {
+	text := t.Value
+	if t.Translate {
+		text = f.translator.Resolve(text)
+	}
 	if place.X == (geom.Vec2{X: 1}) && place.Y == (geom.Vec2{Y: 1}) { // all such texts share a batch
-		f.Draw(l, t.Value, place.Origin.Add(t.Offset), t.Style)
+		f.Draw(l, text, place.Origin.Add(t.Offset), t.Style)
 		return
 	}
 	l.Push()
 	l.Transform(place)
-	f.Draw(l, t.Value, t.Offset, t.Style)
+	f.Draw(l, text, t.Offset, t.Style)
 	l.Pop()
 }

@@ -41,8 +41,21 @@ type TextStyle struct {
 	// 12 pixels of the screen.
 	Outline      float32
 	OutlineColor draw.Color `default:"0x000000ff"`
+	// Markup has tags such as [b], [color=gold] and [icon=coin.png] take effect. Without it
+	// they are text.
+	Markup bool
+	// Reveal is how many graphemes are shown, as by a typewriter. The rest keep their
+	// places. The default is all.
+	Reveal float32 `default:"inf"`
 
 	filled bool `default:"filled"`
+}
+
+// Revealing returns the style with its defaults filled in and Reveal set, which may be to zero.
+func (s TextStyle) Revealing(graphemes float32) TextStyle {
+	s = ecs.WithDefaults(s)
+	s.Reveal = graphemes
+	return s
 }
 
 // MaxTextBytes is the length of the longest text. A longer [Text] fails the frame, and
@@ -57,6 +70,8 @@ func textTooLong(bytes int) error {
 type textBlock struct {
 	typeset.Layout
 	family   *typeset.Family
+	text     []byte
+	revealed int32
 	align    Align
 	size     float32
 	lineStep float32   // from one line to the next
@@ -71,9 +86,11 @@ func (f *Fonts) layout(text []byte, style *TextStyle) textBlock {
 		filled := ecs.WithDefaults(*style)
 		style = &filled
 	}
-	b := textBlock{family: f.family(style.Font), align: style.Align, size: positiveOr(style.Size, 0)}
+	b := textBlock{family: f.family(style.Font, style.Markup), align: style.Align, size: positiveOr(style.Size, 0)}
 	width := positiveOr(style.Width, 0)
-	b.Layout = f.layouts.Get(b.family, text, positiveOr(width/b.size, 0))
+	b.text = text
+	b.revealed = int32(min(positiveOr(style.Reveal, 0), MaxTextBytes))
+	b.Layout = f.layouts.Get(b.family, text, typeset.Options{Width: positiveOr(width/b.size, 0), Markup: style.Markup, Icons: f.store.Version()})
 
 	// The layout is in ems. Find its box in the text's own units.
 	height := float32(b.family.Height() * b.size)
@@ -112,6 +129,16 @@ func (b *textBlock) corner(row int) geom.Vec2 {
 func (f *Fonts) Measure(text string, style TextStyle) geom.Vec2 {
 	b := f.layoutString(text, &style)
 	return geom.Vec2{X: b.Width * b.size, Y: b.box.Size().Y}
+}
+
+// Length returns the [TextStyle.Reveal] at which all of a text shows: its graphemes and icons,
+// but not its line ends or tags. It is the same in every font and on every CPU, so a tick may use it.
+func (f *Fonts) Length(text string, style TextStyle) int {
+	if len(text) > MaxTextBytes {
+		text = textTooLong(len(text)).Error()
+	}
+	f.text = append(f.text[:0], text...)
+	return f.layouts.Graphemes(f.text, style.Markup)
 }
 
 // Caret returns the top of a caret that stands before the byte text[index], or

@@ -19,7 +19,8 @@ import (
 // Check returns every fault that can be found in a game's files without playing it,
 // by file and line: syntax errors, faults in what the top level declares, strings
 // that name a missing file, misspelt handlers, coroutines that would start twice, and maps, sheets,
-// pictures, fonts, sounds and data that cannot be read. Give it an app with the default plugins, and do not run that app.
+// pictures, fonts, sounds and data that cannot be read, and messages that a language lacks.
+// Give it an app with the default plugins, and do not run that app.
 func Check(a *app.App, options Options) []*Error {
 	options.Output = io.Discard
 	h, err := newHost(a, options)
@@ -47,7 +48,7 @@ func Check(a *app.App, options Options) []*Error {
 			found = append(found, p.checkFile(file))
 		}
 	}
-	return sortFaults(slices.Concat(found, p.checkHandlers(), p.checkRestarts()))
+	return sortFaults(slices.Concat(found, p.checkHandlers(), p.checkRestarts(), p.checkText(err == nil)))
 }
 
 // CheckFiles is the part of [Check] that suits a Go game: it reads each asset and compiles
@@ -65,7 +66,7 @@ func CheckFiles(a *app.App) []*Error {
 	for _, file := range h.files.names("") {
 		found = append(found, p.checkFile(file))
 	}
-	return sortFaults(found)
+	return sortFaults(append(found, p.checkText(false)...))
 }
 
 // sortFaults sorts faults, and keeps one of those that are the same.

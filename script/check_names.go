@@ -140,6 +140,8 @@ func kindWantedBy(receiver string) fileKind {
 		return imageFile
 	case "shoal.sound.play", "SoundLoop":
 		return soundFile
+	case "font":
+		return fontFile
 	case "shoal.map.spawn":
 		return mapFile
 	}
@@ -154,7 +156,7 @@ func foreignKind(ext string) fileKind {
 		return imageFile
 	case ".flac", ".opus", ".oga", ".aif", ".aiff", ".m4a", ".aac", ".wma", ".midi", ".xm", ".s3m":
 		return soundFile
-	case ".ttc", ".woff", ".woff2", ".fnt":
+	case ".ttc", ".woff", ".woff2":
 		return fontFile
 	case ".ase", ".aseprite":
 		return sheetFile

@@ -131,11 +131,14 @@ func (h *host) kindOf(file string) fileKind {
 		return imageFile
 	case ".wav", ".ogg", ".mp3":
 		return soundFile
-	case ".ttf", ".otf":
+	case ".ttf", ".otf", ".fnt":
 		return fontFile
 	case ".tmx", ".tmj":
 		return mapFile
 	case ".json":
+		if isMessages(file) {
+			break
+		}
 		switch text, _ := asset.ReadText(h.files.store.FS(), file); {
 		case strings.Contains(string(text), `"tilesets"`):
 			return mapFile

@@ -147,8 +147,14 @@ func titleOf(dir string) (string, error) {
 func checkPacked(cmd *cobra.Command, dir string, packed fs.FS) error {
 	fmt.Fprintf(cmd.ErrOrStderr(), "checking %s\n", dir)
 	faults, err := findFaults(dir, packed)
-	if err != nil || len(faults) == 0 {
+	if err != nil {
 		return err
+	}
+	if !slices.ContainsFunc(faults, func(f *script.Error) bool { return !f.Untranslated() }) {
+		for _, fault := range faults {
+			fmt.Fprintln(cmd.ErrOrStderr(), "warning:", fault)
+		}
+		return nil
 	}
 	err = fmt.Errorf("%w, so nothing was built", listFaults(cmd.ErrOrStderr(), dir, faults))
 	if inFolder, _ := findFaults(dir, asset.Dir(dir)); len(inFolder) < len(faults) {

@@ -68,6 +68,7 @@ func signatureOf(data []byte) signature {
 		{4, "ftyp", "an MP4 file", Sound},
 		{0, "\x00\x01\x00\x00", "a TrueType font", Font},
 		{0, "OTTO", "an OpenType font", Font},
+		{0, "BMF\x03", "a BMFont", Font},
 		{0, "wOF", "a WOFF font", Font},
 		{0, "PK\x03\x04", "a zip archive", Other},
 		{0, "\x1f\x8b", "a gzip archive", Other},

@@ -2,10 +2,10 @@ package typeset
 
 import (
 	"bytes"
+	"math"
 	"slices"
 	"unicode/utf8"
 
-	"github.com/go-text/typesetting/segmenter"
 	"github.com/zeebo/xxh3"
 )
 
@@ -19,7 +19,8 @@ type LayoutCache struct {
 	young, old generation
 	scratch    Layout
 	paragraph  paragraph
-	breaks     segmenter.Segmenter
+	source     source
+	wrapper    wrapper
 }
 
 // A generation is full at this many bytes of text beyond room for a few of its longest, or
@@ -37,10 +38,20 @@ type generation struct {
 	longest int // of its texts, in bytes
 }
 
+// layoutKey has no floats and no padding, so that a map hashes it in one go.
 type layoutKey struct {
 	family *Family
 	hash   uint64
-	width  float32
+	width  uint32
+	icons  uint32 // zero without markup
+}
+
+// Options say how to lay out a text.
+type Options struct {
+	Width  float32 // of the lines, or zero for no limit
+	Markup bool
+	// Icons must change whenever a result of [Family.IconWidth] may have.
+	Icons uint64
 }
 
 type cachedLayout struct {
@@ -48,10 +59,12 @@ type cachedLayout struct {
 	text []byte
 }
 
-// Get lays out text in lines no wider than width, which is zero for no limit.
-// The result is good until the next call.
-func (s *LayoutCache) Get(family *Family, text []byte, width float32) Layout {
-	key := layoutKey{family, xxh3.Hash(text), width}
+// Get lays out a text. The result is good until the next call.
+func (s *LayoutCache) Get(family *Family, text []byte, o Options) Layout {
+	key := layoutKey{family: family, hash: xxh3.Hash(text), width: math.Float32bits(o.Width)}
+	if o.Markup {
+		key.icons = uint32(o.Icons)<<1 | 1
+	}
 	if r, ok := s.young.layouts[key]; ok && bytes.Equal(r.text, text) {
 		return r.Layout
 	}
@@ -64,7 +77,7 @@ func (s *LayoutCache) Get(family *Family, text []byte, width float32) Layout {
 		l.glyphs = append(l.glyphs, r.glyphs...)
 		l.Width = r.Width
 	} else {
-		s.layOut(family, text, width)
+		s.layOut(family, text, o)
 	}
 	if len(s.young.text) >= generationBytes+3*s.young.longest || len(s.young.layouts) >= generationLayouts {
 		s.young, s.old = s.old, s.young
@@ -75,15 +88,23 @@ func (s *LayoutCache) Get(family *Family, text []byte, width float32) Layout {
 }
 
 // layOut shapes and wraps each paragraph of text into the scratch layout.
-func (s *LayoutCache) layOut(family *Family, text []byte, width float32) {
+func (s *LayoutCache) layOut(family *Family, text []byte, o Options) {
 	s.scratch.glyphs = slices.Grow(s.scratch.glyphs, utf8.RuneCount(text))
-	for start, more := 0, true; more; {
-		var line []byte
-		line, _, more = bytes.Cut(text[start:], []byte{'\n'})
-		s.paragraph.shape(family, line, start)
-		s.scratch.add(&s.paragraph, &s.breaks, width, start, start+len(line))
-		start += len(line) + 1
+	s.source.reset(text, o.Markup)
+	for more := true; more; {
+		more = s.paragraph.decode(&s.source)
+		s.paragraph.shape(family, text)
+		s.wrapper.wrap(&s.scratch, &s.paragraph, family, o.Width)
 	}
+}
+
+// Graphemes returns how many a text has, line ends and tags aside. No font has a say in that.
+func (s *LayoutCache) Graphemes(text []byte, markup bool) int {
+	s.source.reset(text, markup)
+	for more := true; more; {
+		more = s.paragraph.decode(&s.source)
+	}
+	return int(s.source.graphemes)
 }
 
 func (g *generation) reset() {

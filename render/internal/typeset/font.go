@@ -4,6 +4,9 @@
 // results. An [Atlas] rasterizes glyphs into shared images. Both have a fixed
 // budget of memory. Lengths in a layout are in ems, so one layout serves every
 // size and zoom.
+//
+// A paragraph goes through decode.go (markup, normal form, graphemes), shape.go (faces,
+// directions, glyphs) and wrap.go (lines).
 package typeset
 
 import (
@@ -18,21 +21,28 @@ import (
 
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/internal/sniff"
+	"github.com/shoal/shoal/render/internal/bmfont"
 )
 
 // Font is a parsed font file. It never changes, so goroutines may share it.
-type Font struct{ tables *font.Font }
+type Font struct {
+	tables *font.Font
+	bitmap *bitmapFont // in place of tables
+}
 
-// Read reads a TrueType or OpenType font, or the first of a collection.
+// Read reads a TrueType or OpenType font, the first of a collection, or a BMFont.
 func Read(fsys fs.FS, name string) (*Font, error) {
 	data, err := asset.ReadFile(fsys, name)
 	if err != nil {
 		return nil, err
 	}
+	if bmfont.Is(data) {
+		return readBitmapFont(fsys, name, data)
+	}
 	switch string(data[:min(4, len(data))]) {
 	case "\x00\x01\x00\x00", "true", "OTTO", "ttcf":
 	default:
-		return nil, asset.Errorf(name, 0, "is %s, not a TTF or OTF font", sniff.Kind(data))
+		return nil, asset.Errorf(name, 0, "is %s, not a TTF or OTF font, or a BMFont", sniff.Kind(data))
 	}
 	f, err := Parse(data)
 	if err != nil {
@@ -62,7 +72,7 @@ func Parse(data []byte) (f *Font, err error) {
 	if tables.Upem() == 0 {
 		return nil, errors.New("it has no size")
 	}
-	return &Font{tables}, nil
+	return &Font{tables: tables}, nil
 }
 
 // checkTables makes sure that each table lies within the file. The parser would

@@ -9,6 +9,8 @@ import (
 	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/font/opentype"
 	"golang.org/x/image/vector"
+
+	"github.com/shoal/shoal/internal/pixelfont"
 )
 
 // rasterizer paints one glyph at a time, and reuses its buffers.
@@ -51,8 +53,9 @@ func (r *rasterizer) paint(c GlyphSpec) *image.RGBA {
 func (r *rasterizer) trace(c GlyphSpec) {
 	r.path = r.path[:0]
 	defer func() { _ = recover() }()
-	if c.Face.font == nil {
-		eachPixel(rune(c.ID), r.addSquare)
+	if c.Face.dots != nil {
+		dots, _ := c.Face.dots(rune(c.ID))
+		r.addDots(dots)
 	} else if outline, ok := c.Face.outlines.GlyphDataOutline(font.GID(c.ID)); ok {
 		r.path = append(r.path, outline.Segments...)
 	}
@@ -61,6 +64,16 @@ func (r *rasterizer) trace(c GlyphSpec) {
 	for i := range r.path {
 		for j, p := range r.path[i].Args {
 			r.path[i].Args[j] = opentype.SegmentPoint{X: float32(float64(p.X)*scale) + c.Shift, Y: float32(-float64(p.Y) * scale)}
+		}
+	}
+}
+
+func (r *rasterizer) addDots(g pixelfont.Glyph) {
+	for y, row := range g.Rows {
+		for x := range int(g.Width) {
+			if row>>x&1 != 0 {
+				r.addSquare(x, y-pixelfont.Em)
+			}
 		}
 	}
 }

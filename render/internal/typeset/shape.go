@@ -8,7 +8,10 @@ import (
 	"github.com/go-text/typesetting/bidi"
 	"github.com/go-text/typesetting/harfbuzz"
 	"github.com/go-text/typesetting/language"
-	"golang.org/x/text/unicode/norm"
+	"github.com/go-text/typesetting/segmenter"
+	xbidi "golang.org/x/text/unicode/bidi"
+
+	"github.com/shoal/shoal/draw"
 )
 
 const (
@@ -19,78 +22,62 @@ const (
 
 // paragraph is a text with no line ends, being laid out. Its slices are reused.
 type paragraph struct {
-	runes    []rune
-	chars    []char  // one for each rune
-	glyphs   []Glyph // in reading order
-	clusters []int32 // for each glyph, the first rune of its cluster
-	bidi     bidi.Paragraph
-	normal   []byte
+	start, end int32 // in bytes of the whole text
+	runes      []rune
+	chars      []char  // one for each rune
+	glyphs     []Glyph // in reading order
+	clusters   []int32 // for each glyph, the first rune of its cluster
+
+	bidi       bidi.Paragraph
+	segmenter  segmenter.Segmenter
+	normal     []byte
+	hyphenNext bool // a soft hyphen has come since the last rune
 }
 
-// char is what decides the run that a rune is shaped in, and where it came from.
+// char is where a rune came from, how it looks, and what decides the run that it is shaped in.
 type char struct {
-	run
-	index     int32 // in bytes of the whole text
-	tab       bool
-	breakable bool // a line may start here
+	index       int32 // in bytes of the whole text
+	grapheme    int32
+	color       draw.Color
+	script      language.Script
+	effects     Effects
+	face        uint8
+	level       uint8 // of the bidirectional algorithm: odd is right to left
+	tab         bool
+	afterHyphen bool // a soft hyphen stood before it
 }
 
-type run struct {
-	script language.Script
-	face   uint8
-	level  uint8 // of the bidirectional algorithm: odd is right to left
+// sameRun reports whether two characters are shaped together. Colour and motion do not part
+// them, so letters join and kern across such tags.
+func sameRun(a, b *char) bool {
+	return a.script == b.script && a.face == b.face && a.level == b.level && (a.effects^b.effects)&(bold|Icon) == 0
 }
 
-// shape fills p from text, which starts at the given byte of the whole.
-func (p *paragraph) shape(family *Family, text []byte, start int) {
-	p.decode(text, start)
+// shape makes the glyphs of a paragraph that has been decoded from text.
+func (p *paragraph) shape(family *Family, text []byte) {
 	p.classify(family)
 	p.glyphs = slices.Grow(p.glyphs[:0], len(p.runes))
 	p.clusters = slices.Grow(p.clusters[:0], len(p.runes))
 
 	// Shape each run of one script, face and direction.
 	for from, to := 0, 0; from < len(p.runes); from = to {
-		for to < len(p.runes) && p.chars[to].run == p.chars[from].run {
+		first := &p.chars[from]
+		for to < len(p.runes) && sameRun(&p.chars[to], first) {
 			to++
 		}
-		face := family.Faces[p.chars[from].face]
-		simple := face.unshaped && slices.Max(p.runes[from:to]) < firstMark && p.chars[from].level == 0
+		if first.effects&Icon != 0 {
+			p.shapeIcons(family, text, from, to)
+			continue
+		}
+		face := family.face(first.face, first.effects)
+		simple := face.unshaped && slices.Max(p.runes[from:to]) < firstMark && first.level == 0
 		shaped := false
-		if face.font != nil && !simple {
+		if face.outlines != nil && !simple {
 			shaped = p.shapeByRules(face, from, to)
 		}
 		if !shaped {
 			p.shapeByTable(face, from, to)
 		}
-	}
-}
-
-// decode composes the text, so that decomposed Korean is whole syllables even in
-// a font that cannot join them, and drops control characters.
-func (p *paragraph) decode(text []byte, start int) {
-	count := utf8.RuneCount(text)
-	p.runes = slices.Grow(p.runes[:0], count)
-	p.chars = slices.Grow(p.chars[:0], count)
-	composed := norm.NFC.QuickSpan(text) == len(text)
-	for at := 0; at < len(text); {
-		_, size := utf8.DecodeRune(text[at:])
-		piece := text[at : at+size]
-		if !composed {
-			size = max(size, norm.NFC.NextBoundary(text[at:], true))
-			p.normal = norm.NFC.Append(p.normal[:0], text[at:at+size]...)
-			piece = p.normal
-		}
-		for _, r := range string(piece) {
-			c := char{index: int32(start + at), tab: r == '\t'}
-			if c.tab {
-				r = ' '
-			}
-			if !unicode.IsControl(r) && r != '\ufeff' && r != '\u00ad' {
-				p.runes = append(p.runes, r)
-				p.chars = append(p.chars, c)
-			}
-		}
-		at += size
 	}
 }
 
@@ -108,14 +95,7 @@ func (p *paragraph) classify(family *Family) {
 		}
 		c := &p.chars[i]
 		c.script = script
-		c.face = family.pick(r)
-		// A combining mark stays in the face of its base, if that can show it.
-		if i > 0 && isCombining(r) {
-			before := p.chars[i-1].face
-			if _, ok := family.Faces[before].glyph(r); ok || invisible(r) {
-				c.face = before
-			}
-		}
+		p.pickFace(family, i)
 		mayBeRTL = mayBeRTL || r >= firstRTL && (r < 0x3000 || r > 0xd7ff)
 	}
 
@@ -132,10 +112,43 @@ func (p *paragraph) classify(family *Family) {
 	}
 }
 
+// pickFace chooses the face of a rune, once those before it have theirs.
+func (p *paragraph) pickFace(family *Family, i int) {
+	r := p.runes[i]
+	c := &p.chars[i]
+	if c.effects&Icon != 0 {
+		return
+	}
+	// A combining mark stays in the face of its base, if that can show it.
+	if isCombining(r) {
+		base := &p.chars[max(i-1, 0)]
+		if _, ok := family.Faces[base.face].glyph(r); ok || invisible(r) {
+			c.face = base.face
+			c.effects = c.effects&^bold | base.effects&Overstruck
+			if i > 0 {
+				c.effects |= base.effects & bold
+			}
+			return
+		}
+	}
+	c.face = family.pick(r)
+	if c.effects&bold != 0 {
+		c.effects = family.embolden(c.face, r, c.effects)
+	}
+}
+
 func isCombining(r rune) bool { return r >= firstMark && unicode.In(r, unicode.M, unicode.Cf) }
 
 func invisible(r rune) bool {
 	return r >= firstMark && unicode.In(r, unicode.Cf, unicode.Variation_Selector)
+}
+
+func (p *paragraph) shapeIcons(family *Family, text []byte, from, to int) {
+	for i := from; i < to; i++ {
+		g := Glyph{Index: p.chars[i].index}
+		g.Advance = family.IconWidth(IconName(text, &g))
+		p.add(g, nil, i)
+	}
 }
 
 // shapeByTable gives each rune its own glyph.
@@ -146,14 +159,34 @@ func (p *paragraph) shapeByTable(face *Face, from, to int) {
 			continue
 		}
 		id, _ := face.glyph(r)
+		if p.chars[i].level%2 == 1 {
+			if mirrored, ok := face.glyph(mirror(r)); ok {
+				id = mirrored
+			}
+		}
 		g := Glyph{ID: id, Advance: face.advance(id)}
+		if face.bitmap != nil && i+1 < to && p.chars[i].level%2 == 0 {
+			g.Advance += float32(face.bitmap.Kerning[[2]rune{r, p.runes[i+1]}]) * face.unit
+		}
 		if i > 0 && isCombining(r) && g.Advance > 0 {
 			// Draw the mark over its base.
 			g.DX = -g.Advance
 			g.Advance = 0
 		}
-		p.add(g, i)
+		p.add(g, face, i)
 	}
+}
+
+// mirror returns the character that shows another in right-to-left text.
+func mirror(r rune) rune {
+	pairs := []rune("<>«»‹›≤≥≦≧≪≫∈∋⊂⊃⊆⊇")
+	if i := slices.Index(pairs, r); i >= 0 {
+		return pairs[i^1]
+	}
+	if properties, _ := xbidi.LookupRune(r); properties.IsBracket() {
+		r, _ = utf8.DecodeRuneInString(xbidi.ReverseString(string(r)))
+	}
+	return r
 }
 
 // shapeByRules applies the font's kerning, ligatures and joining. It reports
@@ -180,7 +213,7 @@ func (p *paragraph) shapeByRules(face *Face, from, to int) (ok bool) {
 	}
 	for i, pos := range b.Pos[:len(b.Info)] {
 		cluster := b.Info[i].Cluster
-		for cluster > from && isCombining(p.runes[cluster]) {
+		for cluster > from && isCombining(p.runes[cluster]) && !isBreakControl(p.runes[cluster]) {
 			cluster--
 		}
 		p.add(Glyph{
@@ -188,16 +221,22 @@ func (p *paragraph) shapeByRules(face *Face, from, to int) (ok bool) {
 			Advance: float32(pos.XAdvance) * face.unit,
 			DX:      float32(pos.XOffset) * face.unit,
 			DY:      -float32(pos.YOffset) * face.unit,
-		}, cluster)
+		}, face, cluster)
 	}
 	return true
 }
 
-func (p *paragraph) add(g Glyph, cluster int) {
-	c := p.chars[cluster]
+func (p *paragraph) add(g Glyph, face *Face, cluster int) {
+	c := &p.chars[cluster]
 	g.Index = c.index
-	g.Face = c.face
+	g.Grapheme = c.grapheme
+	g.Color = c.color
+	g.Effects = c.effects
+	g.face = c.face
 	g.level = c.level
+	if c.effects&Overstruck != 0 && face != nil && g.Advance > 0 {
+		g.Advance += face.Overstrike()
+	}
 	if c.tab {
 		g.Advance *= spacesInTab
 	}

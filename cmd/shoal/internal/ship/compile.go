@@ -153,7 +153,11 @@ func (c *compiler) compile(main string) (p program, err error) {
 		return p, err
 	}
 	file := filepath.Join(c.scratch, "program")
-	if _, err := c.run(slices.Concat([]string{"build", "-ldflags=-s -w", "-o", file}, c.flags, []string{main})...); err != nil {
+	args := append([]string{"build", "-ldflags=-s -w", "-o", file}, c.flags...)
+	if c.Target == Web { // but not for inspectPackages, since the site still has the font, and needs its licence
+		args = append(args, "-tags=fetchfont")
+	}
+	if _, err := c.run(append(args, main)...); err != nil {
 		return p, err
 	}
 	p.code, err = os.ReadFile(file)

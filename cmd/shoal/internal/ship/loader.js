@@ -33,6 +33,26 @@ async function loadGame(program, bundle) {
 	}
 }
 
+// Gives the game the pixel font: its small part, which is here in base64, and a way to ask for
+// the large one. After a failure the game shows boxes, until a later try succeeds.
+function offerFont(small, large) {
+	const base = document.currentScript.src;
+	globalThis.shoalFont = {
+		small: Uint8Array.from(atob(small), c => c.charCodeAt(0)),
+		async large(deliver) {
+			for (let wait = 1000; wait < 600_000; wait *= 2) {
+				try {
+					return deliver(await download(base, "font.gz", large, () => {}));
+				} catch (error) {
+					console.warn(error);
+					deliver(null);
+					await new Promise(resume => setTimeout(resume, wait));
+				}
+			}
+		},
+	};
+}
+
 // Returns a file's bytes, and reports the share of them that has come.
 async function download(base, name, file, progress) {
 	const data = new Uint8Array(file.size);

@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"crypto/sha256"
 	_ "embed"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"html"
@@ -14,8 +15,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hajimehoshi/bitmapfont/v4"
+
 	"github.com/shoal/shoal/internal/atomicfile"
 	"github.com/shoal/shoal/internal/bundle"
+	"github.com/shoal/shoal/internal/pixelfont"
 )
 
 // The files of a web build.
@@ -25,6 +29,7 @@ const (
 	programFile = "game.wasm"
 	gzipFile    = programFile + ".gz"
 	bundleFile  = "game.zip"
+	fontFile    = "font.gz"
 	licenseFile = "licenses.txt"
 )
 
@@ -79,23 +84,33 @@ func (o Options) pageIsEdited() bool {
 	return !errors.Is(err, fs.ErrNotExist) && !bytes.Equal(text, page(last.Title()))
 }
 
+func gzipOf(data []byte) []byte {
+	var out bytes.Buffer
+	compressor := gzip.NewWriter(&out)
+	_, _ = compressor.Write(data) // a buffer cannot fail
+	_ = compressor.Close()
+	return out.Bytes()
+}
+
 func (o Options) writeSite(p program, packed []byte) error {
 	o.logf("compressing the program")
-	var gzipped bytes.Buffer
-	compressor := gzip.NewWriter(&gzipped)
-	_, err := compressor.Write(p.code)
-	if err := errors.Join(err, compressor.Close(), o.checkOut()); err != nil {
+	smallFont, largeFont := pixelfont.Pack(bitmapfont.Face)
+	gzipped := gzipOf(p.code)
+	if err := o.checkOut(); err != nil {
 		return err
 	}
 	// The hashes keep a browser's cache from mixing two builds.
 	script := fmt.Appendf(nil, "%s\n%s\nloadGame({ size: %d, gzipSize: %d, hash: \"%.8x\" }, { size: %d, hash: \"%.8x\" });\n",
-		p.glue, loader, len(p.code), gzipped.Len(), sha256.Sum256(p.code), len(packed), sha256.Sum256(packed))
+		p.glue, loader, len(p.code), len(gzipped), sha256.Sum256(p.code), len(packed), sha256.Sum256(packed))
+	script = fmt.Appendf(script, "offerFont(%q, { size: %d, hash: \"%.8x\" });\n",
+		base64.StdEncoding.EncodeToString(smallFont), len(largeFont), sha256.Sum256(largeFont))
 	type file struct {
 		name string
 		data []byte
 	}
 	files := []file{ // the bundle is first, since it marks the folder as a build
-		{bundleFile, packed}, {programFile, p.code}, {gzipFile, gzipped.Bytes()}, {licenseFile, []byte(p.licenses)}, {loaderFile, script},
+		{bundleFile, packed}, {programFile, p.code}, {gzipFile, gzipped}, {fontFile, gzipOf(largeFont)},
+		{licenseFile, []byte(p.licenses)}, {loaderFile, script},
 	}
 	if o.pageIsEdited() {
 		o.logf("kept %s, which has been edited", pageFile)
@@ -107,6 +122,6 @@ func (o Options) writeSite(p program, packed []byte) error {
 			return err
 		}
 	}
-	o.logf("built %s for the web: a player downloads %s; serve the folder with any static server", o.Out, formatSize(gzipped.Len()+len(packed)+len(script)))
+	o.logf("built %s for the web: a player downloads %s; serve the folder with any static server", o.Out, formatSize(len(gzipped)+len(packed)+len(script)))
 	return nil
 }
