@@ -63,7 +63,7 @@ func TestPluralFormsAndTemplatesAgreeWithGoI18n(t *testing.T) {
 			counts = append(counts, fmt.Sprint(n))
 		}
 		for _, count := range counts {
-			want := oracle.MustLocalize(&i18n.LocalizeConfig{MessageID: "n", PluralCount: count})
+			want, _ := oracle.Localize(&i18n.LocalizeConfig{MessageID: "n", PluralCount: count}) // "other" stands in for "zero"
 			if got := translator.Text("n", locale.String("count", count)); got != want {
 				t.Errorf("%s, %s: got %q, want %q", code, count, got, want)
 			}

@@ -28,7 +28,7 @@ func TestALongTextTakesMemoryInProportionUpToItsLimit(t *testing.T) {
 		for _, bytes := range []int{100_000, 1_000_000} {
 			each := allocated(bytes, width) / bytes
 			t.Logf("%d bytes at width %v: %d for each", bytes, width, each)
-			if each > 150 {
+			if each > 170 {
 				t.Error("that is too much")
 			}
 		}

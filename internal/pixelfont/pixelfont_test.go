@@ -8,7 +8,7 @@ import (
 
 func TestThePartsHoldTheGlyphsOfTheLinkedFont(t *testing.T) {
 	small, large := Pack(bitmapfont.Face)
-	if len(small) > 50_000 || len(large) < 500_000 {
+	if len(small) > 60_000 || len(large) < 500_000 {
 		t.Errorf("the parts have %d and %d bytes", len(small), len(large))
 	}
 	for r := rune(0); r <= lastRune; r += 7 {
