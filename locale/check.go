@@ -39,7 +39,9 @@ func Check(fsys fs.FS, checkText, checkFont func(string) error) *Report {
 		}
 		for _, key := range slices.Sorted(maps.Keys(l.byKey)) {
 			e := l.byKey[key]
-			all[key] = e.file
+			if all[key] == "" || l == r.catalog.base() {
+				all[key] = e.file
+			}
 			r.note(e.file, key, missingForm(l, e))
 			for _, text := range e.forms {
 				r.note(e.file, key, checkText(text))

@@ -24,7 +24,7 @@ type Text struct {
 	// Screen places the text in logical pixels of the screen, over the world.
 	Screen bool
 	Hidden bool
-	// Translate takes Value for a key or a locale.Message, and shows that in the player's language.
+	// Translate takes Value for a key, with or without values, and shows its message in the player's language.
 	Translate bool
 }
 

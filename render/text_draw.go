@@ -97,7 +97,7 @@ func (f *Fonts) paintRich(p *glyphPen, b *textBlock, g *typeset.Glyph, start, of
 	face := b.family.FaceOf(g)
 	p.drawGlyph(face, g.ID, start, offset, tint)
 	if g.Effects&typeset.Overstruck != 0 {
-		offset.X += float32(face.Overstrike() * b.size)
+		offset.X += max(float32(typeset.Overstrike*b.size), p.texel)
 		p.drawGlyph(face, g.ID, start, offset, tint)
 	}
 	p.slant = 0

@@ -106,9 +106,9 @@ function menu(kind) return t("coin"), t "frames", t("item." .. kind), shoal.text
 	want := `a.fnt:1: lineHeight of "common" is "x", not a number within ±32768 false
 locales/fr.json: "@fonts": serif.ttf: file not found false
 locales/fr.json: "frames": [icon=tiles.png:0,0,99,9]: the icon's box is empty, or not within its image false
-locales/fr.json: "coins": not translated: it is in locales/ko.json true
+locales/fr.json: "coins": not translated: it is in locales/en.json true
 main.lua:2: no file in locales has the key "coin" (did you mean "coins"?) false
-main.lua:2: no file in locales has the key "gone" false
+main.lua:2: no file in locales has the key "gone" (known: coins, frames) false
 main.lua:2: [icon=tile.png]: tile.png: file not found (did you mean "tiles.png"?) false
 `
 	if got.String() != want {

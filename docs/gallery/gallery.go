@@ -40,6 +40,7 @@ func Scenes() []Scene {
 		{"passes", 0, passes},
 		{"text", 0, text},
 		{"wrapping", 0, wrapping},
+		{"rich-text", 0, richText},
 		{"animation", 1, animation},
 		{"particles", 120, particles},
 	}

@@ -46,3 +46,19 @@ func wrapping(a *app.App) error {
 	}
 	return nil
 }
+
+func richText(a *app.App) error {
+	put(a, "moons.png", moonPhases())
+	style := render.TextStyle{Size: 22, Markup: true}
+	typing := "The whole line is laid out first, [color=gold]and then revealed[/color]."
+	for i, line := range []render.Text{
+		{Value: "Some [b]bold[/b], some [i]slanted[/i], and some in [color=tomato]red[/color] or [color=#5ce0c6]green[/color]", Style: style},
+		{Value: "Wait for the moon [icon=moons.png:48,0,16,16] and the [wave][color=skyblue]rolling of the tide[/color][/wave]", Style: style},
+		{Value: "물고기 [b]떼가[/b] [shake][color=gold]헤엄칩니다[/color][/shake]", Style: render.TextStyle{Size: 24, Markup: true}},
+		{Value: typing, Style: render.TextStyle{Size: 22, Markup: true, Color: 0xffffff20}},
+	} {
+		spawn(a, sign{At: motion.Position{X: 20, Y: 24 + 40*float32(i)}, Text: line})
+	}
+	spawn(a, sign{At: motion.Position{X: 20, Y: 144}, Text: render.Text{Value: typing, Style: style.Revealing(42)}})
+	return nil
+}

@@ -21,7 +21,7 @@ const (
 	Italic
 	Wave
 	Shake
-	// Overstruck is bold in a face that has no bold form: see [Face.Overstrike].
+	// Overstruck is bold in a face that has no bold form: see [Overstrike].
 	Overstruck
 	// Icon makes the glyph a picture: see [IconName].
 	Icon

@@ -79,8 +79,12 @@ func (f *Face) Prerendered(id uint32) (Bitmap, float32) {
 	return f.bitmap.bitmaps[rune(id)], f.unit
 }
 
-// Overstrike returns the ems between the two copies of a glyph that stand in for a bold one.
-func (f *Face) Overstrike() float32 { return max(f.unit, 1.0/24) }
+// Overstrike is the ems between the two copies of a glyph that stand in for a bold one.
+const Overstrike = 1.0 / 24
+
+// overstrikeRoom returns what an [Overstruck] glyph adds to its advance. In a face of pixels
+// that is a whole one, which keeps the letters evenly spaced.
+func (f *Face) overstrikeRoom() float32 { return max(f.unit, Overstrike) }
 
 // glyph returns the glyph of a character, if the face has one.
 func (f *Face) glyph(r rune) (uint32, bool) {

@@ -235,7 +235,7 @@ func (p *paragraph) add(g Glyph, face *Face, cluster int) {
 	g.face = c.face
 	g.level = c.level
 	if c.effects&Overstruck != 0 && face != nil && g.Advance > 0 {
-		g.Advance += face.Overstrike()
+		g.Advance += face.overstrikeRoom()
 	}
 	if c.tab {
 		g.Advance *= spacesInTab
