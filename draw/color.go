@@ -109,4 +109,5 @@ type Filter uint8
 const (
 	Nearest Filter = iota // the nearest texel: crisp pixel art
 	Smooth                // a weighted mean of four texels
+	Mipmap                // Smooth, from a reduced copy if the image is drawn small, so that it does not shimmer
 )

@@ -22,6 +22,7 @@ type Image struct {
 	target   bool
 	revision uint64
 	changes  [16]image.Rectangle // what the latest revisions touched, at revision % 16
+	mipmaps  mipmaps
 }
 
 // NewImage returns a transparent image. It panics if a side is negative.
@@ -116,6 +117,7 @@ func (img *Image) ChangedSince(revision uint64) image.Rectangle {
 }
 
 func (img *Image) markChanged(area image.Rectangle) {
+	img.mipmaps.release()
 	img.revision++
 	img.changes[img.revision%uint64(len(img.changes))] = area
 }

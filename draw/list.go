@@ -21,8 +21,10 @@ type List struct {
 	current   state
 	stack     []state
 
-	previous struct{ quads, triangles int } // the lengths at the last Reset
-	points   []geom.Vec2                    // scratch for shapes
+	previous   struct{ quads, triangles int } // the lengths at the last Reset
+	points     []geom.Vec2                    // scratch for shapes
+	scratch    []scratch
+	maskShader *Shader // compiled on first use
 }
 
 // state is where and how things are drawn.
@@ -78,6 +80,7 @@ func (l *List) Reset() {
 	l.runs = l.runs[:0]
 	l.stack = l.stack[:0]
 	l.hasState = false
+	l.resetScratch()
 }
 
 // Push saves the transform, clip, target, material and values for [List.Pop].

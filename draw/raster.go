@@ -114,6 +114,10 @@ func (r *rasterizer) clear(c Color) {
 }
 
 func (r *rasterizer) quad(q *Quad, t *geom.Transform) {
+	if q.Filter == Mipmap {
+		reduced := q.Reduced(*t)
+		q = &reduced
+	}
 	var p [4]geom.Vec2
 	q.corners(t, &p)
 	if uint8(q.Tint) == 0 {
@@ -146,6 +150,10 @@ func (r *rasterizer) quad(q *Quad, t *geom.Transform) {
 }
 
 func (r *rasterizer) triangle(tri *Triangle, t *geom.Transform) {
+	if tri.Filter == Mipmap {
+		reduced := tri.Reduced(*t)
+		tri = &reduced
+	}
 	var p [4]geom.Vec2
 	tri.corners(t, &p)
 	covers := r.scan(&p)

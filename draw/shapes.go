@@ -7,14 +7,22 @@ import (
 	"github.com/shoal/shoal/geom"
 )
 
-// Paint says how a shape is drawn. Shapes have hard edges, and no part of a
-// simple shape is painted twice, so a translucent one is even.
+// Paint says how a shape is drawn. No part of a simple shape is painted twice,
+// so a translucent one is even.
 type Paint struct {
 	Color Color
 	// Width is that of the outline, in the coordinates in force. Zero fills the
 	// shape, and makes a line one pixel wide.
 	Width float32
 	Blend Blend
+	// Smooth anti-aliases the edges, which are otherwise hard.
+	Smooth bool
+}
+
+// Smoothed returns p with anti-aliased edges.
+func (p Paint) Smoothed() Paint {
+	p.Smooth = true
+	return p
 }
 
 // Fill returns a paint that fills shapes.
@@ -29,7 +37,12 @@ func (l *List) Rect(r geom.Rect, p Paint) {
 	if !(size.X > 0 && size.Y > 0) {
 		return
 	}
-	if p.Width <= 0 || 2*p.Width >= min(size.X, size.Y) {
+	filled := p.Width <= 0 || 2*p.Width >= min(size.X, size.Y)
+	if p.Smooth {
+		l.smoothRect(r, filled, p)
+		return
+	}
+	if filled {
 		q := QuadOf(nil, geom.Rect{}, r)
 		q.Tint = p.Color
 		q.Blend = p.Blend
@@ -43,12 +56,32 @@ func (l *List) Rect(r geom.Rect, p Paint) {
 	}
 }
 
+func (l *List) smoothRect(r geom.Rect, filled bool, p Paint) {
+	if !filled {
+		middle := corners(r.Grow(-p.Width / 2))
+		l.outline(middle[:], true, p)
+		return
+	}
+	// A filled box is a line along its longer side.
+	size, center := r.Size(), r.Center()
+	p.Width = min(size.X, size.Y)
+	if size.X > size.Y {
+		l.Line(geom.XY(r.Min.X, center.Y), geom.XY(r.Max.X, center.Y), p)
+	} else {
+		l.Line(geom.XY(center.X, r.Min.Y), geom.XY(center.X, r.Max.Y), p)
+	}
+}
+
 func corners(r geom.Rect) [4]geom.Vec2 {
 	return [4]geom.Vec2{r.Min, {X: r.Max.X, Y: r.Min.Y}, r.Max, {X: r.Min.X, Y: r.Max.Y}}
 }
 
 // Line draws a line with square ends that stop at a and b.
 func (l *List) Line(a, b geom.Vec2, p Paint) {
+	if p.Smooth {
+		l.outline([]geom.Vec2{a, b}, false, p)
+		return
+	}
 	side := normal(a, b).Scale(l.lineWidth(p))
 	l.Quad(Quad{Pos: a.Sub(side.Scale(0.5)), Right: b.Sub(a), Down: side, Tint: p.Color, Blend: p.Blend})
 }
@@ -64,13 +97,28 @@ func (l *List) Circle(center geom.Vec2, radius float32, p Paint) {
 	// With this many sides, none strays a tenth of a pixel from the circle.
 	sides := int(min(max(geom.Int32(7*geom.Sqrt(radius/l.Pixel())), 11), 1023)) + 1
 	hole := radius - p.Width
+	filled := p.Width <= 0 || hole <= 0
+	pixel := l.Pixel()
+	if filled && p.Smooth {
+		// The fringe takes half a pixel of the disc. A dot fades by its area instead of shrinking.
+		share := 2 * radius / pixel
+		p.Color = p.Color.Fade(share * share)
+		radius = max(radius-pixel/2, 0)
+	}
 	from := geom.Vec2{X: 1}
 	for i := range sides {
 		to := geom.Heading(2 * math.Pi * float32((i+1)%sides) / float32(sides))
 		a, b := center.Add(from.Scale(radius)), center.Add(to.Scale(radius))
-		if p.Width <= 0 || hole <= 0 {
+		switch {
+		case filled && p.Smooth:
 			l.solidTriangle(center, a, b, p)
-		} else {
+			l.fringe(section{a, from, 0, p.Color}, section{b, to, 0, p.Color}, pixel, p.Blend)
+		case filled:
+			l.solidTriangle(center, a, b, p)
+		case p.Smooth:
+			half := p.Width / 2
+			l.smoothBand(section{a.Sub(from.Scale(half)), from, half, p.Color}, section{b.Sub(to.Scale(half)), to, half, p.Color}, p.Blend)
+		default:
 			l.solidQuad(a, center.Add(from.Scale(hole)), b, center.Add(to.Scale(hole)), p)
 		}
 		from = to
@@ -85,10 +133,13 @@ func (l *List) Polygon(points []geom.Vec2, p Paint) {
 		l.outline(points, true, p)
 		return
 	}
-	// Ear clipping: cut off corners that are convex and hold no other point. A ring that
-	// crosses itself may have none, so after a whole lap of misses any corner is cut.
 	ring := l.distinct(points, true)
 	turn := winding(ring)
+	if p.Smooth && len(ring) >= 3 {
+		ring = l.smoothRim(ring, turn, p)
+	}
+	// Ear clipping: cut off corners that are convex and hold no other point. A ring that
+	// crosses itself may have none, so after a whole lap of misses any corner is cut.
 	for i, misses := 0, 0; len(ring) >= 3; {
 		i %= len(ring)
 		a, b, c := ring[(i+len(ring)-1)%len(ring)], ring[i], ring[(i+1)%len(ring)]
@@ -101,6 +152,26 @@ func (l *List) Polygon(points []geom.Vec2, p Paint) {
 		ring = slices.Delete(ring, i, i+1)
 		misses = 0
 	}
+}
+
+// smoothRim draws the fringe round a ring, which is l.points, and returns the ring inside that.
+func (l *List) smoothRim(ring []geom.Vec2, turn float32, p Paint) []geom.Vec2 {
+	n := len(ring)
+	pixel := l.Pixel()
+	corner := func(i int) section {
+		s, _ := sectionsOf(ring, i%n, true)
+		outwards := s.side.Scale(-turn)
+		return section{s.at.Sub(outwards.Scale(pixel / 2)), outwards, 0, p.Color}
+	}
+	l.points = ring
+	from := corner(0)
+	for i := range n {
+		to := corner(i + 1)
+		l.fringe(from, to, pixel, p.Blend)
+		l.points = append(l.points, from.at)
+		from = to
+	}
+	return l.points[n:]
 }
 
 // winding returns 1 for a clockwise ring, and -1 for the other way.
@@ -150,35 +221,21 @@ func (l *List) outline(points []geom.Vec2, closed bool, p Paint) {
 		segments = n
 	}
 	for i := range segments {
-		a, b := points[i], points[(i+1)%n]
-		// Each end is square, unless it joins another segment.
-		side := normal(a, b)
-		start, end := side, side
-		if closed || i > 0 {
-			start = mitre(side, normal(points[(i+n-1)%n], a))
+		a, b := sectionsOf(points, i, closed)
+		a.half, b.half = half, half
+		a.tint, b.tint = p.Color, p.Color
+		if !p.Smooth {
+			l.band(a, b, p.Blend)
+			continue
 		}
-		if closed || i < n-2 {
-			end = mitre(side, normal(b, points[(i+2)%n]))
+		if !closed && i == 0 {
+			a = l.smoothEnd(a, points[1], p.Blend)
 		}
-		start, end = start.Scale(half), end.Scale(half)
-		l.solidQuad(a.Add(start), a.Sub(start), b.Add(end), b.Sub(end), p)
+		if !closed && i == n-2 {
+			b = l.smoothEnd(b, points[i], p.Blend)
+		}
+		l.smoothBand(a, b, p.Blend)
 	}
-}
-
-// mitre returns the offset of a join between segments with the given normals.
-// A join so sharp that its point would pass four widths is cut square.
-func mitre(own, other geom.Vec2) geom.Vec2 {
-	const sharpest = 2.0 / (4 * 4)
-	bend := 1 + own.Dot(other) // the offset's length is √(2/bend)
-	if bend < sharpest {
-		return own
-	}
-	return own.Add(other).Scale(1 / bend)
-}
-
-func normal(from, to geom.Vec2) geom.Vec2 {
-	along := to.Sub(from).Unit()
-	return geom.Vec2{X: -along.Y, Y: along.X}
 }
 
 func (l *List) lineWidth(p Paint) float32 {

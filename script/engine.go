@@ -61,7 +61,7 @@ func engineBindings() []Binding {
 // plain numbers, strings and tables.
 func (p *program) convertEngineTypes() {
 	bind.Enum[draw.Blend](p.Codec, "alpha", "add", "multiply")
-	bind.Enum[draw.Filter](p.Codec, "nearest", "smooth")
+	bind.Enum[draw.Filter](p.Codec, "nearest", "smooth", "mipmap")
 	bind.Enum[render.Align](p.Codec, "left", "center", "right")
 	bind.Enum[render.Fit](p.Codec, "letterbox", "stretch", "integer", "expand")
 	bind.Enum[render.Mode](p.Codec, "windowed", "borderless", "fullscreen")

@@ -243,6 +243,10 @@ func (g *gpu) clear(c draw.Color) {
 }
 
 func (g *gpu) triangle(b *draw.Batch, tri *draw.Triangle) {
+	if tri.Filter == draw.Mipmap {
+		reduced := tri.Reduced(b.Transform)
+		tri = &reduced
+	}
 	s := drawState{surface: g.solidSurface(), filter: g.state.filter, mode: blendModeOf(tri.Blend)}
 	src := white()
 	if tri.Image != nil {

@@ -25,6 +25,10 @@ func (g *gpu) quads(b *draw.Batch) {
 }
 
 func (g *gpu) quad(b *draw.Batch, q *draw.Quad) {
+	if q.Filter == draw.Mipmap {
+		reduced := q.Reduced(b.Transform)
+		q = &reduced
+	}
 	s := drawState{surface: g.solidSurface(), filter: g.state.filter, mode: blendModeOf(q.Blend)}
 	src := white()
 	if q.Image != nil {
