@@ -23,11 +23,16 @@ func (w *World) Despawn(e Entity) {
 		w.root.despawn(e)
 		return
 	}
+	w.eraseOne(a, k, int(location&rowMask), e)
+}
+
+// eraseOne is erase for the entity e in one row of k.
+func (w *World) eraseOne(a *archetype, k *chunk, row int, e Entity) {
 	if len(w.pools) > 0 {
 		w.leavePools([]Entity{e})
 	}
 	w.ids.recycleOne(e)
-	a.removeRow(w.records, k, int(location&rowMask), e)
+	a.removeRow(w.records, k, row, e)
 }
 
 // hasDespawnHooks reports whether despawning any entity of an archetype calls a hook.
@@ -114,6 +119,11 @@ func (w *World) despawnFamily(root Entity) {
 // erase takes the first entities of a run, which start in a, out of every store. It frees
 // their ids, and returns how many they are.
 func (w *World) erase(a *archetype, entities []Entity) int {
+	if len(entities) == 1 {
+		k, row := w.locate(entities[0])
+		w.eraseOne(a, k, row, entities[0])
+		return 1
+	}
 	entities = entities[:a.removeRows(entities)]
 	w.leavePools(entities)
 	w.ids.recycle(entities)

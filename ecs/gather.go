@@ -28,7 +28,7 @@ func (q *selection) take(cur *cursor, buffer []pick) picked {
 	return batch
 }
 
-// match picks the entities that match, into a buffer with room for all. The pool that they
+// match picks those of some living entities that match, into a buffer with room for all. The pool that they
 // came from, if any, need not be asked.
 func (q *selection) match(entities []Entity, from *component, buffer []pick) picked {
 	q.matchedChunks()
@@ -44,14 +44,17 @@ func (q *selection) match(entities []Entity, from *component, buffer []pick) pic
 	return picked{entities: entities, picks: picks, pool: from}
 }
 
-// pickByChunk keeps the living entities whose chunks are matched.
+// pickByChunk keeps the entities whose chunks are matched. They are all alive, so each has
+// a record, and its location is the low half of a difference.
+//
+//go:noinline
 func pickByChunk(buffer []pick, entities []Entity, records []record, isMatched []bool) []pick {
 	buffer = buffer[:len(entities)]
 	n := 0
 	for i, e := range entities {
-		location := locationIn(records, e)
-		if number := location >> rowBits; number < uint64(len(isMatched)) && isMatched[number] {
-			*uncheckedAt(buffer, n) = pick{uint32(i), uint32(location)}
+		location := uint32(*uncheckedAt(records, e.Index())) - e.Index()
+		if *uncheckedAt(isMatched, location>>rowBits) {
+			*uncheckedAt(buffer, n) = pick{uint32(i), location}
 			n++
 		}
 	}
@@ -100,20 +103,28 @@ func (q *selection) gather(nodes unsafe.Pointer, size uintptr, batch *picked) {
 			f.values.touch()
 		}
 		switch {
+		case f.component == batch.pool && len(batch.picks) == len(batch.entities):
+			writeSeries(dst, size, len(batch.picks), uintptr(f.At(f.values.base, batch.first)), f.Size)
 		case f.component == batch.pool:
 			gatherInOrder(dst, size, batch.picks, uintptr(f.At(f.values.base, batch.first)), f.Size)
 		case f.pooled:
 			f.gatherFromPool(dst, size, batch)
+		case f.optional:
+			f.gatherOptional(dst, size, batch.picks)
 		default:
-			f.gatherFromChunks(dst, size, batch.picks)
+			gatherFromChunks(dst, size, batch.picks, f.columns, f.Size, f.write)
 		}
 	}
 }
 
 // gatherInOrder writes the addresses of values that lie side by side, as their entities do.
+//
+//go:noinline
 func gatherInOrder(dst unsafe.Pointer, stride uintptr, picks []pick, first, size uintptr) {
-	for i, p := range picks {
-		*(*uintptr)(unsafe.Add(dst, uintptr(i)*stride)) = first + uintptr(p.index)*size
+	offset := uintptr(0)
+	for _, p := range picks {
+		*(*uintptr)(unsafe.Add(dst, offset)) = first + uintptr(p.index)*size
+		offset += stride
 	}
 }
 
@@ -127,22 +138,30 @@ func (c *component) gatherFromPool(dst unsafe.Pointer, stride uintptr, batch *pi
 	}
 }
 
-func (f *field) gatherFromChunks(dst unsafe.Pointer, stride uintptr, picks []pick) {
-	columns := f.columns
-	size := f.Size
-	write := f.write
+// gatherOptional is gatherFromChunks for a component that a chunk may lack.
+func (f *field) gatherOptional(dst unsafe.Pointer, stride uintptr, picks []pick) {
+	for i, p := range picks {
+		var address uintptr
+		if col := f.columnAt(uint64(p.location >> rowBits)); col != nil {
+			address = uintptr(col.base) + uintptr(p.location&rowMask)*f.Size
+			if f.write {
+				col.touch()
+			}
+		}
+		*(*uintptr)(unsafe.Add(dst, uintptr(i)*stride)) = address
+	}
+}
+
+// gatherFromChunks writes the addresses of a component that every matched chunk has.
+//
+//go:noinline
+func gatherFromChunks(dst unsafe.Pointer, stride uintptr, picks []pick, columns []column, size uintptr, write bool) {
 	offset := uintptr(0)
 	for _, p := range picks {
-		node := (*uintptr)(unsafe.Add(dst, offset))
+		col := uncheckedAt(columns, p.location>>rowBits)
+		*(*uintptr)(unsafe.Add(dst, offset)) = uintptr(col.base) + uintptr(p.location&rowMask)*size
 		offset += stride
-		number := uint(p.location >> rowBits)
-		if number >= uint(len(columns)) || columns[number].base == nil {
-			*node = 0
-			continue
-		}
-		col := &columns[number]
-		*node = uintptr(col.base) + uintptr(p.location&rowMask)*size
-		if write {
+		if !col.dirty && write {
 			col.touch()
 		}
 	}

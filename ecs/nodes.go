@@ -57,6 +57,9 @@ func (q *Nodes[N]) All() iter.Seq[N] {
 
 // Get returns the node of e, and whether e matches. It ignores [Changed].
 func (q *Nodes[N]) Get(e Entity) (node N, ok bool) {
+	if !q.scope.world.Alive(e) {
+		return node, false
+	}
 	batch := q.match([]Entity{e}, nil, make([]pick, 1))
 	ok = len(batch.picks) == 1
 	if ok {
@@ -104,9 +107,16 @@ func (q *selection) fillRowsGo(batch unsafe.Pointer, size uintptr, k *chunk, row
 	for i := range q.fields {
 		f := &q.fields[i]
 		address, step := f.addressAt(k, row)
-		for i := range uintptr(len(entities)) {
-			*(*uintptr)(unsafe.Add(batch, f.offset+i*size)) = address + i*step
-		}
+		writeSeries(unsafe.Add(batch, f.offset), size, len(entities), address, step)
+	}
+}
+
+// writeSeries writes n addresses that go up by a step, to places that lie stride bytes apart.
+func writeSeries(dst unsafe.Pointer, stride uintptr, n int, address, step uintptr) {
+	end := uintptr(n) * stride
+	for offset := uintptr(0); offset < end; offset += stride {
+		*(*uintptr)(unsafe.Add(dst, offset)) = address
+		address += step
 	}
 }
 

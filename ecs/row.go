@@ -85,13 +85,19 @@ func (edge *edge) copyLarge(k *chunk, row int, dst *chunk, newRow int) {
 // spawnRow is spawnNew for one bundle.
 func (r *bundleLayout) spawnRow(bundle unsafe.Pointer) Entity {
 	w := r.world
-	a := r.archetype
 	if len(w.ids.free) == 0 && w.ids.issued >= len(w.records) {
 		w.growRecords(w.ids.issued + 1)
 	}
-	k := a.tailWithRoom(1)
 	e := w.ids.take()
-	row := k.push(w.records, e)
+	r.addRow(e, bundle)
+	return e
+}
+
+// addRow gives an entity that has a record its row and its values.
+func (r *bundleLayout) addRow(e Entity, bundle unsafe.Pointer) {
+	a := r.archetype
+	k := a.tailWithRoom(1)
+	row := k.push(r.world.records, e)
 	for slot, size := range a.smallSizes {
 		if size != 0 {
 			copySmall(k.cell(slot, row, size), unsafe.Add(bundle, *uncheckedAt(r.offsets, slot)), size)
@@ -100,7 +106,6 @@ func (r *bundleLayout) spawnRow(bundle unsafe.Pointer) Entity {
 	if a.largeSlots != nil || r.pooled != nil {
 		r.finishRow(k, row, bundle)
 	}
-	return e
 }
 
 // finishRow gives a new row's entity the values that are pooled, or not small.

@@ -101,17 +101,18 @@ func (r *bundleLayout) spawnNew(n int, values unsafe.Pointer, stride uintptr) []
 // hooks once an entity is whole.
 func (r *bundleLayout) spawnQueued(entities []Entity, values unsafe.Pointer, stride uintptr) int {
 	hooked := r.hasAddHooks()
-	if hooked {
-		entities = entities[:1]
+	if !hooked && len(entities) > 1 {
+		k, row, count := r.archetype.appendRows(entities)
+		r.fill(k, row, count, values, stride)
+		return count
 	}
-	k, row, count := r.archetype.appendRows(entities)
-	r.fill(k, row, count, values, stride)
+	r.addRow(entities[0], values)
 	if hooked {
 		for _, f := range r.fields {
 			f.notify(f.added, entities[0])
 		}
 	}
-	return count
+	return 1
 }
 
 // fill gives the entities of new rows their values, from bundles that lie stride bytes apart.
