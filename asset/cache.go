@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"sync/atomic"
 
 	"github.com/shoal/shoal/internal/suggest"
 	"github.com/shoal/shoal/internal/tidy"
@@ -22,6 +23,7 @@ type Cache[T any] struct {
 	entries   map[ID]*entry[T]
 	onRelease []func(T)
 	codec     Codec[T] // zero unless it is kept
+	shareable atomic.Bool
 }
 
 type entry[T any] struct {
@@ -93,7 +95,11 @@ func (c *Cache[T]) read(id ID) *entry[T] {
 	func() {
 		s.mu.Unlock()
 		defer s.mu.Lock()
-		e.value, e.err = c.load(files, name)
+		if c.shareable.Load() {
+			e.value, e.err = Once(s, name, func() (T, error) { return c.load(files, name) })
+		} else {
+			e.value, e.err = c.load(files, name)
+		}
 	}()
 	e.files = files.stop()
 	if !aliased && tidy.Ext(name) == "" && errors.Is(e.err, fs.ErrNotExist) {

@@ -7,6 +7,7 @@
 //
 //   - To reload files as they are saved: [Store.Watch] and [Store.Reload].
 //   - To free memory: [Scope] and [Store.Sweep].
+//   - To load a file once for many stores: [Shared].
 //   - To write a reader for another format: [Loader], [ReadFile], [ReadText],
 //     [Resolve] and [Error].
 //

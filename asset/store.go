@@ -19,6 +19,7 @@ import (
 type Store struct {
 	fsys    fs.FS
 	version atomic.Uint64
+	shared  atomic.Pointer[Shared]
 
 	mu      sync.Mutex // never held while a loader or a hook runs
 	names   map[ID]string

@@ -88,7 +88,7 @@ func (s *Sound) Seconds() float32 { return float32(float64(s.length) / float64(s
 
 // Sounds returns the sounds of a store. Load them ahead of time to find faults
 // early and to spare the frame that first plays them.
-func Sounds(store *asset.Store) *asset.Cache[*Sound] { return asset.CacheOf(store, Read) }
+func Sounds(store *asset.Store) *asset.Cache[*Sound] { return asset.SharedCacheOf(store, Read) }
 
 // clamp limits x to the range from lo to hi, and treats NaN as zero.
 func clamp(x, lo, hi float32) float32 {

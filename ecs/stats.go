@@ -36,12 +36,31 @@ func (w *World) Stats() []TableStats {
 	return tables
 }
 
-func (t TableStats) of(components ...*component) TableStats {
+// Bytes returns the sum of the bytes in [World.Stats], and allocates nothing.
+func (w *World) Bytes() (n int) {
+	for _, a := range w.archetypes {
+		n += len(a.chunks) * len(a.chunks[0].entities) * rowBytes(a.components...) // only a lone chunk is small
+	}
+	for _, c := range w.pools {
+		if !c.internal && !c.standIn {
+			n += cap(c.members) * rowBytes(c)
+		}
+	}
+	return n
+}
+
+func rowBytes(components ...*component) int {
 	row := unsafe.Sizeof(Entity{})
 	for _, c := range components {
-		t.Components = append(t.Components, c.name)
 		row += c.Size
 	}
-	t.Bytes = t.Capacity * int(row)
+	return int(row)
+}
+
+func (t TableStats) of(components ...*component) TableStats {
+	for _, c := range components {
+		t.Components = append(t.Components, c.name)
+	}
+	t.Bytes = t.Capacity * rowBytes(components...)
 	return t
 }

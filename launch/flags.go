@@ -30,6 +30,7 @@ type Flags struct {
 	mode              render.Mode
 	renderer          render.Renderer
 	network           networkFlags
+	rooms             roomFlags
 	vsync             bool
 }
 
@@ -52,6 +53,7 @@ func AddFlags(cmd *cobra.Command) *Flags {
 	set.StringVar(&f.data, "data", "", "keep saves and stored tables in `DIR` (default: the user's data folder)")
 	f.addRecordFlags(set)
 	f.network.add(set)
+	f.rooms.add(set)
 	cmd.Flags().AddFlagSet(set)
 	cli.CompleteWords(cmd, "window", "windowed", "borderless", "fullscreen")
 	cli.CompleteWords(cmd, "renderer", "gpu", "software")

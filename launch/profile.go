@@ -12,18 +12,27 @@ import (
 // profiled adds --cpuprofile to a way of playing.
 func profiled(play func(*run) error) func(*run) error {
 	return func(r *run) error {
-		if r.profile == "" {
-			return play(r)
-		}
-		var profile bytes.Buffer
-		if err := pprof.StartCPUProfile(&profile); err != nil {
-			return fmt.Errorf("--cpuprofile: %w", err)
-		}
-		err := play(r)
-		pprof.StopCPUProfile()
-		if r.meter.times.count == 0 && err != nil {
-			return err // a game that never started does not cost an earlier profile
-		}
-		return cmp.Or(err, atomicfile.Write(r.profile, profile.Bytes(), 0o666))
+		return withProfile(r.profile, func() (started bool, _ error) {
+			err := play(r)
+			return r.meter.times.count > 0, err
+		})
 	}
+}
+
+// withProfile writes a profile of play to a file, unless its name is empty.
+func withProfile(file string, play func() (started bool, _ error)) error {
+	if file == "" {
+		_, err := play()
+		return err
+	}
+	var profile bytes.Buffer
+	if err := pprof.StartCPUProfile(&profile); err != nil {
+		return fmt.Errorf("--cpuprofile: %w", err)
+	}
+	started, err := play()
+	pprof.StopCPUProfile()
+	if !started && err != nil {
+		return err // a game that never started does not cost an earlier profile
+	}
+	return cmp.Or(err, atomicfile.Write(file, profile.Bytes(), 0o666))
 }

@@ -37,6 +37,9 @@ func (f *Flags) checkRecord() error {
 	if f.given("hash-every") && f.hashEvery == 0 {
 		return cli.Usagef("--hash-every needs a number of ticks, 1 or more")
 	}
+	if f.given("rooms") { // which records every match, to a folder
+		return nil
+	}
 	if !f.given("record") {
 		if f.given("hash-every") {
 			f.note("--hash-every does nothing without --record: checkpoints are made while recording")

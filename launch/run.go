@@ -39,8 +39,11 @@ type run struct {
 // Run builds a game and runs it as the flags say. Call it once the command line has
 // been parsed, from the main goroutine.
 func (f *Flags) Run(game Game) error {
-	if err := cmp.Or(f.checkOutputs(), f.checkRecord(), f.checkNetwork()); err != nil {
+	if err := cmp.Or(f.checkOutputs(), f.checkRecord(), f.checkNetwork(), f.checkRooms()); err != nil {
 		return err
+	}
+	if f.given("rooms") {
+		return f.serveRooms(game)
 	}
 	if f.headless {
 		return f.run(game, app.Config{Seed: 1}, audio.Nowhere, (*run).playHeadless)

@@ -33,7 +33,7 @@ type source []byte
 func newFiles(store *asset.Store) *files {
 	return &files{
 		store: store, held: store.NewScope(), read: map[string]source{}, missing: map[string]bool{},
-		sources: asset.CacheOf(store, func(fsys fs.FS, name string) (source, error) { return asset.ReadFile(fsys, name) }),
+		sources: asset.SharedCacheOf(store, func(fsys fs.FS, name string) (source, error) { return asset.ReadFile(fsys, name) }),
 	}
 }
 
@@ -78,7 +78,7 @@ func (f *files) chunk(name string) (*compile.Chunk, error) {
 	if err != nil {
 		return nil, err
 	}
-	return compile.Source(name, string(text))
+	return asset.Once(f.store, name, func() (*compile.Chunk, error) { return compile.Source(name, string(text)) })
 }
 
 type notFound struct{ message string }

@@ -37,11 +37,23 @@ type monitor struct {
 	entities int
 }
 
+// newRegistry returns one that has the metrics of Go and of the process.
+func newRegistry() *prometheus.Registry {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	return registry
+}
+
+func newTickTimes(registry *prometheus.Registry) prometheus.Histogram {
+	return promauto.With(registry).NewHistogram(prometheus.HistogramOpts{
+		Name: "shoal_tick_seconds", Help: "The time of a tick, with its updates.", Buckets: prometheus.ExponentialBuckets(125e-6, 2, 12),
+	})
+}
+
 // newMonitor registers an app's metrics, and updates them after each tick.
 func newMonitor(a *app.App, stats func() Stats, registry *prometheus.Registry) *monitor {
 	m := new(monitor)
 	metrics := promauto.With(registry)
-	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	gauge := func(name, help string, n *int) {
 		metrics.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, locked(m, n))
 	}
@@ -54,9 +66,7 @@ func newMonitor(a *app.App, stats func() Stats, registry *prometheus.Registry) *
 	counter("shoal_received_bytes_total", "Bytes received from clients.", &m.stats.Received)
 	counter("shoal_refused_total", "Connections that were not let in.", &m.stats.Refused)
 	counter("shoal_dropped_total", "Clients that were dropped for a fault.", &m.stats.Dropped)
-	times := metrics.NewHistogram(prometheus.HistogramOpts{
-		Name: "shoal_tick_seconds", Help: "The time of a tick, with its updates.", Buckets: prometheus.ExponentialBuckets(125e-6, 2, 12),
-	})
+	times := newTickTimes(registry)
 
 	// The match has subscribed earlier, so this time includes sending its updates.
 	var began time.Time

@@ -4,8 +4,16 @@
 //	GET /healthz  200 while the game ticks, and otherwise 503
 //	GET /metrics  metrics for Prometheus
 //
-// A game need not import it: netplay calls [Start] for the run flag --serve. A game
-// with no multiplayer plugin does not link it.
+// With --rooms the port has many matches instead, and the metrics have another:
+//
+//	GET /lobby       the lobby, as a WebSocket: see package lobby
+//	GET /match/PASS  the match of one player's room
+//	GET /            a quick match, for a client that knows of no lobby
+//	GET /healthz     200 unless the server is draining or stuck
+//
+// A game need not import it: netplay calls [Start] for the run flag --serve, and [StartRooms]
+// for --rooms. Servers that share a [Directory] are one fleet. A game with no multiplayer
+// plugin does not link this package, nor does one in a browser.
 package server
 
 import (
@@ -41,19 +49,12 @@ func Start(a *app.App, options online.Options, sockets http.Handler, stats func(
 		return "", err
 	}
 	log := cmp.Or(options.Log, slog.New(slog.DiscardHandler))
-	registry := prometheus.NewRegistry()
+	registry := newRegistry()
 	routes := http.NewServeMux()
 	routes.Handle("GET /{$}", sockets)
 	routes.HandleFunc("GET /healthz", newMonitor(a, stats, registry).serveHealth)
-	routes.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: maxScrapes}))
-	web := &http.Server{
-		Handler:        routes,
-		ReadTimeout:    requestTimeout,
-		WriteTimeout:   requestTimeout,
-		IdleTimeout:    requestTimeout,
-		MaxHeaderBytes: maxHeaderBytes,
-		ErrorLog:       slog.NewLogLogger(log.Handler(), slog.LevelWarn),
-	}
+	routes.Handle("GET /metrics", metricsHandler(registry))
+	web := newWebServer(routes, log)
 	go func() { _ = web.Serve(listener) }() // it ends when it is closed
 	a.OnClose(func() {
 		log.Info("stopping")
@@ -64,6 +65,21 @@ func Start(a *app.App, options online.Options, sockets http.Handler, stats func(
 	address = scheme + "://" + listener.Addr().String()
 	log.Info("serving", "address", address, "token", options.Token != "")
 	return address, nil
+}
+
+func newWebServer(routes http.Handler, log *slog.Logger) *http.Server {
+	return &http.Server{
+		Handler:        routes,
+		ReadTimeout:    requestTimeout,
+		WriteTimeout:   requestTimeout,
+		IdleTimeout:    requestTimeout,
+		MaxHeaderBytes: maxHeaderBytes,
+		ErrorLog:       slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+	}
+}
+
+func metricsHandler(registry *prometheus.Registry) http.Handler {
+	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: maxScrapes})
 }
 
 func listen(o online.Options) (_ net.Listener, scheme string, _ error) {

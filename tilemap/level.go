@@ -54,7 +54,7 @@ func (in *Instance) area(m *Map) image.Rectangle {
 
 // Maps returns the store's maps, which is where the name given to [Spawn]
 // leads. A Tiled map is loaded on first use; Put adds a map made another way.
-func Maps(store *asset.Store) *asset.Cache[*Map] { return asset.CacheOf(store, Read) }
+func Maps(store *asset.Store) *asset.Cache[*Map] { return asset.SharedCacheOf(store, Read) }
 
 func storeOf(s ecs.Scope) *asset.Store {
 	if !ecs.HasResource[asset.Store](s) {

@@ -1,0 +1,72 @@
+package netplay
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+
+	"github.com/shoal/shoal/online"
+)
+
+// This file and its neighbours make [onlineMatch] an [online.RoomHost].
+
+func (m onlineMatch) Game() string { return m.options.Game }
+
+func (m onlineMatch) Dial(address string) online.Conn { return Dial(address) }
+
+func (m onlineMatch) ServeRoom(room online.RoomSetup, o online.Options) error {
+	options := ServeOptions{Dedicated: true, Token: o.Token, Repeatable: o.Repeatable, Link: linkOf(o), Log: room.Log}
+	return m.app.Use(Serve(guestListener(room.Accept), options))
+}
+
+// guestListener is the [Listener] of a room. Its server closes what is left.
+type guestListener func() online.Guest
+
+func (accept guestListener) Accept() Conn {
+	if g := accept(); g != nil {
+		return &guestConn{Guest: g}
+	}
+	return nil
+}
+
+func (guestListener) Close() {}
+
+// guestConn holds a player to what the lobby knows of them.
+type guestConn struct {
+	online.Guest
+	toldOfLeaving bool
+}
+
+func (c *guestConn) Send(message []byte) error { return asClosed(c.Guest.Send(message)) }
+
+func (c *guestConn) Receive() ([]byte, error) {
+	data, err := c.Guest.Receive()
+	switch {
+	case err != nil && c.HasLeft() && !c.toldOfLeaving: // so that the seat is free for the next member
+		c.toldOfLeaving = true
+		return []byte{leaveMessage}, nil
+	case len(data) > 0 && data[0] == helloMessage:
+		return c.vouch(data), nil
+	}
+	return data, asClosed(err)
+}
+
+// vouch puts the lobby's name and key in a hello, so that a ticket's holder cannot play under
+// another's name, nor take a second seat.
+func (c *guestConn) vouch(data []byte) []byte {
+	name, key := c.Identity()
+	var h hello
+	if key == "" || json.Unmarshal(data[1:], &h) != nil {
+		return data
+	}
+	h.Name = name
+	h.Key = key
+	return h.encode()
+}
+
+func asClosed(err error) error {
+	if errors.Is(err, io.EOF) {
+		return ErrClosed
+	}
+	return err
+}
