@@ -12,6 +12,7 @@ import (
 	"github.com/shoal/shoal/bench/internal/network"
 	"github.com/shoal/shoal/bench/internal/panels"
 	"github.com/shoal/shoal/bench/internal/rigid"
+	"github.com/shoal/shoal/bench/internal/rooms"
 	"github.com/shoal/shoal/bench/internal/saves"
 	"github.com/shoal/shoal/bench/internal/scripts"
 	"github.com/shoal/shoal/bench/internal/space"
@@ -46,5 +47,6 @@ func sections() []section {
 		{"Inspector", panels.Rows()},
 		{"Saves", saves.Rows()},
 		{"Network", network.Rows()},
+		{"Rooms", rooms.Rows()},
 	}
 }

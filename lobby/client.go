@@ -35,9 +35,9 @@ type Settings struct {
 	Name string
 	// Token is the server's, if it has one. Ticket is for the game's own [CheckTickets].
 	Token, Ticket string
-	// Secret lets a player who is started again get the same place. If it is empty, one is made
-	// for this run. Servers get only a hash of it.
-	Secret string
+	// KeyFor returns the secret by which a server knows a player who has been started again.
+	// With nil, each run has a new one.
+	KeyFor func(server, name string) string
 	// Page is the web page that runs the game. A link leads to it, if there is one.
 	Page string
 }
@@ -50,6 +50,7 @@ type Client struct {
 	game      string
 	dial      func(address string) online.Conn
 	ownSecret string
+	muted     bool
 
 	stay    *call // the request for a room, and then the line to it; nil when idle
 	home    string
@@ -87,7 +88,7 @@ func (c *Client) Join(codeOrLink string) {
 	server, code := ParseLink(codeOrLink)
 	settings := c.Settings
 	if c.Server == "" {
-		c.Settings = Settings{Server: server, Name: c.Name, Secret: c.Secret}
+		c.Settings = Settings{Server: server, Name: c.Name, KeyFor: c.KeyFor}
 	}
 	c.ask(Request{Verb: VerbJoin, Code: code})
 	c.Settings = settings
@@ -111,21 +112,35 @@ func (c *Client) ask(q Request) {
 
 // newCall returns nil, and sets the failure, if the settings name no server.
 func (c *Client) newCall(q Request) *call {
+	if c.muted {
+		return nil
+	}
 	server, err := cleanAddress(c.Server)
 	if err != nil {
 		c.failure = err
 		return nil
 	}
-	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", cmp.Or(c.Secret, c.ownSecret), server, c.Name))
 	q.Protocol = Protocol
 	q.Game = c.game
 	q.Token = c.Token
 	q.Ticket = c.Ticket
 	q.Name = c.Name
-	q.Key = hex.EncodeToString(key[:])
+	q.Key = c.key(server)
 	q.Options.Properties = maps.Clone(q.Options.Properties)
 	return &call{dial: c.dial, request: q, home: server, server: server}
 }
+
+// key gives each server a key of its own, so that none can use it on another.
+func (c *Client) key(server string) string {
+	if c.KeyFor != nil {
+		return c.KeyFor(server, c.Name)
+	}
+	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", c.ownSecret, server, c.Name))
+	return hex.EncodeToString(key[:])
+}
+
+// Mute makes every later request do nothing, as where a game's menus run on a server or in a replay.
+func (c *Client) Mute() { c.muted = true }
 
 // SetReady says whether the player wants the next match to begin. It begins when all do.
 func (c *Client) SetReady(ready bool) {

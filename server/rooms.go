@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -73,6 +74,9 @@ type Rooms struct {
 	sweptAt  time.Time
 	draining bool
 	closed   bool
+
+	idleFor       int    // sweeps
+	openedAtSweep uint64 // how many rooms there had been
 }
 
 // StartRooms starts a server, and logs its addresses. Close it when done.
@@ -202,6 +206,7 @@ func (s *Rooms) sweepUntilStopped() {
 		case now := <-ticker.C:
 			s.limits.sweep(now)
 			s.sweep(now)
+			s.freeMemoryIfIdle()
 		}
 	}
 }
@@ -217,6 +222,23 @@ func (s *Rooms) sweep(now time.Time) {
 	for _, r := range s.rooms {
 		s.dropLost(r, now)
 		s.advance(r)
+	}
+}
+
+// freeMemoryIfIdle gives the rooms' memory back once the last has been gone for a moment. Go
+// would keep it for minutes, and no match can be made late by it now.
+func (s *Rooms) freeMemoryIfIdle() {
+	const idleSweeps = 4
+	s.mu.Lock()
+	s.idleFor++
+	if len(s.rooms)+len(s.matches) > 0 || s.meters.opened.Load() != s.openedAtSweep {
+		s.idleFor = 0
+	}
+	s.openedAtSweep = s.meters.opened.Load()
+	due := s.idleFor == idleSweeps
+	s.mu.Unlock()
+	if due {
+		debug.FreeOSMemory()
 	}
 }
 
