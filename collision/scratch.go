@@ -34,7 +34,7 @@ func newScratch() *scratch {
 		slots:      make([]int32, 0, capacity),
 		pieces:     make([]int32, 0, capacity),
 		runs:       make([]spatial.Run, 0, capacity),
-		contacts:   make([]Contact, 0, jobSize),
+		contacts:   make([]Contact, 0, capacity),
 	}
 }
 

@@ -45,7 +45,9 @@ func (p *parallelFor[T]) run() {
 		return
 	}
 	for len(p.workers.scratches) < len(p.jobs) {
-		p.workers.scratches = append(p.workers.scratches, newScratch())
+		mem := newScratch()
+		mem.contacts = make([]Contact, 0, jobSize) // a world that needs a second has full jobs
+		p.workers.scratches = append(p.workers.scratches, mem)
 	}
 	defer p.reset()
 	p.loop.Run(p.workers.pool, len(p.jobs), p.runJob)
