@@ -8,6 +8,9 @@ import "time"
 // [Startup]. A later call replaces the function.
 func (a *App) Await(ready func(elapsed time.Duration) (bool, error)) { a.ready = ready }
 
+// Awaiting reports whether the app is still held back by [App.Await].
+func (a *App) Awaiting() bool { return a.ready != nil }
+
 // driveOnceReady is drive, unless the app is held back.
 func (a *App) driveOnceReady(elapsed time.Duration, run func() error) error {
 	if a.ready != nil {

@@ -10,7 +10,8 @@ import (
 // Effects reads events of type T as prompt effects, for a per-frame system. Each arrives
 // once, in the frame that first runs its tick. When an unconfirmed tick is run again, only
 // the events that it had not sent before arrive: a shot that was not predicted is heard
-// late, and one that was is not heard twice. A plain [ecs.Receiver] would hear neither.
+// late, and one that was is not heard twice, even if the correction has moved it by up to a
+// fifth of a second. A plain [ecs.Receiver] would hear neither.
 type Effects[T any] struct {
 	outlet   *Outlet
 	receiver *ecs.Receiver[T]
@@ -19,14 +20,17 @@ type Effects[T any] struct {
 	queue    event.Queue[T] // released, and outside the world so that no restore empties it
 	reader   *event.Reader[T]
 	released []releasedEvent[T] // of the unconfirmed ticks
-	earlier  []T                // scratch: what earlier runs of the tick under way released
-	fresh    []T                // scratch: what this run adds to that
+	fresh    []T                // scratch: what the tick under way adds to that
 }
 
 type releasedEvent[T any] struct {
 	tick  uint64
 	event T
+	open  bool // its tick has been undone, and no later run has sent it again
 }
+
+// maxShift is how far, in seconds, a correction may move an effect that is still the same one.
+const maxShift = 0.2
 
 // EffectsOf returns a reader for a per-frame system, and declares a read of the events.
 // The function same reports whether events from two runs of one tick stand for one effect,
@@ -63,30 +67,50 @@ func (e *Effects[T]) collect() {
 	}
 }
 
-// notYetReleased returns those of a tick's events that its earlier runs did not send,
-// and notes them. Each earlier event cancels one of the new, so two shots stay two.
+// notYetReleased returns those of a tick's events that no undone run has sent, and notes
+// them. Each earlier event cancels one of the new, so two shots stay two.
 func (e *Effects[T]) notYetReleased(events []T) []T {
 	tick := e.outlet.app.clock.Tick
-	earlier := e.earlier[:0]
-	for _, r := range e.released {
-		if r.tick == tick {
-			earlier = append(earlier, r.event)
-		}
-	}
-	e.earlier = earlier
 	e.fresh = e.fresh[:0]
 	for _, sent := range events {
-		if i := slices.IndexFunc(earlier, func(old T) bool { return e.same(old, sent) }); i >= 0 {
-			earlier[i] = earlier[0]
-			earlier = earlier[1:]
+		if i := e.nearestOpen(tick, sent); i >= 0 {
+			e.released[i] = releasedEvent[T]{tick: tick, event: sent}
 			continue
 		}
 		e.fresh = append(e.fresh, sent)
-		e.released = append(e.released, releasedEvent[T]{tick, sent})
+		e.released = append(e.released, releasedEvent[T]{tick: tick, event: sent})
 	}
 	return e.fresh
 }
 
+// nearestOpen returns the index of the undone event that stands for a new one, or -1.
+func (e *Effects[T]) nearestOpen(tick uint64, sent T) int {
+	nearest := -1
+	limit := e.maxShiftTicks() + 1
+	for i := range e.released {
+		r := &e.released[i]
+		shift := max(r.tick, tick) - min(r.tick, tick)
+		if r.open && shift < limit && e.same(r.event, sent) {
+			nearest = i
+			limit = shift
+		}
+	}
+	return nearest
+}
+
+func (e *Effects[T]) maxShiftTicks() uint64 { return uint64(maxShift * float64(e.outlet.app.TickRate())) }
+
+func (e *Effects[T]) reopen(from uint64) {
+	for i := range e.released {
+		r := &e.released[i]
+		r.open = r.open || r.tick >= from
+	}
+}
+
+// forget keeps an undone event for as long as a tick to come may send it again.
 func (e *Effects[T]) forget(before uint64) {
-	e.released = slices.DeleteFunc(e.released, func(r releasedEvent[T]) bool { return r.tick < before })
+	shift := e.maxShiftTicks()
+	e.released = slices.DeleteFunc(e.released, func(r releasedEvent[T]) bool {
+		return r.tick < before && (!r.open || r.tick+shift < before)
+	})
 }

@@ -14,7 +14,7 @@ func (a *App) Start() error { return a.driveOnceReady(0, func() error { return n
 func (a *App) Step(n int) error {
 	return a.driveOnceReady(time.Duration(n)*a.tickLength(), func() error {
 		for ; n > 0 && !a.Done(); n-- {
-			if err := a.tick(); err != nil {
+			if err := a.step(); err != nil {
 				return err
 			}
 		}
@@ -31,7 +31,11 @@ func (a *App) Frame(delta time.Duration) error {
 		if err := a.run(Poll); err != nil {
 			return err
 		}
-		for due := a.ticksDue(); due > 0 && !a.Done() && !a.pace.Hold; due-- {
+		due, err := a.frameTicks()
+		if err != nil {
+			return err
+		}
+		for ; due > 0 && !a.Done() && !a.pace.Hold; due-- {
 			// Drawing interpolates across the frame's last tick only.
 			if due == 1 {
 				if err := a.run(Sample); err != nil {
@@ -62,8 +66,8 @@ func (a *App) Play() error {
 		if err := a.run(Poll); err != nil {
 			return err
 		}
-		if !a.Done() && (!a.pace.Paused || a.pace.takeStep()) {
-			if err := a.tick(); err != nil {
+		if !a.Done() && (a.pacer != nil || !a.pace.Paused || a.pace.takeStep()) {
+			if err := a.step(); err != nil {
 				return err
 			}
 		}

@@ -18,6 +18,10 @@ type Ticked struct {
 // its past, such as a coroutine, should then be dropped.
 type Restored struct{}
 
+// Settled is published on the app's bus when [Outlet.Confirm] has released an effect of
+// [Outlet.DoAtRest]. The world is then as a confirmed tick left it.
+type Settled struct{}
+
 // Edited is published on the app's bus by whoever changes the game in a way that
 // no tick's input accounts for, as a hot reload does. A recording notes it.
 type Edited struct {

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"sync"
+
+	"github.com/shoal/shoal/event"
 )
 
 // Outlet is how a tick acts on what lies outside the world. A tick may run more than
@@ -23,8 +25,9 @@ type Outlet struct {
 	confirmed uint64 // the ticks before this one are confirmed
 	streams   []stream
 
-	mu   sync.Mutex // for held, since systems run side by side
+	mu   sync.Mutex // for held and idle, since systems run side by side
 	held []heldEffect
+	idle []func() // what DoAtRest was given between unconfirmed ticks
 }
 
 const allTicks = math.MaxUint64
@@ -32,11 +35,13 @@ const allTicks = math.MaxUint64
 type heldEffect struct {
 	tick    uint64
 	release func()
+	atRest  bool
 }
 
 // stream is an [Effects] of any type.
 type stream interface {
 	collect()
+	reopen(from uint64)
 	forget(before uint64)
 }
 
@@ -57,16 +62,37 @@ func (o *Outlet) repeating() bool {
 // Do calls effect once. Outside a tick, or in the live pass of a confirmed one, it does so
 // now. In a tick that is not confirmed it is held, and only the effects of that tick's
 // last full run happen. So effect must own the values that it uses, and leave the world alone.
-func (o *Outlet) Do(effect func()) {
+func (o *Outlet) Do(effect func()) { o.do(effect, false) }
+
+// DoAtRest is Do for an effect after which the world is read, as a save is asked for. If it
+// is held, then [Settled] follows its release, while the world is as its tick left it.
+// Between ticks it is held until the world is next in a confirmed state.
+func (o *Outlet) DoAtRest(effect func()) { o.do(effect, true) }
+
+func (o *Outlet) do(effect func(), atRest bool) {
 	switch {
 	case o.repeating():
 	case o.tentative():
 		o.mu.Lock()
 		defer o.mu.Unlock()
-		o.held = append(o.held, heldEffect{o.app.clock.Tick, effect})
+		o.held = append(o.held, heldEffect{o.app.clock.Tick, effect, atRest})
+	case atRest && o.app.clock.Tick > o.confirmed:
+		o.mu.Lock()
+		defer o.mu.Unlock()
+		o.idle = append(o.idle, effect)
 	default:
 		effect()
 	}
+}
+
+// Predicts reports whether the app's ticks wait for [Outlet.Confirm], as on a client of a
+// rollback match.
+func (o *Outlet) Predicts() bool { return o.confirmed != allTicks }
+
+// NeedsRest reports whether confirming the ticks before this one would release an effect of
+// [Outlet.DoAtRest]. If so, run those ticks again, and confirm each as it ends.
+func (o *Outlet) NeedsRest(tick uint64) bool {
+	return len(o.idle) > 0 || slices.ContainsFunc(o.held, func(e heldEffect) bool { return e.atRest && e.tick < tick })
 }
 
 // Confirm says that the input of the ticks before this one is final, and that of later
@@ -79,17 +105,32 @@ func (o *Outlet) Confirm(tick uint64) {
 	for _, s := range o.streams {
 		s.forget(tick)
 	}
+	settled := false
 	for len(o.held) > 0 && o.held[0].tick < tick {
-		release := o.held[0].release
+		effect := o.held[0]
 		o.held[0].release = nil
 		o.held = o.held[1:]
-		release()
+		effect.release()
+		settled = settled || effect.atRest
+	}
+	if o.app.clock.Tick <= tick {
+		for _, release := range o.idle {
+			release()
+			settled = true
+		}
+		o.idle = nil
+	}
+	if settled {
+		event.Publish(&o.app.bus, Settled{})
 	}
 }
 
 // dropFrom drops the held effects of a tick and of those after it.
 func (o *Outlet) dropFrom(tick uint64) {
 	o.held = slices.DeleteFunc(o.held, func(e heldEffect) bool { return e.tick >= tick })
+	for _, s := range o.streams {
+		s.reopen(tick)
+	}
 }
 
 // reset forgets the unconfirmed ticks of a world that has been replaced.

@@ -45,7 +45,7 @@ func (s *Setup) SkipEvents() { s.system.access.SkipEvents() }
 func (s *Setup) Logger() *slog.Logger { return s.app.outlet.Logger() }
 
 // Quit is [App.Quit].
-func (s *Setup) Quit() { s.app.Quit() }
+func (s *Setup) Quit() { s.app.outlet.Do(s.app.Quit) }
 
 // Fail ends the tick or frame with an error, once the system returns. Of several
 // calls the first counts, and nil is ignored. It is not for the body of a parallel

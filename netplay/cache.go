@@ -21,6 +21,7 @@ import (
 // needs them. Comparing round numbers then tells whether a client is up to date.
 type replicationCache struct {
 	*server
+	observer *ecs.Access
 	replicated *ecs.Query[replicatedChunk]
 	owners     *ecs.Reader[Owner]
 	teleports  *ecs.Receiver[motion.Teleported]
@@ -78,7 +79,7 @@ type queuedMessage struct {
 func newReplicationCache(s *server) *replicationCache {
 	observer := s.world.NewObserver("netplay.server")
 	sc := &replicationCache{
-		server: s, replicated: ecs.QueryOf[replicatedChunk](s.world), owners: ecs.ReaderOf[Owner](s.world),
+		server: s, observer: observer, replicated: ecs.QueryOf[replicatedChunk](s.world), owners: ecs.ReaderOf[Owner](s.world),
 		teleports: ecs.ReceiverOf[motion.Teleported](observer),
 	}
 	sc.listeners = append(sc.listeners, watchScenes(s.match, observer))

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"strings"
 	"time"
 
 	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/internal/wire"
 )
@@ -35,6 +37,8 @@ type JoinOptions struct {
 	// Patience is how long to try to reach the server: at first, and after losing it.
 	// Zero means 5 seconds at first, and then [Options.Linger].
 	Patience time.Duration
+	// Spectate makes the client watch a rollback match, with no seat.
+	Spectate bool
 	// Link slows the connection.
 	Link Link
 	// Log hears how the connection does. Nil is silent.
@@ -53,17 +57,26 @@ func Join(dial func() Conn, options JoinOptions) app.Plugin {
 		if err := m.checkNotStarted(); err != nil {
 			return err
 		}
-		options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
-		options.Key = cmp.Or(options.Key, rand.Text())
-		c := &client{match: m, JoinOptions: options, dial: dial, mirror: newMirror(m), predictor: newPredictor(m.world)}
-		c.source = c.supplyHistory
-		m.client = c
-		m.session = Session{Role: Client, Player: -1}
-		m.app.Add(app.Frame, keepAliveSystem, keepAlive(options.Log, c.idle))
-		m.app.Await(c.awaitSeed)
-		m.app.OnClose(c.close)
+		m.join(dial, options)
+		m.app.Await(m.client.awaitSeed)
 		return nil
 	})
+}
+
+func (m *match) join(dial func() Conn, options JoinOptions) {
+	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
+	options.Key = cmp.Or(options.Key, rand.Text())
+	c := &client{match: m, JoinOptions: options, dial: dial}
+	m.client = c
+	m.session = Session{Role: Client, Player: -1, Rollback: m.session.Rollback, Spectating: options.Spectate}
+	if m.session.Rollback {
+		c.rollback = newFollower(c)
+	} else {
+		c.mirror = newMirror(m)
+		c.predictor = newPredictor(m.world)
+		c.source = c.supplyHistory
+	}
+	m.closeWithApp()
 }
 
 // client is the state of an app that has joined a server. Before each tick it applies
@@ -71,8 +84,11 @@ func Join(dial func() Conn, options JoinOptions) app.Plugin {
 type client struct {
 	*match
 	JoinOptions
-	*mirror
+	*mirror // nil in the rollback mode
 	predictor
+	rollback *follower // nil in the replicated mode
+	before *ecs.Snapshot // the world as a menu joined; nil for a client of the plugin Join
+	pinger pinger
 
 	dial      func() Conn
 	conn      Conn // nil between attempts to connect
@@ -84,7 +100,7 @@ type client struct {
 	waited          time.Duration // for the seed
 	lastLoss        error         // why the last connection ended
 	seeded, started bool
-	startWasRandom  bool // the game drew random numbers as it started
+	admitted bool // it has been let in, on this connection or an earlier one
 	mayGreet        bool // this connection has told the seed, and waits for the hello
 	keepsSeat       bool // the app was stopped from outside, so its player did not mean to leave
 
@@ -100,7 +116,7 @@ type client struct {
 
 // byeError is a bye message from the server.
 type byeError struct {
-	code   byte // refused, dropped or stopped
+	code   byte // refused, dropped, stopped or kickedOut
 	reason string
 }
 
@@ -108,6 +124,9 @@ func (e byeError) Error() string { return e.reason }
 
 // close gives up the seat if the player has quit.
 func (c *client) close() {
+	if c.rollback != nil {
+		_ = c.rollback.finish() // so that a save which waits is made; there is nobody to tell of a failure
+	}
 	if c.app.Done() && !c.keepsSeat && c.conn != nil {
 		c.write([]byte{leaveMessage})
 	}
@@ -131,22 +150,37 @@ func (c *client) write(message []byte) {
 
 // receive runs before each tick. It connects if need be, and applies what has arrived.
 func (c *client) receive() {
-	c.now++
+	c.despawnClientSpawned()
+	c.converse(c.now+1, c.catchUp)
+}
+
+// poll is receive for a rollback client, whose messages change nothing in the world.
+func (c *client) poll(now int) {
+	c.converse(c.ticks(c.waited)+1+now, func() error {
+		if err := c.readAll(); err != nil && !errors.Is(err, errSnapshotArrived) {
+			c.handleLoss(err)
+		}
+		return c.failure
+	})
+}
+
+// converse takes the handshake a step further, and calls read to handle what has arrived.
+func (c *client) converse(now int, read func() error) {
+	c.now = now
 	if !c.started {
 		c.started = true
-		c.startWasRandom = hasDrawn(c.world)
 		c.lostAt = c.now // the start may have taken longer than the server waits
 	}
-	c.despawnClientSpawned()
 	if c.session.Stopped || c.failure != nil {
 		return
 	}
 	c.redial()
-	c.failure = c.catchUp()
+	c.failure = read()
 	if c.mayGreet {
 		c.mayGreet = false
 		c.greet(c.hello())
 	}
+	c.ping()
 }
 
 // redial connects if it is time to, and asks for the seed.
@@ -155,7 +189,9 @@ func (c *client) redial() {
 		return
 	}
 	c.conn = c.Link.wrap(c.dial())
-	c.greet(hello{Protocol: protocolVersion, Game: c.options.Game, TickRate: c.app.TickRate(), AsksSeed: true})
+	h := c.bareHello()
+	h.AsksSeed = true
+	c.greet(h)
 }
 
 func (c *client) greet(h hello) {
@@ -163,6 +199,7 @@ func (c *client) greet(h hello) {
 	h.Key = c.Key
 	h.Claim = c.Claim
 	h.Name = c.Name
+	h.Spectate = c.Spectate
 	h.Player = c.session.Player
 	c.lastHeard = c.now
 	c.write(h.encode())
@@ -219,7 +256,7 @@ func (c *client) catchUp() error {
 // readAll handles each message that has arrived. An error ends the connection.
 func (c *client) readAll() error {
 	for c.conn != nil {
-		data, err := c.conn.Receive()
+		data, ordered, err := receiveAny(c.conn)
 		if err != nil {
 			return err
 		}
@@ -228,6 +265,9 @@ func (c *client) readAll() error {
 		}
 		c.lastHeard = c.now
 		c.session.Received += uint64(len(data))
+		if !ordered && (!mayBeDatagram(data) || !c.session.Connected) {
+			continue // it may have overtaken the welcome
+		}
 		if err := c.read(&wire.Reader{Data: data}); err != nil {
 			return err
 		}
@@ -262,7 +302,12 @@ func (c *client) read(r *wire.Reader) error {
 		}
 	case messageType == pauseMessage && c.session.Connected:
 		c.session.Paused = true
+		c.pinger.spoiled = true
 		return r.End()
+	case messageType == pingMessage && c.session.Connected:
+		return c.readPong(r)
+	case c.rollback != nil && c.session.Connected:
+		return c.rollback.read(messageType, r)
 	case messageType == assetMessage && c.session.Connected:
 		return c.readAssetPiece(r)
 	case messageType == updateMessage && c.session.Connected:
@@ -282,12 +327,21 @@ func (c *client) read(r *wire.Reader) error {
 
 // welcome starts a connection afresh. A server that knows the key is the same match.
 func (c *client) welcome(player, interval int, knowsKey bool) {
+	if c.Spectate {
+		player = -1
+	}
 	c.Log.Info("joined", "player", player)
 	c.session.Player = player
 	c.session.Connected = true
+	c.admitted = true
+	c.pinger = pinger{}
+	c.last = input.Player{}
+	if c.rollback != nil {
+		c.rollback.welcome(interval)
+		return
+	}
 	c.unacked = 0
 	c.assetBytes = nil
-	c.last = input.Player{}
 	c.history.n = 0
 	c.history.push(&c.last)
 	c.reset(interval, knowsKey)
@@ -299,19 +353,21 @@ func (c *client) handleLoss(cause error) {
 		c.lostAt = c.now
 	}
 	patience := cmp.Or(c.Patience, c.options.Linger)
-	if c.session.Player < 0 {
+	if !c.admitted {
 		patience = cmp.Or(c.Patience, handshakeTime)
 	}
 	bye, isBye := errors.AsType[byeError](cause)
 	switch {
-	case errors.Is(cause, errOtherSeed):
+	case errors.Is(cause, errOtherSeed) || errors.Is(cause, errRandomStart):
 		c.failure = cause
-	case isBye && bye.code == stopped && c.session.Player < 0:
+	case isBye && bye.code == stopped && !c.admitted:
 		c.failure = fmt.Errorf("this client never got in: %w", cause)
 	case isBye && bye.code == stopped:
 		c.Log.Info(bye.reason)
 		c.session.Stopped = true
-	case isBye && bye.code == refused || errors.Is(cause, errRejected):
+	case isBye && bye.code == kickedOut:
+		c.failure = errors.New(strings.TrimSuffix("the server has sent this player away: "+bye.reason, ": "))
+	case isBye && bye.code == refused || errors.Is(cause, ErrRejected):
 		c.failure = fmt.Errorf("the server refused to let this client in: %w", cause)
 	case errors.Is(cause, wire.ErrMalformed):
 		c.failure = fmt.Errorf("the server cannot be understood: %w", errMalformed)
@@ -329,7 +385,7 @@ func (c *client) handleLoss(cause error) {
 func (c *client) afterTick() {
 	c.despawnClientSpawned()
 	c.failure = cmp.Or(c.failure, c.settle())
-	if !c.session.Stopped {
+	if c.leaveIfOver() || !c.session.Stopped {
 		return
 	}
 	for _, r := range c.replicas {

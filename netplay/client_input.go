@@ -50,22 +50,47 @@ func (c *client) commandIndex(name string) int {
 	return slices.IndexFunc(c.commands, func(k *commandKind) bool { return k.name == name })
 }
 
+// enqueue queues a command for the server, unless it is one that stays on this machine.
 func (c *client) enqueue(command input.Command) {
-	index := c.commandIndex(command.Type)
-	if index < 0 {
-		return
-	}
-	text, ok := c.commands[index].rewrite(command.JSON, c.toServer)
+	text, err := c.commandText(command)
 	switch {
-	case !ok:
-		c.failure = fmt.Errorf("the command %s cannot be sent: its JSON is not that of its type", command.Type)
-	case len(text) > maxCommandBytes:
-		c.failure = fmt.Errorf("the command %s is over the limit of %d KiB: send it in parts", command.Type, maxCommandBytes>>10)
+	case err != nil:
+		c.failure = err
+	case text == "":
 	case len(c.outbox) == maxOutbox:
 		c.Log.Warn("a command was not sent, since too many are waiting", "command", command.Type, "waiting", maxOutbox)
 	default:
 		c.outbox = append(c.outbox, input.Command{Type: command.Type, JSON: text})
 	}
+}
+
+// commandText returns a command's JSON as the server should get it, or nothing if it should not.
+func (c *client) commandText(command input.Command) (string, error) {
+	index := c.commandIndex(command.Type)
+	switch {
+	case c.rollback != nil && !c.isEngines(command):
+		return c.checkCommand(command)
+	case c.rollback != nil || index < 0:
+		return "", nil
+	}
+	text, ok := c.commands[index].rewrite(command.JSON, c.toServer)
+	switch {
+	case !ok:
+		return "", fmt.Errorf("the command %s cannot be sent: its JSON is not that of its type", command.Type)
+	case len(text) > maxCommandBytes:
+		return "", fmt.Errorf("the command %s is over the limit of %d KiB: send it in parts", command.Type, maxCommandBytes>>10)
+	}
+	return text, nil
+}
+
+// commandsDue returns how many of the outbox go with this tick's input. Commands use at most
+// half of the rate that the server allows, and the rest wait.
+func (c *client) commandsDue() (n int) {
+	c.credit = min(c.credit+bytesPerTick/2, burstBytes/8)
+	for ; n < min(len(c.outbox), maxCommands) && c.credit > 0; n++ {
+		c.credit -= len(c.outbox[n].Type) + len(c.outbox[n].JSON)
+	}
+	return n
 }
 
 func (c *client) sendInput(mine *input.Player) {
@@ -75,12 +100,7 @@ func (c *client) sendInput(mine *input.Player) {
 	copyInput(&c.last, mine)
 	c.unacked = 0
 
-	// Commands use at most half of the rate that the server allows. The rest wait.
-	c.credit = min(c.credit+bytesPerTick/2, burstBytes/8)
-	n := 0
-	for ; n < min(len(c.outbox), maxCommands) && c.credit > 0; n++ {
-		c.credit -= len(c.outbox[n].JSON)
-	}
+	n := c.commandsDue()
 	c.out.Len(n)
 	for _, command := range c.outbox[:n] {
 		c.out.Len(c.commandIndex(command.Type))

@@ -284,6 +284,11 @@ func (s *declarations) seal(bindings *input.Map, flying []reflect.Type) {
 	}
 }
 
+// unseal lets declarations change again, once a match is over.
+func (s *declarations) unseal() {
+	*s = declarations{kinds: s.kinds, messages: s.messages, commands: s.commands}
+}
+
 // stepFor returns the quantization step of a kind, on an entity that is sent with a set
 // of kinds. A client's own avatar is sent exactly, since prediction starts from it.
 func (s *declarations) stepFor(k *kind, has uint64) float64 {

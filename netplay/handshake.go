@@ -67,6 +67,8 @@ func (s *server) answer(p *peer, h hello) bool {
 	switch reason := s.refusalReason(h); {
 	case reason != "":
 		s.refuse(p, refused, reason)
+	case !h.AsksSeed && h.Spectate:
+		s.seatSpectator(p, h)
 	case !h.AsksSeed:
 		s.seat(p, h)
 	case p.hasSeed:

@@ -125,7 +125,7 @@ func (m *match) declareShared(o online.Offer) error {
 // sendsLook reports whether an entity's component of a kind is one that the server sends.
 // Any other is left alone, such as a sprite that a client has given to a replica.
 func (m *match) sendsLook(e ecs.Entity, k *kind) bool {
-	if m.client != nil {
+	if !m.session.Decides() {
 		r := m.client.byLocal[e]
 		return r != nil && r.has&k.bit != 0
 	}
@@ -139,6 +139,9 @@ func (m *match) sendsLook(e ecs.Entity, k *kind) bool {
 
 // enlist makes each new actor Replicated, with those of its descendants that show.
 func (m *match) enlist() {
+	if m.session.Rollback {
+		return
+	}
 	k := &m.kit
 	k.found = k.found[:0]
 	for _, a := range k.actors {
@@ -173,7 +176,7 @@ func (m *match) hasLook(e ecs.Entity) bool {
 
 // Control is [online.Match.Control].
 func (m onlineMatch) Control(e ecs.Entity, component reflect.Type) online.Control {
-	if m.client == nil {
+	if m.session.Decides() {
 		return online.Decided
 	}
 	r := m.client.byLocal[e]

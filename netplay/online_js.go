@@ -6,4 +6,6 @@ import (
 	"github.com/shoal/shoal/online"
 )
 
-func (onlineMatch) Serve(online.Options) error { return errors.New("a browser cannot --serve") }
+func (*match) listen(online.Options, ServeOptions) error {
+	return errors.New("a browser cannot --serve, or host a match")
+}

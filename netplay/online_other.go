@@ -7,15 +7,16 @@ import (
 	httpserver "github.com/shoal/shoal/server"
 )
 
-func (m onlineMatch) Serve(o online.Options) error {
+// listen opens a port, and serves the clients that come to it.
+func (m *match) listen(o online.Options, options ServeOptions) error {
 	sockets := &WebSocket{Origins: o.Origins}
-	options := ServeOptions{Dedicated: o.Dedicated, Name: o.Name, Token: o.Token, Repeatable: o.Repeatable, Link: linkOf(o), Log: o.Log}
-	if err := m.app.Use(Serve(sockets, options)); err != nil {
-		return err
-	}
-	_, err := httpserver.Start(m.app, o, sockets, func() httpserver.Stats {
+	m.serve(sockets, options)
+	o.Token = options.Token
+	address, stop, err := httpserver.Open(m.app, o, sockets, func() httpserver.Stats {
 		s := &m.session
 		return httpserver.Stats{Clients: s.Clients, Sent: s.Sent, Received: s.Received, Refused: s.Refused, Dropped: s.Dropped}
 	})
+	m.session.Address = address
+	m.server.stopListening = stop
 	return err
 }

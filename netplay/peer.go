@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"time"
 
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
@@ -25,6 +26,8 @@ type peer struct {
 	player    int
 	lastHeard int
 	hasSeed   bool // it has been told the seed
+	roundTrip time.Duration // as the client has measured it
+	lane *lane // nil in the replicated mode
 
 	// Token buckets that limit the client's rate.
 	messageAllowance, byteAllowance int
@@ -74,7 +77,7 @@ func (p *peer) receive() error {
 	p.messageAllowance = min(p.messageAllowance+messagesPerTick, burstMessages)
 	p.byteAllowance = min(p.byteAllowance+bytesPerTick, burstBytes)
 	for {
-		data, err := p.conn.Receive()
+		data, ordered, err := receiveAny(p.conn)
 		if err != nil {
 			return err
 		}
@@ -91,10 +94,17 @@ func (p *peer) receive() error {
 		if p.messageAllowance < 0 || p.byteAllowance < 0 {
 			return errors.New("the client sends too fast")
 		}
+		if !ordered && !mayBeDatagram(data) {
+			return errMalformed
+		}
 		if len(data) == 1 && data[0] == leaveMessage {
 			return errLeft
 		}
-		if err := p.read(&wire.Reader{Data: data}); err != nil {
+		err = p.read(&wire.Reader{Data: data})
+		if limit, ok := errors.AsType[limitError](err); ok {
+			return limit
+		}
+		if err != nil {
 			return errMalformed
 		}
 	}
@@ -104,7 +114,7 @@ func (p *peer) checkHealth() error {
 	switch limit := p.ticks(silenceTime); {
 	case p.now-p.lastHeard > limit:
 		return fmt.Errorf("the client has been silent for %v", silenceTime)
-	case p.now-p.ackedAt > limit || p.pendingBytes > maxQueuedBytes:
+	case p.now-p.ackedAt > limit || p.pendingBytes > maxQueuedBytes || p.lane != nil && p.lane.ticks.Bytes() > maxMailboxBytes:
 		return errNotReading
 	}
 	return nil
@@ -116,6 +126,12 @@ func (p *peer) read(r *wire.Reader) error {
 		p.ackedAt = p.now // a paused client acknowledges nothing, and is not dropped for it
 		p.paused = true
 		return r.End()
+	}
+	if messageType == pingMessage {
+		return p.readPing(r)
+	}
+	if p.lane != nil {
+		return p.readRollback(messageType, r)
 	}
 	r.Check(messageType == inputMessage)
 	p.paused = false
@@ -155,16 +171,24 @@ func (p *peer) nextInput() *input.Player {
 	p.flowing = p.queue.n >= jitterBufferTarget || p.flowing && p.queue.n > 0
 	if !p.flowing {
 		p.minQueued = 0
-		p.starvedTicks++
-		if p.paused || p.starvedTicks > maxInputDelay {
-			clear(p.current.Actions)
-		}
+		p.starve()
 		return &p.current
 	}
+	p.takeInputs(1 + p.surplus())
+	return &p.current
+}
 
-	// Merge the inputs that are skipped into the one that is used, so that no command
-	// is lost, nor a button that was tapped within them.
-	n := 1 + p.surplus()
+// starve holds the last actions for a tick that has no input, or after a while releases them.
+func (p *peer) starve() {
+	p.starvedTicks++
+	if p.paused || p.starvedTicks > maxInputDelay {
+		clear(p.current.Actions)
+	}
+}
+
+// takeInputs makes the oldest n of the queue this tick's input. Those that are skipped are merged
+// into the last, so that no command is lost, nor a button that was tapped within them.
+func (p *peer) takeInputs(n int) {
 	next := &p.queue.all[n-1]
 	for _, skipped := range p.queue.all[:n] {
 		p.current.Commands = append(p.current.Commands, skipped.Commands...)
@@ -179,7 +203,6 @@ func (p *peer) nextInput() *input.Player {
 	p.queue.drop(n)
 	p.used += n
 	p.starvedTicks = 0
-	return &p.current
 }
 
 // surplus returns how many inputs to skip, because they would only add delay.

@@ -15,17 +15,42 @@ import (
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/online"
+	"github.com/shoal/shoal/save"
 )
+
+// Mode is how the machines of a match keep the same game.
+type Mode uint8
+
+// The modes.
+const (
+	// Replication runs the rules on the server, which sends each client the state that it may see.
+	Replication Mode = iota
+	// Rollback runs the whole game on every machine, and sends only input. A client guesses the
+	// others' input, and runs ticks again when it was wrong. Nothing is declared, and nothing can
+	// be hidden from a player.
+	Rollback
+)
+
+func (m Mode) String() string { return [...]string{"replicated", "rollback"}[m] }
 
 // Options are a game's settings for play over a network. The zero value works.
 type Options struct {
 	// Game names the game and its version. A client that has another is refused.
 	Game string
-	// Players is the most that play at once, up to 1,024. Zero means 8.
+	// Mode is [Replication] unless it is set.
+	Mode Mode
+	// Players is the most that play at once, up to 1,024. Zero means 8 or, in a rollback match of
+	// a game for several local players, as many as those.
 	Players int
+	// Spectators is the most that watch a rollback match, up to 1,024. Zero means 8, and -1 none.
+	Spectators int
+	// Delay is the number of ticks, up to 30, before a player's own input counts in a rollback
+	// match. Each makes rollbacks a tick shorter.
+	Delay int
 	// Radius is how far a client sees from its [Avatar]. Zero is no limit.
 	Radius float32
 	// Interval is the number of ticks from one update to the next. Zero means 3.
+	// In a rollback match it is that from one check of the hashes to the next, and zero means 1.
 	Interval int
 	// Budget is the size in bytes at which an update is full, up to 256 KiB. What is
 	// left waits its turn. Zero means 8 KiB.
@@ -70,6 +95,8 @@ type match struct {
 	options Options
 	session Session
 	declarations
+	bindings   *input.Map
+	defaults   online.Options // for a match that a menu starts
 	roster     *Roster
 	locks      *seatLocks
 	seeds      online.Seeds
@@ -79,8 +106,16 @@ type match struct {
 	made       *asset.Made // nil before the first tick, and in a game without assets
 
 	admitting bool // the system Admit has been set up
-	begun     bool // there has been a tick
+	begun     bool // the game has started, and the next three are set
 	warned    bool // of an action that was declared after the match began
+
+	start          *ecs.Snapshot // the world before its first tick; nil on a dedicated server
+	startSeed      uint64
+	startWasRandom bool // the game drew random numbers as it started
+
+	closes bool // closing the app ends the match
+	dismissing bool    // a host has ended its match, and the roster has yet to lose the others
+	socket     *socket // the last that a client has dialled
 
 	server  *server
 	client  *client
@@ -89,7 +124,8 @@ type match struct {
 
 // Plugin makes a game one that can be played over a network. Until [Serve] or
 // [Join] is used it plays alone, and its local players join in the first tick.
-// Using it again replaces the options, but Game and Interval are fixed during a match.
+// Using it again replaces the options, but Game and Interval are fixed during a match, and
+// Mode once the game has started.
 //
 // It declares these components: [motion.Position], [motion.Rotation], [motion.Scale]
 // and [motion.Local], interpolated and quantized; [motion.Velocity], quantized;
@@ -112,7 +148,14 @@ func Plugin(options Options) app.Plugin {
 		if m.sealed && (options.Game != m.options.Game || options.Interval != m.options.Interval) {
 			return errors.New("the game's name and its interval cannot change once the match has begun: start the game again")
 		}
+		if (m.begun || m.session.Role != Alone) && options.Mode != m.options.Mode {
+			return errors.New("the network's mode cannot change once the game has started: start it again")
+		}
 		m.options = options
+		m.session.Rollback = options.Mode == Rollback
+		if m.session.Rollback {
+			return save.Plugin(a) // which encodes snapshots
+		}
 		return nil
 	}
 }
@@ -123,6 +166,16 @@ func (o Options) check() error {
 		o.Interval >= 0 && o.Interval <= maxInterval &&
 		o.Radius >= 0 && o.Radius <= math.MaxFloat32/2 && // finite even with the hysteresis
 		o.Linger >= 0
+	switch {
+	case o.Mode > Rollback:
+		return fmt.Errorf("the network's mode %d is neither Replication nor Rollback", o.Mode)
+	case o.Delay < 0 || o.Delay > maxDelay:
+		return fmt.Errorf("an input delay of %d ticks is out of range: it is from 0 to %d", o.Delay, maxDelay)
+	case o.Spectators < -1 || o.Spectators > maxPlayers:
+		return fmt.Errorf("%d spectators are out of range: the most are %d, and -1 means none", o.Spectators, maxPlayers)
+	case o.Mode != Rollback && (o.Delay != 0 || o.Spectators > 0):
+		return errors.New("only the rollback mode has an input delay and spectators")
+	}
 	if !valid {
 		return fmt.Errorf("the network's options %+v are out of range: none may be negative, and the most are %d players, "+
 			"a budget of %d and an interval of %d", o, maxPlayers, maxBudget, maxInterval)
@@ -131,11 +184,22 @@ func (o Options) check() error {
 }
 
 func (o Options) withDefaults() Options {
-	o.Players = cmp.Or(o.Players, 8)
+	if o.Mode == Rollback {
+		o.Interval = cmp.Or(o.Interval, 1)
+	}
+	o.Spectators = cmp.Or(o.Spectators, 8)
 	o.Interval = cmp.Or(o.Interval, 3)
 	o.Budget = cmp.Or(o.Budget, 8<<10)
 	o.Linger = cmp.Or(o.Linger, time.Minute)
 	return o
+}
+
+// seatCount returns the most that play at once.
+func (m *match) seatCount() int {
+	if m.options.Players == 0 && m.session.Rollback && m.bindings.Players() > 1 {
+		return m.bindings.Players()
+	}
+	return cmp.Or(m.options.Players, 8)
 }
 
 func install(a *app.App) error {
@@ -150,7 +214,13 @@ func install(a *app.App) error {
 	ecs.Provide(w, &m.session)
 	online.Provide(w, onlineMatch{m})
 	ecs.Register[Replicated](w)
-	ecs.ResourceOf[input.Map](w).SetSource(input.FromNetwork, m.supply)
+	m.bindings = ecs.ResourceOf[input.Map](w)
+	m.bindings.SetSource(input.FromNetwork, m.supply)
+	connector := &Connector{m: m}
+	ecs.Provide(w, connector)
+	a.Add(app.Poll, "netplay.connect", connector.connect)
+	a.Add(app.Frame, "netplay.pause", m.keepAlive)
+	a.OnClose(m.awaitLastWords)
 	a.Add(app.PreTick, "netplay.secret", m.hideSeed, app.After(input.BeginTick), app.Before(Admit), app.If(hasSecret))
 	a.Add(app.PreTick, Admit, m.admit, app.After(input.BeginTick))
 	// Prediction runs only the predicted systems, so this moves the avatars meanwhile.
@@ -161,6 +231,7 @@ func install(a *app.App) error {
 	event.Subscribe(a.Bus(), func(app.Ticking) { m.beforeTick() })
 	event.Subscribe(a.Bus(), func(app.Ticked) { m.afterTick() })
 	event.Subscribe(a.Bus(), func(app.Restored) { m.afterRestore() })
+	event.Subscribe(a.Bus(), m.noticeEdit)
 	return a.Use(
 		Component[motion.Position](Interpolated(), Quantized(1.0/16)),
 		Component[motion.Rotation](Interpolated(), Quantized(1.0/256)),
@@ -184,22 +255,20 @@ func withMatch(use func(*match) error) app.Plugin {
 }
 
 func (m *match) beforeTick() {
-	if !m.begun {
-		m.made = madeOf(m.world)
-	}
-	m.begun = true
+	m.keepStart()
 	if m.session.Role != Alone {
-		m.seal(ecs.ResourceOf[input.Map](m.world), m.kit.flying)
+		m.seal(m.bindings, m.kit.flying)
 	}
 	switch {
 	case m.server != nil:
 		m.server.receive()
-	case m.client != nil:
+	case !m.session.Decides():
 		m.client.receive()
+		m.leaveIfOver()
 	}
 }
 
-func (m *match) supply(_ uint64, in *input.Tick) {
+func (m *match) supply(tick uint64, in *input.Tick) {
 	if m.sealed && !m.warned && len(in.Players) > 0 && len(in.Players[0].Actions) > len(m.actions) {
 		m.app.Logger().Warn("an action that is declared once the match has begun is not sent: start the game again")
 		m.warned = true
@@ -207,6 +276,8 @@ func (m *match) supply(_ uint64, in *input.Tick) {
 	switch {
 	case m.server != nil:
 		m.server.supply(in)
+	case m.client != nil && m.session.Rollback:
+		m.client.rollback.supply(tick, in)
 	case m.client != nil:
 		m.client.supply(in)
 	default:
@@ -218,6 +289,8 @@ func (m *match) afterTick() {
 	switch {
 	case m.server != nil:
 		m.server.send()
+	case m.client != nil && m.session.Rollback:
+		m.client.rollback.afterTick()
 	case m.client != nil:
 		m.client.afterTick()
 	}
@@ -225,10 +298,15 @@ func (m *match) afterTick() {
 
 func (m *match) afterRestore() {
 	switch {
+	case m.server != nil && m.server.relay != nil:
+		m.server.reserveSavedSeats()
+		m.server.relay.replaced = true
 	case m.server != nil && m.server.cache != nil:
 		m.server.noticeSeed()
 		m.server.reserveSavedSeats()
 		m.server.cache.jumpAll()
+	case m.client != nil && m.session.Rollback:
+		m.client.rollback.abandon()
 	case m.client != nil:
 		m.client.restored = true // until the next tick, a rewind can be looked at
 	}

@@ -27,6 +27,14 @@ const (
 	seedMessage
 	leaveMessage
 	assetMessage
+	pingMessage
+
+	// Only a rollback match has these.
+	inputsMessage
+	ticksMessage
+	snapshotMessage
+	pieceMessage
+	desyncMessage
 )
 
 // The bits of the second byte of an update.
@@ -41,6 +49,7 @@ const (
 	refused byte = iota // coming back would not help
 	dropped             // the client may come back
 	stopped             // the match is over
+	kickedOut // the server has sent this player away
 )
 
 // What an entry of an update does to its slot.
@@ -59,6 +68,7 @@ const (
 	maxPlayers      = 1024
 	maxKinds        = 64
 	maxInterval     = 60 // ticks
+	maxDelay        = 30 // ticks
 	maxSlots        = 1 << 20
 	maxBudget       = 256 << 10
 	maxNameRunes    = 24
@@ -83,6 +93,7 @@ const (
 type hello struct {
 	Protocol int               `json:"protocol"`
 	Game     string            `json:"game"`
+	Mode     string            `json:"mode"`
 	TickRate int               `json:"tick_rate"`
 	Schema   map[string]string `json:"schema"`
 	Token    string            `json:"token"`
@@ -91,11 +102,24 @@ type hello struct {
 	AsksSeed bool              `json:"asks_seed"` // it wants only that for now, and has no schema
 	Name     string            `json:"name"`
 	Player   int               `json:"player"` // the client's last seat, or -1
+	Spectate bool              `json:"spectate"`
+}
+
+// bareHello returns a hello with what a client knows before it has started.
+func (m *match) bareHello() hello {
+	return hello{Protocol: protocolVersion, Game: m.options.Game, Mode: m.options.Mode.String(), TickRate: m.app.TickRate()}
 }
 
 func (m *match) hello() hello {
-	h := hello{Protocol: protocolVersion, Game: m.options.Game, TickRate: m.app.TickRate(), Schema: map[string]string{}}
+	h := m.bareHello()
+	h.Schema = map[string]string{}
 	add := func(name, signature string) { h.Schema[name] = strconv.FormatUint(xxh3.HashString(signature), 36) }
+	if m.session.Rollback { // only input travels, and its actions go by their places
+		for i, name := range m.actions {
+			add("action "+name, strconv.Itoa(m.actionIndex[i]))
+		}
+		return h
+	}
 	for _, k := range m.kinds {
 		add(k.name, k.signature())
 	}
@@ -120,6 +144,9 @@ func (h hello) encode() []byte {
 func (h hello) differences(client hello) string {
 	if h.Game != client.Game {
 		return fmt.Sprintf("the server runs %q, and the client %q", h.Game, sanitize(client.Game, 80))
+	}
+	if h.Mode != client.Mode {
+		return fmt.Sprintf("the server's mode is %q, and the client's %q", h.Mode, sanitize(client.Mode, 80))
 	}
 	if h.TickRate != client.TickRate {
 		return fmt.Sprintf("the server runs %d ticks a second, and the client %d", h.TickRate, client.TickRate)

@@ -25,6 +25,10 @@ type Seat struct {
 	Taken, Away bool
 }
 
+// IsRemote reports whether a seat's player plays, or last played, from another machine than
+// the server. That is part of the world, so a tick may ask.
+func IsRemote(s ecs.Scope, player int) bool { return ecs.ReadResource[seatLocks](s).of(player) != "" }
+
 // Joined is the event, where the rules run, for a player who has come in.
 type Joined struct {
 	Player int
@@ -69,18 +73,24 @@ func (m *match) announce(in *input.Tick, player int, seat seating) {
 }
 
 // seatLocals is the input of a game with no network. Any other players come from a
-// save, and are away.
+// save, and are away, or from a match that this machine has ended, and are gone.
 func (m *match) seatLocals(in *input.Tick) {
 	locals := len(in.Players)
 	for player := range locals {
 		m.announce(in, player, seating{Seat: Seat{Name: defaultName(player), Taken: true}})
 	}
 	for player, seat := range m.roster.Seats {
-		if player >= locals && seat.Taken && !seat.Away {
-			resizePlayers(in, len(in.Players), player+1)
-			m.announce(in, player, seating{Seat{Name: seat.Name, Taken: true, Away: true}, m.locks.of(player)})
+		if player < locals || !seat.Taken || seat.Away && !m.dismissing {
+			continue
 		}
+		var now seating
+		if !m.dismissing {
+			now = seating{Seat{Name: seat.Name, Taken: true, Away: true}, m.locks.of(player)}
+		}
+		resizePlayers(in, len(in.Players), player+1)
+		m.announce(in, player, now)
 	}
+	m.dismissing = false
 }
 
 func (r *Roster) seat(player int) Seat {
@@ -139,7 +149,7 @@ func (m *match) admit(s *app.Setup) func() {
 	return func() {
 		s.Fail(m.failure)
 		forEachChange(change)
-		if m.client == nil {
+		if m.session.Decides() {
 			for _, resource := range perPlayer {
 				resource.fit(roster.Seats)
 			}

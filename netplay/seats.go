@@ -55,7 +55,8 @@ func (s *server) reserveSavedSeats() {
 	for player := s.locals; player < len(s.roster.Seats); player++ {
 		saved := s.roster.Seats[player]
 		lock := s.locks.of(player)
-		if !saved.Taken || s.seats[player].Taken && s.seats[player].lock == lock {
+		wasLocal := lock == "" && s.session.Rollback // and so is anyone's, in a game with nothing to hide
+		if !saved.Taken || wasLocal || s.seats[player].Taken && s.seats[player].lock == lock {
 			continue
 		}
 		s.vacate(player)
@@ -134,11 +135,11 @@ func (s *server) findSeat(h hello, lock string) (player int, reason string) {
 	}
 	// A seat is free only once the roster says so too: then the rules have heard of it.
 	for i, seat := range s.seats {
-		if !seat.Taken && !s.roster.seat(i).Taken {
+		if !seat.Taken && !s.roster.seat(i).Taken && i < s.seatCount() {
 			return i, ""
 		}
 	}
-	if len(s.seats) >= s.options.Players {
+	if len(s.seats) >= s.seatCount() {
 		return -1, fmt.Sprintf("the match is full, with %d players", len(s.seats))
 	}
 	s.seats = append(s.seats, seat{})
@@ -163,15 +164,61 @@ func (s *server) seat(p *peer, h hello) {
 		name = cleanName(h.Name, player)
 	}
 	s.seats[player] = seat{Seat: Seat{Name: name, Taken: true}, lock: lock, peer: p}
-	p.player = player
-	p.lastHeard = s.now
-	p.ackedAt = s.now
-	s.session.Clients++
 	s.Log.Info("player joined", "player", player, "name", name, "back", old.Taken)
 
 	knowsKey := 0
 	if old.Taken && !old.saved {
 		knowsKey = 1
 	}
-	_ = p.write(encodeWelcome(player, s.options.Interval, knowsKey)) // the next read meets the fault too
+	s.welcome(p, player, knowsKey)
+}
+
+// seatSpectator lets a client watch, unless there is no room.
+func (s *server) seatSpectator(p *peer, h hello) {
+	switch {
+	case !s.session.Rollback:
+		s.refuse(p, refused, "only a rollback match has spectators")
+	case len(s.spectators) >= s.options.Spectators:
+		s.refuse(p, refused, fmt.Sprintf("the match has no room for another spectator, with %d", len(s.spectators)))
+	default:
+		s.Log.Info("spectator joined", "name", sanitize(h.Name, maxNameRunes))
+		s.spectators = append(s.spectators, p)
+		s.welcome(p, -1, 0)
+	}
+}
+
+// welcome lets a client in, as a player or, with -1, as a spectator.
+func (s *server) welcome(p *peer, player, knowsKey int) {
+	p.player = player
+	p.lastHeard = s.now
+	p.ackedAt = s.now
+	if s.relay != nil {
+		p.openLane()
+	}
+	s.session.Clients++
+	_ = p.write(encodeWelcome(max(player, 0), s.options.Interval, knowsKey)) // the next read meets the fault too
+}
+
+// kick is a request to send a player away.
+type kick struct {
+	player int
+	reason string
+}
+
+// kickPlayers carries out the requests. A seat is kept for one more tick, so that the rules hear
+// of it as of any player who quits.
+func (s *server) kickPlayers() {
+	for _, k := range s.kicks {
+		if k.player < s.locals || k.player >= len(s.seats) || !s.seats[k.player].Taken {
+			continue
+		}
+		kicked := &s.seats[k.player]
+		s.Log.Info("player kicked", "player", k.player, "name", kicked.Name, "reason", k.reason)
+		if kicked.peer != nil {
+			kicked.peer.close(kickedOut, k.reason)
+			s.session.Clients--
+		}
+		*kicked = seat{Seat: Seat{Name: kicked.Name, Taken: true, Away: true}, lock: kicked.lock, until: s.now}
+	}
+	s.kicks = s.kicks[:0]
 }

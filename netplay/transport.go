@@ -25,7 +25,8 @@ type Conn interface {
 type Listener interface {
 	// Accept returns a new connection, or nil if there is none. It does not wait.
 	Accept() Conn
-	// Close takes no more, and gives those that were closed a moment to finish.
+	// Close takes no more, and gives those that were closed a moment to finish. When a menu
+	// ends the match, another goroutine calls it.
 	Close()
 }
 
@@ -33,12 +34,15 @@ type Listener interface {
 // closed or lost.
 var ErrClosed = errors.New("the connection is closed")
 
+// ErrRejected is wrapped by the error of a connection that the server has turned away, so that
+// dialling again would not help.
+var ErrRejected = errors.New("it turned the connection away")
+
 var (
 	errMalformed  = errors.New("a message is malformed")
 	errNotReading = errors.New("the other end has stopped reading")
 	errTooLarge   = fmt.Errorf("a message is over the limit of %d bytes", maxClientBytes)
 	errLeft       = fmt.Errorf("the player has quit, and %w", ErrClosed)
-	errRejected   = errors.New("it turned the connection away")
 )
 
 // mailbox is a bounded queue of messages from one goroutine to another. They lie end
@@ -143,16 +147,25 @@ func (q *acceptQueue) close() {
 
 // Loopback is a [Listener] that connects apps in one process, with no socket. Its
 // zero value works, and it is safe for concurrent use.
-type Loopback struct{ queue acceptQueue }
+type Loopback struct {
+	// Datagrams makes each connection a [DatagramConn].
+	Datagrams bool
+
+	queue acceptQueue
+}
 
 // Dial returns a client's end of a new connection.
 func (l *Loopback) Dial() Conn {
-	up, down := new(mailbox), new(mailbox)
-	far := pipe{in: up, out: down}
+	nearPipe, farPipe := newPipes()
+	var near, far Conn = nearPipe, farPipe
+	if l.Datagrams {
+		nearDatagrams, farDatagrams := newPipes()
+		near, far = datagramPipe{nearPipe, nearDatagrams}, datagramPipe{farPipe, farDatagrams}
+	}
 	if !l.queue.offer(far, maxPlayers, func() {}) {
 		far.Close()
 	}
-	return pipe{in: down, out: up}
+	return near
 }
 
 // Accept is [Listener.Accept].
@@ -163,6 +176,11 @@ func (l *Loopback) Close() { l.queue.close() }
 
 // pipe is one end of a [Loopback] connection.
 type pipe struct{ in, out *mailbox }
+
+func newPipes() (near, far pipe) {
+	up, down := new(mailbox), new(mailbox)
+	return pipe{in: down, out: up}, pipe{in: up, out: down}
+}
 
 func (p pipe) Send(message []byte) error { return p.out.put(message) }
 func (p pipe) Receive() ([]byte, error)  { return p.in.take() }

@@ -114,7 +114,7 @@ func dialSocket(address string) *socket {
 		if cause, ok := errors.AsType[*url.Error](err); ok {
 			err = cause.Err
 		} else if response != nil && response.StatusCode/100 == 4 {
-			err = fmt.Errorf("%w with %s", errRejected, response.Status)
+			err = fmt.Errorf("%w with %s", ErrRejected, response.Status)
 		}
 		s.end(err)
 	}()

@@ -29,6 +29,12 @@ type Match interface {
 	// Join makes the app a client. Call it before the app runs. A tick fails if the
 	// server cannot be reached.
 	Join(Options) error
+	// SetDefaults gives the log, name, keys and origins for the matches that a menu starts.
+	SetDefaults(Options)
+	// IsConnected reports whether the app is a server or a client now.
+	IsConnected() bool
+	// IsRollback reports whether the game's mode is rollback.
+	IsRollback() bool
 	// Finish ends a run that has met no error, before the app is closed. It fails for a
 	// client that never got in. A client gives up its seat, unless it was interrupted.
 	Finish(interrupted bool) error
@@ -50,11 +56,15 @@ type Options struct {
 	// Lag is added to each round trip, and up to Jitter to each message, at random from Seed.
 	Lag, Jitter time.Duration
 	Seed        uint64
+	// Loss is the share of messages that are lost on the way.
+	Loss float64
 	// Log hears who comes and goes. Nil is silent.
 	Log *slog.Logger
 
-	// PlayerKey is the secret by which a server knows a client again. Empty makes a new one.
-	PlayerKey string
+	// KeyFor returns the secret by which a server knows a client again. With nil, each run has a new one.
+	KeyFor func(address, name string) string
+	// Spectate makes a client watch, with no seat.
+	Spectate bool
 	// Claim is the code, from a server's log, for a saved seat whose key it does not know.
 	Claim string
 
@@ -79,10 +89,26 @@ type Report struct {
 	Hash string `json:"replicated_hash"`
 	// Corrections counts the predictions that were wrong.
 	Corrections uint64 `json:"corrections"`
+	// Rollbacks counts the times that a rollback client ran ticks again for a wrong guess.
+	Rollbacks uint64 `json:"rollbacks"`
+	// Checks counts the ticks after which its world equalled the server's, and Desyncs the others.
+	Checks  uint64 `json:"checks"`
+	Desyncs uint64 `json:"desyncs"`
+	// Tick is the world's count of ticks, which in a rollback match is the server's.
+	Tick uint64 `json:"tick"`
+	// RoundTripMS is a client's round trip, in milliseconds.
+	RoundTripMS int64 `json:"round_trip_ms"`
 	// Sent and Received count bytes, without the transport's own.
 	Sent     uint64 `json:"bytes_sent"`
 	Received uint64 `json:"bytes_received"`
 }
+
+// Correcting is published on the app's bus before a rollback, and Corrected after it, when the
+// clock is the same again. Package render eases the difference out of the picture.
+type (
+	Correcting struct{}
+	Corrected  struct{}
+)
 
 // provided is the resource, outside the simulation, that holds a world's match.
 type provided struct{ match Match }

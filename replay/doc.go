@@ -6,6 +6,7 @@
 //
 //   - Make one with [Record], or the run flag --record.
 //   - Play it with [Decode] and [Play], or the command "replay".
+//   - Keep one in memory, as a rollback client does in case of a desync: [Tape].
 //   - Go back in a running game: [Timeline], which the inspector shows.
 //
 // The format is specified in docs/replays.md.

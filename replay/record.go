@@ -49,6 +49,7 @@ type Recorder struct {
 	ticking  bool // a tick has begun and not ended
 	restored bool // since the last record
 	edited   bool
+	lastSum  int            // the value of ticks at the last checkpoint of a confirmed tick
 	checked  bool           // nothing has been recorded since the last checkpoint
 	parts    []ecs.HashPart // of that checkpoint
 	scratch  []ecs.HashPart
@@ -75,30 +76,39 @@ func Record(a *app.App, out io.Writer, options RecordOptions) (*Recorder, error)
 	r.options.HashEvery = cmp.Or(options.HashEvery, 60)
 	r.records.names = map[partName]int{}
 
-	h := options.Header
-	h.Simulation = Simulation()
-	h.TickRate = a.TickRate()
-	h.Began = a.Began().UTC()
-	h.Actions = r.input.TickActions()
-	if len(h.Actions) > maxActions {
-		return nil, fmt.Errorf("the game has %d actions, and a recording holds up to %d", len(h.Actions), maxActions)
-	}
-	header, err := json.Marshal(h)
+	start, err := options.begin(a)
 	if err != nil {
 		return nil, err
 	}
 
 	// A game that is already under way cannot be rebuilt from its seed: store its world.
+	// A client of a rollback match starts with the world that its server has yet to send.
 	r.restored = ecs.ReadResource[app.Clock](w).Tick > 0
-	r.checkpoint()
+	if r.restored || !r.predicts() {
+		r.checkpoint()
+	}
 	r.cancels = []func(){
 		event.Subscribe(a.Bus(), r.beforeTick),
 		event.Subscribe(a.Bus(), r.afterTick),
-		event.Subscribe(a.Bus(), func(app.Restored) { r.restored = true }),
+		event.Subscribe(a.Bus(), r.afterRestore),
+		event.Subscribe(a.Bus(), r.afterConfirmed),
 		event.Subscribe(a.Bus(), func(e app.Edited) { r.markEdited(e.Why) }),
 	}
-	go r.flush(out, wire.AppendBlock(wire.Recording.Begin(), headerBlock, header))
+	go r.flush(out, start)
 	return r, nil
+}
+
+// begin returns the first bytes of an app's recording, with the rest of the header filled in.
+func (h Header) begin(a *app.App) ([]byte, error) {
+	h.Simulation = Simulation()
+	h.TickRate = a.TickRate()
+	h.Began = a.Began().UTC()
+	h.Actions = ecs.ReadResource[input.Map](a.World()).TickActions()
+	if len(h.Actions) > maxActions {
+		return nil, fmt.Errorf("the game has %d actions, and a recording holds up to %d", len(h.Actions), maxActions)
+	}
+	header, err := json.Marshal(h)
+	return wire.AppendBlock(wire.Recording.Begin(), headerBlock, header), err
 }
 
 func (r *Recorder) write(add func(*encoder)) {
@@ -114,9 +124,30 @@ func (r *Recorder) markEdited(why string) {
 	}
 }
 
+// predicts reports whether live ticks are guesses, so that only [Confirmed] ones count.
+func (r *Recorder) predicts() bool { return r.app.Outlet().Predicts() }
+
+func (r *Recorder) afterRestore(app.Restored) {
+	r.restored = true
+	if r.predicts() { // by the next confirmed tick, the world will have gone on
+		r.checkpoint()
+	}
+}
+
+func (r *Recorder) afterConfirmed(c Confirmed) {
+	r.addTick(c.Input)
+	if len(c.Parts) > 0 && r.ticks-r.lastSum >= r.options.HashEvery {
+		r.lastSum = r.ticks
+		r.write(func(e *encoder) { e.checkpoint(c.Parts) })
+	}
+}
+
 func (r *Recorder) beforeTick(app.Ticking) {
+	if r.predicts() {
+		return
+	}
 	if r.ticking {
-		r.addTick()
+		r.addTick(r.input.Latest())
 		r.markEdited("the game went on after a tick had failed")
 	}
 	if r.restored {
@@ -139,17 +170,20 @@ func (r *Recorder) lookForEdits() {
 }
 
 func (r *Recorder) afterTick(app.Ticked) {
-	r.addTick()
+	if r.predicts() {
+		return
+	}
+	r.addTick(r.input.Latest())
 	if r.ticks%r.options.HashEvery == 0 {
 		r.checkpoint()
 	}
 }
 
-func (r *Recorder) addTick() {
+func (r *Recorder) addTick(in *input.Tick) {
 	r.ticking = false
 	r.checked = false
 	r.write(func(e *encoder) {
-		e.tick(r.input.Latest())
+		e.tick(in)
 		r.ticks++
 	})
 }
@@ -237,8 +271,8 @@ func (r *Recorder) Close() error {
 	}
 	r.cancels = nil
 	if r.ticking {
-		r.addTick()
-	} else if r.restored || !r.checked {
+		r.addTick(r.input.Latest())
+	} else if !r.predicts() && (r.restored || !r.checked) {
 		r.checkpoint()
 	}
 	r.write(func(e *encoder) { e.begin(endRecord) })

@@ -59,6 +59,7 @@ func Plugin(a *app.App) error {
 		}
 		s.serve()
 	})
+	event.Subscribe(a.Bus(), func(app.Settled) { s.serve() })
 	a.Add(app.Poll, serveSystem, func(setup *app.Setup) func() {
 		setup.World()
 		return s.serve
@@ -86,7 +87,11 @@ func (s *Saves) request(o Outcome) {
 	if s.app == nil {
 		panic("save: the plugin is missing: use save.Plugin")
 	}
-	s.app.Outlet().Do(func() { s.requests = append(s.requests, o) })
+	outlet := s.app.Outlet()
+	if o.Load && outlet.Predicts() {
+		return // the world is the server's, and only the server's load counts
+	}
+	outlet.DoAtRest(func() { s.requests = append(s.requests, o) })
 }
 
 func (s *Saves) serve() {

@@ -103,11 +103,16 @@ func (s *Saves) Decode(data []byte) error {
 	if err := s.start(); err != nil {
 		return err
 	}
+	return s.app.Restore(func(*ecs.World) error { return s.Import(data) })
+}
+
+// Import is the part of Decode that replaces the world, for a caller of [app.App.Restore].
+func (s *Saves) Import(data []byte) error {
 	old, err := s.open(data)
 	if err != nil {
 		return err
 	}
-	return s.app.Restore(func(w *ecs.World) error { return s.replace(w, old) })
+	return s.replace(s.app.World(), old)
 }
 
 // Unused names what the latest load that succeeded found no place for. First come the types

@@ -90,7 +90,7 @@ func (d Director) Remove(tag string) error { return d.Request(Request{Op: Remove
 // Request is any of the other methods, with a choice of fade. It also fails for an
 // unknown Op.
 func (d Director) Request(r Request) error {
-	if err := d.check(r); err != nil {
+	if err := d.Check(r); err != nil {
 		return err
 	}
 	s := d.state
@@ -168,7 +168,8 @@ func (s *State) queueAddOrRemove(r Request) {
 	}
 }
 
-func (d Director) check(r Request) error {
+// Check returns the error that a request would fail with, and changes nothing.
+func (d Director) Check(r Request) error {
 	switch r.Op {
 	case Pop:
 		return nil

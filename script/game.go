@@ -43,7 +43,7 @@ func (p *program) gameAPI() []bind.Func {
 		def("shoal.set_tick_rate(rate)", bind.Loading, "Sets how many ticks there are in a second, in place of 60. A reload cannot change it.", p.app.SetTickRate),
 		def("shoal.set_budget(instructions)", bind.Loading,
 			"Sets how much work one run of a system, or the rest of the top level, may do before it is stopped as endless.", p.setBudget),
-		def("shoal.quit()", bind.Always, "Ends the game, once the tick under way is over.", p.app.Quit),
+		def("shoal.quit()", bind.Always, "Ends the game, once the tick under way is over.", func() { p.app.Outlet().Do(p.app.Quit) }),
 		def("shoal.tick()", bind.Always, "Returns how many ticks have ended.", in0out1(func() uint64 { return p.clock.Tick })),
 		def("shoal.time()", bind.Always, "Returns the seconds of the ticks that have ended.",
 			in0out1(func() float64 { return float64(p.clock.Tick) * p.step() })),
