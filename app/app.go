@@ -61,7 +61,7 @@ type App struct {
 	clock           *Clock
 	frame           FrameClock
 	pace            Pace
-	pacer           Pacer // or nil
+	pacer           Pacer   // or nil
 	accumulator     float64 // time not yet simulated, in nanoseconds times the tick rate
 	quit            atomic.Bool
 	closers         []func()

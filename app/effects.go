@@ -98,7 +98,9 @@ func (e *Effects[T]) nearestOpen(tick uint64, sent T) int {
 	return nearest
 }
 
-func (e *Effects[T]) maxShiftTicks() uint64 { return uint64(maxShift * float64(e.outlet.app.TickRate())) }
+func (e *Effects[T]) maxShiftTicks() uint64 {
+	return uint64(maxShift * float64(e.outlet.app.TickRate()))
+}
 
 func (e *Effects[T]) reopen(from uint64) {
 	for i := range e.released {

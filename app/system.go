@@ -44,7 +44,7 @@ func (s *Setup) SkipEvents() { s.system.access.SkipEvents() }
 // Logger is [Outlet.Logger]: a tick that is run again does not repeat its lines.
 func (s *Setup) Logger() *slog.Logger { return s.app.outlet.Logger() }
 
-// Quit is [App.Quit].
+// Quit is [App.Quit], through the [Outlet]: a tick that was only predicted does not end the game.
 func (s *Setup) Quit() { s.app.outlet.Do(s.app.Quit) }
 
 // Fail ends the tick or frame with an error, once the system returns. Of several

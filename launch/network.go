@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net"
@@ -20,6 +21,7 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/internal/cli"
 	"github.com/shoal/shoal/online"
+	"github.com/shoal/shoal/save"
 )
 
 // maxCatchUp is how far a networked run with no window catches up after a delay.
@@ -42,6 +44,27 @@ func (n *networkFlags) add(set *pflag.FlagSet) {
 	set.StringSliceVar(&n.Origins, "origin", nil, "also let pages from `HOST[:PORT]` join; it repeats, and * matches anything")
 	set.DurationVar(&n.Lag, "lag", 0, "add the time `D`, such as 150ms, to each round trip")
 	set.DurationVar(&n.Jitter, "jitter", 0, "delay each message by up to `D` more, at random")
+	set.Var((*share)(&n.Loss), "loss", "lose this `SHARE` of the messages, such as 5% or 0.05")
+	set.BoolVar(&n.Spectate, "spectate", pageSetting("spectate") != "", "watch the rollback match that is joined, with no seat")
+}
+
+// share is a flag's value from 0 to below 1, which may be written in per cent.
+type share float64
+
+func (*share) Type() string     { return "share" }
+func (s *share) String() string { return strconv.FormatFloat(float64(*s), 'g', -1, 64) }
+
+func (s *share) Set(text string) error {
+	number, isPercent := strings.CutSuffix(text, "%")
+	value, err := strconv.ParseFloat(number, 64)
+	if isPercent {
+		value /= 100
+	}
+	if err != nil || !(value >= 0 && value < 1) {
+		return errors.New("it needs a share below all, such as 5% or 0.05")
+	}
+	*s = share(value)
+	return nil
 }
 
 func (f *Flags) networked() bool { return f.given("serve") || f.given("join") || f.network.join != "" }
@@ -49,7 +72,7 @@ func (f *Flags) networked() bool { return f.given("serve") || f.given("join") ||
 func (f *Flags) checkNetwork() error {
 	n := &f.network
 	serves := f.given("serve")
-	for _, name := range []string{"token", "name", "lag", "jitter"} {
+	for _, name := range []string{"token", "name", "lag", "jitter", "loss"} {
 		if f.given(name) && !f.networked() {
 			return cli.Usagef("--%s needs --serve or --join", name)
 		}
@@ -64,12 +87,14 @@ func (f *Flags) checkNetwork() error {
 		return cli.Usagef("--tls-cert, --tls-key and --origin need --serve")
 	case f.given("claim") && n.join == "":
 		return cli.Usagef("--claim needs --join")
+	case f.given("spectate") && n.join == "":
+		return cli.Usagef("--spectate needs --join")
 	case !f.networked():
 		return nil
 	case serves && f.given("join"):
 		return cli.Usagef("use --serve or --join, not both")
-	case f.playing != nil || !serves && (f.given("record") || f.given("verify")):
-		return cli.Usagef("a replay needs no network, and only the server can --record or --verify a match")
+	case f.playing != nil:
+		return cli.Usagef("a replay needs no network")
 	case f.given("tls-cert") != f.given("tls-key"):
 		return cli.Usagef("--tls-cert and --tls-key go together")
 	case min(n.Lag, n.Jitter) < 0 || max(n.Lag, n.Jitter) > 2*time.Second:
@@ -98,42 +123,58 @@ func (n *networkFlags) checkAddress() error {
 	return nil
 }
 
-// connect makes the run a server or a client, if the flags ask for one.
+// connect makes the run a server or a client, if the flags ask for one. Otherwise a menu may.
 func (r *run) connect() error {
-	if !r.networked() {
-		return nil
-	}
 	r.match = online.MatchOf(r.app.World())
-	if r.match == nil {
+	if r.match == nil && r.networked() {
 		return online.ErrNoPlugin
 	}
+	if r.match == nil {
+		return nil
+	}
 	options := r.network.Options
-	options.Token = cmp.Or(options.Token, os.Getenv("SHOAL_TOKEN"))
 	options.Seed = r.seed
-	if r.given("serve") {
+	options.KeyFor = playerKey
+	options.Log = slog.New(slog.NewTextHandler(r.cmd.ErrOrStderr(), nil))
+	r.match.SetDefaults(options)
+	r.keepDesyncs()
+
+	options.Token = cmp.Or(options.Token, os.Getenv("SHOAL_TOKEN"))
+	switch {
+	case r.given("serve"):
 		options.Address = r.network.serve
 		options.Dedicated = r.headless
 		options.Repeatable = r.given("seed")
 		options.Log = slog.New(slog.NewJSONHandler(r.cmd.ErrOrStderr(), nil))
 		return r.match.Serve(options)
+	case !r.networked():
+		return nil
+	case !r.match.IsRollback() && (r.given("record") || r.given("verify")):
+		return cli.Usagef("only the server can --record or --verify a match, unless its mode is rollback")
 	}
 	options.Address = r.network.join
-	options.Log = slog.New(slog.NewTextHandler(r.cmd.ErrOrStderr(), nil))
-	// Each server gets a key of its own, so that none can use it on another.
-	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", playerSecret(), options.Address, options.Name))
-	options.PlayerKey = hex.EncodeToString(key[:])
+	options.OnSeed = func(seed uint64) { r.seed = seed }
 	return r.match.Join(options)
 }
 
-// pace returns what a run with no window calls after each tick. On a network, that
+// playerKey gives each server a key of its own, so that none can use it on another.
+func playerKey(address, name string) string {
+	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", playerSecret(), address, name))
+	return hex.EncodeToString(key[:])
+}
+
+func (r *run) isConnected() bool { return r.match != nil && r.match.IsConnected() }
+
+// pace returns what a run with no window calls after each tick. In a match, that
 // waits until the next is due.
 func (r *run) pace() func() error {
-	if !r.networked() {
-		return func() error { return nil }
-	}
 	step := time.Duration(float64(ecs.ReadResource[app.Clock](r.app.World()).Step) * float64(time.Second))
 	due := time.Now()
 	return func() error {
+		if !r.isConnected() {
+			return nil
+		}
+		ecs.ResourceOf[save.Saves](r.app.World()).RealTime = true
 		due = due.Add(step)
 		if time.Since(due) > maxCatchUp {
 			due = time.Now()
@@ -141,4 +182,14 @@ func (r *run) pace() func() error {
 		time.Sleep(time.Until(due))
 		return nil
 	}
+}
+
+// awaitServer waits until a client has its server's seed, and so can start.
+func (r *run) awaitServer() error {
+	for wait := r.pace(); r.app.Awaiting() && !r.app.Done(); {
+		if err := cmp.Or(r.app.Step(1), wait()); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -99,6 +99,9 @@ func (r *run) verified(v *app.Verifier, err error) error {
 }
 
 func (r *run) startRecording() (*recordFile, *replay.Recorder, error) {
+	if err := r.awaitServer(); err != nil {
+		return nil, nil, err
+	}
 	if err := r.app.Start(); err != nil {
 		return nil, nil, err
 	}
@@ -108,15 +111,19 @@ func (r *run) startRecording() (*recordFile, *replay.Recorder, error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("--record: %w", err)
 	}
-	saves := ecs.ResourceOf[save.Saves](r.app.World())
 	recorder, err := replay.Record(r.app, file, replay.RecordOptions{
-		Header:    replay.Header{Game: saves.Game, Version: saves.Version, Seed: r.seed, Options: r.Options},
-		HashEvery: r.hashEvery, Worlds: saves,
+		Header: r.header(), HashEvery: r.hashEvery, Worlds: ecs.ResourceOf[save.Saves](r.app.World()),
 	})
 	if err != nil {
 		_ = file.Close() // nothing was written
 	}
 	return file, recorder, err
+}
+
+// header describes the run, for a recording.
+func (r *run) header() replay.Header {
+	saves := ecs.ReadResource[save.Saves](r.app.World())
+	return replay.Header{Game: saves.Game, Version: saves.Version, Seed: r.seed, Options: r.Options}
 }
 
 // recordFile keeps what it held until the first write, so that a game that never

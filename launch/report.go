@@ -32,7 +32,7 @@ func (r *run) report() report {
 		TickMS: r.meter.times.percentiles(), AllocsPerTick: r.meter.allocsPerTick,
 		Seed: r.seed, Workers: w.Jobs().Workers(),
 	}
-	if r.match != nil {
+	if r.networked() || r.isConnected() {
 		out.Network = new(r.match.Report())
 	}
 	return out

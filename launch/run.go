@@ -33,7 +33,7 @@ type run struct {
 	app   *app.App
 	seed  uint64
 	meter meter
-	match online.Match // nil unless the run serves or joins
+	match online.Match // nil unless the game is made for a network
 }
 
 // Run builds a game and runs it as the flags say. Call it once the command line has

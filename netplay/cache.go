@@ -21,7 +21,7 @@ import (
 // needs them. Comparing round numbers then tells whether a client is up to date.
 type replicationCache struct {
 	*server
-	observer *ecs.Access
+	observer   *ecs.Access
 	replicated *ecs.Query[replicatedChunk]
 	owners     *ecs.Reader[Owner]
 	teleports  *ecs.Receiver[motion.Teleported]

@@ -86,9 +86,9 @@ type client struct {
 	JoinOptions
 	*mirror // nil in the rollback mode
 	predictor
-	rollback *follower // nil in the replicated mode
-	before *ecs.Snapshot // the world as a menu joined; nil for a client of the plugin Join
-	pinger pinger
+	rollback *follower     // nil in the replicated mode
+	before   *ecs.Snapshot // the world as a menu joined; nil for a client of the plugin Join
+	pinger   pinger
 
 	dial      func() Conn
 	conn      Conn // nil between attempts to connect
@@ -100,7 +100,7 @@ type client struct {
 	waited          time.Duration // for the seed
 	lastLoss        error         // why the last connection ended
 	seeded, started bool
-	admitted bool // it has been let in, on this connection or an earlier one
+	admitted        bool // it has been let in, on this connection or an earlier one
 	mayGreet        bool // this connection has told the seed, and waits for the hello
 	keepsSeat       bool // the app was stopped from outside, so its player did not mean to leave
 

@@ -58,7 +58,7 @@ func (c *client) enqueue(command input.Command) {
 		c.failure = err
 	case text == "":
 	case len(c.outbox) == maxOutbox:
-		c.Log.Warn("a command was not sent, since too many are waiting", "command", command.Type, "waiting", maxOutbox)
+		c.failure = fmt.Errorf("the command %s cannot be sent: %d are waiting, since at most %d go in a tick", command.Type, maxOutbox, maxCommands)
 	default:
 		c.outbox = append(c.outbox, input.Command{Type: command.Type, JSON: text})
 	}

@@ -151,12 +151,15 @@ func (t *track) seek(at float64) (jumped bool) {
 
 // smooth is the system [Smooth].
 func (m *match) smooth(s *app.Setup) func() {
-	c := m.client
-	if c == nil {
+	if m.session.Rollback || m.session.Role == Dedicated { // which never has a replica
 		return func() {}
 	}
 	s.World() // it writes components of any type, so it runs alone
 	return func() {
+		c := m.client
+		if c == nil {
+			return
+		}
 		if !c.session.Paused {
 			c.advance()
 		}

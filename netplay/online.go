@@ -33,6 +33,7 @@ func (m onlineMatch) Join(o online.Options) error {
 	}
 	err := m.app.Use(Join(m.socketDialer(o.Address), options))
 	m.session.Address = o.Address
+	m.defaults.OnSeed = o.OnSeed
 	return err
 }
 
@@ -80,6 +81,20 @@ func (m onlineMatch) Report() online.Report {
 		Corrections: s.Corrections, Rollbacks: s.Rollbacks, Checks: s.Checks, Desyncs: s.Desyncs,
 		Tick: ecs.ReadResource[app.Clock](m.world).Tick, RoundTripMS: s.RoundTrip.Milliseconds(), Sent: s.Sent, Received: s.Received,
 	}
+}
+
+// Screen is [online.Match.Screen]. A spectator sees the screen as local players would.
+func (m onlineMatch) Screen(camera ecs.Entity) online.Screen {
+	if !m.session.Rollback || m.session.Role == Alone || m.session.Player < 0 {
+		return online.AnyScreen
+	}
+	switch owner := m.owners.Get(camera); {
+	case owner == nil:
+		return online.AnyScreen
+	case owner.Player == m.session.Player:
+		return online.OwnScreen
+	}
+	return online.OtherScreen
 }
 
 func (m onlineMatch) IsRemote(e ecs.Entity) bool {

@@ -15,34 +15,34 @@ const pauseEvery = time.Second
 // It calls idle on each such frame, with notify set once every pauseEvery. It also
 // holds the speed at 1, since the other end goes by its own clock.
 func (m *match) keepAlive(s *app.Setup) func() {
-		pace, frame := ecs.ResourceOf[app.Pace](s), ecs.ReadResource[app.FrameClock](s)
-		ecs.ResourceOf[Session](s) // declares the write that idle makes
-		var wait time.Duration
-		warned := false
-		return func() {
-			if m.session.Role == Alone {
-				return
-			}
-			if pace.Speed != 1 && !warned {
-				m.log().Warn("the speed cannot change in a match", "speed", pace.Speed)
-				warned = true
-			}
-			pace.Speed = 1
-			if frame.Ticks > 0 || !pace.Paused && !pace.Hold {
-				wait = 0
-				return
-			}
-			notify := wait <= 0
-			wait -= frame.Delta
-			if notify {
-				wait = pauseEvery
-			}
-			if m.server != nil {
-				m.server.idle(notify)
-			} else {
-				m.client.idle(notify)
-			}
+	pace, frame := ecs.ResourceOf[app.Pace](s), ecs.ReadResource[app.FrameClock](s)
+	ecs.ResourceOf[Session](s) // declares the write that idle makes
+	var wait time.Duration
+	warned := false
+	return func() {
+		if m.session.Role == Alone {
+			return
 		}
+		if pace.Speed != 1 && !warned {
+			m.log().Warn("the speed cannot change in a match", "speed", pace.Speed)
+			warned = true
+		}
+		pace.Speed = 1
+		if frame.Ticks > 0 || !pace.Paused && !pace.Hold {
+			wait = 0
+			return
+		}
+		notify := wait <= 0
+		wait -= frame.Delta
+		if notify {
+			wait = pauseEvery
+		}
+		if m.server != nil {
+			m.server.idle(notify)
+		} else {
+			m.client.idle(notify)
+		}
+	}
 }
 
 // log returns that of the server or the client.

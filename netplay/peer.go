@@ -25,9 +25,9 @@ type peer struct {
 	conn      Conn
 	player    int
 	lastHeard int
-	hasSeed   bool // it has been told the seed
+	hasSeed   bool          // it has been told the seed
 	roundTrip time.Duration // as the client has measured it
-	lane *lane // nil in the replicated mode
+	lane      *lane         // nil in the replicated mode
 
 	// Token buckets that limit the client's rate.
 	messageAllowance, byteAllowance int

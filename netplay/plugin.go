@@ -69,7 +69,8 @@ type Replicated struct {
 }
 
 // Owner is the component that says whose an entity is. Its owner always sees it,
-// and alone sees its [OwnerOnly] components.
+// and alone sees its [OwnerOnly] components. In a rollback match, a camera that has an owner
+// is shown on that player's machine alone, and fills its screen.
 type Owner struct{ Player int }
 
 // Avatar is the component for an entity that its [Owner] steers. That player's client
@@ -96,6 +97,7 @@ type match struct {
 	session Session
 	declarations
 	bindings   *input.Map
+	owners     *ecs.Reader[Owner]
 	defaults   online.Options // for a match that a menu starts
 	roster     *Roster
 	locks      *seatLocks
@@ -113,7 +115,7 @@ type match struct {
 	startSeed      uint64
 	startWasRandom bool // the game drew random numbers as it started
 
-	closes bool // closing the app ends the match
+	closes     bool    // closing the app ends the match
 	dismissing bool    // a host has ended its match, and the roster has yet to lose the others
 	socket     *socket // the last that a client has dialled
 
@@ -209,6 +211,7 @@ func install(a *app.App) error {
 	w := a.World()
 	m := &match{app: a, world: w, session: Session{Connected: true}, roster: ecs.ResourceOf[Roster](w)}
 	m.locks = ecs.ResourceOf[seatLocks](w)
+	m.owners = ecs.ReaderOf[Owner](w)
 	m.seeds = online.SeedsOf(w)
 	ecs.Provide(w, m)
 	ecs.Provide(w, &m.session)

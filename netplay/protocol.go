@@ -46,10 +46,10 @@ const (
 
 // The second byte of a bye.
 const (
-	refused byte = iota // coming back would not help
-	dropped             // the client may come back
-	stopped             // the match is over
-	kickedOut // the server has sent this player away
+	refused   byte = iota // coming back would not help
+	dropped               // the client may come back
+	stopped               // the match is over
+	kickedOut             // the server has sent this player away
 )
 
 // What an entry of an update does to its slot.

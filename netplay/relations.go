@@ -72,7 +72,7 @@ func declareRelation[T any](m *match, read func(ecs.Entity, *T) bool, apply func
 	readStored := k.read
 	derived := new(T)
 	k.read = func(e ecs.Entity) delta.Value {
-		if m.client != nil {
+		if !m.session.Decides() {
 			return readStored(e)
 		}
 		if !read(e, derived) {

@@ -32,9 +32,9 @@ const (
 // Its ticks are numbered as frames, from 0, since a load may set the world's clock to anything.
 type relay struct {
 	s        *server
-	frame    int        // the next to be run
-	last     input.Tick // that of the frame before, which the next is a delta against
-	delayed  inputQueue // the host's own input, on its way through Options.Delay
+	frame    int           // the next to be run
+	last     input.Tick    // that of the frame before, which the next is a delta against
+	delayed  inputQueue    // the host's own input, on its way through Options.Delay
 	hashes   []frameHashes // of the last frames, in a ring
 	replaced bool          // the world has changed in a way that no input accounts for
 	snapshot []byte        // the encoded world before this frame, or nil

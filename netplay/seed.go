@@ -15,8 +15,8 @@ import (
 )
 
 var (
-	errOtherSeed = errors.New("the server now has another seed than the one that this game was set up from: start it again")
-	errRandomStart = errors.New("this game makes something random as it starts, before it knows the server's seed: "+
+	errOtherSeed   = errors.New("the server now has another seed than the one that this game was set up from: start it again")
+	errRandomStart = errors.New("this game makes something random as it starts, before it knows the server's seed: " +
 		"make that as a scene is entered, or start the game with --join")
 )
 
@@ -44,6 +44,9 @@ func (c *client) readSeed(r *wire.Reader) error {
 	switch {
 	case !c.begun:
 		c.world.Reseed(seed)
+		if c.defaults.OnSeed != nil {
+			c.defaults.OnSeed(seed)
+		}
 	case c.rollback != nil: // the server's snapshot replaces all that was made
 	case c.startWasRandom && seed != c.startSeed && c.seeded:
 		return errOtherSeed

@@ -87,21 +87,21 @@ func (m *match) checkNotStarted() error {
 type server struct {
 	*match
 	ServeOptions
-	listener Listener
-	own      hello             // what a client's hello must agree with
-	cache    *replicationCache // in the replicated mode, from the first tick on
-	relay    *relay            // in the rollback mode, from the first tick on
-	seed     uint64            // the level seed, as the clients know it
-	locals   int               // players on this machine, who have the first seats
-	seats    []seat            // by player
-	waiting  []*peer           // connections that have yet to say hello
-	spectators []*peer
-	kicks []kick
-	notices []input.Command // scratch
-	out, batch wire.Writer // scratch
-	stopListening func() // closes the port, if the server has opened one
-	now      int               // counts ticks, whatever the world's clock says
-	accepted uint64            // counts connections, to give each link its own seed
+	listener      Listener
+	own           hello             // what a client's hello must agree with
+	cache         *replicationCache // in the replicated mode, from the first tick on
+	relay         *relay            // in the rollback mode, from the first tick on
+	seed          uint64            // the level seed, as the clients know it
+	locals        int               // players on this machine, who have the first seats
+	seats         []seat            // by player
+	waiting       []*peer           // connections that have yet to say hello
+	spectators    []*peer
+	kicks         []kick
+	notices       []input.Command // scratch
+	out, batch    wire.Writer     // scratch
+	stopListening func()          // closes the port, if the server has opened one
+	now           int             // counts ticks, whatever the world's clock says
+	accepted      uint64          // counts connections, to give each link its own seed
 }
 
 func (s *server) isOpen() bool { return s.cache != nil || s.relay != nil }

@@ -71,7 +71,9 @@ func OnServer() app.Option { return only((*Session).Decides) }
 
 // OnClient runs a system only where someone plays: not on a dedicated server. In a rollback
 // match every machine runs every system.
-func OnClient() app.Option { return only(func(s *Session) bool { return s.Role != Dedicated || s.Rollback }) }
+func OnClient() app.Option {
+	return only(func(s *Session) bool { return s.Role != Dedicated || s.Rollback })
+}
 
 // Predicted marks a tick system that steers each [Avatar]. It runs everywhere. When
 // a client hears from the server, it takes the server's avatars, and runs these

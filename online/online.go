@@ -43,6 +43,8 @@ type Match interface {
 	// IsRemote reports whether an entity is a copy of one that another process
 	// simulates, so that a change to it here would not last.
 	IsRemote(ecs.Entity) bool
+	// Screen is what [ScreensOf] asks. Any per-frame system may call it.
+	Screen(camera ecs.Entity) Screen
 	// Control is what an [Authority] asks. Any system may call it.
 	Control(e ecs.Entity, component reflect.Type) Control
 }
@@ -63,6 +65,8 @@ type Options struct {
 
 	// KeyFor returns the secret by which a server knows a client again. With nil, each run has a new one.
 	KeyFor func(address, name string) string
+	// OnSeed, unless nil, hears the server's seed when a client takes it for its own start.
+	OnSeed func(uint64)
 	// Spectate makes a client watch, with no seat.
 	Spectate bool
 	// Claim is the code, from a server's log, for a saved seat whose key it does not know.

@@ -7,6 +7,7 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/motion"
+	"github.com/shoal/shoal/online"
 )
 
 // previousTransforms holds where things were before the last tick, so that a frame
@@ -27,6 +28,9 @@ type previousTransforms struct {
 	// nudges are added to positions in this frame, to put them on the grid of pixels.
 	nudges    history[geom.Vec2]
 	anyNudged bool
+
+	easing   easing
+	screenOf func(camera ecs.Entity) online.Screen
 }
 
 type previousCamera struct {
@@ -91,6 +95,7 @@ func sample(s *app.Setup) func() {
 	transforms := ecs.QueryOf[transformColumns](s)
 	cameras := ecs.NodesOf[cameraNode](s)
 	p.teleports = ecs.ReceiverOf[motion.Teleported](s)
+	p.screenOf = online.ScreensOf(s)
 	return func() {
 		p.teleports.Read() // those before the copy do not matter
 		p.tick = clock.Tick
@@ -123,6 +128,7 @@ func (p *previousTransforms) beginFrame(tick uint64, alpha float32) {
 	if tick == p.tick+1 {
 		p.behind = 1 - alpha
 	}
+	p.easing.beginFrame(float64(tick) - float64(p.behind))
 }
 
 func (p *previousTransforms) nudge(e ecs.Entity, by geom.Vec2) {
@@ -134,6 +140,7 @@ func (p *previousTransforms) forget(e ecs.Entity) {
 	p.positions.forget(e)
 	p.angles.forget(e)
 	p.scales.forget(e)
+	p.easing.offsets.forget(e)
 	for i := range p.cameras {
 		if p.cameras[i].entity == e {
 			p.cameras[i].entity = ecs.Entity{}
@@ -153,6 +160,9 @@ func (p *previousTransforms) positionsOf(out []geom.Vec2, entities []ecs.Entity,
 			at = motion.Position{X: at.X + float32((was.X-at.X)*behind), Y: at.Y + float32((was.Y-at.Y)*behind)}
 		}
 		out[i] = geom.Vec2(at)
+	}
+	if p.easing.weight != 0 {
+		p.easing.easePositions(out, entities)
 	}
 	if p.anyNudged {
 		for i, e := range entities {
@@ -176,6 +186,9 @@ func (p *previousTransforms) anglesOf(out []float32, entities []ecs.Entity, now 
 		}
 		out[i] = rot.Angle
 	}
+	if p.easing.weight != 0 {
+		p.easing.easeAngles(out, entities)
+	}
 }
 
 // scale returns the scale that e is drawn at. It is not interpolated through zero:
@@ -197,6 +210,9 @@ func (p *previousTransforms) camera(e ecs.Entity, now Camera) Camera {
 			now.Shake = geom.Lerp(now.Shake, was.Shake, p.behind)
 		}
 	}
+	eased := p.easing.apply(e, pose{now.Center, now.Angle})
+	now.Center = eased.at
+	now.Angle = eased.angle
 	return now
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/online"
 )
 
 // View is what a camera sees in one frame: between ticks, clamped and shaken.
@@ -89,7 +90,8 @@ type cameraNode struct {
 func (c *Canvas) findViews(cameras *ecs.Nodes[cameraNode], time float64) error {
 	c.views = c.views[:0]
 	for n := range cameras.All() {
-		if n.Camera.Hidden {
+		screen := c.previous.screenOf(n.Entity)
+		if n.Camera.Hidden || screen == online.OtherScreen {
 			continue
 		}
 		target, err := c.targetOf(n)
@@ -100,7 +102,11 @@ func (c *Canvas) findViews(cameras *ecs.Nodes[cameraNode], time float64) error {
 		if target != nil {
 			surface = target.Size()
 		}
-		v := c.previous.camera(n.Entity, n.Camera.withDefaults()).view(surface, time)
+		camera := c.previous.camera(n.Entity, n.Camera.withDefaults())
+		if screen == online.OwnScreen && target == nil && camera.Order == 0 { // one on top is an inset, such as a map
+			camera.Viewport = geom.Rect{Max: geom.Vec2{X: 1, Y: 1}}
+		}
+		v := camera.view(surface, time)
 		v.Camera = n.Entity
 		v.Target = target
 		c.views = append(c.views, v)

@@ -35,10 +35,11 @@ func (s side) option() app.Option {
 
 // network is what the host keeps for a game that has called shoal.net.enable.
 type network struct {
-	session *netplay.Session
-	seed    uint64   // the world's, as the scripts were first loaded
-	watched []string // that whose changes are collected
-	changes []change // since the last frame
+	session   *netplay.Session
+	connector *netplay.Connector
+	seed      uint64   // the world's, as the scripts were first loaded
+	watched   []string // that whose changes are collected
+	changes   []change // since the last frame
 }
 
 // request is what shoal.send puts in a tick's input, in a game with a network.
@@ -63,10 +64,14 @@ func (n notice) Recipient() int { return n.To }
 
 type networkOptions struct {
 	bind.ByName
-	Game                      string
+	Game string
+	// With "rollback", every machine runs the whole game, and only input travels.
+	Mode                      networkMode
 	Players, Interval, Budget int
-	Radius                    float32
-	Linger                    float64
+	// For the rollback mode: the ticks before a player's own input counts, and the most that watch.
+	Delay, Spectators int
+	Radius            float32
+	Linger            float64
 }
 
 // seatInfo is an entry of shoal.net.players.
@@ -80,23 +85,27 @@ type seatInfo struct {
 const playing = bind.Ticking | outside
 
 func (p *program) networkAPI() []bind.Func {
-	return append(p.replicationAPI(),
+	return append(slices.Concat(p.replicationAPI(), p.connectionAPI()),
 		def("shoal.net.enable(options?)", bind.Loading,
-			"Makes the game one for --serve and --join. Where the rules run, the events \"joined\" {player, name, back}\n"+
+			"Makes the game one that can be hosted and joined. Where the rules run, the events \"joined\" {player, name, back}\n"+
 				"and \"left\" {player, for_good} then come, and commands are handled only there.", p.enableNetwork),
 		def("shoal.net.tell(event, data?, player?)", bind.Ticking, "Sends an event from the server to every player's machine, or to one's. On a client it does nothing.", p.tellPlayers),
-		def("shoal.net.player(): integer?", playing, "Returns who plays on this machine: nil on a dedicated server, and while joining.",
-			func() vm.Value { return playerValue(p.netSession().Player) }),
+		def("shoal.net.player(): integer?", playing, "Returns who plays on this machine: nil on a dedicated server, and while joining.\n"+
+			"In a rollback match, ticks cannot ask.", func() (vm.Value, error) {
+			player, err := p.ownPlayer()
+			return playerValue(player), err
+		}),
 		def("shoal.net.players()", playing, "Returns the seats that are taken, in order.", p.seats),
 		def("shoal.net.player_name(player): string?", playing, "Returns a player's name, or nil if the seat is empty.", p.playerName),
-		def("shoal.net.is_server()", playing, "Reports whether the rules run here: on a server, or alone.",
-			in0out1(func() bool { return p.netSession().Role != netplay.Client })),
+		def("shoal.net.is_server()", playing, "Reports whether the rules run here: on a server, alone, or anywhere in a rollback match.",
+			in0out1(func() bool { return p.network == nil || p.network.session.Decides() })),
 		def("shoal.net.status()", outside,
 			"Returns \"playing\", or on a client \"joining\", \"paused\" or \"stopped\"; and the seconds from an input to the server's answer.", p.netStatus),
 	)
 }
 
 func (p *program) countNetworkPlayersFromOne() {
+	bind.Enum[networkMode](p.Codec, "replicated", "rollback")
 	bind.CountFromOne[netplay.Joined](p.Codec, "player")
 	bind.CountFromOne[netplay.Left](p.Codec, "player")
 	bind.CountFromOne[netplay.Owner](p.Codec, "player")
@@ -135,12 +144,13 @@ func (p *program) enableNetwork(r networkOptions) error {
 		return errors.New("a reload cannot add a network: start the game again")
 	}
 	err := p.app.Use(netplay.Plugin(netplay.Options{
+		Mode: netplay.Mode(r.Mode), Delay: r.Delay, Spectators: r.Spectators,
 		Game: r.Game, Players: r.Players, Radius: r.Radius, Interval: r.Interval, Budget: r.Budget,
 		Linger: time.Duration(geom.Int32(r.Linger*1000)) * time.Millisecond,
 	}), netplay.Command[request](), netplay.Message[notice](),
 		netplay.Resource[matchState](), netplay.Resource[playerStates](netplay.OwnerOnly()))
 	if err == nil && p.network == nil {
-		p.network = &network{session: ecs.ReadResource[netplay.Session](p.world), seed: p.world.Seed()}
+		p.network = &network{session: ecs.ReadResource[netplay.Session](p.world), connector: netplay.ConnectorOf(p.world), seed: p.world.Seed()}
 		p.app.Add(app.Startup, "script.seed", p.seedSystem, app.Before("script.start"))
 		p.app.Add(app.Tick, "script.network", p.networkSystem, app.Before(Update))
 		p.app.Add(app.Frame, "script.changes", p.changesSystem)
@@ -171,7 +181,7 @@ func (p *program) tellPlayers(name string, data *bind.Data, player *seat) error 
 	switch {
 	case p.network == nil:
 		return errNoNetwork
-	case p.network.session.Role == netplay.Client:
+	case !p.network.session.Decides():
 		return nil // a handler of the kit's events runs here too, and the server has told already
 	}
 	err := p.checkSendable(name)
@@ -207,10 +217,13 @@ func (h *host) networkSystem(s *app.Setup) func() {
 	requests := input.CommandsOf[request](s)
 	bindings := ecs.ReadResource[input.Map](w)
 	isLocal := func(player int) bool {
+		if session.Rollback { // where all machines must do the same
+			return !netplay.IsRemote(w, player)
+		}
 		return player == session.Player || session.Role <= netplay.Host && player < bindings.Players()
 	}
 	news := func(p *program) {
-		if session.Role == netplay.Client {
+		if !session.Decides() {
 			p.ownTables()
 		}
 		for _, j := range joins.Read() {
@@ -220,14 +233,14 @@ func (h *host) networkSystem(s *app.Setup) func() {
 			p.callHandlers(leftEvent, bind.Show(p.Codec, left))
 		}
 		for _, n := range notices.Read() {
-			if session.Role != netplay.Dedicated && (n.To < 0 || isLocal(n.To)) {
+			if session.Rollback || session.Role != netplay.Dedicated && (n.To < 0 || isLocal(n.To)) {
 				p.callHandlers(n.Name, p.Import(n.Data))
 			}
 		}
 	}
 	return func() {
 		s.Fail(h.run(bind.Ticking, news))
-		if session.Role != netplay.Client && h.fault == nil {
+		if session.Decides() && h.fault == nil {
 			for player, r := range requests.All() {
 				s.Fail(h.grant(r, player, isLocal(player)))
 			}

@@ -133,9 +133,11 @@ func (p *program) stateOf(player *seat) (vm.Value, error) {
 	if p.network == nil {
 		return vm.Nil, errNoNetwork
 	}
-	who := p.network.session.Player
+	who, err := p.ownPlayer()
 	if player != nil {
 		who = int(*player)
+	} else if err != nil {
+		return vm.Nil, err
 	}
 	switch own := ecs.ResourceOf[playerStates](p.world).Get(who); {
 	case own == nil:

@@ -35,6 +35,8 @@ type monitor struct {
 	lastTick time.Time
 	stats    Stats
 	entities int
+
+	close func() // ends the updates
 }
 
 // newRegistry returns one that has the metrics of Go and of the process.
@@ -70,8 +72,8 @@ func newMonitor(a *app.App, stats func() Stats, registry *prometheus.Registry) *
 
 	// The match has subscribed earlier, so this time includes sending its updates.
 	var began time.Time
-	event.Subscribe(a.Bus(), func(app.Ticking) { began = time.Now() })
-	event.Subscribe(a.Bus(), func(app.Ticked) {
+	stopTicking := event.Subscribe(a.Bus(), func(app.Ticking) { began = time.Now() })
+	stopTicked := event.Subscribe(a.Bus(), func(app.Ticked) {
 		times.Observe(time.Since(began).Seconds())
 		m.mu.Lock()
 		defer m.mu.Unlock()
@@ -79,6 +81,10 @@ func newMonitor(a *app.App, stats func() Stats, registry *prometheus.Registry) *
 		m.stats = stats()
 		m.entities = a.World().Len()
 	})
+	m.close = func() {
+		stopTicking()
+		stopTicked()
+	}
 	return m
 }
 

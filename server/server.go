@@ -11,7 +11,7 @@
 //	GET /            a quick match, for a client that knows of no lobby
 //	GET /healthz     200 unless the server is draining or stuck
 //
-// A game need not import it: netplay calls [Start] for the run flag --serve, and [StartRooms]
+// A game need not import it: netplay calls [Open] for --serve and for a host, and [StartRooms]
 // for --rooms. Servers that share a [Directory] are one fleet. A game with no multiplayer
 // plugin does not link this package, nor does one in a browser.
 package server
@@ -39,32 +39,34 @@ const (
 	maxScrapes     = 4 // requests for metrics at once
 )
 
-// Start serves an app's match at the address of the options, with their certificate and
-// log, until the app is closed. It returns the ws:// or wss:// address to join, and logs it.
+// Open serves an app's match at the address of the options, with their certificate and
+// log, until stop is called. It returns the ws:// or wss:// address to join, and logs it.
 //
 // Connections go to sockets. After each tick, the app's goroutine calls stats for the metrics.
-func Start(a *app.App, options online.Options, sockets http.Handler, stats func() Stats) (address string, err error) {
+func Open(a *app.App, options online.Options, sockets http.Handler, stats func() Stats) (address string, stop func(), err error) {
 	listener, scheme, err := listen(options)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	log := cmp.Or(options.Log, slog.New(slog.DiscardHandler))
 	registry := newRegistry()
+	monitor := newMonitor(a, stats, registry)
 	routes := http.NewServeMux()
 	routes.Handle("GET /{$}", sockets)
-	routes.HandleFunc("GET /healthz", newMonitor(a, stats, registry).serveHealth)
+	routes.HandleFunc("GET /healthz", monitor.serveHealth)
 	routes.Handle("GET /metrics", metricsHandler(registry))
 	web := newWebServer(routes, log)
 	go func() { _ = web.Serve(listener) }() // it ends when it is closed
-	a.OnClose(func() {
+	stop = func() {
+		monitor.close()
 		log.Info("stopping")
 		// The players' connections stay open, to be told that the server has stopped.
 		_ = web.Close()
 		_ = listener.Close()
-	})
+	}
 	address = scheme + "://" + listener.Addr().String()
 	log.Info("serving", "address", address, "token", options.Token != "")
-	return address, nil
+	return address, stop, nil
 }
 
 func newWebServer(routes http.Handler, log *slog.Logger) *http.Server {
@@ -93,7 +95,7 @@ func listen(o online.Options) (_ net.Listener, scheme string, _ error) {
 	}
 	listener, err := net.Listen("tcp", o.Address)
 	if err != nil {
-		return nil, "", fmt.Errorf("--serve: %w", err)
+		return nil, "", fmt.Errorf("cannot serve: %w", err)
 	}
 	if config == nil {
 		return listener, "ws", nil

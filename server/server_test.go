@@ -15,10 +15,11 @@ import (
 func TestAServerIsHealthyOnceItTicksAndClosesWithItsApp(t *testing.T) {
 	a := app.New(app.Config{Workers: 1})
 	sockets := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "the match") })
-	address, err := server.Start(a, online.Options{Address: "127.0.0.1:0"}, sockets, func() server.Stats {
+	address, stop, err := server.Open(a, online.Options{Address: "127.0.0.1:0"}, sockets, func() server.Stats {
 		return server.Stats{Clients: 1, Sent: 2, Received: 3, Refused: 4, Dropped: 5}
 	})
 	simtest.Must(t, err)
+	a.OnClose(stop)
 	site := "http" + strings.TrimPrefix(address, "ws")
 	expect := func(path string, status int, texts ...string) {
 		t.Helper()
