@@ -33,20 +33,12 @@ type pose struct {
 	angle float32
 }
 
-// easeCorrections has a window's canvas follow the rollbacks of an app.
-func easeCorrections(a *app.App) {
-	w := a.World()
-	c := CanvasOf(w)
+// easeCorrections has a window's canvas follow the rollbacks that a bus tells of.
+func easeCorrections(c *Canvas, bus *event.Bus, transforms *ecs.Query[transformColumns], cameras *ecs.Nodes[cameraNode]) {
 	e := &c.previous.easing
-	var transforms *ecs.Query[transformColumns]
-	var cameras *ecs.Nodes[cameraNode]
 	forEachPose := func(visit func(ecs.Entity, pose)) {
 		if c.output.Size.X == 0 {
 			return
-		}
-		if transforms == nil { // so that a game with no rollback pays nothing
-			transforms = ecs.QueryOf[transformColumns](w)
-			cameras = ecs.NodesOf[cameraNode](w)
 		}
 		for chunk := range transforms.Chunks() {
 			for i, entity := range chunk.Entities {
@@ -64,17 +56,17 @@ func easeCorrections(a *app.App) {
 		}
 	}
 	noteBefore, noteAfter := e.noteBefore, e.noteAfter
-	event.Subscribe(a.Bus(), func(online.Correcting) {
+	event.Subscribe(bus, func(online.Correcting) {
 		e.before.nextEpoch()
 		forEachPose(noteBefore)
 	})
-	event.Subscribe(a.Bus(), func(online.Corrected) {
+	event.Subscribe(bus, func(online.Corrected) {
 		e.offsets.nextEpoch()
 		e.since = e.shown
 		e.weight = 0
 		forEachPose(noteAfter)
 	})
-	event.Subscribe(a.Bus(), func(app.Restored) { e.weight = 0 })
+	event.Subscribe(bus, func(app.Restored) { e.weight = 0 })
 }
 
 func (e *easing) noteBefore(entity ecs.Entity, now pose) {

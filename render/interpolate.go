@@ -5,6 +5,7 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/event"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/online"
@@ -96,6 +97,7 @@ func sample(s *app.Setup) func() {
 	cameras := ecs.NodesOf[cameraNode](s)
 	p.teleports = ecs.ReceiverOf[motion.Teleported](s)
 	p.screenOf = online.ScreensOf(s)
+	easeCorrections(CanvasOf(s), ecs.ResourceOf[event.Bus](s), transforms, cameras)
 	return func() {
 		p.teleports.Read() // those before the copy do not matter
 		p.tick = clock.Tick

@@ -17,7 +17,7 @@ type networkMode netplay.Mode
 type (
 	hostOptions struct {
 		bind.ByName
-		// HOST:PORT to listen at. With no host only this machine can join, and with 0.0.0.0 any can. The default port is 7777.
+		// Where to listen, as "0.0.0.0:7777". With no host only this machine can join, and with 0.0.0.0 any can. The default port is 7777.
 		Address string
 		// What other players see.
 		Name string
