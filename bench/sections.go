@@ -15,6 +15,7 @@ import (
 	"github.com/shoal/shoal/bench/internal/rooms"
 	"github.com/shoal/shoal/bench/internal/saves"
 	"github.com/shoal/shoal/bench/internal/scripts"
+	"github.com/shoal/shoal/bench/internal/shaders"
 	"github.com/shoal/shoal/bench/internal/space"
 	"github.com/shoal/shoal/bench/internal/sprites"
 	"github.com/shoal/shoal/bench/internal/ticks"
@@ -41,6 +42,7 @@ func sections() []section {
 		{"Crowds", agents.CrowdRows()},
 		{"Maps", maps.Rows()},
 		{"Sprites", sprites.Rows()},
+		{"Shaders", shaders.Rows()},
 		{"Media", media.Rows()},
 		{"Scripts", scripts.Rows()},
 		{"Lua", luamix.Rows()},

@@ -16,6 +16,7 @@ type List struct {
 	// and a call that matches the last run's state and kind only extends it.
 	quads     []Quad
 	triangles []Triangle
+	values    []Values
 	runs      []run
 	hasState  bool // whether current has been set; if not, it is the initial state
 	current   state
@@ -43,13 +44,14 @@ type run struct {
 	from, to   int
 	color      Color
 	borrowed   []Quad
-	quadValues []Values // of the borrowed quads, or nil
+	quadValues []Values // one for each quad, or nil
 }
 
 type kind uint8
 
 const (
 	quadRun kind = iota
+	shadedRun
 	borrowedRun
 	triangleRun
 	clearRun
@@ -77,6 +79,7 @@ func (l *List) Reset() {
 	l.previous.triangles = len(l.triangles)
 	l.quads = l.quads[:0]
 	l.triangles = l.triangles[:0]
+	l.values = l.values[:0]
 	l.runs = l.runs[:0]
 	l.stack = l.stack[:0]
 	l.hasState = false
@@ -263,13 +266,12 @@ func (l *List) Batches() iter.Seq[Batch] {
 }
 
 func (l *List) batch(r *run) Batch {
-	b := Batch{Target: r.target, Clip: r.clip, Transform: r.transform, Material: r.material, Values: r.values}
+	b := Batch{Target: r.target, Clip: r.clip, Transform: r.transform, Material: r.material, Values: r.values, QuadValues: r.quadValues}
 	switch r.kind {
-	case quadRun:
+	case quadRun, shadedRun:
 		b.Quads = l.quads[r.from:r.to]
 	case borrowedRun:
 		b.Quads = r.borrowed
-		b.QuadValues = r.quadValues
 	case triangleRun:
 		b.Triangles = l.triangles[r.from:r.to]
 	case clearRun:

@@ -156,6 +156,17 @@ func (l *List) Material(m *Material) { l.state().material = m }
 // Values sets the fourth argument of the shader, for what follows. That costs no draw call.
 func (l *List) Values(v Values) { l.state().values = v }
 
+// ShadedQuads is [List.Quads] with values to fill in for each, in place of those in force.
+func (l *List) ShadedQuads(n int) ([]Quad, []Values) {
+	from, first := len(l.quads), len(l.values)
+	l.quads = slices.Grow(l.quads, n)[:from+n]
+	l.values = slices.Grow(l.values, n)[:first+n]
+	// If the slice grows later, the run keeps the old one, which has its values.
+	values := l.values[first : first+n : first+n]
+	l.runs = append(l.runs, run{state: *l.state(), kind: shadedRun, from: from, to: from + n, quadValues: values})
+	return l.quads[from : from+n : from+n], values
+}
+
 // BorrowShaded is [List.Borrow] with values for each quad, in place of those in force. It
 // panics if there are too few.
 func (l *List) BorrowShaded(quads []Quad, values []Values) {

@@ -41,6 +41,21 @@ func (l *List) Scratch(width, height int) *Image {
 	return best.image
 }
 
+// ExactScratch is [List.Scratch] for a target of just that size.
+func (l *List) ExactScratch(width, height int) *Image {
+	i := slices.IndexFunc(l.scratch, func(s scratch) bool { return !s.lent && s.image.pixels.Rect.Max == image.Pt(width, height) })
+	if i < 0 {
+		i = len(l.scratch)
+		l.scratch = append(l.scratch, scratch{image: NewTarget(width, height)})
+	}
+	l.scratch[i].lent = true
+	l.scratch[i].idle = maxIdle - 3 // or resizing a window would pile them up
+	return l.scratch[i].image
+}
+
+// maxIdle is for how many frames a scratch target is kept unused.
+const maxIdle = 30
+
 // Recycle hands back a target from [List.Scratch], once all that shows it has been drawn.
 func (l *List) Recycle(img *Image) {
 	if s := l.scratchOf(img); s != nil {
@@ -59,7 +74,6 @@ func (l *List) scratchOf(img *Image) *scratch {
 
 // resetScratch takes all targets back, and frees those that have not been wanted of late.
 func (l *List) resetScratch() {
-	const maxIdle = 30
 	for i := range l.scratch {
 		s := &l.scratch[i]
 		s.lent = false

@@ -22,8 +22,8 @@ import (
 // in turn or at once, see [Tweens].
 type Tween struct {
 	// Field is a component and a path into it: "Position", "Rotation.Angle" or
-	// "Sprite.Tint". It holds a float, a pair of X and Y, or a draw.Color. With the
-	// empty name the tween does nothing.
+	// "Sprite.Tint". It holds a float, a pair of X and Y, or a draw.Color, or is a
+	// uniform, as in "Material.Uniforms.Share". With the empty name the tween does nothing.
 	Field string
 	// Target is the entity whose field it is. Zero means the tween's own. If it dies,
 	// the tween finishes.
@@ -165,12 +165,18 @@ func (tw *tweenSystem) find(path string) (*tweenField, error) {
 	if f != nil {
 		return f, nil
 	}
-	name, rest, _ := strings.Cut(path, ".")
+	name, rest := tw.splitPath(path)
 	component, err := ecs.DynamicOf(tw.world, name)
 	if err != nil {
 		return nil, err
 	}
 	f = &tweenField{name: name, component: component}
+	if isUniform, err := f.findUniform(rest); err != nil {
+		return nil, err
+	} else if isUniform {
+		tw.fields[path] = f
+		return f, nil
+	}
 	f.field, err = component.Field(rest)
 	if err != nil {
 		return nil, err
@@ -190,6 +196,25 @@ func (tw *tweenSystem) find(path string) (*tweenField, error) {
 	}
 	tw.fields[path] = f
 	return f, err
+}
+
+// splitPath returns the name of the component that a path begins with, and the rest. A name
+// such as render.Bloom may be given without its package, unless a component has that name itself.
+func (tw *tweenSystem) splitPath(path string) (name, rest string) {
+	first, afterFirst, _ := strings.Cut(path, ".")
+	second, afterSecond, _ := strings.Cut(afterFirst, ".")
+	name, rest = first, afterFirst
+	for _, c := range tw.world.ComponentTypes() {
+		switch {
+		case c.Name == first:
+			return first, afterFirst
+		case c.Name == first+"."+second:
+			name, rest = c.Name, afterSecond
+		case strings.HasSuffix(c.Name, "."+first):
+			name, rest = c.Name, afterFirst
+		}
+	}
+	return name, rest
 }
 
 // isOptionalBox reports whether a field is a box whose zero means that none is given.

@@ -12,11 +12,12 @@ import (
 // for per-frame systems only: one in phase app.Draw asks each frame for what it
 // wants drawn, and phase app.Compose then builds the list.
 type Canvas struct {
-	display *Display
-	output  *Output
-	store   *asset.Store
-	version uint64 // of the store, at the last frame
-	images  *asset.Cache[*draw.Image]
+	display   *Display
+	output    *Output
+	store     *asset.Store
+	version   uint64 // of the store, at the last frame
+	images    *asset.Cache[*draw.Image]
+	materials *materialCache
 
 	// For interpolation.
 	positions  *ecs.Reader[motion.Position]
@@ -36,6 +37,7 @@ type Canvas struct {
 	views       []View
 	screenView  View // of what is fixed to the screen
 	batcher     *spriteBatcher
+	post        *postChains
 	list        draw.List
 	pixelTarget *draw.Image // the logical screen of a Pixelated display
 	sprites     int
@@ -71,9 +73,10 @@ func (p layerPainter) sortKey() int {
 }
 
 type sortedQuad struct {
-	quad  draw.Quad
-	y     float32
-	layer int16
+	quad     draw.Quad
+	y        float32
+	layer    int16
+	shadedAs ecs.Entity // or zero
 }
 
 // World has p called in this frame, once for each view, to draw in the world's
@@ -97,7 +100,7 @@ func (c *Canvas) Over(p Painter) { c.overlays = append(c.overlays, p) }
 // Sorted draws a quad in the world in this frame, as if it were a sprite with
 // YSort at the given y. Ties go after sprites, in the order of the calls.
 func (c *Canvas) Sorted(layer int16, y float32, q draw.Quad) {
-	c.sorted = append(c.sorted, sortedQuad{q, y, layer})
+	c.sorted = append(c.sorted, sortedQuad{quad: q, y: y, layer: layer})
 }
 
 // Size returns the size of the logical screen. It differs from the [Display]'s

@@ -37,6 +37,9 @@ func (c *Canvas) compose() error {
 	c.sprites = 0
 	c.err = nil
 	c.batcher.arena = c.batcher.arena[:0]
+	c.batcher.shadings.arena = c.batcher.shadings.arena[:0]
+	c.materials.reset()
+	c.post.find()
 	c.batcher.onScreen = true // until a view has looked at every sprite
 
 	// Paint the bars, and draw the rest in logical pixels between them.
@@ -46,7 +49,7 @@ func (c *Canvas) compose() error {
 	}
 	l.Clip(c.layout.area)
 	l.Transform(c.layout.transform())
-	c.runPasses(l, passes)
+	c.drawWithEffects(l, &c.screenView, draw.Black, func() { c.runPasses(l, passes) })
 	for _, paint := range c.overlays {
 		l.Push()
 		paint(l, &c.screenView)
@@ -128,6 +131,16 @@ func (c *Canvas) drawWorld(l *draw.List, v *View, earlier []View) {
 		}
 	}
 	l.Clip(v.Viewport)
+
+	// Effects on the lowest view of the screen take in the display's background.
+	backdrop := draw.Transparent
+	if v.Target == nil && !slices.ContainsFunc(earlier, func(e View) bool { return e.Target == nil }) {
+		backdrop = c.display.Background | draw.Black
+	}
+	c.drawWithEffects(l, v, backdrop, func() { c.drawView(l, v) })
+}
+
+func (c *Canvas) drawView(l *draw.List, v *View) {
 	if v.background != 0 {
 		l.Rect(v.Viewport, draw.Fill(v.background))
 	}

@@ -6,6 +6,8 @@
 //   - Play an [Animation] on it, give off particles with an [Emitter] or a [Burst],
 //     and write with a [Text] or with [Fonts], plainly or in markup ([Spans], [Escape]).
 //   - Look at the world through a [Camera], or several.
+//   - Shade it with a [Material] or with [SpriteEffects]. Change a camera's picture, or the
+//     screen, with [Bloom], [Blur], [ColorGrade], [Vignette], [ShockWave], [CRT] or a [PostEffect].
 //   - Draw anything else, or add a [Pass], through the [Canvas].
 //   - Take a picture without a window: [Screenshot].
 //

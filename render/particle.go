@@ -50,6 +50,8 @@ type Particle struct {
 	Filter draw.Filter
 	// Screen places the particles in logical pixels of the screen, over the world.
 	Screen bool
+	// Material has a shader draw the particles.
+	Material Material
 
 	filled   bool `default:"filled"`
 	autoSize bool // no Size has been given

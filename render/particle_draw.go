@@ -24,6 +24,7 @@ func drawParticles(s *app.Setup) func() {
 			if p.depth == particles.depth { // a frozen batch does not move between ticks either
 				age -= canvas.Behind()
 			}
+			canvas.Shade(l, &p.Material)
 			p.paint(l, p.image, float32(age*clock.Step), visible)
 		}
 	}}

@@ -76,6 +76,8 @@ func provide(w *ecs.World, display Display) {
 	}
 	c.images = Images(c.store)
 	c.addBuiltInPasses()
+	provideEffects(w)
+	c.materials = newMaterialCache(w, c.store)
 	ecs.Register[Sprite](w)
 	ecs.Register[Camera](w)
 	ecs.Register[Animation](w)
@@ -124,7 +126,9 @@ func viewFinder(s *app.Setup) func() error {
 		c.previous.beginFrame(clock.Tick, frame.Alpha)
 		c.layout = display.layout(c.outputSize())
 		ticks := float64(clock.Tick) - float64(c.previous.behind)
-		err := c.findViews(cameras, ticks*float64(clock.Step))
+		seconds := ticks * float64(clock.Step)
+		c.materials.seconds = float32(seconds)
+		err := c.findViews(cameras, seconds)
 		if display.Pixelated {
 			grid.snap(c)
 		}
@@ -137,6 +141,7 @@ func viewFinder(s *app.Setup) func() error {
 func compose(s *app.Setup) func() {
 	c := CanvasOf(s)
 	c.batcher = newSpriteBatcher(s, c)
+	c.post = newPostChains(s)
 	s.World() // declares that it runs alone
 	return func() {
 		defer c.reset() // also if a painter panics

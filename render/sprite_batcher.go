@@ -21,6 +21,7 @@ import (
 // also enter each quad in byEntity; reading that table gives the order of entity
 // indexes, and a stable sort by layer and depth does the rest.
 type spriteBatcher struct {
+	canvas   *Canvas
 	query    *ecs.Query[spriteColumns]
 	pool     *jobs.Pool
 	previous *previousTransforms
@@ -37,6 +38,7 @@ type spriteBatcher struct {
 	quads    []draw.Quad
 	byEntity []uint32 // by entity index, 1 + the index of its quad; all zero between views
 	sorter   quadSorter
+	shadings spriteShadings
 	loop     jobs.Loop
 	work     func(int) // runJob, bound once so that a frame does not allocate
 	onScreen bool      // the last view met a sprite that is fixed to the screen
@@ -50,6 +52,8 @@ type spriteColumns struct {
 	Rot      []motion.Rotation `ecs:"read,optional"`
 	Scale    []motion.Scale    `ecs:"read,optional"`
 	Local    []motion.Local    `ecs:"read,optional"`
+	Material []Material        `ecs:"read,optional"`
+	Effects  []SpriteEffects   `ecs:"read,optional"`
 }
 
 // spriteJob is a range of chunks that one worker takes, and what it found there.
@@ -66,6 +70,7 @@ const jobRows = 8192
 
 func newSpriteBatcher(s *app.Setup, c *Canvas) *spriteBatcher {
 	sb := &spriteBatcher{
+		canvas:   c,
 		query:    ecs.QueryOf[spriteColumns](s),
 		pool:     s.Jobs(),
 		previous: &c.previous,
@@ -87,6 +92,7 @@ func (sb *spriteBatcher) run(v *View, extra []sortedQuad) (err error) {
 	sb.arena = slices.Grow(sb.arena, room)
 	sb.quads = sb.arena[len(sb.arena):][:room]
 	sb.sorter.ranks = slices.Grow(sb.sorter.ranks[:0], room)[:room]
+	sb.makeRoomForShadings(room, extra)
 	sb.loop.Run(sb.pool, len(sb.jobs), sb.work)
 
 	// List the quads by entity index. To avoid a branch, every entry is written and
@@ -118,6 +124,11 @@ func (sb *spriteBatcher) run(v *View, extra []sortedQuad) (err error) {
 		r := rank{depthOf(e.y), e.layer}
 		sb.quads[next] = e.quad
 		sb.sorter.ranks[next] = r
+		if sb.shadings.inUse {
+			k := sb.canvas.shadingOf(e.shadedAs)
+			sb.shadings.materials[next] = k.material
+			sb.shadings.values[next] = k.values
+		}
 		keys[n] = uint64(next)
 		ranks = ranks.with(r)
 		next++
@@ -162,32 +173,49 @@ func (sb *spriteBatcher) runJob(index int) {
 		for row := 0; row < len(c.Entities) && b.err == nil; row += blockRows {
 			end := min(row+blockRows, len(c.Entities))
 			b.pose(sb.previous, sb.mirrors, c, row, end)
+			first := b.nextQuad
 			b.buildQuads(sb, c.Entities[row:end], c.Sprite[row:end])
+			if sb.shadings.inUse {
+				b.shade(sb, c, row, end, first)
+			}
 		}
 	}
 	sb.jobs[index] = b.spriteJob
 }
 
-// emit draws the sorted quads from one place in the order up to another. Long runs
-// that already lie in that order are lent to the list; the rest is copied.
+// emit draws the sorted quads from one place in the order up to another.
 func (sb *spriteBatcher) emit(l *draw.List, from, to int) {
-	const minBorrow = 256 // a shorter run is not worth a batch of its own
-	keys := sb.sorter.keys[from:to]
+	if keys := sb.sorter.keys[from:to]; sb.shadings.inUse {
+		sb.emitShaded(l, keys)
+	} else {
+		sb.emitPlain(l, keys)
+	}
+}
+
+// minBorrow is the shortest run of quads that is worth a batch of its own.
+const minBorrow = 256
+
+// emitPlain lends the list the long runs that already lie in order, and copies the rest.
+func (sb *spriteBatcher) emitPlain(l *draw.List, keys []uint64) {
 	mask := sb.sorter.quadMask
 	for len(keys) > 0 {
 		n := inSequence(keys, mask)
 		if n >= minBorrow {
 			first := int(keys[0] & mask)
 			l.Borrow(sb.quads[first : first+n])
-			// Extend the arena over this view's quads, so that the next view leaves them alone.
-			start := cap(sb.arena) - cap(sb.quads)
-			sb.arena = sb.arena[:start+len(sb.quads)]
+			sb.keepQuads()
 		} else {
 			n = min(len(keys), minBorrow)
 			gather(l.Quads(n), sb.quads, keys[:n], mask)
 		}
 		keys = keys[n:]
 	}
+}
+
+// keepQuads extends the arena over this view's quads, so that the next view leaves them alone.
+func (sb *spriteBatcher) keepQuads() {
+	start := cap(sb.arena) - cap(sb.quads)
+	sb.arena = sb.arena[:start+len(sb.quads)]
 }
 
 // inSequence returns how many of the first keys name quads that follow each other.
@@ -200,8 +228,8 @@ func inSequence(keys []uint64, mask uint64) int {
 	return len(keys)
 }
 
-func gather(out, quads []draw.Quad, keys []uint64, mask uint64) {
+func gather[T any](out, byQuad []T, keys []uint64, mask uint64) {
 	for i, key := range keys {
-		out[i] = quads[key&mask]
+		out[i] = byQuad[key&mask]
 	}
 }

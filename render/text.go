@@ -54,6 +54,7 @@ func drawTexts(s *app.Setup) func() {
 	buckets := layerBuckets[label]{paint: func(l *draw.List, labels []label) {
 		slices.SortFunc(labels, func(a, b label) int { return cmp.Compare(a.entity.Index(), b.entity.Index()) })
 		for _, t := range labels {
+			canvas.ShadeAs(l, t.entity)
 			fonts.drawPlaced(l, t.text, canvas.Transform(t.entity))
 		}
 	}}

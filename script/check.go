@@ -116,6 +116,8 @@ func (p *program) readAs(kind fileKind, file string) error {
 		}
 	case fontFile:
 		_, err = render.NewFonts(store).Load(file)
+	case shaderFile:
+		_, err = render.Shaders(store).Load(file)
 	case mapFile:
 		_, err = tilemap.Read(store.FS(), file)
 	}

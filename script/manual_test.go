@@ -48,6 +48,7 @@ func TestEachProgramInTheManualRuns(t *testing.T) {
 		for i, block := range luaBlocks(t, page) {
 			t.Run(fmt.Sprint(filepath.Base(page), " ", i+1), func(t *testing.T) {
 				g := start(t, block, "ship.png", picture, "crate.png", picture, "hero.png", picture, "coin.png", picture, "chime.wav", silence,
+					"wave.kage", readFile(t, "../docs/gallery/wave.kage"), "palette.png", picture, "dusk.png", string(whiteImage(256, 16)),
 					"foes.csv", "name,speed,flies\nbat,90,true\n")
 				_, err := render.Screenshot(g.savingTo(t.TempDir()).play(200).App)
 				if g.must(err); filepath.Base(page) == "lua.md" {

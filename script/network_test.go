@@ -16,10 +16,10 @@ import (
 )
 
 // match starts a dedicated server and two clients at 150 ms, and returns a way to run them.
-func match(t *testing.T, main string) (server, ann, bo game, run func(ticks int)) {
+func match(t *testing.T, main string, more ...string) (server, ann, bo game, run func(ticks int)) {
 	hub, now := new(netplay.Loopback), new(time.Duration)
 	link := netplay.Link{Lag: 150 * time.Millisecond, Now: func() time.Duration { return *now }}
-	server, ann, bo = start(t, main), start(t, main), start(t, main)
+	server, ann, bo = start(t, main, more...), start(t, main, more...), start(t, main, more...)
 	server.must(server.Use(netplay.Serve(hub, netplay.ServeOptions{Dedicated: true})))
 	ann.must(ann.Use(netplay.Join(hub.Dial, netplay.JoinOptions{Name: "Ann", Link: link})))
 	bo.must(bo.Use(netplay.Join(hub.Dial, netplay.JoinOptions{Name: "Bo", Link: link})))

@@ -114,6 +114,7 @@ func (p *program) api() []bind.Func {
 		p.behaviorAPI(),
 		p.navAPI(),
 		p.drawAPI(),
+		p.materialAPI(),
 		costing(layoutCost, p.uiAPI()),
 		costing(fileCost, p.saveAPI()),
 		p.storageAPI(),

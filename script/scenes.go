@@ -107,6 +107,8 @@ func (p *program) sceneFiles(names []string) (files []scene.Assets) {
 			files = append(files, scene.Files(audio.Sounds, name))
 		case mapFile:
 			files = append(files, scene.Files(tilemap.Maps, name))
+		case shaderFile:
+			files = append(files, scene.Files(render.Shaders, name))
 		case sheetFile:
 			files = append(files, scene.Files(render.Sheets, name))
 		}
@@ -123,6 +125,7 @@ const (
 	mapFile
 	sheetFile
 	fontFile
+	shaderFile
 )
 
 func (h *host) kindOf(file string) fileKind {
@@ -133,6 +136,8 @@ func (h *host) kindOf(file string) fileKind {
 		return soundFile
 	case ".ttf", ".otf", ".fnt":
 		return fontFile
+	case ".kage":
+		return shaderFile
 	case ".tmx", ".tmj":
 		return mapFile
 	case ".json":

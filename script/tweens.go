@@ -10,6 +10,7 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/gameplay"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/script/internal/bind"
 	"github.com/shoal/shoal/script/internal/lua/vm"
 )
@@ -28,8 +29,12 @@ func (p *program) startTweens(e bind.Living, steps []gameplay.Tween) (ecs.Entity
 	}
 	for _, step := range steps {
 		// The tween would find this out a tick later, with no line to show.
-		name, _, _ := strings.Cut(step.Field, ".")
+		name, rest, _ := strings.Cut(step.Field, ".")
 		component, err := p.Component(name)
+		if err != nil { // it may be the package of a name such as render.Bloom
+			short, _, _ := strings.Cut(rest, ".")
+			component, err = p.Component(name + "." + short)
+		}
 		if err == nil && step.Target == (ecs.Entity{}) && component.Store.Address(e.Entity) == nil {
 			return ecs.Entity{}, fmt.Errorf("the entity has no %s", component.Name)
 		}
@@ -58,6 +63,9 @@ func (p *program) readTween(v vm.Value, dst *gameplay.Tween) error {
 	if err != nil {
 		return err
 	}
+	if typ == reflect.TypeFor[render.Uniforms]() {
+		typ = p.uniformTypeOf(goal)
+	}
 	named := p.Shallow(v)
 	for i := 3; i > 0; i-- {
 		l.Set(named, vm.Int(i), vm.Nil)
@@ -83,7 +91,7 @@ func (p *program) readTweenFields(v vm.Value, dst *gameplay.Tween) error {
 	}
 	dst.Field = path
 	// A goal under the wrong name would be ignored, and the tween would go to zero.
-	if v.IsTable() && p.Field(v, goalOf(typ)) == vm.Nil {
+	if v.IsTable() && typ != reflect.TypeFor[render.Uniforms]() && p.Field(v, goalOf(typ)) == vm.Nil {
 		for _, goal := range []string{"to", "to_point", "to_color"} {
 			if p.Field(v, goal) != vm.Nil {
 				return fmt.Errorf("the goal of %s is %s, not %s", field, goalOf(typ), goal)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/tiled"
@@ -34,7 +35,7 @@ func (m *Map) draw(list *draw.List, o DrawOptions, offsets []rowOffsets) {
 		p.fonts = render.NewFonts(nil)
 	}
 	for i := range m.layers {
-		if l := &m.layers[i]; l.Visible && !hidden(l.Layer, o.Hide) {
+		if l := &m.layers[i]; l.Visible && !isNamed(l.Layer, o.Hide) {
 			view := list.Visible()
 			if offsets != nil {
 				p.rowOffsets = offsets[i]
@@ -45,13 +46,13 @@ func (m *Map) draw(list *draw.List, o DrawOptions, offsets []rowOffsets) {
 	}
 }
 
-// hidden reports whether a layer, or a group above it, has one of the names.
-func hidden(l *tiled.Layer, names []string) bool {
+// isNamed reports whether a layer, or a group above it, has one of the names.
+func isNamed(l *tiled.Layer, names []string) bool {
 	if l == nil {
 		return false
 	}
 	named := slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, l.Name) })
-	return named || hidden(l.Parent, names)
+	return named || isNamed(l.Parent, names)
 }
 
 // shift returns how far a layer is moved by its offset and its parallax.
@@ -73,6 +74,8 @@ type painter struct {
 	inWorld bool
 	// sorter, if not nil, takes the quads in place of the list.
 	sorter *render.Canvas
+	// shadedAs is the entity whose material the sorter draws with.
+	shadedAs ecs.Entity
 
 	// The layer being painted, what moves it, and the part of it that shows.
 	list       *draw.List
@@ -117,7 +120,7 @@ func (p *painter) quad(t *tile, at placement, tint draw.Color) {
 		Tint: tint, Blend: p.layer.blend, Filter: p.filter,
 	}
 	if p.sorter != nil {
-		p.sorter.Sorted(p.layer.renderLayer, q.Bounds().Max.Y, q)
+		p.sorter.SortedAs(p.shadedAs, p.layer.renderLayer, q.Bounds().Max.Y, q)
 	} else {
 		p.list.Quad(q)
 	}

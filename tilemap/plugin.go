@@ -29,6 +29,7 @@ func Plugin(a *app.App) error {
 	}
 	ecs.Register[Instance](a.World())
 	ecs.Register[TileSprite](a.World())
+	ecs.Register[ShadedLayer](a.World())
 	if err := a.Use(collision.Plugin); err != nil {
 		return err
 	}

@@ -27,6 +27,7 @@ type mapRenderer struct {
 	clock     *app.Clock
 	tree      *ecs.Tree
 	instances *ecs.Reader[Instance]
+	shaded    *ecs.Nodes[shadedLayerNode]
 	// jobs are reused from frame to frame, so as not to allocate. jobs[:used] are this frame's.
 	jobs    []*layerJob
 	used    int
@@ -40,6 +41,7 @@ type layerJob struct {
 	m        *Map
 	instance *Instance
 	layer    *layer
+	shadedAs ecs.Entity
 	paint    render.Painter
 }
 
@@ -52,6 +54,7 @@ func drawMaps(s *app.Setup) func() {
 	r.maps = ecs.NodesOf[instanceNode](s)
 	tiles := ecs.NodesOf[tileSpriteNode](s, ecs.Without[render.Sprite]())
 	r.clock = ecs.ReadResource[app.Clock](s)
+	r.shaded = ecs.NodesOf[shadedLayerNode](s)
 	r.tree = ecs.TreeOf(s)
 	r.instances = ecs.ReaderOf[Instance](s)
 	return func() {
@@ -62,7 +65,7 @@ func drawMaps(s *app.Setup) func() {
 		}
 		for n := range r.maps.All() {
 			if !n.Instance.Hidden && n.Instance.source != 0 {
-				r.instance(n.Instance)
+				r.instance(n.Entity, n.Instance)
 			}
 		}
 		r.tiles(tiles)
@@ -79,34 +82,39 @@ func drawMaps(s *app.Setup) func() {
 }
 
 // instance queues the background and the visible layers of one map.
-func (r *mapRenderer) instance(in *Instance) {
+func (r *mapRenderer) instance(e ecs.Entity, in *Instance) {
 	m, err := r.levels.mapOf(in)
+	if err == nil {
+		err = r.checkShadedLayers(e, m)
+	}
 	if err != nil {
 		r.setup.Fail(err)
 		return
 	}
 	if m.Source.Background.A != 0 {
-		r.canvas.World(math.MinInt16, r.job(m, in, nil))
+		r.canvas.World(math.MinInt16, r.job(m, in, nil, e))
 	}
 	for i := range m.layers {
 		switch l := &m.layers[i]; {
 		case !l.Visible:
 		case l.ySort && l.Kind != tiled.ImageLayer:
+			r.painter.shadedAs = r.shaderOf(e, l)
 			r.paint(nil, r.visible, r.canvas.MainView().Center, m, in, l)
 		default:
-			r.canvas.World(l.renderLayer, r.job(m, in, l))
+			r.canvas.World(l.renderLayer, r.job(m, in, l, r.shaderOf(e, l)))
 		}
 	}
 }
 
 // job returns a painter for a layer, which the canvas calls once for each view.
-func (r *mapRenderer) job(m *Map, in *Instance, l *layer) render.Painter {
+func (r *mapRenderer) job(m *Map, in *Instance, l *layer, shadedAs ecs.Entity) render.Painter {
 	if r.used == len(r.jobs) {
 		job := new(layerJob)
 		job.paint = func(list *draw.List, v *render.View) {
 			if job.layer == nil {
 				list.Rect(v.Bounds, draw.Fill(colorOf(job.m.Source.Background)))
 			} else {
+				r.canvas.ShadeAs(list, job.shadedAs)
 				r.paint(list, v.Bounds, v.Center, job.m, job.instance, job.layer)
 			}
 		}
@@ -116,6 +124,7 @@ func (r *mapRenderer) job(m *Map, in *Instance, l *layer) render.Painter {
 	job.m = m
 	job.instance = in
 	job.layer = l
+	job.shadedAs = shadedAs
 	r.used++
 	return job.paint
 }
@@ -175,7 +184,7 @@ func (r *mapRenderer) tiles(tiles *ecs.Nodes[tileSpriteNode]) {
 				// Behind every y-sorted sprite: a float32 counts exactly from -2²⁴.
 				y = float32(n.Entity.Index()) - 1<<24
 			}
-			r.canvas.Sorted(n.Sprite.Layer, y, q)
+			r.canvas.SortedAs(n.Entity, n.Sprite.Layer, y, q)
 		}
 	}
 }

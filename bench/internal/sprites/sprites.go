@@ -24,7 +24,12 @@ func Rows() []harness.Row {
 			Name: "the same sprites rotated, y-sorted and on four layers", Unit: "hand-filled batch",
 			Target: harness.AtMost(2), Measure: against((*testbed).floor, "-sorted"),
 		},
-		{Name: "draw calls for 100,000 sprites from 50 images", Unit: "calls", Target: harness.AtMost(4), Measure: drawCalls},
+		{Name: "draw calls for 100,000 sprites from 50 images", Unit: "calls", Target: harness.AtMost(4), Measure: drawCalls()},
+		{
+			Name: "100,000 sprites, each with its own flash and dissolve", Unit: "plain sprites",
+			Target: harness.AtMost(1.3), Measure: against((*testbed).plain, "-effects"),
+		},
+		{Name: "draw calls for those", Unit: "calls", Target: harness.AtMost(4), Measure: drawCalls("-effects")},
 	}
 }
 
@@ -58,14 +63,17 @@ func paired(ours, theirs *program) harness.Result {
 	return harness.Result{Value: harness.Median(ratios), Note: note}
 }
 
-func drawCalls() (harness.Result, error) {
-	tb := openTestbed()
-	p := tb.build("engine")
-	p.frame()
-	p.frame()
-	return harness.Result{Value: float64(p.calls), Note: fmt.Sprintf("with the clear; %d sprites drawn", p.sprites)}, tb.close()
+func drawCalls(flags ...string) func() (harness.Result, error) {
+	return func() (harness.Result, error) {
+		tb := openTestbed()
+		p := tb.build("engine", flags...)
+		p.frame()
+		p.frame()
+		return harness.Result{Value: float64(p.calls), Note: fmt.Sprintf("with the clear; %d sprites drawn", p.sprites)}, tb.close()
+	}
 }
 
+func (tb *testbed) plain() *program { return tb.build("engine") }
 func (tb *testbed) floor() *program { return tb.build("floor") }
 
 func (tb *testbed) love() *program {

@@ -41,13 +41,19 @@ func (c *Codec) get(p place, f *field) vm.Value {
 	return c.showField(f, at, 0)
 }
 
-func (c *Codec) set(p place, f *field, v vm.Value) {
-	if c.Mode&p.writable == 0 {
-		if p.writable == 0 {
-			c.VM.Raise("%s.%s is only for reading", p.label, f.name)
-		}
-		c.Allow(p.writable, "setting "+p.label+"."+f.name)
+// mustBeWritable raises an error unless the running script may set a member of a view.
+func (c *Codec) mustBeWritable(p place, name string) {
+	if c.Mode&p.writable != 0 {
+		return
 	}
+	if p.writable == 0 {
+		c.VM.Raise("%s.%s is only for reading", p.label, name)
+	}
+	c.Allow(p.writable, "setting "+p.label+"."+name)
+}
+
+func (c *Codec) set(p place, f *field, v vm.Value) {
+	c.mustBeWritable(p, f.name)
 	at := unsafe.Add(p.at, f.offset)
 	switch {
 	case v.IsNumber() && f.kind == reflect.Float32:
@@ -85,6 +91,9 @@ func (c *Codec) set(p place, f *field, v vm.Value) {
 // NextField is Lua's next for a view. It leaves out the fields that are nil, as any table does.
 func (c *Codec) NextField(view, key vm.Value) (vm.Value, vm.Value) {
 	p := c.source(view)
+	if p.shape.keyed != nil {
+		return c.nextKeyed(p, key)
+	}
 	first := 0
 	if key != vm.Nil {
 		first = c.fieldOf(p.viewKind, key).number + 1

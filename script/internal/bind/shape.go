@@ -21,6 +21,8 @@ type shape struct {
 	record vm.Record // has their names
 	// places is how many fields, from the first, a table may give without their names.
 	places int
+	// keyed is nil unless the struct has members in place of fields.
+	keyed *keyed
 }
 
 // InOrder is embedded in a struct whose fields a table may all give without their
@@ -145,11 +147,14 @@ func SnakeCase(name string) string {
 const keywords = "and break do else elseif end false for function goto if in local nil not or repeat return then true until while"
 
 // GoPath returns the names that Go has for a component and a path into it, with dots,
-// and the type that the path leads to.
+// and the type that the path leads to. For a member of a [Keyed] struct, that is the struct.
 func (c *Codec) GoPath(component *Component, path []string) (string, reflect.Type, error) {
 	names := component.Store.Info().Name
 	s := component.shape
-	for _, name := range path {
+	for i, name := range path {
+		if s.keyed != nil && i == len(path)-1 {
+			return names + "." + name, s.typ, nil
+		}
 		f := s.find(name)
 		if f == nil {
 			f = s.find(SnakeCase(name))

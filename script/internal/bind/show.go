@@ -70,6 +70,9 @@ func (c *Codec) show(how *converter, src unsafe.Pointer, depth int) vm.Value {
 }
 
 func (c *Codec) showStruct(s *shape, src unsafe.Pointer, depth int) vm.Value {
+	if s.keyed != nil {
+		return c.showKeyed(s.keyed, src)
+	}
 	t := c.VM.NewRecord(&s.record)
 	for i := range s.fields {
 		f := &s.fields[i]

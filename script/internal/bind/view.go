@@ -221,6 +221,9 @@ func (c *Codec) Index(object, key vm.Value) vm.Value {
 	}
 	c.mustBeView(object)
 	p := c.locate(object)
+	if k := p.shape.keyed; k != nil {
+		return k.get(p.at, c.Describe(key))
+	}
 	c.VM.Bind(object, p.at, c.Mode&p.writable != 0)
 	return c.get(p, c.fieldOf(p.viewKind, key))
 }
@@ -239,15 +242,24 @@ func (c *Codec) SetIndex(object, key, v vm.Value) {
 		c.Check(c.assign(e, key, v, false))
 	} else {
 		c.mustBeView(object)
-		p := c.locate(object)
-		f := c.fieldOf(p.viewKind, key)
-		if precedes && f.typ.Kind() == reflect.Struct {
-			c.keepForSwap(p.entity, p.component)
-		}
-		c.VM.Bind(object, p.at, c.Mode&p.writable != 0)
-		c.set(p, f, v)
+		c.setInView(object, key, v, precedes)
 	}
 	c.swapping = false
+}
+
+func (c *Codec) setInView(view, key, v vm.Value, precedes bool) {
+	p := c.locate(view)
+	if k := p.shape.keyed; k != nil {
+		c.mustBeWritable(p, c.Describe(key))
+		c.Check(Within(p.label, c.setKeyed(k, p.at, key, v)))
+		return
+	}
+	f := c.fieldOf(p.viewKind, key)
+	if precedes && f.typ.Kind() == reflect.Struct {
+		c.keepForSwap(p.entity, p.component)
+	}
+	c.VM.Bind(view, p.at, c.Mode&p.writable != 0)
+	c.set(p, f, v)
 }
 
 func (c *Codec) mustBeView(v vm.Value) {

@@ -29,6 +29,7 @@ type mover struct {
 
 func main() {
 	sorted := flag.Bool("sorted", false, "rotate and y-sort the sprites, on four layers")
+	effects := flag.Bool("effects", false, "give each sprite its own flash and dissolve")
 	profile := flag.String("cpuprofile", "", "write a CPU profile to this `file`")
 	flag.Parse()
 	if *profile != "" {
@@ -40,7 +41,7 @@ func main() {
 	a := app.New(app.Config{Workers: 1, MaxCatchUp: 1})
 	defer a.Close()
 	check(a.Use(render.Plugin(render.Display{Width: turn.Width, Height: turn.Height})))
-	spawn(a.World(), *sorted)
+	spawn(a.World(), *sorted, *effects)
 	check(takeTurns(a))
 }
 
@@ -50,7 +51,7 @@ func check(err error) {
 	}
 }
 
-func spawn(w *ecs.World, sorted bool) {
+func spawn(w *ecs.World, sorted, effects bool) {
 	images := render.Images(ecs.ResourceOf[asset.Store](w))
 	var ids [turn.Images]asset.ID
 	for i := range ids {
@@ -58,6 +59,7 @@ func spawn(w *ecs.World, sorted bool) {
 	}
 	movers := ecs.BundleOf[mover](w)
 	rotations := ecs.StoreOf[motion.Rotation](w)
+	spriteEffects := ecs.StoreOf[render.SpriteEffects](w)
 	rand := geom.NewRand(2)
 	for _, m := range turn.Movers() {
 		sprite := render.Sprite{Image: ids[m.Image], YSort: sorted}
@@ -67,6 +69,9 @@ func spawn(w *ecs.World, sorted bool) {
 		e := movers.Spawn(mover{motion.Position(m.Pos), motion.Velocity(m.Vel), sprite})
 		if sorted {
 			rotations.Set(e, motion.Rotation{Angle: rand.Range(-3.14, 3.14)})
+		}
+		if effects {
+			spriteEffects.Set(e, render.SpriteEffects{Flash: rand.Range(0, 1), Dissolve: rand.Range(0, 1)})
 		}
 	}
 }
