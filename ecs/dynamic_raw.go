@@ -1,12 +1,32 @@
 package ecs
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/shoal/shoal/internal/rowindex"
+)
 
 // This file has what a binding to another language needs, where reflection would cost more
 // than the work. Each pointer is to one value of the component's type.
 
 // Address is [Dynamic.Get] as a pointer, which is nil if e has none or is dead.
 func (d *Dynamic) Address(e Entity) unsafe.Pointer { return d.c.find(e, true) }
+
+// Index returns the tables by which [Dynamic.Address] finds a value, and the world's own
+// records, in which an index that is not in use has zero. Both last as long as the world.
+func (d *Dynamic) Index() (index *rowindex.Index, living *[]uint64) {
+	return (*rowindex.Index)(unsafe.Pointer(d.c)), (*[]uint64)(unsafe.Pointer(&d.scope.world.records))
+}
+
+// A component begins with the fields of a rowindex.Index. This compiles only while they agree.
+var _ = [1]struct{}{}[0|
+	(unsafe.Offsetof(component{}.records)^unsafe.Offsetof(rowindex.Index{}.Records))|
+	(unsafe.Offsetof(component{}.columns)^unsafe.Offsetof(rowindex.Index{}.Columns))|
+	(unsafe.Offsetof(component{}.members)^unsafe.Offsetof(rowindex.Index{}.Members))|
+	(unsafe.Offsetof(component{}.values)^unsafe.Offsetof(rowindex.Index{}.Pool))|
+	(unsafe.Offsetof(column{}.dirty)^unsafe.Offsetof(rowindex.Column{}.Dirty))|
+	(unsafe.Sizeof(column{})^unsafe.Sizeof(rowindex.Column{}))|
+	(rowBits^rowindex.RowBits)]
 
 // SetFrom is [Dynamic.SetExact] from a pointer, which it does not keep. It allocates only if
 // the change has to wait.

@@ -21,7 +21,8 @@ type loop struct {
 	generation uint64
 	rows       vm.Value
 	components []*Component
-	row        []vm.Value // its results
+	accesses   []vm.Access // the same, for the machine
+	row        []vm.Value  // its results
 }
 
 // NewLoop returns a function that gives each of count entities in turn, with views of some
@@ -61,7 +62,7 @@ func (c *Codec) nextRow(self vm.Value) []vm.Value {
 func (c *Codec) enterLoop(self vm.Value) {
 	l := c.VM
 	s := &c.loop
-	*s = loop{rows: l.Upvalue(self, 0), components: s.components[:0], row: append(s.row[:0], vm.Nil)}
+	*s = loop{rows: l.Upvalue(self, 0), components: s.components[:0], accesses: s.accesses[:0], row: append(s.row[:0], vm.Nil)}
 	if len(l.EditUserdata(s.rows)) < wordSize {
 		l.Raise("this loop is from a damaged save")
 	}
@@ -69,10 +70,11 @@ func (c *Codec) enterLoop(self vm.Value) {
 	for i := range l.Len(blanks) {
 		blank := l.Get(blanks, vm.Int(i+1))
 		kind, _ := blank.View()
-		if blank.Type() != vm.TypeView || kind >= len(c.kinds) || c.kinds[kind].component == nil {
+		if blank.Type() != vm.TypeView || kind >= len(c.kinds) || c.kinds[kind].component == nil || c.kinds[kind].component.kind != c.kinds[kind] {
 			l.Raise("this loop is over a component that the game no longer has")
 		}
 		s.components = append(s.components, c.kinds[kind].component)
+		s.accesses = append(s.accesses, vm.Access{To: c.kinds[kind].storage, Type: vm.Struct})
 		s.row = append(s.row, vm.Nil)
 	}
 	s.self = self

@@ -33,6 +33,7 @@ type viewKind struct {
 	root      *schema.Type
 	offset    uintptr // from the root
 	writable  Mode
+	storage   *vm.Storage // all that, for the machine
 }
 
 // resourceMark begins the path of a resource.
@@ -40,7 +41,7 @@ const resourceMark = "@"
 
 var errTooManyViews = fmt.Errorf("scripts may use at most %d kinds of component, resource and struct within those", vm.ViewKinds)
 
-// addKind numbers a kind, and tells the machine which fields it can reach by itself.
+// addKind numbers a kind.
 func (c *Codec) addKind(k viewKind) (*viewKind, error) {
 	if len(c.kinds) == vm.ViewKinds {
 		return nil, errTooManyViews
@@ -48,16 +49,7 @@ func (c *Codec) addKind(k viewKind) (*viewKind, error) {
 	k.number = len(c.kinds)
 	k.inner = make([]*viewKind, len(k.shape.fields))
 	c.kinds = append(c.kinds, &k)
-	floats := map[string]vm.Field{}
-	for _, f := range k.shape.fields {
-		switch f.kind {
-		case reflect.Float32:
-			floats[f.name] = vm.Field{Offset: int32(f.offset), Type: vm.Float32}
-		case reflect.Float64:
-			floats[f.name] = vm.Field{Offset: int32(f.offset), Type: vm.Float64}
-		}
-	}
-	c.VM.DefineView(k.number, floats)
+	c.describeStorage(&k)
 	return &k, nil
 }
 

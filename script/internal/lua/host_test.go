@@ -8,6 +8,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/shoal/shoal/internal/rowindex"
 	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
@@ -111,17 +112,20 @@ func TestATracebackCrossesCoroutines(t *testing.T) {
 
 // points is a host with one component, which counts the reads and writes that reach it.
 type points struct {
-	l     *vm.VM
-	x     []float32
-	calls int
+	x       []float32
+	storage vm.Storage
+	calls   int
+}
+
+func newPoints(x ...float32) *points {
+	index := &rowindex.Index{Members: make([]uint64, len(x)), Pool: rowindex.Column{Base: unsafe.Pointer(&x[0])}}
+	for i := range x {
+		index.Records = append(index.Records, uint64(2*i)) // entity i is in row i
+	}
+	return &points{x: x, storage: vm.Storage{Kind: 3, Index: index, Size: 4, Pooled: true, Mode: new(uint8(1)), Writable: 1}}
 }
 
 func (p *points) Index(object, _ vm.Value) vm.Value {
-	if object.Type() == vm.TypeEntity {
-		view := vm.View(3, object.Entity())
-		p.l.Bind(view, unsafe.Pointer(&p.x[object.Entity()]), true)
-		return view
-	}
 	p.calls++
 	_, i := object.View()
 	return vm.Number(float64(p.x[i]))
@@ -133,21 +137,33 @@ func (p *points) SetIndex(object, _, v vm.Value) {
 	p.x[i] = float32(v.Float())
 }
 
-func TestBoundViewsNeedNoCall(t *testing.T) {
-	p := &points{x: []float32{1, 2, 3, 4}}
-	m := newMachine(t, vm.Config{Host: p})
-	p.l = m.VM
-	m.DefineView(3, map[string]vm.Field{"x": {Type: vm.Float32}})
-	all := m.NewTable(0)
-	for i := range p.x {
-		m.Append(all, vm.Entity(uint64(i)))
+func (p *points) Access(object, _ vm.Value) (vm.Access, bool) {
+	if object.Type() == vm.TypeEntity {
+		return vm.Access{To: &p.storage, Type: vm.Struct}, true
 	}
-	m.SetField(m.Globals(), "all", all)
-	m.must(`local first = all[1].Point
-		for _, e in ipairs(all) do local p = e.Point; p.x = p.x * 2 end
-		first.x = 9 -- no longer bound`)
-	if !slices.Equal(p.x, []float32{9, 4, 6, 8}) || p.calls != 3 {
-		t.Errorf("got %v after %d calls", p.x, p.calls)
+	return vm.Access{From: &p.storage, Type: vm.Float32}, true
+}
+
+func (*points) Method(vm.Value) vm.Value   { return vm.Nil }
+func (*points) Loop(vm.Value) []vm.Access { return nil }
+
+func TestColumnsNeedNoCall(t *testing.T) {
+	for _, tier := range []vm.Tier{vm.Interpreted, vm.Eager} {
+		p := newPoints(1, 2, 3, 4)
+		m := newMachine(t, vm.Config{Host: p, Tier: tier})
+		all := m.NewTable(0)
+		for i := range p.x {
+			m.Append(all, vm.Entity(uint64(i)))
+		}
+		m.SetField(m.Globals(), "all", all)
+		m.must(`local first = all[1].Point
+			for _ = 1, 10 do
+				for _, e in ipairs(all) do local p = e.Point; p.x = p.x + first.x end
+				first.x = 1
+			end`)
+		if !slices.Equal(p.x, []float32{1, 22, 23, 24}) || p.calls != 4 { // once for each instruction
+			t.Errorf("got %v after %d calls", p.x, p.calls)
+		}
 	}
 }
 

@@ -55,7 +55,7 @@ func (m *machine) must(source string) {
 	}
 }
 
-// eachScript runs each file plainly and under stress, and checks what it printed.
+// eachScript runs each file plainly, under stress and compiled, and checks what it printed.
 func eachScript(t *testing.T, pattern string, check func(t *testing.T, file string, printed []string)) {
 	files, _ := filepath.Glob(pattern)
 	if len(files) == 0 {
@@ -68,16 +68,16 @@ func eachScript(t *testing.T, pattern string, check func(t *testing.T, file stri
 				t.Fatal(err)
 			}
 			var hashes []uint64
-			for _, stress := range []bool{false, true} {
-				m := newMachine(t, vm.Config{Stress: stress})
+			for _, config := range []vm.Config{{Tier: vm.Interpreted}, {Stress: true}, {Tier: vm.Eager}} {
+				m := newMachine(t, config)
 				if err := m.run(file, string(source)); err != nil {
-					t.Fatalf("stress %v: %v", stress, err)
+					t.Fatalf("stress %v, tier %d: %v", config.Stress, config.Tier, err)
 				}
 				check(t, file, m.printed)
 				hashes = append(hashes, m.Hash())
 			}
-			if hashes[0] != hashes[1] {
-				t.Error("collecting more often changed the hash")
+			if hashes[0] != hashes[1] || hashes[0] != hashes[2] {
+				t.Errorf("collecting more often, or compiling, changed the hash: %x", hashes)
 			}
 		})
 	}

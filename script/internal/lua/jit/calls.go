@@ -170,6 +170,9 @@ func (c *compiler) callAny(k call) {
 	c.MoveN(1, asm.T3, enter(l.Instruction.A))
 	c.fillParameters(k, asm.T3)
 
+	if k.args < 0 {
+		c.flushBelow(allSlots)
+	}
 	base := c.pushFrame(k, max(k.args, 0)+spareNils)
 	c.MoveN(4, asm.T1, enter(l.Instruction.J))
 	c.Do(asm.Sub, asm.Fuel, asm.Fuel, asm.T1)

@@ -1,6 +1,7 @@
 package jit
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/shoal/shoal/script/internal/lua/compile"
@@ -242,7 +243,7 @@ func (c *compiler) liveAt(i int) slot {
 		return c.liveAt(i + int(in.J))
 	case compile.Call, compile.TailCall, compile.Return, compile.SetList:
 		if in.B == compile.Many {
-			return allSlots
+			return cmp.Or(c.top, allSlots)
 		}
 		return c.slot(max(in.Top, in.A+1+in.B))
 	default:

@@ -11,7 +11,7 @@ import (
 // instruction's inline cache, as in the interpreter. Here T0 is the ref of the table.
 
 const (
-	cachedGet = AtAnySlot | Inherited | Missing
+	cachedGet = AtAnySlot | Cleared | Inherited | Missing
 	cachedSet = AtAnySlot | Added
 )
 
@@ -62,7 +62,7 @@ func (c *compiler) knownSlot(in compile.Instruction, table slot) asm.Mem {
 
 // checkNilIsFinal checks that the table has no metatable, if a value from it is nil.
 func (c *compiler) checkNilIsFinal(v asm.Reg) {
-	if c.site().Seen.Has(Metatables) && !c.site().Seen.Has(Missing) {
+	if !c.site().Seen.Has(GaveNil) {
 		c.missIf(8, v, asm.Equal, nilValue)
 		return
 	}
@@ -84,7 +84,7 @@ func (c *compiler) getField(in compile.Instruction) {
 	case seen.Has(Strings) && !seen.Has(Tables):
 		c.stringMethods(c.slot(in.B))
 		c.getCached(to)
-	case seen.Has(cachedGet):
+	case seen.Has(Tables) && seen.Has(cachedGet):
 		c.subject(in)
 		c.getCached(to)
 	case seen.Has(AtSlot):
@@ -193,9 +193,13 @@ func (c *compiler) getCached(to slot) {
 	result := c.newReg()
 	c.checkCache(c.layout.Gets)
 	c.byMode(
-		branch{seen.Has(AtSlot|AtAnySlot) || !seen.Has(cachedGet), modeOwn, func() {
+		branch{seen.Has(AtSlot | AtAnySlot | Cleared), modeOwn, func() {
 			c.Move(result, c.cachedSlot())
 			c.checkNilIsFinal(result)
+		}},
+		branch{seen.Has(Cleared), modeCleared, func() {
+			c.checkEpoch()
+			c.Move(result, c.cachedSlot())
 		}},
 		branch{seen.Has(Inherited), modeInherited, func() {
 			c.checkEpoch()

@@ -76,6 +76,10 @@ func (s *state) intersect(other state) {
 		keepIfEqual(&v.reg, w.reg)
 		keepIfEqual(&v.float, w.float)
 		v.raw = v.float != 0 && (v.raw || w.raw)
+		if v.raw && v.kind != aNumber {
+			v.float = 0
+			v.raw = false
+		}
 	}
 }
 

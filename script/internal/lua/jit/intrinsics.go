@@ -177,6 +177,7 @@ func (c *compiler) insert(at slot, _ Intrinsic, _ int) int {
 
 func (c *compiler) remove(at slot, _ Intrinsic, _ int) int {
 	c.listArgument(at + 1)
+	c.missIf(8, asm.Fuel, asm.Less, asm.Imm(nativeCost)) // the native would notice the end of the budget
 	c.missIf(4, asm.T2, asm.Equal, asm.Imm(0))
 	c.Do(asm.Sub, asm.T2, asm.T2, asm.Imm(1))
 	c.dropLast()

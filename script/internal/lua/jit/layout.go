@@ -130,6 +130,7 @@ const (
 	modeInherited
 	modeMissing
 	modeAdded
+	modeCleared
 	modeMethod
 
 	// entityGuard is the guard of a cache that is for entities.

@@ -24,29 +24,41 @@ func (c *compiler) fixedStep(prep int) (float64, bool) {
 	return k.Number, true
 }
 
-// stepOf returns the step of a loop, and whether the loop counts up. One that goes the other
-// way than it has been seen to is left to the interpreter.
-func (c *compiler) stepOf(control slot, prep int) (step asm.Operand, upwards bool) {
-	if k, ok := c.fixedStep(prep); ok {
-		return bitsOf(k), k > 0
+// stepOf returns the step of a loop, and the ways that the loop may count.
+func (c *compiler) stepOf(control slot, prep int) (step asm.Operand, ways Cases) {
+	if k, ok := c.fixedStep(prep); ok && k > 0 {
+		return bitsOf(k), Upwards
+	} else if ok {
+		return bitsOf(k), Downwards
 	}
-	upwards = c.site().Seen.Has(Upwards)
-	f := c.float(control + 2)
+	f := c.number(control + 2)
 	c.Move(asm.F1, asm.Imm(0))
-	if upwards {
+	switch c.site().Seen & (Upwards | Downwards) {
+	case Upwards:
 		c.missIf(8, f, asm.NotAbove, asm.F1)
-	} else {
-		c.missIf(8, f, asm.NotAtMost, asm.F1)
+		return f, Upwards
+	case Downwards:
+		c.missIf(8, f, asm.Above, asm.F1)
+		return f, Downwards
 	}
-	return f, upwards
+	return f, Upwards | Downwards
 }
 
 // branchIfPast jumps when a loop's counter has passed its limit.
-func (c *compiler) branchIfPast(i, limit asm.Float, upwards bool, to asm.Label) {
-	if upwards {
+func (c *compiler) branchIfPast(i, limit asm.Float, step asm.Operand, ways Cases, to asm.Label) {
+	switch ways {
+	case Upwards:
 		c.Branch(8, i, asm.NotAtMost, limit, to)
-	} else {
+	case Downwards:
 		c.Branch(8, limit, asm.NotAtMost, i, to)
+	default:
+		down, done := c.Label(), c.Label()
+		c.Branch(8, step, asm.NotAbove, asm.F1, down) // stepOf has left a zero there
+		c.branchIfPast(i, limit, step, Upwards, to)
+		c.Jump(done)
+		c.Bind(down)
+		c.branchIfPast(i, limit, step, Downwards, to)
+		c.Bind(done)
 	}
 }
 
@@ -61,19 +73,19 @@ func (c *compiler) forPrep(in compile.Instruction) {
 	control := c.slot(in.A)
 	start := c.number(control)
 	limit := c.number(control + 1)
-	_, upwards := c.stepOf(control, c.at)
-	c.branchIfPast(start, limit, upwards, c.edge(c.at+int(in.J)))
+	step, ways := c.stepOf(control, c.at)
+	c.branchIfPast(start, limit, step, ways, c.edge(c.at+int(in.J)))
 	c.setCounter(control, start)
 }
 
 func (c *compiler) forLoop(in compile.Instruction) {
 	control := c.slot(in.A)
-	step, upwards := c.stepOf(control, c.at+int(in.J)-1)
+	step, ways := c.stepOf(control, c.at+int(in.J)-1)
 	last := c.float(control)
 	limit := c.float(control + 1)
 	i := c.newFloat()
 	c.Do(asm.FAdd, i, last, step)
-	c.branchIfPast(i, limit, upwards, c.edge(c.at+1))
+	c.branchIfPast(i, limit, step, ways, c.edge(c.at+1))
 	c.setNumber(control, i)
 	c.setCounter(control, i)
 	c.loop(in)

@@ -107,7 +107,7 @@ func (c *compiler) branchOnNil(at slot, cond asm.Cond, to asm.Label) {
 // loadResult gives a slot the value in some memory. If the instruction has given only
 // numbers it checks for one. If not, it calls check on the value, which is in a register.
 func (c *compiler) loadResult(to slot, from asm.Mem, check func(v asm.Reg)) {
-	if c.site().Seen&(GaveNumber|GaveOther) == GaveNumber {
+	if c.site().Seen&(GaveNumber|GaveNil|GaveOther) == GaveNumber {
 		f := c.newFloat()
 		c.Move(f, from)
 		c.missIf(8, f, asm.Unordered, f)

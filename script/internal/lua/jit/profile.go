@@ -44,6 +44,7 @@ const (
 	Exits
 
 	GaveNumber
+	GaveNil
 	GaveOther
 
 	// Operands.
@@ -58,6 +59,7 @@ const (
 
 	AtSlot     // a key at Slot
 	AtAnySlot  // a key of the table's own that needs the inline cache
+	Cleared    // one that is nil, in a table whose chain of __index lacks it
 	Inherited  // one along the chain of __index
 	Missing    // one that is nowhere
 	Added      // one that the table lacked
@@ -77,6 +79,7 @@ const (
 	Upwards
 	Downwards
 	CalledLua
+	CalledIntrinsic
 	CalledNative // other than Intrinsic
 )
 

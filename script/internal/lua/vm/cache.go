@@ -6,11 +6,14 @@ import "github.com/shoal/shoal/script/internal/lua/compile"
 type cacheMode uint8
 
 const (
-	ownSlot   cacheMode = iota // the offset of a slot in the table
-	inherited                  // the ref of a slot in a table along the chain of __index
-	missing                    // no table along that chain has the key
-	newSlot                    // the shape that the table has once the key is added
-	viewField                  // plus a FieldType: the offset of a field in a view's row
+	ownSlot      cacheMode = iota // the offset of a slot in the table
+	inherited                     // the ref of a slot in a table along the chain of __index
+	missing                       // no table along that chain has the key
+	newSlot                       // the shape that the table has once the key is added
+	cleared                       // as ownSlot, where the chain of __index lacks the key
+	entityMethod                  // the ref of a function
+	entityPart                    // the kind of a component's views
+	viewField                     // plus a FieldType: the offset of a field in a view's row
 )
 
 // lookup is an inline cache that all instructions share. One that meets several shapes
@@ -62,11 +65,13 @@ func (vm *VM) flushCaches() {
 func (vm *VM) cacheGet(in *instruction, r ref) {
 	t := vm.table(r)
 	guard := t.guard()
-	if slot := vm.shape(t.shape).find(in.k); slot != noSlot {
-		vm.remember(&vm.gets, in, guard, ownSlot, ref(slot)*word)
-		return
-	}
-	if !vm.shape(t.shape).shared {
+	own := vm.shape(t.shape).find(in.k)
+	if own != noSlot {
+		vm.remember(&vm.gets, in, guard, ownSlot, ref(own)*word)
+		if t.meta == 0 || *vm.nth(t.slots, own) != Nil {
+			return
+		}
+	} else if !vm.shape(t.shape).shared {
 		t.flags |= watched // it can gain the key and keep its shape
 	}
 	for range maxChain {
@@ -75,7 +80,9 @@ func (vm *VM) cacheGet(in *instruction, r ref) {
 			vm.table(t.meta).flags |= watched
 			next = vm.slotValue(t.meta, vm.names[nameIndex])
 		}
-		if next == Nil {
+		if next == Nil && own != noSlot {
+			vm.remember(&vm.gets, in, guard, cleared, ref(own)*word)
+		} else if next == Nil {
 			vm.remember(&vm.gets, in, guard, missing, 0)
 		}
 		if !next.IsTable() {
@@ -84,7 +91,9 @@ func (vm *VM) cacheGet(in *instruction, r ref) {
 		t = vm.table(next.ref())
 		t.flags |= watched
 		if slot := vm.shape(t.shape).find(in.k); slot != noSlot && *vm.nth(t.slots, slot) != Nil {
-			vm.remember(&vm.gets, in, guard, inherited, t.slots+ref(slot)*word)
+			if own == noSlot {
+				vm.remember(&vm.gets, in, guard, inherited, t.slots+ref(slot)*word)
+			}
 			return
 		}
 	}

@@ -18,7 +18,9 @@ type instruction struct {
 	a, b, c uint8
 	top     uint8
 	mode    cacheMode
-	k       Value
+	// action is what the interpreter does: op, or Leave where the driver wants control.
+	action compile.Op
+	k      Value
 	// guard is the shape and metatable, or the kind of view, that the cache is for.
 	guard uint64
 	// j is a jump in bytes, a count, or what the cache found.
@@ -44,8 +46,8 @@ const (
 
 func ownCode() []instruction {
 	return []instruction{
-		toHost / stride:    {op: compile.Leave},
-		toResumer / stride: {op: compile.Leave},
+		toHost / stride:    {op: compile.Leave, action: compile.Leave},
+		toResumer / stride: {op: compile.Leave, action: compile.Leave},
 		toPCall / stride:   {op: compile.Protect},
 		toXPCall / stride:  {op: compile.Protect, top: 1},
 	}
@@ -113,12 +115,13 @@ func (vm *VM) install(c loaded) {
 		vm.code = append(vm.code, make([]instruction, more)...)
 		vm.functions = append(vm.functions, make([]*compile.Function, more)...)
 	}
+	defer vm.tier.installed(vm, c)
 	constants := vm.constants(c.object)
 	first := int(c.start / stride)
 	for _, f := range c.source.Functions {
 		for i := f.Start; i < f.End; i++ {
 			from := &c.source.Code[i]
-			in := instruction{op: from.Op, a: from.A, b: from.B, c: from.C, top: from.Top, j: from.J, k: constants[from.K]}
+			in := instruction{op: from.Op, action: from.Op, a: from.A, b: from.B, c: from.C, top: from.Top, j: from.J, k: constants[from.K]}
 			switch {
 			case in.op >= compile.Jump && in.op <= compile.IterLoop:
 				in.j *= int32(stride)

@@ -1,9 +1,6 @@
 package vm
 
-import (
-	"strconv"
-	"unsafe"
-)
+import "strconv"
 
 // Host gives the fields of entities, views and userdata that have no __index or __newindex.
 // Its methods may raise errors, but must not load code.
@@ -61,71 +58,6 @@ func (v Value) View() (kind int, bits uint64) {
 }
 
 func (v Value) viewKind() uint64 { return uint64(v) >> ViewBits % ViewKinds }
-
-// FieldType is how a [Field] is stored.
-type FieldType uint8
-
-// The types that the interpreter reads and writes by itself.
-const (
-	Float32 FieldType = iota
-	Float64
-)
-
-// Field is a number at an offset in the row of a view.
-type Field struct {
-	Offset int32
-	Type   FieldType
-}
-
-// row is where the view of one kind that was last bound has its fields.
-type row struct {
-	readable, writable Value
-	data               unsafe.Pointer
-}
-
-// DefineView lists the fields of a kind of view that need no call of the [Host].
-func (vm *VM) DefineView(kind int, fields map[string]Field) {
-	vm.viewFields[kind] = fields
-	vm.flushCaches()
-}
-
-// Bind says where a view's fields are, until the next Bind of its kind or [VM.Unbind]. Until
-// then those of [VM.DefineView] are loads and stores, unless they hold or are given NaN. A
-// host binds each view that an iterator yields, and any that it is asked about.
-//
-// The memory must stay valid and have those fields.
-func (vm *VM) Bind(v Value, data unsafe.Pointer, writable bool) {
-	r := &vm.rows[v.viewKind()]
-	if r.data == nil {
-		vm.bound = append(vm.bound, r)
-	}
-	*r = row{readable: v, data: data}
-	if writable {
-		r.writable = v
-	}
-}
-
-// Unbind forgets every [VM.Bind]. A host calls it before its memory moves.
-func (vm *VM) Unbind() {
-	for _, r := range vm.bound {
-		*r = row{}
-	}
-	vm.bound = vm.bound[:0]
-}
-
-// viewGuard cannot equal a table's guard, whose refs are even.
-func viewGuard(v Value) uint64 { return uint64(v)>>ViewBits<<1 | 1 }
-
-func (vm *VM) cacheView(in *instruction, v Value) {
-	if in.guard == viewGuard(v) {
-		return
-	}
-	if field, ok := vm.viewFields[int(v.viewKind())][vm.Text(in.k)]; ok {
-		in.guard = viewGuard(v)
-		in.mode = viewField + cacheMode(field.Type)
-		in.j = field.Offset
-	}
-}
 
 // NewUserdata returns zeroed bytes in the arena, with a class of the host's choosing and one
 // value that they keep alive. They are hashed as they are, so they hold no addresses.

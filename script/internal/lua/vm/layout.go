@@ -3,6 +3,8 @@ package vm
 import (
 	"fmt"
 	"unsafe"
+
+	"github.com/shoal/shoal/script/internal/lua/jit"
 )
 
 // This file lays objects over the arena. It is safe because refs come only from alloc and
@@ -100,7 +102,7 @@ type shape struct {
 type closure struct {
 	kind      kind
 	upvalues  uint8
-	intrinsic intrinsic
+	intrinsic jit.Intrinsic
 	serial    uint32
 	entry     address // of its Enter, or 0 for a native
 	code      uint32  // the ref of its chunk, or the number of its native

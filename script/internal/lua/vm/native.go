@@ -3,9 +3,10 @@ package vm
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/shoal/shoal/script/internal/lua/jit"
 )
 
 // Native is a function written in Go. Its arguments are on the stack. It pushes its results
@@ -27,29 +28,8 @@ type native struct {
 	name      string
 	hash      uint64
 	run       Native
-	intrinsic intrinsic
+	intrinsic jit.Intrinsic
 	next      Iterator // if it is one
-}
-
-// intrinsic is a native whose usual case the interpreter runs by itself.
-type intrinsic uint8
-
-const (
-	isNext intrinsic = iota + 1
-	isIPairsStep
-	isFloor
-	isSqrt
-	isAbs
-	isMin
-	isMax
-	isType
-	isSetMetatable
-	isInsert
-)
-
-func intrinsicNamed(name string) intrinsic {
-	list := [...]string{"next", "ipairs.step", "math.floor", "math.sqrt", "math.abs", "math.min", "math.max", "type", "setmetatable", "table.insert"}
-	return intrinsic(slices.Index(list[:], name) + 1)
 }
 
 // Register gives a native a stable name, such as "string.find", by which hashes and saves
@@ -62,7 +42,7 @@ func (vm *VM) Register(name string, run Native) NativeID {
 		vm.nativeIDs[name] = id
 		vm.natives = append(vm.natives, native{})
 	}
-	vm.natives[id] = native{name: name, hash: xxh3.HashString(name), run: run, intrinsic: intrinsicNamed(name)}
+	vm.natives[id] = native{name: name, hash: xxh3.HashString(name), run: run, intrinsic: jit.IntrinsicNamed(name)}
 	return id
 }
 

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/shoal/shoal/script/internal/lua/compile"
+	"github.com/shoal/shoal/script/internal/lua/jit"
 )
 
 // registers points at the running frame. The compiler bounds each index, and a call makes
@@ -50,13 +51,13 @@ func floor(x float64) float64 {
 
 func modulo(a, b float64) float64 { return a - float64(floor(a/b)*b) }
 
-// run interprets until the call from Go returns.
+// interpret runs the instruction at pc, and then others until one whose action is Leave.
 //
 // It is one function because that keeps m, r and in in the CPU's registers, and for the same
 // reason none of them lives across a call: each way out stores them, and goes to reload. A
 // case does only what is usual, and leaves the rest to step before it has changed anything.
 // Any value but a number is a NaN, so one test of a result checks the operands too.
-func (vm *VM) run() {
+func (vm *VM) interpret() {
 	var (
 		m  memory
 		r  registers
@@ -64,13 +65,18 @@ func (vm *VM) run() {
 		t  *table // for the shared tails below
 		v  Value
 	)
+	action := vm.fetch(vm.pc).op
+	goto begin
 reload:
+	action = vm.fetch(vm.pc).action
+begin:
 	m = vm.memory
 	r = registers{m.at(vm.base)}
 	in = vm.fetch(vm.pc)
-	for {
-		switch in.op {
+	for ; ; action = in.action {
+		switch action {
 		case compile.Leave:
+			vm.frame = frame{m.offset(r.base), vm.addressOf(in)}
 			return
 		case compile.Move:
 			*r.at(in.a) = *r.at(in.b)
@@ -483,7 +489,7 @@ reload:
 			}
 			t = m.table(control.at(1).ref())
 			switch m.closure(control.at(0).ref()).intrinsic {
-			case isIPairsStep:
+			case jit.IPairsStep:
 				i := position(number(control.float(2) + 1))
 				if i > uint64(t.length) {
 					goto slow
@@ -494,7 +500,7 @@ reload:
 				}
 				*control.at(4) = number(control.float(2) + 1)
 				v = *m.nth(t.items, uint32(i))
-			case isNext:
+			case jit.Next:
 				at := uint32(*control.at(3))
 				if slot := at - uint32(inSlots); at > 0 && at < t.length {
 					*control.at(4) = Int(int(at) + 1)
@@ -537,7 +543,7 @@ reload:
 				given = (vm.top - m.offset(callee.base)) / word
 			}
 			if f.entry == 0 {
-				if f.intrinsic >= isFloor {
+				if f.intrinsic >= jit.Floor {
 					goto intrinsic
 				}
 				vm.frame = frame{m.offset(r.base), vm.addressOf(in)}
@@ -637,6 +643,8 @@ reload:
 			goto slow
 		case in.mode == missing:
 			v = Nil
+		case in.mode == cleared:
+			v = *m.value(t.slots + ref(in.j))
 		default:
 			v = *m.value(ref(in.j))
 			if v == Nil {
@@ -705,21 +713,21 @@ reload:
 			switch which := m.closure(v.ref()).intrinsic; {
 			case in.c > 1 && in.c != compile.Many:
 				goto slow
-			case given == 1 && which == isFloor:
+			case given == 1 && which == jit.Floor:
 				x = floor(x)
-			case given == 1 && which == isSqrt:
+			case given == 1 && which == jit.Sqrt:
 				x = math.Sqrt(x)
-			case given == 1 && which == isAbs:
+			case given == 1 && which == jit.Abs:
 				x = math.Abs(x)
-			case given == 2 && (which == isMin || which == isMax):
+			case given == 2 && (which == jit.Min || which == jit.Max):
 				y := args.float(1)
-				if y != y || which == isMin && y < x || which == isMax && y > x {
+				if y != y || which == jit.Min && y < x || which == jit.Max && y > x {
 					x = y
 				}
-			case given == 1 && which == isType:
+			case given == 1 && which == jit.Type:
 				v = vm.names[nameTypes+name(args.at(0).Type())]
 				goto answer
-			case given == 2 && which == isSetMetatable && args.at(0).IsTable() && args.at(1).IsTable():
+			case given == 2 && which == jit.SetMetatable && args.at(0).IsTable() && args.at(1).IsTable():
 				v = *args.at(0)
 				t = m.table(v.ref())
 				if t.meta != 0 || t.flags&watched != 0 || t.serial < vm.barrier {
@@ -727,7 +735,7 @@ reload:
 				}
 				t.meta = args.at(1).ref()
 				goto answer
-			case given == 2 && which == isInsert && in.c == 0 && args.at(0).IsTable() && *args.at(1) != Nil:
+			case given == 2 && which == jit.Insert && in.c == 0 && args.at(0).IsTable() && *args.at(1) != Nil:
 				t = m.table(args.at(0).ref())
 				if t.serial < vm.barrier || !m.tryAppend(t, *args.at(1)) {
 					goto slow

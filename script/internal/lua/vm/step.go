@@ -5,6 +5,7 @@ import (
 
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/script/internal/lua/compile"
+	"github.com/shoal/shoal/script/internal/lua/jit"
 )
 
 // step runs the instruction at pc in full, or begins the call that it needs. It is the slow
@@ -147,8 +148,11 @@ func (vm *VM) setCell(r ref, v Value) {
 
 func (vm *VM) stepGet(in *instruction, object, key Value) {
 	if object>>48 == tagEntity && vm.config.Host != nil { // an entity's fields are always the host's
-		vm.finish(in, vm.config.Host.Index(object, key))
+		vm.finish(in, vm.indexEntity(in, object, key))
 		return
+	}
+	if viewGuard(object) == in.guard && vm.rebind(object) {
+		return // the interpreter's own case will do now
 	}
 	if object.IsString() && key.IsString() {
 		if methods := vm.metamethod(object, nameIndex); methods.IsTable() {
@@ -177,6 +181,9 @@ func (vm *VM) stepGet(in *instruction, object, key Value) {
 }
 
 func (vm *VM) stepSet(in *instruction, object, key Value) {
+	if viewGuard(object) == in.guard && vm.rebind(object) {
+		return
+	}
 	v := *vm.register(in.a)
 	if object.isView() && in.op == compile.SetField {
 		vm.cacheView(in, object)
@@ -197,17 +204,14 @@ func (vm *VM) stepSet(in *instruction, object, key Value) {
 func (vm *VM) stepArithmetic(in *instruction) {
 	x := *vm.register(in.b)
 	y := x
-	op := nameNegate
+	op := operation(in.op)
 	switch {
 	case in.op <= compile.Pow:
 		y = *vm.register(in.c)
-		op = name(in.op - compile.Add)
 	case in.op <= compile.PowK:
 		y = in.k
-		op = name(in.op - compile.AddK)
 	case in.op <= compile.KDiv:
 		x = in.k
-		op = name(in.op - compile.KAdd)
 	}
 	if x.IsTable() { // the usual reason to be here
 		if handler := vm.metamethod(x, op); handler != Nil {
@@ -231,6 +235,19 @@ func (vm *VM) stepArithmetic(in *instruction) {
 	default:
 		vm.typeError("perform arithmetic on", y, int(in.b))
 	}
+}
+
+// operation returns the metamethod of an arithmetic instruction.
+func operation(op compile.Op) name {
+	switch {
+	case op <= compile.Pow:
+		return name(op - compile.Add)
+	case op <= compile.PowK:
+		return name(op - compile.AddK)
+	case op <= compile.KDiv:
+		return name(op - compile.KAdd)
+	}
+	return nameNegate
 }
 
 func arithmetic(op name, a, b float64) float64 {
@@ -384,7 +401,7 @@ func (vm *VM) stepIterate(in *instruction) {
 		vm.takeRow(in, next(f))
 		return
 	}
-	if !f.IsFunction() || vm.closure(f.ref()).intrinsic != isNext || !state.IsTable() {
+	if !f.IsFunction() || vm.closure(f.ref()).intrinsic != jit.Next || !state.IsTable() {
 		vm.Return(f, state, control)
 		vm.call(2, vm.pc)
 		return

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/shoal/shoal/script/internal/lua/compile"
+	"github.com/shoal/shoal/script/internal/lua/jit"
 )
 
 // Config sets up a machine. Its zero value works.
@@ -17,6 +18,11 @@ type Config struct {
 	// Require runs a module that a tick had required, when a state is restored under changed
 	// code. It must let the module change nothing but the heap.
 	Require func(module string) error
+	// Tier says when functions are compiled to machine code. No script can tell.
+	Tier Tier
+	// Poll, if set, is called after about each 100,000 units of budget. Its error stops the
+	// scripts, as the end of the budget does.
+	Poll func() error
 	// Stress collects after each allocation, as soon as that is safe. It is for tests.
 	Stress bool
 }
@@ -53,23 +59,27 @@ type VM struct {
 	barrier uint32
 	code    []instruction
 	state
+	exchange jit.Exchange
 
 	arena     []Value
 	used      bitmap
 	chunks    []loaded            // by address
 	functions []*compile.Function // of each instruction
 
-	config     Config
-	natives    []native
-	nativeIDs  map[string]NativeID
-	viewFields map[int]map[string]Field
-	bound      []*row
+	config    Config
+	natives   []native
+	nativeIDs map[string]NativeID
+	columns   Columns    // nil if the host has none
+	storages  []*Storage // by kind, once they have been needed
+	bound     []*row
 
 	depth      uint32 // of calls from Go
 	handling   bool   // an error's handler is running
 	thrown     thrown
 	protected  func()
 	generation uint64
+	pollAt     int64 // the budget below which Config.Poll is due
+	tier       tier
 	scratch    []byte
 	collector  collector
 	walker     walker
@@ -89,7 +99,7 @@ func New(config Config) *VM {
 		config.MaxHeap = 256 << 20
 	}
 	config.MaxHeap = min(max(config.MaxHeap, 1<<20), maxArena/2)
-	vm := &VM{config: config, nativeIDs: map[string]NativeID{}, viewFields: map[int]map[string]Field{}, epoch: 1}
+	vm := &VM{config: config, nativeIDs: map[string]NativeID{}, epoch: 1}
 	vm.code = ownCode()
 	vm.functions = make([]*compile.Function, len(vm.code))
 	vm.program = &program{}
@@ -97,6 +107,8 @@ func New(config Config) *VM {
 	if views, ok := config.Host.(Views); ok {
 		vm.views = views
 	}
+	vm.columns, _ = config.Host.(Columns)
+	vm.SetTier(config.Tier)
 	vm.Register(nativeGone, func(*VM) int { return 0 })
 	vm.resize(firstArena)
 	vm.SetBudget(math.MaxInt64 / 2)
@@ -154,6 +166,8 @@ func (vm *VM) SetBudget(units int64) {
 	// The first safepoint sees to whatever is due.
 	vm.fuel = 0
 	vm.aside = units
+	vm.pollAt = max(units-pollPeriod, 0)
+	vm.tier.schedule(units, coldPeriod)
 }
 
 // Budget returns what is left of the budget.
@@ -162,13 +176,31 @@ func (vm *VM) Budget() int64 { return vm.fuel + vm.aside }
 // Charge takes a native's work from the budget, and raises an error if that is spent.
 func (vm *VM) Charge(units int) {
 	vm.fuel -= int64(units)
-	if vm.Budget() < 0 {
-		vm.overBudget()
+	if vm.Budget() < vm.pollAt {
+		vm.poll()
 	}
 }
 
-func (vm *VM) overBudget() {
-	vm.thrown = thrown{value: vm.String(vm.Place().Prefix() + "the script has run for too long: is this an endless loop?"), fatal: true}
+// pollPeriod is the most units of budget between two safepoints. Go cannot stop a goroutine
+// that runs generated code, so that must return to it now and then.
+const pollPeriod = 100_000
+
+func (vm *VM) poll() {
+	if vm.Budget() < 0 {
+		vm.stop("the script has run for too long: is this an endless loop?")
+	}
+	vm.pollAt = max(vm.Budget()-pollPeriod, 0)
+	if vm.config.Poll == nil {
+		return
+	}
+	if err := vm.config.Poll(); err != nil {
+		vm.stop(err.Error())
+	}
+}
+
+// stop raises an error that no script can catch.
+func (vm *VM) stop(why string) {
+	vm.thrown = thrown{value: vm.String(vm.Place().Prefix() + why), fatal: true}
 	panic(&vm.thrown)
 }
 
@@ -190,8 +222,12 @@ func (vm *VM) safepoint() {
 			vm.Raise("not enough memory: scripts hold more than %d MiB", vm.config.MaxHeap>>20)
 		}
 	}
-	vm.fuel += vm.aside
-	vm.aside = 0
+	budget := vm.Budget()
+	if budget < vm.tier.sampleAt {
+		vm.tier.sample(vm)
+	}
+	vm.aside = min(max(vm.pollAt, vm.tier.sampleAt), budget)
+	vm.fuel = budget - vm.aside
 	if weakDue {
 		vm.finalize()
 	}

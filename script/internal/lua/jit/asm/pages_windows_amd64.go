@@ -21,6 +21,8 @@ func protect(pages []byte, access uint32) error {
 	return windows.VirtualProtect(startOf(pages), uintptr(len(pages)), access, &old)
 }
 
-func unmapBlock(block []byte) error     { return windows.VirtualFree(startOf(block), 0, windows.MEM_RELEASE) }
+func unmapBlock(block []byte) error {
+	return windows.VirtualFree(startOf(block), 0, windows.MEM_RELEASE)
+}
 func makeWritable(pages []byte) error   { return protect(pages, windows.PAGE_READWRITE) }
 func makeExecutable(pages []byte) error { return protect(pages, windows.PAGE_EXECUTE_READ) }

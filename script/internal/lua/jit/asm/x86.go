@@ -122,11 +122,11 @@ func (x *x86) plain(size uint8, reg byte, rm Operand, opcode ...byte) {
 
 // The parts of a VEX opcode, above its last byte.
 const (
-	p66, pF3, pF2        = 1 << 8, 2 << 8, 3 << 8
-	wide                 = 0x80 << 8
-	m0F, m0F38, m0F3A    = 1 << 16, 2 << 16, 3 << 16
-	scalar, packed       = pF2 | m0F, p66 | m0F
-	noSource        byte = 0
+	p66, pF3, pF2          = 1 << 8, 2 << 8, 3 << 8
+	wide                   = 0x80 << 8
+	m0F, m0F38, m0F3A      = 1 << 16, 2 << 16, 3 << 16
+	scalar, packed         = pF2 | m0F, p66 | m0F
+	noSource          byte = 0
 )
 
 // vex writes an instruction with a VEX prefix.

@@ -1,0 +1,420 @@
+package vm
+
+import (
+	"math"
+	"slices"
+
+	"github.com/shoal/shoal/script/internal/lua/compile"
+	"github.com/shoal/shoal/script/internal/lua/jit"
+	"github.com/shoal/shoal/script/internal/lua/jit/asm"
+)
+
+// This file decides what to compile, and when.
+//
+// Safepoints sample the running function. One that is met often enough is watched: the
+// interpreter stops before each of its instructions, and what that is about to do goes in a
+// profile (observe.go). Then it is compiled, and the interpreter stops only at its entries and
+// at instructions that it has never seen. Where generated code keeps exiting, it is compiled again.
+//
+// None of this is state. A restore keeps it, unless other code comes to the same addresses.
+
+// Tier says when functions are compiled to machine code.
+type Tier uint8
+
+// The tiers. Where generated code cannot run, all are Interpreted.
+const (
+	Adaptive    Tier = iota // once they are hot
+	Interpreted             // never
+	Eager                   // almost at once, and again at each surprise, for tests
+)
+
+const (
+	// The mean units of budget between two samples, after one of a function that was interpreted
+	// or compiled. A run from Go that is shorter than half the first is never sampled.
+	coldPeriod = 1500
+	warmPeriod = 40_000
+
+	// A function is hot once it has been sampled, or come to from generated code, so often.
+	sampleHeat = 32
+	hot        = 3 * sampleHeat
+
+	// It is watched for so many instructions for each that it has, within bounds.
+	looksEach, minLooks, maxLooks = 20, 200, 3000
+
+	// An instruction that exits this often between two collections has its function compiled
+	// again. The count doubles each time, so that there are few.
+	missesToRecompile = 32
+	maxCompilations   = 12
+
+	// maxFunction bounds the pause that compiling makes, to about a millisecond.
+	maxFunction = 1500 // instructions that have run
+	// maxSpace is the bytes of generated code at which all of it is dropped, with that which
+	// has been replaced.
+	maxSpace = 8 << 20
+)
+
+// tier is a machine's profiles and generated code.
+type tier struct {
+	mode Tier
+	// sampleAt is the budget below which a safepoint takes a sample.
+	sampleAt int64
+	jitter   uint32
+	steps    uint32
+
+	owners []*profile // of each instruction; nil until there is a profile
+	layout *jit.Layout
+	space  *asm.Space
+	gate   asm.Target
+	// compilations counts all that have been made.
+	compilations int
+}
+
+// profile is a function that has been sampled, or called by one that is watched.
+type profile struct {
+	jit.Function
+	heat  int
+	looks int // how many more instructions to watch; 0 before and after
+	stage stage
+
+	// changes counts what the sites have learned. The code is for the sum of those of its own
+	// and of the functions that it uses.
+	changes, compiledFor int
+	uses                 []*jit.Function
+	compilations         int
+	misses               []missCount // of each instruction
+	staleMisses          int         // since it has learned something
+}
+
+type stage uint8
+
+const (
+	cold stage = iota
+	watching
+	profiled
+	compiled
+	refused
+)
+
+type missCount struct{ count, generation uint32 }
+
+func (p *profile) first() int { return int(address(p.Entry) / stride) }
+
+// SetTier changes when functions are compiled, and drops all generated code. It may be called
+// at any time, even from a native or from Config.Poll.
+func (vm *VM) SetTier(mode Tier) {
+	if !asm.Supported() {
+		mode = Interpreted
+	}
+	for i := range vm.code[firstCode/stride:] {
+		in := &vm.code[int(firstCode/stride)+i]
+		in.action = in.op
+	}
+	if vm.tier.space != nil {
+		vm.tier.space.Clear()
+	}
+	vm.exchange.Targets = nil
+	vm.tier = tier{mode: mode, compilations: vm.tier.compilations}
+	vm.tier.schedule(vm.Budget(), coldPeriod)
+	vm.interrupt()
+}
+
+// Compilations returns how many times a function has been compiled to machine code.
+func (vm *VM) Compilations() int { return vm.tier.compilations }
+
+// schedule sets the next sample. Its time varies, or it could keep in step with a loop.
+func (t *tier) schedule(budget, period int64) {
+	switch t.mode {
+	case Interpreted:
+		t.sampleAt = math.MinInt64
+	case Eager:
+		t.sampleAt = budget - period/coldPeriod + 1
+	default:
+		t.jitter = t.jitter*1664525 + 1013904223
+		t.sampleAt = budget - period/2 - period*int64(t.jitter>>24)/256
+	}
+}
+
+// limit returns a threshold, which is low for Eager.
+func (t *tier) limit(usual, eager int) int {
+	if t.mode == Eager {
+		return eager
+	}
+	return usual
+}
+
+// profileOf returns the profile of the function that begins at an address.
+func (t *tier) profileOf(vm *VM, entry address) *profile {
+	if p := t.ownerOf(entry); p != nil {
+		return p
+	}
+	chunk, _ := chunkAt(vm.chunks, entry)
+	source := vm.functions[entry/stride]
+	p := &profile{Function: jit.Function{Entry: uint32(entry), Chunk: chunk, Source: source}}
+	t.owners = append(t.owners, make([]*profile, len(vm.code)-len(t.owners))...)
+	for i := range source.End - source.Start {
+		t.owners[p.first()+i] = p
+	}
+	return p
+}
+
+func (t *tier) ownerOf(pc address) *profile {
+	if int(pc/stride) < len(t.owners) {
+		return t.owners[pc/stride]
+	}
+	return nil
+}
+
+func (t *tier) running(vm *VM) *profile {
+	return t.profileOf(vm, vm.closure(vm.callee(vm.frame)).entry)
+}
+
+// sample is called at a safepoint.
+func (t *tier) sample(vm *VM) {
+	p := t.running(vm)
+	t.warm(vm, p, sampleHeat)
+	if p.stage >= compiled {
+		t.schedule(vm.Budget(), warmPeriod)
+	} else {
+		t.schedule(vm.Budget(), coldPeriod)
+	}
+}
+
+// fellBack is called when generated code has led to an instruction that has none.
+func (t *tier) fellBack(vm *VM) {
+	if vm.pc >= firstCode && t.mode != Interpreted {
+		t.warm(vm, t.running(vm), 1)
+	}
+}
+
+func (t *tier) warm(vm *VM, p *profile, heat int) {
+	p.heat = min(p.heat+heat, hot)
+	if p.heat < t.limit(hot, 1) {
+		return
+	}
+	switch p.stage {
+	case cold:
+		t.beginWatching(vm, p)
+	case profiled:
+		t.compile(vm, p)
+	}
+}
+
+func (t *tier) beginWatching(vm *VM, p *profile) {
+	size := p.Source.End - p.Source.Start
+	p.Sites = make([]jit.Site, size)
+	p.looks = t.limit(min(max(looksEach*size, minLooks), maxLooks), size/2+1)
+	p.stage = watching
+	t.hook(vm, p)
+}
+
+// hook marks the instructions of a function before which the interpreter must stop.
+func (t *tier) hook(vm *VM, p *profile) {
+	for i := range p.Sites {
+		in := &vm.code[p.first()+i]
+		in.action = in.op
+		unseen := !p.Sites[i].Seen.Has(jit.Reached) && p.stage != refused
+		if p.stage == watching || unseen || vm.targetAt(address(p.first()+i)*stride) != 0 {
+			in.action = compile.Leave
+		}
+	}
+}
+
+// watch is called before an instruction that is hooked and has no entry. It says whether it
+// has compiled the function.
+func (t *tier) watch(vm *VM) bool {
+	p := t.ownerOf(vm.pc)
+	t.observe(vm, p)
+	if p.stage != watching {
+		in := vm.fetch(vm.pc)
+		in.action = in.op
+		return false
+	}
+	p.looks--
+	if p.looks > 0 {
+		return false
+	}
+	p.stage = profiled
+	t.hook(vm, p)
+	t.warm(vm, p, 0)
+	return p.stage == compiled
+}
+
+// looked is called now and then before a slow path that generated code has asked for.
+func (t *tier) looked(vm *VM) {
+	if p := t.ownerOf(vm.pc); t.observe(vm, p) && p.stage == compiled {
+		t.recompile(vm, p)
+	}
+}
+
+// missed is called when a guard has failed, in the code of the instruction that is blamed.
+func (t *tier) missed(vm *VM, blamed address) {
+	p := t.ownerOf(blamed)
+	at := int(blamed/stride) - p.first()
+	site := &p.Sites[at]
+	misses := &p.misses[at]
+	if misses.generation != uint32(vm.generation) {
+		*misses = missCount{generation: uint32(vm.generation)}
+	}
+	misses.count++
+	expected := site.Seen.Has(jit.Exits)
+	if expected && misses.count%16 != 1 {
+		return
+	}
+
+	// Compile again for what has been learned. If that is nothing, make the exit cheaper.
+	t.observe(vm, t.ownerOf(vm.pc))
+	enough := t.limit(missesToRecompile, 1) << (p.compilations - 1)
+	if t.knowledge(p) != p.compiledFor {
+		p.staleMisses++
+		if p.staleMisses >= enough {
+			t.recompile(vm, p)
+		}
+	} else if !expected && int(misses.count) > enough {
+		site.Seen |= jit.Exits
+		p.changes++
+		t.recompile(vm, p)
+	}
+}
+
+// knowledge changes whenever the profile of a function does, or that of one which it uses.
+func (t *tier) knowledge(p *profile) int {
+	sum := p.changes
+	for _, f := range p.uses {
+		sum += t.ownerOf(address(f.Entry)).changes
+	}
+	return sum
+}
+
+func (t *tier) recompile(vm *VM, p *profile) {
+	if p.compilations < maxCompilations {
+		t.compile(vm, p)
+	}
+}
+
+func (t *tier) compile(vm *VM, p *profile) {
+	t.dropCode(vm, p)
+	reached := 0
+	for _, site := range p.Sites {
+		if site.Seen.Has(jit.Reached) {
+			reached++
+		}
+	}
+	if reached > maxFunction {
+		p.stage = refused
+		t.hook(vm, p)
+		return
+	}
+
+	err := t.prepare(vm)
+	unit := jit.Compile(t.layout, &p.Function)
+	if err != nil || t.install(vm, unit) != nil {
+		vm.SetTier(Interpreted) // the system refuses generated code
+		return
+	}
+	t.compilations++
+	p.compilations++
+	p.stage = compiled
+	p.uses = unit.Uses
+	p.compiledFor = t.knowledge(p)
+	p.misses = make([]missCount, len(p.Sites))
+	p.staleMisses = 0
+	t.hook(vm, p)
+}
+
+// prepare makes room for more code, and the gate to it.
+func (t *tier) prepare(vm *VM) error {
+	if t.space == nil {
+		t.space = new(asm.Space)
+		t.layout = layout()
+	}
+	if t.space.Size() > maxSpace {
+		for _, p := range t.owners {
+			if p != nil && p.stage == compiled {
+				t.dropCode(vm, p)
+			}
+		}
+		t.space.Clear()
+	}
+	vm.growTargets()
+	if t.space.Size() > 0 {
+		return nil
+	}
+	gate := jit.Gate(t.layout)
+	targets, err := t.space.Add(&gate.Program, gate.Labels)
+	if err == nil {
+		t.gate = targets[0]
+	}
+	return err
+}
+
+// growTargets gives each instruction its targets, which generated code reads unchecked.
+func (vm *VM) growTargets() {
+	targets := vm.exchange.Targets
+	vm.exchange.Targets = append(targets, make([]jit.Targets, len(vm.code)-len(targets))...)
+}
+
+func (t *tier) install(vm *VM, unit *jit.Unit) error {
+	targets, err := t.space.Add(&unit.Program, unit.Labels)
+	for i, target := range targets {
+		e := unit.Entries[i]
+		if slot := &vm.exchange.Targets[address(e.Address)/stride]; e.After {
+			slot.After = target
+		} else {
+			slot.Before = target
+		}
+	}
+	return err
+}
+
+// dropCode takes away a function's entries. It is compiled again when it next runs for long.
+func (t *tier) dropCode(vm *VM, p *profile) {
+	if p.stage == compiled {
+		clear(vm.exchange.Targets[p.first():][:len(p.Sites)])
+		p.stage = profiled
+		p.uses = nil
+		t.hook(vm, p)
+	}
+}
+
+// installed is called when a chunk's instructions have been written, at a load or a restore.
+func (t *tier) installed(vm *VM, c loaded) {
+	if vm.exchange.Targets != nil {
+		vm.growTargets()
+	}
+	var last *profile
+	for i := int(c.start / stride); i < min(int(c.end()/stride), len(t.owners)); i++ {
+		p := t.owners[i]
+		if p == nil || p == last {
+			continue
+		}
+		last = p
+		if p.Chunk == c.source && p.first() == int(c.start/stride)+p.Source.Start {
+			t.hook(vm, p)
+		} else {
+			t.forget(vm, p)
+		}
+	}
+}
+
+// forget drops a function whose place other code has taken, and whatever relies on it.
+func (t *tier) forget(vm *VM, gone *profile) {
+	for i, p := range t.owners {
+		if p == nil || p == gone || i != p.first() {
+			continue
+		}
+		if slices.Contains(p.uses, &gone.Function) {
+			t.dropCode(vm, p)
+		}
+		for j := range p.Sites {
+			if p.Sites[j].Callee == &gone.Function {
+				p.Sites[j].Callee = nil
+			}
+		}
+	}
+	t.dropCode(vm, gone)
+	for i := range gone.Source.End - gone.Source.Start {
+		t.owners[gone.first()+i] = nil
+		in := &vm.code[gone.first()+i]
+		in.action = in.op
+	}
+}
