@@ -144,7 +144,7 @@ func (p *points) Access(object, _ vm.Value) (vm.Access, bool) {
 	return vm.Access{From: &p.storage, Type: vm.Float32}, true
 }
 
-func (*points) Method(vm.Value) vm.Value   { return vm.Nil }
+func (*points) Method(vm.Value) vm.Value  { return vm.Nil }
 func (*points) Loop(vm.Value) []vm.Access { return nil }
 
 func TestColumnsNeedNoCall(t *testing.T) {

@@ -167,7 +167,7 @@ func hotProgram(seed uint64) string {
 	var out strings.Builder
 	out.WriteString(hotPrelude)
 	for range 4 {
-		fmt.Fprintf(&out, "bodies[#bodies + 1] = function(a, b)\nlocal c, o = 3, vec(1, 2)\n%s return a, b, c, o.x end\n", a.hotBlock(3))
+		fmt.Fprintf(&out, "bodies[#bodies + 1] = function(a, b)\nlocal c, o = 3, vec(1, 2);\n%s return a, b, c, o.x end\n", a.hotBlock(3))
 	}
 	return out.String()
 }

@@ -26,7 +26,7 @@ func processorTime() time.Duration {
 // same, and reports the ratio of their best times.
 func BenchmarkMix(b *testing.B) {
 	files, _ := filepath.Glob("../../../bench/internal/luamix/*.lua")
-	second, _ := filepath.Glob("../../../bench/internal/luamix/second/*.lua")
+	second, _ := filepath.Glob("../../../bench/internal/luamix/*/*.lua")
 	for _, file := range append(files, second...) {
 		source, err := os.ReadFile(file)
 		if err != nil {

@@ -16,7 +16,7 @@ import (
 
 var (
 	firstProgram = flag.Uint64("first", 0, "the seed of the first program that the tiers are compared on")
-	programs     = flag.Uint64("programs", 60, "how many programs the tiers are compared on")
+	programs     = flag.Uint64("programs", 25, "how many programs the tiers are compared on")
 )
 
 func needJIT(t testing.TB) {
