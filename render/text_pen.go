@@ -63,8 +63,9 @@ func (p *glyphPen) snap(d geom.Vec2) geom.Vec2 {
 
 // drawGlyph draws a glyph at an offset from the start of its line's baseline.
 func (p *glyphPen) drawGlyph(face *typeset.Face, id uint32, start, offset geom.Vec2, tint draw.Color) {
-	if bitmap, unit := face.Prerendered(id); unit != 0 {
-		p.drawPrerendered(bitmap, unit*p.size, start, offset, tint)
+	if face.IsBMFont() {
+		bitmap, unit := face.Prerendered(id)
+		p.drawPrerendered(&bitmap, unit*p.size, start, offset, tint)
 		return
 	}
 	spec := typeset.GlyphSpec{Face: face, ID: id, Size: p.em, Outline: p.outline}
@@ -85,7 +86,7 @@ func (p *glyphPen) drawGlyph(face *typeset.Face, id uint32, start, offset geom.V
 
 // drawPrerendered draws a glyph of a BMFont, whose pixels have the given side. Its outline is
 // copies of it all round.
-func (p *glyphPen) drawPrerendered(b typeset.Bitmap, side float32, start, offset geom.Vec2, tint draw.Color) {
+func (p *glyphPen) drawPrerendered(b *typeset.Bitmap, side float32, start, offset geom.Vec2, tint draw.Color) {
 	if p.aligned {
 		offset = p.snap(offset)
 	}
@@ -110,7 +111,7 @@ func (p *glyphPen) filterFor(side float32) draw.Filter {
 	return draw.Smooth
 }
 
-func (p *glyphPen) drawBitmap(b typeset.Bitmap, side float32, pen geom.Vec2, tint draw.Color, filter draw.Filter) {
+func (p *glyphPen) drawBitmap(b *typeset.Bitmap, side float32, pen geom.Vec2, tint draw.Color, filter draw.Filter) {
 	if b.Image == nil {
 		return
 	}

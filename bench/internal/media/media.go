@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
@@ -26,6 +27,8 @@ func Rows() []harness.Row {
 		{Name: "a tick and a draw list of 100,000 particles", Unit: "sort", Measure: particles},
 		{Name: "1,000 steady labels of 14 characters", Unit: "sort", Measure: labels(0)},
 		{Name: "1,000 labels that change on every frame", Unit: "sort", Measure: labels(1000)},
+		{Name: "1,000 steady labels in markup, of 14 characters", Unit: "sort", Measure: richLabels},
+		{Name: "100 new paragraphs of 400 characters, wrapped", Unit: "sort", Measure: paragraphs},
 		{Name: "a second of 32 resampled voices", Unit: "sort", Measure: voices},
 	}
 }
@@ -106,6 +109,35 @@ func labels(change int64) func() (harness.Result, error) {
 			return nil
 		})
 	}
+}
+
+func richLabels() (harness.Result, error) {
+	fonts := render.NewFonts(nil)
+	texts := make([]string, 1000)
+	for i := range texts {
+		texts[i] = "[b]Score:[/b] [wave][color=gold]" + strconv.Itoa(1_000_000+i)
+	}
+	var list draw.List
+	return timed(func() error {
+		list.Reset()
+		for i, text := range texts {
+			fonts.Draw(&list, text, geom.Vec2{Y: float32(i)}, render.TextStyle{Markup: true})
+		}
+		return nil
+	})
+}
+
+func paragraphs() (harness.Result, error) {
+	fonts := render.NewFonts(nil)
+	words := strings.Repeat("The shoal turns with the tide, at dawn. ", 10)
+	serial := 0
+	return timed(func() error {
+		for range 100 {
+			serial++
+			fonts.Measure(words+strconv.Itoa(serial), render.TextStyle{Width: 400})
+		}
+		return nil
+	})
 }
 
 func voices() (harness.Result, error) {

@@ -51,14 +51,37 @@ type Bitmap struct {
 // earlier stays right. Its zero value is ready.
 type Atlas struct {
 	bitmaps map[glyphKey]Bitmap
+	recent  []recentBitmap    // direct-mapped, since hashing a key costs more than drawing its quad
 	pages   []*draw.Image     // the last is being filled
 	rows    []image.Rectangle // the free end of each row of that page
 	top     int               // of the space below the rows
 	raster  rasterizer
 }
 
-// Bitmap returns the picture of a glyph, which it rasterizes if it has none.
-func (a *Atlas) Bitmap(c GlyphSpec) Bitmap {
+type recentBitmap struct {
+	spec GlyphSpec
+	Bitmap
+}
+
+// recentBits is the size of Atlas.recent, as a power of two.
+const recentBits = 11
+
+// Bitmap returns the picture of a glyph, which it rasterizes if it has none. The result is
+// good until the next call.
+func (a *Atlas) Bitmap(c GlyphSpec) *Bitmap {
+	if a.recent == nil {
+		a.recent = make([]recentBitmap, 1<<recentBits)
+	}
+	// Each size has its glyphs side by side, from a place that Fibonacci hashing picks.
+	first := math.Float32bits(c.Size+c.Outline) >> 12 * 0x9e3779b9 >> (32 - recentBits)
+	slot := &a.recent[(first+4*c.ID+uint32(4*c.Shift))%(1<<recentBits)]
+	if slot.spec != c {
+		*slot = recentBitmap{c, a.find(c)}
+	}
+	return &slot.Bitmap
+}
+
+func (a *Atlas) find(c GlyphSpec) Bitmap {
 	s, ok := a.bitmaps[c.key()]
 	if ok {
 		return s
@@ -101,6 +124,7 @@ func (a *Atlas) place(size image.Point) image.Point {
 func (a *Atlas) addPage() {
 	if len(a.pages) == maxPages {
 		maps.DeleteFunc(a.bitmaps, func(_ glyphKey, s Bitmap) bool { return s.Image == a.pages[0] })
+		clear(a.recent)
 		a.pages = append(a.pages[:0], a.pages[1:]...)
 	}
 	a.pages = append(a.pages, draw.NewImage(pageSide, pageSide))

@@ -11,9 +11,10 @@ import (
 
 // Face is a font in use by one goroutine. It has outlines, a BMFont's bitmaps, or dots.
 type Face struct {
-	font            *Font   // nil if it has dots
-	unit            float32 // ems in a font unit
-	ascent, descent float32 // from the baseline to the top and the bottom of a line
+	font            *Font        // nil if it has dots
+	unit            float32      // ems in a font unit
+	ascent, descent float32      // from the baseline to the top and the bottom of a line
+	latin           [256]metrics // of the first characters, once they have been asked for
 
 	outlines *font.Face
 	shaper   *harfbuzz.Font
@@ -70,12 +71,11 @@ func (f *Face) Font() *Font { return f.font }
 // Scalable reports whether the face has outlines, rather than pixels.
 func (f *Face) Scalable() bool { return f.outlines != nil }
 
-// Prerendered returns a glyph of a BMFont, and the ems in one of its pixels. That is 0 for
-// any other face, whose glyphs an [Atlas] makes.
+// IsBMFont reports whether the face's glyphs come from [Face.Prerendered], not from an [Atlas].
+func (f *Face) IsBMFont() bool { return f.bitmap != nil }
+
+// Prerendered returns a glyph of a BMFont, and the ems in one of its pixels.
 func (f *Face) Prerendered(id uint32) (Bitmap, float32) {
-	if f.bitmap == nil {
-		return Bitmap{}, 0
-	}
 	return f.bitmap.bitmaps[rune(id)], f.unit
 }
 
@@ -86,17 +86,43 @@ const Overstrike = 1.0 / 24
 // that is a whole one, which keeps the letters evenly spaced.
 func (f *Face) overstrikeRoom() float32 { return max(f.unit, Overstrike) }
 
-// glyph returns the glyph of a character, if the face has one.
-func (f *Face) glyph(r rune) (uint32, bool) {
+// metrics is what a face has for a character, before shaping.
+type metrics struct {
+	id      uint32
+	advance float32
+	present bool
+	known   bool // false in an entry of Face.latin that is not filled yet
+}
+
+func (f *Face) has(r rune) bool { return f.metrics(r).present }
+
+func (f *Face) metrics(r rune) metrics {
+	if uint32(r) < uint32(len(f.latin)) && f.latin[r].known {
+		return f.latin[r]
+	}
+	return f.lookUp(r)
+}
+
+func (f *Face) lookUp(r rune) metrics {
+	m := metrics{id: uint32(r), known: true}
 	switch {
 	case f.outlines != nil:
 		id, ok := f.outlines.NominalGlyph(r)
-		return uint32(id), ok && id != 0
+		m.id = uint32(id)
+		m.advance = f.outlines.HorizontalAdvance(id) * f.unit
+		m.present = ok && id != 0
 	case f.bitmap != nil:
-		_, ok := f.bitmap.Chars[r]
-		return uint32(r), ok
+		c, ok := f.bitmap.Chars[r]
+		m.advance = float32(c.Advance) * f.unit
+		m.present = ok
+	default:
+		m.advance = float32(f.dotWidth(r)) * f.unit
+		m.present = m.advance > 0
 	}
-	return uint32(r), f.dotWidth(r) > 0
+	if uint32(r) < uint32(len(f.latin)) {
+		f.latin[r] = m
+	}
+	return m
 }
 
 func (f *Face) dotWidth(r rune) uint8 {
@@ -111,17 +137,6 @@ func (f *Face) dotWidth(r rune) uint8 {
 		f.widths[r] = width
 	}
 	return width
-}
-
-// advance returns the width of a glyph before shaping.
-func (f *Face) advance(id uint32) float32 {
-	switch {
-	case f.outlines != nil:
-		return f.outlines.HorizontalAdvance(font.GID(id)) * f.unit
-	case f.bitmap != nil:
-		return float32(f.bitmap.Chars[rune(id)].Advance) * f.unit
-	}
-	return float32(f.dotWidth(rune(id))) * f.unit
 }
 
 // Family is a face and its fallbacks. Each character comes from the first face that has it,
@@ -154,7 +169,7 @@ func (f *Family) face(index uint8, effects Effects) *Face {
 func (f *Family) pick(r rune) uint8 {
 	last := len(f.Faces) - 1
 	for i, face := range f.Faces[:last] {
-		if _, ok := face.glyph(r); ok {
+		if face.has(r) {
 			return uint8(i)
 		}
 	}
@@ -164,10 +179,8 @@ func (f *Family) pick(r rune) uint8 {
 // embolden returns the effects of a bold character in a face: a bold face if one has the
 // character, and otherwise overstriking.
 func (f *Family) embolden(index uint8, r rune, effects Effects) Effects {
-	if int(index) < len(f.Bolds) && f.Bolds[index] != nil {
-		if _, ok := f.Bolds[index].glyph(r); ok {
-			return effects
-		}
+	if int(index) < len(f.Bolds) && f.Bolds[index] != nil && f.Bolds[index].has(r) {
+		return effects
 	}
 	return effects&^bold | Overstruck
 }

@@ -86,11 +86,11 @@ func (p *paragraph) classify(family *Family) {
 	// Digits and punctuation take the script before them, or at the start the first one.
 	script := language.Latin
 	mayBeRTL := false
-	if i := slices.IndexFunc(p.runes, func(r rune) bool { return language.LookupScript(r).Strong() }); i >= 0 {
-		script = language.LookupScript(p.runes[i])
+	if i := slices.IndexFunc(p.runes, func(r rune) bool { return scriptOf(r).Strong() }); i >= 0 {
+		script = scriptOf(p.runes[i])
 	}
 	for i, r := range p.runes {
-		if s := language.LookupScript(r); s.Strong() {
+		if s := scriptOf(r); s.Strong() {
 			script = s
 		}
 		c := &p.chars[i]
@@ -112,6 +112,17 @@ func (p *paragraph) classify(family *Family) {
 	}
 }
 
+// scriptOf spares ASCII the search of Unicode's table.
+func scriptOf(r rune) language.Script {
+	switch lower := r | 0x20; {
+	case r >= utf8.RuneSelf:
+		return language.LookupScript(r)
+	case lower >= 'a' && lower <= 'z':
+		return language.Latin
+	}
+	return language.Common
+}
+
 // pickFace chooses the face of a rune, once those before it have theirs.
 func (p *paragraph) pickFace(family *Family, i int) {
 	r := p.runes[i]
@@ -122,7 +133,7 @@ func (p *paragraph) pickFace(family *Family, i int) {
 	// A combining mark stays in the face of its base, if that can show it.
 	if isCombining(r) {
 		base := &p.chars[max(i-1, 0)]
-		if _, ok := family.Faces[base.face].glyph(r); ok || invisible(r) {
+		if invisible(r) || family.Faces[base.face].has(r) {
 			c.face = base.face
 			c.effects = c.effects&^bold | base.effects&Overstruck
 			if i > 0 {
@@ -158,13 +169,11 @@ func (p *paragraph) shapeByTable(face *Face, from, to int) {
 		if invisible(r) {
 			continue
 		}
-		id, _ := face.glyph(r)
-		if p.chars[i].level%2 == 1 {
-			if mirrored, ok := face.glyph(mirror(r)); ok {
-				id = mirrored
-			}
+		if p.chars[i].level%2 == 1 && face.has(mirror(r)) {
+			r = mirror(r)
 		}
-		g := Glyph{ID: id, Advance: face.advance(id)}
+		m := face.metrics(r)
+		g := Glyph{ID: m.id, Advance: m.advance}
 		if face.bitmap != nil && i+1 < to && p.chars[i].level%2 == 0 {
 			g.Advance += float32(face.bitmap.Kerning[[2]rune{r, p.runes[i+1]}]) * face.unit
 		}

@@ -173,9 +173,9 @@ func (p *paragraph) hyphen(family *Family, glyph int) Glyph {
 	if g.Effects&(bold|Overstruck) != 0 {
 		g.Effects = family.embolden(g.face, '-', g.Effects&^Overstruck|bold)
 	}
-	face := family.FaceOf(&g)
-	g.ID, _ = face.glyph('-')
-	g.Advance = face.advance(g.ID)
+	m := family.FaceOf(&g).metrics('-')
+	g.ID = m.id
+	g.Advance = m.advance
 	g.DX, g.DY = 0, 0
 	return g
 }
