@@ -14,7 +14,7 @@ import (
 // fontGame writes in Latin, and in Korean too once a key has been held. Each text is a
 // bar through the middle of the picture.
 const fontGame = `
-shoal.window { width = 640, height = 360, background = "#000000" }
+shoal.window { title = "Words", width = 640, height = 360, background = "#000000" }
 local korean = false
 shoal.system("switch", function() korean = korean or shoal.input.axis("move") > 0 end)
 local function bar(text, x, top)
