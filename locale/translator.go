@@ -35,6 +35,7 @@ const maxRemembered = 4096
 // NewTranslator returns a translator of the messages among a store's files, in their base
 // language: English, or without it the one that has the most.
 func NewTranslator(store *asset.Store) *Translator {
+	store.NewScope().Hold(store.ID(Folder)) // or a sweep would take the messages for unused
 	return &Translator{store: store, files: asset.CacheOf(store, readCatalog), resolved: map[string]string{}, warned: map[string]bool{}}
 }
 

@@ -138,7 +138,7 @@ func (p *glyphPen) drawIcon(i icon, at geom.Vec2, tint draw.Color) {
 	}
 	box := geom.RectAt(at, geom.XY(i.width(), 1).Scale(p.size))
 	if i.image == nil {
-		p.list.Rect(box.Grow(-p.size/8), draw.Stroke(tint, p.size/12))
+		p.list.Rect(box.Grow(-float32(p.size/8)), draw.Stroke(tint, p.size/12))
 		return
 	}
 	q := draw.QuadOf(i.image, i.src, box)

@@ -181,8 +181,8 @@ func TestLettersMoveWithTheFrames(t *testing.T) {
 
 func FuzzMarkup(f *testing.F) {
 	f.Add("[b]a\u00ad[icon=x:1,2,3,4]\u0301[/b] א[color=#123]\u200b한 [[", float32(30))
+	fonts := render.NewFonts(nil)
 	f.Fuzz(func(t *testing.T, text string, width float32) {
-		fonts := render.NewFonts(nil)
 		style := render.TextStyle{Markup: true, Width: width}
 		var all, revealed draw.List
 		fonts.Draw(&all, text, geom.Vec2{}, style)

@@ -60,7 +60,7 @@ func (p *program) textAPI() []bind.Func {
 				l := translator.Language()
 				return l.Code, l.Name
 			}),
-		def("shoal.text.languages()", bind.Always, "Returns the game's languages, in order of code.", translator.Languages),
+		def("shoal.text.languages()", settings, "Returns the game's languages, in order of code.", translator.Languages),
 		def("shoal.text.set_fallbacks(font, fallbacks)", settings, "Says where to look for the characters that a font lacks. The default font is nil.",
 			func(font asset.ID, fallbacks []asset.ID) error {
 				if len(fallbacks) > maxFallbacks {

@@ -11,6 +11,7 @@ import (
 	"github.com/shoal/shoal"
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/locale"
+	"github.com/shoal/shoal/netplay"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/script"
 )
@@ -113,5 +114,44 @@ main.lua:2: [icon=tile.png]: tile.png: file not found (did you mean "tiles.png"?
 `
 	if got.String() != want {
 		t.Errorf("got\n%s", &got)
+	}
+}
+
+func TestATypewriterIsSavedAndEachClientReadsItInItsOwnLanguage(t *testing.T) {
+	const main = `shoal.net.enable {game = "signs"}
+shoal.net.replicate("Text")
+shoal.text.set_fallbacks(nil, {"pixel"})
+shoal.on("start", function()
+  local message = shoal.text.message("coins", {name = "[b]", count = 2})
+  for y, reveal in ipairs {math.huge, 3} do
+    shoal.spawn {Position = {9, 30 * y}, Text = {value = message, translate = true, screen = true, style = {markup = true, reveal = reveal}}}:replicate()
+  end
+end)`
+	plain := func(whole string) []byte {
+		return start(t, onStart(`for y, value in ipairs {"`+whole+`", "[b]"} do shoal.spawn {Position = {9, 30 * y}, Text = {value = value, screen = true}} end`)).play(1).textPicture()
+	}
+	english, korean := plain("[b] has 2 coins"), plain("[b]: 동전 2개")
+
+	hub := new(netplay.Loopback)
+	server, client := start(t, main, messageFiles()...), start(t, main, messageFiles()...)
+	server.must(server.Use(netplay.Serve(hub, netplay.ServeOptions{Dedicated: true})))
+	client.must(client.Use(netplay.Join(hub.Dial, netplay.JoinOptions{Name: "Ann"})))
+	client.must(locale.TranslatorOf(client.World()).SetLanguage("ko"))
+	for range 60 {
+		server.play(1)
+		client.play(1)
+	}
+	if !bytes.Equal(server.textPicture(), english) || !bytes.Equal(client.textPicture(), korean) {
+		t.Error("the server and its client do not each show their own language")
+	}
+
+	dir := t.TempDir()
+	saver := start(t, main, messageFiles()...).savingTo(dir).play(2)
+	saver.must(saver.saves().Save("sign"))
+	loader := start(t, strings.Replace(main, "count = 2", "count = 7", 1), messageFiles()...).savingTo(dir).play(1)
+	loader.must(locale.TranslatorOf(loader.World()).SetLanguage("ko"))
+	loader.must(loader.saves().Load("sign"))
+	if !bytes.Equal(loader.play(2).textPicture(), korean) {
+		t.Error("a save made in English does not show in Korean")
 	}
 }
