@@ -61,8 +61,9 @@ type App struct {
 	clock           *Clock
 	frame           FrameClock
 	pace            Pace
-	pacer           Pacer   // or nil
-	accumulator     float64 // time not yet simulated, in nanoseconds times the tick rate
+	pacer           Pacer      // or nil
+	beginning       *beginning // nil unless KeepStart has been called
+	accumulator     float64    // time not yet simulated, in nanoseconds times the tick rate
 	quit            atomic.Bool
 	closers         []func()
 	failureHandlers []func(error) bool

@@ -37,6 +37,9 @@ func (a *App) prepare() error {
 		if err := a.replan(); err != nil {
 			return err
 		}
+		if a.beginning != nil && !a.beginning.marked {
+			a.MarkStart()
+		}
 		err := a.runPlan(a.plans[Startup])
 		a.plans[Startup] = plan{}
 		if err != nil {

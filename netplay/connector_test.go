@@ -145,11 +145,14 @@ func TestALocalGamesPlayersBecomeTheSeatsOfItsRollbackMatch(t *testing.T) {
 	}
 	r := &rig{t: t, server: newNode(t, party)}
 	r.run(10)
+	r.server.Pace().Paused = true // as under a menu that waits for players
 	r.server.connector().HostBy(&r.hub, ServeOptions{})
 	second, third := r.join(JoinOptions{}, party), r.join(JoinOptions{}, party)
 	r.run(30)
+	r.server.Pace().Paused = false
+	r.run(30)
 	r.join(JoinOptions{}, party)
-	if err := r.try(10); second.Player != 1 || third.Player != 2 || err == nil || !strings.Contains(err.Error(), "full, with 3") {
+	if err := r.try(10); second.Player != 1 || third.Player != 2 || third.Checks == 0 || err == nil || !strings.Contains(err.Error(), "full, with 3") {
 		t.Errorf("the seats are %d and %d, and a fourth got %v", second.Player, third.Player, err)
 	}
 }

@@ -260,7 +260,7 @@ func (f *follower) readTicks(r *wire.Reader) error {
 	if flags&echoFlag != 0 {
 		stamp = uint16(r.Below(1 << 16))
 	}
-	if r.Err != nil || epoch != f.epoch || f.history.steps == nil {
+	if r.Err != nil || epoch != f.epoch {
 		return r.Err // it has overtaken its snapshot, or been overtaken by the next
 	}
 

@@ -145,9 +145,14 @@ func (m *match) admit(s *app.Setup) func() {
 		}
 	}
 	m.admitting = true
+	if !m.session.Rollback && m.session.Role != Dedicated { // a menu may join a server with another seed
+		m.app.KeepStart()
+	}
 	forEachChange := changes.All() // made once, so that a tick allocates nothing
 	return func() {
-		s.Fail(m.failure)
+		if m.client == nil || m.client.rollback == nil { // whose pacer reports it, between ticks
+			s.Fail(m.failure)
+		}
 		forEachChange(change)
 		if m.session.Decides() {
 			for _, resource := range perPlayer {

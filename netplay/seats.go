@@ -55,8 +55,7 @@ func (s *server) reserveSavedSeats() {
 	for player := s.locals; player < len(s.roster.Seats); player++ {
 		saved := s.roster.Seats[player]
 		lock := s.locks.of(player)
-		wasLocal := lock == "" && s.session.Rollback // and so is anyone's, in a game with nothing to hide
-		if !saved.Taken || wasLocal || s.seats[player].Taken && s.seats[player].lock == lock {
+		if !saved.Taken || s.wasLocal(player) || s.seats[player].Taken && s.seats[player].lock == lock {
 			continue
 		}
 		s.vacate(player)
@@ -70,6 +69,10 @@ func (s *server) reserveSavedSeats() {
 		}
 	}
 }
+
+// wasLocal reports whether a seat of a rollback match has had no client. It is then anyone's,
+// since such a game has nothing to hide.
+func (s *server) wasLocal(player int) bool { return s.session.Rollback && s.locks.of(player) == "" }
 
 // noticeSeed drops the clients if a load has brought another seed. Each then finds out,
 // as it rejoins, whether what it made at its start still holds.
@@ -135,7 +138,8 @@ func (s *server) findSeat(h hello, lock string) (player int, reason string) {
 	}
 	// A seat is free only once the roster says so too: then the rules have heard of it.
 	for i, seat := range s.seats {
-		if !seat.Taken && !s.roster.seat(i).Taken && i < s.seatCount() {
+		isHeld := s.roster.seat(i).Taken && !s.wasLocal(i)
+		if !seat.Taken && !isHeld && i < s.seatCount() {
 			return i, ""
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/event"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/script/internal/bind"
@@ -56,6 +57,7 @@ func (h *host) reload() error {
 	h.heap.takeOver(p)
 	p.migrate()
 	h.markRestoresSeen()
+	event.Publish(h.app.Bus(), app.Edited{Why: "reloaded the scripts"})
 	return h.run(bind.Ticking, func(p *program) {
 		h.app.Logger().Info("reloaded the scripts")
 		if len(h.owed) == 0 {
