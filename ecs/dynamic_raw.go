@@ -32,8 +32,12 @@ var _ = [1]struct{}{}[0|
 // the change has to wait.
 func (d *Dynamic) SetFrom(e Entity, value unsafe.Pointer) {
 	w := d.scope.world
-	if d.scope != &w.root || w.root.deferDepth != 0 {
+	if !w.isIdleRoot(d.scope) {
 		d.SetExact(e, d.c.Value(value))
+		return
+	}
+	if p := d.c.find(e, true); p != nil {
+		d.c.Assign(p, value)
 		return
 	}
 	w.root.deferDepth++ // as hooks expect
@@ -72,6 +76,25 @@ func (w *World) EntityAt(index uint32) Entity {
 // as the game is set up.
 func (w *World) LimitGenerations(count uint32) { w.ids.retireAt = min(w.ids.retireAt, count) }
 
+// SpawnWithout is [Prefabs.Spawn] with a sparse component left out, whose value it returns for
+// reading. It does nothing, and returns nil, unless that component is in a prefab of one
+// entity, which was defined as the game was set up, and the change need not wait.
+func (p *Prefabs) SpawnWithout(name string, omitted *Dynamic) (Entity, unsafe.Pointer) {
+	w := p.scope.world
+	found := w.prefabs[name]
+	if found == nil || len(found.members) > 1 || !omitted.c.pooled || !w.isIdleRoot(p.scope) || w.isStored(name) {
+		return Entity{}, nil
+	}
+	for _, v := range found.members[0].values {
+		if v.component == omitted.c {
+			e := p.scope.newID()
+			w.instantiateNow(found, e, omitted.c)
+			return e, v.value
+		}
+	}
+	return Entity{}, nil
+}
+
 // Part is a component of a new entity.
 type Part struct {
 	Store *Dynamic
@@ -91,10 +114,13 @@ func (w *World) SpawnFrom(parts []Part) Entity {
 		w.queueParts(e, values)
 		return e
 	}
-	a := w.archetypeOf(nil)
+	if w.bare == nil {
+		w.bare = w.archetypeOf(nil)
+	}
+	a := w.bare
 	for _, v := range values {
 		if !v.pooled {
-			a = a.toggleEdge(v.component).to
+			a = v.edgeFrom(a, &v.addEdge).to
 		}
 	}
 	w.spawning = nil // a hook may spawn too

@@ -21,6 +21,7 @@ const (
 	nameLabel labelKind = iota
 	tagLabel
 	groupLabel
+	labelKinds
 )
 
 type labelled struct{ links []labelLink }
@@ -78,7 +79,7 @@ func (l *Labels) Named(name string) Entity { return l.first(label{nameLabel, nam
 
 // AppendNamed appends the entities that have the name, in a reproducible order.
 func (l *Labels) AppendNamed(dst []Entity, name string) []Entity {
-	return append(dst, l.scope.world.labels[label{nameLabel, name}]...)
+	return append(dst, l.scope.world.labels.members(label{nameLabel, name})...)
 }
 
 // Tag makes e the owner of a tag, and takes it from its last owner.
@@ -91,7 +92,7 @@ func (l *Labels) Untag(e Entity, tag string) { l.change(e, tagLabel, tag, true) 
 func (l *Labels) Tagged(tag string) Entity { return l.first(label{tagLabel, tag}) }
 
 func (l *Labels) first(key label) Entity {
-	if members := l.scope.world.labels[key]; len(members) > 0 {
+	if members := l.scope.world.labels.members(key); len(members) > 0 {
 		return members[0]
 	}
 	return Entity{}
@@ -113,7 +114,7 @@ func (l *Labels) InGroup(e Entity, group string) bool {
 
 // AppendMembers appends the entities of a group, in a reproducible order.
 func (l *Labels) AppendMembers(dst []Entity, group string) []Entity {
-	return append(dst, l.scope.world.labels[label{groupLabel, group}]...)
+	return append(dst, l.scope.world.labels.members(label{groupLabel, group})...)
 }
 
 // AppendGroups appends the groups of e, oldest first.
@@ -123,7 +124,12 @@ func (l *Labels) AppendGroups(dst []string, e Entity) []string {
 
 func (l *Labels) change(e Entity, kind labelKind, text string, remove bool) {
 	l.scope.mustBeSerial("a method of Labels that changes them", "Task.Later")
-	l.changes.submit(l.scope, e, labelChange{label{kind, text}, remove})
+	change := labelChange{label{kind, text}, remove}
+	if w := l.scope.world; w.isIdleRoot(l.scope) {
+		w.relabel(e, &change)
+	} else {
+		l.changes.submit(l.scope, e, change)
+	}
 }
 
 func (l *Labels) appendTexts(dst []string, e Entity, kind labelKind) []string {
@@ -164,21 +170,20 @@ func (w *World) relabel(e Entity, change *labelChange) {
 	}
 
 	// A tag leaves its last owner.
-	if owners := w.labels[change.label]; change.kind == tagLabel && len(owners) > 0 {
-		w.dropLink(owners[0], w.linkIndex(owners[0], change.label))
+	if change.kind == tagLabel {
+		if owners := w.labels.members(change.label); len(owners) > 0 {
+			w.dropLink(owners[0], w.linkIndex(owners[0], change.label))
+		}
 	}
 
 	// Record the link on both sides.
 	l := ensureInternal[labelled](w.labelled, e)
-	members := w.labels[change.label]
 	if l.links == nil {
 		l.links = takeSpare(&w.spareLinks)
 	}
-	if members == nil {
-		members = takeSpare(&w.spareMembers)
-	}
-	l.links = append(l.links, labelLink{change.label, int32(len(members))})
-	w.labels[change.label] = append(members, e)
+	members := w.labels.edit(change.label)
+	l.links = append(l.links, labelLink{change.label, int32(len(*members))})
+	*members = append(*members, e)
 }
 
 // dropLink removes the link of e at an index, unless that is negative.
@@ -190,16 +195,13 @@ func (w *World) dropLink(e Entity, at int) {
 	link := l.links[at]
 
 	// Remove e from the label's members by moving the last one into its slot.
-	members := w.labels[link.label]
-	if last := len(members) - 1; last == 0 {
-		delete(w.labels, link.label)
-		keepSpare(&w.spareMembers, members)
-	} else {
-		moved := members[last]
+	members := w.labels.edit(link.label)
+	last := len(*members) - 1
+	if moved := (*members)[last]; moved != e {
 		w.links(moved)[w.linkIndex(moved, link.label)].slot = link.slot
-		members[link.slot] = moved
-		w.labels[link.label] = members[:last]
+		(*members)[link.slot] = moved
 	}
+	*members = (*members)[:last]
 	l.links = slices.Delete(l.links, at, at+1)
 	if len(l.links) == 0 {
 		keepSpare(&w.spareLinks, l.links)
@@ -215,16 +217,15 @@ func (w *World) forgetLabels(e Entity) {
 
 // indexLabels rebuilds the index from the entities' links, after a restore.
 func (w *World) indexLabels() {
-	clear(w.labels)
+	w.labels.empty()
 	if w.labelled == nil {
 		return
 	}
 	for _, e := range w.labelled.members {
 		for _, link := range w.links(e) {
-			members := w.labels[link.label]
-			members = append(members, make([]Entity, max(int(link.slot)+1-len(members), 0))...)
-			members[link.slot] = e
-			w.labels[link.label] = members
+			members := w.labels.edit(link.label)
+			*members = append(*members, make([]Entity, max(int(link.slot)+1-len(*members), 0))...)
+			(*members)[link.slot] = e
 		}
 	}
 }

@@ -148,11 +148,11 @@ func PrefabsOf(s Scope) *Prefabs {
 		s.declareSpawns()
 		return &Prefabs{
 			scope:  s,
-			spawns: newCommandBuffer(func(e Entity, p **prefab) { w.instantiate(*p, e) }),
-			stored: newCommandBuffer(func(e Entity, name *string) { w.instantiate(w.unpack(*name), e) }),
+			spawns: newCommandBuffer(func(e Entity, p **prefab) { w.instantiate(*p, e, nil) }),
+			stored: newCommandBuffer(func(e Entity, name *string) { w.instantiate(w.unpack(*name), e, nil) }),
 			clones: newCommandBuffer(func(e Entity, original *Entity) {
 				if w.Alive(*original) {
-					w.instantiate(w.capture(*original), e)
+					w.instantiate(w.capture(*original), e, nil)
 				} else {
 					w.ids.recycleOne(e)
 				}
@@ -186,7 +186,11 @@ func (p *Prefabs) Spawn(name string) (Entity, error) {
 		return Entity{}, fmt.Errorf("no prefab is named %q%s", name, suggest.Hint(name, p.Names()))
 	}
 	e := p.scope.newID()
-	p.spawns.submit(p.scope, e, found)
+	if w := p.scope.world; w.isIdleRoot(p.scope) {
+		w.instantiateNow(found, e, nil)
+	} else {
+		p.spawns.submit(p.scope, e, found)
+	}
 	return e, nil
 }
 
@@ -199,23 +203,43 @@ func (p *Prefabs) Clone(e Entity) Entity {
 	return clone
 }
 
-// instantiate spawns a copy of each member, the first of them as root.
-func (w *World) instantiate(p *prefab, root Entity) {
+// instantiateNow is instantiate for a world that defers nothing.
+func (w *World) instantiateNow(p *prefab, root Entity, omitted *component) {
+	w.root.deferDepth++ // as hooks expect
+	w.instantiate(p, root, omitted)
+	w.root.deferDepth--
+	w.root.flushIfIdle()
+}
+
+// instantiate spawns a copy of each member, the first of them as root. It leaves out a
+// pooled component, unless that is nil.
+func (w *World) instantiate(p *prefab, root Entity, omitted *component) {
 	// All the ids come first, since a member may refer to a later one.
 	p.copies = append(p.copies[:0], root)
 	for range p.members[1:] {
 		p.copies = append(p.copies, w.newID())
 	}
-	for i, m := range p.members {
+	hooked := false
+	for i := range p.members {
+		m := &p.members[i]
 		e := p.copies[i]
 		m.archetype.appendRows(p.copies[i : i+1])
 		for _, v := range m.values {
+			if v.component == omitted {
+				continue
+			}
 			if v.pooled {
 				v.poolAdd(e)
 			}
+			hooked = hooked || v.added != nil
 			value := v.find(e, true)
-			w.cloner.Clone(v.Type, value, v.value, 1)
-			p.remapper.Walk(v.Type, value, 1)
+			v.Assign(value, v.value)
+			if !v.IsFlat() {
+				w.cloner.Detach(v.Type, value, 1)
+			}
+			if v.Reaches&schema.Entities != 0 {
+				p.remapper.Walk(v.Type, value, 1)
+			}
 		}
 		if m.parent >= 0 {
 			w.link(e, p.copies[m.parent])
@@ -223,6 +247,9 @@ func (w *World) instantiate(p *prefab, root Entity) {
 	}
 	w.cloner.Reset()
 	p.remapper.Reset()
+	if !hooked {
+		return
+	}
 
 	// The hooks see the whole family. What they spawn is deferred, so copies stays as it is.
 	for i, m := range p.members {

@@ -84,6 +84,9 @@ func handle[H any](from Scope, build func(*scope) *H) *H {
 	return h
 }
 
+// isIdleRoot reports whether a scope is the world's own and defers nothing. Then a change needs no command.
+func (w *World) isIdleRoot(s *scope) bool { return s == &w.root && s.deferDepth == 0 }
+
 // declare records a system's access.
 func (s *scope) declare(what any, name string, write bool) {
 	if s.name == "" {

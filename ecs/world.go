@@ -31,6 +31,7 @@ type World struct {
 	watchedPools []*component // those whose members are despawned one at a time: families, and any with OnRemove hooks
 	despawnHooks []func(Entity)
 	spawning     []componentValue // scratch for SpawnFrom
+	bare         *archetype       // of no components, once SpawnFrom has needed it
 	despawning   []Entity         // scratch for despawnFamily
 	shrinking    *archetype       // the last that lost an entity to Despawn
 	holes        [maxBatch]hole   // scratch for removing a batch
@@ -44,10 +45,9 @@ type World struct {
 	kept    keptLists
 	convert func(reflect.Value, reflect.Type) (reflect.Value, error) // see Contents.Convert
 
-	families, labelled, identified *component         // nil until used
-	labels                         map[label][]Entity // an index of labelled
+	families, labelled, identified *component // nil until used
+	labels                         labelIndex // an index of labelled
 	spareLinks                     [][]labelLink
-	spareMembers                   [][]Entity
 	uuids                          map[UUID]Entity // an index of identified
 
 	chunkRows  int
@@ -89,7 +89,6 @@ func NewWorld(options ...WorldOption) *World {
 		bySignature: map[string]*archetype{},
 		byType:      map[reflect.Type]*component{},
 		prefabs:     map[string]*prefab{},
-		labels:      map[label][]Entity{},
 		uuids:       map[UUID]Entity{},
 		chunkRows:   maxRows,
 		ids:         idSource{retireAt: lastGeneration},

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -19,8 +20,7 @@ func (p *program) declareScript(name string, handlers map[string]bind.LuaFunctio
 		if err := p.checkEventName(event); err != nil {
 			return err
 		}
-		p.listeners = append(p.listeners, listener{p.here(), event})
-		p.heard[event] = true
+		p.hear(event)
 		held[event] = p.Hold("script "+name+" "+event, handlers[event].Value)
 	}
 	p.scripts[name] = held
@@ -44,9 +44,7 @@ func (p *program) setScript(e ecs.Entity, name string) error {
 	case p.scripts[name] == nil:
 		return unknown("script", name, slices.Collect(maps.Keys(p.scripts)))
 	case name != p.scriptName(e):
-		if p.scripted.Has(e) {
-			p.strikeAll()
-		}
+		p.replaceTick(e, p.ticks[name])
 		p.scripted.Set(e, scripted{name})
 		p.pending(e)
 	}
@@ -72,92 +70,107 @@ func (p *program) tell(e ecs.Entity, handler string, args ...vm.Value) {
 // maxBatch is how many entities' ticks are handed to Lua at once.
 const maxBatch = 128
 
-// tickBatch is the ticks that Lua is calling in a loop of its own, since a call from Go
-// would cost more than most of them. Its list is in the heap, and is empty between ticks.
-type tickBatch struct {
-	// entities are those in the list, and ends has for each the number of rows up to and with it.
-	entities []ecs.Entity
-	ends     []int
+// scriptRow is an entity that has a script.
+type scriptRow struct {
+	Entity ecs.Entity
+	Script *scripted `ecs:"read"`
+}
+
+// dueTick is an entity, and the tick of its script.
+type dueTick struct {
+	entity ecs.Entity
+	tick   *bind.Held
+}
+
+// tickPass is a run over the ticks of all entities. Lua calls each batch of them in a loop of its
+// own, since a call from Go would cost more than most ticks. The batch is two lists in the heap,
+// of functions and of entities, which are empty between passes.
+type tickPass struct {
+	due   []dueTick // as they were when the pass began
+	batch []dueTick // the part of due that is in the heap
+	// stale says that an entity has since lost its script or got another.
+	stale bool
+	// nothing is the function for those.
+	nothing *bind.Held
 }
 
 // tickScripts calls the tick of each entity's script.
-func (p *program) tickScripts(nodes *ecs.Nodes[entityRow]) {
+func (p *program) tickScripts(nodes *ecs.Nodes[scriptRow]) {
 	if len(p.ticks) == 0 {
 		return
 	}
 	l := p.VM
-	b := &p.batch
-	rows := p.rows(nodes)
-	list := p.RootAt(&p.keys.batch)
+	p.listTicks(nodes)
+	functions := p.RootAt(&p.keys.ticks)
+	subjects := p.RootAt(&p.keys.ticked)
 	defer func() {
-		b.entities = b.entities[:0]
-		l.Truncate(list)
-		p.spare = append(p.spare, rows)
+		p.pass.batch = nil
+		l.Truncate(functions)
+		l.Truncate(subjects)
 	}()
-	for next, size := 0, maxBatch; next < len(rows); {
-		count := p.fillBatch(list, rows, next, size)
-		if count == 0 {
-			break
-		}
-		ran := l.Call(l.Get(l.Registry(), l.Key(&p.keys.callEach)), list, vm.Int(2*count), vm.Number(p.step()))
-		l.Unbind()
-
-		// The loop stops early at an entity that has changed. Batches then shrink, so that a
-		// game in which this always happens does not fill them in vain.
-		done := int(ran.Float()) / 2
-		next = b.ends[done-1]
-		size = min(2*done, maxBatch)
+	for batch := range slices.Chunk(p.pass.due, maxBatch) {
+		p.pass.batch = batch
+		p.fillBatch(functions, subjects)
+		p.invoke(l.Get(l.Registry(), l.Key(&p.keys.callEach)), functions, subjects, vm.Int(len(batch)), vm.Number(p.step()))
 	}
 }
 
-// fillBatch lists up to size entities that have a tick, from a row on, and returns how many.
-func (p *program) fillBatch(list vm.Value, rows []entityRow, next, size int) int {
-	b := &p.batch
-	b.entities = b.entities[:0]
-	b.ends = b.ends[:0]
-	items := p.VM.Lengthen(list, 2*min(size, len(rows)-next))
+func (p *program) listTicks(nodes *ecs.Nodes[scriptRow]) {
+	due := p.pass.due[:0]
 	name := "" // of the last script, which is most often the next one too
-	tick := vm.Nil
-	for ; next < len(rows) && len(b.entities) < size; next++ {
-		e := rows[next].Entity
-		if own := p.scriptName(e); own != name {
-			name = own
-			tick = vm.Nil
-			if held := p.ticks[name]; held != nil {
-				tick = held.Value()
-				items = p.VM.Items(list) // which that may have moved
-			}
+	var tick *bind.Held
+	for row := range nodes.All() {
+		if row.Script.Name != name {
+			name = row.Script.Name
+			tick = p.ticks[name]
 		}
-		if tick != vm.Nil {
-			items[2*len(b.entities)] = bind.Entity(e)
-			items[2*len(b.entities)+1] = tick
-			b.entities = append(b.entities, e)
-			b.ends = append(b.ends, next+1)
+		if tick != nil {
+			due = append(due, dueTick{row.Entity, tick})
 		}
 	}
-	return len(b.entities)
+	p.pass.due = due
+	p.pass.stale = false
+	p.VM.Charge(len(due) / 8)
 }
 
-// strike stops the batch before an entity that is losing its script.
-func (p *program) strike(e ecs.Entity) {
-	if i := slices.Index(p.batch.entities, e); i >= 0 {
-		p.VM.SetItem(p.RootAt(&p.keys.batch), 2*i+1, vm.False)
+func (p *program) fillBatch(functions, subjects vm.Value) {
+	batch := p.pass.batch
+	entities := p.VM.Lengthen(subjects, len(batch))
+	for i, due := range batch {
+		entities[i] = bind.Entity(due.entity)
+	}
+	ticks := p.VM.Lengthen(functions, len(batch))
+	var last *bind.Held
+	var function vm.Value
+	for i, due := range batch {
+		if p.pass.stale {
+			due.tick = cmp.Or(p.ticks[p.scriptName(due.entity)], p.pass.nothing)
+		}
+		if due.tick != last {
+			last = due.tick
+			function = last.Value()
+			ticks = p.VM.Items(functions) // which that may have moved
+		}
+		ticks[i] = function
 	}
 }
 
-// strikeAll stops the batch at once. An entity that is getting another script may not be in
-// it, if the old one has no tick.
-func (p *program) strikeAll() {
-	for i := range p.batch.entities {
-		p.VM.SetItem(p.RootAt(&p.keys.batch), 2*i+1, vm.False)
+// replaceTick tells a pass that is under way that an entity has another tick, or with nil none.
+func (p *program) replaceTick(e ecs.Entity, tick *bind.Held) {
+	if p.pass.batch == nil {
+		return
+	}
+	p.pass.stale = true
+	if i := slices.IndexFunc(p.pass.batch, func(due dueTick) bool { return due.entity == e }); i >= 0 {
+		p.VM.SetItem(p.RootAt(&p.keys.ticks), i+1, cmp.Or(tick, p.pass.nothing).Value())
 	}
 }
 
-// watchScripts tells the batch of each entity that is despawned or loses its script.
+// watchScripts tells the pass of each entity that is despawned or loses its script.
 func (h *host) watchScripts() {
 	ecs.OnRemove(h.world, func(e ecs.Entity, _ *scripted) {
 		if p := h.heap.program; p != nil {
-			p.strike(e)
+			p.replaceTick(e, nil)
 		}
 	})
 }

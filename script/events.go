@@ -114,8 +114,7 @@ func (p *program) on(name string, o handlerOptions, run bind.LuaFunction) error 
 		return err
 	}
 	p.checkScenes(o.Scene)
-	p.listeners = append(p.listeners, listener{p.here(), name})
-	p.heard[name] = true
+	p.hear(name)
 	p.handlers[name] = append(p.handlers[name], handler{o.Scene, p.Hold("on "+name, run.Value)})
 	return nil
 }
@@ -139,13 +138,55 @@ func (p *program) callThese(handlers []handler, name string, args ...vm.Value) {
 	p.VM.SetTop(top)
 }
 
+// topic is what the declarations say of the events of one name.
+type topic struct {
+	name     string
+	handlers []handler
+	link     *eventLink   // nil for one of the game's own
+	carrier  bind.Carrier // of the link
+	sendable bool         // whatever the tasks wait for
+}
+
+// maxTopics bounds what a game that makes up names can leave behind.
+const maxTopics = 4096
+
+// topic is quickest for the name that it was last given.
+func (p *program) topic(name string) *topic {
+	if t := p.lastTopic; t != nil && t.name == name {
+		return t
+	}
+	t := p.topics[name]
+	if t == nil {
+		t = &topic{name: name, handlers: p.handlers[name], link: p.goEvents[name], sendable: p.isHeard(name) && p.checkSendable(name) == nil}
+		if t.link != nil {
+			t.carrier = p.CarrierOf(t.link.typ)
+		}
+		if len(p.topics) < maxTopics {
+			p.topics[name] = t
+		}
+	}
+	p.lastTopic = t
+	return t
+}
+
+// hear notes that a script handles the events of a name.
+func (p *program) hear(name string) {
+	p.listeners = append(p.listeners, listener{p.here(), name})
+	p.heard[name] = true
+	clear(p.topics)
+	p.lastTopic = nil
+}
+
 func (p *program) emit(to ecs.Entity, name string, data vm.Value) error {
 	p.VM.Charge(spawnCost / 2)
-	if event := p.goEvents[name]; event != nil {
-		return bind.Within(name, p.sendToGo(event, to, data))
+	t := p.topic(name)
+	if t.link != nil {
+		return bind.Within(name, p.sendToGo(t, to, data))
 	}
-	if err := p.checkSendable(name); err != nil {
-		return err
+	if !t.sendable {
+		if err := p.checkSendable(name); err != nil {
+			return err
+		}
 	}
 	if data != vm.Nil && !bind.IsTable(data) {
 		return bind.Wanted("table", data)
@@ -200,10 +241,9 @@ func (p *program) deliverMail() {
 		p.memory.Mail[done-1].Data = nil
 		if m.To != (ecs.Entity{}) {
 			l.SetNamed(data, l.Key(&p.keys.entity), bind.Entity(m.To))
+			p.tellAndWake(m.To, m.Name, data)
 		}
-		l.Push(data)
-		p.tellAndWake(m.To, m.Name, data)
-		p.callHandlers(m.Name, l.Pop())
+		p.callThese(p.topic(m.Name).handlers, m.Name, data)
 	}
 }
 

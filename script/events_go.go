@@ -55,13 +55,14 @@ func subjectOf(event reflect.Value) *ecs.Entity {
 	return nil
 }
 
-func (p *program) sendToGo(link *eventLink, to ecs.Entity, data vm.Value) error {
+func (p *program) sendToGo(t *topic, to ecs.Entity, data vm.Value) error {
+	link := t.link
 	link.schema.Zero(link.draft, 1)
 	if link.subject != nil {
 		*link.subject = to
 	}
 	if data != vm.Nil {
-		if err := p.CarrierOf(link.typ).Read(data, link.draft); err != nil {
+		if err := t.carrier.Read(data, link.draft); err != nil {
 			return err
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/shoal/shoal/save"
 	"github.com/shoal/shoal/scene"
 	"github.com/shoal/shoal/script/internal/bind"
+	"github.com/shoal/shoal/tilemap"
 )
 
 // host is what outlasts a reload: the app, and the handles on its world. Every
@@ -52,20 +53,23 @@ type host struct {
 	stored     map[string]stored // by slot
 	unreported error             // of a migration or a hook, which no system was there to fail with
 
-	physics     physicsSettings
-	labels      *ecs.Labels
-	tree        *ecs.Tree
-	prefabs     *ecs.Prefabs
-	scripted    *ecs.Store[scripted]
-	states      *ecs.Store[ownState]
-	newborns    *ecs.Store[newborn]
-	timers      *ecs.Store[timer]
-	positions   *ecs.Reader[motion.Position]
-	places      *ecs.Store[motion.Position]
-	teleports   *ecs.Sender[motion.Teleported]
-	scriptNames *ecs.Reader[scripted]
-	frozen      *ecs.Reader[ecs.Frozen]
-	orders      input.Commands[command]
+	physics      physicsSettings
+	labels       *ecs.Labels
+	tree         *ecs.Tree
+	prefabs      *ecs.Prefabs
+	scripted     *ecs.Store[scripted]
+	states       *ecs.Store[ownState]
+	newborns     *ecs.Store[newborn]
+	timers       *ecs.Store[timer]
+	positions    *ecs.Reader[motion.Position]
+	places       *ecs.Store[motion.Position]
+	teleports    *ecs.Sender[motion.Teleported]
+	newTimers    *ecs.Bundle[struct{ Timer timer }]
+	levels       *tilemap.Levels
+	newbornStore *ecs.Dynamic
+	scriptNames  *ecs.Reader[scripted]
+	frozen       *ecs.Reader[ecs.Frozen]
+	orders       input.Commands[command]
 
 	// The random numbers of ticks, of the top level at each load, and of frames.
 	tickRand            *geom.Rand
@@ -129,6 +133,13 @@ func newHost(a *app.App, options Options) (*host, error) {
 	}
 	h.places = ecs.StoreOf[motion.Position](w)
 	h.teleports = ecs.SenderOf[motion.Teleported](w)
+	h.newTimers = ecs.BundleOf[struct{ Timer timer }](w)
+	h.levels = tilemap.LevelsOf(w)
+	var err error
+	h.newbornStore, err = ecs.DynamicOf(w, newborn{}.StableName())
+	if err != nil {
+		return nil, err
+	}
 	h.scriptNames = ecs.ReaderOf[scripted](w)
 	h.watchScripts()
 	h.markRestoresSeen()

@@ -42,6 +42,7 @@ func (o actionOptions) list() []input.Option {
 
 func (p *program) inputAPI() []bind.Func {
 	axis := ask(p, action.Axis)
+	state := ecs.ReadResource[input.State](p.world)
 	return []bind.Func{
 		def("shoal.input.button(action, bindings, options?)", bind.Loading, `Declares a button, with bindings such as "Space MouseLeft PadSouth".`,
 			func(name, bindings string, o actionOptions) error {
@@ -66,7 +67,7 @@ func (p *program) inputAPI() []bind.Func {
 			})),
 		def("shoal.input.pointer(player?)", playing, "Returns the x and y in the world of the mouse or the finger.",
 			in1out2(func(player seat) (x, y float32) {
-				return xy(ecs.ReadResource[input.State](p.world).Pointer(int(player)))
+				return xy(state.Pointer(int(player)))
 			})),
 		def("shoal.input.push(context)", bind.Ticking, "Puts a context's bindings over the others.", p.pushContext),
 		def("shoal.input.remove(context)", bind.Ticking, "Undoes shoal.input.push.",
@@ -128,21 +129,26 @@ func ask[T any](p *program, question func(action) T) func(name string, player se
 	}
 }
 
-// actionKey is what an action has been asked for by.
-type actionKey struct {
-	name    string
-	player  int
-	ticking bool
-}
+// knownActions are those of one name that have been asked for, by player.
+type knownActions struct{ ofTicks, ofFrames []action }
 
 func (p *program) action(name string, player int) (action, error) {
-	key := actionKey{name, player, p.Mode == bind.Ticking}
-	if a := p.actions[key]; a != nil {
-		return a, nil
+	known := p.actions[name]
+	if known == nil {
+		known = new(knownActions)
+	}
+	list := &known.ofFrames
+	if p.Mode == bind.Ticking {
+		list = &known.ofTicks
+	}
+	if player < len(*list) && (*list)[player] != nil {
+		return (*list)[player], nil
 	}
 	a, err := p.findAction(name, player)
 	if err == nil && player < input.MaxPlayers {
-		p.actions[key] = a
+		*list = append(*list, make([]action, max(player+1-len(*list), 0))...)
+		(*list)[player] = a
+		p.actions[name] = known
 	}
 	return a, err
 }

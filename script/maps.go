@@ -82,7 +82,7 @@ func (p *program) readLevel(v vm.Value, dst *level) error {
 		return err
 	}
 	var ok bool
-	dst.Level, ok = tilemap.LevelsOf(p.world).Get(e.Entity)
+	dst.Level, ok = p.levels.Get(e.Entity)
 	if !ok {
 		return fmt.Errorf("entity %v is not a map", e.Entity)
 	}
@@ -90,17 +90,20 @@ func (p *program) readLevel(v vm.Value, dst *level) error {
 }
 
 func tileAt(m level, layer string, column, row int) (tiled.GID, error) {
-	names := make([]string, 0, 16)
-	for _, l := range m.Map.Source.Layers {
-		if l.Kind != tiled.TileLayer {
-			continue
-		}
-		if l.Name == layer {
-			return m.Tile(layer, column, row), nil
-		}
-		names = append(names, l.Name)
+	if tile := m.Tile(layer, column, row); tile != 0 {
+		return tile, nil
 	}
-	return 0, unknown("tile layer", layer, slices.Clone(names))
+	layers := m.Map.Source.Layers
+	if slices.ContainsFunc(layers, func(l *tiled.Layer) bool { return l.Kind == tiled.TileLayer && l.Name == layer }) {
+		return 0, nil
+	}
+	var names []string
+	for _, l := range layers {
+		if l.Kind == tiled.TileLayer {
+			names = append(names, l.Name)
+		}
+	}
+	return 0, unknown("tile layer", layer, names)
 }
 
 func (p *program) spawnMap(name string, o mapOptions) (ecs.Entity, error) {

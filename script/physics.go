@@ -58,24 +58,24 @@ func (p *program) physicsAPI() []bind.Func {
 			"Changes those settings of rigid bodies that it is given: gravity, meter, sub_steps and sleep.", set),
 		def("shoal.physics.explode(x, y, radius, impulse, filter?)", bind.Ticking,
 			"Gives each rigid body in reach an impulse away from a point, which fades to nothing at the radius.",
-			func(x, y, radius, impulse float32, f collision.Filter) {
+			in5out0(func(x, y, radius, impulse float32, f collision.Filter) {
 				bodies.Explode(geom.XY(x, y), radius, impulse, f)
-			}),
+			})),
 		def("Entity:impulse(x, y)", bind.Ticking, "Changes the velocity of its RigidBody at once, by an impulse over its mass.",
-			func(e bind.Living, x, y float32) { bodies.Impulse(e.Entity, geom.XY(x, y)) }),
+			in3out0(func(e bind.Living, x, y float32) { bodies.Impulse(e.Entity, geom.XY(x, y)) })),
 		def("Entity:impulse_at(x, y, at_x, at_y)", bind.Ticking, "Is Entity:impulse at a point in the world, which also spins it.",
-			func(e bind.Living, x, y, atX, atY float32) {
+			in5out0(func(e bind.Living, x, y, atX, atY float32) {
 				bodies.ImpulseAt(e.Entity, geom.XY(x, y), geom.XY(atX, atY))
-			}),
+			})),
 		def("Entity:force_at(x, y, at_x, at_y)", bind.Ticking, "Pushes its RigidBody at a point in the world for one tick. For its centre, set the body's force.",
-			func(e bind.Living, x, y, atX, atY float32) {
+			in5out0(func(e bind.Living, x, y, atX, atY float32) {
 				bodies.ForceAt(e.Entity, geom.XY(x, y), geom.XY(atX, atY))
-			}),
+			})),
 		def("Entity:mass()", bind.Always, "Returns the mass of its RigidBody, or 0, its moment of inertia, and the x and y of its centre of mass.",
-			func(e ecs.Entity) (mass, inertia, x, y float32) {
+			in1out4(func(e ecs.Entity) (mass, inertia, x, y float32) {
 				mass, inertia, center := bodies.Mass(e)
 				return mass, inertia, center.X, center.Y
-			}),
+			})),
 	}
 }
 

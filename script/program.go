@@ -25,6 +25,8 @@ type program struct {
 	systems    []systemDeclaration
 	handlers   map[string][]handler
 	listeners  []listener
+	topics     map[string]*topic
+	lastTopic  *topic
 	heard      map[string]bool // the events that have a handler
 	waitedFor  *waitedFor      // nil until it is needed
 	commands   map[string]*bind.Held
@@ -60,13 +62,13 @@ type program struct {
 	ownNoise vm.NativeID
 	queries  map[string]*query
 	spare    [][]entityRow
-	actions  map[actionKey]action
+	actions  map[string]*knownActions
 	found    []ecs.Entity  // the result of a search, on its way to Lua
 	hit      collision.Hit // likewise
 	texts    []string      // likewise
 	points   []geom.Vec2   // likewise
 	family   []ecs.Entity  // a stack of those that are awaking
-	batch    tickBatch
+	pass     tickPass
 	keys     keys
 	drawing  *drawing
 	finder   nav.Finder
@@ -76,14 +78,15 @@ type program struct {
 type keys struct {
 	prefab, children, entity, other vm.Name
 	// These are of the registry.
-	tasks, awaited, batch, callEach vm.Name
+	tasks, taskMeta, awaited, ticks, ticked, callEach vm.Name
 }
 
 func newKeys() keys {
 	name := func(text string) vm.Name { return vm.Name{Text: text} }
 	return keys{
 		prefab: name("prefab"), children: name("children"), entity: name("entity"), other: name("other"),
-		tasks: name("tasks"), awaited: name("awaited"), batch: name("batch"), callEach: name(lib.CallEach),
+		tasks: name("tasks"), taskMeta: name("task metatable"), awaited: name("awaited"),
+		ticks: name("ticks"), ticked: name("ticked"), callEach: name(lib.CallEach),
 	}
 }
 
@@ -129,7 +132,7 @@ func (h *host) newProgram() (*program, error) {
 		handlers: map[string][]handler{}, commands: map[string]*bind.Held{}, scripts: map[string]map[string]*bind.Held{},
 		assets: map[string]asset.ID{}, declared: map[string]assetDeclaration{}, queries: map[string]*query{},
 		scenes: map[string]sceneHooks{}, leaves: map[string]leaf{}, resources: map[string]vm.Value{},
-		heard: map[string]bool{}, actions: map[actionKey]action{}, layers: []string{"default"},
+		heard: map[string]bool{}, topics: map[string]*topic{}, actions: map[string]*knownActions{}, layers: []string{"default"},
 	}
 	var err error
 	config := vm.Config{Source: h.files.chunk, Require: p.requireAgain}
@@ -151,6 +154,7 @@ func (h *host) newProgram() (*program, error) {
 		}
 	}
 	p.openTasks()
+	p.pass.nothing = p.Hold("nothing", p.Native("vm.nothing", func(*vm.VM) int { return 0 }))
 	for _, v := range p.values() {
 		if err := p.Publish(v.path, v.value); err != nil {
 			return nil, err

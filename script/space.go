@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"math/bits"
 	"reflect"
 	"slices"
 	"strings"
@@ -132,6 +133,10 @@ func (p *program) readLayers(v vm.Value, dst *collision.Layers) error {
 }
 
 func (p *program) addLayers(names string, dst *collision.Layers) error {
+	if i := slices.Index(p.layers, names); i >= 0 { // the usual case, which needs no splitting
+		*dst |= 1 << i
+		return nil
+	}
 	for name := range strings.FieldsSeq(names) {
 		switch i := slices.Index(p.layers, name); {
 		case name == "all":
@@ -172,6 +177,9 @@ func (p *program) showLayers(layers collision.Layers) vm.Value {
 	}
 	if uint64(layers)>>len(p.layers) != 0 {
 		return vm.Number(float64(layers))
+	}
+	if bits.OnesCount32(uint32(layers)) == 1 {
+		return p.VM.String(p.layers[bits.TrailingZeros32(uint32(layers))])
 	}
 	names := make([]byte, 0, 128)
 	for i, name := range p.layers {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"unsafe"
 
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/script/internal/bind"
@@ -70,17 +71,31 @@ func (p *program) makePrefabs() (faults []error) {
 	return faults
 }
 
-func (p *program) spawn(what vm.Value, more bind.LuaTable) (ecs.Entity, error) {
-	e, err := p.build(what, 0)
+func (p *program) spawn(what vm.Value, more bind.LuaTable) (e ecs.Entity, err error) {
+	// A copy that has no family, and gets only components, is given its labels straight from
+	// the prefab. Any other carries them until it is whole.
+	var owed unsafe.Pointer
+	if what.IsString() && (!more.Given() || p.OnlyComponents(more.Value)) {
+		e, owed = p.prefabs.SpawnWithout(p.Text(what), p.newbornStore)
+	}
+	if owed != nil {
+		p.VM.Charge(spawnCost)
+	} else {
+		e, err = p.build(what, 0)
+	}
 	if err == nil && more.Given() {
 		err = p.apply(e, more.Value, 0, 0)
 	}
-	if err != nil {
+	switch {
+	case err != nil:
 		p.world.Despawn(e)
-		return e, err
+	case owed != nil:
+		p.label(e, (*newborn)(owed))
+		p.tell(e, startEvent)
+	default:
+		p.awaken(e)
 	}
-	p.awaken(e)
-	return e, nil
+	return e, err
 }
 
 func (p *program) set(e bind.Living, spec bind.LuaTable) error {
@@ -110,7 +125,7 @@ func (p *program) build(what vm.Value, depth int) (e ecs.Entity, err error) {
 	} else {
 		e, err = p.build(prefab, depth+1)
 	}
-	if err != nil {
+	if err != nil || done == bind.AllTaken {
 		return e, err
 	}
 	return e, p.apply(e, what, done, depth)
@@ -191,21 +206,25 @@ func (p *program) awaken(root ecs.Entity) {
 	for _, e := range family {
 		owed := *p.newborns.Get(e)
 		p.newborns.Remove(e)
-		if owed.Name != "" && p.labels.Name(e) == "" {
-			p.labels.SetName(e, owed.Name)
-		}
-		if owed.Tag != "" {
-			p.labels.Tag(e, owed.Tag)
-		}
-		if owed.Group != "" {
-			p.labels.Join(e, owed.Group)
-		}
-		for _, group := range owed.Groups {
-			p.labels.Join(e, group)
-		}
+		p.label(e, &owed)
 	}
 	for _, e := range family {
 		p.tell(e, startEvent)
+	}
+}
+
+func (p *program) label(e ecs.Entity, owed *newborn) {
+	if owed.Name != "" && p.labels.Name(e) == "" {
+		p.labels.SetName(e, owed.Name)
+	}
+	if owed.Tag != "" {
+		p.labels.Tag(e, owed.Tag)
+	}
+	if owed.Group != "" {
+		p.labels.Join(e, owed.Group)
+	}
+	for _, group := range owed.Groups {
+		p.labels.Join(e, group)
 	}
 }
 

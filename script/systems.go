@@ -159,7 +159,7 @@ func (h *host) updateSystem(s *app.Setup) func() {
 	outcomes := input.CommandsOf[save.Outcome](w)
 	newborns := ecs.NodesOf[entityRow](w, ecs.With[newborn]())
 	timers := ecs.NodesOf[entityRow](w, ecs.With[timer](), awake)
-	scripts := ecs.NodesOf[entityRow](w, ecs.With[scripted](), awake)
+	scripts := ecs.NodesOf[scriptRow](w, awake)
 	body := func(p *program) {
 		p.awakenAll(newborns)
 		p.runCommands()

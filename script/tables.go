@@ -36,16 +36,18 @@ func (h *host) watchTables(store *ecs.Dynamic) {
 	var owner ecs.Entity
 	var value unsafe.Pointer
 	own := func(p *program) { p.OwnAll(value, offsets, owner) }
-	release := func(p *program) { p.ReleaseAll(value, offsets, owner) }
-	hook := func(body func(*program)) func(ecs.Entity, unsafe.Pointer) {
-		return func(e ecs.Entity, at unsafe.Pointer) {
+	store.OnAdd(func(e ecs.Entity, at unsafe.Pointer) {
+		if !bind.OwnsAll(at, offsets, e) {
 			owner = e
 			value = at
-			h.editHeap(body)
+			h.editHeap(own)
 		}
-	}
-	store.OnAdd(hook(own))
-	store.OnRemove(hook(release))
+	})
+	store.OnRemove(func(e ecs.Entity, at unsafe.Pointer) {
+		if p := h.heap.program; p != nil {
+			p.ReleaseAll(at, offsets, e) // which cannot fail
+		}
+	})
 
 	// A captured prefab has tables of its own, so it does not depend on its model.
 	inHeap := func(edit func(*bind.Codec, unsafe.Pointer, []uintptr)) func(unsafe.Pointer) {

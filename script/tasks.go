@@ -49,7 +49,7 @@ func (p *program) openTasks() {
 	p.RootAt(&p.keys.tasks)
 	p.RootAt(&p.keys.awaited)
 	p.resumer = p.Hold("resume", p.Native("vm.resume", resumeThread))
-	l.SetField(p.Root("task metatable"), "__index", p.Field(p.Field(l.Globals(), "shoal"), "Task"))
+	l.SetField(p.RootAt(&p.keys.taskMeta), "__index", p.Field(p.Field(l.Globals(), "shoal"), "Task"))
 }
 
 // resumeThread resumes its first argument with the rest, and lets an error through.
@@ -73,7 +73,7 @@ func (p *program) startTask(owner vm.Value, body bind.LuaFunction, args []vm.Val
 		p.resume(task)
 	}
 	handle := l.NewUserdata(taskClass, 0, task)
-	l.SetMetatable(handle, p.Root("task metatable"))
+	l.SetMetatable(handle, p.RootAt(&p.keys.taskMeta))
 	return handle
 }
 

@@ -65,7 +65,7 @@ func (p *program) startTimer(seconds float64, repeat bool, to ecs.Entity, action
 		t.Left = max(1, int(t.Remainder.Start(t.Period, float32(p.step()))))
 		t.Every = t.Left
 	}
-	e := ecs.BundleOf[struct{ Timer timer }](p.world).Spawn(struct{ Timer timer }{t})
+	e := p.newTimers.Spawn(struct{ Timer timer }{t})
 	p.timers.Get(e).Message = p.message(to, name, data.Value, e)
 	p.tree.Attach(e, to)
 	return e, nil

@@ -206,7 +206,7 @@ func (p *program) isAwaited(name string) bool {
 // awaiting returns the tasks that wait for the events of a name, by subject, or nil.
 func (p *program) awaiting(name string) vm.Value {
 	awaited := p.RootAt(&p.keys.awaited)
-	if first, _, _ := p.VM.Next(awaited, 0); first == vm.Nil {
+	if _, names, _ := p.VM.Entries(awaited); len(names) == 0 {
 		return vm.Nil
 	}
 	return p.VM.GetField(awaited, name)

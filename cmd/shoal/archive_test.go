@@ -174,7 +174,7 @@ func parseJSON(t *testing.T, data []byte) (value any) {
 // One that has gained the mark of its defaults has those in place of its zeros, which the
 // tests of package script check.
 func lacks(got, want any) string {
-	switch want := want.(type) {
+	switch want := tableOfOldDump(want).(type) {
 	case map[string]any:
 		got, _ := got.(map[string]any)
 		upgraded := got["filled"] == true && want["filled"] == nil

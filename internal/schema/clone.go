@@ -15,7 +15,9 @@ type Cloner struct {
 
 // Reset forgets what has been copied.
 func (c *Cloner) Reset() {
-	clear(c.copies)
+	if len(c.copies) > 0 {
+		clear(c.copies)
+	}
 	c.bytes = 0
 }
 

@@ -164,6 +164,5 @@ func pairedCalls() []call {
 		using(`shoal.emit("ping")`, ecs.SenderOf[ping], sendPing),
 		using(`a:emit("ping", { amount = 1 })`, ecs.SenderOf[ping], sendPing),
 		using(`a:emit("Jumped")`, ecs.SenderOf[gameplay.Jumped], func(s *scene, jumps *ecs.Sender[gameplay.Jumped]) { jumps.Send(gameplay.Jumped{}) }),
-		using(`shoal.run(nothing)`, ecs.SenderOf[ping], sendPing),
 	}
 }

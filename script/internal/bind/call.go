@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
@@ -22,20 +23,9 @@ func (c *Codec) Install(f Func) error {
 		c.plan(fn)
 		f.Cost += callCost
 	}
-	when := f.When
-	cost := f.Cost
-	call := c.Native(fn.name, func(l *vm.VM) int {
-		c.Allow(when, fn.name)
-		l.Charge(cost)
-		c.swapping = false // if that ended in an error
-		if when&Drawing == 0 {
-			l.Unbind() // it may move components, which nothing that can draw does
-		}
-		if fn.bare != nil {
-			return fn.bare(l)
-		}
-		return c.call(fn)
-	})
+	fn.when = f.When
+	fn.cost = f.Cost
+	call := c.Native(fn.name, func(*vm.VM) int { return c.call(fn) })
 	if fn.method {
 		c.members[strings.TrimPrefix(fn.name, "Entity:")] = member{method: c.Hold(fn.name, call)}
 		return nil
@@ -53,7 +43,9 @@ func (c *Codec) plan(fn *function) {
 		return c.converterOf(t)
 	}
 	for i := range fn.params {
-		fn.params[i].how = add(fn.params[i].typ)
+		p := &fn.params[i]
+		p.how = add(p.typ)
+		p.sort = sortOf(p.how)
 	}
 	for t := range fn.value.Type().Outs() {
 		fn.returns = append(fn.returns, add(t))
@@ -80,9 +72,22 @@ func byReflection(fn reflect.Value, args, results []reflect.Value) func(Slots) {
 }
 
 func (c *Codec) call(fn *function) int {
-	if err := c.readArguments(fn); err != nil {
-		c.VM.Raise("%s: %v", fn.name, err)
+	l := c.VM
+	c.Allow(fn.when, fn.name)
+	l.Charge(fn.cost)
+	c.swapping = false // if that ended in an error
+	if fn.when&Drawing == 0 {
+		l.Unbind() // it may move components, which nothing that can draw does
 	}
+	if fn.bare != nil {
+		return fn.bare(l)
+	}
+	if !c.readUsual(fn) {
+		if err := c.readArguments(fn); err != nil {
+			l.Raise("%s: %v", fn.name, err)
+		}
+	}
+
 	returned := false
 	defer func() {
 		if !returned {
@@ -115,10 +120,71 @@ func (c *Codec) blamePanic(fn *function, recovered any) {
 	}
 }
 
+// sort is a type of parameter that [Codec.readUsual] reads by itself.
+type sort uint8
+
+const (
+	otherSort sort = iota
+	float32Sort
+	float64Sort
+	stringSort
+	entitySort // or a Living
+	valueSort
+)
+
+func sortOf(how *converter) sort {
+	switch {
+	case how.Go == reflect.TypeFor[ecs.Entity]() || how.Go == reflect.TypeFor[Living]():
+		return entitySort
+	case how.Go == reflect.TypeFor[vm.Value]():
+		return valueSort
+	case how.from != nil:
+	case how.kind == reflect.Float32:
+		return float32Sort
+	case how.kind == reflect.Float64:
+		return float64Sort
+	case how.kind == reflect.String:
+		return stringSort
+	}
+	return otherSort
+}
+
+// readUsual is readArguments for a call that has no fault and skips no parameter. It reports
+// whether this is one; if not, it leaves the message to readArguments.
+func (c *Codec) readUsual(fn *function) bool {
+	args := c.VM.Args()
+	if len(args) > len(fn.params) || fn.variadic || fn.skippable >= 0 {
+		return false
+	}
+	for i := range fn.params {
+		p := &fn.params[i]
+		slot := fn.slots[i]
+		v := vm.Nil
+		if i < len(args) {
+			v = args[i]
+		}
+		switch {
+		case p.sort == float32Sort && v.IsNumber():
+			*(*float32)(slot) = float32(v.Float())
+		case p.sort == entitySort && v.IsEntity() && c.World.Alive(spread(v.Entity())):
+			*(*ecs.Entity)(slot) = spread(v.Entity())
+		case p.sort == stringSort && v.IsString():
+			*(*string)(slot) = c.Text(v)
+		case p.sort == float64Sort && v.IsNumber():
+			*(*float64)(slot) = v.Float()
+		case p.sort == valueSort:
+			*(*vm.Value)(slot) = v
+		case p.sort == entitySort && !v.IsEntity(), c.readArgument(p, v, slot) != nil:
+			return false
+		}
+	}
+	return true
+}
+
 // readArguments fills the slots of the parameters.
 func (c *Codec) readArguments(fn *function) error {
 	l := c.VM
-	if fn.method && l.Arg(1).Type() != vm.TypeEntity {
+	if fn.method && !l.Arg(1).IsEntity() {
 		return errors.New("it is a method: call it with a colon")
 	}
 	if i := fn.skippable; i >= 0 && l.Top() == i+1 {
@@ -130,18 +196,11 @@ func (c *Codec) readArguments(fn *function) error {
 	}
 	for i := range fn.params {
 		p := &fn.params[i]
-		slot := fn.slots[i]
-		v := l.Arg(i + 1)
 		var err error
-		switch {
-		case p.how.kind == reflect.Float32 && v.IsNumber() && p.how.from == nil:
-			*(*float32)(slot) = float32(v.Float())
-		case p.how.kind == reflect.String && v.IsString() && p.how.from == nil:
-			*(*string)(slot) = c.Text(v)
-		case fn.variadic && i == len(fn.params)-1:
-			err = c.readRest(p.how, i+1, slot)
-		default:
-			err = c.readArgument(p, v, slot)
+		if fn.variadic && i == len(fn.params)-1 {
+			err = c.readRest(p.how, i+1, fn.slots[i])
+		} else {
+			err = c.readArgument(p, l.Arg(i+1), fn.slots[i])
 		}
 		if err != nil {
 			return p.blame(err)
@@ -156,7 +215,7 @@ func (c *Codec) readArgument(p *parameter, v vm.Value, slot unsafe.Pointer) erro
 	} else {
 		p.how.Zero(slot, 1)
 	}
-	if v == vm.Nil && p.optional && p.typ != reflect.TypeFor[vm.Value]() {
+	if v == vm.Nil && p.optional && p.sort != valueSort {
 		return nil
 	}
 	return c.read(p.how, v, slot, 0)

@@ -54,6 +54,7 @@ type Codec struct {
 	spare             []*Table
 	copier            copier
 	parts             []ecs.Part // of the entity that is being spawned
+	shown             []vm.Value // a stack of the fields of the structs that are being shown
 }
 
 // NewCodec returns a codec with a new machine, which has Lua's libraries, entities and views.

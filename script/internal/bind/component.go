@@ -32,6 +32,9 @@ type Component struct {
 // IsComponentName reports whether a name begins with a capital, as those of
 // components do and those of an entity's other fields do not.
 func IsComponentName(name string) bool {
+	if name != "" && name[0] < utf8.RuneSelf {
+		return name[0]-'A' <= 'Z'-'A'
+	}
 	first, _ := utf8.DecodeRuneInString(name)
 	return unicode.IsUpper(first)
 }

@@ -8,6 +8,10 @@ import (
 // Shallow returns a new table with the entries of a table or a view. Views among them are
 // copied too, as they would not last.
 func (c *Codec) Shallow(source vm.Value) vm.Value {
+	if n, ok := c.countIfAll(source, isNoView); ok {
+		c.VM.Charge(2 * n)
+		return c.VM.Duplicate(source)
+	}
 	t := c.VM.NewTable(c.Len(source))
 	for key, v := range c.Pairs(source) {
 		c.VM.Charge(2)
@@ -18,6 +22,37 @@ func (c *Codec) Shallow(source vm.Value) vm.Value {
 	}
 	return t
 }
+
+// countIfAll returns how many entries a table has, if all its keys and values pass a test.
+func (c *Codec) countIfAll(t vm.Value, passes func(vm.Value) bool) (n int, ok bool) {
+	if !t.IsTable() {
+		return 0, false
+	}
+	items, keys, values := c.VM.Entries(t)
+	for _, v := range items {
+		if !passes(v) {
+			return 0, false
+		}
+		if v != vm.Nil {
+			n++
+		}
+	}
+	for i, v := range values {
+		if v == vm.Nil {
+			continue
+		}
+		if !passes(v) || !passes(keys[i]) {
+			return 0, false
+		}
+		n++
+	}
+	return n, true
+}
+
+func isNoView(v vm.Value) bool { return v.Type() != vm.TypeView }
+
+// isShared reports whether a deep copy holds a value as it is.
+func isShared(v vm.Value) bool { return !IsTable(v) && !v.IsEntity() }
 
 // copier is the scratch space of [Codec.Copy].
 type copier struct {
@@ -37,6 +72,12 @@ func (c *Codec) Copy(source vm.Value, original, clone ecs.Entity) vm.Value {
 	if !source.IsTable() {
 		return l.NewTable(0)
 	}
+	if n, ok := c.countIfAll(source, isShared); ok {
+		c.Copied += n
+		twin := l.Duplicate(source)
+		l.SetMetatable(twin, l.Metatable(source))
+		return twin
+	}
 	s := &c.copier
 	*s = copier{copies: s.copies, waiting: s.waiting[:0], original: original, clone: clone}
 	if s.copies == nil || len(s.copies) > 64 { // clearing a large map would slow the small copies
@@ -52,7 +93,7 @@ func (c *Codec) Copy(source vm.Value, original, clone ecs.Entity) vm.Value {
 			key = c.copyOf(key)
 			v = c.copyOf(v)
 			if key.IsString() && i == 0 {
-				l.SetField(to, l.Text(key), v) // so that the copies share a shape
+				l.SetNamed(to, key, v) // so that the copies share a shape
 			} else {
 				l.Set(to, key, v)
 			}

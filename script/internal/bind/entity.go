@@ -37,18 +37,27 @@ func pack(e ecs.Entity) uint64 {
 
 // unpack undoes pack, from so many of its bits.
 func (c *Codec) unpack(packed uint64, bits int) ecs.Entity {
+	if e := spread(packed); c.World.Alive(e) {
+		return e
+	}
+	return c.unpackDoubtful(packed, bits)
+}
+
+// spread is unpack for an entity that is alive, and has all its bits. For any other it
+// gives one that is dead.
+func spread(packed uint64) ecs.Entity {
+	return ecs.EntityFromBits(packed>>indexBits<<32 | packed&indexMask)
+}
+
+func (c *Codec) unpackDoubtful(packed uint64, bits int) ecs.Entity {
 	index := packed & indexMask
 	if index == nobody {
 		return ecs.Entity{}
 	}
-	e := ecs.EntityFromBits(packed>>indexBits<<32 | index)
-	if c.World.Alive(e) {
-		return e
-	}
 	if old := c.World.EntityAt(uint32(index)); pack(old)&(1<<bits-1) == packed {
 		return old
 	}
-	return e
+	return spread(packed)
 }
 
 // Entity returns an entity as a value, and nil for the zero Entity.
@@ -64,7 +73,7 @@ func Nobody() vm.Value { return vm.Entity(nobody) }
 
 // EntityOf returns the entity that a value is, if it is one.
 func (c *Codec) EntityOf(v vm.Value) (ecs.Entity, bool) {
-	if v.Type() != vm.TypeEntity {
+	if !v.IsEntity() {
 		return ecs.Entity{}, false
 	}
 	return c.unpack(v.Entity(), vm.EntityBits), true
@@ -120,10 +129,16 @@ func (c *Codec) Living(v vm.Value) (Living, error) {
 }
 
 func (c *Codec) mustLive(e ecs.Entity) error {
-	if !c.World.Alive(e) {
-		return fmt.Errorf("entity %v is dead: ask e:alive() first", e)
+	if c.World.Alive(e) {
+		return nil
 	}
-	return nil
+	return deadError(e)
+}
+
+type deadError ecs.Entity
+
+func (e deadError) Error() string {
+	return fmt.Sprintf("entity %v is dead: ask e:alive() first", ecs.Entity(e))
 }
 
 // knownMember is an entry of the cache of members, which goes by the bits of a string.
@@ -132,12 +147,20 @@ type knownMember struct {
 	generation uint64
 	name       string
 	member
+	function vm.Value // of a method
+}
+
+// recall returns the member that a key names, if that is in the cache.
+func (c *Codec) recall(key vm.Value) *knownMember {
+	if known := &c.knownMembers[cacheIndex(key)]; known.key == key && known.generation == c.VM.Generation()+1 {
+		return known
+	}
+	return nil
 }
 
 // memberAt returns the member that a key names. The result lasts until the next call.
 func (c *Codec) memberAt(key vm.Value) (*knownMember, error) {
-	known := &c.knownMembers[cacheIndex(key)]
-	if known.key == key && known.generation == c.VM.Generation()+1 {
+	if known := c.recall(key); known != nil {
 		return known, nil
 	}
 	name := c.Describe(key)
@@ -149,17 +172,31 @@ func (c *Codec) memberAt(key vm.Value) (*knownMember, error) {
 			return nil, err
 		}
 	}
-	*known = knownMember{key, c.VM.Generation() + 1, name, m}
+	known := &c.knownMembers[cacheIndex(key)]
+	*known = knownMember{key: key, generation: c.VM.Generation() + 1, name: name, member: m}
+	if m.method != nil {
+		known.function = m.method.Value()
+	}
 	return known, nil
 }
 
-func (c *Codec) indexEntity(e ecs.Entity, key vm.Value) vm.Value {
-	m, err := c.memberAt(key)
-	c.Check(err)
+func (c *Codec) indexEntity(object, key vm.Value) vm.Value {
+	m := c.recall(key)
+	if m == nil {
+		var err error
+		m, err = c.memberAt(key)
+		c.Check(err)
+	}
 	if m.method != nil {
-		return m.method.Value()
+		return m.function
 	}
 	if m.component != nil {
+		if v := c.boundView(spread(object.Entity()), m.component); v != vm.Nil {
+			return v
+		}
+	}
+	e := c.unpack(object.Entity(), vm.EntityBits)
+	if m.component != nil { // again, for an old entity that has not all its bits
 		if v := c.boundView(e, m.component); v != vm.Nil {
 			return v
 		}

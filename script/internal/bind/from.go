@@ -166,28 +166,60 @@ func (c *Codec) readStruct(s *shape, v vm.Value, dst unsafe.Pointer, depth int) 
 func (c *Codec) readFields(s *shape, v vm.Value, dst unsafe.Pointer, depth int) error {
 	set := func(f *field, v vm.Value) error { return c.readField(f, v, unsafe.Add(dst, f.offset), depth) }
 	switch {
-	case IsTable(v):
+	case v.IsTable():
+		return c.readEntries(s, v, dst, depth)
 	case v.IsNumber() && s.isVector():
 		return cmp.Or(set(&s.fields[0], v), set(&s.fields[1], v))
+	case IsTable(v):
+		return c.readView(s, v, dst, depth)
 	case s.places > 0 && v != vm.Nil:
 		return set(&s.fields[0], v)
-	default:
-		return Wanted("table", v)
 	}
-	for key, value := range c.Pairs(v) {
-		f := c.fieldAt(s, key)
+	return Wanted("table", v)
+}
+
+func (c *Codec) readEntries(s *shape, t vm.Value, dst unsafe.Pointer, depth int) error {
+	items, keys, values := c.VM.Entries(t)
+	for i, v := range items {
 		switch {
-		case f == nil:
-			return c.badKey(s, key)
-		case f.kind == reflect.Float32 && value.IsNumber() && f.how.from == nil: // the commonest by far
-			*(*float32)(unsafe.Add(dst, f.offset)) = float32(value.Float())
+		case v == vm.Nil:
+		case i >= s.places:
+			return c.badKey(s, vm.Int(i+1))
+		case s.fields[i].isFloat32() && v.IsNumber(): // the commonest by far
+			*(*float32)(unsafe.Add(dst, s.fields[i].offset)) = float32(v.Float())
 		default:
-			if err := set(f, value); err != nil {
+			if err := c.readEntry(s, vm.Int(i+1), v, dst, depth); err != nil {
 				return err
 			}
 		}
 	}
+	for i, v := range values {
+		if v == vm.Nil {
+			continue
+		}
+		if err := c.readEntry(s, keys[i], v, dst, depth); err != nil {
+			return err
+		}
+	}
 	return nil
+}
+
+func (c *Codec) readView(s *shape, view vm.Value, dst unsafe.Pointer, depth int) error {
+	for key, v := range c.Pairs(view) {
+		if err := c.readEntry(s, key, v, dst, depth); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readEntry is given the address of the struct.
+func (c *Codec) readEntry(s *shape, key, v vm.Value, dst unsafe.Pointer, depth int) error {
+	f := c.fieldAt(s, key)
+	if f == nil {
+		return c.badKey(s, key)
+	}
+	return c.readField(f, v, unsafe.Add(dst, f.offset), depth)
 }
 
 // readField is given the address of the field.

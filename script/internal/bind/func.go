@@ -44,6 +44,7 @@ type parameter struct {
 	optional   bool
 	typ        reflect.Type // nil in a function that takes the bare stack
 	how        *converter
+	sort       sort
 }
 
 // function is a Func, taken apart.
@@ -51,6 +52,8 @@ type function struct {
 	name, results string
 	params        []parameter // for a method, the entity is first
 	method        bool
+	when          Mode
+	cost          int
 	value         reflect.Value
 	bare          vm.Native
 	failable      bool

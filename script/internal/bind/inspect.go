@@ -10,19 +10,49 @@ import (
 	"github.com/shoal/shoal/script/internal/lua/vm"
 )
 
-// This file is what the inspector sees of a table. A path names an entry by the Go fields that
+// This file is what dumps and the inspector see of a table. A path names an entry by the Go fields that
 // lead to it in a [Data], as in "Fields.0.Value.Number". Recordings hold paths in that form.
+
+// Plain returns the table in the forms of JSON, for dumps: a slice if it has only a list, and
+// else a map. A key that is not a string is in square brackets.
+func (t Data) Plain() any {
+	if len(t.Fields) == 0 && len(t.List) > 0 {
+		list := make([]any, len(t.List))
+		for i, v := range t.List {
+			list[i] = v.plain()
+		}
+		return list
+	}
+	entries := map[string]any{}
+	t.each(func(key Value, v *Value, _ string) {
+		name := key.name()
+		if key.Kind != Text {
+			name = "[" + name + "]"
+		}
+		entries[name] = v.plain()
+	})
+	return entries
+}
+
+func (v Value) plain() any {
+	if v.Kind == Nil {
+		return nil
+	}
+	return v.shown()
+}
+
+// name returns a key as text.
+func (v Value) name() string {
+	if v.Kind == Number {
+		return strconv.FormatFloat(v.Number, 'f', -1, 64)
+	}
+	return fmt.Sprint(v.shown())
+}
 
 // Entries visits each key as text, with its path and its value: a *Data, an entity, a float64,
 // a bool or a string.
 func (t *Data) Entries(visit func(name, path string, value any)) {
-	t.each(func(key Value, v *Value, path string) {
-		name := fmt.Sprint(key.shown())
-		if key.Kind == Number {
-			name = formatNumber(key.Number)
-		}
-		visit(name, path, v.shown())
-	})
+	t.each(func(key Value, v *Value, path string) { visit(key.name(), path, v.shown()) })
 }
 
 func (t *Data) each(visit func(key Value, v *Value, path string)) {

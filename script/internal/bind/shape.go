@@ -50,6 +50,8 @@ type field struct {
 	ordinal bool
 }
 
+func (f *field) isFloat32() bool { return f.kind == reflect.Float32 && f.how.from == nil }
+
 // CountFromOne says that a field of T, by its name in Lua, is an index.
 func CountFromOne[T any](c *Codec, name string) {
 	f := c.shapeOf(reflect.TypeFor[T]()).find(name)

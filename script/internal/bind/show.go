@@ -73,12 +73,24 @@ func (c *Codec) showStruct(s *shape, src unsafe.Pointer, depth int) vm.Value {
 	if s.keyed != nil {
 		return c.showKeyed(s.keyed, src)
 	}
-	t := c.VM.NewRecord(&s.record)
+	first := len(c.shown)
 	for i := range s.fields {
 		f := &s.fields[i]
-		c.VM.InitField(&s.record, t, i, c.showField(f, unsafe.Add(src, f.offset), depth+1))
+		at := unsafe.Add(src, f.offset)
+		var v vm.Value
+		switch f.kind {
+		case reflect.Float32:
+			v = vm.Number(float64(*(*float32)(at)))
+		case reflect.Struct:
+			v = c.showStruct(c.structOf(f.how), at, depth+1)
+		default:
+			v = c.showField(f, at, depth+1)
+		}
+		c.shown = append(c.shown, v)
 	}
-	return t
+	values := c.shown[first:]
+	c.shown = c.shown[:first]
+	return c.VM.NewRecord(&s.record, values)
 }
 
 func (c *Codec) showField(f *field, src unsafe.Pointer, depth int) vm.Value {

@@ -44,7 +44,7 @@ func (t *Table) isPlain() bool { return t.received || t.slot == 0 && !t.given.Is
 func (t *Table) data() *Data { return &Data{t.List, t.Fields} }
 
 // Plain returns a copy of what the table holds, for dumps.
-func (t Table) Plain() any { return t.export(true) }
+func (t Table) Plain() any { return t.export(true).Plain() }
 
 // Entries is [Data.Entries] for a copy of the table.
 func (t *Table) Entries(visit func(name, path string, value any)) { t.export(true).Entries(visit) }
@@ -93,6 +93,16 @@ func (c *Codec) OwnAll(value unsafe.Pointer, offsets []uintptr, e ecs.Entity) {
 	for _, offset := range offsets {
 		c.Own(tableAt(value, offset), e)
 	}
+}
+
+// OwnsAll reports whether [Codec.OwnAll] has nothing to do.
+func OwnsAll(value unsafe.Pointer, offsets []uintptr, e ecs.Entity) bool {
+	for _, offset := range offsets {
+		if t := *tableAt(value, offset); t != nil && (t.slot <= 0 || t.owner != e.Bits() || t.received || t.codec == nil) {
+			return false
+		}
+	}
+	return true
 }
 
 // ReleaseAll is [Codec.Release] for those fields.
@@ -229,6 +239,9 @@ func (c *Codec) Own(field **Table, e ecs.Entity) {
 func (c *Codec) Live(field **Table, e ecs.Entity) vm.Value {
 	if *field == nil {
 		return vm.Nil
+	}
+	if t := *field; t.slot > 0 && !t.received && t.codec == c && t.owner == e.Bits() && len(t.List)+len(t.Fields) == 0 {
+		return c.Slot(t.slot) // it is live
 	}
 	if c.Mode == Ticking && ((*field).isPlain() || (*field).owner != e.Bits()) {
 		c.Own(field, e)

@@ -198,7 +198,7 @@ func (c *Codec) keepForSwap(e ecs.Entity, component *Component) {
 
 func (c *Codec) fieldOf(k *viewKind, key vm.Value) *field {
 	if key.IsString() {
-		if f := k.shape.find(c.VM.Text(key)); f != nil {
+		if f := c.fieldAt(k.shape, key); f != nil {
 			return f
 		}
 	}
@@ -208,8 +208,8 @@ func (c *Codec) fieldOf(k *viewKind, key vm.Value) *field {
 
 // Index is for the machine: it reads a field of an entity or a view.
 func (c *Codec) Index(object, key vm.Value) vm.Value {
-	if e, ok := c.EntityOf(object); ok {
-		return c.indexEntity(e, key)
+	if object.IsEntity() {
+		return c.indexEntity(object, key)
 	}
 	c.mustBeView(object)
 	p := c.locate(object)
@@ -228,7 +228,9 @@ func (c *Codec) SetIndex(object, key, v vm.Value) {
 	}
 	c.swapping = follows
 	if e, ok := c.EntityOf(object); ok {
-		if m, err := c.memberAt(key); err == nil && precedes {
+		if precedes {
+			m, err := c.memberAt(key)
+			c.Check(err)
 			c.keepForSwap(e, m.component)
 		}
 		c.Check(c.assign(e, key, v, false))

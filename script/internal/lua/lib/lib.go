@@ -20,10 +20,8 @@ var (
 	preludeIO string
 )
 
-// CallEach is the key in the registry of a function (list, length, shared), by which a host makes
-// many calls for the price of one. The list has a subject and then a function, over and over,
-// and each function is called with its subject and shared. It stops at a subject that is
-// false, and returns how many of the list's items came before.
+// CallEach is the key in the registry of a function (functions, subjects, count, shared), by which
+// a host makes many calls for the price of one. It calls each function with its subject and shared.
 const CallEach = "call each"
 
 // compiledPrelude is immutable, so all machines share it.

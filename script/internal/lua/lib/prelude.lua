@@ -175,13 +175,8 @@ end
 local function call_once(handler, value) return (handler(value)) end
 
 -- See CallEach in lib.go.
-local function call_each(list, length, shared)
-  for i = 1, length, 2 do
-    local subject = list[i]
-    if not subject then return i - 1 end
-    list[i + 1](subject, shared)
-  end
-  return length
+local function call_each(functions, subjects, count, shared)
+  for i = 1, count do functions[i](subjects[i], shared) end
 end
 
 return call_once, call_each

@@ -101,6 +101,9 @@ func (vm *VM) Arg(i int) Value {
 	return *vm.nth(vm.base, uint32(i-1))
 }
 
+// Args returns the values of the running native, for reading until Lua next runs.
+func (vm *VM) Args() []Value { return vm.between(vm.base, vm.top) }
+
 // SetArg replaces a value that the running native has.
 func (vm *VM) SetArg(i int, v Value) { vm.between(vm.base, vm.top)[i-1] = v }
 

@@ -127,7 +127,9 @@ func (vm *VM) callFromGo(n, results int, catches bool) *Error {
 	// Put the marker below the function.
 	vm.Push(Nil)
 	list := vm.values(vm.top-ref(n+2)*word, uint32(n+2))
-	copy(list[1:], list)
+	for i := n; i >= 0; i-- { // which for a few values is quicker than copy
+		list[i+1] = list[i]
+	}
 	slot := vm.top - ref(n+1)*word
 	list[0] = makeLink(vm.pc, slot-vm.base)
 
@@ -142,7 +144,7 @@ func (vm *VM) callFromGo(n, results int, catches bool) *Error {
 	stack = vm.thread(vm.running).stack
 	vm.frame = frame{stack + e.caller.base, e.caller.pc}
 	slot = stack + e.slot
-	if e.failure != nil {
+	if e.failure != nil || results == 0 {
 		vm.top = slot - word
 		return e.failure
 	}

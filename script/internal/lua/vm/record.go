@@ -61,16 +61,25 @@ func (vm *VM) renewRecord(r *Record) {
 	r.stamp = vm.generation + 1
 }
 
-// NewRecord returns a table for [VM.InitField] to fill.
-func (vm *VM) NewRecord(r *Record) Value {
+// NewRecord returns a table with a value for each of a record's names.
+func (vm *VM) NewRecord(r *Record, values []Value) Value {
 	keys := vm.Keys(r)
 	if r.shape == 0 {
 		r.shape = vm.sharedShape(keys)
 	}
 	if r.shape == 0 {
-		return vm.NewTable(0)
+		t := vm.NewTable(0)
+		for i, key := range keys {
+			vm.SetNamed(t, key, values[i])
+		}
+		return t
 	}
-	return vm.newTable(r.shape, uint32(len(keys)), 0)
+	t := vm.newTable(r.shape, uint32(len(keys)), 0)
+	slots := vm.table(t.ref()).slots
+	for i := range keys {
+		*vm.nth(slots, uint32(i)) = values[i]
+	}
+	return t
 }
 
 // sharedShape returns the shape with some keys, or 0 if they are too many or not distinct.
@@ -86,40 +95,4 @@ func (vm *VM) sharedShape(keys []Value) ref {
 		s = vm.transition(s, key, true)
 	}
 	return s
-}
-
-// InitField sets a field, counted from 0, of a table that [VM.NewRecord] has made since
-// Lua last ran.
-func (vm *VM) InitField(r *Record, t Value, i int, v Value) {
-	if r.shape == 0 {
-		vm.set(t.ref(), r.keys[i], v, true)
-		return
-	}
-	*vm.nth(vm.table(t.ref()).slots, uint32(i)) = v
-}
-
-// SetItem is [VM.Set] for a place in a list, counted from 1.
-func (vm *VM) SetItem(t Value, i int, v Value) {
-	vm.touch(vm.must(t, tagTable))
-	list := vm.table(t.ref())
-	switch {
-	case v != Nil && uint(i-1) < uint(list.length):
-		*vm.nth(list.items, uint32(i-1)) = v
-	case v == Nil || i != int(list.length)+1 || !vm.tryAppend(list, v):
-		vm.Set(t, Int(i), v)
-	}
-}
-
-// Lengthen makes a table's list at least n long, with false, and returns its [VM.Items].
-func (vm *VM) Lengthen(t Value, n int) []Value {
-	for length := vm.Len(t); length < n; length++ {
-		vm.SetItem(t, length+1, False)
-	}
-	return vm.Items(t)
-}
-
-// Truncate empties a table's list, which keeps its room.
-func (vm *VM) Truncate(t Value) {
-	vm.touch(vm.must(t, tagTable))
-	vm.table(t.ref()).length = 0
 }

@@ -116,6 +116,9 @@ func (v Value) IsTable() bool { return v>>48 == tagTable }
 // IsFunction says whether the value is a function.
 func (v Value) IsFunction() bool { return v>>48 == tagFunction }
 
+// IsEntity says whether the value is an entity.
+func (v Value) IsEntity() bool { return v>>48 == tagEntity }
+
 func (v Value) isView() bool { return v>>50 == tagView>>2 }
 
 // inArena says whether the value is a string or an object.
