@@ -58,7 +58,7 @@ func TestADumpShowsTheWorldsTables(t *testing.T) {
 		shoal.state.view = shoal.spawn{Position = {12.5, 0}}.Position`)).play(1)
 	var dump strings.Builder
 	g.must(save.Dump(&dump, g.World()))
-	for _, want := range []string{`"score"`, `"Number": 70`, `"grim"`, `"(function)"`, `"(table)"`, `"Number": 12.5`} {
+	for _, want := range []string{`"score": 70`, `"grim"`, `"(function)"`, `"(table)"`, `"x": 12.5`} {
 		if !strings.Contains(dump.String(), want) {
 			t.Errorf("the dump has no %s", want)
 		}
