@@ -148,6 +148,14 @@ func (h *host) newProgram() (*program, error) {
 	p.convertEngineTypes()
 	p.Aliases = componentAliases(h.bindings)
 	p.addProperties()
+	for _, b := range p.bindings { // a test does the same for the engine's
+		if b.function != nil {
+			err = errors.Join(err, b.function.Check())
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
 	for _, f := range p.functions() {
 		if err := p.Install(f); err != nil {
 			return nil, err

@@ -13,24 +13,34 @@ import (
 // callCost is what any call costs the budget.
 const callCost = 30
 
-// Install makes a function callable.
+// Install makes a function callable. It is taken apart at its first call, since a game uses few
+// of them: see [Func.Check].
 func (c *Codec) Install(f Func) error {
-	fn, err := parse(f)
-	if err != nil {
-		return err
-	}
-	if fn.bare == nil {
-		c.plan(fn)
-		f.Cost += callCost
-	}
-	fn.when = f.When
-	fn.cost = f.Cost
-	call := c.Native(fn.name, func(*vm.VM) int { return c.call(fn) })
-	if fn.method {
-		c.members[strings.TrimPrefix(fn.name, "Entity:")] = member{method: c.Hold(fn.name, call)}
+	name, _, _ := strings.Cut(f.Signature, "(")
+	var fn *function
+	call := c.Native(name, func(*vm.VM) int {
+		if fn == nil {
+			fn = c.prepare(f)
+		}
+		return c.call(fn)
+	})
+	if method, ok := strings.CutPrefix(name, "Entity:"); ok {
+		c.members[method] = member{method: c.Hold(name, call)}
 		return nil
 	}
-	return c.Publish(fn.name, call)
+	return c.Publish(name, call)
+}
+
+func (c *Codec) prepare(f Func) *function {
+	fn, err := parse(f)
+	c.Check(err)
+	fn.when = f.When
+	fn.cost = f.Cost
+	if fn.bare == nil {
+		fn.cost += callCost
+		c.plan(fn)
+	}
+	return fn
 }
 
 // plan gives a function its converters and its slots.

@@ -69,6 +69,12 @@ type function struct {
 
 var namePattern = regexp.MustCompile(`^[A-Za-z_]\w*([.:][A-Za-z_]\w*)*$`)
 
+// Check reports what is wrong with the signature, or how the Go function does not fit it.
+func (f Func) Check() error {
+	_, err := parse(f)
+	return err
+}
+
 func parse(f Func) (*function, error) {
 	name, rest, _ := strings.Cut(f.Signature, "(")
 	direct, isDirect := f.Go.(Direct)
