@@ -7,7 +7,9 @@ import (
 	"testing"
 )
 
-func allCalls() []call { return slices.Concat(singleCalls(), pairedCalls(), []call{prefabCall(), {lua: `shoal.run(nothing)`}, {lua: `a:run(nothing, 1)`}}) }
+func allCalls() []call {
+	return slices.Concat(singleCalls(), pairedCalls(), []call{prefabCall(), {lua: `shoal.run(nothing)`}, {lua: `a:run(nothing, 1)`}})
+}
 
 func TestNoCommonCallAllocates(t *testing.T) {
 	for _, c := range allCalls() {
