@@ -6,6 +6,7 @@ import (
 	"github.com/shoal/shoal/bench/internal/entities"
 	"github.com/shoal/shoal/bench/internal/fish"
 	"github.com/shoal/shoal/bench/internal/horde"
+	"github.com/shoal/shoal/bench/internal/lights"
 	"github.com/shoal/shoal/bench/internal/luamix"
 	"github.com/shoal/shoal/bench/internal/maps"
 	"github.com/shoal/shoal/bench/internal/media"
@@ -43,6 +44,7 @@ func sections() []section {
 		{"Maps", maps.Rows()},
 		{"Sprites", sprites.Rows()},
 		{"Shaders", shaders.Rows()},
+		{"Lights", lights.Rows()},
 		{"Media", media.Rows()},
 		{"Scripts", scripts.Rows()},
 		{"Lua", luamix.Rows()},

@@ -4,6 +4,7 @@
 //   - Pictures to draw: [ImageOf], [NewImage]. Pictures to draw on: [NewTarget].
 //   - Sprites and tiles: [List.Image], [List.Quad], and [List.Quads] for crowds.
 //   - Shapes: [List.Rect], [List.Line], [List.Circle], [List.Polygon].
+//   - More geometry: [List.Mesh], [List.Strip], [List.NineSlice], [List.Masked].
 //   - Where they go: [List.Transform], [List.Clip] and [List.Target], between
 //     [List.Push] and [List.Pop].
 //   - Shaders: [NewShader], [NewMaterial], [List.Material] and [List.Values].

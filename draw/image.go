@@ -5,6 +5,7 @@ import (
 	"image"
 	stddraw "image/draw"
 
+	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/geom"
 )
 
@@ -18,6 +19,10 @@ const MaxTargetSide = 4094
 // A list refers to its images, so it shows them as they are when it is
 // rendered. Several goroutines may draw one image while none changes it.
 type Image struct {
+	// CopyOf is the asset that the image has the pixels of, if it is not the store's own
+	// image of that. So a map's tiles find their normal map.
+	CopyOf asset.ID
+
 	pixels   image.RGBA // Stride is 4·width; a target has no Pix until Software paints it
 	target   bool
 	revision uint64

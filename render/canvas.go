@@ -38,6 +38,8 @@ type Canvas struct {
 	screenView  View // of what is fixed to the screen
 	batcher     *spriteBatcher
 	post        *postChains
+	lighting    *lighting
+	masks       masks
 	list        draw.List
 	pixelTarget *draw.Image // the logical screen of a Pixelated display
 	sprites     int
@@ -96,6 +98,10 @@ func (c *Canvas) Screen(layer int16, p Painter) {
 // pixels of the screen. It uses all the window's pixels, even on a Pixelated
 // display, which suits debugging panels.
 func (c *Canvas) Over(p Painter) { c.overlays = append(c.overlays, p) }
+
+// Prepare has paint called once in this frame, before every pass, to draw on targets that
+// the frame then shows. See [draw.List.Target].
+func (c *Canvas) Prepare(paint func(*draw.List)) { c.preparations = append(c.preparations, paint) }
 
 // Sorted draws a quad in the world in this frame, as if it were a sprite with
 // YSort at the given y. Ties go after sprites, in the order of the calls.

@@ -40,10 +40,17 @@ func (c *Canvas) compose() error {
 	c.batcher.shadings.arena = c.batcher.shadings.arena[:0]
 	c.materials.reset()
 	c.post.find()
+	c.masks.find()
 	c.batcher.onScreen = true // until a view has looked at every sprite
 
-	// Paint the bars, and draw the rest in logical pixels between them.
 	l := &c.list
+	for _, paint := range c.preparations {
+		l.Push()
+		paint(l)
+		l.Pop()
+	}
+
+	// Paint the bars, and draw the rest in logical pixels between them.
 	if c.layout.area.Size() != vecOf(c.outputSize()) {
 		l.Clear(draw.Black)
 	}
@@ -117,7 +124,7 @@ func (c *Canvas) drawScreen(l *draw.List) {
 	if c.batcher.onScreen {
 		c.batchView(&c.screenView, nil)
 	}
-	c.drawLayers(l, &c.screenView, c.screen)
+	c.drawMasked(l, &c.screenView, c.screen, allLayers())
 }
 
 // drawWorld draws one view. The first view on a target clears it.
@@ -137,38 +144,21 @@ func (c *Canvas) drawWorld(l *draw.List, v *View, earlier []View) {
 	if v.Target == nil && !slices.ContainsFunc(earlier, func(e View) bool { return e.Target == nil }) {
 		backdrop = c.display.Background | draw.Black
 	}
-	c.drawWithEffects(l, v, backdrop, func() { c.drawView(l, v) })
+	c.drawWithEffects(l, v, backdrop, func() { c.drawView(l, v, earlier) })
 }
 
-func (c *Canvas) drawView(l *draw.List, v *View) {
+func (c *Canvas) drawView(l *draw.List, v *View, earlier []View) {
 	if v.background != 0 {
 		l.Rect(v.Viewport, draw.Fill(v.background))
 	}
 	l.Transform(v.Transform)
 	c.batchView(v, c.sorted)
-	c.drawLayers(l, v, c.world)
+	covers := slices.ContainsFunc(earlier, func(e View) bool { return e.Target == v.Target && e.Viewport.Overlaps(v.Viewport) })
+	c.lighting.draw(l, v, covers && uint8(v.background) != 0xff)
 }
 
 // batchView builds and sorts the quads that a view sees.
 func (c *Canvas) batchView(v *View, extra []sortedQuad) {
 	c.err = cmp.Or(c.err, c.batcher.run(v, extra))
 	c.sprites += len(c.batcher.sorter.keys)
-}
-
-// drawLayers interleaves the batcher's quads with the painters, which are sorted.
-func (c *Canvas) drawLayers(l *draw.List, v *View, painters []layerPainter) {
-	drawn := 0
-	for _, p := range painters {
-		if !v.shows(p.layer) {
-			continue
-		}
-		// Halving the key, rounded up, gives the first layer whose sprites lie over p.
-		under := c.batcher.sorter.countBelow((p.sortKey() + 1) >> 1)
-		c.batcher.emit(l, drawn, under)
-		drawn = under
-		l.Push()
-		p.paint(l, v)
-		l.Pop()
-	}
-	c.batcher.emit(l, drawn, len(c.batcher.sorter.keys))
 }

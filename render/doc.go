@@ -8,6 +8,9 @@
 //   - Look at the world through a [Camera], or several.
 //   - Shade it with a [Material] or with [SpriteEffects]. Change a camera's picture, or the
 //     screen, with [Bloom], [Blur], [ColorGrade], [Vignette], [ShockWave], [CRT] or a [PostEffect].
+//   - Light it with a [Light] and an [Ambient], an [Occluder] and a [NormalMap].
+//   - Show other shapes with a [NineSlice], a [Mesh], a [Rope] or a [Trail], and cut a layer
+//     to a [Mask].
 //   - Draw anything else, or add a [Pass], through the [Canvas].
 //   - Take a picture without a window: [Screenshot].
 //

@@ -6,6 +6,7 @@ import "github.com/shoal/shoal/draw"
 // layer's items over that layer's sprites.
 type layerBuckets[T any] struct {
 	paint   func(l *draw.List, items []T)
+	under   bool // they lie under the sprites instead
 	buckets map[bucketKey]*layerBucket[T]
 }
 
@@ -38,9 +39,9 @@ func (o *layerBuckets[T]) add(c *Canvas, layer int16, screen bool, item T) {
 	}
 	// The bucket's first item in this frame hands its painter to the canvas.
 	if screen {
-		c.screen = append(c.screen, layerPainter{layer, s.painter, true})
+		c.screen = append(c.screen, layerPainter{layer, s.painter, !o.under})
 	} else {
-		c.world = append(c.world, layerPainter{layer, s.painter, true})
+		c.world = append(c.world, layerPainter{layer, s.painter, !o.under})
 	}
 }
 

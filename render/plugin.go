@@ -44,6 +44,7 @@ func Plugin(display Display) app.Plugin {
 		a.Add(app.Frame, "render.look", look)
 		a.Add(app.Sample, "render.sample", sample)
 		a.Add(app.Draw, FindViews, views)
+		addFigures(a)
 		a.Add(app.Draw, "render.particles", drawParticles)
 		a.Add(app.Draw, "render.texts", drawTexts)
 		a.Add(app.Compose, "render.compose", compose)
@@ -142,6 +143,8 @@ func compose(s *app.Setup) func() {
 	c := CanvasOf(s)
 	c.batcher = newSpriteBatcher(s, c)
 	c.post = newPostChains(s)
+	c.lighting = newLighting(s, c)
+	c.masks.nodes = ecs.NodesOf[maskNode](s, ecs.With[motion.Position]())
 	s.World() // declares that it runs alone
 	return func() {
 		defer c.reset() // also if a painter panics

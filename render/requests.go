@@ -1,10 +1,14 @@
 package render
 
+import "github.com/shoal/shoal/draw"
+
 // requests is what systems have asked the canvas to draw in one frame.
 type requests struct {
 	world, screen []layerPainter
 	overlays      []Painter
 	sorted        []sortedQuad
+	preparations  []func(*draw.List)
+	occluders     []func(*Shadows)
 }
 
 func (r *requests) reset() {
@@ -12,6 +16,8 @@ func (r *requests) reset() {
 	r.screen = r.screen[:0]
 	r.overlays = r.overlays[:0]
 	r.sorted = r.sorted[:0]
+	r.preparations = r.preparations[:0]
+	r.occluders = r.occluders[:0]
 }
 
 func (r *requests) add(more *requests) {
@@ -19,6 +25,8 @@ func (r *requests) add(more *requests) {
 	r.screen = append(r.screen, more.screen...)
 	r.overlays = append(r.overlays, more.overlays...)
 	r.sorted = append(r.sorted, more.sorted...)
+	r.preparations = append(r.preparations, more.preparations...)
+	r.occluders = append(r.occluders, more.occluders...)
 }
 
 // beginFrame forgets the requests of the last frame, also if it was never drawn, as in

@@ -17,8 +17,9 @@ import (
 // assetDeclaration is an entry of shoal.assets.
 type assetDeclaration struct {
 	place
-	file string
-	made bool // from the file, rather than another name for it
+	file  string
+	made  bool // from the file, rather than another name for it
+	drawn bool // from no file, by shoal.image
 }
 
 // gridSheet is an image cut into frames of one size, which count from 1.
@@ -85,7 +86,7 @@ func (p *program) declareAsset(name string, v vm.Value) error {
 	p.declared[name] = d
 	p.assets[name] = p.files.store.ID(name)
 	p.later(func() error {
-		if !p.files.exists(p.fileOf(d.file)) {
+		if !p.files.exists(p.fileOf(d.file)) && !(d.made && p.declared[d.file].drawn) {
 			return bind.Within(name, unknown("file", d.file, p.files.names("")))
 		}
 		if build == nil {
@@ -126,6 +127,9 @@ func (p *program) assetID(name string) (asset.ID, error) {
 	}
 	if i := slices.Index(builtInFonts(), name); i >= 0 {
 		return asset.ID(i + 1), nil
+	}
+	if p.madeByTick(name) { // not remembered, since a rewind may undo it
+		return p.files.store.ID(name), nil
 	}
 	if !p.files.exists(name) {
 		known := slices.DeleteFunc(p.files.names(""), func(name string) bool { return tidy.Ext(name) == ".lua" })

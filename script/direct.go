@@ -101,6 +101,12 @@ func in3out4[A, B, C, R, S, T, U any](fn func(A, B, C) (R, S, T, U)) bind.Direct
 	}}
 }
 
+func in4out0[A, B, C, D any](fn func(A, B, C, D)) bind.Direct {
+	return bind.Direct{Go: fn, Call: func(s bind.Slots) {
+		fn(*slot[A](s, 0), *slot[B](s, 1), *slot[C](s, 2), *slot[D](s, 3))
+	}}
+}
+
 func in4out1[A, B, C, D, R any](fn func(A, B, C, D) R) bind.Direct {
 	return bind.Direct{Go: fn, Call: func(s bind.Slots) {
 		*slot[R](s, 4) = fn(*slot[A](s, 0), *slot[B](s, 1), *slot[C](s, 2), *slot[D](s, 3))

@@ -55,7 +55,7 @@ func engineBindings() []Binding {
 		Event[collision.Struck](), Event[collision.Began](), Event[collision.Stayed](), Event[collision.Ended](),
 
 		Component[scene.Persistent](), Component[scene.Member](), Event[scene.Left](), Event[scene.Entered](),
-	}, slices.Concat(physicsBindings(), materialBindings())...)
+	}, slices.Concat(physicsBindings(), materialBindings(), lookBindings())...)
 }
 
 // convertEngineTypes says how those of the engine's types look in Lua that are not
@@ -89,6 +89,7 @@ func (p *program) convertEngineTypes() {
 	bind.Convert(p.Codec, "{min: shoal.Vec2, max: shoal.Vec2}|number[]", p.readRect, nil)
 	bind.Convert(p.Codec, "integer", p.readSeat, nil)
 	p.convertMaterialTypes()
+	p.convertMeshTypes()
 
 	bind.StartFrom(p.Codec, motion.Scale{X: 1, Y: 1})
 

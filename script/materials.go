@@ -22,16 +22,6 @@ func materialBindings() []Binding {
 	}
 }
 
-func (p *program) materialAPI() []bind.Func {
-	return []bind.Func{
-		def("shoal.draw.material(material?)", bind.Drawing, "Has a shader draw what this system draws next. With nil that is plain again.",
-			func(m render.Material) {
-				canvas := p.drawing.canvas
-				p.mark(func(l *draw.List) { canvas.Shade(l, &m) })
-			}),
-	}
-}
-
 func (p *program) convertMaterialTypes() {
 	bind.ConvertKeyed(p.Codec, bind.Keyed[render.Uniforms]{
 		Lua:   "table<string, number|boolean|string|table>",

@@ -20,6 +20,8 @@ type Instance struct {
 	Filter draw.Filter
 	// Hidden stops the drawing of the map's layers. It still collides.
 	Hidden bool
+	// NoShadows lets lights shine through its solid tiles.
+	NoShadows bool
 
 	// The rest reaches clients through a [Feed].
 	source asset.ID `net:"-"`

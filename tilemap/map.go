@@ -160,6 +160,7 @@ func (m *Map) makeImages() {
 	imageOf := func(source *tiled.Image) *draw.Image {
 		if source != nil && made[source] == nil {
 			made[source] = draw.ImageOf(source.Pixels)
+			made[source].CopyOf = asset.IDOf(source.Path)
 		}
 		return made[source]
 	}

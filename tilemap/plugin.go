@@ -45,6 +45,7 @@ func Plugin(a *app.App) error {
 	a.Add(app.PostTick, "tilemap.settle", bakeStale, app.If(anyStale))
 	a.Add(app.PostTick, "tilemap.animate", animate)
 	a.Add(app.Draw, drawSystem, drawMaps)
+	a.Add(app.Draw, "tilemap.shadows", castShadows)
 	return nil
 }
 

@@ -190,22 +190,22 @@ func TestErrorsSayWhatIsWrong(t *testing.T) {
 	}
 }
 
-func TestLightMapExampleLooksTheSameOnBothRenderers(t *testing.T) {
+func TestLightsExampleLooksTheSameOnBothRenderers(t *testing.T) {
 	d := newDesktop(t)
-	program, shot := filepath.Join(t.TempDir(), "lightmap"), filepath.Join(t.TempDir(), "shot.png")
-	if out, err := exec.Command("go", "build", "-o", program, "../examples/lightmap").CombinedOutput(); err != nil {
+	program, shot := filepath.Join(t.TempDir(), "lights"), filepath.Join(t.TempDir(), "shot.png")
+	if out, err := exec.Command("go", "build", "-o", program, "../examples/lights").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
 	d.run(program, "--headless", "--ticks", "1", "--screenshot", shot)
 	want := picture.Load(t, shot)
-	if dark, lit := want.RGBAAt(1, 359), want.RGBAAt(305, 175); lit.R < 3*dark.R {
+	if dark, lit := want.RGBAAt(620, 10), want.RGBAAt(400, 170); lit.R < 3*dark.R {
 		t.Errorf("the corner is %v, and by the lantern it is %v", dark, lit)
 	}
 	for _, renderer := range []string{"gpu", "software"} {
 		t.Run(renderer, func(t *testing.T) {
 			d := desktop{t, d.display}
 			d.background(d.command(program, "--seed", "1", "--renderer", renderer))
-			w := d.find("Light map")
+			w := d.find("Lights")
 			d.eventually("the window matches the screenshot", func() bool { return picture.Agreement(w.capture(), want) > 0.99 })
 		})
 		d.eventually("the window is gone", func() bool { return d.run("wmctrl", "-l") == "" })

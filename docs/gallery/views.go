@@ -61,25 +61,14 @@ func targets(a *app.App) error {
 func passes(a *app.App) error {
 	wood(a)
 	canvas := render.CanvasOf(a.World())
-	lightMap := draw.NewTarget(Width/2, Height/2)
-	lamp := glow()
-	canvas.AddPass(render.Pass{Name: "lights", After: []string{render.WorldPass}, Before: []string{render.ScreenPass}, Draw: func(l *draw.List) {
-		l.Push()
-		l.Target(lightMap)
-		l.Clear(0x303860ff)
-		for i, tint := range []draw.Color{0xff9040ff, 0xfff0c0ff, 0x50c0ffff} {
-			light := draw.QuadOf(lamp, geom.Rect{}, geom.RectAround(xy(55+100*float32(i), 48), xy(95, 95)))
-			light.Tint = tint
-			light.Blend = draw.Add
-			light.Filter = draw.Smooth
-			l.Quad(light)
+	rain := func(l *draw.List) {
+		rand := geom.NewRand(1)
+		for range 300 {
+			at := rand.In(geom.Rect{Max: canvas.Size()})
+			l.Line(at, at.Add(xy(-4, 14)), draw.Fill(0xc0d8ff90).Smoothed())
 		}
-		l.Pop()
-		shade := draw.QuadOf(lightMap, geom.Rect{}, box(0, 0, Width, Height))
-		shade.Blend = draw.Multiply
-		shade.Filter = draw.Smooth
-		l.Quad(shade)
-	}})
-	caption(a, 320, "A light map between the world and the screen")
+	}
+	canvas.AddPass(render.Pass{Name: "rain", After: []string{render.WorldPass}, Before: []string{render.ScreenPass}, Draw: rain})
+	caption(a, 320, "Rain between the world and the screen")
 	return nil
 }
