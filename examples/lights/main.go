@@ -113,4 +113,6 @@ func play(s *app.Setup) func() {
 	}
 }
 
-func main() { shoal.Main(shoal.Game{Title: "Lights", Width: 640, Height: 352, Files: files, Setup: setUp}) }
+func main() {
+	shoal.Main(shoal.Game{Title: "Lights", Width: 640, Height: 352, Files: files, Setup: setUp})
+}
