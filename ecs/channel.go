@@ -29,7 +29,7 @@ type savedChannel interface {
 }
 
 type typedChannel[T any] struct {
-	*schema.Type
+	typ       *schema.Type
 	name      string
 	queue     event.Queue[T]
 	receivers []*Receiver[T] // those of the simulation, in name order
@@ -55,7 +55,7 @@ func channelOf[T any](w *World) *typedChannel[T] {
 		}
 	}
 	typ := schema.For[T]()
-	ch := &typedChannel[T]{Type: typ, name: typ.StableName()}
+	ch := &typedChannel[T]{typ: typ, name: typ.StableName()}
 	if ch.name == "" {
 		panic(fmt.Sprintf("ecs: %v cannot be an event: declare a named type for it, such as a struct", typ.Go))
 	}
@@ -69,7 +69,7 @@ func channelOf[T any](w *World) *typedChannel[T] {
 
 func (ch *typedChannel[T]) key() string { return ch.name }
 
-func (ch *typedChannel[T]) eventType() reflect.Type { return ch.Go }
+func (ch *typedChannel[T]) eventType() reflect.Type { return ch.typ.Go }
 
 // trim gives up an awaited receiver that has begun to miss events: its system is gone.
 func (ch *typedChannel[T]) trim() {
@@ -141,7 +141,7 @@ func (ch *typedChannel[T]) pending() []T {
 func (ch *typedChannel[T]) hash(w *World) (d schema.Digest, present bool) {
 	events := ch.pending()
 	d.Add(uint64(len(events)))
-	w.hasher.Hash(&d, ch.Type, unsafe.Pointer(unsafe.SliceData(events)), len(events))
+	w.hasher.Hash(&d, ch.typ, unsafe.Pointer(unsafe.SliceData(events)), len(events))
 	for _, r := range ch.receivers {
 		if n := r.reader.Len(); n > 0 {
 			d.AddString(r.name)
@@ -240,5 +240,5 @@ func (ch *typedChannel[T]) reset(events []T, batch int, unread []UnreadEvents) {
 
 // detach replaces what the events point to with deep copies.
 func (ch *typedChannel[T]) detach(w *World, events []T) {
-	w.cloner.Detach(ch.Type, unsafe.Pointer(unsafe.SliceData(events)), len(events))
+	w.cloner.Detach(ch.typ, unsafe.Pointer(unsafe.SliceData(events)), len(events))
 }

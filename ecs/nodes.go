@@ -14,13 +14,17 @@ import (
 // is wanted too. Its tags are those of a [Query]; an optional component that is
 // absent is nil. A node points at the entity's own values, so all nodes of one
 // entity share them.
-type Nodes[N any] struct{ selection }
+type Nodes[N any] struct {
+	sel selection // not embedded, since each N would get a wrapper for each of its methods
+}
+
+func (q *Nodes[N]) selected() *selection { return &q.sel }
 
 // NodesOf returns a node query, and declares its reads and writes. It panics if N
 // is not as [Nodes] says.
 func NodesOf[N any](s Scope, filters ...Filter) *Nodes[N] {
 	q := new(Nodes[N])
-	q.parse(s, schema.For[N](), schema.Pointer, filters)
+	q.sel.parse(s, schema.For[N](), schema.Pointer, filters)
 	return q
 }
 
@@ -38,10 +42,10 @@ func (q *Nodes[N]) All() iter.Seq[N] {
 			nodes [nodeBatch]N
 			_     [4]uintptr // room for writeNodesAVX2 to overshoot
 		}
-		q.begin(&cur)
+		q.sel.begin(&cur)
 	loop:
 		for {
-			n := q.fill(&cur, unsafe.Pointer(&batch), unsafe.Sizeof(batch.nodes[0]))
+			n := q.sel.fill(&cur, unsafe.Pointer(&batch), unsafe.Sizeof(batch.nodes[0]))
 			if n == 0 {
 				break
 			}
@@ -51,19 +55,19 @@ func (q *Nodes[N]) All() iter.Seq[N] {
 				}
 			}
 		}
-		q.scope.endDefer()
+		q.sel.scope.endDefer()
 	}
 }
 
 // Get returns the node of e, and whether e matches. It ignores [Changed].
 func (q *Nodes[N]) Get(e Entity) (node N, ok bool) {
-	if !q.scope.world.Alive(e) {
+	if !q.sel.scope.world.Alive(e) {
 		return node, false
 	}
-	batch := q.match([]Entity{e}, nil, make([]pick, 1))
+	batch := q.sel.match([]Entity{e}, nil, make([]pick, 1))
 	ok = len(batch.picks) == 1
 	if ok {
-		q.gather(unsafe.Pointer(&node), 0, &batch)
+		q.sel.gather(unsafe.Pointer(&node), 0, &batch)
 	}
 	return node, ok
 }
@@ -71,17 +75,17 @@ func (q *Nodes[N]) Get(e Entity) (node N, ok bool) {
 // Single returns the node of the only entity that matches. It reports false if
 // there is none, or more than one. It ignores [Changed].
 func (q *Nodes[N]) Single() (node N, ok bool) {
-	if q.count() == 1 {
-		q.eachEntity(func(e Entity) { node, ok = q.Get(e) })
+	if q.sel.count() == 1 {
+		q.sel.eachEntity(func(e Entity) { node, ok = q.Get(e) })
 	}
 	return node, ok
 }
 
 // Count returns how many entities match, whether or not they have [Changed].
-func (q *Nodes[N]) Count() int { return q.count() }
+func (q *Nodes[N]) Count() int { return q.sel.count() }
 
 // DespawnAll despawns every entity that matches when the change is applied.
-func (q *Nodes[N]) DespawnAll() { q.submitDespawnAll() }
+func (q *Nodes[N]) DespawnAll() { q.sel.submitDespawnAll() }
 
 // fill writes the next nodes, of the given size, to batch, and returns how many.
 func (q *selection) fill(cur *cursor, batch unsafe.Pointer, size uintptr) int {

@@ -20,7 +20,7 @@ import (
 // A closure that captures variables is allocated where it is written: to run
 // without allocating, write body in the system's set-up.
 func (q *Query[C]) Parallel(body func(chunk C, t *Task)) {
-	s := q.scope
+	s := q.sel.scope
 	s.mustBeSerial("Query.Parallel", "Query.Chunks")
 	if q.parallel == nil {
 		q.parallel = newParallelRun(q)
@@ -28,8 +28,8 @@ func (q *Query[C]) Parallel(body func(chunk C, t *Task)) {
 	p := q.parallel
 	var cur cursor
 	p.count = 0
-	q.begin(&cur)
-	for q.visit(&cur) {
+	q.sel.begin(&cur)
+	for q.sel.visit(&cur) {
 		p.addTask(cur.chunk)
 	}
 	p.body = body
@@ -144,7 +144,7 @@ type parallelRun[C any] struct {
 }
 
 func newParallelRun[C any](q *Query[C]) *parallelRun[C] {
-	s := q.scope
+	s := q.sel.scope
 	p := &parallelRun[C]{taskGroup: taskGroup{scope: s, rand: &s.stream.rand}}
 	p.despawns = newCommandBuffer(func(e Entity, _ *struct{}) { s.despawn(e) })
 	p.calls = newCommandBuffer(func(_ Entity, do *func()) { (*do)() })
@@ -152,7 +152,7 @@ func newParallelRun[C any](q *Query[C]) *parallelRun[C] {
 		t := p.tasks[i]
 		defer t.done.Store(true)
 		var c C
-		q.bind(unsafe.Pointer(&c), t.chunk)
+		q.sel.bind(unsafe.Pointer(&c), t.chunk)
 		p.body(c, t)
 	}
 	return p

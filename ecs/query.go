@@ -14,7 +14,7 @@ import (
 // `ecs:"optional"` it is nil in chunks that lack the component. The two combine
 // with a comma.
 type Query[C any] struct {
-	selection
+	sel      selection // not embedded: see Nodes
 	parallel *parallelRun[C]
 }
 
@@ -22,7 +22,7 @@ type Query[C any] struct {
 // C is not as [Query] says, or if it holds or filters on a [Sparse] component.
 func QueryOf[C any](s Scope, filters ...Filter) *Query[C] {
 	q := new(Query[C])
-	q.parse(s, schema.For[C](), schema.Slice, filters)
+	q.sel.parse(s, schema.For[C](), schema.Slice, filters)
 	return q
 }
 
@@ -34,20 +34,20 @@ func (q *Query[C]) Chunks() iter.Seq[C] {
 	return func(yield func(C) bool) {
 		var cur cursor
 		var c C
-		for q.begin(&cur); q.next(&cur, unsafe.Pointer(&c)) || q.visitAndBind(&cur, unsafe.Pointer(&c)); {
+		for q.sel.begin(&cur); q.sel.next(&cur, unsafe.Pointer(&c)) || q.sel.visitAndBind(&cur, unsafe.Pointer(&c)); {
 			if !yield(c) {
 				break
 			}
 		}
-		q.scope.endDefer()
+		q.sel.scope.endDefer()
 	}
 }
 
 // Count returns how many entities match, whether or not they have [Changed].
-func (q *Query[C]) Count() int { return q.count() }
+func (q *Query[C]) Count() int { return q.sel.count() }
 
 // DespawnAll despawns every entity that matches when the change is applied.
-func (q *Query[C]) DespawnAll() { q.submitDespawnAll() }
+func (q *Query[C]) DespawnAll() { q.sel.submitDespawnAll() }
 
 // next is the fast path of visitAndBind, in one pass and with no call: the next chunk
 // has rows, and no change is watched. It reports false if that is not so.
@@ -106,3 +106,5 @@ func (q *selection) bind(c unsafe.Pointer, k *chunk) {
 		*(*schema.SliceHeader)(unsafe.Add(c, f.offset)) = s
 	}
 }
+
+func (q *Query[C]) selected() *selection { return &q.sel }

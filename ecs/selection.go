@@ -37,8 +37,6 @@ type field struct {
 	optional bool
 }
 
-func (q *selection) selected() *selection { return q }
-
 // parse examines a query's struct, whose components are in fields of the given
 // kind: slices or pointers.
 func (q *selection) parse(from Scope, typ *schema.Type, kind schema.Kind, filters []Filter) {
