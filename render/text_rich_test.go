@@ -105,7 +105,7 @@ func TestRevealShowsWholeGraphemesInTheirFinalPlaces(t *testing.T) {
 			t.Errorf("%d graphemes do not look like %q", count, want)
 		}
 	}
-	for text, want := range map[string]int{text: 13, "👩\u200d👩\u200d👧🇰🇷": 2, "[icon=a.png]\u200b\u00ad!": 2, "": 0} {
+	for text, want := range map[string]int{text: 13, "👩\u200d👩\u200d👧🇰🇷": 2, strings.Repeat("👩\u200d👩\u200d👧", 3): 3, "[icon=a.png]\u200b\u00ad!": 2, "": 0} {
 		if got := fonts.Length(text, style); got != want {
 			t.Errorf("%q has %d graphemes, want %d", text, got, want)
 		}

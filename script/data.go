@@ -34,11 +34,11 @@ type readOptions struct {
 }
 
 func (p *program) dataAPI() []bind.Func {
-	return append([]bind.Func{
+	return []bind.Func{
 		def("shoal.read(file, options?)", bind.Always,
 			"Returns what one of the game's files holds: the value of a .json, the rows of a .csv or .tsv by the names in its\n"+
 				"first line, and any other as a string. Each call makes new tables. Saving the file reloads the scripts.", p.readData),
-	}, p.textAPI()...)
+	}
 }
 
 func (p *program) readData(name string, o readOptions) (vm.Value, error) {

@@ -117,6 +117,7 @@ func (p *program) api() []bind.Func {
 		p.behaviorAPI(),
 		p.navAPI(),
 		p.drawAPI(),
+		p.textAPI(),
 		p.imageAPI(),
 		costing(layoutCost, p.uiAPI()),
 		costing(fileCost, p.saveAPI()),

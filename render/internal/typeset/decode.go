@@ -29,6 +29,7 @@ const (
 
 const (
 	softHyphen      = '\u00ad'
+	zeroWidthJoiner = '\u200d'
 	iconPlaceholder = '\ufffc' // OBJECT REPLACEMENT CHARACTER
 )
 
@@ -180,6 +181,10 @@ func (p *paragraph) countGraphemes(first int32) int32 {
 	p.segmenter.Init(p.runes)
 	for graphemes := p.segmenter.GraphemeIterator(); graphemes.Next(); {
 		g := graphemes.Grapheme()
+		// The segmenter parts a joined emoji after its joiner, if another emoji came just before it.
+		if g.Offset > 1 && p.runes[g.Offset-1] == zeroWidthJoiner && unicode.Is(unicode.So, g.Text[0]) {
+			first = p.chars[g.Offset-1].grapheme
+		}
 		for i := range g.Text {
 			p.chars[g.Offset+i].grapheme = first
 		}
