@@ -154,19 +154,23 @@ func TestKernelsGiveTheBitsOfTheirTwin(t *testing.T) {
 	special := []uint32{0, 1 << 31, 1, 31, 32, word(1), word(-2.5), word(1 << 31), word(-1 << 31), 0x7f800000, 0x7fc00000}
 	for o := opAdd; o <= opSelect; o++ {
 		for range 20 {
-			var got, want register
-			var args [3]register
+			var want register
+			args := make([]register, 4)
 			for i := range 3 * Lanes {
 				args[i%3][i/3] = []uint32{special[rand.IntN(len(special))], uint32(rand.Uint64()), word(rand.Range(-9, 9))}[rand.IntN(3)]
 				if o == opSelect {
 					args[0][i/3] = mask(rand.IntN(2) == 0)
 				}
 			}
-			if o == opIntDiv || o == opTexel {
+			images := [4][]byte{2: []byte(strings.Repeat("texel", 26)[:4*32])}
+			if runAVX2([]instruction{{o, 2, 3, [3]int32{0, 1, 2}}}, &args[0], &images, Lanes) == 0 && o == opIntDiv {
 				continue
 			}
-			applyAVX2(o, &got, &args[0], &args[1], &args[2], Lanes)
+			got := args[3]
 			o.apply(want[:], args[0][:], args[1][:], args[2][:])
+			if o == opTexel {
+				gather(want[:], args[0][:], images[2])
+			}
 			for i := range got {
 				arithmetic := o <= opDiv || o == opFloor || o == opSqrt
 				if got[i] != want[i] && !(arithmetic && math.IsNaN(float64(float(got[i]))) && math.IsNaN(float64(float(want[i])))) {

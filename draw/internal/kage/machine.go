@@ -133,15 +133,19 @@ func (m *Machine) Run() []uint32 {
 	}
 	m.queued = 0
 	r := m.registers
-	for _, in := range m.program.perPixel {
-		out, a, b, c := &r[in.out], &r[in.args[0]], &r[in.args[1]], &r[in.args[2]]
-		switch {
-		case in.op == opTexel:
-			gather(out[:n], a[:], m.images[in.image])
-		case m.useAVX2 && in.op != opIntDiv:
-			applyAVX2(in.op, out, a, b, c, n)
-		default:
-			in.op.apply(out[:n], a[:], b[:], c[:])
+	for code := m.program.perPixel; len(code) > 0; code = code[1:] {
+		// The kernel takes as many as it can in a row.
+		if m.useAVX2 {
+			code = code[runAVX2(code, &r[0], &m.images, n):]
+			if len(code) == 0 {
+				break
+			}
+		}
+		in := &code[0]
+		if out, a := r[in.out][:n], r[in.args[0]][:]; in.op == opTexel {
+			gather(out, a, m.images[in.image])
+		} else {
+			in.op.apply(out, a, r[in.args[1]][:], r[in.args[2]][:])
 		}
 	}
 	return r[m.program.result][:n]

@@ -1,7 +1,8 @@
 package kage
 
-// applyAVX2 is op.apply for the first n words, rounded up to a multiple of 8. It does
-// nothing for opIntDiv and opTexel. With n from 1 to Lanes it stays within the registers.
+// runAVX2 runs instructions on the first n words of their registers, rounded up to a multiple
+// of 32, and returns how many it ran: it stops at an opIntDiv. With n from 1 to Lanes it stays
+// within the registers that they name, and it checks each index into an image.
 //
 //go:noescape
-func applyAVX2(o op, out, a, b, c *register, n int)
+func runAVX2(code []instruction, registers *register, images *[4][]byte, n int) int

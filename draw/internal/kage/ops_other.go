@@ -2,4 +2,4 @@
 
 package kage
 
-func applyAVX2(o op, out, a, b, c *register, n int) { o.apply(out[:n], a[:], b[:], c[:]) }
+func runAVX2([]instruction, *register, *[4][]byte, int) int { return 0 }
