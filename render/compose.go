@@ -139,9 +139,10 @@ func (c *Canvas) drawWorld(l *draw.List, v *View, earlier []View) {
 	}
 	l.Clip(v.Viewport)
 
-	// Effects on the lowest view of the screen take in the display's background.
+	// The effects of a view take in the display's background, if nothing lies between them.
 	backdrop := draw.Transparent
-	if v.Target == nil && !slices.ContainsFunc(earlier, func(e View) bool { return e.Target == nil }) {
+	isUnder := func(e View) bool { return e.Target == nil && e.Viewport.Overlaps(v.Viewport.Grow(-0.01)) }
+	if v.Target == nil && !slices.ContainsFunc(earlier, isUnder) && c.passes.worldIsLowest() {
 		backdrop = c.display.Background | draw.Black
 	}
 	c.drawWithEffects(l, v, backdrop, func() { c.drawView(l, v, earlier) })

@@ -11,6 +11,7 @@ import (
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/render"
 )
 
@@ -94,6 +95,9 @@ func TestSpriteEffects(t *testing.T) {
 		give(s, e, c.effects)
 		s.shows(c.want)
 	}
+	give(s, e, render.SpriteEffects{Outline: 1, OutlineColor: pureRed})
+	give(s, e, motion.Position{X: 5, Y: 2}) // only its outline is in view
+	s.shows("...r ...r ...r ...r")
 }
 
 func TestEffectsApplyToTheirCameraOrTheScreenInOrder(t *testing.T) {
@@ -112,6 +116,14 @@ func TestEffectsApplyToTheirCameraOrTheScreenInOrder(t *testing.T) {
 	s.shows("rgg")
 	ecs.StoreOf[render.PostEffect](s.w).Get(child).Order = -1
 	s.shows("ggg")
+}
+
+func TestACamerasEffectsLeaveWhatIsUnderIt(t *testing.T) {
+	s := newScene(t, render.Display{Width: 2, Height: 1, Background: pureRed})
+	ecs.Spawn(s.w, render.Camera{}, render.PostEffect{Material: render.Material{Shader: s.shader("imageSrc0At(src).brga")}})
+	s.shows("gg")
+	s.AddPass(render.Pass{Name: "sky", Before: []string{render.WorldPass}, Draw: func(l *draw.List) { l.Rect(xywh(0, 0, 1, 1), draw.Fill(pureBlue)) }})
+	s.shows("br")
 }
 
 func TestEffectsKeepAnEvenPictureAtAnySize(t *testing.T) {

@@ -47,6 +47,12 @@ type passes struct {
 	sorted []Pass // nil after a change
 }
 
+// worldIsLowest reports whether no pass of the game's comes before that of the world.
+func (ps *passes) worldIsLowest() bool {
+	first := slices.IndexFunc(ps.sorted, func(p Pass) bool { return p.Name != TargetsPass })
+	return first >= 0 && ps.sorted[first].Name == WorldPass
+}
+
 // inOrder sorts the passes, if they have changed.
 func (ps *passes) inOrder() ([]Pass, error) {
 	if ps.sorted != nil {

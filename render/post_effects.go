@@ -137,7 +137,7 @@ func (e *ShockWave) apply(ch *chain) error {
 	wave := withDefaults(e, e.filled)
 	center := ch.toPicture.Point(ch.canvas.Position(ch.entity).Add(wave.Offset))
 	scale := geom.Sqrt(geom.Abs(ch.toPicture.X.Cross(ch.toPicture.Y)))
-	reach := (wave.Radius + wave.Width) * scale
+	reach := float32((wave.Radius + wave.Width) * scale)
 	if wave.Strength != 0 && wave.Width > 0 && ch.picture.Bounds().Grow(reach).Contains(center) {
 		ch.filter(ch.material("shock_wave", center.X, center.Y, wave.Radius*scale, wave.Width*scale, wave.Strength*scale), draw.Smooth)
 	}

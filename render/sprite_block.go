@@ -127,13 +127,14 @@ func (b *spriteBlock) buildQuads(sb *spriteBatcher, entities []ecs.Entity, sprit
 				return
 			}
 		}
-		b.buildQuad(sb, entities[row], &sprites[row], b.positions[row], b.axes[row])
+		b.buildQuad(sb, entities[row], &sprites[row], b.positions[row], b.axes[row], 0)
 	}
 }
 
 // buildQuad makes the quad of one sprite, unless it is culled. It is the Go twin of
-// the kernel in sprite_amd64.s, and must give the same bits.
-func (b *spriteBlock) buildQuad(sb *spriteBatcher, e ecs.Entity, s *Sprite, at geom.Vec2, turned axes) {
+// the kernel in sprite_amd64.s, and must give the same bits. The sprite's material may
+// draw a margin round it, in pixels of its image.
+func (b *spriteBlock) buildQuad(sb *spriteBatcher, e ecs.Entity, s *Sprite, at geom.Vec2, turned axes, margin float32) {
 	b.onScreen = b.onScreen || s.Screen
 	if v := sb.view; s.Hidden || s.Screen != v.screen || !v.shows(s.Layer) {
 		return
@@ -166,7 +167,11 @@ func (b *spriteBlock) buildQuad(sb *spriteBatcher, e ecs.Entity, s *Sprite, at g
 	q.Pos = at.Sub(x.Scale(pivot.X)).Sub(y.Scale(pivot.Y))
 	q.Right = x.Scale(size.X)
 	q.Down = y.Scale(size.Y)
-	if !overlaps(&sb.view.Bounds, q) {
+	bounds := sb.view.Bounds
+	if margin > 0 {
+		bounds = bounds.Grow(float32(margin * (x.Len() + y.Len())))
+	}
+	if !overlaps(&bounds, q) {
 		return
 	}
 	q.Image = img.image

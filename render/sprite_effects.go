@@ -60,10 +60,14 @@ func (e *SpriteEffects) sharesWith(other *SpriteEffects) bool {
 		e.FlashColor == other.FlashColor && e.EdgeColor == other.EdgeColor && e.OutlineColor == other.OutlineColor
 }
 
+// margin returns the outline's width, rounded up.
+func (e *SpriteEffects) margin() int32 {
+	return -geom.Int32(geom.Floor(-geom.Clamp(e.Outline, 0, maxOutline)))
+}
+
 func (e *SpriteEffects) key() effectsKey {
 	whole := withDefaults(e, e.filled)
-	margin := -geom.Int32(geom.Floor(-geom.Clamp(e.Outline, 0, maxOutline)))
-	return effectsKey{e.Palette, whole.FlashColor, whole.EdgeColor, whole.OutlineColor, margin}
+	return effectsKey{e.Palette, whole.FlashColor, whole.EdgeColor, whole.OutlineColor, e.margin()}
 }
 
 func (mc *materialCache) ofEffects(e *SpriteEffects) (*draw.Material, error) {

@@ -18,11 +18,14 @@ type spriteShadings struct {
 // makeRoomForShadings readies the shadings for the quads of a view, if any may be shaded.
 func (sb *spriteBatcher) makeRoomForShadings(room int, extra []sortedQuad) {
 	k := &sb.shadings
-	k.inUse = slices.ContainsFunc(sb.chunks, func(c spriteColumns) bool { return c.Material != nil || c.Effects != nil })
-	for i := range extra {
-		if e := extra[i].shadedAs; !k.inUse && sb.canvas.isShaded(e) {
-			k.inUse = true
-		}
+	k.inUse = false
+	for i := 0; i < len(sb.chunks) && !k.inUse; i++ {
+		k.inUse = sb.chunks[i].Material != nil || sb.chunks[i].Effects != nil
+	}
+	for i := 0; i < len(extra) && !k.inUse; i++ {
+		// The tiles of a layer follow each other, and need asking about only once.
+		e := extra[i].shadedAs
+		k.inUse = (i == 0 || e != extra[i-1].shadedAs) && sb.canvas.isShaded(e)
 	}
 	if !k.inUse {
 		return
@@ -35,12 +38,30 @@ func (sb *spriteBatcher) makeRoomForShadings(room int, extra []sortedQuad) {
 
 // shade sets the shadings of the quads, from first on, that some rows of a chunk have just made.
 func (b *spriteBlock) shade(sb *spriteBatcher, c *spriteColumns, from, to, first int) {
+	if b.nextQuad-first < to-from {
+		b.keepMargins(sb, c, from, to)
+	}
 	clear(sb.shadings.materials[first:b.nextQuad])
 	if c.Effects != nil {
 		b.shadeByEffects(sb, c, from, to)
 	}
 	if c.Material != nil {
 		b.shadeByMaterials(sb, c, from, to)
+	}
+}
+
+// keepMargins makes quads for the sprites that were culled, but whose margin is in view.
+func (b *spriteBlock) keepMargins(sb *spriteBatcher, c *spriteColumns, from, to int) {
+	for row := from; row < to && b.err == nil; row++ {
+		var margin float32
+		if c.Material != nil && c.Material[row].Shader != 0 {
+			margin = c.Material[row].Margin
+		} else if c.Effects != nil && c.Effects[row].Outline > 0 {
+			margin = float32(c.Effects[row].margin())
+		}
+		if e := c.Entities[row]; margin > 0 && sb.byEntity[e.Index()] == 0 {
+			b.buildQuad(sb, e, &c.Sprite[row], b.positions[row-from], b.axes[row-from], margin)
+		}
 	}
 }
 
