@@ -40,7 +40,7 @@ type Blur struct {
 // Bloom makes what is bright glow, for a camera or the screen.
 type Bloom struct {
 	// Strength is how much of the glow is added.
-	Strength float32 `default:"1"`
+	Strength float32 `default:"0.5"`
 	// Threshold is the brightness, from 0 to 1, above which a pixel glows.
 	Threshold float32 `default:"0.7"`
 	// Radius is about how far the glow reaches, in logical pixels.
