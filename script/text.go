@@ -46,13 +46,13 @@ func (p *program) textAPI() []bind.Func {
 			p.filling(locale.Message)),
 		def("shoal.text.format(pattern: string, "+values+"): string", bind.Always,
 			"Fills each {name} of a pattern. A value is never read as markup.", p.filling(locale.Format)),
-		def("shoal.text.escape(text: string|number)", bind.Always, "Returns a text that shows as it is when it is joined to markup.", render.Escape),
+		def("shoal.text.escape(text: string|number)", bind.Always, "Returns a text that shows as it is when it is joined to markup.", in1out1(render.Escape)),
 		def("shoal.text.spans(spans)", bind.Always, `Returns the markup for a list such as {{"Hi, "}, {name, bold = true}}.`, spansMarkup),
 		def("shoal.text.length(text: string|number, style?)", bind.Always, "Returns the reveal at which all of a text shows: its graphemes and icons.",
-			func(text string, style render.TextStyle) int {
+			in2out1(func(text string, style render.TextStyle) int {
 				p.VM.Charge(10 * len(text))
 				return fonts.Length(text, style)
-			}),
+			})),
 		def("shoal.text.set_language(code?)", settings,
 			`Switches to the game's language that is nearest to a code such as "ko", or with none to that of the player's system.`, translator.SetLanguage),
 		def("shoal.text.language()", outside, "Returns the code and the name of the language in use.",
@@ -77,7 +77,8 @@ func (p *program) textAPI() []bind.Func {
 func (p *program) filling(fill func(text string, args ...locale.Arg) string) func(*vm.VM) int {
 	var args []locale.Arg
 	return func(l *vm.VM) int {
-		text := strings.Clone(l.StringArg(1)) // the translator may keep it
+		l.StringArg(1)
+		text := p.Text(l.Arg(1)) // a copy, as the translator may keep it
 		args = args[:0]
 		if table := l.Arg(2); bind.IsTable(table) {
 			for name, v := range p.Pairs(table) {

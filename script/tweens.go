@@ -92,7 +92,7 @@ func (p *program) readTweenFields(v vm.Value, dst *gameplay.Tween) error {
 	dst.Field = path
 	// A goal under the wrong name would be ignored, and the tween would go to zero.
 	if v.IsTable() && typ != reflect.TypeFor[render.Uniforms]() && p.Field(v, goalOf(typ)) == vm.Nil {
-		for _, goal := range []string{"to", "to_point", "to_color"} {
+		for _, goal := range [...]string{"to", "to_point", "to_color"} {
 			if p.Field(v, goal) != vm.Nil {
 				return fmt.Errorf("the goal of %s is %s, not %s", field, goalOf(typ), goal)
 			}
@@ -103,12 +103,7 @@ func (p *program) readTweenFields(v vm.Value, dst *gameplay.Tween) error {
 
 // tweenPath returns Go's path to the field that a script names, and the field's type.
 func (p *program) tweenPath(field string) (string, reflect.Type, error) {
-	names := strings.Split(field, ".")
-	component, err := p.Component(names[0])
-	if err != nil {
-		return "", nil, bind.Within("field", err)
-	}
-	path, typ, err := p.GoPath(component, names[1:])
+	path, typ, err := p.ResolvePath(field)
 	return path, typ, bind.Within("field", err)
 }
 

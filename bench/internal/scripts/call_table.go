@@ -46,12 +46,12 @@ func sceneOf(w *ecs.World) *scene {
 
 // plain is a call whose Go form needs only the scene's handles.
 func plain(lua string, work func(s *scene)) call {
-	return call{lua, func(s *scene) func() { return func() { work(s) } }}
+	return call{lua: lua, inGo: func(s *scene) func() { return func() { work(s) } }}
 }
 
 // using is a call whose Go form needs one more handle.
 func using[H any](lua string, handle func(ecs.Scope) H, work func(s *scene, h H)) call {
-	return call{lua, func(s *scene) func() {
+	return call{lua: lua, inGo: func(s *scene) func() {
 		h := handle(s.World)
 		return func() { work(s, h) }
 	}}
@@ -127,6 +127,16 @@ func singleCalls() []call {
 		using(`a:emit("Heal", { amount = 0 })`, ecs.SenderOf[gameplay.Heal], func(s *scene, heals *ecs.Sender[gameplay.Heal]) {
 			heals.Send(gameplay.Heal{Target: s.a})
 		}),
+	}
+}
+
+func drawingCalls() []call {
+	white := draw.Stroke(draw.White, 0)
+	orange := draw.Stroke(0xff8000ff, 1)
+	return []call{
+		{lua: `shoal.draw.rect(10, 10, 8, 8)`, paint: func(l *draw.List) { l.Rect(geom.RectAt(geom.XY(10, 10), geom.XY(8, 8)), white) }},
+		{lua: `shoal.draw.circle(10, 10, 4)`, paint: func(l *draw.List) { l.Circle(geom.XY(10, 10), 4, white) }},
+		{lua: `shoal.draw.line(0, 0, 9, 9, "#ff8000", 1)`, paint: func(l *draw.List) { l.Line(geom.Vec2{}, geom.XY(9, 9), orange) }},
 	}
 }
 

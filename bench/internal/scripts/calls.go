@@ -14,6 +14,8 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/bench/internal/harness"
+	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/render"
 )
 
 // repeats is how many times a tick makes a call.
@@ -27,16 +29,25 @@ type call struct {
 	lua string
 	// inGo returns the same work as a Go system does it, with its handles made beforehand.
 	inGo func(s *scene) func()
+	// paint is the Go form of a call that draws, in place of inGo.
+	paint func(l *draw.List)
 }
 
 // startInLua returns a game whose ticks repeat the call's statement.
 func (c call) startInLua() (*game, error) {
-	return startCalls(fmt.Sprintf(`shoal.system("repeat", function() for i = 1, %d do %s end end)`, repeats, c.lua), nil)
+	phase := "tick"
+	if c.paint != nil {
+		phase = "hud"
+	}
+	return c.start(fmt.Sprintf(`shoal.system("repeat", { phase = %q }, function() for i = 1, %d do %s end end)`, phase, repeats, c.lua), nil)
 }
 
 // startInGo returns a game whose ticks repeat the call's Go form.
 func (c call) startInGo() (*game, error) {
-	return startCalls("", func(a *app.App) error {
+	if c.paint != nil {
+		return c.start("", c.painting)
+	}
+	return c.start("", func(a *app.App) error {
 		a.Add(app.Tick, "repeat", func(s *app.Setup) func() {
 			w := s.World()
 			var work func()
@@ -53,7 +64,30 @@ func (c call) startInGo() (*game, error) {
 	})
 }
 
-func startCalls(more string, plugin app.Plugin) (*game, error) {
+// painting is the plugin that repeats a call that draws.
+func (c call) painting(a *app.App) error {
+	a.Add(app.Draw, "repeat", func(s *app.Setup) func() {
+		canvas := render.CanvasOf(s)
+		painter := func(l *draw.List, _ *render.View) {
+			for range repeats {
+				c.paint(l)
+			}
+		}
+		return func() { canvas.Screen(0, painter) }
+	})
+	return nil
+}
+
+// step runs a tick of a game, or for a call that draws makes its picture's list.
+func (c call) step(g *game) {
+	if c.paint == nil {
+		g.tick()
+	} else {
+		g.err = errors.Join(g.err, g.Draw())
+	}
+}
+
+func (call) start(more string, plugin app.Plugin) (*game, error) {
 	var picture bytes.Buffer
 	if err := png.Encode(&picture, image.NewRGBA(image.Rect(0, 0, 16, 16))); err != nil {
 		return nil, err
@@ -63,7 +97,10 @@ func startCalls(more string, plugin app.Plugin) (*game, error) {
 
 // times returns the nanoseconds of the call in Lua and in Go, each less those of an empty loop.
 func (c call) times() (inLua, inGo float64, err error) {
-	idle := call{"", func(*scene) func() { return func() {} }}
+	idle := plain("", func(*scene) {})
+	if c.paint != nil {
+		idle.paint = func(*draw.List) {}
+	}
 	var games []*game
 	for _, start := range []func() (*game, error){c.startInLua, idle.startInLua, c.startInGo, idle.startInGo} {
 		g, err := start()
@@ -76,7 +113,7 @@ func (c call) times() (inLua, inGo float64, err error) {
 	samples := make([][]float64, len(games))
 	for range 31 {
 		for i, g := range games {
-			samples[i] = append(samples[i], harness.Timed(repeats, g.tick)())
+			samples[i] = append(samples[i], harness.Timed(repeats, func() { c.step(g) })())
 		}
 	}
 	for _, g := range games {

@@ -5,10 +5,19 @@ package scripts
 import (
 	"slices"
 	"testing"
+
+	"github.com/shoal/shoal/draw"
 )
 
+// allCalls has those that are timed, and some that have no one form in Go.
 func allCalls() []call {
-	return slices.Concat(singleCalls(), pairedCalls(), []call{prefabCall(), {lua: `shoal.run(nothing)`}, {lua: `a:run(nothing, 1)`}})
+	drawn := func(lua string) call { return call{lua: lua, paint: func(*draw.List) {}} }
+	return slices.Concat(singleCalls(), pairedCalls(), drawingCalls(), []call{
+		prefabCall(), {lua: `shoal.run(nothing)`}, {lua: `a:run(nothing, 1)`}, {lua: `local _ = a.id .. a.tag .. a.groups[1]`},
+		{lua: `b.Sprite.tint = { 1, 0.5, 0 }`}, {lua: `shoal.spawn { state = { hp = 3 }, groups = "heroes" }:despawn()`},
+		drawn(`shoal.draw.image("tiles.png", 9, 9, { angle = 1 })`), drawn(`shoal.draw.text(i, 9, 9)`),
+		drawn(`shoal.draw.polygon({ { 0, 0 }, { 9, 0 }, { 0, 9 } })`),
+	})
 }
 
 func TestNoCommonCallAllocates(t *testing.T) {
@@ -19,7 +28,7 @@ func TestNoCommonCallAllocates(t *testing.T) {
 		}
 		ticks := func() {
 			for range 20 {
-				g.tick()
+				c.step(g)
 			}
 		}
 		ticks() // until Lua's heap has its size
@@ -40,7 +49,7 @@ func BenchmarkCall(b *testing.B) {
 			}
 			defer g.Close()
 			for b.Loop() {
-				g.tick()
+				c.step(g)
 			}
 			b.ReportMetric(float64(b.Elapsed())/float64(b.N)/repeats, "ns/call")
 		})

@@ -84,6 +84,7 @@ func Rows() []harness.Row {
 		{Name: "a script on each entity adds velocity to position", Unit: "ns", Target: harness.AtMost(80), Measure: measureScript},
 		{Name: "spawn and despawn a prefab of four components, from Lua", Unit: "ns", Target: harness.AtMost(300), Measure: measurePrefab},
 		overGo("the worst of the common calls from Lua", singleCalls(), 100),
+		overGo("the worst of the calls that draw a shape", drawingCalls(), 100),
 		overGo("the worst of the pairs of them: add and remove, spawn and despawn, send and handle", pairedCalls(), 200),
 		{Name: "100 ticks of the chopper demo, in a fight", Unit: "sort", Measure: measureChopper},
 	}

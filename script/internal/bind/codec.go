@@ -41,6 +41,7 @@ type Codec struct {
 	knownMembers [256]knownMember
 	texts        map[string]string
 	knownTexts   [256]knownText
+	paths        map[string]goPath
 	heldNames    map[string]int
 
 	kinds       []*viewKind
@@ -63,7 +64,7 @@ func NewCodec(w *ecs.World, options lib.Options, config vm.Config) (*Codec, erro
 	c := &Codec{
 		World: w, converters: map[typeID]*converter{},
 		components: map[string]*Component{}, members: map[string]member{},
-		texts: map[string]string{}, heldNames: map[string]int{}, resources: map[string]*viewKind{},
+		texts: map[string]string{}, paths: map[string]goPath{}, heldNames: map[string]int{}, resources: map[string]*viewKind{},
 	}
 	w.LimitGenerations(maxGeneration)
 	config.Host = c

@@ -58,6 +58,7 @@ func (c *Codec) Declare(name string, store *ecs.Dynamic) *Component {
 	}
 	c.components[name] = component
 	clear(c.knownMembers[:])
+	clear(c.paths)
 	return component
 }
 
