@@ -31,6 +31,12 @@ type Devices struct {
 	hasPointer bool // the pointer has been reported
 	blurred    bool // the window lacks the focus
 
+	entry     TextEntry
+	clipboard Clipboard
+	layout    func(key Control) string
+	family    padFamily // of the pad that was last plugged in or pressed
+	padLast   bool      // the last press was on a pad
+
 	pending []Event // fed since this frame began
 	events  []Event // this frame's
 }
@@ -38,6 +44,7 @@ type Devices struct {
 type pad struct {
 	id        int
 	name      string
+	family    padFamily
 	connected bool
 	values    [controlCount]float32
 }
@@ -171,7 +178,8 @@ func (d *Devices) slotFor(s *PadState) int {
 		}
 	}
 	if free >= 0 {
-		d.pads[free] = pad{id: s.ID, name: s.Name, connected: true}
+		d.pads[free] = pad{id: s.ID, name: s.Name, family: familyOf(s.Name), connected: true}
+		d.family = d.pads[free].family
 		d.emit(Event{Kind: PadConnect, Pad: free})
 	}
 	return free
@@ -223,6 +231,10 @@ func (d *Devices) set(slot int, c Control, v float32) {
 	*cell = min(v, 1)
 	switch {
 	case is && !was:
+		d.padLast = c.IsPad()
+		if d.padLast {
+			d.family = d.pads[slot].family
+		}
 		d.emit(Event{Kind: Press, Control: c, Pad: slot})
 	case was && !is:
 		d.emit(Event{Kind: Release, Control: c, Pad: slot})
@@ -245,7 +257,10 @@ func (d *Devices) emit(e Event) {
 }
 
 // beginFrame makes what was fed since the last frame the current events.
-func (d *Devices) beginFrame() { d.events, d.pending = d.pending, d.events[:0] }
+func (d *Devices) beginFrame() {
+	d.events, d.pending = d.pending, d.events[:0]
+	d.entry = TextEntry{}
+}
 
 // Events returns this frame's events, oldest first. The slice is good until the
 // next frame.

@@ -9,6 +9,7 @@
 //   - Change the world from a menu: [SenderOf] and [CommandsOf].
 //   - Other bindings in a vehicle or a shop: [Context] and [Stack].
 //   - Rebinding, and several players on one machine: [Map].
+//   - Names for players to read: [Map.Describe], [Map.Prompt].
 //   - Play actions from a text file: [Play].
 //   - Supply ticks from elsewhere, or run them again: [Source] and [Resimulate].
 //   - In per-frame systems: [FrameActionOf], and the raw [Devices].

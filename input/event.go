@@ -16,6 +16,8 @@ const (
 	FocusGain                          // the window gained the keyboard
 	FocusLoss                          // the window lost it, after a Release of all that was held
 	Scripted                           // an input file set Action to Amount for Player
+	Compose                            // an input method's unfinished text is now Text
+	Commit                             // an input method finished Text
 )
 
 // Event is one raw happening on a device. Events are for per-frame systems: a
@@ -27,6 +29,7 @@ type Event struct {
 	Taken   bool      // claimed through [Devices.Take]; it fires no action
 	Pad     int       // the gamepad's slot, for an event of a gamepad
 	Rune    rune
+	Text    string
 	At      geom.Vec2 // the pointer at the time, in logical screen pixels
 	Amount  geom.Vec2 // notches; positive y is towards the user, as when scrolling down a page
 	Action  string

@@ -33,6 +33,9 @@ type Map struct {
 	stack     []Layer // as last routed
 	capture   capture
 
+	devices   *Devices // for the names of controls
+	described map[Slot]description
+
 	toWorld func(screen geom.Vec2) geom.Vec2 // nil if the two are the same
 	file    *inputFile
 	notices []string // the command types declared with Notice
@@ -75,7 +78,7 @@ func DeadZone(travel float32) Option { return Option{func(a *action) { a.deadZon
 func PerFrame() Option { return Option{func(a *action) { a.perFrame = true }} }
 
 func newMap() *Map {
-	m := &Map{bound: map[Slot][]binding{}, defaults: map[Slot][]binding{}}
+	m := &Map{bound: map[Slot][]binding{}, defaults: map[Slot][]binding{}, devices: new(Devices), described: map[Slot]description{}}
 	m.SetPlayers(1)
 	return m
 }

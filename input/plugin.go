@@ -30,7 +30,7 @@ func Plugin(a *app.App) error {
 	}
 	m := newMap()
 	ecs.Provide(a.World(), m)
-	ecs.Provide(a.World(), new(Devices))
+	ecs.Provide(a.World(), m.devices)
 	a.Add(app.Poll, ReadDevices, poll)
 	a.Add(app.Poll, MapActions, makeActions, app.After(ReadDevices))
 	a.Add(app.PreTick, BeginTick, makeTick)

@@ -112,7 +112,9 @@ func setByName[T ~uint8](value *T, name, names string) error {
 type Output struct {
 	// Size is that of the window, in real pixels. While it is zero, frames are
 	// drawn at the logical resolution.
-	Size     image.Point
+	Size image.Point
+	// Safe is the part of the window that no notch or system bar covers. Zero is all of it.
+	Safe     image.Rectangle
 	Monitors []Monitor
 	// DrawCalls and PaintTime are what the last frame cost the window: the calls
 	// on the GPU, and the time on the CPU to turn the draw list into them.

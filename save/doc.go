@@ -7,6 +7,7 @@
 //   - After a rename or a change of meaning: [Saves.Migrate] and [Old].
 //   - What a load found no place for: [Saves.Unused].
 //   - Somewhere other than the user's data folder: [Storage].
+//   - For volumes, bindings and best scores: [SettingsOf].
 //   - To read a world yourself: [Dump].
 //
 // Values are stored by the stable names of their types, and the names of their

@@ -41,7 +41,7 @@ func (o Outcome) String() string {
 // StableName is what recordings know the command by.
 func (Outcome) StableName() string { return "save.Outcome" }
 
-// Plugin provides the resource [Saves], and uses input.Plugin. It is one of the
+// Plugin provides the resources [Saves] and [Settings], and uses input.Plugin. It is one of the
 // default plugins, where [Saves.Game] is the game's id or title. Using it again does nothing.
 func Plugin(a *app.App) error {
 	if a.Has(serveSystem) {
@@ -53,6 +53,7 @@ func Plugin(a *app.App) error {
 	w := a.World()
 	s := &Saves{app: a}
 	ecs.Provide(w, s)
+	ecs.Provide(w, &Settings{saves: s, tables: map[string]*storedTable{}})
 	event.Subscribe(a.Bus(), func(app.Ticked) {
 		if s.writing != nil {
 			s.writing.ticks++

@@ -50,7 +50,7 @@ type host struct {
 	network *network // nil until a script asks for one
 
 	saves      *save.Saves
-	stored     map[string]stored // by slot
+	stored     map[string]stored // by name
 	unreported error             // of a migration or a hook, which no system was there to fail with
 
 	physics      physicsSettings

@@ -9,8 +9,8 @@ import (
 
 	"github.com/shoal/shoal"
 	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/internal/luaname"
 	"github.com/shoal/shoal/internal/schema"
-	"github.com/shoal/shoal/script/internal/bind"
 )
 
 // luaPhrases rewords what a comment says of things that only Go has.
@@ -85,12 +85,12 @@ func (w wording) reword(owner reflect.Type, onField bool, text string) string {
 		case startsSentence && m[0] > 0 && !ofField.MatchString(text[done:]) && (len(word) < 4 || !own):
 			out.WriteString(word)
 		case own || !startsSentence && slices.ContainsFunc(w.types, func(t reflect.Type) bool { return hasField(t, word) }):
-			out.WriteString("`" + bind.SnakeCase(word) + "`")
+			out.WriteString("`" + luaname.Of(word) + "`")
 		default:
 			out.WriteString(word)
 		}
 		for _, field := range strings.Split(text[m[4]:m[5]], ".")[1:] {
-			out.WriteString("." + bind.SnakeCase(field))
+			out.WriteString("." + luaname.Of(field))
 		}
 	}
 	return out.String() + text[done:]

@@ -3,6 +3,9 @@
 package window
 
 import (
+	"log/slog"
+	"slices"
+
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
@@ -17,9 +20,10 @@ type inputPoller struct {
 	canvas  *render.Canvas
 	keys    []key
 	held    [input.MouseForward + 1]bool
+	text    *textEntry
+	muted   [input.MouseLeft]bool // keys that went down for the input method
 
 	cursor  geom.Vec2 // in the window's pixels
-	typed   []rune
 	touches []ebiten.TouchID
 	fingers []input.Finger
 	padIDs  []ebiten.GamepadID
@@ -51,8 +55,10 @@ func roleOf(k ebiten.Key) keyRole {
 	return ordinary
 }
 
-func newInputPoller(devices *input.Devices, canvas *render.Canvas) *inputPoller {
-	f := &inputPoller{devices: devices, canvas: canvas}
+func newInputPoller(devices *input.Devices, canvas *render.Canvas, logger *slog.Logger) *inputPoller {
+	f := &inputPoller{devices: devices, canvas: canvas, text: newTextEntry(devices, canvas, logger)}
+	devices.SetClipboard(newClipboard(logger))
+	devices.SetLayout(f.printedOn)
 	for k := range ebiten.KeyMax + 1 {
 		// These four stand for either of two keys, which are reported by themselves.
 		either := k == ebiten.KeyAlt || k == ebiten.KeyControl || k == ebiten.KeyShift || k == ebiten.KeyMeta
@@ -61,6 +67,15 @@ func newInputPoller(devices *input.Devices, canvas *render.Canvas) *inputPoller 
 		}
 	}
 	return f
+}
+
+// printedOn returns what the keyboard's layout has on a key.
+func (f *inputPoller) printedOn(c input.Control) string {
+	i := slices.IndexFunc(f.keys, func(k key) bool { return k.control == c })
+	if i < 0 {
+		return ""
+	}
+	return ebiten.KeyName(f.keys[i].key)
 }
 
 // poll reports one frame. Ebitengine does not keep the order of events within it,
@@ -73,11 +88,16 @@ func (f *inputPoller) poll() {
 			f.button(k.control, false, false, true)
 		}
 	}
+	f.muteKeys(f.text.update())
+	// A click ends a composition, so it must come after what that leaves.
+	composing := f.text.composition != ""
+	if composing {
+		f.text.report()
+	}
 	f.pollMouse()
 	f.pollKeys(ordinary)
-	f.typed = ebiten.AppendInputChars(f.typed[:0])
-	for _, r := range f.typed {
-		f.devices.Type(r)
+	if !composing {
+		f.text.report()
 	}
 	f.pollKeys(endsText)
 	f.pollKeys(modifier)
@@ -85,9 +105,18 @@ func (f *inputPoller) poll() {
 	f.pollPads()
 }
 
+// muteKeys hides a key that the input method took, until it is pressed again.
+func (f *inputPoller) muteKeys(taken bool) {
+	for _, k := range f.keys {
+		if k.role != modifier && inpututil.IsKeyJustPressed(k.key) {
+			f.muted[k.control] = taken
+		}
+	}
+}
+
 func (f *inputPoller) pollKeys(of keyRole) {
 	for _, k := range f.keys {
-		if k.role == of {
+		if k.role == of && !f.muted[k.control] {
 			pressed := inpututil.IsKeyJustPressed(k.key) && of != modifier
 			f.button(k.control, pressed, inpututil.IsKeyJustReleased(k.key), ebiten.IsKeyPressed(k.key))
 		}

@@ -33,7 +33,7 @@ func Run(a *app.App, options RunOptions) error {
 		canvas: render.CanvasOf(w), display: ecs.ResourceOf[render.Display](w), output: ecs.ResourceOf[render.Output](w),
 		software: software{renderer: draw.Software{Jobs: w.Jobs()}},
 	}
-	g.poller = newInputPoller(ecs.ResourceOf[input.Devices](w), g.canvas)
+	g.poller = newInputPoller(ecs.ResourceOf[input.Devices](w), g.canvas, a.Logger())
 	if err := g.settings.open(g.display, g.output, g.canvas.Size()); err != nil {
 		return err
 	}
@@ -41,6 +41,7 @@ func Run(a *app.App, options RunOptions) error {
 	ebiten.SetScreenClearedEveryFrame(false)
 	err := ebiten.RunGameWithOptions(g, &ebiten.RunGameOptions{X11ClassName: "Shoal", X11InstanceName: "shoal"})
 	g.output.Size = image.Point{}
+	g.output.Safe = image.Rectangle{}
 	if err != nil && g.last.IsZero() {
 		return fmt.Errorf("%w: %w", ErrNoDisplay, err)
 	}
@@ -86,7 +87,10 @@ func (g *game) LayoutF(width, height float64) (float64, float64) {
 		scale = m.DeviceScaleFactor()
 	}
 	width, height = max(math.Round(width*scale), 1), max(math.Round(height*scale), 1)
-	g.output.Size = image.Pt(int(width), int(height))
+	if size := image.Pt(int(width), int(height)); size != g.output.Size {
+		g.output.Size = size
+		g.output.Safe = safeArea(size)
+	}
 	return width, height
 }
 

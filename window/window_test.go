@@ -171,7 +171,7 @@ func TestDevicesReachTheGame(t *testing.T) {
 }
 
 func TestEveryKeyOfInputIsFed(t *testing.T) {
-	keys := newInputPoller(nil, nil).keys
+	keys := newInputPoller(new(input.Devices), nil, nil).keys
 	for c := input.KeyA; c < input.MouseLeft; c++ {
 		if !slices.ContainsFunc(keys, func(k key) bool { return k.control == c }) {
 			t.Errorf("nothing feeds %v", c)

@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
-	"unicode"
 
+	"github.com/shoal/shoal/internal/luaname"
 	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/internal/suggest"
 	"github.com/shoal/shoal/script/internal/lua/vm"
@@ -95,7 +94,7 @@ func (c *Codec) addFields(s *shape, t *schema.Type, path []int, offset uintptr) 
 			added.kind = reflect.Invalid
 		}
 		if !f.Named {
-			added.name = SnakeCase(f.GoName)
+			added.name = luaname.Of(f.GoName)
 		}
 		added.number = len(s.fields)
 		switch {
@@ -129,25 +128,6 @@ func (s *shape) unknown(name string) error {
 	return fmt.Errorf("there is no field %q%s", name, suggest.Hint(name, s.record.Names))
 }
 
-// SnakeCase turns a Go name into a Lua one: FlipX into flip_x, GID into gid, and For,
-// which would be a keyword, into for_.
-func SnakeCase(name string) string {
-	var out strings.Builder
-	runes := []rune(strings.ReplaceAll(name, "VSync", "Vsync"))
-	for i, r := range runes {
-		if i > 0 && unicode.IsUpper(r) && (!unicode.IsUpper(runes[i-1]) || i+1 < len(runes) && unicode.IsLower(runes[i+1])) {
-			out.WriteByte('_')
-		}
-		out.WriteRune(unicode.ToLower(r))
-	}
-	if slices.Contains(strings.Fields(keywords), out.String()) {
-		out.WriteByte('_')
-	}
-	return out.String()
-}
-
-const keywords = "and break do else elseif end false for function goto if in local nil not or repeat return then true until while"
-
 // GoPath returns the names that Go has for a component and a path into it, with dots,
 // and the type that the path leads to. For a member of a [Keyed] struct, that is the struct.
 func (c *Codec) GoPath(component *Component, path []string) (string, reflect.Type, error) {
@@ -159,7 +139,7 @@ func (c *Codec) GoPath(component *Component, path []string) (string, reflect.Typ
 		}
 		f := s.find(name)
 		if f == nil {
-			f = s.find(SnakeCase(name))
+			f = s.find(luaname.Of(name))
 		}
 		if f == nil || f.index == nil {
 			return "", nil, Within(component.Name, s.unknown(name))
