@@ -10,6 +10,7 @@ import (
 	"github.com/shoal/shoal/bench/internal/luamix"
 	"github.com/shoal/shoal/bench/internal/maps"
 	"github.com/shoal/shoal/bench/internal/media"
+	"github.com/shoal/shoal/bench/internal/menus"
 	"github.com/shoal/shoal/bench/internal/network"
 	"github.com/shoal/shoal/bench/internal/panels"
 	"github.com/shoal/shoal/bench/internal/rigid"
@@ -48,6 +49,7 @@ func sections() []section {
 		{"Media", media.Rows()},
 		{"Scripts", scripts.Rows()},
 		{"Lua", luamix.Rows()},
+		{"Menus", menus.Rows()},
 		{"Inspector", panels.Rows()},
 		{"Saves", saves.Rows()},
 		{"Network", network.Rows()},

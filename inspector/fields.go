@@ -160,9 +160,11 @@ func (p *panels) showColor(f field, v reflect.Value) {
 		}
 	}
 	border := p.ui.Theme.Dim
-	p.ui.Custom("", p.ui.Theme.RowHeight, func(l *draw.List, cell geom.Rect) {
-		l.Rect(cell.Grow(-3), draw.Fill(color))
-		l.Rect(cell.Grow(-3), draw.Stroke(border, l.Pixel()))
+	p.ui.Disabled(true, func() { // so that Tab goes from field to field
+		p.ui.Custom("", p.ui.Theme.RowHeight, func(l *draw.List, cell geom.Rect) {
+			l.Rect(cell.Grow(-3), draw.Fill(color))
+			l.Rect(cell.Grow(-3), draw.Stroke(border, l.Pixel()))
+		})
 	})
 }
 

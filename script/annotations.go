@@ -48,7 +48,7 @@ func annotate(a *app.App, options Options, comment bind.Commenter) (string, erro
 	out := p.Annotate(comment)
 	// These are named only in signatures.
 	out.Class("Pace", reflect.TypeOf(a.Pace()).Elem())
-	for _, t := range []any{render.Display{}, physics.Settings{}, physics.Part{}, ui.Theme{}, gridSheet{}, textMap{}, mapObject{}} {
+	for _, t := range []any{render.Display{}, physics.Settings{}, physics.Part{}, ui.Theme{}, ui.Words{}, listItem{}, gridSheet{}, textMap{}, mapObject{}} {
 		out.Type(reflect.TypeOf(t))
 	}
 	overloads := map[string]string{"shoal.on": p.annotateEvents(out), "shoal.resource": p.annotateResources(out)}

@@ -96,6 +96,9 @@ func (p *program) checkFile(file string) error {
 	if tidy.Ext(file) == ".lua" {
 		return p.checkSyntax(file)
 	}
+	if p.isTheme(file) {
+		return p.checkTheme(file)
+	}
 	return p.readAs(p.kindOf(file), file)
 }
 

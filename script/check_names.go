@@ -35,6 +35,8 @@ func (p *program) checkNamedFiles(file string) (found []error) {
 		switch {
 		case s.Receiver == "shoal.read":
 			err = p.checkData(s)
+		case s.Receiver == "shoal.ui.theme" && !s.Protected && p.files.exists(p.fileOf(s.Text)):
+			err = p.checkTheme(p.fileOf(s.Text))
 		case s.Receiver != "require" && s.Receiver != "dofile":
 			err = p.checkNamedAsset(s)
 		case optional[s.Text]:

@@ -95,6 +95,12 @@ func in3out2[A, B, C, R, S any](fn func(A, B, C) (R, S)) bind.Direct {
 	}}
 }
 
+func in3out3[A, B, C, R, S, T any](fn func(A, B, C) (R, S, T)) bind.Direct {
+	return bind.Direct{Go: fn, Call: func(s bind.Slots) {
+		*slot[R](s, 3), *slot[S](s, 4), *slot[T](s, 5) = fn(*slot[A](s, 0), *slot[B](s, 1), *slot[C](s, 2))
+	}}
+}
+
 func in3out4[A, B, C, R, S, T, U any](fn func(A, B, C) (R, S, T, U)) bind.Direct {
 	return bind.Direct{Go: fn, Call: func(s bind.Slots) {
 		*slot[R](s, 3), *slot[S](s, 4), *slot[T](s, 5), *slot[U](s, 6) = fn(*slot[A](s, 0), *slot[B](s, 1), *slot[C](s, 2))
@@ -116,6 +122,12 @@ func in4out1[A, B, C, D, R any](fn func(A, B, C, D) R) bind.Direct {
 func in4out2[A, B, C, D, R, S any](fn func(A, B, C, D) (R, S)) bind.Direct {
 	return bind.Direct{Go: fn, Call: func(s bind.Slots) {
 		*slot[R](s, 4), *slot[S](s, 5) = fn(*slot[A](s, 0), *slot[B](s, 1), *slot[C](s, 2), *slot[D](s, 3))
+	}}
+}
+
+func in4out3[A, B, C, D, R, S, T any](fn func(A, B, C, D) (R, S, T)) bind.Direct {
+	return bind.Direct{Go: fn, Call: func(s bind.Slots) {
+		*slot[R](s, 4), *slot[S](s, 5), *slot[T](s, 6) = fn(*slot[A](s, 0), *slot[B](s, 1), *slot[C](s, 2), *slot[D](s, 3))
 	}}
 }
 

@@ -1,10 +1,11 @@
 package script
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 
-	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
@@ -23,35 +24,57 @@ type windowOptions struct {
 	Menu bool
 	// It leaves out the frame, as for a HUD.
 	Bare bool
+	// The default is that of its content.
+	Height float32
+	// It makes the window as wide as its content, up to its width.
+	Fit bool
+	// The window follows this entity. Its anchor is then the point of it that lies there.
+	Entity ecs.Entity
+	// With "big", it and its widgets take the theme's skins "window.big", "button.big" and so on.
+	Variant string
 }
 
-type cardOptions struct {
+type labelOptions struct {
 	bind.ByName
-	Image asset.ID
-	// The part of the image to show. The default is all of it.
-	Src geom.Rect
-	// It is shown at the right of the label, such as a price.
-	Value string `lua:"string|number"`
-	// It is shown under the label.
-	Note string
+	Size  float32
+	Color draw.Color
+	Align render.Align
+	// It reads tags such as [b] in the text.
+	Markup bool
+	// How many characters show, as for a typewriter. The default is all.
+	Reveal *float32
+}
+
+type bindingOptions struct {
+	bind.ByName
+	// The player whose own bindings are meant, from 1. The default is those that all share.
+	Player int
+	// A name from shoal.input.context.
+	Context string
 }
 
 func (p *program) uiValues() []value {
 	settings := p.ViewResource("shoal.ui.style", reflect.ValueOf(ui.ContextOf(p.world)), bind.Loading|outside)
-	return []value{{"shoal.ui.style", "{theme: shoal.Theme, scale: number}", "How windows look, and how large.", settings}}
+	return []value{{"shoal.ui.style", "{theme: shoal.Theme, scale: number, words: shoal.Words}", "How windows look, and how large.", settings}}
 }
 
 // uiAPI has each widget take a value and return it, as the player has left it.
 func (p *program) uiAPI() []bind.Func {
 	c := ui.ContextOf(p.world)
-	return []bind.Func{
+	bindings := ecs.ReadResource[input.Map](p.world)
+	return slices.Concat(p.layoutAPI(c), p.pictureAPI(c), p.responseAPI(c), []bind.Func{
+		def("shoal.ui.theme(file)", bind.Loading|bind.Framing, "Takes the theme and its skins from a JSON file, and follows changes to that.",
+			in1out1(func(file string) error { return c.LoadTheme(p.fileOf(file)) })),
 		def("shoal.ui.menu(title, body: fun())", bind.Framing, "Shows a modal window in the middle of the screen, and calls body to fill it.",
 			func(title string, body bind.LuaFunction) {
 				p.fill(body, func(fill func()) { c.Menu(title, fill) })
 			}),
 		def("shoal.ui.window(title, options?, body: fun())", bind.Framing, "Shows a window, and calls body to fill it.",
 			func(title string, o windowOptions, body bind.LuaFunction) {
-				options := ui.WindowOptions{Anchor: o.Anchor, Offset: o.Offset, Width: o.Width, MaxHeight: o.MaxHeight, Menu: o.Menu, Bare: o.Bare}
+				options := ui.WindowOptions{
+					Anchor: o.Anchor, Offset: o.Offset, Width: o.Width, MaxHeight: o.MaxHeight, Menu: o.Menu, Bare: o.Bare,
+					Height: o.Height, Fit: o.Fit, Entity: o.Entity, Variant: o.Variant,
+				}
 				p.fill(body, func(fill func()) { c.Window(title, options, fill) })
 			}),
 		def("shoal.ui.tree(label, body: fun())", bind.Framing, "Shows a heading that opens and closes, and calls body while it is open.",
@@ -62,23 +85,19 @@ func (p *program) uiAPI() []bind.Func {
 			func(off bool, body bind.LuaFunction) {
 				p.fill(body, func(fill func()) { c.Disabled(off, fill) })
 			}),
-		def("shoal.ui.label(text: string|number)", bind.Framing, "Shows text.", c.Label),
-		def("shoal.ui.heading(text: string|number)", bind.Framing, "Shows large text.", c.Heading),
-		def("shoal.ui.note(text: string|number)", bind.Framing, "Shows dim text.", c.Note),
-		def("shoal.ui.warning(text: string|number)", bind.Framing, "Shows text in the colour of danger.", c.Warning),
-		def("shoal.ui.value(label, value: string|number)", bind.Framing, "Shows a label at the left and a value at the right.", c.Value),
-		def("shoal.ui.meter(label, value: string|number, fraction)", bind.Framing, "Shows a bar filled to a fraction from 0 to 1.", c.Meter),
+		def("shoal.ui.label(text: string|number)", bind.Framing, "Shows text.", in1out0(c.Label)),
+		def("shoal.ui.text(text: string|number, options?)", bind.Framing, "Is a label with options. It reports whether all of the text is revealed.",
+			in2out1(func(text string, o labelOptions) bool {
+				return c.Text(text, ui.TextOptions{Size: o.Size, Color: o.Color, Align: o.Align, Markup: o.Markup, Reveal: o.Reveal})
+			})),
+		def("shoal.ui.heading(text: string|number)", bind.Framing, "Shows large text.", in1out0(c.Heading)),
+		def("shoal.ui.note(text: string|number)", bind.Framing, "Shows dim text.", in1out0(c.Note)),
+		def("shoal.ui.warning(text: string|number)", bind.Framing, "Shows text in the colour of danger.", in1out0(c.Warning)),
+		def("shoal.ui.value(label, value: string|number)", bind.Framing, "Shows a label at the left and a value at the right.", in2out0(c.Value)),
+		def("shoal.ui.meter(label, value: string|number, fraction)", bind.Framing, "Shows a bar filled to a fraction from 0 to 1.", in3out0(c.Meter)),
 		def("shoal.ui.plot(label, values, low?, high?)", bind.Framing, "Shows numbers as a line.", c.Plot),
-		def("shoal.ui.button(label: string|number)", bind.Framing, "Reports whether it was chosen in this frame.", c.Button),
-		def("shoal.ui.card(label, options?)", bind.Framing, "Is a tall button with a picture and a note, as for the wares of a shop.",
-			func(label string, o cardOptions) (chosen bool, err error) {
-				options := ui.CardOptions{Src: o.Src, Value: o.Value, Note: o.Note}
-				if o.Image != 0 {
-					options.Image, err = render.Images(p.files.store).Get(o.Image)
-				}
-				return err == nil && c.Card(label, options), err
-			}),
-		def("shoal.ui.back()", bind.Framing, "Reports whether the player asked to leave this window.", c.Back),
+		def("shoal.ui.button(label: string|number)", bind.Framing, "Reports whether it was chosen in this frame.", in1out1(c.Button)),
+		def("shoal.ui.back()", bind.Framing, "Reports whether the player asked to leave this window.", in0out1(c.Back)),
 		def("shoal.ui.checkbox(label, on)", bind.Framing, "Returns the value, and whether it changed.", edit(c.Checkbox)),
 		def("shoal.ui.text_field(label, text)", bind.Framing, "Returns the text, and whether the player has just finished changing it.", edit(c.TextField)),
 		def("shoal.ui.integer(label, value)", bind.Framing, "Returns the whole number, and whether it changed.", edit(c.Integer)),
@@ -91,54 +110,54 @@ func (p *program) uiAPI() []bind.Func {
 				return value, changed
 			}),
 		def("shoal.ui.slider(label, value, low, high)", bind.Framing, "Returns the number, and whether it changed.",
-			func(label string, value, low, high float32) (float32, bool) {
+			in4out2(func(label string, value, low, high float32) (float32, bool) {
 				changed := c.Slider(label, &value, low, high)
 				return value, changed
-			}),
+			})),
 		def("shoal.ui.tabs(label, chosen, choices)", bind.Framing, "Returns which of the choices is chosen, from 1, and whether that changed.",
 			func(label string, chosen int, choices []string) (int, bool) {
 				chosen--
 				changed := c.Tabs(label, &chosen, choices...)
 				return chosen + 1, changed
 			}),
-		def("shoal.ui.list(label, chosen, rows, visible?)", bind.Framing, "Returns which of the rows is chosen, from 1 or 0 for none, and whether one just was.",
-			func(label string, chosen int, rows []string, visible int) (int, bool) {
-				chosen--
-				if visible < 1 {
-					visible = 6
+		def("shoal.ui.binding(label, action, options?)", bind.Framing, "Shows an action's bindings on a button that rebinds it.",
+			func(label, action string, o bindingOptions) error {
+				slot, err := p.bindingSlot(action, o)
+				if err == nil {
+					c.Binding(label, slot)
 				}
-				changed := c.List(label, visible, len(rows), &chosen, func(i int) (string, string) { return rows[i], "" })
-				return chosen + 1, changed
+				return err
 			}),
-		def("shoal.ui.binding(label, action)", bind.Framing, "Shows an action's bindings on a button that rebinds it.", func(label, action string) error {
-			if actions := ecs.ReadResource[input.Map](p.world).Actions(); !slices.Contains(actions, action) {
-				return unknown("action", action, actions)
-			}
-			c.Binding(label, input.Slot{Action: action})
-			return nil
-		}),
-		def("shoal.ui.row(...)", bind.Framing, "Sets the next widgets side by side. A width up to 1 is a fraction, and those of 0 share the rest.", c.Row),
-		def("shoal.ui.space(height)", bind.Framing, "Leaves a gap.", c.Space),
-		def("shoal.ui.separator()", bind.Framing, "Draws a line.", c.Separator),
-	}
-}
-
-func edit[T any](widget func(label string, value *T) bool) func(string, T) (T, bool) {
-	return func(label string, value T) (T, bool) {
-		changed := widget(label, &value)
-		return value, changed
-	}
-}
-
-// fill runs a script's body inside a widget, and raises its error only once the
-// widget is closed, so that the next frame finds none open.
-func (p *program) fill(body bind.LuaFunction, widget func(fill func())) {
-	var failure any
-	widget(func() {
-		defer func() { failure = recover() }()
-		p.invoke(body.Value)
+		def("shoal.input.describe(action, options?)", outside, `Returns an action's bindings for a player to read: "Space, Left Click, A Button".`,
+			in2out2(func(action string, o bindingOptions) (string, error) {
+				slot, err := p.bindingSlot(action, o)
+				return bindings.Describe(slot), err
+			})),
+		def("shoal.input.prompt(action, options?)", outside, `Returns the one binding to show in "Press E to talk": a gamepad's, if one was used last.`,
+			in2out2(func(action string, o bindingOptions) (string, error) {
+				slot, err := p.bindingSlot(action, o)
+				return bindings.Prompt(slot), err
+			})),
+		def("shoal.input.copy(text)", bind.Framing, "Puts text on the system's clipboard.",
+			func(text string) { ecs.ResourceOf[input.Devices](p.world).Clipboard().SetText(text) }),
 	})
-	if failure != nil {
-		panic(failure)
+}
+
+func (p *program) bindingSlot(action string, o bindingOptions) (input.Slot, error) {
+	if actions := ecs.ReadResource[input.Map](p.world).Actions(); !slices.Contains(actions, action) {
+		return input.Slot{}, unknown("action", action, actions)
 	}
+	if o.Player < 0 || o.Player > input.MaxPlayers {
+		return input.Slot{}, fmt.Errorf("players count from 1 to %d", input.MaxPlayers)
+	}
+	return input.Slot{Action: action, Context: o.Context, P: o.Player}, nil
+}
+
+func edit[T any](widget func(label string, value *T) bool) bind.Direct {
+	var edited T // out here, so that a call allocates nothing
+	return in2out2(func(label string, value T) (T, bool) {
+		edited = value
+		changed := widget(label, &edited)
+		return edited, changed
+	})
 }

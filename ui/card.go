@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"cmp"
+
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/geom"
 )
@@ -19,32 +21,39 @@ type CardOptions struct {
 // Card is a tall [Context.Button] with a picture and a note, as for the wares of a
 // shop or a choice of upgrades.
 func (c *Context) Card(label string, options CardOptions) bool {
-	w := c.window("Card")
-	t := &w.theme
+	t := &c.window("Card").theme
 	text, widget := c.identify(label)
-	margin := t.Padding / 2
-	line := t.TextSize * 1.3
-	small := t.TextSize * 0.85
+	plain := &c.skin(cardPart).looks[normal]
+	note := c.lettering(plain, t.Text)
+	line := note.Size * 1.3
 	side := 2.2 * line
+	margin := cmp.Or(plain.padding, t.Padding/2)
 	left := margin + either(options.Image != nil, side+margin, t.Gap)
-	width := w.layout.nextWidth() - left - margin - t.Gap
+	note.Size *= 0.85
+	note.Width = c.peekWidth(filling, c.lineWidth()) - left - margin - t.Gap
 	height := line
 	if options.Note != "" {
-		height += c.wrappedHeight(options.Note, small, width)
+		height += c.painter.fonts.Measure(options.Note, note).Y
 	}
-	cell := w.layout.next(max(height, side) + 2*margin)
+	cell := c.takeLine(max(height, side) + 2*margin)
 
-	r, textColor := c.buttonBase(item{id: widget, label: label, rect: cell})
+	it := item{id: widget, label: label, rect: cell, part: cardPart}
+	r := c.interact(it)
+	l, style := c.buttonFace(it, r)
+	cell = cell.Move(l.textOffset)
 	if options.Image != nil {
-		box := geom.RectAround(geom.Vec2{X: cell.Min.X + margin + side/2, Y: cell.Center().Y}, geom.Vec2{X: side, Y: side})
-		c.box(box, t.Radius, t.Field)
-		c.add(op{kind: imageOp, rect: box.Grow(-t.Radius / 2), image: options.Image, src: options.Src, color: draw.White})
+		box := geom.RectAround(geom.XY(cell.Min.X+margin+side/2, cell.Center().Y), geom.XY(side, side))
+		if l.image == nil {
+			c.box(box, t.Radius, t.Field)
+		}
+		c.image(box.Grow(-t.Radius/2), options.Image, options.Src)
 	}
-	words := geom.RectAt(geom.Vec2{X: cell.Min.X + left, Y: cell.Center().Y - height/2}, geom.Vec2{X: width, Y: height})
-	c.pair(geom.RectAt(words.Min, geom.Vec2{X: width, Y: line}), text, options.Value, textColor, textColor)
+	words := geom.RectAt(geom.XY(cell.Min.X+left, cell.Center().Y-height/2), geom.XY(note.Width, height))
+	c.pair(geom.RectAt(words.Min, geom.XY(note.Width, line)), text, options.Value, style, style)
 	words.Min.Y += line
 	if options.Note != "" {
-		c.add(op{kind: paragraphOp, rect: words, text: options.Note, size: small, color: textColor.Fade(0.75)})
+		note.Color = style.Color.Fade(0.75)
+		c.add(op{kind: paragraphOp, rect: words, text: options.Note, style: note})
 	}
 	return r.activated
 }

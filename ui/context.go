@@ -6,8 +6,12 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/audio"
+	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/render"
 )
 
 // Context is a set of windows, and what must be remembered about them between
@@ -22,11 +26,19 @@ type Context struct {
 	// Scale is the size of one of the theme's units, in logical pixels. Zero
 	// means 1.
 	Scale float32
+	Words Words
 
 	bindings *input.Map
-	screen   geom.Vec2 // in theme units, as are all positions below
-	frame    uint64
-	clock    float64 // seconds
+	devices  *input.Devices
+	mixer    *audio.Mixer // nil in a game with no sound
+	store    *asset.Store
+	assets   *asset.Scope // what the themes in use name
+	held     *skinSet     // the last whose files were put in assets
+
+	screen geom.Vec2 // in theme units, as are all positions below
+	safe   geom.Rect
+	frame  uint64
+	clock  float64 // seconds
 
 	windows  []*window // back to front; those of the last frame, then any new ones
 	known    map[id]*window
@@ -41,12 +53,24 @@ type Context struct {
 	edit   editor
 	states map[id]*widgetState
 
+	usingKeys           bool // the player last used keys or a gamepad, and not the pointer
+	hovered, nowHovered id   // in the last frame, and so far in this
+	textSession         uint64
+	popup               popup
+	carry               carry
+	tip                 tooltip
+
 	win      *window // being built
 	scope    id
 	disabled bool
-	seen     map[id]struct{} // the ids given out in this frame
+	markup   bool
+	variant  string
+	last     lastWidget
+	seen     map[id]id // how many widgets of this frame have had each label's hash
 
-	painter painter
+	noSkin    skin
+	plainText render.TextStyle // with its defaults filled in, once
+	painter   painter
 }
 
 // id identifies a widget from frame to frame. Zero is none.
@@ -56,10 +80,13 @@ type id uint64
 type widgetState struct {
 	frame   uint64
 	toggled bool    // a tree's heading differs from its startOpen
-	scroll  float64 // a list's first row
+	scroll  float64 // a list's first row, or how far a box is scrolled
 	row     int     // 1 + the selection that a list last showed
 	number  float64 // the value that text shows
 	text    string
+
+	extent    extent // of a box
+	overflows bool
 }
 
 // forgetAfter is the number of frames for which an unseen widget or window is
@@ -73,7 +100,9 @@ func NewContext(theme Theme) *Context {
 		Theme:  theme,
 		known:  map[id]*window{},
 		states: map[id]*widgetState{},
-		seen:   map[id]struct{}{},
+		seen:   map[id]id{},
+
+		plainText: ecs.WithDefaults(render.TextStyle{}),
 	}
 }
 
@@ -88,10 +117,13 @@ func (c *Context) scale() float32 {
 func (c *Context) Screen() geom.Vec2 { return c.screen }
 
 // begin starts a frame that follows the last by dt seconds.
-func (c *Context) begin(screen geom.Vec2, dt float64) {
+func (c *Context) begin(screen geom.Vec2, safe geom.Rect, dt float64) {
 	c.frame++
 	c.clock += min(dt, 0.1)
 	c.screen = screen.Scale(1 / c.scale())
+	c.safe = geom.Rect{Min: safe.Min.Scale(1 / c.scale()), Max: safe.Max.Scale(1 / c.scale())}
+	c.hovered = c.nowHovered
+	c.nowHovered = 0
 	clear(c.seen)
 	c.readEvents()
 }
@@ -107,8 +139,14 @@ func (c *Context) end() {
 	if c.edit.frame != c.frame {
 		c.edit.id = 0
 	}
-	if _, shown := c.seen[c.edit.pending]; !shown {
+	if c.edit.pending != 0 && !c.hasItem(c.edit.pending) {
 		c.edit.pending = 0
+	}
+	if c.popup.frame != c.frame {
+		c.popup = popup{}
+	}
+	if k := &c.carry; k.source != 0 && (k.dropped || k.window.frame != c.frame) {
+		k.source = 0
 	}
 	if c.clicked != nil && c.clicked.frame != c.frame {
 		c.clicked = nil
@@ -124,6 +162,12 @@ func (c *Context) end() {
 	if c.frame%256 == 0 {
 		c.forget()
 	}
+}
+
+func (c *Context) hasItem(widget id) bool {
+	return slices.ContainsFunc(c.windows, func(w *window) bool {
+		return slices.ContainsFunc(w.items, func(it item) bool { return it.id == widget })
+	})
 }
 
 func (c *Context) forget() {
@@ -156,12 +200,10 @@ func (c *Context) identify(label string) (string, id) {
 	if !keyed {
 		key = text
 	}
-	for n := id(xxh3.HashStringSeed(key, uint64(c.scope))); ; n++ {
-		if _, taken := c.seen[n]; !taken && n != 0 {
-			c.seen[n] = struct{}{}
-			return text, n
-		}
-	}
+	hash := id(xxh3.HashStringSeed(key, uint64(c.scope)))
+	earlier := c.seen[hash]
+	c.seen[hash] = earlier + 1
+	return text, max(hash+earlier, 1)
 }
 
 // Scope keeps the widgets of body apart from others with the same labels. Use it
@@ -201,6 +243,9 @@ func (c *Context) Covers(at geom.Vec2) bool {
 
 // windowAt returns the window that takes the pointer at a point.
 func (c *Context) windowAt(at geom.Vec2) *window {
+	if c.popup.id != 0 {
+		return c.popup.window
+	}
 	for _, w := range slices.Backward(c.windows) {
 		if w.covers(at) {
 			return w
@@ -214,17 +259,24 @@ func (c *Context) windowAt(at geom.Vec2) *window {
 
 // Find returns where the first widget with a label was in the last frame, in
 // logical pixels, so that a test or a tutorial can point at it. The label is
-// given as it was to the widget, or as the part before or after "##". A widget
-// that is scrolled out of sight is not found.
+// given as it was to the widget, or as the part before or after "##". A row of a list
+// or of an open drop-down goes by its text. What is scrolled out of sight is not found.
 func (c *Context) Find(label string) (geom.Rect, bool) {
 	for _, w := range slices.Backward(c.windows) {
-		for _, it := range w.items {
+		// An open drop-down lies over the widgets.
+		found := either(c.popup.window == w, slices.Concat(w.rows, w.items), slices.Concat(w.items, w.rows))
+		for _, it := range found {
 			text, key, keyed := strings.Cut(it.label, "##")
-			r := it.rect.Move(w.origin())
-			if w.frame == c.frame && (label == it.label || label == text || keyed && label == key) && w.body().Contains(r.Center()) {
-				return geom.Rect{Min: r.Min.Scale(c.scale()), Max: r.Max.Scale(c.scale())}, true
+			if c.shows(w) && (label == it.label || label == text || keyed && label == key) && w.inSight(it) {
+				return c.toScreen(w, it.rect), true
 			}
 		}
 	}
 	return geom.Rect{}, false
+}
+
+// toScreen takes a box of a window's content to logical pixels.
+func (c *Context) toScreen(w *window, r geom.Rect) geom.Rect {
+	r = r.Move(w.origin())
+	return geom.Rect{Min: r.Min.Scale(c.scale()), Max: r.Max.Scale(c.scale())}
 }

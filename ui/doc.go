@@ -7,15 +7,18 @@
 // input.SenderOf.
 //
 //   - Windows: [Context.Menu], [Context.Window].
-//   - Text: [Context.Label], [Context.Heading], [Context.Value].
-//   - Choices: [Context.Button], [Context.Card], [Context.Checkbox], [Context.Tabs], [Context.List].
+//   - Text: [Context.Label], [Context.Heading], [Context.Value], [Context.Text].
+//   - Choices: [Context.Button], [Context.Card], [Context.Checkbox], [Context.Tabs], [Context.List],
+//     [Context.ItemList], [Context.Dropdown], [Context.Slot].
 //   - Values: [Context.Slider], [Context.Number], [Context.TextField], [Context.Binding].
-//   - Data: [Context.Tree], [Context.Plot], [Context.Meter], [Context.Custom].
-//   - Layout and looks: [Context.Row], [Theme].
+//   - Data: [Context.Tree], [Context.Plot], [Context.Meter], [Context.Image], [Context.Custom].
+//   - After any widget: [Context.Tooltip], [Context.Drag], [Context.Drop], [Context.Last].
+//   - Layout: [Context.HBox], [Context.VBox], [Context.Grid], [Context.Next], [Context.Row].
+//   - Looks: [Theme], [Context.LoadTheme], [Context.Variant].
 //
 // Every widget works by mouse, touch, keyboard and gamepad, and from an input file
-// through [MoveAction], [AcceptAction] and [BackAction]. What a window takes fires
-// no action in the game.
+// through [MoveAction], [AcceptAction], [BackAction] and [GrabAction]. What a window
+// takes fires no action in the game.
 //
 // A widget is known from frame to frame by its label. If the label changes, end it
 // in "##" and a fixed key, which is not shown. A widget's method panics outside the

@@ -1,29 +1,21 @@
 package ui
 
 import (
-	"strings"
-	"unicode"
-	"unicode/utf8"
-
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
 )
 
-// maxText bounds what can be typed into a field, in bytes.
-const maxText = 4096
-
-// editor is the one field that is being typed into. Offsets are in bytes, and
-// the selection lies between caret and anchor.
+// editor is the one field that is being typed into.
 type editor struct {
 	id      id
 	pending id     // the field to begin on next, as soon as this one has finished
 	frame   uint64 // when the field was last shown
 
-	text, original string
-	caret, anchor  int
-	scroll         float32
-	selecting      bool    // the pointer was pressed in the field after the typing began
-	blinkStart     float64 // when the caret last moved, from which it blinks
+	textBuffer
+	original   string
+	scroll     float32
+	selecting  bool    // the pointer was pressed in the field after the typing began
+	blinkStart float64 // when the caret last moved, from which it blinks
 }
 
 // Typing reports whether a field is being typed into.
@@ -47,7 +39,8 @@ func (c *Context) startEdit(field id, text string) {
 		c.edit.pending = field
 		return
 	}
-	c.edit = editor{id: field, text: text, original: text, caret: len(text), blinkStart: c.clock}
+	c.edit = editor{id: field, textBuffer: textBuffer{text: text, caret: len(text)}, original: text, blinkStart: c.clock}
+	c.textSession++
 }
 
 // runEdit applies this frame's input to the field and draws it. Enter does not
@@ -57,12 +50,17 @@ func (c *Context) runEdit(it item, r response, valid func(string) bool) editResu
 	now := &c.now
 	begun := e.frame == 0
 	e.frame = c.frame
-	inner := inset(it.rect, 1.5*c.win.theme.Gap)
+	if e.composition != "" && (now.pressed || now.accept || now.tab != 0) {
+		e.insert(e.composition) // what the player saw is kept
+		c.textSession++
+	}
 
 	// A press or a drag in the field moves the caret, but not the press that began the edit.
 	e.selecting = r.held && (e.selecting || r.pressed && !begun)
 	if e.selecting {
-		e.moveTo(c.offsetAt(now.pointer.X-c.win.origin().X-inner.Min.X+e.scroll), !r.pressed)
+		inner, style := c.fieldText(c.look(fieldPart, response{highlighted: true}), it.rect)
+		x := now.pointer.X - c.win.origin().X - inner.Min.X + e.scroll
+		e.moveTo(e.snap(c.painter.fonts.IndexAt(e.text, geom.XY(x, 0), style)), !r.pressed)
 		e.blinkStart = c.clock
 	}
 
@@ -78,7 +76,7 @@ func (c *Context) runEdit(it item, r response, valid func(string) bool) editResu
 	case !now.pressed && !now.released:
 		end = c.typeKeys(valid)
 	}
-	c.drawEdit(it.rect, inner, valid(e.text))
+	c.drawEdit(it.rect, valid(e.text))
 	if end == unfinished {
 		return end
 	}
@@ -108,114 +106,52 @@ func (c *Context) typeKeys(valid func(string) bool) editResult {
 		case input.KeyEscape:
 			return cancelled
 		default:
-			e.key(s)
+			e.key(s, c.devices.Clipboard())
 		}
 	}
 	return unfinished
 }
 
-func (e *editor) key(s event) {
-	extend := s.mods&input.Shift != 0
-	command := s.mods&(input.Ctrl|input.Meta) != 0
-	forward := s.control == input.KeyRight || s.control == input.KeyDelete
-	switch s.control {
-	case 0: // a character
-		if !command || s.mods&input.Alt != 0 { // Ctrl with Alt is AltGr on Windows
-			e.replace(string(s.char))
-		}
-	case input.KeyA:
-		if command && s.mods&input.Alt == 0 {
-			e.anchor, e.caret = 0, len(e.text)
-		}
-	case input.KeyHome:
-		e.moveTo(0, extend)
-	case input.KeyEnd:
-		e.moveTo(len(e.text), extend)
-	case input.KeyLeft, input.KeyRight:
-		if lo, hi := e.selection(); lo != hi && !extend {
-			e.moveTo(either(forward, hi, lo), false)
-		} else {
-			e.moveTo(e.nextOffset(forward, command), extend)
-		}
-	case input.KeyBackspace, input.KeyDelete:
-		if e.caret == e.anchor {
-			e.caret = e.nextOffset(forward, command)
-		}
-		e.replace("")
-	}
-}
-
-func (e *editor) selection() (lo, hi int) { return min(e.caret, e.anchor), max(e.caret, e.anchor) }
-
-func (e *editor) moveTo(offset int, extend bool) {
-	e.caret = offset
-	if !extend {
-		e.anchor = offset
-	}
-}
-
-func (e *editor) replace(with string) {
-	lo, hi := e.selection()
-	if with == "" || len(e.text)-(hi-lo)+len(with) <= maxText {
-		e.text = e.text[:lo] + with + e.text[hi:]
-		e.moveTo(lo+len(with), false)
-	}
-}
-
-// nextOffset returns the offset one character, or one word, from the caret.
-func (e *editor) nextOffset(forward, word bool) int {
-	before, after := e.text[:e.caret], e.text[e.caret:]
-	solid := func(r rune) bool { return !unicode.IsSpace(r) }
-	switch {
-	case forward && word:
-		return len(e.text) - len(strings.TrimLeftFunc(strings.TrimLeftFunc(after, unicode.IsSpace), solid))
-	case word:
-		return len(strings.TrimRightFunc(strings.TrimRightFunc(before, unicode.IsSpace), solid))
-	case forward:
-		_, size := utf8.DecodeRuneInString(after)
-		return e.caret + size
-	}
-	_, size := utf8.DecodeLastRuneInString(before)
-	return e.caret - size
-}
-
-// offsetAt returns the gap between characters that is nearest to x.
-func (c *Context) offsetAt(x float32) int {
-	text := c.edit.text
-	size := c.win.theme.TextSize
-	var before float32
-	for i := range text {
-		_, n := utf8.DecodeRuneInString(text[i:])
-		after := c.measure(text[:i+n], size)
-		if x < (before+after)/2 {
-			return i
-		}
-		before = after
-	}
-	return len(text)
-}
-
-func (c *Context) drawEdit(box, inner geom.Rect, valid bool) {
+// drawEdit draws the field with its selection, or with the composition in place of that.
+func (c *Context) drawEdit(box geom.Rect, valid bool) {
 	e := &c.edit
 	t := &c.win.theme
-	caret := c.measure(e.text[:e.caret], t.TextSize)
-	anchor := c.measure(e.text[:e.anchor], t.TextSize)
-	whole := c.measure(e.text, t.TextSize)
-	room := inner.Size().X
+	l := c.look(fieldPart, response{highlighted: true})
+	inner, style := c.fieldText(l, box)
+	text := e.text
+	from, to := e.anchor, e.caret
+	if e.composition != "" {
+		lo, hi := e.selection()
+		text = text[:lo] + e.composition + text[hi:]
+		from, to = lo, lo+len(e.composition)
+	}
+	anchor := c.painter.fonts.Caret(text, from, style).X
+	caret := c.painter.fonts.Caret(text, to, style).X
+	whole := c.measure(text, style)
+
 	// Scroll sideways to keep the caret in sight.
+	room := inner.Size().X
 	e.scroll = min(geom.Clamp(e.scroll, caret-room, caret), max(whole-room, 0))
 	x := inner.Min.X - e.scroll
 	stripe := func(from, to float32) geom.Rect {
-		half := t.TextSize * 0.62
-		return geom.Rect{Min: geom.Vec2{X: x + from, Y: box.Center().Y - half}, Max: geom.Vec2{X: x + to, Y: box.Center().Y + half}}
+		half := style.Size * 0.62
+		return geom.Rect{Min: geom.XY(x+from, box.Center().Y-half), Max: geom.XY(x+to, box.Center().Y+half)}
 	}
-	c.box(box, t.Radius, t.Field)
-	c.outline(box, t.Radius, 1.5, either(valid, t.Accent, t.Danger))
+
+	c.plate(l, box, t.Radius, t.Field)
+	if l.image == nil || !valid {
+		c.outline(box, t.Radius, 1.5, either(valid, t.Accent, t.Danger))
+	}
 	c.add(op{kind: clipOp, rect: inset(inner, -2)})
-	c.box(stripe(min(caret, anchor), max(caret, anchor)), 0, t.Accent.Fade(0.35))
-	c.text(stripe(0, whole+t.TextSize), e.text, t.TextSize, left, t.Text)
+	marked := stripe(min(caret, anchor), max(caret, anchor))
+	if e.composition != "" {
+		marked.Min.Y = marked.Max.Y - 1.5 // an underline
+	}
+	c.box(marked, 0, either(e.composition != "", style.Color, t.Accent.Fade(0.35)))
+	c.text(stripe(0, whole+style.Size), text, style, left)
 	if int((c.clock-e.blinkStart)*2)%2 == 0 {
-		c.box(stripe(caret, caret+1), 0, t.Text)
+		c.box(stripe(caret, caret+1), 0, style.Color)
 	}
 	c.add(op{kind: unclipOp})
+	c.devices.RequestText(input.TextEntry{Session: c.textSession, Caret: c.toScreen(c.win, stripe(caret, caret+1))})
 }

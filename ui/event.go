@@ -14,6 +14,7 @@ const (
 	MoveAction   = "ui_move"
 	AcceptAction = "ui_accept"
 	BackAction   = "ui_back"
+	GrabAction   = "ui_grab"
 )
 
 const (
@@ -29,13 +30,15 @@ const (
 // then acts on one click or step of them, so that each meets the layout which
 // the one before it left, however slow the frames are.
 type event struct {
-	kind    eventKind
-	at      geom.Vec2 // the pointer's place, or a step's direction
-	wheel   float32
-	control input.Control
-	mods    input.Modifiers
-	char    rune
-	waited  bool // it has been held back for a frame
+	kind      eventKind
+	at        geom.Vec2 // the pointer's place, or a step's direction
+	wheel     geom.Vec2
+	control   input.Control
+	mods      input.Modifiers
+	text      string // that was typed
+	composing bool   // text is an input method's, and unfinished
+	grabs     bool   // the control is bound to GrabAction, perhaps among others
+	waited    bool   // it has been held back for a frame
 }
 
 type eventKind uint8
@@ -48,6 +51,7 @@ const (
 	tab
 	accept
 	back
+	grab
 	keystroke // a key or character for a field
 )
 
@@ -56,8 +60,10 @@ type eventQueue struct {
 	events       []event
 	pointer      geom.Vec2
 	hasPointer   bool
-	skipFrame    bool // let a frame pass, for what was chosen to appear
-	expectTyping bool // a queued event will probably start the typing in a field
+	touch        bool      // the pointer is a finger
+	touchedAt    geom.Vec2 // where that last came down or was lifted
+	skipFrame    bool      // let a frame pass, for what was chosen to appear
+	expectTyping bool      // a queued event will probably start the typing in a field
 
 	held     event // repeats while its control is down
 	repeatAt float64
@@ -65,14 +71,14 @@ type eventQueue struct {
 
 // frameInput is what the widgets of one frame react to.
 type frameInput struct {
-	pointer           geom.Vec2
-	over              *window
-	moved             bool
-	pressed, released bool
-	wheel             float32
-	step              geom.Vec2
-	tab               int
-	accept, back      bool
+	pointer            geom.Vec2
+	over               *window
+	moved              bool
+	pressed, released  bool
+	wheel              geom.Vec2
+	step               geom.Vec2
+	tab                int
+	accept, back, grab bool
 }
 
 // take claims the events that are meant for this context. Hidden says that the
@@ -81,9 +87,16 @@ func (c *Context) take(d *input.Devices, hidden bool) {
 	q := &c.queue
 	at, pointed := d.Pointer()
 	q.pointer = at.Scale(1 / c.scale())
-	q.hasPointer = pointed && !hidden
 	q.expectTyping = q.expectTyping && len(q.events) > 0
 	d.Take(c.claim)
+
+	// A finger that has been lifted points at nothing, until a mouse moves.
+	lifted := q.touch && !d.Down(input.Touch)
+	if lifted && q.pointer != q.touchedAt {
+		q.touch = false
+		lifted = false
+	}
+	q.hasPointer = pointed && !hidden && !lifted
 	if !d.Down(q.held.control) {
 		q.held = event{}
 	}
@@ -97,14 +110,17 @@ func (c *Context) claim(e input.Event) bool {
 		return false // a drag belongs to whoever took its touch
 	case e.Control.IsPointer():
 		return c.claimPointer(e)
+	case c.edit.busy() && (e.Kind == input.Compose || e.Kind == input.Commit):
+		c.enqueue(event{kind: keystroke, text: e.Text, composing: e.Kind == input.Compose})
+		return true
 	case (c.edit.busy() || c.queue.expectTyping) && (e.Kind == input.Text || e.Kind == input.Press && e.Control.IsKey()):
 		// A field takes every key but the function keys.
 		if e.Control >= input.KeyF1 && e.Control <= input.KeyF12 || e.Kind == input.Text && unicode.IsControl(e.Rune) {
 			return false
 		}
-		c.enqueue(event{kind: keystroke, control: e.Control, mods: e.Mods, char: e.Rune})
+		c.enqueue(event{kind: keystroke, control: e.Control, mods: e.Mods, text: string(e.Rune)})
 		return true
-	case e.Kind == input.Scripted, e.Kind == input.Press && (c.keyboard != nil || c.edit.id != 0):
+	case e.Kind == input.Scripted, e.Kind == input.Press && (c.keyboard != nil || c.edit.id != 0 || c.popup.id != 0):
 		return c.claimAction(e)
 	case e.Kind == input.Press && e.Control == input.KeyTab && c.clicked != nil:
 		return c.claimAction(e)
@@ -119,8 +135,10 @@ func (c *Context) claimPointer(e input.Event) bool {
 	switch {
 	case len(c.windows) == 0 && c.active == 0:
 	case e.Kind == input.Scroll && covered:
-		c.enqueue(event{kind: wheel, at: at, wheel: e.Amount.Y})
+		c.enqueue(event{kind: wheel, at: at, wheel: e.Amount})
 	case primary:
+		c.queue.touch = e.Control == input.Touch
+		c.queue.touchedAt = at
 		c.enqueue(event{kind: either(e.Kind == input.Press, press, release), at: at})
 		w := c.windowAt(at)
 		c.queue.expectTyping = w != nil && w.itemAt(at).field
@@ -141,6 +159,13 @@ func (c *Context) translate(e input.Event) (event, bool) {
 		if v, ok := c.bindings.Fires(e, a.name); ok && v.Len() >= 0.5 {
 			s.kind = a.kind
 			s.at = mainDirection(v)
+		}
+	}
+	if v, ok := c.bindings.Fires(e, GrabAction); ok && v.Len() >= 0.5 {
+		s.grabs = true
+		// A window with nothing to pick up leaves the control to the game.
+		if s.kind == 0 && c.keyboard != nil && slices.ContainsFunc(c.keyboard.items, func(it item) bool { return it.source }) {
+			s.kind = grab
 		}
 	}
 	return s, s.kind != 0
@@ -213,6 +238,9 @@ func (c *Context) readEvents() {
 	if c.now.pressed {
 		c.click(c.now.over)
 	}
+	c.usingKeys = c.usingKeys && !c.now.moved
+	c.steerPopup()
+	c.steerCarry()
 }
 
 // readOne moves one action from the queue to c.now.
@@ -249,7 +277,7 @@ func (c *Context) readOne() {
 		now.pointer = s.at
 		now.wheel = s.wheel
 		for q.nextIs(wheel) {
-			now.wheel += q.pop().wheel
+			now.wheel = now.wheel.Add(q.pop().wheel)
 		}
 	case step:
 		now.step = s.at
@@ -267,7 +295,9 @@ func (c *Context) readOne() {
 	case back:
 		now.back = true
 	}
-	q.skipFrame = now.released || now.accept || now.back
+	now.grab = s.grabs
+	c.usingKeys = s.kind >= step
+	q.skipFrame = now.released || now.accept || now.back || now.grab
 }
 
 // reinterpret turns a keystroke that outlived its field, because typing was

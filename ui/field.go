@@ -1,11 +1,13 @@
 package ui
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
 
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/render"
 )
 
 // TextField lets the player type a line into *text, which follows each keystroke.
@@ -13,16 +15,16 @@ import (
 // than at the start: by Enter, Tab or a click elsewhere. Escape puts the old text
 // back.
 func (c *Context) TextField(label string, text *string) bool {
-	t, it := c.cell("TextField", label)
+	_, it := c.labelled("TextField", label, fieldPart)
 	it.field = true
+	it.drags = true
 	r := c.interact(it)
 	e := &c.edit
 	if e.id != it.id && (r.pressed || r.activated && !r.held || e.pending == it.id) {
 		c.startEdit(it.id, *text)
 	}
 	if e.id != it.id {
-		c.drawField(it.rect, r)
-		c.text(inset(it.rect, 1.5*t.Gap), *text, t.TextSize, left, t.Text)
+		c.drawField(it.rect, r, *text)
 		return false
 	}
 	end := c.runEdit(it, r, func(string) bool { return true })
@@ -49,8 +51,9 @@ func (c *Context) Integer(label string, value *int) bool {
 }
 
 func (c *Context) number(method, label string, value *float64, step float64, whole bool) bool {
-	t, it := c.cell(method, label)
+	_, it := c.labelled(method, label, fieldPart)
 	it.field = true
+	it.drags = true
 	r := c.interact(it)
 	e := &c.edit
 	old := *value
@@ -85,8 +88,7 @@ func (c *Context) number(method, label string, value *float64, step float64, who
 		travel := float64(c.now.pointer.X - c.drag.from.X)
 		*value = c.drag.startValue + step*math.Round(either(whole, travel/dragThreshold, travel))
 	}
-	c.drawField(it.rect, r)
-	c.text(inset(it.rect, 1.5*t.Gap), c.format(it.id, *value, either(whole, 0, -1)), t.TextSize, left, t.Text)
+	c.drawField(it.rect, r, c.format(it.id, *value, either(whole, 0, -1)))
 	return (dragged || by != 0) && *value != old
 }
 
@@ -102,9 +104,21 @@ func parseNumber(text string, whole bool) (float64, bool) {
 	return v, err == nil && v-v == 0 && (!whole || v == math.Trunc(v) && math.Abs(v) <= 1<<53)
 }
 
-func (c *Context) drawField(box geom.Rect, r response) {
+func (c *Context) drawField(box geom.Rect, r response, text string) {
 	t := &c.win.theme
-	c.box(box, t.Radius, t.Field)
-	c.outline(box, t.Radius, 1, either(r.hover || r.held, t.Dim, t.Border))
-	c.focusRing(box, r)
+	l := c.look(fieldPart, r)
+	if !c.picture(l, box) {
+		c.box(box, t.Radius, t.Field)
+		c.outline(box, t.Radius, 1, either(r.hover || r.held, t.Dim, t.Border))
+	}
+	c.focusRing(fieldPart, box, r)
+	inner, style := c.fieldText(l, box)
+	c.text(inner, text, style, left)
+}
+
+// fieldText returns where a field's text goes, and its style. What is typed is never markup.
+func (c *Context) fieldText(l *look, box geom.Rect) (geom.Rect, render.TextStyle) {
+	style := c.lettering(l, c.win.theme.Text)
+	style.Markup = false
+	return inset(box, cmp.Or(l.padding, 1.5*c.win.theme.Gap)), style
 }

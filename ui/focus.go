@@ -8,16 +8,25 @@ import (
 
 // item is a widget that can be pointed at and focused.
 type item struct {
-	id    id
-	label string
-	rect  geom.Rect // in the window's content
-	field bool      // it takes typing
+	id     id
+	label  string
+	rect   geom.Rect // in the window's content
+	part   part
+	field  bool // it takes typing
+	drags  bool // it has a use for a drag, which then scrolls nothing
+	source bool // it can be picked up
+
+	// These are set as it is registered.
+	skin *skin
+	area int
 }
 
 // drag is the pointer's travel since it was pressed.
 type drag struct {
 	from       geom.Vec2
 	started    bool      // it has gone too far to be a click
+	idle       bool      // the active widget has no use for it, so it may scroll
+	spent      bool      // it has picked something up or shown a tooltip, so its release is no click
 	startValue float64   // the active widget's value at the press
 	grabOffset geom.Vec2 // where a window or a handle was caught
 }
@@ -31,16 +40,36 @@ type response struct {
 	activated   bool // clicked or accepted
 	focused     bool // it has the keyboard
 	highlighted bool // and should show that
+	selected    bool // it is the chosen tab, row or slot
 }
 
 // interact registers a widget, and works out what the player did to it.
 func (c *Context) interact(it item) response {
 	w := c.win
+	it.skin = c.skin(it.part)
+	it.area = w.area
+	c.last.id = it.id
+	c.last.rect = it.rect
+	box := it.rect.Move(w.origin())
 	if c.disabled {
+		if c.now.pressed && c.pointerIn(box, c.clip()) {
+			c.play(it.skin, disabled)
+		}
 		return response{}
 	}
 	w.items = append(w.items, it)
-	r := c.hitTest(it.id, it.rect.Move(w.origin()), w.body())
+	r := c.hitTest(it.id, box, c.clip())
+	if r.pressed {
+		c.drag.idle = !it.drags
+	}
+	if r.hover && c.now.moved && c.hovered != it.id && !c.queue.touch {
+		c.play(it.skin, hovered)
+	}
+	if r.hover {
+		c.nowHovered = it.id
+	}
+
+	// In a menu the focus follows the mouse.
 	if r.pressed || r.hover && c.now.moved && w.options.Menu && c.edit.id == 0 {
 		w.focus = it.id
 	}
@@ -50,13 +79,35 @@ func (c *Context) interact(it item) response {
 		r.activated = true
 		c.now.accept = false
 	}
+	if r.activated {
+		c.play(it.skin, pressed)
+	}
+	c.last.response = r
 	return r
+}
+
+// clip returns the part of the screen in which the next widget can show.
+func (c *Context) clip() geom.Rect {
+	w := c.win
+	switch {
+	case c.popup.running:
+		return geom.Rect{Max: c.screen}
+	case w.area == 0:
+		return w.body()
+	}
+	return intersect(w.body(), w.areas[w.area].clip.Move(w.origin()))
+}
+
+// pointerIn reports whether the pointer is on the part of a screen box within clip.
+func (c *Context) pointerIn(box, clip geom.Rect) bool {
+	now := &c.now
+	return now.over == c.win && box.Contains(now.pointer) && clip.Contains(now.pointer) && (c.popup.id == 0 || c.popup.running)
 }
 
 // hitTest works out what the pointer did to the part of a screen box within clip.
 func (c *Context) hitTest(widget id, box, clip geom.Rect) response {
 	now := &c.now
-	inside := now.over == c.win && box.Contains(now.pointer) && clip.Contains(now.pointer)
+	inside := c.pointerIn(box, clip)
 	var r response
 	if inside && now.pressed && c.active == 0 {
 		c.active = widget
@@ -67,7 +118,7 @@ func (c *Context) hitTest(widget id, box, clip geom.Rect) response {
 	if r.held && now.pointer.Sub(c.drag.from).Len() > dragThreshold {
 		c.drag.started = true
 	}
-	r.activated = r.held && inside && now.released
+	r.activated = r.held && inside && now.released && !c.drag.spent
 	return r
 }
 
@@ -78,6 +129,9 @@ func (c *Context) takeStepX(r response) int {
 	}
 	x := int(c.now.step.X)
 	c.now.step.X = 0
+	if x != 0 {
+		c.play(c.win.items[len(c.win.items)-1].skin, pressed)
+	}
 	return x
 }
 
@@ -101,73 +155,11 @@ func (w *window) focused() item {
 }
 
 func (w *window) itemAt(at geom.Vec2) item {
+	at = at.Sub(w.origin())
 	for _, it := range w.items {
-		if it.rect.Move(w.origin()).Contains(at) {
+		if it.rect.Contains(at) && w.areas[it.area].clip.Contains(at) {
 			return it
 		}
 	}
 	return item{}
-}
-
-// navigate moves the focus by the step or tab that no widget used.
-func (c *Context) navigate(w *window) {
-	n := len(w.items)
-	at := w.focusIndex()
-	if c.keyboard == w && c.now.back && !w.options.Menu {
-		c.keyboard = nil
-	}
-
-	// Choose the item to focus.
-	switch {
-	case n == 0:
-		return
-	case at < 0:
-		at = 0
-	case c.keyboard != w:
-		return
-	case c.now.tab != 0:
-		at = (at + c.now.tab + n) % n
-	case c.now.step != geom.Vec2{} && c.edit.id == 0:
-		at = neighbour(w.items, at, c.now.step)
-	default:
-		return
-	}
-	w.focus = w.items[at].id
-	if c.keyboard != w {
-		return
-	}
-
-	// Tab into a field begins typing there.
-	if c.now.tab != 0 && w.items[at].field {
-		c.edit.pending = w.focus
-	}
-	w.reveal(w.items[at].rect)
-}
-
-// neighbour returns the item that lies next in a direction. Up and down wrap
-// round; left and right stay in the row.
-func neighbour(items []item, from int, direction geom.Vec2) int {
-	// The distance along the direction counts first, and that across it breaks ties. An
-	// item behind is taken only if none is ahead, and then the farthest wins.
-	const rowWeight, wrapCost = 1e3, 1e9
-	here := items[from].rect
-	best := from
-	minCost := 0.0
-	for i, it := range items {
-		d := it.rect.Min.Sub(here.Min)
-		sameRow := it.rect.Min.Y < here.Max.Y && here.Min.Y < it.rect.Max.Y
-		along := float64(d.Dot(direction))
-		if sameRow != (direction.X != 0) || sameRow && along <= 0 {
-			continue
-		}
-		cost := along*rowWeight + float64(geom.Abs(d.Cross(direction)))
-		if along < 0 {
-			cost += wrapCost
-		}
-		if best == from || cost < minCost {
-			best = i
-			minCost = cost
-		}
-	}
-	return best
 }

@@ -15,9 +15,11 @@ type op struct {
 	shape  shape
 	rect   geom.Rect
 	color  draw.Color
-	size   float32 // a corner's radius, a shadow's reach, or the text's size
+	size   float32 // a corner's radius, a shadow's reach, or an icon's side
 	width  float32 // of an outline; zero to fill
 	text   string
+	style  render.TextStyle
+	look   *look
 	points []geom.Vec2
 	image  *draw.Image
 	src    geom.Rect
@@ -31,7 +33,8 @@ const (
 	shadowOp
 	iconOp
 	imageOp
-	textOp // one line, cut off at the end of its box
+	sliceOp // a skin's picture
+	textOp  // one line, cut off at the end of its box
 	paragraphOp
 	curveOp
 	customOp
@@ -47,17 +50,22 @@ const (
 	right
 )
 
-func (c *Context) add(o op) {
+func (c *Context) add(o op) { c.win.ops = append(c.win.ops, o) }
+
+const disabledOpacity = 0.4
+
+// dimmed fades a colour among disabled widgets.
+func (c *Context) dimmed(color draw.Color) draw.Color {
 	if c.disabled {
-		o.color = o.color.Fade(0.4)
+		return color.Fade(disabledOpacity)
 	}
-	c.win.ops = append(c.win.ops, o)
+	return color
 }
 
 func (c *Context) box(r geom.Rect, radius float32, color draw.Color) { c.outline(r, radius, 0, color) }
 
 func (c *Context) outline(r geom.Rect, radius, width float32, color draw.Color) {
-	c.add(op{kind: boxOp, rect: r, size: radius, width: width, color: color})
+	c.add(op{kind: boxOp, rect: r, size: radius, width: width, color: c.dimmed(color)})
 }
 
 // icon draws a shape in the middle of r.
@@ -65,23 +73,19 @@ func (c *Context) icon(r geom.Rect, s shape, color draw.Color) {
 	c.add(op{kind: iconOp, rect: r, shape: s, size: c.win.theme.TextSize, color: color})
 }
 
-func (c *Context) text(r geom.Rect, text string, size float32, a align, color draw.Color) {
-	if text != "" {
-		c.add(op{kind: textOp, rect: r, text: text, size: size, align: a, color: color})
+// image draws a part of an image, if there is one, as large as fits in r.
+func (c *Context) image(r geom.Rect, img *draw.Image, src geom.Rect) {
+	if img != nil {
+		c.add(op{kind: imageOp, rect: r, image: img, src: src, color: c.dimmed(draw.White)})
 	}
 }
 
-// style returns the font for a size of text: what is larger than usual is a heading.
-func (t *Theme) style(size float32) render.TextStyle {
-	return render.TextStyle{Font: either(size > t.TextSize, t.HeadingFont, t.Font), Size: size}
+func (c *Context) text(r geom.Rect, text string, style render.TextStyle, a align) {
+	if text != "" {
+		c.add(op{kind: textOp, rect: r, text: text, style: style, align: a})
+	}
 }
 
-func (c *Context) measure(text string, size float32) float32 {
-	return c.painter.fonts.Measure(text, c.win.theme.style(size)).X
-}
-
-func (c *Context) wrappedHeight(text string, size, width float32) float32 {
-	style := c.win.theme.style(size)
-	style.Width = width
-	return c.painter.fonts.Measure(text, style).Y
+func (c *Context) measure(text string, style render.TextStyle) float32 {
+	return c.painter.fonts.Measure(text, style).X
 }

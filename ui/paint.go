@@ -18,7 +18,6 @@ type painter struct {
 	truncated []byte
 
 	list                 *draw.List
-	theme                *Theme
 	pixel                float32
 	toPixels, fromPixels geom.Transform // the target's pixels
 }
@@ -30,18 +29,36 @@ func (c *Context) paint(l *draw.List) {
 	l.Push()
 	l.Transform(geom.Scaling(geom.XY(c.scale(), c.scale())))
 	for _, w := range c.windows {
-		if w.frame != c.frame {
+		if !c.shows(w) {
 			continue
 		}
-		p.theme = &w.theme
+		if w.options.Menu {
+			l.Rect(geom.Rect{Max: c.screen}, draw.Fill(w.theme.Shade.Fade(1)))
+		}
 		p.paint(w.chrome)
 		l.Push()
 		l.Clip(w.body().Grow(-1))
-		l.Transform(geom.Translation(w.origin()))
-		p.paint(w.ops)
+		p.paintAt(w.origin(), w.ops)
 		l.Pop()
 	}
+	for _, w := range c.windows {
+		if c.shows(w) && len(w.overlay) > 0 {
+			p.paintAt(w.origin(), w.overlay)
+		}
+	}
+	if c.carry.source != 0 {
+		p.paintAt(c.ghostShift(), c.carry.ghost)
+	}
 	l.Pop()
+}
+
+func (c *Context) shows(w *window) bool { return w.frame == c.frame && !w.hidden }
+
+func (p *painter) paintAt(origin geom.Vec2, ops []op) {
+	p.list.Push()
+	p.list.Transform(geom.Translation(origin))
+	p.paint(ops)
+	p.list.Pop()
 }
 
 func (p *painter) paint(ops []op) {
@@ -76,13 +93,15 @@ func (p *painter) paintOne(o *op) {
 		p.quad(p.mask(mask{shape: o.shape, side: side}), geom.Rect{}, geom.RectAt(at, size), o.color)
 	case imageOp:
 		p.image(o)
+	case sliceOp:
+		q := draw.QuadOf(o.look.image, o.look.src, geom.Rect{Min: p.snap(o.rect.Min), Max: p.snap(o.rect.Max)})
+		q.Tint = o.color
+		q.Filter = o.look.filter
+		p.list.NineSlice(q, o.look.slices)
 	case textOp:
 		p.textLine(o)
 	case paragraphOp:
-		style := p.theme.style(o.size)
-		style.Color = o.color
-		style.Width = o.rect.Size().X
-		p.fonts.Draw(p.list, o.text, o.rect.Min, style)
+		p.fonts.Draw(p.list, o.text, o.rect.Min, o.style)
 	case curveOp:
 		p.curve(o)
 	case customOp:
@@ -167,15 +186,14 @@ func (p *painter) nineSlice(m mask, r geom.Rect, tint draw.Color, filled bool) {
 
 // textLine draws one line of text, and ends it in an ellipsis if it does not fit.
 func (p *painter) textLine(o *op) {
-	style := p.theme.style(o.size)
+	style := o.style
 	room := o.rect.Size().X
 	text, _, more := strings.Cut(o.text, "\n")
 	p.truncated = append(p.truncated[:0], text...)
 	if more || p.fonts.Measure(text, style).X > room+0.5 {
-		end := p.fonts.IndexAt(text, geom.Vec2{X: room - 1.3*o.size}, style)
+		end := p.fonts.IndexAt(text, geom.Vec2{X: room - 1.3*style.Size}, style)
 		p.truncated = append(p.truncated[:end], "…"...)
 	}
-	style.Color = o.color
 	style.Anchor = geom.Vec2{X: float32(o.align) / 2, Y: 0.5}
 	p.fonts.DrawBytes(p.list, p.truncated, o.rect.Min.Add(o.rect.Size().Mul(style.Anchor)), style)
 }

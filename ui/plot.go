@@ -9,14 +9,14 @@ func (c *Context) Plot(label string, values []float32, lo, hi float32) {
 	w := c.window("Plot")
 	t := &w.theme
 	text, widget := c.identify(label)
-	cell := w.layout.next(t.RowHeight * 2.8)
+	cell := c.takeLine(t.RowHeight * 2.8)
 	caption := inset(cell, 1.5*t.Gap)
 	area := cell.Grow(-t.Gap)
 	caption.Max.Y = caption.Min.Y + t.RowHeight
 	area.Min.Y = caption.Max.Y
-	c.box(cell, t.Radius, t.Field)
+	c.plate(c.look(listPart, response{}), cell, t.Radius, t.Field)
 	if len(values) == 0 {
-		c.pair(caption, text, "", t.Dim, t.Text)
+		c.pair(caption, text, "", c.labelStyle(t.Dim), c.labelStyle(t.Text))
 		return
 	}
 	if lo == hi {
@@ -29,13 +29,13 @@ func (c *Context) Plot(label string, values []float32, lo, hi float32) {
 			Y: geom.Lerp(area.Max.Y, area.Min.Y, clamp01((v-lo)/(hi-lo))),
 		})
 	}
-	c.add(op{kind: curveOp, rect: area, points: w.points[first:], color: t.Accent})
+	c.add(op{kind: curveOp, rect: area, points: w.points[first:], color: c.dimmed(t.Accent)})
 	shown := len(values) - 1
 	if at := c.now.pointer.Sub(w.origin()); c.now.over == w && cell.Contains(at) {
 		shown = int(clamp01((at.X-area.Min.X)/area.Size().X)*float32(shown) + 0.5)
 		c.box(geom.RectAround(w.points[first+shown], geom.Vec2{X: 6, Y: 6}), 3, t.Text)
 	}
-	c.pair(caption, text, c.format(widget, float64(values[shown]), either(hi-lo > 200, 0, 2)), t.Dim, t.Text)
+	c.pair(caption, text, c.format(widget, float64(values[shown]), either(hi-lo > 200, 0, 2)), c.labelStyle(t.Dim), c.labelStyle(t.Text))
 }
 
 // valueRange returns a range that holds zero and the finite values.

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/audio"
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/input"
@@ -32,6 +34,7 @@ func Plugin(a *app.App) error {
 		input.Axis(MoveAction, "Arrows WASD DPad LeftStick", input.PerFrame()),
 		input.Button(AcceptAction, "Enter NumpadEnter Space PadSouth", input.PerFrame()),
 		input.Button(BackAction, "Escape PadEast", input.PerFrame()),
+		input.Button(GrabAction, "Space PadWest", input.PerFrame()),
 	)
 	if err != nil {
 		return err
@@ -55,6 +58,9 @@ func Overlay(c *Context) app.Plugin {
 		}
 		w := a.World()
 		c.bindings = ecs.ResourceOf[input.Map](w)
+		c.devices = ecs.ResourceOf[input.Devices](w)
+		c.store = ecs.ResourceOf[asset.Store](w)
+		c.assets = c.store.NewScope()
 		c.painter.fonts = render.FontsOf(w)
 		all := ecs.ResourceOf[stack](w)
 		all.contexts = append(all.contexts, c)
@@ -69,6 +75,7 @@ func ContextOf(s ecs.Scope) *Context {
 		panic("ui: the world has no context: use ui.Plugin first")
 	}
 	ecs.ResourceOf[input.Map](s)
+	ecs.ResourceOf[input.Devices](s)
 	render.FontsOf(s)
 	return ecs.ResourceOf[Context](s)
 }
@@ -79,14 +86,20 @@ func takeInput(s *app.Setup) func() {
 	ContextOf(s)
 	all := ecs.ReadResource[stack](s)
 	devices := ecs.ResourceOf[input.Devices](s)
-	canvas := render.CanvasOf(s)
+	stage := stageOf(s)
 	clock := ecs.ReadResource[app.FrameClock](s)
+	var mixer *audio.Mixer
+	if ecs.HasResource[audio.Mixer](s) {
+		mixer = audio.MixerOf(s)
+	}
 	return func() {
 		hidden := false
 		for _, c := range slices.Backward(all.contexts) {
+			c.mixer = mixer
+			c.follow(stage)
 			c.end()
 			c.take(devices, hidden)
-			c.begin(canvas.Size(), clock.Delta.Seconds())
+			c.begin(stage.canvas.Size(), stage.safeArea(), clock.Delta.Seconds())
 			hidden = hidden || c.now.over != nil
 		}
 	}
@@ -94,14 +107,19 @@ func takeInput(s *app.Setup) func() {
 
 func drawWindows(s *app.Setup) func() {
 	all := ecs.ReadResource[stack](s)
-	canvas := render.CanvasOf(s)
+	stage := stageOf(s)
+	canvas := stage.canvas
 	game := all.contexts[0]
 	overlays := func(l *draw.List, _ *render.View) {
 		for _, c := range all.contexts[1:] {
+			c.follow(stage)
 			c.paint(l)
 		}
 	}
-	own := func(l *draw.List, _ *render.View) { game.paint(l) }
+	own := func(l *draw.List, _ *render.View) {
+		game.follow(stage)
+		game.paint(l)
+	}
 	return func() {
 		if game.hasWindows() {
 			canvas.Screen(Layer, own)

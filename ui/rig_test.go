@@ -21,10 +21,11 @@ type rig struct {
 	leaks int
 }
 
-func newRig(t *testing.T, show func(u *ui.Context)) *rig {
+func newRig(t *testing.T, show func(u *ui.Context), first ...app.Plugin) *rig {
 	t.Helper()
 	r := &rig{t: t, app: app.New(app.Config{Workers: 1})}
 	t.Cleanup(r.app.Close)
+	r.must(r.app.Use(first...))
 	r.must(r.app.Use(render.Plugin(render.Display{Background: 0x1d5c7aff}), ui.Plugin,
 		input.Button("fire", "Space Enter Escape MouseLeft Touch PadSouth WheelDown")))
 	r.Devices, r.u = ecs.ResourceOf[input.Devices](r.app.World()), ui.ContextOf(r.app.World())

@@ -7,7 +7,7 @@ import (
 )
 
 // Theme is how windows look. Start from [Dark] or [Light] and change what you
-// like. Lengths are in logical pixels times [Context.Scale].
+// like, or read one with skins by [Context.LoadTheme]. Lengths are in logical pixels times [Context.Scale].
 type Theme struct {
 	Font, HeadingFont asset.ID // as in render.TextStyle
 	TextSize          float32
@@ -16,6 +16,7 @@ type Theme struct {
 	Padding           float32 // inside a window's edge
 	Gap               float32 // between widgets
 	Radius            float32 // of corners; zero for square ones
+	Margin            float32 // that windows keep from the edges of the safe area, as on a television
 
 	Window, Border, Shadow draw.Color
 	Shade                  draw.Color // over the screen behind a menu
@@ -24,6 +25,8 @@ type Theme struct {
 	Text, Dim              draw.Color
 	Accent, OnAccent       draw.Color // focus and choice, and text on that
 	Danger                 draw.Color
+
+	skins *skinSet // of the file that it was read from, or nil
 }
 
 // Dark returns the default theme, which is sized for menus at 960 by 540.
@@ -64,4 +67,8 @@ func (t Theme) Compact() Theme {
 	t.Gap = 4
 	t.Radius = 5
 	return t
+}
+
+func (t *Theme) fillColor(r response) draw.Color {
+	return t.Widget.Lerp(t.Text, either[float32](r.hover, 0.1, 0))
 }

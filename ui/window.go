@@ -1,19 +1,29 @@
 package ui
 
 import (
-	"slices"
+	"cmp"
+	"math"
 
+	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 )
 
 // WindowOptions places a window. Lengths are in the theme's units. The zero value
 // is a movable window in the top left corner, as tall as its content.
 type WindowOptions struct {
-	// Anchor is the point that the window and the screen share, from (0, 0) at
+	// Anchor is the point that the window and the screen's safe area share, from (0, 0) at
 	// the top left to (1, 1) at the bottom right. Offset moves it from there.
 	Anchor, Offset geom.Vec2
 	Width          float32 // zero for the theme's
 	MaxHeight      float32 // beyond which it scrolls; zero for the screen's
+	Height         float32 // zero for that of its content
+	// Fit makes it as wide as its content, up to Width if that is given.
+	Fit bool
+	// Entity has the window follow an entity, as the main camera shows it: Anchor is then
+	// the window's point that lies on it. The window is hidden if the entity has no position.
+	Entity ecs.Entity
+	// Variant is a [Context.Variant] for the window and what it holds.
+	Variant string
 
 	// Menu makes it modal: it dims the screen, takes every click, and takes the
 	// keys and gamepad controls that work menus. It cannot be moved.
@@ -40,16 +50,30 @@ type window struct {
 	moved     bool // by the player, who then decides rect.Min
 	width     float32
 	collapsed bool
-	content   float32 // height
+	hidden    bool
+	target    geom.Vec2 // where its entity is
+	padding   float32
+	titleSize float32 // of a menu's text
+	extent    extent  // of its content
 	scroll    float32
-	overflows bool
 
-	focus  id
-	items  []item
-	ops    []op        // the content
-	chrome []op        // the frame, in screen coordinates
-	points []geom.Vec2 // of the plots
-	layout layout
+	focus              id
+	refocused          bool   // by the game, in this frame
+	items, formerItems []item // of this frame, and of the one before
+	rows               []item // of its lists, only to be found
+
+	ops     []op        // the content
+	chrome  []op        // the frame, in screen coordinates
+	overlay []op        // what lies over all windows, in content coordinates
+	points  []geom.Vec2 // of the plots
+
+	// The boxes that are open, from the window's own on.
+	layouts []*layout
+	depth   int
+	layout  *layout // the innermost
+	next    Cell
+	areas   []area
+	area    int // the innermost
 }
 
 func (w *window) titleHeight() float32 {
@@ -57,7 +81,7 @@ func (w *window) titleHeight() float32 {
 	case w.options.Bare || w.options.Menu && w.title == "":
 		return 0
 	case w.options.Menu:
-		return w.theme.TextSize*headingScale + 1.5*w.theme.Padding
+		return w.titleSize + 1.5*w.theme.Padding
 	}
 	return w.theme.RowHeight + w.theme.Padding/2
 }
@@ -71,21 +95,21 @@ func (w *window) body() geom.Rect {
 
 // origin returns where the content's origin is on the screen.
 func (w *window) origin() geom.Vec2 {
-	return w.body().Min.Add(geom.Vec2{X: w.theme.Padding, Y: w.theme.Padding - w.scroll})
+	return w.body().Min.Add(geom.XY(w.padding, w.padding-w.scroll))
 }
 
 func (w *window) covers(at geom.Vec2) bool {
-	return w.rect.Contains(at) && (!w.options.Bare || w.itemAt(at).id != 0)
+	return !w.hidden && w.rect.Contains(at) && (!w.options.Bare || w.itemAt(at).id != 0)
 }
 
-func (w *window) maxScroll() float32 {
-	return max(w.content+2*w.theme.Padding-w.body().Size().Y, 0)
+// inSight reports whether the middle of an item shows.
+func (w *window) inSight(it item) bool {
+	middle := it.rect.Center()
+	return it.area == anyArea || w.body().Contains(middle.Add(w.origin())) && w.areas[it.area].clip.Contains(middle)
 }
 
-// reveal scrolls until a part of the content shows.
-func (w *window) reveal(r geom.Rect) {
-	w.scroll = min(max(w.scroll, r.Max.Y+2*w.theme.Padding-w.body().Size().Y), r.Min.Y)
-}
+// swapOverlay has ops go over all windows, or back into the content.
+func (w *window) swapOverlay() { w.ops, w.overlay = w.overlay, w.ops }
 
 // window returns the window being built, for the named method.
 func (c *Context) window(method string) *window {
@@ -111,170 +135,95 @@ func (c *Context) Window(title string, options WindowOptions, body func()) {
 	if options.Open != nil && !*options.Open {
 		return
 	}
-	outer := c.scope
-	defer func() { c.win, c.scope = nil, outer }()
+	c.followTheme()
+	outerScope := c.scope
+	outerVariant := c.variant
+	defer func() {
+		c.win = nil
+		c.scope = outerScope
+		c.variant = outerVariant
+	}()
+	c.variant = cmp.Or(options.Variant, c.variant)
 	title, c.scope = c.identify(title)
 	w := c.open(title, options)
 	frame := c.updateFrame(w)
 	if !w.collapsed {
 		body()
 	}
+	w.extent = w.layout.found
 	c.place(w)
 	c.navigate(w)
-	c.scrollWindow(w)
-	c.drawFrame(w, frame)
+	bar := w.scroller(c.part("scroll"))
+	w.scroll = float32(c.scroll(bar, float64(w.scroll)))
+	c.drawFrame(w, frame, bar)
 }
 
+// open makes a window the one being built, and empties it.
 func (c *Context) open(title string, options WindowOptions) *window {
 	w := c.known[c.scope]
-	if w == nil {
+	first := w == nil
+	if first {
 		w = new(window)
 		c.known[c.scope] = w
 	}
-	if !slices.Contains(c.windows, w) {
-		c.windows = append(c.windows, w)
-	}
+	c.win = w
 	w.title = title
 	w.options = options
 	w.theme = c.Theme
-	w.frame = c.frame
-	if w.width == 0 || !w.moved {
-		w.width = options.Width
-		if w.width <= 0 {
-			w.width = w.theme.Width
-		}
+	if first || w.frame != c.frame-1 {
+		c.windows = append(c.windows, w)
+		c.play(c.skin(windowPart), normal)
 	}
-	w.width = min(w.width, c.screen.X)
-	w.items = w.items[:0]
+	w.frame = c.frame
+	w.hidden = first && options.Fit // it has yet to learn its width
+	w.refocused = false
+	w.titleSize = c.headingStyle(titlePart).Size
+	w.padding = w.theme.Padding
+	if !options.Bare {
+		w.padding = cmp.Or(c.look(windowPart, response{}).padding, w.padding)
+	}
+	c.setWidth(w)
+
+	w.items, w.formerItems = w.formerItems[:0], w.items
+	w.rows = w.rows[:0]
 	w.ops = w.ops[:0]
+	w.overlay = w.overlay[:0]
 	w.points = w.points[:0]
-	w.layout.reset(w.width-2*w.theme.Padding, w.theme.Gap)
-	c.win = w
+	w.area = 0
+	w.areas = append(w.areas[:0], area{clip: geom.Rect{}.Grow(math.MaxFloat32)})
+	w.next = Cell{}
+	c.last = lastWidget{}
+
+	l := w.layoutAt(0)
+	l.room = geom.XY(w.width-2*w.padding, min(options.Height, c.maxHeight(w))-w.titleHeight()-2*w.padding)
+	l.gap = w.theme.Gap
+	l.known = w.extent
+	l.measures = options.Fit
+	l.start()
 	return w
 }
 
-// frameState is what the pointer is doing to a window's frame.
-type frameState struct{ collapse, close, edge response }
-
-func (w *window) titleButton(right bool) geom.Rect {
-	side := w.titleHeight()
-	at := w.rect.Min
-	if right {
-		at.X = w.rect.Max.X - side
+func (c *Context) setWidth(w *window) {
+	if w.width == 0 || !w.moved {
+		w.width = either(w.options.Width > 0, w.options.Width, w.theme.Width)
 	}
-	return geom.RectAt(at, geom.Vec2{X: side, Y: side})
+	if w.options.Fit && !w.moved {
+		content := w.extent.natural.X
+		if w.titleHeight() > 0 {
+			content = max(content, c.measure(w.title, c.headingStyle(titlePart)))
+		}
+		w.width = min(content+2*w.padding, either(w.options.Width > 0, w.options.Width, math.MaxFloat32))
+	}
+	w.width = min(w.width, c.bounds(w).Size().X)
 }
 
-// updateFrame lets the player collapse, close, widen and move a window.
-func (c *Context) updateFrame(w *window) (f frameState) {
-	if w.options.Bare || w.options.Menu {
-		return f
-	}
-	f.collapse = c.hitTest(c.part("fold"), w.titleButton(false), w.rect)
-	if f.collapse.activated {
-		w.collapsed = !w.collapsed
-	}
-	if w.options.Open != nil {
-		f.close = c.hitTest(c.part("close"), w.titleButton(true), w.rect)
-		*w.options.Open = !f.close.activated
-	}
-
-	// Dragging the left edge resizes it, and dragging the title moves it.
-	edge := w.body()
-	edge.Max.X = edge.Min.X + w.theme.Padding/2
-	f.edge = c.hitTest(c.part("edge"), edge, w.rect)
-	if f.edge.held && c.drag.started {
-		right := w.rect.Max.X
-		w.width = max(right-max(c.now.pointer.X, 0), 8*w.theme.RowHeight)
-		w.rect.Min.X = right - w.width
-		w.moved = true
-	}
-	bar := geom.RectAt(w.rect.Min, geom.Vec2{X: w.width, Y: w.titleHeight()})
-	r := c.hitTest(c.part("title"), bar, w.rect)
-	if r.pressed {
-		c.drag.grabOffset = c.now.pointer.Sub(w.rect.Min)
-	}
-	if r.held && c.drag.started {
-		w.rect = geom.RectAt(c.now.pointer.Sub(c.drag.grabOffset), w.rect.Size())
-		w.moved = true
-	}
-	return f
-}
-
-// part returns the id of a part of the window's frame.
+// part returns the id of something that has no label, such as a box or a part of the window's frame.
 func (c *Context) part(name string) id {
+	outer := c.scope
+	c.scope = ^outer // apart from the labels
 	_, n := c.identify(name)
+	c.scope = outer
 	return n
-}
-
-// place sizes the window to its content, and keeps it on the screen.
-func (c *Context) place(w *window) {
-	o := &w.options
-	w.content = w.layout.height()
-	size := geom.Vec2{X: w.width, Y: w.titleHeight()}
-	if !w.collapsed {
-		size.Y += w.content + 2*w.theme.Padding
-	}
-	const margin = 24 // the most that is kept free on the far side
-	room := c.screen.Y - geom.Abs(o.Offset.Y) - min(geom.Abs(o.Offset.Y), margin)
-	if o.MaxHeight > 0 {
-		room = min(room, o.MaxHeight)
-	}
-	size.Y = min(size.Y, max(room, w.titleHeight()+w.theme.RowHeight))
-	free := c.screen.Sub(size)
-	at := w.rect.Min
-	if !w.moved {
-		at = free.Mul(o.Anchor).Add(o.Offset)
-	}
-	w.rect = geom.RectAt(geom.Vec2{X: max(min(at.X, free.X), 0), Y: max(min(at.Y, free.Y), 0)}, size)
-}
-
-func (c *Context) drawFrame(w *window, f frameState) {
-	t := &w.theme
-	w.ops, w.chrome = w.chrome[:0], w.ops // so that the drawing helpers write the frame
-	defer func() { w.ops, w.chrome = w.chrome, w.ops }()
-	if w.options.Menu {
-		c.box(geom.Rect{Max: c.screen}, 0, t.Shade)
-	}
-	if !w.options.Bare {
-		c.add(op{kind: shadowOp, rect: w.rect, size: t.Padding + t.Radius, color: t.Shadow})
-		c.box(w.rect, 1.6*t.Radius, t.Window)
-		c.outline(w.rect, 1.6*t.Radius, 1, t.Border)
-		c.drawTitle(w, f)
-	}
-	if w.overflows {
-		track := w.scrollTrack()
-		c.drawThumb(thumb(track, float64(w.scroll), float64(track.Size().Y), float64(w.content+2*t.Padding)))
-	}
-}
-
-func (c *Context) drawThumb(r geom.Rect) {
-	const width = 4
-	c.box(geom.RectAround(r.Center(), geom.Vec2{X: width, Y: r.Size().Y - 2*width}), width/2, c.win.theme.Dim.Fade(0.6))
-}
-
-func (c *Context) drawTitle(w *window, f frameState) {
-	t := &w.theme
-	bar := geom.RectAt(w.rect.Min, geom.Vec2{X: w.width, Y: w.titleHeight()})
-	if w.options.Menu {
-		bar.Min.Y += t.Padding
-		c.text(bar, w.title, t.TextSize*headingScale, middle, t.Text)
-		return
-	}
-	fold := chevronDown
-	if w.collapsed {
-		fold = chevronRight
-	} else {
-		c.box(geom.Rect{Min: geom.Vec2{X: bar.Min.X, Y: bar.Max.Y - 1}, Max: bar.Max}, 0, t.Border)
-	}
-	c.icon(w.titleButton(false), fold, either(f.collapse.hover, t.Text, t.Dim))
-	if w.options.Open != nil {
-		c.icon(w.titleButton(true), cross, either(f.close.hover, t.Danger, t.Dim))
-	}
-	if f.edge.hover || f.edge.held {
-		c.box(geom.RectAt(w.body().Min, geom.Vec2{X: 2, Y: w.body().Size().Y - t.Radius}), 1, t.Accent)
-	}
-	c.text(inset(bar, w.titleHeight()), w.title, t.TextSize, left, t.Text)
 }
 
 func either[T any](first bool, a, b T) T {

@@ -205,6 +205,9 @@ func (g *collector) take(name string, size int64) error {
 	if tidy.Ext(name) == ".lua" {
 		g.noteNames(name, data)
 	}
+	if tidy.Ext(name) == ".json" {
+		g.noteThemeNames(name, tidy.Text(data))
+	}
 	return nil
 }
 
@@ -223,6 +226,16 @@ func (g *collector) readGoSource(name string) error {
 func (g *collector) noteNames(file string, code []byte) {
 	for _, match := range g.quoted.FindAllSubmatch(tidy.Text(code), -1) {
 		g.named[asset.IDOf(string(match[1]))] = file
+	}
+}
+
+// noteThemeNames keeps the files that a theme names, which are relative to its folder.
+func (g *collector) noteThemeNames(file string, text []byte) {
+	if !strings.Contains(string(text), `"skins"`) {
+		return
+	}
+	for _, match := range g.quoted.FindAllSubmatch(text, -1) {
+		g.named[asset.IDOf(asset.Resolve(file, string(match[1])))] = file
 	}
 }
 
