@@ -1,6 +1,7 @@
 -- What is drawn and has no body: ropes, the sea, the scores and the banners.
 
 local match = require "match"
+local menus = require "menus"
 
 local draw = shoal.draw
 local INK, CREAM = "#2b2140", "#fff3dc"
@@ -65,8 +66,14 @@ local function banner(title, line, color)
   if line then write(line, 640, 220, 26) end
 end
 
+local function controls(seat)
+  local function key(action, context) return shoal.input.prompt(action, { context = context, player = seat }) end
+  local own = seat > 1 and "party" or nil
+  return key("move", "party") .. ", " .. key("jump", own) .. " jumps, " .. key("throw", own) .. " throws"
+end
+
 shoal.system("hud", { phase = "hud" }, function()
-  if not match.round then return end
+  if not match.round or menus.page and not shoal.pace.paused then return end
   for seat, x in ipairs { 30, 290, 756, 1016 } do card(match.players[seat], x) end
 
   if match.phase == "winner" then
@@ -77,7 +84,7 @@ shoal.system("hud", { phase = "hud" }, function()
   write(seconds, 640, 44, 34, seconds <= 5 and "#ff6b5e" or CREAM)
   if match.phase == "ready" then
     banner(match.round.name, "Round " .. match.number .. ": " .. match.round.hint)
-    write("Move to join.    P1: WASD, Space jumps, F throws.    P2: arrows, Enter, right Shift.    Or a gamepad each.", 640, 704, 18)
+    write("Move to join.    P1: " .. controls(1) .. ".    P2: " .. controls(2) .. ".    Or a gamepad each.", 640, 704, 18)
   elseif match.phase == "result" then
     banner("Time!")
   else

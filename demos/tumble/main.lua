@@ -6,6 +6,7 @@ shoal.physics.set { gravity = { 0, 1200 }, meter = 48, sub_steps = 8 }
 
 -- Two can share the keyboard, and each gamepad has a seat.
 shoal.input.set_players(4)
+shoal.input.stick("move", "WASD LeftStick DPad Drag") -- without the arrows, which are the second player's
 shoal.input.button("jump", "Space PadSouth")
 shoal.input.button("throw", "F PadWest PadEast")
 shoal.input.context("party", [[
@@ -19,11 +20,14 @@ shoal.input.context("party", [[
 shoal.layers("ground", "toy", "p1", "p2", "p3", "p4")
 
 local match = require "match"
+require "menus"
 require "hud"
 
 shoal.on("start", function()
   shoal.input.push("party")
   shoal.spawn { tag = "camera", Camera = { center = { 640, 360 } } }
   shoal.spawn { SoundLoop = { sound = "sounds/polka.wav", volume = 0.5, bus = "music" } }
-  shoal.run(match.run)
+  match.begin()
 end)
+
+shoal.command("begin", function(order) match.begin(order.seats) end)

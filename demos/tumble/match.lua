@@ -74,8 +74,7 @@ local function celebrate()
   end
 end
 
-function match.run()
-  for seat = 1, 4 do match.players[seat] = Player.new(seat) end
+local function run()
   while true do
     for _, player in ipairs(match.players) do
       player.stars = 0
@@ -84,6 +83,13 @@ function match.run()
     for number = 1, #rounds do play(number) end
     celebrate()
   end
+end
+
+-- Starts afresh, with each seat's kind of player. With none given, all are open.
+function match.begin(seats)
+  if match.task then match.task:cancel() end
+  for seat = 1, 4 do match.players[seat] = Player.new(seat, seats and seats[seat] or "Open") end
+  match.task = shoal.run(run)
 end
 
 shoal.system("players", function()

@@ -1,4 +1,4 @@
--- A seat at the party. A bot plays it until its player presses a button.
+-- A seat at the party. A bot plays an open one until its player presses a button.
 
 local bot = require "bot"
 local Doll = require "doll"
@@ -8,12 +8,15 @@ local stage = require "stage"
 local Player = {}
 Player.__index = Player
 
-local CAST = { { "Miso", "#ff6b5e" }, { "Bobbin", "#55b8ff" }, { "Butter", "#ffcf4a" }, { "Sprout", "#7ddf72" } }
+Player.CAST = { { "Miso", "#ff6b5e" }, { "Bobbin", "#55b8ff" }, { "Butter", "#ffcf4a" }, { "Sprout", "#7ddf72" } }
 local SWIM = 70 -- ticks from a splash to the next doll
 
-function Player.new(seat)
-  local name, color = unpack(CAST[seat])
-  return setmetatable({ seat = seat, name = name, color = color, points = 0, stars = 0, swim = 0 }, Player)
+-- Its kind is "Player", "Bot", or "Open" for a bot that gives way.
+function Player.new(seat, kind)
+  local name, color = unpack(Player.CAST[seat])
+  return setmetatable({
+    seat = seat, name = name, color = color, points = 0, stars = 0, swim = 0, human = kind == "Player", open = kind == "Open",
+  }, Player)
 end
 
 -- Gives it a new doll, at its place in a round.
@@ -41,7 +44,7 @@ end
 
 function Player:tick(round, playing)
   local intent = self:intent()
-  self.human = self.human or intent.jump or intent.throw or intent.x ~= 0
+  self.human = self.human or self.open and (intent.jump or intent.throw or intent.x ~= 0)
 
   if not self.doll then
     self.swim = self.swim - 1
@@ -55,7 +58,7 @@ function Player:tick(round, playing)
   elseif playing then
     self.doll:tick(self.human and intent or bot.intent(self, round))
   else
-    self.doll:tick { x = 0, y = 0, jump = intent.jump or self.doll.cheering }
+    self.doll:tick { x = 0, y = 0, jump = self.human and intent.jump or self.doll.cheering }
   end
 end
 

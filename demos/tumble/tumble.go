@@ -13,7 +13,7 @@ import (
 
 //go:generate go run ./internal/art .
 
-//go:embed *.lua art sounds
+//go:embed *.lua theme.json art sounds
 var files embed.FS
 
 // Game returns the game. It has no options.

@@ -12,6 +12,7 @@ import (
 	"github.com/shoal/shoal/internal/testtool/simtest"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/save"
+	"github.com/shoal/shoal/ui"
 )
 
 // roundTicks is the length of a round with its banners.
@@ -21,6 +22,7 @@ func start(t *testing.T, workers int) *app.App {
 	a, err := shoal.New(tumble.Game(demos.Options{}), app.Config{Seed: 1, Workers: workers})
 	simtest.Must(t, err)
 	t.Cleanup(a.Close)
+	ecs.ResourceOf[save.Saves](a.World()).Storage = save.Folder(t.TempDir())
 	simtest.Must(t, a.Start())
 	return a
 }
@@ -50,7 +52,8 @@ func TestBotsFinishAMatchAndASaveInEachRoundGoesOnAlike(t *testing.T) {
 
 func TestTwoShareTheKeyboard(t *testing.T) {
 	a := start(t, 1)
-	simtest.Must(t, a.Step(160))
+	click(t, a, "Play", "Start")
+	simtest.Must(t, a.Step(156))
 	devices := ecs.ResourceOf[input.Devices](a.World())
 	devices.SetButton(input.KeyA, true)
 	devices.SetButton(input.KeyRight, true)
@@ -64,5 +67,52 @@ func TestTwoShareTheKeyboard(t *testing.T) {
 	}
 	if x("doll1") > 0 || x("doll2") < 1280 {
 		t.Errorf("the dolls are at %v and %v", x("doll1"), x("doll2"))
+	}
+}
+
+func play(t *testing.T, a *app.App, frames int) {
+	for range frames {
+		simtest.Must(t, a.Play())
+	}
+}
+
+func tap(t *testing.T, a *app.App, control input.Control) {
+	devices := ecs.ResourceOf[input.Devices](a.World())
+	devices.SetButton(control, true)
+	devices.SetButton(control, false)
+	play(t, a, 4)
+}
+
+func click(t *testing.T, a *app.App, labels ...string) {
+	t.Helper()
+	play(t, a, 3)
+	for _, label := range labels {
+		box, ok := ui.ContextOf(a.World()).Find(label)
+		if !ok {
+			t.Fatalf("%q is not on the screen", label)
+		}
+		ecs.ResourceOf[input.Devices](a.World()).SetPointer(box.Center())
+		tap(t, a, input.MouseLeft)
+	}
+}
+
+func TestTheMenusRebindStartPauseAndEndAMatch(t *testing.T) {
+	a := start(t, 1)
+	click(t, a, "Settings", "Jump2")
+	tap(t, a, input.KeyK)
+	click(t, a, "Done", "Play", "seat 4", "Bot", "Start")
+	if got := ecs.ReadResource[input.Map](a.World()).Describe(input.Slot{Action: "jump", Context: "party", P: 2}); got != "A Button, K" {
+		t.Errorf("the second player jumps by %q", got)
+	}
+
+	tap(t, a, input.KeyEscape)
+	paused := a.World().Hash()
+	click(t, a, "Settings", "Done")
+	if a.World().Hash() != paused {
+		t.Error("the match went on under the pause menu")
+	}
+	click(t, a, "End match", "Play")
+	if a.Pace().Paused {
+		t.Error("the bots stand still behind the title")
 	}
 }

@@ -25,6 +25,7 @@ func main() { studio.Main(allFiles) }
 
 func allFiles() map[string][]byte {
 	pictures := props()
+	pictures["skin"] = skin()
 	for i, animal := range animals() {
 		pictures[fmt.Sprint("head", i+1)] = animal.head(false)
 		pictures[fmt.Sprint("dazed", i+1)] = animal.head(true)
