@@ -33,7 +33,7 @@ func (c *Context) Drag(kind string, value int) bool {
 		it.source = true
 		if c.active == it.id {
 			c.drag.idle = false
-			picked = picked || c.drag.started && !c.drag.spent
+			picked = picked || c.drag.started && !c.drag.carried
 		}
 	}
 	byKeys := c.now.grab && c.lastResponse().focused
@@ -42,6 +42,7 @@ func (c *Context) Drag(kind string, value int) bool {
 		c.carry = carry{source: first.id, window: w, kind: kind, value: value, byKeys: byKeys, ghost: c.carry.ghost}
 		c.carry.dropped = c.now.released
 		c.drag.spent = true
+		c.drag.carried = true
 		c.play(first.skin, pressed)
 	}
 	if c.carry.source != first.id {

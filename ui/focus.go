@@ -27,6 +27,7 @@ type drag struct {
 	started    bool      // it has gone too far to be a click
 	idle       bool      // the active widget has no use for it, so it may scroll
 	spent      bool      // it has picked something up or shown a tooltip, so its release is no click
+	carried    bool      // it has picked something up, and cannot again
 	startValue float64   // the active widget's value at the press
 	grabOffset geom.Vec2 // where a window or a handle was caught
 }

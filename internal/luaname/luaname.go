@@ -25,4 +25,3 @@ func Of(name string) string {
 }
 
 const keywords = "and break do else elseif end false for function goto if in local nil not or repeat return then true until while"
-
