@@ -1,7 +1,6 @@
 package script
 
 import (
-	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
@@ -93,7 +92,7 @@ type textMark struct {
 	style render.TextStyle
 }
 
-func newDrawing(s *app.Setup, screen bool) *drawing {
+func newDrawing(s ecs.Scope, screen bool) *drawing {
 	d := &drawing{canvas: render.CanvasOf(s), fonts: render.FontsOf(s), screen: screen}
 	d.images = render.Images(ecs.ReadResource[asset.Store](s))
 	d.painter = func(l *draw.List, _ *render.View) { d.play(l, d.marks) }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/geom"
-	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/script/internal/bind"
 	"github.com/shoal/shoal/script/internal/lua/vm"
 	"github.com/shoal/shoal/ui"
@@ -58,12 +57,10 @@ func (p *program) responseAPI(c *ui.Context) []bind.Func {
 
 // custom runs paint at once, as a system that draws, and keeps its marks for the widget.
 func (p *program) custom(c *ui.Context, label string, height float32, paint bind.LuaFunction) customWidget {
-	picture := &drawing{canvas: render.CanvasOf(p.world), fonts: render.FontsOf(p.world), screen: true}
+	picture := newDrawing(p.world, true)
 	at, held := c.Custom(label, height, func(l *draw.List, cell geom.Rect) {
 		l.Transform(geom.Translation(cell.Min))
-		for _, mark := range picture.marks {
-			mark(l)
-		}
+		picture.play(l, picture.marks)
 	})
 	r := c.Last()
 	size := r.Box.Size().Scale(1 / cmp.Or(max(c.Scale, 0), 1))
@@ -79,5 +76,6 @@ func (p *program) custom(c *ui.Context, label string, height float32, paint bind
 	p.drawing = picture
 	p.Mode = bind.Drawing
 	p.invoke(paint.Value, bind.Show(p.Codec, widget))
+	picture.canvas.Prepare(picture.prepare)
 	return widget
 }

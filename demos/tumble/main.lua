@@ -3,6 +3,7 @@
 
 shoal.window { title = "Tumble", width = 1280, height = 720 }
 shoal.physics.set { gravity = { 0, 1200 }, meter = 48, sub_steps = 8 }
+shoal.net.enable { game = "tumble", mode = "rollback" } -- all that online play takes
 
 -- Two can share the keyboard, and each gamepad has a seat.
 shoal.input.set_players(4)
