@@ -158,7 +158,8 @@ func (l *List) Values(v Values) { l.state().values = v }
 
 // ShadedQuads is [List.Quads] with values to fill in for each, in place of those in force.
 func (l *List) ShadedQuads(n int) ([]Quad, []Values) {
-	from, first := len(l.quads), len(l.values)
+	from := len(l.quads)
+	first := len(l.values)
 	l.quads = slices.Grow(l.quads, n)[:from+n]
 	l.values = slices.Grow(l.values, n)[:first+n]
 	// If the slice grows later, the run keeps the old one, which has its values.

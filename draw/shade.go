@@ -160,7 +160,8 @@ func (s *shading) flush(blend Blend) {
 	colors := s.machine.Run()
 	for _, row := range s.rows {
 		for i, c := range colors[:len(row)/4] {
-			switch p, at := pixel(c), row[4*i:4*i+4]; {
+			at := row[4*i : 4*i+4]
+			switch p := pixel(c); {
 			case p >= 0xff<<24 && blend == Alpha:
 				store(at, p)
 			case p != 0:

@@ -68,7 +68,9 @@ func (b *spriteBlock) keepMargins(sb *spriteBatcher, c *spriteColumns, from, to 
 // Neighbours mostly share a material, so these two ask the cache only when it differs.
 
 func (b *spriteBlock) shadeByEffects(sb *spriteBatcher, c *spriteColumns, from, to int) {
-	byEntity, materials, values := sb.byEntity, sb.shadings.materials, sb.shadings.values
+	byEntity := sb.byEntity
+	materials := sb.shadings.materials
+	values := sb.shadings.values
 	effects := c.Effects[from:to]
 	var last *SpriteEffects
 	var material *draw.Material
@@ -92,7 +94,9 @@ func (b *spriteBlock) shadeByEffects(sb *spriteBatcher, c *spriteColumns, from, 
 }
 
 func (b *spriteBlock) shadeByMaterials(sb *spriteBatcher, c *spriteColumns, from, to int) {
-	byEntity, materials, values := sb.byEntity, sb.shadings.materials, sb.shadings.values
+	byEntity := sb.byEntity
+	materials := sb.shadings.materials
+	values := sb.shadings.values
 	components := c.Material[from:to]
 	last := new(Material)
 	var material *draw.Material

@@ -164,7 +164,8 @@ func packForShader(shape *[4]vertex, values draw.Values) {
 
 // flushShaded is flush for shapes with a material.
 func (g *gpu) flushShaded() {
-	m, surface := g.state.material, g.state.surface
+	m := g.state.material
+	surface := g.state.surface
 	own := g.materials.use(m.Shader())
 	sampling := draw.Sampling{Blank: g.state.blank, Smooth: g.state.filter != draw.Nearest, SmoothExtras: m.Filter != draw.Nearest}
 	shader := g.materials.variant(own, m.Shader(), shaderVariant{sampling, surface.pieces != nil})

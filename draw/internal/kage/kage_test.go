@@ -109,6 +109,7 @@ func TestFaultsHaveTheirLine(t *testing.T) {
 		{fragment("y = smothstep(0, 1, x)"), "3: smothstep is not declared (did you mean smoothstep?)"},
 		{fragment("y = imageSrc0at(dst.xy).x"), "3: imageSrc0at is not declared (did you mean imageSrc0At?)"},
 		{fragment("z := 1"), "3: the variable z is not used"},
+		{fragment("var z [2]vec2; z[1][0] = x"), "3: the variable z is not used"},
 		{fragment("y = x * int(x)"), "3: float * int mixes ints and floats"},
 		{fragment("y = dst.xy"), "3: cannot use vec2 as float"},
 		{fragment("y = dst.xy.z"), "3: vec2 has no .z"},

@@ -142,10 +142,11 @@ func (m *Machine) Run() []uint32 {
 			}
 		}
 		in := &code[0]
-		if out, a := r[in.out][:n], r[in.args[0]][:]; in.op == opTexel {
-			gather(out, a, m.images[in.image])
+		out := r[in.out][:n]
+		if in.op == opTexel {
+			gather(out, r[in.args[0]][:], m.images[in.image])
 		} else {
-			in.op.apply(out, a, r[in.args[1]][:], r[in.args[2]][:])
+			in.op.apply(out, r[in.args[0]][:], r[in.args[1]][:], r[in.args[2]][:])
 		}
 	}
 	return r[m.program.result][:n]

@@ -166,7 +166,7 @@ func (c *compiler) store(to ast.Expr, v value) {
 		}
 		c.store(to.X, whole)
 	case *ast.IndexExpr:
-		whole := c.copyOf(to.X)
+		whole := c.copyWithoutUse(to.X)
 		item, _ := whole.element()
 		v = c.convert(v, item, to)
 		c.eachCandidate(whole, to.Index, func(chosen node, cells []node) {
@@ -178,6 +178,21 @@ func (c *compiler) store(to ast.Expr, v value) {
 	default:
 		c.fail(to, "only a variable, or a part of one, can be assigned")
 	}
+}
+
+// copyWithoutUse is copyOf for what is indexed on the left of =, which Kage does not count
+// as a use of the variable.
+func (c *compiler) copyWithoutUse(e ast.Expr) value {
+	root := ast.Unparen(e)
+	for inner, ok := root.(*ast.IndexExpr); ok; inner, ok = root.(*ast.IndexExpr) {
+		root = ast.Unparen(inner.X)
+	}
+	if name, ok := root.(*ast.Ident); ok {
+		if s := c.find(name.Name); s != nil && !s.used {
+			defer func() { s.used = false }()
+		}
+	}
+	return c.copyOf(e)
 }
 
 func (c *compiler) copyOf(e ast.Expr) value {
