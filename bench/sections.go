@@ -53,6 +53,7 @@ func sections() []section {
 		{"Inspector", panels.Rows()},
 		{"Saves", saves.Rows()},
 		{"Network", network.Rows()},
+		{"Rollback", network.RollbackRows()},
 		{"Rooms", rooms.Rows()},
 	}
 }

@@ -11,9 +11,12 @@ import (
 	"github.com/shoal/shoal/online"
 )
 
-// snapshotSpacing is the number of ticks between the snapshots of a rollback. With one at each
-// it would cost a fifth more. With these, the next may have to start up to three ticks earlier.
-const snapshotSpacing = 4
+// A snapshot or a hash costs about half a tick, so a rollback takes few. These are the ticks
+// between them. The next rollback may then have to start up to three ticks earlier.
+const (
+	snapshotSpacing = 4
+	hashSpacing     = 12
+)
 
 const noFrame = math.MaxInt
 
@@ -41,7 +44,9 @@ type history struct {
 	spareSteps               []*step
 	spareWorlds              []*ecs.Snapshot
 
-	lastKept int // the frame of the newest snapshot
+	lastKept   int // the frame of the newest snapshot
+	lastHashed int // the newest frame that was confirmed with its hashes
+	streak     int // how many calls of settle in a row have rolled back
 	// These are bound once, so that no rollback allocates.
 	source input.Source
 	after  func()
@@ -149,22 +154,23 @@ func (h *history) supply(_ uint64, in *input.Tick) {
 	in.CopyFrom(&s.input)
 }
 
-// afterTick hashes, confirms and copies the world, as far as each is needed. A tick that is run
-// again does the least, since there are many in one frame.
+// afterTick hashes, confirms and copies the world, as far as each is likely to be of use. Neither a
+// hash nor a copy of a predicted tick is while every guess is wrong, as when a stick keeps moving.
 func (h *history) afterTick(live bool) {
 	now := h.now()
 	isFinal := now <= h.received
+	mayHold := isFinal || h.streak < 2
 	if now > h.settled {
 		s := h.step(now - 1)
 		s.parts = s.parts[:0]
-		if (now-1)%h.hashEvery == 0 && (live || isFinal) {
+		if (now-1)%h.hashEvery == 0 && mayHold && (live || isFinal && now-h.lastHashed > hashSpacing) {
 			s.parts = h.world.AppendHashParts(s.parts)
 		}
 	}
 	if isFinal {
 		h.confirm(now)
 	}
-	if now == h.received || !isFinal && (live || now-h.lastKept >= snapshotSpacing) {
+	if now == h.received || !isFinal && mayHold && (live || now-h.lastKept >= snapshotSpacing) {
 		h.keepWorld(now)
 	}
 	if live {
@@ -175,7 +181,11 @@ func (h *history) afterTick(live bool) {
 // confirm settles the frames before one.
 func (h *history) confirm(frame int) {
 	for ; h.settled < frame; h.settled++ {
-		h.confirmed(h.settled, h.step(h.settled))
+		s := h.step(h.settled)
+		if len(s.parts) > 0 {
+			h.lastHashed = h.settled
+		}
+		h.confirmed(h.settled, s)
 	}
 	h.app.Outlet().Confirm(h.tickOf(h.settled))
 }
@@ -186,6 +196,10 @@ func (h *history) settle() (rolledBack bool, err error) {
 	now := h.now()
 	final := min(h.received, now)
 	rolledBack = h.wrong != noFrame
+	h.streak++
+	if !rolledBack {
+		h.streak = 0
+	}
 	needsRest := h.app.Outlet().NeedsRest(h.tickOf(final))
 	if rolledBack || needsRest {
 		event.Publish(h.app.Bus(), online.Correcting{})

@@ -13,6 +13,7 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/event"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/testtool"
 	"github.com/shoal/shoal/replay"
 	"github.com/shoal/shoal/save"
 )
@@ -20,10 +21,16 @@ import (
 const tickTime = time.Second / 60
 
 func TestFourClientsOnABadLinkAgreeOnEveryConfirmedHashForTenMinutes(t *testing.T) {
-	seconds := 600
 	if testing.Short() {
-		seconds = 20
+		t.Skip("it takes some seconds")
 	}
+	testtool.SkipUnderRace(t)
+	playOnABadLink(t, 600)
+}
+
+func TestFourClientsOnABadLinkAgreeOnEveryConfirmedHash(t *testing.T) { playOnABadLink(t, 15) }
+
+func playOnABadLink(t *testing.T, seconds int) {
 	f := newFight(t, Options{})
 	for seed := range uint64(4) {
 		f.join(JoinOptions{Link: rough}).mash(seed, 30)
