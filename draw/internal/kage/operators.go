@@ -19,17 +19,18 @@ func (c *compiler) prefix(operator token.Token, v value, at ast.Node) value {
 		k = writtenAs(v.exact)
 	}
 	isSign := operator == token.ADD || operator == token.SUB
-	if v.isArray || !(isSign && k != boolKind || operator == token.NOT && k == boolKind || operator == token.XOR && k == intKind) {
+	suits := isSign && k != boolKind || operator == token.NOT && k == boolKind || operator == token.XOR && k == intKind
+	if v.isArray || !suits {
 		c.fail(at, "%v has no operator %v", v, operator)
 	}
 	if v.exact != nil {
 		return c.exactly(constant.UnaryOp(operator, v.exact, 0), v.kind, at)
 	}
 	return c.each(v.typ, func(i int) node {
-		switch {
-		case operator == token.ADD:
+		switch operator {
+		case token.ADD:
 			return v.nodes[i]
-		case operator == token.SUB:
+		case token.SUB:
 			return c.arithmetic(token.SUB, k, zero, v.nodes[i])
 		}
 		return c.not(v.nodes[i])
