@@ -7,7 +7,9 @@ import (
 )
 
 // Theme is how windows look. Start from [Dark] or [Light] and change what you
-// like, or read one with skins by [Context.LoadTheme]. Lengths are in logical pixels times [Context.Scale].
+// like. Lengths are in logical pixels times [Context.Scale].
+//
+// [Context.LoadTheme] reads one, with skins, from a file.
 type Theme struct {
 	Font, HeadingFont asset.ID // as in render.TextStyle
 	TextSize          float32

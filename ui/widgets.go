@@ -248,10 +248,10 @@ func (c *Context) Binding(label string, slot input.Slot) {
 }
 
 // Words are the few texts that widgets show by themselves, for a game to translate. An
-// empty one is English.
+// empty one keeps its default.
 type Words struct {
-	Unbound string // a [Context.Binding] with no control
-	// What a Binding says while it waits for a button, or for each direction of an axis.
+	Unbound string // for an action with no binding
+	// What a button that rebinds says while it waits for a button, or for each direction of an axis.
 	PressButton, PressLeft, PressRight, PressUp, PressDown string
 }
 
