@@ -17,7 +17,8 @@ type resource struct {
 	state *schema.Type  // nil if it was provided
 	zero  schema.Digest // the hash of the value that it starts with
 
-	subsystem subsystem // nil unless it was provided as one
+	subsystem  subsystem  // nil unless it was provided as one
+	dataHasher DataHasher // nil unless that is one
 }
 
 func (r *resource) key() string { return r.name }

@@ -35,6 +35,21 @@ type Subsystem[S any] interface {
 	Decode(dst *S, data []byte) error
 }
 
+// DataHasher is a [Subsystem] whose state holds some of the game's code, as a script's heap does.
+// Its hash changes with any edit of that, so it has a second one, of its data alone.
+type DataHasher interface{ HashData() uint64 }
+
+// AppendDataParts appends a part of kind "data" for each [DataHasher]. They are no part of
+// [World.Hash], and serve to compare worlds that run different versions of a game.
+func (w *World) AppendDataParts(parts []HashPart) []HashPart {
+	for _, r := range w.resources {
+		if r.dataHasher != nil {
+			parts = append(parts, HashPart{"data", r.name, r.dataHasher.HashData()})
+		}
+	}
+	return parts
+}
+
 // ProvideSubsystem is [Provide] for a [Subsystem], which is inside the simulation. Systems
 // reach it with [ResourceOf] and [ReadResource]. It goes by the stable name of T, and
 // panics if another resource has that name.
@@ -43,6 +58,7 @@ func ProvideSubsystem[T, S any, P interface {
 	Subsystem[S]
 }](w *World, value P) {
 	w.provide(schema.For[T]().Go, unsafe.Pointer(value), &typedSubsystem[S]{Subsystem: value})
+	w.findResource(schema.For[T]().Go).dataHasher, _ = any(value).(DataHasher)
 }
 
 // subsystem is a Subsystem of any S. Each state is an *S.

@@ -59,7 +59,7 @@ type Player struct {
 	parts     []ecs.HashPart
 	scratch   []geom.Vec2
 	lastMatch uint64
-	unequal   []string // the subsystems that differed at the start, and are not compared
+	recoded   []string // the subsystems whose code has changed since the recording
 	err       error
 }
 
@@ -154,14 +154,14 @@ func (p *Player) compare() bool {
 	if p.err != nil {
 		return true
 	}
-	p.parts = p.app.World().AppendHashParts(p.parts[:0])
+	p.parts = appendParts(p.parts[:0], p.app.World())
 	recorded := p.records.parts
 	if p.records.ticks == 0 && !p.keepsGoing() {
-		p.excuseSubsystems(recorded)
+		p.noteChangedCode(recorded)
 	}
-	if p.unequal != nil {
-		recorded = slices.DeleteFunc(slices.Clone(recorded), p.isExcused)
-		p.parts = slices.DeleteFunc(p.parts, p.isExcused)
+	if p.recoded != nil {
+		recorded = slices.DeleteFunc(slices.Clone(recorded), p.hasChangedCode)
+		p.parts = slices.DeleteFunc(p.parts, p.hasChangedCode)
 	}
 	if differing := ecs.Differences(recorded, p.parts); differing != nil {
 		p.err = &Desync{After: p.records.ticks, Agreed: p.lastMatch, Parts: differing}
@@ -176,21 +176,19 @@ func (p *Player) keepsGoing() bool {
 	return p.options.KeepGoing || p.recording.Simulation != Simulation() || p.recording.Edited != nil
 }
 
-// excuseSubsystems leaves out the subsystems that differ before the first tick. Lua's heap
-// does after any edit of a script, and the rest of the world then shows whether that matters.
-func (p *Player) excuseSubsystems(recorded []ecs.HashPart) {
+// noteChangedCode finds the subsystems that hold code, and differ before the first tick, as
+// Lua's heap does after any edit of a script. Those are compared by their data alone.
+func (p *Player) noteChangedCode(recorded []ecs.HashPart) {
 	for _, part := range p.parts {
-		if part.Kind == "subsystem" && !slices.Contains(recorded, part) && !p.isExcused(part) {
-			p.unequal = append(p.unequal, part.Name)
+		holdsCode := slices.ContainsFunc(p.parts, func(o ecs.HashPart) bool { return o.Kind == "data" && o.Name == part.Name })
+		if part.Kind == "subsystem" && holdsCode && !slices.Contains(recorded, part) && !p.hasChangedCode(part) {
+			p.recoded = append(p.recoded, part.Name)
 		}
-	}
-	if p.unequal != nil {
-		p.app.Logger().Info("the game's code has changed since the recording, so these are not compared", "subsystems", p.unequal)
 	}
 }
 
-func (p *Player) isExcused(part ecs.HashPart) bool {
-	return part.Kind == "subsystem" && slices.Contains(p.unequal, part.Name)
+func (p *Player) hasChangedCode(part ecs.HashPart) bool {
+	return part.Kind == "subsystem" && slices.Contains(p.recoded, part.Name)
 }
 
 // restore loads a recorded world, and reports whether to go on.

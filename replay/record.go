@@ -160,7 +160,7 @@ func (r *Recorder) beforeTick(app.Ticking) {
 
 // lookForEdits notices a per-frame system that has changed the world since the checkpoint.
 func (r *Recorder) lookForEdits() {
-	r.scratch = r.world.AppendHashParts(r.scratch[:0])
+	r.scratch = appendParts(r.scratch[:0], r.world)
 	isEvents := func(p ecs.HashPart) bool { return p.Kind == "events" } // which frames trim
 	r.parts = slices.DeleteFunc(r.parts, isEvents)
 	r.scratch = slices.DeleteFunc(r.scratch, isEvents)
@@ -195,9 +195,14 @@ func (r *Recorder) checkpoint() {
 			r.markEdited("the world was loaded or rewound, and " + err.Error())
 		}
 	}
-	r.parts = r.world.AppendHashParts(r.parts[:0])
+	r.parts = appendParts(r.parts[:0], r.world)
 	r.checked = true
 	r.write(func(e *encoder) { e.checkpoint(r.parts) })
+}
+
+// appendParts appends what a checkpoint holds.
+func appendParts(parts []ecs.HashPart, w *ecs.World) []ecs.HashPart {
+	return w.AppendDataParts(w.AppendHashParts(parts))
 }
 
 func (r *Recorder) addWorld() error {

@@ -24,7 +24,11 @@ func Dump(out io.Writer, w *ecs.World) error {
 	fmt.Fprintf(d, "{\n  \"seed\": %d,\n  \"resources\": ", world.Seed)
 	var resources, events []member
 	for _, l := range world.Lists[ecs.ResourceList] {
-		resources = append(resources, member{l.Name, l.Values.Index(0)})
+		value := l.Values.Index(0)
+		if l.Sum != 0 { // the bytes of a subsystem say nothing to a reader
+			value = reflect.ValueOf(fmt.Sprintf("%d bytes, with the hash %016x", value.Len(), l.Sum))
+		}
+		resources = append(resources, member{l.Name, value})
 	}
 	for _, l := range world.Lists[ecs.EventList] {
 		if l.Values.Len() > 0 {

@@ -1,78 +1,70 @@
 package script
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"regexp"
-	"strings"
 
-	"github.com/shoal/shoal/script/internal/lua/vm"
+	"github.com/shoal/shoal/app"
+)
+
+// Upgrades points at the lines of a game's scripts that may need one of the changelog's
+// upgrade steps. They are guesses, and no faults. A game that has an id was written for this
+// release or has been upgraded, so it hears only of lines that are likely to be wrong in any
+// game. Give it an app as for [Check].
+func Upgrades(a *app.App) []*Error {
+	h, err := newHost(a, Options{Output: io.Discard})
+	if err != nil {
+		return nil // Check reports it
+	}
+	p, err := h.load()
+	if err != nil {
+		return nil
+	}
+	found := p.noteFrameWrites()
+	for _, file := range h.files.names(".lua") {
+		found = append(found, p.noteLines(file)...)
+	}
+	return sortFaults(found)
+}
+
+const (
+	intoState = `\bstate(?:\.\w+|\[[^\]]*\])+\s*=\s*`
+	valueEnds = `\s*(?:$|;|end\b)`
 )
 
 var (
-	luaComment  = regexp.MustCompile(`--.*`)
-	startsTask  = regexp.MustCompile(`\bshoal\.run\b|:run\s*\(\s*[^)\s]`)
-	guardsStart = regexp.MustCompile(`:running\b|:cancel\b|\.lost\b`)
+	waitsAFraction = regexp.MustCompile(`\bshoal\.wait\s*\(\s*0?\.\d*[1-9]`)
+	keepsView      = regexp.MustCompile(intoState + `[^={]*\.[A-Z][a-z]\w*` + valueEnds)
+	keepsVariable  = regexp.MustCompile(intoState + `([A-Za-z_]\w*)` + valueEnds)
+	namesTable     = regexp.MustCompile(`^\s*(?:local\s+)?([A-Za-z_]\w*)\s*=\s*\{.*[^,\s]\s*$|^\s*(?:local\s+)?([A-Za-z_]\w*)\s*=\s*\{\s*$`)
+	walksState     = regexp.MustCompile(`\bpairs\s*\([^)]*\.state\b`)
 )
 
-// checkRestarts finds the handlers of "restored" and "reloaded" that start a coroutine
-// without asking whether it still runs.
-func (p *program) checkRestarts() (found []error) {
-	for _, event := range []string{restoredEvent, reloadedEvent} {
-		for _, h := range p.handlers[event] {
-			search := restartSearch{program: p, seen: map[vm.Value]bool{}}
-			search.visit(h.run.Value())
-			if search.start.line > 0 && !search.guarded {
-				found = append(found, search.start.blame(fmt.Errorf("%q starts a coroutine here, which would run twice, since coroutines "+
-					"outlast loads and reloads: keep what run returns, and start it only if that is nil or not :running()", event)))
-			}
+// noteLines reads a file's text.
+func (p *program) noteLines(file string) (found []error) {
+	tables := map[string]bool{} // the variables that were given one, so far
+	for i, line := range p.files.lines(file) {
+		line = luaComment.ReplaceAllString(line, "")
+		if m := namesTable.FindStringSubmatch(line); m != nil {
+			tables[m[1]+m[2]] = true
+		}
+		var note string
+		switch kept := keepsVariable.FindStringSubmatch(line); {
+		case waitsAFraction.MatchString(line):
+			note = "shoal.wait counts ticks, and less than one is an error: for seconds, use shoal.sleep"
+		case p.hasID:
+		case kept != nil && tables[kept[1]]:
+			note = fmt.Sprintf("this table is now shared with %s, and no longer copied: copy it if either is changed later", kept[1])
+		case keepsView.MatchString(line):
+			note = "this keeps a live view of the component, and no longer a copy: for the value of the moment, copy its fields"
+		case walksState.MatchString(line):
+			note = "pairs no longer sorts the keys of the world's tables: sort them if their order matters"
+		}
+		if note != "" {
+			found = append(found, place{file, i + 1}.blame(errors.New("note: "+note)))
 		}
 	}
 	return found
-}
-
-// restartSearch reads the text of a function, and of the functions that it names.
-type restartSearch struct {
-	*program
-	seen    map[vm.Value]bool
-	start   place // the first that starts a coroutine
-	guarded bool
-}
-
-var luaName = regexp.MustCompile(`[A-Za-z_]\w*(?:[.:][A-Za-z_]\w*)?`)
-
-func (s *restartSearch) visit(fn vm.Value) {
-	if !fn.IsFunction() || s.seen[fn] {
-		return
-	}
-	s.seen[fn] = true
-	f := s.VM.Describe(fn)
-	if f.Code == nil {
-		return
-	}
-	lines := s.files.lines(f.File)
-	for n := max(f.Code.Line, 1); n <= min(f.Code.EndLine, len(lines)); n++ {
-		line := luaComment.ReplaceAllString(lines[n-1], "")
-		s.guarded = s.guarded || guardsStart.MatchString(line)
-		if s.start.line == 0 && startsTask.MatchString(line) {
-			s.start = place{f.File, n}
-		}
-		for _, name := range luaName.FindAllString(line, -1) {
-			s.visit(s.lookUp(fn, name))
-		}
-	}
-}
-
-// lookUp returns what a name such as "start" or "boss.start" means in a function, unless it is a local.
-func (s *restartSearch) lookUp(fn vm.Value, name string) vm.Value {
-	first, field, dotted := strings.Cut(strings.Replace(name, ":", ".", 1), ".")
-	v := s.Field(s.VM.Globals(), first)
-	for i, upvalue := range s.VM.Describe(fn).Code.Upvalues {
-		if upvalue.Name == first {
-			v = s.VM.Upvalue(fn, i)
-		}
-	}
-	if dotted && v.IsTable() {
-		return s.Field(v, field)
-	}
-	return v
 }

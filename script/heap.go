@@ -89,6 +89,14 @@ func (h *heap) Hash() uint64 {
 	return h.program.VM.Hash()
 }
 
+// HashData covers shoal.state and the tables of entities, with all that they lead to.
+func (h *heap) HashData() uint64 {
+	if !h.idle() {
+		return 0
+	}
+	return h.program.VM.HashData("tables")
+}
+
 func (h *heap) Encode() []byte {
 	if !h.idle() {
 		return nil

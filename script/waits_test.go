@@ -1,9 +1,12 @@
 package script_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/shoal/shoal"
+	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/save"
 	"github.com/shoal/shoal/script"
@@ -198,6 +201,34 @@ func TestCheckPointsAtACoroutineThatWouldStartTwice(t *testing.T) {
 		got := faultsOf(t, main)
 		if (got == "") != (line == "") || line != "" && (!strings.HasPrefix(got, "main.lua:"+line+": ") || !strings.Contains(got, "would run twice")) {
 			t.Errorf("%s\ngave %q", main, got)
+		}
+	}
+}
+
+func TestCheckPointsAtLinesThatNeedAnUpgrade(t *testing.T) {
+	const menu = "shoal.system('menu', {phase = 'frame'}, function()\n%s end)\nshoal.system('play', function() %s end)"
+	for main, want := range map[string]string{
+		"local hard\n" + fmt.Sprintf(menu, "hard = true", "print(hard)"):                                    "3: note: a frame sets hard",
+		"opts = {}\nlocal function f() opts.level = 2 end " + fmt.Sprintf(menu, "f()", "print(opts.level)"): "2: note: a frame sets level",
+		fmt.Sprintf(menu, "hard = true", "pcall(function() print(hard) end)"):                               "2: note: a frame sets hard",
+		"local n\n" + fmt.Sprintf(menu, "n = 1", "n = (n or 0) + 1"):                                        "",
+		"local page\n" + fmt.Sprintf(menu, "page = 2 print(page)", ""):                                      "",
+		"local kit = {}\n" + onStart("shoal.spawn{}.state.bag = kit"):                                       "2: note: this table is now shared",
+		"local lives = 3\n" + onStart("shoal.state.lives = lives"):                                          "",
+		onStart("shoal.state.home = shoal.find('a').Position"):                                              "1: note: this keeps a live view",
+		onStart("shoal.state.x = shoal.find('a').Position.x"):                                               "",
+		onStart("for k in pairs(shoal.state.bag) do end"):                                                   "1: note: pairs no longer sorts",
+		"shoal.set_id('new')\n" + onStart("for k in pairs(shoal.state.bag) do end"):                         "",
+		onStart("shoal.run(function() shoal.wait(0.5) end)"):                                                "1: note: shoal.wait counts ticks",
+	} {
+		a, err := shoal.New(shoal.Game{Files: folder(main)}, app.Config{Workers: 1})
+		if err != nil {
+			t.Fatal(err)
+		}
+		notes := script.Upgrades(a)
+		a.Close()
+		if len(notes) != min(len(want), 1) || want != "" && !strings.HasPrefix(notes[0].Error(), "main.lua:"+want) {
+			t.Errorf("%s\ngave %v", main, notes)
 		}
 	}
 }

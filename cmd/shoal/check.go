@@ -21,7 +21,7 @@ func checkCommand() *cobra.Command {
 		Short: "List the faults in a game's files",
 		Long: "List the syntax errors, bad declarations, bad maps and missing files of a game, all at once, each\n" +
 			"as file:line: message. It runs the top level of main.lua, but does not play. Of a Go game, it\n" +
-			"checks the assets and the syntax of any scripts.",
+			"checks the assets and the syntax of any scripts. It also notes lines that may need an upgrade step.",
 		Example: cli.Examples("shoal check mygame"),
 		Args:    oneFolder, ValidArgsFunction: folderArgument,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -30,6 +30,9 @@ func checkCommand() *cobra.Command {
 				return err
 			}
 			faults, err := findFaults(dir, asset.Dir(dir))
+			if err == nil && !ship.IsGoGame(dir) {
+				err = listUpgrades(cmd.OutOrStdout(), dir)
+			}
 			if err != nil {
 				return err
 			} else if len(faults) > 0 {
@@ -39,6 +42,19 @@ func checkCommand() *cobra.Command {
 			return nil
 		},
 	}
+}
+
+// listUpgrades prints the lines of a Lua game that may need an upgrade step.
+func listUpgrades(out io.Writer, dir string) error {
+	a, err := shoal.New(shoal.Game{Files: asset.Dir(dir)}, app.Config{Workers: 1})
+	if err != nil {
+		return err
+	}
+	defer a.Close()
+	for _, note := range script.Upgrades(a) {
+		fmt.Fprintln(out, note)
+	}
+	return nil
 }
 
 // findFaults checks the files of the game in a folder.

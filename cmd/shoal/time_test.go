@@ -286,9 +286,10 @@ func TestALuaGameReplaysFromItsFolderAndNoOther(t *testing.T) {
 		t.Error("the replay wrote a save")
 	}
 	for change, text := range map[string]string{
-		`shoal.system("bug", function() if calls == 27 then e.Tally.n = 0 end end)`: "after 27 ticks, in component Tally; tick 26 made",
-		`shoal.system("bug", function() if calls == 27 then shoal.quit() end end)`:  "quit after 27 ticks",
-		`shoal.window{title = "Chess"}`:                                             `this game is "Chess"`,
+		`shoal.system("bug", function() if calls == 27 then e.Tally.n = 0 end end)`:     "after 27 ticks, in component Tally; tick 26 made",
+		`shoal.system("bug", function() if calls == 27 then shoal.state.x = 1 end end)`: "after 27 ticks, in data script.heap;",
+		`shoal.system("bug", function() if calls == 27 then shoal.quit() end end)`:      "quit after 27 ticks",
+		`shoal.window{title = "Chess"}`:                                                 `this game is "Chess"`,
 	} {
 		p := again(main + change)
 		if _ = p.Run(); p.ProcessState.ExitCode() != 1 || !strings.Contains(p.stderr.String(), text) {

@@ -86,6 +86,7 @@ func Rows() []harness.Row {
 		overGo("the worst of the common calls from Lua", singleCalls(), 100),
 		overGo("the worst of the calls that draw a shape", drawingCalls(), 100),
 		overGo("the worst of the pairs of them: add and remove, spawn and despawn, send and handle", pairedCalls(), 200),
+		{Name: "snapshot and hash of the Lua heap", Unit: "ms a live MB", Target: harness.AtMost(0.15), Measure: measureHeap},
 		{Name: "100 ticks of the chopper demo, in a fight", Unit: "sort", Measure: measureChopper},
 	}
 }

@@ -246,3 +246,43 @@ func FuzzDecode(f *testing.F) {
 		playDamaged(m, data)
 	})
 }
+
+func TestASaveBringsCodeOnlyToAGameThatCompilesStrings(t *testing.T) {
+	const game = `function tick() made = made or loadstring("return 'from the save'") print(made()) end`
+	played := settled(t, vm.Config{}, game)
+	played.tick()
+	data := played.Encode()
+
+	same := settled(t, vm.Config{}, game)
+	same.load(data)
+	expect(t, same.tick(), "from the save")
+
+	other := settled(t, vm.Config{}, `function tick() print((made())) end`)
+	if outcome := other.load(data); len(outcome.Lost) != 1 {
+		t.Errorf("lost %q", outcome.Lost)
+	}
+	expect(t, other.tick(), "nil")
+}
+
+func TestTheHashOfDataIgnoresCodeAndSeesEachChange(t *testing.T) {
+	hash := func(source string) uint64 {
+		m := settled(t, vm.Config{}, source)
+		m.SetField(m.Registry(), "data", m.GetField(m.Globals(), "data"))
+		return m.HashData("data")
+	}
+	const game = `local Unit = {speed = 1} Unit.__index = Unit
+		local bag = {"sword", 2}
+		data = {hero = setmetatable({bag = bag, kind = Unit, hit = function() return 1 end}, Unit), spare = bag}`
+	for edit, same := range map[[2]string]bool{
+		{"local bag", "local first = {} local bag"}: true,
+		{"speed = 1", "speed = 2"}:                  true,
+		{"return 1", "return 2"}:                    true,
+		{`"sword", 2`, `"sword", 3`}:                false,
+		{"spare = bag", "other = bag"}:              false,
+		{"spare = bag", `spare = {"sword", 2}`}:     false,
+	} {
+		if got := hash(strings.Replace(game, edit[0], edit[1], 1)) == hash(game); got != same {
+			t.Errorf("after %q, the same hash: %v", edit, got)
+		}
+	}
+}

@@ -207,3 +207,9 @@ func (f Frame) summary() string {
 	}
 	return fmt.Sprintf("%sin function <%s:%d>", f.Prefix(), f.File, f.Code.Line)
 }
+
+// ChunkOf returns the code of the file that a script's function is in.
+func (vm *VM) ChunkOf(f Value) *compile.Chunk {
+	chunk, _ := chunkAt(vm.chunks, vm.closure(vm.must(f, tagFunction)).entry)
+	return chunk
+}

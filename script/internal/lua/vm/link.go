@@ -21,6 +21,8 @@ type library struct {
 	digested map[uint64]*file
 	// later has those that only ticks loaded, or nil for one that cannot be had.
 	later map[[2]string]*file
+	// loadsText says that some of those files may compile a string.
+	loadsText bool
 }
 
 func (vm *VM) newLibrary() *library {
@@ -29,6 +31,7 @@ func (vm *VM) newLibrary() *library {
 		f := describeFile(chunk)
 		if lib.digested[f.digest] == nil {
 			lib.digested[f.digest] = f
+			lib.loadsText = lib.loadsText || mayLoadText(chunk)
 			lib.named[f.name] = append(lib.named[f.name], f)
 		}
 	}
@@ -54,6 +57,9 @@ func (lib *library) find(old *file) *file {
 
 func (lib *library) compile(old *file) *file {
 	if old.text != "" {
+		if !lib.loadsText {
+			return nil // else a save could bring code into a game that takes none
+		}
 		chunk, err := compile.Source(old.name, old.text)
 		if err != nil {
 			return nil
@@ -68,7 +74,21 @@ func (lib *library) compile(old *file) *file {
 	if err != nil {
 		return nil // its functions are named as lost
 	}
+	lib.loadsText = lib.loadsText || mayLoadText(chunk)
 	return describeFile(chunk)
+}
+
+// mayLoadText reports whether a script names a function that compiles a string.
+func mayLoadText(chunk *compile.Chunk) bool {
+	last := ""
+	for _, in := range chunk.Code {
+		name := chunk.Constants[in.K].Text
+		if name == "loadstring" || name == "load" && last != "shoal" {
+			return chunk.File != Builtin
+		}
+		last = name
+	}
+	return false
 }
 
 // binding ties a file of an image to today's code.
@@ -80,6 +100,11 @@ type binding struct {
 
 // bind returns a binding for each of an image's files, and says whether all are unchanged.
 func (lib *library) bind(m *image) (bindings []binding, unchanged bool) {
+	for _, old := range m.files {
+		if old.text == "" {
+			lib.find(old) // first, since one of these may have compiled the strings
+		}
+	}
 	unchanged = true
 	for _, old := range m.files {
 		now := lib.find(old)
