@@ -292,6 +292,9 @@ func (c *client) read(r *wire.Reader) error {
 		code := r.Byte()
 		return byeError{code, sanitize(string(r.Data), maxReasonRunes)}
 	case messageType == seedMessage && !c.session.Connected:
+		if err := c.restartForSeed(*r); err != nil {
+			return err
+		}
 		return c.readSeed(r)
 	case messageType == welcomeMessage && c.started && !c.session.Connected:
 		player := r.Below(maxPlayers)
@@ -358,7 +361,7 @@ func (c *client) handleLoss(cause error) {
 	}
 	bye, isBye := errors.AsType[byeError](cause)
 	switch {
-	case errors.Is(cause, errOtherSeed) || errors.Is(cause, errRandomStart):
+	case errors.Is(cause, errOtherSeed) || errors.As(cause, new(startError)):
 		c.failure = cause
 	case isBye && bye.code == stopped && !c.admitted:
 		c.failure = fmt.Errorf("this client never got in: %w", cause)

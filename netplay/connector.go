@@ -137,17 +137,16 @@ func (c *Connector) connect(s *app.Setup) func() {
 	}
 }
 
-// keepStart copies the world as the game has started, unless that has been done. Whoever joins
-// later begins from there. A dedicated server never joins, and saves the memory.
+// keepStart notes that the game has started, unless that has been done. A client that the flags
+// have made copies its world, to go back to if a menu leaves the match.
 func (m *match) keepStart() {
 	if m.begun {
 		return
 	}
 	m.begun = true
 	m.made = madeOf(m.world)
-	m.startSeed = m.world.Seed()
-	m.startWasRandom = hasDrawn(m.world)
-	if m.session.Role != Dedicated {
+	m.noteStart()
+	if m.client != nil {
 		m.start = new(ecs.Snapshot)
 		m.world.Snapshot(m.start)
 	}

@@ -26,6 +26,9 @@ type files struct {
 	read map[string]source
 	// missing has the assets that were asked for in vain, and are watched for.
 	missing map[string]bool
+	// seed is that of a server, if the top level has had to draw its random numbers again. It
+	// counts as data that has changed, so that the old numbers are not kept.
+	seed uint64
 }
 
 type source []byte
@@ -103,6 +106,7 @@ func (f *files) changed() bool {
 
 // dataHash returns a hash of the files that have been read, but for scripts.
 func (f *files) dataHash() (sum uint64) {
+	sum = f.seed
 	for name, text := range f.read {
 		if tidy.Ext(name) != ".lua" {
 			sum += xxh3.HashSeed(text, xxh3.HashString(name))

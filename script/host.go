@@ -74,6 +74,7 @@ type host struct {
 	// The random numbers of ticks, of the top level at each load, and of frames.
 	tickRand            *geom.Rand
 	loadRand, frameRand geom.Rand
+	topLevelDrew        bool // as the game started; it is noted only in one for a network
 
 	systems  []systemDeclaration       // those that are in the app
 	versions map[string][]*ecs.Dynamic // of each component that scripts have defined
@@ -175,8 +176,11 @@ func (h *host) startSystem(s *app.Setup) func() {
 	s.World()
 	h.tickRand = ecs.RandOf(s)
 	return func() {
+		again := h.started // after App.Restart
 		h.started = true
-		if h.fault == nil {
+		if again {
+			s.Fail(h.reseed())
+		} else if h.fault == nil {
 			err := h.program.prepare()
 			if err == nil {
 				h.heap.takeOver(h.program)
@@ -185,6 +189,7 @@ func (h *host) startSystem(s *app.Setup) func() {
 				return
 			}
 		}
+		h.app.MarkStart()
 		s.Fail(h.setUp(func(p *program) { p.callHandlers(startEvent) }))
 	}
 }

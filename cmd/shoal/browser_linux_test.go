@@ -20,8 +20,8 @@ import (
 	"github.com/shoal/shoal/internal/testtool"
 )
 
-// parcelPage runs the demo, holds the right arrow, and posts what it prints and shows.
-const parcelPage = `<!doctype html><body><script src="wasm_exec.js"></script><script>
+// demoPage runs a demo, holds the right arrow, and posts what it prints and shows.
+const demoPage = `<!doctype html><body><script src="wasm_exec.js"></script><script>
 const getContext = HTMLCanvasElement.prototype.getContext;
 HTMLCanvasElement.prototype.getContext = function (kind, options) {
 	return getContext.call(this, kind, { ...options, preserveDrawingBuffer: true });
@@ -33,13 +33,13 @@ setInterval(() => {
 	canvas?.toBlob(picture => fetch("show", { method: "POST", body: picture }));
 }, 1500);
 const go = new Go();
-go.argv = ["shoal", "demo", "parcel", "--json"];
+go.argv = ["shoal", "demo", "DEMO", "--json"];
 WebAssembly.instantiateStreaming(fetch("shoal.wasm"), go.importObject).then(wasm => go.run(wasm.instance));
 </script>`
 
-// Run it with -tags browser, and with -artifacts to keep the browser's picture.
-func TestABrowserPlaysBesideANativeClient(t *testing.T) {
-	chromium, site := testtool.Need(t, "chromium"), t.TempDir()
+// serveDemo builds the command for a browser, and serves a page that runs a demo.
+func serveDemo(t *testing.T, demo string) (address string, printed, shown chan []byte) {
+	site := t.TempDir()
 	build := exec.CommandContext(t.Context(), "go", "build", "-o", filepath.Join(site, "shoal.wasm"), ".")
 	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	if out, err := build.CombinedOutput(); err != nil {
@@ -48,18 +48,24 @@ func TestABrowserPlaysBesideANativeClient(t *testing.T) {
 	root, err := exec.Command("go", "env", "GOROOT").Output()
 	must(t, err)
 	must(t, os.Symlink(filepath.Join(strings.TrimSpace(string(root)), "lib/wasm/wasm_exec.js"), filepath.Join(site, "wasm_exec.js")))
-	must(t, os.WriteFile(filepath.Join(site, "index.html"), []byte(parcelPage), 0o644))
-	printed, shown := make(chan []byte, 100), make(chan []byte, 1)
+	must(t, os.WriteFile(filepath.Join(site, "index.html"), []byte(strings.Replace(demoPage, "DEMO", demo, 1)), 0o644))
+	printed, shown = make(chan []byte, 100), make(chan []byte, 1)
 	routes := http.NewServeMux()
 	routes.Handle("GET /", http.FileServer(http.Dir(site)))
 	routes.Handle("POST /print", forwardTo(printed))
 	routes.Handle("POST /show", forwardTo(shown))
 	web := httptest.NewServer(routes)
-	defer web.Close()
+	t.Cleanup(web.Close)
+	return web.URL, printed, shown
+}
 
+// Run it with -tags browser, and with -artifacts to keep the browser's picture.
+func TestABrowserPlaysBesideANativeClient(t *testing.T) {
+	chromium := testtool.Need(t, "chromium")
+	site, printed, shown := serveDemo(t, "parcel")
 	m := startMatch(t, "--token sesame", http.DefaultClient)
 	native := m.admit(m.client("--name Native --token sesame", "0 move -1 0\n"))
-	defer openBrowser(t, chromium, web.URL+"/?join="+m.address+"&name=Browser#token=sesame")()
+	defer openBrowser(t, chromium, site+"/?join="+m.address+"&name=Browser#token=sesame")()
 	m.await("both couriers to cross the town in the browser's picture", func() bool {
 		select {
 		case line := <-printed:
@@ -74,16 +80,57 @@ func TestABrowserPlaysBesideANativeClient(t *testing.T) {
 	})
 
 	must(t, m.Process.Signal(syscall.SIGTERM))
-	want, line := m.networkResult(), []byte(nil)
-	for !bytes.HasPrefix(line, []byte("{")) {
+	want := m.networkResult()
+	if inBrowser, beside := awaitReport(t, printed), native.networkResult(); inBrowser.Hash != want.Hash || beside.Hash != want.Hash {
+		t.Errorf("the server has %+v, the browser %+v and the native client %+v", want, inBrowser, beside)
+	}
+}
+
+func TestABrowserPlaysTumbleByRollbackBesideANativeClient(t *testing.T) {
+	chromium := testtool.Need(t, "chromium")
+	site, printed, shown := serveDemo(t, "tumble")
+	m := startMatchOf(t, "demo tumble", "", http.DefaultClient)
+	native := m.admit(m.client("--name Native --lag 100ms --loss 2%", restlessInput()))
+	defer openBrowser(t, chromium, site+"/?join="+m.address+"&name=Browser")()
+	m.await("the browser", func() bool {
 		select {
-		case line = <-printed:
-		case <-time.After(30 * time.Second):
-			t.Fatal("the browser made no report")
+		case line := <-printed:
+			t.Logf("the browser: %s", line)
+		default:
+		}
+		return m.metric("clients") == 2
+	})
+	joinedAt := m.metric("tick_seconds_count")
+	m.await("eight seconds of play", func() bool {
+		select {
+		case data := <-shown:
+			must(t, os.WriteFile(filepath.Join(t.ArtifactDir(), "tumble.png"), data, 0o644))
+		default:
+		}
+		return m.metric("tick_seconds_count") > joinedAt+8*60
+	})
+
+	must(t, m.Process.Signal(syscall.SIGTERM))
+	want := m.networkResult()
+	for name, got := range map[string]networkResult{"the browser": awaitReport(t, printed), "the native client": native.networkResult()} {
+		t.Logf("%s: %+v", name, got)
+		if got.Hash != want.Hash || got.Checks == 0 || got.Desyncs > 0 {
+			t.Errorf("the server has %+v, and %s %+v", want, name, got)
 		}
 	}
-	if inBrowser, beside := parseResult(t, string(line)), native.networkResult(); inBrowser.Hash != want.Hash || beside.Hash != want.Hash {
-		t.Errorf("the server has %+v, the browser %+v and the native client %+v", want, inBrowser, beside)
+}
+
+func awaitReport(t *testing.T, printed <-chan []byte) networkResult {
+	for {
+		select {
+		case line := <-printed:
+			if bytes.HasPrefix(line, []byte("{")) {
+				return parseResult(t, string(line))
+			}
+			t.Logf("the browser: %s", line)
+		case <-time.After(60 * time.Second):
+			t.Fatal("the browser made no report")
+		}
 	}
 }
 

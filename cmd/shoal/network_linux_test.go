@@ -20,15 +20,19 @@ import (
 // matchTicks bounds every networked process, so that none outlives a broken test.
 const matchTicks = " --ticks 14400"
 
-// match is a dedicated server of the parcel demo, on a free port of the loopback.
+// match is a dedicated server of a game, on a free port of the loopback.
 type match struct {
 	*process
-	address, cache string
-	web            *http.Client
+	game, address, cache string
+	web                  *http.Client
 }
 
 func startMatch(t *testing.T, args string, web *http.Client) *match {
-	m := &match{process: newProcess(t, "demo parcel --headless --json --serve :0 "+args+matchTicks), cache: t.TempDir(), web: web}
+	return startMatchOf(t, "demo parcel", args, web)
+}
+
+func startMatchOf(t *testing.T, game, args string, web *http.Client) *match {
+	m := &match{process: newProcess(t, game+" --headless --json --serve :0 "+args+matchTicks), game: game, cache: t.TempDir(), web: web}
 	log, err := os.Create(filepath.Join(m.Dir, "log"))
 	must(t, err)
 	defer log.Close()
@@ -69,7 +73,7 @@ func (m *match) metric(name string) int {
 }
 
 func (m *match) client(args, actions string, env ...string) *process {
-	args = "demo parcel --headless --json --input actions --join " + m.address + " " + args + matchTicks
+	args = m.game + " --headless --json --input actions --join " + m.address + " " + args + matchTicks
 	return newProcess(m.t, args, append(env, "XDG_CACHE_HOME="+m.cache)...).write("actions", actions)
 }
 
@@ -81,8 +85,9 @@ func (m *match) admit(p *process) *process {
 }
 
 type networkResult struct {
-	Player int
-	Hash   string `json:"replicated_hash"`
+	Player                     int
+	Rollbacks, Checks, Desyncs int
+	Hash                       string `json:"replicated_hash"`
 }
 
 func parseResult(t *testing.T, report string) networkResult {
@@ -121,7 +126,7 @@ func TestProcessesPlayARoundAndLateAndKilledClientsEndWithTheServersState(t *tes
 	must(t, m.Process.Signal(syscall.SIGTERM))
 	want := m.networkResult()
 	for player, client := range []*process{ann, back, late} {
-		if got := client.networkResult(); got != (networkResult{player, want.Hash}) || !strings.Contains(client.stderr.String(), "the server has stopped") {
+		if got := client.networkResult(); got != (networkResult{Player: player, Hash: want.Hash}) || !strings.Contains(client.stderr.String(), "the server has stopped") {
 			t.Errorf("player %d ended with %+v, and the server with %+v:\n%s", player, got, want, &client.stderr)
 		}
 	}
