@@ -29,39 +29,55 @@ func (m *Mesh) Check() error {
 		return fmt.Errorf("a mesh with no indices needs three vertices for each triangle, and has %d", len(m.Vertices))
 	case len(m.Indices)%3 != 0:
 		return fmt.Errorf("a mesh needs three indices for each triangle, and has %d", len(m.Indices))
-	}
-	for _, index := range m.Indices {
-		if uint64(index) >= uint64(len(m.Vertices)) {
-			return fmt.Errorf("an index of a mesh names none of its %d vertices", len(m.Vertices))
-		}
+	case len(m.Indices) > 0 && uint64(slices.Max(m.Indices)) >= uint64(len(m.Vertices)):
+		return fmt.Errorf("an index of a mesh names none of its %d vertices", len(m.Vertices))
 	}
 	return nil
 }
 
-// Mesh draws a copy of m. It panics if [Mesh.Check] finds a fault.
-func (l *List) Mesh(m Mesh) {
+func (m *Mesh) mustCheck() {
 	if err := m.Check(); err != nil {
 		panic("draw: List.Mesh: " + err.Error())
 	}
-	tint := cmp.Or(m.Tint, White)
-	out := l.Triangles(cmp.Or(len(m.Indices), len(m.Vertices)) / 3)
+}
+
+// Mesh draws a copy of m. It panics if [Mesh.Check] finds a fault.
+func (l *List) Mesh(m Mesh) {
+	vertices, indices := m.Vertices, m.Indices
+	corners := cmp.Or(len(indices), len(vertices))
+	if corners%3 != 0 {
+		m.mustCheck()
+	}
+	out := l.Triangles(corners / 3)
 	for i := range out {
+		a, b, c := uint(3*i), uint(3*i+1), uint(3*i+2)
+		if len(indices) > 0 {
+			a, b, c = uint(indices[a]), uint(indices[b]), uint(indices[c])
+		}
+		if max(a, b, c) >= uint(len(vertices)) {
+			m.mustCheck()
+		}
 		t := &out[i]
 		t.Image = m.Image
+		t.Corners[0] = vertices[a]
+		t.Corners[1] = vertices[b]
+		t.Corners[2] = vertices[c]
 		t.Blend = m.Blend
 		t.Filter = m.Filter
-		for corner := range t.Corners {
-			index := 3*i + corner
-			if len(m.Indices) > 0 {
-				index = int(m.Indices[index])
-			}
-			v := m.Vertices[index]
-			v.Tint = cmp.Or(v.Tint, White)
-			if tint != White {
-				v.Tint = v.Tint.Mul(tint)
-			}
-			t.Corners[corner] = v
+		if m.Tint != 0 || min(vertices[a].Tint, vertices[b].Tint, vertices[c].Tint) == 0 {
+			t.tint(cmp.Or(m.Tint, White))
 		}
+	}
+}
+
+// tint multiplies the tints of the corners, of which zero is white.
+func (t *Triangle) tint(by Color) {
+	for i := range t.Corners {
+		own := cmp.Or(t.Corners[i].Tint, White)
+		if by != White {
+			own = own.Mul(by)
+		}
+		t.Corners[i].Tint = own
 	}
 }
 

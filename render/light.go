@@ -92,7 +92,7 @@ type NormalMap struct {
 	Normals asset.ID
 	// Image is the picture that they belong to. With none it is that of the entity's [Sprite].
 	Image asset.ID
-	// GreenDown is for a map whose green points down, as DirectX has it.
+	// GreenDown is for a map whose green points down.
 	GreenDown bool
 }
 

@@ -141,7 +141,7 @@ func TestGlowingLayersKeepTheirColoursUnderAndOverLitOnes(t *testing.T) {
 	lamp := put(s, xy(64, 120), render.Light{Radius: 20})
 	s.reds("with a light elsewhere", want...)
 	give(s, lamp, render.Light{Radius: 9999, Haze: 0.25, Intensity: 0.4})
-	s.reds("with haze", [4]int{48, 9, 64 + 102 + 22, 64 + 102 + 29})
+	s.reds("with haze", [4]int{48, 9, 171, 179})
 }
 
 func TestEachCameraHasItsOwnAmbientAndLightsNoOtherView(t *testing.T) {

@@ -96,7 +96,7 @@ func (lg *lighting) draw(l *draw.List, v *View, covers bool) {
 	lg.drawHaze(l, ambient.Detail)
 }
 
-// drawHaze adds the light that shows in the air. It uses the lamps up.
+// drawHaze draws the light that shows in the air. It uses the lamps up.
 func (lg *lighting) drawHaze(l *draw.List, detail float32) {
 	lg.lamps = slices.DeleteFunc(lg.lamps, func(p lamp) bool { return !(p.Haze > 0) })
 	if len(lg.lamps) == 0 {
@@ -110,7 +110,10 @@ func (lg *lighting) drawHaze(l *draw.List, detail float32) {
 	haze := l.Offscreen(detail)
 	lg.painter.paint(l, lg.lamps, &lg.shadows.walls)
 	l.Pop()
-	l.Quad(haze) // it has no alpha, and so adds
+	l.Push()
+	l.Material(lg.canvas.materials.builtInMaterial(builtInKey{name: "haze"}))
+	l.Quad(haze)
+	l.Pop()
 	l.Recycle(haze.Image)
 }
 

@@ -117,7 +117,7 @@ func (o *Outline) insert(face int, from, to float64, w wall) {
 	}
 
 	// Skip the spans that hide it. Often that is all of them.
-	for spans[first].hides(w, from, min(spans[first].last, to)) {
+	for spans[first].hides(w, from, lesser(spans[first].last, to)) {
 		from = spans[first].last
 		if from >= to {
 			return
@@ -125,14 +125,29 @@ func (o *Outline) insert(face int, from, to float64, w wall) {
 		first++
 	}
 
-	// Rewrite the spans from there to its end.
+	// Mostly it stands within one span, wholly in front, and cuts that in two.
+	cuts := from > -1 && (first == 0 || spans[first-1].last < from)
+	if old := spans[first]; to < old.last && w.hides(old.wall, from, to) {
+		added := 1
+		if cuts {
+			added = 2
+		}
+		spans = append(spans, old, old)[:len(spans)+added]
+		copy(spans[first+added:], spans[first:])
+		spans[first].last = from
+		spans[first+added-1] = span{to, w}
+		o.faces[face] = spans
+		return
+	}
+
+	// Otherwise rewrite the spans from there to its end.
 	out := o.scratch[:0]
-	if from > -1 && (first == 0 || spans[first-1].last < from) {
+	if cuts {
 		out = append(out, span{from, spans[first].wall})
 	}
 	next := first
 	for ; from < to; next++ {
-		out = appendNearer(out, from, min(spans[next].last, to), spans[next].wall, w)
+		out = appendNearer(out, from, lesser(spans[next].last, to), spans[next].wall, w)
 		from = spans[next].last
 	}
 	if from > to {
@@ -140,6 +155,14 @@ func (o *Outline) insert(face int, from, to float64, w wall) {
 	}
 	o.faces[face] = slices.Replace(spans, first, next, out...)
 	o.scratch = out
+}
+
+// lesser is min without its care for NaN, which is slow.
+func lesser(a, b float64) float64 {
+	if a < b {
+		return a
+	}
+	return b
 }
 
 func (w wall) hides(other wall, from, to float64) bool {
@@ -202,7 +225,8 @@ func (o *Outline) end() {
 	}
 }
 
-// Clear reports whether nothing stops the light.
-func (o *Outline) Clear() bool {
-	return !slices.ContainsFunc(o.Sectors, func(s Sector) bool { return s.End != Open })
+// Reset makes o the outline of a light that nothing stops.
+func (o *Outline) Reset(radius float32) {
+	o.begin(radius)
+	o.end()
 }

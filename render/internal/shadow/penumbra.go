@@ -1,11 +1,15 @@
 package shadow
 
-import "github.com/shoal/shoal/geom"
+import (
+	"math"
+
+	"github.com/shoal/shoal/geom"
+)
 
 // Wedge is the space between two rays from one point, measured from the light.
 type Wedge struct {
 	Apex geom.Vec2
-	// Dark and Bright are unit vectors, less than a half turn apart. In a penumbra, the light
+	// Dark and Bright are about one unit long, and less than a half turn apart. In a penumbra, the light
 	// grows from none along Dark to all along Bright.
 	Dark, Bright geom.Vec2
 }
@@ -44,22 +48,29 @@ func convex(before, after Sector) bool {
 // that leaves the corner in a direction covers it.
 func appendPenumbra(dst []Wedge, corner, wall geom.Vec2, turn, source, radius float32) []Wedge {
 	const widest = 0.7 // the tangent of its angle, for a corner that is very near the light
-	distance := corner.Len()
-	if !(distance > 0 && distance < radius) {
+	square := corner.Dot(corner)
+	nearness := 1 / geom.Sqrt(square)
+	spread := source * nearness
+	if spread > widest {
+		spread = widest
+	}
+	dark := corner.Scale(nearness)
+	bright := dark.Add(geom.XY(-dark.Y, dark.X).Scale(turn * spread))
+	if !(wall.Cross(bright)*turn > 0 && square < radius*radius) {
 		return dst
 	}
-	dark := corner.Scale(1 / distance)
-	bright := dark.Add(geom.XY(-dark.Y, dark.X).Scale(turn * min(source/distance, widest)))
-	if wall.Cross(bright)*turn <= 0 {
-		return dst
-	}
-	return append(dst, Wedge{corner, dark, bright.Unit()})
+	return append(dst, Wedge{corner, dark, bright})
 }
 
 // AppendRim appends where a wedge meets the square round a radius: the end of Dark, any
 // corners of the square, and the end of Bright. With the apex they make a convex polygon.
 func (w Wedge) AppendRim(dst []geom.Vec2, radius float32) []geom.Vec2 {
-	dst = append(dst, w.exit(w.Dark, radius))
+	from, to := w.exit(w.Dark, radius), w.exit(w.Bright, radius)
+	dst = append(dst, from)
+	onOneSide := radius * radius * (1 - 1e-5) // but for rounding
+	if from.X*to.X > onOneSide || from.Y*to.Y > onOneSide {
+		return append(dst, to)
+	}
 	turn := w.Dark.Cross(w.Bright)
 	first := len(dst)
 	for _, corner := range [...]geom.Vec2{{X: radius, Y: radius}, {X: -radius, Y: radius}, {X: -radius, Y: -radius}, {X: radius, Y: -radius}} {
@@ -73,16 +84,22 @@ func (w Wedge) AppendRim(dst []geom.Vec2, radius float32) []geom.Vec2 {
 			dst[i-1], dst[i] = dst[i], dst[i-1]
 		}
 	}
-	return append(dst, w.exit(w.Bright, radius))
+	return append(dst, to)
 }
 
 // exit returns where a ray from the apex leaves the square.
 func (w Wedge) exit(way geom.Vec2, radius float32) geom.Vec2 {
-	reach := func(from, step float32) float32 {
-		if step < 0 {
-			return (radius + from) / -step
-		}
-		return (radius - from) / geom.Abs(step)
+	// Compare how far it is to the two sides that it heads for, with one division.
+	stepX, stepY := geom.Abs(way.X), geom.Abs(way.Y)
+	gapX := geom.Abs(withSign(radius, way.X) - w.Apex.X)
+	gapY := geom.Abs(withSign(radius, way.Y) - w.Apex.Y)
+	if gapX*stepY < gapY*stepX {
+		return w.Apex.Add(way.Scale(gapX / stepX))
 	}
-	return w.Apex.Add(way.Scale(min(reach(w.Apex.X, way.X), reach(w.Apex.Y, way.Y))))
+	return w.Apex.Add(way.Scale(gapY / stepY))
+}
+
+// withSign returns a positive number with the sign of another.
+func withSign(x, sign float32) float32 {
+	return math.Float32frombits(math.Float32bits(x) | math.Float32bits(sign)&(1<<31))
 }

@@ -36,7 +36,7 @@ func TestOutlinesAgreeWithRays(t *testing.T) {
 		light := point().Scale(0.5)
 		var edges []geom.Segment
 		walls.Reset()
-		for range rand.IntN(60) {
+		for range 20 * rand.IntN(4) {
 			at := point()
 			corners := []geom.Vec2{at, at.Add(geom.XY(16, 0)), at.Add(geom.XY(16, 8)), at.Add(geom.XY(0, 8))}
 			if rand.IntN(3) == 0 {
@@ -56,7 +56,7 @@ func TestOutlinesAgreeWithRays(t *testing.T) {
 				edges = append(edges, own...)
 			}
 		}
-		walls.Trace(&outline, light, radius)
+		walls.Trace(&outline, light, radius, radius)
 		for range 200 {
 			ray := geom.Ray{Origin: light, Dir: rand.Direction()}
 			want := float32(radius)

@@ -17,6 +17,8 @@ type Walls struct {
 	corners []geom.Vec2
 	shapes  []shape
 	index   spatial.BVH[int32]
+	indexed []geom.Rect // what the index has for each shape; it outlasts Reset, since few shapes move
+	stale   bool
 	near    []int32
 }
 
@@ -30,7 +32,7 @@ type shape struct {
 func (w *Walls) Reset() {
 	w.corners = w.corners[:0]
 	w.shapes = w.shapes[:0]
-	w.index.Reset()
+	w.stale = true
 }
 
 // Add adds a polygon, wound either way, or with two corners a segment. A dark shape stops
@@ -54,23 +56,48 @@ func (w *Walls) Add(corners []geom.Vec2, dark bool, area geom.Rect) {
 	if clockwise := turn > 0; clockwise == dark {
 		slices.Reverse(w.corners[from:])
 	}
-	w.index.Add(bounds, int32(len(w.shapes)))
+	w.stale = true
 	w.shapes = append(w.shapes, shape{bounds, int32(from), int32(len(w.corners)), dark})
 }
 
-// Trace sets o to what a light reaches. A shape that holds the light does not stop it.
-func (w *Walls) Trace(o *Outline, light geom.Vec2, radius float32) {
+// reindex brings the index up to date: by a refit while the shapes are as many as they were.
+func (w *Walls) reindex() {
+	if len(w.indexed) != len(w.shapes) {
+		w.index.Reset()
+		w.indexed = w.indexed[:0]
+	}
+	for i := range w.shapes {
+		switch bounds := w.shapes[i].bounds; {
+		case i == len(w.indexed):
+			w.index.Add(bounds, int32(i)) // whose id is i too
+			w.indexed = append(w.indexed, bounds)
+		case bounds != w.indexed[i]:
+			w.index.Move(i, bounds)
+			w.indexed[i] = bounds
+		}
+	}
 	w.index.Update()
-	w.near = w.index.AppendInCircle(w.near[:0], light, radius)
+	w.stale = false
+}
+
+// Trace sets o to what a light reaches. A shape that holds the light does not stop it, nor
+// does one further off than reach.
+func (w *Walls) Trace(o *Outline, light geom.Vec2, radius, reach float32) {
+	if w.stale {
+		w.reindex()
+	}
+	w.near = w.index.AppendInCircle(w.near[:0], light, reach)
 	o.begin(radius)
 
 	// The nearer shapes go first, so that most of the others are found hidden and change nothing.
 	far := w.near[:0]
 	for _, i := range w.near {
-		if w.shapes[i].bounds.DistSq(light) < radius*radius/8 {
-			w.block(o, &w.shapes[i], light)
-		} else {
+		s := &w.shapes[i]
+		switch distance := s.bounds.DistSq(light); {
+		case distance > radius*radius/3:
 			far = append(far, i)
+		case distance > 0 || !holds(w.corners[s.from:s.to], light):
+			w.block(o, s, light)
 		}
 	}
 	for _, i := range far {
@@ -81,9 +108,6 @@ func (w *Walls) Trace(o *Outline, light geom.Vec2, radius float32) {
 
 func (w *Walls) block(o *Outline, s *shape, light geom.Vec2) {
 	corners := w.corners[s.from:s.to]
-	if s.bounds.Contains(light) && holds(corners, light) {
-		return
-	}
 	by := Lit
 	if s.dark {
 		by = Dark
