@@ -32,12 +32,4 @@ function effects.shake(pixels)
   shoal.find("camera").Camera.shake = pixels
 end
 
-function effects.glow(x, y, color, scale)
-  shoal.spawn {
-    Position = { x, y },
-    Scale = { scale, scale },
-    Sprite = { image = "art/glow.png", tint = color, blend = "add", filter = "smooth", layer = 3 },
-  }
-end
-
 return effects

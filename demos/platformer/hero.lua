@@ -2,6 +2,7 @@
 -- and counts its lives.
 
 local effects = require "effects"
+local look = require "look"
 
 shoal.prefab("hero", {
   tag = "hero",
@@ -16,6 +17,7 @@ shoal.prefab("hero", {
   Health = { max = 3, grace = 1.2, blinks = true },
   Respawn = { delay = 1, grace = 1.5 },
   Bounded = { open_top = true, margin = 40 }, -- a fall out of the map kills
+  Trail = { color = "#ffb040a0", end_color = "#ff402000", width = 22, seconds = 0.25, blend = "add", filter = "smooth", layer = 2 },
   Emitter = { -- embers
     rate = 9,
     particle = {
@@ -40,6 +42,7 @@ shoal.script("hero", {
   Damaged = function(self)
     effects.sound("hurt")
     effects.shake(10)
+    look.blast(self.Position, "#ff4040", 200)
     self.Velocity = { -420 * self.Facing.direction.x, -480 }
   end,
 
@@ -51,5 +54,7 @@ shoal.script("hero", {
 
   Respawned = function(self)
     effects.sparks(self.Position, "#ffe9a8", 24)
+    self.SpriteEffects = { dissolve = 1 }
+    self:tween { "SpriteEffects.dissolve", 0, 0.5 }
   end,
 })

@@ -1,5 +1,7 @@
 -- A level is a Tiled map, with a camera and a tune.
 
+local look = require "look"
+
 -- A lift or a wasp is drawn in the editor as the line that it follows.
 local function follow_line(e, object)
   e.Position = object.points[1]
@@ -11,7 +13,7 @@ local function guard(e)
   e.Bounded = { keep = true, area = { e.Position.x - 120, 0, 240, 2000 } }
 end
 
-local function level(tag, file, music)
+local function level(tag, file, music, mood)
   shoal.scene.define(tag, {
     assets = { file, music, "art/fox.json" },
     enter = function()
@@ -19,7 +21,7 @@ local function level(tag, file, music)
       local properties = shoal.map.properties(map)
       shoal.state.place = properties.title
       shoal.state.coins_in_all = shoal.state.coins_in_all + #shoal.group("coin")
-      shoal.spawn {
+      local camera = shoal.spawn {
         tag = "camera",
         Position = {},
         Camera = {
@@ -35,12 +37,13 @@ local function level(tag, file, music)
           },
         },
       }
+      look.mood(mood, camera)
     end,
   })
 end
 
-level("level.hills", "maps/hills.tmx", "sounds/hills.wav")
-level("level.cliffs", "maps/cliffs.tmx", "sounds/cliffs.wav")
+level("level.hills", "maps/hills.tmx", "sounds/hills.wav", "evening")
+level("level.cliffs", "maps/cliffs.tmx", "sounds/cliffs.wav", "night")
 
 shoal.system("level", { scene = "level" }, function(dt)
   shoal.state.seconds = shoal.state.seconds + dt

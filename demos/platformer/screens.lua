@@ -1,6 +1,7 @@
 -- The scenes that are menus.
 
 local effects = require "effects"
+local look = require "look"
 local ui = shoal.ui
 
 ui.style.scale = 1.5
@@ -16,9 +17,9 @@ local function menu(scene, title, body)
   end)
 end
 
-local function backdrop(file, pose)
+local function backdrop(file, pose, mood)
   shoal.map.spawn(file)
-  shoal.spawn { Camera = { center = { 640, 600 } } }
+  look.mood(mood, shoal.spawn { Camera = { center = { 640, 600 } } })
   shoal.find("hero"):set { Platformer = { disabled = true }, Animation = { clip = pose } }
 end
 
@@ -32,7 +33,7 @@ end
 
 shoal.scene.define("title", {
   enter = function()
-    backdrop("maps/title.tmx", "idle")
+    backdrop("maps/title.tmx", "idle", "evening")
     headline("Ember", 150, 140, "#ffb04a")
     headline("Carry the flame to the lighthouse", 250, 28, "#fff4e0")
     headline("Arrows or A and D run      Space jumps      Escape pauses", 690, 20, "#fff4e0")
@@ -76,9 +77,8 @@ end)
 shoal.scene.define("won", {
   enter = function()
     local state = shoal.state
-    backdrop("maps/finale.tmx", "cheer")
-    local lamp = shoal.group("beacon")[1].Position
-    effects.glow(lamp.x, lamp.y, "#ffc860", 6)
+    backdrop("maps/finale.tmx", "cheer", "night")
+    shoal.spawn { Position = shoal.group("beacon")[1].Position, Light = look.flame(320, 0.9) }
     headline("The light is lit!", 70, 80, "#ffd36a")
     headline(string.format("%d of %d coins, in %d seconds", state.coins, state.coins_in_all, state.seconds), 270, 28, "#fff4e0")
     effects.sound("win")
@@ -91,12 +91,13 @@ menu("won", "##won", function()
 end)
 
 shoal.prefab("beacon", {
-  Sprite = { image = "art/beam.png", tint = "#ffe2a0", blend = "add", filter = "smooth" },
-  Scale = { 4, 4 },
-  Tween = { field = "Scale", to_point = { -4, 4 }, seconds = 3, ease = "smooth", return_ = true, loop = true },
+  Light = { color = "#ffd880", intensity = 0.7, cone = 0.3, angle = 2.55, radius = 1500, haze = 0.8, softness = 12, depth = 90 },
+  Tween = { field = "Light.angle", to = 3.3, seconds = 3, ease = "smooth", return_ = true, loop = true },
 })
 
 local colors = { "#ffd36a", "#ff7a90", "#7af0e0" }
 shoal.on("firework", function()
-  effects.sparks({ math.random(100, 1180), math.random(300, 560) }, colors[math.random(#colors)], 60, 420)
+  local at, color = { math.random(100, 1180), math.random(300, 560) }, colors[math.random(#colors)]
+  effects.sparks(at, color, 60, 420)
+  look.blast(at, color, 300)
 end)

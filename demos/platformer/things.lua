@@ -2,6 +2,7 @@
 -- custom properties in self.state.
 
 local effects = require "effects"
+local look = require "look"
 
 shoal.assets {
   beetle = { image = "art/beetle.png", width = 72, height = 56, fps = 12 },
@@ -19,7 +20,7 @@ end
 
 -- Things to take
 
-shoal.prefab("coin", { Collider = trigger(36, 40), script = "coin" })
+shoal.prefab("coin", { Collider = trigger(36, 40), Light = look.gleam("#ffd050", 80), script = "coin" })
 shoal.script("coin", {
   Began = function(self)
     shoal.state.coins = shoal.state.coins + 1
@@ -35,6 +36,7 @@ shoal.script("coin", {
 
 shoal.prefab("heart", {
   Collider = trigger(40, 40),
+  Light = look.gleam("#ff6080", 150),
   Tween = { field = "Position", to_point = { 0, -10 }, relative = true, seconds = 0.8, ease = "smooth", return_ = true, loop = true },
   script = "heart",
 })
@@ -57,6 +59,7 @@ shoal.prefab("beetle", {
   Facing = { sideways = true, flip = true },
   Collider = { size = { 48, 36 } },
   Body = { gravity = 2000 },
+  Occluder = { radius = 20 },
   Pacer = { velocity = { -70, 0 }, careful = true },
   script = "enemy",
 })
@@ -66,6 +69,7 @@ shoal.prefab("wasp", {
   Animation = { sheet = "wasp" },
   Facing = { sideways = true, flip = true },
   Collider = trigger(42, 32),
+  Occluder = { radius = 16 },
   Patrol = { speed = 110, rest = 0.3 },
   script = "enemy",
 })
@@ -81,6 +85,8 @@ shoal.script("enemy", {
       effects.sparks(self.Position, "#ffffff", 14)
       effects.dust(self, 12)
       effects.shake(4)
+      look.blast(self.Position, "#ffffff", 130)
+      look.burn(self)
       self:despawn()
     else
       hero:emit("Damage", { amount = 1, source = self })
@@ -94,6 +100,7 @@ shoal.prefab("lift", {
   Sprite = { image = "art/lift.png", origin = { 0, -16 }, filter = "smooth" },
   Collider = { size = { 144, 16 }, one_way = true },
   Solid = {},
+  Occluder = { size = { 144, 16 } },
   Patrol = { speed = 130, rest = 0.6 },
 })
 
@@ -101,6 +108,7 @@ shoal.prefab("mushroom", {
   Sprite = { filter = "smooth" },
   Animation = { sheet = "mushroom", clip = "rest", once = true, origin = { 0, 12 } },
   Collider = trigger(64, 44),
+  Light = look.gleam("#ff70c0", 170),
   script = "mushroom",
 })
 local function bounce(self, contact)
@@ -123,7 +131,8 @@ shoal.script("lantern", {
   Began = function(self, contact)
     if self.Animation.clip == "lit" then return end
     self.Animation.clip = "lit"
-    effects.glow(self.Position.x + 12, self.Position.y - 22, "#ffa040b0", 2.4)
+    self.Light = look.flame(0, 0.9, { 12, -22 })
+    self:tween { "Light.radius", 380, 0.6, ease = "out_cubic" }
     contact.other.Respawn.at = self.Position
     effects.sound("chime")
     effects.sparks(self.Position, "#ffc857", 20)
@@ -146,7 +155,12 @@ shoal.script("sign", {
 })
 
 -- A door leads to the door of its property "twin", or to the scene of "scene".
-shoal.prefab("door", { Collider = trigger(72, 100), Text = caption("Up to enter", 76), script = "door" })
+shoal.prefab("door", {
+  Collider = trigger(72, 100),
+  Text = caption("Up to enter", 76),
+  Light = look.gleam("#ffd890", 190),
+  script = "door",
+})
 shoal.script("door", {
   Began = show,
   Ended = hide,

@@ -2,6 +2,7 @@
 -- its hinges pose it. Dazed, it has only the limits of its hinges.
 
 local effects = require "effects"
+local look = require "look"
 local stage = require "stage"
 
 local Doll = {}
@@ -27,6 +28,9 @@ function Doll.new(player, x, y)
   self.torso.tag = "doll" .. player.seat
   self.head = self:part("head" .. player.seat, x, y - 32, { radius = 18 }, 0.7, 5)
   self.head.Sprite.tint = "#ffffff"
+  self.head.Occluder = { radius = 18 }
+  self.torso.Occluder = { size = { 24, 34 } }
+  self.torso.Light = look.aura()
   self:hinge(self.head, self.torso, x, y - 17, 0.6)
   for side = -1, 1, 2 do
     self.arms[side] = self:limb("arm", x + 13 * side, y - 11, 10, 15, 3)
@@ -90,6 +94,7 @@ function Doll:daze(direction)
   effects.stars(self.head.Position, "#ffffff", 8)
   effects.sound("bonk", 0.8 + self.player.seat / 10)
   effects.shake(5)
+  look.hit(self)
 end
 
 -- Holds the torso above what is underfoot, and presses on that in return.
@@ -132,6 +137,7 @@ function Doll:throw(high)
     Collider = { radius = 13, layer = "p" .. seat, mask = mask_of(seat) },
     RigidBody = { mass = 2.5, restitution = 0.4, bullet = true, spin = 12 * self.facing },
     Sprite = stage.sprite("ball", 5, self.player.color),
+    Light = look.gleam(self.player.color, 120), Trail = look.streak(self.player.color, 22),
   }
   self.reload = RELOAD
   effects.sound("throw")

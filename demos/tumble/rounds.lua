@@ -5,6 +5,7 @@
 --   goal(player)  returns where a bot should go, and perhaps the x of what it should lob at
 
 local effects = require "effects"
+local look = require "look"
 local stage = require "stage"
 
 local function class(round)
@@ -18,6 +19,7 @@ local function prize(image, x, y, body)
   return stage.spawn {
     groups = { "loose", "prize" }, Position = { x, y }, RigidBody = body,
     Collider = { size = { 32, 26 }, layer = "toy", mask = "ground toy" }, Sprite = stage.sprite(image, 7),
+    Light = look.gleam("#ffd860", 190), Trail = look.streak("#ffe890", 16),
   }
 end
 
@@ -198,8 +200,9 @@ function Stars:build()
   shoal.spawn { Hinge = { a = seesaw, at = { 640, 520 }, lower = -0.28, upper = 0.28, spring = 0.5, damping = 0.4 } }
   stage.spawn { Position = { 640, 566 }, Scale = 2, Sprite = stage.sprite("post", 0, "#a87848") }
   local wrecker = stage.spawn {
-    script = "wrecker", groups = { "hanging" }, state = { x = 640, y = -60 }, Position = { 240, 210 },
+    script = "wrecker", Position = { 240, 210 },
     Collider = { radius = 36, layer = "toy" }, RigidBody = { mass = 60 }, Sprite = stage.sprite("wrecker", 6),
+    Rope = { end_ = { 640, -60 }, width = 4, tint = "#b8b0d8", filter = "smooth" }, Occluder = { radius = 36 },
   }
   shoal.spawn { Distance = { a = wrecker, to = { 640, -60 } } }
   self.wrecker = wrecker
@@ -246,7 +249,9 @@ end
 local Podium = class { places = { { 430, 470 }, { 850, 470 }, { 250, 470 }, { 1030, 470 } } }
 
 function Podium:build()
-  stage.sky("sunset")
+  stage.sky("night")
+  stage.spawn(look.spotlight(240, 640, 340, "#ffd890"))
+  stage.spawn(look.spotlight(1040, 640, 340, "#ff90d0"))
   stage.island(150, 560, 300)
   stage.island(1130, 560, 300)
   stage.bridge(300, 980, 560, 30)

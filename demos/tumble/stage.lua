@@ -1,6 +1,7 @@
 -- What a round is built of: islands, rope bridges, towers and a cart.
 
 local effects = require "effects"
+local look = require "look"
 
 local stage = { SEA = 740 } -- what sinks below this is lost
 
@@ -23,10 +24,11 @@ end
 
 function stage.sky(name)
   stage.spawn { Position = { 640, 360 }, Scale = 1.02, Sprite = stage.sprite(name, -9) }
+  stage.spawn(look.sun(name))
 end
 
 function stage.island(x, top, width)
-  stage.spawn { Position = { x, top + 80 }, Sprite = stage.sprite("island" .. width, -1) }
+  stage.spawn { Position = { x, top + 80 }, Sprite = stage.sprite("island" .. width, -1), Occluder = look.island(width) }
   stage.spawn { Position = { x, top + 25 }, Collider = { size = { width, 50 }, layer = "ground" } }
 end
 
@@ -66,7 +68,7 @@ function stage.tower(x, base, storeys)
       table.insert(pieces, stage.spawn {
         groups = { "loose" }, Position = { x + offset, base - size[2] / 2 },
         Collider = { size = size, layer = "toy" }, RigidBody = { density = 1.2 },
-        Sprite = stage.sprite(kind, 2, COLORS[kind]),
+        Sprite = stage.sprite(kind, 2, COLORS[kind]), Occluder = { size = size },
       })
     end
     base = base - size[2]
@@ -85,7 +87,7 @@ function stage.cart(x, ground)
   local cart = stage.spawn {
     Position = { x, ground - 52 }, Collider = { layer = "ground" }, RigidBody = { mass = 16, friction = 0.9 },
     Shape = { { size = { 200, 22 } }, { size = { 12, 36 }, offset = { -94, -12 } }, { size = { 12, 36 }, offset = { 94, -12 } } },
-    Sprite = stage.sprite("cart", 6),
+    Sprite = stage.sprite("cart", 6), Occluder = { size = { 200, 22 } },
   }
   local axles = {}
   for _, side in ipairs { -1, 1 } do

@@ -25,7 +25,7 @@ func allFiles() map[string][]byte {
 		"beetle": studio.Sheet(4, 4, beetle), "wasp": studio.Sheet(4, 4, wasp),
 		"lantern": studio.Sheet(4, 4, lantern), "mushroom": studio.Sheet(6, 6, mushroom),
 		"coin": coin(0), "life": life(), "lift": lift(),
-		"glow": glow(), "puff": puff(), "spark": spark(), "beam": beam(),
+		"glow": glow(), "puff": puff(), "spark": spark(),
 	} {
 		files["art/"+name+".png"] = picture.PNG()
 	}

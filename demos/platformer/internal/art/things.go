@@ -198,9 +198,3 @@ func spark() *canvas {
 		return studio.Smoothstep(1.05, 0.9, math.Pow(math.Abs(x), 0.6)+math.Pow(math.Abs(y), 0.6))
 	})
 }
-
-func beam() *canvas {
-	return white(400, 64, func(x, y float64) float64 {
-		return 0.7 * studio.Smoothstep(1, 0.3, math.Abs(y)/(0.1+0.9*math.Abs(x))) * (1 - math.Abs(x))
-	})
-}
