@@ -7,7 +7,7 @@ local GLOW = { -12, -11, -10, -9, -8, 3, 10 }
 
 local MOODS = {
   evening = { ambient = "#e0c8dc", flame = 0.35, bloom = 0 },
-  night = { ambient = "#7880b8", flame = 0.85, bloom = 0.15 },
+  night = { ambient = "#7880b8", flame = 0.65, bloom = 0.15 },
 }
 
 -- Lights the scene whose map and camera have just been spawned.

@@ -131,7 +131,7 @@ shoal.script("lantern", {
   Began = function(self, contact)
     if self.Animation.clip == "lit" then return end
     self.Animation.clip = "lit"
-    self.Light = look.flame(0, 0.9, { 12, -22 })
+    self.Light = look.flame(0, 0.7, { 12, -22 })
     self:tween { "Light.radius", 380, 0.6, ease = "out_cubic" }
     contact.other.Respawn.at = self.Position
     effects.sound("chime")

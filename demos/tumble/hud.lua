@@ -29,11 +29,12 @@ local function handrail(bridge)
 end
 
 shoal.system("ropes", { phase = "draw", layer = 0 }, function()
+  draw.smooth(true)
   for _, e in ipairs(shoal.group("bridge")) do handrail(e.state) end
-  for _, e in ipairs(shoal.group("hanging")) do draw.line(e.state.x, e.state.y, e.Position.x, e.Position.y, "#b8b0d8", 4) end
 end)
 
 shoal.system("sea", { phase = "draw", layer = 9 }, function()
+  draw.smooth(true)
   for row, color in ipairs { "#8fe0f0a0", "#3c8fd8d0", "#2a5cb0" } do
     local corners = { { 1300, 740 }, { -20, 740 } }
     for x = -20, 1300, 15 do
