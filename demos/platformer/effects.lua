@@ -22,7 +22,7 @@ function effects.sparks(at, color, count, speed)
     at = at,
     count = count,
     particle = {
-      image = "art/spark.png", size = 26, growth = -0.7, color = color, layer = 3, filter = "smooth",
+      image = "art/spark.png", size = 26, growth = -0.7, color = color, layer = 10, filter = "smooth",
       speed = speed or 260, spread = 2 * math.pi, drag = 3, gravity = { 0, 120 }, spin = 4, life = 0.9, variety = 0.5,
     },
   })

@@ -32,7 +32,7 @@ local function level(tag, file, music, mood)
         Emitter = { -- pollen or fireflies
           rate = 14,
           particle = {
-            image = "art/glow.png", size = 22, color = properties.motes, blend = "add", filter = "smooth", layer = 3,
+            image = "art/glow.png", size = 22, color = properties.motes, blend = "add", filter = "smooth", layer = 10,
             area = { 2400, 900 }, speed = 24, spread = 2 * math.pi, life = 5, variety = 0.6,
           },
         },

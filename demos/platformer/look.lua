@@ -3,21 +3,17 @@
 local look = {}
 
 -- The five layers of a map's backdrop are far away, and sparks and captions shine by themselves.
-local GLOW = { -12, -11, -10, -9, -8, 3, 10 }
+local GLOW = { -12, -11, -10, -9, -8, 10 }
 
 local MOODS = {
-  evening = { ambient = "#e0c8dc", flame = 0.35, bloom = 0 },
-  night = { ambient = "#7880b8", flame = 0.65, bloom = 0.15 },
+  evening = { ambient = "#e0c8dc", flame = 0.35 },
+  night = { ambient = "#7880b8", flame = 0.65 },
 }
 
 -- Lights the scene whose map and camera have just been spawned.
 function look.mood(name, camera)
   local mood = MOODS[name]
-  camera:set {
-    Ambient = { color = mood.ambient, glow = GLOW, detail = 0.5 },
-    Bloom = { strength = mood.bloom, threshold = 0.85 },
-    Vignette = { strength = 0.35, color = "#180c30" },
-  }
+  camera.Ambient = { color = mood.ambient, glow = GLOW, detail = 0.5 }
   shoal.find("hero").Light = look.flame(460, mood.flame)
 end
 

@@ -78,6 +78,7 @@ shoal.scene.define("won", {
   enter = function()
     local state = shoal.state
     backdrop("maps/finale.tmx", "cheer", "night")
+    shoal.spawn { Vignette = { strength = 0.4, color = "#180c30" } }
     shoal.spawn { Position = shoal.group("beacon")[1].Position, Light = look.flame(320, 0.9) }
     headline("The light is lit!", 70, 80, "#ffd36a")
     headline(string.format("%d of %d coins, in %d seconds", state.coins, state.coins_in_all, state.seconds), 270, 28, "#fff4e0")

@@ -8,28 +8,28 @@ end
 
 function effects.stars(at, color, count)
   shoal.emit("Burst", { at = at, count = count, particle = {
-    image = "art/star.png", size = 20, growth = -0.8, color = color, layer = 8, filter = "smooth",
+    image = "art/star.png", size = 20, growth = -0.8, color = color, layer = 10, filter = "smooth",
     speed = 300, spread = 2 * math.pi, drag = 4, spin = 6, life = 0.6, variety = 0.5,
   } })
 end
 
 function effects.puff(at, color)
   shoal.emit("Burst", { at = at, count = 7, particle = {
-    image = "art/puff.png", size = 16, growth = -0.9, color = color, layer = 8, filter = "smooth",
+    image = "art/puff.png", size = 16, growth = -0.9, color = color, layer = 10, filter = "smooth",
     speed = 130, spread = 2 * math.pi, drag = 5, life = 0.4, variety = 0.5,
   } })
 end
 
 function effects.splash(x, count)
   shoal.emit("Burst", { at = { x, 690 }, count = count, particle = {
-    image = "art/puff.png", size = 13, growth = -0.6, color = "#e0f8ff", layer = 8, filter = "smooth",
+    image = "art/puff.png", size = 13, growth = -0.6, color = "#e0f8ff", layer = 10, filter = "smooth",
     speed = 460, angle = -math.pi / 2, spread = 0.9, gravity = { 0, 1200 }, life = 0.8, variety = 0.6,
   } })
 end
 
 function effects.confetti(x, color)
   shoal.emit("Burst", { at = { x, -10 }, count = 5, particle = {
-    image = "art/block.png", size = 16, color = color, layer = 8, filter = "smooth",
+    image = "art/block.png", size = 16, color = color, layer = 10, filter = "smooth",
     speed = 220, angle = math.pi / 2, spread = 2.4, gravity = { 0, 140 }, drag = 0.8, spin = 7, life = 4, variety = 0.5,
   } })
 end

@@ -2,25 +2,23 @@
 
 local look = {}
 
-local GLOW = { -9, 8 } -- the sky and the particles
+local GLOW = { -9, 10 } -- the sky, and the particles
 
 -- Each sky has a sun or a moon, whose rays show in the air.
 local MOODS = {
   morning = { ambient = "#e8ecfc", at = { 250, 210 }, color = "#ffe8b0", intensity = 0.25, haze = 1.2 },
   noon = { ambient = "#ecf0f4", at = { 1010, 170 }, color = "#fff4d0", intensity = 0.25, haze = 1.2 },
   sunset = { ambient = "#d0b8d8", at = { 640, 390 }, color = "#ffb860", intensity = 0.5, haze = 0.6 },
-  night = { ambient = "#8088c0", at = { 1040, 200 }, color = "#a8b8ff", intensity = 0.45, haze = 0.5, bloom = 0.2, aura = 0.4 },
+  night = { ambient = "#8088c0", at = { 1040, 200 }, color = "#a8b8ff", intensity = 0.45, haze = 0.5, vignette = 0.4, aura = 0.4 },
 }
 
 -- Lights the stage under a sky, and returns the components of its sun.
 function look.sun(sky)
   local mood = MOODS[sky]
   look.aura_strength = mood.aura or 0
-  shoal.find("camera"):set {
-    Ambient = { color = mood.ambient, glow = GLOW, detail = 0.5 },
-    Bloom = { strength = mood.bloom or 0, threshold = 0.85 },
-    Vignette = { strength = 0.3, color = "#201040" },
-  }
+  local camera = shoal.find("camera")
+  camera.Ambient = { color = mood.ambient, glow = GLOW, detail = 0.5 }
+  camera.Vignette = mood.vignette and { strength = mood.vignette, color = "#201040" }
   return {
     Position = mood.at,
     Light = { color = mood.color, intensity = mood.intensity, haze = mood.haze, radius = 1100, softness = 16, depth = 0 },
