@@ -20,6 +20,7 @@ type List struct {
 	runs      []run
 	hasState  bool // whether current has been set; if not, it is the initial state
 	current   state
+	settled   bool // current is known to be the state of the last run
 	stack     []state
 
 	previous   struct{ quads, triangles int } // the lengths at the last Reset
@@ -69,6 +70,12 @@ func (l *List) state() *state {
 	return &l.current
 }
 
+// change returns the state, for the caller to change.
+func (l *List) change() *state {
+	l.settled = false
+	return l.state()
+}
+
 // Reset empties the list, and drops its transform, clip, target and material.
 func (l *List) Reset() {
 	// Entries left over from a longer frame would keep their images alive.
@@ -83,6 +90,7 @@ func (l *List) Reset() {
 	l.runs = l.runs[:0]
 	l.stack = l.stack[:0]
 	l.hasState = false
+	l.settled = false
 	l.resetScratch()
 }
 
@@ -95,20 +103,20 @@ func (l *List) Pop() {
 	if last < 0 {
 		panic("draw: List.Pop without a matching Push")
 	}
-	l.current = l.stack[last]
+	*l.change() = l.stack[last]
 	l.stack = l.stack[:last]
 }
 
 // Transform applies t to all that follows, before the transform in force.
 func (l *List) Transform(t geom.Transform) {
-	s := l.state()
+	s := l.change()
 	s.transform = t.Then(s.transform)
 }
 
 // Clip hides what follows outside r, as well as outside the clip in force. A
 // clip is always upright on its target: under a rotation it is r's bounding box.
 func (l *List) Clip(r geom.Rect) {
-	s := l.state()
+	s := l.change()
 	if !(r.Min.X < r.Max.X && r.Min.Y < r.Max.Y) {
 		s.clip = image.Rectangle{}
 		return
@@ -139,7 +147,7 @@ func (l *List) Target(img *Image) {
 	if img == nil || !img.target {
 		panic("draw: List.Target needs an image made by NewTarget")
 	}
-	*l.state() = state{target: img, transform: geom.Identity(), clip: img.pixels.Rect}
+	*l.change() = state{target: img, transform: geom.Identity(), clip: img.pixels.Rect}
 }
 
 // Visible returns a box, in the coordinates in force, outside which nothing
@@ -198,8 +206,9 @@ func (l *List) Triangle(t Triangle) {
 // extend adds a range of quads or triangles to the last run, or starts a new one.
 func (l *List) extend(k kind, from, to int) {
 	s := l.state()
-	if n := len(l.runs); n > 0 && l.runs[n-1].kind == k && l.runs[n-1].state == *s {
+	if n := len(l.runs); n > 0 && l.runs[n-1].kind == k && (l.settled || l.runs[n-1].state == *s) {
 		l.runs[n-1].to = to
+		l.settled = true
 	} else if from < to {
 		l.runs = append(l.runs, run{state: *s, kind: k, from: from, to: to})
 	}

@@ -151,10 +151,10 @@ func (m *Material) Place(q Quad) (Quad, image.Rectangle) {
 // Material has a shader colour the quads and triangles that follow, in place of any other.
 // With nil they are plain again. What the shader returns is premultiplied, and is blended
 // as each shape says.
-func (l *List) Material(m *Material) { l.state().material = m }
+func (l *List) Material(m *Material) { l.change().material = m }
 
 // Values sets the fourth argument of the shader, for what follows. That costs no draw call.
-func (l *List) Values(v Values) { l.state().values = v }
+func (l *List) Values(v Values) { l.change().values = v }
 
 // ShadedQuads is [List.Quads] with values to fill in for each, in place of those in force.
 func (l *List) ShadedQuads(n int) ([]Quad, []Values) {

@@ -43,7 +43,8 @@ func (m *Mesh) mustCheck() {
 
 // Mesh draws a copy of m. It panics if [Mesh.Check] finds a fault.
 func (l *List) Mesh(m Mesh) {
-	vertices, indices := m.Vertices, m.Indices
+	vertices := m.Vertices
+	indices := m.Indices
 	corners := cmp.Or(len(indices), len(vertices))
 	if corners%3 != 0 {
 		m.mustCheck()

@@ -90,7 +90,7 @@ func (l *List) resetScratch() {
 // come back. The quad then shows the result in its place, as often and with whatever tint,
 // blend and material you like. Hand its image to [List.Recycle] afterwards.
 func (l *List) Offscreen(detail float32) Quad {
-	s := l.state()
+	s := l.change()
 	area := s.clip.Intersect(image.Rect(0, 0, maxCoordinate, maxCoordinate))
 	if area.Max.X == maxCoordinate { // the list has no clip
 		area.Max = image.Pt(MaxTargetSide, MaxTargetSide)
