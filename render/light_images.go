@@ -23,8 +23,8 @@ const (
 	penumbraSide = 256
 )
 
-// make makes the pictures, unless they have been made.
-func (li *lightImages) make() {
+// makeImages makes the pictures, unless they have been made.
+func (li *lightImages) makeImages() {
 	if li.falloff != nil {
 		return
 	}

@@ -36,7 +36,7 @@ const sheetSide = 1024
 
 // paint adds the lamps to the list's target.
 func (lp *lightPainter) paint(l *draw.List, lamps []lamp, walls *shadow.Walls) {
-	lp.lightImages.make()
+	lp.makeImages()
 	// The lamps that need no cell go first, so that they share a draw call.
 	for _, soft := range [...]bool{false, true} {
 		for i := range lamps {
