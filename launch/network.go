@@ -73,7 +73,7 @@ func (f *Flags) checkNetwork() error {
 	n := &f.network
 	serves := f.given("serve")
 	for _, name := range []string{"token", "name", "lag", "jitter", "loss"} {
-		if f.given(name) && !f.networked() {
+		if f.given(name) && !f.networked() && !f.usesLobby() {
 			return cli.Usagef("--%s needs --serve or --join", name)
 		}
 	}
@@ -126,7 +126,7 @@ func (n *networkFlags) checkAddress() error {
 // connect makes the run a server or a client, if the flags ask for one. Otherwise a menu may.
 func (r *run) connect() error {
 	r.match = online.MatchOf(r.app.World())
-	if r.match == nil && r.networked() {
+	if r.match == nil && (r.networked() || r.usesLobby()) {
 		return online.ErrNoPlugin
 	}
 	if r.match == nil {
@@ -138,6 +138,9 @@ func (r *run) connect() error {
 	options.Log = slog.New(slog.NewTextHandler(r.cmd.ErrOrStderr(), nil))
 	r.match.SetDefaults(options)
 	r.keepDesyncs()
+	if err := r.useLobby(); err != nil {
+		return err
+	}
 
 	options.Token = cmp.Or(options.Token, os.Getenv("SHOAL_TOKEN"))
 	switch {
@@ -171,7 +174,7 @@ func (r *run) pace() func() error {
 	step := time.Duration(float64(ecs.ReadResource[app.Clock](r.app.World()).Step) * float64(time.Second))
 	due := time.Now()
 	return func() error {
-		if !r.isConnected() {
+		if !r.isConnected() && !r.isInLobby() {
 			return nil
 		}
 		ecs.ResourceOf[save.Saves](r.app.World()).RealTime = true

@@ -19,6 +19,15 @@ func pageSetting(name string) string {
 	return values.Get(name)
 }
 
+// pageAddress returns the address of the page, without its settings.
+func pageAddress() string {
+	location := js.Global().Get("location")
+	if !location.Truthy() {
+		return ""
+	}
+	return location.Get("origin").String() + location.Get("pathname").String()
+}
+
 // playerSecret returns a secret that lasts across reloads of the page, if it may.
 func playerSecret() (secret string) {
 	const item = "shoal-player"

@@ -14,6 +14,8 @@ func setPageTitle(string) {}
 
 func pageSetting(string) string { return "" }
 
+func pageAddress() string { return "" }
+
 // playerSecret returns a secret that lasts across runs, if it can be kept.
 func playerSecret() string {
 	secret := rand.Text()

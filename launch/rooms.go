@@ -59,7 +59,7 @@ func (f *Flags) serveRooms(game Game) error {
 	maker.options.Log = slog.New(slog.NewJSONHandler(f.cmd.ErrOrStderr(), nil))
 
 	// One app is set up and never run. It finds the game's faults early, and has its settings.
-	sample, err := maker.newApp(app.Config{Seed: 1, Logger: maker.options.Log}, online.Quota{})
+	sample, err := maker.newApp(app.Config{Seed: 1, Logger: maker.options.Log}, online.Quota{Memory: f.rooms.memory << 20})
 	if err != nil {
 		return err
 	}
@@ -97,7 +97,7 @@ func (f *Flags) serveRooms(game Game) error {
 }
 
 // newApp sets the game up, with the shared assets and workers, under a quota.
-func (m *roomMaker) newApp(config app.Config, quota online.Quota, more ...app.Plugin) (*app.App, error) {
+func (m *roomMaker) newApp(config app.Config, quota online.Quota) (*app.App, error) {
 	share := func(a *app.App) error {
 		ecs.ResourceOf[asset.Store](a.World()).Share(&m.assets)
 		ecs.Provide(a.World(), &quota)
@@ -109,13 +109,13 @@ func (m *roomMaker) newApp(config app.Config, quota online.Quota, more ...app.Pl
 		if m.game.Setup != nil {
 			plugins = append(plugins, m.withData(m.game.Setup))
 		}
-		return a.Use(append(plugins, more...)...)
+		return a.Use(plugins...)
 	}
 	config.Pool = m.pool
 	return game.newApp(config, audio.Nowhere)
 }
 
-// folderOf returns the folder of a game's saves, or else one of its own for temporary files.
+// folderOf returns the folder of a game's saves, or "" if they are kept elsewhere.
 func (m *roomMaker) folderOf(a *app.App) string {
 	saves := ecs.ReadResource[save.Saves](a.World())
 	storage := saves.Storage

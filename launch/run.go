@@ -18,6 +18,7 @@ import (
 	"github.com/shoal/shoal/event"
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/internal/cli"
+	"github.com/shoal/shoal/lobby"
 	"github.com/shoal/shoal/online"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/save"
@@ -33,7 +34,8 @@ type run struct {
 	app   *app.App
 	seed  uint64
 	meter meter
-	match online.Match // nil unless the game is made for a network
+	lobby *lobby.Client // nil unless it has one
+	match online.Match  // nil unless the game is made for a network
 }
 
 // Run builds a game and runs it as the flags say. Call it once the command line has
@@ -81,6 +83,11 @@ func (f *Flags) run(game Game, config app.Config, sound audio.Output, play func(
 	// After one interrupt the tick ends and the report is made. A second one kills.
 	interrupted, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	defer func() {
+		if r.lobby != nil && interrupted.Err() == nil { // a player who was stopped from outside may come back
+			r.lobby.Leave()
+		}
+	}()
 	context.AfterFunc(interrupted, func() {
 		stop()
 		a.Quit()

@@ -40,6 +40,7 @@ type call struct {
 	dialled   bool
 	unsent    Verb // the last that was said while there was no line
 	inRoom    bool
+	matches   int // of the room
 }
 
 func (c *call) send(q Request) {
@@ -50,7 +51,7 @@ func (c *call) send(q Request) {
 // say sends a member's request, now or once there is a room.
 func (c *call) say(verb Verb) {
 	if c.conn != nil && (c.inRoom || verb == VerbLeave) {
-		c.send(Request{Verb: verb})
+		c.send(Request{Verb: verb, Matches: c.matches})
 	} else {
 		c.unsent = verb
 	}
@@ -96,6 +97,7 @@ func (c *call) next(elapsed time.Duration) (_ Reply, ok bool) {
 	case reply.Goto != "":
 		return c.follow(reply.Goto)
 	case reply.Room != nil:
+		c.matches = reply.Room.Matches
 		c.arrive(reply.Pass)
 	}
 	return reply, true
@@ -115,7 +117,7 @@ func (c *call) arrive(pass string) {
 	c.resuming = false
 	c.trying = 0
 	if c.unsent != "" {
-		c.send(Request{Verb: c.unsent})
+		c.say(c.unsent)
 		c.unsent = ""
 	}
 }

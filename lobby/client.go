@@ -85,7 +85,7 @@ func (c *Client) Enter(name string, options Options) {
 // Join leaves any room, and asks for the one with a code or a link. A link's own server is used
 // only if the settings have none, and is given no token or ticket.
 func (c *Client) Join(codeOrLink string) {
-	server, code := ParseLink(codeOrLink)
+	server, code := parseLink(codeOrLink)
 	settings := c.Settings
 	if c.Server == "" {
 		c.Settings = Settings{Server: server, Name: c.Name, KeyFor: c.KeyFor}

@@ -18,9 +18,9 @@ func makeLink(page, server, code string) string {
 	return page + "#" + url.Values{"lobby": {server}, "code": {code}}.Encode()
 }
 
-// ParseLink returns the server and the code of what [Client.Link] has made. Any other text is
+// parseLink returns the server and the code of what [Client.Link] has made. Any other text is
 // returned as a code, with no server.
-func ParseLink(text string) (server, code string) {
+func parseLink(text string) (server, code string) {
 	before, after, _ := strings.Cut(strings.TrimSpace(text), "#")
 	values, _ := url.ParseQuery(after) // it keeps the pairs that it can read
 	switch {

@@ -50,6 +50,9 @@ type Request struct {
 	Code    string  `json:"code,omitempty"`
 	Pass    string  `json:"pass,omitempty"`
 	Options Options `json:"options,omitzero"`
+	// Matches is the room's count as a member last saw it. So being ready for a match that has
+	// just begun is not taken as a wish for the next.
+	Matches int `json:"matches,omitempty"`
 	// SentOn says that another server has named this one, which must then open any new room itself.
 	SentOn bool `json:"sent_on,omitempty"`
 }

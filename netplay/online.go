@@ -47,10 +47,17 @@ func (m *match) socketDialer(address string) func() Conn {
 // awaitLastWords gives what a client has sent time to go, since the process may end next.
 func (m *match) awaitLastWords() {
 	if m.socket != nil && (m.client == nil || m.client.admitted) {
-		select {
-		case <-m.socket.ctx.Done():
-		case <-time.After(closeTime):
-		}
+		m.socket.awaitEnd()
+	}
+	if m.lobbySocket != nil {
+		m.lobbySocket.awaitEnd()
+	}
+}
+
+func (s *socket) awaitEnd() {
+	select {
+	case <-s.ctx.Done():
+	case <-time.After(closeTime):
 	}
 }
 

@@ -115,9 +115,10 @@ type match struct {
 	startSeed      uint64
 	startWasRandom bool // the game drew random numbers as it started
 
-	closes     bool    // closing the app ends the match
-	dismissing bool    // a host has ended its match, and the roster has yet to lose the others
-	socket     *socket // the last that a client has dialled
+	closes      bool    // closing the app ends the match
+	dismissing  bool    // a host has ended its match, and the roster has yet to lose the others
+	socket      *socket // the last that a client has dialled
+	lobbySocket *socket // the last that a lobby has dialled
 
 	server  *server
 	client  *client

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
+	"slices"
 
 	"github.com/shoal/shoal/online"
 )
@@ -12,10 +14,29 @@ import (
 
 func (m onlineMatch) Game() string { return m.options.Game }
 
-func (m onlineMatch) Dial(address string) online.Conn { return Dial(address) }
+func (m onlineMatch) Dial(address string) online.Conn {
+	m.lobbySocket = dialSocket(address)
+	return m.lobbySocket
+}
+
+func (m onlineMatch) JoinRoom(address, token string) {
+	ConnectorOf(m.world).Join(address, JoinOptions{Token: token, Link: linkOf(m.defaults)})
+}
+
+func (m onlineMatch) LeaveRoom() { ConnectorOf(m.world).Leave() }
+
+func (m onlineMatch) Out() (out bool, why error) {
+	if m.session.Failure != "" {
+		why = errors.New(m.session.Failure)
+	}
+	return m.session.Role != Client, why
+}
 
 func (m onlineMatch) ServeRoom(room online.RoomSetup, o online.Options) error {
 	options := ServeOptions{Dedicated: true, Token: o.Token, Repeatable: o.Repeatable, Link: linkOf(o), Log: room.Log}
+	for _, name := range slices.Sorted(maps.Keys(room.Properties)) {
+		options.Properties = append(options.Properties, Property{name, room.Properties[name]})
+	}
 	return m.app.Use(Serve(guestListener(room.Accept), options))
 }
 

@@ -15,6 +15,21 @@ import (
 type Roster struct {
 	// Seats is indexed by player.
 	Seats []Seat
+	// Properties are those of the match's room, such as its mode. They come in the first tick.
+	Properties []Property
+}
+
+// Property is one setting of a match.
+type Property struct{ Name, Value string }
+
+// Property returns the value of a property, and whether the match has it.
+func (r *Roster) Property(name string) (value string, ok bool) {
+	for _, p := range r.Properties {
+		if p.Name == name {
+			return p.Value, true
+		}
+	}
+	return "", false
 }
 
 // Seat is one player's place in a match.

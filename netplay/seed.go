@@ -68,7 +68,10 @@ func hasDrawn(w *ecs.World) bool {
 
 // secret is the command that gives a server's world a seed which no client is told. It is
 // part of a tick's input, so a recording plays back with the same numbers.
-type secret struct{ Seed uint64 }
+type secret struct {
+	Seed       uint64
+	Properties []Property `json:",omitempty"` // which come at the same time
+}
 
 func (secret) StableName() string { return "netplay.secret" }
 
@@ -84,7 +87,7 @@ func (s *server) supplySecret(in *input.Tick) {
 		_, _ = rand.Read(random[:]) // it never fails
 		seed = binary.LittleEndian.Uint64(random[:])
 	}
-	data, _ := json.Marshal(secret{seed}) // a number cannot fail
+	data, _ := json.Marshal(secret{seed, s.Properties}) // numbers and strings cannot fail
 	resizePlayers(in, len(in.Players), max(len(in.Players), 1))
 	first := &in.Players[0]
 	first.Commands = append(first.Commands, input.Command{Type: secret{}.StableName(), JSON: string(data)})
@@ -104,6 +107,7 @@ func (m *match) hideSeed(s *app.Setup) func() {
 	return func() {
 		for _, given := range secrets.All() {
 			m.seeds.Hide(given.Seed)
+			m.roster.Properties = slices.Clone(given.Properties)
 		}
 	}
 }

@@ -24,6 +24,8 @@ type ServeOptions struct {
 	// Repeatable makes the ticks' random numbers follow from the world's seed, as a test may
 	// need. A client can then work them out. Otherwise they follow from a new secret.
 	Repeatable bool
+	// Properties reach the rules through the [Roster], in the first tick.
+	Properties []Property
 	// Link slows each connection.
 	Link Link
 	// Log hears who comes and goes. Nil is silent.

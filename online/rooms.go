@@ -29,6 +29,11 @@ type RoomHost interface {
 	ServeRoom(RoomSetup, Options) error
 	// Dial starts to connect to a ws:// or wss:// address.
 	Dial(address string) Conn
+	// JoinRoom and LeaveRoom ask, as a menu would, to join the match at an address and to leave it.
+	JoinRoom(address, token string)
+	LeaveRoom()
+	// Out reports whether the app is in no match, and why if it did not choose to leave.
+	Out() (out bool, why error)
 	// Game returns the name and version that a server and its clients must share.
 	Game() string
 }
@@ -136,7 +141,7 @@ type Quota struct {
 	// Memory is the most bytes that the room's scripts may hold.
 	Memory int
 	// Poll is for long work to call often. It lets other rooms run, and returns an error
-	// once the room has to end. Only the goroutine that runs the app may call it.
+	// once the room has to end. Only the goroutine that runs the app may call it. It may be nil.
 	Poll func() error
 }
 

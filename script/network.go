@@ -85,7 +85,7 @@ type seatInfo struct {
 const playing = bind.Ticking | outside
 
 func (p *program) networkAPI() []bind.Func {
-	return append(slices.Concat(p.replicationAPI(), p.connectionAPI()),
+	return append(slices.Concat(p.replicationAPI(), p.connectionAPI(), p.lobbyAPI()),
 		def("shoal.net.enable(options?)", bind.Loading,
 			"Makes the game one that can be hosted and joined. Where the rules run, the events \"joined\" {player, name, back}\n"+
 				"and \"left\" {player, for_good} then come, and commands are handled only there.", p.enableNetwork),

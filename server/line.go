@@ -185,6 +185,7 @@ func (s *Rooms) hear(l *line, m *member, q lobby.Request, lost error) bool {
 		m.line = nil
 	case q.Verb == lobby.VerbLeave:
 		s.removeMember(m, lobby.Reply{})
+	case q.Matches != m.room.matches:
 	case q.Verb == lobby.VerbReady || q.Verb == lobby.VerbUnready:
 		m.ready = q.Verb == lobby.VerbReady
 	}

@@ -58,7 +58,6 @@ func (s *Rooms) beginMatch(r *room) {
 	r.match = m
 	r.begunAt = time.Now()
 	for _, member := range r.members {
-		member.ready = false
 		if member.walkIn {
 			m.offer(member.guest)
 		}
@@ -174,6 +173,9 @@ func (s *Rooms) announce(m *match, game online.RoomMatch) {
 	m.playing = true
 	m.stuckFor = 0
 	m.room.matches++
+	for _, member := range m.room.members {
+		member.ready = false
+	}
 	s.changed(m.room)
 }
 
