@@ -31,7 +31,7 @@ type ticketInfo struct {
 
 func (p *program) ticketAPI() []bind.Func {
 	return []bind.Func{
-		def("shoal.lobby.check_ticket(check: fun(ticket: {text: string, name: string, address: string, now: number}): boolean, string?)", bind.Loading,
+		def("shoal.lobby.check_ticket(check: fun(ticket: {text: string, name: string, address: string, now: number}): (boolean, string?))", bind.Loading,
 			"Lets only those use a server of rooms for whom check returns true. A second result tells the player why not.\n"+
 				"It runs outside any match.", p.checkTickets),
 		def("shoal.lobby.is_signed(text, signature)", bind.Framing,
