@@ -58,9 +58,26 @@ func (a *App) Frame(delta time.Duration) error {
 
 // Play runs one frame that nobody sees, as a headless run does: one tick, unless
 // paused, between [Poll] and [Frame]. Its delta is the length of a tick.
-func (a *App) Play() error {
+func (a *App) Play() error { return a.play(a.tickLength()) }
+
+// PlayUnwatched is [App.Play] for a server that has hundreds of apps to run. It runs a frame only
+// with every nth tick, and while the app is paused or held, and times systems only then. A frame's
+// delta is the time since the last.
+func (a *App) PlayUnwatched(n int) error {
+	a.unframed++
+	if a.unframed < n && a.frame.Frame > 0 && a.pace == (Pace{Speed: 1}) {
+		a.untimed = true
+		defer func() { a.untimed = false }()
+		return a.Step(1)
+	}
+	delta := time.Duration(a.unframed) * a.tickLength()
+	a.unframed = 0
+	return a.play(delta)
+}
+
+func (a *App) play(delta time.Duration) error {
 	return a.driveOnceReady(a.tickLength(), func() error {
-		a.frame.Delta = a.tickLength()
+		a.frame.Delta = delta
 		a.frame.Ticks = 0
 		a.frame.Alpha = 1
 		if err := a.run(Poll); err != nil {

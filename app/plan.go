@@ -20,6 +20,7 @@ type plan struct {
 // block is the systems between two sync points: one exclusive system, or any number
 // of others.
 type block struct {
+	awake   []*system // those of the systems that are not dormant
 	systems []*system // in serial order
 	waves   []*wave
 	run     func() // runs them, inside the world's guard
@@ -69,6 +70,7 @@ func (a *App) replan() error {
 	for _, s := range a.systems {
 		s.planned = true
 	}
+	a.listAwake()
 	a.stale = false
 	return nil
 }
@@ -218,7 +220,7 @@ func (a *App) newBlock(order []*system, edges [][2]*system) *block {
 			}
 			if earliest[s] == len(b.waves) {
 				w := new(wave)
-				w.step = func(i int) { a.runSystem(w.systems[i], a.now()) }
+				w.step = func(i int) { a.runSystem(w.systems[i], a.stopwatch()) }
 				b.waves = append(b.waves, w)
 			}
 			w := b.waves[earliest[s]]
@@ -232,6 +234,7 @@ func (a *App) newBlock(order []*system, edges [][2]*system) *block {
 			}
 		}
 	}
+	b.awake = awakeOf(b.systems)
 	b.run = func() { a.runBlock(b) }
 	return b
 }

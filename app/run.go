@@ -25,7 +25,11 @@ func (a *App) run(phases ...Phase) error {
 // runPlan runs a phase block by block, and stops after a block in which a system failed.
 func (a *App) runPlan(p plan) error {
 	for _, b := range p.blocks {
-		if first := b.systems[0]; first.exclusive {
+		a.wake()
+		if len(b.awake) == 0 {
+			continue
+		}
+		if first := b.awake[0]; first.exclusive {
 			a.runExclusive(first)
 		} else {
 			a.guarded = true
@@ -34,14 +38,14 @@ func (a *App) runPlan(p plan) error {
 		}
 
 		// A panic may have left a query open, which would block structural changes.
-		for _, s := range b.systems {
+		for _, s := range b.awake {
 			if s.failure != nil {
 				s.protect(a.world.Recover)
 			}
 		}
 
 		// The sync point: apply structural changes in serial order.
-		for _, s := range b.systems {
+		for _, s := range b.awake {
 			a.sync(s)
 			a.check(s)
 			a.warnIfSlow(s)
@@ -49,7 +53,7 @@ func (a *App) runPlan(p plan) error {
 				s.retire()
 			}
 		}
-		if err := takeFailure(b.systems); err != nil {
+		if err := takeFailure(b.awake); err != nil {
 			return err
 		}
 	}
@@ -74,11 +78,12 @@ func (a *App) sync(s *system) {
 // faster, and else serially on this thread. The result is the same.
 func (a *App) runBlock(b *block) {
 	pool := a.world.Jobs()
-	if a.config.Audit || a.verifier.checking || pool.Workers() < 2 || !slices.ContainsFunc(b.waves, (*wave).worthParallel) {
-		a.runSerially(b.systems)
+	if len(b.awake) < 2 || a.config.Audit || a.verifier.checking || pool.Workers() < 2 || !b.worthParallel() {
+		a.runAwake(b)
 		return
 	}
 	for _, w := range b.waves {
+		a.wake()
 		if w.worthParallel() {
 			pool.Run(len(w.systems), w.step)
 		} else {
@@ -86,6 +91,29 @@ func (a *App) runBlock(b *block) {
 		}
 		if slices.ContainsFunc(w.systems, (*system).failed) {
 			return
+		}
+	}
+}
+
+func (b *block) worthParallel() bool {
+	var total time.Duration
+	for _, s := range b.awake {
+		total += s.took
+	}
+	return total > cpu.WorthSharing && slices.ContainsFunc(b.waves, (*wave).worthParallel)
+}
+
+// runAwake runs a block serially. An event that one of its systems sends may wake a later one.
+func (a *App) runAwake(b *block) {
+	now := a.stopwatch()
+	for i := 0; i < len(b.awake); i++ {
+		s := b.awake[i]
+		now = a.runAndCheck(s, now)
+		if s.failed() {
+			return
+		}
+		if a.wake() {
+			i = slices.Index(b.awake, s)
 		}
 	}
 }
@@ -101,23 +129,36 @@ func (w *wave) worthParallel() bool {
 }
 
 func (a *App) runSerially(systems []*system) {
-	now := a.now()
+	now := a.stopwatch()
 	for _, s := range systems {
-		if a.config.Audit {
-			a.audit(s)
-		} else {
-			now = a.runSystem(s, now)
-		}
-		a.check(s)
+		now = a.runAndCheck(s, now)
 		if s.failed() {
 			return
 		}
 	}
 }
 
+func (a *App) runAndCheck(s *system, now time.Duration) time.Duration {
+	if a.config.Audit {
+		a.audit(s)
+	} else {
+		now = a.runSystem(s, now)
+	}
+	a.check(s)
+	return now
+}
+
+// stopwatch returns the time for timing systems, unless they are not timed.
+func (a *App) stopwatch() time.Duration {
+	if a.untimed {
+		return 0
+	}
+	return a.now()
+}
+
 // runSystem returns the time at which the system ended.
 func (a *App) runSystem(s *system, start time.Duration) time.Duration {
-	if s.disabled || s.retired || a.filteredOut(s) {
+	if !s.awake || s.disabled || s.retired || a.filteredOut(s) {
 		s.took = 0
 		return start
 	}
@@ -131,6 +172,9 @@ func (a *App) runSystem(s *system, start time.Duration) time.Duration {
 	})
 	if s.phase == Startup {
 		s.retired = true
+	}
+	if a.untimed {
+		return 0
 	}
 	end := a.now()
 	s.took = end - start

@@ -3,6 +3,7 @@ package app
 import (
 	"fmt"
 	"log/slog"
+	"reflect"
 	"slices"
 	"time"
 
@@ -58,26 +59,27 @@ func (s *Setup) Fail(err error) {
 
 // system is one added system. It is set up, then planned, and at last retired.
 type system struct {
+	// What every run reads comes first, to share a line of the cache.
+	run        func()
+	access     *ecs.Access
+	failure    *SystemError
+	predicates []func() bool // its conditions, once set up
+	phase      Phase
+	awake      bool // see dormant.go
+	ready      bool // set up
+	planned    bool // its ordering rules have been checked
+	exclusive  bool // it asked for the whole world, and runs alone
+	disabled   bool
+	retired    bool   // removed, or a Startup system that has run; it stays to keep the order of others
+	inlined    string // the function whose inlining made it slow, until that is logged: see inlined.go
+	took       time.Duration
+
 	name  string
-	phase Phase
 	setup System
 	rules
-
-	access     *ecs.Access
-	run        func()
-	predicates []func() bool // its conditions, once set up
-	reads      []string
-	writes     []string
-	callers    []string // of App.Add, until it is set up
-	inlined    string   // the function whose inlining made it slow, until that is logged: see inlined.go
-
-	ready     bool // set up
-	planned   bool // its ordering rules have been checked
-	exclusive bool // it asked for the whole world, and runs alone
-	disabled  bool
-	retired   bool // removed, or a Startup system that has run; it stays to keep the order of others
-	took      time.Duration
-	failure   *SystemError
+	reads   []string
+	writes  []string
+	callers []string // of App.Add, until it is set up
 }
 
 // Option orders a system or a set, or says when it runs.
@@ -85,6 +87,7 @@ type Option struct{ apply func(*rules) }
 
 type rules struct {
 	after, before, sets []string
+	needs               []reflect.Type
 	conditions          []func(*Setup) func() bool
 }
 
@@ -103,6 +106,15 @@ func Before(names ...string) Option {
 // In puts a system in sets, which can be ordered, disabled and removed as one.
 func In(sets ...string) Option {
 	return Option{func(r *rules) { r.sets = append(r.sets, sets...) }}
+}
+
+// All makes one option of several.
+func All(options ...Option) Option {
+	return Option{func(r *rules) {
+		for _, o := range options {
+			o.apply(r)
+		}
+	}}
 }
 
 // If runs a system only when a condition holds. The condition is set up like a

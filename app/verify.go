@@ -76,6 +76,7 @@ func (a *App) verifyTick() error {
 	// The first pass notes the hashes after each system.
 	a.world.Snapshot(&v.start)
 	v.checking = true
+	a.listAwake() // the restore between the passes would wake them all
 	v.results = v.results[:0]
 	v.next = 0
 	v.skipped = map[*system]*ecs.Snapshot{}
@@ -109,7 +110,7 @@ func (a *App) runExclusive(s *system) {
 		return
 	}
 	v.exclusive = s
-	a.runSystem(s, a.now())
+	a.runSystem(s, a.stopwatch())
 	v.exclusive = nil
 }
 

@@ -128,7 +128,7 @@ func (l *library) restart(a *app.App) {
 	if a.Has(Think) {
 		_ = a.Remove(Think) // it is there
 	}
-	a.Add(app.Tick, Think, l.think, app.In(thinking), app.After(looking))
+	a.Add(app.Tick, Think, l.think, app.In(thinking), app.After(looking), app.Needs[Agent]())
 	online.Share[Agent](a.World(), online.Acts)
 }
 

@@ -42,7 +42,7 @@ func SightPlugin(a *app.App) error {
 		ecs.Register[Findable](a.World())
 		ecs.Register[Sight](a.World())
 		declareSets(a)
-		a.Add(app.Tick, Look, look, app.In(looking))
+		a.Add(app.Tick, Look, look, app.In(looking), app.Needs[Sight]())
 	}
 	return nil
 }

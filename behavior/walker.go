@@ -65,8 +65,8 @@ func WalkerPlugin(a *app.App) error {
 		ecs.ResourceOf[flows](a.World())
 		declareSets(a)
 		a.Configure(tilemap.Refresh) // empty in a game without maps
-		a.Add(app.PreTick, "behavior.survey", buildGrids, app.After(tilemap.Refresh))
-		a.Add(app.Tick, Walk, walkAll, app.After(thinking))
+		a.Add(app.PreTick, "behavior.survey", buildGrids, app.After(tilemap.Refresh), app.Needs[Navigable]())
+		a.Add(app.Tick, Walk, walkAll, app.After(thinking), app.Needs[Walker]())
 		online.Share[Walker](a.World(), online.Acts)
 	}
 	return motion.Plugin(a)

@@ -55,6 +55,9 @@ func (k *chunk) resize(rows int) { allocateChunks([]*chunk{k}, rows) }
 // chunk continues in the next, so the CPU's prefetcher need not restart at every chunk.
 func allocateChunks(chunks []*chunk, rows int) {
 	a := chunks[0].archetype
+	if rows > 0 {
+		a.world.firsts.noteRows(a)
+	}
 	all := rows * len(chunks)
 	memory := newSlab(chunks[0], all)
 	entities := make([]Entity, all)

@@ -40,6 +40,7 @@ type component struct {
 	pending        pendingChanges
 	digest         schema.Digest // scratch for Hash
 	hashed         bool
+	held           bool // an archetype with it has had room for entities
 }
 
 // column is a component's array in one chunk, or in its pool.

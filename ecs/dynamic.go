@@ -34,6 +34,9 @@ func appendInfos(dst []ComponentInfo, components []*component) []ComponentInfo {
 	return dst
 }
 
+// ComponentName returns the name of the component of a Go type, which the world must know.
+func (w *World) ComponentName(typ reflect.Type) string { return w.byType[typ].name }
+
 // ComponentTypes returns every component that the world knows, in name order.
 func (w *World) ComponentTypes() []ComponentInfo { return appendInfos(nil, w.components) }
 

@@ -12,6 +12,7 @@ type Sender[T any] struct {
 	queue  *event.Queue[T]
 	ch     *typedChannel[T]
 	merged *commandBuffer[T]
+	used   bool // it has told the world that its channel has events
 }
 
 // SenderOf returns a sender of T, and declares a write of its queue. So systems
@@ -20,20 +21,36 @@ func SenderOf[T any](s Scope) *Sender[T] {
 	return handle(s, func(s *scope) *Sender[T] {
 		ch := channelOf[T](s.world)
 		s.declare(ch, ch.name+" events", true)
-		return &Sender[T]{s, &ch.queue, ch, newCommandBuffer(func(_ Entity, event *T) {
-			if !s.world.muted {
+		sender := &Sender[T]{scope: s, queue: &ch.queue, ch: ch}
+		sender.merged = newCommandBuffer(func(_ Entity, event *T) {
+			if sender.isOpen() {
 				ch.queue.Send(*event)
 			}
-		})}
+		})
+		return sender
 	})
 }
 
 // Send queues an event. Systems that run later can read it in the same tick.
 func (s *Sender[T]) Send(event T) {
 	s.scope.mustBeSerial("Sender.Send", "Sender.SendIn")
-	if !s.scope.world.muted {
+	if s.isOpen() {
 		s.queue.Send(event)
 	}
+}
+
+// isOpen comes before each event, and reports whether that is to be queued.
+func (s *Sender[T]) isOpen() bool {
+	if !s.used {
+		s.noteUse()
+	}
+	return !s.scope.world.muted
+}
+
+//go:noinline
+func (s *Sender[T]) noteUse() {
+	s.used = true
+	s.scope.world.firsts.noteEvent(s.ch)
 }
 
 // Heard reports whether any receiver wants these events. A sender of costly ones may skip
@@ -100,7 +117,7 @@ func (r *Receiver[T]) Missed() int { return r.reader.Missed() }
 // it after each tick and frame. It panics inside a query or a system.
 func (w *World) TrimEvents() {
 	w.mustBeIdle("TrimEvents")
-	for _, ch := range w.channels {
+	for _, ch := range w.liveChannels() {
 		ch.trim()
 	}
 	w.trimKept()

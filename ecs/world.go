@@ -50,6 +50,8 @@ type World struct {
 	spareLinks                     [][]labelLink
 	uuids                          map[UUID]Entity // an index of identified
 
+	firsts firsts
+
 	chunkRows  int
 	seed       uint64
 	jobs       *jobs.Pool

@@ -29,7 +29,7 @@ func Plugin(a *app.App) error {
 func add[C any](a *app.App, phase app.Phase, name string, system app.System, options ...app.Option) {
 	if !a.Has(name) {
 		ecs.Register[C](a.World())
-		a.Add(phase, name, system, options...)
+		a.Add(phase, name, system, append(options, app.Needs[C]())...)
 	}
 }
 

@@ -29,6 +29,8 @@ import (
 const (
 	// roomFrameEvery is the number of ticks between a room's frames, which nobody sees.
 	roomFrameEvery = 30
+	// roomMeasureEvery is the number of ticks between two looks at its entities' memory.
+	roomMeasureEvery = 10
 	// roomHashEvery is the number of ticks between the checkpoints of its recording.
 	roomHashEvery = 600
 )
@@ -147,6 +149,8 @@ func (m *roomMaker) newMatch(room online.RoomSetup) (_ online.RoomMatch, err err
 		}
 	}()
 	match.app = a
+	match.host = online.MatchOf(a.World()).(online.RoomHost)
+	match.playTick = match.tick
 	ecs.ResourceOf[app.Verifier](a.World()).On = m.verify
 
 	// Each room has a folder of its own, or rooms would write over each other's slots.
@@ -158,7 +162,7 @@ func (m *roomMaker) newMatch(room online.RoomSetup) (_ online.RoomMatch, err err
 
 	options := m.options
 	options.Seed = config.Seed
-	if err := online.MatchOf(a.World()).(online.RoomHost).ServeRoom(room, options); err != nil {
+	if err := match.host.ServeRoom(room, options); err != nil {
 		return nil, err
 	}
 	match.spool = m.recordings.newSpool(room.Code)
@@ -181,21 +185,28 @@ func fileName(code string) string {
 // roomMatch is the [online.RoomMatch] of an app.
 type roomMatch struct {
 	app      *app.App
+	host     online.RoomHost
+	playTick func() error // tick, made once so that a batch allocates nothing
 	ticks    int
 	maxBytes int
 	recorder *replay.Recorder
 	spool    *spool
 }
 
-func (m *roomMatch) Tick() (over bool, _ error) {
-	if err := m.app.Play(); err != nil {
-		return false, err
+func (m *roomMatch) Run() (ticks int, over bool, err error) {
+	ticks, err = m.host.RunBatch(m.playTick)
+	return ticks, m.app.Done(), err
+}
+
+func (m *roomMatch) tick() error {
+	if err := m.app.PlayUnwatched(roomFrameEvery); err != nil {
+		return err
 	}
 	m.ticks++
-	if m.ticks%roomFrameEvery == 0 {
-		return m.app.Done(), m.checkMemory()
+	if m.ticks%roomMeasureEvery == 0 {
+		return m.checkMemory()
 	}
-	return m.app.Done(), nil
+	return nil
 }
 
 func (m *roomMatch) checkMemory() error {

@@ -181,7 +181,7 @@ func inherit(a *app.App) app.System {
 	}
 	return func(s *app.Setup) func() {
 		a.Add(app.Startup, "motion.first", placeAlone)
-		a.Add(app.PostTick, "motion.last", placeLate, app.After(Inherit))
+		a.Add(app.PostTick, "motion.last", placeLate, app.After(Inherit), app.Needs[Local]())
 		place := PlaceChildren(s)
 		passOn := passTeleportsOn(s)
 		return func() {

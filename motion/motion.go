@@ -51,10 +51,10 @@ const (
 // nothing.
 func Plugin(a *app.App) error {
 	if !a.Has(Move) {
-		a.Add(app.PreTick, Settle, placeAlone)
-		a.Add(app.Physics, Place, PlaceChildren)
+		a.Add(app.PreTick, Settle, placeAlone, app.Needs[Local]())
+		a.Add(app.Physics, Place, PlaceChildren, app.Needs[Local]())
 		a.Add(app.Physics, Move, MoveOnly(), app.After(Place))
-		a.Add(app.PostTick, Inherit, inherit(a))
+		a.Add(app.PostTick, Inherit, inherit(a), app.Needs[Local]())
 	}
 	return nil
 }

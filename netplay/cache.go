@@ -25,9 +25,15 @@ type replicationCache struct {
 	replicated *ecs.Query[replicatedChunk]
 	owners     *ecs.Reader[Owner]
 	teleports  *ecs.Receiver[motion.Teleported]
-	listeners  []func() // each reads one type of event
+	scenes     func()    // reads their events
+	listeners  []func()  // each reads one type of message
+	usage      ecs.Usage // of those
 
 	mapFeed *tilemap.Feed // nil in a game without maps
+
+	// usedKinds has, for each storage, the kinds that are worth looking for, as of the world's firsts.
+	usedKinds [onEntity + 1]uint64
+	firsts    uint64
 
 	round      int
 	everywhere []ecs.Entity // what all clients see
@@ -82,8 +88,9 @@ func newReplicationCache(s *server) *replicationCache {
 		server: s, observer: observer, replicated: ecs.QueryOf[replicatedChunk](s.world), owners: ecs.ReaderOf[Owner](s.world),
 		teleports: ecs.ReceiverOf[motion.Teleported](observer),
 	}
-	sc.listeners = append(sc.listeners, watchScenes(s.match, observer))
+	sc.scenes = watchScenes(s.match, observer)
 	for index, k := range s.messages {
+		sc.usage.Add(k.typ)
 		sc.listeners = append(sc.listeners, k.listen(observer, func(v delta.Value, to int) { sc.queueMessage(index, v, to) }))
 	}
 	return sc
@@ -96,8 +103,11 @@ func (s *replicationCache) readEvents() {
 			s.records[i].markJump(s.round + 1)
 		}
 	}
-	for _, read := range s.listeners {
-		read()
+	s.scenes()
+	for i := range s.listeners {
+		if s.usage.EverUsed(s.world, i) {
+			s.listeners[i]()
+		}
 	}
 	if s.session.Clients == 0 && s.now%s.options.Interval == 0 {
 		s.feedMaps() // there is no round, but a late client must hear which maps have gone
@@ -145,6 +155,7 @@ func (s *replicationCache) isSeen(entities []ecs.Entity) bool {
 // which it owns.
 func (s *replicationCache) scan() {
 	s.round++
+	s.findUsedKinds()
 	s.relations.forgetSiblings()
 	s.feedMaps()
 	s.everywhere = s.everywhere[:0]
@@ -171,6 +182,18 @@ func (s *replicationCache) scan() {
 	if len(s.points) > 0 {
 		cellSize := max(s.options.Radius/2, math.SmallestNonzeroFloat32)
 		s.grid.Build(s.points, boundsOf(s.points), cellSize)
+	}
+}
+
+func (s *replicationCache) findUsedKinds() {
+	if s.world.Firsts() == s.firsts && s.round > 1 {
+		return
+	}
+	s.firsts = s.world.Firsts()
+	for i, k := range s.kinds {
+		if k.store == nil || k.store.EverUsed() {
+			s.usedKinds[k.storage] |= 1 << i
+		}
 	}
 }
 
@@ -229,14 +252,11 @@ func (p *peer) record(storage storage, e ecs.Entity) *record {
 	// Find which kinds it has.
 	var found [maxKinds]delta.Value
 	var has uint64
-	for i, k := range s.kinds {
-		switch {
-		case k.storage != storage:
-			continue
-		case storage == withPlayer:
-			found[i] = k.readFor(p.player)
-		default:
-			found[i] = k.read(e)
+	for i := range bitsOf(s.usedKinds[storage]) {
+		if storage == withPlayer {
+			found[i] = s.kinds[i].readFor(p.player)
+		} else {
+			found[i] = s.kinds[i].read(e)
 		}
 		if found[i].Exists() {
 			has |= 1 << i

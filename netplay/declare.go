@@ -148,9 +148,7 @@ func componentKind[T any](w *ecs.World) (*kind, error) {
 
 // storeOf returns the store of a component that the world knows.
 func storeOf(w *ecs.World, typ reflect.Type) (*ecs.Dynamic, error) {
-	infos := w.ComponentTypes()
-	i := slices.IndexFunc(infos, func(c ecs.ComponentInfo) bool { return c.Type == typ })
-	return ecs.DynamicOf(w, infos[i].Name)
+	return ecs.DynamicOf(w, w.ComponentName(typ))
 }
 
 // DynamicComponent is [Component] for a component that is known by its store, such as

@@ -21,6 +21,7 @@ const enlistSystem = "netplay.enlist"
 // match with no declaration by the game.
 type kit struct {
 	actors  []actor
+	usage   ecs.Usage      // of the actors
 	looks   []online.Offer // the components that are sent with actors
 	flying  []reflect.Type
 	private *ecs.Reader[Private]
@@ -86,6 +87,7 @@ func (m *match) addActor(typ reflect.Type) error {
 	}
 	unlisted := ecs.NodesOf[entityNode](m.world, store.Info().With(), ecs.Without[Replicated](), ecs.Without[Private]())
 	m.kit.actors = append(m.kit.actors, actor{typ, whole, unlisted})
+	m.kit.usage.Add(typ)
 	if !m.app.Has(enlistSystem) {
 		m.app.Add(app.PostTick, enlistSystem, func(s *app.Setup) func() {
 			s.World() // it looks at components of any type, so it runs alone
@@ -144,8 +146,11 @@ func (m *match) enlist() {
 	}
 	k := &m.kit
 	k.found = k.found[:0]
-	for _, a := range k.actors {
-		for n := range a.unlisted.All() {
+	for i := range k.actors {
+		if !k.usage.EverUsed(m.world, i) {
+			continue
+		}
+		for n := range k.actors[i].unlisted.All() {
 			k.found = append(k.found, n.Entity)
 		}
 	}

@@ -168,7 +168,7 @@ func (p *peer) nextInput() *input.Player {
 	p.current.Commands = p.current.Commands[:0]
 
 	// Once the buffer has run empty, it is not used until it has filled again.
-	p.flowing = p.queue.n >= jitterBufferTarget || p.flowing && p.queue.n > 0
+	p.flowing = p.queue.n >= jitterBufferTarget+p.batchLeft || p.flowing && p.queue.n > 0
 	if !p.flowing {
 		p.minQueued = 0
 		p.starve()

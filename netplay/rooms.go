@@ -6,6 +6,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/shoal/shoal/online"
 )
@@ -38,6 +39,27 @@ func (m onlineMatch) ServeRoom(room online.RoomSetup, o online.Options) error {
 		options.Properties = append(options.Properties, Property{name, room.Properties[name]})
 	}
 	return m.app.Use(Serve(guestListener(room.Accept), options))
+}
+
+// maxBatch is the longest stretch of a match that is run at once.
+const maxBatch = 100 * time.Millisecond
+
+// RunBatch is [online.RoomHost.RunBatch].
+//
+// Clients learn nothing between two updates. So the ticks that lead up to one may as well run
+// together, at its time, and then all but the first find the room in the CPU's cache. Each has
+// at least the input that it would have had. A rollback server relays every tick, and runs each alone.
+func (m onlineMatch) RunBatch(tick func() error) (ticks int, err error) {
+	s := m.server
+	size := 1
+	if !m.session.Rollback {
+		size = min(m.options.Interval-s.now%m.options.Interval, max(m.ticks(maxBatch), 1))
+	}
+	for ; ticks < size && err == nil && !m.app.Done(); ticks++ {
+		s.batchLeft = size - 1 - ticks
+		err = tick()
+	}
+	return ticks, err
 }
 
 // guestListener is the [Listener] of a room. Its server closes what is left.

@@ -103,6 +103,7 @@ type server struct {
 	out, batch    wire.Writer     // scratch
 	stopListening func()          // closes the port, if the server has opened one
 	now           int             // counts ticks, whatever the world's clock says
+	batchLeft     int             // how many ticks run at once after this one: see RunBatch
 	accepted      uint64          // counts connections, to give each link its own seed
 }
 

@@ -27,6 +27,8 @@ type RoomHost interface {
 	ServeRooms(context.Context, RoomsOptions) (RoomsReport, error)
 	// ServeRoom is [Match.Serve] for the app of one room. It uses no address of the options.
 	ServeRoom(RoomSetup, Options) error
+	// RunBatch calls tick for each of a room's ticks that can run at once, since no client could tell.
+	RunBatch(tick func() error) (ticks int, err error)
 	// Dial starts to connect to a ws:// or wss:// address.
 	Dial(address string) Conn
 	// JoinRoom and LeaveRoom ask, as a menu would, to join the match at an address and to leave it.
@@ -111,12 +113,12 @@ type Guest interface {
 
 // RoomMatch is the app of one match, as its server drives it.
 type RoomMatch interface {
-	// Tick runs one tick, and reports whether the game has quit.
-	Tick() (over bool, err error)
+	// Run runs the next tick, or the next few at once, and says how many. Over says that the game has quit.
+	Run() (ticks int, over bool, err error)
 	// Close ends the match. If it has failed, its recording is kept, and Close returns the
 	// file's name.
 	Close(failed bool) (recording string, err error)
-	// Abandon keeps the recording of a match whose Tick does not return. Any goroutine may call it.
+	// Abandon keeps the recording of a match whose Run does not return. Any goroutine may call it.
 	Abandon() (recording string, err error)
 }
 
@@ -127,7 +129,7 @@ type RoomsReport struct {
 	Opened  uint64 `json:"rooms_opened"`
 	Failed  uint64 `json:"rooms_failed"`
 	Refused uint64 `json:"refused"`
-	// Ticks counts those of all matches. One is late if it ends after the next is due.
+	// Ticks counts those of all matches. They are late if they end over a tick's length after they were due.
 	Ticks     uint64 `json:"ticks"`
 	LateTicks uint64 `json:"late_ticks"`
 	// Sent and Received count the matches' bytes, without the transport's own.

@@ -26,7 +26,9 @@ func Plugin(a *app.App) error {
 	w := newWorld(a.World())
 	online.Share[RigidBody](a.World(), online.Acts|online.Sent)
 	online.Share[Shape](a.World(), online.Sent)
-	a.Add(app.Physics, Step, w.system, app.After(motion.Move), app.Before(collision.Move))
+	needs := app.All(app.Needs[RigidBody](), app.Needs[collision.Rigid](),
+		app.Needs[Hinge](), app.Needs[Slider](), app.Needs[Distance](), app.Needs[Weld](), app.Needs[Wheel](), app.Needs[Drag]())
+	a.Add(app.Physics, Step, w.system, app.After(motion.Move), app.Before(collision.Move), needs)
 	return nil
 }
 

@@ -239,7 +239,9 @@ func (h *host) networkSystem(s *app.Setup) func() {
 		}
 	}
 	return func() {
-		s.Fail(h.run(bind.Ticking, news))
+		if !session.Decides() || len(joins.Peek())+len(leaves.Peek())+len(notices.Peek()) > 0 {
+			s.Fail(h.run(bind.Ticking, news))
+		}
 		if session.Decides() && h.fault == nil {
 			for player, r := range requests.All() {
 				s.Fail(h.grant(r, player, isLocal(player)))

@@ -12,6 +12,7 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/nav"
+	"github.com/shoal/shoal/online"
 	"github.com/shoal/shoal/script/internal/bind"
 	"github.com/shoal/shoal/script/internal/lua/lib"
 	"github.com/shoal/shoal/script/internal/lua/vm"
@@ -136,7 +137,8 @@ func (h *host) newProgram() (*program, error) {
 		heard: map[string]bool{}, topics: map[string]*topic{}, actions: map[string]*knownActions{}, layers: []string{"default"},
 	}
 	var err error
-	config := vm.Config{Source: h.files.chunk, Require: p.requireAgain}
+	quota := online.QuotaOf(h.world)
+	config := vm.Config{Source: h.files.chunk, Require: p.requireAgain, MaxHeap: quota.Memory, Poll: quota.Poll}
 	p.Codec, err = bind.NewCodec(h.world, lib.Options{Write: h.print, Read: h.files.source, Rand: p.currentRand, Time: p.time}, config)
 	if err != nil {
 		return nil, err

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// settledAfter is how many ticks a match runs before its cost is believed.
+// settledAfter is how many runs a match has before its cost is believed.
 const settledAfter = 10
 
 var errFull = errors.New("the server is full")
@@ -16,15 +16,26 @@ var errFull = errors.New("the server is full")
 type load struct {
 	measured int     // how many matches have run long enough to tell
 	total    float64 // of those
+	busy     float64 // what all ticks have lately taken, by the clock
 	typical  float64 // their mean, or the last that there was; zero before any match
+}
+
+// smoothed returns a match's cost with its nth sample: the mean so far, and later that of the last
+// few dozen. A sample counts for at most four times the mean, since a pause of the whole process
+// is no cost of the room that it hits.
+func smoothed(cost, sample time.Duration, n int64) time.Duration {
+	if n > 1 {
+		sample = min(sample, 4*cost+time.Microsecond)
+	}
+	return cost + (sample-cost)/time.Duration(min(n, 32))
 }
 
 // measureLoad adds up what the matches' ticks have lately taken. The caller holds the lock.
 func (s *Rooms) measureLoad() {
 	step := s.step()
-	now := load{typical: s.load.typical}
+	now := load{typical: s.load.typical, busy: s.load.busy}
 	for m := range s.matches {
-		if m.ticks.Load() >= settledAfter {
+		if m.runs.Load() >= settledAfter {
 			now.measured++
 			now.total += float64(min(time.Duration(m.cost.Load()), step)) / float64(step) // it has one goroutine
 		}
@@ -33,7 +44,15 @@ func (s *Rooms) measureLoad() {
 	if now.measured > 0 {
 		now.typical = now.total / float64(now.measured)
 	}
+	now.total = max(now.total, now.busy) // which has the peaks that smoothing leaves out
 	s.load = now
+}
+
+// measureBusy takes in the time that all ticks have had since the last sweep.
+func (s *Rooms) measureBusy(elapsed time.Duration) {
+	const sweeps = 8 // that it is smoothed over
+	share := float64(s.meters.busy.Swap(0)) / float64(max(elapsed, sweepEvery)) / float64(runtime.GOMAXPROCS(0))
+	s.load.busy += (min(share, 1) - s.load.busy) / sweeps
 }
 
 func (s *Rooms) step() time.Duration { return time.Second / time.Duration(s.options.Game.TickRate) }

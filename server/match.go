@@ -34,7 +34,7 @@ const (
 type match struct {
 	// These are shared with that goroutine.
 	stop     atomic.Bool
-	ticks    atomic.Int64
+	runs     atomic.Int64 // of a tick, or of a batch of them
 	busy     atomic.Bool  // in the game's code
 	cost     atomic.Int64 // the nanoseconds of a tick, smoothed
 	overdue  atomic.Bool  // it has been busy for too long
@@ -46,10 +46,10 @@ type match struct {
 	log  *slog.Logger
 
 	// These need the server's lock.
-	game      online.RoomMatch // nil until it is set up
-	playing   bool
-	seenTicks int64
-	stuckFor  time.Duration // counted in sweeps, so that a stall of the whole process does not count
+	game     online.RoomMatch // nil until it is set up
+	playing  bool
+	seenRuns int64
+	stuckFor time.Duration // counted in sweeps, so that a stall of the whole process does not count
 }
 
 // beginMatch starts a room's next match. The caller holds the lock.
@@ -183,7 +183,7 @@ func (s *Rooms) announce(m *match, game online.RoomMatch) {
 func (s *Rooms) play(m *match, game online.RoomMatch) error {
 	step := s.step()
 	now := time.Since(s.epoch)
-	due := now.Truncate(step) + step + step/beats*time.Duration(m.room.number%beats)
+	due := now + step/beats
 	var cost time.Duration
 	for !m.stop.Load() {
 		if due > now {
@@ -194,22 +194,26 @@ func (s *Rooms) play(m *match, game online.RoomMatch) error {
 
 		start := time.Since(s.epoch)
 		m.busy.Store(true)
-		over, err := game.Tick()
+		ticks, over, err := game.Run()
 		m.busy.Store(false)
 		if over || err != nil {
 			return err
 		}
 		now = time.Since(s.epoch)
-
-		// The cost is the mean so far, and later that of about a second. The first tick is no sample of the rest.
-		if ticks := m.ticks.Add(1); ticks > 1 {
-			cost += (now - start - cost) / time.Duration(min(ticks-1, 64))
+		took := (now - start) / time.Duration(ticks)
+		period := step * time.Duration(ticks)
+		s.meters.ticked(ticks, took, now > due+step)
+		if runs := m.runs.Add(1); runs == 1 {
+			// Take this room's beat. The first run is no sample of the rest.
+			gap := step / beats
+			due = now.Truncate(period) + gap*time.Duration(m.room.number%uint64(beats*ticks))
+		} else {
+			cost = smoothed(cost, took, runs-1)
 			m.cost.Store(int64(cost))
 		}
-		due += step
-		s.meters.tick(now-start, now > due)
+		due += period
 		if now-due > maxCatchUp {
-			due += (now - due).Truncate(step)
+			due += (now - due).Truncate(period)
 		}
 	}
 	return nil
@@ -217,8 +221,8 @@ func (s *Rooms) play(m *match, game online.RoomMatch) error {
 
 // watch ends the room of a match that has been in one tick for too long. The caller holds the lock.
 func (s *Rooms) watch(m *match) {
-	if ticks := m.ticks.Load(); ticks != m.seenTicks || !m.busy.Load() {
-		m.seenTicks = ticks
+	if runs := m.runs.Load(); runs != m.seenRuns || !m.busy.Load() {
+		m.seenRuns = runs
 		m.stuckFor = 0
 		return
 	}

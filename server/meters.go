@@ -15,6 +15,7 @@ type meters struct {
 	registry  *prometheus.Registry
 	tickTimes prometheus.Histogram
 
+	busy                               atomic.Int64 // the nanoseconds of all ticks since the last sweep
 	ticks, lateTicks, sent, received   atomic.Uint64
 	opened, failed, abandoned, refused atomic.Uint64
 }
@@ -38,7 +39,7 @@ func newMeters(s *Rooms) *meters {
 	gauge("shoal_clients", "Players in rooms.", func() float64 { return float64(len(s.members)) })
 	gauge("shoal_load", "The share of the CPUs' time that ticks take.", func() float64 { return s.load.total })
 	counter("shoal_ticks_total", "Ticks of all matches.", &m.ticks)
-	counter("shoal_late_ticks_total", "Ticks that ended after the next was due.", &m.lateTicks)
+	counter("shoal_late_ticks_total", "Ticks that ended over a tick's length after they were due.", &m.lateTicks)
 	counter("shoal_sent_bytes_total", "Bytes sent to clients.", &m.sent)
 	counter("shoal_received_bytes_total", "Bytes received from clients.", &m.received)
 	counter("shoal_rooms_opened_total", "Rooms that were opened.", &m.opened)
@@ -48,11 +49,15 @@ func newMeters(s *Rooms) *meters {
 	return m
 }
 
-func (m *meters) tick(took time.Duration, late bool) {
-	m.tickTimes.Observe(took.Seconds())
-	m.ticks.Add(1)
+// ticked counts ticks that were run at once, each of which took so long.
+func (m *meters) ticked(ticks int, took time.Duration, late bool) {
+	for range ticks {
+		m.tickTimes.Observe(took.Seconds())
+	}
+	m.ticks.Add(uint64(ticks))
+	m.busy.Add(int64(ticks) * int64(took))
 	if late {
-		m.lateTicks.Add(1)
+		m.lateTicks.Add(uint64(ticks))
 	}
 }
 

@@ -25,7 +25,12 @@ type echo struct {
 	stuck  chan struct{}
 }
 
-func (e *echo) Tick() (over bool, _ error) {
+func (e *echo) Run() (ticks int, over bool, err error) {
+	over, err = e.tick()
+	return 1, over, err
+}
+
+func (e *echo) tick() (over bool, _ error) {
 	if cost, err := time.ParseDuration(e.room.Properties["cost"]); err == nil {
 		time.Sleep(cost)
 	}

@@ -214,6 +214,7 @@ func (s *Rooms) sweepUntilStopped() {
 func (s *Rooms) sweep(now time.Time) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.measureBusy(now.Sub(s.sweptAt))
 	s.sweptAt = now
 	for m := range s.matches {
 		s.watch(m)

@@ -38,12 +38,13 @@ func Plugin(a *app.App) error {
 	}
 	ecs.Provide(a.World(), new(putWatcher))
 	event.Subscribe(a.Bus(), func(app.Restored) { afterRestore(a.World()) })
+	needs := app.Needs[Instance]()
 	// Bake for what a load or a server has changed, for this tick's rules, and for its end.
-	a.Add(app.PreTick, "tilemap.restore", bakeStale, app.If(anyStale), app.In(Refresh), app.Before(collision.Index, "tilemap.publish"))
-	a.Add(app.PreTick, "tilemap.publish", publish, app.In(Refresh))
-	a.Add(app.Physics, Bake, bakeStale, app.If(anyStale), app.Before(collision.Move))
-	a.Add(app.PostTick, "tilemap.settle", bakeStale, app.If(anyStale))
-	a.Add(app.PostTick, "tilemap.animate", animate)
+	a.Add(app.PreTick, "tilemap.restore", bakeStale, app.If(anyStale), app.In(Refresh), app.Before(collision.Index, "tilemap.publish"), needs)
+	a.Add(app.PreTick, "tilemap.publish", publish, app.In(Refresh), needs)
+	a.Add(app.Physics, Bake, bakeStale, app.If(anyStale), app.Before(collision.Move), needs)
+	a.Add(app.PostTick, "tilemap.settle", bakeStale, app.If(anyStale), needs)
+	a.Add(app.PostTick, "tilemap.animate", animate, needs)
 	a.Add(app.Draw, drawSystem, drawMaps)
 	a.Add(app.Draw, "tilemap.shadows", castShadows)
 	return nil

@@ -91,7 +91,7 @@ func TestRoomsOfEitherModeAreMatchesApart(t *testing.T) {
 			var report struct {
 				Opened int `json:"rooms_opened"`
 			}
-			if json.Unmarshal(s.stdout.Bytes(), &report) != nil || report.Opened != 2 {
+			if json.Unmarshal([]byte(s.stdout.String()), &report) != nil || report.Opened != 2 {
 				t.Errorf("the report is %s", &s.stdout)
 			}
 

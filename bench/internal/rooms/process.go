@@ -100,7 +100,9 @@ func (p *process) start(dir string, command ...string) error {
 
 func (p *process) stop() {
 	if p.cmd != nil && p.cmd.Process != nil {
-		_ = p.cmd.Process.Kill() // it may have ended already
+		_ = p.signal("TERM") // it may have ended already
+		_ = p.signal("CONT")
+		defer time.AfterFunc(5*time.Second, func() { _ = p.cmd.Process.Kill() }).Stop()
 		_ = p.cmd.Wait()
 	}
 	if p.dir != "" {

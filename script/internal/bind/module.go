@@ -42,7 +42,7 @@ func (c *Codec) Publish(path string, value vm.Value) error {
 // module returns an empty table, behind which stands another for its fixed values.
 func (c *Codec) module(path string) vm.Value {
 	l := c.VM
-	module := l.NewTable(0)
+	module := l.NewLibrary()
 	fixed := l.NewTable(0)
 	heldModule := c.Hold("module "+path, module)
 	heldFixed := c.Hold("values of "+path, fixed)

@@ -114,7 +114,7 @@ func missing(name, why string) vm.Native {
 
 // open makes a global table of functions.
 func open(l *vm.VM, name string, entries []entry) vm.Value {
-	t := l.NewTable(0)
+	t := l.NewLibrary()
 	for _, e := range entries {
 		l.SetField(t, e.name, function(l, name+"."+e.name, e.run))
 	}

@@ -9,7 +9,8 @@ const (
 	maxSmall = 256
 	// maxClaim is how much of a hole is taken for that at once.
 	maxClaim = 16 << 10
-	// minAllowance is the least that is allocated between two collections.
+	// minAllowance is the least that is allocated between two collections, under the default
+	// limit. A machine with a lower one is one of many, and gets less.
 	minAllowance = 512 << 10
 	firstArena   = 64 << 10
 	// maxArena keeps offsets, and sums of two, within 32 bits.
@@ -82,7 +83,7 @@ func (vm *VM) claim(least, most ref) (r, size ref) {
 func (vm *VM) wantsCollection() bool {
 	// Near the limit, collect sooner, so that the arena need not be twice as large.
 	allowance := min(vm.live, vm.config.MaxHeap/4)
-	return vm.allocated > max(allowance, minAllowance) || vm.config.Stress && vm.allocated > 0
+	return vm.allocated > max(allowance, min(minAllowance, vm.config.MaxHeap/512)) || vm.config.Stress && vm.allocated > 0
 }
 
 func (vm *VM) findHole(least, most ref) (r, size ref) {
@@ -105,7 +106,11 @@ func (vm *VM) extend(end int) {
 	}
 	// A spare granule keeps the address just past an object inside the arena.
 	if size := len(vm.arena) * word; end+granule > size {
-		vm.resize(max(min(2*size, ceiling), end+granule))
+		more := size
+		if size < minAllowance { // it is cheap to copy, and most heaps stay small
+			more = size / 4
+		}
+		vm.resize(max(min(size+more, ceiling), end+granule))
 	}
 	vm.end = ref(end)
 }

@@ -72,6 +72,15 @@ func (vm *VM) Get(t, key Value) Value {
 	return vm.slotValue(t.ref(), normal(key))
 }
 
+// NewLibrary returns an empty table for many names that no other table will have, such as a
+// module's. It makes no shared shapes, which would never be freed.
+func (vm *VM) NewLibrary() Value {
+	t := vm.NewTable(0)
+	shape := vm.newShape(0)
+	vm.table(t.ref()).shape = shape
+	return t
+}
+
 // GetField is [VM.Get] for a name.
 func (vm *VM) GetField(t Value, name string) Value { return vm.Get(t, vm.String(name)) }
 

@@ -130,8 +130,8 @@ func (vm *VM) reset() {
 	clear(vm.refs(vm.transitions, transitionBuckets))
 	vm.emptyShape = vm.newShape(0)
 	vm.shape(vm.emptyShape).shared = true
-	vm.globals = vm.NewTable(0).ref()
-	vm.registry = vm.NewTable(0).ref()
+	vm.globals = vm.NewLibrary().ref()
+	vm.registry = vm.NewLibrary().ref()
 	vm.main = vm.NewThread(Nil).ref()
 	vm.switchTo(vm.main)
 	vm.SetTop(0)
