@@ -6,7 +6,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"sync/atomic"
 
 	"github.com/shoal/shoal/internal/suggest"
 	"github.com/shoal/shoal/internal/tidy"
@@ -22,8 +21,9 @@ type Cache[T any] struct {
 	load      Loader[T]
 	entries   map[ID]*entry[T]
 	onRelease []func(T)
-	codec     Codec[T] // zero unless it is kept
-	shareable atomic.Bool
+	codec     Codec[T]  // zero unless it is kept
+	shareable bool      // see Shared
+	copyOf    func(T) T // or nil
 }
 
 type entry[T any] struct {
@@ -43,14 +43,18 @@ type entryState struct {
 
 // CacheOf returns the store's one cache of type T. The first call for a type
 // decides its loader.
-func CacheOf[T any](s *Store, load Loader[T]) *Cache[T] {
+func CacheOf[T any](s *Store, load Loader[T]) *Cache[T] { return cacheOf(s, Cache[T]{load: load}) }
+
+func cacheOf[T any](s *Store, settings Cache[T]) *Cache[T] {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	t := reflect.TypeFor[T]()
 	if c, ok := s.byType[t]; ok {
 		return c.(*Cache[T])
 	}
-	c := &Cache[T]{store: s, load: load, entries: map[ID]*entry[T]{}}
+	c := new(settings)
+	c.store = s
+	c.entries = map[ID]*entry[T]{}
 	s.byType[t] = c
 	s.caches = append(s.caches, c)
 	return c
@@ -95,11 +99,7 @@ func (c *Cache[T]) read(id ID) *entry[T] {
 	func() {
 		s.mu.Unlock()
 		defer s.mu.Lock()
-		if c.shareable.Load() {
-			e.value, e.err = Once(s, name, func() (T, error) { return c.load(files, name) })
-		} else {
-			e.value, e.err = c.load(files, name)
-		}
+		e.value, e.err = c.loadOrShare(files, name)
 	}()
 	e.files = files.stop()
 	if !aliased && tidy.Ext(name) == "" && errors.Is(e.err, fs.ErrNotExist) {

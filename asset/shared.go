@@ -1,6 +1,7 @@
 package asset
 
 import (
+	"io/fs"
 	"reflect"
 	"sync"
 )
@@ -21,10 +22,24 @@ func (s *Store) Share(shared *Shared) { s.shared.Store(shared) }
 
 // SharedCacheOf is [CacheOf] for a type whose loaded values never change, and may be used by
 // several goroutines.
-func SharedCacheOf[T any](s *Store, load Loader[T]) *Cache[T] {
-	c := CacheOf(s, load)
-	c.shareable.Store(true)
-	return c
+func SharedCacheOf[T any](s *Store, load Loader[T]) *Cache[T] { return CopiedCacheOf(s, load, nil) }
+
+// CopiedCacheOf is [SharedCacheOf] for a type whose values may change. Each store that shares one
+// gets a copy, which should be cheap.
+func CopiedCacheOf[T any](s *Store, load Loader[T], copyOf func(T) T) *Cache[T] {
+	return cacheOf(s, Cache[T]{load: load, shareable: true, copyOf: copyOf})
+}
+
+// loadOrShare runs the loader, unless another store has.
+func (c *Cache[T]) loadOrShare(fsys fs.FS, name string) (T, error) {
+	if !c.shareable || c.store.shared.Load() == nil {
+		return c.load(fsys, name)
+	}
+	value, err := Once(c.store, name, func() (T, error) { return c.load(fsys, name) })
+	if err == nil && c.copyOf != nil {
+		value = c.copyOf(value)
+	}
+	return value, err
 }
 
 // Once returns the T that a store has in common with others under a name, and calls load if

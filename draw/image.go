@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	stddraw "image/draw"
+	"slices"
 
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/geom"
@@ -25,6 +26,7 @@ type Image struct {
 
 	pixels   image.RGBA // Stride is 4·width; a target has no Pix until Software paints it
 	target   bool
+	borrowed bool // the pixels are another image's, until they are written
 	revision uint64
 	changes  [16]image.Rectangle // what the latest revisions touched, at revision % 16
 	mipmaps  mipmaps
@@ -43,6 +45,12 @@ func ImageOf(src image.Image) *Image {
 	img := new(Image)
 	img.Replace(src)
 	return img
+}
+
+// Borrow returns a copy of an image that will never change. It takes no memory for pixels until
+// it is itself written.
+func Borrow(from *Image) *Image {
+	return &Image{pixels: from.pixels, revision: from.revision, changes: from.changes, borrowed: true}
 }
 
 // NewTarget returns a transparent image that a list can draw on (see
@@ -84,6 +92,10 @@ func (img *Image) Write(at image.Point, src image.Image) {
 	}
 	from := src.Bounds()
 	area := image.Rectangle{Min: at, Max: at.Add(from.Size())}
+	if img.borrowed {
+		img.pixels.Pix = slices.Clone(img.pixels.Pix)
+		img.borrowed = false
+	}
 	stddraw.Draw(&img.pixels, area, src, from.Min, stddraw.Src)
 	img.markChanged(area.Intersect(img.pixels.Rect))
 }

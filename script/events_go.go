@@ -78,18 +78,23 @@ func (p *program) sendToGo(t *topic, to ecs.Entity, data vm.Value) error {
 func (h *host) deliverSystem(s *app.Setup) func() {
 	newborns := ecs.NodesOf[entityRow](s.World(), ecs.With[newborn]())
 	var links []*eventLink
+	var usage ecs.Usage
 	var readers []func() (unsafe.Pointer, int)
 	for _, b := range h.bindings {
 		if b.event != nil && !slices.Contains(links, h.goEvents[b.event.name]) {
 			links = append(links, h.goEvents[b.event.name])
 			readers = append(readers, b.event.listen(s))
+			usage.Add(b.event.typ)
 		}
 	}
 	ecs.ReceiverOf[collision.Stayed](s).WantsIf(h.hearsStayed)
 	body := func(p *program) {
 		p.awakenAll(newborns)
-		for i, read := range readers {
-			if first, count := read(); count > 0 && (p.isHeard(links[i].name) || p.isAwaited(links[i].name)) {
+		for i := range readers {
+			if !usage.EverUsed(h.world, i) {
+				continue
+			}
+			if first, count := readers[i](); count > 0 && (p.isHeard(links[i].name) || p.isAwaited(links[i].name)) {
 				p.deliver(links[i], first, count)
 			}
 		}
