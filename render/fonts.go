@@ -58,7 +58,7 @@ func NewFonts(store *asset.Store) *Fonts {
 	}
 	f := &Fonts{
 		store:      store,
-		files:      asset.CacheOf(store, typeset.Read),
+		files:      asset.SharedCacheOf(store, typeset.Read),
 		fallbacks:  map[asset.ID][]asset.ID{},
 		bolds:      map[asset.ID]asset.ID{DefaultFont: BoldFont, BoldFont: BoldFont},
 		translator: locale.NewTranslator(store),

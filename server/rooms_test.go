@@ -346,3 +346,38 @@ func TestServersThatShareADirectorySendPlayersOn(t *testing.T) {
 		}
 	}
 }
+
+func TestClosedRoomsLeaveNoMemoryOrGoroutines(t *testing.T) {
+	r := start(t)
+	clients := []*lobby.Client{r.client("a"), r.client("b"), r.client("c"), r.client("d")}
+	churn := func(rounds int) (heap uint64) {
+		for range rounds {
+			for _, c := range clients {
+				c.Open(lobby.Options{})
+			}
+			r.reach(lobby.Playing, clients...)
+			conn := dial(clients[0].MatchAddress())
+			_ = conn.Send([]byte("hi"))
+			r.hear(conn, "hi")
+			conn.Close()
+		}
+		for _, c := range clients {
+			c.Leave()
+		}
+		r.await("the goroutines to end", func() bool {
+			stacks := make([]byte, 1<<20)
+			text := string(stacks[:runtime.Stack(stacks, true)])
+			return strings.Count(text, "created by github.com/shoal/shoal/server.") == 2 && !strings.Contains(text, "socket.(*Conn)")
+		})
+		runtime.GC()
+		var stats runtime.MemStats
+		runtime.ReadMemStats(&stats)
+		return stats.HeapAlloc
+	}
+	before := churn(20)
+	churn(100)
+	r.await("the heap to be as it was", func() bool { return churn(0) < before+50<<10 }) // 128 bytes a room
+	if opened := r.Report().Opened; opened != 480 {
+		t.Errorf("%d rooms were opened", opened)
+	}
+}
