@@ -11,7 +11,7 @@ import (
 
 func (m onlineMatch) ServeRooms(ctx context.Context, o online.RoomsOptions) (online.RoomsReport, error) {
 	rooms, err := httpserver.StartRooms(httpserver.RoomsOptions{RoomsOptions: o, Game: httpserver.Game{
-		Name: m.options.Game, TickRate: m.app.TickRate(), Players: m.options.Players, Linger: m.options.Linger,
+		Name: m.options.Game, TickRate: m.app.TickRate(), Players: m.seatCount(), Linger: m.options.Linger,
 		MaxMessage: maxClientBytes, Allows: (&WebSocket{Origins: o.Origins}).allows, CleanName: cleanName,
 		Farewell: func(reason string) []byte { return bye(refused, reason) },
 	}})

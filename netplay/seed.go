@@ -68,26 +68,31 @@ func hasDrawn(w *ecs.World) bool {
 
 // secret is the command that gives a server's world a seed which no client is told. It is
 // part of a tick's input, so a recording plays back with the same numbers.
+// It also brings the match's properties, and may bring only those.
 type secret struct {
 	Seed       uint64
-	Properties []Property `json:",omitempty"` // which come at the same time
+	KeepsSeed  bool       `json:",omitempty"`
+	Properties []Property `json:",omitempty"`
 }
 
 func (secret) StableName() string { return "netplay.secret" }
 
 // supplySecret adds a secret to the input of a world that has none: in the first tick, and
-// after the load of a game that was played alone.
+// after the load of a game that was played alone. A rollback match can keep no secret.
 func (s *server) supplySecret(in *input.Tick) {
-	if s.seeds.Hidden() {
+	given := secret{KeepsSeed: s.relay != nil || s.seeds.Hidden(), Properties: s.Properties}
+	switch {
+	case given.KeepsSeed && slices.Equal(s.Properties, s.roster.Properties):
 		return
-	}
-	seed := ^s.world.Seed()
-	if !s.Repeatable {
+	case given.KeepsSeed:
+	case s.Repeatable:
+		given.Seed = ^s.world.Seed()
+	default:
 		var random [8]byte
 		_, _ = rand.Read(random[:]) // it never fails
-		seed = binary.LittleEndian.Uint64(random[:])
+		given.Seed = binary.LittleEndian.Uint64(random[:])
 	}
-	data, _ := json.Marshal(secret{seed, s.Properties}) // numbers and strings cannot fail
+	data, _ := json.Marshal(given) // numbers and strings cannot fail
 	resizePlayers(in, len(in.Players), max(len(in.Players), 1))
 	first := &in.Players[0]
 	first.Commands = append(first.Commands, input.Command{Type: secret{}.StableName(), JSON: string(data)})
@@ -106,7 +111,9 @@ func (m *match) hideSeed(s *app.Setup) func() {
 	secrets := input.CommandsOf[secret](s)
 	return func() {
 		for _, given := range secrets.All() {
-			m.seeds.Hide(given.Seed)
+			if !given.KeepsSeed {
+				m.seeds.Hide(given.Seed)
+			}
 			m.roster.Properties = slices.Clone(given.Properties)
 		}
 	}

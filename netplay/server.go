@@ -238,10 +238,9 @@ func (s *server) supply(in *input.Tick) {
 	if len(s.notices) > 0 {
 		in.Players[0].Commands = append(in.Players[0].Commands, s.notices...)
 	}
+	s.supplySecret(in)
 	if s.relay != nil {
 		s.relay.fix(in)
-	} else {
-		s.supplySecret(in)
 	}
 }
 

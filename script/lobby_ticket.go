@@ -35,7 +35,7 @@ func (p *program) ticketAPI() []bind.Func {
 			"Lets only those use a server of rooms for whom check returns true. A second result tells the player why not.\n"+
 				"It runs outside any match.", p.checkTickets),
 		def("shoal.lobby.is_signed(text, signature)", bind.Framing,
-			"Reports whether a signature is the HMAC-SHA256 of a text, in hexadecimal, under the key in $SHOAL_TICKET_KEY.", isSigned),
+			"Reports whether a signature is the HMAC-SHA256 of a text, in hexadecimal, under the key that the server has in its environment.", isSigned),
 	}
 }
 

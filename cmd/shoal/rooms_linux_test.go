@@ -71,14 +71,23 @@ func (s *roomServer) enter(room, name string) *process {
 	return p
 }
 
+// wantFailure runs a process, which must end with a status and say something.
+func (p *process) wantFailure(status int, words string) *process {
+	p.t.Helper()
+	if !strings.Contains(p.wantExit(status, "", "").stderr.String(), words) {
+		p.t.Errorf("%v printed %q, want %q", p.Args[1:], &p.stderr, words)
+	}
+	return p
+}
+
 func TestRoomsOfEitherModeAreMatchesApart(t *testing.T) {
 	for _, mode := range []string{"replicated", "rollback"} {
 		t.Run(mode, func(t *testing.T) {
 			t.Parallel()
 			s := startRooms(t, strings.Replace(roomGame, "MODE", mode, 1), "--rooms 2 --record tapes")
 			ann, bo, cy := s.enter("red", "Ann"), s.enter("RED", "Bo"), s.enter("../blue", "Cy")
-			s.player("--join "+s.rooms+" --room red --name Di").wantExit(1, "", "the room is full")
-			s.player("--join "+s.rooms+" --room green").wantExit(1, "", "the server is full")
+			s.player("--join "+s.rooms+" --room red --name Di").wantFailure(1, "the room is full")
+			s.player("--join "+s.rooms+" --room green").wantFailure(1, "the server is full")
 			sent := s.metric("ticks_total")
 			s.await("some play", func() bool { return s.metric("ticks_total") > sent+60 })
 
@@ -114,7 +123,7 @@ func TestARoomWhoseScriptFailsLoopsOrOutgrowsItsMemoryEndsAlone(t *testing.T) {
 	for deed, cause := range map[string]string{
 		"fail": "a secret cause", "loop": "endless loop", "hoard": "not enough memory", "swarm": "entities hold more than 4 MiB",
 	} {
-		victim := s.player("--join "+s.rooms+" --room "+deed+" --name "+deed+matchTicks).wantExit(1, "", "the match has failed on the server")
+		victim := s.player("--join "+s.rooms+" --room "+deed+" --name "+deed+matchTicks).wantFailure(1, "the match has failed on the server")
 		var found []string
 		s.await("the log of "+deed, func() bool {
 			found = regexp.MustCompile(`"room failed","room":"` + strings.ToUpper(deed) + `","cause":"(.*)","recording":"(.*)"`).FindStringSubmatch(s.read("log"))
@@ -124,11 +133,11 @@ func TestARoomWhoseScriptFailsLoopsOrOutgrowsItsMemoryEndsAlone(t *testing.T) {
 			t.Errorf("%s: the log has %q, and the player was told %s", deed, found, &victim.stderr)
 		}
 		if deed == "fail" {
-			newProcess(t, "replay "+filepath.Join(s.Dir, found[2])+" "+s.game+" --headless").wantExit(1, "", cause)
+			newProcess(t, "replay "+filepath.Join(s.Dir, found[2])+" "+s.game+" --headless").wantFailure(1, cause)
 		}
 	}
 	s.player("--join "+s.rooms+" --room over --name quit"+matchTicks).wantExit(0, "{", "")
-	s.player("--join "+s.rooms+" --ticks 60").wantExit(0, `"role":"client"`, "")
+	s.player("--join "+s.rooms+" --ticks 60").wantExit(0, `{"ticks":60`, "")
 	s.await("the rooms to close", func() bool { return s.metric("rooms") == 1 })
 
 	must(t, s.Process.Kill())
@@ -176,7 +185,7 @@ func TestLuaMenusFindAMatchAndARematchWithTickets(t *testing.T) {
 			s := startRooms(t, strings.Replace(menuGame, "MODE", mode, 1), "--rooms 9", "SHOAL_TICKET_KEY=key")
 			// From: printf NAME | openssl dgst -sha256 -hmac key
 			tickets := map[string]string{"Ann": "28492470066575718888055fac51a695f463ced2c8f512313ae89f2610d08db5", "Bo": "aa14b5ccf3e7ae3a039e9ea9403b6a04e889f8b3a55733da3a7032e7161e6515"}
-			s.player("--lobby "+s.rooms+" --name Cy --ticket "+tickets["Ann"]+matchTicks).wantExit(1, "", "sign in, Cy")
+			s.player("--lobby "+s.rooms+" --name Cy --ticket "+tickets["Ann"]+matchTicks).wantFailure(1, "sign in, Cy")
 			var players []*process
 			for name, ticket := range tickets {
 				players = append(players, s.player("--lobby "+s.rooms+" --name "+name+" --ticket "+ticket+matchTicks))
@@ -204,7 +213,7 @@ func TestMistakesInTheFlagsOfRoomsAreNamed(t *testing.T) {
 		"--serve :0 --rooms 1 --advertise here":     "needs an address",
 		"--serve :0 --lobby ws://127.0.0.1:1":       "for a game's menus",
 	} {
-		newProcess(t, "demo parcel --headless --ticks 1 "+args).wantExit(2, "", want)
+		newProcess(t, "demo parcel --headless --ticks 1 "+args).wantFailure(2, want)
 	}
-	newProcess(t, "demo fish --serve :0 --rooms 1 --ticks 1").wantExit(1, "", "not made for a network")
+	newProcess(t, "demo fish --serve :0 --rooms 1 --ticks 1").wantFailure(1, "not made for a network")
 }
