@@ -59,6 +59,27 @@ func (q *Nodes[N]) All() iter.Seq[N] {
 	}
 }
 
+// AppendEntities appends the entities that [Nodes.All] would yield. Unlike that loop, one over
+// the list may change the world at once.
+func (q *Nodes[N]) AppendEntities(dst []Entity) []Entity {
+	var cur cursor
+	var buffer [nodeBatch]pick
+	for q.begin(&cur); q.visit(&cur); cur.entities = nil {
+		if !q.usesPools {
+			dst = append(dst, cur.entities...)
+			continue
+		}
+		for len(cur.entities) > 0 {
+			batch := q.take(&cur, buffer[:])
+			for _, p := range batch.picks {
+				dst = append(dst, batch.entities[p.index])
+			}
+		}
+	}
+	q.scope.endDefer()
+	return dst
+}
+
 // Get returns the node of e, and whether e matches. It ignores [Changed].
 func (q *Nodes[N]) Get(e Entity) (node N, ok bool) {
 	if !q.sel.scope.world.Alive(e) {

@@ -121,9 +121,9 @@ func (p *program) visit(nodes *ecs.Nodes[entityRow], visit func(ecs.Entity)) {
 
 func (p *program) each(l *vm.VM) int {
 	q := p.queryOfArgs("shoal.each")
-	rows := p.rows(q.nodes)
-	p.spare = append(p.spare, rows)
-	return l.Return(p.NewLoop(q.wanted, len(rows), func(i int) ecs.Entity { return rows[i].Entity }))
+	entities := p.keepFound(q.nodes.AppendEntities(p.found[:0]))
+	l.Charge(len(entities) / 8)
+	return l.Return(p.NewLoop(q.wanted, entities))
 }
 
 func (p *program) count(l *vm.VM) int {

@@ -2,6 +2,7 @@ package bind
 
 import (
 	"encoding/binary"
+	"unsafe"
 
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/script/internal/lua/vm"
@@ -25,19 +26,19 @@ type loop struct {
 	row        []vm.Value  // its results
 }
 
-// NewLoop returns a function that gives each of count entities in turn, with views of some
+// NewLoop returns a function that gives each of some entities in turn, with views of some
 // components. It passes over those that have lost one by then.
-func (c *Codec) NewLoop(components []*Component, count int, entity func(i int) ecs.Entity) vm.Value {
+func (c *Codec) NewLoop(components []*Component, entities []ecs.Entity) vm.Value {
 	l := c.VM
 	blanks := l.NewTable(len(components))
 	for _, component := range components {
 		l.Append(blanks, c.blank(component))
 	}
-	rows := l.NewUserdata(rowsClass, (1+count)*wordSize, vm.Nil)
-	words := binary.LittleEndian.AppendUint64(l.EditUserdata(rows)[:0], wordSize)
-	for i := range count {
-		words = binary.LittleEndian.AppendUint64(words, entity(i).Bits())
-	}
+	rows := l.NewUserdata(rowsClass, (1+len(entities))*wordSize, vm.Nil)
+	words := l.EditUserdata(rows)
+	binary.LittleEndian.PutUint64(words, wordSize)
+	// An entity is one word, and every machine that Shoal runs on is little-endian.
+	copy(words[wordSize:], unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(entities))), len(entities)*wordSize))
 	return l.NewFunction(c.loopNative, rows, blanks)
 }
 

@@ -299,12 +299,11 @@ func (c *compiler) tryInline(k call, f *Function) bool {
 	if c.depth == 0 {
 		inner.blamed = c.address()
 	}
-	var outer landing
+	edges := 0
 	if !k.tail {
 		inner.landing = &landing{to: k.to, wanted: k.wanted, end: max(k.callee, k.to+slot(k.wanted))}
 	} else if c.landing != nil {
-		outer = *c.landing
-		outer.state = outer.state.clone()
+		edges = len(c.landing.edges)
 	}
 	enter := f.code()[0]
 	inner.base = c.pushFrame(k, int(enter.A))
@@ -325,7 +324,7 @@ func (c *compiler) tryInline(k call, f *Function) bool {
 	c.Entries = c.Entries[:entries]
 	c.Labels = c.Labels[:entries]
 	if k.tail && c.landing != nil {
-		*c.landing = outer
+		c.landing.edges = c.landing.edges[:edges]
 	}
 	c.state = before
 	c.live = true

@@ -30,6 +30,9 @@ type compiler struct {
 	Unit
 	layout *Layout
 	*frame
+	own   *Function
+	paths []nativePath
+	skip  int // instructions that have been compiled with the one before
 
 	state
 	// live says whether the next instruction can be reached from the last.
@@ -79,7 +82,7 @@ func Compile(layout *Layout, f *Function) *Unit {
 }
 
 func pass(layout *Layout, f *Function, wishes map[int]*state) *compiler {
-	c := &compiler{layout: layout, wishes: wishes, found: map[int]*state{}}
+	c := &compiler{layout: layout, own: f, paths: findNatives(f), wishes: wishes, found: map[int]*state{}}
 	c.walk(&frame{Function: f, base: 1, resumes: map[int]bool{1: true}})
 	return c
 }
@@ -135,6 +138,10 @@ func beginsIteration(code []compile.Instruction, i int) bool {
 
 // visit compiles an instruction, with its entry if it has one.
 func (c *compiler) visit(i int) {
+	if c.skip > 0 {
+		c.skip--
+		return
+	}
 	c.at = i
 	c.changed()
 	reached := c.site().Seen.Has(Reached)
@@ -158,6 +165,11 @@ func (c *compiler) visit(i int) {
 	if c.site().Seen.Has(Exits | Unusual) {
 		c.resumeAfter(in)
 	}
+	if n := c.readNative(); n > 0 {
+		c.skip = n - 1
+		return
+	}
+	c.forgetNatives(in)
 	c.instruction(in)
 }
 

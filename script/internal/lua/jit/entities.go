@@ -51,14 +51,22 @@ func (c *compiler) unpack(v asm.Reg, rest asm.Imm) {
 // find is [rowindex.Index.Find] for the entity in T3. It puts the view's address in T0, and
 // writes T1.
 func (c *compiler) find(s *Storage, lacking asm.Label) {
+	c.findLocation(s, lacking)
+	c.findRow(s, lacking)
+}
+
+// findLocation puts the entity's location in T0, and the index in T1.
+func (c *compiler) findLocation(s *Storage, lacking asm.Label) {
 	c.Move(asm.T1, pointer(s.Index))
 	c.MoveN(4, asm.Spare, asm.T3)
 	c.Branch(8, asm.Spare, asm.NotBelow, asm.At(asm.T1, indexRecords+sliceLength), lacking)
 	c.Move(asm.T0, asm.At(asm.T1, indexRecords))
 	c.Move(asm.T0, asm.Mem{Base: asm.T0, Index: asm.Spare, Shift: 3})
 	c.Do(asm.Sub, asm.T0, asm.T0, asm.T3)
+}
 
-	// Make Spare the column, and T0 the row.
+// findRow goes on from findLocation. It makes Spare the column, and T0 the row and then its address.
+func (c *compiler) findRow(s *Storage, lacking asm.Label) {
 	if s.Pooled {
 		c.Branch(8, asm.T0, asm.NotBelow, asm.At(asm.T1, indexMembers+sliceLength), lacking)
 		c.Address(asm.Spare, asm.At(asm.T1, indexPool))
@@ -255,6 +263,7 @@ func (c *compiler) nextEntity(control slot, variables int) {
 	c.checkEntityLoop(control, site)
 	c.MoveN(4, asm.T0, c.boxed(control))
 	entity := c.newReg()
+	location := c.newReg()
 	end := c.edge(c.at + 2)
 	miss := c.miss()
 
@@ -282,8 +291,20 @@ func (c *compiler) nextEntity(control slot, variables int) {
 	c.Do(asm.Or, entity, entity, asm.Spare)
 
 	// The variables are dead until the instruction ends, so they can be written before its last guard.
+	located := false
 	for i, a := range site.Access {
-		c.find(a.To, miss)
+		switch {
+		case a.To.Pooled:
+			c.findLocation(a.To, miss)
+		case located: // all components that are in chunks have the world's records
+			c.Move(asm.T1, pointer(a.To.Index))
+			c.Move(asm.T0, location)
+		default:
+			c.findLocation(a.To, miss)
+			c.Move(location, asm.T0)
+			located = true
+		}
+		c.findRow(a.To, miss)
 		if to := control + 5 + slot(i); i+1 < variables {
 			c.Do(asm.Or, asm.T1, entity, a.To.blank())
 			c.Move(to.home(), asm.T1)

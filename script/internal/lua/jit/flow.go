@@ -7,17 +7,6 @@ import (
 	"github.com/shoal/shoal/script/internal/lua/jit/asm"
 )
 
-// join is a place that forward jumps lead to. The stack has every value there.
-type join struct {
-	label asm.Label
-	state state // what all the jumps have in common
-	edges int
-	// If nothing follows its only jump, that is undone: the code from start to end is
-	// dropped, and the state is as before.
-	start, end int
-	before     state
-}
-
 // head is the start of a loop.
 type head struct {
 	label asm.Label
@@ -45,118 +34,12 @@ func findHeads(code []compile.Instruction) map[int]*head {
 	return heads
 }
 
-// settled writes the slots below one to the stack, and returns what a join may know of them.
+// settled writes the slots below one to the stack, and returns what is known of them.
 func (c *compiler) settled(end slot) state {
 	c.flushBelow(end)
 	s := c.state
 	s.forget(end)
-	s = s.clone()
-	for i := range s.values {
-		s.values[i].constant = false
-		s.values[i].bits = 0
-	}
-	return s
-}
-
-func keepIfEqual[T comparable](kept *T, other T) {
-	if *kept != other {
-		*kept = *new(T)
-	}
-}
-
-// intersect drops whatever another state does not have too.
-func (s *state) intersect(other state) {
-	s.forget(slot(len(other.values)))
-	s.room = min(s.room, other.room)
-	for i := range s.values {
-		v := &s.values[i]
-		w := other.values[i]
-		keepIfEqual(&v.facts, w.facts)
-		keepIfEqual(&v.checks, w.checks)
-		keepIfEqual(&v.reg, w.reg)
-		keepIfEqual(&v.float, w.float)
-		v.raw = v.float != 0 && (v.raw || w.raw)
-		if v.raw && v.kind != aNumber {
-			v.float = 0
-			v.raw = false
-		}
-	}
-}
-
-// meet adds an edge to a join, at which the slots below end are live, and returns its label.
-func (c *compiler) meet(j *join, end slot) asm.Label {
-	s := c.settled(end)
-	if j.edges == 0 {
-		j.label = c.Label()
-		j.state = s
-	}
-	if j.state.top != s.top {
-		c.gaveUp = true // only the returns of a function within another can differ in this
-	}
-	j.state.intersect(s)
-	j.edges++
-	return j.label
-}
-
-// jumpTo ends this path at a join.
-func (c *compiler) jumpTo(j *join, end slot) {
-	j.start = c.Len()
-	j.before = c.clone()
-	c.Jump(c.meet(j, end))
-	j.end = c.Len()
-	c.live = false
-}
-
-// land goes on from a join, and from the path before it.
-func (c *compiler) land(j *join, end slot) {
-	c.changed()
-	if j.edges == 0 {
-		return
-	}
-	if !c.live && j.edges == 1 && j.end == c.Len() {
-		c.Truncate(j.start)
-		c.state = j.before
-		c.live = true
-		return
-	}
-	if c.live {
-		c.meet(j, end)
-	}
-	c.Bind(j.label)
-	c.state = j.state
-	c.live = true
-}
-
-func (c *compiler) joinAt(i int) *join {
-	if c.joins[i] == nil {
-		c.joins[i] = &join{}
-	}
-	return c.joins[i]
-}
-
-// edge returns the label for a branch forwards. It may write Spare, and must not be called
-// on one side of a branch.
-func (c *compiler) edge(i int) asm.Label {
-	if !c.Sites[i].Seen.Has(Reached) {
-		return c.exitTo(i, Miss)
-	}
-	return c.meet(c.joinAt(i), c.liveAt(i))
-}
-
-func (c *compiler) jump(i int) {
-	if !c.Sites[i].Seen.Has(Reached) {
-		c.Jump(c.edge(i))
-		c.live = false
-		return
-	}
-	c.jumpTo(c.joinAt(i), c.liveAt(i))
-}
-
-// arrive takes in the jumps to an instruction.
-func (c *compiler) arrive(i int) {
-	if j := c.joins[i]; j != nil {
-		c.land(j, c.liveAt(i))
-	}
+	return s.clone()
 }
 
 func (c *compiler) bindEntry(e Entry) {
@@ -199,13 +82,14 @@ func (c *compiler) resume() {
 			c.setTop(c.top)
 		}
 		known = lasting(c.settled(c.liveAt(c.at)))
+		known.natives = 0 // or each exit would cost a look-up of them all
 	}
 	c.enterWith(known)
 }
 
 // enterWith makes an entry here, at which some things are known.
 func (c *compiler) enterWith(known state) {
-	if slices.ContainsFunc(known.values, func(v value) bool { return v != value{} }) {
+	if known.natives != 0 || slices.ContainsFunc(known.values, func(v value) bool { return v != value{} }) {
 		l := c.Label()
 		c.Bind(l)
 		c.stubs = append(c.stubs, stub{c.frame, c.at, l, known})
@@ -285,6 +169,11 @@ func (c *compiler) conform(want state) {
 	for i, v := range want.values {
 		c.began = c.clock
 		c.establish(slot(i), v.facts)
+	}
+	for n := range c.paths {
+		if want.natives>>n&1 != 0 {
+			c.saveNative(n)
+		}
 	}
 
 	// A value comes from the stack if an earlier move has written over its register.

@@ -39,6 +39,8 @@ type Exchange struct {
 	results uint64
 	// rows has the addresses of the views in the lowest slots of the running function.
 	rows [32]uintptr
+	// natives has the intrinsics that the running function has looked up.
+	natives [16]uint64
 }
 
 // Targets is the generated code of one instruction.

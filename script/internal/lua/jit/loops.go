@@ -16,12 +16,7 @@ func (c *compiler) fixedStep(prep int) (float64, bool) {
 	if last.Op != compile.Load || last.A != code[prep].A+2 || k.Kind != syntax.Number || math.IsNaN(k.Number) {
 		return 0, false
 	}
-	for i, in := range code[:prep] {
-		if in.Op >= compile.Jump && in.Op <= compile.GreaterEqK && i+int(in.J) == prep {
-			return 0, false // as in "a or 1"
-		}
-	}
-	return k.Number, true
+	return k.Number, !isTarget(code, prep) // as it is after "a or 1"
 }
 
 // stepOf returns the step of a loop, and the ways that the loop may count.

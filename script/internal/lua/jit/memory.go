@@ -13,6 +13,7 @@ const (
 	exchangeStart   = int32(unsafe.Offsetof(Exchange{}.Start))
 	exchangeTargets = int32(unsafe.Offsetof(Exchange{}.Targets))
 	exchangeResults = int32(unsafe.Offsetof(Exchange{}.results))
+	exchangeNatives = int32(unsafe.Offsetof(Exchange{}.natives))
 	exchangeRows    = int32(unsafe.Offsetof(Exchange{}.rows))
 )
 

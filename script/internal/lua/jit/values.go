@@ -55,6 +55,7 @@ type value struct {
 	float    asm.Float
 	constant bool
 	bits     asm.Imm // of a constant
+	saved    uint8   // one more than the number of a nativePath, if it is what that gave
 	// dirty says that the stack does not have it yet, and raw that float may be any NaN.
 	dirty, raw bool
 }
@@ -66,6 +67,8 @@ type state struct {
 	top slot
 	// room is how many bytes the stack is known to have from its base on.
 	room int32
+	// natives has a bit for each nativePath that has been saved.
+	natives uint16
 }
 
 func (s state) clone() state {
@@ -123,7 +126,7 @@ func (c *compiler) copy(to, from slot) {
 	if to == from {
 		return
 	}
-	if v := c.value(from); v.reg == 0 && v.float == 0 && !v.constant {
+	if v := c.value(from); v.reg == 0 && v.float == 0 && !v.constant && v.saved == 0 {
 		if v.kind == aNumber {
 			c.float(from)
 		} else {
@@ -168,14 +171,7 @@ func (c *compiler) float(at slot) asm.Float {
 	v := c.value(at)
 	if v.float == 0 {
 		f := c.newFloat()
-		switch {
-		case v.constant:
-			c.Move(f, v.bits)
-		case v.reg != 0:
-			c.Move(f, v.reg)
-		default:
-			c.Move(f, at.home())
-		}
+		c.fetchFloat(f, at, *v)
 		v.float = f
 	}
 	c.floatUsed[v.float] = c.tick()
@@ -192,8 +188,29 @@ func (c *compiler) fetch(r asm.Reg, at slot, v value) {
 	case v.float != 0:
 		c.Move(r, c.clean(v))
 	default:
-		c.Move(r, at.home())
+		c.Move(r, c.stored(at, v))
 	}
+}
+
+func (c *compiler) fetchFloat(f asm.Float, at slot, v value) {
+	switch {
+	case v.float != 0:
+		c.Move(f, v.float)
+	case v.constant:
+		c.Move(f, v.bits)
+	case v.reg != 0:
+		c.Move(f, v.reg)
+	default:
+		c.Move(f, c.stored(at, v))
+	}
+}
+
+// stored returns the memory that has a value which is in no register.
+func (c *compiler) stored(at slot, v value) asm.Mem {
+	if v.saved != 0 {
+		return c.savedNative(int(v.saved) - 1)
+	}
+	return at.home()
 }
 
 // clean returns a float register that holds a number with no NaN but the canonical one.

@@ -19,11 +19,12 @@ func (t *tier) observe(vm *VM, p *profile) bool {
 	at := int(vm.pc/stride) - p.first()
 	o := observer{vm, &p.Sites[at], vm.fetch(vm.pc)}
 	before := *o.Site
-	o.Seen |= jit.Reached | o.cases()
+	seen := o.cases()
+	o.Seen |= jit.Reached | seen
 	if o.in.op == compile.Iterate {
 		p.Sites[at+1].Seen |= jit.Reached // which the interpreter may pass over
 	}
-	if o.Seen == before.Seen && o.Callee == before.Callee {
+	if o.Seen == before.Seen && o.Callee == before.Callee && o.Intrinsic == before.Intrinsic {
 		return false
 	}
 	p.changes++
@@ -37,7 +38,7 @@ func (o observer) cases() jit.Cases {
 	case compile.GetCell:
 		return gave(o.cell(o.operand(in.b).ref()).value)
 	case compile.GetUp:
-		return gave(o.cell(*o.upvalue(o.callee(o.frame), in.b)).value)
+		return o.gave(o.cell(*o.upvalue(o.callee(o.frame), in.b)).value)
 	case compile.GetGlobal:
 		return o.getField(o.Env(o.Self()))
 	case compile.GetField, compile.Method:
@@ -84,6 +85,19 @@ func gave(v Value) jit.Cases {
 	return either(v.Float() == v.Float(), jit.GaveNumber, either(v == Nil, jit.GaveNil, jit.GaveOther))
 }
 
+// gave also notes whether a variable or a field has always held one intrinsic.
+func (o observer) gave(v Value) jit.Cases {
+	var which jit.Intrinsic
+	if v.IsFunction() {
+		which = o.closure(v.ref()).intrinsic
+	}
+	if o.Seen != 0 && which != o.Intrinsic {
+		which = 0
+	}
+	o.Intrinsic = which
+	return gave(v)
+}
+
 // maxKnownSlot is the last slot that generated code checks by its key.
 const maxKnownSlot = 1<<16 - 1
 
@@ -114,7 +128,7 @@ func (o observer) getField(object Value) jit.Cases {
 	seen := o.shapes(t)
 	own := o.shape(t.shape).find(o.in.k)
 	if own != noSlot && (t.meta == 0 || *o.nth(t.slots, own) != Nil) {
-		return seen | o.atSlot(own) | gave(*o.nth(t.slots, own))
+		return seen | o.atSlot(own) | o.gave(*o.nth(t.slots, own))
 	}
 	for range maxChain {
 		object = o.metamethod(object, nameIndex)

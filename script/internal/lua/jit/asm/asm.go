@@ -103,6 +103,7 @@ const (
 	branch
 	transfer
 	leave
+	gap
 )
 
 const canonicalNaN Imm = 0x7FF8 << 48
@@ -146,6 +147,8 @@ type instruction struct {
 type Program struct {
 	code   []instruction
 	labels Label
+	// fillings has the instructions of gaps, by their labels.
+	fillings map[Label][]instruction
 }
 
 func (p *Program) add(in instruction) { p.code = append(p.code, in) }
@@ -155,6 +158,34 @@ func (p *Program) Len() int { return len(p.code) }
 
 // Truncate drops all but the first n instructions.
 func (p *Program) Truncate(n int) { p.code = p.code[:n] }
+
+// Gap leaves a place for [Program.Fill], and returns it.
+func (p *Program) Gap() int {
+	p.add(instruction{op: gap, label: p.Label()})
+	return len(p.code) - 1
+}
+
+// Fill moves the instructions from one on into a gap.
+func (p *Program) Fill(gap, from int) {
+	if p.fillings == nil {
+		p.fillings = map[Label][]instruction{}
+	}
+	p.fillings[p.code[gap].label] = slices.Clone(p.code[from:])
+	p.Truncate(from)
+}
+
+// flat returns the instructions, with no gaps.
+func (p *Program) flat() []instruction {
+	code := make([]instruction, 0, len(p.code)+len(p.code)/8)
+	for _, in := range p.code {
+		if in.op == gap {
+			code = append(code, p.fillings[in.label]...)
+		} else {
+			code = append(code, in)
+		}
+	}
+	return code
+}
 
 // Rotate puts the first n instructions after the rest.
 func (p *Program) Rotate(n int) { p.code = slices.Concat(p.code[n:], p.code[:n]) }

@@ -36,9 +36,9 @@ type control struct {
 }
 
 func (c *control) analyse(p *Program, entries []Label) *region {
-	*c = control{code: p.code, places: slices.Repeat([]int{-1}, int(p.labels)+1), loops: map[int]*region{}, blocks: map[int]int{}, heads: map[int]int{}}
-	whole := &region{start: -1, end: len(p.code)}
-	for i, in := range p.code {
+	*c = control{code: p.flat(), places: slices.Repeat([]int{-1}, int(p.labels)+1), loops: map[int]*region{}, blocks: map[int]int{}, heads: map[int]int{}}
+	whole := &region{start: -1, end: len(c.code)}
+	for i, in := range c.code {
 		if in.op == bind {
 			c.places[in.label] = i
 		} else if start := c.places[in.label]; start >= 0 {
@@ -47,9 +47,9 @@ func (c *control) analyse(p *Program, entries []Label) *region {
 	}
 
 	// A loop that begins within another ends within it.
-	c.owners = make([]*region, len(p.code))
+	c.owners = make([]*region, len(c.code))
 	r := whole
-	for i, in := range p.code {
+	for i, in := range c.code {
 		for i >= r.end {
 			r = r.outer
 		}
@@ -69,7 +69,7 @@ func (c *control) analyse(p *Program, entries []Label) *region {
 	for _, l := range entries {
 		c.route(l, whole)
 	}
-	for i, in := range p.code {
+	for i, in := range c.code {
 		if in.op == jump || in.op == branch {
 			c.route(in.label, c.owners[i])
 		}
