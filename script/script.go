@@ -23,6 +23,7 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/nojit"
 	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/script/internal/bind"
 	"github.com/shoal/shoal/script/internal/lua/syntax"
@@ -53,6 +54,8 @@ type Options struct {
 	// NoKit leaves out the plugins of packages gameplay and behavior, for a game whose
 	// own types have the names of theirs, such as Health.
 	NoKit bool
+	// NoJIT keeps Lua in the interpreter, as --jit=false does. It changes only speed.
+	NoJIT bool
 	// WaitForFix is for a game that is being written. An error in the first load, or
 	// in one of Go's systems, is then treated as a script's error in play: it is shown
 	// in the window until a file is saved.
@@ -70,6 +73,8 @@ func Plugin(options Options) app.Plugin {
 		if a.Has(Update) {
 			return errors.New("script: the plugin is already in use: load further files with require")
 		}
+		options := options
+		options.NoJIT = options.NoJIT || ecs.HasResource[nojit.Asked](a.World())
 		h, err := newHost(a, options)
 		if err != nil {
 			return err

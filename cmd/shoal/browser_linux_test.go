@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/shoal/shoal/internal/testtool"
+	"github.com/shoal/shoal/internal/wasmjit"
 )
 
 // demoPage runs a demo, holds the right arrow, and posts what it prints and shows.
@@ -131,6 +132,50 @@ func awaitReport(t *testing.T, printed <-chan []byte) networkResult {
 		case <-time.After(60 * time.Second):
 			t.Fatal("the browser made no report")
 		}
+	}
+}
+
+// tiersPage runs tests of the Lua machine, and posts each line that they print.
+const tiersPage = `<!doctype html><script src="wasm_exec.js"></script><script src="jit.js"></script><script>
+let posted = Promise.resolve();
+console.log = line => posted = posted.then(() => fetch("print", { method: "POST", body: line }));
+const go = new Go();
+go.argv = ["test", "-test.v", "-test.run", "TestTiersAgreeOnGeneratedPrograms", "-programs", "10"];
+go.exit = code => console.log("exit " + code);
+WebAssembly.instantiateStreaming(fetch("test.wasm"), go.importObject).then(wasm => go.run(wasm.instance));
+</script>`
+
+func TestABrowserRunsCompiledLuaAsTheInterpreterDoes(t *testing.T) {
+	chromium, site := testtool.Need(t, "chromium"), t.TempDir()
+	build := exec.CommandContext(t.Context(), "go", "test", "-c", "-tags", wasmjit.Tag, "-o", filepath.Join(site, "test.wasm"), "../../script/internal/lua")
+	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	if out, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	root, err := exec.Command("go", "env", "GOROOT").Output()
+	must(t, err)
+	must(t, os.Symlink(filepath.Join(strings.TrimSpace(string(root)), "lib/wasm/wasm_exec.js"), filepath.Join(site, "wasm_exec.js")))
+	must(t, os.WriteFile(filepath.Join(site, "jit.js"), []byte(wasmjit.Script), 0o644))
+	must(t, os.WriteFile(filepath.Join(site, "index.html"), []byte(tiersPage), 0o644))
+	printed := make(chan []byte, 1000)
+	routes := http.NewServeMux()
+	routes.Handle("GET /", http.FileServer(http.Dir(site)))
+	routes.Handle("POST /print", forwardTo(printed))
+	web := httptest.NewServer(routes)
+	defer web.Close()
+	defer openBrowser(t, chromium, web.URL)()
+
+	var output string
+	for !strings.Contains(output, "\nexit ") {
+		select {
+		case line := <-printed:
+			output += "\n" + string(line)
+		case <-time.After(5 * time.Minute):
+			t.Fatalf("the browser has gone silent:%s", output)
+		}
+	}
+	if !strings.Contains(output, "--- PASS") || !strings.HasSuffix(output, "exit 0") {
+		t.Error(output)
 	}
 }
 

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/shoal/shoal/internal/testtool"
+	"github.com/shoal/shoal/internal/wasmjit"
 )
 
 // crossCount is more than fits in one chunk, so that workers have something to share.
@@ -21,23 +23,28 @@ type machine struct {
 	name   string
 	env    []string
 	runner []string
+	tags   string
 }
 
 func machines(t *testing.T) []machine {
 	root, err := exec.Command("go", "env", "GOROOT").Output()
 	must(t, err)
-	node := []string{testtool.Need(t, "node"), "--stack-size=8192", filepath.Join(strings.TrimSpace(string(root)), "lib/wasm/wasm_exec_node.js")}
+	glue := filepath.Join(strings.TrimSpace(string(root)), "lib/wasm/wasm_exec")
+	jit := filepath.Join(t.TempDir(), "jit.js")
+	const before = `Object.assign(globalThis, { fs: require("fs"), path: require("path") }); globalThis.crypto ??= require("crypto"); require(%q);`
+	must(t, os.WriteFile(jit, fmt.Appendf(nil, before+"\n%s", glue+".js", wasmjit.Script), 0o644))
+	node := []string{testtool.Need(t, "node"), "--stack-size=8192", "--require", jit, glue + "_node.js"}
 	return []machine{
-		{"amd64-v1", []string{"GOAMD64=v1"}, nil},
-		{"amd64-v3", []string{"GOAMD64=v3"}, nil},
-		{"arm64", []string{"GOARCH=arm64"}, []string{testtool.Need(t, "qemu-aarch64")}},
-		{"wasm", []string{"GOOS=js", "GOARCH=wasm"}, node},
+		{"amd64-v1", []string{"GOAMD64=v1"}, nil, ""},
+		{"amd64-v3", []string{"GOAMD64=v3"}, nil, ""},
+		{"arm64", []string{"GOARCH=arm64"}, []string{testtool.Need(t, "qemu-aarch64")}, ""},
+		{"wasm", []string{"GOOS=js", "GOARCH=wasm"}, node, wasmjit.Tag},
 	}
 }
 
 // goTool runs the go command for the machine.
 func (m machine) goTool(t *testing.T, args ...string) {
-	cmd := exec.CommandContext(t.Context(), "go", slices.Insert(args, 1, "-tags", "headless")...)
+	cmd := exec.CommandContext(t.Context(), "go", slices.Insert(args, 1, "-tags", "headless,"+m.tags)...)
 	cmd.Env = slices.Concat(os.Environ(), m.env, []string{"CGO_ENABLED=0"})
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("go %v: %v\n%s", args, err, out)
@@ -99,6 +106,11 @@ func TestCrossCPULuaPrintsAndHashesTheSame(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestCrossCPULuaCompiledToWasmDoesWhatTheInterpreterDoes(t *testing.T) {
+	m := machines(t)[3]
+	m.goTool(t, "test", "-exec", "env -i "+strings.Join(m.runner, " "), "-run", "TiersAgree|Compile", "../../script/internal/lua", "../../script")
 }
 
 func TestCrossCPUTheFixturesOpenEverywhere(t *testing.T) {

@@ -107,6 +107,28 @@ func TestTiersAgreeOnTheMix(t *testing.T) {
 	}
 }
 
+func TestCompiledMathsHasTheBitsOfTheNatives(t *testing.T) {
+	needJIT(t)
+	for _, call := range []string{
+		"math.sin(x)", "math.cos(x)", "math.floor(x)", "math.ceil(x)", "math.sqrt(x)", "math.abs(x)", "math.min(x, y)", "math.max(x, y, 0)", "x % y",
+		"bit.band(x, y)", "bit.bor(x, y)", "bit.bxor(x, y)", "bit.lshift(x, y)", "bit.rshift(x, y)", "bit.arshift(x, y)", "({ 1, 2 })[x]", "x == y", "x <= y",
+	} {
+		var hashes [2]uint64
+		for i, tier := range []vm.Tier{vm.Interpreted, vm.Eager} {
+			m := newMachine(t, vm.Config{Tier: tier})
+			m.must(`results = {}
+				local function try(x, y) results[#results + 1] = ` + call + ` or false end
+				for i = -2000, 2000 do try(i, i % 40) try(i / 7, 3) try(i * 9001.5, i) end
+				local awkward = { 0, -0.0, 0.5, -0.5, 31, 32, -1, 1e-310, 2 ^ 24, 2 ^ 31, -2 ^ 31 - 1, 2 ^ 52 + 1, 2 ^ 53, 2 ^ 63, -2 ^ 63, 1e308, 1 / 0, -1 / 0, 0 / 0 }
+				for _, x in ipairs(awkward) do for _, y in ipairs(awkward) do try(x, y) end end`)
+			hashes[i] = m.Hash()
+		}
+		if hashes[0] != hashes[1] {
+			t.Errorf("%s differs", call)
+		}
+	}
+}
+
 const busyLoop = `local Ship = {}
 	Ship.__index = Ship
 	function Ship:move() self.x = self.x + 1 end

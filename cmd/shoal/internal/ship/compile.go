@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/shoal/shoal/internal/licenses"
+	"github.com/shoal/shoal/internal/wasmjit"
 )
 
 // ErrNoEngine means that a build needs Shoal's source, and has no way to find it.
@@ -155,7 +156,7 @@ func (c *compiler) compile(main string) (p program, err error) {
 	file := filepath.Join(c.scratch, "program")
 	args := append([]string{"build", "-ldflags=-s -w", "-o", file}, c.flags...)
 	if c.Target == Web { // but not for inspectPackages, since the site still has the font, and needs its licence
-		args = append(args, "-tags=fetchfont")
+		args = append(args, "-tags=fetchfont,"+wasmjit.Tag)
 	}
 	if _, err := c.run(append(args, main)...); err != nil {
 		return p, err
@@ -167,6 +168,7 @@ func (c *compiler) compile(main string) (p program, err error) {
 	root, err := c.run("env", "GOROOT")
 	if err == nil {
 		p.glue, err = os.ReadFile(filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm", "wasm_exec.js"))
+		p.glue = append(p.glue, wasmjit.Script...)
 	}
 	return p, err
 }

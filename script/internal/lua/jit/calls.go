@@ -313,10 +313,10 @@ func (c *compiler) tryInline(k call, f *Function) bool {
 	c.frame = caller
 	c.walk(inner)
 
+	if !k.tail && !c.gaveUp {
+		c.land(&inner.landing.join, allSlots) // which may give up too
+	}
 	if !c.gaveUp {
-		if !k.tail {
-			c.land(&inner.landing.join, allSlots)
-		}
 		return true
 	}
 	c.Truncate(length)

@@ -70,19 +70,24 @@ type frame struct {
 	landing *landing // nil if it returns from the unit
 }
 
+// instructionsEach is about how many of the assembler's instructions one of Lua's takes.
+const instructionsEach = 16
+
 // Compile returns the code of a function.
 func Compile(layout *Layout, f *Function) *Unit {
-	c := pass(layout, f, nil)
+	var program asm.Program
+	program.Grow(instructionsEach * len(f.Sites))
+	c := pass(layout, f, nil, program)
 	if len(c.found) > 0 {
-		c = pass(layout, f, c.found)
+		c = pass(layout, f, c.found, program)
 	}
 	c.emitStubs()
 	c.emitExits()
 	return &c.Unit
 }
 
-func pass(layout *Layout, f *Function, wishes map[int]*state) *compiler {
-	c := &compiler{layout: layout, own: f, paths: findNatives(f), wishes: wishes, found: map[int]*state{}}
+func pass(layout *Layout, f *Function, wishes map[int]*state, empty asm.Program) *compiler {
+	c := &compiler{Unit: Unit{Program: empty}, layout: layout, own: f, paths: findNatives(f), wishes: wishes, found: map[int]*state{}}
 	c.walk(&frame{Function: f, base: 1, resumes: map[int]bool{1: true}})
 	return c
 }

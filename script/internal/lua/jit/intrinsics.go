@@ -4,9 +4,9 @@ import (
 	"github.com/shoal/shoal/script/internal/lua/jit/asm"
 )
 
-// checkIntrinsic checks that a slot holds a native. It writes T0.
+// checkIntrinsic checks that a slot holds an intrinsic, or with 0 any other function. It writes T0.
 func (c *compiler) checkIntrinsic(at slot, which Intrinsic) {
-	if c.value(at).intrinsic != which {
+	if which == 0 || c.value(at).intrinsic != which {
 		c.object(asm.T0, at, aFunction)
 		c.missIf(1, heap(asm.T0, c.layout.Closure.Intrinsic), asm.NotEqual, asm.Imm(which))
 		c.value(at).facts = facts{kind: aFunction, intrinsic: which}
@@ -32,6 +32,8 @@ func (c *compiler) intrinsicFor(which Intrinsic, args int) func(at slot, which I
 	switch {
 	case args == 1 && (which == Floor || which == Ceil || which == Sqrt || which == Abs):
 		return c.unaryMath
+	case args == 1 && (which == Sin || which == Cos):
+		return c.sine
 	case args >= 2 && args <= 4 && (which == Min || which == Max):
 		return c.extreme
 	case args == 2 && which >= BitAnd && which <= ShiftSigned:

@@ -98,9 +98,12 @@ func (c *compiler) iterate(in compile.Instruction) {
 		c.nextItem(control)
 	case site.Intrinsic == Next && in.C <= 2:
 		c.nextKey(control)
+	case site.Intrinsic == 0 && site.Seen.Has(CalledNative):
+		c.checkIntrinsic(control, 0) // since the slow path would charge more for ipairs
+		c.step()
 	default:
 		c.resumeAfter(in)
-		c.leave(Miss) // not Step, which would charge for ipairs otherwise than the interpreter does
+		c.leave(Miss)
 	}
 }
 

@@ -97,6 +97,8 @@ const (
 	Pairs
 	IPairs
 	Ceil
+	Sin
+	Cos
 	Assert
 	Remove
 	BitAnd
@@ -119,7 +121,7 @@ const (
 func IntrinsicNamed(name string) Intrinsic {
 	for i, known := range [...]string{
 		Next: "next", IPairsStep: "ipairs.step", NextEntity: "shoal.each.next", Pairs: "pairs", IPairs: "ipairs",
-		Ceil: "math.ceil", Assert: "assert", Remove: "table.remove",
+		Ceil: "math.ceil", Sin: "math.sin", Cos: "math.cos", Assert: "assert", Remove: "table.remove",
 		BitAnd: "bit.band", BitOr: "bit.bor", BitXor: "bit.bxor",
 		ShiftLeft: "bit.lshift", ShiftRight: "bit.rshift", ShiftSigned: "bit.arshift",
 		Floor: "math.floor", Sqrt: "math.sqrt", Abs: "math.abs", Min: "math.min", Max: "math.max",

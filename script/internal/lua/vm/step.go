@@ -14,7 +14,12 @@ func (vm *VM) step() {
 	in := vm.fetch(vm.pc)
 	switch in.op {
 	case compile.Call:
-		vm.call(vm.count(in.a+1, in.b), vm.pc)
+		n := vm.count(in.a+1, in.b)
+		if f := *vm.register(in.a); f.IsFunction() && vm.closure(f.ref()).entry == 0 {
+			vm.callNative(vm.top-ref(n)*word, f.ref(), vm.pc) // as generated code most often asks
+		} else {
+			vm.call(n, vm.pc)
+		}
 		return
 	case compile.TailCall:
 		vm.tailCall(vm.count(in.a+1, in.b))

@@ -156,6 +156,9 @@ func (p *Program) add(in instruction) { p.code = append(p.code, in) }
 // Len returns how many instructions there are.
 func (p *Program) Len() int { return len(p.code) }
 
+// Grow makes room for n more instructions.
+func (p *Program) Grow(n int) { p.code = slices.Grow(p.code, n) }
+
 // Truncate drops all but the first n instructions.
 func (p *Program) Truncate(n int) { p.code = p.code[:n] }
 
@@ -174,21 +177,27 @@ func (p *Program) Fill(gap, from int) {
 	p.Truncate(from)
 }
 
-// flat returns the instructions, with no gaps.
-func (p *Program) flat() []instruction {
-	code := make([]instruction, 0, len(p.code)+len(p.code)/8)
-	for _, in := range p.code {
-		if in.op == gap {
-			code = append(code, p.fillings[in.label]...)
-		} else {
-			code = append(code, in)
+// all yields the instructions, with the gaps filled.
+func (p *Program) all(yield func(*instruction) bool) {
+	for i := range p.code {
+		run := p.code[i : i+1]
+		if run[0].op == gap {
+			run = p.fillings[run[0].label]
+		}
+		for j := range run {
+			if !yield(&run[j]) {
+				return
+			}
 		}
 	}
-	return code
 }
 
 // Rotate puts the first n instructions after the rest.
-func (p *Program) Rotate(n int) { p.code = slices.Concat(p.code[n:], p.code[:n]) }
+func (p *Program) Rotate(n int) {
+	slices.Reverse(p.code[:n])
+	slices.Reverse(p.code[n:])
+	slices.Reverse(p.code)
+}
 
 // Label returns a new label.
 func (p *Program) Label() Label {

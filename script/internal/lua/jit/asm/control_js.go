@@ -23,7 +23,7 @@ func (r *region) holds(place int) bool { return r.start <= place && place < r.en
 
 // control is the nesting of a program's blocks.
 type control struct {
-	code   []instruction
+	code   []*instruction
 	places []int           // of each label
 	loops  map[int]*region // by start
 	owners []*region       // the innermost of each instruction
@@ -36,7 +36,7 @@ type control struct {
 }
 
 func (c *control) analyse(p *Program, entries []Label) *region {
-	*c = control{code: p.flat(), places: slices.Repeat([]int{-1}, int(p.labels)+1), loops: map[int]*region{}, blocks: map[int]int{}, heads: map[int]int{}}
+	*c = control{code: slices.Collect(p.all), places: slices.Repeat([]int{-1}, int(p.labels)+1), loops: map[int]*region{}, blocks: map[int]int{}, heads: map[int]int{}}
 	whole := &region{start: -1, end: len(c.code)}
 	for i, in := range c.code {
 		if in.op == bind {
@@ -152,7 +152,7 @@ func (w *wasm) region(r *region, dispatch func()) {
 			w.current = r
 			i = loop.end - 1
 		} else {
-			w.instruction(&w.code[i])
+			w.instruction(w.code[i])
 		}
 	}
 }

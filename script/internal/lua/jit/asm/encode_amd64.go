@@ -37,8 +37,8 @@ func number(r Operand) byte {
 // encodeX86 returns machine code, and the offset of each entry in it.
 func encodeX86(p *Program, entries []Label) (code []byte, offsets []int) {
 	x := x86{out: make([]byte, 0, 6*len(p.code)), places: make([]int, p.labels+1)}
-	for _, in := range p.flat() {
-		x.instruction(&in)
+	for in := range p.all {
+		x.instruction(in)
 	}
 	for _, j := range x.jumps {
 		x.resolve(j, x.places[j.to])
