@@ -61,7 +61,9 @@ func (q *Nodes[N]) All() iter.Seq[N] {
 
 // AppendEntities appends the entities that [Nodes.All] would yield. Unlike that loop, one over
 // the list may change the world at once.
-func (q *Nodes[N]) AppendEntities(dst []Entity) []Entity {
+func (q *Nodes[N]) AppendEntities(dst []Entity) []Entity { return q.sel.appendEntities(dst) }
+
+func (q *selection) appendEntities(dst []Entity) []Entity {
 	var cur cursor
 	var buffer [nodeBatch]pick
 	for q.begin(&cur); q.visit(&cur); cur.entities = nil {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/nojit"
 	"github.com/shoal/shoal/internal/cli"
 	"github.com/shoal/shoal/save"
 )
@@ -16,9 +17,21 @@ func (f *Flags) checkData() error {
 	return nil
 }
 
-// withData returns a game's set-up under the flag --data. The folder is in force during
+// withJIT returns a game's set-up under the flag --jit.
+func (f *Flags) withJIT(setup app.Plugin) app.Plugin {
+	if f.jit || setup == nil {
+		return setup
+	}
+	return func(a *app.App) error {
+		ecs.Provide(a.World(), &nojit.Asked{})
+		return a.Use(setup)
+	}
+}
+
+// withData returns a game's set-up under the flags --jit and --data. The folder is in force during
 // the set-up, and replaces any storage that the set-up chooses.
 func (f *Flags) withData(setup app.Plugin) app.Plugin {
+	setup = f.withJIT(setup)
 	if !f.given("data") {
 		return setup
 	}

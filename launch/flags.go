@@ -31,7 +31,7 @@ type Flags struct {
 	renderer          render.Renderer
 	network           networkFlags
 	rooms             roomFlags
-	vsync             bool
+	vsync, jit        bool
 }
 
 // AddFlags gives a command the run flags, but for those whose names it has already.
@@ -42,6 +42,7 @@ func AddFlags(cmd *cobra.Command) *Flags {
 	set.Var(cli.UintValue(&f.ticks, 1<<63), "ticks", "stop after `N` ticks (default: when the game quits or is interrupted)")
 	set.Var(cli.UintValue(&f.seed, 1<<64-1), "seed", "seed the random numbers with `N` (default: 1 when headless, else from the clock)")
 	set.Var(cli.UintValue(&f.workers, maxWorkers), "workers", "use `N` threads (default: one for each CPU)")
+	set.BoolVar(&f.jit, "jit", true, "compile hot Lua to machine code; it never changes a result")
 	set.BoolVar(&f.json, "json", false, "end by printing the ticks, entities, hash and times as JSON")
 	set.StringVar(&f.screenshot, "screenshot", "", "save the last tick as `FILE.png`")
 	set.StringVar(&f.input, "input", "", "play the actions in `FILE`, whose lines are: TICK [pN] ACTION VALUE [VALUE]")
