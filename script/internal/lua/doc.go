@@ -3,6 +3,7 @@
 //	syntax    source to a tree, with names resolved
 //	compile   the tree to register bytecode, which is immutable
 //	vm        the heap, the interpreter, and the API for hosts
+//	jit       bytecode to machine code, for amd64 and WebAssembly
 //	lib       the standard libraries
 //
 // A host makes a machine with vm.New, calls lib.Open, and runs a file with compile.Source,
@@ -13,4 +14,9 @@
 // is worth most in the checked build:
 //
 //	go test -tags luacheck ./script/internal/lua/...
+//
+// Generated programs must print, spend and hash the same with and without the JIT. For a longer run:
+//
+//	go test ./script/internal/lua -run TiersAgreeOnGenerated -programs 5000
+//	go test ./script -run TiersAgree -games 2000
 package lua

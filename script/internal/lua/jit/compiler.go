@@ -76,7 +76,7 @@ const instructionsEach = 16
 // Compile returns the code of a function.
 func Compile(layout *Layout, f *Function) *Unit {
 	var program asm.Program
-	program.Grow(instructionsEach * len(f.Sites))
+	program.Grow(instructionsEach * min(len(f.Sites), 500)) // most of a longer one has not run
 	c := pass(layout, f, nil, program)
 	if len(c.found) > 0 {
 		c = pass(layout, f, c.found, program)

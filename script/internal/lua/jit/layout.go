@@ -39,6 +39,8 @@ type Exchange struct {
 	results uint64
 	// rows has the addresses of the views in the lowest slots of the running function.
 	rows [32]uintptr
+	// trail is where its loops over entities have been.
+	trail [32]uint64
 	// natives has the intrinsics that the running function has looked up.
 	natives [16]uint64
 }

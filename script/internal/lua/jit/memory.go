@@ -14,6 +14,7 @@ const (
 	exchangeTargets = int32(unsafe.Offsetof(Exchange{}.Targets))
 	exchangeResults = int32(unsafe.Offsetof(Exchange{}.results))
 	exchangeNatives = int32(unsafe.Offsetof(Exchange{}.natives))
+	exchangeTrail   = int32(unsafe.Offsetof(Exchange{}.trail))
 	exchangeRows    = int32(unsafe.Offsetof(Exchange{}.rows))
 )
 

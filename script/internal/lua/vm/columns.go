@@ -127,6 +127,18 @@ func (vm *VM) cacheView(in *instruction, v Value) {
 	in.j = a.Offset
 }
 
+// getPart runs a GetField of an entity, which is most often for one of its components.
+func (vm *VM) getPart(in *instruction, entity Value) {
+	if in.guard == entityGuard && in.mode == entityPart {
+		if v := vm.BindIn(vm.storages[in.j], entity.Entity()); v != Nil {
+			*vm.register(in.a) = v
+			vm.pc += stride
+			return
+		}
+	}
+	vm.step()
+}
+
 // indexEntity reads a field of an entity, through the inline cache if the key is a name.
 func (vm *VM) indexEntity(in *instruction, entity, key Value) Value {
 	if in.op != compile.GetField && in.op != compile.Method || vm.columns == nil {

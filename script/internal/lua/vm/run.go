@@ -133,7 +133,12 @@ begin:
 			}
 			row := &vm.rows[v.viewKind()]
 			if viewGuard(v) != in.guard || row.readable != v {
-				goto slow
+				if v>>48 != tagEntity {
+					goto slow
+				}
+				vm.frame = frame{m.offset(r.base), vm.addressOf(in)}
+				vm.getPart(in, v)
+				goto reload
 			}
 			var x float64
 			if field := unsafe.Add(row.data, in.j); in.mode == viewField+cacheMode(Float32) {
@@ -483,6 +488,12 @@ begin:
 					goto poll
 				}
 				continue
+			}
+			if f := m.closure(control.at(0).ref()); f.intrinsic == jit.NextEntity && !vm.config.Stress {
+				vm.frame = frame{m.offset(r.base), vm.addressOf(in)}
+				vm.top = vm.base + ref(in.top)*word
+				vm.takeRow(in, vm.natives[f.code].next(*control.at(0)))
+				goto reload
 			}
 			if !control.at(1).IsTable() || in.c > 2 {
 				goto slow

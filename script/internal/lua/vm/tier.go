@@ -46,8 +46,9 @@ const (
 	missesToRecompile = 32
 	maxCompilations   = 12
 
-	// maxFunction bounds the pause that compiling makes, to about a millisecond.
-	maxFunction = 1500 // instructions that have run
+	// These bound the pause that compiling makes: the instructions of a function that have run,
+	// and all that it has.
+	maxReached, maxFunction = 1500, 50_000
 	// maxSpace is the bytes of generated code at which all of it is dropped, with that which
 	// has been replaced.
 	maxSpace = 8 << 20
@@ -299,7 +300,7 @@ func (t *tier) compile(vm *VM, p *profile) {
 			reached++
 		}
 	}
-	if reached > maxFunction {
+	if reached > maxReached || len(p.Sites) > maxFunction {
 		p.stage = refused
 		t.hook(vm, p)
 		return
