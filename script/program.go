@@ -139,6 +139,9 @@ func (h *host) newProgram() (*program, error) {
 	var err error
 	quota := online.QuotaOf(h.world)
 	config := vm.Config{Source: h.files.chunk, Require: p.requireAgain, MaxHeap: quota.Memory, Poll: quota.Poll}
+	if h.options.NoJIT {
+		config.Tier = vm.Interpreted
+	}
 	p.Codec, err = bind.NewCodec(h.world, lib.Options{Write: h.print, Read: h.files.source, Rand: p.currentRand, Time: p.time}, config)
 	if err != nil {
 		return nil, err

@@ -135,6 +135,18 @@ func TestTiersAgreeOnLoopsOverEntities(t *testing.T) {
 	}
 }
 
+func TestTheJITCanBeTurnedOff(t *testing.T) {
+	const main = "for i = 1, 1e5 do x = i end"
+	g, err := load(t, shoal.Game{Files: folder(main)}, app.Config{Workers: 1}, script.Options{NoJIT: true})
+	g.must(err)
+	if n := script.MachineOf(g.play(1).World()).Compilations(); n != 0 {
+		t.Errorf("%d compilations", n)
+	}
+	if asm.Supported() && script.MachineOf(start(t, main).play(1).World()).Compilations() == 0 {
+		t.Error("it is off by default")
+	}
+}
+
 func TestACompiledLoopMarksWhatItChanges(t *testing.T) {
 	g := start(t, onStart(`for i = 1, 1000 do shoal.spawn { Position = { i, 0 } } end`)+
 		`shoal.system("move", function() for _, p in shoal.each("Position") do p.y = p.y + 1 end end)`)

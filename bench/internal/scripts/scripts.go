@@ -72,16 +72,22 @@ print((os.clock() - start) / 100 / #entities * 1e9)`
 // Rows returns the rows. Each times whole ticks, with the default plugins and the counting
 // of instructions.
 func Rows() []harness.Row {
-	besideLuaJIT := func(name, body string, target harness.Target) harness.Row {
-		return harness.Row{Name: name, Unit: "of LuaJIT's speed", Target: target, Measure: func() (harness.Result, error) { return measureLoop(body) }}
+	besideLuaJIT := func(name, body string, options script.Options, target harness.Target) harness.Row {
+		return harness.Row{Name: name, Unit: "of LuaJIT's speed", Target: target, Measure: func() (harness.Result, error) { return measureLoop(body, options) }}
 	}
+	eachScript := func(name string, options script.Options, limit float64) harness.Row {
+		return harness.Row{Name: name, Unit: "ns", Target: harness.AtMost(limit), Measure: func() (harness.Result, error) { return measureScript(options) }}
+	}
+	compiled, interpreted := script.Options{}, script.Options{NoJIT: true}
 	overGo := func(name string, calls []call, limit float64) harness.Row {
 		return harness.Row{Name: name, Unit: "ns over Go", Target: harness.AtMost(limit), Measure: func() (harness.Result, error) { return measureCalls(calls) }}
 	}
 	return []harness.Row{
-		besideLuaJIT("a Lua system steers 10,000 entities, beside LuaJIT on plain tables", steer, harness.AtLeast(0.25)),
-		besideLuaJIT("the same, only adding velocity to position", move, harness.Target{}),
-		{Name: "a script on each entity adds velocity to position", Unit: "ns", Target: harness.AtMost(80), Measure: measureScript},
+		besideLuaJIT("a Lua system steers 10,000 entities, beside LuaJIT on plain tables", steer, compiled, harness.AtLeast(1.5)),
+		besideLuaJIT("the same with no JIT", steer, interpreted, harness.AtLeast(0.25)),
+		besideLuaJIT("a Lua system only adds velocity to position", move, compiled, harness.Target{}),
+		eachScript("a script on each entity adds velocity to position", compiled, 25),
+		eachScript("that script with no JIT", interpreted, 80),
 		{Name: "spawn and despawn a prefab of four components, from Lua", Unit: "ns", Target: harness.AtMost(300), Measure: measurePrefab},
 		overGo("the worst of the common calls from Lua", singleCalls(), 100),
 		overGo("the worst of the calls that draw a shape", drawingCalls(), 100),
@@ -97,8 +103,10 @@ type game struct {
 	err error
 }
 
-func start(main string) (*game, error) {
-	return startWith(fstest.MapFS{"main.lua": {Data: []byte(main)}}, nil)
+func start(main string) (*game, error) { return startUnder(main, script.Options{}) }
+
+func startUnder(main string, options script.Options) (*game, error) {
+	return open(fstest.MapFS{"main.lua": {Data: []byte(main)}}, script.Plugin(options))
 }
 
 // startWith starts a game of some files, with a plugin of Go's unless that is nil.
@@ -109,6 +117,10 @@ func startWith(files fstest.MapFS, plugin app.Plugin) (*game, error) {
 		}
 		return a.Use(plugin, script.Plugin(script.Options{}))
 	}
+	return open(files, setup)
+}
+
+func open(files fstest.MapFS, setup app.Plugin) (*game, error) {
 	a, err := shoal.New(shoal.Game{Files: files, Setup: setup}, app.Config{Workers: 1})
 	if err != nil {
 		return nil, err
@@ -128,11 +140,11 @@ func (g *game) time() float64 {
 	return harness.Median(samples)
 }
 
-func measureLoop(body string) (harness.Result, error) {
+func measureLoop(body string, options script.Options) (harness.Result, error) {
 	if _, err := exec.LookPath("luajit"); err != nil {
 		return harness.Result{}, harness.Skip("needs luajit")
 	}
-	g, err := start(fmt.Sprintf(asSystem, count, body))
+	g, err := startUnder(fmt.Sprintf(asSystem, count, body), options)
 	if err != nil {
 		return harness.Result{}, err
 	}
@@ -156,8 +168,8 @@ func measureLoop(body string) (harness.Result, error) {
 	return harness.Result{Value: harness.Median(ratios), Note: note}, errors.Join(g.err, checkMoved(g.World()))
 }
 
-func measureScript() (harness.Result, error) {
-	g, err := start(fmt.Sprintf(asScript, count, move))
+func measureScript(options script.Options) (harness.Result, error) {
+	g, err := startUnder(fmt.Sprintf(asScript, count, move), options)
 	if err != nil {
 		return harness.Result{}, err
 	}
