@@ -5,8 +5,8 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/internal/nojit"
 	"github.com/shoal/shoal/internal/cli"
+	"github.com/shoal/shoal/internal/nojit"
 	"github.com/shoal/shoal/save"
 )
 
