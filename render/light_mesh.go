@@ -136,7 +136,7 @@ func (m *lightMesh) cutCone(p *lamp) {
 		leastFeather = 0.01 // radians, which anti-aliases a hard side
 		mostFeather  = 2    // well short of a half turn, which no wedge may reach
 	)
-	half := p.Cone / 2
+	half := float32(p.Cone / 2)
 	feather := geom.Clamp(half*p.Feather, leastFeather, min(half, mostFeather))
 	for _, side := range [...]float32{-1, 1} {
 		edge := p.heading.Rotate(side * half)
