@@ -144,3 +144,31 @@ func TestDrawingAllocatesNothing(t *testing.T) {
 		t.Errorf("a frame allocates %v times", allocs)
 	}
 }
+
+func TestAReloadRemakesTheTopLevelsImagesAndKeepsThoseOfTicks(t *testing.T) {
+	main := func(color string) string {
+		return drawn(`shoal.image.make("a", 1, 1, { `+color+` }) shoal.image.make("b", 1, 1, { `+color+` })
+			shoal.system("s", function() if shoal.tick() == 1 then shoal.image.make("b", 1, 1, { B }) end end)`,
+			`d.image("a", 0.5, 0.5) d.image("b", 1.5, 0.5)`)
+	}
+	e := startEditing(t, main("R"))
+	e.play(3)
+	if got := e.save("main.lua", main("G")).play(2).spelled(); got != "gb......" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestClientsSeeAnActorsLightAndTraceItsTrail(t *testing.T) {
+	_, ann, _, run := match(t, `shoal.window { width = 64, height = 8, background = "#000040" } shoal.net.enable()
+		shoal.system("make", { side = "server" }, function()
+			if shoal.tick() ~= 1 then return end
+			shoal.spawn { Position = { 0, 4 }, Velocity = { 40, 0 }, Health = {}, Light = { radius = 999 },
+				Occluder = { corners = { { 0, 0 }, { 0, 1 } }, hidden = true },
+				Trail = { seconds = 2, color = "#f00", end_color = "#f00", taper = 0 } }
+		end)`)
+	run(90)
+	img := ann.screenshot()
+	if trail, lit := img.RGBAAt(30, 4).R, img.RGBAAt(63, 0).B; trail < 250 || lit < 120 {
+		t.Errorf("the trail's red is %d, and the lit background's blue %d", trail, lit)
+	}
+}
