@@ -22,6 +22,7 @@ shoal.layers("ground", "toy", "p1", "p2", "p3", "p4")
 
 local match = require "match"
 require "menus"
+require "online"
 require "hud"
 
 shoal.on("start", function()

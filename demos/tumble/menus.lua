@@ -127,10 +127,11 @@ local paused = false -- by a menu, so that a pause of the inspector's is left al
 
 shoal.system("menus", { phase = "frame" }, function()
   if not settings then load_settings() end
+  menus.follow()
   if menus.page then
     pages[menus.page]()
   elseif shoal.input.pressed("pause") then
-    menus.open("pause")
+    menus.open(shoal.lobby.room() and "match" or "pause")
   end
 
   shoal.sound.set_volume(settings.music / 100, "music")

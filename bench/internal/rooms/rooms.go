@@ -7,6 +7,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"strconv"
 	"sync"
 	"time"
 
@@ -50,12 +54,19 @@ type site struct {
 func (s site) close() {
 	s.crowd.close()
 	s.process.stop()
+	pin(fmt.Sprint("0-", runtime.NumCPU()-1))
+}
+
+// pin keeps this process, and so the bots, on some cores.
+func pin(cores string) {
+	_ = exec.Command("taskset", "--all-tasks", "--pid", "--cpu-list", cores, strconv.Itoa(os.Getpid())).Run() // they only move more without it
 }
 
 func fill(p *process, matches int, join func(context.Context, string, *bot) error) (site, error) {
+	pin("1")
 	c, err := gather(2*matches, func(ctx context.Context, b *bot) error { return join(ctx, p.Address, b) })
 	if err != nil {
-		p.stop()
+		site{p, new(crowd)}.close()
 	}
 	return site{p, c}, err
 }
