@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"reflect"
-	"regexp"
 
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/internal/tidy"
@@ -16,6 +15,10 @@ import (
 type document struct {
 	name string
 	text []byte
+}
+
+func newDocument(name string, data []byte) document {
+	return document{name, tidy.WithoutZeroFractions(tidy.Text(data))}
 }
 
 // value is a JSON value and its place. Package json would lose both the place
@@ -28,16 +31,6 @@ type value struct {
 
 func (d document) errorf(v value, format string, args ...any) error {
 	return asset.Errorf(d.name, tidy.LineAt(d.text, v.offset), format, args...)
-}
-
-// withoutZeroFractions turns 96.0 into 96, as package json needs for an integer. A script
-// that rewrites a sheet may spell it that way.
-func withoutZeroFractions(text []byte) []byte {
-	if !bytes.Contains(text, []byte(".0")) {
-		return text
-	}
-	stringOrFraction := regexp.MustCompile(`("(?:[^"\\]|\\.)*")|\.0+([\s,}\]])`)
-	return stringOrFraction.ReplaceAll(text, []byte("$1$2"))
 }
 
 // root checks the syntax of the whole document and returns it as a value.

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/internal/asefile"
+	"github.com/shoal/shoal/internal/filekind"
 	"github.com/shoal/shoal/internal/imagefile"
 	"github.com/shoal/shoal/internal/sniff"
 	"github.com/shoal/shoal/internal/suggest"
@@ -23,51 +25,85 @@ import (
 // MaxFrames is the most frames that a sheet may have, as in Aseprite itself.
 const MaxFrames = 65535
 
-// Read reads a sheet, and finds but does not decode its image. It is an
-// [asset.Loader], and its errors are of type [*asset.Error].
+// Read reads a sheet, and finds but does not decode its image. The file is an Aseprite
+// document, or JSON from Aseprite or TexturePacker. Read is an [asset.Loader], and its errors
+// are of type [*asset.Error].
 //
 // If the image that the sheet names is missing, a file of that name in the
 // sheet's folder is used, or else the PNG named like the sheet, with a warning.
 func Read(fsys fs.FS, name string) (*Sheet, error) {
-	text, err := asset.ReadFile(fsys, name)
+	sheet, _, err := read(fsys, name)
+	return sheet, err
+}
+
+// ReadImage is [asset.ReadImage] for the Image of any [Sheet], even one that no file holds.
+func ReadImage(fsys fs.FS, name string) (image.Image, error) {
+	file, part := filekind.Split(name)
+	if part == "" {
+		return asset.ReadImage(fsys, name)
+	}
+	if part != filekind.FramesPart {
+		return nil, asset.Errorf(tidy.Name(file), 0, "has no image %q: to show one frame of a sheet, play it as a clip", part)
+	}
+	sheet, paint, err := read(fsys, file)
 	if err != nil {
 		return nil, err
 	}
-	d := document{tidy.Name(name), withoutZeroFractions(tidy.Text(text))}
+	if _, part := filekind.Split(sheet.Image); part == "" {
+		return asset.ReadImage(fsys, sheet.Image)
+	}
+	return paint()
+}
+
+// read returns a sheet, and a function that puts its frames together in one image.
+func read(fsys fs.FS, name string) (*Sheet, func() (image.Image, error), error) {
+	data, err := asset.ReadFile(fsys, name)
+	if err != nil {
+		return nil, nil, err
+	}
+	name = tidy.Name(name)
+	if asefile.Is(data) {
+		return readDocument(name, data)
+	}
+	d := newDocument(name, data)
 	// After a comment or the like, the JSON's own error names the cause best.
 	if !bytes.HasPrefix(bytes.TrimSpace(d.text), []byte("{")) && !bytes.Contains(d.text, []byte("\n{")) {
-		return nil, asset.Errorf(d.name, 0, "is %s, not a sprite sheet in JSON (in Aseprite: File > Export Sprite Sheet)", sniff.Kind(text))
+		return nil, nil, asset.Errorf(name, 0, "is %s, not a sprite sheet in JSON or an Aseprite document", sniff.Kind(data))
 	}
-	root, err := d.root()
+	a, err := readAtlas(fsys, d)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	sheet := &Sheet{}
-	meta := root.member("meta")
-	sheet.Frames, err = d.frames(root.member("frames"), meta.member("size"))
-	if err != nil {
-		return nil, err
-	}
+	return &a.Sheet, func() (image.Image, error) { return a.paint(fsys, name) }, nil
+}
+
+// addTimeline gives an atlas the tags and slices of its first file.
+func (d document) addTimeline(meta value, a *atlas) (err error) {
 	tags := meta.member("frameTags")
-	sheet.Tags, err = d.tags(tags)
+	a.Tags, err = d.tags(tags)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	sheet.Frames = restoreEmpty(sheet.Frames, sheet.Tags)
+	if !a.needsRepacking() { // which Aseprite's own exports never do
+		a.Frames = restoreEmpty(a.Frames, a.Tags)
+	}
 	for i, v := range tags.children() {
-		if t := sheet.Tags[i]; t.From < 0 || t.From > t.To || t.To >= len(sheet.Frames) {
-			return nil, d.errorf(v, `tag %q runs from frame %d to %d, but the sheet has frames 0 to %d: export all frames, with "Ignore Empty" off`,
-				t.Name, t.From, t.To, len(sheet.Frames)-1)
+		if t := a.Tags[i]; t.From < 0 || t.From > t.To || t.To >= len(a.Frames) {
+			return d.errorf(v, `tag %q runs from frame %d to %d, but the sheet has frames 0 to %d: export all frames, with "Ignore Empty" off`,
+				t.Name, t.From, t.To, len(a.Frames)-1)
 		}
 	}
-	sheet.Slices, err = d.slices(meta.member("slices"))
-	if err != nil {
-		return nil, err
+	if err := a.checkTags(); err != nil {
+		return d.errorf(tags, "%w", err)
 	}
-	if err := d.findImage(fsys, meta.member("image"), sheet); err != nil {
-		return nil, err
-	}
-	return sheet, nil
+	a.Slices, err = d.slices(meta.member("slices"))
+	return err
+}
+
+// storedFrame is a frame as its file has it.
+type storedFrame struct {
+	Frame
+	rotated, timed bool
 }
 
 // box is a rectangle, a size or a point in a sheet.
@@ -84,7 +120,7 @@ func (b box) rect() image.Rectangle {
 	return image.Rectangle{Min: b.corner(), Max: b.corner().Add(b.size())}
 }
 
-func (d document) frames(list, size value) ([]Frame, error) {
+func (d document) frames(list, size value) ([]storedFrame, error) {
 	limit := box{W: imagefile.MaxSide, H: imagefile.MaxSide}
 	if err := decode(d, size, &limit); err != nil {
 		return nil, err
@@ -96,7 +132,7 @@ func (d document) frames(list, size value) ([]Frame, error) {
 	case len(items) > MaxFrames:
 		return nil, d.errorf(list, "the sheet has %d frames; the limit is %d", len(items), MaxFrames)
 	}
-	frames := make([]Frame, len(items))
+	frames := make([]storedFrame, len(items))
 	for i, item := range items {
 		var err error
 		frames[i], err = d.frame(item, limit)
@@ -110,28 +146,30 @@ func (d document) frames(list, size value) ([]Frame, error) {
 	return frames, nil
 }
 
-func (d document) frame(v value, limit box) (Frame, error) {
+func (d document) frame(v value, limit box) (storedFrame, error) {
 	f := struct {
-		Filename         string  `json:"filename"`
-		Frame            *box    `json:"frame"`
-		Rotated          bool    `json:"rotated"`
-		SpriteSourceSize box     `json:"spriteSourceSize"`
-		SourceSize       box     `json:"sourceSize"`
-		Duration         float64 `json:"duration"`
-	}{Filename: v.key, Duration: 100}
+		Filename         string   `json:"filename"`
+		Frame            *box     `json:"frame"`
+		Rotated          bool     `json:"rotated"`
+		SpriteSourceSize box      `json:"spriteSourceSize"`
+		SourceSize       box      `json:"sourceSize"`
+		Duration         *float64 `json:"duration"`
+	}{Filename: v.key}
 	if err := decode(d, v, &f); err != nil {
-		return Frame{}, err
+		return storedFrame{}, err
+	}
+	milliseconds := 100.0
+	if f.Duration != nil {
+		milliseconds = *f.Duration
 	}
 	switch b := f.Frame; {
 	case b == nil:
-		return Frame{}, d.errorf(v, `frame %q has no "frame" rectangle`, f.Filename)
-	case f.Rotated:
-		return Frame{}, d.errorf(v, "frame %q is rotated: export the sheet without rotation", f.Filename)
-	case b.W < 0 || b.H < 0 || b.X < 0 || b.Y < 0 || b.rect().Max.X > int(limit.W) || b.rect().Max.Y > int(limit.H):
-		return Frame{}, d.errorf(v, "frame %q, %d x %d at %d,%d, is not within the image of %d x %d",
+		return storedFrame{}, d.errorf(v, `frame %q has no "frame" rectangle`, f.Filename)
+	case b.W < 0 || b.H < 0 || b.X < 0 || b.Y < 0 || !fits(storedRect(b.rect(), f.Rotated), limit):
+		return storedFrame{}, d.errorf(v, "frame %q, %d x %d at %d,%d, is not within the image of %d x %d",
 			f.Filename, b.W, b.H, b.X, b.Y, limit.W, limit.H)
-	case f.Duration < 1 || f.Duration > 86_400_000:
-		return Frame{}, d.errorf(v, "frame %q lasts %v ms: it must last from 1 ms to a day", f.Filename, f.Duration)
+	case milliseconds < 1 || milliseconds > 86_400_000:
+		return storedFrame{}, d.errorf(v, "frame %q lasts %v ms: it must last from 1 ms to a day", f.Filename, milliseconds)
 	}
 	// "Inner Padding" adds a clear border to the rectangle, but not to the size of the sprite.
 	src := f.Frame.rect()
@@ -140,13 +178,18 @@ func (d document) frame(v value, limit box) (Frame, error) {
 		src = src.Inset(extra.X / 2)
 	}
 	offset := f.SpriteSourceSize.corner()
-	return Frame{
+	frame := Frame{
 		Name:     f.Filename,
 		Src:      src,
 		Offset:   offset,
 		Size:     cmp.Or(f.SourceSize.size(), offset.Add(src.Size())),
-		Duration: time.Duration(f.Duration * float64(time.Millisecond)),
-	}, nil
+		Duration: time.Duration(milliseconds * float64(time.Millisecond)),
+	}
+	return storedFrame{Frame: frame, rotated: f.Rotated, timed: f.Duration != nil}, nil
+}
+
+func fits(r image.Rectangle, limit box) bool {
+	return r.Max.X <= min(int(limit.W), imagefile.MaxSide) && r.Max.Y <= min(int(limit.H), imagefile.MaxSide)
 }
 
 func (d document) tags(list value) ([]Tag, error) {
@@ -204,11 +247,11 @@ func (d document) slices(list value) ([]Slice, error) {
 	return all, nil
 }
 
-// findImage sets the image of the sheet to the first candidate that exists.
-func (d document) findImage(fsys fs.FS, v value, sheet *Sheet) error {
+// findImage returns the first candidate that exists. It adds any warning to the sheet.
+func (d document) findImage(fsys fs.FS, v value, sheet *Sheet) (string, error) {
 	var named string
 	if err := decode(d, v, &named); err != nil {
-		return err
+		return "", err
 	}
 	candidates := []string{strings.TrimSuffix(d.name, path.Ext(d.name)) + ".png"}
 	if named != "" {
@@ -221,13 +264,12 @@ func (d document) findImage(fsys fs.FS, v value, sheet *Sheet) error {
 			continue
 		}
 		if err != nil {
-			return d.errorf(v, "%w", err)
+			return "", d.errorf(v, "%w", err)
 		}
-		sheet.Image = candidate
 		if i > 0 {
 			sheet.Warnings = append(sheet.Warnings, d.errorf(v, "image %q not found; using %s", named, candidate))
 		}
-		return f.Close()
+		return candidate, f.Close()
 	}
-	return d.errorf(v, "the sheet's image was not found (looked for %s)", strings.Join(candidates, ", "))
+	return "", d.errorf(v, "the sheet's image was not found (looked for %s)", strings.Join(candidates, ", "))
 }

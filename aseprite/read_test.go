@@ -108,7 +108,7 @@ func TestFaultsHaveTheirLine(t *testing.T) {
 		{`"duration": 120`, `"duration": 0`, `:3: frame "a" lasts 0 ms`},
 		{`"duration": 120`, `"duration": 120,`, `:5: bad JSON`},
 		{`"x": 8`, `"x": 14`, `:3: frame "a", 3 x 4 at 14,1, is not within the image of 16 x 8`},
-		{`"trimmed"`, `"rotated"`, `:3: frame "a" is rotated`},
+		{`"w": 3, "h": 4 }, "trimmed"`, `"w": 8, "h": 4 }, "rotated"`, `:3: frame "a", 8 x 4 at 8,1, is not within`},
 		{`"z": { "frame"`, `"z": { "rect"`, `:2: frame "z" has no "frame"`},
 		{`"to": 1`, `"to": 2`, `:9: tag "걷기" runs from frame 0 to 2`},
 		{`"pingpong"`, `"ping-pong"`, `:9: tag "걷기" has the unknown direction "ping-pong" (did you mean "pingpong"?)`},

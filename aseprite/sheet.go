@@ -1,5 +1,5 @@
-// Package aseprite reads the sprite sheets that Aseprite exports as JSON, in
-// array or hash form.
+// Package aseprite reads sprite sheets: Aseprite's own documents, the JSON that it exports,
+// and TexturePacker's atlases in the same JSON.
 //
 // Start with [Read]. To play a sheet on an entity there is no need to call this
 // package: give its id to a render.Animation.
@@ -13,11 +13,15 @@ import (
 
 // Sheet says where the frames of a sprite lie in an image, and how they play.
 type Sheet struct {
-	// Image is the name of the picture, in the file system of the sheet.
+	// Image is the name of the picture, in the file system of the sheet. If no file holds
+	// all frames upright, it is the sheet's own name and "#frames", which [ReadImage] reads.
 	Image string
 	// Frames are in the order of the timeline. There is at least one.
 	Frames []Frame
 	Tags   []Tag
+	// Clips are those of a packer's atlas: the animations that it lists, each frame by its name
+	// with and without the extension, and each run such as "walk_1", "walk_2" as "walk".
+	Clips  []Clip
 	Slices []Slice
 	// Warnings are faults that the reader worked around.
 	Warnings []error
@@ -75,6 +79,13 @@ func (t Tag) Cycle() []int {
 		}
 	}
 	return order
+}
+
+// Clip is a named list of frames.
+type Clip struct {
+	Name string
+	// Frames are indexes in the sheet. There is at least one.
+	Frames []int
 }
 
 // Slice is a named region of the sprite, such as a hit box.

@@ -30,9 +30,13 @@ func numberingOf(frames []Frame) (numbering, bool) {
 
 // sortNumbered orders numbered frames by their numbers. Formatters that sort keys would
 // otherwise put frame 10 before frame 2.
-func sortNumbered(frames []Frame) {
-	if n, ok := numberingOf(frames); ok {
-		slices.SortStableFunc(frames, func(a, b Frame) int { return n.numbers[a.Name] - n.numbers[b.Name] })
+func sortNumbered(frames []storedFrame) {
+	plain := make([]Frame, len(frames))
+	for i, f := range frames {
+		plain[i] = f.Frame
+	}
+	if n, ok := numberingOf(plain); ok {
+		slices.SortStableFunc(frames, func(a, b storedFrame) int { return n.numbers[a.Name] - n.numbers[b.Name] })
 	}
 }
 

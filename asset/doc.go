@@ -12,5 +12,6 @@
 //     [Resolve] and [Error].
 //
 // A name may use either slash, any letter case in its extension, and composed
-// or decomposed Unicode. All such spellings are one asset.
+// or decomposed Unicode. All such spellings are one asset. A part of a file, such
+// as a level of an LDtk project, is named as in "world.ldtk#Cave".
 package asset

@@ -191,7 +191,7 @@ func TestImagesAreToldByContentAndEveryTruncationIsNamed(t *testing.T) {
 			}
 		}
 	}
-	if _, err := asset.ReadImage(fstest.MapFS{"a.png": {Data: g}}, "a.png"); err == nil || err.Error() != "a.png: is a GIF image, not a PNG or JPEG image" {
+	if _, err := asset.ReadImage(fstest.MapFS{"a.png": {Data: g[:20]}}, "a.png"); err == nil || !strings.HasPrefix(err.Error(), "a.png: the GIF image is") {
 		t.Error(err)
 	}
 }

@@ -8,7 +8,8 @@ import (
 	"github.com/shoal/shoal/internal/tidy"
 )
 
-// ReadImage reads a PNG or JPEG image, told apart by content. A JPEG is turned as its
+// ReadImage reads a PNG, JPEG, WebP or BMP image, or the first frame of a GIF or an Aseprite
+// document. They are told apart by content. A JPEG is turned as its
 // EXIF orientation says. One of more than 32,768 pixels a side, or 2²⁸ in all, is refused
 // before it is decoded. It is a [Loader].
 func ReadImage(fsys fs.FS, name string) (image.Image, error) {

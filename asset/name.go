@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/shoal/shoal/internal/filekind"
 	"github.com/shoal/shoal/internal/tidy"
 )
 
@@ -56,9 +57,10 @@ func isAbsolute(name string) bool {
 // canonical returns the one spelling that all spellings of a name share.
 func canonical(name string) string {
 	name = norm.NFC.String(tidy.Name(name))
-	ext := path.Ext(name)
+	file, part := filekind.Split(name)
+	ext := path.Ext(file)
 	if lower := strings.ToLower(ext); lower != ext {
-		return name[:len(name)-len(ext)] + lower
+		return filekind.Join(file[:len(file)-len(ext)]+lower, part)
 	}
 	return name
 }

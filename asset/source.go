@@ -1,5 +1,9 @@
 package asset
 
+import (
+	"github.com/shoal/shoal/internal/filekind"
+)
+
 // Source says where the values of an id come from: the file that it names or is an alias
 // of, if that is there, or else whether [Cache.Put] has given it one. It loads nothing.
 func (s *Store) Source(id ID) (file string, inMemory bool) {
@@ -15,7 +19,8 @@ func (s *Store) Source(id ID) (file string, inMemory bool) {
 	if inMemory || file == "" {
 		return "", inMemory
 	}
-	f, err := Open(s.fsys, file)
+	whole, _ := filekind.Split(file)
+	f, err := Open(s.fsys, whole)
 	if err != nil {
 		return "", false
 	}

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/shoal/shoal/internal/filekind"
 	"github.com/shoal/shoal/internal/tidy"
 )
 
@@ -139,6 +140,10 @@ func (s *Store) index() {
 			return fs.SkipDir
 		case !entry.IsDir() && s.names[IDOf(name)] == "":
 			s.names[IDOf(name)] = name
+		}
+		if filekind.Of(name).Is(filekind.HasParts) {
+			frames := filekind.Join(name, filekind.FramesPart)
+			s.names[IDOf(frames)] = frames
 		}
 		return nil
 	})

@@ -24,7 +24,7 @@ const Animate = "render.animate"
 type Animation struct {
 	// Sheet is an id in [Sheets]. With zero the animation does nothing.
 	Sheet asset.ID
-	// Clip is an Aseprite tag or a [GridClip]. The empty name plays every frame.
+	// Clip is an Aseprite tag, a frame or a run of an atlas, or a [GridClip]. The empty name plays every frame.
 	Clip string
 	// Time is the seconds played since the clip began, or last began again. Give
 	// new entities different times to keep a crowd out of step.

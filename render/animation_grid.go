@@ -74,7 +74,7 @@ func (g Grid) cut(width, height int) (*Sheet, error) {
 		case s.clip(c.Name) != nil:
 			return nil, fmt.Errorf("each clip needs a name of its own, and %q is taken", c.Name)
 		}
-		s.addClip(tag, func(int) float64 { return 1 / float64(fps) })
+		s.addClip(tag, tag.Cycle(), func(int) float64 { return 1 / float64(fps) })
 	}
 	return s, nil
 }

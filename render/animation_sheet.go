@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"io/fs"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -12,11 +13,14 @@ import (
 )
 
 // Sheet is the frames of one image, and the named clips that play them. It comes
-// from an Aseprite JSON file or from [AddGrid], and never changes.
+// from an Aseprite file, a TexturePacker atlas or [AddGrid], and never changes.
 type Sheet struct {
 	image  asset.ID
 	frames []sheetFrame
 	clips  []clip // the first has no name, and plays every frame
+	// byName has the index of each clip, if there are too many to search.
+	byName map[string]int
+	slices []aseprite.Slice
 	origin sheetOrigin
 }
 
@@ -38,7 +42,7 @@ type clip struct {
 }
 
 // Sheets returns the store's sheets, which is where the id in an [Animation]
-// leads. An Aseprite JSON file is loaded on first use.
+// leads. A file is loaded on first use.
 func Sheets(store *asset.Store) *asset.Cache[*Sheet] {
 	return asset.CacheOf(store, func(fsys fs.FS, name string) (*Sheet, error) { return readSheet(store, fsys, name) })
 }
@@ -57,7 +61,7 @@ func readSheet(store *asset.Store, fsys fs.FS, name string) (*Sheet, error) {
 }
 
 func sheetOf(file *aseprite.Sheet, image asset.ID) *Sheet {
-	s := &Sheet{image: image}
+	s := &Sheet{image: image, slices: file.Slices}
 	for _, f := range file.Frames {
 		frame := sheetFrame{src: geom.Rect{Min: vecOf(f.Src.Min), Max: vecOf(f.Src.Max)}}
 		frame.center = vecOf(f.Size.Sub(f.Src.Size()).Sub(f.Offset.Mul(2))).Scale(0.5)
@@ -66,18 +70,31 @@ func sheetOf(file *aseprite.Sheet, image asset.ID) *Sheet {
 		}
 		s.frames = append(s.frames, frame)
 	}
+	seconds := func(frame int) float64 { return file.Frames[frame].Duration.Seconds() }
 	for _, tag := range append([]aseprite.Tag{{To: len(file.Frames) - 1}}, file.Tags...) {
-		s.addClip(tag, func(frame int) float64 { return file.Frames[frame].Duration.Seconds() })
+		s.addClip(tag, tag.Cycle(), seconds)
+	}
+	for _, c := range file.Clips {
+		s.addClip(aseprite.Tag{Name: c.Name}, c.Frames, seconds)
+	}
+	if len(s.clips) > maxSearchedClips {
+		s.byName = make(map[string]int, len(s.clips))
+		for i, c := range slices.Backward(s.clips) {
+			s.byName[c.name] = i
+		}
 	}
 	return s
 }
 
-// addClip adds the clip of a tag, whose frames last for the given times.
-func (s *Sheet) addClip(tag aseprite.Tag, seconds func(frame int) float64) {
+// maxSearchedClips is about where a map becomes faster than a search.
+const maxSearchedClips = 16
+
+// addClip adds the clip of a tag, which shows some frames for the given times.
+func (s *Sheet) addClip(tag aseprite.Tag, frames []int, seconds func(frame int) float64) {
 	// Lay one cycle out on the time line.
 	c := clip{name: tag.Name, key: xxh3.HashString(tag.Name) | 1, finite: tag.Repeat > 0}
 	var cycle float64
-	for _, frame := range tag.Cycle() {
+	for _, frame := range frames {
 		cycle += seconds(frame)
 		c.frames = append(c.frames, int32(frame))
 		c.ends = append(c.ends, cycle)
@@ -112,6 +129,12 @@ func (s *Sheet) Clips() []string {
 // clip returns the first clip of a name, or nil. A nil sheet has none.
 func (s *Sheet) clip(name string) *clip {
 	if s == nil {
+		return nil
+	}
+	if s.byName != nil {
+		if i, found := s.byName[name]; found {
+			return &s.clips[i]
+		}
 		return nil
 	}
 	for i := range s.clips {

@@ -1,14 +1,10 @@
 package tiled
 
 import (
-	"bytes"
 	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
-	"image/gif"
-
-	"golang.org/x/image/bmp"
 
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/internal/imagefile"
@@ -52,34 +48,15 @@ func (r *reader) embeddedImage(e *element, key imageKey) *Image {
 }
 
 func (r *reader) decode(e *element, what string, key imageKey, data []byte) *Image {
-	pixels, err := decodeImage(data)
+	pixels, err := imagefile.Decode(data)
 	if err != nil {
 		r.fail(e, "%s: %w", what, err)
 		return nil
 	}
-	if key.colorKey.A != 0 || pixels.Bounds().Min != (image.Point{}) {
+	if key.colorKey.A != 0 {
 		pixels = applyColorKey(pixels, key.colorKey)
 	}
 	return &Image{Path: key.path, Pixels: pixels, colorKey: key.colorKey}
-}
-
-// decodeImage adds BMP and GIF to the formats of package asset, since sheets with
-// a colour key often use them.
-func decodeImage(data []byte) (image.Image, error) {
-	measure, decode := bmp.DecodeConfig, bmp.Decode
-	if bytes.HasPrefix(data, []byte("GIF8")) {
-		measure, decode = gif.DecodeConfig, gif.Decode
-	} else if !bytes.HasPrefix(data, []byte("BM")) {
-		return imagefile.Decode(data)
-	}
-	c, err := measure(bytes.NewReader(data))
-	if err != nil {
-		return nil, err
-	}
-	if max(c.Width, c.Height) > imagefile.MaxSide || c.Width*c.Height > imagefile.MaxPixels {
-		return nil, fmt.Errorf("%d x %d pixels is past the limit of %d", c.Width, c.Height, imagefile.MaxPixels)
-	}
-	return decode(bytes.NewReader(data))
 }
 
 // applyColorKey returns a copy of src in which the colour key is transparent.

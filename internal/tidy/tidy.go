@@ -4,6 +4,7 @@ package tidy
 import (
 	"bytes"
 	"path"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -55,4 +56,14 @@ func Text(text []byte) []byte {
 func LineAt(text []byte, offset int64) int {
 	offset = max(0, min(offset, int64(len(text))))
 	return 1 + bytes.Count(text[:offset], []byte{'\n'})
+}
+
+// WithoutZeroFractions turns 96.0 into 96 in JSON, as package json needs for an integer. A script
+// that rewrites a file may spell it that way.
+func WithoutZeroFractions(text []byte) []byte {
+	if !bytes.Contains(text, []byte(".0")) {
+		return text
+	}
+	stringOrFraction := regexp.MustCompile(`("(?:[^"\\]|\\.)*")|\.0+([\s,}\]])`)
+	return stringOrFraction.ReplaceAll(text, []byte("$1$2"))
 }
