@@ -2,8 +2,10 @@ package audio_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 
+	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/audio"
 )
 
@@ -17,4 +19,20 @@ func ExampleMixer_Render() {
 	mixer.Render(out)
 	fmt.Println(out[100], out[101])
 	// Output: 0.25 0
+}
+
+func ExampleNewGenerated() {
+	hiss := audio.NewGenerated(48000, func() audio.Generator {
+		noise := rand.New(rand.NewPCG(1, 2)) // its own, and not the world's
+		return func(dst [][2]float32) int {
+			for i := range dst {
+				dst[i] = [2]float32{noise.Float32() - 0.5, noise.Float32() - 0.5}
+			}
+			return len(dst)
+		}
+	})
+	store := asset.NewStore(nil)
+	id := audio.Sounds(store).Declare("hiss", hiss) // for a Play or a Loop
+	fmt.Println(store.Name(id))
+	// Output: hiss
 }

@@ -87,7 +87,7 @@ func TestWrongSizesAndOtherContainersPlayAsThePlainFile(t *testing.T) {
 	if seconds := mustDecode(t, empty).Seconds(); seconds != 0 {
 		t.Errorf("an empty WAV plays its tags for %v s", seconds)
 	}
-	if _, err := decode(slices.Concat(id3(nil), sox(t, "-r 8000", "a.flac", effects))); err == nil || !strings.Contains(err.Error(), "is a FLAC sound") {
-		t.Errorf("a FLAC behind a tag gave %v", err)
+	if _, err := decode(slices.Concat(id3(nil), sox(t, "-r 8000", "a.aiff", effects))); err == nil || !strings.Contains(err.Error(), "is an AIFF sound") {
+		t.Errorf("an AIFF behind a tag gave %v", err)
 	}
 }

@@ -2,6 +2,7 @@ package audio
 
 import (
 	"encoding/binary"
+	"errors"
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
@@ -18,6 +19,9 @@ func keepMade(a *app.App) {
 // encodeSound writes the rate, and the frames as little-endian pairs of float32. For a sound
 // that is streamed it writes 0, and the file.
 func encodeSound(s *Sound) ([]byte, error) {
+	if s.start != nil {
+		return nil, errors.New("a generated sound cannot be saved: add it with Declare, not with Put")
+	}
 	var w wire.Writer
 	if s.file != nil {
 		w.Len(0)

@@ -64,7 +64,8 @@ func (m *Mixer) advance(frames int64) {
 	m.now += frames
 	m.voices = slices.DeleteFunc(m.voices, func(v voice) bool {
 		ranOut := !v.loop && v.position >= float64(v.sound.length)
-		return m.stopped(&v) || ranOut
+		generatorEnded := v.sound.start != nil && v.generator == nil
+		return m.stopped(&v) || ranOut || generatorEnded
 	})
 }
 
@@ -76,9 +77,18 @@ func (m *Mixer) skip(seconds float64) {
 	for i := range m.voices {
 		if v := &m.voices[i]; !m.buses[v.bus].paused {
 			v.position += frames * m.step(v)
+			m.discard(v, int(min(frames, float64(m.options.Rate))*m.step(v)))
 		}
 	}
 	m.advance(int64(frames))
+}
+
+// discard reads frames of a generated voice, since only so can it be told when that ends.
+func (m *Mixer) discard(v *voice, frames int) {
+	for ; frames > 0 && v.generator != nil; frames -= blockFrames {
+		m.window = slices.Grow(m.window[:0], blockFrames)
+		v.read(m.window[:min(frames, blockFrames)])
+	}
 }
 
 // step returns the resampling ratio: frames of the voice's sound per frame of output.

@@ -125,6 +125,9 @@ func (m *Mixer) Play(sound *Sound, p PlayOptions) Voice {
 		m.onPlay()
 	}
 	v := voice{source: source{logger: m.logger, sound: sound, loop: p.Loop}, bus: p.Bus, pan: p.Pan, pitch: cmp.Or(p.Pitch, 1)}
+	if sound.solo {
+		m.silence(sound)
+	}
 	if !v.rewind() { // outside the lock: a stream takes a while to open
 		return 0
 	}
@@ -143,6 +146,18 @@ func (m *Mixer) Play(sound *Sound, p PlayOptions) Voice {
 	m.fade(&v.envelope, 1, p.FadeIn)
 	m.voices = append(m.voices, v)
 	return v.id
+}
+
+// silence ends the voices of a sound, and keeps them from starting it again.
+func (m *Mixer) silence(sound *Sound) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for i := range m.voices {
+		if v := &m.voices[i]; v.sound == sound {
+			v.loop = false
+			m.stop(v, 0)
+		}
+	}
 }
 
 // makeRoom steals a voice if one more of the sound would pass a limit, and reports

@@ -3,6 +3,7 @@ package audio
 import (
 	"fmt"
 	"io/fs"
+	"math"
 
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/audio/internal/codec"
@@ -23,9 +24,12 @@ type Sound struct {
 	frames  []codec.Frame // if it is decoded
 	file    *codec.File   // if it is streamed
 	encoded []byte        // the bytes of file
+
+	start func() Generator // if it is generated
+	solo  bool             // a new voice of it ends the old one
 }
 
-// Read reads a mono or stereo WAV, Ogg Vorbis or MP3 file, told apart by content.
+// Read reads a mono or stereo WAV, Ogg Vorbis, MP3 or FLAC file, told apart by content.
 // It is an [asset.Loader], and its errors are of type [*asset.Error].
 func Read(fsys fs.FS, name string) (*Sound, error) {
 	data, err := asset.ReadFile(fsys, name)
@@ -83,8 +87,13 @@ func checkRate(caller string, rate int) {
 	}
 }
 
-// Seconds returns how long the sound lasts.
-func (s *Sound) Seconds() float32 { return float32(float64(s.length) / float64(s.rate)) }
+// Seconds returns how long the sound lasts. For a generated one that is infinity.
+func (s *Sound) Seconds() float32 {
+	if s.start != nil {
+		return float32(math.Inf(1))
+	}
+	return float32(float64(s.length) / float64(s.rate))
+}
 
 // Sounds returns the sounds of a store. Load them ahead of time to find faults
 // early and to spare the frame that first plays them.

@@ -117,7 +117,7 @@ func TestABrokenSoundIsAnErrorThatNamesIt(t *testing.T) {
 	}{
 		{nil, "is an empty file, not a WAV"},
 		{[]byte("\x89PNG\r\n"), "is a PNG image, not a WAV"},
-		{sox(t, "-r 8000", "a.flac", effects), "is a FLAC sound, not a WAV"},
+		{sox(t, "-r 8000", "a.aiff", effects), "is an AIFF sound, not a WAV"},
 		{wav[:30], "the WAV sound is cut short"},
 		{wav[:len(wav)/2], "the WAV sound is cut short"},
 		{ogg[:len(ogg)-1], "the Ogg sound is cut short"},

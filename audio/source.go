@@ -7,18 +7,24 @@ import (
 )
 
 // source reads a sound's frames in order, looping if asked to. It reads from rest if
-// the sound is decoded, and from stream if it is streamed.
+// the sound is decoded, from stream if it is streamed, and from generator if it is generated.
 type source struct {
 	logger func() *slog.Logger
 	sound  *Sound
 	loop   bool
 	rest   []codec.Frame
 	stream *codec.Stream
+
+	generator Generator
+	generated [][2]float32 // scratch
 }
 
 // rewind goes to the start of the sound, and reports whether there is anything to play.
 func (s *source) rewind() bool {
 	s.rest = s.sound.frames
+	if s.sound.start != nil {
+		s.generator = s.sound.start()
+	}
 	if s.sound.file != nil {
 		var err error
 		s.stream, err = s.sound.file.Open()
@@ -43,6 +49,9 @@ func (s *source) read(dst []codec.Frame) {
 				s.stream = nil
 				s.loop = false
 			}
+		}
+		if s.generator != nil {
+			n = s.generate(dst)
 		}
 		dst = dst[n:]
 		empty := rewound && n == 0 // looping it would never end

@@ -1,4 +1,4 @@
-// Package codec decodes WAV, Ogg Vorbis and MP3 files, a piece at a time.
+// Package codec decodes WAV, Ogg Vorbis, MP3 and FLAC files, a piece at a time.
 package codec
 
 import (
@@ -39,13 +39,16 @@ func Parse(data []byte) (f *File, err error) {
 	case bytes.HasPrefix(body, []byte(oggCapture)) && sniff.Kind(body) == "an Ogg sound":
 		f.kind = "Ogg"
 		parts, err = parseOgg(body)
+	case bytes.HasPrefix(body, []byte(flacMagic)):
+		f.kind = "FLAC"
+		parts, err = parseFLAC(body)
 	case isMP3(body) || len(body) < len(data) && sniff.MediumOf(body) == sniff.Other && bytes.HasPrefix(data, []byte("ID3")):
 		f.kind = "MP3"
 		parts, err = parseMP3(body)
 	case sniff.Kind(body) == "a WAV sound":
 		return f, fmt.Errorf("is a WAV sound in the container %q, which is not supported: save it as a plain WAV", body[:4])
 	default:
-		return f, fmt.Errorf("is %s, not a WAV, Ogg Vorbis or MP3 sound", sniff.Kind(body))
+		return f, fmt.Errorf("is %s, not a WAV, Ogg Vorbis, MP3 or FLAC sound", sniff.Kind(body))
 	}
 	if err != nil {
 		return f, err
