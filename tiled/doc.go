@@ -6,6 +6,8 @@
 // lies, its [Layer] values hold [Cells], objects or an image, and [Map.Tile]
 // turns the [GID] of a cell or an object into a [Tile].
 //
+// [ReadWorld] says where the maps of a world lie.
+//
 // Lengths are pixels, y points down, and angles are radians. Nothing here
 // changes after loading, so goroutines may share a Map that none of them writes.
 package tiled

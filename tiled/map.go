@@ -29,6 +29,8 @@ type Map struct {
 	// smallest box of whole chunks around its tiles, and may begin below zero.
 	Area     image.Rectangle
 	Infinite bool
+	// Size is that of an LDtk level, in pixels, which may end within a cell. Otherwise it is zero.
+	Size image.Point `json:",omitzero"`
 	// Background is transparent if the map sets none.
 	Background     color.NRGBA
 	ParallaxOrigin geom.Vec2
@@ -80,7 +82,8 @@ type Layer struct {
 	ID          int
 	Name, Class string
 	Kind        LayerKind
-	// Parent is the group that holds the layer, or nil.
+	// Parent is the group that holds the layer, or the layer of an LDtk level that this one
+	// continues, or nil.
 	Parent *Layer
 	// Style already includes what the layer inherits from its groups.
 	Style
@@ -89,6 +92,9 @@ type Layer struct {
 
 	// Cells are the tiles of a tile layer.
 	Cells Cells
+	// Base is zero but for an LDtk int grid. Its cells hold their values, and the tile of each is
+	// the one whose GID is that much more.
+	Base GID `json:",omitzero"`
 
 	// Objects are those of an object layer, in the order of the file.
 	Objects []*Object

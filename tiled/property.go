@@ -13,7 +13,8 @@ import (
 type Property struct {
 	Name string
 	// Kind is "string", "int", "float", "bool", "color", "file", "object",
-	// "class" or "list". A kind from a newer Tiled is kept, with a warning.
+	// "class" or "list". A kind from a newer Tiled is kept, with a warning. LDtk adds "point",
+	// with the members x and y in pixels and cx and cy in cells, and "null" for a gap in a list.
 	Kind string
 	// Type names the custom class or enum of the value, if it has one.
 	Type string

@@ -13,12 +13,16 @@ type translator struct {
 	file string
 }
 
-// root tells from its contents whether a file is a map, a tileset or a template.
+// root tells from its contents whether a file is a map, a world, a tileset or a template.
 func (t translator) root(v *jsonValue) *element {
 	name := v.get("type").text
 	switch {
 	case v.get("layers").kind != jsonNull:
 		name = "map"
+	case v.get("maps").kind == jsonArray || v.get("patterns").kind == jsonArray:
+		name = "world"
+	case v.get("__header__").kind != jsonNull:
+		t.fail(t.node("", v), "the file is an LDtk project: give it the extension .ldtk")
 	case v.get("object").kind != jsonNull:
 		name = "template"
 	case name == "" && v.get("tilewidth").kind != jsonNull:
@@ -54,7 +58,7 @@ func (t translator) element(name string, v *jsonValue) *element {
 func (t translator) field(e *element, owner, v *jsonValue) {
 	add := func(child *element) { e.children = append(e.children, child) }
 	switch v.key {
-	case "layers", "tilesets", "objects", "tiles":
+	case "layers", "tilesets", "objects", "tiles", "maps", "patterns":
 		for _, item := range t.list(v) {
 			add(t.listItem(v.key, item))
 		}
@@ -119,7 +123,7 @@ func (t translator) list(v *jsonValue) []*jsonValue {
 	return v.items
 }
 
-// listItem translates an item of the list "layers", "tilesets", "objects" or "tiles".
+// listItem translates an item of a list such as "layers" or "tiles".
 func (t translator) listItem(list string, v *jsonValue) *element {
 	e := t.element(strings.TrimSuffix(list, "s"), v)
 	switch kind := v.get("type").text; {

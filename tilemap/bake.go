@@ -108,7 +108,7 @@ func (b *baker) region(es edits, region image.Point) {
 func (b *baker) chunk(l *layer, chunk *tileChunk, corner image.Point) {
 	var marks *mask
 	for i, gid := range chunk {
-		t := b.tile(gid)
+		t := b.cellTile(l, gid)
 		if t == nil {
 			continue
 		}

@@ -30,7 +30,7 @@ func (in *Instance) noteChange(m *Map, l *layer, x, y int, tiles ...tiled.GID) {
 	box = box.Union(box.Move(l.Offset))
 	var corners [roundCorners + 4]geom.Vec2
 	for _, gid := range tiles {
-		t := m.tile(gid)
+		t := m.cellTile(l, gid)
 		if t == nil {
 			continue
 		}

@@ -1,8 +1,9 @@
-// Package tilemap puts Tiled maps in a world: it draws them, makes their
-// colliders, and turns their objects into entities. Package tiled reads the files.
+// Package tilemap puts Tiled maps and LDtk levels in a world: it draws them, makes their
+// colliders, and turns their objects into entities. Package tiled reads Tiled's files.
 //
 //   - To play on a map: [Plugin], then [Spawn]. [SpawnOptions] say what each class of
 //     object becomes.
+//   - To lay maps side by side, as a Tiled world or an LDtk project does: [SpawnWorld], [Layouts].
 //   - To make a map in play: [Make] and [Grid]. To auto-tile: [Terrain] and [Level.Paint].
 //   - To follow edits: [Level.Changes]; in another world, [Feed] and [Follower].
 //   - To read and change tiles in a system: [LevelsOf], [ReadLevels] and [Level].

@@ -110,7 +110,7 @@ func (p *painter) cell(x, y int) bool {
 		return false
 	}
 	gid := p.chunk[index]
-	if t := p.tile(gid); t != nil {
+	if t := p.cellTile(p.layer, gid); t != nil {
 		where := p.cellPlacement(t, gid, x, y)
 		if where.overlaps(p.view) {
 			p.quad(t, where, p.layer.tint)

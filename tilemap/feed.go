@@ -9,6 +9,7 @@ import (
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/filekind"
 	"github.com/shoal/shoal/internal/wire"
 	"github.com/shoal/shoal/tiled"
 )
@@ -17,7 +18,7 @@ import (
 // op and the map's entity, and then:
 //
 //	opRestart  nothing: only the maps that this batch describes exist
-//	opMap      the source, the origin's bits, the layers, the mask, and the blueprint
+//	opMap      the source, its name if it is a part of a file, the origin's bits, the layers, the mask, and the blueprint
 //	opLook     the filter, and 1 if hidden
 //	opEdit     a chunk's x, y and layer; then for each cell its index + 1, and its tile + 1,
 //	           or 0 for the map's own tile; then 0
@@ -56,6 +57,7 @@ type fedMap struct {
 // Feed describes the maps of a world as bytes, from which a [Follower] keeps those of
 // another world like them. Package netplay uses one; a game need not.
 type Feed struct {
+	assets    *asset.Store // nil if the world has none, and so no maps
 	instances *ecs.Nodes[instanceNode]
 	reader    *ecs.Reader[Instance]
 	told      []*fedMap
@@ -67,11 +69,15 @@ type Feed struct {
 
 // FeedOf returns a feed that has told of nothing yet. Use it between ticks.
 func FeedOf(w *ecs.World) *Feed {
-	return &Feed{
+	f := &Feed{
 		instances: ecs.NodesOf[instanceNode](w),
 		reader:    ecs.ReaderOf[Instance](w),
 		byEntity:  map[ecs.Entity]*fedMap{},
 	}
+	if ecs.HasResource[asset.Store](w) {
+		f.assets = storeOf(w)
+	}
+	return f
 }
 
 // AppendChanges appends what has changed since it was last called, which is often nothing.
@@ -161,11 +167,22 @@ func (f *Feed) record(op int, e ecs.Entity) {
 func (f *Feed) describe(op int, e ecs.Entity, m description) {
 	f.record(op, e)
 	f.batch.Uint(uint64(m.source))
+	f.batch.Text(partName(f.assets, m.source))
 	f.batch.Uint(uint64(math.Float32bits(m.origin.X)))
 	f.batch.Uint(uint64(math.Float32bits(m.origin.Y)))
 	f.batch.Uint(uint64(m.layer))
 	f.batch.Uint(uint64(m.mask))
 	f.batch.Text(m.blueprint)
+}
+
+// partName returns the name of a source such as "world.ldtk#Cave", or "" for any other. A
+// store finds the name behind an id by itself only if it is that of a file.
+func partName(store *asset.Store, source asset.ID) string {
+	name := store.Name(source)
+	if _, part := filekind.Split(name); part == "" {
+		return ""
+	}
+	return name
 }
 
 func (f *Feed) look(m *fedMap) {

@@ -2,8 +2,10 @@ package tilemap
 
 import (
 	"image"
+	"io/fs"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/collision"
@@ -104,7 +106,7 @@ func (f *Follower) readRecord(r *wire.Reader) {
 	switch {
 	case r.Err != nil:
 	case op == opWas:
-		f.was = append(f.was, readDescription(r))
+		f.was = append(f.was, f.readDescription(r))
 		r.Check(len(f.was) <= maxWas)
 	case op == opRestart:
 		f.was = nil
@@ -116,7 +118,7 @@ func (f *Follower) readRecord(r *wire.Reader) {
 		if m != nil {
 			f.forget(m)
 		}
-		m = &followedMap{fedMap: fedMap{entity: remote, description: readDescription(r)}}
+		m = &followedMap{fedMap: fedMap{entity: remote, description: f.readDescription(r)}}
 		f.maps = append(f.maps, m)
 		f.byRemote[remote] = m
 	case m == nil:
@@ -131,8 +133,11 @@ func (f *Follower) readRecord(r *wire.Reader) {
 	}
 }
 
-func readDescription(r *wire.Reader) (d description) {
+func (f *Follower) readDescription(r *wire.Reader) (d description) {
 	d.source = asset.ID(r.Uint())
+	if name := r.Text(); fs.ValidPath(name) && !strings.ContainsAny(name, `:\`) && asset.IDOf(name) == d.source {
+		f.levels.assets.ID(name) // a server may name nothing outside the game's files
+	}
 	d.origin.X = math.Float32frombits(uint32(r.Uint()))
 	d.origin.Y = math.Float32frombits(uint32(r.Uint()))
 	d.layer = collision.Layers(r.Uint())

@@ -55,8 +55,10 @@ func (in *Instance) area(m *Map) image.Rectangle {
 }
 
 // Maps returns the store's maps, which is where the name given to [Spawn]
-// leads. A Tiled map is loaded on first use; Put adds a map made another way.
-func Maps(store *asset.Store) *asset.Cache[*Map] { return asset.SharedCacheOf(store, Read) }
+// leads. A Tiled map or an LDtk level is loaded on first use; Put adds a map made another way.
+func Maps(store *asset.Store) *asset.Cache[*Map] {
+	return asset.SharedCacheOf(store, new(reader).read)
+}
 
 func storeOf(s ecs.Scope) *asset.Store {
 	if !ecs.HasResource[asset.Store](s) {
@@ -142,7 +144,8 @@ func (l Level) Solid(x, y int) bool { return l.Map.solid(l.edits(), x, y) }
 func (l Level) SolidAt(p geom.Vec2) bool { return l.Map.solidAt(l.edits(), p.Sub(l.origin)) }
 
 // Tile returns the tile in a cell of the rearmost tile layer with the given
-// name. It is 0 for an empty cell, and if there is no such layer.
+// name. It is 0 for an empty cell, and if there is no such layer. In an LDtk int grid it
+// is the cell's value.
 func (l Level) Tile(layer string, x, y int) tiled.GID {
 	if found := l.Map.tileLayer(layer); found != nil {
 		return l.edits().tileAt(found, x, y)
@@ -161,7 +164,9 @@ func (l Level) SetTile(layer string, x, y int, gid tiled.GID) error {
 		return err
 	case gid.Plain() == 0:
 		gid = 0
-	case l.Map.tile(gid) == nil:
+	case found.Base != 0 && l.Map.cellTile(found, gid) == nil:
+		return fmt.Errorf("%s: the int grid %q has no value %d", l.Map.Source.Path, layer, gid.Plain())
+	case l.Map.cellTile(found, gid) == nil:
 		return fmt.Errorf("%s: tile %d is in no tileset", l.Map.Source.Path, gid.Plain())
 	}
 	in.set(l.Map, found, image.Pt(x, y), gid)

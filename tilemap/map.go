@@ -1,6 +1,7 @@
 package tilemap
 
 import (
+	"image"
 	"image/color"
 	"io/fs"
 	"math"
@@ -43,15 +44,7 @@ type Map struct {
 	sceneryParts []part
 	// upload makes the images to draw with, which a server never needs.
 	upload sync.Once
-}
-
-// Read reads a Tiled map, as [tiled.Read] does. It is an [asset.Loader].
-func Read(fsys fs.FS, name string) (*Map, error) {
-	source, err := tiled.Read(fsys, name)
-	if err != nil {
-		return nil, err
-	}
-	return NewMap(source), nil
+	images *drawnImages
 }
 
 // ReadCSV reads a grid of tile numbers, as [tiled.ReadCSV] does. The tiles with
@@ -75,6 +68,7 @@ func ReadCSV(fsys fs.FS, name string, sheet tiled.Sheet, solid ...int) (*Map, er
 // change afterwards.
 func NewMap(source *tiled.Map) *Map {
 	m := &Map{Source: source, Warnings: slices.Clone(source.Warnings), sparseTiles: map[tiled.GID]*tile{}}
+	m.images = new(drawnImages)
 	if source.Properties.Bool(smoothProperty, false) {
 		m.filter = draw.Smooth
 	}
@@ -85,7 +79,12 @@ func NewMap(source *tiled.Map) *Map {
 }
 
 // Bounds returns the box around the map's cells, in pixels.
-func (m *Map) Bounds() geom.Rect { return m.Source.Grid.Bounds(m.Source.Area) }
+func (m *Map) Bounds() geom.Rect {
+	if m.Source.Size != (image.Point{}) {
+		return geom.Rect{Max: vecOf(m.Source.Size)}
+	}
+	return m.Source.Grid.Bounds(m.Source.Area)
+}
 
 // The properties that say how a map is drawn.
 const (
@@ -159,8 +158,7 @@ func (m *Map) makeImages() {
 	made := map[*tiled.Image]*draw.Image{}
 	imageOf := func(source *tiled.Image) *draw.Image {
 		if source != nil && made[source] == nil {
-			made[source] = draw.ImageOf(source.Pixels)
-			made[source].CopyOf = asset.IDOf(source.Path)
+			made[source] = m.images.copyOf(source)
 		}
 		return made[source]
 	}

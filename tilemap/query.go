@@ -35,7 +35,7 @@ func (m *Map) solid(es edits, x, y int) bool {
 
 // blocking returns the tile of a cell of l if it collides, and not as a one-way platform.
 func (m *Map) blocking(l *layer, gid tiled.GID) *tile {
-	if t := m.tile(gid); m.collides(l, gid) && !t.solidity.in(l.solidity).oneWay {
+	if t := m.cellTile(l, gid); m.collides(l, gid) && !t.solidity.in(l.solidity).oneWay {
 		return t
 	}
 	return nil

@@ -1,6 +1,7 @@
 package tilemap
 
 import (
+	"image"
 	"math"
 	"time"
 
@@ -112,7 +113,7 @@ func (r *mapRenderer) job(m *Map, in *Instance, l *layer, shadedAs ecs.Entity) r
 		job := new(layerJob)
 		job.paint = func(list *draw.List, v *render.View) {
 			if job.layer == nil {
-				list.Rect(v.Bounds, draw.Fill(colorOf(job.m.Source.Background)))
+				list.Rect(job.backdrop(v), draw.Fill(colorOf(job.m.Source.Background)))
 			} else {
 				r.canvas.ShadeAs(list, job.shadedAs)
 				r.paint(list, v.Bounds, v.Center, job.m, job.instance, job.layer)
@@ -127,6 +128,14 @@ func (r *mapRenderer) job(m *Map, in *Instance, l *layer, shadedAs ecs.Entity) r
 	job.shadedAs = shadedAs
 	r.used++
 	return job.paint
+}
+
+// backdrop returns what the background colour covers. LDtk's levels lie side by side, each on its own.
+func (job *layerJob) backdrop(v *render.View) geom.Rect {
+	if job.m.Source.Size != (image.Point{}) {
+		return job.m.Bounds().Move(job.instance.origin)
+	}
+	return v.Bounds
 }
 
 // paint draws a layer on a list, or with nil among the y-sorted sprites.

@@ -108,7 +108,7 @@ func (t *tile) appendPlaced(dst, points []geom.Vec2, p placement) []geom.Vec2 {
 
 // collides reports whether a tile in a layer has any collider.
 func (m *Map) collides(l *layer, gid tiled.GID) bool {
-	t := m.tile(gid)
+	t := m.cellTile(l, gid)
 	if t == nil {
 		return false
 	}

@@ -41,12 +41,27 @@ type Object struct {
 	Collider collision.Collider
 
 	byID   map[int]ecs.Entity
+	origin geom.Vec2
 	pieces []collision.Piece
 }
 
 // Ref returns the entity of the object that a property refers to, or the zero
 // Entity if there is none.
 func (o Object) Ref(property string) ecs.Entity { return o.byID[o.Properties.Int(property, 0)] }
+
+// EntityOf returns the entity of the object with an id, such as an item of a list refers to.
+func (o Object) EntityOf(id int) ecs.Entity { return o.byID[id] }
+
+// PointsOf returns where in the world an LDtk field of a point, or of an array of them, lies.
+func (o Object) PointsOf(property string) (points []geom.Vec2) {
+	p, _ := o.Properties.Get(property)
+	for _, item := range append(tiled.Properties{p}, p.Members...) {
+		if item.Kind == "point" {
+			points = append(points, o.origin.Add(geom.XY(item.Members.Float("x", 0), item.Members.Float("y", 0))))
+		}
+	}
+	return points
+}
 
 // Spawn puts a map of [Maps] in the world, and bakes its colliders. Call it
 // while the game is set up, or from a system that asked for the whole world,
@@ -176,6 +191,7 @@ func (s *spawner) spawnAll() (objects []Object) {
 			}
 			o := s.spawn(l, source)
 			o.byID = byID
+			o.origin = s.origin
 			if o.ID != 0 {
 				byID[o.ID] = o.Entity
 			}

@@ -124,6 +124,21 @@ func (m *Map) tile(gid tiled.GID) *tile {
 	return m.sparseTiles[gid.Plain()]
 }
 
+// cellTile returns the tile that a cell of a layer shows when it holds gid, or nil.
+func (m *Map) cellTile(l *layer, gid tiled.GID) *tile {
+	if l.Base == 0 {
+		return m.tile(gid)
+	}
+	return m.valueTile(l.Base, gid)
+}
+
+func (m *Map) valueTile(base, value tiled.GID) *tile {
+	if t := m.tile(base + value.Plain()); t != nil && t.Tileset.First == base+1 {
+		return t
+	}
+	return nil
+}
+
 // fit stretches the tile over a box, and applies its tileset's offset.
 func (t *tile) fit(box geom.Rect) placement {
 	size := box.Size()

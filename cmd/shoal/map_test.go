@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/internal/suggest"
 )
 
 func TestMapCommand(t *testing.T) {
@@ -21,6 +22,8 @@ func TestMapCommand(t *testing.T) {
 	}
 	for name, text := range map[string]string{
 		"sheet.png": sheet.String(),
+		"a.world":   `{"maps": [{"fileName": "내 지도.TMX", "x": -8}, {"fileName": "내 지도.TMX", "y": 4}]}`,
+		"a.ldtk":    `{"jsonVersion": "1.5.3", "levels": [{"identifier": "A", "pxWid": 9, "pxHei": 5}, {"identifier": "B", "pxWid": 7, "pxHei": 6, "__bgColor": "#102030"}]}`,
 		"grid.csv":  "0;1;0\n1;-1;1\n",
 		"내 지도.TMX": `<map width="2" height="1" tilewidth="4" tileheight="4"><tileset firstgid="1" tilewidth="4" tileheight="4"><image source="sheet.png"/></tileset>
 			<group name="Left, top"><layer><data encoding="csv">1,0</data></layer></group><objectgroup><object x="4" width="4" height="4"/></objectgroup></map>`,
@@ -38,8 +41,13 @@ func TestMapCommand(t *testing.T) {
 		"grid.csv|--tileset|sheet.png|--tile-size|4":    "(12,8) true true ",
 		"grid.csv|--tileset|sheet.png|--tile-size|4x2":  "(12,4) true false ",
 		"grid.csv|--tileset|sheet.png|--tile-size|four": `invalid argument "four" for "--tile-size" flag: want a size such as 16 or 16x24`,
-		"grid.csv": "grid.csv: a grid of tile numbers needs --tileset, and for an image --tile-size",
-		"none.tmx": "none.tmx: file not found",
+		"grid.csv":             "grid.csv: a grid of tile numbers needs --tileset, and for an image --tile-size",
+		"a.world":              "(16,8) true false ",
+		"a.world|--level|cave": `a.world: there is no map "cave"` + suggest.Hint("cave", []string{"내 지도", "내 지도"}),
+		"a.ldtk":               "(9,5) false false ",
+		"a.ldtk|--level|B":     "(7,6) true true ",
+		"grid.csv|--level|B":   "grid.csv: --level is for an LDtk project or a Tiled world",
+		"none.tmx":             "none.tmx: file not found",
 	} {
 		var said strings.Builder
 		cmd := mapCommand()
