@@ -19,7 +19,7 @@ type assetDeclaration struct {
 	place
 	file  string
 	made  bool // from the file, rather than another name for it
-	drawn bool // from no file, by shoal.image
+	drawn bool // from no file, by shoal.image or shoal.sound.generate
 }
 
 // gridSheet is an image cut into frames of one size, which count from 1.
@@ -38,11 +38,11 @@ type gridClip struct {
 }
 
 func (p *program) assetAPI() []bind.Func {
-	return []bind.Func{
+	return append([]bind.Func{
 		def("shoal.assets(names: table<string, string|shoal.GridSheet|shoal.TextMap>)", bind.Loading,
 			"Gives names to files, to images cut into frames for an Animation, and to maps written as text.\n"+
 				"Wherever an asset is wanted, such a name or a file's own will do.", p.declareAssets),
-	}
+	}, p.sheetAPI()...)
 }
 
 func (p *program) declareAssets(names bind.LuaTable) error {
@@ -86,7 +86,7 @@ func (p *program) declareAsset(name string, v vm.Value) error {
 	p.declared[name] = d
 	p.assets[name] = p.files.store.ID(name)
 	p.later(func() error {
-		if !p.files.exists(p.fileOf(d.file)) && !(d.made && p.declared[d.file].drawn) {
+		if !p.files.exists(wholeFile(p.fileOf(d.file))) && !(d.made && p.declared[d.file].drawn) {
 			return bind.Within(name, unknown("file", d.file, p.files.names("")))
 		}
 		if build == nil {
@@ -131,7 +131,7 @@ func (p *program) assetID(name string) (asset.ID, error) {
 	if p.madeByTick(name) { // not remembered, since a rewind may undo it
 		return p.files.store.ID(name), nil
 	}
-	if !p.files.exists(name) {
+	if !p.files.exists(wholeFile(name)) {
 		known := slices.DeleteFunc(p.files.names(""), func(name string) bool { return tidy.Ext(name) == ".lua" })
 		return 0, unknown("asset", name, slices.AppendSeq(known, maps.Keys(p.declared)))
 	}

@@ -5,11 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/aseprite"
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/audio"
+	"github.com/shoal/shoal/internal/filekind"
 	"github.com/shoal/shoal/internal/suggest"
 	"github.com/shoal/shoal/internal/tidy"
 	"github.com/shoal/shoal/render"
@@ -103,31 +107,57 @@ func (p *program) checkFile(file string) error {
 }
 
 // readAs reads a file as an asset of a kind. Its error names the file.
-func (p *program) readAs(kind fileKind, file string) error {
+func (p *program) readAs(kind filekind.Kind, file string) error {
 	store := p.files.store
 	var err error
 	switch kind {
-	case imageFile:
-		_, err = asset.ReadImage(store.FS(), file)
-	case soundFile:
+	case filekind.Image:
+		_, err = aseprite.ReadImage(store.FS(), file)
+	case filekind.Sound:
 		_, err = audio.Read(store.FS(), file)
-	case sheetFile:
+	case filekind.Sheet:
 		var sheet *render.Sheet
 		sheet, err = render.Sheets(store).Load(file)
 		if err == nil {
-			_, err = asset.ReadImage(store.FS(), store.Name(sheet.Image()))
+			_, err = aseprite.ReadImage(store.FS(), store.Name(sheet.Image()))
 		}
-	case fontFile:
+	case filekind.Font:
 		_, err = render.NewFonts(store).Load(file)
-	case shaderFile:
+	case filekind.Shader:
 		_, err = render.Shaders(store).Load(file)
-	case mapFile:
-		_, err = tilemap.Read(store.FS(), file)
+	case filekind.Map:
+		err = p.checkMaps(file)
 	}
 	if _, placed := errors.AsType[*asset.Error](err); err != nil && !placed {
 		err = &Error{File: file, Message: err.Error()}
 	}
 	return err
+}
+
+// checkMaps reads a map, or each map of a world or a project.
+func (p *program) checkMaps(file string) error {
+	store := p.files.store
+	if !filekind.Of(file).Is(filekind.World) {
+		_, err := tilemap.Read(store.FS(), file)
+		return err
+	}
+	if strings.Contains(file, "/backups/") { // LDtk's copies, whose paths lead nowhere
+		return nil
+	}
+	layout, err := tilemap.Layouts(store).Load(file)
+	if err != nil {
+		return err
+	}
+	for _, place := range layout.Places {
+		_, err := tilemap.Maps(store).Load(place.Map)
+		if errors.Is(err, fs.ErrNotExist) && tidy.Ext(file) == ".world" {
+			return &asset.Error{File: file, Err: err}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (p *program) checkSyntax(file string) error {

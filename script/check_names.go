@@ -7,11 +7,12 @@ import (
 	"strings"
 
 	"github.com/shoal/shoal/asset"
-	"github.com/shoal/shoal/internal/sniff"
+	"github.com/shoal/shoal/internal/filekind"
 	"github.com/shoal/shoal/internal/tidy"
 	"github.com/shoal/shoal/script/internal/bind"
 	"github.com/shoal/shoal/script/internal/lua/syntax"
 	"github.com/shoal/shoal/script/internal/lua/vm"
+	"github.com/shoal/shoal/tilemap"
 )
 
 // stringsOf returns the strings in a script's text.
@@ -97,8 +98,8 @@ func (p *program) noFile(name string) error {
 // game will take it for.
 func (p *program) checkNamedAsset(s syntax.Mention) error {
 	file := p.fileOf(s.Text)
-	ext := tidy.Ext(file)
-	if ext == "" || file == ext || strings.ContainsAny(file, "%\n") || strings.Contains(file, "://") {
+	ext := tidy.Ext(wholeFile(file))
+	if ext == "" || wholeFile(file) == ext || strings.HasSuffix(file, "#") || strings.ContainsAny(file, "%\n") || strings.Contains(file, "://") {
 		return nil
 	}
 	kind := p.kindOf(file)
@@ -106,23 +107,40 @@ func (p *program) checkNamedAsset(s syntax.Mention) error {
 	if declaration.made {
 		return nil // its declaration reads it
 	}
-	if !p.files.exists(file) {
-		if !declared && (kind != otherFile || foreignKind(ext) != otherFile || ext == ".json") {
-			return p.noFile(file)
+	format := filekind.Of(file)
+	if !p.files.exists(wholeFile(file)) {
+		if !declared && (format.Kind != filekind.Other || ext == ".json") {
+			return p.noFile(wholeFile(file))
 		}
 		return nil
 	}
 	switch wanted := kindWantedBy(s.Receiver); {
-	case wanted == kind && kind != otherFile:
+	case file != wholeFile(file) && kind == filekind.Map:
+		return p.checkLevelOrWorld(file)
+	case wanted == filekind.Map && ext == ".world":
+		_, err := tilemap.Read(p.files.store.FS(), file) // which says how to spawn it
+		return err
+	case wanted == kind && kind != filekind.Other:
 		return nil // checkFile reads it
-	case wanted != otherFile:
+	case wanted != filekind.Other:
 		return p.readAs(wanted, file)
-	case kind != otherFile || p.isMadeFrom(file):
+	case kind != filekind.Other || p.isMadeFrom(file):
 		return nil
-	case foreignKind(ext) != otherFile:
-		return p.readAs(foreignKind(ext), file)
+	case format.Kind != filekind.Other: // one that the engine cannot read is a fault only if a script names it
+		return p.readAs(format.Kind, file)
 	}
 	return p.readAs(p.kindOfContent(file), file)
+}
+
+// checkLevelOrWorld sees that a part of an LDtk project is one of its worlds or levels.
+func (p *program) checkLevelOrWorld(name string) error {
+	_, err := tilemap.Maps(p.files.store).Load(name)
+	if err != nil {
+		if _, notAWorld := tilemap.Layouts(p.files.store).Load(name); notAWorld == nil {
+			return nil
+		}
+	}
+	return err
 }
 
 // isMadeFrom reports whether a declaration makes a sheet or a map of a file.
@@ -136,47 +154,16 @@ func (p *program) isMadeFrom(file string) bool {
 }
 
 // kindWantedBy returns the kind of asset that a function or a component takes by name.
-func kindWantedBy(receiver string) fileKind {
+func kindWantedBy(receiver string) filekind.Kind {
 	switch receiver {
 	case "Sprite", "shoal.draw.image":
-		return imageFile
+		return filekind.Image
 	case "shoal.sound.play", "SoundLoop":
-		return soundFile
+		return filekind.Sound
 	case "font":
-		return fontFile
+		return filekind.Font
 	case "shoal.map.spawn":
-		return mapFile
+		return filekind.Map
 	}
-	return otherFile
-}
-
-// foreignKind returns what a file would be for, by an extension that [host.kindOf] passes
-// over. Such a file is a fault only if a script names it.
-func foreignKind(ext string) fileKind {
-	switch ext {
-	case ".gif", ".webp", ".bmp", ".tga", ".tif", ".tiff", ".svg", ".avif", ".heic", ".dds", ".qoi", ".psd", ".xcf", ".kra", ".jfif":
-		return imageFile
-	case ".flac", ".opus", ".oga", ".aif", ".aiff", ".m4a", ".aac", ".wma", ".midi", ".xm", ".s3m":
-		return soundFile
-	case ".ttc", ".woff", ".woff2":
-		return fontFile
-	case ".ase", ".aseprite":
-		return sheetFile
-	case ".ldtk":
-		return mapFile
-	}
-	return otherFile
-}
-
-func (p *program) kindOfContent(file string) fileKind {
-	data, _ := asset.ReadFile(p.files.store.FS(), file) // a folder is of no kind
-	switch sniff.MediumOf(data) {
-	case sniff.Image:
-		return imageFile
-	case sniff.Sound:
-		return soundFile
-	case sniff.Font:
-		return fontFile
-	}
-	return otherFile
+	return filekind.Other
 }

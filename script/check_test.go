@@ -18,16 +18,16 @@ func faultsOf(t *testing.T, main string, more ...string) string {
 }
 
 func TestCheckOpensWhateverAScriptNames(t *testing.T) {
-	const webp, flac = "RIFF\x00\x00\x00\x00WEBPVP8 ", "fLaC\x00\x00"
-	files := []string{"boss.webp", webp, "roar.flac", flac, "boss.dat", webp, "notes.txt", "hello", "old.woff", "wOFF\x00"}
+	const tiff, aiff = "II*\x00\x00", "FORM\x00\x00\x00\x00AIFF"
+	files := []string{"boss.tiff", tiff, "roar.aiff", aiff, "boss.dat", tiff, "notes.txt", "hello", "old.woff", "wOFF\x00"}
 	for main, want := range map[string]string{
 		`local unnamed = "boss"`: "",
 		`local words = { "notes.txt", "v1.2", "Hello.", "https://example.org/a.png" }`: "",
-		`shoal.prefab("boss", { Sprite = "boss.webp" })`:                               "main.lua:1: boss.webp: is a WebP image, not",
-		`local cries = { "roar.flac" }`:                                                "main.lua:1: roar.flac: is a FLAC sound, not",
-		`local skin = "boss.dat"`:                                                      "main.lua:1: boss.dat: is a WebP image, not",
+		`shoal.prefab("boss", { Sprite = "boss.tiff" })`:                               "main.lua:1: boss.tiff: is a TIFF image, not",
+		`local cries = { "roar.aiff" }`:                                                "main.lua:1: roar.aiff: is an AIFF sound, not",
+		`local skin = "boss.dat"`:                                                      "main.lua:1: boss.dat: is a TIFF image, not",
 		`local style = { font = "old.woff" }`:                                          "main.lua:1: old.woff: is a WOFF font, not",
-		`shoal.assets { boss = "boss.webp" }`:                                          "main.lua:1: boss.webp: is a WebP image, not",
+		`shoal.assets { boss = "boss.tiff" }`:                                          "main.lua:1: boss.tiff: is a TIFF image, not",
 		`local skin = "gone.gif"`:                                                      `main.lua:1: there is no file "gone.gif"`,
 		onStart(`shoal.sound.play("tiles.png")`):                                       "main.lua:1: tiles.png: is a PNG image, not",
 		onStart(`shoal.spawn { Sprite = "notes.txt" }`):                                "main.lua:1: notes.txt: is a text file, not",
@@ -38,8 +38,8 @@ func TestCheckOpensWhateverAScriptNames(t *testing.T) {
 			t.Errorf("%s\ngave %q\nwant %q", main, got, want)
 		}
 	}
-	const sheet = `{"frames": [{"frame": {"w": 1, "h": 1}}], "meta": {"image": "hero.webp"}}`
-	if got := faultsOf(t, "", "hero.json", sheet, "hero.webp", webp); !strings.HasPrefix(got, "hero.webp: is a WebP image") {
+	const sheet = `{"frames": [{"frame": {"w": 1, "h": 1}}], "meta": {"image": "hero.tiff"}}`
+	if got := faultsOf(t, "", "hero.json", sheet, "hero.tiff", tiff); !strings.HasPrefix(got, "hero.tiff: is a TIFF image") {
 		t.Errorf("a sheet's picture gave %q", got)
 	}
 }

@@ -49,7 +49,8 @@ func TestEachProgramInTheManualRuns(t *testing.T) {
 			t.Run(fmt.Sprint(filepath.Base(page), " ", i+1), func(t *testing.T) {
 				g := start(t, block, "ship.png", picture, "crate.png", picture, "hero.png", picture, "coin.png", picture, "chime.wav", silence,
 					"wave.kage", readFile(t, "../docs/gallery/wave.kage"), "palette.png", picture, "dusk.png", string(whiteImage(256, 16)),
-					"foes.csv", "name,speed,flies\nbat,90,true\n")
+					"foes.csv", "name,speed,flies\nbat,90,true\n", "hero.aseprite", heroDocument("\x00\xff\x00\xff"),
+					"keep.ldtk", keepFiles(t)[1], "Cellar.ldtkl", keepFiles(t)[3])
 				_, err := render.Screenshot(g.savingTo(t.TempDir()).play(200).App)
 				if g.must(err); filepath.Base(page) == "lua.md" {
 					printed += g.out.String()

@@ -37,7 +37,7 @@ type mapObject struct {
 }
 
 func (p *program) mapAPI() []bind.Func {
-	return []bind.Func{
+	return append([]bind.Func{
 		def("shoal.map.spawn(map, options?)", bind.Ticking,
 			"Puts a map in the world, and returns its entity. An object with a class becomes a child: a copy of the prefab\n"+
 				"of that name, with its properties in its state. Then the function for its class is called, if there is one.", p.spawnMap),
@@ -69,8 +69,10 @@ func (p *program) mapAPI() []bind.Func {
 				return m.Terrain(layer, column, row), err
 			})),
 		def("shoal.map.properties(map)", bind.Always, "Returns the custom properties of a map.",
-			func(m level) bind.LuaTable { return p.properties(m.Map.Source.Properties, nil) }),
-	}
+			func(m level) bind.LuaTable {
+				return p.properties(m.Map.Source.Properties, references{origin: m.Bounds().Min})
+			}),
+	}, p.worldAPI()...)
 }
 
 // level is a map's entity, as an argument.
@@ -146,15 +148,15 @@ func (p *program) placeMap(o mapOptions, spawn func(tilemap.SpawnOptions) (tilem
 	}
 	for _, object := range objects {
 		if p.world.Alive(object.Entity) {
-			err = errors.Join(err, p.finishObject(object, o.Classes[object.Class]))
+			err = errors.Join(err, p.finishObject(object, o.At, o.Classes[object.Class]))
 		}
 	}
 	p.awaken(spawned.Entity)
 	return spawned.Entity, err
 }
 
-func (p *program) finishObject(object tilemap.Object, finish bind.LuaFunction) error {
-	properties := p.properties(object.Properties, object.Ref)
+func (p *program) finishObject(object tilemap.Object, origin geom.Vec2, finish bind.LuaFunction) error {
+	properties := p.properties(object.Properties, references{entity: object.EntityOf, origin: origin})
 	if len(object.Properties) > 0 {
 		if err := p.addState(object.Entity, p.Copy(properties.Value, ecs.Entity{}, ecs.Entity{})); err != nil {
 			return err
@@ -168,15 +170,32 @@ func (p *program) finishObject(object tilemap.Object, finish bind.LuaFunction) e
 	return nil
 }
 
-// properties makes a table of a map's properties. Ref finds the entity of one that
-// refers to an object; without it, that is the object's id.
-func (p *program) properties(list tiled.Properties, ref func(name string) ecs.Entity) bind.LuaTable {
+// references say what the properties of a map refer to in the world.
+type references struct {
+	// entity finds that of an object. Without it, a reference stays the object's id.
+	entity func(id int) ecs.Entity
+	// nested says that the properties are members of another. There, Tiled's references stay ids.
+	nested bool
+	origin geom.Vec2
+}
+
+// properties makes a table of a map's properties.
+func (p *program) properties(list tiled.Properties, refs references) bind.LuaTable {
+	within := refs
+	within.nested = true
 	t := p.VM.NewTable(0)
 	for i, property := range list {
 		v := p.VM.String(property.Value)
 		switch kind := property.Kind; {
-		case kind == "object" && ref != nil:
-			v = bind.Entity(ref(property.Name))
+		case kind == "object" && refs.entity != nil && (!refs.nested || property.Type == "EntityRef"):
+			id, _ := strconv.Atoi(property.Value) // an empty one refers to none
+			v = bind.Entity(refs.entity(id))
+		case kind == "null":
+			v = vm.False
+		case kind == "point":
+			v = p.properties(property.Members, within).Value
+			p.VM.Set(v, p.VM.String("x"), vm.Number(float64(refs.origin.X+property.Members.Float("x", 0))))
+			p.VM.Set(v, p.VM.String("y"), vm.Number(float64(refs.origin.Y+property.Members.Float("y", 0))))
 		case kind == "int" || kind == "float" || kind == "object":
 			x, _ := strconv.ParseFloat(property.Value, 64) // the reader has checked it
 			v = vm.Number(x)
@@ -185,7 +204,7 @@ func (p *program) properties(list tiled.Properties, ref func(name string) ecs.En
 		case kind == "color" && len(property.Value) == len("#aarrggbb"):
 			v = p.VM.String("#" + property.Value[3:] + property.Value[1:3])
 		case kind == "class" || kind == "list":
-			v = p.properties(property.Members, nil).Value
+			v = p.properties(property.Members, within).Value
 		}
 		if property.Name == "" {
 			p.VM.Set(t, vm.Int(i+1), v)

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/shoal/shoal/app"
-	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/audio"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/filekind"
 	"github.com/shoal/shoal/internal/tidy"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/scene"
@@ -101,57 +101,38 @@ func (p *program) sceneFiles(names []string) (files []scene.Assets) {
 			file = p.fileOf(file)
 		}
 		switch p.kindOf(file) {
-		case imageFile:
+		case filekind.Image:
 			files = append(files, scene.Files(render.Images, name))
-		case soundFile:
+		case filekind.Sound:
 			files = append(files, scene.Files(audio.Sounds, name))
-		case mapFile:
-			files = append(files, scene.Files(tilemap.Maps, name))
-		case shaderFile:
+		case filekind.Map:
+			files = append(files, p.mapFiles(name, file))
+		case filekind.Shader:
 			files = append(files, scene.Files(render.Shaders, name))
-		case sheetFile:
+		case filekind.Sheet:
 			files = append(files, scene.Files(render.Sheets, name))
+			if filekind.Of(file).Is(filekind.Layered) { // it is its own picture
+				files = append(files, scene.Files(render.Images, name, filekind.Join(file, filekind.FramesPart)))
+			}
 		}
 	}
 	return files
 }
 
-type fileKind uint8
-
-const (
-	otherFile fileKind = iota
-	imageFile
-	soundFile
-	mapFile
-	sheetFile
-	fontFile
-	shaderFile
-)
-
-func (h *host) kindOf(file string) fileKind {
-	switch tidy.Ext(file) {
-	case ".png", ".jpg", ".jpeg":
-		return imageFile
-	case ".wav", ".ogg", ".mp3":
-		return soundFile
-	case ".ttf", ".otf", ".fnt":
-		return fontFile
-	case ".kage":
-		return shaderFile
-	case ".tmx", ".tmj":
-		return mapFile
-	case ".json":
-		if isMessages(file) {
-			break
-		}
-		switch text, _ := asset.ReadText(h.files.store.FS(), file); {
-		case strings.Contains(string(text), `"tilesets"`):
-			return mapFile
-		case strings.Contains(string(text), `"frames"`):
-			return sheetFile
-		}
+// mapFiles returns a map, or the maps of a Tiled world.
+func (p *program) mapFiles(name, file string) scene.Assets {
+	if tidy.Ext(file) != ".world" {
+		return scene.Files(tilemap.Maps, name)
 	}
-	return otherFile
+	layout, err := tilemap.Layouts(p.files.store).Load(name)
+	if err != nil {
+		return scene.Files(tilemap.Layouts, name) // which reports it
+	}
+	var names []string
+	for _, place := range layout.Places {
+		names = append(names, place.Map)
+	}
+	return scene.Files(tilemap.Maps, names...)
 }
 
 func (p *program) request(op scene.Op, tag string, fade *float32) error {

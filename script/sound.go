@@ -21,7 +21,7 @@ type soundOptions struct {
 
 func (p *program) soundAPI() []bind.Func {
 	mixer := func() *audio.Mixer { return audio.MixerOf(p.world) }
-	return []bind.Func{
+	return append([]bind.Func{
 		def("shoal.sound.play(sound, options?)", bind.Ticking|bind.Framing, "Plays a sound once. For music, give an entity a SoundLoop.", in2out1(p.play)),
 		def("shoal.sound.volume(bus?)", outside, "Returns the volume of a bus, or of everything.", func(bus *audio.Bus) float32 {
 			if bus == nil {
@@ -37,7 +37,7 @@ func (p *program) soundAPI() []bind.Func {
 				mixer().SetBusVolume(*bus, volume, fade)
 			}
 		}),
-	}
+	}, p.generatorAPI()...)
 }
 
 // play goes through the world from a tick, and straight to the mixer from a frame.

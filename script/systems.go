@@ -52,6 +52,8 @@ type systemDeclaration struct {
 	layer         int16
 	run           *bind.Held
 	side          side
+	// generator, unless nil, is the sound whose samples run returns.
+	generator *generator
 }
 
 // sameRules reports whether the app need not hear of a change from d to e.
@@ -88,7 +90,7 @@ func (p *program) declareSystem(name string, o systemOptions, run bind.LuaFuncti
 		return errNoNetwork
 	}
 	p.checkScenes(o.Scene)
-	p.systems = append(p.systems, systemDeclaration{p.here(), name, o.Phase, o.After, o.Before, o.Scene, o.Layer, p.Hold("system "+name, run.Value), o.Side})
+	p.systems = append(p.systems, systemDeclaration{p.here(), name, o.Phase, o.After, o.Before, o.Scene, o.Layer, p.Hold("system "+name, run.Value), o.Side, nil})
 	return nil
 }
 
@@ -133,6 +135,10 @@ func (h *host) scriptSystem(index int, ph phase) app.System {
 		}
 		body := func(p *program) {
 			d := &p.systems[index]
+			if d.generator != nil {
+				p.generate(d)
+				return
+			}
 			dt := h.step()
 			if mode != bind.Ticking {
 				dt = frame.Delta.Seconds()

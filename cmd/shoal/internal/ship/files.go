@@ -17,6 +17,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/internal/filekind"
 	"github.com/shoal/shoal/internal/tidy"
 )
 
@@ -49,6 +50,7 @@ type collector struct {
 	// What the game's code says.
 	quoted     *regexp.Regexp
 	named      map[asset.ID]string // by a string of the code, the file that has the string
+	artEndings map[string]string   // the same for the ends of names of art
 	setsFiles  bool                // it may give Game.Files an embedded folder
 	usesFolder bool
 }
@@ -62,7 +64,7 @@ type withheldFile struct {
 func (o Options) collectFiles() (*collector, error) {
 	g := &collector{
 		Options: o, classifier: newClassifier(), inGo: IsGoGame(o.Dir), files: fstest.MapFS{},
-		matched: map[string]bool{}, named: map[asset.ID]string{},
+		matched: map[string]bool{}, named: map[asset.ID]string{}, artEndings: map[string]string{},
 		quoted: regexp.MustCompile("[\"'`]([^\"'`\n]+\\.\\w+)[\"'`]"),
 	}
 	if err := g.visit(".", nil); err != nil {
@@ -205,6 +207,9 @@ func (g *collector) take(name string, size int64) error {
 	if tidy.Ext(name) == ".lua" {
 		g.noteNames(name, data)
 	}
+	if filekind.Of(name).Is(filekind.NamesFiles) {
+		g.noteArt(name, data)
+	}
 	if tidy.Ext(name) == ".json" {
 		g.noteThemeNames(name, tidy.Text(data))
 	}
@@ -224,6 +229,7 @@ func (g *collector) readGoSource(name string) error {
 
 // noteNames keeps the strings of some code that may be names of files.
 func (g *collector) noteNames(file string, code []byte) {
+	g.noteComputedArt(file, tidy.Text(code))
 	for _, match := range g.quoted.FindAllSubmatch(tidy.Text(code), -1) {
 		g.named[asset.IDOf(string(match[1]))] = file
 	}
@@ -253,7 +259,7 @@ func (g *collector) namerOf(name string) string {
 // the game's author can say whether a secret that it names is for players.
 func (g *collector) settleWithheld() error {
 	for _, f := range g.withheld {
-		switch code := g.namerOf(f.name); {
+		switch code := cmp.Or(g.namerOf(f.name), g.computerOf(f.name)); {
 		case f.secret && tidy.Ext(f.name) == ".lua":
 			return fmt.Errorf("%s is %s, and players can read what is shipped: pass --include %[1]s or --exclude %[1]s", f.name, f.kind)
 		case code == "":

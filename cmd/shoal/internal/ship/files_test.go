@@ -76,3 +76,15 @@ func TestAFileThatTheGameNamesIsPackedOrStopsTheBuild(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAsepriteDocumentIsPackedIfTheGameMayUseIt(t *testing.T) {
+	packed, _ := collect(t, Options{}, map[string]string{
+		"main.lua":    `local hero, walk = "art/hero.aseprite", "art/" .. name .. "_walk.ase"`,
+		"maps/a.ldtk": `{"relPath": "../art/tiles.aseprite"}`, "maps/b.tsx": `<image source="r&amp;d.ase"/>`, "foes.csv": "bat,art/bat.ase\n",
+		"art/old.json":      `{"frames": {"old.aseprite": {"spriteSourceSize": {}}}}`,
+		"art/hero.aseprite": "", "art/cat_walk.ase": "", "art/tiles.aseprite": "", "maps/r&d.ase": "", "art/bat.ase": "", "art/old.aseprite": "", "art/sketch.ase": "",
+	})
+	if want := "art/bat.ase art/cat_walk.ase art/hero.aseprite art/old.json art/tiles.aseprite foes.csv main.lua maps/a.ldtk maps/b.tsx maps/r&d.ase"; packed != want {
+		t.Errorf("it packed %s", packed)
+	}
+}

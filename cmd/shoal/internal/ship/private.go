@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shoal/shoal/internal/filekind"
 	"github.com/shoal/shoal/internal/tidy"
 )
 
@@ -62,6 +63,9 @@ func anyMatch(patterns []*regexp.Regexp, text []byte) bool {
 
 // byName returns the reason that a file's name gives.
 func (c classifier) byName(name string) reason {
+	if filekind.Of(name).Is(filekind.Layered) {
+		return reason{kind: "layered art"}
+	}
 	base := strings.ToLower(path.Base(name))
 	switch tidy.Ext(name) {
 	case ".pfx", ".p12", ".p8", ".pvk", ".snk", ".keystore", ".jks", ".ppk", ".kdbx", ".keychain", ".key", ".gpg", ".mobileprovision", ".provisionprofile":
@@ -72,8 +76,6 @@ func (c classifier) byName(name string) reason {
 		return reason{kind: "a save"}
 	case ".replay":
 		return reason{kind: "a recording"}
-	case ".psd", ".psb", ".xcf", ".kra", ".ora", ".ase", ".aseprite", ".clip", ".procreate", ".afphoto", ".afdesign", ".pdn", ".pxo", ".pyxel", ".ai", ".blend", ".blend1":
-		return reason{kind: "layered art"}
 	case ".aup", ".aup3", ".flp", ".als", ".rpp", ".mmp", ".mmpz":
 		return reason{kind: "a project of a sound editor"}
 	case ".zip", ".7z", ".rar", ".tar", ".gz", ".tgz", ".xz", ".bz2", ".zst", ".dmg", ".apk", ".aab", ".ipa", ".msi", ".deb", ".rpm":
@@ -112,13 +114,13 @@ func (c classifier) byContent(name string, head []byte) reason {
 		}
 	}
 	text := tidy.Text(head)
-	switch ext := tidy.Ext(name); {
+	switch {
 	case bytes.IndexByte(text, 0) >= 0:
 	case anyMatch(c.privateKeys, text):
 		return secret("a private key")
 	case anyMatch(c.tokens, text):
 		return secret("a file with an access token")
-	case ext == ".lua" || ext == ".tmx" || ext == ".tmj": // their words are the game's own
+	case filekind.Of(name).Is(filekind.Prose):
 	case anyMatch(c.variables, text) || anyMatch(c.settings, bytes.ToLower(text)):
 		return secret("a file with a password or a token")
 	}
