@@ -12,11 +12,14 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
+	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/internal/testtool"
 	"github.com/shoal/shoal/tiled"
@@ -190,6 +193,35 @@ func TestAProjectOfSeveralWorlds(t *testing.T) {
 	}
 	if m := must(tilemap.Read(files, down[0].Map)); m.Source.Path != down[0].Map {
 		t.Errorf("it read %s", m.Source.Path)
+	}
+}
+
+func TestAWorldSpawnsWholeOrNotAtAll(t *testing.T) {
+	files := keep()
+	spawn := func() (levels []tilemap.Level, patrol []geom.Vec2, left int, err error) {
+		a := app.New(app.Config{Workers: 1})
+		t.Cleanup(a.Close)
+		ecs.Provide(a.World(), asset.NewStore(files))
+		if err := a.Use(tilemap.Plugin); err != nil {
+			t.Fatal(err)
+		}
+		classes := map[string]func(tilemap.Object) error{"Guard": func(o tilemap.Object) error {
+			patrol = o.PointsOf("path")
+			return nil
+		}}
+		levels, err = tilemap.SpawnWorld(a.World(), "keep.ldtk", tilemap.SpawnOptions{At: geom.XY(0, 100), Classes: classes})
+		for range ecs.NodesOf[struct{ Instance *tilemap.Instance }](a.World()).All() {
+			left++
+		}
+		return levels, patrol, left, err
+	}
+	levels, patrol, _, err := spawn()
+	if err != nil || len(levels) != 2 || !levels[1].SolidAt(geom.XY(40, 104)) || !slices.Equal(patrol, []geom.Vec2{{X: 12, Y: 104}, {X: 28, Y: 112}}) {
+		t.Errorf("got %d levels, the patrol %v, and %v", len(levels), patrol, err)
+	}
+	delete(files, "keep/Cellar.ldtkl")
+	if _, _, left, err := spawn(); err == nil || left != 0 {
+		t.Errorf("%d maps are left after %v", left, err)
 	}
 }
 

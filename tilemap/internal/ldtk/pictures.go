@@ -47,7 +47,7 @@ func (p *pictures) fitted(l look) (tiled.GID, error) {
 	}
 	t := &tiled.Tile{ID: len(p.set.Tiles), Tileset: p.set, Image: l.image, Src: l.src, Probability: 1}
 	if l.mode != "" {
-		p.painted += l.size.X * l.size.Y
+		p.painted += max(l.size.X*l.size.Y, l.src.Dx()*l.src.Dy())
 		if err := imagefile.CheckSize(l.size); err != nil {
 			return 0, err
 		}
