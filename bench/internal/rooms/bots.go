@@ -218,33 +218,60 @@ type crowd struct {
 	stop   atomic.Bool
 }
 
-// gather has so many bots join, a few at once. Each plays from then until the crowd is closed.
+// gather has so many bots join, a few at once, or as many as the server takes. Each plays from
+// then until the crowd is closed.
 func gather(players int, join func(context.Context, *bot) error) (*crowd, error) {
-	const atOnce = 20
+	const atOnce, maxRefusals = 10, 3
 	c := &crowd{bots: make([]*bot, players)}
-	for i := range c.bots {
-		c.bots[i] = new(bot)
-	}
 	go c.play()
-	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
-	defer cancel()
-	results := make(chan error)
-	for group := range slices.Chunk(c.bots, atOnce) {
-		for _, b := range group {
-			go func() { results <- join(ctx, b) }()
-		}
-		var err error
-		for range group {
-			err = cmp.Or(err, <-results)
-		}
-		if err != nil {
+	for refusals := 0; c.players() < players && refusals < maxRefusals; {
+		err := joinAll(c.bots[c.players():][:atOnce], join)
+		switch {
+		case err == nil:
+			c.joined.Add(atOnce)
+		case err.Error() == "the server is full" && c.players() > 0: // perhaps only until its set-ups are over
+			refusals++
+			time.Sleep(time.Second)
+		default:
 			c.close()
-			return nil, fmt.Errorf("after %d players: %w", c.joined.Load(), err)
+			return nil, fmt.Errorf("after %d players: %w", c.players(), err)
 		}
-		c.joined.Add(int64(len(group)))
 	}
 	return c, nil
 }
+
+// joinAll fills a group with bots that have all joined, or fails with the first error.
+func joinAll(group []*bot, join func(context.Context, *bot) error) (err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	results := make(chan error)
+	for i := range group {
+		group[i] = new(bot)
+		go func() { results <- join(ctx, group[i]) }()
+	}
+	for range group {
+		err = cmp.Or(err, <-results)
+		if err != nil {
+			cancel()
+		}
+	}
+	if err != nil {
+		for _, b := range group {
+			b.leave()
+		}
+	}
+	return err
+}
+
+// leave gives up a bot's place in a room.
+func (b *bot) leave() {
+	if len(b.conns) > 0 {
+		_ = b.conns[0].Write(context.Background(), websocket.MessageText, []byte(`{"verb":"leave"}`)) // it may have none
+	}
+	b.close()
+}
+
+func (c *crowd) players() int { return int(c.joined.Load()) }
 
 // play sends each bot's input on every tick, spread over the tick as real players' are.
 func (c *crowd) play() {
@@ -254,7 +281,7 @@ func (c *crowd) play() {
 	for turn := 0; !c.stop.Load(); turn++ {
 		due = due.Add(time.Second / tickRate / parts)
 		time.Sleep(time.Until(due))
-		for i := turn % parts; i < int(c.joined.Load()) && !c.paused.Load(); i += parts {
+		for i := turn % parts; i < c.players() && !c.paused.Load(); i += parts {
 			b := c.bots[i]
 			message = b.input(message[:0], turn/parts+i)
 			_ = b.conns[len(b.conns)-1].Write(context.Background(), websocket.MessageBinary, message) // its reader meets the fault too
@@ -264,7 +291,7 @@ func (c *crowd) play() {
 
 // updates returns how many the bots have had in all. It fails if one has been dropped.
 func (c *crowd) updates() (n int64, _ error) {
-	for _, b := range c.bots {
+	for _, b := range c.bots[:c.players()] {
 		if b.lost.Load() {
 			return 0, errors.New("a bot was dropped")
 		}
@@ -275,7 +302,7 @@ func (c *crowd) updates() (n int64, _ error) {
 
 func (c *crowd) close() {
 	c.stop.Store(true)
-	for _, b := range c.bots {
+	for _, b := range c.bots[:c.players()] {
 		b.close()
 	}
 }

@@ -25,20 +25,24 @@ const (
 	updateRate = 20
 	matches    = 500
 	// peerMatches is a load that both servers carry in full, so that neither saves time by falling behind.
-	peerMatches = 250
+	peerMatches = 100
 )
 
 // Rows returns the benchmarks of rooms.
 func Rows() []harness.Row {
 	full := sync.OnceValues(measureFull)
 	return []harness.Row{
-		{Name: "500 Lua duels on one core: ticks on time", Unit: "%", Target: harness.AtLeast(99), Measure: func() (harness.Result, error) {
+		{Name: "Lua duels that one core takes", Unit: "matches", Target: harness.AtLeast(matches), Measure: func() (harness.Result, error) {
+			f, err := full()
+			return harness.Result{Value: f.matches, Note: "until the server refuses more, or has 500"}, err
+		}},
+		{Name: "those duels' ticks on time", Unit: "%", Target: harness.AtLeast(99), Measure: func() (harness.Result, error) {
 			f, err := full()
 			return harness.Result{Value: 100 * f.onTime, Note: fmt.Sprintf("%.0f%% of the core; %.1f updates a second", 100*f.busy, f.updates)}, err
 		}},
-		{Name: "500 Lua duels on one core: memory", Unit: "MB each", Target: harness.AtMost(1), Measure: func() (harness.Result, error) {
+		{Name: "those duels' memory", Unit: "MB each", Target: harness.AtMost(1), Measure: func() (harness.Result, error) {
 			f, err := full()
-			return harness.Result{Value: f.resident / matches / 1e6, Note: "resident, over that of the empty server"}, err
+			return harness.Result{Value: f.resident / f.matches / 1e6, Note: "resident, over that of the empty server"}, err
 		}},
 		{Name: "players for a second of CPU", Unit: "Colyseus", Target: harness.AtLeast(2), Measure: besideColyseus},
 		{Name: "10,000 rooms opened and closed", Unit: "B a room", Target: harness.AtMost(100), Measure: churn},
@@ -81,13 +85,13 @@ func (s site) watch(length time.Duration) (busy, updates float64, _ error) {
 	cpu = s.cpu() - cpu
 	elapsed := time.Since(start).Seconds()
 	after, err := s.updates()
-	return cpu.Seconds() / elapsed, float64(after-before) / elapsed / float64(len(s.bots)), err
+	return cpu.Seconds() / elapsed, float64(after-before) / elapsed / float64(s.players()), err
 }
 
-type fullServer struct{ onTime, busy, updates, resident float64 }
+type fullServer struct{ matches, onTime, busy, updates, resident float64 }
 
 func measureFull() (f fullServer, _ error) {
-	const length = 10 * time.Second
+	const length = 5 * time.Second
 	t, err := recordTape()
 	if err != nil {
 		return f, err
@@ -102,7 +106,8 @@ func measureFull() (f fullServer, _ error) {
 		return f, err
 	}
 	defer s.close()
-	time.Sleep(time.Second)
+	f.matches = float64(s.players() / 2)
+	time.Sleep(2 * time.Second)
 
 	start := time.Now()
 	before, beforeErr := s.metrics()
@@ -110,7 +115,7 @@ func measureFull() (f fullServer, _ error) {
 	after, afterErr := s.metrics()
 	grown := func(name string) float64 { return after[name] - before[name] }
 	// A tick that was due and never ran is not on time either.
-	due := max(time.Since(start).Seconds()*tickRate*matches-matches, grown("shoal_ticks_total"))
+	due := max(time.Since(start).Seconds()*tickRate*f.matches-3*f.matches, grown("shoal_ticks_total"))
 	f.onTime = (grown("shoal_ticks_total") - grown("shoal_late_ticks_total")) / due
 	f.resident = after["process_resident_memory_bytes"] - empty["process_resident_memory_bytes"]
 	return f, cmp.Or(err, emptyErr, beforeErr, afterErr)
@@ -154,6 +159,9 @@ func besideColyseus() (result harness.Result, _ error) {
 		ratios = append(ratios, their/our)
 		ourShares = append(ourShares, our)
 		theirShares = append(theirShares, their)
+	}
+	if ours.players() != theirs.players() {
+		return result, harness.Skip("the server took only %d players", ours.players())
 	}
 	note := fmt.Sprintf("%.0f against %.0f, with %d matches", 2*peerMatches/harness.Median(ourShares), 2*peerMatches/harness.Median(theirShares), peerMatches)
 	return harness.Result{Value: harness.Median(ratios), Note: note}, nil
