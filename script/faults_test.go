@@ -65,6 +65,13 @@ func TestADumpShowsTheWorldsTables(t *testing.T) {
 	}
 }
 
+func TestASwapLeavesNothingForALaterStatement(t *testing.T) {
+	start(t, onStart(`local a, b, plain = shoal.spawn { Position = { 1, 0 } }, shoal.spawn { Position = { 2, 0 } }, {}
+		a.Position, b.Position = b.Position, a.Position
+		a.Position, plain.x = b.Position, 0
+		print(a.Position.x)`)).play(1).printed("1")
+}
+
 func TestComponentsAndTheirPartsSwap(t *testing.T) {
 	start(t, onStart(`
 		local a, b = shoal.spawn{Position = {1, 2}, Sprite = {origin = 5}}, shoal.spawn{Position = {3, 4}, Sprite = {origin = 6}}

@@ -47,6 +47,7 @@ type Codec struct {
 	kinds       []*viewKind
 	resources   map[string]*viewKind
 	overwritten []overwritten
+	lastStore   store
 	loop        loop
 	loopNative  vm.NativeID
 	swapping    bool // a store is under way that is not the first of its statement

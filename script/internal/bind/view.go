@@ -150,6 +150,13 @@ type overwritten struct {
 	value     unsafe.Pointer
 }
 
+// store is one of a statement's stores, and the budget that was left after it.
+type store struct {
+	statement uint32
+	stored    int
+	budget    int64
+}
+
 // locate finds the struct of a view, or raises an error.
 func (c *Codec) locate(view vm.Value) place {
 	kind, bits := view.View()
@@ -222,7 +229,10 @@ func (c *Codec) Index(object, key vm.Value) vm.Value {
 
 // SetIndex is for the machine: it writes a field of an entity or a view.
 func (c *Codec) SetIndex(object, key, v vm.Value) {
-	follows, precedes := c.VM.Assignment()
+	// The machine makes some stores by itself, so the last that came here may be of another statement.
+	statement, stored, precedes := c.VM.Assignment()
+	last := c.lastStore
+	follows := statement == last.statement && stored > last.stored && c.VM.Budget() == last.budget
 	if !follows {
 		c.overwritten = c.overwritten[:0]
 	}
@@ -238,6 +248,7 @@ func (c *Codec) SetIndex(object, key, v vm.Value) {
 		c.mustBeView(object)
 		c.setInView(object, key, v, precedes)
 	}
+	c.lastStore = store{statement, stored, c.VM.Budget()}
 	c.swapping = false
 }
 

@@ -5,13 +5,6 @@ import (
 	"github.com/shoal/shoal/script/internal/lua/jit/asm"
 )
 
-// The bounds on what is compiled in the place of a call.
-const (
-	maxInlineDepth = 4
-	maxInlineSize  = 80  // instructions of one function
-	maxInlined     = 600 // of all, tries included
-)
-
 // call is a call of a Lua function that is about to be made.
 type call struct {
 	callee slot // which becomes the link
@@ -23,15 +16,6 @@ type call struct {
 	// Results go from a slot on: so many, or Many.
 	to     slot
 	wanted int
-}
-
-// landing is where a function that is compiled within another returns to.
-type landing struct {
-	join
-	to     slot
-	wanted int
-	// end is the first slot that is dead once it has returned, unless it gives Many.
-	end slot
 }
 
 func (c *compiler) call(in compile.Instruction) {
@@ -231,7 +215,9 @@ func (c *compiler) transfer(k call, base slot) {
 
 // jumpToFunction is transfer once the base is the function's.
 func (c *compiler) jumpToFunction() {
-	poll, cold, out := c.Label(), c.Label(), c.Label()
+	poll := c.Label()
+	cold := c.Label()
+	out := c.Label()
 	c.Do(asm.Add, asm.T0, asm.T0, asm.Imm(stride))
 	c.Branch(8, asm.Fuel, asm.Less, asm.Imm(0), poll)
 	c.loadTarget(asm.T1, asm.T0, 0)
@@ -280,55 +266,4 @@ func (c *compiler) afterCall(k call) {
 	}
 	c.state = state{}
 	c.live = true
-}
-
-// tryInline compiles a function in the place of its call, if it is small and needs no entry.
-func (c *compiler) tryInline(k call, f *Function) bool {
-	size := len(f.Sites)
-	if c.site().Seen.Has(Exits|Unusual) || c.depth == maxInlineDepth || size > maxInlineSize || c.inlined+size > maxInlined {
-		return false
-	}
-	if !f.Sites[1].Seen.Has(Reached) || c.gaveUp {
-		return false
-	}
-	c.inlined += size
-	length, exits, before := c.Len(), len(c.exits), c.clone()
-	entries := len(c.Entries)
-
-	inner := &frame{Function: f, depth: c.depth + 1, blamed: c.blamed, landing: c.landing}
-	if c.depth == 0 {
-		inner.blamed = c.address()
-	}
-	edges := 0
-	if !k.tail {
-		inner.landing = &landing{to: k.to, wanted: k.wanted, end: max(k.callee, k.to+slot(k.wanted))}
-	} else if c.landing != nil {
-		edges = len(c.landing.edges)
-	}
-	enter := f.code()[0]
-	inner.base = c.pushFrame(k, int(enter.A))
-	caller := c.frame
-	c.frame = inner
-	c.poll(int(enter.J), 1)
-	c.frame = caller
-	c.walk(inner)
-
-	if !k.tail && !c.gaveUp {
-		c.land(&inner.landing.join, allSlots) // which may give up too
-	}
-	if !c.gaveUp {
-		return true
-	}
-	c.Truncate(length)
-	c.exits = c.exits[:exits]
-	c.Entries = c.Entries[:entries]
-	c.Labels = c.Labels[:entries]
-	if k.tail && c.landing != nil {
-		c.landing.edges = c.landing.edges[:edges]
-	}
-	c.state = before
-	c.live = true
-	c.gaveUp = false
-	c.changed()
-	return false
 }

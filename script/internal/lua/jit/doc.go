@@ -17,7 +17,7 @@
 //
 // The compiler walks the bytecode in order, and knows of each Lua register its type, the
 // CPU's registers that hold it, and whether the stack has it yet (values.go). Where paths meet,
-// what they have in common is kept. A loop is compiled twice: the first pass finds what is known
+// what they have in common is kept (joins.go). A loop is compiled twice: the first pass finds what is known
 // at its end, and the second makes that so at its start (flow.go).
 //
 // A small function is compiled in the place of its call. Its frame lies where the interpreter

@@ -124,7 +124,8 @@ func (c *compiler) trail(at slot) asm.Mem { return c.exchange(exchangeTrail + in
 // followRows finds the components of the entity in T3, and calls give with each address in T0.
 func (c *compiler) followRows(control slot, location asm.Reg, lacking asm.Label, give func(i int)) {
 	components := c.site().Access
-	search, done := c.Label(), c.Label()
+	search := c.Label()
+	done := c.Label()
 	c.findLocation(components[0].To, lacking) // all that are in chunks have the world's records
 	c.Move(location, asm.T0)
 	c.Branch(8, location, asm.NotEqual, c.trail(control), search)

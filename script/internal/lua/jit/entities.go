@@ -165,7 +165,8 @@ func (c *compiler) getComponent(to, entity slot, s *Storage) {
 
 	// An entity that lacks the component gives nil, if it is alive.
 	result := c.newReg()
-	lacking, done := c.Label(), c.Label()
+	lacking := c.Label()
+	done := c.Label()
 	c.find(s, lacking)
 	c.Do(asm.Xor, result, v, tagged(tagEntity)^s.blank())
 	c.Jump(done)

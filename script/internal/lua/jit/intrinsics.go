@@ -75,10 +75,10 @@ func (c *compiler) extreme(at slot, which Intrinsic, args int) int {
 	if which == Max {
 		op = asm.Greatest
 	}
-	so := list[0]
+	soFar := list[0]
 	for _, x := range list[1:] {
-		c.Do(op, best, x, so)
-		so = best
+		c.Do(op, best, x, soFar)
+		soFar = best
 	}
 	c.setNumber(at, best)
 	return 1

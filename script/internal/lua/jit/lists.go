@@ -99,7 +99,9 @@ func (c *compiler) getIndex(in compile.Instruction) {
 	}
 
 	result := c.newReg()
-	hashed, lacking, done := c.Label(), c.Label(), c.Label()
+	hashed := c.Label()
+	lacking := c.Label()
+	done := c.Label()
 	if seen.Has(Numbers) {
 		locate(hashed)
 		c.Move(result, c.item())
@@ -253,7 +255,8 @@ func (c *compiler) growList() {
 // copyValues copies upwards between two addresses, and leaves both after their values. It
 // writes the count and Spare.
 func (c *compiler) copyValues(to, from, count asm.Reg) {
-	again, done := c.Label(), c.Label()
+	again := c.Label()
+	done := c.Label()
 	c.Branch(4, count, asm.Equal, asm.Imm(0), done)
 	c.Bind(again)
 	c.Move(asm.Spare, asm.At(from, 0))

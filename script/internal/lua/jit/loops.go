@@ -47,7 +47,8 @@ func (c *compiler) branchIfPast(i, limit asm.Float, step asm.Operand, ways Cases
 	case Downwards:
 		c.Branch(8, limit, asm.NotAtMost, i, to)
 	default:
-		down, done := c.Label(), c.Label()
+		down := c.Label()
+		done := c.Label()
 		c.Branch(8, step, asm.NotAbove, asm.F1, down) // stepOf has left a zero there
 		c.branchIfPast(i, limit, step, Upwards, to)
 		c.Jump(done)
@@ -145,7 +146,11 @@ func (c *compiler) nextKey(control slot) {
 	key := c.newReg()
 	item := c.newReg()
 	end := c.edge(c.at + 2)
-	again, inList, slots, found, ready := c.Label(), c.Label(), c.Label(), c.Label(), c.Label()
+	again := c.Label()
+	inList := c.Label()
+	slots := c.Label()
+	found := c.Label()
+	ready := c.Label()
 
 	// A loop that has not begun must begin at the start.
 	c.fetch(asm.T2, control+3, *c.value(control + 3))

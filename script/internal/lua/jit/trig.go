@@ -42,7 +42,9 @@ func (c *compiler) sine(at slot, which Intrinsic, _ int) int {
 	}
 	c.Do(asm.FMul, z, r, r)
 
-	odd, summed, done := c.Label(), c.Label(), c.Label()
+	odd := c.Label()
+	summed := c.Label()
+	done := c.Label()
 	c.Branch(1, asm.T0, asm.AnyBit, asm.Imm(1), odd)
 	c.horner(result, z, -1.0/1307674368000, 1.0/6227020800, -1.0/39916800, 1.0/362880, -1.0/5040, 1.0/120, -1.0/6)
 	c.Do(asm.FMul, asm.F0, r, z)

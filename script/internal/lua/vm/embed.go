@@ -20,13 +20,17 @@ func (vm *VM) NextField(view, key Value) (Value, Value) {
 	return Nil, Nil
 }
 
-// Assignment is for [Host.SetIndex]. It says whether the statement that is storing a field
-// has stored another just before, and whether it will store another next.
-func (vm *VM) Assignment() (follows, precedes bool) {
+// Assignment is for [Host.SetIndex]. It names the statement that is storing a field, and says
+// how many it has stored just before, and whether it will store another next.
+func (vm *VM) Assignment() (statement uint32, stored int, precedes bool) {
 	if vm.pc < firstCode {
-		return false, false
+		return 0, 0, false
 	}
-	return vm.storesInTurn(vm.pc - stride), vm.storesInTurn(vm.pc)
+	first := vm.pc
+	for vm.storesInTurn(first - stride) {
+		first -= stride
+	}
+	return uint32(first), int((vm.pc - first) / stride), vm.storesInTurn(vm.pc)
 }
 
 // storesInTurn says whether an instruction and the next take their values from one list.
