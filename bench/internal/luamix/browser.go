@@ -53,7 +53,10 @@ func openBrowser() (runner, error) {
 	routes.Handle("GET /", http.FileServer(http.Dir(folder)))
 	routes.HandleFunc("POST /turn", func(w http.ResponseWriter, r *http.Request) {
 		answer, _ := io.ReadAll(r.Body) // one that is cut short shows as a wrong line
-		b.answers <- string(answer)
+		select {
+		case b.answers <- string(answer):
+		case <-ctx.Done():
+		}
 		select {
 		case order := <-b.orders:
 			_, _ = io.WriteString(w, order)
