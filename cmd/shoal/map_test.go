@@ -23,7 +23,7 @@ func TestMapCommand(t *testing.T) {
 	for name, text := range map[string]string{
 		"sheet.png": sheet.String(),
 		"a.world":   `{"maps": [{"fileName": "내 지도.TMX", "x": -8}, {"fileName": "내 지도.TMX", "y": 4}]}`,
-		"a.ldtk":    `{"jsonVersion": "1.5.3", "levels": [{"identifier": "A", "pxWid": 9, "pxHei": 5}, {"identifier": "B", "pxWid": 7, "pxHei": 6, "__bgColor": "#102030"}]}`,
+		"a.ldtk":    `{"jsonVersion": "1.5.3", "levels": [{"identifier": "A", "pxWid": 9, "pxHei": 5}, {"identifier": "B", "pxWid": 8, "pxHei": 6, "__bgColor": "#102030"}]}`,
 		"grid.csv":  "0;1;0\n1;-1;1\n",
 		"내 지도.TMX": `<map width="2" height="1" tilewidth="4" tileheight="4"><tileset firstgid="1" tilewidth="4" tileheight="4"><image source="sheet.png"/></tileset>
 			<group name="Left, top"><layer><data encoding="csv">1,0</data></layer></group><objectgroup><object x="4" width="4" height="4"/></objectgroup></map>`,
@@ -45,7 +45,7 @@ func TestMapCommand(t *testing.T) {
 		"a.world":              "(16,8) true false ",
 		"a.world|--level|cave": `a.world: there is no map "cave"` + suggest.Hint("cave", []string{"내 지도", "내 지도"}),
 		"a.ldtk":               "(9,5) false false ",
-		"a.ldtk|--level|B":     "(7,6) true true ",
+		"a.ldtk|--level|B":     "(8,6) true true ",
 		"grid.csv|--level|B":   "grid.csv: --level is for an LDtk project or a Tiled world",
 		"none.tmx":             "none.tmx: file not found",
 	} {
