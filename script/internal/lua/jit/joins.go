@@ -130,7 +130,7 @@ func merge(edges []edge) state {
 func (c *compiler) become(merged state) {
 	var written [asm.LastFloat + 1]bool
 	for i, want := range merged.values {
-		if want.float != 0 && c.state.valueOf(i).float != want.float {
+		if want.float != 0 && c.valueOf(i).float != want.float {
 			written[want.float] = true
 		}
 	}
@@ -144,7 +144,7 @@ func (c *compiler) become(merged state) {
 		}
 	}
 	for i, want := range merged.values {
-		if have := c.state.valueOf(i); want.float != 0 && have.float != want.float {
+		if have := c.valueOf(i); want.float != 0 && have.float != want.float {
 			c.fetchFloat(want.float, slot(i), have)
 		}
 	}
