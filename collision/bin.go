@@ -35,6 +35,8 @@ type bin struct {
 	mu      sync.Mutex
 	grid    spatial.Grid
 	centers []geom.Vec2
+
+	reach atomic.Uint32 // the bits of pastReach, or 0 until a search needs it
 }
 
 // maxLinearScan is so few proxies that testing each is quicker than a grid.
@@ -51,6 +53,7 @@ func (b *bin) reset(key binKey) {
 	b.extent = 0
 	b.drift = 0
 	b.built.Store(false)
+	b.reach.Store(0)
 }
 
 // matches reports false only if the filter's layers rule out every proxy.

@@ -11,6 +11,7 @@
 //   - Keep a horde apart: [Crowd].
 //   - Build slopes and levels: [Polygon], [Terrain].
 //   - Ask what is where: [SpaceOf].
+//   - Judge by what a remote player saw: [Viewer].
 //   - Predict a move: [Space.Advance], [MoveOnly].
 //
 // To change how a body slides, start at moveAndSlide in slide.go; the last section
@@ -36,5 +37,6 @@
 //	crowd.go         a crowd's neighbours; the pushes are in crowdforce.go
 //	detect.go        the system Detect: broad phase, narrow phase and events
 //	static.go        the index of what stays put; dynamic.go has that of what moves
+//	history.go       where colliders were, for lag compensation; past.go searches that
 //	queryshape.go    overlap of two shapes; impact.go has their time of impact
 package collision

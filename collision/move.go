@@ -199,6 +199,9 @@ func (m *moveSystem) run() error {
 		m.placeChildren()
 	}
 	m.space.Refresh()
+	if h := m.space.history; h != nil && len(h.Lags) > 0 {
+		h.Age++
+	}
 
 	// Fast colliders and bullets are last, to be tested against where the rest have ended up.
 	m.workers.budget.reset(m.space)

@@ -14,7 +14,7 @@ type proxy struct {
 	shape
 	entity      ecs.Entity
 	layer, mask Layers    // with the defaults filled in
-	moved       geom.Vec2 // a Solid's Moved
+	moved       geom.Vec2 // a Solid's Moved; in a player's view, the way from there to the present
 	piece       int32     // 0 for a collider; those of a terrain count from 1
 	flags       proxyFlags
 }
@@ -80,7 +80,8 @@ type queryFilter struct {
 	layer, mask Layers     // of whoever asks
 	exclude     proxyFlags // a proxy with any of these is left out
 	skip        ecs.Entity
-	anyMask     bool // a query asks, which also finds what meets nothing
+	viewer      Viewer // a player who lags, or zero
+	anyMask     bool   // a query asks, which also finds what meets nothing
 }
 
 // suits reports whether the filter lets through what has a layer and a mask.

@@ -17,10 +17,13 @@ type Filter struct {
 	Sensors bool
 	// Skip is never found: usually the one who asks.
 	Skip ecs.Entity
+	// Viewer is the player by whose view the server of a replicated match judges. Zero means that of
+	// Skip, if it is an avatar or a part of one, and -1 means the present.
+	Viewer Viewer
 }
 
-func (f Filter) resolve() queryFilter {
-	return queryFilter{anyMask: true, mask: f.Mask.or(All), exclude: flagIf(!f.Sensors, isSensor), skip: f.Skip}
+func (s *Space) resolve(f Filter) queryFilter {
+	return queryFilter{anyMask: true, mask: f.Mask.or(All), exclude: flagIf(!f.Sensors, isSensor), skip: f.Skip, viewer: s.ViewerOf(f.Skip, f.Viewer)}
 }
 
 // Hit is what a ray, a cast or a search for the nearest found.
@@ -77,12 +80,17 @@ func (s *Space) AppendInCircle(dst []ecs.Entity, center geom.Vec2, radius float3
 	})
 }
 
-// extent returns a box that holds every collider.
-func (s *Space) extent() geom.Rect {
+// extent returns a box that holds every collider, in the view of a filter.
+func (s *Space) extent(filter *queryFilter) geom.Rect {
 	box := s.static.walls.bounds.Union(s.static.sensors.bounds)
 	for _, index := range s.searchedIndexes() {
 		for _, b := range index.bins {
-			box = box.Union(b.bounds)
+			box = box.Union(s.boundsOf(b, filter))
+		}
+	}
+	if filter.viewer != 0 {
+		for _, b := range s.placed.bins {
+			box = box.Union(s.boundsOf(b, filter))
 		}
 	}
 	return box
@@ -92,7 +100,7 @@ func (s *Space) extent() geom.Rect {
 func (s *Space) appendIn(dst []ecs.Entity, bounds geom.Rect, filter Filter, test func(*proxy) bool) []ecs.Entity {
 	mem := s.borrow()
 	defer s.scratches.Put(mem)
-	resolved := filter.resolve()
+	resolved := s.resolve(filter)
 	s.gather(mem, bounds, &resolved)
 	first := len(dst)
 	for i := range mem.candidates {
@@ -123,8 +131,8 @@ func (s *Space) AppendNearest(dst []Hit, point geom.Vec2, k int, radius float32,
 	}
 	mem := s.borrow()
 	defer s.scratches.Put(mem)
-	resolved := filter.resolve()
-	everything := s.extent()
+	resolved := s.resolve(filter)
+	everything := s.extent(&resolved)
 
 	// Search a circle, and double it until it holds k or there is no more to find.
 	for reach := s.initialRadius(&resolved, radius); ; reach = min(2*reach, radius) {
@@ -216,7 +224,7 @@ func (s *Space) Cast(c Collider, ray geom.Ray, limit float32, filter Filter) (Hi
 func (s *Space) firstHit(shape castShape, ray geom.Ray, limit float32, filter Filter) (Hit, bool) {
 	mem := s.borrow()
 	defer s.scratches.Put(mem)
-	cast := shapeCast{space: s, mem: mem, shape: shape, dir: toVec(ray.Dir), limit: float64(limit), filter: filter.resolve()}
+	cast := shapeCast{space: s, mem: mem, shape: shape, dir: toVec(ray.Dir), limit: float64(limit), filter: s.resolve(filter)}
 	cast.run(&s.solids, &s.children, &s.others, &s.bullets, s.rigid.get())
 	if len(mem.castHits) == 0 {
 		return Hit{}, false

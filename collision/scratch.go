@@ -17,6 +17,7 @@ type scratch struct {
 	solids        []proxy       // of bodyMover.followSolids
 	castHits      []castHit     // of shapeCast.run
 	hits          []Hit         // of Space.AppendNearest
+	pastHulls     []*hull       // of moveBack; those past the length are spare
 	bullet        bullet
 
 	// Output, which is collected once all the jobs are done.

@@ -41,6 +41,7 @@ func (c *shapeCast) run(indexes ...*dynamicIndex) {
 		return
 	}
 	c.stopTime = math.Inf(1)
+	c.mem.pastHulls = c.mem.pastHulls[:0]
 	for _, tree := range c.space.static.trees(&c.filter) {
 		if tree != nil {
 			c.throughTree(tree)
@@ -49,8 +50,13 @@ func (c *shapeCast) run(indexes ...*dynamicIndex) {
 	for _, index := range indexes {
 		for _, b := range index.bins {
 			if b.matches(&c.filter) {
-				c.throughBin(b)
+				c.throughBin(b, false)
 			}
+		}
+	}
+	if c.filter.viewer != 0 {
+		for _, b := range c.space.placed.bins {
+			c.throughBin(b, true)
 		}
 	}
 	slices.SortFunc(c.mem.castHits, func(a, b castHit) int {
@@ -90,6 +96,7 @@ func (c *shapeCast) throughTree(tree *spatial.BVH[int32]) {
 	tree.Sweep(box, dir, c.maxTime(), func(i int32, _ float32) (float32, bool) {
 		switch slot := &c.space.static.slots[i]; {
 		case !c.filter.accepts(&slot.proxy):
+		case c.filter.viewer != 0 && slot.mesh == nil && c.space.isReplaced(&slot.proxy):
 		case slot.mesh == nil:
 			c.test(&slot.proxy)
 		default:
@@ -110,14 +117,14 @@ func (c *shapeCast) throughMesh(terrain *staticSlot, box geom.Rect, dir geom.Vec
 
 // throughBin casts against a bin. Its grid can be searched only by box, and the box
 // of a long diagonal would hold most of the bin. So the way is cut into segments.
-func (c *shapeCast) throughBin(b *bin) {
+func (c *shapeCast) throughBin(b *bin, placed bool) {
 	var from, to float64
 	segments := 1.0
 	if c.dir != (vec{}) {
 		// Clip the way to the bin's bounds.
 		start := shape{core: c.shape.bounds()}
 		box := start.asQuery()
-		area := shape{core: b.bounds}
+		area := shape{core: c.space.boundsOf(b, &c.filter)}
 		enter, _, ok := box.enter(c.dir, &area)
 		from = max(enter, 0)
 		to = min(box.leave(c.dir, &area), float64(c.maxTime()))
@@ -141,7 +148,12 @@ func (c *shapeCast) throughBin(b *bin) {
 		q := c.shape.queryShape
 		q.at = q.at.add(c.dir.scale(begin))
 		c.mem.candidates = c.mem.candidates[:0]
-		b.gather(c.mem, q.sweptBounds(c.dir.scale(stride)), &c.filter)
+		box := q.sweptBounds(c.dir.scale(stride))
+		if c.filter.viewer != 0 {
+			c.space.gatherPast(c.mem, b, placed, box, &c.filter)
+		} else {
+			b.gather(c.mem, box, &c.filter)
+		}
 		for i := range c.mem.candidates {
 			c.test(&c.mem.candidates[i])
 		}

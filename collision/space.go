@@ -26,6 +26,9 @@ type Space struct {
 
 	rigid rigidIndex
 
+	history *history     // nil without a multiplayer plugin
+	placed  dynamicIndex // the static colliders that it follows
+
 	scratches sync.Pool // for queries
 }
 
@@ -69,6 +72,10 @@ func (s *Space) Refresh() {
 	for _, index := range s.dynamicIndexes() {
 		index.refresh()
 	}
+	if s.history != nil && len(s.history.Trails) > 0 {
+		s.placed.refresh()
+		s.forgetReaches()
+	}
 }
 
 func (s *Space) dynamicIndexes() [4]*dynamicIndex {
@@ -91,8 +98,12 @@ func (s *Space) borrow() *scratch { return s.scratches.Get().(*scratch) }
 func (s *Space) gather(mem *scratch, box geom.Rect, filter *queryFilter) {
 	mem.candidates = mem.candidates[:0]
 	s.static.gather(mem, box, filter)
-	for _, index := range s.searchedIndexes() {
-		index.gather(mem, box, filter)
+	if filter.viewer != 0 {
+		s.gatherView(mem, box, filter)
+	} else {
+		for _, index := range s.searchedIndexes() {
+			index.gather(mem, box, filter)
+		}
 	}
 	alive := 0
 	for i := range mem.candidates {

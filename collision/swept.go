@@ -22,6 +22,9 @@ type Swept struct {
 	// Target is set to what stopped it. Until that is cleared, it is spent: it
 	// stays where it is, and makes no more contacts.
 	Target ecs.Entity
+	// Viewer is the player by whose view the server of a replicated match judges it. Zero means that
+	// of Owner, if it is an avatar or a part of one, and -1 means the present.
+	Viewer Viewer
 }
 
 type bulletChunk struct {
@@ -38,6 +41,7 @@ type bullet struct {
 	Swept
 	self     proxy
 	contacts *Contacts // of the last tick
+	lags     bool      // it meets things where they were
 }
 
 // isPiercing reports whether b entered p in an earlier tick, and went on.
@@ -93,6 +97,8 @@ func (m *moveSystem) moveBullet(mem *scratch, c *bulletChunk, i int) {
 			filter: b.self.filter(0),
 			bullet: b,
 		}
+		cast.filter.viewer = m.space.ViewerOf(b.Owner, b.Viewer)
+		b.lags = cast.filter.viewer != 0
 		cast.run(&m.space.solids, &m.space.children, &m.space.others, m.space.rigid.get())
 		share := b.resolveHits(mem, toVec(at), way, toVec(geom.Vec2(c.Velocity[i])))
 		way = way.scale(share)
@@ -135,7 +141,11 @@ func (b *bullet) resolveHits(mem *scratch, from, way, velocity vec) float64 {
 		mem.struck = append(mem.struck, Struck{contact, at.toVec2()})
 		struck := b.self.asQuery()
 		struck.at = struck.at.add(way.scale(hit.time))
+		pushes := len(mem.pushes)
 		mem.addPush(b.self.entity, &struck, &hit.proxy, hit.normal, velocity, false)
+		if b.lags && len(mem.pushes) > pushes { // the body is pushed where it now is
+			mem.pushes[pushes].Point = mem.pushes[pushes].Point.Add(hit.moved)
+		}
 		if stopped {
 			b.Target = hit.entity
 			return hit.time

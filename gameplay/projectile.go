@@ -28,6 +28,9 @@ type Projectile struct {
 	Team string
 	// Pierce is how many more victims it goes through.
 	Pierce int
+	// Viewer is the player by whose view the server of a replicated match judges it. Zero means that
+	// of Owner, if it is an avatar, and -1 means the present. It is read as the shot sets out.
+	Viewer collision.Viewer `net:"-"`
 
 	spent bool // it is to be despawned, and harms nothing more
 
@@ -56,18 +59,36 @@ func ProjectilePlugin(a *app.App) error {
 // arm makes the system that readies new projectiles, before they first move.
 func arm(s *app.Setup) func() {
 	type entities struct{ Entities []ecs.Entity }
+	type shots struct {
+		Entities    []ecs.Entity
+		Projectiles []Projectile `ecs:"read"`
+	}
 	w := s.World()
 	colliders := ecs.StoreOf[collision.Collider](w)
 	sweeps := ecs.StoreOf[collision.Swept](w)
 	manuals := ecs.StoreOf[motion.Manual](w)
-	fresh := ecs.QueryOf[entities](s, ecs.With[Projectile](), ecs.Without[collision.Swept](), ecs.Without[online.Replica]())
+	fresh := ecs.QueryOf[shots](s, ecs.Without[collision.Swept](), ecs.Without[online.Replica]())
 	shapeless := ecs.QueryOf[entities](s, ecs.With[Projectile](), ecs.Without[collision.Swept](), ecs.Without[collision.Collider](),
 		ecs.Without[online.Replica]())
+	space := collision.SpaceOf(s)
+	var lagging []collision.Steered
 	return func() {
-		if fresh.Count() > 0 {
-			colliders.SetAll(shapeless, collision.Circle(2))
-			manuals.SetAll(fresh, motion.Manual{})
-			sweeps.SetAll(fresh, collision.Swept{Pierce: math.MaxInt32}) // applyHits decides what stops it
+		if fresh.Count() == 0 {
+			return
+		}
+		lagging = lagging[:0]
+		for c := range fresh.Chunks() {
+			for i, e := range c.Entities {
+				if viewer := space.ViewerOf(c.Projectiles[i].Owner, c.Projectiles[i].Viewer); viewer != 0 {
+					lagging = append(lagging, collision.Steered{Entity: e, By: viewer})
+				}
+			}
+		}
+		colliders.SetAll(shapeless, collision.Circle(2))
+		manuals.SetAll(fresh, motion.Manual{})
+		sweeps.SetAll(fresh, collision.Swept{Pierce: math.MaxInt32}) // applyHits decides what stops it
+		for _, shot := range lagging {
+			sweeps.Get(shot.Entity).Viewer = shot.By
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
@@ -348,6 +349,9 @@ func (f *fireSystem) launch(e ecs.Entity, v *volley, direction geom.Vec2) {
 	p := &s.Projectile
 	p.Owner = v.owner
 	p.Team = cmp.Or(f.teamOf(v.owner), p.Team)
+	if v.Target != (ecs.Entity{}) || v.Seeks != "" { // the server has aimed it, and not the player
+		p.Viewer = collision.Present
+	}
 	if !v.prefabDamage {
 		p.Damage = v.Damage
 	}

@@ -123,6 +123,7 @@ func (b *Bodies) ImpulseAt(e ecs.Entity, impulse, at geom.Vec2) {
 // centre. The impulse fades to nothing at the radius, and one below zero pulls. It reaches
 // what a query of the [collision.Space] with that filter finds.
 func (b *Bodies) Explode(center geom.Vec2, radius, impulse float32, filter collision.Filter) {
+	filter.Viewer = collision.Present // an impulse needs a point of the body as it is now
 	b.hits = b.space.AppendNearest(b.hits[:0], center, math.MaxInt, radius, filter)
 	for _, hit := range b.hits {
 		t, ok := b.find(hit.Entity)
