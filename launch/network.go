@@ -45,6 +45,7 @@ func (n *networkFlags) add(set *pflag.FlagSet) {
 	set.DurationVar(&n.Lag, "lag", 0, "add the time `D`, such as 150ms, to each round trip")
 	set.DurationVar(&n.Jitter, "jitter", 0, "delay each message by up to `D` more, at random")
 	set.Var((*share)(&n.Loss), "loss", "lose this `SHARE` of the messages, such as 5% or 0.05")
+	set.StringVar(&n.UDP, "udp", pageSetting("udp"), "where players send datagrams: the server's public `HOST:PORT`, stun:HOST:PORT to ask for that, or off")
 	set.BoolVar(&n.Spectate, "spectate", pageSetting("spectate") != "", "watch the rollback match that is joined, with no seat")
 }
 
@@ -76,6 +77,9 @@ func (f *Flags) checkNetwork() error {
 		if f.given(name) && !f.networked() && !f.usesLobby() {
 			return cli.Usagef("--%s needs --serve or --join", name)
 		}
+	}
+	if err := online.CheckUDP(n.UDP); err != nil {
+		return cli.Usagef("--udp: %v", err)
 	}
 	for _, pattern := range n.Origins {
 		if _, err := path.Match(pattern, ""); err != nil || strings.Contains(pattern, "/") {

@@ -49,19 +49,21 @@ func (s *assetStream) tell(ids []uint64) {
 	}
 }
 
-// sendUpdate sends an update, or starts on the assets that must come before it.
-func (p *peer) sendUpdate(update []byte) (err error) {
-	s := &p.assets
+// gather takes the changes that must come before the update that has been written.
+func (s *assetStream) gather() (err error) {
 	if s.feed != nil {
 		s.unsent, err = s.feed.AppendChanges(nil)
 	}
-	switch {
-	case err != nil:
-		return err
-	case len(s.unsent) > maxAssetBytes:
+	if len(s.unsent) > maxAssetBytes {
 		return fmt.Errorf("%d MiB of assets made in play are over the limit of %d", len(s.unsent)>>20, maxAssetBytes>>20)
-	case len(s.unsent) > 0:
-		s.waiting = slices.Clone(update)
+	}
+	return err
+}
+
+// sendInOrder sends an update on the ordered stream, or starts on the assets that must come before it.
+func (p *peer) sendInOrder(update []byte) error {
+	if len(p.assets.unsent) > 0 {
+		p.assets.waiting = slices.Clone(update)
 		return p.sendAssetPiece()
 	}
 	p.window.send(p.now)
@@ -95,7 +97,7 @@ func (c *client) readAssetPiece(r *wire.Reader) error {
 	}
 	c.assetBytes = append(c.assetBytes, r.Data...)
 	if toCome > 0 {
-		c.unacked++
+		c.pieces++
 		return nil
 	}
 	changes := c.assetBytes

@@ -47,6 +47,7 @@ type replicationCache struct {
 	// Scratch space, for one client at a time.
 	near       []uint32
 	assetIDs   []uint64
+	cells      []delta.Cell
 	out, entry wire.Writer
 }
 
@@ -80,6 +81,7 @@ type queuedMessage struct {
 	data     wire.Writer
 	entities []ecs.Entity // those that it refers to
 	assets   []uint64     // the same
+	sentIn   int          // the first update that held it, or 0
 }
 
 func newReplicationCache(s *server) *replicationCache {

@@ -106,12 +106,12 @@ type client struct {
 
 	assetBytes []byte // the pieces so far of the assets that are on their way
 
-	unacked int             // updates received since the last input was sent
-	last    input.Player    // the last input sent, which the next is a delta against
-	outbox  []input.Command // commands yet to be sent, with the server's entities
-	input   input.Player    // this tick's input
-	credit  int             // bytes of commands that may still be sent
-	out     wire.Writer     // the message being built
+	exchange
+	last   input.Player    // the last input sent, which the next is a delta against
+	outbox []input.Command // commands yet to be sent, with the server's entities
+	input  input.Player    // this tick's input
+	credit int             // bytes of commands that may still be sent
+	out    wire.Writer     // the message being built
 }
 
 // byeError is a bye message from the server.
@@ -175,6 +175,7 @@ func (c *client) converse(now int, read func() error) {
 		return
 	}
 	c.redial()
+	c.session.Datagrams = datagramsOf(c.conn) != nil
 	c.failure = read()
 	if c.mayGreet {
 		c.mayGreet = false
@@ -309,19 +310,15 @@ func (c *client) read(r *wire.Reader) error {
 		return r.End()
 	case messageType == pingMessage && c.session.Connected:
 		return c.readPong(r)
+	case messageType == channelMessage && c.session.Connected: // the transport has seen to it
 	case c.rollback != nil && c.session.Connected:
 		return c.rollback.read(messageType, r)
 	case messageType == assetMessage && c.session.Connected:
 		return c.readAssetPiece(r)
 	case messageType == updateMessage && c.session.Connected:
-		flags := r.Byte()
-		ticks := r.Below(1 << 30)
-		inputsUsed := r.Below(c.history.n)
-		c.history.drop(inputsUsed)
-		c.unacked++
-		c.session.Paused = false
-		c.session.Delay = time.Duration(c.history.n) * time.Second / time.Duration(c.app.TickRate())
-		return c.apply(r, ticks, flags)
+		return c.readUpdate(r)
+	case messageType == fragmentMessage && c.session.Connected:
+		return c.readFragment(r)
 	default:
 		r.Fail(wire.ErrMalformed)
 	}
@@ -343,7 +340,7 @@ func (c *client) welcome(player, interval int, knowsKey bool) {
 		c.rollback.welcome(interval)
 		return
 	}
-	c.unacked = 0
+	c.exchange = exchange{}
 	c.assetBytes = nil
 	c.history.n = 0
 	c.history.push(&c.last)

@@ -2,10 +2,24 @@ package netplay
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/netplay/internal/stream"
 )
+
+// inputRedundancy is the most bytes of input in a datagram, which repeats what is not yet acknowledged.
+const inputRedundancy = 320
+
+// exchange is what one connection of a client in the replicated mode has sent and had.
+type exchange struct {
+	inputs     stream.Sender
+	inputsUsed int   // by the server
+	shown      int64 // the playhead in the last input, in lagSteps
+	pieces     int   // of assets, that have come
+	fragments  reassembler
+}
 
 // supply sends the first local player's input, and moves it to the client's seat.
 func (c *client) supply(in *input.Tick) {
@@ -93,12 +107,14 @@ func (c *client) commandsDue() (n int) {
 	return n
 }
 
+// sendInput adds a record to the stream of inputs, and sends what the server may lack of that.
 func (c *client) sendInput(mine *input.Player) {
-	c.out = append(c.out[:0], inputMessage)
-	c.out.Len(c.unacked)
+	shown := int64(math.Round(c.at * lagSteps))
+	c.out = c.out[:0]
+	c.out.Int(shown - c.shown)
+	c.shown = shown
 	c.writeInput(&c.out, &c.last, mine)
 	copyInput(&c.last, mine)
-	c.unacked = 0
 
 	n := c.commandsDue()
 	c.out.Len(n)
@@ -107,5 +123,30 @@ func (c *client) sendInput(mine *input.Player) {
 		c.out.Text(command.JSON)
 	}
 	c.outbox = slices.Delete(c.outbox, 0, n)
-	c.write(c.out)
+	c.inputs.Add(c.out)
+
+	conn := datagramsOf(c.conn)
+	if conn == nil || len(c.out) > inputRedundancy/2 || !c.inputs.FitsDatagram() {
+		c.flushInputs()
+		return
+	}
+	c.beginInputBatch()
+	c.inputs.WriteDatagram(&c.out, inputRedundancy)
+	c.session.Sent += uint64(len(c.out))
+	conn.SendDatagram(c.out)
+}
+
+// flushInputs sends every input that the server may lack on the ordered stream.
+func (c *client) flushInputs() {
+	for c.inputs.Bytes() > 0 {
+		c.beginInputBatch()
+		c.inputs.WriteOrdered(&c.out)
+		c.write(c.out)
+	}
+}
+
+func (c *client) beginInputBatch() {
+	c.out = append(c.out[:0], inputMessage)
+	c.out.Len(c.applied)
+	c.out.Len(c.pieces)
 }

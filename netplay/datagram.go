@@ -1,7 +1,13 @@
 package netplay
 
+import (
+	"slices"
+
+	"github.com/shoal/shoal/netplay/internal/rtc"
+)
+
 // MaxDatagram is the size in bytes of the largest datagram. It fits in one packet on any path.
-const MaxDatagram = 1100
+const MaxDatagram = rtc.MaxDatagram
 
 // DatagramConn is a [Conn] that can also carry datagrams: messages that arrive whole, but may
 // be lost, doubled or overtaken, and so never wait for one another. Without them, the same
@@ -36,7 +42,7 @@ func receiveAny(conn Conn) (message []byte, ordered bool, err error) {
 
 // mayBeDatagram reports whether a message is of a type that bears loss and disorder.
 func mayBeDatagram(message []byte) bool {
-	return len(message) > 0 && (message[0] == inputsMessage || message[0] == ticksMessage)
+	return len(message) > 0 && slices.Contains([]byte{inputMessage, updateMessage, fragmentMessage, inputsMessage, ticksMessage}, message[0])
 }
 
 // datagramPipe is one end of a [Loopback] connection that has datagrams. It loses none itself.

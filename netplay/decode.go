@@ -2,17 +2,19 @@ package netplay
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/internal/wire"
 )
 
 // apply reads the entries and the messages of an update, and writes them to the world.
-func (mi *mirror) apply(r *wire.Reader, ticks int, flags byte) error {
+func (mi *mirror) apply(r *wire.Reader, h updateHeader) error {
 	mi.updates++
-	mi.arrive(ticks, flags&partialFlag != 0)
+	mi.arrive(h.time, h.flags&partialFlag != 0)
+	mi.undo.rebase(h.base)
 
-	if flags&mapsFlag != 0 {
+	if h.flags&mapsFlag != 0 {
 		mi.readMaps(r)
 	}
 
@@ -24,14 +26,15 @@ func (mi *mirror) apply(r *wire.Reader, ticks int, flags byte) error {
 		}
 		slot := (head - 1) >> opBits
 		op := (head - 1) & (1<<opBits - 1)
-		mi.readEntry(r, slot, op)
+		mi.readEntry(r, &h, slot, op)
 	}
 	if r.Err != nil {
 		return r.Err
 	}
+	mi.applied = h.number
 
 	// Once the server has been round all its slots, what it has not sent again is gone.
-	if flags&wrappedFlag != 0 {
+	if h.flags&wrappedFlag != 0 {
 		mi.despawnStale()
 	}
 
@@ -42,15 +45,16 @@ func (mi *mirror) apply(r *wire.Reader, ticks int, flags byte) error {
 	if err := mi.followMaps(); err != nil {
 		return err
 	}
-	if err := mi.readMessages(r); err != nil {
+	if err := mi.readMessages(r, h.firstMessage); err != nil {
 		return err
 	}
 	mi.despawnLeaving()
 	return mi.flush()
 }
 
-func (mi *mirror) readMessages(r *wire.Reader) error {
-	for len(r.Data) > 0 {
+// readMessages delivers those that no earlier update has brought.
+func (mi *mirror) readMessages(r *wire.Reader, number int) error {
+	for ; len(r.Data) > 0; number++ {
 		index := r.Below(len(mi.m.messages))
 		if r.Err != nil {
 			break
@@ -61,6 +65,10 @@ func (mi *mirror) readMessages(r *wire.Reader) error {
 		if r.Err != nil {
 			break
 		}
+		if number < mi.nextMessage {
+			continue
+		}
+		mi.nextMessage++
 		mi.heard = mi.heard || k.shared
 		if err := k.deliver(mi.name); err != nil {
 			return err
@@ -69,80 +77,129 @@ func (mi *mirror) readMessages(r *wire.Reader) error {
 	return r.Err
 }
 
-func (mi *mirror) readEntry(r *wire.Reader, slot, op int) {
-	occupied := slot < len(mi.replicas) && mi.replicas[slot] != nil
-	storage := storageOf(slot)
-	switch {
-	// A spawn needs an empty slot and every other op a full one. Resources never go.
-	case op > opDespawn || occupied == (op == opSpawn) || op == opDespawn && storage != onEntity:
-		r.Fail(wire.ErrMalformed)
+// readEntry works out a slot's new state from that at the base, and takes its replica there.
+func (mi *mirror) readEntry(r *wire.Reader, h *updateHeader, slot, op int) {
+	jumped := op&jumpBit != 0 && h.number-r.Below(h.number) > mi.applied // an earlier update may have told of it
+	op &^= jumpBit
+	was := mi.stateOf(slot)
+	base, changed := mi.undo.atBase(slot)
+	if !changed {
+		base = was
+	}
+	now := mi.readState(r, base, storageOf(slot), op)
+	r.Check(now.filled || storageOf(slot) == onEntity) // resources never go
+	if r.Err != nil {
 		return
-	case op == opDespawn:
+	}
+	if h.flags&losableFlag != 0 {
+		mi.undo.add(h.number, slot, was)
+		r.Check(len(mi.undo.changes)+len(mi.undo.cells) <= maxUndo)
+	}
+
+	if was.filled && (!now.filled || now.entity != was.entity) {
 		mi.leaving = append(mi.leaving, mi.replicas[slot])
 		mi.replicas[slot] = nil
-		return
-	case op == opSpawn:
-		// The slots of resources have the zero entity, and no other slot does.
-		remote := ecs.EntityFromBits(r.Uint())
-		if (storage == onEntity) == (remote == ecs.Entity{}) {
-			r.Fail(wire.ErrMalformed)
-			return
-		}
-		mi.replicas = grown(mi.replicas, slot+1)
-		if storage == onEntity {
-			mi.replicas[slot] = mi.spawn(remote)
-		} else {
-			mi.replicas[slot] = new(replica)
-		}
 	}
-
-	rep := mi.replicas[slot]
-	if op >= opReshape {
-		mi.reshape(r, rep, storage)
+	if now.filled {
+		mi.fill(slot, now, jumped)
 	}
-	mi.readValues(r, rep, op)
-	mi.relink = mi.relink || rep.dirty&mi.m.linksBit != 0
-	mi.touched = append(mi.touched, rep)
 }
 
-// readValues reads a mask with a bit for each of the replica's kinds, and then a delta
-// for each bit that is set.
-func (mi *mirror) readValues(r *wire.Reader, rep *replica, op int) {
+func (mi *mirror) stateOf(slot int) slotState {
+	if slot >= len(mi.replicas) || mi.replicas[slot] == nil {
+		return slotState{}
+	}
+	rep := mi.replicas[slot]
+	return slotState{true, rep.remote, rep.values}
+}
+
+// readState reads the rest of an entry. The cells of its result last until the next call.
+func (mi *mirror) readState(r *wire.Reader, base slotState, storage storage, op int) slotState {
+	kinds := mi.m.kinds
+	now := base
+	switch op {
+	case opDespawn:
+		return slotState{}
+	case opSpawn:
+		// The slots of resources have the zero entity, and no other slot does.
+		now = slotState{filled: true, entity: ecs.EntityFromBits(r.Uint())}
+		r.Check((storage == onEntity) != (now.entity == ecs.Entity{}))
+	}
+	r.Check(now.filled)
+
+	if op == opChange {
+		mi.incoming = append(mi.incoming[:0], base.cells...)
+		now.cells = mi.incoming
+	} else {
+		has := r.Uint()
+		for i := range bitsOf(has) {
+			if !r.Check(i < len(kinds) && kinds[i].storage == storage) {
+				return slotState{}
+			}
+		}
+		now.reshape(kinds, has, mi.m.keptKinds(now.has, has))
+	}
+
+	// A mask has a bit for each of its kinds, and a delta follows for each bit that is set.
 	changed := r.Uint()
-	r.Check(bits.Len64(changed) <= bits.OnesCount64(rep.has))
+	r.Check(bits.Len64(changed) <= bits.OnesCount64(now.has))
+	cells := now.cells
+	for i := range bitsOf(now.has) {
+		if changed&1 != 0 {
+			kinds[i].layout.ReadDelta(r, cells)
+		}
+		changed >>= 1
+		cells = cells[kinds[i].layout.Len():]
+	}
+	return now
+}
+
+// fill gives a slot's replica a state, and notes what the world has yet to get.
+func (mi *mirror) fill(slot int, now slotState, jumped bool) {
+	mi.replicas = grown(mi.replicas, slot+1)
+	rep := mi.replicas[slot]
+	reshaped := rep == nil || rep.has != now.has
+	switch {
+	case rep != nil:
+	case storageOf(slot) == onEntity:
+		rep = mi.spawn(now.entity)
+	default:
+		rep = new(replica)
+	}
+	mi.replicas[slot] = rep
+	if reshaped {
+		mi.reshape(rep, now.has)
+	}
+
 	ahead := uint64(0) // the kinds that this client works out itself, and does not interpolate
 	if rep.has&mi.m.avatarBit != 0 {
 		ahead = rep.has
 	} else if rep.has&mi.m.flyingKinds != 0 {
 		ahead = mi.m.positionBit
 	}
-	cells := rep.cells
+	cells, next := rep.cells, now.cells
 	for i := range bitsOf(rep.has) {
 		k := mi.m.kinds[i]
-		if changed&1 != 0 {
-			k.layout.ReadDelta(r, cells)
-			rep.dirty |= 1 << i
+		n := k.layout.Len()
+		changed := !slices.Equal(cells[:n], next[:n])
+		if changed {
+			copy(cells, next[:n])
+			rep.dirty |= k.bit
 		}
 		if ahead&k.bit != 0 {
 			rep.dropTrack(k)
-		} else if k.interpolated && (changed&1 != 0 || op != opChange) {
-			mi.addSample(rep, k, cells, op == opJump)
+		} else if k.interpolated && (changed || reshaped || jumped) {
+			mi.addSample(rep, k, cells, jumped)
 		}
-		changed >>= 1
-		cells = cells[k.layout.Len():]
+		cells, next = cells[n:], next[n:]
 	}
+	mi.relink = mi.relink || rep.dirty&mi.m.linksBit != 0
+	mi.touched = append(mi.touched, rep)
 }
 
-// reshape reads a replica's new set of kinds, and removes the components that it lacks.
-func (mi *mirror) reshape(r *wire.Reader, rep *replica, storage storage) {
+// reshape gives a replica a new set of kinds, and removes the components that it lacks.
+func (mi *mirror) reshape(rep *replica, has uint64) {
 	kinds := mi.m.kinds
-	has := r.Uint()
-	for i := range bitsOf(has) {
-		if i >= len(kinds) || kinds[i].storage != storage {
-			r.Fail(wire.ErrMalformed)
-			return
-		}
-	}
 	keep := mi.m.keptKinds(rep.has, has)
 	for i := range bitsOf(rep.has &^ keep) {
 		rep.dropTrack(kinds[i])

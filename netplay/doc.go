@@ -10,6 +10,7 @@
 //   - Share state: [Replicated], [Component], [Resource], [PerPlayer], [OnChange].
 //   - Share what has no Go type or no fixed layout: [DynamicComponent], [Flattener].
 //   - Tell clients what happened with a [Message], and let them ask with a [Command].
+//   - Bound the compensation for lag, or say where datagrams go: [Options].
 //   - See how the connection does: [Session].
 //   - Connect by hand, as in a test: [Serve], [Join], [Loopback], [Link], [DatagramConn], [WebSocket], [Dial].
 //

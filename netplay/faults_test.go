@@ -138,7 +138,15 @@ func (r *rig) stranger() Conn {
 	return conn
 }
 
-func restingInput() []byte { return []byte{inputMessage, 0, 0, 0} }
+// inputBatch returns a message that acknowledges nothing, with one record.
+func inputBatch(number int, record ...byte) []byte {
+	w := wire.Writer{inputMessage, 0, 0}
+	w.Len(number)
+	w.Bytes(record)
+	return w
+}
+
+func restingInput(number int) []byte { return inputBatch(number, 0, 0, 0) }
 
 // lastWords returns the reason in the bye that ended a connection, if any did.
 func lastWords(conn Conn) (reason string) {
@@ -157,8 +165,8 @@ func TestAClientThatStopsReadingIsDroppedAndCostsLittle(t *testing.T) {
 	}
 	good, deaf := r.join(JoinOptions{}), r.stranger()
 	var held int
-	for range 620 {
-		_ = deaf.Send(restingInput())
+	for i := range 620 {
+		_ = deaf.Send(restingInput(i))
 		r.run(1)
 		held = max(held, deaf.(pipe).in.held())
 	}
@@ -169,9 +177,9 @@ func TestAClientThatStopsReadingIsDroppedAndCostsLittle(t *testing.T) {
 
 func TestABadMessageDropsThatClientAlone(t *testing.T) {
 	command := func(index byte, text string) []byte {
-		return appendText([]byte{inputMessage, 0, 0, 1, index}, text)
+		return inputBatch(0, appendText([]byte{0, 0, 1, index}, text)...)
 	}
-	nan := appendFloat(appendFloat([]byte{inputMessage, 0, 1}, float32(math.NaN())), 0)
+	nan := appendFloat(appendFloat([]byte{0, 1}, float32(math.NaN())), 0)
 	for name, c := range map[string]struct {
 		message []byte
 		times   int
@@ -179,13 +187,15 @@ func TestABadMessageDropsThatClientAlone(t *testing.T) {
 	}{
 		"empty":              {nil, 1, "malformed"},
 		"state":              {[]byte{updateMessage, 0, 1, 0, 0}, 1, "malformed"},
-		"trailing":           {append(restingInput(), 0), 1, "malformed"},
+		"trailing":           {inputBatch(0, 0, 0, 0, 0), 1, "malformed"},
 		"false ack":          {[]byte{inputMessage, 100, 0, 0}, 1, "malformed"},
-		"not a number":       {append(nan, 0), 1, "malformed"},
+		"not a number":       {inputBatch(0, append(nan, 0)...), 1, "malformed"},
 		"undeclared command": {command(1, "{}"), 1, "malformed"},
 		"bad command":        {command(0, `{"Text":1}`), 1, "malformed"},
 		"oversized":          {bytes.Repeat([]byte{inputMessage}, maxClientBytes+1), 1, "over the limit"},
-		"flood":              {restingInput(), burstMessages + 1, "too fast"},
+		"flood":              {restingInput(0), burstMessages + 1, "too fast"},
+		"flood in one batch": {append(restingInput(0), bytes.Repeat([]byte{3, 0, 0, 0}, burstMessages)...), 1, "too fast"},
+		"false piece":        {[]byte{inputMessage, 0, 100, 0}, 1, "malformed"},
 		"silence":            {nil, 0, "silent"},
 	} {
 		r := newRig(t, Options{})
@@ -204,8 +214,8 @@ func TestABadMessageDropsThatClientAlone(t *testing.T) {
 func TestAnActionIsNoLongerThanOne(t *testing.T) {
 	r := newRig(t, Options{})
 	conn := r.stranger()
-	for range jitterBufferTarget {
-		_ = conn.Send(append(appendFloat(appendFloat([]byte{inputMessage, 0, 1}, -3e38), 0), 0))
+	for i := range jitterBufferTarget {
+		_ = conn.Send(inputBatch(i, append(appendFloat(appendFloat([]byte{0, 1}, -3e38), 0), 0)...))
 	}
 	if r.run(2); input.ActionOf(r.server.w, "move").Axis() != (geom.Vec2{X: -1}) {
 		t.Errorf("moved by %v", input.ActionOf(r.server.w, "move").Axis())
@@ -259,8 +269,10 @@ func (t tape) Receive() ([]byte, error) {
 }
 
 func FuzzServer(f *testing.F) {
-	f.Add(restingInput(), true)
-	f.Add(appendText([]byte{inputMessage, 1, 1, 0, 0, 128, 63, 0, 0, 0, 0, 1, 0}, `{"Target":"1v1","Text":"x"}`), true)
+	f.Add(restingInput(0), true)
+	f.Add(append(restingInput(0), 3, 0x7f, 0, 0, 3, 0x7e, 0, 0), true)
+	f.Add([]byte{channelMessage, '{', '}'}, true)
+	f.Add(inputBatch(0, appendText([]byte{0, 1, 0, 0, 128, 63, 0, 0, 0, 0, 1, 0}, `{"Target":"1v1","Text":"x"}`)...), true)
 	f.Add([]byte{pauseMessage}, true)
 	f.Add(hello{Protocol: protocolVersion, TickRate: 60, Schema: map[string]string{"a": "b"}}.encode(), false)
 	f.Fuzz(func(t *testing.T, data []byte, greeted bool) {

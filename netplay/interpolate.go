@@ -34,14 +34,16 @@ type playhead struct {
 	at               float64
 }
 
-// arrive takes in an update that is so many ticks newer than the last.
-func (p *playhead) arrive(ticks int, partial bool) {
+// arrive takes in an update that is from a time.
+func (p *playhead) arrive(time int, partial bool) {
 	if p.newest > 0 {
 		late := p.waited - p.interval
 		p.jitterDelay = min(max(p.jitterDelay, late), maxJitterDelay)
+	} else {
+		p.at = float64(time) - 2*p.interval
 	}
 	p.previous = p.newest
-	p.newest += float64(ticks)
+	p.newest = float64(time)
 	p.waited = 0
 	p.previousPartial = p.partial
 	p.partial = partial

@@ -36,10 +36,19 @@ type mirror struct {
 	touched []*replica // to be flushed
 	relink  bool       // every value that refers to an entity is to be stored again
 	playhead
+	progress
 
 	leaving []*replica // despawned by the server, and here until the messages have been read
 	named   []*replica // by the messages since the last tick
 	heard   bool       // a plugin's event is among those messages
+}
+
+// progress is how far the updates of one connection have come.
+type progress struct {
+	applied     int // the number of the newest
+	nextMessage int
+	undo        undoLog
+	incoming    []delta.Cell // scratch
 }
 
 // replica is one of the server's entities, with the values that it last sent.
@@ -113,6 +122,7 @@ func (mi *mirror) reset(interval int, sameMatch bool) {
 		mi.despawnStale()
 	}
 	mi.playhead = playhead{interval: float64(interval)}
+	mi.progress = progress{}
 }
 
 // despawnStale despawns what an earlier connection sent, and this one has not.

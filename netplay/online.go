@@ -40,7 +40,10 @@ func (m onlineMatch) Join(o online.Options) error {
 func (m *match) socketDialer(address string) func() Conn {
 	return func() Conn {
 		m.socket = dialSocket(address)
-		return m.socket
+		if cmp.Or(m.defaults.UDP, m.options.UDP) == noUDP {
+			return m.socket
+		}
+		return withChannel(m.socket, address)
 	}
 }
 
@@ -86,7 +89,8 @@ func (m onlineMatch) Report() online.Report {
 	return online.Report{
 		Role: s.Role.String(), Player: s.Player, Hash: fmt.Sprintf("%016x", Hash(m.world)),
 		Corrections: s.Corrections, Rollbacks: s.Rollbacks, Checks: s.Checks, Desyncs: s.Desyncs,
-		Tick: ecs.ReadResource[app.Clock](m.world).Tick, RoundTripMS: s.RoundTrip.Milliseconds(), Sent: s.Sent, Received: s.Received,
+		Tick: ecs.ReadResource[app.Clock](m.world).Tick, RoundTripMS: s.RoundTrip.Milliseconds(),
+		Datagrams: s.Datagrams, Sent: s.Sent, Received: s.Received,
 	}
 }
 

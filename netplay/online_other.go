@@ -10,7 +10,8 @@ import (
 // listen opens a port, and serves the clients that come to it.
 func (m *match) listen(o online.Options, options ServeOptions) error {
 	sockets := &WebSocket{Origins: o.Origins}
-	m.serve(sockets, options)
+	listener := &channelListener{Listener: sockets}
+	m.serve(listener, options)
 	o.Token = options.Token
 	address, stop, err := httpserver.Open(m.app, o, sockets, func() httpserver.Stats {
 		s := &m.session
@@ -18,5 +19,15 @@ func (m *match) listen(o online.Options, options ServeOptions) error {
 	})
 	m.session.Address = address
 	m.server.stopListening = stop
-	return err
+	if err != nil {
+		return err
+	}
+	if port := m.openUDP(address, o); port != nil {
+		listener.accept = port.Accept
+		m.server.stopListening = func() {
+			stop()
+			port.Close()
+		}
+	}
+	return nil
 }

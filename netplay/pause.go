@@ -72,6 +72,7 @@ func (c *client) idle(notify bool) {
 	flushLink(c.conn)
 	c.pinger.spoiled = true
 	if notify && c.session.Connected {
+		c.flushInputs()
 		c.write([]byte{pauseMessage})
 	}
 }

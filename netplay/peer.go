@@ -19,6 +19,8 @@ const (
 	trimEvery          = 120 // how often a queue that has stayed long is cut
 )
 
+var errTooFast = limitError{errors.New("the client sends too fast")}
+
 // peer is the server's end of one connection. Times are values of server.now.
 type peer struct {
 	*server
@@ -38,12 +40,12 @@ type peer struct {
 	flowing      bool         // the queue has not run empty since it reached its target
 	minQueued    int          // the queue's shortest length in the last trimTicks
 	trimTicks    int
-	used         int  // inputs used since the last update
 	paused       bool // the client has said that it sends no input for now
 	starvedTicks int  // since an input was last used
 
 	window  window
 	ackedAt int
+	inputLane
 	view
 }
 
@@ -58,7 +60,7 @@ func newPeer(s *server, conn Conn) *peer {
 		current:          input.Player{Actions: make([]geom.Vec2, len(s.actionIndex))},
 		minQueued:        math.MaxInt,
 		window:           window{size: initialWindow, minRoundTrip: math.MaxInt32},
-		view:             view{assets: newAssetStream(s.made), ghosts: make([]ghost, onEntity), sentAt: s.now},
+		view:             view{assets: newAssetStream(s.made), ghosts: make([]ghost, onEntity), epoch: s.now},
 	}
 }
 
@@ -92,7 +94,7 @@ func (p *peer) receive() error {
 			return errTooLarge
 		}
 		if p.messageAllowance < 0 || p.byteAllowance < 0 {
-			return errors.New("the client sends too fast")
+			return errTooFast
 		}
 		if !ordered && !mayBeDatagram(data) {
 			return errMalformed
@@ -130,36 +132,14 @@ func (p *peer) read(r *wire.Reader) error {
 	if messageType == pingMessage {
 		return p.readPing(r)
 	}
+	if messageType == channelMessage {
+		return nil // the transport has seen to it, if it can
+	}
 	if p.lane != nil {
 		return p.readRollback(messageType, r)
 	}
 	r.Check(messageType == inputMessage)
-	p.paused = false
-
-	// An input has acknowledgements, then the actions, then the commands.
-	acks := r.Below(len(p.window.unacked) + 1)
-	if acks > 0 {
-		p.ackedAt = p.now
-		p.window.acknowledge(acks, p.now, p.options.Interval, p.ticks(maxBacklog))
-	}
-	p.readInput(r, &p.newest)
-	p.newest.Commands = p.newest.Commands[:0]
-	for range r.Below(maxCommands + 1) {
-		index := r.Below(len(p.commands))
-		text := r.Text()
-		if r.Err != nil || len(text) > maxCommandBytes {
-			return wire.ErrMalformed
-		}
-		text, ok := p.commands[index].rewrite(text, nil)
-		if !ok {
-			return wire.ErrMalformed
-		}
-		p.newest.Commands = append(p.newest.Commands, input.Command{Type: p.commands[index].name, JSON: text})
-	}
-	if r.End() == nil {
-		p.queue.push(&p.newest)
-	}
-	return r.Err
+	return p.readInputBatch(r)
 }
 
 // nextInput returns the client's input for this tick. If none has come, the last
@@ -174,7 +154,9 @@ func (p *peer) nextInput() *input.Player {
 		p.starve()
 		return &p.current
 	}
-	p.takeInputs(1 + p.surplus())
+	n := 1 + p.surplus()
+	p.takeInputs(n)
+	p.takeLag(n)
 	return &p.current
 }
 
@@ -201,7 +183,6 @@ func (p *peer) takeInputs(n int) {
 	p.current.Actions = append(p.current.Actions[:0], next.Actions...)
 	p.current.Pointer = next.Pointer
 	p.queue.drop(n)
-	p.used += n
 	p.starvedTicks = 0
 }
 

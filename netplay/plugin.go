@@ -58,6 +58,13 @@ type Options struct {
 	// Linger is how long a player's place is kept after a lost connection. Zero
 	// means a minute.
 	Linger time.Duration
+	// MaxLag is how far into the past the server of a replicated match judges a player's queries
+	// and shots, up to a second. Zero means half a second, and below zero none. See [collision.Viewer].
+	MaxLag time.Duration
+	// UDP says where clients send datagrams. Empty means the host that they have joined, at the UDP
+	// port with the server's number. Otherwise it is the server's public HOST:PORT, of which either may
+	// be left out; or "stun:HOST:PORT", which the server asks for that; or "off".
+	UDP string
 }
 
 // Replicated is the component that makes the server send an entity to clients: those
@@ -96,16 +103,17 @@ type match struct {
 	options Options
 	session Session
 	declarations
-	bindings   *input.Map
-	owners     *ecs.Reader[Owner]
-	defaults   online.Options // for a match that a menu starts
-	roster     *Roster
-	locks      *seatLocks
-	seeds      online.Seeds
-	sceneStack sceneStack
-	kit        kit
-	relations  *relations
-	made       *asset.Made // nil before the first tick, and in a game without assets
+	bindings    *input.Map
+	owners      *ecs.Reader[Owner]
+	defaults    online.Options // for a match that a menu starts
+	roster      *Roster
+	locks       *seatLocks
+	seeds       online.Seeds
+	sceneStack  sceneStack
+	kit         kit
+	relations   *relations
+	compensator compensator
+	made        *asset.Made // nil before the first tick, and in a game without assets
 
 	admitting bool // the system Admit has been set up
 	begun     bool // the game has started, and the next three are set
@@ -176,6 +184,8 @@ func (o Options) check() error {
 		return fmt.Errorf("an input delay of %d ticks is out of range: it is from 0 to %d", o.Delay, maxDelay)
 	case o.Spectators < -1 || o.Spectators > maxPlayers:
 		return fmt.Errorf("%d spectators are out of range: the most are %d, and -1 means none", o.Spectators, maxPlayers)
+	case o.MaxLag > maxMaxLag:
+		return fmt.Errorf("a lag of %v is more than the %v that can be compensated", o.MaxLag, maxMaxLag)
 	case o.Mode != Rollback && (o.Delay != 0 || o.Spectators > 0):
 		return errors.New("only the rollback mode has an input delay and spectators")
 	}
@@ -183,7 +193,7 @@ func (o Options) check() error {
 		return fmt.Errorf("the network's options %+v are out of range: none may be negative, and the most are %d players, "+
 			"a budget of %d and an interval of %d", o, maxPlayers, maxBudget, maxInterval)
 	}
-	return nil
+	return online.CheckUDP(o.UDP)
 }
 
 func (o Options) withDefaults() Options {
@@ -193,6 +203,7 @@ func (o Options) withDefaults() Options {
 	o.Spectators = cmp.Or(o.Spectators, 8)
 	o.Interval = cmp.Or(o.Interval, 3)
 	o.Budget = cmp.Or(o.Budget, 8<<10)
+	o.MaxLag = cmp.Or(o.MaxLag, defaultMaxLag)
 	o.Linger = cmp.Or(o.Linger, time.Minute)
 	return o
 }
@@ -245,6 +256,7 @@ func install(a *app.App) error {
 		Component[collision.Collider](), Component[collision.Solid](), Component[ecs.Frozen](), Component[Owner](),
 		Component[collision.Body](OwnerOnly()), Component[Avatar](OwnerOnly()),
 		input.Notice[secret], Resource[Roster](), withMatch(declareRelations), withMatch(declareScenes), withMatch(takeOffers),
+		withMatch(compensateLag),
 	)
 }
 
@@ -280,12 +292,14 @@ func (m *match) supply(tick uint64, in *input.Tick) {
 	switch {
 	case m.server != nil:
 		m.server.supply(in)
+		m.announceLags(in)
 	case m.client != nil && m.session.Rollback:
 		m.client.rollback.supply(tick, in)
 	case m.client != nil:
 		m.client.supply(in)
 	default:
 		m.seatLocals(in)
+		m.announceLags(in) // of the players in a save
 	}
 }
 

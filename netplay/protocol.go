@@ -35,13 +35,21 @@ const (
 	snapshotMessage
 	pieceMessage
 	desyncMessage
+
+	// Only a connection with datagrams needs these.
+	channelMessage
+	fragmentMessage
 )
 
 // The bits of the second byte of an update.
 const (
-	partialFlag = 1 << iota // the budget ran out
-	wrappedFlag             // the last slot has had its turn
-	mapsFlag                // a piece of the maps' stream comes before the entries
+	partialFlag  = 1 << iota // the budget ran out
+	wrappedFlag              // the last slot has had its turn
+	mapsFlag                 // a piece of the maps' stream comes before the entries
+	inputGapFlag             // a later input has come before the one that is acknowledged as next
+	losableFlag              // it goes as datagrams
+
+	flagsAt = 1
 )
 
 // The second byte of a bye.
@@ -55,20 +63,21 @@ const (
 // What an entry of an update does to its slot.
 const (
 	opChange  = iota // some values
-	opJump           // the same, not to be interpolated
 	opReshape        // a new set of kinds, then as opChange
 	opSpawn          // the server's entity, then as opReshape
 	opDespawn
 
-	opBits = 3
+	jumpBit = 4 // is added to an op whose values are not to be interpolated
+	opBits  = 3
 )
 
 // The limits.
 const (
 	maxPlayers      = 1024
 	maxKinds        = 64
-	maxInterval     = 60 // ticks
-	maxDelay        = 30 // ticks
+	maxInterval     = 60        // ticks
+	maxDelay        = 30        // ticks
+	maxUpdates      = 1<<31 - 1 // on one connection
 	maxSlots        = 1 << 20
 	maxBudget       = 256 << 10
 	maxNameRunes    = 24

@@ -183,7 +183,9 @@ func TestAClientSendsOnlyItsOwnDeclaredCommandsAndTextStaysText(t *testing.T) {
 	event.Subscribe(r.server.Bus(), func(app.Ticked) {
 		for player, p := range ecs.ReadResource[input.State](r.server.w).Now.Players {
 			for _, command := range p.Commands {
-				got, from = append(got, command), append(from, player)
+				if command.Type != lag(0).StableName() { // which is the server's own
+					got, from = append(got, command), append(from, player)
+				}
 			}
 		}
 	})

@@ -52,7 +52,7 @@ func TestARollbackClientThatSendsRubbishFloodsOrRunsAheadIsDroppedAlone(t *testi
 		reason   string
 	}{
 		"rubbish":            {[]byte{inputsMessage, 1, 0, 0xff}, 1, false, "malformed"},
-		"the other mode":     {restingInput(), 1, false, "malformed"},
+		"the other mode":     {restingInput(0), 1, false, "malformed"},
 		"a stick too far":    {inputsOf([]byte{0, 1, 120, 120}), 1, false, "malformed"},
 		"a false ack":        {[]byte{inputsMessage, 1, 0, 0xff, 0x7f, 0, 0}, 1, false, "malformed"},
 		"a false piece":      {[]byte{pieceMessage}, 3, false, "malformed"},

@@ -66,10 +66,14 @@ func (m onlineMatch) RunBatch(tick func() error) (ticks int, err error) {
 type guestListener func() online.Guest
 
 func (accept guestListener) Accept() Conn {
-	if g := accept(); g != nil {
+	switch g := accept().(type) {
+	case nil:
+		return nil
+	case channelGuest:
+		return &channelConn{Conn: &guestConn{Guest: g.Guest}, accept: g.accept}
+	default:
 		return &guestConn{Guest: g}
 	}
-	return nil
 }
 
 func (guestListener) Close() {}

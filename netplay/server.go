@@ -265,14 +265,14 @@ func (s *server) update(last bool) (more bool) {
 	for player := range s.seats {
 		if p := s.seats[player].peer; p != nil && p.window.isOpen(last) {
 			more = more || p.assets.waiting != nil // the update that waits is out of date
-			err := p.update()
+			err := p.update(last)
 			if errors.Is(err, ErrClosed) {
 				continue // the next read meets that too, after the client's last words
 			}
 			if err != nil {
 				s.dropClient(player, err)
 			} else {
-				more = more || p.partial || len(p.pending) > 0 || len(p.maps.unsent) > 0 || p.assets.waiting != nil
+				more = more || p.partial || p.hasUnsentMessages() || len(p.maps.unsent) > 0 || p.assets.waiting != nil
 			}
 		}
 	}

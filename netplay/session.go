@@ -42,6 +42,8 @@ type Session struct {
 	Paused bool
 	// Stopped is true on a client once the server has stopped. That tick is its last.
 	Stopped bool
+	// Datagrams is true on a client while its input and the server's state go as datagrams.
+	Datagrams bool
 	// Delay is the time from a client's input to the server's state that has it.
 	Delay time.Duration
 	// RoundTrip is the time that a message takes from this client to the server and back.

@@ -30,20 +30,26 @@ type view struct {
 	centres        []geom.Vec2 // of the client's areas of interest: its avatars
 	centresStale   bool        // they are from an earlier round
 
-	pending      []queuedMessage
+	pending      []queuedMessage // until the client is sure to have them
+	firstMessage int             // the number of the oldest
 	pendingBytes int
 	screened     int // how many of those are known to be for this client
 
-	sentAt  int  // when the last update was sent
+	epoch   int  // when the client was accepted, from which its times count
+	number  int  // of the last update
 	partial bool // it ran out of room
+	mayLose bool // it may go as datagrams
+	base    int
+	undo    undoLog
 }
 
-// ghost is an entity as a client has it: the baseline for the next delta.
+// ghost is a slot as the last update has left it. It has its entity before it is filled.
 type ghost struct {
-	entity ecs.Entity
-	seen   int // the last round in which it was in sight
-	synced int // the last in which it was brought up to date; 0 if the client lacks it
-	values
+	slotState
+	seen     int // the last round in which it was in sight
+	synced   int // the last in which it was brought up to date
+	visited  int // the last update that has considered it
+	jumpedIn int // the last in which it jumped
 }
 
 // slotOf returns an entity's slot, or 0 if it has none.

@@ -99,7 +99,8 @@ func (ws *WebSocket) Close() {
 
 // Dial starts to connect to a ws:// or wss:// address, natively or from a browser.
 // A failure comes out of [Conn.Receive]. Only the system's certificates are trusted.
-func Dial(address string) Conn { return dialSocket(address) }
+// Once a server with a UDP port has let the client in, the connection gains datagrams.
+func Dial(address string) Conn { return withChannel(dialSocket(address), address) }
 
 func dialSocket(address string) *socket {
 	s := newSocket()

@@ -33,6 +33,9 @@ func (w *window) isOpen(urgent bool) bool {
 	return len(w.unacked) < w.size || (urgent || w.toldOfPause) && len(w.unacked) < 2*maxWindow
 }
 
+// isLastPlace reports whether the next update closes the window.
+func (w *window) isLastPlace() bool { return len(w.unacked)+1 >= w.size }
+
 func (w *window) send(now int) {
 	w.unacked = append(w.unacked, now)
 	w.toldOfPause = false

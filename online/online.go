@@ -60,6 +60,8 @@ type Options struct {
 	Seed        uint64
 	// Loss is the share of messages that are lost on the way.
 	Loss float64
+	// UDP, unless empty, replaces the game's own setting for datagrams: see netplay's Options.
+	UDP string
 	// Log hears who comes and goes. Nil is silent.
 	Log *slog.Logger
 
@@ -102,6 +104,8 @@ type Report struct {
 	Tick uint64 `json:"tick"`
 	// RoundTripMS is a client's round trip, in milliseconds.
 	RoundTripMS int64 `json:"round_trip_ms"`
+	// Datagrams says that a client's input and the server's state were last going as datagrams.
+	Datagrams bool `json:"datagrams"`
 	// Sent and Received count bytes, without the transport's own.
 	Sent     uint64 `json:"bytes_sent"`
 	Received uint64 `json:"bytes_received"`

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -72,6 +73,18 @@ type networkOptions struct {
 	Delay, Spectators int
 	Radius            float32
 	Linger            float64
+	// The most seconds by which a player's queries and shots are judged in the past: 0.5, or at most 1.
+	MaxLag *float64
+	// Where players send datagrams: the server's public "HOST:PORT", "stun:HOST:PORT" to ask for that, or "off".
+	UDP string
+}
+
+// maxLag returns the option of package netplay, to which zero is the default.
+func (o networkOptions) maxLag() time.Duration {
+	if o.MaxLag == nil {
+		return 0
+	}
+	return cmp.Or(time.Duration(geom.Int32(*o.MaxLag*1000))*time.Millisecond, -1)
 }
 
 // seatInfo is an entry of shoal.net.players.
@@ -147,6 +160,7 @@ func (p *program) enableNetwork(r networkOptions) error {
 		Mode: netplay.Mode(r.Mode), Delay: r.Delay, Spectators: r.Spectators,
 		Game: r.Game, Players: r.Players, Radius: r.Radius, Interval: r.Interval, Budget: r.Budget,
 		Linger: time.Duration(geom.Int32(r.Linger*1000)) * time.Millisecond,
+		MaxLag: r.maxLag(), UDP: r.UDP,
 	}), netplay.Command[request](), netplay.Message[notice](),
 		netplay.Resource[matchState](), netplay.Resource[playerStates](netplay.OwnerOnly()))
 	if err == nil && p.network == nil {

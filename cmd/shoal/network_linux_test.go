@@ -86,6 +86,7 @@ func (m *match) admit(p *process) *process {
 
 type networkResult struct {
 	Player                     int
+	Datagrams                  bool
 	Rollbacks, Checks, Desyncs int
 	Hash                       string `json:"replicated_hash"`
 }

@@ -31,6 +31,9 @@ func Rows() []harness.Row {
 		{Name: "an entity that moves", Unit: "B an update", Target: harness.AtMost(8), Measure: bytesEach(120, false)},
 		{Name: "an entity that moves, steers and turns on every tick", Unit: "B an update", Measure: bytesEach(120, true)},
 		{Name: "server tick that updates 64 clients, 10,000 movers", Unit: "sort", Target: harness.AtMost(1.7), Measure: serverTick},
+		{Name: "an entity that moves, by datagrams at 150 ms with 5% loss", Unit: "B an update", Target: harness.AtMost(8), Measure: datagramBytes},
+		{Name: "the same server tick by datagrams, at 150 ms with 5% loss", Unit: "sort", Measure: datagramTick},
+		{Name: "perfect shots that hit a moving target, at 150 ms", Unit: "%", Target: harness.AtLeast(95), Measure: hits},
 	}
 }
 
@@ -137,11 +140,7 @@ func newMatch(rules netplay.Options, bots, movers int, speed float32) *match {
 	m := &match{web: httptest.NewServer(sockets), server: app.New(app.Config{Workers: 1}), rand: geom.NewRand(1)}
 	m.err = m.server.Use(game(rules), netplay.Serve(sockets, netplay.ServeOptions{Dedicated: true}))
 	m.session = ecs.ReadResource[netplay.Session](m.server.World())
-	for range movers {
-		at := m.rand.In(geom.Rect{Max: geom.Vec2{X: side, Y: side}})
-		velocity := geom.Heading(m.rand.Range(0, 6.28)).Scale(speed)
-		ecs.BundleOf[mover](m.server.World()).Spawn(mover{Position: motion.Position(at), Velocity: motion.Velocity(velocity)})
-	}
+	m.spawnMovers(movers, speed)
 	dial := func() netplay.Conn { return netplay.Dial("ws" + strings.TrimPrefix(m.web.URL, "http")) }
 	for range bots {
 		bot := app.New(app.Config{Workers: 1})
@@ -160,6 +159,14 @@ func newMatch(rules netplay.Options, bots, movers int, speed float32) *match {
 		}
 	}
 	return m
+}
+
+func (m *match) spawnMovers(movers int, speed float32) {
+	for range movers {
+		at := m.rand.In(geom.Rect{Max: geom.Vec2{X: side, Y: side}})
+		velocity := geom.Heading(m.rand.Range(0, 6.28)).Scale(speed)
+		ecs.BundleOf[mover](m.server.World()).Spawn(mover{Position: motion.Position(at), Velocity: motion.Velocity(velocity)})
+	}
 }
 
 func (m *match) close() {

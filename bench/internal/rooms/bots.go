@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -91,7 +92,12 @@ func (t *tape) Send(message []byte) error {
 	case shoalHello:
 		t.hellos = append(t.hellos, slices.Clone(message))
 	case shoalInput:
-		t.inputs = append(t.inputs, slices.Clone(message))
+		record := message[1:]
+		for range 3 { // the acknowledgements and its number, which each bot has its own of
+			_, n := binary.Uvarint(record)
+			record = record[n:]
+		}
+		t.inputs = append(t.inputs, slices.Clone(record))
 	}
 	return t.Conn.Send(message)
 }
@@ -172,13 +178,12 @@ func (t *tape) joinShoal(ctx context.Context, address string, b *bot) error {
 	if err != nil {
 		return err
 	}
-	var acknowledged int64
+	sent := uint64(0)
 	b.input = func(dst []byte, tick int) []byte {
-		acks := min(b.updates.Load()-acknowledged, 127) // which takes one byte, as on the tape
-		acknowledged += acks
-		dst = append(dst, t.inputs[tick%len(t.inputs)]...)
-		dst[1] = byte(acks)
-		return dst
+		dst = binary.AppendUvarint(append(dst, shoalInput), uint64(b.updates.Load()))
+		dst = binary.AppendUvarint(append(dst, 0), sent) // it has had no piece of an asset
+		sent++
+		return append(dst, t.inputs[tick%len(t.inputs)]...)
 	}
 	go b.listen(conn, shoalUpdate)
 	return nil
