@@ -52,7 +52,7 @@ func (p *program) connectionAPI() []bind.Func {
 			func() *string { return found(p.netSession().Address, p.netSession().Address != "") }),
 		def("shoal.net.failure()", outside, "Returns why hosting or joining has failed, or why the match has ended; or nil.",
 			func() *string { return found(p.netSession().Failure, p.netSession().Failure != "") }),
-		def("shoal.net.has_datagrams()", outside, "Reports whether this client's input and its server's state now go as datagrams, and not by WebSocket.",
+		def("shoal.net.has_datagrams()", outside, "Reports whether this client's input and its server's state now go as datagrams, so that a lost packet stalls nothing.",
 			in0out1(func() bool { return p.netSession().Datagrams })),
 		def("shoal.net.round_trip(player?)", outside,
 			"Returns the seconds that a message takes to the server and back, or 0. A server knows them for each player.", p.roundTrip),

@@ -193,6 +193,7 @@ func openBrowser(t *testing.T, chromium, page string) (closeIt func()) {
 	args := []string{
 		"--headless", "--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--window-size=960,680", "--mute-audio",
 		"--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync",
+		"--disable-features=WebRtcHideLocalIpsWithMdns", // so that a data channel announces nothing on the network
 		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--user-data-dir=" + t.TempDir(),
 	}
 	if os.Geteuid() == 0 {

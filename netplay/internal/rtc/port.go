@@ -141,7 +141,8 @@ func (p *Port) Accept(description []byte) (*Channel, error) {
 	go func() {
 		defer p.forget(a.Ufrag, c)
 		secure, err := dtls.ServerWithOptions(c.route, c.route.remote, dtls.WithCertificates(p.own.certificate),
-			dtls.WithClientAuth(dtls.RequireAnyClientCert), expect(o.Fingerprint), dtls.WithLoggerFactory(silence()))
+			dtls.WithClientAuth(dtls.RequireAnyClientCert), expect(o.Fingerprint), dtls.WithLoggerFactory(silence()),
+			dtls.WithSRTPProtectionProfiles(dtls.SRTP_AEAD_AES_128_GCM, dtls.SRTP_AES128_CM_HMAC_SHA1_80)) // browsers ask for one, even with no media
 		if err == nil {
 			_ = c.channel.run(secure) // after a failure the channel is never up
 		}
