@@ -129,6 +129,21 @@ func TestOnlyOnePackageReachesEachHeavyDependency(t *testing.T) {
 	}
 }
 
+func TestOnlyTheFleetImportsNATSAndNoPageLinksIt(t *testing.T) {
+	for path, imports := range list(t, "Imports") {
+		isNATS := func(dep string) bool { return strings.Contains(dep, "/nats-io/") }
+		if want := path == module+"/server/fleet"; slices.ContainsFunc(imports, isNATS) != want {
+			t.Errorf("%s imports NATS: %t, want %t", path, !want, want)
+		}
+	}
+	page := exec.Command("go", "list", "-deps", "./demos/parcel")
+	page.Env = append(page.Environ(), "GOOS=js", "GOARCH=wasm")
+	deps, err := page.Output()
+	if err != nil || !strings.Contains(string(deps), module+"/netplay\n") || strings.Contains(string(deps), "/nats-io/") {
+		t.Errorf("a page of an online game reaches:\n%s%v", deps, err)
+	}
+}
+
 func TestAGameThatNeverGoesOnlineLinksNoServer(t *testing.T) {
 	deps := list(t, "Deps")
 	for _, network := range []string{

@@ -6,8 +6,10 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
+	"os"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -19,6 +21,7 @@ import (
 const (
 	maxRooms      = 1 << 20
 	maxRoomMemory = 512 // MiB: the most that Lua can hold
+	fleetDrain    = 5 * time.Minute
 )
 
 // roomFlags are the run flags for a server of rooms, and for its players.
@@ -36,7 +39,8 @@ func (r *roomFlags) add(set *pflag.FlagSet) {
 	set.Var(cli.UintValue(&r.memory, maxRoomMemory), "room-memory", "end a room whose scripts or entities hold over `N` MiB (default 32)")
 	set.StringVar(&r.serving.Metrics, "metrics", "", "serve the rooms' metrics at `HOST:PORT` (default: a free port of this machine)")
 	set.StringVar(&r.serving.Advertise, "advertise", "", "the `URL` at which players reach this server of rooms")
-	set.DurationVar(&r.serving.Drain, "drain", 0, "on SIGTERM, let the rooms' matches go on for up to `D`")
+	set.DurationVar(&r.serving.Drain, "drain", 0, "on SIGTERM, let the rooms' matches go on for up to `D` (default: 0, or 5m in a fleet)")
+	set.StringVar(&r.serving.NATS, "nats", "", "be one fleet with the game's other servers at the NATS `URL` (default: $SHOAL_NATS)")
 	set.StringSliceVar(&r.proxies, "proxy", nil, "believe X-Forwarded-For from `IP[/BITS]`; it repeats")
 	set.StringToIntVar(&r.perAddress, "per-address", nil, "the `LIMITS` of an address (default connections=128,rooms=16,tries=120)")
 	set.Lookup("per-address").DefValue = ""
@@ -52,7 +56,7 @@ func (f *Flags) usesLobby() bool { return f.rooms.lobby != "" || f.rooms.code !=
 
 func (f *Flags) checkRooms() error {
 	r := &f.rooms
-	for _, name := range []string{"room-memory", "metrics", "advertise", "drain", "proxy", "per-address"} {
+	for _, name := range []string{"room-memory", "metrics", "advertise", "drain", "nats", "proxy", "per-address"} {
 		if f.given(name) && !f.given("rooms") {
 			return cli.Usagef("--%s needs --rooms", name)
 		}
@@ -91,7 +95,27 @@ func (f *Flags) checkRoomsServer() error {
 		return cli.Usagef("--advertise %q needs an address such as wss://one.example.org", r.serving.Advertise)
 	}
 	r.memory = cmp.Or(r.memory, 32)
-	return cmp.Or(r.parseMetrics(), r.parseProxies(), r.parseLimits())
+	return cmp.Or(f.checkFleet(), r.parseMetrics(), r.parseProxies(), r.parseLimits())
+}
+
+// checkFleet also gives a server of a fleet its defaults.
+func (f *Flags) checkFleet() error {
+	o := &f.rooms.serving
+	if !f.given("nats") {
+		o.NATS = os.Getenv("SHOAL_NATS")
+	}
+	host, _, _ := net.SplitHostPort(f.network.serve) // it has been checked
+	hasOwnAddress := !net.ParseIP(host).IsUnspecified() && !f.given("proxy") && !f.given("tls-cert")
+	switch {
+	case o.NATS == "" && f.given("nats"):
+		return cli.Usagef("--nats needs an address such as nats://127.0.0.1:4222")
+	case o.NATS == "":
+	case !hasOwnAddress && !f.given("advertise"):
+		return cli.Usagef("--nats needs --advertise here: the address at which players reach this very server, such as wss://one.example.org")
+	case !f.given("drain"):
+		o.Drain = fleetDrain
+	}
+	return nil
 }
 
 // parseMetrics makes an address with no host one of the loopback.

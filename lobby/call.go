@@ -27,9 +27,10 @@ const (
 // lost, and goes where it is sent.
 type call struct {
 	dial    func(address string) online.Conn
-	request Request
-	home    string // the server that it asked first
-	server  string // the one that it asks now
+	first   Request // what the player asked for
+	request Request // that, or else to resume the place that it has led to
+	home    string  // the server that it asked first
+	server  string  // the one that it asks now
 	conn    online.Conn
 
 	hops      int
@@ -38,6 +39,7 @@ type call struct {
 	trying    time.Duration // since the request, or the last news of the room
 	silent    time.Duration // since the last message, dial or loss
 	dialled   bool
+	said      Verb // the last of a member's requests
 	unsent    Verb // the last that was said while there was no line
 	inRoom    bool
 	matches   int // of the room
@@ -50,6 +52,7 @@ func (c *call) send(q Request) {
 
 // say sends a member's request, now or once there is a room.
 func (c *call) say(verb Verb) {
+	c.said = verb
 	if c.conn != nil && (c.inRoom || verb == VerbLeave) {
 		c.send(Request{Verb: verb, Matches: c.matches})
 	} else {
@@ -114,6 +117,8 @@ func (c *call) connect() {
 func (c *call) arrive(pass string) {
 	c.request = Request{Verb: VerbResume, Pass: pass}
 	c.inRoom = true
+	c.hops = 0
+	c.wasSentOn = false
 	c.resuming = false
 	c.trying = 0
 	if c.unsent != "" {
@@ -122,7 +127,8 @@ func (c *call) arrive(pass string) {
 	}
 }
 
-// follow takes the request to another server.
+// follow takes the request to another server. A player who waits for a quick match may be sent on
+// from a room, to where others wait.
 func (c *call) follow(address string) (_ Reply, failed bool) {
 	server, err := cleanAddress(address)
 	c.hops++
@@ -135,7 +141,9 @@ func (c *call) follow(address string) (_ Reply, failed bool) {
 	c.hangUp()
 	c.server = server
 	c.wasSentOn = true
+	c.request = c.first
 	c.request.SentOn = true
+	c.unsent = c.said
 	c.connect()
 	return Reply{}, false
 }

@@ -127,7 +127,7 @@ func (c *Client) newCall(q Request) *call {
 	q.Name = c.Name
 	q.Key = c.key(server)
 	q.Options.Properties = maps.Clone(q.Options.Properties)
-	return &call{dial: c.dial, request: q, home: server, server: server}
+	return &call{dial: c.dial, first: q, request: q, home: server, server: server}
 }
 
 // key gives each server a key of its own, so that none can use it on another.

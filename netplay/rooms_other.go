@@ -18,7 +18,7 @@ func (m onlineMatch) ServeRooms(ctx context.Context, o online.RoomsOptions) (onl
 		Name: m.options.Game, TickRate: m.app.TickRate(), Players: m.seatCount(), Linger: m.options.Linger,
 		MaxMessage: maxClientBytes, Allows: (&WebSocket{Origins: o.Origins}).allows, CleanName: cleanName,
 		Farewell: func(reason string) []byte { return bye(refused, reason) },
-	}})
+	}, Directory: m.directory(o)})
 	if err != nil {
 		return online.RoomsReport{}, err
 	}

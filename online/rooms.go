@@ -56,6 +56,8 @@ type RoomsOptions struct {
 	// Advertise is the ws:// or wss:// address at which players reach this very server.
 	// Empty means the one that it listens at.
 	Advertise string
+	// NATS, unless empty, is the URL of the NATS through which a game's servers are one fleet.
+	NATS string
 	// Metrics is the HOST:PORT that serves /metrics. Empty means a free port of the loopback.
 	Metrics string
 	// Proxies are the addresses whose header X-Forwarded-For is believed.

@@ -1,17 +1,16 @@
 package server
 
 import (
-	"cmp"
 	"context"
-	"maps"
+	"net/netip"
 	"slices"
 	"sync"
 
 	"github.com/shoal/shoal/lobby"
 )
 
-// Directory knows the rooms of all the servers of one game, and which server should have the
-// next. Many goroutines call it at once. Matches never do, so they go on while it fails.
+// Directory knows which of a game's servers has each room, and carries their questions to one
+// another. Many goroutines call it at once. Matches never do, so they go on while it fails.
 type Directory interface {
 	// Attach adds a server, until the function that it returns is called.
 	Attach(Host) (detach func(), err error)
@@ -19,32 +18,35 @@ type Directory interface {
 	// Claim enters a room, unless another server has one with its code. It returns the
 	// address of the server that has the code now.
 	Claim(context.Context, Entry) (server string, err error)
-	// Update replaces the entry of a room that was claimed, and Release frees its code. They
-	// are called under the server's lock, in order, and must not wait.
-	Update(Entry)
-	Release(Entry)
-
+	// Release frees a code that was claimed. It is called under the server's lock, and must not wait.
+	Release(code string)
 	// Find returns the address of the server that has a room, or "" if none has.
 	Find(ctx context.Context, code string) (server string, err error)
-	// List returns the rooms that are not private, in any order.
-	List(context.Context) ([]Entry, error)
-	// Place asks each server for its [Offer], and returns the address of the [Best], or "" if
-	// none can help.
-	Place(context.Context, Wish) (server string, err error)
+
+	// Ask returns the offer of each server that can be reached, the caller's own too.
+	Ask(context.Context, Wish) []Offer
+	// ShareMiss calls [Host.CountMiss] of every server but one. It does not wait.
+	ShareMiss(except Host, from netip.Prefix)
 }
 
 // Entry is a room in a [Directory].
 type Entry struct {
-	lobby.Listing
+	Code string
+	// Named says that a player chose the code, so that others may ask for it at the same time.
+	Named bool
 	// Server is the address that the room's server advertises.
-	Server string `json:"server"`
+	Server string
 }
 
-// Wish is what a player needs a server for.
+// Wish is what a player needs a server for. Without Quick or List, that is a new room.
 type Wish struct {
 	// Quick says that an open room will do, if it suits the options.
-	Quick   bool          `json:"quick"`
+	Quick bool `json:"quick,omitempty"`
+	// List asks for the rooms that suit them.
+	List    bool          `json:"list,omitempty"`
 	Options lobby.Options `json:"options"`
+	// From is the player's network, by which limits go.
+	From netip.Prefix `json:"from,omitzero"`
 }
 
 // Offer is a server's answer to a [Wish].
@@ -57,94 +59,86 @@ type Offer struct {
 	Accepts bool `json:"accepts"`
 	// Load is how near it is to its limit of rooms or of CPU time, from 0 to 1.
 	Load float64 `json:"load"`
+	// Opened is how many of its rooms were opened from the player's network.
+	Opened int `json:"opened"`
+	// Rooms are its fullest public rooms with a free place, if a list was asked for.
+	Rooms []lobby.Listing `json:"rooms,omitempty"`
 }
 
 // Host is a server, as a [Directory] sees it. Any goroutine may call it.
 type Host interface {
 	Offer(Wish) Offer
-}
-
-// Best returns the server of the best offer, or "" if none helps: the one with the most players
-// waiting, or else the least loaded that would open a room.
-func Best(offers []Offer) (server string) {
-	offers = slices.DeleteFunc(slices.Clone(offers), func(o Offer) bool { return o.Waiting == 0 && !o.Accepts })
-	if len(offers) == 0 {
-		return ""
-	}
-	return slices.MinFunc(offers, func(a, b Offer) int {
-		return cmp.Or(cmp.Compare(b.Waiting, a.Waiting), cmp.Compare(a.Load, b.Load), cmp.Compare(a.Server, b.Server))
-	}).Server
+	// CountMiss counts a wrong code, token or ticket that a network has tried at another server.
+	CountMiss(from netip.Prefix)
 }
 
 // MemoryDirectory is the [Directory] of the servers in one process. Its zero value works.
 type MemoryDirectory struct {
-	mu    sync.Mutex
-	rooms map[string]Entry // by code
-	hosts []Host
+	mu      sync.Mutex
+	servers map[string]string // by code
+	hosts   []Host            // replaced, never changed
 }
 
 // Attach is [Directory.Attach].
 func (d *MemoryDirectory) Attach(host Host) (detach func(), _ error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.hosts = append(d.hosts, host)
+	d.hosts = append(slices.Clone(d.hosts), host)
 	return func() {
 		d.mu.Lock()
 		defer d.mu.Unlock()
-		d.hosts = slices.DeleteFunc(d.hosts, func(other Host) bool { return other == host })
+		d.hosts = slices.DeleteFunc(slices.Clone(d.hosts), func(other Host) bool { return other == host })
 	}, nil
+}
+
+// attached returns the hosts. They take their own locks, so call them without the directory's.
+func (d *MemoryDirectory) attached() []Host {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.hosts
 }
 
 // Claim is [Directory.Claim].
 func (d *MemoryDirectory) Claim(_ context.Context, e Entry) (server string, _ error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if old, taken := d.rooms[e.Code]; taken {
-		return old.Server, nil
+	if holder, taken := d.servers[e.Code]; taken {
+		return holder, nil
 	}
-	if d.rooms == nil {
-		d.rooms = map[string]Entry{}
+	if d.servers == nil {
+		d.servers = map[string]string{}
 	}
-	d.rooms[e.Code] = e
+	d.servers[e.Code] = e.Server
 	return e.Server, nil
 }
 
-// Update is [Directory.Update].
-func (d *MemoryDirectory) Update(e Entry) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.rooms[e.Code] = e
-}
-
 // Release is [Directory.Release].
-func (d *MemoryDirectory) Release(e Entry) {
+func (d *MemoryDirectory) Release(code string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	delete(d.rooms, e.Code)
+	delete(d.servers, code)
 }
 
 // Find is [Directory.Find].
 func (d *MemoryDirectory) Find(_ context.Context, code string) (server string, _ error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return d.rooms[code].Server, nil
+	return d.servers[code], nil
 }
 
-// List is [Directory.List].
-func (d *MemoryDirectory) List(context.Context) ([]Entry, error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return slices.DeleteFunc(slices.Collect(maps.Values(d.rooms)), func(e Entry) bool { return e.Options.Private }), nil
-}
-
-// Place is [Directory.Place].
-func (d *MemoryDirectory) Place(_ context.Context, wish Wish) (server string, _ error) {
-	d.mu.Lock()
-	hosts := slices.Clone(d.hosts)
-	d.mu.Unlock()
-	var offers []Offer
-	for _, host := range hosts {
-		offers = append(offers, host.Offer(wish)) // which takes that server's lock
+// Ask is [Directory.Ask].
+func (d *MemoryDirectory) Ask(_ context.Context, wish Wish) (offers []Offer) {
+	for _, host := range d.attached() {
+		offers = append(offers, host.Offer(wish))
 	}
-	return Best(offers), nil
+	return offers
+}
+
+// ShareMiss is [Directory.ShareMiss].
+func (d *MemoryDirectory) ShareMiss(except Host, from netip.Prefix) {
+	for _, host := range d.attached() {
+		if host != except {
+			host.CountMiss(from)
+		}
+	}
 }

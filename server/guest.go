@@ -89,7 +89,7 @@ func (s *Rooms) serveWalkIn(w http.ResponseWriter, r *http.Request, from caller,
 		s.turnAway(g, errors.New("this server has rooms: name one with --room"))
 		return
 	}
-	v := &visit{from: from, Request: lobby.Request{Verb: lobby.VerbQuick, Protocol: lobby.Protocol, Game: s.options.Game.Name, SentOn: true}}
+	v := &visit{from: from, walkIn: true, Request: lobby.Request{Verb: lobby.VerbQuick, Protocol: lobby.Protocol, Game: s.options.Game.Name}}
 	v.attach = func(m *member) {
 		g.member = m
 		m.guest = g

@@ -124,8 +124,18 @@ func (l *limiter) connect(c caller) (release func(), _ error) {
 	return l.hold(c, l.maxConnections(c), errTooManyConnections, func(u *usage) *int { return &u.connections })
 }
 
-func (l *limiter) openRoom(c caller) (release func(), _ error) {
-	return l.hold(c, c.limit(l.given.Rooms, 16), errTooManyRooms, func(u *usage) *int { return &u.rooms })
+// openRoom counts a room, beside so many that the caller has on other servers.
+func (l *limiter) openRoom(c caller, elsewhere int) (release func(), _ error) {
+	return l.hold(c, c.limit(l.given.Rooms, 16)-elsewhere, errTooManyRooms, func(u *usage) *int { return &u.rooms })
+}
+
+func (l *limiter) roomsOf(network netip.Prefix) int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if u := l.usage[network]; u != nil {
+		return u.rooms
+	}
+	return 0
 }
 
 // watch is an [http.Server.ConnState]. It limits the connections that have yet to say whose
@@ -185,6 +195,14 @@ func (l *limiter) guess(c caller, right bool) error {
 		if !right {
 			takeToken(&u.misses, missesPerMinute)
 		}
+		return nil
+	})
+}
+
+// countMiss counts a wrong guess that was made at another server.
+func (l *limiter) countMiss(network netip.Prefix) {
+	_ = l.use(caller{address: network.Addr()}, func(u *usage) error { // this cannot fail
+		takeToken(&u.misses, missesPerMinute)
 		return nil
 	})
 }

@@ -29,6 +29,10 @@ type visit struct {
 	attach func(*member)
 	// placed says that attach has been called. Whatever else there is to say then goes to the member.
 	placed bool
+	// walkIn says that the client knows of no lobby, and so cannot be sent on.
+	walkIn bool
+	// openedElsewhere is how many rooms on other servers were opened from its address.
+	openedElsewhere int
 }
 
 // answer handles a connection's first request. The reply counts only if the player was not placed.
@@ -46,12 +50,12 @@ func (s *Rooms) answer(ctx context.Context, v *visit) (lobby.Reply, error) {
 	var err error
 	switch v.Verb {
 	case lobby.VerbList:
-		return s.list(ctx, v.Options)
+		return s.list(ctx, v.Options), nil
 	case lobby.VerbJoin, lobby.VerbEnter:
 		server, err = s.join(ctx, v)
 	case lobby.VerbOpen, lobby.VerbQuick:
 		v.Code = ""
-		server, err = s.place(ctx, v)
+		server, err = s.place(ctx, v, v.walkIn)
 	default:
 		err = fmt.Errorf("the server does not know the request %.20q", v.Verb)
 	}
@@ -65,7 +69,7 @@ func (s *Rooms) checkRequest(ctx context.Context, v *visit) error {
 	if s.options.Token != "" {
 		given, own := sha256.Sum256([]byte(v.Token)), sha256.Sum256([]byte(s.options.Token))
 		right := subtle.ConstantTimeCompare(given[:], own[:]) == 1
-		if err := s.limits.guess(v.from, right); err != nil || !right {
+		if err := s.guess(v.from, right); err != nil || !right {
 			return cmp.Or(err, errors.New("the token is wrong or missing"))
 		}
 	}
@@ -73,12 +77,12 @@ func (s *Rooms) checkRequest(ctx context.Context, v *visit) error {
 		return fmt.Errorf("the server runs %q, and the client %.80q", s.options.Game.Name, v.Game)
 	}
 	if s.options.CheckTicket != nil {
-		if err := s.limits.guess(v.from, true); err != nil { // so that a guesser costs the hook nothing
+		if err := s.guess(v.from, true); err != nil { // so that a guesser costs the hook nothing
 			return err
 		}
 		// The hook sees the name as it will be shown, so that no other can pass for it.
 		err := s.options.CheckTicket(ctx, online.Ticket{Text: v.Ticket, Name: s.options.Game.CleanName(v.Name, 0), Address: v.from.address})
-		if err := cmp.Or(s.limits.guess(v.from, err == nil), err); err != nil {
+		if err := cmp.Or(s.guess(v.from, err == nil), err); err != nil {
 			return err
 		}
 	}
@@ -106,26 +110,18 @@ func (s *Rooms) seat(v *visit, m *member) {
 func (s *Rooms) enter(r *room, v *visit) error {
 	m, err := s.addMember(r, v.Request)
 	if err == nil {
+		r.chosen = r.chosen || v.Verb != lobby.VerbQuick || v.walkIn
 		s.seat(v, m)
 	}
 	return err
 }
 
-func (s *Rooms) list(ctx context.Context, wanted lobby.Options) (reply lobby.Reply, _ error) {
-	entries, err := s.options.Directory.List(ctx)
-	if err != nil {
-		return reply, s.directoryFailed(err)
+func (s *Rooms) list(ctx context.Context, wanted lobby.Options) lobby.Reply {
+	var rooms []lobby.Listing
+	for _, offer := range s.options.Directory.Ask(ctx, Wish{List: true, Options: wanted}) {
+		rooms = append(rooms, offer.Rooms...)
 	}
-	for _, e := range entries {
-		if e.Players < e.Options.Size && suits(e.Options, wanted) {
-			reply.Rooms = append(reply.Rooms, e.Listing)
-		}
-	}
-	slices.SortFunc(reply.Rooms, func(a, b lobby.Listing) int {
-		return cmp.Or(cmp.Compare(b.Players, a.Players), cmp.Compare(a.Code, b.Code))
-	})
-	reply.Rooms = reply.Rooms[:min(len(reply.Rooms), maxListed)]
-	return reply, nil
+	return lobby.Reply{Rooms: fullestListed(rooms)}
 }
 
 func (s *Rooms) directoryFailed(err error) error {
@@ -162,7 +158,7 @@ func (s *Rooms) join(ctx context.Context, v *visit) (server string, err error) {
 
 	// To open a room under a name tells that it was free, so that is a guess too if it could be a private code.
 	if v.Verb == lobby.VerbJoin || hasCodeForm(v.Code, privateCodeLength) {
-		if err := s.limits.guess(v.from, here || server != ""); err != nil {
+		if err := s.guess(v.from, here || server != ""); err != nil {
 			return "", err
 		}
 	}
@@ -171,8 +167,7 @@ func (s *Rooms) join(ctx context.Context, v *visit) (server string, err error) {
 	}
 	if v.Verb == lobby.VerbEnter {
 		v.Options.Private = true // whoever knows the name may come, and nobody else
-		v.SentOn = v.SentOn || here
-		return s.place(ctx, v)
+		return s.place(ctx, v, here)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -182,20 +177,16 @@ func (s *Rooms) join(ctx context.Context, v *visit) (server string, err error) {
 	return "", errNoRoom
 }
 
-// place finds or opens a room for a player, or returns the other server that should.
-func (s *Rooms) place(ctx context.Context, v *visit) (server string, err error) {
-	wish := Wish{Quick: v.Verb == lobby.VerbQuick, Options: v.Options}
+// place finds or opens a room for a player, or returns the other server that should, unless it
+// has to be here.
+func (s *Rooms) place(ctx context.Context, v *visit, here bool) (server string, err error) {
+	wish := Wish{Quick: v.Verb == lobby.VerbQuick, Options: v.Options, From: v.from.network()}
 	if wish.Quick && v.Options.Private {
 		return "", errors.New("a quick match cannot be private")
 	}
-	if !v.SentOn {
-		server, err = s.options.Directory.Place(ctx, wish)
-		if err != nil {
-			return "", s.directoryFailed(err)
-		}
-		if server != "" && server != s.options.Advertise {
-			return server, nil
-		}
+	server = s.choose(ctx, v, wish)
+	if server != "" && !here {
+		return server, nil
 	}
 	s.awaitFirstLoad(ctx)
 
@@ -245,7 +236,7 @@ func (s *Rooms) newRoom(v *visit) (*room, error) {
 	if err := s.checkCapacity(); err != nil {
 		return nil, err
 	}
-	release, err := s.limits.openRoom(v.from)
+	release, err := s.limits.openRoom(v.from, v.openedElsewhere)
 	if err != nil {
 		return nil, err
 	}
@@ -265,10 +256,7 @@ func (s *Rooms) newRoom(v *visit) (*room, error) {
 // claim enters a new room in the directory. If another server was first with its name, the
 // players are sent there.
 func (s *Rooms) claim(ctx context.Context, r *room) {
-	s.mu.Lock()
-	entry := s.entry(r)
-	s.mu.Unlock()
-	holder, err := s.options.Directory.Claim(ctx, entry)
+	holder, err := s.options.Directory.Claim(ctx, Entry{Code: r.code, Named: r.named, Server: s.options.Advertise})
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -281,23 +269,10 @@ func (s *Rooms) claim(ctx context.Context, r *room) {
 	case !ours: // two servers drew one code, so the players ask here again
 		s.closeRoom(r, lobby.Reply{Goto: s.options.Advertise})
 	case r.closed:
-		s.options.Directory.Release(entry)
+		s.options.Directory.Release(r.code)
 	default:
 		r.claimed = true
 		s.log.Info("room opened", "room", r.label())
 		s.changed(r)
 	}
-}
-
-// Offer is [Host.Offer].
-func (s *Rooms) Offer(wish Wish) Offer {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	offer := Offer{Server: s.options.Advertise, Accepts: s.checkCapacity() == nil, Load: s.fullness()}
-	if wish.Quick {
-		if r := s.fullestSuiting(wish.Options); r != nil {
-			offer.Waiting = len(r.members)
-		}
-	}
-	return offer
 }

@@ -34,6 +34,7 @@ type room struct {
 	release func() // gives it back to its opener's limit
 
 	claimed bool // the directory has it; until then its members hear nothing
+	chosen  bool // a player wants this very room, and not just a quick match
 	closed  bool
 	members []*member
 	match   *match // nil between matches
@@ -65,8 +66,6 @@ func (r *room) isPlaying() bool { return r.match != nil && r.match.playing }
 func (r *room) listing() lobby.Listing {
 	return lobby.Listing{Code: r.code, Options: r.options, Players: len(r.members), Playing: r.isPlaying()}
 }
-
-func (s *Rooms) entry(r *room) Entry { return Entry{r.listing(), s.options.Advertise} }
 
 // view returns a room as one of its members sees it.
 func (r *room) view(you *member) lobby.Reply {
@@ -137,13 +136,12 @@ func (s *Rooms) dropLost(r *room, now time.Time) {
 	}
 }
 
-// changed acts on a change to a room, and tells its members and the directory.
+// changed acts on a change to a room, and tells its members.
 func (s *Rooms) changed(r *room) {
 	s.advance(r)
 	if r.closed || !r.claimed {
 		return
 	}
-	s.options.Directory.Update(s.entry(r))
 	for _, m := range r.members {
 		if m.line != nil {
 			m.line.nudge()
@@ -200,7 +198,7 @@ func (s *Rooms) closeRoom(r *room, last lobby.Reply) {
 	delete(s.rooms, r.code)
 	r.release()
 	if r.claimed {
-		s.options.Directory.Release(s.entry(r))
+		s.options.Directory.Release(r.code)
 		s.log.Info("room closed", "room", r.label())
 	}
 }

@@ -62,7 +62,7 @@ type Rooms struct {
 	metricsAddress  string
 	detach          func()
 	stopped         chan struct{}
-	sockets         sync.WaitGroup // the connections, and the sweep
+	sockets         sync.WaitGroup // the connections, the sweep and the regrouping
 	setUpTurn       chan struct{}  // holds a value while a match is being set up
 	warnOfProxy     sync.Once
 
@@ -127,6 +127,7 @@ func StartRooms(options RoomsOptions) (*Rooms, error) {
 	go func() { _ = s.web.Serve(listener) }() // each ends when it is closed
 	go func() { _ = s.metricsWeb.Serve(metricsListener) }()
 	s.sockets.Go(s.sweepUntilStopped)
+	s.sockets.Go(s.regroupUntilStopped)
 	s.log.Info("serving", "address", s.address, "metrics", s.metricsAddress, "rooms", options.MaxRooms, "token", options.Token != "")
 	return s, nil
 }

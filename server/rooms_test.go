@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -310,40 +309,6 @@ func TestADrainLetsMatchesEnd(t *testing.T) {
 	r.refused(playing, "the server has stopped")
 	if !errors.Is(playing.Failure(), lobby.ErrStopped) {
 		t.Error("a stop counts as a fault")
-	}
-}
-
-func TestServersThatShareADirectorySendPlayersOn(t *testing.T) {
-	directory := new(server.MemoryDirectory)
-	shared := func(o *server.RoomsOptions) { o.Directory = directory }
-	one, two := start(t, shared), start(t, shared)
-	serverOf := func(c *lobby.Client) string {
-		address, _, _ := strings.Cut(c.MatchAddress(), lobby.MatchPath)
-		return address
-	}
-
-	// New rooms go to the least loaded.
-	a, b := one.opener("a", lobby.Options{}), one.opener("b", lobby.Options{})
-	if serverOf(a) == serverOf(b) {
-		t.Error("both rooms are on one server")
-	}
-	for _, host := range []*lobby.Client{a, b} {
-		c := one.client("guest")
-		c.Join(host.Room().Code)
-		one.hear(one.play(c, "found"), "found")
-	}
-
-	// Those who ask for one name at once, at either server, get one room.
-	for round := range 10 {
-		pair := []*lobby.Client{one.client("x"), one.client("y")}
-		pair[1].Server = two.Address()
-		for _, c := range pair {
-			c.Enter(fmt.Sprint("den ", round), lobby.Options{MinPlayers: 2})
-		}
-		one.reach(lobby.Playing, pair...)
-		if servers := slices.Compact([]string{serverOf(pair[0]), serverOf(pair[1])}); len(servers) != 1 {
-			t.Fatalf("the room is on %v", servers)
-		}
 	}
 }
 

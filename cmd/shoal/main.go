@@ -44,7 +44,7 @@ func rootCommand() *cobra.Command {
 		}
 		return root.Help()
 	}
-	root.AddCommand(demoCommand(), newCommand(), runCommand(), checkCommand(), buildCommand(), mapCommand(), replayCommand())
+	root.AddCommand(demoCommand(), newCommand(), runCommand(), checkCommand(), buildCommand(), mapCommand(), replayCommand(), botsCommand())
 	addCompletion(root)
 	return root
 }
