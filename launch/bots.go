@@ -37,6 +37,7 @@ type botFlags struct {
 	bots.Options
 	seconds       int
 	input, replay string
+	profile       string
 	json          bool
 }
 
@@ -66,6 +67,7 @@ func BotsCommand(use string, find func(args []string) (Game, error)) *cobra.Comm
 	set.StringVar(&f.Token, "token", "", "the server's secret `T` (default: $SHOAL_TOKEN)")
 	set.StringVar(&f.Ticket, "ticket", "", "the `TEXT` for the server's check of tickets (default: $SHOAL_TICKET)")
 	set.DurationVar(&f.Lag, "lag", 0, "add the time `D`, such as 150ms, to each round trip")
+	set.StringVar(&f.profile, "cpuprofile", "", "write a profile of the bots to `FILE`, for go tool pprof")
 	set.BoolVar(&f.json, "json", false, "print the report as JSON")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if err := f.check(); err != nil {
@@ -91,6 +93,8 @@ func (f *botFlags) check() error {
 		return cli.Usagef("use --input or --replay, not both")
 	case f.Lag < 0 || f.Lag > 2*time.Second:
 		return cli.Usagef("--lag needs a time from 0 to 2s")
+	case f.profile != "":
+		return cli.CheckOutput("cpuprofile", f.profile, "a profile", "\x1f\x8b")
 	}
 	return nil
 }
@@ -117,7 +121,11 @@ func (f *botFlags) run(cmd *cobra.Command, game Game) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop)
-	report, err := bots.Run(ctx, f.Options)
+	var report bots.Report
+	err = withProfile(f.profile, func() (ran bool, err error) {
+		report, err = bots.Run(ctx, f.Options)
+		return err == nil, err
+	})
 	switch {
 	case err != nil:
 	case f.json:

@@ -142,7 +142,7 @@ func (c *call) follow(address string) (_ Reply, failed bool) {
 	c.server = server
 	c.wasSentOn = true
 	c.request = c.first
-	c.request.SentOn = true
+	c.request.Hops = c.hops
 	c.unsent = c.said
 	c.connect()
 	return Reply{}, false
@@ -165,7 +165,7 @@ func (c *call) lose(cause error) (_ Reply, failed bool) {
 	case c.wasSentOn: // start over, as the first server may know better by now
 		patience = sentOnPatience
 		c.server = c.home
-		c.request.SentOn = false
+		c.request.Hops = 0
 		c.hops = 0
 	}
 	if c.trying < patience {

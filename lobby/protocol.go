@@ -53,8 +53,8 @@ type Request struct {
 	// Matches is the room's count as a member last saw it. So being ready for a match that has
 	// just begun is not taken as a wish for the next.
 	Matches int `json:"matches,omitempty"`
-	// SentOn says that another server has named this one, which must then open any new room itself.
-	SentOn bool `json:"sent_on,omitempty"`
+	// Hops is how many times in a row the request has been sent on.
+	Hops int `json:"hops,omitempty"`
 }
 
 // Reply is a message from a lobby to a client. Each but one with a Room is the last.

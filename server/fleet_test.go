@@ -114,6 +114,26 @@ func TestTwoServersThatOpenOneNameAtOnceMakeOneRoom(t *testing.T) {
 	})
 }
 
+func TestABurstOfQuickMatchesIsSpreadAndLeavesNobodyWaiting(t *testing.T) {
+	eachDirectory(t, func(t *testing.T, servers []*rig) {
+		r := servers[0]
+		for range 40 {
+			for range 3 { // so that one waits, and draws more than can get in
+				r.client("player").Quick(lobby.Options{Size: 2})
+			}
+			r.await("their rooms", func() bool {
+				return !slices.ContainsFunc(r.clients, func(c *lobby.Client) bool { return c.State() == lobby.Connecting })
+			})
+		}
+		r.reach(lobby.Playing, r.clients...)
+		for _, s := range servers {
+			if rooms := s.metric("rooms"); rooms < 12 {
+				t.Errorf("a server has %v of 60 rooms", rooms)
+			}
+		}
+	})
+}
+
 // deaf is a directory whose server can be cut off from the others' offers.
 type deaf struct {
 	server.Directory
@@ -158,7 +178,7 @@ func TestAnAddressHasOneSetOfLimitsInAFleet(t *testing.T) {
 	eachDirectory(t, func(t *testing.T, servers []*rig) {
 		// A client that says it was sent on picks its server, but gains no rooms by that.
 		for i, s := range servers {
-			got := s.askVia("192.0.2.1", lobby.Request{Verb: lobby.VerbOpen, SentOn: true})
+			got := s.askVia("192.0.2.1", lobby.Request{Verb: lobby.VerbOpen, Hops: 2})
 			if strings.Contains(got, "too many rooms") != (i == 2) {
 				t.Errorf("room %d: %q", i+1, got)
 			}

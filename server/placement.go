@@ -13,8 +13,12 @@ import (
 
 // This file is a server's part among others: what it offers, and how it chooses among offers.
 
-// regroupEvery is how often players who wait for a quick match look for others on other servers.
-const regroupEvery = time.Second
+const (
+	// regroupEvery is how often players who wait for a quick match look for others on other servers.
+	regroupEvery = time.Second
+	// loadSlack is the difference in load that is not worth sending a player on a second time.
+	loadSlack = 0.015
+)
 
 // Offer is [Host.Offer].
 func (s *Rooms) Offer(wish Wish) Offer {
@@ -62,20 +66,31 @@ func bestOffer(offers []Offer) Offer {
 	})
 }
 
-// choose returns the other server that should place a player, or "" for this one. One who has
-// been sent here stays if this server can help. It notes how many rooms the player has elsewhere.
+// choose returns the other server that should place a player, or "" for this one. It notes how
+// many rooms the player has elsewhere.
 func (s *Rooms) choose(ctx context.Context, v *visit, wish Wish) (server string) {
 	offers := s.options.Directory.Ask(ctx, wish)
-	stays := false
+	var own Offer
 	for _, offer := range offers {
 		if offer.Server == s.options.Advertise {
-			stays = v.SentOn && offer.helps()
+			own = offer
 		} else {
 			v.openedElsewhere += offer.Opened
 		}
 	}
 	best := bestOffer(offers)
-	if stays || best.Server == s.options.Advertise {
+
+	// Many may be sent for one place. If the rest opened rooms here, those would draw yet more.
+	if v.Hops > 0 && own.helps() {
+		for i := range offers {
+			offers[i].Waiting = 0
+		}
+		best = bestOffer(offers)
+		if own.Waiting > 0 || v.Hops > 1 || own.Load <= best.Load+loadSlack {
+			return ""
+		}
+	}
+	if best.Server == s.options.Advertise {
 		return ""
 	}
 	return best.Server

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -33,11 +34,15 @@ func (s *roomServer) logged(text string) int { return strings.Count(s.read("log"
 // enter has a player knock at one server, and returns the player and the server that gave a seat.
 func (f *fleet) enter(door *roomServer, room, name string) (*process, *roomServer) {
 	p := door.player("--join " + door.rooms + " --room " + room + " --name " + name + matchTicks)
+	log, err := os.Create(filepath.Join(p.Dir, "log"))
+	must(f.T, err)
+	f.Cleanup(func() { _ = log.Close() })
+	p.Stderr = io.MultiWriter(log, &p.stderr)
 	must(f.T, p.Start())
 	at := -1
 	door.await(name+"'s seat", func() bool {
 		at = slices.IndexFunc(f.servers, func(s *roomServer) bool { return s.logged(`"name":"`+name+`"`) > 0 })
-		return at >= 0
+		return at >= 0 && (name == "quit" || strings.Contains(p.read("log"), "msg=joined")) // that one may end the match first
 	})
 	return p, f.servers[at]
 }
@@ -120,8 +125,8 @@ func TestAFleetSurvivesAKilledServerARestartOfNATSAndADrain(t *testing.T) {
 
 func TestADrainEndsAtItsTime(t *testing.T) {
 	t.Parallel()
-	s := startRooms(t, strings.Replace(roomGame, "MODE", "rollback", 1), "--rooms 1 --drain 300ms --nats "+testtool.StartNATS(t, "-js").URL)
-	ann := s.enter("den", "Ann")
+	f := startFleet(t, strings.Replace(roomGame, "MODE", "rollback", 1), "--drain 300ms")
+	ann, s := f.enter(f.servers[0], "den", "Ann")
 	must(t, s.Process.Signal(syscall.SIGTERM))
 	must(t, s.Wait())
 	ann.wantUnharmed()
@@ -130,7 +135,7 @@ func TestADrainEndsAtItsTime(t *testing.T) {
 	}
 }
 
-// botGame has the server print what input reaches it.
+// botGame stores a table for each direction in which a player has moved.
 const botGame = `
 shoal.set_id("botty")
 shoal.net.enable { game = "botty", players = 4, mode = "MODE" }
@@ -139,9 +144,9 @@ shoal.system("watch", function()
   for player = 1, 4 do
     local x, y = shoal.input.axis("move", player)
     local what = x .. " " .. y
-    if shoal.net.role() == "dedicated" and not seen[what] then
+    if not seen[what] then
       seen[what] = true
-      shoal.storage.write("moved " .. (x > 0.9 and "right" or y > 0.9 and "down" or x < 0 and "left" or "else"), {})
+      shoal.storage.write("moved-" .. (x > 0.9 and "right" or y > 0.9 and "down" or x < 0 and "left" or "else"), {})
     end
   end
 end)`
@@ -227,7 +232,7 @@ func TestBotsPlayOnAServerOfOneMatchAndReportRefusals(t *testing.T) {
 		return m.address != ""
 	})
 
-	bots := newProcess(t, "bots "+game+" --json --players 5 --seconds 1 --join "+m.address).wantFailure(1, "1 of 5 bots failed; for 1, the server refused")
+	bots := newProcess(t, "bots "+game+" --json --players 5 --seconds 1 --join "+m.address).wantFailure(1, "the match is full")
 	if r := bots.botReport(); r.Joined != 4 || r.Failed != 1 || r.Received == 0 {
 		t.Errorf("the report is %+v", r)
 	}

@@ -151,7 +151,7 @@ func (r Report) String() string {
 	fmt.Fprintf(&text, "round trip   p50 %d ms, p99 %d ms, max %d ms\n", r.RoundTripMS.P50, r.RoundTripMS.P99, r.RoundTripMS.Max)
 	fmt.Fprintf(&text, "bytes        %.0f sent and %.0f received, for each player in a second\n", perPlayer(r.Sent), perPlayer(r.Received))
 	if percent(r.BehindTicks) > 1 {
-		fmt.Fprintf(&text, "The bots themselves were behind in %.0f%% of their ticks: run fewer on this machine.\n", percent(r.BehindTicks))
+		fmt.Fprintf(&text, "The bots themselves were behind in %.0f%% of their ticks, which adds to these figures: run fewer here.\n", percent(r.BehindTicks))
 	}
 	return text.String()
 }
