@@ -115,6 +115,7 @@ func (vm *VM) install(c loaded) {
 		vm.code = append(vm.code, make([]instruction, more)...)
 		vm.functions = append(vm.functions, make([]*compile.Function, more)...)
 	}
+	defer vm.tools.mark(vm, c)
 	defer vm.tier.installed(vm, c)
 	constants := vm.constants(c.object)
 	first := int(c.start / stride)

@@ -37,6 +37,9 @@ func (vm *VM) HeapSize() int { return vm.live + vm.allocated }
 // collect marks what can be reached; the rest of the arena is then holes. Unless it clears
 // weak tables, no script can tell that it ran. The stack must hold values up to top.
 func (vm *VM) collect(clearsWeak bool) {
+	if vm.tools != nil && vm.tools.looking {
+		return
+	}
 	gc := &vm.collector
 	*gc = collector{gray: gc.gray[:0], weak: gc.weak[:0], doubtful: gc.doubtful[:0], clearsWeak: clearsWeak}
 	clear(vm.used)

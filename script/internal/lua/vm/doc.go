@@ -57,4 +57,9 @@
 //     that (verify.go), and builds it. If another version of the top level made it, the two
 //     baselines are matched by name first (match.go), and what ticks changed is carried from
 //     one to the other (merge.go).
+//
+// # Tools
+//
+// A [Debugger] (tools.go) and a [Profiler] (sampler.go) follow a machine, and [VM.Look] runs
+// code in it that leaves no trace (look.go).
 package vm

@@ -12,6 +12,9 @@ import (
 // generated code, each of which leaves the machine at the start of an instruction.
 func (vm *VM) run() {
 	for {
+		if vm.tools != nil && vm.tools.intercept(vm) {
+			continue
+		}
 		if target := vm.targetAt(vm.pc); target != 0 {
 			vm.runCompiled(target)
 			continue
@@ -57,6 +60,9 @@ func (vm *VM) runCompiled(target asm.Target) {
 			return
 		case jit.Poll:
 			vm.safepoint()
+			if vm.tools.probing() {
+				return
+			}
 		}
 	}
 	t.fellBack(vm)

@@ -193,6 +193,9 @@ func (vm *VM) attempt(e *entry) (ended bool) {
 // unwind takes the error to what catches it, and says whether that ends the call from Go.
 // The stack is left whole until then, for handlers and tracebacks.
 func (vm *VM) unwind(e *entry) (ended bool) {
+	if vm.tools != nil {
+		vm.tools.raised(vm)
+	}
 	failure := vm.thrown
 	vm.thrown.passing = false
 	for {

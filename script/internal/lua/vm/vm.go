@@ -83,6 +83,7 @@ type VM struct {
 	scratch    []byte
 	collector  collector
 	walker     walker
+	tools      *tools // nil until one is used
 
 	program *program
 	history
@@ -228,6 +229,9 @@ func (vm *VM) safepoint() {
 	}
 	vm.aside = min(max(vm.pollAt, vm.tier.sampleAt), budget)
 	vm.fuel = budget - vm.aside
+	if vm.tools != nil {
+		vm.tools.safepoint(vm)
+	}
 	if weakDue {
 		vm.finalize()
 	}
