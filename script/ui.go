@@ -100,6 +100,14 @@ func (p *program) uiAPI() []bind.Func {
 		def("shoal.ui.back()", bind.Framing, "Reports whether the player asked to leave this window.", in0out1(c.Back)),
 		def("shoal.ui.checkbox(label, on)", bind.Framing, "Returns the value, and whether it changed.", edit(c.Checkbox)),
 		def("shoal.ui.text_field(label, text)", bind.Framing, "Returns the text, and whether the player has just finished changing it.", edit(c.TextField)),
+		def("shoal.ui.prompt(label, text, history?)", bind.Framing,
+			"A text field for one line after another. Returns the text, and a line that Enter has ended, or nil. Up and Down go through the history.",
+			func(label, text string, history []string) (string, *string) {
+				if line, entered := c.Prompt(label, &text, history); entered {
+					return text, &line
+				}
+				return text, nil
+			}),
 		def("shoal.ui.integer(label, value)", bind.Framing, "Returns the whole number, and whether it changed.", edit(c.Integer)),
 		def("shoal.ui.number(label, value, step?)", bind.Framing, "Returns the number, dragged or typed, and whether it changed.",
 			func(label string, value, step float64) (float64, bool) {

@@ -16,6 +16,11 @@ type editor struct {
 	scroll     float32
 	selecting  bool    // the pointer was pressed in the field after the typing began
 	blinkStart float64 // when the caret last moved, from which it blinks
+
+	// These are for a prompt: how many lines back it is, and whether Enter ended it.
+	history  []string
+	recalled int
+	entered  bool
 }
 
 // Typing reports whether a field is being typed into.
@@ -69,6 +74,7 @@ func (c *Context) runEdit(it item, r response, valid func(string) bool) editResu
 	switch {
 	case now.pressed && !r.pressed, now.accept, now.tab != 0:
 		end = committed
+		e.entered = now.accept
 		now.accept = false
 	case now.back:
 		end = cancelled
@@ -96,6 +102,7 @@ func (c *Context) typeKeys(valid func(string) bool) editResult {
 		switch s.control {
 		case input.KeyEnter, input.KeyNumpadEnter:
 			if valid(e.text) {
+				e.entered = true
 				return committed
 			}
 		case input.KeyTab:
@@ -106,7 +113,11 @@ func (c *Context) typeKeys(valid func(string) bool) editResult {
 		case input.KeyEscape:
 			return cancelled
 		default:
-			e.key(s, c.devices.Clipboard())
+			if len(e.history) > 0 && (s.control == input.KeyUp || s.control == input.KeyDown) {
+				e.recall(s.control == input.KeyUp)
+			} else {
+				e.key(s, c.devices.Clipboard())
+			}
 		}
 	}
 	return unfinished
