@@ -51,6 +51,7 @@ type panels struct {
 	times       systemTimes
 	drawn       drawStats
 	rewind      rewind
+	lua         luaTab
 }
 
 func showPanels(s *app.Setup) func() {
@@ -83,6 +84,7 @@ func showPanels(s *app.Setup) func() {
 		if p.Open {
 			p.show()
 		}
+		p.lua.endFrame()
 		// Edits wait only while the panels are open over a paused game.
 		if !p.Open || !p.pace.Paused || p.pace.Steps > 0 {
 			s.Fail(p.outbox.flush())
@@ -103,12 +105,14 @@ func (p *panels) enter() {
 	p.unsubscribe = event.Subscribe(p.app.Bus(), func(t app.Ticked) { p.times.ticks.add(t.Took) })
 	p.outbox.ticked()
 	p.rewind.enter()
+	p.lua.enter(p.world)
 }
 
 // leave undoes the panels' pause and change of speed, which could not be explained
 // or undone once they are closed.
 func (p *panels) leave() {
 	p.unsubscribe()
+	p.lua.endFrame()
 	p.rewind.leave()
 	p.pace.Paused = p.pace.Paused && !p.paused
 	if p.speedBefore != 0 {
@@ -135,7 +139,11 @@ func (p *panels) show() {
 	p.refresh = p.sinceRefresh == 0
 	p.times.sample(p.app, p.frame.Delta, p.refresh)
 	p.ui.Scale = p.scale()
-	p.ui.Window("Inspector", ui.WindowOptions{Offset: geom.Vec2{X: margin, Y: margin}, Width: 330, Open: &p.Open}, p.showMain)
+	options := ui.WindowOptions{Offset: geom.Vec2{X: margin, Y: margin}, Width: 330, Open: &p.Open}
+	if p.lua.Scripts != nil {
+		options.Width = 390 // for one more tab
+	}
+	p.ui.Window("Inspector", options, p.showMain)
 	p.showSelected()
 	p.showTimeline()
 }
@@ -150,8 +158,12 @@ func (p *panels) scale() float32 {
 
 func (p *panels) showMain() {
 	p.showTransport()
-	tabs := [...]func(){p.showEntities, p.showSpawn, p.showStorage, p.showSystems, p.showDrawing}
-	if p.ui.Tabs("", &p.tab, "Entities", "Spawn", "Storage", "Systems", "Drawing") {
+	tabs := [...]func(){p.showEntities, p.showSpawn, p.showStorage, p.showSystems, p.showDrawing, p.showLua}
+	names := []string{"Entities", "Spawn", "Storage", "Systems", "Drawing"}
+	if p.lua.Scripts != nil {
+		names = append(names, "Lua")
+	}
+	if p.ui.Tabs("", &p.tab, names...) {
 		p.refresh = true
 	}
 	p.placing = false

@@ -27,7 +27,7 @@ func (p *panels) showSelected() {
 	}
 	options := ui.WindowOptions{Anchor: geom.Vec2{X: 1}, Offset: geom.Vec2{X: -margin, Y: margin}, Width: 300, Open: &open}
 	title := strings.TrimSpace(cmp.Or(p.labels.Name(e), "Entity") + " " + e.String())
-	p.ui.Window(strings.ReplaceAll(title, "##", "# #")+"##selected", options, func() {
+	p.ui.Window(literal(title)+"##selected", options, func() {
 		if p.world.Alive(e) {
 			p.showEntity(e)
 		} else {

@@ -122,7 +122,7 @@ func (f *botFlags) run(cmd *cobra.Command, game Game) error {
 	defer stop()
 	context.AfterFunc(ctx, stop)
 	var report bots.Report
-	err = withProfile(f.profile, func() (ran bool, err error) {
+	err = withProfile(f.profile, nil, func() (ran bool, err error) {
 		report, err = bots.Run(ctx, f.Options)
 		return err == nil, err
 	})

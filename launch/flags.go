@@ -23,6 +23,7 @@ type Flags struct {
 	cmd               *cobra.Command
 	set               *pflag.FlagSet // all the run flags, those that the command hides too
 	profile, data     string
+	debug             string
 	headless, json    bool
 	ticks, seed       uint64
 	workers, monitor  int
@@ -51,6 +52,7 @@ func AddFlags(cmd *cobra.Command) *Flags {
 	set.BoolVar(&f.vsync, "vsync", true, "wait for the monitor between frames")
 	set.Var(enumValue{&f.renderer}, "renderer", "the `kind` of renderer: gpu or software")
 	set.StringVar(&f.profile, "cpuprofile", "", "write a profile of the run to `FILE`, for go tool pprof")
+	set.StringVar(&f.debug, "debug", "", "wait for an editor to debug the Lua at `ADDR`, a port of this machine")
 	set.StringVar(&f.data, "data", "", "keep saves and stored tables in `DIR` (default: the user's data folder)")
 	f.addRecordFlags(set)
 	f.network.add(set)

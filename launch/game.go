@@ -99,7 +99,7 @@ func (game Game) defaultPlugins(sound audio.Output) []app.Plugin {
 		render.Plugin(render.Display{Title: game.Title, Width: game.Width, Height: game.Height}),
 		ui.Plugin,
 		inspector.Plugin, // early, so that every other system of a tick sees its edits
-		lockInspector,
+		lockTools,
 		audio.Plugin(audio.Options{Output: sound}),
 		scene.Plugin, // before the plugins that index what a scene spawns
 		tilemap.Plugin,

@@ -6,21 +6,25 @@ import (
 	"fmt"
 	"runtime/pprof"
 
+	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/internal/atomicfile"
+	"github.com/shoal/shoal/internal/luatools"
 )
 
 // profiled adds --cpuprofile to a way of playing.
 func profiled(play func(*run) error) func(*run) error {
 	return func(r *run) error {
-		return withProfile(r.profile, func() (started bool, _ error) {
+		scripts := ecs.ResourceOf[luatools.Link](r.app.World()).Scripts
+		return withProfile(r.profile, scripts, func() (started bool, _ error) {
 			err := play(r)
 			return r.meter.times.count > 0, err
 		})
 	}
 }
 
-// withProfile writes a profile of play to a file, unless its name is empty.
-func withProfile(file string, play func() (started bool, _ error)) error {
+// withProfile writes a profile of play to a file, unless its name is empty. It shows the
+// calls of the scripts, which may be nil.
+func withProfile(file string, scripts luatools.Scripts, play func() (started bool, _ error)) error {
 	if file == "" {
 		_, err := play()
 		return err
@@ -34,5 +38,13 @@ func withProfile(file string, play func() (started bool, _ error)) error {
 	if !started && err != nil {
 		return err // a game that never started does not cost an earlier profile
 	}
-	return cmp.Or(err, atomicfile.Write(file, profile.Bytes(), 0o666))
+	data := profile.Bytes()
+	if scripts != nil {
+		var failure error
+		data, failure = scripts.Annotate(data)
+		if failure != nil {
+			return cmp.Or(err, fmt.Errorf("--cpuprofile: %w", failure))
+		}
+	}
+	return cmp.Or(err, atomicfile.Write(file, data, 0o666))
 }

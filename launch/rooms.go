@@ -88,7 +88,7 @@ func (f *Flags) serveRooms(game Game) error {
 		defer time.AfterFunc(time.Duration(seconds*float64(time.Second)), stop).Stop()
 	}
 	var report online.RoomsReport
-	err = withProfile(f.profile, func() (ran bool, err error) {
+	err = withProfile(f.profile, nil, func() (ran bool, err error) {
 		report, err = host.ServeRooms(ctx, serving)
 		return err == nil, err
 	})

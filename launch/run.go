@@ -41,7 +41,7 @@ type run struct {
 // Run builds a game and runs it as the flags say. Call it once the command line has
 // been parsed, from the main goroutine.
 func (f *Flags) Run(game Game) error {
-	if err := cmp.Or(f.checkOutputs(), f.checkRecord(), f.checkNetwork(), f.checkRooms()); err != nil {
+	if err := cmp.Or(f.checkOutputs(), f.checkRecord(), f.checkNetwork(), f.checkRooms(), f.checkDebug()); err != nil {
 		return err
 	}
 	if f.given("rooms") {
@@ -70,7 +70,7 @@ func (f *Flags) run(game Game, config app.Config, sound audio.Output, play func(
 		config = app.Config{Seed: f.seed} // and the fixed date, so that the run can be repeated
 	}
 	config.Workers = f.workers
-	game.Setup = f.withData(game.Setup)
+	game.Setup = f.withTools(f.withData(game.Setup))
 	a, err := game.newApp(config, sound)
 	if err != nil {
 		return err

@@ -12,10 +12,14 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/inspector"
 	"github.com/shoal/shoal/internal/bundle"
+	"github.com/shoal/shoal/internal/luatools"
 )
 
-// lockInspector is a plugin that keeps the players of a shipped game out of the inspector.
-func lockInspector(a *app.App) error {
+// lockTools is a plugin that keeps the players of a shipped game out of the inspector, and
+// the tools for Lua.
+func lockTools(a *app.App) error {
+	link := new(luatools.Link)
+	ecs.Provide(a.World(), link)
 	packed, err := bundle.Own()
 	if errors.Is(err, bundle.ErrNone) {
 		return nil
@@ -23,6 +27,7 @@ func lockInspector(a *app.App) error {
 		return err
 	}
 	defer packed.Close()
+	link.Shipped = true
 	ecs.ResourceOf[inspector.Inspector](a.World()).Locked = !packed.Inspector()
 	return nil
 }

@@ -30,6 +30,7 @@ func (p *program) send(name string, data *bind.Data) error {
 
 // runCommands skips those that it does not know, which may come from the network.
 func (p *program) runCommands() {
+	p.tools.runConsole(p)
 	for player, c := range p.orders.All() {
 		if run := p.commands[c.Name]; run != nil {
 			p.invoke(run.Value(), p.Import(c.Data), vm.Int(player+1))

@@ -28,6 +28,7 @@ type host struct {
 	goEvents map[string]*eventLink
 	reserved []engineEvent
 	files    *files
+	tools    *tools
 
 	// program is the code that runs. It is nil only if the first load failed.
 	program *program
@@ -147,7 +148,11 @@ func newHost(a *app.App, options Options) (*host, error) {
 	return h, nil
 }
 
-func (h *host) install() error {
+func (h *host) install() (err error) {
+	h.tools, err = newTools(h)
+	if err != nil {
+		return err
+	}
 	h.app.Add(app.Startup, "script.start", h.startSystem)
 	h.app.Add(app.Poll, "script.reload", h.reloadSystem)
 	h.app.Add(app.Tick, Update, h.updateSystem)

@@ -138,7 +138,7 @@ func (p *program) action(name string, player int) (action, error) {
 		known = new(knownActions)
 	}
 	list := &known.ofFrames
-	if p.Mode == bind.Ticking {
+	if p.ReadsAsTick() {
 		list = &known.ofTicks
 	}
 	if player < len(*list) && (*list)[player] != nil {
@@ -156,11 +156,11 @@ func (p *program) action(name string, player int) (action, error) {
 func (p *program) findAction(name string, player int) (action, error) {
 	m := ecs.ReadResource[input.Map](p.world)
 	switch {
-	case p.Mode == bind.Ticking && slices.Contains(m.TickActions(), name):
+	case p.ReadsAsTick() && slices.Contains(m.TickActions(), name):
 		return input.ActionOf(p.world, name).For(player), nil
 	case !slices.Contains(m.Actions(), name):
 		return nil, unknown("action", name, m.Actions())
-	case p.Mode == bind.Ticking:
+	case p.ReadsAsTick():
 		return nil, fmt.Errorf("action %q is per_frame, so ticks cannot see it", name)
 	}
 	return input.FrameActionOf(p.world, name).For(player), nil

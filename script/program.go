@@ -204,6 +204,7 @@ func (h *host) load() (*program, error) {
 	if err != nil {
 		return nil, err
 	}
+	h.tools.attach(p)
 	main, err := h.files.chunk(h.options.Main)
 	if errors.Is(err, fs.ErrNotExist) {
 		return p, &Error{File: h.options.Main, Message: "a game starts with this file, but it is missing"}
@@ -239,6 +240,7 @@ func (p *program) do(mode bind.Mode, body func(p *program)) error {
 	err := p.VM.Protect(p.callBody)
 	p.depth--
 	p.Mode = outer
+	p.tools.endRun(p)
 	p.VM.Unbind()
 	return err
 }

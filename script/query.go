@@ -55,7 +55,7 @@ func (p *program) query(names []string) (*query, error) {
 	if len(names) == 0 {
 		return nil, errors.New("name at least one component")
 	}
-	awake := p.Mode == bind.Ticking && !slices.Contains(names, "Frozen") && !slices.Contains(names, "!Frozen")
+	awake := p.ReadsAsTick() && !slices.Contains(names, "Frozen") && !slices.Contains(names, "!Frozen")
 	key := make([]byte, 0, 128)
 	for _, name := range names {
 		key = append(append(key, name...), 0)

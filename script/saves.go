@@ -183,5 +183,8 @@ func (h *host) noticeRestore() error {
 
 // print goes through the app's outlet, so that a tick that is run again prints once.
 func (h *host) print(text string) {
+	if h.tools.takes(text) {
+		return
+	}
 	h.app.Outlet().Do(func() { _, _ = io.WriteString(h.options.Output, text) }) // print has no way to report an error
 }

@@ -1,12 +1,20 @@
 package main
 
 import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/google/go-dap"
 
 	"github.com/shoal/shoal/internal/testtool"
 )
@@ -41,6 +49,76 @@ func TestANewLuaGameRunsAndIsNotOverwritten(t *testing.T) {
 	p.then("new games/one --annotations").wantExit(0, "", "")
 	if p.read("games/one/main.lua") != "-- mine" || !strings.Contains(p.read("games/one/.luals/shoal.lua"), "function shoal.spawn(") {
 		t.Error("the wrong file was written")
+	}
+}
+
+func TestANewLuaGameIsDebuggedAsItsEditorFilesSay(t *testing.T) {
+	t.Parallel()
+	p := newProcess(t, "new game").write("game/.vscode/settings.json", "mine").wantExit(0, "made a game", "")
+	var launch struct {
+		Configurations []struct {
+			DebugServer   int
+			PreLaunchTask string
+		}
+	}
+	var tasks struct {
+		Tasks []struct {
+			Label          string
+			Args           []string
+			ProblemMatcher struct{ Background struct{ EndsPattern string } }
+		}
+	}
+	for file, into := range map[string]any{"launch.json": &launch, "tasks.json": &tasks} {
+		text := regexp.MustCompile(`(?m)^ *//.*`).ReplaceAllString(p.read("game/.vscode/"+file), "")
+		must(t, json.Unmarshal([]byte(text), into))
+	}
+	start, task := launch.Configurations[0], tasks.Tasks[0]
+	if start.PreLaunchTask != task.Label || strings.Join(task.Args, " ") != fmt.Sprint("run . --debug ", start.DebugServer) || p.read("game/.vscode/settings.json") != "mine" {
+		t.Fatalf("the files disagree: %+v and %+v", start, task)
+	}
+
+	// The game says what the task waits for, and runs once the editor is ready.
+	game := p.then("run game --headless --ticks 3 --debug 0")
+	game.Stderr = nil
+	log, err := game.StderrPipe()
+	must(t, err)
+	must(t, game.Start())
+	line, err := bufio.NewReader(log).ReadString('\n')
+	must(t, err)
+	if !strings.Contains(line, task.ProblemMatcher.Background.EndsPattern) {
+		t.Fatalf("it said %q", line)
+	}
+	conn, err := net.Dial("tcp", regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(line))
+	must(t, err)
+	defer conn.Close()
+	for _, command := range []string{"initialize", "attach", "configurationDone"} {
+		must(t, dap.WriteBaseMessage(conn, []byte(`{"seq":1,"type":"request","command":"`+command+`"}`)))
+	}
+	if said, _ := io.ReadAll(conn); !strings.Contains(string(said), `"terminated"`) {
+		t.Errorf("the editor heard %s", said)
+	}
+	must(t, game.Wait())
+
+	p.then("run game --headless --debug 4711 --rooms 2 --serve localhost:0").wantExit(2, "", "shoal: ")
+	p.then("run game --headless --debug soon").wantExit(1, "", `shoal: --debug: "soon" is not a port`)
+	p.then("demo fish --headless --debug 0").wantExit(1, "", "shoal: --debug 0: this is for Lua")
+	p.then("build game --inspector --out shipped.exe").wantExit(0, "", "")
+	said, _ := exec.CommandContext(t.Context(), filepath.Join(p.Dir, "shipped.exe"), "--headless", "--debug", "0").CombinedOutput()
+	if !strings.Contains(string(said), "a shipped game has no debugger") {
+		t.Errorf("a shipped game said %s", said)
+	}
+}
+
+func TestACompiledGameLinksNoToolsForLua(t *testing.T) {
+	t.Parallel()
+	for tags, want := range map[string]bool{"": true, "shipped": false} {
+		deps, err := exec.CommandContext(t.Context(), testtool.Need(t, "go"), "list", "-deps", "-tags="+tags, "./internal/player").Output()
+		must(t, err)
+		for _, tool := range []string{"google/go-dap", "google/pprof", "script/internal/peek"} {
+			if strings.Contains(string(deps), tool) != want {
+				t.Errorf("with the tags %q, linking %s is not %t", tags, tool, want)
+			}
+		}
 	}
 }
 

@@ -1,7 +1,7 @@
 package main
 
 import (
-	_ "embed"
+	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -26,6 +26,8 @@ var (
 	luaStarter string
 	//go:embed starter/go/main.go
 	goStarter string
+	//go:embed starter/vscode
+	editorFiles embed.FS
 )
 
 const annotationsFile = ".luals/shoal.lua"
@@ -66,6 +68,9 @@ func newCommand() *cobra.Command {
 			files, err = goFiles(dir, *engine)
 		default:
 			files, err = luaFiles(newID(dir))
+			if err == nil {
+				err = addEditorFiles(dir, files)
+			}
 		}
 		if err == nil {
 			err = writeNew(dir, files)
@@ -94,6 +99,20 @@ func luaFiles(id string) (map[string]string, error) {
 	defer a.Close()
 	annotations, err := script.Annotations(a, script.Options{})
 	return map[string]string{"main.lua": withID(luaStarter, id), ".luarc.json": languageServerSettings, annotationsFile: annotations}, err
+}
+
+// addEditorFiles adds what VS Code needs to debug a game, but for what the folder has already.
+func addEditorFiles(dir string, files map[string]string) error {
+	for _, name := range []string{"launch.json", "settings.json", "tasks.json"} {
+		text, err := editorFiles.ReadFile("starter/vscode/" + name)
+		if err != nil {
+			return err
+		}
+		if _, err := os.Lstat(filepath.Join(dir, ".vscode", name)); err != nil {
+			files[".vscode/"+name] = string(text)
+		}
+	}
+	return nil
 }
 
 func refreshAnnotations(dir string) error {

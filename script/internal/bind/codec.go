@@ -25,6 +25,8 @@ type Codec struct {
 	World *ecs.World
 	// Mode is what the running script may do.
 	Mode Mode
+	// Watched is the mode that a look has interrupted, if any.
+	Watched Mode
 	// Building says that the entities being made are the models of prefabs.
 	Building bool
 	// Copied counts the entries that [Codec.Copy] has made, for a caller that charges for them.
@@ -50,6 +52,7 @@ type Codec struct {
 	lastStore   store
 	loop        loop
 	loopNative  vm.NativeID
+	refused     bool // a look has tried to change the world
 	swapping    bool // a store is under way that is not the first of its statement
 
 	tables, templates vm.Value // of the registry
@@ -93,6 +96,7 @@ const (
 	Framing                    // once a frame, for menus
 	Drawing                    // once a frame, to draw
 	Restoring                  // after the world has been put back under other code
+	Looking                    // for a tool, at any of those times: see [Codec.Look]
 
 	Always = Loading | Ticking | Framing | Drawing | Restoring
 )
@@ -135,6 +139,12 @@ func (c *Codec) Allow(when Mode, what string) {
 func (c *Codec) refuse(when Mode, what string) {
 	why := "changes the world, which only a tick may do: ask for it with shoal.send"
 	switch c.Mode {
+	case Looking:
+		if onlyReads(when, what) {
+			return
+		}
+		c.refused = true
+		c.VM.Raise("%s could change the game, which looking must not", what)
 	case Ticking:
 		why = "belongs in " + when.String()
 	case Loading:

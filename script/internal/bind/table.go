@@ -263,7 +263,7 @@ func (c *Codec) Fixed(t *Table, slot int64) vm.Value {
 	if t.received || len(t.List)+len(t.Fields) > 0 {
 		c.refill(table, t.data())
 	}
-	if c.Mode&(Framing|Drawing) == 0 {
+	if c.Mode&(Framing|Drawing|Looking) == 0 {
 		*t = Table{slot: slot, owner: t.owner, codec: c}
 	}
 	return table

@@ -22,6 +22,9 @@ import (
 // ErrNoEngine means that a build needs Shoal's source, and has no way to find it.
 var ErrNoEngine = errors.New("this build of shoal is no released version, so give the folder of its source with --engine")
 
+// shippedTag leaves the tools for Lua out of a build.
+const shippedTag = "shipped"
+
 // compiler runs the go command for one build.
 type compiler struct {
 	Options
@@ -41,9 +44,11 @@ func (o Options) newCompiler(ctx context.Context, what string) (*compiler, error
 		env:     []string{"GOOS=" + system, "GOARCH=" + o.Arch, "CGO_ENABLED=0"},
 		flags:   []string{"-trimpath", "-buildvcs=false"},
 	}
+	tags := "-tags=" + shippedTag
 	if o.Headless {
-		c.flags = append(c.flags, "-tags=headless")
+		tags += ",headless"
 	}
+	c.flags = append(c.flags, tags)
 	var err error
 	c.scratch, err = os.MkdirTemp("", "shoal-build")
 	c.env = append(c.env, "GOTMPDIR="+c.scratch) // so that an interrupted build leaves nothing
@@ -156,7 +161,7 @@ func (c *compiler) compile(main string) (p program, err error) {
 	file := filepath.Join(c.scratch, "program")
 	args := append([]string{"build", "-ldflags=-s -w", "-o", file}, c.flags...)
 	if c.Target == Web { // but not for inspectPackages, since the site still has the font, and needs its licence
-		args = append(args, "-tags=fetchfont,"+wasmjit.Tag)
+		args = append(args, "-tags=fetchfont,"+wasmjit.Tag+","+shippedTag)
 	}
 	if _, err := c.run(append(args, main)...); err != nil {
 		return p, err
