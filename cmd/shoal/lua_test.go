@@ -54,7 +54,9 @@ func TestANewLuaGameRunsAndIsNotOverwritten(t *testing.T) {
 
 func TestANewLuaGameIsDebuggedAsItsEditorFilesSay(t *testing.T) {
 	t.Parallel()
-	p := newProcess(t, "new game").write("game/.vscode/settings.json", "mine").wantExit(0, "made a game", "")
+	p := newProcess(t, "new game")
+	must(t, os.MkdirAll(filepath.Join(p.Dir, "game", ".vscode"), 0o777))
+	p.write("game/.vscode/settings.json", "mine").wantExit(0, "made a game", "")
 	var launch struct {
 		Configurations []struct {
 			DebugServer   int
