@@ -79,8 +79,8 @@ func (p *Port) advertise(public string) error {
 		return p.discover(server)
 	}
 	p.port = p.socket.LocalAddr().(*net.UDPAddr).AddrPort().Port()
-	host, port, err := net.SplitHostPort(public)
-	if err != nil {
+	host, port, _ := net.SplitHostPort(public)
+	if port == "" {
 		p.host = strings.Trim(public, "[]")
 		return nil
 	}

@@ -84,7 +84,8 @@ func (c *Channel) run(secure *dtls.Conn) error {
 	go c.readStream(stream)
 	c.keepOpen(func(message []byte) {
 		if stream.BufferedAmount() < maxUnsent {
-			_, _ = stream.Write(message) // so it is lost
+			// The stream's default type is reset by each message that comes, and a browser drops those with none.
+			_, _ = stream.WriteSCTP(message, sctp.PayloadTypeWebRTCBinary) // so it is lost
 		}
 	})
 	return nil
