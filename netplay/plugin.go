@@ -119,7 +119,7 @@ type match struct {
 	begun     bool // the game has started, and the next three are set
 	warned    bool // of an action that was declared after the match began
 
-	start          *ecs.Snapshot // the world before its first tick; nil on a dedicated server
+	start          *ecs.Snapshot // a client's world before its first tick
 	startSeed      uint64
 	startWasRandom bool // the game drew random numbers as it started
 

@@ -14,11 +14,7 @@ import (
 	"github.com/shoal/shoal/internal/wire"
 )
 
-var (
-	errOtherSeed   = errors.New("the server now has another seed than the one that this game was set up from: start it again")
-	errRandomStart = errors.New("this game makes something random as it starts, before it knows the server's seed: " +
-		"make that as a scene is entered, or start the game with --join")
-)
+var errOtherSeed = errors.New("the server now has another seed than the one that this game was set up from: start it again")
 
 // awaitSeed holds a client back until it has the server's seed, so that what both ends
 // make from random numbers at the start is the same. The client asks on the connection
@@ -48,13 +44,8 @@ func (c *client) readSeed(r *wire.Reader) error {
 			c.defaults.OnSeed(seed)
 		}
 	case c.rollback != nil: // the server's snapshot replaces all that was made
-	case c.startWasRandom && seed != c.startSeed && c.seeded:
-		return errOtherSeed
 	case c.startWasRandom && seed != c.startSeed:
-		return errRandomStart
-	case !c.seeded: // a menu has joined: begin as any other client does
-		c.restore(c.start)
-		c.world.Reseed(seed)
+		return errOtherSeed
 	}
 	c.seeded = true
 	c.mayGreet = true

@@ -106,7 +106,7 @@ func TestTheAnnotationsHaveNoNamesOfGos(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	proper := strings.Fields("Lua Tiled LDtk Aseprite JSON CSV HUD UTF")
+	proper := strings.Fields("Lua Tiled LDtk Aseprite JSON CSV HUD UTF HMAC SHA256")
 	code := regexp.MustCompile("`[^`]*`|\"[^\"]*\"|{[^}]*}")
 	foreign := regexp.MustCompile(`(?i)\b(plugins?|goroutines?|structs?|zero value)\b`)
 	for line := range strings.Lines(text) {
