@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/shoal/shoal/bench/internal/harness"
-	"github.com/shoal/shoal/internal/wasmjit"
 )
 
 const (
@@ -86,20 +85,26 @@ func openBrowser() (runner, error) {
 }
 
 func buildPage(folder string) error {
-	build := exec.Command("go", "build", "-tags", "headless,"+wasmjit.Tag, "-o", filepath.Join(folder, "page.wasm"), pagePackage)
+	build := exec.Command("go", "build", "-tags", "headless,wasmjit", "-o", filepath.Join(folder, "page.wasm"), pagePackage)
 	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("building the page: %w\n%s", err, out)
 	}
-	root, err := exec.Command("go", "env", "GOROOT").Output()
-	if err != nil {
+	glue, glueErr := sourceFile("syscall/js", "../../../lib/wasm/wasm_exec.js")
+	host, hostErr := sourceFile("github.com/shoal/shoal/internal/wasmjit", "host.js")
+	if err := errors.Join(glueErr, hostErr); err != nil {
 		return err
 	}
-	glue, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm", "wasm_exec.js"))
+	return os.WriteFile(filepath.Join(folder, "index.html"), fmt.Appendf(nil, page, glue, host), 0o600)
+}
+
+// sourceFile reads a file by its path from the folder of a package.
+func sourceFile(pkg, path string) ([]byte, error) {
+	dir, err := exec.Command("go", "list", "-e", "-f", "{{.Dir}}", pkg).Output()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return os.WriteFile(filepath.Join(folder, "index.html"), fmt.Appendf(nil, page, glue, wasmjit.Script), 0o600)
+	return os.ReadFile(filepath.Join(strings.TrimSpace(string(dir)), path))
 }
 
 func (b *browser) await() (ns float64, printed string, err error) {
