@@ -48,6 +48,7 @@ type replicationCache struct {
 	near       []uint32
 	assetIDs   []uint64
 	cells      []delta.Cell
+	prefetched uint64 // so that the reads are not optimized away
 	out, entry wire.Writer
 }
 

@@ -16,6 +16,7 @@ func (p *peer) update(last bool) error {
 		return p.sendAssetPiece()
 	}
 	s := p.cache
+	p.prefetch()
 	p.updateInterest()
 	p.screenMessages()
 	p.number++

@@ -81,6 +81,30 @@ func (v *view) markVisible(e ecs.Entity, round int) {
 	v.ghosts[slot].seen = round
 }
 
+// prefetch reads a word of each cache line that the update is likely to need. Most of an update's
+// time is spent waiting for those, and in so plain a loop the CPU waits for many at once.
+func (p *peer) prefetch() {
+	const cellsInLine = 2
+	s := p.cache
+	var sum uint64
+	for i := range p.ghosts {
+		g := &p.ghosts[i]
+		index := int(g.entity.Index())
+		if index >= min(len(s.records), len(p.slots)) {
+			continue
+		}
+		r := &s.records[index]
+		sum += uint64(p.slots[index]) + uint64(r.round+g.visited)
+		for j := 0; j < len(g.cells); j += cellsInLine {
+			sum += g.cells[j].N
+		}
+		for j := 0; j < len(r.cells); j += cellsInLine {
+			sum += r.cells[j].N
+		}
+	}
+	s.prefetched = sum
+}
+
 // updateInterest marks what is in sight.
 func (p *peer) updateInterest() {
 	s := p.cache
