@@ -9,15 +9,16 @@ import (
 // maps share is copied once, and cycles are kept. Strings, funcs and channels
 // are not copied. The zero value is ready.
 type Cloner struct {
-	copies map[identity]unsafe.Pointer
-	bytes  uintptr
+	originals identities
+	copies    []unsafe.Pointer // by the numbers of the originals
+	bytes     uintptr
 }
 
 // Reset forgets what has been copied.
 func (c *Cloner) Reset() {
-	if len(c.copies) > 0 {
-		clear(c.copies)
-	}
+	c.originals.truncate(0)
+	clear(c.copies)
+	c.copies = c.copies[:0]
 	c.bytes = 0
 }
 
@@ -66,27 +67,26 @@ func (c *Cloner) detach(t *Type, p unsafe.Pointer) {
 
 func (c *Cloner) cloneArray(src identity, shared bool) unsafe.Pointer {
 	if shared {
-		if dst, ok := c.copies[src]; ok {
-			return dst
+		if number, isNew := c.originals.add(src); !isNew {
+			return c.copies[number]
 		}
 	}
 	dst := src.typ.Alloc(src.len)
 	c.bytes += uintptr(src.len) * src.typ.Size
 	if shared {
-		c.remember(src, dst)
+		c.copies = append(c.copies, dst)
 	}
 	c.Clone(src.typ, dst, src.at, src.len)
 	return dst
 }
 
 func (c *Cloner) cloneMap(t *Type, p unsafe.Pointer) unsafe.Pointer {
-	id := t.target(p)
-	if dst, ok := c.copies[id]; ok {
-		return dst
+	if number, isNew := c.originals.add(t.target(p)); !isNew {
+		return c.copies[number]
 	}
 	src := t.Value(p)
 	dst := reflect.MakeMapWithSize(t.Go, src.Len())
-	c.remember(id, dst.UnsafePointer())
+	c.copies = append(c.copies, dst.UnsafePointer())
 	for key, value := range src.Seq2() {
 		dst.SetMapIndex(c.cloneValue(t.Key, key), c.cloneValue(t.Elem, value))
 	}
@@ -98,11 +98,4 @@ func (c *Cloner) cloneValue(t *Type, v reflect.Value) reflect.Value {
 	c.bytes += 2 * t.Size // a map is about half empty
 	c.Detach(t, p, 1)
 	return t.Value(p)
-}
-
-func (c *Cloner) remember(id identity, dst unsafe.Pointer) {
-	if c.copies == nil {
-		c.copies = map[identity]unsafe.Pointer{}
-	}
-	c.copies[id] = dst
 }

@@ -7,10 +7,13 @@ import (
 
 // Alloc returns n zero values. It is never nil.
 func (t *Type) Alloc(n int) unsafe.Pointer {
-	if t.pointers != nil {
-		return reflect.MakeSlice(reflect.SliceOf(t.Go), n, n).UnsafePointer()
+	switch {
+	case t.pointers == nil:
+		return unsafe.Pointer(unsafe.SliceData(make([]uint64, (uintptr(n)*t.Size+7)/8)))
+	case n == 1: // a slice would cost a look-up of its type, and a header on the heap
+		return reflect.New(t.Go).UnsafePointer()
 	}
-	return unsafe.Pointer(unsafe.SliceData(make([]uint64, (uintptr(n)*t.Size+7)/8)))
+	return reflect.MakeSlice(reflect.SliceOf(t.Go), n, n).UnsafePointer()
 }
 
 // At returns the address of value i of the array at p, which must have it.

@@ -2,7 +2,6 @@ package schema
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"unsafe"
 
@@ -27,11 +26,11 @@ func (d *Digest) AddString(s string) { d.Add(xxh3.HashString(s)) }
 // padding, and takes one NaN for all. The zero value is ready.
 type Hasher struct {
 	block   []byte
-	visited map[identity]int // the order in which shared things were first met
+	visited identities // the shared things that have been met
 }
 
 // Reset forgets the shared things that have been met.
-func (h *Hasher) Reset() { clear(h.visited) }
+func (h *Hasher) Reset() { h.visited.truncate(0) }
 
 // Hash mixes the n values at p into d: first their own bytes, then each reference in turn.
 func (h *Hasher) Hash(d *Digest, t *Type, p unsafe.Pointer, n int) {
@@ -97,15 +96,11 @@ func (h *Hasher) hashRef(d *Digest, t *Type, p unsafe.Pointer) {
 
 // visit reports whether id is new. If not, it hashes which earlier thing it is.
 func (h *Hasher) visit(d *Digest, id identity) bool {
-	if order, ok := h.visited[id]; ok {
+	order, isNew := h.visited.add(id)
+	if !isNew {
 		d.Add(uint64(order))
-		return false
 	}
-	if h.visited == nil {
-		h.visited = map[identity]int{}
-	}
-	h.visited[id] = len(h.visited)
-	return true
+	return isNew
 }
 
 // entry is a shallow copy of one key and value of a map.
@@ -130,9 +125,7 @@ func (h *Hasher) sortedEntries(t *Type, p unsafe.Pointer) []entry {
 // hashAlone hashes a map's key and then forgets what it led to, so that the order
 // in which keys come leaves no trace.
 func (h *Hasher) hashAlone(d *Digest, t *Type, p unsafe.Pointer) {
-	known := len(h.visited)
+	known := len(h.visited.met)
 	h.Hash(d, t, p, 1)
-	if len(h.visited) > known {
-		maps.DeleteFunc(h.visited, func(_ identity, order int) bool { return order >= known })
-	}
+	h.visited.truncate(known)
 }

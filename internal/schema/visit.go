@@ -62,12 +62,12 @@ type Visitor struct {
 	// Visit is given the role and the address of each one found, and may change it.
 	Visit func(role Role, p unsafe.Pointer)
 
-	seen   map[identity]bool
+	seen   identities
 	hasher Hasher
 }
 
 // Reset forgets what has been visited. Until then, a thing that is shared is visited once.
-func (v *Visitor) Reset() { clear(v.seen) }
+func (v *Visitor) Reset() { v.seen.truncate(0) }
 
 // Walk visits what the n values at p hold. It writes maps and interfaces back.
 func (v *Visitor) Walk(t *Type, p unsafe.Pointer, n int) {
@@ -119,12 +119,9 @@ func (v *Visitor) walkMap(t *Type, p unsafe.Pointer) {
 }
 
 func (v *Visitor) isNew(id identity) bool {
-	if id.at == nil || v.seen[id] {
+	if id.at == nil {
 		return false
 	}
-	if v.seen == nil {
-		v.seen = map[identity]bool{}
-	}
-	v.seen[id] = true
-	return true
+	_, isNew := v.seen.add(id)
+	return isNew
 }
