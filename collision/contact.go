@@ -75,7 +75,8 @@ type Contacts struct {
 	// and then by that of B. It leaves out those that [Contacts.AppendRigid] gives.
 	All []Contact
 
-	rigid RigidWorld `ecs:"-"`
+	rigid RigidWorld    `ecs:"-"`
+	index *contactIndex `ecs:"-"` // nil from a load until the next tick
 }
 
 // Find returns the contact of two entities, turned so that A is a.
@@ -100,18 +101,26 @@ func (cs *Contacts) findInAll(a, b ecs.Entity) (Contact, bool) {
 	return Contact{}, false
 }
 
-// AppendOf appends the contacts of e, each turned so that A is e. It reads them
-// all: for many entities, loop over All once.
+// AppendOf appends the contacts of e, each turned so that A is e. Only the first
+// call after a [Detect] reads them all.
 func (cs *Contacts) AppendOf(dst []Contact, e ecs.Entity) []Contact {
+	dst = cs.appendOfAll(dst, e)
+	if cs.rigid == nil {
+		return dst
+	}
+	return cs.rigid.AppendContactsOf(dst, e)
+}
+
+func (cs *Contacts) appendOfAll(dst []Contact, e ecs.Entity) []Contact {
+	if cs.index != nil && cs.index.owner == cs {
+		return cs.index.appendOf(dst, e)
+	}
 	for i := range cs.All {
 		if c, ok := cs.All[i].Of(e); ok {
 			dst = append(dst, c)
 		}
 	}
-	if cs.rigid == nil {
-		return dst
-	}
-	return cs.rigid.AppendContactsOf(dst, e)
+	return dst
 }
 
 // AppendRigid appends the contacts of rigid bodies with each other and with the ground, for

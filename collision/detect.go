@@ -16,6 +16,7 @@ type detectSystem struct {
 	space    *Space
 	workers  *workers
 	contacts *Contacts
+	byEntity *contactIndex
 	began    *ecs.Sender[Began]
 	stayed   *ecs.Sender[Stayed]
 	ended    *ecs.Sender[Ended]
@@ -44,6 +45,7 @@ func (p *plugin) detect(s *app.Setup) func() {
 		space:     p.space,
 		workers:   p.workers,
 		contacts:  ecs.ResourceOf[Contacts](w),
+		byEntity:  p.byEntity,
 		broad:     spatial.Broadphase{Jobs: w.Jobs()},
 		began:     ecs.SenderOf[Began](s),
 		stayed:    ecs.SenderOf[Stayed](s),
@@ -88,6 +90,7 @@ func (d *detectSystem) run() error {
 	d.sorter.collect(d.workers.scratches)
 	d.sendEvents(d.contacts.All, anyFrozen)
 	d.contacts.All = d.sorter.drain(d.contacts.All[:0])
+	d.byEntity.invalidate()
 	if d.waste.IsWasted(max(len(d.pairs), len(d.sorter.keys)), max(cap(d.pairs), cap(d.sorter.keys))) {
 		d.shrink()
 	}

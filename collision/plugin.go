@@ -23,8 +23,9 @@ const (
 
 // plugin is what the systems share.
 type plugin struct {
-	space   *Space
-	workers *workers
+	space    *Space
+	workers  *workers
+	byEntity *contactIndex
 }
 
 // Plugin adds the [Space], the systems [Index], [Move] and [Detect], and
@@ -37,8 +38,9 @@ func Plugin(a *app.App) error {
 		return err
 	}
 	p := &plugin{
-		space:   newSpace(a.World()),
-		workers: &workers{pool: a.World().Jobs(), scratches: []*scratch{newScratch()}},
+		space:    newSpace(a.World()),
+		workers:  &workers{pool: a.World().Jobs(), scratches: []*scratch{newScratch()}},
+		byEntity: &contactIndex{world: a.World(), owner: ecs.ResourceOf[Contacts](a.World())},
 	}
 	ecs.Provide(a.World(), p.space)
 	ecs.OnAdd(a.World(), func(_ ecs.Entity, s *Solid) { s.placed = false }) // a copy has not come from its original's place
@@ -62,6 +64,7 @@ func (p *plugin) index(s *app.Setup) func() {
 func (p *plugin) beginTick(s *app.Setup) func() {
 	solids := ecs.QueryOf[solidChunk](s.World(), ecs.Without[ecs.Frozen]())
 	return func() {
+		p.byEntity.owner.index = p.byEntity // a load, or another world's snapshot, replaces it
 		for c := range solids.Chunks() {
 			for i := range c.Solid {
 				if !c.Solid[i].placed {

@@ -209,3 +209,37 @@ func TestMistakesPanicWithTheirMend(t *testing.T) {
 		}()
 	}
 }
+
+func TestContactsOfAnEntityAreThoseThatAScanFindsAlsoAfterARestore(t *testing.T) {
+	s := busyStage(t, app.Config{})
+	check := func(contacts *collision.Contacts) {
+		t.Helper()
+		if len(contacts.All) < 50 {
+			t.Fatalf("only %d contacts", len(contacts.All))
+		}
+		for _, pair := range contacts.All {
+			for _, e := range []ecs.Entity{pair.A, pair.B} {
+				var want []collision.Contact
+				for _, c := range contacts.All {
+					if c, ok := c.Of(e); ok {
+						want = append(want, c)
+					}
+				}
+				if got := contacts.AppendOf(nil, e); !slices.Equal(got, want) {
+					t.Fatalf("%v has the contacts %v, want %v", e, got, want)
+				}
+			}
+		}
+	}
+	s.step(5)
+	check(s.contacts)
+	var early ecs.Snapshot
+	s.w.Snapshot(&early)
+	kept := *s.contacts
+	kept.All = slices.Clone(kept.All)
+	s.step(10)
+	check(s.contacts)
+	check(&kept)
+	s.w.Restore(&early)
+	check(s.contacts)
+}
