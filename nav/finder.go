@@ -3,6 +3,7 @@ package nav
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/shoal/shoal/geom"
 )
@@ -19,7 +20,7 @@ type Finder struct {
 
 	search  search
 	patches patchSearch
-	index   Index // of the last grid that needed one
+	indexes []*Index // the last few that were needed, the latest first
 	cells   []Cell
 }
 
@@ -45,11 +46,11 @@ func (f *Finder) AppendPath(dst []Cell, g *Grid, from, to Cell) (path []Cell, fo
 	s := &f.search
 	goal := g.clamp(to)
 	s.begin(g, from, goal, f.FourWay)
+	s.settleForRim(g)
 	if !s.run(g, min(limit, patience)) && limit > patience {
 		// Without this, a goal that is shut off would flood the whole region.
 		if g.Cost(from) != Wall {
-			f.index.Update(g, Footprint{1, 1})
-			if nearest, _ := f.index.nearest(from, goal); nearest != goal {
+			if nearest, _ := f.indexOf(g, Footprint{1, 1}).nearest(from, goal); nearest != goal {
 				s.begin(g, from, nearest, f.FourWay)
 			}
 		}
@@ -68,8 +69,7 @@ func (f *Finder) AppendRoute(dst []geom.Vec2, g *Grid, from, to geom.Vec2, radiu
 		return dst, false
 	}
 	if size := g.Footprint(radius); size != (Footprint{1, 1}) {
-		ix := &f.index
-		ix.Update(g, size)
+		ix := f.indexOf(g, size)
 		if start, ok := ix.entry(from); ok {
 			end, reached, _ := ix.approach(start, to)
 			f.search.begin(&ix.nodes, start, end, f.FourWay)
@@ -81,6 +81,24 @@ func (f *Finder) AppendRoute(dst []geom.Vec2, g *Grid, from, to geom.Vec2, radiu
 	}
 	f.cells, found = f.AppendPath(f.cells[:0], g, g.CellAt(from), g.CellAt(to))
 	return f.appendLegs(dst, g, from, to, geom.XY(radius, radius), found), found
+}
+
+// indexOf returns an index that is up to date with a grid. It keeps a few, so that bodies of
+// several sizes can take turns.
+func (f *Finder) indexOf(g *Grid, size Footprint) *Index {
+	const maxIndexes = 8
+	i := slices.IndexFunc(f.indexes, func(ix *Index) bool { return ix.suits(g, size) })
+	if i < 0 {
+		if len(f.indexes) < maxIndexes {
+			f.indexes = append(f.indexes, new(Index))
+		}
+		i = len(f.indexes) - 1
+	}
+	ix := f.indexes[i]
+	copy(f.indexes[1:], f.indexes[:i])
+	f.indexes[0] = ix
+	ix.Update(g, size)
+	return ix
 }
 
 // appendLegs turns f.cells into straight legs, for a box that reaches some way from its

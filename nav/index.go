@@ -51,10 +51,9 @@ type Index struct {
 // Update makes the index describe a grid. If it is the same one as before, this compares the
 // cells, and works again only on the sectors around those that have changed.
 func (ix *Index) Update(g *Grid, size Footprint) {
-	old := &ix.source
-	if size != ix.size || g.width != old.width || g.height != old.height || g.cell != old.cell || g.origin != old.origin {
+	if !ix.suits(g, size) {
 		ix.reset(g, size)
-	} else if !bytes.Equal(g.costs, old.costs) {
+	} else if !bytes.Equal(g.costs, ix.source.costs) {
 		ix.findChanges(g)
 	}
 	if len(ix.dirty) == 0 {
@@ -66,6 +65,12 @@ func (ix *Index) Update(g *Grid, size Footprint) {
 	}
 	ix.linkPatches()
 	ix.findRegions()
+}
+
+// suits reports whether the index is of a grid that differs from g at most in its costs.
+func (ix *Index) suits(g *Grid, size Footprint) bool {
+	old := &ix.source
+	return size == ix.size && g.width == old.width && g.height == old.height && g.cell == old.cell && g.origin == old.origin
 }
 
 func (ix *Index) reset(g *Grid, size Footprint) {

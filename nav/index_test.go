@@ -265,3 +265,45 @@ func TestAFieldLeadsEveryBodyAboutAsCheaplyAsDijkstra(t *testing.T) {
 		}
 	}
 }
+
+func TestAGoalInAWallTakesNoFlood(t *testing.T) {
+	g := open(t, 500)
+	for i := range 25 {
+		g.SetCost(nav.Cell{X: 300 + i%5, Y: 300 + i/5}, nav.Wall)
+	}
+	// A flood would allocate an index, of several lists for each of a thousand sectors.
+	var path []nav.Cell
+	allocations := testing.AllocsPerRun(1, func() {
+		path, _ = new(nav.Finder).AppendPath(path[:0], g, nav.Cell{X: 290, Y: 302}, nav.Cell{X: 302, Y: 302})
+	})
+	if end := path[len(path)-1]; end != (nav.Cell{X: 299, Y: 302}) || allocations > 30 {
+		t.Errorf("the way ends at %v, after %v allocations", end, allocations)
+	}
+}
+
+func TestBodiesOfSeveralSizesShareAFinder(t *testing.T) {
+	r := geom.NewRand(1)
+	g := ruins(&r, 60, false)
+	var shared nav.Finder
+	route := func(f *nav.Finder, from, to geom.Vec2, radius float32) []geom.Vec2 {
+		legs, _ := f.AppendRoute(nil, g, from, to, radius*g.CellSize().X)
+		return legs
+	}
+	for range 60 { // more sizes than it keeps
+		scribble(&r, g, uint8(r.IntN(2)))
+		from, to := g.Center(openCell(&r, g)), g.Center(anyCell(&r, g))
+		radius := r.Range(0, 6)
+		if got, want := route(&shared, from, to, radius), route(new(nav.Finder), from, to, radius); !slices.Equal(got, want) {
+			t.Fatalf("for a radius of %v: %v, but a new finder gives %v", radius, got, want)
+		}
+	}
+
+	g = open(t, 60)
+	var legs []geom.Vec2
+	if n := testing.AllocsPerRun(3, func() {
+		legs, _ = shared.AppendRoute(legs[:0], g, vec(9, 9), vec(50, 40), 1)
+		legs, _ = shared.AppendRoute(legs[:0], g, vec(9, 9), vec(50, 40), 2)
+	}); n != 0 {
+		t.Errorf("two sizes in turn take %v allocations", n)
+	}
+}

@@ -39,6 +39,7 @@ type search struct {
 	slant    int64 // for octile
 	best     Cell  // the nearest to the goal so far
 	bestLeft int64 // its estimate
+	enough   int64 // no cell has a lower estimate than this, so the search ends there
 	examined int
 
 	// marks holds, by cell, the cost of the cheapest way there, times 8, plus its last step.
@@ -83,15 +84,36 @@ func (s *search) begin(g *Grid, from, to Cell, fourWay bool) {
 	}
 	s.best = from
 	s.bestLeft = octile(from, to, s.slant)
+	s.enough = 0
 	s.examined = 0
 	s.marks[s.markOf(from)] = 0
 	s.open.reset(s.bestLeft)
 	s.open.push(from, s.markOf(from), 0, s.bestLeft)
 }
 
+// settleForRim has a search whose goal is in a wall end at the nearest open cell, and not
+// flood all else to learn that none is nearer.
+func (s *search) settleForRim(g *Grid) {
+	const maxRing = 16 // around the goal; one that lies deeper costs a flood
+	s.enough = maxRing * straight
+	for ring := 0; int64(ring)*straight < s.enough; ring++ {
+		for y := -ring; y <= ring; y++ {
+			stride := 2 * ring // between the ring's two sides
+			if y == -ring || y == ring {
+				stride = 1
+			}
+			for x := -ring; x <= ring; x += stride {
+				if c := (Cell{s.to.X + x, s.to.Y + y}); g.Cost(c) != Wall {
+					s.enough = min(s.enough, octile(c, s.to, s.slant))
+				}
+			}
+		}
+	}
+}
+
 // run examines up to limit more cells, and reports whether the search has ended.
 func (s *search) run(g *Grid, limit int) (ended bool) {
-	for limit > 0 && s.bestLeft > 0 {
+	for limit > 0 && s.bestLeft > s.enough {
 		e := s.open.pop()
 		if e == nil {
 			return true
@@ -109,7 +131,7 @@ func (s *search) run(g *Grid, limit int) (ended bool) {
 		s.examined++
 		limit--
 	}
-	return s.bestLeft == 0
+	return s.bestLeft <= s.enough
 }
 
 // expand offers each neighbour of a cell, whose mark is at i, the way through it. Which of
