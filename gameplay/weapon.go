@@ -42,8 +42,7 @@ type Weapon struct {
 	Wait float32
 
 	Target ecs.Entity
-	// Seeks is a team, at whose nearest living member it aims. It looks at them all
-	// for each shot, so where many weapons fire at a crowd, set Target from a behavior.Sight.
+	// Seeks is a team, at whose nearest living member it aims.
 	Seeks string
 	// Range is the furthest that it fires at a target. With a Target or Seeks,
 	// it holds its fire while there is none in range.
@@ -119,12 +118,6 @@ func (b headingNode) direction(mirror motion.Mirror) (way geom.Vec2, ok bool) {
 	return way, false
 }
 
-type teamChunk struct {
-	Teams     []Team            `ecs:"read"`
-	Positions []motion.Position `ecs:"read"`
-	Health    []Health          `ecs:"read,optional"`
-}
-
 // shot is what every shot has.
 type shot struct {
 	Position   motion.Position
@@ -161,7 +154,7 @@ type fireSystem struct {
 	volleys []volley
 
 	tree       *ecs.Tree
-	members    *ecs.Query[teamChunk]
+	seeker     seeker
 	headings   *ecs.Nodes[headingNode]
 	mirrors    motion.Mirrors
 	health     *ecs.Reader[Health]
@@ -188,7 +181,7 @@ func fire(s *app.Setup) func() {
 		rand:       ecs.RandOf(s),
 		fired:      ecs.SenderOf[Fired](s),
 		tree:       ecs.TreeOf(s),
-		members:    ecs.QueryOf[teamChunk](s),
+		seeker:     seekerOf(s),
 		headings:   ecs.NodesOf[headingNode](s),
 		mirrors:    motion.MirrorsOf(s),
 		health:     ecs.ReaderOf[Health](s),
@@ -203,6 +196,8 @@ func fire(s *app.Setup) func() {
 		plainProjectile: ecs.WithDefaults(Projectile{}),
 	}
 	return func() {
+		f.seeker.beginTick()
+
 		// Shots are spawned after the loop, in which the spawns would be deferred.
 		f.volleys = f.volleys[:0]
 		for n := range all.All() {
@@ -271,7 +266,7 @@ func (f *fireSystem) aim(n weaponNode, owner ecs.Entity) (way geom.Vec2, ok bool
 	}
 	switch {
 	case w.Seeks != "":
-		return f.seek(w.Seeks, n.Position, reach)
+		return f.seeker.seek(w.Seeks, n.Entity, from, reach)
 	case w.Target != ecs.Entity{}: // it has died, or gone
 		return way, false
 	case w.Direction != geom.Vec2{}:
@@ -284,24 +279,6 @@ func (f *fireSystem) aim(n weaponNode, owner ecs.Entity) (way geom.Vec2, ok bool
 		way, _ = owners.direction(f.mirrors.Of(owner))
 	}
 	return way, true
-}
-
-// seek returns the way to a team's nearest member, other than the one whose
-// position is from.
-func (f *fireSystem) seek(team string, from *motion.Position, reach float32) (nearest geom.Vec2, ok bool) {
-	minDistSq := reach * reach
-	for c := range f.members.Chunks() {
-		for i := range c.Positions {
-			way := geom.Vec2(c.Positions[i]).Sub(geom.Vec2(*from))
-			distSq := way.Dot(way)
-			if distSq <= minDistSq && c.Teams[i].Name == team && &c.Positions[i] != from && (c.Health == nil || !c.Health[i].Dead) {
-				nearest = way
-				minDistSq = distSq
-				ok = true
-			}
-		}
-	}
-	return nearest, ok
 }
 
 func (f *fireSystem) shoot(v *volley) error {
