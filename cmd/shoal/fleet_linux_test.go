@@ -32,8 +32,9 @@ func startFleet(t *testing.T, source, args string) *fleet {
 func (s *roomServer) logged(text string) int { return strings.Count(s.read("log"), text) }
 
 // enter has a player knock at one server, and returns the player and the server that gave a seat.
-func (f *fleet) enter(door *roomServer, room, name string) (*process, *roomServer) {
+func (f *fleet) enter(door *roomServer, room, name string, more ...string) (*process, *roomServer) {
 	p := door.player("--join " + door.rooms + " --room " + room + " --name " + name + matchTicks)
+	p.Args = append(p.Args, more...)
 	log, err := os.Create(filepath.Join(p.Dir, "log"))
 	must(f.T, err)
 	f.Cleanup(func() { _ = log.Close() })
@@ -74,11 +75,10 @@ func TestAFleetSurvivesAKilledServerARestartOfNATSAndADrain(t *testing.T) {
 
 	// A server dies with a room open. Its player is told, and the name comes free while the next still asks.
 	must(t, killed.Process.Kill())
-	di, _ := f.enter(healthy, "red", "Di")
+	di, _ := f.enter(healthy, "red", "Di", "--ticks", "240")
 	if ann.Wait() == nil || !strings.Contains(ann.stderr.String(), "the connection to the server is lost") {
 		t.Errorf("the killed server's player was told %s", &ann.stderr)
 	}
-	must(t, di.Process.Signal(os.Interrupt))
 	di.wantUnharmed()
 
 	// NATS dies, and comes back empty.
