@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync"
@@ -19,11 +20,16 @@ import (
 )
 
 const (
+	// channelsPerCPU keeps channels to about a quarter of the CPUs' time, at 80 datagrams a second each.
+	channelsPerCPU = 64
+
 	socketBuffer = 4 << 20 // bytes, which the system may cut down
 	maxSources   = 8       // addresses from which one client is heard
 	stunTries    = 4
 	stunPatience = 500 * time.Millisecond // for each
 )
+
+var errFull = errors.New("the port has as many channels as it takes")
 
 // Port is the one UDP port of a server, for all of its channels. It is safe for concurrent use.
 type Port struct {
@@ -31,6 +37,7 @@ type Port struct {
 	own    identity
 	host   string // and port, as clients are told
 	port   uint16
+	limit  int // of channels
 
 	mu       sync.RWMutex
 	byUfrag  map[string]*client
@@ -66,6 +73,7 @@ func Listen(address, public string) (*Port, error) {
 	}
 	_ = socket.SetReadBuffer(socketBuffer) // a smaller one loses more in a burst
 	p := &Port{socket: socket, own: own, byUfrag: map[string]*client{}, bySource: map[netip.AddrPort]*client{}}
+	p.limit = channelsPerCPU * runtime.GOMAXPROCS(0)
 	if err := p.advertise(public); err != nil {
 		_ = socket.Close() // it has served nobody
 		return nil, err
@@ -132,9 +140,10 @@ func (p *Port) Accept(description []byte) (*Channel, error) {
 	a := answer{Fingerprint: p.own.fingerprint, Host: p.host, Port: p.port, Ufrag: rand.Text(), Password: rand.Text()}
 	c := &client{channel: newChannel(), key: stun.NewShortTermIntegrity(a.Password)}
 	c.route = newRoute(new(net.UDPAddr), func(packet []byte) { p.send(c, packet) })
-	p.mu.Lock()
-	p.byUfrag[a.Ufrag] = c
-	p.mu.Unlock()
+	if !p.add(a.Ufrag, c) {
+		c.channel.Close()
+		return nil, errFull
+	}
 	c.channel.describe(a)
 
 	// The handshake's cookie shows that the client is where it seems to be, before anything large is sent there.
@@ -148,6 +157,17 @@ func (p *Port) Accept(description []byte) (*Channel, error) {
 		}
 	}()
 	return c.channel, nil
+}
+
+// add reports whether there was room for a client.
+func (p *Port) add(ufrag string, c *client) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.byUfrag) >= p.limit {
+		return false
+	}
+	p.byUfrag[ufrag] = c
+	return true
 }
 
 func (p *Port) forget(ufrag string, c *client) {

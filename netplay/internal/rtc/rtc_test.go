@@ -143,6 +143,21 @@ func TestBothEndsNoticeAFailureOneWayAndItsEnd(t *testing.T) {
 	waitFor(t, "both to be up", func() bool { return client.IsUp() && server.IsUp() })
 }
 
+func TestAFullPortTakesNoChannelUntilOneEnds(t *testing.T) {
+	p := listen(t, "")
+	p.limit = 1
+	client, _ := open(t, p)
+	accepts := func() bool {
+		_, err := p.Accept([]byte(`{"fingerprint":"00"}`))
+		return err == nil
+	}
+	if accepts() {
+		t.Error("it took a second")
+	}
+	client.Close()
+	waitFor(t, "room", accepts)
+}
+
 func TestAnotherCertificateIsRefused(t *testing.T) {
 	_, server := connect(t, listen(t, ""), func([]byte) []byte { return []byte(`{"fingerprint":"00:11"}`) })
 	waitFor(t, "the end", func() bool { return server.ctx.Err() != nil })
