@@ -110,7 +110,7 @@ function pages.pause()
   ui.menu("Paused", function()
     if ui.button("Resume") or ui.back() or shoal.input.pressed("pause") then menus.open(nil) end
     if ui.button("Settings") then menus.open("settings") end
-    if ui.button("End match") then
+    if shoal.net.role() ~= "client" and ui.button("End match") then
       shoal.send("begin", {})
       menus.open("title")
     end
@@ -138,6 +138,7 @@ shoal.system("menus", { phase = "frame" }, function()
   shoal.sound.set_volume(settings.effects / 100, "effects")
   shoal.sound.set_volume(settings.effects / 100, "interface")
   local wanted = menus.page == "pause" or menus.page == "settings" and came_from == "pause"
+  wanted = wanted and shoal.net.role() == "alone" -- online, the others play on
   if wanted ~= paused then paused, shoal.pace.paused = wanted, wanted end
 end)
 

@@ -78,6 +78,8 @@ function menus.follow()
     menus.page = "room"
   elseif was_in_room then
     menus.open("online")
+  elseif menus.page == "title" and shoal.net.role() == "client" then -- by --join, with no room
+    menus.open(nil)
   end
   was_in_room = state ~= "idle"
 end
