@@ -47,7 +47,8 @@ func Plugin(a *app.App) error {
 	needs := app.All(app.Needs[Collider](), app.Needs[Polygon](), app.Needs[Terrain](), app.Needs[Rigid](),
 		app.Needs[Body](), app.Needs[Crowd](), app.Needs[Swept](), app.Needs[Solid]())
 	a.Add(app.PreTick, Index, p.beginTick, app.After(motion.Settle), needs)
-	a.Add(app.Physics, "collision.adopt", adopt, app.Before(motion.Move), app.Needs[Body](), app.Needs[Crowd](), app.Needs[Swept]())
+	a.Add(app.Physics, "collision.adopt", adopt, app.Before(motion.Move),
+		app.Needs[Body](), app.Needs[Crowd](), app.Needs[Swept](), app.Needs[motion.Local]())
 	a.Add(app.Physics, Move, p.move, app.After(motion.Move), needs)
 	a.Add(app.PostTick, Detect, p.detect, app.After(motion.Inherit), needs)
 	a.Add(app.Frame, "collision.reindex", p.index, needs)

@@ -154,8 +154,11 @@ func (p *Player) compare() bool {
 	if p.err != nil {
 		return true
 	}
-	p.parts = appendParts(p.parts[:0], p.app.World())
 	recorded := p.records.parts
+	p.parts = p.app.World().AppendHashParts(p.parts[:0])
+	if slices.ContainsFunc(recorded, func(part ecs.HashPart) bool { return part.Kind == "data" }) { // a match's checkpoints have none
+		p.parts = p.app.World().AppendDataParts(p.parts)
+	}
 	if p.records.ticks == 0 && !p.keepsGoing() {
 		p.noteChangedCode(recorded)
 	}

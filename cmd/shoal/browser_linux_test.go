@@ -17,8 +17,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/shoal/shoal/cmd/shoal/internal/wasmjit"
 	"github.com/shoal/shoal/internal/testtool"
-	"github.com/shoal/shoal/internal/wasmjit"
 )
 
 // demoPage runs a demo, holds the right arrow, and posts what it prints and shows.

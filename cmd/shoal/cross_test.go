@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/shoal/shoal/cmd/shoal/internal/wasmjit"
 	"github.com/shoal/shoal/internal/testtool"
-	"github.com/shoal/shoal/internal/wasmjit"
 )
 
 // crossCount is more than fits in one chunk, so that workers have something to share.

@@ -62,7 +62,7 @@ func TestAShellIsOfferedWhatFits(t *testing.T) {
 		"demo --window ":    "windowed borderless fullscreen :4",
 		"demo --ticks ":     ":4",
 		"demo --input ":     ":0",
-		"demo --map ":       "tmx tmj json xml :8",
+		"demo --map ":       "tmx tmj ldtk world json xml :8",
 		"run ":              ":16",
 		"run . --rend":      "--renderer :4",
 		"build . --target ": "linux windows darwin web :4",

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -104,7 +105,7 @@ func TestANewLuaGameIsDebuggedAsItsEditorFilesSay(t *testing.T) {
 	p.then("run game --headless --debug 4711 --rooms 2 --serve localhost:0").wantExit(2, "", "shoal: ")
 	p.then("run game --headless --debug soon").wantExit(1, "", `shoal: --debug: "soon" is not a port`)
 	p.then("demo fish --headless --debug 0").wantExit(1, "", "shoal: --debug 0: this is for Lua")
-	p.then("build game --inspector --out shipped.exe").wantExit(0, "", "")
+	p.then("build game --inspector --out shipped.exe --target "+runtime.GOOS).wantExit(0, "", "")
 	said, _ := exec.CommandContext(t.Context(), filepath.Join(p.Dir, "shipped.exe"), "--headless", "--debug", "0").CombinedOutput()
 	if !strings.Contains(string(said), "a shipped game has no debugger") {
 		t.Errorf("a shipped game said %s", said)

@@ -127,7 +127,7 @@ func TestProcessesPlayARoundAndLateAndKilledClientsEndWithTheServersState(t *tes
 	must(t, m.Process.Signal(syscall.SIGTERM))
 	want := m.networkResult()
 	for player, client := range []*process{ann, back, late} {
-		if got := client.networkResult(); got != (networkResult{Player: player, Hash: want.Hash}) || !strings.Contains(client.stderr.String(), "the server has stopped") {
+		if got := client.networkResult(); got != (networkResult{Player: player, Datagrams: got.Datagrams, Hash: want.Hash}) || !strings.Contains(client.stderr.String(), "the server has stopped") {
 			t.Errorf("player %d ended with %+v, and the server with %+v:\n%s", player, got, want, &client.stderr)
 		}
 	}

@@ -91,7 +91,7 @@ func buildPage(folder string) error {
 		return fmt.Errorf("building the page: %w\n%s", err, out)
 	}
 	glue, glueErr := sourceFile("syscall/js", "../../../lib/wasm/wasm_exec.js")
-	host, hostErr := sourceFile("github.com/shoal/shoal/internal/wasmjit", "host.js")
+	host, hostErr := sourceFile("github.com/shoal/shoal/cmd/shoal/internal/wasmjit", "host.js")
 	if err := errors.Join(glueErr, hostErr); err != nil {
 		return err
 	}

@@ -15,8 +15,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/shoal/shoal/cmd/shoal/internal/wasmjit"
 	"github.com/shoal/shoal/internal/licenses"
-	"github.com/shoal/shoal/internal/wasmjit"
 )
 
 // ErrNoEngine means that a build needs Shoal's source, and has no way to find it.
