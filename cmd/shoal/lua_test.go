@@ -106,7 +106,9 @@ func TestANewLuaGameIsDebuggedAsItsEditorFilesSay(t *testing.T) {
 	p.then("run game --headless --debug soon").wantExit(1, "", `shoal: --debug: "soon" is not a port`)
 	p.then("demo fish --headless --debug 0").wantExit(1, "", "shoal: --debug 0: this is for Lua")
 	p.then("build game --inspector --out shipped.exe --target "+runtime.GOOS).wantExit(0, "", "")
-	said, _ := exec.CommandContext(t.Context(), filepath.Join(p.Dir, "shipped.exe"), "--headless", "--debug", "0").CombinedOutput()
+	shipped := exec.CommandContext(t.Context(), filepath.Join(p.Dir, "shipped.exe"), "--headless", "--debug", "0")
+	shipped.Env = p.Env // it is a copy of this test's program
+	said, _ := shipped.CombinedOutput()
 	if !strings.Contains(string(said), "a shipped game has no debugger") {
 		t.Errorf("a shipped game said %s", said)
 	}

@@ -88,6 +88,7 @@ end
 -- Starts afresh, with each seat's kind of player. With none given, all are open.
 function match.begin(seats)
   if match.task then match.task:cancel() end
+  match.chosen = seats ~= nil
   for seat = 1, 4 do match.players[seat] = Player.new(seat, seats and seats[seat] or "Open") end
   match.task = shoal.run(run)
 end

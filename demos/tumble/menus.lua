@@ -2,6 +2,7 @@
 -- Each page is a function in menus.pages, and menus.page names the one that is open, if any.
 
 local Player = require "player"
+local match = require "match"
 
 local ui = shoal.ui
 
@@ -123,11 +124,14 @@ local function load_settings()
   if settings.fullscreen then shoal.display.mode = "fullscreen" end
 end
 
+local was_chosen
 local paused = false -- by a menu, so that a pause of the inspector's is left alone
 
 shoal.system("menus", { phase = "frame" }, function()
   if not settings then load_settings() end
   menus.follow()
+  if match.chosen and not was_chosen and menus.page == "title" then menus.open(nil) end -- a save was loaded
+  was_chosen = match.chosen
   if menus.page then
     pages[menus.page]()
   elseif shoal.input.pressed("pause") then
