@@ -3,6 +3,7 @@ package ecs_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -154,9 +155,9 @@ func TestASubsystemIsDumped(t *testing.T) {
 	w, arena := worldWithArena(5)
 	var out bytes.Buffer
 	must(t, save.Dump(&out, w))
-	var dump struct{ Resources struct{ Arena []byte } }
+	var dump struct{ Resources struct{ Arena string } }
 	must(t, json.Unmarshal(out.Bytes(), &dump))
-	if !bytes.Equal(dump.Resources.Arena, arena.memory) {
+	if dump.Resources.Arena != fmt.Sprintf("%d bytes, with the hash %016x", len(arena.memory), arena.Hash()) {
 		t.Errorf("the dump is %s", &out)
 	}
 }

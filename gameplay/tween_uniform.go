@@ -20,7 +20,7 @@ func (f *tweenField) findUniform(path string) (bool, error) {
 	}
 	holder, err := f.component.Field(path[:dot])
 	if err != nil || holder.Type() != reflect.TypeFor[render.Uniforms]() {
-		return false, nil
+		return false, nil //nolint:nilerr // the caller reports a path that leads nowhere
 	}
 	name := path[dot+1:]
 	if !token.IsIdentifier(name) {

@@ -11,7 +11,7 @@ const (
 	Protocol = 1
 	// Path is where a server has its lobby.
 	Path = "/lobby"
-	// MatchPath, and then a player's pass, is where the match of that player's room is.
+	// MatchPath is followed by a player's pass, and leads to the match of that player's room.
 	MatchPath = "/match/"
 	// Heartbeat is the longest that a server leaves a player in a room without a reply.
 	Heartbeat = 4 * time.Second

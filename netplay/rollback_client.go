@@ -112,7 +112,7 @@ func (f *follower) end() {
 func (f *follower) pace(elapsed time.Duration) (ticks int, alpha float32, err error) {
 	c := f.c
 	passed := elapsed.Seconds() * float64(c.app.TickRate())
-	f.time += passed
+	f.time += float64(passed) // rounded, so that no CPU fuses it
 	c.keepStart()
 	c.seal(c.bindings, nil)
 	if err := f.receive(); err != nil {

@@ -41,7 +41,7 @@ func stampOf(now float64) uint16 { return uint16(int64(now * stampsPerTick)) }
 
 // add notes that the server had seen a stamp when it fixed a frame. Times are in ticks.
 func (c *serverClock) add(frame int, stamp uint16, now float64) {
-	sentAt := now - float64(stampOf(now)-stamp)/stampsPerTick
+	sentAt := now - float64(float64(stampOf(now)-stamp)/stampsPerTick)
 	c.samples[c.count%len(c.samples)] = float64(frame) - sentAt
 	c.count++
 }

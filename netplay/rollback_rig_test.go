@@ -179,7 +179,4 @@ func (n *node) mash(seed uint64, every int) *node {
 	return n
 }
 
-// rest undoes mash.
-func (n *node) rest() { ecs.ResourceOf[input.Map](n.w).Supply(nil) }
-
 func (n *node) say(t testing.TB, text string) { must(t, input.SenderOf[say](n.w).Send(say{text})) }

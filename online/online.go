@@ -111,12 +111,12 @@ type Report struct {
 	Received uint64 `json:"bytes_received"`
 }
 
-// Correcting is published on the app's bus before a rollback, and Corrected after it, when the
-// clock is the same again. Package render eases the difference out of the picture.
-type (
-	Correcting struct{}
-	Corrected  struct{}
-)
+// Correcting is published on the app's bus before a rollback.
+type Correcting struct{}
+
+// Corrected is published after it, when the clock is the same again. Package render eases the
+// difference out of the picture.
+type Corrected struct{}
 
 // provided is the resource, outside the simulation, that holds a world's match.
 type provided struct{ match Match }

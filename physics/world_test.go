@@ -193,9 +193,10 @@ func TestEachBodysContactsAreThoseOfTheWholeList(t *testing.T) {
 	var taken ecs.Snapshot
 	for round := range 12 {
 		l.run(15)
-		if round == 4 {
+		switch round {
+		case 4:
 			l.w.Snapshot(&taken)
-		} else if round == 8 {
+		case 8:
 			contacts.AppendOf(nil, bodies[0]) // so that an index is built, and goes stale
 			l.w.Restore(&taken)
 		}

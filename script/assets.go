@@ -86,7 +86,7 @@ func (p *program) declareAsset(name string, v vm.Value) error {
 	p.declared[name] = d
 	p.assets[name] = p.files.store.ID(name)
 	p.later(func() error {
-		if !p.files.exists(wholeFile(p.fileOf(d.file))) && !(d.made && p.declared[d.file].drawn) {
+		if !p.files.exists(wholeFile(p.fileOf(d.file))) && (!d.made || !p.declared[d.file].drawn) {
 			return bind.Within(name, unknown("file", d.file, p.files.names("")))
 		}
 		if build == nil {

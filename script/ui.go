@@ -101,7 +101,7 @@ func (p *program) uiAPI() []bind.Func {
 		def("shoal.ui.checkbox(label, on)", bind.Framing, "Returns the value, and whether it changed.", edit(c.Checkbox)),
 		def("shoal.ui.text_field(label, text)", bind.Framing, "Returns the text, and whether the player has just finished changing it.", edit(c.TextField)),
 		def("shoal.ui.prompt(label, text, history?)", bind.Framing,
-			"A text field for one line after another. Returns the text, and a line that Enter has ended, or nil. The up and down keys go through the history.",
+			"A text field for one line after another. Returns the text, and a line that the enter key has ended, or nil. The up and down keys go through the history.",
 			func(label, text string, history []string) (string, *string) {
 				if line, entered := c.Prompt(label, &text, history); entered {
 					return text, &line

@@ -26,7 +26,8 @@ function pages.online()
     end)
     code = ui.text_field("Code", code)
     if ui.button("Join by code") then lobby.join(code) end
-    if lobby.failure() then ui.warning(lobby.failure()) end
+    local failure = lobby.failure()
+    if failure then ui.warning(failure) end
     back_button("Back", function()
       lobby.leave()
       menus.open("title")
@@ -44,7 +45,7 @@ function pages.room()
         if member.you then ready = member.ready end
       end
       if room.players < room.min_players then ui.note("Waiting for another player") end
-      ui.text_field("Link", lobby.link()) -- to copy from
+      ui.text_field("Link", lobby.link() or "") -- to copy from
       ui.variant("go", function()
         if ui.button(ready and "Not ready" or "Ready") then lobby.ready(not ready) end
       end)

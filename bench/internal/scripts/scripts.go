@@ -103,8 +103,6 @@ type game struct {
 	err error
 }
 
-func start(main string) (*game, error) { return startUnder(main, script.Options{}) }
-
 func startUnder(main string, options script.Options) (*game, error) {
 	return open(fstest.MapFS{"main.lua": {Data: []byte(main)}}, script.Plugin(options))
 }

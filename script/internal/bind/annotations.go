@@ -254,7 +254,11 @@ func (a *Annotations) writeClass(name string, s *shape) {
 		if text != "" {
 			f.hint += " # " + text
 		}
-		a.Printf("---@field %s? %s\n", f.name, f.hint)
+		scope := ""
+		if slices.Contains([]string{"private", "protected", "public", "package"}, f.name) {
+			scope = "public " // or the name would be read as one
+		}
+		a.Printf("---@field %s%s? %s\n", scope, f.name, f.hint)
 	}
 	a.Printf("\n")
 }

@@ -20,11 +20,11 @@ type Columns interface {
 	Loop(f Value) []Access
 }
 
-// Access and Storage describe the host's memory. The machine's use of it is safe if they are true.
-type (
-	Access  = jit.Access
-	Storage = jit.Storage
-)
+// Access describes a field in the host's memory. The machine's use of that is safe if it is true.
+type Access = jit.Access
+
+// Storage describes where the host keeps the values of one kind, and must be true likewise.
+type Storage = jit.Storage
 
 // The types of the fields that an [Access] leads to.
 const (
