@@ -72,7 +72,8 @@ func pairKey(a, b ecs.Entity) uint64 { return uint64(a.Index())<<32 | uint64(b.I
 // with [ecs.ReadResource].
 type Contacts struct {
 	// All is sorted by the [ecs.Entity.Index] of A, which is the lower of the two,
-	// and then by that of B. It leaves out those that [Contacts.AppendRigid] gives.
+	// and then by that of B. The solver keeps the contacts of rigid bodies with each
+	// other and with the ground: [Contacts.AppendAll] lists those too.
 	All []Contact
 
 	rigid RigidWorld    `ecs:"-"`
@@ -120,6 +121,15 @@ func (cs *Contacts) appendOfAll(dst []Contact, e ecs.Entity) []Contact {
 			dst = append(dst, c)
 		}
 	}
+	return dst
+}
+
+// AppendAll appends every contact, those of rigid bodies included, in the order of All.
+func (cs *Contacts) AppendAll(dst []Contact) []Contact {
+	first := len(dst)
+	dst = append(dst, cs.All...)
+	dst = cs.AppendRigid(dst, func(_, _ ecs.Entity) bool { return true })
+	slices.SortStableFunc(dst[first:], func(a, b Contact) int { return cmp.Compare(pairKey(a.A, a.B), pairKey(b.A, b.B)) })
 	return dst
 }
 

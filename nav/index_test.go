@@ -307,3 +307,37 @@ func TestBodiesOfSeveralSizesShareAFinder(t *testing.T) {
 		t.Errorf("two sizes in turn take %v allocations", n)
 	}
 }
+
+func TestARouteForAWideBodyTouchesNoWallAndIsFoundIfThereIsOne(t *testing.T) {
+	r := geom.NewRand(5)
+	var finder nav.Finder
+	routes := 0
+	for range 3000 {
+		g, _ := nav.NewGrid(geom.Rect{Max: vec(160, 120)}, vec(8, 8), func(geom.Vec2) bool { return r.Float32() < 0.06 })
+		side := 2 + r.IntN(2)
+		radius := r.Range(float32(4*side-4)+0.2, float32(4*side))
+		from, to := r.In(geom.Rect{Max: vec(160, 120)}), r.In(geom.Rect{Max: vec(160, 120)})
+		if !g.Clear(from, from, radius+0.1) || !g.Clear(to, to, radius+0.1) {
+			continue
+		}
+
+		// The model searches the places of a block of whole cells.
+		block := func(p geom.Vec2) nav.Cell { return g.CellAt(p.Sub(vec(4, 4).Scale(float32(side - 1)))) }
+		_, want := dijkstra(shrunk(&g, side), block(from))[block(to)]
+		route, found := finder.AppendRoute(nil, &g, from, to, radius)
+		if found != want {
+			t.Fatalf("from %v to %v with radius %v: found is %v", from, to, radius, found)
+		}
+		at := from
+		for _, next := range route {
+			if hitsWall(&g, at, next, radius-0.1) {
+				t.Fatalf("with radius %v, the leg from %v to %v of %v hits a wall", radius, at, next, route)
+			}
+			at = next
+		}
+		routes++
+	}
+	if routes < 300 {
+		t.Fatalf("only %d routes were tried", routes)
+	}
+}

@@ -215,3 +215,18 @@ func TestEachBodysContactsAreThoseOfTheWholeList(t *testing.T) {
 		}
 	}
 }
+
+func TestAppendAllListsSensorsAndRigidPairsInOneOrder(t *testing.T) {
+	l := newLab(t)
+	lower := l.crate(0, -16)
+	zone := l.static(xy(0, -48), collision.Collider{Size: xy(8, 8), Sensor: true})
+	upper := l.crate(0, -48)
+	floor := l.floor()
+	l.run(90) // by now the crates sleep
+	var got [][2]ecs.Entity
+	for _, c := range ecs.ReadResource[collision.Contacts](l.w).AppendAll(nil) {
+		got = append(got, [2]ecs.Entity{c.A, c.B})
+	}
+	want := [][2]ecs.Entity{{lower, upper}, {lower, floor}, {zone, upper}}
+	l.require(slices.Equal(got, want), "the pairs are %v, not %v", got, want)
+}

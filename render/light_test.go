@@ -217,3 +217,15 @@ func TestOddLightsDoNoHarm(t *testing.T) {
 		t.Error("two screenshots differ")
 	}
 }
+
+func TestADetailThatReachesZeroIsTheCoarsest(t *testing.T) {
+	s, floor := darkRoom(t)
+	put(s, xy(40, 64), render.Light{Radius: 50})
+	pictureAt := func(detail float32) string {
+		ecs.StoreOf[render.Ambient](s.w).Get(floor).Detail = detail
+		return string(s.picture().Pix)
+	}
+	if zero := pictureAt(0); zero != pictureAt(0.01) || zero == pictureAt(1) {
+		t.Error("a detail of 0 does not look like one of nearly 0")
+	}
+}

@@ -154,12 +154,12 @@ func (lg *lighting) ambientOf(v *View) Ambient {
 			found = n
 		}
 	}
-	var a Ambient
+	a := Ambient{Detail: 1}
 	if found.Ambient != nil {
-		a = *found.Ambient
+		a = withDefaults(found.Ambient, found.Ambient.filled)
 	}
 	a.Color = cmp.Or(a.Color, draw.White) | draw.Black // made opaque
-	a.Detail = geom.Clamp(positiveOr(a.Detail, 1), 1.0/16, 1)
+	a.Detail = geom.Clamp(positiveOr(a.Detail, 0), 1.0/16, 1)
 	return a
 }
 

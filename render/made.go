@@ -43,7 +43,11 @@ func decodeImage(data []byte) (*draw.Image, error) {
 	width := r.Below(imagefile.MaxSide + 1)
 	height := r.Below(imagefile.MaxSide + 1)
 	target := r.Byte() == 1
-	r.Check(width*height <= imagefile.MaxPixels && (target || len(r.Data) == 4*width*height))
+	if target {
+		r.Check(min(width, height) >= 1 && max(width, height) <= draw.MaxTargetSide)
+	} else {
+		r.Check(width*height <= imagefile.MaxPixels && len(r.Data) == 4*width*height)
+	}
 	switch {
 	case r.Err != nil:
 		return nil, r.Err

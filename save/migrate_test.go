@@ -177,3 +177,24 @@ func TestATypeInAnInterfaceMayBeRenamed(t *testing.T) {
 		t.Errorf("got %#v", got)
 	}
 }
+
+func TestTheHalvesOfACopyAreRenamedApart(t *testing.T) {
+	type (
+		stats  struct{ Level, Mana int }
+		health struct{ Points int }
+	)
+	data, e := saveOf(t, "stats", stats{Level: 7, Mana: 3})
+	for kept, want := range map[string]int{"stats": 3, "Twin": 7} {
+		got, err := loadAs[health](t, data, e, func(old *save.Old) error {
+			old.Copy("stats", "Twin")
+			old.RenameField("stats", "Mana", "Points")
+			old.RenameField("Twin", "Level", "Points")
+			old.Rename(kept, "Hero")
+			return nil
+		})
+		must(t, err)
+		if got.Points != want {
+			t.Errorf("%s has %d points, want %d", kept, got.Points, want)
+		}
+	}
+}

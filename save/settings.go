@@ -27,6 +27,7 @@ type storedTable struct {
 	text    []byte        // nil if there is none
 	parsed  literal.Table // of text, once Go has read it
 	unsaved bool          // the storage refused text
+	unread  bool          // the storage failed to give what it has, which must not be written over unseen
 }
 
 // SettingsOf returns the game's settings, and declares a write of them. It panics if
@@ -55,10 +56,11 @@ func (s *Settings) table(name string) *storedTable {
 		return known
 	}
 	text, err := s.saves.storage().Read(tableSlot(name))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	unread := err != nil && !errors.Is(err, fs.ErrNotExist)
+	if unread {
 		s.saves.app.Logger().Warn("cannot read the stored table "+name, "error", err)
 	}
-	s.tables[name] = &storedTable{text: text}
+	s.tables[name] = &storedTable{text: text, unread: unread}
 	return s.tables[name]
 }
 
@@ -122,7 +124,8 @@ func (s *Settings) intact(name string, fault error) bool {
 // the table. An [encoding.TextMarshaler] gives the table's text itself.
 //
 // From a tick it takes effect once, however often the tick is run. Writing what is
-// already there leaves the storage alone. A failure of the storage is logged.
+// already there leaves the storage alone. A failure of the storage is logged. A table that
+// the storage failed to read is replaced only once it has been copied to data.NAME.unread.
 func (s *Settings) Write(name string, value any) error {
 	if err := checkTableName(name); err != nil {
 		return err
@@ -156,8 +159,15 @@ func (s *Settings) textOf(name string, value any) ([]byte, error) {
 
 // store writes a table to its slot, or empties the slot, unless that would change nothing.
 func (s *Settings) store(name string, text []byte) {
+	old := s.tables[name]
 	var err error
-	switch old := s.tables[name]; {
+	unread := false
+	if old != nil && old.unread && text != nil {
+		err = s.setAsideUnread(name)
+		unread = err != nil
+	}
+	switch {
+	case unread:
 	case text == nil:
 		err = s.saves.storage().Remove(tableSlot(name))
 	case old != nil && !old.unsaved && bytes.Equal(text, old.text):
@@ -168,5 +178,16 @@ func (s *Settings) store(name string, text []byte) {
 	if err != nil {
 		s.saves.app.Logger().Warn("cannot write the stored table "+name, "error", err)
 	}
-	s.tables[name] = &storedTable{text: text, unsaved: err != nil}
+	s.tables[name] = &storedTable{text: text, unsaved: err != nil, unread: unread}
+}
+
+// setAsideUnread copies a table that the game never saw to the slot data.NAME.unread.
+func (s *Settings) setAsideUnread(name string) error {
+	text, err := s.saves.storage().Read(tableSlot(name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return s.saves.storage().Write(tableSlot(name)+".unread", text)
 }

@@ -1,6 +1,7 @@
 package save_test
 
 import (
+	"io/fs"
 	"math"
 	"reflect"
 	"strings"
@@ -21,7 +22,7 @@ type preferences struct {
 	Far         *float64
 }
 
-func settingsIn(t *testing.T, folder save.Folder) *save.Settings {
+func settingsIn(t *testing.T, folder save.Storage) *save.Settings {
 	a := app.New(app.Config{Workers: 1})
 	t.Cleanup(a.Close)
 	simtest.Must(t, a.Use(save.Plugin))
@@ -78,5 +79,36 @@ func TestSettingsRefuseWhatTheyCannotKeepExactly(t *testing.T) {
 		if settings.Write("prefs", value) == nil {
 			t.Errorf("a %T was taken", value)
 		}
+	}
+}
+
+// lockedFolder cannot be read for a time, as when another program has its files open.
+type lockedFolder struct {
+	save.Folder
+	locked bool
+}
+
+func (f *lockedFolder) Read(slot string) ([]byte, error) {
+	if f.locked {
+		return nil, fs.ErrPermission
+	}
+	return f.Folder.Read(slot)
+}
+
+func TestSettingsThatCouldNotBeReadAreNotLostToAWrite(t *testing.T) {
+	const best = "return { best = {99} }"
+	folder := &lockedFolder{save.Folder(t.TempDir()), true}
+	simtest.Must(t, folder.Write("data.prefs", []byte(best)))
+	settings := settingsIn(t, folder)
+	simtest.Must(t, settings.Write("prefs", preferences{Name: "first"}))
+	if text, _ := folder.Folder.Read("data.prefs"); string(text) != best {
+		t.Errorf("while it is locked, the file holds %s", text)
+	}
+
+	folder.locked = false
+	simtest.Must(t, settings.Write("prefs", preferences{Name: "second"}))
+	text, _ := folder.Read("data.prefs")
+	if kept, _ := folder.Read("data.prefs.unread"); string(kept) != best || !strings.Contains(string(text), "second") {
+		t.Errorf("the file holds %s, and %s is kept", text, kept)
 	}
 }

@@ -22,7 +22,7 @@ var luaPhrases = strings.NewReplacer(
 	"is the id in Images of a NewTarget", "names a picture", "With zero the", "With none the",
 	"keeps App.Frame from", "keeps a frame from", " App.Play ignores it.", "",
 	"those of PlayOptions", "as in shoal.sound.play", "given to Define", "given to shoal.behavior.tree",
-	"Wander and GoHome", `"wander" and "go_home"`, "it is All", `it is "all"`, "means All", `means "all"`, "it is Default", `it is "default"`,
+	"Wander and GoHome", `"wander" and "home"`, "it is All", `it is "all"`, "means All", `means "all"`, "it is Default", `it is "default"`,
 	" The events of a tick are in the order of Contacts, those of Contacts.AppendRigid first.", "",
 	"the ray's Dir", "the ray's direction", "after Space.Cast", "after a cast", " Mesh.Key gives one.", "",
 	"phase PreTick", `phase "pre_tick"`, "is a Wall", "is a wall",

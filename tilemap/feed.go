@@ -19,7 +19,7 @@ import (
 //
 //	opRestart  nothing: only the maps that this batch describes exist
 //	opMap      the source, its name if it is a part of a file, the origin's bits, the layers, the mask, and the blueprint
-//	opLook     the filter, and 1 if hidden
+//	opLook     the filter, and the sum of 1 if hidden and 2 if it casts no shadows
 //	opEdit     a chunk's x, y and layer; then for each cell its index + 1, and its tile + 1,
 //	           or 0 for the map's own tile; then 0
 //	opGone     nothing
@@ -49,10 +49,24 @@ func (in *Instance) description() description {
 type fedMap struct {
 	entity ecs.Entity
 	description
-	filter draw.Filter
-	hidden bool
-	edits  edits
+	appearance
+	edits edits
 }
+
+// appearance is the fields of an instance that a game may set.
+type appearance struct {
+	filter            draw.Filter
+	hidden, noShadows bool
+}
+
+// The flags of an opLook.
+const (
+	hiddenFlag = 1 << iota
+	noShadowsFlag
+	lookFlags = 1<<iota - 1
+)
+
+func (in *Instance) appearance() appearance { return appearance{in.Filter, in.Hidden, in.NoShadows} }
 
 // Feed describes the maps of a world as bytes, from which a [Follower] keeps those of
 // another world like them. Package netplay uses one; a game need not.
@@ -124,9 +138,8 @@ func (f *Feed) update(e ecs.Entity, in *Instance) {
 		f.describe(opMap, e, now)
 	}
 	m.blueprint = in.blueprint // an equal string at the same address compares at once
-	if m.filter != in.Filter || m.hidden != in.Hidden {
-		m.filter = in.Filter
-		m.hidden = in.Hidden
+	if now := in.appearance(); m.appearance != now {
+		m.appearance = now
 		f.look(m)
 	}
 	if differences := m.edits.appendDifferences(nil, in.edits); len(differences) > 0 {
@@ -188,11 +201,14 @@ func partName(store *asset.Store, source asset.ID) string {
 func (f *Feed) look(m *fedMap) {
 	f.record(opLook, m.entity)
 	f.batch.Uint(uint64(m.filter))
+	flags := 0
 	if m.hidden {
-		f.batch.Len(1)
-	} else {
-		f.batch.Len(0)
+		flags |= hiddenFlag
 	}
+	if m.noShadows {
+		flags |= noShadowsFlag
+	}
+	f.batch.Len(flags)
 }
 
 func (f *Feed) edit(e ecs.Entity, differences []difference) {

@@ -124,8 +124,7 @@ func (f *Follower) readRecord(r *wire.Reader) {
 	case m == nil:
 		r.Fail(wire.ErrMalformed)
 	case op == opLook:
-		m.filter = draw.Filter(r.Below(int(draw.Smooth) + 1))
-		m.hidden = r.Below(2) == 1
+		m.appearance = readAppearance(r)
 	case op == opEdit:
 		m.readEdits(r)
 	default:
@@ -145,6 +144,12 @@ func (f *Follower) readDescription(r *wire.Reader) (d description) {
 	d.blueprint = r.Text()
 	r.Check(d.source != 0)
 	return d
+}
+
+func readAppearance(r *wire.Reader) appearance {
+	filter := draw.Filter(r.Below(math.MaxUint8 + 1))
+	flags := r.Below(lookFlags + 1)
+	return appearance{filter, flags&hiddenFlag != 0, flags&noShadowsFlag != 0}
 }
 
 func (m *followedMap) readEdits(r *wire.Reader) {
@@ -278,6 +283,7 @@ func (f *Follower) update(m *followedMap) error {
 	if m.standIn || in.source == 0 {
 		in.Filter = m.filter
 		in.Hidden = m.hidden
+		in.NoShadows = m.noShadows
 	}
 	if in.description() != m.description {
 		in.become(m.description)

@@ -74,10 +74,22 @@ func (b *Body) Copy(from, to string) {
 			if l.Name == from {
 				twin := *l
 				twin.Name = to
+				twin.typ = b.copyType(l.typ, to)
 				b.lists[kind] = append(b.lists[kind], &twin)
 			}
 		}
 	}
+}
+
+// copyType adds a copy of a type under a name, so that the fields of each are renamed apart.
+func (b *Body) copyType(s *storedType, name string) *storedType {
+	twin := *s
+	twin.name = name
+	twin.fields = slices.Clone(s.fields)
+	twin.renames = slices.Clone(s.renames)
+	twin.index = len(b.types)
+	b.types = append(b.types, &twin)
+	return &twin
 }
 
 // Drop removes the lists of a name.
