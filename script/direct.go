@@ -5,6 +5,10 @@ import "github.com/shoal/shoal/script/internal/bind"
 // A function that ticks call often is wrapped by one of these, which is named for how many
 // parameters and results it has. It is then called without reflection, and allocates nothing.
 
+func in0out0(fn func()) bind.Direct {
+	return bind.Direct{Go: fn, Call: func(bind.Slots) { fn() }}
+}
+
 func in0out1[R any](fn func() R) bind.Direct {
 	return bind.Direct{Go: fn, Call: func(s bind.Slots) {
 		*slot[R](s, 0) = fn()

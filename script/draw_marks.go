@@ -105,7 +105,7 @@ func emptied[T any](s []T) []T {
 	return s[:0]
 }
 
-func (d *drawing) begin(layer int16) {
+func (d *drawing) empty() {
 	d.marks = d.marks[:0]
 	d.onTargets = d.onTargets[:0]
 	d.points = d.points[:0]
@@ -118,7 +118,11 @@ func (d *drawing) begin(layer int16) {
 	d.materials = emptied(d.materials)
 	d.pen = pen{}
 	d.pens = d.pens[:0]
+}
 
+// begin starts a system's drawing of this frame.
+func (d *drawing) begin(layer int16) {
+	d.empty()
 	d.canvas.Prepare(d.prepare)
 	if d.screen {
 		d.canvas.Screen(layer, d.painter)

@@ -4,7 +4,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -140,7 +139,7 @@ func (p *program) readColor(v vm.Value, dst *draw.Color) error {
 // readRect takes {x, y, width, height}, by place or by name, or {min = ..., max = ...}.
 func (p *program) readRect(v vm.Value, dst *geom.Rect) error {
 	if p.Field(v, "min") != vm.Nil || p.Field(v, "max") != vm.Nil {
-		return p.SetStruct(v, reflect.ValueOf(dst).Elem())
+		return bind.ReadFields(p.Codec, v, dst)
 	}
 	var box struct {
 		bind.InOrder

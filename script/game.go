@@ -23,6 +23,13 @@ func def[F any](signature string, when bind.Mode, doc string, fn F) bind.Func {
 	return bind.Func{Signature: signature, When: when, Doc: doc, Go: fn}
 }
 
+// found returns a result that is nil in Lua unless ok.
+func found[T any](value T, ok bool) bind.Optional[T] {
+	return bind.Optional[T]{Value: value, Given: ok}
+}
+
+func unlessEmpty(text string) bind.Optional[string] { return found(text, text != "") }
+
 // What slow work takes from the budget, so that an endless loop of it also ends in seconds.
 const (
 	layoutCost = 1000    // of a text or a widget

@@ -120,7 +120,8 @@ func newHost(a *app.App, options Options) (*host, error) {
 	ecs.ProvideSubsystem(w, h.heap)
 	h.saves.AskForLosses(func() []string { return h.heap.news.Lost })
 	seed := *ecs.RandOf(w)
-	h.loadRand, h.frameRand = seed.Fork(1), seed.Fork(2)
+	h.loadRand = seed.Fork(1)
+	h.frameRand = seed.Fork(2)
 	for _, b := range h.bindings {
 		if b.component != nil {
 			b.component.register(w)

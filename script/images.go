@@ -96,7 +96,8 @@ func (p *program) putImage(name string, img *draw.Image) {
 }
 
 func (p *program) readPixels(img *image.NRGBA, pixels vm.Value) error {
-	width, count := img.Rect.Dx(), len(img.Pix)/4
+	width := img.Rect.Dx()
+	count := len(img.Pix) / 4
 	switch {
 	case pixels.IsString():
 		bytes := p.Text(pixels)

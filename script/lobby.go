@@ -106,10 +106,10 @@ func (p *program) lobbyAPI() []bind.Func {
 			fromLobby(p, func(c *lobby.Client) string { return c.State().String() })),
 		def("shoal.lobby.room()", outside, "Returns the player's room, or nil.", fromLobby(p, ownRoom)),
 		def("shoal.lobby.link()", outside, "Returns what another player can open or paste to come to the room, or nil.",
-			fromLobby(p, func(c *lobby.Client) *string { return found(c.Link(), c.Room() != nil) })),
+			fromLobby(p, func(c *lobby.Client) bind.Optional[string] { return found(c.Link(), c.Room() != nil) })),
 		def("shoal.lobby.failure()", outside, "Returns why the last request failed or the last room closed, or nil.", fromLobby(p, lobbyFailure)),
 		def("shoal.net.property(name)", playing,
-			"Returns a property of the match's room, such as its mode, or nil. The rules have it from the first tick on.", p.roomProperty),
+			"Returns a property of the match's room, such as its mode, or nil. The rules have it from the first tick on.", in1out1(p.roomProperty)),
 	)
 }
 
@@ -121,11 +121,11 @@ func (h *host) useLobby(use func(*lobby.Client)) error {
 	return nil
 }
 
-func fromLobby[T any](p *program, read func(*lobby.Client) T) func() (T, error) {
-	return func() (value T, _ error) {
+func fromLobby[T any](p *program, read func(*lobby.Client) T) bind.Direct {
+	return in0out2(func() (value T, _ error) {
 		err := p.useLobby(func(c *lobby.Client) { value = read(c) })
 		return value, err
-	}
+	})
 }
 
 func (p *program) setLobby(s lobbySettings) error {
@@ -162,16 +162,16 @@ func ownRoom(c *lobby.Client) *roomInfo {
 	return &info
 }
 
-func lobbyFailure(c *lobby.Client) *string {
+func lobbyFailure(c *lobby.Client) bind.Optional[string] {
 	if c.Failure() == nil {
-		return nil
+		return found("", false)
 	}
-	return new(c.Failure().Error())
+	return found(c.Failure().Error(), true)
 }
 
-func (p *program) roomProperty(name string) *string {
+func (p *program) roomProperty(name string) bind.Optional[string] {
 	if p.network == nil {
-		return nil
+		return found("", false)
 	}
 	return found(ecs.ReadResource[netplay.Roster](p.world).Property(name))
 }

@@ -3,7 +3,6 @@ package script
 import (
 	"fmt"
 	"math"
-	"reflect"
 
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/geom"
@@ -29,7 +28,7 @@ func (p *program) convertMeshTypes() {
 // readVertex takes {x, y, u, v, color}, by place or by name, or the fields of a draw.Vertex.
 func (p *program) readVertex(v vm.Value, dst *draw.Vertex) error {
 	if p.Len(v) == 0 && p.Field(v, "x") == vm.Nil {
-		return p.SetStruct(v, reflect.ValueOf(dst).Elem())
+		return bind.ReadFields(p.Codec, v, dst)
 	}
 	var flat flatVertex
 	err := bind.Read(p.Codec, v, &flat)

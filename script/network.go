@@ -38,9 +38,10 @@ func (s side) option() app.Option {
 type network struct {
 	session   *netplay.Session
 	connector *netplay.Connector
-	seed      uint64   // the world's, as the scripts were first loaded
-	watched   []string // that whose changes are collected
-	changes   []change // since the last frame
+	seed      uint64     // the world's, as the scripts were first loaded
+	watched   []string   // that whose changes are collected
+	changes   []change   // since the last frame
+	seats     []seatInfo // on their way to Lua
 }
 
 // request is what shoal.send puts in a tick's input, in a game with a network.
@@ -102,18 +103,18 @@ func (p *program) networkAPI() []bind.Func {
 		def("shoal.net.enable(options?)", bind.Loading,
 			"Makes the game one that can be hosted and joined. Where the rules run, the events \"joined\" {player, name, back}\n"+
 				"and \"left\" {player, for_good} then come, and commands are handled only there.", p.enableNetwork),
-		def("shoal.net.tell(event, data?, player?)", bind.Ticking, "Sends an event from the server to every player's machine, or to one's. On a client it does nothing.", p.tellPlayers),
+		def("shoal.net.tell(event, data?, player?)", bind.Ticking, "Sends an event from the server to every player's machine, or to one's. On a client it does nothing.", in3out1(p.tellPlayers)),
 		def("shoal.net.player(): integer?", playing, "Returns who plays on this machine: nil on a dedicated server, and while joining.\n"+
-			"In a rollback match, ticks cannot ask.", func() (vm.Value, error) {
+			"In a rollback match, ticks cannot ask.", in0out2(func() (vm.Value, error) {
 			player, err := p.ownPlayer()
 			return playerValue(player), err
-		}),
-		def("shoal.net.players()", playing, "Returns the seats that are taken, in order.", p.seats),
-		def("shoal.net.player_name(player): string?", playing, "Returns a player's name, or nil if the seat is empty.", p.playerName),
+		})),
+		def("shoal.net.players()", playing, "Returns the seats that are taken, in order.", in0out1(p.seats)),
+		def("shoal.net.player_name(player): string?", playing, "Returns a player's name, or nil if the seat is empty.", in1out1(p.playerName)),
 		def("shoal.net.is_server()", playing, "Reports whether the rules run here: on a server, alone, or anywhere in a rollback match.",
 			in0out1(func() bool { return p.network == nil || p.network.session.Decides() })),
 		def("shoal.net.status()", outside,
-			"Returns \"playing\", or on a client \"joining\", \"paused\" or \"stopped\"; and the seconds from an input to the server's answer.", p.netStatus),
+			"Returns \"playing\", or on a client \"joining\", \"paused\" or \"stopped\"; and the seconds from an input to the server's answer.", in0out2(p.netStatus)),
 	)
 }
 
@@ -172,15 +173,19 @@ func (p *program) enableNetwork(r networkOptions) error {
 	return err
 }
 
-func (p *program) seats() (taken []seatInfo) {
-	if p.network != nil {
-		for i, s := range ecs.ReadResource[netplay.Roster](p.world).Seats {
-			if s.Taken {
-				taken = append(taken, seatInfo{i, s.Name, s.Away})
-			}
+// seats returns a list that lasts until the next call.
+func (p *program) seats() []seatInfo {
+	n := p.network
+	if n == nil {
+		return nil
+	}
+	n.seats = n.seats[:0]
+	for i, s := range ecs.ReadResource[netplay.Roster](p.world).Seats {
+		if s.Taken {
+			n.seats = append(n.seats, seatInfo{i, s.Name, s.Away})
 		}
 	}
-	return taken
+	return n.seats
 }
 
 func (p *program) playerName(player seat) vm.Value {
@@ -191,7 +196,7 @@ func (p *program) playerName(player seat) vm.Value {
 	return vm.Nil
 }
 
-func (p *program) tellPlayers(name string, data *bind.Data, player *seat) error {
+func (p *program) tellPlayers(name string, data *bind.Data, player bind.Optional[seat]) error {
 	switch {
 	case p.network == nil:
 		return errNoNetwork
@@ -199,12 +204,8 @@ func (p *program) tellPlayers(name string, data *bind.Data, player *seat) error 
 		return nil // a handler of the kit's events runs here too, and the server has told already
 	}
 	err := p.checkSendable(name)
-	to := -1
-	if player != nil {
-		to = int(*player)
-	}
 	if err == nil {
-		ecs.SenderOf[notice](p.world).Send(notice{name, to, data})
+		ecs.SenderOf[notice](p.world).Send(notice{name, int(player.Or(-1)), data})
 	}
 	return err
 }

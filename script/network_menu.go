@@ -1,7 +1,6 @@
 package script
 
 import (
-	"cmp"
 	"errors"
 
 	"github.com/shoal/shoal/netplay"
@@ -47,15 +46,15 @@ func (p *program) connectionAPI() []bind.Func {
 		def("shoal.net.kick(player, reason?)", bind.Ticking|bind.Framing,
 			"Sends a player away, and frees the seat. It does nothing but on the server.", p.kickPlayer),
 		def("shoal.net.role()", outside, "Returns \"alone\", \"host\", \"dedicated\" or \"client\".",
-			func() string { return p.netSession().Role.String() }),
+			in0out1(func() string { return p.netSession().Role.String() })),
 		def("shoal.net.address()", outside, "Returns where this machine serves, or what it has joined.",
-			func() *string { return found(p.netSession().Address, p.netSession().Address != "") }),
+			in0out1(func() bind.Optional[string] { return unlessEmpty(p.netSession().Address) })),
 		def("shoal.net.failure()", outside, "Returns why hosting or joining has failed, or why the match has ended; or nil.",
-			func() *string { return found(p.netSession().Failure, p.netSession().Failure != "") }),
+			in0out1(func() bind.Optional[string] { return unlessEmpty(p.netSession().Failure) })),
 		def("shoal.net.has_datagrams()", outside, "Reports whether this client's input and its server's state now go as datagrams, so that a lost packet stalls nothing.",
 			in0out1(func() bool { return p.netSession().Datagrams })),
 		def("shoal.net.round_trip(player?)", outside,
-			"Returns the seconds that a message takes to the server and back, or 0. A server knows them for each player.", p.roundTrip),
+			"Returns the seconds that a message takes to the server and back, or 0. A server knows them for each player.", in1out1(p.roundTrip)),
 	}
 }
 
@@ -77,16 +76,15 @@ func (p *program) joinMatch(address string, o joinOptions) error {
 	})
 }
 
-func (p *program) kickPlayer(player seat, reason *string) error {
-	text := *cmp.Or(reason, new(string))
-	return p.connect(func(c *netplay.Connector) { p.app.Outlet().Do(func() { c.Kick(int(player), text) }) })
+func (p *program) kickPlayer(player seat, reason string) error {
+	return p.connect(func(c *netplay.Connector) { p.app.Outlet().Do(func() { c.Kick(int(player), reason) }) })
 }
 
-func (p *program) roundTrip(player *seat) float64 {
-	if player == nil || p.network == nil {
+func (p *program) roundTrip(player bind.Optional[seat]) float64 {
+	if !player.Given || p.network == nil {
 		return p.netSession().RoundTrip.Seconds()
 	}
-	return p.network.connector.RoundTrip(int(*player)).Seconds()
+	return p.network.connector.RoundTrip(int(player.Value)).Seconds()
 }
 
 // ownPlayer returns who plays on this machine, unless that would set its ticks apart.

@@ -61,7 +61,7 @@ func (p *program) replicationAPI() []bind.Func {
 		def("Entity:player(): integer?", playing, "Returns the player whose entity this is, if it is anyone's.", in1out1(p.ownerOf)),
 		def("shoal.net.state_of(player?): table?", playing,
 			"Returns a table in the world that is sent to one player alone, by default whoever plays here. It is nil for an\n"+
-				"empty seat, and on a client for any other player.", p.stateOf),
+				"empty seat, and on a client for any other player.", in1out2(p.stateOf)),
 		def("shoal.net.on_change(what, handler: fun(e: shoal.Entity?))", bind.Loading,
 			"Calls a function in the frame after a replicated component has come, changed or gone. With \"state\" or \"state_of\",\n"+
 				"it is that table that has changed.", p.onChange),
@@ -129,13 +129,13 @@ func (p *program) ownerOf(e bind.Living) vm.Value {
 }
 
 // stateOf makes the table on first use, but only a tick may.
-func (p *program) stateOf(player *seat) (vm.Value, error) {
+func (p *program) stateOf(player bind.Optional[seat]) (vm.Value, error) {
 	if p.network == nil {
 		return vm.Nil, errNoNetwork
 	}
 	who, err := p.ownPlayer()
-	if player != nil {
-		who = int(*player)
+	if player.Given {
+		who = int(player.Value)
 	} else if err != nil {
 		return vm.Nil, err
 	}

@@ -1,8 +1,6 @@
 package script
 
 import (
-	"reflect"
-
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
@@ -88,7 +86,7 @@ func (h *host) hearsStayed() bool {
 func (p *program) readShape(v vm.Value, dst *physics.Shape) error {
 	switch {
 	case !bind.IsTable(v) || p.Field(v, "parts") != vm.Nil:
-		return p.SetStruct(v, reflect.ValueOf(dst).Elem())
+		return bind.ReadFields(p.Codec, v, dst)
 	case p.Len(v) > 0:
 		dst.Parts = nil
 		return bind.Read(p.Codec, v, &dst.Parts)

@@ -73,6 +73,10 @@ type program struct {
 	keys     keys
 	drawing  *drawing
 	finder   nav.Finder
+
+	widgetBody widgetBody
+	fillWidget func()                   // runWidgetBody, made once
+	newTweens  *ecs.Bundle[tweenHolder] // nil until it is needed
 }
 
 // keys are the names that ticks often look for in tables.
@@ -148,6 +152,7 @@ func (h *host) newProgram() (*program, error) {
 	}
 	p.budget = int64(h.options.Budget)
 	p.callBody = p.beginRun
+	p.fillWidget = p.runWidgetBody
 	p.VM.Register("math.randomseed", p.randomSeed)
 	p.ownNoise = p.VM.Register("shoal.new_noise.at", sampleOwnNoise)
 	p.Private = privateComponents()

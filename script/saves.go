@@ -27,7 +27,7 @@ const (
 // saveOutcome is what they hold.
 type saveOutcome struct {
 	Slot   string
-	Error  *string
+	Error  bind.Optional[string]
 	Unused []string
 	Lost   []string
 }
@@ -149,7 +149,7 @@ func (p *program) tellOutcomes(outcomes input.Commands[save.Outcome]) {
 		if o.Load {
 			name = loadedEvent
 		}
-		outcome := saveOutcome{Slot: o.Slot, Error: found(o.Error, o.Error != "")}
+		outcome := saveOutcome{Slot: o.Slot, Error: unlessEmpty(o.Error)}
 		if o.Unused != "" {
 			outcome.Unused = strings.Split(o.Unused, ", ")
 		}

@@ -153,8 +153,19 @@ type Binding struct {
 // optional argument that is left out is its zero value. A last result of type error
 // is raised in the script. Only ticks may call it, and they hold the whole world, so
 // it may use handles that were made from that.
+//
+// A call needs no reflection, and allocates nothing, if the function has at most one
+// result, which is a bool, an int, a float32, a float64, an [ecs.Entity] or an error,
+// and if its parameters are one of these:
+//
+//   - none, a string, or one or two float32s
+//   - an entity, alone or followed by another, a string, an int, or one or two float32s
 func Function[F any](signature, doc string, fn F) Binding {
-	return Binding{function: &bind.Func{Signature: signature, When: bind.Ticking, Doc: doc, Go: fn}}
+	f := def(signature, bind.Ticking, doc, fn)
+	if direct, ok := directForm(fn); ok {
+		f.Go = direct
+	}
+	return Binding{function: &f}
 }
 
 // Component makes T known to the world at once. Scripts reach every component by its

@@ -23,20 +23,20 @@ func (p *program) soundAPI() []bind.Func {
 	mixer := func() *audio.Mixer { return audio.MixerOf(p.world) }
 	return append([]bind.Func{
 		def("shoal.sound.play(sound, options?)", bind.Ticking|bind.Framing, "Plays a sound once. For music, give an entity a SoundLoop.", in2out1(p.play)),
-		def("shoal.sound.volume(bus?)", outside, "Returns the volume of a bus, or of everything.", func(bus *audio.Bus) float32 {
-			if bus == nil {
+		def("shoal.sound.volume(bus?)", outside, "Returns the volume of a bus, or of everything.", in1out1(func(bus bind.Optional[audio.Bus]) float32 {
+			if !bus.Given {
 				return mixer().MasterVolume()
 			}
-			return mixer().BusVolume(*bus)
-		}),
-		def("shoal.sound.set_volume(volume, bus?)", outside, "Sets the volume of a bus, or of everything: 1 is as recorded.", func(volume float32, bus *audio.Bus) {
+			return mixer().BusVolume(bus.Value)
+		})),
+		def("shoal.sound.set_volume(volume, bus?)", outside, "Sets the volume of a bus, or of everything: 1 is as recorded.", in2out0(func(volume float32, bus bind.Optional[audio.Bus]) {
 			const fade = 0.05
-			if bus == nil {
+			if !bus.Given {
 				mixer().SetMasterVolume(volume, fade)
 			} else {
-				mixer().SetBusVolume(*bus, volume, fade)
+				mixer().SetBusVolume(bus.Value, volume, fade)
 			}
-		}),
+		})),
 	}, p.generatorAPI()...)
 }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -52,10 +51,10 @@ func (p *program) spaceAPI() []bind.Func {
 				ray, length := rayBetween(geom.XY(x1, y1), geom.XY(x2, y2))
 				return p.keepHit(space.Cast(c, ray, length, f))
 			})),
-		def("shoal.space.refresh()", bind.Ticking, "Lets the space see what has been spawned or moved in this tick.", func() {
+		def("shoal.space.refresh()", bind.Ticking, "Lets the space see what has been spawned or moved in this tick.", in0out0(func() {
 			p.VM.Charge(200 + p.world.Len())
 			space.Refresh()
-		}),
+		})),
 		def("Entity:contacts()", bind.Always, "Returns its contacts of the last tick. It is a in each.",
 			in1out1(func(e ecs.Entity) []ownContact {
 				touching = contacts.AppendOf(touching[:0], e)
@@ -85,13 +84,6 @@ func (p *program) keepHit(hit collision.Hit, ok bool) *collision.Hit {
 	}
 	p.hit = hit
 	return &p.hit
-}
-
-func found[T any](value T, ok bool) *T {
-	if !ok {
-		return nil
-	}
-	return &value
 }
 
 func rayBetween(from, to geom.Vec2) (ray geom.Ray, length float32) {
@@ -157,7 +149,7 @@ func (p *program) readPolygon(v vm.Value, dst *collision.Polygon) error {
 		return bind.Read(p.Codec, v, &dst.Corners)
 	}
 	before := dst.Count
-	if err := p.SetStruct(v, reflect.ValueOf(dst).Elem()); err != nil {
+	if err := bind.ReadFields(p.Codec, v, dst); err != nil {
 		return err
 	}
 	if corners := p.Field(v, "corners"); corners.IsTable() && p.Field(v, "count") == vm.Nil {

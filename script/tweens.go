@@ -23,6 +23,9 @@ func (p *program) tweenAPI() []bind.Func {
 	}
 }
 
+// tweenHolder is the child that plays the steps of one call.
+type tweenHolder struct{ Tweens gameplay.Tweens }
+
 func (p *program) startTweens(e bind.Living, steps []gameplay.Tween) (ecs.Entity, error) {
 	if p.options.NoKit {
 		return ecs.Entity{}, errors.New("this game has no gameplay kit")
@@ -40,8 +43,10 @@ func (p *program) startTweens(e bind.Living, steps []gameplay.Tween) (ecs.Entity
 		}
 	}
 	p.VM.Charge(spawnCost)
-	type bundle struct{ Tweens gameplay.Tweens }
-	holder := ecs.BundleOf[bundle](p.world).Spawn(bundle{gameplay.Tweens{Steps: steps, Target: e.Entity, Despawn: true}})
+	if p.newTweens == nil {
+		p.newTweens = ecs.BundleOf[tweenHolder](p.world)
+	}
+	holder := p.newTweens.Spawn(tweenHolder{gameplay.Tweens{Steps: steps, Target: e.Entity, Despawn: true}})
 	p.tree.Attach(holder, e.Entity)
 	return holder, nil
 }
@@ -80,7 +85,7 @@ func (p *program) readTween(v vm.Value, dst *gameplay.Tween) error {
 
 func (p *program) readTweenFields(v vm.Value, dst *gameplay.Tween) error {
 	before := dst.Field
-	err := p.SetStruct(v, reflect.ValueOf(dst).Elem())
+	err := bind.ReadFields(p.Codec, v, dst)
 	if dst.Field == before {
 		return err
 	}
@@ -124,7 +129,7 @@ func goalOf(typ reflect.Type) string {
 	switch {
 	case typ == reflect.TypeFor[draw.Color]():
 		return "to_color"
-	case typ.ConvertibleTo(reflect.TypeFor[geom.Vec2]()):
+	case typ.Kind() == reflect.Struct && typ.ConvertibleTo(reflect.TypeFor[geom.Vec2]()):
 		return "to_point"
 	}
 	return "to"

@@ -3,7 +3,9 @@ package script
 import (
 	"cmp"
 
+	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/script/internal/bind"
 	"github.com/shoal/shoal/script/internal/lua/vm"
@@ -30,14 +32,15 @@ type customWidget struct {
 
 // responseAPI has custom widgets, and what applies to whichever widget was added last.
 func (p *program) responseAPI(c *ui.Context) []bind.Func {
+	pictures := widgetPictures{clock: ecs.ReadResource[app.FrameClock](p.world)}
 	return []bind.Func{
 		def("shoal.ui.custom(label, height, paint: fun(widget: shoal.CustomWidget))", bind.Framing,
 			"Is a widget that paint draws with shoal.draw, from (0, 0) at its top left. It returns what paint is given.",
-			func(label string, height float32, paint bind.LuaFunction) customWidget {
-				return p.custom(c, label, height, paint)
-			}),
+			in3out1(func(label string, height float32, paint bind.LuaFunction) customWidget {
+				return p.custom(c, pictures.take(p.world), label, height, paint)
+			})),
 		def("shoal.ui.last()", bind.Framing, "Returns the state of the last widget or box.", in0out1(c.Last)),
-		def("shoal.ui.focus()", bind.Framing, "Gives the focus to the last widget. Call it once, as a page opens.", c.Focus),
+		def("shoal.ui.focus()", bind.Framing, "Gives the focus to the last widget. Call it once, as a page opens.", in0out0(c.Focus)),
 		def("shoal.ui.step(sideways, up_and_down?)", bind.Framing,
 			"Takes a step of the keys or a gamepad for the last widget, if that has the focus. It returns x and y, each -1, 0 or 1.",
 			in2out2(func(sideways, upAndDown bool) (x, y float32) { return xy(c.Step(sideways, upAndDown)) })),
@@ -55,13 +58,41 @@ func (p *program) responseAPI(c *ui.Context) []bind.Func {
 	}
 }
 
+// widgetPicture is what a script has drawn for a custom widget.
+type widgetPicture struct {
+	*drawing
+	paintCell func(l *draw.List, cell geom.Rect)
+}
+
+// widgetPictures hands out pictures that last for a frame.
+type widgetPictures struct {
+	clock *app.FrameClock
+	frame uint64
+	all   []widgetPicture
+	used  int // in that frame
+}
+
+func (w *widgetPictures) take(s ecs.Scope) widgetPicture {
+	if w.frame != w.clock.Frame {
+		w.frame = w.clock.Frame
+		w.used = 0
+	}
+	if w.used == len(w.all) {
+		d := newDrawing(s, true)
+		w.all = append(w.all, widgetPicture{d, func(l *draw.List, cell geom.Rect) {
+			l.Transform(geom.Translation(cell.Min))
+			d.play(l, d.marks)
+		}})
+	}
+	picture := w.all[w.used]
+	w.used++
+	picture.empty()
+	return picture
+}
+
 // custom runs paint at once, as a system that draws, and keeps its marks for the widget.
-func (p *program) custom(c *ui.Context, label string, height float32, paint bind.LuaFunction) customWidget {
-	picture := newDrawing(p.world, true)
-	at, held := c.Custom(label, height, func(l *draw.List, cell geom.Rect) {
-		l.Transform(geom.Translation(cell.Min))
-		picture.play(l, picture.marks)
-	})
+func (p *program) custom(c *ui.Context, picture widgetPicture, label string, height float32, paint bind.LuaFunction) customWidget {
+	at, held := c.Custom(label, height, picture.paintCell)
 	r := c.Last()
 	size := r.Box.Size().Scale(1 / cmp.Or(max(c.Scale, 0), 1))
 	widget := customWidget{
@@ -73,7 +104,7 @@ func (p *program) custom(c *ui.Context, label string, height float32, paint bind
 		p.drawing = outer
 		p.Mode = bind.Framing
 	}()
-	p.drawing = picture
+	p.drawing = picture.drawing
 	p.Mode = bind.Drawing
 	p.invoke(paint.Value, bind.Show(p.Codec, widget))
 	picture.canvas.Prepare(picture.prepare)

@@ -1,6 +1,8 @@
 package script
 
 import (
+	"cmp"
+
 	"github.com/zeebo/xxh3"
 
 	"github.com/shoal/shoal/script/internal/bind"
@@ -14,7 +16,7 @@ type boxOptions struct {
 	Grow    float32
 	Padding float32
 	// The room between its widgets. The default is the theme's.
-	Gap *float32
+	Gap bind.Optional[float32]
 	// Where its widgets go across it.
 	Align ui.Align
 	// Where its widgets go along it. With "stretch" the gaps widen.
@@ -34,11 +36,8 @@ func (o boxOptions) options() ui.BoxOptions {
 		Width: o.Width, Height: o.Height, Grow: o.Grow, Padding: o.Padding, Align: o.Align, Justify: o.Justify,
 		Panel: o.Panel, Variant: o.Variant, Scroll: o.Scroll, Key: o.Key,
 	}
-	if o.Gap != nil {
-		options.Gap = *o.Gap
-		if *o.Gap == 0 {
-			options.Gap = -1 // Go's word for none
-		}
+	if o.Gap.Given {
+		options.Gap = cmp.Or(o.Gap.Value, -1) // which is Go's word for none
 	}
 	return options
 }
@@ -48,62 +47,55 @@ func (p *program) layoutAPI(c *ui.Context) []bind.Func {
 	return []bind.Func{
 		def("shoal.ui.hbox(options?, body: fun())", bind.Framing, "Sets the widgets of body in a row.",
 			in2out0(func(o boxOptions, body bind.LuaFunction) {
-				f := filler{program: p, body: body}
-				c.HBox(o.options(), f.fill)
-				f.finish()
+				p.fill(body, func(fill func()) { c.HBox(o.options(), fill) })
 			})),
 		def("shoal.ui.vbox(options?, body: fun())", bind.Framing, "Sets the widgets of body in a column.",
 			in2out0(func(o boxOptions, body bind.LuaFunction) {
-				f := filler{program: p, body: body}
-				c.VBox(o.options(), f.fill)
-				f.finish()
+				p.fill(body, func(fill func()) { c.VBox(o.options(), fill) })
 			})),
 		def("shoal.ui.grid(columns, options?, body: fun())", bind.Framing, "Sets the widgets of body in rows of equal columns.",
 			in3out0(func(columns int, o boxOptions, body bind.LuaFunction) {
-				f := filler{program: p, body: body}
-				c.Grid(columns, o.options(), f.fill)
-				f.finish()
+				p.fill(body, func(fill func()) { c.Grid(columns, o.options(), fill) })
 			})),
 		def("shoal.ui.next(cell)", bind.Framing, "Sets the size, growth or alignment of the next widget.", in1out0(c.Next)),
-		def("shoal.ui.row(...)", bind.Framing, "Sets the next widgets side by side. A width up to 1 is a fraction, and those of 0 share the rest.", c.Row),
+		def("shoal.ui.row(...)", bind.Framing, "Sets the next widgets side by side. A width up to 1 is a fraction, and those of 0 share the rest.",
+			in1out0(func(widths bind.Borrowed[float32]) { c.Row(widths...) })),
 		def("shoal.ui.space(length)", bind.Framing, "Leaves a gap.", in1out0(c.Space)),
-		def("shoal.ui.spacer()", bind.Framing, "Takes the room that is left, and so pushes what follows to the end of the box.", c.Spacer),
-		def("shoal.ui.separator()", bind.Framing, "Draws a line.", c.Separator),
+		def("shoal.ui.spacer()", bind.Framing, "Takes the room that is left, and so pushes what follows to the end of the box.", in0out0(c.Spacer)),
+		def("shoal.ui.separator()", bind.Framing, "Draws a line.", in0out0(c.Separator)),
 		def("shoal.ui.variant(name, body: fun())", bind.Framing, `Has the widgets of body use other skins: with "danger", the theme's "button.danger".`,
-			func(name string, body bind.LuaFunction) {
+			in2out0(func(name string, body bind.LuaFunction) {
 				p.fill(body, func(fill func()) { c.Variant(name, fill) })
-			}),
+			})),
 		def("shoal.ui.markup(body: fun())", bind.Framing, "Has the widgets of body read tags in their labels. What is typed is never read so.",
-			func(body bind.LuaFunction) { p.fill(body, c.Markup) }),
+			in1out0(func(body bind.LuaFunction) { p.fill(body, c.Markup) })),
 		def("shoal.ui.scope(key: string|number, body: fun())", bind.Framing,
 			"Keeps the widgets of body apart from others with the same labels, so that the focus stays with a thing that moves.",
-			func(key string, body bind.LuaFunction) {
+			in2out0(func(key string, body bind.LuaFunction) {
 				p.fill(body, func(fill func()) { c.Scope(xxh3.HashString(key), fill) })
-			}),
+			})),
 	}
 }
 
-// filler runs a script's body inside a widget, and raises its error only once the
+// widgetBody is the script's function that fills the innermost open widget.
+type widgetBody struct {
+	function bind.LuaFunction
+	failure  any
+}
+
+// fill runs a script's body inside a widget, and raises its error only once the
 // widget is closed, so that the next frame finds none open.
-type filler struct {
-	program *program
-	body    bind.LuaFunction
-	failure any
-}
-
-func (f *filler) fill() {
-	defer func() { f.failure = recover() }()
-	f.program.invoke(f.body.Value)
-}
-
-func (f *filler) finish() {
-	if f.failure != nil {
-		panic(f.failure)
+func (p *program) fill(body bind.LuaFunction, widget func(fill func())) {
+	outer := p.widgetBody
+	defer func() { p.widgetBody = outer }()
+	p.widgetBody = widgetBody{function: body}
+	widget(p.fillWidget)
+	if failure := p.widgetBody.failure; failure != nil {
+		panic(failure)
 	}
 }
 
-func (p *program) fill(body bind.LuaFunction, widget func(fill func())) {
-	f := filler{program: p, body: body}
-	widget(f.fill)
-	f.finish()
+func (p *program) runWidgetBody() {
+	defer func() { p.widgetBody.failure = recover() }()
+	p.invoke(p.widgetBody.function.Value)
 }

@@ -37,12 +37,12 @@ func (c *Codec) Annotate(comment Commenter) *Annotations {
 			}
 		}
 	}
-	for _, name := range c.ComponentNames() {
+	for _, name := range c.componentNames() {
 		component, _ := c.Component(name)
 		a.Class(name, component.shape.typ)
 		fmt.Fprintf(&names, "---| %q\n", name)
 	}
-	for _, name := range c.ComponentNames() {
+	for _, name := range c.componentNames() {
 		component, _ := c.Component(name)
 		forms := a.forms(component)
 		fmt.Fprintf(&spec, "---@field %s? %s|boolean\n", name, forms)
@@ -219,7 +219,7 @@ func (a *Annotations) String() string {
 
 // defaultOf returns a field's default as a script would write it.
 func (a *Annotations) defaultOf(s *shape, f *field) string {
-	switch shown := a.c.ToLua(s.schema.New().FieldByIndex(f.index)); {
+	switch shown := a.c.showValue(s.schema.New().FieldByIndex(f.index)); {
 	case shown.IsString():
 		return strconv.Quote(a.c.Text(shown))
 	case shown.IsTable():

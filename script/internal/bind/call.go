@@ -83,7 +83,7 @@ func byReflection(fn reflect.Value, args, results []reflect.Value) func(Slots) {
 
 func (c *Codec) call(fn *function) int {
 	l := c.VM
-	c.Allow(fn.when, fn.name)
+	c.allow(fn.when, fn.name)
 	l.Charge(fn.cost)
 	c.swapping = false // if that ended in an error
 	if fn.when&Drawing == 0 {

@@ -129,8 +129,8 @@ func (m Mode) advice() string {
 	return ""
 }
 
-// Allow raises an error unless the script runs at one of the times.
-func (c *Codec) Allow(when Mode, what string) {
+// allow raises an error unless the script runs at one of the times.
+func (c *Codec) allow(when Mode, what string) {
 	if c.Mode&when == 0 {
 		c.refuse(when, what)
 	}

@@ -64,7 +64,7 @@ func (c *Codec) Declare(name string, store *ecs.Dynamic) *Component {
 
 // SetDefaults reads a component's defaults from a table.
 func (c *Codec) SetDefaults(component *Component, defaults vm.Value) error {
-	if err := c.FromLua(defaults, component.Defaults); err != nil {
+	if err := c.readValue(defaults, component.Defaults); err != nil {
 		return err
 	}
 	for _, offset := range component.tables {
@@ -84,7 +84,7 @@ func (c *Codec) Component(name string) (*Component, error) {
 	if store, err := ecs.DynamicOf(c.World, c.Aliases[name]); err == nil {
 		return c.Declare(name, store), nil
 	}
-	return nil, fmt.Errorf("there is no component %q%s", name, suggest.Hint(name, c.ComponentNames()))
+	return nil, fmt.Errorf("there is no component %q%s", name, suggest.Hint(name, c.componentNames()))
 }
 
 // componentOfEntity is Component for a name that could have been one of a member.
@@ -93,12 +93,12 @@ func (c *Codec) componentOfEntity(name string) (*Component, error) {
 	if err == nil || IsComponentName(name) {
 		return component, err
 	}
-	names := slices.AppendSeq(c.ComponentNames(), maps.Keys(c.members))
+	names := slices.AppendSeq(c.componentNames(), maps.Keys(c.members))
 	return nil, fmt.Errorf("an entity has no field %q, and keeps its own in e.state%s", name, suggest.Hint(name, names))
 }
 
-// ComponentNames returns the sorted names of the components that scripts may use.
-func (c *Codec) ComponentNames() []string {
+// componentNames returns the sorted names of the components that scripts may use.
+func (c *Codec) componentNames() []string {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(c.components)), maps.Keys(c.Aliases))
 	for _, info := range c.World.ComponentTypes() {
 		if IsComponentName(info.Name) && !strings.ContainsAny(info.Name, ".#") {

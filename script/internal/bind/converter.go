@@ -46,7 +46,7 @@ func (c *Codec) converterOf(t reflect.Type) *converter {
 	how := &converter{Type: schema.Of(t), kind: t.Kind(), borrowed: t.Implements(reflect.TypeFor[borrowed]())}
 	c.converters[idOf(t)] = how
 	if t.Implements(reflect.TypeFor[optional]()) {
-		c.readAsOptional(how)
+		c.convertOptional(how)
 	}
 	return how
 }
@@ -110,7 +110,7 @@ func Enum[T ~uint8 | ~int](c *Codec, names ...string) {
 	})
 }
 
-// Optional is an argument that may be nil. Unlike a pointer, it costs no allocation.
+// Optional is an argument, a field or a result that may be nil. Unlike a pointer, it costs no allocation.
 type Optional[T any] struct {
 	Value T
 	Given bool
@@ -128,7 +128,7 @@ func (o Optional[T]) Or(otherwise T) T {
 	return otherwise
 }
 
-func (c *Codec) readAsOptional(how *converter) {
+func (c *Codec) convertOptional(how *converter) {
 	how.item = c.converterOf(how.Fields[0].Type.Go)
 	given := how.Fields[1].Offset
 	how.from = func(v vm.Value, dst unsafe.Pointer) error {
@@ -137,6 +137,12 @@ func (c *Codec) readAsOptional(how *converter) {
 			return nil
 		}
 		return c.read(how.item, v, dst, 0)
+	}
+	how.to = func(src unsafe.Pointer) vm.Value {
+		if !*(*bool)(unsafe.Add(src, given)) {
+			return vm.Nil
+		}
+		return c.show(how.item, src, 0)
 	}
 }
 

@@ -214,7 +214,7 @@ func (c *Codec) Merge(e ecs.Entity, key, v vm.Value) error { return c.assign(e, 
 
 func (c *Codec) assign(e ecs.Entity, key, v vm.Value, merge bool) error {
 	if c.Mode != Ticking {
-		c.Allow(Ticking, "setting "+c.Describe(key))
+		c.allow(Ticking, "setting "+c.Describe(key))
 	}
 	if err := c.mustLive(e); err != nil {
 		return err

@@ -49,7 +49,7 @@ func (c *Codec) mustBeWritable(p place, name string) {
 	if p.writable == 0 {
 		c.VM.Raise("%s.%s is only for reading", p.label, name)
 	}
-	c.Allow(p.writable, "setting "+p.label+"."+name)
+	c.allow(p.writable, "setting "+p.label+"."+name)
 }
 
 func (c *Codec) set(p place, f *field, v vm.Value) {
@@ -76,7 +76,7 @@ func (c *Codec) set(p place, f *field, v vm.Value) {
 		c.VM.SetField(change, f.name, v)
 		whole := p.shape.schema.Value(p.at)
 		changed := shallowCopy(whole)
-		c.Check(Within(p.label, c.FromLua(change, changed)))
+		c.Check(Within(p.label, c.readValue(change, changed)))
 		whole.Set(changed)
 	default:
 		// Work on a copy, so that an error changes nothing.

@@ -69,14 +69,14 @@ func Read[T any](c *Codec, v vm.Value, dst *T) error {
 	return err
 }
 
-// FromLua is [Read] for a type that is known only at run time.
-func (c *Codec) FromLua(v vm.Value, dst reflect.Value) error {
+// readValue is [Read] for a type that is known only at run time.
+func (c *Codec) readValue(v vm.Value, dst reflect.Value) error {
 	return c.read(c.converterOf(dst.Type()), v, addressOf(dst), 0)
 }
 
-// SetStruct is [Codec.FromLua] for a struct, whatever [Convert] has said of its type.
-func (c *Codec) SetStruct(v vm.Value, dst reflect.Value) error {
-	return c.readStruct(c.shapeOf(dst.Type()), v, addressOf(dst), 0)
+// ReadFields is [Read] for a struct, whatever [Convert] has said of its type.
+func ReadFields[T any](c *Codec, v vm.Value, dst *T) error {
+	return c.readStruct(c.shapeOf(reflect.TypeFor[T]()), v, unsafe.Pointer(dst), 0)
 }
 
 func (c *Codec) read(how *converter, v vm.Value, dst unsafe.Pointer, depth int) error {

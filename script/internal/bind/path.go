@@ -5,13 +5,13 @@ import (
 	"strings"
 )
 
-// goPath is a result of [Codec.GoPath].
+// goPath is a result of goPathOf.
 type goPath struct {
 	names string
 	typ   reflect.Type
 }
 
-// ResolvePath is [Codec.GoPath] for a text such as "Sprite.tint". It remembers its results.
+// ResolvePath is goPathOf for a text such as "Sprite.tint". It remembers its results.
 func (c *Codec) ResolvePath(text string) (string, reflect.Type, error) {
 	if known, ok := c.paths[text]; ok {
 		return known.names, known.typ, nil
@@ -21,7 +21,7 @@ func (c *Codec) ResolvePath(text string) (string, reflect.Type, error) {
 	if err != nil {
 		return "", nil, err
 	}
-	names, typ, err := c.GoPath(component, steps[1:])
+	names, typ, err := c.goPathOf(component, steps[1:])
 	if err == nil {
 		c.paths[text] = goPath{names, typ}
 	}

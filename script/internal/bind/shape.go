@@ -128,9 +128,9 @@ func (s *shape) unknown(name string) error {
 	return fmt.Errorf("there is no field %q%s", name, suggest.Hint(name, s.record.Names))
 }
 
-// GoPath returns the names that Go has for a component and a path into it, with dots,
+// goPathOf returns the names that Go has for a component and a path into it, with dots,
 // and the type that the path leads to. For a member of a [Keyed] struct, that is the struct.
-func (c *Codec) GoPath(component *Component, path []string) (string, reflect.Type, error) {
+func (c *Codec) goPathOf(component *Component, path []string) (string, reflect.Type, error) {
 	names := component.Store.Info().Name
 	s := component.shape
 	for i, name := range path {

@@ -19,8 +19,8 @@ func Show[T any](c *Codec, value T) vm.Value {
 	return v
 }
 
-// ToLua is [Show] for a type that is known only at run time. It allocates.
-func (c *Codec) ToLua(v reflect.Value) vm.Value { return c.showCopy(v, 0) }
+// showValue is [Show] for a type that is known only at run time. It allocates.
+func (c *Codec) showValue(v reflect.Value) vm.Value { return c.showCopy(v, 0) }
 
 func (c *Codec) showCopy(v reflect.Value, depth int) vm.Value {
 	return c.show(c.converterOf(v.Type()), addressOf(shallowCopy(v)), depth)

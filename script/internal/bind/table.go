@@ -33,8 +33,8 @@ type Table struct {
 	codec *Codec   `ecs:"-"` // whose heap has the slot
 }
 
-// RootSlots is how many slots, from 1, are for [Codec.Fixed].
-const RootSlots = 1 << 16
+// rootSlots is how many slots, from 1, are for [Codec.Fixed].
+const rootSlots = 1 << 16
 
 // maxSpare is how many released Tables are kept to be used again.
 const maxSpare = 4096
@@ -127,7 +127,7 @@ func (c *Codec) KeepAll(value unsafe.Pointer, offsets []uintptr) {
 // DropAll frees the slots that [Codec.KeepAll] took.
 func (c *Codec) DropAll(value unsafe.Pointer, offsets []uintptr) {
 	for _, offset := range offsets {
-		if t := *tableAt(value, offset); t != nil && t.slot > RootSlots {
+		if t := *tableAt(value, offset); t != nil && t.slot > rootSlots {
 			c.VM.Set(c.tables, slotKey(t.slot), vm.Nil)
 		}
 	}
@@ -179,14 +179,14 @@ func (c *Codec) slotValue(slot int64) vm.Value {
 
 // Restored must follow each restore of the heap.
 func (c *Codec) Restored() {
-	c.tables = c.Root("tables")
-	c.templates = c.Root("templates")
+	c.tables = c.root("tables")
+	c.templates = c.root("templates")
 }
 
 // newSlot hands out a slot that no table has had. Key 0 has the last.
 func (c *Codec) newSlot() int64 {
-	slot := int64(RootSlots + 1)
-	if last := c.VM.Get(c.tables, vm.Int(0)).Float(); last > RootSlots && last < 1<<53 {
+	slot := int64(rootSlots + 1)
+	if last := c.VM.Get(c.tables, vm.Int(0)).Float(); last > rootSlots && last < 1<<53 {
 		slot = int64(last) + 1
 	}
 	c.VM.Set(c.tables, vm.Int(0), vm.Number(float64(slot)))
@@ -281,7 +281,7 @@ func (c *Codec) Slot(slot int64) vm.Value {
 
 // Release lets go of a table that an entity no longer has. It must not be used again.
 func (c *Codec) Release(t *Table, e ecs.Entity) {
-	if t == nil || t.slot <= RootSlots || t.owner != e.Bits() {
+	if t == nil || t.slot <= rootSlots || t.owner != e.Bits() {
 		return
 	}
 	c.VM.Set(c.tables, slotKey(t.slot), vm.Nil)
@@ -294,7 +294,7 @@ func (c *Codec) Release(t *Table, e ecs.Entity) {
 // ReleaseEvery lets go of the tables of all entities, and empties those of [Codec.Fixed].
 func (c *Codec) ReleaseEvery() {
 	for key, table := range c.Pairs(c.tables) {
-		if table.IsTable() && -key.Float() <= RootSlots {
+		if table.IsTable() && -key.Float() <= rootSlots {
 			c.refill(table, nil)
 		} else {
 			c.VM.Set(c.tables, key, vm.Nil)

@@ -177,7 +177,7 @@ func (c *Codec) Hold(name string, v vm.Value) *Held {
 	if n := c.heldNames[name]; n > 1 {
 		name += " #" + strconv.Itoa(n)
 	}
-	c.VM.Set(c.Root("held"), c.VM.String(name), v)
+	c.VM.Set(c.root("held"), c.VM.String(name), v)
 	return &Held{c, name, v, c.VM.Generation()}
 }
 
@@ -200,15 +200,15 @@ func (h *Held) Value() vm.Value {
 func (h *Held) refresh() {
 	l := h.c.VM
 	budget := l.Budget() // which a lookup must not touch, as collections come at no fixed times
-	h.value = l.GetField(h.c.Root("held"), h.name)
+	h.value = l.GetField(h.c.root("held"), h.name)
 	h.generation = l.Generation()
 	l.Charge(int(l.Budget() - budget))
 }
 
-// Root returns a table of the registry. It makes one if there is none.
-func (c *Codec) Root(name string) vm.Value { return c.RootAt(&vm.Name{Text: name}) }
+// root returns a table of the registry. It makes one if there is none.
+func (c *Codec) root(name string) vm.Value { return c.RootAt(&vm.Name{Text: name}) }
 
-// RootAt is [Codec.Root] for a table that is often needed.
+// RootAt is root for a table that is often needed.
 func (c *Codec) RootAt(name *vm.Name) vm.Value {
 	l := c.VM
 	t := l.Get(l.Registry(), l.Key(name))

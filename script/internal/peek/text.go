@@ -11,7 +11,8 @@ import (
 
 const (
 	// maxText is how many characters are shown of a string, and maxInner of one within a table.
-	maxText, maxInner = 1000, 24
+	maxText  = 1000
+	maxInner = 24
 	// maxPreview is the length past which a table shows no more fields.
 	maxPreview = 60
 )

@@ -21,8 +21,9 @@ const (
 	// maxCalls is how many of the innermost calls a stack has.
 	maxCalls = 64
 	// Past maxStacks, as recursion can bring about, new ones have only fewCalls.
-	maxStacks, fewCalls = 20_000, 2
-	maxGoCalls          = 128
+	maxStacks  = 20_000
+	fewCalls   = 2
+	maxGoCalls = 128
 )
 
 // Recorder follows the machines of one game. Its zero value records nothing.

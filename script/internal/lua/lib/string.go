@@ -157,12 +157,12 @@ func (lib *library) gsub(l *vm.VM) int {
 	if with := l.Arg(3); !with.IsString() && !with.IsNumber() && !with.IsTable() && !with.IsFunction() {
 		l.ArgError(3, "string/function/table expected")
 	}
-	most := l.OptionalInt(4, len(text)+1)
+	maxCount := l.OptionalInt(4, len(text)+1)
 	m := matcher{l: l, text: text, pattern: pattern}
 	out := lib.buffer()
 	copied := 0 // how much of the text is accounted for
 	count := 0
-	for from := 0; count < most; {
+	for from := 0; count < maxCount; {
 		whole, found := m.search(from, anchored)
 		if !found {
 			break

@@ -110,15 +110,15 @@ func move(l *vm.VM) int {
 
 func maxIndex(l *vm.VM) int {
 	t := tableArg(l)
-	most := 0.0
+	largest := 0.0
 	key, _, at := l.Next(t, 0)
 	for ; key != vm.Nil; key, _, at = l.Next(t, at) {
-		if key.Float() > most {
-			most = key.Float()
+		if key.Float() > largest {
+			largest = key.Float()
 		}
 	}
 	l.Charge(l.Skipped(t, 0, at, vm.Nil))
-	return l.Return(vm.Number(most))
+	return l.Return(vm.Number(largest))
 }
 
 // sortPlain checks the arguments of table.sort. If there is no comparison, and the list is

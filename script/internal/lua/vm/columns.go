@@ -67,8 +67,8 @@ func (vm *VM) Unbind() {
 	vm.bound = vm.bound[:0]
 }
 
-// BindIn binds the view that an entity's bits have in a storage, and returns it, or else Nil.
-func (vm *VM) BindIn(s *Storage, bits uint64) Value {
+// bindIn binds the view that an entity's bits have in a storage, and returns it, or else Nil.
+func (vm *VM) bindIn(s *Storage, bits uint64) Value {
 	data := s.Fixed
 	if s.Index != nil {
 		data = s.Index.Find(bits>>IndexBits<<32|bits%(1<<IndexBits), s.Size)
@@ -88,7 +88,7 @@ func (vm *VM) BindIn(s *Storage, bits uint64) Value {
 // changed anything.
 func (vm *VM) rebind(v Value) bool {
 	kind, bits := v.View()
-	return vm.rows[kind].readable != v && vm.BindIn(vm.storages[kind], bits) != Nil
+	return vm.rows[kind].readable != v && vm.bindIn(vm.storages[kind], bits) != Nil
 }
 
 // Neither of these can equal a table's guard, whose refs are even.
@@ -130,7 +130,7 @@ func (vm *VM) cacheView(in *instruction, v Value) {
 // getPart runs a GetField of an entity, which is most often for one of its components.
 func (vm *VM) getPart(in *instruction, entity Value) {
 	if in.guard == entityGuard && in.mode == entityPart {
-		if v := vm.BindIn(vm.storages[in.j], entity.Entity()); v != Nil {
+		if v := vm.bindIn(vm.storages[in.j], entity.Entity()); v != Nil {
 			*vm.register(in.a) = v
 			vm.pc += stride
 			return
@@ -151,7 +151,7 @@ func (vm *VM) indexEntity(in *instruction, entity, key Value) Value {
 	case entityMethod:
 		return tagged(tagFunction, ref(in.j))
 	case entityPart:
-		if v := vm.BindIn(vm.storages[in.j], entity.Entity()); v != Nil {
+		if v := vm.bindIn(vm.storages[in.j], entity.Entity()); v != Nil {
 			return v
 		}
 	}

@@ -174,9 +174,9 @@ func decodeImage(data []byte) (*image, error) {
 	return m, r.End()
 }
 
-func (r *imageReader) upTo(most uint32) uint32 {
+func (r *imageReader) upTo(limit uint32) uint32 {
 	n := r.Uint()
-	r.Check(n <= uint64(most))
+	r.Check(n <= uint64(limit))
 	return uint32(n)
 }
 

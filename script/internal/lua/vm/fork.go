@@ -149,7 +149,9 @@ func (vm *VM) refreshForks() {
 // refreshItems is careful of lists whose items frames have moved, as by sorting them: a
 // change to one place then means nothing, so frames take the world's list.
 func (vm *VM) refreshItems(f fork) {
-	seen, world, own := vm.items(f.seen), vm.items(f.object), vm.items(f.twin)
+	seen := vm.items(f.seen)
+	world := vm.items(f.object)
+	own := vm.items(f.twin)
 	if len(world) >= len(seen) && slices.Equal(world[:len(seen)], seen) {
 		for _, v := range world[len(seen):] {
 			vm.addItem(f.twin, v)

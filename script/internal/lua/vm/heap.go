@@ -61,12 +61,12 @@ func (vm *VM) refill(bump, size ref) ref {
 	return r
 }
 
-// claim takes between least and most bytes.
-func (vm *VM) claim(least, most ref) (r, size ref) {
-	r, size = vm.findHole(least, most)
+// claim takes between minSize and maxSize bytes.
+func (vm *VM) claim(minSize, maxSize ref) (r, size ref) {
+	r, size = vm.findHole(minSize, maxSize)
 	if size == 0 {
 		r = vm.end
-		size = most
+		size = maxSize
 		vm.extend(int(r) + int(size))
 	}
 	vm.used.fill(r, size)
@@ -86,13 +86,13 @@ func (vm *VM) wantsCollection() bool {
 	return vm.allocated > max(allowance, min(minAllowance, vm.config.MaxHeap/512)) || vm.config.Stress && vm.allocated > 0
 }
 
-func (vm *VM) findHole(least, most ref) (r, size ref) {
-	cursor := &vm.cursors[bits.Len32(uint32(max(least, maxSmall)-1))]
+func (vm *VM) findHole(minSize, maxSize ref) (r, size ref) {
+	cursor := &vm.cursors[bits.Len32(uint32(max(minSize, maxSmall)-1))]
 	end := uint32(vm.end / granule)
 	for *cursor < end {
 		from := vm.used.seek(*cursor, end, false)
-		*cursor = vm.used.seek(from, min(end, from+uint32(most/granule)), true)
-		if size := ref(*cursor-from) * granule; size >= least {
+		*cursor = vm.used.seek(from, min(end, from+uint32(maxSize/granule)), true)
+		if size := ref(*cursor-from) * granule; size >= minSize {
 			return ref(from) * granule, size
 		}
 	}

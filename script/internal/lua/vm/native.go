@@ -149,8 +149,8 @@ func (vm *VM) Refuse(format string, args ...any) {
 	vm.Throw(vm.String(caller.Prefix() + fmt.Sprintf(format, args...)))
 }
 
-// Expected raises an error for an argument of the wrong type.
-func (vm *VM) Expected(i int, want string) {
+// expected raises an error for an argument of the wrong type.
+func (vm *VM) expected(i int, want string) {
 	if i > vm.Top() {
 		vm.ArgError(i, "%s expected, got no value", want)
 	}
@@ -169,7 +169,7 @@ func (vm *VM) AnyArg(i int) Value {
 func (vm *VM) TypedArg(i int, want Type) Value {
 	v := vm.Arg(i)
 	if v.Type() != want {
-		vm.Expected(i, want.String())
+		vm.expected(i, want.String())
 	}
 	return v
 }
@@ -182,7 +182,7 @@ func (vm *VM) NumberArg(i int) float64 {
 	}
 	x, ok := vm.ToNumber(v)
 	if !ok {
-		vm.Expected(i, "number")
+		vm.expected(i, "number")
 	}
 	return x
 }

@@ -167,7 +167,7 @@ func (o observer) hosted(object Value) jit.Cases {
 		return jit.Unusual
 	}
 	seen := o.accesses([]Access{a})
-	if a.From == nil && o.BindIn(a.To, object.Entity()) == Nil {
+	if a.From == nil && o.bindIn(a.To, object.Entity()) == Nil {
 		seen |= jit.Missing
 	}
 	return seen

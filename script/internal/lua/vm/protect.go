@@ -66,8 +66,8 @@ func (vm *VM) CallTop(n, results int) {
 	_ = vm.callFromGo(n, results, false) // only a protected call returns its failure
 }
 
-// TryTop is [VM.CallTop] that returns an error, as an [*Error], and then leaves no results.
-func (vm *VM) TryTop(n, results int) error {
+// tryTop is [VM.CallTop] that returns an error, as an [*Error], and then leaves no results.
+func (vm *VM) tryTop(n, results int) error {
 	if failure := vm.callFromGo(n, results, true); failure != nil {
 		return failure
 	}
@@ -78,7 +78,7 @@ func (vm *VM) TryTop(n, results int) error {
 func (vm *VM) Try(f Value, args ...Value) error {
 	vm.Push(f)
 	vm.Return(args...)
-	return vm.TryTop(len(args), 0)
+	return vm.tryTop(len(args), 0)
 }
 
 // Protect runs Go code that may raise errors, and returns one as an [*Error]. The code has
@@ -266,7 +266,7 @@ func (vm *VM) handle(handler, v Value) Value {
 	}(vm.handling)
 	vm.handling = true
 	vm.Return(handler, v)
-	if vm.TryTop(1, 1) != nil {
+	if vm.tryTop(1, 1) != nil {
 		return vm.names[nameHandlerFailed]
 	}
 	return vm.Pop()

@@ -178,9 +178,9 @@ func (vm *VM) Inherit(old *VM) Outcome {
 }
 
 // take makes the heap an image that ticks have made of a history.
-func (vm *VM) take(past history, played *image) Outcome {
+func (vm *VM) take(saved history, played *image) Outcome {
 	vm.mustBeSettled()
-	if past.baseline == nil {
+	if saved.baseline == nil {
 		panic("vm: a state was moved to another machine before its top level ended: call Settle first")
 	}
 	lib := vm.newLibrary()
@@ -190,16 +190,16 @@ func (vm *VM) take(past history, played *image) Outcome {
 
 	l := linker{image: played, vm: vm, changed: !unchanged}
 	var lost []string
-	if lib.ranAlike(past) {
+	if lib.ranAlike(saved) {
 		l.outermost, _ = played.outermostCells()
 	} else {
-		for _, name := range vm.rerun(past.modules) {
+		for _, name := range vm.rerun(saved.modules) {
 			lost = append(lost, "the module "+name)
 		}
 		l.changed = true
-		l.image, l.outermost = vm.merged(lib, past, played)
+		l.image, l.outermost = vm.merged(lib, saved, played)
 		bindings, _ = lib.bind(l.image)
-		past = vm.history
+		saved = vm.history
 	}
 	lost = append(l.link(bindings), lost...)
 
@@ -208,14 +208,14 @@ func (vm *VM) take(past history, played *image) Outcome {
 		vm.becomeBaseline()
 		return Outcome{Changed: true, Lost: []string{"all that scripts held, for want of memory"}}
 	}
-	base := *past.baseline // frames tell one game from another by its address
-	vm.history = history{&base, past.modules}
+	base := *saved.baseline // frames tell one game from another by its address
+	vm.history = history{&base, saved.modules}
 	return Outcome{Changed: l.changed || len(lost) > 0, Lost: lost}
 }
 
 // ranAlike says whether the top levels of a history are those of today's code.
-func (lib *library) ranAlike(past history) bool {
-	return past.baseline.version == lib.vm.program.baseline.version && !slices.ContainsFunc(past.modules, func(m module) bool {
+func (lib *library) ranAlike(saved history) bool {
+	return saved.baseline.version == lib.vm.program.baseline.version && !slices.ContainsFunc(saved.modules, func(m module) bool {
 		_, unchanged := lib.bind(mustDecode(m.encoded))
 		return !unchanged
 	})
@@ -229,17 +229,17 @@ func serialOf(encoded []byte) uint32 {
 
 // merged returns the heap, which only top levels have run in, with the work of another's
 // ticks. It also returns the variables that files declare.
-func (vm *VM) merged(lib *library, past history, played *image) (*image, map[cellName]Value) {
-	base := mustDecode(past.baseline.encoded)
+func (vm *VM) merged(lib *library, saved history, played *image) (*image, map[cellName]Value) {
+	base := mustDecode(saved.baseline.encoded)
 	vm.renumberViews(base)
 	var made []*image
-	for i, m := range past.modules {
+	for i, m := range saved.modules {
 		made = append(made, mustDecode(m.encoded))
 		vm.renumberViews(made[i])
 	}
 	fresh := vm.current().capture(nil)
 	shareStrings(append(made, base, played, fresh)...)
-	for i, m := range past.modules {
+	for i, m := range saved.modules {
 		base.extend(made[i], m.since)
 	}
 

@@ -491,8 +491,7 @@ begin:
 			}
 			if f := m.closure(control.at(0).ref()); f.intrinsic == jit.NextEntity && !vm.config.Stress {
 				vm.frame = frame{m.offset(r.base), vm.addressOf(in)}
-				vm.top = vm.base + ref(in.top)*word
-				vm.takeRow(in, vm.natives[f.code].next(*control.at(0)))
+				vm.stepEach(in, control.at(0).ref())
 				goto reload
 			}
 			if !control.at(1).IsTable() || in.c > 2 {

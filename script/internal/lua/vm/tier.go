@@ -38,7 +38,9 @@ const (
 	hot        = 3 * sampleHeat
 
 	// It is watched for so many instructions for each that it has, within bounds.
-	looksEach, minLooks, maxLooks = 20, 200, 3000
+	looksEach = 20
+	minLooks  = 200
+	maxLooks  = 3000
 
 	// An instruction that exits this often between two collections has its function compiled
 	// again. The count doubles each time, so that there are few.
@@ -47,7 +49,8 @@ const (
 
 	// These bound the pause that compiling makes: the instructions of a function that have run,
 	// and all that it has.
-	maxReached, maxFunction = 1500, 50_000
+	maxReached  = 1500
+	maxFunction = 50_000
 	// maxSpace is the bytes of generated code at which all of it is dropped, with that which
 	// has been replaced.
 	maxSpace = 8 << 20

@@ -290,7 +290,13 @@ func (x *x86) float(in *instruction) {
 
 // The CPU's conditions. The lowest bit gives the opposite.
 const (
-	below, notBelow, equal, notEqual, above, parity, less = 0x82, 0x83, 0x84, 0x85, 0x87, 0x8A, 0x8C
+	below    = 0x82
+	notBelow = 0x83
+	equal    = 0x84
+	notEqual = 0x85
+	above    = 0x87
+	parity   = 0x8A
+	less     = 0x8C
 )
 
 func (x *x86) branch(in *instruction) {
