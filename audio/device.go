@@ -1,4 +1,4 @@
-//go:build !headless
+//go:build !headless && !js
 
 package audio
 
@@ -11,6 +11,9 @@ import (
 
 	"github.com/ebitengine/oto/v3"
 )
+
+// opensAtStart is not set, so that a game with no sounds leaves the device alone.
+const opensAtStart = false
 
 // How much sound the system's buffer and the player's each hold.
 const (
@@ -37,7 +40,7 @@ type device struct {
 	player  *oto.Player
 }
 
-// openDevice may block for long: a browser waits for a click or a key.
+// openDevice blocks until the device is ready.
 func openDevice(m *Mixer) (*device, error) {
 	context, err := systemDevice()
 	if err != nil {

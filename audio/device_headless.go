@@ -4,6 +4,8 @@ package audio
 
 import "errors"
 
+const opensAtStart = false
+
 type device struct{}
 
 func openDevice(*Mixer) (*device, error) {

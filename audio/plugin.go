@@ -65,7 +65,8 @@ type Output uint8
 // The outputs.
 const (
 	// Speakers is the system's sound device, which is opened when the first sound
-	// is played. If there is none, one warning is logged and the game goes on.
+	// is played, or in a browser at the start. If there is none, one warning is logged
+	// and the game goes on.
 	Speakers Output = iota
 	// Nowhere mixes nothing, as a headless run wants. Files are still read, so
 	// their faults are found.
@@ -104,6 +105,9 @@ func Plugin(options Options) app.Plugin {
 		ecs.Provide(w, mixer)
 		ecs.Register[Loop](w)
 		a.OnClose(out.close)
+		if opensAtStart {
+			out.open()
+		}
 		a.Add(app.Frame, Mix, func(s *app.Setup) func() {
 			p := newPlayer(s)
 			clock := ecs.ReadResource[app.FrameClock](s)

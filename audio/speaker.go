@@ -10,8 +10,8 @@ const deviceRate = 48_000
 // they play on unheard, so that they do not all start at once when it does.
 const maxOpenWait = 0.5
 
-// speaker connects a mixer to the sound device when the first sound is played, and
-// keeps the mixer's clock running while there is no device.
+// speaker connects a mixer to the sound device, and keeps the mixer's clock running
+// while there is none.
 type speaker struct {
 	mixer *Mixer
 

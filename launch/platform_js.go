@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"strings"
 	"syscall/js"
+
+	"github.com/shoal/shoal/internal/jscall"
 )
 
 // pageSetting returns a value from the page's address: after its "?", or after its
@@ -29,15 +31,17 @@ func pageAddress() string {
 }
 
 // playerSecret returns a secret that lasts across reloads of the page, if it may.
-func playerSecret() (secret string) {
+func playerSecret() string {
 	const item = "shoal-player"
-	secret = rand.Text()
-	defer func() { _ = recover() }() // a browser may forbid storage
-	storage := js.Global().Get("localStorage")
-	if kept := storage.Call("getItem", item); kept.Truthy() {
-		return kept.String()
-	}
-	storage.Call("setItem", item, secret)
+	secret := rand.Text()
+	_ = jscall.Try(func() { // where storage is blocked, a reload makes a new player
+		storage := jscall.Global("localStorage")
+		if kept := storage.Call("getItem", item); kept.Truthy() {
+			secret = kept.String()
+		} else {
+			storage.Call("setItem", item, secret)
+		}
+	})
 	return secret
 }
 

@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -67,7 +66,7 @@ func servePage(t *testing.T) (address string, printed chan string) {
 }
 
 func TestABrowserPlaysOnADataChannel(t *testing.T) {
-	chromium := testtool.Need(t, "chromium")
+	testtool.Need(t, "chromium")
 	site, printed := servePage(t)
 	server := newNode(t, Plugin(Options{}), Command[pagePoke](), Resource[score]())
 	server.Add(app.Tick, "count", func(s *app.Setup) func() {
@@ -80,16 +79,7 @@ func TestABrowserPlaysOnADataChannel(t *testing.T) {
 	})
 	must(t, online.MatchOf(server.w).Serve(online.Options{Address: "127.0.0.1:0", Dedicated: true}))
 
-	browser := exec.Command(chromium, "--headless", "--no-sandbox", "--disable-gpu", "--disable-quic", "--no-first-run",
-		"--disable-background-networking", "--disable-component-update", "--disable-sync",
-		"--disable-features=WebRtcHideLocalIpsWithMdns", "--allow-loopback-in-peer-connection",
-		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--user-data-dir="+t.TempDir(), site+"#"+server.Address)
-	browser.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
-	must(t, browser.Start())
-	defer func() {
-		_ = syscall.Kill(-browser.Process.Pid, syscall.SIGKILL) // its own group
-		_ = browser.Wait()
-	}()
+	must(t, testtool.Chromium(t, t.TempDir(), "--disable-gpu", site+"#"+server.Address).Start())
 
 	expect := func(want string) {
 		for deadline := time.Now().Add(2 * time.Minute); len(printed) == 0 && time.Now().Before(deadline); time.Sleep(time.Second / 60) {

@@ -42,12 +42,16 @@ func (s *Saves) beginWrite(o Outcome) {
 	work := func() {
 		defer close(w.done)
 		w.data, w.err = encode()
-		if _, safe := w.storage.(Folder); safe { // another storage may not bear two goroutines
+		if bearsGoroutines(w.storage) {
 			w.store()
 		}
 	}
-	// A browser has one thread, and may close the page at any time.
-	if runtime.GOOS == "js" || !s.RealTime && bytesOf(&s.exported) < largeBytes {
+	atOnce := !s.RealTime && bytesOf(&s.exported) < largeBytes
+	if runtime.GOOS == "js" {
+		// A page has one thread, and may close at any time. Only the wait for its storage is put off.
+		atOnce = !s.RealTime || !bearsGoroutines(w.storage)
+	}
+	if atOnce {
 		work()
 		s.answerWrite()
 		return

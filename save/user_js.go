@@ -1,72 +1,95 @@
 package save
 
 import (
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 	"syscall/js"
+
+	"github.com/shoal/shoal/internal/jscall"
 )
 
-// browser keeps each slot in localStorage, as base64 under this prefix. Setting an
-// item is atomic: one that is over the quota leaves the old value.
-type browser string
-
-func userStorage(game string) Storage { return browser("shoal/" + game + "/") }
-
-// withLocalStorage turns what the browser throws into an error.
-func withLocalStorage(use func(storage js.Value) error) (err error) {
-	defer func() {
-		if thrown := recover(); thrown != nil {
-			err = fmt.Errorf("the browser's storage is full or forbidden: %v", thrown)
-		}
-	}()
-	// Merely getting it may throw, which only a call can catch.
-	storage := js.Global().Get("Reflect").Call("get", js.Global(), "localStorage")
-	if !storage.Truthy() {
-		return errors.New("there is no localStorage here")
-	}
-	return use(storage)
+// browser keeps each slot in IndexedDB, as a Uint8Array under its prefix and its name. Each
+// call is a transaction, and waits for its end. So an error is that of the call, and two
+// tabs see each other's saves.
+//
+// A slot may still be in localStorage, where the first release kept it. It is removed from
+// there only once IndexedDB has it or a later one. So what is there is always the newer.
+type browser struct {
+	prefix string
+	db     *database
 }
 
-func (b browser) Read(slot string) (data []byte, err error) {
-	err = withLocalStorage(func(storage js.Value) error {
-		item := storage.Call("getItem", string(b)+slot)
-		if item.IsNull() {
-			return fs.ErrNotExist
-		}
-		data, err = base64.StdEncoding.DecodeString(item.String())
-		if err != nil {
-			return fmt.Errorf("it is damaged: %w", err)
-		}
-		return nil
-	})
-	return data, err
+func userStorage(game string) Storage { return browser{"shoal/" + game + "/", new(database)} }
+
+// bearsGoroutines reports whether a storage may be written beside the game's goroutine.
+func bearsGoroutines(s Storage) bool {
+	_, ok := s.(browser)
+	return ok
+}
+
+func (b browser) Read(slot string) ([]byte, error) {
+	key := b.prefix + slot
+	data, err := readLocal(key)
+	if err == nil {
+		_ = b.Write(slot, data) // if that fails, it stays where it is
+	}
+	if !errors.Is(err, fs.ErrNotExist) {
+		return data, err
+	}
+	stored, err := b.db.request("readonly", "get", key)
+	if err != nil {
+		return nil, err
+	}
+	if stored.IsUndefined() {
+		return nil, fs.ErrNotExist
+	}
+	if !stored.InstanceOf(js.Global().Get("Uint8Array")) {
+		return nil, fmt.Errorf("it is damaged: IndexedDB holds a %s in its place", stored.Type())
+	}
+	data = make([]byte, stored.Length())
+	js.CopyBytesToGo(data, stored)
+	return data, nil
 }
 
 func (b browser) Write(slot string, data []byte) error {
-	return withLocalStorage(func(storage js.Value) error {
-		storage.Call("setItem", string(b)+slot, base64.StdEncoding.EncodeToString(data))
-		return nil
-	})
+	var array js.Value
+	if err := jscall.Try(func() { array = js.Global().Get("Uint8Array").New(len(data)) }); err != nil {
+		return err
+	}
+	js.CopyBytesToJS(array, data)
+	if _, err := b.db.request("readwrite", "put", array, b.prefix+slot); err != nil {
+		return err
+	}
+	removeLocal(b.prefix + slot)
+	return nil
 }
 
 func (b browser) Remove(slot string) error {
-	return withLocalStorage(func(storage js.Value) error {
-		storage.Call("removeItem", string(b)+slot)
-		return nil
-	})
+	if _, err := b.db.request("readwrite", "delete", b.prefix+slot); err != nil {
+		return err
+	}
+	removeLocal(b.prefix + slot)
+	return nil
 }
 
-func (b browser) List() (slots []string, err error) {
-	err = withLocalStorage(func(storage js.Value) error {
-		for i := range storage.Get("length").Int() {
-			if slot, ok := strings.CutPrefix(storage.Call("key", i).String(), string(b)); ok {
-				slots = append(slots, slot)
-			}
+func (b browser) List() ([]string, error) {
+	stored, err := b.db.request("readonly", "getAllKeys")
+	if err != nil {
+		return nil, err
+	}
+	keys := localKeys()
+	for i := range stored.Length() {
+		keys = append(keys, stored.Index(i).String())
+	}
+	var slots []string
+	for _, key := range keys {
+		if slot, ok := strings.CutPrefix(key, b.prefix); ok {
+			slots = append(slots, slot)
 		}
-		return nil
-	})
-	return slots, err
+	}
+	slices.Sort(slots)
+	return slices.Compact(slots), nil
 }

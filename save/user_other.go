@@ -17,6 +17,12 @@ func userStorage(game string) Storage {
 	return Folder(filepath.Join(dir, game, "saves"))
 }
 
+// bearsGoroutines reports whether a storage may be written beside the game's goroutine.
+func bearsGoroutines(s Storage) bool {
+	_, ok := s.(Folder)
+	return ok
+}
+
 func dataFolder() (string, error) {
 	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
 		return os.UserConfigDir()

@@ -114,7 +114,7 @@ func (s *settings) apply(d *render.Display, out *render.Output) error {
 		}
 	}
 	if d.Mode != was.Mode {
-		ebiten.SetFullscreen(d.Mode == render.Fullscreen)
+		ebiten.SetFullscreen(d.Mode == render.Fullscreen && hasFullscreen())
 		if d.Mode != render.Fullscreen {
 			ebiten.SetWindowDecorated(d.Mode == render.Windowed)
 		}

@@ -116,7 +116,7 @@ func TestCrossCPULuaCompiledToWasmDoesWhatTheInterpreterDoes(t *testing.T) {
 func TestCrossCPUTheFixturesOpenEverywhere(t *testing.T) {
 	for _, m := range machines(t)[2:] {
 		t.Run(m.name, func(t *testing.T) {
-			m.goTool(t, "test", "-exec", "env -i "+strings.Join(m.runner, " "), "-run", "Fixture|NoLongerFits|LocalStorage|SameEverywhere", "../../save", "../../replay", "../../physics")
+			m.goTool(t, "test", "-exec", "env -i "+strings.Join(m.runner, " "), "-run", "Fixture|NoLongerFits|SameEverywhere", "../../save", "../../replay", "../../physics")
 		})
 	}
 }

@@ -22,8 +22,17 @@ func TestMain(m *testing.M) {
 	if os.Getenv("SHOAL_TEST_AS_COMMAND") == "1" {
 		main()
 	}
-	os.Exit(m.Run())
+	var err error
+	sharedDir, err = os.MkdirTemp("", "shoal-test")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(sharedDir)
+	m.Run()
 }
+
+// sharedDir is a folder for builds that several tests share.
+var sharedDir string
 
 // process is one run of the command, in a folder of its own and with no display.
 type process struct {

@@ -5,7 +5,6 @@ package main
 import (
 	"image/color"
 	"net/http"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -25,21 +24,20 @@ shoal.system("write", { phase = "hud" }, function()
   if korean then bar("ㅡ", 400, 0) end
 end)`
 
-func TestAPageFetchesTheLargeFontOnlyWhenAGlyphNeedsIt(t *testing.T) {
+func TestABrowserFetchesTheLargeFontOnlyWhenAGlyphNeedsIt(t *testing.T) {
 	white := color.RGBA{0xff, 0xff, 0xff, 0xff}
-	p := newProcess(t, "").lay(map[string]string{"words/main.lua": fontGame})
-	p.then("build words --target web --out words/site --engine").with(checkout(t)).wantSaid(0, "a player downloads")
-	if strings.Contains(p.read("words/site/game.wasm"), "face_ja.bin") {
+	s := newSite(t, fontGame)
+	if strings.Contains(s.read("game.wasm"), "face_ja.bin") {
 		t.Error("the program holds the font")
 	}
-	if !strings.Contains(p.read("words/site/licenses.txt"), "bitmapfont/v4/LICENSE") {
+	if !strings.Contains(s.read("licenses.txt"), "bitmapfont/v4/LICENSE") {
 		t.Error("the font's licence is missing")
 	}
 
 	var requests atomic.Int32
 	b := newTab(t)
-	b.open(plainServer(t, filepath.Join(p.Dir, "words/site"), func(w http.ResponseWriter, name string, _ []byte) bool {
-		fails := name == "font.gz" && requests.Add(1) == 1 // which the page must get over
+	b.open(s.serve(func(w http.ResponseWriter, name string, _ []byte) bool {
+		fails := name == "font.gz" && requests.Add(1) <= 2 // a try and its repeat, which the page must get over
 		if fails {
 			w.WriteHeader(http.StatusServiceUnavailable)
 		}
@@ -50,6 +48,6 @@ func TestAPageFetchesTheLargeFontOnlyWhenAGlyphNeedsIt(t *testing.T) {
 		t.Errorf("Latin text made %d requests for the font", n)
 	}
 	b.key("keyDown", "ArrowRight")
-	b.await("a second request", func() bool { return requests.Load() == 2 })
+	b.await("another request", func() bool { return requests.Load() == 3 })
 	b.awaitColour("korean", 440, white) // where the box of a missing glyph does not reach
 }

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"image/color"
 	"net/http"
-	"net/http/httptest"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -35,50 +33,16 @@ shoal.system("steer", function()
   if at.y > 360 then shoal.quit() end
 end)`
 
-// plainServer gives a folder's files no type and no length. With a hitch, it may deal
-// with a file itself.
-func plainServer(t *testing.T, dir string, hitch func(w http.ResponseWriter, name string, data []byte) bool) string {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		name := path.Base(r.URL.Path)
-		data, err := os.ReadFile(filepath.Join(dir, name))
-		if w.Header().Set("Content-Type", "application/octet-stream"); name == "index.html" {
-			w.Header().Set("Content-Type", "text/html")
-		}
-		if err != nil || path.Dir(r.URL.Path) != "/games/square" {
-			http.NotFound(w, r)
-		} else if hitch == nil || !hitch(w, name, data) {
-			_, _ = w.Write(data)
-		}
-	}))
-	t.Cleanup(func() { server.CloseClientConnections(); server.Close() })
-	return server.URL + "/games/square/index.html"
-}
-
-func (b *tab) awaitColour(name string, x int, want color.RGBA) {
-	b.t.Helper()
-	b.await("the picture "+name, func() bool { return color.RGBAModel.Convert(b.look(name).At(x, 180)) == want })
-}
-
-func (b *tab) awaitText(text string) {
-	b.t.Helper()
-	b.awaitTrue(fmt.Sprintf("document.body.innerText.includes(%q)", text))
-}
-
-// Run it with -tags browser, and with -artifacts to keep its pictures.
-func TestAWebBuildLoadsAndIsPlayedInABrowser(t *testing.T) {
+// Run these with -tags browser, and with -artifacts to keep their pictures.
+func TestABrowserLoadsAndPlaysAWebBuild(t *testing.T) {
 	green, yellow := color.RGBA{0x5c, 0xe0, 0xc6, 0xff}, color.RGBA{0xff, 0xd2, 0x4a, 0xff}
-	p := newProcess(t, "").lay(map[string]string{"square/main.lua": webGame, "square/lib/tints.lua": `return { new = "#5ce0c6", saved = "#ffd24a" }`})
-	build := func() *process {
-		return p.then("build square --target web --out square/site --engine").with(checkout(t))
-	}
-	build().wantSaid(0, "a player downloads")
-	site, b := filepath.Join(p.Dir, "square/site"), newTab(t)
-	if !strings.Contains(p.read("square/site/licenses.txt"), "ebiten") {
+	s := newSiteOf(t, map[string]string{"main.lua": webGame, "lib/tints.lua": `return { new = "#5ce0c6", saved = "#ffd24a" }`})
+	if !strings.Contains(s.read("licenses.txt"), "ebiten") {
 		t.Error("the licences are missing")
 	}
 
-	goOn := make(chan struct{}, 1)
-	page := plainServer(t, site, func(w http.ResponseWriter, name string, data []byte) bool {
+	goOn := make(chan struct{})
+	page := s.serve(func(w http.ResponseWriter, name string, data []byte) bool {
 		if name != "game.wasm.gz" {
 			return false
 		}
@@ -90,13 +54,17 @@ func TestAWebBuildLoadsAndIsPlayedInABrowser(t *testing.T) {
 		_, _ = w.Write(data[len(data)/2:])
 		return true
 	})
+	b := newTab(t)
 	b.open(page)
 	b.awaitTrue(`{ const bar = document.querySelector("progress"); bar?.value > 0.2 && bar.value < 0.9 }`)
 	b.awaitText("Square <Dance>")
 	b.look("loading")
 	close(goOn)
-	b.awaitColour("started", 320, green)
 	b.awaitTrue(`!document.querySelector("progress")`)
+	if got := color.RGBAModel.Convert(b.look("started").At(10, 10)); got != (color.RGBA{0x16, 0x24, 0x3a, 0xff}) {
+		t.Errorf("the loading screen gave way to the colour %v, before the game had drawn", got)
+	}
+	b.awaitColour("started", 320, green)
 	b.key("keyDown", "ArrowRight")
 	b.awaitColour("moved", 630, yellow)
 	b.key("keyUp", "ArrowRight")
@@ -106,28 +74,37 @@ func TestAWebBuildLoadsAndIsPlayedInABrowser(t *testing.T) {
 	b.key("keyDown", "ArrowDown")
 	b.awaitText("The game has ended.")
 	b.look("ended")
+}
 
-	b.open("file://" + filepath.Join(site, "index.html"))
+func TestABrowserSaysWhyAGameDoesNotStart(t *testing.T) {
+	s, b := newSite(t, ""), newTab(t)
+	b.open("file://" + filepath.Join(s.dir, "index.html"))
 	b.awaitText("Put the folder on a web server")
-	for want, hitch := range map[string]func(w http.ResponseWriter, name string, data []byte) bool{
-		"game.wasm.gz: the server answered 404": func(w http.ResponseWriter, name string, _ []byte) bool {
-			if name == "game.wasm.gz" {
-				w.WriteHeader(http.StatusNotFound)
-			}
-			return name == "game.wasm.gz"
-		},
-		"game.zip has 0 bytes": func(_ http.ResponseWriter, name string, _ []byte) bool { return name == "game.zip" },
-	} {
-		b.open(plainServer(t, site, hitch))
-		b.awaitText(want)
-		b.look("failed")
-	}
 
-	// An edited page outlasts a build, and its flags reach the game, from a server that
-	// says which files are compressed.
-	p.write("square/site/index.html", strings.Replace(p.read("square/site/index.html"), `data-flags=""`, `data-flags="--tiks 5"`, 1))
-	build().wantSaid(0, "left out site: it is an earlier build", "kept index.html")
-	b.open(plainServer(t, site, func(w http.ResponseWriter, name string, _ []byte) bool {
+	notFound := func(w http.ResponseWriter, _ []byte) { w.WriteHeader(http.StatusNotFound) }
+	for _, c := range []struct {
+		file, want string
+		send       func(w http.ResponseWriter, data []byte)
+	}{
+		{"game.json", "game.json: the server answered 404", notFound},
+		{"game-loader.js", "game-loader.js is missing", notFound},
+		{"game.wasm.gz", "game.wasm.gz: the server answered 404", notFound},
+		{"game.zip", "game.zip: it has 0 bytes", func(http.ResponseWriter, []byte) {}},
+		{"game.zip", "game.zip: it is damaged", func(w http.ResponseWriter, data []byte) { _, _ = w.Write(make([]byte, len(data))) }},
+	} {
+		b.open(s.serve(func(w http.ResponseWriter, name string, data []byte) bool {
+			if name == c.file {
+				c.send(w, data)
+			}
+			return name == c.file
+		}))
+		b.awaitText(c.want)
+	}
+	b.look("failed")
+
+	// The page's flags reach the game, from a server that says which files are compressed.
+	s.setFlags("--tiks 5")
+	b.open(s.serve(func(w http.ResponseWriter, name string, _ []byte) bool {
 		if path.Ext(name) == ".gz" {
 			w.Header().Set("Content-Encoding", "gzip")
 		}
@@ -135,4 +112,38 @@ func TestAWebBuildLoadsAndIsPlayedInABrowser(t *testing.T) {
 	}))
 	b.awaitText(`unknown flag: --tiks (did you mean "--ticks"?)`)
 	b.look("stopped")
+}
+
+func TestABrowserOnAPhoneIsFilledAndHasNoFullscreen(t *testing.T) {
+	s := newSite(t, `
+shoal.window { width = 640, height = 360, background = "#16243a" }
+local frames = 0
+shoal.system("count", { phase = "frame" }, function()
+  frames = frames + 1
+  if frames == 2 then shoal.display().mode = "fullscreen" end
+  if frames > 2 and shoal.display().mode == "windowed" then
+    print("it stays in the page")
+  end
+end)`)
+	s.addScript(`
+for (const name of ["requestFullscreen", "webkitRequestFullscreen"]) delete Element.prototype[name];
+for (const name of ["fullscreenEnabled", "webkitFullscreenEnabled"]) delete Document.prototype[name];`)
+	b := newTab(t)
+	hold := func(width, height int) {
+		b.call("Emulation.setDeviceMetricsOverride", object{"width": width, "height": height, "deviceScaleFactor": 2, "mobile": true})
+	}
+	hold(180, 320)
+	b.call("Emulation.setTouchEmulationEnabled", object{"enabled": true})
+	b.open(s.serve(nil))
+	b.awaitPrinted("it stays in the page")
+	for _, size := range [][2]int{{180, 320}, {320, 180}} {
+		hold(size[0], size[1])
+		b.awaitTrue(fmt.Sprintf(`{
+			const canvas = document.querySelector("canvas"), page = document.documentElement;
+			canvas.width === 2 * %[1]d && canvas.height === 2 * %[2]d && page.scrollWidth === %[1]d && page.scrollHeight === %[2]d
+		}`, size[0], size[1]))
+	}
+	b.call("Input.synthesizePinchGesture", object{"x": 160, "y": 90, "scaleFactor": 2, "gestureSourceType": "touch"})
+	b.awaitTrue(`visualViewport.scale === 1`)
+	b.awaitTrue(`[...document.querySelectorAll("meta[name=viewport]")].every(meta => meta.content.includes("viewport-fit=cover"))`)
 }

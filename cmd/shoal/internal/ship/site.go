@@ -4,8 +4,9 @@ import (
 	"bytes"
 	"compress/gzip"
 	"crypto/sha256"
-	_ "embed"
+	"embed"
 	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"html"
@@ -22,19 +23,29 @@ import (
 	"github.com/shoal/shoal/internal/pixelfont"
 )
 
-// The files of a web build.
+// The files of a web build. Their names keep clear of those that a game's maker may add.
 const (
-	pageFile    = "index.html"
-	loaderFile  = "game.js"
-	programFile = "game.wasm"
-	gzipFile    = programFile + ".gz"
-	bundleFile  = "game.zip"
-	fontFile    = "font.gz"
-	licenseFile = "licenses.txt"
+	pageFile     = "index.html"
+	startFile    = "game.js"
+	indexFile    = "game.json"
+	loaderFile   = "game-loader.js"
+	workerFile   = "game-worker.js"
+	manifestFile = "game.webmanifest"
+	programFile  = "game.wasm"
+	gzipFile     = programFile + ".gz"
+	bundleFile   = "game.zip"
+	fontFile     = "font.gz"
+	licenseFile  = "licenses.txt"
 )
 
-//go:embed loader.js
-var loader string
+var (
+	//go:embed web/start.js
+	startScript []byte
+	//go:embed web/worker.js
+	workerScript []byte
+	//go:embed web/loader.js web/download.js web/offline.js web/screen.js
+	loaderParts embed.FS
+)
 
 // page returns index.html. It holds nothing that depends on the build, since the loader
 // makes the rest. So a page that has been edited can be kept.
@@ -92,36 +103,87 @@ func gzipOf(data []byte) []byte {
 	return out.Bytes()
 }
 
+// siteFile is a file of a web build that the loader may fetch.
+type siteFile struct {
+	name    string
+	data    []byte
+	gzipped []byte // what is written in place of data, or nil
+}
+
+func (f siteFile) hash() string { return fmt.Sprintf("%.8x", sha256.Sum256(f.data)) }
+
+func (f siteFile) contents() []byte {
+	if f.gzipped != nil {
+		return f.gzipped
+	}
+	return f.data
+}
+
+// indexEntry is what game.json says of a file.
+type indexEntry struct {
+	Size   int    `json:"size"`
+	Hash   string `json:"hash"`
+	Weight int    `json:"weight,omitempty"` // its size as it is sent, if it is gzipped
+}
+
+// loaderScript returns all that runs in a page once it knows its build.
+func loaderScript(glue, smallFont []byte) []byte {
+	script := fmt.Appendf(nil, "%s\nconst smallFont = %q;\n", glue, base64.StdEncoding.EncodeToString(smallFont))
+	parts, _ := fs.Glob(loaderParts, "web/*") // embedded files cannot fail
+	for _, name := range parts {
+		part, _ := loaderParts.ReadFile(name)
+		script = fmt.Appendf(script, "\n%s", part)
+	}
+	return script
+}
+
 func (o Options) writeSite(p program, packed []byte) error {
 	o.logf("compressing the program")
 	smallFont, largeFont := pixelfont.Pack(bitmapfont.Face)
 	gzipped := gzipOf(p.code)
-	if err := o.checkOut(); err != nil {
+	loader := loaderScript(p.glue, smallFont)
+	installing, err := o.manifestFiles()
+	if err != nil {
 		return err
 	}
-	// The hashes keep a browser's cache from mixing two builds.
-	script := fmt.Appendf(nil, "%s\n%s\nloadGame({ size: %d, gzipSize: %d, hash: \"%.8x\" }, { size: %d, hash: \"%.8x\" });\n",
-		p.glue, loader, len(p.code), len(gzipped), sha256.Sum256(p.code), len(packed), sha256.Sum256(packed))
-	script = fmt.Appendf(script, "offerFont(%q, { size: %d, hash: \"%.8x\" });\n",
-		base64.StdEncoding.EncodeToString(smallFont), len(largeFont), sha256.Sum256(largeFont))
-	type file struct {
-		name string
-		data []byte
+	files := append([]siteFile{
+		{name: bundleFile, data: packed}, // first, since it marks the folder as a build
+		{name: programFile, data: p.code},
+		{name: gzipFile, data: p.code, gzipped: gzipped},
+		{name: fontFile, data: largeFont, gzipped: gzipOf(largeFont)},
+		{name: loaderFile, data: loader},
+	}, installing...)
+
+	// The index names each of those by its hash. The rest keep their addresses from build to build.
+	entries := map[string]indexEntry{}
+	for _, f := range files {
+		entries[f.name] = indexEntry{Size: len(f.data), Hash: f.hash(), Weight: len(f.gzipped)}
 	}
-	files := []file{ // the bundle is first, since it marks the folder as a build
-		{bundleFile, packed}, {programFile, p.code}, {gzipFile, gzipped}, {fontFile, gzipOf(largeFont)},
-		{licenseFile, []byte(p.licenses)}, {loaderFile, script},
+	index, err := json.MarshalIndent(entries, "", "\t")
+	if err != nil {
+		return err
+	}
+	files = append(files,
+		siteFile{name: licenseFile, data: []byte(p.licenses)},
+		siteFile{name: workerFile, data: workerScript},
+		siteFile{name: indexFile, data: index},
+		siteFile{name: startFile, data: startScript},
+	)
+
+	if err := o.checkOut(); err != nil { // a build is long enough for that to change
+		return err
 	}
 	if o.pageIsEdited() {
 		o.logf("kept %s, which has been edited", pageFile)
 	} else {
-		files = append(files, file{pageFile, page(o.Title)})
+		files = append(files, siteFile{name: pageFile, data: page(o.Title)})
 	}
 	for _, f := range files {
-		if err := atomicfile.Write(filepath.Join(o.Out, f.name), f.data, 0o666); err != nil {
+		if err := atomicfile.Write(filepath.Join(o.Out, f.name), f.contents(), 0o666); err != nil {
 			return err
 		}
 	}
-	o.logf("built %s for the web: a player downloads %s; serve the folder with any static server", o.Out, formatSize(len(gzipped)+len(packed)+len(script)))
+	download := len(startScript) + len(index) + len(loader) + len(gzipped) + len(packed)
+	o.logf("built %s for the web: a player downloads %s; serve the folder with any static server", o.Out, formatSize(download))
 	return nil
 }

@@ -1,0 +1,5 @@
+//go:build !headless && !js
+
+package window
+
+func hasFullscreen() bool { return true }
