@@ -21,7 +21,7 @@ import (
 	"github.com/shoal/shoal/launch"
 )
 
-// Game describes a game: its Title, Width and Height, TickRate, Files, Setup and Flags.
+// Game describes a game: its Title, ID, Version, Icon, Width and Height, TickRate, Files, Setup and Flags.
 // Its zero value is an empty window.
 type Game = launch.Game
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/event"
+	"github.com/shoal/shoal/internal/stopwatch"
 	"github.com/shoal/shoal/jobs"
 )
 
@@ -48,7 +49,7 @@ type App struct {
 	config Config
 	world  *ecs.World
 	bus    event.Bus
-	epoch  time.Time // the origin of system times
+	epoch  stopwatch.Stopwatch // the origin of system times
 
 	systems  []*system           // in the order added
 	sets     map[string][]Option // from Configure, by the name of a set or a system
@@ -104,7 +105,7 @@ func New(config Config) *App {
 	a := &App{
 		config: config,
 		world:  ecs.NewWorld(options...),
-		epoch:  time.Now(),
+		epoch:  stopwatch.Start(),
 		sets:   map[string][]Option{},
 		frame:  FrameClock{Alpha: 1},
 		pace:   Pace{Speed: 1},

@@ -123,4 +123,4 @@ func (a *App) endFrame(phases ...Phase) error {
 	return err
 }
 
-func (a *App) now() time.Duration { return time.Since(a.epoch) }
+func (a *App) now() time.Duration { return a.epoch.Elapsed() }

@@ -1,9 +1,8 @@
 package jobs
 
 import (
-	"time"
-
 	"github.com/shoal/shoal/internal/cpu"
+	"github.com/shoal/shoal/internal/stopwatch"
 )
 
 // Loop is a loop that runs again and again, such as once a tick. It remembers
@@ -25,7 +24,7 @@ func (l *Loop) Run(p *Pool, n int, step func(i int)) {
 		p = nil
 		limit = cpu.WorthSharing
 	}
-	start := time.Now()
+	watch := stopwatch.Start()
 	p.Run(n, step)
-	l.cheap = time.Since(start) < limit
+	l.cheap = watch.Elapsed() < limit
 }

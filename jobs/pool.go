@@ -12,6 +12,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/shoal/shoal/internal/stopwatch"
 )
 
 // spinTime is how long an idle worker polls before it sleeps. Waking a thread
@@ -172,10 +174,10 @@ func (p *Pool) awaitJob() *job {
 			continue
 		}
 		p.mu.Unlock()
-		start := time.Now()
+		watch := stopwatch.Start()
 		for spinning && p.posted.Load() == seen {
 			runtime.Gosched()
-			spinning = time.Since(start) < spinTime
+			spinning = watch.Elapsed() < spinTime
 		}
 		p.mu.Lock()
 	}

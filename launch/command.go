@@ -1,11 +1,14 @@
 package launch
 
 import (
+	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/shoal/shoal/internal/cli"
 	"github.com/shoal/shoal/replay"
@@ -28,8 +31,9 @@ func gameCommand(name string, game Game) *cobra.Command {
 	own := addGameFlags(cmd, game.Flags)
 	flags := AddFlags(cmd)
 	notices := cli.AddLicensesFlag(cmd)
+	version := addVersionFlag(cmd, game)
 	cmd.RunE = func(*cobra.Command, []string) error {
-		if notices() {
+		if notices() || version() {
 			return nil
 		}
 		flags.Options = own.recorded()
@@ -48,4 +52,18 @@ func gameCommand(name string, game Game) *cobra.Command {
 	}
 	cmd.CompletionOptions.DisableDefaultCmd = true
 	return cmd
+}
+
+// addVersionFlag gives a game's command --version. The result prints the version if the flag
+// was given, and reports whether it was.
+func addVersionFlag(cmd *cobra.Command, game Game) (printed func() bool) {
+	set := pflag.NewFlagSet("", pflag.ContinueOnError)
+	wanted := set.Bool("version", false, "print the game's version, and exit")
+	cmd.Flags().AddFlagSet(set) // unless the game has its own
+	return func() bool {
+		if *wanted {
+			fmt.Fprintln(cmd.OutOrStdout(), game.Title, cmp.Or(game.Version, shippedVersion(), "(no version)"))
+		}
+		return *wanted
+	}
 }

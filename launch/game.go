@@ -32,6 +32,9 @@ type Game struct {
 	Title string
 	// ID names the game's saves and recordings, and so must never change. Empty means Title.
 	ID string
+	// Version is the game's, as players see it: "1.2.0". Icon names an image in Files.
+	// "shoal build" reads both from the source, so give them as constants.
+	Version, Icon string
 	// Width and Height are the logical resolution. Zero means 960 by 540. The rest
 	// of how the game is shown is in the resource [render.Display].
 	Width, Height int
@@ -96,7 +99,7 @@ func (game Game) defaultPlugins(sound audio.Output) []app.Plugin {
 		input.Plugin,
 		motion.Plugin,
 		collision.Plugin,
-		render.Plugin(render.Display{Title: game.Title, Width: game.Width, Height: game.Height}),
+		game.addRender,
 		ui.Plugin,
 		inspector.Plugin, // early, so that every other system of a tick sees its edits
 		lockTools,
@@ -108,6 +111,14 @@ func (game Game) defaultPlugins(sound audio.Output) []app.Plugin {
 		game.nameSaves,
 		replay.Plugin,
 	}
+}
+
+func (game Game) addRender(a *app.App) error {
+	display := render.Display{Title: game.Title, Version: game.Version, Width: game.Width, Height: game.Height}
+	if game.Icon != "" {
+		display.Icon = ecs.ResourceOf[asset.Store](a.World()).ID(game.Icon)
+	}
+	return a.Use(render.Plugin(display))
 }
 
 func (game Game) nameSaves(a *app.App) error {

@@ -5,10 +5,10 @@ import (
 	"image"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/internal/cli"
+	"github.com/shoal/shoal/internal/stopwatch"
 	"github.com/shoal/shoal/render"
 )
 
@@ -28,12 +28,12 @@ func (r *run) preview() error {
 	renderer := draw.Software{Jobs: r.app.World().Jobs()}
 	var frames histogram
 	err = r.playWithoutWindow(func() error {
-		start := time.Now()
+		watch := stopwatch.Start()
 		if err := r.app.Draw(); err != nil {
 			return err
 		}
 		renderer.Render(picture, list)
-		frames.add(time.Since(start))
+		frames.add(watch.Elapsed())
 		return nil
 	})
 	if err != nil {

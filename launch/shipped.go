@@ -53,3 +53,13 @@ func (game Game) openFiles() (_ fs.FS, closeFiles func(), _ error) {
 	files, err := fs.Sub(packed, name)
 	return files, packed.Close, err
 }
+
+// shippedVersion returns the version that "shoal build" found, or "".
+func shippedVersion() string {
+	packed, err := bundle.Own()
+	if err != nil {
+		return ""
+	}
+	defer packed.Close()
+	return packed.Version()
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/geom"
 )
@@ -16,6 +17,10 @@ import (
 // frame. A tick must not read it.
 type Display struct {
 	Title string
+	// Version is the game's, as players see it: "1.2.0". The title bar shows it after Title.
+	Version string
+	// Icon is the image that stands for the game, best a square.
+	Icon asset.ID
 	// Width and Height are the logical resolution, and the window's first size.
 	// Zero means 960 by 540.
 	Width, Height int
@@ -33,9 +38,18 @@ type Display struct {
 	// NoVSync shows each frame as soon as it is whole.
 	NoVSync bool
 	// FrameCap is the most frames a second. Zero is no limit but vsync.
-	FrameCap   int
-	Renderer   Renderer
+	FrameCap int
+	Renderer Renderer
+
+	// Cursor is the shape of the mouse's cursor.
+	Cursor Cursor
+	// CursorImage is drawn in place of that shape, in logical pixels.
+	CursorImage asset.ID
+	// CursorHotspot is the point of that image that points, from its top left corner.
+	CursorHotspot geom.Vec2
+	// HideCursor shows neither the shape nor the image.
 	HideCursor bool
+
 	// Inspector lets the inspector be opened in a shipped game too.
 	Inspector bool
 }

@@ -64,6 +64,7 @@ func (p *program) convertEngineTypes() {
 	bind.Enum[draw.Filter](p.Codec, "nearest", "smooth", "mipmap")
 	bind.Enum[render.Align](p.Codec, "left", "center", "right")
 	bind.Enum[render.Fit](p.Codec, "letterbox", "stretch", "integer", "expand")
+	bind.Enum[render.Cursor](p.Codec, "default", "text", "crosshair", "pointer", "move", "not_allowed", "resize_ew", "resize_ns", "resize_nesw", "resize_nwse")
 	bind.Enum[render.Mode](p.Codec, "windowed", "borderless", "fullscreen")
 	bind.Enum[render.Renderer](p.Codec, "gpu", "software")
 	bind.Enum[audio.Bus](p.Codec, "effects", "music", "interface")

@@ -89,7 +89,7 @@ func (p *program) window(settings bind.LuaTable) error {
 	if min(wanted.Width, wanted.Height) < 1 || max(wanted.Width, wanted.Height) > maxPixels {
 		return fmt.Errorf("the size is %d by %d, but each must be from 1 to %d", wanted.Width, wanted.Height, maxPixels)
 	}
-	if err := checkUTF8("title", wanted.Title); err != nil {
+	if err := cmp.Or(checkUTF8("title", wanted.Title), checkUTF8("version", wanted.Version)); err != nil {
 		return err
 	}
 	if p.started { // a reload leaves what the player or a flag chose

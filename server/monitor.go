@@ -12,6 +12,7 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/event"
+	"github.com/shoal/shoal/internal/stopwatch"
 )
 
 // stuckAfter is how long a server may go without a tick, and still be healthy.
@@ -71,10 +72,10 @@ func newMonitor(a *app.App, stats func() Stats, registry *prometheus.Registry) *
 	times := newTickTimes(registry)
 
 	// The match has subscribed earlier, so this time includes sending its updates.
-	var began time.Time
-	stopTicking := event.Subscribe(a.Bus(), func(app.Ticking) { began = time.Now() })
+	var watch stopwatch.Stopwatch
+	stopTicking := event.Subscribe(a.Bus(), func(app.Ticking) { watch = stopwatch.Start() })
 	stopTicked := event.Subscribe(a.Bus(), func(app.Ticked) {
-		times.Observe(time.Since(began).Seconds())
+		times.Observe(watch.Elapsed().Seconds())
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		m.lastTick = time.Now()

@@ -119,16 +119,11 @@ func (s *settings) apply(d *render.Display, out *render.Output) error {
 			ebiten.SetWindowDecorated(d.Mode == render.Windowed)
 		}
 	}
-	if d.Title != was.Title {
-		ebiten.SetWindowTitle(d.Title)
+	if d.Title != was.Title || d.Version != was.Version {
+		ebiten.SetWindowTitle(strings.TrimSpace(d.Title + " " + d.Version))
 	}
 	if d.NoVSync != was.NoVSync {
 		ebiten.SetVsyncEnabled(!d.NoVSync)
-	}
-	if d.HideCursor && !was.HideCursor {
-		ebiten.SetCursorMode(ebiten.CursorModeHidden)
-	} else if was.HideCursor && !d.HideCursor {
-		ebiten.SetCursorMode(ebiten.CursorModeVisible)
 	}
 	return nil
 }

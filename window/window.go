@@ -13,9 +13,11 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/stopwatch"
 	"github.com/shoal/shoal/render"
 )
 
@@ -34,15 +36,20 @@ func Run(a *app.App, options RunOptions) error {
 		software: software{renderer: draw.Software{Jobs: w.Jobs()}},
 	}
 	g.poller = newInputPoller(ecs.ResourceOf[input.Devices](w), g.canvas, a.Logger())
+	images := render.Images(ecs.ResourceOf[asset.Store](w))
+	g.icon.image = displayImage{what: "icon", images: images, log: a.Logger()}
+	g.cursor.image = displayImage{what: "cursor", images: images, log: a.Logger()}
+	g.cursor.devices = ecs.ResourceOf[input.Devices](w)
 	if err := g.settings.open(g.display, g.output, g.canvas.Size()); err != nil {
 		return err
 	}
+	g.icon.show(g.display.Icon)
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 	ebiten.SetScreenClearedEveryFrame(false)
 	err := ebiten.RunGameWithOptions(g, &ebiten.RunGameOptions{X11ClassName: "Shoal", X11InstanceName: "shoal"})
 	g.output.Size = image.Point{}
 	g.output.Safe = image.Rectangle{}
-	if err != nil && g.last.IsZero() {
+	if err != nil && !g.opened {
 		return fmt.Errorf("%w: %w", ErrNoDisplay, err)
 	}
 	return err
@@ -69,10 +76,14 @@ type game struct {
 	canvas  *render.Canvas
 
 	settings   settings
+	icon       windowIcon
+	cursor     cursor
 	poller     *inputPoller
 	pacer      pacer
-	last       time.Time // when the last frame began
-	needsPaint bool      // the canvas holds a list that has not been painted
+	opened     bool                // there has been a frame
+	clock      stopwatch.Stopwatch // runs from the first frame
+	last       time.Duration       // when the last frame began, by that clock
+	needsPaint bool                // the canvas holds a list that has not been painted
 
 	gpu      *gpu
 	software software
@@ -96,13 +107,8 @@ func (g *game) LayoutF(width, height float64) (float64, float64) {
 
 func (g *game) Update() error {
 	time.Sleep(g.pacer.wait(time.Now(), g.display.FrameCap))
-	now := time.Now()
-	if g.last.IsZero() {
-		g.last = now
-	}
-	dt := now.Sub(g.last)
-	g.last = now
-	if err := g.settings.sync(g.display, g.output, now); err != nil {
+	dt := g.lap()
+	if err := g.settings.sync(g.display, g.output, time.Now()); err != nil {
 		return err
 	}
 	g.poller.poll()
@@ -115,8 +121,22 @@ func (g *game) Update() error {
 	if g.app.Done() || g.done != nil && g.done() {
 		return ebiten.Termination
 	}
+	g.icon.show(g.display.Icon)
+	g.cursor.show(g.display, g.canvas)
 	g.needsPaint = true
 	return nil
+}
+
+// lap returns the time since the last frame began, which is zero for the first.
+func (g *game) lap() time.Duration {
+	if !g.opened {
+		g.opened = true
+		g.clock = stopwatch.Start()
+		return 0
+	}
+	before := g.last
+	g.last = g.clock.Elapsed()
+	return g.last - before
 }
 
 func (g *game) Draw(screen *ebiten.Image) {
@@ -124,7 +144,7 @@ func (g *game) Draw(screen *ebiten.Image) {
 		return
 	}
 	g.needsPaint = false
-	start := time.Now()
+	watch := stopwatch.Start()
 	if g.display.Renderer == render.Software {
 		g.software.render(screen, g.canvas.List())
 		g.output.DrawCalls = 0
@@ -138,7 +158,7 @@ func (g *game) Draw(screen *ebiten.Image) {
 			g.gpu.materials.refused = nil
 		}
 	}
-	g.output.PaintTime = time.Since(start)
+	g.output.PaintTime = watch.Elapsed()
 }
 
 // software shows the software renderer's pictures.

@@ -4,25 +4,19 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
-	"github.com/shoal/shoal"
-	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/cmd/shoal/internal/ship"
-	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/internal/cli"
 	"github.com/shoal/shoal/internal/suggest"
-	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/script"
 )
 
@@ -54,6 +48,7 @@ func buildCommand() *cobra.Command {
 		Example: cli.Examples(
 			"shoal build mygame --target linux --out dist/mygame",
 			"shoal build mygame --target windows --out dist/mygame.exe",
+			"shoal build mygame --target darwin --out dist/MyGame.app",
 			"shoal build mygame --target web --out dist/site",
 			"shoal build mygame --target linux --arch arm64 --headless --out dist/server",
 		),
@@ -63,7 +58,7 @@ func buildCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&options.Target, "target", "", "the `system` to build for: linux, windows, darwin or web")
 	flags.StringVar(&options.Arch, "arch", "", "the `CPU`: amd64 or arm64 (default: this machine's for its own system, arm64 for darwin, else amd64)")
-	flags.StringVar(&options.Out, "out", "", "the `PATH` of the executable, or of the folder for the web")
+	flags.StringVar(&options.Out, "out", "", "the `PATH` of the executable, of a macOS application if it ends in .app, or of the folder for the web")
 	flags.StringVar(&options.Engine, "engine", "", "compile with the engine's source in `DIR` rather than a released version")
 	flags.BoolVar(&options.Headless, "headless", false, "build a server: a static program with no window or sound")
 	flags.StringArrayVar(&options.Include, "include", nil, "pack the files or folders that match `PATTERN`, though they would be left out; may be repeated")
@@ -74,10 +69,10 @@ func buildCommand() *cobra.Command {
 	cli.CompleteWords(cmd, "arch", "amd64", "arm64")
 	cli.CompleteFolders(cmd, "engine")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		options.Progress = cmd.ErrOrStderr()
 		if err := completeOptions(&options, args[0]); err != nil {
 			return err
 		}
-		options.Progress = cmd.ErrOrStderr()
 		options.Check = func(fs.FS) error { return nil }
 		if *checked {
 			options.Check = func(packed fs.FS) error { return cmp.Or(checkPacked(cmd, options.Dir, packed), checkID(options.Dir)) }
@@ -109,7 +104,7 @@ func completeOptions(o *ship.Options, dir string) (err error) {
 		return cli.Usagef("build needs --out, with the path to write")
 	case o.Target == ship.Web && o.Headless:
 		return cli.Usagef("--headless builds a server, which a browser cannot be")
-	case o.Target != ship.Web && os.IsPathSeparator(o.Out[len(o.Out)-1]):
+	case o.Target != ship.Web && !o.WantsApp() && os.IsPathSeparator(o.Out[len(o.Out)-1]):
 		return cli.Usagef("--out %s is a folder: name the executable to write", o.Out)
 	}
 	if o.Engine != "" {
@@ -121,25 +116,8 @@ func completeOptions(o *ship.Options, dir string) (err error) {
 	if err != nil {
 		return err
 	}
-	o.Title, err = titleOf(o.Dir)
+	o.Identity, err = identityOf(o.Dir, o.Progress)
 	return err
-}
-
-// titleOf returns the title that a Lua game gives itself, or else its folder's name.
-func titleOf(dir string) (string, error) {
-	if ship.IsGoGame(dir) {
-		full, err := filepath.Abs(dir)
-		return filepath.Base(full), err
-	}
-	game, err := luaGame(dir, script.Options{Output: io.Discard})
-	if err != nil {
-		return "", err
-	}
-	if a, err := shoal.New(game, app.Config{Workers: 1}); err == nil { // its faults are for the check to list
-		defer a.Close()
-		return cmp.Or(ecs.ReadResource[render.Display](a.World()).Title, game.Title), nil
-	}
-	return game.Title, nil
 }
 
 // checkPacked checks the files that a build takes. They can have more faults than

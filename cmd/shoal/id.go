@@ -4,17 +4,11 @@ import (
 	"cmp"
 	"crypto/rand"
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
 	"io"
-	"io/fs"
-	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -48,7 +42,7 @@ func withID(starter, id string) string {
 func checkID(dir string) error {
 	const fault = "the game has neither an id nor a title, so another game could take its saves"
 	if ship.IsGoGame(dir) {
-		if place := namelessGame(dir); place != "" {
+		if place := parseGoSource(dir).namelessGame(); place != "" {
 			return fmt.Errorf("%s: %s: this field of its shoal.Game gives it an id, and keeps today's saves: ID: %q", place, fault, programName(dir))
 		}
 		return nil
@@ -75,46 +69,4 @@ func programName(dir string) string {
 	list.Dir = dir
 	out, _ := list.Output() // without Go, the build is refused all the same
 	return path.Base(regexp.MustCompile(`/v\d+$`).ReplaceAllString(strings.TrimSpace(string(out)), ""))
-}
-
-// namelessGame returns the place of a call shoal.Main(shoal.Game{...}) that gives neither
-// ID nor Title, unless the package sets a field Game, as that of save.Saves.
-func namelessGame(dir string) (place string) {
-	names, _ := fs.Glob(os.DirFS(dir), "*.go") // the pattern is well formed
-	positions := token.NewFileSet()
-	named := false
-	for _, name := range names {
-		file, err := parser.ParseFile(positions, filepath.Join(dir, name), nil, parser.SkipObjectResolution)
-		if err != nil || strings.HasSuffix(name, "_test.go") { // the compiler reports the error
-			continue
-		}
-		for node := range ast.Preorder(file) {
-			switch node := node.(type) {
-			case *ast.AssignStmt:
-				named = named || slices.ContainsFunc(node.Lhs, func(x ast.Expr) bool { return selects(x, "Game") })
-			case *ast.CallExpr:
-				if selects(node.Fun, "Main") && len(node.Args) == 1 && isNameless(node.Args[0]) {
-					at := positions.Position(node.Pos())
-					place = fmt.Sprintf("%s:%d", at.Filename, at.Line)
-				}
-			}
-		}
-	}
-	if named {
-		return ""
-	}
-	return place
-}
-
-func selects(x ast.Expr, name string) bool {
-	selector, ok := x.(*ast.SelectorExpr)
-	return ok && selector.Sel.Name == name
-}
-
-func isNameless(game ast.Expr) bool {
-	literal, ok := game.(*ast.CompositeLit)
-	return ok && selects(literal.Type, "Game") && !slices.ContainsFunc(literal.Elts, func(x ast.Expr) bool {
-		field, ok := x.(*ast.KeyValueExpr)
-		return !ok || slices.Contains([]string{"ID", "Title"}, fmt.Sprint(field.Key))
-	})
 }

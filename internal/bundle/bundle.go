@@ -23,6 +23,7 @@ import (
 const (
 	marker         = "made by shoal build"
 	titleEntry     = ".shoal/title"
+	versionEntry   = ".shoal/version"
 	licenseEntry   = ".shoal/licenses.txt"
 	inspectorEntry = ".shoal/inspector"
 )
@@ -38,6 +39,9 @@ type Bundle struct {
 
 // Title returns the title of a game that sets none.
 func (b *Bundle) Title() string { return b.text(titleEntry) }
+
+// Version returns the game's version, or "".
+func (b *Bundle) Version() string { return b.text(versionEntry) }
 
 // Licenses returns the notices of all that the game's program contains.
 func (b *Bundle) Licenses() string { return b.text(licenseEntry) }
@@ -95,6 +99,7 @@ func read(file io.ReaderAt, size int64) (*Bundle, error) {
 // Contents says what [Pack] packs.
 type Contents struct {
 	Title, Licenses string
+	Version         string
 	Inspector       bool
 	Files           fs.FS
 	Names           []string // of the files to take
@@ -118,6 +123,11 @@ func Pack(c Contents) ([]byte, error) {
 			err = add(name, text)
 		}
 		if err != nil {
+			return nil, err
+		}
+	}
+	if c.Version != "" {
+		if err := add(versionEntry, []byte(c.Version)); err != nil {
 			return nil, err
 		}
 	}

@@ -105,7 +105,7 @@ func (g *collector) visit(name string, above []fs.FileInfo) error {
 		return fmt.Errorf("%q needs a name in UTF-8, with no backslash", full)
 	case slices.ContainsFunc(above, func(folder fs.FileInfo) bool { return os.SameFile(folder, info) }):
 		why = "a link to a folder above it"
-	case info.IsDir() && name != "." && isSite(full):
+	case info.IsDir() && name != "." && (isSite(full) || isApp(full)):
 		why = "an earlier build"
 	case info.IsDir():
 		return g.visitFolder(name, append(above, info))

@@ -22,6 +22,8 @@ func (o Options) checkOut() error {
 		return fmt.Errorf("--out: %w", err)
 	case o.Target == Web:
 		return o.checkSite(info)
+	case o.WantsApp():
+		return o.checkApp()
 	case info.IsDir():
 		return fmt.Errorf("--out %s is a folder: name the executable to write, such as %s", o.Out, filepath.Join(o.Out, "game"+o.extension()))
 	case !info.Mode().IsRegular() || !isBuild(o.Out):
@@ -46,7 +48,13 @@ func isBuild(file string) bool {
 	return err == nil
 }
 
-func (o Options) writeExecutable(p program, packed []byte) error {
+func (o Options) writeExecutable(p program, packed []byte) (err error) {
+	if o.Target == "windows" {
+		p.code, err = o.brandEXE(p.code)
+		if err != nil {
+			return err
+		}
+	}
 	game, err := bundle.Attach(p.code, packed)
 	if err != nil {
 		return err
@@ -54,7 +62,12 @@ func (o Options) writeExecutable(p program, packed []byte) error {
 	if err := o.checkOut(); err != nil { // a build is long enough for that to change
 		return err
 	}
-	if err := atomicfile.Write(o.Out, game, 0o777); err != nil {
+	if o.WantsApp() {
+		err = o.writeApp(game)
+	} else {
+		err = atomicfile.Write(o.Out, game, 0o777)
+	}
+	if err != nil {
 		return err
 	}
 	o.logf("built %s for %s: %s", o.Out, o.platform(), formatSize(len(game)))

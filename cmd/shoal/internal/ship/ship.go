@@ -29,8 +29,7 @@ const Web = "web"
 type Options struct {
 	Dir, Out     string
 	Target, Arch string
-	// Title is shown while a page loads, and is that of a Lua game which sets none.
-	Title string
+	Identity
 	// Headless leaves out the window and the sound device.
 	Headless bool
 	// Engine is the folder of Shoal's source, or empty.
@@ -72,7 +71,7 @@ func Build(ctx context.Context, o Options) error {
 		return err
 	}
 	collected.dropEmbedded(p.embedded)
-	contents := bundle.Contents{Title: o.Title, Licenses: p.licenses, Inspector: o.Inspector, Files: files, Names: slices.Sorted(maps.Keys(files))}
+	contents := bundle.Contents{Title: o.Title, Version: o.Version, Licenses: p.licenses, Inspector: o.Inspector, Files: files, Names: slices.Sorted(maps.Keys(files))}
 	packed, err := bundle.Pack(contents)
 	if err != nil {
 		return err
