@@ -62,6 +62,16 @@ func (c Control) IsPointer() bool { return c >= MouseLeft && c < PadSouth }
 // IsPad reports whether c is on a gamepad.
 func (c Control) IsPad() bool { return c >= PadSouth && int(c) < controlCount }
 
+func (c Control) device() Device {
+	switch {
+	case c.IsPad():
+		return Gamepad
+	case c >= Touch && c <= DragDown:
+		return TouchScreen
+	}
+	return Keyboard
+}
+
 func (c Control) isWheel() bool { return c >= WheelLeft && c <= WheelDown }
 
 // Modifiers is a set of modifier keys, left and right alike.

@@ -6,12 +6,8 @@ import (
 	"github.com/shoal/shoal/geom"
 )
 
-// MaxPads is the most gamepads in use at once. Further ones are ignored.
-const MaxPads = 8
-
 const (
 	pressPoint = 0.5  // the travel at which a control counts as down
-	dragRadius = 40   // pixels that a finger moves for a full push of the drag stick
 	maxPending = 4096 // events kept when no frame comes to collect them
 )
 
@@ -23,9 +19,9 @@ const (
 // must not. It is not safe for concurrent use. The zero value is ready: focused,
 // with nothing held.
 type Devices struct {
-	values  [controlCount]float32 // keyboard, mouse and touch
-	pads    [MaxPads]pad
-	fingers []Finger
+	values [controlCount]float32 // keyboard, mouse and touch
+	pads   [MaxPads]pad
+	touch  touchScreen
 
 	pointer    geom.Vec2
 	hasPointer bool // the pointer has been reported
@@ -35,36 +31,28 @@ type Devices struct {
 	clipboard Clipboard
 	layout    func(key Control) string
 	family    padFamily // of the pad that was last plugged in or pressed
-	padLast   bool      // the last press was on a pad
+	lastUsed  Device
 
 	pending []Event // fed since this frame began
 	events  []Event // this frame's
 }
 
-type pad struct {
-	id        int
-	name      string
-	family    padFamily
-	connected bool
-	values    [controlCount]float32
-}
+// Device is a kind of device.
+type Device uint8
 
-// Finger is one contact with the touch screen, in logical screen pixels.
-type Finger struct {
-	ID        int
-	Start, At geom.Vec2
-	first     bool
-}
+// The kinds of device.
+const (
+	Keyboard Device = iota // and the mouse
+	TouchScreen
+	Gamepad
+)
 
-// PadState is everything that a gamepad reports, in the W3C standard layout.
-type PadState struct {
-	ID   int // the system's number for the pad; any that is unique while it is plugged in
-	Name string
-	// Buttons run from 0 to 1. Buttons[i] is the control PadSouth+i, which is
-	// also the order of the standard layout.
-	Buttons     [PadHome - PadSouth + 1]float32
-	Left, Right geom.Vec2 // the sticks, from -1 to 1, y down, with no dead zone
-}
+// LastUsed returns the kind of device on which the player last pressed something.
+func (d *Devices) LastUsed() Device { return d.lastUsed }
+
+// SetLastUsed changes [Devices.LastUsed] until the next press. A window on a phone starts
+// with [TouchScreen].
+func (d *Devices) SetLastUsed(kind Device) { d.lastUsed = kind }
 
 // SetButton reports a key or a mouse button as down or up. Other controls are
 // ignored. A press and a release between two frames are both kept.
@@ -103,96 +91,6 @@ func (d *Devices) Scroll(by geom.Vec2) {
 	d.emit(Event{Kind: Scroll, Control: way, Amount: by})
 }
 
-// SetFingers reports every finger that is on the screen, by ID and At. The first
-// to come down moves the pointer.
-func (d *Devices) SetFingers(now []Finger) {
-	// Apply the lifted fingers first, so that a lift and a new touch are two events.
-	d.fingers = slices.DeleteFunc(d.fingers, func(f Finger) bool { return fingerIndex(now, f.ID) < 0 })
-	d.applyFingers()
-	for _, f := range now {
-		if !finite(f.At) {
-			continue
-		}
-		if i := fingerIndex(d.fingers, f.ID); i >= 0 {
-			d.fingers[i].At = f.At
-			continue
-		}
-		d.fingers = append(d.fingers, Finger{ID: f.ID, Start: f.At, At: f.At, first: d.firstFinger() == nil})
-	}
-	d.applyFingers()
-}
-
-func fingerIndex(fingers []Finger, id int) int {
-	return slices.IndexFunc(fingers, func(f Finger) bool { return f.ID == id })
-}
-
-func (d *Devices) firstFinger() *Finger {
-	for i := range d.fingers {
-		if d.fingers[i].first {
-			return &d.fingers[i]
-		}
-	}
-	return nil
-}
-
-func (d *Devices) applyFingers() {
-	first := d.firstFinger()
-	others := len(d.fingers)
-	var drag geom.Vec2
-	if first != nil {
-		d.SetPointer(first.At)
-		drag = first.At.Sub(first.Start).Scale(1.0 / dragRadius).Limit(1)
-		others--
-	}
-	d.set(0, Touch, buttonValue(first != nil))
-	d.set(0, SecondTouch, buttonValue(others > 0))
-	d.setStick(0, DragLeft, drag)
-}
-
-// SetPads reports every gamepad that is plugged in. A new pad takes the lowest
-// free slot, and the others keep theirs; one that is gone releases what it held.
-func (d *Devices) SetPads(now []PadState) {
-	for slot := range d.pads {
-		p := &d.pads[slot]
-		if p.connected && !slices.ContainsFunc(now, func(s PadState) bool { return s.ID == p.id }) {
-			d.setPad(slot, &PadState{})
-			p.connected = false
-			d.emit(Event{Kind: PadDisconnect, Pad: slot})
-		}
-	}
-	for i := range now {
-		if slot := d.slotFor(&now[i]); slot >= 0 {
-			d.setPad(slot, &now[i])
-		}
-	}
-}
-
-// slotFor returns a pad's slot, connecting it if it is new, or -1 if all are taken.
-func (d *Devices) slotFor(s *PadState) int {
-	free := -1
-	for slot := MaxPads - 1; slot >= 0; slot-- {
-		if p := &d.pads[slot]; !p.connected {
-			free = slot
-		} else if p.id == s.ID {
-			return slot
-		}
-	}
-	if free >= 0 {
-		d.pads[free] = pad{id: s.ID, name: s.Name, family: familyOf(s.Name), connected: true}
-		d.family = d.pads[free].family
-		d.emit(Event{Kind: PadConnect, Pad: free})
-	}
-	return free
-}
-
-func (d *Devices) setPad(slot int, s *PadState) {
-	for i, v := range s.Buttons {
-		d.set(slot, PadSouth+Control(i), v)
-	}
-	d.setStick(slot, LeftStickLeft, s.Left)
-	d.setStick(slot, RightStickLeft, s.Right)
-}
-
 // SetFocus reports whether the window has the keyboard. Losing it releases
 // everything, and nothing can be pressed until it is back.
 func (d *Devices) SetFocus(focused bool) {
@@ -204,6 +102,7 @@ func (d *Devices) SetFocus(focused bool) {
 		d.emit(Event{Kind: FocusGain})
 		return
 	}
+	d.liftFingers(true, func(Finger) bool { return true })
 	for c := KeyA; c < PadSouth; c++ {
 		d.set(0, c, 0)
 	}
@@ -231,8 +130,8 @@ func (d *Devices) set(slot int, c Control, v float32) {
 	*cell = min(v, 1)
 	switch {
 	case is && !was:
-		d.padLast = c.IsPad()
-		if d.padLast {
+		d.lastUsed = c.device()
+		if c.IsPad() {
 			d.family = d.pads[slot].family
 		}
 		d.emit(Event{Kind: Press, Control: c, Pad: slot})
@@ -260,6 +159,7 @@ func (d *Devices) emit(e Event) {
 func (d *Devices) beginFrame() {
 	d.events, d.pending = d.pending, d.events[:0]
 	d.entry = TextEntry{}
+	d.touch.beginFrame()
 }
 
 // Events returns this frame's events, oldest first. The slice is good until the
@@ -311,19 +211,6 @@ func modifiers(values *[controlCount]float32) Modifiers {
 // Pointer returns the place of the mouse or first finger in logical screen
 // pixels. It is not ok until one of them has been reported.
 func (d *Devices) Pointer() (at geom.Vec2, ok bool) { return d.pointer, d.hasPointer }
-
-// Fingers returns the fingers on the screen, oldest first. The slice is good
-// until the next frame.
-func (d *Devices) Fingers() []Finger { return d.fingers }
-
-// Pad returns the name of the gamepad in a slot from 0 to MaxPads-1, and whether
-// there is one.
-func (d *Devices) Pad(slot int) (name string, connected bool) {
-	if slot < 0 || slot >= MaxPads || !d.pads[slot].connected {
-		return "", false
-	}
-	return d.pads[slot].name, true
-}
 
 // Focused reports whether the window has the keyboard.
 func (d *Devices) Focused() bool { return !d.blurred }

@@ -10,6 +10,7 @@
 //   - Other bindings in a vehicle or a shop: [Context] and [Stack].
 //   - Rebinding, and several players on one machine: [Map].
 //   - Names for players to read: [Map.Describe], [Map.Prompt].
+//   - Work an action by a gesture or a control of your own: [Map.Drive], [Devices.Fingers].
 //   - Play actions from a text file: [Play].
 //   - Supply ticks from elsewhere, or run them again: [Source] and [Resimulate].
 //   - In per-frame systems: [FrameActionOf], and the raw [Devices].

@@ -23,15 +23,16 @@ const (
 // Event is one raw happening on a device. Events are for per-frame systems: a
 // tick reads actions.
 type Event struct {
-	Kind    EventKind
-	Control Control
-	Mods    Modifiers // held at the time
-	Taken   bool      // claimed through [Devices.Take]; it fires no action
-	Pad     int       // the gamepad's slot, for an event of a gamepad
-	Rune    rune
-	Text    string
-	At      geom.Vec2 // the pointer at the time, in logical screen pixels
-	Amount  geom.Vec2 // notches; positive y is towards the user, as when scrolling down a page
-	Action  string
-	Player  int
+	Kind      EventKind
+	Control   Control
+	Mods      Modifiers // held at the time
+	Taken     bool      // claimed through [Devices.Take]; it fires no action
+	Cancelled bool      // of a Release: the system took the touch away, so it is no tap
+	Pad       int       // the gamepad's slot, for an event of a gamepad
+	Rune      rune
+	Text      string
+	At        geom.Vec2 // the pointer at the time, in logical screen pixels
+	Amount    geom.Vec2 // notches; positive y is towards the user, as when scrolling down a page
+	Action    string
+	Player    int
 }

@@ -138,13 +138,13 @@ func (m *Map) describe(s Slot) description {
 // "Space, Left Click, A Button". It is "" if there are none.
 func (m *Map) Describe(s Slot) string { return m.describe(s).joined }
 
-// Prompt returns the one binding of a slot to show in "Press E to talk": the first on a
-// gamepad if one was pressed last, and else the first that is not.
+// Prompt returns the one binding of a slot to show in "Press E to talk": the first on the
+// kind of device that was used last, or else the first of all.
 func (m *Map) Prompt(s Slot) string {
 	known := m.describe(s)
 	if len(known.list) == 0 {
 		return ""
 	}
-	fitting := slices.IndexFunc(known.list, func(b binding) bool { return b.controls[0].IsPad() == m.devices.padLast })
+	fitting := slices.IndexFunc(known.list, func(b binding) bool { return b.controls[0].device() == m.devices.lastUsed })
 	return known.names[max(fitting, 0)]
 }

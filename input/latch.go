@@ -37,6 +37,16 @@ func (l *latch) beginFrame() {
 	l.released = false
 }
 
+// add takes one more value into the sum. Those of an axis add up. Of a button's, the one
+// pressed furthest counts.
+func (l *latch) add(a *action, v geom.Vec2) {
+	if a.axis {
+		l.sum = l.sum.Add(v)
+	} else {
+		l.sum.X = max(l.sum.X, v.X)
+	}
+}
+
 func (l *latch) addImpulse(impulse geom.Vec2) {
 	l.impulse = l.impulse.Add(impulse)
 	l.frameImpulse = l.frameImpulse.Add(impulse)

@@ -70,15 +70,13 @@ func applyDeadZone(v geom.Vec2, zone float32) geom.Vec2 {
 func (m *Map) updateActions(cause Event) {
 	for player := range m.players {
 		s := &m.players[player]
-		// The routes of an axis add up. Of a button's, the one pressed furthest counts.
 		for i := range s.routes {
 			r := &s.routes[i]
-			l := &s.latches[r.action.id]
-			v := m.read(player, r)
-			if r.action.axis {
-				l.sum = l.sum.Add(v)
-			} else {
-				l.sum.X = max(l.sum.X, v.X)
+			s.latches[r.action.id].add(r.action, m.read(player, r))
+		}
+		if player == m.keyboard {
+			for _, a := range m.actions {
+				s.latches[a.id].add(a, a.driven)
 			}
 		}
 		for i := range s.latches {
@@ -104,6 +102,7 @@ func (m *Map) applyFrame(d *Devices) {
 	for _, e := range d.events {
 		m.applyEvent(e, d)
 	}
+	m.applyDriven()
 
 	// A control whose press was taken stays muted until it is back in the dead zone.
 	for slot := range MaxPads {

@@ -32,6 +32,7 @@ type Map struct {
 	levels    levels
 	stack     []Layer // as last routed
 	capture   capture
+	driven    []driven
 
 	devices   *Devices // for the names of controls
 	described map[Slot]description
@@ -53,8 +54,9 @@ type action struct {
 	axis     bool
 	perFrame bool
 	deadZone float32
-	id       int // in Map.actions
-	index    int // in Player.Actions, unless perFrame
+	id       int       // in Map.actions
+	index    int       // in Player.Actions, unless perFrame
+	driven   geom.Vec2 // by Map.Drive
 }
 
 // Slot names one list of bindings.

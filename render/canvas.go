@@ -99,6 +99,10 @@ func (c *Canvas) Screen(layer int16, p Painter) {
 // display, which suits debugging panels.
 func (c *Canvas) Over(p Painter) { c.overlays = append(c.overlays, p) }
 
+// OverBars has paint called last of all in this frame, to draw in the window's own pixels.
+// It alone can draw on the bars beside the logical screen.
+func (c *Canvas) OverBars(paint func(*draw.List)) { c.overBars = append(c.overBars, paint) }
+
 // Prepare has paint called once in this frame, before every pass, to draw on targets that
 // the frame then shows. See [draw.List.Target].
 func (c *Canvas) Prepare(paint func(*draw.List)) { c.preparations = append(c.preparations, paint) }
@@ -116,6 +120,11 @@ func (c *Canvas) Size() geom.Vec2 { return c.display.layout(c.outputSize()).size
 // FromOutput returns the point of the logical screen at a pixel of the window.
 func (c *Canvas) FromOutput(pixel geom.Vec2) geom.Vec2 {
 	return c.display.layout(c.outputSize()).transform().Inverse().Point(pixel)
+}
+
+// ToOutput is the inverse of [Canvas.FromOutput].
+func (c *Canvas) ToOutput(at geom.Vec2) geom.Vec2 {
+	return c.display.layout(c.outputSize()).transform().Point(at)
 }
 
 // Behind returns how far this frame is drawn behind the last tick, as a share of

@@ -54,12 +54,19 @@ func (c *Canvas) compose() error {
 	if c.layout.area.Size() != vecOf(c.outputSize()) {
 		l.Clear(draw.Black)
 	}
+	l.Push()
 	l.Clip(c.layout.area)
 	l.Transform(c.layout.transform())
 	c.drawWithEffects(l, &c.screenView, draw.Black, func() { c.runPasses(l, passes) })
 	for _, paint := range c.overlays {
 		l.Push()
 		paint(l, &c.screenView)
+		l.Pop()
+	}
+	l.Pop()
+	for _, paint := range c.overBars {
+		l.Push()
+		paint(l)
 		l.Pop()
 	}
 	return c.err

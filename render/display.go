@@ -127,7 +127,8 @@ type Output struct {
 	// Size is that of the window, in real pixels. While it is zero, frames are
 	// drawn at the logical resolution.
 	Size image.Point
-	// Safe is the part of the window that no notch or system bar covers. Zero is all of it.
+	// Safe is the part of the window that no notch, system bar or on-screen keyboard covers.
+	// Zero is all of it.
 	Safe     image.Rectangle
 	Monitors []Monitor
 	// DrawCalls and PaintTime are what the last frame cost the window: the calls

@@ -6,6 +6,7 @@ import "github.com/shoal/shoal/draw"
 type requests struct {
 	world, screen []layerPainter
 	overlays      []Painter
+	overBars      []func(*draw.List)
 	sorted        []sortedQuad
 	preparations  []func(*draw.List)
 	occluders     []func(*Shadows)
@@ -15,6 +16,7 @@ func (r *requests) reset() {
 	r.world = r.world[:0]
 	r.screen = r.screen[:0]
 	r.overlays = r.overlays[:0]
+	r.overBars = r.overBars[:0]
 	r.sorted = r.sorted[:0]
 	r.preparations = r.preparations[:0]
 	r.occluders = r.occluders[:0]
@@ -24,6 +26,7 @@ func (r *requests) add(more *requests) {
 	r.world = append(r.world, more.world...)
 	r.screen = append(r.screen, more.screen...)
 	r.overlays = append(r.overlays, more.overlays...)
+	r.overBars = append(r.overBars, more.overBars...)
 	r.sorted = append(r.sorted, more.sorted...)
 	r.preparations = append(r.preparations, more.preparations...)
 	r.occluders = append(r.occluders, more.occluders...)

@@ -67,7 +67,7 @@ func (p *program) uiAPI() []bind.Func {
 		text   string
 		reveal float32
 	}
-	return slices.Concat(p.layoutAPI(c), p.pictureAPI(c), p.responseAPI(c), []bind.Func{
+	return slices.Concat(p.layoutAPI(c), p.pictureAPI(c), p.responseAPI(c), p.touchAPI(c), []bind.Func{
 		def("shoal.ui.theme(file)", bind.Loading|bind.Framing, "Takes the theme and its skins from a JSON file, and follows changes to that.",
 			in1out1(func(file string) error { return c.LoadTheme(p.fileOf(file)) })),
 		def("shoal.ui.menu(title, body: fun())", bind.Framing, "Shows a modal window in the middle of the screen, and calls body to fill it.",
@@ -148,7 +148,7 @@ func (p *program) uiAPI() []bind.Func {
 				slot, err := p.bindingSlot(action, o)
 				return bindings.Describe(slot), err
 			})),
-		def("shoal.input.prompt(action, options?)", outside, `Returns the one binding to show in "Press E to talk": a gamepad's, if one was used last.`,
+		def("shoal.input.prompt(action, options?)", outside, `Returns the one binding to show in "Press E to talk": that of the device which was used last.`,
 			in2out2(func(action string, o bindingOptions) (string, error) {
 				slot, err := p.bindingSlot(action, o)
 				return bindings.Prompt(slot), err

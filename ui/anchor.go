@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"image"
 
 	"github.com/shoal/shoal/ecs"
@@ -23,12 +24,25 @@ func stageOf(s ecs.Scope) stage {
 // safeArea returns the part of the logical screen that nothing of the device covers.
 func (s stage) safeArea() geom.Rect {
 	screen := geom.Rect{Max: s.canvas.Size()}
-	safe := s.output.Safe
-	if safe.Empty() || safe.Size() == s.output.Size {
+	if s.output.Safe.Empty() || s.output.Safe.Size() == s.output.Size {
 		return screen
 	}
-	corner := func(p image.Point) geom.Vec2 { return s.canvas.FromOutput(geom.XY(float32(p.X), float32(p.Y))) }
-	return intersect(screen, geom.Rect{Min: corner(safe.Min), Max: corner(safe.Max)})
+	pixels := s.safePixels()
+	safe := geom.Rect{Min: s.canvas.FromOutput(pixels.Min), Max: s.canvas.FromOutput(pixels.Max)}
+	if !safe.Overlaps(screen) {
+		return screen
+	}
+	return intersect(screen, safe)
+}
+
+// safePixels returns the part of the window that nothing of the device covers, in its pixels.
+func (s stage) safePixels() geom.Rect {
+	safe := cmp.Or(s.output.Safe, image.Rectangle{Max: s.output.Size})
+	if safe.Empty() { // there is no window
+		return geom.Rect{Max: s.canvas.Size()}
+	}
+	corner := func(p image.Point) geom.Vec2 { return geom.XY(float32(p.X), float32(p.Y)) }
+	return geom.Rect{Min: corner(safe.Min), Max: corner(safe.Max)}
 }
 
 // follow moves the windows that are anchored to entities to where those are drawn. That is

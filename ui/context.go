@@ -35,10 +35,11 @@ type Context struct {
 	assets   *asset.Scope // what the themes in use name
 	held     *skinSet     // the last whose files were put in assets
 
-	screen geom.Vec2 // in theme units, as are all positions below
-	safe   geom.Rect
-	frame  uint64
-	clock  float64 // seconds
+	screen      geom.Vec2 // in theme units, as are all positions below
+	safe        geom.Rect
+	safeChanged bool // in this frame
+	frame       uint64
+	clock       float64 // seconds
 
 	windows  []*window // back to front; those of the last frame, then any new ones
 	known    map[id]*window
@@ -59,6 +60,7 @@ type Context struct {
 	popup               popup
 	carry               carry
 	tip                 tooltip
+	touch               touchControls
 
 	win      *window // being built
 	scope    id
@@ -116,12 +118,18 @@ func (c *Context) scale() float32 {
 // Screen returns the size of the screen in the theme's units.
 func (c *Context) Screen() geom.Vec2 { return c.screen }
 
+// SafeArea returns the part of the logical screen, in its pixels, that no notch, system bar
+// or on-screen keyboard covers. Windows keep inside it by themselves.
+func (c *Context) SafeArea() geom.Rect { return scaled(c.safe, c.scale()) }
+
 // begin starts a frame that follows the last by dt seconds.
 func (c *Context) begin(screen geom.Vec2, safe geom.Rect, dt float64) {
 	c.frame++
 	c.clock += min(dt, 0.1)
 	c.screen = screen.Scale(1 / c.scale())
-	c.safe = geom.Rect{Min: safe.Min.Scale(1 / c.scale()), Max: safe.Max.Scale(1 / c.scale())}
+	safe = scaled(safe, 1/c.scale())
+	c.safeChanged = safe != c.safe
+	c.safe = safe
 	c.hovered = c.nowHovered
 	c.nowHovered = 0
 	clear(c.seen)
@@ -277,6 +285,9 @@ func (c *Context) Find(label string) (geom.Rect, bool) {
 
 // toScreen takes a box of a window's content to logical pixels.
 func (c *Context) toScreen(w *window, r geom.Rect) geom.Rect {
-	r = r.Move(w.origin())
-	return geom.Rect{Min: r.Min.Scale(c.scale()), Max: r.Max.Scale(c.scale())}
+	return scaled(r.Move(w.origin()), c.scale())
+}
+
+func scaled(r geom.Rect, factor float32) geom.Rect {
+	return geom.Rect{Min: r.Min.Scale(factor), Max: r.Max.Scale(factor)}
 }

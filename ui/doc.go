@@ -14,6 +14,7 @@
 //   - Data: [Context.Tree], [Context.Plot], [Context.Meter], [Context.Image], [Context.Custom].
 //   - After any widget: [Context.Tooltip], [Context.Drag], [Context.Drop], [Context.Last].
 //   - Layout: [Context.HBox], [Context.VBox], [Context.Grid], [Context.Next], [Context.Row].
+//   - For phones: [Context.TouchControl], [Context.SafeArea].
 //   - Looks: [Theme], [Context.LoadTheme], [Context.Variant].
 //
 // Every widget works by mouse, touch, keyboard and gamepad, and from an input file

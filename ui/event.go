@@ -38,6 +38,7 @@ type event struct {
 	text      string // that was typed
 	composing bool   // text is an input method's, and unfinished
 	grabs     bool   // the control is bound to GrabAction, perhaps among others
+	cancelled bool   // the system took the touch away
 	waited    bool   // it has been held back for a frame
 }
 
@@ -139,7 +140,7 @@ func (c *Context) claimPointer(e input.Event) bool {
 	case primary:
 		c.queue.touch = e.Control == input.Touch
 		c.queue.touchedAt = at
-		c.enqueue(event{kind: either(e.Kind == input.Press, press, release), at: at})
+		c.enqueue(event{kind: either(e.Kind == input.Press, press, release), at: at, cancelled: e.Cancelled})
 		w := c.windowAt(at)
 		c.queue.expectTyping = w != nil && w.itemAt(at).field
 	}
@@ -267,12 +268,10 @@ func (c *Context) readOne() {
 		now.pressed = true
 		c.drag = drag{from: s.at}
 		if q.nextIs(release) && q.events[0].at == s.at { // a whole click within one frame
-			q.pop()
-			now.released = true
+			c.release(q.pop())
 		}
 	case release:
-		now.pointer = s.at
-		now.released = true
+		c.release(s)
 	case wheel:
 		now.pointer = s.at
 		now.wheel = s.wheel
@@ -298,6 +297,16 @@ func (c *Context) readOne() {
 	now.grab = s.grabs
 	c.usingKeys = s.kind >= step
 	q.skipFrame = now.released || now.accept || now.back || now.grab
+}
+
+// release lets go of the pointer. A cancelled touch clicks nothing, and drops nothing.
+func (c *Context) release(s event) {
+	c.now.pointer = s.at
+	c.now.released = true
+	if s.cancelled {
+		c.drag.spent = true
+		c.carry.source = 0
+	}
 }
 
 // reinterpret turns a keystroke that outlived its field, because typing was

@@ -15,6 +15,11 @@ func (c *Context) navigate(w *window) {
 		c.keyboard = nil
 	}
 
+	// A phone's keyboard takes room, and the field that it types into must stay in sight.
+	if c.safeChanged && at >= 0 && w.focus == c.edit.id {
+		w.reveal(w.items[at])
+	}
+
 	// Choose the item to focus.
 	from := at
 	switch {

@@ -9,6 +9,7 @@ import (
 	"github.com/shoal/shoal/audio"
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/render"
 )
@@ -22,6 +23,19 @@ const TakeInput = "ui.take"
 
 // stack is an app's contexts, the game's own first.
 type stack struct{ contexts []*Context }
+
+// targetAt returns what a finger meets at a point, in logical pixels. Windows come first.
+func (s *stack) targetAt(at geom.Vec2) input.TouchTarget {
+	for _, c := range slices.Backward(s.contexts) {
+		if !c.Covers(at) {
+			continue
+		}
+		at = at.Scale(1 / c.scale())
+		w := c.windowAt(at)
+		return either(w != nil && w.itemAt(at).field, input.TextField, input.NoTarget)
+	}
+	return either(s.contexts[0].touch.controlAt(at) != nil, input.OnScreenControl, input.NoTarget)
+}
 
 // Plugin provides the game's [Context], in the [Dark] theme, and declares the
 // actions that work menus. It needs render.Plugin to have been used. Using it
@@ -92,6 +106,7 @@ func takeInput(s *app.Setup) func() {
 	if ecs.HasResource[audio.Mixer](s) {
 		mixer = audio.MixerOf(s)
 	}
+	devices.SetTouchTargets(all.targetAt)
 	return func() {
 		hidden := false
 		for _, c := range slices.Backward(all.contexts) {
@@ -102,6 +117,7 @@ func takeInput(s *app.Setup) func() {
 			c.begin(stage.canvas.Size(), stage.safeArea(), clock.Delta.Seconds())
 			hidden = hidden || c.now.over != nil
 		}
+		s.Fail(all.contexts[0].driveActions(stage))
 	}
 }
 
@@ -109,6 +125,7 @@ func drawWindows(s *app.Setup) func() {
 	all := ecs.ReadResource[stack](s)
 	stage := stageOf(s)
 	canvas := stage.canvas
+	ecs.ReadResource[input.Devices](s)
 	game := all.contexts[0]
 	overlays := func(l *draw.List, _ *render.View) {
 		for _, c := range all.contexts[1:] {
@@ -120,7 +137,11 @@ func drawWindows(s *app.Setup) func() {
 		game.follow(stage)
 		game.paint(l)
 	}
+	controls := game.paintTouchControls
 	return func() {
+		if game.showsTouchControls() {
+			canvas.OverBars(controls)
+		}
 		if game.hasWindows() {
 			canvas.Screen(Layer, own)
 		}

@@ -40,12 +40,16 @@ const (
 	scrollbarPart
 	customPart
 	focusPart
+	touchStickPart
+	touchKnobPart
+	touchButtonPart
 	partCount
 )
 
 // partNames is in the order of the parts.
 const partNames = `window title panel label heading button card slot checkbox checkmark slider slider_fill knob
-field tab list row dropdown popup tooltip meter meter_fill tree scrollbar custom focus`
+field tab list row dropdown popup tooltip meter meter_fill tree scrollbar custom focus
+touch_stick touch_knob touch_button`
 
 // standIn returns the part whose skin serves if p has none, which is p or an earlier one.
 func (p part) standIn() part {

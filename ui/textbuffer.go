@@ -5,9 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/go-text/typesetting/segmenter"
-
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/grapheme"
 )
 
 // maxText bounds what can be typed into a field, in bytes.
@@ -90,7 +89,7 @@ func (e *textBuffer) insert(text string) {
 	text = strings.ToValidUTF8(text[:min(len(text), 2*maxText)], "")
 	lo, hi := e.selection()
 	if room := max(maxText-len(e.text)+hi-lo, 0); len(text) > room {
-		edges := graphemeEdges(text)
+		edges := grapheme.Edges(text)
 		past, _ := slices.BinarySearch(edges, room+1)
 		text = text[:edges[past-1]]
 	}
@@ -107,7 +106,7 @@ func (e *textBuffer) replace(with string) {
 
 // snap returns the first edge of a grapheme at or after an offset.
 func (e *textBuffer) snap(offset int) int {
-	edges := graphemeEdges(e.text)
+	edges := grapheme.Edges(e.text)
 	i, _ := slices.BinarySearch(edges, offset)
 	return edges[min(i, len(edges)-1)]
 }
@@ -126,26 +125,7 @@ func (e *textBuffer) nextOffset(forward, word bool) int {
 	case before != "":
 		before = before[:len(before)-1]
 	}
-	edges := graphemeEdges(e.text)
+	edges := grapheme.Edges(e.text)
 	past, _ := slices.BinarySearch(edges, len(before)+1)
 	return edges[past-1]
-}
-
-// graphemeEdges returns the offset at which each grapheme of a text starts, and then its length.
-func graphemeEdges(text string) []int {
-	var offsets, edges []int // of each rune, so that a stray byte counts as one
-	for offset := range text {
-		offsets = append(offsets, offset)
-	}
-	var s segmenter.Segmenter
-	runes := []rune(text)
-	s.Init(runes)
-	for graphemes := s.GraphemeIterator(); graphemes.Next(); {
-		// The segmenter splits a joined emoji that directly follows another, against rule GB11.
-		i := graphemes.Grapheme().Offset
-		if i == 0 || runes[i-1] != '\u200d' || !unicode.Is(unicode.So, runes[i]) {
-			edges = append(edges, offsets[i])
-		}
-	}
-	return append(edges, len(text))
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // clipboard is a browser's. A page may write it just after a key or a click. It cannot
-// read it: a paste goes to the input method's hidden text area, and comes as typed text.
+// read it: a paste goes to the hidden element of [textEntry], and comes as typed text.
 type clipboard struct{ logger *slog.Logger }
 
 func newClipboard(logger *slog.Logger) *clipboard { return &clipboard{logger} }

@@ -2,7 +2,16 @@
 
 package window
 
-import "image"
+import (
+	"image"
+
+	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/render"
+)
 
 // safeArea is all of a desktop's window.
-func safeArea(size image.Point) image.Rectangle { return image.Rectangle{Max: size} }
+type safeArea struct{}
+
+func (safeArea) update(out *render.Output, _ *input.Devices) {
+	out.Safe = image.Rectangle{Max: out.Size}
+}

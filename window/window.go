@@ -79,6 +79,7 @@ type game struct {
 	icon       windowIcon
 	cursor     cursor
 	poller     *inputPoller
+	safeArea   safeArea
 	pacer      pacer
 	opened     bool                // there has been a frame
 	clock      stopwatch.Stopwatch // runs from the first frame
@@ -98,10 +99,8 @@ func (g *game) LayoutF(width, height float64) (float64, float64) {
 		scale = m.DeviceScaleFactor()
 	}
 	width, height = max(math.Round(width*scale), 1), max(math.Round(height*scale), 1)
-	if size := image.Pt(int(width), int(height)); size != g.output.Size {
-		g.output.Size = size
-		g.output.Safe = safeArea(size)
-	}
+	g.output.Size = image.Pt(int(width), int(height))
+	g.safeArea.update(g.output, g.poller.devices)
 	return width, height
 }
 

@@ -1,10 +1,18 @@
--- Hearts, lives, coins and the time, drawn over the level.
+-- Hearts, lives, coins and the time, drawn over the level, and the controls for a phone.
 
 local draw = shoal.draw
 
 local function write(text, x, y, anchor)
   draw.text(text, x, y, { font = "bold", size = 28, anchor = { anchor, 0.5 }, outline = 3, outline_color = "#2a1b3d" })
 end
+
+-- These show only on a touch screen.
+shoal.system("controls", { phase = "frame", scene = "level" }, function()
+  shoal.ui.touch_control("move")
+  shoal.ui.touch_control("jump", { label = "Jump" })
+  shoal.ui.touch_control("enter", { label = "Enter", size = 60 })
+  shoal.ui.touch_control("pause", { label = "II", corner = "top_right", offset = { 0, 36 } })
+end)
 
 shoal.system("hud", { phase = "hud", scene = "level" }, function()
   local state, health = shoal.state, shoal.find("hero").Health

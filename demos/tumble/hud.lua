@@ -73,6 +73,14 @@ local function controls(seat)
   return key("move", "party") .. ", " .. key("jump", own) .. " jumps, " .. key("throw", own) .. " throws"
 end
 
+-- These show only on a touch screen, and never under a menu.
+shoal.system("controls", { phase = "frame" }, function()
+  shoal.ui.touch_control("move")
+  shoal.ui.touch_control("jump", { label = "Jump" })
+  shoal.ui.touch_control("throw", { label = "Throw" })
+  shoal.ui.touch_control("pause", { label = "II", corner = "top_right", offset = { 0, 36 } })
+end)
+
 shoal.system("hud", { phase = "hud" }, function()
   if not match.round or menus.page and not shoal.pace.paused then return end
   for seat, x in ipairs { 30, 290, 756, 1016 } do card(match.players[seat], x) end
@@ -85,7 +93,9 @@ shoal.system("hud", { phase = "hud" }, function()
   write(seconds, 640, 44, 34, seconds <= 5 and "#ff6b5e" or CREAM)
   if match.phase == "ready" then
     banner(match.round.name, "Round " .. match.number .. ": " .. match.round.hint)
-    write("Move to join.    P1: " .. controls(1) .. ".    P2: " .. controls(2) .. ".    Or a gamepad each.", 640, 704, 18)
+    if shoal.input.last_used() ~= "touch" then
+      write("Move to join.    P1: " .. controls(1) .. ".    P2: " .. controls(2) .. ".    Or a gamepad each.", 640, 704, 18)
+    end
   elseif match.phase == "result" then
     banner("Time!")
   else

@@ -1,4 +1,4 @@
-//go:build !headless
+//go:build !headless && !js
 
 package window
 
@@ -26,7 +26,6 @@ type textEntry struct {
 	failed   bool // the input method gave an error, and is not asked again
 
 	composition string // as last reported
-	dismissed   bool   // the player put away the keyboard on the screen
 
 	// What this frame brought.
 	committed string
@@ -40,17 +39,15 @@ func newTextEntry(devices *input.Devices, canvas *render.Canvas, logger *slog.Lo
 		OnNewSession:  func() *textinput.SessionOptions { return &textinput.SessionOptions{CaretBounds: e.caret()} },
 		OnComposition: func(c *textinput.Composition) { e.composing = c.Text() },
 		OnCommit:      func(c *textinput.Commit) { e.committed += c.Text() },
-		OnEndByUser:   func() { e.dismissed = true },
 	}
 	return e
 }
 
 // caret returns the caret in the window's pixels.
 func (e *textEntry) caret() image.Rectangle {
-	origin := e.canvas.FromOutput(geom.Vec2{})
-	pixel := e.canvas.FromOutput(geom.XY(1, 1)).Sub(origin)
 	toOutput := func(at geom.Vec2) image.Point {
-		return image.Pt(int((at.X-origin.X)/pixel.X), int((at.Y-origin.Y)/pixel.Y))
+		pixel := e.canvas.ToOutput(at)
+		return image.Pt(int(pixel.X), int(pixel.Y))
 	}
 	return image.Rectangle{Min: toOutput(e.request.Caret.Min), Max: toOutput(e.request.Caret.Max).Add(image.Pt(1, 0))}
 }
@@ -61,11 +58,10 @@ func (e *textEntry) update() (tookKeys bool) {
 	if request.Session != e.request.Session {
 		e.composer.Cancel()
 		e.composition = ""
-		e.dismissed = false
 	}
 	e.request = request
 	e.committed = ""
-	if !wanted || e.dismissed || e.failed {
+	if !wanted || e.failed {
 		return false
 	}
 	handled, err := e.composer.Update()
@@ -75,6 +71,8 @@ func (e *textEntry) update() (tookKeys bool) {
 	}
 	return e.composing != "" || handled && e.composition != ""
 }
+
+func (e *textEntry) isComposing() bool { return e.composition != "" }
 
 // report tells the devices of the frame's text. Some systems give what an input method
 // commits as plain characters too.
