@@ -18,7 +18,7 @@ import (
 // status. Call it from the main function, since a window needs the main thread.
 func Main(game Game) int {
 	cobra.MousetrapHelpText = "" // or else a double click on Windows would not start the game
-	return cli.Execute(gameCommand(filepath.Base(os.Args[0]), game))
+	return execute(gameCommand(filepath.Base(os.Args[0]), game))
 }
 
 // gameCommand returns a command that runs one game.

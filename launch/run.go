@@ -160,8 +160,9 @@ func (r *run) playWithoutWindow(after func() error) error {
 
 func (r *run) playInWindow() error {
 	w := r.app.World()
-	r.override(ecs.ResourceOf[render.Display](w))
-	setPageTitle(ecs.ReadResource[render.Display](w).Title)
+	display := ecs.ResourceOf[render.Display](w)
+	r.override(display)
+	setPageTitle(display.Title)
 	ecs.ResourceOf[save.Saves](w).RealTime = true
 	store := ecs.ResourceOf[asset.Store](w)
 	if err := store.Watch(); err != nil && runtime.GOOS != "js" {
@@ -170,7 +171,15 @@ func (r *run) playInWindow() error {
 	r.app.Add(app.Poll, "shoal.reload", reloadAssets)
 	r.meter.start()
 	defer r.meter.stop()
-	return window.Run(r.app, window.RunOptions{})
+	if err := r.app.Start(); err != nil {
+		return err
+	}
+	return r.withCrashReport(func(afterFrame func()) error {
+		return window.Run(r.app, window.RunOptions{Done: func() bool {
+			afterFrame()
+			return false
+		}})
+	})
 }
 
 func reloadAssets(s *app.Setup) func() {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -41,12 +42,16 @@ func (r *recordings) newSpool(code string) *spool {
 	return &spool{recordings: r, name: filepath.Join(r.folder, name)}
 }
 
-// prune deletes the oldest recordings of failures, so that a fault in every room cannot fill the disk.
-func (r *recordings) prune() {
-	entries, _ := os.ReadDir(r.folder) // by name, and so by age
-	entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return !strings.HasSuffix(e.Name(), ".replay") })
-	for _, e := range entries[:max(len(entries)-maxFailures, 0)] {
-		_ = os.Remove(filepath.Join(r.folder, e.Name())) // another room may have been first
+// pruneFolder keeps the newest of the files that start with a date and have an ending, so that a
+// fault in every run cannot fill the disk.
+func pruneFolder(folder, ending string, keep int) {
+	dated := regexp.MustCompile(`^\d{8}-\d{6}-`)
+	entries, _ := os.ReadDir(folder) // by name, and so by age
+	entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool {
+		return !dated.MatchString(e.Name()) || !strings.HasSuffix(e.Name(), ending)
+	})
+	for _, e := range entries[:max(len(entries)-keep, 0)] {
+		_ = os.Remove(filepath.Join(folder, e.Name())) // another may have been first
 	}
 }
 
@@ -110,7 +115,7 @@ func (s *spool) close(failed bool) (name string, _ error) {
 		return "", err
 	}
 	if !s.keepAll {
-		s.prune()
+		pruneFolder(s.folder, recordingEnding, maxFailures)
 	}
 	return s.name, nil
 }

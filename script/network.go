@@ -154,6 +154,9 @@ func playerValue(player int) vm.Value {
 }
 
 func (p *program) enableNetwork(r networkOptions) error {
+	if !networkLinked {
+		return errors.New("this build has no network, since no script names it: write shoal.net out in one")
+	}
 	if p.started && p.network == nil {
 		return errors.New("a reload cannot add a network: start the game again")
 	}

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"io"
 	"strings"
-
-	"golang.org/x/text/encoding/htmlindex"
 )
 
 // parseXML reads a file into a tree. It returns nil after reporting a fault.
@@ -87,9 +85,5 @@ func charsetReader(label string, input io.Reader) (io.Reader, error) {
 	if strings.HasPrefix(strings.ToLower(label), "utf-16") {
 		return input, nil // decoded when the file was read, by its byte order mark
 	}
-	encoding, err := htmlindex.Get(label)
-	if err != nil {
-		return nil, err
-	}
-	return encoding.NewDecoder().Reader(input), nil
+	return decodeCharset(label, input)
 }

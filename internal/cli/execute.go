@@ -23,8 +23,8 @@ const (
 
 type usageError struct{ error }
 
-// tracedError is an error in a script, which says where it is by itself.
-type tracedError interface {
+// TracedError is an error in a script, which says where it is by itself.
+type TracedError interface {
 	error
 	Traceback() string
 }
@@ -51,7 +51,7 @@ func Execute(root *cobra.Command) int {
 		fmt.Fprintf(root.ErrOrStderr(), "%s: %s%s; see '%s --help'\n", root.DisplayName(), message, explainStrayValue(cmd), cmd.CommandPath())
 		return ExitUsage
 	}
-	if script, ok := errors.AsType[tracedError](err); ok {
+	if script, ok := errors.AsType[TracedError](err); ok {
 		fmt.Fprintf(root.ErrOrStderr(), "%s: %v\n%s", root.DisplayName(), script, script.Traceback())
 		return ExitFault
 	}

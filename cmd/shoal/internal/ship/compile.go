@@ -31,6 +31,7 @@ type compiler struct {
 	ctx          context.Context
 	dir, scratch string // where it runs, and a temporary folder
 	env, flags   []string
+	tags         []string
 }
 
 func (o Options) newCompiler(ctx context.Context, what string) (*compiler, error) {
@@ -43,12 +44,11 @@ func (o Options) newCompiler(ctx context.Context, what string) (*compiler, error
 		ctx:     ctx,
 		env:     []string{"GOOS=" + system, "GOARCH=" + o.Arch, "CGO_ENABLED=0"},
 		flags:   []string{"-trimpath", "-buildvcs=false"},
+		tags:    []string{shippedTag},
 	}
-	tags := "-tags=" + shippedTag
 	if o.Headless {
-		tags += ",headless"
+		c.tags = append(c.tags, "headless")
 	}
-	c.flags = append(c.flags, tags)
 	var err error
 	c.scratch, err = os.MkdirTemp("", "shoal-build")
 	c.env = append(c.env, "GOTMPDIR="+c.scratch) // so that an interrupted build leaves nothing
@@ -56,7 +56,7 @@ func (o Options) newCompiler(ctx context.Context, what string) (*compiler, error
 }
 
 // compilePlayer makes the program of a Lua game.
-func (o Options) compilePlayer(ctx context.Context) (program, error) {
+func (o Options) compilePlayer(ctx context.Context, tags []string) (program, error) {
 	what := "a build for " + o.platform()
 	if o.Headless {
 		what += " with --headless"
@@ -68,12 +68,16 @@ func (o Options) compilePlayer(ctx context.Context) (program, error) {
 	defer os.RemoveAll(c.scratch)
 	c.env = append(c.env, "GOWORK=off")
 	c.flags = append(c.flags, "-mod=readonly")
+	c.tags = append(c.tags, tags...)
 	c.dir = o.Engine
 	if c.dir == "" {
 		c.dir, err = c.download()
 		if err != nil {
 			return program{}, err
 		}
+	}
+	if err := c.dropUnusedMethods(); err != nil {
+		return program{}, err
 	}
 	return c.compile("./cmd/shoal/internal/player")
 }
@@ -159,11 +163,11 @@ func (c *compiler) compile(main string) (p program, err error) {
 		return p, err
 	}
 	file := filepath.Join(c.scratch, "program")
-	args := append([]string{"build", "-ldflags=-s -w", "-o", file}, c.flags...)
+
 	if c.Target == Web { // but not for inspectPackages, since the site still has the font, and needs its licence
-		args = append(args, "-tags=fetchfont,"+wasmjit.Tag+","+shippedTag)
+		c.tags = append(c.tags, "fetchfont", wasmjit.Tag)
 	}
-	if _, err := c.run(append(args, main)...); err != nil {
+	if _, err := c.runOn(main, "build", "-ldflags=-s -w", "-o", file); err != nil {
 		return p, err
 	}
 	p.code, err = os.ReadFile(file)
@@ -180,7 +184,7 @@ func (c *compiler) compile(main string) (p program, err error) {
 
 // inspectPackages finds the licences and the embedded files of a program.
 func (c *compiler) inspectPackages(main string, p *program) error {
-	out, err := c.run(slices.Concat([]string{"list", "-deps", "-json=ImportPath,Dir,Module,EmbedFiles"}, c.flags, []string{main})...)
+	out, err := c.runOn(main, "list", "-deps", "-json=ImportPath,Dir,Module,EmbedFiles")
 	if err != nil {
 		return err
 	}
@@ -221,6 +225,11 @@ func (c *compiler) inspectPackages(main string, p *program) error {
 		}
 	}
 	return err
+}
+
+// runOn runs the go command on a package, with the build's flags and tags.
+func (c *compiler) runOn(main string, args ...string) ([]byte, error) {
+	return c.run(slices.Concat(args, c.flags, []string{"-tags=" + strings.Join(c.tags, ","), main})...)
 }
 
 // run returns what the go command prints. While that takes long, it says so.

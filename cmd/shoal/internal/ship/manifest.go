@@ -1,19 +1,19 @@
 package ship
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"image"
 	"image/color"
-	"image/png"
+	"image/draw"
 	"strings"
 	"unicode"
 
 	"github.com/hajimehoshi/bitmapfont/v4"
-	"golang.org/x/image/draw"
 	"golang.org/x/image/font"
 	"golang.org/x/image/math/fixed"
+
+	"github.com/shoal/shoal/internal/icon"
 )
 
 // manifest is a web app manifest, by which a browser installs a game.
@@ -36,22 +36,22 @@ type manifestIcon struct {
 func (o Options) manifestFiles() ([]siteFile, error) {
 	const background = "#0d1522" // that of the loading screen, which follows a phone's splash screen
 	m := manifest{Name: o.Title, StartURL: pageFile, Display: "fullscreen", Background: background, Theme: background}
+	picture := o.Icon
+	if picture == nil {
+		picture = initialIcon(o.Title)
+	}
 	var files []siteFile
 	for _, size := range []int{192, 512} { // the two that browsers ask for
-		var encoded bytes.Buffer
-		if err := png.Encode(&encoded, initialIcon(o.Title, size)); err != nil {
-			return nil, err
-		}
-		icon := siteFile{name: fmt.Sprintf("game-%d.png", size), data: encoded.Bytes()}
-		files = append(files, icon)
-		m.Icons = append(m.Icons, manifestIcon{icon.name + "?" + icon.hash(), fmt.Sprintf("%dx%d", size, size), "image/png"})
+		file := siteFile{name: fmt.Sprintf("game-%d.png", size), data: icon.PNG(picture, size)}
+		files = append(files, file)
+		m.Icons = append(m.Icons, manifestIcon{file.name + "?" + file.hash(), fmt.Sprintf("%dx%d", size, size), "image/png"})
 	}
 	text, err := json.MarshalIndent(m, "", "\t")
 	return append(files, siteFile{name: manifestFile, data: text}), err
 }
 
 // initialIcon returns an icon that shows the first letter or digit of a title.
-func initialIcon(title string, size int) image.Image {
+func initialIcon(title string) image.Image {
 	initial := "?"
 	if i := strings.IndexFunc(title, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }); i >= 0 {
 		initial = strings.ToUpper(string([]rune(title[i:])[0]))
@@ -62,7 +62,5 @@ func initialIcon(title string, size int) image.Image {
 	pen := font.Drawer{Dst: small, Src: image.NewUniform(color.RGBA{0x5c, 0xe0, 0xc6, 0xff}), Face: bitmapfont.Face}
 	pen.Dot = fixed.P((side-pen.MeasureString(initial).Round()+1)/2, 12)
 	pen.DrawString(initial)
-	icon := image.NewRGBA(image.Rect(0, 0, size, size))
-	draw.NearestNeighbor.Scale(icon, icon.Rect, small, small.Rect, draw.Src, nil)
-	return icon
+	return small
 }

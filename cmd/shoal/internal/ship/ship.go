@@ -2,8 +2,8 @@
 // server.
 //
 // Each is a program and a bundle of the game's files. A Go game is its own program.
-// That of a Lua game is a copy of the running command where that will do, and
-// otherwise package player.
+// That of a Lua game is package player, or a copy of the running command where that
+// will do and the player cannot be compiled.
 package ship
 
 import (
@@ -66,7 +66,7 @@ func Build(ctx context.Context, o Options) error {
 	if err := o.Check(files); err != nil {
 		return err
 	}
-	p, err := o.program(ctx)
+	p, err := o.program(ctx, files, slices.Sorted(maps.Keys(files)))
 	if err != nil {
 		return err
 	}
@@ -86,14 +86,20 @@ func Build(ctx context.Context, o Options) error {
 	return o.writeExecutable(p, packed)
 }
 
-func (o Options) program(ctx context.Context) (program, error) {
-	switch {
-	case IsGoGame(o.Dir):
+func (o Options) program(ctx context.Context, files fs.FS, names []string) (program, error) {
+	if IsGoGame(o.Dir) {
 		return o.compileGame(ctx)
-	case o.Target != runtime.GOOS || o.Arch != runtime.GOARCH || o.Headless != isHeadless():
-		return o.compilePlayer(ctx)
 	}
-	o.logf("copying this program, which plays Lua games")
+	tags, err := unusedTags(files, names)
+	if err != nil {
+		return program{}, err
+	}
+	p, err := o.compilePlayer(ctx, tags)
+	copyWillDo := o.Target == runtime.GOOS && o.Arch == runtime.GOARCH && o.Headless == isHeadless()
+	if err == nil || !copyWillDo || ctx.Err() != nil {
+		return p, err
+	}
+	o.logf("copying this program, which plays Lua games; one of half the size cannot be compiled: %v", err)
 	self, err := os.Executable()
 	if err != nil {
 		return program{}, err

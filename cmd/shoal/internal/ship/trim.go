@@ -1,0 +1,73 @@
+package ship
+
+import (
+	"bytes"
+	"encoding/json"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/shoal/shoal/asset"
+)
+
+// unusedTags returns the build tags that leave out what a Lua game cannot come to need. Such
+// a game runs only the scripts, and reads only the files, that are packed with it.
+func unusedTags(files fs.FS, names []string) (tags []string, _ error) {
+	network := regexp.MustCompile(`\b(net|lobby)\b`)
+	declared := regexp.MustCompile(`(?i)<\?xml[^>]*encoding\s*=\s*["']([^"']*)`)
+	unicode := regexp.MustCompile(`(?i)^utf-(8|16.*)$`)
+	var online, charsets bool
+	for _, name := range names {
+		data, err := fs.ReadFile(files, name)
+		if err != nil {
+			return nil, err
+		}
+		for _, match := range declared.FindAllSubmatch(data[:min(len(data), 4096)], -1) {
+			charsets = charsets || !unicode.Match(match[1])
+		}
+		if strings.EqualFold(path.Ext(name), ".lua") {
+			text, err := asset.ReadText(files, name) // which may be in UTF-16
+			online = online || err != nil || network.Match(text)
+		}
+	}
+	if !online {
+		tags = append(tags, "offline")
+	}
+	if !charsets {
+		tags = append(tags, "unicodexml")
+	}
+	return tags, nil
+}
+
+// dropUnusedMethods lets the linker leave out methods that nothing calls, a tenth of the
+// program. It keeps them all while package text/template, which Ebitengine uses, can look one
+// up by any name. No template in a Lua game's program calls a method, so an overlay gives
+// that lookup a constant name. Where that cannot be done, the program is only larger.
+func (c *compiler) dropUnusedMethods() error {
+	out, err := c.run("env", "GOROOT", "GOMODCACHE")
+	if err != nil {
+		return err
+	}
+	root, cache, _ := strings.Cut(strings.TrimSpace(string(out)), "\n")
+	original := filepath.Join(root, "src", "text", "template", "exec.go")
+	source, err := os.ReadFile(original)
+	if err != nil || strings.HasPrefix(root, cache) { // Go allows no overlay of a toolchain that it has downloaded
+		return nil //nolint:nilerr // as above
+	}
+
+	changed := filepath.Join(c.scratch, "exec.go")
+	source = bytes.Replace(source, []byte("MethodByName(fieldName)"), []byte(`MethodByName("_")`), 1)
+	if err := os.WriteFile(changed, source, 0o666); err != nil {
+		return err
+	}
+	overlay, err := json.Marshal(map[string]map[string]string{"Replace": {original: changed}})
+	if err != nil {
+		return err
+	}
+	file := filepath.Join(c.scratch, "overlay.json")
+	c.flags = append(c.flags, "-overlay="+file)
+	return os.WriteFile(file, overlay, 0o666)
+}

@@ -1,0 +1,144 @@
+package launch
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/cli"
+	"github.com/shoal/shoal/render"
+	"github.com/shoal/shoal/replay"
+	"github.com/shoal/shoal/window"
+)
+
+// The files of a crash report have one name, and these endings.
+const (
+	logEnding       = ".log"
+	recordingEnding = ".replay"
+	// A log has this ending while its game runs, and so also after a fatal error.
+	runningEnding = ".running"
+)
+
+// maxCrashFiles is how many files the folder of crash reports keeps, of all games.
+const maxCrashFiles = 100
+
+// crashReport is the log and the recording that a game in a window leaves if it fails. Both
+// files are open from the start, since a fatal error runs no code of ours. A good end deletes them.
+type crashReport struct {
+	name      string // their path, less the ending
+	log       *os.File
+	recording *crashRecording // nil if there is none
+}
+
+// crashFolder returns where reports are kept: within the folder of --data, if that is not empty.
+func crashFolder(data string) string {
+	if data != "" {
+		return filepath.Join(data, "crashes")
+	}
+	cache, _ := os.UserCacheDir() // without one, the temporary folder serves
+	return filepath.Join(cmp.Or(cache, os.TempDir()), "shoal", "crashes")
+}
+
+// withCrashReport plays a game that has started. It gives play a function to call after each frame.
+func (r *run) withCrashReport(play func(afterFrame func()) error) error {
+	c := r.beginCrashReport()
+	if c == nil {
+		return play(func() {})
+	}
+	err := play(func() { c.recording.afterFrame(r.isConnected()) })
+	if errors.Is(err, window.ErrNoDisplay) {
+		c.end(r, nil)
+	} else {
+		c.end(r, err)
+	}
+	return err
+}
+
+// beginCrashReport returns nil where no file can be written, as in a browser.
+func (r *run) beginCrashReport() *crashReport {
+	folder := crashFolder(r.data)
+	if runtime.GOOS == "js" || os.MkdirAll(folder, 0o700) != nil {
+		return nil
+	}
+	game := asset.IDOf(r.header().Game).String()
+	r.tellOfFatalErrors(folder, game)
+	pruneFolder(folder, "", maxCrashFiles)
+
+	c := &crashReport{name: filepath.Join(folder, time.Now().UTC().Format("20060102-150405-")+rand.Text()[:4]+"-"+game)}
+	var err error
+	c.log, err = os.OpenFile(c.name+runningEnding, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return nil
+	}
+	_ = debug.SetCrashOutput(c.log, debug.CrashOptions{}) // if it fails, other failures are still logged
+	if !r.given("record") && r.playing == nil && !r.networked() {
+		c.recording = r.recordForCrash(c.name + recordingEnding)
+	}
+	return c
+}
+
+// tellOfFatalErrors says where the reports are of a game's earlier runs that could not say so.
+func (r *run) tellOfFatalErrors(folder, game string) {
+	entries, _ := os.ReadDir(folder) // with none, there is nothing to tell
+	for _, e := range entries {
+		name, running := strings.CutSuffix(filepath.Join(folder, e.Name()), runningEnding)
+		info, err := e.Info()
+		if !running || !strings.HasSuffix(name, game) || err != nil || info.Size() == 0 {
+			continue
+		}
+		if os.Rename(name+runningEnding, name+logEnding) == nil {
+			alert(r.cmd, "the game crashed when it was run earlier: "+crashFiles(name))
+		}
+	}
+}
+
+// end closes the report of a run. If that has failed it says where the files are, and otherwise
+// deletes them.
+func (c *crashReport) end(r *run, failure error) {
+	_ = debug.SetCrashOutput(nil, debug.CrashOptions{}) // which cannot fail
+	c.recording.stop()
+	if failure != nil {
+		r.writeFailure(c.log, failure)
+	}
+	_ = c.log.Close() // the failure is printed too
+
+	if failure == nil {
+		_ = os.Remove(c.name + runningEnding) // what is left is pruned later
+		_ = os.Remove(c.name + recordingEnding)
+		_ = os.Remove(filepath.Dir(c.name)) // only if it is empty
+	} else if os.Rename(c.name+runningEnding, c.name+logEnding) == nil {
+		r.note("the game has failed: %s", crashFiles(c.name))
+	}
+}
+
+// crashFiles says where the files of a report are.
+func crashFiles(name string) string {
+	text := "its log is " + name + logEnding
+	if info, err := os.Stat(name + recordingEnding); err == nil && info.Size() > 0 {
+		text += ", and its recording " + name + recordingEnding
+	}
+	return text
+}
+
+func (r *run) writeFailure(out io.Writer, failure error) {
+	display := ecs.ReadResource[render.Display](r.app.World())
+	fmt.Fprintf(out, "game: %s %s\n", display.Title, display.Version)
+	fmt.Fprintf(out, "engine: simulation %v, %s %s/%s\n", replay.Simulation(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	fmt.Fprintf(out, "seed: %d\nticks: %d\n\n%v\n", r.seed, r.meter.times.count, failure)
+	if script, ok := errors.AsType[cli.TracedError](failure); ok {
+		fmt.Fprint(out, script.Traceback())
+	} else if system, ok := errors.AsType[*app.SystemError](failure); ok {
+		fmt.Fprint(out, system.Stack)
+	}
+}

@@ -1,0 +1,7 @@
+//go:build offline
+
+package rtc
+
+import "errors"
+
+func (*Channel) dial(string) error { return errors.ErrUnsupported }

@@ -1,0 +1,5 @@
+//go:build !offline
+
+package script
+
+const networkLinked = true
