@@ -17,6 +17,7 @@ import (
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/internal/cli"
+	"github.com/shoal/shoal/internal/luatools"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/replay"
 	"github.com/shoal/shoal/window"
@@ -36,8 +37,8 @@ const maxCrashFiles = 100
 // crashReport is the log and the recording that a game in a window leaves if it fails. Both
 // files are open from the start, since a fatal error runs no code of ours. A good end deletes them.
 type crashReport struct {
-	name      string // their path, less the ending
-	log       *os.File
+	name      string          // their path, less the ending
+	log       *os.File        // nil once it is closed
 	recording *crashRecording // nil if there is none
 }
 
@@ -56,11 +57,14 @@ func (r *run) withCrashReport(play func(afterFrame func()) error) error {
 	if c == nil {
 		return play(func() {})
 	}
+	ecs.ResourceOf[luatools.Link](r.app.World()).ReportCrash = func(fault error) string { return c.keep(r, fault) }
 	err := play(func() { c.recording.afterFrame(r.isConnected()) })
-	if errors.Is(err, window.ErrNoDisplay) {
-		c.end(r, nil)
-	} else {
-		c.end(r, err)
+	switch {
+	case c.log == nil: // it has been kept already
+	case err == nil || errors.Is(err, window.ErrNoDisplay):
+		c.discard()
+	default:
+		c.keep(r, err)
 	}
 	return err
 }
@@ -103,23 +107,31 @@ func (r *run) tellOfFatalErrors(folder, game string) {
 	}
 }
 
-// end closes the report of a run. If that has failed it says where the files are, and otherwise
-// deletes them.
-func (c *crashReport) end(r *run, failure error) {
+// keep finishes the report of a failure, and says where it is. It returns those words, or "" if
+// the report is lost.
+func (c *crashReport) keep(r *run, failure error) string {
+	r.writeFailure(c.log, failure)
+	c.close()
+	if os.Rename(c.name+runningEnding, c.name+logEnding) != nil {
+		return ""
+	}
+	text := "the game has failed: " + crashFiles(c.name)
+	r.note("%s", text)
+	return text
+}
+
+func (c *crashReport) discard() {
+	c.close()
+	_ = os.Remove(c.name + runningEnding) // what is left is pruned later
+	_ = os.Remove(c.name + recordingEnding)
+	_ = os.Remove(filepath.Dir(c.name)) // only if it is empty
+}
+
+func (c *crashReport) close() {
 	_ = debug.SetCrashOutput(nil, debug.CrashOptions{}) // which cannot fail
 	c.recording.stop()
-	if failure != nil {
-		r.writeFailure(c.log, failure)
-	}
-	_ = c.log.Close() // the failure is printed too
-
-	if failure == nil {
-		_ = os.Remove(c.name + runningEnding) // what is left is pruned later
-		_ = os.Remove(c.name + recordingEnding)
-		_ = os.Remove(filepath.Dir(c.name)) // only if it is empty
-	} else if os.Rename(c.name+runningEnding, c.name+logEnding) == nil {
-		r.note("the game has failed: %s", crashFiles(c.name))
-	}
+	_ = c.log.Close() // a failure is printed too
+	c.log = nil
 }
 
 // crashFiles says where the files of a report are.

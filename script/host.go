@@ -34,7 +34,8 @@ type host struct {
 	program *program
 	// fault stops every script until a load succeeds. rejected is why the last load failed.
 	fault, rejected *Error
-	wasPaused       bool // before the fault
+	wasPaused       bool   // before the fault
+	crashReport     string // where the report of a fault is, in a game that cannot be edited
 	// owed is set-up, such as the start of the game, that a fault has put off.
 	owed []func(*program)
 

@@ -7,8 +7,10 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/event"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/luatools"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/script/internal/bind"
 )
@@ -21,6 +23,7 @@ func (h *host) reloadSystem(s *app.Setup) func() {
 	return func() {
 		if h.fault != nil {
 			h.app.Pace().Paused = true // whatever a debugging panel has asked for
+			h.reportCrash()
 		}
 		if h.files.store.Version() == seen {
 			return
@@ -29,6 +32,18 @@ func (h *host) reloadSystem(s *app.Setup) func() {
 			s.Fail(h.reload())
 		}
 		seen = h.files.store.Version()
+	}
+}
+
+// reportCrash reports a fault that no edit can cure, once.
+func (h *host) reportCrash() {
+	w := h.app.World()
+	if h.files.editable() || !ecs.HasResource[luatools.Link](w) {
+		return
+	}
+	if link := ecs.ResourceOf[luatools.Link](w); link.ReportCrash != nil {
+		h.crashReport = link.ReportCrash(h.fault)
+		link.ReportCrash = nil
 	}
 }
 
@@ -121,6 +136,7 @@ func (h *host) paintFault(l *draw.List, fonts *render.Fonts, screen geom.Vec2) {
 		{h.files.line(fault.File, fault.Line), draw.White},
 		{strings.ReplaceAll(strings.TrimSpace(fault.Traceback()), "\t", "  "), 0xb4bccdff},
 		{advice, 0xffd479ff},
+		{h.crashReport, 0xb4bccdff},
 	}
 	height := size
 	for _, p := range paragraphs {

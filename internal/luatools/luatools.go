@@ -14,6 +14,9 @@ type Link struct {
 	Profile bool
 	// Scripts is set by package script. It stays nil if the game has none, or is shipped.
 	Scripts Scripts
+	// ReportCrash, if set, is called between ticks with an error that has stopped the scripts for
+	// good. It returns a line for the player.
+	ReportCrash func(fault error) string
 }
 
 // Scripts is a game's Lua. Call its methods with the whole world, while no script runs.
