@@ -3,7 +3,6 @@ package save
 import (
 	"errors"
 	"fmt"
-	"sync"
 	"syscall/js"
 
 	"github.com/shoal/shoal/internal/jscall"
@@ -15,33 +14,26 @@ const (
 	storeName    = "slots"
 )
 
-// database is a connection to IndexedDB, made when it is first needed. Its calls wait for
-// the page's event loop, so a callback from JavaScript must not make them.
-type database struct {
-	mu         sync.Mutex
-	connection js.Value
-}
-
-// request calls a method of the object store in a transaction of its own, and returns the
-// result once that has been committed.
-func (d *database) request(mode, method string, args ...any) (js.Value, error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
+// requestStore calls a method of the object store in a transaction of its own, and returns the
+// result once that has been committed. It waits for the page's event loop, so a callback from
+// JavaScript must not call it.
+//
+// Each call makes its own connection. One that is kept may never answer again, as after the
+// player has cleared the site's data.
+func requestStore(mode, method string, args ...any) (js.Value, error) {
+	connection, err := connect()
+	if err != nil {
+		return js.Value{}, fmt.Errorf("the browser gives this page no storage (IndexedDB): %w", err)
+	}
+	defer connection.Call("close")
 	var transaction, request js.Value
-	begin := func() {
-		transaction = d.connection.Call("transaction", storeName, mode)
+	err = jscall.Try(func() {
+		transaction = connection.Call("transaction", storeName, mode)
 		request = transaction.Call("objectStore", storeName).Call(method, args...)
 		transaction.Call("commit") // so that it need not wait for the page, which may be closing
-	}
-
-	// A browser ends a connection when it likes, as when the player clears the site's data.
-	if d.connection.IsUndefined() || jscall.Try(begin) != nil {
-		if err := d.connect(); err != nil {
-			return js.Value{}, fmt.Errorf("the browser gives this page no storage (IndexedDB): %w", err)
-		}
-		if err := jscall.Try(begin); err != nil {
-			return js.Value{}, storageError(err)
-		}
+	})
+	if err != nil {
+		return js.Value{}, storageError(err)
 	}
 
 	if awaitEvent(transaction, "complete", "abort") == "complete" {
@@ -56,13 +48,10 @@ func (d *database) request(mode, method string, args ...any) (js.Value, error) {
 
 func storageError(cause error) error { return fmt.Errorf("the browser's storage failed: %w", cause) }
 
-func (d *database) connect() error {
-	if d.connection.Truthy() {
-		d.connection.Call("close")
-	}
+func connect() (js.Value, error) {
 	var opening js.Value
 	if err := jscall.Try(func() { opening = jscall.Global("indexedDB").Call("open", databaseName) }); err != nil {
-		return err
+		return js.Value{}, err
 	}
 	create := js.FuncOf(func(js.Value, []js.Value) any {
 		// A failure aborts the opening, which reports it.
@@ -72,12 +61,9 @@ func (d *database) connect() error {
 	defer create.Release()
 	opening.Set("onupgradeneeded", create)
 	if awaitEvent(opening, "success", "error") == "error" {
-		return jscall.Error(opening.Get("error"))
+		return js.Value{}, jscall.Error(opening.Get("error"))
 	}
-	d.connection = opening.Get("result")
-	// A page that deletes the database would otherwise wait until this one closes.
-	d.connection.Set("onversionchange", d.connection.Get("close").Call("bind", d.connection))
-	return nil
+	return opening.Get("result"), nil
 }
 
 // awaitEvent waits for an event of a target that sends just one of them, and returns its type.

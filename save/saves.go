@@ -41,8 +41,6 @@ type Saves struct {
 	RealTime bool
 
 	app      *app.App
-	user     Storage // the UserStorage of userGame, kept since a browser's holds a connection
-	userGame string
 	requests []Outcome
 	writing  *write       // the save whose outcome is still to be sent, or nil
 	exported ecs.Contents // the latest save, kept for its memory

@@ -35,14 +35,10 @@ func (nowhere) Remove(string) error         { return nil }
 func (nowhere) List() ([]string, error)     { return nil, nil }
 
 func (s *Saves) storage() Storage {
-	if s.Storage != nil {
-		return s.Storage
+	if s.Storage == nil {
+		return UserStorage(s.Game)
 	}
-	if s.user == nil || s.userGame != s.Game {
-		s.user = UserStorage(s.Game)
-		s.userGame = s.Game
-	}
-	return s.user
+	return s.Storage
 }
 
 // Save stores the world in a slot. The name of a slot is up to 64 letters, digits,

@@ -17,12 +17,9 @@ import (
 //
 // A slot may still be in localStorage, where the first release kept it. It is removed from
 // there only once IndexedDB has it or a later one. So what is there is always the newer.
-type browser struct {
-	prefix string
-	db     *database
-}
+type browser struct{ prefix string }
 
-func userStorage(game string) Storage { return browser{"shoal/" + game + "/", new(database)} }
+func userStorage(game string) Storage { return browser{"shoal/" + game + "/"} }
 
 // bearsGoroutines reports whether a storage may be written beside the game's goroutine.
 func bearsGoroutines(s Storage) bool {
@@ -39,7 +36,7 @@ func (b browser) Read(slot string) ([]byte, error) {
 	if !errors.Is(err, fs.ErrNotExist) {
 		return data, err
 	}
-	stored, err := b.db.request("readonly", "get", key)
+	stored, err := requestStore("readonly", "get", key)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +57,7 @@ func (b browser) Write(slot string, data []byte) error {
 		return err
 	}
 	js.CopyBytesToJS(array, data)
-	if _, err := b.db.request("readwrite", "put", array, b.prefix+slot); err != nil {
+	if _, err := requestStore("readwrite", "put", array, b.prefix+slot); err != nil {
 		return err
 	}
 	removeLocal(b.prefix + slot)
@@ -68,7 +65,7 @@ func (b browser) Write(slot string, data []byte) error {
 }
 
 func (b browser) Remove(slot string) error {
-	if _, err := b.db.request("readwrite", "delete", b.prefix+slot); err != nil {
+	if _, err := requestStore("readwrite", "delete", b.prefix+slot); err != nil {
 		return err
 	}
 	removeLocal(b.prefix + slot)
@@ -76,7 +73,7 @@ func (b browser) Remove(slot string) error {
 }
 
 func (b browser) List() ([]string, error) {
-	stored, err := b.db.request("readonly", "getAllKeys")
+	stored, err := requestStore("readonly", "getAllKeys")
 	if err != nil {
 		return nil, err
 	}

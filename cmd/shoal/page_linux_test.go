@@ -140,7 +140,7 @@ func (b *tab) look(name string) image.Image {
 func (b *tab) await(what string, holds func() bool) {
 	b.t.Helper()
 	for start := time.Now(); !holds(); time.Sleep(50 * time.Millisecond) {
-		if time.Since(start) > 100*time.Second {
+		if time.Since(start) > time.Minute {
 			b.t.Fatalf("waited in vain for %s; the page says: %v\nand has printed:\n%s", what, b.evaluate("document.body.innerText"), b.printed())
 		}
 	}

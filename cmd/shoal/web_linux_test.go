@@ -120,8 +120,8 @@ shoal.window { width = 640, height = 360, background = "#16243a" }
 local frames = 0
 shoal.system("count", { phase = "frame" }, function()
   frames = frames + 1
-  if frames == 2 then shoal.display().mode = "fullscreen" end
-  if frames > 2 and shoal.display().mode == "windowed" then
+  if frames == 2 then shoal.display.mode = "fullscreen" end
+  if frames > 2 and shoal.display.mode == "windowed" then
     print("it stays in the page")
   end
 end)`)

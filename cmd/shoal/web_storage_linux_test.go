@@ -69,6 +69,9 @@ func TestABrowserCarriesSavesOverToIndexedDBAndSaysWhenItIsFull(t *testing.T) {
 		b.evaluate(fmt.Sprintf("localStorage.setItem(%q, %q)", "shoal/"+key, data))
 	}
 
+	// The quota is set before the first write, since Chromium remembers how much room there was.
+	origin := b.evaluate("location.origin")
+	b.call("Storage.overrideQuotaForOrigin", object{"origin": origin, "quotaSize": 400_000})
 	b.open(page)
 	b.awaitPrinted("slots: [one two], best: 7")
 	b.awaitPrinted("loaded one: 7")
@@ -76,16 +79,13 @@ func TestABrowserCarriesSavesOverToIndexedDBAndSaysWhenItIsFull(t *testing.T) {
 	b.press("KeyS", "saved one: done")
 
 	// A write that fails loses nothing.
-	origin := b.evaluate("location.origin")
-	b.call("Storage.overrideQuotaForOrigin", object{"origin": origin, "quotaSize": 1})
 	b.press("KeyB", `saved one: cannot save "one": the browser's storage for this site is full`)
-	b.call("Storage.overrideQuotaForOrigin", object{"origin": origin})
 	b.reload()
 	b.awaitPrinted("loaded one: 14")
 	b.press("KeyR", "slots: []")
 	b.awaitTrue(`Object.keys(localStorage).join() === "shoal/other/three"`)
 
-	// The browser ends the connection, and the game makes another.
+	// The player clears the site's data while the game runs.
 	b.call("Storage.clearDataForOrigin", object{"origin": origin, "storageTypes": "indexeddb"})
 	b.press("KeyS", "saved one: done")
 }
