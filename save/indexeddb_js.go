@@ -23,6 +23,9 @@ const (
 func requestStore(mode, method string, args ...any) (js.Value, error) {
 	connection, err := connect()
 	if err != nil {
+		connection, err = connect() // clearing the data also aborts an opening that is under way
+	}
+	if err != nil {
 		return js.Value{}, fmt.Errorf("the browser gives this page no storage (IndexedDB): %w", err)
 	}
 	defer connection.Call("close")
