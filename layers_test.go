@@ -45,17 +45,21 @@ func layerOf(name string) int {
 
 // list returns, for each package of the module, a field of `go list`.
 func list(t *testing.T, field string) map[string][]string {
-	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .`+field+` " "}}`, "./...").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
 	packages := map[string][]string{}
-	for line := range strings.Lines(string(out)) {
-		words := strings.Fields(line)
-		packages[words[0]] = words[1:]
+	for _, env := range [][]string{nil, {"GOOS=js", "GOARCH=wasm"}} { // some files are a browser's alone
+		cmd := exec.Command("go", "list", "-e", "-f", `{{.ImportPath}} {{join .`+field+` " "}}`, "./...")
+		cmd.Env = append(cmd.Environ(), env...)
+		out, err := cmd.Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.Lines(string(out)) {
+			words := strings.Fields(line)
+			packages[words[0]] = append(packages[words[0]], words[1:]...)
+		}
 	}
 	if len(packages[module]) == 0 {
-		t.Fatalf("go list gave %q", out)
+		t.Fatalf("go list gave %q", packages)
 	}
 	return packages
 }

@@ -19,8 +19,8 @@ type Finger struct {
 	// Cancelled is set with Released if the system took the touch away, as for a call or
 	// a gesture of its own. That is no tap.
 	Cancelled bool
-	// OnControl says that it came down on an [OnScreenControl]. It then moves no pointer,
-	// and is neither [Touch] nor [SecondTouch].
+	// OnControl says that it came down on an on-screen stick or button. It then moves no
+	// pointer, and fires no binding.
 	OnControl bool
 
 	first bool // it moves the pointer

@@ -34,7 +34,7 @@ type slotChange struct {
 	update, slot int
 	filled       bool
 	entity       ecs.Entity
-	has          uint64
+	has          kindSet
 	from, to     int // in cells
 }
 

@@ -32,7 +32,7 @@ type replicationCache struct {
 	mapFeed *tilemap.Feed // nil in a game without maps
 
 	// usedKinds has, for each storage, the kinds that are worth looking for, as of the world's firsts.
-	usedKinds [onEntity + 1]uint64
+	usedKinds [onEntity + 1]kindSet
 	firsts    uint64
 
 	round      int
@@ -45,6 +45,7 @@ type replicationCache struct {
 	records   []record // by entity index
 
 	// Scratch space, for one client at a time.
+	found      [maxKinds]delta.Value
 	near       []uint32
 	assetIDs   []uint64
 	cells      []delta.Cell
@@ -195,7 +196,7 @@ func (s *replicationCache) findUsedKinds() {
 	s.firsts = s.world.Firsts()
 	for i, k := range s.kinds {
 		if k.store == nil || k.store.EverUsed() {
-			s.usedKinds[k.storage] |= 1 << i
+			s.usedKinds[k.storage].add(setOf(i))
 		}
 	}
 }
@@ -253,27 +254,27 @@ func (p *peer) record(storage storage, e ecs.Entity) *record {
 	r.round = s.round
 
 	// Find which kinds it has.
-	var found [maxKinds]delta.Value
-	var has uint64
-	for i := range bitsOf(s.usedKinds[storage]) {
+	found := &s.found
+	var has kindSet
+	for i := range s.usedKinds[storage].all() {
 		if storage == withPlayer {
 			found[i] = s.kinds[i].readFor(p.player)
 		} else {
 			found[i] = s.kinds[i].read(e)
 		}
 		if found[i].Exists() {
-			has |= 1 << i
+			has.add(setOf(i))
 		}
 	}
 	if r.entity != e || r.has != has {
 		r.entity = e
 		r.changed = s.round
-		r.reshape(s.kinds, has, 0)
+		r.reshape(s.kinds, has, kindSet{})
 	}
 
 	// Copy their values, noting any change.
 	cells := r.cells
-	for i := range bitsOf(has) {
+	for i := range has.all() {
 		layout := s.kinds[i].layout
 		if layout.Load(cells, found[i], nil) {
 			r.changed = s.round

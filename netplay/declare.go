@@ -61,8 +61,7 @@ const (
 
 func storageOf(slot int) storage { return min(storage(slot), onEntity) }
 
-// kind is a replicated component or resource. A set of kinds is a uint64, with a bit
-// for each index in declarations.kinds.
+// kind is a replicated component or resource.
 type kind struct {
 	name    string
 	typ     reflect.Type // as the world knows it
@@ -71,8 +70,8 @@ type kind struct {
 	layout      *delta.Layout
 	read, write func(ecs.Entity) delta.Value // write also marks the value as changed
 	scratch     []delta.Cell
-	bit         uint64 // in a set of kinds, once sealed
-	actorsOnly  bool   // only that of an actor, or of its descendant, is sent
+	bit         kindSet // of itself alone, once sealed
+	actorsOnly  bool    // only that of an actor, or of its descendant, is sent
 
 	store     *ecs.Dynamic                      // for a component
 	apply     func(ecs.Entity)                  // for a relation: called after each write
@@ -92,11 +91,11 @@ type declarations struct {
 	sealed bool // by the first tick of a server or a client
 
 	// These are sets of kinds, known once sealed.
-	avatarBit, linksBit uint64
-	positionBit         uint64
-	ownerOnlyKinds      uint64
-	flyingKinds         uint64 // those whose holders are extrapolated
-	refKinds            uint64 // those that refer to entities
+	avatarBit, linksBit kindSet
+	positionBit         kindSet
+	ownerOnlyKinds      kindSet
+	flyingKinds         kindSet // those whose holders are extrapolated
+	refKinds            kindSet // those that refer to entities
 }
 
 // Flattener is implemented by a pointer to a value that has no fixed layout, such as a
@@ -120,7 +119,7 @@ type Part = delta.Part
 // T may hold numbers, booleans, strings, entities, structs, arrays, slices and any
 // [Flattener]. A field tagged `net:"-"` is left out. On a client, a field that names an
 // entity names the client's copy, or no entity while that is out of sight. With the
-// plugin's own, 64 components and resources can be declared, all before a match begins.
+// plugin's own, 128 components and resources can be declared, all before a match begins.
 func Component[T any](options ...StateOption) app.Plugin {
 	return withMatch(func(m *match) error {
 		k, err := componentKind[T](m.world)
@@ -260,7 +259,7 @@ func (s *declarations) seal(bindings *input.Map, flying []reflect.Type) {
 
 	// The indexes are now final, so the sets can be made.
 	for i, k := range s.kinds {
-		bit := uint64(1) << i
+		bit := setOf(i)
 		k.bit = bit
 		switch k.typ {
 		case reflect.TypeFor[motion.Position]():
@@ -271,13 +270,13 @@ func (s *declarations) seal(bindings *input.Map, flying []reflect.Type) {
 			s.linksBit = bit
 		}
 		if k.ownerOnly {
-			s.ownerOnlyKinds |= bit
+			s.ownerOnlyKinds.add(bit)
 		}
 		if slices.Contains(flying, k.typ) {
-			s.flyingKinds |= bit
+			s.flyingKinds.add(bit)
 		}
 		if k.layout.HasRefs {
-			s.refKinds |= bit
+			s.refKinds.add(bit)
 		}
 	}
 }
@@ -289,8 +288,8 @@ func (s *declarations) unseal() {
 
 // stepFor returns the quantization step of a kind, on an entity that is sent with a set
 // of kinds. A client's own avatar is sent exactly, since prediction starts from it.
-func (s *declarations) stepFor(k *kind, has uint64) float64 {
-	if has&s.avatarBit != 0 {
+func (s *declarations) stepFor(k *kind, has kindSet) float64 {
+	if has.overlaps(s.avatarBit) {
 		return 0
 	}
 	return k.step

@@ -1,7 +1,6 @@
 package netplay
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/shoal/shoal/ecs"
@@ -131,9 +130,9 @@ func (mi *mirror) readState(r *wire.Reader, base slotState, storage storage, op 
 		mi.incoming = append(mi.incoming[:0], base.cells...)
 		now.cells = mi.incoming
 	} else {
-		has := r.Uint()
-		for i := range bitsOf(has) {
-			if !r.Check(i < len(kinds) && kinds[i].storage == storage) {
+		has := readKindSet(r, len(kinds))
+		for i := range has.all() {
+			if !r.Check(kinds[i].storage == storage) {
 				return slotState{}
 			}
 		}
@@ -141,14 +140,14 @@ func (mi *mirror) readState(r *wire.Reader, base slotState, storage storage, op 
 	}
 
 	// A mask has a bit for each of its kinds, and a delta follows for each bit that is set.
-	changed := r.Uint()
-	r.Check(bits.Len64(changed) <= bits.OnesCount64(now.has))
+	changed := readKindSet(r, now.has.count())
+	nth := 0
 	cells := now.cells
-	for i := range bitsOf(now.has) {
-		if changed&1 != 0 {
+	for i := range now.has.all() {
+		if changed.contains(nth) {
 			kinds[i].layout.ReadDelta(r, cells)
 		}
-		changed >>= 1
+		nth++
 		cells = cells[kinds[i].layout.Len():]
 	}
 	return now
@@ -171,42 +170,42 @@ func (mi *mirror) fill(slot int, now slotState, jumped bool) {
 		mi.reshape(rep, now.has)
 	}
 
-	ahead := uint64(0) // the kinds that this client works out itself, and does not interpolate
-	if rep.has&mi.m.avatarBit != 0 {
+	var ahead kindSet // the kinds that this client works out itself, and does not interpolate
+	if rep.has.overlaps(mi.m.avatarBit) {
 		ahead = rep.has
-	} else if rep.has&mi.m.flyingKinds != 0 {
+	} else if rep.has.overlaps(mi.m.flyingKinds) {
 		ahead = mi.m.positionBit
 	}
 	cells, next := rep.cells, now.cells
-	for i := range bitsOf(rep.has) {
+	for i := range rep.has.all() {
 		k := mi.m.kinds[i]
 		n := k.layout.Len()
 		changed := !slices.Equal(cells[:n], next[:n])
 		if changed {
 			copy(cells, next[:n])
-			rep.dirty |= k.bit
+			rep.dirty.add(k.bit)
 		}
-		if ahead&k.bit != 0 {
+		if ahead.overlaps(k.bit) {
 			rep.dropTrack(k)
 		} else if k.interpolated && (changed || reshaped || jumped) {
 			mi.addSample(rep, k, cells, jumped)
 		}
 		cells, next = cells[n:], next[n:]
 	}
-	mi.relink = mi.relink || rep.dirty&mi.m.linksBit != 0
+	mi.relink = mi.relink || rep.dirty.overlaps(mi.m.linksBit)
 	mi.touched = append(mi.touched, rep)
 }
 
 // reshape gives a replica a new set of kinds, and removes the components that it lacks.
-func (mi *mirror) reshape(rep *replica, has uint64) {
+func (mi *mirror) reshape(rep *replica, has kindSet) {
 	kinds := mi.m.kinds
 	keep := mi.m.keptKinds(rep.has, has)
-	for i := range bitsOf(rep.has &^ keep) {
+	for i := range rep.has.without(keep).all() {
 		rep.dropTrack(kinds[i])
-		if has>>i&1 == 0 {
+		if !has.contains(i) {
 			mi.remove(rep, kinds[i])
 		}
 	}
-	rep.dirty |= (rep.has | has) &^ keep
+	rep.dirty.add(rep.has.union(has).without(keep))
 	rep.reshape(kinds, has, keep)
 }

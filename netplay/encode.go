@@ -217,15 +217,15 @@ func (p *peer) visibleState(r *record) slotState {
 	s := p.cache
 	has := r.has
 	if r.owner != p.player {
-		has &^= p.ownerOnlyKinds
+		has = has.without(p.ownerOnlyKinds)
 	}
 	s.cells = grown(s.cells, len(r.cells))
 	exact := r.cells
 	size := 0
-	for i := range bitsOf(r.has) {
+	for i := range r.has.all() {
 		k := p.kinds[i]
 		n := k.layout.Len()
-		if has&k.bit != 0 {
+		if has.overlaps(k.bit) {
 			k.layout.Quantize(s.cells[size:size+n], exact[:n], p.stepFor(k, has))
 			size += n
 		}
@@ -257,30 +257,30 @@ func (p *peer) writeEntry(slot int, base, now slotState) {
 		s.out.Uint(now.entity.Bits())
 	}
 	if op != opChange {
-		s.out.Uint(now.has)
+		now.has.write(&s.out, len(p.kinds))
 		base.reshape(p.kinds, now.has, p.keptKinds(base.has, now.has))
 	}
-	s.out.Uint(p.diff(now.has, base.cells, now.cells))
+	p.diff(now.has, base.cells, now.cells).write(&s.out, now.has.count())
 	s.out = append(s.out, s.entry...)
 }
 
 // diff leaves the deltas of some kinds in the cache's entry. Bit i of the result says that the
 // i-th of them has one.
-func (p *peer) diff(has uint64, old, now []delta.Cell) (changed uint64) {
+func (p *peer) diff(has kindSet, old, now []delta.Cell) (changed kindSet) {
 	s := p.cache
 	s.entry = s.entry[:0]
-	bit := uint64(1)
-	for i := range bitsOf(has) {
+	nth := 0
+	for i := range has.all() {
 		layout := p.kinds[i].layout
 		n := layout.Len()
 		if !slices.Equal(old[:n], now[:n]) {
 			layout.WriteDelta(&s.entry, old, now)
 			s.assetIDs = layout.AppendAssets(s.assetIDs[:0], now)
 			p.assets.tell(s.assetIDs)
-			changed |= bit
+			changed.add(setOf(nth))
 		}
 		old, now = old[n:], now[n:]
-		bit <<= 1
+		nth++
 	}
 	return changed
 }

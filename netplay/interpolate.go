@@ -170,7 +170,7 @@ func (m *match) smooth(s *app.Setup) func() {
 				continue
 			}
 			c.interpolate(r)
-			if r.has&c.flyingKinds != 0 && !c.isPlaying() && c.isReplica(r.local) {
+			if r.has.overlaps(c.flyingKinds) && !c.isPlaying() && c.isReplica(r.local) {
 				s.Fail(c.store(r, c.positionBit)) // it does not fly on without the server
 			}
 		}

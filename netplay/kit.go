@@ -129,7 +129,7 @@ func (m *match) declareShared(o online.Offer) error {
 func (m *match) sendsLook(e ecs.Entity, k *kind) bool {
 	if !m.session.Decides() {
 		r := m.client.byLocal[e]
-		return r != nil && r.has&k.bit != 0
+		return r != nil && r.has.overlaps(k.bit)
 	}
 	for ; e != (ecs.Entity{}); e = m.kit.tree.Parent(e) {
 		if slices.ContainsFunc(m.kit.actors, func(a actor) bool { return a.whole.Get(e).IsValid() }) {
@@ -186,7 +186,7 @@ func (m onlineMatch) Control(e ecs.Entity, component reflect.Type) online.Contro
 	}
 	r := m.client.byLocal[e]
 	again := m.app.Pass() == app.PartialPass
-	if r != nil && r.has&m.avatarBit != 0 && m.isSent(r, component) {
+	if r != nil && r.has.overlaps(m.avatarBit) && m.isSent(r, component) {
 		return online.Foreseen
 	}
 	acts := slices.ContainsFunc(m.kit.actors, func(a actor) bool { return a.typ == component })
@@ -198,7 +198,7 @@ func (m onlineMatch) Control(e ecs.Entity, component reflect.Type) online.Contro
 
 // isSent reports whether a replica's component comes from the server.
 func (m *match) isSent(r *replica, component reflect.Type) bool {
-	for i := range bitsOf(r.has) {
+	for i := range r.has.all() {
 		if m.kinds[i].typ == component {
 			return true
 		}

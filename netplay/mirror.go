@@ -55,7 +55,7 @@ type progress struct {
 type replica struct {
 	remote, local ecs.Entity // both zero for resources
 	values
-	dirty  uint64 // the kinds that the world has yet to get
+	dirty  kindSet // the kinds that the world has yet to get
 	tracks []track
 	stale  bool // this connection has yet to send it
 	named  bool // it is in mirror.named
@@ -179,7 +179,7 @@ func (mi *mirror) despawn(r *replica) {
 		mi.m.world.Despawn(r.local)
 	}
 	r.stale = false
-	r.has = 0
+	r.has = kindSet{}
 	mi.relink = true
 }
 
@@ -211,10 +211,10 @@ func (mi *mirror) settle() error {
 		mi.touched = append(mi.touched, mi.named...)
 		mi.touched = append(mi.touched, mi.replicas[:min(int(onEntity), len(mi.replicas))]...)
 		mi.touched = slices.DeleteFunc(mi.touched, func(r *replica) bool {
-			return r == nil || r.has&mi.m.avatarBit != 0 || !mi.isPresent(r)
+			return r == nil || r.has.overlaps(mi.m.avatarBit) || !mi.isPresent(r)
 		})
 		for _, r := range mi.touched {
-			r.dirty = r.has &^ mi.m.positionBit
+			r.dirty = r.has.without(mi.m.positionBit)
 		}
 	}
 	for _, r := range mi.named {
@@ -269,7 +269,7 @@ func (mi *mirror) resync() error {
 			continue
 		}
 		for i, k := range mi.m.kinds {
-			if r.has>>i&1 == 0 {
+			if !r.has.contains(i) {
 				mi.remove(r, k)
 			}
 		}
@@ -293,7 +293,7 @@ func (mi *mirror) flush() (err error) {
 	}
 	if mi.relink {
 		for _, r := range mi.replicas {
-			if err == nil && r != nil && r.has&mi.m.refKinds != 0 && mi.isPresent(r) {
+			if err == nil && r != nil && r.has.overlaps(mi.m.refKinds) && mi.isPresent(r) {
 				err = mi.store(r, mi.m.refKinds)
 			}
 		}
@@ -310,12 +310,12 @@ func (mi *mirror) flush() (err error) {
 
 // store writes some of a replica's values into the world. What is interpolated stays
 // where it is being shown, until the server has stopped.
-func (mi *mirror) store(r *replica, kinds uint64) error {
+func (mi *mirror) store(r *replica, kinds kindSet) error {
 	cells := r.cells
-	r.dirty = 0
-	for i := range bitsOf(r.has) {
+	r.dirty = kindSet{}
+	for i := range r.has.all() {
 		k := mi.m.kinds[i]
-		if kinds>>i&1 != 0 {
+		if kinds.contains(i) {
 			if err := mi.storeOne(r, k, cells); err != nil {
 				return err
 			}

@@ -74,7 +74,7 @@ const (
 // The limits.
 const (
 	maxPlayers      = 1024
-	maxKinds        = 64
+	maxKinds        = 128
 	maxInterval     = 60        // ticks
 	maxDelay        = 30        // ticks
 	maxUpdates      = 1<<31 - 1 // on one connection

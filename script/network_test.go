@@ -330,3 +330,34 @@ func TestAScenesRandomLevelIsTheSameOnEveryMachineAndNewOnEachVisit(t *testing.T
 	early.printed(levels...)
 	late.printed(levels...)
 }
+
+func TestAGameReplicatesSeventyComponentsOfItsOwn(t *testing.T) {
+	server, ann, _, run := match(t, `
+		shoal.net.enable()
+		local parts = {}
+		for i = 1, 70 do
+			shoal.component("Part" .. i, {n = 0})
+			shoal.net.replicate("Part" .. i)
+			parts["Part" .. i] = {n = i}
+		end
+		shoal.on("start", function() shoal.spawn(parts):replicate() end)
+		shoal.system("change", {side = "server"}, function()
+			if shoal.tick() ~= 40 then return end
+			for e in shoal.each("Part1") do
+				e.Part9.n = 1009
+				e.Part8 = nil
+			end
+		end)
+		shoal.system("sum", function()
+			if shoal.tick() ~= 80 then return end
+			for e in shoal.each("Part1") do
+				local sum = 0
+				for name in pairs(parts) do sum = sum + (e[name] and e[name].n or 0) end
+				print(sum)
+			end
+		end)`)
+	run(120)
+	const want = "3477" // 70*71/2 + 1000 - 8
+	server.printed(want)
+	ann.printed(want)
+}
