@@ -24,12 +24,12 @@ const maxRepeats = 1024
 // NineSlice draws q cut into slices. A quad with no image is drawn whole.
 func (l *List) NineSlice(q Quad, s Slices) {
 	from := len(l.quads)
-	l.quads = s.AppendQuads(l.quads, q, l.Visible())
+	l.quads = s.appendQuads(l.quads, q, l.Visible())
 	l.extend(quadRun, from, len(l.quads))
 }
 
-// AppendQuads appends the slices of q. It may leave out repeats that are not in visible.
-func (s Slices) AppendQuads(dst []Quad, q Quad, visible geom.Rect) []Quad {
+// appendQuads appends the slices of q. It may leave out repeats that are not in visible.
+func (s Slices) appendQuads(dst []Quad, q Quad, visible geom.Rect) []Quad {
 	if q.Image == nil {
 		return append(dst, q)
 	}

@@ -38,8 +38,7 @@ func (c *cursor) show(d *render.Display, canvas *render.Canvas) {
 	}
 }
 
-// drawImage reports whether it drew. It does not for a finger, nor over the bars, where the
-// list is clipped.
+// drawImage reports whether it drew. It does not for a finger.
 func (c *cursor) drawImage(d *render.Display, canvas *render.Canvas) bool {
 	img := c.image.get(d.CursorImage)
 	if img == nil {
@@ -48,14 +47,23 @@ func (c *cursor) drawImage(d *render.Display, canvas *render.Canvas) bool {
 	x, y := ebiten.CursorPositionF()
 	mouse := canvas.FromOutput(geom.XY(float32(x), float32(y)))
 	pointer, reported := c.devices.Pointer()
-	if !reported || pointer != mouse || !(geom.Rect{Max: canvas.Size()}).Contains(mouse) {
+	if !reported || pointer != mouse {
 		return false
 	}
 	corner := mouse.Sub(d.CursorHotspot)
 	if d.Pixelated {
 		corner = geom.XY(geom.Floor(corner.X), geom.Floor(corner.Y))
 	}
-	canvas.List().Image(img, corner)
+
+	// The list is in the window's pixels.
+	origin := canvas.ToOutput(corner)
+	pixel := canvas.ToOutput(corner.Add(geom.XY(1, 1))).Sub(origin)
+	l := canvas.List()
+	l.Push()
+	l.Transform(geom.Translation(origin))
+	l.Transform(geom.Scaling(pixel))
+	l.Image(img, geom.Vec2{})
+	l.Pop()
 	return true
 }
 

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"image"
+	"image/color"
 	"io"
 	"os"
 	"os/exec"
@@ -17,6 +18,7 @@ import (
 	"time"
 
 	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
@@ -37,6 +39,9 @@ type report struct {
 	Events  []input.Event
 }
 
+// greenImage is an asset of the role "game".
+const greenImage = "green"
+
 // playGame is the role "game": a red screen. Each line of its input is JSON to lay
 // over its Display, and is answered with a report.
 func playGame() error {
@@ -56,6 +61,8 @@ func playGame() error {
 	if err := a.Use(render.Plugin(display)); err != nil {
 		return err
 	}
+	green := image.NewPaletted(image.Rect(0, 0, 4, 4), color.Palette{color.RGBA{G: 0xff, A: 0xff}})
+	render.Images(ecs.ResourceOf[asset.Store](a.World())).Put(greenImage, draw.ImageOf(green))
 	a.Add(app.Frame, "report", func(s *app.Setup) func() {
 		display, output := ecs.ResourceOf[render.Display](s), ecs.ReadResource[render.Output](s)
 		devices, clock := ecs.ReadResource[input.Devices](s), ecs.ReadResource[app.FrameClock](s)

@@ -3,13 +3,18 @@
 package window
 
 import (
+	"encoding/json"
 	"image"
+	"image/color"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
+
+	"github.com/shoal/shoal/asset"
 
 	"github.com/shoal/shoal/input"
 	"github.com/shoal/shoal/internal/testtool"
@@ -210,4 +215,27 @@ func TestLightsExampleLooksTheSameOnBothRenderers(t *testing.T) {
 		})
 		d.eventually("the window is gone", func() bool { return d.run("wmctrl", "-l") == "" })
 	}
+}
+
+func TestAGameShowsItsVersionIconAndCursor(t *testing.T) {
+	p := newDesktop(t).play("probe", "")
+	p.set(`"Version": "1.2", "Icon": %[1]s, "CursorImage": %[1]s, "CursorHotspot": {"X": 2, "Y": 2}`, mustJSON(t, asset.IDOf(greenImage)))
+	p.eventually("the title has the version", func() bool { return p.run("xdotool", "getwindowname", p.id) == "probe 1.2" })
+	p.eventually("the icon is green", func() bool {
+		return strings.Contains(p.run("xprop", "-id", p.id, "-notype", "32x", "_NET_WM_ICON"), "0x10, 0x10, 0xff00ff00")
+	})
+	p.run("xdotool", "mousemove", "--window", p.id, "300", "90")
+	green := color.RGBA{G: 0xff, A: 0xff}
+	p.eventually("the cursor is round the pointer", func() bool {
+		shown := p.capture()
+		return shown.RGBAAt(295, 85) == green && shown.RGBAAt(305, 95) == green && shown.RGBAAt(307, 97) != green
+	})
+}
+
+func mustJSON(t *testing.T, id asset.ID) []byte {
+	text, err := json.Marshal(id)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
 }
