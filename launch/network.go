@@ -20,6 +20,7 @@ import (
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/internal/cli"
+	"github.com/shoal/shoal/lobby"
 	"github.com/shoal/shoal/online"
 	"github.com/shoal/shoal/save"
 )
@@ -73,11 +74,6 @@ func (f *Flags) networked() bool { return f.given("serve") || f.given("join") ||
 func (f *Flags) checkNetwork() error {
 	n := &f.network
 	serves := f.given("serve")
-	for _, name := range []string{"token", "name", "lag", "jitter", "loss"} {
-		if f.given(name) && !f.networked() && !f.usesLobby() {
-			return cli.Usagef("--%s needs --serve or --join", name)
-		}
-	}
 	if err := online.CheckUDP(n.UDP); err != nil {
 		return cli.Usagef("--udp: %v", err)
 	}
@@ -127,8 +123,25 @@ func (n *networkFlags) checkAddress() error {
 	return nil
 }
 
+// checkPlayerFlags refuses the flags that describe a connection, in a run that will make none.
+// Only the built game can tell, since its own menus may ask a lobby.
+func (r *run) checkPlayerFlags() error {
+	if r.networked() || r.usesLobby() || lobby.Has(r.app.World()) {
+		return nil
+	}
+	for _, name := range []string{"token", "name", "lag", "jitter", "loss"} {
+		if r.given(name) {
+			return cli.Usagef("--%s needs --serve or --join", name)
+		}
+	}
+	return nil
+}
+
 // connect makes the run a server or a client, if the flags ask for one. Otherwise a menu may.
 func (r *run) connect() error {
+	if err := r.checkPlayerFlags(); err != nil {
+		return err
+	}
 	r.match = online.MatchOf(r.app.World())
 	if r.match == nil && (r.networked() || r.usesLobby()) {
 		return online.ErrNoPlugin

@@ -217,3 +217,21 @@ func TestMistakesInTheFlagsOfRoomsAreNamed(t *testing.T) {
 	}
 	newProcess(t, "demo fish --serve :0 --rooms 1 --ticks 1").wantFailure(1, "not made for a network")
 }
+
+func TestAGameThatNamesItsOwnLobbyTakesANameAndAToken(t *testing.T) {
+	t.Parallel()
+	const network = `shoal.net.enable { game = "own 1" }`
+	s := startRooms(t, network, "--rooms 1 --token sesame")
+	must(t, os.WriteFile(filepath.Join(s.game, "main.lua"), []byte(network+`
+		shoal.lobby.enable { server = "`+s.rooms+`" }
+		shoal.system("menu", { phase = "frame" }, function()
+			assert(not shoal.lobby.failure(), shoal.lobby.failure())
+			if shoal.lobby.state() == "idle" then shoal.lobby.quick { size = 2 } end
+			local room = shoal.lobby.room()
+			if room then print(room.members[1].name) shoal.quit() end
+		end)`), 0o600))
+	p := s.player("--name Ann --token sesame" + matchTicks)
+	if err := p.Run(); err != nil || !strings.HasPrefix(p.stdout.String(), "Ann\n") {
+		t.Errorf("%v: %s%s", err, &p.stdout, &p.stderr)
+	}
+}
