@@ -92,6 +92,13 @@ func sortFaults(found []error) (faults []*Error) {
 		}
 	}
 	faults = slices.DeleteFunc(faults, func(f *Error) bool { return f.missing != "" && f.Message != shortest[key{f.File, f.missing}] })
+	// The top level may have stopped at it too, with an error that has passed through Lua as text.
+	for k := range shortest {
+		raised := unknown("asset", k.missing, nil).Error()
+		faults = slices.DeleteFunc(faults, func(f *Error) bool {
+			return k.missing != "" && f.missing == "" && f.File == k.file && strings.Contains(f.Message, raised)
+		})
+	}
 	return slices.CompactFunc(faults, func(a, b *Error) bool { return a.Error() == b.Error() })
 }
 

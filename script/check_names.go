@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/internal/filekind"
 	"github.com/shoal/shoal/internal/tidy"
 	"github.com/shoal/shoal/script/internal/bind"
@@ -14,12 +13,6 @@ import (
 	"github.com/shoal/shoal/script/internal/lua/vm"
 	"github.com/shoal/shoal/tilemap"
 )
-
-// stringsOf returns the strings in a script's text.
-func (p *program) stringsOf(file string) []syntax.Mention {
-	text, _ := asset.ReadFile(p.files.store.FS(), file) // checkSyntax reports that
-	return syntax.Mentions(string(tidy.Text(text)))
-}
 
 // checkNamedFiles opens the files that a script's strings name.
 func (p *program) checkNamedFiles(file string) (found []error) {

@@ -63,3 +63,28 @@ func TestCheckLetsAnOptionalModuleBeMissing(t *testing.T) {
 		}
 	}
 }
+
+func TestCheckFollowsShortNamesForTheEngine(t *testing.T) {
+	const brokenTheme = "look.json:1: gone.png"
+	for main, want := range map[string]string{
+		"local ui = shoal.ui -- short\nfunction menu() ui.theme('look.json') end":            brokenTheme,
+		"local n, ui, code = 1, shoal.ui, ''\nfunction menu() ui.theme 'look.json' end":      brokenTheme,
+		"function menu()\n  local skin = shoal.ui.theme\n  skin('look.json')\nend":           brokenTheme,
+		"local play = shoal.sound.play\nfunction beep() play('tiles.png') end":               "tiles.png: is a PNG image, not",
+		"local read = shoal.read\nlocal mail = { read = 'yes' }":                             "",
+		"local a, ui = print(1, shoal.ui, 2), {}\nfunction menu() ui.theme('look.json') end": "",
+		"function f()\n  local t = shoal.read('look.json')\n  t('gone')\nend":                "",
+	} {
+		got := faultsOf(t, main, "look.json", `{"skins": {"button": {"image": "gone.png"}}}`)
+		if !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%s\ngave %q\nwant %q", main, got, want)
+		}
+	}
+}
+
+func TestCheckListsAMissingIconOnce(t *testing.T) {
+	got := faultsOf(t, "shoal.window {\n icon = 'gone.png' }")
+	if !strings.HasPrefix(got, `main.lua:2: there is no file "gone.png"`) || strings.Contains(got, "\n") {
+		t.Error(got)
+	}
+}

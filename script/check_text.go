@@ -1,11 +1,8 @@
 package script
 
 import (
-	"regexp"
-	"slices"
 	"strings"
 
-	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/locale"
 	"github.com/shoal/shoal/render"
 )
@@ -32,13 +29,12 @@ func (p *program) checkText(scriptsRan bool) (found []error) {
 		return found
 	}
 	for _, file := range p.files.names(".lua") {
-		takers := p.keyTakers(file)
 		for _, s := range p.stringsOf(file) {
 			at := place{file, s.Line}
 			if !strings.Contains(s.Text, "%s") { // or string.format may yet name the icon
 				found = append(found, at.blame(checkMarkup(s.Text)))
 			}
-			if slices.Contains(takers, strings.TrimPrefix(s.Receiver, "shoal.")) {
+			if name := strings.TrimPrefix(s.Receiver, "shoal."); name == "text.translate" || name == "text.message" {
 				found = append(found, at.blame(report.Key(s.Text)))
 			}
 		}
@@ -47,18 +43,6 @@ func (p *program) checkText(scriptsRan bool) (found []error) {
 }
 
 func isMessages(file string) bool { return strings.HasPrefix(file, locale.Folder+"/") }
-
-// keyTakers returns the names of the functions that take a message's key in a script, with
-// the short ones that it gives them, as in "local t = shoal.text.translate".
-func (p *program) keyTakers(file string) []string {
-	names := []string{"text.translate", "text.message"}
-	text, _ := asset.ReadText(p.files.store.FS(), file) // checkSyntax reports that
-	alias := regexp.MustCompile(`(?m)^(?:local\s+)?(\w+)\s*=\s*shoal\.text\.(?:translate|message)\s*(?:;|--|$)`)
-	for _, match := range alias.FindAllSubmatch(text, -1) {
-		names = append(names, string(match[1]))
-	}
-	return names
-}
 
 // Untranslated reports whether the fault is only that a language lacks a message or a plural
 // form. Other text stands in for that, so the game can still be shipped.

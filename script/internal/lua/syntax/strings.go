@@ -12,6 +12,8 @@ type Mention struct {
 	// Receiver is the function whose first argument it is, or the name that it is assigned
 	// to, as in "shoal.sound.play" or "Sprite". It may be empty.
 	Receiver string
+	// Assigned says that the Receiver is such a name, and no function.
+	Assigned bool
 	// Protected says that it is within the brackets of a pcall or an xpcall.
 	Protected bool
 	// Followed says that a comma comes next, as before a further argument.
@@ -35,7 +37,10 @@ func Mentions(source string) (found []Mention) {
 		s.next()
 		if last.token == String {
 			if beforeLast.token != ".." && s.token != ".." {
-				found = append(found, Mention{last.text, last.line, strings.Join(name, "."), protected > 0, s.token == ","})
+				found = append(found, Mention{
+					Text: last.text, Line: last.line, Receiver: strings.Join(name, "."),
+					Assigned: beforeLast.token == "=", Protected: protected > 0, Followed: s.token == ",",
+				})
 			}
 			name = name[:0]
 		}
