@@ -36,6 +36,8 @@ const (
 
 var (
 	waitsAFraction = regexp.MustCompile(`\bshoal\.wait\s*\(\s*0?\.\d*[1-9]`)
+	loveCallback   = regexp.MustCompile(`^function\s+(shoal\.(?:load|update|draw|keypressed|mousepressed))\s*\(`)
+	colorInBytes   = regexp.MustCompile(`(?:color|tint|background)\s*=\s*\{(?:\s*\d+\s*,){0,2}\s*[1-9]\d+\s*[,}]`)
 	keepsView      = regexp.MustCompile(intoState + `[^={]*\.[A-Z][a-z]\w*` + valueEnds)
 	keepsVariable  = regexp.MustCompile(intoState + `([A-Za-z_]\w*)` + valueEnds)
 	namesTable     = regexp.MustCompile(`^\s*(?:local\s+)?([A-Za-z_]\w*)\s*=\s*\{.*[^,\s]\s*$|^\s*(?:local\s+)?([A-Za-z_]\w*)\s*=\s*\{\s*$`)
@@ -54,6 +56,10 @@ func (p *program) noteLines(file string) (found []error) {
 		switch kept := keepsVariable.FindStringSubmatch(line); {
 		case waitsAFraction.MatchString(line):
 			note = "shoal.wait counts ticks, and less than one is an error: for seconds, use shoal.sleep"
+		case loveCallback.MatchString(line):
+			note = loveCallback.FindStringSubmatch(line)[1] + ` is never called by the engine: use shoal.on("start", f) or shoal.system`
+		case colorInBytes.MatchString(line):
+			note = `a colour's numbers go from 0 to 1, and any higher counts as 1: divide by 255, or write "#ff8000"`
 		case p.hasID:
 		case kept != nil && tables[kept[1]]:
 			note = fmt.Sprintf("this table is now shared with %s, and no longer copied: copy it if either is changed later", kept[1])

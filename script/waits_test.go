@@ -220,6 +220,9 @@ func TestCheckPointsAtLinesThatNeedAnUpgrade(t *testing.T) {
 		onStart("for k in pairs(shoal.state.bag) do end"):                                                   "1: note: pairs no longer sorts",
 		"shoal.set_id('new')\n" + onStart("for k in pairs(shoal.state.bag) do end"):                         "",
 		onStart("shoal.run(function() shoal.wait(0.5) end)"):                                                "1: note: shoal.wait counts ticks",
+		"shoal.set_id('new')\nfunction shoal.update(dt) end":                                                "2: note: shoal.update is never called",
+		"local lamp = { color = { 0, 128, 255 } }":                                                          "1: note: a colour's numbers go from 0 to 1",
+		"local lamp = { color = { 1, 0.25, 0 }, size = { 10, 20 } }":                                        "",
 	} {
 		a, err := shoal.New(shoal.Game{Files: folder(main)}, app.Config{Workers: 1})
 		if err != nil {
