@@ -80,6 +80,7 @@ func (p *program) convertEngineTypes() {
 	bind.Enum[phase](p.Codec, "tick", "pre_tick", "physics", "post_tick", "frame", "draw", "hud")
 	bind.Convert(p.Codec, "string", p.readAsset, p.showAsset)
 	bind.Convert(p.Codec, "shoal.Entity", p.readLevel, nil)
+	bind.Convert(p.Codec, "integer[][]", p.readTileRows, nil)
 	bind.Convert(p.Codec, "string|number[]", p.readColor, func(c draw.Color) vm.Value {
 		r, g, b, a := c.Channels()
 		text := [9]byte{'#'}

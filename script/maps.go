@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
@@ -142,6 +143,7 @@ func (p *program) placeMap(o mapOptions, spawn func(tilemap.SpawnOptions) (tilem
 	if err != nil {
 		return ecs.Entity{}, err
 	}
+	p.warnOfMissedClasses(spawned.Map.Source, slices.Sorted(maps.Keys(options.Classes)))
 	p.VM.Charge(spawnCost * (20 + len(objects)))
 	for _, finish := range o.Classes {
 		p.VM.Push(finish.Value) // one may take another out of the options
@@ -153,6 +155,25 @@ func (p *program) placeMap(o mapOptions, spawn func(tilemap.SpawnOptions) (tilem
 	}
 	p.awaken(spawned.Entity)
 	return spawned.Entity, err
+}
+
+// warnOfMissedClasses logs each class of a map that is not among the known ones, but would be
+// in another spelling. LDtk, for one, capitalises what is typed into it.
+func (p *program) warnOfMissedClasses(m *tiled.Map, known []string) {
+	fold := func(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
+	seen := map[string]bool{"": true}
+	for _, layer := range m.Layers {
+		for _, o := range layer.Objects {
+			if seen[o.Class] {
+				continue
+			}
+			seen[o.Class] = true
+			meant := slices.IndexFunc(known, func(name string) bool { return fold(name) == fold(o.Class) })
+			if meant >= 0 && !slices.Contains(known, o.Class) {
+				p.app.Logger().Warn("a map's class has no prefab or function of just that spelling", "class", o.Class, "meant", known[meant], "map", m.Path)
+			}
+		}
+	}
 }
 
 func (p *program) finishObject(object tilemap.Object, origin geom.Vec2, finish bind.LuaFunction) error {

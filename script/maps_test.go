@@ -1,6 +1,14 @@
 package script_test
 
-import "testing"
+import (
+	"log/slog"
+	"strings"
+	"testing"
+
+	"github.com/shoal/shoal"
+	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/script"
+)
 
 const dungeon = `
 	local function dig(map) shoal.map.paint(map, "tiles", 1, 0) end
@@ -48,4 +56,39 @@ func TestAMapThatTheServerMakesAndDigsReachesClients(t *testing.T) {
 	run(200) // a client starts once it has heard from the server
 	server.printed("3 wall true", "1 wall false")
 	ann.printed("3 wall true", "1 wall false")
+}
+
+func TestRowsOfTilesThatWouldLoseAPartAreRefused(t *testing.T) {
+	for fields, want := range map[string]string{
+		`tiles = { [0] = { 1 }, { 1 } }`:    "grid.tiles: it has an item 0, but a list counts from 1",
+		`tiles = { { 1 }, { [0] = 1, 1 } }`: "grid.tiles[2]: it has an item 0",
+		`tiles = { { 1, [9] = 1 } }`:        "grid.tiles[1]: item 2 is nil",
+		`tiles = { { [4] = 1 } }`:           "grid.tiles[1]: item 1 is nil",
+		`tiles = { 1, 1, 1, 1 }`:            "grid.tiles[1]: a row of tiles expected, got number",
+		`tiles = { { 1 } }, layers = { { name = "a", tiles = { { [0] = 1 } } } }`: "grid.layers[1].tiles[1]: it has an item 0",
+	} {
+		fault := failure(t, script.Options{}, onStart(`shoal.map.make { image = "tiles.png", width = 4, height = 4, `+fields+` }`))
+		if !strings.Contains(fault.Message, want) {
+			t.Errorf("%s\ngave %v\nwant %s", fields, fault, want)
+		}
+	}
+}
+
+func TestAClassThatMissesOnlyByItsCaseIsLogged(t *testing.T) {
+	for _, c := range []struct{ prefabs, classes, want string }{
+		{`shoal.prefab("bad_guy", {})`, ``, "class=BadGuy meant=bad_guy"},
+		{``, `Badguy = print`, "class=BadGuy meant=Badguy"},
+		{`shoal.prefab("bad_guy", {})`, `BadGuy = function() end`, ""},
+		{`shoal.prefab("coin", {})`, ``, ""},
+	} {
+		main := c.prefabs + textMap(`o = { class = "BadGuy" }`) + onStart(`shoal.map.spawn("m", { classes = {`+c.classes+`} })`)
+		var log strings.Builder
+		config := app.Config{Workers: 1, Logger: slog.New(slog.NewTextHandler(&log, nil))}
+		g, err := load(t, shoal.Game{Files: folder(main)}, config, script.Options{})
+		g.must(err)
+		g.play(1)
+		if !strings.Contains(log.String(), c.want) || c.want == "" && log.Len() > 0 {
+			t.Errorf("%s\nlogged %q, want %q", main, &log, c.want)
+		}
+	}
 }

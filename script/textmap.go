@@ -23,7 +23,7 @@ type textMap struct {
 	// Legend says what a character is. Spaces and dots are empty, unless it names them.
 	Legend map[string]mapSymbol
 	// Tiles are rows of tile numbers, in place of Rows. An empty cell is 0.
-	Tiles [][]tiled.GID
+	Tiles tileRows
 	// Layers are more layers, in front.
 	Layers []mapLayer
 	// Solid lists tiles that collide.
@@ -45,7 +45,7 @@ type mapSymbol struct {
 type mapLayer struct {
 	bind.ByName
 	Name  string
-	Tiles [][]tiled.GID
+	Tiles tileRows
 }
 
 // mapTerrain is 16 or 47 tiles of a plain sheet, or with only a mark a terrain of a Tiled tileset.
