@@ -64,7 +64,7 @@ func (c *companions) refresh() error {
 		c.manuals.RemoveAll(c.released)
 		c.marks.RemoveAll(c.released)
 	}
-	for i, name := range [...]string{"Body", "Swept", "Crowd"} {
+	for i, name := range [...]string{"Body, which a Platformer brings,", "Swept", "Crowd"} {
 		for chunk := range c.rivals[i].Chunks() {
 			return blame("RigidBody", slices.MinFunc(chunk.Entities, byIndex), fmt.Errorf("a %s would move it too: keep one of the two", name))
 		}

@@ -21,6 +21,7 @@ type joints struct {
 	entities  *ecs.World
 	kinds     [solver.JointKinds]jointKind // their order is in saves
 	positions *ecs.Reader[motion.Position]
+	rigid     *ecs.Reader[RigidBody]
 
 	assembly  assembly
 	lastSetup solver.Config
@@ -81,6 +82,7 @@ func (j *joints) init(e *ecs.World, w *world) {
 	j.world = w
 	j.entities = e
 	j.positions = ecs.ReaderOf[motion.Position](e)
+	j.rigid = ecs.ReaderOf[RigidBody](e)
 	j.posts = map[ecs.Entity]struct{}{}
 	j.isKept = j.keep
 	addKind[Hinge](j, 0, "Hinge")
@@ -174,6 +176,8 @@ func (j *joints) read(key solver.JointKey, component joint) error {
 		a.err = errors.New("its A and B are the same")
 	case rowA == 0 && isNew:
 		a.err = errors.New("its A must be an entity with a RigidBody")
+	case isNew && !j.rigid.Has(e.a) && !j.rigid.Has(e.b): // the solver knows a walker, but never moves it
+		a.err = errors.New("its A must be an entity with a RigidBody: a joint cannot move a Body or a Solid")
 	case rowA == 0: // it has lost its RigidBody, and may get it back
 		j.waiting++
 		return nil

@@ -145,12 +145,19 @@ func TestBadInputIsAnErrorThatNamesTheEntity(t *testing.T) {
 		"crosses itself": func(l lab, e ecs.Entity) ecs.Entity {
 			return set(l, e, Outline(xy(0, 0), xy(9, 9), xy(9, 0), xy(0, 9)))
 		},
-		"its velocity is NaN":  func(l lab, e ecs.Entity) ecs.Entity { return l.throw(e, nan, 0) },
-		"its angle is +Inf":    func(l lab, e ecs.Entity) ecs.Entity { return set(l, e, motion.Rotation{Angle: inf}) },
-		"its mass is -1":       func(l lab, e ecs.Entity) ecs.Entity { return set(l, e, RigidBody{Mass: -1}) },
-		"its mass is 0":        func(l lab, e ecs.Entity) ecs.Entity { get[RigidBody](l, e).Density = 0; return e },
-		"its friction is NaN":  func(l lab, e ecs.Entity) ecs.Entity { return spawn(l, Surface{Friction: nan}) },
-		"a Body would move it": func(l lab, e ecs.Entity) ecs.Entity { return set(l, e, collision.Body{}) },
+		"its velocity is NaN": func(l lab, e ecs.Entity) ecs.Entity { return l.throw(e, nan, 0) },
+		"its angle is +Inf":   func(l lab, e ecs.Entity) ecs.Entity { return set(l, e, motion.Rotation{Angle: inf}) },
+		"its mass is -1":      func(l lab, e ecs.Entity) ecs.Entity { return set(l, e, RigidBody{Mass: -1}) },
+		"its mass is 0":       func(l lab, e ecs.Entity) ecs.Entity { get[RigidBody](l, e).Density = 0; return e },
+		"its friction is NaN": func(l lab, e ecs.Entity) ecs.Entity { return spawn(l, Surface{Friction: nan}) },
+		"a joint cannot move a Body": func(l lab, e ecs.Entity) ecs.Entity {
+			walker := spawn(l, motion.Position{X: 500})
+			set(l, walker, motion.Velocity{})
+			set(l, walker, collision.Box(8, 8))
+			set(l, walker, collision.Body{})
+			return spawn(l, Hinge{A: walker})
+		},
+		"a Body, which a Platformer brings, would move it": func(l lab, e ecs.Entity) ecs.Entity { return set(l, e, collision.Body{}) },
 		"its A must be":        func(l lab, e ecs.Entity) ecs.Entity { return spawn(l, Hinge{B: e}) },
 		"A and B are the same": func(l lab, e ecs.Entity) ecs.Entity { return spawn(l, Weld{A: e, B: e}) },
 		"is above its upper":   func(l lab, e ecs.Entity) ecs.Entity { return spawn(l, Slider{A: e, Lower: 2, Upper: 1}) },

@@ -44,6 +44,9 @@ func (p *program) physicsAPI() []bind.Func {
 		if err := bind.Read(p.Codec, changes.Value, &wanted); err != nil {
 			return err
 		}
+		if p.Field(changes.Value, "gravity").IsNumber() { // as a walker's is, and not along both axes
+			wanted.Gravity.X = 0
+		}
 		if err := wanted.Check(); err != nil {
 			return err
 		}
@@ -53,13 +56,15 @@ func (p *program) physicsAPI() []bind.Func {
 
 	return []bind.Func{
 		def("shoal.physics.set(settings: shoal.Settings)", bind.Loading|bind.Ticking,
-			"Changes those settings of rigid bodies that it is given: gravity, meter, sub_steps and sleep.", set),
+			"Changes those settings of rigid bodies that it is given: gravity, meter, sub_steps and sleep.\n"+
+				"A lone number for gravity pulls straight down.", set),
 		def("shoal.physics.explode(x, y, radius, impulse, filter?)", bind.Ticking,
 			"Gives each rigid body in reach an impulse away from a point, which fades to nothing at the radius.",
 			in5out0(func(x, y, radius, impulse float32, f collision.Filter) {
 				bodies.Explode(geom.XY(x, y), radius, impulse, f)
 			})),
-		def("Entity:impulse(x, y)", bind.Ticking, "Changes the velocity of its RigidBody at once, by an impulse over its mass.",
+		def("Entity:impulse(x, y)", bind.Ticking, "Changes the velocity of its RigidBody at once, by an impulse over its mass.\n"+
+			"It does nothing to any other entity: for one that walks, set its Velocity.",
 			in3out0(func(e bind.Living, x, y float32) { bodies.Impulse(e.Entity, geom.XY(x, y)) })),
 		def("Entity:impulse_at(x, y, at_x, at_y)", bind.Ticking, "Is Entity:impulse at a point in the world, which also spins it.",
 			in5out0(func(e bind.Living, x, y, atX, atY float32) {

@@ -79,3 +79,10 @@ func TestClientsSeeRigidBodiesTopple(t *testing.T) {
 	server.printed("95 1.6")
 	ann.printed("95 1.6")
 }
+
+func TestALoneNumberForGravityPullsStraightDown(t *testing.T) {
+	start(t, "shoal.physics.set { gravity = 600 }\n"+fallingCrate+onStart(`shoal.after(0.25, function()
+		local v = shoal.find("crate").Velocity
+		print(v.x, v.y > 130 and v.y < 170)
+	end)`)).play(20).printed("0 true")
+}
