@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -147,4 +148,17 @@ func TestAReloadMayChangeAComponentsFields(t *testing.T) {
 	e.play(1).printed("{fuel = 7, name = a}")
 	e.save("main.lua", program(`{fuel = 0, name = 5, armed = true}`)).play(1).printed("{armed = true, fuel = 7, name = 5}")
 	e.save("main.lua", program(`{fuel = 0, name = "b"}`)).play(1).printed("{fuel = 7, name = b}")
+}
+
+func TestTheLogKeepsApartWhatAReloadHasLost(t *testing.T) {
+	const main = `local function a() shoal.wait(900) end local function b() shoal.wait(900) end ` + "\n"
+	both := onStart(`shoal.run(a) shoal.run(b)`)
+	e := startEditing(t, main+both)
+	e.play(2)
+	var log strings.Builder
+	slog.SetDefault(slog.New(slog.NewTextHandler(&log, nil))) // startEditing puts the old one back
+	e.save("main.lua", strings.ReplaceAll(main, "900", "901")+both).play(2)
+	if !strings.Contains(log.String(), "in main.lua; a coroutine that waited in b") {
+		t.Error(&log)
+	}
 }

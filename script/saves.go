@@ -173,7 +173,7 @@ func (h *host) noticeRestore() error {
 	lost := h.heap.news.Lost
 	h.heap.news = vm.Outcome{}
 	if len(lost) > 0 {
-		h.app.Logger().Warn("could not be kept, since the scripts have changed", "lost", lost)
+		h.app.Logger().Warn("some state could not be kept, since the scripts have changed", "lost", strings.Join(lost, "; "))
 	}
 	h.program.rand = h.loadRand // so that the handlers do the same in a replay
 	return h.program.do(bind.Restoring, func(p *program) {
