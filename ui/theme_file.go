@@ -120,6 +120,10 @@ func (r *themeReader) theme(root node) {
 		"widget": r.color(&t.Widget), "field": r.color(&t.Field), "text": r.color(&t.Text), "dim": r.color(&t.Dim),
 		"accent": r.color(&t.Accent), "on_accent": r.color(&t.OnAccent), "danger": r.color(&t.Danger),
 	})
+	// The base's bold goes with the default font only.
+	if _, given := members["heading_font"]; !given && t.Font != 0 {
+		t.HeadingFont = t.Font
+	}
 }
 
 // skins builds each skin in layers: "default", then the part's own, then a variant's.

@@ -111,6 +111,20 @@ func TestFaultsInAThemeHaveALineAndACause(t *testing.T) {
 	}
 }
 
+func TestHeadingsFollowAThemesFont(t *testing.T) {
+	for text, want := range map[string]asset.ID{
+		`{"font": "pixel"}`:                         render.PixelFont,
+		`{"font": "pixel", "heading_font": "mono"}`: render.MonoFont,
+		`{"font": "default"}`:                       render.BoldFont,
+		`{}`:                                        render.BoldFont,
+	} {
+		theme, err := ui.ReadTheme(asset.NewStore(fstest.MapFS{"t.json": {Data: []byte(text)}}), "t.json")
+		if err != nil || theme.HeadingFont != want {
+			t.Errorf("%s gives the font %v and %v, want %v", text, theme.HeadingFont, err, want)
+		}
+	}
+}
+
 func FuzzReadTheme(f *testing.F) {
 	f.Add([]byte(buttonTheme))
 	f.Add([]byte(`{"base": "light", "font": "pixel", "skins": {"row": {"border": [1, 2, 3, 4], "tile": true, "text_offset": [0, -1]}}}`))
