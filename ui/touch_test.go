@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
@@ -119,8 +120,9 @@ func TestOnScreenControlsKeepToTheSafeAreaAndShowOnlyOnTouch(t *testing.T) {
 	button := geom.XY(800-2*58, 1540-2*58)
 	shown := func() bool {
 		p.frames(2)
-		picture, err := render.Screenshot(p.app)
-		p.must(err)
+		p.must(p.app.Draw()) // a screenshot would have no bars
+		picture := image.NewRGBA(image.Rect(0, 0, 800, 1600))
+		new(draw.Software).Render(picture, canvas.List())
 		_, _, blue, _ := picture.At(int(button.X), int(button.Y)+50).RGBA()
 		return blue > 0
 	}
