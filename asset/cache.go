@@ -144,6 +144,13 @@ func (c *Cache[T]) PutAt(id ID) uint64 {
 	return 0
 }
 
+// IsInMemory reports whether the value of an id came from Put or Declare, and so is never reloaded.
+func (c *Cache[T]) IsInMemory(id ID) bool {
+	c.store.mu.Lock()
+	defer c.store.mu.Unlock()
+	return c.wasPut(id)
+}
+
 func (c *Cache[T]) put(name string, value T, version uint64) ID {
 	id := c.store.ID(name)
 	now := &entry[T]{value: value, entryState: entryState{inMemory: true, putAt: version}}

@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"io/fs"
 
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/internal/imagefile"
@@ -57,6 +58,11 @@ func (r *reader) decode(e *element, what string, key imageKey, data []byte) *Ima
 		pixels = applyColorKey(pixels, key.colorKey)
 	}
 	return &Image{Path: key.path, Pixels: pixels, colorKey: key.colorKey}
+}
+
+// Reread returns the picture that the image's file has now, with the same colour key.
+func (img *Image) Reread(fsys fs.FS) (*Image, error) {
+	return readNamedImage(fsys, storedImage{Path: img.Path, ColorKey: img.colorKey})
 }
 
 // applyColorKey returns a copy of src in which the colour key is transparent.

@@ -45,6 +45,7 @@ type Map struct {
 	// upload makes the images to draw with, which a server never needs.
 	upload sync.Once
 	images *drawnImages
+	drawn  []drawnImage
 }
 
 // ReadCSV reads a grid of tile numbers, as [tiled.ReadCSV] does. The tiles with
@@ -159,6 +160,7 @@ func (m *Map) makeImages() {
 	imageOf := func(source *tiled.Image) *draw.Image {
 		if source != nil && made[source] == nil {
 			made[source] = m.images.copyOf(source)
+			m.drawn = append(m.drawn, drawnImage{source, made[source]})
 		}
 		return made[source]
 	}

@@ -33,6 +33,7 @@ type mapRenderer struct {
 	jobs    []*layerJob
 	used    int
 	painter painter
+	sheets  *sheetWatcher
 	// visible is the box around all views.
 	visible geom.Rect
 }
@@ -52,6 +53,7 @@ func drawMaps(s *app.Setup) func() {
 	}
 	r := &mapRenderer{setup: s, canvas: render.CanvasOf(s), levels: ReadLevels(s)}
 	r.painter = painter{inWorld: true, fonts: render.NewFonts(nil)}
+	r.sheets = newSheetWatcher(r.levels.assets)
 	r.maps = ecs.NodesOf[instanceNode](s)
 	tiles := ecs.NodesOf[tileSpriteNode](s, ecs.Without[render.Sprite]())
 	r.clock = ecs.ReadResource[app.Clock](s)
@@ -91,6 +93,9 @@ func (r *mapRenderer) instance(e ecs.Entity, in *Instance) {
 	if err != nil {
 		r.setup.Fail(err)
 		return
+	}
+	if in.blueprint != "" || r.levels.maps.IsInMemory(in.source) {
+		r.sheets.follow(m)
 	}
 	if m.Source.Background.A != 0 {
 		r.canvas.World(math.MinInt16, r.job(m, in, nil, e))
