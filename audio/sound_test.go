@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/shoal/shoal/audio"
+	"github.com/shoal/shoal/internal/testtool"
 )
 
 func TestEveryFormatHasItsLevelPitchAndSides(t *testing.T) {
@@ -54,6 +55,7 @@ func TestEveryFormatHasItsLevelPitchAndSides(t *testing.T) {
 // Plucked strings have the sharp attacks that make an encoder use short blocks
 // and borrow bits from earlier packets.
 func TestMP3DecodesAsSoxDoes(t *testing.T) {
+	testtool.Long(t)
 	for _, hertz := range []int{11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000} {
 		// The decoder gives 16 bits. At the top bit rate a packet may have no room to be mended.
 		for format, most := range map[string]float64{"-c 1 -C 32": -70, "-c 2 -C 64": -70, "-c 2 -C 320": -55} {

@@ -9,6 +9,7 @@ import (
 	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/testtool"
 	"github.com/shoal/shoal/internal/testtool/simtest"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/nav"
@@ -123,6 +124,7 @@ func (y *yard) expectSettled(within float32) {
 }
 
 func TestACrowdFlowsRoundACornerAndSettlesAboutItsGoal(t *testing.T) {
+	testtool.Long(t)
 	y := newYard(t, vec(960, 544), box(464, 0, 32, 272))
 	y.send(300, box(20, 20, 420, 240), 3, vec(800, 100))
 	y.run(32)           // the longest free walk is 18 s
@@ -130,6 +132,7 @@ func TestACrowdFlowsRoundACornerAndSettlesAboutItsGoal(t *testing.T) {
 }
 
 func TestACrowdWithGoalsOfItsOwnGetsRoundACorner(t *testing.T) {
+	testtool.Long(t)
 	y := newYard(t, vec(960, 544), box(464, 0, 32, 272))
 	for i := range 300 {
 		y.send(1, box(20, 20, 420, 240), 3, vec(600+float32(i%20)*12, 40+float32(i/20)*12))
@@ -139,6 +142,7 @@ func TestACrowdWithGoalsOfItsOwnGetsRoundACorner(t *testing.T) {
 }
 
 func TestACrowdGoesThroughADoor(t *testing.T) {
+	testtool.Long(t)
 	y := newYard(t, vec(640, 400), box(304, 0, 32, 192), box(304, 224, 32, 176))
 	y.send(400, box(20, 20, 260, 360), 3, vec(540, 100))
 	y.run(40)
@@ -146,6 +150,7 @@ func TestACrowdGoesThroughADoor(t *testing.T) {
 }
 
 func TestTwoCrowdsPassEachOtherInACorridor(t *testing.T) {
+	testtool.Long(t)
 	y := newYard(t, vec(960, 320), box(320, 0, 320, 112), box(320, 208, 320, 112))
 	y.send(300, box(20, 20, 260, 280), 3, vec(860, 160))
 	y.send(300, box(680, 20, 260, 280), 3, vec(100, 160))
@@ -154,6 +159,7 @@ func TestTwoCrowdsPassEachOtherInACorridor(t *testing.T) {
 }
 
 func TestTwoCrowdsPassEachOtherInADoor(t *testing.T) {
+	testtool.Long(t)
 	y := newYard(t, vec(480, 320), box(224, 0, 32, 144), box(224, 160, 32, 160))
 	y.send(60, box(20, 20, 180, 280), 5, vec(400, 160))
 	y.send(60, box(280, 20, 180, 280), 5, vec(80, 160))
@@ -162,6 +168,7 @@ func TestTwoCrowdsPassEachOtherInADoor(t *testing.T) {
 }
 
 func TestACrowdWithoutAGridPacksUpAgainstItsGoal(t *testing.T) {
+	testtool.Long(t)
 	y := newYard(t, vec(640, 400))
 	y.World().Despawn(y.grid)
 	y.send(400, box(20, 20, 200, 360), 3, vec(460, 200))

@@ -134,6 +134,7 @@ func TestCrossingsMatchSmallSteps(t *testing.T) {
 }
 
 func TestAHeapOfCollidersIsRefusedBeforeItFillsTheMemory(t *testing.T) {
+	testtool.Long(t)
 	heaps := map[string]func(s *stage){
 		"movers": func(s *stage) { s.mover(xy(0, 0), xy(0, 0), collision.Box(8, 8)) },
 		"movers on statics": func(s *stage) {

@@ -9,6 +9,7 @@ import (
 	"weak"
 
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/testtool"
 )
 
 type positions struct {
@@ -264,6 +265,7 @@ func TestARestoreKeepsTheIdsToComeAndTheOrder(t *testing.T) {
 }
 
 func TestAMillionCyclesLeaveTheHeapFlat(t *testing.T) {
+	testtool.Long(t)
 	w := ecs.NewWorld()
 	ecs.Register[Stunned](w, ecs.Sparse)
 	bundle, stun, labels, tree := ecs.BundleOf[Mover](w), ecs.StoreOf[Stunned](w), ecs.LabelsOf(w), ecs.TreeOf(w)

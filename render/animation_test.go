@@ -136,6 +136,7 @@ func TestClipsPlayTheirFramesForTheirTimes(t *testing.T) {
 }
 
 func TestAnimationKeepsTimeForAnHour(t *testing.T) {
+	testtool.Long(t)
 	s := newShow(t, sheetFiles(), app.Config{Workers: 1}, 16, 16)
 	e := s.spawn(actor{Animation: render.Animation{Sheet: asset.IDOf("art/a.json")}})
 	first := s.frames(e, 24)

@@ -9,6 +9,7 @@ import (
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/testtool"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/render"
 )
@@ -181,6 +182,7 @@ func TestANormalMapTurnsWithItsSprite(t *testing.T) {
 }
 
 func TestManyLightsAllocateNothingAndAddUp(t *testing.T) {
+	testtool.SkipUnderRace(t)
 	s, _ := darkRoom(t)
 	// These need several sheets of cells.
 	for i := range 30 {

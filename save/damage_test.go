@@ -13,6 +13,7 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/testtool"
 	"github.com/shoal/shoal/internal/wire"
 	"github.com/shoal/shoal/save"
 	"github.com/shoal/shoal/save/internal/savefile"
@@ -160,6 +161,7 @@ func tryBody(t *testing.T, a *app.App, saves *save.Saves, body []byte) (loaded b
 }
 
 func TestAChangedBodyLoadsSoundlyOrNotAtAll(t *testing.T) {
+	testtool.Long(t)
 	a, saves := busy(t, 4)
 	tryChangedBodies(t, a, saves, 2)
 	a, saves = unaware(t)

@@ -16,6 +16,7 @@ import (
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/event"
+	"github.com/shoal/shoal/internal/testtool"
 	"github.com/shoal/shoal/internal/testtool/simtest"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/render"
@@ -145,6 +146,7 @@ func TestAMissingAssetFailsTheChangeUntilItIsThere(t *testing.T) {
 }
 
 func TestAThousandChangesLeaveMemoryFlat(t *testing.T) {
+	testtool.Long(t)
 	_, files := withFiles("a.png", "b.png", "pause.png")
 	r := newRig(t, files, showing("0", "a.png"), showing("1", "b.png"), showing("pause", "pause.png"), scene.Start("0"))
 	heapAfter := func(changes int) int64 {

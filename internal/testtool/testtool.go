@@ -74,3 +74,12 @@ func Display(t testing.TB, size string) string {
 	}
 	return ":" + strings.TrimSpace(number)
 }
+
+// Long marks a test that takes seconds, and whose use of threads a shorter one covers. It is
+// skipped with -short, as under the race detector.
+func Long(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it is long")
+	}
+}
