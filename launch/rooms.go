@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -33,6 +34,9 @@ const (
 	roomMeasureEvery = 10
 	// roomHashEvery is the number of ticks between the checkpoints of its recording.
 	roomHashEvery = 600
+	// roomGCPercent is below Go's 100, since nearly all garbage is that of set-ups, and would
+	// double the memory of each room.
+	roomGCPercent = 40
 )
 
 // roomMaker sets a game up again for each match, around what all rooms share.
@@ -53,6 +57,9 @@ func (f *Flags) serveRooms(game Game) error {
 	}
 	defer closeFiles()
 	game.Files = files
+	if os.Getenv("GOGC") == "" {
+		defer debug.SetGCPercent(debug.SetGCPercent(roomGCPercent))
+	}
 	maker := &roomMaker{Flags: f, game: game, options: f.network.Options, pool: jobs.NewPool(f.workers)}
 	defer maker.pool.Close()
 	maker.options.Address = f.network.serve

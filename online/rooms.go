@@ -47,7 +47,7 @@ type RoomsOptions struct {
 	// MaxRooms is the most that are open at once.
 	MaxRooms int
 	// MaxLoad is the share of the CPUs' time that ticks may take before new rooms are
-	// refused. Zero means 0.85.
+	// refused. Zero means 0.75.
 	MaxLoad float64
 	// MaxTick is how long one tick may last before its room is ended. Zero means 5 seconds.
 	MaxTick time.Duration

@@ -76,12 +76,13 @@ type Rooms struct {
 	closed   bool
 
 	idleFor       int    // sweeps
+	inHugePages   int    // how many matches there were at the last useHugePages; only the sweeper uses it
 	openedAtSweep uint64 // how many rooms there had been
 }
 
 // StartRooms starts a server, and logs its addresses. Close it when done.
 func StartRooms(options RoomsOptions) (*Rooms, error) {
-	options.MaxLoad = cmp.Or(options.MaxLoad, 0.85)
+	options.MaxLoad = cmp.Or(options.MaxLoad, 0.75)
 	options.MaxTick = cmp.Or(options.MaxTick, 5*time.Second)
 	if options.Directory == nil {
 		options.Directory = new(MemoryDirectory)
@@ -207,6 +208,7 @@ func (s *Rooms) sweepUntilStopped() {
 		case now := <-ticker.C:
 			s.limits.sweep(now)
 			s.sweep(now)
+			s.useHugePagesIfGrown()
 			s.freeMemoryIfIdle()
 		}
 	}
@@ -224,6 +226,19 @@ func (s *Rooms) sweep(now time.Time) {
 	for _, r := range s.rooms {
 		s.dropLost(r, now)
 		s.advance(r)
+	}
+}
+
+// useHugePagesIfGrown takes in the memory of new matches, once they are enough to pay for that.
+func (s *Rooms) useHugePagesIfGrown() {
+	const enough = 16
+	s.mu.Lock()
+	matches := len(s.matches)
+	s.mu.Unlock()
+	s.inHugePages = min(s.inHugePages, matches)
+	if matches >= s.inHugePages+enough {
+		s.inHugePages = matches
+		useHugePages()
 	}
 }
 
