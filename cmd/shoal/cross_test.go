@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/shoal/shoal/cmd/shoal/internal/ship"
 	"github.com/shoal/shoal/cmd/shoal/internal/wasmjit"
 	"github.com/shoal/shoal/internal/testtool"
 )
@@ -44,7 +45,11 @@ func machines(t *testing.T) []machine {
 
 // goTool runs the go command for the machine.
 func (m machine) goTool(t *testing.T, args ...string) {
-	cmd := exec.CommandContext(t.Context(), "go", slices.Insert(args, 1, "-tags", "headless,"+m.tags)...)
+	flags := []string{"-tags", "headless," + m.tags}
+	if m.name == "arm64" { // as the check of fused products has compiled them, which changes no code
+		flags = append(flags, "-gcflags="+ship.Module+"/...=-dwarf=false -d=fmahash=vy")
+	}
+	cmd := exec.CommandContext(t.Context(), "go", slices.Insert(args, 1, flags...)...)
 	cmd.Env = slices.Concat(os.Environ(), m.env, []string{"CGO_ENABLED=0"})
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("go %v: %v\n%s", args, err, out)
