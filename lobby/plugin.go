@@ -62,9 +62,9 @@ type follower struct {
 	*Client
 	host online.RoomHost
 
-	joined matchID // zero for none
-	sole   bool    // the app was started for that match alone, and ends with it
-	outFor time.Duration
+	joined matchID       // zero for none
+	sole   bool          // the app was started for that match alone, and ends with it
+	outFor time.Duration // how long the app has been out of a match that goes on
 }
 
 type matchID struct {
@@ -92,6 +92,7 @@ func (f *follower) system(s *app.Setup) func() {
 	}
 }
 
+// follow joins and leaves matches as the room's begin and end.
 func (f *follower) follow(elapsed time.Duration) {
 	switch now := f.current(); {
 	case now != f.joined:
@@ -100,7 +101,7 @@ func (f *follower) follow(elapsed time.Duration) {
 		if now == (matchID{}) {
 			f.host.LeaveRoom()
 		} else {
-			f.host.JoinRoom(now.address, f.Token)
+			f.host.JoinRoom(now.address, f.stay.first.Token) // not the settings' own, which a link's server must not get
 		}
 	case now != matchID{}:
 		// A player whom the match has refused or sent away, while it goes on, leaves the room too.
