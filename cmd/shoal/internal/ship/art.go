@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"html"
-	"path"
 	"strings"
 
 	"github.com/shoal/shoal/asset"
@@ -33,7 +32,8 @@ func (g *collector) noteArt(file string, data []byte) {
 		if bytes.IndexByte(field, '.') < 0 {
 			continue
 		}
-		if name := strings.TrimSpace(string(field)); isReadableArt(name) {
+		name, _ := filekind.Split(strings.TrimSpace(string(field)))
+		if isReadableArt(name) {
 			for _, spelling := range []string{name, html.UnescapeString(name), unescapeJSON(name)} {
 				g.named[asset.IDOf(spelling)] = file
 				g.named[asset.IDOf(asset.Resolve(file, spelling))] = file
@@ -52,12 +52,12 @@ func unescapeJSON(text string) string {
 // "art/" .. name .. ".aseprite" or "art/%s_walk.aseprite".
 func (g *collector) noteComputedArt(file string, code []byte) {
 	for field := range bytes.FieldsFuncSeq(code, func(r rune) bool { return strings.ContainsRune("\"'`\n", r) }) {
-		name := string(field)
+		name, _ := filekind.Split(string(field))
 		if !isReadableArt(name) {
 			continue
 		}
 		if strings.Contains(name, "%") {
-			name = path.Ext(name)
+			name = tidy.Ext(name)
 		}
 		if strings.ContainsRune("._-/", rune(name[0])) {
 			g.artEndings[strings.ToLower(name)] = file
@@ -65,8 +65,8 @@ func (g *collector) noteComputedArt(file string, code []byte) {
 	}
 }
 
-// computerOf returns the file of code that may put a document's name together, or "".
-func (g *collector) computerOf(name string) string {
+// codeBuildingName returns the file of code that may put a document's name together, or "".
+func (g *collector) codeBuildingName(name string) string {
 	for i := range name {
 		if code := g.artEndings[strings.ToLower(name[i:])]; code != "" {
 			return code

@@ -115,10 +115,11 @@ func (o Options) compileGame(ctx context.Context) (program, error) {
 // another engine, or for a new game whose requirements nobody has fetched yet.
 func (c *compiler) prepareModule() error {
 	out, err := c.run("env", "GOMOD")
-	file := strings.TrimSpace(string(out))
 	if err != nil {
 		return err
-	} else if file == "" || file == os.DevNull {
+	}
+	file := strings.TrimSpace(string(out))
+	if file == "" || file == os.DevNull {
 		return fmt.Errorf("%s is in no Go module: run 'go mod init' and 'go mod tidy' there", c.Dir)
 	}
 

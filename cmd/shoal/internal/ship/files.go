@@ -48,7 +48,7 @@ type collector struct {
 	matched  map[string]bool // the patterns of Include and Exclude that have found a file
 
 	// What the game's code says.
-	quoted     *regexp.Regexp
+	quoted     *regexp.Regexp      // finds a file's name in quotes, less any part after a #
 	named      map[asset.ID]string // by a string of the code, the file that has the string
 	artEndings map[string]string   // the same for the ends of names of art
 	setsFiles  bool                // it may give Game.Files an embedded folder
@@ -65,7 +65,7 @@ func (o Options) collectFiles() (*collector, error) {
 	g := &collector{
 		Options: o, classifier: newClassifier(), inGo: IsGoGame(o.Dir), files: fstest.MapFS{},
 		matched: map[string]bool{}, named: map[asset.ID]string{}, artEndings: map[string]string{},
-		quoted: regexp.MustCompile("[\"'`]([^\"'`\n]+\\.\\w+)[\"'`]"),
+		quoted: regexp.MustCompile("[\"'`]([^\"'`\n]+\\.\\w+)(?:#[^\"'`\n.]*)?[\"'`]"),
 	}
 	if err := g.visit(".", nil); err != nil {
 		return nil, err
@@ -245,8 +245,8 @@ func (g *collector) noteThemeNames(file string, text []byte) {
 	}
 }
 
-// namerOf returns the file of code that names a file, from any folder above it, or "".
-func (g *collector) namerOf(name string) string {
+// codeNaming returns the file of code that names a file, from any folder above it, or "".
+func (g *collector) codeNaming(name string) string {
 	for more := true; more; _, name, more = strings.Cut(name, "/") {
 		if code := g.named[asset.IDOf(name)]; code != "" {
 			return code
@@ -259,7 +259,7 @@ func (g *collector) namerOf(name string) string {
 // the game's author can say whether a secret that it names is for players.
 func (g *collector) settleWithheld() error {
 	for _, f := range g.withheld {
-		switch code := cmp.Or(g.namerOf(f.name), g.computerOf(f.name)); {
+		switch code := cmp.Or(g.codeNaming(f.name), g.codeBuildingName(f.name)); {
 		case f.secret && tidy.Ext(f.name) == ".lua":
 			return fmt.Errorf("%s is %s, and players can read what is shipped: pass --include %[1]s or --exclude %[1]s", f.name, f.kind)
 		case code == "":

@@ -88,3 +88,18 @@ func TestAnAsepriteDocumentIsPackedIfTheGameMayUseIt(t *testing.T) {
 		t.Errorf("it packed %s", packed)
 	}
 }
+
+func TestADocumentIsPackedIfTheGameNamesOnlyAPartOfIt(t *testing.T) {
+	packed, _ := collect(t, Options{}, map[string]string{
+		"main.lua": `local walk, odd = name .. "_walk.ase#frames", "%s.aseprite/"`,
+		"foes.csv": "bat,bat.ase#frames\n",
+		"bat.ase":  "", "cat_walk.ase": "", "sketch.ase": "",
+	})
+	if want := "bat.ase cat_walk.ase foes.csv main.lua"; packed != want {
+		t.Errorf("it packed %s", packed)
+	}
+	packed, _ = collect(t, Options{}, map[string]string{"main.lua": `local hero = "hero.ase#frames"`, "hero.ase": ""})
+	if want := "hero.ase main.lua"; packed != want {
+		t.Errorf("it packed %s", packed)
+	}
+}
