@@ -31,7 +31,8 @@ type replicationCache struct {
 
 	mapFeed *tilemap.Feed // nil in a game without maps
 
-	// usedKinds has, for each storage, the kinds that are worth looking for, as of the world's firsts.
+	// usedKinds has, for each storage, the kinds that are worth looking for. It is worked out again
+	// when [ecs.World.Firsts] is no longer firsts.
 	usedKinds [onEntity + 1]kindSet
 	firsts    uint64
 

@@ -82,7 +82,7 @@ func (c *client) enqueue(command input.Command) {
 func (c *client) commandText(command input.Command) (string, error) {
 	index := c.commandIndex(command.Type)
 	switch {
-	case c.rollback != nil && !c.isEngines(command):
+	case c.rollback != nil && !c.isServerOnly(command):
 		return c.checkCommand(command)
 	case c.rollback != nil || index < 0:
 		return "", nil

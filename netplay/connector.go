@@ -220,10 +220,12 @@ func listeningAddress(typed string) (string, error) {
 	typed = strings.TrimSpace(typed)
 	host, port, err := net.SplitHostPort(typed)
 	if err != nil {
-		host, port = typed, DefaultPort
+		host = typed
+		port = DefaultPort
 	}
 	if isPort(typed) {
-		host, port = "", typed
+		host = ""
+		port = typed
 	}
 	if !isPort(port) {
 		return "", fmt.Errorf("cannot host at %q: it needs an address such as 0.0.0.0:%s", typed, DefaultPort)

@@ -51,7 +51,7 @@ func (p *peer) update(last bool) error {
 		return err
 	}
 
-	// So does a full one: what it holds would otherwise be sent again, and keep the rest waiting.
+	// A full one goes in order too: what it holds would otherwise be sent again, and keep the rest waiting.
 	if p.mayLose && !p.partial && len(p.assets.unsent) == 0 && len(s.out) <= maxFragments*fragmentBytes {
 		s.out[flagsAt] |= losableFlag
 		p.window.send(p.now)
@@ -76,6 +76,7 @@ func (p *peer) writeHeader(w *wire.Writer) {
 }
 
 // writeEntries writes the entries and their end, and returns how many messages go with them.
+// Spare is how many bytes at the start of the update do not count against the budget.
 func (p *peer) writeEntries(spare int) (messages int) {
 	s := p.cache
 

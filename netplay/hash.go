@@ -14,7 +14,8 @@ import (
 
 // Hash returns a hash of the world's replicated state, quantized, and without what
 // is [OwnerOnly]. A client that has caught up, and sees everything, has the server's.
-// In a rollback match it is that of the whole world. Call it between ticks. It is 0 for a game that does not use [Plugin].
+// In a rollback match it is that of the whole world. Call it between ticks. It is 0
+// for a game that does not use [Plugin].
 func Hash(w *ecs.World) (sum uint64) {
 	if !ecs.HasResource[match](w) {
 		return 0

@@ -7,7 +7,9 @@ import (
 	"github.com/shoal/shoal/internal/wire"
 )
 
-// kindSet is a set of indexes in declarations.kinds, from 0 to maxKinds-1.
+// kindSet is a set of indexes in declarations.kinds, from 0 to maxKinds-1. It is a bit set:
+// low has the first 64, and high the rest. An entry's mask of changes is one too, but its indexes
+// count only the kinds that the entity has.
 type kindSet struct{ low, high uint64 }
 
 // setOf returns the set of one index. A shift of 64 or more gives zero.

@@ -8,9 +8,9 @@ import (
 	"github.com/shoal/shoal/scene"
 )
 
-// isEngines reports whether a command is one that only a server may put in a tick, such as a
-// change of seats, an edit by the inspector or the outcome of a save.
-func (m *match) isEngines(c input.Command) bool {
+// isServerOnly reports whether a command is one that only a server may put in a tick, such as
+// a change of seats, an edit by the inspector or the outcome of a save.
+func (m *match) isServerOnly(c input.Command) bool {
 	return c.Type == seating{}.StableName() || m.bindings.IsNotice(c)
 }
 
@@ -19,7 +19,7 @@ func (m *match) isEngines(c input.Command) bool {
 func (m *match) checkCommand(c input.Command) (string, error) {
 	name := sanitize(c.Type, 80)
 	switch {
-	case m.isEngines(c) || len(c.Type) > maxCommandName:
+	case m.isServerOnly(c) || len(c.Type) > maxCommandName:
 		return "", fmt.Errorf("a player cannot send the command %s", name)
 	case len(c.JSON) > maxCommandBytes:
 		return "", fmt.Errorf("the command %s is over the limit of %d KiB: send it in parts", name, maxCommandBytes>>10)

@@ -20,7 +20,7 @@ import (
 const (
 	maxParts     = 2048     // hashes in one message
 	maxPartRunes = 80       // of a part's name
-	maxTapeBytes = 32 << 20 // at which a client asks for a snapshot, to start a new tape from
+	maxTapeBytes = 32 << 20 // beyond the largest snapshot; then a client asks for one, to start a new tape from
 )
 
 // checksum folds a world's hashes into 32 bits. One frame in four billion misses a difference,

@@ -103,7 +103,7 @@ func (f *follower) readSnapshotStart(r *wire.Reader) error {
 	return r.End()
 }
 
-// readPiece takes a piece, and after the last makes the snapshot the world.
+// readPiece takes a piece. After the last it ends the reading, for the snapshot to be adopted.
 func (f *follower) readPiece(r *wire.Reader) error {
 	d := &f.download
 	if len(r.Data) == 0 || len(r.Data) > d.size-len(d.data) {

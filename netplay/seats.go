@@ -31,7 +31,7 @@ type seatLocks struct{ Locks []string }
 func (seatLocks) StableName() string { return "netplay.locks" }
 
 func (l *seatLocks) of(player int) string {
-	if player < len(l.Locks) {
+	if player >= 0 && player < len(l.Locks) {
 		return l.Locks[player]
 	}
 	return ""

@@ -192,3 +192,14 @@ func TestAServersRandomNumbersDoNotFollowFromTheSeedThatClientsAreTold(t *testin
 		t.Errorf("two repeatable servers drew %d and %d", first, second)
 	}
 }
+
+func TestNoPlayerIsNotRemote(t *testing.T) {
+	a := app.New(app.Config{})
+	defer a.Close()
+	if err := a.Use(Plugin(Options{})); err != nil {
+		t.Fatal(err)
+	}
+	if IsRemote(a.World(), -1) { // which is Session.Player on a dedicated server
+		t.Error("player -1 is remote")
+	}
+}

@@ -1,8 +1,6 @@
 package netplay
 
-import (
-	"github.com/shoal/shoal/netplay/internal/delta"
-)
+import "github.com/shoal/shoal/netplay/internal/delta"
 
 // values is the cells of a set of kinds, one kind after another.
 type values struct {
