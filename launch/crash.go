@@ -93,6 +93,7 @@ func (r *run) beginCrashReport() *crashReport {
 }
 
 // tellOfFatalErrors says where the reports are of a game's earlier runs that could not say so.
+// An empty log is that of a run which still goes on, or was killed.
 func (r *run) tellOfFatalErrors(folder, game string) {
 	entries, _ := os.ReadDir(folder) // with none, there is nothing to tell
 	for _, e := range entries {

@@ -10,6 +10,17 @@ import (
 	"github.com/shoal/shoal/save"
 )
 
+// savesFolder returns the folder of a game's saves, or "" if they are kept elsewhere.
+func savesFolder(a *app.App) string {
+	saves := ecs.ReadResource[save.Saves](a.World())
+	storage := saves.Storage
+	if storage == nil {
+		storage = save.UserStorage(saves.Game)
+	}
+	folder, _ := storage.(save.Folder)
+	return string(folder)
+}
+
 func (f *Flags) checkData() error {
 	if info, err := os.Stat(f.data); f.given("data") && (f.data == "" || err == nil && !info.IsDir()) {
 		return cli.Usagef("--data %q needs the name of a folder", f.data)

@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/event"
 	"github.com/shoal/shoal/internal/atomicfile"
 	"github.com/shoal/shoal/replay"
-	"github.com/shoal/shoal/save"
 )
 
 // maxDesyncFiles is how many recordings of desyncs one run writes. They replace an earlier run's.
@@ -33,19 +31,14 @@ func (r *run) keepDesyncs() {
 }
 
 func (r *run) writeTape(name string, tape *replay.Tape) (file string, err error) {
-	saves := ecs.ResourceOf[save.Saves](r.app.World())
-	storage := saves.Storage
-	if storage == nil {
-		storage = save.UserStorage(saves.Game)
-	}
-	folder, ok := storage.(save.Folder)
-	if !ok {
+	folder := savesFolder(r.app)
+	if folder == "" {
 		return "", errors.New("the game's saves are not kept in a folder")
 	}
 	data, err := tape.Encode(r.app, r.header())
 	if err != nil {
 		return "", err
 	}
-	file = filepath.Join(string(folder), name)
+	file = filepath.Join(folder, name)
 	return file, atomicfile.Write(file, data, 0o600)
 }

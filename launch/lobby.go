@@ -25,6 +25,7 @@ func (r *run) useLobby() error {
 		return nil
 	}
 
+	// The flags and the environment replace the game's own settings.
 	c := lobby.Of(w)
 	r.lobby = c
 	if r.given("lobby") || c.Server == "" { // a page's address, which anyone can make, does not replace the game's own server
@@ -37,6 +38,8 @@ func (r *run) useLobby() error {
 	if c.KeyFor == nil {
 		c.KeyFor = playerKey
 	}
+
+	// Then the requests that the flags make.
 	if r.playing != nil || r.given("serve") {
 		c.Mute()
 	}

@@ -114,7 +114,8 @@ func (f *Flags) checkNetwork() error {
 func (n *networkFlags) checkAddress() error {
 	host, port, err := net.SplitHostPort(n.serve)
 	if err != nil {
-		host, port = "", n.serve
+		host = ""
+		port = n.serve
 	}
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
 		return cli.Usagef("--serve %q needs an address such as 127.0.0.1:7777", n.serve)
@@ -149,6 +150,8 @@ func (r *run) connect() error {
 	if r.match == nil {
 		return nil
 	}
+
+	// What any match of this run has, also one that a menu starts.
 	options := r.network.Options
 	options.Seed = r.seed
 	options.KeyFor = playerKey
@@ -159,6 +162,7 @@ func (r *run) connect() error {
 		return err
 	}
 
+	// The match that the flags ask for.
 	options.Token = cmp.Or(options.Token, os.Getenv("SHOAL_TOKEN"))
 	switch {
 	case r.given("serve"):

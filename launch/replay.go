@@ -32,8 +32,8 @@ func (p *playback) file() string {
 	return p.name
 }
 
-// ReplayCommand returns the command that plays a recording. It takes up to
-// maxArgs arguments: the first is the file, and find gets the rest and returns the game that the recording is of.
+// ReplayCommand returns the command that plays a recording. It takes up to maxArgs arguments:
+// the first is the file, and find gets the rest and returns the game that the recording is of.
 func ReplayCommand(use string, maxArgs int, find func(h replay.Header, args []string) (Game, error)) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   use,

@@ -77,7 +77,7 @@ func (f *Flags) serveRooms(game Game) error {
 	if !ok {
 		return online.ErrNoPlugin
 	}
-	maker.recordings, err = newRecordings(f.record, maker.folderOf(sample))
+	maker.recordings, err = newRecordings(f.record, savesFolder(sample))
 	if err != nil {
 		return err
 	}
@@ -124,17 +124,6 @@ func (m *roomMaker) newApp(config app.Config, quota online.Quota) (*app.App, err
 	return game.newApp(config, audio.Nowhere)
 }
 
-// folderOf returns the folder of a game's saves, or "" if they are kept elsewhere.
-func (m *roomMaker) folderOf(a *app.App) string {
-	saves := ecs.ReadResource[save.Saves](a.World())
-	storage := saves.Storage
-	if storage == nil {
-		storage = save.UserStorage(saves.Game)
-	}
-	folder, _ := storage.(save.Folder)
-	return string(folder)
-}
-
 // newMatch is [online.RoomsOptions.NewMatch].
 func (m *roomMaker) newMatch(room online.RoomSetup) (_ online.RoomMatch, err error) {
 	config := app.Config{Seed: m.seed, Logger: room.Log}
@@ -163,10 +152,11 @@ func (m *roomMaker) newMatch(room online.RoomSetup) (_ online.RoomMatch, err err
 	// Each room has a folder of its own, or rooms would write over each other's slots.
 	saves := ecs.ResourceOf[save.Saves](a.World())
 	saves.RealTime = true
-	if folder := m.folderOf(a); folder != "" {
+	if folder := savesFolder(a); folder != "" {
 		saves.Storage = save.Folder(filepath.Join(folder, "rooms", fileName(room.Code)))
 	}
 
+	// Every match is recorded, since nobody knows yet whether it will fail.
 	options := m.options
 	options.Seed = config.Seed
 	if err := match.host.ServeRoom(room, options); err != nil {

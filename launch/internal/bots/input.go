@@ -91,7 +91,7 @@ func readTracks(a *app.App, recording *replay.Recording, worlds replay.Worlds) (
 			if i == len(tracks) {
 				tracks = append(tracks, nil)
 			}
-			p.Commands = slices.DeleteFunc(p.Commands, isServers(actions))
+			p.Commands = slices.DeleteFunc(p.Commands, fromServer(actions))
 			if len(tracks[i]) > 0 || !isAtRest(p) {
 				tracks[i] = append(tracks[i], p)
 			}
@@ -100,8 +100,8 @@ func readTracks(a *app.App, recording *replay.Recording, worlds replay.Worlds) (
 	return slices.DeleteFunc(tracks, func(t track) bool { return len(t) == 0 }), nil
 }
 
-// isServers returns the test for the commands by which a server records what is no player's doing.
-func isServers(actions *input.Map) func(input.Command) bool {
+// fromServer returns the test for the commands by which a server records what is no player's doing.
+func fromServer(actions *input.Map) func(input.Command) bool {
 	return func(c input.Command) bool { return actions.IsNotice(c) || strings.HasPrefix(c.Type, "netplay.") }
 }
 
