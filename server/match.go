@@ -38,7 +38,7 @@ type match struct {
 	busy     atomic.Bool  // in the game's code
 	cost     atomic.Int64 // the nanoseconds of a tick, smoothed
 	overdue  atomic.Bool  // it has been busy for too long
-	knocks   atomic.Int32 // the length of arrivals
+	pending  atomic.Int32 // the length of arrivals, so that a tick with none takes no lock
 	mu       sync.Mutex
 	arrivals []*guest
 
@@ -71,19 +71,19 @@ func (m *match) offer(g *guest) {
 	defer m.mu.Unlock()
 	m.arrivals = slices.DeleteFunc(m.arrivals, func(old *guest) bool { return old.ended.Load() })
 	m.arrivals = append(m.arrivals, g)
-	m.knocks.Store(int32(len(m.arrivals)))
+	m.pending.Store(int32(len(m.arrivals)))
 }
 
 // accept is [online.RoomSetup.Accept].
 func (m *match) accept() online.Guest {
-	if m.knocks.Load() == 0 {
+	if m.pending.Load() == 0 {
 		return nil
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	g := m.arrivals[0]
 	m.arrivals = slices.Delete(m.arrivals, 0, 1)
-	m.knocks.Store(int32(len(m.arrivals)))
+	m.pending.Store(int32(len(m.arrivals)))
 	return g
 }
 
@@ -192,6 +192,7 @@ func (s *Rooms) play(m *match, game online.RoomMatch) error {
 			runtime.Gosched() // the rooms that are on time go first
 		}
 
+		// Run a batch of ticks, and measure it.
 		start := time.Since(s.epoch)
 		m.busy.Store(true)
 		ticks, over, err := game.Run()
@@ -211,6 +212,8 @@ func (s *Rooms) play(m *match, game online.RoomMatch) error {
 			cost = smoothed(cost, took, runs-1)
 			m.cost.Store(int64(cost))
 		}
+
+		// A match that is far behind skips whole periods, and so keeps its beat.
 		due += period
 		if now-due > maxCatchUp {
 			due += (now - due).Truncate(period)

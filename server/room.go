@@ -120,7 +120,7 @@ func (s *Rooms) dropLost(r *room, now time.Time) {
 	changed := false
 	for _, m := range slices.Backward(r.members) {
 		switch away := m.isAway(); {
-		case away == m.lostAt.IsZero():
+		case away == m.lostAt.IsZero(): // it has gone, or come back, since the last sweep
 			m.lostAt = time.Time{}
 			if away {
 				m.lostAt = now

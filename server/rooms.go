@@ -75,7 +75,7 @@ type Rooms struct {
 	draining bool
 	closed   bool
 
-	idleFor       int    // sweeps
+	idleFor       int    // sweeps in a row with no room
 	inHugePages   int    // how many matches there were at the last useHugePages; only the sweeper uses it
 	openedAtSweep uint64 // how many rooms there had been
 }

@@ -12,8 +12,8 @@
 //	GET /healthz     200 unless the server is draining or stuck
 //
 // A game need not import it: netplay calls [Open] for --serve and for a host, and [StartRooms]
-// for --rooms. Servers that share a [Directory] are one fleet: see package fleet. A game with no multiplayer
-// plugin does not link this package, nor does one in a browser.
+// for --rooms. Servers that share a [Directory] are one fleet: see package fleet. A game with no
+// multiplayer plugin does not link this package, nor does one in a browser.
 package server
 
 import (
