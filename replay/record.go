@@ -45,14 +45,14 @@ type Recorder struct {
 	input   *input.Map
 	cancels []func()
 
-	ticks    int
-	ticking  bool // a tick has begun and not ended
-	restored bool // since the last record
-	edited   bool
-	lastSum  int            // the value of ticks at the last checkpoint of a confirmed tick
-	checked  bool           // nothing has been recorded since the last checkpoint
-	parts    []ecs.HashPart // of that checkpoint
-	scratch  []ecs.HashPart
+	ticks       int
+	ticking     bool // a tick has begun and not ended
+	restored    bool // since the last record
+	edited      bool
+	confirmedAt int            // the value of ticks at the last checkpoint of a confirmed tick
+	checked     bool           // nothing has been recorded since the last checkpoint
+	parts       []ecs.HashPart // of that checkpoint
+	scratch     []ecs.HashPart
 
 	mu      sync.Mutex // for records, which the flusher takes from
 	records encoder
@@ -136,8 +136,8 @@ func (r *Recorder) afterRestore(app.Restored) {
 
 func (r *Recorder) afterConfirmed(c Confirmed) {
 	r.addTick(c.Input)
-	if len(c.Parts) > 0 && r.ticks-r.lastSum >= r.options.HashEvery {
-		r.lastSum = r.ticks
+	if len(c.Parts) > 0 && r.ticks-r.confirmedAt >= r.options.HashEvery {
+		r.confirmedAt = r.ticks
 		r.write(func(e *encoder) { e.checkpoint(c.Parts) })
 	}
 }
