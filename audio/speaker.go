@@ -1,8 +1,6 @@
 package audio
 
-import (
-	"sync"
-)
+import "sync"
 
 const deviceRate = 48_000
 
