@@ -28,8 +28,15 @@ func (r *run) useLobby() error {
 	// The flags and the environment replace the game's own settings.
 	c := lobby.Of(w)
 	r.lobby = c
-	if r.given("lobby") || c.Server == "" { // a page's address, which anyone can make, does not replace the game's own server
-		c.Server = flags.lobby
+	useServer := func(flag, address string) {
+		if r.given(flag) {
+			c.Server = address
+		} else { // it is from a page's address, which anyone can make
+			c.UseLinkedServer(address, r.network.Token, flags.ticket)
+		}
+	}
+	if r.given("lobby") || c.Server == "" {
+		useServer("lobby", flags.lobby)
 	}
 	c.Name = cmp.Or(r.network.Name, c.Name)
 	c.Token = cmp.Or(r.network.Token, os.Getenv("SHOAL_TOKEN"), c.Token)
@@ -49,7 +56,7 @@ func (r *run) useLobby() error {
 	if !inRoom {
 		return nil
 	}
-	c.Server = r.network.join
+	useServer("join", r.network.join)
 	address, err := lobby.Await(r.app, flags.room)
 	r.network.join = address
 	return err

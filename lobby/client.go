@@ -51,6 +51,7 @@ type Client struct {
 	dial      func(address string) online.Conn
 	ownSecret string
 	muted     bool
+	linked    Settings // of UseLinkedServer
 
 	stay    *call // the request for a room, and then the line to it; nil when idle
 	home    string
@@ -94,6 +95,15 @@ func (c *Client) Join(codeOrLink string) {
 	c.Settings = settings
 }
 
+// UseLinkedServer makes a server that anyone may have named, as in a page's address, that of the
+// settings. It is given the token and the ticket that came with it, and never the settings' own.
+func (c *Client) UseLinkedServer(server, token, ticket string) {
+	if server != c.Server {
+		c.Server = server
+		c.linked = Settings{Server: server, Token: token, Ticket: ticket}
+	}
+}
+
 // List asks for the public rooms that have a free place, and the size and the properties of
 // the options. They come in [Client.Rooms].
 func (c *Client) List(options Options) {
@@ -124,6 +134,10 @@ func (c *Client) newCall(q Request) *call {
 	q.Game = c.game
 	q.Token = c.Token
 	q.Ticket = c.Ticket
+	if c.Server == c.linked.Server {
+		q.Token = c.linked.Token
+		q.Ticket = c.linked.Ticket
+	}
 	q.Name = c.Name
 	q.Key = c.key(server)
 	q.Options.Properties = maps.Clone(q.Options.Properties)

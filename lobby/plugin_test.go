@@ -47,3 +47,17 @@ func TestOnlyAMatchOnThePlayersOwnServerGetsTheToken(t *testing.T) {
 		}
 	}
 }
+
+func TestALinkedServerGetsOnlyTheLinksTokenAndTicket(t *testing.T) {
+	const own, other = "ws://127.0.0.1:1", "ws://127.0.0.1:2"
+	for server, want := range map[string]string{own: "own token, own ticket", other: "link's token, "} {
+		c := NewClient("duel", func(string) online.Conn { return new(playingLobby) })
+		c.Settings = Settings{Server: own, Token: "own token"}
+		c.UseLinkedServer(server, "link's token", "")
+		c.Ticket = "own ticket" // as after the player has logged in
+		c.Quick(Options{})
+		if got := c.stay.first.Token + ", " + c.stay.first.Ticket; got != want {
+			t.Errorf("%s gets %q, want %q", server, got, want)
+		}
+	}
+}
