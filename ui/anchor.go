@@ -10,25 +10,25 @@ import (
 	"github.com/shoal/shoal/render"
 )
 
-// stage tells windows where they may go.
-type stage struct {
+// viewport tells windows where they may go.
+type viewport struct {
 	canvas    *render.Canvas
 	output    *render.Output
 	positions *ecs.Reader[motion.Position]
 }
 
-func stageOf(s ecs.Scope) stage {
-	return stage{render.CanvasOf(s), ecs.ReadResource[render.Output](s), ecs.ReaderOf[motion.Position](s)}
+func viewportOf(s ecs.Scope) viewport {
+	return viewport{render.CanvasOf(s), ecs.ReadResource[render.Output](s), ecs.ReaderOf[motion.Position](s)}
 }
 
 // safeArea returns the part of the logical screen that nothing of the device covers.
-func (s stage) safeArea() geom.Rect {
-	screen := geom.Rect{Max: s.canvas.Size()}
-	if s.output.Safe.Empty() || s.output.Safe.Size() == s.output.Size {
+func (v viewport) safeArea() geom.Rect {
+	screen := geom.Rect{Max: v.canvas.Size()}
+	if v.output.Safe.Empty() || v.output.Safe.Size() == v.output.Size {
 		return screen
 	}
-	pixels := s.safePixels()
-	safe := geom.Rect{Min: s.canvas.FromOutput(pixels.Min), Max: s.canvas.FromOutput(pixels.Max)}
+	pixels := v.safePixels()
+	safe := geom.Rect{Min: v.canvas.FromOutput(pixels.Min), Max: v.canvas.FromOutput(pixels.Max)}
 	if !safe.Overlaps(screen) {
 		return screen
 	}
@@ -36,10 +36,10 @@ func (s stage) safeArea() geom.Rect {
 }
 
 // safePixels returns the part of the window that nothing of the device covers, in its pixels.
-func (s stage) safePixels() geom.Rect {
-	safe := cmp.Or(s.output.Safe, image.Rectangle{Max: s.output.Size})
+func (v viewport) safePixels() geom.Rect {
+	safe := cmp.Or(v.output.Safe, image.Rectangle{Max: v.output.Size})
 	if safe.Empty() { // there is no window
-		return geom.Rect{Max: s.canvas.Size()}
+		return geom.Rect{Max: v.canvas.Size()}
 	}
 	corner := func(p image.Point) geom.Vec2 { return geom.XY(float32(p.X), float32(p.Y)) }
 	return geom.Rect{Min: corner(safe.Min), Max: corner(safe.Max)}
@@ -47,18 +47,18 @@ func (s stage) safePixels() geom.Rect {
 
 // follow moves the windows that are anchored to entities to where those are drawn. That is
 // known only once the cameras have been placed, long after the windows were built.
-func (c *Context) follow(s stage) {
+func (c *Context) follow(v viewport) {
 	for _, w := range c.windows {
 		entity := w.options.Entity
 		if entity == (ecs.Entity{}) {
 			continue
 		}
-		if s.positions.Get(entity) == nil {
+		if v.positions.Get(entity) == nil {
 			w.hidden = true
 			continue
 		}
-		view := s.canvas.MainView()
-		w.target = view.ToScreen(s.canvas.Position(entity)).Scale(1 / c.scale())
+		view := v.canvas.MainView()
+		w.target = view.ToScreen(v.canvas.Position(entity)).Scale(1 / c.scale())
 		shift := c.anchored(w, w.rect.Size()).Min.Sub(w.rect.Min)
 		w.rect = w.rect.Move(shift)
 		for i := range w.chrome {

@@ -23,6 +23,8 @@ type CardOptions struct {
 func (c *Context) Card(label string, options CardOptions) bool {
 	t := &c.window("Card").theme
 	text, widget := c.identify(label)
+
+	// Measure it: the picture is a square at the left, and the note wraps in the rest.
 	plain := &c.skin(cardPart).looks[normal]
 	note := c.lettering(plain, t.Text)
 	line := note.Size * 1.3
@@ -40,6 +42,8 @@ func (c *Context) Card(label string, options CardOptions) bool {
 	it := item{id: widget, label: label, rect: cell, part: cardPart}
 	r := c.interact(it)
 	l, style := c.buttonFace(it, r)
+
+	// Draw the picture, the line of the label and the value, and the note.
 	cell = cell.Move(l.textOffset)
 	if options.Image != nil {
 		box := geom.RectAround(geom.XY(cell.Min.X+margin+side/2, cell.Center().Y), geom.XY(side, side))

@@ -156,6 +156,28 @@ func TestDragAndDropByEachDevice(t *testing.T) {
 	})
 }
 
+func TestNothingIsDroppedOnADisabledWidget(t *testing.T) {
+	var locked geom.Rect
+	var carried bool
+	var drops int
+	d := device{inMenu(t, func(u *ui.Context) {
+		u.Slot("Gem", ui.SlotOptions{})
+		carried = u.Drag("gem", 1)
+		u.Disabled(true, func() { u.Slot("Locked", ui.SlotOptions{}) })
+		locked = u.Last().Box
+		if _, ok := u.Drop("gem"); ok {
+			drops++
+		}
+	}), "mouse"}
+	d.frames(2)
+	d.hold(d.find("Gem").Center())
+	d.hold(locked.Center())
+	want(t, "carried over the slot", carried, true)
+	d.lift()
+	want(t, "carried after the release", carried, false)
+	want(t, "drops", drops, 0)
+}
+
 func TestATooltipOnAnImageByEachDevice(t *testing.T) {
 	eachDevice(t, func(t *testing.T, name string) {
 		var box geom.Rect

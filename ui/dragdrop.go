@@ -73,7 +73,10 @@ func (c *Context) Drop(kind string) (value int, dropped bool) {
 	c.adoptLast("Drop")
 	w := c.win
 	k := &c.carry
-	if k.source == 0 || k.kind != kind || k.source == c.last.id || c.disabled {
+	if k.source == 0 || k.kind != kind || k.source == c.last.id {
+		return 0, false
+	}
+	if c.disabled || c.last.firstItem == len(w.items) { // a widget that was disabled is no item
 		return 0, false
 	}
 	over := c.pointerIn(c.last.rect.Move(w.origin()), c.clip())

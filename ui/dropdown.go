@@ -76,6 +76,7 @@ func (c *Context) runPopup(it item, chosen *int, items []Item) {
 	p.running = true
 	defer func() { p.running = false }()
 
+	// Move the cursor by the pointer or by a step, which wraps round.
 	r := c.hitTest(it.id+2*scrollID, v.rows().Move(w.origin()), c.clip())
 	c.drag.idle = c.drag.idle || r.pressed
 	before := p.cursor
@@ -89,6 +90,7 @@ func (c *Context) runPopup(it item, chosen *int, items []Item) {
 	}
 	c.scrollList(v, p.cursor)
 
+	// It stays open only if this frame is noted in p, so each early return closes it.
 	outside := c.now.pressed && !v.frame.Move(w.origin()).Contains(c.now.pointer)
 	switch {
 	case r.activated || p.accept:

@@ -100,7 +100,7 @@ func takeInput(s *app.Setup) func() {
 	ContextOf(s)
 	all := ecs.ReadResource[stack](s)
 	devices := ecs.ResourceOf[input.Devices](s)
-	stage := stageOf(s)
+	viewport := viewportOf(s)
 	clock := ecs.ReadResource[app.FrameClock](s)
 	var mixer *audio.Mixer
 	if ecs.HasResource[audio.Mixer](s) {
@@ -111,30 +111,30 @@ func takeInput(s *app.Setup) func() {
 		hidden := false
 		for _, c := range slices.Backward(all.contexts) {
 			c.mixer = mixer
-			c.follow(stage)
+			c.follow(viewport)
 			c.end()
 			c.take(devices, hidden)
-			c.begin(stage.canvas.Size(), stage.safeArea(), clock.Delta.Seconds())
+			c.begin(viewport.canvas.Size(), viewport.safeArea(), clock.Delta.Seconds())
 			hidden = hidden || c.now.over != nil
 		}
-		s.Fail(all.contexts[0].driveActions(stage))
+		s.Fail(all.contexts[0].driveActions(viewport))
 	}
 }
 
 func drawWindows(s *app.Setup) func() {
 	all := ecs.ReadResource[stack](s)
-	stage := stageOf(s)
-	canvas := stage.canvas
+	viewport := viewportOf(s)
+	canvas := viewport.canvas
 	ecs.ReadResource[input.Devices](s)
 	game := all.contexts[0]
 	overlays := func(l *draw.List, _ *render.View) {
 		for _, c := range all.contexts[1:] {
-			c.follow(stage)
+			c.follow(viewport)
 			c.paint(l)
 		}
 	}
 	own := func(l *draw.List, _ *render.View) {
-		game.follow(stage)
+		game.follow(viewport)
 		game.paint(l)
 	}
 	controls := game.paintTouchControls

@@ -53,6 +53,7 @@ func (c *Context) scroll(s scroller, first float64) float64 {
 	}
 	first = c.dragBar(s, first)
 
+	// A drag along the axis scrolls, if it began on no widget or on one with no use for it.
 	travel := s.axis.vec(c.now.pointer.Sub(c.drag.from))
 	grabbed := c.hitTest(s.id, s.view, s.clip).pressed
 	along := geom.Abs(travel.Y) > geom.Abs(travel.X)

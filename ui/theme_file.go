@@ -49,7 +49,7 @@ func readSkinSet(store *asset.Store, fsys fs.FS, name string) (*skinSet, error) 
 		return nil, asset.Errorf(name, 0, "a theme is at most %d MiB", maxThemeBytes>>20)
 	}
 	if fault, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
-		return nil, asset.Errorf(name, tidy.LineAt(text, fault.Offset), "a theme is JSON, with no comments and no comma before a bracket: %w", fault)
+		return nil, asset.Errorf(name, tidy.LineAt(text, fault.Offset-1), "a theme is JSON, with no comments and no comma before a bracket: %w", fault)
 	}
 	r := themeReader{store: store, text: text, set: &skinSet{file: name, id: store.ID(name), variants: map[variantKey]*skin{}}}
 	r.theme(node{key: "the theme", raw: text})

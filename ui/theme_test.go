@@ -91,6 +91,7 @@ func TestSkinsGoByStateAndFollowTheirFiles(t *testing.T) {
 func TestFaultsInAThemeHaveALineAndACause(t *testing.T) {
 	for text, message := range map[string]string{
 		"{\n\"gap\": 1,\n}":                         "t.json:3: a theme is JSON, with no comments",
+		"{\"font\": \"mono,\n}":                     "t.json:1: a theme is JSON",
 		"[]":                                        "t.json:1: the theme: an object",
 		"{\n\"acent\": \"#fff\"}":                   `t.json:2: acent: unknown key (did you mean "accent"?)`,
 		`{"text": "red"}`:                           `text: "red" is not a colour`,

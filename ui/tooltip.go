@@ -38,11 +38,11 @@ func (c *Context) Tooltip(text string) {
 func (c *Context) drawTooltip(text string) {
 	w := c.win
 	t := &w.theme
-	l := c.look(tooltipPart, response{})
-	padding := cmp.Or(l.padding, 1.5*t.Gap)
 	wasDisabled := c.disabled
 	c.disabled = false // it may well say why its widget is off
-	style := c.lettering(c.look(tooltipPart, response{}), t.Text)
+	l := c.look(tooltipPart, response{})
+	padding := cmp.Or(l.padding, 1.5*t.Gap)
+	style := c.lettering(l, t.Text)
 	style.Width = min(c.measure(text, style)+1, 16*style.Size, c.safe.Size().X-2*padding)
 	size := geom.XY(style.Width, c.painter.fonts.Measure(text, style).Y).Add(geom.XY(2*padding, 2*padding))
 	box := c.beside(c.last.rect.Grow(t.Gap/2), size, c.queue.touch) // a finger hides what is under it

@@ -66,7 +66,7 @@ const (
 // A frame lays out controls in phase Frame. Fingers come down on those between frames, and
 // the next frame's phase Poll has them drive their actions, and clears the layout.
 type touchControls struct {
-	stage    stage
+	viewport viewport
 	controls []touchControl
 	rows     [TopRight + 1]touchRow
 	grips    []grip
@@ -111,7 +111,7 @@ func (c *Context) TouchControl(action string, options TouchControlOptions) error
 		return fmt.Errorf("the size of a touch control is from 0 to %d, not %v", maxLength, options.Size)
 	case options.Corner > TopRight:
 		return fmt.Errorf("there is no corner %d", options.Corner)
-	case c.touch.stage.canvas == nil:
+	case c.touch.viewport.canvas == nil:
 		return errors.New("a touch control belongs to the game's own context, in phase Frame")
 	}
 	control := c.touch.place(action, stick, options)
@@ -139,7 +139,7 @@ func (t *touchControls) place(action string, stick bool, o TouchControlOptions) 
 	row.height = max(row.height, size)
 	row.count += places
 
-	bounds := scaled(t.stage.safePixels(), 1/t.scale()).Grow(-touchMargin)
+	bounds := scaled(t.viewport.safePixels(), 1/t.scale()).Grow(-touchMargin)
 	center := geom.Vec2{
 		X: either(corner.isRight(), bounds.Max.X-inwards.X, bounds.Min.X+inwards.X),
 		Y: either(corner.isTop(), bounds.Min.Y+inwards.Y, bounds.Max.Y-inwards.Y),
@@ -150,14 +150,14 @@ func (t *touchControls) place(action string, stick bool, o TouchControlOptions) 
 // scale returns the window's pixels for each device-independent one. Only a browser and a
 // phone have a touch screen, and they report one monitor.
 func (t *touchControls) scale() float32 {
-	if monitors := t.stage.output.Monitors; len(monitors) > 0 && monitors[0].Scale > 0 {
+	if monitors := t.viewport.output.Monitors; len(monitors) > 0 && monitors[0].Scale > 0 {
 		return monitors[0].Scale
 	}
 	return 1
 }
 
 func (t *touchControls) fromScreen(at geom.Vec2) geom.Vec2 {
-	return t.stage.canvas.ToOutput(at).Scale(1 / t.scale())
+	return t.viewport.canvas.ToOutput(at).Scale(1 / t.scale())
 }
 
 // controlAt returns the control whose edge is nearest to a point of the logical screen, of
@@ -196,9 +196,9 @@ func (t *touchControls) gripOn(action string) (g grip, held bool) {
 
 // driveActions has this frame's fingers work the controls of the last frame, and then
 // clears those.
-func (c *Context) driveActions(s stage) (err error) {
+func (c *Context) driveActions(v viewport) (err error) {
 	t := &c.touch
-	t.stage = s
+	t.viewport = v
 	if c.topMenu() != nil {
 		t.controls = t.controls[:0] // so that each finger lets go
 	}
