@@ -18,7 +18,7 @@ type companions struct {
 	marked    *ecs.Query[entityChunk]
 	bodies    *ecs.Query[entityChunk]
 	released  *ecs.Query[entityChunk]
-	rivals    [3]*ecs.Query[entityChunk]
+	conflicts [3]*ecs.Query[entityChunk]
 	marks     *ecs.Store[collision.Rigid]
 	manuals   *ecs.Store[motion.Manual]
 }
@@ -42,8 +42,8 @@ func (c *companions) init(w *ecs.World) {
 	c.marked = ecs.QueryOf[entityChunk](w, ecs.With[collision.Rigid]())
 	c.bodies = ecs.QueryOf[entityChunk](w, ecs.With[RigidBody]())
 	c.released = ecs.QueryOf[entityChunk](w, ecs.With[collision.Rigid](), ecs.Without[RigidBody]())
-	for i, rival := range [...]ecs.Filter{ecs.With[collision.Body](), ecs.With[collision.Swept](), ecs.With[collision.Crowd]()} {
-		c.rivals[i] = ecs.QueryOf[entityChunk](w, ecs.With[RigidBody](), rival)
+	for i, mover := range [...]ecs.Filter{ecs.With[collision.Body](), ecs.With[collision.Swept](), ecs.With[collision.Crowd]()} {
+		c.conflicts[i] = ecs.QueryOf[entityChunk](w, ecs.With[RigidBody](), mover)
 	}
 	c.marks = ecs.StoreOf[collision.Rigid](w)
 	c.manuals = ecs.StoreOf[motion.Manual](w)
@@ -58,6 +58,7 @@ func (c *companions) supply() {
 	}
 }
 
+// refresh supplies and takes back components. It fails for a body that something else moves too.
 func (c *companions) refresh() error {
 	c.supply()
 	if c.released.Count() > 0 {
@@ -65,7 +66,7 @@ func (c *companions) refresh() error {
 		c.marks.RemoveAll(c.released)
 	}
 	for i, name := range [...]string{"Body, which a Platformer brings,", "Swept", "Crowd"} {
-		for chunk := range c.rivals[i].Chunks() {
+		for chunk := range c.conflicts[i].Chunks() {
 			return blame("RigidBody", slices.MinFunc(chunk.Entities, byIndex), fmt.Errorf("a %s would move it too: keep one of the two", name))
 		}
 	}

@@ -49,6 +49,8 @@ func (w *world) refreshGuests() {
 			}
 		}
 	}
+
+	// If the solver has more bodies than were found, some guests have gone.
 	if w.solver.BodyCount() == w.mirror.bodies+found {
 		return
 	}

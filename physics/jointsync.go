@@ -26,11 +26,11 @@ type joints struct {
 	assembly  assembly
 	lastSetup solver.Config
 	waiting   int                     // joints that were left out by the last reading of all, as an end is frozen
-	posts     map[ecs.Entity]struct{} // ends that are no bodies, and so are not watched by the mirror
+	fixedEnds map[ecs.Entity]struct{} // ends that are no bodies, and so are not watched by the mirror
 	isKept    func(key solver.JointKey, a, b ecs.Entity) bool
 
-	orphans  []solver.JointKey // whose ends have been despawned
-	newborns [][2]ecs.Entity   // a joint, and its A
+	orphans []solver.JointKey // whose ends have been despawned
+	added   [][2]ecs.Entity   // each new joint, and its A
 }
 
 // jointKind is the handles for one component.
@@ -47,6 +47,7 @@ type jointChunk[T any] struct {
 	Joints   []T
 }
 
+// addKind makes the handles for the component T. Its kind is its place in joints.kinds.
 func addKind[T any, P interface {
 	*T
 	joint
@@ -56,6 +57,8 @@ func addKind[T any, P interface {
 	every := ecs.QueryOf[jointChunk[T]](w, active...)
 	changed := ecs.QueryOf[jointChunk[T]](w, append(active, ecs.Changed[T]())...)
 	reader := ecs.ReaderOf[T](w)
+
+	// When all are read, the query of the changed is still run, so that it takes them as seen.
 	read := func(all bool) (err error) {
 		for _, q := range [...]*ecs.Query[jointChunk[T]]{every, changed} {
 			if q == every && !all {
@@ -83,7 +86,7 @@ func (j *joints) init(e *ecs.World, w *world) {
 	j.entities = e
 	j.positions = ecs.ReaderOf[motion.Position](e)
 	j.rigid = ecs.ReaderOf[RigidBody](e)
-	j.posts = map[ecs.Entity]struct{}{}
+	j.fixedEnds = map[ecs.Entity]struct{}{}
 	j.isKept = j.keep
 	addKind[Hinge](j, 0, "Hinge")
 	addKind[Slider](j, 1, "Slider")
@@ -100,6 +103,7 @@ func (j *joints) count() (n int) {
 	return n
 }
 
+// refresh gives the solver the joints that have changed, and takes from it those that have gone.
 func (j *joints) refresh() error {
 	count := j.count()
 	if count == 0 && j.solver.JointCount() == 0 {
@@ -108,7 +112,7 @@ func (j *joints) refresh() error {
 
 	// A joint may also change by what happens to its ends.
 	all := j.waiting > 0 || j.lastSetup != j.solver.Config()
-	if j.lostPosts() || j.mirror.renewed {
+	if j.lostFixedEnds() || j.mirror.renewed {
 		all = j.solver.KeepJoints(j.isKept) || all
 	}
 	j.mirror.renewed = false
@@ -120,6 +124,8 @@ func (j *joints) refresh() error {
 			return err
 		}
 	}
+
+	// Drop what the solver has too many of, and discard the joints that have lost an end.
 	if j.waiting > 0 || j.solver.JointCount() != count {
 		j.solver.KeepJoints(j.isKept)
 	}
@@ -128,15 +134,15 @@ func (j *joints) refresh() error {
 		j.discard(key)
 	}
 	j.orphans = j.orphans[:0]
-	j.adoptNewborns()
+	j.parentAdded()
 	return nil
 }
 
-// lostPosts forgets the posts that have been despawned or frozen, and reports whether any has.
-func (j *joints) lostPosts() bool {
-	before := len(j.posts)
-	maps.DeleteFunc(j.posts, func(e ecs.Entity, _ struct{}) bool { return j.isGone(e) || j.frozen.Has(e) })
-	return len(j.posts) < before
+// lostFixedEnds forgets the fixed ends that have been despawned or frozen, and reports whether any has.
+func (j *joints) lostFixedEnds() bool {
+	before := len(j.fixedEnds)
+	maps.DeleteFunc(j.fixedEnds, func(e ecs.Entity, _ struct{}) bool { return j.isGone(e) || j.frozen.Has(e) })
+	return len(j.fixedEnds) < before
 }
 
 // keep reports whether one of the solver's joints is still the world's.
@@ -164,6 +170,7 @@ func (j *joints) read(key solver.JointKey, component joint) error {
 		return nil
 	}
 
+	// Make it of pins and axes, between the bodies as they lie.
 	rowA, rowB := j.solver.Find(e.a), j.solver.Find(e.b)
 	a := &j.assembly
 	*a = assembly{ends: e, bodyA: j.solver.Body(rowA), bodyB: j.solver.Body(rowB), isFixed: [2]bool{rowA == 0, rowB == 0}, config: j.lastSetup}
@@ -189,6 +196,7 @@ func (j *joints) read(key solver.JointKey, component joint) error {
 		return blame(j.kinds[key.Kind].name, key.Entity, a.err)
 	}
 
+	// Hand it over, and note what must be watched from now on.
 	a.def.A, a.def.B = e.b, e.a
 	a.def.Break = min(e.strength, kernel.Far)
 	if e.collide {
@@ -196,24 +204,24 @@ func (j *joints) read(key solver.JointKey, component joint) error {
 	}
 	j.solver.SetJoint(key, &a.def)
 	if rowB == 0 && e.b != (ecs.Entity{}) {
-		j.posts[e.b] = struct{}{}
+		j.fixedEnds[e.b] = struct{}{}
 	}
 	if isNew {
-		j.newborns = append(j.newborns, [2]ecs.Entity{key.Entity, e.a})
+		j.added = append(j.added, [2]ecs.Entity{key.Entity, e.a})
 	}
 	return nil
 }
 
-// adoptNewborns makes each new joint that stands alone a child of its A, so that it is cloned with that.
-func (j *joints) adoptNewborns() {
-	for _, pair := range j.newborns {
+// parentAdded makes each new joint that stands alone a child of its A, so that it is cloned with that.
+func (j *joints) parentAdded() {
+	for _, pair := range j.added {
 		joint, body := pair[0], pair[1]
 		j.family = j.tree.AppendFamily(j.family[:0], joint)
 		if j.tree.Parent(joint) == (ecs.Entity{}) && j.solver.Find(joint) == 0 && !slices.Contains(j.family, body) {
 			j.tree.Attach(joint, body)
 		}
 	}
-	j.newborns = j.newborns[:0]
+	j.added = j.added[:0]
 }
 
 // discard despawns a joint, or if its entity is a body, takes the joint from it.

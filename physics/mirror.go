@@ -106,6 +106,8 @@ func (m *mirror) refresh(count int) {
 		read += len(c.Entities)
 	}
 	m.rebuild = false
+
+	// These are run even if every body has been read, so that they take their changes as seen.
 	for _, q := range m.changed {
 		for c := range q.Chunks() {
 			if read < count {
@@ -214,6 +216,7 @@ func (m *mirror) tally(e *entry, change int) {
 	}
 }
 
+// place tells the solver where a body is. A number that is out of range is noted as its fault.
 func (m *mirror) place(row int32, p *solver.Placement) {
 	entry := &m.entries[row]
 	var err error

@@ -106,6 +106,7 @@ type builder struct {
 	corners  []geom.Vec2
 }
 
+// build checks what a body is made from, and returns its parts, their surface and its mass.
 func (b *builder) build(from *blueprint, o outline, meter float32) (*solver.BodyDef, error) {
 	body := ecs.WithDefaults(from.body)
 	collider := ecs.WithDefaults(from.collider)
@@ -199,6 +200,8 @@ func (b *builder) addPart(p *Part, scale geom.Vec2) error {
 	for _, corner := range corners {
 		b.corners = append(b.corners, kernel.Turn(corner, heading).Mul(scale))
 	}
+
+	// One or two corners make a circle or a capsule, and more are split into convex pieces.
 	ends := slices.Compact(b.corners)
 	if len(ends) <= 2 {
 		way := ends[len(ends)-1].Sub(ends[0])

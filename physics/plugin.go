@@ -163,6 +163,7 @@ func (w *world) step(out *events) error {
 	return nil
 }
 
+// sendContacts sends the events of a step. What touches, and has not just begun to, has stayed.
 func (w *world) sendContacts(out *events) {
 	for _, c := range w.solver.Ended {
 		out.ended.Send(collision.Ended{Contact: c})
@@ -174,6 +175,8 @@ func (w *world) sendContacts(out *events) {
 		return // a pile has thousands
 	}
 	w.stayed = w.solver.AppendTouches(w.stayed[:0], func(a, b ecs.Entity) bool { return !w.frozen.Has(a) && !w.frozen.Has(b) })
+
+	// Both lists are in the order of their pairs.
 	began := w.solver.Began
 	for _, c := range w.stayed {
 		if len(began) > 0 && began[0].A == c.A && began[0].B == c.B {

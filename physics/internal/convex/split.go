@@ -52,6 +52,8 @@ func AppendSplit(dst []Polygon, radius float32, outline []geom.Vec2) ([]Polygon,
 			continue
 		}
 		failures = 0
+
+		// The ear takes in the piece behind each of its two edges, or else that piece is finished.
 		piece := []vec{ring[at], ring[tip], ring[end]}
 		if joined := append(slices.Clone(behind[at]), ring[end]); fits(joined) {
 			piece = joined

@@ -39,6 +39,7 @@ func (w *sweep) gapAt(time float32, mover, obstacle *convex.Polygon) (float32, v
 	return convex.Distance(obstacle, &placed)
 }
 
+// sweepFastBodies finds the bodies that went further than is safe, and stops each at its first hit.
 func (s *Solver) sweepFastBodies() {
 	s.fast = s.fast[:0]
 	anyBullet := false

@@ -51,6 +51,7 @@ func (s *Solver) refind(row int32) {
 
 // findPairs adds a contact for each new pair.
 func (s *Solver) findPairs() error {
+	// Give new fat bounds to the shapes that have moved, less those that have gone since.
 	s.moved = slices.DeleteFunc(s.moved, func(row int32) bool {
 		shape := &s.shapes[row]
 		gone := shape.flags&inUse == 0 || shape.body == 0

@@ -20,8 +20,8 @@ type islands struct {
 	disturbed    []ecs.Entity // bodies to wake
 	unsupported  []ecs.Entity // islands to wake
 
-	parents []int32 // by body, for union-find
-	tired   []bool  // by root: all of its island may sleep
+	parents  []int32 // by body, for union-find
+	canSleep []bool  // by root: all of its island may sleep
 }
 
 func (s *Solver) addSuspect(row int32) {
@@ -121,18 +121,21 @@ func (s *Solver) fallAsleep(tick uint64) {
 	if !s.config.Sleep || tick%every != 0 {
 		return
 	}
+
+	// Each body starts as an island of its own.
 	s.parents = resize(s.parents, len(s.bodies))
-	s.tired = resize(s.tired, len(s.bodies))
-	anyTired := false
+	s.canSleep = resize(s.canSleep, len(s.bodies))
+	anyCanSleep := false
 	for _, row := range s.awake {
 		s.parents[row] = row
-		s.tired[row] = s.t.Bodies[row].RestTime >= restTime
-		anyTired = anyTired || s.tired[row]
+		s.canSleep[row] = s.t.Bodies[row].RestTime >= restTime
+		anyCanSleep = anyCanSleep || s.canSleep[row]
 	}
-	if !anyTired {
+	if !anyCanSleep {
 		return
 	}
 
+	// Contacts and joints unite them, and an island sleeps only if all its bodies can.
 	for i := range s.t.Contacts {
 		if c := &s.t.Contacts[i]; c.Flags&touching != 0 {
 			s.unite(c.BodyA, c.BodyB)
@@ -144,7 +147,7 @@ func (s *Solver) fallAsleep(tick uint64) {
 		}
 	}
 	for _, row := range s.awake {
-		if root := s.root(row); s.tired[root] {
+		if root := s.root(row); s.canSleep[root] {
 			s.putToSleep(row, s.Entity(root))
 		}
 	}
@@ -174,5 +177,5 @@ func (s *Solver) unite(a, b int32) {
 		a, b = b, a
 	}
 	s.parents[b] = a
-	s.tired[a] = s.tired[a] && s.tired[b]
+	s.canSleep[a] = s.canSleep[a] && s.canSleep[b]
 }

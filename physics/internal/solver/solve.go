@@ -11,7 +11,7 @@ type schedule struct {
 	axisLanes    colored[kernel.AxisBatch]
 	bouncy       bool // some contact has restitution
 	overflowed   []keyedRow
-	team         team
+	runner       stageRunner
 }
 
 // colored is constraints in batches, colour by colour. No two of a colour share a body, so
@@ -59,10 +59,10 @@ func (c *colored[B]) pack(rowsOf func(*B) *kernel.Rows) {
 }
 
 // plan adds a stage for each colour.
-func (c *colored[B]) plan(t *team, p pass) {
+func (c *colored[B]) plan(r *stageRunner, p pass) {
 	from := 0
 	for color, to := range &c.ends {
-		t.add(p, from, to, color != overflow)
+		r.add(p, from, to, color != overflow)
 		from = to
 	}
 }
@@ -96,12 +96,12 @@ func (s *Solver) solve() {
 	s.listContacts()
 	s.listJoints()
 
-	t := &s.team
-	bodies := func(p pass) { t.add(p, 0, len(s.bodyBatches), true) }
+	r := &s.runner
+	bodies := func(p pass) { r.add(p, 0, len(s.bodyBatches), true) }
 	constraints := func(axes, pins, contacts pass) {
-		s.axisLanes.plan(t, axes)
-		s.pinLanes.plan(t, pins)
-		s.contactLanes.plan(t, contacts)
+		s.axisLanes.plan(r, axes)
+		s.pinLanes.plan(r, pins)
+		s.contactLanes.plan(r, contacts)
 	}
 	bodies(beginBodies)
 	constraints(prepareAxes, preparePins, prepareContacts)
@@ -112,14 +112,14 @@ func (s *Solver) solve() {
 		constraints(relaxAxes, relaxPins, relaxContacts)
 	}
 	if s.bouncy {
-		s.contactLanes.plan(t, bounce)
+		s.contactLanes.plan(r, bounce)
 	}
-	t.add(finishAxes, 0, len(s.axisLanes.batches), true)
-	t.add(finishPins, 0, len(s.pinLanes.batches), true)
-	t.add(finishContacts, 0, len(s.contactLanes.batches), true)
+	r.add(finishAxes, 0, len(s.axisLanes.batches), true)
+	r.add(finishPins, 0, len(s.pinLanes.batches), true)
+	r.add(finishContacts, 0, len(s.contactLanes.batches), true)
 	bodies(finishBodies)
-	t.add(placeShapes, 0, len(s.shapeBatches), true)
-	t.run(s.jobs)
+	r.add(placeShapes, 0, len(s.shapeBatches), true)
+	r.run(s.jobs)
 }
 
 // runStage runs a pass over some of its batches.

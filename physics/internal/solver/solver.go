@@ -82,7 +82,7 @@ func New(host Host, pool *jobs.Pool) *Solver {
 	s.members = map[ecs.Entity]int32{}
 	s.counts = map[entityPair]int32{}
 	s.collideJob = s.collideRange
-	s.team.init(s.runStage)
+	s.runner.init(s.runStage)
 
 	// Row 0 of each table.
 	s.addBodyRow()

@@ -143,6 +143,7 @@ func (s *Solver) Restore(src *State) {
 	s.purge()
 	s.stash.set(src)
 
+	// Every body, contact and joint gives up its record. The next step recalls them from the stash.
 	s.newBodies = s.newBodies[:0]
 	for row := range s.Bodies() {
 		b := &s.bodies[row]

@@ -7,13 +7,13 @@ import (
 	"github.com/shoal/shoal/jobs"
 )
 
-// team runs a list of stages in order, each on several threads. A step has a hundred stages
-// of some microseconds, which is too short to hand each to the pool. So the workers are
+// stageRunner runs a list of stages in order, each on several threads. A step has a hundred
+// stages of some microseconds, which is too short to hand each to the pool. So the workers are
 // started once, and spin between stages.
 //
 // Worker w takes share w of every stage, which keeps the same bodies in its cache. It takes
 // the shares of others only if they are late, so none ever waits for a worker to start.
-type team struct {
+type stageRunner struct {
 	stages  []stage
 	workers int
 	do      func(p pass, from, to int)
@@ -40,78 +40,78 @@ const (
 	maxWorkers = 16
 	// minShare is the fewest batches that repay a wait for another core: about a microsecond's.
 	minShare = 24
-	// minTeamWork is the fewest batches in a step for each worker.
-	minTeamWork = 2500
+	// minWorkerBatches is the fewest batches in a step for each worker.
+	minWorkerBatches = 2500
 )
 
-func (t *team) init(do func(p pass, from, to int)) {
-	t.do = do
-	t.work = t.runWorker
+func (r *stageRunner) init(do func(p pass, from, to int)) {
+	r.do = do
+	r.work = r.runWorker
 }
 
 // add appends a stage, unless it is empty.
-func (t *team) add(p pass, from, to int, parallel bool) {
+func (r *stageRunner) add(p pass, from, to int, parallel bool) {
 	if to > from {
-		t.stages = append(t.stages, stage{p, from, to, parallel})
+		r.stages = append(r.stages, stage{p, from, to, parallel})
 	}
 }
 
 // run runs the stages, and forgets them.
-func (t *team) run(pool *jobs.Pool) {
-	defer func() { t.stages = t.stages[:0] }()
+func (r *stageRunner) run(pool *jobs.Pool) {
+	defer func() { r.stages = r.stages[:0] }()
 	batches := 0
-	for _, s := range t.stages {
+	for _, s := range r.stages {
 		batches += s.to - s.from
 	}
-	t.workers = min(pool.Workers(), runtime.GOMAXPROCS(0), maxWorkers, batches/minTeamWork)
-	if t.workers < 2 {
-		for _, s := range t.stages {
-			t.do(s.pass, s.from, s.to)
+	r.workers = min(pool.Workers(), runtime.GOMAXPROCS(0), maxWorkers, batches/minWorkerBatches)
+	if r.workers < 2 {
+		for _, s := range r.stages {
+			r.do(s.pass, s.from, s.to)
 		}
 		return
 	}
-	for i := range t.workers {
-		t.claimed[i].Store(0)
+	for i := range r.workers {
+		r.claimed[i].Store(0)
 	}
-	t.done.Store(0)
-	t.failed.Store(false)
-	pool.Run(t.workers, t.work)
+	r.done.Store(0)
+	r.failed.Store(false)
+	pool.Run(r.workers, r.work)
 }
 
-func (t *team) runWorker(worker int) {
+func (r *stageRunner) runWorker(worker int) {
 	finished := false
 	defer func() {
 		if !finished {
-			t.failed.Store(true) // so that the others do not wait for ever, and the pool can panic
+			r.failed.Store(true) // so that the others do not wait for ever, and the pool can panic
 		}
 	}()
 	var due int64
-	for i, s := range t.stages {
+	for i, s := range r.stages {
 		n := s.to - s.from
 		shares := 1
 		if s.parallel {
-			shares = min(t.workers, max(n/minShare, 1))
+			shares = min(r.workers, max(n/minShare, 1))
 		}
 		for k := 0; k < shares && worker < shares; k++ {
 			share := (worker + k) % shares
-			if last := t.claimed[share].Load(); last <= int64(i) && t.claimed[share].CompareAndSwap(last, int64(i+1)) {
-				t.do(s.pass, s.from+n*share/shares, s.from+n*(share+1)/shares)
-				t.done.Add(1)
+			if last := r.claimed[share].Load(); last <= int64(i) && r.claimed[share].CompareAndSwap(last, int64(i+1)) {
+				r.do(s.pass, s.from+n*share/shares, s.from+n*(share+1)/shares)
+				r.done.Add(1)
 			}
 		}
 		due += int64(shares)
-		t.await(due)
+		r.await(due)
 	}
 	finished = true
 }
 
 // await spins until so many shares are done, and now and then lets other goroutines run.
-func (t *team) await(due int64) {
-	for spins := 1; t.done.Load() < due; spins++ {
+func (r *stageRunner) await(due int64) {
+	for spins := 1; r.done.Load() < due; spins++ {
 		if spins%(1<<14) != 0 {
 			continue
 		}
-		if t.failed.Load() {
+		if r.failed.Load() {
 			return
 		}
 		runtime.Gosched()
