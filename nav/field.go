@@ -26,9 +26,9 @@ type Field struct {
 const (
 	source = 0x8080 // the flow at a node where a wave starts
 	never  = math.MaxFloat32
-	// pace is how far the wave moves in one pass over its front. No node is reached sooner
-	// than 1/√2 after both those that it depends on, so a pass needs no order.
-	pace = 0.7
+	// bandWidth is how far the wave moves in one pass over its front. No node is reached
+	// sooner than 1/√2 after both those that it depends on, so a pass needs no order.
+	bandWidth = 0.7
 	// maxSources is the most regions that one wave spreads in.
 	maxSources = 32
 )
@@ -108,7 +108,7 @@ func (f *Field) pass(ix *Index) (work int) {
 			earliest = f.times[i]
 		}
 	}
-	f.now = earliest + pace
+	f.now = earliest + bandWidth
 
 	// Those that wait move to the start of the front. Those that are new join at its end.
 	old := len(f.front)

@@ -24,9 +24,9 @@ type Finder struct {
 	cells   []Cell
 }
 
-// patience is how many cells a search examines before it asks whether there is a way at
-// all. Most searches end sooner, and never need an index.
-const patience = 4096
+// cellsBeforeIndex is how many cells a search examines before it asks whether there is a way
+// at all. Most searches end sooner, and never need an index.
+const cellsBeforeIndex = 4096
 
 // AppendPath appends the cells of a cheapest path, both ends included. A step
 // costs what the cell that it enters does, times √2 on a diagonal. The first cell
@@ -47,14 +47,14 @@ func (f *Finder) AppendPath(dst []Cell, g *Grid, from, to Cell) (path []Cell, fo
 	goal := g.clamp(to)
 	s.begin(g, from, goal, f.FourWay)
 	s.settleForRim(g)
-	if !s.run(g, min(limit, patience)) && limit > patience {
+	if !s.run(g, min(limit, cellsBeforeIndex)) && limit > cellsBeforeIndex {
 		// Without this, a goal that is shut off would flood the whole region.
 		if g.Cost(from) != Wall {
 			if nearest, _ := f.indexOf(g, Footprint{1, 1}).nearest(from, goal); nearest != goal {
 				s.begin(g, from, nearest, f.FourWay)
 			}
 		}
-		s.run(g, limit-patience)
+		s.run(g, limit-cellsBeforeIndex)
 	}
 	return s.appendPath(dst), s.best == to
 }

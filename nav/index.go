@@ -8,7 +8,7 @@ import (
 	"github.com/shoal/shoal/geom"
 )
 
-// Footprint is the block of cells that a body needs.
+// Footprint is the block of cells that a body needs. Get one from [Grid.Footprint].
 type Footprint struct{ Width, Height uint8 }
 
 // maxFootprint is the side of the largest footprint. A larger body counts as this.

@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// The lengths of a step. Their ratio is √2 to five figures.
+// The lengths of a step. Their ratio is within 0.01% of √2.
 const straight, diagonal = 70, 99
 
 // Steps are numbered clockwise from the east, the four straight ones first. Diagonal 4+i
