@@ -148,6 +148,8 @@ func (a *atlas) addClips() error {
 	if a.timed {
 		return nil
 	}
+
+	// The first to ask for a name has it: tags, listed animations, single frames, and then runs.
 	taken := map[string]bool{"": true}
 	for _, t := range a.Tags {
 		taken[t.Name] = true
@@ -223,6 +225,8 @@ func (a *atlas) repack() {
 		source
 		size image.Point
 	}
+
+	// List the distinct pictures, and choose a width that makes the whole about square.
 	places := map[stored]image.Point{}
 	var distinct []stored
 	var area, width int
@@ -236,6 +240,8 @@ func (a *atlas) repack() {
 		}
 	}
 	width = max(width, int(math.Sqrt(float64(area))))
+
+	// Fill the shelves, and then move each frame to the place of its picture.
 	slices.SortStableFunc(distinct, func(a, b stored) int { return b.size.Y - a.size.Y })
 
 	var next image.Point

@@ -62,6 +62,8 @@ func restoreEmpty(frames []Frame, tags []Tag) []Frame {
 	if gapless && lastTagged < len(frames) || max(last, lastTagged) >= MaxFrames {
 		return frames
 	}
+
+	// Put each frame at the index that its name gives, with empty ones between.
 	base := 0
 	if first > 0 && last == lastTagged+1 { // the names count from 1
 		base = 1

@@ -56,6 +56,8 @@ func (p *Painter) paintLevel(dst *image.NRGBA, cels []cel, depth int) error {
 			}
 			continue
 		}
+
+		// A group is painted apart, and then blended as one layer.
 		var box image.Rectangle
 		for _, c := range s.cels {
 			box = box.Union(p.bounds(c))

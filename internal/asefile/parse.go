@@ -94,6 +94,7 @@ func Parse(data []byte) (*File, error) {
 			return nil, err
 		}
 	}
+	f.fitTags()
 	return f, f.checkWork()
 }
 
@@ -135,7 +136,6 @@ func (p *parser) readFrame(c *cursor, speed int) error {
 }
 
 // checkWork sees that each tile map has its tiles, and that painting would not take too long.
-// It also fits the tags to the timeline, as the editor does.
 func (f *File) checkWork() error {
 	var work int64
 	for _, set := range f.tilesets {
@@ -161,10 +161,14 @@ func (f *File) checkWork() error {
 	if work > maxWork {
 		return fmt.Errorf("the cels of all frames hold %d million pixels; the limit is %d million", work/1_000_000, maxWork/1_000_000)
 	}
+	return nil
+}
+
+// fitTags holds the tags within the timeline, as the editor does.
+func (f *File) fitTags() {
 	for i := range f.Tags {
 		t := &f.Tags[i]
 		t.To = min(t.To, len(f.Frames)-1)
 		t.From = min(t.From, t.To)
 	}
-	return nil
 }
