@@ -32,6 +32,8 @@ func Check(fsys fs.FS, checkText, checkFont func(string) error) *Report {
 	r := new(Report)
 	r.catalog, r.Faults = readFolder(fsys, Folder)
 	r.unreadable = len(r.Faults) > 0
+
+	// Check each message by itself.
 	all := map[string]string{} // each key, and a file that has it
 	for _, l := range r.catalog.languages {
 		for _, font := range l.fonts {
@@ -52,6 +54,8 @@ func Check(fsys fs.FS, checkText, checkFont func(string) error) *Report {
 	if r.unreadable {
 		return r // every key of that file would be listed
 	}
+
+	// List the keys that each language lacks.
 	for _, l := range r.catalog.languages {
 		sources := r.catalog.withParents(l)
 		for _, key := range slices.Sorted(maps.Keys(all)) {

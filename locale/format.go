@@ -100,7 +100,7 @@ func placeholdersOf(pattern string) (names []string) {
 	return names
 }
 
-// argsMark parts a key from its values in a [Message]. Keys may be whole sentences, so it is
+// argsMark separates a key from its values in a [Message]. Keys may be whole sentences, so it is
 // a control character.
 const argsMark = "\x1f"
 
