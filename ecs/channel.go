@@ -71,7 +71,8 @@ func (ch *typedChannel[T]) key() string { return ch.name }
 
 func (ch *typedChannel[T]) eventType() reflect.Type { return ch.typ.Go }
 
-// trim gives up an awaited receiver that has begun to miss events: its system is gone.
+// trim ends a batch. It gives up an awaited receiver that has begun to miss events: its
+// system is gone.
 func (ch *typedChannel[T]) trim() {
 	ch.trimmed = ch.sent()
 	ch.queue.Trim()

@@ -28,8 +28,8 @@ func (q *selection) take(cur *cursor, buffer []pick) picked {
 	return batch
 }
 
-// match picks those of some living entities that match, into a buffer with room for all. The pool that they
-// came from, if any, need not be asked.
+// match picks those of some living entities that match, into a buffer with room for all. The
+// pool that they came from, if any, need not be asked.
 func (q *selection) match(entities []Entity, from *component, buffer []pick) picked {
 	q.matchedChunks()
 	picks := pickByChunk(buffer, entities, q.scope.world.records, q.isMatched)

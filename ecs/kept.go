@@ -9,7 +9,8 @@ import (
 
 // keptLists are the resources, subsystems and events of a save that the game has not used
 // yet, and the prefabs that ticks have defined, by their ListKind and in name order. They
-// are state, and hash as they will once they wake. Neither the slices nor the values ever change, so snapshots share them.
+// are state, and hash as they will once they wake. Neither the slices nor the values ever
+// change, so snapshots share them.
 type keptLists [ListKinds][]List
 
 // splitKept takes the prefabs, and the stand-ins of resources and events, from the other lists.
