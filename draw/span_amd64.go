@@ -3,7 +3,7 @@ package draw
 import "math"
 
 func (b *sampler) span(row []byte, u, v fixed) {
-	const minKernelPixels = 3 // pixels
+	const minKernelPixels = 3
 	switch {
 	case !b.useAVX2 || len(row) < 4*minKernelPixels || !b.suitsKernel():
 		b.spanGo(row, u, v)

@@ -69,6 +69,7 @@ func (c *compiler) named(name *ast.Ident) value {
 
 // swizzle returns the components of a vector that letters such as xy name.
 func (c *compiler) swizzle(v value, letters *ast.Ident) []int {
+	// Kage's third set is strq. The blank keeps r to mean red, and q in the fourth place.
 	for _, set := range [...]string{"xyzw", "rgba", "st q"} {
 		if !v.isVector() || len(letters.Name) > 4 || strings.Trim(letters.Name, set[:v.rows]) != "" {
 			continue
