@@ -17,6 +17,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"testing/fstest"
 
 	"github.com/shoal/shoal/internal/bundle"
 	"github.com/shoal/shoal/internal/licenses"
@@ -66,7 +67,7 @@ func Build(ctx context.Context, o Options) error {
 	if err := o.Check(files); err != nil {
 		return err
 	}
-	p, err := o.program(ctx, files, slices.Sorted(maps.Keys(files)))
+	p, err := o.program(ctx, files)
 	if err != nil {
 		return err
 	}
@@ -86,15 +87,11 @@ func Build(ctx context.Context, o Options) error {
 	return o.writeExecutable(p, packed)
 }
 
-func (o Options) program(ctx context.Context, files fs.FS, names []string) (program, error) {
+func (o Options) program(ctx context.Context, files fstest.MapFS) (program, error) {
 	if IsGoGame(o.Dir) {
 		return o.compileGame(ctx)
 	}
-	tags, err := unusedTags(files, names)
-	if err != nil {
-		return program{}, err
-	}
-	p, err := o.compilePlayer(ctx, tags)
+	p, err := o.compilePlayer(ctx, unusedTags(files))
 	copyWillDo := o.Target == runtime.GOOS && o.Arch == runtime.GOARCH && o.Headless == isHeadless()
 	if err == nil || !copyWillDo || ctx.Err() != nil {
 		return p, err

@@ -3,29 +3,26 @@ package ship
 import (
 	"bytes"
 	"encoding/json"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"testing/fstest"
 
 	"github.com/shoal/shoal/asset"
 )
 
 // unusedTags returns the build tags that leave out what a Lua game cannot come to need. Such
 // a game runs only the scripts, and reads only the files, that are packed with it.
-func unusedTags(files fs.FS, names []string) (tags []string, _ error) {
+func unusedTags(files fstest.MapFS) (tags []string) {
 	network := regexp.MustCompile(`\b(net|lobby)\b`)
 	declared := regexp.MustCompile(`(?i)<\?xml[^>]*encoding\s*=\s*["']([^"']*)`)
 	unicode := regexp.MustCompile(`(?i)^utf-(8|16.*)$`)
 	var online, charsets bool
-	for _, name := range names {
-		data, err := fs.ReadFile(files, name)
-		if err != nil {
-			return nil, err
-		}
-		for _, match := range declared.FindAllSubmatch(data[:min(len(data), 4096)], -1) {
+	for name, file := range files {
+		head := file.Data[:min(len(file.Data), 4096)]
+		for _, match := range declared.FindAllSubmatch(head, -1) {
 			charsets = charsets || !unicode.Match(match[1])
 		}
 		if strings.EqualFold(path.Ext(name), ".lua") {
@@ -39,7 +36,7 @@ func unusedTags(files fs.FS, names []string) (tags []string, _ error) {
 	if !charsets {
 		tags = append(tags, "unicodexml")
 	}
-	return tags, nil
+	return tags
 }
 
 // dropUnusedMethods lets the linker leave out methods that nothing calls, a tenth of the

@@ -16,9 +16,9 @@ func TestOnlyWhatNoFileNeedsIsLeftOut(t *testing.T) {
 		{"a.tmx", `<?xml version="1.0" encoding="UTF-8"?>`, "offline unicodexml"},
 		{"a.tsx", "\ufeff<?xml version='1.0' encoding = 'Shift_JIS'?>", "offline"},
 	} {
-		tags, err := unusedTags(fstest.MapFS{c.name: {Data: []byte(c.text)}}, []string{c.name})
-		if got := strings.Join(tags, " "); got != c.want || err != nil {
-			t.Errorf("with %q in %s: got %q and %v, want %q", c.text, c.name, got, err, c.want)
+		tags := unusedTags(fstest.MapFS{c.name: {Data: []byte(c.text)}})
+		if got := strings.Join(tags, " "); got != c.want {
+			t.Errorf("with %q in %s: got %q, want %q", c.text, c.name, got, c.want)
 		}
 	}
 }
