@@ -2,6 +2,7 @@ package render_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"image"
 	"math"
 	"os"
@@ -249,12 +250,18 @@ func TestZoomedTextIsAsSharpAsLargeText(t *testing.T) {
 }
 
 func TestBadFontsAreNamedAndTextStillShows(t *testing.T) {
+	// The count of widths is the last field of the table hhea.
+	noWidths := bytes.Clone(goitalic.TTF)
+	hhea := binary.BigEndian.Uint32(noWidths[bytes.Index(noWidths, []byte("hhea"))+8:])
+	clear(noWidths[hhea+34:][:2])
 	fonts := render.NewFonts(asset.NewStore(fstest.MapFS{
 		"cut.ttf": {Data: goitalic.TTF[:len(goitalic.TTF)/2]},
+		"nil.ttf": {Data: noWidths},
 		"png.ttf": {Data: []byte("\x89PNG\r\n")},
 	}))
 	for name, want := range map[string]string{
 		"cut.ttf":  "cut.ttf: the font is damaged or cut short",
+		"nil.ttf":  "nil.ttf: the font is damaged or cut short",
 		"png.ttf":  "png.ttf: is a PNG image, not a TTF or OTF font",
 		"gone.otf": "gone.otf: file not found",
 	} {

@@ -107,10 +107,8 @@ func (f *Face) lookUp(r rune) metrics {
 	m := metrics{id: uint32(r), known: true}
 	switch {
 	case f.outlines != nil:
-		id, ok := f.outlines.NominalGlyph(r)
-		m.id = uint32(id)
-		m.advance = f.outlines.HorizontalAdvance(id) * f.unit
-		m.present = ok && id != 0
+		m.id, m.advance = f.outlineOf(r)
+		m.present = m.id != 0
 	case f.bitmap != nil:
 		c, ok := f.bitmap.Chars[r]
 		m.advance = float32(c.Advance) * f.unit
@@ -123,6 +121,18 @@ func (f *Face) lookUp(r rune) metrics {
 		f.latin[r] = m
 	}
 	return m
+}
+
+// outlineOf returns the glyph of a character. That is 0 if the font has none, or if its
+// tables are damaged there, so that a fallback draws the character.
+func (f *Face) outlineOf(r rune) (id uint32, advance float32) {
+	defer func() { _ = recover() }()
+	glyph, ok := f.outlines.NominalGlyph(r)
+	if !ok {
+		glyph = 0
+	}
+	advance = f.outlines.HorizontalAdvance(glyph) * f.unit
+	return uint32(glyph), advance
 }
 
 func (f *Face) dotWidth(r rune) uint8 {

@@ -72,7 +72,10 @@ func Parse(data []byte) (f *Font, err error) {
 	if tables.Upem() == 0 {
 		return nil, errors.New("it has no size")
 	}
-	return &Font{tables: tables}, nil
+	f = &Font{tables: tables}
+	// Read now what every text needs, so that damage there is an error of the load.
+	NewFace(f).outlines.HorizontalAdvance(0)
+	return f, nil
 }
 
 // checkTables makes sure that each table lies within the file. The parser would
