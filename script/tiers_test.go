@@ -73,6 +73,7 @@ func crowdBody(rand *geom.Rand) string {
 		"if every(67) then g.level = 0.5 end", "if every(71) then g.on = 1 end", "if every(17) then p = { x = 1, y = 2 } end",
 		"if every(19) and coroutine.running() then coroutine.yield() end", "if every(9) then e.Position = v end",
 		"if every(23) then for _, q in shoal.each('Position') do note(q.x - p.x) if every(29) then break end end end",
+		"if every(21) then debug.sethook(note, 'crl', 3) try(nudge, p, 2) try(nudge, kept, 1) debug.sethook() end",
 		"if every(37) then for other in shoal.each('Spark') do if every(10) then other:despawn() end end end",
 	}
 	var body []string

@@ -67,12 +67,11 @@ func TestARecordingOutlivesAKill(t *testing.T) {
 	t.Parallel()
 	p := newProcess(t, "demo fish --headless --count 300 --record game.replay")
 	must(t, p.Start())
-	for start := time.Now(); time.Since(start) < time.Minute; time.Sleep(20 * time.Millisecond) {
+	eventually(t, "a recording that opens", func() bool {
 		data, _ := os.ReadFile(filepath.Join(p.Dir, "game.replay"))
-		if _, err := replay.Decode(data); err == nil {
-			break
-		}
-	}
+		_, err := replay.Decode(data)
+		return err == nil
+	})
 	must(t, p.Process.Kill())
 	_ = p.Wait() // it was killed
 	again := newProcess(t, "replay game.replay --headless --json").write("game.replay", p.read("game.replay"))

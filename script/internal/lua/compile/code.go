@@ -120,7 +120,9 @@ type Function struct {
 	// functions. It does not cover lines.
 	Hash uint64
 	// Start and End bound it in the chunk's Code.
-	Start, End    int
+	Start, End int
+	// Body is the first instruction, counted from Start, after those that set up its parameters.
+	Body          int
 	Line, EndLine int
 	Upvalues      []Upvalue
 	Locals        []Local

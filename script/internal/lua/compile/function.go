@@ -90,6 +90,7 @@ func (u *unit) function(f *syntax.Function, outer *builder) int32 {
 	if f.Arg != nil {
 		b.argTable(f)
 	}
+	b.out.Body = len(b.code)
 	b.statements(f.Body, true)
 	b.line = f.EndLine
 	b.emit(Instruction{Op: Return})

@@ -10,10 +10,11 @@ func openDebug(l *vm.VM) {
 	open(l, "debug", []entry{
 		{"debug", missing("debug.debug", "use the inspector")},
 		{"getfenv", getObjectEnv},
-		{"gethook", func(l *vm.VM) int { return l.Return(vm.Nil, l.String(""), vm.Int(0)) }},
+		{"gethook", getHook},
 		{"getinfo", getInfo},
 		{"getlocal", getLocal},
 		{"getmetatable", func(l *vm.VM) int { return l.Return(l.Metatable(l.AnyArg(1))) }},
+		{"getregistry", getRegistry},
 		{"getupvalue", getUpvalue},
 		{"setfenv", setObjectEnv},
 		{"sethook", setHook},
@@ -37,12 +38,38 @@ func optionalThread(l *vm.VM) (co vm.Value, next int) {
 	return vm.Nil, 1
 }
 
-// setHook can only remove a hook.
 func setHook(l *vm.VM) int {
-	if _, at := optionalThread(l); l.Arg(at) != vm.Nil {
-		l.Raise("there are no hooks: the engine stops endless loops by itself")
+	co, at := optionalThread(l)
+	h := vm.Hook{Function: vm.Nil}
+	if l.Arg(at) != vm.Nil {
+		asked := l.StringArg(at + 1)
+		h.Function = l.TypedArg(at, vm.TypeFunction)
+		h.Count = max(l.OptionalInt(at+2, 0), 0)
+		for _, event := range []string{"c", "r", "l"} {
+			if strings.Contains(asked, event) {
+				h.Events += event
+			}
+		}
 	}
+	l.SetHook(co, h)
 	return 0
+}
+
+func getHook(l *vm.VM) int {
+	co, _ := optionalThread(l)
+	h := l.Hook(co)
+	return l.Return(h.Function, l.String(h.Events), vm.Int(h.Count))
+}
+
+// getRegistry returns a table for scripts alone, since the engine relies on what is in its own.
+func getRegistry(l *vm.VM) int {
+	const key = "lib.registry"
+	if !l.GetField(l.Registry(), key).IsTable() {
+		registry := l.NewTable(0)
+		l.SetField(registry, "_LOADED", l.GetField(l.Registry(), vm.Loaded))
+		l.SetField(l.Registry(), key, registry)
+	}
+	return l.Return(l.GetField(l.Registry(), key))
 }
 
 func levelArg(l *vm.VM, co vm.Value, i int) vm.Frame {
@@ -87,6 +114,9 @@ func traceback(l *vm.VM) int {
 	return l.Return(l.String(strings.TrimSuffix(string(text)+"stack traceback:\n"+lines, "\n")))
 }
 
+// maxShortSource is the longest short_src, as in Lua 5.1. Errors have a file's whole name.
+const maxShortSource = 59
+
 func getInfo(l *vm.VM) int {
 	co, at := optionalThread(l)
 	var f vm.Frame
@@ -126,6 +156,9 @@ func getInfo(l *vm.VM) int {
 	info := l.NewTable(0)
 	l.SetField(info, "what", l.String(what))
 	l.SetField(info, "source", l.String(source))
+	if len(file) > maxShortSource {
+		file = "..." + file[len(file)-maxShortSource+3:]
+	}
 	l.SetField(info, "short_src", l.String(file))
 	l.SetField(info, "linedefined", vm.Int(first))
 	l.SetField(info, "lastlinedefined", vm.Int(last))

@@ -128,6 +128,7 @@ func (vm *VM) call(n uint32, from address) {
 	}
 	*vm.value(base - word) = makeLink(from, f.ref())
 	vm.frame = frame{base, entry + stride}
+	vm.previous = entry
 	vm.fuel -= int64(enter.j)
 	if vm.fuel < 0 {
 		vm.safepoint()
@@ -139,8 +140,11 @@ func (vm *VM) callNative(base, f ref, from address) {
 	vm.frame = frame{base: base}
 	*vm.value(base - word) = makeLink(from, f)
 	vm.fuel -= nativeCost
+	if vm.hook != 0 {
+		vm.hookCall()
+	}
 	n := vm.natives[vm.closure(f).code].run(vm)
-	if in := vm.fetch(from &^ linkFlags); n == 1 && from&linkFlags == 0 && in.c <= 1 {
+	if in := vm.fetch(from &^ linkFlags); n == 1 && from&linkFlags == 0 && in.c <= 1 && vm.hook == 0 {
 		*vm.value(vm.base - word) = *vm.value(vm.top - word)
 		vm.frame = frame{vm.base - word - ref(in.top)*word, from + stride}
 	} else if n != Transferred {
@@ -192,9 +196,13 @@ func (vm *VM) TailCall(n int) int {
 
 // leave returns n values from the running frame, and finishes the instruction that called it.
 func (vm *VM) leave(first ref, n uint32) {
+	if vm.hook != 0 {
+		first = vm.hookReturn(first)
+	}
 	slot, from := vm.origin(vm.base)
 	in := vm.fetch(from &^ linkFlags)
 	vm.frame = frame{slot - ref(in.top)*word, from &^ linkFlags}
+	vm.previous = vm.pc
 	m := vm.memory
 	for i := range n {
 		*m.nth(slot, i) = *m.nth(first, i)

@@ -57,6 +57,7 @@ type Frame struct {
 	// Kind and Name say how its caller named it, as in [compile.Operand].
 	Kind, Name string
 	at         frame // of a call
+	registers  int   // how many of the call's are in use
 }
 
 // Prefix returns the place as the start of a message, or nothing.
@@ -94,14 +95,21 @@ const frameCost = 60
 func (vm *VM) Frames(co Value) iter.Seq[Frame] {
 	return func(yield func(Frame) bool) {
 		f := vm.frame
+		top := vm.top
 		if co != Nil && co.ref() != vm.running {
 			f = vm.parkedFrame(vm.must(co, tagThread))
+			top = vm.thread(co.ref()).stack + vm.thread(co.ref()).top
 		}
 		for ; vm.callee(f) != 0; f = vm.caller(f) {
 			vm.fuel -= frameCost
 			d := vm.describe(vm.callee(f), f.pc)
 			d.at = f
-			_, from := vm.origin(f.base)
+			d.registers = int(max(top, f.base)-f.base) / word
+			slot, from := vm.origin(f.base)
+			top = slot
+			if from&^linkFlags == toHost {
+				top -= word // the marker
+			}
 			if from&(linkTail|linkSpecial) == 0 {
 				d.Kind, d.Name = vm.operand(from, int(vm.instruction(from).a))
 			}

@@ -12,6 +12,11 @@ import (
 // generated code, each of which leaves the machine at the start of an instruction.
 func (vm *VM) run() {
 	for {
+		if vm.hook != 0 && vm.pc >= firstCode {
+			vm.tools.beforeHooked(vm)
+			vm.stepHooked()
+			continue
+		}
 		if vm.tools != nil && vm.tools.intercept(vm) {
 			continue
 		}
@@ -54,13 +59,16 @@ func (vm *VM) runCompiled(target asm.Target) {
 				t.looked(vm)
 			}
 			vm.step()
+			if vm.hook != 0 {
+				return
+			}
 		case jit.Miss:
 			t.missed(vm, address(exit.Address()))
 			vm.interpret()
 			return
 		case jit.Poll:
 			vm.safepoint()
-			if vm.tools.probing() {
+			if vm.tools.probing() || vm.hook != 0 {
 				return
 			}
 		}

@@ -57,6 +57,7 @@ func (vm *VM) EnterFrame() {
 	vm.swapForks()
 	vm.serial = twinSerial + l.newest%(maxSerial-serialMargin)
 	vm.barrier = twinSerial
+	vm.findHook()
 }
 
 // EnterTick ends [VM.EnterFrame]. Whatever copies, hashes or restores the state calls it.
@@ -72,6 +73,7 @@ func (vm *VM) EnterTick() {
 	vm.globals = l.world.globals
 	vm.metatables = l.world.metatables
 	vm.barrier = 0
+	vm.findHook()
 	vm.interrupt() // the frame may have answered one that was meant for a tick
 }
 

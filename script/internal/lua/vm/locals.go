@@ -2,42 +2,63 @@ package vm
 
 import "github.com/shoal/shoal/script/internal/lua/compile"
 
-// local returns the nth variable that is in scope in a call, counted from 1, or nil.
-func (vm *VM) local(f Frame, n int) *compile.Local {
-	if f.Code == nil || f.at.base == 0 {
-		return nil
+// temporary is the name of a register that is in use, and holds no variable.
+const temporary = "(*temporary)"
+
+// local returns the nth variable that is in scope in a call, counted from 1. After those come
+// its temporaries. The name is empty if there are fewer.
+func (vm *VM) local(f Frame, n int) compile.Local {
+	if f.at.base == 0 || n < 1 || f.Code == nil && vm.closure(f.Function.ref()).entry != 0 {
+		return compile.Local{}
 	}
-	at := int((f.at.pc - vm.closure(f.Function.ref()).entry) / stride)
-	for i, local := range f.Code.Locals {
-		if local.From <= at && at < local.To {
+	free := 0
+	if f.Code != nil {
+		at := vm.indexIn(f)
+		for _, local := range f.Code.Locals {
+			if local.From > at || at >= local.To {
+				continue
+			}
 			n--
 			if n == 0 {
-				return &f.Code.Locals[i]
+				return local
 			}
+			free = int(local.Register) + 1
 		}
 	}
-	return nil
+	if register := free + n - 1; register < min(f.registers, compile.Many) {
+		return compile.Local{Name: temporary, Register: uint8(register)}
+	}
+	return compile.Local{}
 }
 
-// Local returns the nth variable in scope in a call, counted from 1. Its name is empty if
-// there are fewer. Nothing may have been pushed since [VM.Level] gave the call.
+// indexIn returns the place of a call's instruction in its function.
+func (vm *VM) indexIn(f Frame) int {
+	return int((f.at.pc - vm.closure(f.Function.ref()).entry) / stride)
+}
+
+// Local returns the nth variable in scope in a call, counted from 1, or after those a
+// temporary, whose name is in brackets. The name is empty if there are fewer. Nothing may have
+// been pushed since [VM.Level] gave the call.
 func (vm *VM) Local(f Frame, n int) (name string, v Value) {
 	local := vm.local(f, n)
-	if local == nil {
+	if local.Name == "" {
 		return "", Nil
 	}
 	v = *vm.nth(f.at.base, uint32(local.Register))
-	if local.InCell {
+	if v>>48 == tagCell {
 		v = vm.cell(v.ref()).value
+	}
+	if v == absent {
+		v = Nil
 	}
 	return local.Name, v
 }
 
 // SetLocal sets the variable that [VM.Local] reads, in a call of a coroutine or with Nil of
-// the running thread, and returns its name.
+// the running thread, and returns its name. That is empty for a temporary that cannot change.
 func (vm *VM) SetLocal(co Value, f Frame, n int, v Value) string {
 	local := vm.local(f, n)
-	if local == nil {
+	if local.Name == "" || local.Name == temporary && vm.isReliedOn(f, local.Register) {
 		return ""
 	}
 	register := f.at.base + ref(local.Register)*word
@@ -54,13 +75,22 @@ func (vm *VM) SetLocal(co Value, f Frame, n int, v Value) string {
 	return local.Name
 }
 
+// isReliedOn says whether code takes a temporary to be what it put there, without looking.
+func (vm *VM) isReliedOn(f Frame, register uint8) bool {
+	v := *vm.nth(f.at.base, uint32(register))
+	if f.Code == nil || v>>48 == tagCell || v == absent {
+		return true
+	}
+	code := vm.ChunkOf(f.Function).Code[f.Code.Start:f.Code.End]
+	demands := demandsAt(f.Code, code, vm.indexIn(f))
+	return int(register) < len(demands) && demands[register] != demand{}
+}
+
 // Lines returns the lines on which a script's function has code, some of them more than once.
 func (vm *VM) Lines(f Frame) (lines []int) {
 	source, _ := chunkAt(vm.chunks, vm.closure(f.Function.ref()).entry)
-	for _, in := range source.Code[f.Code.Start+1 : f.Code.End] {
-		if in.Op != compile.NewCell { // which may be of a parameter
-			lines = append(lines, int(in.Line))
-		}
+	for _, in := range source.Code[f.Code.Start+f.Code.Body : f.Code.End] {
+		lines = append(lines, int(in.Line))
 	}
 	return lines
 }

@@ -29,6 +29,7 @@ func (vm *VM) Look(body func()) (wrote bool, err error) {
 
 	// Put every object behind the barrier, as a frame does, so that a write keeps a copy.
 	t.looking = true
+	vm.findHook()
 	vm.frames = frameState{}
 	vm.serial = max(vm.serial, twinSerial)
 	vm.barrier = vm.serial + 1
@@ -57,6 +58,7 @@ func (vm *VM) Look(body func()) (wrote bool, err error) {
 	vm.pollAt = pollAt
 	vm.program.chunks = vm.program.chunks[:programSize]
 	t.looking = false
+	vm.findHook()
 	return wrote, err
 }
 
@@ -91,7 +93,7 @@ func (vm *VM) Locals(f Frame) (locals []Variable) {
 		if name == "" {
 			return locals
 		}
-		if name[0] != '(' { // as a loop's own are named
+		if name[0] != '(' { // as temporaries are named
 			locals = append(locals, Variable{Name: name, Value: v})
 		}
 	}

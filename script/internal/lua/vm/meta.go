@@ -25,6 +25,7 @@ const (
 	nameHandlerFailed
 	nameProtect
 	nameProxies
+	nameHooks
 	nameTypes // and one for each type
 	names     = nameTypes + name(types)
 )
@@ -36,7 +37,7 @@ func (n name) String() string {
 	return [nameTypes]string{
 		"__add", "__sub", "__mul", "__div", "__mod", "__pow", "__unm", "__index", "__newindex", "__call", "__concat",
 		"__len", "__eq", "__lt", "__le", "__mode", "__tostring", "not enough memory", "error in error handling", "vm.protect",
-		"vm.proxies",
+		"vm.proxies", "vm.hooks",
 	}[n]
 }
 

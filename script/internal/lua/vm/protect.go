@@ -115,6 +115,7 @@ type entry struct {
 	depth   uint32
 	catches bool
 	begun   bool
+	passed  bool // it has let an error through
 	failure *Error
 	// panicked is a panic of Go code that has yet to be raised as an error.
 	panicked any
@@ -136,8 +137,10 @@ func (vm *VM) callFromGo(n, results int, catches bool) *Error {
 	stack := vm.thread(vm.running).stack
 	e := entry{args: uint32(n), thread: vm.running, slot: slot - stack, depth: vm.depth + 1, catches: catches}
 	e.caller = frame{vm.base - stack, vm.pc}
+	previous := vm.previous
 	for !vm.attempt(&e) {
 	}
+	vm.previous = previous
 	vm.depth = e.depth - 1
 
 	// Put the results where the marker was.
@@ -160,7 +163,7 @@ func (vm *VM) callFromGo(n, results int, catches bool) *Error {
 func (vm *VM) attempt(e *entry) (ended bool) {
 	unwinding := false
 	defer func() {
-		if ended || unwinding && vm.thrown.passing {
+		if ended || e.passed {
 			return // the error is for a call further out
 		}
 		if failure := recover(); failure != any(&vm.thrown) && failure != nil {
@@ -217,6 +220,7 @@ func (vm *VM) unwind(e *entry) (ended bool) {
 		if own {
 			vm.thrown = failure
 			vm.thrown.passing = true
+			e.passed = true
 			panic(&vm.thrown)
 		}
 

@@ -137,6 +137,7 @@ func mustDecode(encoded []byte) *image {
 func (vm *VM) Restore(src *Snapshot) Outcome {
 	vm.setFramesAside()
 	vm.Unbind()
+	defer vm.findHook()
 	switch {
 	case src.program == vm.program:
 		vm.copyBack(src)
@@ -174,6 +175,7 @@ func (vm *VM) Inherit(old *VM) Outcome {
 	vm.EnterTick()
 	vm.Unbind()
 	vm.frames = frameState{newest: old.frames.newest}
+	defer vm.findHook()
 	return vm.take(old.history, old.current().capture(forks))
 }
 

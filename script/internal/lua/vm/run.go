@@ -51,7 +51,8 @@ func floor(x float64) float64 {
 
 func modulo(a, b float64) float64 { return a - float64(floor(a/b)*b) }
 
-// interpret runs the instruction at pc, and then others until one whose action is Leave.
+// interpret runs the instruction at pc, and then others until one whose action is Leave, or
+// until the thread has a hook.
 //
 // It is one function because that keeps m, r and in in the CPU's registers, and for the same
 // reason none of them lives across a call: each way out stores them, and goes to reload. A
@@ -68,6 +69,9 @@ func (vm *VM) interpret() {
 	action := vm.fetch(vm.pc).op
 	goto begin
 reload:
+	if vm.hook != 0 {
+		return
+	}
 	action = vm.fetch(vm.pc).action
 begin:
 	m = vm.memory

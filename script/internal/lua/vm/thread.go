@@ -56,6 +56,9 @@ func (vm *VM) switchTo(r ref) {
 	vm.frame = vm.parkedFrame(r)
 	vm.top = t.stack + t.top
 	vm.findStackEnd()
+	if vm.anyHooks {
+		vm.findHook()
+	}
 }
 
 // findStackEnd leaves out what only a handler may use.

@@ -85,6 +85,13 @@ func (t *tools) intercept(vm *VM) bool {
 	return true
 }
 
+// beforeHooked is called before each instruction of a thread that has a hook.
+func (t *tools) beforeHooked(vm *VM) {
+	if t != nil && t.debugger != nil && vm.fetch(vm.pc).action == compile.Leave {
+		t.tellLine(vm)
+	}
+}
+
 func (t *tools) tellLine(vm *VM) {
 	if t.last == (visit{vm.frame, vm.Budget()}) {
 		return

@@ -73,6 +73,7 @@ type VM struct {
 	storages  []*Storage // by kind, once they have been needed
 	bound     []*row
 
+	hooking
 	depth      uint32 // of calls from Go
 	handling   bool   // an error's handler is running
 	thrown     thrown
@@ -120,6 +121,7 @@ func New(config Config) *VM {
 // reset empties the heap.
 func (vm *VM) reset() {
 	vm.state = state{weakDue: minWeakPeriod}
+	vm.hooking = hooking{}
 	vm.chunks = nil
 	clear(vm.used)
 	vm.claim(granule, granule) // so that no object is at 0
