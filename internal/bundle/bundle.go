@@ -28,6 +28,12 @@ const (
 	inspectorEntry = ".shoal/inspector"
 )
 
+// The entries of the built-in font's parts, for a program that does not link it.
+const (
+	SmallFont = ".shoal/font-small"
+	LargeFont = ".shoal/font-large"
+)
+
 // ErrNone means that a file holds no game.
 var ErrNone = errors.New("it holds no game")
 
@@ -49,9 +55,12 @@ func (b *Bundle) Licenses() string { return b.text(licenseEntry) }
 // Inspector reports whether the build asked for the inspector.
 func (b *Bundle) Inspector() bool { return b.text(inspectorEntry) != "" }
 
-func (b *Bundle) text(entry string) string {
-	data, _ := fs.ReadFile(b, entry) // one that is missing is empty
-	return string(data)
+func (b *Bundle) text(entry string) string { return string(b.Entry(entry)) }
+
+// Entry returns a hidden entry. One that is missing is empty.
+func (b *Bundle) Entry(name string) []byte {
+	data, _ := fs.ReadFile(b, name)
+	return data
 }
 
 // Close ends the use of the files.
@@ -101,8 +110,10 @@ type Contents struct {
 	Title, Licenses string
 	Version         string
 	Inspector       bool
-	Files           fs.FS
-	Names           []string // of the files to take
+	// SmallFont and LargeFont may be nil.
+	SmallFont, LargeFont []byte
+	Files                fs.FS
+	Names                []string // of the files to take
 }
 
 // Pack returns a bundle's bytes, which depend on nothing but the contents.
@@ -133,6 +144,11 @@ func Pack(c Contents) ([]byte, error) {
 	}
 	if c.Inspector {
 		if err := add(inspectorEntry, []byte("on")); err != nil {
+			return nil, err
+		}
+	}
+	if c.SmallFont != nil {
+		if err := errors.Join(add(SmallFont, c.SmallFont), add(LargeFont, c.LargeFont)); err != nil {
 			return nil, err
 		}
 	}

@@ -1,4 +1,4 @@
-//go:build !js || !fetchfont
+//go:build (js && !fetchfont) || (!js && !bundledfont)
 
 package pixelfont
 

@@ -2,7 +2,8 @@
 //
 // A program links the font, unless it is for a page and has the build tag "fetchfont", as
 // shoal build gives it. Then it gets two parts that [Pack] has made: the small one with the
-// game, and the large one when a glyph first needs it.
+// game, and the large one when a glyph first needs it. With the tag "bundledfont", which a
+// Lua game's executable has, both are in its bundle. That spares it five faces that it never uses.
 //
 // A part is records in order of character: the character in two bytes, the width, and the
 // rows in two bytes each, all big-endian.

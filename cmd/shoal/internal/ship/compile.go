@@ -25,6 +25,9 @@ var ErrNoEngine = errors.New("this build of shoal is no released version, so giv
 // shippedTag leaves the tools for Lua out of a build.
 const shippedTag = "shipped"
 
+// playerPackage is the program of every Lua game.
+const playerPackage = "./cmd/shoal/internal/player"
+
 // compiler runs the go command for one build.
 type compiler struct {
 	Options
@@ -79,7 +82,7 @@ func (o Options) compilePlayer(ctx context.Context, tags []string) (program, err
 	if err := c.dropUnusedMethods(); err != nil {
 		return program{}, err
 	}
-	return c.compile("./cmd/shoal/internal/player")
+	return c.compile(playerPackage)
 }
 
 // download returns the folder of the release that the running command is.
@@ -165,8 +168,12 @@ func (c *compiler) compile(main string) (p program, err error) {
 	}
 	file := filepath.Join(c.scratch, "program")
 
-	if c.Target == Web { // but not for inspectPackages, since the site still has the font, and needs its licence
+	// These tags are not for inspectPackages, since the build still has the font, and needs its licence.
+	if c.Target == Web {
 		c.tags = append(c.tags, "fetchfont", wasmjit.Tag)
+	} else if main == playerPackage {
+		c.tags = append(c.tags, "bundledfont")
+		p.fontless = true
 	}
 	if _, err := c.runOn(main, "build", "-ldflags=-s -w", "-o", file); err != nil {
 		return p, err

@@ -19,8 +19,11 @@ import (
 	"strings"
 	"testing/fstest"
 
+	"github.com/hajimehoshi/bitmapfont/v4"
+
 	"github.com/shoal/shoal/internal/bundle"
 	"github.com/shoal/shoal/internal/licenses"
+	"github.com/shoal/shoal/internal/pixelfont"
 )
 
 // Web is the target that is not a GOOS.
@@ -52,6 +55,7 @@ type program struct {
 	licenses string
 	embedded []string // the game's files that it holds already
 	glue     []byte   // for the web, the wasm_exec.js of the Go that made it
+	fontless bool     // it looks for the built-in font in its bundle
 }
 
 // Build checks, compiles and packs a game. It replaces an earlier build, and nothing else.
@@ -73,6 +77,9 @@ func Build(ctx context.Context, o Options) error {
 	}
 	collected.dropEmbedded(p.embedded)
 	contents := bundle.Contents{Title: o.Title, Version: o.Version, Licenses: p.licenses, Inspector: o.Inspector, Files: files, Names: slices.Sorted(maps.Keys(files))}
+	if p.fontless {
+		contents.SmallFont, contents.LargeFont = pixelfont.Pack(bitmapfont.Face)
+	}
 	packed, err := bundle.Pack(contents)
 	if err != nil {
 		return err

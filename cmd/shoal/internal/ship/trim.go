@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"os"
-	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing/fstest"
 
-	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/internal/sniff"
+	"github.com/shoal/shoal/internal/tidy"
 )
 
 // unusedTags returns the build tags that leave out what a Lua game cannot come to need. Such
@@ -20,14 +20,14 @@ func unusedTags(files fstest.MapFS) (tags []string) {
 	declared := regexp.MustCompile(`(?i)<\?xml[^>]*encoding\s*=\s*["']([^"']*)`)
 	unicode := regexp.MustCompile(`(?i)^utf-(8|16.*)$`)
 	var online, charsets bool
-	for name, file := range files {
+	for _, file := range files {
 		head := file.Data[:min(len(file.Data), 4096)]
 		for _, match := range declared.FindAllSubmatch(head, -1) {
 			charsets = charsets || !unicode.Match(match[1])
 		}
-		if strings.EqualFold(path.Ext(name), ".lua") {
-			text, err := asset.ReadText(files, name) // which may be in UTF-16
-			online = online || err != nil || network.Match(text)
+		// Any text may be a script, as Fennel's files are. It may be in UTF-16.
+		if !online && sniff.MediumOf(file.Data) == sniff.Other {
+			online = network.Match(tidy.Text(file.Data))
 		}
 	}
 	if !online {

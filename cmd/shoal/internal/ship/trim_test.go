@@ -9,7 +9,8 @@ import (
 func TestOnlyWhatNoFileNeedsIsLeftOut(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
 		{"main.lua", `local planet, magnet = 1, 2`, "offline unicodexml"},
-		{"notes.txt", `shoal.net`, "offline unicodexml"},
+		{"game.fnl", `(shoal.net.enable {})`, "unicodexml"},
+		{"a.png", "\x89PNG\r\n net ", "offline unicodexml"},
 		{"lib/a.lua", `shoal.net.enable {}`, "unicodexml"},
 		{"main.lua", `local rooms = shoal["lobby"]`, "unicodexml"},
 		{"main.lua", "\xff\xfe.\x00n\x00e\x00t\x00", "unicodexml"},
