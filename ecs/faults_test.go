@@ -289,3 +289,21 @@ func TestAMillionCyclesLeaveTheHeapFlat(t *testing.T) {
 		t.Errorf("the heap grew by %d bytes", growth)
 	}
 }
+
+func TestAssignDoesNotTakeAUUIDThatIsInUse(t *testing.T) {
+	// A level is made in one world, and read into another of the same seed.
+	editor := ecs.NewWorld()
+	original := ecs.Spawn(editor)
+	ecs.UUIDsOf(editor).Assign(original)
+	id := ecs.UUIDsOf(editor).Get(original)
+
+	w := ecs.NewWorld()
+	uuids := ecs.UUIDsOf(w)
+	door := ecs.Spawn(w)
+	uuids.Set(door, id)
+	key := ecs.Spawn(w)
+	uuids.Assign(key)
+	if uuids.Get(door) != id || uuids.Get(key) == id || uuids.Find(uuids.Get(key)) != key {
+		t.Errorf("the door was given %v and has %v, and the key has %v", id, uuids.Get(door), uuids.Get(key))
+	}
+}

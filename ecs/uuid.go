@@ -46,9 +46,9 @@ func UUIDsOf(s Scope) *UUIDs {
 	})
 }
 
-// Assign gives e a UUID of version 4, unless it has one. It is drawn from the
-// world's seed, so a replay gives the same; worlds that must not share UUIDs need
-// different seeds.
+// Assign gives e a UUID of version 4 that no other entity holds, unless it has one. It
+// is drawn from the world's seed, so a replay gives the same; worlds that must not
+// share UUIDs need different seeds.
 func (u *UUIDs) Assign(e Entity) { u.Set(e, UUID{}) }
 
 // Set gives e a known UUID, and takes it from any entity that had it. With the
@@ -75,15 +75,27 @@ func (w *World) identify(e Entity, wanted *UUID) {
 		return
 	}
 	if id == (UUID{}) {
-		// Random but for the version (4) and variant (binary 10) bits of RFC 9562.
-		r := &w.stream("ecs.uuid").rand
-		binary.BigEndian.PutUint64(id[:], r.Uint64()&^0xf000|0x4000)
-		binary.BigEndian.PutUint64(id[8:], r.Uint64()>>2|1<<63)
+		id = w.unusedUUID()
 	}
 	w.forgetUUID(e)
 	w.forgetUUID(w.uuids[id])
 	ensureInternal[identified](w.identified, e).id = id
 	w.uuids[id] = e
+}
+
+// unusedUUID draws until it has one that no entity holds. The stream repeats after a Reseed,
+// and a UUID given to Set may come from a world of the same seed.
+func (w *World) unusedUUID() UUID {
+	r := &w.stream("ecs.uuid").rand
+	for {
+		// Random but for the version (4) and variant (binary 10) bits of RFC 9562.
+		var id UUID
+		binary.BigEndian.PutUint64(id[:], r.Uint64()&^0xf000|0x4000)
+		binary.BigEndian.PutUint64(id[8:], r.Uint64()>>2|1<<63)
+		if _, taken := w.uuids[id]; !taken {
+			return id
+		}
+	}
 }
 
 func (w *World) forgetUUID(e Entity) {
