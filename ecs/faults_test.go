@@ -307,3 +307,37 @@ func TestAssignDoesNotTakeAUUIDThatIsInUse(t *testing.T) {
 		t.Errorf("the door was given %v and has %v, and the key has %v", id, uuids.Get(door), uuids.Get(key))
 	}
 }
+
+func TestLaterMayRunItsOwnQueryAgain(t *testing.T) {
+	w := ecs.NewWorld()
+	spawnMovers(w, 1)
+	q := ecs.QueryOf[positions](w)
+	q.Parallel(func(_ positions, task *ecs.Task) {
+		task.Later(func() { q.Parallel(func(positions, *ecs.Task) {}) })
+	})
+	called := false
+	q.Parallel(func(_ positions, task *ecs.Task) { task.Later(func() { called = true }) })
+	if !called {
+		t.Error("the next run lost its first command")
+	}
+}
+
+func TestAPanicInLaterLeavesNoCommandForTheNextRun(t *testing.T) {
+	w := ecs.NewWorld()
+	e := spawnMovers(w, 1)[0]
+	q := ecs.QueryOf[positions](w)
+	var before ecs.Snapshot
+	w.Snapshot(&before)
+	panicOf(func() {
+		q.Parallel(func(_ positions, task *ecs.Task) {
+			task.Later(func() { panic("a fault in the game") })
+			task.Despawn(e)
+		})
+	})
+	w.Recover()
+	w.Restore(&before)
+	q.Parallel(func(positions, *ecs.Task) {})
+	if !w.Alive(e) {
+		t.Error("a despawn from before the restore was applied after it")
+	}
+}

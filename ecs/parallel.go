@@ -22,10 +22,14 @@ import (
 func (q *Query[C]) Parallel(body func(chunk C, t *Task)) {
 	s := q.sel.scope
 	s.mustBeSerial("Query.Parallel", "Query.Chunks")
-	if q.parallel == nil {
-		q.parallel = newParallelRun(q)
-	}
+
+	// The query gives up its tasks until they are merged. So a Later may run it again, and
+	// a panic leaves no command behind for the next run.
 	p := q.parallel
+	q.parallel = nil
+	if p == nil {
+		p = newParallelRun(q)
+	}
 	var cur cursor
 	p.count = 0
 	q.sel.begin(&cur)
@@ -35,6 +39,7 @@ func (q *Query[C]) Parallel(body func(chunk C, t *Task)) {
 	p.body = body
 	p.run(p.step)
 	p.body = nil
+	q.parallel = p
 	s.endDefer()
 }
 
@@ -183,7 +188,6 @@ func (c *taskGroup) run(step func(int)) {
 	defer func() {
 		if s.parallel { // the body panicked
 			s.setParallel(false)
-			c.tasks = nil
 		}
 	}()
 	c.loop.Run(s.world.jobs, len(tasks), step)
