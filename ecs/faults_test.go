@@ -341,3 +341,23 @@ func TestAPanicInLaterLeavesNoCommandForTheNextRun(t *testing.T) {
 		t.Error("a despawn from before the restore was applied after it")
 	}
 }
+
+func TestAHooksSetWaitsBehindOneQueuedBeforeTheSpawn(t *testing.T) {
+	for _, overwriteAnother := range []bool{false, true} {
+		w := ecs.NewWorld()
+		other := spawnMovers(w, 1)[0]
+		pos := ecs.StoreOf[Position](w)
+		ecs.OnAdd(w, func(e ecs.Entity, _ *Velocity) { pos.Set(e, Position{X: 2}) })
+		var e ecs.Entity
+		for range ecs.QueryOf[positions](w).Chunks() {
+			e = ecs.BundleOf[Mover](w).Spawn(Mover{})
+			pos.Set(e, Position{X: 1})
+			if overwriteAnother {
+				pos.Set(other, Position{})
+			}
+		}
+		if got := pos.Get(e).X; got != 2 {
+			t.Errorf("overwriting another: %v. X is %v, but the last Set gave 2", overwriteAnother, got)
+		}
+	}
+}

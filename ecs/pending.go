@@ -11,8 +11,11 @@ import (
 type pendingChanges struct {
 	batches int // changes to a whole query, which count for every entity
 	queues  []pendingQueue
-	counts  []uint32   // of commands, by entity index
-	mu      sync.Mutex // parallel tasks may overwrite, and so ask, side by side
+	counts  []uint32 // of commands, by entity index
+	// absent counts instead those whose entity was not alive when they were counted. Its spawn
+	// may be waiting, or it may be dead, and then must not hold up the next to have its index.
+	absent map[Entity]uint32
+	mu     sync.Mutex // parallel tasks may overwrite, and so ask, side by side
 }
 
 // pendingQueue is a queue that has commands, of which those in [from, to) are counted.
@@ -44,23 +47,41 @@ func (p *pendingChanges) count(w *World, e Entity) uint32 {
 	defer p.mu.Unlock()
 	p.counts = growTo(p.counts, len(w.records))
 	for i := range p.queues {
+		// Take off the commands that were applied since the last call, and add the new ones.
 		q := &p.queues[i]
 		p.uncount(q.entities[q.from:min(q.done, q.to)])
 		for _, subject := range q.entities[max(q.done, q.to):] {
-			if w.Alive(subject) { // a stale handle must not hold up the heir to its index
+			if w.Alive(subject) {
 				p.counts[subject.Index()]++
+			} else {
+				p.countAbsent(subject)
 			}
 		}
 		q.from = q.done
 		q.to = len(q.entities)
 	}
+	if len(p.absent) > 0 {
+		return p.counts[e.Index()] + p.absent[e]
+	}
 	return p.counts[e.Index()]
+}
+
+func (p *pendingChanges) countAbsent(e Entity) {
+	if p.absent == nil {
+		p.absent = map[Entity]uint32{}
+	}
+	p.absent[e]++
 }
 
 func (p *pendingChanges) uncount(entities []Entity) {
 	for _, e := range entities {
-		if i := uint(e.Index()); i < uint(len(p.counts)) && p.counts[i] > 0 {
-			p.counts[i]--
+		switch {
+		case len(p.absent) == 0 || p.absent[e] == 0:
+			p.counts[e.Index()]--
+		case p.absent[e] == 1:
+			delete(p.absent, e)
+		default:
+			p.absent[e]--
 		}
 	}
 }
