@@ -361,3 +361,22 @@ func TestAHooksSetWaitsBehindOneQueuedBeforeTheSpawn(t *testing.T) {
 		}
 	}
 }
+
+type Budget struct {
+	Total float32 `default:"derived"`
+	Spent map[string]float32
+}
+
+func (b *Budget) DeriveDefaults() {
+	b.Total = 10
+	b.Spent = map[string]float32{"rent": 1}
+}
+
+func TestAskingForAResourceWhoseDefaultsHoldAMapKeepsTheHash(t *testing.T) {
+	w := ecs.NewWorld()
+	before := w.Hash()
+	ecs.ResourceOf[Budget](w)
+	if w.Hash() != before {
+		t.Error("the hash changed")
+	}
+}

@@ -86,6 +86,7 @@ func (w *World) resource(typ reflect.Type) *resource {
 	r.value = r.state.Alloc(1)
 	r.state.FillDefaults(r.value)
 	r.zero = w.hashResource(r)
+	w.hasher.Reset()
 	w.wakeResource(r)
 	w.resources = insertByName(w.resources, r)
 	return r
