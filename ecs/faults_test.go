@@ -380,3 +380,34 @@ func TestAskingForAResourceWhoseDefaultsHoldAMapKeepsTheHash(t *testing.T) {
 		t.Error("the hash changed")
 	}
 }
+
+func TestASavedPrefabSpawnsAfterItsComponentChangesStorage(t *testing.T) {
+	old := ecs.NewWorld()
+	old.SetTicking(true)
+	ecs.DefinePrefab(old, "mover", Mover{Pos: Position{X: 3}})
+
+	w := ecs.NewWorld()
+	ecs.Register[Position](w, ecs.Sparse)
+	ecs.Register[Velocity](w)
+	must(t, w.Import(old.Export()))
+	e, err := ecs.PrefabsOf(w).Spawn("mover")
+	must(t, err)
+	if got := ecs.StoreOf[Position](w).Get(e); got == nil || got.X != 3 {
+		t.Errorf("the copy is at %v", got)
+	}
+}
+
+func TestAQueuedSpawnSurvivesItsPrefabBeingDefinedOutsideATick(t *testing.T) {
+	w := ecs.NewWorld()
+	system := w.NewAccess("spawner")
+	w.SetTicking(true)
+	ecs.DefinePrefab(w, "mover", Mover{Pos: Position{X: 1}})
+	w.SetTicking(false)
+	e, err := ecs.PrefabsOf(system).Spawn("mover")
+	must(t, err)
+	ecs.DefinePrefab(w, "mover", Mover{Pos: Position{X: 2}})
+	system.Sync()
+	if got := ecs.StoreOf[Position](w).Get(e); got == nil || got.X != 2 {
+		t.Errorf("the copy is at %v", got)
+	}
+}

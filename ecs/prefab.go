@@ -149,7 +149,13 @@ func PrefabsOf(s Scope) *Prefabs {
 		return &Prefabs{
 			scope:  s,
 			spawns: newCommandBuffer(func(e Entity, p **prefab) { w.instantiate(*p, e, nil) }),
-			stored: newCommandBuffer(func(e Entity, name *string) { w.instantiate(w.unpack(*name), e, nil) }),
+			stored: newCommandBuffer(func(e Entity, name *string) {
+				p := w.unpack(*name)
+				if p == nil { // it has since been defined outside a tick
+					p = w.prefabs[*name]
+				}
+				w.instantiate(p, e, nil)
+			}),
 			clones: newCommandBuffer(func(e Entity, original *Entity) {
 				if w.Alive(*original) {
 					w.instantiate(w.capture(*original), e, nil)

@@ -124,11 +124,14 @@ func (w *World) wakePrefabs() {
 	}
 }
 
-// unpack returns a stored prefab. It may add components and archetypes, so no system may be
-// running beside the caller.
+// unpack returns the stored prefab of a name, or nil. It may add components and archetypes, so
+// no system may be running beside the caller.
 func (w *World) unpack(name string) *prefab {
 	w.wakePrefabs()
 	lists := w.kept[PrefabList]
+	if len(lists) == 0 {
+		return nil
+	}
 	if w.unpacked.source != &lists[0] {
 		w.unpacked = unpackedPrefabs{&lists[0], map[string]*prefab{}}
 	}
@@ -138,6 +141,9 @@ func (w *World) unpack(name string) *prefab {
 
 	// Make the members.
 	from, to := w.storedRange(name)
+	if from == to {
+		return nil
+	}
 	p := newFamilyPrefab()
 	for i, m := range storedMembers(lists)[from:to] {
 		p.members = append(p.members, prefabMember{parent: m.Parent, original: m.Original})
@@ -168,12 +174,13 @@ func (w *World) unpack(name string) *prefab {
 	return p
 }
 
-// storedComponent returns the component of a list, which may be from another world's snapshot.
+// storedComponent returns the component of a list. It goes by the type alone: the game may
+// have changed the component's storage since the list was saved.
 func (w *World) storedComponent(list List) *component {
 	if list.StandIn {
 		return w.homeOf(list)
 	}
-	return w.register(list.schema().Go, Named(list.Name), list.Storage)
+	return w.component(list.schema().Go)
 }
 
 // checkStoredPrefabs checks lists that have come from a file.
