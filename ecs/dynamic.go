@@ -34,8 +34,14 @@ func appendInfos(dst []ComponentInfo, components []*component) []ComponentInfo {
 	return dst
 }
 
-// ComponentName returns the name of the component of a Go type, which the world must know.
-func (w *World) ComponentName(typ reflect.Type) string { return w.byType[typ].name }
+// ComponentName returns the name of the component of a Go type. It panics if the world knows none.
+func (w *World) ComponentName(typ reflect.Type) string {
+	c := w.byType[typ]
+	if c == nil {
+		panic(fmt.Sprintf("ecs: %v is not a component of this world: register or use it first", typ))
+	}
+	return c.name
+}
 
 // ComponentTypes returns every component that the world knows, in name order.
 func (w *World) ComponentTypes() []ComponentInfo { return appendInfos(nil, w.components) }

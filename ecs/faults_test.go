@@ -2,6 +2,7 @@ package ecs_test
 
 import (
 	"fmt"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -409,5 +410,12 @@ func TestAQueuedSpawnSurvivesItsPrefabBeingDefinedOutsideATick(t *testing.T) {
 	system.Sync()
 	if got := ecs.StoreOf[Position](w).Get(e); got == nil || got.X != 2 {
 		t.Errorf("the copy is at %v", got)
+	}
+}
+
+func TestComponentNameSaysWhichTypeItDoesNotKnow(t *testing.T) {
+	got := panicOf(func() { ecs.NewWorld().ComponentName(reflect.TypeFor[Position]()) })
+	if !strings.Contains(got, "Position is not a component of this world") {
+		t.Errorf("the panic is %q", got)
 	}
 }
