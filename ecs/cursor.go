@@ -57,7 +57,7 @@ func (q *selection) advance(cur *cursor) bool {
 			continue
 		}
 		cur.chunk = s.chunk
-		cur.at = cur.at + 1
+		cur.at++
 		if cur.all || q.isUnseen(int(s.number), q.chunkVersion(s.chunk)) {
 			cur.entities = s.chunk.entities[:s.chunk.rows]
 			return true

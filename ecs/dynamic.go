@@ -124,7 +124,7 @@ type Dynamic struct {
 func DynamicOf(from Scope, name string) (*Dynamic, error) {
 	s := enter(from)
 	w := s.world
-	c := s.world.componentNamed(name)
+	c := w.componentNamed(name)
 	if c == nil || c.internal {
 		var names []string
 		for _, c := range w.ComponentTypes() {

@@ -77,7 +77,8 @@ func (c *component) pickByMembership(picks []pick, entities []Entity, member boo
 func (q *selection) fillByLookUp(cur *cursor, nodes unsafe.Pointer, size uintptr) int {
 	var buffer [nodeBatch]pick
 	for len(cur.entities) > 0 || q.visit(cur) {
-		if batch := q.take(cur, buffer[:]); len(batch.picks) > 0 {
+		batch := q.take(cur, buffer[:])
+		if len(batch.picks) > 0 {
 			// Handing out its own pointers must not count as a change for this query,
 			// but what the loop's body writes through other handles must.
 			before := q.poolVersion()

@@ -99,8 +99,11 @@ func (w *World) checkList(kind ListKind, list List, p *Contents) error {
 	case kind != ComponentList:
 		return nil
 	}
-	if err := checkRuns(list, len(p.Entities)); err != nil || list.StandIn || !w.componentNamed(list.Name).internal {
+	if err := checkRuns(list, len(p.Entities)); err != nil {
 		return err
+	}
+	if list.StandIn || !w.componentNamed(list.Name).internal {
+		return nil
 	}
 
 	// This package's own components must agree with one another.

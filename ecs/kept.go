@@ -60,7 +60,8 @@ func (w *World) wakeResource(r *resource) {
 
 // wakeChannel gives a channel what was kept for it.
 func (w *World) wakeChannel(ch channel) {
-	if list, found := w.takeKept(EventList, ch.key(), ch.eventType()); found {
+	list, found := w.takeKept(EventList, ch.key(), ch.eventType())
+	if found {
 		ch.fill(list)
 	}
 }

@@ -66,7 +66,8 @@ func (q *Nodes[N]) AppendEntities(dst []Entity) []Entity { return q.sel.appendEn
 func (q *selection) appendEntities(dst []Entity) []Entity {
 	var cur cursor
 	var buffer [nodeBatch]pick
-	for q.begin(&cur); q.visit(&cur); cur.entities = nil {
+	q.begin(&cur)
+	for q.visit(&cur) {
 		if !q.usesPools {
 			dst = append(dst, cur.entities...)
 			continue

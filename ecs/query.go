@@ -34,7 +34,8 @@ func (q *Query[C]) Chunks() iter.Seq[C] {
 	return func(yield func(C) bool) {
 		var cur cursor
 		var c C
-		for q.sel.begin(&cur); q.sel.next(&cur, unsafe.Pointer(&c)) || q.sel.visitAndBind(&cur, unsafe.Pointer(&c)); {
+		q.sel.begin(&cur)
+		for q.sel.next(&cur, unsafe.Pointer(&c)) || q.sel.visitAndBind(&cur, unsafe.Pointer(&c)) {
 			if !yield(c) {
 				break
 			}

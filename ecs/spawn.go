@@ -62,7 +62,8 @@ func (b *Bundle[B]) SpawnN(n int, value B) {
 		}
 		return
 	}
-	for held := b.hold(value); n > 0; {
+	held := b.hold(value)
+	for n > 0 {
 		n -= len(b.spawnNew(n, held, 0))
 	}
 	b.scratch = *new(B)
@@ -78,7 +79,8 @@ func (b *Bundle[B]) SpawnEach(values []B, ids []Entity) {
 		values = values[len(spawned):]
 	}
 	for i, value := range values {
-		if e := b.Spawn(value); i < len(ids) {
+		e := b.Spawn(value)
+		if i < len(ids) {
 			ids[i] = e
 		}
 	}

@@ -17,7 +17,7 @@ type Store[T any] struct {
 func StoreOf[T any](s Scope) *Store[T] {
 	return handle(s, func(s *scope) *Store[T] {
 		w := s.world
-		c := componentOf[T](s.world)
+		c := componentOf[T](w)
 		s.declare(c, c.name, true)
 		store := &Store[T]{c: c, scope: s}
 		store.sets = newBatchBuffer(func(entities []Entity, values []T) int {

@@ -57,8 +57,9 @@ func ProvideSubsystem[T, S any, P interface {
 	*T
 	Subsystem[S]
 }](w *World, value P) {
-	w.provide(schema.For[T]().Go, unsafe.Pointer(value), &typedSubsystem[S]{Subsystem: value})
-	w.findResource(schema.For[T]().Go).dataHasher, _ = any(value).(DataHasher)
+	typ := schema.For[T]().Go
+	w.provide(typ, unsafe.Pointer(value), &typedSubsystem[S]{Subsystem: value})
+	w.findResource(typ).dataHasher, _ = any(value).(DataHasher)
 }
 
 // subsystem is a Subsystem of any S. Each state is an *S.
