@@ -130,6 +130,7 @@ func (c *commandList) step() bool {
 			q.done = from + q.buffer.apply(from, run.end)
 			return true
 		}
+		// The run is over. Its queue empties, unless a later run has more of it.
 		if q.done == len(q.entities) {
 			q.reset()
 		}
@@ -154,6 +155,7 @@ func (q *commandQueue) reset() {
 func (w *World) flush(s *scope) {
 	w.root.deferDepth++
 	defer func() { w.root.deferDepth-- }()
+	// Each turn applies one of the world's commands or, failing that, one of the scope's.
 	for len(w.root.runs) > 0 && w.root.step() || s.step() {
 	}
 }

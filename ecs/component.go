@@ -110,6 +110,7 @@ func (w *World) component(typ reflect.Type) *component {
 }
 
 func (w *World) register(typ reflect.Type, options ...ComponentOption) *component {
+	// The options apply over those in use, or else over the defaults.
 	c := w.byType[typ]
 	var config componentConfig
 	if c != nil {
@@ -120,6 +121,8 @@ func (w *World) register(typ reflect.Type, options ...ComponentOption) *componen
 	for _, o := range options {
 		o.configure(&config)
 	}
+
+	// A known component must stay as it is. A new one needs a fit type and a free name.
 	switch {
 	case c != nil && config != c.config():
 		panic(fmt.Sprintf("ecs: component %s is already in use with other options: call Register before its first use", c.name))

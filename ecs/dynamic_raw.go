@@ -114,6 +114,8 @@ func (w *World) SpawnFrom(parts []Part) Entity {
 		w.queueParts(e, values)
 		return e
 	}
+
+	// Find the archetype along cached edges, since archetypeOf would allocate.
 	if w.bare == nil {
 		w.bare = w.archetypeOf(nil)
 	}

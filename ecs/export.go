@@ -29,6 +29,8 @@ func (w *World) ExportTo(p *Contents) {
 		Seed: w.seed, Issued: uint64(w.ids.issued), Convert: w.convert,
 		Entities: slices.Grow(p.Entities[:0], w.Len()), Free: append(p.Free[:0], w.ids.free...),
 	}
+
+	// List the entities in the order of iteration, and note where each chunk starts.
 	firstRows := make([]int, len(w.chunks)) // by chunk number
 	for _, a := range w.archetypes {
 		for _, k := range a.usedChunks() {
@@ -36,6 +38,8 @@ func (w *World) ExportTo(p *Contents) {
 			p.Entities = append(p.Entities, k.entities[:k.rows]...)
 		}
 	}
+
+	// One list for each component, in the memory of the last export if it has that type.
 	for _, c := range w.components {
 		list := List{ListHeader: ListHeader{Name: c.name, Storage: c.config().storage}, StandIn: c.standIn}
 		if i, ok := findByName(spare, c.name); ok && spare[i].schema() == c.Type {
@@ -48,6 +52,8 @@ func (w *World) ExportTo(p *Contents) {
 			p.Lists[ComponentList] = append(p.Lists[ComponentList], list)
 		}
 	}
+
+	// Then the resources and events, what is kept from a save, and the random numbers.
 	for _, r := range w.resources {
 		if r.isState() {
 			p.Lists[ResourceList] = append(p.Lists[ResourceList], w.resourceList(r))

@@ -10,7 +10,8 @@ import (
 
 // HashPart is the hash of one part of a world.
 type HashPart struct {
-	// Kind is "entities", "component", "resource", "subsystem", "events", "prefabs" or "random".
+	// Kind is "entities", "component", "resource", "subsystem", "events", "prefabs" or "random";
+	// or "data", from [World.AppendDataParts].
 	Kind string
 	// Name is the stable name of the type, or for "random" that of the system.
 	Name string
@@ -40,6 +41,8 @@ func (w *World) Hash() uint64 {
 // worlds differ. Parts that are empty, or still zero, are left out.
 func (w *World) AppendHashParts(parts []HashPart) []HashPart {
 	defer w.hasher.Reset()
+
+	// Hashing the entities fills in each component's digest.
 	parts = append(parts, HashPart{"entities", "", uint64(w.hashEntities())})
 	for _, c := range w.components {
 		if c.hashed {
@@ -48,6 +51,8 @@ func (w *World) AppendHashParts(parts []HashPart) []HashPart {
 		c.digest = 0
 		c.hashed = false
 	}
+
+	// The kept lists are merged in by name, so the order is the same before and after they wake.
 	kept := w.kept
 	for _, r := range w.resources {
 		parts = w.appendKeptParts(parts, ResourceList, &kept[ResourceList], r.name)

@@ -7,8 +7,9 @@ import "github.com/shoal/shoal/internal/cpu"
 //go:noescape
 func reuseIDsAVX2(entities, lastFree *Entity, records *record, location uint64, n int)
 
-// reuseIDsSIMD checks no bounds: each free entity has a record, and the caller has
-// checked that there are enough of them.
+// reuseIDsSIMD places free entities as placeNewIDs does, eight at a time, and returns how
+// many. It checks no bounds: each free entity has a record, and the caller has checked that
+// there are enough of them.
 func reuseIDsSIMD(entities, free []Entity, records []record, location uint64) int {
 	n := len(entities) &^ 7
 	if n == 0 || !cpu.AVX2() {

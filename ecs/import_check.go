@@ -84,6 +84,7 @@ func checkIDs(p *Contents) error {
 }
 
 func (w *World) checkList(kind ListKind, list List, p *Contents) error {
+	// A list is of a type that the world knows, or else stands in for one that it does not.
 	typ := w.ListType(kind, list.Name)
 	if list.StandIn && typ == nil && p.Convert != nil {
 		typ = list.Values.Type().Elem()

@@ -225,6 +225,8 @@ func (w *World) instantiate(p *prefab, root Entity, omitted *component) {
 	for range p.members[1:] {
 		p.copies = append(p.copies, w.newID())
 	}
+
+	// Each member gets a row, deep copies of its values with their entities remapped, and its parent.
 	hooked := false
 	for i := range p.members {
 		m := &p.members[i]

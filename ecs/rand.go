@@ -23,7 +23,7 @@ func RandOf(s Scope) *geom.Rand { return &enter(s).stream.rand }
 // Seed returns the seed of the world's random numbers.
 func (w *World) Seed() uint64 { return w.seed }
 
-// Reseed replaces the seed, and starts every scope's random numbers afresh from it. Call
+// Reseed replaces the seed, and starts the simulation's random numbers afresh from it. Call
 // it between ticks, or from a system that has the whole world.
 func (w *World) Reseed(seed uint64) {
 	w.seed = seed

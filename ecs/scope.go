@@ -34,7 +34,7 @@ type scope struct {
 
 	commandList
 	despawns *commandBuffer[struct{}]
-	handles  map[reflect.Type]any // stores, readers and bundles, by their own type
+	handles  map[reflect.Type]any // those made by handle, by their own type
 
 	uses     []use
 	queries  []*selection // of a system

@@ -76,11 +76,15 @@ func (w *World) Snapshot(s *Snapshot) {
 	s.kept = w.kept
 	s.records = append(s.records[:0], w.records[:w.ids.issued]...)
 	s.free = append(s.free[:0], w.ids.free...)
+
+	// Each list is refilled in place, so that its items reuse their own memory too.
 	s.tables = s.tables[:0]
 	s.resources = s.resources[:0]
 	s.subsystems = s.subsystems[:0]
 	s.channels = s.channels[:0]
 	s.streams = s.streams[:0]
+
+	// The components. One cloner copies all, so that what values share stays shared.
 	for _, a := range w.archetypes {
 		if a.len() > 0 {
 			extendByOne(&s.tables).saveArchetype(a)
@@ -91,6 +95,8 @@ func (w *World) Snapshot(s *Snapshot) {
 			extendByOne(&s.tables).savePool(w, c)
 		}
 	}
+
+	// Then the resources, events and random numbers.
 	for _, r := range w.resources {
 		if r.state != nil {
 			v := extendByOne(&s.resources)
@@ -138,8 +144,9 @@ func (t *savedTable) savePool(w *World, c *component) {
 }
 
 // Restore makes the world what it was when s was taken, and leaves s as it is.
-// Handles, queries and pointers to resources stay good. No hook is called, and
-// receivers that belong to per-frame systems lose what they had not read.
+// Handles, queries and pointers to resources stay good. No hook is called. The
+// receivers of per-frame systems lose the unread events that were sent after s was
+// taken, and all of them if s is of another world.
 //
 // The snapshot may be of another world, if the two agree on the name and storage
 // of the components that they share, and this one has the other's subsystems. If not,
@@ -169,6 +176,8 @@ func (w *World) restoreStores(s *Snapshot) {
 	w.restores++
 	w.kept = keptLists{}
 	w.restoreEntities(s)
+
+	// A resource that the snapshot lacks goes back to its defaults.
 	for _, r := range w.resources {
 		if r.state != nil {
 			r.state.Zero(r.value, 1)
@@ -179,6 +188,8 @@ func (w *World) restoreStores(s *Snapshot) {
 		r := w.resource(v.Go)
 		w.cloner.Clone(r.state, r.value, v.base, 1)
 	}
+
+	// What the observers have yet to read is set aside before the queues are replaced.
 	for _, saved := range s.channels {
 		saved.noteUnread(w)
 	}
@@ -188,6 +199,8 @@ func (w *World) restoreStores(s *Snapshot) {
 	for _, saved := range s.channels {
 		saved.restore(w)
 	}
+
+	// A stream that the snapshot lacks starts afresh.
 	w.seed = s.seed
 	for _, stream := range w.streams {
 		stream.rand = w.streamStart(stream.name)
@@ -195,6 +208,8 @@ func (w *World) restoreStores(s *Snapshot) {
 	for _, saved := range s.streams {
 		w.stream(saved.name).rand = saved.rand
 	}
+
+	// The indexes are not copied, but made from the components.
 	w.indexLabels()
 	w.indexUUIDs()
 }

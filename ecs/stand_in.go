@@ -53,11 +53,15 @@ func (w *World) wakeComponent(old *component, t *schema.Type, config componentCo
 	if err != nil {
 		return nil, err
 	}
+
+	// Stored differently: the values move as soon as rows may.
 	if config != old.config() || t.Size != old.Size {
 		c := w.addComponent(t.Go, config)
 		newCommandBuffer(func(Entity, *struct{}) { w.moveStandIns() }).submit(&w.root, Entity{}, struct{}{})
 		return c, nil
 	}
+
+	// Stored alike: the converted values take the places of the old ones.
 	w.retype(old, t)
 	done := 0
 	for _, s := range w.spans(old) {

@@ -44,11 +44,13 @@ func (s *Store[T]) Set(e Entity, value T) {
 	p := s.Get(e)
 	switch {
 	case p == nil && s.sets.isOpen:
+		// An addition that joins the open run of commands.
 		s.sets.add(e, value)
 		if s.c.HasDefaults() {
 			s.c.FillDefaults(s.sets.last())
 		}
 	case p == nil && s.scope.deferDepth == 0 && s.c.added == nil:
+		// An addition that need not wait, and calls no hook.
 		switch w := s.scope.world; {
 		case !w.Alive(e):
 			return
@@ -59,6 +61,7 @@ func (s *Store[T]) Set(e Entity, value T) {
 		}
 		s.write(p, value)
 	case p != nil && !s.c.pending.has(s.scope.world, e):
+		// An overwrite with no command ahead of it.
 		s.write(p, value)
 	default:
 		s.change(e, value)

@@ -120,8 +120,8 @@ func (w *World) Len() (n int) {
 func (w *World) Alive(e Entity) bool { return isAlive(w.records, e) }
 
 // Recover ends the queries that a panic left open, and applies the changes that
-// were waiting for them. Only code that recovers from a panic in the body of a
-// query needs it; package app calls it for systems.
+// were waiting for them. Only code that recovers from a panic in a hook or in the
+// body of a query needs it; package app calls it for systems.
 func (w *World) Recover() {
 	w.root.deferDepth = 0
 	w.flush(&w.root)
