@@ -67,33 +67,33 @@ func BundleOf[B any](s Scope) *Bundle[B] {
 }
 
 func newBundleLayout(s *scope, typ *schema.Type) bundleLayout {
-	r := bundleLayout{scope: s, world: s.world, insertEdges: map[*archetype]*edge{}, removeEdges: map[*archetype]*edge{}}
-	r.addFields(typ, 0, typ.Name())
+	l := bundleLayout{scope: s, world: s.world, insertEdges: map[*archetype]*edge{}, removeEdges: map[*archetype]*edge{}}
+	l.addFields(typ, 0, typ.Name())
 	var chunked []*component
-	for _, p := range r.fields {
+	for _, p := range l.fields {
 		if p.pooled {
-			r.pooled = append(r.pooled, p)
+			l.pooled = append(l.pooled, p)
 		} else {
 			chunked = append(chunked, p.component)
 		}
 		if p.HasDefaults() {
-			r.defaulted = append(r.defaulted, p)
+			l.defaulted = append(l.defaulted, p)
 		}
 	}
-	r.archetype = s.world.archetypeOf(chunked)
-	for _, c := range r.archetype.sized {
-		r.offsets = append(r.offsets, r.fields[r.index(c)].offset)
+	l.archetype = s.world.archetypeOf(chunked)
+	for _, c := range l.archetype.sized {
+		l.offsets = append(l.offsets, l.fields[l.index(c)].offset)
 	}
-	return r
+	return l
 }
 
-func (r *bundleLayout) index(c *component) int {
-	return slices.IndexFunc(r.fields, func(p bundleField) bool { return p.component == c })
+func (l *bundleLayout) index(c *component) int {
+	return slices.IndexFunc(l.fields, func(p bundleField) bool { return p.component == c })
 }
 
 // addFields registers the components of a struct that lies at an offset in the bundle,
 // and those of the bundles nested in it.
-func (r *bundleLayout) addFields(typ *schema.Type, offset uintptr, path string) {
+func (l *bundleLayout) addFields(typ *schema.Type, offset uintptr, path string) {
 	if typ.Kind != schema.Struct {
 		panic(fmt.Sprintf("ecs: bundle %s is not a struct: use a struct with a field for each component", path))
 	}
@@ -101,30 +101,30 @@ func (r *bundleLayout) addFields(typ *schema.Type, offset uintptr, path string) 
 		path := path + "." + f.GoName
 		switch tag := strings.Join(f.Options, ","); {
 		case tag == "bundle":
-			r.addFields(f.Type, offset+f.Offset, path)
+			l.addFields(f.Type, offset+f.Offset, path)
 			continue
 		case tag != "":
 			panic(fmt.Sprintf(`ecs: %s has the tag %q: the only tag in a bundle is "bundle"`, path, tag))
-		case !r.world.canBeComponent(f.Type):
+		case !l.world.canBeComponent(f.Type):
 			panic(fmt.Sprintf("ecs: %s is %v, but each field of a bundle must be a component: "+
 				"use a named type, and wrap a lone component as struct{ C Component }", path, f.Type.Go))
 		}
-		c := r.world.component(f.Type.Go)
-		if i := r.index(c); i >= 0 {
+		c := l.world.component(f.Type.Go)
+		if i := l.index(c); i >= 0 {
 			panic(fmt.Sprintf("ecs: %s and %s are both %s: an entity has one of each component, so drop one or give it its own type",
-				r.fields[i].path, path, c.name))
+				l.fields[i].path, path, c.name))
 		}
-		r.fields = append(r.fields, bundleField{c, offset + f.Offset, path})
+		l.fields = append(l.fields, bundleField{c, offset + f.Offset, path})
 	}
 }
 
-func (r *bundleLayout) hasAddHooks() bool {
-	for _, p := range r.pooled {
+func (l *bundleLayout) hasAddHooks() bool {
+	for _, p := range l.pooled {
 		if p.added != nil {
 			return true
 		}
 	}
-	return r.archetype.hasAddHooks
+	return l.archetype.hasAddHooks
 }
 
 // Insert gives e all the components, in one move, and overwrites those that it
@@ -146,16 +146,16 @@ func (b *Bundle[B]) Remove(e Entity) {
 }
 
 // insert applies the first of a run of inserts, and returns how many.
-func (r *bundleLayout) insert(entities []Entity, values unsafe.Pointer, stride uintptr) int {
+func (l *bundleLayout) insert(entities []Entity, values unsafe.Pointer, stride uintptr) int {
 	first := entities[0]
-	if !r.world.Alive(first) {
+	if !l.world.Alive(first) {
 		return 1
 	}
 
 	// Note which hooks to call, while it still shows what the entity lacks.
 	var buffer [16]*component
 	gained := buffer[:0]
-	for _, p := range r.fields {
+	for _, p := range l.fields {
 		if p.added != nil {
 			entities = entities[:1]
 			if !p.holds(first) {
@@ -165,8 +165,8 @@ func (r *bundleLayout) insert(entities []Entity, values unsafe.Pointer, stride u
 	}
 
 	// One move adds all the chunked components. What is then still missing is pooled.
-	entities = r.move(r.insertEdges, entities, r.archetype.components, nil)
-	for _, p := range r.fields {
+	entities = l.move(l.insertEdges, entities, l.archetype.components, nil)
+	for _, p := range l.fields {
 		for i, e := range entities {
 			dst := p.find(e, true)
 			if dst == nil {
@@ -182,18 +182,18 @@ func (r *bundleLayout) insert(entities []Entity, values unsafe.Pointer, stride u
 }
 
 // remove applies the first of a run of removals, and returns how many.
-func (r *bundleLayout) remove(entities []Entity) int {
-	if !r.world.Alive(entities[0]) {
+func (l *bundleLayout) remove(entities []Entity) int {
+	if !l.world.Alive(entities[0]) {
 		return 1
 	}
-	for _, p := range r.fields {
+	for _, p := range l.fields {
 		if p.removed != nil {
 			entities = entities[:1]
 			p.notify(p.removed, entities[0])
 		}
 	}
-	entities = r.move(r.removeEdges, entities, nil, r.archetype.components)
-	for _, p := range r.pooled {
+	entities = l.move(l.removeEdges, entities, nil, l.archetype.components)
+	for _, p := range l.pooled {
 		for _, e := range entities {
 			p.poolRemove(e)
 		}
@@ -203,8 +203,8 @@ func (r *bundleLayout) remove(entities []Entity) int {
 
 // move takes the first entities of a run to the archetype with more or fewer components,
 // and returns them.
-func (r *bundleLayout) move(edges map[*archetype]*edge, entities []Entity, add, remove []*component) []Entity {
-	a := r.world.archetypeAt(entities[0])
+func (l *bundleLayout) move(edges map[*archetype]*edge, entities []Entity, add, remove []*component) []Entity {
+	a := l.world.archetypeAt(entities[0])
 	edge := edges[a]
 	if edge == nil {
 		edge = a.edgeTo(add, remove)

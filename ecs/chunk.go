@@ -56,7 +56,7 @@ func (k *chunk) resize(rows int) { allocateChunks([]*chunk{k}, rows) }
 func allocateChunks(chunks []*chunk, rows int) {
 	a := chunks[0].archetype
 	if rows > 0 {
-		a.world.firsts.noteRows(a)
+		a.world.usage.noteRows(a)
 	}
 	all := rows * len(chunks)
 	memory := newSlab(chunks[0], all)

@@ -47,10 +47,10 @@ type commandBuffer[V any] struct {
 
 // newBatchBuffer returns a buffer whose commands may be applied many at a time.
 func newBatchBuffer[V any](execute func([]Entity, []V) int, targets ...*component) *commandBuffer[V] {
-	o := &commandBuffer[V]{execute: execute}
-	o.buffer = o
-	o.targets = targets
-	return o
+	b := &commandBuffer[V]{execute: execute}
+	b.buffer = b
+	b.targets = targets
+	return b
 }
 
 // newCommandBuffer returns a buffer whose commands are applied one at a time.
@@ -62,40 +62,40 @@ func newCommandBuffer[V any](execute func(Entity, *V), targets ...*component) *c
 }
 
 // add appends a command to the buffer's run, which must be open.
-func (o *commandBuffer[V]) add(e Entity, value V) {
-	o.entities = append(o.entities, e)
+func (b *commandBuffer[V]) add(e Entity, value V) {
+	b.entities = append(b.entities, e)
 	if unsafe.Sizeof(value) > 0 {
-		o.values = append(o.values, value)
+		b.values = append(b.values, value)
 	}
 }
 
 // last returns the address of the newest command's value, which must take room.
-func (o *commandBuffer[V]) last() unsafe.Pointer { return unsafe.Pointer(&o.values[len(o.values)-1]) }
+func (b *commandBuffer[V]) last() unsafe.Pointer { return unsafe.Pointer(&b.values[len(b.values)-1]) }
 
 // queue appends a command to a list.
-func (o *commandBuffer[V]) queue(c *commandList, e Entity, value V) {
-	if !o.isOpen {
-		c.openRun(&o.commandQueue)
+func (b *commandBuffer[V]) queue(c *commandList, e Entity, value V) {
+	if !b.isOpen {
+		c.openRun(&b.commandQueue)
 	}
-	o.add(e, value)
+	b.add(e, value)
 }
 
 // submit makes a change as soon as the scope allows.
-func (o *commandBuffer[V]) submit(s *scope, e Entity, value V) {
-	o.queue(&s.commandList, e, value)
+func (b *commandBuffer[V]) submit(s *scope, e Entity, value V) {
+	b.queue(&s.commandList, e, value)
 	s.flushIfIdle()
 }
 
-func (o *commandBuffer[V]) apply(from, to int) int {
-	if unsafe.Sizeof(o.values[0]) == 0 {
-		return o.execute(o.entities[from:to], make([]V, to-from)) // which allocates nothing
+func (b *commandBuffer[V]) apply(from, to int) int {
+	if unsafe.Sizeof(b.values[0]) == 0 {
+		return b.execute(b.entities[from:to], make([]V, to-from)) // which allocates nothing
 	}
-	return o.execute(o.entities[from:to], o.values[from:to])
+	return b.execute(b.entities[from:to], b.values[from:to])
 }
 
-func (o *commandBuffer[V]) release() {
-	clear(o.values)
-	o.values = o.values[:0]
+func (b *commandBuffer[V]) release() {
+	clear(b.values)
+	b.values = b.values[:0]
 }
 
 // openRun starts a run of a queue's commands.

@@ -82,8 +82,8 @@ func (d *Dynamic) copyOf(value reflect.Value) reflect.Value {
 }
 
 // fillDefaults fills in the components of a bundle's struct.
-func (r *bundleLayout) fillDefaults(bundle unsafe.Pointer) {
-	for _, f := range r.defaulted {
+func (l *bundleLayout) fillDefaults(bundle unsafe.Pointer) {
+	for _, f := range l.defaulted {
 		f.FillDefaults(unsafe.Add(bundle, f.offset))
 	}
 }

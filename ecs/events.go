@@ -50,7 +50,7 @@ func (s *Sender[T]) isOpen() bool {
 //go:noinline
 func (s *Sender[T]) noteUse() {
 	s.used = true
-	s.scope.world.firsts.noteEvent(s.ch)
+	s.scope.world.usage.noteEvent(s.ch)
 }
 
 // Heard reports whether any receiver wants these events. A sender of costly ones may skip

@@ -111,22 +111,22 @@ const idsPerTask = 32
 // finish, and then takes the ids that follow the interleaved ones. That cannot deadlock:
 // tasks start in order, so all that it waits for are already running.
 func (t *Task) newID() Entity {
-	c := t.group
-	ids := &c.scope.world.ids
+	g := t.group
+	ids := &g.scope.world.ids
 	n := t.spawned
 	t.spawned++
 	if n < idsPerTask {
-		return ids.peek(ids.reserved + n*c.count + t.index)
+		return ids.peek(ids.reserved + n*g.count + t.index)
 	}
 	if n == idsPerTask {
-		for _, earlier := range c.tasks[:t.index] {
+		for _, earlier := range g.tasks[:t.index] {
 			for !earlier.done.Load() {
 				runtime.Gosched()
 			}
 		}
 	}
-	c.extra++
-	return ids.peek(ids.reserved + idsPerTask*c.count + c.extra - 1)
+	g.extra++
+	return ids.peek(ids.reserved + idsPerTask*g.count + g.extra - 1)
 }
 
 // taskGroup runs the tasks of one query.
@@ -163,37 +163,37 @@ func newParallelRun[C any](q *Query[C]) *parallelRun[C] {
 	return p
 }
 
-func (c *taskGroup) addTask(k *chunk) {
-	if c.count == len(c.tasks) {
-		c.tasks = append(c.tasks, &Task{group: c, index: c.count})
+func (g *taskGroup) addTask(k *chunk) {
+	if g.count == len(g.tasks) {
+		g.tasks = append(g.tasks, &Task{group: g, index: g.count})
 	}
-	t := c.tasks[c.count]
+	t := g.tasks[g.count]
 	t.chunk = k
 	t.spawned = 0
 	t.usedRand = false
 	t.done.Store(false)
-	if c.count > 0 {
-		before := c.tasks[c.count-1]
+	if g.count > 0 {
+		before := g.tasks[g.count-1]
 		t.offset = before.offset + before.chunk.rows
 	}
-	c.count++
+	g.count++
 }
 
 // run runs the tasks, and then merges what they did in chunk order.
-func (c *taskGroup) run(step func(int)) {
-	s := c.scope
-	tasks := c.tasks[:c.count]
-	c.extra = 0
+func (g *taskGroup) run(step func(int)) {
+	s := g.scope
+	tasks := g.tasks[:g.count]
+	g.extra = 0
 	s.setParallel(true)
 	defer func() {
 		if s.parallel { // the body panicked
 			s.setParallel(false)
 		}
 	}()
-	c.loop.Run(s.world.jobs, len(tasks), step)
+	g.loop.Run(s.world.jobs, len(tasks), step)
 	s.setParallel(false)
 
-	c.reserveIDs()
+	g.reserveIDs()
 
 	// Tasks fork the scope's random numbers. Advance those, so the next run forks anew.
 	usedRand := false
@@ -201,7 +201,7 @@ func (c *taskGroup) run(step func(int)) {
 		usedRand = usedRand || t.usedRand
 	}
 	if usedRand {
-		c.rand.Uint64()
+		g.rand.Uint64()
 	}
 
 	// Replay each task's commands through the scope's own handles.
@@ -213,29 +213,29 @@ func (c *taskGroup) run(step func(int)) {
 
 // reserveIDs moves the world past the ids that tasks took, and hands back those
 // between them that nobody wanted.
-func (c *taskGroup) reserveIDs() {
+func (g *taskGroup) reserveIDs() {
 	// Find how far into the interleaved ids any task got.
-	w := c.scope.world
+	w := g.scope.world
 	used := 0
-	for i, t := range c.tasks[:c.count] {
+	for i, t := range g.tasks[:g.count] {
 		if t.spawned > 0 {
-			used = max(used, (min(t.spawned, idsPerTask)-1)*c.count+i+1)
+			used = max(used, (min(t.spawned, idsPerTask)-1)*g.count+i+1)
 		}
 	}
 	if used == 0 {
 		return
 	}
-	if c.extra > 0 {
-		used = idsPerTask * c.count
+	if g.extra > 0 {
+		used = idsPerTask * g.count
 	}
 
 	// Free the gaps, last first, so that the free list hands them out in order.
 	for n := used - 1; n >= 0; n-- {
-		if n/c.count >= c.tasks[n%c.count].spawned {
+		if n/g.count >= g.tasks[n%g.count].spawned {
 			w.ids.skipped = append(w.ids.skipped, w.ids.peek(w.ids.reserved+n))
 		}
 	}
-	w.ids.reserved += used + c.extra
+	w.ids.reserved += used + g.extra
 	if !w.guarded {
 		w.commitIDs()
 	}

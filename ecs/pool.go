@@ -68,7 +68,7 @@ func (c *component) removeMembers(entities []Entity, holes []hole) int {
 			holes = holes[:i]
 			break
 		}
-		members = unseatMember(members, records, e, at)
+		members = swapRemoveMember(members, records, e, at)
 		holes[i] = hole{row: uint32(at)}
 	}
 	if len(holes) > 0 {
@@ -79,9 +79,9 @@ func (c *component) removeMembers(entities []Entity, holes []hole) int {
 	return len(holes)
 }
 
-// unseatMember gives the place of a member to the last one, and returns the members that
+// swapRemoveMember gives the place of a member to the last one, and returns the members that
 // are left. It moves no value.
-func unseatMember(members []Entity, records []record, e Entity, at uint64) []Entity {
+func swapRemoveMember(members []Entity, records []record, e Entity, at uint64) []Entity {
 	last := len(members) - 1
 	seat(&members[at], records, members[last], at)
 	*uncheckedAt(records, e.Index()) = vacant // last, since e may be its own filler
@@ -114,7 +114,7 @@ func (c *component) poolRemove(e Entity) {
 	size := c.smallSize
 	value := c.At(c.values.base, int(at))
 	filler := c.At(c.values.base, len(c.members)-1)
-	c.members = c.members[:len(unseatMember(c.members, c.records, e, at))]
+	c.members = c.members[:len(swapRemoveMember(c.members, c.records, e, at))]
 	c.values.dirty = true
 	if size != 0 {
 		copySmall(value, filler, size)

@@ -37,10 +37,10 @@ type componentValue struct {
 // It replaces any prefab of that name. One that a tick defines, as in a scene's Enter, is
 // state: it is hashed, rewound and saved. Any other is a definition, like a component.
 func DefinePrefab[B any](w *World, name string, bundle B) {
-	r := newBundleLayout(enter(w), schema.For[B]())
-	root := prefabMember{parent: -1, archetype: r.archetype}
-	r.fillDefaults(unsafe.Pointer(&bundle))
-	for _, p := range r.fields {
+	l := newBundleLayout(enter(w), schema.For[B]())
+	root := prefabMember{parent: -1, archetype: l.archetype}
+	l.fillDefaults(unsafe.Pointer(&bundle))
+	for _, p := range l.fields {
 		root.keep(w, p.component, unsafe.Add(unsafe.Pointer(&bundle), p.offset))
 	}
 	w.cloner.Reset()

@@ -83,37 +83,37 @@ func (edge *edge) copyLarge(k *chunk, row int, dst *chunk, newRow int) {
 }
 
 // spawnRow is spawnNew for one bundle.
-func (r *bundleLayout) spawnRow(bundle unsafe.Pointer) Entity {
-	w := r.world
+func (l *bundleLayout) spawnRow(bundle unsafe.Pointer) Entity {
+	w := l.world
 	if len(w.ids.free) == 0 && w.ids.issued >= len(w.records) {
 		w.growRecords(w.ids.issued + 1)
 	}
 	e := w.ids.take()
-	r.addRow(e, bundle)
+	l.addRow(e, bundle)
 	return e
 }
 
 // addRow gives an entity that has a record its row and its values.
-func (r *bundleLayout) addRow(e Entity, bundle unsafe.Pointer) {
-	a := r.archetype
+func (l *bundleLayout) addRow(e Entity, bundle unsafe.Pointer) {
+	a := l.archetype
 	k := a.tailWithRoom(1)
-	row := k.push(r.world.records, e)
+	row := k.push(l.world.records, e)
 	for slot, size := range a.smallSizes {
 		if size != 0 {
-			copySmall(k.cell(slot, row, size), unsafe.Add(bundle, *uncheckedAt(r.offsets, slot)), size)
+			copySmall(k.cell(slot, row, size), unsafe.Add(bundle, *uncheckedAt(l.offsets, slot)), size)
 		}
 	}
-	if a.largeSlots != nil || r.pooled != nil {
-		r.finishRow(k, row, bundle)
+	if a.largeSlots != nil || l.pooled != nil {
+		l.finishRow(k, row, bundle)
 	}
 }
 
 // finishRow gives a new row's entity the values that are pooled, or not small.
-func (r *bundleLayout) finishRow(k *chunk, row int, bundle unsafe.Pointer) {
-	for _, slot := range r.archetype.largeSlots {
-		r.archetype.sized[slot].Copy(k.value(slot, row), unsafe.Add(bundle, r.offsets[slot]), 1)
+func (l *bundleLayout) finishRow(k *chunk, row int, bundle unsafe.Pointer) {
+	for _, slot := range l.archetype.largeSlots {
+		l.archetype.sized[slot].Copy(k.value(slot, row), unsafe.Add(bundle, l.offsets[slot]), 1)
 	}
-	for _, f := range r.pooled {
+	for _, f := range l.pooled {
 		f.Assign(f.poolAdd(k.entities[row]), unsafe.Add(bundle, f.offset))
 	}
 }

@@ -272,7 +272,7 @@ func (t *savedTable) restoreArchetype(w *World, renumbered bool) {
 	if a.world != w {
 		var components []*component
 		for _, c := range a.components {
-			components = append(components, w.twinOf(c, a.world))
+			components = append(components, w.counterpartOf(c, a.world))
 		}
 		a = w.archetypeOf(components)
 	}
@@ -290,7 +290,7 @@ func (t *savedTable) restoreArchetype(w *World, renumbered bool) {
 }
 
 func (t *savedTable) restorePool(w, from *World) {
-	c := w.twinOf(t.pooled, from)
+	c := w.counterpartOf(t.pooled, from)
 	c.fillPool(t.entities, w.records)
 	w.cloner.Clone(c.Type, c.values.base, t.arrays[0].base, len(t.entities))
 }

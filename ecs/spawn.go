@@ -29,8 +29,8 @@ func (b *Bundle[B]) Spawn(value B) Entity {
 }
 
 // fillDefaultsOf fills in the defaults of entities that were spawned from bare literals.
-func (r *bundleLayout) fillDefaultsOf(entities ...Entity) {
-	for _, f := range r.defaulted {
+func (l *bundleLayout) fillDefaultsOf(entities ...Entity) {
+	for _, f := range l.defaulted {
 		for _, e := range entities {
 			f.FillDefaults(f.find(e, true))
 		}
@@ -88,29 +88,29 @@ func (b *Bundle[B]) SpawnEach(values []B, ids []Entity) {
 
 // canSpawnAtOnce reports whether a spawn needs no command: nothing defers it, and it has
 // no hook to call.
-func (r *bundleLayout) canSpawnAtOnce() bool { return r.scope.deferDepth == 0 && !r.hasAddHooks() }
+func (l *bundleLayout) canSpawnAtOnce() bool { return l.scope.deferDepth == 0 && !l.hasAddHooks() }
 
 // spawnNew makes up to n entities in one chunk, and returns them. It calls no hook.
-func (r *bundleLayout) spawnNew(n int, values unsafe.Pointer, stride uintptr) []Entity {
-	k, row, count := r.archetype.extend(n)
+func (l *bundleLayout) spawnNew(n int, values unsafe.Pointer, stride uintptr) []Entity {
+	k, row, count := l.archetype.extend(n)
 	entities := k.entities[row : row+count]
-	r.world.placeNewIDs(entities, k.first+uint64(row))
-	r.fill(k, row, count, values, stride)
+	l.world.placeNewIDs(entities, k.first+uint64(row))
+	l.fill(k, row, count, values, stride)
 	return entities
 }
 
 // spawnQueued applies the first of a run of spawns, and returns how many. It calls the
 // hooks once an entity is whole.
-func (r *bundleLayout) spawnQueued(entities []Entity, values unsafe.Pointer, stride uintptr) int {
-	hooked := r.hasAddHooks()
+func (l *bundleLayout) spawnQueued(entities []Entity, values unsafe.Pointer, stride uintptr) int {
+	hooked := l.hasAddHooks()
 	if !hooked && len(entities) > 1 {
-		k, row, count := r.archetype.appendRows(entities)
-		r.fill(k, row, count, values, stride)
+		k, row, count := l.archetype.appendRows(entities)
+		l.fill(k, row, count, values, stride)
 		return count
 	}
-	r.addRow(entities[0], values)
+	l.addRow(entities[0], values)
 	if hooked {
-		for _, f := range r.fields {
+		for _, f := range l.fields {
 			f.notify(f.added, entities[0])
 		}
 	}
@@ -118,13 +118,13 @@ func (r *bundleLayout) spawnQueued(entities []Entity, values unsafe.Pointer, str
 }
 
 // fill gives the entities of new rows their values, from bundles that lie stride bytes apart.
-func (r *bundleLayout) fill(k *chunk, row, count int, values unsafe.Pointer, stride uintptr) {
-	for slot, c := range r.archetype.sized {
-		c.copyStrided(c.At(k.arrays[slot], row), unsafe.Add(values, r.offsets[slot]), stride, count)
+func (l *bundleLayout) fill(k *chunk, row, count int, values unsafe.Pointer, stride uintptr) {
+	for slot, c := range l.archetype.sized {
+		c.copyStrided(c.At(k.arrays[slot], row), unsafe.Add(values, l.offsets[slot]), stride, count)
 	}
-	for _, f := range r.pooled {
+	for _, f := range l.pooled {
 		for done := 0; done < count; {
-			added, n := f.appendMembers(k.entities[row+done:row+count], r.world.records)
+			added, n := f.appendMembers(k.entities[row+done:row+count], l.world.records)
 			f.copyStrided(added, unsafe.Add(values, uintptr(done)*stride+f.offset), stride, n)
 			done += n
 		}

@@ -203,8 +203,8 @@ func mustWake(err error) {
 	}
 }
 
-// twinOf returns this world's component for one of any world.
-func (w *World) twinOf(c *component, from *World) *component {
+// counterpartOf returns this world's component for one of any world.
+func (w *World) counterpartOf(c *component, from *World) *component {
 	switch {
 	case from == w:
 		return c

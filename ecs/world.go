@@ -50,7 +50,7 @@ type World struct {
 	spareLinks                     [][]labelLink
 	uuids                          map[UUID]Entity // an index of identified
 
-	firsts firsts
+	usage usageTracker
 
 	chunkRows  int
 	seed       uint64

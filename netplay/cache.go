@@ -32,7 +32,7 @@ type replicationCache struct {
 	mapFeed *tilemap.Feed // nil in a game without maps
 
 	// usedKinds has, for each storage, the kinds that are worth looking for. It is worked out again
-	// when [ecs.World.Firsts] is no longer firsts.
+	// when [ecs.World.UsageVersion] is no longer firsts.
 	usedKinds [onEntity + 1]kindSet
 	firsts    uint64
 
@@ -191,10 +191,10 @@ func (s *replicationCache) scan() {
 }
 
 func (s *replicationCache) findUsedKinds() {
-	if s.world.Firsts() == s.firsts && s.round > 1 {
+	if s.world.UsageVersion() == s.firsts && s.round > 1 {
 		return
 	}
-	s.firsts = s.world.Firsts()
+	s.firsts = s.world.UsageVersion()
 	for i, k := range s.kinds {
 		if k.store == nil || k.store.EverUsed() {
 			s.usedKinds[k.storage].add(setOf(i))
