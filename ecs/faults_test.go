@@ -2,6 +2,7 @@ package ecs_test
 
 import (
 	"fmt"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -287,5 +288,134 @@ func TestAMillionCyclesLeaveTheHeapFlat(t *testing.T) {
 	before := heapAfter(1000)
 	if growth := heapAfter(1_000_000) - before; growth > 100<<10 || w.Len() != 1 {
 		t.Errorf("the heap grew by %d bytes", growth)
+	}
+}
+
+func TestAssignDoesNotTakeAUUIDThatIsInUse(t *testing.T) {
+	// A level is made in one world, and read into another of the same seed.
+	editor := ecs.NewWorld()
+	original := ecs.Spawn(editor)
+	ecs.UUIDsOf(editor).Assign(original)
+	id := ecs.UUIDsOf(editor).Get(original)
+
+	w := ecs.NewWorld()
+	uuids := ecs.UUIDsOf(w)
+	door := ecs.Spawn(w)
+	uuids.Set(door, id)
+	key := ecs.Spawn(w)
+	uuids.Assign(key)
+	if uuids.Get(door) != id || uuids.Get(key) == id || uuids.Find(uuids.Get(key)) != key {
+		t.Errorf("the door was given %v and has %v, and the key has %v", id, uuids.Get(door), uuids.Get(key))
+	}
+}
+
+func TestLaterMayRunItsOwnQueryAgain(t *testing.T) {
+	w := ecs.NewWorld()
+	spawnMovers(w, 1)
+	q := ecs.QueryOf[positions](w)
+	q.Parallel(func(_ positions, task *ecs.Task) {
+		task.Later(func() { q.Parallel(func(positions, *ecs.Task) {}) })
+	})
+	called := false
+	q.Parallel(func(_ positions, task *ecs.Task) { task.Later(func() { called = true }) })
+	if !called {
+		t.Error("the next run lost its first command")
+	}
+}
+
+func TestAPanicInLaterLeavesNoCommandForTheNextRun(t *testing.T) {
+	w := ecs.NewWorld()
+	e := spawnMovers(w, 1)[0]
+	q := ecs.QueryOf[positions](w)
+	var before ecs.Snapshot
+	w.Snapshot(&before)
+	panicOf(func() {
+		q.Parallel(func(_ positions, task *ecs.Task) {
+			task.Later(func() { panic("a fault in the game") })
+			task.Despawn(e)
+		})
+	})
+	w.Recover()
+	w.Restore(&before)
+	q.Parallel(func(positions, *ecs.Task) {})
+	if !w.Alive(e) {
+		t.Error("a despawn from before the restore was applied after it")
+	}
+}
+
+func TestAHooksSetWaitsBehindOneQueuedBeforeTheSpawn(t *testing.T) {
+	for _, overwriteAnother := range []bool{false, true} {
+		w := ecs.NewWorld()
+		other := spawnMovers(w, 1)[0]
+		pos := ecs.StoreOf[Position](w)
+		ecs.OnAdd(w, func(e ecs.Entity, _ *Velocity) { pos.Set(e, Position{X: 2}) })
+		var e ecs.Entity
+		for range ecs.QueryOf[positions](w).Chunks() {
+			e = ecs.BundleOf[Mover](w).Spawn(Mover{})
+			pos.Set(e, Position{X: 1})
+			if overwriteAnother {
+				pos.Set(other, Position{})
+			}
+		}
+		if got := pos.Get(e).X; got != 2 {
+			t.Errorf("overwriting another: %v. X is %v, but the last Set gave 2", overwriteAnother, got)
+		}
+	}
+}
+
+type Budget struct {
+	Total float32 `default:"derived"`
+	Spent map[string]float32
+}
+
+func (b *Budget) DeriveDefaults() {
+	b.Total = 10
+	b.Spent = map[string]float32{"rent": 1}
+}
+
+func TestAskingForAResourceWhoseDefaultsHoldAMapKeepsTheHash(t *testing.T) {
+	w := ecs.NewWorld()
+	before := w.Hash()
+	ecs.ResourceOf[Budget](w)
+	if w.Hash() != before {
+		t.Error("the hash changed")
+	}
+}
+
+func TestASavedPrefabSpawnsAfterItsComponentChangesStorage(t *testing.T) {
+	old := ecs.NewWorld()
+	old.SetTicking(true)
+	ecs.DefinePrefab(old, "mover", Mover{Pos: Position{X: 3}})
+
+	w := ecs.NewWorld()
+	ecs.Register[Position](w, ecs.Sparse)
+	ecs.Register[Velocity](w)
+	must(t, w.Import(old.Export()))
+	e, err := ecs.PrefabsOf(w).Spawn("mover")
+	must(t, err)
+	if got := ecs.StoreOf[Position](w).Get(e); got == nil || got.X != 3 {
+		t.Errorf("the copy is at %v", got)
+	}
+}
+
+func TestAQueuedSpawnSurvivesItsPrefabBeingDefinedOutsideATick(t *testing.T) {
+	w := ecs.NewWorld()
+	system := w.NewAccess("spawner")
+	w.SetTicking(true)
+	ecs.DefinePrefab(w, "mover", Mover{Pos: Position{X: 1}})
+	w.SetTicking(false)
+	e, err := ecs.PrefabsOf(system).Spawn("mover")
+	must(t, err)
+	ecs.DefinePrefab(w, "mover", Mover{Pos: Position{X: 2}})
+	system.Sync()
+	if got := ecs.StoreOf[Position](w).Get(e); got == nil || got.X != 2 {
+		t.Errorf("the copy is at %v", got)
+	}
+}
+
+func TestComponentNameSaysWhichTypeItDoesNotKnow(t *testing.T) {
+	got := panicOf(func() { ecs.NewWorld().ComponentName(reflect.TypeFor[Position]()) })
+	if !strings.Contains(got, "Position is not a component of this world") {
+		t.Errorf("the panic is %q", got)
 	}
 }

@@ -37,10 +37,10 @@ type componentValue struct {
 // It replaces any prefab of that name. One that a tick defines, as in a scene's Enter, is
 // state: it is hashed, rewound and saved. Any other is a definition, like a component.
 func DefinePrefab[B any](w *World, name string, bundle B) {
-	r := newBundleLayout(enter(w), schema.For[B]())
-	root := prefabMember{parent: -1, archetype: r.archetype}
-	r.fillDefaults(unsafe.Pointer(&bundle))
-	for _, p := range r.fields {
+	l := newBundleLayout(enter(w), schema.For[B]())
+	root := prefabMember{parent: -1, archetype: l.archetype}
+	l.fillDefaults(unsafe.Pointer(&bundle))
+	for _, p := range l.fields {
 		root.keep(w, p.component, unsafe.Add(unsafe.Pointer(&bundle), p.offset))
 	}
 	w.cloner.Reset()
@@ -149,7 +149,13 @@ func PrefabsOf(s Scope) *Prefabs {
 		return &Prefabs{
 			scope:  s,
 			spawns: newCommandBuffer(func(e Entity, p **prefab) { w.instantiate(*p, e, nil) }),
-			stored: newCommandBuffer(func(e Entity, name *string) { w.instantiate(w.unpack(*name), e, nil) }),
+			stored: newCommandBuffer(func(e Entity, name *string) {
+				p := w.unpack(*name)
+				if p == nil { // it has since been defined outside a tick
+					p = w.prefabs[*name]
+				}
+				w.instantiate(p, e, nil)
+			}),
 			clones: newCommandBuffer(func(e Entity, original *Entity) {
 				if w.Alive(*original) {
 					w.instantiate(w.capture(*original), e, nil)
@@ -219,6 +225,8 @@ func (w *World) instantiate(p *prefab, root Entity, omitted *component) {
 	for range p.members[1:] {
 		p.copies = append(p.copies, w.newID())
 	}
+
+	// Each member gets a row, deep copies of its values with their entities remapped, and its parent.
 	hooked := false
 	for i := range p.members {
 		m := &p.members[i]
