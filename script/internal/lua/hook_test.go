@@ -76,3 +76,77 @@ func TestAnEndlessLoopWithAHookIsStopped(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+// eachTier runs a script interpreted and compiled, and checks what it printed.
+func eachTier(t *testing.T, source, want string) {
+	t.Helper()
+	for _, tier := range []vm.Tier{vm.Interpreted, vm.Eager} {
+		m := newMachine(t, vm.Config{Tier: tier})
+		m.must(source)
+		expect(t, strings.Join(m.printed, "; "), want)
+	}
+}
+
+func TestAHookThatAFinalizerSetsIsToldOfNoEarlierCall(t *testing.T) {
+	eachTier(t, `local calls = 0
+		local function count() calls = calls + 1 end
+		local function litter() getmetatable(newproxy(true)).__gc = function() debug.sethook(count, "c") set = true end end
+		local function work(...) while not set do local t = {} end end
+		litter()
+		work()
+		local told = calls
+		debug.sethook()
+		print(told)`, "0")
+}
+
+func TestATableUnderConstructionIsNotGivenOut(t *testing.T) {
+	const source = `local function leak()
+			local _, t = debug.getlocal(2, 1)
+			kept = t
+			coroutine.yield()
+			return 2
+		end
+		local build = coroutine.wrap(function() return { a = 1, b = leak(), c = 3 } end)
+		function tick()
+			local t = build()
+			print(t and t.a + t.b + t.c)
+		end`
+	m := settled(t, vm.Config{}, source)
+	m.tick()
+	loaded := settled(t, vm.Config{}, source)
+	loaded.load(m.Encode())
+	expect(t, loaded.tick(), "6")
+}
+
+func TestTheCursorOfALoopCannotBeSet(t *testing.T) {
+	eachTier(t, `local function sum(list)
+			for _, v in next, list do total = total + v end
+		end
+		total = 0
+		debug.sethook(function()
+			if debug.getinfo(2, "f").func == sum and debug.getlocal(2, 5) == "(*temporary)" then
+				debug.setlocal(2, 5, 1 + 2^-51)
+			end
+		end, "", 1)
+		sum { 1, 2, 4 }
+		debug.sethook()
+		print(total)`, "7")
+}
+
+func TestWhatGoKeepsAboveAFrameIsNoTemporary(t *testing.T) {
+	eachTier(t, `local function finalize()
+			finalized = (finalized or 0) + 1
+			for n = 1, 20 do
+				local name, v = debug.getlocal(2, n)
+				if name == "(*temporary)" and type(v) == "table" and debug.getinfo(2, "S").what == "main" then
+					found = true
+					debug.setlocal(2, n, nil)
+				end
+			end
+			collectgarbage()
+		end
+		local function litter() for i = 1, 3 do getmetatable(newproxy(true)).__gc = finalize end end
+		litter()
+		while not finalized do local t = {} end
+		print(finalized .. " " .. tostring(found))`, "3 nil")
+}

@@ -44,7 +44,8 @@
 // run.go has the usual case of each instruction. step.go has the whole meaning of each that can
 // fail, allocate or call, and works only on the machine's fields, so any tier can call it.
 // driver.go passes control between the interpreter and the code of package jit, and tier.go
-// decides what to compile. hook.go steps a thread that has a hook. Whenever Go runs, the machine is as the interpreter would have left it.
+// decides what to compile. hook.go steps a thread that has a hook. Whenever Go runs, the
+// machine is as the interpreter would have left it.
 //
 // # Frames, saves and changed code
 //

@@ -16,7 +16,7 @@ type Hook struct {
 	Function Value
 	// Events has "c" for calls, "r" for returns and "l" for lines.
 	Events string
-	// Count is the instructions between two calls of their own, or 0.
+	// Count is how many instructions run between two "count" events, or 0 for none.
 	Count int
 }
 
@@ -164,15 +164,18 @@ func (vm *VM) runsPlumbing() bool {
 
 // coverOperands puts top above all that an instruction, or those after it, may read.
 func (vm *VM) coverOperands(in *instruction) {
-	isCall := in.op == compile.Call || in.op == compile.TailCall
 	switch {
-	case in.b == compile.Many && (isCall || in.op == compile.Return || in.op == compile.SetList):
-		// The instruction before has set it.
-	case isCall:
-		vm.count(in.a+1, in.b)
-	default:
+	case !readsAboveTop(in):
 		vm.top = vm.base + ref(in.top)*word
+	case in.b != compile.Many: // or else the instruction before has set it
+		vm.count(in.a+1, in.b)
 	}
+}
+
+// readsAboveTop says whether an instruction has operands beyond the registers that it calls live.
+func readsAboveTop(in *instruction) bool {
+	isCall := in.op == compile.Call || in.op == compile.TailCall
+	return isCall || in.b == compile.Many && (in.op == compile.Return || in.op == compile.SetList)
 }
 
 // stepHooked tells the hook of the instruction at pc, and runs it.
@@ -188,7 +191,8 @@ func (vm *VM) stepHooked() {
 		vm.tellHook(entry)
 		vm.previous = vm.pc
 	}
-	if in = vm.fetch(vm.pc); hasSlowPath(in.op) {
+	in = vm.fetch(vm.pc) // a hook that loads code may have moved it
+	if hasSlowPath(in.op) {
 		vm.step()
 	} else {
 		vm.interpretOne(in)
@@ -204,6 +208,8 @@ func (vm *VM) tellHook(entry address) {
 	if vm.previous == entry {
 		vm.hookCall()
 	}
+
+	// Count the instruction. Each event may have changed the hook, so that is read anew.
 	if count := vm.readHook(vm.hook).Count; count > 0 {
 		list := tagged(tagTable, vm.hook)
 		if due := vm.Get(list, Int(hookDue)).Float(); due > 1 {
@@ -213,6 +219,8 @@ func (vm *VM) tellHook(entry address) {
 			vm.callHook("count", Nil)
 		}
 	}
+
+	// A line is told as a function begins, as a loop turns, and when it differs from the last.
 	if !vm.hookWants("l") {
 		return
 	}
@@ -238,6 +246,7 @@ func hasSlowPath(op compile.Op) bool {
 
 // interpretOne runs an instruction that has no slow path, and stops wherever that leads.
 func (vm *VM) interpretOne(in *instruction) {
+	// Mark both places that it may lead to.
 	next := in.next()
 	target := next
 	if in.op >= compile.Jump {
@@ -247,12 +256,14 @@ func (vm *VM) interpretOne(in *instruction) {
 	targetAction := target.action
 	next.action = compile.Leave
 	target.action = compile.Leave
+
 	const loan = 1 << 40 // which puts off a safepoint until the marks are gone
 	vm.fuel += loan
 	vm.interpret()
 	vm.fuel -= loan
 	next.action = nextAction
 	target.action = targetAction
+
 	if jumpsBack(in.op) && vm.fetch(vm.pc) == target && vm.fuel < 0 {
 		vm.safepoint()
 	}

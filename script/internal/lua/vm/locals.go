@@ -8,11 +8,19 @@ const temporary = "(*temporary)"
 // local returns the nth variable that is in scope in a call, counted from 1. After those come
 // its temporaries. The name is empty if there are fewer.
 func (vm *VM) local(f Frame, n int) compile.Local {
-	if f.at.base == 0 || n < 1 || f.Code == nil && vm.closure(f.Function.ref()).entry != 0 {
+	if f.at.base == 0 || n < 1 {
 		return compile.Local{}
 	}
+	if f.Code == nil && vm.closure(f.Function.ref()).entry != 0 {
+		return compile.Local{} // the libraries' own Lua shows nothing
+	}
 	free := 0
+	end := min(f.registers, compile.Many)
 	if f.Code != nil {
+		// What lies above the registers was pushed by Go, which relies on it staying there.
+		if in := vm.fetch(f.at.pc); !readsAboveTop(in) {
+			end = min(end, int(in.top))
+		}
 		at := vm.indexIn(f)
 		for _, local := range f.Code.Locals {
 			if local.From > at || at >= local.To {
@@ -25,7 +33,7 @@ func (vm *VM) local(f Frame, n int) compile.Local {
 			free = int(local.Register) + 1
 		}
 	}
-	if register := free + n - 1; register < min(f.registers, compile.Many) {
+	if register := free + n - 1; register < end {
 		return compile.Local{Name: temporary, Register: uint8(register)}
 	}
 	return compile.Local{}
@@ -37,8 +45,9 @@ func (vm *VM) indexIn(f Frame) int {
 }
 
 // Local returns the nth variable in scope in a call, counted from 1, or after those a
-// temporary, whose name is in brackets. The name is empty if there are fewer. Nothing may have
-// been pushed since [VM.Level] gave the call.
+// temporary, whose name is in brackets. The name is empty if there are fewer. A table that
+// is being constructed, and the cursor of a loop, read as Nil. Nothing may have been pushed
+// since [VM.Level] gave the call.
 func (vm *VM) Local(f Frame, n int) (name string, v Value) {
 	local := vm.local(f, n)
 	if local.Name == "" {
@@ -48,7 +57,7 @@ func (vm *VM) Local(f Frame, n int) (name string, v Value) {
 	if v>>48 == tagCell {
 		v = vm.cell(v.ref()).value
 	}
-	if v == absent {
+	if v == absent || local.Name == temporary && vm.isPrivate(f, local.Register) {
 		v = Nil
 	}
 	return local.Name, v
@@ -68,6 +77,7 @@ func (vm *VM) SetLocal(co Value, f Frame, n int, v Value) string {
 	case co == Nil || co.ref() == vm.running:
 		*vm.value(register) = v
 	default:
+		// In a frame, touch may move the stack.
 		register -= vm.thread(co.ref()).stack
 		vm.touch(co.ref())
 		*vm.value(vm.thread(co.ref()).stack + register) = v
@@ -78,12 +88,19 @@ func (vm *VM) SetLocal(co Value, f Frame, n int, v Value) string {
 // isReliedOn says whether code takes a temporary to be what it put there, without looking.
 func (vm *VM) isReliedOn(f Frame, register uint8) bool {
 	v := *vm.nth(f.at.base, uint32(register))
-	if f.Code == nil || v>>48 == tagCell || v == absent {
-		return true
+	return f.Code == nil || v>>48 == tagCell || v == absent || vm.isPrivate(f, register)
+}
+
+// isPrivate says whether a temporary is a loop's cursor, or a table that is being constructed.
+// Its constructor writes to the table's slots unchecked, so nothing else may refer to it.
+func (vm *VM) isPrivate(f Frame, register uint8) bool {
+	if f.Code == nil {
+		return false
 	}
 	code := vm.ChunkOf(f.Function).Code[f.Code.Start:f.Code.End]
+	vm.fuel -= int64(len(code)) // which demandsAt reads through
 	demands := demandsAt(f.Code, code, vm.indexIn(f))
-	return int(register) < len(demands) && demands[register] != demand{}
+	return int(register) < len(demands) && (demands[register].table || demands[register].cursor)
 }
 
 // Lines returns the lines on which a script's function has code, some of them more than once.

@@ -138,9 +138,13 @@ func (vm *VM) callFromGo(n, results int, catches bool) *Error {
 	e := entry{args: uint32(n), thread: vm.running, slot: slot - stack, depth: vm.depth + 1, catches: catches}
 	e.caller = frame{vm.base - stack, vm.pc}
 	previous := vm.previous
+	wasHooked := vm.hook != 0 || vm.inHook
 	for !vm.attempt(&e) {
 	}
 	vm.previous = previous
+	if !wasHooked && vm.hook != 0 {
+		vm.previous = e.caller.pc // with no hook, only slow paths have kept it
+	}
 	vm.depth = e.depth - 1
 
 	// Put the results where the marker was.

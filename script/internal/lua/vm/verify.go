@@ -131,7 +131,7 @@ func demandsAt(f *compile.Function, code []compile.Instruction, at int) []demand
 		case in.Op == compile.InitField && !begun[in.B]:
 			list[in.B].table = true
 			list[in.B].keys = int(in.C) + 1
-		case in.Op == compile.IterLoop && i+int(in.J) <= at:
+		case in.Op == compile.IterLoop && i+int(in.J)-1 <= at: // from the jump before its body
 			list[in.A+3].cursor = true
 		}
 	}
