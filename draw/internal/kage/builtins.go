@@ -96,6 +96,7 @@ func (c *compiler) unify(callee *ast.Ident, args []value) typ {
 		}
 	}
 
+	// Look for a form that fits. Only min and max take any number of arguments.
 	forms := strings.Fields(formsOf(name))
 	if name == "min" || name == "max" {
 		forms = append(forms, strings.Repeat("V", max(len(args), 1)))

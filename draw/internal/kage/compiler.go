@@ -77,7 +77,7 @@ type call struct {
 }
 
 func (c *compiler) fail(at ast.Node, format string, args ...any) {
-	panic(&Error{Line: c.shader.files.PositionFor(at.Pos(), false).Line, Message: fmt.Sprintf(format, args...)})
+	panic(&Error{Line: c.shader.lineOf(at.Pos()), Message: fmt.Sprintf(format, args...)})
 }
 
 func (c *compiler) require(ok bool, at ast.Node, format string, args ...any) {
@@ -185,6 +185,7 @@ func (c *compiler) failUnknown(name *ast.Ident) {
 
 // declareFile declares the top level of a file, and returns that scope.
 func (c *compiler) declareFile(file *ast.File) *scope {
+	// Constants and uniforms come first, since the type of a parameter may name a constant.
 	c.scope = new(scope)
 	for _, d := range file.Decls {
 		if general, ok := d.(*ast.GenDecl); ok {
@@ -305,6 +306,8 @@ func (c *compiler) run(f *function, args []value) []value {
 	}
 	size := len(c.cells)
 	c.returned = flow{cells: make([]node, size)}
+
+	// Run the body. Pixels that reach its end return too.
 	for i, p := range f.params {
 		c.declareVariable(p.name, args[i]).used = true
 	}
@@ -312,6 +315,7 @@ func (c *compiler) run(f *function, args []value) []value {
 	c.leave(&c.returned)
 	c.close()
 
+	// Cut the cells that were returned into values.
 	results := make([]value, len(f.results))
 	cells := c.returned.cells
 	for i, r := range f.results {

@@ -174,10 +174,11 @@ func (c *compiler) call(e *ast.CallExpr) []value {
 	if c.checking {
 		return c.noteCall(e, f)
 	}
+
+	// Inline it.
 	if crosses {
 		args = append([]value{c.callLibrary("shoalArea0")}, args...)
 	}
-
 	defer c.blaming(e)()
 	c.require(c.depth < maxCallDepth, c.blame, "calls are nested more than %d deep", maxCallDepth)
 	return c.run(f, args)

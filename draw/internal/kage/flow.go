@@ -20,8 +20,8 @@ func (c *compiler) fork(condition node) flow {
 // gathering returns a flow that no pixel has reached yet, with the variables now in scope.
 func (c *compiler) gathering() flow { return c.fork(zero) }
 
-// merge adds the pixels of from to into. The bool which is true for the pixels of from, and
-// false for those of into.
+// merge adds the pixels of from to into. The node "which" is a bool that is true for the
+// pixels of from, and false for those of into.
 func (c *compiler) merge(into *flow, from flow, which node) {
 	switch {
 	case from.live == zero:
@@ -43,6 +43,7 @@ func (c *compiler) leave(to *flow) {
 
 // branch runs one piece of code where a condition holds, and another where it does not.
 func (c *compiler) branch(condition node, then, otherwise func()) {
+	// Run each side on its own copy of the variables.
 	before := c.live
 	other := c.fork(c.not(condition))
 	c.live = c.binary(opAnd, before, condition)
@@ -51,6 +52,8 @@ func (c *compiler) branch(condition node, then, otherwise func()) {
 	taken := c.flow
 	c.flow = other
 	otherwise()
+
+	// Join them. If no pixel has left either side, the mask from before is the same, and simpler.
 	noneLeft := entered == [2]node{taken.live, c.live}
 	c.merge(&c.flow, taken, condition)
 	if noneLeft {

@@ -112,8 +112,8 @@ func (r *rewriter) visit(n ast.Node) bool {
 // rewriteEntry makes Fragment take what the vertices carry, and unpack its own arguments.
 func (r *rewriter) rewriteEntry(d *ast.FuncDecl) {
 	params := d.Type.Params
-	lines := r.files.Position(params.Closing).Line - r.files.Position(params.Opening).Line
-	r.replace(params.Opening, params.Closing, "("+strings.Repeat("\n", max(lines, 0))+"shoalDst vec4, shoalSrc vec2, shoalPacked vec4, shoalValues vec4")
+	lines := r.lineOf(params.Closing) - r.lineOf(params.Opening)
+	r.replace(params.Opening, params.Closing, "("+strings.Repeat("\n", lines)+"shoalDst vec4, shoalSrc vec2, shoalPacked vec4, shoalValues vec4")
 	start := "shoalArea := shoalUnpackArea(shoalPacked); if shoalInOtherPiece(shoalArea, shoalSrc) { discard() }; "
 	inputs := []string{"shoalPixel(shoalDst)", "shoalSource(shoalArea, shoalSrc-shoalArea.xy)", "shoalUnpackTint(shoalPacked)", "shoalValues"}
 	for _, field := range params.List {

@@ -124,6 +124,8 @@ func TestFaultsHaveTheirLine(t *testing.T) {
 		{fragment("", "func a() { b() }", "func b() { a() }"), "6: a calls itself"},
 		{fragment("", "func unused() float { return vec2(1) }"), "5: cannot use vec2 as float"},
 		{"package main\nfunc Fragment(dst vec2) vec4 { return vec4(1) }", "2: it must be func Fragment(dst vec4"},
+		{fragment("//line other:900\ny = )"), "4: expected operand"},
+		{fragment("//line other:900\ny = " + strings.Repeat("(", 500)), "4: this is nested too deeply"},
 		{"package main", "1: the shader needs func Fragment"},
 		{"", "1: expected 'package'"},
 
@@ -144,6 +146,20 @@ func TestFaultsHaveTheirLine(t *testing.T) {
 		if _, err := Compile(c.source); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("the error is %v, want %q, for\n%.300s", err, c.want, c.source)
 		}
+	}
+}
+
+func TestALineDirectiveAddsNoLinesForTheGPU(t *testing.T) {
+	var lines []int
+	for _, comment := range []string{"", "/*line other:900000*/"} {
+		s, err := Compile("package main\nfunc Fragment(" + comment + "dst vec4) vec4 { return dst }")
+		if err != nil {
+			t.Fatal(err)
+		}
+		lines = append(lines, strings.Count(s.GPUSource(Variant{}, false), "\n"))
+	}
+	if lines[0] != lines[1] {
+		t.Errorf("%d lines became %d", lines[0], lines[1])
 	}
 }
 

@@ -43,6 +43,7 @@ func schedule(g *graph, result node) *Program {
 		}
 	}
 
+	// Place the steps in the graph's order, in which operands come first.
 	s := scheduler{graph: g, lastUse: lastUse, scalarOf: make([]int32, len(g.steps))}
 	s.registerOf = map[node]int32{pixelX: registerX, pixelY: registerY}
 	s.registers = firstFreeRegister

@@ -103,6 +103,12 @@ func (s *Shader) Program(v Variant) *Program {
 	return s.programs[v]
 }
 
+// lineOf returns the line of a place in the text, from 1. It heeds no //line directive.
+func (s *Shader) lineOf(at token.Pos) int { return s.files.PositionFor(at, false).Line }
+
+// lineAt is lineOf for an offset in bytes.
+func (s *Shader) lineAt(offset int) int { return 1 + strings.Count(s.source[:offset], "\n") }
+
 func (s *Shader) parse() (err error) {
 	if len(s.source) > maxSource {
 		return &Error{Line: 1, Message: fmt.Sprintf("the shader has %d bytes, and the most is %d", len(s.source), maxSource)}
@@ -112,7 +118,7 @@ func (s *Shader) parse() (err error) {
 	}
 	s.file, err = parser.ParseFile(s.files, "", s.source, parser.ParseComments|parser.SkipObjectResolution)
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
-		return &Error{Line: list[0].Pos.Line, Message: list[0].Msg}
+		return &Error{Line: s.lineAt(list[0].Pos.Offset), Message: list[0].Msg}
 	}
 	return err
 }
@@ -133,7 +139,7 @@ func (s *Shader) checkBrackets() error {
 			depth--
 		}
 		if depth > maxNesting {
-			return &Error{Line: file.Line(at), Message: tooDeep}
+			return &Error{Line: s.lineAt(file.Offset(at)), Message: tooDeep}
 		}
 	}
 }
