@@ -2,6 +2,7 @@ package nav
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 )
 
 // Footprint is the block of cells that a body needs. Get one from [Grid.Footprint].
+// A side is at most 64, and one of 0 counts as 1.
 type Footprint struct{ Width, Height uint8 }
 
 // maxFootprint is the side of the largest footprint. A larger body counts as this.
@@ -50,7 +52,13 @@ type Index struct {
 
 // Update makes the index describe a grid. If it is the same one as before, this compares the
 // cells, and works again only on the sectors around those that have changed.
+// It panics if a side of the footprint is above 64.
 func (ix *Index) Update(g *Grid, size Footprint) {
+	if max(size.Width, size.Height) > maxFootprint {
+		panic(fmt.Sprintf("nav: Index.Update was given a footprint of %d x %d cells, but a side is at most %d: use Grid.Footprint",
+			size.Width, size.Height, maxFootprint))
+	}
+	size = Footprint{max(size.Width, 1), max(size.Height, 1)}
 	if !ix.suits(g, size) {
 		ix.reset(g, size)
 	} else if !bytes.Equal(g.costs, ix.source.costs) {

@@ -4,6 +4,7 @@ import (
 	"container/heap"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/shoal/shoal/geom"
@@ -340,4 +341,22 @@ func TestARouteForAWideBodyTouchesNoWallAndIsFoundIfThereIsOne(t *testing.T) {
 	if routes < 300 {
 		t.Fatalf("only %d routes were tried", routes)
 	}
+}
+
+func TestAFootprintMadeByHandIsChecked(t *testing.T) {
+	g, _ := nav.NewGrid(geom.Rect{Max: vec(40, 40)}, vec(1, 1), func(p geom.Vec2) bool { return p.X < 20 })
+	for _, size := range []nav.Footprint{{}, {Width: 2}, {Height: 2}} {
+		var ix nav.Index
+		ix.Update(&g, size)
+		if ix.Fits(vec(10, 10)) || !ix.Fits(vec(30, 10)) {
+			t.Errorf("%v fits in the wall: %v; and in the open: %v", size, ix.Fits(vec(10, 10)), ix.Fits(vec(30, 10)))
+		}
+	}
+
+	defer func() {
+		if message, _ := recover().(string); !strings.Contains(message, "a footprint of 1 x 200 cells") {
+			t.Errorf("a tall footprint panicked with %q", message)
+		}
+	}()
+	new(nav.Index).Update(&g, nav.Footprint{Width: 1, Height: 200})
 }
