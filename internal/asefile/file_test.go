@@ -115,6 +115,24 @@ func TestDamagedAndOversizedDocumentsAreRefused(t *testing.T) {
 	}
 }
 
+func TestAComposedGroupCostsTheBoxRoundItsCels(t *testing.T) {
+	document := func(apart int) []byte {
+		var chunks [][]byte
+		for level := range 20 {
+			chunks = append(chunks, ase.Layer{Group: true, Level: level}.Chunk())
+		}
+		inner := ase.Layer{Level: 20}.Chunk()
+		chunks = append(chunks, inner, inner, paint(20, red), ase.Cel{Layer: 21, X: apart, Y: apart}.Pixels(1, 1, red))
+		return ase.File(ase.Header{Width: 8000, Height: 8000, ComposeGroups: true}, ase.Frame(1, chunks...))
+	}
+	if _, err := asefile.Parse(document(1)); err != nil {
+		t.Errorf("two dots side by side: %v", err)
+	}
+	if _, err := asefile.Parse(document(7999)); err == nil || !strings.Contains(err.Error(), "hold 1280 million pixels") {
+		t.Errorf("two dots in opposite corners: %v", err)
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add(ase.File(ase.Header{Width: 4, Height: 2, ComposeGroups: true},
 		ase.Frame(1, ase.Layer{Group: true, Mode: 12}.Chunk(), ase.Layer{Level: 1, Tiles: true}.Chunk(), plain, ase.Tileset(1, 1, red),

@@ -33,11 +33,14 @@ func (p *Painter) Paint(dst *image.NRGBA, at image.Point, frame int) error {
 	if f.depth == 1 && len(f.layers) > 0 && f.layers[0].background && f.layers[0].shown {
 		draw.Draw(canvas, canvas.Rect, image.NewUniform(p.palette[f.transparent]), image.Point{}, draw.Src)
 	}
-	cels := slices.DeleteFunc(slices.Clone(f.Frames[frame].cels), func(c cel) bool { return !c.layer.shown })
-	if err := p.paintLevel(canvas, cels, 0); err != nil {
+	if err := p.paintLevel(canvas, f.Frames[frame].shownCels(), 0); err != nil {
 		return damaged("the pixels of frame %d cannot be inflated: %w", frame+1, err)
 	}
 	return nil
+}
+
+func (f Frame) shownCels() []cel {
+	return slices.DeleteFunc(slices.Clone(f.cels), func(c cel) bool { return !c.layer.shown })
 }
 
 // step is a cel, or a group with all its cels.
@@ -49,7 +52,7 @@ type step struct {
 
 // paintLevel paints the cels that lie within a group at some depth of nesting.
 func (p *Painter) paintLevel(dst *image.NRGBA, cels []cel, depth int) error {
-	for _, s := range p.plan(cels, depth) {
+	for _, s := range p.file.plan(cels, depth) {
 		if s.group == nil {
 			if err := p.paintCel(dst, s.cels[0]); err != nil {
 				return err
@@ -58,11 +61,7 @@ func (p *Painter) paintLevel(dst *image.NRGBA, cels []cel, depth int) error {
 		}
 
 		// A group is painted apart, and then blended as one layer.
-		var box image.Rectangle
-		for _, c := range s.cels {
-			box = box.Union(p.bounds(c))
-		}
-		apart := image.NewNRGBA(box.Intersect(dst.Rect))
+		apart := image.NewNRGBA(p.file.groupBounds(s.cels))
 		if err := p.paintLevel(apart, s.cels, depth+1); err != nil {
 			return err
 		}
@@ -77,8 +76,8 @@ func (p *Painter) paintLevel(dst *image.NRGBA, cels []cel, depth int) error {
 
 // plan orders cels from the back to the front. A cel's z-index moves it among the layers,
 // and breaks the tie that follows.
-func (p *Painter) plan(cels []cel, depth int) (steps []step) {
-	composes := p.file.flags&composesGroups != 0
+func (f *File) plan(cels []cel, depth int) (steps []step) {
+	composes := f.flags&composesGroups != 0
 	for _, c := range cels {
 		l := c.layer
 		switch {
@@ -100,11 +99,20 @@ func (p *Painter) plan(cels []cel, depth int) (steps []step) {
 }
 
 // bounds returns a box that holds a cel.
-func (p *Painter) bounds(c cel) image.Rectangle {
+func (f *File) bounds(c cel) image.Rectangle {
 	if c.content.tiles != nil {
-		return image.Rectangle{Max: p.file.Size}
+		return image.Rectangle{Max: f.Size}
 	}
 	return image.Rectangle{Min: c.at, Max: c.at.Add(c.content.size)}
+}
+
+// groupBounds returns the part of the canvas that holds some cels.
+func (f *File) groupBounds(cels []cel) image.Rectangle {
+	var box image.Rectangle
+	for _, c := range cels {
+		box = box.Union(f.bounds(c))
+	}
+	return box.Intersect(image.Rectangle{Max: f.Size})
 }
 
 func (p *Painter) paintCel(dst *image.NRGBA, c cel) error {
@@ -116,7 +124,7 @@ func (p *Painter) paintCel(dst *image.NRGBA, c cel) error {
 	if c.content.tiles != nil {
 		return p.paintTiles(dst, c, slices.Clone(data), opacity)
 	}
-	box := p.bounds(c).Intersect(dst.Rect)
+	box := p.file.bounds(c).Intersect(dst.Rect)
 	for y := box.Min.Y; y < box.Max.Y; y++ {
 		row := (y-c.at.Y)*c.content.size.X - c.at.X
 		for x := box.Min.X; x < box.Max.X; x++ {

@@ -142,10 +142,9 @@ func (f *File) checkWork() error {
 		work += area(set.size)
 	}
 	for _, frame := range f.Frames {
-		for _, c := range frame.cels {
-			if !c.layer.shown {
-				continue
-			}
+		cels := frame.shownCels()
+		work += f.groupWork(cels, 0)
+		for _, c := range cels {
 			if c.content.tiles != nil && f.tilesets[c.layer.tileset] == nil {
 				return fmt.Errorf("the tiles of layer %q are not in the document: embed its tileset", c.layer.name)
 			}
@@ -153,15 +152,22 @@ func (f *File) checkWork() error {
 			if c.content.tiles != nil {
 				work += area(f.Size)
 			}
-			if f.flags&composesGroups != 0 {
-				work += area(c.content.size) * int64(len(c.layer.groups))
-			}
 		}
 	}
 	if work > maxWork {
 		return fmt.Errorf("the cels of all frames hold %d million pixels; the limit is %d million", work/1_000_000, maxWork/1_000_000)
 	}
 	return nil
+}
+
+// groupWork returns the pixels of the groups that are painted apart, from some depth of nesting in.
+func (f *File) groupWork(cels []cel, depth int) (work int64) {
+	for _, s := range f.plan(cels, depth) {
+		if s.group != nil {
+			work += area(f.groupBounds(s.cels).Size()) + f.groupWork(s.cels, depth+1)
+		}
+	}
+	return work
 }
 
 // fitTags holds the tags within the timeline, as the editor does.
