@@ -18,7 +18,7 @@
 //	mirror.go          from components to the solver, and back
 //	parts.go           from components to convex parts and a mass
 //	jointsync.go       the same for joints; jointparts.go makes each of pins and axes
-//	link.go, guests.go what is shared with package collision
+//	link.go            what is shared with package collision; proxies.go has its Solids and Bodies
 //	internal/solver    the broad phase, contacts, islands and continuous collision
 //	internal/kernel    the arithmetic, eight lanes at a time
 //	internal/convex    polygons

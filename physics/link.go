@@ -133,7 +133,7 @@ func (w *world) Refresh() (bodies int, sensors, changed bool) {
 func (w *world) EachShape(visit func(*collision.RigidShape)) {
 	polygon, out := &w.shown.polygon, &w.shown.shape
 	for row := range w.solver.Bodies() {
-		if w.mirror.entries[row].blueprint.isGuest {
+		if w.mirror.entries[row].blueprint.isProxy {
 			continue
 		}
 		out.Entity = w.solver.Entity(row)

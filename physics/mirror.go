@@ -19,7 +19,7 @@ type mirror struct {
 	builder builder
 	entries []entry // by the solver's row
 
-	bodies   int // entries that are not guests
+	bodies   int // entries that are not proxies
 	sensors  int
 	faults   int
 	rebuild  bool // every definition is out of date
@@ -41,7 +41,7 @@ type entry struct {
 	outline   outline
 	badShape  error
 	badPlace  error
-	seen      uint32 // of a guest: the step that last found it
+	seen      uint32 // of a proxy: the step that last found it
 }
 
 func (e *entry) isFaulty() bool { return e.badShape != nil || e.badPlace != nil }
@@ -95,7 +95,7 @@ func (m *mirror) refresh(count int) {
 	if m.rebuild {
 		moved = m.all
 		for row := range m.solver.Bodies() {
-			if m.entries[row].blueprint.isGuest {
+			if m.entries[row].blueprint.isProxy {
 				m.remove(row) // the next step defines it again
 			}
 		}
@@ -119,7 +119,7 @@ func (m *mirror) refresh(count int) {
 	// Every body now has an entry. If there are more entries, some bodies have gone.
 	if m.bodies != count {
 		for row := range m.solver.Bodies() {
-			if _, ok := m.present.Get(m.solver.Entity(row)); !ok && !m.entries[row].blueprint.isGuest {
+			if _, ok := m.present.Get(m.solver.Entity(row)); !ok && !m.entries[row].blueprint.isProxy {
 				m.remove(row)
 			}
 		}
@@ -187,7 +187,7 @@ func (m *mirror) define(e ecs.Entity, b *blueprint, o outline) int32 {
 		m.entries = append(m.entries, entry{})
 	}
 	m.entries[row] = entry{blueprint: *b, outline: o.clone()}
-	if !b.isGuest { // package collision takes such a collider to meet nothing
+	if !b.isProxy { // package collision takes such a collider to meet nothing
 		m.entries[row].badShape = err
 	}
 	m.tally(&m.entries[row], 1)
@@ -203,7 +203,7 @@ func (m *mirror) remove(row int32) {
 
 // tally counts an entry in or out.
 func (m *mirror) tally(e *entry, change int) {
-	if e.blueprint.isGuest {
+	if e.blueprint.isProxy {
 		return
 	}
 	m.reshaped = true
@@ -238,7 +238,7 @@ func (m *mirror) place(row int32, p *solver.Placement) {
 		*p = solver.Placement{}
 	}
 	p.Angle = wrap(p.Angle)
-	if m.solver.Place(row, p) && !entry.blueprint.isGuest {
+	if m.solver.Place(row, p) && !entry.blueprint.isProxy {
 		m.reshaped = true
 	}
 }
@@ -259,7 +259,7 @@ func (m *mirror) fault() (err error) {
 	first := uint32(math.MaxUint32)
 	for row := range m.solver.Bodies() {
 		entry := &m.entries[row]
-		if e := m.solver.Entity(row); entry.isFaulty() && !entry.blueprint.isGuest && e.Index() < first {
+		if e := m.solver.Entity(row); entry.isFaulty() && !entry.blueprint.isProxy && e.Index() < first {
 			first = e.Index()
 			err = blame("RigidBody", e, cmp.Or(entry.badShape, entry.badPlace))
 		}

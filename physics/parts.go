@@ -30,8 +30,8 @@ type blueprint struct {
 	body     RigidBody // less what changes as it moves
 	collider collision.Collider
 	scale    geom.Vec2
-	guest    solver.Traits // see guests.go
-	isGuest  bool
+	traits   solver.Traits // see proxies.go
+	isProxy  bool
 }
 
 func blueprintOf(body *RigidBody, collider *collision.Collider, scale geom.Vec2) blueprint {
@@ -110,7 +110,7 @@ type builder struct {
 func (b *builder) build(from *blueprint, o outline, meter float32) (*solver.BodyDef, error) {
 	body := ecs.WithDefaults(from.body)
 	collider := ecs.WithDefaults(from.collider)
-	b.def = solver.BodyDef{Parts: b.def.Parts[:0], Bullet: body.Bullet, Guest: from.isGuest}
+	b.def = solver.BodyDef{Parts: b.def.Parts[:0], Bullet: body.Bullet, Proxy: from.isProxy}
 	b.density = b.density[:0]
 	err := check(
 		amount("density", body.Density), field{"mass", body.Mass, 0, maxMass}, amount("friction", body.Friction),
@@ -125,7 +125,7 @@ func (b *builder) build(from *blueprint, o outline, meter float32) (*solver.Body
 		return nil, err
 	}
 
-	traits := from.guest
+	traits := from.traits
 	if collider.Sensor {
 		traits |= solver.Sensor
 	}

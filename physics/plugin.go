@@ -46,7 +46,7 @@ type world struct {
 
 	companions companions
 	mirror     mirror
-	guests     guests
+	proxies    proxies
 	ground     ground
 	joints     joints
 	shown      shown
@@ -69,7 +69,7 @@ func newWorld(e *ecs.World) *world {
 	w.solver = solver.New(w, e.Jobs())
 	w.companions.init(e)
 	w.mirror.init(e, w.solver)
-	w.guests.init(e)
+	w.proxies.init(e)
 	w.joints.init(e, w)
 	w.link = collision.SpaceOf(e).Link(w)
 	ecs.ProvideSubsystem(e, &subsystem{world: w})
@@ -148,7 +148,7 @@ func (w *world) step(out *events) error {
 	if err := w.refreshGround(); err != nil {
 		return err
 	}
-	w.refreshGuests()
+	w.refreshProxies()
 	if err := w.joints.refresh(); err != nil {
 		return err
 	}

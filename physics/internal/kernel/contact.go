@@ -97,6 +97,7 @@ func prepareContact(t *Tables, c *ContactBatch, i int) {
 	c.tangentImpulse[i] = last.Tangent
 	c.total[i] = 0
 
+	// Warm start with the last step's impulses.
 	momentA, momentB := c.moments(i, last.Normal)
 	impulse := Turn(vec{X: sum, Y: last.Tangent}, m.Normal)
 	p.warmStart(t, i, impulse, momentA+mul(last.Tangent, c.tangent.a[i]), momentB+mul(last.Tangent, c.tangent.b[i]))
@@ -145,7 +146,7 @@ func solveContact(t *Tables, c *ContactBatch, i int) {
 		speeds[1] += mul(changes[k], c.coupling[i])
 	}
 	c.pushApart(i, a, b, changes)
-	c.rub(i, a, b)
+	c.solveFriction(i, a, b)
 }
 
 // relaxContact takes back the speed that the push gave, now that the bodies have moved.
@@ -169,12 +170,12 @@ func relaxContact(t *Tables, c *ContactBatch, i int) {
 	}
 	c.pushApart(i, a, b, changes)
 	c.total[i] += c.points[0].impulse[i] + c.points[1].impulse[i]
-	c.rub(i, a, b)
+	c.solveFriction(i, a, b)
 }
 
-// rub applies Coulomb friction. Both passes do so: with it in only one, a tall pile creeps
-// several times as far, and takes as much longer to come to rest.
-func (c *ContactBatch) rub(i int, a, b *Motion) {
+// solveFriction applies Coulomb friction. Both passes do so: with it in only one, a tall pile
+// creeps several times as far, and takes as much longer to come to rest.
+func (c *ContactBatch) solveFriction(i int, a, b *Motion) {
 	load := c.points[0].impulse[i] + c.points[1].impulse[i]
 	tangent := Perp(c.normal.at(i))
 	slip := c.tangent.speed(i, b.Linear.Sub(a.Linear).Dot(tangent)-c.belt[i], a, b)

@@ -79,11 +79,14 @@ func collidePolygons(t *Tables, c *PairBatch, i int) {
 	contact := &t.Contacts[c.Row[i]]
 	a, b := &t.Shapes[contact.ShapeA], &t.Shapes[contact.ShapeB]
 	outlineA, outlineB := &t.Outlines[contact.ShapeA], &t.Outlines[contact.ShapeB]
+
+	// The side with the widest gap is the reference face.
 	aInB, bInA := a.Pose.Within(b.Pose), b.Pose.Within(a.Pose)
 	sideA, gapA := widestGap(outlineA, outlineB, aInB)
 	sideB, gapB := widestGap(outlineB, outlineA, bInA)
 	flipped := isFlipped(t, a, b, gapA, gapB)
 
+	// The other outline's side that looks most nearly back is the incident edge.
 	own := pick(flipped, sideB, sideA)
 	other := side{} //nolint:wastedassign // a kernel has no var declarations
 	if flipped {

@@ -17,8 +17,8 @@ type BodyDef struct {
 	GravityScale, Damping, SpinDamping float32
 	// Bullet has it swept against dynamic bodies too.
 	Bullet bool
-	// Guest marks a kinematic body that another package moves, and reports the contacts of.
-	Guest bool
+	// Proxy marks a kinematic body that another package moves, and reports the contacts of.
+	Proxy bool
 }
 
 // Placement is where a body is and how it moves.
@@ -35,7 +35,7 @@ type body struct {
 	known      bool       // the record is state: a step has seen the body
 	dead       bool       // it has been removed, and awaits the next step
 	bullet     bool
-	guest      bool
+	proxy      bool
 	wantsSleep bool // as the game last said
 	waits      bool
 	suspect    bool // it is in the list of suspects
@@ -118,7 +118,7 @@ func (s *Solver) Define(e ecs.Entity, def *BodyDef) int32 {
 	}
 	b := &s.bodies[row]
 	b.bullet = def.Bullet
-	b.guest = def.Guest
+	b.proxy = def.Proxy
 	k := &s.t.Bodies[row]
 	k.Pose = kernel.Pose{} // so that Place finds that it has moved
 	k.Mass = def.Mass
@@ -165,7 +165,7 @@ func (s *Solver) Place(row int32, p *Placement) (moved bool) {
 		k.Place(p.Position, p.Angle)
 		s.placeShapes(row)
 	}
-	if s.asleep[row] && (moved || s.isStirred(row)) {
+	if s.asleep[row] && (moved || s.isDisturbed(row)) {
 		s.addSuspect(row)
 	}
 	return moved

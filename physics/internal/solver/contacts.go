@@ -53,7 +53,7 @@ func (s *Solver) addContact(a, b int32) {
 	if (shapeA.surface.Traits|shapeB.surface.Traits)&(OneWay|Walker) != 0 {
 		c.Flags |= oneSided
 	}
-	if (shapeA.flags|shapeB.flags)&ofGuest != 0 {
+	if (shapeA.flags|shapeB.flags)&ofProxy != 0 {
 		c.Flags |= quiet
 	}
 	s.partitionStale = s.partitionStale || s.isDormant(c)

@@ -118,15 +118,15 @@ func (s *Solver) unlink(piece, row int32) {
 	}
 }
 
-// groundSeal returns a hash of the ground that a body lies on or in.
-func (s *Solver) groundSeal(body int32) (seal uint64) {
+// groundChecksum returns a hash of the ground that a body lies on or in.
+func (s *Solver) groundChecksum(body int32) (checksum uint64) {
 	for row := range s.ShapesOf(body) {
 		pieces := s.groundNear(row, s.t.Shapes[row].Bounds)
 		for i := range pieces {
-			seal += digest(&pieces[i].Part)
+			checksum += digest(&pieces[i].Part)
 		}
 	}
-	return seal
+	return checksum
 }
 
 // avoidGhost mends the manifold of a shape that is near several pieces of ground.

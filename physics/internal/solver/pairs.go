@@ -13,13 +13,13 @@ import (
 // its fat bounds until it leaves them, so a step in which none does costs nothing. A pair is
 // new just if the old bounds did not overlap, so there is no table of pairs to look in.
 //
-// Shapes that moved of late are restless, and are swept against each other afresh. The rest
+// Shapes that moved of late are active, and are swept against each other afresh. The rest
 // are settled, in a tree that is never refitted: one that moves just leaves it.
 type broadPhase struct {
-	moved    []int32
-	wasFat   []geom.Rect // by shape: its fat bounds as of the last search
-	restless []int32
-	settled  spatial.BVH[int32]
+	moved   []int32
+	wasFat  []geom.Rect // by shape: its fat bounds as of the last search
+	active  []int32
+	settled spatial.BVH[int32]
 
 	sweep spatial.Broadphase
 	boxes []geom.Rect
@@ -67,9 +67,9 @@ func (s *Solver) findPairs() error {
 		s.fatten(row)
 	}
 
-	// Sweep the restless, less those that can meet none of the others.
+	// Sweep the active shapes, less those that can meet none of the others.
 	var layers, masks uint32
-	s.restless = slices.DeleteFunc(s.restless, func(row int32) bool {
+	s.active = slices.DeleteFunc(s.active, func(row int32) bool {
 		shape := &s.shapes[row]
 		if shape.flags&inUse == 0 || shape.body == 0 {
 			shape.flags &^= isListed
@@ -80,7 +80,7 @@ func (s *Solver) findPairs() error {
 		return false
 	})
 	if layers&masks != 0 {
-		if err := s.sweepRestless(); err != nil {
+		if err := s.sweepActive(); err != nil {
 			return err
 		}
 	}
@@ -100,7 +100,7 @@ func (s *Solver) findPairs() error {
 	return nil
 }
 
-// fatten gives a shape new fat bounds, and makes it restless.
+// fatten gives a shape new fat bounds, and makes it active.
 func (s *Solver) fatten(row int32) {
 	shape := &s.shapes[row]
 	k := &s.t.Shapes[row]
@@ -110,7 +110,7 @@ func (s *Solver) fatten(row int32) {
 		s.wasFat[row] = nowhere
 	}
 	if shape.flags&isListed == 0 {
-		s.restless = append(s.restless, row)
+		s.active = append(s.active, row)
 	}
 	shape.flags = shape.flags&^isSettled | isListed
 	shape.movedAt = int32(s.steps)
@@ -126,9 +126,9 @@ const (
 
 func (s *Solver) maxPairs() int { return basePairs + pairsPerShape*len(s.shapes) }
 
-func (s *Solver) sweepRestless() error {
-	s.boxes = resize(s.boxes, len(s.restless))
-	for i, row := range s.restless {
+func (s *Solver) sweepActive() error {
+	s.boxes = resize(s.boxes, len(s.active))
+	for i, row := range s.active {
 		s.boxes[i] = s.t.Shapes[row].Fat
 	}
 	limit := s.maxPairs()
@@ -138,7 +138,7 @@ func (s *Solver) sweepRestless() error {
 		return fmt.Errorf("more than %d pairs of rigid bodies overlap, as when hundreds are on one spot: spread them out", limit)
 	}
 	for _, pair := range s.pairs {
-		s.addIfNew(s.restless[pair.A], s.restless[pair.B])
+		s.addIfNew(s.active[pair.A], s.active[pair.B])
 	}
 	return nil
 }
@@ -165,25 +165,25 @@ func (s *Solver) addIfNew(a, b int32) {
 	}
 }
 
-// settle builds the tree anew, if that would repay itself: most of the restless have come to
-// rest, or most of the tree has left it.
+// settle builds the tree anew, if that would repay itself: most of the active shapes have
+// come to rest, or most of the tree has left it.
 func (s *Solver) settle() {
 	const fewest = 64 // are swept about as fast as one searches a tree
 	isStill := func(shape *shape) bool { return int32(s.steps)-shape.movedAt >= settleSteps || s.asleep[shape.body] }
 	still := 0
-	for _, row := range s.restless {
+	for _, row := range s.active {
 		if isStill(&s.shapes[row]) {
 			still++
 		}
 	}
-	inTree := len(s.shapes) - len(s.freeShapes) - len(s.pieceRows) - 1 - len(s.restless)
-	cameToRest := still > max(fewest, inTree/32) && still > 3*len(s.restless)/4
+	inTree := len(s.shapes) - len(s.freeShapes) - len(s.pieceRows) - 1 - len(s.active)
+	cameToRest := still > max(fewest, inTree/32) && still > 3*len(s.active)/4
 	if !cameToRest && 2*inTree >= s.settled.Len() {
 		return
 	}
 
 	s.settled.Reset()
-	s.restless = s.restless[:0]
+	s.active = s.active[:0]
 	for i := range s.shapes {
 		shape := &s.shapes[i]
 		shape.flags &^= isListed | isSettled
@@ -194,7 +194,7 @@ func (s *Solver) settle() {
 			s.settled.Add(s.t.Shapes[i].Fat, int32(i))
 		default:
 			shape.flags |= isListed
-			s.restless = append(s.restless, int32(i))
+			s.active = append(s.active, int32(i))
 		}
 	}
 	s.settled.Update()

@@ -65,8 +65,8 @@ const (
 	inUse    shapeFlags = 1 << iota
 	isNew               // it has no contacts, or is about to lose them, and needs all of them found
 	isMoved             // it is in the list of those that need new fat bounds
-	isListed            // it is in the list of the restless
-	ofGuest
+	isListed            // it is in the list of the active shapes
+	ofProxy
 	isSettled // the tree of the settled has its fat bounds
 )
 
@@ -123,8 +123,8 @@ func (s *Solver) addShapes(row int32, parts []Part) {
 		shape := s.addShape(p, key, row, k.LocalCenter)
 		s.shapes[shape].next = b.firstShape
 		b.firstShape = shape
-		if b.guest {
-			s.shapes[shape].flags |= ofGuest
+		if b.proxy {
+			s.shapes[shape].flags |= ofProxy
 		}
 		s.refind(shape)
 		b.digest += digest(p)

@@ -11,12 +11,12 @@ const restTime = 0.5
 // islands puts bodies to sleep and wakes them. An island is bodies that touch or are
 // jointed. It is worked out only when it may sleep, and is named after its lowest entity.
 //
-// A sleeper's record has seals: hashes of how it lay, and of the ground there. So whether
+// A sleeper's record has checksums: hashes of how it lay, and of the ground there. So whether
 // the game has disturbed it follows from the state, and not from what the mirror has seen.
 type islands struct {
 	members      map[ecs.Entity]int32 // the first body of each island that is asleep
 	membersStale bool
-	suspects     []int32      // sleepers whose seals may be broken
+	suspects     []int32      // sleepers whose checksums may no longer match
 	disturbed    []ecs.Entity // bodies to wake
 	unsupported  []ecs.Entity // islands to wake
 
@@ -37,13 +37,13 @@ func (s *Solver) suspectAll() {
 	}
 }
 
-func (s *Solver) seal(row int32) uint64 {
+func (s *Solver) checksum(row int32) uint64 {
 	k := &s.t.Bodies[row]
 	return s.bodies[row].digest + digest(&[...]vec{k.Position, {X: k.Angle}, s.t.Gravity})
 }
 
-// isStirred reports whether the game has given a body speed or a force, or asked it to wake.
-func (s *Solver) isStirred(row int32) bool {
+// isDisturbed reports whether the game has given a body speed or a force, or asked it to wake.
+func (s *Solver) isDisturbed(row int32) bool {
 	k := &s.t.Bodies[row]
 	return !s.bodies[row].wantsSleep || !s.config.Sleep || s.t.Velocity[row] != kernel.Motion{} || k.Force != vec{} || k.Torque != 0
 }
@@ -53,7 +53,7 @@ func (s *Solver) wakeDisturbed() {
 	for _, row := range s.suspects {
 		b := &s.bodies[row]
 		b.suspect = false
-		if s.asleep[row] && (s.isStirred(row) || b.record.Seal != s.seal(row) || b.record.GroundSeal != s.groundSeal(row)) {
+		if s.asleep[row] && (s.isDisturbed(row) || b.record.Checksum != s.checksum(row) || b.record.GroundChecksum != s.groundChecksum(row)) {
 			s.wake(row)
 		}
 	}
@@ -104,8 +104,8 @@ func (s *Solver) join(row int32) {
 func (s *Solver) putToSleep(row int32, island ecs.Entity) {
 	b := &s.bodies[row]
 	b.record.Island = island
-	b.record.Seal = s.seal(row)
-	b.record.GroundSeal = s.groundSeal(row)
+	b.record.Checksum = s.checksum(row)
+	b.record.GroundChecksum = s.groundChecksum(row)
 	b.wantsSleep = true
 	s.t.Velocity[row] = kernel.Motion{}
 	s.asleep[row] = true

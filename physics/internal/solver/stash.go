@@ -72,7 +72,7 @@ func (s *Solver) recallBodies() {
 			continue
 		}
 		b.known = true
-		if b.waits && !s.isStirred(row) {
+		if b.waits && !s.isDisturbed(row) {
 			s.putToSleep(row, b.record.Entity)
 		}
 	}

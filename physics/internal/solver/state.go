@@ -22,10 +22,10 @@ type State struct {
 type bodyRecord struct {
 	Entity ecs.Entity
 	// These three are zero while it is awake.
-	Island           ecs.Entity
-	Seal, GroundSeal uint64
-	RestTime         float32
-	_                uint32
+	Island                   ecs.Entity
+	Checksum, GroundChecksum uint64
+	RestTime                 float32
+	_                        uint32
 }
 
 // contactRecord is a contact that is touching.

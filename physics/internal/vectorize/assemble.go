@@ -124,6 +124,8 @@ func (a *assembler) instruction(o *op) {
 	if commutes && first.register == none && second.register != none {
 		first, second = second, first
 	}
+
+	// Go's assembler takes the operands in the reverse of Intel's order.
 	operands := fmt.Sprintf("Y%d", a.inRegister(first, o))
 	if second != nil && second.register != none {
 		operands = fmt.Sprintf("Y%d, %s", second.register, operands)

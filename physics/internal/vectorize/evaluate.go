@@ -374,8 +374,13 @@ func (e *evaluator) binary(operator token.Token, a, b value, left ast.Expr) valu
 
 func (e *evaluator) call(x *ast.CallExpr) value {
 	if e.info.Types[x.Fun].IsType() {
+		if !types.Identical(e.info.TypeOf(x).Underlying(), e.info.TypeOf(x.Args[0]).Underlying()) {
+			panic(e.unsupported(x))
+		}
 		return e.value(x.Args[0]) // float32(a*b): each instruction rounds anyway
 	}
+
+	// Find the function's name, and its arguments with any receiver first.
 	var args parts
 	name, _ := x.Fun.(*ast.Ident)
 	if instance, ok := x.Fun.(*ast.IndexExpr); ok {
