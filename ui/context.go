@@ -58,7 +58,7 @@ type Context struct {
 	hovered, nowHovered id   // in the last frame, and so far in this
 	textSession         uint64
 	popup               popup
-	carry               carry
+	payload             payload
 	tip                 tooltip
 	touch               touchControls
 
@@ -153,7 +153,7 @@ func (c *Context) end() {
 	if c.popup.frame != c.frame {
 		c.popup = popup{}
 	}
-	if k := &c.carry; k.source != 0 && (k.dropped || k.window.frame != c.frame) {
+	if k := &c.payload; k.source != 0 && (k.dropped || k.window.frame != c.frame) {
 		k.source = 0
 	}
 	if c.clicked != nil && c.clicked.frame != c.frame {

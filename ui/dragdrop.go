@@ -2,8 +2,8 @@ package ui
 
 import "github.com/shoal/shoal/geom"
 
-// carry is what the player has picked up.
-type carry struct {
+// payload is what the player has picked up.
+type payload struct {
 	source  id // zero if nothing is carried
 	window  *window
 	kind    string
@@ -38,14 +38,14 @@ func (c *Context) Drag(kind string, value int) bool {
 	}
 	byKeys := c.now.grab && c.lastResponse().focused
 	first := &w.items[c.last.firstItem]
-	if c.carry.source == 0 && (picked || byKeys) {
-		c.carry = carry{source: first.id, window: w, kind: kind, value: value, byKeys: byKeys, ghost: c.carry.ghost}
-		c.carry.dropped = c.now.released
+	if c.payload.source == 0 && (picked || byKeys) {
+		c.payload = payload{source: first.id, window: w, kind: kind, value: value, byKeys: byKeys, ghost: c.payload.ghost}
+		c.payload.dropped = c.now.released
 		c.drag.spent = true
 		c.drag.carried = true
 		c.play(first.skin, pressed)
 	}
-	if c.carry.source != first.id {
+	if c.payload.source != first.id {
 		return false
 	}
 	c.liftGhost()
@@ -54,12 +54,12 @@ func (c *Context) Drag(kind string, value int) bool {
 
 // liftGhost copies what the last widget shows, and leaves a faint one in its place.
 func (c *Context) liftGhost() {
-	c.carry.grip = c.last.rect.Center()
-	c.carry.ghost = c.carry.ghost[:0]
+	c.payload.grip = c.last.rect.Center()
+	c.payload.ghost = c.payload.ghost[:0]
 	for i := c.last.firstOp; i < len(c.win.ops); i++ {
 		switch o := &c.win.ops[i]; o.kind {
 		case imageOp, textOp, paragraphOp, customOp:
-			c.carry.ghost = append(c.carry.ghost, *o)
+			c.payload.ghost = append(c.payload.ghost, *o)
 			o.color = o.color.Fade(0.3)
 			o.style.Color = o.style.Color.Fade(0.3)
 			o.style.Outline = 0
@@ -72,7 +72,7 @@ func (c *Context) liftGhost() {
 func (c *Context) Drop(kind string) (value int, dropped bool) {
 	c.adoptLast("Drop")
 	w := c.win
-	k := &c.carry
+	k := &c.payload
 	if k.source == 0 || k.kind != kind || k.source == c.last.id {
 		return 0, false
 	}
@@ -100,7 +100,7 @@ func (c *Context) Drop(kind string) (value int, dropped bool) {
 
 // steerCarry gives this frame's input to what is carried, ahead of the widgets.
 func (c *Context) steerCarry() {
-	k := &c.carry
+	k := &c.payload
 	now := &c.now
 	switch {
 	case k.source == 0:
@@ -124,9 +124,9 @@ func (c *Context) steerCarry() {
 // ghostShift returns how far the ghost's ops are moved to be on the screen.
 func (c *Context) ghostShift() geom.Vec2 {
 	at := c.now.pointer
-	if w := c.carry.window; c.carry.byKeys {
+	if w := c.payload.window; c.payload.byKeys {
 		lift := w.theme.RowHeight / 3
 		at = w.focused().rect.Center().Add(w.origin()).Add(geom.XY(lift, -lift))
 	}
-	return at.Sub(c.carry.grip)
+	return at.Sub(c.payload.grip)
 }

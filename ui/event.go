@@ -305,7 +305,7 @@ func (c *Context) release(s event) {
 	c.now.released = true
 	if s.cancelled {
 		c.drag.spent = true
-		c.carry.source = 0
+		c.payload.source = 0
 	}
 }
 

@@ -46,8 +46,8 @@ func (c *Context) paint(l *draw.List) {
 			p.paintAt(w.origin(), w.overlay)
 		}
 	}
-	if c.carry.source != 0 {
-		p.paintAt(c.ghostShift(), c.carry.ghost)
+	if c.payload.source != 0 {
+		p.paintAt(c.ghostShift(), c.payload.ghost)
 	}
 	l.Pop()
 }

@@ -22,7 +22,7 @@ func (c *Context) Tooltip(text string) {
 	key := cmp.Or(c.last.id, c.part("Tooltip"))
 	r := c.lastResponse()
 	wanted := either(c.usingKeys, r.focused, r.hover && (c.active == 0 || c.queue.touch && !c.drag.started))
-	if !wanted || text == "" || c.carry.source != 0 || c.popup.id != 0 || c.edit.busy() || c.tip.frame == c.frame {
+	if !wanted || text == "" || c.payload.source != 0 || c.popup.id != 0 || c.edit.busy() || c.tip.frame == c.frame {
 		return
 	}
 	if c.tip.key != key || c.tip.frame != c.frame-1 {

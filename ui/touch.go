@@ -69,7 +69,7 @@ type touchControls struct {
 	viewport viewport
 	controls []touchControl
 	rows     [TopRight + 1]touchRow
-	grips    []grip
+	captures []capture
 	layer    window // collects what they draw
 }
 
@@ -87,8 +87,8 @@ type touchRow struct {
 	count  int
 }
 
-// grip is a finger that holds a control.
-type grip struct {
+// capture is a finger that holds a control.
+type capture struct {
 	finger int
 	action string
 	center geom.Vec2 // from which a stick is pushed
@@ -185,13 +185,13 @@ func (t *touchControls) controlOf(action string) *touchControl {
 	return &t.controls[i]
 }
 
-// gripOn returns the oldest grip on an action's control, if it has one.
-func (t *touchControls) gripOn(action string) (g grip, held bool) {
-	i := slices.IndexFunc(t.grips, func(g grip) bool { return g.action == action })
+// captureOn returns the oldest capture on an action's control, if it has one.
+func (t *touchControls) captureOn(action string) (g capture, held bool) {
+	i := slices.IndexFunc(t.captures, func(g capture) bool { return g.action == action })
 	if i < 0 {
-		return grip{}, false
+		return capture{}, false
 	}
-	return t.grips[i], true
+	return t.captures[i], true
 }
 
 // driveActions has this frame's fingers work the controls of the last frame, and then
@@ -220,14 +220,14 @@ func (c *Context) followFinger(f input.Finger) error {
 		// A stick comes to a thumb that lands beside it.
 		start := t.fromScreen(f.Start)
 		beside := start.Sub(control.center).Len() > control.radius
-		t.grips = append(t.grips, grip{finger: f.ID, action: control.action, center: either(beside, start, control.center)})
+		t.captures = append(t.captures, capture{finger: f.ID, action: control.action, center: either(beside, start, control.center)})
 	}
-	i := slices.IndexFunc(t.grips, func(g grip) bool { return g.finger == f.ID })
+	i := slices.IndexFunc(t.captures, func(g capture) bool { return g.finger == f.ID })
 	if i < 0 {
 		return nil
 	}
 
-	g := &t.grips[i]
+	g := &t.captures[i]
 	was := g.action
 	control := t.controlOf(was)
 	switch {
@@ -245,7 +245,7 @@ func (c *Context) followFinger(f input.Finger) error {
 	err := cmp.Or(c.drive(was), c.drive(action))
 
 	if f.Released || control == nil {
-		t.grips = slices.Delete(t.grips, i, i+1)
+		t.captures = slices.Delete(t.captures, i, i+1)
 		err = cmp.Or(err, c.drive(action))
 	}
 	return err
@@ -253,6 +253,6 @@ func (c *Context) followFinger(f input.Finger) error {
 
 // drive gives an action the value of its control.
 func (c *Context) drive(action string) error {
-	g, _ := c.touch.gripOn(action)
+	g, _ := c.touch.captureOn(action)
 	return c.bindings.Drive(action, g.value)
 }

@@ -15,7 +15,7 @@ func (c *Context) drawTouchControl(control touchControl, o TouchControlOptions) 
 	c.win = &c.touch.layer
 	c.win.theme = c.Theme
 	t := &c.win.theme
-	g, held := c.touch.gripOn(control.action)
+	g, held := c.touch.captureOn(control.action)
 
 	if control.stick {
 		center := either(held, g.center, control.center)
