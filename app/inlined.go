@@ -16,13 +16,12 @@ import (
 const manyEntities = 2000
 
 // callerNames returns the names of the functions on the stack.
-func callerNames() (names []string) {
+func callerNames() []string {
 	var counters [32]uintptr
-	frames := runtime.CallersFrames(counters[:runtime.Callers(0, counters[:])])
-	for more := true; more; {
-		var frame runtime.Frame
-		frame, more = frames.Next()
-		names = append(names, frame.Function)
+	n := runtime.Callers(0, counters[:])
+	names := make([]string, n, n+1)
+	for i, next := range counters[:n] {
+		names[i] = runtime.FuncForPC(next - 1).Name()
 	}
 	return names
 }
@@ -36,8 +35,8 @@ func funcName[F System | func()](f F) string {
 // name alone does not tell a function from a method's type.
 func inlinedIn(closure string, functions []string) string {
 	for _, function := range functions {
-		if rest, ok := strings.CutPrefix(closure, function+"."); ok {
-			parts := slices.DeleteFunc(strings.Split(rest, "."), isClosureNumber)
+		if rest, ok := strings.CutPrefix(closure, function); ok && strings.HasPrefix(rest, ".") {
+			parts := slices.DeleteFunc(strings.Split(rest[1:], "."), isClosureNumber)
 			if len(parts) > 0 {
 				return strings.Join(parts, ".")
 			}

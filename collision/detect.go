@@ -102,7 +102,7 @@ func (d *detectSystem) shrink() {
 	d.broad = spatial.Broadphase{Jobs: d.broad.Jobs}
 	d.pairs = nil
 	d.sorter = contactSorter{}
-	d.workers.scratches = []*scratch{newScratch()}
+	d.workers.scratches = []*scratch{new(scratch)}
 	d.contacts.All = append([]Contact(nil), d.contacts.All...)
 }
 

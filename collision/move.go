@@ -142,7 +142,7 @@ func MoveOnly(filters ...ecs.Filter) app.System {
 		adoptNew := adopt(s)
 		moveByVelocity := motion.MoveOnly(filters...)(s)
 		m := &moveSystem{space: SpaceOf(s), clock: ecs.ReadResource[app.Clock](s), bodies: bodyQueries(s.World(), filters...)}
-		mem := newScratch()
+		mem := new(scratch)
 		return func() {
 			adoptNew()
 			moveByVelocity()

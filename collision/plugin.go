@@ -39,7 +39,7 @@ func Plugin(a *app.App) error {
 	}
 	p := &plugin{
 		space:    newSpace(a.World()),
-		workers:  &workers{pool: a.World().Jobs(), scratches: []*scratch{newScratch()}},
+		workers:  &workers{pool: a.World().Jobs(), scratches: []*scratch{new(scratch)}},
 		byEntity: &contactIndex{world: a.World(), owner: ecs.ResourceOf[Contacts](a.World())},
 	}
 	ecs.Provide(a.World(), p.space)

@@ -72,7 +72,7 @@ type RigidLink struct {
 func (s *Space) Link(world RigidWorld) *RigidLink {
 	s.rigid.world = world
 	s.rigid.addShape = s.rigid.add
-	l := &RigidLink{space: s, contacts: ecs.ResourceOf[Contacts](s.world), mem: newScratch()}
+	l := &RigidLink{space: s, contacts: ecs.ResourceOf[Contacts](s.world), mem: new(scratch)}
 	l.Restored()
 	return l
 }

@@ -27,6 +27,7 @@ type scratch struct {
 	contacts []Contact // by Detect, including those that Move made
 }
 
+// newScratch returns one for a worker, with room in its lists. A world that needs none pays for none.
 func newScratch() *scratch {
 	const capacity = 32
 	return &scratch{

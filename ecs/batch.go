@@ -10,6 +10,9 @@ import (
 
 func (q *selection) submitDespawnAll() {
 	q.scope.mustBeSerial("DespawnAll", "Task.Later")
+	if q.despawns == nil {
+		q.despawns = newCommandBuffer(func(Entity, *struct{}) { q.despawnAll() })
+	}
 	q.despawns.submit(q.scope, Entity{}, struct{}{})
 }
 

@@ -13,9 +13,10 @@ import (
 // The fields of a field tagged `ecs:"bundle"` are components too.
 type Bundle[B any] struct {
 	bundleLayout
-	spawns, mergedSpawns, inserts *commandBuffer[B]
-	removes                       *commandBuffer[struct{}]
-	scratch                       B // see hold
+	spawns, inserts *commandBuffer[B]
+	mergedSpawns    taskCommand[B]
+	removes         *commandBuffer[struct{}]
+	scratch         B // see hold
 }
 
 // bundleLayout maps the fields of a bundle's struct to the arrays of its archetype.
@@ -54,10 +55,10 @@ func BundleOf[B any](s Scope) *Bundle[B] {
 		b.spawns = newBatchBuffer(func(entities []Entity, values []B) int {
 			return b.spawnQueued(entities, unsafe.Pointer(&values[0]), size)
 		})
-		b.mergedSpawns = newCommandBuffer(func(e Entity, value *B) {
+		b.mergedSpawns.execute = func(e Entity, value *B) {
 			b.fillDefaults(unsafe.Pointer(value))
 			b.spawns.queue(&s.commandList, e, *value)
-		})
+		}
 		b.inserts = newBatchBuffer(func(entities []Entity, values []B) int {
 			return b.insert(entities, unsafe.Pointer(&values[0]), size)
 		}, targets...)

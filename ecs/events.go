@@ -11,7 +11,7 @@ type Sender[T any] struct {
 	scope  *scope
 	queue  *event.Queue[T]
 	ch     *typedChannel[T]
-	merged *commandBuffer[T]
+	merged taskCommand[T]
 	used   bool // it has told the world that its channel has events
 }
 
@@ -22,11 +22,11 @@ func SenderOf[T any](s Scope) *Sender[T] {
 		ch := channelOf[T](s.world)
 		s.declare(ch, ch.name+" events", true)
 		sender := &Sender[T]{scope: s, queue: &ch.queue, ch: ch}
-		sender.merged = newCommandBuffer(func(_ Entity, event *T) {
+		sender.merged.execute = func(_ Entity, event *T) {
 			if sender.isOpen() {
 				ch.queue.Send(*event)
 			}
-		})
+		}
 		return sender
 	})
 }
@@ -68,7 +68,7 @@ func (s *Sender[T]) Grow(n int) {
 }
 
 // SendIn is Send for the body of a parallel query.
-func (s *Sender[T]) SendIn(t *Task, event T) { queueIn(t, s.scope, s.merged, Entity{}, event) }
+func (s *Sender[T]) SendIn(t *Task, event T) { queueIn(t, s.scope, &s.merged, Entity{}, event) }
 
 // Receiver reads each event of type T once. What it has yet to read is part of
 // the world, unless it belongs to a per-frame system.

@@ -78,14 +78,19 @@ func (t *Task) Rand() *geom.Rand {
 }
 
 // Despawn is [Scope.Despawn] for the body of a parallel query.
-func (t *Task) Despawn(e Entity) { queueIn(t, t.group.scope, t.group.despawns, e, struct{}{}) }
+func (t *Task) Despawn(e Entity) { queueIn(t, t.group.scope, &t.group.despawns, e, struct{}{}) }
 
 // Later calls do when the query ends, on its caller's goroutine, in order with
 // the task's other changes. There it may use any handle.
-func (t *Task) Later(do func()) { queueIn(t, t.group.scope, t.group.calls, Entity{}, do) }
+func (t *Task) Later(do func()) { queueIn(t, t.group.scope, &t.group.calls, Entity{}, do) }
+
+// taskCommand is a kind of change that tasks may queue. Its address tells it from the others.
+type taskCommand[V any] struct {
+	execute func(Entity, *V) // when the tasks are merged
+}
 
 // queueIn queues a command in the task's private list, so that tasks share no memory.
-func queueIn[V any](t *Task, s *scope, kind *commandBuffer[V], e Entity, value V) {
+func queueIn[V any](t *Task, s *scope, kind *taskCommand[V], e Entity, value V) {
 	if s != t.group.scope || !s.parallel {
 		panic("ecs: a Task was used after its query, or with a handle of another scope: make the handle where the query was made")
 	}
@@ -95,7 +100,7 @@ func queueIn[V any](t *Task, s *scope, kind *commandBuffer[V], e Entity, value V
 			return
 		}
 	}
-	own := newBatchBuffer(kind.execute)
+	own := newCommandBuffer(kind.execute)
 	t.buffers = append(t.buffers, taskBuffer{kind, own})
 	own.queue(&t.commandList, e, value)
 }
@@ -137,8 +142,8 @@ type taskGroup struct {
 	extra    int // ids taken beyond the interleaved ones
 	rand     *geom.Rand
 	loop     jobs.Loop
-	despawns *commandBuffer[struct{}]
-	calls    *commandBuffer[func()]
+	despawns taskCommand[struct{}]
+	calls    taskCommand[func()]
 }
 
 // parallelRun is a taskGroup with the typed parts of its query.
@@ -151,8 +156,8 @@ type parallelRun[C any] struct {
 func newParallelRun[C any](q *Query[C]) *parallelRun[C] {
 	s := q.sel.scope
 	p := &parallelRun[C]{taskGroup: taskGroup{scope: s, rand: &s.stream.rand}}
-	p.despawns = newCommandBuffer(func(e Entity, _ *struct{}) { s.despawn(e) })
-	p.calls = newCommandBuffer(func(_ Entity, do *func()) { (*do)() })
+	p.despawns.execute = func(e Entity, _ *struct{}) { s.despawn(e) }
+	p.calls.execute = func(_ Entity, do *func()) { (*do)() }
 	p.step = func(i int) {
 		t := p.tasks[i]
 		defer t.done.Store(true)

@@ -26,7 +26,7 @@ type selection struct {
 
 	matchCache
 
-	despawns *commandBuffer[struct{}]
+	despawns *commandBuffer[struct{}] // nil until the first DespawnAll
 }
 
 // field is one component of a query's struct.
@@ -86,7 +86,6 @@ func (q *selection) parse(from Scope, typ *schema.Type, kind schema.Kind, filter
 	if q.scope.name != "" {
 		q.scope.queries = append(q.scope.queries, q)
 	}
-	q.despawns = newCommandBuffer(func(Entity, *struct{}) { q.despawnAll() })
 }
 
 func (q *selection) watch(c *component) {

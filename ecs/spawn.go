@@ -49,7 +49,7 @@ func (b *Bundle[B]) hold(literal B) unsafe.Pointer {
 // any number of workers.
 func (b *Bundle[B]) SpawnIn(t *Task, value B) Entity {
 	e := t.newID()
-	queueIn(t, b.scope, b.mergedSpawns, e, value)
+	queueIn(t, b.scope, &b.mergedSpawns, e, value)
 	return e
 }
 

@@ -8,9 +8,11 @@ type Store[T any] struct {
 	c     *component
 	scope *scope
 
-	sets, mergedSets       *commandBuffer[T]
-	removes, mergedRemoves *commandBuffer[struct{}]
-	batches                *commandBuffer[batch[T]]
+	sets          *commandBuffer[T]
+	removes       *commandBuffer[struct{}]
+	mergedSets    taskCommand[T]
+	mergedRemoves taskCommand[struct{}]
+	batches       *commandBuffer[batch[T]]
 }
 
 // StoreOf returns the store of component T, and declares a write of it.
@@ -24,8 +26,8 @@ func StoreOf[T any](s Scope) *Store[T] {
 			return w.set(c, entities, unsafe.Pointer(&values[0]), c.Size)
 		}, c)
 		store.removes = newBatchBuffer(func(entities []Entity, _ []struct{}) int { return w.remove(c, entities) }, c)
-		store.mergedSets = newCommandBuffer(func(e Entity, value *T) { store.Set(e, *value) })
-		store.mergedRemoves = newCommandBuffer(func(e Entity, _ *struct{}) { store.Remove(e) })
+		store.mergedSets.execute = func(e Entity, value *T) { store.Set(e, *value) }
+		store.mergedRemoves.execute = func(e Entity, _ *struct{}) { store.Remove(e) }
 		return store
 	})
 }
@@ -102,10 +104,10 @@ func (s *Store[T]) Remove(e Entity) {
 }
 
 // SetIn is Set for the body of a parallel query. It is made when the query ends.
-func (s *Store[T]) SetIn(t *Task, e Entity, value T) { queueIn(t, s.scope, s.mergedSets, e, value) }
+func (s *Store[T]) SetIn(t *Task, e Entity, value T) { queueIn(t, s.scope, &s.mergedSets, e, value) }
 
 // RemoveIn is Remove for the body of a parallel query.
-func (s *Store[T]) RemoveIn(t *Task, e Entity) { queueIn(t, s.scope, s.mergedRemoves, e, struct{}{}) }
+func (s *Store[T]) RemoveIn(t *Task, e Entity) { queueIn(t, s.scope, &s.mergedRemoves, e, struct{}{}) }
 
 // Reader looks up component T on single entities, beside other readers.
 type Reader[T any] struct{ c component }

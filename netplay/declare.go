@@ -240,7 +240,7 @@ func tooLate(name string) error {
 	return fmt.Errorf("%s cannot be declared for the network once the match has begun: start the game again", name)
 }
 
-func (k *kind) signature() string { return fmt.Sprint(k.layout.Signature, k.encoding, k.actorsOnly) }
+func (k *kind) signature() string { return fmt.Sprint(k.layout.Signature(), k.encoding, k.actorsOnly) }
 
 // seal sorts the declarations by name, so that their order in the game does not matter.
 func (s *declarations) seal(bindings *input.Map, flying []reflect.Type) {

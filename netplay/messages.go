@@ -127,7 +127,7 @@ func Command[T any]() app.Plugin {
 		}
 		// A command travels as JSON, so one with no layout is allowed, and is known by name alone.
 		if layout, err := delta.Of(schema.For[T]()); err == nil {
-			k.signature = layout.Signature
+			k.signature = layout.Signature()
 		}
 		k.rewrite = func(text string, refs delta.Mapper) (string, bool) {
 			var value T

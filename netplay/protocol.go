@@ -133,7 +133,7 @@ func (m *match) hello() hello {
 		add(k.name, k.signature())
 	}
 	for _, k := range m.messages {
-		add(k.name, k.layout.Signature)
+		add(k.name, k.layout.Signature())
 	}
 	for _, k := range m.commands {
 		add("command "+k.name, k.signature)

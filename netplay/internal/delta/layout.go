@@ -9,6 +9,8 @@ package delta
 
 import (
 	"fmt"
+	"strings"
+	"unique"
 
 	"github.com/shoal/shoal/internal/schema"
 )
@@ -26,8 +28,8 @@ type Cell struct {
 
 // Layout is the fields of one type. It holds scratch space, so it is for one goroutine.
 type Layout struct {
-	// Signature spells out the fields' stable names and kinds.
-	Signature string
+	// signature is shared by the layouts of one type, of which a server has one for each room.
+	signature unique.Handle[string]
 	// HasRefs says that an entity is among them, at any depth.
 	HasRefs bool
 	// HasAssets says the same of an asset's id.
@@ -48,37 +50,44 @@ type leaf struct {
 // a type that holds a map, a pointer, an interface, a func or a channel.
 func Of(t *schema.Type) (*Layout, error) {
 	l := new(Layout)
-	return l, l.add(t, "", 0, 0)
+	var signature strings.Builder
+	err := l.add(&signature, t, "", 0, 0)
+	l.signature = unique.Make(signature.String())
+	return l, err
 }
+
+// Signature spells out the fields' stable names and kinds.
+func (l *Layout) Signature() string { return l.signature.Value() }
 
 // Len returns the number of cells in a value.
 func (l *Layout) Len() int { return len(l.leaves) }
 
-// add appends the leaves of a part that lies at an offset, within depth slices.
-func (l *Layout) add(t *schema.Type, path string, offset uintptr, depth int) error {
+// add appends the leaves of a part that lies at an offset, within depth slices, and spells them out.
+func (l *Layout) add(signature *strings.Builder, t *schema.Type, path string, offset uintptr, depth int) error {
 	f := leaf{kind: t.Kind, typ: t, offset: offset}
 	switch {
 	case len(l.leaves) == maxCells || depth > maxDepth:
 		return fmt.Errorf("it has more than %d fields, or holds itself", maxCells)
 	case isFlattener(t):
 		// It is sent as a slice of parts, which the list takes from the field.
-		err := l.add(schema.For[[]Part](), path, offset, depth)
+		err := l.add(signature, schema.For[[]Part](), path, offset, depth)
 		if err == nil {
 			l.leaves[len(l.leaves)-1].list.source = &flattenerField{typ: t}
 		}
 		return err
 	case t.Kind == schema.Struct:
-		return l.addFields(t, path, offset, depth)
+		return l.addFields(signature, t, path, offset, depth)
 	case t.Kind == schema.Array:
 		for i := range uintptr(t.Len) {
-			if err := l.add(t.Elem, path, offset+i*t.Elem.Size, depth); err != nil {
+			if err := l.add(signature, t.Elem, path, offset+i*t.Elem.Size, depth); err != nil {
 				return err
 			}
 		}
 		return nil
 	case t.Kind == schema.Slice:
 		elem := new(Layout)
-		if err := elem.add(t.Elem, path, 0, depth+1); err != nil {
+		signature.WriteByte('[')
+		if err := elem.add(signature, t.Elem, path, 0, depth+1); err != nil {
 			return err
 		}
 		if elem.Len() == 0 {
@@ -87,7 +96,7 @@ func (l *Layout) add(t *schema.Type, path string, offset uintptr, depth int) err
 		f.list = &list{typ: t, elem: elem, zero: make([]Cell, elem.Len()), cells: make([]Cell, elem.Len())}
 		l.HasRefs = l.HasRefs || elem.HasRefs
 		l.HasAssets = l.HasAssets || elem.HasAssets
-		l.Signature += "[" + elem.Signature + "]"
+		signature.WriteByte(']')
 	case t.Kind == schema.Entity:
 		l.HasRefs = true
 	case t.Role == schema.Assets:
@@ -96,11 +105,11 @@ func (l *Layout) add(t *schema.Type, path string, offset uintptr, depth int) err
 		return fmt.Errorf(`field %s is a %v: use numbers, strings, entities, structs, arrays and slices, or tag it net:"-"`, path, t.Go.Kind())
 	}
 	l.leaves = append(l.leaves, f)
-	l.Signature += path + " " + t.Go.Kind().String() + ";"
+	signature.WriteString(path + " " + t.Go.Kind().String() + ";")
 	return nil
 }
 
-func (l *Layout) addFields(t *schema.Type, path string, offset uintptr, depth int) error {
+func (l *Layout) addFields(signature *strings.Builder, t *schema.Type, path string, offset uintptr, depth int) error {
 	if path != "" {
 		path += "."
 	}
@@ -108,7 +117,7 @@ func (l *Layout) addFields(t *schema.Type, path string, offset uintptr, depth in
 		if f.Local {
 			continue
 		}
-		if err := l.add(f.Type, path+f.Name, offset+f.Offset, depth); err != nil {
+		if err := l.add(signature, f.Type, path+f.Name, offset+f.Offset, depth); err != nil {
 			return err
 		}
 	}

@@ -68,7 +68,7 @@ func (c *Codec) structOf(how *converter) *shape {
 }
 
 func (c *Codec) newShape(t *schema.Type) *shape {
-	s := &shape{typ: t.Go, schema: t}
+	s := &shape{typ: t.Go, schema: t, fields: make([]field, 0, len(t.Fields))}
 	c.addFields(s, t, nil, 0)
 	switch {
 	case embeds[InOrder](t) || s.isVector():

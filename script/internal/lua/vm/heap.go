@@ -12,7 +12,9 @@ const (
 	// minAllowance is the least that is allocated between two collections, under the default
 	// limit. A machine with a lower one is one of many, and gets less.
 	minAllowance = 512 << 10
-	firstArena   = 64 << 10
+	// libraries is about what every heap holds. It earns no allowance, so that small games stay small.
+	libraries  = 64 << 10
+	firstArena = 64 << 10
 	// maxArena keeps offsets, and sums of two, within 32 bits.
 	maxArena = 1 << 30
 )
@@ -82,8 +84,12 @@ func (vm *VM) claim(minSize, maxSize ref) (r, size ref) {
 
 func (vm *VM) wantsCollection() bool {
 	// Near the limit, collect sooner, so that the arena need not be twice as large.
-	allowance := min(vm.live, vm.config.MaxHeap/4)
-	return vm.allocated > max(allowance, min(minAllowance, vm.config.MaxHeap/512)) || vm.config.Stress && vm.allocated > 0
+	allowance := min(vm.live-libraries, vm.config.MaxHeap/4)
+	least := minAllowance
+	if vm.config.MaxHeap < defaultMaxHeap {
+		least = vm.config.MaxHeap / 1024
+	}
+	return vm.allocated > max(allowance, least) || vm.config.Stress && vm.allocated > 0
 }
 
 func (vm *VM) findHole(minSize, maxSize ref) (r, size ref) {

@@ -56,8 +56,13 @@ func (vm *VM) Settle(inputs uint64) {
 	for _, n := range vm.natives {
 		version += n.hash
 	}
-	vm.program.baseline = &baseline{top.encode(), top.serial, version}
+	vm.program.baseline = &baseline{slices.Clone(top.encode()), top.serial, version}
 	vm.baseline = vm.program.baseline
+
+	// These seldom grow again, so give up the room that append has left.
+	vm.code = slices.Clone(vm.code)
+	vm.functions = slices.Clone(vm.functions)
+	vm.natives = slices.Clone(vm.natives)
 }
 
 func (vm *VM) mustBeSettled() {

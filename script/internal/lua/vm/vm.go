@@ -7,6 +7,8 @@ import (
 	"github.com/shoal/shoal/script/internal/lua/jit"
 )
 
+const defaultMaxHeap = 256 << 20
+
 // Config sets up a machine. Its zero value works.
 type Config struct {
 	// MaxHeap is the most bytes that may be live: 256 MiB unless set, and at most 512.
@@ -98,7 +100,7 @@ type VM struct {
 // New returns a machine with no libraries, and no limit to its budget.
 func New(config Config) *VM {
 	if config.MaxHeap <= 0 {
-		config.MaxHeap = 256 << 20
+		config.MaxHeap = defaultMaxHeap
 	}
 	config.MaxHeap = min(max(config.MaxHeap, 1<<20), maxArena/2)
 	vm := &VM{config: config, nativeIDs: map[string]NativeID{}, epoch: 1}
