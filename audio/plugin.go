@@ -85,6 +85,8 @@ type Options struct {
 // Plugin plays the [Play] events and [Loop] components of a world, with the sounds
 // of its [asset.Store]. A sound that cannot be read fails the frame. Using the
 // plugin again does nothing.
+//
+//go:noinline
 func Plugin(options Options) app.Plugin {
 	return func(a *app.App) error {
 		w := a.World()

@@ -20,6 +20,7 @@ import (
 	"github.com/shoal/shoal/bench/internal/shaders"
 	"github.com/shoal/shoal/bench/internal/space"
 	"github.com/shoal/shoal/bench/internal/sprites"
+	"github.com/shoal/shoal/bench/internal/sweep"
 	"github.com/shoal/shoal/bench/internal/ticks"
 	"github.com/shoal/shoal/bench/internal/trees"
 )
@@ -52,6 +53,7 @@ func sections() []section {
 		{"Menus", menus.Rows()},
 		{"Inspector", panels.Rows()},
 		{"Saves", saves.Rows()},
+		{"Sweep", sweep.Rows()},
 		{"Network", network.Rows()},
 		{"Rollback", network.RollbackRows()},
 		{"Rooms", rooms.Rows()},

@@ -25,6 +25,7 @@ type List struct {
 
 	previous   struct{ quads, triangles int } // the lengths at the last Reset
 	points     []geom.Vec2                    // scratch for shapes
+	ears       earClipper
 	scratch    []scratch
 	maskShader *Shader // compiled on first use
 }

@@ -138,20 +138,7 @@ func (l *List) Polygon(points []geom.Vec2, p Paint) {
 	if p.Smooth && len(ring) >= 3 {
 		ring = l.smoothRim(ring, turn, p)
 	}
-	// Ear clipping: cut off corners that are convex and hold no other point. A ring that
-	// crosses itself may have none, so after a whole lap of misses any corner is cut.
-	for i, misses := 0, 0; len(ring) >= 3; {
-		i %= len(ring)
-		a, b, c := ring[(i+len(ring)-1)%len(ring)], ring[i], ring[(i+1)%len(ring)]
-		if misses < len(ring) && !isEar(a, b, c, ring, turn) {
-			i++
-			misses++
-			continue
-		}
-		l.solidTriangle(a, b, c, p)
-		ring = slices.Delete(ring, i, i+1)
-		misses = 0
-	}
+	l.ears.clip(ring, turn, func(a, b, c geom.Vec2) { l.solidTriangle(a, b, c, p) })
 }
 
 // smoothRim draws the fringe round a ring, which is l.points, and returns the ring inside that.
@@ -184,19 +171,6 @@ func winding(ring []geom.Vec2) float32 {
 		return -1
 	}
 	return 1
-}
-
-func isEar(a, b, c geom.Vec2, ring []geom.Vec2, turn float32) bool {
-	inside := func(from, to, p geom.Vec2) bool { return to.Sub(from).Cross(p.Sub(from))*turn >= 0 }
-	if !inside(a, b, c) {
-		return false
-	}
-	for _, p := range ring {
-		if p != a && p != b && p != c && inside(a, b, p) && inside(b, c, p) && inside(c, a, p) {
-			return false
-		}
-	}
-	return true
 }
 
 // distinct returns a scratch copy of points without repeated neighbours.

@@ -39,6 +39,7 @@ func Outlines(name string, setup func(s *app.Setup) func(dst []geom.Rect, view g
 	})
 }
 
+//go:noinline
 func addOutline(name string, setup func(*app.Setup, *outline, draw.Color) render.Painter) app.Plugin {
 	return func(a *app.App) error {
 		if err := Plugin(a); err != nil {

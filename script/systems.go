@@ -121,6 +121,8 @@ func (p *program) checkOrder() error {
 }
 
 // scriptSystem runs the system that is at an index in whichever program is current.
+//
+//go:noinline
 func (h *host) scriptSystem(index int, ph phase) app.System {
 	return func(s *app.Setup) func() {
 		s.World()

@@ -55,7 +55,7 @@ func (p *program) openTasks() {
 // resumeThread resumes its first argument with the rest, and lets an error through.
 func resumeThread(l *vm.VM) int { return l.Resume(l.TypedArg(1, vm.TypeThread), l.Top()-1, true) }
 
-func (p *program) taskPart(task vm.Value, part int) vm.Value { return p.VM.Get(task, vm.Int(part)) }
+func (p *program) taskPart(task vm.Value, part int) vm.Value { return p.VM.Item(task, part) }
 
 func (p *program) setTaskPart(task vm.Value, part int, v vm.Value) { p.VM.SetItem(task, part, v) }
 
@@ -152,7 +152,7 @@ func (p *program) runTasks() {
 	now := vm.Number(float64(p.clock.Tick))
 	ended := false
 	for i := range l.Len(tasks) {
-		task := l.Get(tasks, vm.Int(i+1))
+		task := l.Item(tasks, i+1)
 		if !p.isRunning(task) {
 			ended = true
 		} else if p.taskPart(task, taskSince) != now && !p.isFrozen(task) && p.advanceWait(task) {

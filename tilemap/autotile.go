@@ -62,6 +62,32 @@ type surface struct {
 	set  func(x, y int, gid tiled.GID)
 }
 
+// cached returns the surface with a memory of the last 8 x 8 cells. To fit one cell's neighbours
+// reads each of the 25 round it several times.
+func (s surface) cached() surface {
+	var cache [8][8]struct {
+		cell  image.Point
+		gid   tiled.GID
+		known bool
+	}
+	at := func(x, y int) tiled.GID {
+		entry := &cache[y&7][x&7]
+		if !entry.known || entry.cell != image.Pt(x, y) {
+			entry.cell = image.Pt(x, y)
+			entry.gid = s.at(x, y)
+			entry.known = true
+		}
+		return entry.gid
+	}
+	set := func(x, y int, gid tiled.GID) {
+		if at(x, y) != gid {
+			s.set(x, y, gid)
+			cache[y&7][x&7].gid = gid
+		}
+	}
+	return surface{s.area, at, set}
+}
+
 func newBrushes(source *tiled.Map) *brushes {
 	all := &brushes{byTile: map[tiled.GID]*brush{}}
 	for _, tileset := range source.Tilesets {
@@ -129,6 +155,8 @@ func (bs *brushes) paint(s surface, name string, cells []image.Point) error {
 		}
 	}
 
+	s = s.cached()
+
 	// Give each cell its terrain, by any tile that has it. Corners need no second pass.
 	for _, cell := range cells {
 		was := bs.byTile[s.at(cell.X, cell.Y).Plain()]
@@ -154,7 +182,9 @@ func (bs *brushes) paint(s surface, name string, cells []image.Point) error {
 			if !at.In(s.area) || fitted.At(at.X, at.Y) != 0 {
 				continue
 			}
-			fitted.Set(at.X, at.Y, 1)
+			if len(cells) > 1 { // one cell's neighbours are all different
+				fitted.Set(at.X, at.Y, 1)
+			}
 			set := b
 			if set == nil || set.terrainAt(s, at) == 0 {
 				set = bs.byTile[s.at(at.X, at.Y).Plain()]

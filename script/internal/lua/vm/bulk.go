@@ -4,6 +4,16 @@ import "slices"
 
 // This file has what a host does to whole tables and lists, with no search for each key.
 
+// Item is [VM.Get] for a place in a list, counted from 1.
+func (vm *VM) Item(t Value, i int) Value {
+	if t.IsTable() {
+		if list := vm.table(t.ref()); uint(i-1) < uint(list.length) {
+			return *vm.nth(list.items, uint32(i-1))
+		}
+	}
+	return vm.Get(t, Int(i))
+}
+
 // SetItem is [VM.Set] for a place in a list, counted from 1.
 func (vm *VM) SetItem(t Value, i int, v Value) {
 	vm.touch(vm.must(t, tagTable))
