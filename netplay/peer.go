@@ -29,7 +29,7 @@ type peer struct {
 	lastHeard int
 	hasSeed   bool          // it has been told the seed
 	roundTrip time.Duration // as the client has measured it
-	lane      *lane         // nil in the replicated mode
+	rollback  *rollbackPeer // nil in the replicated mode
 
 	// Token buckets that limit the client's rate.
 	messageAllowance, byteAllowance int
@@ -116,7 +116,7 @@ func (p *peer) checkHealth() error {
 	switch limit := p.ticks(silenceTime); {
 	case p.now-p.lastHeard > limit:
 		return fmt.Errorf("the client has been silent for %v", silenceTime)
-	case p.now-p.ackedAt > limit || p.pendingBytes > maxQueuedBytes || p.lane != nil && p.lane.ticks.Bytes() > maxMailboxBytes:
+	case p.now-p.ackedAt > limit || p.pendingBytes > maxQueuedBytes || p.rollback != nil && p.rollback.ticks.Bytes() > maxMailboxBytes:
 		return errNotReading
 	}
 	return nil
@@ -135,7 +135,7 @@ func (p *peer) read(r *wire.Reader) error {
 	if messageType == channelMessage {
 		return nil // the transport has seen to it, if it can
 	}
-	if p.lane != nil {
+	if p.rollback != nil {
 		return p.readRollback(messageType, r)
 	}
 	r.Check(messageType == inputMessage)

@@ -74,14 +74,14 @@ func differences(own, theirs []ecs.HashPart) []string {
 // readDesync answers a client's hashes with the server's, and queues a snapshot.
 func (p *peer) readDesync(r *wire.Reader) error {
 	frame, tick, theirs := decodeDesync(r)
-	if r.Err != nil || p.lane.wantsSnapshot { // it has been answered
+	if r.Err != nil || p.rollback.wantsSnapshot { // it has been answered
 		return r.Err
 	}
 	own := p.relay.hashesOf(frame)
 	p.session.Desyncs++
 	p.Log.Warn("desync: a client's world differs, and is sent again", "player", p.player, "tick", tick,
 		"differs", strings.Join(differences(own, theirs), ", "))
-	p.lane.wantsSnapshot = true
+	p.rollback.wantsSnapshot = true
 	_ = p.write(encodeDesync(frame, tick, own)) // the next read meets the fault too
 	return nil
 }

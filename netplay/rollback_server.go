@@ -63,7 +63,7 @@ func (r *relay) hashesOf(frame int) []ecs.HashPart {
 func (r *relay) beforeTick() {
 	r.snapshot = nil
 	for p := range r.s.peers() {
-		l := p.lane
+		l := p.rollback
 		asked := l.wantsSnapshot && len(l.snapshot) == 0 && r.s.now-l.snapshotAt >= r.s.ticks(snapshotPause)
 		if !r.replaced && !asked && l.epoch > 0 {
 			continue
@@ -97,7 +97,7 @@ func (r *relay) fix(in *input.Tick) {
 	writeTick(&r.record, &r.last, in, len(r.s.actions))
 	r.frame++
 	for p := range r.s.peers() {
-		p.lane.ticks.Add(r.record)
+		p.rollback.ticks.Add(r.record)
 	}
 }
 
@@ -114,7 +114,7 @@ func (r *relay) afterTick() {
 	}
 	for p := range r.s.peers() {
 		err := p.sendSnapshot()
-		if err == nil && len(p.lane.snapshot) == 0 {
+		if err == nil && len(p.rollback.snapshot) == 0 {
 			err = p.sendTicks(datagramsOf(p.conn))
 		}
 		if err != nil && !errors.Is(err, ErrClosed) { // the next read meets that, after the client's last words
@@ -125,7 +125,7 @@ func (r *relay) afterTick() {
 
 // flush sends a client every frame so far, on the ordered stream.
 func (p *peer) flush() error {
-	for len(p.lane.snapshot) == 0 && p.lane.ticks.Bytes() > 0 {
+	for len(p.rollback.snapshot) == 0 && p.rollback.ticks.Bytes() > 0 {
 		if err := p.sendTicks(nil); err != nil {
 			return err
 		}
@@ -133,8 +133,8 @@ func (p *peer) flush() error {
 	return nil
 }
 
-// lane is what a rollback match adds to a [peer].
-type lane struct {
+// rollbackPeer is what a rollback match adds to a [peer].
+type rollbackPeer struct {
 	ticks  stream.Sender   // the frames' input, each numbered by its frame
 	inputs stream.Receiver // the client's own
 	read   func([]byte) error
@@ -155,7 +155,7 @@ type lane struct {
 }
 
 func (p *peer) openLane() {
-	p.lane = &lane{newest: -1, read: p.readOwnInput}
+	p.rollback = &rollbackPeer{newest: -1, read: p.readOwnInput}
 }
 
 // The bits of the flags in a message of ticks or of inputs.
@@ -167,7 +167,7 @@ const (
 
 // sendTicks sends a batch of frames: as a datagram if it can, and else on the ordered stream.
 func (p *peer) sendTicks(datagrams DatagramConn) error {
-	l := p.lane
+	l := p.rollback
 	next, gap := l.inputs.Progress()
 	asDatagram := datagrams != nil && l.ticks.FitsDatagram()
 	p.batch = p.batch[:0]
@@ -210,7 +210,7 @@ func flagIf(set bool, flag byte) byte {
 
 // readRollback handles a client's message that only a rollback match has.
 func (p *peer) readRollback(messageType byte, r *wire.Reader) error {
-	l := p.lane
+	l := p.rollback
 	switch messageType {
 	case inputsMessage:
 		return p.readInputs(r)
@@ -230,7 +230,7 @@ func (p *peer) readRollback(messageType byte, r *wire.Reader) error {
 
 // readInputs reads an acknowledgement, the client's clock, and a batch of its input.
 func (p *peer) readInputs(r *wire.Reader) error {
-	l := p.lane
+	l := p.rollback
 	epoch := r.Byte()
 	flags := r.Byte()
 	next := r.Below(stream.MaxNumber)
@@ -257,7 +257,7 @@ type limitError struct{ error }
 
 // readOwnInput queues one input: how many frames it comes after the last, and what has changed.
 func (p *peer) readOwnInput(record []byte) error {
-	l := p.lane
+	l := p.rollback
 	r := wire.Reader{Data: record}
 	frame := l.newest + 1 + r.Below(stream.MaxNumber)
 	readPlayer(&r, &p.newest)
@@ -284,7 +284,7 @@ func (p *peer) readOwnInput(record []byte) error {
 // inputOfFrame returns the client's input for the next frame. Inputs that have come late count
 // now, so that no command is lost, nor a tap. Room is the bytes of commands that the tick has left.
 func (p *peer) inputOfFrame(room *int) *input.Player {
-	l := p.lane
+	l := p.rollback
 	p.current.Commands = p.current.Commands[:0]
 	n, _ := slices.BinarySearch(l.due, p.relay.frame+1)
 	if n > 0 {

@@ -63,7 +63,7 @@ func (r *relay) startSnapshot(p *peer) error {
 		}
 	}
 	_ = p.flush() // the next read meets the fault too
-	l := p.lane
+	l := p.rollback
 	l.epoch++
 	l.ticks.Reset(r.frame)
 	l.snapshot = r.snapshot
@@ -77,7 +77,7 @@ func (r *relay) startSnapshot(p *peer) error {
 
 // sendSnapshot sends as many pieces as may be on their way.
 func (p *peer) sendSnapshot() error {
-	for l := p.lane; len(l.snapshot) > 0 && l.pieces < maxPieces; l.pieces++ {
+	for l := p.rollback; len(l.snapshot) > 0 && l.pieces < maxPieces; l.pieces++ {
 		n := min(len(l.snapshot), pieceBytes)
 		piece := append([]byte{pieceMessage}, l.snapshot[:n]...)
 		l.snapshot = l.snapshot[n:]

@@ -89,11 +89,11 @@ func (s *Rooms) serveWalkIn(w http.ResponseWriter, r *http.Request, from caller,
 		s.turnAway(g, errors.New("this server has rooms: name one with --room"))
 		return
 	}
-	v := &visit{from: from, walkIn: true, Request: lobby.Request{Verb: lobby.VerbQuick, Protocol: lobby.Protocol, Game: s.options.Game.Name}}
+	v := &roomRequest{from: from, lobbyless: true, Request: lobby.Request{Verb: lobby.VerbQuick, Protocol: lobby.Protocol, Game: s.options.Game.Name}}
 	v.attach = func(m *member) {
 		g.member = m
 		m.guest = g
-		m.walkIn = true
+		m.lobbyless = true
 		m.name = "" // it gives these itself
 		m.key = ""
 		m.ready = m.room.match == nil

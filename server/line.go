@@ -82,7 +82,7 @@ func (s *Rooms) serveLobby(w http.ResponseWriter, r *http.Request, from caller, 
 func (s *Rooms) greet(l *line, from caller) (own *member) {
 	ctx, cancel := context.WithTimeout(context.Background(), requestTimeout)
 	defer cancel()
-	v := &visit{from: from}
+	v := &roomRequest{from: from}
 	v.attach = func(m *member) {
 		if m.line != nil {
 			m.line.end(lobby.Reply{Error: "this player has joined from elsewhere"})
@@ -108,7 +108,7 @@ func (s *Rooms) greet(l *line, from caller) (own *member) {
 }
 
 // answerSafely is answer, but outlasts a panic in the game's check of a ticket.
-func (s *Rooms) answerSafely(ctx context.Context, v *visit) (_ lobby.Reply, err error) {
+func (s *Rooms) answerSafely(ctx context.Context, v *roomRequest) (_ lobby.Reply, err error) {
 	defer func() {
 		if r := recover(); r != nil {
 			s.log.Error("a request has failed", "cause", fmt.Sprint(r))

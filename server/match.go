@@ -58,7 +58,7 @@ func (s *Rooms) beginMatch(r *room) {
 	r.match = m
 	r.begunAt = time.Now()
 	for _, member := range r.members {
-		if member.walkIn {
+		if member.lobbyless {
 			m.offer(member.guest)
 		}
 	}
@@ -272,7 +272,7 @@ func (s *Rooms) endMatch(m *match) {
 		if member.guest != nil {
 			member.guest.Close()
 		}
-		if member.walkIn {
+		if member.lobbyless {
 			s.removeMember(member, lobby.Reply{})
 		}
 	}

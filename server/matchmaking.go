@@ -21,8 +21,8 @@ var (
 	errDirectory = errors.New("the list of rooms cannot be reached: try again soon")
 )
 
-// visit is one request, on its way to an answer.
-type visit struct {
+// roomRequest is one request, on its way to an answer.
+type roomRequest struct {
 	lobby.Request
 	from caller
 	// attach gives a member the request's connection, under the server's lock.
@@ -30,13 +30,13 @@ type visit struct {
 	// placed says that attach has been called. Whatever else there is to say then goes to the member.
 	placed bool
 	// walkIn says that the client knows of no lobby, and so cannot be sent on.
-	walkIn bool
+	lobbyless bool
 	// openedElsewhere is how many rooms on other servers were opened from its address.
 	openedElsewhere int
 }
 
 // answer handles a connection's first request. The reply counts only if the player was not placed.
-func (s *Rooms) answer(ctx context.Context, v *visit) (lobby.Reply, error) {
+func (s *Rooms) answer(ctx context.Context, v *roomRequest) (lobby.Reply, error) {
 	if err := s.limits.try(v.from); err != nil {
 		return lobby.Reply{}, err
 	}
@@ -55,14 +55,14 @@ func (s *Rooms) answer(ctx context.Context, v *visit) (lobby.Reply, error) {
 		server, err = s.join(ctx, v)
 	case lobby.VerbOpen, lobby.VerbQuick:
 		v.Code = ""
-		server, err = s.place(ctx, v, v.walkIn)
+		server, err = s.place(ctx, v, v.lobbyless)
 	default:
 		err = fmt.Errorf("the server does not know the request %.20q", v.Verb)
 	}
 	return lobby.Reply{Goto: server}, err
 }
 
-func (s *Rooms) checkRequest(ctx context.Context, v *visit) error {
+func (s *Rooms) checkRequest(ctx context.Context, v *roomRequest) error {
 	if v.Protocol != lobby.Protocol {
 		return fmt.Errorf("the server's lobby speaks protocol %d, and the client's %d", lobby.Protocol, v.Protocol)
 	}
@@ -89,7 +89,7 @@ func (s *Rooms) checkRequest(ctx context.Context, v *visit) error {
 	return v.Options.Check(s.options.Game.Players)
 }
 
-func (s *Rooms) resume(v *visit) error {
+func (s *Rooms) resume(v *roomRequest) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	m := s.members[v.Pass]
@@ -100,17 +100,17 @@ func (s *Rooms) resume(v *visit) error {
 	return nil
 }
 
-func (s *Rooms) seat(v *visit, m *member) {
+func (s *Rooms) seat(v *roomRequest, m *member) {
 	v.attach(m)
 	v.placed = true
 	s.changed(m.room)
 }
 
 // enter puts a player in a room. The caller holds the lock.
-func (s *Rooms) enter(r *room, v *visit) error {
+func (s *Rooms) enter(r *room, v *roomRequest) error {
 	m, err := s.addMember(r, v.Request)
 	if err == nil {
-		r.chosen = r.chosen || v.Verb != lobby.VerbQuick || v.walkIn
+		r.chosen = r.chosen || v.Verb != lobby.VerbQuick || v.lobbyless
 		s.seat(v, m)
 	}
 	return err
@@ -140,7 +140,7 @@ func suits(has, wanted lobby.Options) bool {
 }
 
 // join puts a player in the room with a code, or returns the other server that has it.
-func (s *Rooms) join(ctx context.Context, v *visit) (server string, err error) {
+func (s *Rooms) join(ctx context.Context, v *roomRequest) (server string, err error) {
 	v.Code, err = lobby.CleanCode(v.Code)
 	if err != nil {
 		return "", err
@@ -179,7 +179,7 @@ func (s *Rooms) join(ctx context.Context, v *visit) (server string, err error) {
 
 // place finds or opens a room for a player, or returns the other server that should, unless it
 // has to be here.
-func (s *Rooms) place(ctx context.Context, v *visit, here bool) (server string, err error) {
+func (s *Rooms) place(ctx context.Context, v *roomRequest, here bool) (server string, err error) {
 	wish := Wish{Quick: v.Verb == lobby.VerbQuick, Options: v.Options, From: v.from.network()}
 	if wish.Quick && v.Options.Private {
 		return "", errors.New("a quick match cannot be private")
@@ -232,7 +232,7 @@ func (s *Rooms) fullestSuiting(wanted lobby.Options) (best *room) {
 func isPresent(m *member) bool { return !m.isAway() }
 
 // newRoom adds a room that has yet to be claimed. The caller holds the lock.
-func (s *Rooms) newRoom(v *visit) (*room, error) {
+func (s *Rooms) newRoom(v *roomRequest) (*room, error) {
 	if err := s.checkCapacity(); err != nil {
 		return nil, err
 	}

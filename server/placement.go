@@ -68,7 +68,7 @@ func bestOffer(offers []Offer) Offer {
 
 // choose returns the other server that should place a player, or "" for this one. It notes how
 // many rooms the player has elsewhere.
-func (s *Rooms) choose(ctx context.Context, v *visit, wish Wish) (server string) {
+func (s *Rooms) choose(ctx context.Context, v *roomRequest, wish Wish) (server string) {
 	offers := s.options.Directory.Ask(ctx, wish)
 	var own Offer
 	for _, offer := range offers {

@@ -47,7 +47,7 @@ type member struct {
 	room            *room
 	name, key, pass string
 	ready           bool
-	walkIn          bool        // it has no lobby, and so leaves when its match ends
+	lobbyless       bool        // it has no lobby, and so leaves when its match ends
 	line            *line       // its connection to the lobby, or nil
 	guest           *guest      // its latest connection to the match, or nil
 	lostAt          time.Time   // zero unless it is away
@@ -55,7 +55,7 @@ type member struct {
 }
 
 func (m *member) isAway() bool {
-	if m.walkIn {
+	if m.lobbyless {
 		return m.guest.ended.Load()
 	}
 	return m.line == nil
@@ -126,7 +126,7 @@ func (s *Rooms) dropLost(r *room, now time.Time) {
 				m.lostAt = now
 			}
 			changed = true
-		case away && (m.walkIn || now.Sub(m.lostAt) >= linger):
+		case away && (m.lobbyless || now.Sub(m.lostAt) >= linger):
 			s.removeMember(m, lobby.Reply{})
 			changed = true
 		}

@@ -256,9 +256,9 @@ func TestAGameChecksTickets(t *testing.T) {
 	c.Quick(lobby.Options{})
 	r.reach(lobby.Playing, c)
 
-	walkIn := dial(r.Address())
-	defer walkIn.Close()
-	r.hear(walkIn, "bye: this server has rooms: name one with --room")
+	lobbyless := dial(r.Address())
+	defer lobbyless.Close()
+	r.hear(lobbyless, "bye: this server has rooms: name one with --room")
 }
 
 func TestClientsThatKnowNoLobbyShareARoom(t *testing.T) {

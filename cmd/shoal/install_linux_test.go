@@ -36,7 +36,7 @@ func newStranger(t *testing.T) *stranger {
 	repository := filepath.Join(home, "shoal.git")
 	s := &stranger{t, home, []string{
 		"GOMODCACHE=" + filepath.Join(home, "modules"), "GOBIN=" + filepath.Join(home, "bin"), "GOCACHE=" + own[2],
-		"GOFLAGS=-trimpath -modcacherw -gcflags=all=-dwarf=false", "GOWORK=off", "CGO_ENABLED=0", "GOPRIVATE=" + filepath.Dir(ship.Module),
+		"GOFLAGS=-trimpath -modcacherw -gcflags=all=-dwarf=false '-toolexec=env GOGC=400'", "GOWORK=off", "CGO_ENABLED=0", "GOPRIVATE=" + filepath.Dir(ship.Module),
 		// The other modules come from the usual cache, where they have been verified.
 		"GOPROXY=file://" + filepath.Join(own[0], "cache", "download") + "," + own[1], "GOSUMDB=off", "GONOPROXY=",
 		"GIT_CONFIG_GLOBAL=" + filepath.Join(home, "gitconfig"), "GIT_CONFIG_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=file",

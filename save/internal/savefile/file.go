@@ -89,11 +89,11 @@ func (c Codec) Write(h Header, world *ecs.Contents) ([]byte, error) {
 	if max(h.Size, cost) > c.Limit {
 		return nil, ErrTooLarge
 	}
-	return seal(h, body)
+	return withChecksum(h, body)
 }
 
-// seal returns the file of a header and the pieces of a body.
-func seal(h Header, body [][]byte) ([]byte, error) {
+// withChecksum returns the file of a header and the pieces of a body.
+func withChecksum(h Header, body [][]byte) ([]byte, error) {
 	header, err := json.Marshal(h)
 	if err != nil {
 		return nil, err
