@@ -2,6 +2,7 @@ package vm
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 )
@@ -78,6 +79,9 @@ func (m memory) withName(keys uint32, key Value) uint32 {
 	return uint32(mix(uint64(keys), uint64(m.str(key.ref()).hash)))
 }
 
+// longList is the length from which a list of numbers, such as a grid's row, is quicker to hash as bytes.
+const longList = 32
+
 func (h *walker) hashTable(t *table) uint64 {
 	s := h.shape(t.shape)
 	keys := s.keysHash
@@ -85,8 +89,10 @@ func (h *walker) hashTable(t *table) uint64 {
 		keys = h.hashKeys(t)
 	}
 	sum := mix(uint64(keys)<<32|uint64(t.serial), h.identity(t.meta)<<32|uint64(t.length))
-	if t.length > 0 {
-		sum = h.list(sum, h.values(t.items, t.length)...)
+	if items := h.values(t.items, t.length); len(items) >= longList && !slices.ContainsFunc(items, Value.isIndirect) {
+		sum = mix(sum, xxh3.Hash(h.bytes(t.items, t.length*word))) // every CPU that runs Shoal is little-endian
+	} else if len(items) > 0 {
+		sum = h.list(sum, items...)
 	}
 	if s.count > 0 {
 		sum = h.list(sum, h.values(t.slots, s.count)...)
