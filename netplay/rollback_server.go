@@ -154,7 +154,7 @@ type rollbackPeer struct {
 	wantsSnapshot bool
 }
 
-func (p *peer) openLane() {
+func (p *peer) startRollback() {
 	p.rollback = &rollbackPeer{newest: -1, read: p.readOwnInput}
 }
 

@@ -197,7 +197,7 @@ func (s *server) welcome(p *peer, player, knowsKey int) {
 	p.lastHeard = s.now
 	p.ackedAt = s.now
 	if s.relay != nil {
-		p.openLane()
+		p.startRollback()
 	}
 	s.session.Clients++
 	_ = p.write(encodeWelcome(max(player, 0), s.options.Interval, knowsKey)) // the next read meets the fault too

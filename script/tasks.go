@@ -166,7 +166,7 @@ func (p *program) runTasks() {
 	// Close the gaps.
 	kept := 0
 	for i := range l.Len(tasks) {
-		if task := l.Get(tasks, vm.Int(i+1)); p.isRunning(task) {
+		if task := l.Item(tasks, i+1); p.isRunning(task) {
 			kept++
 			l.Set(tasks, vm.Int(kept), task)
 		} else if task.IsTable() {

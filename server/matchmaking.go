@@ -29,7 +29,7 @@ type roomRequest struct {
 	attach func(*member)
 	// placed says that attach has been called. Whatever else there is to say then goes to the member.
 	placed bool
-	// walkIn says that the client knows of no lobby, and so cannot be sent on.
+	// lobbyless says that the client knows of no lobby, and so cannot be sent on.
 	lobbyless bool
 	// openedElsewhere is how many rooms on other servers were opened from its address.
 	openedElsewhere int

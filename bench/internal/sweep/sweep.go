@@ -12,7 +12,6 @@ import (
 	"regexp"
 	"strings"
 	"testing/fstest"
-	"time"
 
 	"github.com/shoal/shoal"
 	"github.com/shoal/shoal/app"
@@ -83,7 +82,7 @@ func open(feature string, items int, inGo twin) (*game, error) {
 		return nil, err
 	}
 	g := &game{App: a, items: items}
-	g.start, err = timed(func() error { return g.play(warmUp) })
+	g.start = harness.Timed(1, func() { err = g.play(warmUp) })()
 	return g, err
 }
 
@@ -91,12 +90,6 @@ func open(feature string, items int, inGo twin) (*game, error) {
 func silence() []byte {
 	const header = "RIFF\x24\x02\x00\x00WAVEfmt \x10\x00\x00\x00\x01\x00\x01\x00\x80\xbb\x00\x00\x00\x77\x01\x00\x02\x00\x10\x00data\x00\x02\x00\x00"
 	return append([]byte(header), make([]byte, 512)...)
-}
-
-func timed(work func() error) (float64, error) {
-	start := time.Now()
-	err := work()
-	return float64(time.Since(start)), err
 }
 
 // play runs frames of one tick, and makes their draw lists.
@@ -108,9 +101,8 @@ func (g *game) play(frames int) (err error) {
 }
 
 // sample times two frames, since some features alternate, and then a snapshot and a hash.
-func (g *game) sample() error {
-	took, err := timed(func() error { return g.play(2) })
-	g.frames = append(g.frames, took/2)
+func (g *game) sample() (err error) {
+	g.frames = append(g.frames, harness.Timed(2, func() { err = g.play(2) })())
 	g.snapshots = append(g.snapshots, harness.Timed(1, func() {
 		g.World().Snapshot(&g.snapshot)
 		g.World().Hash()

@@ -3,34 +3,23 @@ package lib
 import "github.com/shoal/shoal/script/internal/lua/vm"
 
 // environments names the registry's table of the threads that setfenv has given globals of
-// their own. Its keys are weak, and the main thread's is true.
+// their own.
 const environments = "lib.environments"
 
 func openEnvironments(l *vm.VM) {
-	weak := l.NewTable(0)
-	l.SetField(weak, "__mode", l.String("k"))
-	table := l.NewTable(0)
-	l.SetMetatable(table, weak)
-	l.SetField(l.Registry(), environments, table)
-}
-
-func threadKey(co vm.Value) vm.Value {
-	if co == vm.Nil {
-		return vm.True
-	}
-	return co
+	l.SetField(l.Registry(), environments, l.NewThreadTable())
 }
 
 // threadEnv returns the globals of the chunks that a thread loads.
 func threadEnv(l *vm.VM, co vm.Value) vm.Value {
-	if env := l.Get(l.GetField(l.Registry(), environments), threadKey(co)); env.IsTable() {
+	if env := l.Get(l.GetField(l.Registry(), environments), vm.ThreadKey(co)); env.IsTable() {
 		return env
 	}
 	return l.Globals()
 }
 
 func setThreadEnv(l *vm.VM, co, env vm.Value) {
-	l.Set(l.GetField(l.Registry(), environments), threadKey(co), env)
+	l.Set(l.GetField(l.Registry(), environments), vm.ThreadKey(co), env)
 }
 
 // functionArg returns the function that the first argument is, or is the level of.

@@ -41,25 +41,19 @@ type hooking struct {
 	inHook   bool
 }
 
-// hookKey stands for a thread in every version of a game.
+// hookKey is the key of a coroutine, or with Nil of the running thread.
 func (vm *VM) hookKey(co Value) Value {
 	if co == Nil {
 		co = vm.Running()
 	}
-	if co == Nil {
-		return True
-	}
-	return co
+	return ThreadKey(co)
 }
 
 // SetHook gives a hook to a coroutine, or with Nil to the running thread.
 func (vm *VM) SetHook(co Value, h Hook) {
 	hooks := vm.Get(vm.Registry(), vm.names[nameHooks])
 	if !hooks.IsTable() {
-		weak := vm.NewTable(0)
-		vm.Set(weak, vm.names[nameMode], vm.String("k"))
-		hooks = vm.NewTable(0)
-		vm.SetMetatable(hooks, weak)
+		hooks = vm.NewThreadTable()
 		vm.Set(vm.Registry(), vm.names[nameHooks], hooks)
 	}
 	list := Nil

@@ -36,6 +36,24 @@ func (vm *VM) Running() Value {
 	return tagged(tagThread, vm.running)
 }
 
+// NewThreadTable returns a table for a value of each thread, by [ThreadKey]. Its keys are weak.
+func (vm *VM) NewThreadTable() Value {
+	weak := vm.NewTable(0)
+	vm.SetField(weak, "__mode", vm.String("k"))
+	table := vm.NewTable(0)
+	vm.SetMetatable(table, weak)
+	return table
+}
+
+// ThreadKey returns what stands for a coroutine, or with Nil for the main thread, in every
+// version of a game.
+func ThreadKey(co Value) Value {
+	if co == Nil {
+		return True
+	}
+	return co
+}
+
 // park stores the machine's registers in the running thread.
 func (vm *VM) park() {
 	t := vm.thread(vm.running)
