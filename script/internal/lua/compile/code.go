@@ -121,14 +121,28 @@ type Function struct {
 	Hash uint64
 	// Start and End bound it in the chunk's Code.
 	Start, End int
-	// Body is the first instruction, counted from Start, after those that set up its parameters.
-	Body          int
+	// Body is the first instruction, counted from Start, after those that set up its parameters
+	// and clear its opening locals.
+	Body int
+	// Arg says what Lua 5.1's local "arg" would be, where the function has left it out.
+	Arg           ImpliedArg
 	Line, EndLine int
 	Upvalues      []Upvalue
 	Locals        []Local
 	// Operands are in the order of their instructions.
 	Operands []Operand
 }
+
+// ImpliedArg describes a local that follows the parameters of a function with varargs. Only
+// debug.getlocal can tell that it is missing from one that never names it.
+type ImpliedArg uint8
+
+// The kinds of [ImpliedArg].
+const (
+	NoArg    ImpliedArg = iota // the function has no varargs, or a true local
+	NilArg                     // it uses "..."
+	TableArg                   // a list of the varargs, with their count as n
+)
 
 // Upvalue says where a new closure finds a cell: in a register of the function that makes
 // it, or else among that function's upvalues.

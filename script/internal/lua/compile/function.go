@@ -21,8 +21,13 @@ const (
 )
 
 // Source compiles a file. Its error is a [*syntax.Error].
-func Source(file, source string) (chunk *Chunk, err error) {
-	tree, err := syntax.Parse(file, source)
+func Source(file, source string) (*Chunk, error) {
+	return Pieces(file, func(int) string { return source })
+}
+
+// Pieces is [Source] for text that is read as it is needed, and no further than an error.
+func Pieces(file string, source syntax.Reader) (chunk *Chunk, err error) {
+	tree, err := syntax.ParsePieces(file, source)
 	if err != nil {
 		return nil, err
 	}
@@ -87,8 +92,14 @@ func (u *unit) function(f *syntax.Function, outer *builder) int32 {
 	b.emit(Instruction{Op: Enter, A: b.free, C: flag(f.IsVararg)})
 	b.open()
 	b.bind(0, f.Params...)
-	if f.Arg != nil {
+	switch {
+	case f.Arg != nil:
 		b.argTable(f)
+	case outer == nil || !f.IsVararg:
+	case f.UsesVararg:
+		b.out.Arg = NilArg
+	default:
+		b.out.Arg = TableArg
 	}
 	b.out.Body = len(b.code)
 	b.statements(f.Body, true)

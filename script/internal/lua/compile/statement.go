@@ -65,9 +65,6 @@ func (b *builder) close() {
 	}
 	if first.at < len(b.code) {
 		b.line = first.line
-		if lost == "" {
-			b.fail("no loop to break")
-		}
 		b.fail("no visible label '%s' for goto", lost)
 	}
 }
@@ -157,8 +154,12 @@ func (b *builder) declare(s *syntax.Declare) {
 		b.free--
 		return
 	}
+	opening := len(b.code) == b.out.Body && b.block.outer == nil && len(b.block.labels) == 0
 	b.pushExactly(s.Values, len(s.Names))
 	b.bind(first, s.Names...)
+	if opening && len(s.Values) == 0 {
+		b.out.Body = len(b.code) // as in Lua, where a function's registers begin as nil
+	}
 }
 
 // place is the target of an assignment, with its table and key worked out.
@@ -248,6 +249,9 @@ func (b *builder) branch(s *syntax.Branch) {
 	for i, body := range s.Bodies {
 		var skips []int
 		if i < len(s.Conditions) {
+			if _, ok := bare(s.Conditions[i]).(*syntax.Literal); ok {
+				b.line = s.Lines[i] // since it has none of its own
+			}
 			skips = b.jumpIf(false, s.Conditions[i], nil)
 		}
 		b.scoped(body)

@@ -74,6 +74,9 @@ func (c *compiler) callLua(k call) {
 		c.step()
 		return
 	}
+	if k.tail && c.landing == nil { // or else the count began within this unit
+		c.checkTails()
+	}
 	c.object(asm.T0, k.callee, aFunction)
 	if f == nil {
 		c.callAny(k)
@@ -102,6 +105,13 @@ func (c *compiler) callLua(k call) {
 	c.Move(asm.T0, asm.Imm(f.Entry))
 	c.charge(int(enter.J))
 	c.transfer(k, base)
+}
+
+// checkTails leaves a tail call to its slow path if the link cannot count one more.
+func (c *compiler) checkTails() {
+	c.fetch(asm.T1, c.link(), *c.value(c.link()))
+	c.Do(asm.ShiftRight, asm.T1, asm.T1, asm.Imm(tailShift))
+	c.Branch(4, asm.T1, asm.Equal, asm.Imm(lastTail), c.exitTo(c.at, Step))
 }
 
 func (f *Function) isVariadic() bool { return f.code()[0].C != 0 }
@@ -170,7 +180,7 @@ func (c *compiler) makeLink(k call, to slot) {
 	if k.tail {
 		c.fetch(asm.T1, c.link(), *c.value(c.link()))
 		c.Do(asm.And, asm.T1, asm.T1, asm.Imm(-1<<32))
-		c.Do(asm.Or, asm.T1, asm.T1, asm.Imm(linkTail<<32))
+		c.Do(asm.Add, asm.T1, asm.T1, asm.Imm(1<<tailShift))
 		from = asm.T1
 	}
 	link := c.newReg()

@@ -120,9 +120,13 @@ const (
 	stride = 32
 	slack  = 4 * word
 
-	linkTail    = 1
 	linkMoved   = 2
 	linkSpecial = 4
+	// A link counts tail calls from this bit up, as far as lastTail.
+	tailShift = 59
+	lastTail  = 30
+	// linkAddress picks the calling instruction from a link's high half.
+	linkAddress = 1<<(tailShift-32) - stride
 
 	nativeCost = 4
 	tableCost  = 8

@@ -15,7 +15,7 @@ func (c *compiler) returnValues(first slot, n int) {
 	// Find the caller's code. Without that, the slow path returns.
 	c.fetch(asm.T0, 0, *c.value(0))
 	c.Do(asm.ShiftRight, asm.T0, asm.T0, asm.Imm(32))
-	c.Do(asm.And, asm.T0, asm.T0, asm.Imm(-stride))
+	c.Do(asm.And, asm.T0, asm.T0, asm.Imm(linkAddress))
 	c.loadTarget(asm.T1, asm.T0, word)
 	c.Branch(8, asm.T1, asm.Equal, asm.Imm(0), c.exitTo(c.at, Step))
 

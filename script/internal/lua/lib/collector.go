@@ -2,7 +2,7 @@ package lib
 
 import "github.com/shoal/shoal/script/internal/lua/vm"
 
-// collectGarbage does no work for a step, since the machine keeps its own pace.
+// collectGarbage cannot stop or tune the collector, which keeps its own pace.
 func collectGarbage(l *vm.VM) int {
 	switch option := l.OptionalString(1, "collect"); option {
 	case "collect":
@@ -10,7 +10,8 @@ func collectGarbage(l *vm.VM) int {
 	case "count":
 		return countKilobytes(l)
 	case "step":
-		return l.Return(vm.True)
+		kilobytes := min(max(l.OptionalInt(2, 0), 1), 1<<30)
+		return l.Return(vm.Bool(l.InFrame() || l.Hasten(kilobytes*1024)))
 	case "stop", "restart", "setpause", "setstepmul":
 	default:
 		l.ArgError(1, "invalid option '%s'", option)
@@ -19,12 +20,13 @@ func collectGarbage(l *vm.VM) int {
 }
 
 // countKilobytes returns the heap's size. That differs between runs of one game, so a tick
-// gets 0.
+// gets an estimate.
 func countKilobytes(l *vm.VM) int {
-	if !l.InFrame() {
-		return l.Return(vm.Int(0))
+	size := l.EstimatedSize()
+	if l.InFrame() {
+		size = l.HeapSize()
 	}
-	return l.Return(vm.Number(float64(l.HeapSize()) / 1024))
+	return l.Return(vm.Number(float64(size) / 1024))
 }
 
 // newProxy returns an empty userdata: with no metatable, a new one, or another proxy's.

@@ -42,6 +42,11 @@ func loadSource(l *vm.VM, file, source string, from origin, env vm.Value) int {
 	// The chunk keeps parts of both, which may be in the arena.
 	source = strings.Clone(source)
 	chunk, err := compile.Source(strings.Clone(file), source)
+	return loaded(l, chunk, err, source, from, env)
+}
+
+// loaded pushes what compiling a source has come to.
+func loaded(l *vm.VM, chunk *compile.Chunk, err error, source string, from origin, env vm.Value) int {
 	if err != nil {
 		return l.Return(vm.Nil, l.String(err.Error()))
 	}
@@ -88,26 +93,47 @@ func load(l *vm.VM) int {
 	if l.Arg(1).IsString() {
 		return loadString(l)
 	}
-	reader := l.TypedArg(1, vm.TypeFunction)
-	name := l.OptionalString(2, "=(load)")
-	var source []byte
-	for {
+	l.TypedArg(1, vm.TypeFunction)
+	l.Charge(chunkCost)
+	r := pieceReader{l: l}
+	chunk, err := compile.Pieces(strings.Clone(chunkName(l.OptionalString(2, "=(load)"))), r.read)
+	if r.failed {
+		return l.Return(vm.Nil, r.failure)
+	}
+	return loaded(l, chunk, err, r.source.String(), fromScript, l.Arg(4))
+}
+
+// pieceReader gathers what the first argument of load returns.
+type pieceReader struct {
+	l             *vm.VM
+	source        strings.Builder
+	ended, failed bool
+	failure       vm.Value // which lasts, since no Lua runs after it
+}
+
+func (r *pieceReader) read(size int) string {
+	l := r.l
+	for !r.ended && r.source.Len() < size {
 		l.Push(l.Upvalue(l.Self(), 0))
-		l.Push(reader)
+		l.Push(l.Arg(1))
 		l.CallTop(1, 2)
 		piece := l.Pop()
-		if !l.Pop().Truth() {
-			return l.Return(vm.Nil, piece)
+		text, isText := l.AppendText(nil, piece)
+		switch {
+		case !l.Pop().Truth():
+			r.failed = true
+			r.failure = piece
+		case !isText && piece != vm.Nil:
+			r.failed = true
+			r.failure = l.String("reader function must return a string")
+		default:
+			l.CheckSize(r.source.Len() + len(text))
+			l.Charge(compileCost * len(text))
+			r.source.Write(text)
 		}
-		if piece == vm.Nil || piece.IsString() && l.Text(piece) == "" {
-			return loadSource(l, chunkName(name), string(source), fromScript, l.Arg(4))
-		}
-		var ok bool
-		source, ok = l.AppendText(source, piece)
-		if !ok {
-			return l.Return(vm.Nil, l.String("reader function must return a string"))
-		}
+		r.ended = r.failed || len(text) == 0
 	}
+	return r.source.String()
 }
 
 func (lib *library) loadFile(l *vm.VM) int {

@@ -193,7 +193,7 @@ func (p *parser) functionBody(method bool, line int) *Function {
 		f.Arg = &Variable{Name: "arg"}
 		variables = append([]*Variable{f.Arg}, variables...)
 	}
-	f.Body = p.block(variables...)
+	f.Body = p.body(false, variables...)
 	if !f.usesArg {
 		f.Arg = nil
 	}

@@ -1,7 +1,5 @@
 package syntax
 
-import "strings"
-
 // maxNesting is how deep blocks and expressions may nest, as in Lua 5.1.
 const maxNesting = 200
 
@@ -11,14 +9,23 @@ type parser struct {
 	scope    []*Variable            // those in scope, innermost last
 	visible  map[string][]*Variable // the same, by name
 	depth    int
+	inLoop   bool // within the function
 }
 
 // Parse returns a file as a function, or an [*Error]. A byte order mark and a first line
 // that begins with "#" are skipped.
-func Parse(file, source string) (main *Function, err error) {
+func Parse(file, source string) (*Function, error) {
+	return ParsePieces(file, func(int) string { return source })
+}
+
+// ParsePieces is [Parse] for text that is read as it is needed, and no further than an error.
+func ParsePieces(file string, source Reader) (main *Function, err error) {
 	defer Catch(&err)
 	p := parser{function: &Function{IsVararg: true}, visible: map[string][]*Variable{}}
-	p.scanner = scanner{file: file, source: strings.TrimPrefix(source, "\ufeff"), line: 1}
+	p.scanner = scanner{file: file, more: source, line: 1}
+	if mark := "\ufeff"; p.startsWith(mark) {
+		p.at = len(mark)
+	}
 	if p.peek(0) == '#' {
 		p.skipLine()
 	}
@@ -121,6 +128,15 @@ func (p *parser) block(variables ...*Variable) []Stmt {
 	return p.statements()
 }
 
+// body parses the block of a loop, or else of a function.
+func (p *parser) body(isLoop bool, variables ...*Variable) []Stmt {
+	outer := p.inLoop
+	p.inLoop = isLoop
+	list := p.block(variables...)
+	p.inLoop = outer
+	return list
+}
+
 func (p *parser) statements() []Stmt {
 	p.nest()
 	var list []Stmt
@@ -144,7 +160,7 @@ func (p *parser) statement() Stmt {
 	case p.accept("while"):
 		loop := &Loop{Condition: p.expression(), Line: line}
 		p.expect("do")
-		loop.Body = p.block()
+		loop.Body = p.body(true)
 		p.closing("end", "while", line)
 		return loop
 	case p.accept("do"):
@@ -155,7 +171,10 @@ func (p *parser) statement() Stmt {
 		return p.forLoop(line)
 	case p.accept("repeat"):
 		defer p.leave(len(p.scope)) // the condition sees the body's variables
+		inLoop := p.inLoop
+		p.inLoop = true
 		body := p.statements()
+		p.inLoop = inLoop
 		p.closing("until", "repeat", line)
 		return &Loop{Body: body, Condition: p.expression(), TestLast: true, Line: line}
 	case p.accept("function"):
@@ -168,6 +187,10 @@ func (p *parser) statement() Stmt {
 		}
 		return &Result{Values: p.expressions(), Line: line}
 	case p.accept("break"):
+		if !p.inLoop {
+			p.line = line
+			p.fail("no loop to break")
+		}
 		return &Jump{Line: line}
 	case p.accept("::"):
 		label := &Label{Name: p.name(), Line: line}
@@ -184,6 +207,7 @@ func (p *parser) branch(line int) Stmt {
 	b := &Branch{}
 	for more := true; more; more = p.accept("elseif") {
 		b.Conditions = append(b.Conditions, p.expression())
+		b.Lines = append(b.Lines, p.lastLine)
 		p.expect("then")
 		b.Bodies = append(b.Bodies, p.block())
 	}
@@ -212,7 +236,7 @@ func (p *parser) forLoop(line int) Stmt {
 		p.fail("'=' or 'in' expected")
 	}
 	p.expect("do")
-	loop.Body = p.block(loop.Names...)
+	loop.Body = p.body(true, loop.Names...)
 	p.closing("end", "for", line)
 	return loop
 }

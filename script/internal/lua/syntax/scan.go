@@ -51,7 +51,12 @@ type scanner struct {
 	token          Token
 	text           string
 	number         float64
+	// more is set while the source comes in pieces.
+	more Reader
 }
+
+// Reader returns a source from its start: at least so many bytes, or else all of it.
+type Reader func(size int) string
 
 func (s *scanner) fail(format string, args ...any) {
 	near := s.source[s.start:min(s.at, s.start+80, len(s.source))]
@@ -67,15 +72,36 @@ func (s *scanner) failAtEnd(message string) {
 	s.fail("%s", message)
 }
 
+// has says whether the source goes on so far ahead.
+func (s *scanner) has(ahead int) bool {
+	if s.at+ahead >= len(s.source) && s.more != nil {
+		s.source = s.more(s.at + ahead + 1)
+	}
+	return s.at+ahead < len(s.source)
+}
+
 func (s *scanner) peek(ahead int) byte {
-	if s.at+ahead < len(s.source) {
+	if s.at+ahead < len(s.source) || s.has(ahead) {
 		return s.source[s.at+ahead]
 	}
 	return 0
 }
 
+// startsWith reads no further than it must to tell.
+func (s *scanner) startsWith(text string) bool {
+	for i := range len(text) {
+		if s.peek(i) != text[i] {
+			return false
+		}
+	}
+	return true
+}
+
+// isWide says whether a byte may be in a name, as in LuaJIT. Those of UTF-16's mark may not.
+func isWide(c byte) bool { return c >= utf8.RuneSelf && c < 0xFE }
+
 func isDigit(c byte) bool   { return c-'0' < 10 }
-func isWord(c byte) bool    { return (c|0x20)-'a' < 26 || c == '_' || isDigit(c) || c >= utf8.RuneSelf }
+func isWord(c byte) bool    { return (c|0x20)-'a' < 26 || c == '_' || isDigit(c) || isWide(c) }
 func isNewline(c byte) bool { return c == '\n' || c == '\r' }
 
 // Spaces are the bytes that Lua takes for white space.
@@ -101,7 +127,7 @@ func (s *scanner) skipSpace() {
 }
 
 func (s *scanner) skipLine() {
-	for s.at < len(s.source) && !isNewline(s.peek(0)) {
+	for s.has(0) && !isNewline(s.peek(0)) {
 		s.at++
 	}
 }
@@ -120,7 +146,7 @@ func (s *scanner) next() {
 	}
 	s.start = s.at
 	switch c := s.peek(0); {
-	case s.at == len(s.source):
+	case !s.has(0):
 		s.token = endOfFile
 	case isDigit(c) || c == '.' && isDigit(s.peek(1)):
 		s.numeral()
@@ -137,8 +163,9 @@ func (s *scanner) next() {
 }
 
 func (s *scanner) operator() {
+	followed := s.has(1)
 	for _, long := range [...]Token{"...", "..", "==", "~=", "<=", ">=", "::"} {
-		if strings.HasPrefix(s.source[s.at:], string(long)) {
+		if followed && s.startsWith(string(long)) {
 			s.token = long
 			s.at += len(long)
 			return
@@ -217,7 +244,7 @@ func (s *scanner) long(level int, what string) string {
 	var text []byte
 	for s.bracket(']') != level {
 		switch {
-		case s.at == len(s.source):
+		case !s.has(0):
 			s.failAtEnd("unfinished long " + what)
 		case isNewline(s.peek(0)):
 			s.newline()
@@ -236,7 +263,7 @@ func (s *scanner) quoted(quote byte) {
 	s.at++
 	for s.peek(0) != quote {
 		switch c := s.peek(0); {
-		case s.at >= len(s.source):
+		case !s.has(0):
 			s.failAtEnd("unfinished string")
 		case isNewline(c):
 			s.fail("unfinished string")
@@ -275,7 +302,14 @@ func (s *scanner) escape(text []byte) []byte {
 		return append(text, byte(s.hexadecimal(2)))
 	case c == 'u' && s.peek(1) == '{':
 		s.at += 2
-		code := s.hexadecimal(strings.IndexByte(s.source[s.at:], '}'))
+		digits := 0
+		for isWord(s.peek(digits)) {
+			digits++
+		}
+		code := s.hexadecimal(digits)
+		if s.peek(0) != '}' {
+			s.fail("invalid escape sequence")
+		}
 		s.at++
 		return utf8.AppendRune(text, code)
 	case c == 'z':
@@ -291,7 +325,10 @@ func (s *scanner) escape(text []byte) []byte {
 }
 
 func (s *scanner) hexadecimal(digits int) rune {
-	end := min(s.at+max(digits, 0), len(s.source))
+	if !s.has(digits - 1) {
+		s.fail("invalid escape sequence")
+	}
+	end := s.at + digits
 	code, err := strconv.ParseUint(s.source[s.at:end], 16, 32)
 	if err != nil || code > utf8.MaxRune {
 		s.fail("invalid escape sequence")

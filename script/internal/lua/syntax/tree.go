@@ -127,6 +127,7 @@ type (
 	Branch struct {
 		isStmt
 		Conditions []Expr
+		Lines      []int // on which each condition ends
 		Bodies     [][]Stmt
 	}
 	// Loop is a while loop, or with TestLast a repeat loop.

@@ -50,3 +50,30 @@ print(next(names), (pcall(newproxy, {})))
 print(pcall(load, function() error("unreadable", 0) end))
 print(pcall(loadstring("for k in\n 3 do end", "=loop")))
 print(loadstring("\nfunction f() local " .. ("a, "):rep(300) .. "b end", "=many"))
+
+-- load reads no further than an error, and a piece may end anywhere.
+local function byLetter(source)
+  local at = 0
+  local f, message = load(function()
+    at = at + 1
+    return source:sub(at, at)
+  end)
+  print(f and f(), message, at)
+end
+byLetter "* and much more"
+byLetter "local function f(...) return ... end --[==[ ]] ]==] return f(1 ~= 2 and 'a\\65' .. [[\n]] .. 1e+1)"
+print(select(2, loadstring "break again"))
+print(select(2, loadstring("while x do local f = function() break end end", "=inner")))
+print(select(2, loadstring("\255\254x = 1", "=marked")))
+
+-- Steps come to an end, and what they free is counted.
+collectgarbage()
+collectgarbage "stop"
+local litter = {}
+for i = 1, 5000 do litter[i] = {} end
+local before = collectgarbage "count"
+litter = nil
+local steps = 1
+while not collectgarbage "step" do steps = steps + 1 end
+collectgarbage "restart"
+print(steps > 1, collectgarbage "count" < before - 200)

@@ -41,6 +41,7 @@ func (vm *VM) become(m *image) {
 	vm.switchTo(vm.main)
 	vm.serial = m.serial
 	vm.weakDue = m.weakDue
+	vm.gone = m.gone
 	// Count it all as live, which spares a collection that would find nothing.
 	vm.live = vm.allocated
 	vm.allocated = 0
@@ -211,7 +212,7 @@ func (b *builder) ownShape(r ref, n *node) ref {
 
 func (b *builder) fillThread(r ref, n *node) {
 	// Leave room for the largest frame above the last, which is enough for any below.
-	words := 1 + len(n.values) + 2*len(n.calls)
+	words := 1 + len(n.values) + 3*len(n.calls)
 	largest := 0
 	for _, values := range n.frames() {
 		if entry := b.closure(b.ref(values[0])).entry; entry != 0 {
@@ -231,17 +232,15 @@ func (b *builder) fillThread(r ref, n *node) {
 	for c, values := range n.frames() {
 		callee := b.ref(values[0])
 		entry := b.closure(callee).entry
+		if c.negated {
+			from |= linkNegated
+		}
+		top, from = b.putTails(c.tails, top, from)
 		if entry != 0 && b.instruction(entry).c != 0 {
 			*b.value(top) = 0
 			top = b.put(top+word, values[1:1+c.varargs]...)
 			top = b.put(top, Value(c.varargs))
 			from |= linkMoved
-		}
-		if c.tail {
-			from |= linkTail
-		}
-		if c.negated {
-			from |= linkNegated
 		}
 		*b.value(top) = makeLink(from, callee)
 		f = frame{top + word, entry + address(c.at)*stride}

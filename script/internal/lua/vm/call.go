@@ -23,6 +23,11 @@ const (
 //	a call:         link, registers
 //	with varargs:   (old link), arguments, their count, link, registers
 //	from Go:        the caller's pc and the distance to its base, link, registers
+//	many tail calls: a counter, and then either of the first two
+//
+// A link's top bits count the tail calls that led to its function. When they are full, the
+// frame moves up a word. The counter that it leaves has the calling instruction in its high
+// half, and the number of full laps in its low half.
 type frame struct {
 	base ref
 	pc   address
@@ -30,12 +35,18 @@ type frame struct {
 
 // The flags of a link.
 const (
-	linkTail    address = 1 << iota // the caller called another function, which this replaced
+	linkCounted address = 1 << iota // the frame has a counter below it, which names the caller
 	linkMoved                       // the frame has varargs below it
 	linkSpecial                     // the caller's instruction is not a plain call
 	linkNegated                     // the result answers the opposite comparison
 
-	linkFlags = stride - 1
+	oneTail   = maxCode * stride
+	linkTails = ^(oneTail - 1)
+	// tailLap is one more than a link can count. With all its bits set it would not pass for a number.
+	tailLap  = uint64(linkTails / oneTail)
+	lastTail = linkTails - oneTail
+
+	linkFlags = linkTails | (stride - 1)
 )
 
 func makeLink(from address, f ref) Value { return Value(from)<<32 | Value(f) }
@@ -43,14 +54,41 @@ func makeLink(from address, f ref) Value { return Value(from)<<32 | Value(f) }
 func (m memory) callee(f frame) ref { return m.value(f.base - word).ref() }
 
 // origin returns where a frame's function was when it was called, which is where its
-// results go, and the high half of its link.
+// results go, and the calling instruction with the flags that are about that.
 func (m memory) origin(base ref) (slot ref, from address) {
 	slot = base - word
 	from = address(*m.value(slot) >> 32)
 	if from&linkMoved != 0 {
 		slot -= (m.value(slot-word).ref() + 2) * word
 	}
-	return slot, from &^ linkMoved
+	if from&linkCounted != 0 {
+		slot -= word
+		from = address(*m.value(slot) >> 32)
+	}
+	return slot, from &^ (linkMoved | linkTails)
+}
+
+// tails returns how many calls a frame has taken the place of, and where its values begin.
+func (m memory) tails(base ref) (count uint64, first ref) {
+	from := address(*m.value(base - word) >> 32)
+	count = uint64(from / oneTail)
+	first, _ = m.origin(base)
+	if from&linkCounted != 0 {
+		count += uint64(m.value(first).ref()) * tailLap
+		first += word
+	}
+	return count, first
+}
+
+// putTails is given the origin of a frame to be. It returns where the function must go, and
+// the high half of its link.
+func (m memory) putTails(count uint64, slot ref, from address) (ref, address) {
+	if laps := ref(count / tailLap); laps > 0 {
+		*m.value(slot) = makeLink(from, laps)
+		slot += word
+		from = linkCounted | linkSpecial // which no quick return follows
+	}
+	return slot, from | address(count%tailLap)*oneTail
 }
 
 func (vm *VM) caller(f frame) frame {
@@ -178,10 +216,12 @@ func (vm *VM) tailCall(n uint32) {
 		return
 	}
 	vm.reserve(ref(vm.instruction(c.entry).b)*word + 2*word + slack) // fail while the frame is whole
+	count, _ := vm.tails(vm.base)
 	slot, from := vm.origin(vm.base)
+	slot, from = vm.putTails(count+1, slot, from)
 	copy(vm.values(slot, n+1), vm.values(vm.top-ref(n+1)*word, n+1))
 	vm.top = slot + ref(n+1)*word
-	vm.call(n, from|linkTail)
+	vm.call(n, from)
 }
 
 // TailCall is the last act of a native: it gives way to a call of the Lua function below
@@ -240,17 +280,23 @@ func (vm *VM) leave(first ref, n uint32) {
 	}
 }
 
+// extraArguments returns where a call's varargs are.
+func (vm *VM) extraArguments(f frame) (first ref, count uint32) {
+	fixed := uint32(vm.instruction(vm.closure(vm.callee(f)).entry).a)
+	count = max(uint32(*vm.value(f.base - 2*word)), fixed) - fixed
+	return f.base - ref(2+count)*word, count
+}
+
 // varargs copies the running function's extra arguments to top: count of them, or Many.
 func (vm *VM) varargs(count uint8) {
-	fixed := uint32(vm.instruction(vm.closure(vm.callee(vm.frame)).entry).a)
-	extra := max(uint32(*vm.value(vm.base - 2*word)), fixed) - fixed
+	_, extra := vm.extraArguments(vm.frame)
 	n := uint32(count)
 	if count == compile.Many {
 		n = extra
 		vm.reserve(ref(n)*word + slack)
 		vm.fuel -= int64(n)
 	}
-	first := vm.base - ref(2+extra)*word
+	first := vm.base - ref(2+extra)*word // the stack may have moved
 	for i := range n {
 		v := Nil
 		if i < extra {

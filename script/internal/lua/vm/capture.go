@@ -44,7 +44,7 @@ func newCapturer(from *Snapshot, spare []ref) *capturer {
 	return &capturer{
 		memory:  memoryOf(from.arena),
 		from:    from,
-		out:     &image{serial: from.state.serial, weakDue: from.state.weakDue, views: map[int]string{}},
+		out:     &image{serial: from.state.serial, weakDue: from.state.weakDue, gone: from.state.gone, views: map[int]string{}},
 		index:   append(spare[:0], make([]ref, from.state.end/granule)...),
 		files:   map[*compile.Chunk]uint32{},
 		natives: map[uint32]Value{},
@@ -220,14 +220,15 @@ func (c *capturer) fillThread(n *node, t *thread) {
 	top := t.stack + t.top
 	for c.callee(f) != 0 {
 		slot, from := c.origin(f.base)
-		varargs := c.between(slot+word, max(slot+word, f.base-2*word))
+		tails, first := c.tails(f.base)
+		varargs := c.between(first+word, max(first+word, f.base-2*word))
 		registers := c.between(f.base, top)
 		parts = append(parts, registers, varargs, []Value{c.valueOf(c.callee(f))})
 		n.calls = append(n.calls, call{
 			at:        uint32((f.pc - c.closure(c.callee(f)).entry) / stride),
 			varargs:   uint32(len(varargs)),
 			registers: uint32(len(registers)),
-			tail:      from&linkTail != 0,
+			tails:     tails,
 			negated:   from&linkNegated != 0,
 		})
 		top = slot

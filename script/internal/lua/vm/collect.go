@@ -34,6 +34,24 @@ func (vm *VM) Collect() { vm.collect(!vm.InFrame()) }
 // HeapSize returns the bytes in use, garbage included. It differs between runs of one game.
 func (vm *VM) HeapSize() int { return vm.live + vm.allocated }
 
+// usualObject is the bytes that an object is taken to have, where sizes must not differ
+// between runs.
+const usualObject = 64
+
+// EstimatedSize is [VM.HeapSize] for ticks, worked out from how many objects there are.
+func (vm *VM) EstimatedSize() int { return max(int(vm.serial)-int(vm.gone), 0) * usualObject }
+
+// Hasten brings the next clearing of weak tables as much nearer as making so many bytes would.
+// If that makes it due, it is done now, and the result is true. It is for ticks.
+func (vm *VM) Hasten(bytes int) bool {
+	if objects := bytes / usualObject; objects < int(vm.weakDue)-int(vm.serial) {
+		vm.weakDue -= uint32(objects)
+		return false
+	}
+	vm.CollectAndFinalize()
+	return true
+}
+
 // collect marks what can be reached; the rest of the arena is then holes. Unless it clears
 // weak tables, no script can tell that it ran. The stack must hold values up to top.
 func (vm *VM) collect(clearsWeak bool) {
@@ -70,6 +88,7 @@ func (vm *VM) collect(clearsWeak bool) {
 			vm.renumber()
 		}
 		vm.weakDue = vm.serial + max(2*objects, minWeakPeriod)
+		vm.gone = vm.serial - min(objects, vm.serial)
 	}
 	vm.restartAllocator()
 }

@@ -58,6 +58,7 @@ type Frame struct {
 	Kind, Name string
 	at         frame // of a call
 	registers  int   // how many of the call's are in use
+	tails      int   // how many calls it has taken the place of
 }
 
 // Prefix returns the place as the start of a message, or nothing.
@@ -90,9 +91,9 @@ func (vm *VM) describe(f ref, pc address) Frame {
 // frameCost is what describing a call takes from the budget.
 const frameCost = 60
 
-// Frames yields the calls of a coroutine, or with Nil of the running thread, innermost
+// calls yields the calls of a coroutine, or with Nil of the running thread, innermost
 // first. The loop must not run Lua or push.
-func (vm *VM) Frames(co Value) iter.Seq[Frame] {
+func (vm *VM) calls(co Value) iter.Seq[Frame] {
 	return func(yield func(Frame) bool) {
 		f := vm.frame
 		top := vm.top
@@ -110,10 +111,12 @@ func (vm *VM) Frames(co Value) iter.Seq[Frame] {
 			if from&^linkFlags == toHost {
 				top -= word // the marker
 			}
-			if from&(linkTail|linkSpecial) == 0 {
+			tails, _ := vm.tails(f.base)
+			d.tails = int(tails)
+			if tails == 0 && from&linkSpecial == 0 {
 				d.Kind, d.Name = vm.operand(from, int(vm.instruction(from).a))
 			}
-			if !yield(d) || from&linkTail != 0 && !yield(Frame{Function: Nil}) {
+			if !yield(d) {
 				return
 			}
 		}
@@ -122,18 +125,21 @@ func (vm *VM) Frames(co Value) iter.Seq[Frame] {
 
 // Level returns the call that is n out from the running one, and whether there is one.
 func (vm *VM) Level(co Value, n int) (Frame, bool) {
-	for f := range vm.Frames(co) {
+	for f := range vm.calls(co) {
 		if n == 0 {
 			return f, true
 		}
-		n--
+		if n > 0 && n <= f.tails {
+			return Frame{Function: Nil}, true
+		}
+		n -= 1 + f.tails
 	}
 	return Frame{}, false
 }
 
 // Place returns the innermost call of a script's function, or the zero Frame.
 func (vm *VM) Place() Frame {
-	for f := range vm.Frames(Nil) {
+	for f := range vm.calls(Nil) {
 		if f.Line != 0 {
 			return f
 		}
@@ -179,7 +185,7 @@ const tracedCalls = 10
 // Traceback returns a line for each call of a coroutine, or of the running thread, less the
 // innermost few. Each ends in "\n".
 func (vm *VM) Traceback(co Value, skip int) []string {
-	return shortened(vm.describeCalls(nil, co, skip))
+	return shortened(vm.describeCalls(nil, co, skip, 2*tracedCalls+1))
 }
 
 func shortened(lines []string) []string {
@@ -189,13 +195,27 @@ func shortened(lines []string) []string {
 	return lines
 }
 
-func (vm *VM) describeCalls(lines []string, co Value, skip int) []string {
-	frames := slices.DeleteFunc(slices.Collect(vm.Frames(co)), vm.isPlumbing)
-	frames = frames[min(max(skip, 0), len(frames)):]
-	for i, f := range frames {
-		if i < tracedCalls || i >= len(frames)-tracedCalls-1 {
-			lines = append(lines, "\t"+f.summary()+"\n")
+// describeCalls appends enough lines for shortened. A run of tail calls has so many at most.
+func (vm *VM) describeCalls(lines []string, co Value, skip, mostTails int) []string {
+	var shown []Frame
+	show := func(f Frame, times int) {
+		skipped := min(max(skip, 0), times)
+		skip -= skipped
+		for range min(times-skipped, mostTails) {
+			if len(shown) > 2*tracedCalls {
+				shown = slices.Delete(shown, tracedCalls, tracedCalls+1)
+			}
+			shown = append(shown, f)
 		}
+	}
+	for f := range vm.calls(co) {
+		if !vm.isPlumbing(f) {
+			show(f, 1)
+		}
+		show(Frame{Function: Nil}, f.tails)
+	}
+	for _, f := range shown {
+		lines = append(lines, "\t"+f.summary()+"\n")
 	}
 	return lines
 }

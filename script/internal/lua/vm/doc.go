@@ -31,8 +31,8 @@
 //   - The budget is charged by bytecode and by natives, never by a miss or a collection.
 //   - The heap's limit is the exception: when it is noticed depends on garbage.
 //
-// To behave the same, a decoded heap needs the serial numbers, weakDue, each list's capacity,
-// and each table's keys with those that have no value, since loops hold cursors among them.
+// To behave the same, a decoded heap needs the serial numbers, weakDue, gone, each list's
+// capacity, and each table's keys with those that have no value, since loops hold cursors among them.
 //
 // # Calls
 //

@@ -51,9 +51,6 @@ func (vm *VM) Raised(recovered any) bool { return recovered == any(&vm.thrown) }
 // isPlumbing says whether a call is of a native whose name begins with "vm.", or is one that
 // Go made of a library's Lua. Tracebacks leave those out.
 func (vm *VM) isPlumbing(f Frame) bool {
-	if f.Function == Nil {
-		return false
-	}
 	c := vm.closure(f.Function.ref())
 	if c.entry == 0 {
 		return strings.HasPrefix(vm.natives[c.code].name, "vm.")

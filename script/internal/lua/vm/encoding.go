@@ -46,6 +46,7 @@ func (m *image) encode() []byte {
 	var w imageWriter
 	w.Uint(uint64(m.serial))
 	w.Uint(uint64(m.weakDue))
+	w.Uint(uint64(m.gone))
 	w.count(len(m.strings))
 	for _, s := range m.strings {
 		w.Text(s)
@@ -123,7 +124,7 @@ func (w *imageWriter) node(n *node) {
 			w.Uint(uint64(c.at))
 			w.Uint(uint64(c.varargs))
 			w.Uint(uint64(c.registers))
-			w.Bool(c.tail)
+			w.Uint(c.tails)
 			w.Bool(c.negated)
 		}
 	}
@@ -142,6 +143,7 @@ func decodeImage(data []byte) (*image, error) {
 	r := &imageReader{Reader: wire.Reader{Data: data}, out: m}
 	m.serial = r.upTo(maxSerial)
 	m.weakDue = r.upTo(maxSerial)
+	m.gone = r.upTo(maxSerial)
 	m.strings = make([]string, r.Count(1))
 	for i := range m.strings {
 		m.strings[i] = r.Text()
@@ -297,7 +299,7 @@ func (r *imageReader) thread(n *node, isMain bool) {
 		c.at = r.upTo(maxCode)
 		c.varargs = r.upTo(maxStack / word)
 		c.registers = r.upTo(maxStack / word)
-		c.tail = r.flag()
+		c.tails = r.Uint()
 		c.negated = r.flag()
 		size += uint64(c.size())
 	}

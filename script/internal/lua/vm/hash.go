@@ -13,7 +13,7 @@ func (vm *VM) Hash() uint64 {
 	vm.mustBeIdle()
 	vm.EnterTick()
 	h := vm.beginWalk()
-	sum := mix(uint64(vm.serial), uint64(vm.weakDue))
+	sum := mix(uint64(vm.serial), uint64(vm.gone)<<32|uint64(vm.weakDue))
 	for _, r := range vm.roots() {
 		sum = mix(sum, h.identity(r))
 	}
@@ -155,6 +155,10 @@ func (vm *VM) hashThread(sum uint64, r ref) uint64 {
 		}
 		// A link is hashed as its function, and the place within that.
 		sum = mix(sum, h.identity(vm.callee(f))<<32|uint64(f.pc-vm.closure(vm.callee(f)).entry))
-		top = f.base - word
+
+		// Below it are any varargs, and any counter, which holds an address.
+		tails, first := vm.tails(f.base)
+		sum = h.list(sum+tails, vm.between(first, f.base-word)...)
+		top, _ = vm.origin(f.base)
 	}
 }

@@ -144,7 +144,7 @@ func (vm *VM) hookReturn(first ref) ref {
 	}
 	first -= vm.base
 	vm.callHook("return", Nil)
-	if _, from := vm.origin(vm.base); from&linkTail != 0 && vm.hookWants("r") {
+	for left, _ := vm.tails(vm.base); left > 0 && vm.hookWants("r"); left-- {
 		vm.callHook("tail return", Nil)
 	}
 	return vm.base + first

@@ -15,11 +15,11 @@ import (
 // Its Values hold an index in strings or nodes where the arena's hold a ref. Code is named,
 // so an image means nothing until it is linked (link.go).
 type image struct {
-	serial, weakDue uint32
-	roots           [imageRoots]Value
-	nodes           []node
-	strings         []string
-	files           []*file
+	serial, weakDue, gone uint32
+	roots                 [imageRoots]Value
+	nodes                 []node
+	strings               []string
+	files                 []*file
 	// views has the name of each kind of view that occurs, by kind.
 	views map[int]string
 	// forks has the three objects of each [fork] in turn. No save has any.
@@ -68,7 +68,8 @@ type call struct {
 	// at counts instructions from the start of the function or, for a native, of all code.
 	at                 uint32
 	varargs, registers uint32
-	tail, negated      bool
+	negated            bool
+	tails              uint64
 }
 
 func (c call) size() int { return 1 + int(c.varargs) + int(c.registers) }

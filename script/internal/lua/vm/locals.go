@@ -5,6 +5,9 @@ import "github.com/shoal/shoal/script/internal/lua/compile"
 // temporary is the name of a register that is in use, and holds no variable.
 const temporary = "(*temporary)"
 
+// impliedArg stands for the local of [compile.ImpliedArg], which has no register.
+var impliedArg = compile.Local{Name: "arg", Register: compile.Many}
+
 // local returns the nth variable that is in scope in a call, counted from 1. After those come
 // its temporaries. The name is empty if there are fewer.
 func (vm *VM) local(f Frame, n int) compile.Local {
@@ -20,6 +23,12 @@ func (vm *VM) local(f Frame, n int) compile.Local {
 		// What lies above the registers was pushed by Go, which relies on it staying there.
 		if in := vm.fetch(f.at.pc); !readsAboveTop(in) {
 			end = min(end, int(in.top))
+		}
+		if parameters := int(vm.instruction(vm.closure(f.Function.ref()).entry).a); f.Code.Arg != compile.NoArg && n > parameters {
+			n--
+			if n == parameters {
+				return impliedArg
+			}
 		}
 		at := vm.indexIn(f)
 		for _, local := range f.Code.Locals {
@@ -53,14 +62,36 @@ func (vm *VM) Local(f Frame, n int) (name string, v Value) {
 	if local.Name == "" {
 		return "", Nil
 	}
-	v = *vm.nth(f.at.base, uint32(local.Register))
+	if local == impliedArg {
+		return local.Name, vm.argTable(f)
+	}
+	return local.Name, vm.readLocal(f, local)
+}
+
+// argTable makes the value of a call's impliedArg.
+func (vm *VM) argTable(f Frame) Value {
+	if f.Code.Arg == compile.NilArg {
+		return Nil
+	}
+	first, count := vm.extraArguments(f.at)
+	vm.Charge(int(count))
+	list := vm.NewTable(int(count))
+	for i := range count {
+		vm.Set(list, Int(int(i)+1), *vm.nth(first, i))
+	}
+	vm.SetField(list, "n", Int(int(count)))
+	return list
+}
+
+func (vm *VM) readLocal(f Frame, local compile.Local) Value {
+	v := *vm.nth(f.at.base, uint32(local.Register))
 	if v>>48 == tagCell {
 		v = vm.cell(v.ref()).value
 	}
 	if v == absent || local.Name == temporary && vm.isPrivate(f, local.Register) {
 		v = Nil
 	}
-	return local.Name, v
+	return v
 }
 
 // SetLocal sets the variable that [VM.Local] reads, in a call of a coroutine or with Nil of
@@ -72,6 +103,7 @@ func (vm *VM) SetLocal(co Value, f Frame, n int, v Value) string {
 	}
 	register := f.at.base + ref(local.Register)*word
 	switch {
+	case local == impliedArg: // which no code reads
 	case local.InCell:
 		vm.setCell(vm.value(register).ref(), v)
 	case co == Nil || co.ref() == vm.running:

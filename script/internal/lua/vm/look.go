@@ -89,12 +89,12 @@ func (vm *VM) variableIn(cell ref, name string) Variable {
 // Locals returns the variables that are in scope in a call, oldest first.
 func (vm *VM) Locals(f Frame) (locals []Variable) {
 	for n := 1; ; n++ {
-		name, v := vm.Local(f, n)
-		if name == "" {
+		local := vm.local(f, n)
+		if local.Name == "" {
 			return locals
 		}
-		if name[0] != '(' { // as temporaries are named
-			locals = append(locals, Variable{Name: name, Value: v})
+		if local.Name[0] != '(' && local != impliedArg { // temporaries are named in brackets
+			locals = append(locals, Variable{Name: local.Name, Value: vm.readLocal(f, local)})
 		}
 	}
 }

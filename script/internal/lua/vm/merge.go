@@ -70,6 +70,7 @@ func adopt(fresh, played *image) {
 	taken := fresh.serial
 	fresh.serial = max(fresh.serial, played.serial)
 	fresh.weakDue = max(fresh.weakDue, played.weakDue)
+	fresh.gone = max(fresh.gone, played.gone)
 	for _, n := range played.nodes {
 		if n.serial <= taken {
 			fresh.serial++

@@ -230,7 +230,7 @@ func (vm *VM) unwind(e *entry) (ended bool) {
 
 		// The coroutine dies. Its frames stay, for debug.traceback.
 		if vm.thread(vm.running).wrapped || failure.fatal {
-			failure.trace = vm.describeCalls(failure.trace, vm.Running(), 0)
+			failure.trace = vm.describeCalls(failure.trace, vm.Running(), 0, 1)
 			if failure.place.Line == 0 {
 				failure.place = vm.Place()
 			}
@@ -285,7 +285,7 @@ func (vm *VM) report(failure thrown) *Error {
 	if failure.place.Line == 0 {
 		failure.place = vm.Place()
 	}
-	lines := vm.describeCalls(failure.trace, vm.Running(), 0)
+	lines := vm.describeCalls(failure.trace, vm.Running(), 0, 1)
 	report := &Error{File: failure.place.File, Line: failure.place.Line, Traceback: strings.Join(shortened(lines), "")}
 	report.Panic = failure.cause
 	v := failure.value

@@ -577,10 +577,10 @@ begin:
 				r = callee
 			} else {
 				from := address(*r.link() >> 32)
-				if from&linkMoved != 0 {
+				if from&linkMoved != 0 || from >= lastTail {
 					goto slow
 				}
-				*r.link() = makeLink(from|linkTail, v.ref())
+				*r.link() = makeLink(from+oneTail, v.ref())
 				for i := range enter.a {
 					*r.at(i) = *callee.at(i)
 				}

@@ -60,7 +60,7 @@ func (v *verifier) isSound(thread *node) bool {
 			if left == 0 || !v.fits(v.files[f.file].chunk, f.function, c, registers) {
 				return false
 			}
-		case len(varargs) > 0 || !allPlain(registers):
+		case len(varargs) > 0 || c.tails > 0 || !allPlain(registers):
 			return false
 		case left == 0: // the native that yielded
 			return pc == 0

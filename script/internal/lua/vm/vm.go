@@ -34,6 +34,7 @@ type state struct {
 	allocator
 	serial  uint32 // of the newest object
 	weakDue uint32 // the serial number at which weak tables are next cleared
+	gone    uint32 // how many serial numbers had no object when they were last cleared
 
 	globals, registry ref
 	main, running     ref
