@@ -45,14 +45,14 @@ func Rows() (rows []harness.Row) {
 	for _, found := range regexp.MustCompile(`(?m)^feature\("(.*?)"`).FindAllStringSubmatch(features, -1) {
 		name := found[1]
 		rows = append(rows, row(name, name, nil))
-		if twins[name] != nil {
-			rows = append(rows, row(name+", from Go", name, twins[name]))
+		if inGo, ok := twins[name]; ok {
+			rows = append(rows, row(name+", from Go", name, &inGo))
 		}
 	}
 	return rows
 }
 
-func row(title, feature string, inGo twin) harness.Row {
+func row(title, feature string, inGo *twin) harness.Row {
 	measure := func() (harness.Result, error) { return measure(feature, inGo) }
 	return harness.Row{Name: title, Unit: "growth", Target: harness.AtMost(maxGrowth), Measure: measure}
 }
@@ -66,7 +66,7 @@ type game struct {
 	frames, snapshots []float64
 }
 
-func open(feature string, items int, inGo twin) (*game, error) {
+func open(feature string, items int, inGo *twin) (*game, error) {
 	var picture bytes.Buffer
 	if err := png.Encode(&picture, image.NewGray(image.Rect(0, 0, 96, 96))); err != nil {
 		return nil, err
@@ -112,7 +112,7 @@ func (g *game) sample() (err error) {
 
 // measure gives the most that an item's cost grows from the usual size to the large: that of a
 // frame, of the start, or of a snapshot and a hash. Each is less that of an empty game.
-func measure(feature string, inGo twin) (result harness.Result, _ error) {
+func measure(feature string, inGo *twin) (result harness.Result, _ error) {
 	empty, err := open("", 1, nil)
 	if err != nil {
 		return result, err

@@ -1,23 +1,21 @@
 package sweep
 
 import (
+	"maps"
 	"math"
-	"strconv"
 
 	"github.com/shoal/shoal/app"
-	"github.com/shoal/shoal/collision"
 	"github.com/shoal/shoal/ecs"
-	"github.com/shoal/shoal/gameplay"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/motion"
-	"github.com/shoal/shoal/physics"
-	"github.com/shoal/shoal/tiled"
-	"github.com/shoal/shoal/tilemap"
 )
 
-// twin is the Go form of a feature's tick, in the scene that its script has made. It asks for
-// its handles, and returns what an ordinary system does for one item.
-type twin func(s *app.Setup) func(it *item)
+// twin is the Go form of what a feature's script does in each frame, in the scene that the
+// script has made. Like any system, it asks for its handles and returns its work.
+type twin struct {
+	phase app.Phase
+	setUp func(s *app.Setup, items []item) func()
+}
 
 // item is one of a scene's, with its entity if it has one.
 type item struct {
@@ -25,7 +23,14 @@ type item struct {
 	number int // from 1
 	cell   [2]int
 	at     geom.Vec2
-	even   bool // the tick is
+}
+
+// goTwins returns the twins by the names of their features.
+func goTwins() map[string]twin {
+	twins := entityTwins()
+	maps.Copy(twins, spaceTwins())
+	maps.Copy(twins, frameTwins())
+	return twins
 }
 
 func (t twin) plugin(count int) app.Plugin {
@@ -36,9 +41,7 @@ func (t twin) plugin(count int) app.Plugin {
 		items[i] = item{number: i + 1, cell: [2]int{i % side, i / side}, at: geom.XY(float32(i%side), float32(i/side)).Scale(gap)}
 	}
 	return func(a *app.App) error {
-		a.Add(app.Tick, "twin", func(s *app.Setup) func() {
-			work := t(s)
-			clock := ecs.ReadResource[app.Clock](s)
+		a.Add(app.PreTick, "find items", func(s *app.Setup) func() {
 			placed := ecs.NodesOf[struct{ Entity ecs.Entity }](s, ecs.With[motion.Position]())
 			return func() {
 				if items[0].Entity == (ecs.Entity{}) {
@@ -46,92 +49,33 @@ func (t twin) plugin(count int) app.Plugin {
 						items[i%count].Entity = e
 					}
 				}
-				for i := range items {
-					items[i].even = clock.Tick%2 == 0
-					work(&items[i])
-				}
 			}
 		})
+		a.Add(t.phase, "twin", func(s *app.Setup) func() { return t.setUp(s, items) })
 		return nil
 	}
 }
 
-func goTwins() map[string]twin {
-	type rigid struct {
-		Position motion.Position
-		Collider collision.Collider
-		Body     physics.RigidBody
-	}
-	var (
-		found    []ecs.Entity
-		contacts []collision.Contact
-		all      collision.Filter
-	)
-	slant := geom.XY(90, 41)
-	return map[string]twin{
-		"add and remove": with(ecs.StoreOf[motion.Velocity], func(velocities *ecs.Store[motion.Velocity], it *item) {
-			if it.even {
-				velocities.Set(it.Entity, motion.Velocity{})
-			} else {
-				velocities.Remove(it.Entity)
+// each is a twin whose ticks do some work for every item.
+func each(setUp func(s *app.Setup, items []item) func(it *item, tick int)) twin {
+	return twin{app.Tick, func(s *app.Setup, items []item) func() {
+		work := setUp(s, items)
+		clock := ecs.ReadResource[app.Clock](s)
+		return func() {
+			for i := range items {
+				work(&items[i], int(clock.Tick))
 			}
-		}),
-		"spawn and despawn": replacing(func(it *item) struct{ Position motion.Position } {
-			return struct{ Position motion.Position }{motion.Position(it.at)}
-		}),
-		"spawn and despawn rigid bodies": replacing(func(it *item) rigid {
-			return rigid{Position: motion.Position(it.at), Collider: collision.Collider{Size: geom.XY(8, 8)}}
-		}),
-		"join and leave a group": with(ecs.LabelsOf, func(labels *ecs.Labels, it *item) {
-			if it.even {
-				labels.Join(it.Entity, "some")
-			} else {
-				labels.Leave(it.Entity, "some")
-			}
-		}),
-		"find by tag": with(ecs.LabelsOf, func(labels *ecs.Labels, it *item) { labels.Tagged("t" + strconv.Itoa(it.number)) }),
-		"damage": with(ecs.SenderOf[gameplay.Damage], func(hits *ecs.Sender[gameplay.Damage], it *item) {
-			hits.Send(gameplay.Damage{Target: it.Entity, Amount: 1})
-		}),
-		"circle queries": with(collision.SpaceOf, func(space *collision.Space, it *item) { found = space.AppendInCircle(found[:0], it.at, 30, all) }),
-		"nearest":        with(collision.SpaceOf, func(space *collision.Space, it *item) { space.Nearest(it.at.Add(geom.XY(9, 9)), 100, all) }),
-		"rays": with(collision.SpaceOf, func(space *collision.Space, it *item) {
-			space.Raycast(geom.Ray{Origin: it.at.Add(geom.XY(9, 9)), Dir: slant.Unit()}, slant.Len(), all)
-		}),
-		"contacts of each": with(ecs.ReadResource[collision.Contacts], func(c *collision.Contacts, it *item) { contacts = c.AppendOf(contacts[:0], it.Entity) }),
-		"impulses":         with(physics.BodiesOf, func(bodies *physics.Bodies, it *item) { bodies.Impulse(it.Entity, geom.XY(0, 0.01)) }),
-		"set tiles": func(s *app.Setup) func(*item) {
-			levels := tilemap.LevelsOf(s)
-			labels := ecs.LabelsOf(s)
-			return func(it *item) {
-				level, _ := levels.Get(labels.Tagged("map"))
-				tile := tiled.GID(0)
-				if it.even == (it.number%2 == 0) {
-					tile = 1
-				}
-				if err := level.SetTile("tiles", it.cell[0], it.cell[1], tile); err != nil {
-					s.Fail(err)
-				}
-			}
-		},
-	}
-}
-
-// with is a twin that needs one handle.
-func with[H any](handle func(ecs.Scope) H, work func(H, *item)) twin {
-	return func(s *app.Setup) func(*item) {
-		h := handle(s)
-		return func(it *item) { work(h, it) }
-	}
-}
-
-// replacing is a twin that despawns each entity, and spawns a bundle in its place.
-func replacing[B any](bundle func(*item) B) twin {
-	return func(s *app.Setup) func(*item) {
-		bundles := ecs.BundleOf[B](s)
-		return func(it *item) {
-			s.Despawn(it.Entity)
-			it.Entity = bundles.Spawn(bundle(it))
 		}
-	}
+	}}
 }
+
+// with is [each] for work that needs one handle.
+func with[H any](handle func(ecs.Scope) H, work func(h H, it *item, tick int)) twin {
+	return each(func(s *app.Setup, _ []item) func(*item, int) {
+		h := handle(s)
+		return func(it *item, tick int) { work(h, it, tick) }
+	})
+}
+
+// other returns an item that is far from the given one in memory.
+func other(items []item, it *item) *item { return &items[it.number*7919%len(items)] }

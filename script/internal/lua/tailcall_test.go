@@ -27,7 +27,7 @@ const stateMachine = `local rest
 	end
 	function frame() tick() end`
 
-func TestTheCountOfTailCallsIsSavedAndRewound(t *testing.T) {
+func TestCompiledTailCallsAreCountedSavedAndRewound(t *testing.T) {
 	rand := geom.NewRand(1)
 	for i, tier := range []vm.Tier{vm.Interpreted, vm.Eager} {
 		disturb(t, &rand, vm.Config{Tier: tier}, stateMachine, 120, false)
