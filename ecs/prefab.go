@@ -18,6 +18,8 @@ type prefab struct {
 	// Scratch for instantiate.
 	copies   []Entity       // of the members
 	remapper schema.Visitor // does nothing for a prefab that was not captured
+
+	components []*component // scratch for standFor
 }
 
 type prefabMember struct {
@@ -30,7 +32,7 @@ type prefabMember struct {
 // componentValue is one value, outside any store.
 type componentValue struct {
 	*component
-	value unsafe.Pointer
+	value unsafe.Pointer // nil in a prefab that stands for a living family
 }
 
 // DefinePrefab keeps a deep copy of a bundle under a name, for [Prefabs.Spawn].
@@ -41,7 +43,7 @@ func DefinePrefab[B any](w *World, name string, bundle B) {
 	root := prefabMember{parent: -1, archetype: l.archetype}
 	l.fillDefaults(unsafe.Pointer(&bundle))
 	for _, p := range l.fields {
-		root.keep(w, p.component, unsafe.Add(unsafe.Pointer(&bundle), p.offset))
+		root.values = append(root.values, w.copyOut(p.component, unsafe.Add(unsafe.Pointer(&bundle), p.offset)))
 	}
 	w.cloner.Reset()
 	w.definePrefab(name, &prefab{members: []prefabMember{root}})
@@ -97,10 +99,10 @@ func (p *prefab) release() {
 	}
 }
 
-func (m *prefabMember) keep(w *World, c *component, value unsafe.Pointer) {
+func (w *World) copyOut(c *component, value unsafe.Pointer) componentValue {
 	v := componentValue{c, c.Alloc(1)}
 	w.cloner.Clone(c.Type, v.value, value, 1)
-	m.values = append(m.values, v)
+	return v
 }
 
 // newFamilyPrefab returns an empty prefab whose members may refer to each other.
@@ -113,19 +115,35 @@ func newFamilyPrefab() *prefab {
 func (w *World) capture(root Entity) *prefab {
 	defer w.cloner.Reset()
 	p := newFamilyPrefab()
-	for i, e := range w.appendFamily(nil, root) {
+	p.standFor(w, root)
+	for _, m := range p.members {
+		for i, v := range m.values {
+			m.values[i] = w.copyOut(v.component, v.find(m.original, false))
+		}
+	}
+	return p
+}
+
+// standFor makes p describe a living family, in place of any earlier one. It copies no value.
+func (p *prefab) standFor(w *World, root Entity) {
+	for _, m := range p.members {
+		delete(p.index, m.original)
+	}
+	p.copies = w.appendFamily(p.copies[:0], root)
+	p.members = slices.Grow(p.members[:0], len(p.copies))[:len(p.copies)]
+	for i, e := range p.copies {
 		k, _ := w.locate(e)
-		m := prefabMember{parent: -1, original: e, archetype: k.archetype}
+		m := &p.members[i]
+		*m = prefabMember{parent: -1, original: e, archetype: k.archetype, values: m.values[:0]}
 		if i > 0 {
 			m.parent = p.index[w.family(e).parent]
 		}
-		for _, c := range w.appendComponents(nil, e) {
-			m.keep(w, c, c.find(e, false))
+		p.components = w.appendComponents(p.components[:0], e)
+		for _, c := range p.components {
+			m.values = append(m.values, componentValue{component: c})
 		}
 		p.index[e] = i
-		p.members = append(p.members, m)
 	}
-	return p
 }
 
 // Prefabs spawns copies of prefabs and of living entities.
@@ -146,6 +164,7 @@ func PrefabsOf(s Scope) *Prefabs {
 	return handle(s, func(s *scope) *Prefabs {
 		w := s.world
 		s.declareSpawns()
+		family := newFamilyPrefab()
 		return &Prefabs{
 			scope:  s,
 			spawns: newCommandBuffer(func(e Entity, p **prefab) { w.instantiate(*p, e, nil) }),
@@ -158,7 +177,8 @@ func PrefabsOf(s Scope) *Prefabs {
 			}),
 			clones: newCommandBuffer(func(e Entity, original *Entity) {
 				if w.Alive(*original) {
-					w.instantiate(w.capture(*original), e, nil)
+					family.standFor(w, *original)
+					w.instantiate(family, e, nil)
 				} else {
 					w.ids.recycleOne(e)
 				}
@@ -241,6 +261,9 @@ func (w *World) instantiate(p *prefab, root Entity, omitted *component) {
 			}
 			hooked = hooked || v.added != nil
 			value := v.find(e, true)
+			if v.value == nil {
+				v.value = v.find(m.original, false) // only now, since adding may have moved it
+			}
 			v.Assign(value, v.value)
 			if !v.IsFlat() {
 				w.cloner.Detach(v.Type, value, 1)

@@ -39,3 +39,24 @@ func TestACopyRemapsEntitiesBehindPointersAndInMapsAndInterfaces(t *testing.T) {
 		}
 	}
 }
+
+func TestCloningAFamilyOfPlainValuesAllocatesNothing(t *testing.T) {
+	type part struct{ Of ecs.Entity }
+	w := ecs.NewWorld()
+	parts, prefabs, tree := ecs.StoreOf[part](w), ecs.PrefabsOf(w), ecs.TreeOf(w)
+	root, child := ecs.Spawn(w), ecs.Spawn(w)
+	tree.Attach(child, root)
+	parts.Set(child, part{root})
+	var family []ecs.Entity
+	allocations := testing.AllocsPerRun(20, func() {
+		clone := prefabs.Clone(root)
+		family = tree.AppendFamily(family[:0], clone)
+		if parts.Get(family[1]).Of != clone {
+			t.Error("the child names another parent")
+		}
+		w.Despawn(clone)
+	})
+	if allocations != 0 {
+		t.Errorf("%v allocations", allocations)
+	}
+}
