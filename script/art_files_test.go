@@ -104,14 +104,15 @@ func TestAClientGetsALevelThatItNeverNamed(t *testing.T) {
 
 func TestCheckReadsEveryLevelAndFrame(t *testing.T) {
 	document := heroDocument("\x00\xff\x00\xff")
+	keep := func(pairs ...string) []string { return append(keepFiles(t, pairs...), "sound/hall.ogg", silence) }
 	for _, c := range []struct {
 		main, want string
 		files      []string
 	}{
-		{`local a, b = "keep.ldtk#Cellar", "keep.ldtk#" .. "Hall"`, "", keepFiles(t)},
-		{`local level = "keep.ldtk#Celar"`, `main.lua:1: keep.ldtk: there is no level "Celar"`, keepFiles(t)},
-		{`local level = "kep.ldtk#Cellar"`, `main.lua:1: there is no file "kep.ldtk"`, keepFiles(t)},
-		{"", `Cellar.ldtkl: level "Cellar": layer "Ground": it has 1 values`, keepFiles(t, "[1, 2]", "[1]")},
+		{`local a, b = "keep.ldtk#Cellar", "keep.ldtk#" .. "Hall"`, "", keep()},
+		{`local level = "keep.ldtk#Celar"`, `main.lua:1: keep.ldtk: there is no level "Celar"`, keep()},
+		{`local level = "kep.ldtk#Cellar"`, `main.lua:1: there is no file "kep.ldtk"`, keep()},
+		{"", `Cellar.ldtkl: level "Cellar": layer "Ground": it has 1 values`, keep("[1, 2]", "[1]")},
 		{"", "a.world: gone.tmx: file not found", []string{"a.world", `{"maps": [{"fileName": "gone.tmx", "width": 1, "height": 1}]}`}},
 		{"", "a.ase: the Aseprite document is damaged: the pixels of frame 2", []string{"a.ase", document[:len(document)-1] + "?"}},
 		{"", "a.flac: the FLAC sound is cut short", []string{"a.flac", "fLaC\x00\x00"}},

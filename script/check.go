@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -17,7 +16,6 @@ import (
 	"github.com/shoal/shoal/internal/suggest"
 	"github.com/shoal/shoal/internal/tidy"
 	"github.com/shoal/shoal/render"
-	"github.com/shoal/shoal/tilemap"
 )
 
 // Check returns every fault that can be found in a game's files without playing it,
@@ -139,32 +137,6 @@ func (p *program) readAs(kind filekind.Kind, file string) error {
 		err = &Error{File: file, Message: err.Error()}
 	}
 	return err
-}
-
-// checkMaps reads a map, or each map of a world or a project.
-func (p *program) checkMaps(file string) error {
-	store := p.files.store
-	if !filekind.Of(file).Is(filekind.World) {
-		_, err := tilemap.Read(store.FS(), file)
-		return err
-	}
-	if strings.Contains(file, "/backups/") { // LDtk's copies, whose paths lead nowhere
-		return nil
-	}
-	layout, err := tilemap.Layouts(store).Load(file)
-	if err != nil {
-		return err
-	}
-	for _, place := range layout.Places {
-		_, err := tilemap.Maps(store).Load(place.Map)
-		if errors.Is(err, fs.ErrNotExist) && tidy.Ext(file) == ".world" {
-			return &asset.Error{File: file, Err: err}
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func (p *program) checkSyntax(file string) error {

@@ -44,6 +44,36 @@ func TestCheckOpensWhateverAScriptNames(t *testing.T) {
 	}
 }
 
+func TestCheckOpensWhateverAMapNames(t *testing.T) {
+	const tiff, aiff = "II*\x00\x00", "FORM\x00\x00\x00\x00AIFF"
+	const tileset = `<tileset firstgid="1" tilewidth="8" tileheight="8"><image source="../tiles.png"/>`
+	naming := func(file string) string {
+		return `<properties><property name="p" type="file" value="` + file + `"/></properties>`
+	}
+	for inside, want := range map[string]string{
+		`<imagelayer><image source="../boss.tiff"/></imagelayer>`:                   `maps/a.tmx:2: image "../boss.tiff": is a TIFF image`,
+		`<objectgroup><object template="gone.tx"/></objectgroup>`:                   `maps/a.tmx:2: template "gone.tx"`,
+		`<properties><property name="p" value="gone.ogg"/></properties>`:            "",
+		naming("../tiles.png") + naming("a.tmx") + naming("notes.txt") + naming(""): "",
+		naming("../roar.aiff"): `maps/a.tmx: property "p": roar.aiff: is an AIFF sound`,
+		naming("gone.ogg"):     `maps/a.tmx: property "p": there is no file "maps/gone.ogg"`,
+		`<group><imagelayer>` + naming("../boss.dat") + `</imagelayer></group>`:                             `maps/a.tmx: property "p": boss.dat: is a TIFF image`,
+		`<objectgroup><object>` + naming("b.tmx") + `</object></objectgroup>`:                               `maps/a.tmx:2: property "p": there is no file "maps/b.tmx"`,
+		tileset + naming("gone.png") + `</tileset>`:                                                         `maps/a.tmx: property "p": there is no file`,
+		tileset + `<tile id="0">` + naming("gone.png") + `</tile></tileset>`:                                `maps/a.tmx: property "p": there is no file`,
+		`<properties><property name="door" type="class">` + naming("gone.wav") + `</property></properties>`: `maps/a.tmx: property "door": there is no file`,
+	} {
+		level := `<map width="1" height="1" tilewidth="8" tileheight="8">` + "\n" + inside + `</map>`
+		got := faultsOf(t, "", "maps/a.tmx", level, "boss.tiff", tiff, "boss.dat", tiff, "roar.aiff", aiff)
+		if !strings.HasPrefix(got, want) || strings.Contains(got, "\n") || want == "" && got != "" {
+			t.Errorf("%s\ngave %q\nwant %q", inside, got, want)
+		}
+	}
+	if got := faultsOf(t, "", keepFiles(t)...); !strings.HasPrefix(got, `keep.ldtk#Hall: property "music": there is no file "sound/hall.ogg"`) {
+		t.Errorf("a field of a level gave %q", got)
+	}
+}
+
 func TestCheckLetsAnOptionalModuleBeMissing(t *testing.T) {
 	for _, main := range []string{
 		`local function now() if pcall(require, "socket") then return require("socket").gettime() end end`,
