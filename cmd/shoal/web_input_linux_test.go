@@ -114,6 +114,27 @@ end)`)
 	}
 }
 
+func TestABrowserCopiesFromAFieldToTheClipboard(t *testing.T) {
+	s, b := newSite(t, `
+shoal.window { width = 640, height = 360 }
+shoal.system("ask", { phase = "frame" }, function()
+  shoal.ui.menu("Who?", function() shoal.ui.text_field("", "물고기") end)
+end)`), newTab(t)
+	b.call("Emulation.setDeviceMetricsOverride", object{"width": 640, "height": 360, "deviceScaleFactor": 1, "mobile": false})
+	s.addScript(`addEventListener("copy", event => { window.copied = event.clipboardData.getData("text/plain") });`)
+	b.open(onPlainHTTP(s.serve(nil)))
+	b.awaitTrue(`document.querySelector("canvas") !== null && !document.querySelector("progress")`)
+	b.look("field")
+	b.click(400, 195)
+	b.awaitTrue(`document.activeElement.tagName === "INPUT" && document.activeElement.style.height !== "0px"`)
+	const control = 2 // among the protocol's modifiers
+	for _, key := range []string{"a", "c"} {
+		b.call("Input.dispatchKeyEvent", object{"type": "keyDown", "key": key, "modifiers": control})
+		b.call("Input.dispatchKeyEvent", object{"type": "keyUp", "key": key, "modifiers": control})
+	}
+	b.awaitTrue(`window.copied === "물고기"`)
+}
+
 func TestABrowserPutsTheHatOfAnUnknownGamepadOnTheDPad(t *testing.T) {
 	s, b := newSite(t, `
 shoal.window { width = 640, height = 360 }

@@ -22,7 +22,7 @@ end)`
 
 // listener puts the browser's own analyser between a page's sound and the speakers.
 // heard(side) gives the loudest pitch there, or 0. overlaps counts buffers that begin
-// before the one before has ended.
+// before the one before has ended. longestQueue is the most frames that were waiting to play.
 const listener = `
 const connect = AudioNode.prototype.connect, start = AudioBufferSourceNode.prototype.start;
 let splitter, analysers, end = 0;
@@ -38,12 +38,13 @@ AudioNode.prototype.connect = function (to) {
 	connect.call(this, splitter);
 	return connect.call(this, to);
 };
-window.overlaps = window.joins = 0;
+window.overlaps = window.joins = window.longestQueue = 0;
 AudioBufferSourceNode.prototype.start = function (when) {
 	const frame = Math.round(when * 48000);
 	overlaps += frame < end;
 	joins += frame === end;
 	end = frame + this.buffer.length;
+	longestQueue = Math.max(longestQueue, end - this.context.currentTime * 48000);
 	start.call(this, when);
 };
 window.heard = side => {
@@ -78,4 +79,19 @@ func TestABrowserOnPlainHTTPSoundsAtTheFirstClickAndNotWhileHidden(t *testing.T)
 	b.awaitPrinted("the game goes on without sound")
 	b.click(9, 9)
 	b.await("a second click", func() bool { return strings.Count(b.printed(), "clicked") == 2 })
+}
+
+func TestABrowserQueuesEnoughSoundToOutlastItsSlowFrames(t *testing.T) {
+	s, b := newSite(t, toneGame), newTab(t)
+	s.addScript(listener)
+	b.open(onPlainHTTP(s.serve(nil)))
+	b.awaitPrinted("ready")
+	b.click(9, 9)
+	b.awaitTrue(`heard(0) === 750`)
+	// The clock steps by whole buffers of the device, so a queue may seem that much shorter.
+	b.awaitTrue(`longestQueue >= 4096 - 1024`)
+
+	// The page stalls until 200 ms of sound have gone by. The next such frame must find enough.
+	b.evaluate(`{ const from = sound.currentTime; while (sound.currentTime < from + 0.2); longestQueue = 0 }`)
+	b.awaitTrue(`longestQueue > 0.2 * 48000`)
 }

@@ -81,6 +81,7 @@ func TestWine(t *testing.T) {
 	m := newWindowsMachine(t)
 	t.Run("the demos give the hashes of Linux", m.testHashes)
 	t.Run("Lua is compiled, and does what the interpreter does", m.testJIT)
+	t.Run("a path that starts with two backslashes opens", m.testUNCPath)
 	t.Run("a window has keys, saves and hot reload", m.testWindow)
 	t.Run("a shipped game has an icon, a version and a message box", m.testShipped)
 }
@@ -107,6 +108,16 @@ func (m *windowsMachine) testJIT(t *testing.T) {
 	if err := tests.Run(); err != nil {
 		t.Errorf("%v\n%s%s", err, &tests.stdout, &tests.stderr)
 	}
+}
+
+func (m *windowsMachine) testUNCPath(t *testing.T) {
+	var picture bytes.Buffer
+	must(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 8, 8))))
+	p := newProcess(t, "").write("sky.png", picture.String())
+	folder := `\\?\Z:` + strings.ReplaceAll(p.Dir, "/", `\`) // Wine's Z: is the root
+	p.write("a.tmx", `<map width="1" height="1" tilewidth="8" tileheight="8"><imagelayer><image source="sky.png"/></imagelayer>
+<imagelayer><image source="`+folder+`\sky.png"/></imagelayer></map>`)
+	m.run(p, m.shoal, "map --out a.png").with(folder + `\a.tmx`).wantSaid(0)
 }
 
 // keyGame saves at the first press of Right. It ends once it is reloaded with another word.
