@@ -41,3 +41,11 @@ func TestANegativeTickRateIsAnError(t *testing.T) {
 		t.Errorf("error %v", err)
 	}
 }
+
+func TestANameThatIsNotUTF8IsAnError(t *testing.T) {
+	for _, game := range []shoal.Game{{Title: "Caf\xe9"}, {ID: "Caf\xe9", Title: "Café"}} {
+		if _, err := shoal.New(game, app.Config{}); err == nil || !strings.Contains(err.Error(), `"Caf\xe9", is not UTF-8`) {
+			t.Errorf("error %v", err)
+		}
+	}
+}

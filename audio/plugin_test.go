@@ -1,6 +1,7 @@
 package audio_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -10,6 +11,7 @@ import (
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/audio"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/gameplay"
 	"github.com/shoal/shoal/geom"
 )
 
@@ -201,4 +203,23 @@ func TestASilentLoopKeepsItsPlaceUntilItsVoiceIsNeeded(t *testing.T) {
 	near(t, "a silent crowd", levelAfterASecond(), 0, 0)
 	musicians.Spawn(musician{audio.Loop{Sound: sound}})
 	near(t, "one that joins them", levelAfterASecond(), 0.25, 0.01)
+}
+
+func TestMusicThatIsTweenedToZeroFadesToSilence(t *testing.T) {
+	g := newGame(t, audio.Buffer)
+	if err := g.Use(gameplay.TweenPlugin); err != nil {
+		t.Fatal(err)
+	}
+	ecs.Spawn(g.World(), audio.Loop{Sound: g.low}, gameplay.Tween{Field: "SoundLoop.Volume", Seconds: 0.5})
+	var levels []float64
+	for range 60 {
+		if err := g.Play(); err != nil {
+			t.Fatal(err)
+		}
+		left, _ := listen(g.mixer, 1.0/60)
+		levels = append(levels, left.level())
+	}
+	if levels[5] < 0.3 || levels[20] > levels[5]/2 || slices.Max(levels[35:]) != 0 {
+		t.Errorf("the levels of the ticks are %.2f", levels)
+	}
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/shoal/shoal/motion"
 )
 
-func TestASolidCarriesRidersAndStacksFromItsFirstTick(t *testing.T) {
-	deck := collision.Box(120, 8)
-	lifts := map[string]func(s *stage, velocity geom.Vec2) ecs.Entity{
+// waysToMoveASolid has functions that each put a deck at (200, 0), about to move.
+func waysToMoveASolid(deck collision.Collider) map[string]func(s *stage, velocity geom.Vec2) ecs.Entity {
+	return map[string]func(s *stage, velocity geom.Vec2) ecs.Entity{
 		"velocity": func(s *stage, velocity geom.Vec2) ecs.Entity { return s.mover(xy(200, 0), velocity, deck) },
 		"parent": func(s *stage, velocity geom.Vec2) ecs.Entity {
 			return s.child(s.carrier(xy(150, 0), velocity), xy(50, 0), deck)
@@ -37,7 +37,10 @@ func TestASolidCarriesRidersAndStacksFromItsFirstTick(t *testing.T) {
 			return set(s, ecs.PrefabsOf(s.w).Clone(e), motion.Position{X: 200})
 		},
 	}
-	for name, spawn := range lifts {
+}
+
+func TestASolidCarriesRidersAndStacksFromItsFirstTick(t *testing.T) {
+	for name, spawn := range waysToMoveASolid(collision.Box(120, 8)) {
 		for _, velocity := range []geom.Vec2{xy(0, -60), xy(0, 120), xy(90, 0), xy(-90, -300)} {
 			s := newStage(t)
 			lift := spawn(s, velocity)
@@ -59,6 +62,25 @@ func TestASolidCarriesRidersAndStacksFromItsFirstTick(t *testing.T) {
 					if got := s.at(e).Sub(s.at(lift)); got.Dist(offsets[i]) > 0.01 || s.body(e).Crushed {
 						t.Fatalf("by %s at %v, tick %d: rider %d is at %v, want %v", name, velocity, tick, i, got, offsets[i])
 					}
+				}
+			}
+		}
+	}
+}
+
+func TestASolidPushesFromItsFirstTick(t *testing.T) {
+	for name, spawn := range waysToMoveASolid(collision.Box(120, 8)) {
+		for _, side := range []float32{-1, 1} {
+			s := newStage(t)
+			ram := spawn(s, xy(300*side, 0))
+			if get[collision.Solid](s, ram) == nil {
+				set(s, ram, collision.Solid{})
+			}
+			e := set(s, s.mover(xy(200+68*side, 0), xy(0, 0), collision.Box(16, 16)), collision.Body{})
+			for tick := range 3 {
+				s.step(1)
+				if got := s.at(e).Sub(s.at(ram)); got.Dist(xy(68*side, 0)) > 0.02 {
+					t.Fatalf("by %s, tick %d: the body is at %v from the solid", name, tick, got)
 				}
 			}
 		}

@@ -9,7 +9,9 @@ import (
 
 	"github.com/shoal/shoal"
 	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/audio"
 	"github.com/shoal/shoal/collision"
+	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
@@ -89,6 +91,19 @@ func TestEditsOfEveryKindReplayFromTheTicksInputAlone(t *testing.T) {
 	ecs.ResourceOf[input.Map](again.w).Supply(func(tick uint64, in *input.Tick) { in.CopyFrom(&r.ticks[tick]) })
 	again.must(again.app.Step(len(r.ticks) - 1))
 	want(t, "the hash of the replay", again.w.Hash(), r.w.Hash())
+}
+
+func TestATypedZeroStaysZeroAndAClearColourClear(t *testing.T) {
+	r := newRig(t)
+	ecs.StoreOf[Cargo](r.w).Get(r.ferry).Flag = draw.Black
+	ecs.StoreOf[audio.Loop](r.w).Set(r.ferry, audio.Loop{})
+	r.press(input.KeyF1)
+	r.clickAt(640, 360)
+	r.enter("Cargo.Flag", "#00000000")
+	r.enter("SoundLoop.Volume", "0")
+	r.frames(2)
+	want(t, "the volume", ecs.ReaderOf[audio.Loop](r.w).Get(r.ferry).Volume, 0)
+	want(t, "the colour", ecs.ReaderOf[Cargo](r.w).Get(r.ferry).Flag, draw.Clear)
 }
 
 func TestEditWhilePausedWaitsForTheStep(t *testing.T) {

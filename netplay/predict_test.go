@@ -115,3 +115,25 @@ func TestAfterAStallTheBacklogIsSkippedButNoTapIsLost(t *testing.T) {
 	}
 	r.mustAgree()
 }
+
+func TestAReplicatedClientWhoseClockIsTwoPerCentOutStaysInStep(t *testing.T) {
+	for _, rate := range []float64{1.02, 0.98} {
+		r := newRig(t, Options{})
+		c := r.join(JoinOptions{Link: Link{Lag: 100 * time.Millisecond}})
+		c.asleep = true // its frames are run here
+		var worst time.Duration
+		for tick := range 3000 { // in which it gains or loses a second
+			c.hold([]input.Control{input.KeyLeft, input.KeyRight}[tick/40%2])
+			r.run(1)
+			must(t, c.Frame(time.Duration(rate*float64(tickTime))))
+			worst = max(worst, c.Delay)
+		}
+		c.asleep = false
+		c.hold()
+		r.run(60)
+		r.mustAgree()
+		if worst > 350*time.Millisecond || r.server.Dropped > 0 {
+			t.Errorf("at a rate of %v its delay reached %v, and %d were dropped", rate, worst, r.server.Dropped)
+		}
+	}
+}

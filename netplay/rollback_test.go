@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/audio"
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/event"
 	"github.com/shoal/shoal/input"
@@ -109,6 +111,36 @@ func TestAMispredictedTickLeavesNoGhostAndPlaysNoSoundTwice(t *testing.T) {
 	}
 	if heard[f.server] != 3 || heard[shooter] != 3 || heard[watcher] != 3+ghosts {
 		t.Errorf("of 3 shots the server heard %d, the shooter %d and the watcher %d", heard[f.server], heard[shooter], heard[watcher])
+	}
+}
+
+func TestTheMixerStartsOneVoiceForATickThatRunsAgain(t *testing.T) {
+	noisy := func(a *app.App) error {
+		err := a.Use(audio.Plugin(audio.Options{Output: audio.Buffer}))
+		sound := audio.Sounds(ecs.ResourceOf[asset.Store](a.World())).Put("tick", audio.NewSound(48000, make([]float32, 48000)))
+		a.Add(app.Tick, "chime", func(s *app.Setup) func() {
+			plays, clock := ecs.SenderOf[audio.Play](s), ecs.ReadResource[app.Clock](s)
+			return func() {
+				if clock.Tick == 200 {
+					plays.Send(audio.Play{Sound: sound})
+				}
+			}
+		})
+		return err
+	}
+	f := newFight(t, Options{}, noisy)
+	f.join(JoinOptions{Link: rough}).mash(1, 2)
+	c := f.join(JoinOptions{Link: rough})
+	for c.tick() < 201 {
+		f.run(1)
+	}
+	before := c.Rollbacks
+	f.run(5)
+	reran := c.Rollbacks > before
+	f.run(60)
+	// Nothing takes the mix, so no voice ends.
+	if voices := audio.MixerOf(c.w).Voices(); voices != 1 || !reran {
+		t.Errorf("%d voices; the tick ran again: %v", voices, reran)
 	}
 }
 

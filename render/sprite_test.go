@@ -2,6 +2,7 @@ package render_test
 
 import (
 	"cmp"
+	"image/color"
 	"math"
 	"slices"
 	"strconv"
@@ -51,6 +52,29 @@ func TestSpritePlacing(t *testing.T) {
 			}
 			s.shows(c.want)
 		})
+	}
+}
+
+func TestAZeroTintIsNoTintButNoWayToAClearColourShows(t *testing.T) {
+	shows := func(tint draw.Color) bool {
+		s := newScene(t, render.Display{Width: 4, Height: 4, Background: pureBlue})
+		s.sprite(xy(2, 2), render.Sprite{Src: xywh(0, 0, 4, 4), Tint: tint})
+		return draw.ColorOf(s.lastTick().At(2, 2)) != pureBlue
+	}
+	if !shows(0) || !shows(draw.Black) {
+		t.Error("a sprite with no tint, or a black one, is hidden")
+	}
+	for way, tint := range map[string]draw.Color{
+		"Clear":   draw.Clear,
+		"RGBA":    draw.RGBA(0, 0, 0, 0),
+		"ColorOf": draw.ColorOf(color.Transparent),
+		"Fade":    draw.Black.Fade(0),
+		"Lerp":    draw.Black.Lerp(0, 1),
+		"Mul":     draw.Black.Mul(draw.Transparent),
+	} {
+		if shows(tint) {
+			t.Errorf("%s gives %#x, which shows", way, uint32(tint))
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package script_test
 
 import (
+	"bytes"
 	"os"
 	"strings"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"github.com/shoal/shoal"
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/save"
 	"github.com/shoal/shoal/script"
 )
@@ -55,6 +57,33 @@ func TestAClearColourIsNeverVisible(t *testing.T) {
 		play(41).printed("#ffffffff #00000000", "#00000080", "#00000000")
 }
 
+func TestNoSpellingOfAClearColourIsDrawn(t *testing.T) {
+	drawn := func(colour string) bool {
+		main := `shoal.window{width = 32, height = 32, background = "#00f"} local c = ` + colour + "\n" + onStart(`
+			shoal.spawn{Position = 8, Sprite = {image = "tiles.png", tint = c}}
+			shoal.spawn{Position = 8, Sprite = "tiles.png"}.Sprite.tint = c
+			shoal.spawn{Position = 8, Text = {value = "#", style = {color = c}}}`) +
+			inPhase("hud", `shoal.draw.rect(0, 0, 9, 9, c) shoal.draw.circle(9, 9, 9, c) shoal.draw.line(0, 0, 9, 9, c)`)
+		g := start(t, main).play(2)
+		shot, err := render.Screenshot(g.App)
+		g.must(err)
+		return bytes.Count(shot.Pix, []byte{0, 0, 0xff, 0xff}) != 32*32
+	}
+	for colour, want := range map[string]bool{`"#000"`: true, `"#00000000"`: false, `"#ffffff00"`: false, `{0, 0, 0, 0}`: false} {
+		if drawn(colour) != want {
+			t.Errorf("%s: drawn is %v", colour, !want)
+		}
+	}
+}
+
+func TestAScriptSeesTheHealthOfWhatItHasJustSpawned(t *testing.T) {
+	start(t, onStart(`
+		hero = shoal.spawn{Health = {max = 10}}
+		print(hero.Health.current)
+		hero.Health.current = hero.Health.current - 3
+	`)+after("2", `print(hero.Health.current)`)).play(3).printed("10", "7")
+}
+
 func TestAChildShrinksToNothing(t *testing.T) {
 	start(t, onStart(`pip = shoal.spawn{parent = shoal.spawn{Position = {}}, Position = {}, Scale = 1, Local = {},
 		Tween = {field = "Local.scale", to_point = {0, 0}, seconds = 0.1}}`)+after("9", `print(pip.Scale.x)`)).play(10).printed("0")
@@ -76,6 +105,13 @@ func TestAPolygonCountsItsCorners(t *testing.T) {
 		p.corners = {{0, 0}, {1, 0}, {1, 1}, {0, 1}}
 		print(p.count)
 	`)).play(1).printed("3", "3", "4")
+}
+
+func TestABodyLandsOnAPolygonGivenByNamedFields(t *testing.T) {
+	start(t, onStart(`
+		shoal.spawn{Position = {}, Collider = {}, Polygon = {corners = {{x = -40, y = 60}, {x = 40, y = 60}, {x = 0, y = 90}}}}
+		crate = shoal.spawn{Position = {25, 0}, Velocity = {}, Collider = 20, Body = {gravity = 900}}
+	`)+after("60", `print(("%.1f"):format(crate.Position.y), crate.Body.grounded)`)).play(61).printed("50.0 true")
 }
 
 func TestEveryKeepsItsRemainder(t *testing.T) {

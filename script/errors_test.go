@@ -40,6 +40,7 @@ func TestEachMistakeGetsItsLineAndItsCure(t *testing.T) {
 	for main, want := range map[string]string{
 		// Names.
 		`shoal.window{title = "Caf\233"}`:                                     `the title "Caf\xe9" is not UTF-8`,
+		"shoal.window{title = 'Caf\xe9'}":                                     `the title "Caf\xe9" is not UTF-8: save this file as UTF-8`,
 		`shoal.set_id("Caf\233")`:                                             `the id "Caf\xe9" is not UTF-8`,
 		`shoal.set_id("a") shoal.set_id("b")`:                                 `a game has one id`,
 		onStart(`shoal.spawn{Postion = {}}`):                                  `there is no component "Postion" (did you mean "Position"?)`,

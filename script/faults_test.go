@@ -1,6 +1,7 @@
 package script_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -132,6 +133,16 @@ func TestALargeTableIsStoredAndRead(t *testing.T) {
 	dir := t.TempDir()
 	start(t, onStart(`local t = {} for i = 1, 50000 do t["key" .. i] = i + 0.5 end shoal.storage.write("big", t)`)).savingTo(dir).play(1)
 	start(t, inPhase("frame", `print(shoal.storage.read("big").key49999)`)).savingTo(dir).play(1).printed("49999.5")
+}
+
+func TestAFileMayHaveAHundredThousandConstants(t *testing.T) {
+	var data strings.Builder
+	for i := range 50_000 {
+		fmt.Fprintf(&data, "key%d = %[1]d.5,\n", i)
+	}
+	start(t, `local t, sum = require "data", 0
+		for _, x in pairs(t) do sum = sum + x end
+		print(sum, t.key49999)`, "data.lua", "return {"+data.String()+"}").play(1).printed("1250000000 49999.5")
 }
 
 func TestAViewPassesForATable(t *testing.T) {

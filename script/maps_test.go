@@ -1,12 +1,15 @@
 package script_test
 
 import (
+	"image"
 	"log/slog"
 	"strings"
 	"testing"
 
 	"github.com/shoal/shoal"
 	"github.com/shoal/shoal/app"
+	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/script"
 )
 
@@ -37,6 +40,37 @@ func TestAMapIsMadeAndPaintedInATick(t *testing.T) {
 				print(shoal.map.tile(map, "top", 1, 0), shoal.map.solid_at(map, 102, 2), shoal.map.solid_at(map, 106, 2))
 			end
 		end)`).play(6).printed("3 wall true", "1 wall false", "3 false true")
+}
+
+func TestTilesAndSpritesKeepTheirDistanceUnderAPixelArtCamera(t *testing.T) {
+	for _, zoom := range []string{"1", "1.5", "2"} {
+		g := start(t, `shoal.window { width = 97, height = 64, pixelated = true }`+onStart(`
+			shoal.map.make({ image = "tiles.png", width = 4, height = 4, tiles = { { 1 } } }, { at = { 20.4, 22.7 } })
+			shoal.spawn { Position = { 40.3, 34.6 }, Sprite = { src = { 0, 0, 5, 5 }, tint = "#f00" } }
+			shoal.spawn { Camera = { zoom = `+zoom+`, follow = shoal.spawn { Position = { 30, 30 }, Velocity = { 17, 7 } } } }`))
+		seen := map[image.Point]bool{}
+		for range 20 {
+			shot, err := render.Screenshot(g.play(1).App)
+			g.must(err)
+			seen[firstPixel(t, shot, 0xff0000ff).Sub(firstPixel(t, shot, draw.White))] = true
+		}
+		if len(seen) != 1 {
+			t.Errorf("zoom %s: the distances were %v", zoom, seen)
+		}
+	}
+}
+
+// firstPixel returns the first pixel of a colour, in reading order.
+func firstPixel(t *testing.T, picture image.Image, colour draw.Color) image.Point {
+	for y := range picture.Bounds().Dy() {
+		for x := range picture.Bounds().Dx() {
+			if draw.ColorOf(picture.At(x, y)) == colour {
+				return image.Pt(x, y)
+			}
+		}
+	}
+	t.Fatalf("no pixel is %#x", uint32(colour))
+	return image.Point{}
 }
 
 func TestAMapThatTheServerMakesAndDigsReachesClients(t *testing.T) {

@@ -40,6 +40,14 @@ end)
 `).play(302)
 }
 
+func TestASleepingBodyFallsWhenAScriptDigsItsTile(t *testing.T) {
+	start(t, `shoal.physics.set { gravity = { 0, 320 } }`+onStart(`
+		map = shoal.map.make { image = "tiles.png", width = 16, height = 16, solid = { 1 }, tiles = { { 1, 1, 1 } } }
+		crate = shoal.spawn { Position = { 24, -5 }, Collider = { size = 10 }, RigidBody = {} }`)+
+		after("90", `print(crate.RigidBody.asleep) shoal.map.set_tile(map, "tiles", 1, 0, 0)`)+
+		after("120", `print(crate.Position.y > 16)`)).play(121).printed("true", "true")
+}
+
 func TestABadBodyFromLuaNamesItsEntity(t *testing.T) {
 	g := start(t, `shoal.on("start", function() shoal.spawn { Position = { 0, 0 }, Collider = { size = { 32, 0 } }, RigidBody = {} } end)`)
 	if err := g.Step(2); err == nil || !strings.Contains(err.Error(), "the RigidBody of entity") || !strings.Contains(err.Error(), "no area") {
