@@ -163,6 +163,10 @@ func (lg *lighting) ambientOf(v *View) Ambient {
 	return a
 }
 
+// minCone is the narrowest beam that is drawn, in radians: a tenth of a pixel at a distance of 1,000.
+// In a far narrower one, rounding can swap its sides, and it would shine all round.
+const minCone = 1e-4
+
 // findLamps lists the lights that reach a view.
 func (lg *lighting) findLamps(v *View) {
 	c := lg.canvas
@@ -174,6 +178,9 @@ func (lg *lighting) findLamps(v *View) {
 			light = new(ecs.WithDefaults(*light))
 		}
 		if light.Hidden || !(light.Radius > 0 && light.Radius < maxLightRadius && light.Intensity > 0) {
+			continue
+		}
+		if light.Cone > 0 && light.Cone < minCone {
 			continue
 		}
 		place := c.place(n.Entity)

@@ -89,6 +89,37 @@ func TestAChildShrinksToNothing(t *testing.T) {
 		Tween = {field = "Local.scale", to_point = {0, 0}, seconds = 0.1}}`)+after("9", `print(pip.Scale.x)`)).play(10).printed("0")
 }
 
+func TestWhatIsTweenedToNothingIsNotDrawnWhole(t *testing.T) {
+	const backdrop = `shoal.spawn{Position = 16, Sprite = "tiles.png"} `
+	for field, spawn := range map[string]string{
+		`"NineSlice.size", {0, 0}`:    `shoal.spawn{Position = 16, NineSlice = {image = "tiles.png", size = 20}}`,
+		`"NineSlice.src.max", {0, 0}`: `shoal.spawn{Position = 16, NineSlice = {image = "tiles.png", src = {0, 0, 8, 8}}}`,
+		`"Mask.size", {0, 0}`:         `shoal.spawn{Position = 16, Mask = {image = "tiles.png", size = 20}}`,
+		`"Mask.src.max", {0, 0}`:      `shoal.spawn{Position = 16, Mask = {image = "tiles.png", src = {0, 0, 8, 8}}}`,
+		`"Light.cone", 0`:             `shoal.spawn{Position = 16.25, Light = {radius = 40, cone = 2, angle = 0.7}}`,
+	} {
+		scenery := backdrop
+		if strings.Contains(field, "NineSlice") {
+			scenery = ""
+		} else if strings.Contains(field, "Light") {
+			scenery += `shoal.spawn{Camera = {center = 16}, Ambient = {color = "#000"}} `
+		}
+		g := start(t, `shoal.window{width = 32, height = 32}`+onStart(scenery+spawn+`:tween{`+field+`, 0.5}`))
+		lit := func(ticks int) (pixels int) {
+			shot := g.play(ticks).screenshot()
+			for i := 0; i < len(shot.Pix); i += 4 {
+				if shot.Pix[i] > 0 {
+					pixels++
+				}
+			}
+			return pixels
+		}
+		if first, last := lit(2), lit(40); first < 30 || last > 0 {
+			t.Errorf("%s: %d pixels show at first, and %d at the end", field, first, last)
+		}
+	}
+}
+
 func TestAColliderWithAnEmptyMaskMeetsNothingButIsFound(t *testing.T) {
 	start(t, onStart(`
 		shoal.spawn{Position = {0, 20}, Collider = {size = {100, 10}, mask = 0}}
