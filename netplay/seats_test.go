@@ -120,6 +120,29 @@ func TestSilentConnectionsKeepNoPlayerOut(t *testing.T) {
 	}
 }
 
+func TestASilentConnectionMakesRoomBeforeAnOlderOneThatHasSpoken(t *testing.T) {
+	r := newRig(t, Options{})
+	c := r.join(JoinOptions{})
+	r.run(1)
+	c.asleep = true // as it makes its level from the seed
+	r.run(2)
+	first := c.conn
+	for range 3 {
+		for range maxWaiting {
+			r.hub.Dial()
+		}
+		r.run(1)
+	}
+	if r.server.Clients != 0 {
+		t.Fatal("the player was in before the flood")
+	}
+	c.asleep = false
+	r.run(5)
+	if !c.Connected || c.conn != first {
+		t.Error("the player lost its place")
+	}
+}
+
 func TestAClientThatNeverGotInSaysWhy(t *testing.T) {
 	r := newRig(t, Options{})
 	r.hub.Close()
