@@ -1,6 +1,7 @@
 package script_test
 
 import (
+	"bytes"
 	"os"
 	"strings"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"github.com/shoal/shoal"
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/save"
 	"github.com/shoal/shoal/script"
 )
@@ -55,9 +57,67 @@ func TestAClearColourIsNeverVisible(t *testing.T) {
 		play(41).printed("#ffffffff #00000000", "#00000080", "#00000000")
 }
 
+func TestNoSpellingOfAClearColourIsDrawn(t *testing.T) {
+	drawn := func(colour string) bool {
+		main := `shoal.window{width = 32, height = 32, background = "#00f"} local c = ` + colour + "\n" + onStart(`
+			shoal.spawn{Position = 8, Sprite = {image = "tiles.png", tint = c}}
+			shoal.spawn{Position = 8, Sprite = "tiles.png"}.Sprite.tint = c
+			shoal.spawn{Position = 8, Text = {value = "#", style = {color = c}}}`) +
+			inPhase("hud", `shoal.draw.rect(0, 0, 9, 9, c) shoal.draw.circle(9, 9, 9, c) shoal.draw.line(0, 0, 9, 9, c)`)
+		g := start(t, main).play(2)
+		shot, err := render.Screenshot(g.App)
+		g.must(err)
+		return bytes.Count(shot.Pix, []byte{0, 0, 0xff, 0xff}) != 32*32
+	}
+	for colour, want := range map[string]bool{`"#000"`: true, `"#00000000"`: false, `"#ffffff00"`: false, `{0, 0, 0, 0}`: false} {
+		if drawn(colour) != want {
+			t.Errorf("%s: drawn is %v", colour, !want)
+		}
+	}
+}
+
+func TestAScriptSeesTheHealthOfWhatItHasJustSpawned(t *testing.T) {
+	start(t, onStart(`
+		hero = shoal.spawn{Health = {max = 10}}
+		print(hero.Health.current)
+		hero.Health.current = hero.Health.current - 3
+	`)+after("2", `print(hero.Health.current)`)).play(3).printed("10", "7")
+}
+
 func TestAChildShrinksToNothing(t *testing.T) {
 	start(t, onStart(`pip = shoal.spawn{parent = shoal.spawn{Position = {}}, Position = {}, Scale = 1, Local = {},
 		Tween = {field = "Local.scale", to_point = {0, 0}, seconds = 0.1}}`)+after("9", `print(pip.Scale.x)`)).play(10).printed("0")
+}
+
+func TestWhatIsTweenedToNothingIsNotDrawnWhole(t *testing.T) {
+	const backdrop = `shoal.spawn{Position = 16, Sprite = "tiles.png"} `
+	for field, spawn := range map[string]string{
+		`"NineSlice.size", {0, 0}`:    `shoal.spawn{Position = 16, NineSlice = {image = "tiles.png", size = 20}}`,
+		`"NineSlice.src.max", {0, 0}`: `shoal.spawn{Position = 16, NineSlice = {image = "tiles.png", src = {0, 0, 8, 8}}}`,
+		`"Mask.size", {0, 0}`:         `shoal.spawn{Position = 16, Mask = {image = "tiles.png", size = 20}}`,
+		`"Mask.src.max", {0, 0}`:      `shoal.spawn{Position = 16, Mask = {image = "tiles.png", src = {0, 0, 8, 8}}}`,
+		`"Light.cone", 0`:             `shoal.spawn{Position = 16.25, Light = {radius = 40, cone = 2, angle = 0.7}}`,
+	} {
+		scenery := backdrop
+		if strings.Contains(field, "NineSlice") {
+			scenery = ""
+		} else if strings.Contains(field, "Light") {
+			scenery += `shoal.spawn{Camera = {center = 16}, Ambient = {color = "#000"}} `
+		}
+		g := start(t, `shoal.window{width = 32, height = 32}`+onStart(scenery+spawn+`:tween{`+field+`, 0.5}`))
+		lit := func(ticks int) (pixels int) {
+			shot := g.play(ticks).screenshot()
+			for i := 0; i < len(shot.Pix); i += 4 {
+				if shot.Pix[i] > 0 {
+					pixels++
+				}
+			}
+			return pixels
+		}
+		if first, last := lit(2), lit(40); first < 30 || last > 0 {
+			t.Errorf("%s: %d pixels show at first, and %d at the end", field, first, last)
+		}
+	}
 }
 
 func TestAColliderWithAnEmptyMaskMeetsNothingButIsFound(t *testing.T) {
@@ -76,6 +136,13 @@ func TestAPolygonCountsItsCorners(t *testing.T) {
 		p.corners = {{0, 0}, {1, 0}, {1, 1}, {0, 1}}
 		print(p.count)
 	`)).play(1).printed("3", "3", "4")
+}
+
+func TestABodyLandsOnAPolygonGivenByNamedFields(t *testing.T) {
+	start(t, onStart(`
+		shoal.spawn{Position = {}, Collider = {}, Polygon = {corners = {{x = -40, y = 60}, {x = 40, y = 60}, {x = 0, y = 90}}}}
+		crate = shoal.spawn{Position = {25, 0}, Velocity = {}, Collider = 20, Body = {gravity = 900}}
+	`)+after("60", `print(("%.1f"):format(crate.Position.y), crate.Body.grounded)`)).play(61).printed("50.0 true")
 }
 
 func TestEveryKeepsItsRemainder(t *testing.T) {
