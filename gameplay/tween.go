@@ -79,7 +79,7 @@ type tweenField struct {
 	name      string // of the component
 	component *ecs.Dynamic
 	field     *ecs.Field
-	optional  *ecs.Field // the optional field that is, or holds, the field; or nil
+	box       *ecs.Field // the optional box that holds the field, or nil
 	write     func(t *Tween, field reflect.Value, progress float32)
 }
 
@@ -145,8 +145,8 @@ func (tw *tweenSystem) advance(t *Tween, target ecs.Entity) error {
 		return fmt.Errorf("no ease is named %q%s", t.Ease, suggest.Hint(string(t.Ease), Eases()))
 	}
 	f.write(t, f.field.Get(target), progress)
-	if f.optional != nil {
-		keepGiven(f.optional.Get(target))
+	if f.box != nil {
+		keepGiven(f.box.Get(target).Addr().Interface().(*geom.Rect))
 	}
 	t.started = true
 	if t.played >= 2*length || t.played >= length && !t.Return {
@@ -191,10 +191,8 @@ func (tw *tweenSystem) find(path string) (*tweenField, error) {
 	default:
 		return nil, fmt.Errorf("%s is of type %v, and only a float, a point or a colour can be tweened", path, typ)
 	}
-	for _, optional := range optionalFields(component.Info().Type) {
-		if strings.HasPrefix(rest+".", optional+".") {
-			f.optional, err = component.Field(optional)
-		}
+	if box := optionalBox(component.Info().Type); box != "" && strings.HasPrefix(rest, box+".") {
+		f.box, err = component.Field(box)
 	}
 	tw.fields[path] = f
 	return f, err
@@ -219,36 +217,26 @@ func (tw *tweenSystem) splitPath(path string) (name, rest string) {
 	return name, rest
 }
 
-// optionalFields returns the boxes, sizes and angles of a component whose zero means that none is given.
-func optionalFields(component reflect.Type) []string {
+// optionalBox returns the box of a component whose zero means that none is given, or "".
+func optionalBox(component reflect.Type) string {
 	switch component {
-	case reflect.TypeFor[render.Sprite](), reflect.TypeFor[render.Rope](), reflect.TypeFor[render.Trail]():
-		return []string{"Src"}
-	case reflect.TypeFor[render.NineSlice](), reflect.TypeFor[render.Mask]():
-		return []string{"Src", "Size"}
+	case reflect.TypeFor[render.Sprite](), reflect.TypeFor[render.Rope](), reflect.TypeFor[render.Trail](),
+		reflect.TypeFor[render.NineSlice](), reflect.TypeFor[render.Mask]():
+		return "Src"
 	case reflect.TypeFor[render.Emitter]():
-		return []string{"Particle.Src"}
-	case reflect.TypeFor[render.Light]():
-		return []string{"Cone"}
+		return "Particle.Src"
 	case reflect.TypeFor[render.Camera]():
-		return []string{"Bounds"}
+		return "Bounds"
 	case reflect.TypeFor[Bounded]():
-		return []string{"Area"}
+		return "Area"
 	}
-	return nil
+	return ""
 }
 
-// keepGiven makes an optional field that has shrunk to zero a speck, so that it does not jump to everything.
-func keepGiven(field reflect.Value) {
+// keepGiven makes a box that has shrunk to zero a speck, so that it does not jump to everything.
+func keepGiven(box *geom.Rect) {
 	const speck = 0x1p-40
-	switch value := field.Addr().Interface().(type) {
-	case *geom.Rect:
-		*value = cmp.Or(*value, geom.Rect{Max: geom.XY(speck, speck)})
-	case *geom.Vec2:
-		*value = cmp.Or(*value, geom.XY(speck, speck))
-	case *float32:
-		*value = cmp.Or(*value, speck)
-	}
+	*box = cmp.Or(*box, geom.Rect{Max: geom.XY(speck, speck)})
 }
 
 func (t *Tween) writeNumber(field reflect.Value, progress float32) {

@@ -18,8 +18,8 @@ type Light struct {
 	// Offset moves the light, and turns with the entity.
 	Offset geom.Vec2
 
-	// Cone is the width of the beam, in radians. With zero the light shines all round.
-	Cone float32
+	// Cone is the width of the beam, in radians. By default the light shines all round.
+	Cone float32 `default:"6.2831855"`
 	// Angle is the direction of the beam and of Image, on top of any motion.Rotation. Zero is to the right.
 	Angle float32
 	// Feather is the share of the beam that fades towards its sides.

@@ -64,7 +64,7 @@ func (lp *lightPainter) paint(l *draw.List, lamps []lamp, walls *shadow.Walls) {
 	lp.sheet = nil
 }
 
-func (p *lamp) isCone() bool { return p.Cone > 0 && p.Cone < 2*math.Pi }
+func (p *lamp) isCone() bool { return p.Cone < 2*math.Pi }
 func (p *lamp) soft() bool   { return p.isCone() || p.Softness > 0 && !p.NoShadows }
 
 // reach returns the distance past which a shadow cannot be seen. The even fading is below

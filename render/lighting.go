@@ -180,7 +180,7 @@ func (lg *lighting) findLamps(v *View) {
 		if light.Hidden || !(light.Radius > 0 && light.Radius < maxLightRadius && light.Intensity > 0) {
 			continue
 		}
-		if light.Cone > 0 && light.Cone < minCone {
+		if light.Cone < minCone {
 			continue
 		}
 		place := c.place(n.Entity)

@@ -16,8 +16,8 @@ type Mask struct {
 	// Image lets the layer through in proportion to its alpha. Src is the part of it to use.
 	Image asset.ID
 	Src   geom.Rect
-	// Size is that of the image, or with no image of a box. Zero is the image's own.
-	Size geom.Vec2
+	// Size is that of the image, or with no image of a box. The default, -1 by -1, is that of Src.
+	Size geom.Vec2 `default:"-1,-1"`
 	// Radius makes the shape a circle.
 	Radius float32
 	// Layer is the layer that is masked, and Screen makes that one of the screen's.
@@ -28,6 +28,8 @@ type Mask struct {
 	Filter draw.Filter
 	// Hidden turns the mask off.
 	Hidden bool
+
+	filled bool `default:"filled"`
 }
 
 // StableName keeps the name clear of a game's own.
@@ -85,14 +87,13 @@ func (c *Canvas) drawMask(l *draw.List, n maskNode) {
 	l.Transform(c.place(n.Entity))
 	switch img := c.image(n.Entity, m.Image); {
 	case img != nil:
-		size := cmp.Or(m.Size, m.Src.Size(), img.Size())
-		q := draw.QuadOf(img, m.Src, geom.RectAround(geom.Vec2{}, size))
+		q := draw.QuadOf(img, m.Src, geom.RectAround(geom.Vec2{}, sizeOrOwn(m.Size, img, m.Src)))
 		q.Filter = m.Filter
 		l.Quad(q)
 	case m.Radius > 0:
 		l.Circle(geom.Vec2{}, m.Radius, paint)
 	default:
-		l.Rect(geom.RectAround(geom.Vec2{}, m.Size), paint)
+		l.Rect(geom.RectAround(geom.Vec2{}, sizeOrOwn(m.Size, nil, geom.Rect{})), paint)
 	}
 	l.Pop()
 }

@@ -16,8 +16,8 @@ type NineSlice struct {
 	Image asset.ID
 	// Src is the part of the image to show, in pixels. Zero is all of it.
 	Src geom.Rect
-	// Size is that of the box. Zero is the size of Src.
-	Size geom.Vec2
+	// Size is that of the box. The default, -1 by -1, is the size of Src.
+	Size geom.Vec2 `default:"-1,-1"`
 	// Origin is the point that lies on the entity's position, measured from the centre of the box.
 	Origin geom.Vec2
 	// Left, Top, Right and Bottom are the widths of the borders, in the image's pixels.
@@ -43,13 +43,20 @@ func (NineSlice) StableName() string { return "render.NineSlice" }
 
 func (n *NineSlice) where() (layer int16, screen, hidden bool) { return n.Layer, n.Screen, n.Hidden }
 
+// sizeOrOwn returns a size, or in place of the default that of the part of an image.
+func sizeOrOwn(size geom.Vec2, img *draw.Image, src geom.Rect) geom.Vec2 {
+	switch {
+	case size != geom.XY(-1, -1):
+		return size
+	case img == nil || src != geom.Rect{}:
+		return src.Size()
+	}
+	return img.Size()
+}
+
 func (n *NineSlice) paint(l *draw.List, p *figurePainter, e ecs.Entity) {
 	img := p.image(e, n.Image)
-	size := cmp.Or(n.Size, n.Src.Size())
-	if img != nil {
-		size = cmp.Or(size, img.Size())
-	}
-	q := draw.QuadOf(img, n.Src, geom.RectAround(n.Origin.Scale(-1), size))
+	q := draw.QuadOf(img, n.Src, geom.RectAround(n.Origin.Scale(-1), sizeOrOwn(n.Size, img, n.Src)))
 	q.Tint = cmp.Or(n.Tint, draw.White)
 	q.Blend = n.Blend
 	q.Filter = n.Filter
