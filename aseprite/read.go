@@ -17,6 +17,7 @@ import (
 	"github.com/shoal/shoal/internal/asefile"
 	"github.com/shoal/shoal/internal/filekind"
 	"github.com/shoal/shoal/internal/imagefile"
+	"github.com/shoal/shoal/internal/linked"
 	"github.com/shoal/shoal/internal/sniff"
 	"github.com/shoal/shoal/internal/suggest"
 	"github.com/shoal/shoal/internal/tidy"
@@ -62,7 +63,7 @@ func read(fsys fs.FS, name string) (*Sheet, func() (image.Image, error), error) 
 		return nil, nil, err
 	}
 	name = tidy.Name(name)
-	if asefile.Is(data) {
+	if linked.Images && asefile.Is(data) {
 		return readDocument(name, data)
 	}
 	d := newDocument(name, data)

@@ -10,6 +10,7 @@ import (
 	"github.com/shoal/shoal/event"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/linked"
 	"github.com/shoal/shoal/render"
 	"github.com/shoal/shoal/replay"
 	"github.com/shoal/shoal/ui"
@@ -78,7 +79,7 @@ func showPanels(s *app.Setup) func() {
 				p.Open = !p.Open && (!p.Locked || display.Inspector)
 			}
 		}
-		if !p.Open && !p.shown {
+		if !linked.Inspector || !p.Open && !p.shown {
 			return
 		}
 		if p.Open {

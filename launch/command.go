@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/shoal/shoal/internal/cli"
+	"github.com/shoal/shoal/internal/linked"
 	"github.com/shoal/shoal/replay"
 )
 
@@ -44,7 +45,7 @@ func gameCommand(name string, game Game) *cobra.Command {
 	})
 	replayCmd.Example = cli.Examples(name+" replay bug.replay", name+" replay bug.replay --headless --json")
 	cmd.AddCommand(replayCmd)
-	if runtime.GOOS != "js" { // so that a page does not link it
+	if linked.Network && runtime.GOOS != "js" { // so that a page does not link it
 		botsCmd := BotsCommand("bots", func([]string) (Game, error) { return game, nil })
 		botsCmd.Example = cli.Examples(name + " bots --join ws://127.0.0.1:7777 --players 100 --seconds 30")
 		botsCmd.Hidden = true // it is for the game's makers, and the help is for its players

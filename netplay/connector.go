@@ -12,6 +12,7 @@ import (
 
 	"github.com/shoal/shoal/app"
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/linked"
 	"github.com/shoal/shoal/online"
 )
 
@@ -95,6 +96,9 @@ func (c *Connector) Leave() { c.begin(func() error { return nil }) }
 
 // begin asks to leave any match, and then to start another.
 func (c *Connector) begin(start func() error) {
+	if !linked.Network {
+		return // and nothing has made a Connector
+	}
 	c.requests = append(c.requests, func() error {
 		c.m.leave(nil)
 		return start()

@@ -182,7 +182,7 @@ func (f *Fonts) builtInFace(id asset.ID) *typeset.Face {
 	if id == PixelFont {
 		return typeset.NewPixelFace(&f.pixels)
 	}
-	font, err := typeset.Parse([...][]byte{goregular.TTF, gobold.TTF, gomono.TTF}[id])
+	font, err := typeset.ParsePlain([...][]byte{goregular.TTF, gobold.TTF, gomono.TTF}[id])
 	if err != nil {
 		panic("render: a built-in font is damaged: " + err.Error())
 	}

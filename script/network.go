@@ -10,6 +10,7 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/input"
+	"github.com/shoal/shoal/internal/linked"
 	"github.com/shoal/shoal/netplay"
 	"github.com/shoal/shoal/script/internal/bind"
 	"github.com/shoal/shoal/script/internal/lua/vm"
@@ -154,7 +155,7 @@ func playerValue(player int) vm.Value {
 }
 
 func (p *program) enableNetwork(r networkOptions) error {
-	if !networkLinked {
+	if !linked.Network {
 		return errors.New("this build has no network, since no script names it: write shoal.net out in one")
 	}
 	if p.started && p.network == nil {

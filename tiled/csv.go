@@ -10,6 +10,7 @@ import (
 
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/internal/chunked"
+	"github.com/shoal/shoal/internal/linked"
 	"github.com/shoal/shoal/internal/tidy"
 )
 
@@ -68,7 +69,7 @@ func (r *reader) sheet(s Sheet) {
 	// Text that opens as XML or JSON is a Tiled tileset. Anything else is an image.
 	if text := tidy.Text(data); bytes.IndexAny(bytes.TrimSpace(text), "<{") == 0 {
 		e = r.parse(path, "tileset", text)
-		if e == nil {
+		if !linked.Maps || e == nil {
 			return
 		}
 		set.Path = path

@@ -11,6 +11,7 @@ import (
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/geom"
 	"github.com/shoal/shoal/internal/chunked"
+	"github.com/shoal/shoal/internal/linked"
 	"github.com/shoal/shoal/internal/sniff"
 	"github.com/shoal/shoal/internal/tidy"
 )
@@ -26,7 +27,7 @@ func Read(fsys fs.FS, name string) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	if root := r.parse(r.m.Path, "map", data); root != nil {
+	if root := r.parse(r.m.Path, "map", data); linked.Maps && root != nil {
 		r.readMap(root)
 	}
 	return r.result()
@@ -102,6 +103,8 @@ func (r *reader) parse(file, want string, data []byte) *element {
 	switch start := bytes.TrimSpace(data); {
 	case len(start) == 0:
 		r.fail(top, "the file is empty")
+	case !linked.Maps:
+		r.fail(top, "%w", linked.ErrLeftOut)
 	case start[0] == '<':
 		root = r.parseXML(file, data)
 	case start[0] == '{':

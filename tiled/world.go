@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/internal/linked"
 	"github.com/shoal/shoal/internal/tidy"
 )
 
@@ -30,7 +31,7 @@ func ReadWorld(fsys fs.FS, name string) ([]Placement, error) {
 		return nil, err
 	}
 	root := r.parse(r.m.Path, "world", data)
-	if root == nil {
+	if !linked.Maps || root == nil {
 		return nil, r.err
 	}
 	var all []Placement

@@ -9,6 +9,7 @@ import (
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/draw"
 	"github.com/shoal/shoal/internal/filekind"
+	"github.com/shoal/shoal/internal/linked"
 	"github.com/shoal/shoal/internal/tidy"
 	"github.com/shoal/shoal/tiled"
 	"github.com/shoal/shoal/tilemap/internal/ldtk"
@@ -50,7 +51,7 @@ const ldtkExtension = ".ldtk"
 
 func (r *reader) readLevel(fsys fs.FS, file, name string) (*tiled.Map, error) {
 	project, err := r.projects.Open(fsys, file)
-	if err != nil {
+	if !linked.Maps || err != nil {
 		return nil, err
 	}
 	level, err := project.Find(name)

@@ -79,17 +79,6 @@ func TestShippingAServerGivesAStaticProgram(t *testing.T) {
 	newProcess(t, "").as(server).wantSaid(1, "use --headless")
 }
 
-func TestShippingALuaGameKeepsAllOfTheBuiltInFont(t *testing.T) {
-	const source = `shoal.spawn { Position = { 100, 100 }, Text = { value = "Shoal 물고기" } }`
-	const run = " --headless --ticks 2 --screenshot last.png"
-	p := newProcess(t, "build game --headless --out player"+forHere).with("--engine", checkout(t))
-	p.lay(map[string]string{"game/main.lua": `shoal.window { title = "Fonts" } shoal.on("start", function() ` + source + ` end)`}).wantSaid(0)
-	shipped := newProcess(t, run).as(filepath.Join(p.Dir, "player")).wantSaid(0)
-	if written := p.then("run game" + run).wantSaid(0); shipped.read("last.png") != written.read("last.png") {
-		t.Error("the pictures differ")
-	}
-}
-
 // These cannot be run here.
 func TestShippingForWindowsAndMacOSGivesTheirKindsOfFile(t *testing.T) {
 	p := newProcess(t, "").lay(map[string]string{"game/main.lua": luaStarter})

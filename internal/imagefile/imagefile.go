@@ -7,16 +7,12 @@ import (
 	"fmt"
 	"image"
 	"image/draw"
-	"image/gif"
 	"image/jpeg"
 	"image/png"
 	"io"
 
-	"golang.org/x/image/bmp"
-	"golang.org/x/image/webp"
-
 	"github.com/shoal/shoal/internal/asefile"
-	"github.com/shoal/shoal/internal/sniff"
+	"github.com/shoal/shoal/internal/linked"
 )
 
 // The limits on an image, which are checked before it is decoded.
@@ -32,29 +28,24 @@ type format struct {
 }
 
 func formatOf(data []byte) (format, error) {
-	has := func(at int, magic string) bool { return len(data) > at && bytes.HasPrefix(data[at:], []byte(magic)) }
 	switch {
-	case has(0, "\x89PNG"):
+	case has(data, 0, "\x89PNG"):
 		return format{"PNG", png.DecodeConfig, png.Decode}, nil
-	case has(0, "\xff\xd8"):
+	case has(data, 0, "\xff\xd8"):
 		return format{"JPEG", jpeg.DecodeConfig, jpeg.Decode}, nil
-	case has(0, "GIF8"):
-		return format{"GIF", gif.DecodeConfig, gif.Decode}, nil
-	case has(0, "BM") && has(16, "\x00\x00"): // the top of the size of its header
-		return format{"BMP", bmp.DecodeConfig, bmp.Decode}, nil
-	case has(8, "WEBPVP8X") && len(data) > 20 && data[20]&webPAnimated != 0:
-		return format{}, errors.New("is an animated WebP image, which is not supported: export its frames as a sheet")
-	case has(8, "WEBP"):
-		return format{"WebP", webp.DecodeConfig, decodeWebP}, nil
 	}
-	return format{}, fmt.Errorf("is %s, not a PNG, JPEG, WebP, GIF, BMP or Aseprite image", sniff.Kind(data))
+	return rareFormatOf(data)
+}
+
+func has(data []byte, at int, magic string) bool {
+	return len(data) > at && bytes.HasPrefix(data[at:], []byte(magic))
 }
 
 // Decode tells the kinds apart by content, and gives the first frame of an animation. The
 // image's corner is at (0, 0). Its error reads well after a file's name.
 func Decode(data []byte) (image.Image, error) {
 	f, err := formatOf(data)
-	if err != nil && asefile.Is(data) {
+	if linked.Images && err != nil && asefile.Is(data) {
 		return decodeAseprite(data)
 	}
 	if err != nil {
@@ -108,7 +99,7 @@ func explain(kind string, err error) error {
 	switch {
 	case errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF):
 		return fmt.Errorf("the %s image is cut short", kind)
-	case errors.Is(err, bmp.ErrUnsupported):
+	case isUnsupportedBMP(err):
 		return errors.New("the BMP image is compressed, or has 16 bits a pixel or an old header: save it as a PNG")
 	}
 	return fmt.Errorf("the %s image is damaged or cut short: %w", kind, err)

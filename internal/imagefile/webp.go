@@ -1,3 +1,5 @@
+//go:build !noimages
+
 package imagefile
 
 import (

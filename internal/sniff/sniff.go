@@ -67,6 +67,8 @@ func signatureOf(data []byte) signature {
 		{0, "MThd", "a MIDI file", Sound},
 		{4, "ftyp", "an MP4 file", Sound},
 		{0, "\x00\x01\x00\x00", "a TrueType font", Font},
+		{0, "true\x00", "a TrueType font", Font},
+		{0, "ttcf", "a collection of fonts", Font},
 		{0, "OTTO", "an OpenType font", Font},
 		{0, "BMF\x03", "a BMFont", Font},
 		{0, "wOF", "a WOFF font", Font},

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/shoal/shoal/internal/linked"
 	"github.com/shoal/shoal/internal/sniff"
 )
 
@@ -36,6 +37,8 @@ func Parse(data []byte) (f *File, err error) {
 	case isWAV(body):
 		f.kind = "WAV"
 		parts, err = parseWAV(body)
+	case !linked.Sounds:
+		return f, fmt.Errorf("is %s, and %w", sniff.Kind(body), linked.ErrLeftOut)
 	case bytes.HasPrefix(body, []byte(oggCapture)) && sniff.Kind(body) == "an Ogg sound":
 		f.kind = "Ogg"
 		parts, err = parseOgg(body)

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/shoal/shoal/internal/linked"
 )
 
 // The encodings that a WAV file's format chunk can name.
@@ -107,7 +109,7 @@ func (w *wav) recordings() ([]*File, error) {
 	if encoding == wavExtensible && len(w.format) >= 26 {
 		encoding = w.order.Uint16(w.format[24:])
 	}
-	if encoding == wavMP3 {
+	if linked.Sounds && encoding == wavMP3 {
 		return parseMP3(w.samples)
 	}
 	if err := checkChannels(channels); err != nil {

@@ -6,6 +6,7 @@ import (
 	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/harfbuzz"
 
+	"github.com/shoal/shoal/internal/linked"
 	"github.com/shoal/shoal/internal/pixelfont"
 )
 
@@ -34,8 +35,11 @@ func NewFace(f *Font) *Face {
 		return &Face{font: f, bitmap: b, unit: unit, ascent: float32(b.Base) * unit, descent: float32(b.LineHeight-b.Base) * unit}
 	}
 	t := f.tables
-	face := &Face{font: f, outlines: font.NewFace(t), buffer: harfbuzz.NewBuffer(), unit: 1 / float32(t.Upem())}
-	face.shaper = harfbuzz.NewFont(face.outlines)
+	face := &Face{font: f, outlines: font.NewFace(t), unit: 1 / float32(t.Upem())}
+	if linked.Fonts && !f.plain {
+		face.shaper = harfbuzz.NewFont(face.outlines)
+		face.buffer = harfbuzz.NewBuffer()
+	}
 	face.unshaped = len(t.GSUB.Lookups)+len(t.GPOS.Lookups)+len(t.Kern)+len(t.Kerx)+len(t.Morx) == 0
 	face.ascent, face.descent = 0.9, 0.3 // for a font that does not say
 	if e, ok := face.outlines.FontHExtents(); ok && e.Ascender > e.Descender {

@@ -20,6 +20,7 @@ import (
 	"github.com/go-text/typesetting/font/opentype"
 
 	"github.com/shoal/shoal/asset"
+	"github.com/shoal/shoal/internal/linked"
 	"github.com/shoal/shoal/internal/sniff"
 	"github.com/shoal/shoal/render/internal/bmfont"
 )
@@ -28,6 +29,8 @@ import (
 type Font struct {
 	tables *font.Font
 	bitmap *bitmapFont // in place of tables
+	// plain says that it has no rules for shaping, no marks and no script that joins.
+	plain bool
 }
 
 // Read reads a TrueType or OpenType font, the first of a collection, or a BMFont.
@@ -44,11 +47,23 @@ func Read(fsys fs.FS, name string) (*Font, error) {
 	default:
 		return nil, asset.Errorf(name, 0, "is %s, not a TTF or OTF font, or a BMFont", sniff.Kind(data))
 	}
+	if !linked.Fonts {
+		return nil, &asset.Error{File: name, Err: linked.ErrLeftOut}
+	}
 	f, err := Parse(data)
 	if err != nil {
 		return nil, asset.Errorf(name, 0, "the font is damaged or cut short: %w", err)
 	}
 	return f, nil
+}
+
+// ParsePlain is [Parse] for a font in which each character has its own glyph, whatever its neighbours.
+func ParsePlain(data []byte) (*Font, error) {
+	f, err := Parse(data)
+	if err == nil {
+		f.plain = true
+	}
+	return f, err
 }
 
 // Parse parses the bytes of a font file.

@@ -12,6 +12,7 @@ import (
 	xbidi "golang.org/x/text/unicode/bidi"
 
 	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/internal/linked"
 )
 
 const (
@@ -72,7 +73,7 @@ func (p *paragraph) shape(family *Family, text []byte) {
 		face := family.face(first.face, first.effects)
 		simple := face.unshaped && slices.Max(p.runes[from:to]) < firstMark && first.level == 0
 		shaped := false
-		if face.outlines != nil && !simple {
+		if linked.Fonts && face.shaper != nil && !simple {
 			shaped = p.shapeByRules(face, from, to)
 		}
 		if !shaped {
@@ -148,10 +149,15 @@ func (p *paragraph) pickFace(family *Family, i int) {
 	}
 }
 
-func isCombining(r rune) bool { return r >= firstMark && unicode.In(r, unicode.M, unicode.Cf) }
+func isCombining(r rune) bool { return r >= firstMark && (unicode.Is(unicode.M, r) || isFormat(r)) }
 
 func invisible(r rune) bool {
-	return r >= firstMark && unicode.In(r, unicode.Cf, unicode.Variation_Selector)
+	return r >= firstMark && (unicode.Is(unicode.Variation_Selector, r) || isFormat(r))
+}
+
+// isFormat leaves out the format characters that are seen, such as Arabic's number sign.
+func isFormat(r rune) bool {
+	return unicode.Is(unicode.Cf, r) && !unicode.Is(unicode.Prepended_Concatenation_Mark, r)
 }
 
 func (p *paragraph) shapeIcons(family *Family, text []byte, from, to int) {

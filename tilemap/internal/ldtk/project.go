@@ -16,6 +16,7 @@ import (
 
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/internal/imagefile"
+	"github.com/shoal/shoal/internal/linked"
 	"github.com/shoal/shoal/internal/sniff"
 	"github.com/shoal/shoal/internal/suggest"
 	"github.com/shoal/shoal/internal/tidy"
@@ -67,6 +68,9 @@ func (r *Reader) Open(fsys fs.FS, name string) (*Project, error) {
 		return nil, err
 	}
 	name = tidy.Name(name)
+	if !linked.Maps {
+		return nil, &asset.Error{File: name, Err: linked.ErrLeftOut}
+	}
 	stored, err := r.parse(name, data)
 	if err != nil {
 		return nil, err

@@ -59,7 +59,7 @@ func (o Options) newCompiler(ctx context.Context, what string) (*compiler, error
 }
 
 // compilePlayer makes the program of a Lua game.
-func (o Options) compilePlayer(ctx context.Context, tags []string) (program, error) {
+func (o Options) compilePlayer(ctx context.Context, n needs) (program, error) {
 	what := "a build for " + o.platform()
 	if o.Headless {
 		what += " with --headless"
@@ -71,7 +71,8 @@ func (o Options) compilePlayer(ctx context.Context, tags []string) (program, err
 	defer os.RemoveAll(c.scratch)
 	c.env = append(c.env, "GOWORK=off")
 	c.flags = append(c.flags, "-mod=readonly")
-	c.tags = append(c.tags, tags...)
+	c.flags = append(c.flags, n.uninlined()...)
+	c.tags = append(c.tags, n.tags()...)
 	c.dir = o.Engine
 	if c.dir == "" {
 		c.dir, err = c.download()

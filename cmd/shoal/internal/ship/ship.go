@@ -98,7 +98,7 @@ func (o Options) program(ctx context.Context, files fstest.MapFS) (program, erro
 	if IsGoGame(o.Dir) {
 		return o.compileGame(ctx)
 	}
-	p, err := o.compilePlayer(ctx, unusedTags(files))
+	p, err := o.compilePlayer(ctx, o.needsOf(files))
 	copyWillDo := o.Target == runtime.GOOS && o.Arch == runtime.GOARCH && o.Headless == isHeadless()
 	if err == nil || !copyWillDo || ctx.Err() != nil {
 		return p, err

@@ -5,38 +5,24 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"testing/fstest"
-
-	"github.com/shoal/shoal/internal/sniff"
-	"github.com/shoal/shoal/internal/tidy"
 )
 
-// unusedTags returns the build tags that leave out what a Lua game cannot come to need. Such
-// a game runs only the scripts, and reads only the files, that are packed with it.
-func unusedTags(files fstest.MapFS) (tags []string) {
-	network := regexp.MustCompile(`\b(net|lobby)\b`)
-	declared := regexp.MustCompile(`(?i)<\?xml[^>]*encoding\s*=\s*["']([^"']*)`)
-	unicode := regexp.MustCompile(`(?i)^utf-(8|16.*)$`)
-	var online, charsets bool
-	for _, file := range files {
-		head := file.Data[:min(len(file.Data), 4096)]
-		for _, match := range declared.FindAllSubmatch(head, -1) {
-			charsets = charsets || !unicode.Match(match[1])
-		}
-		// Any text may be a script, as Fennel's files are. It may be in UTF-16.
-		if !online && sniff.MediumOf(file.Data) == sniff.Other {
-			online = network.Match(tidy.Text(file.Data))
-		}
+// uninlined returns the flags that turn off inlining in libraries which run as a game starts, or
+// never. That makes them smaller.
+func (n needs) uninlined() (flags []string) {
+	const ebiten = "github.com/hajimehoshi/ebiten/v2/internal/"
+	cold := []string{
+		"go/...", "text/template/...", "encoding/gob", "runtime/pprof", "golang.org/x/image/tiff",
+		"github.com/spf13/...", "github.com/jezek/xgb/...", ebiten + "shader...", ebiten + "glfw",
 	}
-	if !online {
-		tags = append(tags, "offline")
+	if !n.fonts { // or else it would slow the shaper
+		cold = append(cold, "github.com/go-text/typesetting/font/opentype/tables")
 	}
-	if !charsets {
-		tags = append(tags, "unicodexml")
+	for _, pattern := range cold {
+		flags = append(flags, "-gcflags="+pattern+"=-l")
 	}
-	return tags
+	return flags
 }
 
 // dropUnusedMethods lets the linker leave out methods that nothing calls, a tenth of the

@@ -1,0 +1,6 @@
+//go:build nofonts
+
+package linked
+
+// Fonts is left out.
+const Fonts = false

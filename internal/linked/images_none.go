@@ -1,0 +1,6 @@
+//go:build noimages
+
+package linked
+
+// Images is left out.
+const Images = false

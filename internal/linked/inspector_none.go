@@ -1,0 +1,6 @@
+//go:build noinspector
+
+package linked
+
+// Inspector is left out.
+const Inspector = false

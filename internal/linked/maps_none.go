@@ -1,0 +1,6 @@
+//go:build nomaps
+
+package linked
+
+// Maps is left out.
+const Maps = false

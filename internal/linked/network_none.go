@@ -1,0 +1,6 @@
+//go:build offline
+
+package linked
+
+// Network is left out.
+const Network = false

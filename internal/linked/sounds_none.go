@@ -1,0 +1,6 @@
+//go:build nosounds
+
+package linked
+
+// Sounds is left out.
+const Sounds = false

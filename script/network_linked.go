@@ -1,5 +1,0 @@
-//go:build !offline
-
-package script
-
-const networkLinked = true
