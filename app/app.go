@@ -51,16 +51,16 @@ type App struct {
 	bus    event.Bus
 	epoch  stopwatch.Stopwatch // the origin of system times
 
-	systems  []*system           // in the order added
-	sets     map[string][]Option // from Configure, by the name of a set or a system
-	plans    [phaseCount]plan
-	stale    bool // systems or sets have changed since the plans were made
-	guarded  bool // systems may be running side by side
-	running  bool
-	firsts   uint64                            // the world's, when the systems were last woken
-	untimed  bool                              // systems keep the time of their last timed run
-	unframed int                               // ticks that PlayUnwatched has run since its last frame
-	ready    func(time.Duration) (bool, error) // from Await; nil once it has said yes
+	systems   []*system           // in the order added
+	sets      map[string][]Option // from Configure, by the name of a set or a system
+	plans     [phaseCount]plan
+	stale     bool // systems or sets have changed since the plans were made
+	guarded   bool // systems may be running side by side
+	running   bool
+	usageSeen uint64                            // the world's, when the systems were last woken
+	untimed   bool                              // systems keep the time of their last timed run
+	unframed  int                               // ticks that PlayUnwatched has run since its last frame
+	ready     func(time.Duration) (bool, error) // from Await; nil once it has said yes
 
 	clock           *Clock
 	frame           FrameClock

@@ -24,7 +24,7 @@ func (a *App) isDormant(s *system) bool {
 // wake brings the plans' lists of the systems that are awake up to date, and reports whether it
 // had to. No system may be running.
 func (a *App) wake() bool {
-	if a.world.UsageVersion() == a.firsts {
+	if a.world.UsageVersion() == a.usageSeen {
 		return false
 	}
 	a.listAwake()
@@ -32,7 +32,7 @@ func (a *App) wake() bool {
 }
 
 func (a *App) listAwake() {
-	a.firsts = a.world.UsageVersion()
+	a.usageSeen = a.world.UsageVersion()
 	for _, p := range a.plans {
 		for _, b := range p.blocks {
 			b.listAwake(a)

@@ -32,9 +32,9 @@ type replicationCache struct {
 	mapFeed *tilemap.Feed // nil in a game without maps
 
 	// usedKinds has, for each storage, the kinds that are worth looking for. It is worked out again
-	// when [ecs.World.UsageVersion] is no longer firsts.
+	// when [ecs.World.UsageVersion] is no longer usageSeen.
 	usedKinds [onEntity + 1]kindSet
-	firsts    uint64
+	usageSeen uint64
 
 	round      int
 	everywhere []ecs.Entity // what all clients see
@@ -191,10 +191,10 @@ func (s *replicationCache) scan() {
 }
 
 func (s *replicationCache) findUsedKinds() {
-	if s.world.UsageVersion() == s.firsts && s.round > 1 {
+	if s.world.UsageVersion() == s.usageSeen && s.round > 1 {
 		return
 	}
-	s.firsts = s.world.UsageVersion()
+	s.usageSeen = s.world.UsageVersion()
 	for i, k := range s.kinds {
 		if k.store == nil || k.store.EverUsed() {
 			s.usedKinds[k.storage].add(setOf(i))

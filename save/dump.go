@@ -25,7 +25,7 @@ func Dump(out io.Writer, w *ecs.World) error {
 	var resources, events []member
 	for _, l := range world.Lists[ecs.ResourceList] {
 		value := l.Values.Index(0)
-		if l.Sum != 0 && value.Kind() == reflect.Slice { // the bytes of a subsystem say nothing to a reader
+		if l.Sum != 0 { // the bytes of a subsystem say nothing to a reader
 			value = reflect.ValueOf(fmt.Sprintf("%d bytes, with the hash %016x", value.Len(), l.Sum))
 		}
 		resources = append(resources, member{l.Name, value})

@@ -7,6 +7,7 @@ import (
 	"image"
 	"math"
 	"os"
+	"path/filepath"
 	"runtime"
 	"time"
 
@@ -46,7 +47,8 @@ func Run(a *app.App, options RunOptions) error {
 	g.icon.show(g.display.Icon)
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 	ebiten.SetScreenClearedEveryFrame(false)
-	err := ebiten.RunGameWithOptions(g, &ebiten.RunGameOptions{X11ClassName: "Shoal", X11InstanceName: "shoal"})
+	program := filepath.Base(os.Args[0]) // by which a desktop groups windows, and finds their launcher
+	err := ebiten.RunGameWithOptions(g, &ebiten.RunGameOptions{X11ClassName: program, X11InstanceName: program})
 	g.output.Size = image.Point{}
 	g.output.Safe = image.Rectangle{}
 	if err != nil && !g.opened {

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/shoal/shoal/ecs"
+	"github.com/shoal/shoal/internal/schema"
 	"github.com/shoal/shoal/internal/wire"
 )
 
@@ -214,6 +215,7 @@ func (b *Body) readList(r *reader, kind ecs.ListKind) *list {
 		if r.format >= 2 {
 			l.Sum = r.Uint()
 			l.Fresh = r.Below(2) == 1
+			r.Check(l.Sum == 0 || l.typ.kind == schema.Slice) // a subsystem is stored as bytes
 		}
 	case ecs.PrefabList:
 		l.count = r.count(1, rowCost)
