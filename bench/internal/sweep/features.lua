@@ -101,6 +101,20 @@ feature("coroutines that await events", {
 })
 feature("coroutines that are cancelled", { tick = function() for i = 1, n do if all[i] then all[i]:cancel() end all[i] = shoal.run(shoal.sleep, 999) end end })
 
+-- Lua's own tables and code.
+feature("tables whose keys come and go", { tick = function()
+  for i = 1, n do all["k" .. shoal.tick() * n + i], all["k" .. (shoal.tick() - 1) * n + i] = true, nil end
+  for _ in pairs(all) do end
+end })
+feature("stored tables", {
+  start = function() for i = 1, n do all["k" .. i] = i end shoal.storage.write("all", all) end,
+  frame = function() assert(shoal.storage.read("all").k1) end,
+})
+feature("code for tables of constants", {
+  start = function() for i = 1, n do all[i] = ("k%d = %d.5"):format(i, i) end all = "return {" .. table.concat(all, ",") .. "}" end,
+  tick = function() assert(loadstring(all)().k1) end,
+})
+
 -- Space, maps and paths.
 feature("circle queries", { each = box, tick = function() for i = 1, n do local x, y = place(i) shoal.space.in_circle(x, y, 30) end end })
 feature("nearest", { each = box, tick = function() for i = 1, n do local x, y = place(i) shoal.space.nearest(x + 9, y + 9, 100) end end })
