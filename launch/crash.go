@@ -75,7 +75,7 @@ func (r *run) beginCrashReport() *crashReport {
 	if runtime.GOOS == "js" || os.MkdirAll(folder, 0o700) != nil {
 		return nil
 	}
-	game := asset.IDOf(r.header().Game).String()
+	game := fmt.Sprintf("%016x", uint64(asset.IDOf(r.header().Game)))
 	r.tellOfFatalErrors(folder, game)
 	pruneFolder(folder, "", maxCrashFiles)
 

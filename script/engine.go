@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/shoal/shoal/app"
@@ -16,6 +15,7 @@ import (
 	"github.com/shoal/shoal/ecs"
 	"github.com/shoal/shoal/gameplay"
 	"github.com/shoal/shoal/geom"
+	"github.com/shoal/shoal/internal/hexcolor"
 	"github.com/shoal/shoal/motion"
 	"github.com/shoal/shoal/physics"
 	"github.com/shoal/shoal/render"
@@ -103,7 +103,7 @@ func (p *program) convertEngineTypes() {
 	p.countNetworkPlayersFromOne()
 }
 
-// readColor takes "#rgb", "#rrggbb", "#rrggbbaa", or three or four numbers from 0 to 1.
+// readColor takes "#rgb", "#rgba", "#rrggbb", "#rrggbbaa", or three or four numbers from 0 to 1.
 func (p *program) readColor(v vm.Value, dst *draw.Color) error {
 	if bind.IsTable(v) {
 		channels := struct {
@@ -122,19 +122,12 @@ func (p *program) readColor(v vm.Value, dst *draw.Color) error {
 	if v == vm.Nil {
 		return nil
 	}
-	digits, ok := strings.CutPrefix(p.Describe(v), "#")
-	n, err := strconv.ParseUint(digits, 16, 32)
-	ok = ok && err == nil
-	switch {
-	case ok && len(digits) == 3:
-		*dst = draw.RGBA(uint8(n>>8)*0x11, uint8(n>>4&0xf)*0x11, uint8(n&0xf)*0x11, 0xff)
-	case ok && len(digits) == 6:
-		*dst = draw.Color(n<<8 | 0xff)
-	case ok && len(digits) == 8:
-		*dst = draw.RGBA(uint8(n>>24), uint8(n>>16), uint8(n>>8), uint8(n))
-	default:
+	digits, marked := strings.CutPrefix(p.Describe(v), "#")
+	c, ok := hexcolor.Parse(digits)
+	if !marked || !ok {
 		return fmt.Errorf(`%q is not a colour, such as "#ff8000" or {1, 0.5, 0}`, p.Describe(v))
 	}
+	*dst = draw.RGBA(c[0], c[1], c[2], c[3])
 	return nil
 }
 

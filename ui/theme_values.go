@@ -3,11 +3,11 @@ package ui
 import (
 	"encoding/json"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/shoal/shoal/asset"
 	"github.com/shoal/shoal/draw"
+	"github.com/shoal/shoal/internal/hexcolor"
 	"github.com/shoal/shoal/render"
 )
 
@@ -51,23 +51,16 @@ func (r *themeReader) choice(n node, names ...string) int {
 	return max(slices.Index(names, name), 0)
 }
 
-// color reads "#rgb", "#rrggbb" or "#rrggbbaa".
+// color reads "#rgb", "#rgba", "#rrggbb" or "#rrggbbaa".
 func (r *themeReader) color(into *draw.Color) func(node) {
 	return func(n node) {
 		var text string
 		r.decode(n, &text, `a colour such as "#ff8000"`)
-		digits := strings.TrimPrefix(text, "#")
-		if len(digits) == 3 {
-			digits = string([]byte{digits[0], digits[0], digits[1], digits[1], digits[2], digits[2]})
-		}
-		if len(digits) == 6 {
-			digits += "ff"
-		}
-		v, err := strconv.ParseUint(digits, 16, 32)
-		if err != nil || len(digits) != 8 {
+		c, ok := hexcolor.Parse(strings.TrimPrefix(text, "#"))
+		if !ok {
 			r.fail(n, `%.40q is not a colour, such as "#ff8000"`, text)
 		}
-		*into = draw.RGBA(uint8(v>>24), uint8(v>>16), uint8(v>>8), uint8(v))
+		*into = draw.RGBA(c[0], c[1], c[2], c[3])
 	}
 }
 

@@ -8,10 +8,11 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
-	"encoding/hex"
 	"strings"
 
 	"golang.org/x/image/colornames"
+
+	"github.com/shoal/shoal/internal/hexcolor"
 )
 
 // Guard spoils any tag that it stands in. Layout drops it, so a guarded text looks the same
@@ -92,19 +93,14 @@ func Parse(text []byte) (Tag, bool) {
 	return tag, !hasValue
 }
 
-// parseColor takes a name of CSS, "#rgb", "#rrggbb" or "#rrggbbaa". It returns 0 for anything
+// parseColor takes a name of CSS, "#rgb", "#rgba", "#rrggbb" or "#rrggbbaa". It returns 0 for anything
 // else, and so gives clear black a trace of blue.
 func parseColor(text []byte) uint32 {
-	c := [4]byte{3: 0xff}
-	digits, isHex := bytes.CutPrefix(text, []byte("#"))
-	if len(digits) == 3 {
-		digits = []byte{digits[0], digits[0], digits[1], digits[1], digits[2], digits[2]}
-	}
-	if named, ok := colornames.Map[string(text)]; ok {
+	digits, marked := bytes.CutPrefix(text, []byte("#"))
+	c, ok := hexcolor.Parse(digits)
+	if named, isNamed := colornames.Map[string(text)]; isNamed {
 		c = [4]byte{named.R, named.G, named.B, named.A}
-	} else if !isHex || len(digits) != 6 && len(digits) != 8 {
-		return 0
-	} else if _, err := hex.Decode(c[:], digits); err != nil {
+	} else if !marked || !ok {
 		return 0
 	}
 	return cmp.Or(binary.BigEndian.Uint32(c[:]), 0x00000100)
