@@ -60,3 +60,15 @@ func TestABadMeshFailsTheFrame(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestALiteralAssignedThroughAPointerHasItsImagesSize(t *testing.T) {
+	s := newScene(t, render.Display{Width: 2, Height: 2})
+	slice := put(s, xy(1, 1), render.NineSlice{})
+	*ecs.StoreOf[render.NineSlice](s.w).Get(slice) = render.NineSlice{Image: s.flag()}
+	s.shows("rg b.")
+
+	give(s, slice, render.NineSlice{Size: xy(2, 2), Tint: pureRed})
+	mask := put(s, xy(1, 1), render.Mask{})
+	*ecs.StoreOf[render.Mask](s.w).Get(mask) = render.Mask{Image: s.flag()}
+	s.shows("rr r.")
+}

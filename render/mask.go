@@ -82,6 +82,9 @@ func (c *Canvas) drawMasked(l *draw.List, v *View, painters []layerPainter, laye
 
 func (c *Canvas) drawMask(l *draw.List, n maskNode) {
 	m := n.Mask
+	if !m.filled { // a literal that was assigned through a pointer
+		m = new(ecs.WithDefaults(*m))
+	}
 	paint := draw.Paint{Color: draw.White, Smooth: m.Filter != draw.Nearest}
 	l.Push()
 	l.Transform(c.place(n.Entity))

@@ -55,6 +55,9 @@ func sizeOrOwn(size geom.Vec2, img *draw.Image, src geom.Rect) geom.Vec2 {
 }
 
 func (n *NineSlice) paint(l *draw.List, p *figurePainter, e ecs.Entity) {
+	if !n.filled { // a literal that was assigned through a pointer
+		n = new(ecs.WithDefaults(*n))
+	}
 	img := p.image(e, n.Image)
 	q := draw.QuadOf(img, n.Src, geom.RectAround(n.Origin.Scale(-1), sizeOrOwn(n.Size, img, n.Src)))
 	q.Tint = cmp.Or(n.Tint, draw.White)
