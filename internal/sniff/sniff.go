@@ -41,6 +41,15 @@ type signature struct {
 	medium      Medium
 }
 
+func (s signature) matches(data []byte) bool {
+	if len(data) <= s.at || !bytes.HasPrefix(data[s.at:], []byte(s.magic)) {
+		return false
+	}
+	// Text can spell these, as "local N_WAVES" does. A true file of their kinds has a zero byte too.
+	mayBeWords := s.at > 0 || s.medium == Sound || s.medium == Font
+	return !mayBeWords || bytes.IndexByte(data, 0) >= 0
+}
+
 func signatureOf(data []byte) signature {
 	for _, s := range []signature{
 		{0, "\x89PNG", "a PNG image", Image},
@@ -78,7 +87,7 @@ func signatureOf(data []byte) signature {
 		{0, "<?xml", "an XML file", Other},
 		{0, "BM", "a BMP image", Other}, // too short a signature to act on
 	} {
-		if len(data) > s.at && bytes.HasPrefix(data[s.at:], []byte(s.magic)) {
+		if s.matches(data) {
 			return s
 		}
 	}

@@ -46,3 +46,13 @@ func TestOnlyWhatNoFileNeedsIsLeftOut(t *testing.T) {
 		t.Error("--inspector did not keep it")
 	}
 }
+
+func TestAScriptThatOpensLikeASoundOrAFontIsStillRead(t *testing.T) {
+	for _, opening := range []string{"local N_WAVES = 10", "-- Boss WAVES", "OTTO = {}", "for ftype in pairs {} do end"} {
+		text := opening + "\nshoal.net.enable {}\nshoal.window { inspector = true }"
+		got := (Options{}).needsOf(fstest.MapFS{"main.lua": {Data: []byte(text)}})
+		if !got.network || !got.inspector {
+			t.Errorf("after %q: got %+v", opening, got)
+		}
+	}
+}
