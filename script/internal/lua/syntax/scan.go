@@ -97,11 +97,8 @@ func (s *scanner) startsWith(text string) bool {
 	return true
 }
 
-// isWide says whether a byte may be in a name, as in LuaJIT. Those of UTF-16's mark may not.
-func isWide(c byte) bool { return c >= utf8.RuneSelf && c < 0xFE }
-
 func isDigit(c byte) bool   { return c-'0' < 10 }
-func isWord(c byte) bool    { return (c|0x20)-'a' < 26 || c == '_' || isDigit(c) || isWide(c) }
+func isWord(c byte) bool    { return (c|0x20)-'a' < 26 || c == '_' || isDigit(c) || c >= utf8.RuneSelf }
 func isNewline(c byte) bool { return c == '\n' || c == '\r' }
 
 // Spaces are the bytes that Lua takes for white space.
@@ -150,7 +147,7 @@ func (s *scanner) next() {
 		s.token = endOfFile
 	case isDigit(c) || c == '.' && isDigit(s.peek(1)):
 		s.numeral()
-	case isWord(c):
+	case isWord(c) && (s.at > 0 || c < 0xFE): // UTF-16's byte order mark begins no name
 		s.word()
 	case c == '"' || c == '\'':
 		s.quoted(c)
