@@ -20,7 +20,7 @@ func match(t *testing.T, main string, more ...string) (server, ann, bo game, run
 	hub, now := new(netplay.Loopback), new(time.Duration)
 	link := netplay.Link{Lag: 150 * time.Millisecond, Now: func() time.Duration { return *now }}
 	server, ann, bo = start(t, main, more...), start(t, main, more...), start(t, main, more...)
-	server.must(server.Use(netplay.Serve(hub, netplay.ServeOptions{Dedicated: true})))
+	server.must(server.Use(netplay.Serve(hub, netplay.ServeOptions{Dedicated: true, Repeatable: true})))
 	ann.must(ann.Use(netplay.Join(hub.Dial, netplay.JoinOptions{Name: "Ann", Link: link})))
 	bo.must(bo.Use(netplay.Join(hub.Dial, netplay.JoinOptions{Name: "Bo", Link: link})))
 	return server, ann, bo, func(ticks int) {
