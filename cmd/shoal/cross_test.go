@@ -82,6 +82,7 @@ func TestCrossCPUEveryDemoGivesOneHash(t *testing.T) {
 			m.goTool(t, "build", "-o", program, ".")
 			for _, d := range allDemos() {
 				t.Run(d.name, func(t *testing.T) {
+					t.Parallel()
 					const again = "replay here.replay --headless --json "
 					for _, args := range []string{again + "--workers 1", arguments(d) + "--workers 2", again + "--workers 8"} {
 						p := m.process(t, program, args).write("keys", d.fumbling(t)).write("here.replay", recordings[d.name])
