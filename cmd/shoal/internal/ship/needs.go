@@ -36,6 +36,7 @@ func (n needs) tags() (tags []string) {
 // needsOf goes by what files hold, as the readers do, and not by their names.
 func (o Options) needsOf(files fstest.MapFS) needs {
 	n := needs{inspector: o.Inspector}
+	c := newClues()
 	for _, file := range files {
 		switch sniff.MediumOf(file.Data) {
 		case sniff.Font:
@@ -45,32 +46,41 @@ func (o Options) needsOf(files fstest.MapFS) needs {
 		case sniff.Sound:
 			n.sounds = n.sounds || !isPlainWAV(file.Data)
 		default:
-			n.noteText(tidy.Text(file.Data))
+			n.noteText(c, tidy.Text(file.Data))
 			if bytes.IndexByte(file.Data, 0) >= 0 { // it may be a BMP, or an MP3 with no tag
 				n.images = true
 				n.sounds = true
 			}
 		}
-		n.charsets = n.charsets || declaresCharset(file.Data)
+		n.charsets = n.charsets || c.declaresCharset(file.Data)
 	}
 	n.images = n.images || n.maps // which may hold their own
 	return n
 }
 
-// noteText notes what a text asks for. Any text may be a script, as Fennel's files are.
-func (n *needs) noteText(text []byte) {
-	mentions := func(pattern string) bool { return regexp.MustCompile(pattern).Match(text) }
-	n.network = n.network || mentions(`\b(net|lobby)\b`)
-	n.inspector = n.inspector || bytes.Contains(bytes.ToLower(text), []byte("inspector"))
-	isMarkup := bytes.IndexAny(bytes.TrimSpace(text), "<{") == 0
-	n.maps = n.maps || isMarkup && mentions(`<(map|tileset)\b|"(tilewidth|jsonVersion|maps|patterns)"`)
+// clues are the patterns by which a file asks for a part.
+type clues struct{ network, maps, encoding, unicode *regexp.Regexp }
+
+func newClues() clues {
+	return clues{
+		network:  regexp.MustCompile(`\b(net|lobby)\b`),
+		maps:     regexp.MustCompile(`<(map|tileset)\b|"(tilewidth|jsonVersion|maps|patterns)"`),
+		encoding: regexp.MustCompile(`(?i)<\?xml[^>]*encoding\s*=\s*["']([^"']*)`),
+		unicode:  regexp.MustCompile(`(?i)^utf-(8|16.*)$`),
+	}
 }
 
-func declaresCharset(data []byte) bool {
-	declaration := regexp.MustCompile(`(?i)<\?xml[^>]*encoding\s*=\s*["']([^"']*)`)
-	unicode := regexp.MustCompile(`(?i)^utf-(8|16.*)$`)
-	for _, match := range declaration.FindAllSubmatch(data[:min(len(data), 4096)], -1) {
-		if !unicode.Match(match[1]) {
+// noteText notes what a text asks for. Any text may be a script, as Fennel's files are.
+func (n *needs) noteText(c clues, text []byte) {
+	n.network = n.network || c.network.Match(text)
+	n.inspector = n.inspector || bytes.Contains(bytes.ToLower(text), []byte("inspector"))
+	isMarkup := bytes.IndexAny(bytes.TrimSpace(text), "<{") == 0
+	n.maps = n.maps || isMarkup && c.maps.Match(text)
+}
+
+func (c clues) declaresCharset(data []byte) bool {
+	for _, match := range c.encoding.FindAllSubmatch(data[:min(len(data), 4096)], -1) {
+		if !c.unicode.Match(match[1]) {
 			return true
 		}
 	}

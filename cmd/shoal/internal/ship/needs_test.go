@@ -1,6 +1,8 @@
 package ship
 
 import (
+	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 )
@@ -53,6 +55,15 @@ func TestAScriptThatOpensLikeASoundOrAFontIsStillRead(t *testing.T) {
 		got := (Options{}).needsOf(fstest.MapFS{"main.lua": {Data: []byte(text)}})
 		if !got.network || !got.inspector {
 			t.Errorf("after %q: got %+v", opening, got)
+		}
+	}
+}
+
+func TestEachPartThatIsNeededDropsItsOwnTag(t *testing.T) {
+	all := strings.Fields("offline noinspector nofonts noimages nosounds nomaps unicodexml")
+	for i, n := range []needs{{network: true}, {inspector: true}, {fonts: true}, {images: true}, {sounds: true}, {maps: true}, {charsets: true}} {
+		if got, want := n.tags(), slices.Delete(slices.Clone(all), i, i+1); !slices.Equal(got, want) {
+			t.Errorf("%+v: got %v, want %v", n, got, want)
 		}
 	}
 }
