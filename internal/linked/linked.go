@@ -1,7 +1,8 @@
 // Package linked says which parts of the engine are in the program. Each is, unless
 // "shoal build" has found that a Lua game cannot come to need it, and has given its build tag.
 //
-// They are constants, so the compiler and the linker drop the code behind a test of one.
+// They are constants, so the compiler and the linker drop the code behind a test of one. That
+// is why a caller may test one again after a reader that has already failed for it.
 // Components, resources, systems and Lua's functions always stay, so that hashes and saves are
 // the same in every build.
 package linked

@@ -51,7 +51,7 @@ type scanner struct {
 	token          Token
 	text           string
 	number         float64
-	// more is set while the source comes in pieces.
+	// more lengthens source. It is nil if that was whole from the start.
 	more Reader
 }
 
@@ -160,7 +160,7 @@ func (s *scanner) next() {
 }
 
 func (s *scanner) operator() {
-	followed := s.has(1)
+	followed := s.has(1) // Lua too reads a byte past any operator, which load's reader can tell
 	for _, long := range [...]Token{"...", "..", "==", "~=", "<=", ">=", "::"} {
 		if followed && s.startsWith(string(long)) {
 			s.token = long

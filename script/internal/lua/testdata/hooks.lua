@@ -118,15 +118,6 @@ print(debug.getlocal(0, 1))
 print(debug.getregistry()._LOADED == package.loaded)
 
 -- A constant condition has a line, and locals that open a function have none.
-local function trace(source)
-  local f, lines = assert(loadstring(source)), {}
-  debug.sethook(function(_, line)
-    if debug.getinfo(2, "f").func == f then lines[#lines + 1] = line end
-  end, "l")
-  f()
-  debug.sethook()
-  print(table.concat(lines, " "))
-end
 trace "local x, y\nlocal z\nx = 1\nlocal w\ny = 2"
 trace "x = 1\nif false then\nx = 2\nelseif nil then\nx = 3\nend\nx = nil"
 

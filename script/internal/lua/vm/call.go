@@ -280,23 +280,23 @@ func (vm *VM) leave(first ref, n uint32) {
 	}
 }
 
-// extraArguments returns where a call's varargs are.
-func (vm *VM) extraArguments(f frame) (first ref, count uint32) {
+// extraArguments returns how far below a call's base its varargs begin, and their count.
+func (vm *VM) extraArguments(f frame) (below ref, count uint32) {
 	fixed := uint32(vm.instruction(vm.closure(vm.callee(f)).entry).a)
 	count = max(uint32(*vm.value(f.base - 2*word)), fixed) - fixed
-	return f.base - ref(2+count)*word, count
+	return ref(2+count) * word, count
 }
 
 // varargs copies the running function's extra arguments to top: count of them, or Many.
 func (vm *VM) varargs(count uint8) {
-	_, extra := vm.extraArguments(vm.frame)
+	below, extra := vm.extraArguments(vm.frame)
 	n := uint32(count)
 	if count == compile.Many {
 		n = extra
 		vm.reserve(ref(n)*word + slack)
 		vm.fuel -= int64(n)
 	}
-	first := vm.base - ref(2+extra)*word // the stack may have moved
+	first := vm.base - below // the stack may have moved
 	for i := range n {
 		v := Nil
 		if i < extra {

@@ -73,11 +73,11 @@ func (vm *VM) argTable(f Frame) Value {
 	if f.Code.Arg == compile.NilArg {
 		return Nil
 	}
-	first, count := vm.extraArguments(f.at)
+	below, count := vm.extraArguments(f.at)
 	vm.Charge(int(count))
 	list := vm.NewTable(int(count))
 	for i := range count {
-		vm.Set(list, Int(int(i)+1), *vm.nth(first, i))
+		vm.Set(list, Int(int(i)+1), *vm.nth(f.at.base-below, i))
 	}
 	vm.SetField(list, "n", Int(int(count)))
 	return list
